@@ -1,0 +1,58 @@
+# `make` builds build/norma. It never installs packages: scripts/quickstart does.
+VERSION := 0.1.0
+BUILD ?= build
+CFLAGS ?= -O2 -g
+
+PACKAGES := libpng yaml-0.1 jansson cairo assimp stb
+WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes
+# The oracle's fp32 twin must round after every operation, so nothing may fuse a multiply with an add.
+FLOATS := -ffp-contract=off -fno-math-errno -fno-trapping-math
+INCLUDES := -Isrc $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES) OpenEXR cglm))
+ALL_CFLAGS = -std=c11 -D_GNU_SOURCE -DNORMA_VERSION='"$(VERSION)"' -pthread $(INCLUDES) $(WARNINGS) $(FLOATS) \
+	$(CPPFLAGS) $(CFLAGS)
+LIBS := -Wl,--as-needed $(shell pkg-config --libs $(PACKAGES) OpenEXR) \
+	-Wl,--start-group $(shell pkg-config --libs spirv glslang) -lglslang-default-resource-limits -Wl,--end-group \
+	-lstdc++ -ldl -lm -pthread
+
+SOURCES := $(sort $(wildcard src/*/*.c))
+OBJECTS := $(SOURCES:src/%.c=$(BUILD)/obj/%.o) $(BUILD)/obj/embedded_files.o
+MAIN := $(BUILD)/obj/cli/main.o
+EMBEDDED := $(sort $(shell find src/glsl scenes -type f ! -name '*.[ch]') $(wildcard src/*/*.css src/*/*.js))
+UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
+TEST_SUPPORT := $(filter-out tests/unit/test_%,$(wildcard tests/unit/*.c))
+
+.PHONY: all unit-tests clean print-cflags
+all: $(BUILD)/norma
+unit-tests: $(UNIT_TESTS)
+
+$(BUILD)/norma: $(MAIN) $(BUILD)/libnorma.a
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+
+$(BUILD)/libnorma.a: $(filter-out $(MAIN),$(OBJECTS))
+	@rm -f $@
+	@$(AR) rcs $@ $^
+
+$(BUILD)/obj/%.o: src/%.c
+	@mkdir -p $(@D)
+	@echo "CC $<"
+	@$(CC) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
+
+$(BUILD)/obj/embedded_files.o: $(EMBEDDED) $(sort $(dir $(EMBEDDED))) scripts/embed
+	@mkdir -p $(@D)
+	@scripts/embed $(EMBEDDED) > $(BUILD)/embedded_files.c
+	@$(CC) $(ALL_CFLAGS) -c -o $@ $(BUILD)/embedded_files.c
+
+$(BUILD)/tests/%: tests/unit/%.c $(TEST_SUPPORT) $(wildcard tests/unit/*.h) $(BUILD)/libnorma.a
+	@mkdir -p $(@D)
+	@echo "CC $<"
+	@$(CC) $(ALL_CFLAGS) -Wno-conversion $(LDFLAGS) -o $@ $< $(TEST_SUPPORT) $(BUILD)/libnorma.a $(LIBS) \
+		$(shell pkg-config --libs cmocka)
+
+print-cflags:
+	@echo $(ALL_CFLAGS)
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(OBJECTS:.o=.d)
+-include $(wildcard scripts/*.mk)

@@ -1,0 +1,24 @@
+/* Whole files and their paths. */
+#pragma once
+
+#include <stddef.h>
+
+#include "base/error.h"
+
+/* The bytes of a regular file or pipe, NUL-terminated, to free(); `size` may be NULL. One that cannot be read, or has
+ * more than `limit` bytes, is an ERR_INPUT at `named_at`: where the user gave its name, or {0} for the file itself. */
+char *file_read(const char *path, size_t limit, location named_at, size_t *size, error *err);
+
+/* Replaces `path` whole or not at all, making its folders first. Failure is an ERR_MACHINE. */
+bool file_write(const char *path, const void *bytes, size_t size, error *err);
+bool file_make_folders(const char *path, error *err);
+
+bool file_exists(const char *path);
+bool file_is_folder(const char *path);
+
+/* `path` as seen from the folder that holds `file`, to free(). Backslashes count as slashes. */
+char *path_beside(const char *file, const char *path);
+const char *path_base_name(const char *path);
+
+/* The extension without its dot, "" when there is none. Compare it with strcasecmp. */
+const char *path_extension(const char *path);

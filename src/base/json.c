@@ -1,0 +1,48 @@
+#include "base/json.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+
+json_t *json_text(const char *string) {
+    char *valid = string_to_valid_utf8(string);
+    json_t *value = json_string_nocheck(valid);
+    free(valid);
+    return value;
+}
+
+json_t *json_format(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *formatted;
+    if (vasprintf(&formatted, format, arguments) < 0)
+        _Exit(MEMORY_EXIT_STATUS);
+    va_end(arguments);
+    json_t *value = json_text(formatted);
+    free(formatted);
+    return value;
+}
+
+json_t *json_figure(double value) {
+    if (!isfinite(value))
+        return json_null();
+    char digits[32];
+    snprintf(digits, sizeof digits, "%.7g", value + 0.0);
+    return json_real(strtod(digits, NULL));
+}
+
+json_t *json_vector(dvec3 vector) {
+    return json_pack("[ooo]", json_figure(vector.x), json_figure(vector.y), json_figure(vector.z));
+}
+
+const char *json_get_text(const json_t *object, const char *key) {
+    const char *string = json_string_value(json_object_get(object, key));
+    return string ? string : "";
+}
+
+double json_get_number(const json_t *object, const char *key) {
+    const json_t *member = json_object_get(object, key);
+    return json_is_number(member) ? json_number_value(member) : (double)NAN;
+}

@@ -1,0 +1,21 @@
+/* jansson, with the two values that it refuses made safe: text that is not UTF-8, and numbers that are not finite. */
+#pragma once
+
+#include <jansson.h>
+
+#include "base/error.h"
+#include "base/vec.h"
+
+/* A new string; stray bytes become U+FFFD. */
+json_t *json_text(const char *string);
+PRINTF_LIKE(1) json_t *json_format(const char *format, ...);
+
+/* A new real rounded to 7 significant digits, all that fp32 normals support; null when it is not finite. */
+json_t *json_figure(double value);
+json_t *json_vector(dvec3 vector);
+
+/* The member's string, or "" when there is none. */
+const char *json_get_text(const json_t *object, const char *key);
+
+/* The member's number, or NaN when there is none. */
+double json_get_number(const json_t *object, const char *key);

@@ -1,0 +1,25 @@
+/* Every stated limit on input. docs/limits.md and `norma info` list them. */
+#pragma once
+
+/* X(name, value, what is counted) */
+#define LIMITS(X)                                                                                                      \
+    X(SCENE_BYTES, 1 << 20, "bytes in a scene file")                                                                   \
+    X(SCENE_DEPTH, 32, "levels of nesting in a scene")                                                                 \
+    X(SCENE_VALUES, 100000, "values in a scene, with aliases expanded")                                                \
+    X(OBJECTS, 256, "objects in a scene")                                                                              \
+    X(VARIANTS, 256, "variants in a scene")                                                                            \
+    X(LIGHTS, 8, "lights in a scene")                                                                                  \
+    X(VERTICES, 20000000, "vertices in a scene or model")                                                              \
+    X(PICTURE_SIDE, 8192, "pixels along a side of a rendered picture or baked map")                                    \
+    X(IMAGE_SIDE, 16384, "pixels along a side of an image file")                                                       \
+    X(GLSL_BYTES, 1 << 20, "bytes of GLSL, with includes expanded")                                                    \
+    X(INCLUDE_DEPTH, 32, "levels of #include")                                                                         \
+    X(MACRO_TOKENS, 500000, "tokens of GLSL, with macros expanded")                                                    \
+    X(SHADER_SCALARS, 65536, "scalars in a shader's variables")                                                        \
+    X(LOOP_ITERATIONS, 65535, "loop iterations in one run of a shader")                                                \
+    X(VARYING_ITERATIONS, 1024, "iterations of a loop whose length differs between points")                            \
+    X(TAPE_LENGTH, 500000, "operations in a shader, with loops unrolled")
+
+#define LIMIT_CONSTANT(name, value, counted) LIMIT_##name = (value),
+enum { LIMITS(LIMIT_CONSTANT) };
+#undef LIMIT_CONSTANT

@@ -1,0 +1,77 @@
+#include "base/memory.h"
+
+#include <stdarg.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { ARENA_BLOCK_BYTES = 32 * 1024 };
+
+struct arena_block {
+    struct arena_block *next;
+    size_t used, size;
+    max_align_t bytes[];
+};
+
+static void *required(void *block) {
+    if (!block)
+        _Exit(MEMORY_EXIT_STATUS);
+    return block;
+}
+
+void *memory_new(size_t count, size_t size) { return required(calloc(count ? count : 1, size ? size : 1)); }
+
+void *memory_resize(void *block, size_t count, size_t size) {
+    return required(reallocarray(block, count ? count : 1, size ? size : 1));
+}
+
+char *memory_copy_string(const char *string) { return required(strdup(string)); }
+
+void *memory_make_room(void *items, size_t count, size_t *capacity, size_t size) {
+    if (items && count < *capacity)
+        return items;
+    *capacity = count < 8 ? 16 : 2 * count;
+    return memory_resize(items, *capacity, size);
+}
+
+void *arena_new(arena *pool, size_t count, size_t size) {
+    if (size && count > SIZE_MAX / 2 / size)
+        _Exit(MEMORY_EXIT_STATUS);
+    size_t bytes = (count * size + 15) & ~(size_t)15;
+    struct arena_block *block = pool->blocks;
+    if (!block || block->size - block->used < bytes) {
+        size_t room = bytes > ARENA_BLOCK_BYTES ? bytes : ARENA_BLOCK_BYTES;
+        block = memory_new(1, sizeof *block + room);
+        block->next = pool->blocks;
+        block->size = room;
+        pool->blocks = block;
+    }
+    block->used += bytes;
+    return (char *)block->bytes + block->used - bytes;
+}
+
+char *arena_copy(arena *pool, const char *string, size_t length) {
+    return memcpy(arena_new(pool, length + 1, 1), string, length);
+}
+
+char *arena_format(arena *pool, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *formatted;
+    int length = vasprintf(&formatted, format, arguments);
+    va_end(arguments);
+    if (length < 0)
+        _Exit(MEMORY_EXIT_STATUS);
+    char *copy = arena_copy(pool, formatted, (size_t)length);
+    free(formatted);
+    return copy;
+}
+
+void arena_free(arena *pool) {
+    while (pool->blocks) {
+        struct arena_block *next = pool->blocks->next;
+        free(pool->blocks);
+        pool->blocks = next;
+    }
+}

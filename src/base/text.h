@@ -1,0 +1,27 @@
+/* Building strings. norma never calls setlocale, so numbers always have a decimal point. */
+#pragma once
+
+#include <stddef.h>
+
+#include "base/error.h"
+
+/* Start it zeroed, and free(chars). `chars` is NUL-terminated once anything has been added. */
+typedef struct {
+    char *chars;
+    size_t length, capacity;
+} text;
+
+void text_add(text *out, const char *string);
+void text_add_bytes(text *out, const char *bytes, size_t count);
+PRINTF_LIKE(2) void text_format(text *out, const char *format, ...);
+
+/* The string so far, "" when nothing has been added. */
+static inline const char *text_string(const text *from) { return from->chars ? from->chars : ""; }
+
+/* A new string, to free(). */
+PRINTF_LIKE(1) __attribute__((returns_nonnull)) char *string_format(const char *format, ...);
+
+bool string_starts_with(const char *string, const char *prefix);
+
+/* A copy, to free(), with each byte that is not UTF-8 replaced by U+FFFD: JSON and cairo refuse such bytes. */
+char *string_to_valid_utf8(const char *string);

@@ -1,0 +1,35 @@
+/* The comparison figure: a titled column for each variant, a row for each view. */
+#pragma once
+
+#include "base/json.h"
+#include "image/image.h"
+#include "image/view.h"
+
+typedef enum { FIGURE_LIGHT, FIGURE_DARK, FIGURE_TRANSPARENT } figure_background;
+typedef enum { FIGURE_PNG = 1, FIGURE_SVG = 2, FIGURE_PDF = 4 } figure_format;
+
+typedef struct {
+    const char *title; /* may be NULL */
+    view_kind rows[VIEW_COUNT];
+    size_t row_count;
+    bool crop; /* adds a magnified view of each column's worst place */
+    figure_background background;
+    unsigned formats; /* a set of figure_format */
+} figure_opts;
+
+typedef struct {
+    const json_t *variant;             /* from the report; under `render` it has a name and title but no figures */
+    const image *pictures[VIEW_COUNT]; /* 8-bit RGBA, alpha not premultiplied; set for every row in use */
+    int worst_x, worst_y;              /* the worst pixel, from the top left; -1 when there is none */
+} figure_column;
+
+typedef struct figure figure;
+
+figure *figure_create(const figure_opts *opts, size_t column_count);
+
+/* Copies what it needs, at the size it will be drawn. Every column is set once, in any order. */
+void figure_set_column(figure *drawing, size_t index, const figure_column *column);
+
+/* Writes STEM.png, STEM.svg and STEM.pdf as the options ask. The same input gives the same bytes. */
+bool figure_write(const figure *drawing, const char *stem, error *err);
+void figure_destroy(figure *drawing);

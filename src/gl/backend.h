@@ -1,0 +1,12 @@
+/* Which library gives the GL context. This header is free of GL's own, so that any room may name a back end. */
+#pragma once
+
+#include "base/json.h"
+
+typedef enum { BACKEND_AUTO, BACKEND_EGL, BACKEND_OSMESA, BACKEND_COUNT } gl_backend;
+
+static const char *const gl_backend_names[BACKEND_COUNT] = {"auto", "egl", "osmesa"};
+
+/* Opens a context and closes it again. Returns the report's `gl` object, or NULL with an ERR_MACHINE that names the
+ * package to install. Call it in a worker: a process cannot fork once GL has started. */
+json_t *gl_probe(gl_backend backend, error *err);

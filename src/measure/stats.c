@@ -1,0 +1,188 @@
+#include "measure/stats.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/parallel.h"
+
+enum { GRAIN = 16384, DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS, RANKS = 3 };
+
+#define EXCLUSION_NAME(id, name) name,
+static const char *const exclusion_names[EXCLUSION_COUNT] = {"", EXCLUSIONS(EXCLUSION_NAME)};
+
+static const stats no_samples = {.max = -1, .shortest = INFINITY, .longest = -INFINITY};
+
+bool stats_is_valid(const float normal[3]) {
+    double squared = dvec3_dot(dvec3_load(normal), dvec3_load(normal));
+    return squared > 0 && squared < (double)INFINITY;
+}
+
+static double angle_between(dvec3 a, dvec3 b) {
+    double sine = dvec3_length(dvec3_cross(a, b)), cosine = dvec3_dot(a, b);
+    if (sine > 0.05 * cosine)
+        return DEGREES_PER_RADIAN * atan2(sine, cosine);
+    /* Most angles are small, and there the series is exact to a part in 10^11 at a tenth of the cost. */
+    double t = sine / cosine, s = t * t;
+    return DEGREES_PER_RADIAN * t * (1 - s * (1.0 / 3 - s * (1.0 / 5 - s * (1.0 / 7))));
+}
+
+static void add_figures(stats *total, const stats *part) {
+    total->count += part->count;
+    total->excluded += part->excluded;
+    total->invalid += part->invalid;
+    total->over += part->over;
+    total->sum += part->sum;
+    total->sum_of_squares += part->sum_of_squares;
+    total->shortest = fmin(total->shortest, part->shortest);
+    total->longest = fmax(total->longest, part->longest);
+    for (int i = 0; i < EXCLUSION_COUNT; i++)
+        total->excluded_by[i] += part->excluded_by[i];
+    for (int i = 0; i < STATS_BINS; i++)
+        total->histogram[i] += part->histogram[i];
+    if (part->max > total->max) {
+        total->max = part->max;
+        total->worst = part->worst;
+        total->worst_got = part->worst_got;
+        total->worst_want = part->worst_want;
+        total->worst_position = part->worst_position;
+    }
+}
+
+typedef struct {
+    const samples *set;
+    double tolerance;
+    float bin_limits[32];
+    stats *parts;
+} measuring;
+
+static int bin_of(const float limits[32], float angle) {
+    int bin = 0;
+    for (int i = 0; i < 32; i++)
+        bin += angle >= limits[i];
+    return bin;
+}
+
+static void measure_range(void *context, size_t begin, size_t end) {
+    const measuring *job = context;
+    const samples *set = job->set;
+    stats part = no_samples;
+    for (size_t i = begin; i < end; i++) {
+        if (set->excluded && set->excluded[i]) {
+            part.excluded++;
+            part.excluded_by[set->excluded[i]]++;
+            set->angles[i] = NAN;
+            continue;
+        }
+        dvec3 got = dvec3_load(set->got[i]);
+        bool valid = stats_is_valid(set->got[i]);
+        set->angles[i] = valid ? (float)angle_between(got, dvec3_load(set->want[i])) : 180;
+        double angle = set->angles[i], squared = dvec3_dot(got, got);
+        part.count++;
+        part.invalid += !valid;
+        part.over += !(angle <= job->tolerance);
+        part.sum += angle;
+        part.sum_of_squares += angle * angle;
+        part.histogram[bin_of(job->bin_limits, set->angles[i])]++;
+        part.shortest = squared < part.shortest ? squared : part.shortest;
+        part.longest = squared > part.longest ? squared : part.longest;
+        if (angle > part.max) {
+            part.max = angle;
+            part.worst = i;
+        }
+    }
+    part.shortest = sqrt(part.shortest);
+    part.longest = sqrt(part.longest);
+    job->parts[begin / GRAIN] = part;
+}
+
+/* Nearest-rank percentiles without sorting. Floats that are not negative order as their bits do, so three counting
+ * passes fix each answer's bits from the top; the NaN of an excluded sample comes after every angle. */
+static void select_percentiles(const samples *sets, size_t set_count, stats *figures) {
+    static const size_t percents[RANKS] = {50, 95, 99};
+    size_t ranks[RANKS];
+    uint32_t found[RANKS] = {0}, known = 0;
+    for (int r = 0; r < RANKS; r++)
+        ranks[r] = (percents[r] * figures->count + 99) / 100;
+    for (int shift = 2 * DIGIT_BITS; figures->count && shift >= 0; shift -= DIGIT_BITS) {
+        uint32_t tally[RANKS][DIGITS] = {{0}};
+        for (const samples *set = sets; set < sets + set_count; set++) {
+            for (size_t i = 0; i < set->count; i++) {
+                uint32_t bits;
+                memcpy(&bits, &set->angles[i], sizeof bits);
+                for (int r = 0; r < (known ? RANKS : 1); r++)
+                    if ((bits & known) == found[r])
+                        tally[r][bits >> shift & (DIGITS - 1)]++;
+            }
+        }
+        for (int r = 0; r < RANKS; r++) {
+            const uint32_t *counts = tally[known ? r : 0];
+            uint32_t digit = 0;
+            while (counts[digit] < ranks[r])
+                ranks[r] -= counts[digit++];
+            found[r] |= digit << shift;
+        }
+        known = UINT32_MAX << shift;
+    }
+    float angles[RANKS];
+    memcpy(angles, found, sizeof angles);
+    figures->p50 = angles[0];
+    figures->p95 = angles[1];
+    figures->p99 = angles[2];
+}
+
+stats stats_measure(const samples *set, double tolerance) {
+    size_t part_count = (set->count + GRAIN - 1) / GRAIN;
+    measuring job = {.set = set, .tolerance = tolerance, .parts = NEW(stats, part_count)};
+    for (int i = 0; i < 32; i++)
+        job.bin_limits[i] = i < STATS_BINS - 1 ? (float)(1e-4 * pow(10, i / 4.0)) : INFINITY;
+    parallel_for(set->count, GRAIN, measure_range, &job);
+    stats figures = no_samples;
+    for (size_t i = 0; i < part_count; i++)
+        add_figures(&figures, &job.parts[i]);
+    free(job.parts);
+    if (figures.count) {
+        dvec3 got = dvec3_load(set->got[figures.worst]);
+        figures.worst_got = stats_is_valid(set->got[figures.worst]) ? dvec3_normalize(got) : got;
+        figures.worst_want = dvec3_load(set->want[figures.worst]);
+    }
+    select_percentiles(set, 1, &figures);
+    return figures;
+}
+
+stats stats_join(const samples *sets, const stats *each, size_t count) {
+    if (count == 1)
+        return each[0];
+    stats figures = no_samples;
+    for (size_t i = 0; i < count; i++)
+        add_figures(&figures, &each[i]);
+    select_percentiles(sets, count, &figures);
+    return figures;
+}
+
+json_t *stats_to_json(const stats *figures) {
+    json_t *object = json_pack("{sI sI sI}", "count", (json_int_t)figures->count, "excluded",
+                               (json_int_t)figures->excluded, "invalid", (json_int_t)figures->invalid);
+    if (figures->excluded) {
+        json_t *reasons = json_object();
+        for (int i = 1; i < EXCLUSION_COUNT; i++)
+            if (figures->excluded_by[i])
+                json_object_set_new(reasons, exclusion_names[i], json_integer((json_int_t)figures->excluded_by[i]));
+        json_object_set_new(object, "excluded_by", reasons);
+    }
+    if (!figures->count)
+        return object;
+    double count = (double)figures->count;
+    json_t *histogram = json_array();
+    for (int i = 0; i < STATS_BINS; i++)
+        json_array_append_new(histogram, json_integer((json_int_t)figures->histogram[i]));
+    json_object_update_new(
+        object,
+        json_pack("{so so so so so so so s[oo] s{so so so} so}", "over", json_figure((double)figures->over / count),
+                  "mean", json_figure(figures->sum / count), "rms", json_figure(sqrt(figures->sum_of_squares / count)),
+                  "p50", json_figure(figures->p50), "p95", json_figure(figures->p95), "p99", json_figure(figures->p99),
+                  "max", json_figure(figures->max), "length", json_figure(figures->shortest),
+                  json_figure(figures->longest), "worst", "position", json_vector(figures->worst_position), "got",
+                  json_vector(figures->worst_got), "want", json_vector(figures->worst_want), "histogram", histogram));
+    return object;
+}

@@ -1,0 +1,37 @@
+/* A triangle mesh in object space, with the attributes that GL gets. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "image/image.h"
+
+typedef struct {
+    float position[3];
+    float normal[3];  /* unit */
+    float uv[2];      /* v = 0 is an image's bottom row */
+    float tangent[4]; /* unit, at right angles to the normal; the bitangent is w (normal x tangent) */
+} mesh_vertex;
+
+/* A run of triangles with one material. The images belong to the mesh, and any may be NULL. */
+typedef struct {
+    size_t first_triangle, triangle_count;
+    float color[3]; /* linear */
+    bool has_uvs;
+    const image *diffuse_map, *specular_map, *normal_map;
+    float normal_strength;
+    image_wrap wrap[2];
+} mesh_part;
+
+/* Triangles wind anticlockwise seen from outside. Parts cover them all, in order. */
+typedef struct {
+    mesh_vertex *vertices;
+    uint32_t *indices;
+    mesh_part *parts;
+    image **images;
+    size_t vertex_count, triangle_count, part_count, image_count;
+} mesh;
+
+/* Zeroed vertices and indices, in one white part with UVs. */
+mesh *mesh_create(size_t vertex_count, size_t triangle_count);
+void mesh_destroy(mesh *geometry);

@@ -1,0 +1,16 @@
+/* What the command line changes in a scene. All strings are as the user typed them. */
+#pragma once
+
+#include "base/memory.h"
+
+typedef struct {
+    string_list sets;         /* --set KEY=VALUE */
+    string_list uniforms;     /* -u NAME=VALUE */
+    string_list include_dirs; /* -I DIR */
+    string_list defines;      /* -D NAME[=VALUE] */
+    const char *tolerance;    /* --tolerance, or NULL */
+
+    /* For an input that is a vertex shader; NULL or empty when not given. `derive` takes `shape` too. */
+    const char *shape, *normal, *space, *fragment, *poses;
+    string_list binds;
+} scene_overrides;

@@ -1,0 +1,56 @@
+"""Runs the built program as a user would. NORMA names the binary; the default is build/norma."""
+
+import json
+import os
+import subprocess
+import textwrap
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+BINARY = Path(os.environ.get("NORMA", ROOT / "build" / "norma")).resolve()
+
+
+class Norma:
+    """The program, in a scratch folder of its own."""
+
+    def __init__(self, folder):
+        self.folder = folder
+
+    def write(self, name, content):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else textwrap.dedent(content).encode())
+        return path
+
+    def run(self, *args, status=0, env=None, **options):
+        """Returns the finished process. `status` is the exit status it must have, or None for any."""
+        inherited = {key: value for key, value in os.environ.items() if not key.startswith("GITHUB_")}
+        done = subprocess.run(
+            [BINARY, *map(str, args)],
+            cwd=self.folder,
+            env={**inherited, **(env or {})},
+            capture_output=True,
+            text=True,
+            errors="replace",
+            timeout=300,
+            **options,
+        )
+        assert "Sanitizer" not in done.stderr and "runtime error:" not in done.stderr, done.stderr
+        assert status is None or done.returncode == status, f"exit {done.returncode}\n{done.stdout}\n{done.stderr}"
+        return done
+
+    def report(self, *args, **options):
+        """The JSON report, with no pictures unless `--images` is among the arguments."""
+        pictures = [] if "--images" in args else ["--images", "none"]
+        return json.loads(self.run(*args, "--json", *pictures, **options).stdout)
+
+    def variants(self, *args, **options):
+        """The first result's variants, by name."""
+        return {variant["name"]: variant for variant in self.report(*args, **options)["results"][0]["variants"]}
+
+
+@pytest.fixture
+def norma(tmp_path):
+    return Norma(tmp_path)
