@@ -3,7 +3,7 @@ VERSION := 0.1.0
 BUILD ?= build
 CFLAGS ?= -O2 -g
 
-PACKAGES := libpng yaml-0.1 jansson cairo assimp stb
+PACKAGES := libpng yaml-0.1 jansson cairo-ft assimp stb
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes
 # The oracle's fp32 twin must round after every operation, so nothing may fuse a multiply with an add.
 FLOATS := -ffp-contract=off -fno-math-errno -fno-trapping-math

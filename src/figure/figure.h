@@ -2,10 +2,9 @@
 #pragma once
 
 #include "base/json.h"
-#include "image/image.h"
+#include "figure/canvas.h"
 #include "image/view.h"
 
-typedef enum { FIGURE_LIGHT, FIGURE_DARK, FIGURE_TRANSPARENT } figure_background;
 typedef enum { FIGURE_PNG = 1, FIGURE_SVG = 2, FIGURE_PDF = 4 } figure_format;
 
 typedef struct {
