@@ -80,7 +80,7 @@ static void measure_range(void *context, size_t begin, size_t end) {
         double angle = set->angles[i], squared = dvec3_dot(got, got);
         part.count++;
         part.invalid += !valid;
-        part.over += !(angle <= job->tolerance);
+        part.over += angle <= job->tolerance ? 0u : 1u;
         part.sum += angle;
         part.sum_of_squares += angle * angle;
         part.histogram[bin_of(job->bin_limits, set->angles[i])]++;
