@@ -36,7 +36,7 @@ Flow maneFlow(vec2 p) {
     float sway = 0.028 * sin(17.0 * p.y) * ease(-0.4, -0.85, p.y);
     vec2 q = 1.025 * vec2(softAbs(p.x + sway, 0.01), p.y);
     float radius = sqrt(dot(q, q) + 0.002), angle = atan(q.x, q.y);
-    float droop = softMin(1.0, 0.85 * (PI - angle), 0.4) * (0.6 + 0.4 * smoothstep(-0.2, 0.9, angle));
+    float droop = softMin(1.0, 0.85 * (PI - angle), 0.4) * (0.42 + 0.58 * smoothstep(-0.2, 0.8, angle));
     return Flow(radius, angle, droop / radius, 0.35 * sin(3.0 * angle + 3.0), 0.8 * p.x / softAbs(p.x, 0.2));
 }
 
@@ -136,7 +136,7 @@ void carveMuzzle(inout Stone face, vec2 p) {
     face.grime *= 1.0 - fullness * smoothstep(0.0, 0.02, pad);
     face.grime += (0.2 + 0.6 * ease(-0.3, -0.44, p.y)) * fullness * bead(pad + 0.008, 0.026);
 
-    float mouth = ease(0.0, 0.075, oval(vec2(p.x, p.y + 1.2 * p.x * p.x), vec2(0.0, -0.335), vec2(0.27, 0.12)));
+    float mouth = ease(0.0, 0.075, oval(vec2(p.x, p.y + 0.9 * p.x * p.x), vec2(0.0, -0.338), vec2(0.23, 0.12)));
     mouth *= ease(0.018, -0.014, pad);
     work(face, mouth, -0.01, 1.1);
     work(face, mound(p, vec2(0.0, -0.3), vec2(0.026, 0.11)), -0.008, 0.9); // the cleft of the lip
@@ -156,7 +156,7 @@ float carveFace(inout Stone stone, vec2 p) {
     work(face, mound(p, vec2(0.0, 0.28), vec2(0.035, 0.19)), -0.008, 0.35);            // its furrow
 
     float chin = oval(p, vec2(0.0, -0.43), vec2(0.175, 0.18)), belowLip = ease(-0.3, -0.47, p.y);
-    float beard = cos(p.x * (-20.0 - 240.0 * p.y)) * ease(-0.44, -0.62, p.y) * smoothstep(-0.01, 0.04, chin);
+    float beard = cos(48.0 * p.x / softMax(0.95 + p.y, 0.2, 0.01)) * ease(-0.42, -0.66, p.y) * smoothstep(-0.01, 0.04, chin);
     face.height += cushion(chin, 1.4, 0.075) * belowLip + 0.045 * mound(p, vec2(0.0, -0.3), vec2(0.3, 0.2));
     face.grime *= 1.0 - belowLip * smoothstep(-0.01, 0.03, chin);
     work(face, beard, 0.0028, -0.1);

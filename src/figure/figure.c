@@ -40,6 +40,7 @@ typedef struct {
     double zoom;    /* units to the pixel */
     double cell_width, cell_height;
     size_t band_length;
+    bool sideways; /* a lone column's pictures stand side by side */
     bool crops;
 } layout;
 
@@ -100,13 +101,12 @@ void figure_set_column(figure *drawing, size_t index, const figure_column *colum
     }
 }
 
-static void draw_row_name(cairo_t *cr, const layout *plan, const char *name, double top, double height) {
-    canvas_style style = {.size = 11.5, .color = plan->page.theme->muted, .align = ALIGN_CENTER};
-    cairo_save(cr);
-    cairo_translate(cr, MARGIN + GUTTER - 9, top + height / 2);
-    cairo_rotate(cr, -M_PI / 2);
-    canvas_text(cr, name, 0, 0, style);
-    cairo_restore(cr);
+static void draw_row_name(const char *name, caption_place cell, double height) {
+    cairo_save(cell.cr);
+    cairo_translate(cell.cr, cell.x - 8, cell.y + height / 2);
+    cairo_rotate(cell.cr, -M_PI / 2);
+    canvas_text(cell.cr, name, 0, 0, (canvas_style){.size = 11.5, .color = cell.theme->muted, .align = ALIGN_CENTER});
+    cairo_restore(cell.cr);
 }
 
 static void draw_cell(caption_place at, const layout *plan, const stored_column *column, view_kind view) {
@@ -150,7 +150,8 @@ static void draw_crops(caption_place at, const layout *plan, const stored_column
 }
 
 static caption_place place_of(cairo_t *cr, const layout *plan, size_t index, double y) {
-    double x = MARGIN + GUTTER + (double)(index % plan->band_length) * (plan->cell_width + COLUMN_GAP);
+    double pitch = plan->cell_width + (plan->sideways ? GUTTER + COLUMN_GAP : COLUMN_GAP);
+    double x = MARGIN + GUTTER + (double)(index % plan->band_length) * pitch;
     return (caption_place){cr, plan->page.theme, x, y, plan->cell_width};
 }
 
@@ -162,17 +163,19 @@ static double draw_band(cairo_t *cr, const layout *plan, size_t first, size_t en
         tallest = fmax(tallest, caption_heading(place_of(cr, plan, i, y), drawing->columns[i].variant));
     y += tallest + ROW_GAP;
     for (size_t row = 0; row < drawing->opts.row_count; row++) {
+        size_t shift = plan->sideways ? row : 0;
         for (size_t i = first; cr && i < end; i++)
-            draw_cell(place_of(cr, plan, i, y), plan, &drawing->columns[i], drawing->opts.rows[row]);
+            draw_cell(place_of(cr, plan, i + shift, y), plan, &drawing->columns[i], drawing->opts.rows[row]);
         if (cr)
-            draw_row_name(cr, plan, view_names[drawing->opts.rows[row]], y, plan->cell_height);
-        y += plan->cell_height + ROW_GAP;
+            draw_row_name(view_names[drawing->opts.rows[row]], place_of(cr, plan, shift, y), plan->cell_height);
+        if (!plan->sideways || row + 1 == drawing->opts.row_count)
+            y += plan->cell_height + ROW_GAP;
     }
     if (plan->crops) {
         for (size_t i = first; cr && i < end; i++)
             draw_crops(place_of(cr, plan, i, y), plan, &drawing->columns[i]);
         if (cr)
-            draw_row_name(cr, plan, "worst place", y, crop_side(plan));
+            draw_row_name("worst place", place_of(cr, plan, 0, y), crop_side(plan));
         y += crop_side(plan) + ROW_GAP;
     }
     tallest = 0;
@@ -225,19 +228,20 @@ static size_t band_length(size_t column_count) {
 
 /* The type is sized to the pictures, rather than the reverse, so that a PNG shows their pixels unblurred. */
 static void choose_scale(layout *plan) {
-    size_t count = plan->drawing->column_count;
-    double cell = count == 1 ? 460 : count == 2 ? 380 : count == 3 ? 290 : NARROWEST_CELL;
+    size_t across = plan->band_length;
+    double cell = across == 1 ? 460 : across == 2 ? 380 : across == 3 ? 290 : NARROWEST_CELL;
     double density = fmax(plan->shown.width / (cell - 2 * PADDING), plan->shown.height / TALLEST_PICTURE);
-    double lowest = count <= 48 ? 1.25 : 0.8;
-    double repeat = fmax(floor(lowest / density), 1); /* a tiny picture's pixels become blocks */
+    double lowest = plan->drawing->column_count <= 48 ? 1.25 : 0.8;
+    double repeat = fmax(floor(1.3 * lowest / density), 1); /* a tiny picture's pixels become blocks */
     plan->page.density = fmax(density * repeat, lowest);
     plan->zoom = repeat / plan->page.density;
-    plan->cell_width = fmax(plan->shown.width * plan->zoom + 2 * PADDING, count == 1 ? 400 : NARROWEST_CELL);
+    plan->cell_width = fmax(plan->shown.width * plan->zoom + 2 * PADDING, across == 1 ? 400 : NARROWEST_CELL);
     plan->cell_height = fmax(plan->shown.height * plan->zoom + 2 * PADDING, 64);
 }
 
 static layout lay_out(const figure *drawing) {
-    layout plan = {.drawing = drawing, .band_length = band_length(drawing->column_count)};
+    layout plan = {.drawing = drawing, .sideways = drawing->column_count == 1 && drawing->opts.row_count > 1};
+    plan.band_length = plan.sideways ? drawing->opts.row_count : band_length(drawing->column_count);
     plan.page.theme = canvas_theme_for(drawing->opts.background);
     for (size_t i = 0; i < drawing->column_count; i++) {
         plan.shown = tile_union(plan.shown, drawing->columns[i].bounds);
@@ -246,7 +250,7 @@ static layout lay_out(const figure *drawing) {
     if (!plan.shown.width)
         plan.shown = (tile_box){0, 0, 256, 128};
     choose_scale(&plan);
-    plan.page.width = 2 * MARGIN + GUTTER + (double)plan.band_length * (plan.cell_width + COLUMN_GAP) - COLUMN_GAP;
+    plan.page.width = place_of(NULL, &plan, plan.band_length - 1, 0).x + plan.cell_width + MARGIN;
     plan.page.height = draw_page(NULL, &plan);
     return plan;
 }

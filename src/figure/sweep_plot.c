@@ -32,7 +32,7 @@ typedef struct {
 typedef struct {
     const json_t *variant; /* its first appearance */
     point *points;         /* one for each result, by x */
-    const point *notable;  /* the best step or the worst value; NULL with no figures */
+    const point *notable;  /* the best step or the worst value; NULL when no point stands out */
 } series;
 
 typedef struct {
@@ -66,6 +66,14 @@ static int compare_points(const void *a, const void *b) {
     return (left > right) - (left < right);
 }
 
+/* As when the key belongs to another variant. */
+static bool is_level(const point *points, size_t count) {
+    for (size_t i = 1; i < count; i++)
+        if (points[i].mean != points[0].mean || points[i].max != points[0].max)
+            return false;
+    return count > 1;
+}
+
 static void collect_series(plot *chart) {
     for (size_t i = 0; i < chart->point_count; i++) {
         size_t index;
@@ -84,6 +92,8 @@ static void collect_series(plot *chart) {
             if (isfinite(each->mean) &&
                 (!line->notable || (chart->step ? each->mean < line->notable->mean : each->max > line->notable->max)))
                 line->notable = each;
+        if (is_level(line->points, chart->point_count))
+            line->notable = NULL;
     }
 }
 
@@ -103,6 +113,10 @@ static void fit_axes(plot *chart, bool log_axis) {
         chart->x = (axis){.low = -0.5, .high = fmax((double)chart->point_count, 1) - 0.5, .from = LEFT, .to = RIGHT};
     chart->y = isfinite(least) ? axis_fit(fmax(least, LEAST_DEGREES), fmax(most, LEAST_DEGREES), true, BOTTOM, TOP)
                                : axis_fit(0.01, 100, true, BOTTOM, TOP);
+    if (chart->y.high > 180) { /* no angle is greater, so the last tick goes */
+        chart->y.high = 180;
+        chart->y.tick_count--;
+    }
 }
 
 static double place_y(const plot *chart, double degrees) { return axis_place(&chart->y, fmax(degrees, LEAST_DEGREES)); }
@@ -178,7 +192,8 @@ static void draw_series(cairo_t *cr, const plot *chart, const series *line, canv
     }
 }
 
-/* The start of the rising stretch of any line whose slope is nearest to `slope`; NULL when nothing rises like that. */
+/* The start of the stretch of any line whose slope is nearest to `slope`; NULL when nothing rises like that. Among
+ * close fits it takes the first, since lines crowd together at large steps. */
 static const point *stretch_with_slope(const plot *chart, double slope) {
     const point *nearest = NULL;
     double least = 0.5;
@@ -186,7 +201,7 @@ static const point *stretch_with_slope(const plot *chart, double slope) {
         const series *line = &chart->lines.items[i];
         for (const point *from = line->notable; from && from + 1 < line->points + chart->point_count; from++) {
             double miss = fabs(log(from[1].mean / from->mean) / log(from[1].x / from->x) - slope);
-            if (miss < least) {
+            if (miss < least && least > 0.05) {
                 least = miss;
                 nearest = from;
             }
@@ -201,8 +216,8 @@ static void draw_guide(cairo_t *cr, const plot *chart, int slope) {
     if (!beside)
         return;
     double through = beside->mean / (slope == 1 ? 2.2 : 4.5);
-    double from = fmax(fmax(beside->x / 8, chart->x.low), beside->x * pow(chart->y.low * 1.5 / through, 1.0 / slope));
-    double to = fmin(from * 30, chart->x.high), middle = sqrt(from * to);
+    double from = fmax(fmax(beside->x, chart->x.low), beside->x * pow(chart->y.low * 1.5 / through, 1.0 / slope));
+    double to = fmin(from * 20, chart->x.high), middle = sqrt(from * to);
     if (!(to > from))
         return;
     double x0 = axis_place(&chart->x, from), y0 = place_y(chart, through * pow(from / beside->x, slope));
@@ -223,14 +238,16 @@ static void draw_legend_entry(cairo_t *cr, const plot *chart, const series *line
     canvas_style style = {.size = 13, .color = chart->theme->ink, .bold = true, .width = PAGE_WIDTH - LEGEND_X - 40};
     canvas_line(cr, LEGEND_X, y - 4.5, LEGEND_X + 18, y - 4.5, 3, color);
     canvas_text(cr, readout_title(line->variant), LEGEND_X + 26, y, style);
-    if (!line->notable)
+    style.size = 12;
+    style.bold = false;
+    if (!line->notable) {
+        canvas_text(cr, isfinite(line->points[0].mean) ? "does not vary" : "no figures", LEGEND_X + 26, y + 16, style);
         return;
+    }
     char *value = value_label(line->notable->at, chart->step ? 2 : 5);
     char *where = string_format("%s %s", chart->step ? "best step" : "worst at", value);
     char *figure = string_format("%s %s %s", readout_level(line->variant), chart->step ? "mean" : "max",
                                  readout_degrees(chart->step ? line->notable->mean : line->notable->max).chars);
-    style.size = 12;
-    style.bold = false;
     canvas_text(cr, where, LEGEND_X + 26, y + 16, style);
     style.color = chart->theme->muted;
     canvas_text(cr, figure, LEGEND_X + 26, y + 31, style);
