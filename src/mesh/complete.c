@@ -1,0 +1,164 @@
+#include "mesh/complete.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "mesh/distinct.h"
+#include "mesh/mikktspace.h"
+
+#define CREASE_COSINE 0.5
+
+/* Beyond this many faces round a point, the rest are left out of its mean, so that a fan cannot take quadratic time. */
+enum { MOST_FACES_SMOOTHED = 256 };
+
+static mesh *copy_stored(const model_mesh *stored) {
+    mesh *geometry = mesh_create(stored->vertex_count, stored->triangle_count);
+    uv_transform transform = model_leading_texture(stored->material)->transform;
+    for (size_t i = 0; i < stored->vertex_count; i++) {
+        mesh_vertex *vertex = &geometry->vertices[i];
+        memcpy(vertex->position, stored->positions[i], sizeof vertex->position);
+        if (stored->normals)
+            dvec3_store(vertex->normal, dvec3_normalize(dvec3_load(stored->normals[i])));
+        else
+            vertex->normal[0] = NAN;
+        dvec2 uv = stored->uvs ? uv_transform_apply(transform, stored->uvs[i]) : (dvec2){0, 0};
+        vertex->uv[0] = isfinite((float)uv.x) ? (float)uv.x : 0;
+        vertex->uv[1] = isfinite((float)uv.y) ? (float)uv.y : 0;
+        if (stored->tangents && stored->normals)
+            memcpy(vertex->tangent, stored->tangents[i], sizeof vertex->tangent);
+    }
+    geometry->triangle_count = 0;
+    for (const uint32_t *corners = stored->indices; corners < stored->indices + 3 * stored->triangle_count;
+         corners += 3) {
+        bool finite = true;
+        for (size_t c = 0; c < 3; c++)
+            finite &= dvec3_is_finite(dvec3_load(stored->positions[corners[c]]));
+        if (finite)
+            memcpy(&geometry->indices[3 * geometry->triangle_count++], corners, 3 * sizeof *corners);
+    }
+    return geometry;
+}
+
+/* Gives each corner its value, at `offset` in its vertex, splitting vertices whose corners differ. */
+static void set_by_corner(mesh *geometry, const void *values, size_t offset, size_t size) {
+    size_t count = 3 * geometry->triangle_count, row_size = sizeof(uint32_t) + size;
+    char *rows = memory_new(count, row_size);
+    for (size_t i = 0; i < count; i++)
+        memcpy(mempcpy(rows + i * row_size, &geometry->indices[i], sizeof(uint32_t)), (const char *)values + i * size,
+               size);
+    uint32_t *ids = NEW(uint32_t, count);
+    geometry->vertex_count = distinct_rows(rows, count, row_size, ids);
+    free(rows);
+    mesh_vertex *vertices = NEW(mesh_vertex, geometry->vertex_count);
+    for (size_t i = 0; i < count; i++) {
+        vertices[ids[i]] = geometry->vertices[geometry->indices[i]];
+        memcpy((char *)&vertices[ids[i]] + offset, (const char *)values + i * size, size);
+    }
+    free(geometry->vertices);
+    free(geometry->indices);
+    geometry->vertices = vertices;
+    geometry->indices = ids;
+}
+
+static dvec3 edge_from(const mesh *geometry, size_t corner, size_t steps) {
+    size_t other = corner - corner % 3 + (corner + steps) % 3;
+    return dvec3_sub(dvec3_load(geometry->vertices[geometry->indices[other]].position),
+                     dvec3_load(geometry->vertices[geometry->indices[corner]].position));
+}
+
+/* The corners at each point in space, as linked lists; links are corners plus one. */
+typedef struct {
+    uint32_t *point_of_vertex, *first, *next;
+    float (*faces)[4]; /* by corner: its face's unit normal (zero with no area), and its angle */
+} corner_rings;
+
+static corner_rings link_corners(const mesh *geometry) {
+    size_t count = 3 * geometry->triangle_count;
+    corner_rings rings = {NEW(uint32_t, geometry->vertex_count), NEW(uint32_t, geometry->vertex_count),
+                          NEW(uint32_t, count), memory_new(count, sizeof *rings.faces)};
+    float(*points)[3] = memory_new(geometry->vertex_count, sizeof *points);
+    for (size_t i = 0; i < geometry->vertex_count; i++)
+        for (size_t c = 0; c < 3; c++)
+            points[i][c] = geometry->vertices[i].position[c] + 0.0f;
+    distinct_rows(points, geometry->vertex_count, sizeof *points, rings.point_of_vertex);
+    free(points);
+    for (size_t corner = 0; corner < count; corner++) {
+        size_t base = corner - corner % 3;
+        dvec3 face = dvec3_normalize(dvec3_cross(edge_from(geometry, base, 1), edge_from(geometry, base, 2)));
+        dvec3_store(rings.faces[corner], dvec3_is_finite(face) ? face : (dvec3){0, 0, 0});
+        rings.faces[corner][3] = (float)dvec3_angle(edge_from(geometry, corner, 1), edge_from(geometry, corner, 2));
+        uint32_t *first = &rings.first[rings.point_of_vertex[geometry->indices[corner]]];
+        rings.next[corner] = *first;
+        *first = (uint32_t)corner + 1;
+    }
+    return rings;
+}
+
+static dvec3 normal_from_faces(const corner_rings *rings, uint32_t vertex, size_t corner, bool flat) {
+    dvec3 own = dvec3_load(rings->faces[corner]), sum = {0, 0, 0};
+    bool has_area = dvec3_dot(own, own) > 0;
+    uint32_t link = flat && has_area ? 0 : rings->first[rings->point_of_vertex[vertex]];
+    for (int seen = 0; link && seen < MOST_FACES_SMOOTHED; link = rings->next[link - 1], seen++) {
+        const float *face = rings->faces[link - 1];
+        if (!has_area || dvec3_dot(own, dvec3_load(face)) > CREASE_COSINE)
+            sum = dvec3_add_scaled(sum, dvec3_load(face), face[3]);
+    }
+    return dvec3_dot(sum, sum) > 0 ? dvec3_normalize(sum) : has_area ? own : (dvec3){0, 0, 1};
+}
+
+static void complete_normals(mesh *geometry, bool flat) {
+    size_t count = 3 * geometry->triangle_count, valid = 0;
+    while (valid < count && dvec3_is_finite(dvec3_load(geometry->vertices[geometry->indices[valid]].normal)))
+        valid++;
+    if (valid == count)
+        return;
+    corner_rings rings = link_corners(geometry);
+    float(*normals)[3] = memory_new(count, sizeof *normals);
+    for (size_t corner = 0; corner < count; corner++) {
+        uint32_t vertex = geometry->indices[corner];
+        dvec3 stored = dvec3_load(geometry->vertices[vertex].normal);
+        dvec3_store(normals[corner],
+                    dvec3_is_finite(stored) ? stored : normal_from_faces(&rings, vertex, corner, flat));
+    }
+    free(rings.point_of_vertex);
+    free(rings.first);
+    free(rings.next);
+    free(rings.faces);
+    set_by_corner(geometry, normals, offsetof(mesh_vertex, normal), sizeof *normals);
+    free(normals);
+}
+
+static dvec3 supplied_tangent(const mesh_vertex *vertex) {
+    dvec3 stored = dvec3_normalize(dvec3_load(vertex->tangent)),
+          across = dvec3_reject(stored, dvec3_load(vertex->normal));
+    return dvec3_length(across) > 1e-3 ? dvec3_normalize(across) : (dvec3){NAN, NAN, NAN};
+}
+
+static void complete_tangents(mesh *geometry) {
+    size_t count = 3 * geometry->triangle_count;
+    float(*tangents)[4] = memory_new(count, sizeof *tangents);
+    for (size_t corner = 0; corner < count; corner++) {
+        if (!dvec3_is_finite(supplied_tangent(&geometry->vertices[geometry->indices[corner]]))) {
+            mikktspace_generate(geometry->vertices, geometry->vertex_count, geometry->indices, geometry->triangle_count,
+                                tangents);
+            break;
+        }
+    }
+    for (size_t corner = 0; corner < count; corner++) {
+        const mesh_vertex *vertex = &geometry->vertices[geometry->indices[corner]];
+        dvec3 tangent = supplied_tangent(vertex);
+        if (dvec3_is_finite(tangent)) {
+            dvec3_store(tangents[corner], tangent);
+            tangents[corner][3] = vertex->tangent[3] < 0 ? -1 : 1;
+        }
+    }
+    set_by_corner(geometry, tangents, offsetof(mesh_vertex, tangent), sizeof *tangents);
+    free(tangents);
+}
+
+mesh *mesh_complete(const model_mesh *stored, bool flat) {
+    mesh *geometry = copy_stored(stored);
+    complete_normals(geometry, flat);
+    complete_tangents(geometry);
+    return geometry;
+}

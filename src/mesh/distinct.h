@@ -1,0 +1,9 @@
+/* Finds equal rows in a table, in linear time: the core of welding vertices and of matching edges. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* Numbers `count` rows of `size` bytes (a multiple of 4) from 0, in order of first appearance, so that rows with the
+ * same bytes get the same number in `ids`. Returns how many differ. */
+size_t distinct_rows(const void *rows, size_t count, size_t size, uint32_t *ids);
