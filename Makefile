@@ -37,6 +37,9 @@ $(BUILD)/obj/%.o: src/%.c
 	@echo "CC $<"
 	@$(CC) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
 
+# The oracle's loops are written to be vectorised, which older compilers only do when asked.
+$(BUILD)/obj/oracle/evaluate.o: FLOATS += -ftree-vectorize -funroll-loops
+
 $(BUILD)/obj/embedded_files.o: $(EMBEDDED) $(sort $(dir $(EMBEDDED))) scripts/embed
 	@mkdir -p $(@D)
 	@scripts/embed $(EMBEDDED) > $(BUILD)/embedded_files.c
