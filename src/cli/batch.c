@@ -1,0 +1,114 @@
+#include "cli/batch.h"
+
+#include <dirent.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "cli/console.h"
+#include "cli/publish.h"
+#include "cli/workers.h"
+#include "report/report.h"
+#include "report/shard.h"
+
+typedef struct {
+    const options *opts;
+    const input_set *inputs;
+    batch_work *work;
+    const void *context;
+    shard part;
+    json_t **answers; /* {result, gl} for each job */
+    size_t count, finished;
+} batch;
+
+static const input *input_of(const batch *run, size_t job) {
+    return &run->inputs->list.items[shard_input(run->part, job)];
+}
+
+static json_t *work_on(void *context, size_t job, error *err) {
+    const batch *run = context;
+    batch_job request = {run->opts, input_of(run, job), shard_input(run->part, job), run->context};
+    json_t *gl = NULL, *result = run->work(&request, &gl, err);
+    if (!result)
+        result = report_error_result(request.source->shown, request.source->name, err);
+    return json_pack("{so so*}", "result", result, "gl", gl);
+}
+
+static const char *blamed(void *context, size_t job) { return input_of(context, job)->path; }
+
+static void finish(void *context, size_t job, json_t *answer, const error *err) {
+    batch *run = context;
+    const input *source = input_of(run, job);
+    if (!answer)
+        answer = json_pack("{so}", "result", report_error_result(source->shown, source->name, err));
+    json_t *result = json_object_get(answer, "result");
+    json_object_set_new(result, "input", json_text(source->shown));
+    run->answers[job] = answer;
+    console_progress(++run->finished, run->count, source->name, json_get_text(result, "status"));
+}
+
+/* file_write fills a file named for its process, and renames that once it is whole. */
+static void remove_unfinished(const char *root, const char *name, pid_t worker) {
+    char *path = string_format("%s/%s", root, name), *prefix = string_format(".norma-%d-", worker);
+    DIR *folder = opendir(path);
+    for (const struct dirent *entry; folder && (entry = readdir(folder));)
+        if (string_starts_with(entry->d_name, prefix))
+            unlinkat(dirfd(folder), entry->d_name, 0);
+    if (folder)
+        closedir(folder);
+    free(prefix);
+    free(path);
+}
+
+static void tidy(void *context, size_t job, pid_t worker) {
+    const batch *run = context;
+    remove_unfinished(run->opts->out, input_of(run, job)->name, worker);
+    if (run->opts->update)
+        remove_unfinished(run->opts->reference, input_of(run, job)->name, worker);
+}
+
+static json_t *describe_shard(const batch *run) {
+    string_list names = {0};
+    for (size_t i = 0; i < run->inputs->list.count; i++)
+        LIST_ADD(names, run->inputs->list.items[i].name);
+    json_t *description = shard_describe(run->part, &names);
+    free(names.items);
+    return description;
+}
+
+static json_t *gather(const batch *run) {
+    json_t *results = json_array(), *gl = NULL;
+    for (size_t job = 0; job < run->count; job++) {
+        json_array_append(results, json_object_get(run->answers[job], "result"));
+        gl = gl ? gl : json_incref(json_object_get(run->answers[job], "gl"));
+        json_decref(run->answers[job]);
+    }
+    json_t *report = report_create(run->opts->command, gl, results);
+    if (run->opts->strict)
+        json_object_set_new(report, "strict", json_true());
+    if (run->opts->shard_count)
+        json_object_set_new(report, "shard", describe_shard(run));
+    return report;
+}
+
+json_t *batch_run(const options *opts, const input_set *inputs, batch_work *work, const void *context, error *err) {
+    if (!file_make_folders(opts->out, err))
+        return NULL;
+    batch run = {.opts = opts, .inputs = inputs, .work = work, .context = context, .part = {1, 1}};
+    if (opts->shard_count)
+        run.part = (shard){(size_t)opts->shard_index, (size_t)opts->shard_count};
+    run.count = shard_size(run.part, inputs->list.count);
+    run.answers = NEW(json_t *, run.count);
+    workers_run(&(workload){run.count, opts->jobs, opts->timeout, &run, work_on, blamed, finish, tidy});
+    json_t *report = gather(&run);
+    free(run.answers);
+    return report;
+}
+
+int batch_run_operands(const options *opts, const input_kind *kind, batch_work *work, error *err) {
+    input_set inputs = {0};
+    bool found = inputs_find(&inputs, &opts->operands, kind, opts->out, err);
+    json_t *report = found ? batch_run(opts, &inputs, work, NULL, err) : NULL;
+    inputs_free(&inputs);
+    return publish(report, opts, err);
+}

@@ -1,0 +1,100 @@
+#include <errno.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/embedded.h"
+#include "base/file.h"
+#include "base/suggest.h"
+#include "cli/command.h"
+#include "cli/console.h"
+#include "cli/interrupt.h"
+#include "cli/publish.h"
+#include "cli/scene_job.h"
+
+static const char source_folder[] = "scenes/";
+
+static bool is_unchanged(const char *path, const embedded_file *source) {
+    error ignored;
+    size_t size;
+    char *bytes = file_read(path, source->size, (location){0}, &size, &ignored);
+    bool same = bytes && size == source->size && !memcmp(bytes, source->bytes, size);
+    free(bytes);
+    return same;
+}
+
+/* The sources are there to start from, so someone may have edited them. */
+static bool set_aside(const char *path, arena *strings, error *err) {
+    const char *spare = arena_format(strings, "%s.bak", path);
+    for (int number = 2; file_exists(spare); number++)
+        spare = arena_format(strings, "%s.%d.bak", path, number);
+    if (rename(path, spare))
+        return error_set(err, ERR_MACHINE, "cannot rename '%s': %s", path, strerror(errno));
+    console_message(
+        arena_format(strings, "%s: note: this was not the built-in file, and is kept as '%s'", path, spare));
+    return true;
+}
+
+static bool write_sources(const char *out, arena *strings, error *err) {
+    sigset_t held = interrupt_hold();
+    bool ok = file_make_folders(out, err);
+    for (const embedded_file *source = embedded_files; ok && source->name; source++) {
+        const char *path = arena_format(strings, "%s/%s", out, source->name);
+        if (string_starts_with(source->name, source_folder) && !is_unchanged(path, source))
+            ok = (!file_exists(path) || set_aside(path, strings, err)) &&
+                 file_write(path, source->bytes, source->size, err);
+    }
+    interrupt_release(&held);
+    return ok;
+}
+
+static bool contains(const string_list *names, const char *name) {
+    for (size_t i = 0; i < names->count; i++)
+        if (!strcmp(names->items[i], name))
+            return true;
+    return false;
+}
+
+/* Inputs are shown by their paths inside the output folder, so that the report does not depend on where that is. */
+static bool choose_scenes(input_set *inputs, const options *opts, error *err) {
+    string_list known = {0};
+    for (const embedded_file *source = embedded_files; source->name; source++) {
+        if (!string_starts_with(source->name, source_folder) || !inputs_scenes.accepts(source->name))
+            continue;
+        const char *file = source->name + strlen(source_folder);
+        const char *name = arena_copy(&inputs->strings, file, (size_t)(path_extension(file) - 1 - file));
+        const char *path = arena_format(&inputs->strings, "%s/%s", opts->out, source->name);
+        LIST_ADD(known, name);
+        if (!opts->operands.count || contains(&opts->operands, name))
+            LIST_ADD(inputs->list, (input){path, source->name, name});
+    }
+    bool ok = true;
+    for (size_t i = 0; ok && i < opts->operands.count; i++) {
+        const char *name = opts->operands.items[i];
+        if (!contains(&known, name))
+            ok = error_set(err, ERR_INPUT, "there is no built-in scene '%s'; %s", name,
+                           suggest(name, known.items, known.count).text);
+    }
+    free(known.items);
+    return ok;
+}
+
+static int run(const options *opts, error *err) {
+    input_set inputs = {0};
+    bool ready = choose_scenes(&inputs, opts, err) && write_sources(opts->out, &inputs.strings, err);
+    json_t *report = ready ? batch_run(opts, &inputs, scene_job_check, NULL, err) : NULL;
+    inputs_free(&inputs);
+    return publish(report, opts, err);
+}
+
+const command command_demo = {
+    .name = "demo",
+    .operands = "[NAME...]",
+    .most_operands = SIZE_MAX,
+    .option_groups = OPTIONS_TO_RUN_SCENES | OPTIONS_SHARD,
+    .summary = "check the built-in scenes, and write their sources to start from",
+    .details = "Writes the built-in scenes to scenes/ in the output folder, and checks all of them or those named.",
+    .example = "norma demo gerstner lion",
+    .run = run,
+};

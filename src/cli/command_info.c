@@ -1,0 +1,98 @@
+#include <assimp/version.h>
+#include <cairo.h>
+#include <png.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <yaml.h>
+
+#include "base/limits.h"
+#include "base/parallel.h"
+#include "cli/command.h"
+#include "cli/workers.h"
+#include "report/formats.h"
+#include "report/report.h"
+
+static json_t *probe(const void *backend, error *err) { return gl_probe(*(const gl_backend *)backend, err); }
+
+/* A back end's `gl` object with "works": true, or the message that says what to install. */
+static json_t *describe_backend(gl_backend backend, double timeout) {
+    error err;
+    json_t *described = json_pack("{ss}", "backend", gl_backend_names[backend]);
+    json_t *gl = workers_run_one(probe, &backend, gl_backend_names[backend], timeout, &err);
+    json_object_set_new(described, "works", json_boolean(gl));
+    json_object_update_new(described, gl ? gl : json_pack("{so}", "message", json_text(err.message)));
+    return described;
+}
+
+static json_t *describe_libraries(void) {
+    return json_pack("{so ss ss ss ss}", "assimp", json_format("%u.%u", aiGetVersionMajor(), aiGetVersionMinor()),
+                     "cairo", cairo_version_string(), "jansson", jansson_version_str(), "libpng",
+                     png_get_libpng_ver(NULL), "libyaml", yaml_get_version_string());
+}
+
+static json_t *describe_limits(void) {
+    json_t *limits = json_array();
+#define ADD_LIMIT(name, value, counted)                                                                                \
+    json_array_append_new(limits, json_pack("{si ss}", "most", value, "of", counted));
+    LIMITS(ADD_LIMIT)
+#undef ADD_LIMIT
+    return limits;
+}
+
+static void print_text(json_t *info) {
+    printf("norma " NORMA_VERSION ", with %d core%s to use\n\nBack ends\n", parallel_cores(),
+           parallel_cores() == 1 ? "" : "s");
+    EACH (backend, info, "backends") {
+        const char *message = json_get_text(backend, "message"), *reason = strstr(message, "error: ");
+        printf("  %-8s  ", json_get_text(backend, "backend"));
+        if (reason)
+            printf("does not work: %s\n", reason + strlen("error: "));
+        else
+            printf("works: %s; OpenGL %s\n", json_get_text(backend, "renderer"), json_get_text(backend, "version"));
+    }
+    puts("\nLibraries");
+    const char *name;
+    json_t *version;
+    json_object_foreach(json_object_get(info, "libraries"), name, version)
+        printf("  %-8s  %s\n", name, json_string_value(version));
+    puts("\nLimits");
+    EACH (limit, info, "limits")
+        printf("  %8.0f  %s\n", json_get_number(limit, "most"), json_get_text(limit, "of"));
+}
+
+static int run(const options *opts, error *err) {
+    json_t *backends = json_array();
+    bool usable = false;
+    for (gl_backend backend = BACKEND_AUTO + 1; backend < BACKEND_COUNT; backend++) {
+        json_t *described = describe_backend(backend, opts->timeout);
+        bool wanted = opts->backend == BACKEND_AUTO || opts->backend == backend;
+        usable |= wanted && json_is_true(json_object_get(described, "works"));
+        json_array_append_new(backends, described);
+    }
+    json_t *info = json_pack("{ss si so so so}", "version", NORMA_VERSION, "cores", parallel_cores(), "backends",
+                             backends, "libraries", describe_libraries(), "limits", describe_limits());
+    if (opts->json) {
+        text out = {0};
+        report_as_json(&out, info);
+        fputs(text_string(&out), stdout);
+        free(out.chars);
+    } else {
+        print_text(info);
+    }
+    json_decref(info);
+    if (!usable)
+        error_write(err, ERR_MACHINE, "there is no GL to render with; the list of back ends says what to install");
+    return EXIT_HELD;
+}
+
+const command command_info = {
+    .name = "info",
+    .operands = "",
+    .option_groups = OPTIONS_JSON | OPTIONS_BACKEND | OPTIONS_TIMEOUT,
+    .summary = "show back ends, versions and limits, and what to install",
+    .details = "Tries each GL back end, and says what to install for one that does not work.\n"
+               "It exits with 3 if none works, or if the one that --backend names does not.",
+    .example = "norma info",
+    .run = run,
+};

@@ -1,0 +1,97 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "cli/command.h"
+#include "cli/interrupt.h"
+#include "cli/publish.h"
+#include "cli/scene_job.h"
+#include "cli/vary.h"
+#include "figure/sweep_plot.h"
+#include "report/sweep.h"
+
+static string_list copy_list(const string_list *list) {
+    string_list copy = {0};
+    for (size_t i = 0; i < list->count; i++)
+        LIST_ADD(copy, list->items[i]);
+    return copy;
+}
+
+/* The swept value comes after the command line's own overrides, so it wins. */
+static json_t *check_at_value(const batch_job *job, json_t **gl, error *err) {
+    const vary *sweep = job->context;
+    const char *value = sweep->values.items[job->index];
+    options opts = *job->opts;
+    scene_overrides *overrides = &opts.overrides;
+    overrides->sets = copy_list(&overrides->sets);
+    overrides->uniforms = copy_list(&overrides->uniforms);
+    arena strings = {0};
+    for (size_t i = 0; i < sweep->keys.count; i++) {
+        const char *key = sweep->keys.items[i], *assignment = arena_format(&strings, "%s=%s", key, value);
+        if (!strcmp(key, "tolerance"))
+            overrides->tolerance = value;
+        else if (strchr(key, '.'))
+            LIST_ADD(overrides->sets, assignment);
+        else
+            LIST_ADD(overrides->uniforms, assignment);
+    }
+    json_t *result = scene_job_check(&(batch_job){.opts = &opts, .source = job->source}, gl, err);
+    arena_free(&strings);
+    free(overrides->uniforms.items);
+    free(overrides->sets.items);
+    return result;
+}
+
+/* The one input once for each value, as NAME/1, NAME/2... */
+static bool list_runs(input_set *runs, const char *path, size_t count, error *err) {
+    if (file_is_folder(path))
+        return error_in(err, path, "this is a folder; sweep takes one scene or vertex shader");
+    if (!inputs_add_file(runs, path, &inputs_scenes, err))
+        return false;
+    input source = runs->list.items[--runs->list.count];
+    for (size_t i = 1; i <= count; i++)
+        LIST_ADD(runs->list, (input){path, path, arena_format(&runs->strings, "%s/%zu", source.name, i)});
+    return true;
+}
+
+static void write_plot(json_t *report, const vary *sweep, const char *out, error *err) {
+    char *path = string_format("%s/" SWEEP_PLOT_FILE, out);
+    sigset_t held = interrupt_hold();
+    if (sweep_plot_write(json_object_get(report, "results"), sweep->key, sweep->log_axis, path, err))
+        json_object_set_new(json_object_get(report, "sweep"), "plot", json_string(SWEEP_PLOT_FILE));
+    interrupt_release(&held);
+    free(path);
+}
+
+static int run(const options *opts, error *err) {
+    if (!opts->vary) {
+        error_write(err, ERR_INPUT, "sweep needs to know what to vary; for example: %s", command_sweep.example);
+        return ERR_INPUT;
+    }
+    vary sweep;
+    input_set runs = {0};
+    bool ready = vary_parse(&sweep, opts->vary, opts->log, err) &&
+                 list_runs(&runs, opts->operands.items[0], sweep.values.count, err);
+    json_t *report = ready ? batch_run(opts, &runs, check_at_value, &sweep, err) : NULL;
+    if (report) {
+        sweep_describe(report, sweep.key, sweep.at, sweep.log_axis);
+        write_plot(report, &sweep, opts->out, err);
+    }
+    inputs_free(&runs);
+    vary_free(&sweep);
+    return publish(report, opts, err);
+}
+
+const command command_sweep = {
+    .name = "sweep",
+    .operands = "INPUT --vary KEY=VALUES",
+    .least_operands = 1,
+    .most_operands = 1,
+    .option_groups = OPTIONS_TO_RUN_SCENES | OPTIONS_SHAPE | OPTIONS_SHADER | OPTIONS_SWEEP,
+    .summary = "check once for each value of a scene key or uniform, and plot the errors",
+    .details = "Checks INPUT once for each value, and adds sweep.png and sweep.csv to the output.\n"
+               "KEY is a scene key if it has a dot or is 'tolerance', and otherwise a uniform.\n"
+               "Keys joined by commas take each value together.",
+    .example = "norma sweep sea.yaml --vary variants.forward.normals.step=1e-7..1:15 --log",
+    .run = run,
+};

@@ -1,0 +1,33 @@
+/* From the files and folders on the command line to a list of inputs, each with a name of its own. */
+#pragma once
+
+#include "base/memory.h"
+
+typedef struct {
+    const char *path;  /* what is opened */
+    const char *shown; /* the report's `input` */
+    const char *name;  /* its pictures go in OUT/NAME/ */
+} input;
+
+/* Start it zeroed. */
+typedef struct {
+    LIST(input) list;
+    arena strings;
+} input_set;
+
+typedef struct {
+    bool (*accepts)(const char *path); /* which files to take from a folder */
+    const char *wanted;                /* what those are, for the message when there is none */
+    bool keeps_extension;              /* in names */
+} input_kind;
+
+extern const input_kind inputs_scenes;
+
+/* Adds files as they are, and for a folder the accepted files below it, sorted, but none in hidden or output folders.
+ * Fails on a folder that has none or cannot be read, and on two inputs with one name. */
+bool inputs_find(input_set *inputs, const string_list *paths, const input_kind *kind, const char *out, error *err);
+
+/* Adds one file, named for itself. */
+bool inputs_add_file(input_set *inputs, const char *path, const input_kind *kind, error *err);
+
+void inputs_free(input_set *inputs);

@@ -1,0 +1,65 @@
+/* The command line's options, all from one table. */
+#pragma once
+
+#include "base/text.h"
+#include "gl/backend.h"
+#include "scene/overrides.h"
+#include "stored/stored.h"
+
+/* A command takes whole groups of options. */
+typedef enum {
+    OPTIONS_OUT = 1 << 0,
+    OPTIONS_JSON = 1 << 1,
+    OPTIONS_IMAGES = 1 << 2,
+    OPTIONS_BACKEND = 1 << 3,
+    OPTIONS_SCENE = 1 << 4,
+    OPTIONS_GLSL = 1 << 5,
+    OPTIONS_TOLERANCE = 1 << 6,
+    OPTIONS_SHAPE = 1 << 7,
+    OPTIONS_SHADER = 1 << 8,
+    OPTIONS_STORED = 1 << 9,
+    OPTIONS_SWEEP = 1 << 10,
+    OPTIONS_AUDIT = 1 << 11,
+    OPTIONS_JOBS = 1 << 12,
+    OPTIONS_TIMEOUT = 1 << 13,
+    OPTIONS_SHARD = 1 << 14,
+
+    OPTIONS_TO_RUN_INPUTS = OPTIONS_OUT | OPTIONS_JSON | OPTIONS_IMAGES | OPTIONS_JOBS | OPTIONS_TIMEOUT,
+    OPTIONS_TO_RUN_SCENES =
+        OPTIONS_TO_RUN_INPUTS | OPTIONS_BACKEND | OPTIONS_SCENE | OPTIONS_GLSL | OPTIONS_TOLERANCE | OPTIONS_STORED,
+} option_group;
+
+/* Strings point into argv. */
+typedef struct {
+    const char *command;
+    string_list operands;
+    bool help;
+
+    const char *out;
+    bool json;
+    unsigned pictures; /* a set, as in image/view.h */
+    gl_backend backend;
+    scene_overrides overrides;
+
+    const char *reference; /* NULL when not given */
+    bool update;
+    stored_tolerances reference_tolerances;
+
+    const char *vary;
+    bool log;
+
+    bool strict;
+    const char *green;
+    string_list ignored;
+
+    int jobs;                     /* 0: one for each core */
+    double timeout;               /* seconds; 0: none */
+    int shard_index, shard_count; /* from 1; both 0 when not given */
+} options;
+
+/* Reads the arguments that follow the command's name. Call options_free whether or not it succeeds. */
+bool options_parse(options *opts, const char *command_name, unsigned groups, char *const *arguments, error *err);
+void options_free(options *opts);
+
+/* Adds a line of help for each option in `groups`. */
+void options_describe(text *out, unsigned groups);

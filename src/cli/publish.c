@@ -1,0 +1,68 @@
+#include "cli/publish.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/timing.h"
+#include "cli/console.h"
+#include "cli/interrupt.h"
+#include "report/formats.h"
+#include "report/report.h"
+
+static void print_results(const json_t *report, const options *opts, bool files_written) {
+    text out = {0};
+    table_style style = console_style();
+    style.folder = files_written ? opts->out : NULL;
+    if (opts->json)
+        report_as_json(&out, report);
+    else
+        report_as_table(&out, report, &style);
+    fputs(text_string(&out), stdout);
+    free(out.chars);
+}
+
+/* Each only once: a machine with no GL gives every input the same one. */
+static void print_once(json_t *printed, const char *message) {
+    if (*message && !json_object_get(printed, message))
+        console_message(message);
+    json_object_set_new(printed, message, json_true());
+}
+
+static void print_messages(const json_t *report) {
+    json_t *printed = json_object();
+    EACH (result, report, "results") {
+        EACH (warning, result, "warnings")
+            print_once(printed, report_string(warning));
+        if (report_has_status(result, "error"))
+            print_once(printed, json_get_text(result, "message"));
+    }
+    json_decref(printed);
+}
+
+/* The runner reads both streams, so standard output is left to the results. */
+static void print_annotations(const json_t *report) {
+    const char *actions = getenv("GITHUB_ACTIONS");
+    if (!actions || strcmp(actions, "true") != 0)
+        return;
+    text out = {0};
+    report_as_annotations(&out, report);
+    fflush(stdout);
+    fputs(text_string(&out), stderr);
+    free(out.chars);
+}
+
+int publish(json_t *report, const options *opts, error *err) {
+    if (!report)
+        return (int)err->kind;
+    sigset_t held = interrupt_hold();
+    bool written = report_write_files(report, opts->out, err);
+    interrupt_release(&held);
+    print_results(report, opts, written);
+    print_messages(report);
+    print_annotations(report);
+    int status = report_exit_status(report);
+    json_decref(report);
+    timing_mark("reports");
+    return status;
+}

@@ -1,0 +1,8 @@
+/* The end of every command that has a report: its files, what is printed, and the exit status. */
+#pragma once
+
+#include "cli/options.h"
+
+/* Takes over `report`, and returns the exit status. A NULL report stands for the error already in `err`. The results
+ * are printed even if the files cannot be written. */
+int publish(json_t *report, const options *opts, error *err);

@@ -1,0 +1,23 @@
+/* Adds users' text to a document so that it stays text. Line breaks and tabs become spaces, except in annotations,
+ * and other control characters become U+FFFD. */
+#pragma once
+
+#include "base/text.h"
+
+void escape_terminal(text *out, const char *string);
+
+/* For XML and HTML, in elements and in quoted attributes. */
+void escape_markup(text *out, const char *string);
+
+/* For a paragraph or a table cell, but not the start of a line. */
+void escape_markdown(text *out, const char *string);
+
+/* A relative path as a URL, safe in a quoted attribute. */
+void escape_url(text *out, const char *path);
+
+/* One whole field, which no spreadsheet will take for a formula. */
+void escape_csv(text *out, const char *string);
+
+/* The message of a GitHub workflow command, and the value of one of its properties. */
+void escape_annotation(text *out, const char *string);
+void escape_annotation_property(text *out, const char *string);

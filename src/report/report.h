@@ -1,0 +1,42 @@
+/* The report: one JSON object, from which every other format is written. docs/report.md describes its fields.
+ * Reports are also read back from files, so nothing in this folder trusts a field to be there or to have its type. */
+#pragma once
+
+#include "base/json.h"
+#include "base/memory.h"
+
+enum { REPORT_FORMAT = 1 };
+
+/* Loops over the array `object[key]`, if there is one, with `item` and `item_index`. */
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define EACH(item, object, key)                                                                                        \
+    for (json_t *item##_list = json_object_get(object, key), *item; item##_list; item##_list = NULL)                   \
+        for (size_t item##_index = 0; (item = json_array_get(item##_list, item##_index)); item##_index++)
+// NOLINTEND(bugprone-macro-parentheses)
+
+/* Takes over `gl`, which may be NULL, and `results`. The report's status is the worst of theirs. */
+json_t *report_create(const char *command, json_t *gl, json_t *results);
+json_t *report_error_result(const char *input, const char *name, const error *err);
+
+int report_exit_status(const json_t *report);
+bool report_has_status(const json_t *object, const char *status);
+
+/* "" for what is not a string. */
+const char *report_string(const json_t *value);
+
+/* The path of every picture that the report names. The strings are the report's; free(list.items). */
+string_list report_pictures(const json_t *report);
+
+/* Whether a path stays below the folder that it is relative to. */
+bool report_path_is_inside(const char *path);
+
+/* Writes every format into `folder`, each file whole or not at all. */
+bool report_write_files(const json_t *report, const char *folder, error *err);
+bool report_is_own_file(const char *name);
+bool report_is_in_folder(const char *folder);
+
+/* The report in an output folder. One that is damaged, of a later format, or names a picture outside is an error. */
+json_t *report_read(const char *folder, error *err);
+
+/* The same for bytes in memory; `path` is for messages. */
+json_t *report_parse(const char *bytes, size_t size, const char *path, error *err);
