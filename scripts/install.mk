@@ -1,0 +1,36 @@
+# Installing and packaging. The binary holds its scenes and shaders, so it needs none of the other files to run.
+PREFIX ?= /usr/local
+
+# SOURCE:DESTINATION, below PREFIX.
+SHARED_FILES := $(BUILD)/norma.1:share/man/man1/norma.1 \
+	scripts/completion.bash:share/bash-completion/completions/norma \
+	$(foreach file,$(wildcard schemas/*.json),$(file):share/norma/$(notdir $(file))) \
+	LICENSE:share/doc/norma/copyright \
+	$(foreach file,README.md $(wildcard docs/*.md docs/*/*.*),$(file):share/doc/norma/$(file))
+
+.PHONY: install uninstall deb reference
+
+install: $(BUILD)/norma $(BUILD)/norma.1
+	install -D -m 755 $(BUILD)/norma "$(DESTDIR)$(PREFIX)/bin/norma"
+	@for pair in $(SHARED_FILES); do \
+		install -D -m 644 "$${pair%:*}" "$(DESTDIR)$(PREFIX)/$${pair#*:}" || exit; \
+	done
+
+uninstall:
+	cd "$(DESTDIR)$(PREFIX)" && rm -rf bin/norma share/norma share/doc/norma share/man/man1/norma.1 \
+		share/bash-completion/completions/norma
+
+$(BUILD)/norma.1: $(BUILD)/norma scripts/manpage
+	@scripts/manpage $(BUILD)/norma > $@.part && mv $@.part $@
+
+deb: $(BUILD)/norma
+	@rm -rf $(BUILD)/deb
+	@$(MAKE) -s install DESTDIR=$(BUILD)/deb/root PREFIX=/usr
+	@scripts/make-deb $(BUILD)/deb $(VERSION) $(BUILD)
+
+# Stores the shipped scenes' references afresh. Look at what changed before committing it.
+reference: $(BUILD)/norma
+	rm -rf $(BUILD)/reference
+	$(BUILD)/norma check scenes --images none --out $(BUILD)/reference-out --reference $(BUILD)/reference --update
+	rm -rf reference
+	mv $(BUILD)/reference reference
