@@ -9,10 +9,11 @@ typedef struct {
     const char *input;
     const char *name; /* the figure is OUT/NAME/figure.png */
     const char *out;
-    unsigned pictures;   /* a set, as in image/view.h; only the figure applies */
-    bool strict;         /* warnings fail too */
-    const char *green;   /* the convention expected of maps: "up", "down" or NULL */
-    string_list ignored; /* finding ids */
+    unsigned pictures;    /* a set, as in image/view.h; only the figure applies */
+    bool strict;          /* warnings fail too */
+    const char *green;    /* the convention expected of maps: "up", "down" or NULL */
+    string_list ignored;  /* finding ids */
+    bool found_in_folder; /* the user did not name it, so an image that is no normal map is not at fault */
 } audit_request;
 
 /* Returns the report's result object. An input that cannot be read, or a figure that cannot be written, gives NULL

@@ -1,8 +1,16 @@
 #include <stdint.h>
+#include <string.h>
 
 #include "audit/audit.h"
 #include "cli/batch.h"
 #include "cli/command.h"
+
+static bool is_operand(const options *opts, const char *path) {
+    for (size_t i = 0; i < opts->operands.count; i++)
+        if (!strcmp(opts->operands.items[i], path))
+            return true;
+    return false;
+}
 
 static json_t *audit(const batch_job *job, json_t **gl, error *err) {
     (void)gl;
@@ -15,6 +23,7 @@ static json_t *audit(const batch_job *job, json_t **gl, error *err) {
         .strict = opts->strict,
         .green = opts->green,
         .ignored = opts->ignored,
+        .found_in_folder = !is_operand(opts, job->source->path),
     };
     return audit_run(&request, err);
 }

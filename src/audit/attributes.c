@@ -1,0 +1,163 @@
+/* Rules that need no geometry: attributes that are missing, not finite or not unit. */
+#include <stdlib.h>
+
+#include "audit/inspection.h"
+
+/* The Khronos validator's, which admits vectors quantised to 8 bits. Text formats may have as few as two decimals. */
+#define GLTF_LENGTH_TOLERANCE 0.00674
+#define OTHER_LENGTH_TOLERANCE 0.01
+
+typedef struct {
+    size_t total, not_finite, zero, not_unit; /* the last includes zero */
+    double shortest, longest;
+    bool *is_not_finite, *is_not_unit;
+} length_census;
+
+/* glTF demands unit vectors everywhere, and a point cloud has nothing else. Other formats promise nothing for vertices
+ * that only lines or collapsed faces use. */
+static bool *vertices_that_count(const inspection *job) {
+    const model_mesh *part = job->part;
+    bool *counts = NEW(bool, part->vertex_count);
+    bool all = job->format == MODEL_GLTF || (job->format == MODEL_PLY && !part->triangle_count);
+    for (size_t i = 0; i < part->vertex_count; i++)
+        counts[i] = all;
+    for (size_t corner = 0; corner < 3 * part->triangle_count; corner++)
+        counts[part->indices[corner]] |= job->faces[corner / 3].area > 0;
+    return counts;
+}
+
+static length_census take_census(const inspection *job, const bool *counts, const void *vectors, size_t width) {
+    size_t count = job->part->vertex_count;
+    double tolerance = job->format == MODEL_GLTF ? GLTF_LENGTH_TOLERANCE : OTHER_LENGTH_TOLERANCE;
+    length_census census = {.shortest = INFINITY, .is_not_finite = NEW(bool, count), .is_not_unit = NEW(bool, count)};
+    for (size_t i = 0; i < count; i++) {
+        if (!counts[i])
+            continue;
+        double length = dvec3_length(dvec3_load((const float *)vectors + i * width));
+        census.total++;
+        census.not_finite += census.is_not_finite[i] = !isfinite(length);
+        if (!isfinite(length) || fabs(length - 1) <= tolerance)
+            continue;
+        census.is_not_unit[i] = true;
+        census.not_unit++;
+        census.zero += length == 0;
+        census.shortest = fmin(census.shortest, length);
+        census.longest = fmax(census.longest, length);
+    }
+    return census;
+}
+
+/* A glTF accessor with no data reads as zeros. Where the positions are such too, there is nothing to judge. */
+static bool is_placeholder(const inspection *job, const length_census *census) {
+    return census->zero == census->total && job->area == 0;
+}
+
+static void report_lengths(const inspection *job, const length_census *census, finding item, const char *noun) {
+    if (!census->not_unit || is_placeholder(job, census))
+        return;
+    item.count = census->not_unit;
+    inspection_mark_vertices(job, item.kind, census->is_not_unit);
+    const char *share = findings_share(job->findings, census->not_unit, census->total, noun);
+    if (census->longest - census->shortest < 5e-4 * census->longest || census->longest == 0)
+        inspection_report(job, item, "The length is %.4g, not 1, for %s.", census->longest, share);
+    else
+        inspection_report(job, item, "The length is not 1 for %s: it runs from %.4g to %.4g.", share, census->shortest,
+                          census->longest);
+}
+
+static void report_not_finite(const inspection *job, const length_census *census, finding item, const char *noun) {
+    if (!census->not_finite)
+        return;
+    item.count = census->not_finite;
+    inspection_mark_vertices(job, item.kind, census->is_not_finite);
+    inspection_report(job, item, "There is a NaN or an infinity in %s.",
+                      findings_share(job->findings, census->not_finite, census->total, noun));
+}
+
+static void report_no_normals(const inspection *job) {
+    const model_mesh *part = job->part;
+    if (!part->triangle_count && !part->tangents)
+        return;
+    finding item = {FINDING_NORMALS_MISSING, part->tangents || job->mapped ? SEVERITY_WARNING : SEVERITY_INFO,
+                    .count = part->vertex_count};
+    inspection_mark_all(job, item.kind);
+    if (part->tangents)
+        inspection_report(job, item, "It has tangents but no normals, so viewers ignore the tangents%s.",
+                          job->mapped ? "" : ", which no normal map would use either");
+    else
+        inspection_report(job, item, "It has no normals, so %s.",
+                          job->format == MODEL_GLTF ? "viewers shade it flat" : "each viewer makes up its own");
+}
+
+static void inspect_normals(const inspection *job, const bool *counts) {
+    length_census census = take_census(job, counts, job->part->normals, 3);
+    /* Outside glTF, zeros throughout are how a file leaves its normals to the reader. STL may do so face by face. */
+    bool left_out = job->format != MODEL_GLTF && census.zero == census.total;
+    bool harmless_zeros = job->format == MODEL_STL && census.zero == census.not_unit;
+    bool grave = job->format == MODEL_GLTF || (census.zero && job->format != MODEL_STL);
+    finding item = {FINDING_NORMALS_NOT_UNIT, .severity = grave ? SEVERITY_ERROR : SEVERITY_WARNING};
+    item.fix = census.zero ? "Recalculate the normals: a zero one has no direction to restore." : NULL;
+    report_not_finite(job, &census, (finding){FINDING_NORMALS_NOT_FINITE, .severity = SEVERITY_ERROR}, "normal");
+    if (left_out && census.total)
+        report_no_normals(job);
+    else if (!harmless_zeros)
+        report_lengths(job, &census, item, "normal");
+    free(census.is_not_finite);
+    free(census.is_not_unit);
+}
+
+static void inspect_signs(const inspection *job) {
+    const model_mesh *part = job->part;
+    bool *flagged = NEW(bool, part->vertex_count);
+    size_t count = 0;
+    for (size_t i = 0; i < part->vertex_count; i++)
+        count += flagged[i] = fabsf(part->tangents[i][3]) != 1;
+    if (count) {
+        inspection_mark_vertices(job, FINDING_HANDEDNESS_WRONG, flagged);
+        inspection_report(job, (finding){FINDING_HANDEDNESS_WRONG, SEVERITY_ERROR, .count = count},
+                          "The sign w is neither 1 nor -1 in %s.",
+                          findings_share(job->findings, count, part->vertex_count, "tangent"));
+    }
+    free(flagged);
+}
+
+static void inspect_tangents(const inspection *job, const bool *counts) {
+    length_census census = take_census(job, counts, job->part->tangents, 4);
+    finding item = {FINDING_TANGENTS_NOT_UNIT, .severity = job->format == MODEL_GLTF ? SEVERITY_ERROR
+                                                           : job->mapped             ? SEVERITY_WARNING
+                                                                                     : SEVERITY_INFO};
+    report_not_finite(job, &census, item, "tangent");
+    report_lengths(job, &census, item, "tangent");
+    if (!is_placeholder(job, &census))
+        inspect_signs(job);
+    free(census.is_not_finite);
+    free(census.is_not_unit);
+}
+
+static void inspect_map_needs(const inspection *job) {
+    const model_mesh *part = job->part;
+    bool can_store_tangents = job->format == MODEL_GLTF || job->format == MODEL_FBX || job->format == MODEL_COLLADA;
+    if (!part->uvs) {
+        inspection_mark_all(job, FINDING_UVS_MISSING);
+        inspection_report(job, (finding){FINDING_UVS_MISSING, SEVERITY_ERROR, .count = part->vertex_count},
+                          "Its %s has a normal map, but it has no UV set %u to read the map with.",
+                          part->material->label, part->material->normal.uv_set);
+    } else if (can_store_tangents && !(part->tangents && part->normals)) {
+        inspection_mark_all(job, FINDING_TANGENTS_MISSING);
+        inspection_report(job, (finding){FINDING_TANGENTS_MISSING, SEVERITY_WARNING, .count = part->vertex_count},
+                          "It has a normal map but no usable tangents, so each viewer generates its own.");
+    }
+}
+
+void attributes_inspect(const inspection *job) {
+    bool *counts = vertices_that_count(job);
+    if (job->part->normals)
+        inspect_normals(job, counts);
+    else
+        report_no_normals(job);
+    if (job->part->tangents)
+        inspect_tangents(job, counts);
+    if (job->mapped && job->part->triangle_count)
+        inspect_map_needs(job);
+    free(counts);
+}

@@ -1,0 +1,69 @@
+/* What an audit can find, and the list of what it did. */
+#pragma once
+
+#include <stdint.h>
+
+#include "base/json.h"
+#include "base/memory.h"
+
+/* X(constant, id, the usual fix) */
+#define FINDINGS(X)                                                                                                    \
+    X(NORMALS_MISSING, "normals-missing", "Export normals, unless each viewer may choose its own shading.")            \
+    X(NORMALS_NOT_FINITE, "normals-not-finite", "Remove faces with no area, then recalculate the normals.")            \
+    X(NORMALS_NOT_UNIT, "normals-not-unit", "Normalise the normals after the last transform.")                         \
+    X(NORMALS_INVERTED, "normals-inverted", "Reverse the winding, or negate the normals, so that both face outward.")  \
+    X(NORMALS_DEVIATE, "normals-deviate", "Recalculate the normals there, unless they were bent on purpose.")          \
+    X(MORPH_NORMALS_MISSING, "morph-normals-missing", "Export morph targets (shape keys) with their normals.")         \
+    X(TANGENTS_MISSING, "tangents-missing", "Export the tangents that the map was baked with.")                        \
+    X(TANGENTS_NOT_UNIT, "tangents-not-unit", "Generate the tangents again, or normalise them.")                       \
+    X(TANGENTS_DEVIATE, "tangents-deviate", "Generate the tangents again, from the final normals and the map's UVs.")  \
+    X(HANDEDNESS_WRONG, "handedness-wrong", "Generate the tangents again, and keep the sign in w.")                    \
+    X(GREEN_FLIPPED, "green-flipped", "Invert the map's green channel.")                                               \
+    X(REVERSALS_CANCEL, "reversals-cancel", "Keep these tangents; if they are ever regenerated, invert green too.")    \
+    X(MAP_SRGB, "map-srgb", "Export the map again as linear (non-colour) data.")                                       \
+    X(MAP_NOT_UNIT, "map-not-unit", "Normalise the map after resizing or blending it, or in the shader.")              \
+    X(MAP_NOT_TANGENT_SPACE, "map-not-tangent-space", "Bake a tangent-space normal map, and use that.")                \
+    X(MAP_UNREADABLE, "map-unreadable", "Supply the map as PNG, JPEG, TGA, BMP or EXR, beside the model.")             \
+    X(UVS_MISSING, "uvs-missing", "Export the UV set that the normal map names.")                                      \
+    X(DEGENERATE_TRIANGLES, "degenerate-triangles", "Merge coincident vertices and dissolve faces with no area.")
+
+#define FINDING_CONSTANT(constant, id, fix) FINDING_##constant,
+typedef enum { FINDINGS(FINDING_CONSTANT) FINDING_KIND_COUNT } finding_kind;
+#undef FINDING_CONSTANT
+
+extern const char *const finding_ids[FINDING_KIND_COUNT];
+
+/* Bit (1 << kind) for each kind. */
+typedef uint32_t finding_set;
+
+typedef enum { SEVERITY_INFO, SEVERITY_WARNING, SEVERITY_ERROR } finding_severity;
+extern const char *const finding_severity_names[3];
+
+typedef struct {
+    finding_kind kind;
+    finding_severity severity;
+    size_t count;    /* of the vertices, triangles or texels that the message counts */
+    double degrees;  /* the greatest error; 0 when no angle applies */
+    const char *fix; /* NULL for the usual one */
+    const char *where, *message;
+} finding;
+
+/* Start it zeroed. Strings live in `pool`. */
+typedef struct {
+    LIST(finding) found;
+    finding_set ignored;
+    arena pool;
+} finding_list;
+
+/* Returns false, and adds nothing, if its kind is ignored. */
+bool findings_add(finding_list *list, finding item);
+
+/* Gravest first, and otherwise in the order found. */
+void findings_sort(finding_list *list);
+
+/* The report's `findings`, from a sorted list. A long run of one kind ends in a finding that sums up the rest. */
+json_t *findings_to_json(const finding_list *list);
+void findings_free(finding_list *list);
+
+/* "12 of 300 NOUNS", "all 300 NOUNS" or "the only NOUN", kept in the list's pool. */
+const char *findings_share(finding_list *list, size_t count, size_t total, const char *noun);

@@ -1,0 +1,180 @@
+#include "audit/map.h"
+
+#include <stdlib.h>
+
+#include "audit/curl.h"
+#include "image/normal_texel.h"
+
+enum { MOST_SAMPLES = 1 << 16 };
+
+/* Of length: 8 bits and JPEG stay well within the first; mipmapping a rough map can pass the second. */
+#define NEARLY_UNIT 0.04
+#define FAR_FROM_UNIT 0.1
+
+const char *const map_convention_ids[3] = {"undecided", "opengl", "directx"};
+const char *const map_convention_titles[3] = {"undecided", "OpenGL (green up)", "DirectX (green down)"};
+
+static bool is_background(dvec3 color) {
+    return !(dvec3_length(color) > 0.1 && fabs(color.x - color.y) + fabs(color.y - color.z) > 0.04);
+}
+
+static dvec3 decode(dvec3 color, map_encoding encoding) {
+    switch (encoding) {
+    case MAP_SIGNED: return color;
+    case MAP_SRGB_ENCODED: return normal_texel_unpack(normal_texel_from_srgb(color));
+    case MAP_SRGB_DECODED: return normal_texel_unpack(normal_texel_to_srgb(color));
+    default: break;
+    }
+    dvec3 n = normal_texel_unpack(color);
+    if (encoding == MAP_TWO_CHANNEL)
+        n.z = sqrt(fmax(1 - n.x * n.x - n.y * n.y, 0));
+    return n;
+}
+
+dvec3 map_normal(const image *picture, map_encoding encoding, int x, int y) {
+    dvec3 color = normal_texel_color(picture, x, y);
+    return is_background(color) ? (dvec3){NAN, NAN, NAN} : decode(color, encoding);
+}
+
+typedef struct {
+    dvec3 *colors;  /* of the samples that are not background */
+    double *values; /* room for one each */
+    size_t count, grey, tried;
+} texel_sample;
+
+static texel_sample sample_texels(const image *picture) {
+    size_t width = (size_t)picture->width, total = width * (size_t)picture->height;
+    size_t tried = total < MOST_SAMPLES ? total : MOST_SAMPLES;
+    texel_sample sample = {NEW(dvec3, tried), NEW(double, tried), .tried = tried};
+    for (size_t i = 0; i < tried; i++) {
+        size_t texel = (size_t)((uint64_t)i * 2654435761u % total); /* a prime stride misses no pattern */
+        dvec3 color = normal_texel_color(picture, (int)(texel % width), (int)(texel / width));
+        if (!is_background(color) && dvec3_is_finite(color))
+            sample.colors[sample.count++] = color;
+        else
+            sample.grey += dvec3_length(color) > 0.1;
+    }
+    return sample;
+}
+
+static int ascending(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static double percentile(const texel_sample *sample, size_t percent) {
+    qsort(sample->values, sample->count, sizeof *sample->values, ascending);
+    return sample->values[sample->count * percent / 100];
+}
+
+static double share_near_unit(const texel_sample *sample, map_encoding encoding, double tolerance) {
+    size_t near = 0;
+    for (size_t i = 0; i < sample->count; i++)
+        near += fabs(dvec3_length(decode(sample->colors[i], encoding)) - 1) < tolerance;
+    return (double)near / (double)sample->count;
+}
+
+static dvec3 mean_normal(const texel_sample *sample, map_encoding encoding) {
+    dvec3 sum = {0, 0, 0};
+    for (size_t i = 0; i < sample->count; i++)
+        sum = dvec3_add(sum, decode(sample->colors[i], encoding));
+    return dvec3_scale(sum, 1 / (double)sample->count);
+}
+
+/* A curve is blamed only if undoing it gives unit vectors: a map that was scaled down is merely short. */
+static map_encoding choose_encoding(const image *picture, const texel_sample *sample) {
+    if (normal_texel_is_signed(picture))
+        return MAP_SIGNED;
+    dvec3 mean = mean_normal(sample, MAP_PLAIN);
+    if (mean.z < -0.98 && hypot(mean.x, mean.y) < 0.2)
+        return MAP_TWO_CHANNEL;
+    double as_stored = share_near_unit(sample, MAP_PLAIN, NEARLY_UNIT);
+    for (map_encoding curve = MAP_SRGB_ENCODED; as_stored < 0.5 && curve <= MAP_SRGB_DECODED; curve++) {
+        dvec3 undone = mean_normal(sample, curve);
+        /* Or nearly so, if it also brings a map that leans as one back upright. */
+        bool righted = hypot(mean.x, mean.y) > 0.4 && hypot(undone.x, undone.y) < 0.1 && undone.z > 0.5;
+        if (share_near_unit(sample, curve, righted ? FAR_FROM_UNIT : NEARLY_UNIT) > (righted ? 0.6 : 0.9))
+            return curve;
+    }
+    return MAP_PLAIN;
+}
+
+static map_content classify(const texel_sample *sample, map_encoding encoding) {
+    size_t behind = 0;
+    for (size_t i = 0; i < sample->count; i++)
+        behind += decode(sample->colors[i], encoding).z < -0.1;
+    dvec3 mean = mean_normal(sample, encoding);
+    if (10 * behind < sample->count && mean.z > 0.25 && dvec3_angle(mean, (dvec3){0, 0, 1}) < 25)
+        return MAP_TANGENT_SPACE;
+    return share_near_unit(sample, encoding, NEARLY_UNIT) > 0.8 ? MAP_OBJECT_SPACE : MAP_COLORS;
+}
+
+static void measure(const texel_sample *sample, map_survey *survey) {
+    survey->off_unit = 1 - share_near_unit(sample, survey->encoding, FAR_FROM_UNIT);
+    for (size_t i = 0; i < sample->count; i++)
+        sample->values[i] = dvec3_length(decode(sample->colors[i], survey->encoding));
+    survey->median_length = percentile(sample, 50);
+    for (size_t i = 0; i < sample->count; i++)
+        sample->values[i] =
+            dvec3_angle(decode(sample->colors[i], survey->encoding), decode(sample->colors[i], MAP_PLAIN));
+    survey->misread_degrees = percentile(sample, 50);
+    for (size_t i = 0; i < sample->count; i++)
+        sample->values[i] = fmax(fabs(dvec3_normalize(decode(sample->colors[i], survey->encoding)).y), 0);
+    double y = percentile(sample, 99);
+    survey->steep = (dvec3){0, y, sqrt(fmax(1 - y * y, 0))};
+}
+
+map_survey map_survey_of(const image *picture) {
+    texel_sample sample = sample_texels(picture);
+    double texels = (double)picture->width * picture->height;
+    map_survey survey = {.content = MAP_GREY, .texels = (size_t)texels};
+    if (20 * sample.count > sample.grey) {
+        survey.texels = (size_t)(texels * (double)sample.count / (double)sample.tried);
+        survey.encoding = choose_encoding(picture, &sample);
+        survey.content = classify(&sample, survey.encoding);
+        measure(&sample, &survey);
+    }
+    if (survey.content == MAP_TANGENT_SPACE)
+        survey.convention = curl_convention(picture, survey.encoding);
+    free(sample.colors);
+    free(sample.values);
+    return survey;
+}
+
+double map_flip_degrees(const map_survey *survey, double strength) {
+    return 2 * DEGREES_PER_RADIAN * atan2(strength * survey->steep.y, survey->steep.z);
+}
+
+static finding judge_content(const map_survey *survey) {
+    static const char *const messages[] = {
+        [MAP_OBJECT_SPACE] = "Its normals do not gather round +Z: it looks like an object- or world-space map.",
+        [MAP_GREY] = "It is grey, like a height map, and holds no normals.",
+        [MAP_COLORS] = "Its pixels are colours, not normals."};
+    return (finding){FINDING_MAP_NOT_TANGENT_SPACE, SEVERITY_ERROR, survey->texels,
+                     .message = messages[survey->content]};
+}
+
+static finding judge_encoding(const map_survey *survey, arena *pool) {
+    finding item = {FINDING_MAP_NOT_UNIT, SEVERITY_WARNING, .count = survey->texels};
+    if (survey->encoding == MAP_SRGB_ENCODED || survey->encoding == MAP_SRGB_DECODED) {
+        item = (finding){FINDING_MAP_SRGB, SEVERITY_ERROR, survey->texels, .degrees = survey->misread_degrees};
+        item.message =
+            arena_format(pool, "Its values were %s the sRGB curve, which tilts a typical normal by %.0f°.",
+                         survey->encoding == MAP_SRGB_ENCODED ? "brightened by" : "darkened by undoing", item.degrees);
+    } else if (survey->encoding == MAP_TWO_CHANNEL) {
+        item.message = "Its blue channel is empty, so it is right only for a shader that rebuilds z from x and y.";
+        item.fix = "Store z in blue, unless the shader rebuilds it; glTF viewers do not.";
+    } else if (survey->off_unit > 0.2 || fabs(survey->median_length - 1) > NEARLY_UNIT) {
+        item.count = survey->off_unit > 0.2 ? (size_t)(survey->off_unit * (double)survey->texels) : survey->texels / 2;
+        item.message =
+            arena_format(pool, "Its normals have a median length of %.2f, and %.0f%% are more than %g from 1.",
+                         survey->median_length, 100 * survey->off_unit, FAR_FROM_UNIT);
+    }
+    return item;
+}
+
+finding_set map_report(const map_survey *survey, finding_list *findings, const char *where) {
+    finding item =
+        survey->content == MAP_TANGENT_SPACE ? judge_encoding(survey, &findings->pool) : judge_content(survey);
+    item.where = where;
+    return item.message && findings_add(findings, item) ? 1u << item.kind : 0;
+}

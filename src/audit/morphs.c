@@ -1,0 +1,47 @@
+/* Morph targets that turn faces and leave the normals behind. */
+#include "audit/inspection.h"
+
+#define LEAST_TURN_DEGREES 5.0
+
+static bool moves_any(float (*offsets)[3], size_t count) {
+    for (size_t i = 0; offsets && i < count; i++)
+        if (dvec3_length(dvec3_load(offsets[i])) > 1e-4)
+            return true;
+    return false;
+}
+
+static tally mark_turned(const inspection *job, const model_morph *morph) {
+    tally turned = {0};
+    for (size_t t = 0; t < job->part->triangle_count; t++) {
+        if (!job->faces[t].sound)
+            continue;
+        dvec3 p[3];
+        inspection_corners(job, t, p);
+        for (size_t c = 0; c < 3; c++)
+            p[c] = dvec3_add(p[c], dvec3_load(morph->positions[job->part->indices[3 * t + c]]));
+        dvec3 across = dvec3_cross(dvec3_sub(p[1], p[0]), dvec3_sub(p[2], p[0]));
+        double degrees = dvec3_angle(across, dvec3_load(job->faces[t].normal));
+        /* A face that the target shrinks away has no direction left. */
+        if (degrees > LEAST_TURN_DEGREES && dvec3_length(across) > 0.01 * (double)job->faces[t].area)
+            inspection_mark(job, FINDING_MORPH_NORMALS_MISSING, t, degrees, &turned);
+    }
+    return turned;
+}
+
+void morphs_inspect(const inspection *job) {
+    const model_mesh *part = job->part;
+    for (size_t i = 0; part->normals && i < part->morph_count; i++) {
+        const model_morph *morph = &part->morphs[i];
+        if (!morph->positions || moves_any(morph->normals, part->vertex_count))
+            continue;
+        tally turned = mark_turned(job, morph);
+        if (!turned.count)
+            continue;
+        const char *where = arena_format(&job->findings->pool, "%s, %s", job->where, morph->label);
+        inspection_report(
+            job,
+            (finding){FINDING_MORPH_NORMALS_MISSING, SEVERITY_WARNING, turned.count, turned.degrees, .where = where},
+            "It turns %s by up to %.0f° and leaves their normals as they were.",
+            inspection_triangles(job, turned.count), turned.degrees);
+    }
+}

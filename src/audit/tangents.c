@@ -1,0 +1,209 @@
+/* Tangents against normals and UVs, and both against the map. UVs are those at which the map is read, after its
+ * transform, so the tangent should run to the image's right and the bitangent to its top. */
+#include <stdlib.h>
+
+#include "audit/inspection.h"
+#include "mesh/mikktspace.h"
+
+#define LEAN_DEGREES 10.0  /* out of the tangent plane */
+#define TWIST_DEGREES 15.0 /* within it, beyond the u directions of all the triangles that share the tangent */
+
+/* Poles and seams leave a few odd tangents on any mesh. */
+#define NEGLIGIBLE_AREA 0.01
+
+/* The range of signed angles from a vertex's tangent to its triangles' directions of u. */
+typedef struct {
+    float least, most, nearest;
+    bool seen;
+} twist_range;
+
+typedef enum { BITANGENT_UNKNOWN, BITANGENT_UP, BITANGENT_DOWN } bitangent_way;
+
+typedef struct {
+    twist_range *twists; /* by vertex */
+    uint8_t *ways;       /* by triangle */
+    double area[2][3];   /* by whether the UVs are mirrored, and by way */
+} frame_survey;
+
+static uv_gradient gradient_at(const inspection *job, size_t triangle) {
+    const model_mesh *part = job->part;
+    dvec3 positions[3];
+    dvec2 uvs[3];
+    inspection_corners(job, triangle, positions);
+    for (size_t c = 0; c < 3; c++)
+        uvs[c] = uv_transform_apply(part->material->normal.transform, part->uvs[part->indices[3 * triangle + c]]);
+    return uv_gradient_of(positions, uvs);
+}
+
+static void widen(twist_range *range, float degrees) {
+    if (!range->seen)
+        *range = (twist_range){degrees, degrees, fabsf(degrees), true};
+    range->least = degrees < range->least ? degrees : range->least;
+    range->most = degrees > range->most ? degrees : range->most;
+    range->nearest = fabsf(degrees) < range->nearest ? fabsf(degrees) : range->nearest;
+}
+
+static double twist_of(const twist_range *range) {
+    bool among = range->least <= 0 && range->most >= 0 && range->most - range->least < 180;
+    return among ? 0 : (double)range->nearest;
+}
+
+static bitangent_way survey_corner(const inspection *job, const uv_gradient *gradient, size_t corner,
+                                   twist_range *twists) {
+    uint32_t vertex = job->part->indices[corner];
+    const float *stored = job->part->tangents[vertex];
+    dvec3 normal = inspection_normal(job, vertex), tangent = dvec3_normalize(dvec3_reject(dvec3_load(stored), normal));
+    if (!dvec3_is_finite(tangent) || dvec3_dot(normal, dvec3_load(job->faces[corner / 3].normal)) < 0.2)
+        return BITANGENT_UNKNOWN;
+    dvec3 across = dvec3_cross(normal, tangent), along_u = dvec3_normalize(gradient->along_u);
+    widen(&twists[vertex],
+          (float)DEGREES_PER_RADIAN * atan2f((float)dvec3_dot(along_u, across), (float)dvec3_dot(along_u, tangent)));
+    double upward = dvec3_dot(across, dvec3_normalize(dvec3_reject(gradient->along_v, along_u))) * (double)stored[3];
+    return upward > 0.5 ? BITANGENT_UP : upward < -0.5 ? BITANGENT_DOWN : BITANGENT_UNKNOWN;
+}
+
+static frame_survey survey_frames(const inspection *job) {
+    frame_survey survey = {.twists = NEW(twist_range, job->part->vertex_count),
+                           .ways = NEW(uint8_t, job->part->triangle_count)};
+    for (size_t t = 0; t < job->part->triangle_count; t++) {
+        uv_gradient gradient = gradient_at(job, t);
+        if (!job->faces[t].sound || gradient.area == 0)
+            continue;
+        int votes[3] = {0};
+        for (size_t c = 0; c < 3; c++)
+            votes[survey_corner(job, &gradient, 3 * t + c, survey.twists)]++;
+        survey.ways[t] = votes[BITANGENT_UP] >= 2     ? BITANGENT_UP
+                         : votes[BITANGENT_DOWN] >= 2 ? BITANGENT_DOWN
+                                                      : BITANGENT_UNKNOWN;
+        survey.area[gradient.area < 0][survey.ways[t]] += (double)job->faces[t].area;
+    }
+    return survey;
+}
+
+/* Tangents that no map uses do no harm yet. */
+static finding_severity severity_of(const inspection *job, double area) {
+    return job->mapped && area > 0.1 * job->area ? SEVERITY_ERROR : SEVERITY_WARNING;
+}
+
+static void inspect_leaning(const inspection *job) {
+    const model_mesh *part = job->part;
+    bool *flagged = NEW(bool, part->vertex_count);
+    finding item = {FINDING_TANGENTS_DEVIATE, .severity = SEVERITY_WARNING};
+    for (size_t i = 0; i < part->vertex_count; i++) {
+        double sine = fabs(dvec3_dot(dvec3_normalize(dvec3_load(part->tangents[i])), inspection_normal(job, i)));
+        item.count += flagged[i] = sine > sin(LEAN_DEGREES / DEGREES_PER_RADIAN);
+        item.degrees = flagged[i] ? fmax(item.degrees, DEGREES_PER_RADIAN * asin(fmin(sine, 1))) : item.degrees;
+    }
+    if ((double)item.count > NEGLIGIBLE_AREA * (double)part->vertex_count) {
+        inspection_mark_vertices(job, item.kind, flagged);
+        inspection_report(job, item, "The angle to the normal is up to %.0f° off a right angle for %s.", item.degrees,
+                          findings_share(job->findings, item.count, part->vertex_count, "tangent"));
+    }
+    free(flagged);
+}
+
+static void inspect_twist(const inspection *job, const frame_survey *survey) {
+    const model_mesh *part = job->part;
+    tally twisted = {0};
+    for (size_t t = 0; t < part->triangle_count; t++) {
+        double least = 180;
+        for (size_t c = 0; c < 3; c++)
+            least = fmin(least, twist_of(&survey->twists[part->indices[3 * t + c]]));
+        if (least > TWIST_DEGREES)
+            inspection_mark(job, FINDING_TANGENTS_DEVIATE, t, least, &twisted);
+    }
+    if (!(twisted.area > NEGLIGIBLE_AREA * job->area))
+        return;
+    uv_transform transform = part->material->normal.transform;
+    bool turned = transform.along_u.y != 0 || transform.along_u.x < 0;
+    inspection_report(
+        job,
+        (finding){FINDING_TANGENTS_DEVIATE, severity_of(job, twisted.area), twisted.count, .degrees = twisted.degrees},
+        "The tangents of %s are up to %.0f° off the direction of u%s.", inspection_triangles(job, twisted.count),
+        twisted.degrees, turned ? ", as the normal map's texture transform turns it" : "");
+}
+
+/* Mirrored islands are where a sign gets lost, so the others, if there are enough, show what the exporter meant. */
+static bitangent_way prevailing_way(const frame_survey *survey) {
+    const double *plain = survey->area[0], *mirrored = survey->area[1];
+    double plain_area = plain[BITANGENT_UP] + plain[BITANGENT_DOWN];
+    const double *area = plain_area > 0.1 * (mirrored[BITANGENT_UP] + mirrored[BITANGENT_DOWN]) ? plain : mirrored;
+    return area[BITANGENT_DOWN] > 1.5 * area[BITANGENT_UP] ? BITANGENT_DOWN
+           : area[BITANGENT_UP] > 0                        ? BITANGENT_UP
+                                                           : BITANGENT_UNKNOWN;
+}
+
+static tally mark_way(const inspection *job, const frame_survey *survey, bitangent_way way, finding_kind kind) {
+    tally marked = {0};
+    for (size_t t = 0; t < job->part->triangle_count; t++)
+        if (!survey || survey->ways[t] == way)
+            inspection_mark(job, kind, t, 180, &marked);
+    return marked;
+}
+
+static void inspect_mixed_handedness(const inspection *job, const frame_survey *survey, bitangent_way prevailing) {
+    bitangent_way odd = prevailing == BITANGENT_DOWN ? BITANGENT_UP : BITANGENT_DOWN;
+    double area = survey->area[0][odd] + survey->area[1][odd];
+    if (!(area > NEGLIGIBLE_AREA * job->area))
+        return;
+    tally wrong = mark_way(job, survey, odd, FINDING_HANDEDNESS_WRONG);
+    inspection_report(job, (finding){FINDING_HANDEDNESS_WRONG, severity_of(job, area), wrong.count, .degrees = 180},
+                      "The bitangents of %s point the opposite way to the rest%s.",
+                      inspection_triangles(job, wrong.count),
+                      survey->area[1][odd] > 0.9 * area ? ": their UVs are mirrored, and w does not say so" : "");
+}
+
+/* `survey` is NULL when the viewer generates the tangents, and so points the bitangents up. */
+static void inspect_green(const inspection *job, const frame_survey *survey, bitangent_way way) {
+    static const char negate_w[] = "Negate w in every tangent.";
+    double strength = fabs((double)job->part->material->normal_strength);
+    map_convention convention = job->map && strength > 0 ? job->map->convention : MAP_UNDECIDED;
+    bool down = way == BITANGENT_DOWN, map_differs = (convention == MAP_DIRECTX) != job->green_down;
+    bool known = convention != MAP_UNDECIDED;
+    if (down && known && map_differs) {
+        size_t count = mark_way(job, survey, way, FINDING_REVERSALS_CANCEL).count;
+        inspection_report(job, (finding){FINDING_REVERSALS_CANCEL, SEVERITY_INFO, count, .where = job->map_where},
+                          "The map is %s and the bitangents point down the image, so the relief is lit correctly.",
+                          map_convention_titles[convention]);
+        return;
+    }
+    if (down) {
+        size_t count = mark_way(job, survey, way, FINDING_HANDEDNESS_WRONG).count;
+        inspection_report(job, (finding){FINDING_HANDEDNESS_WRONG, SEVERITY_WARNING, count, 180, .fix = negate_w},
+                          "The bitangents of %s point down the image, which suits only a map with green reversed.",
+                          inspection_triangles(job, count));
+    }
+    if (!known || down == map_differs)
+        return;
+    size_t count = mark_way(job, survey, way, FINDING_GREEN_FLIPPED).count;
+    double degrees = map_flip_degrees(job->map, strength);
+    inspection_report(job,
+                      (finding){FINDING_GREEN_FLIPPED, SEVERITY_ERROR, count, degrees, down ? negate_w : NULL,
+                                .where = job->map_where},
+                      "The map is %s %s, so the relief on %s is lit upside down, by up to %.0f°.",
+                      map_convention_titles[convention],
+                      down              ? "but the bitangents point down the image"
+                      : job->green_down ? "where green down is expected"
+                                        : "where green up is expected",
+                      inspection_triangles(job, count), degrees);
+}
+
+void tangents_inspect(const inspection *job) {
+    const model_mesh *part = job->part;
+    bool supplied = part->tangents && part->normals;
+    if (!part->uvs || !part->triangle_count)
+        return;
+    if (!supplied) {
+        inspect_green(job, NULL, BITANGENT_UP);
+        return;
+    }
+    frame_survey survey = survey_frames(job);
+    bitangent_way way = prevailing_way(&survey);
+    inspect_leaning(job);
+    inspect_twist(job, &survey);
+    inspect_mixed_handedness(job, &survey, way);
+    if (way != BITANGENT_UNKNOWN)
+        inspect_green(job, &survey, way);
+    free(survey.twists);
+    free(survey.ways);
+}
