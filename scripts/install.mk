@@ -6,7 +6,7 @@ SHARED_FILES := $(BUILD)/norma.1:share/man/man1/norma.1 \
 	scripts/completion.bash:share/bash-completion/completions/norma \
 	$(foreach file,$(wildcard schemas/*.json),$(file):share/norma/$(notdir $(file))) \
 	LICENSE:share/doc/norma/copyright \
-	$(foreach file,README.md $(wildcard docs/*.md docs/*/*.*),$(file):share/doc/norma/$(file))
+	$(foreach file,$(wildcard README.md docs/*.md docs/*/*.*),$(file):share/doc/norma/$(file))
 
 .PHONY: install uninstall deb reference
 
