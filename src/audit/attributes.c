@@ -13,6 +13,15 @@ typedef struct {
     bool *is_not_finite, *is_not_unit;
 } length_census;
 
+/* Outside glTF, a face whose normals are all zero has none: OBJ and STL may leave them out face by face. */
+static bool lacks_normals(const inspection *job, size_t triangle) {
+    const model_mesh *part = job->part;
+    for (size_t c = 0; part->normals && c < 3; c++)
+        if (job->format == MODEL_GLTF || dvec3_length(dvec3_load(part->normals[part->indices[3 * triangle + c]])) != 0)
+            return false;
+    return true;
+}
+
 /* glTF demands unit vectors everywhere, and a point cloud has nothing else. Other formats promise nothing for vertices
  * that only lines or collapsed faces use. */
 static bool *vertices_that_count(const inspection *job) {
@@ -21,8 +30,8 @@ static bool *vertices_that_count(const inspection *job) {
     bool all = job->format == MODEL_GLTF || (job->format == MODEL_PLY && !part->triangle_count);
     for (size_t i = 0; i < part->vertex_count; i++)
         counts[i] = all;
-    for (size_t corner = 0; corner < 3 * part->triangle_count; corner++)
-        counts[part->indices[corner]] |= job->faces[corner / 3].area > 0;
+    for (size_t corner = 0; !all && corner < 3 * part->triangle_count; corner++)
+        counts[part->indices[corner]] |= job->faces[corner / 3].area > 0 && !lacks_normals(job, corner / 3);
     return counts;
 }
 
@@ -74,34 +83,33 @@ static void report_not_finite(const inspection *job, const length_census *census
                       findings_share(job->findings, census->not_finite, census->total, noun));
 }
 
-static void report_no_normals(const inspection *job) {
+static void inspect_presence(const inspection *job) {
     const model_mesh *part = job->part;
-    if (!part->triangle_count && !part->tangents)
-        return;
-    finding item = {FINDING_NORMALS_MISSING, part->tangents || job->mapped ? SEVERITY_WARNING : SEVERITY_INFO,
-                    .count = part->vertex_count};
-    inspection_mark_all(job, item.kind);
-    if (part->tangents)
+    tally lacking = {0};
+    for (size_t t = 0; t < part->triangle_count; t++)
+        if (lacks_normals(job, t) && (!part->normals || job->faces[t].area > 0))
+            inspection_mark(job, FINDING_NORMALS_MISSING, t, 0, &lacking);
+    bool zeroed = part->normals && job->format != MODEL_STL;
+    finding item = {FINDING_NORMALS_MISSING, part->tangents || job->mapped || zeroed ? SEVERITY_WARNING : SEVERITY_INFO,
+                    .count = part->normals ? lacking.count : part->vertex_count};
+    if (part->normals && lacking.count)
+        inspection_report(job, item, "The normals of %s are left out, or zero.",
+                          inspection_triangles(job, lacking.count));
+    else if (!part->normals && part->tangents)
         inspection_report(job, item, "It has tangents but no normals, so viewers ignore the tangents%s.",
                           job->mapped ? "" : ", which no normal map would use either");
-    else
+    else if (lacking.count)
         inspection_report(job, item, "It has no normals, so %s.",
                           job->format == MODEL_GLTF ? "viewers shade it flat" : "each viewer makes up its own");
 }
 
 static void inspect_normals(const inspection *job, const bool *counts) {
     length_census census = take_census(job, counts, job->part->normals, 3);
-    /* Outside glTF, zeros throughout are how a file leaves its normals to the reader. STL may do so face by face. */
-    bool left_out = job->format != MODEL_GLTF && census.zero == census.total;
-    bool harmless_zeros = job->format == MODEL_STL && census.zero == census.not_unit;
-    bool grave = job->format == MODEL_GLTF || (census.zero && job->format != MODEL_STL);
+    bool grave = job->format == MODEL_GLTF || census.zero;
     finding item = {FINDING_NORMALS_NOT_UNIT, .severity = grave ? SEVERITY_ERROR : SEVERITY_WARNING};
     item.fix = census.zero ? "Recalculate the normals: a zero one has no direction to restore." : NULL;
     report_not_finite(job, &census, (finding){FINDING_NORMALS_NOT_FINITE, .severity = SEVERITY_ERROR}, "normal");
-    if (left_out && census.total)
-        report_no_normals(job);
-    else if (!harmless_zeros)
-        report_lengths(job, &census, item, "normal");
+    report_lengths(job, &census, item, "normal");
     free(census.is_not_finite);
     free(census.is_not_unit);
 }
@@ -151,10 +159,9 @@ static void inspect_map_needs(const inspection *job) {
 
 void attributes_inspect(const inspection *job) {
     bool *counts = vertices_that_count(job);
+    inspect_presence(job);
     if (job->part->normals)
         inspect_normals(job, counts);
-    else
-        report_no_normals(job);
     if (job->part->tangents)
         inspect_tangents(job, counts);
     if (job->mapped && job->part->triangle_count)

@@ -63,10 +63,12 @@ static void judge_lone_map(auditing *job, const map_survey *survey) {
     finding_list *findings = &job->findings;
     const char *where = arena_format(&findings->pool, "image '%s'", path_base_name(request->input));
     bool holds_normals = survey->content == MAP_TANGENT_SPACE || survey->content == MAP_OBJECT_SPACE;
-    if (!holds_normals && request->found_in_folder && !is_named_as_normal_map(request->input)) {
-        findings_add(findings, (finding){FINDING_MAP_NOT_TANGENT_SPACE, SEVERITY_INFO, survey->texels,
-                                         .fix = "Nothing, unless it is meant as one.", where,
-                                         "It is not a normal map, so it was not judged."});
+    if (!holds_normals && request->found_in_folder) {
+        bool named = is_named_as_normal_map(request->input);
+        findings_add(findings, (finding){FINDING_MAP_NOT_TANGENT_SPACE, named ? SEVERITY_WARNING : SEVERITY_INFO,
+                                         survey->texels, .fix = "Nothing, unless it is meant as one.", where,
+                                         named ? "It is named like a normal map, but is not one."
+                                               : "It is not a normal map, so it was not judged."});
         return;
     }
     job->subject.map_findings = map_report(survey, findings, where);
@@ -186,6 +188,11 @@ static bool audit_model(auditing *job, error *err) {
             note_map_findings(job, &look, record);
     }
     free(records);
+    if (asset->missing_library)
+        findings_add(&job->findings,
+                     (finding){FINDING_MAP_UNREADABLE, SEVERITY_INFO, 1, .fix = "Put it beside the model.",
+                               arena_format(&job->findings.pool, "material library '%s'", asset->missing_library),
+                               "It is missing, so any normal maps that it names were not judged."});
     return true;
 }
 

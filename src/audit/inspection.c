@@ -39,15 +39,19 @@ void inspection_run(inspection *job) {
     double extent = extent_of(job->part);
     job->marks->triangles = NEW(finding_set, count);
     job->faces = NEW(inspected_face, count);
+    job->drawn = NEW(bool, job->part->vertex_count);
     for (size_t t = 0; t < count; t++) {
         dvec3 positions[3];
         inspection_corners(job, t, positions);
         job->faces[t] = measure_face(positions, extent);
         job->area += (double)job->faces[t].area;
+        for (size_t c = 0; c < 3; c++)
+            job->drawn[job->part->indices[3 * t + c]] |= job->faces[t].area > 0;
     }
     for (size_t i = 0; i < COUNT_OF(rules); i++)
         rules[i](job);
     free(job->faces);
+    free(job->drawn);
 }
 
 void inspection_report(const inspection *job, finding item, const char *format, ...) {

@@ -27,6 +27,7 @@ typedef struct {
     finding_list *findings;
     mesh_marks *marks;
     inspected_face *faces;
+    bool *drawn; /* by vertex: a face with some area uses it */
     double area;
 } inspection;
 

@@ -17,7 +17,7 @@ typedef struct {
 } normal_pairs;
 
 static bool is_evidence(const inspection *job, const fan *round, size_t vertex) {
-    return round->has_sound && (double)round->radius < WIDEST_FAN_DEGREES &&
+    return job->drawn[vertex] && round->has_sound && (double)round->radius < WIDEST_FAN_DEGREES &&
            dvec3_is_finite(inspection_normal(job, vertex));
 }
 
@@ -84,7 +84,7 @@ static const char *describe(arena *pool, dmat3 map) {
     return arena_format(pool, "rotated by %.0f°", DEGREES_PER_RADIAN * acos(fmax(fmin(cosine, 1), -1)));
 }
 
-static void report(const inspection *job, const fan_set *set, dmat3 map, double mean) {
+static void report(const inspection *job, dmat3 map, double mean) {
     const model_mesh *part = job->part;
     bool *flagged = NEW(bool, part->vertex_count);
     finding item = {FINDING_NORMALS_DEVIATE, SEVERITY_ERROR,
@@ -92,7 +92,7 @@ static void report(const inspection *job, const fan_set *set, dmat3 map, double 
     for (size_t i = 0; i < part->vertex_count; i++) {
         dvec3 stored = inspection_normal(job, i);
         double degrees = dvec3_angle(stored, dmat3_apply(map, stored));
-        flagged[i] = set->fans[set->of_vertex[i]].has_sound && degrees > LEAST_MEAN_DEGREES;
+        flagged[i] = job->drawn[i] && degrees > LEAST_MEAN_DEGREES;
         item.count += flagged[i];
         item.degrees = flagged[i] ? fmax(item.degrees, degrees) : item.degrees;
     }
@@ -116,7 +116,7 @@ bool lost_transform_inspect(const inspection *job) {
         /* A map that is nearly singular sends any normals at all to those of a flat mesh. */
         found = mean_error(pairs, map) < 0.3 * before && fabs(dmat3_determinant(map)) > 0.01;
         if (found)
-            report(job, &set, map, before);
+            report(job, map, before);
     }
     free(pairs);
     fans_free(&set);

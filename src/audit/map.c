@@ -80,12 +80,23 @@ static dvec3 mean_normal(const texel_sample *sample, map_encoding encoding) {
     return dvec3_scale(sum, 1 / (double)sample->count);
 }
 
+/* As it does in shades of yellow, which have no blue either. */
+static bool red_follows_green(const texel_sample *sample) {
+    double together = 0, apart = 0;
+    for (size_t i = 0; i < sample->count; i++) {
+        dvec3 n = normal_texel_unpack(sample->colors[i]);
+        together += fabs(n.x + n.y);
+        apart += fabs(n.x - n.y);
+    }
+    return together > 2 * apart + 0.05 * (double)sample->count;
+}
+
 /* A curve is blamed only if undoing it gives unit vectors: a map that was scaled down is merely short. */
 static map_encoding choose_encoding(const image *picture, const texel_sample *sample) {
     if (normal_texel_is_signed(picture))
         return MAP_SIGNED;
     dvec3 mean = mean_normal(sample, MAP_PLAIN);
-    if (mean.z < -0.98 && hypot(mean.x, mean.y) < 0.2)
+    if (mean.z < -0.98 && hypot(mean.x, mean.y) < 0.2 && !red_follows_green(sample))
         return MAP_TWO_CHANNEL;
     double as_stored = share_near_unit(sample, MAP_PLAIN, NEARLY_UNIT);
     for (map_encoding curve = MAP_SRGB_ENCODED; as_stored < 0.5 && curve <= MAP_SRGB_DECODED; curve++) {
@@ -98,6 +109,18 @@ static map_encoding choose_encoding(const image *picture, const texel_sample *sa
     return MAP_PLAIN;
 }
 
+/* A flat colour can be a unit vector by chance; a map of an object has many directions. */
+static bool is_varied(const texel_sample *sample, map_encoding encoding) {
+    enum { STEPS = 16, FEWEST_DIRECTIONS = 5 };
+    size_t bins[STEPS][STEPS][STEPS] = {{{0}}}, filled = 0;
+    for (size_t i = 0; i < sample->count; i++) {
+        dvec3 n = decode(sample->colors[i], encoding), at = dvec3_scale(normal_texel_pack(n), STEPS - 1);
+        if (fabs(dvec3_length(n) - 1) < NEARLY_UNIT)
+            filled += bins[(int)at.x][(int)at.y][(int)at.z]++ == sample->count / 1000;
+    }
+    return filled >= FEWEST_DIRECTIONS;
+}
+
 static map_content classify(const texel_sample *sample, map_encoding encoding) {
     size_t behind = 0;
     for (size_t i = 0; i < sample->count; i++)
@@ -105,7 +128,8 @@ static map_content classify(const texel_sample *sample, map_encoding encoding) {
     dvec3 mean = mean_normal(sample, encoding);
     if (10 * behind < sample->count && mean.z > 0.25 && dvec3_angle(mean, (dvec3){0, 0, 1}) < 25)
         return MAP_TANGENT_SPACE;
-    return share_near_unit(sample, encoding, NEARLY_UNIT) > 0.8 ? MAP_OBJECT_SPACE : MAP_COLORS;
+    return share_near_unit(sample, encoding, NEARLY_UNIT) > 0.8 && is_varied(sample, encoding) ? MAP_OBJECT_SPACE
+                                                                                               : MAP_COLORS;
 }
 
 static void measure(const texel_sample *sample, map_survey *survey) {
@@ -148,7 +172,7 @@ static finding judge_content(const map_survey *survey) {
     static const char *const messages[] = {
         [MAP_OBJECT_SPACE] = "Its normals do not gather round +Z: it looks like an object- or world-space map.",
         [MAP_GREY] = "It is grey, like a height map, and holds no normals.",
-        [MAP_COLORS] = "Its pixels are colours, not normals."};
+        [MAP_COLORS] = "Its pixels are not normals that gather round +Z: it looks like a colour image."};
     return (finding){FINDING_MAP_NOT_TANGENT_SPACE, SEVERITY_ERROR, survey->texels,
                      .message = messages[survey->content]};
 }

@@ -1,6 +1,5 @@
 /* Whether the normals' directions fit the triangles. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "audit/fans.h"
 #include "audit/lost_transform.h"
@@ -117,9 +116,9 @@ static float *measure_excess(const inspection *job, const fan_set *points, const
         double allowed = (double)(round->radius + round->nearby / 2);
         allowed += round->open && curved[i] ? BORDER_ALLOWANCE_DEGREES : 0;
         double degrees = dvec3_angle(inspection_normal(job, i), dvec3_load(round->axis));
-        excess[i] = round->has_sound ? (float)(degrees - allowed) : NAN;
+        excess[i] = job->drawn[i] && round->has_sound ? (float)(degrees - allowed) : NAN;
     }
-    /* Inverted faces are either reported already, or strays whose own fans they have widened. */
+    /* What is reported as inverted is not reported again. */
     for (size_t corner = 0; corner < 3 * part->triangle_count; corner++)
         if (found->facings[corner / 3] == FACING_AGAINST && inverted)
             excess[part->indices[corner]] = NAN;
@@ -146,20 +145,28 @@ static void report_outliers(const inspection *job, const fan_set *points, const 
     }
     inspection_mark_vertices(job, item.kind, flagged);
     free(flagged);
-    inspection_report(job, item, "No weighting of the faces round them gives %s, which are up to %.0f° off their mean.",
+    inspection_report(job, item, "The faces round them cannot account for %s, off by up to %.0f°.",
                       findings_share(job->findings, item.count, vertex_count, "normal"), item.degrees);
 }
 
-static void report_stray_faces(const inspection *job, const winding *found) {
+/* A face wound against its neighbours leaves its corners' fans open. One that is merely folded under them, as
+ * decimation leaves some, does not, and its normals are a fair mean. */
+static void report_stray_faces(const inspection *job, const fan_set *points, const winding *found) {
     tally strays = {0};
-    for (size_t t = 0; t < job->part->triangle_count; t++)
-        if (found->facings[t] == FACING_AGAINST)
-            inspection_mark(job, FINDING_NORMALS_DEVIATE, t, 0, &strays);
-    inspection_report(job,
-                      (finding){FINDING_NORMALS_DEVIATE, SEVERITY_WARNING, strays.count, found->against.degrees,
-                                .fix = "Unfold or turn over those faces, then recalculate their normals."},
-                      "The normals oppose the winding of %s, by up to %.0f°.", inspection_triangles(job, strays.count),
-                      found->against.degrees);
+    for (size_t t = 0; t < job->part->triangle_count; t++) {
+        bool stray = found->facings[t] == FACING_AGAINST;
+        for (size_t c = 0; stray && c < 3; c++)
+            stray = points->fans[points->of_vertex[job->part->indices[3 * t + c]]].open;
+        double degrees = 0;
+        if (stray && facing_of(job, t, &degrees) == FACING_AGAINST)
+            inspection_mark(job, FINDING_NORMALS_DEVIATE, t, degrees, &strays);
+    }
+    if (strays.count)
+        inspection_report(job,
+                          (finding){FINDING_NORMALS_DEVIATE, SEVERITY_WARNING, strays.count, strays.degrees,
+                                    .fix = "Reverse the winding of those faces."},
+                          "The normals oppose the winding of %s, by up to %.0f°.",
+                          inspection_triangles(job, strays.count), strays.degrees);
 }
 
 static void inspect_locally(const inspection *job, const winding *found) {
@@ -170,7 +177,7 @@ static void inspect_locally(const inspection *job, const winding *found) {
     float *excess = measure_excess(job, &points, found, inverted);
     report_outliers(job, &points, excess);
     if (found->against.count && !inverted)
-        report_stray_faces(job, found);
+        report_stray_faces(job, &points, found);
     free(excess);
     fans_free(&points);
 }

@@ -91,7 +91,7 @@ static void inspect_leaning(const inspection *job) {
     finding item = {FINDING_TANGENTS_DEVIATE, .severity = SEVERITY_WARNING};
     for (size_t i = 0; i < part->vertex_count; i++) {
         double sine = fabs(dvec3_dot(dvec3_normalize(dvec3_load(part->tangents[i])), inspection_normal(job, i)));
-        item.count += flagged[i] = sine > sin(LEAN_DEGREES / DEGREES_PER_RADIAN);
+        item.count += flagged[i] = job->drawn[i] && sine > sin(LEAN_DEGREES / DEGREES_PER_RADIAN);
         item.degrees = flagged[i] ? fmax(item.degrees, DEGREES_PER_RADIAN * asin(fmin(sine, 1))) : item.degrees;
     }
     if ((double)item.count > NEGLIGIBLE_AREA * (double)part->vertex_count) {

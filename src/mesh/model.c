@@ -1,6 +1,7 @@
 #include "mesh/model.h"
 
 #include <dirent.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -30,6 +31,15 @@ static bool is_regular_file(const char *path) {
     return !stat(path, &status) && S_ISREG(status.st_mode);
 }
 
+static bool is_utf16(const char *path) {
+    FILE *stream = fopen(path, "rb");
+    char mark[3] = "";
+    bool marked = stream && fread(mark, 1, 2, stream) == 2 && (!strcmp(mark, "\xff\xfe") || !strcmp(mark, "\xfe\xff"));
+    if (stream)
+        fclose(stream);
+    return marked;
+}
+
 static bool read_into(model *asset, location at, error *err) {
     const char *path = asset->path;
     if (!is_regular_file(path))
@@ -37,6 +47,8 @@ static bool read_into(model *asset, location at, error *err) {
                         file_exists(path) ? "it is not a regular file" : "there is no such file");
     if (asset->format == MODEL_FORMAT_COUNT)
         return error_at(err, at, "'%s' is not a .gltf, .glb, .obj, .fbx, .dae, .ply or .stl model; convert it", path);
+    if (is_utf16(path))
+        return error_at(err, at, "the model '%s' is UTF-16 text; save it as UTF-8", path);
     model_outcome outcome = asset->format == MODEL_GLTF ? model_read_gltf(asset, at, err) : MODEL_NOT_MINE;
     if (outcome == MODEL_FAILED || (outcome == MODEL_NOT_MINE && !model_read_assimp(asset, at, err)))
         return false;

@@ -69,6 +69,7 @@ typedef struct {
     model_mesh *meshes;
     size_t image_count, material_count, mesh_count;
     LIST(model_instance) instances; /* what the scene draws; with no scene, every mesh once */
+    const char *missing_library;    /* an OBJ's .mtl file that is not there, or NULL */
     arena pool;
 } model;
 

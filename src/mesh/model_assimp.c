@@ -9,6 +9,7 @@
 
 #include "base/file.h"
 #include "base/limits.h"
+#include "mesh/assimp_files.h"
 #include "mesh/distinct.h"
 #include "mesh/model_reader.h"
 
@@ -214,7 +215,8 @@ bool model_read_assimp(model *asset, location at, error *err) {
     struct aiPropertyStore *settings = aiCreatePropertyStore();
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, 0);
-    const struct aiScene *scene = aiImportFileExWithProperties(asset->path, aiProcess_Triangulate, NULL, settings);
+    struct aiFileIO files = assimp_files_for(asset);
+    const struct aiScene *scene = aiImportFileExWithProperties(asset->path, aiProcess_Triangulate, &files, settings);
     aiReleasePropertyStore(settings);
     if (!scene) {
         const char *reason = aiGetErrorString();
