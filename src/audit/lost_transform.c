@@ -12,6 +12,7 @@ enum { FEWEST_PAIRS = 12, MOST_PAIRS = 1000, ROUNDS = 200 };
 
 typedef struct {
     dvec3 stored[MOST_PAIRS], wanted[MOST_PAIRS];
+    uint32_t fans[MOST_PAIRS];
     size_t count;
     double mean_radius;
 } normal_pairs;
@@ -29,6 +30,7 @@ static void choose_pairs(const inspection *job, const fan_set *set, normal_pairs
         const fan *round = &set->fans[set->of_vertex[vertex]];
         if (!is_evidence(job, round, vertex))
             continue;
+        pairs->fans[pairs->count] = set->of_vertex[vertex];
         pairs->stored[pairs->count] = inspection_normal(job, vertex);
         pairs->wanted[pairs->count++] = dvec3_load(round->axis);
         pairs->mean_radius += ((double)round->radius - pairs->mean_radius) / (double)pairs->count;
@@ -40,6 +42,54 @@ static double mean_error(const normal_pairs *pairs, dmat3 map) {
     for (size_t i = 0; i < pairs->count; i++)
         sum += dvec3_angle(dmat3_apply(map, pairs->stored[i]), pairs->wanted[i]);
     return sum / (double)pairs->count;
+}
+
+typedef struct {
+    float by_area[3], by_count[3]; /* sums of the faces' normals */
+    float blurred[3];              /* and of the stored normals at their corners */
+} fan_sums;
+
+static void add_to(float sum[3], dvec3 a, double weight) {
+    dvec3_store(sum, dvec3_add_scaled(dvec3_load(sum), a, weight));
+}
+
+static fan_sums *sum_fans(const inspection *job, const fan_set *set) {
+    fan_sums *sums = NEW(fan_sums, set->count);
+    for (size_t t = 0; t < job->part->triangle_count; t++) {
+        const uint32_t *corners = &job->part->indices[3 * t];
+        dvec3 face = dvec3_load(job->faces[t].normal), stored = {0, 0, 0};
+        for (size_t c = 0; c < 3; c++)
+            stored = dvec3_add(stored, inspection_normal(job, corners[c]));
+        for (size_t c = 0; c < 3; c++) {
+            fan_sums *sum = &sums[set->of_vertex[corners[c]]];
+            add_to(sum->by_area, face, (double)job->faces[t].area / job->area);
+            add_to(sum->by_count, face, 1);
+            if (dvec3_is_finite(stored))
+                add_to(sum->blurred, stored, 1);
+        }
+    }
+    return sums;
+}
+
+/* The least mean error under the innocent explanations that can pass for a scale: the faces were weighted in another
+ * way, or the normals are exact and the mesh, being coarse, blurs the surface that it samples. */
+static double innocent_error(const inspection *job, const fan_set *set, const normal_pairs *pairs) {
+    enum { BLURS = 5 };
+    fan_sums *sums = sum_fans(job, set);
+    double errors[BLURS + 2] = {0}, least = INFINITY;
+    for (size_t i = 0; i < pairs->count; i++) {
+        const fan_sums *sum = &sums[pairs->fans[i]];
+        dvec3 towards_blur = dvec3_sub(dvec3_normalize(dvec3_load(sum->blurred)), pairs->stored[i]);
+        for (int k = 0; k < BLURS; k++)
+            errors[k] +=
+                dvec3_angle(dvec3_add_scaled(pairs->stored[i], towards_blur, k / (BLURS - 1.0)), pairs->wanted[i]);
+        errors[BLURS] += dvec3_angle(pairs->stored[i], dvec3_load(sum->by_area));
+        errors[BLURS + 1] += dvec3_angle(pairs->stored[i], dvec3_load(sum->by_count));
+    }
+    for (size_t k = 0; k < COUNT_OF(errors); k++)
+        least = fmin(least, errors[k] / (double)pairs->count);
+    free(sums);
+    return least;
 }
 
 static dmat3 add_outer_product(dmat3 sum, dvec3 a, dvec3 b) {
@@ -104,20 +154,27 @@ static void report(const inspection *job, dmat3 map, double mean) {
         mean, item.degrees);
 }
 
+static bool find_map(const inspection *job, const fan_set *set, const normal_pairs *pairs, dmat3 *map) {
+    double telling = fmax(LEAST_MEAN_DEGREES, 0.2 * pairs->mean_radius);
+    if (pairs->count < FEWEST_PAIRS || !(mean_error(pairs, DMAT3_IDENTITY) > telling))
+        return false;
+    double innocent = innocent_error(job, set, pairs);
+    if (!(innocent > telling))
+        return false;
+    *map = fit_map(pairs);
+    /* Eight free numbers fit a few pairs too easily, and a singular map sends any normals to those of a flat mesh. */
+    return mean_error(pairs, *map) < (pairs->count < 4 * FEWEST_PAIRS ? 0.2 : 0.4) * innocent &&
+           fabs(dmat3_determinant(*map)) > 0.01;
+}
+
 bool lost_transform_inspect(const inspection *job) {
     fan_set set = fans_gather(job, true);
     normal_pairs *pairs = NEW(normal_pairs, 1);
     choose_pairs(job, &set, pairs);
-    /* A coarse mesh flattens the slopes of the surface it samples, which would pass for a scale. */
-    double before = pairs->count >= FEWEST_PAIRS ? mean_error(pairs, DMAT3_IDENTITY) : 0;
-    bool found = before > fmax(LEAST_MEAN_DEGREES, 0.5 * pairs->mean_radius);
-    if (found) {
-        dmat3 map = fit_map(pairs);
-        /* A map that is nearly singular sends any normals at all to those of a flat mesh. */
-        found = mean_error(pairs, map) < 0.3 * before && fabs(dmat3_determinant(map)) > 0.01;
-        if (found)
-            report(job, map, before);
-    }
+    dmat3 map;
+    bool found = find_map(job, &set, pairs, &map);
+    if (found)
+        report(job, map, mean_error(pairs, DMAT3_IDENTITY));
     free(pairs);
     fans_free(&set);
     return found;

@@ -9,7 +9,7 @@
 #define DRIFT_DEGREES 4.0
 
 /* One side of a smooth-shaded cube, cut out by its material, has normals 55 degrees off its only face. */
-#define BORDER_ALLOWANCE_DEGREES 50.0
+#define BORDER_ALLOWANCE_DEGREES 55.0
 
 enum { SMALLEST_PIECE = 8 };
 
