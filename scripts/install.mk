@@ -8,13 +8,15 @@ SHARED_FILES := $(BUILD)/norma.1:share/man/man1/norma.1 \
 	LICENSE:share/doc/norma/copyright \
 	$(foreach file,$(wildcard README.md docs/*.md docs/*/*.*),$(file):share/doc/norma/$(file))
 
+define install_below
+	install -D -m 755 $(BUILD)/norma "$1/bin/norma"
+	@for pair in $(SHARED_FILES); do install -D -m 644 "$${pair%:*}" "$1/$${pair#*:}" || exit; done
+endef
+
 .PHONY: install uninstall deb reference
 
 install: $(BUILD)/norma $(BUILD)/norma.1
-	install -D -m 755 $(BUILD)/norma "$(DESTDIR)$(PREFIX)/bin/norma"
-	@for pair in $(SHARED_FILES); do \
-		install -D -m 644 "$${pair%:*}" "$(DESTDIR)$(PREFIX)/$${pair#*:}" || exit; \
-	done
+	$(call install_below,$(DESTDIR)$(PREFIX))
 
 uninstall:
 	cd "$(DESTDIR)$(PREFIX)" && rm -rf bin/norma share/norma share/doc/norma share/man/man1/norma.1 \
@@ -23,9 +25,9 @@ uninstall:
 $(BUILD)/norma.1: $(BUILD)/norma scripts/manpage
 	@scripts/manpage $(BUILD)/norma > $@.part && mv $@.part $@
 
-deb: $(BUILD)/norma
+deb: $(BUILD)/norma $(BUILD)/norma.1
 	@rm -rf $(BUILD)/deb
-	@$(MAKE) -s install DESTDIR=$(BUILD)/deb/root PREFIX=/usr
+	$(call install_below,$(BUILD)/deb/root/usr)
 	@scripts/make-deb $(BUILD)/deb $(VERSION) $(BUILD)
 
 # Stores the shipped scenes' references afresh. Look at what changed before committing it.
