@@ -9,7 +9,7 @@
 #include "report/report.h"
 #include "report/wording.h"
 
-/* Beyond this many results, those that passed start folded. */
+/* Beyond this many results, those that passed with no warning start folded. */
 enum { MOST_UNFOLDED = 20 };
 
 static const char *const status_order[] = {"error", "fail", "inconclusive", "pass"};
@@ -107,11 +107,12 @@ static void add_variant(text *out, arena *pool, const json_t *variant) {
     text_add(out, "</div>\n");
 }
 
-static void add_finding(text *out, arena *pool, const json_t *finding) {
+static void add_finding(text *out, const json_t *finding) {
     text_add(out, "<div class=\"finding\"><h3>");
     add_badge(out, json_get_text(finding, "severity"));
     add_between(out, " ", json_get_text(finding, "id"), "</h3>");
-    add_between(out, "<dl><dt>found</dt><dd>", wording_finding(pool, finding), "</dd>");
+    add_between(out, "<dl><dt>found</dt><dd>", json_get_text(finding, "message"), "</dd>");
+    add_if_any(out, "<dt>where</dt><dd>", json_get_text(finding, "where"), "</dd>");
     add_between(out, "<dt class=\"fix\">fix</dt><dd>", json_get_text(finding, "fix"), "</dd></dl></div>\n");
 }
 
@@ -153,7 +154,7 @@ static void add_result(text *out, const json_t *report, const json_t *result, si
     arena pool = {0};
     bool many = json_array_size(json_object_get(report, "results")) > MOST_UNFOLDED || json_object_get(report, "sweep");
     text_format(out, "<details class=\"result\" id=\"result-%zu\"%s><summary><h2>", index + 1,
-                many && report_has_status(result, "pass") ? "" : " open");
+                many && report_has_status(result, "pass") && !report_count_warnings(result) ? "" : " open");
     add_badge(out, json_get_text(result, "status"));
     add_between(out, " ", wording_result_name(&pool, report, result), " ");
     add_if_any(out, "<small>", json_get_text(result, "title"), "</small>");
@@ -170,7 +171,7 @@ static void add_result(text *out, const json_t *report, const json_t *result, si
         if (!report_has_status(variant, "pass"))
             add_variant(out, &pool, variant);
     EACH (finding, result, "findings")
-        add_finding(out, &pool, finding);
+        add_finding(out, finding);
     add_figure(out, json_get_text(result, "figure"), "The figure");
     EACH (variant, result, "variants")
         if (report_has_status(variant, "pass"))
@@ -207,7 +208,7 @@ static void add_header(text *out, const json_t *report) {
     add_between(out, "<p>norma ", json_get_text(report, "version"), "");
     add_if_any(out, " on ", json_get_text(gl, "renderer"), "");
     add_if_any(out, ", through ", json_get_text(gl, "backend"), "");
-    text_add(out, ". Errors are angles to the exact normal. <a href=\"report.json\">report.json</a>");
+    text_add(out, ". <a href=\"report.json\">report.json</a>");
     text_add(out, sweep ? " <a href=\"sweep.csv\">sweep.csv</a></p>\n" : "</p>\n");
     add_contents(out, report);
     EACH (best, sweep, "best")

@@ -70,7 +70,8 @@ static void add_result(text *out, const json_t *report, const json_t *result) {
     EACH (finding, result, "findings") {
         add_between(out, "- **", json_get_text(finding, "id"), "**");
         add_between(out, " (", json_get_text(finding, "severity"), ")");
-        add_between(out, " ", wording_finding(&pool, finding), "\n");
+        add_between(out, " ", json_get_text(finding, "message"), "\n");
+        add_between(out, "  - where: ", json_get_text(finding, "where"), "\n");
         add_between(out, "  - fix: ", json_get_text(finding, "fix"), "\n");
     }
     EACH (warning, result, "warnings")

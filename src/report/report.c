@@ -20,6 +20,13 @@ bool report_has_status(const json_t *object, const char *status) {
     return !strcmp(json_get_text(object, "status"), status);
 }
 
+size_t report_count_warnings(const json_t *result) {
+    size_t count = json_array_size(json_object_get(result, "warnings"));
+    EACH (finding, result, "findings")
+        count += !strcmp(json_get_text(finding, "severity"), "warning");
+    return count;
+}
+
 /* A status that we do not know counts as the worst. */
 static size_t rank_of(const json_t *result) {
     size_t rank = 0;

@@ -21,6 +21,9 @@ json_t *report_error_result(const char *input, const char *name, const error *er
 int report_exit_status(const json_t *report);
 bool report_has_status(const json_t *object, const char *status);
 
+/* A result's own warnings, and its findings of that severity. */
+size_t report_count_warnings(const json_t *result);
+
 /* "" for what is not a string. */
 const char *report_string(const json_t *value);
 

@@ -170,8 +170,11 @@ static void put_findings(printer *to, const json_t *result) {
     EACH (finding, result, "findings") {
         const char *severity = json_get_text(finding, "severity");
         const char *look = !strcmp(severity, "error") ? RED : !strcmp(severity, "warning") ? YELLOW : DIM;
-        const char *sentence = wording_finding(&to->pool, finding);
-        put_remark(to, 2, look, severity, arena_format(&to->pool, "%s, %s", json_get_text(finding, "id"), sentence));
+        put_remark(to, 2, look, severity,
+                   arena_format(&to->pool, "%s: %s", json_get_text(finding, "id"), json_get_text(finding, "message")));
+        if (!strcmp(severity, "info"))
+            continue;
+        put_remark(to, 2, DIM, "where", json_get_text(finding, "where"));
         put_remark(to, 2, DIM, "fix", json_get_text(finding, "fix"));
     }
 }

@@ -191,11 +191,6 @@ remark_list wording_result_remarks(arena *pool, const json_t *result) {
     return remarks;
 }
 
-const char *wording_finding(arena *pool, const json_t *finding) {
-    const char *where = json_get_text(finding, "where");
-    return arena_format(pool, "%s%s%s", where, *where ? ": " : "", json_get_text(finding, "message"));
-}
-
 const char *wording_result_name(arena *pool, const json_t *report, const json_t *result) {
     const char *name = json_get_text(result, "name"), *key = json_get_text(json_object_get(report, "sweep"), "key");
     const json_t *at = json_object_get(result, "at");
@@ -224,5 +219,10 @@ const char *wording_tally(arena *pool, const json_t *report) {
         if (count)
             text_format(&out, "%s%zu %s", out.length ? ", " : "", count, count == 1 ? kinds[i].one : kinds[i].many);
     }
+    size_t warnings = 0;
+    EACH (result, report, "results")
+        warnings += report_count_warnings(result);
+    if (warnings)
+        text_format(&out, ", with %zu warning%s", warnings, warnings == 1 ? "" : "s");
     return out.length ? keep(pool, &out) : "no inputs";
 }

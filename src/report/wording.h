@@ -57,9 +57,6 @@ const char *wording_value(arena *pool, const json_t *value);
 /* "expected vertex.max < 1, but it is 33.085" */
 const char *wording_failed_check(arena *pool, const json_t *check);
 
-/* "node 3, mesh 'lid': what is wrong" */
-const char *wording_finding(arena *pool, const json_t *finding);
-
 /* "flat: its shaded picture has changed..." for an item of `stored.changes`. */
 const char *wording_change(arena *pool, const json_t *change);
 
@@ -69,5 +66,5 @@ const char *wording_result_name(arena *pool, const json_t *report, const json_t 
 /* "forward: 0.001 (mean 0.0085°)" for an item of `sweep.best`. */
 const char *wording_best_step(arena *pool, const json_t *best);
 
-/* "3 passed, 1 failed" */
+/* "3 passed, 1 failed, with 2 warnings" */
 const char *wording_tally(arena *pool, const json_t *report);

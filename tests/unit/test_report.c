@@ -54,6 +54,27 @@ static void the_table_shows_figures_cause_fix_and_worst_place(void **state) {
     json_decref(report);
 }
 
+static void a_warning_is_counted_and_fails_only_when_strict(void **state) {
+    (void)state;
+    error err;
+    json_t *report = parse("{'format': 1, 'results': [{'name': 'a.glb', 'status': 'pass', 'findings': [{'id': 'bent',"
+                           " 'severity': 'warning', 'where': 'mesh 2', 'message': 'They lean.', 'fix': 'Redo.'}]}]}",
+                           &err);
+    text table = {0}, lenient = {0}, strict = {0};
+    report_as_table(&table, report, &(table_style){0});
+    assert_string_equal(table.chars, "PASS  a.glb\n  warning  bent: They lean.\n  where    mesh 2\n  fix      Redo.\n\n"
+                                     "1 passed, with 1 warning\n");
+    report_as_junit(&lenient, report);
+    assert_contains(lenient.chars, "tests=\"1\" failures=\"0\"");
+    json_object_set_new(report, "strict", json_true());
+    report_as_junit(&strict, report);
+    assert_contains(strict.chars, "tests=\"1\" failures=\"1\"");
+    free(table.chars);
+    free(lenient.chars);
+    free(strict.chars);
+    json_decref(report);
+}
+
 static void each_format_keeps_text_as_text(void **state) {
     (void)state;
     static const struct {
@@ -161,6 +182,7 @@ static void a_long_summary_keeps_its_failures_and_fits_in_a_comment(void **state
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_table_shows_figures_cause_fix_and_worst_place),
+        cmocka_unit_test(a_warning_is_counted_and_fails_only_when_strict),
         cmocka_unit_test(each_format_keeps_text_as_text),
         cmocka_unit_test(a_result_that_did_not_pass_always_has_a_failing_case),
         cmocka_unit_test(damaged_reports_are_refused),
