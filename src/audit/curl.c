@@ -56,7 +56,7 @@ static size_t walk_squares(const slope_field *field, int side, square_climb *squ
     return count;
 }
 
-/* Ordered as by_red, so that the same comparison serves for the median. */
+/* Each mismatch is kept as a square with one climb, so that one comparison sorts both. */
 static double median_mismatch(const square_climb *squares, size_t count, double green_sign) {
     square_climb *mismatches = NEW(square_climb, count);
     for (size_t i = 0; i < count; i++)

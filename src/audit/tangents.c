@@ -10,6 +10,7 @@
 
 /* Poles and seams leave a few odd tangents on any mesh. */
 #define NEGLIGIBLE_AREA 0.01
+enum { SMALLEST_ISLAND = 8 };
 
 /* The range of signed angles from a vertex's tangent to its triangles' directions of u. */
 typedef struct {
@@ -94,7 +95,7 @@ static void inspect_leaning(const inspection *job) {
         item.count += flagged[i] = job->drawn[i] && sine > sin(LEAN_DEGREES / DEGREES_PER_RADIAN);
         item.degrees = flagged[i] ? fmax(item.degrees, DEGREES_PER_RADIAN * asin(fmin(sine, 1))) : item.degrees;
     }
-    if ((double)item.count > NEGLIGIBLE_AREA * (double)part->vertex_count) {
+    if (item.degrees > 45 || 100 * item.count > part->vertex_count) {
         inspection_mark_vertices(job, item.kind, flagged);
         inspection_report(job, item, "The angle to the normal is up to %.0f° off a right angle for %s.", item.degrees,
                           findings_share(job->findings, item.count, part->vertex_count, "tangent"));
@@ -144,7 +145,10 @@ static tally mark_way(const inspection *job, const frame_survey *survey, bitange
 static void inspect_mixed_handedness(const inspection *job, const frame_survey *survey, bitangent_way prevailing) {
     bitangent_way odd = prevailing == BITANGENT_DOWN ? BITANGENT_UP : BITANGENT_DOWN;
     double area = survey->area[0][odd] + survey->area[1][odd];
-    if (!(area > NEGLIGIBLE_AREA * job->area))
+    size_t count = 0;
+    for (size_t t = 0; t < job->part->triangle_count; t++)
+        count += survey->ways[t] == odd;
+    if (count < SMALLEST_ISLAND && !(area > NEGLIGIBLE_AREA * job->area))
         return;
     tally wrong = mark_way(job, survey, odd, FINDING_HANDEDNESS_WRONG);
     inspection_report(job, (finding){FINDING_HANDEDNESS_WRONG, severity_of(job, area), wrong.count, .degrees = 180},

@@ -11,6 +11,7 @@ typedef struct {
     const void *bytes; /* when it is embedded */
     size_t size;
     const char *fault; /* why it cannot be had, in words that follow its name; NULL if nothing is known against it */
+    bool unlisted;     /* a stand-in for a texture that names no image; it is not among the model's */
 } model_image;
 
 /* Stored UVs to those at which an image is read: origin + u along_u + v along_v. Both have v = 0 at the bottom. */

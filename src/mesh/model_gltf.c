@@ -56,7 +56,8 @@ static image_wrap read_wrap(const json_t *sampler, const char *key) {
 }
 
 static bool read_texture(gltf_file *file, const json_t *use, model_texture *out) {
-    static const model_image no_source = {"(none)", .fault = "has no PNG or JPEG source; add one to the texture"};
+    static const model_image no_source = {"(none)", .fault = "has no PNG or JPEG source; add one to the texture",
+                                          .unlisted = true};
     if (!use)
         return true;
     const json_t *texture = gltf_item(file, "textures", json_object_get(use, "index"));

@@ -140,7 +140,9 @@ def exr(values):
         ("screenWindowWidth", "float", struct.pack("<f", 1)),
     ]
     head = b"\x76\x2f\x31\x01\2\0\0\0"
-    head += b"".join(f"{name}\0{kind}\0".encode() + struct.pack("<i", len(data)) + data for name, kind, data in attributes)
+    head += b"".join(
+        f"{name}\0{kind}\0".encode() + struct.pack("<i", len(data)) + data for name, kind, data in attributes
+    )
     size = 4 * width * channels
     offsets = len(head) + 1 + 8 * height + (8 + size) * np.arange(height)
     lines = [struct.pack("<2i", y, size) + row.T[::-1].astype("<f4").tobytes() for y, row in enumerate(values)]

@@ -157,7 +157,9 @@ def test_vertices_of_other_primitives_are_not_judged(norma):
 
 
 def test_missing_attributes_do_not_fail(norma):
-    assert found(audit(norma, "a.obj", obj(BALL.but(normals=None)), "--strict", status=0)) == {"normals-missing": "info"}
+    assert found(audit(norma, "a.obj", obj(BALL.but(normals=None)), "--strict", status=0)) == {
+        "normals-missing": "info"
+    }
     assert found(audit(norma, "a.glb", Gltf(ball().but(normals=None)).binary(), status=0)) == {
         "normals-missing": "warning"
     }
@@ -209,7 +211,9 @@ def test_morph_targets(norma, positions, normals, wanted):
 
 def mirrored_pair(w):
     """Two sheets, the second with its UVs mirrored in u, and the given sign."""
-    twin = FLAT.but(positions=FLAT.positions + [1, 0, 0], uvs=FLAT.uvs * [-1, 1], tangents=FLAT.tangents * [-1, 1, 1, w])
+    twin = FLAT.but(
+        positions=FLAT.positions + [1, 0, 0], uvs=FLAT.uvs * [-1, 1], tangents=FLAT.tangents * [-1, 1, 1, w]
+    )
     return FLAT.joined(twin)
 
 
@@ -230,6 +234,10 @@ FRAMES = {
     "tiled and moved": (Gltf(FLAT, OPENGL, **transformed(scale=[3, 2], offset=[0.2, 0.1])), []),
     "sign lost": (Gltf(mirrored_pair(1), OPENGL), ["handedness-wrong"]),
     "sign lost, no map": (Gltf(mirrored_pair(1)), ["handedness-wrong"]),
+    "sign lost on a small island": (
+        Gltf(FLAT.but(positions=FLAT.positions * 20).joined(mirrored_pair(1))),
+        ["handedness-wrong"],
+    ),
     "sign zero": (Gltf(with_tangent(1, 0, 0, 0), OPENGL), ["handedness-wrong"]),
     "long": (Gltf(with_tangent(2, 0, 0, 1), OPENGL), ["tangents-not-unit"]),
     "along v": (Gltf(with_tangent(0, 1, 0, 1), OPENGL), ["tangents-deviate"]),

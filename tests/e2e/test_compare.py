@@ -46,7 +46,11 @@ def test_figures_match_an_independent_computation(norma):
     compare(norma, exr(got), exr(WANT), "--tolerance", 20, status=0)
 
 
-@pytest.mark.parametrize("got, most", [(normal_png(WANT), 0.39), (exr(WANT), 0.002), (exr(WANT / 2 + 0.5), 0.002)], ids=["8", "signed", "packed"])
+@pytest.mark.parametrize(
+    "got, most",
+    [(normal_png(WANT), 0.39), (exr(WANT), 0.002), (exr(WANT / 2 + 0.5), 0.002)],
+    ids=["8", "signed", "packed"],
+)
 def test_encodings_agree(norma, got, most):
     assert compare(norma, got, status=0)["pixel"]["max"] < most
 
@@ -91,7 +95,10 @@ def test_fitted_values_are_reported(norma):
 
 
 def test_two_mistakes_at_once(norma):
-    assert causes(compare(norma, png(to_srgb(WANT * [0.5, -0.5, 0.5] + 0.5)), status=1)) == ["green-flipped", "srgb-decoded"]
+    assert causes(compare(norma, png(to_srgb(WANT * [0.5, -0.5, 0.5] + 0.5)), status=1)) == [
+        "green-flipped",
+        "srgb-decoded",
+    ]
 
 
 def test_the_curve_may_be_on_want(norma):
@@ -140,7 +147,9 @@ def test_a_tolerance_finer_than_8_bits_earns_a_note(norma):
 
 
 @pytest.mark.parametrize(
-    "got, words", [(normal_png(WANT[:10]), "64 x 10"), (png(X), "grey"), (b"text", "not a PNG")], ids=["size", "grey", "text"]
+    "got, words",
+    [(normal_png(WANT[:10]), "64 x 10"), (png(X), "grey"), (b"text", "not a PNG")],
+    ids=["size", "grey", "text"],
 )
 def test_bad_input(norma, got, words):
     norma.write("got.png", got)
