@@ -45,7 +45,7 @@ static placed_list place(const model *asset, const mesh_marks *marks, finding_se
             if (has_finding != marked || (!in_scene && drawn[index]) || triangles > MOST_TRIANGLES)
                 continue;
             drawn[index] = true;
-            triangles += (double)(asset->meshes[index].triangle_count + asset->meshes[index].vertex_count / 4);
+            triangles += (double)asset->meshes[index].triangle_count + (double)asset->meshes[index].vertex_count / 4;
             LIST_ADD(placed, (placed_mesh){&asset->meshes[index], marked ? marks[index].triangles : NULL,
                                            in_scene ? asset->instances.items[i].transform : AFFINE_IDENTITY});
         }

@@ -10,6 +10,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "mesh/model_reader.h"
+#include "mesh/ply_check.h"
 
 static const struct {
     const char *extension;
@@ -49,6 +50,8 @@ static bool read_into(model *asset, location at, error *err) {
         return error_at(err, at, "'%s' is not a .gltf, .glb, .obj, .fbx, .dae, .ply or .stl model; convert it", path);
     if (is_utf16(path))
         return error_at(err, at, "the model '%s' is UTF-16 text; save it as UTF-8", path);
+    if (asset->format == MODEL_PLY && !ply_check_length(path, at, err))
+        return false;
     model_outcome outcome = asset->format == MODEL_GLTF ? model_read_gltf(asset, at, err) : MODEL_NOT_MINE;
     if (outcome == MODEL_FAILED || (outcome == MODEL_NOT_MINE && !model_read_assimp(asset, at, err)))
         return false;

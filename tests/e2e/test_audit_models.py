@@ -325,7 +325,24 @@ def test_damaged_files_cost_only_themselves(norma):
     assert "UTF-16" in results["wide.obj"]["message"]
     assert len(results) == 8
     for name, result in results.items():
-        assert result["status"] == "error" and name in result["message"]
+        assert result["status"] == "error" and f"the model 'in/{name}'" in result["message"]
+
+
+@pytest.mark.parametrize("order, name", [("<", "little"), (">", "big")])
+def test_binary_ply_is_read_whole_or_not_at_all(norma, order, name):
+    header = WRITERS["ply"](BALL).partition(b"end_header\n")[0].replace(b"ascii", f"binary_{name}_endian".encode())
+    whole = header + b"end_header\n" + np.hstack([BALL.positions, BALL.normals]).astype(f"{order}f4").tobytes()
+    whole += b"".join(b"\3" + triangle.astype(f"{order}i4").tobytes() for triangle in BALL.triangles)
+    assert audit(norma, "a.ply", whole, status=0)["findings"] == []
+    assert "less than its header" in audit(norma, "a.ply", whole[:-1], status=2)["message"]
+
+
+def test_text_ply_may_omit_a_list_but_not_end_early(norma):
+    whole = WRITERS["ply"](BALL)
+    unwritten = whole.replace(b"element face", b"property list uchar int unused\nelement face")
+    assert audit(norma, "a.ply", unwritten, status=0)["findings"] == []
+    assert audit(norma, "a.ply", whole.rstrip(), status=0)["findings"] == []
+    assert "less than its header" in audit(norma, "a.ply", whole[:-6], status=2)["message"]
 
 
 def test_a_long_run_of_one_finding_is_summed_up(norma):

@@ -29,7 +29,7 @@ static text encode_png(int color_type, int bits, int interlace) {
     png_set_gAMA(png, info, 1.0);
     png_color palette[256];
     for (int i = 0; i < 256; i++)
-        palette[i] = (png_color){i, 255 - i, 3};
+        palette[i] = (png_color){(png_byte)i, (png_byte)(255 - i), 3};
     if (color_type == PNG_COLOR_TYPE_PALETTE)
         png_set_PLTE(png, info, palette, 1 << bits);
     png_write_info(png, info);
@@ -39,7 +39,7 @@ static text encode_png(int color_type, int bits, int interlace) {
         png_byte *out = rows[y] = values[y];
         for (int i = 0, channels = png_get_channels(png, info); i < WIDTH * channels; i++)
             for (int shift = bits == 16 ? 8 : 0; shift >= 0; shift -= 8)
-                *out++ = pattern(i / channels, y, i % channels, bits) >> shift;
+                *out++ = (png_byte)(pattern(i / channels, y, i % channels, bits) >> shift);
     }
     png_write_image(png, rows);
     png_write_end(png, NULL);
@@ -90,9 +90,9 @@ static image *make_ramp(int channels, image_type type) {
         if (type == IMAGE_F32)
             ((float *)ramp->data)[i] = (float)i / 7 - 9;
         else if (type == IMAGE_U16)
-            ((uint16_t *)ramp->data)[i] = i * 251;
+            ((uint16_t *)ramp->data)[i] = (uint16_t)(i * 251);
         else
-            ((uint8_t *)ramp->data)[i] = i;
+            ((uint8_t *)ramp->data)[i] = (uint8_t)i;
     }
     return ramp;
 }
