@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/embedded.h"
+
 void source_add(glsl_source *source, const char *code, location blame) {
     do {
         size_t length = strcspn(code, "\n");
@@ -22,11 +24,25 @@ void source_append(glsl_source *source, const glsl_source *more) {
 
 void source_begin(glsl_source *source, const glsl_source *user) {
     /* ES shaders run as desktop ones, where precision qualifiers do nothing: drivers may compute mediump in fp16. */
+    int version = user->version < 330 ? 330 : user->version > 450 ? 450 : user->version; /* llvmpipe's last is 450 */
     text header = {0};
-    text_format(&header, "#version %d core\n%s", user->version > 330 ? user->version : 330,
+    text_format(&header, "#version %d core\n%s", version,
                 text_string(&user->extensions));
     source_add(source, header.chars, (location){.file = source_line(user, 1).at.file});
     free(header.chars);
+}
+
+void source_add_own(glsl_source *source, const char *name, location blame) {
+    char *path = string_format("glsl/shaders/%s", name);
+    source_add(source, embedded_text(path), blame);
+    free(path);
+}
+
+glsl_source source_of_own_shader(const char *name) {
+    glsl_source source = {0};
+    source_add(&source, "#version 330 core", (location){.file = name});
+    source_add_own(&source, name, (location){.file = name});
+    return source;
 }
 
 glsl_line source_line(const glsl_source *source, long line) {

@@ -22,6 +22,12 @@ typedef struct {
 void source_add(glsl_source *source, const char *code, location blame);
 void source_append(glsl_source *source, const glsl_source *more);
 
+/* Adds a file of glsl/shaders. */
+void source_add_own(glsl_source *source, const char *name, location blame);
+
+/* A file of glsl/shaders that is a whole shader. */
+glsl_source source_of_own_shader(const char *name);
+
 /* Starts an empty source with the #version and #extension lines that `user` needs on a core context. */
 void source_begin(glsl_source *source, const glsl_source *user);
 

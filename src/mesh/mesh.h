@@ -35,3 +35,10 @@ typedef struct {
 /* Zeroed vertices and indices, in one white part with UVs. */
 mesh *mesh_create(size_t vertex_count, size_t triangle_count);
 void mesh_destroy(mesh *geometry);
+
+/* The point of a mesh that a pixel's centre shows. */
+typedef struct {
+    uint32_t pixel; /* counted from the top left, row by row */
+    uint32_t triangle;
+    float second, third; /* the weights of the triangle's second and third corners */
+} mesh_sample;

@@ -1,0 +1,80 @@
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/parallel.h"
+#include "gl/private.h"
+
+static bool start_platform(gl_context *gl, gl_backend backend, error *err) {
+    const char *egl_problem = NULL, *osmesa_problem = NULL;
+    gl->backend = BACKEND_EGL;
+    if (backend != BACKEND_OSMESA && !(egl_problem = gl_start_egl(&gl->platform)))
+        return true;
+    gl->backend = BACKEND_OSMESA;
+    if (backend != BACKEND_EGL && !(osmesa_problem = gl_start_osmesa(&gl->platform)))
+        return true;
+    if (backend == BACKEND_AUTO)
+        return error_set(err, ERR_MACHINE, "no OpenGL: %s (and %s)", egl_problem, osmesa_problem);
+    return error_set(err, ERR_MACHINE, "%s", egl_problem ? egl_problem : osmesa_problem);
+}
+
+void gl_prepare_process(void) {
+    /* llvmpipe starts a thread for every core of the host, whatever the container's quota. */
+    char threads[16];
+    snprintf(threads, sizeof threads, "%d", parallel_cores());
+    setenv("LP_NUM_THREADS", threads, false);
+}
+
+gl_context *gl_open(gl_backend backend, error *err) {
+    gl_context *gl = NEW(gl_context, 1);
+    if (!start_platform(gl, backend, err)) {
+        free(gl);
+        return NULL;
+    }
+#define GL_LOAD(name) gl->name = (__typeof__(gl->name))gl->platform.find("gl" #name);
+    GL_FUNCTIONS(GL_LOAD)
+    GLuint vertex_array;
+    gl->GenVertexArrays(1, &vertex_array);
+    gl->BindVertexArray(vertex_array);
+    gl->GenFramebuffers(1, &gl->framebuffer);
+    gl->BindFramebuffer(GL_FRAMEBUFFER, gl->framebuffer);
+    gl->GenBuffers(1, &gl->stream);
+    gl->PixelStorei(GL_UNPACK_ALIGNMENT, 1);
+    gl->tiny_target = gl_create_target(gl, GL_RGBA8, 1, 1);
+    return gl;
+}
+
+void gl_close(gl_context *gl) {
+    if (!gl)
+        return;
+    gl_forget_all(gl);
+    for (size_t i = 0; i < gl->programs.count; i++) {
+        free(gl->programs.items[i]->key);
+        free(gl->programs.items[i]);
+    }
+    gl->platform.close(gl->platform.library, gl->platform.display, gl->platform.context);
+    free(gl->programs.items);
+    free(gl->uploads.items);
+    free(gl->block_buffers.items);
+    free(gl);
+}
+
+json_t *gl_describe(const gl_context *gl) {
+    return json_pack("{ss so so}", "backend", gl_backend_names[gl->backend], "renderer",
+                     json_text((const char *)gl->GetString(GL_RENDERER)), "version",
+                     json_text((const char *)gl->GetString(GL_VERSION)));
+}
+
+json_t *gl_probe(gl_backend backend, error *err) {
+    gl_prepare_process();
+    gl_context *gl = gl_open(backend, err);
+    json_t *description = gl ? gl_describe(gl) : NULL;
+    gl_close(gl);
+    return description;
+}
+
+bool gl_check(gl_context *gl, const char *doing, error *err) {
+    GLenum code = gl->GetError();
+    if (code == GL_OUT_OF_MEMORY)
+        return error_set(err, ERR_INPUT, "OpenGL ran out of memory while %s; use fewer vertices or pixels", doing);
+    return code == GL_NO_ERROR || error_set(err, ERR_MACHINE, "OpenGL failed while %s (error 0x%04X)", doing, code);
+}

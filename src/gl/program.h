@@ -1,0 +1,40 @@
+/* Programs, and running a vertex shader for its outputs. */
+#pragma once
+
+#include "gl/context.h"
+#include "glsl/source.h"
+#include "glsl/uniform.h"
+
+enum { GL_MOST_CAPTURED = 3 };
+
+typedef struct gl_program gl_program;
+
+typedef struct {
+    const glsl_source *vertex, *fragment;   /* `fragment` may be NULL */
+    const char *captured[GL_MOST_CAPTURED]; /* the vertex outputs that gl_capture reads; the rest are NULL */
+} gl_program_spec;
+
+/* The context keeps it, and gives the same one for the same text. The driver's first error is at the user's line. */
+const gl_program *gl_get_program(gl_context *gl, const gl_program_spec *spec, error *err);
+
+/* Whether the uniform or attribute is still there after the driver has dropped dead code. */
+bool gl_program_uses(gl_context *gl, const gl_program *program, const char *name);
+
+/* Floats for one attribute, inside an array with a record of `stride` bytes for each vertex. */
+typedef struct {
+    const char *name;
+    const void *array;
+    size_t stride, offset;
+    int components;
+} gl_attribute;
+
+/* Start it zeroed, and free(attributes.items). */
+typedef struct {
+    LIST(gl_attribute) attributes;
+    size_t count;
+} gl_vertices;
+
+/* Runs the vertex shader once on each vertex. `outputs[i]` receives `captured[i]`, padded with zeros; it may be NULL.
+ * An attribute with no array takes its constant from `values`. */
+bool gl_capture(gl_context *gl, const gl_program *program, const gl_vertices *vertices, const uniforms *values,
+                float (*const outputs[GL_MOST_CAPTURED])[4], error *err);

@@ -1,0 +1,166 @@
+/* The visibility pass. */
+#include "gl/raster.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "gl/private.h"
+
+enum { BATCH_CORNERS = 3 << 13 };
+
+/* Corners are not shared, so that each can carry its triangle's number; drawing indexed is no faster on llvmpipe. */
+typedef struct {
+    float clip[4];
+    uint32_t triangle, part; /* parts count from 1 */
+} corner;
+
+typedef struct {
+    corner corners[BATCH_CORNERS];
+    size_t count;
+} batch;
+
+static void flush(gl_context *gl, batch *pending) {
+    gl->BufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(pending->count * sizeof(corner)), pending->corners, GL_STREAM_DRAW);
+    gl->DrawArrays(GL_TRIANGLES, 0, (GLsizei)pending->count);
+    gl->Flush(); /* lets the driver's threads fill these while the next are set up */
+    pending->count = 0;
+}
+
+/* The first pixel centre at or after a vertex, and the last at or before it, along x and y. */
+typedef struct {
+    int16_t first[2], last[2];
+} pixel_span;
+
+static pixel_span *find_spans(const raster_mesh *drawn, const int size[2]) {
+    const float snapping = 1.0f / 16; /* the coarsest grid of vertices that GL allows */
+    pixel_span *spans = NEW(pixel_span, drawn->mesh->vertex_count);
+    for (size_t i = 0; i < drawn->mesh->vertex_count; i++) {
+        const float *clip = drawn->clip[i];
+        for (int k = 0; k < 2; k++) {
+            float side = (float)size[k], place = (clip[k] / clip[3] + 1) * side / 2 - 0.5f;
+            place = place > -2 ? place < side + 1 ? place : side + 1 : -2;
+            spans[i].first[k] = (int16_t)(clip[3] > 0 ? (int)(place - snapping + 4) - 3 : 0);
+            spans[i].last[k] = (int16_t)(clip[3] > 0 ? (int)(place + snapping + 4) - 4 : size[k]);
+        }
+    }
+    return spans;
+}
+
+static int least(int a, int b, int c) { return a < b ? a < c ? a : c : b < c ? b : c; }
+
+/* A fine mesh is mostly triangles that fall between pixel centres, and the driver takes long to learn that. */
+static bool may_cover_a_pixel(const pixel_span *a, const pixel_span *b, const pixel_span *c, const int size[2]) {
+    bool may = true;
+    for (int k = 0; k < 2; k++) {
+        int first = least(a->first[k], b->first[k], c->first[k]), last = -least(-a->last[k], -b->last[k], -c->last[k]);
+        may &= first <= last && last >= 0 && first < size[k];
+    }
+    return may;
+}
+
+static void draw_mesh(gl_context *gl, const raster_mesh *drawn, const int size[2], uint32_t first_part, batch *pending) {
+    pixel_span *spans = find_spans(drawn, size);
+    for (uint32_t p = 0; p < drawn->mesh->part_count; p++) {
+        const mesh_part *part = &drawn->mesh->parts[p];
+        for (size_t triangle = part->first_triangle; triangle < part->first_triangle + part->triangle_count; triangle++) {
+            const uint32_t *index = &drawn->mesh->indices[3 * triangle];
+            if (!may_cover_a_pixel(&spans[index[0]], &spans[index[1]], &spans[index[2]], size))
+                continue;
+            for (int k = 0; k < 3; k++) {
+                corner *next = &pending->corners[pending->count++];
+                memcpy(next->clip, drawn->clip[index[k]], sizeof next->clip);
+                next->triangle = (uint32_t)triangle;
+                next->part = first_part + p + 1;
+            }
+            if (pending->count == BATCH_CORNERS)
+                flush(gl, pending);
+        }
+    }
+    free(spans);
+}
+
+/* Returns how many parts there are. */
+static size_t draw_meshes(gl_context *gl, const gl_program *program, const raster_mesh *meshes, size_t count,
+                          const int size[2]) {
+    gl_use_program(gl, program, &(uniforms){0});
+    gl_feed_attributes(gl, program, &(gl_vertices){0}, &(uniforms){0});
+    gl->BindBuffer(GL_ARRAY_BUFFER, gl->stream);
+    gl->EnableVertexAttribArray(0);
+    gl->EnableVertexAttribArray(1);
+    gl->VertexAttribPointer(0, 4, GL_FLOAT, GL_FALSE, sizeof(corner), NULL);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    gl->VertexAttribIPointer(1, 2, GL_UNSIGNED_INT, sizeof(corner), (const void *)offsetof(corner, triangle));
+    batch *pending = NEW(batch, 1);
+    size_t parts = 0;
+    for (size_t i = 0; i < count; parts += meshes[i++].mesh->part_count)
+        draw_mesh(gl, &meshes[i], size, (uint32_t)parts, pending);
+    flush(gl, pending);
+    free(pending);
+    return parts;
+}
+
+/* The target's texels are laid out as samples, with the part in the place of the pixel. */
+static void collect_samples(gl_context *gl, raster *drawn, size_t parts) {
+    size_t width = (size_t)drawn->width, height = (size_t)drawn->height;
+    LIST(mesh_sample) found = {0};
+    LIST(uint32_t) part_of = {0};
+    mesh_sample *row = NEW(mesh_sample, width);
+    size_t *next = NEW(size_t, parts + 2);
+    for (size_t y = 0; y < height; y++) {
+        gl->ReadPixels(0, (GLint)(height - 1 - y), drawn->width, 1, GL_RGBA_INTEGER, GL_UNSIGNED_INT, row);
+        for (size_t x = 0; x < width; x++) {
+            uint32_t part = row[x].pixel;
+            if (!part || part > parts)
+                continue;
+            row[x].pixel = (uint32_t)(y * width + x);
+            LIST_ADD(found, row[x]);
+            if (parts > 1)
+                LIST_ADD(part_of, part);
+            next[part + 1]++;
+        }
+    }
+    for (size_t part = 1; part <= parts; part++)
+        next[part + 1] += next[part];
+    drawn->starts = memcpy(NEW(size_t, parts + 1), next + 1, (parts + 1) * sizeof *next);
+    drawn->count = found.count;
+    drawn->samples = parts > 1 ? NEW(mesh_sample, found.count) : found.items;
+    for (size_t i = 0; i < part_of.count; i++)
+        drawn->samples[next[part_of.items[i]]++] = found.items[i];
+    if (parts > 1)
+        free(found.items);
+    free(part_of.items);
+    free(next);
+    free(row);
+}
+
+raster *raster_create(gl_context *gl, const raster_mesh *meshes, size_t count, int width, int height, bool depth_only,
+                      error *err) {
+    const gl_program *program = gl_own_program(gl, "visibility.vert", "visibility.frag", err);
+    if (!program)
+        return NULL;
+    raster *drawn = NEW(raster, 1);
+    *drawn = (raster){width, height, .depth_texture = gl_create_target(gl, GL_DEPTH_COMPONENT32F, width, height)};
+    GLuint target = depth_only ? 0 : gl_create_target(gl, GL_RGBA32UI, width, height);
+    gl_set_targets(gl, target, 0, drawn->depth_texture, width, height);
+    gl->DepthMask(GL_TRUE);
+    gl->DepthFunc(GL_LESS);
+    gl->ClearBufferuiv(GL_COLOR, 0, (const GLuint[4]){0});
+    gl->ClearBufferfv(GL_DEPTH, 0, &(GLfloat){1});
+    size_t parts = draw_meshes(gl, program, meshes, count, (const int[]){width, height});
+    if (!depth_only)
+        collect_samples(gl, drawn, parts);
+    gl->DeleteTextures(1, &target);
+    if (gl_check(gl, "rasterising", err))
+        return drawn;
+    raster_destroy(gl, drawn);
+    return NULL;
+}
+
+void raster_destroy(gl_context *gl, raster *drawn) {
+    if (!drawn)
+        return;
+    gl->DeleteTextures(1, &drawn->depth_texture);
+    free(drawn->samples);
+    free(drawn->starts);
+    free(drawn);
+}

@@ -1,0 +1,61 @@
+/* Rasterising. A scene's triangles are drawn once, to learn which point of which triangle each pixel shows. Every
+ * variant is then shaded from that list of samples, with no triangle drawn again. */
+#pragma once
+
+#include "gl/program.h"
+#include "mesh/mesh.h"
+
+typedef struct {
+    const mesh *mesh;
+    const float (*clip)[4]; /* each vertex's gl_Position */
+} raster_mesh;
+
+typedef struct {
+    int width, height;
+    mesh_sample *samples;
+    size_t count;
+    size_t *starts; /* of each part's samples, through the parts of all meshes in order; the last is `count` */
+    unsigned depth_texture;
+} raster;
+
+/* With `depth_only` it has no samples: that is a shadow map. */
+raster *raster_create(gl_context *gl, const raster_mesh *meshes, size_t count, int width, int height, bool depth_only,
+                      error *err);
+void raster_destroy(gl_context *gl, raster *drawn);
+
+/* Runs a fragment shader once for each sample. It reads its sample from the usamplerBuffer `normaSamples`, at
+ * normaIndex() (see shaders/resolve.frag). `normals` receives its first output and `colors` its second; either may be
+ * NULL. `given`, which may be NULL too, holds a texel of `normaGiven` for each sample. */
+typedef struct {
+    const mesh_sample *samples;
+    size_t count;
+    const float (*given)[4];
+    float (*normals)[4];
+    uint8_t (*colors)[4];
+} sample_run;
+
+bool raster_shade(gl_context *gl, const glsl_source *fragment, uniforms *values, const sample_run *run, error *err);
+
+/* One part of a mesh, drawn by a whole program of the user's. */
+typedef struct {
+    const gl_program *program;
+    const gl_vertices *vertices;
+    const uniforms *values;
+    const mesh *mesh;
+    size_t part;
+} user_draw;
+
+/* What the colour holds where the shader discards its fragment. */
+#define RASTER_UNWRITTEN (-0x1p100f)
+
+/* Fills `colors` with the fragment shader's first output at each of the part's samples. */
+bool raster_draw_user(gl_context *gl, const raster *drawn, const user_draw *draw, const mesh_sample *samples,
+                      size_t count, float (*colors)[4], error *err);
+
+typedef struct {
+    float clip[4], color[4];
+} line_end;
+
+/* Lines that the scene hides in part, as RGBA8 of the raster's size on a transparent background. */
+image *raster_draw_lines(gl_context *gl, const raster *drawn, const line_end *ends, size_t end_count, float width,
+                         error *err);

@@ -1,0 +1,112 @@
+/* Buffers, textures and render targets. */
+#include "gl/private.h"
+
+static gl_upload *upload_for(gl_context *gl, const void *data) {
+    for (size_t i = 0; i < gl->uploads.count; i++)
+        if (gl->uploads.items[i].data == data)
+            return &gl->uploads.items[i];
+    LIST_ADD(gl->uploads, (gl_upload){.data = data});
+    return &gl->uploads.items[gl->uploads.count - 1];
+}
+
+void gl_forget(gl_context *gl, const void *data) {
+    if (!gl)
+        return;
+    gl_upload *known = upload_for(gl, data);
+    gl->DeleteTextures(1, &known->texture);
+    gl->DeleteBuffers(1, &known->buffer);
+    *known = gl->uploads.items[--gl->uploads.count];
+}
+
+void gl_forget_all(gl_context *gl) {
+    while (gl && gl->uploads.count)
+        gl_forget(gl, gl->uploads.items[0].data);
+}
+
+GLuint gl_upload_buffer(gl_context *gl, const void *data, size_t bytes) {
+    gl_upload *known = upload_for(gl, data);
+    bool fresh = !known->buffer;
+    if (fresh)
+        gl->GenBuffers(1, &known->buffer);
+    gl->BindBuffer(GL_ARRAY_BUFFER, known->buffer);
+    if (fresh)
+        gl->BufferData(GL_ARRAY_BUFFER, (GLsizeiptr)bytes, data, GL_STATIC_DRAW);
+    return known->buffer;
+}
+
+static void set_filter(gl_context *gl, GLint filter) {
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, filter);
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filter);
+}
+
+static void set_wrap(gl_context *gl, const image_wrap wrap[2]) {
+    static const GLint modes[] = {GL_REPEAT, GL_CLAMP_TO_EDGE, GL_MIRRORED_REPEAT};
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, modes[wrap[0]]);
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, modes[wrap[1]]);
+}
+
+/* Never as 8 bits: llvmpipe rounds the filtered value of such a texture to 8 bits again, which is 0.45 degrees. */
+static void upload_image(gl_context *gl, const image *picture) {
+    static const GLenum layouts[] = {GL_RED, GL_RG, GL_RGB, GL_RGBA};
+    static const GLenum types[] = {GL_UNSIGNED_BYTE, GL_UNSIGNED_SHORT, GL_FLOAT};
+    static const GLint formats[2][4] = {{GL_R16, GL_RG16, GL_RGBA16, GL_RGBA16},
+                                        {GL_R32F, GL_RG32F, GL_RGBA32F, GL_RGBA32F}};
+    GLenum layout = layouts[picture->channels - 1], type = types[picture->type];
+    gl->TexImage2D(GL_TEXTURE_2D, 0, formats[picture->type == IMAGE_F32][picture->channels - 1], picture->width,
+                   picture->height, 0, layout, type, NULL);
+    size_t row_bytes = (size_t)picture->width * (size_t)picture->channels << picture->type;
+    for (int row = 0; row < picture->height; row++)
+        gl->TexSubImage2D(GL_TEXTURE_2D, 0, 0, picture->height - 1 - row, picture->width, 1, layout, type,
+                          (const char *)picture->data + (size_t)row * row_bytes);
+    const GLint grey[] = {GL_RED, GL_RED, GL_RED, picture->channels == 2 ? GL_GREEN : GL_ONE};
+    if (picture->channels < 3)
+        gl->TexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_RGBA, grey);
+    set_filter(gl, GL_LINEAR);
+}
+
+void gl_bind_texture(gl_context *gl, const uniform *value, GLenum sampler_type) {
+    if (!value || (!value->image && !value->buffer)) {
+        gl->BindTexture(GL_TEXTURE_2D, value ? value->depth_texture : 0);
+        return;
+    }
+    GLuint buffer = value->buffer ? gl_upload_buffer(gl, value->buffer, value->bytes) : 0;
+    gl_upload *known = upload_for(gl, value->buffer ? value->buffer : value->image);
+    bool fresh = !known->texture;
+    if (fresh)
+        gl->GenTextures(1, &known->texture);
+    gl->BindTexture(buffer ? GL_TEXTURE_BUFFER : GL_TEXTURE_2D, known->texture);
+    if (buffer) {
+        GLenum words = value->scalar_texels ? GL_R32UI : GL_RGBA32UI;
+        gl->TexBuffer(GL_TEXTURE_BUFFER, sampler_type == GL_SAMPLER_BUFFER ? GL_RGBA32F : words, buffer);
+        return;
+    }
+    if (fresh)
+        upload_image(gl, value->image);
+    set_wrap(gl, value->wrap);
+}
+
+GLuint gl_create_target(gl_context *gl, GLenum format, int width, int height) {
+    bool depth = format == GL_DEPTH_COMPONENT32F, integer = format == GL_RGBA32UI;
+    GLuint texture;
+    gl->GenTextures(1, &texture);
+    gl->BindTexture(GL_TEXTURE_2D, texture);
+    gl->TexImage2D(GL_TEXTURE_2D, 0, (GLint)format, width, height, 0,
+                   depth ? GL_DEPTH_COMPONENT : integer ? GL_RGBA_INTEGER : GL_RGBA, integer ? GL_UNSIGNED_INT : GL_FLOAT,
+                   NULL);
+    set_filter(gl, depth ? GL_LINEAR : GL_NEAREST);
+    set_wrap(gl, (const image_wrap[]){WRAP_CLAMP, WRAP_CLAMP});
+    if (depth)
+        gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
+    return texture;
+}
+
+void gl_set_targets(gl_context *gl, GLuint first, GLuint second, GLuint depth, int width, int height) {
+    gl->FramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, first, 0);
+    gl->FramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT1, GL_TEXTURE_2D, second, 0);
+    gl->FramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, depth, 0);
+    const GLenum buffers[] = {first ? GL_COLOR_ATTACHMENT0 : GL_NONE, second ? GL_COLOR_ATTACHMENT1 : GL_NONE};
+    gl->DrawBuffers(second ? 2 : 1, buffers);
+    gl->ReadBuffer(buffers[0]);
+    gl->Viewport(0, 0, width, height);
+    (depth ? gl->Enable : gl->Disable)(GL_DEPTH_TEST);
+}

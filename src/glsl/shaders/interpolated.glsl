@@ -1,0 +1,5 @@
+uniform samplerBuffer normaNormals;
+
+vec3 normaPixelNormal() {
+    return NORMA_BLEND(normaNormals).xyz;
+}

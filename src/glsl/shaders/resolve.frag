@@ -1,0 +1,53 @@
+// Runs once for each sample of the visibility pass: it interpolates the vertices' values, asks the variant's method for
+// the normal, and lights it. Samples lie in rows of 512.
+uniform usamplerBuffer normaSamples, normaIndices;
+uniform samplerBuffer normaVertices;  // three texels each, laid out as a mesh_vertex
+uniform samplerBuffer normaPositions; // as the object's vertex shader gave them
+uniform int normaLast;
+uniform mat3 normaMatrix; // the variant's normal matrix
+uniform mat4 normaToObject;
+
+layout(location = 0) out vec4 normaNormalAndLight; // w is how much of the first light arrives
+layout(location = 1) out vec4 normaColor;
+
+int normaIndex;
+ivec3 normaCorners;
+vec3 normaWeights;
+
+#define NORMA_AT(values, corner) texelFetch(values, normaCorners[corner])
+#define NORMA_BLEND(values) (mat3x4(NORMA_AT(values, 0), NORMA_AT(values, 1), NORMA_AT(values, 2)) * normaWeights)
+
+vec2 normaCornerUv(int corner) {
+    return texelFetch(normaVertices, 3 * normaCorners[corner] + 1).zw;
+}
+
+vec2 normaPixelUv() {
+    return mat3x2(normaCornerUv(0), normaCornerUv(1), normaCornerUv(2)) * normaWeights;
+}
+
+vec3 normaEdge(int corner) {
+    return NORMA_AT(normaPositions, corner).xyz - NORMA_AT(normaPositions, 0).xyz;
+}
+
+vec3 normaFromSrgb(vec3 value) {
+    return mix(value / 12.92, pow((value + 0.055) / 1.055, vec3(2.4)), step(0.04045, value));
+}
+
+vec3 normaPixelNormal(); // in world space, of any length
+vec4 normaShade(vec3 normal, out float arriving);
+
+void main() {
+    normaIndex = min(int(gl_FragCoord.y) * 512 + int(gl_FragCoord.x), normaLast);
+    uvec4 seen = texelFetch(normaSamples, normaIndex);
+    int first = 3 * int(seen.y);
+    normaCorners = ivec3(texelFetch(normaIndices, first).x, texelFetch(normaIndices, first + 1).x,
+                         texelFetch(normaIndices, first + 2).x);
+    normaWeights.yz = uintBitsToFloat(seen.zw);
+    normaWeights.x = 1.0 - normaWeights.y - normaWeights.z;
+    normaNormalAndLight = vec4(normaPixelNormal(), 1.0);
+#ifdef NORMA_LIGHTS
+    normaColor = normaShade(normaNormalAndLight.xyz, normaNormalAndLight.w);
+#else
+    normaColor = vec4(0.0);
+#endif
+}

@@ -1,0 +1,43 @@
+/* The methods that run beside the user's displace(): `original`, `analytic`, `forward` and `central`. */
+#include <stdlib.h>
+
+#include "base/embedded.h"
+#include "method/private.h"
+
+uniforms method_uniforms(const method_input *in) {
+    uniforms values = object_uniforms(in->object, in->lens, false, 0);
+    uniforms_add_mat3(&values, in->object->spec->displace_in_world ? "normaBefore" : "normaAfter", method_matrix(in));
+    return values;
+}
+
+bool method_run_displaced(const method_input *in, method_glsl method, uniforms values, normals *out, error *err) {
+    glsl_source source = compose_displaced(in->object, method);
+    const capture_list wanted = {{"normaMoved", "normaResult"}, {NULL, out->at_vertices}};
+    bool ok = object_capture(in->object, in->gl, &source, &in->object->arrays, &values, &wanted, err);
+    source_free(&source);
+    uniforms_free(&values);
+    return ok;
+}
+
+bool method_original(const method_input *in, normals *out, error *err) {
+    return method_run_displaced(in, METHOD_GLSL_ORIGINAL, method_uniforms(in), out, err);
+}
+
+bool method_analytic(const method_input *in, normals *out, error *err) {
+    return method_run_displaced(in, METHOD_GLSL_ANALYTIC, method_uniforms(in), out, err);
+}
+
+bool method_differences(const method_input *in, normals *out, error *err) {
+    const method_spec *spec = in->spec;
+    char *code = string_format("%s%s%s%s%s", spec->kind == METHOD_CENTRAL ? "#define NORMA_CENTRAL\n" : "",
+                               spec->curvature ? "#define NORMA_CURVATURE\n" : "",
+                               spec->arbitrary_basis ? "#define NORMA_ARBITRARY\n" : "",
+                               in->object->base->spec.kind == SHAPE_SPHERE ? "#define NORMA_SPHERE\n" : "",
+                               embedded_text("glsl/shaders/differences.glsl"));
+    uniforms values = method_uniforms(in);
+    uniforms_add_number(&values, "normaStep", spec->step);
+    uniforms_add_mat3(&values, "normaInverseModel", affine_inverse(in->object->spec->transform).linear);
+    bool ok = method_run_displaced(in, (method_glsl){.before = code}, values, out, err);
+    free(code);
+    return ok;
+}

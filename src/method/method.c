@@ -1,0 +1,119 @@
+/* The table of methods, and which of them an object runs. */
+#include <stdlib.h>
+
+#include "method/private.h"
+
+static method_function *const functions[METHOD_COUNT] = {
+    [METHOD_ORIGINAL] = method_original,   [METHOD_ANALYTIC] = method_analytic,   [METHOD_AUTO] = method_auto,
+    [METHOD_FORWARD] = method_differences, [METHOD_CENTRAL] = method_differences, [METHOD_GRID] = method_grid,
+    [METHOD_MESH] = method_mesh,           [METHOD_FLAT] = method_flat,           [METHOD_MAP] = method_map,
+    [METHOD_BUMP] = method_bump,           [METHOD_SHADER] = method_shader};
+
+/* What the object lacks for the method to be about it, or NULL. */
+static const char *lacking(const object *o, const method_spec *spec) {
+    switch (spec->kind) {
+    case METHOD_MAP: return object_has_normal_map(o) ? NULL : "a 'normal_map'";
+    case METHOD_BUMP: return o->relief.module || spec->height_file ? NULL : "a 'relief', or a height map as its 'file'";
+    case METHOD_SHADER: return object_has_shader(o) ? NULL : "a 'shader'";
+    case METHOD_GRID: return o->base->columns ? NULL : "a grid of vertices: a plane, a sphere or a torus";
+    default: return NULL;
+    }
+}
+
+bool method_check_scene(object *const *objects, size_t count, const method_spec *spec, error *err) {
+    for (size_t i = 0; i < count; i++)
+        if (!lacking(objects[i], spec))
+            return true;
+    return error_at(err, spec->at, "the method %s needs an object with %s", method_names[spec->kind],
+                    lacking(objects[0], spec));
+}
+
+static bool choose_default(const object *o, bool judge, method_kind *chosen, error *err) {
+    *chosen = object_has_shader(o)       ? METHOD_SHADER
+              : object_has_normal_map(o) ? METHOD_MAP
+              : !object_is_displaced(o)  ? METHOD_ORIGINAL
+              : !o->analytic_problem     ? METHOD_ANALYTIC
+                                         : METHOD_AUTO;
+    return *chosen != METHOD_AUTO || !judge ||
+           error_at(err, o->spec->displace.at,
+                    "there is nothing to judge for '%s': %s; add it (norma derive writes one), or name a method under "
+                    "'variants', such as {normals: forward}",
+                    o->spec->name, o->analytic_problem);
+}
+
+bool method_choose(const object *o, const method_spec *spec, bool judge, method_kind *chosen, error *err) {
+    if (spec->kind == METHOD_DEFAULT || lacking(o, spec))
+        return choose_default(o, judge, chosen, err);
+    bool needs_displace = spec->kind == METHOD_ANALYTIC || spec->kind == METHOD_FORWARD || spec->kind == METHOD_CENTRAL;
+    *chosen = (needs_displace || spec->kind == METHOD_AUTO) && !object_is_displaced(o) ? METHOD_ORIGINAL : spec->kind;
+    if (needs_displace && object_has_shader(o))
+        return error_at(err, spec->at, "the method %s needs a 'displace', but '%s' has a whole 'shader'; use the method shader",
+                        method_names[spec->kind], o->spec->name);
+    if (*chosen == METHOD_ANALYTIC && o->analytic_problem)
+        return error_at(err, spec->at, "the method analytic cannot run on '%s': %s; add it, or let norma derive write it",
+                        o->spec->name, o->analytic_problem);
+    return true;
+}
+
+bool method_run(method_kind kind, const method_input *in, normals *out, error *err) {
+    *out = (normals){.at_vertices = NEW(vec4_array, in->object->arrays.count), .pixel_shader = "interpolated.glsl"};
+    if (!functions[kind](in, out, err))
+        return false;
+    if (out->at_vertices)
+        uniforms_add_buffer(&out->values, "normaNormals", out->at_vertices, in->object->arrays.count);
+    uniforms_add_mat3(&out->values, "normaMatrix", method_matrix(in));
+    return true;
+}
+
+void normals_free(gl_context *gl, normals *computed) {
+    vec4_array *arrays[] = {computed->at_vertices, computed->frame_normals, computed->frame_tangents};
+    for (size_t i = 0; i < COUNT_OF(arrays); i++) {
+        gl_forget(gl, arrays[i]);
+        free(arrays[i]);
+    }
+    uniforms_free(&computed->values);
+    *computed = (normals){0};
+}
+
+char *method_describe(method_kind kind, const method_spec *spec) {
+    const struct {
+        bool applies;
+        const char *words;
+    } options[] = {{spec->arbitrary_basis, "arbitrary basis"},
+                   {!spec->curvature, "no curvature"},
+                   {spec->wrap_edges, "wrapped"},
+                   {spec->flip_y, "Y flipped"},
+                   {kind == METHOD_MESH, face_weight_names[spec->weight]},
+                   {!spec->weld, "not welded"},
+                   {spec->flip_green, "green flipped"},
+                   {spec->srgb, "as sRGB"},
+                   {spec->ignore_handedness, "no handedness"},
+                   {spec->world_tangents, "world tangents"}};
+    text out = {0};
+    text_add(&out, method_names[kind]);
+    if (kind == METHOD_FORWARD || kind == METHOD_CENTRAL)
+        text_format(&out, " %g", spec->step);
+    for (size_t i = 0; i < COUNT_OF(options); i++)
+        if (options[i].applies)
+            text_format(&out, ", %s", options[i].words);
+    if (spec->matrix != MATRIX_INVERSE_TRANSPOSE)
+        text_format(&out, ", %s matrix", spec->matrix == MATRIX_NONE ? "no" : normal_matrix_names[spec->matrix]);
+    return out.chars;
+}
+
+dmat3 method_matrix(const method_input *in) {
+    dmat3 model = in->object->spec->transform.linear;
+    switch (in->spec->matrix) {
+    case MATRIX_WORLD: return model;
+    case MATRIX_COFACTOR: return dmat3_cofactor(model);
+    case MATRIX_NONE: return DMAT3_IDENTITY;
+    default: return dmat3_inverse_transpose(model);
+    }
+}
+
+working_space method_working_space(const method_input *in) {
+    affine model = in->object->spec->transform;
+    if (!in->object->spec->displace_in_world)
+        return (working_space){object_output_to_object(in->object, in->lens), AFFINE_IDENTITY, method_matrix(in)};
+    return (working_space){AFFINE_IDENTITY, model, dmat3_scale(DMAT3_IDENTITY, dmat3_determinant(model.linear) < 0 ? -1 : 1)};
+}

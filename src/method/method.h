@@ -1,0 +1,43 @@
+/* The ways of computing normals. None of them knows the reference. */
+#pragma once
+
+#include "object/run.h"
+
+typedef struct {
+    object *object;
+    gl_context *gl;
+    const camera *lens;
+    const method_spec *spec;
+    const vec4_array *positions;   /* from GL, in the space of object_output_to_world */
+    const vec4_array *own_normals; /* the judged output of the user's own shader, if there is one */
+    const image *heights;          /* for `bump` */
+} method_input;
+
+typedef struct {
+    vec4_array *at_vertices; /* in world space, of any length; NULL if the method has none */
+
+    /* The file of glsl/shaders that defines normaPixelNormal(), and its uniforms. NULL means that the user's own
+     * fragment shader gives the pixels. */
+    const char *pixel_shader;
+    uniforms values;
+    vec4_array *frame_normals, *frame_tangents; /* in object space, for `map` and `bump` */
+
+    bool judged_at_pixels;
+} normals;
+
+/* The method that this object runs for the variant: the default one, or the one named, or `original` when the object
+ * gives the named one nothing to work on. Without `judge`, the default may be `auto`. */
+bool method_choose(const object *o, const method_spec *spec, bool judge, method_kind *chosen, error *err);
+
+/* Whether it has what the method is about. A variant that names a method needs one such object. */
+bool method_check_scene(object *const *objects, size_t count, const method_spec *spec, error *err);
+
+/* `out` is there to free even on failure. */
+bool method_run(method_kind kind, const method_input *in, normals *out, error *err);
+void normals_free(gl_context *gl, normals *computed);
+
+/* A few words for a caption, to free(). */
+char *method_describe(method_kind kind, const method_spec *spec);
+
+/* Turns what the user's own shader wrote into world space, keeping its length. */
+void method_judged_to_world(const object *o, const camera *lens, vec4_array *values, size_t count);
