@@ -45,7 +45,8 @@ matrix4 camera_projection(const camera *lens) {
 }
 
 float (*camera_project(const camera *lens, affine to_world, const float (*points)[4], size_t count))[4] {
-    matrix4 to_clip = matrix4_mul(camera_projection(lens), matrix4_from_affine(affine_mul(camera_view(lens), to_world)));
+    matrix4 to_clip =
+        matrix4_mul(camera_projection(lens), matrix4_from_affine(affine_mul(camera_view(lens), to_world)));
     float(*clip)[4] = memory_new(count, sizeof *clip);
     for (size_t i = 0; i < count; i++)
         glm_mat4_mulv(to_clip.m, (vec4){points[i][0], points[i][1], points[i][2], 1}, clip[i]);

@@ -18,13 +18,9 @@ static void close_egl(void *library, void *display, void *context) {
 }
 
 static bool try_display(gl_platform *platform, EGLenum kind, void *device) {
-    static const EGLint core_3_3[] = {EGL_CONTEXT_MAJOR_VERSION,
-                                      3,
-                                      EGL_CONTEXT_MINOR_VERSION,
-                                      3,
-                                      EGL_CONTEXT_OPENGL_PROFILE_MASK,
-                                      EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
-                                      EGL_NONE};
+    static const EGLint core_3_3[] = {
+        EGL_CONTEXT_MAJOR_VERSION,           3,       EGL_CONTEXT_MINOR_VERSION, 3, EGL_CONTEXT_OPENGL_PROFILE_MASK,
+        EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE};
     finder find = platform->find;
     PFNEGLGETPLATFORMDISPLAYEXTPROC get_display = FIND(PFNEGLGETPLATFORMDISPLAYEXTPROC, "eglGetPlatformDisplayEXT");
     EGLDisplay display = get_display ? get_display(kind, device, NULL) : EGL_NO_DISPLAY;

@@ -90,7 +90,8 @@ static void fill_block_member(gl_context *gl, GLuint program, GLuint index, cons
     GLint matrix_step = property_of(gl, program, index, GL_UNIFORM_MATRIX_STRIDE);
     bool by_rows = property_of(gl, program, index, GL_UNIFORM_IS_ROW_MAJOR);
     for (int i = 0; value && i < member.elements * layout.rows * layout.columns; i++) {
-        int row = i % layout.rows, column = i / layout.rows % layout.columns, element = i / layout.rows / layout.columns;
+        int row = i % layout.rows, column = i / layout.rows % layout.columns,
+            element = i / layout.rows / layout.columns;
         scalar number = scalar_at(value, (size_t)i, layout.scalar);
         int within = by_rows ? row * matrix_step + 4 * column : column * matrix_step + 4 * row;
         memcpy(block + offset + element * element_step + within, &number, sizeof number);

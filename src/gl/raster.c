@@ -58,11 +58,13 @@ static bool may_cover_a_pixel(const pixel_span *a, const pixel_span *b, const pi
     return may;
 }
 
-static void draw_mesh(gl_context *gl, const raster_mesh *drawn, const int size[2], uint32_t first_part, batch *pending) {
+static void draw_mesh(gl_context *gl, const raster_mesh *drawn, const int size[2], uint32_t first_part,
+                      batch *pending) {
     pixel_span *spans = find_spans(drawn, size);
     for (uint32_t p = 0; p < drawn->mesh->part_count; p++) {
         const mesh_part *part = &drawn->mesh->parts[p];
-        for (size_t triangle = part->first_triangle; triangle < part->first_triangle + part->triangle_count; triangle++) {
+        for (size_t triangle = part->first_triangle; triangle < part->first_triangle + part->triangle_count;
+             triangle++) {
             const uint32_t *index = &drawn->mesh->indices[3 * triangle];
             if (!may_cover_a_pixel(&spans[index[0]], &spans[index[1]], &spans[index[2]], size))
                 continue;

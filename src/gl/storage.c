@@ -91,8 +91,10 @@ GLuint gl_create_target(gl_context *gl, GLenum format, int width, int height) {
     gl->GenTextures(1, &texture);
     gl->BindTexture(GL_TEXTURE_2D, texture);
     gl->TexImage2D(GL_TEXTURE_2D, 0, (GLint)format, width, height, 0,
-                   depth ? GL_DEPTH_COMPONENT : integer ? GL_RGBA_INTEGER : GL_RGBA, integer ? GL_UNSIGNED_INT : GL_FLOAT,
-                   NULL);
+                   depth     ? GL_DEPTH_COMPONENT
+                   : integer ? GL_RGBA_INTEGER
+                             : GL_RGBA,
+                   integer ? GL_UNSIGNED_INT : GL_FLOAT, NULL);
     set_filter(gl, depth ? GL_LINEAR : GL_NEAREST);
     set_wrap(gl, (const image_wrap[]){WRAP_CLAMP, WRAP_CLAMP});
     if (depth)

@@ -26,8 +26,7 @@ void source_begin(glsl_source *source, const glsl_source *user) {
     /* ES shaders run as desktop ones, where precision qualifiers do nothing: drivers may compute mediump in fp16. */
     int version = user->version < 330 ? 330 : user->version > 450 ? 450 : user->version; /* llvmpipe's last is 450 */
     text header = {0};
-    text_format(&header, "#version %d core\n%s", version,
-                text_string(&user->extensions));
+    text_format(&header, "#version %d core\n%s", version, text_string(&user->extensions));
     source_add(source, header.chars, (location){.file = source_line(user, 1).at.file});
     free(header.chars);
 }

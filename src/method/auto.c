@@ -16,7 +16,8 @@ static bool run_differentiated(const method_input *in, uniforms values, dmat3 af
         uniforms_add_mat3(&values, "normaCofactor", dmat3_cofactor(object_output_to_object(o, in->lens).linear));
         uniforms_add_mat3(&values, "normaAfter", after);
         const capture_list wanted = {{"normaResult", "normaAlongT"}, {normal, along_t}};
-        ok = traced_check_length(&surface, err) && object_capture(o, in->gl, &source, &o->arrays, &values, &wanted, err);
+        ok =
+            traced_check_length(&surface, err) && object_capture(o, in->gl, &source, &o->arrays, &values, &wanted, err);
         source_free(&source);
     }
     tape_destroy(surface.tape);
@@ -27,7 +28,8 @@ static bool run_differentiated(const method_input *in, uniforms values, dmat3 af
 bool method_auto(const method_input *in, normals *out, error *err) {
     const object *o = in->object;
     if (object_has_shader(o) || o->spec->displace_in_world || !derive_is_exact_on(o->base->spec.kind)) {
-        dmat3 after = o->spec->displace_in_world ? dmat3_inverse_transpose(o->spec->transform.linear) : method_matrix(in);
+        dmat3 after =
+            o->spec->displace_in_world ? dmat3_inverse_transpose(o->spec->transform.linear) : method_matrix(in);
         return run_differentiated(in, method_uniforms(in), after, out->at_vertices, NULL, err);
     }
     char *code = derive_function(o, "normaMethod", err);
@@ -49,7 +51,8 @@ bool method_find_frames(const method_input *in, normals *out, error *err) {
     for (size_t i = 0; i < count; i++) {
         const mesh_vertex *vertex = &o->arrays.vertices[i];
         dvec3 normal = dvec3_load(displaced ? out->frame_normals[i] : vertex->normal);
-        dvec3 tangent = displaced ? dmat3_apply(to_object, dvec3_load(out->frame_tangents[i])) : dvec3_load(vertex->tangent);
+        dvec3 tangent =
+            displaced ? dmat3_apply(to_object, dvec3_load(out->frame_tangents[i])) : dvec3_load(vertex->tangent);
         dvec3_store(out->frame_normals[i], normal);
         dvec3_store(out->frame_tangents[i], dvec3_normalize(tangent));
         out->frame_tangents[i][3] = vertex->tangent[3];

@@ -33,9 +33,10 @@ static shape_frame any_frame(tape *t, const ref *n, double curvature) {
 static shape_frame sphere_frame(tape *t, const ref *n, const ref *uv, double radius) {
     ref around = tape_mul(t, uv[0], tape_float(t, 2 * M_PI));
     ref ring = tape_max(t, length_of(t, n[0], n[2]), tape_float(t, 1e-6));
-    shape_frame frame = {.direction[0] = {tape_unary(t, OP_SIN, around), 0, tape_unary(t, OP_COS, around)},
-                         .curvature = {tape_float(t, 1 / radius), tape_float(t, 1 / radius)},
-                         .uv = {tape_div(t, tape_float(t, 0.5 / (M_PI * radius)), ring), tape_float(t, 1 / (M_PI * radius))}};
+    shape_frame frame = {
+        .direction[0] = {tape_unary(t, OP_SIN, around), 0, tape_unary(t, OP_COS, around)},
+        .curvature = {tape_float(t, 1 / radius), tape_float(t, 1 / radius)},
+        .uv = {tape_div(t, tape_float(t, 0.5 / (M_PI * radius)), ring), tape_float(t, 1 / (M_PI * radius))}};
     tape_cross(t, n, frame.direction[0], frame.direction[1]);
     return frame;
 }
@@ -96,8 +97,8 @@ static bool trace(derivation *d, const object *o, error *err) {
     bool ok = traced_create(&d->surface, o, &o->vertex, &values, SYMBOLIC_ALL, err);
     for (size_t i = 0; ok && d->surface.loops.overflow_line && i < o->vertex.module->variables.count; i++) {
         const shader_variable *variable = &o->vertex.module->variables.items[i];
-        d->has_fixed_integers |= variable->kind < SCALAR_SAMPLER && variable->kind != SCALAR_FLOAT &&
-                                 uniforms_find(&values, variable->name);
+        d->has_fixed_integers |=
+            variable->kind < SCALAR_SAMPLER && variable->kind != SCALAR_FLOAT && uniforms_find(&values, variable->name);
     }
     if (d->has_fixed_integers) {
         tape_destroy(d->surface.tape);
@@ -132,16 +133,18 @@ static void add_comment(const derivation *d, const object *o, text *out) {
     if (d->has_fixed_integers)
         text_add(out, "// Integer uniforms decide the length of a loop, so their present values are built in.\n");
     if (d->surface.loops.overflow_line)
-        text_format(out, "// The loop at line %d is unrolled %u times; where it runs longer, the result is not a number.\n",
+        text_format(out,
+                    "// The loop at line %d is unrolled %u times; where it runs longer, the result is not a number.\n",
                     source_line(&o->vertex.source, d->surface.loops.overflow_line).at.line, o->loop_cap);
 
     /* Both counts include the position, whose work a compiler shares, and leave out the final normalize(). */
     const tape *t = d->surface.tape;
     const ref *q = d->surface.position;
     size_t alone = tape_count_operations(t, q, 3), offsets_and_cross = 2 + 6 + 9;
-    size_t exact = tape_count_operations(t, (const ref[]){q[0], q[1], q[2], d->normal[0], d->normal[1], d->normal[2]}, 6);
-    text_format(out, "// Position and normal take %zu operations; with forward differences they take about %zu.\n", exact,
-                3 * alone + offsets_and_cross);
+    size_t exact =
+        tape_count_operations(t, (const ref[]){q[0], q[1], q[2], d->normal[0], d->normal[1], d->normal[2]}, 6);
+    text_format(out, "// Position and normal take %zu operations; with forward differences they take about %zu.\n",
+                exact, 3 * alone + offsets_and_cross);
 }
 
 static void add_function(derivation *d, const object *o, const char *name, text *out) {

@@ -53,7 +53,8 @@ bool method_mesh(const method_input *in, normals *out, error *err) {
         for (size_t k = 0; k < 3 && area != 0; k++) {
             double weight = in->spec->weight == WEIGHT_AREA ? 1 : 1 / area;
             if (in->spec->weight == WEIGHT_ANGLE)
-                weight *= dvec3_angle(dvec3_sub(corners[(k + 1) % 3], corners[k]), dvec3_sub(corners[(k + 2) % 3], corners[k]));
+                weight *= dvec3_angle(dvec3_sub(corners[(k + 1) % 3], corners[k]),
+                                      dvec3_sub(corners[(k + 2) % 3], corners[k]));
             uint32_t vertex = geometry->indices[3 * triangle + k];
             dvec3 *sum = &sums[welds ? welds[vertex] : vertex];
             *sum = dvec3_add_scaled(*sum, normal, weight);
@@ -63,7 +64,8 @@ bool method_mesh(const method_input *in, normals *out, error *err) {
         dvec3 sum = sums[welds ? welds[i] : i];
         /* A sphere has a copy of each pole that no triangle uses; unwelded, it keeps its own normal. */
         bool unused = dvec3_length(sum) == 0 && shape_vertex_point(in->object->base, i).pole;
-        sum = unused && i + 1 < geometry->vertex_count && i ? sums[i + 1 == in->object->base->columns ? i - 1 : i + 1] : sum;
+        sum = unused && i + 1 < geometry->vertex_count && i ? sums[i + 1 == in->object->base->columns ? i - 1 : i + 1]
+                                                            : sum;
         dvec3_store(out->at_vertices[i], dmat3_apply(space.normal_to_world, dvec3_normalize(sum)));
     }
     free(sums);

@@ -9,7 +9,8 @@ bool method_map(const method_input *in, normals *out, error *err) {
     uniforms_add_number(&out->values, "normaSrgb", spec->srgb);
     uniforms_add_number(&out->values, "normaIgnoreHandedness", spec->ignore_handedness);
     uniforms_add_number(&out->values, "normaWorldTangents", spec->world_tangents);
-    uniforms_add_number(&out->values, "normaMirror", dmat3_determinant(in->object->spec->transform.linear) < 0 ? -1 : 1);
+    uniforms_add_number(&out->values, "normaMirror",
+                        dmat3_determinant(in->object->spec->transform.linear) < 0 ? -1 : 1);
     return method_find_frames(in, out, err);
 }
 
@@ -19,6 +20,7 @@ bool method_bump(const method_input *in, normals *out, error *err) {
     out->judged_at_pixels = true;
     uniforms_add_image(&out->values, "normaHeights", in->heights, wrap);
     uniforms_add_number(&out->values, "normaHeightScale", in->spec->height_scale);
-    uniforms_add_numbers(&out->values, "normaClamped", (const double[]){wrap[0] == WRAP_CLAMP, wrap[1] == WRAP_CLAMP}, 2);
+    uniforms_add_numbers(&out->values, "normaClamped", (const double[]){wrap[0] == WRAP_CLAMP, wrap[1] == WRAP_CLAMP},
+                         2);
     return method_find_frames(in, out, err);
 }

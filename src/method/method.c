@@ -47,10 +47,12 @@ bool method_choose(const object *o, const method_spec *spec, bool judge, method_
     bool needs_displace = spec->kind == METHOD_ANALYTIC || spec->kind == METHOD_FORWARD || spec->kind == METHOD_CENTRAL;
     *chosen = (needs_displace || spec->kind == METHOD_AUTO) && !object_is_displaced(o) ? METHOD_ORIGINAL : spec->kind;
     if (needs_displace && object_has_shader(o))
-        return error_at(err, spec->at, "the method %s needs a 'displace', but '%s' has a whole 'shader'; use the method shader",
+        return error_at(err, spec->at,
+                        "the method %s needs a 'displace', but '%s' has a whole 'shader'; use the method shader",
                         method_names[spec->kind], o->spec->name);
     if (*chosen == METHOD_ANALYTIC && o->analytic_problem)
-        return error_at(err, spec->at, "the method analytic cannot run on '%s': %s; add it, or let norma derive write it",
+        return error_at(err, spec->at,
+                        "the method analytic cannot run on '%s': %s; add it, or let norma derive write it",
                         o->spec->name, o->analytic_problem);
     return true;
 }
@@ -115,5 +117,6 @@ working_space method_working_space(const method_input *in) {
     affine model = in->object->spec->transform;
     if (!in->object->spec->displace_in_world)
         return (working_space){object_output_to_object(in->object, in->lens), AFFINE_IDENTITY, method_matrix(in)};
-    return (working_space){AFFINE_IDENTITY, model, dmat3_scale(DMAT3_IDENTITY, dmat3_determinant(model.linear) < 0 ? -1 : 1)};
+    return (working_space){AFFINE_IDENTITY, model,
+                           dmat3_scale(DMAT3_IDENTITY, dmat3_determinant(model.linear) < 0 ? -1 : 1)};
 }

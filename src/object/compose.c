@@ -33,8 +33,8 @@ static bool add_macros(composer *c, glsl_source *code, location at) {
     for (size_t i = 0; ok && i < c->overrides->defines.count; i++) {
         const char *define = c->overrides->defines.items[i];
         size_t length = strcspn(define, "=");
-        ok = add_macro(c, code, arena_copy(&c->object->pool, define, length), define[length] ? define + length + 1 : "1",
-                       (location){.file = "-D"});
+        ok = add_macro(c, code, arena_copy(&c->object->pool, define, length),
+                       define[length] ? define + length + 1 : "1", (location){.file = "-D"});
     }
     return ok;
 }
@@ -73,9 +73,10 @@ glsl_source compose_displaced(const object *o, method_glsl method) {
     source_add(&source, method.before ? method.before : "", at);
     if (glsl_is_given(displace)) {
         add_user_code(&source, &o->displace_code);
-        add_call(&source,
-                 "vec3 normaDisplace(vec3 normaP, vec3 normaN, vec2 normaAt) { return displace(normaP, normaN, normaAt); }",
-                 displace, MUST_DEFINE("vec3 displace(vec3 p, vec3 n, vec2 uv)"));
+        add_call(
+            &source,
+            "vec3 normaDisplace(vec3 normaP, vec3 normaN, vec2 normaAt) { return displace(normaP, normaN, normaAt); }",
+            displace, MUST_DEFINE("vec3 displace(vec3 p, vec3 n, vec2 uv)"));
     } else {
         source_add(&source, "vec3 normaDisplace(vec3 p, vec3 n, vec2 uv) { return p; }", at);
     }
@@ -123,8 +124,8 @@ static bool compile_relief(composer *c) {
         source_begin(&source, &code);
         source_add(&source, "in vec2 normaUv;\nout vec3 normaMoved;", start_of(relief));
         add_user_code(&source, &code);
-        add_call(&source, "void main() { float normaHeight = relief(normaUv); normaMoved = vec3(normaHeight); }", relief,
-                 MUST_DEFINE("float relief(vec2 uv)"));
+        add_call(&source, "void main() { float normaHeight = relief(normaUv); normaMoved = vec3(normaHeight); }",
+                 relief, MUST_DEFINE("float relief(vec2 uv)"));
         compile_unit(&c->object->relief, source, STAGE_VERTEX, c->err);
     }
     source_free(&code);
@@ -185,8 +186,9 @@ static bool compile_whole(composer *c, const glsl_ref *ref, shader_stage stage, 
         if (!unit->module && source_mentions(&code, builtin_names[BUILTIN_WORLD_NORMAL_MATRIX]))
             compile_supplying(c, &code, stage, unit, "mat4", &(error){0});
         if (!unit->module && !source_mentions(&code, "main") && source_mentions(&code, "displace"))
-            error_write_at(c->err, start_of(ref),
-                           "this defines displace() but is no whole vertex shader; name it under 'displace' in a scene");
+            error_write_at(
+                c->err, start_of(ref),
+                "this defines displace() but is no whole vertex shader; name it under 'displace' in a scene");
     }
     source_free(&code);
     return unit->module;

@@ -23,7 +23,8 @@ static bool find_judged_output(object *o, error *err) {
     const module *m = o->vertex.module;
     text offered = {0};
     for (const shader_variable *v = m->variables.items; v < m->variables.items + m->variables.count; v++) {
-        if (can_be_a_normal(v) && (!strcmp(v->name, name) || (!o->judged && !strcmp(member_of(v->name), member_of(name)))))
+        if (can_be_a_normal(v) &&
+            (!strcmp(v->name, name) || (!o->judged && !strcmp(member_of(v->name), member_of(name)))))
             o->judged = v;
         if (can_be_a_normal(v))
             text_format(&offered, "%s%s", offered.length ? ", " : "", v->name);
@@ -49,8 +50,8 @@ static const image *read_color_image(object *o, const char *path, json_t *warnin
     const image *picture = path ? values_read_image(o, path, o->spec->material.at, &problem) : NULL;
     if (path && !picture) {
         const char *what = strstr(problem.message, "error: ");
-        json_array_append_new(warnings, json_format("%.*s%s", (int)(what - problem.message), problem.message,
-                                                    what + strlen("error: ")));
+        json_array_append_new(
+            warnings, json_format("%.*s%s", (int)(what - problem.message), problem.message, what + strlen("error: ")));
     }
     return picture;
 }

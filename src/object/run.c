@@ -61,8 +61,8 @@ static void add_rates(const object *o, gl_context *gl, const gl_program *program
 static void add_attribute(vertex_arrays *arrays, const char *name, builtin which, gl_vertices *fed) {
     builtin_span span = builtin_span_of(which);
     if (which != BUILTIN_BITANGENT) {
-        LIST_ADD(fed->attributes, (gl_attribute){name, arrays->vertices, sizeof(mesh_vertex), span.first * sizeof(float),
-                                                 (int)span.count});
+        LIST_ADD(fed->attributes, (gl_attribute){name, arrays->vertices, sizeof(mesh_vertex),
+                                                 span.first * sizeof(float), (int)span.count});
         return;
     }
     if (!arrays->bitangents) {
@@ -124,12 +124,12 @@ bool object_place(const object *o, gl_context *gl, const camera *lens, vertex_ar
     uniforms values = object_uniforms(o, lens, false, 0);
     bool ok;
     if (object_has_shader(o)) {
-        ok = run_program(o, gl, object_own_program(o, gl, err), arrays, &values, (vec4_array *[]){positions, NULL, NULL},
-                         err);
+        ok = run_program(o, gl, object_own_program(o, gl, err), arrays, &values,
+                         (vec4_array *[]){positions, NULL, NULL}, err);
     } else {
         glsl_source source = compose_displaced(o, METHOD_GLSL_ORIGINAL); /* one program serves that method too */
-        ok = object_capture(o, gl, &source, arrays, &values, &(capture_list){{"normaMoved", "normaResult"}, {positions}},
-                            err);
+        ok = object_capture(o, gl, &source, arrays, &values,
+                            &(capture_list){{"normaMoved", "normaResult"}, {positions}}, err);
         source_free(&source);
     }
     uniforms_free(&values);

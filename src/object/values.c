@@ -80,8 +80,8 @@ static bool check_numbers(const named_value *value, const shader_variable *varia
 static bool add_value(object *o, const named_value *value, const shader_variable *variable, error *err) {
     builtin which = builtin_of(o, variable);
     if (which != BUILTIN_NONE && which != BUILTIN_NORMAL_MAP)
-        return error_at(err, value->at, "norma supplies '%s' from the scene; set the shape, transform or camera instead",
-                        value->name);
+        return error_at(err, value->at,
+                        "norma supplies '%s' from the scene; set the shape, transform or camera instead", value->name);
     if (variable->kind == SCALAR_OTHER)
         return error_at(err, value->at, "norma cannot set '%s'; it knows 32-bit numbers and sampler2D", value->name);
     if (variable->kind == SCALAR_SAMPLER) {

@@ -138,7 +138,7 @@ static void read_shader(reader *r, const node *map, shader_spec *shader) {
     shader->vertex.at = node_get(map, "vertex")->at;
     shader->fragment.at = node_get(map, "fragment") ? node_get(map, "fragment")->at : map->at;
     read_text(r, map, "normal", &shader->normal);
-    shader->space = (space)read_choice(r, map, "space", SPACE_VIEW, WORDS("view", "world", "object"));
+    shader->space = (normal_space)read_choice(r, map, "space", SPACE_VIEW, WORDS("view", "world", "object"));
     shader->binds = read_named_texts(r, map, "bind");
     shader->defines = read_named_texts(r, map, "defines");
     shader->attributes = read_named_values(r, map, "attributes");

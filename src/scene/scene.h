@@ -13,7 +13,7 @@ typedef struct {
 
 static inline bool glsl_is_given(const glsl_ref *ref) { return ref->path || ref->code; }
 
-typedef enum { SPACE_VIEW, SPACE_WORLD, SPACE_OBJECT } space;
+typedef enum { SPACE_VIEW, SPACE_WORLD, SPACE_OBJECT } normal_space;
 
 /* A uniform, or a constant attribute. Members of structs have GL's names, as in "waves[1].length". */
 typedef struct {
@@ -45,7 +45,7 @@ typedef struct {
 typedef struct {
     glsl_ref vertex, fragment;
     const char *normal; /* NULL for the default */
-    space space;
+    normal_space space;
     named_texts binds, defines;
     named_values attributes;
 } shader_spec;

@@ -1,7 +1,8 @@
 /* The check that the oracle and GL describe one surface.
  *
  * A hash such as fract(sin(x) * 43758.5) has a different value on every driver, so the oracle's surface is then not
- * the one drawn. The fall-back prints the differentiated tape and runs it on GL, which gives the driver's own hashes. */
+ * the one drawn. The fall-back prints the differentiated tape and runs it on GL, which gives the driver's own hashes.
+ */
 #include <stdlib.h>
 #include <string.h>
 
@@ -90,7 +91,8 @@ bool surface_confirm(surface *s, gl_context *gl, error *err) {
     double share = 0;
     bool ok = object_place(o, gl, &s->lens, &o->arrays, w->at_vertices, err) &&
               object_place(o, gl, &s->lens, &between, w->at_between, err) && measure_disagreement(s, w, &share, err);
-    /* A driver computes the hash of a constant as it compiles, but that of a uniform as it runs. Try one, then the other. */
+    /* A driver computes the hash of a constant as it compiles, but that of a uniform as it runs. Try one, then the
+     * other. */
     for (int attempt = 0; ok && attempt < 2 && share > FEW; attempt++)
         ok = fall_back(s, gl, attempt, err) && measure_disagreement(s, w, &share, err);
     s->facts.unconfirmed = share > TOO_MANY;

@@ -1,9 +1,9 @@
 /* From a point's derivatives to its normal: creases, tears and singular points, then relief.
  *
- * Grid vertices land exactly on the kinks of floors and branches, where a derivative belongs to one side, or to neither:
- * max(x, 0) + min(x, 0) gets twice its slope. So a doubtful point is looked at from four sides. The fp32 twin, which
- * takes the decisions, steps clearly off the kink, while the fp64 values barely move; if the sides then disagree, that is
- * the kink and not curvature. */
+ * Grid vertices land exactly on the kinks of floors and branches, where a derivative belongs to one side, or to
+ * neither: max(x, 0) + min(x, 0) gets twice its slope. So a doubtful point is looked at from four sides. The fp32 twin,
+ * which takes the decisions, steps clearly off the kink, while the fp64 values barely move; if the sides then disagree,
+ * that is the kink and not curvature. */
 #include <stdlib.h>
 
 #include "surface/private.h"
@@ -128,7 +128,8 @@ static void find_turns(probe *p, const base_point *points, size_t count, int axi
             near[i] = shape_nearby_point(s->object->base, &points[i], axis ? 0 : sign * step, axis ? sign * step : 0);
         probe_run(p, near, s->facts.on_gl ? near : points, count, false, found);
         for (size_t i = 0; i < count; i++)
-            turns[i] = dvec3_add_scaled(sign > 0 ? (dvec3){0} : turns[i], surface_point_normal(&found[i]), sign / (2 * step));
+            turns[i] =
+                dvec3_add_scaled(sign > 0 ? (dvec3){0} : turns[i], surface_point_normal(&found[i]), sign / (2 * step));
     }
     free(near);
     free(found);

@@ -13,7 +13,9 @@ void probe_close(probe *p) {
     evaluator_destroy(p->relief);
 }
 
-static double field_of(const base_point *point, size_t offset) { return *(const double *)((const char *)point + offset); }
+static double field_of(const base_point *point, size_t offset) {
+    return *(const double *)((const char *)point + offset);
+}
 
 void probe_fill_inputs(evaluator *e, const base_point *points, const base_point *deciders, size_t count) {
 #define AT(member) offsetof(base_point, member)

@@ -15,7 +15,8 @@ static rounding_error measure(const surface *s, evaluator *e) {
         base_point points[LANES];
         size_t vertices[LANES];
         for (size_t i = 0; i < LANES; i++) {
-            vertices[i] = (size_t)(fmod(0.6180339887 * (double)(batch * LANES + i), 1) * (double)s->object->arrays.count);
+            vertices[i] =
+                (size_t)(fmod(0.6180339887 * (double)(batch * LANES + i), 1) * (double)s->object->arrays.count);
             points[i] = shape_vertex_point(s->object->base, vertices[i]);
         }
         probe_fill_inputs(e, points, points, LANES);

@@ -130,7 +130,7 @@ static void store_sample(void *context, size_t index, const base_point *base, co
 bool surface_at_samples(surface *s, size_t part, const mesh_sample *seen, size_t count, float (*want)[3],
                         uint8_t *excluded, error *err) {
     normal_map map = object_normal_map(s->object, part);
-    pixel_survey job = {s, part, seen, want, excluded, s->relief.plan || map.image,
-                        s->object->spec->engine_frame && !map.object_space};
+    pixel_survey job = {
+        s, part, seen, want, excluded, s->relief.plan || map.image, s->object->spec->engine_frame && !map.object_space};
     return surface_survey(s, &(survey){count, true, sample_point, store_sample, &job, false}, err);
 }

@@ -14,7 +14,8 @@ static bool trace_formula(formula *f, const object *o, const shader_unit *unit, 
     if (!traced_create(&f->traced, o, unit, values, SYMBOLIC_NONE, err))
         return false;
     const ref *position = f->traced.position;
-    f->plan = plan_create(f->traced.tape, (const ref[]){position[0], position[1], position[2], f->traced.loops.overflow}, 4);
+    f->plan =
+        plan_create(f->traced.tape, (const ref[]){position[0], position[1], position[2], f->traced.loops.overflow}, 4);
     return true;
 }
 
@@ -68,7 +69,9 @@ static void survey_range(void *context, size_t begin, size_t end) {
     probe_close(&p);
 }
 
-static location line_of(const formula *f, uint32_t line) { return source_locate_word(&f->traced.unit->source, line, ""); }
+static location line_of(const formula *f, uint32_t line) {
+    return source_locate_word(&f->traced.unit->source, line, "");
+}
 
 static bool can_go_on(const surface *s, const formula *f, error *err) {
     if (f->unfollowed_line)
