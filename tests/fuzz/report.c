@@ -1,0 +1,55 @@
+/* The input is a stored report.json, which is merged and written in every format, or a reference's figures.json. */
+#include "report/report.h"
+#include "fuzz.h"
+#include "report/formats.h"
+#include "report/shard.h"
+#include "report/table.h"
+#include "stored/figures.h"
+
+static void write_every_format(const json_t *report) {
+    text out = {0};
+    report_as_json(&out, report);
+    report_as_junit(&out, report);
+    report_as_markdown(&out, report);
+    report_as_html(&out, report);
+    report_as_annotations(&out, report);
+    report_as_csv(&out, report);
+    report_as_table(&out, report, &(table_style){.color = true, .width = 60, .folder = "out"});
+    free(out.chars);
+}
+
+static void merge(json_t *report) {
+    json_t *reports = json_pack("[O]", report);
+    error err = {0};
+    json_t *merged = shard_merge(reports, (const char *const[]){"part"}, &err);
+    require_outcome(merged, &err);
+    assert(!merged || report_exit_status(merged) <= ERR_MACHINE);
+    json_decref(merged);
+    json_decref(reports);
+}
+
+static void compare_figures(const json_t *stored) {
+    json_t *now = json_pack("{s[{ss s{sf} s[s]}]}", "variants", "name", "stale", "figures", "vertex.mean", 14.9,
+                            "causes", "stale");
+    json_t *changes = json_array();
+    figures_compare(stored, now, &stored_default_tolerances, changes);
+    json_decref(changes);
+    json_decref(now);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+    error errs[2] = {0};
+    json_t *report = report_parse((const char *)bytes, size, "report.json", &errs[0]);
+    json_t *figures = figures_parse((const char *)bytes, size, "figures.json", &errs[1]);
+    require_outcome(report, &errs[0]);
+    require_outcome(figures, &errs[1]);
+    if (report) {
+        write_every_format(report);
+        merge(report);
+    }
+    if (figures)
+        compare_figures(figures);
+    json_decref(figures);
+    json_decref(report);
+    return 0;
+}
