@@ -34,12 +34,14 @@ static void shade_batch(gl_context *gl, const gl_program *program, uniforms *val
         gl_forget(gl, run->given + first);
 }
 
-bool raster_shade(gl_context *gl, const glsl_source *fragment, uniforms *values, const sample_run *run, error *err) {
+const gl_program *raster_sample_program(gl_context *gl, const glsl_source *fragment, error *err) {
     glsl_source vertex = source_of_own_shader("cover.vert");
     const gl_program *program = gl_get_program(gl, &(gl_program_spec){&vertex, fragment, {NULL}}, err);
     source_free(&vertex);
-    if (!program)
-        return false;
+    return program;
+}
+
+bool raster_shade(gl_context *gl, const gl_program *program, uniforms *values, const sample_run *run, error *err) {
     if (!gl->sample_targets[0]) {
         gl->sample_targets[0] = gl_create_target(gl, GL_RGBA32F, ROW, ROWS);
         gl->sample_targets[1] = gl_create_target(gl, GL_RGBA8, ROW, ROWS);

@@ -34,7 +34,8 @@ typedef struct {
     uint8_t (*colors)[4];
 } sample_run;
 
-bool raster_shade(gl_context *gl, const glsl_source *fragment, uniforms *values, const sample_run *run, error *err);
+const gl_program *raster_sample_program(gl_context *gl, const glsl_source *fragment, error *err);
+bool raster_shade(gl_context *gl, const gl_program *program, uniforms *values, const sample_run *run, error *err);
 
 /* One part of a mesh, drawn by a whole program of the user's. */
 typedef struct {

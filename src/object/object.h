@@ -60,6 +60,9 @@ normal_map object_normal_map(const object *o, size_t part);
 bool object_has_normal_map(const object *o);
 bool object_declares(const object *o, const char *uniform_name);
 
+/* Adds the names of the uniforms that are the user's to set. */
+void object_list_uniforms(const object *o, string_list *names);
+
 /* From the space of the vertex shader's positions: object space, world space, or for a whole shader view space. */
 affine object_output_to_world(const object *o, const camera *lens);
 affine object_output_to_object(const object *o, const camera *lens);

@@ -33,6 +33,18 @@ bool object_declares(const object *o, const char *uniform_name) {
     return find_declared(o, STORAGE_UNIFORM, uniform_name);
 }
 
+void object_list_uniforms(const object *o, string_list *names) {
+    for (size_t unit = 0; unit < UNIT_COUNT; unit++) {
+        const module *m = unit_module(o, unit);
+        for (size_t i = 0; m && i < m->variables.count; i++) {
+            const shader_variable *v = &m->variables.items[i];
+            if (v->storage == STORAGE_UNIFORM && builtin_of(o, v) == BUILTIN_NONE &&
+                !string_starts_with(v->name, "norma"))
+                LIST_ADD(*names, v->name);
+        }
+    }
+}
+
 image *values_read_image(object *o, const char *path, location at, error *err) {
     image *picture = image_read(path, at, err);
     LIST_ADD(o->images, picture);

@@ -1,0 +1,139 @@
+#include "check/check.h"
+
+#include <string.h>
+
+#include "base/parallel.h"
+#include "base/suggest.h"
+#include "base/timing.h"
+#include "check/album.h"
+#include "check/score.h"
+#include "diagnose/diagnose.h"
+#include "measure/verdict.h"
+#include "method/derive.h"
+
+typedef struct {
+    const check_request *request;
+    const scene *scene;
+    const variant_spec *next;
+    gl_context *gl;
+    stage *stage;
+    album *pictures;
+    json_t *variants, *warnings;
+    error *err;
+} checking;
+
+static bool check_cause_ids(const scene *read, error *err) {
+    for (const variant_spec *v = read->variants; v < read->variants + read->variant_count; v++) {
+        for (const expectation *expect = v->expectations; expect < v->expectations + v->expectation_count; expect++) {
+            bool known = !expect->cause || !strcmp(expect->cause, "none");
+            for (size_t i = 0; i < cause_count && !known; i++)
+                known = !strcmp(expect->cause, cause_ids[i]);
+            if (!known)
+                return error_at(err, expect->at, "there is no cause '%s'; %s", expect->cause,
+                                suggest(expect->cause, cause_ids, cause_count).text);
+        }
+    }
+    return true;
+}
+
+static void load_stage(void *context) {
+    checking *c = context;
+    c->stage = stage_load(c->next->setting, &c->request->overrides, c->warnings, c->err);
+}
+
+/* The first stage loads while GL starts. If both fail, the input's fault is the one to hear of. */
+static bool set_stage(checking *c) {
+    stage_destroy(c->stage);
+    task loader = {0};
+    error gl_error = {0};
+    task_start(&loader, load_stage, c);
+    if (!c->gl) {
+        c->gl = gl_open(c->request->backend, &gl_error);
+        timing_mark("context");
+    }
+    task_wait(&loader);
+    for (const variant_spec *v = c->next; c->stage && v < c->scene->variants + c->scene->variant_count; v++)
+        if (v->setting == c->next->setting && !trial_check(c->stage, v, c->request->judge, c->err))
+            return false;
+    if (c->stage && !c->gl)
+        *c->err = gl_error;
+    bool needs_reference = c->request->judge || album_needs(c->pictures, EXACT_VIEWS);
+    return c->stage && c->gl && stage_draw(c->stage, c->gl, album_needs(c->pictures, LIT_VIEWS), c->err) &&
+           (!needs_reference || stage_find_reference(c->stage, c->err));
+}
+
+static bool run_variant(checking *c) {
+    const variant_spec *spec = c->next;
+    trial t;
+    bool ok = trial_run(&t, c->stage, spec, album_needs(c->pictures, LIT_VIEWS), c->err);
+    if (ok) {
+        json_t *variant =
+            json_pack("{so so* so ss}", "name", json_text(spec->name), "title",
+                      spec->title ? json_text(spec->title) : NULL, "method", trial_describe(&t), "status", "pass");
+        json_array_append_new(c->variants, variant);
+        const mesh_sample *worst = c->stage->want ? score_trial(&t, c->request->judge ? variant : NULL) : NULL;
+        ok = album_add(c->pictures, &t, variant, worst, c->err);
+    }
+    trial_free(&t);
+    return ok;
+}
+
+/* Every stage of a scene gives the same warnings again. */
+static json_t *distinct(const json_t *sentences) {
+    json_t *seen = json_object(), *kept = json_array();
+    for (size_t i = 0; i < json_array_size(sentences); i++) {
+        json_t *sentence = json_array_get(sentences, i);
+        if (!json_object_get(seen, json_string_value(sentence)))
+            json_array_append(kept, sentence);
+        json_object_set(seen, json_string_value(sentence), sentence);
+    }
+    json_decref(seen);
+    return kept;
+}
+
+static json_t *run_variants(checking *c) {
+    const scene *read = c->scene;
+    for (c->next = read->variants; c->next < read->variants + read->variant_count; c->next++)
+        if (!((c->stage && c->stage->setting == c->next->setting) || set_stage(c)) || !run_variant(c))
+            return NULL;
+    return json_pack("{so so ss so* so* so sO}", "input", json_text(c->request->input), "name",
+                     json_text(c->request->name), "status", verdict_of_all(c->variants), "title",
+                     read->title ? json_text(read->title) : NULL, "description",
+                     read->description ? json_text(read->description) : NULL, "warnings", distinct(c->warnings),
+                     "variants", c->variants);
+}
+
+json_t *check_run(const check_request *request, json_t **gl, error *err) {
+    timing_mark("start");
+    arena pool = {0};
+    const scene *read = scene_load(request->input, &request->overrides, &pool, err);
+    json_t *result = NULL;
+    if (read && check_cause_ids(read, err)) {
+        gl_prepare_process();
+        checking c = {request, read, .pictures = album_open(request, read), json_array(), json_array(), err};
+        result = run_variants(&c);
+        *gl = c.gl ? gl_describe(c.gl) : NULL;
+        stage_destroy(c.stage);
+        gl_close(c.gl);
+        if (!album_close(c.pictures, result, err)) {
+            json_decref(result);
+            result = NULL;
+        }
+        json_decref(c.variants);
+        json_decref(c.warnings);
+    }
+    arena_free(&pool);
+    return result;
+}
+
+char *check_derive(const char *path, const scene_overrides *overrides, error *err) {
+    arena pool = {0};
+    json_t *warnings = json_array();
+    const scene *read = scene_for_displacement(path, overrides, &pool, err);
+    object *o = read ? object_load(read->variants->setting->objects, overrides, warnings, err) : NULL;
+    char *function = o ? derive_function(o, "displacedNormal", err) : NULL;
+    object_destroy(o);
+    json_decref(warnings);
+    arena_free(&pool);
+    return function;
+}

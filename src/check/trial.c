@@ -1,0 +1,102 @@
+#include "check/trial.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/timing.h"
+#include "render/lighting.h"
+
+enum { DEFAULT_HEIGHT_MAP_SIDE = 1024 };
+
+bool trial_check(const stage *s, const variant_spec *spec, bool judge, error *err) {
+    object **objects = NEW(object *, s->actor_count); // NOLINT(bugprone-sizeof-expression)
+    for (size_t i = 0; i < s->actor_count; i++)
+        objects[i] = s->actors[i].object;
+    bool ok = method_check_scene(objects, s->actor_count, &spec->method, err);
+    for (size_t i = 0; ok && i < s->actor_count; i++)
+        ok = method_choose(objects[i], &spec->method, judge, &(method_kind){0}, err);
+    free(objects);
+    return ok;
+}
+
+static image *find_heights(const actor *a, const method_spec *spec, error *err) {
+    int baked_side = a->object->spec->normal_map.bake;
+    return spec->height_file ? image_read(spec->height_file, spec->at, err)
+                             : surface_bake_heights(a->surface, baked_side ? baked_side : DEFAULT_HEIGHT_MAP_SIDE, err);
+}
+
+static bool run_method(trial *t, size_t index, error *err) {
+    const actor *a = &t->stage->actors[index];
+    const method_spec *spec = &t->spec->method;
+    if (!method_choose(a->object, spec, false, &t->kinds[index], err) ||
+        (t->kinds[index] == METHOD_BUMP && !(t->heights[index] = find_heights(a, spec, err))))
+        return false;
+    const method_input in = {
+        a->object,        t->stage->gl, &t->stage->lens, spec, actor_positions(a), (const vec4_array *)a->own_normals,
+        t->heights[index]};
+    return method_run(t->kinds[index], &in, &t->computed[index], err);
+}
+
+static bool compare_shadows(trial *t, error *err) {
+    const stage *s = t->stage;
+    shadow_map *true_shadow = shadow_create(s, lighting_light(s, 0), true, err);
+    resolver how = t->how;
+    how.shadow = true_shadow;
+    vec4_array *truly = NEW(vec4_array, s->pixels->count);
+    bool ok = true_shadow && resolve_samples(&how, s->pixels, &(resolved){.normals = truly}, err);
+    size_t differing = 0;
+    for (size_t i = 0; i < s->pixels->count; i++)
+        differing += fabsf(truly[i][3] - t->got[i][3]) > 0.5f;
+    t->shadow_differs = (double)differing / (double)s->pixels->count;
+    free(truly);
+    shadow_destroy(s, true_shadow);
+    return ok;
+}
+
+bool trial_run(trial *out, stage *s, const variant_spec *spec, bool shaded, error *err) {
+    size_t count = s->pixels->count;
+    *out = (trial){.stage = s,
+                   .spec = spec,
+                   .kinds = NEW(method_kind, s->actor_count),
+                   .computed = NEW(normals, s->actor_count),
+                   .heights = NEW(image *, s->actor_count), // NOLINT(bugprone-sizeof-expression)
+                   .got = NEW(vec4_array, count),
+                   .excluded = s->excluded ? memcpy(NEW(uint8_t, count), s->excluded, count) : NULL,
+                   .angles = NEW(float, count),
+                   .colors = shaded && !s->fine ? NEW(rgba8, count) : NULL};
+    for (size_t i = 0; i < s->actor_count; i++)
+        if (!run_method(out, i, err))
+            return false;
+    timing_mark("method");
+    if (spec->shadows &&
+        !(out->shadow = shadow_create(s, lighting_light(s, 0), spec->shadows == SHADOWS_DISPLACED, err)))
+        return false;
+    out->how = (resolver){s, out->computed, shaded || out->shadow, out->shadow};
+    bool ok = resolve_samples(&out->how, s->pixels, &(resolved){out->got, out->colors, out->excluded}, err) &&
+              (spec->shadows != SHADOWS_UNDISPLACED || compare_shadows(out, err));
+    timing_mark("pixels");
+    return ok;
+}
+
+void trial_free(trial *t) {
+    for (size_t i = 0; i < t->stage->actor_count; i++) {
+        normals_free(t->stage->gl, &t->computed[i]);
+        gl_forget(t->stage->gl, t->heights[i]);
+        image_destroy(t->heights[i]);
+    }
+    shadow_destroy(t->stage, t->shadow);
+    void *arrays[] = {t->kinds, t->computed, (void *)t->heights, t->got, t->excluded, t->angles, t->colors};
+    for (size_t i = 0; i < COUNT_OF(arrays); i++)
+        free(arrays[i]);
+}
+
+json_t *trial_describe(const trial *t) {
+    method_kind kind = t->spec->method.kind;
+    for (size_t i = 0; i < t->stage->actor_count; i++)
+        if (t->spec->method.kind == METHOD_DEFAULT && (!i || kind == METHOD_ORIGINAL))
+            kind = t->kinds[i];
+    char *words = method_describe(kind, &t->spec->method);
+    json_t *description = json_text(words);
+    free(words);
+    return description;
+}

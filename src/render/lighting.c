@@ -1,0 +1,72 @@
+#include "render/lighting.h"
+
+#include "base/limits.h"
+
+/* In view space. The key stands well to one side, where it shows slopes best. */
+static const light_spec default_lights[] = {{.vector = {-0.65, 0.55, 0.52}, .color = {1, 0.97, 0.92}},
+                                            {.vector = {0.75, -0.1, 0.5}, .color = {0.13, 0.15, 0.2}}};
+
+size_t lighting_count(const stage *s) {
+    return s->setting->light_count ? s->setting->light_count : COUNT_OF(default_lights);
+}
+
+light_spec lighting_light(const stage *s, size_t index) {
+    if (s->setting->light_count)
+        return s->setting->lights[index];
+    light_spec light = default_lights[index];
+    light.vector = dmat3_apply_transposed(camera_view(&s->lens).linear, light.vector);
+    return light;
+}
+
+static void store_vec4(double to[4], dvec3 xyz, double w) {
+    to[0] = xyz.x;
+    to[1] = xyz.y;
+    to[2] = xyz.z;
+    to[3] = w;
+}
+
+static void describe_lights(const stage *s, text *macros, uniforms *values) {
+    double places[4 * LIMIT_LIGHTS], colors[4 * LIMIT_LIGHTS], eye[4];
+    size_t count = lighting_count(s);
+    for (size_t i = 0; i < count; i++) {
+        light_spec light = lighting_light(s, i);
+        store_vec4(places + 4 * i, light.vector, light.point);
+        store_vec4(colors + 4 * i, light.color, light.radius > 0 ? 1 / light.radius : 0);
+    }
+    bool perspective = s->lens.height == 0;
+    store_vec4(eye, perspective ? s->lens.eye : dvec3_sub(s->lens.eye, s->lens.target), perspective);
+    text_format(macros, "#define NORMA_LIGHTS %zu\n", count);
+    uniforms_add_numbers(values, "normaLightPlaces", places, 4 * count);
+    uniforms_add_numbers(values, "normaLightColors", colors, 4 * count);
+    uniforms_add_numbers(values, "normaEye", eye, 4);
+    uniforms_add_vector(values, "normaAmbient", s->setting->ambient);
+}
+
+static void describe_material(const object *o, const mesh_part *part, text *macros, uniforms *values) {
+    const material_spec *material = &o->spec->material;
+    const image *diffuse_map = o->diffuse_map ? o->diffuse_map : part->diffuse_map;
+    const image *specular_map = o->specular_map ? o->specular_map : part->specular_map;
+    dvec3 own = dvec3_load(part->color), clay = {0.46, 0.52, 0.6}; /* white would burn out, and vanish on a page */
+    bool blank = !diffuse_map && !o->paint.module && own.x + own.y + own.z > 2.9;
+    uniforms_add_vector(values, "normaDiffuse", material->has_color ? material->color : blank ? clay : own);
+    uniforms_add_number(values, "normaSpecular", material->model == LIGHTING_LAMBERT ? 0 : material->specular);
+    uniforms_add_number(values, "normaShininess", material->shininess);
+    text_format(macros, "%s%s%s%s", material->model == LIGHTING_PHONG ? "#define NORMA_PHONG\n" : "",
+                diffuse_map ? "#define NORMA_DIFFUSE_MAP\n" : "", specular_map ? "#define NORMA_SPECULAR_MAP\n" : "",
+                o->paint.module ? "#define NORMA_PAINT\n" : "");
+    uniforms_add_image(values, "normaDiffuseMap", diffuse_map, part->wrap);
+    uniforms_add_image(values, "normaSpecularMap", specular_map, part->wrap);
+}
+
+void lighting_describe(const stage *s, const actor *a, size_t part, const shadow_map *shadow, text *macros,
+                       uniforms *values) {
+    describe_lights(s, macros, values);
+    describe_material(a->object, &a->object->base->mesh->parts[part], macros, values);
+    uniforms_add_affine(values, "normaToWorld", object_output_to_world(a->object, &s->lens));
+    if (!shadow)
+        return;
+    text_add(macros, "#define NORMA_SHADOWS\n");
+    uniforms_add(values, (uniform){.name = "normaShadowMap", .depth_texture = shadow->depths->depth_texture});
+    uniforms_add_matrix(values, "normaToShadow", shadow->from_world.m, 4);
+    uniforms_add_number(values, "normaShadowTexel", shadow->texel);
+}

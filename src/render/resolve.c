@@ -1,0 +1,123 @@
+#include "render/resolve.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "object/compose.h"
+#include "render/lighting.h"
+
+/* The samples of one part of one actor. */
+typedef struct {
+    const resolver *how;
+    const actor *actor;
+    const normals *computed;
+    size_t part, first, count;
+} patch;
+
+static void describe_geometry(const patch *p, uniforms *values) {
+    const object *o = p->actor->object;
+    const mesh *geometry = o->base->mesh;
+    uniforms_add(values, (uniform){.name = "normaIndices",
+                                   .buffer = geometry->indices,
+                                   .bytes = geometry->triangle_count * sizeof(uint32_t[3]),
+                                   .scalar_texels = true});
+    uniforms_add_buffer(values, "normaVertices", geometry->vertices, 3 * geometry->vertex_count);
+    uniforms_add_buffer(values, "normaPositions", actor_positions(p->actor), geometry->vertex_count);
+    uniforms_add_affine(values, "normaToObject", object_output_to_object(o, &p->how->stage->lens));
+    normal_map map = object_normal_map(o, p->part);
+    uniforms_add_image(values, "normaMap", map.image, map.wrap);
+    uniforms_add_number(values, "normaHasMap", map.image != NULL);
+    uniforms_add_number(values, "normaGreenDown", map.green_down);
+    uniforms_add_number(values, "normaObjectSpace", map.object_space);
+    uniforms_add_number(values, "normaTwoChannels", map.two_channels);
+    uniforms_add_number(values, "normaStrength", map.strength);
+}
+
+static bool shade(const patch *p, const sample_run *run, error *err) {
+    const stage *s = p->how->stage;
+    const object *o = p->actor->object;
+    uniforms values = object_uniforms(o, &s->lens, true, p->part);
+    uniforms_add_all(&values, &p->computed->values);
+    uniforms_add_number(&values, "normaKeepsLength", run->given != NULL);
+    describe_geometry(p, &values);
+    text macros = {0};
+    if (p->how->lit)
+        lighting_describe(s, p->actor, p->part, p->how->shadow, &macros, &values);
+
+    glsl_source source = {0};
+    source_begin(&source, &o->paint_code);
+    source_add(&source, text_string(&macros), o->spec->at);
+    source_add_own(&source, "resolve.frag", o->spec->at);
+    source_add_own(&source, run->given ? "given.glsl" : p->computed->pixel_shader, o->spec->at);
+    bool painted = p->how->lit && o->paint.module;
+    if (p->how->lit)
+        source_add_own(&source, "shade.glsl", o->spec->at);
+    if (painted)
+        compose_paint(o, &source);
+    const gl_program *program = raster_sample_program(s->gl, &source, err);
+    bool ok = program && (!painted || object_require_values(o, s->gl, program, &o->paint, &values, err)) &&
+              raster_shade(s->gl, program, &values, run, err);
+    source_free(&source);
+    free(macros.chars);
+    uniforms_free(&values);
+    return ok;
+}
+
+/* Leaves normals in world space, with RASTER_UNWRITTEN as the fourth value of those that were discarded. */
+static bool run_own_fragment_shader(const patch *p, const raster *drawn, vec4_array *out, error *err) {
+    const stage *s = p->how->stage;
+    object *o = p->actor->object;
+    const gl_program *program = object_own_program(o, s->gl, err);
+    if (!program)
+        return false;
+    uniforms values = object_uniforms(o, &s->lens, true, p->part);
+    gl_vertices fed = object_feed(o, s->gl, program, &o->arrays);
+    const user_draw draw = {program, &fed, &values, o->base->mesh, p->part};
+    bool ok = raster_draw_user(s->gl, drawn, &draw, drawn->samples + p->first, p->count, out, err);
+    for (size_t i = 0; i < p->count; i++) {
+        out[i][3] = out[i][0] == RASTER_UNWRITTEN ? RASTER_UNWRITTEN : 1;
+        for (int k = 0; k < 3; k++)
+            out[i][k] = 2 * out[i][k] - 1;
+    }
+    method_judged_to_world(o, &s->lens, out, p->count);
+    free(fed.attributes.items);
+    uniforms_free(&values);
+    return ok;
+}
+
+static bool resolve_patch(const patch *p, const raster *drawn, const resolved *out, error *err) {
+    sample_run run = {.samples = drawn->samples + p->first,
+                      .count = p->count,
+                      .normals = out->normals ? out->normals + p->first : NULL,
+                      .colors = out->colors ? out->colors + p->first : NULL};
+    if (p->computed->pixel_shader)
+        return shade(p, &run, err);
+    vec4_array *given = NEW(vec4_array, p->count);
+    run.given = (const vec4_array *)given;
+    bool ok = run_own_fragment_shader(p, drawn, given, err);
+    if (ok && (run.colors || p->how->shadow))
+        ok = shade(p, &run, err);
+    else if (run.normals)
+        memcpy(run.normals, given, p->count * sizeof *given);
+    for (size_t i = 0; i < p->count; i++) {
+        if (given[i][3] == RASTER_UNWRITTEN && run.colors)
+            memset(run.colors[i], 0, sizeof(rgba8));
+        if (given[i][3] == RASTER_UNWRITTEN && out->excluded)
+            out->excluded[p->first + i] = EXCLUDED_DISCARDED;
+    }
+    free(given);
+    return ok;
+}
+
+bool resolve_samples(const resolver *how, const raster *drawn, const resolved *out, error *err) {
+    for (size_t i = 0; i < how->stage->actor_count; i++) {
+        const actor *a = &how->stage->actors[i];
+        for (size_t part = 0; part < a->object->base->mesh->part_count; part++) {
+            const size_t *start = &drawn->starts[a->first_part + part];
+            const patch p = {how, a, &how->computed[i], part, start[0], start[1] - start[0]};
+            if (p.count && !resolve_patch(&p, drawn, out, err))
+                return false;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,23 @@
+/* A variant's normal, and its lit colour, at every sample of a raster. */
+#pragma once
+
+#include "method/method.h"
+#include "render/shadow.h"
+
+typedef uint8_t rgba8[4];
+
+typedef struct {
+    const stage *stage;
+    const normals *computed;  /* for each actor */
+    bool lit;                 /* false saves compiling the lighting, when no pass will need it */
+    const shadow_map *shadow; /* may be NULL */
+} resolver;
+
+/* One for each sample; any may be NULL. */
+typedef struct {
+    vec4_array *normals; /* in world space; the fourth value is the share of the first light that arrives */
+    rgba8 *colors;
+    uint8_t *excluded; /* gains the samples that the user's fragment shader discards */
+} resolved;
+
+bool resolve_samples(const resolver *how, const raster *drawn, const resolved *out, error *err);

@@ -1,0 +1,60 @@
+#include "render/shadow.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { SIDE = 2048 };
+
+static camera light_camera(const stage *s, light_spec light) {
+    dvec3 centre = s->bounds.centre;
+    double radius = 1.2 * s->bounds.radius; /* the undisplaced objects may reach further */
+    dvec3 eye = light.point ? light.vector : dvec3_add_scaled(centre, dvec3_normalize(light.vector), 2 * radius);
+    if (dvec3_distance(eye, centre) < 1e-6 * radius)
+        centre.z -= radius;
+    double distance = dvec3_distance(eye, centre);
+    return (camera){.eye = eye,
+                    .target = centre,
+                    .up = dvec3_perpendicular(dvec3_normalize(dvec3_sub(centre, eye))),
+                    .fov = fmin(2 * DEGREES_PER_RADIAN * asin(fmin(radius / distance, 1)), 150),
+                    .height = light.point ? 0 : 2 * radius,
+                    .aspect = 1,
+                    .near = fmax(distance - radius, 0.01 * radius),
+                    .far = distance + radius};
+}
+
+static vec4_array *project_caster(const stage *s, const actor *a, const camera *lens, bool displaced) {
+    const object *o = a->object;
+    if (displaced)
+        return camera_project(lens, object_output_to_world(o, &s->lens), actor_positions(a), o->arrays.count);
+    vec4_array *resting = NEW(vec4_array, o->arrays.count);
+    for (size_t i = 0; i < o->arrays.count; i++)
+        memcpy(resting[i], o->arrays.vertices[i].position, sizeof(float[3]));
+    vec4_array *clip = camera_project(lens, o->spec->transform, (const vec4_array *)resting, o->arrays.count);
+    free(resting);
+    return clip;
+}
+
+shadow_map *shadow_create(const stage *s, light_spec light, bool displaced, error *err) {
+    camera lens = light_camera(s, light);
+    raster_mesh *casters = NEW(raster_mesh, s->actor_count);
+    for (size_t i = 0; i < s->actor_count; i++)
+        casters[i] = (raster_mesh){s->actors[i].object->base->mesh,
+                                   (const vec4_array *)project_caster(s, &s->actors[i], &lens, displaced)};
+    raster *depths = raster_create(s->gl, casters, s->actor_count, SIDE, SIDE, true, err);
+    for (size_t i = 0; i < s->actor_count; i++)
+        free((void *)casters[i].clip);
+    free(casters);
+    if (!depths)
+        return NULL;
+    double spread = 2 * tan(lens.fov / 2 / DEGREES_PER_RADIAN) * dvec3_distance(lens.eye, lens.target);
+    shadow_map *shadow = NEW(shadow_map, 1);
+    *shadow = (shadow_map){depths, matrix4_mul(camera_projection(&lens), matrix4_from_affine(camera_view(&lens))),
+                           (light.point ? spread : lens.height) / SIDE};
+    return shadow;
+}
+
+void shadow_destroy(const stage *s, shadow_map *shadow) {
+    if (shadow)
+        raster_destroy(s->gl, shadow->depths);
+    free(shadow);
+}

@@ -1,0 +1,59 @@
+/* A setting made ready: its objects placed before a camera and rasterised. All variants of the setting share it. */
+#pragma once
+
+#include "gl/raster.h"
+#include "surface/surface.h"
+
+typedef struct {
+    object *object;
+    surface *surface;
+    vec4_array *clip;
+    vec4_array *own_normals; /* the judged output of the user's own vertex shader, or NULL */
+    size_t first_part;       /* among the parts of all actors */
+} actor;
+
+typedef struct {
+    dvec3 centre;
+    double radius;
+} bounding_sphere;
+
+typedef struct {
+    const setting *setting;
+    gl_context *gl;
+    actor *actors;
+    size_t actor_count;
+    camera lens;
+    bounding_sphere bounds; /* of the displaced objects, in the world */
+
+    raster *pixels;   /* what is measured */
+    raster *fine;     /* for antialiased pictures, or NULL */
+    float (*want)[3]; /* the reference at each sample of `pixels`, after stage_find_reference */
+    uint8_t *excluded;
+} stage;
+
+/* The half that needs no GL, and so may run while GL starts. `warnings` is an array that gains strings. */
+stage *stage_load(const setting *what, const scene_overrides *overrides, json_t *warnings, error *err);
+
+/* The other half. */
+bool stage_draw(stage *s, gl_context *gl, bool antialiased, error *err);
+
+bool stage_find_reference(stage *s, error *err);
+void stage_destroy(stage *s);
+
+static inline const vec4_array *actor_positions(const actor *a) {
+    return (const vec4_array *)surface_facts_of(a->surface)->positions;
+}
+
+/* Where an actor's samples lie among a raster's. */
+typedef struct {
+    size_t first, count;
+} sample_range;
+
+static inline sample_range actor_samples(const actor *a, const raster *drawn) {
+    size_t first = drawn->starts[a->first_part];
+    return (sample_range){first, drawn->starts[a->first_part + a->object->base->mesh->part_count] - first};
+}
+
+/* In the world, as drawn. */
+dvec3 stage_vertex_position(const stage *s, const actor *a, size_t vertex);
+dvec3 stage_sample_position(const stage *s, const actor *a, const mesh_sample *seen);
