@@ -26,11 +26,11 @@ static bool check_cause_ids(const scene *read, error *err) {
     for (const variant_spec *v = read->variants; v < read->variants + read->variant_count; v++) {
         for (const expectation *expect = v->expectations; expect < v->expectations + v->expectation_count; expect++) {
             bool known = !expect->cause || !strcmp(expect->cause, "none");
-            for (size_t i = 0; i < cause_count && !known; i++)
+            for (size_t i = 0; i < CAUSE_COUNT && !known; i++)
                 known = !strcmp(expect->cause, cause_ids[i]);
             if (!known)
                 return error_at(err, expect->at, "there is no cause '%s'; %s", expect->cause,
-                                suggest(expect->cause, cause_ids, cause_count).text);
+                                suggest(expect->cause, cause_ids, CAUSE_COUNT).text);
         }
     }
     return true;

@@ -120,8 +120,9 @@ void probe_run(probe *p, const base_point *points, const base_point *deciders, s
     }
 }
 
-void surface_evaluate_roughly(surface *s, const base_point *points, size_t count, surface_point *out) {
+void surface_evaluate_roughly(surface *s, const base_point *points, size_t count, bool with_relief,
+                              surface_point *out) {
     probe p = probe_open(s);
-    probe_run(&p, points, points, count, false, out);
+    probe_run(&p, points, points, count, with_relief, out);
     probe_close(&p);
 }

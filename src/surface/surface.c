@@ -33,6 +33,7 @@ bool surface_survey_vertices(surface *s, error *err) {
         s->facts.folded += signbit(summary) && !s->facts.excluded[i];
     }
     s->twin_error = fmax(s->twin_error, sqrt(squares / (double)count));
+    s->facts.loses_digits = s->twin_error > 2e-6 * s->object->base->extent;
     return true;
 }
 

@@ -13,8 +13,9 @@ typedef struct {
     uint8_t *excluded;     /* an `exclusion` each */
     vec4_array *positions; /* in the space of object_output_to_world: the oracle's, and after surface_confirm GL's */
     size_t folded, not_finite;
-    bool on_gl;       /* the driver's arithmetic decides the shape, so the derivatives are run there */
-    bool unconfirmed; /* GL draws another surface than any that norma can differentiate */
+    bool loses_digits; /* fp32 puts the vertices much further off than a few roundings would */
+    bool on_gl;        /* the driver's arithmetic decides the shape, so the derivatives are run there */
+    bool unconfirmed;  /* GL draws another surface than any that norma can differentiate */
 } surface_facts;
 
 /* Traces the object's GLSL and evaluates it at every vertex. Needs no GL. Only a whole shader looks at the camera. */
@@ -32,8 +33,8 @@ bool surface_at_samples(surface *s, size_t part, const mesh_sample *seen, size_t
 /* Positions and derivatives at any points, with creases, tears and singular points marked. */
 void surface_evaluate(surface *s, const base_point *points, size_t count, bool with_relief, surface_point *out);
 
-/* The same, quickly: no relief, and nothing is marked. */
-void surface_evaluate_roughly(surface *s, const base_point *points, size_t count, surface_point *out);
+/* The same, quickly: nothing is marked, and of the relief there is only its height and slope. */
+void surface_evaluate_roughly(surface *s, const base_point *points, size_t count, bool with_relief, surface_point *out);
 
 /* The normal with its relief or map, in the point's own tangent frame. */
 dvec3 surface_detail(const surface *s, size_t part, const base_point *base, const surface_point *point);

@@ -1,0 +1,138 @@
+#include "diagnose/inquiry.h"
+
+#include <stdlib.h>
+
+#include "diagnose/interpolation.h"
+
+/* The golden ratio spreads any first few picks evenly, and never falls into step with a grid's rows. */
+static void pick_samples(inquiry *q, const bool *eligible) {
+    const evidence *found = q->found;
+    size_t total = found->measured->count, counts[2] = {0};
+    uint32_t *lists[2] = {memory_resize(NULL, total, sizeof(uint32_t)), memory_resize(NULL, total, sizeof(uint32_t))};
+    for (size_t i = 0; i < total; i++) {
+        lists[0][counts[0]] = lists[1][counts[1]] = (uint32_t)i;
+        counts[0] += eligible[i] && found->measured->angles[i] > found->tolerance;
+        counts[1] += eligible[i];
+    }
+    q->count = counts[1] ? MOST_WITNESSES : 0;
+    for (size_t k = 0; k < q->count; k++) {
+        size_t list = counts[0] ? k % 2 : 1;
+        double place = fmod(0.37 + 0.6180339887498949 * (double)k, 1);
+        q->witnesses[k].sample = lists[list][(size_t)(place * (double)counts[list])];
+    }
+    free(lists[0]);
+    free(lists[1]);
+}
+
+static base_point base_point_of(const evidence *found, size_t sample) {
+    if (!found->seen)
+        return shape_vertex_point(found->object->base, sample);
+    const mesh_sample *seen = &found->seen[sample];
+    return shape_triangle_point(found->object->base, seen->triangle, seen->second, seen->third);
+}
+
+static void evaluate_surface(inquiry *q) {
+    base_point *points = NEW(base_point, q->count);
+    surface_point *results = NEW(surface_point, q->count);
+    for (size_t i = 0; i < q->count; i++)
+        points[i] = q->witnesses[i].base = base_point_of(q->found, q->witnesses[i].sample);
+    surface_evaluate(q->found->surface, points, q->count, q->found->seen, results);
+    for (size_t i = 0; i < q->count; i++) {
+        q->witnesses[i].point = results[i];
+        points[i].rate.n[0] = points[i].rate.n[1] = (dvec3){0};
+    }
+    surface_evaluate_roughly(q->found->surface, points, q->count, false, results);
+    for (size_t i = 0; i < q->count; i++)
+        q->witnesses[i].frozen = surface_point_normal(&results[i]);
+    free(points);
+    free(results);
+}
+
+static void find_detail(const evidence *found, witness *w) {
+    size_t part = 0;
+    while (found->part_starts[part + 1] <= w->sample)
+        part++;
+    w->map = object_normal_map(found->object, part);
+    w->detail = surface_detail(found->surface, part, &w->base, &w->point);
+    w->slack = interpolation_error(found, w->sample, surface_point_normal(&w->point));
+    if (!w->map.image) {
+        w->map.object_space = false;
+        return;
+    }
+    if (w->map.object_space)
+        w->detail =
+            dmat3_apply(tangent_frame(surface_point_normal(&w->point), w->point.along[0], w->base.w), w->detail);
+    w->texel = normal_map_texel(&w->map, w->base.uv);
+    w->slack += dvec3_angle(normal_map_decode(&w->map, w->texel), w->detail);
+}
+
+static unsigned find_traits(const inquiry *q) {
+    const object *o = q->found->object;
+    double sideways = 0, moved = 0, turning = 0;
+    for (const witness *w = q->witnesses; w < q->witnesses + q->count; w++) {
+        dvec3 displacement = dvec3_sub(w->point.q, w->base.p);
+        dvec3 outward = o->spec->displace_in_world
+                            ? dmat3_apply_transposed(q->normal_matrix, dmat3_apply(q->normal_matrix, w->base.n))
+                            : w->base.n;
+        moved += dvec3_length(displacement);
+        sideways += dvec3_length(dvec3_reject(displacement, dvec3_normalize(outward)));
+        turning += dvec3_length(w->base.rate.n[0]) + dvec3_length(w->base.rate.n[1]);
+    }
+    bool displaced = moved > 1e-6 * o->base->extent * (double)q->count, detail = evidence_has_detail(q->found);
+    bool map = detail && object_has_normal_map(o), relief = detail && o->relief.module;
+    return (displaced ? IS_DISPLACED : 0U) | (turning > 0 ? IS_CURVED : 0U) |
+           (sideways > 0.01 * moved ? MOVES_SIDEWAYS : MOVES_ONLY_OUTWARD) | (detail ? HAS_DETAIL : 0U) |
+           (map ? HAS_MAP : 0U) | (relief && !map ? HAS_RELIEF_ONLY : 0U) | (displaced || relief ? HAS_FORMULA : 0U) |
+           (object_has_shader(o) ? HAS_OWN_SHADER : 0U) | (q->found->seen ? AT_PIXELS : AT_VERTICES);
+}
+
+inquiry *inquiry_open(const evidence *found, const bool *eligible) {
+    inquiry *q = NEW(inquiry, 1);
+    q->found = found;
+    q->model = found->object->spec->transform;
+    q->view = camera_view(found->lens);
+    q->normal_matrix = dmat3_inverse_transpose(q->model.linear);
+    q->judged_to_world = object_judged_to_world(found->object, found->lens);
+    pick_samples(q, eligible);
+    evaluate_surface(q);
+    for (witness *w = q->witnesses; w < q->witnesses + q->count; w++) {
+        w->got = dvec3_normalize(dvec3_load(found->measured->got[w->sample]));
+        w->error = found->measured->angles[w->sample];
+        w->detail = (dvec3){0, 0, 1};
+        if (found->seen)
+            find_detail(found, w);
+    }
+    q->traits = find_traits(q);
+    return q;
+}
+
+void inquiry_close(inquiry *q) {
+    if (!q)
+        return;
+    free((void *)q->neighbours.items);
+    arena_free(&q->pool);
+    free(q);
+}
+
+dmat3 witness_frame(const witness *w, dvec3 normal) {
+    return w->map.object_space ? DMAT3_IDENTITY : tangent_frame(normal, w->point.along[0], w->base.w);
+}
+
+dmat3 inquiry_carry(const inquiry *q, const witness *w, dmat3 frame) {
+    return q->found->object->spec->engine_frame && !w->map.object_space ? engine_frame(frame, q->model.linear)
+                                                                        : dmat3_mul(q->normal_matrix, frame);
+}
+
+double inquiry_error(const inquiry *q, size_t count) {
+    double sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += q->witnesses[i].error;
+    return sum / (double)count;
+}
+
+double inquiry_slack(const inquiry *q, size_t count) {
+    double sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += q->witnesses[i].slack;
+    return sum / (double)count;
+}

@@ -1,0 +1,10 @@
+/* What a fragment shader gets when it interpolates exact vertex normals. */
+#pragma once
+
+#include "diagnose/evidence.h"
+
+/* The angle at a pixel between the interpolated normal and `exact`, which is in object space and without detail. */
+double interpolation_error(const evidence *found, size_t sample, dvec3 exact);
+
+/* Whether the pixels would have no fault if interpolated normals were the reference. It looks at every one. */
+bool interpolation_explains(const evidence *found);

@@ -1,0 +1,84 @@
+/* Normals taken from the mesh's own triangles: differences whose step is the length of an edge. */
+#include <stdlib.h>
+
+#include "diagnose/mistake.h"
+
+enum { BY_AREA, BY_ANGLE, EVENLY, WEIGHT_COUNT };
+
+typedef struct face_means {
+    dvec3 normals[MOST_WITNESSES][WEIGHT_COUNT];
+    double edge; /* the mean length, before displacement */
+} face_means;
+
+/* Adds a triangle to the means at its corner `k`, and returns the length of its shortest edge from there. */
+static double add_face(const inquiry *q, affine to_object, const uint32_t *corners, size_t k, dvec3 *means) {
+    const object *o = q->found->object;
+    vec4_array *positions = surface_facts_of(q->found->surface)->positions;
+    dvec3 edges[2];
+    double shortest = INFINITY;
+    for (size_t e = 0; e < 2; e++) {
+        uint32_t from = corners[k], to = corners[(k + 1 + e) % 3];
+        edges[e] = dmat3_apply(to_object.linear, dvec3_sub(dvec3_load(positions[to]), dvec3_load(positions[from])));
+        shortest = fmin(shortest, dvec3_distance(dvec3_load(o->arrays.vertices[to].position),
+                                                 dvec3_load(o->arrays.vertices[from].position)));
+    }
+    dvec3 area = dvec3_cross(edges[0], edges[1]);
+    double size = dvec3_length(area);
+    const double weights[WEIGHT_COUNT] = {1, dvec3_angle(edges[0], edges[1]) / size, 1 / size};
+    for (int weight = 0; weight < WEIGHT_COUNT && size > 0; weight++)
+        means[weight] = dvec3_add_scaled(means[weight], area, weights[weight]);
+    return shortest;
+}
+
+static void find_at_vertices(const inquiry *q, affine to_object, face_means *means) {
+    const mesh *geometry = q->found->object->base->mesh;
+    bool *is_witness = NEW(bool, geometry->vertex_count);
+    for (size_t i = 0; i < q->count; i++)
+        is_witness[q->witnesses[i].sample] = true;
+    size_t edges = 0;
+    for (size_t corner = 0; corner < 3 * geometry->triangle_count; corner++) {
+        for (size_t i = 0; is_witness[geometry->indices[corner]] && i < q->count; i++) {
+            if (q->witnesses[i].sample != geometry->indices[corner])
+                continue;
+            means->edge +=
+                add_face(q, to_object, &geometry->indices[corner - corner % 3], corner % 3, means->normals[i]);
+            edges++;
+        }
+    }
+    means->edge /= (double)edges;
+    free(is_witness);
+}
+
+static const face_means *means_of(inquiry *q) {
+    if (q->faces)
+        return q->faces;
+    face_means *means = q->faces = ARENA_NEW(&q->pool, face_means, 1);
+    affine to_object = object_output_to_object(q->found->object, q->found->lens);
+    if (q->traits & AT_VERTICES)
+        find_at_vertices(q, to_object, means);
+    for (size_t i = 0; i < q->count && q->traits & AT_PIXELS; i++)
+        means->edge +=
+            add_face(q, to_object, evidence_corners(q->found, q->witnesses[i].sample), 0, means->normals[i]) /
+            (double)q->count;
+    return means;
+}
+
+static void from_faces(inquiry *q, const slip *how, size_t index, guess *g) {
+    g->normal = means_of(q)->normals[index][how->form];
+}
+
+static void add_edge(inquiry *q, const slip *how, json_t *entry) {
+    (void)how;
+    json_object_set_new(entry, "step", json_figure(means_of(q)->edge));
+}
+
+#define FIX "Use a finer mesh, or take the normal from the formula; `norma derive` writes that function."
+
+const mistake face_mistakes[] = {
+    {CAUSE_STEP_TOO_LARGE, PHASE_DIFFERENCES, AT_VERTICES, from_faces, .form_count = WEIGHT_COUNT,
+     .message = "The normals are means of the mesh's faces, which are too large for this surface.", .fix = FIX,
+     .add_fields = add_edge},
+    {CAUSE_STEP_TOO_LARGE, PHASE_DIFFERENCES, AT_PIXELS, from_faces,
+     .message = "Each triangle has one normal, and the triangles are too large for this surface.", .fix = FIX,
+     .add_fields = add_edge},
+    {0}};

@@ -1,0 +1,70 @@
+#include "diagnose/scatter.h"
+
+enum { TRIES = 2048 };
+
+/* Samples next to each other, with weights that cancel whatever is smooth. The weights' squares sum to one. */
+typedef struct {
+    size_t samples[3];
+    double weights[3];
+} stencil;
+
+static stencil in_a_row(size_t middle, size_t stride) {
+    return (stencil){{middle - stride, middle, middle + stride}, {1 / sqrt(6), -2 / sqrt(6), 1 / sqrt(6)}};
+}
+
+static bool pick_stencil(const evidence *found, size_t k, stencil *out) {
+    const shape *base = found->object->base;
+    double place = fmod(0.6180339887498949 * (double)k, 1);
+    size_t count = found->measured->count, middle = (size_t)(place * (double)count);
+    if (found->seen) {
+        *out = in_a_row(middle, 1);
+        return middle && middle + 1 < count && found->seen[middle + 1].pixel == found->seen[middle - 1].pixel + 2;
+    }
+    if (base->columns) {
+        size_t column = middle % base->columns, row = middle / base->columns;
+        *out = in_a_row(middle, k % 2 ? base->columns : 1);
+        return column && column + 1 < base->columns && row && row + 1 < base->rows;
+    }
+    const uint32_t *corners = &base->mesh->indices[3 * (size_t)(place * (double)base->mesh->triangle_count)];
+    *out = (stencil){{corners[k % 3], corners[(k + 1) % 3], corners[k % 3]}, {sqrt(0.5), -sqrt(0.5), 0}};
+    return true;
+}
+
+/* The last three are sums of squares, or of products, of what the stencils leave. */
+typedef struct {
+    size_t count, rough;
+    double error, surface, together;
+} tally;
+
+static void add_stencil(const evidence *found, const stencil *at, tally *sums) {
+    dvec3 rough_error = {0}, rough_surface = {0};
+    double size = 0;
+    for (int i = 0; i < 3; i++) {
+        if (!evidence_is_usable(found, at->samples[i]))
+            return;
+        dvec3 want = dvec3_load(found->measured->want[at->samples[i]]);
+        dvec3 off = dvec3_sub(dvec3_normalize(dvec3_load(found->measured->got[at->samples[i]])), want);
+        size += dvec3_dot(off, off) / 3;
+        rough_error = dvec3_add_scaled(rough_error, off, at->weights[i]);
+        rough_surface = dvec3_add_scaled(rough_surface, want, at->weights[i]);
+    }
+    double roughness = dvec3_dot(rough_error, rough_error), least_share = at->weights[2] != 0 ? 0.02 : 0.2;
+    sums->count++;
+    sums->rough += roughness > least_share * size && sqrt(roughness) * DEGREES_PER_RADIAN > 0.02 * found->tolerance;
+    sums->error += roughness;
+    sums->surface += dvec3_dot(rough_surface, rough_surface);
+    sums->together += dvec3_dot(rough_error, rough_surface);
+}
+
+bool scatter_is_noise(const evidence *found) {
+    tally sums = {0};
+    for (size_t k = 0; k < TRIES; k++) {
+        stencil at;
+        if (pick_stencil(found, k, &at))
+            add_stencil(found, &at, &sums);
+    }
+    /* Fine detail that was got wrong is rough too, but then the surface is as rough, or the error mirrors it. */
+    bool own = sums.error > 4 * sums.surface ||
+               (sums.together * sums.together < 0.01 * sums.error * sums.surface && 2 * sums.rough > sums.count);
+    return sums.count >= 64 && 3 * sums.rough > sums.count && own;
+}

@@ -1,0 +1,162 @@
+#include "diagnose/search.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { SCREENED_WITNESSES = 8, SEEDS = 3 };
+
+typedef LIST(slip) slip_list;
+typedef LIST(theory) theory_list;
+
+static slip_list possible_slips(const inquiry *q) {
+    static const mistake *const tables[] = {slope_mistakes, map_mistakes, matrix_mistakes, face_mistakes,
+                                            difference_mistakes};
+    slip_list slips = {0};
+    for (size_t table = 0; table < COUNT_OF(tables); table++)
+        for (const mistake *kind = tables[table]; kind->make; kind++)
+            for (int k = 0; k == 0 || k < kind->form_count; k++)
+                if (!(kind->needs & ~q->traits) && (!kind->has_form || kind->has_form(q, kind->first_form + k)))
+                    LIST_ADD(slips, (slip){kind, kind->first_form + k, 0});
+    return slips;
+}
+
+/* A theory must leave an eighth of the error at most, and no more than a sound method might: a wrong name is worse than
+ * none. Where interpolation or a map's resolution blurs everything, it may leave that too. */
+static bool is_convincing(const inquiry *q, double residual) {
+    double unexplained = inquiry_error(q, q->count);
+    double allowed = fmin(0.12 * unexplained, fmax(q->found->tolerance, 1) + 0.02 * unexplained);
+    return residual <= fmin(allowed + 1.2 * inquiry_slack(q, q->count), 0.35 * unexplained);
+}
+
+/* A parameter can imitate a plain mistake, as a factor near zero does stale normals. */
+static int complexity(const theory *t) {
+    int sum = 0;
+    for (size_t i = 0; i < t->count; i++)
+        sum += t->slips[i].kind->fits ? 3 : t->slips[i].kind->yields;
+    return sum;
+}
+
+/* On a single sine, central differences scale the slopes exactly. A mild factor is likelier to be theirs. */
+static bool is_bold_factor(const theory *t) { return t->slips[0].kind->fits == FITS_FACTOR && t->slips[0].value < 0.7; }
+
+/* Keeps the theory if it leaves less than `bound`. Most are far off, which a few witnesses show. */
+static void consider(inquiry *q, theory t, double bound, theory_list *kept) {
+    for (size_t i = 0; i < t.count; i++)
+        if (t.slips[i].kind->fits && !theory_fit(q, &t, &t.slips[i]))
+            return;
+    if (theory_residual(q, &t, SCREENED_WITNESSES) > 3 * bound)
+        return;
+    t.residual = theory_residual(q, &t, q->count);
+    if (t.residual < bound)
+        LIST_ADD(*kept, t);
+}
+
+static double least_residual(const theory_list *theories, double otherwise) {
+    for (size_t i = 0; i < theories->count; i++)
+        otherwise = fmin(otherwise, theories->items[i].residual);
+    return otherwise;
+}
+
+/* Fitting costs more, and is not needed once a plain mistake gives the normals to their last digits. */
+static theory_list find_singles(inquiry *q, const slip_list *slips) {
+    theory_list kept = {0};
+    double unexplained = inquiry_error(q, q->count);
+    for (int fitted = 0; fitted < 2 && least_residual(&kept, unexplained) > 2e-4 * unexplained; fitted++)
+        for (const slip *s = slips->items; s < slips->items + slips->count; s++)
+            if ((s->kind->fits != FITS_NOTHING) == fitted)
+                consider(q, (theory){{*s}, .count = 1}, 0.8 * unexplained, &kept);
+    return kept;
+}
+
+static void consider_pair(inquiry *q, slip a, slip b, double bound, theory_list *kept) {
+    if (a.kind->when != b.kind->when && a.kind->id != b.kind->id && !(a.kind->fits && b.kind->fits))
+        consider(q, a.kind->when < b.kind->when ? (theory){{a, b}, .count = 2} : (theory){{b, a}, .count = 2}, bound,
+                 kept);
+}
+
+/* Stable, so that ties stay in the order of the tables. */
+static void sort_by_residual(theory_list *theories) {
+    for (size_t i = 1; i < theories->count; i++) {
+        theory moved = theories->items[i];
+        size_t place = i;
+        for (; place && theories->items[place - 1].residual > 1.001 * moved.residual + 1e-6; place--)
+            theories->items[place] = theories->items[place - 1];
+        theories->items[place] = moved;
+    }
+}
+
+/* Every pair of plain mistakes is tried. A fitted one is only paired where one of the two was among the best alone. */
+static theory_list find_pairs(inquiry *q, const slip_list *slips, const theory_list *singles, double bound) {
+    theory_list kept = {0};
+    const slip *end = slips->items + slips->count;
+    for (const slip *a = slips->items; a < end; a++)
+        for (const slip *b = a + 1; b < end && !a->kind->fits; b++)
+            if (!b->kind->fits)
+                consider_pair(q, *a, *b, bound, &kept);
+    if (least_residual(&kept, bound) < 0.01 * bound)
+        return kept;
+    bool seeded[CAUSE_COUNT] = {0};
+    for (size_t i = 0, seeds = 0; i < singles->count && seeds < SEEDS; i++) {
+        slip seed = singles->items[i].slips[0];
+        if (seeded[seed.kind->id])
+            continue;
+        seeded[seed.kind->id] = true;
+        seeds++;
+        for (const slip *other = slips->items; other < end; other++)
+            if (seed.kind->fits || other->kind->fits)
+                consider_pair(q, seed, *other, bound, &kept);
+    }
+    return kept;
+}
+
+static void add_cause(inquiry *q, const slip *made, double residual, json_t *causes) {
+    for (size_t i = 0; i < json_array_size(causes); i++)
+        if (!strcmp(json_get_text(json_array_get(causes, i), "id"), cause_ids[made->kind->id]))
+            return;
+    json_t *entry = cause_to_json(made->kind->id, residual, made->kind->message, made->kind->fix);
+    if (made->kind->add_fields)
+        made->kind->add_fields(q, made, entry);
+    json_array_append_new(causes, entry);
+}
+
+/* Of a pair, the mistake that explains more by itself comes first. */
+static void add_theory(inquiry *q, const theory *t, json_t *causes) {
+    size_t first = t->count > 1 && theory_residual(q, &(theory){{t->slips[1]}, .count = 1}, q->count) <
+                                       theory_residual(q, &(theory){{t->slips[0]}, .count = 1}, q->count);
+    for (size_t i = 0; i < t->count; i++)
+        add_cause(q, &t->slips[(first + i) % 2], t->residual, causes);
+}
+
+/* Of the theories that fit as well as the best, only the simplest are named. */
+static theory add_ties(inquiry *q, const theory_list *sorted, json_t *causes) {
+    double tie = 1.25 * sorted->items[0].residual + 2e-4 * inquiry_error(q, q->count);
+    const theory *end = sorted->items, *first = sorted->items;
+    for (; end < sorted->items + sorted->count && end->residual <= tie; end++)
+        if (complexity(end) < complexity(first) ||
+            (complexity(end) == complexity(first) && is_bold_factor(end) > is_bold_factor(first)))
+            first = end;
+    add_theory(q, first, causes);
+    for (const theory *t = sorted->items; t < end; t++)
+        if (complexity(t) == complexity(first))
+            add_theory(q, t, causes);
+    return *first;
+}
+
+bool search_causes(inquiry *q, theory *best, json_t *causes) {
+    slip_list slips = possible_slips(q);
+    theory_list singles = find_singles(q, &slips), pairs = {0};
+    sort_by_residual(&singles);
+    double left = least_residual(&singles, inquiry_error(q, q->count));
+    if (!is_convincing(q, left) || left > q->found->tolerance + 1.2 * inquiry_slack(q, q->count)) {
+        pairs = find_pairs(q, &slips, &singles, 0.25 * left);
+        sort_by_residual(&pairs);
+    }
+    const theory_list *chosen = pairs.count && is_convincing(q, pairs.items[0].residual) ? &pairs : &singles;
+    bool found = chosen->count && is_convincing(q, chosen->items[0].residual);
+    if (found)
+        *best = add_ties(q, chosen, causes);
+    free(slips.items);
+    free(singles.items);
+    free(pairs.items);
+    return found;
+}
