@@ -6,6 +6,7 @@
     X(SCENE_BYTES, 1 << 20, "bytes in a scene file")                                                                   \
     X(SCENE_DEPTH, 32, "levels of nesting in a scene")                                                                 \
     X(SCENE_VALUES, 100000, "values in a scene, with aliases expanded")                                                \
+    X(OVERRIDE_VALUES, 1000000, "values copied for the overrides of a scene and its variants")                         \
     X(OBJECTS, 256, "objects in a scene")                                                                              \
     X(VARIANTS, 256, "variants in a scene")                                                                            \
     X(LIGHTS, 8, "lights in a scene")                                                                                  \

@@ -1,6 +1,5 @@
 #include "glsl/include.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,6 +8,7 @@
 #include "base/file.h"
 #include "base/limits.h"
 #include "base/suggest.h"
+#include "glsl/lines.h"
 
 #define LIBRARY "glsl/library/"
 
@@ -21,62 +21,11 @@ typedef struct {
     error *err;
 } includer;
 
-static bool add_text(includer *in, const char *code, location at, bool numbered, bool once);
-
-static size_t newline_length(const char *at) { return *at == '\r' ? 1 + (at[1] == '\n') : *at == '\n'; }
-
-/* Copies one logical line, with comments turned into spaces so that columns keep. Returns the physical lines used. */
-static int take_line(const char **cursor, text *line) {
-    const char *at = *cursor;
-    enum { CODE, LINE_COMMENT, BLOCK_COMMENT } state = CODE;
-    int lines = 1;
-    bool directive = at[strspn(at, " \t")] == '#';
-    line->length = 0;
-    text_add(line, "");
-    while (*at && (state == BLOCK_COMMENT || !newline_length(at))) {
-        size_t step = 1;
-        if (*at == '\\' && newline_length(at + 1) && state == CODE) {
-            at += 1 + newline_length(at + 1);
-            lines++;
-            continue;
-        }
-        if (newline_length(at)) {
-            text_add(line, directive ? " " : "\n");
-            at += newline_length(at);
-            lines++;
-            continue;
-        }
-        bool blank = state != CODE;
-        if (state == CODE && at[0] == '/' && (at[1] == '/' || at[1] == '*')) {
-            state = at[1] == '/' ? LINE_COMMENT : BLOCK_COMMENT;
-            step = 2;
-        } else if (state == BLOCK_COMMENT && at[0] == '*' && at[1] == '/') {
-            state = CODE;
-            step = 2;
-        } else if (string_starts_with(at, "\xC2\xA0")) { /* the no-break space of code copied from a web page */
-            step = 2;
-        }
-        text_add_bytes(line, blank || step == 2 ? "  " : at, step);
-        at += step;
-    }
-    *cursor = at + newline_length(at);
-    return lines;
-}
-
-/* The rest of the line if it is the directive `name`, otherwise NULL. */
-static const char *directive(const char *line, const char *name) {
-    line += strspn(line, " \t");
-    if (*line++ != '#')
-        return NULL;
-    line += strspn(line, " \t");
-    size_t length = strlen(name);
-    if (strncmp(line, name, length) != 0 || isalnum((unsigned char)line[length]))
-        return NULL;
-    return line + length + strspn(line + length, " \t");
-}
+static bool add_text(includer *in, const char *code, location at, bool once);
 
 static void add_problem(includer *in, location at, const char *problem) {
-    source_add(in->source, "#error", at);
+    at.column = 0;
+    source_add(in->source, "#error problem", at); /* with no word, glslang blames the next line */
     in->source->lines.items[in->source->lines.count - 1].problem = problem;
 }
 
@@ -85,7 +34,7 @@ static bool add_library_file(includer *in, const char *name, location at) {
     const char *file = arena_format(pool, "%s%s", name, *path_extension(name) ? "" : ".glsl");
     const char *code = embedded_text(arena_format(pool, LIBRARY "%s", file));
     if (code)
-        return add_text(in, code, (location){arena_format(pool, "<norma/%s>", file), 1, 1}, true, true);
+        return add_text(in, code, (location){arena_format(pool, "<norma/%s>", file), 1, 1}, true);
     string_list known = {0};
     for (const embedded_file *entry = embedded_files; entry->name; entry++)
         if (string_starts_with(entry->name, LIBRARY))
@@ -97,13 +46,24 @@ static bool add_library_file(includer *in, const char *name, location at) {
     return true;
 }
 
+static bool asks_for_once(const char *code) {
+    line_reader reader = {.rest = code};
+    bool found = false;
+    while (!found && line_next(&reader)) {
+        const char *pragma = line_directive(reader.line.chars, "pragma");
+        found = pragma && string_starts_with(pragma, "once");
+    }
+    free(reader.line.chars);
+    return found;
+}
+
 static bool add_file(includer *in, const char *path, location named_at) {
     size_t size;
     char *code = file_read(path, LIMIT_GLSL_BYTES, named_at, &size, in->err);
     bool ok = code;
     if (ok && strlen(code) != size)
         ok = error_at(in->err, ((location){path, 1, 0}), "this is UTF-16 or binary, not GLSL text; save it as UTF-8");
-    ok = ok && add_text(in, code, (location){path, 1, 1}, true, strstr(code, "#pragma once"));
+    ok = ok && add_text(in, code, (location){path, 1, 1}, asks_for_once(code));
     free(code);
     return ok;
 }
@@ -136,30 +96,43 @@ static void note_extension(glsl_source *source, const char *argument) {
         text_format(&source->extensions, "#extension %.*s : enable\n", (int)strcspn(argument, " \t:"), argument);
 }
 
-static bool add_line(includer *in, const char *line, location at, bool numbered) {
+static bool add_line(includer *in, const char *line, location at) {
     const char *argument;
-    if ((argument = directive(line, "include")))
+    if ((argument = line_directive(line, "include")))
         return add_include(in, argument, at);
-    if ((argument = directive(line, "version"))) {
+    if ((argument = line_directive(line, "version"))) {
         long version = strtol(argument, NULL, 10);
         in->source->version = version > in->source->version && version < 1000 ? (int)version : in->source->version;
-    } else if ((argument = directive(line, "extension"))) {
+    } else if ((argument = line_directive(line, "extension"))) {
         note_extension(in->source, argument);
     }
-    if (argument || directive(line, "line") || directive(line, "pragma"))
+    if (argument || line_directive(line, "line") || line_directive(line, "pragma"))
         return true;
-    for (const char *end = line; *end; line = end + 1, at.line += numbered) {
-        end = line + strcspn(line, "\n");
-        const char *odd = line;
-        while (odd < end && (unsigned char)*odd < 127)
-            odd++;
-        if (odd < end)
-            add_problem(in, at,
-                        "GLSL allows only ASCII outside comments; look for a typographic dash, quote or accent");
-        else if (end > line)
-            source_add(in->source, arena_copy(in->opts->pool, line, (size_t)(end - line)), at);
-    }
+    const char *odd = line;
+    while (*odd == '\t' || (*odd >= ' ' && *odd <= '~'))
+        odd++;
+    if (*odd)
+        add_problem(in, at, "GLSL allows only ASCII outside comments; look for a typographic dash, quote or accent");
+    else if (line[strspn(line, " \t")])
+        source_add(in->source, line, at);
     return true;
+}
+
+/* Code from an option has no line numbers. */
+static location lines_below(location start, int lines) {
+    start.line += start.line ? lines : 0;
+    return start;
+}
+
+static bool add_lines(includer *in, const char *code, location start) {
+    line_reader reader = {.rest = code};
+    bool ok = true;
+    while (ok && line_next(&reader))
+        ok = add_line(in, reader.line.chars, lines_below(start, reader.number));
+    if (reader.in_comment)
+        add_problem(in, lines_below(start, reader.comment_number), "this comment is never closed; end it with */");
+    free(reader.line.chars);
+    return ok;
 }
 
 static size_t index_of_file(includer *in, const char *path) {
@@ -173,7 +146,7 @@ static size_t index_of_file(includer *in, const char *path) {
     return in->seen.count - 1;
 }
 
-static bool add_text(includer *in, const char *code, location at, bool numbered, bool once) {
+static bool add_text(includer *in, const char *code, location at, bool once) {
     size_t index = index_of_file(in, at.file);
     /* A file that reaches itself again is guarded, or else endless: either way its second copy adds nothing. */
     for (size_t i = 0; i < in->depth; i++)
@@ -189,15 +162,7 @@ static bool add_text(includer *in, const char *code, location at, bool numbered,
     if (once)
         source_add(in->source,
                    arena_format(in->opts->pool, "#ifndef NORMA_ONCE_%zu\n#define NORMA_ONCE_%zu", index, index), at);
-    code += string_starts_with(code, "\xEF\xBB\xBF") ? 3 : 0;
-    text line = {0};
-    bool ok = true;
-    while (ok && *code) {
-        int used = take_line(&code, &line);
-        ok = add_line(in, line.chars, at, numbered);
-        at.line += numbered ? used : 0;
-    }
-    free(line.chars);
+    bool ok = add_lines(in, code, at);
     if (once)
         source_add(in->source, "#endif", at);
     in->depth--;
@@ -216,7 +181,7 @@ bool include_code(glsl_source *source, const char *code, location at, const incl
     includer in = {.source = source, .opts = opts, .err = err};
     at.column = 0;
     source_add(source, "", at);
-    bool ok = add_text(&in, code, at, at.line > 0, false);
+    bool ok = add_text(&in, code, at, false);
     free(in.seen.items);
     return ok;
 }

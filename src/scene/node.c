@@ -8,6 +8,9 @@
 
 #include "base/limits.h"
 
+/* Aliases of one long text cost as much as many short ones. */
+enum { BYTES_PER_VALUE = 64 };
+
 typedef LIST(node_member) member_list;
 
 typedef struct {
@@ -32,8 +35,10 @@ node *node_with_member(arena *pool, const node *parent, size_t index, node_membe
     node *copy = node_new(pool, parent->kind, NULL, parent->at);
     copy->count = parent->count + (index == parent->count);
     copy->members = ARENA_NEW(pool, node_member, copy->count);
-    for (size_t i = 0; i < copy->count; i++)
+    for (size_t i = 0; i < copy->count; i++) {
         copy->members[i] = i == index ? member : parent->members[i];
+        copy->weight += copy->members[i].value->weight;
+    }
     return copy;
 }
 
@@ -48,11 +53,12 @@ static location place(const parser *p, yaml_mark_t mark) {
     return p->numbered ? (location){p->name, (int)mark.line + 1, (int)mark.column + 1} : (location){.file = p->name};
 }
 
+/* The zeros that it skips are UTF-16's. */
 static bool line_starts_with_tab(const parser *p, size_t line) {
     size_t i = 0;
     for (; line && i < p->size; i++)
         line -= p->bytes[i] == '\n';
-    while (i < p->size && (p->bytes[i] == ' ' || !p->bytes[i]))
+    while (i < p->size && strchr(" -", p->bytes[i]))
         i++;
     return i < p->size && p->bytes[i] == '\t';
 }
@@ -134,7 +140,7 @@ static bool parse_members(parser *p, node *parent, size_t depth) {
         ok = parse_member(p, depth + 1, seen, &member);
         if (!ok)
             break;
-        parent->weight += member.value->weight;
+        parent->weight += member.value->weight + (member.key ? 1 + strlen(member.key) / BYTES_PER_VALUE : 0);
         parent->depth = member.value->depth >= parent->depth ? member.value->depth + 1 : parent->depth;
         if (member.key && !strcmp(member.key, "<<"))
             defaults = member.value;
@@ -168,9 +174,10 @@ static const node *parse_value(parser *p, size_t depth) {
     location at = place(p, event->start_mark);
     if (event->type == YAML_ALIAS_EVENT)
         return follow_alias(p, depth, at);
-    if (!count_values(p, 1, depth, at))
-        return NULL;
     node *made = node_new(p->pool, NODE_SCALAR, NULL, at);
+    made->weight += event->type == YAML_SCALAR_EVENT ? event->data.scalar.length / BYTES_PER_VALUE : 0;
+    if (!count_values(p, made->weight, depth, at))
+        return NULL;
     const yaml_char_t *given;
     if (event->type == YAML_SCALAR_EVENT) {
         yaml_scalar_style_t style = event->data.scalar.style;

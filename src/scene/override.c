@@ -13,6 +13,13 @@ typedef struct {
     location at;
 } change;
 
+void override_count_copies(reader *r, size_t values, location at) {
+    r->copied += values;
+    if (r->copied > LIMIT_OVERRIDE_VALUES)
+        reader_fail(r, at, "the overrides copy more than the limit of %d values; use fewer variants with 'set'",
+                    LIMIT_OVERRIDE_VALUES);
+}
+
 static const char *name_of(const node_member *item) {
     const node *name = node_get(item->value, "name");
     return name ? name->text : "";
@@ -76,6 +83,7 @@ static const node *container_at(const change *c, const node *map, size_t index, 
 static const node *replace(const change *c, const node *parent, const char *path, int depth, bool exact) {
     reader *r = c->reader;
     size_t length = strcspn(path, ".");
+    override_count_copies(r, parent->count + 1, c->at);
     if (!length || depth > LIMIT_SCENE_DEPTH)
         reader_fail(r, c->at, "a key is a dotted path, such as objects.sea.uniforms.time");
     else if (parent->kind == NODE_SCALAR)
@@ -113,11 +121,13 @@ static const char *parse_assignment(reader *r, const char *option, const char *a
 
 static const node *set_uniform_everywhere(reader *r, const node *root, const char *name, const node *value) {
     const node *objects = node_get(root, "objects");
-    for (size_t i = 0; objects && objects->kind == NODE_LIST && i < objects->count && i < LIMIT_OBJECTS; i++) {
+    for (size_t i = 0; objects && objects->kind == NODE_LIST && i < objects->count && i < LIMIT_OBJECTS && !r->failed;
+         i++) {
         const node *object = objects->members[i].value, *uniforms = node_get(object, "uniforms");
         uniforms = uniforms ? uniforms : node_new(r->pool, NODE_MAP, NULL, value->at);
         if (object->kind != NODE_MAP || uniforms->kind != NODE_MAP)
             continue;
+        override_count_copies(r, uniforms->count + object->count, value->at);
         node_member uniform = {.key = name, .at = value->at, .value = value, .optional = true};
         uniforms = node_with_member(r->pool, uniforms, find_key(uniforms, name, true), uniform);
         node_member section = {.key = "uniforms", .at = uniforms->at, .value = uniforms};

@@ -24,12 +24,14 @@ static void unknown_key(reader *r, const node *map, size_t index, const char *wh
     const node_member *member = &map->members[index];
     const char *key = member->key, *colon = strchr(key, ':');
     bool bare = is_null(member->value);
-    if (bare && index && *key && !key[strspn(key, DIGITS)])
+    if (bare && index && strspn(key, DIGITS))
         reader_fail(r, member->at, "'%s,%s' has a decimal comma; write %s.%s", member[-1].value->text, key,
                     member[-1].value->text, key);
     else if (bare && node_get(map, "code"))
         reader_fail(r, member->at,
                     "YAML split the code at a comma; put it in quotes, or on its own lines after 'code: |'");
+    else if (strstr(key, "\xC2\xA0"))
+        reader_fail(r, member->at, "there is a no-break space here, as in text copied from a web page; use spaces");
     else if (bare && colon)
         reader_fail(r, member->at, "'%s' needs a space after its colon: '%.*s: %s'", key, (int)(colon - key), key,
                     colon + 1);

@@ -10,6 +10,7 @@ typedef struct {
     const char *beside; /* paths are relative to this file */
     error *err;
     bool failed;
+    size_t copied; /* values, for overrides */
 } reader;
 
 typedef struct {

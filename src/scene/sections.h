@@ -13,6 +13,9 @@ void read_variant(reader *r, const node *map, size_t index, const node *root, co
                   variant_spec *variant);
 void read_expectation(reader *r, const node *value, expectation *parsed);
 
+/* Fails once overrides have cost more than LIMIT_OVERRIDE_VALUES. */
+void override_count_copies(reader *r, size_t values, location at);
+
 /* A copy of `root` with `value` at the dotted `path`. */
 const node *override_path(reader *r, const node *root, const char *path, const node *value, location at);
 

@@ -76,6 +76,8 @@ static const setting *own_setting(reader *r, const node *changes, const node *ro
                         change->key);
         root = override_path(r, root, change->key, change->value, change->at);
     }
+    const node *objects = node_get(root, "objects");
+    override_count_copies(r, objects ? objects->weight : 0, changes->at);
     return read_setting(r, root);
 }
 
