@@ -1,10 +1,12 @@
 #include "base/memory.h"
 
+#include <malloc.h>
 #include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 enum { ARENA_BLOCK_BYTES = 32 * 1024 };
 
@@ -18,6 +20,20 @@ static void *required(void *block) {
     if (!block)
         _Exit(MEMORY_EXIT_STATUS);
     return block;
+}
+
+/* Touching fresh pages is a fifth of a small job's time. So freed blocks are kept for reuse, and the first of the heap
+ * is in huge pages. An arena for each thread would also use up a `ulimit -v`. */
+void memory_prepare_process(void) {
+    enum { PAGE = 4096, FIRST_HEAP = 30 << 20 };
+    mallopt(M_ARENA_MAX, 2);
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 128 << 20);
+    mallopt(M_TOP_PAD, 16 << 20);
+    void *heap = aligned_alloc(PAGE, FIRST_HEAP);
+    if (heap)
+        madvise(heap, FIRST_HEAP, MADV_HUGEPAGE);
+    free(heap);
 }
 
 void *memory_new(size_t count, size_t size) { return required(calloc(count ? count : 1, size ? size : 1)); }

@@ -9,6 +9,9 @@
 #define MEMORY_EXIT_STATUS 86
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
+/* Tunes the allocator for a short-lived worker. Call it before any thread starts. */
+void memory_prepare_process(void);
+
 /* Zeroed; release with free(). A count of 0 is fine. */
 __attribute__((returns_nonnull, malloc)) void *memory_new(size_t count, size_t size);
 __attribute__((returns_nonnull)) void *memory_resize(void *block, size_t count, size_t size);

@@ -13,6 +13,7 @@
 typedef struct {
     image *picture;
     char *path;
+    error *problem; /* NULL unless writing it failed */
 } pending_file;
 
 struct album {
@@ -45,15 +46,25 @@ album *album_open(const check_request *request, const scene *read) {
 
 bool album_needs(const album *pictures, unsigned views) { return pictures->views & views; }
 
+static void write_files(void *context, size_t begin, size_t end) {
+    for (pending_file *file = (pending_file *)context + begin; file < (pending_file *)context + end; file++) {
+        error problem;
+        if (!(file->picture->type == IMAGE_F32 ? image_write_exr : image_write_png)(file->picture, file->path,
+                                                                                    &problem))
+            file->problem = memcpy(NEW(error, 1), &problem, sizeof problem);
+        image_destroy(file->picture);
+        free(file->path);
+    }
+}
+
 static void write_pending(void *context) {
     album *pictures = context;
+    parallel_for(pictures->pending.count, 1, write_files, pictures->pending.items);
     for (size_t i = 0; i < pictures->pending.count; i++) {
-        pending_file file = pictures->pending.items[i];
-        if (!pictures->write_error.kind)
-            (file.picture->type == IMAGE_F32 ? image_write_exr : image_write_png)(file.picture, file.path,
-                                                                                  &pictures->write_error);
-        image_destroy(file.picture);
-        free(file.path);
+        error *problem = pictures->pending.items[i].problem;
+        if (problem && !pictures->write_error.kind)
+            pictures->write_error = *problem;
+        free(problem);
     }
     pictures->pending.count = 0;
 }
@@ -80,7 +91,7 @@ static char *name_file(const album *pictures, json_t *variant, const char *key, 
 
 static bool draw_lit_views(const album *pictures, const trial *t, image *drawn[VIEW_COUNT], error *err) {
     const stage *s = t->stage;
-    const raster *finest = s->fine ? s->fine : s->pixels;
+    raster *finest = s->fine ? s->fine : s->pixels;
     rgba8 *fine_colors = s->fine ? NEW(rgba8, finest->count) : NULL;
     bool ok = !s->fine || resolve_samples(&t->how, finest, &(resolved){.colors = fine_colors}, err);
     const view_kind views[] = {VIEW_SHADED, VIEW_LINES};
@@ -120,9 +131,10 @@ static void fill_columns(album *pictures, const trial *t, const json_t *variant,
 
 static bool add_reference_files(album *pictures, const stage *s, json_t *variant, error *err) {
     LIST_ADD(pictures->pending, (pending_file){view_of_reference(s, IMAGE_U16),
-                                               name_file(pictures, variant, "reference", "reference", "png")});
-    LIST_ADD(pictures->pending, (pending_file){view_of_reference(s, IMAGE_F32),
-                                               name_file(pictures, variant, "reference_exr", "reference", "exr")});
+                                               name_file(pictures, variant, "reference", "reference", "png"), NULL});
+    LIST_ADD(pictures->pending,
+             (pending_file){view_of_reference(s, IMAGE_F32),
+                            name_file(pictures, variant, "reference_exr", "reference", "exr"), NULL});
     json_t *lens = view_describe_camera(s);
     char *bytes = json_dumps(lens, JSON_INDENT(2) | JSON_REAL_PRECISION(9));
     char *path = name_file(pictures, variant, "reference_camera", "reference", "json");
@@ -146,7 +158,8 @@ bool album_add(album *pictures, const trial *t, json_t *variant, const mesh_samp
     for (int view = 0; view < VIEW_COUNT; view++) {
         const char *name = view_names[view];
         if (wanted & 1u << view && view != VIEW_REFERENCE)
-            LIST_ADD(pictures->pending, (pending_file){drawn[view], name_file(pictures, variant, name, name, "png")});
+            LIST_ADD(pictures->pending,
+                     (pending_file){drawn[view], name_file(pictures, variant, name, name, "png"), NULL});
         else
             image_destroy(drawn[view]);
     }

@@ -50,6 +50,8 @@ static bool set_stage(checking *c) {
     if (!c->gl) {
         c->gl = gl_open(c->request->backend, &gl_error);
         timing_mark("context");
+        if (c->gl)
+            raster_warm_up(c->gl);
     }
     task_wait(&loader);
     for (const variant_spec *v = c->next; c->stage && v < c->scene->variants + c->scene->variant_count; v++)
@@ -58,8 +60,8 @@ static bool set_stage(checking *c) {
     if (c->stage && !c->gl)
         *c->err = gl_error;
     bool needs_reference = c->request->judge || album_needs(c->pictures, EXACT_VIEWS);
-    return c->stage && c->gl && stage_draw(c->stage, c->gl, album_needs(c->pictures, LIT_VIEWS), c->err) &&
-           (!needs_reference || stage_find_reference(c->stage, c->err));
+    return c->stage && c->gl &&
+           stage_draw(c->stage, c->gl, album_needs(c->pictures, LIT_VIEWS), needs_reference, c->err);
 }
 
 static bool run_variant(checking *c) {

@@ -28,7 +28,10 @@ static image *find_heights(const actor *a, const method_spec *spec, error *err) 
 static bool run_method(trial *t, size_t index, error *err) {
     const actor *a = &t->stage->actors[index];
     const method_spec *spec = &t->spec->method;
-    if (!method_choose(a->object, spec, false, &t->kinds[index], err) ||
+    if (!method_choose(a->object, spec, false, &t->kinds[index], err))
+        return false;
+    bool uses_oracle = t->kinds[index] == METHOD_BUMP || t->kinds[index] == METHOD_AUTO;
+    if ((uses_oracle && !stage_await_reference(t->stage, err)) ||
         (t->kinds[index] == METHOD_BUMP && !(t->heights[index] = find_heights(a, spec, err))))
         return false;
     const method_input in = {
@@ -61,7 +64,7 @@ bool trial_run(trial *out, stage *s, const variant_spec *spec, bool shaded, erro
                    .computed = NEW(normals, s->actor_count),
                    .heights = NEW(image *, s->actor_count), // NOLINT(bugprone-sizeof-expression)
                    .got = NEW(vec4_array, count),
-                   .excluded = s->excluded ? memcpy(NEW(uint8_t, count), s->excluded, count) : NULL,
+                   .excluded = s->excluded ? NEW(uint8_t, count) : NULL,
                    .angles = NEW(float, count),
                    .colors = shaded && !s->fine ? NEW(rgba8, count) : NULL};
     for (size_t i = 0; i < s->actor_count; i++)
@@ -75,6 +78,10 @@ bool trial_run(trial *out, stage *s, const variant_spec *spec, bool shaded, erro
     bool ok = resolve_samples(&out->how, s->pixels, &(resolved){out->got, out->colors, out->excluded}, err) &&
               (spec->shadows != SHADOWS_UNDISPLACED || compare_shadows(out, err));
     timing_mark("pixels");
+    ok = ok && stage_await_reference(s, err);
+    for (size_t i = 0; ok && s->excluded && i < count; i++)
+        out->excluded[i] = out->excluded[i] ? out->excluded[i] : s->excluded[i];
+    timing_mark("pixel-reference");
     return ok;
 }
 

@@ -48,6 +48,7 @@ static _Noreturn void serve(const workload *load, size_t job, pid_t parent, int 
         _exit(EXIT_FAILURE);
     /* Whatever a driver or importer prints must stay out of the report on standard output. */
     dup2(STDERR_FILENO, STDOUT_FILENO);
+    memory_prepare_process();
     error err = {0};
     json_t *answer = load->work(load->context, job, &err);
     json_t *reply = answer ? json_pack("{so}", "answer", answer)

@@ -22,6 +22,8 @@ static void shade_batch(gl_context *gl, const gl_program *program, uniforms *val
     uniforms_add_number(values, "normaLast", (double)count - 1);
     if (run->given)
         uniforms_add_buffer(values, "normaGiven", run->given + first, count);
+    if (run->painted)
+        uniforms_add_buffer(values, "normaPainted", run->painted + first, count);
     gl_use_program(gl, program, values);
     gl->Viewport(0, 0, ROW, (GLsizei)((count + ROW - 1) / ROW));
     gl->DrawArrays(GL_TRIANGLES, 0, 3);
@@ -32,6 +34,8 @@ static void shade_batch(gl_context *gl, const gl_program *program, uniforms *val
     gl_forget(gl, run->samples + first);
     if (run->given)
         gl_forget(gl, run->given + first);
+    if (run->painted)
+        gl_forget(gl, run->painted + first);
 }
 
 const gl_program *raster_sample_program(gl_context *gl, const glsl_source *fragment, error *err) {

@@ -164,5 +164,15 @@ void raster_destroy(gl_context *gl, raster *drawn) {
     gl->DeleteTextures(1, &drawn->depth_texture);
     free(drawn->samples);
     free(drawn->starts);
+    free(drawn->painted);
     free(drawn);
+}
+
+void raster_warm_up(gl_context *gl) {
+    static const float clip[3][4] = {{-1, -1, 0, 1}, {3, -1, 0, 1}, {-1, 3, 0, 1}};
+    mesh *triangle = mesh_create(3, 1);
+    triangle->indices[1] = 1;
+    triangle->indices[2] = 2;
+    raster_destroy(gl, raster_create(gl, &(raster_mesh){triangle, clip}, 1, 1, 1, false, &(error){0}));
+    mesh_destroy(triangle);
 }

@@ -88,7 +88,7 @@ static bool write_pixels(png_structp png, png_infop info, const image *picture) 
                  picture->type == IMAGE_U16 ? 16 : 8, color_types[picture->channels - 1], PNG_INTERLACE_NONE,
                  PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
     /* One fixed filter and run-length matches: several times faster than the defaults, for a few more bytes. */
-    png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_PAETH);
+    png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_UP);
     png_set_compression_level(png, 1);
     png_set_compression_strategy(png, Z_RLE);
     png_set_compression_buffer_size(png, 1 << 16);

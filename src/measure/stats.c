@@ -6,7 +6,7 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 
-enum { GRAIN = 16384, DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS, RANKS = 3 };
+enum { GRAIN = 16384, HALVES = 1 << 16, HALF_OCTAVES = 1 << 9, RANKS = 3 };
 
 #define EXCLUSION_NAME(id, name) name,
 static const char *const exclusion_names[EXCLUSION_COUNT] = {"", EXCLUSIONS(EXCLUSION_NAME)};
@@ -52,15 +52,31 @@ static void add_figures(stats *total, const stats *part) {
 typedef struct {
     const samples *set;
     double tolerance;
-    float bin_limits[32];
+    float bin_limits[STATS_BINS];
+    uint8_t first_bin[HALF_OCTAVES];
     stats *parts;
 } measuring;
 
-static int bin_of(const float limits[32], float angle) {
-    int bin = 0;
-    for (int i = 0; i < 32; i++)
-        bin += angle >= limits[i];
-    return bin;
+static uint32_t bits_of(float angle) {
+    uint32_t bits;
+    memcpy(&bits, &angle, sizeof bits);
+    return bits;
+}
+
+/* A float's top bits give it to half an octave, which holds one limit at most. */
+static void prepare_bins(measuring *job) {
+    for (int i = 0; i < STATS_BINS; i++)
+        job->bin_limits[i] = i < STATS_BINS - 1 ? (float)(1e-4 * pow(10, i / 4.0)) : INFINITY;
+    for (uint32_t top = 0, bin = 0; top < HALF_OCTAVES; top++) {
+        while (bin < STATS_BINS - 1 && bits_of(job->bin_limits[bin]) <= top << 22)
+            bin++;
+        job->first_bin[top] = (uint8_t)bin;
+    }
+}
+
+static int bin_of(const measuring *job, float angle) {
+    int bin = job->first_bin[bits_of(angle) >> 22 & (HALF_OCTAVES - 1)];
+    return bin + (angle >= job->bin_limits[bin]);
 }
 
 static void measure_range(void *context, size_t begin, size_t end) {
@@ -83,7 +99,7 @@ static void measure_range(void *context, size_t begin, size_t end) {
         part.over += angle <= job->tolerance ? 0u : 1u;
         part.sum += angle;
         part.sum_of_squares += angle * angle;
-        part.histogram[bin_of(job->bin_limits, set->angles[i])]++;
+        part.histogram[bin_of(job, set->angles[i])]++;
         part.shortest = squared < part.shortest ? squared : part.shortest;
         part.longest = squared > part.longest ? squared : part.longest;
         if (angle > part.max) {
@@ -96,46 +112,48 @@ static void measure_range(void *context, size_t begin, size_t end) {
     job->parts[begin / GRAIN] = part;
 }
 
-/* Nearest-rank percentiles without sorting. Floats that are not negative order as their bits do, so three counting
- * passes fix each answer's bits from the top; the NaN of an excluded sample comes after every angle. */
+/* The index at which the counts reach `rank`, which is left with what remains of it there. */
+static uint32_t find_rank(const uint32_t *counts, size_t *rank) {
+    uint32_t index = 0;
+    while (counts[index] < *rank)
+        *rank -= counts[index++];
+    return index;
+}
+
+/* Nearest-rank percentiles without sorting. Floats that are not negative order as their bits do, so two counting
+ * passes fix each answer's high and low halves; the NaN of an excluded sample comes after every angle. */
 static void select_percentiles(const samples *sets, size_t set_count, stats *figures) {
     static const size_t percents[RANKS] = {50, 95, 99};
+    double *const answers[RANKS] = {&figures->p50, &figures->p95, &figures->p99};
+    if (!figures->count)
+        return;
+    uint32_t(*tally)[HALVES] = memory_new(RANKS + 1, sizeof *tally), high[RANKS];
     size_t ranks[RANKS];
-    uint32_t found[RANKS] = {0}, known = 0;
-    for (int r = 0; r < RANKS; r++)
+    for (const samples *set = sets; set < sets + set_count; set++)
+        for (size_t i = 0; i < set->count; i++)
+            tally[RANKS][bits_of(set->angles[i]) >> 16]++;
+    for (int r = 0; r < RANKS; r++) {
         ranks[r] = (percents[r] * figures->count + 99) / 100;
-    for (int shift = 2 * DIGIT_BITS; figures->count && shift >= 0; shift -= DIGIT_BITS) {
-        uint32_t tally[RANKS][DIGITS] = {{0}};
-        for (const samples *set = sets; set < sets + set_count; set++) {
-            for (size_t i = 0; i < set->count; i++) {
-                uint32_t bits;
-                memcpy(&bits, &set->angles[i], sizeof bits);
-                for (int r = 0; r < (known ? RANKS : 1); r++)
-                    if ((bits & known) == found[r])
-                        tally[r][bits >> shift & (DIGITS - 1)]++;
-            }
-        }
-        for (int r = 0; r < RANKS; r++) {
-            const uint32_t *counts = tally[known ? r : 0];
-            uint32_t digit = 0;
-            while (counts[digit] < ranks[r])
-                ranks[r] -= counts[digit++];
-            found[r] |= digit << shift;
-        }
-        known = UINT32_MAX << shift;
+        high[r] = find_rank(tally[RANKS], &ranks[r]);
     }
-    float angles[RANKS];
-    memcpy(angles, found, sizeof angles);
-    figures->p50 = angles[0];
-    figures->p95 = angles[1];
-    figures->p99 = angles[2];
+    for (const samples *set = sets; set < sets + set_count; set++)
+        for (size_t i = 0; i < set->count; i++)
+            for (int r = 0; r < RANKS; r++)
+                if (bits_of(set->angles[i]) >> 16 == high[r])
+                    tally[r][bits_of(set->angles[i]) % HALVES]++;
+    for (int r = 0; r < RANKS; r++) {
+        uint32_t bits = high[r] << 16 | find_rank(tally[r], &ranks[r]);
+        float angle;
+        memcpy(&angle, &bits, sizeof angle);
+        *answers[r] = angle;
+    }
+    free(tally);
 }
 
 stats stats_measure(const samples *set, double tolerance) {
     size_t part_count = (set->count + GRAIN - 1) / GRAIN;
     measuring job = {.set = set, .tolerance = tolerance, .parts = NEW(stats, part_count)};
-    for (int i = 0; i < 32; i++)
-        job.bin_limits[i] = i < STATS_BINS - 1 ? (float)(1e-4 * pow(10, i / 4.0)) : INFINITY;
+    prepare_bins(&job);
     parallel_for(set->count, GRAIN, measure_range, &job);
     stats figures = no_samples;
     for (size_t i = 0; i < part_count; i++)

@@ -1,6 +1,7 @@
 #include "mesh/shape.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "mesh/import.h"
@@ -170,15 +171,22 @@ base_point shape_nearby_point(const shape *base, const base_point *from, double 
 }
 
 bool *shape_find_borders(const shape *base) {
-    /* Round an inner vertex every neighbour is left once and reached once, so their hashes cancel. */
     const mesh *geometry = base->mesh;
+    bool *on_border = NEW(bool, geometry->vertex_count);
+    for (size_t row = 0; row < base->rows; row++) {
+        bool *line = on_border + row * base->columns;
+        memset(line, row == 0 || row + 1 == base->rows, base->columns);
+        line[0] = line[base->columns - 1] = true;
+    }
+    if (base->rows)
+        return on_border;
+    /* Round an inner vertex every neighbour is left once and reached once, so their hashes cancel. */
     uint64_t *balance = NEW(uint64_t, geometry->vertex_count);
     for (size_t corner = 0; corner < 3 * geometry->triangle_count; corner++) {
         uint64_t from = geometry->indices[corner], to = geometry->indices[corner % 3 == 2 ? corner - 2 : corner + 1];
         balance[from] += (to + 1) * (to + 1) * (to + 1);
         balance[to] -= (from + 1) * (from + 1) * (from + 1);
     }
-    bool *on_border = NEW(bool, geometry->vertex_count);
     for (size_t i = 0; i < geometry->vertex_count; i++)
         on_border[i] = balance[i] != 0;
     free(balance);

@@ -45,20 +45,36 @@ static bool shade(const patch *p, const sample_run *run, error *err) {
         lighting_describe(s, p->actor, p->part, p->how->shadow, &macros, &values);
 
     glsl_source source = {0};
-    source_begin(&source, &o->paint_code);
+    source_begin(&source, &(glsl_source){0});
     source_add(&source, text_string(&macros), o->spec->at);
     source_add_own(&source, "resolve.frag", o->spec->at);
     source_add_own(&source, run->given ? "given.glsl" : p->computed->pixel_shader, o->spec->at);
-    bool painted = p->how->lit && o->paint.module;
     if (p->how->lit)
         source_add_own(&source, "shade.glsl", o->spec->at);
-    if (painted)
-        compose_paint(o, &source);
     const gl_program *program = raster_sample_program(s->gl, &source, err);
-    bool ok = program && (!painted || object_require_values(o, s->gl, program, &o->paint, &values, err)) &&
-              raster_shade(s->gl, program, &values, run, err);
+    bool ok = program && raster_shade(s->gl, program, &values, run, err);
     source_free(&source);
     free(macros.chars);
+    uniforms_free(&values);
+    return ok;
+}
+
+static bool paint(const patch *p, raster *drawn, error *err) {
+    const stage *s = p->how->stage;
+    const object *o = p->actor->object;
+    uniforms values = object_uniforms(o, &s->lens, true, p->part);
+    describe_geometry(p, &values);
+    glsl_source source = {0};
+    source_begin(&source, &o->paint_code);
+    source_add(&source, "#define NORMA_PAINTING", o->spec->at);
+    source_add_own(&source, "resolve.frag", o->spec->at);
+    compose_paint(o, &source);
+    drawn->painted = drawn->painted ? drawn->painted : NEW(vec4_array, drawn->count);
+    const sample_run run = {drawn->samples + p->first, p->count, .normals = drawn->painted + p->first};
+    const gl_program *program = raster_sample_program(s->gl, &source, err);
+    bool ok = program && object_require_values(o, s->gl, program, &o->paint, &values, err) &&
+              raster_shade(s->gl, program, &values, &run, err);
+    source_free(&source);
     uniforms_free(&values);
     return ok;
 }
@@ -88,6 +104,7 @@ static bool run_own_fragment_shader(const patch *p, const raster *drawn, vec4_ar
 static bool resolve_patch(const patch *p, const raster *drawn, const resolved *out, error *err) {
     sample_run run = {.samples = drawn->samples + p->first,
                       .count = p->count,
+                      .painted = drawn->painted ? (const vec4_array *)drawn->painted + p->first : NULL,
                       .normals = out->normals ? out->normals + p->first : NULL,
                       .colors = out->colors ? out->colors + p->first : NULL};
     if (p->computed->pixel_shader)
@@ -109,12 +126,16 @@ static bool resolve_patch(const patch *p, const raster *drawn, const resolved *o
     return ok;
 }
 
-bool resolve_samples(const resolver *how, const raster *drawn, const resolved *out, error *err) {
+bool resolve_samples(const resolver *how, raster *drawn, const resolved *out, error *err) {
+    /* No variant changes the paint, and it can cost far more than all the lighting. */
+    bool needs_paint = out->colors && !drawn->painted;
     for (size_t i = 0; i < how->stage->actor_count; i++) {
         const actor *a = &how->stage->actors[i];
         for (size_t part = 0; part < a->object->base->mesh->part_count; part++) {
             const size_t *start = &drawn->starts[a->first_part + part];
             const patch p = {how, a, &how->computed[i], part, start[0], start[1] - start[0]};
+            if (p.count && needs_paint && a->object->paint.module && !paint(&p, drawn, err))
+                return false;
             if (p.count && !resolve_patch(&p, drawn, out, err))
                 return false;
         }

@@ -20,4 +20,4 @@ typedef struct {
     uint8_t *excluded; /* gains the samples that the user's fragment shader discards */
 } resolved;
 
-bool resolve_samples(const resolver *how, const raster *drawn, const resolved *out, error *err);
+bool resolve_samples(const resolver *how, raster *drawn, const resolved *out, error *err);

@@ -103,7 +103,33 @@ static raster *rasterise(const stage *s, int magnification, error *err) {
     return drawn;
 }
 
-bool stage_draw(stage *s, gl_context *gl, bool antialiased, error *err) {
+static void find_reference(void *context) {
+    stage *s = context;
+    const raster *drawn = s->pixels;
+    for (const actor *a = s->actors; a < s->actors + s->actor_count; a++) {
+        for (size_t part = 0; part < a->object->base->mesh->part_count; part++) {
+            size_t first = drawn->starts[a->first_part + part], count = drawn->starts[a->first_part + part + 1] - first;
+            if (count && !surface_at_samples(a->surface, part, drawn->samples + first, count, s->want + first,
+                                             s->excluded + first, &s->reference_error))
+                return;
+        }
+    }
+}
+
+/* The driver compiles on one core, so the oracle has the others meanwhile, unless it needs GL itself. */
+static void start_reference(stage *s) {
+    s->want = memory_new(s->pixels->count, sizeof *s->want);
+    s->excluded = NEW(uint8_t, s->pixels->count);
+    bool needs_gl = false;
+    for (const actor *a = s->actors; a < s->actors + s->actor_count; a++)
+        needs_gl |= surface_facts_of(a->surface)->on_gl;
+    if (needs_gl)
+        find_reference(s);
+    else
+        task_start(&s->reference, find_reference, s);
+}
+
+bool stage_draw(stage *s, gl_context *gl, bool antialiased, bool with_reference, error *err) {
     s->gl = gl;
     for (actor *a = s->actors; a < s->actors + s->actor_count; a++) {
         if (!surface_confirm(a->surface, gl, err) || !surface_bake_map(a->surface, err))
@@ -120,31 +146,26 @@ bool stage_draw(stage *s, gl_context *gl, bool antialiased, error *err) {
     int magnification = antialiased ? s->setting->antialias : 1;
     while (magnification > 1 && magnification * side > LONGEST_ANTIALIASED_SIDE)
         magnification--;
-    bool ok =
-        (s->pixels = rasterise(s, 1, err)) && (magnification == 1 || (s->fine = rasterise(s, magnification, err)));
+    if (!(s->pixels = rasterise(s, 1, err)))
+        return false;
+    if (with_reference)
+        start_reference(s);
+    bool ok = magnification == 1 || (s->fine = rasterise(s, magnification, err));
     timing_mark("raster");
     return ok;
 }
 
-bool stage_find_reference(stage *s, error *err) {
-    const raster *drawn = s->pixels;
-    s->want = memory_new(drawn->count, sizeof *s->want);
-    s->excluded = NEW(uint8_t, drawn->count);
-    for (const actor *a = s->actors; a < s->actors + s->actor_count; a++) {
-        for (size_t part = 0; part < a->object->base->mesh->part_count; part++) {
-            size_t first = drawn->starts[a->first_part + part], count = drawn->starts[a->first_part + part + 1] - first;
-            if (count && !surface_at_samples(a->surface, part, drawn->samples + first, count, s->want + first,
-                                             s->excluded + first, err))
-                return false;
-        }
-    }
-    timing_mark("pixel-reference");
-    return true;
+bool stage_await_reference(stage *s, error *err) {
+    task_wait(&s->reference);
+    if (s->reference_error.kind)
+        *err = s->reference_error;
+    return !s->reference_error.kind;
 }
 
 void stage_destroy(stage *s) {
     if (!s)
         return;
+    task_wait(&s->reference);
     raster_destroy(s->gl, s->pixels);
     raster_destroy(s->gl, s->fine);
     gl_forget_all(s->gl);

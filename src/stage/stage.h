@@ -1,6 +1,7 @@
 /* A setting made ready: its objects placed before a camera and rasterised. All variants of the setting share it. */
 #pragma once
 
+#include "base/parallel.h"
 #include "gl/raster.h"
 #include "surface/surface.h"
 
@@ -27,17 +28,20 @@ typedef struct {
 
     raster *pixels;   /* what is measured */
     raster *fine;     /* for antialiased pictures, or NULL */
-    float (*want)[3]; /* the reference at each sample of `pixels`, after stage_find_reference */
+    float (*want)[3]; /* the reference at each sample of `pixels`, or NULL */
     uint8_t *excluded;
+    task reference;
+    error reference_error;
 } stage;
 
 /* The half that needs no GL, and so may run while GL starts. `warnings` is an array that gains strings. */
 stage *stage_load(const setting *what, const scene_overrides *overrides, json_t *warnings, error *err);
 
-/* The other half. */
-bool stage_draw(stage *s, gl_context *gl, bool antialiased, error *err);
+/* The other half. The reference is worked out in the background: wait for it before reading `want` or `excluded`, and
+ * before evaluating or tracing a surface. */
+bool stage_draw(stage *s, gl_context *gl, bool antialiased, bool with_reference, error *err);
+bool stage_await_reference(stage *s, error *err);
 
-bool stage_find_reference(stage *s, error *err);
 void stage_destroy(stage *s);
 
 static inline const vec4_array *actor_positions(const actor *a) {

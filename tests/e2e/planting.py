@@ -183,7 +183,7 @@ def random_pose(r):
 
 
 def plant(r, cause):
-    """A scene, and the fault's own description."""
+    """A scene with its shaders' text in place of their paths, and the fault's own description."""
     fault = FAULTS[cause](r)
     shape, outward, side = random_shape(r, r.choice(fault.get("shapes", ANY)))
     thing = {"shape": shape, "transform": random_pose(r)}
@@ -191,7 +191,7 @@ def plant(r, cause):
         around, up = r.randint(2, 5), r.randint(2, 4)
         relief = f"{r.uniform(0.01, 0.02)} * sin({2 * math.pi * around} * uv.x) * sin({2 * math.pi * up} * uv.y) * sin({math.pi} * uv.y)"
         fragment = FRAGMENT.format(slip=fault["slip"], result=fault.get("result", "normalize(mat3(T, B, N) * m)"))
-        thing["shader"] = {"vertex": {"code": FRAME}, "fragment": {"code": fragment}}
+        thing["shader"] = {"vertex": FRAME, "fragment": fragment}
         thing["relief"] = {"code": f"float relief(vec2 uv) {{ return {relief}; }}"}
         thing["normal_map"] = {"bake": 256, "bits": r.choice([8, 16])}
         thing["tangent_frame"] = fault.get("frame", "engine")
@@ -201,7 +201,7 @@ def plant(r, cause):
         sideways = f"vec3({wave(r, 0.3, 'cos')}, {wave(r, 0.3, 'cos')}, 0.0)" if fault.get("sideways") else "vec3(0.0)"
         code = VERTEX.format(outward=outward, height=" + ".join(terms), sideways=sideways,
                              local=fault.get("local", "").replace("SIDE", f"{side:.1f}"), carry=fault.get("carry", "normalMatrix * n"))
-        thing["shader"] = {"vertex": {"code": code}, "space": fault.get("space", "view")}
+        thing["shader"] = {"vertex": code, "space": fault.get("space", "view")}
     eye = [r.uniform(-4, 4), r.uniform(-5, -2), r.uniform(6, 9)]
     return {"image": {"size": [128, 128]}, "camera": {"eye": eye, "target": [0, 0, 0], "up": [0, 0, 1]}, "objects": [thing]}, fault
 
@@ -213,6 +213,9 @@ def trial(norma, seed, repeats):
     for cause in FAULTS:
         for number in range(repeats):
             scene, fault = plant(random.Random(f"{seed} {cause} {number}"), cause)
+            shader = scene["objects"][0]["shader"]
+            for stage in shader.keys() & {"vertex", "fragment"}:
+                shader[stage] = norma.write(f"cases/{cause}-{number}.{stage[:4]}", shader[stage]).name
             norma.write(f"cases/{cause}-{number}.yaml", json.dumps(scene))
             planted[f"{cause}-{number}"] = cause, fault
     results = norma.report("check", "cases", status=1)["results"]

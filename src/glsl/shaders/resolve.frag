@@ -1,5 +1,5 @@
 // Runs once for each sample of the visibility pass: it interpolates the vertices' values, asks the variant's method for
-// the normal, and lights it. Samples lie in rows of 512.
+// the normal, and lights it. Samples lie in rows of 512. With NORMA_PAINTING it runs the user's paint() instead.
 uniform usamplerBuffer normaSamples, normaIndices;
 uniform samplerBuffer normaVertices;  // three texels each, laid out as a mesh_vertex
 uniform samplerBuffer normaPositions; // as the object's vertex shader gave them
@@ -35,6 +35,7 @@ vec3 normaFromSrgb(vec3 value) {
 
 vec3 normaPixelNormal(); // in world space, of any length
 vec4 normaShade(vec3 normal, out float arriving);
+vec4 normaPaint(vec3 p, vec2 uv);
 
 void main() {
     normaIndex = min(int(gl_FragCoord.y) * 512 + int(gl_FragCoord.x), normaLast);
@@ -44,7 +45,11 @@ void main() {
                          texelFetch(normaIndices, first + 2).x);
     normaWeights.yz = uintBitsToFloat(seen.zw);
     normaWeights.x = 1.0 - normaWeights.y - normaWeights.z;
+#ifdef NORMA_PAINTING
+    normaNormalAndLight = normaPaint((normaToObject * vec4(NORMA_BLEND(normaPositions).xyz, 1.0)).xyz, normaPixelUv());
+#else
     normaNormalAndLight = vec4(normaPixelNormal(), 1.0);
+#endif
 #ifdef NORMA_LIGHTS
     normaColor = normaShade(normaNormalAndLight.xyz, normaNormalAndLight.w);
 #else

@@ -10,8 +10,7 @@ uniform sampler2D normaDiffuseMap, normaSpecularMap;
 uniform sampler2DShadow normaShadowMap;
 uniform mat4 normaToShadow;
 uniform float normaShadowTexel; // its size in the world
-
-vec4 normaPaint(vec3 p, vec2 uv);
+uniform samplerBuffer normaPainted;
 
 #ifdef NORMA_SHADOWS
 // The offset follows the triangle and not the variant's normal, so that a wrong normal does not move the shadow.
@@ -51,7 +50,7 @@ vec4 normaShade(vec3 normal, out float arriving) {
     specular *= textureLod(normaSpecularMap, normaPixelUv(), 0.0).rgb;
 #endif
 #ifdef NORMA_PAINT
-    vec4 painted = normaPaint((normaToObject * position).xyz, normaPixelUv());
+    vec4 painted = texelFetch(normaPainted, normaIndex);
     diffuse *= painted.rgb;
     specular *= painted.a;
 #endif
