@@ -30,4 +30,4 @@ variants:
     title: Cast by the displaced sheet
     normals: analytic
     shadows: displaced
-    expect: [shadow.differs <= 0, cause == none]
+    expect: [vertex.max < 0.002, cause == none]

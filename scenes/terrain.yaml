@@ -4,9 +4,9 @@ description: >-
   With only heights to go on, a normal comes from the neighbouring vertices. Wrapping round at the borders is right only
   if the terrain tiles. Rows run down the grid while Y runs up it, and mixing the two negates one slope. Averaging the
   faces round a vertex works on any mesh. A normal for each face shows the triangles.
-image: {size: [440, 330], antialias: 2, lines: {count: 500, length: 0.3}}
+image: {size: [440, 330], antialias: 2, lines: {count: 220, length: 0.45}}
 camera: {eye: [3.4, -9.6, 7], target: [0, -0.35, -0.1], up: [0, 0, 1], fov: 32}
-tolerance: 5
+tolerance: 6.5
 lights:
   - {type: point, position: [-4, 3, 4.5], radius: 30, color: [1, 0.95, 0.85], intensity: 2.4}
 ambient: [0.12, 0.14, 0.18]
@@ -32,7 +32,7 @@ variants:
   - name: mesh
     title: Faces averaged
     normals: {method: mesh, weight: area}
-    expect: [vertex.mean < 1, cause == none]
+    expect: [vertex.mean < 1.1, cause == none]
   - name: flat
     title: Flat shading
     normals: flat

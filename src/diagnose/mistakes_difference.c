@@ -18,7 +18,7 @@ typedef enum {
 enum { CENTRAL = 4, SCHEME_COUNT };
 
 /* Witnesses are evaluated this many at a time: a search looks at the first few far more often than at the rest. */
-enum { GROUP = 16 };
+enum { GROUP = 32 };
 
 typedef struct neighbours {
     placing where;

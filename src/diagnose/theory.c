@@ -1,6 +1,6 @@
 #include "diagnose/theory.h"
 
-enum { FITTED_WITNESSES = 16, REFINEMENTS = 14 };
+enum { FITTED_WITNESSES = 32, REFINEMENTS = 14 };
 
 static dvec3 predict(inquiry *q, const theory *t, size_t index) {
     const witness *w = &q->witnesses[index];

@@ -25,7 +25,6 @@ INLINE double slope_of(const lanes *from, bool smooth, int axis, int i) { return
 /* An infinite factor must not turn a slope of zero into NaN: sqrt(max(x, 0.0)) is flat where x < 0. */
 INLINE double chain(double factor, double slope, bool steep) { return steep && slope == 0 ? 0 : factor * slope; }
 
-/* Value and slope go in separate loops: a compiler joins sin and cos of one angle into a call it cannot vectorise. */
 #define DEFINE_SMOOTH(id, glsl, operands, formula, along_a, along_b, steep)                                            \
     INLINE void twin_##id(lanes *restrict out, const lanes *x, const lanes *y) {                                       \
         EACH_LANE {                                                                                                    \
@@ -37,12 +36,7 @@ INLINE double chain(double factor, double slope, bool steep) { return steep && s
     INLINE void exact_##id(lanes *restrict out, const lanes *x, const lanes *y, uint32_t *restrict flags,              \
                            bool x_smooth, bool y_smooth) {                                                             \
         EACH_LANE {                                                                                                    \
-            double a = value_of(x, x_smooth, i), b = value_of(y, y_smooth, i);                                         \
-            out->value[i] = (formula);                                                                                 \
-            (void)b;                                                                                                   \
-        }                                                                                                              \
-        EACH_LANE {                                                                                                    \
-            double a = value_of(x, x_smooth, i), b = value_of(y, y_smooth, i), r = out->value[i], d[2];                \
+            double a = value_of(x, x_smooth, i), b = value_of(y, y_smooth, i), r = (formula), d[2];                    \
             double by_a = x_smooth ? (along_a) : 0, by_b = y_smooth ? (along_b) : 0, twin = out->twin[i].f;            \
             for (int axis = 0; axis < 2; axis++) {                                                                     \
                 double from_a = chain(by_a, slope_of(x, x_smooth, axis, i), steep);                                    \
@@ -52,37 +46,39 @@ INLINE double chain(double factor, double slope, bool steep) { return steep && s
             out->value[i] = fabs(d[0]) + fabs(d[1]) == 0 ? twin : r;                                                   \
             if (steep)                                                                                                 \
                 flags[i] |= fabs(by_a) + fabs(by_b) < 1e30 ? 0 : LANE_DOUBTFUL;                                        \
-            (void)a, (void)b;                                                                                          \
+            (void)b;                                                                                                   \
         }                                                                                                              \
     }
 SMOOTH_OPS(DEFINE_SMOOTH)
 
-#define RUN_SMOOTH(id, glsl, operands, ...)                                                                            \
-    case OP_##id:                                                                                                      \
-        twin_##id(out, x, y);                                                                                          \
-        if ((operands) == 2 && smooth[0] && smooth[1])                                                                 \
-            exact_##id(out, x, y, flags, true, true);                                                                  \
-        else if (smooth[0])                                                                                            \
-            exact_##id(out, x, y, flags, true, false);                                                                 \
-        else if ((operands) == 2 && smooth[1])                                                                         \
-            exact_##id(out, x, y, flags, false, true);                                                                 \
-        break;
+/* Waves need the sine and cosine of one angle, in fp32 and fp64, and two sweeps give all four: the fp64 angle is nearly
+ * always within a short series of its twin. Each sweep is a loop of its own, or the compiler would join them into a
+ * call that it cannot vectorise. */
+INLINE void find_wave(wave *restrict out, const lanes *angle) {
+    int far = 0;
+    EACH_LANE out->twin[0][i] = sin(angle->twin[i].f);
+    EACH_LANE out->twin[1][i] = cos(angle->twin[i].f);
+    EACH_LANE {
+        double gap = angle->value[i] - angle->twin[i].f, square = gap * gap;
+        double sine = gap * (1 - square * (1.0 / 6)), cosine = 1 - square * (0.5 - square * (1.0 / 24));
+        out->exact[0][i] = out->twin[0][i] * cosine + out->twin[1][i] * sine;
+        out->exact[1][i] = out->twin[1][i] * cosine - out->twin[0][i] * sine;
+        far |= square < 1e-6 ? 0 : 1;
+    }
+    if (!far)
+        return;
+    EACH_LANE out->exact[0][i] = sin(angle->value[i]);
+    EACH_LANE out->exact[1][i] = cos(angle->value[i]);
+}
 
-#define RUN_STEPPED(id, glsl, operands, type, member, formula)                                                         \
-    case OP_##id:                                                                                                      \
-        EACH_LANE {                                                                                                    \
-            word a = x->twin[i], b = y->twin[i];                                                                       \
-            out->twin[i].member = (formula);                                                                           \
-            (void)b;                                                                                                   \
-        }                                                                                                              \
-        break;
-
-INLINE void run_arithmetic(tape_op op, lanes *restrict out, const lanes *x, const lanes *y, const bool smooth[2],
-                           uint32_t *restrict flags) {
-    switch (op) {
-        SMOOTH_OPS(RUN_SMOOTH)
-        STEPPED_OPS(RUN_STEPPED)
-    default: break;
+INLINE void read_wave(lanes *restrict out, const lanes *angle, const wave *from, bool cosine) {
+    EACH_LANE out->twin[i].f = (float)from->twin[cosine][i];
+    EACH_LANE {
+        double rate = cosine ? -from->exact[0][i] : from->exact[1][i], twin = out->twin[i].f,
+               exact = from->exact[cosine][i];
+        double along_t = out->slope[0][i] = rate * angle->slope[0][i],
+               along_b = out->slope[1][i] = rate * angle->slope[1][i];
+        out->value[i] = fabs(along_t) + fabs(along_b) == 0 ? twin : exact;
     }
 }
 
@@ -131,22 +127,20 @@ static void follow_branch_cut(lanes *out, const lanes *y, const lanes *x, bool y
     }
 }
 
-INLINE void flag_decision(evaluator *e, const plan_step *step, lanes *out, const lanes *x, const lanes *y,
+INLINE void flag_decision(evaluator *e, const plan_step *step, tape_op op, const lanes *x, const lanes *y,
                           double reach) {
     uint32_t *restrict flags = e->flags;
     const bool *smooth = step->operand_smooth;
-    if (step->op == OP_FLOOR || step->op == OP_ROUND) {
-        double shift = step->op == OP_ROUND ? 0.5 : 0;
+    if (op == OP_FLOOR || op == OP_ROUND) {
+        double shift = op == OP_ROUND ? 0.5 : 0;
         EACH_LANE flags[i] |=
             tie_flag(x->value[i] + shift - nearbyint(x->value[i] + shift), x->slope[0][i], x->slope[1][i], reach);
-    } else if (step->op == OP_LESS || step->op == OP_AT_MOST || step->op == OP_EQUAL) {
+    } else if (op == OP_LESS || op == OP_AT_MOST || op == OP_EQUAL) {
         if (smooth[0] && smooth[1])
             flag_comparison(x, y, true, reach, flags);
         else
             flag_comparison(smooth[0] ? x : y, smooth[0] ? y : x, false, reach, flags);
-    } else if (step->op == OP_ATAN2) {
-        follow_branch_cut(out, x, y, smooth[0], reach, flags);
-    } else if (step->op == OP_TO_BITS) {
+    } else if (op == OP_TO_BITS) {
         EACH_LANE {
             if (fabs(x->slope[0][i]) + fabs(x->slope[1][i]) > 0) {
                 flags[i] |= LANE_UNFOLLOWED;
@@ -165,26 +159,65 @@ static void fetch_texels(lanes *out, const lanes *x, const lanes *y, const image
     }
 }
 
+#define SMOOTH_CASE(id, x_smooth, y_smooth)                                                                            \
+    case KERNEL(OP_##id, x_smooth, y_smooth):                                                                          \
+        if ((OP_##id == OP_SIN || OP_##id == OP_COS) && (x_smooth)) {                                                  \
+            if (!step->same_angle)                                                                                     \
+                find_wave(&e->last_wave, x);                                                                           \
+            read_wave(out, x, &e->last_wave, OP_##id == OP_COS);                                                       \
+            break;                                                                                                     \
+        }                                                                                                              \
+        twin_##id(out, x, y);                                                                                          \
+        if ((x_smooth) || (y_smooth))                                                                                  \
+            exact_##id(out, x, y, e->flags, x_smooth, y_smooth);                                                       \
+        if (OP_##id == OP_ATAN2 && ((x_smooth) || (y_smooth)))                                                         \
+            follow_branch_cut(out, x, y, x_smooth, reach, e->flags);                                                   \
+        break;
+
+#define SMOOTH_CASES_1(id) SMOOTH_CASE(id, false, false) SMOOTH_CASE(id, true, false)
+#define SMOOTH_CASES_2(id) SMOOTH_CASES_1(id) SMOOTH_CASE(id, false, true) SMOOTH_CASE(id, true, true)
+#define SMOOTH_CASES(id, glsl, operands, ...) SMOOTH_CASES_##operands(id)
+
+#define ANY_KERNEL(op)                                                                                                 \
+    KERNEL(op, false, false) : case KERNEL(op, true, false) : case KERNEL(op, false, true) : case KERNEL(op, true, true)
+
+#define STEPPED_CASES(id, glsl, operands, type, member, formula)                                                       \
+    case ANY_KERNEL(OP_##id):                                                                                          \
+        EACH_LANE {                                                                                                    \
+            word a = x->twin[i], b = y->twin[i];                                                                       \
+            out->twin[i].member = (formula);                                                                           \
+            (void)b;                                                                                                   \
+        }                                                                                                              \
+        if (step->operand_smooth[0] || step->operand_smooth[1])                                                        \
+            flag_decision(e, step, OP_##id, x, y, reach);                                                              \
+        break;
+
+/* A step takes little longer than a mispredicted branch, so it gets just one. */
+INLINE void run_step(evaluator *e, const plan_step *step, lanes *restrict out, const lanes *x, const lanes *y,
+                     double reach) {
+    switch (step->kernel) {
+        SMOOTH_OPS(SMOOTH_CASES)
+        STEPPED_OPS(STEPPED_CASES)
+    case KERNEL(OP_CONSTANT, false, false): memcpy(out->twin, x->twin, sizeof out->twin); break;
+    case KERNEL(OP_DOT, false, false):
+        EACH_LANE out->value[i] = out->twin[i].f;
+        memset(out->slope, 0, sizeof out->slope);
+        break;
+    case ANY_KERNEL(OP_SELECT): run_select(out, x, y, &e->slots[step->operands[2]], step->operand_smooth); break;
+    case ANY_KERNEL(OP_TEXEL):
+        fetch_texels(out, x, y, e->plan->tape->samplers.items[step->detail / 4].image, (int)(step->detail % 4));
+        break;
+    default: break;
+    }
+}
+
 FOR_EACH_CPU static void run_steps(evaluator *e, double reach) {
     const plan *p = e->plan;
-    for (const plan_step *step = p->steps.items; step < p->steps.items + p->steps.count; step++) {
-        lanes *out = &e->slots[step->result];
-        const lanes *x = &e->slots[step->operands[0]], *y = &e->slots[step->operands[1]];
-        if (step->op == OP_CONSTANT) {
-            uint32_t bits = step->detail;
-            EACH_LANE out->twin[i].u = bits;
-        } else if (step->op == OP_DOT) {
-            EACH_LANE out->value[i] = out->twin[i].f;
-            memset(out->slope, 0, sizeof out->slope);
-        } else if (step->op == OP_SELECT) {
-            run_select(out, x, y, &e->slots[step->operands[2]], step->operand_smooth);
-        } else if (step->op == OP_TEXEL) {
-            fetch_texels(out, x, y, p->tape->samplers.items[step->detail / 4].image, (int)(step->detail % 4));
-        } else {
-            run_arithmetic(step->op, out, x, y, step->operand_smooth, e->flags);
-            if (step->operand_smooth[0] || step->operand_smooth[1])
-                flag_decision(e, step, out, x, y, reach);
-        }
+    lanes *slots = e->slots, *constant = &slots[p->constant_slot];
+    for (const plan_step *step = p->steps.items, *end = step + p->steps.count; step < end; step++) {
+        uint32_t bits = step->constant;
+        EACH_LANE constant->twin[i].u = bits;
+        run_step(e, step, &slots[step->result], &slots[step->operands[0]], &slots[step->operands[1]], reach);
     }
 }
 
@@ -195,18 +228,13 @@ void evaluator_run(evaluator *e, double reach) {
 }
 
 evaluator *evaluator_create(const plan *p) {
-    evaluator *e = NEW(evaluator, 1);
-    size_t bytes = (p->slot_count + 1) * sizeof(lanes);
-    e->plan = p;
-    e->slots = aligned_alloc(_Alignof(lanes), bytes);
-    if (!e->slots)
+    size_t bytes = sizeof(evaluator) + p->slot_count * sizeof(lanes);
+    evaluator *e = aligned_alloc(_Alignof(evaluator), bytes);
+    if (!e)
         _Exit(MEMORY_EXIT_STATUS);
-    memset(e->slots, 0, bytes);
+    memset(e, 0, bytes);
+    e->plan = p;
     return e;
 }
 
-void evaluator_destroy(evaluator *e) {
-    if (e)
-        free(e->slots);
-    free(e);
-}
+void evaluator_destroy(evaluator *e) { free(e); }

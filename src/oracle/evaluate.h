@@ -7,7 +7,7 @@
 
 #include "oracle/tape.h"
 
-enum { LANES = 64 };
+enum { LANES = 128 };
 
 typedef struct {
     _Alignas(64) word twin[LANES];
@@ -20,9 +20,14 @@ enum {
     LANE_UNFOLLOWED = 2 /* the bits of a varying float were read, which has no derivative */
 };
 
+/* An operation, and which of its first two operands have derivatives. */
+#define KERNEL(op, first_smooth, second_smooth) (4 * (op) + (first_smooth) + 2 * (second_smooth))
+
 typedef struct {
-    uint8_t op;
-    bool smooth, operand_smooth[3];
+    uint16_t kernel;
+    bool operand_smooth[3];
+    bool same_angle;   /* as the last sine or cosine */
+    uint32_t constant; /* the bits that the plan's `constant_slot` holds during this step */
     uint32_t result, operands[3], detail, line;
 } plan_step;
 
@@ -32,19 +37,28 @@ typedef struct {
     LIST(plan_step) steps;
     uint32_t *outputs;
     bool *input_used;
-    size_t slot_count, output_count;
+    size_t slot_count, output_count, constant_slot;
 } plan;
 
 /* No output may be unknown. The plan borrows the tape. */
 plan *plan_create(const tape *t, const ref *outputs, size_t count);
+
+/* The same without derivatives or fp64, which is several times faster. */
+plan *plan_create_plain(const tape *t, const ref *outputs, size_t count);
 void plan_destroy(plan *p);
+
+/* The sine, then the cosine. */
+typedef struct {
+    _Alignas(64) double twin[2][LANES], exact[2][LANES];
+} wave;
 
 /* One thread's working space. */
 typedef struct {
     const plan *plan;
-    lanes *slots;
-    uint32_t flags[LANES];
     uint32_t unfollowed_line;
+    _Alignas(64) uint32_t flags[LANES];
+    wave last_wave;
+    lanes slots[];
 } evaluator;
 
 evaluator *evaluator_create(const plan *p);

@@ -1,7 +1,7 @@
 /* What fp32 alone costs: the exact derivatives, evaluated by the twin. */
 #include "surface/private.h"
 
-enum { BATCHES = 4 };
+enum { BATCHES = 2 };
 
 static dvec3 twin_vector(const evaluator *e, size_t first, size_t lane) {
     return (dvec3){evaluator_output(e, first)->twin[lane].f, evaluator_output(e, first + 1)->twin[lane].f,
@@ -43,7 +43,7 @@ rounding_error surface_rounding(surface *s) {
     traced_differentiate(&s->moved.traced, along);
     if (s->moved.traced.tape->too_long)
         return s->rounding;
-    plan *derivatives = plan_create(s->moved.traced.tape, (const ref *)along, 6);
+    plan *derivatives = plan_create_plain(s->moved.traced.tape, (const ref *)along, 6);
     evaluator *e = evaluator_create(derivatives);
     s->rounding = measure(s, e);
     evaluator_destroy(e);

@@ -5,6 +5,11 @@
 #include "base/parallel.h"
 #include "surface/private.h"
 
+static plan *plan_formula(const formula *f, plan *(*create)(const tape *, const ref *, size_t)) {
+    const ref *position = f->traced.position;
+    return create(f->traced.tape, (const ref[]){position[0], position[1], position[2], f->traced.loops.overflow}, 4);
+}
+
 static bool trace_formula(formula *f, const object *o, const shader_unit *unit, const uniforms *values, error *err) {
     plan_destroy(f->plan);
     tape_destroy(f->traced.tape);
@@ -13,9 +18,7 @@ static bool trace_formula(formula *f, const object *o, const shader_unit *unit, 
         return true;
     if (!traced_create(&f->traced, o, unit, values, SYMBOLIC_NONE, err))
         return false;
-    const ref *position = f->traced.position;
-    f->plan =
-        plan_create(f->traced.tape, (const ref[]){position[0], position[1], position[2], f->traced.loops.overflow}, 4);
+    f->plan = plan_formula(f, plan_create);
     return true;
 }
 
@@ -38,6 +41,7 @@ bool surface_trace(surface *s, error *err) {
 typedef struct {
     surface *surface;
     const survey *job;
+    plan *heights; /* for a survey of those alone */
 } survey_run;
 
 static bool is_in_trouble(const surface *s) {
@@ -49,7 +53,7 @@ static void survey_range(void *context, size_t begin, size_t end) {
     const survey *job = run->job;
     if (is_in_trouble(run->surface))
         return;
-    probe p = probe_open(run->surface);
+    probe p = run->heights ? (probe){run->surface, NULL, evaluator_create(run->heights)} : probe_open(run->surface);
     size_t block = run->surface->facts.on_gl ? 8 * BLOCK : BLOCK / 4; /* few calls to GL, or data that stays in cache */
     base_point *points = NEW(base_point, block);
     surface_point *found = NEW(surface_point, block);
@@ -58,7 +62,7 @@ static void survey_range(void *context, size_t begin, size_t end) {
         for (size_t i = 0; i < count; i++)
             points[i] = job->point_at(job->context, first + i);
         if (job->heights_only)
-            probe_run(&(probe){run->surface, NULL, p.relief}, points, points, count, true, found);
+            probe_run(&p, points, points, count, true, found);
         else
             probe_examine(&p, points, count, job->with_relief, found);
         for (size_t i = 0; i < count; i++)
@@ -88,8 +92,9 @@ static bool can_go_on(const surface *s, const formula *f, error *err) {
 
 bool surface_survey(surface *s, const survey *job, error *err) {
     for (;;) {
-        survey_run run = {s, job};
+        survey_run run = {s, job, job->heights_only ? plan_formula(&s->relief, plan_create_plain) : NULL};
         parallel_for(job->count, s->facts.on_gl ? job->count + 1 : 8 * (size_t)BLOCK, survey_range, &run);
+        plan_destroy(run.heights);
         if (s->gl_error.kind)
             *err = s->gl_error;
         if (s->gl_error.kind || !can_go_on(s, &s->moved, err) || !can_go_on(s, &s->relief, err))
