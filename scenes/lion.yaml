@@ -16,7 +16,7 @@ objects:
     shape: {type: plane, size: [2, 2], segments: [32, 32]}
     displace: plaque.glsl
     relief: lion.glsl
-    normal_map: {bake: 800, bits: 16}
+    normal_map: {bake: 880, bits: 16}
     material: {color: "#e6cda4", specular: 0.12, shininess: 30, paint: {file: lion.glsl}}
 variants:
   - name: no-map

@@ -47,5 +47,5 @@ $(FUZZ_TARGETS:%=$(FUZZ)/%): $(FUZZ)/%: tests/fuzz/%.c tests/fuzz/fuzz.h $(FUZZ)
 	@echo "CC $<"
 	@$(CC) $(ALL_CFLAGS) -fsanitize=fuzzer $(LDFLAGS) -o $@ $< $(FUZZ)/libfuzzed.a $(LIBS)
 
-programs: $(BUILD)/tests/test_programs
-	PROGRAMS=$(PROGRAMS) $<
+programs: $(BUILD)/norma
+	NORMA=$< /usr/bin/python3 tests/e2e/programs.py $(PROGRAMS)

@@ -4,12 +4,16 @@ enum { TRIES = 2048 };
 
 /* Samples next to each other, with weights that cancel whatever is smooth. The weights' squares sum to one. */
 typedef struct {
-    size_t samples[3];
-    double weights[3];
+    int count;
+    size_t samples[5];
+    double weights[5];
 } stencil;
 
 static stencil in_a_row(size_t middle, size_t stride) {
-    return (stencil){{middle - stride, middle, middle + stride}, {1 / sqrt(6), -2 / sqrt(6), 1 / sqrt(6)}};
+    double unit = 1 / sqrt(70);
+    return (stencil){5,
+                     {middle - 2 * stride, middle - stride, middle, middle + stride, middle + 2 * stride},
+                     {unit, -4 * unit, 6 * unit, -4 * unit, unit}};
 }
 
 static bool pick_stencil(const evidence *found, size_t k, stencil *out) {
@@ -18,15 +22,15 @@ static bool pick_stencil(const evidence *found, size_t k, stencil *out) {
     size_t count = found->measured->count, middle = (size_t)(place * (double)count);
     if (found->seen) {
         *out = in_a_row(middle, 1);
-        return middle && middle + 1 < count && found->seen[middle + 1].pixel == found->seen[middle - 1].pixel + 2;
+        return middle >= 2 && middle + 2 < count && found->seen[middle + 2].pixel == found->seen[middle - 2].pixel + 4;
     }
     if (base->columns) {
         size_t column = middle % base->columns, row = middle / base->columns;
         *out = in_a_row(middle, k % 2 ? base->columns : 1);
-        return column && column + 1 < base->columns && row && row + 1 < base->rows;
+        return column >= 2 && column + 2 < base->columns && row >= 2 && row + 2 < base->rows;
     }
     const uint32_t *corners = &base->mesh->indices[3 * (size_t)(place * (double)base->mesh->triangle_count)];
-    *out = (stencil){{corners[k % 3], corners[(k + 1) % 3], corners[k % 3]}, {sqrt(0.5), -sqrt(0.5), 0}};
+    *out = (stencil){2, {corners[k % 3], corners[(k + 1) % 3]}, {sqrt(0.5), -sqrt(0.5)}};
     return true;
 }
 
@@ -39,16 +43,16 @@ typedef struct {
 static void add_stencil(const evidence *found, const stencil *at, tally *sums) {
     dvec3 rough_error = {0}, rough_surface = {0};
     double size = 0;
-    for (int i = 0; i < 3; i++) {
+    for (int i = 0; i < at->count; i++) {
         if (!evidence_is_usable(found, at->samples[i]))
             return;
         dvec3 want = dvec3_load(found->measured->want[at->samples[i]]);
         dvec3 off = dvec3_sub(dvec3_normalize(dvec3_load(found->measured->got[at->samples[i]])), want);
-        size += dvec3_dot(off, off) / 3;
+        size += dvec3_dot(off, off) / at->count;
         rough_error = dvec3_add_scaled(rough_error, off, at->weights[i]);
         rough_surface = dvec3_add_scaled(rough_surface, want, at->weights[i]);
     }
-    double roughness = dvec3_dot(rough_error, rough_error), least_share = at->weights[2] != 0 ? 0.02 : 0.2;
+    double roughness = dvec3_dot(rough_error, rough_error), least_share = at->count > 2 ? 0.02 : 0.2;
     sums->count++;
     sums->rough += roughness > least_share * size && sqrt(roughness) * DEGREES_PER_RADIAN > 0.02 * found->tolerance;
     sums->error += roughness;

@@ -123,8 +123,16 @@ static bool branch(tracer *tr, frame *f, instruction in, path way) {
             is_switch ? tape_binary(tr->tape, OP_SAME, selector, tape_int(tr->tape, (int32_t)in.words[i])) : selector;
         if (is_always(tr->tape, condition, true))
             return jump(tr, f, way, instruction_word(in, i + 1));
-        if (!is_always(tr->tape, condition, false))
-            ok = jump(tr, f, path_fork(tr, &way, condition), instruction_word(in, i + 1));
+        if (is_always(tr->tape, condition, false))
+            continue;
+        path taken = path_fork(tr, &way, condition);
+        if (is_switch || !find_loop(f, instruction_word(in, 2))) {
+            ok = jump(tr, f, taken, instruction_word(in, i + 1));
+            continue;
+        }
+        /* A do-while goes round on true, and by then it must be known that others have left. */
+        ok = jump(tr, f, way, instruction_word(in, 3));
+        return jump(tr, f, taken, instruction_word(in, 2)) && ok;
     }
     return jump(tr, f, way, instruction_word(in, is_switch ? 2 : 3)) && ok;
 }

@@ -71,14 +71,14 @@ def test_a_mistake_outside_the_table_is_unknown(norma, normal):
 
 
 def test_one_wild_vertex_is_a_fault(norma):
-    variant = skewed(norma, f"{RIGHT} + (gl_VertexID == 2000 ? vec3(3.0, 0.0, 0.0) : vec3(0.0))")
+    variant = skewed(norma, f"{RIGHT} + (distance(uv, vec2(0.25)) < 0.001 ? vec3(3.0, 0.0, 0.0) : vec3(0.0))")
     assert variant["vertex"]["over"] < 0.001
     assert (variant["status"], named(variant)) == ("fail", ["unknown"])
 
 
 def test_a_large_time_is_blamed_on_fp32(norma):
     assert not skewed(norma, RIGHT)["notes"]
-    assert "fp32 itself is the limit" in skewed(norma, RIGHT, time=3e4)["notes"][0]
+    assert "fp32 itself is the limit" in skewed(norma, RIGHT, time=3e5)["notes"][0]
     (cause,) = skewed(norma, RIGHT, time=3e6)["causes"]
     assert cause["id"] == "unknown" and "fp32" in cause["message"]
 
