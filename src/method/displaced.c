@@ -12,7 +12,10 @@ uniforms method_uniforms(const method_input *in) {
 
 bool method_run_displaced(const method_input *in, method_glsl method, uniforms values, normals *out, error *err) {
     glsl_source source = compose_displaced(in->object, method);
-    const capture_list wanted = {{"normaMoved", "normaResult"}, {NULL, out->at_vertices}};
+    /* `original` shares its program with object_place. The others leave the position out, for the compiler to drop. */
+    const capture_list wanted = in->spec->kind == METHOD_ORIGINAL
+                                    ? (capture_list){{"normaMoved", "normaResult"}, {NULL, out->at_vertices}}
+                                    : (capture_list){{"normaResult"}, {out->at_vertices}};
     bool ok = object_capture(in->object, in->gl, &source, &in->object->arrays, &values, &wanted, err);
     source_free(&source);
     uniforms_free(&values);
@@ -29,13 +32,13 @@ bool method_analytic(const method_input *in, normals *out, error *err) {
 
 bool method_differences(const method_input *in, normals *out, error *err) {
     const method_spec *spec = in->spec;
-    char *code = string_format("%s%s%s%s%s", spec->kind == METHOD_CENTRAL ? "#define NORMA_CENTRAL\n" : "",
-                               spec->curvature ? "#define NORMA_CURVATURE\n" : "",
+    char *code = string_format("%s%s%s%s", spec->curvature ? "#define NORMA_CURVATURE\n" : "",
                                spec->arbitrary_basis ? "#define NORMA_ARBITRARY\n" : "",
                                in->object->base->spec.kind == SHAPE_SPHERE ? "#define NORMA_SPHERE\n" : "",
                                embedded_text("glsl/shaders/differences.glsl"));
     uniforms values = method_uniforms(in);
     uniforms_add_number(&values, "normaStep", spec->step);
+    uniforms_add_number(&values, "normaVisits", spec->kind == METHOD_CENTRAL ? 4 : 3);
     uniforms_add_mat3(&values, "normaInverseModel", affine_inverse(in->object->spec->transform).linear);
     bool ok = method_run_displaced(in, (method_glsl){.before = code}, values, out, err);
     free(code);

@@ -1,5 +1,6 @@
 // Forward and central differences. Neighbours lie in the tangent plane, with their own normal and uv.
 uniform float normaStep;
+uniform int normaVisits;
 uniform mat3 normaInverseModel;
 
 vec2 normaNeighbourUv(vec2 along, vec3 normal) {
@@ -15,7 +16,7 @@ vec2 normaNeighbourUv(vec2 along, vec3 normal) {
 #endif
 }
 
-vec3 normaNeighbour(vec3 p, vec3 n, vec3 offset) {
+vec3 normaNeighbour(vec3 p, vec3 n, vec2 uv, vec3 offset) {
 #ifdef NORMA_WORLD
     vec3 own = normaInverseModel * offset;
 #else
@@ -23,12 +24,13 @@ vec3 normaNeighbour(vec3 p, vec3 n, vec3 offset) {
 #endif
     vec2 along = vec2(dot(own, normaTangent.xyz), dot(own, cross(normaNormal, normaTangent.xyz)));
     vec3 normal = normalize(normaNormal + along.x * normaTurnT + along.y * normaTurnB);
+    bool centre = offset == vec3(0.0);
 #if defined(NORMA_CURVATURE) && defined(NORMA_WORLD)
-    n = normalize(normaBefore * normal);
+    n = centre ? n : normalize(normaBefore * normal);
 #elif defined(NORMA_CURVATURE)
-    n = normal;
+    n = centre ? n : normal;
 #endif
-    return normaDisplace(p + offset, n, normaNeighbourUv(along, normal));
+    return normaDisplace(p + offset, n, centre ? uv : normaNeighbourUv(along, normal));
 }
 
 vec3 normaMethod(vec3 p, vec3 n, vec2 uv) {
@@ -41,11 +43,17 @@ vec3 normaMethod(vec3 p, vec3 n, vec2 uv) {
 #else
     vec3 t = normaTangent.xyz;
 #endif
-    vec3 alongT = normaStep * t, alongB = normaStep * cross(n, t);
-#ifdef NORMA_CENTRAL
-    vec3 behindT = normaNeighbour(p, n, -alongT), behindB = normaNeighbour(p, n, -alongB);
-#else
-    vec3 behindT = normaMoved, behindB = normaMoved;
-#endif
-    return normalize(cross(normaNeighbour(p, n, alongT) - behindT, normaNeighbour(p, n, alongB) - behindB));
+    vec3 b = cross(n, t), plusT = p, minusT = p, plusB = p, last = p;
+
+    // One call, in a loop that cannot be unrolled: a driver can take minutes over several copies of a shader with loops.
+    // Central differences visit +t, -t, +b and -b. Forward ones visit +t, the centre and +b.
+    bool central = normaVisits == 4;
+    for (int i = 0; i < normaVisits; i++) {
+        float side = i == 0 || i == 2 ? 1.0 : central ? -1.0 : 0.0;
+        last = normaNeighbour(p, n, uv, side * normaStep * (i < 2 ? t : b));
+        plusT = i == 0 ? last : plusT;
+        minusT = i == 1 ? last : minusT;
+        plusB = i == 2 ? last : plusB;
+    }
+    return normalize(cross(plusT - minusT, plusB - (central ? last : minusT)));
 }
