@@ -50,6 +50,10 @@ class Norma:
         """The first result's variants, by name."""
         return {variant["name"]: variant for variant in self.report(*args, **options)["results"][0]["variants"]}
 
+    def measure(self, scene, *args, **options):
+        """The variants, in order, of a scene given as text."""
+        return list(self.variants("check", self.write("scene.yaml", scene).name, *args, **options).values())
+
 
 @pytest.fixture
 def norma(tmp_path):

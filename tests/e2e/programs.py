@@ -65,6 +65,7 @@ vec3 tame(vec3 x) { return x / sqrt(1.0 + 0.3 * dot(x, x)); }
 float bent(float x, float y) { if (x > 0.313) return 0.5 * y; x *= y; return x; }
 void turn(inout Pair pair, out float was, float by) { was = pair.f; pair.f = sin(by); pair.v = pair.v.yzx; }
 vec3 displace(vec3 p, vec3 n, vec2 uv) {
+    uv += 0.013; // or abs() would have a kink all along a border, where `auto` may take the outer side
     float a = sin(p.x + 0.4 * p.y), b = p.y * 0.7, table[4] = float[](p.x, p.y, 0.3, a);
     int k = int(floor(p.x + 1.213));
     vec3 v = vec3(b, a, p.x);

@@ -1,5 +1,7 @@
 """Small scenes for tests that are about the program around the measuring."""
 
+import json
+
 BALL = """\
 image: {size: 64}
 objects:
@@ -28,3 +30,14 @@ objects:
 variants:
   - {name: forward, normals: forward}
 """
+
+
+def scene(*variants, size=48, camera=None, **thing):
+    """One object, as JSON. Each variant is a method, or a variant's keys, and judges nothing unless it says so."""
+    listed = [each if "normals" in each else {"normals": each} for each in variants]
+    listed = [{"name": str(i), "expect": "nothing", **each} for i, each in enumerate(listed)]
+    return json.dumps({"image": {"size": size}, "camera": camera or {}, "objects": [thing], "variants": listed})
+
+
+def displace(body, before=""):
+    return {"code": f"{before}\nvec3 displace(vec3 p, vec3 n, vec2 uv) {{ {body} }}"}
