@@ -9,6 +9,9 @@ void main() {
     stored = 2.0 * stored - 1.0;
 #endif
     mat3 frame = mat3(normalize(vTangent), normalize(vBitangent), normalize(vNormal));
+#ifdef TANGENT_REVERSED
+    frame[0] = -frame[0];
+#endif
 #ifdef ROWS_FOR_COLUMNS
     vec3 n = normalize(stored * frame);
 #else

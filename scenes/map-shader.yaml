@@ -2,7 +2,8 @@ format: 1
 title: Normal mapping in your own fragment shader
 description: >-
   A texture holds 0 to 1, and a normal −1 to 1, so the value must be unpacked. HLSL builds the tangent frame from rows
-  and multiplies on the other side; copied into GLSL, which builds it from columns, that applies the transpose.
+  and multiplies on the other side; copied into GLSL, which builds it from columns, that applies the transpose. A
+  tangent that points where u falls reverses the red channel.
 image: {size: [400, 320], antialias: 2}
 camera: {eye: [0, -5.2, 5.6], target: [0, -0.1, 0], up: [0, 0, 1], fov: 19}
 objects:
@@ -23,6 +24,11 @@ variants:
     normals: shader
     set: {objects.ring.shader.defines: {ROWS_FOR_COLUMNS: 1}}
     expect: [pixel.mean > 20, cause == tbn-transposed]
+  - name: tangent-reversed
+    title: Tangent reversed
+    normals: shader
+    set: {objects.ring.shader.defines: {TANGENT_REVERSED: 1}}
+    expect: [pixel.mean > 5, cause == red-flipped]
   - name: correct
     title: Correct
     normals: shader

@@ -1,9 +1,10 @@
-// One sine wave, and its normal worked out by hand. The two switches plant the usual slips.
+// One sine wave, and its normal worked out by hand. The switches plant the usual slips.
 #include <norma/waves.glsl>
 
 uniform float time;
 uniform bool forgetChainRule = false;
 uniform bool swapCrossProduct = false;
+uniform bool takeYAsUp = false;
 
 const float wavelength = 2.0;
 
@@ -19,6 +20,8 @@ vec3 displacedNormal(vec3 p, vec3 n, vec2 uv) {
     vec2 slopes = wave(p).yz;
     if (forgetChainRule) // A cos(kx) where A k cos(kx) belongs
         slopes *= wavelength / 6.283185307179586;
+    if (takeYAsUp)
+        return normalize(vec3(-slopes.x, 1.0, -slopes.y));
     vec3 alongX = vec3(1.0, 0.0, slopes.x), alongY = vec3(0.0, 1.0, slopes.y);
     return normalize(swapCrossProduct ? cross(alongY, alongX) : cross(alongX, alongY));
 }

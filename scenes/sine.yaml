@@ -3,7 +3,7 @@ title: A sine wave
 description: >-
   Moving a vertex does not move its normal, so a wave lit with the mesh's own normals is shaded like a flat sheet. For a
   height field h, the right normal is (−∂h/∂x, −∂h/∂y, 1), normalised. Lose the wave number from the derivative and the
-  relief looks too shallow; swap the cross product and it goes dark.
+  relief looks too shallow; swap the cross product, or copy a formula for Y-up ground, and it goes dark.
 image: {size: [440, 330], antialias: 2}
 camera: {eye: [2.6, -8.2, 6.2], target: [0, -0.3, 0], up: [0, 0, 1], fov: 34}
 lights:
@@ -31,6 +31,11 @@ variants:
     normals: analytic
     set: {objects.sheet.uniforms.swapCrossProduct: true}
     expect: [vertex.mean > 179.9, cause == inverted]
+  - name: y-up
+    title: Y taken as up
+    normals: analytic
+    set: {objects.sheet.uniforms.takeYAsUp: true}
+    expect: [vertex.mean > 45, cause == axes-swapped]
   - name: analytic
     title: Analytic
     normals: analytic

@@ -15,6 +15,10 @@ objects:
     uniforms: {time: 1.3}
     material: {color: "#2f86c4", specular: 0.5, shininess: 64}
 variants:
+  - name: lost
+    title: Lost in rounding
+    normals: {method: central, step: 2e-7}
+    expect: [vertex.invalid > 1000, cause == not-finite]
   - name: too-small
     title: Step too small
     normals: {method: central, step: 0.000002}

@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""gallery.py NORMA [DOCS]: writes DOCS/gallery.md and DOCS/images from the shipped scenes. `make gallery` runs it."""
+"""gallery.py NORMA [DOCS]: writes gallery.md, the list in causes.md, and images/, from the shipped scenes."""
 
 import json
 import shlex
@@ -10,16 +10,18 @@ import textwrap
 from pathlib import Path
 from typing import Any
 
+import cause_pictures
 from PIL import Image  # type: ignore[import, unused-ignore]
 
 Json = dict[str, Any]
 
 ROOT = Path(__file__).resolve().parents[1]
 PICTURE_WIDTH = 1500
+CAUSES_MARK = "<!-- `make gallery` writes the rest of this page. -->"
 
 # A scene that is not listed here goes under "More".
 CHAPTERS = {
-    "Normal maps": ["lion", "lion-stretched", "map-formats", "map-shader"],
+    "Normal maps": ["lion", "lion-stretched", "map-formats", "map-shader", "mirrored-uvs"],
     "Analytic normals": ["sine", "gerstner", "steep-waves", "world-waves"],
     "Finite differences": ["displaced-sphere", "step-size"],
     "Where calculus by hand gives up": ["twist", "morph", "warped-noise"],
@@ -28,7 +30,8 @@ CHAPTERS = {
 }
 
 SWEEP = [
-    ["sweep", "scenes/gerstner.yaml", "--log", "--vary", "variants.*.normals.step=1e-7..1:29"],
+    ["sweep", "scenes/gerstner.yaml", "--log"],
+    ["--vary", "variants.forward.normals.step,variants.central.normals.step=1e-7..1:29"],
     ["--set", "title=The step of a finite difference"],
     [
         "--set",
@@ -139,13 +142,17 @@ def main(norma: Path, docs: Path) -> None:
     images.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as scratch:
         out = Path(scratch)
-        demo = run(norma, out / "demo", ["demo", "--images", "figure"])
+        demo = run(norma, out / "demo", ["demo"])
         sweep = run(norma, out / "sweep", [word for line in SWEEP for word in line] + ["--images", "none"])
         run(norma, out / "readme", README_PICTURE)
         for result in demo["results"]:
             store_picture(out / "demo" / result["figure"], images / f"{result['name']}.webp")
         store_picture(out / "sweep" / "sweep.png", images / "step-sweep.webp")
         store_picture(out / "readme" / "lion" / "figure.png", images / "lion.png")
+        causes = cause_pictures.sections(ROOT, demo, out / "demo", images)
+    by_hand = (ROOT / "docs/causes.md").read_text(encoding="utf-8").partition(CAUSES_MARK)[0]
+    listed = "\n\n".join([CAUSES_MARK, *map(paragraph, causes)])
+    (docs / "causes.md").write_text(f"{by_hand}{listed}\n", encoding="utf-8")
     (docs / "gallery.md").write_text(page(demo, sweep), encoding="utf-8")
 
 

@@ -131,6 +131,10 @@ static void add_step(inquiry *q, const slip *how, json_t *entry) {
                                     where >= IN_UV      ? " in u"
                                     : where == IN_WORLD ? " world units"
                                                         : ""));
+    if (q->traits & HAS_MAP)
+        json_object_set_new(entry, "fix",
+                            json_string("A map smooths the relief in just this way: use a larger one, or a smaller "
+                                        "step if the shader takes differences."));
 }
 
 const mistake difference_mistakes[] = {{CAUSE_STEP_TOO_LARGE, PHASE_DIFFERENCES, HAS_FORMULA, differences,

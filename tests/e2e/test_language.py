@@ -40,7 +40,7 @@ def test_the_oracle_follows(norma, name):
     [
         ("", "p.z = float(floatBitsToUint(p.x) & 255u);", "bits of a float"),
         ("", "p.z = float(gl_VertexID);", "gl_VertexID"),
-        ("#version 400", "p.z = float(double(p.x) * 0.1lf);", "double-precision"),
+        ("#version 400", "p.z = float(double(p.x) * 0.1lf);", "cannot follow"),
         ("uniform samplerCube sky;", "p.z = texture(sky, p + n).r;", "sky"),
         ("", "while (p.z < 1.0) p.x += 1.0;", "never ends"),
         ("", "for (int i = 0; i >= 0; i += 0) p.z += 0.1;", "never ends"),

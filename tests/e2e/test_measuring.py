@@ -170,7 +170,7 @@ def test_what_cannot_be_measured_is_inconclusive(norma, keys, message):
 
 def test_antialiasing_and_the_back_end_change_no_figure(norma):
     text = scene("forward", shape=PLANE, displace=WAVE)
-    usable = [each["name"] for each in json.loads(norma.run("info", "--json").stdout)["backends"] if each["works"]]
+    usable = [each["backend"] for each in json.loads(norma.run("info", "--json").stdout)["backends"] if each["works"]]
     plain = norma.measure(text, "--set", "image.antialias=1")[0]
     for backend in usable:
         smooth = norma.measure(text, "--set", "image.antialias=3", "--backend", backend, "--images", "shaded")[0]

@@ -108,7 +108,7 @@ def test_what_derive_prints_is_exact_for_other_values_of_the_uniforms(norma, sha
 def test_a_sweep_over_the_step_has_slopes_1_and_2(norma):
     wave = displace("return p + n * 0.3 * sin(3.0 * p.x);")
     norma.write("a.yaml", scene("forward", "central", shape={"type": "plane", "segments": 32}, displace=wave))
-    report = norma.report("sweep", "a.yaml", "--vary", "variants.*.normals.step=1e-6,0.01,0.1")
+    report = norma.report("sweep", "a.yaml", "--vary", "variants.0.normals.step,variants.1.normals.step=1e-6,0.01,0.1")
     tiny, fine, coarse = (np.array([each["vertex"]["mean"] for each in at["variants"]]) for at in report["results"])
     assert np.log10(coarse / fine) == pytest.approx([1, 2], abs=0.05)
     assert tiny[1] > 10 * fine[1]
