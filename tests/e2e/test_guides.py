@@ -1,0 +1,67 @@
+"""The manual's guides, followed as written, and its links."""
+
+import re
+import shlex
+
+import pytest
+import yaml
+from conftest import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", (ROOT / "docs" / page).read_text(), re.M | re.S)
+
+
+def without_numbers(text):
+    """Last digits, and which of several equal samples is the worst, depend on the processor."""
+    return " ".join(re.sub(r"[-<]?\d[\d.e-]*", "N", text).split())
+
+
+def assert_prints(norma, command, status, shown):
+    printed = norma.run(*shlex.split(command)[1:], status=status).stdout
+    for line in shown.splitlines():
+        assert line == "..." or without_numbers(line) in without_numbers(printed)
+
+
+def patched(source, diff):
+    old, new = ("".join(line[1:] for line in diff.splitlines(True) if line[0] == sign) for sign in "-+")
+    return source.replace(old, new)
+
+
+def test_the_ci_job_fails_and_then_passes(norma):
+    github, gitlab, *_ = map(yaml.safe_load, blocks("ci.md", "yaml"))
+    (command,) = gitlab["normals"]["script"]
+    assert command in [step.get("run") for step in github["jobs"]["normals"]["steps"]]
+    (shader,), (fix,), (failing, passing) = (blocks("ci.md", language) for language in ("glsl", "diff", "text"))
+    norma.write("shaders/water.vert", shader)
+    assert_prints(norma, command, 1, failing + blocks("../README.md", "text")[0])
+    norma.write("shaders/water.vert", patched(shader, fix))
+    assert_prints(norma, command, 0, passing)
+
+
+def test_the_own_shader_fails_and_then_passes(norma):
+    swell, sea, derived = blocks("own-shader.md", "glsl")
+    command, (fix,), (failing, passing) = blocks("own-shader.md", "sh")[0], *(blocks("own-shader.md", language) for language in ("diff", "text"))
+    norma.write("swell.glsl", swell)
+    norma.write("sea.vert", sea)
+    assert_prints(norma, command, 1, failing)
+    assert norma.run("derive", "swell.glsl").stdout.strip() == derived.strip()
+    norma.write("swell.glsl", swell + derived)
+    norma.write("sea.vert", patched(sea, fix))
+    assert_prints(norma, command, 0, passing)
+    assert norma.measure(blocks("own-shader.md", "yaml")[0])[0]["vertex"]["max"] < 0.01
+
+
+def test_the_first_scene_passes(norma):
+    assert [variant["status"] for variant in norma.measure(blocks("scenes.md", "yaml")[0])] == ["pass", "pass"]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        headings = re.findall(r"^#+ (.*)", target.read_text(), re.M) if anchor else []
+        assert not anchor or anchor in [re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-") for text in headings]
