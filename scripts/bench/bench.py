@@ -62,7 +62,9 @@ def stages(norma: str) -> None:
             spent[stage] += float(clock) - last
             last = float(clock)
         runs.append(spent)
-    print_table(["Stage", "Wall"], [[stage, f"{1000 * median(run[stage] for run in runs):.0f} ms"] for stage in runs[0]])
+    print_table(
+        ["Stage", "Wall"], [[stage, f"{1000 * median(run[stage] for run in runs):.0f} ms"] for stage in runs[0]]
+    )
 
 
 def oracle(_: str) -> None:
@@ -98,7 +100,9 @@ def scaling(norma: str) -> None:
     for name, pair in pairs.items():
         mib = [once([norma, *arguments], False, sample_memory=True).mib for arguments in pair]
         wall = [median(once([norma, *arguments], False).wall for _ in range(3)) for arguments in pair]
-        rows.append([name, f"{wall[0]:.2f} s, {wall[1]:.2f} s", f"{wall[1] / wall[0]:.1f}×", "{:.0f}, {:.0f} MiB".format(*mib)])
+        rows.append(
+            [name, f"{wall[0]:.2f} s, {wall[1]:.2f} s", f"{wall[1] / wall[0]:.1f}×", "{:.0f}, {:.0f} MiB".format(*mib)]
+        )
     print_table(["Smaller and larger job", "Wall", "Ratio", "Memory"], rows)
 
 

@@ -16,7 +16,10 @@ SPHERE = "objects: [{shape: sphere}]\n"
 
 
 def listing(key, item, count):
-    items = [{name: value.format(i) if isinstance(value, str) else value for name, value in item.items()} for i in range(count)]
+    items = [
+        {name: value.format(i) if isinstance(value, str) else value for name, value in item.items()}
+        for i in range(count)
+    ]
     return {"scene.yaml": json.dumps({"objects": [{"shape": "cube"}], key: items})}
 
 

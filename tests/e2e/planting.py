@@ -107,37 +107,56 @@ FAULTS = {
             {"slip": ""},
         ]
     ),
-    "stale": lambda r: r.choice([{"local": "n = normal;", "sideways": r.random() < 0.5}, {"slip": "m = vec3(0, 0, 1);"}]),
+    "stale": lambda r: r.choice(
+        [{"local": "n = normal;", "sideways": r.random() < 0.5}, {"slip": "m = vec3(0, 0, 1);"}]
+    ),
     "world-matrix": lambda r: r.choice(
         [{"carry": "mat3(modelViewMatrix) * n"}, {"carry": "(modelMatrix * vec4(n, 0.0)).xyz", "space": "world"}]
     ),
     "untransformed": lambda r: r.choice([{"carry": "mat3(viewMatrix) * n"}, {"carry": "n", "space": "world"}]),
     "wrong-space": lambda r: r.choice([{"carry": WORLD_NORMAL}, {"space": "world"}, {"space": "object"}]),
     "translated": lambda r: r.choice(
-        [{"carry": "(modelViewMatrix * vec4(n, 1.0)).xyz"}, {"carry": "(modelMatrix * vec4(n, 1.0)).xyz", "space": "world"}]
+        [
+            {"carry": "(modelViewMatrix * vec4(n, 1.0)).xyz"},
+            {"carry": "(modelMatrix * vec4(n, 1.0)).xyz", "space": "world"},
+        ]
     ),
     "inverted": lambda r: {"local": "n = cross(db, dt);", "sideways": r.random() < 0.5},
     "slope-scale": lost_factor,
     "slope-sign": lambda r: r.choice(
         [
-            {"local": f"n = normalize(vec3({r.choice(['rise', '-rise.x, rise.y', 'rise.x, -rise.y'])}, 1.0));", "shapes": ("plane",)},
+            {
+                "local": f"n = normalize(vec3({r.choice(['rise', '-rise.x, rise.y', 'rise.x, -rise.y'])}, 1.0));",
+                "shapes": ("plane",),
+            },
             {"local": "n = reflect(-n, normal);"},
         ]
     ),
     "axes-swapped": lambda r: {"local": f"n = {r.choice(['n.xzy', 'n.yxz', 'n.zyx', 'vec3(n.x, n.z, -n.y)'])};"},
-    "height-field-assumed": lambda r: {"local": "n = normal - rise.x * t - rise.y * b;", "sideways": True, "shapes": ("plane",)},
+    "height-field-assumed": lambda r: {
+        "local": "n = normal - rise.x * t - rise.y * b;",
+        "sideways": True,
+        "shapes": ("plane",),
+    },
     "step-too-large": long_step,
     "step-too-small": tiny_step,
-    "curvature-ignored": lambda r: {"local": f"n = cross({FROZEN.format('t')}, {FROZEN.format('b')});", "shapes": CURVED},
+    "curvature-ignored": lambda r: {
+        "local": f"n = cross({FROZEN.format('t')}, {FROZEN.format('b')});",
+        "shapes": CURVED,
+    },
     "border": lambda r: {
         "local": f"n = vec3(-({CLAMPED.format('t')}).z, -({CLAMPED.format('b')}).z, 0.004);",
         "shapes": ("plane",),
     },
-    "not-finite": lambda r: {"local": r.choice(["n = normalize(n * step(0.0, height(position)));", "n *= step(0.2, uv.x);"])},
+    "not-finite": lambda r: {
+        "local": r.choice(["n = normalize(n * step(0.0, height(position)));", "n *= step(0.2, uv.x);"])
+    },
     "not-unit": lambda r: {"slip": "", "result": f"{r.uniform(0.5, 0.9)} * normalize(mat3(T, B, N) * m)"},
     "green-flipped": lambda r: {"slip": "m.y = -m.y;"},
     "red-flipped": lambda r: {"slip": r.choice(["m.x = -m.x;", "T = -T;"])},
-    "srgb-decoded": lambda r: {"slip": f"m = 2.0 * {r.choice(['pow((c + 0.055) / 1.055, vec3(2.4))', 'pow(c, vec3(2.2))'])} - 1.0;"},
+    "srgb-decoded": lambda r: {
+        "slip": f"m = 2.0 * {r.choice(['pow((c + 0.055) / 1.055, vec3(2.4))', 'pow(c, vec3(2.2))'])} - 1.0;"
+    },
     "not-unpacked": lambda r: {"slip": "m = c;"},
     "handedness-ignored": lambda r: {"slip": "B = vMirror * cross(N, T);", "shapes": ("mesh",)},
     "tbn-transposed": lambda r: {"slip": "", "result": "normalize(m * mat3(T, B, N))"},
@@ -166,7 +185,11 @@ def random_shape(r, kind):
     """The scene's `shape`, its normal in GLSL, and half its side."""
     if kind == "plane":
         side = r.choice([2, 3, 4, 6])
-        return {"type": "plane", "size": [side, side], "segments": [r.choice([48, 64, 80])] * 2}, "vec3(0, 0, 1)", side / 2
+        return (
+            {"type": "plane", "size": [side, side], "segments": [r.choice([48, 64, 80])] * 2},
+            "vec3(0, 0, 1)",
+            side / 2,
+        )
     if kind == "sphere":
         return {"type": "sphere", "radius": round(r.uniform(0.8, 1.6), 2), "segments": [96, 48]}, "normalize(p)", 0
     if kind == "torus":
@@ -178,8 +201,11 @@ def random_shape(r, kind):
 def random_pose(r):
     scale = r.sample([r.uniform(0.6, 0.8), r.uniform(0.95, 1.15), r.uniform(1.4, 1.8)], 3)
     scale[0] *= r.choice([1, 1, -1])
-    return {"scale": scale, "rotate": [r.uniform(-35, 35), r.uniform(-35, 35), r.uniform(-180, 180)],
-            "translate": [r.uniform(-1, 1) for _ in range(3)]}
+    return {
+        "scale": scale,
+        "rotate": [r.uniform(-35, 35), r.uniform(-35, 35), r.uniform(-180, 180)],
+        "translate": [r.uniform(-1, 1) for _ in range(3)],
+    }
 
 
 def plant(r, cause):
@@ -199,11 +225,20 @@ def plant(r, cause):
         terms = [wave(r, r.uniform(0.15, 0.35)) for _ in range(r.randint(1, 3))]
         terms += [f"0.1 * fbm({r.uniform(1, 2):.2f} * p.xy, 2)"] * (r.random() < 0.3)
         sideways = f"vec3({wave(r, 0.3, 'cos')}, {wave(r, 0.3, 'cos')}, 0.0)" if fault.get("sideways") else "vec3(0.0)"
-        code = VERTEX.format(outward=outward, height=" + ".join(terms), sideways=sideways,
-                             local=fault.get("local", "").replace("SIDE", f"{side:.1f}"), carry=fault.get("carry", "normalMatrix * n"))
+        code = VERTEX.format(
+            outward=outward,
+            height=" + ".join(terms),
+            sideways=sideways,
+            local=fault.get("local", "").replace("SIDE", f"{side:.1f}"),
+            carry=fault.get("carry", "normalMatrix * n"),
+        )
         thing["shader"] = {"vertex": code, "space": fault.get("space", "view")}
     eye = [r.uniform(-4, 4), r.uniform(-5, -2), r.uniform(6, 9)]
-    return {"image": {"size": [128, 128]}, "camera": {"eye": eye, "target": [0, 0, 0], "up": [0, 0, 1]}, "objects": [thing]}, fault
+    return {
+        "image": {"size": [128, 128]},
+        "camera": {"eye": eye, "target": [0, 0, 0], "up": [0, 0, 1]},
+        "objects": [thing],
+    }, fault
 
 
 def trial(norma, seed, repeats):

@@ -102,18 +102,29 @@ def complaints(exact, numeric):
         "too much is excluded": vertices["excluded"] < 0.1 * vertices["count"],
         "its derivatives differ in fp32": vertices["max"] < 0.05,
         # Differences are wrong within a step of each tear.
-        "its derivatives are not the numeric ones": numeric["vertex"]["p50"] < 0.02 and numeric["vertex"]["over"] < 0.05,
+        "its derivatives are not the numeric ones": numeric["vertex"]["p50"] < 0.02
+        and numeric["vertex"]["over"] < 0.05,
     }
     return [complaint for complaint, held in checks.items() if not held]
 
 
 def disagreements(norma, seeds, env=None):
     """What is wrong, by seed."""
-    variants = [{"name": "exact", "normals": "auto"}, {"name": "numeric", "normals": {"method": "central", "step": 0.001}}]
+    variants = [
+        {"name": "exact", "normals": "auto"},
+        {"name": "numeric", "normals": {"method": "central", "step": 0.001}},
+    ]
     shape = {"type": "plane", "size": [2.03, 1.97], "segments": [23, 21]}
     for first in range(0, len(seeds), PER_SCENE):
-        objects = [{"name": str(seed), "shape": shape, "displace": f"{seed}.glsl"} for seed in seeds[first : first + PER_SCENE]]
-        scene = {"image": {"size": 8}, "tolerance": 0.1, "objects": objects, "variants": [{**each, "expect": "nothing"} for each in variants]}
+        objects = [
+            {"name": str(seed), "shape": shape, "displace": f"{seed}.glsl"} for seed in seeds[first : first + PER_SCENE]
+        ]
+        scene = {
+            "image": {"size": 8},
+            "tolerance": 0.1,
+            "objects": objects,
+            "variants": [{**each, "expect": "nothing"} for each in variants],
+        }
         norma.write(f"programs/{first}.yaml", json.dumps(scene))
     for seed in seeds:
         norma.write(f"programs/{seed}.glsl", program(seed))
@@ -137,7 +148,9 @@ if __name__ == "__main__":
         for seed, wrong in in_scratch_folder(range(start, min(start + 100, count))).items():
             # llvmpipe miscompiles some mixes of do-while and switch. Mesa's other software renderer gives a second opinion.
             confirmed = bool(in_scratch_folder([seed], {"GALLIUM_DRIVER": "softpipe"}))
-            print(f"program {seed}: {'; '.join(wrong)}{'' if confirmed else ' (but all holds on softpipe)'}", flush=True)
+            print(
+                f"program {seed}: {'; '.join(wrong)}{'' if confirmed else ' (but all holds on softpipe)'}", flush=True
+            )
             unexplained += confirmed
     print(f"{count} programs, {unexplained} unexplained disagreements")
     sys.exit(unexplained > 0)

@@ -43,7 +43,10 @@ def test_the_ci_job_fails_and_then_passes(norma):
 
 def test_the_own_shader_fails_and_then_passes(norma):
     swell, sea, derived = blocks("own-shader.md", "glsl")
-    command, (fix,), (failing, passing) = blocks("own-shader.md", "sh")[0], *(blocks("own-shader.md", language) for language in ("diff", "text"))
+    command, (fix,), (failing, passing) = (
+        blocks("own-shader.md", "sh")[0],
+        *(blocks("own-shader.md", language) for language in ("diff", "text")),
+    )
     norma.write("swell.glsl", swell)
     norma.write("sea.vert", sea)
     assert_prints(norma, command, 1, failing)

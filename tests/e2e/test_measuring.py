@@ -97,7 +97,9 @@ def test_curvature_counts_on_a_sphere(norma):
     """r = 1.5 + 0.2 y, so the normal leans by atan(0.2 sin(theta) / r)."""
     egg = displace("return p + n * (0.5 + 0.2 * p.y);")
     flat = {"method": "central", "step": 0.001, "curvature": False}
-    stale, curved, frozen = norma.measure(scene("original", {**flat, "curvature": True}, flat, shape=SPHERE, displace=egg))
+    stale, curved, frozen = norma.measure(
+        scene("original", {**flat, "curvature": True}, flat, shape=SPHERE, displace=egg)
+    )
     down = np.repeat(np.linspace(0, np.pi, 25), 49)
     lean = np.degrees(np.arctan(0.2 * np.sin(down) / (1.5 + 0.2 * np.cos(down))))
     assert_figures(stale["vertex"], lean)

@@ -81,7 +81,9 @@ def test_a_height_texture_is_followed_at_16_bits(norma):
     Image.fromarray(np.tile(np.arange(64, dtype=np.uint16) * 100, (64, 1))).save(norma.folder / "ramp.png")
     glsl = displace("return p + n * 10.0 * texture(heights, 0.25 + 0.5 * uv).r;", "uniform sampler2D heights;")
     uniforms = {"heights": {"image": "ramp.png", "wrap": "clamp"}}
-    (stale,) = norma.measure(scene("original", shape={"type": "plane", "segments": 9}, displace=glsl, uniforms=uniforms))
+    (stale,) = norma.measure(
+        scene("original", shape={"type": "plane", "segments": 9}, displace=glsl, uniforms=uniforms)
+    )
     want = np.degrees(np.arctan(10 * 100 / 65535 * 64 * 0.5 / 2))
     assert (stale["vertex"]["mean"], stale["vertex"]["max"]) == pytest.approx((want, want), abs=0.01)
 

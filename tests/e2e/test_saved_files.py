@@ -51,7 +51,9 @@ def test_the_way_of_saving_changes_nothing(norma, saving):
 
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
 def test_a_scene_may_be_utf_16(norma, encoding):
-    assert checked(norma, lambda text: ("\ufeff" + text).encode(encoding) if text == SCENE else text.encode()) == checked(norma)
+    assert checked(
+        norma, lambda text: ("\ufeff" + text).encode(encoding) if text == SCENE else text.encode()
+    ) == checked(norma)
 
 
 @pytest.mark.parametrize("name", ["SCENE.YAML", "scene.Yml", "la marée & 'co'.yaml"])
