@@ -63,7 +63,7 @@ static void evaluate(const inquiry *q, neighbours *near) {
     surface_point found[POINTS];
     for (size_t i = 0; i < POINTS; i++) {
         const base_point *centre = &q->witnesses[near->first + i / 4].base;
-        points[i] = neighbour_of(q, near->where, centre, i / 2 % 2, i % 2 ? -near->step : near->step);
+        points[i] = neighbour_of(q, near->where, centre, (int)(i / 2 % 2), i % 2 ? -near->step : near->step);
         points[i].n = near->frozen ? centre->n : points[i].n;
     }
     surface_evaluate_roughly(q->found->surface, points, POINTS, q->traits & AT_PIXELS, found);

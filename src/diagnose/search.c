@@ -41,8 +41,8 @@ static bool is_bold_factor(const theory *t) { return t->slips[0].kind->fits == F
 
 /* Keeps the theory if it leaves less than `bound`. Most are far off, which a few witnesses show. */
 static void consider(inquiry *q, theory t, double bound, theory_list *kept) {
-    for (size_t i = 0; i < t.count; i++)
-        if (t.slips[i].kind->fits && !theory_fit(q, &t, &t.slips[i]))
+    for (size_t i = 0; i < COUNT_OF(t.slips); i++)
+        if (t.slips[i].kind && t.slips[i].kind->fits && !theory_fit(q, &t, &t.slips[i]))
             return;
     if (theory_residual(q, &t, SCREENED_WITNESSES) > 3 * bound)
         return;

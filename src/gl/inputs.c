@@ -37,7 +37,7 @@ static scalar scalar_at(const uniform *value, size_t index, GLenum kind) {
 }
 
 static void set_numbers(gl_context *gl, GLint place, gl_layout layout, GLint elements, const uniform *value) {
-    size_t count = (size_t)(layout.rows * layout.columns * elements);
+    size_t count = (size_t)layout.rows * (size_t)layout.columns * (size_t)elements;
     scalar *data = NEW(scalar, count);
     for (size_t i = 0; i < count; i++)
         data[i] = scalar_at(value, i, layout.scalar);
@@ -149,7 +149,7 @@ static void set_constant_attribute(gl_context *gl, GLuint place, gl_layout layou
     for (int column = 0; column < layout.columns; column++) {
         scalar data[4] = {0};
         for (int row = 0; row < layout.rows; row++)
-            data[row] = scalar_at(value, (size_t)(column * layout.rows + row), layout.scalar);
+            data[row] = scalar_at(value, (size_t)column * (size_t)layout.rows + (size_t)row, layout.scalar);
         if (layout.scalar == GL_FLOAT)
             gl->VertexAttrib4fv(place + (GLuint)column, &data->f);
         else

@@ -42,6 +42,13 @@ static dvec3 face_normal(const method_input *in, const working_space *space, siz
     return dvec3_cross(dvec3_sub(corners[1], corners[0]), dvec3_sub(corners[2], corners[0]));
 }
 
+/* A sphere has a copy of each pole that no triangle uses: the last of its top row, and the first of its bottom one. */
+static size_t used_copy(const shape *base, size_t vertex) {
+    if (base->spec.kind != SHAPE_SPHERE)
+        return vertex;
+    return vertex == base->columns - 1 ? vertex - 1 : vertex == (base->rows - 1) * base->columns ? vertex + 1 : vertex;
+}
+
 bool method_mesh(const method_input *in, normals *out, error *err) {
     const mesh *geometry = in->object->base->mesh;
     const working_space space = method_working_space(in);
@@ -61,11 +68,7 @@ bool method_mesh(const method_input *in, normals *out, error *err) {
         }
     }
     for (size_t i = 0; i < geometry->vertex_count; i++) {
-        dvec3 sum = sums[welds ? welds[i] : i];
-        /* A sphere has a copy of each pole that no triangle uses; unwelded, it keeps its own normal. */
-        bool unused = dvec3_length(sum) == 0 && shape_vertex_point(in->object->base, i).pole;
-        sum = unused && i + 1 < geometry->vertex_count && i ? sums[i + 1 == in->object->base->columns ? i - 1 : i + 1]
-                                                            : sum;
+        dvec3 sum = sums[welds ? welds[i] : used_copy(in->object->base, i)];
         dvec3_store(out->at_vertices[i], dmat3_apply(space.normal_to_world, dvec3_normalize(sum)));
     }
     free(sums);

@@ -29,11 +29,13 @@ static dvec3 difference(const grid *g, size_t vertex, size_t place, size_t lengt
 bool method_grid(const method_input *in, normals *out, error *err) {
     const shape *base = in->object->base;
     const grid g = {in, method_working_space(in)};
-    for (size_t vertex = 0; vertex < base->columns * base->rows; vertex++) {
-        dvec3 right = difference(&g, vertex, vertex % base->columns, base->columns, 1, false);
-        dvec3 up = difference(&g, vertex, vertex / base->columns, base->rows, base->columns, in->spec->flip_y);
-        dvec3 normal = dvec3_normalize(base->type->rows_run_up ? dvec3_cross(right, up) : dvec3_cross(up, right));
-        dvec3_store(out->at_vertices[vertex], dmat3_apply(g.space.normal_to_world, normal));
+    for (size_t row = 0, vertex = 0; row < base->rows; row++) {
+        for (size_t column = 0; column < base->columns; column++, vertex++) {
+            dvec3 right = difference(&g, vertex, column, base->columns, 1, false);
+            dvec3 up = difference(&g, vertex, row, base->rows, base->columns, in->spec->flip_y);
+            dvec3 normal = dvec3_normalize(base->type->rows_run_up ? dvec3_cross(right, up) : dvec3_cross(up, right));
+            dvec3_store(out->at_vertices[vertex], dmat3_apply(g.space.normal_to_world, normal));
+        }
     }
     (void)err;
     return true;

@@ -56,8 +56,8 @@ SMOOTH_OPS(DEFINE_SMOOTH)
  * call that it cannot vectorise. */
 INLINE void find_wave(wave *restrict out, const lanes *angle) {
     int far = 0;
-    EACH_LANE out->twin[0][i] = sin(angle->twin[i].f);
-    EACH_LANE out->twin[1][i] = cos(angle->twin[i].f);
+    EACH_LANE out->twin[0][i] = sin((double)angle->twin[i].f);
+    EACH_LANE out->twin[1][i] = cos((double)angle->twin[i].f);
     EACH_LANE {
         double gap = angle->value[i] - angle->twin[i].f, square = gap * gap;
         double sine = gap * (1 - square * (1.0 / 6)), cosine = 1 - square * (0.5 - square * (1.0 / 24));

@@ -110,7 +110,7 @@ static word fold(tape_op op, word a, word b) {
 #define FOLD_STEPPED(id, glsl, operands, type, member, value)                                                          \
     case OP_##id: return (word){.member = (value)};
     switch (op) {
-        STEPPED_OPS(FOLD_STEPPED)
+        STEPPED_OPS(FOLD_STEPPED) // NOLINT(bugprone-branch-clone): some differ only in their type
     default: return fold_smooth(op, a.f, b.f);
     }
 }

@@ -7,11 +7,11 @@ typedef struct {
     dvec3 q, along[2]; /* the displaced position, and its derivatives along the base point's t and b */
     dvec3 detailed;    /* the unit normal, with relief if that was asked for */
     uint8_t excluded;  /* an `exclusion` */
+    bool doubtful;     /* it may lie on a crease or a tear */
 
     dvec3 output, twin; /* the position in the shader's own space, in fp64 and as fp32 gives it */
     double height;      /* of the relief, with its derivatives */
     double slope[2];
-    bool doubtful; /* it may lie on a crease or a tear */
 } surface_point;
 
 static inline dvec3 surface_point_normal(const surface_point *point) {

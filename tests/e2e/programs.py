@@ -12,6 +12,7 @@ from pathlib import Path
 from conftest import Norma
 
 PER_SCENE = 10
+EXPLAINED = {325: "llvmpipe 22.3 miscompiles its do-while and switch; test_language.py has that case, reduced."}
 
 # F, V, I and B stand for a float, vec3, int and bool. Every form is defined, and tame, for any operands.
 FORMS = {
@@ -108,7 +109,7 @@ def complaints(exact, numeric):
     return [complaint for complaint, held in checks.items() if not held]
 
 
-def disagreements(norma, seeds, env=None):
+def disagreements(norma, seeds):
     """What is wrong, by seed."""
     variants = [
         {"name": "exact", "normals": "auto"},
@@ -129,7 +130,7 @@ def disagreements(norma, seeds, env=None):
     for seed in seeds:
         norma.write(f"programs/{seed}.glsl", program(seed))
     found = {}
-    for result in norma.report("check", "programs", status=None, env=env)["results"]:
+    for result in norma.report("check", "programs", status=None)["results"]:
         assert "variants" in result, result["message"]
         for exact, numeric in zip(*(variant["objects"] for variant in result["variants"]), strict=True):
             found[int(exact["name"])] = complaints(exact, numeric)
@@ -137,20 +138,12 @@ def disagreements(norma, seeds, env=None):
     return {seed: wrong for seed, wrong in found.items() if wrong}
 
 
-def in_scratch_folder(seeds, env=None):
-    with tempfile.TemporaryDirectory() as folder:
-        return disagreements(Norma(Path(folder)), seeds, env)
-
-
 if __name__ == "__main__":
     count, unexplained = int(sys.argv[1]) if len(sys.argv) > 1 else 2000, 0
     for start in range(0, count, 100):
-        for seed, wrong in in_scratch_folder(range(start, min(start + 100, count))).items():
-            # llvmpipe miscompiles some mixes of do-while and switch. Mesa's other software renderer gives a second opinion.
-            confirmed = bool(in_scratch_folder([seed], {"GALLIUM_DRIVER": "softpipe"}))
-            print(
-                f"program {seed}: {'; '.join(wrong)}{'' if confirmed else ' (but all holds on softpipe)'}", flush=True
-            )
-            unexplained += confirmed
+        with tempfile.TemporaryDirectory() as folder:
+            for seed, wrong in disagreements(Norma(Path(folder)), range(start, min(start + 100, count))).items():
+                print(f"program {seed}: {'; '.join(wrong)}. {EXPLAINED.get(seed, '')}", flush=True)
+                unexplained += seed not in EXPLAINED
     print(f"{count} programs, {unexplained} unexplained disagreements")
     sys.exit(unexplained > 0)

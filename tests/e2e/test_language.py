@@ -51,3 +51,19 @@ def test_what_it_cannot_follow_is_an_error_with_its_line(norma, before, statemen
     norma.write("odd.yaml", scene("original", shape=SHAPE, displace="odd.glsl"))
     said = norma.run("check", "odd.yaml", status=2).stderr
     assert said.startswith("odd.glsl:3") and message in said
+
+
+def test_a_shader_that_the_driver_miscompiles_is_never_measured_wrongly(norma):
+    """llvmpipe 22.3 gets this wrong, and softpipe gets it right."""
+    glsl = displace("""
+        float a = p.y;
+        int k = int(floor(p.x + 1.213)), i = 0;
+        do { a = 0.7 * a + 0.2; } while (++i < abs(k) % 3);
+        switch (abs(k + k) % 4) { case 0: break; case 1: a += 1.0; case 3: a *= 2.0; break; default: a *= 3.0; }
+        return p + n * 0.1 * a;""")
+    slopes = 0.1 * np.array([0.7, 2.1, 0.49])[np.floor(np.linspace(-1, 1, 21) + 1.213).astype(int)]
+    want = pytest.approx(np.degrees(np.arctan(slopes)).mean(), abs=1e-4)
+    text = scene("original", shape=SHAPE, displace=glsl)
+    (usual,), (soft,) = (norma.measure(text, env=env, status=None) for env in ({}, {"GALLIUM_DRIVER": "softpipe"}))
+    assert soft["vertex"]["mean"] == want
+    assert usual["status"] == "inconclusive" or usual["vertex"]["mean"] == want

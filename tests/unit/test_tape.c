@@ -24,20 +24,20 @@ static const struct {
     [OP_LOG] = {.a = {0.05, 9}},
     [OP_LOG2] = {.a = {0.05, 9}},
     [OP_POW] = {.a = {0.05, 3}},
-    [OP_TEXEL] = {{0, 2.99}, {0, 1.99}},
-    [OP_INT_ADD] = {{-2e9, 2e9}, {-2e9, 2e9}},
-    [OP_INT_SUB] = {{-2e9, 2e9}, {-2e9, 2e9}},
-    [OP_INT_MUL] = {{-1e6, 1e6}, {-1e6, 1e6}},
-    [OP_INT_DIV] = {{-1e6, 1e6}, {1, 99}},
-    [OP_INT_MOD] = {{0, 1e6}, {1, 99}},
-    [OP_UINT_DIV] = {{-1e6, 1e6}, {1, 99}},
-    [OP_UINT_MOD] = {{-1e6, 1e6}, {1, 99}},
-    [OP_SHIFT_LEFT] = {{-1e6, 1e6}, {0, 31.9}},
-    [OP_SHIFT_RIGHT] = {{-1e6, 1e6}, {0, 31.9}},
-    [OP_SHIFT_SIGNED] = {{-1e6, 1e6}, {0, 31.9}},
-    [OP_BIT_AND] = {{-1e6, 1e6}, {-1e6, 1e6}},
-    [OP_BIT_OR] = {{-1e6, 1e6}, {-1e6, 1e6}},
-    [OP_BIT_XOR] = {{-1e6, 1e6}, {-1e6, 1e6}},
+    [OP_TEXEL] = {.a = {0, 2.99}, .b = {0, 1.99}},
+    [OP_INT_ADD] = {.a = {-2e9, 2e9}, .b = {-2e9, 2e9}},
+    [OP_INT_SUB] = {.a = {-2e9, 2e9}, .b = {-2e9, 2e9}},
+    [OP_INT_MUL] = {.a = {-1e6, 1e6}, .b = {-1e6, 1e6}},
+    [OP_INT_DIV] = {.a = {-1e6, 1e6}, .b = {1, 99}},
+    [OP_INT_MOD] = {.a = {0, 1e6}, .b = {1, 99}},
+    [OP_UINT_DIV] = {.a = {-1e6, 1e6}, .b = {1, 99}},
+    [OP_UINT_MOD] = {.a = {-1e6, 1e6}, .b = {1, 99}},
+    [OP_SHIFT_LEFT] = {.a = {-1e6, 1e6}, .b = {0, 31.9}},
+    [OP_SHIFT_RIGHT] = {.a = {-1e6, 1e6}, .b = {0, 31.9}},
+    [OP_SHIFT_SIGNED] = {.a = {-1e6, 1e6}, .b = {0, 31.9}},
+    [OP_BIT_AND] = {.a = {-1e6, 1e6}, .b = {-1e6, 1e6}},
+    [OP_BIT_OR] = {.a = {-1e6, 1e6}, .b = {-1e6, 1e6}},
+    [OP_BIT_XOR] = {.a = {-1e6, 1e6}, .b = {-1e6, 1e6}},
     [OP_TO_UINT] = {.a = {0, 4e9}},
     [OP_FROM_BITS] = {.a = {1e9, 1.1e9}},
 };
@@ -87,7 +87,8 @@ static trial trial_of(tape_op op) {
     for (int i = 0; i < LANES; i++) {
         for (int k = 0; k < 2; k++) {
             const double *range = k ? domains[op].b : domains[op].a;
-            made.points[i][k] = range[1] ? random_between(&seed, range[0], range[1]) : random_between(&seed, -3, 3);
+            made.points[i][k] =
+                (float)(range[1] != 0 ? random_between(&seed, range[0], range[1]) : random_between(&seed, -3, 3));
         }
     }
     return made;
@@ -98,7 +99,7 @@ static lanes evaluate(const trial *t, int output, const double shift[2]) {
     plan *p = plan_create(t->tape, &t->outputs[output], 1);
     evaluator *e = evaluator_create(p);
     for (int k = 0; k < 2; k++) {
-        lanes *input = evaluator_input(e, k);
+        lanes *input = evaluator_input(e, (size_t)k);
         for (int i = 0; i < LANES; i++) {
             input->twin[i].f = t->points[i][k];
             input->value[i] = t->points[i][k] + shift[k];
@@ -152,10 +153,10 @@ static void values_are_those_of_gl(void **state) {
     (void)state;
     for (tape_op op = OP_SELECT; op < OP_COUNT; op++) {
         trial t = trial_of(op);
-        float on_gl[LANES][4];
+        float on_gl[LANES][4] = {{0}};
         run_on_gl(&t, on_gl);
         lanes own = evaluate(&t, VALUE, in_place);
-        double tolerance = domains[op].error ? domains[op].error : 5e-6;
+        double tolerance = domains[op].error > 0 ? domains[op].error : 5e-6;
         for (int i = 0; i < LANES && op_table[op].type != TYPE_FLOAT; i++)
             require(&t, i, "the integer", own.twin[i].u, on_gl[i][0] + 65536.0 * on_gl[i][1], 0);
         for (int i = 0; i < LANES && op_table[op].type == TYPE_FLOAT; i++) {
@@ -216,7 +217,7 @@ static void a_flat_argument_survives_an_infinite_slope(void **state) {
         ref second = steep[k] == OP_POW ? tape_float(tp, 0.4) : steep[k] == OP_ATAN2 ? flat : 0;
         t.outputs[VALUE] = tape_binary(tp, steep[k], flat, second);
         tape_differentiate(tp, (const ref[]){tape_float(tp, 1), 0}, t.outputs, 1, &t.outputs[ALONG_A]);
-        float on_gl[LANES][4];
+        float on_gl[LANES][4] = {{0}};
         run_on_gl(&t, on_gl);
         lanes own = evaluate(&t, VALUE, in_place);
         for (int i = 0; i < LANES; i++)
