@@ -3,6 +3,7 @@
 import ctypes
 import os
 import subprocess
+import tempfile
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -36,8 +37,8 @@ def memory_now() -> float:
 def measure(command: list[str], env: dict[str, str], sample_memory: bool = False) -> Cost:
     """Sampling memory slows the command, so its times then mean nothing."""
     ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
-    cost, start = Cost(), time.perf_counter()
-    process = subprocess.Popen(command, env={**os.environ, **env}, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    log, cost, start = tempfile.TemporaryFile("w+"), Cost(), time.perf_counter()
+    process = subprocess.Popen(command, env={**os.environ, **env}, stdout=subprocess.DEVNULL, stderr=log)
     while True:
         try:
             pid, status, usage = os.wait4(-1, os.WNOHANG if sample_memory else 0)
@@ -51,5 +52,6 @@ def measure(command: list[str], env: dict[str, str], sample_memory: bool = False
         if pid == process.pid:
             cost.wall, process.returncode = time.perf_counter() - start, status
     if process.returncode:
-        raise SystemExit(f"bench: this failed: {' '.join(command)}")
+        log.seek(0)
+        raise SystemExit(f"{log.read()}bench: this failed: {' '.join(command)}")
     return cost

@@ -34,6 +34,7 @@ bool gl_capture(gl_context *gl, const gl_program *program, const gl_vertices *ve
         gl->BeginTransformFeedback(GL_POINTS);
         gl->DrawArrays(GL_POINTS, (GLint)first, (GLsizei)count);
         gl->EndTransformFeedback();
+        gl_submit(gl);
         const float *records = gl->MapBufferRange(GL_TRANSFORM_FEEDBACK_BUFFER, 0,
                                                   (GLsizeiptr)(count * stride * sizeof(float)), GL_MAP_READ_BIT);
         if (!records)

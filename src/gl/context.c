@@ -18,9 +18,9 @@ static bool start_platform(gl_context *gl, gl_backend backend, error *err) {
 }
 
 void gl_prepare_process(void) {
-    /* llvmpipe starts a thread for every core of the host, whatever the container's quota. */
+    /* llvmpipe starts a thread for every core of the host, whatever the container's quota. One core needs none. */
     char threads[16];
-    snprintf(threads, sizeof threads, "%d", parallel_cores());
+    snprintf(threads, sizeof threads, "%d", parallel_cores() > 1 ? parallel_cores() : 0);
     setenv("LP_NUM_THREADS", threads, false);
 }
 
@@ -70,6 +70,13 @@ json_t *gl_probe(gl_backend backend, error *err) {
     json_t *description = gl ? gl_describe(gl) : NULL;
     gl_close(gl);
     return description;
+}
+
+/* llvmpipe 22.3 may free a fence while a rasteriser thread is still signalling it, which corrupts the heap once in some
+ * thousand runs on a busy machine. A sync object, never deleted, keeps the fence alive as long as the context. */
+void gl_submit(gl_context *gl) {
+    gl->FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+    gl->Flush();
 }
 
 bool gl_check(gl_context *gl, const char *doing, error *err) {

@@ -10,7 +10,8 @@
     X(BindTexture) X(BindVertexArray) X(BufferData) X(ClearBufferfv) X(ClearBufferuiv) X(CompileShader) \
     X(CreateProgram) X(CreateShader) X(DeleteBuffers) X(DeleteProgram) X(DeleteShader) X(DeleteTextures) \
     X(DepthFunc) X(DepthMask) X(Disable) X(DisableVertexAttribArray) X(DrawArrays) X(DrawBuffers) X(DrawElements) \
-    X(Enable) X(EnableVertexAttribArray) X(EndTransformFeedback) X(Flush) X(FramebufferTexture2D) X(GenBuffers) \
+    X(Enable) X(EnableVertexAttribArray) X(EndTransformFeedback) X(FenceSync) X(Flush) \
+    X(FramebufferTexture2D) X(GenBuffers) \
     X(GenFramebuffers) X(GenTextures) X(GenVertexArrays) X(GetActiveAttrib) X(GetActiveUniform) \
     X(GetActiveUniformBlockiv) X(GetActiveUniformsiv) X(GetAttribLocation) X(GetError) X(GetProgramInfoLog) \
     X(GetProgramiv) X(GetShaderInfoLog) X(GetShaderiv) X(GetString) X(GetTransformFeedbackVarying) \

@@ -27,6 +27,7 @@ static void shade_batch(gl_context *gl, const gl_program *program, uniforms *val
     gl_use_program(gl, program, values);
     gl->Viewport(0, 0, ROW, (GLsizei)((count + ROW - 1) / ROW));
     gl->DrawArrays(GL_TRIANGLES, 0, 3);
+    gl_submit(gl);
     if (run->normals)
         read_samples(gl, GL_COLOR_ATTACHMENT0, GL_FLOAT, sizeof *run->normals, count, run->normals + first);
     if (run->colors)
@@ -77,6 +78,7 @@ bool raster_draw_user(gl_context *gl, const raster *drawn, const user_draw *draw
                    gl_upload_buffer(gl, draw->mesh->indices, draw->mesh->triangle_count * sizeof(uint32_t[3])));
     gl->DrawElements(GL_TRIANGLES, (GLsizei)(3 * part->triangle_count), GL_UNSIGNED_INT,
                      (const void *)(part->first_triangle * sizeof(uint32_t[3]))); // NOLINT(performance-no-int-to-ptr)
+    gl_submit(gl);
     float(*row)[4] = memory_new((size_t)drawn->width, sizeof *row);
     uint32_t width = (uint32_t)drawn->width;
     for (size_t i = 0; i < count; i++) {
@@ -102,6 +104,7 @@ image *raster_draw_lines(gl_context *gl, const raster *drawn, const line_end *en
     gl_feed_attributes(gl, program, &(gl_vertices){{attributes, COUNT_OF(attributes), 0}, end_count}, &(uniforms){0});
     gl->LineWidth(width);
     gl->DrawArrays(GL_LINES, 0, (GLsizei)end_count);
+    gl_submit(gl);
     image *lines = image_create(drawn->width, drawn->height, 4, IMAGE_U8);
     for (int y = 0; y < drawn->height; y++)
         gl->ReadPixels(0, drawn->height - 1 - y, drawn->width, 1, GL_RGBA, GL_UNSIGNED_BYTE,

@@ -69,3 +69,6 @@ typedef struct {
 } gl_layout;
 
 gl_layout gl_layout_of(GLenum type);
+
+/* Follows every draw. */
+void gl_submit(gl_context *gl);

@@ -22,7 +22,7 @@ typedef struct {
 static void flush(gl_context *gl, batch *pending) {
     gl->BufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(pending->count * sizeof(corner)), pending->corners, GL_STREAM_DRAW);
     gl->DrawArrays(GL_TRIANGLES, 0, (GLsizei)pending->count);
-    gl->Flush(); /* lets the driver's threads fill these while the next are set up */
+    gl_submit(gl); /* lets the driver's threads fill these while the next are set up */
     pending->count = 0;
 }
 
