@@ -32,9 +32,6 @@ gl_context *gl_open(gl_backend backend, error *err) {
     }
 #define GL_LOAD(name) gl->name = (__typeof__(gl->name))gl->platform.find("gl" #name);
     GL_FUNCTIONS(GL_LOAD)
-    GLuint vertex_array;
-    gl->GenVertexArrays(1, &vertex_array);
-    gl->BindVertexArray(vertex_array);
     gl->GenFramebuffers(1, &gl->framebuffer);
     gl->BindFramebuffer(GL_FRAMEBUFFER, gl->framebuffer);
     gl->GenBuffers(1, &gl->stream);

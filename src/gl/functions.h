@@ -9,7 +9,7 @@
     X(ActiveTexture) X(AttachShader) X(BeginTransformFeedback) X(BindBuffer) X(BindBufferBase) X(BindFramebuffer) \
     X(BindTexture) X(BindVertexArray) X(BufferData) X(ClearBufferfv) X(ClearBufferuiv) X(CompileShader) \
     X(CreateProgram) X(CreateShader) X(DeleteBuffers) X(DeleteProgram) X(DeleteShader) X(DeleteTextures) \
-    X(DepthFunc) X(DepthMask) X(Disable) X(DisableVertexAttribArray) X(DrawArrays) X(DrawBuffers) X(DrawElements) \
+    X(DeleteVertexArrays) X(DepthFunc) X(DepthMask) X(Disable) X(DrawArrays) X(DrawBuffers) X(DrawElements) \
     X(Enable) X(EnableVertexAttribArray) X(EndTransformFeedback) X(FenceSync) X(Flush) \
     X(FramebufferTexture2D) X(GenBuffers) \
     X(GenFramebuffers) X(GenTextures) X(GenVertexArrays) X(GetActiveAttrib) X(GetActiveUniform) \

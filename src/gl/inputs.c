@@ -5,7 +5,7 @@
 
 #include "gl/private.h"
 
-enum { LONGEST_NAME = 1024, LEAST_ATTRIBUTES = 16 };
+enum { LONGEST_NAME = 1024 };
 
 gl_layout gl_layout_of(GLenum type) {
     static const GLenum vectors[4][4] = {
@@ -158,8 +158,10 @@ static void set_constant_attribute(gl_context *gl, GLuint place, gl_layout layou
 }
 
 void gl_feed_attributes(gl_context *gl, const gl_program *program, const gl_vertices *arrays, const uniforms *values) {
-    for (GLuint place = 0; place < LEAST_ATTRIBUTES; place++)
-        gl->DisableVertexAttribArray(place);
+    /* A fresh one: Mesa lays out an often changed one in another way, and then compiles the shader again. */
+    gl->DeleteVertexArrays(1, &gl->vertex_array);
+    gl->GenVertexArrays(1, &gl->vertex_array);
+    gl->BindVertexArray(gl->vertex_array);
     GLint count = 0;
     gl->GetProgramiv(program->id, GL_ACTIVE_ATTRIBUTES, &count);
     for (GLuint i = 0; i < (GLuint)count; i++) {

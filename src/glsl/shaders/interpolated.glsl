@@ -1,5 +1,5 @@
 uniform samplerBuffer normaNormals;
 
 vec3 normaPixelNormal() {
-    return NORMA_BLEND(normaNormals).xyz;
+    return normaBlend(normaNormals).xyz;
 }

@@ -3,6 +3,7 @@ uniform mat4 normaToWorld;
 uniform vec4 normaEye;                       // w = 0 makes it a direction, for an orthographic camera
 uniform vec4 normaLightPlaces[NORMA_LIGHTS]; // likewise
 uniform vec4 normaLightColors[NORMA_LIGHTS]; // w is 1 / radius
+uniform int normaLightCount = NORMA_LIGHTS;  // so that the loop is compiled once, not unrolled
 uniform vec3 normaAmbient, normaDiffuse;
 uniform float normaSpecular, normaShininess;
 uniform bool normaKeepsLength; // a fragment shader's normal is lit as it is, so that a wrong length shows
@@ -39,7 +40,7 @@ float normaHighlight(vec3 n, vec3 toLight, vec3 toEye) {
 }
 
 vec4 normaShade(vec3 normal, out float arriving) {
-    vec4 position = vec4(NORMA_BLEND(normaPositions).xyz, 1.0);
+    vec4 position = vec4(normaBlend(normaPositions).xyz, 1.0);
     vec3 world = (normaToWorld * position).xyz, toEye = normalize(normaEye.xyz - normaEye.w * world);
     vec3 n = normaKeepsLength ? normal : normalize(normal);
     vec3 diffuse = normaDiffuse, specular = vec3(normaSpecular);
@@ -57,7 +58,7 @@ vec4 normaShade(vec3 normal, out float arriving) {
 
     vec3 color = normaAmbient * diffuse;
     arriving = 1.0;
-    for (int i = 0; i < NORMA_LIGHTS; i++) {
+    for (int i = 0; i < normaLightCount; i++) {
         vec3 toLight = normaLightPlaces[i].xyz - normaLightPlaces[i].w * world;
         float reach = max(0.0, 1.0 - length(toLight) * normaLightColors[i].w), strength = reach * reach;
         toLight = normalize(toLight);
