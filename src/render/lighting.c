@@ -26,20 +26,28 @@ static void store_vec4(double to[4], dvec3 xyz, double w) {
 }
 
 static void describe_lights(const stage *s, text *macros, uniforms *values) {
-    double places[4 * LIMIT_LIGHTS], colors[4 * LIMIT_LIGHTS], eye[4];
+    double places[4 * LIMIT_LIGHTS], colors[4 * LIMIT_LIGHTS];
+    bool any_point = false;
     size_t count = lighting_count(s);
     for (size_t i = 0; i < count; i++) {
         light_spec light = lighting_light(s, i);
-        store_vec4(places + 4 * i, light.vector, light.point);
+        store_vec4(places + 4 * i, light.point ? light.vector : dvec3_normalize(light.vector), light.point);
+        any_point |= light.point;
         store_vec4(colors + 4 * i, light.color, light.radius > 0 ? 1 / light.radius : 0);
     }
-    bool perspective = s->lens.height == 0;
-    store_vec4(eye, perspective ? s->lens.eye : dvec3_sub(s->lens.eye, s->lens.target), perspective);
-    text_format(macros, "#define NORMA_LIGHTS %zu\n", count);
+    text_format(macros, "#define NORMA_LIGHTS %zu\n%s", count, any_point ? "#define NORMA_POINT_LIGHTS\n" : "");
     uniforms_add_numbers(values, "normaLightPlaces", places, 4 * count);
     uniforms_add_numbers(values, "normaLightColors", colors, 4 * count);
-    uniforms_add_numbers(values, "normaEye", eye, 4);
+
     uniforms_add_vector(values, "normaAmbient", s->setting->ambient);
+}
+
+static void describe_view(const camera *lens, const raster *drawn, uniforms *values) {
+    double pitch = lens->height == 0 ? 2 * tan(lens->fov / 2 / DEGREES_PER_RADIAN) / drawn->height : 0;
+    dmat3 in_view = {
+        {-pitch, 0, 0}, {0, pitch, 0}, {pitch * (drawn->width - 1) / 2, -pitch * (drawn->height - 1) / 2, 1}};
+    uniforms_add_mat3(values, "normaPixelToEye", dmat3_mul(dmat3_transpose(camera_view(lens).linear), in_view));
+    uniforms_add_number(values, "normaWidth", drawn->width);
 }
 
 static void describe_material(const object *o, const mesh_part *part, text *macros, uniforms *values) {
@@ -58,9 +66,10 @@ static void describe_material(const object *o, const mesh_part *part, text *macr
     uniforms_add_image(values, "normaSpecularMap", specular_map, part->wrap);
 }
 
-void lighting_describe(const stage *s, const actor *a, size_t part, const shadow_map *shadow, text *macros,
-                       uniforms *values) {
+void lighting_describe(const stage *s, const raster *drawn, const actor *a, size_t part, const shadow_map *shadow,
+                       text *macros, uniforms *values) {
     describe_lights(s, macros, values);
+    describe_view(&s->lens, drawn, values);
     describe_material(a->object, &a->object->base->mesh->parts[part], macros, values);
     uniforms_add_affine(values, "normaToWorld", object_output_to_world(a->object, &s->lens));
     if (!shadow)

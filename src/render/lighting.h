@@ -8,5 +8,5 @@ size_t lighting_count(const stage *s);
 light_spec lighting_light(const stage *s, size_t index);
 
 /* Adds the macros to `macros` and the uniforms to `values`. `shadow` may be NULL. */
-void lighting_describe(const stage *s, const actor *a, size_t part, const shadow_map *shadow, text *macros,
-                       uniforms *values);
+void lighting_describe(const stage *s, const raster *drawn, const actor *a, size_t part, const shadow_map *shadow,
+                       text *macros, uniforms *values);

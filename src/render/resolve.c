@@ -9,6 +9,7 @@
 /* The samples of one part of one actor. */
 typedef struct {
     const resolver *how;
+    const raster *drawn;
     const actor *actor;
     const normals *computed;
     size_t part, first, count;
@@ -42,7 +43,7 @@ static bool shade(const patch *p, const sample_run *run, error *err) {
     describe_geometry(p, &values);
     text macros = {0};
     if (p->how->lit)
-        lighting_describe(s, p->actor, p->part, p->how->shadow, &macros, &values);
+        lighting_describe(s, p->drawn, p->actor, p->part, p->how->shadow, &macros, &values);
 
     glsl_source source = {0};
     source_begin(&source, &(glsl_source){0});
@@ -80,7 +81,7 @@ static bool paint(const patch *p, raster *drawn, error *err) {
 }
 
 /* Leaves normals in world space, with RASTER_UNWRITTEN as the fourth value of those that were discarded. */
-static bool run_own_fragment_shader(const patch *p, const raster *drawn, vec4_array *out, error *err) {
+static bool run_own_fragment_shader(const patch *p, vec4_array *out, error *err) {
     const stage *s = p->how->stage;
     object *o = p->actor->object;
     const gl_program *program = object_own_program(o, s->gl, err);
@@ -89,7 +90,7 @@ static bool run_own_fragment_shader(const patch *p, const raster *drawn, vec4_ar
     uniforms values = object_uniforms(o, &s->lens, true, p->part);
     gl_vertices fed = object_feed(o, s->gl, program, &o->arrays);
     const user_draw draw = {program, &fed, &values, o->base->mesh, p->part};
-    bool ok = raster_draw_user(s->gl, drawn, &draw, drawn->samples + p->first, p->count, out, err);
+    bool ok = raster_draw_user(s->gl, p->drawn, &draw, p->drawn->samples + p->first, p->count, out, err);
     for (size_t i = 0; i < p->count; i++) {
         out[i][3] = out[i][0] == RASTER_UNWRITTEN ? RASTER_UNWRITTEN : 1;
         for (int k = 0; k < 3; k++)
@@ -101,7 +102,8 @@ static bool run_own_fragment_shader(const patch *p, const raster *drawn, vec4_ar
     return ok;
 }
 
-static bool resolve_patch(const patch *p, const raster *drawn, const resolved *out, error *err) {
+static bool resolve_patch(const patch *p, const resolved *out, error *err) {
+    const raster *drawn = p->drawn;
     sample_run run = {.samples = drawn->samples + p->first,
                       .count = p->count,
                       .painted = drawn->painted ? (const vec4_array *)drawn->painted + p->first : NULL,
@@ -111,7 +113,7 @@ static bool resolve_patch(const patch *p, const raster *drawn, const resolved *o
         return shade(p, &run, err);
     vec4_array *given = NEW(vec4_array, p->count);
     run.given = (const vec4_array *)given;
-    bool ok = run_own_fragment_shader(p, drawn, given, err);
+    bool ok = run_own_fragment_shader(p, given, err);
     if (ok && (run.colors || p->how->shadow))
         ok = shade(p, &run, err);
     else if (run.normals)
@@ -133,10 +135,10 @@ bool resolve_samples(const resolver *how, raster *drawn, const resolved *out, er
         const actor *a = &how->stage->actors[i];
         for (size_t part = 0; part < a->object->base->mesh->part_count; part++) {
             const size_t *start = &drawn->starts[a->first_part + part];
-            const patch p = {how, a, &how->computed[i], part, start[0], start[1] - start[0]};
+            const patch p = {how, drawn, a, &how->computed[i], part, start[0], start[1] - start[0]};
             if (p.count && needs_paint && a->object->paint.module && !paint(&p, drawn, err))
                 return false;
-            if (p.count && !resolve_patch(&p, drawn, out, err))
+            if (p.count && !resolve_patch(&p, out, err))
                 return false;
         }
     }

@@ -18,7 +18,7 @@ float normaHeightSlope(vec2 uv, vec2 axis) {
 vec3 normaPixelNormal() {
     vec2 uv = normaPixelUv();
     vec2 slope = vec2(normaHeightSlope(uv, vec2(1.0, 0.0)), normaHeightSlope(uv, vec2(0.0, 1.0)));
-    vec3 n = normalize(normaBlend(normaFrameNormals).xyz);
+    vec3 n = normalize(NORMA_BLEND(normaFrameNormals).xyz);
     vec3 first = mat3(normaToObject) * normaEdge(1), second = mat3(normaToObject) * normaEdge(2);
     vec3 gradient = dot(slope, normaCornerUv(1) - normaCornerUv(0)) * cross(second, n) +
                     dot(slope, normaCornerUv(2) - normaCornerUv(0)) * cross(n, first);

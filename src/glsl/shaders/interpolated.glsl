@@ -1,5 +1,5 @@
 uniform samplerBuffer normaNormals;
 
 vec3 normaPixelNormal() {
-    return normaBlend(normaNormals).xyz;
+    return NORMA_BLEND(normaNormals).xyz;
 }

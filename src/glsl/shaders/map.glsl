@@ -23,8 +23,8 @@ vec3 normaReadMap() {
 
 vec3 normaPixelNormal() {
     vec3 m = normaHasMap ? normaReadMap() : vec3(0.0, 0.0, 1.0);
-    vec3 n = normalize(normaBlend(normaFrameNormals).xyz);
-    vec4 tangent = normaBlend(normaFrameTangents);
+    vec3 n = normalize(NORMA_BLEND(normaFrameNormals).xyz);
+    vec4 tangent = NORMA_BLEND(normaFrameTangents);
     vec3 t = normalize(tangent.xyz - dot(tangent.xyz, n) * n);
     float w = tangent.w < 0.0 && !normaIgnoreHandedness ? -1.0 : 1.0;
     if (normaObjectSpace && normaHasMap)

@@ -10,38 +10,23 @@ uniform mat4 normaToObject;
 layout(location = 0) out vec4 normaNormalAndLight; // w is how much of the first light arrives
 layout(location = 1) out vec4 normaColor;
 
-int normaIndex, normaFirstCorner;
+int normaIndex, normaPixel;
+ivec3 normaCorners;
 vec3 normaWeights;
 
-int normaVertex(int corner) {
-    return int(texelFetch(normaIndices, normaFirstCorner + corner).x);
-}
-
-// Every texelFetch in the text costs llvmpipe some 10 ms to compile, so this loop must not be unrolled.
-uniform int normaCornerCount = 3;
-
-vec4 normaBlend(samplerBuffer values, int stride, int offset) {
-    vec4 sum = vec4(0.0);
-    vec3 weights = normaWeights;
-    for (int corner = 0; corner < normaCornerCount; corner++, weights = weights.yzx)
-        sum += weights.x * texelFetch(values, stride * normaVertex(corner) + offset);
-    return sum;
-}
-
-vec4 normaBlend(samplerBuffer values) {
-    return normaBlend(values, 1, 0);
-}
+#define NORMA_AT(values, corner) texelFetch(values, normaCorners[corner])
+#define NORMA_BLEND(values) (mat3x4(NORMA_AT(values, 0), NORMA_AT(values, 1), NORMA_AT(values, 2)) * normaWeights)
 
 vec2 normaCornerUv(int corner) {
-    return texelFetch(normaVertices, 3 * normaVertex(corner) + 1).zw;
+    return texelFetch(normaVertices, 3 * normaCorners[corner] + 1).zw;
 }
 
 vec2 normaPixelUv() {
-    return normaBlend(normaVertices, 3, 1).zw;
+    return mat3x2(normaCornerUv(0), normaCornerUv(1), normaCornerUv(2)) * normaWeights;
 }
 
 vec3 normaEdge(int corner) {
-    return texelFetch(normaPositions, normaVertex(corner)).xyz - texelFetch(normaPositions, normaVertex(0)).xyz;
+    return NORMA_AT(normaPositions, corner).xyz - NORMA_AT(normaPositions, 0).xyz;
 }
 
 vec3 normaFromSrgb(vec3 value) {
@@ -55,11 +40,14 @@ vec4 normaPaint(vec3 p, vec2 uv);
 void main() {
     normaIndex = min(int(gl_FragCoord.y) * 512 + int(gl_FragCoord.x), normaLast);
     uvec4 seen = texelFetch(normaSamples, normaIndex);
-    normaFirstCorner = 3 * int(seen.y);
+    normaPixel = int(seen.x);
+    int first = 3 * int(seen.y);
+    normaCorners = ivec3(texelFetch(normaIndices, first).x, texelFetch(normaIndices, first + 1).x,
+                         texelFetch(normaIndices, first + 2).x);
     normaWeights.yz = uintBitsToFloat(seen.zw);
     normaWeights.x = 1.0 - normaWeights.y - normaWeights.z;
 #ifdef NORMA_PAINTING
-    normaNormalAndLight = normaPaint((normaToObject * vec4(normaBlend(normaPositions).xyz, 1.0)).xyz, normaPixelUv());
+    normaNormalAndLight = normaPaint((normaToObject * vec4(NORMA_BLEND(normaPositions).xyz, 1.0)).xyz, normaPixelUv());
 #else
     normaNormalAndLight = vec4(normaPixelNormal(), 1.0);
 #endif

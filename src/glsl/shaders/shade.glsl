@@ -1,9 +1,9 @@
 // Lambert, Phong and Blinn-Phong in linear light, for NORMA_LIGHTS lights. The first may cast a shadow.
 uniform mat4 normaToWorld;
-uniform vec4 normaEye;                       // w = 0 makes it a direction, for an orthographic camera
-uniform vec4 normaLightPlaces[NORMA_LIGHTS]; // likewise
+uniform mat3 normaPixelToEye;                // from (column, row, 1)
+uniform int normaWidth;
+uniform vec4 normaLightPlaces[NORMA_LIGHTS]; // w = 0 makes one a direction
 uniform vec4 normaLightColors[NORMA_LIGHTS]; // w is 1 / radius
-uniform int normaLightCount = NORMA_LIGHTS;  // so that the loop is compiled once, not unrolled
 uniform vec3 normaAmbient, normaDiffuse;
 uniform float normaSpecular, normaShininess;
 uniform bool normaKeepsLength; // a fragment shader's normal is lit as it is, so that a wrong length shows
@@ -40,8 +40,13 @@ float normaHighlight(vec3 n, vec3 toLight, vec3 toEye) {
 }
 
 vec4 normaShade(vec3 normal, out float arriving) {
-    vec4 position = vec4(normaBlend(normaPositions).xyz, 1.0);
-    vec3 world = (normaToWorld * position).xyz, toEye = normalize(normaEye.xyz - normaEye.w * world);
+    #if defined(NORMA_POINT_LIGHTS) || defined(NORMA_SHADOWS)
+    vec3 world = (normaToWorld * vec4(NORMA_BLEND(normaPositions).xyz, 1.0)).xyz;
+#else
+    vec3 world = vec3(0.0); // fetches are what llvmpipe is slowest to compile and to run
+#endif
+    int row = normaPixel / normaWidth;
+    vec3 toEye = normalize(normaPixelToEye * vec3(normaPixel - row * normaWidth, row, 1.0));
     vec3 n = normaKeepsLength ? normal : normalize(normal);
     vec3 diffuse = normaDiffuse, specular = vec3(normaSpecular);
 #ifdef NORMA_DIFFUSE_MAP
@@ -58,10 +63,14 @@ vec4 normaShade(vec3 normal, out float arriving) {
 
     vec3 color = normaAmbient * diffuse;
     arriving = 1.0;
-    for (int i = 0; i < normaLightCount; i++) {
+    for (int i = 0; i < NORMA_LIGHTS; i++) {
         vec3 toLight = normaLightPlaces[i].xyz - normaLightPlaces[i].w * world;
-        float reach = max(0.0, 1.0 - length(toLight) * normaLightColors[i].w), strength = reach * reach;
+        float strength = 1.0;
+#ifdef NORMA_POINT_LIGHTS
+        float reach = max(0.0, 1.0 - length(toLight) * normaLightColors[i].w);
+        strength = reach * reach;
         toLight = normalize(toLight);
+#endif
 #ifdef NORMA_SHADOWS
         if (i == 0)
             strength *= arriving = normaArriving(world, toLight);
