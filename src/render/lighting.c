@@ -1,7 +1,5 @@
 #include "render/lighting.h"
 
-#include "base/limits.h"
-
 /* In view space. The key stands well to one side, where it shows slopes best. */
 static const light_spec default_lights[] = {{.vector = {-0.65, 0.55, 0.52}, .color = {1, 0.97, 0.92}},
                                             {.vector = {0.75, -0.1, 0.5}, .color = {0.13, 0.15, 0.2}}};
@@ -18,28 +16,24 @@ light_spec lighting_light(const stage *s, size_t index) {
     return light;
 }
 
-static void store_vec4(double to[4], dvec3 xyz, double w) {
-    to[0] = xyz.x;
-    to[1] = xyz.y;
-    to[2] = xyz.z;
-    to[3] = w;
+static void define_vec4(text *macros, size_t index, dvec3 xyz, double w) {
+    text_format(macros, "%s vec4(%.8e, %.8e, %.8e, %.8e)", index ? "," : "", xyz.x, xyz.y, xyz.z, w);
 }
 
-static void describe_lights(const stage *s, text *macros, uniforms *values) {
-    double places[4 * LIMIT_LIGHTS], colors[4 * LIMIT_LIGHTS];
-    bool any_point = false;
+/* As constants: each uniform scalar costs llvmpipe 2 ms to compile, and directional lights then need no position. */
+static void describe_lights(const stage *s, text *macros) {
     size_t count = lighting_count(s);
+    text_format(macros, "#define NORMA_LIGHTS %zu\n#define NORMA_LIGHT_PLACES", count);
+    for (size_t i = 0; i < count; i++)
+        define_vec4(macros, i, lighting_light(s, i).vector, lighting_light(s, i).point);
+    text_add(macros, "\n#define NORMA_LIGHT_COLORS");
     for (size_t i = 0; i < count; i++) {
         light_spec light = lighting_light(s, i);
-        store_vec4(places + 4 * i, light.point ? light.vector : dvec3_normalize(light.vector), light.point);
-        any_point |= light.point;
-        store_vec4(colors + 4 * i, light.color, light.radius > 0 ? 1 / light.radius : 0);
+        define_vec4(macros, i, light.color, light.radius > 0 ? 1 / light.radius : 0);
     }
-    text_format(macros, "#define NORMA_LIGHTS %zu\n%s", count, any_point ? "#define NORMA_POINT_LIGHTS\n" : "");
-    uniforms_add_numbers(values, "normaLightPlaces", places, 4 * count);
-    uniforms_add_numbers(values, "normaLightColors", colors, 4 * count);
-
-    uniforms_add_vector(values, "normaAmbient", s->setting->ambient);
+    text_add(macros, "\n#define NORMA_AMBIENT");
+    define_vec4(macros, 0, s->setting->ambient, 0);
+    text_add(macros, "\n");
 }
 
 static void describe_view(const camera *lens, const raster *drawn, uniforms *values) {
@@ -68,7 +62,7 @@ static void describe_material(const object *o, const mesh_part *part, text *macr
 
 void lighting_describe(const stage *s, const raster *drawn, const actor *a, size_t part, const shadow_map *shadow,
                        text *macros, uniforms *values) {
-    describe_lights(s, macros, values);
+    describe_lights(s, macros);
     describe_view(&s->lens, drawn, values);
     describe_material(a->object, &a->object->base->mesh->parts[part], macros, values);
     uniforms_add_affine(values, "normaToWorld", object_output_to_world(a->object, &s->lens));

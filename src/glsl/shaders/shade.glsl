@@ -1,10 +1,10 @@
 // Lambert, Phong and Blinn-Phong in linear light, for NORMA_LIGHTS lights. The first may cast a shadow.
+const vec4 normaLightPlaces[NORMA_LIGHTS] = vec4[](NORMA_LIGHT_PLACES); // w = 0 makes one a direction
+const vec4 normaLightColors[NORMA_LIGHTS] = vec4[](NORMA_LIGHT_COLORS); // w is 1 / radius
 uniform mat4 normaToWorld;
-uniform mat3 normaPixelToEye;                // from (column, row, 1)
+uniform mat3 normaPixelToEye; // from (column, row, 1)
 uniform int normaWidth;
-uniform vec4 normaLightPlaces[NORMA_LIGHTS]; // w = 0 makes one a direction
-uniform vec4 normaLightColors[NORMA_LIGHTS]; // w is 1 / radius
-uniform vec3 normaAmbient, normaDiffuse;
+uniform vec3 normaDiffuse;
 uniform float normaSpecular, normaShininess;
 uniform bool normaKeepsLength; // a fragment shader's normal is lit as it is, so that a wrong length shows
 uniform sampler2D normaDiffuseMap, normaSpecularMap;
@@ -40,11 +40,7 @@ float normaHighlight(vec3 n, vec3 toLight, vec3 toEye) {
 }
 
 vec4 normaShade(vec3 normal, out float arriving) {
-    #if defined(NORMA_POINT_LIGHTS) || defined(NORMA_SHADOWS)
-    vec3 world = (normaToWorld * vec4(NORMA_BLEND(normaPositions).xyz, 1.0)).xyz;
-#else
-    vec3 world = vec3(0.0); // fetches are what llvmpipe is slowest to compile and to run
-#endif
+        vec3 world = (normaToWorld * vec4(NORMA_BLEND(normaPositions).xyz, 1.0)).xyz;
     int row = normaPixel / normaWidth;
     vec3 toEye = normalize(normaPixelToEye * vec3(normaPixel - row * normaWidth, row, 1.0));
     vec3 n = normaKeepsLength ? normal : normalize(normal);
@@ -61,16 +57,12 @@ vec4 normaShade(vec3 normal, out float arriving) {
     specular *= painted.a;
 #endif
 
-    vec3 color = normaAmbient * diffuse;
+    vec3 color = NORMA_AMBIENT.rgb * diffuse;
     arriving = 1.0;
     for (int i = 0; i < NORMA_LIGHTS; i++) {
-        vec3 toLight = normaLightPlaces[i].xyz - normaLightPlaces[i].w * world;
-        float strength = 1.0;
-#ifdef NORMA_POINT_LIGHTS
-        float reach = max(0.0, 1.0 - length(toLight) * normaLightColors[i].w);
-        strength = reach * reach;
+        vec3 toLight = normaLightPlaces[i].xyz - (normaLightPlaces[i].w > 0.0 ? world : vec3(0.0));
+        float reach = max(0.0, 1.0 - length(toLight) * normaLightColors[i].w), strength = reach * reach;
         toLight = normalize(toLight);
-#endif
 #ifdef NORMA_SHADOWS
         if (i == 0)
             strength *= arriving = normaArriving(world, toLight);
