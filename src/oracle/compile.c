@@ -40,6 +40,8 @@ static void report_first_error(const glsl_source *source, const char *log, spirv
     } else if (string_starts_with(what, "undeclared identifier")) {
         memcpy(result->undeclared, token, sizeof token);
         error_write_at(err, at, "'%s' is not declared; check its spelling, or declare it first", token);
+    } else if (strstr(what, "Missing entry point")) {
+        error_write_at(err, at, "this shader has no main(); give a complete shader, or a scene that ends in .yaml");
     } else if (*token) {
         error_write_at(err, at, "'%s': %s", token, what);
     } else {

@@ -53,6 +53,13 @@ static location place(const parser *p, yaml_mark_t mark) {
     return p->numbered ? (location){p->name, (int)mark.line + 1, (int)mark.column + 1} : (location){.file = p->name};
 }
 
+static location place_of_byte(const parser *p, size_t offset) {
+    yaml_mark_t mark = {0};
+    for (size_t i = 0; i < offset && i < p->size; i++)
+        mark.line += p->bytes[i] == '\n';
+    return place(p, mark);
+}
+
 /* The zeros that it skips are UTF-16's. */
 static bool line_starts_with_tab(const parser *p, size_t line) {
     size_t i = 0;
@@ -65,15 +72,19 @@ static bool line_starts_with_tab(const parser *p, size_t line) {
 
 static bool syntax_error(parser *p) {
     const yaml_parser_t *yaml = &p->yaml;
-    if (yaml->error == YAML_READER_ERROR) {
-        yaml_mark_t mark = {0};
-        for (size_t i = 0; i < yaml->problem_offset && i < p->size; i++)
-            mark.line += p->bytes[i] == '\n';
-        return error_at(p->err, place(p, mark), "this is not UTF-8 text (%s); save the file as UTF-8", yaml->problem);
-    }
+    if (yaml->error == YAML_READER_ERROR)
+        return error_at(p->err, place_of_byte(p, yaml->problem_offset),
+                        "this is not UTF-8 text (%s); save the file as UTF-8", yaml->problem);
     location at = place(p, yaml->problem_mark);
     if (line_starts_with_tab(p, yaml->problem_mark.line))
         return error_at(p->err, at, "this line is indented with a tab, which YAML forbids; use spaces");
+    const char *pasted = memmem(p->bytes, p->size, ":\u00a0", 3);
+    if (pasted)
+        return error_at(
+            p->err, place_of_byte(p, (size_t)(pasted - p->bytes)),
+            "this key is followed by a no-break space, as in text copied from a web page; type a plain one");
+    if (p->size >= 3 && !memcmp(p->bytes, "```", 3))
+        return error_at(p->err, at, "the file starts with a Markdown code fence; remove the ``` lines");
     return error_at(p->err, at, "invalid YAML: %s%s%s; check the brackets, quotes and indentation%s", yaml->problem,
                     yaml->context ? " " : "", yaml->context ? yaml->context : "",
                     yaml->flow_level ? ", and put quotes round GLSL inside { }" : "");

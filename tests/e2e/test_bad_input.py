@@ -15,6 +15,8 @@ FORWARD = "variants: [{normals: forward}]\n"
         ("", None, "objects"),
         ("objects: [\n", 2, "error"),
         (SPHERE + "\tname: ball\n", 3, "tab"),
+        ("title:\u00a0Ball\n" + SPHERE, 1, "no-break space"),
+        ("```yaml\n" + SPHERE + "```\n", 1, "code fence"),
         (SPHERE + "tolerence: 2\n", 3, "did you mean 'tolerance'"),
         (SPHERE + "title: a\ntitle: b\n", 4, "title"),
         (SPHERE + "format: 2\n", 3, "format"),
@@ -73,3 +75,8 @@ def test_a_damaged_map_is_an_error_but_a_missing_colour_is_a_warning(norma, cont
     assert "map.png" in norma.run("check", "bad.yaml", status=2).stderr
     norma.write("plain.yaml", SPHERE + "    material: {diffuse_map: gone.png}\nimage: {size: 16}\n")
     assert "gone.png" in norma.report("check", "plain.yaml")["results"][0]["warnings"][0]
+
+
+def test_an_empty_shader(norma):
+    norma.write("empty.vert", "")
+    assert "no main()" in norma.run("check", "empty.vert", status=2).stderr

@@ -7,6 +7,8 @@ import yaml
 from conftest import ROOT, Norma
 from PIL import Image
 
+pytestmark = pytest.mark.slow
+
 SCENES = {path.stem: yaml.safe_load(path.read_text()) for path in sorted((ROOT / "scenes").glob("*.yaml"))}
 
 
