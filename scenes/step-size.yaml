@@ -17,7 +17,7 @@ objects:
 variants:
   - name: lost
     title: Lost in rounding
-    normals: {method: central, step: 2e-7}
+    normals: {method: central, step: 0.0000002}
     expect: [vertex.invalid > 1000, cause == not-finite]
   - name: too-small
     title: Step too small
