@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from PIL import Image  # type: ignore[import, unused-ignore]
+from PIL import Image
 
 Json = dict[str, Any]
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import cause_pictures
-from PIL import Image  # type: ignore[import, unused-ignore]
+from PIL import Image
 
 Json = dict[str, Any]
 
