@@ -86,7 +86,12 @@ static bool add_include(includer *in, const char *argument, location at) {
         if (file_exists(path))
             return add_file(in, path, at);
     }
-    add_problem(in, at, arena_format(pool, "cannot find '%s' beside this file; name its folder with -I", name));
+    bool is_chunk = *argument == '<' && !strpbrk(name, "./");
+    add_problem(in, at,
+                arena_format(pool, "cannot find '%s' beside this file; name its folder with -I%s", name,
+                             is_chunk
+                                 ? " (three.js's chunks are not built in: save each from THREE.ShaderChunk as a file)"
+                                 : ""));
     return true;
 }
 

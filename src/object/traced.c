@@ -86,6 +86,8 @@ static void store_value(tape *t, const object *o, const uniforms *values, const 
             continue;
         if (named)
             to[i] = named_scalar(t, variable, i);
+        else if (!strcmp(variable->name, "gl_InstanceID")) /* one instance is drawn */
+            to[i] = tape_int(t, 0);
         else if (!value || !value->numbers)
             to[i] = unknown = unknown ? unknown : unknown_value(t, o, variable);
         else if (variable->kind == SCALAR_FLOAT)

@@ -60,6 +60,10 @@ char *values_missing_message(const object *o, const shader_variable *variable) {
     if (string_starts_with(name, "gl_"))
         return string_format("%s has no value between vertices, so the surface has no derivative; use position or uv",
                              name);
+    if (variable->storage == STORAGE_INPUT && (variable->columns > 1 || variable->rows == 1))
+        return string_format("the attribute '%s' has no value; give it a constant under 'attributes', or with --set "
+                             "objects.0.shader.attributes.%s=VALUE",
+                             name, name);
     if (variable->storage == STORAGE_INPUT)
         return string_format("the attribute '%s' has no value; bind it, as in --bind %s=position, or give it a "
                              "constant under 'attributes'",

@@ -114,3 +114,12 @@ def test_a_sweep_over_the_step_has_slopes_1_and_2(norma):
     tiny, fine, coarse = (np.array([each["vertex"]["mean"] for each in at["variants"]]) for at in report["results"])
     assert np.log10(coarse / fine) == pytest.approx([1, 2], abs=0.05)
     assert tiny[1] > 10 * fine[1]
+
+
+def test_an_instanced_shader_draws_its_first_instance(norma):
+    placed = "instanceMatrix * vec4(moved * float(1 + gl_InstanceID), 1.0)"
+    norma.write("a.vert", "attribute mat4 instanceMatrix;\n" + THREE.replace("vec4(moved, 1.0)", placed))
+    option = "objects.0.shader.attributes.instanceMatrix="
+    assert option in norma.run("check", "a.vert", status=2).stderr
+    poses = norma.variants("check", "a.vert", *SMALL, "--set", option + str(np.eye(4).tolist()))
+    assert poses["skewed"]["vertex"]["max"] < 0.001
