@@ -10,7 +10,7 @@ enum { LOOP_CAP = 4, MOST_OUTPUTS = 16 };
 static void give_values(const module *m, tape *t, ref *memory) {
     static uint8_t texels[] = {10, 200, 90, 30};
     static const image picture = {2, 2, 1, IMAGE_U8, texels};
-    for (const shader_variable *v = m->variables.items; v < m->variables.items + m->variables.count; v++) {
+    for (const shader_variable *v = m->variables.items; v && v < m->variables.items + m->variables.count; v++) {
         for (size_t i = 0; v->storage != STORAGE_OUTPUT && !v->initialised && i < v->count && i < 16; i++) {
             bool is_float = v->kind == SCALAR_FLOAT;
             memory[v->offset + i] =
@@ -54,7 +54,7 @@ static bool trace(const module *m, tape *t, ref *memory, error *err) {
         return false;
     ref outputs[2 * MOST_OUTPUTS] = {loops.overflow};
     size_t count = 1;
-    for (const shader_variable *v = m->variables.items; v < m->variables.items + m->variables.count; v++)
+    for (const shader_variable *v = m->variables.items; v && v < m->variables.items + m->variables.count; v++)
         for (size_t i = 0; v->storage == STORAGE_OUTPUT && i < v->count && count < MOST_OUTPUTS; i++)
             outputs[count++] = memory[v->offset + i];
     if (!trace_require_known(m, t, outputs, count, err))
