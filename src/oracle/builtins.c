@@ -183,6 +183,13 @@ bool trace_builtin(tracer *tr, instruction in, value out, ref *memory) {
     for (size_t k = 0; k < 3; k++)
         arguments[k] = tracer_operand(tr, in, FIRST_ARGUMENT + k);
     write_second_result(tr, in, arguments[0], memory);
+    if (function == GLSLstd450ModfStruct) { /* newer glslang's modf: the fractions, then the whole parts */
+        for (size_t i = 0, half = out.count / 2; i < half; i++) {
+            out.scalars[half + i] = trace_truncate(tr->tape, value_at(arguments[0], i));
+            out.scalars[i] = tape_binary(tr->tape, OP_SUB, value_at(arguments[0], i), out.scalars[half + i]);
+        }
+        return true;
+    }
     for (size_t i = 0; i < out.count; i++) {
         ref a = value_at(arguments[0], i), b = value_at(arguments[1], i), c = value_at(arguments[2], i);
         ref *result = &out.scalars[i];

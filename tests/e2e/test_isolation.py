@@ -115,7 +115,8 @@ def test_it_needs_no_environment_home_or_writable_working_folder(norma):
         for env in {}, {"HOME": scratch, "FONTCONFIG_FILE": "none.conf", "LC_ALL": "de_DE.UTF-8"}:
             done = subprocess.run(["./norma", "check", "a.yaml"], cwd=root, env=env, capture_output=True,
                                   preexec_fn=lambda: os.sched_setaffinity(0, one_core), **stranger)  # fmt: skip
-            assert (done.returncode, done.stderr) == (0, b"")
+            said = [line for line in done.stderr.splitlines() if b"for shader cache" not in line]  # Mesa 25's remark
+            assert (done.returncode, said) == (0, [])
             assert files_in(root / "out") == files_in(norma.folder / "out")
 
 
