@@ -36,12 +36,14 @@ static void describe_lights(const stage *s, text *macros) {
     text_add(macros, "\n");
 }
 
-static void describe_view(const camera *lens, const raster *drawn, uniforms *values) {
-    double pitch = lens->height == 0 ? 2 * tan(lens->fov / 2 / DEGREES_PER_RADIAN) / drawn->height : 0;
-    dmat3 in_view = {
-        {-pitch, 0, 0}, {0, pitch, 0}, {pitch * (drawn->width - 1) / 2, -pitch * (drawn->height - 1) / 2, 1}};
-    uniforms_add_mat3(values, "normaPixelToEye", dmat3_mul(dmat3_transpose(camera_view(lens).linear), in_view));
-    uniforms_add_number(values, "normaWidth", drawn->width);
+/* The way to the eye from a place in the picture, in widths from its top left. That suits the finer raster too. */
+static void describe_view(const camera *lens, text *macros) {
+    double height = lens->height == 0 ? 2 * tan(lens->fov / 2 / DEGREES_PER_RADIAN) : 0, width = height * lens->aspect;
+    const dvec3 in_view[3] = {{-width, 0, 0}, {0, width, 0}, {width / 2, -height / 2, 1}};
+    text_add(macros, "#define NORMA_TO_EYE");
+    for (size_t i = 0; i < 3; i++)
+        define_vec4(macros, i, dmat3_apply_transposed(camera_view(lens).linear, in_view[i]), 0);
+    text_add(macros, "\n");
 }
 
 static void describe_material(const object *o, const mesh_part *part, text *macros, uniforms *values) {
@@ -63,7 +65,8 @@ static void describe_material(const object *o, const mesh_part *part, text *macr
 void lighting_describe(const stage *s, const raster *drawn, const actor *a, size_t part, const shadow_map *shadow,
                        text *macros, uniforms *values) {
     describe_lights(s, macros);
-    describe_view(&s->lens, drawn, values);
+    describe_view(&s->lens, macros);
+    uniforms_add_number(values, "normaWidth", drawn->width);
     describe_material(a->object, &a->object->base->mesh->parts[part], macros, values);
     uniforms_add_affine(values, "normaToWorld", object_output_to_world(a->object, &s->lens));
     if (!shadow)

@@ -2,7 +2,6 @@
 const vec4 normaLightPlaces[NORMA_LIGHTS] = vec4[](NORMA_LIGHT_PLACES); // w = 0 makes one a direction
 const vec4 normaLightColors[NORMA_LIGHTS] = vec4[](NORMA_LIGHT_COLORS); // w is 1 / radius
 uniform mat4 normaToWorld;
-uniform mat3 normaPixelToEye; // from (column, row, 1)
 uniform int normaWidth;
 uniform vec3 normaDiffuse;
 uniform float normaSpecular, normaShininess;
@@ -42,7 +41,8 @@ float normaHighlight(vec3 n, vec3 toLight, vec3 toEye) {
 vec4 normaShade(vec3 normal, out float arriving) {
         vec3 world = (normaToWorld * vec4(NORMA_BLEND(normaPositions).xyz, 1.0)).xyz;
     int row = normaPixel / normaWidth;
-    vec3 toEye = normalize(normaPixelToEye * vec3(normaPixel - row * normaWidth, row, 1.0));
+    vec2 place = (vec2(normaPixel - row * normaWidth, row) + 0.5) / float(normaWidth);
+    vec3 toEye = normalize((mat3x4(NORMA_TO_EYE) * vec3(place, 1.0)).xyz);
     vec3 n = normaKeepsLength ? normal : normalize(normal);
     vec3 diffuse = normaDiffuse, specular = vec3(normaSpecular);
 #ifdef NORMA_DIFFUSE_MAP
