@@ -46,3 +46,6 @@ const char *gltf_uri_path(gltf_file *file, const char *uri);
  * it. Quantised values are scaled as the accessor says, and sparse ones put in place. */
 void *gltf_read_floats(gltf_file *file, const json_t *index, size_t components, size_t *count);
 uint32_t *gltf_read_indices(gltf_file *file, const json_t *index, size_t *count);
+
+/* Little-endian, at any alignment. */
+uint32_t gltf_load_u32(const uint8_t *bytes);
