@@ -4,7 +4,7 @@
 static const light_spec default_lights[] = {{.vector = {-0.65, 0.55, 0.52}, .color = {1, 0.97, 0.92}},
                                             {.vector = {0.75, -0.1, 0.5}, .color = {0.13, 0.15, 0.2}}};
 
-size_t lighting_count(const stage *s) {
+static size_t lighting_count(const stage *s) {
     return s->setting->light_count ? s->setting->light_count : COUNT_OF(default_lights);
 }
 

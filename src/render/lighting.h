@@ -4,7 +4,6 @@
 #include "render/shadow.h"
 
 /* The scene's own lights, or else a key and a fill that follow the camera. */
-size_t lighting_count(const stage *s);
 light_spec lighting_light(const stage *s, size_t index);
 
 /* Adds the macros to `macros` and the uniforms to `values`. `shadow` may be NULL. */

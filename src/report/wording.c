@@ -17,7 +17,7 @@ static const char *keep(arena *pool, text *built) {
     return copy;
 }
 
-const char *wording_degrees(arena *pool, double degrees) {
+static const char *wording_degrees(arena *pool, double degrees) {
     if (isnan(degrees))
         return "";
     if (degrees > 0 && degrees < 0.0001)
@@ -25,7 +25,7 @@ const char *wording_degrees(arena *pool, double degrees) {
     return arena_format(pool, "%.*f°", degrees == 0 ? 0 : degrees < 0.1 ? 4 : degrees < 1 ? 3 : 2, degrees);
 }
 
-const char *wording_share(arena *pool, double share) {
+static const char *wording_share(arena *pool, double share) {
     if (isnan(share))
         return "";
     if (share > 0 && share < 0.0001)

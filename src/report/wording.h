@@ -48,9 +48,6 @@ remark_list wording_result_remarks(arena *pool, const json_t *result);
 /* "vertex" or "pixel": the figures that the variant was judged by. */
 const char *wording_judged_at(const json_t *variant);
 
-const char *wording_degrees(arena *pool, double degrees);
-const char *wording_share(arena *pool, double share);
-
 /* A number, string or list as it would be typed. */
 const char *wording_value(arena *pool, const json_t *value);
 

@@ -83,7 +83,8 @@ size_t read_list(reader *r, const node *parent, const char *key, size_t most) {
     return list && !r->failed ? list->count : 0;
 }
 
-bool parse_number(const char *text, double *number) {
+/* Whether `text` is a whole decimal or hexadecimal number, such as 1, -2.5, .5 or 1e-2. */
+static bool parse_number(const char *text, double *number) {
     char *end;
     *number = strtod(text, &end);
     return end != text && !*end && isfinite(*number);

@@ -40,8 +40,6 @@ const char *read_first_key(const char *key);
 /* The members of the list at `key`, or 0 when it is absent. An empty list, or more than `most`, is an error. */
 size_t read_list(reader *r, const node *parent, const char *key, size_t most);
 
-/* Whether `text` is a whole decimal or hexadecimal number, such as 1, -2.5, .5 or 1e-2. */
-bool parse_number(const char *text, double *number);
 void read_scalar_number(reader *r, const node *value, const char *what, number_range range, double *number);
 
 /* These read `key` from the map `parent`. */
