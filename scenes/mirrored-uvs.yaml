@@ -3,7 +3,7 @@ title: Mirrored UVs
 description: >-
   The right half reuses the left half's texture, mirrored. Its bitangent is then the opposite of normal × tangent, which
   the tangent's w records. Leave w out and that half is lit upside down, so that its studs look like dents.
-image: {size: [480, 260], antialias: 2}
+image: {size: [520, 260], antialias: 2}
 camera: {eye: [0, 0, 6], target: [0, 0, 0], height: 2.1}
 lights:
   - {direction: [-0.2, 0.8, 0.6]}

@@ -2,7 +2,8 @@ format: 1
 title: Choosing the step
 description: >-
   The step of a finite difference is squeezed from both sides. Too small, and the neighbours differ by little more than
-  fp32 rounding, so the normals turn to noise. Too large, and they straddle the short waves, which are smoothed away.
+  fp32 rounding, so the normals turn to noise. Smaller still, it is lost altogether away from the origin, and leaves no
+  normal at all, which is drawn magenta. Too large, and the neighbours straddle the short waves, which are smoothed away.
 image: {size: [440, 330], antialias: 2}
 camera: {eye: [0, -24, 20], target: [0, -1.6, 0], up: [0, 0, 1], fov: 36}
 lights:

@@ -135,8 +135,10 @@ static char *take_line(const char **rest, bool last, canvas_style style) {
     }
     const char *ending = last ? "…" : "";
     length = longest_fit(start, ending, style);
-    size_t word_end = length;
-    while (word_end > 0 && start[word_end] != ' ' && !strchr("-/_", start[word_end - 1]))
+    /* A name such as wrong-space is broken only if it fills a line. */
+    const char *space = memrchr(start, ' ', length + 1);
+    size_t word_end = space ? (size_t)(space - start) : length;
+    while (!space && word_end > 0 && !strchr("-/_", start[word_end - 1]))
         word_end--;
     if (!last && word_end > 0)
         length = word_end;

@@ -188,6 +188,8 @@ static void text_wraps_within_its_lines(void **state) {
     assert_int_equal(canvas_text(NULL, "éééééééééééééééééééééééééééééééééééééé", 0, 0, style), 3);
     assert_near(canvas_text_width("é", style), canvas_text_width("e", style), 1e-9);
     assert_true(canvas_text_width("AV", style) < canvas_text_width("A", style) + canvas_text_width("V", style));
+    style.width = canvas_text_width("wrong-space", style) + 1;
+    assert_int_equal(canvas_text(NULL, "a wrong-space b", 0, 0, style), 3);
     style.width = 0.001;
     assert_int_equal(canvas_text(NULL, "\x80\x80\xff \xf0\x9f\xa6\x81\n", 0, 0, style), 3);
 }
