@@ -67,3 +67,10 @@ def test_a_shader_that_the_driver_miscompiles_is_never_measured_wrongly(norma):
     (usual,), (soft,) = (norma.measure(text, env=env, status=None) for env in ({}, {"GALLIUM_DRIVER": "softpipe"}))
     assert soft["vertex"]["mean"] == want
     assert usual["status"] == "inconclusive" or usual["vertex"]["mean"] == want
+
+
+@pytest.mark.parametrize("matrix", [[[0, 0.7], [0.2, 0]], [0, 0.2, 0.7, 0]])
+def test_a_nested_matrix_is_by_rows_and_a_flat_one_by_columns(norma, matrix):
+    glsl = displace("return p + n * m[0][1] * p.x;", "uniform mat2 m;")
+    (stale,) = norma.measure(scene("original", shape=SHAPE, displace=glsl, uniforms={"m": matrix}))
+    assert stale["vertex"]["mean"] == pytest.approx(np.degrees(np.arctan(0.2)), abs=1e-4)
