@@ -17,7 +17,7 @@ LIBS := -Wl,--as-needed $(shell pkg-config --libs $(PACKAGES) OpenEXR) \
 SOURCES := $(sort $(wildcard src/*/*.c))
 OBJECTS := $(SOURCES:src/%.c=$(BUILD)/obj/%.o) $(BUILD)/obj/embedded_files.o
 MAIN := $(BUILD)/obj/cli/main.o
-EMBEDDED := $(sort $(shell find src/glsl scenes -type f ! -name '*.[ch]') $(wildcard src/*/*.css src/*/*.js))
+EMBEDDED := $(sort $(shell find src/program scenes -type f ! -name '*.[ch]') $(wildcard src/*/*.css src/*/*.js))
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
 TEST_SUPPORT := $(filter-out tests/unit/test_%,$(wildcard tests/unit/*.c))
 
@@ -38,7 +38,7 @@ $(BUILD)/obj/%.o: src/%.c
 	@$(CC) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
 
 # The oracle's loops are written to be vectorised, which older compilers only do when asked.
-$(BUILD)/obj/oracle/evaluate.o: FLOATS += -ftree-vectorize -funroll-loops
+$(BUILD)/obj/tape/evaluate.o: FLOATS += -ftree-vectorize -funroll-loops
 
 $(BUILD)/obj/embedded_files.o: $(EMBEDDED) $(sort $(dir $(EMBEDDED))) scripts/embed
 	@mkdir -p $(@D)

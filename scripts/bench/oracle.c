@@ -4,7 +4,7 @@
 #include <time.h>
 
 #include "base/parallel.h"
-#include "surface/private.h"
+#include "reference/private.h"
 
 static double now(void) {
     struct timespec time;
@@ -39,7 +39,7 @@ static double rate_of_reference(surface *s, const mesh_sample *seen, size_t coun
 int main(int argc, char **argv) {
     parallel_limit_cores(1);
     arena pool = {0};
-    error err = {.message = "usage: oracle FILE.glsl [NAME=VALUE]"};
+    error err = {.reason = "usage: oracle FILE.glsl [NAME=VALUE]"};
     scene_overrides overrides = {0};
     if (argc > 2)
         LIST_ADD(overrides.uniforms, argv[2]);
@@ -47,7 +47,7 @@ int main(int argc, char **argv) {
     object *o = read ? object_load(read->variants->setting->objects, &overrides, json_array(), &err) : NULL;
     surface *s = o ? surface_create(o, &(camera){.eye = {0, 0, 5}, .up = {0, 1, 0}}, &err) : NULL;
     if (!s) {
-        fprintf(stderr, "%s\n", err.message);
+        fprintf(stderr, "%s\n", error_describe(&err).text);
         return 2;
     }
     size_t count = o->base->mesh->triangle_count;

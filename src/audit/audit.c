@@ -47,9 +47,9 @@ static void add_verdict(const auditing *job, json_t *result) {
     const finding_list *findings = &job->findings;
     finding_severity failing = job->request->strict ? SEVERITY_WARNING : SEVERITY_ERROR;
     bool fails = findings->found.count && findings->found.items[0].severity >= failing;
-    json_object_set_new(result, "status", json_string(job->failure ? "error" : fails ? "fail" : "pass"));
-    if (job->failure)
-        json_object_set_new(result, "message", json_text(job->failure));
+    json_object_set_new(result, "status", json_string(job->failure.kind ? "error" : fails ? "fail" : "pass"));
+    if (job->failure.kind)
+        json_object_update_new(result, json_from_error(&job->failure));
     json_object_set_new(result, "findings", findings_to_json(findings));
 }
 

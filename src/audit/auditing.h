@@ -9,7 +9,7 @@ typedef struct {
     bool green_down;
     finding_list findings;
     sheet_subject subject;
-    const char *failure; /* why the audit is incomplete, if it is */
+    error failure; /* why the audit is incomplete, if it is */
 } auditing;
 
 /* Both fill in the findings and the subject, or fail when the input cannot be read. */

@@ -15,12 +15,10 @@ typedef struct {
  * and a glTF texture may have its source in an extension. */
 static void report_unreadable(auditing *job, const model_material *material, const error *fault, const char *where) {
     bool needed = !material->normal.source->unlisted && !material->normal_may_be_height;
-    const char *reason = strstr(fault->message, "error: ");
     finding item = {FINDING_MAP_UNREADABLE, needed ? SEVERITY_ERROR : SEVERITY_WARNING, 1, .where = where};
-    item.message = arena_format(&job->findings.pool, "The map was not judged: %s.",
-                                reason ? reason + strlen("error: ") : fault->message);
-    if (findings_add(&job->findings, item) && needed && !job->failure)
-        job->failure = arena_format(&job->findings.pool, "%s", fault->message);
+    item.message = arena_format(&job->findings.pool, "The map was not judged: %s.", fault->reason);
+    if (findings_add(&job->findings, item) && needed && !job->failure.kind)
+        job->failure = *fault;
 }
 
 static void open_map(auditing *job, const model_image *source, map_record *record) {

@@ -3,7 +3,7 @@
 
 #include "audit/finding.h"
 #include "audit/map.h"
-#include "mesh/model.h"
+#include "model/model.h"
 
 typedef struct {
     float normal[3]; /* unit, from the winding; zero with no area */

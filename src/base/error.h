@@ -16,13 +16,25 @@ typedef struct {
 
 typedef struct {
     error_kind kind;
-    char message[2048]; /* one line, ready to print */
+    char file[1024]; /* "" when the fault has no place in a file */
+    int line, column;
+    char reason[2048]; /* one line */
 } error;
 
-/* "norma: error: ...", for what has no place in a file. */
+typedef struct {
+    char text[3200];
+} error_line;
+
+/* "FILE:LINE:COLUMN: error: REASON", or "norma: error: REASON", ready to print. */
+error_line error_describe(const error *err);
+
+/* The same without the word "error", for a fault that the run survives. */
+error_line error_as_warning(const error *err);
+
+/* For what has no place in a file. */
 PRINTF_LIKE(3) void error_write(error *err, error_kind kind, const char *format, ...);
 
-/* "FILE:LINE:COLUMN: error: ...", always ERR_INPUT. */
+/* Always ERR_INPUT. */
 PRINTF_LIKE(3) void error_write_at(error *err, location at, const char *format, ...);
 
 static inline bool error_false(void) { return false; }

@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "base/text.h"
@@ -45,4 +46,21 @@ const char *json_get_text(const json_t *object, const char *key) {
 double json_get_number(const json_t *object, const char *key) {
     const json_t *member = json_object_get(object, key);
     return json_is_number(member) ? json_number_value(member) : (double)NAN;
+}
+
+json_t *json_from_error(const error *err) {
+    return json_pack("{ss so so so* so* so*}", "fault", err->kind == ERR_MACHINE ? "machine" : "input", "message",
+                     json_text(error_describe(err).text), "reason", json_text(err->reason), "file",
+                     *err->file ? json_text(err->file) : NULL, "line", err->line ? json_integer(err->line) : NULL,
+                     "column", err->column ? json_integer(err->column) : NULL);
+}
+
+error json_to_error(const json_t *object) {
+    error err;
+    const location at = {json_get_text(object, "file"), (int)json_integer_value(json_object_get(object, "line")),
+                         (int)json_integer_value(json_object_get(object, "column"))};
+    /* Reports of the first release have only the whole message. */
+    error_write_at(&err, at, "%s", json_get_text(object, json_object_get(object, "reason") ? "reason" : "message"));
+    err.kind = strcmp(json_get_text(object, "fault"), "machine") ? ERR_INPUT : ERR_MACHINE;
+    return err;
 }

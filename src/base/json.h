@@ -14,6 +14,10 @@ PRINTF_LIKE(1) json_t *json_format(const char *format, ...);
 json_t *json_figure(double value);
 json_t *json_vector(dvec3 vector);
 
+/* An error as {fault, message, reason, file, line, column}, which is how workers and reports carry it, and back. */
+json_t *json_from_error(const error *err);
+error json_to_error(const json_t *object);
+
 /* The member's string, or "" when there is none. */
 const char *json_get_text(const json_t *object, const char *key);
 

@@ -51,7 +51,7 @@ static level measure_pixels(const trial *t, const mesh_sample **worst) {
 
 static bool is_judged_at_pixels(const trial *t, size_t index) {
     const object *o = t->stage->actors[index].object;
-    return t->computed[index].judged_at_pixels || o->relief.module || object_has_normal_map(o);
+    return t->computed[index].judged_at_pixels || o->relief || object_has_normal_map(o);
 }
 
 static void add_causes(const trial *t, size_t index, const level *judged, json_t *causes, json_t *notes) {

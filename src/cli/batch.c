@@ -63,7 +63,7 @@ static void remove_unfinished(const char *root, const char *name, pid_t worker) 
 static void tidy(void *context, size_t job, pid_t worker) {
     const batch *run = context;
     remove_unfinished(run->opts->out, input_of(run, job)->name, worker);
-    if (run->opts->update)
+    if (run->opts->update && run->opts->reference)
         remove_unfinished(run->opts->reference, input_of(run, job)->name, worker);
 }
 

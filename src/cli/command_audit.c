@@ -38,7 +38,7 @@ const command command_audit = {
     .operands = "INPUT...",
     .least_operands = 1,
     .most_operands = SIZE_MAX,
-    .option_groups = OPTIONS_TO_RUN_INPUTS | OPTIONS_AUDIT | OPTIONS_SHARD,
+    .option_groups = OPTIONS_TO_RUN_INPUTS | OPTIONS_AUDIT | OPTIONS_STRICT | OPTIONS_GREEN | OPTIONS_SHARD,
     .summary = "find faults in the normals, tangents and normal maps of assets",
     .details = "Checks models (glTF, GLB, OBJ, FBX, PLY, STL, Collada), normal-map images, or folders of them.\n"
                "Findings that are errors fail the run.",

@@ -21,7 +21,7 @@ static json_t *describe_backend(gl_backend backend, double timeout) {
     json_t *described = json_pack("{ss}", "backend", gl_backend_names[backend]);
     json_t *gl = workers_run_one(probe, &backend, gl_backend_names[backend], timeout, &err);
     json_object_set_new(described, "works", json_boolean(gl));
-    json_object_update_new(described, gl ? gl : json_pack("{so}", "message", json_text(err.message)));
+    json_object_update_new(described, gl ? gl : json_from_error(&err));
     return described;
 }
 
@@ -44,10 +44,10 @@ static void print_text(json_t *info) {
     printf("norma " NORMA_VERSION ", with %d core%s to use\n\nBack ends\n", parallel_cores(),
            parallel_cores() == 1 ? "" : "s");
     EACH (backend, info, "backends") {
-        const char *message = json_get_text(backend, "message"), *reason = strstr(message, "error: ");
+        const char *reason = json_get_text(backend, "reason");
         printf("  %-8s  ", json_get_text(backend, "backend"));
-        if (reason)
-            printf("does not work: %s\n", reason + strlen("error: "));
+        if (*reason)
+            printf("does not work: %s\n", reason);
         else
             printf("works: %s; OpenGL %s\n", json_get_text(backend, "renderer"), json_get_text(backend, "version"));
     }

@@ -110,6 +110,6 @@ int main(int argc, char **argv) {
     if ((fflush(stdout) || ferror(stdout)) && !err.kind)
         error_write(&err, ERR_MACHINE, "cannot write to standard output: %s", strerror(errno));
     if (err.kind)
-        console_message(err.message);
+        console_message(error_describe(&err).text);
     return (int)err.kind > status ? (int)err.kind : status;
 }

@@ -137,9 +137,14 @@ static bool read_reference_tolerance(const option *row, const char *value, optio
 static const option table[] = {
     {"--vary", NULL, "KEY=VALUES", OPTIONS_SWEEP, STRING(vary), "a scene key or uniform, and V1,V2,... or FROM..TO:N"},
     {"--log", NULL, NULL, OPTIONS_SWEEP, SWITCH(log), "space the values of FROM..TO:N by equal ratios"},
-    {"--strict", NULL, NULL, OPTIONS_AUDIT, SWITCH(strict), "fail on warnings too"},
+    {"--frame", NULL, "N", OPTIONS_CAPTURE, STRING(frames), "the frames to judge: N, a list N,M or a range N..M"},
+    {"--save", NULL, "DIR", OPTIONS_CAPTURE, STRING(save), "keep the capture, for 'norma check DIR'"},
+    {"--strict", NULL, NULL, OPTIONS_STRICT, SWITCH(strict), "fail on warnings and accepted approximations too"},
+    {"--fix", NULL, NULL, OPTIONS_FIX, SWITCH(fix), "apply the patch that norma has proved to the shader's file"},
+    {"--baseline", NULL, "FILE", OPTIONS_AUDIT, STRING(baseline), "findings recorded in FILE do not fail"},
+    {"--exclude", NULL, "GLOB", OPTIONS_EXCLUDE, REPEATED(excluded), "leave out the inputs that match"},
     {"--ignore", NULL, "ID", OPTIONS_AUDIT, read_ignore, offsetof(options, ignored), "drop the findings with this id"},
-    {"--green", NULL, "up|down", OPTIONS_AUDIT, read_green, 0, "the convention that maps should have (models: up)"},
+    {"--green", NULL, "up|down", OPTIONS_GREEN, read_green, 0, "the convention that maps should have (models: up)"},
     {"--out", "-o", "DIR", OPTIONS_OUT, STRING(out), "the folder for reports and pictures (out)"},
     {"--json", NULL, NULL, OPTIONS_JSON, SWITCH(json), "print JSON instead of the table"},
     {"--images", NULL, "LIST", OPTIONS_IMAGES, read_images, 0,
@@ -161,7 +166,8 @@ static const option table[] = {
      "judge this fragment shader's colour instead"},
     {"--poses", NULL, "LIST", OPTIONS_SHADER, STRING(overrides.poses), "of identity,skewed,mirrored (all three)"},
     {"--reference", NULL, "DIR", OPTIONS_STORED, STRING(reference), "also compare with the references stored in DIR"},
-    {"--update", NULL, NULL, OPTIONS_STORED, SWITCH(update), "store the references instead of comparing"},
+    {"--update", NULL, NULL, OPTIONS_STORED | OPTIONS_AUDIT, SWITCH(update),
+     "store the references or the baseline instead of comparing"},
     {"--reference-tolerance", NULL, "NAME=N", OPTIONS_STORED, read_reference_tolerance, 0,
      "allow more or less change: degrees, relative, levels or pixels"},
     {"--jobs", "-j", "N", OPTIONS_JOBS, read_jobs, 0, "how many inputs run at once (one for each core)"},
@@ -234,23 +240,24 @@ bool options_parse(options *opts, const char *command_name, unsigned groups, cha
         .reference_tolerances = stored_default_tolerances,
         .timeout = 300,
     };
-    bool only_operands = false;
     for (; *arguments; arguments++) {
-        if (only_operands || **arguments != '-')
+        if (opts->after_dashes || **arguments != '-')
             LIST_ADD(opts->operands, *arguments);
         else if (!strcmp(*arguments, "--"))
-            only_operands = true;
+            opts->after_dashes = arguments + 1;
         else if (!read_option(opts, groups, &arguments, err))
             return false;
     }
-    if (opts->update && !opts->reference)
-        return error_set(err, ERR_INPUT, "--update needs to know where to store; add --reference DIR");
+    if (opts->update && !opts->reference && !opts->baseline)
+        return error_set(err, ERR_INPUT, "--update needs to know where to store; add %s",
+                         groups & OPTIONS_AUDIT ? "--baseline FILE" : "--reference DIR");
     return true;
 }
 
 void options_free(options *opts) {
     free(opts->operands.items);
     free(opts->ignored.items);
+    free(opts->excluded.items);
     free(opts->overrides.sets.items);
     free(opts->overrides.uniforms.items);
     free(opts->overrides.include_dirs.items);

@@ -23,6 +23,11 @@ typedef enum {
     OPTIONS_JOBS = 1 << 12,
     OPTIONS_TIMEOUT = 1 << 13,
     OPTIONS_SHARD = 1 << 14,
+    OPTIONS_STRICT = 1 << 15,
+    OPTIONS_FIX = 1 << 16,
+    OPTIONS_CAPTURE = 1 << 17,
+    OPTIONS_GREEN = 1 << 18,
+    OPTIONS_EXCLUDE = 1 << 19,
 
     OPTIONS_TO_RUN_INPUTS = OPTIONS_OUT | OPTIONS_JSON | OPTIONS_IMAGES | OPTIONS_JOBS | OPTIONS_TIMEOUT,
     OPTIONS_TO_RUN_SCENES =
@@ -33,6 +38,7 @@ typedef enum {
 typedef struct {
     const char *command;
     string_list operands;
+    char *const *after_dashes; /* what follows "--", which is among the operands too; NULL when there is none */
     bool help;
 
     const char *out;
@@ -48,9 +54,11 @@ typedef struct {
     const char *vary;
     bool log;
 
-    bool strict;
-    const char *green;
-    string_list ignored;
+    bool strict, fix;
+    const char *green, *baseline;
+    string_list ignored, excluded;
+
+    const char *frames, *save; /* NULL when not given */
 
     int jobs;                     /* 0: one for each core */
     double timeout;               /* seconds; 0: none */

@@ -51,8 +51,7 @@ static _Noreturn void serve(const workload *load, size_t job, pid_t parent, int 
     memory_prepare_process();
     error err = {0};
     json_t *answer = load->work(load->context, job, &err);
-    json_t *reply = answer ? json_pack("{so}", "answer", answer)
-                           : json_pack("{si so}", "kind", err.kind, "message", json_text(err.message));
+    json_t *reply = answer ? json_pack("{so}", "answer", answer) : json_from_error(&err);
     char *bytes = json_dumps(reply, JSON_COMPACT);
     bool sent = bytes && dprintf(pipe, "%s", bytes) >= 0;
     free(bytes);
@@ -123,8 +122,7 @@ static void collect(pool *workers, worker *place) {
     if (status || !reply) {
         explain_death(status, load->blamed(load->context, job), &err);
     } else if (!(answer = json_incref(json_object_get(reply, "answer")))) {
-        err.kind = json_integer_value(json_object_get(reply, "kind")) == ERR_MACHINE ? ERR_MACHINE : ERR_INPUT;
-        snprintf(err.message, sizeof err.message, "%s", json_get_text(reply, "message"));
+        err = json_to_error(reply);
     }
     json_decref(reply);
     load->finish(load->context, job, answer, &err);

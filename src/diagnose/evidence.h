@@ -2,7 +2,7 @@
  * text. */
 #pragma once
 
-#include "surface/surface.h"
+#include "reference/surface.h"
 
 /* One object's samples, at the level where it is judged. */
 typedef struct {
@@ -29,7 +29,7 @@ static inline const uint32_t *evidence_corners(const evidence *found, size_t sam
 }
 
 static inline bool evidence_has_detail(const evidence *found) {
-    return found->seen && (found->object->relief.module || object_has_normal_map(found->object));
+    return found->seen && (found->object->relief || object_has_normal_map(found->object));
 }
 
 /* The contract's rule, for `over` of `count` valid samples whose greatest angle is `worst`. */

@@ -79,7 +79,7 @@ static unsigned find_traits(const inquiry *q) {
         turning += dvec3_length(w->base.rate.n[0]) + dvec3_length(w->base.rate.n[1]);
     }
     bool displaced = moved > 1e-6 * o->base->extent * (double)q->count, detail = evidence_has_detail(q->found);
-    bool map = detail && object_has_normal_map(o), relief = detail && o->relief.module;
+    bool map = detail && object_has_normal_map(o), relief = detail && o->relief;
     return (displaced ? IS_DISPLACED : 0U) | (turning > 0 ? IS_CURVED : 0U) |
            (sideways > 0.01 * moved ? MOVES_SIDEWAYS : MOVES_ONLY_OUTWARD) | (detail ? HAS_DETAIL : 0U) |
            (map ? HAS_MAP : 0U) | (relief && !map ? HAS_RELIEF_ONLY : 0U) | (displaced || relief ? HAS_FORMULA : 0U) |

@@ -96,7 +96,7 @@ static void differences(inquiry *q, const slip *how, size_t index, guess *g) {
         along[axis] = dvec3_sub(backward ? centre : at[0], backward || scheme == CENTRAL ? at[1] : centre);
     }
     dvec3 normal = dvec3_normalize(dvec3_cross(along[0], along[1]));
-    if (q->traits & AT_PIXELS && q->found->object->relief.module)
+    if (q->traits & AT_PIXELS && q->found->object->relief)
         g->detail = dmat3_apply_transposed(witness_frame(w, g->normal), normal);
     else
         g->normal = normal;

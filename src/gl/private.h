@@ -53,7 +53,7 @@ GLuint gl_create_target(gl_context *gl, GLenum format, int width, int height);
 /* Draws into up to two colour targets and a depth target; 0 leaves one out. */
 void gl_set_targets(gl_context *gl, GLuint first, GLuint second, GLuint depth, int width, int height);
 
-/* A program of two files in glsl/shaders. */
+/* A program of two files in program/shaders. */
 const gl_program *gl_own_program(gl_context *gl, const char *vertex, const char *fragment, error *err);
 
 /* Makes the program current, with these values. */

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "gl/context.h"
-#include "glsl/source.h"
-#include "glsl/uniform.h"
+#include "program/source.h"
+#include "program/uniform.h"
 
 enum { GL_MOST_CAPTURED = 3 };
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "mesh/mesh.h"
-#include "mesh/model.h"
+#include "model/model.h"
 
 /* Vertices and indices only, in the mesh's own space. Normals and tangents are unit; UVs are those at which the leading
  * texture is read. Vertices are split where generated values differ, and unused ones dropped, as are triangles with a

@@ -10,7 +10,7 @@ static bool run_differentiated(const method_input *in, uniforms values, dmat3 af
                                vec4_array *along_t, error *err) {
     object *o = in->object;
     traced surface;
-    bool ok = traced_create(&surface, o, &o->vertex, &values, SYMBOLIC_NONE, err);
+    bool ok = traced_create(&surface, o, o->vertex, &values, SYMBOLIC_NONE, err);
     if (ok) {
         glsl_source source = traced_to_shader(&surface, &values);
         uniforms_add_mat3(&values, "normaCofactor", dmat3_cofactor(object_output_to_object(o, in->lens).linear));

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "object/traced.h"
-#include "oracle/differentiate.h"
-#include "oracle/print.h"
+#include "tape/differentiate.h"
+#include "tape/print.h"
 
 bool derive_is_exact_on(shape_kind kind) { return kind == SHAPE_PLANE || kind == SHAPE_SPHERE || kind == SHAPE_TORUS; }
 
@@ -94,15 +94,15 @@ static void differentiate(derivation *d) {
 static bool trace(derivation *d, const object *o, error *err) {
     uniforms values = {0};
     uniforms_add_all(&values, &o->values);
-    bool ok = traced_create(&d->surface, o, &o->vertex, &values, SYMBOLIC_ALL, err);
-    for (size_t i = 0; ok && d->surface.loops.overflow_line && i < o->vertex.module->variables.count; i++) {
-        const shader_variable *variable = &o->vertex.module->variables.items[i];
+    bool ok = traced_create(&d->surface, o, o->vertex, &values, SYMBOLIC_ALL, err);
+    for (size_t i = 0; ok && d->surface.loops.overflow_line && i < o->vertex->module->variables.count; i++) {
+        const shader_variable *variable = &o->vertex->module->variables.items[i];
         d->has_fixed_integers |=
             variable->kind < SCALAR_SAMPLER && variable->kind != SCALAR_FLOAT && uniforms_find(&values, variable->name);
     }
     if (d->has_fixed_integers) {
         tape_destroy(d->surface.tape);
-        ok = traced_create(&d->surface, o, &o->vertex, &values, SYMBOLIC_FLOATS, err);
+        ok = traced_create(&d->surface, o, o->vertex, &values, SYMBOLIC_FLOATS, err);
     }
     uniforms_free(&values);
     if (!ok)
@@ -135,7 +135,7 @@ static void add_comment(const derivation *d, const object *o, text *out) {
     if (d->surface.loops.overflow_line)
         text_format(out,
                     "// The loop at line %d is unrolled %u times; where it runs longer, the result is not a number.\n",
-                    source_line(&o->vertex.source, d->surface.loops.overflow_line).at.line, o->loop_cap);
+                    source_line(&o->vertex->source, d->surface.loops.overflow_line).at.line, o->loop_cap);
 
     /* Both counts include the position, whose work a compiler shares, and leave out the final normalize(). */
     const tape *t = d->surface.tape;

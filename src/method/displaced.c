@@ -35,7 +35,7 @@ bool method_differences(const method_input *in, normals *out, error *err) {
     char *code = string_format("%s%s%s%s", spec->curvature ? "#define NORMA_CURVATURE\n" : "",
                                spec->arbitrary_basis ? "#define NORMA_ARBITRARY\n" : "",
                                in->object->base->spec.kind == SHAPE_SPHERE ? "#define NORMA_SPHERE\n" : "",
-                               embedded_text("glsl/shaders/differences.glsl"));
+                               embedded_text("program/shaders/differences.glsl"));
     uniforms values = method_uniforms(in);
     uniforms_add_number(&values, "normaStep", spec->step);
     uniforms_add_number(&values, "normaVisits", spec->kind == METHOD_CENTRAL ? 4 : 3);

@@ -13,7 +13,7 @@ static method_function *const functions[METHOD_COUNT] = {
 static const char *lacking(const object *o, const method_spec *spec) {
     switch (spec->kind) {
     case METHOD_MAP: return object_has_normal_map(o) ? NULL : "a 'normal_map'";
-    case METHOD_BUMP: return o->relief.module || spec->height_file ? NULL : "a 'relief', or a height map as its 'file'";
+    case METHOD_BUMP: return o->relief || spec->height_file ? NULL : "a 'relief', or a height map as its 'file'";
     case METHOD_SHADER: return object_has_shader(o) ? NULL : "a 'shader'";
     case METHOD_GRID: return o->base->columns ? NULL : "a grid of vertices: a plane, a sphere or a torus";
     default: return NULL;

@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     vec4_array *at_vertices; /* in world space, of any length; NULL if the method has none */
 
-    /* The file of glsl/shaders that defines normaPixelNormal(), and its uniforms. NULL means that the user's own
+    /* The file of program/shaders that defines normaPixelNormal(), and its uniforms. NULL means that the user's own
      * fragment shader gives the pixels. */
     const char *pixel_shader;
     uniforms values;

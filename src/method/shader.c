@@ -26,7 +26,7 @@ bool method_shader(const method_input *in, normals *out, error *err) {
         free(out->at_vertices);
         out->at_vertices = NULL;
     }
-    out->judged_at_pixels = o->fragment.module;
-    out->pixel_shader = o->fragment.module ? NULL : out->pixel_shader;
+    out->judged_at_pixels = o->fragment;
+    out->pixel_shader = o->fragment ? NULL : out->pixel_shader;
     return true;
 }

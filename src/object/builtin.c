@@ -4,38 +4,11 @@
 
 #include "base/suggest.h"
 
-#define BUILTIN_NAME(id, name, type) name,
-#define BUILTIN_TYPE(id, name, type) type,
-const char *const builtin_names[BUILTIN_NONE] = {BUILTINS(BUILTIN_NAME)};
-const char *const builtin_types[BUILTIN_NONE] = {BUILTINS(BUILTIN_TYPE)};
-
-static builtin find(const char *name, const char *const *names, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (!strcmp(name, names[i]))
-            return (builtin)i;
-    return BUILTIN_NONE;
-}
-
-/* A member of a block may be bound as "Matrices.view" or as "view". */
-static bool is_bound_as(const char *name, const char *bound) {
-    const char *dot = strrchr(name, '.');
-    return !strcmp(name, bound) || (dot && !strcmp(dot + 1, bound));
-}
-
-builtin builtin_named(const object *o, const char *name) {
-    static const char *const own_names[] = {"normaPosition", "normaNormal", "normaUv", "normaTangent"};
-    builtin own = find(name, own_names, COUNT_OF(own_names));
-    if (own != BUILTIN_NONE || !object_has_shader(o))
-        return own;
-    const named_texts *binds = &o->spec->shader.binds;
-    for (size_t i = 0; i < binds->count; i++)
-        if (is_bound_as(name, binds->items[i].name))
-            return find(binds->items[i].value, builtin_names, BUILTIN_NONE);
-    return find(name, builtin_names, BUILTIN_NONE);
-}
-
 builtin builtin_of(const object *o, const shader_variable *variable) {
-    builtin which = builtin_named(o, variable->name);
+    static const char *const own_names[] = {"normaPosition", "normaNormal", "normaUv", "normaTangent"};
+    builtin which = object_has_shader(o) ? builtin_named(o->spec->shader.binds, variable->name) : BUILTIN_NONE;
+    for (size_t i = 0; i < COUNT_OF(own_names); i++)
+        which = strcmp(variable->name, own_names[i]) ? which : (builtin)i;
     return variable->storage == (builtin_is_attribute(which) ? STORAGE_INPUT : STORAGE_UNIFORM) ? which : BUILTIN_NONE;
 }
 
@@ -52,11 +25,11 @@ static bool can_fill(builtin which, const shader_variable *variable) {
     return fits && variable->kind == SCALAR_FLOAT && !variable->elements;
 }
 
-static bool check_unit(const object *o, const shader_unit *unit, error *err) {
-    for (size_t i = 0; unit->module && i < unit->module->variables.count; i++) {
+static bool check_unit(const object *o, const program *unit, error *err) {
+    for (size_t i = 0; unit && i < unit->module->variables.count; i++) {
         const shader_variable *variable = &unit->module->variables.items[i];
         builtin which = builtin_of(o, variable);
-        bool supplied = which != BUILTIN_NONE && (unit == &o->vertex || !builtin_is_attribute(which));
+        bool supplied = which != BUILTIN_NONE && (unit == o->vertex || !builtin_is_attribute(which));
         if (supplied && variable->first_use && !can_fill(which, variable))
             return error_at(err, source_locate_word(&unit->source, variable->first_use, variable->name),
                             "'%s' stands for norma's %s, so declare it as a %s", variable->name, builtin_names[which],
@@ -65,9 +38,10 @@ static bool check_unit(const object *o, const shader_unit *unit, error *err) {
     return true;
 }
 
-static bool has_variable(const module *m, const char *bound) {
+static bool has_variable(const program *p, const char *bound) {
+    const module *m = p ? p->module : NULL;
     for (size_t i = 0; m && i < m->variables.count; i++)
-        if (m->variables.items[i].storage != STORAGE_OUTPUT && is_bound_as(m->variables.items[i].name, bound))
+        if (m->variables.items[i].storage != STORAGE_OUTPUT && builtin_is_bound_as(m->variables.items[i].name, bound))
             return true;
     return false;
 }
@@ -75,14 +49,14 @@ static bool has_variable(const module *m, const char *bound) {
 bool builtin_check(const object *o, error *err) {
     const named_texts *binds = &o->spec->shader.binds;
     for (const named_text *bind = binds->items; bind < binds->items + binds->count; bind++) {
-        if (find(bind->value, builtin_names, BUILTIN_NONE) == BUILTIN_NONE)
+        if (builtin_named((named_texts){0}, bind->value) == BUILTIN_NONE)
             return error_at(err, bind->at, "norma supplies no '%s' for your '%s'; %s", bind->value, bind->name,
                             suggest(bind->value, builtin_names, BUILTIN_NONE).text);
-        if (!has_variable(o->vertex.module, bind->name) && !has_variable(o->fragment.module, bind->name))
+        if (!has_variable(o->vertex, bind->name) && !has_variable(o->fragment, bind->name))
             return error_at(err, bind->at, "the shader has no attribute or uniform '%s' to bind; check its spelling",
                             bind->name);
     }
-    return check_unit(o, &o->vertex, err) && check_unit(o, &o->fragment, err);
+    return check_unit(o, o->vertex, err) && check_unit(o, o->fragment, err);
 }
 
 static matrix4 normal_matrix_of(dmat3 linear) {
@@ -105,7 +79,7 @@ static matrix4 matrix_of(builtin which, affine model, const camera *lens, bool p
 }
 
 void builtin_add_uniforms(const object *o, const camera *lens, bool project, size_t part, uniforms *set) {
-    const module *stages[] = {o->vertex.module, o->fragment.module};
+    const module *stages[] = {o->vertex->module, o->fragment ? o->fragment->module : NULL};
     normal_map map = object_normal_map(o, part);
     for (size_t stage = 0; stage < COUNT_OF(stages); stage++) {
         for (size_t i = 0; stages[stage] && i < stages[stage]->variables.count; i++) {

@@ -20,7 +20,7 @@ static const char *member_of(const char *name) { return strrchr(name, '.') ? str
 static bool find_judged_output(object *o, error *err) {
     const shader_spec *shader = &o->spec->shader;
     const char *name = shader->normal ? shader->normal : "vNormal";
-    const module *m = o->vertex.module;
+    const module *m = o->vertex->module;
     text offered = {0};
     for (const shader_variable *v = m->variables.items; v < m->variables.items + m->variables.count; v++) {
         if (can_be_a_normal(v) &&
@@ -29,7 +29,7 @@ static bool find_judged_output(object *o, error *err) {
         if (can_be_a_normal(v))
             text_format(&offered, "%s%s", offered.length ? ", " : "", v->name);
     }
-    bool ok = o->judged || (o->fragment.module && !shader->normal);
+    bool ok = o->judged || (o->fragment && !shader->normal);
     if (!ok && offered.length)
         error_write_at(err, (location){.file = shader->vertex.path},
                        "there is no vec3 output '%s' to judge; the shader has %s: name one with --normal, or 'normal' "
@@ -48,11 +48,8 @@ static bool find_judged_output(object *o, error *err) {
 static const image *read_color_image(object *o, const char *path, json_t *warnings) {
     error problem;
     const image *picture = path ? values_read_image(o, path, o->spec->material.at, &problem) : NULL;
-    if (path && !picture) {
-        const char *what = strstr(problem.message, "error: ");
-        json_array_append_new(
-            warnings, json_format("%.*s%s", (int)(what - problem.message), problem.message, what + strlen("error: ")));
-    }
+    if (path && !picture)
+        json_array_append_new(warnings, json_text(error_as_warning(&problem).text));
     return picture;
 }
 
@@ -70,9 +67,9 @@ static bool load_images(object *o, json_t *warnings, error *err) {
         return error_at(err, map->at, "the model has no normal map of its own; give 'normal_map' a 'file'");
     const mesh *geometry = o->base->mesh;
     for (size_t part = 0; part < geometry->part_count; part++)
-        if (!geometry->parts[part].has_uvs && (o->relief.module || object_normal_map(o, part).image))
+        if (!geometry->parts[part].has_uvs && (o->relief || object_normal_map(o, part).image))
             return error_at(err, o->spec->shape.at, "'%s' has no UVs (texture coordinates), which %s needs; unwrap it",
-                            o->spec->shape.file, o->relief.module ? "relief" : "a normal map");
+                            o->spec->shape.file, o->relief ? "relief" : "a normal map");
     return true;
 }
 
@@ -96,11 +93,9 @@ object *object_load(const object_spec *spec, const scene_overrides *overrides, j
 void object_destroy(object *o) {
     if (!o)
         return;
-    shader_unit *units[] = {&o->vertex, &o->fragment, &o->relief, &o->paint};
-    for (size_t i = 0; i < COUNT_OF(units); i++) {
-        module_destroy(units[i]->module);
-        source_free(&units[i]->source);
-    }
+    program *units[] = {o->vertex, o->fragment, o->relief, o->paint};
+    for (size_t i = 0; i < COUNT_OF(units); i++)
+        program_destroy(units[i]);
     for (size_t i = 0; i < o->images.count; i++)
         image_destroy(o->images.items[i]);
     free(o->images.items);

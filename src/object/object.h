@@ -2,16 +2,10 @@
 #pragma once
 
 #include "gl/camera.h"
-#include "glsl/uniform.h"
 #include "image/normal_map.h"
-#include "oracle/module.h"
+#include "program/module.h"
+#include "program/uniform.h"
 #include "scene/scene.h"
-
-/* `module` is NULL when the object has no such shader. */
-typedef struct {
-    glsl_source source;
-    module *module;
-} shader_unit;
 
 /* A base_rates as attributes. */
 typedef struct {
@@ -32,8 +26,8 @@ typedef struct {
     vertex_arrays arrays;
 
     glsl_source displace_code, paint_code; /* the user's text, with its macros before it */
-    shader_unit vertex;                    /* the user's own, or norma's round their displace() */
-    shader_unit fragment, relief, paint;
+    program *vertex;                       /* the user's own, or norma's round their displace() */
+    program *fragment, *relief, *paint;
     const char *analytic_problem;  /* why there is no displacedNormal() to run; NULL when there is one */
     const shader_variable *judged; /* the output of the user's own vertex shader; may be NULL with a fragment shader */
 
@@ -54,7 +48,7 @@ object *object_load(const object_spec *spec, const scene_overrides *overrides, j
 void object_destroy(object *o);
 
 static inline bool object_has_shader(const object *o) { return glsl_is_given(&o->spec->shader.vertex); }
-static inline bool object_is_displaced(const object *o) { return o->vertex.module; }
+static inline bool object_is_displaced(const object *o) { return o->vertex; }
 
 normal_map object_normal_map(const object *o, size_t part);
 bool object_has_normal_map(const object *o);

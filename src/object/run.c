@@ -39,14 +39,14 @@ void vertex_arrays_free(gl_context *gl, vertex_arrays *arrays) {
     }
 }
 
-static void add_rates(const object *o, gl_context *gl, const gl_program *program, vertex_arrays *arrays,
+static void add_rates(const object *o, gl_context *gl, const gl_program *linked, vertex_arrays *arrays,
                       gl_vertices *fed) {
     static const char *const names[] = {"normaTurnT",  "normaTurnB",  "normaSlideT",
                                         "normaSlideB", "normaTwistT", "normaTwistB"};
     size_t offset = 0;
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         int components = i / 2 == 1 ? 2 : 3;
-        if (!arrays->rates && gl_program_uses(gl, program, names[i])) {
+        if (!arrays->rates && gl_program_uses(gl, linked, names[i])) {
             arrays->rates = NEW(vertex_rates, arrays->count);
             for (size_t vertex = 0; vertex < arrays->count; vertex++) {
                 base_point point = shape_vertex_point(o->base, vertex);
@@ -76,26 +76,26 @@ static void add_attribute(vertex_arrays *arrays, const char *name, builtin which
     LIST_ADD(fed->attributes, (gl_attribute){name, arrays->bitangents, sizeof *arrays->bitangents, 0, 3});
 }
 
-gl_vertices object_feed(const object *o, gl_context *gl, const gl_program *program, vertex_arrays *arrays) {
+gl_vertices object_feed(const object *o, gl_context *gl, const gl_program *linked, vertex_arrays *arrays) {
     static const char *const own_names[] = {"normaPosition", "normaNormal", "normaUv", "normaTangent"};
     gl_vertices fed = {.count = arrays->count};
     for (size_t i = 0; i < COUNT_OF(own_names); i++)
-        add_attribute(arrays, own_names[i], builtin_named(o, own_names[i]), &fed);
-    add_rates(o, gl, program, arrays, &fed);
-    for (size_t i = 0; object_has_shader(o) && i < o->vertex.module->variables.count; i++) {
-        const shader_variable *variable = &o->vertex.module->variables.items[i];
+        add_attribute(arrays, own_names[i], (builtin)i, &fed);
+    add_rates(o, gl, linked, arrays, &fed);
+    for (size_t i = 0; object_has_shader(o) && i < o->vertex->module->variables.count; i++) {
+        const shader_variable *variable = &o->vertex->module->variables.items[i];
         if (builtin_is_attribute(builtin_of(o, variable)))
             add_attribute(arrays, variable->name, builtin_of(o, variable), &fed);
     }
     return fed;
 }
 
-static bool run_program(const object *o, gl_context *gl, const gl_program *program, vertex_arrays *arrays,
+static bool run_program(const object *o, gl_context *gl, const gl_program *linked, vertex_arrays *arrays,
                         const uniforms *values, vec4_array *const outputs[GL_MOST_CAPTURED], error *err) {
-    if (!program)
+    if (!linked)
         return false;
-    gl_vertices fed = object_feed(o, gl, program, arrays);
-    bool ok = gl_capture(gl, program, &fed, values, outputs, err);
+    gl_vertices fed = object_feed(o, gl, linked, arrays);
+    bool ok = gl_capture(gl, linked, &fed, values, outputs, err);
     free(fed.attributes.items);
     return ok;
 }
@@ -108,8 +108,8 @@ bool object_capture(const object *o, gl_context *gl, const glsl_source *source, 
 }
 
 const gl_program *object_own_program(const object *o, gl_context *gl, error *err) {
-    const gl_program_spec spec = {&o->vertex.source,
-                                  o->fragment.module ? &o->fragment.source : NULL,
+    const gl_program_spec spec = {&o->vertex->source,
+                                  o->fragment ? &o->fragment->source : NULL,
                                   {"gl_Position", o->judged ? o->judged->name : NULL}};
     return gl_get_program(gl, &spec, err);
 }
@@ -156,11 +156,11 @@ static bool is_plainly_projected(const camera *lens, const vec4_array *placed, c
 bool object_run_own(object *o, gl_context *gl, const camera *lens, const vec4_array *placed, vec4_array *clip,
                     vec4_array *normals, error *err) {
     uniforms values = object_uniforms(o, lens, true, 0);
-    const gl_program *program = object_own_program(o, gl, err);
-    bool ok = program && run_program(o, gl, program, &o->arrays, &values, (vec4_array *[]){clip, normals, NULL}, err);
-    if (ok && o->fragment.module)
-        ok = object_require_values(o, gl, program, &o->vertex, &values, err) &&
-             object_require_values(o, gl, program, &o->fragment, &values, err);
+    const gl_program *linked = object_own_program(o, gl, err);
+    bool ok = linked && run_program(o, gl, linked, &o->arrays, &values, (vec4_array *[]){clip, normals, NULL}, err);
+    if (ok && o->fragment)
+        ok = object_require_values(o, gl, linked, o->vertex, &values, err) &&
+             object_require_values(o, gl, linked, o->fragment, &values, err);
     uniforms_free(&values);
     if (ok && !is_plainly_projected(lens, placed, (const vec4_array *)clip, o->arrays.count))
         return error_in(err, o->spec->shader.vertex.path,
@@ -169,15 +169,15 @@ bool object_run_own(object *o, gl_context *gl, const camera *lens, const vec4_ar
     return ok;
 }
 
-bool object_require_values(const object *o, gl_context *gl, const gl_program *program, const shader_unit *unit,
+bool object_require_values(const object *o, gl_context *gl, const gl_program *linked, const program *unit,
                            const uniforms *values, error *err) {
     const module *m = unit->module;
     for (const shader_variable *v = m->variables.items; v < m->variables.items + m->variables.count; v++) {
-        bool is_attribute = v->storage == STORAGE_INPUT && unit == &o->vertex && !string_starts_with(v->name, "gl_");
+        bool is_attribute = v->storage == STORAGE_INPUT && unit == o->vertex && !string_starts_with(v->name, "gl_");
         if (!v->first_use || (v->storage != STORAGE_UNIFORM && !is_attribute) || builtin_is_attribute(builtin_of(o, v)))
             continue;
         char *name = v->kind == SCALAR_SAMPLER ? values_sampler_name(v, 0) : memory_copy_string(v->name);
-        bool missing = !uniforms_find(values, name) && gl_program_uses(gl, program, name);
+        bool missing = !uniforms_find(values, name) && gl_program_uses(gl, linked, name);
         free(name);
         if (missing) {
             char *message = values_missing_message(o, v);

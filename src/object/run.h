@@ -11,7 +11,7 @@ vertex_arrays vertex_arrays_at(const base_point *points, size_t count);
 void vertex_arrays_free(gl_context *gl, vertex_arrays *arrays);
 
 /* The arrays under the names by which `program` knows them. */
-gl_vertices object_feed(const object *o, gl_context *gl, const gl_program *program, vertex_arrays *arrays);
+gl_vertices object_feed(const object *o, gl_context *gl, const gl_program *linked, vertex_arrays *arrays);
 
 /* Runs one of norma's own vertex shaders. The outputs that `captured` names go to `outputs`, as for gl_capture. */
 typedef struct {
@@ -34,5 +34,5 @@ bool object_run_own(object *o, gl_context *gl, const camera *lens, const vec4_ar
                     vec4_array *normals, error *err);
 
 /* Fails if the program needs a uniform or attribute of `unit` that has no value. */
-bool object_require_values(const object *o, gl_context *gl, const gl_program *program, const shader_unit *unit,
+bool object_require_values(const object *o, gl_context *gl, const gl_program *linked, const program *unit,
                            const uniforms *values, error *err);

@@ -6,8 +6,8 @@
 #include "base/limits.h"
 #include "object/builtin.h"
 #include "object/values.h"
-#include "oracle/differentiate.h"
-#include "oracle/print.h"
+#include "tape/differentiate.h"
+#include "tape/print.h"
 
 static void add_inputs(traced *out) {
     static const struct {
@@ -98,8 +98,8 @@ static void store_value(tape *t, const object *o, const uniforms *values, const 
 }
 
 /* Returns the shader's memory after it has run, to free(), or NULL. */
-static ref *run(traced *out, const object *o, const shader_unit *unit, const uniforms *values,
-                symbolic_uniforms symbolic, error *err) {
+static ref *run(traced *out, const object *o, const program *unit, const uniforms *values, symbolic_uniforms symbolic,
+                error *err) {
     const module *m = unit->module;
     *out = (traced){.tape = tape_create(), .unit = unit};
     tape *t = out->tape;
@@ -120,11 +120,11 @@ static ref *run(traced *out, const object *o, const shader_unit *unit, const uni
     return NULL;
 }
 
-bool traced_create(traced *out, const object *o, const shader_unit *unit, const uniforms *values,
+bool traced_create(traced *out, const object *o, const program *unit, const uniforms *values,
                    symbolic_uniforms symbolic, error *err) {
     const module *m = unit->module;
     ref *memory = run(out, o, unit, values, symbolic, err);
-    bool whole = unit == &o->vertex && object_has_shader(o);
+    bool whole = unit == o->vertex && object_has_shader(o);
     const shader_variable *position = module_find(m, STORAGE_OUTPUT, whole ? "gl_Position" : "normaMoved");
     const shader_variable *normal = whole ? o->judged : module_find(m, STORAGE_OUTPUT, "normaResult");
     bool ok = memory && (position || error_in(err, o->spec->shader.vertex.path, "the shader never sets gl_Position")) &&
@@ -136,7 +136,7 @@ bool traced_create(traced *out, const object *o, const shader_unit *unit, const 
     return ok;
 }
 
-bool traced_check_ends(const object *o, const shader_unit *unit, const uniforms *values, error *err) {
+bool traced_check_ends(const object *o, const program *unit, const uniforms *values, error *err) {
     traced scratch;
     ref *memory = run(&scratch, o, unit, values, SYMBOLIC_NONE, err);
     bool ok = memory;

@@ -5,12 +5,13 @@
 
 #include "base/suggest.h"
 #include "object/builtin.h"
-#include "oracle/trace.h"
+#include "tape/trace.h"
 
 enum { UNIT_COUNT = 4 };
 
 static const module *unit_module(const object *o, size_t index) {
-    return (const module *[UNIT_COUNT]){o->vertex.module, o->fragment.module, o->relief.module, o->paint.module}[index];
+    const program *unit = (const program *[UNIT_COUNT]){o->vertex, o->fragment, o->relief, o->paint}[index];
+    return unit ? unit->module : NULL;
 }
 
 static bool is_named(const shader_variable *variable, const char *name) {

@@ -51,13 +51,13 @@ static void describe_material(const object *o, const mesh_part *part, text *macr
     const image *diffuse_map = o->diffuse_map ? o->diffuse_map : part->diffuse_map;
     const image *specular_map = o->specular_map ? o->specular_map : part->specular_map;
     dvec3 own = dvec3_load(part->color), clay = {0.46, 0.52, 0.6}; /* white would burn out, and vanish on a page */
-    bool blank = !diffuse_map && !o->paint.module && own.x + own.y + own.z > 2.9;
+    bool blank = !diffuse_map && !o->paint && own.x + own.y + own.z > 2.9;
     uniforms_add_vector(values, "normaDiffuse", material->has_color ? material->color : blank ? clay : own);
     uniforms_add_number(values, "normaSpecular", material->model == LIGHTING_LAMBERT ? 0 : material->specular);
     uniforms_add_number(values, "normaShininess", material->shininess);
     text_format(macros, "%s%s%s%s", material->model == LIGHTING_PHONG ? "#define NORMA_PHONG\n" : "",
                 diffuse_map ? "#define NORMA_DIFFUSE_MAP\n" : "", specular_map ? "#define NORMA_SPECULAR_MAP\n" : "",
-                o->paint.module ? "#define NORMA_PAINT\n" : "");
+                o->paint ? "#define NORMA_PAINT\n" : "");
     uniforms_add_image(values, "normaDiffuseMap", diffuse_map, part->wrap);
     uniforms_add_image(values, "normaSpecularMap", specular_map, part->wrap);
 }

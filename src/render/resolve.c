@@ -52,8 +52,8 @@ static bool shade(const patch *p, const sample_run *run, error *err) {
     source_add_own(&source, run->given ? "given.glsl" : p->computed->pixel_shader, o->spec->at);
     if (p->how->lit)
         source_add_own(&source, "shade.glsl", o->spec->at);
-    const gl_program *program = raster_sample_program(s->gl, &source, err);
-    bool ok = program && raster_shade(s->gl, program, &values, run, err);
+    const gl_program *linked = raster_sample_program(s->gl, &source, err);
+    bool ok = linked && raster_shade(s->gl, linked, &values, run, err);
     source_free(&source);
     free(macros.chars);
     uniforms_free(&values);
@@ -72,9 +72,9 @@ static bool paint(const patch *p, raster *drawn, error *err) {
     compose_paint(o, &source);
     drawn->painted = drawn->painted ? drawn->painted : NEW(vec4_array, drawn->count);
     const sample_run run = {drawn->samples + p->first, p->count, .normals = drawn->painted + p->first};
-    const gl_program *program = raster_sample_program(s->gl, &source, err);
-    bool ok = program && object_require_values(o, s->gl, program, &o->paint, &values, err) &&
-              raster_shade(s->gl, program, &values, &run, err);
+    const gl_program *linked = raster_sample_program(s->gl, &source, err);
+    bool ok = linked && object_require_values(o, s->gl, linked, o->paint, &values, err) &&
+              raster_shade(s->gl, linked, &values, &run, err);
     source_free(&source);
     uniforms_free(&values);
     return ok;
@@ -84,12 +84,12 @@ static bool paint(const patch *p, raster *drawn, error *err) {
 static bool run_own_fragment_shader(const patch *p, vec4_array *out, error *err) {
     const stage *s = p->how->stage;
     object *o = p->actor->object;
-    const gl_program *program = object_own_program(o, s->gl, err);
-    if (!program)
+    const gl_program *linked = object_own_program(o, s->gl, err);
+    if (!linked)
         return false;
     uniforms values = object_uniforms(o, &s->lens, true, p->part);
-    gl_vertices fed = object_feed(o, s->gl, program, &o->arrays);
-    const user_draw draw = {program, &fed, &values, o->base->mesh, p->part};
+    gl_vertices fed = object_feed(o, s->gl, linked, &o->arrays);
+    const user_draw draw = {linked, &fed, &values, o->base->mesh, p->part};
     bool ok = raster_draw_user(s->gl, p->drawn, &draw, p->drawn->samples + p->first, p->count, out, err);
     for (size_t i = 0; i < p->count; i++) {
         out[i][3] = out[i][0] == RASTER_UNWRITTEN ? RASTER_UNWRITTEN : 1;
@@ -136,7 +136,7 @@ bool resolve_samples(const resolver *how, raster *drawn, const resolved *out, er
         for (size_t part = 0; part < a->object->base->mesh->part_count; part++) {
             const size_t *start = &drawn->starts[a->first_part + part];
             const patch p = {how, drawn, a, &how->computed[i], part, start[0], start[1] - start[0]};
-            if (p.count && needs_paint && a->object->paint.module && !paint(&p, drawn, err))
+            if (p.count && needs_paint && a->object->paint && !paint(&p, drawn, err))
                 return false;
             if (p.count && !resolve_patch(&p, out, err))
                 return false;

@@ -1,5 +1,4 @@
 /* GitHub Actions' workflow commands, which pin each failure to its file in a pull request. */
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,33 +8,13 @@
 #include "report/report.h"
 #include "report/wording.h"
 
-/* Takes a final ":NUMBER" off `place`, and returns the number; 0 if there is none. */
-static int take_number(char *place) {
-    char *colon = strrchr(place, ':'), *end;
-    if (!colon || !isdigit((unsigned char)colon[1]))
-        return 0;
-    long number = strtol(colon + 1, &end, 10);
-    if (*end || number > 1 << 30)
-        return 0;
-    *colon = '\0';
-    return (int)number;
-}
-
-/* Splits "FILE:LINE:COLUMN: error: what". A message with no line stays whole, and is pinned to the input. */
-static location locate(arena *pool, const char **message, const char *input) {
-    static const char separator[] = ": error: ";
-    const char *end = strstr(*message, separator);
-    char *file = arena_copy(pool, *message, end ? (size_t)(end - *message) : 0);
-    int last = take_number(file), first = last ? take_number(file) : 0;
-    if (!end || !last)
-        return (location){.file = input};
-    *message = end + strlen(separator);
-    return first ? (location){file, first, last} : (location){file, last, 0};
-}
-
-static void add_annotation(text *out, arena *pool, const test_case *test, const char *input) {
-    const char *message = test->message;
-    location at = test->outcome == CASE_ERROR ? locate(pool, &message, input) : (location){.file = input};
+static void add_annotation(text *out, arena *pool, const test_case *test, const json_t *result) {
+    /* An error with no line stays whole, and is pinned to the input. */
+    const error fault = json_to_error(result);
+    bool has_place = test->outcome == CASE_ERROR && fault.line;
+    const char *message = has_place ? fault.reason : test->message;
+    location at = has_place ? (location){fault.file, fault.line, fault.column}
+                            : (location){.file = json_get_text(result, "input")};
     text_format(out, "::%s file=", test->outcome == CASE_WARNED ? "warning" : "error");
     escape_annotation_property(out, string_starts_with(at.file, "./") ? at.file + 2 : at.file);
     if (at.line)
@@ -58,7 +37,7 @@ void report_as_annotations(text *out, const json_t *report) {
             if (json_object_get(result, "at"))
                 test.name = arena_format(&pool, "%s: %s", wording_result_name(&pool, report, result), test.name);
             if (test.outcome != CASE_PASSED)
-                add_annotation(out, &pool, &test, json_get_text(result, "input"));
+                add_annotation(out, &pool, &test, result);
         }
         free(cases.items);
         arena_free(&pool);

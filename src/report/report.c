@@ -46,8 +46,9 @@ json_t *report_create(const char *command, json_t *gl, json_t *results) {
 }
 
 json_t *report_error_result(const char *input, const char *name, const error *err) {
-    return json_pack("{so so ss ss so}", "input", json_text(input), "name", json_text(name), "status", "error", "fault",
-                     err->kind == ERR_MACHINE ? "machine" : "input", "message", json_text(err->message));
+    json_t *result = json_pack("{so so ss}", "input", json_text(input), "name", json_text(name), "status", "error");
+    json_object_update_new(result, json_from_error(err));
+    return result;
 }
 
 int report_exit_status(const json_t *report) {

@@ -31,16 +31,16 @@ static size_t find(const char *word, const char *const *words, size_t count) {
 }
 
 void read_expectation(reader *r, const node *value, expectation *parsed) {
-    const char *text = value->text;
-    *parsed = (expectation){.text = text, .at = value->at};
-    size_t field_length = strcspn(text, "<>=!"), relation_length = strspn(text + field_length, "<>=!");
-    const char *rest = text + field_length + relation_length;
-    char *field = trimmed_lower_case(r->pool, text, field_length);
-    const char *sign = arena_copy(r->pool, text + field_length, relation_length);
+    const char *written = value->text;
+    *parsed = (expectation){.text = written, .at = value->at};
+    size_t field_length = strcspn(written, "<>=!"), relation_length = strspn(written + field_length, "<>=!");
+    const char *rest = written + field_length + relation_length;
+    char *field = trimmed_lower_case(r->pool, written, field_length);
+    const char *sign = arena_copy(r->pool, written + field_length, relation_length);
     const char *bound = trimmed_lower_case(r->pool, rest, strlen(rest));
     size_t known_field = find(field, fields, COUNT_OF(fields)), known_sign = find(sign, relations, COUNT_OF(relations));
-    if (!*sign && isdigit((unsigned char)*text)) {
-        reader_fail(r, value->at, "a decimal comma split an expectation before '%s'; write 0.5 for 0,5", text);
+    if (!*sign && isdigit((unsigned char)*written)) {
+        reader_fail(r, value->at, "a decimal comma split an expectation before '%s'; write 0.5 for 0,5", written);
     } else if (!*sign || !*bound) {
         reader_fail(r, value->at, "an expectation reads FIELD OP VALUE, as in 'vertex.max < 0.01' or 'cause == stale'");
     } else if (known_field == COUNT_OF(fields)) {

@@ -18,9 +18,9 @@ static const node *parse(reader *r, const char *yaml, const char *origin) {
     return parsed ? parsed : node_new(r->pool, NODE_SCALAR, NULL, (location){0});
 }
 
-static const node *with_text(reader *r, const node *root, const char *path, const char *text, const char *origin) {
+static const node *with_text(reader *r, const node *root, const char *path, const char *value, const char *origin) {
     location at = {.file = origin};
-    return text ? override_path(r, root, path, node_new(r->pool, NODE_SCALAR, text, at), at) : root;
+    return value ? override_path(r, root, path, node_new(r->pool, NODE_SCALAR, value, at), at) : root;
 }
 
 static const node *one_object(reader *r, const char *path, const scene_overrides *overrides) {

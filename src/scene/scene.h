@@ -2,16 +2,9 @@
 #pragma once
 
 #include "image/view.h"
-#include "mesh/shape.h"
+#include "program/program.h"
 #include "scene/overrides.h"
-
-/* GLSL in a file or written in the scene. Both are NULL when the key is absent. */
-typedef struct {
-    const char *path, *code;
-    location at; /* of the path, or of the code's first line */
-} glsl_ref;
-
-static inline bool glsl_is_given(const glsl_ref *ref) { return ref->path || ref->code; }
+#include "shape/shape.h"
 
 typedef enum { SPACE_VIEW, SPACE_WORLD, SPACE_OBJECT } normal_space;
 
@@ -31,16 +24,6 @@ typedef struct {
     const named_value *items;
     size_t count;
 } named_values;
-
-typedef struct {
-    const char *name, *value;
-    location at;
-} named_text;
-
-typedef struct {
-    const named_text *items;
-    size_t count;
-} named_texts;
 
 typedef struct {
     glsl_ref vertex, fragment;

@@ -3,7 +3,7 @@
 
 #include "base/parallel.h"
 #include "gl/raster.h"
-#include "surface/surface.h"
+#include "reference/surface.h"
 
 typedef struct {
     object *object;

@@ -12,5 +12,5 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
 /* Whatever is refused must be refused as bad input, with a message. */
 static inline void require_outcome(bool accepted, const error *err) {
-    assert(accepted || (err->kind == ERR_INPUT && strstr(err->message, "error: ")));
+    assert(accepted || (err->kind == ERR_INPUT && *err->reason));
 }

@@ -1,7 +1,7 @@
 /* The input is GLSL as a user saved it, up to where it would be handed to glslang. */
 #include "fuzz.h"
-#include "glsl/include.h"
-#include "glsl/macros.h"
+#include "program/include.h"
+#include "program/macros.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     arena pool = {0};

@@ -53,7 +53,7 @@ static image *read_back(const char *path) {
     error err;
     image *picture = image_read(path, (location){0}, &err);
     if (!picture)
-        fail_msg("%s", err.message);
+        fail_msg("%s", error_describe(&err).text);
     return picture;
 }
 
@@ -74,7 +74,7 @@ static image *draw_figure(figure_opts opts, size_t columns, int width, int heigh
     json_decref(variant);
     error err;
     if (!figure_write(drawing, "figure", &err))
-        fail_msg("%s", err.message);
+        fail_msg("%s", error_describe(&err).text);
     figure_destroy(drawing);
     return read_back("figure.png");
 }

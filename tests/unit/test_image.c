@@ -106,7 +106,7 @@ static void check_file(const char *bytes, size_t size, const image *want, double
         free(prefix);
         if (!got) {
             assert_true(length < size && err.kind == ERR_INPUT);
-            assert_contains(err.message, "'the name'");
+            assert_contains(error_describe(&err).text, "'the name'");
             continue;
         }
         assert_true(got->width == WIDTH && got->height == HEIGHT);
@@ -152,18 +152,18 @@ static void bad_files_are_named_with_the_reason(void **state) {
     (void)state;
     error err;
     assert_null(image_read("no/such/map.png", (location){"scene.yaml", 3, 5}, &err));
-    assert_contains(err.message, "scene.yaml:3:5: error: ");
-    assert_contains(err.message, "no/such/map.png");
+    assert_contains(error_describe(&err).text, "scene.yaml:3:5: error: ");
+    assert_contains(error_describe(&err).text, "no/such/map.png");
     static const char pointer[] = "version https://git-lfs";
     assert_null(image_decode(pointer, sizeof pointer, "a.png", &err));
-    assert_contains(err.message, "Git LFS");
+    assert_contains(error_describe(&err).text, "Git LFS");
     static const uint8_t huge_tga[64] = {0, 0, 2, [12] = 0xff, 0xff, 0xff, 0xff, 24};
     assert_null(image_decode(huge_tga, sizeof huge_tga, "a.tga", &err));
-    assert_contains(err.message, "past the limit");
+    assert_contains(error_describe(&err).text, "past the limit");
     text file = encode_png(PNG_COLOR_TYPE_RGB, 8, 0);
     file.chars[file.length - 30] ^= 1;
     assert_null(image_decode(file.chars, file.length, "a.png", &err));
-    assert_contains(err.message, "'a.png' is damaged");
+    assert_contains(error_describe(&err).text, "'a.png' is damaged");
     free(file.chars);
 }
 

@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "mesh/import.h"
 #include "mesh/mikktspace.h"
+#include "model/import.h"
 
 static char folder[] = "/tmp/norma-import-XXXXXX";
 static const char *const written[] = {"a.obj", "a.mtl", "a.gltf", "a.bin", "map.png"};
@@ -97,8 +97,8 @@ static void assert_refused(const char *path, const char *words) {
     error err;
     json_t *warnings = json_array();
     assert_null(mesh_import(path, (location){"scene.yaml", 2, 1}, true, warnings, &err));
-    assert_contains(err.message, "scene.yaml:2:1: error: ");
-    assert_contains(err.message, words);
+    assert_contains(error_describe(&err).text, "scene.yaml:2:1: error: ");
+    assert_contains(error_describe(&err).text, words);
     json_decref(warnings);
 }
 

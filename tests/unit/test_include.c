@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "glsl/include.h"
-#include "oracle/compile.h"
+#include "program/compile.h"
+#include "program/include.h"
 
 static char folder[] = "/tmp/norma-include-XXXXXX";
 
@@ -36,7 +36,9 @@ static const char *first_error(const char *code) {
     source_free(&whole);
     source_free(&user);
     arena_free(&pool);
-    return ok ? "" : err.message;
+    static error_line line;
+    line = error_describe(&err);
+    return ok ? "" : line.text;
 }
 
 static void the_files_own_folder_comes_before_the_search_path(void **state) {

@@ -130,7 +130,7 @@ static void damaged_reports_are_refused(void **state) {
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         error err;
         assert_null(parse(cases[i][0], &err));
-        assert_contains(err.message, cases[i][1]);
+        assert_contains(error_describe(&err).text, cases[i][1]);
     }
 }
 

@@ -20,7 +20,7 @@ static const scene *try_parse(const char *yaml, const scene_overrides *options) 
 static const scene *parse(const char *yaml, const scene_overrides *options) {
     const scene *read = try_parse(yaml, options);
     if (!read)
-        fail_msg("%s", err.message);
+        fail_msg("%s", error_describe(&err).text);
     return read;
 }
 
@@ -150,10 +150,10 @@ static void bad_options_are_named(void **state) {
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         assert_null(try_parse(BALL, &(scene_overrides){.sets = STRINGS(cases[i][0])}));
-        assert_contains(err.message, cases[i][1]);
+        assert_contains(error_describe(&err).text, cases[i][1]);
     }
     assert_null(try_parse(BALL, &(scene_overrides){.shape = "plane"}));
-    assert_contains(err.message, "change a scene with --set");
+    assert_contains(error_describe(&err).text, "change a scene with --set");
 }
 
 static void a_vertex_shader_stands_for_a_scene_of_poses(void **state) {
@@ -168,7 +168,7 @@ static void a_vertex_shader_stands_for_a_scene_of_poses(void **state) {
     assert_string_equal(first_object(read)->shader.vertex.path, "shaders/water.vert");
     assert_string_equal(first_object(read)->shader.binds.items[0].value, "position");
     assert_null(scene_load("water.vert", &(scene_overrides){.poses = "skewd"}, &pool, &err));
-    assert_contains(err.message, "did you mean 'skewed'?");
+    assert_contains(error_describe(&err).text, "did you mean 'skewed'?");
 }
 
 static void every_prefix_of_a_scene_is_read_or_refused_with_a_line(void **state) {
@@ -179,7 +179,8 @@ static void every_prefix_of_a_scene_is_read_or_refused_with_a_line(void **state)
     for (size_t size = 0; size < sizeof whole; size++) {
         char *exact = memcpy(NEW(char, size), whole, size);
         const scene *read = scene_parse(exact, size, "a.yaml", &no_options, &pool, &err);
-        assert_true(read || (string_starts_with(err.message, "a.yaml:") && atoi(err.message + strlen("a.yaml:")) > 0));
+        assert_true(read || (string_starts_with(error_describe(&err).text, "a.yaml:") &&
+                             atoi(error_describe(&err).text + strlen("a.yaml:")) > 0));
         assert_true(read || size < sizeof whole - 1);
         free(exact);
     }

@@ -5,9 +5,9 @@
 #include <stdlib.h>
 
 #include "gl/program.h"
-#include "oracle/differentiate.h"
-#include "oracle/evaluate.h"
-#include "oracle/print.h"
+#include "tape/differentiate.h"
+#include "tape/evaluate.h"
+#include "tape/print.h"
 
 enum { VALUE, ALONG_A, ALONG_B, OUTPUTS };
 
@@ -135,7 +135,7 @@ static void run_on_gl(const trial *t, float (*results)[4]) {
     error err;
     const gl_program *program = gl_get_program(gl, &(gl_program_spec){&source, NULL, {"result"}}, &err);
     if (!program || !gl_capture(gl, program, &vertices, &values, (float(*[GL_MOST_CAPTURED])[4]){results}, &err))
-        fail_msg("%s", err.message);
+        fail_msg("%s", error_describe(&err).text);
     gl_forget_all(gl);
     uniforms_free(&values);
     free(vertices.attributes.items);
@@ -231,7 +231,7 @@ static int open_gl(void **state) {
     error err;
     gl_prepare_process();
     if (!(gl = gl_open(BACKEND_AUTO, &err)))
-        print_error("%s\n", err.message);
+        print_error("%s\n", error_describe(&err).text);
     return !gl;
 }
 

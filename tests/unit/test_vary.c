@@ -49,7 +49,7 @@ static void bad_values_say_what_to_write(void **state) {
         vary sweep;
         error err;
         assert_false(vary_parse(&sweep, cases[i].argument, cases[i].log, &err));
-        assert_contains(err.message, cases[i].message);
+        assert_contains(error_describe(&err).text, cases[i].message);
         vary_free(&sweep);
     }
 }

@@ -64,7 +64,7 @@ static void a_worker_that_dies_costs_only_its_own_job(void **state) {
                              [REFUSES] = "no GL"};
     for (fate job = ABORTS; job <= REFUSES; job++) {
         assert_null(seen.answers[job]);
-        assert_contains(seen.errors[job].message, reasons[job]);
+        assert_contains(seen.errors[job].reason, reasons[job]);
         assert_int_equal(seen.errors[job].kind, job == REFUSES ? ERR_MACHINE : ERR_INPUT);
         assert_int_equal(seen.tidied[job], job < EXITS);
     }

@@ -1,0 +1,188 @@
+#include "model/gltf_file.h"
+
+#include <ctype.h>
+#include <endian.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/text.h"
+
+enum { GLB_HEADER = 12, CHUNK_HEADER = 8 };
+
+void gltf_write_fault(gltf_file *file, const char *format, ...) {
+    char what[600];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(what, sizeof what, format, arguments);
+    va_end(arguments);
+    error_write_at(file->err, file->at, "the model '%s' is damaged or truncated (%s); export it again",
+                   file->asset->path, what);
+}
+
+uint32_t gltf_load_u32(const uint8_t *bytes) {
+    uint32_t value;
+    memcpy(&value, bytes, sizeof value);
+    return le32toh(value);
+}
+
+static bool take_chunk(byte_span *rest, byte_span *chunk) {
+    if (rest->size < CHUNK_HEADER || gltf_load_u32(rest->bytes) > rest->size - CHUNK_HEADER)
+        return false;
+    *chunk = (byte_span){rest->bytes + CHUNK_HEADER, gltf_load_u32(rest->bytes)};
+    *rest = (byte_span){chunk->bytes + chunk->size, rest->size - CHUNK_HEADER - chunk->size};
+    return true;
+}
+
+static bool split_glb(gltf_file *file, byte_span *json) {
+    size_t declared = gltf_load_u32(json->bytes + 8);
+    if (declared > json->size || declared < GLB_HEADER)
+        return gltf_fault(file, "it has %zu of its %zu bytes", json->size, declared);
+    byte_span rest = {json->bytes + GLB_HEADER, declared - GLB_HEADER};
+    return (take_chunk(&rest, json) && (rest.size < CHUNK_HEADER || take_chunk(&rest, &file->binary_chunk))) ||
+           gltf_fault(file, "a chunk runs past its end");
+}
+
+static bool parse_json(gltf_file *file, byte_span json) {
+    if (json.size >= 3 && !memcmp(json.bytes, "\xef\xbb\xbf", 3))
+        json = (byte_span){json.bytes + 3, json.size - 3};
+    json_error_t fault;
+    file->root = json_loadb((const char *)json.bytes, json.size,
+                            JSON_DECODE_INT_AS_REAL | JSON_DISABLE_EOF_CHECK | JSON_ALLOW_NUL, &fault);
+    return file->root || gltf_fault(file, "line %d, column %d: %s", fault.line, fault.column, fault.text);
+}
+
+static bool lists_extension(const gltf_file *file, const char *list, const char *name) {
+    const json_t *names = json_object_get(file->root, list);
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        const char *listed = json_string_value(json_array_get(names, i));
+        if (listed && strstr(listed, name))
+            return true;
+    }
+    return false;
+}
+
+model_outcome gltf_open(gltf_file *file) {
+    byte_span json;
+    char *bytes = file_read(file->asset->path, MODEL_MOST_BYTES, file->at, &json.size, file->err);
+    if (!bytes)
+        return MODEL_FAILED;
+    LIST_ADD(file->owned, bytes);
+    json.bytes = (const uint8_t *)bytes;
+    bool binary = json.size >= GLB_HEADER && string_starts_with(bytes, "glTF");
+    if (binary && gltf_load_u32(json.bytes + 4) == 1)
+        return MODEL_NOT_MINE;
+    if ((binary && !split_glb(file, &json)) || !parse_json(file, json))
+        return MODEL_FAILED;
+    if (json_is_object(json_object_get(file->root, "meshes")) ||
+        lists_extension(file, "extensionsRequired", "KHR_draco_mesh_compression"))
+        return MODEL_NOT_MINE;
+    if (lists_extension(file, "extensionsRequired", "_meshopt_compression")) {
+        error_write_at(file->err, file->at,
+                       "the model '%s' has meshopt compression, which cannot be read; export it without",
+                       file->asset->path);
+        return MODEL_FAILED;
+    }
+    file->buffers = NEW(byte_span, json_array_size(json_object_get(file->root, "buffers")));
+    return MODEL_READ;
+}
+
+void gltf_close(gltf_file *file) {
+    for (size_t i = 0; i < file->owned.count; i++)
+        free(file->owned.items[i]);
+    free(file->owned.items);
+    free(file->buffers);
+    json_decref(file->root);
+}
+
+size_t gltf_whole(const json_t *value, size_t fallback) {
+    if (!value)
+        return fallback;
+    double number = json_is_number(value) ? json_number_value(value) : -1;
+    return number >= 0 && number < (double)GLTF_BAD_NUMBER && number == floor(number) ? (size_t)number
+                                                                                      : GLTF_BAD_NUMBER;
+}
+
+const json_t *gltf_item(gltf_file *file, const char *list, const json_t *index) {
+    size_t position = gltf_whole(index, GLTF_BAD_NUMBER);
+    const json_t *item = json_array_get(json_object_get(file->root, list), position);
+    if (json_is_object(item))
+        return item;
+    if (position == GLTF_BAD_NUMBER)
+        gltf_write_fault(file, "an index into %s is missing or not a whole number", list);
+    else
+        gltf_write_fault(file, "it refers to %s[%zu], which is not there", list, position);
+    return NULL;
+}
+
+bool gltf_data_uri_bytes(gltf_file *file, const char *uri, byte_span *bytes) {
+    static const char alphabet[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    const char *digit = strstr(uri, ";base64,");
+    if (!digit)
+        return gltf_fault(file, "a data URI is not base64");
+    uint8_t values[256] = {0}, *out = NEW(uint8_t, strlen(digit));
+    LIST_ADD(file->owned, out);
+    for (uint8_t i = 0; i < 64; i++)
+        values[(uint8_t)alphabet[i]] = (uint8_t)(i + 1);
+    size_t size = 0;
+    uint32_t bits = 0, bit_count = 0;
+    for (digit += strlen(";base64,"); values[(uint8_t)*digit]; digit++) {
+        bits = bits << 6 | (values[(uint8_t)*digit] - 1u);
+        bit_count += 6;
+        if (bit_count >= 8) {
+            bit_count -= 8;
+            out[size++] = (uint8_t)(bits >> bit_count);
+        }
+    }
+    *bytes = (byte_span){out, size};
+    return true;
+}
+
+const char *gltf_uri_path(gltf_file *file, const char *uri) {
+    char *path = arena_new(&file->asset->pool, strlen(uri) + 1, 1);
+    for (char *out = path; *uri; out++) {
+        bool escaped = uri[0] == '%' && isxdigit((unsigned char)uri[1]) && isxdigit((unsigned char)uri[2]);
+        *out = (char)(escaped ? strtol((char[]){uri[1], uri[2], '\0'}, NULL, 16) : *uri);
+        uri += escaped ? 3 : 1;
+    }
+    return path;
+}
+
+static bool load_buffer(gltf_file *file, const json_t *buffer, byte_span *bytes) {
+    const char *uri = json_get_text(buffer, "uri");
+    if (!uri[0]) {
+        *bytes = file->binary_chunk;
+        return bytes->bytes || gltf_fault(file, "a buffer has no data");
+    }
+    if (string_starts_with(uri, "data:"))
+        return gltf_data_uri_bytes(file, uri, bytes);
+    const char *path = model_find_file(file->asset, gltf_uri_path(file, uri));
+    if (!path)
+        return error_at(file->err, file->at,
+                        "the model '%s' needs '%.400s', which is not a local file; put it beside the model",
+                        file->asset->path, uri);
+    char *contents = file_read(path, MODEL_MOST_BYTES, file->at, &bytes->size, file->err);
+    LIST_ADD(file->owned, contents);
+    bytes->bytes = (const uint8_t *)contents;
+    return contents != NULL;
+}
+
+bool gltf_view_bytes(gltf_file *file, const json_t *view_index, byte_span *bytes) {
+    const json_t *view = gltf_item(file, "bufferViews", view_index), *index = json_object_get(view, "buffer");
+    const json_t *buffer = view ? gltf_item(file, "buffers", index) : NULL;
+    if (!buffer)
+        return false;
+    byte_span *whole = &file->buffers[gltf_whole(index, 0)];
+    if (!whole->bytes && !load_buffer(file, buffer, whole))
+        return false;
+    size_t offset = gltf_whole(json_object_get(view, "byteOffset"), 0);
+    size_t length = gltf_whole(json_object_get(view, "byteLength"), GLTF_BAD_NUMBER);
+    if (offset + length > whole->size) {
+        const char *uri = json_get_text(buffer, "uri");
+        return gltf_fault(file, "bufferViews[%zu] runs past the %zu bytes of %.200s", gltf_whole(view_index, 0),
+                          whole->size, uri[0] && !string_starts_with(uri, "data:") ? uri : "its buffer");
+    }
+    *bytes = (byte_span){whole->bytes + offset, length};
+    return true;
+}

@@ -1,0 +1,51 @@
+/* The container of a glTF 2.0 model: its JSON, its buffers, and the accessors into them. */
+#pragma once
+
+#include "base/json.h"
+#include "model/model_reader.h"
+
+typedef struct {
+    const uint8_t *bytes;
+    size_t size;
+} byte_span;
+
+typedef struct {
+    model *asset;
+    location at;
+    error *err;
+    json_t *root;
+    byte_span binary_chunk;
+    byte_span *buffers; /* each is read when first needed */
+    LIST(void *) owned;
+} gltf_file;
+
+/* `file` needs its first three members. Close it whatever the outcome. */
+model_outcome gltf_open(gltf_file *file);
+void gltf_close(gltf_file *file);
+
+PRINTF_LIKE(2) void gltf_write_fault(gltf_file *file, const char *format, ...);
+
+/* Reports that the model breaks the specification, and yields false. */
+#define gltf_fault(...) (gltf_write_fault(__VA_ARGS__), error_false())
+
+/* A member that is a whole number; `fallback` when absent, and GLTF_BAD_NUMBER when it is anything else. */
+#define GLTF_BAD_NUMBER ((size_t)1 << 40)
+size_t gltf_whole(const json_t *value, size_t fallback);
+
+/* The object that `index` selects in a top-level list such as "meshes"; NULL, with a fault, when there is none. */
+const json_t *gltf_item(gltf_file *file, const char *list, const json_t *index);
+
+/* Both last until the file is closed. */
+bool gltf_view_bytes(gltf_file *file, const json_t *view_index, byte_span *bytes);
+bool gltf_data_uri_bytes(gltf_file *file, const char *uri, byte_span *bytes);
+
+/* The file name that a URI spells with %20 and the like, kept in the model's pool. */
+const char *gltf_uri_path(gltf_file *file, const char *uri);
+
+/* An accessor's elements of `components` values each, to free(). `*count` is the number wanted, or SIZE_MAX to learn
+ * it. Quantised values are scaled as the accessor says, and sparse ones put in place. */
+void *gltf_read_floats(gltf_file *file, const json_t *index, size_t components, size_t *count);
+uint32_t *gltf_read_indices(gltf_file *file, const json_t *index, size_t *count);
+
+/* Little-endian, at any alignment. */
+uint32_t gltf_load_u32(const uint8_t *bytes);

@@ -1,0 +1,181 @@
+#include "model/model.h"
+
+#include <dirent.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+#include "base/file.h"
+#include "base/text.h"
+#include "model/model_reader.h"
+#include "model/ply_check.h"
+
+static const struct {
+    const char *extension;
+    model_format format;
+} extensions[] = {{"gltf", MODEL_GLTF},   {"glb", MODEL_GLTF}, {"obj", MODEL_OBJ}, {"fbx", MODEL_FBX},
+                  {"dae", MODEL_COLLADA}, {"ply", MODEL_PLY},  {"stl", MODEL_STL}};
+
+static model_format format_of(const char *path) {
+    for (size_t i = 0; i < COUNT_OF(extensions); i++)
+        if (!strcasecmp(path_extension(path), extensions[i].extension))
+            return extensions[i].format;
+    return MODEL_FORMAT_COUNT;
+}
+
+bool model_accepts(const char *path) { return format_of(path) != MODEL_FORMAT_COUNT; }
+
+static bool is_regular_file(const char *path) {
+    struct stat status;
+    return !stat(path, &status) && S_ISREG(status.st_mode);
+}
+
+static bool is_utf16(const char *path) {
+    FILE *stream = fopen(path, "rb");
+    char mark[3] = "";
+    bool marked = stream && fread(mark, 1, 2, stream) == 2 && (!strcmp(mark, "\xff\xfe") || !strcmp(mark, "\xfe\xff"));
+    if (stream)
+        fclose(stream);
+    return marked;
+}
+
+static bool read_into(model *asset, location at, error *err) {
+    const char *path = asset->path;
+    if (!is_regular_file(path))
+        return error_at(err, at, "cannot read the model '%s': %s; check the path", path,
+                        file_exists(path) ? "it is not a regular file" : "there is no such file");
+    if (asset->format == MODEL_FORMAT_COUNT)
+        return error_at(err, at, "'%s' is not a .gltf, .glb, .obj, .fbx, .dae, .ply or .stl model; convert it", path);
+    if (is_utf16(path))
+        return error_at(err, at, "the model '%s' is UTF-16 text; save it as UTF-8", path);
+    if (asset->format == MODEL_PLY && !ply_check_length(path, at, err))
+        return false;
+    model_outcome outcome = asset->format == MODEL_GLTF ? model_read_gltf(asset, at, err) : MODEL_NOT_MINE;
+    if (outcome == MODEL_FAILED || (outcome == MODEL_NOT_MINE && !model_read_assimp(asset, at, err)))
+        return false;
+    if (!asset->mesh_count)
+        return error_at(err, at, "the model '%s' has no meshes; export it again with its geometry", path);
+    if (!asset->instances.count)
+        for (size_t i = 0; i < asset->mesh_count; i++)
+            LIST_ADD(asset->instances, (model_instance){NULL, i, AFFINE_IDENTITY});
+    return true;
+}
+
+model *model_read(const char *path, location named_at, error *err) {
+    model *asset = NEW(model, 1);
+    asset->path = arena_copy(&asset->pool, path, strlen(path));
+    asset->format = format_of(path);
+    if (read_into(asset, named_at.file ? named_at : (location){.file = path}, err))
+        return asset;
+    model_destroy(asset);
+    return NULL;
+}
+
+void model_destroy(model *asset) {
+    if (!asset)
+        return;
+    for (size_t i = 0; i < asset->mesh_count; i++) {
+        model_mesh *part = &asset->meshes[i];
+        for (size_t m = 0; m < part->morph_count; m++) {
+            free(part->morphs[m].positions);
+            free(part->morphs[m].normals);
+        }
+        free(part->positions);
+        free(part->normals);
+        free(part->tangents);
+        free(part->uvs);
+        free(part->indices);
+    }
+    free(asset->instances.items);
+    arena_free(&asset->pool);
+    free(asset);
+}
+
+image *model_read_image(const model *asset, const model_image *source, location named_at, error *err) {
+    location at = named_at.file ? named_at : (location){.file = asset->path};
+    if (source->fault) {
+        error_write_at(err, at, "the image '%s' %s", source->name, source->fault);
+        return NULL;
+    }
+    if (source->path)
+        return image_read(source->path, at, err);
+    char *name = string_format("%s#%s", asset->path, source->name);
+    image *picture = image_decode(source->bytes, source->size, name, err);
+    free(name);
+    return picture;
+}
+
+const char *model_label(model *asset, const char *kind, const char *name, size_t index) {
+    return name && name[0] ? arena_format(&asset->pool, "%s '%.200s'", kind, name)
+                           : arena_format(&asset->pool, "%s %zu", kind, index);
+}
+
+model_material model_plain_material(const char *label) {
+    model_texture none = {.transform = UV_TRANSFORM_IDENTITY};
+    return (model_material){label, {1, 1, 1}, none, none, none, 1, false};
+}
+
+/* Of several that differ only in case, the first in byte order, so that the choice is the same everywhere. */
+static const char *find_in_any_case(model *asset, const char *path) {
+    if (is_regular_file(path))
+        return arena_copy(&asset->pool, path, strlen(path));
+    const char *name = path_base_name(path), *found = NULL;
+    char *folder_path = path_beside(path, ".");
+    DIR *folder = opendir(folder_path);
+    for (const struct dirent *entry; folder && (entry = readdir(folder));) {
+        if (strcasecmp(entry->d_name, name) != 0)
+            continue;
+        const char *other = arena_format(&asset->pool, "%.*s%s", (int)(name - path), path, entry->d_name);
+        if (is_regular_file(other) && (!found || strcmp(other, found) < 0))
+            found = other;
+    }
+    if (folder)
+        closedir(folder);
+    free(folder_path);
+    return found;
+}
+
+const char *model_find_file(model *asset, const char *written) {
+    char *as_written = path_beside(asset->path, written);
+    char *beside = path_beside(asset->path, path_base_name(as_written));
+    const char *found = find_in_any_case(asset, as_written);
+    found = found || strstr(written, "://") ? found : find_in_any_case(asset, beside);
+    free(beside);
+    free(as_written);
+    return found;
+}
+
+model_image model_image_in_file(model *asset, const char *written) {
+    model_image source = {arena_format(&asset->pool, "%.400s", written), .path = model_find_file(asset, written)};
+    if (!source.path)
+        source.fault = strstr(written, "://") ? "is a URL, and only local files are opened; put it beside the model"
+                                              : "is missing, or not a regular file; put it beside the model";
+    return source;
+}
+
+static void *renumbered(void *rows, size_t size, const uint32_t *ids, size_t old_count, size_t count) {
+    if (!rows)
+        return NULL;
+    for (size_t i = 0; i < old_count; i++)
+        if (ids[i] != UINT32_MAX)
+            memmove((char *)rows + ids[i] * size, (char *)rows + i * size, size);
+    return memory_resize(rows, count, size);
+}
+
+void model_mesh_renumber(model_mesh *part, const uint32_t *ids, size_t count) {
+    size_t old_count = part->vertex_count;
+    part->positions = renumbered(part->positions, sizeof *part->positions, ids, old_count, count);
+    part->normals = renumbered(part->normals, sizeof *part->normals, ids, old_count, count);
+    part->tangents = renumbered(part->tangents, sizeof *part->tangents, ids, old_count, count);
+    part->uvs = renumbered(part->uvs, sizeof *part->uvs, ids, old_count, count);
+    for (size_t m = 0; m < part->morph_count; m++) {
+        model_morph *morph = &part->morphs[m];
+        morph->positions = renumbered(morph->positions, sizeof *morph->positions, ids, old_count, count);
+        morph->normals = renumbered(morph->normals, sizeof *morph->normals, ids, old_count, count);
+    }
+    for (size_t i = 0; i < 3 * part->triangle_count; i++)
+        part->indices[i] = ids[part->indices[i]];
+    part->vertex_count = count;
+}

@@ -1,0 +1,230 @@
+/* Models through assimp, with none of its repairs: polygons are cut into triangles, and that is all. */
+#include <assimp/ObjMaterial.h>
+#include <assimp/cimport.h>
+#include <assimp/config.h>
+#include <assimp/postprocess.h>
+#include <assimp/scene.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/limits.h"
+#include "mesh/distinct.h"
+#include "model/assimp_files.h"
+#include "model/model_reader.h"
+
+enum { TEXTURES_PER_MATERIAL = 3 };
+
+static const struct aiTexture *find_embedded(const struct aiScene *scene, const char *written, size_t *index) {
+    for (*index = 0; *index < scene->mNumTextures; ++*index) {
+        const struct aiTexture *texture = scene->mTextures[*index];
+        if (written[0] == '*' ? strtoul(written + 1, NULL, 10) == *index : !strcmp(texture->mFilename.data, written))
+            return texture->mHeight ? NULL : texture;
+    }
+    return NULL;
+}
+
+static const model_image *add_image(model *asset, const struct aiScene *scene, const char *written) {
+    size_t index;
+    const struct aiTexture *embedded = find_embedded(scene, written, &index);
+    const char *name = embedded && written[0] == '*' ? arena_format(&asset->pool, "images[%zu]", index) : written;
+    for (size_t i = 0; i < asset->image_count; i++)
+        if (!strcmp(asset->images[i].name, name))
+            return &asset->images[i];
+    model_image *source = &asset->images[asset->image_count++];
+    *source = embedded
+                  ? (model_image){.name = arena_copy(&asset->pool, name, strlen(name)),
+                                  .bytes = arena_copy(&asset->pool, (const char *)embedded->pcData, embedded->mWidth),
+                                  .size = embedded->mWidth}
+                  : model_image_in_file(asset, written);
+    return source;
+}
+
+/* assimp rotates about the image's centre, then scales and moves. */
+static uv_transform read_transform(const struct aiMaterial *from, enum aiTextureType type) {
+    float values[5];
+    unsigned count = COUNT_OF(values);
+    if (aiGetMaterialFloatArray(from, AI_MATKEY_UVTRANSFORM(type, 0), values, &count) || count < COUNT_OF(values))
+        return UV_TRANSFORM_IDENTITY;
+    dvec2 offset = {values[0], values[1]}, scale = {values[2], values[3]};
+    double c = cos((double)values[4]), s = -sin((double)values[4]);
+    return (uv_transform){{scale.x * c, scale.y * s},
+                          {-scale.x * s, scale.y * c},
+                          {offset.x + scale.x * (1 - c + s) / 2, offset.y + scale.y * (1 - c - s) / 2}};
+}
+
+static bool read_texture(model *asset, const struct aiScene *scene, const struct aiMaterial *from,
+                         enum aiTextureType type, model_texture *out) {
+    struct aiString path;
+    enum aiTextureMapMode modes[3] = {aiTextureMapMode_Wrap, aiTextureMapMode_Wrap, aiTextureMapMode_Wrap};
+    if (aiGetMaterialTexture(from, type, 0, &path, NULL, &out->uv_set, NULL, NULL, modes, NULL) || !path.length)
+        return false;
+    out->source = add_image(asset, scene, path.data);
+    out->transform = read_transform(from, type);
+    for (int i = 0; i < 2; i++)
+        out->wrap[i] = modes[i] == aiTextureMapMode_Wrap     ? WRAP_REPEAT
+                       : modes[i] == aiTextureMapMode_Mirror ? WRAP_MIRROR
+                                                             : WRAP_CLAMP;
+    return true;
+}
+
+static model_material read_material(model *asset, const struct aiScene *scene, unsigned index) {
+    const struct aiMaterial *from = scene->mMaterials[index];
+    struct aiString name = {0};
+    aiGetMaterialString(from, AI_MATKEY_NAME, &name);
+    model_material material = model_plain_material(model_label(asset, "material", name.data, index));
+    read_texture(asset, scene, from, aiTextureType_SPECULAR, &material.specular);
+    /* Outside glTF a colour texture replaces the colour, which exporters leave at any value. */
+    struct aiColor4D color;
+    if ((!read_texture(asset, scene, from, aiTextureType_DIFFUSE, &material.diffuse) || asset->format == MODEL_GLTF) &&
+        !aiGetMaterialColor(from, AI_MATKEY_COLOR_DIFFUSE, &color))
+        dvec3_store(material.color, (dvec3){color.r, color.g, color.b});
+    enum aiTextureType type = aiTextureType_NORMALS;
+    if (!read_texture(asset, scene, from, type, &material.normal) &&
+        !read_texture(asset, scene, from, type = aiTextureType_NORMAL_CAMERA, &material.normal))
+        material.normal_may_be_height = read_texture(asset, scene, from, type = aiTextureType_HEIGHT, &material.normal);
+    const char *strength = asset->format == MODEL_GLTF ? "$tex.scale" : _AI_MATKEY_OBJ_BUMPMULT_BASE;
+    aiGetMaterialFloatArray(from, strength, type, 0, &material.normal_strength, NULL);
+    return material;
+}
+
+static dvec3 vector_of(struct aiVector3D a) { return (dvec3){a.x, a.y, a.z}; }
+
+static void *copy_vectors(const struct aiVector3D *from, size_t count, size_t components) {
+    float *values = from ? memory_new(count, components * sizeof(float)) : NULL;
+    for (size_t i = 0; from && i < count; i++)
+        memcpy(values + i * components, &from[i], (components < 3 ? components : 3) * sizeof(float));
+    return values;
+}
+
+/* assimp's morph targets hold whole values. */
+static void *differences(const struct aiVector3D *target, const struct aiVector3D *base, size_t count) {
+    float(*values)[3] = target && base ? memory_new(count, sizeof *values) : NULL;
+    for (size_t i = 0; values && i < count; i++)
+        dvec3_store(values[i], dvec3_sub(vector_of(target[i]), vector_of(base[i])));
+    return values;
+}
+
+static void read_morphs(model *asset, const struct aiMesh *from, model_mesh *part) {
+    part->morphs = ARENA_NEW(&asset->pool, model_morph, from->mNumAnimMeshes);
+    for (unsigned i = 0; i < from->mNumAnimMeshes; i++) {
+        const struct aiAnimMesh *target = from->mAnimMeshes[i];
+        if (target->mNumVertices == from->mNumVertices)
+            part->morphs[part->morph_count++] =
+                (model_morph){model_label(asset, "morph target", target->mName.data, i),
+                              differences(target->mVertices, from->mVertices, from->mNumVertices),
+                              differences(target->mNormals, from->mNormals, from->mNumVertices)};
+    }
+}
+
+static void read_vertices(const struct aiMesh *from, model_mesh *part) {
+    size_t count = part->vertex_count = from->mVertices ? from->mNumVertices : 0;
+    unsigned uv_set = model_leading_texture(part->material)->uv_set;
+    part->positions = copy_vectors(from->mVertices, count, 3);
+    part->normals = copy_vectors(from->mNormals, count, 3);
+    part->uvs = copy_vectors(from->mTextureCoords[uv_set < AI_MAX_NUMBER_OF_TEXTURECOORDS ? uv_set : 0], count, 2);
+    part->tangents = copy_vectors(from->mNormals && from->mBitangents ? from->mTangents : NULL, count, 4);
+    for (size_t i = 0; part->tangents && i < count; i++) {
+        dvec3 across = dvec3_cross(vector_of(from->mNormals[i]), vector_of(from->mTangents[i]));
+        part->tangents[i][3] = dvec3_dot(across, vector_of(from->mBitangents[i])) < 0 ? -1 : 1;
+    }
+}
+
+static bool read_triangles(const struct aiMesh *from, model_mesh *part) {
+    part->indices = NEW(uint32_t, 3 * (size_t)from->mNumFaces);
+    for (unsigned i = 0; i < from->mNumFaces; i++) {
+        const struct aiFace *face = &from->mFaces[i];
+        if (face->mNumIndices != 3)
+            continue;
+        for (size_t c = 0; c < 3; c++) {
+            if (face->mIndices[c] >= part->vertex_count)
+                return false;
+            part->indices[3 * part->triangle_count + c] = face->mIndices[c];
+        }
+        part->triangle_count++;
+    }
+    return true;
+}
+
+/* Most importers give every corner a vertex of its own. */
+static void join_equal_vertices(model_mesh *part) {
+    size_t count = part->vertex_count,
+           width = 3u + (part->normals ? 3 : 0) + (part->uvs ? 2 : 0) + (part->tangents ? 4 : 0);
+    float *rows = memory_new(count, width * sizeof(float)), *out = rows;
+    for (size_t i = 0; i < count; i++) {
+        out = mempcpy(out, part->positions[i], sizeof *part->positions);
+        out = part->normals ? mempcpy(out, part->normals[i], sizeof *part->normals) : out;
+        out = part->uvs ? mempcpy(out, part->uvs[i], sizeof *part->uvs) : out;
+        out = part->tangents ? mempcpy(out, part->tangents[i], sizeof *part->tangents) : out;
+    }
+    uint32_t *ids = NEW(uint32_t, count);
+    size_t distinct = distinct_rows(rows, count, width * sizeof(float), ids);
+    free(rows);
+    model_mesh_renumber(part, ids, distinct);
+    free(ids);
+}
+
+static void add_instances(model *asset, const struct aiNode *node, affine parent) {
+    const struct aiMatrix4x4 *m = &node->mTransformation;
+    affine local = {{{m->a1, m->b1, m->c1}, {m->a2, m->b2, m->c2}, {m->a3, m->b3, m->c3}}, {m->a4, m->b4, m->c4}};
+    affine transform = affine_mul(parent, local);
+    bool has_nodes = asset->format == MODEL_GLTF || asset->format == MODEL_FBX || asset->format == MODEL_COLLADA;
+    const char *label = has_nodes && node->mName.length ? model_label(asset, "node", node->mName.data, 0) : NULL;
+    for (unsigned i = 0; i < node->mNumMeshes; i++)
+        if (node->mMeshes[i] < asset->mesh_count)
+            LIST_ADD(asset->instances, (model_instance){label, node->mMeshes[i], transform});
+    for (unsigned i = 0; i < node->mNumChildren; i++)
+        add_instances(asset, node->mChildren[i], transform);
+}
+
+static bool read_scene(model *asset, const struct aiScene *scene, location at, error *err) {
+    asset->material_count = scene->mNumMaterials + 1;
+    asset->materials = ARENA_NEW(&asset->pool, model_material, asset->material_count);
+    asset->images = ARENA_NEW(&asset->pool, model_image, TEXTURES_PER_MATERIAL * asset->material_count);
+    asset->meshes = ARENA_NEW(&asset->pool, model_mesh, scene->mNumMeshes);
+    for (unsigned i = 0; i < scene->mNumMaterials; i++)
+        asset->materials[i] = read_material(asset, scene, i);
+    asset->materials[scene->mNumMaterials] = model_plain_material("the default material");
+    size_t vertices = 0;
+    for (unsigned i = 0; i < scene->mNumMeshes; i++) {
+        const struct aiMesh *from = scene->mMeshes[i];
+        model_mesh *part = &asset->meshes[asset->mesh_count++];
+        part->label =
+            model_label(asset, "mesh", strcmp(from->mName.data, "defaultobject") ? from->mName.data : NULL, i);
+        part->material =
+            &asset
+                 ->materials[from->mMaterialIndex < scene->mNumMaterials ? from->mMaterialIndex : scene->mNumMaterials];
+        read_vertices(from, part);
+        read_morphs(asset, from, part);
+        if (!read_triangles(from, part))
+            return error_at(err, at, "the model '%s' is damaged (%s uses a vertex that is not there); export it again",
+                            asset->path, part->label);
+        if (!part->morph_count && asset->format != MODEL_GLTF)
+            join_equal_vertices(part);
+        vertices += part->vertex_count;
+        if (vertices > LIMIT_VERTICES)
+            return error_at(err, at, "the model '%s' is past the limit of %d vertices; split it", asset->path,
+                            LIMIT_VERTICES);
+    }
+    if (scene->mRootNode)
+        add_instances(asset, scene->mRootNode, AFFINE_IDENTITY);
+    return true;
+}
+
+bool model_read_assimp(model *asset, location at, error *err) {
+    struct aiPropertyStore *settings = aiCreatePropertyStore();
+    aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
+    aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, 0);
+    struct aiFileIO files = assimp_files_for(asset);
+    const struct aiScene *scene = aiImportFileExWithProperties(asset->path, aiProcess_Triangulate, &files, settings);
+    aiReleasePropertyStore(settings);
+    if (!scene) {
+        const char *reason = aiGetErrorString();
+        return error_at(err, at,
+                        "the model '%s' is damaged, truncated or of a kind that cannot be read (%.*s); export it again",
+                        asset->path, (int)strcspn(reason, "\r\n"), reason);
+    }
+    bool ok = read_scene(asset, scene, at, err);
+    aiReleaseImport(scene);
+    return ok;
+}

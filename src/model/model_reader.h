@@ -1,0 +1,31 @@
+/* The readers behind model_read, and what they share. */
+#pragma once
+
+#include "model/model.h"
+
+/* Sizes that a binary buffer or a model file may have. */
+#define MODEL_MOST_BYTES ((size_t)UINT32_MAX)
+
+typedef enum { MODEL_READ, MODEL_FAILED, MODEL_NOT_MINE } model_outcome;
+
+/* glTF 2.0 without Draco compression. An importer would hide what an audit looks for: it folds a tangent's w into a
+ * bitangent, and drops tangents that have no normals, and meshes that no scene uses. */
+model_outcome model_read_gltf(model *asset, location at, error *err);
+
+/* Everything else. */
+bool model_read_assimp(model *asset, location at, error *err);
+
+/* "KIND 'NAME'", or "KIND INDEX" when it has no name. */
+const char *model_label(model *asset, const char *kind, const char *name, size_t index);
+
+/* White and untextured. */
+model_material model_plain_material(const char *label);
+
+/* The regular file that the model means by `written`, or NULL. Exporters leave backslashes, folders of their own
+ * machine and the wrong letter case, so the file's bare name beside the model counts too. */
+const char *model_find_file(model *asset, const char *written);
+model_image model_image_in_file(model *asset, const char *written);
+
+/* Moves vertex i to ids[i], of `count` in all, and renumbers the triangles. No id may exceed its index; UINT32_MAX
+ * drops a vertex that no triangle uses. */
+void model_mesh_renumber(model_mesh *part, const uint32_t *ids, size_t count);

@@ -1,0 +1,51 @@
+/* A shader in the two forms that norma needs: the text that GL gets, and the module that the tape is traced from. */
+#pragma once
+
+#include "program/module.h"
+
+typedef struct {
+    glsl_source source;
+    module *module; /* it borrows `source` */
+    arena pool;     /* keeps the names that `source` borrows */
+} program;
+
+/* Shader text in a file, or written in a scene or a capture. Both are NULL when there is none. */
+typedef struct {
+    const char *path, *code;
+    location at; /* of the path, or of the code's first line */
+} glsl_ref;
+
+static inline bool glsl_is_given(const glsl_ref *ref) { return ref->path || ref->code; }
+static inline location glsl_start(const glsl_ref *ref) { return ref->path ? (location){ref->path, 1, 0} : ref->at; }
+
+typedef struct {
+    const char *name, *value;
+    location at;
+} named_text;
+
+typedef struct {
+    const named_text *items;
+    size_t count;
+} named_texts;
+
+/* What to read, and how. Everything is borrowed, and `ref` must outlive the program. */
+typedef struct {
+    const glsl_ref *ref;
+    named_texts defines;
+    const string_list *more_defines; /* NAME or NAME=VALUE, from -D; may be NULL */
+    const string_list *include_dirs;
+    named_texts binds; /* the shader's names, and the built-ins that they stand for */
+} program_request;
+
+/* A user's whole shader. Built-in inputs that it uses but does not declare are declared for it. */
+program *program_load(const program_request *request, shader_stage stage, error *err);
+
+/* Takes over `source`, which is a whole shader. */
+program *program_compile(glsl_source source, shader_stage stage, error *err);
+void program_destroy(program *p);
+
+/* Appends the user's text to `code`, with the macros before it and its includes expanded. */
+bool program_read_code(const program_request *request, glsl_source *code, arena *pool, error *err);
+
+/* Appends such text to a shader, with what its dialect needs. */
+void program_add_code(glsl_source *source, const glsl_source *code);

@@ -1,0 +1,84 @@
+#include "program/source.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/embedded.h"
+
+void source_add(glsl_source *source, const char *code, location blame) {
+    do {
+        size_t length = strcspn(code, "\n");
+        text_add_bytes(&source->code, code, length);
+        text_add(&source->code, "\n");
+        LIST_ADD(source->lines, (glsl_line){.at = blame});
+        code += length + (code[length] == '\n');
+    } while (*code);
+}
+
+void source_append(glsl_source *source, const glsl_source *more) {
+    text_add(&source->code, text_string(&more->code));
+    for (size_t i = 0; i < more->lines.count; i++)
+        LIST_ADD(source->lines, more->lines.items[i]);
+}
+
+void source_begin(glsl_source *source, const glsl_source *user) {
+    /* ES shaders run as desktop ones, where precision qualifiers do nothing: drivers may compute mediump in fp16. */
+    int version = user->version < 330 ? 330 : user->version > 450 ? 450 : user->version; /* llvmpipe's last is 450 */
+    text header = {0};
+    text_format(&header, "#version %d core\n%s", version, text_string(&user->extensions));
+    source_add(source, header.chars, (location){.file = source_line(user, 1).at.file});
+    free(header.chars);
+}
+
+void source_add_own(glsl_source *source, const char *name, location blame) {
+    char *path = string_format("program/shaders/%s", name);
+    source_add(source, embedded_text(path), blame);
+    free(path);
+}
+
+glsl_source source_of_own_shader(const char *name) {
+    glsl_source source = {0};
+    source_add(&source, "#version 330 core", (location){.file = name});
+    source_add_own(&source, name, (location){.file = name});
+    return source;
+}
+
+glsl_line source_line(const glsl_source *source, long line) {
+    if (!source->lines.count)
+        return (glsl_line){0};
+    bool known = line >= 1 && (size_t)line <= source->lines.count;
+    return source->lines.items[known ? (size_t)line - 1 : source->lines.count - 1];
+}
+
+static bool is_word_character(char c) { return isalnum((unsigned char)c) || c == '_'; }
+
+static const char *find_word(const char *start, const char *word) {
+    size_t length = strlen(word);
+    for (const char *at = start; length && (at = strstr(at, word)); at++)
+        if (!(at > start && is_word_character(at[-1])) && !is_word_character(at[length]))
+            return at;
+    return NULL;
+}
+
+location source_locate_word(const glsl_source *source, long line, const char *word) {
+    location at = source_line(source, line).at;
+    const char *start = text_string(&source->code);
+    for (long i = 1; i < line && strchr(start, '\n'); i++)
+        start = strchr(start, '\n') + 1;
+    const char *found = find_word(start, word);
+    if (at.column == 1)
+        at.column = found && found < start + strcspn(start, "\n") ? (int)(found - start) + 1 : 0;
+    return at;
+}
+
+bool source_mentions(const glsl_source *source, const char *word) {
+    return find_word(text_string(&source->code), word);
+}
+
+void source_free(glsl_source *source) {
+    free(source->code.chars);
+    free(source->extensions.chars);
+    free(source->lines.items);
+    *source = (glsl_source){0};
+}

@@ -1,0 +1,42 @@
+/* Shader text put together from users' files and norma's own, remembering where every line came from. glslang and the
+ * driver get this same text, so their line numbers lead back to the user's file without #line. */
+#pragma once
+
+#include "base/memory.h"
+#include "base/text.h"
+
+typedef struct {
+    location at;
+    const char *problem; /* why this line became an #error, which only counts if the preprocessor reaches it */
+} glsl_line;
+
+/* Start it zeroed. File names in locations are borrowed. */
+typedef struct {
+    text code;
+    LIST(glsl_line) lines;
+    int version;     /* the highest #version met, or 0; that directive and #extension are taken out of `code` */
+    text extensions; /* as directives */
+} glsl_source;
+
+/* Adds norma's own text; any error in it is reported at `blame`. A last line is ended if it is not. */
+void source_add(glsl_source *source, const char *code, location blame);
+void source_append(glsl_source *source, const glsl_source *more);
+
+/* Adds a file of program/shaders. */
+void source_add_own(glsl_source *source, const char *name, location blame);
+
+/* A file of program/shaders that is a whole shader. */
+glsl_source source_of_own_shader(const char *name);
+
+/* Starts an empty source with the #version and #extension lines that `user` needs on a core context. */
+void source_begin(glsl_source *source, const glsl_source *user);
+
+/* `line` counts from 1. */
+glsl_line source_line(const glsl_source *source, long line);
+
+/* Where `word` first stands on `line`, or the line alone when that is not known. */
+location source_locate_word(const glsl_source *source, long line, const char *word);
+
+/* Whether `word` occurs as a whole identifier. */
+bool source_mentions(const glsl_source *source, const char *word);
+void source_free(glsl_source *source);

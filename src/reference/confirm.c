@@ -1,0 +1,106 @@
+/* The check that the oracle and GL describe one surface.
+ *
+ * A hash such as fract(sin(x) * 43758.5) has a different value on every driver, so the oracle's surface is then not
+ * the one drawn. The fall-back prints the differentiated tape and runs it on GL, which gives the driver's own hashes.
+ */
+#include <stdlib.h>
+#include <string.h>
+
+#include "reference/private.h"
+
+/* Gradient noise is zero on its lattice, where all the vertices may lie, so points between them are checked too. */
+enum { BETWEEN = 512 };
+
+#define FEW 0.002
+#define TOO_MANY 0.02
+
+typedef struct {
+    vec4_array *at_vertices, at_between[BETWEEN]; /* from GL */
+    base_point between[BETWEEN];
+    vec4_array predicted[BETWEEN];
+    uint8_t excluded[BETWEEN];
+} witness;
+
+static void spread_points(const shape *base, base_point *points) {
+    for (size_t i = 0; i < BETWEEN; i++) {
+        double along = fmod(0.5 + 0.6180339887 * (double)i, 1), second = fmod(0.3 + 0.7548776662 * (double)i, 1);
+        double third = (1 - second) * fmod(0.7 + 0.5698402910 * (double)i, 1);
+        points[i] = shape_triangle_point(base, (size_t)(along * (double)base->mesh->triangle_count), second, third);
+    }
+}
+
+static base_point between_point(void *context, size_t index) { return ((witness *)context)->between[index]; }
+
+static void store_between(void *context, size_t index, const base_point *base, const surface_point *point) {
+    witness *w = context;
+    dvec3_store(w->predicted[index], point->twin);
+    w->excluded[index] = point->excluded;
+    (void)base;
+}
+
+static double tolerance_of(const surface *s, const vec4_array *placed, size_t count) {
+    float size = 0;
+    for (size_t i = 0; i < count; i++)
+        for (int k = 0; k < 3; k++)
+            size = fabsf(placed[i][k]) > size && isfinite(placed[i][k]) ? fabsf(placed[i][k]) : size;
+    /* Texture units filter with few bits. */
+    return (s->moved.traced.tape->samplers.count ? 16 : 1) * (4e-6 * size + 8 * s->twin_error);
+}
+
+/* Marks the points where they differ, and returns their share. */
+static double mark_mismatches(const vec4_array *predicted, const vec4_array *placed, size_t count, double tolerance,
+                              uint8_t *excluded) {
+    size_t mismatches = 0;
+    for (size_t i = 0; i < count; i++) {
+        dvec3 gap = dvec3_sub(dvec3_load(predicted[i]), dvec3_load(placed[i]));
+        if (!excluded[i] && !(dvec3_dot(gap, gap) <= tolerance * tolerance)) {
+            excluded[i] = EXCLUDED_MISMATCH;
+            mismatches++;
+        }
+    }
+    return (double)mismatches / (double)count;
+}
+
+static bool measure_disagreement(surface *s, witness *w, double *share, error *err) {
+    if (!surface_survey(s, &(survey){BETWEEN, false, between_point, store_between, w, false}, err))
+        return false;
+    size_t count = s->object->arrays.count;
+    const vec4_array *placed = (const vec4_array *)w->at_vertices;
+    double tolerance = tolerance_of(s, placed, count);
+    *share = fmax(mark_mismatches((const vec4_array *)s->facts.positions, placed, count, tolerance, s->facts.excluded),
+                  mark_mismatches((const vec4_array *)w->predicted, (const vec4_array *)w->at_between, BETWEEN,
+                                  tolerance, w->excluded));
+    return true;
+}
+
+static bool fall_back(surface *s, gl_context *gl, bool hide_constants, error *err) {
+    s->gl = gl;
+    s->facts.on_gl = true;
+    s->object->hide_constants = hide_constants;
+    return surface_trace(s, err) && surface_survey_vertices(s, err);
+}
+
+bool surface_confirm(surface *s, gl_context *gl, error *err) {
+    object *o = s->object;
+    if (!object_is_displaced(o))
+        return true;
+    witness *w = NEW(witness, 1);
+    w->at_vertices = NEW(vec4_array, o->arrays.count);
+    spread_points(o->base, w->between);
+    vertex_arrays between = vertex_arrays_at(w->between, BETWEEN);
+    double share = 0;
+    bool ok = object_place(o, gl, &s->lens, &o->arrays, w->at_vertices, err) &&
+              object_place(o, gl, &s->lens, &between, w->at_between, err) && measure_disagreement(s, w, &share, err);
+    /* A driver computes the hash of a constant as it compiles, but that of a uniform as it runs. Try one, then the
+     * other. */
+    for (int attempt = 0; ok && attempt < 2 && share > FEW; attempt++)
+        ok = fall_back(s, gl, attempt, err) && measure_disagreement(s, w, &share, err);
+    s->facts.unconfirmed = share > TOO_MANY;
+    free(s->facts.positions);
+    s->facts.positions = w->at_vertices;
+    for (size_t i = 0; i < o->arrays.count; i++)
+        s->facts.not_finite += !dvec3_is_finite(dvec3_load(s->facts.positions[i]));
+    vertex_arrays_free(gl, &between);
+    free(w);
+    return ok;
+}

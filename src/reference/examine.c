@@ -1,0 +1,171 @@
+/* From a point's derivatives to its normal: creases, tears and singular points, then relief.
+ *
+ * Grid vertices land exactly on the kinks of floors and branches, where a derivative belongs to one side, or to
+ * neither: max(x, 0) + min(x, 0) gets twice its slope. So a doubtful point is looked at from four sides. The fp32 twin,
+ * which takes the decisions, steps clearly off the kink, while the fp64 values barely move; if the sides then disagree,
+ * that is the kink and not curvature. */
+#include <stdlib.h>
+
+#include "reference/private.h"
+
+enum { SIDES = 4 };
+
+/* Skew, so that none runs along a kink that follows an axis or a diagonal. */
+static const dvec2 directions[SIDES] = {{0.9, 0.37}, {-0.37, 0.9}, {-0.9, -0.37}, {0.37, -0.9}};
+
+typedef struct {
+    double value_step, decider_step; /* in object units */
+    double crease_degrees, tear_length;
+} closeness;
+
+static closeness closeness_at(const surface *s, const base_point *point) {
+    /* A pole is left in earnest: a shader's fp32 pi would swamp a small change of v. */
+    if (point->pole)
+        return (closeness){2e-4 * s->scale, 2e-4 * s->scale, 0.5, 2e-5 * s->scale};
+    double decider_step = 8e-6 * s->scale;
+    if (s->facts.on_gl) /* fp32 has to move as a whole */
+        return (closeness){decider_step, decider_step, 0.5, 2e-5 * s->scale};
+    return (closeness){1e-8 * s->scale, decider_step, 0.05, 1e-5 * s->scale + 8 * s->twin_error};
+}
+
+static bool is_off_the_edge(const shape *base, const base_point *point) {
+    return base->spec.kind == SHAPE_PLANE && (point->uv.x < 0 || point->uv.x > 1 || point->uv.y < 0 || point->uv.y > 1);
+}
+
+static bool is_regular(const surface_point *point) {
+    double area = dvec3_length(dvec3_cross(point->along[0], point->along[1]));
+    double stretch = dvec3_dot(point->along[0], point->along[0]) + dvec3_dot(point->along[1], point->along[1]);
+    return area > 1e-7 * stretch && area > 1e-14 && isfinite(stretch + point->slope[0] + point->slope[1]) &&
+           dvec3_is_finite(point->q) && isfinite(point->height);
+}
+
+/* The side's derivatives along the centre's t and b, and the position that they lead back to. */
+static surface_point seen_from(const base_point *centre, const base_point *side, const surface_point *found) {
+    surface_point seen = *found;
+    dvec3 back = dvec3_sub(centre->p, side->p);
+    const dvec3 ways[3] = {centre->t, centre->b, back};
+    for (int k = 0; k < 3; k++) {
+        double t = dvec3_dot(ways[k], side->t), b = dvec3_dot(ways[k], side->b);
+        dvec3 along = dvec3_add_scaled(dvec3_scale(found->along[0], t), found->along[1], b);
+        double slope = found->slope[0] * t + found->slope[1] * b;
+        *(k < 2 ? &seen.along[k] : &seen.q) = k < 2 ? along : dvec3_add(found->q, along);
+        *(k < 2 ? &seen.slope[k] : &seen.height) = k < 2 ? slope : found->height + slope;
+    }
+    return seen;
+}
+
+static dvec3 normal_with_slopes(const surface_point *point) {
+    dvec3 n = surface_point_normal(point);
+    return dvec3_cross(dvec3_add_scaled(point->along[0], n, point->slope[0]),
+                       dvec3_add_scaled(point->along[1], n, point->slope[1]));
+}
+
+static void settle(const surface *s, const base_point *centre, const base_point *sides, const base_point *deciders,
+                   const surface_point *found, surface_point *point) {
+    closeness near = closeness_at(s, centre);
+    surface_point seen[SIDES], mean = {0};
+    int count = 0;
+    for (int k = 0; k < SIDES; k++)
+        if (!is_off_the_edge(s->object->base, &deciders[k]))
+            seen[count++] = seen_from(centre, &sides[k], &found[k]);
+    bool singular = !count, tear = false, crease = false;
+    for (int k = 0; k < count; k++) {
+        singular |= !is_regular(&seen[k]);
+        tear |= dvec3_distance(seen[k].q, point->q) + fabs(seen[k].height - point->height) > near.tear_length;
+        for (int other = 0; other < k; other++)
+            crease |= dvec3_angle(normal_with_slopes(&seen[k]), normal_with_slopes(&seen[other])) > near.crease_degrees;
+        for (int axis = 0; axis < 2; axis++) {
+            mean.along[axis] = dvec3_add_scaled(mean.along[axis], seen[k].along[axis], 1.0 / count);
+            mean.slope[axis] += seen[k].slope[axis] / count;
+        }
+    }
+    point->excluded = singular ? EXCLUDED_SINGULAR : tear ? EXCLUDED_TEAR : crease ? EXCLUDED_CREASE : EXCLUDED_NOT;
+    for (int axis = 0; axis < 2 && !singular; axis++) {
+        point->along[axis] = mean.along[axis];
+        point->slope[axis] = mean.slope[axis];
+    }
+}
+
+static void settle_doubts(probe *p, const base_point *points, size_t count, bool with_relief, surface_point *out) {
+    const shape *base = p->surface->object->base;
+    size_t total = 0;
+    for (size_t i = 0; i < count; i++)
+        total += out[i].doubtful ? SIDES : 0;
+    if (!total)
+        return;
+    base_point *sides = NEW(base_point, 2 * total), *deciders = sides + total;
+    surface_point *found = NEW(surface_point, total);
+    for (size_t i = 0, next = 0; i < count; i++) {
+        for (int k = 0; k < SIDES && out[i].doubtful; k++, next++) {
+            closeness near = closeness_at(p->surface, &points[i]);
+            dvec2 way = directions[k];
+            sides[next] = shape_nearby_point(base, &points[i], near.value_step * way.x, near.value_step * way.y);
+            deciders[next] = shape_nearby_point(base, &points[i], near.decider_step * way.x, near.decider_step * way.y);
+        }
+    }
+    probe_run(p, sides, deciders, total, with_relief, found);
+    for (size_t i = 0, next = 0; i < count; next += out[i++].doubtful ? SIDES : 0)
+        if (out[i].doubtful)
+            settle(p->surface, &points[i], sides + next, deciders + next, found + next, &out[i]);
+    free(sides);
+    free(found);
+}
+
+/* How the displaced normal turns along one axis. That takes second derivatives, here as central differences of exact
+ * first ones, with every decision held as it is at the centre. */
+static void find_turns(probe *p, const base_point *points, size_t count, int axis, dvec3 *turns) {
+    surface *s = p->surface;
+    if (!p->moved) {
+        for (size_t i = 0; i < count; i++)
+            turns[i] = points[i].rate.n[axis];
+        return;
+    }
+    double step = (s->facts.on_gl ? 5e-4 : 1e-5) * s->scale;
+    base_point *near = NEW(base_point, count);
+    surface_point *found = NEW(surface_point, count);
+    for (int sign = 1; sign >= -1; sign -= 2) {
+        for (size_t i = 0; i < count; i++)
+            near[i] = shape_nearby_point(s->object->base, &points[i], axis ? 0 : sign * step, axis ? sign * step : 0);
+        probe_run(p, near, s->facts.on_gl ? near : points, count, false, found);
+        for (size_t i = 0; i < count; i++)
+            turns[i] =
+                dvec3_add_scaled(sign > 0 ? (dvec3){0} : turns[i], surface_point_normal(&found[i]), sign / (2 * step));
+    }
+    free(near);
+    free(found);
+}
+
+/* The relief's surface is q + h N, so its derivatives are dq + dh N + h dN. */
+static void add_relief(probe *p, const base_point *points, size_t count, surface_point *out) {
+    dvec3 *turns = NEW(dvec3, 2 * count);
+    find_turns(p, points, count, 0, turns);
+    find_turns(p, points, count, 1, turns + count);
+    for (size_t i = 0; i < count; i++) {
+        dvec3 along[2];
+        for (size_t axis = 0; axis < 2; axis++)
+            along[axis] = dvec3_add_scaled(dvec3_add_scaled(out[i].along[axis], out[i].detailed, out[i].slope[axis]),
+                                           turns[axis * count + i], out[i].height);
+        out[i].detailed = dvec3_normalize(dvec3_cross(along[0], along[1]));
+        if (!dvec3_is_finite(out[i].detailed))
+            out[i].excluded = EXCLUDED_SINGULAR;
+    }
+    free(turns);
+}
+
+void probe_examine(probe *p, const base_point *points, size_t count, bool with_relief, surface_point *out) {
+    probe_run(p, points, points, count, with_relief, out);
+    settle_doubts(p, points, count, with_relief, out);
+    for (size_t i = 0; i < count; i++) {
+        out[i].detailed = surface_point_normal(&out[i]);
+        if (!out[i].excluded && !is_regular(&out[i]))
+            out[i].excluded = EXCLUDED_SINGULAR;
+    }
+    if (with_relief && p->relief)
+        add_relief(p, points, count, out);
+}
+
+void surface_evaluate(surface *s, const base_point *points, size_t count, bool with_relief, surface_point *out) {
+    probe p = probe_open(s);
+    probe_examine(&p, points, count, with_relief, out);
+    probe_close(&p);
+}

@@ -1,0 +1,70 @@
+/* What the files of this room share. */
+#pragma once
+
+#include <stdatomic.h>
+
+#include "object/traced.h"
+#include "reference/surface.h"
+#include "tape/evaluate.h"
+
+enum { BLOCK = 512 }; /* points evaluated together */
+
+/* A shader ready to evaluate. The plan's outputs are the position and the loops' overflow flag. */
+typedef struct {
+    traced traced;
+    plan *plan;
+    atomic_bool overflowed;
+    atomic_uint unfollowed_line;
+} formula;
+
+struct surface {
+    object *object;
+    camera lens;
+    affine to_object;    /* from the shader's own space */
+    dmat3 normal_matrix; /* object to world */
+    double scale;        /* of the coordinates that the shader is given, in object units */
+    formula moved, relief;
+    surface_facts facts;
+    double twin_error; /* the rms distance between fp32 and fp64 positions */
+    rounding_error rounding;
+    bool has_rounding;
+
+    /* The fall-back. */
+    gl_context *gl;
+    glsl_source gl_source;
+    uniforms gl_values;
+    error gl_error;
+};
+
+/* One thread's means of evaluating a surface. */
+typedef struct {
+    surface *surface;
+    evaluator *moved, *relief;
+} probe;
+
+probe probe_open(surface *s);
+void probe_close(probe *p);
+
+/* Everything but `detailed` and `excluded`. Decisions are taken at `deciders`, which usually are the points. */
+void probe_run(probe *p, const base_point *points, const base_point *deciders, size_t count, bool with_relief,
+               surface_point *out);
+void probe_fill_inputs(evaluator *e, const base_point *points, const base_point *deciders, size_t count);
+
+/* Everything. */
+void probe_examine(probe *p, const base_point *points, size_t count, bool with_relief, surface_point *out);
+
+/* A pass over many points, on all cores. `store` may run on any thread. */
+typedef struct {
+    size_t count;
+    bool with_relief;
+    base_point (*point_at)(void *context, size_t index);
+    void (*store)(void *context, size_t index, const base_point *base, const surface_point *point);
+    void *context;
+    bool heights_only; /* the relief alone, with nothing marked */
+} survey;
+
+/* Starts again with loops unrolled further if any point needs that. */
+bool surface_survey(surface *s, const survey *job, error *err);
+
+bool surface_trace(surface *s, error *err);
+bool surface_survey_vertices(surface *s, error *err);

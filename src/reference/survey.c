@@ -1,0 +1,108 @@
+/* Tracing the object's shaders, and passes over many points that trace them again when a loop was cut short. */
+#include <stdlib.h>
+
+#include "base/limits.h"
+#include "base/parallel.h"
+#include "reference/private.h"
+
+static plan *plan_formula(const formula *f, plan *(*create)(const tape *, const ref *, size_t)) {
+    const ref *position = f->traced.position;
+    return create(f->traced.tape, (const ref[]){position[0], position[1], position[2], f->traced.loops.overflow}, 4);
+}
+
+static bool trace_formula(formula *f, const object *o, const program *unit, const uniforms *values, error *err) {
+    plan_destroy(f->plan);
+    tape_destroy(f->traced.tape);
+    *f = (formula){0};
+    if (!unit)
+        return true;
+    if (!traced_create(&f->traced, o, unit, values, SYMBOLIC_NONE, err))
+        return false;
+    f->plan = plan_formula(f, plan_create);
+    return true;
+}
+
+bool surface_trace(surface *s, error *err) {
+    const object *o = s->object;
+    uniforms values = object_uniforms(o, &s->lens, false, 0);
+    bool ok = trace_formula(&s->moved, o, o->vertex, &values, err) &&
+              trace_formula(&s->relief, o, o->relief, &values, err) &&
+              (!o->fragment || traced_check_ends(o, o->fragment, &values, err)) &&
+              (!o->paint || traced_check_ends(o, o->paint, &values, err));
+    uniforms_free(&values);
+    if (!ok || !s->facts.on_gl)
+        return ok;
+    source_free(&s->gl_source);
+    uniforms_free(&s->gl_values);
+    s->gl_source = traced_to_shader(&s->moved.traced, &s->gl_values);
+    return traced_check_length(&s->moved.traced, err);
+}
+
+typedef struct {
+    surface *surface;
+    const survey *job;
+    plan *heights; /* for a survey of those alone */
+} survey_run;
+
+static bool is_in_trouble(const surface *s) {
+    return s->moved.overflowed || s->relief.overflowed || s->moved.unfollowed_line || s->relief.unfollowed_line;
+}
+
+static void survey_range(void *context, size_t begin, size_t end) {
+    const survey_run *run = context;
+    const survey *job = run->job;
+    if (is_in_trouble(run->surface))
+        return;
+    probe p = run->heights ? (probe){run->surface, NULL, evaluator_create(run->heights)} : probe_open(run->surface);
+    size_t block = run->surface->facts.on_gl ? 8 * BLOCK : BLOCK / 4; /* few calls to GL, or data that stays in cache */
+    base_point *points = NEW(base_point, block);
+    surface_point *found = NEW(surface_point, block);
+    for (size_t first = begin; first < end && !is_in_trouble(run->surface); first += block) {
+        size_t count = end - first < block ? end - first : block;
+        for (size_t i = 0; i < count; i++)
+            points[i] = job->point_at(job->context, first + i);
+        if (job->heights_only)
+            probe_run(&p, points, points, count, true, found);
+        else
+            probe_examine(&p, points, count, job->with_relief, found);
+        for (size_t i = 0; i < count; i++)
+            job->store(job->context, first + i, &points[i], &found[i]);
+    }
+    free(points);
+    free(found);
+    probe_close(&p);
+}
+
+static location line_of(const formula *f, uint32_t line) {
+    return source_locate_word(&f->traced.unit->source, line, "");
+}
+
+static bool can_go_on(const surface *s, const formula *f, error *err) {
+    if (f->unfollowed_line)
+        return error_at(err, line_of(f, f->unfollowed_line),
+                        "this reads the bits of a float that varies over the surface, which has no derivative; hash a "
+                        "floor() or an integer instead");
+    if (f->overflowed && s->object->loop_cap >= LIMIT_VARYING_ITERATIONS)
+        return error_at(err, line_of(f, f->traced.loops.overflow_line),
+                        "at some points this loop never ends, or passes the limit of %d iterations for a loop whose "
+                        "length varies; check its condition",
+                        LIMIT_VARYING_ITERATIONS);
+    return true;
+}
+
+bool surface_survey(surface *s, const survey *job, error *err) {
+    for (;;) {
+        survey_run run = {s, job, job->heights_only ? plan_formula(&s->relief, plan_create_plain) : NULL};
+        parallel_for(job->count, s->facts.on_gl ? job->count + 1 : 8 * (size_t)BLOCK, survey_range, &run);
+        plan_destroy(run.heights);
+        if (s->gl_error.kind)
+            *err = s->gl_error;
+        if (s->gl_error.kind || !can_go_on(s, &s->moved, err) || !can_go_on(s, &s->relief, err))
+            return false;
+        if (!is_in_trouble(s))
+            return true;
+        s->object->loop_cap *= 4;
+        if (!surface_trace(s, err))
+            return false;
+    }
+}

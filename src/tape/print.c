@@ -1,0 +1,156 @@
+#include "tape/print.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LONGEST_INLINE = 44, MOST_OPERANDS = 8 };
+
+typedef enum { BINDS_LOOSELY, BINDS_AS_SUM, BINDS_AS_PRODUCT, BINDS_AS_SIGN, BINDS_TIGHTLY } binding;
+
+typedef struct {
+    const char *glsl;
+    binding binding;
+} expression;
+
+typedef struct {
+    const tape *tape;
+    expression *of;
+    arena *pool;
+} printer;
+
+static size_t operands_of(const tape *t, const tape_node *node, ref operands[MOST_OPERANDS]) {
+    if (node->op != OP_DOT) {
+        memcpy(operands, node->operands, sizeof node->operands);
+        return (size_t)op_table[node->op].operands;
+    }
+    const tape_dot_product *dot = &t->dots.items[node->detail];
+    memcpy(operands, dot->a, dot->count * sizeof(ref));
+    memcpy(operands + dot->count, dot->b, dot->count * sizeof(ref));
+    return 2 * dot->count;
+}
+
+static expression constant(arena *pool, tape_type type, word value) {
+    if (type == TYPE_BOOL)
+        return (expression){value.u ? "true" : "false", BINDS_TIGHTLY};
+    if (type == TYPE_INT && value.i == INT32_MIN)
+        return (expression){"int(0x80000000u)", BINDS_TIGHTLY};
+    if (type == TYPE_INT)
+        return (expression){arena_format(pool, "%d", value.i), value.i < 0 ? BINDS_AS_SIGN : BINDS_TIGHTLY};
+    if (!isfinite(value.f))
+        return (expression){arena_format(pool, "uintBitsToFloat(%uu)", value.u), BINDS_TIGHTLY};
+    char digits[32];
+    for (int precision = 6; precision <= 9; precision++) {
+        snprintf(digits, sizeof digits, "%.*g", precision, (double)value.f);
+        if (strtof(digits, NULL) == value.f)
+            break;
+    }
+    return (expression){arena_format(pool, "%s%s", digits, strpbrk(digits, ".e") ? "" : ".0"),
+                        *digits == '-' ? BINDS_AS_SIGN : BINDS_TIGHTLY};
+}
+
+/* Memory that was never written holds the float 0, whatever the type of the variable. */
+static expression operand(const printer *p, const tape_node *node, int k) {
+    ref r = node->operands[k];
+    if (r || node->op == OP_TEXEL)
+        return p->of[r];
+    tape_type type = TYPE_FLOAT;
+    if (node->op == OP_SELECT)
+        type = node->type;
+    else if (node->op >= OP_NOT && node->op <= OP_OR)
+        type = TYPE_BOOL;
+    else if (node->op == OP_SAME)
+        type = tape_at(p->tape, node->operands[1 - k])->type;
+    else if (node->op >= OP_INT_LESS && node->op <= OP_BIT_XOR)
+        type = TYPE_INT;
+    return constant(p->pool, type, (word){0});
+}
+
+static binding binding_of(const char *format) {
+    if (format[0] == '-' || format[0] == '!')
+        return BINDS_AS_SIGN;
+    if (format[0] != 'A')
+        return strstr(format, ") < ") ? BINDS_LOOSELY : BINDS_TIGHTLY;
+    return strchr("+-", format[2]) ? BINDS_AS_SUM : strchr("*/%", format[2]) ? BINDS_AS_PRODUCT : BINDS_LOOSELY;
+}
+
+static expression operation(const printer *p, const tape_node *node) {
+    const char *format = op_table[node->op].glsl;
+    binding own = binding_of(format);
+    text out = {0};
+    for (const char *c = format; *c; c++) {
+        if (*c < 'A' || *c > 'C' || (c[1] >= 'a' && c[1] <= 'z')) {
+            text_add_bytes(&out, c, 1);
+            continue;
+        }
+        /* A right operand of equal strength keeps its brackets, because the order decides the rounding. */
+        expression inner = operand(p, node, *c - 'A');
+        bool argument = c > format && (c[-1] == '(' || (own == BINDS_TIGHTLY && c[-2] == ','));
+        bool bare = argument || inner.binding == BINDS_TIGHTLY || (own != BINDS_TIGHTLY && inner.binding > own) ||
+                    (inner.binding == own && c == format && own != BINDS_LOOSELY);
+        text_format(&out, bare ? "%s" : "(%s)", inner.glsl);
+    }
+    expression result = {arena_copy(p->pool, out.chars, out.length), own};
+    free(out.chars);
+    return result;
+}
+
+static expression dot_product(const printer *p, const tape_dot_product *dot) {
+    const char *sides[2] = {"", ""};
+    for (size_t k = 0; k < dot->count; k++) {
+        sides[0] = arena_format(p->pool, "%s%s%s", sides[0], k ? ", " : "", p->of[dot->a[k]].glsl);
+        sides[1] = arena_format(p->pool, "%s%s%s", sides[1], k ? ", " : "", p->of[dot->b[k]].glsl);
+    }
+    return (expression){
+        arena_format(p->pool, "dot(vec%zu(%s), vec%zu(%s))", dot->count, sides[0], dot->count, sides[1]),
+        BINDS_TIGHTLY};
+}
+
+static expression express(const printer *p, const tape_node *node) {
+    const tape *t = p->tape;
+    switch (node->op) {
+    case OP_CONSTANT: return constant(p->pool, node->type, (word){.u = node->detail});
+    case OP_INPUT: return (expression){t->inputs.items[node->detail], BINDS_TIGHTLY};
+    case OP_DOT: return dot_product(p, &t->dots.items[node->detail]);
+    case OP_TEXEL:
+        return (expression){arena_format(p->pool, "texelFetch(%s, ivec2(%s, %s), 0).%c",
+                                         t->samplers.items[node->detail / 4].name, operand(p, node, 0).glsl,
+                                         operand(p, node, 1).glsl, "rgba"[node->detail % 4]),
+                            BINDS_TIGHTLY};
+    default: return operation(p, node);
+    }
+}
+
+static uint32_t *count_uses(const tape *t, const ref *outputs, size_t count) {
+    uint32_t *uses = NEW(uint32_t, t->nodes.count);
+    for (size_t i = 0; i < count; i++)
+        uses[outputs[i]]++;
+    for (size_t r = t->nodes.count; r--;) {
+        ref operands[MOST_OPERANDS];
+        for (size_t k = uses[r] ? operands_of(t, &t->nodes.items[r], operands) : 0; k--;)
+            uses[operands[k]]++;
+    }
+    return uses;
+}
+
+void tape_print(const tape *t, const ref *outputs, size_t count, text *statements, const char **expressions,
+                arena *pool) {
+    static const char *const type_names[] = {"float", "int", "bool"};
+    printer p = {t, NEW(expression, t->nodes.count), pool};
+    uint32_t *uses = count_uses(t, outputs, count), named = 0;
+    for (ref r = 0; r < t->nodes.count; r++) {
+        const tape_node *node = tape_at(t, r);
+        if (!uses[r])
+            continue;
+        p.of[r] = express(&p, node);
+        if (op_table[node->op].operands && (uses[r] > 1 || strlen(p.of[r].glsl) > LONGEST_INLINE)) {
+            text_format(statements, "    %s _%u = %s;\n", type_names[node->type], ++named, p.of[r].glsl);
+            p.of[r] = (expression){arena_format(pool, "_%u", named), BINDS_TIGHTLY};
+        }
+    }
+    for (size_t i = 0; i < count; i++)
+        expressions[i] = p.of[outputs[i]].glsl;
+    free(uses);
+    free(p.of);
+}

@@ -1,0 +1,92 @@
+/* Texture lookups. Bilinear filtering is spelled out in floors and blends, so its slopes and the creases between texels
+ * come from the same machinery as everything else. There are no mipmaps, so a level or a bias changes nothing. */
+#include <spirv/unified1/spirv.h>
+
+#include "tape/tracer.h"
+
+static ref wrapped(tape *t, image_wrap wrap, ref index, ref size) {
+    ref last = tape_sub(t, size, tape_float(t, 1));
+    if (wrap == WRAP_CLAMP)
+        return tape_min(t, tape_max(t, index, 0), last);
+    ref period = wrap == WRAP_MIRROR ? tape_sum(t, size, size) : size;
+    ref turns = tape_unary(t, OP_FLOOR, tape_div(t, tape_sum(t, index, tape_float(t, 0.5)), period));
+    ref within = tape_sub(t, index, tape_mul(t, turns, period));
+    return wrap == WRAP_MIRROR ? tape_min(t, within, tape_sub(t, tape_sum(t, size, last), within)) : within;
+}
+
+static ref blend(tape *t, ref a, ref b, ref share) { return tape_sum(t, a, tape_mul(t, tape_sub(t, b, a), share)); }
+
+static void filter(tape *t, uint32_t index, const ref uv[2], const ref offset[2], value out) {
+    tape_sampler sampler = t->samplers.items[index];
+    ref corner[2][2], share[2];
+    for (int axis = 0; axis < 2; axis++) {
+        ref scaled = tape_mul(t, uv[axis], sampler.size[axis]), place = tape_sub(t, scaled, tape_float(t, 0.5));
+        ref first = tape_unary(t, OP_FLOOR, place);
+        share[axis] = tape_sub(t, place, first);
+        for (int side = 0; side < 2; side++) {
+            ref texel = tape_sum(t, first, tape_sum(t, offset[axis], tape_float(t, side)));
+            corner[axis][side] = wrapped(t, sampler.wrap[axis], texel, sampler.size[axis]);
+        }
+    }
+    for (uint32_t channel = 0; channel < out.count && channel < 4; channel++) {
+        ref rows[2];
+        for (int side = 0; side < 2; side++) {
+            ref left = tape_add(t, OP_TEXEL, corner[0][0], corner[1][side], 0, 4 * index + channel);
+            ref right = tape_add(t, OP_TEXEL, corner[0][1], corner[1][side], 0, 4 * index + channel);
+            rows[side] = blend(t, left, right, share[0]);
+        }
+        out.scalars[channel] = blend(t, rows[0], rows[1], share[1]);
+    }
+}
+
+static value offset_operand(tracer *tr, instruction in) {
+    uint32_t mask = instruction_word(in, 5);
+    if (!(mask & (SpvImageOperandsConstOffsetMask | SpvImageOperandsOffsetMask)))
+        return (value){0};
+    size_t before = (size_t)__builtin_popcount(mask & 7) + (mask & SpvImageOperandsGradMask ? 1 : 0);
+    return tracer_operand(tr, in, 6 + before);
+}
+
+static void look_up(tracer *tr, instruction in, uint32_t index, value out) {
+    tape *t = tr->tape;
+    value place = tracer_operand(tr, in, 4), shift = offset_operand(tr, in);
+    bool projective = in.opcode == SpvOpImageSampleProjImplicitLod || in.opcode == SpvOpImageSampleProjExplicitLod;
+    ref at[2], offset[2];
+    for (size_t axis = 0; axis < 2; axis++) {
+        offset[axis] = tape_unary(t, OP_FROM_INT, value_at(shift, axis));
+        at[axis] = projective ? tape_div(t, value_at(place, axis), value_at(place, 2)) : value_at(place, axis);
+        if (in.opcode == SpvOpImageFetch)
+            at[axis] = tape_sum(t, tape_unary(t, OP_FROM_INT, at[axis]), offset[axis]);
+    }
+    if (in.opcode != SpvOpImageFetch)
+        filter(t, index, at, offset, out);
+    for (uint32_t channel = 0; in.opcode == SpvOpImageFetch && channel < out.count && channel < 4; channel++)
+        out.scalars[channel] = tape_add(t, OP_TEXEL, at[0], at[1], 0, 4 * index + channel);
+}
+
+bool trace_texture(tracer *tr, instruction in, value out) {
+    switch (in.opcode) {
+    case SpvOpImageSampleImplicitLod:
+    case SpvOpImageSampleExplicitLod:
+    case SpvOpImageSampleProjImplicitLod:
+    case SpvOpImageSampleProjExplicitLod:
+    case SpvOpImageFetch:
+    case SpvOpImageQuerySizeLod: break;
+    default: return false;
+    }
+    tape *t = tr->tape;
+    ref sampler = value_at(tracer_operand(tr, in, 3), 0);
+    uint32_t index = tape_at(t, sampler)->detail;
+    if (tape_is(t, sampler, OP_UNKNOWN)) {
+        for (size_t i = 0; i < out.count; i++)
+            out.scalars[i] = sampler;
+        return true;
+    }
+    if (!tape_is(t, sampler, OP_CONSTANT) || index >= t->samplers.count)
+        return false;
+    if (in.opcode != SpvOpImageQuerySizeLod)
+        look_up(tr, in, index, out);
+    for (size_t axis = 0; in.opcode == SpvOpImageQuerySizeLod && axis < out.count && axis < 2; axis++)
+        out.scalars[axis] = tape_unary(t, OP_TO_INT, t->samplers.items[index].size[axis]);
+    return true;
+}
