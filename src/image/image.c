@@ -5,11 +5,14 @@
 
 #include "base/memory.h"
 
+size_t image_value_bytes(image_type type) {
+    return type == IMAGE_U8 ? 1 : type == IMAGE_U16 ? 2 : 4;
+}
+
 image *image_create(int width, int height, int channels, image_type type) {
-    static const size_t value_bytes[] = {[IMAGE_U8] = 1, [IMAGE_U16] = 2, [IMAGE_F32] = 4};
     image *picture = NEW(image, 1);
     *picture = (image){width, height, channels, type, NULL};
-    picture->data = memory_new((size_t)width * (size_t)height, (size_t)channels * value_bytes[type]);
+    picture->data = memory_new((size_t)width * (size_t)height, (size_t)channels * image_value_bytes(type));
     return picture;
 }
 

@@ -6,7 +6,8 @@
 
 #include "base/error.h"
 
-typedef enum { IMAGE_U8, IMAGE_U16, IMAGE_F32 } image_type;
+/* No file holds the last two: they are a page's or a game's integer textures. */
+typedef enum { IMAGE_U8, IMAGE_U16, IMAGE_F32, IMAGE_U32, IMAGE_I32 } image_type;
 
 /* Rows run from the top, as in files, so v = 0 is the last row. Channels are interleaved: grey, grey and alpha, RGB
  * or RGBA. */
@@ -22,18 +23,33 @@ typedef enum { WRAP_REPEAT, WRAP_CLAMP, WRAP_MIRROR } image_wrap;
 image *image_create(int width, int height, int channels, image_type type);
 void image_destroy(image *picture);
 
-/* One of R, G, B, A (0 to 3) as GL would see it: grey fills R, G and B, a missing alpha is 1, integers span [0, 1]. */
-static inline float image_value(const image *picture, int x, int y, int channel) {
+size_t image_value_bytes(image_type type);
+
+/* One of R, G, B, A (0 to 3) as stored, unscaled, which a double holds exactly: what an integer sampler fetches. Grey
+ * fills R, G and B, and a missing alpha is 1. */
+static inline double image_stored(const image *picture, int x, int y, int channel) {
     int count = picture->channels;
     if (channel == 3 && count % 2)
         return 1;
     int stored = channel == 3 ? count - 1 : count < 3 ? 0 : channel;
     size_t index = ((size_t)y * (size_t)picture->width + (size_t)x) * (size_t)count + (size_t)stored;
     if (picture->type == IMAGE_U8)
-        return (float)((const uint8_t *)picture->data)[index] / 255.0f;
+        return ((const uint8_t *)picture->data)[index];
     if (picture->type == IMAGE_U16)
-        return (float)((const uint16_t *)picture->data)[index] / 65535.0f;
-    return ((const float *)picture->data)[index];
+        return ((const uint16_t *)picture->data)[index];
+    if (picture->type == IMAGE_F32)
+        return ((const float *)picture->data)[index];
+    if (picture->type == IMAGE_U32)
+        return ((const uint32_t *)picture->data)[index];
+    return ((const int32_t *)picture->data)[index];
+}
+
+/* The same as a float sampler sees it: integers of 8 and 16 bits span [0, 1]. */
+static inline float image_value(const image *picture, int x, int y, int channel) {
+    if (channel == 3 && picture->channels % 2)
+        return 1;
+    float stored = (float)image_stored(picture, x, y, channel);
+    return picture->type == IMAGE_U8 ? stored / 255.0f : picture->type == IMAGE_U16 ? stored / 65535.0f : stored;
 }
 
 /* Bilinear, as GL filters with no mipmaps; `wrap` is for u and v. */
