@@ -7,17 +7,26 @@ PACKAGES := libpng yaml-0.1 jansson cairo-ft assimp stb
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes
 # The oracle's fp32 twin must round after every operation, so nothing may fuse a multiply with an add.
 FLOATS := -ffp-contract=off -fno-math-errno -fno-trapping-math
-INCLUDES := -Isrc $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES) OpenEXR cglm))
+EMBEDDED := $(shell find src/program scenes -type f ! -name '*.[ch]') $(wildcard src/*/*.css src/*/*.js)
+SOURCES := $(sort $(filter-out src/preload/%,$(wildcard src/*/*.c)))
+
+# Each of these may add to PACKAGES, INCLUDES, LIBS, EMBEDDED and FUZZ_ROOMS. Those with recipes that need the final
+# values as prerequisites come last.
+.DEFAULT_GOAL := all
+LATE := scripts/fuzz.mk scripts/install.mk
+include $(filter-out $(LATE),$(wildcard scripts/*.mk))
+
+PACKAGE_INCLUDES := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES) OpenEXR cglm))
+INCLUDES := -Isrc $(PACKAGE_INCLUDES) $(INCLUDES)
 ALL_CFLAGS = -std=c11 -D_GNU_SOURCE -DNORMA_VERSION='"$(VERSION)"' -pthread $(INCLUDES) $(WARNINGS) $(FLOATS) \
 	$(CPPFLAGS) $(CFLAGS)
-LIBS := -Wl,--as-needed $(shell pkg-config --libs $(PACKAGES) OpenEXR) \
+LIBS := -Wl,--as-needed $(shell pkg-config --libs $(PACKAGES) OpenEXR) $(LIBS) \
 	-Wl,--start-group $(shell pkg-config --libs spirv glslang) -lglslang-default-resource-limits -Wl,--end-group \
 	-lstdc++ -ldl -lm -pthread
 
-SOURCES := $(sort $(wildcard src/*/*.c))
 OBJECTS := $(SOURCES:src/%.c=$(BUILD)/obj/%.o) $(BUILD)/obj/embedded_files.o
 MAIN := $(BUILD)/obj/cli/main.o
-EMBEDDED := $(sort $(shell find src/program scenes -type f ! -name '*.[ch]') $(wildcard src/*/*.css src/*/*.js))
+EMBEDDED := $(sort $(EMBEDDED))
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
 TEST_SUPPORT := $(filter-out tests/unit/test_%,$(wildcard tests/unit/*.c))
 
@@ -58,4 +67,4 @@ clean:
 	rm -rf $(BUILD)
 
 -include $(OBJECTS:.o=.d)
--include $(wildcard scripts/*.mk)
+include $(LATE)

@@ -17,7 +17,7 @@ typedef struct {
     batch_work *work;
     const void *context;
     shard part;
-    json_t **answers; /* {result, gl} for each job */
+    json_t **answers; /* {results, skipped, gl} for each job */
     size_t count, finished;
 } batch;
 
@@ -25,26 +25,47 @@ static const input *input_of(const batch *run, size_t job) {
     return &run->inputs->list.items[shard_input(run->part, job)];
 }
 
+json_t *batch_several(json_t *results, json_t *skipped) {
+    return json_pack("{so so}", "results", results ? results : json_array(), "skipped",
+                     skipped ? skipped : json_array());
+}
+
+static json_t *only(json_t *result) { return batch_several(json_pack("[o]", result), NULL); }
+
 static json_t *work_on(void *context, size_t job, error *err) {
     const batch *run = context;
-    batch_job request = {run->opts, input_of(run, job), shard_input(run->part, job), run->context};
-    json_t *gl = NULL, *result = run->work(&request, &gl, err);
-    if (!result)
-        result = report_error_result(request.source->shown, request.source->name, err);
-    return json_pack("{so so*}", "result", result, "gl", gl);
+    batch_job request = {
+        .opts = run->opts, .source = input_of(run, job), .index = shard_input(run->part, job), .context = run->context};
+    json_t *gl = NULL, *answer = run->work(&request, &gl, err);
+    if (!answer)
+        answer = report_error_result(request.source->shown, request.source->name, err);
+    if (!json_object_get(answer, "results"))
+        answer = only(answer);
+    if (gl)
+        json_object_set_new(answer, "gl", gl);
+    return answer;
 }
 
 static const char *blamed(void *context, size_t job) { return input_of(context, job)->path; }
+
+static void show_progress(batch *run, const input *source, const json_t *answer) {
+    json_t *results = json_object_get(answer, "results"), *summary = report_create("", NULL, json_incref(results));
+    console_progress(++run->finished, run->count, source->name,
+                     json_array_size(results) ? json_get_text(summary, "status") : "skipped");
+    json_decref(summary);
+}
 
 static void finish(void *context, size_t job, json_t *answer, const error *err) {
     batch *run = context;
     const input *source = input_of(run, job);
     if (!answer)
-        answer = json_pack("{so}", "result", report_error_result(source->shown, source->name, err));
-    json_t *result = json_object_get(answer, "result");
-    json_object_set_new(result, "input", json_text(source->shown));
+        answer = only(report_error_result(source->shown, source->name, err));
+    EACH (result, answer, "results")
+        json_object_set_new(result, "input", json_text(source->shown));
+    EACH (entry, answer, "skipped")
+        json_object_set_new(entry, "input", json_text(source->shown));
     run->answers[job] = answer;
-    console_progress(++run->finished, run->count, source->name, json_get_text(result, "status"));
+    show_progress(run, source, answer);
 }
 
 /* file_write fills a file named for its process, and renames that once it is whole. */
@@ -72,18 +93,22 @@ static json_t *describe_shard(const batch *run) {
     for (size_t i = 0; i < run->inputs->list.count; i++)
         LIST_ADD(names, run->inputs->list.items[i].name);
     json_t *description = shard_describe(run->part, &names);
+    shard_count_entries(description, run->answers, run->count);
     free(names.items);
     return description;
 }
 
 static json_t *gather(const batch *run) {
-    json_t *results = json_array(), *gl = NULL;
+    json_t *results = json_array(), *skipped = json_array(), *gl = NULL;
     for (size_t job = 0; job < run->count; job++) {
-        json_array_append(results, json_object_get(run->answers[job], "result"));
+        json_array_extend(results, json_object_get(run->answers[job], "results"));
+        json_array_extend(skipped, json_object_get(run->answers[job], "skipped"));
         gl = gl ? gl : json_incref(json_object_get(run->answers[job], "gl"));
-        json_decref(run->answers[job]);
     }
     json_t *report = report_create(run->opts->command, gl, results);
+    if (json_array_size(skipped))
+        json_object_set(report, "skipped", skipped);
+    json_decref(skipped);
     if (run->opts->strict)
         json_object_set_new(report, "strict", json_true());
     if (run->opts->shard_count)
@@ -101,13 +126,15 @@ json_t *batch_run(const options *opts, const input_set *inputs, batch_work *work
     run.answers = NEW(json_t *, run.count);
     workers_run(&(workload){run.count, opts->jobs, opts->timeout, &run, work_on, blamed, finish, tidy});
     json_t *report = gather(&run);
+    for (size_t job = 0; job < run.count; job++)
+        json_decref(run.answers[job]);
     free(run.answers);
     return report;
 }
 
 int batch_run_operands(const options *opts, const input_kind *kind, batch_work *work, error *err) {
     input_set inputs = {0};
-    bool found = inputs_find(&inputs, &opts->operands, kind, opts->out, err);
+    bool found = inputs_find(&inputs, opts, kind, err);
     json_t *report = found ? batch_run(opts, &inputs, work, NULL, err) : NULL;
     inputs_free(&inputs);
     return publish(report, opts, err);

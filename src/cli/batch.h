@@ -9,10 +9,15 @@ typedef struct {
     const input *source;
     size_t index; /* among all inputs, whatever the shard */
     const void *context;
+    const char *label; /* what sets it apart from other runs of the same input; may be NULL */
 } batch_job;
 
-/* Runs in a worker. Returns the input's result, or NULL and `err`; sets `*gl` if it started GL. */
+/* Runs in a worker. Returns the input's result, or a batch_several, or NULL and `err`; sets `*gl` if it started GL. */
 typedef json_t *batch_work(const batch_job *job, json_t **gl, error *err);
+
+/* The answer of an input that holds any number of things to judge. It takes over both arrays, and either may be NULL.
+ * Each of `results` has a name of its own, NAME/LABEL; `skipped` holds {name, reason}. `input` is filled in here. */
+json_t *batch_several(json_t *results, json_t *skipped);
 
 /* The report on this shard's part of `inputs`, in their order. NULL only when the output folder cannot be made. */
 json_t *batch_run(const options *opts, const input_set *inputs, batch_work *work, const void *context, error *err);

@@ -67,7 +67,7 @@ static bool choose_scenes(input_set *inputs, const options *opts, error *err) {
         const char *path = arena_format(&inputs->strings, "%s/%s", opts->out, source->name);
         LIST_ADD(known, name);
         if (!opts->operands.count || contains(&opts->operands, name))
-            LIST_ADD(inputs->list, (input){path, source->name, name});
+            LIST_ADD(inputs->list, (input){.path = path, .shown = source->name, .name = name});
     }
     bool ok = true;
     for (size_t i = 0; ok && i < opts->operands.count; i++) {

@@ -50,7 +50,8 @@ static bool list_runs(input_set *runs, const char *path, size_t count, error *er
         return false;
     input source = runs->list.items[--runs->list.count];
     for (size_t i = 1; i <= count; i++)
-        LIST_ADD(runs->list, (input){path, path, arena_format(&runs->strings, "%s/%zu", source.name, i)});
+        LIST_ADD(runs->list,
+                 (input){.path = path, .shown = path, .name = arena_format(&runs->strings, "%s/%zu", source.name, i)});
     return true;
 }
 

@@ -1,6 +1,7 @@
 #include "cli/inputs.h"
 
 #include <errno.h>
+#include <fnmatch.h>
 #include <fts.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,10 +17,10 @@ static bool is_scene(const char *path) {
     return !strcasecmp(path_extension(path), "yaml") || !strcasecmp(path_extension(path), "yml");
 }
 
-const input_kind inputs_scenes = {is_scene, "scene (.yaml or .yml)", false};
+const input_kind inputs_scenes = {.accepts = is_scene, .wanted = "scene (.yaml or .yml)"};
 
-static bool add(input_set *inputs, const char *path, const char *relative, const input_kind *kind, error *err) {
-    size_t extension = kind->keeps_extension ? 0 : strlen(path_extension(relative));
+static bool add(input_set *inputs, const char *path, const char *relative, bool keeps_extension, error *err) {
+    size_t extension = keeps_extension ? 0 : strlen(path_extension(relative));
     char *stem = arena_copy(&inputs->strings, relative, strlen(relative) - (extension ? extension + 1 : 0));
     /* The report names pictures in UTF-8, so their folders are named in it too. */
     char *valid = string_to_valid_utf8(stem);
@@ -29,12 +30,12 @@ static bool add(input_set *inputs, const char *path, const char *relative, const
         return error_set(err, ERR_INPUT, "there is no file or folder '%s'; check the path", path);
     if (!report_path_is_inside(name) || report_is_own_file(name))
         return error_in(err, path, "'%s' cannot name a folder of pictures; rename the file", name);
-    LIST_ADD(inputs->list, (input){copy, copy, name});
+    LIST_ADD(inputs->list, (input){.path = copy, .shown = copy, .name = name});
     return true;
 }
 
 bool inputs_add_file(input_set *inputs, const char *path, const input_kind *kind, error *err) {
-    return add(inputs, path, path_base_name(path), kind, err);
+    return add(inputs, path, path_base_name(path), kind->keeps_extension, err);
 }
 
 static int by_name(const FTSENT **a, const FTSENT **b) { return strcmp((*a)->fts_name, (*b)->fts_name); }
@@ -46,30 +47,103 @@ static bool is_output_folder(const FTSENT *folder, const char *out) {
     return is_ours || report_is_in_folder(folder->fts_path);
 }
 
-static bool add_folder(input_set *inputs, const char *folder, const input_kind *kind, const char *out, error *err) {
+/* As in .gitignore, a pattern may match from any folder on, and one that matches a folder covers all below it. */
+static bool is_excluded(const char *path, const string_list *patterns) {
+    bool found = false;
+    for (size_t i = 0; !found && i < patterns->count; i++) {
+        char *copy = memory_copy_string(patterns->items[i]), *pattern = copy;
+        while (string_starts_with(pattern, "./") || string_starts_with(pattern, "**/"))
+            pattern = strchr(pattern, '/') + 1;
+        if (*pattern && pattern[strlen(pattern) - 1] == '/')
+            pattern[strlen(pattern) - 1] = '\0';
+        for (const char *tail = path; !found && tail; tail = strchr(tail, '/') ? strchr(tail, '/') + 1 : NULL)
+            found = !fnmatch(pattern, tail, FNM_LEADING_DIR);
+        free(copy);
+    }
+    return found;
+}
+
+static bool is_left_out(const FTSENT *entry, const options *opts, const input_kind *kind) {
+    if (entry->fts_name[0] == '.' || is_excluded(entry->fts_path, &opts->excluded))
+        return true;
+    return entry->fts_info == FTS_D &&
+           (is_output_folder(entry, opts->out) || (kind->skips_packages && !strcmp(entry->fts_name, "node_modules")));
+}
+
+static bool walk_folder(input_set *inputs, const char *folder, const options *opts, const input_kind *kind,
+                        error *err) {
     char *roots[] = {(char *)folder, NULL};
     FTS *walk = fts_open(roots, FTS_LOGICAL | FTS_NOCHDIR, by_name);
     if (!walk)
         return error_in(err, folder, "cannot read this folder: %s", strerror(errno));
-    size_t count_before = inputs->list.count;
     bool ok = true;
     for (FTSENT *entry; ok && (entry = fts_read(walk));) {
         int type = entry->fts_info;
-        bool hidden = entry->fts_level && entry->fts_name[0] == '.';
-        if (hidden || (entry->fts_level && type == FTS_D && is_output_folder(entry, out))) {
+        const char *path = entry->fts_path, *below = path + strlen(folder);
+        below += strspn(below, "/");
+        if (entry->fts_level && is_left_out(entry, opts, kind)) {
             fts_set(walk, entry, FTS_SKIP);
         } else if (type == FTS_DNR || type == FTS_ERR) {
-            ok = error_in(err, entry->fts_path, "cannot read this folder: %s", strerror(entry->fts_errno));
-        } else if (type != FTS_D && type != FTS_DP && type != FTS_DC && kind->accepts(entry->fts_path)) {
-            const char *below = entry->fts_path + strlen(folder);
-            ok = add(inputs, entry->fts_path, below + strspn(below, "/"), kind, err);
+            ok = error_in(err, path, "cannot read this folder: %s", strerror(entry->fts_errno));
+        } else if (type == FTS_D && kind->is_one_input && kind->is_one_input(path)) {
+            ok = add(inputs, path, below, true, err);
+            fts_set(walk, entry, FTS_SKIP);
+        } else if (type != FTS_D && type != FTS_DP && type != FTS_DC && kind->accepts(path)) {
+            ok = add(inputs, path, below, kind->keeps_extension, err);
         }
     }
     fts_close(walk);
-    if (ok && inputs->list.count == count_before)
-        return error_in(err, folder, "there is no %s in this folder or below it, hidden and output folders aside",
-                        kind->wanted);
     return ok;
+}
+
+/* water.vert and water.js may well lie side by side, so they keep their extensions where they would share a name. */
+static void shorten_names(input_set *inputs, size_t first) {
+    json_t *uses = json_object();
+    for (int pass = 0; pass < 2; pass++) {
+        for (input *each = inputs->list.items + first; each < inputs->list.items + inputs->list.count; each++) {
+            size_t extension = strlen(path_extension(each->name));
+            char *stem = arena_copy(&inputs->strings, each->name, strlen(each->name) - (extension ? extension + 1 : 0));
+            json_int_t count = json_integer_value(json_object_get(uses, stem));
+            if (!pass)
+                json_object_set_new(uses, stem, json_integer(count + 1));
+            else if (count == 1 && !report_is_own_file(stem))
+                each->name = stem;
+        }
+    }
+    json_decref(uses);
+}
+
+static bool add_folder(input_set *inputs, const char *folder, const options *opts, const input_kind *kind, error *err) {
+    size_t first = inputs->list.count;
+    bool ok = walk_folder(inputs, folder, opts, kind, err);
+    if (ok && inputs->list.count == first && kind->falls_back_on) {
+        input_kind others = {.accepts = kind->falls_back_on, .keeps_extension = true, .skips_packages = true};
+        ok = walk_folder(inputs, folder, opts, &others, err);
+        if (ok && inputs->list.count > first)
+            shorten_names(inputs, first);
+    }
+    for (size_t i = first; i < inputs->list.count; i++)
+        inputs->list.items[i].in_folder = true;
+    if (ok && inputs->list.count == first)
+        return error_in(err, folder, "there is no %s in this folder or below it, hidden%s and output folders aside",
+                        kind->wanted, opts->excluded.count ? ", excluded" : "");
+    return ok;
+}
+
+/* It is named for itself, however it was reached: as "saved/", or as ".". */
+static bool add_whole_folder(input_set *inputs, const char *folder, error *err) {
+    char *real = realpath(folder, NULL);
+    bool ok = add(inputs, folder, path_base_name(real ? real : folder), true, err);
+    free(real);
+    return ok;
+}
+
+static bool add_operand(input_set *inputs, const char *path, const options *opts, const input_kind *kind, error *err) {
+    if (!file_is_folder(path))
+        return inputs_add_file(inputs, path, kind, err);
+    if (kind->is_one_input && kind->is_one_input(path))
+        return add_whole_folder(inputs, path, err);
+    return add_folder(inputs, path, opts, kind, err);
 }
 
 static bool check_names_differ(const input_set *inputs, error *err) {
@@ -89,13 +163,14 @@ static bool check_names_differ(const input_set *inputs, error *err) {
     return ok;
 }
 
-bool inputs_find(input_set *inputs, const string_list *paths, const input_kind *kind, const char *out, error *err) {
-    for (size_t i = 0; i < paths->count; i++) {
-        const char *path = paths->items[i];
-        if (!(file_is_folder(path) ? add_folder(inputs, path, kind, out, err)
-                                   : inputs_add_file(inputs, path, kind, err)))
+bool inputs_find(input_set *inputs, const options *opts, const input_kind *kind, error *err) {
+    for (size_t i = 0; i < opts->operands.count; i++) {
+        const char *path = opts->operands.items[i];
+        if (!is_excluded(path, &opts->excluded) && !add_operand(inputs, path, opts, kind, err))
             return false;
     }
+    if (!inputs->list.count)
+        return error_set(err, ERR_INPUT, "--exclude leaves no input; narrow its pattern");
     return check_names_differ(inputs, err);
 }
 

@@ -2,11 +2,13 @@
 #pragma once
 
 #include "base/memory.h"
+#include "cli/options.h"
 
 typedef struct {
     const char *path;  /* what is opened */
     const char *shown; /* the report's `input` */
     const char *name;  /* its pictures go in OUT/NAME/ */
+    bool in_folder;    /* it was found in a folder, not named by the user */
 } input;
 
 /* Start it zeroed. */
@@ -16,16 +18,20 @@ typedef struct {
 } input_set;
 
 typedef struct {
-    bool (*accepts)(const char *path); /* which files to take from a folder */
-    const char *wanted;                /* what those are, for the message when there is none */
-    bool keeps_extension;              /* in names */
+    bool (*accepts)(const char *path);        /* which files to take from a folder */
+    const char *wanted;                       /* what those are, for the message when there is none */
+    bool keeps_extension;                     /* in names */
+    bool skips_packages;                      /* leaves out node_modules */
+    bool (*is_one_input)(const char *folder); /* such a folder is an input itself; may be NULL */
+    bool (*falls_back_on)(const char *path);  /* the files to take from a folder with none accepted; may be NULL */
 } input_kind;
 
 extern const input_kind inputs_scenes;
 
-/* Adds files as they are, and for a folder the accepted files below it, sorted, but none in hidden or output folders.
- * Fails on a folder that has none or cannot be read, and on two inputs with one name. */
-bool inputs_find(input_set *inputs, const string_list *paths, const input_kind *kind, const char *out, error *err);
+/* Adds files as they are, and for a folder the accepted files below it, sorted, but none in hidden or output folders,
+ * and none that --exclude matches. Fails on a folder that has none or cannot be read, and on two inputs with one name.
+ */
+bool inputs_find(input_set *inputs, const options *opts, const input_kind *kind, error *err);
 
 /* Adds one file, named for itself. */
 bool inputs_add_file(input_set *inputs, const char *path, const input_kind *kind, error *err);

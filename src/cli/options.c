@@ -95,6 +95,7 @@ static bool read_tolerance(const option *row, const char *value, options *opts, 
 }
 
 static bool read_timeout(const option *row, const char *value, options *opts, error *err) {
+    opts->timeout_given = true;
     return read_number(row->name, value, MOST_SECONDS, &opts->timeout, err);
 }
 
@@ -171,7 +172,8 @@ static const option table[] = {
     {"--reference-tolerance", NULL, "NAME=N", OPTIONS_STORED, read_reference_tolerance, 0,
      "allow more or less change: degrees, relative, levels or pixels"},
     {"--jobs", "-j", "N", OPTIONS_JOBS, read_jobs, 0, "how many inputs run at once (one for each core)"},
-    {"--timeout", NULL, "SECONDS", OPTIONS_TIMEOUT, read_timeout, 0, "the time that one input may take (300; 0: any)"},
+    {"--timeout", NULL, "SECONDS", OPTIONS_TIMEOUT, read_timeout, 0,
+     "the time that one input may take (300, a capture 60; 0: any)"},
     {"--shard", NULL, "K/N", OPTIONS_SHARD, read_shard, 0, "take the Kth of N parts of the inputs; see merge"},
     {"--help", "-h", NULL, 0, SWITCH(help), "show this help"},
 };

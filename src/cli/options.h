@@ -60,8 +60,9 @@ typedef struct {
 
     const char *frames, *save; /* NULL when not given */
 
-    int jobs;                     /* 0: one for each core */
-    double timeout;               /* seconds; 0: none */
+    int jobs;       /* 0: one for each core */
+    double timeout; /* seconds; 0: none */
+    bool timeout_given;
     int shard_index, shard_count; /* from 1; both 0 when not given */
 } options;
 

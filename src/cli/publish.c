@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/timing.h"
+#include "cli/command.h"
 #include "cli/console.h"
 #include "cli/interrupt.h"
 #include "report/formats.h"
@@ -52,17 +53,29 @@ static void print_annotations(const json_t *report) {
     free(out.chars);
 }
 
-int publish(json_t *report, const options *opts, error *err) {
+/* A shard may be dealt nothing, but a whole run that judged nothing has not passed. */
+static bool is_idle(const json_t *report) {
+    return !json_array_size(json_object_get(report, "results")) && !json_object_get(report, "shard");
+}
+
+static int deliver(json_t *report, const options *opts, bool to_files, error *err) {
     if (!report)
         return (int)err->kind;
+    if (is_idle(report))
+        json_object_set_new(report, "status", json_string("inconclusive"));
     sigset_t held = interrupt_hold();
-    bool written = report_write_files(report, opts->out, err);
+    bool written = to_files && report_write_files(report, opts->out, err);
     interrupt_release(&held);
     print_results(report, opts, written);
     print_messages(report);
     print_annotations(report);
-    int status = report_exit_status(report);
+    if (is_idle(report))
+        console_message("norma: everything was skipped, so nothing has passed");
+    int status = is_idle(report) ? EXIT_CHECK_FAILED : report_exit_status(report);
     json_decref(report);
     timing_mark("reports");
     return status;
 }
+
+int publish(json_t *report, const options *opts, error *err) { return deliver(report, opts, true, err); }
+int publish_to_console(json_t *report, const options *opts, error *err) { return deliver(report, opts, false, err); }

@@ -10,13 +10,13 @@
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "base/text.h"
 #include "cli/interrupt.h"
+#include "launch/child.h"
 
 typedef struct {
     pid_t pid; /* 0 while the place is free */
@@ -35,12 +35,6 @@ typedef struct {
 
 /* Defined only in a build with AddressSanitizer, whose own check at exit _exit would skip. */
 extern void leak_check(void) __asm__("__lsan_do_leak_check") __attribute__((weak));
-
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
 
 /* The worker's whole life. Interrupts stay held in it: its parent decides when it dies. */
 static _Noreturn void serve(const workload *load, size_t job, pid_t parent, int pipe) {
@@ -77,7 +71,7 @@ static void start(pool *workers, worker *place) {
         load->finish(load->context, job, NULL, &err);
         close(ends[0]);
     } else {
-        double deadline = load->timeout > 0 ? now() + load->timeout : (double)INFINITY;
+        double deadline = load->timeout > 0 ? child_now() + load->timeout : (double)INFINITY;
         *place = (worker){.pid = pid, .pipe = ends[0], .job = job, .deadline = deadline};
         workers->running++;
     }
@@ -156,14 +150,14 @@ static bool attend(pool *workers) {
         workers->watched[i] = (struct pollfd){.fd = place->pid ? place->pipe : -1, .events = POLLIN};
         soonest = place->pid ? fmin(soonest, place->deadline) : soonest;
     }
-    poll(workers->watched, workers->place_count + 1, (int)fmin(fmax(ceil(1000 * (soonest - now())), 0), INT_MAX));
+    poll(workers->watched, workers->place_count + 1, (int)fmin(fmax(ceil(1000 * (soonest - child_now())), 0), INT_MAX));
     if (workers->watched[workers->place_count].revents)
         return false;
     for (size_t i = 0; i < workers->place_count; i++) {
         worker *place = &workers->places[i];
         if (workers->watched[i].revents)
             receive(workers, place);
-        else if (place->pid && now() >= place->deadline)
+        else if (place->pid && child_now() >= place->deadline)
             time_out(workers, place);
     }
     return true;

@@ -52,6 +52,8 @@ static void add_finding(case_list *cases, arena *pool, const json_t *finding, bo
     case_outcome outcome = !strcmp(severity, "error") ? CASE_FAILED : CASE_PASSED;
     if (!strcmp(severity, "warning"))
         outcome = strict ? CASE_FAILED : CASE_WARNED;
+    if (json_is_true(json_object_get(finding, "known")))
+        outcome = CASE_PASSED;
     const char *name = arena_format(pool, "%s%s%s", json_get_text(finding, "id"), *where ? ": " : "", where);
     const char *fix = arena_format(pool, "fix: %s", json_get_text(finding, "fix"));
     LIST_ADD(*cases, (test_case){name, outcome, json_get_text(finding, "message"), fix});

@@ -10,6 +10,29 @@ size_t shard_size(shard part, size_t input_count) { return (input_count + part.c
 
 size_t shard_input(shard part, size_t job) { return job * part.count + part.index - 1; }
 
+/* A report's lists, each with the key under which a shard says how many entries each of its inputs gave. That key is
+ * left out when they all gave the usual number. */
+static const struct {
+    const char *name, *sizes;
+    size_t usual;
+} lists[] = {{"results", "result_counts", 1}, {"skipped", "skipped_counts", 0}};
+
+static void describe_sizes(json_t *description, size_t list, json_t *const *answers, size_t count) {
+    json_t *sizes = json_array();
+    for (size_t job = 0; job < count; job++) {
+        size_t size = json_array_size(json_object_get(answers[job], lists[list].name));
+        json_array_append_new(sizes, json_integer((json_int_t)size));
+        if (size != lists[list].usual)
+            json_object_set(description, lists[list].sizes, sizes);
+    }
+    json_decref(sizes);
+}
+
+void shard_count_entries(json_t *description, json_t *const *answers, size_t count) {
+    for (size_t list = 0; list < COUNT_OF(lists); list++)
+        describe_sizes(description, list, answers, count);
+}
+
 json_t *shard_describe(shard part, const string_list *names) {
     uint64_t digest = 0xCBF29CE484222325u; /* FNV-1a */
     for (size_t i = 0; i < names->count; i++)
@@ -20,9 +43,29 @@ json_t *shard_describe(shard part, const string_list *names) {
 }
 
 /* 0 for anything but a plausible count. */
-static size_t shard_field(const json_t *report, const char *key) {
-    json_int_t value = json_integer_value(json_object_get(json_object_get(report, "shard"), key));
+static size_t count_in(const json_t *number) {
+    json_int_t value = json_integer_value(number);
     return value > 0 && value < 1 << 24 ? (size_t)value : 0;
+}
+
+static size_t shard_field(const json_t *report, const char *key) {
+    return count_in(json_object_get(json_object_get(report, "shard"), key));
+}
+
+static size_t entries_of_job(const json_t *report, size_t list, size_t job) {
+    const json_t *sizes = json_object_get(json_object_get(report, "shard"), lists[list].sizes);
+    return sizes ? count_in(json_array_get(sizes, job)) : lists[list].usual;
+}
+
+static bool holds_its_jobs(const json_t *report, size_t jobs) {
+    bool ok = true;
+    for (size_t list = 0; ok && list < COUNT_OF(lists); list++) {
+        size_t total = 0;
+        for (size_t job = 0; job < jobs; job++)
+            total += entries_of_job(report, list, job);
+        ok = total == json_array_size(json_object_get(report, lists[list].name));
+    }
+    return ok;
 }
 
 static const char *digest_of(const json_t *report) { return json_get_text(json_object_get(report, "shard"), "digest"); }
@@ -53,8 +96,7 @@ static bool order_shards(const json_t *reports, const char *const *folders, size
         const json_t *report = json_array_get(reports, i);
         shard part = {shard_field(report, "index"), count};
         size_t inputs = shard_field(report, "inputs");
-        if (!part.index || part.index > count || !inputs ||
-            json_array_size(json_object_get(report, "results")) != shard_size(part, inputs))
+        if (!part.index || part.index > count || !inputs || !holds_its_jobs(report, shard_size(part, inputs)))
             return error_in(err, folders[i], "its report does not hold the shard that it claims to; run it again");
         if (order[part.index - 1])
             return error_in(err, folders[i], "shard %zu/%zu is repeated: '%s' is that shard too; give each once",
@@ -68,19 +110,25 @@ static bool order_shards(const json_t *reports, const char *const *folders, size
     return true;
 }
 
-static bool interleave(json_t *results, const json_t *reports, const char *const *folders, error *err) {
+static bool interleave(json_t *joined, const json_t *reports, const char *const *folders, error *err) {
     const json_t *first = json_array_get(reports, 0);
     size_t count = shard_field(first, "count"), *order = NEW(size_t, count);
     bool ok = order_shards(reports, folders, order, count, err);
-    for (size_t i = 0; ok && count && i < shard_field(first, "inputs"); i++) {
-        const json_t *report = json_array_get(reports, order[i % count] - 1);
-        json_array_append(results, json_array_get(json_object_get(report, "results"), i / count));
+    for (size_t list = 0; ok && count && list < COUNT_OF(lists); list++) {
+        size_t *taken = NEW(size_t, count);
+        for (size_t i = 0; i < shard_field(first, "inputs"); i++) {
+            const json_t *report = json_array_get(reports, order[i % count] - 1);
+            for (size_t left = entries_of_job(report, list, i / count); left; left--)
+                json_array_append(json_object_get(joined, lists[list].name),
+                                  json_array_get(json_object_get(report, lists[list].name), taken[i % count]++));
+        }
+        free(taken);
     }
     free(order);
     return ok;
 }
 
-static bool concatenate(json_t *results, const json_t *reports, const char *const *folders, error *err) {
+static bool concatenate(json_t *joined, const json_t *reports, const char *const *folders, error *err) {
     json_t *seen = json_object();
     bool ok = true;
     for (size_t i = 0; ok && i < json_array_size(reports); i++) {
@@ -90,8 +138,10 @@ static bool concatenate(json_t *results, const json_t *reports, const char *cons
                 ok = error_in(err, folders[i], "the result '%s' is repeated: '%s' has it too; give each once", name,
                               json_get_text(seen, name));
             json_object_set_new(seen, name, json_text(folders[i]));
-            json_array_append(results, result);
         }
+        for (size_t list = 0; list < COUNT_OF(lists); list++)
+            json_array_extend(json_object_get(joined, lists[list].name),
+                              json_object_get(json_array_get(reports, i), lists[list].name));
     }
     json_decref(seen);
     return ok;
@@ -106,12 +156,16 @@ json_t *shard_merge(const json_t *reports, const char *const *folders, error *er
             return NULL;
         gl = gl ? gl : json_object_get(report, "gl");
     }
-    json_t *results = json_array();
-    if (!(json_object_get(first, "shard") ? interleave : concatenate)(results, reports, folders, err)) {
-        json_decref(results);
+    json_t *joined = json_pack("{s[] s[]}", "results", "skipped");
+    if (!(json_object_get(first, "shard") ? interleave : concatenate)(joined, reports, folders, err)) {
+        json_decref(joined);
         return NULL;
     }
-    json_t *merged = report_create(json_get_text(first, "command"), json_incref(gl), results);
+    json_t *merged = report_create(json_get_text(first, "command"), json_incref(gl),
+                                   json_incref(json_object_get(joined, "results")));
+    if (json_array_size(json_object_get(joined, "skipped")))
+        json_object_set(merged, "skipped", json_object_get(joined, "skipped"));
+    json_decref(joined);
     if (json_is_true(json_object_get(first, "strict")))
         json_object_set_new(merged, "strict", json_true());
     return merged;

@@ -17,6 +17,9 @@ size_t shard_input(shard part, size_t job);
 /* The report's `shard` object. `names` are those of all the inputs. */
 json_t *shard_describe(shard part, const string_list *names);
 
+/* Adds to it how many entries each of the shard's inputs gave. `answers` are their {results, skipped}. */
+void shard_count_entries(json_t *description, json_t *const *answers, size_t count);
+
 /* The report that one run would have written, from an array of at least one report that report_parse accepts;
  * `folders` name them in messages. A shard that is missing, repeated or from another run is an error. Reports of runs
  * that were not sharded are joined in the order given, if no two results have one name. */

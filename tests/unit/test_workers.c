@@ -56,15 +56,13 @@ static void a_worker_that_dies_costs_only_its_own_job(void **state) {
     workers_run(&(workload){FATE_COUNT, 3, 3, &seen, meet_fate, blame, record, note_tidying});
     assert_int_equal(json_integer_value(seen.answers[ANSWERS]), 42);
     assert_int_equal(json_string_length(seen.answers[SAYS_MUCH]), LONG_ANSWER);
-    const char *reasons[] = {[ABORTS] = "sea.yaml: error: crashed",
-                             [HANGS] = "sea.yaml: error: timed out after 3 s",
-                             [RUNS_OUT] = "ran out of memory",
-                             [IS_KILLED] = "was killed",
-                             [EXITS] = "ended early",
-                             [REFUSES] = "no GL"};
+    const char *reasons[] = {
+        [ABORTS] = "crashed",       [HANGS] = "timed out after 3 s", [RUNS_OUT] = "ran out of memory",
+        [IS_KILLED] = "was killed", [EXITS] = "ended early",         [REFUSES] = "no GL"};
     for (fate job = ABORTS; job <= REFUSES; job++) {
         assert_null(seen.answers[job]);
         assert_contains(seen.errors[job].reason, reasons[job]);
+        assert_string_equal(seen.errors[job].file, job == REFUSES ? "" : "sea.yaml");
         assert_int_equal(seen.errors[job].kind, job == REFUSES ? ERR_MACHINE : ERR_INPUT);
         assert_int_equal(seen.tidied[job], job < EXITS);
     }
