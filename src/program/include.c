@@ -108,6 +108,7 @@ static bool add_line(includer *in, const char *line, location at) {
     if ((argument = line_directive(line, "version"))) {
         long version = strtol(argument, NULL, 10);
         in->source->version = version > in->source->version && version < 1000 ? (int)version : in->source->version;
+        in->source->es = in->source->es || version == 100 || strstr(argument, "es");
     } else if ((argument = line_directive(line, "extension"))) {
         note_extension(in->source, argument);
     }
@@ -119,7 +120,7 @@ static bool add_line(includer *in, const char *line, location at) {
     if (*odd)
         add_problem(in, at, "GLSL allows only ASCII outside comments; look for a typographic dash, quote or accent");
     else if (line[strspn(line, " \t")])
-        source_add(in->source, line, at);
+        source_add_line(in->source, span_of(line), (glsl_line){.at = at});
     return true;
 }
 

@@ -1,20 +1,16 @@
 #include "program/macros.h"
 
-#include <ctype.h>
 #include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/limits.h"
+#include "program/token.h"
 
 enum { MOST_PARAMETERS = 32, MOST_DEPTH = 200 };
 
 typedef struct {
-    const char *start, *end;
-} span;
-
-typedef struct {
-    span body, parameters[MOST_PARAMETERS];
+    text_span body, parameters[MOST_PARAMETERS];
     size_t parameter_count;
     bool takes_arguments, expanding;
 } macro;
@@ -31,31 +27,17 @@ typedef struct {
     size_t work;
 } counter;
 
-static span next_token(span *rest) {
-    while (rest->start < rest->end && isspace((unsigned char)*rest->start))
-        rest->start++;
-    span token = {rest->start, rest->start};
-    while (token.end < rest->end && (isalnum((unsigned char)*token.end) || *token.end == '_'))
-        token.end++;
-    token.end += token.end == token.start && token.end < rest->end;
-    rest->start = token.end;
-    return token;
-}
-
-static size_t length_of(span token) { return (size_t)(token.end - token.start); }
-static bool is(span token, char c) { return length_of(token) == 1 && *token.start == c; }
-
-static size_t count_tokens(counter *c, span rest, const call *within, int depth);
+static size_t count_tokens(counter *c, text_span rest, const call *within, int depth);
 
 /* `rest` starts after the opening bracket, and ends up after the closing one. */
-static void count_arguments(counter *c, span *rest, const call *within, call *inner, int depth) {
-    span argument = {rest->start, rest->start};
+static void count_arguments(counter *c, text_span *rest, const call *within, call *inner, int depth) {
+    text_span argument = {rest->start, rest->start};
     size_t index = 0;
     for (int level = 1; level;) {
-        span token = next_token(rest);
+        text_span token = token_next(rest);
         c->work++;
-        level = length_of(token) ? level + is(token, '(') - is(token, ')') : 0;
-        if (level && !(level == 1 && is(token, ',')))
+        level = span_length(token) ? level + span_is(token, "(") - span_is(token, ")") : 0;
+        if (level && !(level == 1 && span_is(token, ",")))
             continue;
         argument.end = token.start;
         if (index < MOST_PARAMETERS)
@@ -64,16 +46,16 @@ static void count_arguments(counter *c, span *rest, const call *within, call *in
     }
 }
 
-static size_t count_name(counter *c, span name, span *rest, const call *within, int depth) {
+static size_t count_name(counter *c, text_span name, text_span *rest, const call *within, int depth) {
     for (size_t i = 0; within && i < within->definition->parameter_count; i++) {
-        span parameter = within->definition->parameters[i];
-        if (length_of(parameter) == length_of(name) && !memcmp(parameter.start, name.start, length_of(name)))
+        text_span parameter = within->definition->parameters[i];
+        if (spans_equal(parameter, name))
             return within->sizes[i];
     }
-    const json_t *index = json_object_getn(c->indices, name.start, length_of(name));
+    const json_t *index = json_object_getn(c->indices, name.start, span_length(name));
     macro *definition = index && c->macros.items ? &c->macros.items[json_integer_value(index)] : NULL;
-    span ahead = *rest;
-    if (!definition || definition->expanding || (definition->takes_arguments && !is(next_token(&ahead), '(')))
+    text_span ahead = *rest;
+    if (!definition || definition->expanding || (definition->takes_arguments && !span_is(token_next(&ahead), "(")))
         return 1;
     call inner = {.definition = definition};
     if (definition->takes_arguments) {
@@ -87,9 +69,9 @@ static size_t count_name(counter *c, span name, span *rest, const call *within, 
 }
 
 /* Stops early, with a count past the limit, once the limit is certain to be passed. */
-static size_t count_tokens(counter *c, span rest, const call *within, int depth) {
+static size_t count_tokens(counter *c, text_span rest, const call *within, int depth) {
     size_t total = 0;
-    for (span token; total <= LIMIT_MACRO_TOKENS && length_of(token = next_token(&rest));) {
+    for (text_span token; total <= LIMIT_MACRO_TOKENS && span_length(token = token_next(&rest));) {
         if (depth > MOST_DEPTH || ++c->work > 8 * (size_t)LIMIT_MACRO_TOKENS)
             return LIMIT_MACRO_TOKENS + 1;
         total += count_name(c, token, &rest, within, depth);
@@ -97,16 +79,16 @@ static size_t count_tokens(counter *c, span rest, const call *within, int depth)
     return total <= LIMIT_MACRO_TOKENS ? total : LIMIT_MACRO_TOKENS + 1;
 }
 
-static bool read_definition(counter *c, span line) {
-    span hash = next_token(&line), word = next_token(&line), name = next_token(&line);
-    if (!is(hash, '#') || length_of(word) != strlen("define") || !string_starts_with(word.start, "define"))
+static bool read_definition(counter *c, text_span line) {
+    text_span hash = token_next(&line), word = token_next(&line), name = token_next(&line);
+    if (!span_is(hash, "#") || !span_is(word, "define"))
         return false;
     macro defined = {.takes_arguments = line.start < line.end && *line.start == '('};
-    for (span token; defined.takes_arguments && length_of(token = next_token(&line)) && !is(token, ')');)
-        if (!is(token, '(') && !is(token, ',') && defined.parameter_count < MOST_PARAMETERS)
+    for (text_span token; defined.takes_arguments && span_length(token = token_next(&line)) && !span_is(token, ")");)
+        if (!span_is(token, "(") && !span_is(token, ",") && defined.parameter_count < MOST_PARAMETERS)
             defined.parameters[defined.parameter_count++] = token;
     defined.body = line;
-    json_object_setn_new_nocheck(c->indices, name.start, length_of(name), json_integer((json_int_t)c->macros.count));
+    json_object_setn_new_nocheck(c->indices, name.start, span_length(name), json_integer((json_int_t)c->macros.count));
     LIST_ADD(c->macros, defined);
     return true;
 }
@@ -116,7 +98,7 @@ bool macros_check_growth(const glsl_source *source, error *err) {
     size_t total = 0;
     long number = 0;
     for (const char *at = text_string(&source->code); *at && total <= LIMIT_MACRO_TOKENS; number++) {
-        span line = {at, at + strcspn(at, "\n")};
+        text_span line = {at, at + strcspn(at, "\n")};
         if (!read_definition(&c, line))
             total += count_tokens(&c, line, NULL, 0);
         at = line.end + (*line.end == '\n');

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "program/builtin.h"
+#include "program/dialect.h"
 #include "program/include.h"
 
 #define NAME_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_0123456789"
@@ -43,9 +44,7 @@ bool program_read_code(const program_request *request, glsl_source *code, arena 
 }
 
 void program_add_code(glsl_source *source, const glsl_source *code) {
-    if (strstr(text_string(&code->code), "texture2D"))
-        source_add_own(source, "webgl1.glsl", source_line(code, 1).at);
-    source_append(source, code);
+    dialect_append(source, code, (dialect){.stage = STAGE_FRAGMENT, .unstated_version = 300});
 }
 
 /* Takes over `source`. The result has no words, only the name that was missed. */
@@ -74,19 +73,12 @@ program *program_compile(glsl_source source, shader_stage stage, error *err) {
 }
 
 static glsl_source compose_whole(const glsl_source *code, shader_stage stage, const text *supplied) {
-    location at = source_line(code, 1).at;
     glsl_source source = {0};
     source_begin(&source, code);
-    source_add(&source,
-               stage == STAGE_VERTEX ? "#define attribute in\n#define varying out"
-                                     : "#define varying in\n#define gl_FrontFacing true",
-               at);
-    if (source_mentions(code, "gl_FragColor"))
-        source_add(&source, "#define gl_FragColor normaColor\nout vec4 normaColor;", at);
-    else if (source_mentions(code, "gl_FragData"))
-        source_add(&source, "#define gl_FragData normaColors\nout vec4 normaColors[4];", at);
-    source_add(&source, text_string(supplied), at);
-    program_add_code(&source, code);
+    dialect_add_stage(&source, code, stage);
+    source_add(&source, text_string(supplied), source_line(code, 1).at);
+    /* Text that leaves its inputs undeclared is written for three.js, which compiles it as ES 3.00. */
+    dialect_append(&source, code, (dialect){stage, strstr(text_string(supplied), "uniform") ? 300 : 100});
     return source;
 }
 
@@ -96,6 +88,10 @@ static void compile_supplying(program *p, const glsl_source *code, shader_stage 
     text supplied = {0};
     for (size_t round = 0; round < 4 * (size_t)BUILTIN_NONE; round++) {
         spirv failed = compile_into(p, compose_whole(code, stage, &supplied), stage, err);
+        if (string_starts_with(failed.undeclared, "normaColor")) {
+            text_format(&supplied, "out vec4 %s%s; ", failed.undeclared, failed.undeclared[10] ? "[4]" : "");
+            continue;
+        }
         builtin which = *failed.undeclared ? builtin_named(binds, failed.undeclared) : BUILTIN_NONE;
         if (which == BUILTIN_NONE || (stage == STAGE_FRAGMENT && builtin_is_attribute(which)))
             break;

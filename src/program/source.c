@@ -7,6 +7,7 @@
 #include "base/embedded.h"
 
 void source_add(glsl_source *source, const char *code, location blame) {
+    blame.column = 0;
     do {
         size_t length = strcspn(code, "\n");
         text_add_bytes(&source->code, code, length);
@@ -14,6 +15,31 @@ void source_add(glsl_source *source, const char *code, location blame) {
         LIST_ADD(source->lines, (glsl_line){.at = blame});
         code += length + (code[length] == '\n');
     } while (*code);
+}
+
+void source_add_line(glsl_source *source, text_span code, glsl_line line) {
+    text_add_bytes(&source->code, code.start, span_length(code));
+    text_add(&source->code, "\n");
+    LIST_ADD(source->lines, line);
+}
+
+void source_append_edited(glsl_source *source, const glsl_source *more, const source_edits *edits) {
+    const char *at = text_string(&more->code);
+    size_t next = 0;
+    for (size_t i = 0; i < more->lines.count; i++) {
+        const char *end = strchr(at, '\n');
+        glsl_line line = more->lines.items[i];
+        for (; next < edits->count && edits->items[next].replaced.start <= end; next++) {
+            const source_edit *edit = &edits->items[next];
+            if (edit->replaced.start > at)
+                source_add_line(source, (text_span){at, edit->replaced.start}, line);
+            source_add(source, edit->with, line.at);
+            line.at.column += line.at.column ? (int)(edit->replaced.end - at) : 0;
+            at = edit->replaced.end;
+        }
+        source_add_line(source, (text_span){at, end}, line);
+        at = end + 1;
+    }
 }
 
 void source_append(glsl_source *source, const glsl_source *more) {
@@ -24,9 +50,12 @@ void source_append(glsl_source *source, const glsl_source *more) {
 
 void source_begin(glsl_source *source, const glsl_source *user) {
     /* ES shaders run as desktop ones, where precision qualifiers do nothing: drivers may compute mediump in fp16. */
-    int version = user->version < 330 ? 330 : user->version > 450 ? 450 : user->version; /* llvmpipe's last is 450 */
+    int version = user->es && user->version > 300 ? 450 : user->version;
+    version = version < 330 ? 330 : version > 450 ? 450 : version; /* llvmpipe's last is 450 */
     text header = {0};
     text_format(&header, "#version %d core\n%s", version, text_string(&user->extensions));
+    if (strstr(text_string(&user->code), "2x16"))
+        text_add(&header, "#extension GL_ARB_shading_language_packing : enable\n");
     source_add(source, header.chars, (location){.file = source_line(user, 1).at.file});
     free(header.chars);
 }
@@ -67,9 +96,17 @@ location source_locate_word(const glsl_source *source, long line, const char *wo
     for (long i = 1; i < line && strchr(start, '\n'); i++)
         start = strchr(start, '\n') + 1;
     const char *found = find_word(start, word);
-    if (at.column == 1)
-        at.column = found && found < start + strcspn(start, "\n") ? (int)(found - start) + 1 : 0;
+    if (at.column)
+        at.column = found && found < start + strcspn(start, "\n") ? at.column + (int)(found - start) : 0;
     return at;
+}
+
+bool source_defines(const glsl_source *source, const char *word) {
+    text_span rest = span_of(text_string(&source->code));
+    for (text_span token; span_length(token = token_next(&rest));)
+        if (span_is(token, "#") && span_is(token_next(&rest), "define") && span_is(token_next(&rest), word))
+            return true;
+    return false;
 }
 
 bool source_mentions(const glsl_source *source, const char *word) {

@@ -4,7 +4,10 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "program/token.h"
 
+/* `at.column` is where the line's first character stands in the user's file, and the rest follow it one for one. It is
+ * 0 in text that norma added, and where columns are not known. One line of a file may be several lines here. */
 typedef struct {
     location at;
     const char *problem; /* why this line became an #error, which only counts if the preprocessor reaches it */
@@ -15,12 +18,25 @@ typedef struct {
     text code;
     LIST(glsl_line) lines;
     int version;     /* the highest #version met, or 0; that directive and #extension are taken out of `code` */
+    bool es;         /* a #version named GLSL ES */
     text extensions; /* as directives */
 } glsl_source;
 
 /* Adds norma's own text; any error in it is reported at `blame`. A last line is ended if it is not. */
 void source_add(glsl_source *source, const char *code, location blame);
+void source_add_line(glsl_source *source, text_span code, glsl_line line);
 void source_append(glsl_source *source, const glsl_source *more);
+
+/* Text to stand in place of `replaced`, a stretch of one line of a source's code, which may be empty. */
+typedef struct {
+    text_span replaced;
+    const char *with;
+} source_edit;
+typedef LIST(source_edit) source_edits;
+
+/* Appends `more` with its edits, which are in order and outside directives. Each gets lines of its own, so that the
+ * user's text round it keeps its columns. */
+void source_append_edited(glsl_source *source, const glsl_source *more, const source_edits *edits);
 
 /* Adds a file of program/shaders. */
 void source_add_own(glsl_source *source, const char *name, location blame);
@@ -36,6 +52,9 @@ glsl_line source_line(const glsl_source *source, long line);
 
 /* Where `word` first stands on `line`, or the line alone when that is not known. */
 location source_locate_word(const glsl_source *source, long line, const char *word);
+
+/* Whether a #define, reached or not, names `word`. */
+bool source_defines(const glsl_source *source, const char *word);
 
 /* Whether `word` occurs as a whole identifier. */
 bool source_mentions(const glsl_source *source, const char *word);

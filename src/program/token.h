@@ -1,0 +1,33 @@
+/* The words and signs of shader text whose comments are gone. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* A stretch of borrowed text. */
+typedef struct {
+    const char *start, *end;
+} text_span;
+
+text_span span_of(const char *string);
+static inline size_t span_length(text_span span) { return (size_t)(span.end - span.start); }
+bool span_is(text_span span, const char *string);
+bool spans_equal(text_span a, text_span b);
+
+/* Whether it is one of `words`, which are parted by spaces. */
+bool span_is_among(text_span span, const char *words);
+
+/* For printf's "%.*s". */
+#define SPAN_ARGUMENTS(span) (int)span_length(span), (span).start
+
+/* Takes a run of letters, digits and underscores, or one other character, off `rest`. It is empty at the end. */
+text_span token_next(text_span *rest);
+
+/* The same, passing over preprocessor directives. */
+text_span token_next_in_code(text_span *rest);
+static inline text_span token_peek_in_code(text_span rest) { return token_next_in_code(&rest); }
+
+bool token_is_name(text_span token);
+
+/* Whether it names one of GLSL's scalars, vectors or matrices. */
+bool token_is_numeric_type(text_span token);
