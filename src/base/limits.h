@@ -19,7 +19,12 @@
     X(SHADER_SCALARS, 65536, "scalars in a shader's variables")                                                        \
     X(LOOP_ITERATIONS, 65535, "loop iterations in one run of a shader")                                                \
     X(VARYING_ITERATIONS, 1024, "iterations of a loop whose length differs between points")                            \
-    X(TAPE_LENGTH, 500000, "operations in a shader, with loops unrolled")
+    X(TAPE_LENGTH, 500000, "operations in a shader, with loops unrolled")                                              \
+    X(CAPTURE_BYTES, 1 << 30, "bytes of data in a capture")                                                            \
+    X(CAPTURE_FRAME_BYTES, 64 << 20, "bytes in the list of a captured frame's draws")                                  \
+    X(CAPTURE_DRAWS, 20000, "draws in a captured frame")                                                               \
+    X(CAPTURE_FRAMES, 100, "frames in a capture")                                                                      \
+    X(SERVED_BYTES, 64 << 20, "bytes in a file that a page loads from its folder")
 
 #define LIMIT_CONSTANT(name, value, counted) LIMIT_##name = (value),
 enum { LIMITS(LIMIT_CONSTANT) };

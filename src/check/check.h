@@ -8,9 +8,11 @@
 typedef struct {
     const char *input; /* a scene if it ends in .yaml or .yml, otherwise a vertex shader */
     const char *name;  /* pictures go in OUT/NAME/ */
+    const char *label; /* what a figure adds to its title, such as the value of a sweep; may be NULL */
     const char *out;
     unsigned pictures; /* a set, as in image/view.h */
     bool judge;        /* false for `render` */
+    bool strict;       /* accepted approximations fail too */
     gl_backend backend;
     scene_overrides overrides;
 } check_request;

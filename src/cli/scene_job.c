@@ -7,6 +7,8 @@ static json_t *run_scene(const batch_job *job, bool judge, json_t **gl, error *e
     check_request request = {
         .input = job->source->path,
         .name = job->source->name,
+        .label = job->label,
+        .strict = opts->strict,
         .out = opts->out,
         .pictures = opts->pictures | (opts->reference ? STORED_PICTURES : 0),
         .judge = judge,

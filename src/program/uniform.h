@@ -12,6 +12,8 @@ typedef struct {
     size_t count;
     const image *image;
     image_wrap wrap[2];
+    bool nearest, srgb; /* it is not filtered; its colours are decoded as they are read */
+    int layers;         /* of an array texture, stacked in the image from the bottom; 0 for a plain one */
     const void *buffer;
     size_t bytes;
     bool scalar_texels; /* the buffer's texels hold one 32-bit word, not four */
