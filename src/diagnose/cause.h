@@ -63,6 +63,15 @@
       "Under uneven scale, the tangent frame is carried in another way than the reference's.",                         \
       "For real geometry send T, B and N through the inverse transpose and normalise only the result; engines send T " \
       "through M. `tangent_frame` says which you mean.")                                                               \
+    X(TERM_MISSING, "term-missing", "The normal is exact for the surface less one of its terms.",                      \
+      "Add that term's slope to the normal's.")                                                                        \
+    X(WEIGHTS_IGNORED, "weights-ignored",                                                                              \
+      "The normals are blended with each vertex's own weights, which leaves out how the weights vary over the "        \
+      "surface.",                                                                                                      \
+      "Engines do so on purpose. To be exact, recompute the normals from the deformed triangles, or add the weights' " \
+      "gradients.")                                                                                                    \
+    X(HEIGHTS_QUANTISED, "heights-quantised", "The normals follow the steps of a height map with too few bits.",       \
+      "Store the heights in 16 bits or as floats, or take the differences over several texels.")                       \
     X(UNKNOWN, "unknown", "No mistake that norma knows gives these normals.",                                          \
       "Start at the worst place, and check that the normal comes from the very function that moves the vertices; "     \
       "`norma derive` writes one that does.")

@@ -64,12 +64,12 @@ static ref sampler_value(tape *t, const uniforms *values, const shader_variable 
                          bool symbolic) {
     char *name = values_sampler_name(variable, element);
     const uniform *value = uniforms_find(values, name);
-    const image_wrap *wrap = value ? value->wrap : (const image_wrap[]){WRAP_REPEAT, WRAP_REPEAT};
     ref sampler = 0;
     if (symbolic)
-        sampler = tape_add_sampler(t, name, NULL, wrap);
+        sampler = tape_add_sampler(
+            t, name, value ? &(uniform){.wrap = {value->wrap[0], value->wrap[1]}, .nearest = value->nearest} : NULL);
     else if (value && value->image)
-        sampler = tape_add_sampler(t, arena_format(&t->pool, "normaSampler%zu", t->samplers.count), value->image, wrap);
+        sampler = tape_add_sampler(t, arena_format(&t->pool, "normaSampler%zu", t->samplers.count), value);
     free(name);
     return sampler;
 }
@@ -174,8 +174,8 @@ glsl_source traced_to_shader(traced *surface, uniforms *values) {
     traced_differentiate(surface, outputs + 1);
     text code = {0};
     for (const tape_sampler *sampler = t->samplers.items; sampler < t->samplers.items + t->samplers.count; sampler++) {
-        text_format(&code, "uniform sampler2D %s;\n", sampler->name);
-        uniforms_add_image(values, sampler->name, sampler->image, sampler->wrap);
+        text_format(&code, "uniform %s %s;\n", tape_sampler_type(sampler), sampler->value.name);
+        uniforms_add(values, sampler->value);
     }
     const char *expressions[9];
     text_add(&code, "void normaDifferentiate() {\n");

@@ -48,6 +48,15 @@ uint32_t module_part(const module *m, uint32_t type, uint32_t index, size_t *off
     return in.words[2 + index];
 }
 
+sampler_format module_sampler_format(const module *m, uint32_t type) {
+    instruction in = module_at(m, type)->definition;
+    if (in.opcode == SpvOpTypeSampledImage)
+        in = module_at(m, instruction_word(in, 2))->definition;
+    if (in.opcode != SpvOpTypeImage)
+        return (sampler_format){0};
+    return (sampler_format){module_at(m, instruction_word(in, 2))->kind, instruction_word(in, 5)};
+}
+
 /* False if a part is not yet defined, which also rules out a type that holds itself. */
 static bool define_type(module *m, uint32_t id) {
     module_id *type = &m->ids[id];
@@ -62,8 +71,8 @@ static bool define_type(module *m, uint32_t id) {
         type->kind = instruction_word(in, 3) ? SCALAR_INT : SCALAR_UINT;
     else if (in.opcode == SpvOpTypeBool)
         type->kind = SCALAR_BOOL;
-    else if (in.opcode == SpvOpTypeImage && inner->kind == SCALAR_FLOAT && instruction_word(in, 3) == SpvDim2D &&
-             instruction_word(in, 4) != 1 && !instruction_word(in, 5) && !instruction_word(in, 6))
+    else if (in.opcode == SpvOpTypeImage && inner->kind <= SCALAR_UINT && instruction_word(in, 3) == SpvDim2D &&
+             instruction_word(in, 4) != 1 && !instruction_word(in, 6))
         type->kind = SCALAR_SAMPLER;
     else if (in.opcode == SpvOpTypeSampledImage)
         type->kind = inner->kind;

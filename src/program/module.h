@@ -8,6 +8,12 @@
 typedef enum { SCALAR_FLOAT, SCALAR_INT, SCALAR_UINT, SCALAR_BOOL, SCALAR_SAMPLER, SCALAR_OTHER } scalar_kind;
 typedef enum { STORAGE_UNIFORM, STORAGE_INPUT, STORAGE_OUTPUT } variable_storage;
 
+/* Of a SCALAR_SAMPLER, which is any 2D sampler but a shadow or multisampled one. Others are SCALAR_OTHER. */
+typedef struct {
+    scalar_kind texels; /* float, int or uint */
+    bool arrayed;
+} sampler_format;
+
 /* A uniform, input or output under the name that GL gives it. Structs and blocks are listed member by member. */
 typedef struct {
     const char *name;
@@ -15,6 +21,7 @@ typedef struct {
     scalar_kind kind;
     size_t rows, columns, elements; /* `elements` is 0 unless it is an array */
     size_t offset, count;           /* in memory; matrices go column by column */
+    sampler_format sampler;
     bool initialised;
     uint32_t first_use; /* a line of the source, or 0 if no function mentions it */
 } shader_variable;
@@ -64,6 +71,8 @@ instruction module_instruction(const module *m, const uint32_t *words);
 /* How many parts a composite type has, and the type and scalar offset of one of them. */
 uint32_t module_part_count(const module *m, uint32_t type);
 uint32_t module_part(const module *m, uint32_t type, uint32_t index, size_t *offset);
+
+sampler_format module_sampler_format(const module *m, uint32_t type);
 
 const shader_variable *module_find(const module *m, variable_storage storage, const char *name);
 

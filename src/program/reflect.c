@@ -30,6 +30,7 @@ static void add_leaf(module *m, uint32_t type, shader_variable variable) {
     }
     if (opcode_of(m, type) == SpvOpTypeVector)
         variable.rows = module_part_count(m, type);
+    variable.sampler = module_sampler_format(m, type);
     LIST_ADD(m->variables, variable);
 }
 

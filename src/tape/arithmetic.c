@@ -116,7 +116,10 @@ static bool element(tracer *tr, instruction in, const value operands[3], size_t 
     case SpvOpVectorTimesMatrix:
         if (!a.count || (i + 1) * a.count > b.count)
             return false;
+        size_t known = t->dots.count;
         *out = tape_dot(t, a.scalars, b.scalars + i * a.count, a.count);
+        if (t->dots.count > known)
+            t->dots.items[known].of_matrix = in.opcode != SpvOpDot;
         return true;
     case SpvOpMatrixTimesVector:
     case SpvOpMatrixTimesMatrix:

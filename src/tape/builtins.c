@@ -4,8 +4,6 @@
 
 #include "tape/tracer.h"
 
-enum { FIRST_ARGUMENT = 5 };
-
 static const tape_op direct[GLSLstd450Count] = {
     [GLSLstd450Floor] = OP_FLOOR, [GLSLstd450Round] = OP_ROUND,      [GLSLstd450RoundEven] = OP_ROUND,
     [GLSLstd450Sin] = OP_SIN,     [GLSLstd450Cos] = OP_COS,          [GLSLstd450Tan] = OP_TAN,
@@ -165,15 +163,10 @@ static bool geometric_function(tracer *tr, instruction in, const value arguments
     }
 }
 
-/* The functions with an `out` parameter. */
-static void write_second_result(tracer *tr, instruction in, value from, ref *memory) {
-    uint32_t function = instruction_word(in, 4);
-    if (function != GLSLstd450Modf && function != GLSLstd450Frexp)
-        return;
+static void write_whole_parts(tracer *tr, instruction in, value from, ref *memory) {
     ref parts[4];
     for (size_t i = 0; i < 4; i++)
-        parts[i] = function == GLSLstd450Modf ? trace_truncate(tr->tape, value_at(from, i))
-                                              : tape_unknown(tr->tape, "norma cannot follow frexp; use log2 and floor");
+        parts[i] = trace_truncate(tr->tape, value_at(from, i));
     trace_store(tr, tracer_pointer(tr, instruction_word(in, FIRST_ARGUMENT + 1)), (value){parts, 4}, memory);
 }
 
@@ -182,7 +175,8 @@ bool trace_builtin(tracer *tr, instruction in, value out, ref *memory) {
     value arguments[3];
     for (size_t k = 0; k < 3; k++)
         arguments[k] = tracer_operand(tr, in, FIRST_ARGUMENT + k);
-    write_second_result(tr, in, arguments[0], memory);
+    if (function == GLSLstd450Modf)
+        write_whole_parts(tr, in, arguments[0], memory);
     if (function == GLSLstd450ModfStruct) { /* newer glslang's modf: the fractions, then the whole parts */
         for (size_t i = 0, half = out.count / 2; i < half; i++) {
             out.scalars[half + i] = trace_truncate(tr->tape, value_at(arguments[0], i));

@@ -1,85 +1,110 @@
 #include "tape/differentiate.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 
-static ref scaled(tape *t, ref x, double factor) { return tape_mul(t, x, tape_float(t, factor)); }
-
-/* Keeps a slope finite where it would be infinite, so that a flat argument still gives zero rather than NaN. */
-static ref off_zero(tape *t, ref x) { return tape_sum(t, x, tape_float(t, 1e-30)); }
-
-static ref power_slope(tape *t, ref base, ref exponent) {
-    float power = tape_is(t, exponent, OP_CONSTANT) ? (word){.u = tape_at(t, exponent)->detail}.f : 0;
-    if (power == 3) /* pow() of a negative base is undefined, but drivers do square and cube it */
-        return scaled(t, tape_mul(t, base, base), 3);
-    ref lowered = tape_sub(t, exponent, tape_float(t, 1));
-    return tape_mul(t, exponent, tape_binary(t, OP_POW, power > 1 ? base : off_zero(t, base), lowered));
+static float constant_or_nan(const tape *t, ref r) {
+    return tape_is(t, r, OP_CONSTANT) ? (word){.u = tape_at(t, r)->detail}.f : NAN;
 }
 
-/* The slope of the one-operand node `r`, whose operand is `a`. */
-static ref slope_of(tape *t, tape_op op, ref a, ref r) {
-    ref one = tape_float(t, 1);
-    switch (op) {
-    case OP_NEG: return tape_float(t, -1);
-    case OP_SQRT: return tape_div(t, tape_float(t, 0.5), off_zero(t, r));
-    case OP_RSQRT: return scaled(t, tape_div(t, r, a), -0.5);
-    case OP_SIN: return tape_unary(t, OP_COS, a);
-    case OP_COS: return tape_unary(t, OP_NEG, tape_unary(t, OP_SIN, a));
-    case OP_TAN: return tape_sum(t, one, tape_mul(t, r, r));
-    case OP_ASIN: return tape_unary(t, OP_RSQRT, off_zero(t, tape_sub(t, one, tape_mul(t, a, a))));
-    case OP_ACOS: return tape_unary(t, OP_NEG, slope_of(t, OP_ASIN, a, r));
-    case OP_ATAN: return tape_div(t, one, tape_sum(t, one, tape_mul(t, a, a)));
-    case OP_SINH: return tape_unary(t, OP_COSH, a);
-    case OP_COSH: return tape_unary(t, OP_SINH, a);
-    case OP_TANH: return tape_sub(t, one, tape_mul(t, r, r));
-    case OP_EXP: return r;
-    case OP_EXP2: return scaled(t, r, M_LN2);
-    case OP_LOG: return tape_div(t, one, a);
-    case OP_LOG2: return tape_div(t, tape_float(t, M_LOG2E), a);
-    default: return one;
-    }
+/* pow() of a negative base is undefined, but drivers do raise it to small whole powers, so its slope must follow. */
+static ref power(tape *t, ref base, ref exponent) {
+    float known = constant_or_nan(t, exponent);
+    if (known == 2 || known == 3)
+        return tape_mul(t, tape_mul(t, base, base), known == 3 ? base : tape_float(t, 1));
+    return tape_binary(t, OP_POW, known > 0 ? base : tape_sum(t, base, tape_float(t, 1e-12)), exponent);
 }
 
-static ref derivative_of(tape *t, ref r, const ref *known) {
+#define D_IS(number) tape_float(t, number)
+#define D_ADD(x, y) tape_sum(t, x, y)
+#define D_SUB(x, y) tape_sub(t, x, y)
+#define D_MUL(x, y) tape_mul(t, x, y)
+#define D_DIV(x, y) tape_div(t, x, y)
+#define D_NEG(x) tape_unary(t, OP_NEG, x)
+#define D_POW(x, y) power(t, x, y)
+#define D_CALL(id, function, x) tape_unary(t, OP_##id, x)
+#define D_POSITIVE(x, least) tape_sum(t, x, tape_float(t, least))
+
+#define FLAT_CASE(id, ...) case OP_##id:
+#define SLOPE_CASE(id, glsl, operands, value, along_a, along_b, steep)                                                 \
+    case OP_##id: slope = k ? (along_b) : (along_a); break;
+
+/* The slope of the node `r` along its operand `k`. */
+static ref slope_of(tape *t, ref r, int k) {
     const tape_node node = *tape_at(t, r);
-    ref a = node.operands[0], b = node.operands[1], da = known[a], db = known[b];
-    if (!da && !db && !known[node.operands[2]])
-        return 0;
-    switch (node.op) {
-    case OP_SELECT: return tape_select(t, a, db, known[node.operands[2]]);
-    case OP_ADD:
-    case OP_SUB: return tape_binary(t, node.op, da, db);
-    case OP_MUL: {
-        ref first = tape_mul(t, da, b);
-        return tape_sum(t, first, tape_mul(t, a, db));
+    ref a = node.operands[0], b = node.operands[1], slope = 0;
+#pragma GCC diagnostic error "-Wswitch" /* an operation without a rule must not compile */
+    switch ((tape_op)node.op) {
+        SMOOTH_OPS(SLOPE_CASE) // NOLINT(bugprone-branch-clone): some rules are alike
+        STEPPED_OPS(FLAT_CASE)
+    case OP_SELECT: /* see chain() */
+    case OP_CONSTANT:
+    case OP_INPUT:
+    case OP_UNKNOWN:
+    case OP_ACROSS:
+    case OP_TEXEL:
+    case OP_COUNT: break;
+    case OP_DOT:
+    case OP_WATCH: slope = tape_float(t, 1);
     }
-    case OP_DIV: return tape_div(t, tape_sub(t, da, tape_mul(t, r, db)), b);
-    case OP_ATAN2: {
-        ref ahead = tape_mul(t, b, da), turn = tape_sub(t, ahead, tape_mul(t, a, db));
-        return tape_div(t, turn, off_zero(t, tape_dot(t, (ref[]){a, b}, (ref[]){a, b}, 2)));
+    return slope;
+}
+
+typedef struct {
+    ref derivative;
+    bool unbounded; /* it grows exponentially, so it may overflow at an ordinary input */
+} progress;
+
+static bool passes_growth(tape_op op, int k) {
+    return op == OP_ADD || op == OP_SUB || op == OP_MUL || op == OP_NEG || op == OP_SELECT || op == OP_DOT ||
+           op == OP_WATCH || (op == OP_DIV && k == 0);
+}
+
+static ref times(tape *t, ref slope, ref rate) {
+    const tape_node node = *tape_at(t, slope);
+    if (node.op == OP_DIV && constant_or_nan(t, node.operands[0]) == 1)
+        return tape_div(t, rate, node.operands[1]);
+    return tape_mul(t, slope, rate);
+}
+
+static progress chain(tape *t, ref r, const progress *known) {
+    const tape_node node = *tape_at(t, r);
+    const ref *in = node.operands;
+    progress made = {.unbounded = node.op == OP_EXP || node.op == OP_EXP2 || node.op == OP_SINH || node.op == OP_COSH};
+    for (int k = 0; k < op_table[node.op].operands; k++) {
+        progress inner = known[in[k]];
+        made.unbounded |= inner.unbounded && passes_growth(node.op, k);
+        if (!inner.derivative || node.op == OP_SELECT)
+            continue;
+        ref slope = slope_of(t, r, k), term = times(t, slope, inner.derivative);
+        if (inner.unbounded && !passes_growth(node.op, k)) /* a saturated sigmoid is flat, not 0 x infinity */
+            term = tape_select(t, tape_binary(t, OP_EQUAL, slope, 0), 0, term);
+        made.derivative = tape_sum(t, made.derivative, term);
     }
-    case OP_POW: {
-        ref by_base = tape_mul(t, power_slope(t, a, b), da);
-        return tape_sum(t, by_base, tape_mul(t, tape_mul(t, r, tape_unary(t, OP_LOG, off_zero(t, a))), db));
-    }
-    default: return tape_mul(t, slope_of(t, node.op, a, r), da);
-    }
+    if (node.op == OP_SELECT) /* not a sum, since the side that is not taken may be NaN */
+        made.derivative = tape_select(t, in[0], known[in[1]].derivative, known[in[2]].derivative);
+    return made;
 }
 
 void tape_differentiate(tape *t, const ref *seeds, const ref *outputs, size_t count, ref *derivatives) {
+    assert(seeds || !t->inputs.count);
     size_t length = t->nodes.count;
     bool *live = tape_find_live(t, outputs, count), was_relaxed = t->relaxed;
-    ref *known = NEW(ref, length);
+    progress *known = NEW(progress, length);
+    uint32_t line = t->line;
     t->relaxed = true;
     for (ref r = 0; r < length; r++) {
+        t->line = tape_at(t, r)->line;
         if (live[r] && tape_is(t, r, OP_INPUT))
-            known[r] = seeds[tape_at(t, r)->detail];
+            known[r].derivative = seeds[tape_at(t, r)->detail];
         else if (live[r] && tape_at(t, r)->smooth)
-            known[r] = derivative_of(t, r, known);
+            known[r] = chain(t, r, known);
     }
     t->relaxed = was_relaxed;
+    t->line = line;
     for (size_t i = 0; i < count; i++)
-        derivatives[i] = known[outputs[i]];
+        derivatives[i] = known[outputs[i]].derivative;
     free(known);
     free(live);
 }

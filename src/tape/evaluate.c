@@ -22,8 +22,20 @@ INLINE double value_of(const lanes *from, bool smooth, int i) {
 }
 INLINE double slope_of(const lanes *from, bool smooth, int axis, int i) { return smooth ? from->slope[axis][i] : 0; }
 
-/* An infinite factor must not turn a slope of zero into NaN: sqrt(max(x, 0.0)) is flat where x < 0. */
-INLINE double chain(double factor, double slope, bool steep) { return steep && slope == 0 ? 0 : factor * slope; }
+/* Zero times infinity must not give NaN: sqrt(max(x, 0.0)) is flat where x < 0, and so is a saturated sigmoid. */
+INLINE double chain(double factor, double slope, bool steep) {
+    return steep && (slope == 0 || factor == 0) ? 0 : factor * slope;
+}
+
+#define D_IS(number) (number)
+#define D_ADD(x, y) ((x) + (y))
+#define D_SUB(x, y) ((x) - (y))
+#define D_MUL(x, y) ((x) * (y))
+#define D_DIV(x, y) ((x) / (y))
+#define D_NEG(x) (-(x))
+#define D_POW(x, y) pow(x, y)
+#define D_CALL(id, function, x) function(x)
+#define D_POSITIVE(x, least) (x)
 
 #define DEFINE_SMOOTH(id, glsl, operands, formula, along_a, along_b, steep)                                            \
     INLINE void twin_##id(lanes *restrict out, const lanes *x, const lanes *y) {                                       \
@@ -150,13 +162,9 @@ INLINE void flag_decision(evaluator *e, const plan_step *step, tape_op op, const
     }
 }
 
-static void fetch_texels(lanes *out, const lanes *x, const lanes *y, const image *picture, int channel) {
-    EACH_LANE {
-        float column = x->twin[i].f, row = y->twin[i].f;
-        bool inside =
-            picture && column >= 0 && column < (float)picture->width && row >= 0 && row < (float)picture->height;
-        out->twin[i].f = inside ? image_value(picture, (int)column, picture->height - 1 - (int)row, channel) : 0;
-    }
+static void fetch_texels(lanes *out, const lanes *x, const lanes *y, const lanes *layer, const tape *t,
+                         uint32_t detail) {
+    EACH_LANE out->twin[i] = tape_texel(t, detail, x->twin[i].f, y->twin[i].f, layer->twin[i].f);
 }
 
 #define SMOOTH_CASE(id, x_smooth, y_smooth)                                                                            \
@@ -204,8 +212,11 @@ INLINE void run_step(evaluator *e, const plan_step *step, lanes *restrict out, c
         memset(out->slope, 0, sizeof out->slope);
         break;
     case ANY_KERNEL(OP_SELECT): run_select(out, x, y, &e->slots[step->operands[2]], step->operand_smooth); break;
+    case ANY_KERNEL(OP_ACROSS):
+        EACH_LANE out->twin[i].f = x->twin[i | (int)step->detail].f - x->twin[i & ~(int)step->detail].f;
+        break;
     case ANY_KERNEL(OP_TEXEL):
-        fetch_texels(out, x, y, e->plan->tape->samplers.items[step->detail / 4].image, (int)(step->detail % 4));
+        fetch_texels(out, x, y, &e->slots[step->operands[2]], e->plan->tape, step->detail);
         break;
     default: break;
     }

@@ -1,5 +1,6 @@
 /* Assigning a tape's values to slots. A slot is reused once its last reader has run, so the working set fits in cache.
  */
+#include <assert.h>
 #include <stdlib.h>
 
 #include "tape/evaluate.h"
@@ -16,8 +17,10 @@ static uint32_t take_slot(planner *pl) {
     return pl->free_slots.count ? pl->free_slots.items[--pl->free_slots.count] : (uint32_t)pl->plan->slot_count++;
 }
 
-static ref without_dots(const tape *t, ref r) {
-    while (tape_is(t, r, OP_DOT))
+static bool is_alias(const tape *t, ref r) { return tape_is(t, r, OP_DOT) || tape_is(t, r, OP_WATCH); }
+
+static ref without_aliases(const tape *t, ref r) {
+    while (is_alias(t, r))
         r = tape_at(t, r)->operands[0];
     return r;
 }
@@ -40,7 +43,7 @@ static void add_step(planner *pl, ref r) {
     int count = op_table[node->op].operands, carried = -1;
     ref operands[3] = {0};
     for (int k = 0; k < count; k++) {
-        operands[k] = without_dots(t, node->operands[k]);
+        operands[k] = without_aliases(t, node->operands[k]);
         if (carried < 0 && tape_is(t, operands[k], OP_CONSTANT)) {
             carried = k;
             step.constant = tape_at(t, operands[k])->detail;
@@ -66,6 +69,7 @@ static void add_step(planner *pl, ref r) {
 }
 
 static plan *make_plan(const tape *t, const ref *outputs, size_t count, bool plain) {
+    assert(tape_is_valid(t));
     plan *p = NEW(plan, 1);
     *p = (plan){.tape = t,
                 .outputs = NEW(uint32_t, count),
@@ -80,24 +84,25 @@ static plan *make_plan(const tape *t, const ref *outputs, size_t count, bool pla
                   .last_reader = NEW(uint32_t, t->nodes.count)};
     bool *live = tape_find_live(t, outputs, count);
     for (ref r = 0; r < t->nodes.count; r++) {
-        for (int k = 0; live[r] && !tape_is(t, r, OP_DOT) && k < op_table[tape_at(t, r)->op].operands; k++) {
-            ref operand = without_dots(t, tape_at(t, r)->operands[k]);
+        for (int k = 0; live[r] && !is_alias(t, r) && k < op_table[tape_at(t, r)->op].operands; k++) {
+            ref operand = without_aliases(t, tape_at(t, r)->operands[k]);
             pl.last_reader[operand] = tape_is(t, operand, OP_INPUT) ? 0 : r;
         }
     }
     for (size_t i = 0; i < count; i++)
-        pl.last_reader[without_dots(t, outputs[i])] = 0;
+        pl.last_reader[without_aliases(t, outputs[i])] = 0;
     for (ref r = 0; r < t->nodes.count; r++) {
         const tape_node *node = tape_at(t, r);
         if (live[r] && node->op == OP_INPUT) {
             pl.slot_of[r] = node->detail;
             p->input_used[node->detail] = true;
-        } else if (live[r] && node->op != OP_CONSTANT && node->op != OP_DOT) {
+        } else if (live[r] && node->op != OP_CONSTANT && !is_alias(t, r)) {
             add_step(&pl, r);
         }
     }
     for (size_t i = 0; i < count; i++) {
-        ref r = without_dots(t, outputs[i]);
+        ref r = without_aliases(t, outputs[i]);
+        assert(!tape_is(t, r, OP_UNKNOWN));
         p->outputs[i] = slot_for(&pl, r);
         if (plain || !tape_at(t, r)->smooth) /* gives it an fp64 value and zero slopes, like the others */
             LIST_ADD(p->steps, (plan_step){KERNEL(OP_DOT, false, false), .result = p->outputs[i]});

@@ -1,5 +1,6 @@
 #include "tape/print.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -53,7 +54,7 @@ static expression constant(arena *pool, tape_type type, word value) {
 /* Memory that was never written holds the float 0, whatever the type of the variable. */
 static expression operand(const printer *p, const tape_node *node, int k) {
     ref r = node->operands[k];
-    if (r || node->op == OP_TEXEL)
+    if (r)
         return p->of[r];
     tape_type type = TYPE_FLOAT;
     if (node->op == OP_SELECT)
@@ -107,17 +108,30 @@ static expression dot_product(const printer *p, const tape_dot_product *dot) {
         BINDS_TIGHTLY};
 }
 
+static expression texel(const printer *p, const tape_node *node) {
+    const tape_sampler *sampler = &p->tape->samplers.items[node->detail / 4];
+    const char *column = p->of[node->operands[0]].glsl, *row = p->of[node->operands[1]].glsl;
+    const char *place = sampler->format.arrayed
+                            ? arena_format(p->pool, "ivec3(%s, %s, %s)", column, row, p->of[node->operands[2]].glsl)
+                            : arena_format(p->pool, "ivec2(%s, %s)", column, row);
+    const char *fetch =
+        arena_format(p->pool, "texelFetch(%s, %s, 0).%c", sampler->value.name, place, "rgba"[node->detail % 4]);
+    return (expression){sampler->format.texels == SCALAR_UINT ? arena_format(p->pool, "int(%s)", fetch) : fetch,
+                        BINDS_TIGHTLY};
+}
+
 static expression express(const printer *p, const tape_node *node) {
     const tape *t = p->tape;
     switch (node->op) {
     case OP_CONSTANT: return constant(p->pool, node->type, (word){.u = node->detail});
     case OP_INPUT: return (expression){t->inputs.items[node->detail], BINDS_TIGHTLY};
     case OP_DOT: return dot_product(p, &t->dots.items[node->detail]);
-    case OP_TEXEL:
-        return (expression){arena_format(p->pool, "texelFetch(%s, ivec2(%s, %s), 0).%c",
-                                         t->samplers.items[node->detail / 4].name, operand(p, node, 0).glsl,
-                                         operand(p, node, 1).glsl, "rgba"[node->detail % 4]),
-                            BINDS_TIGHTLY};
+    case OP_ACROSS:
+        return (expression){
+            arena_format(p->pool, "dFd%c(%s)", node->detail == 1 ? 'x' : 'y', p->of[node->operands[0]].glsl),
+            BINDS_TIGHTLY};
+    case OP_WATCH: return p->of[node->operands[0]];
+    case OP_TEXEL: return texel(p, node);
     default: return operation(p, node);
     }
 }
@@ -137,6 +151,7 @@ static uint32_t *count_uses(const tape *t, const ref *outputs, size_t count) {
 void tape_print(const tape *t, const ref *outputs, size_t count, text *statements, const char **expressions,
                 arena *pool) {
     static const char *const type_names[] = {"float", "int", "bool"};
+    assert(tape_is_valid(t));
     printer p = {t, NEW(expression, t->nodes.count), pool};
     uint32_t *uses = count_uses(t, outputs, count), named = 0;
     for (ref r = 0; r < t->nodes.count; r++) {

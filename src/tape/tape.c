@@ -1,5 +1,6 @@
 #include "tape/tape.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,10 +9,10 @@
 
 #define SMOOTH_INFO(id, glsl, operands, ...) [OP_##id] = {glsl, operands, TYPE_FLOAT, true},
 #define STEPPED_INFO(id, glsl, operands, type, ...) [OP_##id] = {glsl, operands, TYPE_##type, false},
-const op_info op_table[OP_COUNT] = {[OP_SELECT] = {"A ? B : C", 3, TYPE_FLOAT, true},
-                                    [OP_DOT] = {NULL, 1, TYPE_FLOAT, true},
-                                    [OP_TEXEL] = {NULL, 2, TYPE_FLOAT, false},
-                                    SMOOTH_OPS(SMOOTH_INFO) STEPPED_OPS(STEPPED_INFO)};
+const op_info op_table[OP_COUNT] = {
+    [OP_SELECT] = {"A ? B : C", 3, TYPE_FLOAT, true}, [OP_DOT] = {NULL, 1, TYPE_FLOAT, true},
+    [OP_ACROSS] = {NULL, 1, TYPE_FLOAT, false},       [OP_WATCH] = {NULL, 1, TYPE_FLOAT, true},
+    [OP_TEXEL] = {NULL, 3, TYPE_FLOAT, false},        SMOOTH_OPS(SMOOTH_INFO) STEPPED_OPS(STEPPED_INFO)};
 
 enum { NONE = -1 };
 
@@ -87,14 +88,10 @@ ref tape_unknown(tape *t, const char *message) {
     return intern(t, (tape_node){.op = OP_UNKNOWN, .detail = (uint32_t)t->unknowns.count - 1});
 }
 
-ref tape_add_sampler(tape *t, const char *name, const image *picture, const image_wrap wrap[2]) {
-    tape_sampler sampler = {arena_copy(&t->pool, name, strlen(name)), picture, {wrap[0], wrap[1]}, {0}};
-    for (int k = 0; k < 2; k++)
-        sampler.size[k] = picture ? tape_float(t, k ? picture->height : picture->width)
-                                  : tape_input(t, TYPE_FLOAT, false,
-                                               arena_format(&t->pool, "float(textureSize(%s, 0).%c)", name, "xy"[k]));
-    LIST_ADD(t->samplers, sampler);
-    return tape_int(t, (int32_t)t->samplers.count - 1);
+ref tape_watch(tape *t, ref r) {
+    assert(r < t->nodes.count);
+    tape_node node = {OP_WATCH, TYPE_FLOAT, tape_at(t, r)->smooth, {r}, .detail = (uint32_t)t->nodes.count};
+    return tape_is(t, r, OP_UNKNOWN) ? r : intern(t, node);
 }
 
 static word fold_smooth(tape_op op, double a, double b) {
@@ -137,6 +134,7 @@ static int64_t simplify(tape *t, tape_op op, ref a, ref b, ref c) {
         if (b_known)
             return b_true == (op == OP_AND) ? a : b;
         return a == b ? (int64_t)a : NONE;
+    case OP_ACROSS: return a_known ? 0 : NONE;
     case OP_NOT:
     case OP_NEG: return tape_is(t, a, op) ? (int64_t)operand_of(t, a) : NONE;
     case OP_ADD: return tape_is(t, b, OP_NEG) ? (int64_t)tape_sub(t, a, operand_of(t, b)) : NONE;
@@ -177,6 +175,7 @@ static int64_t relax(tape *t, tape_op op, ref a, ref b) {
 }
 
 ref tape_add(tape *t, tape_op op, ref a, ref b, ref c, uint32_t detail) {
+    assert(op_table[op].operands && a < t->nodes.count && b < t->nodes.count && c < t->nodes.count);
     int64_t simpler = simplify(t, op, a, b, c);
     if (simpler == NONE && t->relaxed)
         simpler = relax(t, op, a, b);
@@ -201,10 +200,13 @@ ref tape_add(tape *t, tape_op op, ref a, ref b, ref c, uint32_t detail) {
                              fold(op, (word){.u = tape_at(t, a)->detail}, (word){.u = tape_at(t, b)->detail}));
     if (op == OP_SELECT)
         node.type = tape_at(t, b ? b : c)->type;
+    if (op == OP_TEXEL && t->samplers.items[detail / 4].format.texels != SCALAR_FLOAT)
+        node.type = TYPE_INT;
     return intern(t, node);
 }
 
 ref tape_dot(tape *t, const ref *a, const ref *b, size_t count) {
+    assert(count >= 1);
     /* Mesa sums from the last component. */
     ref sum = tape_mul(t, a[count - 1], b[count - 1]);
     for (size_t k = count - 1; k--;)
@@ -230,8 +232,10 @@ void tape_cross(tape *t, const ref a[3], const ref b[3], ref out[3]) {
 
 bool *tape_find_live(const tape *t, const ref *outputs, size_t count) {
     bool *live = NEW(bool, t->nodes.count);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        assert(outputs[i] < t->nodes.count);
         live[outputs[i]] = true;
+    }
     for (size_t r = t->nodes.count; r--;)
         for (int k = 0; live[r] && k < op_table[t->nodes.items[r].op].operands; k++)
             live[t->nodes.items[r].operands[k]] = true;
@@ -245,4 +249,30 @@ size_t tape_count_operations(const tape *t, const ref *outputs, size_t count) {
         operations += live[r] && op_table[tape_at(t, r)->op].operands && !tape_is(t, r, OP_DOT);
     free(live);
     return operations;
+}
+
+static bool detail_is_valid(const tape *t, const tape_node *node) {
+    switch (node->op) {
+    case OP_INPUT: return node->detail < t->inputs.count;
+    case OP_UNKNOWN: return node->detail < t->unknowns.count;
+    case OP_DOT: return node->detail < t->dots.count;
+    case OP_ACROSS: return node->detail == 1 || node->detail == 2;
+    case OP_TEXEL: return node->detail / 4 < t->samplers.count;
+    default: return true;
+    }
+}
+
+bool tape_is_valid(const tape *t) {
+    bool valid = t->nodes.count && tape_is(t, 0, OP_CONSTANT) && !tape_at(t, 0)->detail;
+    for (ref r = 0; valid && r < t->nodes.count; r++) {
+        const tape_node *node = tape_at(t, r);
+        valid = node->op < OP_COUNT && node->type <= TYPE_BOOL && detail_is_valid(t, node);
+        bool smooth = false;
+        for (int k = 0; valid && k < op_table[node->op].operands; k++) {
+            valid = node->operands[k] < r && !tape_is(t, node->operands[k], OP_UNKNOWN);
+            smooth |= valid && op_table[node->op].has_slopes && tape_at(t, node->operands[k])->smooth;
+        }
+        valid = valid && (node->op == OP_INPUT || node->smooth == smooth);
+    }
+    return valid;
 }

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "base/memory.h"
-#include "image/image.h"
+#include "program/module.h"
+#include "program/uniform.h"
 #include "tape/ops.h"
 
 #define OP_CONSTANT_OF(id, ...) OP_##id,
@@ -10,9 +11,11 @@ typedef enum {
     OP_CONSTANT, /* `detail` is its bits */
     OP_INPUT,    /* `detail` indexes `inputs` */
     OP_UNKNOWN,  /* what the oracle cannot follow; whatever uses it is unknown too. `detail` indexes `unknowns` */
+    OP_ACROSS,   /* dFdx(a) where `detail` is 1, dFdy(a) where it is 2; see tape_across */
     OP_SELECT,   /* a ? b : c */
     OP_DOT,      /* equal to a, but printed as one dot(), so that a driver rounds it as it does the user's */
-    OP_TEXEL,    /* at column a and row b; `detail` is 4 x the index in `samplers`, plus the channel */
+    OP_WATCH,    /* equal to a, but never folded or merged, so that its value can be replaced; see tape_watch */
+    OP_TEXEL,    /* at column a, row b and layer c; `detail` is 4 x the index in `samplers`, plus the channel */
     SMOOTH_OPS(OP_CONSTANT_OF) STEPPED_OPS(OP_CONSTANT_OF) OP_COUNT
 } tape_op;
 #undef OP_CONSTANT_OF
@@ -40,15 +43,15 @@ typedef struct {
 } tape_node;
 
 typedef struct {
-    const char *name;
-    const image *image; /* NULL on a tape that will only be printed */
-    image_wrap wrap[2];
-    ref size[2];
+    uniform value;         /* under the name that is printed; it has no image on a tape that will only be printed */
+    ref size[3];           /* columns, rows of one layer, and layers */
+    sampler_format format; /* as the shader's lookups declare it */
 } tape_sampler;
 
 typedef struct {
     ref a[4], b[4];
     size_t count;
+    bool of_matrix; /* one column of vector * matrix, not a dot() that the author wrote */
 } tape_dot_product;
 
 typedef struct {
@@ -67,6 +70,11 @@ typedef struct {
      * the driver to compute in its own way. */
     ref hidden_zero;
 
+    /* A lookup that the tape cannot make (cube, shadow, 3D, or in a sampler with no value) is unknown, and so is all
+     * that follows from it. With this set, it is instead some smooth function of its coordinates within (0, 1): no true
+     * value, but it shows what depends on what. */
+    bool stand_ins;
+
     ref *buckets;
     size_t bucket_count;
     arena pool;
@@ -83,8 +91,21 @@ ref tape_input(tape *t, tape_type type, bool smooth, const char *glsl);
 ref tape_unknown(tape *t, const char *message);
 ref tape_dot(tape *t, const ref *a, const ref *b, size_t count);
 
-/* Returns the constant that stands for the sampler in a shader's memory. */
-ref tape_add_sampler(tape *t, const char *name, const image *picture, const image_wrap wrap[2]);
+/* A node of its own that equals `r`. */
+ref tape_watch(tape *t, ref r);
+
+/* Returns the constant that stands for the sampler in a shader's memory. `value` is copied, but not its image, and may
+ * be NULL on a tape that will only be printed. */
+ref tape_add_sampler(tape *t, const char *name, const uniform *value);
+
+/* The GLSL type to declare it with, once it has been traced: "sampler2D", "isampler2DArray" and so on. */
+const char *tape_sampler_type(const tape_sampler *sampler);
+
+/* The value of an OP_TEXEL. Outside the image it is 0. */
+word tape_texel(const tape *t, uint32_t detail, float column, float row, float layer);
+
+/* Whether every node refers only to earlier ones and to entries that exist, and is smooth only if an operand is. */
+bool tape_is_valid(const tape *t);
 
 /* For each node, whether `outputs` depend on it. To free(). */
 bool *tape_find_live(const tape *t, const ref *outputs, size_t count);
@@ -107,4 +128,8 @@ static inline ref tape_div(tape *t, ref a, ref b) { return tape_binary(t, OP_DIV
 static inline ref tape_less(tape *t, ref a, ref b) { return tape_binary(t, OP_LESS, a, b); }
 static inline ref tape_min(tape *t, ref a, ref b) { return tape_select(t, tape_less(t, a, b), a, b); }
 static inline ref tape_max(tape *t, ref a, ref b) { return tape_select(t, tape_less(t, b, a), a, b); }
+
+/* A difference across the screen, as a GPU takes it: every four lanes are a quad of pixels, x before y. It has no
+ * derivative of its own. */
+static inline ref tape_across(tape *t, ref a, int axis) { return tape_add(t, OP_ACROSS, a, 0, 0, 1u << axis); }
 void tape_cross(tape *t, const ref a[3], const ref b[3], ref out[3]);

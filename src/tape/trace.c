@@ -1,5 +1,6 @@
 /* Control flow. glslang writes blocks in structured order, so running the earliest block that any path waits at lets
  * every path reach a meeting point before that point runs. */
+#include <assert.h>
 #include <spirv/unified1/spirv.h>
 #include <stdlib.h>
 #include <string.h>
@@ -176,13 +177,15 @@ static bool compute(tracer *tr, instruction in, ref *memory) {
         return error_at(tr->err, here(tr, tr->tape->line),
                         "norma cannot follow this statement (SPIR-V opcode %u); simplify it", in.opcode);
     value out = tracer_operand(tr, in, 2);
-    bool known = result->kind != SCALAR_OTHER &&
-                 (in.opcode == SpvOpExtInst ? trace_builtin(tr, in, out, memory)
-                                            : trace_texture(tr, in, out) || trace_arithmetic(tr, in, out));
+    bool known =
+        result->kind != SCALAR_OTHER &&
+        (in.opcode == SpvOpExtInst ? trace_bit_builtin(tr, in, out, memory) || trace_builtin(tr, in, out, memory)
+                                   : trace_texture(tr, in, out) || trace_screen_derivative(tr, in, out) ||
+                                         trace_bit_field(tr, in, out) || trace_arithmetic(tr, in, out));
     for (size_t i = 0; !known && i < out.count; i++)
         out.scalars[i] = i ? out.scalars[0]
                            : tape_unknown(tr->tape, "norma cannot follow this operation; it knows what GLSL 3.30 "
-                                                    "offers a vertex shader, with sampler2D textures");
+                                                    "offers a vertex shader, with 2D textures and arrays of them");
     return true;
 }
 
@@ -214,7 +217,7 @@ static bool run_block(tracer *tr, frame *f, const uint32_t *label, path way) {
                         tracer_operand(tr, in, 1), way.memory);
             /* fall through */
         case SpvOpReturn:
-        case SpvOpKill:
+        case SpvOpKill: /* what a discarded fragment goes on to compute is of no account */
         case SpvOpUnreachable: returned = true; break;
         case SpvOpFunctionCall: ok = call(tr, in, &way); break;
         default: ok = in.length ? compute(tr, in, way.memory) : malformed(tr);
@@ -271,6 +274,7 @@ static bool run_function(tracer *tr, const module_id *function, path *way) {
 }
 
 bool trace_run(const module *m, tape *t, ref *memory, uint32_t loop_cap, trace_result *result, error *err) {
+    assert(memory && loop_cap);
     tracer tr = {.module = m, .tape = t, .loop_cap = loop_cap, .result.overflow = tape_bool(t, false), .err = err};
     tr.scalars = ARENA_NEW(&tr.pool, ref *, m->bound);
     tr.pointers = ARENA_NEW(&tr.pool, pointer *, m->bound);
@@ -281,6 +285,7 @@ bool trace_run(const module *m, tape *t, ref *memory, uint32_t loop_cap, trace_r
     free(way.memory);
     arena_free(&tr.pool);
     *result = tr.result;
+    assert(tape_is_valid(t));
     return ok;
 }
 

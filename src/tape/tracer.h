@@ -1,10 +1,10 @@
-/* The state shared by the files that trace: trace.c (control flow), paths.c, access.c, arithmetic.c, builtins.c and
- * texture.c. */
+/* The state shared by the files that trace: trace.c (control flow), paths.c, access.c, arithmetic.c, builtins.c,
+ * bits.c, texture.c and fragment.c. */
 #pragma once
 
 #include "tape/trace.h"
 
-enum { MOST_VARYING_INDICES = 4 };
+enum { MOST_VARYING_INDICES = 4, FIRST_ARGUMENT = 5 /* the word of an OpExtInst */ };
 
 /* A place in memory. Indices that depend on the inputs are kept until it is read or written. */
 typedef struct {
@@ -73,6 +73,12 @@ bool trace_access(tracer *tr, instruction in, ref *memory);
 bool trace_arithmetic(tracer *tr, instruction in, value out);
 bool trace_builtin(tracer *tr, instruction in, value out, ref *memory);
 bool trace_texture(tracer *tr, instruction in, value out);
+bool trace_bit_field(tracer *tr, instruction in, value out);
+bool trace_bit_builtin(tracer *tr, instruction in, value out, ref *memory);
+bool trace_screen_derivative(tracer *tr, instruction in, value out);
+
+/* See the tape's `stand_ins`. `argument` is an id. Always true. */
+bool trace_stand_in(tracer *tr, instruction in, uint32_t argument, value out);
 
 void trace_store(tracer *tr, const pointer *to, value from, ref *memory);
 ref trace_truncate(tape *t, ref x);

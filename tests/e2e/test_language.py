@@ -19,6 +19,8 @@ HEIGHTS = {
     "bits": ("", "uint k = (0xF0u >> 4u ^ 0x7u) & ~1u; h = 4.0 / float(k) * p.x + float(-7 / 2 + 4) * 0.25 * p.y * p.y;"),
     "matrices": ("", "mat3x2 m = transpose(mat2x3(0.5, 0.0, 0.0, 0.0, 0.5, 0.0)); vec2 v = inverse(mat2(2.0)) * (m * p) * 2.0; h = v.x + v.y * v.y;"),
     "inverses": ("", "h = 0.5 * log(exp(tan(atan(p.x)))) + sqrt(pow(0.25 * p.y * p.y + 1.0, 2.0));"),
+    "packing": ("#version 420", "uint k = uint(p.x > 9.0); vec2 a = unpackHalf2x16(packHalf2x16(vec2(0.50001, -0.25)) + k), b = unpackSnorm2x16(0x80017FFFu + k); h = a.x * b.x * p.x + a.y * b.y * p.y * p.y * unpackUnorm4x8(packUnorm4x8(vec4(7.0 + float(k)))).z;"),
+    "bit fields": ("#version 420", "int k = int(p.x > 9.0) + 0xB0; h = 1.5 / float(bitCount(k)) * p.x * float(findMSB(k) - findLSB(k) - 2) + ldexp(p.y * p.y, bitfieldExtract(k, 3, 3)) * float(bitfieldReverse(bitfieldInsert(k, 256, 4, 23)) >> 19);"),
     "modf": ("", "float whole, part = modf(p.x + 5.13, whole); h = 0.5 * (whole + part) + 0.25 * dot(p.yz, p.yz);"),
 }  # fmt: skip
 SHAPE = {"type": "plane", "segments": 20}

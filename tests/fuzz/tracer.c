@@ -15,7 +15,7 @@ static void give_values(const module *m, tape *t, ref *memory) {
             bool is_float = v->kind == SCALAR_FLOAT;
             memory[v->offset + i] =
                 v->kind == SCALAR_SAMPLER
-                    ? tape_add_sampler(t, v->name, &picture, (const image_wrap[]){WRAP_MIRROR, WRAP_CLAMP})
+                    ? tape_add_sampler(t, v->name, &(uniform){.image = &picture, .wrap = {WRAP_MIRROR, WRAP_CLAMP}})
                     : tape_input(t, is_float ? TYPE_FLOAT : TYPE_INT, is_float && v->storage == STORAGE_INPUT, "x");
         }
     }

@@ -68,8 +68,10 @@ static ref apply(tape *t, tape_op op, ref a, ref b) {
         return tape_select(t, tape_less(t, a, b), tape_mul(t, a, b), b);
     if (op == OP_DOT)
         return tape_dot(t, (const ref[]){a, b, a}, (const ref[]){b, b, tape_float(t, 0.3)}, 3);
+    if (op == OP_WATCH)
+        return tape_watch(t, a);
     if (op == OP_TEXEL) {
-        tape_add_sampler(t, "picture", &picture, clamped);
+        tape_add_sampler(t, "picture", &(uniform){.image = &picture, .wrap = {WRAP_CLAMP, WRAP_CLAMP}});
         return tape_add(t, OP_TEXEL, a, b, 0, 3);
     }
     return tape_binary(t, op, as_operand(t, op, a), op_table[op].operands == 2 ? as_operand(t, op, b) : 0);
@@ -226,6 +228,43 @@ static void a_flat_argument_survives_an_infinite_slope(void **state) {
     }
 }
 
+static void a_saturated_sigmoid_is_flat(void **state) {
+    (void)state;
+    trial t = trial_of(OP_ADD);
+    tape *tp = t.tape;
+    ref x = tape_at(tp, t.outputs[VALUE])->operands[0], one = tape_float(tp, 1);
+    t.outputs[VALUE] =
+        tape_div(tp, one, tape_sum(tp, one, tape_unary(tp, OP_EXP, tape_mul(tp, x, tape_float(tp, 400)))));
+    tape_differentiate(tp, (const ref[]){one, 0}, t.outputs, 1, &t.outputs[ALONG_A]);
+    float on_gl[LANES][4] = {{0}};
+    run_on_gl(&t, on_gl);
+    lanes own = evaluate(&t, VALUE, in_place);
+    for (int i = 0; i < LANES; i++) {
+        double want = -100 / pow(cosh(200 * (double)t.points[i][0]), 2);
+        require(&t, i, "the evaluator's slope", own.slope[0][i], want, 1e-6);
+        require(&t, i, "the printed slope", on_gl[i][ALONG_A], want, 1e-4);
+    }
+    tape_destroy(tp);
+}
+
+static void the_validator_sees_a_broken_tape(void **state) {
+    (void)state;
+    trial t = trial_of(OP_MUL);
+    tape_node *node = &t.tape->nodes.items[t.outputs[VALUE]], good = *node;
+    const tape_node broken[] = {{OP_MUL, .smooth = true, .operands = {1, t.outputs[VALUE]}},
+                                {OP_MUL, .smooth = false, .operands = {1, 2}},
+                                {OP_INPUT, .detail = 2},
+                                {.op = OP_TEXEL},
+                                {.op = OP_COUNT}};
+    for (size_t i = 0; i < COUNT_OF(broken); i++) {
+        *node = broken[i];
+        assert_false(tape_is_valid(t.tape));
+    }
+    *node = good;
+    assert_true(tape_is_valid(t.tape));
+    tape_destroy(t.tape);
+}
+
 static int open_gl(void **state) {
     (void)state;
     error err;
@@ -243,10 +282,9 @@ static int close_gl(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(values_are_those_of_gl),
-        cmocka_unit_test(derivatives_are_the_numeric_ones),
-        cmocka_unit_test(folding_agrees_with_the_twin),
-        cmocka_unit_test(a_flat_argument_survives_an_infinite_slope),
+        cmocka_unit_test(values_are_those_of_gl),       cmocka_unit_test(derivatives_are_the_numeric_ones),
+        cmocka_unit_test(folding_agrees_with_the_twin), cmocka_unit_test(a_flat_argument_survives_an_infinite_slope),
+        cmocka_unit_test(a_saturated_sigmoid_is_flat),  cmocka_unit_test(the_validator_sees_a_broken_tape),
     };
     return cmocka_run_group_tests(tests, open_gl, close_gl);
 }
