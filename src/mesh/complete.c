@@ -40,7 +40,7 @@ static mesh *copy_stored(const model_mesh *stored) {
 }
 
 /* Gives each corner its value, at `offset` in its vertex, splitting vertices whose corners differ. */
-static void set_by_corner(mesh *geometry, const void *values, size_t offset, size_t size) {
+static void set_by_corner(mesh *geometry, uint32_t **origins, const void *values, size_t offset, size_t size) {
     size_t count = 3 * geometry->triangle_count, row_size = sizeof(uint32_t) + size;
     char *rows = memory_new(count, row_size);
     for (size_t i = 0; i < count; i++)
@@ -50,12 +50,16 @@ static void set_by_corner(mesh *geometry, const void *values, size_t offset, siz
     geometry->vertex_count = distinct_rows(rows, count, row_size, ids);
     free(rows);
     mesh_vertex *vertices = NEW(mesh_vertex, geometry->vertex_count);
+    uint32_t *new_origins = NEW(uint32_t, geometry->vertex_count);
     for (size_t i = 0; i < count; i++) {
         vertices[ids[i]] = geometry->vertices[geometry->indices[i]];
+        new_origins[ids[i]] = *origins ? (*origins)[geometry->indices[i]] : geometry->indices[i];
         memcpy((char *)&vertices[ids[i]] + offset, (const char *)values + i * size, size);
     }
     free(geometry->vertices);
     free(geometry->indices);
+    free(*origins);
+    *origins = new_origins;
     geometry->vertices = vertices;
     geometry->indices = ids;
 }
@@ -106,7 +110,7 @@ static dvec3 normal_from_faces(const corner_rings *rings, uint32_t vertex, size_
     return dvec3_dot(sum, sum) > 0 ? dvec3_normalize(sum) : has_area ? own : (dvec3){0, 0, 1};
 }
 
-static void complete_normals(mesh *geometry, bool flat) {
+static void complete_normals(mesh *geometry, bool flat, uint32_t **origins) {
     size_t count = 3 * geometry->triangle_count, valid = 0;
     while (valid < count && dvec3_is_finite(dvec3_load(geometry->vertices[geometry->indices[valid]].normal)))
         valid++;
@@ -124,17 +128,18 @@ static void complete_normals(mesh *geometry, bool flat) {
     free(rings.first);
     free(rings.next);
     free(rings.faces);
-    set_by_corner(geometry, normals, offsetof(mesh_vertex, normal), sizeof *normals);
+    set_by_corner(geometry, origins, normals, offsetof(mesh_vertex, normal), sizeof *normals);
     free(normals);
 }
 
+/* A baker used the tangent as it is, so one that leans is not stood upright. */
 static dvec3 supplied_tangent(const mesh_vertex *vertex) {
     dvec3 stored = dvec3_normalize(dvec3_load(vertex->tangent)),
           across = dvec3_reject(stored, dvec3_load(vertex->normal));
-    return dvec3_length(across) > 1e-3 ? dvec3_normalize(across) : (dvec3){NAN, NAN, NAN};
+    return dvec3_length(across) > 1e-3 ? stored : (dvec3){NAN, NAN, NAN};
 }
 
-static void complete_tangents(mesh *geometry) {
+static void complete_tangents(mesh *geometry, uint32_t **origins) {
     size_t count = 3 * geometry->triangle_count;
     float(*tangents)[4] = memory_new(count, sizeof *tangents);
     for (size_t corner = 0; corner < count; corner++) {
@@ -152,13 +157,14 @@ static void complete_tangents(mesh *geometry) {
             tangents[corner][3] = vertex->tangent[3] < 0 ? -1 : 1;
         }
     }
-    set_by_corner(geometry, tangents, offsetof(mesh_vertex, tangent), sizeof *tangents);
+    set_by_corner(geometry, origins, tangents, offsetof(mesh_vertex, tangent), sizeof *tangents);
     free(tangents);
 }
 
-mesh *mesh_complete(const model_mesh *stored, bool flat) {
+mesh *mesh_complete(const model_mesh *stored, bool flat, uint32_t **origins) {
     mesh *geometry = copy_stored(stored);
-    complete_normals(geometry, flat);
-    complete_tangents(geometry);
+    *origins = NULL;
+    complete_normals(geometry, flat, origins);
+    complete_tangents(geometry, origins);
     return geometry;
 }

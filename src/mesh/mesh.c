@@ -1,6 +1,7 @@
 #include "mesh/mesh.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
 
@@ -22,9 +23,24 @@ void mesh_destroy(mesh *geometry) {
         return;
     for (size_t i = 0; i < geometry->image_count; i++)
         image_destroy(geometry->images[i]);
+    for (size_t i = 0; i < geometry->stream_count; i++) {
+        free(geometry->streams[i].name);
+        free(geometry->streams[i].values);
+    }
+    free(geometry->streams);
+    free(geometry->joints);
+    free(geometry->instances);
+    free(geometry->morph_weights);
     free(geometry->images);
     free(geometry->parts);
     free(geometry->indices);
     free(geometry->vertices);
     free(geometry);
+}
+
+const mesh_stream *mesh_find_stream(const mesh *geometry, const char *name) {
+    for (size_t i = 0; i < geometry->stream_count; i++)
+        if (!strcmp(geometry->streams[i].name, name))
+            return &geometry->streams[i];
+    return NULL;
 }

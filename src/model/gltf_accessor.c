@@ -1,4 +1,5 @@
 /* glTF accessors: typed, strided and sparse arrays, unpacked into floats or indices. */
+#include <endian.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -6,6 +7,8 @@
 #include "model/gltf_file.h"
 
 enum { BYTE = 5120, UNSIGNED_BYTE, SHORT, UNSIGNED_SHORT, UNSIGNED_INT = 5125, FLOAT };
+
+static const char *const types[] = {[1] = "SCALAR", [2] = "VEC2", [3] = "VEC3", [4] = "VEC4", [16] = "MAT4"};
 
 /* Equally spaced elements in a buffer. */
 typedef struct {
@@ -85,7 +88,6 @@ static bool unpack_sparse(gltf_file *file, const json_t *accessor, const unpacke
 }
 
 static bool unpack(gltf_file *file, const json_t *index, size_t wanted, unpacked *out) {
-    static const char *const types[] = {"", "SCALAR", "VEC2", "VEC3", "VEC4"};
     const json_t *accessor = gltf_item(file, "accessors", index);
     if (!accessor)
         return false;
@@ -98,14 +100,20 @@ static bool unpack(gltf_file *file, const json_t *index, size_t wanted, unpacked
         return error_at(file->err, file->at, "the model '%s' is past the limit of %d vertices; split it",
                         file->asset->path, LIMIT_VERTICES);
     if (wanted != SIZE_MAX && out->count != wanted)
-        return gltf_fault(file, "accessors[%zu] has %zu elements for %zu positions", position, out->count, wanted);
+        return gltf_fault(file, "accessors[%zu] has %zu elements where %zu are needed", position, out->count, wanted);
     element_run run = {0};
     if (json_object_get(accessor, "bufferView") &&
         !locate_run(file, accessor, accessor, out->count, out->components, &run))
         return false;
     out->values = memory_new(out->count * out->components, sizeof(float));
-    for (size_t i = 0; run.first && i < out->count; i++)
-        unpack_element(out, i, &run, i);
+    size_t size = out->components * sizeof(float);
+    bool as_stored = run.type == (out->whole ? UNSIGNED_INT : FLOAT) && BYTE_ORDER == LITTLE_ENDIAN;
+    for (size_t i = 0; run.first && i < out->count; i++) {
+        if (as_stored)
+            memcpy((char *)out->values + i * size, run.first + i * run.stride, size);
+        else
+            unpack_element(out, i, &run, i);
+    }
     return unpack_sparse(file, accessor, out);
 }
 
@@ -120,6 +128,23 @@ static void *read_accessor(gltf_file *file, const json_t *index, unpacked out, s
 
 void *gltf_read_floats(gltf_file *file, const json_t *index, size_t components, size_t *count) {
     return read_accessor(file, index, (unpacked){.components = components}, count);
+}
+
+void *gltf_read_named(gltf_file *file, const json_t *index, const char *name, const char *owner, size_t components,
+                      size_t *count) {
+    file->reading[0] = name;
+    file->reading[1] = owner;
+    void *values = gltf_read_floats(file, index, components, count);
+    file->reading[0] = NULL;
+    return values;
+}
+
+size_t gltf_components(const gltf_file *file, const json_t *index) {
+    const char *type = json_get_text(json_array_get(gltf_list(file, "accessors"), gltf_whole(index, SIZE_MAX)), "type");
+    for (size_t i = 0; i < COUNT_OF(types); i++)
+        if (types[i] && !strcmp(types[i], type))
+            return i;
+    return 0;
 }
 
 uint32_t *gltf_read_indices(gltf_file *file, const json_t *index, size_t *count) {

@@ -17,8 +17,17 @@ void gltf_write_fault(gltf_file *file, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(what, sizeof what, format, arguments);
     va_end(arguments);
-    error_write_at(file->err, file->at, "the model '%s' is damaged or truncated (%s); export it again",
-                   file->asset->path, what);
+    char where[600] = "";
+    if (file->reading[0])
+        snprintf(where, sizeof where, "%.200s of %.300s: ", file->reading[0], file->reading[1]);
+    error_write_at(file->err, file->at, "the model '%s' is damaged or truncated (%s%s); export it again",
+                   file->asset->path, where, what);
+}
+
+bool gltf_may_unpack(gltf_file *file, size_t bytes) {
+    return bytes <= MODEL_MOST_UNPACKED_BYTES ||
+           error_at(file->err, file->at, "the model '%s' would unpack past the limit of %zu MiB; split it",
+                    file->asset->path, MODEL_MOST_UNPACKED_BYTES >> 20);
 }
 
 uint32_t gltf_load_u32(const uint8_t *bytes) {

@@ -4,98 +4,30 @@
 #include <string.h>
 
 #include "base/limits.h"
-#include "image/normal_texel.h"
 #include "mesh/complete.h"
+#include "model/deform.h"
+#include "model/import_look.h"
+#include "model/import_streams.h"
+#include "model/model_reader.h"
+
+/* What is known of one of the model's meshes. */
+typedef struct {
+    mesh_piece latest; /* whose vertices serve again unless they are skinned or morphed otherwise */
+    mesh_part look;
+    size_t drawn_count;
+} mesh_use;
 
 typedef struct {
+    const mesh_request *request;
     const model *asset;
-    location at;
-    bool need_normal_maps;
-    json_t *warnings;
+    look_loading looks;
     mesh *whole;
-    mesh **completed;      /* by the model's mesh; NULL when nothing draws it */
-    mesh_part *looks;      /* by the model's mesh */
-    const image **decoded; /* by the model's image */
+    mesh_use *uses;
+    LIST(mesh_piece) pieces;
+    LIST(mesh *) completed;
+    LIST(uint32_t *) origins;
+    arena pool;
 } importing;
-
-static void warn_once(const importing *job, json_t *warning) {
-    for (size_t i = 0; i < json_array_size(job->warnings); i++) {
-        if (json_equal(json_array_get(job->warnings, i), warning)) {
-            json_decref(warning);
-            return;
-        }
-    }
-    json_array_append_new(job->warnings, warning);
-}
-
-static const image *decode_once(const importing *job, const model_image *source, error *err) {
-    const image **slot = source->fault ? NULL : &job->decoded[source - job->asset->images];
-    if (slot && *slot)
-        return *slot;
-    image *picture = model_read_image(job->asset, source, job->at, err);
-    if (slot && picture)
-        *slot = job->whole->images[job->whole->image_count++] = picture;
-    return picture;
-}
-
-static void warn_of(const importing *job, const model_material *material, const error *fault) {
-    warn_once(job,
-              json_format("%s: %s is drawn without a texture: %s", job->asset->path, material->label, fault->reason));
-}
-
-static bool same_mapping(const model_texture *a, const model_texture *b) {
-    static const float corners[3][2] = {{0, 0}, {1, 0}, {0, 1}};
-    for (size_t i = 0; i < 3; i++) {
-        dvec2 p = uv_transform_apply(a->transform, corners[i]), q = uv_transform_apply(b->transform, corners[i]);
-        if (p.x != q.x || p.y != q.y)
-            return false;
-    }
-    return a->uv_set == b->uv_set;
-}
-
-static const image *load_color_map(const importing *job, const model_material *material, const model_texture *texture) {
-    error fault;
-    if (!texture->source)
-        return NULL;
-    const image *picture = NULL;
-    if (same_mapping(texture, model_leading_texture(material)))
-        picture = decode_once(job, texture->source, &fault);
-    else
-        error_write(&fault, ERR_INPUT, "'%s' has other UVs than the normal map, and a mesh keeps one set",
-                    texture->source->name);
-    if (!picture)
-        warn_of(job, material, &fault);
-    return picture;
-}
-
-static bool load_look(const importing *job, const model_mesh *stored, mesh_part *look, error *err) {
-    const model_material *material = stored->material;
-    *look = (mesh_part){.has_uvs = stored->uvs != NULL, .normal_strength = material->normal_strength};
-    memcpy(look->color, material->color, sizeof look->color);
-    memcpy(look->wrap, model_leading_texture(material)->wrap, sizeof look->wrap);
-    if (stored->uvs) {
-        look->diffuse_map = load_color_map(job, material, &material->diffuse);
-        look->specular_map = load_color_map(job, material, &material->specular);
-    }
-    if (!material->normal.source)
-        return true;
-    error fault;
-    const image *picture = decode_once(job, material->normal.source, &fault);
-    if (picture && material->normal_may_be_height && !normal_texel_is_plausible(picture))
-        return true;
-    if (picture && stored->uvs) {
-        look->normal_map = picture;
-        return true;
-    }
-    if (picture)
-        error_write_at(&fault, job->at, "%s of '%s' has a normal map but no UVs to read it with; export it with UVs",
-                       stored->label, job->asset->path);
-    if (job->need_normal_maps)
-        *err = fault;
-    else
-        warn_of(job, material, &fault);
-    return !job->need_normal_maps;
-}
 
 /* A node scaled to nothing is a common way of hiding it. */
 static bool is_drawn(const importing *job, const model_instance *instance) {
@@ -103,84 +35,163 @@ static bool is_drawn(const importing *job, const model_instance *instance) {
            isnormal(dmat3_determinant(instance->transform.linear)) && dvec3_is_finite(instance->transform.offset);
 }
 
-static void add_instance(const importing *job, const model_instance *instance) {
-    mesh *whole = job->whole;
-    const mesh *from = job->completed[instance->mesh];
-    dmat3 linear = instance->transform.linear, normal_matrix = dmat3_inverse_transpose(linear);
-    bool mirrored = dmat3_determinant(linear) < 0;
-    for (size_t i = 0; i < from->vertex_count; i++) {
-        mesh_vertex vertex = from->vertices[i];
-        dvec3_store(vertex.position, affine_apply(instance->transform, dvec3_load(vertex.position)));
-        dvec3 normal = dvec3_normalize(dmat3_apply(normal_matrix, dvec3_load(vertex.normal)));
-        dvec3_store(vertex.normal, normal);
-        dvec3_store(vertex.tangent,
-                    dvec3_normalize(dvec3_reject(dmat3_apply(linear, dvec3_load(vertex.tangent)), normal)));
-        vertex.tangent[3] *= mirrored ? -1.0f : 1.0f;
-        whole->vertices[whole->vertex_count + i] = vertex;
-    }
-    uint32_t *indices = whole->indices + 3 * whole->triangle_count;
-    for (size_t i = 0; i < 3 * from->triangle_count; i++)
-        indices[i] = (uint32_t)whole->vertex_count + from->indices[mirrored ? i - i % 3 + (3 - i % 3) % 3 : i];
-    mesh_part *part = &whole->parts[whole->part_count++];
-    *part = job->looks[instance->mesh];
-    part->first_triangle = whole->triangle_count;
-    part->triangle_count = from->triangle_count;
-    whole->vertex_count += from->vertex_count;
-    whole->triangle_count += from->triangle_count;
+static const model_skin *baked_skin(const importing *job, const model_instance *instance) {
+    return job->request->shader_skins ? NULL : instance->skin;
 }
 
-static bool assemble(const importing *job, error *err) {
+static const float *baked_weights(const importing *job, const model_instance *instance) {
+    for (size_t m = 0; instance->morph_weights && m < job->asset->meshes[instance->mesh].morph_count; m++)
+        if (instance->morph_weights[m] != 0 && !job->request->shader_morphs)
+            return instance->morph_weights;
+    return NULL;
+}
+
+static bool same_transform(affine a, affine b) {
+    return dvec3_distance(a.linear.x, b.linear.x) + dvec3_distance(a.linear.y, b.linear.y) +
+               dvec3_distance(a.linear.z, b.linear.z) + dvec3_distance(a.offset, b.offset) ==
+           0;
+}
+
+/* Gives the whole its instances, if the nth drawing of every mesh is at the same place and none is deformed apart. */
+static void find_common_instances(const importing *job) {
     const model *asset = job->asset;
-    const model_instance *instances = asset->instances.items;
-    size_t vertices = 0, triangles = 0;
-    for (size_t i = 0; i < asset->instances.count; i++) {
-        size_t index = instances[i].mesh;
-        if (!is_drawn(job, &instances[i]))
+    LIST(affine) places = {0};
+    const model_instance **firsts = NEW(const model_instance *, asset->mesh_count);
+    bool common = true;
+    for (size_t i = 0; common && i < asset->instances.count; i++) {
+        const model_instance *instance = &asset->instances.items[i];
+        if (!asset->meshes[instance->mesh].triangle_count)
             continue;
-        if (!job->completed[index]) {
-            job->completed[index] = mesh_complete(&asset->meshes[index], asset->format == MODEL_GLTF);
-            if (!load_look(job, &asset->meshes[index], &job->looks[index], err))
-                return false;
-        }
-        vertices += job->completed[index]->vertex_count;
-        triangles += job->completed[index]->triangle_count;
-        if (vertices > LIMIT_VERTICES || triangles > 2 * (size_t)LIMIT_VERTICES)
-            return error_at(err, job->at,
-                            "the model '%s' is past the limit of %d vertices, with its instances; split it",
-                            asset->path, LIMIT_VERTICES);
+        size_t nth = job->uses[instance->mesh].drawn_count++;
+        const model_instance *first = firsts[instance->mesh] = nth ? firsts[instance->mesh] : instance;
+        if (nth == places.count)
+            LIST_ADD(places, instance->transform);
+        common = same_transform(places.items[nth], instance->transform) && is_drawn(job, instance) &&
+                 instance->skin == first->skin && baked_weights(job, instance) == baked_weights(job, first);
     }
-    if (!triangles)
-        return error_at(err, job->at, "the model '%s' draws no triangles; export it with its faces", asset->path);
-    job->whole->vertices = NEW(mesh_vertex, vertices);
-    job->whole->indices = NEW(uint32_t, 3 * triangles);
-    job->whole->parts = NEW(mesh_part, asset->instances.count);
-    for (size_t i = 0; i < asset->instances.count; i++)
-        if (is_drawn(job, &instances[i]) && job->completed[instances[i].mesh]->triangle_count)
-            add_instance(job, &instances[i]);
+    for (size_t i = 0; i < asset->mesh_count; i++)
+        common &= !job->uses[i].drawn_count || job->uses[i].drawn_count == places.count;
+    free(firsts);
+    if (common && places.count > 1) {
+        job->whole->instances = places.items;
+        job->whole->instance_count = places.count;
+    } else {
+        free(places.items);
+    }
+}
+
+static bool add_piece(importing *job, const model_instance *instance, error *err) {
+    const model_mesh *stored = &job->asset->meshes[instance->mesh];
+    mesh_use *use = &job->uses[instance->mesh];
+    mesh_piece *piece = &use->latest;
+    const model_instance *before = piece->instance;
+    if (before && job->whole->instance_count)
+        return true;
+    if (!before && !import_look(&job->looks, stored, &use->look, err))
+        return false;
+    const model_skin *skin = baked_skin(job, instance);
+    const float *weights = baked_weights(job, instance);
+    if (!before || skin != baked_skin(job, before) || weights != baked_weights(job, before)) {
+        uint32_t *origins;
+        model_mesh source = *stored;
+        source.morph_count = weights || job->request->shader_morphs ? source.morph_count : 0;
+        piece->shape = model_deform(&source, weights, skin, &job->pool);
+        mesh *completed = mesh_complete(&piece->shape, job->asset->format == MODEL_GLTF, &origins);
+        LIST_ADD(job->completed, completed);
+        LIST_ADD(job->origins, origins);
+        piece->completed = completed;
+        piece->origins = origins;
+    }
+    piece->instance = instance;
+    piece->transform = job->whole->instance_count ? AFFINE_IDENTITY : instance->transform;
+    piece->first_vertex = job->whole->vertex_count;
+    job->whole->vertex_count += piece->completed->vertex_count;
+    job->whole->triangle_count += piece->completed->triangle_count;
+    if (piece->completed->triangle_count)
+        LIST_ADD(job->pieces, *piece);
     return true;
 }
 
-mesh *mesh_import(const char *path, location named_at, bool need_normal_maps, json_t *warnings, error *err) {
-    model *asset = model_read(path, named_at, err);
+static void place_piece(const importing *job, const mesh_piece *piece, size_t first_triangle) {
+    mesh *whole = job->whole;
+    const mesh *from = piece->completed;
+    dmat3 linear = piece->transform.linear, normal_matrix = dmat3_inverse_transpose(linear);
+    bool mirrored = dmat3_determinant(linear) < 0;
+    for (size_t i = 0; i < from->vertex_count; i++) {
+        mesh_vertex vertex = from->vertices[i];
+        dvec3_store(vertex.position, affine_apply(piece->transform, dvec3_load(vertex.position)));
+        dvec3_store(vertex.normal, dvec3_normalize(dmat3_apply(normal_matrix, dvec3_load(vertex.normal))));
+        dvec3_store(vertex.tangent, dvec3_normalize(dmat3_apply(linear, dvec3_load(vertex.tangent))));
+        vertex.tangent[3] *= mirrored ? -1.0f : 1.0f;
+        whole->vertices[piece->first_vertex + i] = vertex;
+    }
+    uint32_t *indices = whole->indices + 3 * first_triangle;
+    for (size_t i = 0; i < 3 * from->triangle_count; i++)
+        indices[i] = (uint32_t)piece->first_vertex + from->indices[mirrored ? i - i % 3 + (3 - i % 3) % 3 : i];
+    mesh_part *part = &whole->parts[whole->part_count++];
+    *part = job->uses[piece->instance->mesh].look;
+    part->first_triangle = first_triangle;
+    part->triangle_count = from->triangle_count;
+}
+
+static bool assemble(importing *job, error *err) {
+    const model *asset = job->asset;
+    mesh *whole = job->whole;
+    location at = job->looks.at;
+    if (job->request->shader_instances)
+        find_common_instances(job);
+    size_t copies = whole->instance_count ? whole->instance_count : 1;
+    for (size_t i = 0; i < asset->instances.count; i++) {
+        if (is_drawn(job, &asset->instances.items[i]) && !add_piece(job, &asset->instances.items[i], err))
+            return false;
+        if (whole->vertex_count * copies > LIMIT_VERTICES ||
+            whole->triangle_count * copies > 2 * (size_t)LIMIT_VERTICES)
+            return error_at(err, at, "the model '%s' is past the limit of %d vertices, with its instances; split it",
+                            asset->path, LIMIT_VERTICES);
+    }
+    if (!whole->triangle_count)
+        return error_at(err, at, "the model '%s' draws no triangles; export it with its faces", asset->path);
+    whole->vertices = NEW(mesh_vertex, whole->vertex_count);
+    whole->indices = NEW(uint32_t, 3 * whole->triangle_count);
+    whole->parts = NEW(mesh_part, job->pieces.count);
+    for (size_t i = 0, triangles = 0; i < job->pieces.count; i++) {
+        place_piece(job, &job->pieces.items[i], triangles);
+        triangles += job->pieces.items[i].completed->triangle_count;
+    }
+    return import_streams(job->request, asset, job->pieces.items, job->pieces.count, whole, job->looks.warnings) ||
+           error_at(err, at, "the attributes of the model '%s' are past the limit of %zu MiB; split it", asset->path,
+                    MODEL_MOST_UNPACKED_BYTES >> 20);
+}
+
+mesh *mesh_load(const mesh_request *request, json_t *warnings, error *err) {
+    model *asset = model_read_posed(request->path, &request->pose, request->named_at, err);
     if (!asset)
         return NULL;
-    importing job = {asset,
-                     named_at.file ? named_at : (location){.file = path},
-                     need_normal_maps,
-                     warnings,
-                     NEW(mesh, 1),
-                     NEW(mesh *, asset->mesh_count),
-                     NEW(mesh_part, asset->mesh_count),
-                     NEW(const image *, asset->image_count)};
-    job.whole->images = NEW(image *, asset->image_count);
+    mesh *whole = NEW(mesh, 1);
+    whole->images = NEW(image *, asset->image_count);
+    location at = request->named_at.file ? request->named_at : (location){.file = request->path};
+    importing job = {request,
+                     asset,
+                     {asset, at, request->need_normal_maps, warnings, whole, NEW(const image *, asset->image_count)},
+                     whole,
+                     .uses = NEW(mesh_use, asset->mesh_count)};
     bool ok = assemble(&job, err);
-    for (size_t i = 0; i < asset->mesh_count; i++)
-        mesh_destroy(job.completed[i]);
-    free(job.completed);
-    free(job.looks);
-    free(job.decoded);
+    for (size_t i = 0; i < job.completed.count; i++) {
+        mesh_destroy(job.completed.items[i]);
+        free(job.origins.items[i]);
+    }
+    free(job.completed.items);
+    free(job.origins.items);
+    free(job.pieces.items);
+    free(job.uses);
+    free(job.looks.decoded);
+    arena_free(&job.pool);
     model_destroy(asset);
     if (!ok)
-        mesh_destroy(job.whole);
-    return ok ? job.whole : NULL;
+        mesh_destroy(whole);
+    return ok ? whole : NULL;
+}
+
+mesh *mesh_import(const char *path, location named_at, bool need_normal_maps, json_t *warnings, error *err) {
+    return mesh_load(&(mesh_request){path, named_at, .need_normal_maps = need_normal_maps}, warnings, err);
 }

@@ -50,6 +50,8 @@ static bool read_into(model *asset, location at, error *err) {
         return error_at(err, at, "'%s' is not a .gltf, .glb, .obj, .fbx, .dae, .ply or .stl model; convert it", path);
     if (is_utf16(path))
         return error_at(err, at, "the model '%s' is UTF-16 text; save it as UTF-8", path);
+    if (asset->pose && asset->pose->animation && asset->format != MODEL_GLTF)
+        return error_at(err, at, "only glTF's animations are played, so not those of '%s'; export it as glTF", path);
     if (asset->format == MODEL_PLY && !ply_check_length(path, at, err))
         return false;
     model_outcome outcome = asset->format == MODEL_GLTF ? model_read_gltf(asset, at, err) : MODEL_NOT_MINE;
@@ -59,12 +61,17 @@ static bool read_into(model *asset, location at, error *err) {
         return error_at(err, at, "the model '%s' has no meshes; export it again with its geometry", path);
     if (!asset->instances.count)
         for (size_t i = 0; i < asset->mesh_count; i++)
-            LIST_ADD(asset->instances, (model_instance){NULL, i, AFFINE_IDENTITY});
+            LIST_ADD(asset->instances, (model_instance){.mesh = i, .transform = AFFINE_IDENTITY});
     return true;
 }
 
 model *model_read(const char *path, location named_at, error *err) {
+    return model_read_posed(path, NULL, named_at, err);
+}
+
+model *model_read_posed(const char *path, const model_pose *pose, location named_at, error *err) {
     model *asset = NEW(model, 1);
+    asset->pose = pose;
     asset->path = arena_copy(&asset->pool, path, strlen(path));
     asset->format = format_of(path);
     if (read_into(asset, named_at.file ? named_at : (location){.file = path}, err))
@@ -81,7 +88,10 @@ void model_destroy(model *asset) {
         for (size_t m = 0; m < part->morph_count; m++) {
             free(part->morphs[m].positions);
             free(part->morphs[m].normals);
+            free(part->morphs[m].tangents);
         }
+        for (size_t a = 0; a < part->attributes.count; a++)
+            free(part->attributes.items[a].values);
         free(part->positions);
         free(part->normals);
         free(part->tangents);
@@ -91,6 +101,23 @@ void model_destroy(model *asset) {
     free(asset->instances.items);
     arena_free(&asset->pool);
     free(asset);
+}
+
+const model_attribute *model_find_attribute(model_attributes among, const char *name) {
+    for (size_t i = 0; i < among.count; i++)
+        if (!strcmp(among.items[i].name, name))
+            return &among.items[i];
+    return NULL;
+}
+
+bool model_find_influences(const model_mesh *part, size_t set, const model_attribute **joints,
+                           const model_attribute **weights) {
+    char name[32];
+    snprintf(name, sizeof name, "JOINTS_%zu", set);
+    *joints = model_find_attribute(part->attributes, name);
+    snprintf(name, sizeof name, "WEIGHTS_%zu", set);
+    *weights = model_find_attribute(part->attributes, name);
+    return *joints && *weights;
 }
 
 image *model_read_image(const model *asset, const model_image *source, location named_at, error *err) {
@@ -174,6 +201,11 @@ void model_mesh_renumber(model_mesh *part, const uint32_t *ids, size_t count) {
         model_morph *morph = &part->morphs[m];
         morph->positions = renumbered(morph->positions, sizeof *morph->positions, ids, old_count, count);
         morph->normals = renumbered(morph->normals, sizeof *morph->normals, ids, old_count, count);
+        morph->tangents = renumbered(morph->tangents, sizeof *morph->tangents, ids, old_count, count);
+    }
+    for (size_t a = 0; a < part->attributes.count; a++) {
+        model_attribute *extra = &part->attributes.items[a];
+        extra->values = renumbered(extra->values, extra->components * sizeof(float), ids, old_count, count);
     }
     for (size_t i = 0; i < 3 * part->triangle_count; i++)
         part->indices[i] = ids[part->indices[i]];

@@ -36,11 +36,23 @@ typedef struct {
     bool normal_may_be_height; /* it sits in a bump slot, where only its pixels tell */
 } model_material;
 
-/* What the target adds at a weight of 1. Either array may be NULL. */
+/* What the target adds at a weight of 1. Any array may be NULL. */
 typedef struct {
     const char *label; /* "morph target 'smile'" */
-    float (*positions)[3], (*normals)[3];
+    float (*positions)[3], (*normals)[3], (*tangents)[3];
 } model_morph;
+
+/* Values as the file stores them, under glTF's name for them: COLOR_0, TEXCOORD_1, JOINTS_0, _CUSTOM. */
+typedef struct {
+    const char *name;
+    size_t components; /* 1 to 4 */
+    float *values;
+} model_attribute;
+
+typedef struct {
+    model_attribute *items;
+    size_t count;
+} model_attributes;
 
 /* Triangles with one material; points and lines have vertices and no triangles. Only `positions` is always there. */
 typedef struct {
@@ -52,19 +64,38 @@ typedef struct {
     float (*uvs)[2]; /* the set that model_leading_texture reads, with v = 0 at the bottom */
     uint32_t *indices;
     model_morph *morphs;
+    model_attributes attributes;      /* only for model_read_posed */
+    size_t file_mesh, file_primitive; /* in glTF, meshes[file_mesh].primitives[file_primitive] */
 } model_mesh;
+
+/* Each joint's global transform times its inverse bind matrix: from the mesh's space to the scene's. */
+typedef struct {
+    const affine *joints;
+    size_t joint_count;
+} model_skin;
 
 typedef struct {
     const char *label; /* "node 'wheel'"; NULL when the file has no nodes to speak of */
     size_t mesh;
-    affine transform;
+    affine transform;           /* the identity for a skinned node, which its joints alone place */
+    size_t file_node;           /* in glTF, its index in `nodes` */
+    const model_skin *skin;     /* NULL when there is none; every joint that the mesh weights is in it */
+    const float *morph_weights; /* one for each of the mesh's morphs, or NULL */
+    model_attributes own;       /* of EXT_mesh_gpu_instancing, for all the node's copies; this one's are at `copy` */
+    size_t copy;
 } model_instance;
 
 typedef enum { MODEL_GLTF, MODEL_OBJ, MODEL_FBX, MODEL_COLLADA, MODEL_PLY, MODEL_STL, MODEL_FORMAT_COUNT } model_format;
 
 typedef struct {
+    const char *animation; /* its name or index; NULL leaves the nodes at rest */
+    double time;           /* in seconds; outside an animation's keys the nearest holds */
+} model_pose;
+
+typedef struct {
     const char *path;
     model_format format;
+    const model_pose *pose; /* NULL unless model_read_posed made it */
     model_image *images;
     model_material *materials;
     model_mesh *meshes;
@@ -80,7 +111,17 @@ bool model_accepts(const char *path);
 /* A file that is missing, damaged, without a mesh or past LIMIT_VERTICES is an error that names it, at `named_at`
  * (where the user gave its name, or {0}). Indices are in range. Images are not opened yet. */
 model *model_read(const char *path, location named_at, error *err);
+
+/* The same with all that a draw needs: further attributes, skins and morph weights. `pose` must outlive the model. */
+model *model_read_posed(const char *path, const model_pose *pose, location named_at, error *err);
 void model_destroy(model *asset);
+
+/* NULL when there is none of that name. */
+const model_attribute *model_find_attribute(model_attributes among, const char *name);
+
+/* JOINTS_n and WEIGHTS_n, of four components each; false when the mesh has no such set. */
+bool model_find_influences(const model_mesh *part, size_t set, const model_attribute **joints,
+                           const model_attribute **weights);
 
 /* Only regular local files are ever opened. */
 image *model_read_image(const model *asset, const model_image *source, location named_at, error *err);

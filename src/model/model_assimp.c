@@ -113,7 +113,7 @@ static void read_morphs(model *asset, const struct aiMesh *from, model_mesh *par
             part->morphs[part->morph_count++] =
                 (model_morph){model_label(asset, "morph target", target->mName.data, i),
                               differences(target->mVertices, from->mVertices, from->mNumVertices),
-                              differences(target->mNormals, from->mNormals, from->mNumVertices)};
+                              differences(target->mNormals, from->mNormals, from->mNumVertices), NULL};
     }
 }
 
@@ -127,6 +127,24 @@ static void read_vertices(const struct aiMesh *from, model_mesh *part) {
     for (size_t i = 0; part->tangents && i < count; i++) {
         dvec3 across = dvec3_cross(vector_of(from->mNormals[i]), vector_of(from->mTangents[i]));
         part->tangents[i][3] = dvec3_dot(across, vector_of(from->mBitangents[i])) < 0 ? -1 : 1;
+    }
+}
+
+static void read_attributes(model *asset, const struct aiMesh *from, model_mesh *part) {
+    model_attributes *list = &part->attributes;
+    list->items =
+        ARENA_NEW(&asset->pool, model_attribute, AI_MAX_NUMBER_OF_TEXTURECOORDS + AI_MAX_NUMBER_OF_COLOR_SETS);
+    for (int set = 0; set < AI_MAX_NUMBER_OF_TEXTURECOORDS; set++)
+        if (from->mTextureCoords[set])
+            list->items[list->count++] =
+                (model_attribute){arena_format(&asset->pool, "TEXCOORD_%d", set), 2,
+                                  copy_vectors(from->mTextureCoords[set], part->vertex_count, 2)};
+    for (int set = 0; set < AI_MAX_NUMBER_OF_COLOR_SETS; set++) {
+        if (!from->mColors[set])
+            continue;
+        float *colors = NEW(float, 4 * part->vertex_count);
+        memcpy(colors, from->mColors[set], 4 * part->vertex_count * sizeof(float));
+        list->items[list->count++] = (model_attribute){arena_format(&asset->pool, "COLOR_%d", set), 4, colors};
     }
 }
 
@@ -150,12 +168,17 @@ static bool read_triangles(const struct aiMesh *from, model_mesh *part) {
 static void join_equal_vertices(model_mesh *part) {
     size_t count = part->vertex_count,
            width = 3u + (part->normals ? 3 : 0) + (part->uvs ? 2 : 0) + (part->tangents ? 4 : 0);
+    const model_attribute *extras = part->attributes.items;
+    for (size_t a = 0; a < part->attributes.count; a++)
+        width += extras[a].components;
     float *rows = memory_new(count, width * sizeof(float)), *out = rows;
     for (size_t i = 0; i < count; i++) {
         out = mempcpy(out, part->positions[i], sizeof *part->positions);
         out = part->normals ? mempcpy(out, part->normals[i], sizeof *part->normals) : out;
         out = part->uvs ? mempcpy(out, part->uvs[i], sizeof *part->uvs) : out;
         out = part->tangents ? mempcpy(out, part->tangents[i], sizeof *part->tangents) : out;
+        for (size_t a = 0; a < part->attributes.count; a++)
+            out = mempcpy(out, extras[a].values + i * extras[a].components, extras[a].components * sizeof(float));
     }
     uint32_t *ids = NEW(uint32_t, count);
     size_t distinct = distinct_rows(rows, count, width * sizeof(float), ids);
@@ -172,7 +195,7 @@ static void add_instances(model *asset, const struct aiNode *node, affine parent
     const char *label = has_nodes && node->mName.length ? model_label(asset, "node", node->mName.data, 0) : NULL;
     for (unsigned i = 0; i < node->mNumMeshes; i++)
         if (node->mMeshes[i] < asset->mesh_count)
-            LIST_ADD(asset->instances, (model_instance){label, node->mMeshes[i], transform});
+            LIST_ADD(asset->instances, (model_instance){label, node->mMeshes[i], .transform = transform});
     for (unsigned i = 0; i < node->mNumChildren; i++)
         add_instances(asset, node->mChildren[i], transform);
 }
@@ -196,6 +219,8 @@ static bool read_scene(model *asset, const struct aiScene *scene, location at, e
                  ->materials[from->mMaterialIndex < scene->mNumMaterials ? from->mMaterialIndex : scene->mNumMaterials];
         read_vertices(from, part);
         read_morphs(asset, from, part);
+        if (asset->pose)
+            read_attributes(asset, from, part);
         if (!read_triangles(from, part))
             return error_at(err, at, "the model '%s' is damaged (%s uses a vertex that is not there); export it again",
                             asset->path, part->label);

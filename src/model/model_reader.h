@@ -6,6 +6,11 @@
 /* Sizes that a binary buffer or a model file may have. */
 #define MODEL_MOST_BYTES ((size_t)UINT32_MAX)
 
+/* What a model's vertices may take once unpacked, and the meshes that its nodes may draw. A few bytes of a file can
+ * ask for any number of either. */
+#define MODEL_MOST_UNPACKED_BYTES ((size_t)2 << 30)
+enum { MODEL_MOST_INSTANCES = 1000000, MODEL_MOST_ATTRIBUTES = 256 };
+
 typedef enum { MODEL_READ, MODEL_FAILED, MODEL_NOT_MINE } model_outcome;
 
 /* glTF 2.0 without Draco compression. An importer would hide what an audit looks for: it folds a tangent's w into a

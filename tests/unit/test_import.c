@@ -52,7 +52,7 @@ static void mirrored_uvs_split_a_vertex(void **state) {
     save("a.obj", "v 0 0 0\nv 0 1 0\nv 1 0 0\nv -1 0 0\nvt 0 0\nvt 0 1\nvt 1 0\nf 1/1 3/3 2/2\nf 1/1 2/2 4/3\n");
     error err;
     json_t *warnings = json_array();
-    mesh *geometry = mesh_import("a.obj", (location){0}, true, warnings, &err);
+    mesh *geometry = mesh_load(&(mesh_request){"a.obj", .need_normal_maps = true}, warnings, &err);
     assert_int_equal(geometry->vertex_count, 6);
     for (int corner = 0; corner < 6; corner++) {
         const mesh_vertex *vertex = &geometry->vertices[geometry->indices[corner]];
@@ -81,7 +81,7 @@ static void a_mirrored_node_keeps_its_front_and_its_supplied_tangents(void **sta
     error err;
     save("a.gltf", mirrored_gltf);
     assert_true(file_write("a.bin", interleaved, sizeof interleaved, &err));
-    mesh *geometry = mesh_import("a.gltf", (location){0}, true, NULL, &err);
+    mesh *geometry = mesh_load(&(mesh_request){.path = "a.gltf"}, NULL, &err);
     dvec3 p[3];
     for (int c = 0; c < 3; c++)
         p[c] = dvec3_load(geometry->vertices[geometry->indices[c]].position);
@@ -96,7 +96,7 @@ static void a_mirrored_node_keeps_its_front_and_its_supplied_tangents(void **sta
 static void assert_refused(const char *path, const char *words) {
     error err;
     json_t *warnings = json_array();
-    assert_null(mesh_import(path, (location){"scene.yaml", 2, 1}, true, warnings, &err));
+    assert_null(mesh_load(&(mesh_request){path, {"scene.yaml", 2, 1}, .need_normal_maps = true}, warnings, &err));
     assert_contains(error_describe(&err).text, "scene.yaml:2:1: error: ");
     assert_contains(error_describe(&err).text, words);
     json_decref(warnings);
@@ -125,7 +125,7 @@ static void only_the_normal_map_is_indispensable(void **state) {
     save("a.obj", "mtllib a.mtl\nusemtl m\nv 0 0 0\nv 0 1 0\nv 1 0 0\nvt 0 0\nf 1/1 2/1 3/1\n");
     save("a.mtl", "newmtl m\nmap_Kd gone.png\n");
     json_t *warnings = json_array();
-    mesh *geometry = mesh_import("a.obj", (location){0}, true, warnings, &err);
+    mesh *geometry = mesh_load(&(mesh_request){"a.obj", .need_normal_maps = true}, warnings, &err);
     assert_non_null(geometry);
     assert_contains(json_string_value(json_array_get(warnings, 0)), "gone.png");
     mesh_destroy(geometry);
