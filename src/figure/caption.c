@@ -105,7 +105,7 @@ static void draw_ramp(cairo_t *cr, double x, double y, double width, double heig
     enum { STEPS = 512 };
     uint8_t colors[STEPS][4];
     for (int i = 0; i < STEPS; i++)
-        ramp_color((float)(RAMP_LEAST_DEGREES * pow(RAMP_MOST_DEGREES / RAMP_LEAST_DEGREES, (i + 0.5) / STEPS)),
+        ramp_color((float)ramp_degrees((i + 0.5) / STEPS),
                    colors[i]);
     /* A gradient rather than an image, which viewers would blur at its edges. */
     cairo_pattern_t *gradient = cairo_pattern_create_linear(x, 0, x + width, 0);

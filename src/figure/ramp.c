@@ -38,6 +38,10 @@ double ramp_position(double degrees) {
     return fmin(fmax(log(degrees / RAMP_LEAST_DEGREES) / log(RAMP_MOST_DEGREES / RAMP_LEAST_DEGREES), 0), 1);
 }
 
+double ramp_degrees(double position) {
+    return RAMP_LEAST_DEGREES * pow(RAMP_MOST_DEGREES / RAMP_LEAST_DEGREES, position);
+}
+
 static void compute_color(double degrees, uint8_t rgba[4]) {
     size_t upper = 1;
     while (upper + 1 < COUNT_OF(stops) && degrees > stops[upper].degrees)

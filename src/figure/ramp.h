@@ -10,5 +10,6 @@
  * (an excluded sample) takes a grey that is not on the scale. */
 void ramp_color(float degrees, uint8_t rgba[4]);
 
-/* Where an angle lies along the scale, from 0 to 1. */
+/* Where an angle lies along the scale, from 0 to 1, and the reverse. */
 double ramp_position(double degrees);
+double ramp_degrees(double position);

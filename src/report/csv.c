@@ -1,8 +1,11 @@
 /* sweep.csv: a row for each value and variant. */
 #include "report/escape.h"
 #include "report/formats.h"
+#include "report/readable.h"
 #include "report/report.h"
 #include "report/wording.h"
+
+enum { DIGITS = 12 };
 
 static const char *const places[] = {"vertex", "pixel"};
 static const char *const figures[] = {"count", "excluded", "invalid", "over", "mean",
@@ -10,9 +13,9 @@ static const char *const figures[] = {"count", "excluded", "invalid", "over", "m
 
 static void add_value(text *out, arena *pool, const json_t *value) {
     if (json_is_number(value))
-        text_add(out, wording_value(pool, value));
+        text_add(out, readable_value(pool, value, DIGITS));
     else if (!json_is_null(value))
-        escape_csv(out, wording_value(pool, value));
+        escape_csv(out, readable_value(pool, value, DIGITS));
 }
 
 /* With no variant, the row of a value that could not be checked. */
@@ -20,7 +23,7 @@ static void add_row(text *out, const json_t *result, const json_t *variant) {
     arena pool = {0};
     add_value(out, &pool, json_object_get(result, "at"));
     const char *const words[] = {json_get_text(variant, "name"), json_get_text(variant ? variant : result, "status"),
-                                 wording_row(&pool, variant).cells[COLUMN_CAUSE]};
+                                 wording_cause_ids(&pool, variant, ", ")};
     for (size_t i = 0; i < COUNT_OF(words); i++) {
         text_add(out, ",");
         escape_csv(out, words[i]);

@@ -1,7 +1,10 @@
 #include "report/escape.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
+
+#include "base/memory.h"
 
 /* The bytes of the character at `at` if it is a C0 or C1 control, or U+FFFE or U+FFFF, which XML forbids; else 0. */
 static size_t control_length(const unsigned char *at) {
@@ -52,6 +55,21 @@ void escape_markup(text *out, const char *string) { escape(out, string, "<>&\"'"
 void escape_markdown(text *out, const char *string) { escape(out, string, "<>&@\\`*_[]|~#$", as_markdown); }
 void escape_annotation(text *out, const char *string) { escape(out, string, "%\r\n", as_percent); }
 void escape_annotation_property(text *out, const char *string) { escape(out, string, "%\r\n:,", as_percent); }
+
+void escape_prose(text *out, const char *sentence, void (*escape_part)(text *out, const char *string), const char *open,
+                  const char *close) {
+    char *copy = memory_copy_string(sentence), *rest = copy;
+    for (char *start, *end; (start = strchr(rest, '`')) && (end = strchr(start + 1, '`')) && end > start + 1;) {
+        *start = *end = '\0';
+        escape_part(out, rest);
+        text_add(out, open);
+        escape_part(out, start + 1);
+        text_add(out, close);
+        rest = end + 1;
+    }
+    escape_part(out, rest);
+    free(copy);
+}
 
 void escape_url(text *out, const char *path) {
     for (; *path; path++) {

@@ -12,6 +12,10 @@ void escape_markup(text *out, const char *string);
 /* For a paragraph or a table cell, but not the start of a line. */
 void escape_markdown(text *out, const char *string);
 
+/* A sentence through `escape_part`, with `open` and `close` in place of each pair of backticks. */
+void escape_prose(text *out, const char *sentence, void (*escape_part)(text *out, const char *string), const char *open,
+                  const char *close);
+
 /* A relative path as a URL, safe in a quoted attribute. */
 void escape_url(text *out, const char *path);
 

@@ -15,7 +15,7 @@ void histogram_as_svg(text *out, const json_t *figures, double tolerance) {
     double most = 0;
     EACH (bin, figures, "histogram")
         most = fmax(most, json_number_value(bin));
-    text_format(out, "<svg viewBox=\"-8 0 %d 80\" role=\"img\" aria-label=\"Histogram of errors\">", WIDTH + 16);
+    text_format(out, "<svg viewBox=\"-16 0 %d 80\" role=\"img\" aria-label=\"Histogram of errors\">", WIDTH + 24);
     EACH (bin, figures, "histogram") {
         double count = json_number_value(bin), start = bin_index ? end_of(bin_index - 1) : 0;
         if (!(count > 0) || bin_index >= STATS_BINS)
@@ -29,7 +29,7 @@ void histogram_as_svg(text *out, const json_t *figures, double tolerance) {
                     BAR_WIDTH - 1, height, count, start, end_of(bin_index));
     }
     text_format(out, "<path d=\"M0 %d.5h%d\"/>", BASE, WIDTH);
-    for (size_t bin = 0; bin < STATS_BINS; bin += BINS_PER_DECADE)
+    for (size_t bin = 0; bin < STATS_BINS; bin += 2 * BINS_PER_DECADE)
         text_format(out, "<text x=\"%.0f\" y=\"77\">%g°</text>", x_of(end_of(bin)), end_of(bin));
     if (tolerance >= least_degrees && tolerance <= 180)
         text_format(out, "<path class=\"tolerance\" d=\"M%.1f 0v%d\"><title>tolerance %g°</title></path>",

@@ -1,228 +1,175 @@
-/* index.html: one file that needs no network or server, with failures first. Only its slider needs JavaScript. */
+/* index.html: one file that needs no network or server. It holds every verdict and figure as plain HTML, and the
+ * scripts in viewer/ make a place to work of that. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/embedded.h"
-#include "report/escape.h"
+#include "figure/ramp.h"
 #include "report/formats.h"
-#include "report/histogram.h"
+#include "report/html_result.h"
+#include "report/markup.h"
+#include "report/readable.h"
 #include "report/report.h"
-#include "report/wording.h"
+#include "report/sweep.h"
 
-/* Beyond this many results, those that passed with no warning start folded. */
-enum { MOST_UNFOLDED = 20 };
+enum { RAMP_STOPS = 48, MOST_OPEN_REMARKS = 4 };
 
-static const char *const status_order[] = {"error", "fail", "inconclusive", "pass"};
-static const char *const slider_views[] = {"shaded", "error", "normals", "lines"};
+typedef LIST(const json_t *) result_order;
 
-static void add_between(text *out, const char *before, const char *string, const char *after) {
-    text_add(out, before);
-    escape_markup(out, string);
-    text_add(out, after);
+static bool has_extension(const char *name, const char *extension) {
+    const char *dot = strrchr(name, '.');
+    return string_starts_with(name, "viewer/") && dot && !strcmp(dot, extension);
 }
 
-static void add_if_any(text *out, const char *before, const char *string, const char *after) {
-    if (*string)
-        add_between(out, before, string, after);
+static void add_styles(text *out) {
+    for (const embedded_file *file = embedded_files; file->name; file++)
+        if (has_extension(file->name, ".css"))
+            text_add(out, file->bytes);
 }
 
-static void add_url(text *out, const char *before, const char *path, const char *after) {
-    text_add(out, before);
-    escape_url(out, path);
-    text_add(out, after);
-}
-
-static void add_badge(text *out, const char *word) {
-    add_between(out, "<span class=\"badge ", word, "\">");
-    add_between(out, "", word, "</span>");
-}
-
-static void add_picture(text *out, const char *path, const char *description) {
-    add_url(out, "<a href=\"", path, "\">");
-    add_url(out, "<img loading=\"lazy\" src=\"", path, "\"");
-    add_between(out, " alt=\"", description, "\"></a>");
-}
-
-static void add_figure(text *out, const char *path, const char *description) {
-    if (!*path)
-        return;
-    text_add(out, "<p class=\"figure\">");
-    add_picture(out, path, description);
-    text_add(out, "</p>\n");
-}
-
-static void add_remarks(text *out, remark_list remarks) {
-    for (size_t i = 0; i < remarks.count; i++) {
-        const char *label = remarks.items[i].label;
-        text_format(out, "%s<dt class=\"%s\">%s</dt>", i ? "" : "<dl>", label, label);
-        add_between(out, "<dd>", remarks.items[i].text, i + 1 < remarks.count ? "</dd>" : "</dd></dl>\n");
+/* A page on file: may not import modules, so they are joined into one, less their lines of `import`. */
+static void add_module(text *out, const char *source) {
+    while (*source) {
+        size_t length = strcspn(source, "\n");
+        length += source[length] == '\n';
+        if (!string_starts_with(source, "import "))
+            text_add_bytes(out, source, length);
+        source += length;
     }
-    free(remarks.items);
 }
 
-static void add_table(text *out, arena *pool, const json_t *result) {
-    unsigned columns = wording_columns(pool, result);
-    if (!columns)
-        return;
-    text_add(out, "<div class=\"scroll\"><table><tr><th></th>");
-    for (int column = 0; column < COLUMN_COUNT; column++)
-        if (columns & 1u << column)
-            text_format(out, "<th%s>%s</th>", wording_is_numeric[column] ? " class=\"number\"" : "",
-                        wording_headings[column]);
-    EACH (variant, result, "variants") {
-        variant_row row = wording_row(pool, variant);
-        text_add(out, "</tr>\n<tr><td>");
-        if (json_object_get(variant, "pixel"))
-            add_badge(out, json_get_text(variant, "status"));
-        text_add(out, "</td>");
-        for (int column = 0; column < COLUMN_COUNT; column++)
-            if (columns & 1u << column)
-                add_between(out, wording_is_numeric[column] ? "<td class=\"number\">" : "<td>", row.cells[column],
-                            "</td>");
-    }
-    text_add(out, "</tr></table></div>\n");
+static void add_script(text *out) {
+    static const char last[] = "viewer/main.js";
+    for (const embedded_file *file = embedded_files; file->name; file++)
+        if (has_extension(file->name, ".js") && strcmp(file->name, last) != 0)
+            add_module(out, file->bytes);
+    add_module(out, embedded_text(last));
 }
 
-static void add_variant(text *out, arena *pool, const json_t *variant) {
-    const json_t *figures = json_object_get(variant, wording_judged_at(variant));
-    remark_list remarks = wording_remarks(pool, variant);
-    EACH (check, variant, "checks")
-        if (report_has_status(check, "pass"))
-            LIST_ADD(remarks, (remark){"held", json_get_text(check, "expect")});
-    if (!figures && !remarks.count) {
-        free(remarks.items);
-        return;
+/* As the Ramp of viewer/types.d.ts, so that the page colours angles as the pictures do. */
+static void add_ramp(text *out) {
+    text_format(out, "{\"least\":%g,\"most\":%g,\"colors\":[", RAMP_LEAST_DEGREES, RAMP_MOST_DEGREES);
+    for (int i = 0; i < RAMP_STOPS; i++) {
+        uint8_t color[4];
+        ramp_color((float)ramp_degrees(i / (RAMP_STOPS - 1.0)), color);
+        text_format(out, "%s[%d,%d,%d]", i ? "," : "", color[0], color[1], color[2]);
     }
-    add_between(out, "<div class=\"variant\"><div><h3>", json_get_text(variant, "name"), " ");
-    add_if_any(out, "<small>", json_get_text(variant, "title"), "</small>");
-    text_add(out, "</h3>");
-    add_remarks(out, remarks);
+    text_add(out, "]}");
+}
+
+/* Failures first; but a sweep keeps the order of its values. */
+static result_order order_results(const json_t *report) {
+    result_order ordered = {0};
+    bool is_sweep = json_object_get(report, "sweep");
+    for (outcome verdict = 0; verdict < OUTCOME_COUNT; verdict++)
+        EACH (result, report, "results")
+            if (is_sweep ? verdict == 0 : outcome_of(report, result) == verdict)
+                LIST_ADD(ordered, result);
+    return ordered;
+}
+
+static void add_entry(text *out, const json_t *report, const json_t *result) {
+    arena pool = {0};
+    const outcome_look *look = &outcome_looks[outcome_of(report, result)];
+    markup_url(out, "<li><a href=\"#", markup_anchor(&pool, report, result), "\"");
+    text_format(out, " data-outcome=\"%s\" data-kinds=\"", look->word);
+    json_t *kinds = outcome_kinds(result);
+    for (void *kind = json_object_iter(kinds); kind; kind = json_object_iter_next(kinds, kind))
+        markup_text(out, "", json_object_iter_key(kind), " ");
+    json_decref(kinds);
+    text_format(out, "\"><i class=\"%s\" role=\"img\" aria-label=\"%s\">%s</i>", look->word, look->word, look->sign);
+    markup_text(out, "<b>", markup_title(&pool, report, result), "</b>");
+    markup_text(out, "<span class=\"number\">", readable_degrees(&pool, outcome_degrees(result)), "</span>");
+    const char *reason = outcome_reason(&pool, report, result);
+    bool has_title = !*reason && !json_object_get(report, "sweep");
+    markup_prose(out, "<small>", has_title ? json_get_text(result, "title") : reason, "</small>");
+    text_add(out, "</a></li>\n");
+    arena_free(&pool);
+}
+
+static void add_kinds(text *out, arena *pool, const json_t *report) {
+    kind_counts kinds = outcome_count_kinds(pool, report);
+    text_add(out, "<div class=\"kinds\">");
+    for (size_t i = 0; i < kinds.count; i++) {
+        const kind_count *kind = &kinds.items[i];
+        markup_text(out, "<button disabled class=\"", kind->severity, "\"");
+        markup_text(out, " value=\"", kind->id, "\"");
+        markup_text(out, " title=\"", outcome_spread(pool, report, kind), "\">");
+        markup_text(out, "", kind->id, arena_format(pool, " <small>%zu</small></button>\n", kind->results));
+    }
     text_add(out, "</div>");
-    if (json_object_get(figures, "histogram")) {
-        text_add(out, "<figure class=\"histogram\">");
-        histogram_as_svg(out, figures, json_get_number(variant, "tolerance"));
-        text_format(out, "<figcaption>Errors at %.0f %s</figcaption></figure>", json_get_number(figures, "count"),
-                    wording_row(pool, variant).cells[COLUMN_SAMPLES]);
-    }
-    text_add(out, "</div>\n");
+    free(kinds.items);
 }
 
-static void add_finding(text *out, const json_t *finding) {
-    text_add(out, "<div class=\"finding\"><h3>");
-    add_badge(out, json_get_text(finding, "severity"));
-    add_between(out, " ", json_get_text(finding, "id"), "</h3>");
-    add_between(out, "<dl><dt>found</dt><dd>", json_get_text(finding, "message"), "</dd>");
-    add_if_any(out, "<dt>where</dt><dd>", json_get_text(finding, "where"), "</dd>");
-    add_between(out, "<dt class=\"fix\">fix</dt><dd>", json_get_text(finding, "fix"), "</dd></dl></div>\n");
-}
-
-static void add_changed_pictures(text *out, arena *pool, const json_t *change) {
-    static const char *const stages[] = {"before", "after", "difference"};
-    const json_t *pictures = json_object_get(change, "pictures");
-    if (!pictures)
+static void add_overview(text *out, arena *pool, const json_t *report, const result_order *results) {
+    if (results->count < 2)
         return;
-    text_add(out, "<div class=\"change\">");
-    for (size_t i = 0; i < COUNT_OF(stages); i++) {
-        const char *caption = arena_format(pool, "%s, %s: %s", json_get_text(change, "variant"),
-                                           json_get_text(change, "what"), stages[i]);
-        text_add(out, "<figure>");
-        add_picture(out, json_get_text(pictures, stages[i]), caption);
-        add_between(out, "<figcaption>", caption, "</figcaption></figure>");
-    }
-    text_add(out, "</div>\n");
+    text_add(out, "<nav aria-label=\"Results\">");
+    add_kinds(out, pool, report);
+    text_add(out, "<ul>\n");
+    for (size_t i = 0; i < results->count; i++)
+        add_entry(out, report, results->items[i]);
+    text_add(out, "</ul></nav>\n");
 }
 
-/* A list of the pictures, which page.js turns into the slider. */
-static void add_slider(text *out, const json_t *result) {
-    size_t count = 0;
-    EACH (variant, result, "variants") {
-        for (size_t i = 0; i < COUNT_OF(slider_views); i++) {
-            const char *path = json_get_text(json_object_get(variant, "pictures"), slider_views[i]);
-            if (!*path)
-                continue;
-            add_url(out, count++ ? "<a href=\"" : "<div class=\"slider\"><a href=\"", path, "\"");
-            add_between(out, " data-variant=\"", json_get_text(variant, "name"), "\"");
-            text_format(out, " data-view=\"%s\">", slider_views[i]);
-            add_between(out, "", json_get_text(variant, "name"), "");
-            text_format(out, ", %s</a>\n", slider_views[i]);
-        }
-    }
-    text_add(out, count ? "</div>\n" : "");
-}
-
-static void add_result(text *out, const json_t *report, const json_t *result, size_t index) {
-    arena pool = {0};
-    bool many = json_array_size(json_object_get(report, "results")) > MOST_UNFOLDED || json_object_get(report, "sweep");
-    text_format(out, "<details class=\"result\" id=\"result-%zu\"%s><summary><h2>", index + 1,
-                many && report_has_status(result, "pass") && !report_count_warnings(result) ? "" : " open");
-    add_badge(out, json_get_text(result, "status"));
-    add_between(out, " ", wording_result_name(&pool, report, result), " ");
-    add_if_any(out, "<small>", json_get_text(result, "title"), "</small>");
-    add_between(out, "</h2></summary>\n<p class=\"input\">", json_get_text(result, "input"), "</p>\n");
-    add_if_any(out, "<p class=\"description\">", json_get_text(result, "description"), "</p>\n");
-    add_if_any(out, "<p class=\"message\">", json_get_text(result, "message"), "</p>\n");
-    EACH (warning, result, "warnings")
-        add_between(out, "<p class=\"message caution\">", report_string(warning), "</p>\n");
-    add_table(out, &pool, result);
-    add_remarks(out, wording_result_remarks(&pool, result));
-    EACH (change, json_object_get(result, "stored"), "changes")
-        add_changed_pictures(out, &pool, change);
-    EACH (variant, result, "variants")
-        if (!report_has_status(variant, "pass"))
-            add_variant(out, &pool, variant);
-    EACH (finding, result, "findings")
-        add_finding(out, finding);
-    add_figure(out, json_get_text(result, "figure"), "The figure");
-    EACH (variant, result, "variants")
-        if (report_has_status(variant, "pass"))
-            add_variant(out, &pool, variant);
-    add_slider(out, result);
-    text_add(out, "</details>\n");
-    arena_free(&pool);
-}
-
-static void add_contents(text *out, const json_t *report) {
-    if (json_array_size(json_object_get(report, "results")) < 2 || json_object_get(report, "sweep"))
+static void add_sweep(text *out, arena *pool, const json_t *report) {
+    if (!json_object_get(report, "sweep"))
         return;
-    text_add(out, "<nav>");
-    for (size_t i = 0; i < COUNT_OF(status_order); i++) {
-        EACH (result, report, "results") {
-            if (!report_has_status(result, status_order[i]))
-                continue;
-            text_format(out, "<a class=\"%s\" href=\"#result-%zu\">", status_order[i], result_index + 1);
-            add_between(out, "", json_get_text(result, "name"), "</a>\n");
-        }
+    sweep_highlights highlights = sweep_list_highlights(pool, report);
+    text_add(out, "<section class=\"sweep\"><ul>");
+    for (size_t i = 0; i < highlights.count; i++) {
+        markup_url(out, "<li><a href=\"#", markup_anchor(pool, report, highlights.items[i].result), "\">");
+        markup_text(out, "", highlights.items[i].sentence, "</a></li>\n");
     }
-    text_add(out, "</nav>\n");
+    text_add(out, "</ul>");
+    markup_figure(out, json_get_text(json_object_get(report, "sweep"), "plot"), "The error at each value", false);
+    text_add(out, "</section>\n");
+    free(highlights.items);
 }
 
-static void add_header(text *out, const json_t *report) {
-    arena pool = {0};
-    const char *tally = wording_tally(&pool, report);
-    text_format(out,
-                "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
-                "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-                "<title>norma: %s</title>\n<style>\n%s</style></head>\n<body><header><h1>norma <span>%s</span></h1>\n",
-                tally, embedded_text("report/page.css"), tally);
-    const json_t *gl = json_object_get(report, "gl"), *sweep = json_object_get(report, "sweep");
-    add_between(out, "<p>norma ", json_get_text(report, "version"), "");
-    add_if_any(out, " on ", json_get_text(gl, "renderer"), "");
-    add_if_any(out, ", through ", json_get_text(gl, "backend"), "");
+static void add_header(text *out, arena *pool, const json_t *report) {
+    const json_t *gl = json_object_get(report, "gl");
+    text_format(out, "<header><h1><a href=\"#\">norma</a> <span class=\"%s\">%s</span></h1>\n",
+                outcome_looks[outcome_of(report, report)].word, outcome_tally(pool, report));
+    markup_text(out, "<p>norma ", json_get_text(report, "version"), "");
+    markup_prose(out, " ", json_get_text(report, "command"), "");
+    text_add(out, json_is_true(json_object_get(report, "strict")) ? " --strict" : "");
+    markup_prose(out, " on ", json_get_text(gl, "renderer"), "");
+    markup_prose(out, ", through ", json_get_text(gl, "backend"), "");
     text_add(out, ". <a href=\"report.json\">report.json</a>");
-    text_add(out, sweep ? " <a href=\"sweep.csv\">sweep.csv</a></p>\n" : "</p>\n");
-    add_contents(out, report);
-    EACH (best, sweep, "best")
-        add_between(out, "<p class=\"best\">Best step for ", wording_best_step(&pool, best), "</p>\n");
-    add_figure(out, json_get_text(sweep, "plot"), "The error at each value");
-    text_add(out, "</header>\n");
-    arena_free(&pool);
+    text_add(out, json_object_get(report, "sweep") ? " <a href=\"sweep.csv\">sweep.csv</a></p>\n" : "</p>\n");
+    remark_list remarks = outcome_remarks(pool, report);
+    bool folded = remarks.count > MOST_OPEN_REMARKS;
+    if (folded)
+        markup_text(out, "<details><summary>",
+                    json_object_get(report, "baseline") ? remarks.items[0].text : "What was left out", "</summary>");
+    markup_remarks(out, remarks);
+    text_add(out, folded ? "</details></header>\n" : "</header>\n");
 }
 
 void report_as_html(text *out, const json_t *report) {
-    add_header(out, report);
-    for (size_t i = 0; i < COUNT_OF(status_order); i++)
-        EACH (result, report, "results")
-            if (report_has_status(result, status_order[i]))
-                add_result(out, report, result, result_index);
-    text_format(out, "<script>\n%s</script></body></html>\n", embedded_text("report/page.js"));
+    arena pool = {0};
+    text_format(out,
+                "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
+                "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+                "<title>norma: %s</title>\n<style>\n",
+                outcome_tally(&pool, report));
+    add_styles(out);
+    /* Said at once, so that the browser never lays out the results that are not on show. */
+    text_add(out, "</style>\n<script>document.documentElement.className = \"scripted\";</script>\n"
+                  "</head>\n<body data-ramp='");
+    add_ramp(out);
+    text_add(out, "'>\n");
+    add_header(out, &pool, report);
+    add_sweep(out, &pool, report);
+    result_order results = order_results(report);
+    add_overview(out, &pool, report, &results);
+    text_add(out, "<main>\n");
+    for (size_t i = 0; i < results.count; i++)
+        html_add_result(out, report, results.items[i]);
+    text_add(out, "</main>\n<script type=\"module\">\n");
+    add_script(out);
+    text_add(out, "</script></body></html>\n");
+    free(results.items);
+    arena_free(&pool);
 }

@@ -20,10 +20,14 @@ bool report_has_status(const json_t *object, const char *status) {
     return !strcmp(json_get_text(object, "status"), status);
 }
 
+const char *report_severity(const json_t *finding) {
+    return json_is_true(json_object_get(finding, "known")) ? "known" : json_get_text(finding, "severity");
+}
+
 size_t report_count_warnings(const json_t *result) {
     size_t count = json_array_size(json_object_get(result, "warnings"));
     EACH (finding, result, "findings")
-        count += !strcmp(json_get_text(finding, "severity"), "warning");
+        count += !strcmp(report_severity(finding), "warning");
     return count;
 }
 
@@ -76,6 +80,7 @@ string_list report_pictures(const json_t *report) {
     add_path(&paths, json_object_get(json_object_get(report, "sweep"), "plot"));
     EACH (result, report, "results") {
         add_path(&paths, json_object_get(result, "figure"));
+        add_path(&paths, json_object_get(result, "patch"));
         EACH (path, result, "figures")
             add_path(&paths, path);
         EACH (variant, result, "variants")

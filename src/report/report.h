@@ -21,13 +21,16 @@ json_t *report_error_result(const char *input, const char *name, const error *er
 int report_exit_status(const json_t *report);
 bool report_has_status(const json_t *object, const char *status);
 
+/* A finding's severity, or "known" for one that the baseline holds. */
+const char *report_severity(const json_t *finding);
+
 /* A result's own warnings, and its findings of that severity. */
 size_t report_count_warnings(const json_t *result);
 
 /* "" for what is not a string. */
 const char *report_string(const json_t *value);
 
-/* The path of every picture that the report names. The strings are the report's; free(list.items). */
+/* The path of every picture or other file that the report names. The strings are the report's; free(list.items). */
 string_list report_pictures(const json_t *report);
 
 /* Whether a path stays below the folder that it is relative to. */

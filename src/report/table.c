@@ -4,269 +4,250 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "report/escape.h"
+#include "report/columns.h"
+#include "report/outcome.h"
+#include "report/readable.h"
 #include "report/report.h"
-#include "report/wording.h"
+#include "report/suspect.h"
+#include "report/sweep.h"
+#include "report/terminal.h"
 
-/* SGR parameters. */
-#define PLAIN ""
-#define BOLD "1"
-#define DIM "2"
-#define RED "1;31"
-#define GREEN "32"
-#define YELLOW "1;33"
+/* Any further ones are in the page and the JSON. */
+enum { MOST_SUSPECTS = 3 };
 
-enum { LABEL_WIDTH = 7, LEAST_WRAP_WIDTH = 50 };
-
-typedef struct {
-    text *out;
-    const table_style *style;
-    const json_t *report;
-    arena pool;
-} printer;
-
-typedef struct {
-    const json_t *judged; /* whose status it shows */
-    const char *at;       /* in a sweep; otherwise "" */
-    variant_row row;
-} line;
-typedef LIST(line) line_list;
-
-/* In characters, which is near enough to columns. */
-static size_t width_of(const char *string, size_t length) {
-    size_t width = 0;
-    for (size_t i = 0; i < length; i++)
-        width += (string[i] & 0xC0) != 0x80;
-    return width;
+static const char *look_of(outcome verdict) {
+    return verdict <= OUTCOME_FAIL ? RED : verdict <= OUTCOME_WARNING ? YELLOW : GREEN;
 }
 
-static void put(printer *to, const char *look, const char *string) {
-    bool styled = to->style->color && *look && *string;
-    if (styled)
-        text_format(to->out, "\033[%sm", look);
-    escape_terminal(to->out, string);
-    text_add(to->out, styled ? "\033[0m" : "");
+static const char *look_of_severity(const char *severity) {
+    return !strcmp(severity, "error") ? RED : !strcmp(severity, "warning") ? YELLOW : DIM;
 }
 
-static void put_spaces(printer *to, size_t count) { text_format(to->out, "%*s", (int)count, ""); }
-
-static void end_line(printer *to) {
-    while (to->out->length && to->out->chars[to->out->length - 1] == ' ')
-        to->out->length--;
-    text_add(to->out, "\n");
-}
-
-static void put_cell(printer *to, const char *look, const char *string, size_t width, bool right_aligned) {
-    size_t used = width_of(string, strlen(string)), padding = width > used ? width - used : 0;
-    put_spaces(to, right_aligned ? padding : 0);
-    put(to, look, string);
-    put_spaces(to, right_aligned ? 2 : padding + 2);
-}
-
-/* Continues a line that has reached column `indent`, and ends it. */
-static void put_wrapped(printer *to, const char *sentence, size_t indent) {
-    size_t room = to->style->width >= LEAST_WRAP_WIDTH ? to->style->width : (size_t)-1;
-    for (size_t column = indent; *sentence;) {
-        size_t length = strcspn(sentence, " "), width = width_of(sentence, length);
-        if (column > indent && column + width > room) {
-            end_line(to);
-            put_spaces(to, column = indent);
-        }
-        length += sentence[length] == ' ';
-        put(to, PLAIN, arena_copy(&to->pool, sentence, length));
-        sentence += length;
-        column += width + 1;
-    }
-    end_line(to);
-}
-
-static void put_remark(printer *to, size_t indent, const char *look, const char *label, const char *sentence) {
-    put_spaces(to, indent);
-    put_cell(to, look, label, LABEL_WIDTH, false);
-    put_wrapped(to, sentence, indent + LABEL_WIDTH + 2);
-}
-
-static const char *look_of(const json_t *judged) {
-    return report_has_status(judged, "pass") ? GREEN : report_has_status(judged, "inconclusive") ? YELLOW : RED;
-}
-
-static const char *mark_of(const printer *to, const json_t *judged) {
-    if (report_has_status(judged, "pass"))
-        return strcmp(json_get_text(to->report, "command"), "render") ? "✓" : "·";
-    return report_has_status(judged, "inconclusive") ? "?" : "✗";
-}
-
-static void widen(size_t *width, const char *cell, const char *heading) {
-    size_t own = width_of(cell, strlen(cell)), least = own ? strlen(heading) : 0;
-    *width = own > *width ? own : *width;
-    *width = least > *width ? least : *width;
-}
-
-/* Columns in which nothing is said are left out. */
-static void put_lines(printer *to, const line_list *lines) {
-    size_t widths[COLUMN_COUNT] = {0}, at_width = 0;
-    for (size_t i = 0; i < lines->count; i++) {
-        widen(&at_width, lines->items[i].at, "value");
-        for (int column = 0; column < COLUMN_COUNT; column++)
-            widen(&widths[column], lines->items[i].row.cells[column], wording_headings[column]);
-    }
-    for (size_t i = 0; lines->count && i <= lines->count; i++) {
-        const line *each = i ? &lines->items[i - 1] : NULL;
-        put_spaces(to, 2);
-        put(to, each ? look_of(each->judged) : PLAIN, each ? mark_of(to, each->judged) : " ");
-        put_spaces(to, 1);
-        if (at_width)
-            put_cell(to, each ? PLAIN : DIM, each ? each->at : "value", at_width, false);
-        for (int column = 0; column < COLUMN_COUNT; column++)
-            if (widths[column])
-                put_cell(to, each ? PLAIN : DIM, each ? each->row.cells[column] : wording_headings[column],
-                         widths[column], wording_is_numeric[column]);
-        end_line(to);
-    }
-}
-
-static void add_lines(printer *to, line_list *lines, const json_t *result) {
-    const char *at = wording_value(&to->pool, json_object_get(result, "at"));
-    EACH (variant, result, "variants") {
-        line each = {variant, at, wording_row(&to->pool, variant)};
-        if (*at)
-            each.row.cells[COLUMN_METHOD] = "";
-        LIST_ADD(*lines, each);
-    }
-    if (*at && !json_array_size(json_object_get(result, "variants"))) {
-        line each = {result, at, wording_row(&to->pool, NULL)};
-        each.row.cells[COLUMN_CAUSE] = json_get_text(result, "status");
-        LIST_ADD(*lines, each);
-    }
-}
-
-/* `said` maps each cause, fix and note that has been printed to the variant that it was printed for. */
-static void put_variant_remarks(printer *to, const json_t *variant, const char *heading, json_t *said) {
-    bool passed = report_has_status(variant, "pass"), headed = false;
-    bool alone = json_array_size(json_object_get(to->report, "results")) == 1;
-    remark_list remarks = wording_remarks(&to->pool, variant);
-    for (size_t i = 0; i < remarks.count; i++) {
-        remark each = remarks.items[i];
-        bool is_note = !strcmp(each.label, "note"), is_cause = !strcmp(each.label, "cause");
-        const json_t *earlier = json_object_get(said, each.text);
-        if ((passed && !alone && !is_note) || (earlier && !is_cause))
-            continue;
-        if (!headed) {
-            text_add(to->out, "\n  ");
-            put(to, passed ? BOLD : look_of(variant), heading);
-            end_line(to);
-            headed = true;
-        }
-        const char *again =
-            arena_format(&to->pool, "%.*s, as for %s", (int)strcspn(each.text, ":"), each.text, report_string(earlier));
-        put_remark(to, 4, DIM, each.label, earlier ? again : each.text);
-        if (!earlier && (is_note || is_cause || !strcmp(each.label, "fix")))
-            json_object_set_new(said, each.text, json_text(heading));
-    }
-    free(remarks.items);
-}
-
-static void put_findings(printer *to, const json_t *result) {
-    EACH (finding, result, "findings") {
-        const char *severity = json_get_text(finding, "severity");
-        const char *look = !strcmp(severity, "error") ? RED : !strcmp(severity, "warning") ? YELLOW : DIM;
-        put_remark(to, 2, look, severity,
-                   arena_format(&to->pool, "%s: %s", json_get_text(finding, "id"), json_get_text(finding, "message")));
-        if (!strcmp(severity, "info"))
-            continue;
-        put_remark(to, 2, DIM, "where", json_get_text(finding, "where"));
-        put_remark(to, 2, DIM, "fix", json_get_text(finding, "fix"));
-    }
-}
-
-static void put_result_remarks(printer *to, const json_t *result) {
-    remark_list remarks = wording_result_remarks(&to->pool, result);
-    if (remarks.count && json_object_get(result, "variants"))
-        end_line(to);
+static void put_remarks(terminal *to, size_t indent, remark_list remarks) {
     for (size_t i = 0; i < remarks.count; i++)
-        put_remark(to, 2, DIM, remarks.items[i].label, remarks.items[i].text);
+        terminal_remark(to, indent, DIM, remarks.items[i]);
     free(remarks.items);
 }
 
-static void put_heading(printer *to, const json_t *judged, const char *name, const char *title) {
-    bool drawn = !strcmp(mark_of(to, judged), "·");
-    char *status = arena_format(&to->pool, "%s", drawn ? "drawn" : json_get_text(judged, "status"));
-    for (char *letter = status; *letter; letter++)
-        *letter = (char)toupper((unsigned char)*letter);
-    put_cell(to, look_of(judged), status, 0, false);
-    put_cell(to, BOLD, name, 0, false);
-    put(to, PLAIN, title);
-    end_line(to);
+static void put_cells(terminal *to, const char *look, const char *const *cells, const size_t *widths) {
+    for (int column = 0; column < COLUMN_COUNT; column++)
+        if (widths[column])
+            terminal_cell(to, look, cells[column], widths[column], column_is_numeric[column]);
+    terminal_end_line(to);
 }
 
-static void put_result(printer *to, const json_t *result) {
-    put_heading(to, result, json_get_text(result, "name"), json_get_text(result, "title"));
-    size_t length_before = to->out->length;
-    line_list lines = {0};
-    add_lines(to, &lines, result);
-    put_lines(to, &lines);
-    free(lines.items);
-    json_t *said = json_object();
-    bool explained = report_has_status(result, "error");
-    EACH (variant, result, "variants") {
-        put_variant_remarks(to, variant, json_get_text(variant, "name"), said);
-        explained |= *json_get_text(variant, "message") != '\0';
+static void put_table(terminal *to, const json_t *report, const variant_table *table) {
+    if (!table->count)
+        return;
+    size_t widths[COLUMN_COUNT] = {0};
+    for (int column = 0; column < COLUMN_COUNT; column++) {
+        for (size_t i = 0; table->headings[column] && i <= table->count; i++) {
+            size_t own = terminal_width(i < table->count ? table->rows[i].cells[column] : table->headings[column]);
+            widths[column] = own > widths[column] ? own : widths[column];
+        }
     }
+    terminal_spaces(to, 4);
+    put_cells(to, DIM, table->headings, widths);
+    for (const variant_row *row = table->rows; row < table->rows + table->count; row++) {
+        outcome verdict = outcome_of(report, row->variant ? row->variant : row->result);
+        terminal_spaces(to, 2);
+        terminal_put(to, look_of(verdict), outcome_looks[verdict].sign);
+        terminal_spaces(to, 1);
+        put_cells(to, PLAIN, row->cells, widths);
+    }
+}
+
+/* Among several results, one that passes has only its notes printed. */
+static void put_variant(terminal *to, const json_t *report, const json_t *variant, const char *heading, json_t *said) {
+    bool passed = report_has_status(variant, "pass");
+    bool in_full = !passed || json_array_size(json_object_get(report, "results")) == 1;
+    remark_list remarks = wording_remarks(&to->pool, variant);
+    size_t kept = 0;
+    for (size_t i = 0; i < remarks.count; i++)
+        if (in_full || !strcmp(remarks.items[i].label, "note"))
+            remarks.items[kept++] = remarks.items[i];
+    remarks.count = kept;
+    wording_drop_repeats(&to->pool, &remarks, heading, said);
+    if (remarks.count) {
+        text_add(to->out, "\n  ");
+        terminal_put(to, passed ? BOLD : look_of(outcome_of(report, variant)), heading);
+        terminal_end_line(to);
+    }
+    put_remarks(to, 4, remarks);
+}
+
+static void put_suspect(terminal *to, const json_t *suspect) {
+    suspect_line line = suspect_lay_out(&to->pool, suspect);
+    text_add(to->out, "\n  ");
+    terminal_put(to, BOLD, arena_format(&to->pool, "%s: ", line.place));
+    terminal_put(to, PLAIN, line.message);
+    terminal_end_line(to);
+    if (!*line.marked)
+        return;
+    const char *number = arena_format(&to->pool, "  %5.0f", json_get_number(suspect, "line"));
+    const char *gutter = arena_format(&to->pool, "%*s | ", (int)strlen(number), "");
+    terminal_put(to, DIM, arena_format(&to->pool, "%s | ", number));
+    terminal_put(to, PLAIN, line.before);
+    terminal_put(to, RED, line.marked);
+    terminal_put(to, PLAIN, line.after);
+    char *caret = arena_format(&to->pool, "^%*s", (int)terminal_width(line.marked) - 1, "");
+    memset(caret + 1, '~', strlen(caret + 1));
+    const char *const below[][2] = {{RED, caret}, {GREEN, line.now}};
+    for (size_t i = 0; i < COUNT_OF(below) && *below[i][1]; i++) {
+        terminal_end_line(to);
+        terminal_put(to, DIM, gutter);
+        terminal_spaces(to, terminal_width(line.before));
+        terminal_put(to, below[i][0], below[i][1]);
+    }
+    terminal_end_line(to);
+}
+
+static const char *path_in_folder(terminal *to, const char *path) {
+    const char *folder = to->style->folder ? to->style->folder : "";
+    return arena_format(&to->pool, "%s%s%s", folder, *folder && folder[strlen(folder) - 1] != '/' ? "/" : "", path);
+}
+
+static void put_findings(terminal *to, const json_t *result) {
+    EACH (finding, result, "findings") {
+        const char *severity = report_severity(finding);
+        if (!strcmp(severity, "known"))
+            continue;
+        const char *sentence =
+            arena_format(&to->pool, "%s: %s", json_get_text(finding, "id"), json_get_text(finding, "message"));
+        terminal_remark(to, 2, look_of_severity(severity), (remark){severity, sentence});
+        if (strcmp(severity, "info") != 0)
+            put_remarks(to, 2, wording_finding_remarks(finding));
+    }
+}
+
+static void put_heading(terminal *to, outcome verdict, const char *name, const char *title) {
+    char *word = arena_format(&to->pool, "%s", verdict == OUTCOME_WARNING ? "warn" : outcome_looks[verdict].word);
+    for (char *letter = word; *letter; letter++)
+        *letter = (char)toupper((unsigned char)*letter);
+    terminal_cell(to, look_of(verdict), word, 0, false);
+    terminal_cell(to, BOLD, name, 0, false);
+    terminal_put(to, PLAIN, title);
+    terminal_end_line(to);
+}
+
+/* An error's message goes to standard error, and a variant's is among its remarks. */
+static const char *unsaid_message(const json_t *result) {
+    EACH (variant, result, "variants")
+        if (*json_get_text(variant, "message"))
+            return "";
+    return report_has_status(result, "error") ? "" : json_get_text(result, "message");
+}
+
+static void put_closing_remarks(terminal *to, const json_t *report, const json_t *result) {
+    const remark own[] = {
+        {"patch", suspect_patch_advice(&to->pool, result, path_in_folder(to, json_get_text(result, "patch")))},
+        {"why", unsaid_message(result)},
+        {"why", outcome_outside_reason(&to->pool, report, result)}};
+    remark_list remarks = {0}, usual = wording_result_remarks(&to->pool, result);
+    for (size_t i = 0; i < COUNT_OF(own); i++)
+        if (*own[i].text)
+            LIST_ADD(remarks, own[i]);
+    if ((remarks.count || usual.count) && json_object_get(result, "variants"))
+        terminal_end_line(to);
+    put_remarks(to, 2, remarks);
+    put_remarks(to, 2, usual);
+}
+
+static void put_result(terminal *to, const json_t *report, const json_t *result) {
+    put_heading(to, outcome_of(report, result), json_get_text(result, "name"), json_get_text(result, "title"));
+    size_t length_before = to->out->length;
+    variant_table table = columns_of_result(&to->pool, result);
+    put_table(to, report, &table);
+    json_t *said = json_object();
+    EACH (variant, result, "variants")
+        put_variant(to, report, variant, json_get_text(variant, "name"), said);
     json_decref(said);
-    if (!explained && *json_get_text(result, "message"))
-        put_remark(to, 2, DIM, "why", json_get_text(result, "message"));
+    EACH (suspect, result, "suspects")
+        if (suspect_index < MOST_SUSPECTS)
+            put_suspect(to, suspect);
     put_findings(to, result);
-    put_result_remarks(to, result);
+    put_closing_remarks(to, report, result);
     text_add(to->out, to->out->length > length_before ? "\n" : "");
 }
 
-/* One table for all values. Each variant is explained once, at the first value where it does not pass. */
-static void put_sweep(printer *to, const json_t *sweep) {
-    const json_t *first = json_array_get(json_object_get(to->report, "results"), 0);
-    put_heading(to, to->report, json_get_text(first, "input"), json_get_text(sweep, "key"));
-    line_list lines = {0};
-    EACH (result, to->report, "results")
-        add_lines(to, &lines, result);
-    put_lines(to, &lines);
+/* Each variant is explained once, at the first value where it does not pass. */
+static void explain_sweep(terminal *to, const json_t *report, const variant_table *table) {
     json_t *said = json_object(), *explained = json_object();
-    for (size_t i = 0; i < lines.count; i++) {
-        const line *each = &lines.items[i];
-        const char *name = each->row.cells[COLUMN_NAME];
-        if (!*name || report_has_status(each->judged, "pass") || json_object_get(explained, name))
+    for (const variant_row *row = table->rows; row < table->rows + table->count; row++) {
+        const char *name = row->cells[COLUMN_NAME];
+        if (!row->variant || report_has_status(row->variant, "pass") || json_object_get(explained, name))
             continue;
-        put_variant_remarks(to, each->judged, arena_format(&to->pool, "%s at %s", name, each->at), said);
+        put_variant(to, report, row->variant, arena_format(&to->pool, "%s at %s", name, row->cells[COLUMN_VALUE]),
+                    said);
         json_object_set_new(explained, name, json_true());
     }
     json_decref(explained);
     json_decref(said);
-    free(lines.items);
-    EACH (result, to->report, "results")
+    EACH (result, report, "results")
         EACH (change, json_object_get(result, "stored"), "changes")
-            put_remark(to, 2, RED, "stored",
-                       arena_format(&to->pool, "at %s, %s", wording_value(&to->pool, json_object_get(result, "at")),
-                                    wording_change(&to->pool, change)));
-    EACH (best, sweep, "best") {
-        text_add(to->out, best_index ? "  " : "\n  ");
-        put(to, BOLD, arena_format(&to->pool, "Best step for %s", wording_best_step(&to->pool, best)));
-        end_line(to);
+            terminal_remark(to, 2, RED,
+                            (remark){"stored", arena_format(&to->pool, "at %s, %s", wording_swept_value(result),
+                                                            wording_change(&to->pool, change))});
+}
+
+static void put_sweep(terminal *to, const json_t *report, const json_t *sweep) {
+    const json_t *first = json_array_get(json_object_get(report, "results"), 0);
+    put_heading(to, outcome_of(report, report), json_get_text(first, "input"), json_get_text(sweep, "key"));
+    variant_table table = columns_of_sweep(&to->pool, report);
+    put_table(to, report, &table);
+    explain_sweep(to, report, &table);
+    sweep_highlights highlights = sweep_list_highlights(&to->pool, report);
+    for (size_t i = 0; i < highlights.count; i++) {
+        text_add(to->out, i ? "  " : "\n  ");
+        terminal_put(to, BOLD, highlights.items[i].sentence);
+        terminal_end_line(to);
     }
-    end_line(to);
+    free(highlights.items);
+    terminal_end_line(to);
+}
+
+/* After a long run, what it came to. */
+static void put_kinds(terminal *to, const json_t *report) {
+    kind_counts kinds = outcome_summary(&to->pool, report);
+    size_t width = 0;
+    for (size_t i = 0; i < kinds.count; i++)
+        width = terminal_width(kinds.items[i].id) > width ? terminal_width(kinds.items[i].id) : width;
+    for (size_t i = 0; i < kinds.count; i++) {
+        const kind_count *kind = &kinds.items[i];
+        terminal_spaces(to, 2);
+        terminal_cell(to, look_of_severity(kind->severity), kind->severity, strlen("warning"), false);
+        terminal_cell(to, PLAIN, kind->id, width, false);
+        terminal_put(to, PLAIN, outcome_spread(&to->pool, report, kind));
+        terminal_end_line(to);
+    }
+    text_add(to->out, kinds.count ? "\n" : "");
+    free(kinds.items);
+}
+
+static void put_ending(terminal *to, const json_t *report) {
+    put_kinds(to, report);
+    remark_list remarks = outcome_remarks(&to->pool, report);
+    put_remarks(to, 0, remarks);
+    text_add(to->out, remarks.count ? "\n" : "");
+    if (*columns_legend(report)) {
+        terminal_put(to, DIM, columns_legend(report));
+        terminal_end_line(to);
+    }
+    terminal_put(to, look_of(outcome_of(report, report)), outcome_tally(&to->pool, report));
+    if (to->style->folder)
+        terminal_put(to, PLAIN, arena_format(&to->pool, ". See %s", path_in_folder(to, "index.html")));
+    terminal_end_line(to);
 }
 
 void report_as_table(text *out, const json_t *report, const table_style *style) {
-    printer to = {.out = out, .style = style, .report = report};
+    terminal to = {.out = out, .style = style};
     const json_t *sweep = json_object_get(report, "sweep");
     if (sweep)
-        put_sweep(&to, sweep);
+        put_sweep(&to, report, sweep);
     EACH (result, sweep ? NULL : report, "results") {
-        put_result(&to, result);
+        put_result(&to, report, result);
         arena_free(&to.pool);
     }
-    put(&to, look_of(report), wording_tally(&to.pool, report));
-    if (style->folder) {
-        const char *slash = *style->folder && style->folder[strlen(style->folder) - 1] == '/' ? "" : "/";
-        put(&to, PLAIN, arena_format(&to.pool, ". See %s%sindex.html", style->folder, slash));
-    }
-    end_line(&to);
+    put_ending(&to, report);
     arena_free(&to.pool);
 }

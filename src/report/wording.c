@@ -3,125 +3,128 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/text.h"
+#include "report/readable.h"
 #include "report/report.h"
 
-#define COLUMN_HEADING(id, heading, numeric) heading,
-const char *const wording_headings[COLUMN_COUNT] = {VARIANT_COLUMNS(COLUMN_HEADING)};
-#define COLUMN_IS_NUMERIC(id, heading, numeric) numeric,
-const bool wording_is_numeric[COLUMN_COUNT] = {VARIANT_COLUMNS(COLUMN_IS_NUMERIC)};
+/* Enough for all that fp32 holds. */
+enum { VALUE_DIGITS = 7 };
 
-static const char *keep(arena *pool, text *built) {
-    const char *copy = arena_copy(pool, text_string(built), built->length);
-    free(built->chars);
-    return copy;
-}
-
-static const char *wording_degrees(arena *pool, double degrees) {
-    if (isnan(degrees))
-        return "";
-    if (degrees > 0 && degrees < 0.0001)
-        return "<0.0001°";
-    return arena_format(pool, "%.*f°", degrees == 0 ? 0 : degrees < 0.1 ? 4 : degrees < 1 ? 3 : 2, degrees);
-}
-
-static const char *wording_share(arena *pool, double share) {
-    if (isnan(share))
-        return "";
-    if (share > 0 && share < 0.0001)
-        return "<0.01%";
-    return arena_format(pool, "%.*f%%", share == 0 || share == 1 ? 0 : share < 0.01 ? 2 : 1, 100 * share);
-}
-
-const char *wording_value(arena *pool, const json_t *value) {
-    if (json_is_string(value))
-        return json_string_value(value);
-    if (json_is_number(value))
-        return arena_format(pool, "%.12g", json_number_value(value));
-    char *dumped = json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(12));
-    const char *copy = arena_format(pool, "%s", dumped ? dumped : "");
-    free(dumped);
-    return copy;
-}
-
-const char *wording_judged_at(const json_t *variant) {
+static const char *judged_at(const json_t *variant) {
     EACH (object, variant, "objects")
         if (!strcmp(json_get_text(object, "judged_at"), "pixel"))
             return "pixel";
     return json_object_get(variant, "vertex") ? "vertex" : "pixel";
 }
 
-static const char *cause_ids(arena *pool, const json_t *variant) {
+const json_t *wording_figures(const json_t *variant) { return json_object_get(variant, judged_at(variant)); }
+
+const char *wording_samples(const json_t *variant) {
+    return strcmp(judged_at(variant), "pixel") ? "vertices" : "pixels";
+}
+
+/* Whether a cause is an alternative to one before it. */
+static bool is_alternative(const json_t *causes, size_t index) {
+    const json_t *cause = json_array_get(causes, index);
+    for (size_t i = 0; i < index; i++) {
+        const json_t *earlier = json_array_get(causes, i);
+        if (json_get_number(earlier, "either") == json_get_number(cause, "either") &&
+            !strcmp(json_get_text(earlier, "object"), json_get_text(cause, "object")))
+            return true;
+    }
+    return false;
+}
+
+const char *wording_cause_ids(arena *pool, const json_t *variant, const char *either) {
     json_t *seen = json_object();
     text ids = {0};
     EACH (cause, variant, "causes") {
         const char *id = json_get_text(cause, "id");
         if (!json_object_get(seen, id))
-            text_format(&ids, "%s%s", ids.length ? ", " : "", id);
+            text_format(&ids, "%s%s", !ids.length ? "" : is_alternative(cause_list, cause_index) ? either : ", ", id);
         json_object_set_new(seen, id, json_true());
     }
     json_decref(seen);
-    return keep(pool, &ids);
+    return readable_keep(pool, &ids);
 }
 
-variant_row wording_row(arena *pool, const json_t *variant) {
-    const char *judged_at = wording_judged_at(variant);
-    const json_t *figures = json_object_get(variant, judged_at);
-    const char *samples = strcmp(judged_at, "pixel") ? "vertices" : "pixels";
-    return (variant_row){{
-        [COLUMN_NAME] = json_get_text(variant, "name"),
-        [COLUMN_METHOD] = json_get_text(variant, "method"),
-        [COLUMN_SAMPLES] = figures ? samples : "",
-        [COLUMN_MEAN] = wording_degrees(pool, json_get_number(figures, "mean")),
-        [COLUMN_P99] = wording_degrees(pool, json_get_number(figures, "p99")),
-        [COLUMN_MAX] = wording_degrees(pool, json_get_number(figures, "max")),
-        [COLUMN_OVER] = wording_share(pool, json_get_number(figures, "over")),
-        [COLUMN_CAUSE] = cause_ids(pool, variant),
-    }};
+bool wording_only_approximates(const json_t *variant) {
+    EACH (cause, variant, "causes")
+        if (!json_is_true(json_object_get(cause, "approximation")))
+            return false;
+    return json_array_size(json_object_get(variant, "causes")) > 0;
 }
 
-unsigned wording_columns(arena *pool, const json_t *result) {
-    unsigned used = 0;
-    EACH (variant, result, "variants") {
-        variant_row row = wording_row(pool, variant);
-        for (int column = 0; column < COLUMN_COUNT; column++)
-            used |= *row.cells[column] ? 1u << column : 0;
-    }
-    return used;
+static bool expects_no_cause(const json_t *check) { return !strcmp(json_get_text(check, "expect"), "cause == none"); }
+
+/* A cause by name, or an error above some bound. A lower bound on the count of samples asks for no fault. */
+static bool expects_a_fault(const json_t *check) {
+    const char *expect = json_get_text(check, "expect");
+    return strstr(expect, "==") ? !strstr(expect, "none") : strchr(expect, '>') && !strstr(expect, "count");
+}
+
+const char *wording_excuse(const json_t *variant) {
+    const json_t *checks = json_object_get(variant, "checks");
+    if (!report_has_status(variant, "pass") || !checks)
+        return "";
+    if (!json_array_size(checks))
+        return "not judged";
+    if (!json_array_size(json_object_get(variant, "causes")))
+        return "";
+    EACH (check, variant, "checks")
+        if (expects_a_fault(check))
+            return "expected";
+    return wording_only_approximates(variant) ? "accepted" : "allowed";
 }
 
 const char *wording_failed_check(arena *pool, const json_t *check) {
     const json_t *value = json_object_get(check, "value");
-    const char *found = json_is_number(value) || json_is_string(value) ? wording_value(pool, value) : "not a number";
+    const char *found =
+        json_is_number(value) || json_is_string(value) ? readable_value(pool, value, VALUE_DIGITS) : "not a number";
     return arena_format(pool, "expected %s, but it is %s", json_get_text(check, "expect"), found);
 }
 
-static const char *triple(arena *pool, const json_t *vector) {
-    text out = {0};
-    for (size_t i = 0; i < 3; i++) {
-        const json_t *item = json_array_get(vector, i);
-        double value = json_is_number(item) ? json_number_value(item) : (double)NAN;
-        text_format(&out, "%s%.4g", i ? ", " : "(", fabs(value) < 1e-6 ? 0 : value);
+/* Most people never wrote the default expectation, so its failure is told by what was measured. */
+static const char *failure_of(arena *pool, const json_t *variant, const json_t *check) {
+    double over = json_get_number(wording_figures(variant), "over"), tolerance = json_get_number(variant, "tolerance");
+    if (!expects_no_cause(check) || !(over > 0) || isnan(tolerance))
+        return wording_failed_check(pool, check);
+    return arena_format(pool, "%s of the %s are off by more than the tolerance, %.4g°", readable_share(pool, over),
+                        wording_samples(variant), tolerance);
+}
+
+static void add_verdict(remark_list *remarks, arena *pool, const json_t *variant) {
+    text expected = {0};
+    EACH (check, variant, "checks") {
+        if (!report_has_status(check, "pass"))
+            LIST_ADD(*remarks, (remark){"failed", failure_of(pool, variant, check)});
+        text_format(&expected, "%s`%s`", check_index ? " and " : "", json_get_text(check, "expect"));
     }
-    text_add(&out, ")");
-    return keep(pool, &out);
+    const char *excuse = wording_excuse(variant), *all = readable_keep(pool, &expected);
+    if (!strcmp(excuse, "expected"))
+        LIST_ADD(*remarks,
+                 (remark){"passes", arena_format(pool, "It is meant to be wrong: the scene expects %s.", all)});
+    else if (!strcmp(excuse, "allowed"))
+        LIST_ADD(*remarks, (remark){"passes", arena_format(pool, "The scene asks only for %s.", all)});
+    else if (!strcmp(excuse, "accepted"))
+        LIST_ADD(*remarks, (remark){"passes", "Engines approximate so on purpose; `--strict` would fail it."});
+    else if (report_has_status(variant, "fail") && wording_only_approximates(variant))
+        LIST_ADD(*remarks, (remark){"strict", "Engines approximate so on purpose; it passes without `--strict`."});
 }
 
 static void add_worst_place(remark_list *remarks, arena *pool, const json_t *variant) {
-    const json_t *figures = json_object_get(variant, wording_judged_at(variant));
-    const json_t *worst = json_object_get(figures, "worst");
+    const json_t *figures = wording_figures(variant), *worst = json_object_get(figures, "worst");
     if (!worst)
         return;
     const char *owner = "";
     EACH (object, variant, "objects") {
-        const json_t *own = json_object_get(json_object_get(object, wording_judged_at(variant)), "worst");
+        const json_t *own = json_object_get(json_object_get(object, judged_at(variant)), "worst");
         if (json_array_size(object_list) > 1 && json_equal(own, worst))
             owner = arena_format(pool, " on %s", json_get_text(object, "name"));
     }
-    const char *sentence =
-        arena_format(pool, "%s%s at %s: got %s, want %s", wording_degrees(pool, json_get_number(figures, "max")), owner,
-                     triple(pool, json_object_get(worst, "position")), triple(pool, json_object_get(worst, "got")),
-                     triple(pool, json_object_get(worst, "want")));
+    const char *sentence = arena_format(
+        pool, "%s%s at %s: got %s, want %s", readable_degrees(pool, json_get_number(figures, "max")), owner,
+        readable_vector(pool, json_object_get(worst, "position")), readable_vector(pool, json_object_get(worst, "got")),
+        readable_vector(pool, json_object_get(worst, "want")));
     LIST_ADD(*remarks, (remark){"worst", sentence});
 }
 
@@ -131,7 +134,7 @@ static void add_causes(remark_list *remarks, arena *pool, const json_t *variant)
         const char *object = several_objects ? json_get_text(cause, "object") : "", *fix = json_get_text(cause, "fix");
         const char *sentence = arena_format(pool, "%s%s%s: %s", json_get_text(cause, "id"), *object ? " on " : "",
                                             object, json_get_text(cause, "message"));
-        LIST_ADD(*remarks, (remark){"cause", sentence});
+        LIST_ADD(*remarks, (remark){is_alternative(cause_list, cause_index) ? "or" : "cause", sentence});
         if (*fix)
             LIST_ADD(*remarks, (remark){"fix", fix});
     }
@@ -139,8 +142,8 @@ static void add_causes(remark_list *remarks, arena *pool, const json_t *variant)
 
 /* What the table's figures leave out, or would hide. */
 static void add_counts(remark_list *remarks, arena *pool, const json_t *variant) {
-    const json_t *figures = json_object_get(variant, wording_judged_at(variant));
-    const char *samples = wording_row(pool, variant).cells[COLUMN_SAMPLES];
+    const json_t *figures = wording_figures(variant);
+    const char *samples = wording_samples(variant);
     double invalid = json_get_number(figures, "invalid"), excluded = json_get_number(figures, "excluded");
     double all = json_get_number(figures, "count") + excluded;
     if (invalid > 0)
@@ -152,16 +155,14 @@ static void add_counts(remark_list *remarks, arena *pool, const json_t *variant)
     double shadow = json_get_number(json_object_get(variant, "shadow"), "differs");
     if (shadow > 0)
         LIST_ADD(*remarks, (remark){"note", arena_format(pool, "its shadow is wrong on %s of the pixels",
-                                                         wording_share(pool, shadow))});
+                                                         readable_share(pool, shadow))});
 }
 
 remark_list wording_remarks(arena *pool, const json_t *variant) {
     remark_list remarks = {0};
     if (*json_get_text(variant, "message"))
         LIST_ADD(remarks, (remark){"why", json_get_text(variant, "message")});
-    EACH (check, variant, "checks")
-        if (!report_has_status(check, "pass"))
-            LIST_ADD(remarks, (remark){"failed", wording_failed_check(pool, check)});
+    add_verdict(&remarks, pool, variant);
     add_causes(&remarks, pool, variant);
     if (report_has_status(variant, "fail") || json_array_size(json_object_get(variant, "causes")))
         add_worst_place(&remarks, pool, variant);
@@ -171,58 +172,111 @@ remark_list wording_remarks(arena *pool, const json_t *variant) {
     return remarks;
 }
 
+void wording_drop_repeats(arena *pool, remark_list *remarks, const char *heading, json_t *said) {
+    size_t kept = 0;
+    for (size_t i = 0; i < remarks->count; i++) {
+        remark each = remarks->items[i];
+        bool is_cause = !strcmp(each.label, "cause") || !strcmp(each.label, "or");
+        const json_t *earlier = json_object_get(said, each.text);
+        if (!earlier && (is_cause || !strcmp(each.label, "note") || !strcmp(each.label, "fix")))
+            json_object_set_new(said, each.text, json_text(heading));
+        if (earlier)
+            each.text =
+                arena_format(pool, "%.*s, as for %s", (int)strcspn(each.text, ":"), each.text, report_string(earlier));
+        if (!earlier || is_cause)
+            remarks->items[kept++] = each;
+    }
+    remarks->count = kept;
+}
+
 const char *wording_change(arena *pool, const json_t *change) {
     const char *variant = json_get_text(change, "variant");
     return arena_format(pool, "%s%s%s", variant, *variant ? ": " : "", json_get_text(change, "message"));
+}
+
+/* "shape sphere, normal vN, space world, aPos is position, uTime = 1.3" */
+static const char *guesses_of(arena *pool, json_t *assumed) {
+    text out = {0};
+    const char *key, *name;
+    json_t *guess, *value;
+    json_object_foreach(assumed, key, guess) {
+        const char *verb = !strcmp(key, "bind") ? "is" : !strcmp(key, "uniforms") ? "=" : NULL;
+        if (!verb) {
+            text_format(&out, "%s%s %s", out.length ? ", " : "", key, readable_value(pool, guess, VALUE_DIGITS));
+            continue;
+        }
+        json_object_foreach(guess, name, value) {
+            text_format(&out, "%s%s %s %s", out.length ? ", " : "", name, verb,
+                        readable_value(pool, value, VALUE_DIGITS));
+        }
+    }
+    return readable_keep(pool, &out);
+}
+
+static void add_stored(remark_list *remarks, arena *pool, const json_t *stored) {
+    EACH (change, stored, "changes")
+        LIST_ADD(*remarks, (remark){"stored", wording_change(pool, change)});
+    if (report_has_status(stored, "fail"))
+        LIST_ADD(*remarks, (remark){"fix", "If this is as it should be, store it with `--update`."});
+    else if (stored)
+        LIST_ADD(*remarks, (remark){"stored", report_has_status(stored, "updated") ? "reference updated"
+                                                                                   : "matches its reference"});
+}
+
+static void add_repairs(remark_list *remarks, arena *pool, const json_t *result) {
+    EACH (change, result, "changes") {
+        LIST_ADD(*remarks, (remark){"mended", arena_format(pool, "%s: %s", json_get_text(change, "id"),
+                                                           json_get_text(change, "message"))});
+        if (*json_get_text(change, "where"))
+            LIST_ADD(*remarks, (remark){"where", json_get_text(change, "where")});
+    }
+    const char *output = json_get_text(result, "output");
+    if (*output && json_array_size(json_object_get(result, "changes")))
+        LIST_ADD(*remarks, (remark){"wrote", output});
+    else if (*output)
+        LIST_ADD(*remarks, (remark){"copied", arena_format(pool, "unchanged, to %s", output)});
+}
+
+static void add_known(remark_list *remarks, arena *pool, const json_t *result) {
+    size_t known = 0;
+    EACH (finding, result, "findings")
+        known += !strcmp(report_severity(finding), "known");
+    if (known)
+        LIST_ADD(*remarks, (remark){"known", arena_format(pool, "%s that the baseline holds",
+                                                          readable_count(pool, known, "finding"))});
 }
 
 remark_list wording_result_remarks(arena *pool, const json_t *result) {
     remark_list remarks = {0};
     if (*json_get_text(result, "convention"))
         LIST_ADD(remarks, (remark){"green", json_get_text(result, "convention")});
-    const json_t *stored = json_object_get(result, "stored");
-    EACH (change, stored, "changes")
-        LIST_ADD(remarks, (remark){"stored", wording_change(pool, change)});
-    if (report_has_status(stored, "fail"))
-        LIST_ADD(remarks, (remark){"fix", "If this is as it should be, store it with --update."});
-    else if (stored)
-        LIST_ADD(remarks, (remark){"stored", report_has_status(stored, "updated") ? "reference updated"
-                                                                                  : "matches its reference"});
+    add_known(&remarks, pool, result);
+    add_repairs(&remarks, pool, result);
+    add_stored(&remarks, pool, json_object_get(result, "stored"));
+    EACH (note, result, "notes")
+        LIST_ADD(remarks, (remark){"note", report_string(note)});
+    const char *guesses = guesses_of(pool, json_object_get(result, "assumed"));
+    if (*guesses)
+        LIST_ADD(remarks, (remark){"assumed", guesses});
+    if (*guesses && *json_get_text(result, "command"))
+        LIST_ADD(remarks, (remark){"repeat", json_get_text(result, "command")});
     return remarks;
 }
 
+remark_list wording_finding_remarks(const json_t *finding) {
+    static const char *const keys[] = {"where", "fix", "left"};
+    remark_list remarks = {0};
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (*json_get_text(finding, keys[i]))
+            LIST_ADD(remarks, (remark){keys[i], json_get_text(finding, keys[i])});
+    return remarks;
+}
+
+bool wording_is_verbatim(remark each) { return !strcmp(each.label, "repeat"); }
+
 const char *wording_result_name(arena *pool, const json_t *report, const json_t *result) {
     const char *name = json_get_text(result, "name"), *key = json_get_text(json_object_get(report, "sweep"), "key");
-    const json_t *at = json_object_get(result, "at");
-    return at ? arena_format(pool, "%s, %s = %s", name, key, wording_value(pool, at)) : name;
+    return *key ? arena_format(pool, "%s, %s = %s", name, key, wording_swept_value(result)) : name;
 }
 
-const char *wording_best_step(arena *pool, const json_t *best) {
-    return arena_format(pool, "%s: %s (mean %s)", json_get_text(best, "variant"),
-                        wording_value(pool, json_object_get(best, "at")),
-                        wording_degrees(pool, json_get_number(best, "mean")));
-}
-
-const char *wording_tally(arena *pool, const json_t *report) {
-    const char *passed = strcmp(json_get_text(report, "command"), "render") ? "passed" : "drawn";
-    const struct {
-        const char *status, *one, *many;
-    } kinds[] = {{"pass", passed, passed},
-                 {"fail", "failed", "failed"},
-                 {"inconclusive", "inconclusive", "inconclusive"},
-                 {"error", "error", "errors"}};
-    text out = {0};
-    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        size_t count = 0;
-        EACH (result, report, "results")
-            count += report_has_status(result, kinds[i].status);
-        if (count)
-            text_format(&out, "%s%zu %s", out.length ? ", " : "", count, count == 1 ? kinds[i].one : kinds[i].many);
-    }
-    size_t warnings = 0;
-    EACH (result, report, "results")
-        warnings += report_count_warnings(result);
-    if (warnings)
-        text_format(&out, ", with %zu warning%s", warnings, warnings == 1 ? "" : "s");
-    return out.length ? keep(pool, &out) : "no inputs";
-}
+const char *wording_swept_value(const json_t *result) { return json_get_text(result, "label"); }

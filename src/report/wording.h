@@ -1,37 +1,9 @@
-/* The report in words, so that every format says the same thing. The strings are plain text, not yet escaped, and
- * live as long as both `pool` and the report. */
+/* A variant or a result in words, so that every format says the same thing. The strings are plain text, not yet
+ * escaped, with code between backticks. They live as long as both `pool` and the report. */
 #pragma once
 
 #include "base/json.h"
 #include "base/memory.h"
-
-/* X(id, heading, whether it holds numbers) */
-#define VARIANT_COLUMNS(X)                                                                                             \
-    X(NAME, "variant", false)                                                                                          \
-    X(METHOD, "method", false)                                                                                         \
-    X(SAMPLES, "at", false)                                                                                            \
-    X(MEAN, "mean", true)                                                                                              \
-    X(P99, "p99", true)                                                                                                \
-    X(MAX, "max", true)                                                                                                \
-    X(OVER, "over", true)                                                                                              \
-    X(CAUSE, "cause", false)
-
-#define COLUMN_CONSTANT(id, heading, numeric) COLUMN_##id,
-typedef enum { VARIANT_COLUMNS(COLUMN_CONSTANT) COLUMN_COUNT } variant_column;
-#undef COLUMN_CONSTANT
-
-extern const char *const wording_headings[COLUMN_COUNT];
-extern const bool wording_is_numeric[COLUMN_COUNT];
-
-/* A variant as a row of a table; cells with nothing to say are "". */
-typedef struct {
-    const char *cells[COLUMN_COUNT];
-} variant_row;
-
-variant_row wording_row(arena *pool, const json_t *variant);
-
-/* The set of columns in which some variant of the result has something to say. */
-unsigned wording_columns(arena *pool, const json_t *result);
 
 /* A labelled sentence: "failed", "cause", "fix", "worst", "note"... */
 typedef struct {
@@ -42,14 +14,31 @@ typedef LIST(remark) remark_list;
 /* What went wrong in a variant, why, where, and what to do; then its notes. Empty if all is well. free(list.items). */
 remark_list wording_remarks(arena *pool, const json_t *variant);
 
-/* The same for what belongs to no variant or finding: its stored reference, its green convention. Not its message. */
+/* Drops the fixes and notes that were said of an earlier variant, and has a repeated cause refer to that variant.
+ * `said` is an object, empty at first, and `heading` is what this variant is called. */
+void wording_drop_repeats(arena *pool, remark_list *remarks, const char *heading, json_t *said);
+
+/* The remarks that belong to no variant or finding: guesses, repairs, the stored reference. Not its message. */
 remark_list wording_result_remarks(arena *pool, const json_t *result);
 
-/* "vertex" or "pixel": the figures that the variant was judged by. */
-const char *wording_judged_at(const json_t *variant);
+/* Where a finding is, what to do, and why `repair` left it. */
+remark_list wording_finding_remarks(const json_t *finding);
 
-/* A number, string or list as it would be typed. */
-const char *wording_value(arena *pool, const json_t *value);
+/* A command line, to be shown as it is: not wrapped, and with no meaning in its backticks. */
+bool wording_is_verbatim(remark each);
+
+/* The statistics that the variant was judged by, or NULL; and "vertices" or "pixels". */
+const json_t *wording_figures(const json_t *variant);
+const char *wording_samples(const json_t *variant);
+
+/* "stale", or "inverted, slope-scale". Causes of which only one can be true have `either` between them. */
+const char *wording_cause_ids(arena *pool, const json_t *variant, const char *either);
+
+/* Why a variant passes without being right: "expected", "allowed", "accepted" or "not judged". Otherwise "". */
+const char *wording_excuse(const json_t *variant);
+
+/* Whether its only causes are approximations, which fail under --strict alone. */
+bool wording_only_approximates(const json_t *variant);
 
 /* "expected vertex.max < 1, but it is 33.085" */
 const char *wording_failed_check(arena *pool, const json_t *check);
@@ -57,11 +46,8 @@ const char *wording_failed_check(arena *pool, const json_t *check);
 /* "flat: its shaded picture has changed..." for an item of `stored.changes`. */
 const char *wording_change(arena *pool, const json_t *change);
 
-/* The result's name, and in a sweep its value: "sea, time = 1.5". */
+/* The result's name, and in a sweep its value: "sea/3, time = 1.5". */
 const char *wording_result_name(arena *pool, const json_t *report, const json_t *result);
 
-/* "forward: 0.001 (mean 0.0085°)" for an item of `sweep.best`. */
-const char *wording_best_step(arena *pool, const json_t *best);
-
-/* "3 passed, 1 failed, with 2 warnings" */
-const char *wording_tally(arena *pool, const json_t *report);
+/* "1.5"; "" outside a sweep. */
+const char *wording_swept_value(const json_t *result);

@@ -1,11 +1,7 @@
 """The files in the output folder: JUnit, Markdown, annotations, the page, and the schemas."""
 
-import html
 import json
-import os
 import re
-import shutil
-import subprocess
 import xml.etree.ElementTree as xml
 
 import jsonschema
@@ -16,37 +12,7 @@ from PIL import Image
 from samples import BROKEN, FAILING, PASSING, WAVE
 
 HOSTILE = "<script>alert(1)</script> <img src=x> & ]]> [a](b) | ñ"
-BROWSER = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 SCHEMAS = {name: json.loads((ROOT / f"schemas/{name}.schema.json").read_text()) for name in ("scene", "report")}
-
-# Uses the page as a reader would, then replaces it by what it saw.
-PROBE = """<script>
-addEventListener("load", async () => {
-  const all = (selector, root = document) => [...root.querySelectorAll(selector)];
-  const slider = document.querySelector(".slider"), range = slider.querySelector("input");
-  const shown = () => all("img", slider).map((image) => image.src.split("/").pop());
-  const seen = {first: shown()};
-  const view = slider.querySelector("[aria-label='Both sides']");
-  view.value = "error";
-  view.dispatchEvent(new Event("change", {bubbles: true}));
-  range.value = 20;
-  range.dispatchEvent(new Event("input"));
-  await Promise.all(all("img").map((image) => new Promise((done) => {
-    image.loading = "eager";
-    image.complete ? done() : (image.onload = image.onerror = done);
-  })));
-  Object.assign(seen, {
-    second: shown(),
-    clip: getComputedStyle(all("img", slider)[1]).clipPath,
-    headings: all("h2").map((heading) => heading.textContent.trim()),
-    widths: all("img").map((image) => image.naturalWidth),
-    bars: all(".histogram rect.over").length,
-    fixes: all("dt.fix + dd").map((fix) => fix.textContent),
-    overflows: document.documentElement.scrollWidth > innerWidth,
-  });
-  document.body.textContent = JSON.stringify(seen);
-});
-</script>"""
 
 
 @pytest.fixture(scope="module")
@@ -100,23 +66,6 @@ def test_annotations_point_at_the_file_and_line(mixed):
 
 def test_the_page_needs_no_network(mixed):
     assert not re.search(r"https?:|=\"//|@import|url\(", (mixed[0] / "index.html").read_text())
-
-
-@pytest.mark.slow
-@pytest.mark.skipif(not BROWSER, reason="needs Chromium")
-def test_the_page_works_in_a_browser(mixed, tmp_path):
-    page = mixed[0] / "probed.html"
-    page.write_text((mixed[0] / "index.html").read_text().replace("</body>", PROBE + "</body>"))
-    quiet = ["--disable-gpu", "--no-first-run", "--disable-background-networking", "--disable-component-update"]
-    command = [BROWSER, "--headless", *quiet, f"--user-data-dir={tmp_path}", "--window-size=500,800"]
-    command += ["--no-sandbox"] * (os.geteuid() == 0) + ["--virtual-time-budget=10000", "--dump-dom", page.as_uri()]
-    dom = subprocess.run(command, capture_output=True, text=True, timeout=120, check=True).stdout
-    seen = json.loads(html.unescape(re.search(r"<body>(.*)</body>", dom, re.S)[1]))
-    assert seen["headings"] == ["error c", f"fail b #1 {HOSTILE}", "pass a"]
-    assert seen["first"] == ["right.shaded.png", "wrong.shaded.png"]
-    assert seen["second"] == ["right.error.png", "wrong.error.png"]
-    assert "20%" in seen["clip"] and seen["bars"] and seen["fixes"] and not seen["overflows"]
-    assert len(seen["widths"]) == 6 and all(seen["widths"])
 
 
 def test_the_report_schema_lists_every_field_of_every_command(norma, mixed):

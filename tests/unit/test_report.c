@@ -38,18 +38,20 @@ static void the_table_shows_figures_cause_fix_and_worst_place(void **state) {
     json_t *report = parse(sample, &err);
     text out = {0};
     report_as_table(&out, report, &(table_style){.folder = "out"});
-    assert_string_equal(out.chars, "FAIL  sea  Waves\n"
-                                   "    variant  method    at            mean      p99      max   over  cause\n"
-                                   "  ✗ stale    original  vertices    14.94°   30.69°   33.09°  99.6%  stale\n"
-                                   "  ✓ exact    analytic  vertices  <0.0001°  0.0002°  0.0123°     0%\n"
-                                   "\n"
-                                   "  stale\n"
-                                   "    failed   expected vertex.max < 1, but it is 33.085\n"
-                                   "    cause    stale: They never moved.\n"
-                                   "    fix      Move them.\n"
-                                   "    worst    33.09° at (1, 2, 3): got (0, 0, 1), want (0.6, 0, 0.8)\n"
-                                   "\n"
-                                   "1 failed. See out/index.html\n");
+    assert_string_equal(out.chars,
+                        "FAIL  sea  Waves\n"
+                        "    variant  method    at            mean      p99      max  over 1°  cause\n"
+                        "  ✗ stale    original  vertices    14.94°   30.69°   33.09°    99.6%  stale\n"
+                        "  ✓ exact    analytic  vertices  <0.0001°  0.0002°  0.0123°       0%\n"
+                        "\n"
+                        "  stale\n"
+                        "    failed   expected vertex.max < 1, but it is 33.085\n"
+                        "    cause    stale: They never moved.\n"
+                        "    fix      Move them.\n"
+                        "    worst    33.09° at (1, 2, 3): got (0, 0, 1), want (0.6, 0, 0.8)\n"
+                        "\n"
+                        "Angles are to the true normal. \"over\" is the share of samples beyond the tolerance.\n"
+                        "1 failed. See out/index.html\n");
     free(out.chars);
     json_decref(report);
 }
@@ -62,7 +64,7 @@ static void a_warning_is_counted_and_fails_only_when_strict(void **state) {
                            &err);
     text table = {0}, lenient = {0}, strict = {0};
     report_as_table(&table, report, &(table_style){0});
-    assert_string_equal(table.chars, "PASS  a.glb\n  warning  bent: They lean.\n  where    mesh 2\n  fix      Redo.\n\n"
+    assert_string_equal(table.chars, "WARN  a.glb\n  warning  bent: They lean.\n  where    mesh 2\n  fix      Redo.\n\n"
                                      "1 passed, with 1 warning\n");
     report_as_junit(&lenient, report);
     assert_contains(lenient.chars, "tests=\"1\" failures=\"0\"");

@@ -1,0 +1,17 @@
+/* A suspect line, laid out as a compiler shows one. Strings are as in wording.h. */
+#pragma once
+
+#include "base/json.h"
+#include "base/memory.h"
+
+typedef struct {
+    const char *place;                   /* "water.vert:21:17" */
+    const char *before, *marked, *after; /* the line, less its indent; all "" if the report does not hold it */
+    const char *now;                     /* what mends the marked part, or "" */
+    const char *message;
+} suspect_line;
+
+suspect_line suspect_lay_out(arena *pool, const json_t *suspect);
+
+/* What to do with the result's patch, which is called `path`; "" if it has none. */
+const char *suspect_patch_advice(arena *pool, const json_t *result, const char *path);

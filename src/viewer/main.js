@@ -1,0 +1,89 @@
+// Shows the result that the address names, and follows links and keys to others.
+import { element, findAll } from "./dom.js";
+import { FILTER_KEYS, Overview } from "./overview.js";
+import { currentRoute, dropUnwrittenRoute, flushRoute, hashOf, parseRoute } from "./route.js";
+import { Viewer } from "./viewer.js";
+
+const sections = new Map(findAll(".result").map((section) => [section.id, section]));
+const nav = document.querySelector("nav");
+const overview = nav && new Overview(nav, sections, showRoute);
+const notice = element("p", { className: "message caution", role: "alert", hidden: true });
+const sweepFavourite = parseRoute(document.querySelector(".sweep li a")?.getAttribute("href") ?? "").name;
+const pageTitle = document.title;
+
+/** @type {{section: HTMLElement | undefined, viewer: Viewer | undefined, listed: string[]}} */
+const onShow = { section: undefined, viewer: undefined, listed: [] };
+
+/** @param {HTMLElement | undefined} section */
+function openSection(section) {
+  if (section === onShow.section) return;
+  onShow.viewer?.remove();
+  onShow.section?.classList.remove("open");
+  section?.classList.add("open");
+  const pictures = section?.querySelector(".pictures");
+  onShow.section = section;
+  onShow.viewer = section && pictures ? new Viewer(pictures, section.id) : undefined;
+}
+
+function showRoute() {
+  const { name, settings } = currentRoute();
+  onShow.listed = overview?.filter(settings) ?? [...sections.keys()];
+  const named = sections.get(name);
+  const usual = onShow.listed.includes(sweepFavourite) ? sweepFavourite : onShow.listed[0];
+  openSection(name && overview ? named : sections.get(usual ?? ""));
+  document.body.classList.toggle("named", Boolean(named) || !overview);
+  document.title = named ? `${name} · ${pageTitle}` : pageTitle;
+  notice.hidden = !name || Boolean(named);
+  notice.textContent = `This report has no result called “${name}”.`;
+  overview?.markOpen(onShow.section?.id ?? "");
+  onShow.viewer?.show(settings);
+}
+
+/**
+ * The filters come along, and the viewer's settings do not.
+ * @param {string} name
+ */
+function goTo(name) {
+  flushRoute();
+  const filters = [...currentRoute().settings].filter(([key]) => FILTER_KEYS.includes(key));
+  const hash = hashOf({ name, settings: new URLSearchParams(filters) });
+  if (hash !== (location.hash || "#")) history.pushState(null, "", hash);
+  showRoute();
+  scrollTo(0, 0);
+  if (name) onShow.section?.querySelector("h2")?.focus({ preventScroll: true });
+}
+
+/** @param {MouseEvent} event */
+function followLink(event) {
+  const link = event.target instanceof Element && event.target.closest("a[href^='#']");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  goTo(parseRoute(link.getAttribute("href") ?? "").name);
+}
+
+/** @param {KeyboardEvent} event */
+function followKey(event) {
+  if (!overview || event.ctrlKey || event.metaKey || event.altKey) return;
+  const searching = event.target === overview.search;
+  const step = { j: 1, k: -1 }[event.key];
+  const next = step && onShow.listed[onShow.listed.indexOf(onShow.section?.id ?? "") + step];
+  if (searching && event.key === "Enter" && onShow.listed[0]) goTo(onShow.listed[0]);
+  if (searching || event.target instanceof HTMLSelectElement) return;
+  if (next) goTo(next);
+  if (event.key !== "/") return;
+  event.preventDefault();
+  if (!overview.search.offsetParent) goTo("");
+  overview.search.select();
+  overview.search.focus();
+}
+
+document.querySelector("header")?.append(notice);
+if (overview) document.querySelector("main")?.prepend(element("a", { className: "back", href: "#" }, "← All results"));
+addEventListener("click", followLink);
+addEventListener("keydown", followKey);
+for (const ending of ["click", "change", "pointerup", "keyup", "beforeunload"]) addEventListener(ending, flushRoute);
+addEventListener("popstate", () => {
+  dropUnwrittenRoute();
+  showRoute();
+});
+showRoute();
