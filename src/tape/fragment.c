@@ -16,6 +16,8 @@ bool trace_stand_in(tracer *tr, instruction in, uint32_t argument, value out) {
                 tape_sum(t, angle, tape_mul(t, from.scalars[k], tape_float(t, 1 / (1 + 0.7 * (double)((i + k) % 4)))));
         ref wave = tape_mul(t, tape_unary(t, OP_SIN, angle), tape_float(t, 0.25));
         out.scalars[i] = to_floats ? tape_sum(t, wave, tape_float(t, 0.5)) : tape_int(t, 1);
+        if (to_floats)
+            LIST_ADD(t->stood_in, out.scalars[i]);
     }
     return true;
 }

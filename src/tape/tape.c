@@ -67,6 +67,7 @@ void tape_destroy(tape *t) {
     free(t->unknowns.items);
     free(t->samplers.items);
     free(t->dots.items);
+    free(t->stood_in.items);
     free(t->buckets);
     arena_free(&t->pool);
     free(t);

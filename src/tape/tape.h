@@ -54,6 +54,14 @@ typedef struct {
     bool of_matrix; /* one column of vector * matrix, not a dot() that the author wrote */
 } tape_dot_product;
 
+/* Stands in for the functions of one name, which take two integer constants and a float, vector or matrix, and return
+ * that. `seen` may change `scalars`, which go column by column, to others. */
+typedef struct {
+    const char *function;
+    void (*seen)(void *context, const int32_t keys[2], ref *scalars, size_t rows, size_t columns);
+    void *context;
+} call_watcher;
+
 typedef struct {
     LIST(tape_node) nodes;
     string_list inputs;   /* each as a GLSL expression */
@@ -74,6 +82,9 @@ typedef struct {
      * that follows from it. With this set, it is instead some smooth function of its coordinates within (0, 1): no true
      * value, but it shows what depends on what. */
     bool stand_ins;
+    LIST(ref) stood_in; /* each such value */
+
+    call_watcher watcher; /* optional */
 
     ref *buckets;
     size_t bucket_count;

@@ -138,12 +138,32 @@ static bool branch(tracer *tr, frame *f, instruction in, path way) {
     return jump(tr, f, way, instruction_word(in, is_switch ? 2 : 3)) && ok;
 }
 
+static bool watch_call(tracer *tr, instruction in, const char *name) {
+    const call_watcher *watcher = &tr->tape->watcher;
+    size_t length = watcher->function ? strlen(watcher->function) : 0;
+    if (!length || !name || strncmp(name, watcher->function, length) != 0 || name[length] != '(')
+        return false;
+    int32_t keys[2];
+    for (size_t k = 0; k < 2; k++)
+        keys[k] = (int32_t)tape_at(tr->tape, value_at(tracer_operand(tr, in, 4 + k), 0))->detail;
+    value out = tracer_operand(tr, in, 2), given = tracer_operand(tr, in, 6);
+    for (size_t k = 0; k < out.count; k++)
+        out.scalars[k] = value_at(given, k);
+    bool is_matrix = module_at(tr->module, instruction_word(in, 1))->definition.opcode == SpvOpTypeMatrix;
+    size_t rows = is_matrix ? tracer_rows(tr, instruction_word(in, 2)) : out.count;
+    if (rows)
+        watcher->seen(watcher->context, keys, out.scalars, rows, out.count / rows);
+    return true;
+}
+
 static bool call(tracer *tr, instruction in, path *way) {
     const module *m = tr->module;
     const module_id *function = module_at(m, instruction_word(in, 3));
     if (function->definition.opcode != SpvOpFunction || tr->call_depth >= MOST_CALL_DEPTH)
         return error_at(tr->err, here(tr, tr->tape->line),
                         "calls are nested deeper than the limit of %d; GLSL allows no recursion", MOST_CALL_DEPTH);
+    if (watch_call(tr, in, function->name))
+        return true;
     instruction parameter = function->definition;
     for (uint32_t i = 4; i < in.length;) {
         parameter = module_instruction(m, parameter.words + parameter.length);
