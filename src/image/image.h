@@ -55,8 +55,15 @@ static inline float image_value(const image *picture, int x, int y, int channel)
 /* Bilinear, as GL filters with no mipmaps; `wrap` is for u and v. */
 void image_sample(const image *picture, const image_wrap wrap[2], double u, double v, double rgba[4]);
 
-/* PNG, JPEG, TGA, BMP or EXR. A file that is missing, damaged or past LIMIT_IMAGE_SIDE is an error that names it, at
- * `named_at` (where the user gave its name, or {0}). */
+/* Whether the path's extension is that of a format that is read. */
+bool image_accepts(const char *path);
+
+/* Whether a file's first bytes are those of a format, such as KTX2, that is known but has no decoder here. */
+enum { IMAGE_SIGNATURE_BYTES = 16 };
+bool image_is_unsupported(const void *bytes, size_t size);
+
+/* PNG, JPEG, WebP, TIFF, TGA, BMP or EXR. A file that is missing, damaged or past LIMIT_IMAGE_SIDE is an error that
+ * names it, at `named_at` (where the user gave its name, or {0}). */
 image *image_read(const char *path, location named_at, error *err);
 
 /* The same for bytes that are already in memory; `name` is for messages. */
@@ -65,3 +72,9 @@ image *image_decode(const void *bytes, size_t size, const char *name, error *err
 /* Both replace `path` whole or not at all, and may run on any thread. PNG takes integers, EXR takes floats. */
 bool image_write_png(const image *picture, const char *path, error *err);
 bool image_write_exr(const image *picture, const char *path, error *err);
+
+/* A file, to free(), like `original` but with these pixels, which have the size, channels and type that it decodes to.
+ * Its format, depth and metadata are kept, and an EXR's other layers. A palette is expanded. JPEG is written at top
+ * quality with full chroma, and the rest without loss. It may run on any thread. */
+void *image_encode_like(const image *picture, const void *original, size_t original_size, const char *name,
+                        size_t *size, error *err);

@@ -1,13 +1,10 @@
 /* PNG through libpng's low-level interface: its simplified one applies gamma and premultiplies alpha. */
-#include <assert.h>
 #include <png.h>
 #include <stdlib.h>
 #include <string.h>
 #include <zlib.h>
 
-#include "base/file.h"
 #include "base/memory.h"
-#include "base/text.h"
 #include "image/codec.h"
 
 static const bool little_endian = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__;
@@ -23,8 +20,7 @@ static void on_warning(png_structp png, png_const_charp message) {
 }
 
 static png_bytep row_of(const image *picture, int y) {
-    size_t row_bytes = (size_t)picture->width * (size_t)picture->channels * (picture->type == IMAGE_U16 ? 2 : 1);
-    return (png_bytep)picture->data + (size_t)y * row_bytes;
+    return (png_bytep)picture->data + (size_t)y * codec_row_bytes(picture);
 }
 
 static void take_bytes(png_structp png, png_bytep to, size_t count) {
@@ -79,7 +75,23 @@ static void give_bytes(png_structp png, png_bytep bytes, size_t count) {
 
 static void flush_nothing(png_structp png) { (void)png; }
 
-static bool write_pixels(png_structp png, png_infop info, const image *picture) {
+/* Copies the ancillary chunks of a file that has been decoded, save those that describe its old pixels. */
+static void copy_chunks(png_structp png, encoded_image like, int color_type) {
+    enum { SIGNATURE = 8, CHUNK_FRAME = 12, COLOR_TYPE_AT = 25 };
+    for (size_t at = SIGNATURE, length; at + CHUNK_FRAME <= like.size; at += CHUNK_FRAME + length) {
+        length = png_get_uint_32(like.bytes + at);
+        char type[5] = "";
+        memcpy(type, like.bytes + at + 4, 4);
+        if (length > like.size - at - CHUNK_FRAME || !strcmp(type, "IEND"))
+            return;
+        bool stale = strstr("tRNS hIST acTL fcTL fdAT iDOT", type) ||
+                     (strstr("bKGD sBIT", type) && like.bytes[COLOR_TYPE_AT] != color_type);
+        if (type[0] >= 'a' && !stale)
+            png_write_chunk(png, like.bytes + at + 4, like.bytes + at + 8, length);
+    }
+}
+
+static bool write_pixels(png_structp png, png_infop info, const image *picture, encoded_image like) {
     static const int color_types[] = {PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GRAY_ALPHA, PNG_COLOR_TYPE_RGB,
                                       PNG_COLOR_TYPE_RGB_ALPHA};
     if (setjmp(png_jmpbuf(png)))
@@ -93,6 +105,7 @@ static bool write_pixels(png_structp png, png_infop info, const image *picture) 
     png_set_compression_strategy(png, Z_RLE);
     png_set_compression_buffer_size(png, 1 << 16);
     png_write_info(png, info);
+    copy_chunks(png, like, color_types[picture->channels - 1]);
     if (little_endian)
         png_set_swap(png);
     for (int y = 0; y < picture->height; y++)
@@ -101,18 +114,13 @@ static bool write_pixels(png_structp png, png_infop info, const image *picture) 
     return true;
 }
 
-bool image_write_png(const image *picture, const char *path, error *err) {
-    assert(picture->type != IMAGE_F32);
-    codec_fault fault;
-    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, &fault, on_error, on_warning);
+bool codec_encode_png(const image *picture, encoded_image like, text *out, codec_fault *fault) {
+    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, fault, on_error, on_warning);
     png_infop info = png_create_info_struct(png);
     if (!info)
         _Exit(MEMORY_EXIT_STATUS);
-    text file = {0};
-    png_set_write_fn(png, &file, give_bytes, flush_nothing);
-    bool ok = write_pixels(png, info, picture) ? file_write(path, file.chars, file.length, err)
-                                               : error_set(err, ERR_MACHINE, "cannot encode '%s' as PNG", path);
+    png_set_write_fn(png, out, give_bytes, flush_nothing);
+    bool ok = write_pixels(png, info, picture, like);
     png_destroy_write_struct(&png, &info);
-    free(file.chars);
     return ok;
 }

@@ -1,6 +1,7 @@
 /* JPEG, TGA and BMP through stb_image. It pads a truncated file with zeros and reports success, so the bytes are fed
  * through callbacks that notice when it asks for more than there is. */
 #include <stb_image.h>
+#include <stb_image_write.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -33,10 +34,24 @@ static int feed_is_spent(void *context) {
     return source->position >= source->file.size;
 }
 
+/* Frames 0 to 2 at 8 bits are all that stb reads; the others are arithmetic, lossless or hierarchical. */
+static bool is_rare_jpeg(encoded_image file) {
+    for (size_t at = 2; at + 4 < file.size && file.bytes[0] == 0xff && file.bytes[at] == 0xff;) {
+        uint8_t marker = file.bytes[at + 1];
+        if (marker >> 4 == 0xc && marker != 0xc4 && marker != 0xcc)
+            return marker > 0xc2 || file.bytes[at + 4] == 12;
+        at += 2 + ((size_t)file.bytes[at + 2] << 8 | file.bytes[at + 3]);
+    }
+    return false;
+}
+
 image *codec_decode_stb(encoded_image file, codec_fault *fault) {
     int width, height, channels;
     if (!stbi_info_from_memory(file.bytes, (int)file.size, &width, &height, &channels)) {
-        codec_report_damage(fault, "its header cannot be read");
+        if (is_rare_jpeg(file))
+            codec_refuse(fault, "is an arithmetic, lossless or 12-bit JPEG, which norma cannot decode; save it as PNG");
+        else
+            codec_report_damage(fault, "its header cannot be read");
         return NULL;
     }
     /* A BMP whose rows run from the top has a negative height. */
@@ -54,4 +69,18 @@ image *codec_decode_stb(encoded_image file, codec_fault *fault) {
     }
     stbi_image_free(pixels);
     return picture;
+}
+
+static void give_bytes(void *out, void *bytes, int count) { text_add_bytes(out, bytes, (size_t)count); }
+
+bool codec_encode_tga(const image *picture, encoded_image like, text *out, codec_fault *fault) {
+    (void)like;
+    return stbi_write_tga_to_func(give_bytes, out, picture->width, picture->height, picture->channels, picture->data) ||
+           codec_refuse(fault, "cannot be written as TGA");
+}
+
+bool codec_encode_bmp(const image *picture, encoded_image like, text *out, codec_fault *fault) {
+    (void)like;
+    return stbi_write_bmp_to_func(give_bytes, out, picture->width, picture->height, picture->channels, picture->data) ||
+           codec_refuse(fault, "cannot be written as BMP");
 }

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/limits.h"
-#include "model/gltf_file.h"
+#include "model/gltf_compressed.h"
 
 enum { BYTE = 5120, UNSIGNED_BYTE, SHORT, UNSIGNED_SHORT, UNSIGNED_INT = 5125, FLOAT };
 
@@ -87,6 +87,17 @@ static bool unpack_sparse(gltf_file *file, const json_t *accessor, const unpacke
     return true;
 }
 
+static void unpack_run(const unpacked *out, const element_run *run) {
+    size_t size = out->components * sizeof(float);
+    bool as_stored = run->type == (out->whole ? UNSIGNED_INT : FLOAT) && BYTE_ORDER == LITTLE_ENDIAN;
+    for (size_t i = 0; run->first && i < out->count; i++) {
+        if (as_stored)
+            memcpy((char *)out->values + i * size, run->first + i * run->stride, size);
+        else
+            unpack_element(out, i, run, i);
+    }
+}
+
 static bool unpack(gltf_file *file, const json_t *index, size_t wanted, unpacked *out) {
     const json_t *accessor = gltf_item(file, "accessors", index);
     if (!accessor)
@@ -96,24 +107,23 @@ static bool unpack(gltf_file *file, const json_t *index, size_t wanted, unpacked
     out->normalized = json_is_true(json_object_get(accessor, "normalized"));
     if (strcmp(json_get_text(accessor, "type"), types[out->components]) != 0 || out->count == GLTF_BAD_NUMBER)
         return gltf_fault(file, "accessors[%zu] should be a %s with a count", position, types[out->components]);
+    /* Encoders split and drop points without always telling the accessors, and viewers believe Draco. */
+    const json_t *draco_id = out->whole ? NULL : gltf_draco_attribute(file, index);
+    out->count = draco_id ? draco_size_of(file->draco).points : out->count;
     if (out->count > most)
         return error_at(file->err, file->at, "the model '%s' is past the limit of %d vertices; split it",
                         file->asset->path, LIMIT_VERTICES);
     if (wanted != SIZE_MAX && out->count != wanted)
         return gltf_fault(file, "accessors[%zu] has %zu elements where %zu are needed", position, out->count, wanted);
     element_run run = {0};
-    if (json_object_get(accessor, "bufferView") &&
+    if (!draco_id && json_object_get(accessor, "bufferView") &&
         !locate_run(file, accessor, accessor, out->count, out->components, &run))
         return false;
     out->values = memory_new(out->count * out->components, sizeof(float));
-    size_t size = out->components * sizeof(float);
-    bool as_stored = run.type == (out->whole ? UNSIGNED_INT : FLOAT) && BYTE_ORDER == LITTLE_ENDIAN;
-    for (size_t i = 0; run.first && i < out->count; i++) {
-        if (as_stored)
-            memcpy((char *)out->values + i * size, run.first + i * run.stride, size);
-        else
-            unpack_element(out, i, &run, i);
-    }
+    unpack_run(out, &run);
+    if (draco_id &&
+        !draco_copy_attribute(file->draco, gltf_whole(draco_id, 0), out->components, out->normalized, out->values))
+        return gltf_fault(file, "its Draco data has no attribute %zu of that type", gltf_whole(draco_id, 0));
     return unpack_sparse(file, accessor, out);
 }
 
@@ -148,5 +158,10 @@ size_t gltf_components(const gltf_file *file, const json_t *index) {
 }
 
 uint32_t *gltf_read_indices(gltf_file *file, const json_t *index, size_t *count) {
-    return read_accessor(file, index, (unpacked){.components = 1, .whole = true}, count);
+    if (!file->draco)
+        return read_accessor(file, index, (unpacked){.components = 1, .whole = true}, count);
+    *count = 3 * draco_size_of(file->draco).triangles;
+    uint32_t *indices = NEW(uint32_t, *count);
+    draco_copy_indices(file->draco, indices);
+    return indices;
 }

@@ -8,6 +8,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "model/gltf_compressed.h"
 
 enum { GLB_HEADER = 12, CHUNK_HEADER = 8 };
 
@@ -62,16 +63,6 @@ static bool parse_json(gltf_file *file, byte_span json) {
     return file->root || gltf_fault(file, "line %d, column %d: %s", fault.line, fault.column, fault.text);
 }
 
-static bool lists_extension(const gltf_file *file, const char *list, const char *name) {
-    const json_t *names = json_object_get(file->root, list);
-    for (size_t i = 0; i < json_array_size(names); i++) {
-        const char *listed = json_string_value(json_array_get(names, i));
-        if (listed && strstr(listed, name))
-            return true;
-    }
-    return false;
-}
-
 model_outcome gltf_open(gltf_file *file) {
     byte_span json;
     char *bytes = file_read(file->asset->path, MODEL_MOST_BYTES, file->at, &json.size, file->err);
@@ -82,19 +73,22 @@ model_outcome gltf_open(gltf_file *file) {
     bool binary = json.size >= GLB_HEADER && string_starts_with(bytes, "glTF");
     if (binary && gltf_load_u32(json.bytes + 4) == 1)
         return MODEL_NOT_MINE;
-    if ((binary && !split_glb(file, &json)) || !parse_json(file, json))
-        return MODEL_FAILED;
-    if (json_is_object(json_object_get(file->root, "meshes")) ||
-        lists_extension(file, "extensionsRequired", "KHR_draco_mesh_compression"))
-        return MODEL_NOT_MINE;
-    if (lists_extension(file, "extensionsRequired", "_meshopt_compression")) {
+    if (binary && gltf_load_u32(json.bytes + 4) != 2) {
         error_write_at(file->err, file->at,
-                       "the model '%s' has meshopt compression, which cannot be read; export it without",
-                       file->asset->path);
+                       "the model '%s' is GLB version %u, which norma does not know; export it as "
+                       "glTF 2.0",
+                       file->asset->path, gltf_load_u32(json.bytes + 4));
         return MODEL_FAILED;
     }
-    file->buffers = NEW(byte_span, json_array_size(json_object_get(file->root, "buffers")));
-    return MODEL_READ;
+    if ((binary && !split_glb(file, &json)) || !parse_json(file, json))
+        return MODEL_FAILED;
+    file->json = json;
+    const char *version = json_get_text(gltf_list(file, "asset"), "version");
+    if (version[0] == '1' || (version[0] != '2' && json_is_object(gltf_list(file, "meshes"))))
+        return MODEL_NOT_MINE;
+    file->buffers = NEW(byte_span, json_array_size(gltf_list(file, "buffers")));
+    file->unpacked_views = NEW(byte_span, json_array_size(gltf_list(file, "bufferViews")));
+    return gltf_check_support(file) && gltf_check_unpacked_size(file) ? MODEL_READ : MODEL_FAILED;
 }
 
 void gltf_close(gltf_file *file) {
@@ -102,6 +96,8 @@ void gltf_close(gltf_file *file) {
         free(file->owned.items[i]);
     free(file->owned.items);
     free(file->buffers);
+    free(file->unpacked_views);
+    draco_destroy(file->draco);
     json_decref(file->root);
 }
 
@@ -177,21 +173,40 @@ static bool load_buffer(gltf_file *file, const json_t *buffer, byte_span *bytes)
     return contents != NULL;
 }
 
-bool gltf_view_bytes(gltf_file *file, const json_t *view_index, byte_span *bytes) {
-    const json_t *view = gltf_item(file, "bufferViews", view_index), *index = json_object_get(view, "buffer");
-    const json_t *buffer = view ? gltf_item(file, "buffers", index) : NULL;
+bool gltf_buffer_bytes(gltf_file *file, size_t index, byte_span *bytes) {
+    const json_t *buffer = json_array_get(gltf_list(file, "buffers"), index);
     if (!buffer)
+        return gltf_fault(file, "it refers to buffers[%zu], which is not there", index);
+    if (!file->buffers[index].bytes && !load_buffer(file, buffer, &file->buffers[index]))
         return false;
-    byte_span *whole = &file->buffers[gltf_whole(index, 0)];
-    if (!whole->bytes && !load_buffer(file, buffer, whole))
+    *bytes = file->buffers[index];
+    return true;
+}
+
+bool gltf_range_bytes(gltf_file *file, const json_t *range, size_t view_index, byte_span *bytes) {
+    const json_t *index = json_object_get(range, "buffer"), *buffer = gltf_item(file, "buffers", index);
+    byte_span whole;
+    if (!buffer || !gltf_buffer_bytes(file, gltf_whole(index, 0), &whole))
         return false;
-    size_t offset = gltf_whole(json_object_get(view, "byteOffset"), 0);
-    size_t length = gltf_whole(json_object_get(view, "byteLength"), GLTF_BAD_NUMBER);
-    if (offset + length > whole->size) {
+    size_t offset = gltf_whole(json_object_get(range, "byteOffset"), 0);
+    size_t length = gltf_whole(json_object_get(range, "byteLength"), GLTF_BAD_NUMBER);
+    if (offset + length > whole.size) {
         const char *uri = json_get_text(buffer, "uri");
-        return gltf_fault(file, "bufferViews[%zu] runs past the %zu bytes of %.200s", gltf_whole(view_index, 0),
-                          whole->size, uri[0] && !string_starts_with(uri, "data:") ? uri : "its buffer");
+        return gltf_fault(file, "bufferViews[%zu] runs past the %zu bytes of %.200s", view_index, whole.size,
+                          uri[0] && !string_starts_with(uri, "data:") ? uri : "its buffer");
     }
-    *bytes = (byte_span){whole->bytes + offset, length};
+    *bytes = (byte_span){whole.bytes + offset, length};
+    return true;
+}
+
+bool gltf_view_bytes(gltf_file *file, const json_t *view_index, byte_span *bytes) {
+    const json_t *view = gltf_item(file, "bufferViews", view_index), *packing = gltf_meshopt_of(file, view);
+    size_t index = gltf_whole(view_index, 0);
+    if (!packing)
+        return view && gltf_range_bytes(file, view, index, bytes);
+    byte_span *unpacked = &file->unpacked_views[index];
+    if (!unpacked->bytes && !gltf_meshopt_decode(file, packing, index, unpacked))
+        return false;
+    *bytes = *unpacked;
     return true;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/json.h"
+#include "model/draco.h"
 #include "model/model_reader.h"
 
 typedef struct {
@@ -15,14 +16,20 @@ typedef struct {
     error *err;
     json_t *root;
     const char *reading[2]; /* for faults, while not NULL: what is being read, and of what */
-    byte_span binary_chunk;
-    byte_span *buffers; /* each is read when first needed */
+    byte_span json, binary_chunk;
+    byte_span *buffers, *unpacked_views; /* each is read when first needed */
+    const json_t *primitive;             /* the one entered */
+    draco_geometry *draco;               /* its geometry, if that is compressed */
     LIST(void *) owned;
 } gltf_file;
 
 /* `file` needs its first three members. Close it whatever the outcome. */
 model_outcome gltf_open(gltf_file *file);
 void gltf_close(gltf_file *file);
+
+/* False, with an error that names it, when the file needs a version or an extension that is not known. */
+bool gltf_check_support(gltf_file *file);
+bool gltf_requires(const gltf_file *file, const char *extension);
 
 PRINTF_LIKE(2) void gltf_write_fault(gltf_file *file, const char *format, ...);
 
@@ -55,12 +62,18 @@ static inline double gltf_element(const json_t *object, const char *key, size_t 
 /* The object that `index` selects in a top-level list such as "meshes"; NULL, with a fault, when there is none. */
 const json_t *gltf_item(gltf_file *file, const char *list, const json_t *index);
 
-/* Both last until the file is closed. */
+/* All last until the file is closed. A view is unpacked; a buffer, and the range that `range` (bufferViews[view_index]
+ * or its extension) names in one, are as stored. */
+bool gltf_buffer_bytes(gltf_file *file, size_t index, byte_span *bytes);
+bool gltf_range_bytes(gltf_file *file, const json_t *range, size_t view_index, byte_span *bytes);
 bool gltf_view_bytes(gltf_file *file, const json_t *view_index, byte_span *bytes);
 bool gltf_data_uri_bytes(gltf_file *file, const char *uri, byte_span *bytes);
 
 /* The file name that a URI spells with %20 and the like, kept in the model's pool. */
 const char *gltf_uri_path(gltf_file *file, const char *uri);
+
+/* Call it before reading a primitive's accessors, which under Draco have no bytes of their own. NULL leaves it. */
+bool gltf_enter_primitive(gltf_file *file, const json_t *primitive);
 
 /* An accessor's elements of `components` values each, to free(). `*count` is the number wanted, or SIZE_MAX to learn
  * it. Quantised values are scaled as the accessor says, and sparse ones put in place. */

@@ -38,15 +38,25 @@ static image_wrap read_wrap(const json_t *sampler, const char *key) {
     return mode == CLAMP_TO_EDGE ? WRAP_CLAMP : mode == MIRRORED_REPEAT ? WRAP_MIRROR : WRAP_REPEAT;
 }
 
+/* A viewer takes WebP over the texture's plain source. The other extensions serve to name what cannot be read. */
+static const json_t *image_index_of(const json_t *texture) {
+    const json_t *holders[] = {
+        gltf_extension(texture, "EXT_texture_webp"), texture, gltf_extension(texture, "KHR_texture_basisu"),
+        gltf_extension(texture, "EXT_texture_avif"), gltf_extension(texture, "MSFT_texture_dds")};
+    for (size_t i = 0; i < COUNT_OF(holders); i++)
+        if (json_object_get(holders[i], "source"))
+            return json_object_get(holders[i], "source");
+    return NULL;
+}
+
 static bool read_texture(gltf_file *file, const json_t *use, model_texture *out) {
-    static const model_image no_source = {"(none)", .fault = "has no PNG or JPEG source; add one to the texture",
-                                          .unlisted = true};
+    static const model_image no_source = {"(none)", .fault = "has no source; add one to the texture", .unlisted = true};
     if (!use)
         return true;
     const json_t *texture = gltf_item(file, "textures", json_object_get(use, "index"));
     if (!texture)
         return false;
-    const json_t *transform = gltf_extension(use, "KHR_texture_transform"), *index = json_object_get(texture, "source");
+    const json_t *transform = gltf_extension(use, "KHR_texture_transform"), *index = image_index_of(texture);
     const json_t *sampler =
         json_array_get(gltf_list(file, "samplers"), gltf_whole(json_object_get(texture, "sampler"), SIZE_MAX));
     size_t uv_set = gltf_whole(json_object_get(transform, "texCoord"), gltf_whole(json_object_get(use, "texCoord"), 0));
@@ -71,6 +81,9 @@ static bool read_material(gltf_file *file, const json_t *item, size_t index, mod
     const json_t *normal = json_object_get(item, "normalTexture");
     for (size_t c = 0; c < 3; c++)
         material->color[c] = (float)gltf_element(surface, glossy ? "diffuseFactor" : "baseColorFactor", c, 1);
+    material->double_sided = json_is_true(json_object_get(item, "doubleSided"));
+    const char *alpha = json_get_text(item, "alphaMode");
+    material->cut_out = !strcmp(alpha, "MASK") || !strcmp(alpha, "BLEND");
     material->normal_strength = (float)gltf_number(json_object_get(normal, "scale"), 1);
     return read_texture(file, json_object_get(surface, glossy ? "diffuseTexture" : "baseColorTexture"),
                         &material->diffuse) &&

@@ -73,20 +73,48 @@ static void read_morphs(mesh_reading *job, const json_t *owner, const json_t *ta
     }
 }
 
+static void *read_uvs(mesh_reading *job, const json_t *attributes, const model_material *material) {
+    char name[32];
+    snprintf(name, sizeof name, "TEXCOORD_%u", model_leading_texture(material)->uv_set);
+    float(*uvs)[2] = read_attribute(job, attributes, name, 2);
+    for (size_t i = 0; uvs && i < job->part->vertex_count; i++)
+        uvs[i][1] = 1 - uvs[i][1];
+    return uvs;
+}
+
+static void read_variants(mesh_reading *job, const json_t *primitive) {
+    model *asset = job->file->asset;
+    model_mesh *part = job->part;
+    const json_t *mappings = json_object_get(gltf_extension(primitive, "KHR_materials_variants"), "mappings");
+    const json_t *named = json_object_get(gltf_extension(job->file->root, "KHR_materials_variants"), "variants");
+    part->variants = ARENA_NEW(&asset->pool, model_variant, json_array_size(mappings));
+    for (size_t i = 0; job->ok && i < json_array_size(mappings); i++) {
+        const json_t *mapping = json_array_get(mappings, i), *index = json_object_get(mapping, "material");
+        job->ok = gltf_item(job->file, "materials", index) != NULL;
+        const model_material *material = job->ok ? &asset->materials[gltf_whole(index, 0)] : part->material;
+        if (material == part->material)
+            continue;
+        size_t first = gltf_whole(json_array_get(json_object_get(mapping, "variants"), 0), 0);
+        model_variant *variant = &part->variants[part->variant_count++];
+        *variant = (model_variant){
+            model_label(asset, "variant", json_get_text(json_array_get(named, first), "name"), first), material, NULL};
+        if (model_leading_texture(material)->uv_set != model_leading_texture(part->material)->uv_set)
+            variant->own_uvs = read_uvs(job, json_object_get(primitive, "attributes"), material);
+    }
+}
+
 static bool read_vertices(mesh_reading *job, const json_t *owner, const json_t *primitive) {
     model_mesh *part = job->part;
     json_t *attributes = json_object_get(primitive, "attributes");
-    char uv_name[32];
-    snprintf(uv_name, sizeof uv_name, "TEXCOORD_%u", model_leading_texture(part->material)->uv_set);
     part->vertex_count = SIZE_MAX;
     part->positions = read_attribute(job, attributes, "POSITION", 3);
     part->normals = read_attribute(job, attributes, "NORMAL", 3);
     part->tangents = read_attribute(job, attributes, "TANGENT", 4);
-    part->uvs = read_attribute(job, attributes, uv_name, 2);
-    for (size_t i = 0; part->uvs && i < part->vertex_count; i++)
-        part->uvs[i][1] = 1 - part->uvs[i][1];
+    part->uvs = read_uvs(job, attributes, part->material);
     if (job->file->asset->pose)
         read_further_attributes(job, attributes);
+    else
+        read_variants(job, primitive);
     read_morphs(job, owner, json_object_get(primitive, "targets"));
     return job->ok;
 }
@@ -122,16 +150,22 @@ static bool read_triangles(gltf_file *file, const json_t *primitive, model_mesh 
         return true;
     if (mode > TRIANGLE_FAN)
         return gltf_fault(file, "%s has an unknown mode", part->label);
-    size_t count = index ? SIZE_MAX : part->vertex_count;
-    uint32_t *listed = index ? gltf_read_indices(file, index, &count) : NULL;
-    bool ok = listed || !index;
+    bool indexed = index || file->draco;
+    size_t count = indexed ? SIZE_MAX : part->vertex_count;
+    uint32_t *listed = indexed ? gltf_read_indices(file, index, &count) : NULL;
+    bool ok = listed || !indexed;
     for (size_t i = 0; ok && listed && i < count; i++)
         if (listed[i] >= part->vertex_count)
             ok = gltf_fault(file, "%s uses vertex %u of %zu", part->label, listed[i], part->vertex_count);
-    if (ok) {
+    if (ok && listed && (mode == TRIANGLES || file->draco)) {
+        part->indices = listed;
+        part->triangle_count = count / 3;
+        listed = NULL;
+    } else if (ok) {
         assemble_triangles(part, listed, count, mode);
-        drop_vertices_of_others(part);
     }
+    if (ok)
+        drop_vertices_of_others(part);
     free(listed);
     return ok;
 }
@@ -151,7 +185,8 @@ static bool read_primitive(gltf_file *file, size_t mesh_index, size_t index, siz
     part->file_mesh = mesh_index;
     part->file_primitive = index;
     mesh_reading job = {file, part, .bytes_before = *bytes, .ok = true};
-    if (!read_vertices(&job, owner, primitive) || !read_triangles(file, primitive, part))
+    if (!gltf_enter_primitive(file, primitive) || !read_vertices(&job, owner, primitive) ||
+        !read_triangles(file, primitive, part))
         return false;
     *bytes += job.floats * sizeof(float) * part->vertex_count + 3 * sizeof(uint32_t) * part->triangle_count;
     return gltf_may_unpack(file, *bytes);
@@ -181,5 +216,5 @@ bool gltf_read_meshes(gltf_file *file, size_t *firsts) {
         }
         firsts[i + 1] = asset->mesh_count;
     }
-    return true;
+    return gltf_enter_primitive(file, NULL);
 }

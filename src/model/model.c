@@ -57,27 +57,36 @@ static bool read_into(model *asset, location at, error *err) {
     model_outcome outcome = asset->format == MODEL_GLTF ? model_read_gltf(asset, at, err) : MODEL_NOT_MINE;
     if (outcome == MODEL_FAILED || (outcome == MODEL_NOT_MINE && !model_read_assimp(asset, at, err)))
         return false;
-    if (!asset->mesh_count)
-        return error_at(err, at, "the model '%s' has no meshes; export it again with its geometry", path);
     if (!asset->instances.count)
         for (size_t i = 0; i < asset->mesh_count; i++)
             LIST_ADD(asset->instances, (model_instance){.mesh = i, .transform = AFFINE_IDENTITY});
     return true;
 }
 
-model *model_read(const char *path, location named_at, error *err) {
-    return model_read_posed(path, NULL, named_at, err);
-}
-
-model *model_read_posed(const char *path, const model_pose *pose, location named_at, error *err) {
+static model *read_model(const char *path, const model_pose *pose, bool needs_mesh, location named_at, error *err) {
     model *asset = NEW(model, 1);
     asset->pose = pose;
     asset->path = arena_copy(&asset->pool, path, strlen(path));
     asset->format = format_of(path);
-    if (read_into(asset, named_at.file ? named_at : (location){.file = path}, err))
+    location at = named_at.file ? named_at : (location){.file = path};
+    if (read_into(asset, at, err) &&
+        (asset->mesh_count || !needs_mesh ||
+         error_at(err, at, "the model '%s' has no meshes; export it again with its geometry", path)))
         return asset;
     model_destroy(asset);
     return NULL;
+}
+
+model *model_read(const char *path, location named_at, error *err) {
+    return read_model(path, NULL, true, named_at, err);
+}
+
+model *model_read_any(const char *path, location named_at, error *err) {
+    return read_model(path, NULL, false, named_at, err);
+}
+
+model *model_read_posed(const char *path, const model_pose *pose, location named_at, error *err) {
+    return read_model(path, pose, true, named_at, err);
 }
 
 void model_destroy(model *asset) {
@@ -92,6 +101,8 @@ void model_destroy(model *asset) {
         }
         for (size_t a = 0; a < part->attributes.count; a++)
             free(part->attributes.items[a].values);
+        for (size_t v = 0; v < part->variant_count; v++)
+            free(part->variants[v].own_uvs);
         free(part->positions);
         free(part->normals);
         free(part->tangents);
@@ -134,6 +145,17 @@ image *model_read_image(const model *asset, const model_image *source, location 
     return picture;
 }
 
+bool model_image_is_unsupported(const model_image *source) {
+    if (!source->path)
+        return !source->fault && image_is_unsupported(source->bytes, source->size);
+    char start[IMAGE_SIGNATURE_BYTES];
+    FILE *stream = fopen(source->path, "rb");
+    size_t size = stream ? fread(start, 1, sizeof start, stream) : 0;
+    if (stream)
+        fclose(stream);
+    return image_is_unsupported(start, size);
+}
+
 const char *model_label(model *asset, const char *kind, const char *name, size_t index) {
     return name && name[0] ? arena_format(&asset->pool, "%s '%.200s'", kind, name)
                            : arena_format(&asset->pool, "%s %zu", kind, index);
@@ -141,7 +163,7 @@ const char *model_label(model *asset, const char *kind, const char *name, size_t
 
 model_material model_plain_material(const char *label) {
     model_texture none = {.transform = UV_TRANSFORM_IDENTITY};
-    return (model_material){label, {1, 1, 1}, none, none, none, 1, false};
+    return (model_material){label, {1, 1, 1}, none, none, none, .normal_strength = 1};
 }
 
 /* Of several that differ only in case, the first in byte order, so that the choice is the same everywhere. */
@@ -203,6 +225,8 @@ void model_mesh_renumber(model_mesh *part, const uint32_t *ids, size_t count) {
         morph->normals = renumbered(morph->normals, sizeof *morph->normals, ids, old_count, count);
         morph->tangents = renumbered(morph->tangents, sizeof *morph->tangents, ids, old_count, count);
     }
+    for (size_t v = 0; v < part->variant_count; v++)
+        part->variants[v].own_uvs = renumbered(part->variants[v].own_uvs, sizeof *part->uvs, ids, old_count, count);
     for (size_t a = 0; a < part->attributes.count; a++) {
         model_attribute *extra = &part->attributes.items[a];
         extra->values = renumbered(extra->values, extra->components * sizeof(float), ids, old_count, count);

@@ -33,7 +33,8 @@ typedef struct {
     float color[3];    /* linear */
     model_texture diffuse, specular, normal;
     float normal_strength;
-    bool normal_may_be_height; /* it sits in a bump slot, where only its pixels tell */
+    bool normal_may_be_height;  /* it sits in a bump slot, where only its pixels tell */
+    bool double_sided, cut_out; /* the second: parts of it are transparent */
 } model_material;
 
 /* What the target adds at a weight of 1. Any array may be NULL. */
@@ -54,6 +55,13 @@ typedef struct {
     size_t count;
 } model_attributes;
 
+/* Another material that a mesh may wear, by KHR_materials_variants. */
+typedef struct {
+    const char *label; /* "variant 'beach'" */
+    const model_material *material;
+    float (*own_uvs)[2]; /* when it reads another set than the mesh's own material */
+} model_variant;
+
 /* Triangles with one material; points and lines have vertices and no triangles. Only `positions` is always there. */
 typedef struct {
     const char *label; /* "mesh 'hull', primitive 2" */
@@ -64,6 +72,8 @@ typedef struct {
     float (*uvs)[2]; /* the set that model_leading_texture reads, with v = 0 at the bottom */
     uint32_t *indices;
     model_morph *morphs;
+    model_variant *variants; /* not for model_read_posed */
+    size_t variant_count;
     model_attributes attributes;      /* only for model_read_posed */
     size_t file_mesh, file_primitive; /* in glTF, meshes[file_mesh].primitives[file_primitive] */
 } model_mesh;
@@ -112,7 +122,11 @@ bool model_accepts(const char *path);
  * (where the user gave its name, or {0}). Indices are in range. Images are not opened yet. */
 model *model_read(const char *path, location named_at, error *err);
 
-/* The same with all that a draw needs: further attributes, skins and morph weights. `pose` must outlive the model. */
+/* The same, but a file without a mesh gives a model that has none. */
+model *model_read_any(const char *path, location named_at, error *err);
+
+/* As model_read, with all that a draw needs: further attributes, skins and morph weights. `pose` must outlive the
+ * model. */
 model *model_read_posed(const char *path, const model_pose *pose, location named_at, error *err);
 void model_destroy(model *asset);
 
@@ -126,9 +140,21 @@ bool model_find_influences(const model_mesh *part, size_t set, const model_attri
 /* Only regular local files are ever opened. */
 image *model_read_image(const model *asset, const model_image *source, location named_at, error *err);
 
+/* Whether it is in a format, such as KTX2, that is sound but has no decoder here. */
+bool model_image_is_unsupported(const model_image *source);
+
 /* The texture whose UVs a mesh keeps: the normal map, or else the colour. */
 static inline const model_texture *model_leading_texture(const model_material *material) {
     return material->normal.source ? &material->normal : &material->diffuse;
+}
+
+/* The mesh as it is in one of its variants. It shares every array with `part`. */
+static inline model_mesh model_mesh_wearing(const model_mesh *part, const model_variant *variant) {
+    model_mesh worn = *part;
+    worn.material = variant->material;
+    if (model_leading_texture(variant->material)->uv_set != model_leading_texture(part->material)->uv_set)
+        worn.uvs = variant->own_uvs;
+    return worn;
 }
 
 static inline dvec2 uv_transform_apply(uv_transform m, const float uv[2]) {

@@ -13,7 +13,7 @@ enum { MODEL_MOST_INSTANCES = 1000000, MODEL_MOST_ATTRIBUTES = 256 };
 
 typedef enum { MODEL_READ, MODEL_FAILED, MODEL_NOT_MINE } model_outcome;
 
-/* glTF 2.0 without Draco compression. An importer would hide what an audit looks for: it folds a tangent's w into a
+/* glTF 2.0; 1.0 is not its own. An importer would hide what an audit looks for: it folds a tangent's w into a
  * bitangent, and drops tangents that have no normals, and meshes that no scene uses. */
 model_outcome model_read_gltf(model *asset, location at, error *err);
 
