@@ -165,6 +165,8 @@ static const option table[] = {
      "give a shader's input a built-in's value, such as aPos=position"},
     {"--fragment", NULL, "FILE", OPTIONS_SHADER, STRING(overrides.fragment),
      "judge this fragment shader's colour instead"},
+    {"--entry", NULL, "NAME", OPTIONS_SHADER, STRING(overrides.entry),
+     "which of a file's vertex shaders to check (all)"},
     {"--poses", NULL, "LIST", OPTIONS_SHADER, STRING(overrides.poses), "of identity,skewed,mirrored (all three)"},
     {"--reference", NULL, "DIR", OPTIONS_STORED, STRING(reference), "also compare with the references stored in DIR"},
     {"--update", NULL, NULL, OPTIONS_STORED | OPTIONS_AUDIT, SWITCH(update),

@@ -217,3 +217,13 @@ void child_stop(child *process) {
         continue;
     process->keeper = 0;
 }
+
+child_path child_path_to(int descriptor) {
+    /* Not getpid: /proc may be that of another namespace. */
+    char number[16] = "";
+    if (readlink("/proc/self", number, sizeof number - 1) < 0)
+        snprintf(number, sizeof number, "%d", getpid());
+    child_path path;
+    snprintf(path.text, sizeof path.text, "/proc/%s/fd/%d", number, descriptor);
+    return path;
+}

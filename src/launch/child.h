@@ -38,3 +38,10 @@ child_event child_wait(child *process, struct pollfd *watched, size_t count, dou
 
 /* Ends it and all its descendants, and returns once they are gone. Does nothing if it was never started. */
 void child_stop(child *process);
+
+typedef struct {
+    char text[40];
+} child_path;
+
+/* A name by which any descendant can open one of our descriptors, whatever it has closed. It has no space or colon. */
+child_path child_path_to(int descriptor);

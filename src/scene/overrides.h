@@ -11,6 +11,6 @@ typedef struct {
     const char *tolerance;    /* --tolerance, or NULL */
 
     /* For an input that is a vertex shader; NULL or empty when not given. `derive` takes `shape` too. */
-    const char *shape, *normal, *space, *fragment, *poses;
+    const char *shape, *normal, *space, *fragment, *entry, *poses;
     string_list binds;
 } scene_overrides;

@@ -1,0 +1,9 @@
+/* Runs a program with the capture library preloaded, until it has drawn the frames that were asked for. */
+#pragma once
+
+#include "base/error.h"
+#include "capture/recording.h"
+
+/* The program's output goes to standard error. Call it with interrupts held, and before any thread starts; it fails at
+ * once when one is pending. Whatever it started is gone when it returns. */
+bool launch_record(char *const *argv, const recording_request *request, error *err);

@@ -1,0 +1,34 @@
+// Copies a texture's base level into a buffer. SAMPLER, FLAT (it is 2D), TEXEL (what a fetch gives) and BYTES are defined.
+precision highp float;
+precision highp int;
+layout(local_size_x = 8, local_size_y = 8) in;
+uniform highp SAMPLER source;
+uniform uvec3 size;
+uniform bool srgb;
+
+#if BYTES
+layout(std430, binding = 0) writeonly buffer Texels { uint texels[]; };
+
+uint stored(vec4 texel) {
+    vec3 encoded = mix(1.055 * pow(texel.rgb, vec3(1.0 / 2.4)) - 0.055, 12.92 * texel.rgb,
+                       lessThanEqual(texel.rgb, vec3(0.0031308)));
+    return packUnorm4x8(vec4(srgb ? encoded : texel.rgb, texel.a));
+}
+#else
+layout(std430, binding = 0) writeonly buffer Texels { TEXEL texels[]; };
+
+TEXEL stored(TEXEL texel) { return texel; }
+#endif
+
+void main() {
+    uvec3 at = gl_GlobalInvocationID;
+    if (any(greaterThanEqual(at, size)))
+        return;
+    // An incomplete texture acts as a single texel.
+#if FLAT
+    TEXEL texel = texelFetch(source, min(ivec2(at.xy), textureSize(source, 0) - 1), 0);
+#else
+    TEXEL texel = texelFetch(source, min(ivec3(at), textureSize(source, 0) - 1), 0);
+#endif
+    texels[(at.z * size.y + at.y) * size.x + at.x] = stored(texel);
+}
