@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "mesh/distinct.h"
 #include "mesh/mikktspace.h"
 
@@ -11,7 +12,8 @@
 /* Beyond this many faces round a point, the rest are left out of its mean, so that a fan cannot take quadratic time. */
 enum { MOST_FACES_SMOOTHED = 256 };
 
-static mesh *copy_stored(const model_mesh *stored) {
+/* `groups`, unless NULL, gets the smoothing group of each triangle that is kept. */
+static mesh *copy_stored(const model_mesh *stored, uint32_t *groups) {
     mesh *geometry = mesh_create(stored->vertex_count, stored->triangle_count);
     uv_transform transform = model_leading_texture(stored->material)->transform;
     for (size_t i = 0; i < stored->vertex_count; i++) {
@@ -33,6 +35,8 @@ static mesh *copy_stored(const model_mesh *stored) {
         bool finite = true;
         for (size_t c = 0; c < 3; c++)
             finite &= dvec3_is_finite(dvec3_load(stored->positions[corners[c]]));
+        if (finite && groups)
+            groups[geometry->triangle_count] = stored->smoothing_groups[(corners - stored->indices) / 3];
         if (finite)
             memcpy(&geometry->indices[3 * geometry->triangle_count++], corners, 3 * sizeof *corners);
     }
@@ -73,13 +77,14 @@ static dvec3 edge_from(const mesh *geometry, size_t corner, size_t steps) {
 /* The corners at each point in space, as linked lists; links are corners plus one. */
 typedef struct {
     uint32_t *point_of_vertex, *first, *next;
-    float (*faces)[4]; /* by corner: its face's unit normal (zero with no area), and its angle */
+    float (*faces)[4];      /* by corner: its face's unit normal (zero with no area), and its angle */
+    const uint32_t *groups; /* by triangle, or NULL */
 } corner_rings;
 
-static corner_rings link_corners(const mesh *geometry) {
+static corner_rings link_corners(const mesh *geometry, const uint32_t *groups) {
     size_t count = 3 * geometry->triangle_count;
     corner_rings rings = {NEW(uint32_t, geometry->vertex_count), NEW(uint32_t, geometry->vertex_count),
-                          NEW(uint32_t, count), memory_new(count, sizeof *rings.faces)};
+                          NEW(uint32_t, count), memory_new(count, sizeof *rings.faces), groups};
     float(*points)[3] = memory_new(geometry->vertex_count, sizeof *points);
     for (size_t i = 0; i < geometry->vertex_count; i++)
         for (size_t c = 0; c < 3; c++)
@@ -104,19 +109,21 @@ static dvec3 normal_from_faces(const corner_rings *rings, uint32_t vertex, size_
     uint32_t link = flat && has_area ? 0 : rings->first[rings->point_of_vertex[vertex]];
     for (int seen = 0; link && seen < MOST_FACES_SMOOTHED; link = rings->next[link - 1], seen++) {
         const float *face = rings->faces[link - 1];
-        if (!has_area || dvec3_dot(own, dvec3_load(face)) > CREASE_COSINE)
+        bool smoothed = rings->groups ? rings->groups[(link - 1) / 3] == rings->groups[corner / 3]
+                                      : dvec3_dot(own, dvec3_load(face)) > CREASE_COSINE;
+        if (!has_area || smoothed)
             sum = dvec3_add_scaled(sum, dvec3_load(face), face[3]);
     }
     return dvec3_dot(sum, sum) > 0 ? dvec3_normalize(sum) : has_area ? own : (dvec3){0, 0, 1};
 }
 
-static void complete_normals(mesh *geometry, bool flat, uint32_t **origins) {
+static void complete_normals(mesh *geometry, bool flat, const uint32_t *groups, uint32_t **origins) {
     size_t count = 3 * geometry->triangle_count, valid = 0;
     while (valid < count && dvec3_is_finite(dvec3_load(geometry->vertices[geometry->indices[valid]].normal)))
         valid++;
     if (valid == count)
         return;
-    corner_rings rings = link_corners(geometry);
+    corner_rings rings = link_corners(geometry, groups);
     float(*normals)[3] = memory_new(count, sizeof *normals);
     for (size_t corner = 0; corner < count; corner++) {
         uint32_t vertex = geometry->indices[corner];
@@ -162,9 +169,11 @@ static void complete_tangents(mesh *geometry, uint32_t **origins) {
 }
 
 mesh *mesh_complete(const model_mesh *stored, bool flat, uint32_t **origins) {
-    mesh *geometry = copy_stored(stored);
+    uint32_t *groups = stored->smoothing_groups ? NEW(uint32_t, stored->triangle_count) : NULL;
+    mesh *geometry = copy_stored(stored, groups);
     *origins = NULL;
-    complete_normals(geometry, flat, origins);
+    complete_normals(geometry, flat, groups, origins);
+    free(groups);
     complete_tangents(geometry, origins);
     return geometry;
 }

@@ -3,11 +3,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 
-#include "base/file.h"
-#include "model/model_reader.h"
+#include "base/memory.h"
 
 typedef struct {
     struct aiFile handle; /* first, so that a pointer to it is one to the whole */
@@ -30,24 +28,13 @@ static aiReturn seek(struct aiFile *handle, size_t offset, enum aiOrigin origin)
     return fseek(file->stream, from + (long)offset, SEEK_SET) ? aiReturn_FAILURE : aiReturn_SUCCESS;
 }
 
-/* assimp tries several spellings and then the model's own name, so only the first miss is worth naming. */
-static const char *find_library(model *asset, const char *path) {
-    const char *found = model_find_file(asset, path_base_name(path));
-    if (!found && !asset->missing_library)
-        asset->missing_library = arena_format(&asset->pool, "%.400s", path_base_name(path));
-    return found;
-}
-
 static struct aiFile *open_path(struct aiFileIO *files, const char *path, const char *mode) {
     (void)mode;
-    model *asset = (model *)files->UserData;
-    bool is_library = !strcasecmp(path_extension(path), "mtl");
-    path = is_library && !file_exists(path) ? find_library(asset, path) : path;
+    (void)files;
     struct stat status;
-    FILE *stream = path && !stat(path, &status) && S_ISREG(status.st_mode) ? fopen(path, "rb") : NULL;
+    FILE *stream = !stat(path, &status) && S_ISREG(status.st_mode) ? fopen(path, "rb") : NULL;
     if (!stream)
         return NULL;
-    asset->missing_library = is_library ? NULL : asset->missing_library;
     char mark[3];
     open_file *file = NEW(open_file, 1);
     *file = (open_file){{.ReadProc = read_items, .TellProc = tell, .FileSizeProc = size_of, .SeekProc = seek},
@@ -64,6 +51,6 @@ static void close_file(struct aiFileIO *files, struct aiFile *handle) {
     free(handle);
 }
 
-struct aiFileIO assimp_files_for(model *asset) {
-    return (struct aiFileIO){open_path, close_file, (char *)asset};
+struct aiFileIO assimp_files(void) {
+    return (struct aiFileIO){open_path, close_file, NULL};
 }

@@ -3,8 +3,5 @@
 
 #include <assimp/cfileio.h>
 
-#include "model/model.h"
-
-/* Regular files only, less any UTF-8 byte-order mark: assimp would drop an OBJ's first line with it. A material library
- * is looked for as a texture is, and noted in `asset` if it is missing. */
-struct aiFileIO assimp_files_for(model *asset);
+/* Regular files only, less any UTF-8 byte-order mark, which hides a text file's first word from assimp. */
+struct aiFileIO assimp_files(void);

@@ -1,6 +1,5 @@
 #include "model/gltf_file.h"
 
-#include <ctype.h>
 #include <endian.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -144,15 +143,7 @@ bool gltf_data_uri_bytes(gltf_file *file, const char *uri, byte_span *bytes) {
     return true;
 }
 
-const char *gltf_uri_path(gltf_file *file, const char *uri) {
-    char *path = arena_new(&file->asset->pool, strlen(uri) + 1, 1);
-    for (char *out = path; *uri; out++) {
-        bool escaped = uri[0] == '%' && isxdigit((unsigned char)uri[1]) && isxdigit((unsigned char)uri[2]);
-        *out = (char)(escaped ? strtol((char[]){uri[1], uri[2], '\0'}, NULL, 16) : *uri);
-        uri += escaped ? 3 : 1;
-    }
-    return path;
-}
+const char *gltf_uri_path(gltf_file *file, const char *uri) { return model_uri_path(file->asset, uri); }
 
 static bool load_buffer(gltf_file *file, const json_t *buffer, byte_span *bytes) {
     const char *uri = json_get_text(buffer, "uri");

@@ -71,6 +71,11 @@ bool import_look(const look_loading *job, const model_mesh *stored, mesh_part *l
     if (picture && material->normal_may_be_height && !normal_texel_is_plausible(picture))
         return true;
     if (picture && stored->uvs) {
+        if (!normal_texel_is_plausible(picture))
+            import_warn_once(job->warnings,
+                             json_format("%s: the normal map '%s' holds heights or colours, not normals; "
+                                         "`norma audit` says more",
+                                         job->asset->path, material->normal.source->name));
         look->normal_map = picture;
         return true;
     }

@@ -1,5 +1,6 @@
 #include "model/model.h"
 
+#include <ctype.h>
 #include <dirent.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,6 +10,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "mesh/distinct.h"
 #include "model/model_reader.h"
 #include "model/ply_check.h"
 
@@ -32,7 +34,7 @@ static bool is_regular_file(const char *path) {
     return !stat(path, &status) && S_ISREG(status.st_mode);
 }
 
-static bool is_utf16(const char *path) {
+bool model_is_utf16(const char *path) {
     FILE *stream = fopen(path, "rb");
     char mark[3] = "";
     bool marked = stream && fread(mark, 1, 2, stream) == 2 && (!strcmp(mark, "\xff\xfe") || !strcmp(mark, "\xfe\xff"));
@@ -48,14 +50,15 @@ static bool read_into(model *asset, location at, error *err) {
                         file_exists(path) ? "it is not a regular file" : "there is no such file");
     if (asset->format == MODEL_FORMAT_COUNT)
         return error_at(err, at, "'%s' is not a .gltf, .glb, .obj, .fbx, .dae, .ply or .stl model; convert it", path);
-    if (is_utf16(path))
+    if (model_is_utf16(path))
         return error_at(err, at, "the model '%s' is UTF-16 text; save it as UTF-8", path);
     if (asset->pose && asset->pose->animation && asset->format != MODEL_GLTF)
         return error_at(err, at, "only glTF's animations are played, so not those of '%s'; export it as glTF", path);
     if (asset->format == MODEL_PLY && !ply_check_length(path, at, err))
         return false;
     model_outcome outcome = asset->format == MODEL_GLTF ? model_read_gltf(asset, at, err) : MODEL_NOT_MINE;
-    if (outcome == MODEL_FAILED || (outcome == MODEL_NOT_MINE && !model_read_assimp(asset, at, err)))
+    if (outcome == MODEL_FAILED || (outcome == MODEL_NOT_MINE &&
+                                    !(asset->format == MODEL_OBJ ? model_read_obj : model_read_assimp)(asset, at, err)))
         return false;
     if (!asset->instances.count)
         for (size_t i = 0; i < asset->mesh_count; i++)
@@ -108,6 +111,7 @@ void model_destroy(model *asset) {
         free(part->tangents);
         free(part->uvs);
         free(part->indices);
+        free(part->smoothing_groups);
     }
     free(asset->instances.items);
     arena_free(&asset->pool);
@@ -187,8 +191,13 @@ static const char *find_in_any_case(model *asset, const char *path) {
 }
 
 const char *model_find_file(model *asset, const char *written) {
-    char *as_written = path_beside(asset->path, written);
-    char *beside = path_beside(asset->path, path_base_name(as_written));
+    return model_find_file_from(asset, asset->path, written);
+}
+
+const char *model_find_file_from(model *asset, const char *naming_file, const char *written) {
+    written += string_starts_with(written, "file://") ? strlen("file://") : 0;
+    char *as_written = path_beside(naming_file, written);
+    char *beside = path_beside(naming_file, path_base_name(as_written));
     const char *found = find_in_any_case(asset, as_written);
     found = found || strstr(written, "://") ? found : find_in_any_case(asset, beside);
     free(beside);
@@ -196,11 +205,22 @@ const char *model_find_file(model *asset, const char *written) {
     return found;
 }
 
+const char *model_uri_path(model *asset, const char *uri) {
+    char *path = arena_new(&asset->pool, strlen(uri) + 1, 1);
+    for (char *out = path; *uri; out++) {
+        bool escaped = uri[0] == '%' && isxdigit((unsigned char)uri[1]) && isxdigit((unsigned char)uri[2]);
+        *out = (char)(escaped ? strtol((char[]){uri[1], uri[2], '\0'}, NULL, 16) : *uri);
+        uri += escaped ? 3 : 1;
+    }
+    return path;
+}
+
 model_image model_image_in_file(model *asset, const char *written) {
     model_image source = {arena_format(&asset->pool, "%.400s", written), .path = model_find_file(asset, written)};
     if (!source.path)
-        source.fault = strstr(written, "://") ? "is a URL, and only local files are opened; put it beside the model"
-                                              : "is missing, or not a regular file; put it beside the model";
+        source.fault = strstr(written, "://") && !string_starts_with(written, "file:")
+                           ? "is a URL, and only local files are opened; put it beside the model"
+                           : "is missing, or not a regular file; put it beside the model";
     return source;
 }
 
@@ -234,4 +254,26 @@ void model_mesh_renumber(model_mesh *part, const uint32_t *ids, size_t count) {
     for (size_t i = 0; i < 3 * part->triangle_count; i++)
         part->indices[i] = ids[part->indices[i]];
     part->vertex_count = count;
+}
+
+void model_mesh_join_equal_vertices(model_mesh *part) {
+    size_t count = part->vertex_count,
+           width = 3u + (part->normals ? 3 : 0) + (part->uvs ? 2 : 0) + (part->tangents ? 4 : 0);
+    const model_attribute *extras = part->attributes.items;
+    for (size_t a = 0; a < part->attributes.count; a++)
+        width += extras[a].components;
+    float *rows = memory_new(count, width * sizeof(float)), *out = rows;
+    for (size_t i = 0; i < count; i++) {
+        out = mempcpy(out, part->positions[i], sizeof *part->positions);
+        out = part->normals ? mempcpy(out, part->normals[i], sizeof *part->normals) : out;
+        out = part->uvs ? mempcpy(out, part->uvs[i], sizeof *part->uvs) : out;
+        out = part->tangents ? mempcpy(out, part->tangents[i], sizeof *part->tangents) : out;
+        for (size_t a = 0; a < part->attributes.count; a++)
+            out = mempcpy(out, extras[a].values + i * extras[a].components, extras[a].components * sizeof(float));
+    }
+    uint32_t *ids = NEW(uint32_t, count);
+    size_t distinct = distinct_rows(rows, count, width * sizeof(float), ids);
+    free(rows);
+    model_mesh_renumber(part, ids, distinct);
+    free(ids);
 }

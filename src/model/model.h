@@ -71,11 +71,13 @@ typedef struct {
     float (*tangents)[4];
     float (*uvs)[2]; /* the set that model_leading_texture reads, with v = 0 at the bottom */
     uint32_t *indices;
+    uint32_t *smoothing_groups; /* by triangle, in an OBJ that has them in place of normals; a flat face has its own */
     model_morph *morphs;
     model_variant *variants; /* not for model_read_posed */
     size_t variant_count;
     model_attributes attributes;      /* only for model_read_posed */
     size_t file_mesh, file_primitive; /* in glTF, meshes[file_mesh].primitives[file_primitive] */
+    bool file_compressed;             /* and whether that has Draco compression */
 } model_mesh;
 
 /* Each joint's global transform times its inverse bind matrix: from the mesh's space to the scene's. */

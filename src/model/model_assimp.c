@@ -1,5 +1,4 @@
 /* Models through assimp, with none of its repairs: polygons are cut into triangles, and that is all. */
-#include <assimp/ObjMaterial.h>
 #include <assimp/cimport.h>
 #include <assimp/config.h>
 #include <assimp/postprocess.h>
@@ -9,7 +8,6 @@
 
 #include "base/file.h"
 #include "base/limits.h"
-#include "mesh/distinct.h"
 #include "model/assimp_files.h"
 #include "model/model_reader.h"
 
@@ -40,14 +38,15 @@ static const model_image *add_image(model *asset, const struct aiScene *scene, c
     return source;
 }
 
-/* assimp rotates about the image's centre, then scales and moves. */
+/* assimp rotates about the image's centre, then scales and moves. It promises radians, but passes on the degrees of
+ * FBX and Collada. */
 static uv_transform read_transform(const struct aiMaterial *from, enum aiTextureType type) {
     float values[5];
     unsigned count = COUNT_OF(values);
     if (aiGetMaterialFloatArray(from, AI_MATKEY_UVTRANSFORM(type, 0), values, &count) || count < COUNT_OF(values))
         return UV_TRANSFORM_IDENTITY;
     dvec2 offset = {values[0], values[1]}, scale = {values[2], values[3]};
-    double c = cos((double)values[4]), s = -sin((double)values[4]);
+    double c = cos(values[4] / DEGREES_PER_RADIAN), s = -sin(values[4] / DEGREES_PER_RADIAN);
     return (uv_transform){{scale.x * c, scale.y * s},
                           {-scale.x * s, scale.y * c},
                           {offset.x + scale.x * (1 - c + s) / 2, offset.y + scale.y * (1 - c - s) / 2}};
@@ -59,13 +58,30 @@ static bool read_texture(model *asset, const struct aiScene *scene, const struct
     enum aiTextureMapMode modes[3] = {aiTextureMapMode_Wrap, aiTextureMapMode_Wrap, aiTextureMapMode_Wrap};
     if (aiGetMaterialTexture(from, type, 0, &path, NULL, &out->uv_set, NULL, NULL, modes, NULL) || !path.length)
         return false;
-    out->source = add_image(asset, scene, path.data);
+    bool escaped = asset->format == MODEL_COLLADA && !model_find_file(asset, path.data);
+    out->source = add_image(asset, scene, escaped ? model_uri_path(asset, path.data) : path.data);
     out->transform = read_transform(from, type);
     for (int i = 0; i < 2; i++)
         out->wrap[i] = modes[i] == aiTextureMapMode_Wrap     ? WRAP_REPEAT
                        : modes[i] == aiTextureMapMode_Mirror ? WRAP_MIRROR
                                                              : WRAP_CLAMP;
     return true;
+}
+
+static bool has_property(const struct aiMaterial *from, const char *key) {
+    for (unsigned i = 0; i < from->mNumProperties; i++)
+        if (!strcmp(from->mProperties[i]->mKey.data, key))
+            return true;
+    return false;
+}
+
+/* assimp files Collada's <bump>, 3ds Max's bump_map and Maya's normalCamera under normal maps, though each takes
+ * heights as well. An FBX material's raw properties tell which slot it was. */
+static bool is_bump_slot(const model *asset, const struct aiMaterial *from, enum aiTextureType type) {
+    if (asset->format != MODEL_FBX || type == aiTextureType_HEIGHT)
+        return asset->format != MODEL_GLTF;
+    return !has_property(from, "$raw.NormalMap|file") && !has_property(from, "$raw.Maya|TEX_normal_map|file") &&
+           !has_property(from, "$raw.Maya|NormalTexture|file") && !has_property(from, "$raw.3dsMax|main|norm_map|file");
 }
 
 static model_material read_material(model *asset, const struct aiScene *scene, unsigned index) {
@@ -79,12 +95,15 @@ static model_material read_material(model *asset, const struct aiScene *scene, u
     if ((!read_texture(asset, scene, from, aiTextureType_DIFFUSE, &material.diffuse) || asset->format == MODEL_GLTF) &&
         !aiGetMaterialColor(from, AI_MATKEY_COLOR_DIFFUSE, &color))
         dvec3_store(material.color, (dvec3){color.r, color.g, color.b});
-    enum aiTextureType type = aiTextureType_NORMALS;
-    if (!read_texture(asset, scene, from, type, &material.normal) &&
-        !read_texture(asset, scene, from, type = aiTextureType_NORMAL_CAMERA, &material.normal))
-        material.normal_may_be_height = read_texture(asset, scene, from, type = aiTextureType_HEIGHT, &material.normal);
-    const char *strength = asset->format == MODEL_GLTF ? "$tex.scale" : _AI_MATKEY_OBJ_BUMPMULT_BASE;
-    aiGetMaterialFloatArray(from, strength, type, 0, &material.normal_strength, NULL);
+    static const enum aiTextureType slots[] = {aiTextureType_NORMALS, aiTextureType_NORMAL_CAMERA,
+                                               aiTextureType_HEIGHT};
+    for (size_t i = 0; i < COUNT_OF(slots) && !material.normal.source; i++)
+        material.normal_may_be_height =
+            read_texture(asset, scene, from, slots[i], &material.normal) && is_bump_slot(asset, from, slots[i]);
+    int two_sided = 0;
+    aiGetMaterialIntegerArray(from, AI_MATKEY_TWOSIDED, &two_sided, NULL);
+    material.double_sided = two_sided;
+    material.cut_out = aiGetMaterialTextureCount(from, aiTextureType_OPACITY);
     return material;
 }
 
@@ -164,40 +183,40 @@ static bool read_triangles(const struct aiMesh *from, model_mesh *part) {
     return true;
 }
 
-/* Most importers give every corner a vertex of its own. */
-static void join_equal_vertices(model_mesh *part) {
-    size_t count = part->vertex_count,
-           width = 3u + (part->normals ? 3 : 0) + (part->uvs ? 2 : 0) + (part->tangents ? 4 : 0);
-    const model_attribute *extras = part->attributes.items;
-    for (size_t a = 0; a < part->attributes.count; a++)
-        width += extras[a].components;
-    float *rows = memory_new(count, width * sizeof(float)), *out = rows;
-    for (size_t i = 0; i < count; i++) {
-        out = mempcpy(out, part->positions[i], sizeof *part->positions);
-        out = part->normals ? mempcpy(out, part->normals[i], sizeof *part->normals) : out;
-        out = part->uvs ? mempcpy(out, part->uvs[i], sizeof *part->uvs) : out;
-        out = part->tangents ? mempcpy(out, part->tangents[i], sizeof *part->tangents) : out;
-        for (size_t a = 0; a < part->attributes.count; a++)
-            out = mempcpy(out, extras[a].values + i * extras[a].components, extras[a].components * sizeof(float));
-    }
-    uint32_t *ids = NEW(uint32_t, count);
-    size_t distinct = distinct_rows(rows, count, width * sizeof(float), ids);
-    free(rows);
-    model_mesh_renumber(part, ids, distinct);
-    free(ids);
+static affine local_transform(const struct aiNode *node) {
+    const struct aiMatrix4x4 *m = &node->mTransformation;
+    return (affine){{{m->a1, m->b1, m->c1}, {m->a2, m->b2, m->c2}, {m->a3, m->b3, m->c3}}, {m->a4, m->b4, m->c4}};
 }
 
-static void add_instances(model *asset, const struct aiNode *node, affine parent) {
-    const struct aiMatrix4x4 *m = &node->mTransformation;
-    affine local = {{{m->a1, m->b1, m->c1}, {m->a2, m->b2, m->c2}, {m->a3, m->b3, m->c3}}, {m->a4, m->b4, m->c4}};
-    affine transform = affine_mul(parent, local);
+static int32_t setting_of(const struct aiScene *scene, const char *key, int32_t fallback) {
+    const struct aiMetadata *settings = scene->mMetaData;
+    for (unsigned i = 0; settings && i < settings->mNumProperties; i++)
+        if (!strcmp(settings->mKeys[i].data, key) && settings->mValues[i].mType == AI_INT32)
+            return *(const int32_t *)settings->mValues[i].mData;
+    return fallback;
+}
+
+static dvec3 fbx_axis(const struct aiScene *scene, const char *key, const char *sign_key, int32_t usual) {
+    int32_t axis = setting_of(scene, key, usual);
+    return dvec3_scale((dvec3){axis == 0, axis == 1, axis == 2}, setting_of(scene, sign_key, 1) < 0 ? -1 : 1);
+}
+
+/* From the file's own axes to Y up and Z to the front. It stands in for the root's transform, which only some versions
+ * of assimp set so. */
+static affine fbx_axes_transform(const struct aiScene *scene) {
+    dmat3 rows = {fbx_axis(scene, "CoordAxis", "CoordAxisSign", 0), fbx_axis(scene, "UpAxis", "UpAxisSign", 1),
+                  fbx_axis(scene, "FrontAxis", "FrontAxisSign", 2)};
+    return dmat3_determinant(rows) != 0 ? (affine){.linear = dmat3_transpose(rows)} : AFFINE_IDENTITY;
+}
+
+static void add_instances(model *asset, const struct aiNode *node, affine transform) {
     bool has_nodes = asset->format == MODEL_GLTF || asset->format == MODEL_FBX || asset->format == MODEL_COLLADA;
     const char *label = has_nodes && node->mName.length ? model_label(asset, "node", node->mName.data, 0) : NULL;
     for (unsigned i = 0; i < node->mNumMeshes; i++)
         if (node->mMeshes[i] < asset->mesh_count)
             LIST_ADD(asset->instances, (model_instance){label, node->mMeshes[i], .transform = transform});
     for (unsigned i = 0; i < node->mNumChildren; i++)
-        add_instances(asset, node->mChildren[i], transform);
+        add_instances(asset, node->mChildren[i], affine_mul(transform, local_transform(node->mChildren[i])));
 }
 
 static bool read_scene(model *asset, const struct aiScene *scene, location at, error *err) {
@@ -225,14 +244,15 @@ static bool read_scene(model *asset, const struct aiScene *scene, location at, e
             return error_at(err, at, "the model '%s' is damaged (%s uses a vertex that is not there); export it again",
                             asset->path, part->label);
         if (!part->morph_count && asset->format != MODEL_GLTF)
-            join_equal_vertices(part);
+            model_mesh_join_equal_vertices(part);
         vertices += part->vertex_count;
         if (vertices > LIMIT_VERTICES)
             return error_at(err, at, "the model '%s' is past the limit of %d vertices; split it", asset->path,
                             LIMIT_VERTICES);
     }
     if (scene->mRootNode)
-        add_instances(asset, scene->mRootNode, AFFINE_IDENTITY);
+        add_instances(asset, scene->mRootNode,
+                      asset->format == MODEL_FBX ? fbx_axes_transform(scene) : local_transform(scene->mRootNode));
     return true;
 }
 
@@ -240,13 +260,12 @@ bool model_read_assimp(model *asset, location at, error *err) {
     struct aiPropertyStore *settings = aiCreatePropertyStore();
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, 0);
-    struct aiFileIO files = assimp_files_for(asset);
+    struct aiFileIO files = assimp_files();
     const struct aiScene *scene = aiImportFileExWithProperties(asset->path, aiProcess_Triangulate, &files, settings);
     aiReleasePropertyStore(settings);
     if (!scene) {
         const char *reason = aiGetErrorString();
-        return error_at(err, at,
-                        "the model '%s' is damaged, truncated or of a kind that cannot be read (%.*s); export it again",
+        return error_at(err, at, "the model '%s' cannot be read (%.*s); check that it is whole, or export it as glTF",
                         asset->path, (int)strcspn(reason, "\r\n"), reason);
     }
     bool ok = read_scene(asset, scene, at, err);

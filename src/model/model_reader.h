@@ -17,6 +17,8 @@ typedef enum { MODEL_READ, MODEL_FAILED, MODEL_NOT_MINE } model_outcome;
  * bitangent, and drops tangents that have no normals, and meshes that no scene uses. */
 model_outcome model_read_gltf(model *asset, location at, error *err);
 
+bool model_read_obj(model *asset, location at, error *err);
+
 /* Everything else. */
 bool model_read_assimp(model *asset, location at, error *err);
 
@@ -29,8 +31,17 @@ model_material model_plain_material(const char *label);
 /* The regular file that the model means by `written`, or NULL. Exporters leave backslashes, folders of their own
  * machine and the wrong letter case, so the file's bare name beside the model counts too. */
 const char *model_find_file(model *asset, const char *written);
+const char *model_find_file_from(model *asset, const char *naming_file, const char *written);
 model_image model_image_in_file(model *asset, const char *written);
+
+/* The file name that a URI spells with %20 and the like, kept in the model's pool. */
+const char *model_uri_path(model *asset, const char *uri);
+
+bool model_is_utf16(const char *path);
 
 /* Moves vertex i to ids[i], of `count` in all, and renumbers the triangles. No id may exceed its index; UINT32_MAX
  * drops a vertex that no triangle uses. */
 void model_mesh_renumber(model_mesh *part, const uint32_t *ids, size_t count);
+
+/* Merges vertices that agree in everything. The mesh has no morph targets. */
+void model_mesh_join_equal_vertices(model_mesh *part);
