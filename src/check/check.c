@@ -2,13 +2,13 @@
 
 #include <string.h>
 
+#include "assemble/assemble.h"
 #include "base/parallel.h"
 #include "base/suggest.h"
 #include "base/timing.h"
 #include "check/album.h"
 #include "check/score.h"
 #include "diagnose/diagnose.h"
-#include "measure/verdict.h"
 #include "method/derive.h"
 
 typedef struct {
@@ -16,7 +16,9 @@ typedef struct {
     const scene *scene;
     const variant_spec *next;
     gl_context *gl;
+    cast objects;
     stage *stage;
+    verdict status;
     album *pictures;
     json_t *variants, *warnings;
     error *err;
@@ -38,12 +40,15 @@ static bool check_cause_ids(const scene *read, error *err) {
 
 static void load_stage(void *context) {
     checking *c = context;
-    c->stage = stage_load(c->next->setting, &c->request->overrides, c->warnings, c->err);
+    bool ok = cast_assemble(&c->objects, c->next->setting, &c->request->overrides, c->warnings, c->err);
+    timing_mark("objects");
+    c->stage = ok ? stage_load(c->next->setting, c->objects.draws, c->objects.count, c->err) : NULL;
 }
 
 /* The first stage loads while GL starts. If both fail, the input's fault is the one to hear of. */
 static bool set_stage(checking *c) {
     stage_destroy(c->stage);
+    cast_free(&c->objects);
     task loader = {0};
     error gl_error = {0};
     task_start(&loader, load_stage, c);
@@ -73,8 +78,10 @@ static bool run_variant(checking *c) {
             json_pack("{so so* so ss}", "name", json_text(spec->name), "title",
                       spec->title ? json_text(spec->title) : NULL, "method", trial_describe(&t), "status", "pass");
         json_array_append_new(c->variants, variant);
-        const mesh_sample *worst = c->stage->want ? score_trial(&t, c->request->judge ? variant : NULL) : NULL;
-        ok = album_add(c->pictures, &t, variant, worst, c->err);
+        score scored =
+            c->stage->want ? score_trial(&t, c->request->strict, c->request->judge ? variant : NULL) : (score){0};
+        c->status = verdict_worse(c->status, scored.status);
+        ok = album_add(c->pictures, &t, variant, scored.worst, c->err);
     }
     trial_free(&t);
     return ok;
@@ -99,7 +106,7 @@ static json_t *run_variants(checking *c) {
         if (!((c->stage && c->stage->setting == c->next->setting) || set_stage(c)) || !run_variant(c))
             return NULL;
     return json_pack("{so so ss so* so* so sO}", "input", json_text(c->request->input), "name",
-                     json_text(c->request->name), "status", verdict_of_all(c->variants), "title",
+                     json_text(c->request->name), "status", verdict_names[c->status], "title",
                      read->title ? json_text(read->title) : NULL, "description",
                      read->description ? json_text(read->description) : NULL, "warnings", distinct(c->warnings),
                      "variants", c->variants);
@@ -116,6 +123,7 @@ json_t *check_run(const check_request *request, json_t **gl, error *err) {
         result = run_variants(&c);
         *gl = c.gl ? gl_describe(c.gl) : NULL;
         stage_destroy(c.stage);
+        cast_free(&c.objects);
         gl_close(c.gl);
         if (!album_close(c.pictures, result, err)) {
             json_decref(result);
@@ -132,9 +140,9 @@ char *check_derive(const char *path, const scene_overrides *overrides, error *er
     arena pool = {0};
     json_t *warnings = json_array();
     const scene *read = scene_for_displacement(path, overrides, &pool, err);
-    object *o = read ? object_load(read->variants->setting->objects, overrides, warnings, err) : NULL;
-    char *function = o ? derive_function(o, "displacedNormal", err) : NULL;
-    object_destroy(o);
+    assembly *object = read ? assemble(read->variants->setting->objects, overrides, warnings, err) : NULL;
+    char *function = object ? derive_function(assembly_draw(object), TRACE_DEFAULT_OPTS, "displacedNormal", err) : NULL;
+    assembly_destroy(object);
     json_decref(warnings);
     arena_free(&pool);
     return function;

@@ -13,6 +13,7 @@ typedef struct {
     unsigned pictures; /* a set, as in image/view.h */
     bool judge;        /* false for `render` */
     bool strict;       /* accepted approximations fail too */
+    bool fix;          /* a proved patch is applied to the user's file */
     gl_backend backend;
     scene_overrides overrides;
 } check_request;

@@ -1,8 +1,13 @@
-/* A trial's figures, causes and verdict. */
+/* A trial's angles, figures and verdict. */
 #pragma once
 
 #include "check/trial.h"
+#include "judge/verdict.h"
 
-/* Fills the trial's `angles`, and returns the sample with the greatest, or NULL. Unless `variant` is NULL, it gains
- * the rest of the report's fields. */
-const mesh_sample *score_trial(trial *t, json_t *variant);
+typedef struct {
+    verdict status;
+    const mesh_sample *worst; /* the pixel with the greatest angle, or NULL */
+} score;
+
+/* Fills the trial's angles. Unless `variant` is NULL, it judges them too, and writes that into the report's variant. */
+score score_trial(trial *t, bool strict, json_t *variant);

@@ -9,34 +9,34 @@
 enum { DEFAULT_HEIGHT_MAP_SIDE = 1024 };
 
 bool trial_check(const stage *s, const variant_spec *spec, bool judge, error *err) {
-    object **objects = NEW(object *, s->actor_count); // NOLINT(bugprone-sizeof-expression)
+    const draw **draws = NEW(const draw *, s->actor_count);
     for (size_t i = 0; i < s->actor_count; i++)
-        objects[i] = s->actors[i].object;
-    bool ok = method_check_scene(objects, s->actor_count, &spec->method, err);
+        draws[i] = s->actors[i].draw;
+    bool ok = method_check_scene(draws, s->actor_count, &spec->method, err);
     for (size_t i = 0; ok && i < s->actor_count; i++)
-        ok = method_choose(objects[i], &spec->method, judge, &(method_kind){0}, err);
-    free(objects);
+        ok = method_choose(draws[i], &spec->method, judge, &(method_kind){0}, err);
+    free((void *)draws);
     return ok;
 }
 
 static image *find_heights(const actor *a, const method_spec *spec, error *err) {
-    int baked_side = a->object->spec->normal_map.bake;
+    int baked_side = a->draw->detail.bake;
     return spec->height_file ? image_read(spec->height_file, spec->at, err)
                              : surface_bake_heights(a->surface, baked_side ? baked_side : DEFAULT_HEIGHT_MAP_SIDE, err);
 }
 
 static bool run_method(trial *t, size_t index, error *err) {
-    const actor *a = &t->stage->actors[index];
+    actor *a = &t->stage->actors[index];
     const method_spec *spec = &t->spec->method;
-    if (!method_choose(a->object, spec, false, &t->kinds[index], err))
+    if (!method_choose(a->draw, spec, false, &t->kinds[index], err))
         return false;
     bool uses_oracle = t->kinds[index] == METHOD_BUMP || t->kinds[index] == METHOD_AUTO;
     if ((uses_oracle && !stage_await_reference(t->stage, err)) ||
         (t->kinds[index] == METHOD_BUMP && !(t->heights[index] = find_heights(a, spec, err))))
         return false;
     const method_input in = {
-        a->object,        t->stage->gl, &t->stage->lens, spec, actor_positions(a), (const vec4_array *)a->own_normals,
-        t->heights[index]};
+        a->draw, &a->arrays,         surface_trace_opts(a->surface),     t->stage->gl,     &t->stage->lens,
+        spec,    actor_positions(a), (const vec4_array *)a->own_normals, t->heights[index]};
     return method_run(t->kinds[index], &in, &t->computed[index], err);
 }
 
@@ -67,6 +67,7 @@ bool trial_run(trial *out, stage *s, const variant_spec *spec, bool shaded, erro
                    .excluded = s->excluded ? NEW(uint8_t, count) : NULL,
                    .angles = NEW(float, count),
                    .colors = shaded && !s->fine ? NEW(rgba8, count) : NULL};
+    out->vertex_angles = ARENA_NEW(&out->pool, float *, s->actor_count);
     for (size_t i = 0; i < s->actor_count; i++)
         if (!run_method(out, i, err))
             return false;
@@ -92,6 +93,7 @@ void trial_free(trial *t) {
         image_destroy(t->heights[i]);
     }
     shadow_destroy(t->stage, t->shadow);
+    arena_free(&t->pool);
     void *arrays[] = {t->kinds, t->computed, (void *)t->heights, t->got, t->excluded, t->angles, t->colors};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         free(arrays[i]);

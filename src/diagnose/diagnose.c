@@ -23,7 +23,7 @@ static bool is_on_border(const evidence *found, const bool *borders, size_t samp
 /* A mesh that is mostly border, such as a plain cube, is taken to have none. */
 static void split_at_borders(const evidence *found, region *inner, region *border) {
     size_t total = found->measured->count, on_border = 0;
-    bool *borders = shape_find_borders(found->object->base);
+    bool *borders = shape_find_borders(found->draw->base);
     *inner = (region){.members = NEW(bool, total)};
     *border = (region){.members = NEW(bool, total)};
     for (size_t i = 0; i < total; i++)
@@ -100,7 +100,7 @@ static void explain_directions(const evidence *found, json_t *causes, json_t *no
             explain_the_rest(found, q, causes);
         if (explained && best.residual > found->tolerance)
             json_array_append_new(notes, json_format("The causes named for '%s' leave about %.2g° unexplained.",
-                                                     found->object->spec->name, best.residual));
+                                                     found->draw->name, best.residual));
         json_decref(fitting);
         inquiry_close(q);
     }
@@ -120,7 +120,7 @@ static bool is_not_unit(const evidence *found) {
 
 static void add_surface_notes(const evidence *found, json_t *notes) {
     const surface_facts *facts = surface_facts_of(found->surface);
-    const char *name = found->object->spec->name;
+    const char *name = found->draw->name;
     if (facts->folded)
         json_array_append_new(notes,
                               json_format("The surface of '%s' folds over at %zu vertices, where even the exact normal "
@@ -139,13 +139,13 @@ json_t *diagnose(const evidence *found, json_t *notes) {
     json_t *causes = json_array();
     if (figures->invalid)
         json_array_append_new(causes, cause_to_json(CAUSE_NOT_FINITE, NAN, NULL, NULL));
-    if (evidence_is_fault(found, figures->over, figures->count, figures->max)) {
+    if (!found->excused && evidence_is_fault(found, figures->over, figures->count, figures->max)) {
         if (!figures->invalid && found->from_fragment_shader && !evidence_has_detail(found) &&
             interpolation_explains(found))
             json_array_append_new(
                 notes, json_format("The fragment shader of '%s' interpolates exact vertex normals; the error "
                                    "between them comes from a coarse mesh.",
-                                   found->object->spec->name));
+                                   found->draw->name));
         else
             explain_directions(found, causes, notes);
     }

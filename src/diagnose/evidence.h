@@ -6,7 +6,7 @@
 
 /* One object's samples, at the level where it is judged. */
 typedef struct {
-    const object *object;
+    const draw *draw;
     surface *surface;
     const camera *lens;
 
@@ -15,6 +15,8 @@ typedef struct {
     const samples *measured;   /* in world space, with their angles */
     const stats *figures;
     double tolerance;
+    bool by_user;              /* the user's own code computed the normals */
+    bool excused;              /* the directions are off the reference for a reason that is no fault */
     bool from_fragment_shader; /* the user's own, so the normals' length matters too */
 } evidence;
 
@@ -25,11 +27,11 @@ static inline bool evidence_is_usable(const evidence *found, size_t sample) {
 }
 
 static inline const uint32_t *evidence_corners(const evidence *found, size_t sample) {
-    return &found->object->base->mesh->indices[3 * (size_t)found->seen[sample].triangle];
+    return &found->draw->base->mesh->indices[3 * (size_t)found->seen[sample].triangle];
 }
 
 static inline bool evidence_has_detail(const evidence *found) {
-    return found->seen && (found->object->relief || object_has_normal_map(found->object));
+    return found->seen && (found->draw->detail.relief || draw_has_normal_map(found->draw));
 }
 
 /* The contract's rule, for `over` of `count` valid samples whose greatest angle is `worst`. */

@@ -26,9 +26,9 @@ static void pick_samples(inquiry *q, const bool *eligible) {
 
 static base_point base_point_of(const evidence *found, size_t sample) {
     if (!found->seen)
-        return shape_vertex_point(found->object->base, sample);
+        return shape_vertex_point(found->draw->base, sample);
     const mesh_sample *seen = &found->seen[sample];
-    return shape_triangle_point(found->object->base, seen->triangle, seen->second, seen->third);
+    return shape_triangle_point(found->draw->base, seen->triangle, seen->second, seen->third);
 }
 
 static void evaluate_surface(inquiry *q) {
@@ -52,7 +52,7 @@ static void find_detail(const evidence *found, witness *w) {
     size_t part = 0;
     while (found->part_starts[part + 1] <= w->sample)
         part++;
-    w->map = object_normal_map(found->object, part);
+    w->map = draw_normal_map(found->draw, part);
     w->detail = surface_detail(found->surface, part, &w->base, &w->point);
     w->slack = interpolation_error(found, w->sample, surface_point_normal(&w->point));
     if (!w->map.image) {
@@ -67,32 +67,32 @@ static void find_detail(const evidence *found, witness *w) {
 }
 
 static unsigned find_traits(const inquiry *q) {
-    const object *o = q->found->object;
+    const draw *d = q->found->draw;
     double sideways = 0, moved = 0, turning = 0;
     for (const witness *w = q->witnesses; w < q->witnesses + q->count; w++) {
         dvec3 displacement = dvec3_sub(w->point.q, w->base.p);
-        dvec3 outward = o->spec->displace_in_world
+        dvec3 outward = d->position.space == SPACE_WORLD
                             ? dmat3_apply_transposed(q->normal_matrix, dmat3_apply(q->normal_matrix, w->base.n))
                             : w->base.n;
         moved += dvec3_length(displacement);
         sideways += dvec3_length(dvec3_reject(displacement, dvec3_normalize(outward)));
         turning += dvec3_length(w->base.rate.n[0]) + dvec3_length(w->base.rate.n[1]);
     }
-    bool displaced = moved > 1e-6 * o->base->extent * (double)q->count, detail = evidence_has_detail(q->found);
-    bool map = detail && object_has_normal_map(o), relief = detail && o->relief;
+    bool displaced = moved > 1e-6 * d->base->extent * (double)q->count, detail = evidence_has_detail(q->found);
+    bool map = detail && draw_has_normal_map(d), relief = detail && d->detail.relief;
     return (displaced ? IS_DISPLACED : 0U) | (turning > 0 ? IS_CURVED : 0U) |
            (sideways > 0.01 * moved ? MOVES_SIDEWAYS : MOVES_ONLY_OUTWARD) | (detail ? HAS_DETAIL : 0U) |
            (map ? HAS_MAP : 0U) | (relief && !map ? HAS_RELIEF_ONLY : 0U) | (displaced || relief ? HAS_FORMULA : 0U) |
-           (object_has_shader(o) ? HAS_OWN_SHADER : 0U) | (q->found->seen ? AT_PIXELS : AT_VERTICES);
+           (draw_is_users(d) ? HAS_OWN_SHADER : 0U) | (q->found->seen ? AT_PIXELS : AT_VERTICES);
 }
 
 inquiry *inquiry_open(const evidence *found, const bool *eligible) {
     inquiry *q = NEW(inquiry, 1);
     q->found = found;
-    q->model = found->object->spec->transform;
+    q->model = found->draw->transform;
     q->view = camera_view(found->lens);
     q->normal_matrix = dmat3_inverse_transpose(q->model.linear);
-    q->judged_to_world = object_judged_to_world(found->object, found->lens);
+    q->judged_to_world = draw_normal_to_world(found->draw, found->lens);
     pick_samples(q, eligible);
     evaluate_surface(q);
     for (witness *w = q->witnesses; w < q->witnesses + q->count; w++) {
@@ -119,8 +119,8 @@ dmat3 witness_frame(const witness *w, dvec3 normal) {
 }
 
 dmat3 inquiry_carry(const inquiry *q, const witness *w, dmat3 frame) {
-    return q->found->object->spec->engine_frame && !w->map.object_space ? engine_frame(frame, q->model.linear)
-                                                                        : dmat3_mul(q->normal_matrix, frame);
+    return q->found->draw->detail.engine_frame && !w->map.object_space ? engine_frame(frame, q->model.linear)
+                                                                       : dmat3_mul(q->normal_matrix, frame);
 }
 
 double inquiry_error(const inquiry *q, size_t count) {

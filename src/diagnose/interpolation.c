@@ -12,18 +12,18 @@ static dvec3 interpolated(const evidence *found, size_t sample, normal_length le
     for (int k = 0; k < 3; k++) {
         uint32_t corner = evidence_corners(found, sample)[k];
         dvec3 normal = dvec3_load(facts->want[corner]);
-        dvec3 own = dmat3_apply_transposed(found->object->spec->transform.linear, normal);
+        dvec3 own = dmat3_apply_transposed(found->draw->transform.linear, normal);
         double size = length == UNIT_IN_WORLD ? 1
                       : length == UNIT_IN_OBJECT
                           ? dvec3_length(own)
-                          : dvec3_dot(own, dvec3_load(found->object->arrays.vertices[corner].normal));
+                          : dvec3_dot(own, dvec3_load(found->draw->base->mesh->vertices[corner].normal));
         sum = dvec3_add_scaled(sum, normal, facts->excluded[corner] ? NAN : weights[k] / size);
     }
     return sum;
 }
 
 double interpolation_error(const evidence *found, size_t sample, dvec3 exact) {
-    dmat3 normal_matrix = dmat3_inverse_transpose(found->object->spec->transform.linear);
+    dmat3 normal_matrix = dmat3_inverse_transpose(found->draw->transform.linear);
     return fmax(0, dvec3_angle(interpolated(found, sample, UNIT_IN_WORLD), dmat3_apply(normal_matrix, exact)));
 }
 

@@ -38,7 +38,7 @@ static dvec3 first_direction(const inquiry *q, placing where, const base_point *
 }
 
 static base_point neighbour_of(const inquiry *q, placing where, const base_point *base, int axis, double step) {
-    const shape *of = q->found->object->base;
+    const shape *of = q->found->draw->base;
     if (where >= IN_UV) {
         double du = step / of->extent, dv = where == IN_UV ? du : du * of->spec.segments[0] / of->spec.segments[1];
         return of->type->at_uv(&of->spec, (dvec2){base->uv.x + (axis ? 0 : du), base->uv.y + (axis ? dv : 0)});
@@ -96,7 +96,7 @@ static void differences(inquiry *q, const slip *how, size_t index, guess *g) {
         along[axis] = dvec3_sub(backward ? centre : at[0], backward || scheme == CENTRAL ? at[1] : centre);
     }
     dvec3 normal = dvec3_normalize(dvec3_cross(along[0], along[1]));
-    if (q->traits & AT_PIXELS && q->found->object->relief)
+    if (q->traits & AT_PIXELS && q->found->draw->detail.relief)
         g->detail = dmat3_apply_transposed(witness_frame(w, g->normal), normal);
     else
         g->normal = normal;
@@ -104,14 +104,14 @@ static void differences(inquiry *q, const slip *how, size_t index, guess *g) {
 
 /* Leaves out the placings that would repeat another. */
 static bool has_form(const inquiry *q, int form) {
-    const shape *of = q->found->object->base;
+    const shape *of = q->found->draw->base;
     const dmat3 m = q->model.linear;
     bool plane = of->spec.kind == SHAPE_PLANE;
     switch ((placing)(form / SCHEME_COUNT)) {
     case IN_PLANE_FROM_X:
     case IN_PLANE_BY_SWAPS: return !plane;
     case IN_WORLD:
-        return q->found->object->spec->displace_in_world ||
+        return q->found->draw->position.space == SPACE_WORLD ||
                (q->traits & HAS_OWN_SHADER &&
                 fabs(dvec3_length(m.x) - 1) + fabs(dvec3_length(m.y) - 1) + fabs(dvec3_length(m.z) - 1) > 1e-3);
     case ON_SURFACE: return of->type->at_position;
@@ -123,7 +123,7 @@ static bool has_form(const inquiry *q, int form) {
 
 static void add_step(inquiry *q, const slip *how, json_t *entry) {
     placing where = (placing)(how->form / SCHEME_COUNT);
-    double step = where >= IN_UV ? how->value / q->found->object->base->extent : how->value;
+    double step = where >= IN_UV ? how->value / q->found->draw->base->extent : how->value;
     json_object_set_new(entry, "step", json_figure(step));
     json_object_set_new(entry, "message",
                         json_format("%s differences with a step of about %.2g%s smooth the surface.",

@@ -12,15 +12,15 @@ typedef struct face_means {
 
 /* Adds a triangle to the means at its corner `k`, and returns the length of its shortest edge from there. */
 static double add_face(const inquiry *q, affine to_object, const uint32_t *corners, size_t k, dvec3 *means) {
-    const object *o = q->found->object;
+    const draw *d = q->found->draw;
     vec4_array *positions = surface_facts_of(q->found->surface)->positions;
     dvec3 edges[2];
     double shortest = INFINITY;
     for (size_t e = 0; e < 2; e++) {
         uint32_t from = corners[k], to = corners[(k + 1 + e) % 3];
         edges[e] = dmat3_apply(to_object.linear, dvec3_sub(dvec3_load(positions[to]), dvec3_load(positions[from])));
-        shortest = fmin(shortest, dvec3_distance(dvec3_load(o->arrays.vertices[to].position),
-                                                 dvec3_load(o->arrays.vertices[from].position)));
+        shortest = fmin(shortest, dvec3_distance(dvec3_load(d->base->mesh->vertices[to].position),
+                                                 dvec3_load(d->base->mesh->vertices[from].position)));
     }
     dvec3 area = dvec3_cross(edges[0], edges[1]);
     double size = dvec3_length(area);
@@ -31,7 +31,7 @@ static double add_face(const inquiry *q, affine to_object, const uint32_t *corne
 }
 
 static void find_at_vertices(const inquiry *q, affine to_object, face_means *means) {
-    const mesh *geometry = q->found->object->base->mesh;
+    const mesh *geometry = q->found->draw->base->mesh;
     bool *is_witness = NEW(bool, geometry->vertex_count);
     for (size_t i = 0; i < q->count; i++)
         is_witness[q->witnesses[i].sample] = true;
@@ -53,7 +53,7 @@ static const face_means *means_of(inquiry *q) {
     if (q->faces)
         return q->faces;
     face_means *means = q->faces = ARENA_NEW(&q->pool, face_means, 1);
-    affine to_object = object_output_to_object(q->found->object, q->found->lens);
+    affine to_object = draw_position_to_object(q->found->draw, q->found->lens);
     if (q->traits & AT_VERTICES)
         find_at_vertices(q, to_object, means);
     for (size_t i = 0; i < q->count && q->traits & AT_PIXELS; i++)

@@ -17,7 +17,7 @@ static stencil in_a_row(size_t middle, size_t stride) {
 }
 
 static bool pick_stencil(const evidence *found, size_t k, stencil *out) {
-    const shape *base = found->object->base;
+    const shape *base = found->draw->base;
     double place = fmod(0.6180339887498949 * (double)k, 1);
     size_t count = found->measured->count, middle = (size_t)(place * (double)count);
     if (found->seen) {

@@ -57,7 +57,7 @@ static void refine(inquiry *q, const theory *t, slip *free_slip, double low, dou
 bool theory_fit(inquiry *q, theory *t, slip *free_slip) {
     /* A step longer than a wave has a narrow valley, so the grid for steps is the finer. */
     bool step = free_slip->kind->fits == FITS_STEP;
-    double low = log(step ? 1e-5 * q->found->object->base->extent : 1e-4), spacing = step ? log(1.6) : log(10) / 2;
+    double low = log(step ? 1e-5 * q->found->draw->base->extent : 1e-4), spacing = step ? log(1.6) : log(10) / 2;
     int last = step ? 23 : 16, best = 0;
     double least = INFINITY;
     for (int k = 0; k <= last; k++) {

@@ -27,21 +27,25 @@ bool gl_capture(gl_context *gl, const gl_program *program, const gl_vertices *ve
     gl_use_program(gl, program, values);
     gl_feed_attributes(gl, program, vertices, values);
     gl->BindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, gl->stream);
-    gl->BufferData(GL_TRANSFORM_FEEDBACK_BUFFER, (GLsizeiptr)(BATCH * stride * sizeof(float)), NULL, GL_STREAM_READ);
+    /* GL 3.3 cannot start at a later instance, so a batch holds some vertices of every one. */
+    size_t instances = vertices->instances, batch = instances < BATCH ? BATCH / instances : 1;
+    gl->BufferData(GL_TRANSFORM_FEEDBACK_BUFFER, (GLsizeiptr)(batch * instances * stride * sizeof(float)), NULL,
+                   GL_STREAM_READ);
     gl->Enable(GL_RASTERIZER_DISCARD);
-    for (size_t first = 0; first < vertices->count; first += BATCH) {
-        size_t count = vertices->count - first < BATCH ? vertices->count - first : BATCH;
+    for (size_t first = 0; first < vertices->count; first += batch) {
+        size_t count = vertices->count - first < batch ? vertices->count - first : batch;
         gl->BeginTransformFeedback(GL_POINTS);
-        gl->DrawArrays(GL_POINTS, (GLint)first, (GLsizei)count);
+        gl->DrawArraysInstanced(GL_POINTS, (GLint)first, (GLsizei)count, (GLsizei)instances);
         gl->EndTransformFeedback();
         gl_submit(gl);
-        const float *records = gl->MapBufferRange(GL_TRANSFORM_FEEDBACK_BUFFER, 0,
-                                                  (GLsizeiptr)(count * stride * sizeof(float)), GL_MAP_READ_BIT);
+        const float *records = gl->MapBufferRange(
+            GL_TRANSFORM_FEEDBACK_BUFFER, 0, (GLsizeiptr)(count * instances * stride * sizeof(float)), GL_MAP_READ_BIT);
         if (!records)
             break;
         for (GLint i = 0; i < output_count; records += widths[i++])
-            if (outputs[i])
-                copy_output(outputs[i] + first, records, count, widths[i], stride);
+            for (size_t instance = 0; outputs[i] && instance < instances; instance++)
+                copy_output(outputs[i] + instance * vertices->count + first, records + instance * count * stride, count,
+                            widths[i], stride);
         gl->UnmapBuffer(GL_TRANSFORM_FEEDBACK_BUFFER);
     }
     gl->Disable(GL_RASTERIZER_DISCARD);

@@ -157,6 +157,22 @@ static void set_constant_attribute(gl_context *gl, GLuint place, gl_layout layou
     }
 }
 
+static void set_attribute_array(gl_context *gl, GLuint place, const gl_attribute *given, const gl_vertices *arrays) {
+    size_t records = given->divisor ? (arrays->instances + given->divisor - 1) / given->divisor : arrays->count;
+    gl_upload_buffer(gl, given->array, records * given->stride);
+    for (GLuint column = 0; column < (GLuint)given->columns; column++) {
+        // NOLINTNEXTLINE(performance-no-int-to-ptr)
+        const void *offset = (const void *)(given->offset + column * (size_t)given->components * sizeof(float));
+        gl->EnableVertexAttribArray(place + column);
+        gl->VertexAttribDivisor(place + column, given->divisor);
+        if (given->integers)
+            gl->VertexAttribIPointer(place + column, given->components, GL_INT, (GLsizei)given->stride, offset);
+        else
+            gl->VertexAttribPointer(place + column, given->components, GL_FLOAT, GL_FALSE, (GLsizei)given->stride,
+                                    offset);
+    }
+}
+
 void gl_feed_attributes(gl_context *gl, const gl_program *program, const gl_vertices *arrays, const uniforms *values) {
     /* A fresh one: Mesa lays out an often changed one in another way, and then compiles the shader again. */
     gl->DeleteVertexArrays(1, &gl->vertex_array);
@@ -172,13 +188,8 @@ void gl_feed_attributes(gl_context *gl, const gl_program *program, const gl_vert
             set_constant_attribute(gl, (GLuint)place, gl_layout_of(found.type), constant);
     }
     for (size_t i = 0; i < arrays->attributes.count; i++) {
-        const gl_attribute *attribute = &arrays->attributes.items[i];
-        GLint place = gl->GetAttribLocation(program->id, attribute->name);
-        if (place < 0)
-            continue;
-        gl_upload_buffer(gl, attribute->array, arrays->count * attribute->stride);
-        gl->EnableVertexAttribArray((GLuint)place);
-        gl->VertexAttribPointer((GLuint)place, attribute->components, GL_FLOAT, GL_FALSE, (GLsizei)attribute->stride,
-                                (const void *)attribute->offset); // NOLINT(performance-no-int-to-ptr)
+        GLint place = gl->GetAttribLocation(program->id, arrays->attributes.items[i].name);
+        if (place >= 0)
+            set_attribute_array(gl, (GLuint)place, &arrays->attributes.items[i], arrays);
     }
 }

@@ -68,16 +68,18 @@ static GLuint begin_overlay(gl_context *gl, const raster *drawn, GLenum format, 
     return target;
 }
 
-bool raster_draw_user(gl_context *gl, const raster *drawn, const user_draw *draw, const mesh_sample *samples,
+bool raster_draw_user(gl_context *gl, const raster *drawn, const user_draw *call, const mesh_sample *samples,
                       size_t count, float (*colors)[4], error *err) {
-    const mesh_part *part = &draw->mesh->parts[draw->part];
+    const mesh_part *part = &call->mesh->parts[call->part];
+    size_t instances = call->vertices->instances;
+    const void *first = (const void *)(part->first_triangle * sizeof(uint32_t[3])); // NOLINT(performance-no-int-to-ptr)
     GLuint target = begin_overlay(gl, drawn, GL_RGBA32F, RASTER_UNWRITTEN);
-    gl_use_program(gl, draw->program, draw->values);
-    gl_feed_attributes(gl, draw->program, draw->vertices, draw->values);
+    gl_use_program(gl, call->program, call->values);
+    gl_feed_attributes(gl, call->program, call->vertices, call->values);
     gl->BindBuffer(GL_ELEMENT_ARRAY_BUFFER,
-                   gl_upload_buffer(gl, draw->mesh->indices, draw->mesh->triangle_count * sizeof(uint32_t[3])));
-    gl->DrawElements(GL_TRIANGLES, (GLsizei)(3 * part->triangle_count), GL_UNSIGNED_INT,
-                     (const void *)(part->first_triangle * sizeof(uint32_t[3]))); // NOLINT(performance-no-int-to-ptr)
+                   gl_upload_buffer(gl, call->mesh->indices, call->mesh->triangle_count * sizeof(uint32_t[3])));
+    gl->DrawElementsInstanced(GL_TRIANGLES, (GLsizei)(3 * part->triangle_count / instances), GL_UNSIGNED_INT, first,
+                              (GLsizei)instances);
     gl_submit(gl);
     float(*row)[4] = memory_new((size_t)drawn->width, sizeof *row);
     uint32_t width = (uint32_t)drawn->width;
@@ -97,11 +99,12 @@ image *raster_draw_lines(gl_context *gl, const raster *drawn, const line_end *en
     const gl_program *program = gl_own_program(gl, "lines.vert", "lines.frag", err);
     if (!program)
         return NULL;
-    gl_attribute attributes[] = {{"clip", ends, sizeof *ends, offsetof(line_end, clip), 4},
-                                 {"color", ends, sizeof *ends, offsetof(line_end, color), 4}};
+    gl_attribute attributes[] = {{"clip", ends, sizeof *ends, offsetof(line_end, clip), 4, .columns = 1},
+                                 {"color", ends, sizeof *ends, offsetof(line_end, color), 4, .columns = 1}};
     GLuint target = begin_overlay(gl, drawn, GL_RGBA8, 0);
     gl_use_program(gl, program, &(uniforms){0});
-    gl_feed_attributes(gl, program, &(gl_vertices){{attributes, COUNT_OF(attributes), 0}, end_count}, &(uniforms){0});
+    gl_feed_attributes(gl, program, &(gl_vertices){{attributes, COUNT_OF(attributes), 0}, end_count, 1},
+                       &(uniforms){0});
     gl->LineWidth(width);
     gl->DrawArrays(GL_LINES, 0, (GLsizei)end_count);
     gl_submit(gl);

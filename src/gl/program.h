@@ -20,21 +20,23 @@ const gl_program *gl_get_program(gl_context *gl, const gl_program_spec *spec, er
 /* Whether the uniform or attribute is still there after the driver has dropped dead code. */
 bool gl_program_uses(gl_context *gl, const gl_program *program, const char *name);
 
-/* Floats for one attribute, inside an array with a record of `stride` bytes for each vertex. */
+/* 32-bit values for one attribute, inside an array with a record of `stride` bytes for each vertex. */
 typedef struct {
     const char *name;
     const void *array;
     size_t stride, offset;
-    int components;
+    int components, columns; /* a matrix has `components` in each column */
+    bool integers;
+    unsigned divisor; /* if not 0, a record serves that many instances instead */
 } gl_attribute;
 
 /* Start it zeroed, and free(attributes.items). */
 typedef struct {
     LIST(gl_attribute) attributes;
-    size_t count;
+    size_t count, instances;
 } gl_vertices;
 
-/* Runs the vertex shader once on each vertex. `outputs[i]` receives `captured[i]`, padded with zeros; it may be NULL.
- * An attribute with no array takes its constant from `values`. */
+/* Runs the vertex shader once on each vertex of each instance. `outputs[i]` receives `captured[i]`, padded with zeros;
+ * it may be NULL. An attribute with no array takes its constant from `values`. */
 bool gl_capture(gl_context *gl, const gl_program *program, const gl_vertices *vertices, const uniforms *values,
                 float (*const outputs[GL_MOST_CAPTURED])[4], error *err);

@@ -55,7 +55,7 @@ typedef struct {
 #define RASTER_UNWRITTEN (-0x1p100f)
 
 /* Fills `colors` with the fragment shader's first output at each of the part's samples. */
-bool raster_draw_user(gl_context *gl, const raster *drawn, const user_draw *draw, const mesh_sample *samples,
+bool raster_draw_user(gl_context *gl, const raster *drawn, const user_draw *call, const mesh_sample *samples,
                       size_t count, float (*colors)[4], error *err);
 
 typedef struct {

@@ -204,3 +204,9 @@ json_t *stats_to_json(const stats *figures) {
                   json_vector(figures->worst_got), "want", json_vector(figures->worst_want), "histogram", histogram));
     return object;
 }
+
+json_t *stats_figure(const stats *figures, const char *name) {
+    json_t *all = stats_to_json(figures), *figure = json_incref(json_object_get(all, name));
+    json_decref(all);
+    return figure;
+}

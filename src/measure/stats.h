@@ -45,3 +45,6 @@ stats stats_join(const samples *sets, const stats *each, size_t count);
 
 /* The report's `vertex` or `pixel` object. With no scored sample it has only the counts. */
 json_t *stats_to_json(const stats *figures);
+
+/* One member of that object, new; NULL if it has none of that name. */
+json_t *stats_figure(const stats *figures, const char *name);

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "object/traced.h"
+#include "draw/traced.h"
 #include "tape/differentiate.h"
 #include "tape/print.h"
 
@@ -53,6 +53,7 @@ static shape_frame torus_frame(tape *t, const ref *p, const ref *n, double tube)
 
 typedef struct {
     const shape_spec *shape;
+    trace_opts tracing;
     traced surface;
     bool uses_n, uses_uv, has_fixed_integers;
     ref normal[3];
@@ -91,18 +92,20 @@ static void differentiate(derivation *d) {
         d->normal[k] = tape_select(t, d->surface.loops.overflow, 0, d->normal[k]);
 }
 
-static bool trace(derivation *d, const object *o, error *err) {
+static bool trace(derivation *d, const draw *called, error *err) {
     uniforms values = {0};
-    uniforms_add_all(&values, &o->values);
-    bool ok = traced_create(&d->surface, o, o->vertex, &values, SYMBOLIC_ALL, err);
-    for (size_t i = 0; ok && d->surface.loops.overflow_line && i < o->vertex->module->variables.count; i++) {
-        const shader_variable *variable = &o->vertex->module->variables.items[i];
+    uniforms_add_all(&values, &called->values);
+    d->tracing.symbolic = SYMBOLIC_ALL;
+    bool ok = traced_create(&d->surface, called, called->vertex, &values, d->tracing, err);
+    for (size_t i = 0; ok && d->surface.loops.overflow_line && i < called->vertex->module->variables.count; i++) {
+        const shader_variable *variable = &called->vertex->module->variables.items[i];
         d->has_fixed_integers |=
             variable->kind < SCALAR_SAMPLER && variable->kind != SCALAR_FLOAT && uniforms_find(&values, variable->name);
     }
     if (d->has_fixed_integers) {
-        tape_destroy(d->surface.tape);
-        ok = traced_create(&d->surface, o, o->vertex, &values, SYMBOLIC_FLOATS, err);
+        traced_free(&d->surface);
+        d->tracing.symbolic = SYMBOLIC_FLOATS;
+        ok = traced_create(&d->surface, called, called->vertex, &values, d->tracing, err);
     }
     uniforms_free(&values);
     if (!ok)
@@ -115,7 +118,7 @@ static bool trace(derivation *d, const object *o, error *err) {
     return true;
 }
 
-static void add_comment(const derivation *d, const object *o, text *out) {
+static void add_comment(const derivation *d, const draw *called, text *out) {
     const shape_spec *base = d->shape;
     text_add(out, "// The exact normal of displace(), by automatic differentiation (norma derive).\n// It holds on ");
     if (!d->uses_n && !d->uses_uv && base->kind != SHAPE_PLANE && base->kind != SHAPE_TORUS)
@@ -135,7 +138,7 @@ static void add_comment(const derivation *d, const object *o, text *out) {
     if (d->surface.loops.overflow_line)
         text_format(out,
                     "// The loop at line %d is unrolled %u times; where it runs longer, the result is not a number.\n",
-                    source_line(&o->vertex->source, d->surface.loops.overflow_line).at.line, o->loop_cap);
+                    source_line(&called->vertex->source, d->surface.loops.overflow_line).at.line, d->tracing.loop_cap);
 
     /* Both counts include the position, whose work a compiler shares, and leave out the final normalize(). */
     const tape *t = d->surface.tape;
@@ -147,11 +150,11 @@ static void add_comment(const derivation *d, const object *o, text *out) {
                 exact, 3 * alone + offsets_and_cross);
 }
 
-static void add_function(derivation *d, const object *o, const char *name, text *out) {
+static void add_function(derivation *d, const draw *called, const char *name, text *out) {
     tape *t = d->surface.tape;
     const char *parameters[] = {"p", "n", "uv"}, *expressions[3];
     for (size_t i = 0; i < COUNT_OF(parameters); i++)
-        if (object_declares(o, parameters[i])) /* it would hide that uniform */
+        if (draw_declares(called, parameters[i])) /* it would hide that uniform */
             parameters[i] = arena_format(&t->pool, "_%s", parameters[i]);
     for (size_t i = 0; i < INPUT_TANGENT; i++)
         t->inputs.items[i] = arena_format(&t->pool, "%s.%c", parameters[i / 3], "xyz"[i % 3]);
@@ -160,12 +163,12 @@ static void add_function(derivation *d, const object *o, const char *name, text 
     text_format(out, "    return normalize(vec3(%s, %s, %s));\n}\n", expressions[0], expressions[1], expressions[2]);
 }
 
-char *derive_function(const object *o, const char *name, error *err) {
-    derivation d = {.shape = &o->spec->shape};
+char *derive_function(const draw *called, trace_opts tracing, const char *name, error *err) {
+    derivation d = {.shape = &called->base->spec, .tracing = tracing};
     text out = {0};
-    bool ok = trace(&d, o, err);
+    bool ok = trace(&d, called, err);
     if (ok && !derive_is_exact_on(d.shape->kind) && (d.uses_uv || (d.uses_n && d.shape->kind == SHAPE_MESH)))
-        ok = error_at(err, o->spec->displace.at,
+        ok = error_at(err, called->displace->named_at,
                       "displace() uses %s, and p, n and uv do not tell how that changes over a %s; derive for a plane, "
                       "a sphere or a torus",
                       d.uses_uv ? "uv" : "n", shape_names[d.shape->kind]);
@@ -173,9 +176,9 @@ char *derive_function(const object *o, const char *name, error *err) {
         differentiate(&d);
     if (ok && traced_check_length(&d.surface, err)) {
         text_add(&out, "\n"); /* the file that it is appended to may not end its last line */
-        add_comment(&d, o, &out);
-        add_function(&d, o, name, &out);
+        add_comment(&d, called, &out);
+        add_function(&d, called, name, &out);
     }
-    tape_destroy(d.surface.tape);
+    traced_free(&d.surface);
     return out.chars;
 }

@@ -5,18 +5,19 @@
 #include "method/private.h"
 
 uniforms method_uniforms(const method_input *in) {
-    uniforms values = object_uniforms(in->object, in->lens, false, 0);
-    uniforms_add_mat3(&values, in->object->spec->displace_in_world ? "normaBefore" : "normaAfter", method_matrix(in));
+    uniforms values = draw_unprojected_uniforms(in->draw, in->lens);
+    uniforms_add_mat3(&values, in->draw->position.space == SPACE_WORLD ? "normaBefore" : "normaAfter",
+                      method_matrix(in));
     return values;
 }
 
 bool method_run_displaced(const method_input *in, method_glsl method, uniforms values, normals *out, error *err) {
-    glsl_source source = compose_displaced(in->object, method);
-    /* `original` shares its program with object_place. The others leave the position out, for the compiler to drop. */
+    glsl_source source = wrap_displace(in->draw->displace, method);
+    /* `original` shares its program with draw_place. The others leave the position out, for the compiler to drop. */
     const capture_list wanted = in->spec->kind == METHOD_ORIGINAL
                                     ? (capture_list){{"normaMoved", "normaResult"}, {NULL, out->at_vertices}}
                                     : (capture_list){{"normaResult"}, {out->at_vertices}};
-    bool ok = object_capture(in->object, in->gl, &source, &in->object->arrays, &values, &wanted, err);
+    bool ok = draw_capture(in->draw, in->gl, &source, in->arrays, &values, &wanted, err);
     source_free(&source);
     uniforms_free(&values);
     return ok;
@@ -34,12 +35,12 @@ bool method_differences(const method_input *in, normals *out, error *err) {
     const method_spec *spec = in->spec;
     char *code = string_format("%s%s%s%s", spec->curvature ? "#define NORMA_CURVATURE\n" : "",
                                spec->arbitrary_basis ? "#define NORMA_ARBITRARY\n" : "",
-                               in->object->base->spec.kind == SHAPE_SPHERE ? "#define NORMA_SPHERE\n" : "",
+                               in->draw->base->spec.kind == SHAPE_SPHERE ? "#define NORMA_SPHERE\n" : "",
                                embedded_text("program/shaders/differences.glsl"));
     uniforms values = method_uniforms(in);
     uniforms_add_number(&values, "normaStep", spec->step);
     uniforms_add_number(&values, "normaVisits", spec->kind == METHOD_CENTRAL ? 4 : 3);
-    uniforms_add_mat3(&values, "normaInverseModel", affine_inverse(in->object->spec->transform).linear);
+    uniforms_add_mat3(&values, "normaInverseModel", affine_inverse(in->draw->transform).linear);
     bool ok = method_run_displaced(in, (method_glsl){.before = code}, values, out, err);
     free(code);
     return ok;

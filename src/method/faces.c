@@ -38,7 +38,7 @@ static uint32_t *find_welds(const shape *base) {
 static dvec3 face_normal(const method_input *in, const working_space *space, size_t triangle, dvec3 corners[3]) {
     for (size_t k = 0; k < 3; k++)
         corners[k] = affine_apply(space->from_output,
-                                  dvec3_load(in->positions[in->object->base->mesh->indices[3 * triangle + k]]));
+                                  dvec3_load(in->positions[in->draw->base->mesh->indices[3 * triangle + k]]));
     return dvec3_cross(dvec3_sub(corners[1], corners[0]), dvec3_sub(corners[2], corners[0]));
 }
 
@@ -50,9 +50,9 @@ static size_t used_copy(const shape *base, size_t vertex) {
 }
 
 bool method_mesh(const method_input *in, normals *out, error *err) {
-    const mesh *geometry = in->object->base->mesh;
+    const mesh *geometry = in->draw->base->mesh;
     const working_space space = method_working_space(in);
-    uint32_t *welds = in->spec->weld ? find_welds(in->object->base) : NULL;
+    uint32_t *welds = in->spec->weld ? find_welds(in->draw->base) : NULL;
     dvec3 *sums = NEW(dvec3, geometry->vertex_count);
     for (size_t triangle = 0; triangle < geometry->triangle_count; triangle++) {
         dvec3 corners[3], normal = face_normal(in, &space, triangle, corners);
@@ -68,7 +68,7 @@ bool method_mesh(const method_input *in, normals *out, error *err) {
         }
     }
     for (size_t i = 0; i < geometry->vertex_count; i++) {
-        dvec3 sum = sums[welds ? welds[i] : used_copy(in->object->base, i)];
+        dvec3 sum = sums[welds ? welds[i] : used_copy(in->draw->base, i)];
         dvec3_store(out->at_vertices[i], dmat3_apply(space.normal_to_world, dvec3_normalize(sum)));
     }
     free(sums);

@@ -7,7 +7,7 @@ typedef struct {
 } grid;
 
 static dvec3 resting(const grid *g, size_t vertex) {
-    return affine_apply(g->space.from_object, dvec3_load(g->in->object->arrays.vertices[vertex].position));
+    return affine_apply(g->space.from_object, dvec3_load(g->in->draw->base->mesh->vertices[vertex].position));
 }
 
 static dvec3 displacement(const grid *g, size_t vertex) {
@@ -27,7 +27,7 @@ static dvec3 difference(const grid *g, size_t vertex, size_t place, size_t lengt
 }
 
 bool method_grid(const method_input *in, normals *out, error *err) {
-    const shape *base = in->object->base;
+    const shape *base = in->draw->base;
     const grid g = {in, method_working_space(in)};
     for (size_t row = 0, vertex = 0; row < base->rows; row++) {
         for (size_t column = 0; column < base->columns; column++, vertex++) {

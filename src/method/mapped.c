@@ -9,13 +9,12 @@ bool method_map(const method_input *in, normals *out, error *err) {
     uniforms_add_number(&out->values, "normaSrgb", spec->srgb);
     uniforms_add_number(&out->values, "normaIgnoreHandedness", spec->ignore_handedness);
     uniforms_add_number(&out->values, "normaWorldTangents", spec->world_tangents);
-    uniforms_add_number(&out->values, "normaMirror",
-                        dmat3_determinant(in->object->spec->transform.linear) < 0 ? -1 : 1);
+    uniforms_add_number(&out->values, "normaMirror", dmat3_determinant(in->draw->transform.linear) < 0 ? -1 : 1);
     return method_find_frames(in, out, err);
 }
 
 bool method_bump(const method_input *in, normals *out, error *err) {
-    const image_wrap *wrap = in->object->base->mesh->parts[0].wrap;
+    const image_wrap *wrap = in->draw->base->mesh->parts[0].wrap;
     out->pixel_shader = "bump.glsl";
     out->judged_at_pixels = true;
     uniforms_add_image(&out->values, "normaHeights", in->heights, wrap);

@@ -3,6 +3,8 @@
 
 #include "method/private.h"
 
+#define NO_ANALYTIC_NORMAL "its GLSL does not define vec3 displacedNormal(vec3 p, vec3 n, vec2 uv)"
+
 static method_function *const functions[METHOD_COUNT] = {
     [METHOD_ORIGINAL] = method_original,   [METHOD_ANALYTIC] = method_analytic,   [METHOD_AUTO] = method_auto,
     [METHOD_FORWARD] = method_differences, [METHOD_CENTRAL] = method_differences, [METHOD_GRID] = method_grid,
@@ -10,59 +12,59 @@ static method_function *const functions[METHOD_COUNT] = {
     [METHOD_BUMP] = method_bump,           [METHOD_SHADER] = method_shader};
 
 /* What the object lacks for the method to be about it, or NULL. */
-static const char *lacking(const object *o, const method_spec *spec) {
+static const char *lacking(const draw *d, const method_spec *spec) {
     switch (spec->kind) {
-    case METHOD_MAP: return object_has_normal_map(o) ? NULL : "a 'normal_map'";
-    case METHOD_BUMP: return o->relief || spec->height_file ? NULL : "a 'relief', or a height map as its 'file'";
-    case METHOD_SHADER: return object_has_shader(o) ? NULL : "a 'shader'";
-    case METHOD_GRID: return o->base->columns ? NULL : "a grid of vertices: a plane, a sphere or a torus";
+    case METHOD_MAP: return draw_has_normal_map(d) ? NULL : "a 'normal_map'";
+    case METHOD_BUMP: return d->detail.relief || spec->height_file ? NULL : "a 'relief', or a height map as its 'file'";
+    case METHOD_SHADER: return draw_is_users(d) ? NULL : "a 'shader'";
+    case METHOD_GRID: return d->base->columns ? NULL : "a grid of vertices: a plane, a sphere or a torus";
     default: return NULL;
     }
 }
 
-bool method_check_scene(object *const *objects, size_t count, const method_spec *spec, error *err) {
+bool method_check_scene(const draw *const *draws, size_t count, const method_spec *spec, error *err) {
     for (size_t i = 0; i < count; i++)
-        if (!lacking(objects[i], spec))
+        if (!lacking(draws[i], spec))
             return true;
     return error_at(err, spec->at, "the method %s needs an object with %s", method_names[spec->kind],
-                    lacking(objects[0], spec));
+                    lacking(draws[0], spec));
 }
 
-static bool choose_default(const object *o, bool judge, method_kind *chosen, error *err) {
-    *chosen = object_has_shader(o)       ? METHOD_SHADER
-              : object_has_normal_map(o) ? METHOD_MAP
-              : !object_is_displaced(o)  ? METHOD_ORIGINAL
-              : !o->analytic_problem     ? METHOD_ANALYTIC
-                                         : METHOD_AUTO;
+static bool choose_default(const draw *d, bool judge, method_kind *chosen, error *err) {
+    *chosen = draw_is_users(d)          ? METHOD_SHADER
+              : draw_has_normal_map(d)  ? METHOD_MAP
+              : !d->vertex              ? METHOD_ORIGINAL
+              : d->displace->has_normal ? METHOD_ANALYTIC
+                                        : METHOD_AUTO;
     return *chosen != METHOD_AUTO || !judge ||
-           error_at(err, o->spec->displace.at,
+           error_at(err, d->displace->named_at,
                     "there is nothing to judge for '%s': %s; add it (norma derive writes one), or name a method under "
                     "'variants', such as {normals: forward}",
-                    o->spec->name, o->analytic_problem);
+                    d->name, NO_ANALYTIC_NORMAL);
 }
 
-bool method_choose(const object *o, const method_spec *spec, bool judge, method_kind *chosen, error *err) {
-    if (spec->kind == METHOD_DEFAULT || lacking(o, spec))
-        return choose_default(o, judge, chosen, err);
+bool method_choose(const draw *d, const method_spec *spec, bool judge, method_kind *chosen, error *err) {
+    if (spec->kind == METHOD_DEFAULT || lacking(d, spec))
+        return choose_default(d, judge, chosen, err);
     bool needs_displace = spec->kind == METHOD_ANALYTIC || spec->kind == METHOD_FORWARD || spec->kind == METHOD_CENTRAL;
-    *chosen = (needs_displace || spec->kind == METHOD_AUTO) && !object_is_displaced(o) ? METHOD_ORIGINAL : spec->kind;
-    if (needs_displace && object_has_shader(o))
+    *chosen = (needs_displace || spec->kind == METHOD_AUTO) && !d->vertex ? METHOD_ORIGINAL : spec->kind;
+    if (needs_displace && draw_is_users(d))
         return error_at(err, spec->at,
                         "the method %s needs a 'displace', but '%s' has a whole 'shader'; use the method shader",
-                        method_names[spec->kind], o->spec->name);
-    if (*chosen == METHOD_ANALYTIC && o->analytic_problem)
+                        method_names[spec->kind], d->name);
+    if (*chosen == METHOD_ANALYTIC && !d->displace->has_normal)
         return error_at(err, spec->at,
-                        "the method analytic cannot run on '%s': %s; add it, or let norma derive write it",
-                        o->spec->name, o->analytic_problem);
+                        "the method analytic cannot run on '%s': %s; add it, or let norma derive write it", d->name,
+                        NO_ANALYTIC_NORMAL);
     return true;
 }
 
 bool method_run(method_kind kind, const method_input *in, normals *out, error *err) {
-    *out = (normals){.at_vertices = NEW(vec4_array, in->object->arrays.count), .pixel_shader = "interpolated.glsl"};
+    *out = (normals){.at_vertices = NEW(vec4_array, draw_vertex_count(in->draw)), .pixel_shader = "interpolated.glsl"};
     if (!functions[kind](in, out, err))
         return false;
     if (out->at_vertices)
-        uniforms_add_buffer(&out->values, "normaNormals", out->at_vertices, in->object->arrays.count);
+        uniforms_add_buffer(&out->values, "normaNormals", out->at_vertices, draw_vertex_count(in->draw));
     uniforms_add_mat3(&out->values, "normaMatrix", method_matrix(in));
     return true;
 }
@@ -104,7 +106,7 @@ char *method_describe(method_kind kind, const method_spec *spec) {
 }
 
 dmat3 method_matrix(const method_input *in) {
-    dmat3 model = in->object->spec->transform.linear;
+    dmat3 model = in->draw->transform.linear;
     switch (in->spec->matrix) {
     case MATRIX_WORLD: return model;
     case MATRIX_COFACTOR: return dmat3_cofactor(model);
@@ -114,9 +116,9 @@ dmat3 method_matrix(const method_input *in) {
 }
 
 working_space method_working_space(const method_input *in) {
-    affine model = in->object->spec->transform;
-    if (!in->object->spec->displace_in_world)
-        return (working_space){object_output_to_object(in->object, in->lens), AFFINE_IDENTITY, method_matrix(in)};
+    affine model = in->draw->transform;
+    if (in->draw->position.space != SPACE_WORLD)
+        return (working_space){draw_position_to_object(in->draw, in->lens), AFFINE_IDENTITY, method_matrix(in)};
     return (working_space){AFFINE_IDENTITY, model,
                            dmat3_scale(DMAT3_IDENTITY, dmat3_determinant(model.linear) < 0 ? -1 : 1)};
 }

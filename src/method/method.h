@@ -1,14 +1,18 @@
 /* The ways of computing normals. None of them knows the reference. */
 #pragma once
 
-#include "object/run.h"
+#include "draw/run.h"
+#include "draw/traced.h"
+#include "scene/scene.h"
 
 typedef struct {
-    object *object;
+    const draw *draw;
+    vertex_arrays *arrays;
+    trace_opts tracing;
     gl_context *gl;
     const camera *lens;
     const method_spec *spec;
-    const vec4_array *positions;   /* from GL, in the space of object_output_to_world */
+    const vec4_array *positions;   /* from GL, in the space of draw_position_to_world */
     const vec4_array *own_normals; /* the judged output of the user's own shader, if there is one */
     const image *heights;          /* for `bump` */
 } method_input;
@@ -27,10 +31,10 @@ typedef struct {
 
 /* The method that this object runs for the variant: the default one, or the one named, or `original` when the object
  * gives the named one nothing to work on. Without `judge`, the default may be `auto`. */
-bool method_choose(const object *o, const method_spec *spec, bool judge, method_kind *chosen, error *err);
+bool method_choose(const draw *d, const method_spec *spec, bool judge, method_kind *chosen, error *err);
 
 /* Whether it has what the method is about. A variant that names a method needs one such object. */
-bool method_check_scene(object *const *objects, size_t count, const method_spec *spec, error *err);
+bool method_check_scene(const draw *const *draws, size_t count, const method_spec *spec, error *err);
 
 /* `out` is there to free even on failure. */
 bool method_run(method_kind kind, const method_input *in, normals *out, error *err);
@@ -38,6 +42,3 @@ void normals_free(gl_context *gl, normals *computed);
 
 /* A few words for a caption, to free(). */
 char *method_describe(method_kind kind, const method_spec *spec);
-
-/* Turns what the user's own shader wrote into world space, keeping its length. */
-void method_judged_to_world(const object *o, const camera *lens, vec4_array *values, size_t count);

@@ -18,7 +18,8 @@
     X(NORMAL_MATRIX, "normalMatrix", "mat3")                                                                           \
     X(WORLD_NORMAL_MATRIX, "worldNormalMatrix", "mat3")                                                                \
     X(CAMERA_POSITION, "cameraPosition", "vec3")                                                                       \
-    X(NORMAL_MAP, "normalMap", "sampler2D")
+    X(NORMAL_MAP, "normalMap", "sampler2D")                                                                            \
+    X(VIEW_PROJECTION, "viewProjectionMatrix", "mat4")
 
 #define BUILTIN_CONSTANT(id, name, type) BUILTIN_##id,
 typedef enum { BUILTINS(BUILTIN_CONSTANT) BUILTIN_NONE } builtin;
@@ -27,6 +28,9 @@ typedef enum { BUILTINS(BUILTIN_CONSTANT) BUILTIN_NONE } builtin;
 extern const char *const builtin_names[BUILTIN_NONE], *const builtin_types[BUILTIN_NONE];
 
 static inline bool builtin_is_attribute(builtin which) { return which <= BUILTIN_BITANGENT; }
+
+/* Whether a value of the user's takes its place. The first release refused one for the others. */
+static inline bool builtin_yields(builtin which) { return which >= BUILTIN_NORMAL_MAP; }
 
 /* What a name stands for, through `binds`. */
 builtin builtin_named(named_texts binds, const char *name);

@@ -14,6 +14,7 @@ typedef struct {
     image_wrap wrap[2];
     bool nearest, srgb; /* it is not filtered; its colours are decoded as they are read */
     int layers;         /* of an array texture, stacked in the image from the bottom; 0 for a plain one */
+    bool from_top;      /* v = 0 is the image's first row, for GL only */
     const void *buffer;
     size_t bytes;
     bool scalar_texels; /* the buffer's texels hold one 32-bit word, not four */

@@ -1,5 +1,6 @@
 /* Baking relief into a normal map or a height map. A normal is stored in the frame that a renderer will have at that
  * texel, which is interpolated between the vertices. */
+#include <assert.h>
 #include <stdlib.h>
 
 #include "base/parallel.h"
@@ -43,7 +44,7 @@ static dvec2 weights_at(const mesh *geometry, size_t triangle, dvec2 uv) {
 
 static void claim_rows(void *context, size_t first_row, size_t end_row) {
     const oven *o = context;
-    const mesh *geometry = o->surface->object->base->mesh;
+    const mesh *geometry = o->surface->draw->base->mesh;
     double side = o->image->width;
     for (uint32_t triangle = 0; triangle < geometry->triangle_count; triangle++) {
         dvec3 low = {INFINITY, INFINITY, 0}, high = {-INFINITY, -INFINITY, 0};
@@ -70,7 +71,7 @@ static void claim_rows(void *context, size_t first_row, size_t end_row) {
 }
 
 static base_point vertex_point(void *context, size_t index) {
-    return shape_vertex_point(((oven *)context)->surface->object->base, index);
+    return shape_vertex_point(((oven *)context)->surface->draw->base, index);
 }
 
 static void store_frame(void *context, size_t index, const base_point *base, const surface_point *point) {
@@ -82,14 +83,14 @@ static void store_frame(void *context, size_t index, const base_point *base, con
 
 static base_point texel_point(void *context, size_t index) {
     const oven *o = context;
-    const shape *base = o->surface->object->base;
+    const shape *base = o->surface->draw->base;
     texel_owner owner = o->owners[index];
     dvec2 w = owner.outside > 0 ? weights_at(base->mesh, owner.triangle, texel_uv(o->image, index)) : (dvec2){0.3, 0.3};
     return shape_triangle_point(base, owner.triangle, w.x, w.y);
 }
 
 static dmat3 interpolated_frame(const oven *o, size_t index, double handedness) {
-    const mesh *geometry = o->surface->object->base->mesh;
+    const mesh *geometry = o->surface->draw->base->mesh;
     size_t triangle = o->owners[index].triangle;
     dvec2 w = weights_at(geometry, triangle, texel_uv(o->image, index));
     const double weights[3] = {1 - w.x - w.y, w.x, w.y};
@@ -104,7 +105,7 @@ static dmat3 interpolated_frame(const oven *o, size_t index, double handedness) 
 
 static void store_normal(void *context, size_t index, const base_point *base, const surface_point *point) {
     const oven *o = context;
-    const normal_map_spec *spec = &o->surface->object->spec->normal_map;
+    const normal_map *spec = &o->surface->draw->detail.map;
     dvec3 m = point->detailed;
     if (!spec->object_space)
         m = dmat3_apply_transposed(interpolated_frame(o, index, base->w), m);
@@ -120,17 +121,19 @@ static void store_normal(void *context, size_t index, const base_point *base, co
     }
 }
 
-bool surface_bake_map(surface *s, error *err) {
-    size_t side = (size_t)s->object->spec->normal_map.bake, vertices = s->object->arrays.count;
-    if (!side)
-        return true;
-    oven o = {s, s->object->map, NEW(vertex_frame, vertices), NEW(texel_owner, side * side)};
+image *surface_bake_map(surface *s, error *err) {
+    size_t side = (size_t)s->draw->detail.bake, vertices = draw_vertex_count(s->draw);
+    assert(side);
+    image *map = image_create((int)side, (int)side, 4, s->draw->detail.bits == 16 ? IMAGE_U16 : IMAGE_U8);
+    oven o = {s, map, NEW(vertex_frame, vertices), NEW(texel_owner, side * side)};
     parallel_for(side, side / (size_t)parallel_cores() + 1, claim_rows, &o);
     bool ok = surface_survey(s, &(survey){vertices, false, vertex_point, store_frame, &o, false}, err) &&
               surface_survey(s, &(survey){side * side, true, texel_point, store_normal, &o, false}, err);
     free(o.frames);
     free(o.owners);
-    return ok;
+    if (!ok)
+        image_destroy(map);
+    return ok ? map : NULL;
 }
 
 static base_point flat_point(void *context, size_t index) {

@@ -19,7 +19,7 @@ typedef struct {
     base_point between[BETWEEN];
     vec4_array predicted[BETWEEN];
     uint8_t excluded[BETWEEN];
-} witness;
+} placement;
 
 static void spread_points(const shape *base, base_point *points) {
     for (size_t i = 0; i < BETWEEN; i++) {
@@ -29,10 +29,10 @@ static void spread_points(const shape *base, base_point *points) {
     }
 }
 
-static base_point between_point(void *context, size_t index) { return ((witness *)context)->between[index]; }
+static base_point between_point(void *context, size_t index) { return ((placement *)context)->between[index]; }
 
 static void store_between(void *context, size_t index, const base_point *base, const surface_point *point) {
-    witness *w = context;
+    placement *w = context;
     dvec3_store(w->predicted[index], point->twin);
     w->excluded[index] = point->excluded;
     (void)base;
@@ -61,10 +61,10 @@ static double mark_mismatches(const vec4_array *predicted, const vec4_array *pla
     return (double)mismatches / (double)count;
 }
 
-static bool measure_disagreement(surface *s, witness *w, double *share, error *err) {
+static bool measure_disagreement(surface *s, placement *w, double *share, error *err) {
     if (!surface_survey(s, &(survey){BETWEEN, false, between_point, store_between, w, false}, err))
         return false;
-    size_t count = s->object->arrays.count;
+    size_t count = draw_vertex_count(s->draw);
     const vec4_array *placed = (const vec4_array *)w->at_vertices;
     double tolerance = tolerance_of(s, placed, count);
     *share = fmax(mark_mismatches((const vec4_array *)s->facts.positions, placed, count, tolerance, s->facts.excluded),
@@ -76,21 +76,21 @@ static bool measure_disagreement(surface *s, witness *w, double *share, error *e
 static bool fall_back(surface *s, gl_context *gl, bool hide_constants, error *err) {
     s->gl = gl;
     s->facts.on_gl = true;
-    s->object->hide_constants = hide_constants;
+    s->tracing.hide_constants = hide_constants;
     return surface_trace(s, err) && surface_survey_vertices(s, err);
 }
 
-bool surface_confirm(surface *s, gl_context *gl, error *err) {
-    object *o = s->object;
-    if (!object_is_displaced(o))
+bool surface_confirm(surface *s, gl_context *gl, vertex_arrays *arrays, error *err) {
+    const draw *d = s->draw;
+    if (!d->vertex)
         return true;
-    witness *w = NEW(witness, 1);
-    w->at_vertices = NEW(vec4_array, o->arrays.count);
-    spread_points(o->base, w->between);
+    placement *w = NEW(placement, 1);
+    w->at_vertices = NEW(vec4_array, draw_vertex_count(d));
+    spread_points(d->base, w->between);
     vertex_arrays between = vertex_arrays_at(w->between, BETWEEN);
     double share = 0;
-    bool ok = object_place(o, gl, &s->lens, &o->arrays, w->at_vertices, err) &&
-              object_place(o, gl, &s->lens, &between, w->at_between, err) && measure_disagreement(s, w, &share, err);
+    bool ok = draw_place(d, gl, &s->lens, arrays, w->at_vertices, err) &&
+              draw_place(d, gl, &s->lens, &between, w->at_between, err) && measure_disagreement(s, w, &share, err);
     /* A driver computes the hash of a constant as it compiles, but that of a uniform as it runs. Try one, then the
      * other. */
     for (int attempt = 0; ok && attempt < 2 && share > FEW; attempt++)
@@ -98,7 +98,7 @@ bool surface_confirm(surface *s, gl_context *gl, error *err) {
     s->facts.unconfirmed = share > TOO_MANY;
     free(s->facts.positions);
     s->facts.positions = w->at_vertices;
-    for (size_t i = 0; i < o->arrays.count; i++)
+    for (size_t i = 0; i < draw_vertex_count(d); i++)
         s->facts.not_finite += !dvec3_is_finite(dvec3_load(s->facts.positions[i]));
     vertex_arrays_free(gl, &between);
     free(w);

@@ -66,7 +66,7 @@ static void settle(const surface *s, const base_point *centre, const base_point 
     surface_point seen[SIDES], mean = {0};
     int count = 0;
     for (int k = 0; k < SIDES; k++)
-        if (!is_off_the_edge(s->object->base, &deciders[k]))
+        if (!is_off_the_edge(s->draw->base, &deciders[k]))
             seen[count++] = seen_from(centre, &sides[k], &found[k]);
     bool singular = !count, tear = false, crease = false;
     for (int k = 0; k < count; k++) {
@@ -87,7 +87,7 @@ static void settle(const surface *s, const base_point *centre, const base_point 
 }
 
 static void settle_doubts(probe *p, const base_point *points, size_t count, bool with_relief, surface_point *out) {
-    const shape *base = p->surface->object->base;
+    const shape *base = p->surface->draw->base;
     size_t total = 0;
     for (size_t i = 0; i < count; i++)
         total += out[i].doubtful ? SIDES : 0;
@@ -125,7 +125,7 @@ static void find_turns(probe *p, const base_point *points, size_t count, int axi
     surface_point *found = NEW(surface_point, count);
     for (int sign = 1; sign >= -1; sign -= 2) {
         for (size_t i = 0; i < count; i++)
-            near[i] = shape_nearby_point(s->object->base, &points[i], axis ? 0 : sign * step, axis ? sign * step : 0);
+            near[i] = shape_nearby_point(s->draw->base, &points[i], axis ? 0 : sign * step, axis ? sign * step : 0);
         probe_run(p, near, s->facts.on_gl ? near : points, count, false, found);
         for (size_t i = 0; i < count; i++)
             turns[i] =

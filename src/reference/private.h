@@ -3,7 +3,6 @@
 
 #include <stdatomic.h>
 
-#include "object/traced.h"
 #include "reference/surface.h"
 #include "tape/evaluate.h"
 
@@ -13,13 +12,15 @@ enum { BLOCK = 512 }; /* points evaluated together */
 typedef struct {
     traced traced;
     plan *plan;
+    bool holds_inputs;
     atomic_bool overflowed;
     atomic_uint unfollowed_line;
 } formula;
 
 struct surface {
-    object *object;
+    const draw *draw;
     camera lens;
+    trace_opts tracing;
     affine to_object;    /* from the shader's own space */
     dmat3 normal_matrix; /* object to world */
     double scale;        /* of the coordinates that the shader is given, in object units */
@@ -48,7 +49,8 @@ void probe_close(probe *p);
 /* Everything but `detailed` and `excluded`. Decisions are taken at `deciders`, which usually are the points. */
 void probe_run(probe *p, const base_point *points, const base_point *deciders, size_t count, bool with_relief,
                surface_point *out);
-void probe_fill_inputs(evaluator *e, const base_point *points, const base_point *deciders, size_t count);
+void probe_fill_inputs(const draw *d, const traced *from, evaluator *e, const base_point *points,
+                       const base_point *deciders, size_t count);
 
 /* Everything. */
 void probe_examine(probe *p, const base_point *points, size_t count, bool with_relief, surface_point *out);

@@ -17,7 +17,18 @@ static double field_of(const base_point *point, size_t offset) {
     return *(const double *)((const char *)point + offset);
 }
 
-void probe_fill_inputs(evaluator *e, const base_point *points, const base_point *deciders, size_t count) {
+static void fill_held_inputs(const draw *d, const traced *from, evaluator *e, const base_point *deciders,
+                             size_t count) {
+    for (const held_input *held = from->held.items; held < from->held.items + from->held.count; held++) {
+        lanes *input = evaluator_input(e, held->input);
+        for (size_t lane = 0; lane < LANES && e->plan->input_used[held->input]; lane++)
+            input->twin[lane] = traced_held_value(d, held, deciders[lane < count ? lane : 0].vertex);
+    }
+}
+
+void probe_fill_inputs(const draw *d, const traced *from, evaluator *e, const base_point *points,
+                       const base_point *deciders, size_t count) {
+    fill_held_inputs(d, from, e, deciders, count);
 #define AT(member) offsetof(base_point, member)
     static const struct {
         size_t first, count, value, along_t, along_b;
@@ -27,9 +38,9 @@ void probe_fill_inputs(evaluator *e, const base_point *points, const base_point 
                   {INPUT_TANGENT, 3, AT(t), AT(rate.t[0]), AT(rate.t[1])},
                   /* The tape knows that the rest have no slopes, and reads only their twins. */
                   {INPUT_HANDEDNESS, 1, AT(w), 0, 0},
-                  {INPUT_TURN, 6, AT(rate.n), 0, 0},
-                  {INPUT_SLIDE, 4, AT(rate.uv), 0, 0},
-                  {INPUT_TWIST, 6, AT(rate.t), 0, 0}};
+                  {INPUT_TURN_T, 6, AT(rate.n), 0, 0},
+                  {INPUT_SLIDE_T, 4, AT(rate.uv), 0, 0},
+                  {INPUT_TWIST_T, 6, AT(rate.t), 0, 0}};
     for (size_t g = 0; g < COUNT_OF(groups); g++) {
         for (size_t k = 0; k < groups[g].count; k++) {
             lanes *input = evaluator_input(e, groups[g].first + k);
@@ -47,7 +58,7 @@ void probe_fill_inputs(evaluator *e, const base_point *points, const base_point 
 
 static void run_batch(const probe *p, formula *f, evaluator *e, const base_point *points, const base_point *deciders,
                       size_t count, surface_point *out) {
-    probe_fill_inputs(e, points, deciders, count);
+    probe_fill_inputs(p->surface->draw, &f->traced, e, points, deciders, count);
     evaluator_run(e, 5e-7 * p->surface->scale); /* a few roundings of a coordinate */
     bool uses_uv = f->plan->input_used[INPUT_UV] || f->plan->input_used[INPUT_UV + 1];
     for (size_t i = 0; i < count; i++) {
@@ -84,7 +95,7 @@ static void run_on_gl(surface *s, const base_point *points, size_t count, surfac
     const capture_list wanted = {{"normaMoved", "normaAlongT", "normaAlongB"},
                                  {results, results + count, results + 2 * count}};
     if (!s->gl_error.kind)
-        object_capture(s->object, s->gl, &s->gl_source, &arrays, &s->gl_values, &wanted, &s->gl_error);
+        draw_capture(s->draw, s->gl, &s->gl_source, &arrays, &s->gl_values, &wanted, &s->gl_error);
     for (size_t i = 0; i < count; i++) {
         out[i].output = out[i].twin = dvec3_load(results[i]);
         out[i].along[0] = dvec3_load(results[count + i]);
@@ -112,7 +123,7 @@ void probe_run(probe *p, const base_point *points, const base_point *deciders, s
     }
     if (s->facts.on_gl && p->moved && count)
         run_on_gl(s, deciders, count, out);
-    bool in_object_space = !object_has_shader(s->object) && !s->object->spec->displace_in_world;
+    bool in_object_space = s->draw->position.space == SPACE_OBJECT;
     for (size_t i = 0; i < count; i++) {
         out[i].q = in_object_space ? out[i].output : affine_apply(s->to_object, out[i].output);
         for (int axis = 0; axis < 2 && !in_object_space; axis++)

@@ -16,10 +16,10 @@ static rounding_error measure(const surface *s, evaluator *e) {
         size_t vertices[LANES];
         for (size_t i = 0; i < LANES; i++) {
             vertices[i] =
-                (size_t)(fmod(0.6180339887 * (double)(batch * LANES + i), 1) * (double)s->object->arrays.count);
-            points[i] = shape_vertex_point(s->object->base, vertices[i]);
+                (size_t)(fmod(0.6180339887 * (double)(batch * LANES + i), 1) * (double)draw_vertex_count(s->draw));
+            points[i] = shape_vertex_point(s->draw->base, vertices[i]);
         }
-        probe_fill_inputs(e, points, points, LANES);
+        probe_fill_inputs(s->draw, &s->moved.traced, e, points, points, LANES);
         evaluator_run(e, 5e-7 * s->scale);
         for (size_t i = 0; i < LANES; i++) {
             dvec3 normal = dvec3_cross(dmat3_apply(s->to_object.linear, twin_vector(e, 0, i)),

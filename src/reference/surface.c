@@ -4,7 +4,7 @@
 #include "reference/private.h"
 
 static base_point vertex_point(void *context, size_t index) {
-    return shape_vertex_point(((surface *)context)->object->base, index);
+    return shape_vertex_point(((surface *)context)->draw->base, index);
 }
 
 /* The fourth value of a position is free until GL fills it, and carries what is summed up afterwards: the twin's
@@ -22,7 +22,7 @@ static void store_vertex(void *context, size_t index, const base_point *base, co
 }
 
 bool surface_survey_vertices(surface *s, error *err) {
-    size_t count = s->object->arrays.count;
+    size_t count = draw_vertex_count(s->draw);
     if (!surface_survey(s, &(survey){count, false, vertex_point, store_vertex, s, false}, err))
         return false;
     double squares = 0;
@@ -33,27 +33,28 @@ bool surface_survey_vertices(surface *s, error *err) {
         s->facts.folded += signbit(summary) && !s->facts.excluded[i];
     }
     s->twin_error = fmax(s->twin_error, sqrt(squares / (double)count));
-    s->facts.loses_digits = s->twin_error > 2e-6 * s->object->base->extent;
+    s->facts.loses_digits = s->twin_error > 2e-6 * s->draw->base->extent;
     return true;
 }
 
-static double scale_of(const object *o) {
-    const shape *base = o->base;
+static double scale_of(const draw *d) {
+    const shape *base = d->base;
     dvec3 reach = dvec3_max(dvec3_scale(base->low, -1), base->high);
     double scale = fmax(base->extent / 2, fmax(reach.x, fmax(reach.y, reach.z)));
-    if (!object_has_shader(o) && !o->spec->displace_in_world)
+    if (d->position.space == SPACE_OBJECT)
         return scale;
-    return scale + dvec3_length(affine_inverse(o->spec->transform).offset);
+    return scale + dvec3_length(affine_inverse(d->transform).offset);
 }
 
-surface *surface_create(object *o, const camera *lens, error *err) {
-    size_t count = o->arrays.count;
+surface *surface_create(const draw *d, const camera *lens, error *err) {
+    size_t count = draw_vertex_count(d);
     surface *s = NEW(surface, 1);
-    s->object = o;
+    s->draw = d;
     s->lens = *lens;
-    s->to_object = object_output_to_object(o, lens);
-    s->normal_matrix = dmat3_inverse_transpose(o->spec->transform.linear);
-    s->scale = scale_of(o);
+    s->tracing = TRACE_DEFAULT_OPTS;
+    s->to_object = draw_position_to_object(d, lens);
+    s->normal_matrix = dmat3_inverse_transpose(d->transform.linear);
+    s->scale = scale_of(d);
     s->facts = (surface_facts){.want = memory_new(count, sizeof *s->facts.want),
                                .excluded = NEW(uint8_t, count),
                                .positions = NEW(vec4_array, count)};
@@ -68,8 +69,8 @@ void surface_destroy(surface *s) {
         return;
     plan_destroy(s->moved.plan);
     plan_destroy(s->relief.plan);
-    tape_destroy(s->moved.traced.tape);
-    tape_destroy(s->relief.traced.tape);
+    traced_free(&s->moved.traced);
+    traced_free(&s->relief.traced);
     source_free(&s->gl_source);
     uniforms_free(&s->gl_values);
     free(s->facts.want);
@@ -80,6 +81,8 @@ void surface_destroy(surface *s) {
 
 const surface_facts *surface_facts_of(const surface *s) { return &s->facts; }
 
+trace_opts surface_trace_opts(const surface *s) { return s->tracing; }
+
 static dmat3 frame_at(const base_point *base, const surface_point *point) {
     return tangent_frame(surface_point_normal(point), point->along[0], base->w);
 }
@@ -87,7 +90,7 @@ static dmat3 frame_at(const base_point *base, const surface_point *point) {
 dvec3 surface_detail(const surface *s, size_t part, const base_point *base, const surface_point *point) {
     if (s->relief.plan)
         return dmat3_apply_transposed(frame_at(base, point), point->detailed);
-    normal_map map = object_normal_map(s->object, part);
+    normal_map map = draw_normal_map(s->draw, part);
     if (!map.image)
         return (dvec3){0, 0, 1};
     dvec3 mapped = dvec3_normalize(normal_map_decode(&map, normal_map_texel(&map, base->uv)));
@@ -106,7 +109,7 @@ typedef struct {
 static base_point sample_point(void *context, size_t index) {
     const pixel_survey *job = context;
     const mesh_sample *seen = &job->seen[index];
-    return shape_triangle_point(job->surface->object->base, seen->triangle, seen->second, seen->third);
+    return shape_triangle_point(job->surface->draw->base, seen->triangle, seen->second, seen->third);
 }
 
 static void store_sample(void *context, size_t index, const base_point *base, const surface_point *point) {
@@ -116,12 +119,11 @@ static void store_sample(void *context, size_t index, const base_point *base, co
     uint8_t excluded = point->excluded;
     if (job->has_detail) {
         dmat3 frame = frame_at(base, point);
-        frame = job->engine_frame ? engine_frame(frame, s->object->spec->transform.linear)
-                                  : dmat3_mul(s->normal_matrix, frame);
+        frame = job->engine_frame ? engine_frame(frame, s->draw->transform.linear) : dmat3_mul(s->normal_matrix, frame);
         normal = dmat3_apply(frame, surface_detail(s, job->part, base, point));
         excluded = excluded || dvec3_is_finite(normal) ? excluded : EXCLUDED_SINGULAR;
     }
-    const uint32_t *corners = &s->object->base->mesh->indices[3 * (size_t)job->seen[index].triangle];
+    const uint32_t *corners = &s->draw->base->mesh->indices[3 * (size_t)job->seen[index].triangle];
     for (int k = 0; k < 3; k++)
         excluded = s->facts.excluded[corners[k]] == EXCLUDED_MISMATCH ? EXCLUDED_MISMATCH : excluded;
     dvec3_store(job->want[index], dvec3_normalize(normal));
@@ -130,8 +132,8 @@ static void store_sample(void *context, size_t index, const base_point *base, co
 
 bool surface_at_samples(surface *s, size_t part, const mesh_sample *seen, size_t count, float (*want)[3],
                         uint8_t *excluded, error *err) {
-    normal_map map = object_normal_map(s->object, part);
+    normal_map map = draw_normal_map(s->draw, part);
     pixel_survey job = {
-        s, part, seen, want, excluded, s->relief.plan || map.image, s->object->spec->engine_frame && !map.object_space};
+        s, part, seen, want, excluded, s->relief.plan || map.image, s->draw->detail.engine_frame && !map.object_space};
     return surface_survey(s, &(survey){count, true, sample_point, store_sample, &job, false}, err);
 }

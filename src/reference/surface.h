@@ -1,8 +1,9 @@
-/* An object's truth: its exact normal at any point, and which points have none. */
+/* A draw's truth: its exact normal at any point, and which points have none. */
 #pragma once
 
+#include "draw/run.h"
+#include "draw/traced.h"
 #include "measure/stats.h"
-#include "object/run.h"
 #include "reference/point.h"
 
 typedef struct surface surface;
@@ -11,20 +12,23 @@ typedef struct surface surface;
 typedef struct {
     float (*want)[3];      /* in world space, without relief or map */
     uint8_t *excluded;     /* an `exclusion` each */
-    vec4_array *positions; /* in the space of object_output_to_world: the oracle's, and after surface_confirm GL's */
+    vec4_array *positions; /* in the space of draw_position_to_world: the oracle's, and after surface_confirm GL's */
     size_t folded, not_finite;
     bool loses_digits; /* fp32 puts the vertices much further off than a few roundings would */
     bool on_gl;        /* the driver's arithmetic decides the shape, so the derivatives are run there */
     bool unconfirmed;  /* GL draws another surface than any that norma can differentiate */
 } surface_facts;
 
-/* Traces the object's GLSL and evaluates it at every vertex. Needs no GL. Only a whole shader looks at the camera. */
-surface *surface_create(object *o, const camera *lens, error *err);
+/* Traces the draw's GLSL and evaluates it at every vertex. Needs no GL. Only a whole shader looks at the camera. */
+surface *surface_create(const draw *d, const camera *lens, error *err);
 void surface_destroy(surface *s);
 const surface_facts *surface_facts_of(const surface *s);
 
+/* How the shaders turned out to need tracing. */
+trace_opts surface_trace_opts(const surface *s);
+
 /* Holds the oracle to the positions that GL computes. Once a surface is `on_gl`, only GL's thread may evaluate it. */
-bool surface_confirm(surface *s, gl_context *gl, error *err);
+bool surface_confirm(surface *s, gl_context *gl, vertex_arrays *arrays, error *err);
 
 /* The reference for samples of one part, with relief or map, in world space. */
 bool surface_at_samples(surface *s, size_t part, const mesh_sample *seen, size_t count, float (*want)[3],
@@ -39,8 +43,8 @@ void surface_evaluate_roughly(surface *s, const base_point *points, size_t count
 /* The normal with its relief or map, in the point's own tangent frame. */
 dvec3 surface_detail(const surface *s, size_t part, const base_point *base, const surface_point *point);
 
-/* Fills in the object's normal map, if it is to be baked. */
-bool surface_bake_map(surface *s, error *err);
+/* The relief as the normal map that the draw asks for, to destroy. */
+image *surface_bake_map(surface *s, error *err);
 
 /* The relief's heights as floats, to destroy. */
 image *surface_bake_heights(surface *s, int side, error *err);

@@ -10,25 +10,26 @@ static plan *plan_formula(const formula *f, plan *(*create)(const tape *, const 
     return create(f->traced.tape, (const ref[]){position[0], position[1], position[2], f->traced.loops.overflow}, 4);
 }
 
-static bool trace_formula(formula *f, const object *o, const program *unit, const uniforms *values, error *err) {
+static bool trace_formula(formula *f, const surface *s, const program *stage, const uniforms *values, error *err) {
     plan_destroy(f->plan);
-    tape_destroy(f->traced.tape);
+    traced_free(&f->traced);
     *f = (formula){0};
-    if (!unit)
+    if (!stage)
         return true;
-    if (!traced_create(&f->traced, o, unit, values, SYMBOLIC_NONE, err))
+    if (!traced_create(&f->traced, s->draw, stage, values, s->tracing, err))
         return false;
     f->plan = plan_formula(f, plan_create);
+    f->holds_inputs = traced_holds_inputs(&f->traced);
     return true;
 }
 
 bool surface_trace(surface *s, error *err) {
-    const object *o = s->object;
-    uniforms values = object_uniforms(o, &s->lens, false, 0);
-    bool ok = trace_formula(&s->moved, o, o->vertex, &values, err) &&
-              trace_formula(&s->relief, o, o->relief, &values, err) &&
-              (!o->fragment || traced_check_ends(o, o->fragment, &values, err)) &&
-              (!o->paint || traced_check_ends(o, o->paint, &values, err));
+    const draw *d = s->draw;
+    uniforms values = draw_unprojected_uniforms(d, &s->lens);
+    bool ok = trace_formula(&s->moved, s, d->vertex, &values, err) &&
+              trace_formula(&s->relief, s, d->detail.relief, &values, err) &&
+              (!d->fragment || traced_check_ends(d, d->fragment, &values, s->tracing, err)) &&
+              (!d->material.painter || traced_check_ends(d, d->material.painter, &values, s->tracing, err));
     uniforms_free(&values);
     if (!ok || !s->facts.on_gl)
         return ok;
@@ -74,7 +75,7 @@ static void survey_range(void *context, size_t begin, size_t end) {
 }
 
 static location line_of(const formula *f, uint32_t line) {
-    return source_locate_word(&f->traced.unit->source, line, "");
+    return source_locate_word(&f->traced.stage->source, line, "");
 }
 
 static bool can_go_on(const surface *s, const formula *f, error *err) {
@@ -82,7 +83,7 @@ static bool can_go_on(const surface *s, const formula *f, error *err) {
         return error_at(err, line_of(f, f->unfollowed_line),
                         "this reads the bits of a float that varies over the surface, which has no derivative; hash a "
                         "floor() or an integer instead");
-    if (f->overflowed && s->object->loop_cap >= LIMIT_VARYING_ITERATIONS)
+    if (f->overflowed && s->tracing.loop_cap >= LIMIT_VARYING_ITERATIONS)
         return error_at(err, line_of(f, f->traced.loops.overflow_line),
                         "at some points this loop never ends, or passes the limit of %d iterations for a loop whose "
                         "length varies; check its condition",
@@ -101,7 +102,7 @@ bool surface_survey(surface *s, const survey *job, error *err) {
             return false;
         if (!is_in_trouble(s))
             return true;
-        s->object->loop_cap *= 4;
+        s->tracing.loop_cap *= 4;
         if (!surface_trace(s, err))
             return false;
     }

@@ -46,18 +46,18 @@ static void describe_view(const camera *lens, text *macros) {
     text_add(macros, "\n");
 }
 
-static void describe_material(const object *o, const mesh_part *part, text *macros, uniforms *values) {
-    const material_spec *material = &o->spec->material;
-    const image *diffuse_map = o->diffuse_map ? o->diffuse_map : part->diffuse_map;
-    const image *specular_map = o->specular_map ? o->specular_map : part->specular_map;
+static void describe_material(const draw *d, const mesh_part *part, text *macros, uniforms *values) {
+    const finish *look = &d->material.finish;
+    const image *diffuse_map = d->material.diffuse_map ? d->material.diffuse_map : part->diffuse_map;
+    const image *specular_map = d->material.specular_map ? d->material.specular_map : part->specular_map;
     dvec3 own = dvec3_load(part->color), clay = {0.46, 0.52, 0.6}; /* white would burn out, and vanish on a page */
-    bool blank = !diffuse_map && !o->paint && own.x + own.y + own.z > 2.9;
-    uniforms_add_vector(values, "normaDiffuse", material->has_color ? material->color : blank ? clay : own);
-    uniforms_add_number(values, "normaSpecular", material->model == LIGHTING_LAMBERT ? 0 : material->specular);
-    uniforms_add_number(values, "normaShininess", material->shininess);
-    text_format(macros, "%s%s%s%s", material->model == LIGHTING_PHONG ? "#define NORMA_PHONG\n" : "",
+    bool blank = !diffuse_map && !d->material.painter && own.x + own.y + own.z > 2.9;
+    uniforms_add_vector(values, "normaDiffuse", look->has_color ? look->color : blank ? clay : own);
+    uniforms_add_number(values, "normaSpecular", look->model == LIGHTING_LAMBERT ? 0 : look->specular);
+    uniforms_add_number(values, "normaShininess", look->shininess);
+    text_format(macros, "%s%s%s%s", look->model == LIGHTING_PHONG ? "#define NORMA_PHONG\n" : "",
                 diffuse_map ? "#define NORMA_DIFFUSE_MAP\n" : "", specular_map ? "#define NORMA_SPECULAR_MAP\n" : "",
-                o->paint ? "#define NORMA_PAINT\n" : "");
+                d->material.painter ? "#define NORMA_PAINT\n" : "");
     uniforms_add_image(values, "normaDiffuseMap", diffuse_map, part->wrap);
     uniforms_add_image(values, "normaSpecularMap", specular_map, part->wrap);
 }
@@ -67,8 +67,8 @@ void lighting_describe(const stage *s, const raster *drawn, const actor *a, size
     describe_lights(s, macros);
     describe_view(&s->lens, macros);
     uniforms_add_number(values, "normaWidth", drawn->width);
-    describe_material(a->object, &a->object->base->mesh->parts[part], macros, values);
-    uniforms_add_affine(values, "normaToWorld", object_output_to_world(a->object, &s->lens));
+    describe_material(a->draw, &a->draw->base->mesh->parts[part], macros, values);
+    uniforms_add_affine(values, "normaToWorld", draw_position_to_world(a->draw, &s->lens));
     if (!shadow)
         return;
     text_add(macros, "#define NORMA_SHADOWS\n");

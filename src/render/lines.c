@@ -27,8 +27,8 @@ static void add_line(pen *p, dvec3 from, const float normal[3]) {
 }
 
 static void add_at_vertices(pen *p, const actor *a, const vec4_array *normals_there, double wanted) {
-    const shape *base = a->object->base;
-    size_t count = a->object->arrays.count;
+    const shape *base = a->draw->base;
+    size_t count = draw_vertex_count(a->draw);
     if (!base->columns) {
         size_t chosen = (double)count < wanted ? count : (size_t)wanted;
         for (size_t i = 0; i < chosen; i++) { /* golden steps do not fall in with the order of the vertices */

@@ -3,29 +3,29 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "object/compose.h"
+#include "program/wrap.h"
 #include "render/lighting.h"
 
 /* The samples of one part of one actor. */
 typedef struct {
     const resolver *how;
     const raster *drawn;
-    const actor *actor;
+    actor *actor;
     const normals *computed;
     size_t part, first, count;
 } patch;
 
 static void describe_geometry(const patch *p, uniforms *values) {
-    const object *o = p->actor->object;
-    const mesh *geometry = o->base->mesh;
+    const draw *d = p->actor->draw;
+    const mesh *geometry = d->base->mesh;
     uniforms_add(values, (uniform){.name = "normaIndices",
                                    .buffer = geometry->indices,
                                    .bytes = geometry->triangle_count * sizeof(uint32_t[3]),
                                    .scalar_texels = true});
     uniforms_add_buffer(values, "normaVertices", geometry->vertices, 3 * geometry->vertex_count);
     uniforms_add_buffer(values, "normaPositions", actor_positions(p->actor), geometry->vertex_count);
-    uniforms_add_affine(values, "normaToObject", object_output_to_object(o, &p->how->stage->lens));
-    normal_map map = object_normal_map(o, p->part);
+    uniforms_add_affine(values, "normaToObject", draw_position_to_object(d, &p->how->stage->lens));
+    normal_map map = draw_normal_map(d, p->part);
     uniforms_add_image(values, "normaMap", map.image, map.wrap);
     uniforms_add_number(values, "normaHasMap", map.image != NULL);
     uniforms_add_number(values, "normaGreenDown", map.green_down);
@@ -36,8 +36,8 @@ static void describe_geometry(const patch *p, uniforms *values) {
 
 static bool shade(const patch *p, const sample_run *run, error *err) {
     const stage *s = p->how->stage;
-    const object *o = p->actor->object;
-    uniforms values = object_uniforms(o, &s->lens, true, p->part);
+    const draw *d = p->actor->draw;
+    uniforms values = draw_uniforms(d, &s->lens, p->part);
     uniforms_add_all(&values, &p->computed->values);
     uniforms_add_number(&values, "normaKeepsLength", run->given != NULL);
     describe_geometry(p, &values);
@@ -47,11 +47,11 @@ static bool shade(const patch *p, const sample_run *run, error *err) {
 
     glsl_source source = {0};
     source_begin(&source, &(glsl_source){0});
-    source_add(&source, text_string(&macros), o->spec->at);
-    source_add_own(&source, "resolve.frag", o->spec->at);
-    source_add_own(&source, run->given ? "given.glsl" : p->computed->pixel_shader, o->spec->at);
+    source_add(&source, text_string(&macros), d->at);
+    source_add_own(&source, "resolve.frag", d->at);
+    source_add_own(&source, run->given ? "given.glsl" : p->computed->pixel_shader, d->at);
     if (p->how->lit)
-        source_add_own(&source, "shade.glsl", o->spec->at);
+        source_add_own(&source, "shade.glsl", d->at);
     const gl_program *linked = raster_sample_program(s->gl, &source, err);
     bool ok = linked && raster_shade(s->gl, linked, &values, run, err);
     source_free(&source);
@@ -62,18 +62,18 @@ static bool shade(const patch *p, const sample_run *run, error *err) {
 
 static bool paint(const patch *p, raster *drawn, error *err) {
     const stage *s = p->how->stage;
-    const object *o = p->actor->object;
-    uniforms values = object_uniforms(o, &s->lens, true, p->part);
+    const draw *d = p->actor->draw;
+    uniforms values = draw_uniforms(d, &s->lens, p->part);
     describe_geometry(p, &values);
     glsl_source source = {0};
-    source_begin(&source, &o->paint_code);
-    source_add(&source, "#define NORMA_PAINTING", o->spec->at);
-    source_add_own(&source, "resolve.frag", o->spec->at);
-    compose_paint(o, &source);
+    source_begin(&source, &d->material.paint->code);
+    source_add(&source, "#define NORMA_PAINTING", d->at);
+    source_add_own(&source, "resolve.frag", d->at);
+    wrap_paint(d->material.paint, &source);
     drawn->painted = drawn->painted ? drawn->painted : NEW(vec4_array, drawn->count);
     const sample_run run = {drawn->samples + p->first, p->count, .normals = drawn->painted + p->first};
     const gl_program *linked = raster_sample_program(s->gl, &source, err);
-    bool ok = linked && object_require_values(o, s->gl, linked, o->paint, &values, err) &&
+    bool ok = linked && draw_require_values(d, s->gl, linked, d->material.painter, &values, err) &&
               raster_shade(s->gl, linked, &values, &run, err);
     source_free(&source);
     uniforms_free(&values);
@@ -83,20 +83,20 @@ static bool paint(const patch *p, raster *drawn, error *err) {
 /* Leaves normals in world space, with RASTER_UNWRITTEN as the fourth value of those that were discarded. */
 static bool run_own_fragment_shader(const patch *p, vec4_array *out, error *err) {
     const stage *s = p->how->stage;
-    object *o = p->actor->object;
-    const gl_program *linked = object_own_program(o, s->gl, err);
+    const draw *d = p->actor->draw;
+    const gl_program *linked = draw_own_program(d, s->gl, err);
     if (!linked)
         return false;
-    uniforms values = object_uniforms(o, &s->lens, true, p->part);
-    gl_vertices fed = object_feed(o, s->gl, linked, &o->arrays);
-    const user_draw draw = {linked, &fed, &values, o->base->mesh, p->part};
-    bool ok = raster_draw_user(s->gl, p->drawn, &draw, p->drawn->samples + p->first, p->count, out, err);
+    uniforms values = draw_uniforms(d, &s->lens, p->part);
+    gl_vertices fed = draw_feed(d, s->gl, linked, &p->actor->arrays);
+    const user_draw call = {linked, &fed, &values, d->base->mesh, p->part};
+    bool ok = raster_draw_user(s->gl, p->drawn, &call, p->drawn->samples + p->first, p->count, out, err);
     for (size_t i = 0; i < p->count; i++) {
         out[i][3] = out[i][0] == RASTER_UNWRITTEN ? RASTER_UNWRITTEN : 1;
         for (int k = 0; k < 3; k++)
             out[i][k] = 2 * out[i][k] - 1;
     }
-    method_judged_to_world(o, &s->lens, out, p->count);
+    draw_normals_to_world(d, &s->lens, out, p->count);
     free(fed.attributes.items);
     uniforms_free(&values);
     return ok;
@@ -132,11 +132,11 @@ bool resolve_samples(const resolver *how, raster *drawn, const resolved *out, er
     /* No variant changes the paint, and it can cost far more than all the lighting. */
     bool needs_paint = out->colors && !drawn->painted;
     for (size_t i = 0; i < how->stage->actor_count; i++) {
-        const actor *a = &how->stage->actors[i];
-        for (size_t part = 0; part < a->object->base->mesh->part_count; part++) {
+        actor *a = &how->stage->actors[i];
+        for (size_t part = 0; part < a->draw->base->mesh->part_count; part++) {
             const size_t *start = &drawn->starts[a->first_part + part];
             const patch p = {how, drawn, a, &how->computed[i], part, start[0], start[1] - start[0]};
-            if (p.count && needs_paint && a->object->paint && !paint(&p, drawn, err))
+            if (p.count && needs_paint && a->draw->material.painter && !paint(&p, drawn, err))
                 return false;
             if (p.count && !resolve_patch(&p, out, err))
                 return false;

@@ -23,13 +23,13 @@ static camera light_camera(const stage *s, light_spec light) {
 }
 
 static vec4_array *project_caster(const stage *s, const actor *a, const camera *lens, bool displaced) {
-    const object *o = a->object;
+    const draw *d = a->draw;
     if (displaced)
-        return camera_project(lens, object_output_to_world(o, &s->lens), actor_positions(a), o->arrays.count);
-    vec4_array *resting = NEW(vec4_array, o->arrays.count);
-    for (size_t i = 0; i < o->arrays.count; i++)
-        memcpy(resting[i], o->arrays.vertices[i].position, sizeof(float[3]));
-    vec4_array *clip = camera_project(lens, o->spec->transform, (const vec4_array *)resting, o->arrays.count);
+        return camera_project(lens, draw_position_to_world(d, &s->lens), actor_positions(a), draw_vertex_count(d));
+    vec4_array *resting = NEW(vec4_array, draw_vertex_count(d));
+    for (size_t i = 0; i < draw_vertex_count(d); i++)
+        memcpy(resting[i], d->base->mesh->vertices[i].position, sizeof(float[3]));
+    vec4_array *clip = camera_project(lens, d->transform, (const vec4_array *)resting, draw_vertex_count(d));
     free(resting);
     return clip;
 }
@@ -38,7 +38,7 @@ shadow_map *shadow_create(const stage *s, light_spec light, bool displaced, erro
     camera lens = light_camera(s, light);
     raster_mesh *casters = NEW(raster_mesh, s->actor_count);
     for (size_t i = 0; i < s->actor_count; i++)
-        casters[i] = (raster_mesh){s->actors[i].object->base->mesh,
+        casters[i] = (raster_mesh){s->actors[i].draw->base->mesh,
                                    (const vec4_array *)project_caster(s, &s->actors[i], &lens, displaced)};
     raster *depths = raster_create(s->gl, casters, s->actor_count, SIDE, SIDE, true, err);
     for (size_t i = 0; i < s->actor_count; i++)

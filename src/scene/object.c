@@ -138,14 +138,14 @@ static void read_shader(reader *r, const node *map, shader_spec *shader) {
     shader->vertex.at = node_get(map, "vertex")->at;
     shader->fragment.at = node_get(map, "fragment") ? node_get(map, "fragment")->at : map->at;
     read_text(r, map, "normal", &shader->normal);
-    shader->space = (normal_space)read_choice(r, map, "space", SPACE_VIEW, WORDS("view", "world", "object"));
+    shader->space = (coordinate_space)read_choice(r, map, "space", SPACE_VIEW, WORDS("view", "world", "object"));
     shader->binds = read_named_texts(r, map, "bind");
     shader->defines = read_named_texts(r, map, "defines");
     shader->attributes = read_named_values(r, map, "attributes");
 }
 
 static void read_normal_map(reader *r, const node *map, bool has_relief, normal_map_spec *spec) {
-    *spec = (normal_map_spec){.bits = 8, .strength = 1};
+    *spec = (normal_map_spec){.bits = 8, .convention.strength = 1};
     if (!read_keys(r, map, "'normal_map'", WORDS("file", "bake", "bits", "green", "space", "channels", "strength")))
         return;
     spec->given = true;
@@ -153,38 +153,39 @@ static void read_normal_map(reader *r, const node *map, bool has_relief, normal_
     read_path(r, map, "file", &spec->file);
     read_int(r, map, "bake", 2, LIMIT_PICTURE_SIDE, &spec->bake);
     spec->bits = 8 + 8 * read_choice(r, map, "bits", 0, WORDS("8", "16"));
-    spec->green_down = read_choice(r, map, "green", 0, WORDS("up", "down"));
-    spec->object_space = read_choice(r, map, "space", 0, WORDS("tangent", "object"));
-    spec->two_channels = read_choice(r, map, "channels", 0, WORDS("xyz", "xy"));
-    read_number(r, map, "strength", ANY_NUMBER, &spec->strength);
+    spec->convention.green_down = read_choice(r, map, "green", 0, WORDS("up", "down"));
+    spec->convention.object_space = read_choice(r, map, "space", 0, WORDS("tangent", "object"));
+    spec->convention.two_channels = read_choice(r, map, "channels", 0, WORDS("xyz", "xy"));
+    read_number(r, map, "strength", ANY_NUMBER, &spec->convention.strength);
     if (spec->file && (spec->bake || node_get(map, "bits")))
         reader_fail(r, map->at, "a normal map has 'file', or 'bake' and 'bits', not both");
     if (spec->bake && !has_relief)
         reader_fail(r, map->at, "there is nothing to bake; give the object a 'relief'");
-    if (spec->object_space && (spec->two_channels || spec->strength != 1))
+    if (spec->convention.object_space && (spec->convention.two_channels || spec->convention.strength != 1))
         reader_fail(r, map->at,
                     "'channels: xy' and 'strength' need a tangent-space map; remove them or 'space: object'");
 }
 
-static void read_material(reader *r, const node *map, material_spec *material) {
-    *material = (material_spec){.specular = 0.3, .shininess = 48};
+static void read_material(reader *r, const node *map, material_spec *spec) {
+    *spec = (material_spec){.finish = FINISH_DEFAULT};
     if (!read_keys(r, map, "'material'",
                    WORDS("color", "model", "specular", "shininess", "diffuse_map", "specular_map", "paint")))
         return;
-    material->at = map->at;
-    material->model = (lighting_model)read_choice(r, map, "model", 0, WORDS("blinn-phong", "phong", "lambert"));
-    material->has_color = node_get(map, "color");
-    read_color(r, map, "color", &material->color);
-    read_number(r, map, "specular", NOT_NEGATIVE, &material->specular);
-    read_number(r, map, "shininess", POSITIVE, &material->shininess);
-    read_path(r, map, "diffuse_map", &material->diffuse_map);
-    read_path(r, map, "specular_map", &material->specular_map);
-    read_glsl_key(r, map, "paint", &material->paint);
+    spec->at = map->at;
+    spec->finish.model = (lighting_model)read_choice(r, map, "model", 0, WORDS("blinn-phong", "phong", "lambert"));
+    spec->finish.has_color = node_get(map, "color");
+    read_color(r, map, "color", &spec->finish.color);
+    read_number(r, map, "specular", NOT_NEGATIVE, &spec->finish.specular);
+    read_number(r, map, "shininess", POSITIVE, &spec->finish.shininess);
+    read_path(r, map, "diffuse_map", &spec->diffuse_map);
+    read_path(r, map, "specular_map", &spec->specular_map);
+    read_glsl_key(r, map, "paint", &spec->paint);
 }
 
 void read_object(reader *r, const node *map, size_t index, object_spec *object) {
     object->name = arena_format(r->pool, "object-%zu", index);
     object->at = map->at;
+    object->displace_space = SPACE_OBJECT;
     if (!read_keys(r, map, "an object",
                    WORDS("shape", "name", "displace", "shader", "uniforms", "transform", "relief", "normal_map",
                          "tangent_frame", "material")))
@@ -198,7 +199,8 @@ void read_object(reader *r, const node *map, size_t index, object_spec *object) 
     const node *displace = read_expanded(r, map, "displace"), *shader = read_expanded(r, map, "shader");
     if (read_keys(r, displace, "'displace'", WORDS("file", "code", "space"))) {
         read_glsl(r, displace, "'displace'", &object->displace);
-        object->displace_in_world = read_choice(r, displace, "space", 0, WORDS("object", "world"));
+        object->displace_space =
+            read_choice(r, displace, "space", 0, WORDS("object", "world")) ? SPACE_WORLD : SPACE_OBJECT;
     }
     read_shader(r, shader, &object->shader);
     if (displace && shader)

@@ -123,14 +123,14 @@ static const node *set_uniform_everywhere(reader *r, const node *root, const cha
     const node *objects = node_get(root, "objects");
     for (size_t i = 0; objects && objects->kind == NODE_LIST && i < objects->count && i < LIMIT_OBJECTS && !r->failed;
          i++) {
-        const node *object = objects->members[i].value, *uniforms = node_get(object, "uniforms");
-        uniforms = uniforms ? uniforms : node_new(r->pool, NODE_MAP, NULL, value->at);
-        if (object->kind != NODE_MAP || uniforms->kind != NODE_MAP)
+        const node *object = objects->members[i].value, *given = node_get(object, "uniforms");
+        given = given ? given : node_new(r->pool, NODE_MAP, NULL, value->at);
+        if (object->kind != NODE_MAP || given->kind != NODE_MAP)
             continue;
-        override_count_copies(r, uniforms->count + object->count, value->at);
-        node_member uniform = {.key = name, .at = value->at, .value = value, .optional = true};
-        uniforms = node_with_member(r->pool, uniforms, find_key(uniforms, name, true), uniform);
-        node_member section = {.key = "uniforms", .at = uniforms->at, .value = uniforms};
+        override_count_copies(r, given->count + object->count, value->at);
+        node_member added = {.key = name, .at = value->at, .value = value, .optional = true};
+        given = node_with_member(r->pool, given, find_key(given, name, true), added);
+        node_member section = {.key = "uniforms", .at = given->at, .value = given};
         object = node_with_member(r->pool, object, find_key(object, "uniforms", false), section);
         objects = node_with_member(r->pool, objects, i, (node_member){.at = object->at, .value = object});
     }

@@ -1,12 +1,9 @@
 /* A scene, read and validated. Everything in it belongs to the arena that it was read into. */
 #pragma once
 
+#include "draw/draw.h"
 #include "image/view.h"
-#include "program/program.h"
 #include "scene/overrides.h"
-#include "shape/shape.h"
-
-typedef enum { SPACE_VIEW, SPACE_WORLD, SPACE_OBJECT } normal_space;
 
 /* A uniform, or a constant attribute. Members of structs have GL's names, as in "waves[1].length". */
 typedef struct {
@@ -28,7 +25,7 @@ typedef struct {
 typedef struct {
     glsl_ref vertex, fragment;
     const char *normal; /* NULL for the default */
-    normal_space space;
+    coordinate_space space;
     named_texts binds, defines;
     named_values attributes;
 } shader_spec;
@@ -37,18 +34,12 @@ typedef struct {
     bool given;
     location at;
     const char *file;
-    int bake, bits; /* `bake` is 0 for a file */
-    bool green_down, object_space, two_channels;
-    double strength;
+    int bake, bits;        /* `bake` is 0 for a file */
+    normal_map convention; /* with no image */
 } normal_map_spec;
 
-typedef enum { LIGHTING_BLINN_PHONG, LIGHTING_PHONG, LIGHTING_LAMBERT } lighting_model;
-
 typedef struct {
-    lighting_model model;
-    bool has_color;
-    dvec3 color; /* linear */
-    double specular, shininess;
+    finish finish;
     const char *diffuse_map, *specular_map;
     glsl_ref paint;
     location at;
@@ -60,7 +51,7 @@ typedef struct {
     shape_spec shape;
     affine transform;
     glsl_ref displace, relief;
-    bool displace_in_world;
+    coordinate_space displace_space;
     shader_spec shader;
     named_values uniforms;
     normal_map_spec normal_map;

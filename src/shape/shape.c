@@ -90,19 +90,11 @@ static void find_bounds(shape *base) {
     base->extent = fmax(sides.x, fmax(sides.y, sides.z));
 }
 
-shape *shape_create(const shape_spec *spec, bool need_normal_maps, json_t *warnings, error *err) {
-    const shape_type *type = shape_types[spec->kind];
-    mesh *geometry =
-        type->build ? type->build(spec) : mesh_import(spec->file, spec->at, need_normal_maps, warnings, err);
-    if (!geometry)
-        return NULL;
+static shape *shape_of(const shape_spec *spec, mesh *geometry) {
     shape *base = NEW(shape, 1);
-    *base = (shape){.spec = *spec, .type = type, .mesh = geometry};
-    if (type->build) {
-        geometry->parts[0].wrap[0] = type->wrap[0];
-        geometry->parts[0].wrap[1] = type->wrap[1];
-    }
-    if (type->at_uv) {
+    *base = (shape){
+        .spec = *spec, .type = shape_types[spec->kind], .mesh = geometry, .instance_vertices = geometry->vertex_count};
+    if (base->type->at_uv) {
         base->columns = (size_t)spec->segments[0] + 1;
         base->rows = (size_t)spec->segments[1] + 1;
     } else {
@@ -110,6 +102,40 @@ shape *shape_create(const shape_spec *spec, bool need_normal_maps, json_t *warni
     }
     find_bounds(base);
     return base;
+}
+
+shape *shape_create(const shape_spec *spec, bool need_normal_maps, json_t *warnings, error *err) {
+    const shape_type *type = shape_types[spec->kind];
+    mesh *geometry =
+        type->build ? type->build(spec) : mesh_import(spec->file, spec->at, need_normal_maps, warnings, err);
+    if (type->build)
+        memcpy(geometry->parts[0].wrap, type->wrap, sizeof type->wrap);
+    return geometry ? shape_of(spec, geometry) : NULL;
+}
+
+shape *shape_from_mesh(mesh *geometry) { return shape_of(&(shape_spec){.kind = SHAPE_MESH}, geometry); }
+
+void shape_repeat(shape *base, size_t count) {
+    mesh *geometry = base->mesh;
+    size_t each = geometry->vertex_count;
+    if (count == 1)
+        return;
+    geometry->vertices = memory_resize(geometry->vertices, count * each, sizeof(mesh_vertex));
+    for (size_t copy = 1; copy < count; copy++)
+        memcpy(geometry->vertices + copy * each, geometry->vertices, each * sizeof(mesh_vertex));
+    uint32_t *indices = NEW(uint32_t, 3 * count * geometry->triangle_count), *next = indices;
+    for (mesh_part *part = geometry->parts; part < geometry->parts + geometry->part_count; part++) {
+        for (size_t copy = 0; copy < count; copy++)
+            for (size_t i = 0; i < 3 * part->triangle_count; i++)
+                *next++ = geometry->indices[3 * part->first_triangle + i] + (uint32_t)(copy * each);
+        part->first_triangle *= count;
+        part->triangle_count *= count;
+    }
+    free(geometry->indices);
+    geometry->indices = indices;
+    geometry->vertex_count *= count;
+    geometry->triangle_count *= count;
+    base->columns = base->rows = 0;
 }
 
 void shape_destroy(shape *base) {
@@ -122,17 +148,19 @@ void shape_destroy(shape *base) {
 
 base_point shape_vertex_point(const shape *base, size_t vertex) {
     const mesh_vertex *stored = &base->mesh->vertices[vertex];
-    base_point point = base->type->at_uv ? base->type->at_uv(&base->spec, uv_of(stored))
-                                         : (base_point){.uv = uv_of(stored), .rate = base->rates[vertex]};
+    base_point point = base->type->at_uv
+                           ? base->type->at_uv(&base->spec, uv_of(stored))
+                           : (base_point){.uv = uv_of(stored), .rate = base->rates[vertex % base->instance_vertices]};
     point.p = dvec3_load(stored->position);
     point.n = dvec3_load(stored->normal);
     point.w = stored->tangent[3];
+    point.vertex = (uint32_t)vertex;
     if (!base->type->at_uv)
         complete_frame(&point, dvec3_load(stored->tangent));
     return point;
 }
 
-base_point shape_triangle_point(const shape *base, size_t triangle, double second, double third) {
+static base_point interpolate(const shape *base, size_t triangle, double second, double third) {
     const double weights[3] = {1 - second - third, second, third};
     const uint32_t *corners = &base->mesh->indices[3 * triangle];
     const mesh_vertex *vertices = base->mesh->vertices;
@@ -158,12 +186,22 @@ base_point shape_triangle_point(const shape *base, size_t triangle, double secon
     return point;
 }
 
+base_point shape_triangle_point(const shape *base, size_t triangle, double second, double third) {
+    base_point point = interpolate(base, triangle, second, third);
+    size_t nearest = 1 - second - third >= fmax(second, third) ? 0 : second >= third ? 1 : 2;
+    point.vertex = base->mesh->indices[3 * triangle + nearest];
+    return point;
+}
+
 base_point shape_nearby_point(const shape *base, const base_point *from, double along_t, double along_b) {
     base_point point = *from;
     const base_rates *rate = &from->rate;
     point.p = dvec3_add_scaled(dvec3_add_scaled(from->p, from->t, along_t), from->b, along_b);
-    if (from->pole)
-        return base->type->at_position(&base->spec, point.p, from->uv);
+    if (from->pole) {
+        point = base->type->at_position(&base->spec, point.p, from->uv);
+        point.vertex = from->vertex;
+        return point;
+    }
     point.n = dvec3_normalize(dvec3_add_scaled(dvec3_add_scaled(from->n, rate->n[0], along_t), rate->n[1], along_b));
     point.uv = dvec2_add_scaled(dvec2_add_scaled(from->uv, rate->uv[0], along_t), rate->uv[1], along_b);
     complete_frame(&point, dvec3_add_scaled(dvec3_add_scaled(from->t, rate->t[0], along_t), rate->t[1], along_b));

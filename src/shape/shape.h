@@ -37,7 +37,8 @@ typedef struct {
     dvec2 uv;
     double w;
     base_rates rate;
-    bool pole; /* u has no derivative here */
+    uint32_t vertex; /* the nearest one */
+    bool pole;       /* u has no derivative here */
 } base_point;
 
 /* What makes a shape: one of these, and a row in SHAPES. */
@@ -64,7 +65,8 @@ typedef struct {
     shape_spec spec;
     const shape_type *type;
     mesh *mesh;
-    size_t columns, rows; /* of vertices; 0 unless the shape is a grid */
+    size_t columns, rows;     /* of vertices; 0 unless the shape is a grid */
+    size_t instance_vertices; /* all of them, unless the shape is repeated */
     dvec3 low, high;
     double extent;     /* the longest side of the bounds */
     base_rates *rates; /* at each vertex; NULL for grids */
@@ -72,6 +74,13 @@ typedef struct {
 
 /* `need_normal_maps` and `warnings` are as for mesh_import. */
 shape *shape_create(const shape_spec *spec, bool need_normal_maps, json_t *warnings, error *err);
+
+/* Takes over `geometry`, whose normals are unit vectors. Its tangents may be zero. */
+shape *shape_from_mesh(mesh *geometry);
+
+/* Gives the shape `count` copies of its vertices, one after another. In each part, the first copy's triangles come
+ * first. */
+void shape_repeat(shape *base, size_t count);
 void shape_destroy(shape *base);
 
 /* p, n and uv are exactly the attributes that GL gets. */

@@ -7,11 +7,12 @@ static void find_extremes(const stage *s, const dvec3 *directions, size_t count,
     for (size_t k = 0; k < count; k++)
         extremes[k] = -INFINITY;
     for (const actor *a = s->actors; a < s->actors + s->actor_count; a++) {
-        const object *o = a->object;
+        const draw *d = a->draw;
         const vec4_array *displaced = a->surface ? actor_positions(a) : NULL;
-        affine to_world = displaced ? object_output_to_world(o, &s->lens) : o->spec->transform;
-        for (size_t i = 0; i < o->arrays.count; i++) {
-            dvec3 point = affine_apply(to_world, dvec3_load(displaced ? displaced[i] : o->arrays.vertices[i].position));
+        affine to_world = displaced ? draw_position_to_world(d, &s->lens) : d->transform;
+        for (size_t i = 0; i < draw_vertex_count(d); i++) {
+            dvec3 point =
+                affine_apply(to_world, dvec3_load(displaced ? displaced[i] : d->base->mesh->vertices[i].position));
             if (!dvec3_is_finite(point))
                 continue;
             for (size_t k = 0; k < count; k++) {
@@ -36,11 +37,11 @@ bounding_sphere framing_find_bounds(const stage *s) {
 static dvec3 mean_normal(const stage *s) {
     dvec3 mean = {0};
     for (const actor *a = s->actors; a < s->actors + s->actor_count; a++) {
-        const vertex_arrays *arrays = &a->object->arrays;
+        const vertex_arrays *arrays = &a->arrays;
         dvec3 sum = {0};
         for (size_t i = 0; i < arrays->count; i++)
             sum = dvec3_add(sum, dvec3_load(arrays->vertices[i].normal));
-        dvec3 turned = dmat3_apply(dmat3_inverse_transpose(a->object->spec->transform.linear), sum);
+        dvec3 turned = dmat3_apply(dmat3_inverse_transpose(a->draw->transform.linear), sum);
         double weight = dvec3_length(sum) / (double)(arrays->count * s->actor_count);
         mean = weight > 0 ? dvec3_add_scaled(mean, dvec3_normalize(turned), weight) : mean;
     }
@@ -61,7 +62,7 @@ static dmat3 choose_view_axes(const stage *s) {
     dmat3 front = axes_round(is_sheet ? dvec3_normalize(facing)
                                       : dvec3_cross(dvec3_perpendicular(dvec3_normalize(up)), dvec3_normalize(up)),
                              up);
-    bool is_ground = is_sheet && (s->actors[0].object->base->spec.kind == SHAPE_PLANE ||
+    bool is_ground = is_sheet && (s->actors[0].draw->base->spec.kind == SHAPE_PLANE ||
                                   fabs(dvec3_dot(front.z, dvec3_normalize(up))) > 0.8);
     dvec3 tilt = is_ground ? (dvec3){0.3, -0.68, 0.67} : (dvec3){0.45, 0.35, 0.85};
     return axes_round(dvec3_normalize(dmat3_apply(front, tilt)), is_ground ? front.z : front.y);

@@ -1,17 +1,10 @@
-/* A setting made ready: its objects placed before a camera and rasterised. All variants of the setting share it. */
+/* Draws placed before one camera and rasterised. All variants of a setting share it. */
 #pragma once
 
 #include "base/parallel.h"
 #include "gl/raster.h"
-#include "reference/surface.h"
-
-typedef struct {
-    object *object;
-    surface *surface;
-    vec4_array *clip;
-    vec4_array *own_normals; /* the judged output of the user's own vertex shader, or NULL */
-    size_t first_part;       /* among the parts of all actors */
-} actor;
+#include "scene/scene.h"
+#include "stage/actor.h"
 
 typedef struct {
     dvec3 centre;
@@ -34,8 +27,9 @@ typedef struct {
     error reference_error;
 } stage;
 
-/* The half that needs no GL, and so may run while GL starts. `warnings` is an array that gains strings. */
-stage *stage_load(const setting *what, const scene_overrides *overrides, json_t *warnings, error *err);
+/* The half that needs no GL, and so may run while GL starts. It borrows the draws, and ignores the setting's objects.
+ */
+stage *stage_load(const setting *what, const draw *const *draws, size_t count, error *err);
 
 /* The other half. The reference is worked out in the background: wait for it before reading `want` or `excluded`, and
  * before evaluating or tracing a surface. */
@@ -44,10 +38,6 @@ bool stage_await_reference(stage *s, error *err);
 
 void stage_destroy(stage *s);
 
-static inline const vec4_array *actor_positions(const actor *a) {
-    return (const vec4_array *)surface_facts_of(a->surface)->positions;
-}
-
 /* Where an actor's samples lie among a raster's. */
 typedef struct {
     size_t first, count;
@@ -55,7 +45,7 @@ typedef struct {
 
 static inline sample_range actor_samples(const actor *a, const raster *drawn) {
     size_t first = drawn->starts[a->first_part];
-    return (sample_range){first, drawn->starts[a->first_part + a->object->base->mesh->part_count] - first};
+    return (sample_range){first, drawn->starts[a->first_part + a->draw->base->mesh->part_count] - first};
 }
 
 /* In the world, as drawn. */

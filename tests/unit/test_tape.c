@@ -130,8 +130,8 @@ static void run_on_gl(const trial *t, float (*results)[4]) {
         text_format(&code, "uint u = uint(%s); result = vec4(u & 65535u, u >> 16, 0.0, 0.0); }", printed[VALUE]);
     glsl_source source = {0};
     source_add(&source, code.chars, (location){.file = code.chars});
-    gl_vertices vertices = {.count = LANES};
-    LIST_ADD(vertices.attributes, (gl_attribute){"at", t->points, sizeof t->points[0], 0, 2});
+    gl_vertices vertices = {.count = LANES, .instances = 1};
+    LIST_ADD(vertices.attributes, (gl_attribute){"at", t->points, sizeof t->points[0], 0, 2, .columns = 1});
     uniforms values = {0};
     uniforms_add_image(&values, "picture", &picture, clamped);
     error err;

@@ -1,0 +1,24 @@
+/* A scene's object made into a draw: its shape built, its GLSL compiled, its uniforms checked and its images read. */
+#pragma once
+
+#include "draw/draw.h"
+#include "scene/scene.h"
+
+/* The owner of all that a draw borrows. */
+typedef struct assembly assembly;
+
+/* `warnings` is an array that gains strings. */
+assembly *assemble(const object_spec *spec, const scene_overrides *overrides, json_t *warnings, error *err);
+void assembly_destroy(assembly *a);
+const draw *assembly_draw(const assembly *a);
+
+/* All objects of a setting. */
+typedef struct {
+    assembly **owners;
+    const draw **draws;
+    size_t count;
+} cast;
+
+/* `out` is there to free even on failure. */
+bool cast_assemble(cast *out, const setting *what, const scene_overrides *overrides, json_t *warnings, error *err);
+void cast_free(cast *all);

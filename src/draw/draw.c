@@ -1,0 +1,109 @@
+#include "draw/draw.h"
+
+#include <assert.h>
+#include <string.h>
+
+draw draw_default(const char *name, const shape *base) {
+    return (draw){.name = name,
+                  .base = base,
+                  .instance_count = 1,
+                  .transform = AFFINE_IDENTITY,
+                  .position = {"gl_Position", SPACE_VIEW, false, AFFINE_IDENTITY},
+                  .normal = {NULL, SPACE_VIEW, DMAT3_IDENTITY},
+                  .detail.map.strength = 1,
+                  .material.finish = FINISH_DEFAULT};
+}
+
+static bool validate_stream(const draw *d, const stream *given, error *err) {
+    const shader_variable *declared = module_find(d->vertex->module, STORAGE_INPUT, given->name);
+    if (given->source != SOURCE_HELD || !declared)
+        return true;
+    location at = source_locate_word(&d->vertex->source, declared->first_use, declared->name);
+    size_t needed =
+        given->divisor ? (d->instance_count + given->divisor - 1) / given->divisor : draw_instance_vertices(d);
+    if (given->count < needed)
+        return error_at(err, at, "the attribute '%s' has %zu elements, but '%s' has %zu %s", given->name, given->count,
+                        d->name, needed, given->divisor ? "instances" : "vertices");
+    if (declared->columns > 1 ? given->components != declared->count : given->components - 1 > 3)
+        return error_at(err, at, "the attribute '%s' has %zu components, which do not fill what the shader declares",
+                        given->name, given->components);
+    if (given->integers != (declared->kind != SCALAR_FLOAT))
+        return error_at(err, at, "the attribute '%s' holds %s; declare it so", given->name,
+                        given->integers ? "integers" : "floats");
+    return true;
+}
+
+bool draw_validate(const draw *d, error *err) {
+    assert(d->name && d->base && d->instance_count && draw_vertex_count(d) % d->instance_count == 0);
+    assert(d->vertex || (!d->fragment && !d->displace && !d->stream_count));
+    if (!d->vertex)
+        return true;
+    for (size_t i = 0; i < d->stream_count; i++)
+        if (!validate_stream(d, &d->streams[i], err))
+            return false;
+    const char *outputs[] = {d->position.name, d->normal.name};
+    for (size_t i = 0; i < COUNT_OF(outputs); i++)
+        if (outputs[i] && !module_find(d->vertex->module, STORAGE_OUTPUT, outputs[i]))
+            return error_in(err, source_line(&d->vertex->source, 1).at.file, "the shader never sets %s", outputs[i]);
+    return true;
+}
+
+const stream *draw_stream(const draw *d, const char *name) {
+    for (size_t i = 0; i < d->stream_count; i++)
+        if (!strcmp(d->streams[i].name, name))
+            return &d->streams[i];
+    return NULL;
+}
+
+const void *draw_element(const draw *d, const stream *from, size_t vertex) {
+    size_t each = draw_instance_vertices(d);
+    return (const uint32_t *)from->data +
+           from->components * (from->divisor ? vertex / each / from->divisor : vertex % each);
+}
+
+normal_map draw_normal_map(const draw *d, size_t part) {
+    const mesh_part *own = &d->base->mesh->parts[part];
+    normal_map map = d->detail.map;
+    memcpy(map.wrap, own->wrap, sizeof map.wrap);
+    if (!map.image) {
+        map.image = own->normal_map;
+        map.strength *= own->normal_strength;
+    }
+    return map;
+}
+
+bool draw_has_normal_map(const draw *d) {
+    for (size_t part = 0; part < d->base->mesh->part_count; part++)
+        if (draw_normal_map(d, part).image)
+            return true;
+    return false;
+}
+
+bool draw_declares(const draw *d, const char *uniform_name) {
+    const program *stages[] = {d->vertex, d->fragment, d->detail.relief, d->material.painter};
+    for (size_t i = 0; i < COUNT_OF(stages); i++)
+        if (stages[i] && module_find(stages[i]->module, STORAGE_UNIFORM, uniform_name))
+            return true;
+    return false;
+}
+
+affine draw_position_to_world(const draw *d, const camera *lens) {
+    if (d->position.space == SPACE_WORLD)
+        return d->position.to_space;
+    return affine_mul(d->position.space == SPACE_VIEW ? affine_inverse(camera_view(lens)) : d->transform,
+                      d->position.to_space);
+}
+
+affine draw_position_to_object(const draw *d, const camera *lens) {
+    if (d->position.space == SPACE_OBJECT)
+        return d->position.to_space;
+    return affine_mul(affine_inverse(d->transform), draw_position_to_world(d, lens));
+}
+
+dmat3 draw_normal_to_world(const draw *d, const camera *lens) {
+    if (d->normal.space == SPACE_WORLD)
+        return d->normal.to_space;
+    return dmat3_mul(d->normal.space == SPACE_VIEW ? dmat3_transpose(camera_view(lens).linear)
+                                                   : dmat3_inverse_transpose(d->transform.linear),
+                     d->normal.to_space);
+}

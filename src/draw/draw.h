@@ -1,0 +1,121 @@
+/* A draw call: what a scene, a shader file and a capture all come to. It is plain data that borrows everything. Whoever
+ * makes one passes it to draw_validate, and it is `const` from then on. */
+#pragma once
+
+#include "draw/material.h"
+#include "gl/camera.h"
+#include "image/normal_map.h"
+#include "program/builtin.h"
+#include "program/uniform.h"
+#include "shape/shape.h"
+
+typedef enum { SPACE_VIEW, SPACE_WORLD, SPACE_OBJECT } coordinate_space;
+
+/* Where an attribute's values come from. The shape's are known between vertices too, with their rates of change. */
+typedef enum {
+    SOURCE_POSITION,
+    SOURCE_NORMAL,
+    SOURCE_UV,
+    SOURCE_TANGENT,
+    SOURCE_BITANGENT,
+    SOURCE_UV_FROM_TOP, /* (u, 1 - v), as glTF stores it */
+    SOURCE_HELD,        /* the stream's own data. Its effect on the surface is fitted to the neighbouring vertices */
+} stream_source;
+
+typedef struct {
+    const char *name; /* as GL gives it */
+    stream_source source;
+
+    /* The rest is for SOURCE_HELD. */
+    const void *data;  /* packed floats, or 32-bit integers */
+    size_t components; /* in each element; a matrix goes column by column */
+    size_t count;      /* of elements */
+    bool integers;
+    unsigned divisor; /* 0: an element for each vertex. Otherwise, the instances that share one */
+} stream;
+
+/* A uniform that follows the camera, the transform or the part. */
+typedef struct {
+    const char *name;
+    builtin which;
+    size_t side; /* of a matrix */
+} supplied_uniform;
+
+/* The point `to_space` (x, y, z), or (x, y, w) with `depth_in_w`, of the output `name`. That is read under the
+ * projection of draw_unprojected_uniforms. */
+typedef struct {
+    const char *name;
+    coordinate_space space;
+    bool depth_in_w;
+    affine to_space;
+} position_output;
+
+/* The vertex shader's normal is `to_space` times its output `name`, and a fragment shader's the same of its colour. */
+typedef struct {
+    const char *name; /* NULL when the vertex shader has none that is judged */
+    coordinate_space space;
+    dmat3 to_space;
+} normal_output;
+
+/* Detail finer than the triangles. */
+typedef struct {
+    const program *relief; /* its true heights, or NULL */
+    normal_map map;        /* with no image, each part has its own, if any */
+    int bake, bits;        /* the side of the map to bake from the relief, or 0 */
+    bool engine_frame;     /* the tangent frame goes to the world as engines take it; see reference/point.h */
+} surface_detail_spec;
+
+typedef struct {
+    const char *name;
+    location at;
+
+    const shape *base; /* with a copy of its vertices for each instance; see shape_repeat */
+    size_t instance_count;
+    affine transform; /* object to world. If it mirrors, the outside winds clockwise */
+
+    const program *vertex;         /* NULL draws the shape as it is */
+    const program *fragment;       /* NULL unless its colour is the normal that is judged */
+    const user_function *displace; /* if `vertex` is norma's own, round this; otherwise NULL */
+
+    const stream *streams;
+    size_t stream_count;
+    uniforms values; /* under GL's names; also the constants of attributes that have no stream */
+    const supplied_uniform *supplied;
+    size_t supplied_count;
+    bool has_own_projection; /* among its `values`, as a captured draw has, and `position` undoes it */
+
+    position_output position;
+    normal_output normal;
+    surface_detail_spec detail;
+    material material;
+} draw;
+
+/* One instance of `base`, untransformed, whose gl_Position and normal are in view space. */
+draw draw_default(const char *name, const shape *base);
+
+/* Fails on a stream that does not fit the shader or the shape, and on an output that the shader does not have. */
+bool draw_validate(const draw *d, error *err);
+
+static inline size_t draw_vertex_count(const draw *d) { return d->base->mesh->vertex_count; }
+static inline size_t draw_instance_vertices(const draw *d) { return draw_vertex_count(d) / d->instance_count; }
+
+/* Whether the shaders are the user's from end to end, and so compute normals of their own. */
+static inline bool draw_is_users(const draw *d) { return d->vertex && !d->displace; }
+
+/* NULL when the attribute has none. */
+const stream *draw_stream(const draw *d, const char *name);
+
+/* The element of a held stream that a vertex reads, counting vertices through all instances. */
+const void *draw_element(const draw *d, const stream *from, size_t vertex);
+
+normal_map draw_normal_map(const draw *d, size_t part);
+bool draw_has_normal_map(const draw *d);
+
+/* Whether any of its shaders declares the uniform. */
+bool draw_declares(const draw *d, const char *uniform_name);
+
+/* From the three components of the position's output. */
+affine draw_position_to_world(const draw *d, const camera *lens);
+affine draw_position_to_object(const draw *d, const camera *lens);
+
+dmat3 draw_normal_to_world(const draw *d, const camera *lens);

@@ -1,0 +1,46 @@
+/* Holds one draw's normals to its reference, and says what is wrong with them. */
+#pragma once
+
+#include "diagnose/cause.h"
+#include "reference/surface.h"
+
+typedef struct {
+    const draw *draw;
+    surface *surface;
+    const camera *lens;
+    double tolerance;
+    bool strict;  /* accepted approximations fail too */
+    bool by_user; /* the user's own code computed them, and no method of norma's */
+} judge_opts;
+
+/* Points of the triangles, with the reference that surface_at_samples gave for them. */
+typedef struct {
+    size_t count;
+    const mesh_sample *seen;
+    const size_t *part_starts; /* where each part's samples start, and then their count */
+    const float (*want)[3];
+    const uint8_t *excluded;
+    bool from_fragment_shader; /* the user's own */
+} pixel_samples;
+
+typedef struct {
+    samples set; /* it has the angles */
+    stats figures;
+    const pixel_samples *pixels; /* NULL when the samples are the vertices */
+    bool on_mesh;                /* the reference was fitted, wholly or in part, to the drawn vertices */
+    arena pool;
+} judgement;
+
+/* `got` is in world space, and is borrowed, like `pixels`. `angles` has room for one for each sample. */
+judgement judge_vertices(const judge_opts *opts, const vec4_array *got, float *angles);
+judgement judge_pixels(const judge_opts *opts, const pixel_samples *pixels, const vec4_array *got, float *angles);
+void judgement_free(judgement *found);
+
+/* Appends to the report's `causes` and `notes`. No cause means no fault. */
+void judge_explain(const judge_opts *opts, const judgement *found, json_t *causes, json_t *notes);
+
+/* The report's name for where the reference came from. */
+const char *judge_reference_name(const judge_opts *opts, const judgement *found);
+
+/* A reason to distrust the reference that the figures do not show, to free(), or NULL. */
+char *judge_doubt(const judge_opts *opts);

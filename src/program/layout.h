@@ -1,0 +1,33 @@
+/* The attributes of norma's own vertex shaders, which are also a tape's first inputs: a vertex of the undisplaced
+ * shape, then how its normal, uv and tangent change for a unit step along t and along b. */
+#pragma once
+
+/* X(id, name in GLSL, components) */
+#define LAYOUT(X)                                                                                                      \
+    X(POSITION, "normaPosition", 3)                                                                                    \
+    X(NORMAL, "normaNormal", 3)                                                                                        \
+    X(UV, "normaUv", 2)                                                                                                \
+    X(TANGENT, "normaTangent", 4)                                                                                      \
+    X(TURN_T, "normaTurnT", 3)                                                                                         \
+    X(TURN_B, "normaTurnB", 3)                                                                                         \
+    X(SLIDE_T, "normaSlideT", 2)                                                                                       \
+    X(SLIDE_B, "normaSlideB", 2)                                                                                       \
+    X(TWIST_T, "normaTwistT", 3)                                                                                       \
+    X(TWIST_B, "normaTwistB", 3)
+
+/* Each attribute's first float. Those before INPUT_RATES are a mesh_vertex. */
+#define LAYOUT_CONSTANTS(id, name, components) INPUT_##id, INPUT_##id##_LAST = INPUT_##id + (components)-1,
+enum { LAYOUT(LAYOUT_CONSTANTS) INPUT_COUNT, INPUT_HANDEDNESS = INPUT_TANGENT_LAST, INPUT_RATES = INPUT_TURN_T };
+#undef LAYOUT_CONSTANTS
+
+#define LAYOUT_DECLARATION(id, name, components) "in vec" #components " " name ";\n"
+#define LAYOUT_GLSL LAYOUT(LAYOUT_DECLARATION)
+
+typedef struct {
+    const char *name;
+    int first, components;
+} layout_attribute;
+
+#define LAYOUT_ROW(id, name, components) {name, INPUT_##id, components},
+static const layout_attribute layout_attributes[] = {LAYOUT(LAYOUT_ROW)};
+#undef LAYOUT_ROW
