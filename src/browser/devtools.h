@@ -1,0 +1,29 @@
+/* A headless Chromium, and the DevTools protocol over its debugging pipe: JSON messages that end in a NUL. */
+#pragma once
+
+#include "base/json.h"
+
+typedef struct devtools devtools;
+
+/* Hears each event. It may call devtools_send, but not devtools_call. */
+typedef void devtools_listener(void *context, const char *method, const json_t *params);
+
+typedef enum { DEVTOOLS_OPEN, DEVTOOLS_CLOSED, DEVTOOLS_TIMED_OUT, DEVTOOLS_INTERRUPTED } devtools_state;
+
+/* Starts Chromium, with `profile` as the only folder that it writes to. Nothing waits past `timeout` seconds from now.
+ * The caller has blocked interrupts, as for child_wait. */
+devtools *devtools_open(const char *profile, double timeout, devtools_listener *listener, void *context, error *err);
+
+/* Returns once the browser and all its processes are gone. */
+void devtools_close(devtools *tools);
+
+/* Once it is not open, all that follows does nothing. */
+devtools_state devtools_state_of(const devtools *tools);
+
+/* Both take over `params`, which may be NULL. `session` is a tab's, or NULL for the browser. devtools_call returns the
+ * result, or NULL if the call failed. */
+void devtools_send(devtools *tools, const char *session, const char *method, json_t *params);
+json_t *devtools_call(devtools *tools, const char *session, const char *method, json_t *params);
+
+/* Hears events for that long. */
+void devtools_listen(devtools *tools, double seconds);

@@ -1,0 +1,252 @@
+// Turns every kind of draw call into the capture's one form, and keeps each canvas's latest frame.
+import { Buffers, GL } from "./buffers.js";
+import { hookAfter, hookAround, unhooked } from "./hook.js";
+import { Labels } from "./labels.js";
+import { Programs } from "./programs.js";
+import { Textures } from "./textures.js";
+
+/**
+ * @typedef {object} Call
+ * @property {number} mode
+ * @property {number} first
+ * @property {number} count
+ * @property {number} [type] of the indices
+ * @property {number} [instances]
+ * @property {number} [base_vertex]
+ * @property {number} [base_instance]
+ * @property {number} [draw_id]
+ *
+ * @typedef {object} Canvas
+ * @property {object[]} draws of its latest frame
+ * @property {number} step when that frame was drawn
+ * @property {{width: number, height: number, data: Uint8Array}} [picture]
+ * @property {boolean} [pictureIsDue]
+ * @property {number} front
+ * @property {number} cull
+ * @property {{buffer: WebGLBuffer?, offset: number}[]} blocks
+ * @property {WeakSet<WebGLProgram>} used
+ */
+
+export class Draws {
+    /** A small full-screen pass may be a simulation, which later frames rest on. */
+    static MOST_SIMULATED_TEXELS = 512 * 512;
+
+    /** Counts up, and each value is one frame. */
+    step = 0;
+    /** Whether draws that can only make a picture are recorded, but not drawn. */
+    hurrying = false;
+    total = 0;
+    /** Whether the page tried to draw with a program that did not link. */
+    unlinked = false;
+
+    #buffers = new Buffers();
+    #programs = new Programs();
+    #textures = new Textures();
+    #labels = new Labels();
+    /** @type {Map<WebGL2RenderingContext, Canvas>} */
+    #canvases = new Map();
+    /** @type {WeakSet<object>} */
+    #extensions = new WeakSet();
+
+    /** @param {any} page a window */
+    install(page) {
+        this.#labels.install(page);
+        for (const { prototype } of [page.HTMLCanvasElement, page.OffscreenCanvas])
+            hookAfter(prototype, "getContext", () => this.#labels.findEngines(page));
+        for (const { prototype: methods } of [page.WebGLRenderingContext, page.WebGL2RenderingContext]) {
+            for (const part of [this.#buffers, this.#programs, this.#textures]) part.install(methods);
+            this.#watchState(methods);
+            this.#watchDraws(methods, (gl) => gl);
+            hookAround(methods, "getExtension", (call, gl, [name]) => {
+                // With it, how many frames pass before a mesh appears is a matter of luck.
+                if (/parallel_shader_compile/i.test(name)) return null;
+                const extension = call();
+                if (extension && !this.#extensions.has(extension)) this.#watchDraws(extension, () => gl);
+                if (extension) this.#extensions.add(extension);
+                return extension;
+            });
+        }
+    }
+
+    get lostContext() {
+        return [...this.#canvases].some(([gl, canvas]) => canvas.draws.length > 0 && gl.isContextLost());
+    }
+
+    /** What each canvas shows. */
+    frame() {
+        const drawn = [...this.#canvases.values()].filter((canvas) => canvas.draws.length > 0);
+        const blank = { width: 1, height: 1, data: new Uint8Array(4) };
+        return {
+            pictures: drawn.map((canvas) => canvas.picture ?? blank),
+            draws: drawn.flatMap((canvas, picture) => canvas.draws.map((draw) => ({ ...draw, picture }))),
+        };
+    }
+
+    /** @param {WebGL2RenderingContext} gl */
+    #canvasOf(gl) {
+        const known = this.#canvases.get(gl);
+        /** @type {Canvas} */
+        const canvas = known ?? { draws: [], step: -1, front: GL.CCW, cull: GL.BACK, blocks: [], used: new WeakSet() };
+        if (!known) this.#canvases.set(gl, canvas);
+        return canvas;
+    }
+
+    /** @param {any} methods */
+    #watchState(methods) {
+        hookAfter(methods, "useProgram", (gl, [program]) => {
+            this.unlinked ||= this.#programs.describe(gl, program)?.interface === null && !gl.isContextLost();
+        });
+        hookAfter(methods, "frontFace", (gl, [front]) => (this.#canvasOf(gl).front = front));
+        hookAfter(methods, "cullFace", (gl, [cull]) => (this.#canvasOf(gl).cull = cull));
+        for (const name of ["bindBufferBase", "bindBufferRange"])
+            hookAfter(methods, name, (gl, [target, index, buffer, offset = 0]) => {
+                if (target === GL.UNIFORM_BUFFER) this.#canvasOf(gl).blocks[index] = { buffer, offset };
+            });
+    }
+
+    /**
+     * @param {any} owner a context's prototype, or an extension
+     * @param {(self: any) => WebGL2RenderingContext} contextOf
+     */
+    #watchDraws(owner, contextOf) {
+        for (const name in owner)
+            if (/^(draw|multiDraw)(Range)?(Arrays|Elements)/.test(name))
+                hookAround(owner, name, (call, self, args) => {
+                    const gl = contextOf(self);
+                    if (unhooked(() => this.#record(gl, Draws.#callsOf(name, args)))) call();
+                });
+    }
+
+    /**
+     * @param {string} method
+     * @param {any[]} args
+     * @returns {Call[]}
+     */
+    static #callsOf(method, [mode, ...args]) {
+        const indexed = method.includes("Elements");
+        const keys = indexed ? ["count", "type", "first"] : ["first", "count"];
+        if (method.includes("Range")) args.splice(0, 2);
+        if (method.includes("Instanced")) keys.push("instances");
+        if (method.includes("BaseVertex")) keys.push("base_vertex");
+        if (method.includes("BaseInstance")) keys.push("base_instance");
+        // In a multi-draw call, each argument but the type is a list and an offset into it.
+        const multiple = method.startsWith("multi");
+        const lists = keys.map((key) => (multiple && key !== "type" ? args.splice(0, 2) : [args.shift()]));
+        return Array.from({ length: multiple ? args[0] : 1 }, (_, id) => {
+            const values = lists.map(([list, offset]) => Math.trunc(offset === undefined ? list : list[offset + id]));
+            return /** @type {any} */ ({ mode, draw_id: id, ...Object.fromEntries(keys.map((k, i) => [k, values[i] || 0])) });
+        });
+    }
+
+    /**
+     * Returns whether the call should go on to GL.
+     * @param {WebGL2RenderingContext} gl
+     * @param {Call[]} calls
+     */
+    #record(gl, calls) {
+        const canvas = this.#canvasOf(gl);
+        const program = gl.getParameter(GL.CURRENT_PROGRAM);
+        const linked = program && this.#programs.describe(gl, program);
+        if (!linked?.interface) return true;
+        if (canvas.step !== this.step) Object.assign(canvas, { draws: [], step: this.step });
+        const modern = "readBuffer" in gl;
+        const discards = modern && gl.isEnabled(GL.RASTERIZER_DISCARD);
+        const state = {
+            vertex: linked.vertex,
+            fragment: linked.fragment,
+            label: this.#labels.current,
+            viewport: [...gl.getParameter(GL.VIEWPORT)],
+            offscreen: gl.getParameter(GL.FRAMEBUFFER_BINDING) !== null,
+            writes_color: !discards && gl.getParameter(GL.COLOR_WRITEMASK).includes(true),
+            front: canvas.front,
+            cull: gl.isEnabled(GL.CULL_FACE) ? canvas.cull : 0,
+            ...(calls[0]?.mode >= GL.TRIANGLES && this.#inputs(gl, linked.vertex, linked.interface)),
+        };
+        for (const { type, ...call } of calls)
+            canvas.draws.push({ ...state, ...call, indices: type && this.#indices(gl, type) });
+        this.total += calls.length;
+
+        const texels = state.viewport[2] * state.viewport[3];
+        const simulates = state.offscreen && calls[0]?.count <= 6 && texels <= Draws.MOST_SIMULATED_TEXELS;
+        const feedsBack = modern && gl.getParameter(GL.TRANSFORM_FEEDBACK_ACTIVE);
+        const needed = !this.hurrying || simulates || feedsBack || !canvas.used.has(program);
+        canvas.used.add(program);
+        if (!this.hurrying) Draws.#takePictureSoon(gl, canvas);
+        return needed;
+    }
+
+    /**
+     * @param {WebGL2RenderingContext} gl
+     * @param {number} type
+     */
+    #indices(gl, type) {
+        const data = this.#buffers.lend(gl, gl.getParameter(GL.ELEMENT_ARRAY_BUFFER_BINDING));
+        const bits = type === GL.UNSIGNED_BYTE ? 8 : type === GL.UNSIGNED_SHORT ? 16 : 32;
+        return { type, data, restart: "readBuffer" in gl ? 2 ** bits - 1 : undefined };
+    }
+
+    /**
+     * @param {WebGL2RenderingContext} gl
+     * @param {string} vertexShader
+     * @param {import("./programs.js").Interface} shader
+     */
+    #inputs(gl, vertexShader, shader) {
+        /** @type {Record<"attributes" | "uniforms" | "textures", Record<string, unknown>>} */
+        const inputs = { attributes: {}, uniforms: {}, textures: {} };
+        for (const { name, location, columns } of shader.attributes)
+            inputs.attributes[name] = Array.from({ length: columns }, (_, k) => this.#column(gl, location + k));
+        const blocks = shader.bindings.map((binding) => {
+            const { buffer, offset } = this.#canvasOf(gl).blocks[binding] ?? { buffer: null, offset: 0 };
+            return this.#buffers.lend(gl, buffer).subarray(offset);
+        });
+        for (const uniform of shader.uniforms.values()) {
+            const { name, member, values } = uniform;
+            // Most frames are thrown away, so blocks are decoded only for those that are kept.
+            if (member) inputs.uniforms[name] = { toJSON: () => Programs.decode(uniform, blocks[member.block]) };
+            else if (uniform.scalar !== "sampler") inputs.uniforms[name] = values.slice();
+            else
+                for (const [element, unit] of values.entries()) {
+                    const movesVertices = vertexShader.includes(name.replace(/\W.*/, ""));
+                    const texture = this.#textures.describe(gl, uniform.type, unit, movesVertices);
+                    inputs.textures[uniform.size > 1 ? `${name}[${element}]` : name] = texture;
+                }
+        }
+        return inputs;
+    }
+
+    /**
+     * @param {WebGL2RenderingContext} gl
+     * @param {number} location
+     */
+    #column(gl, location) {
+        const ask = (/** @type {number} */ key) => gl.getVertexAttrib(location, key);
+        if (!ask(GL.VERTEX_ATTRIB_ARRAY_ENABLED)) return { constant: [...ask(GL.CURRENT_VERTEX_ATTRIB)] };
+        const hasDivisors = "readBuffer" in gl || /** @type {any} */ (gl).getExtension("ANGLE_instanced_arrays");
+        return {
+            data: this.#buffers.lend(gl, ask(GL.VERTEX_ATTRIB_ARRAY_BUFFER_BINDING)),
+            size: ask(GL.VERTEX_ATTRIB_ARRAY_SIZE),
+            type: ask(GL.VERTEX_ATTRIB_ARRAY_TYPE),
+            normalized: ask(GL.VERTEX_ATTRIB_ARRAY_NORMALIZED),
+            stride: ask(GL.VERTEX_ATTRIB_ARRAY_STRIDE),
+            offset: gl.getVertexAttribOffset(location, GL.VERTEX_ATTRIB_ARRAY_POINTER),
+            divisor: hasDivisors ? ask(GL.VERTEX_ATTRIB_ARRAY_DIVISOR) : 0,
+        };
+    }
+
+    /**
+     * The browser clears a canvas once it has shown it, so the picture is taken as soon as the page's code returns.
+     * @param {WebGL2RenderingContext} gl
+     * @param {Canvas} canvas
+     */
+    static #takePictureSoon(gl, canvas) {
+        if (canvas.pictureIsDue) return;
+        canvas.pictureIsDue = true;
+        queueMicrotask(() => {
+            const { drawingBufferWidth: width, drawingBufferHeight: height } = gl;
+            const data = new Uint8Array(4 * width * height);
+            const read = () => gl.readPixels(0, 0, width, height, GL.RGBA, GL.UNSIGNED_BYTE, data);
+            unhooked(() => Textures.reading(gl, null, read));
+            Object.assign(canvas, { pictureIsDue: false }, data.length > 0 && { picture: { width, height, data } });
+        });
+    }
+}

@@ -1,0 +1,70 @@
+// Work that ends in its own time, off the network: decoding, compiling and workers. The clock waits for it.
+import { hookAfter, hookAround } from "./hook.js";
+
+const realTimeout = setTimeout.bind(window);
+const realFrame = requestAnimationFrame.bind(window);
+
+export class Loading {
+    /** Milliseconds. Some workers never answer, and some promises never settle. */
+    static PATIENCE = 5000;
+    static POLL = 10;
+
+    /** @type {Set<object>} */
+    #pending = new Set();
+    /** @type {WeakSet<object>} */
+    #givenUp = new WeakSet();
+
+    /** @param {any} page a window */
+    install(page) {
+        /** @type {[any, string[]][]} */
+        const promising = [
+            [page, ["createImageBitmap"]],
+            [page.HTMLImageElement.prototype, ["decode"]],
+            [page.Response.prototype, ["arrayBuffer", "blob", "bytes", "json", "text"]],
+            [page.Blob.prototype, ["arrayBuffer", "bytes", "text"]],
+            [page.WebAssembly, ["compile", "compileStreaming", "instantiate", "instantiateStreaming"]],
+            [page.BaseAudioContext.prototype, ["decodeAudioData"]],
+        ];
+        for (const [owner, names] of promising)
+            for (const name of names)
+                hookAround(owner, name, (call) => {
+                    const promise = call();
+                    this.#pending.add(promise);
+                    return promise.finally(() => this.#pending.delete(promise));
+                });
+        hookAfter(page.Worker.prototype, "postMessage", (worker) => this.#awaitEvent(worker, "message"));
+        for (const name of ["readAsArrayBuffer", "readAsDataURL", "readAsText"])
+            hookAfter(page.FileReader.prototype, name, (reader) => this.#awaitEvent(reader, "loadend"));
+    }
+
+    get busy() {
+        return this.#pending.size > 0;
+    }
+
+    async finish() {
+        for (let waited = 0; this.busy && waited < Loading.PATIENCE; waited += Loading.POLL)
+            await Loading.sleep(Loading.POLL);
+        for (const stuck of this.#pending) this.#givenUp.add(stuck);
+        this.#pending.clear();
+    }
+
+    /** @param {number} milliseconds */
+    static sleep(milliseconds) {
+        return new Promise((resolve) => realTimeout(resolve, milliseconds));
+    }
+
+    /** Layout, and the observers of size and visibility, run only in the browser's own frames. */
+    static layOut() {
+        return new Promise((resolve) => realFrame(() => realTimeout(resolve)));
+    }
+
+    /**
+     * @param {EventTarget} target
+     * @param {string} event
+     */
+    #awaitEvent(target, event) {
+        if (this.#givenUp.has(target)) return;
+        this.#pending.add(target);
+        target.addEventListener(event, () => this.#pending.delete(target), { once: true });
+    }
+}

@@ -1,0 +1,21 @@
+/* Where a page is. A folder of files is served to the browser through its debugging pipe, so no port is opened. */
+#pragma once
+
+#include "base/json.h"
+
+/* It has a name of the loopback, which makes it a secure context, but no request for it reaches the network. */
+#define SITE_ORIGIN "http://norma.localhost"
+
+typedef struct {
+    char *url;
+    char *folder; /* all that is served; NULL for a server of the user's */
+    char *name;   /* a word for the page: its file's, its folder's or its host's */
+} site;
+
+/* `address` is a URL, a folder with an index.html, or a file; the last two may have a ?query or a #fragment. The folder
+ * that is served is the page's own, or what comes before "/./". Call site_free whether or not it succeeds. */
+bool site_find(site *place, const char *address, error *err);
+void site_free(site *place);
+
+/* The parameters of Fetch.fulfillRequest, but for its id, for a URL of SITE_ORIGIN. */
+json_t *site_answer(const site *place, const char *url);

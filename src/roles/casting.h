@@ -1,0 +1,16 @@
+/* From a raw draw and its roles to draws that can be judged. */
+#pragma once
+
+#include "roles/roles.h"
+
+/* The mesh before its shader moves it, with a copy for each instance, and the streams that go with it. */
+typedef struct {
+    shape *base;
+    stream *streams;
+} rest_mesh;
+
+rest_mesh rest_mesh_create(const roles *found);
+void rest_mesh_free(rest_mesh *rest);
+
+/* Its world is the reading's space, with the eye at the origin. It borrows from all three. */
+draw casting_draw(const roles *found, const rest_mesh *rest, const reading *r, const char *name);

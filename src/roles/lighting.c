@@ -1,0 +1,186 @@
+#include "roles/lighting.h"
+
+#include <stdlib.h>
+
+/* Mean degrees between a vector's line and the faces' normals. Unrelated directions give 57. */
+static const double RELATED = 45, SAME = 0.05;
+
+typedef struct {
+    const shader_vectors *vectors;
+    const pipeline *pipeline;
+    const sampling *sampling;
+    uint32_t all_spaces, usual_spaces;
+    origins normal_attribute;
+} lighting_search;
+
+static size_t best_space(const shader_vector *v, uint32_t among) {
+    size_t best = (size_t)__builtin_ctz(among);
+    for (size_t i = best + 1; i < MOST_SPACES; i++)
+        if (among >> i & 1 && v->misfit[i] < v->misfit[best] - SAME)
+            best = i;
+    return best;
+}
+
+static double misfit(const shader_vector *v, uint32_t among) { return v->misfit[best_space(v, among)]; }
+
+static double mean_angle(const sampling *s, const shader_vector *a, const shader_vector *b) {
+    double sum = 0;
+    for (size_t i = 0; i < s->count; i++)
+        sum += angle_between_lines(a->values[i], b->values[i]);
+    return sum / (double)s->count;
+}
+
+/* The way to a sun, a lamp or the eye. */
+static bool is_light(const shader_vector *v) { return !(v->attributes & (FROM_INPUTS | FROM_TEXTURE)) || v->radial; }
+
+static bool is_smooth(const lighting_search *search, const shader_vector *v) {
+    const tape *t = v->in_fragment ? search->pipeline->fragment.tape : search->pipeline->vertex.tape;
+    return tape_at(t, v->refs[0])->smooth || tape_at(t, v->refs[1])->smooth || tape_at(t, v->refs[2])->smooth;
+}
+
+/* Colours, positions and the insides of noise are multiplied by constants too. */
+static bool could_be_normal(const lighting_search *search, const shader_vector *v) {
+    bool carried = v->attributes & search->normal_attribute, related = misfit(v, search->all_spaces) < RELATED;
+    if (!v->origins)
+        return false;
+    if (v->radial)
+        return v->is_unit && (v->focus_is_inside || (carried && related));
+    return v->is_unit ? carried || related || v->normalised : carried && related && is_smooth(search, v);
+}
+
+typedef struct {
+    const shader_vector *vector;
+    size_t products;
+    bool is_lit;
+    uint32_t proven_spaces;
+} candidate;
+
+static candidate weigh(const lighting_search *search, size_t index) {
+    const shader_vectors *all = search->vectors;
+    candidate c = {.vector = &all->list.items[index]};
+    for (const vector_product *dot = all->products.items; dot < all->products.items + all->products.count; dot++) {
+        if (dot->a != index && dot->b != index)
+            continue;
+        const shader_vector *other = &all->list.items[dot->a + dot->b - index];
+        c.products++;
+        c.is_lit |= is_light(other);
+        if (!other->focus_is_inside || misfit(other, search->all_spaces) > RELATED)
+            c.proven_spaces |= other->radial;
+    }
+    c.is_lit = c.is_lit && could_be_normal(search, c.vector);
+    return c;
+}
+
+/* Half-way and reflected vectors meet the lights as well, but the normal is in more products than any. */
+static bool outranks(const lighting_search *search, const candidate *a, const candidate *b) {
+    if (a->vector->in_fragment != b->vector->in_fragment)
+        return a->vector->in_fragment;
+    double misfit_a = misfit(a->vector, search->all_spaces), misfit_b = misfit(b->vector, search->all_spaces);
+    bool one_is_tangent = fmin(misfit_a, misfit_b) < RELATED && mean_angle(search->sampling, a->vector, b->vector) > 75;
+    if (a->products != b->products && !one_is_tangent)
+        return a->products > b->products;
+    /* Engines light with one normal in two spaces. The first made is nearest to what the author wrote. */
+    return fabs(misfit_a - misfit_b) < SAME ? a->vector->refs[0] < b->vector->refs[0] : misfit_a < misfit_b;
+}
+
+static candidate choose_among_lit(const lighting_search *search) {
+    candidate best = {0};
+    for (size_t i = 0; i < search->vectors->list.count; i++) {
+        candidate next = weigh(search, i);
+        if (next.is_lit && (!best.vector || outranks(search, &next, &best)))
+            best = next;
+    }
+    return best;
+}
+
+/* A G-buffer, a picture of the normals and lighting in tangent space have no product of the normal with a light. */
+static bool looks_like_normal(const lighting_search *search, const shader_vector *v) {
+    bool carried = v->attributes & search->normal_attribute, related = misfit(v, search->all_spaces) < RELATED;
+    if (!(v->attributes & FROM_INPUTS) || !(v->is_unit || v->normalised || (v->varying && carried && !v->radial)))
+        return false;
+    if (v->radial)
+        return carried && related && (v->is_unit || misfit(v, search->all_spaces) < RELATED / 3);
+    return related || (carried && v->varying && v->is_unit);
+}
+
+static const shader_vector *choose_among_shown(const lighting_search *search) {
+    const shader_vector *best = NULL, *first = search->vectors->list.items;
+    for (const shader_vector *v = first; v < first + search->vectors->list.count; v++) {
+        /* The fragment shader's vectors come first, and a normal is often normalised on its way through the other. */
+        if (best && best->in_fragment && !v->in_fragment)
+            break;
+        if (looks_like_normal(search, v) &&
+            (!best || misfit(v, search->usual_spaces) < misfit(best, search->usual_spaces) - SAME))
+            best = v;
+    }
+    return best;
+}
+
+/* What the normal was made from, by adding something that this does not rest on. */
+static const shader_vector *find_base(const lighting_search *search, const shader_vector *normal) {
+    if (!normal->in_fragment)
+        return NULL;
+    const origins sides = probe_origin_of(&search->pipeline->fragment, "gl_FrontFacing");
+    bool *upstream = tape_find_live(search->pipeline->fragment.tape, normal->refs, 3);
+    const shader_vector *best = NULL, *first = search->vectors->list.items;
+    for (const shader_vector *v = first; v < first + search->vectors->list.count; v++) {
+        bool feeds = v->in_fragment && upstream[v->refs[0]] && upstream[v->refs[1]] && upstream[v->refs[2]];
+        if (feeds && !(v->origins & FROM_TEXTURE) && normal->origins & ~v->origins & ~sides &&
+            looks_like_normal(search, v) &&
+            (!best || misfit(v, search->all_spaces) < misfit(best, search->all_spaces) - SAME))
+            best = v;
+    }
+    free(upstream);
+    return best;
+}
+
+/* By its likeness to the normal that was made of it, and not to the surface, which would forgive a missing step. */
+static size_t find_base_space(const lit_normal *lit, const sampling *s, const lighting_spaces *spaces) {
+    double apart[MOST_SPACES] = {0};
+    for (size_t space = 0; space < spaces->count; space++) {
+        dmat3 carry = lighting_carry(spaces, space, lit->space);
+        for (size_t i = 0; i < s->count; i++)
+            apart[space] += angle_between_lines(dmat3_apply(carry, lit->base->values[i]), lit->normal->values[i]) /
+                            (double)s->count;
+    }
+    size_t best = lit->space;
+    for (size_t space = 0; space < spaces->count; space++)
+        best = apart[space] < apart[best] - SAME ? space : best;
+    return best;
+}
+
+lit_normal lighting_find(const shader_vectors *vectors, const pipeline *p, const sampling *s,
+                         const lighting_spaces *spaces) {
+    lighting_search search = {vectors, p, s, (1u << spaces->count) - 1, 0, 0};
+    search.normal_attribute = s->normal ? probe_origin_of(&p->vertex, s->normal->name) : 0;
+    for (size_t i = 0; i < spaces->count; i++)
+        search.usual_spaces |= (uint32_t)!spaces->items[i].needs_proof << i;
+    bool has_usual = search.usual_spaces;
+    search.usual_spaces = has_usual ? search.usual_spaces : search.all_spaces;
+
+    candidate best = choose_among_lit(&search);
+    lit_normal lit = {.normal = best.vector ? best.vector : choose_among_shown(&search)};
+    lit.spaces = best.proven_spaces ? best.proven_spaces : has_usual ? search.usual_spaces : 0;
+    if (!lit.normal || !lit.spaces)
+        return lit;
+    lit.space = best_space(lit.normal, lit.spaces);
+    lit.base = find_base(&search, lit.normal);
+    lit.base_space = lit.base ? find_base_space(&lit, s, spaces) : lit.space;
+    /* Detail blurs the fit. */
+    if (lit.base && lit.base_space == lit.space)
+        lit.space = lit.base_space = best_space(lit.base, lit.spaces);
+    return lit;
+}
+
+const shader_vector *lighting_find_varying(const shader_vectors *vectors, const shader_vector *v, const sampling *s) {
+    const shader_vector *first = vectors->list.items;
+    for (const shader_vector *input = first; v->in_fragment && input < first + vectors->list.count; input++) {
+        bool same = input->varying && input->origins & v->origins && !(v->origins & (FROM_TEXTURE | FROM_ACROSS));
+        for (size_t i = 0; same && i < s->count; i++)
+            same = !dvec3_is_finite(dvec3_normalize(input->values[i])) ||
+                   angle_between_lines(input->values[i], v->values[i]) < SAME;
+        if (same)
+            return input;
+    }
+    return NULL;
+}

@@ -1,0 +1,24 @@
+/* Which of a draw's vectors is the normal that lights the pixel, and which space it should be in. */
+#pragma once
+
+#include "roles/vectors.h"
+
+typedef struct {
+    const shader_vector *normal; /* NULL when the draw is unlit */
+    const shader_vector *base;   /* the normal before a map or other detail turned it, or NULL */
+    uint32_t spaces;             /* those that it may be in */
+    size_t space;                /* the one of them that fits best */
+    size_t base_space;           /* which differs where the fragment shader goes on to change space */
+} lit_normal;
+
+lit_normal lighting_find(const shader_vectors *vectors, const pipeline *p, const sampling *s,
+                         const lighting_spaces *spaces);
+
+/* What takes a normal from one space to another. */
+static inline dmat3 lighting_carry(const lighting_spaces *spaces, size_t from, size_t to) {
+    return dmat3_mul(dmat3_inverse_transpose(spaces->items[to].from_lens),
+                     dmat3_transpose(spaces->items[from].from_lens));
+}
+
+/* The varying that `v` is, but for its length and sign, or NULL. */
+const shader_vector *lighting_find_varying(const shader_vectors *vectors, const shader_vector *v, const sampling *s);

@@ -1,0 +1,46 @@
+/* Both shaders of a draw, traced, and run on the CPU at chosen places of its triangles. */
+#pragma once
+
+#include "roles/probe.h"
+#include "roles/raw.h"
+
+/* A triangle, with its corners in their order of winding. It stands for its first corner, or for its centre. */
+typedef struct {
+    uint32_t instance, corners[3];
+} site_on_mesh;
+
+static inline raw_vertex site_corner(const site_on_mesh *at, size_t k) {
+    return (raw_vertex){at->instance, at->corners[k]};
+}
+
+typedef struct {
+    const raw_draw *draw;
+    probe vertex, fragment;
+    const ref *clip;                        /* gl_Position */
+    const ref *varyings[MOST_PROBE_INPUTS]; /* for each input of `fragment`, the vertex shader's output, or NULL */
+} pipeline;
+
+/* The vertex shader, and then the other. Call pipeline_free whether or not they succeed. */
+bool pipeline_create(pipeline *p, const raw_draw *d, error *err);
+bool pipeline_add_fragment(pipeline *p, error *err);
+void pipeline_free(pipeline *p);
+
+/* A vertex to run. With `borrowed`, that one stream is read at the vertex `lender` instead. */
+typedef struct {
+    raw_vertex at;
+    const stream *borrowed;
+    uint32_t lender;
+    dvec3 nudge; /* added to `borrowed` */
+} vertex_query;
+
+/* The input `v` of a vertex shader. */
+void pipeline_read_attribute(const raw_draw *d, const shader_variable *v, const vertex_query *query, double *scalars);
+
+/* Each gives the `count` values at each place, to free(). Pixels are seen from the side that is not culled. */
+float *pipeline_at_vertices(const pipeline *p, const ref *refs, size_t count, const vertex_query *queries,
+                            size_t places);
+float *pipeline_at_pixels(const pipeline *p, const ref *refs, size_t count, const site_on_mesh *sites, size_t places,
+                          bool centres);
+
+/* What a fragment shader's value rests on, in the bits of the vertex shader's inputs. */
+origins pipeline_trace_back(const pipeline *p, origins in_fragment);

@@ -1,0 +1,177 @@
+#include "roles/probe.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/parallel.h"
+#include "base/text.h"
+#include "tape/evaluate.h"
+#include "tape/trace.h"
+
+/* Loops whose length differs between points are followed this far. */
+enum { LOOP_CAP = 32, MOST_INPUT_SCALARS = 64 };
+
+static tape_type type_of(const shader_variable *v) {
+    return v->kind == SCALAR_FLOAT ? TYPE_FLOAT : v->kind == SCALAR_BOOL ? TYPE_BOOL : TYPE_INT;
+}
+
+static word word_of(const shader_variable *v, double number) {
+    if (v->kind == SCALAR_FLOAT)
+        return (word){.f = (float)number};
+    return (word){.u = v->kind == SCALAR_BOOL ? number != 0 : fabs(number) < 0x1p32 ? (uint32_t)(int64_t)number : 0};
+}
+
+static void add_input(probe *p, const shader_variable *v) {
+    LIST_ADD(p->inputs, (probe_input){v, p->tape->inputs.count});
+    for (size_t i = 0; i < v->count; i++)
+        p->memory[v->offset + i] = tape_input(p->tape, type_of(v), v->kind == SCALAR_FLOAT, v->name);
+}
+
+static void add_samplers(probe *p, const shader_variable *v, const uniforms *values) {
+    for (size_t i = 0; i < v->count; i++) {
+        const char *name = v->elements ? arena_format(&p->tape->pool, "%s[%zu]", v->name, i) : v->name;
+        const uniform *value = uniforms_find(values, name);
+        if (value && value->image)
+            p->memory[v->offset + i] = tape_add_sampler(p->tape, name, value);
+    }
+}
+
+static void add_constant(probe *p, const shader_variable *v, const uniforms *values) {
+    const uniform *value = uniforms_find(values, v->name);
+    for (size_t i = 0; i < v->count && (value || !v->initialised); i++)
+        p->memory[v->offset + i] =
+            tape_constant(p->tape, type_of(v), word_of(v, value && i < value->count ? value->numbers[i] : 0));
+}
+
+static void find_origins(probe *p, const image *placeholder) {
+    const tape *t = p->tape;
+    p->origins = NEW(origins, t->nodes.count);
+    origins *of_input = NEW(origins, t->inputs.count);
+    for (size_t i = 0; i < p->inputs.count; i++)
+        for (size_t k = 0; k < p->inputs.items[i].variable->count; k++)
+            of_input[p->inputs.items[i].first + k] = (origins)1 << i;
+    for (size_t i = 0; i < t->stood_in.count; i++)
+        p->origins[t->stood_in.items[i]] = FROM_TEXTURE | FROM_UNREAD;
+    for (ref r = 0; r < t->nodes.count; r++) {
+        const tape_node *node = tape_at(t, r);
+        if (node->op == OP_INPUT)
+            p->origins[r] |= of_input[node->detail];
+        else if (node->op == OP_ACROSS)
+            p->origins[r] |= FROM_ACROSS;
+        else if (node->op == OP_SIN || node->op == OP_COS || node->op == OP_FLOOR)
+            p->origins[r] |= FROM_PATTERN;
+        else if (node->op == OP_TEXEL)
+            p->origins[r] |=
+                FROM_TEXTURE | (t->samplers.items[node->detail / 4].value.image == placeholder ? FROM_UNREAD : 0);
+        for (int k = 0; k < op_table[node->op].operands; k++)
+            p->origins[r] |= p->origins[node->operands[k]];
+    }
+    free(of_input);
+}
+
+bool probe_create(probe *p, const probe_request *request, error *err) {
+    const module *m = request->module;
+    *p = (probe){.module = m, .tape = tape_create()};
+    p->tape->stand_ins = true;
+    p->memory = trace_initial_memory(m, p->tape);
+    for (const shader_variable *v = m->variables.items; v < m->variables.items + m->variables.count; v++) {
+        if (v->storage == STORAGE_OUTPUT || !v->first_use || v->kind == SCALAR_OTHER)
+            continue;
+        bool fits = p->inputs.count < MOST_PROBE_INPUTS && v->count <= MOST_INPUT_SCALARS;
+        if (v->kind == SCALAR_SAMPLER)
+            add_samplers(p, v, request->values);
+        else if (fits && (v->storage == STORAGE_INPUT || (request->varies && request->varies(v))))
+            add_input(p, v);
+        else
+            add_constant(p, v, request->values);
+    }
+    trace_result loops;
+    if (!trace_run(m, p->tape, p->memory, LOOP_CAP, &loops, err))
+        return false;
+    find_origins(p, request->placeholder);
+    return true;
+}
+
+void probe_free(probe *p) {
+    tape_destroy(p->tape);
+    free(p->memory);
+    free(p->inputs.items);
+    free(p->origins);
+    *p = (probe){0};
+}
+
+const ref *probe_output(const probe *p, const char *name) {
+    const shader_variable *v = module_find(p->module, STORAGE_OUTPUT, name);
+    return v ? p->memory + v->offset : NULL;
+}
+
+origins probe_origins(const probe *p, const ref *refs, size_t count) {
+    origins all = 0;
+    for (size_t i = 0; i < count; i++)
+        all |= p->origins[refs[i]];
+    return all;
+}
+
+origins probe_origin_of(const probe *p, const char *name) {
+    for (size_t i = 0; i < p->inputs.count; i++)
+        if (!strcmp(p->inputs.items[i].variable->name, name))
+            return (origins)1 << i;
+    return 0;
+}
+
+typedef struct {
+    const probe *probe;
+    const plan *plan;
+    const ref *refs;
+    origins needed;
+    probe_feeder *feed;
+    const void *context;
+    float *values;
+} evaluation;
+
+static void feed_lane(const evaluation *job, evaluator *e, size_t point, size_t lane) {
+    for (size_t i = 0; i < job->probe->inputs.count; i++) {
+        if (!(job->needed >> i & 1))
+            continue;
+        const probe_input *input = &job->probe->inputs.items[i];
+        double scalars[MOST_INPUT_SCALARS];
+        job->feed(job->context, point, i, scalars);
+        for (size_t k = 0; k < input->variable->count; k++)
+            evaluator_input(e, input->first + k)->twin[lane] = word_of(input->variable, scalars[k]);
+    }
+}
+
+static void evaluate_range(void *context, size_t begin, size_t end) {
+    const evaluation *job = context;
+    const tape *t = job->probe->tape;
+    size_t count = job->plan->output_count;
+    evaluator *e = evaluator_create(job->plan);
+    for (size_t first = begin; first < end; first += LANES) {
+        size_t used = end - first < LANES ? end - first : LANES;
+        for (size_t lane = 0; lane < used; lane++)
+            feed_lane(job, e, first + lane, lane);
+        evaluator_run(e, 0);
+        for (size_t k = 0; k < count; k++) {
+            const word *got = evaluator_output(e, k)->twin;
+            const tape_node *node = tape_at(t, job->refs[k]);
+            for (size_t lane = 0; lane < used; lane++)
+                job->values[(first + lane) * count + k] = node->op == OP_UNKNOWN     ? NAN
+                                                          : node->type == TYPE_FLOAT ? got[lane].f
+                                                                                     : (float)got[lane].i;
+        }
+    }
+    evaluator_destroy(e);
+}
+
+float *probe_evaluate(const probe *p, const ref *refs, size_t count, size_t points, probe_feeder *feed,
+                      const void *context) {
+    ref *known = NEW(ref, count);
+    for (size_t i = 0; i < count; i++)
+        known[i] = tape_is(p->tape, refs[i], OP_UNKNOWN) ? 0 : refs[i];
+    plan *steps = plan_create_plain(p->tape, known, count);
+    evaluation job = {p, steps, refs, probe_origins(p, refs, count), feed, context, NEW(float, (points * count))};
+    parallel_for(points, (size_t)32 * LANES, evaluate_range, &job);
+    plan_destroy(steps);
+    free(known);
+    return job.values;
+}

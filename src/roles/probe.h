@@ -1,0 +1,54 @@
+/* A shader traced for asking questions of it: what each of its values rests on, and what they come to for given inputs.
+ */
+#pragma once
+
+#include "program/program.h"
+#include "tape/tape.h"
+
+/* A set of what a value rests on. The bits below these are the probe's inputs, in order. */
+typedef uint64_t origins;
+enum { MOST_PROBE_INPUTS = 60 };
+#define FROM_TEXTURE ((origins)1 << 60)
+#define FROM_UNREAD ((origins)1 << 61)  /* a texture whose values are not known */
+#define FROM_ACROSS ((origins)1 << 62)  /* dFdx and its kin */
+#define FROM_PATTERN ((origins)1 << 63) /* a wave, or the cells of noise */
+#define FROM_INPUTS (FROM_TEXTURE - 1)
+
+typedef struct {
+    const shader_variable *variable;
+    size_t first; /* among the tape's inputs */
+} probe_input;
+
+typedef struct {
+    const module *module;
+    tape *tape;
+    ref *memory; /* after the shader has run */
+    LIST(probe_input) inputs;
+    origins *origins; /* of each node */
+} probe;
+
+typedef struct {
+    const module *module;
+    const uniforms *values;                         /* what has none is zero */
+    const image *placeholder;                       /* lookups in it are FROM_UNREAD; may be NULL */
+    bool (*varies)(const shader_variable *uniform); /* which uniforms to make inputs too; may be NULL */
+} probe_request;
+
+/* The shader's own inputs are the probe's. Call probe_free whether or not it succeeds. */
+bool probe_create(probe *p, const probe_request *request, error *err);
+void probe_free(probe *p);
+
+/* The scalars of an output, or NULL if the shader has none of that name. */
+const ref *probe_output(const probe *p, const char *name);
+
+origins probe_origins(const probe *p, const ref *refs, size_t count);
+
+/* The bit of the input of that name, or 0. */
+origins probe_origin_of(const probe *p, const char *name);
+
+/* Gives the `variable->count` scalars of input number `input` at one point. It may be called on any thread. */
+typedef void probe_feeder(const void *context, size_t point, size_t input, double *scalars);
+
+/* The fp32 values of `refs` at each point, one point after another, to free(). What is unknown is NaN. */
+float *probe_evaluate(const probe *p, const ref *refs, size_t count, size_t points, probe_feeder *feed,
+                      const void *context);

@@ -1,0 +1,194 @@
+#include "roles/readings.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* All in mean degrees. The strongest normal maps stay within MOST_DETAIL of their surface, and favour no direction. */
+static const double MOST_DETAIL = 50, MOST_BIAS = 8, LEAST_BEND = 1, FLAT = 0.5;
+
+/* The share of a displacement's tilt that a map must supply to count as its own, and the least that is any sign of it.
+ */
+static const double LEAST_GAIN = 0.75, MOST_GAIN = 1.35, NO_GAIN = 0.25;
+/* Detail that is added is unrelated to the displacement; a term that is missing or misscaled is not. */
+static const double MOST_CORRELATION = 0.2;
+
+static double sign_of(double x) { return x < 0 ? -1 : 1; }
+
+/* 1 if the vertex shader leaves the mesh's own sides where they were, and -1 if it mirrors them. */
+static double measure_mirroring(const roles *found, dmat3 from_lens) {
+    const sampling *s = &found->sampling;
+    vertex_query queries[MOST_SITES];
+    for (size_t i = 0; i < s->count; i++) {
+        const site_on_mesh *at = &s->sites[i];
+        double size =
+            dvec3_distance(raw_vector(s->position, site_corner(at, 0)), raw_vector(s->position, site_corner(at, 1)));
+        queries[i] = (vertex_query){site_corner(at, 0), s->position, at->corners[0],
+                                    dvec3_scale(sampling_rest_face(s, s->position, i), size / 8)};
+    }
+    float *clip = pipeline_at_vertices(&found->pipeline, found->pipeline.clip, 4, queries, s->count);
+    double votes = 0;
+    for (size_t i = 0; i < s->count; i++) {
+        dvec3 moved = dvec3_sub(lens_coordinates(clip + 4 * i, s->perspective), s->corners[i][0]);
+        double cosine = dvec3_dot(dvec3_normalize(dmat3_apply(from_lens, moved)), sampling_face(s, i, from_lens));
+        votes += isfinite(cosine) ? cosine : 0;
+    }
+    free(clip);
+    bool clear = fabs(votes) > 0.25 * (double)s->count;
+    return sign_of(clear ? votes : dmat3_determinant(roles_object_to_space(found, from_lens)));
+}
+
+/* Which way the lit side lies, as a factor for sampling_face. */
+static double lit_side(const roles *found, const shader_vector *v, dmat3 from_lens) {
+    const raw_draw *d = found->pipeline.draw;
+    const sampling *s = &found->sampling;
+    double seen = -sign_of(dmat3_determinant(from_lens)) * (d->clockwise ? -1 : 1) * (d->cull == CULL_FRONT ? -1 : 1);
+    if (found->one_sided)
+        return seen;
+    if (s->normal)
+        return s->normal_side * measure_mirroring(found, from_lens);
+    /* Nothing says which side is the outside, unless the eye sees only one. */
+    double agreement = 0, facing = 0;
+    for (size_t i = 0; i < s->count; i++) {
+        dvec3 face = sampling_face(s, i, from_lens);
+        dvec3 away = dmat3_apply(from_lens, s->perspective ? s->corners[i][0] : (dvec3){0, 0, 1});
+        agreement += sign_of(dvec3_dot(face, v->values[i]));
+        facing -= sign_of(dvec3_dot(face, away));
+    }
+    return fabs(facing) > 0.9 * (double)s->count && facing * seen > 0 ? seen : sign_of(agreement);
+}
+
+static double relative_sign(const sampling *s, const shader_vector *a, const shader_vector *b) {
+    double votes = 0;
+    for (size_t i = 0; i < s->count; i++)
+        votes += sign_of(dvec3_dot(a->values[i], b->values[i]));
+    return sign_of(votes);
+}
+
+/* `lit` is the normal that lights the pixel, which `v` may be the base of. */
+static reading read_as(const roles *found, const shader_vector *v, const shader_vector *lit, size_t space) {
+    const sampling *s = &found->sampling;
+    const lighting_space *in = &found->spaces.items[space];
+    const shader_vector *varying = lighting_find_varying(&found->vectors, v, s);
+    double outside = s->normal_side * sign_of(dmat3_determinant(roles_object_to_space(found, in->from_lens)));
+    const origins sides = probe_origin_of(&found->pipeline.fragment, "gl_FrontFacing");
+    /* A shader that turns the normal to the side that is seen does so after the base. */
+    double turned =
+        v != lit && lit->origins & sides && found->pipeline.draw->cull == CULL_FRONT ? relative_sign(s, v, lit) : 1;
+    return (reading){
+        .vector = v,
+        .output = varying ? varying->varying : NULL,
+        .faceted = v->origins & FROM_ACROSS && v->misfit[space] < FLAT,
+        .from_lens = in->from_lens,
+        .space = in->kind,
+        .sign = lit_side(found, v, in->from_lens) * outside * turned * (varying ? relative_sign(s, v, varying) : 1),
+    };
+}
+
+static void add(roles *found, reading next) {
+    if (found->reading_count < MOST_READINGS)
+        found->readings[found->reading_count++] = next;
+}
+
+/* A coarse mesh's faces cannot tell two spaces apart that are turned by a degree or two. */
+static void add_in_likely_spaces(roles *found, const lit_normal *lit, const shader_vector *v, const char *note) {
+    size_t likeliest = v == lit->base ? lit->base_space : lit->space;
+    uint32_t others = (likeliest == lit->space ? lit->spaces : ~0u) & ~(1u << likeliest);
+    for (size_t i = 0; i <= found->spaces.count && (!i || found->reading_count < MOST_READINGS - 2); i++) {
+        size_t space = i ? i - 1 : likeliest;
+        bool likely = others >> space & 1 && v->misfit[space] < v->misfit[likeliest] + 1;
+        if (i && !likely)
+            continue;
+        reading next = read_as(found, v, lit->normal, space);
+        next.note = note;
+        add(found, next);
+    }
+}
+
+/* How a normal from the fragment shader relates to the surface as drawn, and to the surface before it was bent. */
+typedef struct {
+    double angle, bias, bend; /* mean degrees: from the faces, in one direction, and between drawn and unbent faces */
+    double gain;              /* the share of the bend that the normal has */
+    double correlation;       /* of its error with the bend */
+} relation;
+
+static relation relate(const roles *found, const lit_normal *lit) {
+    const sampling *s = &found->sampling;
+    dmat3 from_lens = found->spaces.items[lit->space].from_lens;
+    dmat3 carry = dmat3_cofactor(roles_object_to_space(found, from_lens));
+    dmat3 base_carry = lighting_carry(&found->spaces, lit->base_space, lit->space);
+    double side = lit_side(found, lit->normal, from_lens), count = 0, bends = 0, errors = 0, both = 0;
+    /* A face's normal is nearest to the surface's at its centre. */
+    ref refs[6];
+    memcpy(refs, lit->normal->refs, sizeof(ref[3]));
+    memcpy(refs + 3, (lit->base ? lit->base : lit->normal)->refs, sizeof(ref[3]));
+    float *values = pipeline_at_pixels(&found->pipeline, refs, 6, s->sites, s->count, true);
+    relation sum = {0};
+    dvec3 twist = {0};
+    for (size_t i = 0; i < s->count; i++) {
+        dvec3 face = dvec3_scale(sampling_face(s, i, from_lens), side),
+              got = dvec3_normalize(dvec3_load(values + 6 * i));
+        dvec3 rest = s->position ? dmat3_apply(carry, sampling_rest_face(s, s->position, i)) : face;
+        rest = dvec3_scale(dvec3_normalize(rest), s->position ? side : 1);
+        dvec3 base = lit->base ? dvec3_normalize(dmat3_apply(base_carry, dvec3_load(values + 6 * i + 3))) : rest;
+        base = dvec3_scale(base, sign_of(dvec3_dot(base, rest)));
+        dvec3 bend = dvec3_sub(face, rest), miss = dvec3_sub(dvec3_sub(got, base), bend);
+        if (!dvec3_is_finite(miss))
+            continue;
+        count++;
+        sum.angle += dvec3_angle(got, face);
+        sum.bend += dvec3_angle(rest, face);
+        twist = dvec3_add(twist, dvec3_cross(face, got));
+        bends += dvec3_dot(bend, bend);
+        errors += dvec3_dot(miss, miss);
+        both += dvec3_dot(bend, miss);
+    }
+    free(values);
+    return (relation){sum.angle / count, DEGREES_PER_RADIAN * dvec3_length(twist) / count, sum.bend / count,
+                      1 + both / bends, both / sqrt(bends * errors)};
+}
+
+static void allow_for_detail(roles *found, const lit_normal *lit, relation r) {
+    bool mapped = lit->normal->origins & FROM_TEXTURE, bent = r.bend > LEAST_BEND;
+    bool supplies_bend = r.gain > LEAST_GAIN && r.gain < MOST_GAIN;
+    if (!(lit->normal->origins & (FROM_TEXTURE | FROM_PATTERN)) || !(r.angle < MOST_DETAIL))
+        return;
+    if (bent ? mapped && supplies_bend : !lit->base && r.bias < MOST_BIAS + r.angle / 4) {
+        reading loose = read_as(found, lit->normal, lit->normal, lit->space);
+        loose.is_detail = true;
+        loose.note = "The fragment shader's normal follows the surface on the whole. Its angles are taken for detail "
+                     "that the mesh does not have, and are not held to the tolerance.";
+        add(found, loose);
+    } else if (bent && mapped && r.gain > NO_GAIN) {
+        found->doubt = arena_format(&found->pool,
+                                    "a map in the fragment shader supplies %.0f%% of the tilt that the displacement "
+                                    "gives; match their strengths, or run without the map",
+                                    100 * r.gain);
+    } else if (bent && supplies_bend && fabs(r.correlation) < MOST_CORRELATION && r.bias < r.angle / 2) {
+        found->doubt = "the fragment shader's normal follows the displacement, and adds something that the mesh does "
+                       "not have; if that is detail, run without it to check the rest";
+    }
+}
+
+void readings_list(roles *found, const lit_normal *lit) {
+    const shader_vector *normal = lit->normal;
+    const origins sides = probe_origin_of(&found->pipeline.fragment, "gl_FrontFacing");
+    bool made_at_pixels = normal->in_fragment && !lighting_find_varying(&found->vectors, normal, &found->sampling);
+    bool unread = normal->attributes & FROM_UNREAD;
+    found->one_sided = found->pipeline.draw->cull != CULL_NONE || (normal->in_fragment && normal->origins & sides) ||
+                       (normal->origins & FROM_ACROSS && (!lit->base || lit->base->origins & FROM_ACROSS));
+    relation r = made_at_pixels ? relate(found, lit) : (relation){0};
+    double by_lines = normal->misfit[lit->space];
+
+    /* Where the winding is inconsistent, only the lines can be compared. */
+    if (made_at_pixels && lit->base && (unread || (found->one_sided ? r.angle : by_lines) < MOST_DETAIL))
+        add_in_likely_spaces(found, lit, lit->base,
+                             "The fragment shader adds detail, such as a normal map, which is not judged. These are "
+                             "the figures of the normal that it is added to.");
+    if (!unread || !found->reading_count)
+        add_in_likely_spaces(found, lit, normal, made_at_pixels ? "The fragment shader computes this normal." : NULL);
+    if (unread)
+        found->doubt = "the normal rests on a texture that was not recorded: a cube map, a render target, or one of "
+                       "over 1024 x 1024 texels; run with a smaller one, or without it";
+    else if (made_at_pixels)
+        allow_for_detail(found, lit, r);
+}

@@ -1,0 +1,7 @@
+/* From the normal that lights a draw to the ways in which it can be right. */
+#pragma once
+
+#include "roles/roles.h"
+
+/* Fills in `readings`, `doubt` and `one_sided`. */
+void readings_list(roles *found, const lit_normal *lit);

@@ -1,0 +1,50 @@
+/* What the parts of a draw call mean, found from their values alone: which attribute is the position, which vector
+ * lights the pixel, and in which space. docs/roles.md says how. */
+#pragma once
+
+#include "roles/lighting.h"
+
+enum { MOST_READINGS = 6 };
+
+/* One way in which the draw can be right: a normal, and the space in which it must fit the surface. */
+typedef struct {
+    const shader_vector *vector;
+    const char *output; /* the vertex shader's, if the vector is that but for its length */
+    bool faceted;       /* it is the same all over each triangle */
+    bool is_detail;     /* it departs from the surface on purpose, and has been seen to follow it on the whole */
+    dmat3 from_lens;
+    coordinate_space space;
+    double sign; /* makes the vector, or the output, point the way that the mesh's own normals do */
+    const char *note;
+} reading;
+
+typedef struct {
+    pipeline pipeline;
+    sampling sampling;
+    matrix_chain chain;
+    lighting_spaces spaces;
+    shader_vectors vectors;
+
+    const char *skipped; /* why there is nothing to judge, or NULL */
+    bool one_sided;      /* the winding, and not the normal attribute, says which side is lit */
+
+    /* The draw is right if any reading passes. Otherwise the first is its fault, unless there is a `doubt`. */
+    reading readings[MOST_READINGS];
+    size_t reading_count;
+    const char *doubt;
+    arena pool;
+} roles;
+
+/* Borrows the draw. It fails on a shader that cannot be traced, or whose spaces cannot be told. With no fragment
+ * shader it succeeds only where that is not needed, and otherwise leaves `err` alone. */
+roles *roles_find(const raw_draw *d, error *err);
+
+/* The same for a draw whose vertex shader now divides gl_Position as `chain` asked, which hides the chain. */
+roles *roles_find_divided(const raw_draw *d, const matrix_chain *chain, error *err);
+void roles_destroy(roles *found);
+
+/* The linear map from the position attribute to a reading's space, as far as the shader's matrices show it. */
+dmat3 roles_object_to_space(const roles *found, dmat3 from_lens);
+
+/* A reading's normal, times its sign, at each vertex or each triangle of each instance. To free(). */
+float (*roles_evaluate(const roles *found, const reading *r))[4];

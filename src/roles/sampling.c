@@ -1,0 +1,131 @@
+#include "roles/sampling.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Tried for the sites, so that enough are left where most triangles are collapsed, as hidden instances are. */
+enum { MOST_TRIED = 4 * MOST_SITES };
+
+/* The mean cosine between a normal attribute and the faces. A cube with shared corners has 0.58; tangents have 0. */
+static const double LEAST_AGREEMENT = 0.5;
+/* Normals stored as bytes, or blended by a modeller, are this far from unit length. */
+static const double LENGTH_SLACK = 0.1;
+
+static dvec3 face_of(dvec3 a, dvec3 b, dvec3 c) { return dvec3_cross(dvec3_sub(b, a), dvec3_sub(c, a)); }
+
+/* Rounding gives a collapsed triangle some area, and a normal that means nothing. */
+static bool has_area(const dvec3 corners[3]) {
+    double longest = fmax(dvec3_distance(corners[0], corners[1]), dvec3_distance(corners[0], corners[2]));
+    double area = dvec3_length(face_of(corners[0], corners[1], corners[2]));
+    return area > 1e-6 * longest * dvec3_length(corners[0]) && isfinite(area);
+}
+
+static site_on_mesh nth_site(const raw_draw *d, size_t n, size_t total) {
+    /* The golden ratio's multiples fall evenly, and in step with no grid. */
+    size_t corner = total <= MOST_SITES ? n : (size_t)(fmod((double)n * 0.6180339887498949, 1) * (double)total);
+    const uint32_t *triangle = d->indices + corner / 3 % d->triangle_count * 3;
+    return (site_on_mesh){(uint32_t)(corner / 3 / d->triangle_count),
+                          {triangle[corner % 3], triangle[(corner + 1) % 3], triangle[(corner + 2) % 3]}};
+}
+
+static void add_sites(sampling *s, const pipeline *p, size_t first, size_t count, size_t total) {
+    vertex_query queries[3 * MOST_SITES] = {0};
+    for (size_t i = 0; i < 3 * count; i++) {
+        site_on_mesh tried = nth_site(p->draw, first + i / 3, total);
+        queries[i].at = site_corner(&tried, i % 3);
+    }
+    float *clip = pipeline_at_vertices(p, p->clip, 4, queries, 3 * count);
+    for (size_t i = 0; i < 3 * count && !s->count; i++)
+        s->perspective |= isfinite(clip[4 * i + 3]) && fabsf(clip[4 * i + 3] - 1) > 1e-5f;
+    for (size_t i = 0; i < count && s->count < MOST_SITES; i++) {
+        s->sites[s->count] = nth_site(p->draw, first + i, total);
+        for (size_t k = 0; k < 3; k++)
+            s->corners[s->count][k] = lens_coordinates(clip + 4 * (3 * i + k), s->perspective);
+        s->count += has_area(s->corners[s->count]);
+    }
+    free(clip);
+}
+
+void sampling_choose_sites(sampling *s, const pipeline *p) {
+    size_t total = 3 * p->draw->triangle_count * p->draw->instance_count;
+    size_t tried = total <= MOST_SITES ? total : MOST_TRIED;
+    for (size_t first = 0; first < tried && s->count < MOST_SITES / 2; first += MOST_SITES)
+        add_sites(s, p, first, tried < MOST_SITES ? tried : MOST_SITES, total);
+}
+
+dvec3 sampling_face(const sampling *s, size_t site, dmat3 to_space) {
+    const dvec3 *c = s->corners[site];
+    return dvec3_normalize(dmat3_apply(dmat3_cofactor(to_space), face_of(c[0], c[1], c[2])));
+}
+
+dvec3 sampling_rest_face(const sampling *s, const stream *position, size_t site) {
+    const site_on_mesh *at = &s->sites[site];
+    return dvec3_normalize(face_of(raw_vector(position, site_corner(at, 0)), raw_vector(position, site_corner(at, 1)),
+                                   raw_vector(position, site_corner(at, 2))));
+}
+
+static bool is_vector(const stream *from, size_t least) {
+    return !from->divisor && !from->integers && from->components >= least && from->components <= 4;
+}
+
+/* The share of each edge that is left when only this attribute is taken from the edge's other end. */
+static double unexplained_by(const sampling *s, const pipeline *p, const stream *from) {
+    vertex_query queries[MOST_SITES] = {0};
+    for (size_t i = 0; i < s->count; i++)
+        queries[i] = (vertex_query){site_corner(&s->sites[i], 0), from, s->sites[i].corners[1], {0, 0, 0}};
+    float *clip = pipeline_at_vertices(p, p->clip, 4, queries, s->count);
+    double left = 0;
+    for (size_t i = 0; i < s->count; i++) {
+        const dvec3 *corners = s->corners[i];
+        double share = dvec3_distance(lens_coordinates(clip + 4 * i, s->perspective), corners[1]) /
+                       dvec3_distance(corners[0], corners[1]);
+        left += dvec3_is_finite(sampling_rest_face(s, from, i)) ? fmin(share, 1) : 1;
+    }
+    free(clip);
+    return left / (double)s->count;
+}
+
+static void find_position(sampling *s, const pipeline *p, origins moving) {
+    double best = 0.95;
+    for (const stream *from = p->draw->streams; from < p->draw->streams + p->draw->stream_count; from++) {
+        bool can_be = is_vector(from, 2) && moving & probe_origin_of(&p->vertex, from->name);
+        double left = can_be ? unexplained_by(s, p, from) : 1;
+        if (left < best) {
+            best = left;
+            s->position = from;
+        }
+    }
+}
+
+/* Each corner is held to its own face, so hard edges and unindexed meshes agree best of all. */
+static void find_normal(sampling *s, const raw_draw *d) {
+    double best = LEAST_AGREEMENT * (double)s->count;
+    for (const stream *from = d->streams; s->position && from < d->streams + d->stream_count; from++) {
+        double agreement = 0, side = 0;
+        size_t units = 0;
+        for (size_t i = 0; i < s->count && from != s->position && is_vector(from, 3); i++) {
+            dvec3 stored = raw_vector(from, site_corner(&s->sites[i], 0));
+            double cosine = dvec3_dot(dvec3_normalize(stored), sampling_rest_face(s, s->position, i));
+            agreement += isfinite(cosine) ? fabs(cosine) : 0;
+            side += isfinite(cosine) ? cosine : 0;
+            units += fabs(dvec3_length(stored) - 1) < LENGTH_SLACK;
+        }
+        if (2 * units > s->count && agreement > best) {
+            best = agreement;
+            s->normal = from;
+            s->normal_side = side < 0 ? -1 : 1;
+        }
+    }
+}
+
+void sampling_find_attributes(sampling *s, const pipeline *p) {
+    const raw_draw *d = p->draw;
+    origins moving = probe_origins(&p->vertex, p->clip, 4);
+    s->normal_side = 1;
+    find_position(s, p, moving);
+    find_normal(s, d);
+    for (const stream *from = d->streams; !s->uv && from < d->streams + d->stream_count; from++)
+        if (from != s->position && is_vector(from, 2) && from->components == 2 &&
+            moving & probe_origin_of(&p->vertex, from->name))
+            s->uv = from;
+}
