@@ -4,26 +4,30 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "base/parallel.h"
 #include "base/timing.h"
+#include "check/outbox.h"
+#include "check/pose.h"
+#include "check/worst.h"
 #include "figure/figure.h"
+#include "figure/readout.h"
 #include "render/lines.h"
 #include "render/views.h"
 
 typedef struct {
-    image *picture;
-    char *path;
-    error *problem; /* NULL unless writing it failed */
-} pending_file;
+    uint64_t digest;
+    json_t *surface; /* its path in the report, once it has been written */
+    pose_vertices vertices;
+} known_pose;
 
 struct album {
     const check_request *request;
     const scene *scene;
     unsigned views;
     figure *figure;
-    task writer;
-    LIST(pending_file) pending; /* the writer's, while it runs */
-    error write_error;
+    outbox files;
+    LIST(known_pose) poses;
+    const setting *posed; /* the last variant's */
+    size_t pose;
 };
 
 album *album_open(const check_request *request, const scene *read) {
@@ -32,8 +36,10 @@ album *album_open(const check_request *request, const scene *read) {
     if (!(request->pictures & VIEW_FIGURE_BIT))
         return pictures;
     const figure_spec *spec = &read->figure;
-    figure_opts opts = {read->title, {VIEW_SHADED, VIEW_ERROR},           request->judge ? 2 : 1,
-                        spec->crop,  (figure_background)spec->background, spec->formats};
+    const char *name = read->title ? read->title : "", *label = request->label ? request->label : "";
+    char *title = string_format("%s%s%s", name, *name && *label ? ", at " : "", label);
+    figure_opts opts = {title,      {VIEW_SHADED, VIEW_ERROR},           request->judge ? 2 : 1,
+                        spec->crop, (figure_background)spec->background, spec->formats};
     if (spec->row_count) {
         memcpy(opts.rows, spec->rows, sizeof opts.rows);
         opts.row_count = spec->row_count;
@@ -41,40 +47,11 @@ album *album_open(const check_request *request, const scene *read) {
     for (size_t row = 0; row < opts.row_count; row++)
         pictures->views |= 1u << opts.rows[row];
     pictures->figure = figure_create(&opts, spec->column_count);
+    free(title);
     return pictures;
 }
 
 bool album_needs(const album *pictures, unsigned views) { return pictures->views & views; }
-
-static void write_files(void *context, size_t begin, size_t end) {
-    for (pending_file *file = (pending_file *)context + begin; file < (pending_file *)context + end; file++) {
-        error problem;
-        if (!(file->picture->type == IMAGE_F32 ? image_write_exr : image_write_png)(file->picture, file->path,
-                                                                                    &problem))
-            file->problem = memcpy(NEW(error, 1), &problem, sizeof problem);
-        image_destroy(file->picture);
-        free(file->path);
-    }
-}
-
-static void write_pending(void *context) {
-    album *pictures = context;
-    parallel_for(pictures->pending.count, 1, write_files, pictures->pending.items);
-    for (size_t i = 0; i < pictures->pending.count; i++) {
-        error *problem = pictures->pending.items[i].problem;
-        if (problem && !pictures->write_error.kind)
-            pictures->write_error = *problem;
-        free(problem);
-    }
-    pictures->pending.count = 0;
-}
-
-static bool wait_for_files(album *pictures, error *err) {
-    task_wait(&pictures->writer);
-    if (pictures->write_error.kind)
-        *err = pictures->write_error;
-    return !pictures->write_error.kind;
-}
 
 /* Enters the file in the report, and returns its path to free(). */
 static char *name_file(const album *pictures, json_t *variant, const char *key, const char *view,
@@ -116,25 +93,85 @@ static bool draw_views(const album *pictures, const trial *t, image *drawn[VIEW_
     return !album_needs(pictures, LIT_VIEWS) || draw_lit_views(pictures, t, drawn, err);
 }
 
-static void fill_columns(album *pictures, const trial *t, const json_t *variant, const mesh_sample *worst,
-                         image *const drawn[VIEW_COUNT]) {
-    int width = t->stage->pixels->width;
-    figure_column column = {variant, .worst_x = worst ? (int)worst->pixel % width : -1,
-                            .worst_y = worst ? (int)worst->pixel / width : -1};
+/* Variants that are wrong on purpose have their fault shown too. */
+static bool needs_worst_view(const worst_point *worst, const json_t *variant) {
+    return worst->hidden &&
+           (json_get_number(readout_worst(variant), "over") > 0 || !strcmp(json_get_text(variant, "status"), "fail"));
+}
+
+static bool fill_columns(album *pictures, const trial *t, const json_t *variant, const worst_point *worst,
+                         image *const drawn[VIEW_COUNT], error *err) {
+    figure_column column = {variant, .worst_x = worst->x, .worst_y = worst->y, .worst_hidden = worst->hidden};
+    image *turned = NULL;
+    if (needs_worst_view(worst, variant) && !(column.worst_view = turned = worst_draw(t, worst, err)))
+        return false;
     for (int view = 0; view < VIEW_COUNT; view++)
         column.pictures[view] = drawn[view];
     const figure_spec *spec = &pictures->scene->figure;
-    for (size_t i = 0; pictures->figure && i < spec->column_count; i++)
+    for (size_t i = 0; i < spec->column_count; i++)
         if (&pictures->scene->variants[spec->columns[i]] == t->spec)
             figure_set_column(pictures->figure, i, &column);
+    image_destroy(turned);
+    return true;
+}
+
+static known_pose *find_pose(album *pictures, const stage *s) {
+    if (!pictures->poses.count || pictures->posed != s->setting) {
+        uint64_t digest = pose_digest(s);
+        pictures->posed = s->setting;
+        for (pictures->pose = 0; pictures->pose < pictures->poses.count; pictures->pose++)
+            if (pictures->poses.items[pictures->pose].digest == digest)
+                break;
+        if (pictures->pose == pictures->poses.count)
+            LIST_ADD(pictures->poses, (known_pose){.digest = digest});
+    }
+    return &pictures->poses.items[pictures->pose];
+}
+
+/* What the page needs beside the pictures. It is gathered on another thread while they are drawn. */
+typedef struct {
+    album *pictures;
+    const trial *trial;
+    known_pose *pose;
+    measured_surface *surface; /* only for the first variant of a pose; the others share it */
+    measured_angles *angles;
+} page_data;
+
+static void gather_page_data(void *context) {
+    page_data *data = context;
+    data->pose = find_pose(data->pictures, data->trial->stage);
+    if (!(data->pictures->request->pictures & 1u << VIEW_ERROR))
+        return;
+    if (!data->pose->surface)
+        data->surface = pose_copy_surface(data->trial->stage, &data->pose->vertices);
+    data->angles = pose_copy_angles(data->trial, &data->pose->vertices);
+}
+
+static void add_page_data(album *pictures, const page_data *data, json_t *variant, const worst_point *worst) {
+    const raster *drawn = data->trial->stage->pixels;
+    json_object_set_new(variant, "pose", json_integer((json_int_t)pictures->pose));
+    if (worst->x >= 0 && !isnan(worst->degrees))
+        json_object_set_new(variant, "mark",
+                            json_pack("{so so sb}", "x", json_figure((worst->x + 0.5) / drawn->width), "y",
+                                      json_figure((worst->y + 0.5) / drawn->height), "hidden", worst->hidden));
+    if (!data->angles)
+        return;
+    outbox_add(&pictures->files,
+               (outgoing_file){name_file(pictures, variant, "angles", "angles", "js"), .angles = data->angles});
+    json_t *paths = json_object_get(variant, "pictures");
+    if (data->surface) {
+        outbox_add(&pictures->files,
+                   (outgoing_file){name_file(pictures, variant, "surface", "surface", "js"), .shape = data->surface});
+        data->pose->surface = json_incref(json_object_get(paths, "surface"));
+    }
+    json_object_set(paths, "surface", data->pose->surface);
 }
 
 static bool add_reference_files(album *pictures, const stage *s, json_t *variant, error *err) {
-    LIST_ADD(pictures->pending, (pending_file){view_of_reference(s, IMAGE_U16),
-                                               name_file(pictures, variant, "reference", "reference", "png"), NULL});
-    LIST_ADD(pictures->pending,
-             (pending_file){view_of_reference(s, IMAGE_F32),
-                            name_file(pictures, variant, "reference_exr", "reference", "exr"), NULL});
+    outbox_add(&pictures->files, (outgoing_file){name_file(pictures, variant, "reference", "reference", "png"),
+                                                 .picture = view_of_reference(s, IMAGE_U16)});
+    outbox_add(&pictures->files, (outgoing_file){name_file(pictures, variant, "reference_exr", "reference", "exr"),
+                                                 .picture = view_of_reference(s, IMAGE_F32)});
     json_t *lens = view_describe_camera(s);
     char *bytes = json_dumps(lens, JSON_INDENT(2) | JSON_REAL_PRECISION(9));
     char *path = name_file(pictures, variant, "reference_camera", "reference", "json");
@@ -147,27 +184,34 @@ static bool add_reference_files(album *pictures, const stage *s, json_t *variant
     return ok;
 }
 
-bool album_add(album *pictures, const trial *t, json_t *variant, const mesh_sample *worst, error *err) {
+bool album_add(album *pictures, const trial *t, json_t *variant, const mesh_sample *worst_seen, error *err) {
+    if (!pictures->views)
+        return true;
     image *drawn[VIEW_COUNT] = {0};
-    bool ok = draw_views(pictures, t, drawn, err);
-    if (ok)
-        fill_columns(pictures, t, variant, worst, drawn);
-    timing_mark("pictures");
-    ok = ok && wait_for_files(pictures, err);
-    unsigned wanted = ok ? pictures->request->pictures : 0;
+    unsigned wanted = pictures->request->pictures & ~(unsigned)VIEW_FIGURE_BIT;
+    page_data data = {pictures, .trial = t};
+    task gatherer = {0};
+    if (wanted)
+        task_start(&gatherer, gather_page_data, &data);
+    worst_point worst = worst_locate(t, variant, worst_seen);
+    bool ok = draw_views(pictures, t, drawn, err) &&
+              (!pictures->figure || fill_columns(pictures, t, variant, &worst, drawn, err));
     for (int view = 0; view < VIEW_COUNT; view++) {
         const char *name = view_names[view];
-        if (wanted & 1u << view && view != VIEW_REFERENCE)
-            LIST_ADD(pictures->pending,
-                     (pending_file){drawn[view], name_file(pictures, variant, name, name, "png"), NULL});
+        if (ok && wanted & 1u << view && view != VIEW_REFERENCE)
+            outbox_add(&pictures->files,
+                       (outgoing_file){name_file(pictures, variant, name, name, "png"), .picture = drawn[view]});
         else
             image_destroy(drawn[view]);
     }
-    if (wanted & 1u << VIEW_REFERENCE)
+    if (ok && wanted & 1u << VIEW_REFERENCE)
         ok = add_reference_files(pictures, t->stage, variant, err);
-    if (wanted & ~(unsigned)VIEW_FIGURE_BIT)
-        task_start(&pictures->writer, write_pending, pictures);
-    return ok;
+    timing_mark("pictures");
+    task_wait(&gatherer);
+    if (wanted)
+        add_page_data(pictures, &data, variant, &worst);
+    timing_mark("page-data");
+    return ok && outbox_send(&pictures->files, err);
 }
 
 static bool write_figure(const album *pictures, json_t *result, error *err) {
@@ -190,10 +234,14 @@ static bool write_figure(const album *pictures, json_t *result, error *err) {
 
 bool album_close(album *pictures, json_t *result, error *err) {
     bool ok = result && (!pictures->figure || write_figure(pictures, result, err));
-    ok = wait_for_files(pictures, ok ? err : &(error){0}) && ok;
+    ok = outbox_close(&pictures->files, ok ? err : &(error){0}) && ok;
     timing_mark("files");
     figure_destroy(pictures->figure);
-    free(pictures->pending.items);
+    for (size_t i = 0; i < pictures->poses.count; i++) {
+        json_decref(pictures->poses.items[i].surface);
+        free(pictures->poses.items[i].vertices.merged);
+    }
+    free(pictures->poses.items);
     free(pictures);
     return ok;
 }

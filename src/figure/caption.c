@@ -8,6 +8,8 @@
 #include "figure/ramp.h"
 #include "figure/readout.h"
 
+#define BAR_TITLE "Angle to the reference normal, at each pixel"
+
 /* Draws at the place's left edge and moves the place down past the text. */
 static void add_paragraph(caption_place *at, const char *string, canvas_style style) {
     style.width = at->width;
@@ -47,7 +49,7 @@ static void list_causes(text *out, const json_t *causes) {
             first++;
         if (first < i)
             continue;
-        text_format(out, "%s%s", i ? ", " : "cause: ", id);
+        text_format(out, "%s%s", !i ? "cause: " : readout_is_alternative(causes, i) ? " or " : ", ", id);
         if (isfinite(json_get_number(cause, "factor")))
             text_format(out, " ×%.3g", json_get_number(cause, "factor"));
         if (isfinite(json_get_number(cause, "step")))
@@ -55,19 +57,23 @@ static void list_causes(text *out, const json_t *causes) {
     }
 }
 
-static void add_verdict(caption_place *at, const json_t *variant) {
-    const char *status = json_get_text(variant, "status");
+static void add_verdict(caption_place *at, const json_t *variant, const json_t *figures) {
+    const char *status = json_get_text(variant, "status"), *excuse = readout_excuse(variant);
     canvas_style style = {.size = 12.5, .color = at->theme->bad, .bold = true, .lines = 3};
     text causes = {0};
     list_causes(&causes, json_object_get(variant, "causes"));
+    if (causes.length && *excuse)
+        text_format(&causes, " (%s)", excuse);
     add_paragraph(at, text_string(&causes), style);
     if (strcmp(status, "inconclusive") == 0) {
         style.color = at->theme->warning;
         add_paragraph(at, "inconclusive", style);
+    } else if (!causes.length && strcmp(status, "pass") != 0) {
+        add_paragraph(at, "expectation not met", style);
     } else if (!causes.length) {
-        bool passed = strcmp(status, "pass") == 0;
-        style.color = passed ? at->theme->good : at->theme->bad;
-        add_paragraph(at, passed ? "within tolerance" : "expectation not met", style);
+        bool within = !(json_get_number(figures, "over") > 0);
+        style.color = within || !*excuse ? at->theme->good : at->theme->muted;
+        add_paragraph(at, within ? "within tolerance" : *excuse ? excuse : "passes", style);
     }
     free(causes.chars);
 }
@@ -87,7 +93,7 @@ double caption_figures(caption_place at, const json_t *variant) {
         return 0;
     double top = at.y;
     add_numbers(&at, figures, level);
-    add_verdict(&at, variant);
+    add_verdict(&at, variant, figures);
     at.y += 2;
     double differs = json_get_number(json_object_get(variant, "shadow"), "differs");
     if (isfinite(differs))
@@ -105,8 +111,7 @@ static void draw_ramp(cairo_t *cr, double x, double y, double width, double heig
     enum { STEPS = 512 };
     uint8_t colors[STEPS][4];
     for (int i = 0; i < STEPS; i++)
-        ramp_color((float)ramp_degrees((i + 0.5) / STEPS),
-                   colors[i]);
+        ramp_color((float)ramp_degrees((i + 0.5) / STEPS), colors[i]);
     /* A gradient rather than an image, which viewers would blur at its edges. */
     cairo_pattern_t *gradient = cairo_pattern_create_linear(x, 0, x + width, 0);
     for (int i = 8; i < STEPS; i += 16)
@@ -148,12 +153,12 @@ static void draw_tolerance(caption_place at, double tolerance) {
     free(label);
 }
 
-double caption_color_bar(caption_place at, double tolerance, bool excluded) {
+double caption_color_bar(caption_place at, double tolerance, bool excluded, bool marked) {
     const double above = 30, thickness = 11, below = 20, key_width = excluded ? 92 : 0;
     if (!at.cr)
         return above + thickness + below;
     at.width = fmin(at.width - key_width, 560);
-    canvas_text(at.cr, "Angle to the reference normal, at each pixel", at.x, at.y + 11,
+    canvas_text(at.cr, marked ? BAR_TITLE "; ○ marks the worst point" : BAR_TITLE, at.x, at.y + 11,
                 (canvas_style){.size = 11.5, .color = at.theme->ink});
     at.y += above;
     draw_ramp(at.cr, at.x, at.y, at.width, thickness);

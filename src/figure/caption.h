@@ -16,5 +16,5 @@ double caption_heading(caption_place at, const json_t *variant);
 /* Mean, p99 and max, the cause, and whatever else qualifies them. Nothing for a variant with no figures. */
 double caption_figures(caption_place at, const json_t *variant);
 
-/* Marks `tolerance` unless it is NaN; `excluded` adds the key to the grey. */
-double caption_color_bar(caption_place at, double tolerance, bool excluded);
+/* Marks `tolerance` unless it is NaN; `excluded` adds the key to the grey, and `marked` that to the ring. */
+double caption_color_bar(caption_place at, double tolerance, bool excluded, bool marked);

@@ -5,6 +5,9 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "figure/caption.h"
+#include "figure/marks.h"
+#include "figure/ramp.h"
+#include "figure/readout.h"
 #include "figure/tile.h"
 
 /* In the canvas's units. A cell is one picture's panel; a band is one line of columns. */
@@ -24,6 +27,9 @@ typedef struct {
     tile_box bounds;             /* of what the shrunk pictures show */
     tile_box crop;               /* in the full picture */
     int factor;
+    bool marked, worst_hidden;
+    double worst_x, worst_y; /* in the shrunk pictures */
+    image *worst_view;
 } stored_column;
 
 struct figure {
@@ -56,6 +62,7 @@ void figure_destroy(figure *drawing) {
         return;
     for (size_t i = 0; i < drawing->column_count; i++) {
         json_decref(drawing->columns[i].variant);
+        image_destroy(drawing->columns[i].worst_view);
         for (int view = 0; view < VIEW_COUNT; view++) {
             image_destroy(drawing->columns[i].pictures[view]);
             image_destroy(drawing->columns[i].crops[view]);
@@ -94,11 +101,18 @@ void figure_set_column(figure *drawing, size_t index, const figure_column *colum
         stored->factor = 1 + (longer - 1) / longest_side(drawing->column_count);
         stored->pictures[view] = tile_shrink(picture, stored->factor, view == VIEW_ERROR);
         stored->bounds = tile_union(stored->bounds, tile_bounds(stored->pictures[view]));
-        if (opts->crop && column->worst_x >= 0 && is_cropped(opts, row)) {
+        if (opts->crop && column->worst_x >= 0 && !column->worst_hidden && is_cropped(opts, row)) {
             stored->crop = box_round_worst(picture, column->worst_x, column->worst_y);
             stored->crops[view] = tile_cut(picture, stored->crop);
         }
     }
+    /* Below the scale's end, the worst point is only rounding. */
+    stored->marked =
+        column->worst_x >= 0 && json_get_number(readout_worst(column->variant), "max") > RAMP_LEAST_DEGREES;
+    stored->worst_hidden = column->worst_hidden;
+    stored->worst_x = (column->worst_x + 0.5) / stored->factor;
+    stored->worst_y = (column->worst_y + 0.5) / stored->factor;
+    stored->worst_view = column->worst_view ? tile_shrink(column->worst_view, 1, true) : NULL;
 }
 
 static void draw_row_name(const char *name, caption_place cell, double height) {
@@ -107,6 +121,28 @@ static void draw_row_name(const char *name, caption_place cell, double height) {
     cairo_rotate(cell.cr, -M_PI / 2);
     canvas_text(cell.cr, name, 0, 0, (canvas_style){.size = 11.5, .color = cell.theme->muted, .align = ALIGN_CENTER});
     cairo_restore(cell.cr);
+}
+
+/* The errors if they are shown, so that the other pictures stay clean. */
+static view_kind marked_view(const figure *drawing, const stored_column *column) {
+    return column->pictures[VIEW_ERROR] ? VIEW_ERROR : drawing->opts.rows[0];
+}
+
+/* (x, y) is where the corner of the whole picture would be. */
+static void draw_marks(caption_place at, const layout *plan, const stored_column *column, view_kind view, double x,
+                       double y) {
+    cairo_save(at.cr);
+    cairo_rectangle(at.cr, at.x, at.y, plan->cell_width, plan->cell_height);
+    cairo_clip(at.cr);
+    double scale = plan->zoom / column->factor, worst_x = x + column->worst_x * plan->zoom;
+    if (column->crops[view])
+        marks_square(at.cr, x + column->crop.x * scale, y + column->crop.y * scale, column->crop.width * scale);
+    if (column->marked && view == marked_view(plan->drawing, column)) {
+        marks_ring(at.cr, worst_x, y + column->worst_y * plan->zoom, column->worst_hidden);
+        if (column->worst_view)
+            marks_inset(at, plan->cell_height, column->worst_view, worst_x > at.x + at.width / 2);
+    }
+    cairo_restore(at.cr);
 }
 
 static void draw_cell(caption_place at, const layout *plan, const stored_column *column, view_kind view) {
@@ -118,21 +154,7 @@ static void draw_cell(caption_place at, const layout *plan, const stored_column 
     image *shown = tile_cut(column->pictures[view], plan->shown);
     canvas_image(at.cr, shown, x, y, width, height);
     image_destroy(shown);
-    if (!column->crops[view])
-        return;
-    double scale = plan->zoom / column->factor, side = column->crop.width * scale;
-    cairo_save(at.cr);
-    cairo_rectangle(at.cr, at.x, at.y, plan->cell_width, plan->cell_height);
-    cairo_clip(at.cr);
-    cairo_rectangle(at.cr, x + column->crop.x * scale - plan->shown.x * plan->zoom,
-                    y + column->crop.y * scale - plan->shown.y * plan->zoom, side, side);
-    canvas_set_color(at.cr, 0x000000c0); /* two tones, to show on any colour */
-    cairo_set_line_width(at.cr, 2.5);
-    cairo_stroke_preserve(at.cr);
-    canvas_set_color(at.cr, 0xffffffff);
-    cairo_set_line_width(at.cr, 1.2);
-    cairo_stroke(at.cr);
-    cairo_restore(at.cr);
+    draw_marks(at, plan, column, view, x - plan->shown.x * plan->zoom, y - plan->shown.y * plan->zoom);
 }
 
 static double crop_side(const layout *plan) { return fmin((plan->cell_width - ROW_GAP) / 2, 220); }
@@ -187,10 +209,11 @@ static double draw_band(cairo_t *cr, const layout *plan, size_t first, size_t en
 static double draw_color_bar(cairo_t *cr, const layout *plan, double y) {
     const figure *drawing = plan->drawing;
     double tolerance = json_get_number(drawing->columns[0].variant, "tolerance");
-    bool shown = false, excluded = false;
+    bool shown = false, excluded = false, marked = false;
     for (size_t i = 0; i < drawing->column_count; i++) {
         const json_t *variant = drawing->columns[i].variant;
         shown |= drawing->columns[i].pictures[VIEW_ERROR] != NULL;
+        marked |= drawing->columns[i].marked;
         excluded |= json_get_number(json_object_get(variant, "pixel"), "excluded") > 0;
         if (json_get_number(variant, "tolerance") != tolerance)
             tolerance = NAN;
@@ -199,7 +222,7 @@ static double draw_color_bar(cairo_t *cr, const layout *plan, double y) {
         return y;
     caption_place at = place_of(cr, plan, 0, y + 14);
     at.width = plan->page.width - MARGIN - at.x;
-    return at.y + caption_color_bar(at, tolerance, excluded);
+    return at.y + caption_color_bar(at, tolerance, excluded, marked);
 }
 
 /* Returns the page's height. With a NULL `cr` it only measures. */

@@ -20,6 +20,8 @@ typedef struct {
     const json_t *variant;             /* from the report; under `render` it has a name and title but no figures */
     const image *pictures[VIEW_COUNT]; /* 8-bit RGBA, alpha not premultiplied; set for every row in use */
     int worst_x, worst_y;              /* the worst pixel, from the top left; -1 when there is none */
+    bool worst_hidden;                 /* that pixel does not show the worst point, which lies behind it or outside */
+    const image *worst_view;           /* then the errors, square, with that point at their centre; may be NULL */
 } figure_column;
 
 typedef struct figure figure;

@@ -244,7 +244,7 @@ static void draw_legend_entry(cairo_t *cr, const plot *chart, const series *line
         canvas_text(cr, isfinite(line->points[0].mean) ? "does not vary" : "no figures", LEGEND_X + 26, y + 16, style);
         return;
     }
-    char *value = value_label(line->notable->at, chart->step ? 2 : 5);
+    char *value = value_label(line->notable->at, chart->step ? 2 : 4);
     char *where = string_format("%s %s", chart->step ? "best step" : "worst at", value);
     char *figure = string_format("%s %s %s", readout_level(line->variant), chart->step ? "mean" : "max",
                                  readout_degrees(chart->step ? line->notable->mean : line->notable->max).chars);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "figure/readout.h"
 #include "report/readable.h"
 #include "report/report.h"
 #include "report/wording.h"
@@ -12,7 +13,7 @@ static const char *const headings[COLUMN_COUNT] = {VARIANT_COLUMNS(COLUMN_HEADIN
 const bool column_is_numeric[COLUMN_COUNT] = {VARIANT_COLUMNS(COLUMN_IS_NUMERIC)};
 
 static const char *cause_cell(arena *pool, const json_t *variant) {
-    const char *ids = wording_cause_ids(pool, variant, " or "), *excuse = wording_excuse(variant);
+    const char *ids = wording_cause_ids(pool, variant, " or "), *excuse = readout_excuse(variant);
     return *excuse ? arena_format(pool, "%s%s(%s)", ids, *ids ? " " : "", excuse) : ids;
 }
 

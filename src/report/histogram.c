@@ -11,23 +11,26 @@ static const double least_degrees = 0.0001;
 static double x_of(double degrees) { return BAR_WIDTH * (1 + BINS_PER_DECADE * log10(degrees / least_degrees)); }
 static double end_of(size_t bin) { return fmin(least_degrees * pow(10, (double)bin / BINS_PER_DECADE), 180); }
 
-void histogram_as_svg(text *out, const json_t *figures, double tolerance) {
+/* The bars on one side of the tolerance, as one path: a page of 500 results has thousands of these charts. */
+static void add_bars(text *out, const json_t *figures, double tolerance, bool over) {
     double most = 0;
     EACH (bin, figures, "histogram")
         most = fmax(most, json_number_value(bin));
-    text_format(out, "<svg viewBox=\"-16 0 %d 80\" role=\"img\" aria-label=\"Histogram of errors\">", WIDTH + 24);
+    text_format(out, "<path class=\"%s\" d=\"", over ? "over" : "within");
     EACH (bin, figures, "histogram") {
         double count = json_number_value(bin), start = bin_index ? end_of(bin_index - 1) : 0;
-        if (!(count > 0) || bin_index >= STATS_BINS)
-            continue;
         /* A few bad samples among many good ones are what matters most, so no bar is too short to see. */
-        double height = fmax(TALLEST * count / most, 2);
-        text_format(out,
-                    "<rect%s x=\"%zu\" y=\"%.1f\" width=\"%d\" height=\"%.1f\"><title>%.0f from %.2g° to %.3g°</title>"
-                    "</rect>",
-                    start >= tolerance * 0.999 ? " class=\"over\"" : "", bin_index * BAR_WIDTH, BASE - height,
-                    BAR_WIDTH - 1, height, count, start, end_of(bin_index));
+        if (count > 0 && bin_index < STATS_BINS && (start >= tolerance * 0.999) == over)
+            text_format(out, "M%zu %dv-%.0f", bin_index * BAR_WIDTH + BAR_WIDTH / 2, BASE,
+                        fmax(TALLEST * count / most, 2));
     }
+    text_add(out, "\"/>");
+}
+
+void histogram_as_svg(text *out, const json_t *figures, double tolerance) {
+    text_format(out, "<svg viewBox=\"-16 0 %d 80\" role=\"img\" aria-label=\"Histogram of errors\">", WIDTH + 24);
+    add_bars(out, figures, tolerance, false);
+    add_bars(out, figures, tolerance, true);
     text_format(out, "<path d=\"M0 %d.5h%d\"/>", BASE, WIDTH);
     for (size_t bin = 0; bin < STATS_BINS; bin += 2 * BINS_PER_DECADE)
         text_format(out, "<text x=\"%.0f\" y=\"77\">%g°</text>", x_of(end_of(bin)), end_of(bin));

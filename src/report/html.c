@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/embedded.h"
+#include "base/file.h"
 #include "figure/ramp.h"
 #include "report/formats.h"
 #include "report/html_result.h"
@@ -78,8 +79,11 @@ static void add_entry(text *out, const json_t *report, const json_t *result) {
         markup_text(out, "", json_object_iter_key(kind), " ");
     json_decref(kinds);
     text_format(out, "\"><i class=\"%s\" role=\"img\" aria-label=\"%s\">%s</i>", look->word, look->word, look->sign);
-    markup_text(out, "<b>", markup_title(&pool, report, result), "</b>");
-    markup_text(out, "<span class=\"number\">", readable_degrees(&pool, outcome_degrees(result)), "</span>");
+    const char *title = markup_title(&pool, report, result), *last = path_base_name(title);
+    markup_text(out, "<b><span>", arena_copy(&pool, title, (size_t)(last - title)), "</span><wbr>");
+    markup_text(out, "", last, "</b>");
+    markup_text(out, "<span class=\"number\" title=\"The greatest error\">",
+                readable_degrees(&pool, outcome_degrees(result)), "</span>");
     const char *reason = outcome_reason(&pool, report, result);
     bool has_title = !*reason && !json_object_get(report, "sweep");
     markup_prose(out, "<small>", has_title ? json_get_text(result, "title") : reason, "</small>");
@@ -121,7 +125,7 @@ static void add_sweep(text *out, arena *pool, const json_t *report) {
         markup_url(out, "<li><a href=\"#", markup_anchor(pool, report, highlights.items[i].result), "\">");
         markup_text(out, "", highlights.items[i].sentence, "</a></li>\n");
     }
-    text_add(out, "</ul>");
+    text_add(out, "<li class=\"to-plot\"><a href=\"#\">Show the plot</a></li></ul>");
     markup_figure(out, json_get_text(json_object_get(report, "sweep"), "plot"), "The error at each value", false);
     text_add(out, "</section>\n");
     free(highlights.items);

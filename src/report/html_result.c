@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "figure/readout.h"
 #include "image/view.h"
 #include "report/columns.h"
 #include "report/histogram.h"
@@ -13,7 +14,7 @@
 
 /* A variant that passes without being right does not get the green of one that is. */
 static void add_variant_badge(text *out, const json_t *report, const json_t *variant) {
-    const char *word = outcome_looks[outcome_of(report, variant)].word, *excuse = wording_excuse(variant);
+    const char *word = outcome_looks[outcome_of(report, variant)].word, *excuse = readout_excuse(variant);
     markup_badge(out, *excuse ? "neutral" : word,
                  !strcmp(excuse, "expected") ? "meant to be wrong"
                  : *excuse                   ? excuse
@@ -55,7 +56,7 @@ static void add_variant(text *out, arena *pool, const json_t *report, const json
     const json_t *figures = wording_figures(variant);
     remark_list remarks = wording_remarks(pool, variant);
     wording_drop_repeats(pool, &remarks, json_get_text(variant, "name"), said);
-    EACH (check, *wording_excuse(variant) ? NULL : variant, "checks")
+    EACH (check, *readout_excuse(variant) ? NULL : variant, "checks")
         if (report_has_status(check, "pass"))
             LIST_ADD(remarks, (remark){"held", arena_format(pool, "`%s`", json_get_text(check, "expect"))});
     if (!figures && !remarks.count) {
@@ -141,12 +142,13 @@ static void add_changed_pictures(text *out, arena *pool, const json_t *change) {
 
 /* As the Variant of viewer/types.d.ts. */
 static char *describe_for_viewer(const json_t *variant) {
-    const json_t *figures = wording_figures(variant);
-    json_t *facts = json_pack("{ss ss sO* sO* sO* sO* sO* sO*}", "name", json_get_text(variant, "name"), "status",
+    const json_t *figures = readout_worst(variant);
+    json_t *facts = json_pack("{ss ss sO* sO* sO* sO* sO* sO* sO*}", "name", json_get_text(variant, "name"), "status",
                               json_get_text(variant, "status"), "tolerance", json_object_get(variant, "tolerance"),
-                              "max", json_object_get(figures, "max"), "worst", json_object_get(figures, "worst"),
-                              "mark", json_object_get(variant, "mark"), "pose", json_object_get(variant, "pose"),
-                              "pictures", json_object_get(variant, "pictures"));
+                              "max", json_object_get(figures, "max"), "maxInPicture",
+                              json_object_get(json_object_get(variant, "pixel"), "max"), "worst",
+                              json_object_get(figures, "worst"), "mark", json_object_get(variant, "mark"), "pose",
+                              json_object_get(variant, "pose"), "pictures", json_object_get(variant, "pictures"));
     char *dumped = json_dumps(facts, JSON_COMPACT | JSON_REAL_PRECISION(7));
     json_decref(facts);
     return dumped;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "figure/readout.h"
 #include "report/readable.h"
 #include "report/report.h"
 
@@ -41,7 +42,7 @@ json_t *outcome_kinds(const json_t *result) {
             add_kind(kinds, json_get_text(finding, "id"), report_severity(finding));
     EACH (variant, result, "variants")
         EACH (cause, variant, "causes")
-            if (strcmp(wording_excuse(variant), "expected") != 0)
+            if (strcmp(readout_excuse(variant), "expected") != 0)
                 add_kind(kinds, json_get_text(cause, "id"), report_has_status(variant, "pass") ? "info" : "error");
     return kinds;
 }
@@ -132,13 +133,13 @@ static void add_clause(text *out, const char *separator, const char *clause) {
 static const char *fault_of(arena *pool, const json_t *variant) {
     if (report_has_status(variant, "inconclusive") || *json_get_text(variant, "message"))
         return json_get_text(variant, "message");
-    if (json_array_size(json_object_get(variant, "causes")))
-        return arena_format(pool, "%s%s", wording_cause_ids(pool, variant, " or "),
-                            wording_only_approximates(variant) ? ", under `--strict`" : "");
-    EACH (check, variant, "checks")
+    /* Where a fault was expected, the cause is not what failed. */
+    bool by_cause = json_array_size(json_object_get(variant, "causes")) && !readout_expects_fault(variant);
+    EACH (check, by_cause ? NULL : variant, "checks")
         if (!report_has_status(check, "pass"))
             return wording_failed_check(pool, check);
-    return "";
+    return arena_format(pool, "%s%s", wording_cause_ids(pool, variant, " or "),
+                        readout_only_approximates(variant) ? ", under `--strict`" : "");
 }
 
 /* Variants with the same fault are named together, and not at all when every variant has it. */
@@ -196,10 +197,10 @@ double outcome_degrees(const json_t *result) {
     double greatest = NAN;
     bool failed = fails_by_itself(result);
     EACH (variant, result, "variants")
-        if (failed ? report_has_status(variant, "fail") : strcmp(wording_excuse(variant), "expected") != 0)
-            greatest = fmax(greatest, json_get_number(wording_figures(variant), "max"));
+        if (failed ? report_has_status(variant, "fail") : strcmp(readout_excuse(variant), "expected") != 0)
+            greatest = fmax(greatest, json_get_number(readout_worst(variant), "max"));
     EACH (finding, result, "findings")
-        if (gravity_of(report_severity(finding)))
+        if (gravity_of(report_severity(finding)) > failed)
             greatest = fmax(greatest, json_get_number(finding, "degrees"));
     return greatest;
 }

@@ -3,35 +3,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "figure/readout.h"
 #include "report/readable.h"
 #include "report/report.h"
 
 /* Enough for all that fp32 holds. */
 enum { VALUE_DIGITS = 7 };
 
-static const char *judged_at(const json_t *variant) {
-    EACH (object, variant, "objects")
-        if (!strcmp(json_get_text(object, "judged_at"), "pixel"))
-            return "pixel";
-    return json_object_get(variant, "vertex") ? "vertex" : "pixel";
-}
-
-const json_t *wording_figures(const json_t *variant) { return json_object_get(variant, judged_at(variant)); }
+const json_t *wording_figures(const json_t *variant) { return json_object_get(variant, readout_level(variant)); }
 
 const char *wording_samples(const json_t *variant) {
-    return strcmp(judged_at(variant), "pixel") ? "vertices" : "pixels";
-}
-
-/* Whether a cause is an alternative to one before it. */
-static bool is_alternative(const json_t *causes, size_t index) {
-    const json_t *cause = json_array_get(causes, index);
-    for (size_t i = 0; i < index; i++) {
-        const json_t *earlier = json_array_get(causes, i);
-        if (json_get_number(earlier, "either") == json_get_number(cause, "either") &&
-            !strcmp(json_get_text(earlier, "object"), json_get_text(cause, "object")))
-            return true;
-    }
-    return false;
+    return strcmp(readout_level(variant), "pixel") ? "vertices" : "pixels";
 }
 
 const char *wording_cause_ids(arena *pool, const json_t *variant, const char *either) {
@@ -40,41 +22,18 @@ const char *wording_cause_ids(arena *pool, const json_t *variant, const char *ei
     EACH (cause, variant, "causes") {
         const char *id = json_get_text(cause, "id");
         if (!json_object_get(seen, id))
-            text_format(&ids, "%s%s", !ids.length ? "" : is_alternative(cause_list, cause_index) ? either : ", ", id);
+            text_format(&ids, "%s%s",
+                        !ids.length                                       ? ""
+                        : readout_is_alternative(cause_list, cause_index) ? either
+                                                                          : ", ",
+                        id);
         json_object_set_new(seen, id, json_true());
     }
     json_decref(seen);
     return readable_keep(pool, &ids);
 }
 
-bool wording_only_approximates(const json_t *variant) {
-    EACH (cause, variant, "causes")
-        if (!json_is_true(json_object_get(cause, "approximation")))
-            return false;
-    return json_array_size(json_object_get(variant, "causes")) > 0;
-}
-
 static bool expects_no_cause(const json_t *check) { return !strcmp(json_get_text(check, "expect"), "cause == none"); }
-
-/* A cause by name, or an error above some bound. A lower bound on the count of samples asks for no fault. */
-static bool expects_a_fault(const json_t *check) {
-    const char *expect = json_get_text(check, "expect");
-    return strstr(expect, "==") ? !strstr(expect, "none") : strchr(expect, '>') && !strstr(expect, "count");
-}
-
-const char *wording_excuse(const json_t *variant) {
-    const json_t *checks = json_object_get(variant, "checks");
-    if (!report_has_status(variant, "pass") || !checks)
-        return "";
-    if (!json_array_size(checks))
-        return "not judged";
-    if (!json_array_size(json_object_get(variant, "causes")))
-        return "";
-    EACH (check, variant, "checks")
-        if (expects_a_fault(check))
-            return "expected";
-    return wording_only_approximates(variant) ? "accepted" : "allowed";
-}
 
 const char *wording_failed_check(arena *pool, const json_t *check) {
     const json_t *value = json_object_get(check, "value");
@@ -99,7 +58,7 @@ static void add_verdict(remark_list *remarks, arena *pool, const json_t *variant
             LIST_ADD(*remarks, (remark){"failed", failure_of(pool, variant, check)});
         text_format(&expected, "%s`%s`", check_index ? " and " : "", json_get_text(check, "expect"));
     }
-    const char *excuse = wording_excuse(variant), *all = readable_keep(pool, &expected);
+    const char *excuse = readout_excuse(variant), *all = readable_keep(pool, &expected);
     if (!strcmp(excuse, "expected"))
         LIST_ADD(*remarks,
                  (remark){"passes", arena_format(pool, "It is meant to be wrong: the scene expects %s.", all)});
@@ -107,17 +66,17 @@ static void add_verdict(remark_list *remarks, arena *pool, const json_t *variant
         LIST_ADD(*remarks, (remark){"passes", arena_format(pool, "The scene asks only for %s.", all)});
     else if (!strcmp(excuse, "accepted"))
         LIST_ADD(*remarks, (remark){"passes", "Engines approximate so on purpose; `--strict` would fail it."});
-    else if (report_has_status(variant, "fail") && wording_only_approximates(variant))
+    else if (report_has_status(variant, "fail") && readout_only_approximates(variant))
         LIST_ADD(*remarks, (remark){"strict", "Engines approximate so on purpose; it passes without `--strict`."});
 }
 
 static void add_worst_place(remark_list *remarks, arena *pool, const json_t *variant) {
-    const json_t *figures = wording_figures(variant), *worst = json_object_get(figures, "worst");
+    const json_t *figures = readout_worst(variant), *worst = json_object_get(figures, "worst");
     if (!worst)
         return;
     const char *owner = "";
     EACH (object, variant, "objects") {
-        const json_t *own = json_object_get(json_object_get(object, judged_at(variant)), "worst");
+        const json_t *own = json_object_get(json_object_get(object, json_get_text(object, "judged_at")), "worst");
         if (json_array_size(object_list) > 1 && json_equal(own, worst))
             owner = arena_format(pool, " on %s", json_get_text(object, "name"));
     }
@@ -134,7 +93,7 @@ static void add_causes(remark_list *remarks, arena *pool, const json_t *variant)
         const char *object = several_objects ? json_get_text(cause, "object") : "", *fix = json_get_text(cause, "fix");
         const char *sentence = arena_format(pool, "%s%s%s: %s", json_get_text(cause, "id"), *object ? " on " : "",
                                             object, json_get_text(cause, "message"));
-        LIST_ADD(*remarks, (remark){is_alternative(cause_list, cause_index) ? "or" : "cause", sentence});
+        LIST_ADD(*remarks, (remark){readout_is_alternative(cause_list, cause_index) ? "or" : "cause", sentence});
         if (*fix)
             LIST_ADD(*remarks, (remark){"fix", fix});
     }

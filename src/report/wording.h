@@ -34,12 +34,6 @@ const char *wording_samples(const json_t *variant);
 /* "stale", or "inverted, slope-scale". Causes of which only one can be true have `either` between them. */
 const char *wording_cause_ids(arena *pool, const json_t *variant, const char *either);
 
-/* Why a variant passes without being right: "expected", "allowed", "accepted" or "not judged". Otherwise "". */
-const char *wording_excuse(const json_t *variant);
-
-/* Whether its only causes are approximations, which fail under --strict alone. */
-bool wording_only_approximates(const json_t *variant);
-
 /* "expected vertex.max < 1, but it is 33.085" */
 const char *wording_failed_check(arena *pool, const json_t *check);
 

@@ -36,7 +36,8 @@ export function firstChoice(variants) {
   const best = passing.find((each) => sharePose(each, worst)) ?? others[0] ?? worst;
   const views = viewsOf(variants);
   const failed = worst.status !== "pass";
-  const aimed = failed && Boolean(worst.mark?.hidden) && views.includes(SOLID_VIEW);
+  const missed = Boolean(worst.mark?.hidden) && (worst.maxInPicture ?? 0) < (worst.max ?? 0) / 2;
+  const aimed = failed && missed && views.includes(SOLID_VIEW);
   const wanted = aimed ? SOLID_VIEW : failed || !others.length ? "error" : "shaded";
   const view = views.includes(wanted) ? wanted : (views[0] ?? "");
   return { ...WHOLE_FRAMING, left: best.name, right: worst.name, view, aimed, wipe: null };
@@ -52,14 +53,17 @@ export function clamp(value, least, most) {
 }
 
 /**
- * A picture always fills its pane; a surface may be moved further, though not out of sight.
+ * A picture always fills its pane; a surface may be moved further, though not out of sight. Numbers are rounded
+ * here, so that the address holds them exactly.
  * @param {Choice} choice
  * @returns {Choice}
  */
 export function keepInRange(choice) {
-  const zoom = clamp(choice.zoom, 1, MOST_ZOOM);
+  const round = (/** @type {number} */ value) => Number(value.toFixed(5));
+  const zoom = round(clamp(choice.zoom, 1, MOST_ZOOM));
   const edge = choice.view === SOLID_VIEW ? 0 : 0.5 / zoom;
-  return { ...choice, zoom, x: clamp(choice.x, edge, 1 - edge), y: clamp(choice.y, edge, 1 - edge) };
+  const [x, y] = [choice.x, choice.y].map((middle) => round(clamp(middle, edge, 1 - edge)));
+  return { ...choice, zoom, x, y, yaw: round(choice.yaw), pitch: round(choice.pitch) };
 }
 
 /**
@@ -91,7 +95,7 @@ export function settingsFrom(choice) {
   const { left, right, view, aimed, wipe } = choice;
   const numbers = /** @type {const} */ (["zoom", "x", "y", "yaw", "pitch"]).map((key) => [
     key,
-    choice[key] === WHOLE_FRAMING[key] ? "" : `${Number(choice[key].toFixed(4))}`,
+    choice[key] === WHOLE_FRAMING[key] ? "" : `${choice[key]}`,
   ]);
   return { left, right, view, ...Object.fromEntries(numbers), aimed: aimed ? "1" : "", wipe: `${wipe ?? ""}` };
 }

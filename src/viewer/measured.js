@@ -2,12 +2,14 @@
 import { element, urlOf } from "./dom.js";
 import { smoothNormals } from "./vector.js";
 
-// An angle's code is the top of its float's bits, counted from those of LEAST_DEGREES.
+// An angle's code is the top of its float's bits, counted from those of 2 ** -14 degrees.
 export const NO_SAMPLE = 0;
 export const EXCLUDED_SAMPLE = 1;
 export const LEAST_CODE = 2;
-const LEAST_DEGREES = 2 ** -14;
-const CODES_IN_OCTAVE = 256;
+const DROPPED_BITS = 15;
+const LEAST_BITS = (127 - 14) << (23 - DROPPED_BITS);
+const floatValue = new Float32Array(1);
+const floatBits = new Int32Array(floatValue.buffer);
 
 const BASE64 = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 const MOST_CACHED = 8;
@@ -17,8 +19,14 @@ const cachedFiles = new Map();
 
 /** @param {number} code */
 export function degreesOfCode(code) {
-  const steps = code - LEAST_CODE;
-  return LEAST_DEGREES * 2 ** Math.floor(steps / CODES_IN_OCTAVE) * (1 + (steps % CODES_IN_OCTAVE) / CODES_IN_OCTAVE);
+  floatBits[0] = (code - LEAST_CODE + LEAST_BITS) << DROPPED_BITS;
+  return floatValue[0];
+}
+
+/** @param {number} degrees */
+export function codeOfDegrees(degrees) {
+  floatValue[0] = degrees;
+  return Math.max((floatBits[0] >> DROPPED_BITS) - LEAST_BITS, 0) + LEAST_CODE;
 }
 
 /** @param {number} degrees */

@@ -1,5 +1,5 @@
 // One frame of the 3D view: the measured surface in parallel projection, coloured by error.
-import { EXCLUDED_SAMPLE, NO_SAMPLE } from "./measured.js";
+import { EXCLUDED_SAMPLE, NO_SAMPLE, codeOfDegrees, degreesOfCode } from "./measured.js";
 import { projectorFor } from "./projector.js";
 import { colorsOfCodes } from "./ramp.js";
 import { rasterize } from "./raster.js";
@@ -86,7 +86,11 @@ function findCodes(surface, angles, { first, second, third }) {
       const z = t * positions[3 * a + 2] + u * positions[3 * b + 2] + v * positions[3 * c + 2];
       codes[pixel] = projector(x, y, z, first[pixel]);
     } else if (least === EXCLUDED_SAMPLE) codes[pixel] = vertices[t > u && t > v ? a : u > v ? b : c];
-    else codes[pixel] = Math.round(t * vertices[a] + u * vertices[b] + v * vertices[c]);
+    else {
+      const atFirst = degreesOfCode(vertices[a]);
+      const degrees = atFirst + u * (degreesOfCode(vertices[b]) - atFirst) + v * (degreesOfCode(vertices[c]) - atFirst);
+      codes[pixel] = codeOfDegrees(Math.min(degrees, 180));
+    }
   }
   return codes;
 }

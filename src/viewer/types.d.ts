@@ -11,6 +11,7 @@ type Variant = {
   status: string;
   tolerance?: number;
   max?: number;
+  maxInPicture?: number;
   worst?: { position: Vector; want: Vector };
   mark?: Place & { hidden: boolean };
   pose?: number;

@@ -30,6 +30,19 @@ objects:
 variants:
   - {name: forward, normals: forward}
 """
+# Stale normals on a sphere that is bent only round its far pole, or with `side` 1 round its near one.
+FAR_SIDE = """\
+image: {size: 96}
+camera: {eye: [0, 0, 5], target: [0, 0, 0], fov: 30}
+objects:
+  - shape: {type: sphere, segments: [64, 32]}
+    displace:
+      code: |
+        uniform float side, size;
+        vec3 displace(vec3 p, vec3 n, vec2 uv) { return p + n * size * exp(40.0 * (side * n.z - 1.0)); }
+    uniforms: {side: -1, size: 0.12}
+variants: [{name: default, normals: original}]
+"""
 
 
 def scene(*variants, size=48, camera=None, **thing):

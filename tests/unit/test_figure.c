@@ -69,7 +69,7 @@ static image *draw_figure(figure_opts opts, size_t columns, int width, int heigh
     image *picture = filled(width, height, green);
     figure *drawing = figure_create(&opts, columns);
     for (size_t i = columns; i-- > 0;)
-        figure_set_column(drawing, i, &(figure_column){variant, {picture, picture, picture}, width - 1, 0});
+        figure_set_column(drawing, i, &(figure_column){variant, {picture, picture, picture}, .worst_x = width - 1});
     image_destroy(picture);
     json_decref(variant);
     error err;
