@@ -30,9 +30,9 @@ static bool locate_run(gltf_file *file, const json_t *holder, const json_t *type
     size_t size = components * run->value_size, offset = gltf_whole(json_object_get(holder, "byteOffset"), 0);
     run->stride = gltf_whole(json_object_get(gltf_item(file, "bufferViews", view_index), "byteStride"), 0);
     run->stride = run->stride ? run->stride : size;
-    if (run->stride > UINT16_MAX || offset + (count ? (count - 1) * run->stride + size : 0) > view.size)
+    if (run->stride > UINT16_MAX || (count && offset + (count - 1) * run->stride + size > view.size))
         return gltf_fault(file, "an accessor runs past the end of bufferViews[%zu]", gltf_whole(view_index, 0));
-    run->first = view.bytes + offset;
+    run->first = view.bytes + (count ? offset : 0);
     return true;
 }
 

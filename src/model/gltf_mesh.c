@@ -90,8 +90,9 @@ static void read_variants(mesh_reading *job, const json_t *primitive) {
     part->variants = ARENA_NEW(&asset->pool, model_variant, json_array_size(mappings));
     for (size_t i = 0; job->ok && i < json_array_size(mappings); i++) {
         const json_t *mapping = json_array_get(mappings, i), *index = json_object_get(mapping, "material");
-        job->ok = gltf_item(job->file, "materials", index) != NULL;
-        const model_material *material = job->ok ? &asset->materials[gltf_whole(index, 0)] : part->material;
+        /* three.js's exporter keeps the mappings and drops their materials. */
+        size_t place = gltf_whole(index, SIZE_MAX);
+        const model_material *material = place < asset->material_count - 1 ? &asset->materials[place] : part->material;
         if (material == part->material)
             continue;
         size_t first = gltf_whole(json_array_get(json_object_get(mapping, "variants"), 0), 0);

@@ -12,7 +12,6 @@
 #include "base/text.h"
 #include "mesh/distinct.h"
 #include "model/model_reader.h"
-#include "model/ply_check.h"
 
 static const struct {
     const char *extension;
@@ -34,13 +33,32 @@ static bool is_regular_file(const char *path) {
     return !stat(path, &status) && S_ISREG(status.st_mode);
 }
 
-bool model_is_utf16(const char *path) {
+static size_t read_start(const char *path, char *start, size_t most) {
     FILE *stream = fopen(path, "rb");
-    char mark[3] = "";
-    bool marked = stream && fread(mark, 1, 2, stream) == 2 && (!strcmp(mark, "\xff\xfe") || !strcmp(mark, "\xfe\xff"));
+    size_t size = stream ? fread(start, 1, most, stream) : 0;
     if (stream)
         fclose(stream);
-    return marked;
+    return size;
+}
+
+const char *model_fault_at_start(const char *path) {
+    char start[32] = "";
+    read_start(path, start, sizeof start - 1);
+    if (string_starts_with(start, "\xff\xfe") || string_starts_with(start, "\xfe\xff"))
+        return "is UTF-16 text; save it as UTF-8";
+    if (string_starts_with(start, "version https://git-lfs"))
+        return "is a Git LFS pointer; fetch the file itself with `git lfs pull`";
+    bool is_page = strcasestr(start, "<!doctype html") || string_starts_with(start, "<html");
+    return is_page ? "is a web page; download the file itself" : NULL;
+}
+
+static bool read_format(model *asset, location at, error *err) {
+    if (asset->format == MODEL_OBJ)
+        return model_read_obj(asset, at, err);
+    if (asset->format == MODEL_PLY)
+        return model_read_ply(asset, at, err);
+    model_outcome outcome = asset->format == MODEL_GLTF ? model_read_gltf(asset, at, err) : MODEL_NOT_MINE;
+    return outcome == MODEL_NOT_MINE ? model_read_assimp(asset, at, err) : outcome == MODEL_READ;
 }
 
 static bool read_into(model *asset, location at, error *err) {
@@ -50,15 +68,12 @@ static bool read_into(model *asset, location at, error *err) {
                         file_exists(path) ? "it is not a regular file" : "there is no such file");
     if (asset->format == MODEL_FORMAT_COUNT)
         return error_at(err, at, "'%s' is not a .gltf, .glb, .obj, .fbx, .dae, .ply or .stl model; convert it", path);
-    if (model_is_utf16(path))
-        return error_at(err, at, "the model '%s' is UTF-16 text; save it as UTF-8", path);
+    const char *fault = model_fault_at_start(path);
+    if (fault)
+        return error_at(err, at, "the model '%s' %s", path, fault);
     if (asset->pose && asset->pose->animation && asset->format != MODEL_GLTF)
         return error_at(err, at, "only glTF's animations are played, so not those of '%s'; export it as glTF", path);
-    if (asset->format == MODEL_PLY && !ply_check_length(path, at, err))
-        return false;
-    model_outcome outcome = asset->format == MODEL_GLTF ? model_read_gltf(asset, at, err) : MODEL_NOT_MINE;
-    if (outcome == MODEL_FAILED || (outcome == MODEL_NOT_MINE &&
-                                    !(asset->format == MODEL_OBJ ? model_read_obj : model_read_assimp)(asset, at, err)))
+    if (!read_format(asset, at, err))
         return false;
     if (!asset->instances.count)
         for (size_t i = 0; i < asset->mesh_count; i++)
@@ -153,11 +168,7 @@ bool model_image_is_unsupported(const model_image *source) {
     if (!source->path)
         return !source->fault && image_is_unsupported(source->bytes, source->size);
     char start[IMAGE_SIGNATURE_BYTES];
-    FILE *stream = fopen(source->path, "rb");
-    size_t size = stream ? fread(start, 1, sizeof start, stream) : 0;
-    if (stream)
-        fclose(stream);
-    return image_is_unsupported(start, size);
+    return image_is_unsupported(start, read_start(source->path, start, sizeof start));
 }
 
 const char *model_label(model *asset, const char *kind, const char *name, size_t index) {

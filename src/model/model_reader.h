@@ -18,8 +18,9 @@ typedef enum { MODEL_READ, MODEL_FAILED, MODEL_NOT_MINE } model_outcome;
 model_outcome model_read_gltf(model *asset, location at, error *err);
 
 bool model_read_obj(model *asset, location at, error *err);
+bool model_read_ply(model *asset, location at, error *err);
 
-/* Everything else. */
+/* FBX, Collada, STL and glTF 1.0. */
 bool model_read_assimp(model *asset, location at, error *err);
 
 /* "KIND 'NAME'", or "KIND INDEX" when it has no name. */
@@ -37,7 +38,8 @@ model_image model_image_in_file(model *asset, const char *written);
 /* The file name that a URI spells with %20 and the like, kept in the model's pool. */
 const char *model_uri_path(model *asset, const char *uri);
 
-bool model_is_utf16(const char *path);
+/* What its first bytes show to be wrong with a file, in words that follow its name; NULL if nothing. */
+const char *model_fault_at_start(const char *path);
 
 /* Moves vertex i to ids[i], of `count` in all, and renumbers the triangles. No id may exceed its index; UINT32_MAX
  * drops a vertex that no triangle uses. */

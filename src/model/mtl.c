@@ -106,8 +106,8 @@ static bool read_library(model *asset, const char *path, mtl_entries *entries, l
     char *bytes = file_read(path, MODEL_MOST_BYTES, at, &size, err), *rest;
     if (!bytes)
         return false;
-    bool ok =
-        !model_is_utf16(path) || error_at(err, at, "the material library '%s' is UTF-16 text; save it as UTF-8", path);
+    const char *fault = model_fault_at_start(path);
+    bool ok = !fault || error_at(err, at, "the material library '%s' %s", path, fault);
     wavefront_text lines = wavefront_open(bytes, size);
     for (const char *keyword; ok && (keyword = wavefront_statement(&lines, &rest));) {
         if (!strcasecmp(keyword, "newmtl"))
