@@ -142,7 +142,7 @@ static void inspect_tangents(const inspection *job, const bool *counts) {
     free(census.is_not_unit);
 }
 
-static void inspect_map_needs(const inspection *job) {
+void attributes_inspect_map_needs(const inspection *job) {
     const model_mesh *part = job->part;
     bool can_store_tangents = job->format == MODEL_GLTF || job->format == MODEL_FBX || job->format == MODEL_COLLADA;
     if (!part->uvs) {
@@ -165,6 +165,6 @@ void attributes_inspect(const inspection *job) {
     if (job->part->tangents)
         inspect_tangents(job, counts);
     if (job->mapped && job->part->triangle_count)
-        inspect_map_needs(job);
+        attributes_inspect_map_needs(job);
     free(counts);
 }

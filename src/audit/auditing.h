@@ -2,16 +2,31 @@
 #pragma once
 
 #include "audit/audit.h"
-#include "audit/sheet.h"
+#include "audit/inspection.h"
 
 typedef struct {
     const audit_request *request;
     bool green_down;
+    bool keeps_pictures; /* of the tangent-space maps, for repair; set it before opening */
     finding_list findings;
-    sheet_subject subject;
+    model *asset;        /* NULL for a lone image */
+    mesh_marks *marks;   /* by mesh */
+    const char **places; /* by mesh: its node and its name */
+    audited_map *maps;   /* by the model's images, and one for textures that have none; or the lone image */
+    size_t map_count;
     error failure; /* why the audit is incomplete, if it is */
 } auditing;
 
-/* Both fill in the findings and the subject, or fail when the input cannot be read. */
-bool auditing_image(auditing *job, json_t *result, error *err);
+/* Reads the request's input and gathers its findings, sorted. Close the job whether or not that succeeds. */
+bool auditing_open(auditing *job, const audit_request *request, error *err);
+void auditing_close(auditing *job);
+
+/* The report's result, without a figure. */
+json_t *auditing_result(auditing *job);
+
+/* The inspection, not yet open, of a mesh in its own material. */
+inspection auditing_inspection(auditing *job, size_t mesh);
+
+/* The two halves of auditing_open. */
+bool auditing_image(auditing *job, error *err);
 bool auditing_model(auditing *job, error *err);

@@ -1,54 +1,99 @@
-/* The audit of a model: each mesh, with the normal map of its material. */
+/* The audit of a model: each normal map with the meshes that wear it, and then each mesh. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "audit/auditing.h"
 
-typedef struct {
-    bool opened, readable;
-    map_survey survey;
-    finding_set found;
-    error fault;
-} map_record;
+static audited_map *map_of(const auditing *job, const model_material *material) {
+    const model_image *source = material->normal.source;
+    return !source ? NULL : &job->maps[source->unlisted ? job->map_count - 1 : (size_t)(source - job->asset->images)];
+}
+
+static const char *place_of_map(auditing *job, const model_material *material) {
+    return arena_format(&job->findings.pool, "%s, image '%s'", material->label, material->normal.source->name);
+}
+
+static void add_wearer(auditing *job, map_wearer wearer) {
+    audited_map *map = map_of(job, wearer.part.material);
+    if (!map)
+        return;
+    /* One material that calls it a normal map is enough to judge it as one. */
+    if (!map->material || (map->material->normal_may_be_height && !wearer.part.material->normal_may_be_height))
+        map->material = wearer.part.material;
+    if (wearer.part.uvs && wearer.part.triangle_count)
+        LIST_ADD(map->wearers, wearer);
+}
+
+static bool same_texture(const model_texture *a, const model_texture *b) {
+    const float probes[3][2] = {{0, 0}, {1, 0}, {0, 1}};
+    bool same = a->source == b->source && a->uv_set == b->uv_set;
+    for (size_t i = 0; same && i < COUNT_OF(probes); i++) {
+        dvec2 on_a = uv_transform_apply(a->transform, probes[i]), on_b = uv_transform_apply(b->transform, probes[i]);
+        same = on_a.x == on_b.x && on_a.y == on_b.y;
+    }
+    return same;
+}
+
+/* A variant that changes only the colour has nothing new to judge. */
+static bool changes_map(const model_mesh *part, size_t variant) {
+    const model_texture *map = &part->variants[variant].material->normal;
+    for (size_t i = 0; i <= variant; i++)
+        if (same_texture(map, &(i ? part->variants[i - 1].material : part->material)->normal))
+            return false;
+    return map->source != NULL;
+}
+
+static void list_wearers(auditing *job) {
+    for (size_t i = 0; i < job->asset->mesh_count; i++) {
+        const model_mesh *part = &job->asset->meshes[i];
+        add_wearer(job, (map_wearer){*part, .mesh = i});
+        for (size_t v = 0; v < part->variant_count; v++)
+            if (changes_map(part, v))
+                add_wearer(job, (map_wearer){model_mesh_wearing(part, &part->variants[v]), i,
+                                             .variant = part->variants[v].label});
+    }
+}
 
 /* A map that the file names and that cannot be read leaves the audit undone. One in a bump slot may be only heights,
- * and a glTF texture may have its source in an extension. */
-static void report_unreadable(auditing *job, const model_material *material, const error *fault, const char *where) {
-    bool needed = !material->normal.source->unlisted && !material->normal_may_be_height;
-    finding item = {FINDING_MAP_UNREADABLE, needed ? SEVERITY_ERROR : SEVERITY_WARNING, 1, .where = where};
+ * and one in a format that has no decoder is no fault of the model's. */
+static void report_unreadable(auditing *job, const model_material *material, const error *fault) {
+    const model_image *source = material->normal.source;
+    bool needed = !source->unlisted && !material->normal_may_be_height && !model_image_is_unsupported(source);
+    finding item = {FINDING_MAP_UNREADABLE, needed ? SEVERITY_ERROR : SEVERITY_WARNING, 1,
+                    .where = place_of_map(job, material)};
     item.message = arena_format(&job->findings.pool, "The map was not judged: %s.", fault->reason);
     if (findings_add(&job->findings, item) && needed && !job->failure.kind)
         job->failure = *fault;
 }
 
-static void open_map(auditing *job, const model_image *source, map_record *record) {
-    image *picture = model_read_image(job->subject.asset, source, (location){0}, &record->fault);
-    record->opened = true;
-    record->readable = picture != NULL;
-    if (picture)
-        record->survey = map_survey_of(picture);
-    image_destroy(picture);
+static void report_undecided(auditing *job, audited_map *map) {
+    finding item = {FINDING_GREEN_UNDECIDED, SEVERITY_INFO, map->survey.texels, .where = map->where};
+    double degrees = map_flip_degrees(&map->survey, 1);
+    item.message = arena_format(&job->findings.pool,
+                                "Neither its slopes nor the mesh's seams show which way green points; the wrong way "
+                                "would turn its normals by up to %.0f°.",
+                                degrees);
+    map->found |= findings_add(&job->findings, item) ? 1u << item.kind : 0;
 }
 
-/* Each image is opened and reported once, however many meshes use it. */
-static void attach_map(auditing *job, map_record *record, inspection *look) {
-    const model_material *material = look->part->material;
-    arena *pool = &job->findings.pool;
-    const char *where = arena_format(pool, "%s, image '%s'", material->label, material->normal.source->name);
-    if (!record->opened) {
-        open_map(job, material->normal.source, record);
-        if (!record->readable)
-            report_unreadable(job, material, &record->fault, where);
-    }
-    bool heights = material->normal_may_be_height &&
-                   (!record->readable || record->survey.content == MAP_GREY || record->survey.content == MAP_COLORS);
-    look->mapped = !heights;
-    if (heights || !record->readable)
+static void survey_map(auditing *job, audited_map *map) {
+    error fault;
+    map->where = place_of_map(job, map->material);
+    image *picture = model_read_image(job->asset, map->material->normal.source, (location){0}, &fault);
+    if (!picture) {
+        report_unreadable(job, map->material, &fault);
         return;
-    if (!record->found)
-        record->found = map_report(&record->survey, &job->findings, where);
-    look->map = &record->survey;
-    look->map_where = arena_format(pool, "%s, %s", look->where, where);
+    }
+    audited_map_survey(map, picture);
+    map->holds_normals = !map->material->normal_may_be_height || map_holds_normals(&map->survey);
+    if (map->holds_normals)
+        map->found = map_report(&map->survey, &job->findings, map->where);
+    if (map->holds_normals && map->green.islands && !map->green.convention && !map->green.mixed && map->wearers.count)
+        report_undecided(job, map);
+    if (job->keeps_pictures && map->green.islands)
+        map->picture = picture;
+    else
+        image_destroy(picture);
 }
 
 static const char **place_meshes(const model *asset, arena *pool) {
@@ -63,45 +108,91 @@ static const char **place_meshes(const model *asset, arena *pool) {
     return places;
 }
 
-/* The figure shows the first map that has a finding. */
-static void note_map_findings(auditing *job, const inspection *look, const map_record *record) {
-    sheet_subject *subject = &job->subject;
-    look->marks->mesh |= record->found;
-    for (size_t t = 0; t < look->part->triangle_count; t++)
-        look->marks->triangles[t] |= record->found;
-    finding_set shown = record->found | (look->marks->mesh & 1u << FINDING_GREEN_FLIPPED);
-    if (!shown || subject->map_findings || !(job->request->pictures & VIEW_FIGURE_BIT))
+/* Wearers are listed in the order of their meshes, each mesh's own material first. */
+static const map_wearer *find_wearer(const audited_map *map, size_t mesh, const char *variant) {
+    size_t low = 0;
+    for (size_t high = map->wearers.count; low < high;) {
+        size_t middle = (low + high) / 2;
+        low = map->wearers.items[middle].mesh < mesh ? middle + 1 : low;
+        high = map->wearers.items[middle].mesh < mesh ? high : middle;
+    }
+    for (; map->green.islands && low < map->wearers.count && map->wearers.items[low].mesh == mesh; low++)
+        if (map->wearers.items[low].variant == variant)
+            return &map->wearers.items[low];
+    return NULL;
+}
+
+static void dress(auditing *job, inspection *look, size_t mesh, const char *variant) {
+    const model_material *material = look->part->material;
+    audited_map *map = map_of(job, material);
+    look->mapped = map && (!material->normal_may_be_height || map->holds_normals);
+    look->map = map && map->holds_normals ? map : NULL;
+    look->wearer = look->map ? find_wearer(map, mesh, variant) : NULL;
+    look->map_where =
+        map ? arena_format(&job->findings.pool, "%s, %s", look->where, place_of_map(job, material)) : NULL;
+}
+
+inspection auditing_inspection(auditing *job, size_t mesh) {
+    inspection look = {&job->asset->meshes[mesh],
+                       job->asset->format,
+                       job->places[mesh],
+                       .green_down = job->green_down,
+                       .alone = job->asset->mesh_count == 1,
+                       .findings = &job->findings,
+                       .marks = &job->marks[mesh]};
+    dress(job, &look, mesh, NULL);
+    return look;
+}
+
+/* What is wrong with a map shows on all of the mesh that wears it. */
+static void share_marks(const inspection *look) {
+    if (!look->map)
         return;
-    error unused;
-    subject->map = model_read_image(subject->asset, look->part->material->normal.source, (location){0}, &unused);
-    subject->survey = record->survey;
-    subject->map_findings = shown;
+    look->map->lit_wrong |= (look->marks->mesh & GREEN_FINDINGS) != 0;
+    look->marks->mesh |= look->map->found;
+    for (size_t t = 0; look->map->found && t < look->part->triangle_count; t++)
+        look->marks->triangles[t] |= look->map->found;
+}
+
+static void inspect_variant(auditing *job, inspection look, size_t mesh, const model_variant *variant) {
+    model_mesh worn = model_mesh_wearing(look.part, variant);
+    finding_set before = look.marks->mesh;
+    look.part = &worn;
+    look.where = arena_format(&job->findings.pool, "%s, %s", look.where, variant->label);
+    look.marks->mesh &= ~GREEN_FINDINGS;
+    dress(job, &look, mesh, variant->label);
+    tangents_inspect_variant(&look);
+    share_marks(&look);
+    look.marks->mesh |= before;
+}
+
+static void inspect_mesh(auditing *job, size_t mesh) {
+    inspection look = auditing_inspection(job, mesh);
+    look.marks->triangles = NEW(finding_set, look.part->triangle_count);
+    inspection_open(&look);
+    inspection_run(&look);
+    share_marks(&look);
+    for (size_t v = 0; v < look.part->variant_count; v++)
+        if (changes_map(look.part, v))
+            inspect_variant(job, look, mesh, &look.part->variants[v]);
+    inspection_close(&look);
 }
 
 bool auditing_model(auditing *job, error *err) {
-    model *asset = job->subject.asset = model_read(job->request->input, (location){0}, err);
+    const audit_request *request = job->request;
+    model *asset = job->asset =
+        (request->found_in_folder ? model_read_any : model_read)(request->input, (location){0}, err);
     if (!asset)
         return false;
-    job->subject.marks = NEW(mesh_marks, asset->mesh_count);
-    map_record *records = NEW(map_record, asset->image_count + 1); /* the last is for textures with no image */
-    const char **places = place_meshes(asset, &job->findings.pool);
-    for (size_t i = 0; i < asset->mesh_count; i++) {
-        const model_image *source = asset->meshes[i].material->normal.source;
-        bool listed = source && !source->unlisted;
-        map_record *record = &records[listed ? (size_t)(source - asset->images) : asset->image_count];
-        inspection look = {&asset->meshes[i],
-                           asset->format,
-                           places[i],
-                           .green_down = job->green_down,
-                           .findings = &job->findings,
-                           .marks = &job->subject.marks[i]};
-        if (source)
-            attach_map(job, record, &look);
-        inspection_run(&look);
-        if (look.map)
-            note_map_findings(job, &look, record);
-    }
-    free(records);
+    job->marks = NEW(mesh_marks, asset->mesh_count);
+    job->maps = NEW(audited_map, job->map_count = asset->image_count + 1);
+    job->places = place_meshes(asset, &job->findings.pool);
+    list_wearers(job);
+    for (size_t i = 0; i < job->map_count; i++)
+        if (job->maps[i].material)
+            survey_map(job, &job->maps[i]);
+    for (size_t i = 0; i < asset->mesh_count; i++)
+        inspect_mesh(job, i);
     if (asset->missing_library)
         findings_add(&job->findings,
                      (finding){FINDING_MAP_UNREADABLE, SEVERITY_INFO, 1, .fix = "Put it beside the model.",

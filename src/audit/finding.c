@@ -1,6 +1,7 @@
 #include "audit/finding.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define FINDING_ID(constant, id, fix) id,
 const char *const finding_ids[FINDING_KIND_COUNT] = {FINDINGS(FINDING_ID)};
@@ -12,6 +13,13 @@ const char *const finding_severity_names[3] = {"info", "warning", "error"};
 
 static const size_t most_listed[] = {[SEVERITY_INFO] = 2, [SEVERITY_WARNING] = 20, [SEVERITY_ERROR] = 100};
 
+finding_set finding_kinds_named(const char *id) {
+    for (finding_kind kind = 0; kind < FINDING_KIND_COUNT; kind++)
+        if (!strcmp(id, finding_ids[kind]))
+            return 1u << kind;
+    return 0;
+}
+
 bool findings_add(finding_list *list, finding item) {
     if (list->ignored >> item.kind & 1)
         return false;
@@ -20,23 +28,40 @@ bool findings_add(finding_list *list, finding item) {
     return true;
 }
 
+enum { RANK_COUNT = 2 * (SEVERITY_ERROR + 1) * FINDING_KIND_COUNT };
+
+static size_t rank_of(const finding *item) {
+    return ((size_t)item->known * (SEVERITY_ERROR + 1) + SEVERITY_ERROR - item->severity) * FINDING_KIND_COUNT +
+           item->kind;
+}
+
 void findings_sort(finding_list *list) {
     finding *sorted = NEW(finding, list->found.count), *next = sorted;
-    for (int severity = SEVERITY_ERROR; severity >= SEVERITY_INFO; severity--)
-        for (finding_kind kind = 0; kind < FINDING_KIND_COUNT; kind++)
-            for (size_t i = 0; i < list->found.count; i++)
-                if ((int)list->found.items[i].severity == severity && list->found.items[i].kind == kind)
-                    *next++ = list->found.items[i];
+    for (size_t rank = 0; rank < RANK_COUNT; rank++)
+        for (size_t i = 0; i < list->found.count; i++)
+            if (rank_of(&list->found.items[i]) == rank)
+                *next++ = list->found.items[i];
     free(list->found.items);
     list->found.items = sorted;
     list->found.capacity = list->found.count;
 }
 
+static json_t *islands_to_json(const finding *item) {
+    json_t *array = item->island_count ? json_array() : NULL;
+    for (const finding_island *each = item->islands; array && each < item->islands + item->island_count; each++)
+        json_array_append_new(array,
+                              json_pack("{ss s[oooo]}", "name", each->name, "uv", json_figure(each->uv[0]),
+                                        json_figure(each->uv[1]), json_figure(each->uv[2]), json_figure(each->uv[3])));
+    return array;
+}
+
 static json_t *finding_to_json(const finding *item, json_t *where, json_t *message) {
-    return json_pack("{ss ss so sI so* so ss}", "id", finding_ids[item->kind], "severity",
-                     finding_severity_names[item->severity], "where", where, "count", (json_int_t)item->count,
-                     "degrees", item->degrees > 0 ? json_figure(round(100 * item->degrees) / 100) : NULL, "message",
-                     message, "fix", item->fix);
+    return json_pack("{ss ss so so* so* sI so* so ss so*}", "id", finding_ids[item->kind], "severity",
+                     finding_severity_names[item->severity], "where", where, "at",
+                     item->at ? json_vector(*item->at) : NULL, "islands", islands_to_json(item), "count",
+                     (json_int_t)item->count, "degrees",
+                     item->degrees > 0 ? json_figure(round(100 * item->degrees) / 100) : NULL, "message", message,
+                     "fix", item->fix, "known", item->known ? json_true() : NULL);
 }
 
 static json_t *sum_up(const finding *rest, size_t count) {
@@ -45,16 +70,17 @@ static json_t *sum_up(const finding *rest, size_t count) {
         total.count += rest[i].count;
         total.degrees = fmax(total.degrees, rest[i].degrees);
     }
-    return finding_to_json(&total, json_format("%s, and %zu more", total.where, count - 1),
-                           json_format("The same finding in %zu more places.", count));
+    json_t *summed = finding_to_json(&total, json_format("%s, and %zu more", total.where, count - 1),
+                                     json_format("The same finding in %zu more places.", count));
+    json_object_set_new(summed, "places", json_integer((json_int_t)count));
+    return summed;
 }
 
 json_t *findings_to_json(const finding_list *list) {
     json_t *array = json_array();
     const finding *items = list->found.items;
     for (size_t first = 0, end = 0; first < list->found.count; first = end) {
-        while (end < list->found.count && items[end].kind == items[first].kind &&
-               items[end].severity == items[first].severity)
+        while (end < list->found.count && rank_of(&items[end]) == rank_of(&items[first]))
             end++;
         size_t most = most_listed[items[first].severity], listed_end = end - first > most + 1 ? first + most : end;
         for (size_t i = first; i < listed_end; i++)

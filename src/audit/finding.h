@@ -12,6 +12,8 @@
     X(NORMALS_NOT_FINITE, "normals-not-finite", "Remove faces with no area, then recalculate the normals.")            \
     X(NORMALS_NOT_UNIT, "normals-not-unit", "Normalise the normals after the last transform.")                         \
     X(NORMALS_INVERTED, "normals-inverted", "Reverse the winding, or negate the normals, so that both face outward.")  \
+    X(FACES_FLIPPED, "faces-flipped", "Flip those faces, or recalculate the normals outward.")                         \
+    X(INSIDE_OUT, "inside-out", "Flip the piece, unless it is a room, a sky or an outline.")                           \
     X(NORMALS_DEVIATE, "normals-deviate", "Recalculate the normals there, unless they were bent on purpose.")          \
     X(MORPH_NORMALS_MISSING, "morph-normals-missing", "Export morph targets (shape keys) with their normals.")         \
     X(TANGENTS_MISSING, "tangents-missing", "Export the tangents that the map was baked with.")                        \
@@ -19,11 +21,13 @@
     X(TANGENTS_DEVIATE, "tangents-deviate", "Generate the tangents again, from the final normals and the map's UVs.")  \
     X(HANDEDNESS_WRONG, "handedness-wrong", "Generate the tangents again, and keep the sign in w.")                    \
     X(GREEN_FLIPPED, "green-flipped", "Invert the map's green channel.")                                               \
+    X(GREEN_MIXED, "green-mixed", "Invert the map's green channel in those islands only.")                             \
+    X(GREEN_UNDECIDED, "green-undecided", "Light the model from above, and see that its bumps are bright on top.")     \
     X(REVERSALS_CANCEL, "reversals-cancel", "Keep these tangents; if they are ever regenerated, invert green too.")    \
     X(MAP_SRGB, "map-srgb", "Export the map again as linear (non-colour) data.")                                       \
     X(MAP_NOT_UNIT, "map-not-unit", "Normalise the map after resizing or blending it, or in the shader.")              \
     X(MAP_NOT_TANGENT_SPACE, "map-not-tangent-space", "Bake a tangent-space normal map, and use that.")                \
-    X(MAP_UNREADABLE, "map-unreadable", "Supply the map as PNG, JPEG, TGA, BMP or EXR, beside the model.")             \
+    X(MAP_UNREADABLE, "map-unreadable", "Supply the map as PNG, JPEG, WebP, TIFF, TGA, BMP or EXR, beside the model.") \
     X(UVS_MISSING, "uvs-missing", "Export the UV set that the normal map names.")                                      \
     X(DEGENERATE_TRIANGLES, "degenerate-triangles", "Merge coincident vertices and dissolve faces with no area.")
 
@@ -36,6 +40,14 @@ extern const char *const finding_ids[FINDING_KIND_COUNT];
 /* Bit (1 << kind) for each kind. */
 typedef uint32_t finding_set;
 
+/* The set that holds the kind with this id; empty when there is none. */
+finding_set finding_kinds_named(const char *id);
+
+typedef struct {
+    const char *name;
+    double uv[4]; /* its bounds: left, bottom, right and top */
+} finding_island;
+
 typedef enum { SEVERITY_INFO, SEVERITY_WARNING, SEVERITY_ERROR } finding_severity;
 extern const char *const finding_severity_names[3];
 
@@ -46,6 +58,10 @@ typedef struct {
     double degrees;  /* the greatest error; 0 when no angle applies */
     const char *fix; /* NULL for the usual one */
     const char *where, *message;
+    const dvec3 *at; /* a point of it, in its mesh's own space; may be NULL */
+    const finding_island *islands;
+    size_t island_count;
+    bool known; /* the baseline has it */
 } finding;
 
 /* Start it zeroed. Strings live in `pool`. */
@@ -58,7 +74,7 @@ typedef struct {
 /* Returns false, and adds nothing, if its kind is ignored. */
 bool findings_add(finding_list *list, finding item);
 
-/* Gravest first, and otherwise in the order found. */
+/* New before known, gravest first, and otherwise in the order found. */
 void findings_sort(finding_list *list);
 
 /* The report's `findings`, from a sorted list. A long run of one kind ends in a finding that sums up the rest. */

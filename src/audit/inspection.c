@@ -4,20 +4,11 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
-static void (*const rules[])(const inspection *job) = {attributes_inspect, normals_inspect, morphs_inspect,
-                                                       tangents_inspect, degenerate_inspect};
+#include "audit/cards.h"
+#include "audit/pieces.h"
 
-static double extent_of(const model_mesh *part) {
-    dvec3 low = {INFINITY, INFINITY, INFINITY}, high = dvec3_scale(low, -1);
-    for (size_t i = 0; i < part->vertex_count; i++) {
-        dvec3 position = dvec3_load(part->positions[i]);
-        if (dvec3_is_finite(position)) {
-            low = dvec3_min(low, position);
-            high = dvec3_max(high, position);
-        }
-    }
-    return dvec3_distance(low, high);
-}
+static void (*const rules[])(const inspection *job) = {attributes_inspect, normals_inspect,  winding_inspect,
+                                                       morphs_inspect,     tangents_inspect, degenerate_inspect};
 
 static inspected_face measure_face(const dvec3 p[3], double extent) {
     dvec3 across = dvec3_cross(dvec3_sub(p[1], p[0]), dvec3_sub(p[2], p[0]));
@@ -34,24 +25,51 @@ static inspected_face measure_face(const dvec3 p[3], double extent) {
     return face;
 }
 
-void inspection_run(inspection *job) {
+void inspection_open(inspection *job) {
     size_t count = job->part->triangle_count;
-    double extent = extent_of(job->part);
-    job->marks->triangles = NEW(finding_set, count);
+    job->links = topology_of(job->part);
+    job->area = 0;
     job->faces = NEW(inspected_face, count);
     job->drawn = NEW(bool, job->part->vertex_count);
     for (size_t t = 0; t < count; t++) {
         dvec3 positions[3];
         inspection_corners(job, t, positions);
-        job->faces[t] = measure_face(positions, extent);
+        job->faces[t] = measure_face(positions, job->links.extent);
         job->area += (double)job->faces[t].area;
         for (size_t c = 0; c < 3; c++)
             job->drawn[job->part->indices[3 * t + c]] |= job->faces[t].area > 0;
     }
-    for (size_t i = 0; i < COUNT_OF(rules); i++)
-        rules[i](job);
+    pieces_find(job);
+    cards_find(job);
+}
+
+void inspection_close(inspection *job) {
     free(job->faces);
     free(job->drawn);
+    free(job->pieces.items);
+    free(job->by_piece);
+    topology_free(&job->links);
+    job->pieces.items = NULL;
+    job->pieces.count = job->pieces.capacity = 0;
+}
+
+void inspection_run(const inspection *job) {
+    for (size_t i = 0; i < COUNT_OF(rules); i++)
+        rules[i](job);
+}
+
+/* The middle of the largest triangle that has the finding. */
+static const dvec3 *locate(const inspection *job, finding_kind kind) {
+    size_t best = SIZE_MAX;
+    for (size_t t = 0; t < job->part->triangle_count; t++)
+        if (job->marks->triangles[t] >> kind & 1 && (best == SIZE_MAX || job->faces[t].area > job->faces[best].area))
+            best = t;
+    if (best == SIZE_MAX)
+        return NULL;
+    dvec3 p[3], *middle = ARENA_NEW(&job->findings->pool, dvec3, 1);
+    inspection_corners(job, best, p);
+    *middle = dvec3_scale(dvec3_add(p[0], dvec3_add(p[1], p[2])), 1.0 / 3);
+    return dvec3_is_finite(*middle) ? middle : NULL;
 }
 
 void inspection_report(const inspection *job, finding item, const char *format, ...) {
@@ -62,8 +80,11 @@ void inspection_report(const inspection *job, finding item, const char *format, 
     va_end(arguments);
     item.message = arena_format(&job->findings->pool, "%s", message);
     item.where = item.where ? item.where : job->where;
-    if (findings_add(job->findings, item))
-        job->marks->mesh |= 1u << item.kind;
+    item.at = locate(job, item.kind);
+    if (!findings_add(job->findings, item))
+        return;
+    job->marks->mesh |= 1u << item.kind;
+    job->marks->grave |= item.severity == SEVERITY_ERROR ? 1u << item.kind : 0;
 }
 
 void inspection_mark(const inspection *job, finding_kind kind, size_t triangle, double degrees, tally *faulty) {

@@ -1,38 +1,63 @@
 /* One mesh under audit, in its own space, and the rules that look at it. */
 #pragma once
 
-#include "audit/finding.h"
-#include "audit/map.h"
-#include "model/model.h"
+#include "audit/audited_map.h"
+#include "audit/topology.h"
+
+/* Where a triangle's normals point, seen from its front. */
+typedef enum { FACING_UNKNOWN, FACING_WITH, FACING_SIDEWAYS, FACING_AGAINST, FACING_COUNT } face_facing;
 
 typedef struct {
     float normal[3]; /* unit, from the winding; zero with no area */
     float area;
-    bool sound; /* large enough for rounding in the file not to have turned it */
+    uint8_t facing;
+    bool sound;  /* large enough for rounding in the file not to have turned it */
+    bool turned; /* wound against the rest of its piece */
+    bool bent;   /* its normals are bent on purpose */
 } inspected_face;
+
+/* Triangles that hang together by edges which only two of them share. */
+typedef struct {
+    uint32_t *triangles, count;
+    uint32_t rim; /* edges that lead to no other of them; 0 when it is closed */
+} mesh_piece;
+
+/* Where a triangle's bitangents point in the image. */
+typedef enum { BITANGENT_UNKNOWN, BITANGENT_UP, BITANGENT_DOWN } bitangent_way;
 
 /* Where findings lie on a mesh. A triangle's bit counts only if the mesh has it too. */
 typedef struct {
     finding_set mesh, *triangles;
+    finding_set grave; /* those of the mesh's that are errors */
+    bitangent_way way; /* of most of its own bitangents */
 } mesh_marks;
 
 typedef struct {
     const model_mesh *part;
     model_format format;
     const char *where;
-    const map_survey *map; /* NULL unless the material has a normal map that could be read */
+    audited_map *map;         /* NULL unless the material has a normal map that could be read */
+    const map_wearer *wearer; /* NULL unless that is in tangent space, and the mesh has UVs */
     const char *map_where;
     bool mapped;     /* the material has a normal map, read or not */
     bool green_down; /* the renderer expects DirectX maps */
+    bool alone;      /* the model has no other mesh that could continue this one */
     finding_list *findings;
     mesh_marks *marks;
     inspected_face *faces;
     bool *drawn; /* by vertex: a face with some area uses it */
     double area;
+    topology links;
+    LIST(mesh_piece) pieces;
+    uint32_t *by_piece; /* all triangles, piece after piece */
 } inspection;
 
-/* Runs every rule. The caller sets the members above `faces`, and frees `marks->triangles`. */
-void inspection_run(inspection *job);
+/* Measures the mesh. The caller sets the members above `faces`. */
+void inspection_open(inspection *job);
+void inspection_close(inspection *job);
+
+/* Runs every rule. */
+void inspection_run(const inspection *job);
 
 /* Adds a finding, at the mesh unless it has a `where` of its own. */
 PRINTF_LIKE(3) void inspection_report(const inspection *job, finding item, const char *format, ...);
@@ -54,9 +79,29 @@ static inline const char *inspection_triangles(const inspection *job, size_t cou
     return findings_share(job->findings, count, job->part->triangle_count, "triangle");
 }
 
+static inline dvec3 inspection_position(const inspection *job, size_t corner) {
+    return dvec3_load(job->part->positions[job->part->indices[corner]]);
+}
+
 static inline void inspection_corners(const inspection *job, size_t triangle, dvec3 positions[3]) {
     for (size_t c = 0; c < 3; c++)
-        positions[c] = dvec3_load(job->part->positions[job->part->indices[3 * triangle + c]]);
+        positions[c] = inspection_position(job, 3 * triangle + c);
+}
+
+static inline dvec3 inspection_face(const inspection *job, size_t triangle) {
+    return dvec3_load(job->faces[triangle].normal);
+}
+
+/* Whether two vertices store the same normal, but for rounding. */
+static inline bool inspection_normals_match(const inspection *job, size_t a, size_t b) {
+    dvec3 apart = dvec3_sub(dvec3_load(job->part->normals[a]), dvec3_load(job->part->normals[b]));
+    return a == b || dvec3_dot(apart, apart) < 1e-6;
+}
+
+static inline bool inspection_is_flat_shaded(const inspection *job, size_t triangle) {
+    const uint32_t *corners = &job->part->indices[3 * triangle];
+    return inspection_normals_match(job, corners[0], corners[1]) &&
+           inspection_normals_match(job, corners[0], corners[2]);
 }
 
 /* NaN when the stored one has no direction. */
@@ -67,6 +112,11 @@ static inline dvec3 inspection_normal(const inspection *job, size_t vertex) {
 /* The rules. */
 void attributes_inspect(const inspection *job);
 void normals_inspect(const inspection *job);
+void winding_inspect(const inspection *job);
 void morphs_inspect(const inspection *job);
 void tangents_inspect(const inspection *job);
 void degenerate_inspect(const inspection *job);
+
+/* The part of them that a change of material can alter. */
+void attributes_inspect_map_needs(const inspection *job);
+void tangents_inspect_variant(const inspection *job);

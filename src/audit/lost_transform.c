@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-#include "audit/fans.h"
+#include "audit/fan.h"
 
-enum { FEWEST_PAIRS = 12, MOST_PAIRS = 1000, ROUNDS = 200 };
+enum { FEWEST_PAIRS = 12, FEWEST_AXES = 6, MOST_PAIRS = 1000, MOST_TRIES = 6000, ROUNDS = 200 };
 
 /* Where faces meet more steeply than this, the normal depends too much on their weights to be evidence. */
 #define WIDEST_FAN_DEGREES 35.0
@@ -12,29 +12,32 @@ enum { FEWEST_PAIRS = 12, MOST_PAIRS = 1000, ROUNDS = 200 };
 
 typedef struct {
     dvec3 stored[MOST_PAIRS], wanted[MOST_PAIRS];
-    uint32_t fans[MOST_PAIRS];
+    uint32_t vertices[MOST_PAIRS];
     size_t count;
     double mean_radius;
 } normal_pairs;
 
-static bool is_evidence(const inspection *job, const fan *round, size_t vertex) {
-    return job->drawn[vertex] && round->has_sound && (double)round->radius < WIDEST_FAN_DEGREES &&
-           dvec3_is_finite(inspection_normal(job, vertex));
+/* Each fan counts once, however many vertices repeat its normal. One that a border cuts is lopsided, unless flat. */
+static void add_pair(const inspection *job, size_t vertex, normal_pairs *pairs) {
+    fan round;
+    fan_gather(job, vertex, true, &round);
+    if (!round.count || job->part->indices[round.corners[0]] != vertex || job->faces[round.corners[0] / 3].bent)
+        return;
+    dvec3 stored = inspection_normal(job, vertex), axis = fan_axis(job, &round);
+    double radius = fan_radius(job, &round, axis);
+    if (!dvec3_is_finite(stored) || radius > WIDEST_FAN_DEGREES || (round.open && !job->alone && radius > 1))
+        return;
+    pairs->vertices[pairs->count] = (uint32_t)vertex;
+    pairs->stored[pairs->count] = stored;
+    pairs->wanted[pairs->count++] = axis;
+    pairs->mean_radius += (radius - pairs->mean_radius) / (double)pairs->count;
 }
 
-static void choose_pairs(const inspection *job, const fan_set *set, normal_pairs *pairs) {
-    size_t vertex_count = job->part->vertex_count, tries = vertex_count < MOST_PAIRS ? vertex_count : MOST_PAIRS;
-    for (size_t i = 0; i < tries; i++) {
-        /* A prime stride, so that the rows of a grid cannot fall into step with it. */
-        size_t vertex = (size_t)((uint64_t)i * 2654435761u % vertex_count);
-        const fan *round = &set->fans[set->of_vertex[vertex]];
-        if (!is_evidence(job, round, vertex))
-            continue;
-        pairs->fans[pairs->count] = set->of_vertex[vertex];
-        pairs->stored[pairs->count] = inspection_normal(job, vertex);
-        pairs->wanted[pairs->count++] = dvec3_load(round->axis);
-        pairs->mean_radius += ((double)round->radius - pairs->mean_radius) / (double)pairs->count;
-    }
+static void choose_pairs(const inspection *job, normal_pairs *pairs) {
+    size_t vertex_count = job->part->vertex_count;
+    /* A prime stride, so that the rows of a grid cannot fall into step with it. */
+    for (size_t i = 0; i < vertex_count && i < MOST_TRIES && pairs->count < MOST_PAIRS; i++)
+        add_pair(job, (size_t)((uint64_t)i * 2654435761u % vertex_count), pairs);
 }
 
 static double mean_error(const normal_pairs *pairs, dmat3 map) {
@@ -45,27 +48,21 @@ static double mean_error(const normal_pairs *pairs, dmat3 map) {
 }
 
 typedef struct {
-    float by_area[3], by_count[3]; /* sums of the faces' normals */
-    float blurred[3];              /* and of the stored normals at their corners */
+    dvec3 by_area, by_count; /* sums of the faces' normals */
+    dvec3 blurred;           /* and of the stored normals at their corners */
 } fan_sums;
 
-static void add_to(float sum[3], dvec3 a, double weight) {
-    dvec3_store(sum, dvec3_add_scaled(dvec3_load(sum), a, weight));
-}
-
-static fan_sums *sum_fans(const inspection *job, const fan_set *set) {
-    fan_sums *sums = NEW(fan_sums, set->count);
-    for (size_t t = 0; t < job->part->triangle_count; t++) {
-        const uint32_t *corners = &job->part->indices[3 * t];
-        dvec3 face = dvec3_load(job->faces[t].normal), stored = {0, 0, 0};
-        for (size_t c = 0; c < 3; c++)
-            stored = dvec3_add(stored, inspection_normal(job, corners[c]));
+static fan_sums sum_fan(const inspection *job, size_t vertex) {
+    fan_sums sums = {0};
+    fan round;
+    fan_gather(job, vertex, true, &round);
+    for (size_t i = 0; i < round.count; i++) {
+        size_t t = round.corners[i] / 3;
+        sums.by_area = dvec3_add_scaled(sums.by_area, inspection_face(job, t), (double)job->faces[t].area);
+        sums.by_count = dvec3_add(sums.by_count, inspection_face(job, t));
         for (size_t c = 0; c < 3; c++) {
-            fan_sums *sum = &sums[set->of_vertex[corners[c]]];
-            add_to(sum->by_area, face, (double)job->faces[t].area / job->area);
-            add_to(sum->by_count, face, 1);
-            if (dvec3_is_finite(stored))
-                add_to(sum->blurred, stored, 1);
+            dvec3 stored = inspection_normal(job, job->part->indices[3 * t + c]);
+            sums.blurred = dvec3_is_finite(stored) ? dvec3_add(sums.blurred, stored) : sums.blurred;
         }
     }
     return sums;
@@ -73,22 +70,20 @@ static fan_sums *sum_fans(const inspection *job, const fan_set *set) {
 
 /* The least mean error under the innocent explanations that can pass for a scale: the faces were weighted in another
  * way, or the normals are exact and the mesh, being coarse, blurs the surface that it samples. */
-static double innocent_error(const inspection *job, const fan_set *set, const normal_pairs *pairs) {
+static double innocent_error(const inspection *job, const normal_pairs *pairs) {
     enum { BLURS = 5 };
-    fan_sums *sums = sum_fans(job, set);
     double errors[BLURS + 2] = {0}, least = INFINITY;
     for (size_t i = 0; i < pairs->count; i++) {
-        const fan_sums *sum = &sums[pairs->fans[i]];
-        dvec3 towards_blur = dvec3_sub(dvec3_normalize(dvec3_load(sum->blurred)), pairs->stored[i]);
+        fan_sums sums = sum_fan(job, pairs->vertices[i]);
+        dvec3 towards_blur = dvec3_sub(dvec3_normalize(sums.blurred), pairs->stored[i]);
         for (int k = 0; k < BLURS; k++)
             errors[k] +=
                 dvec3_angle(dvec3_add_scaled(pairs->stored[i], towards_blur, k / (BLURS - 1.0)), pairs->wanted[i]);
-        errors[BLURS] += dvec3_angle(pairs->stored[i], dvec3_load(sum->by_area));
-        errors[BLURS + 1] += dvec3_angle(pairs->stored[i], dvec3_load(sum->by_count));
+        errors[BLURS] += dvec3_angle(pairs->stored[i], sums.by_area);
+        errors[BLURS + 1] += dvec3_angle(pairs->stored[i], sums.by_count);
     }
     for (size_t k = 0; k < COUNT_OF(errors); k++)
         least = fmin(least, errors[k] / (double)pairs->count);
-    free(sums);
     return least;
 }
 
@@ -154,11 +149,25 @@ static void report(const inspection *job, dmat3 map, double mean) {
         mean, item.degrees);
 }
 
-static bool find_map(const inspection *job, const fan_set *set, const normal_pairs *pairs, dmat3 *map) {
+/* Eight free numbers carry any four directions to any others, and fit a box with one wrong side. */
+static bool has_many_directions(const normal_pairs *pairs) {
+    dvec3 seen[FEWEST_AXES];
+    size_t count = 0;
+    for (size_t i = 0; i < pairs->count && count < FEWEST_AXES; i++) {
+        bool fresh = true;
+        for (size_t k = 0; k < count; k++)
+            fresh &= fabs(dvec3_dot(seen[k], pairs->stored[i])) < 0.9999;
+        seen[count] = pairs->stored[i];
+        count += fresh;
+    }
+    return count == FEWEST_AXES;
+}
+
+static bool find_map(const inspection *job, const normal_pairs *pairs, dmat3 *map) {
     double telling = fmax(LEAST_MEAN_DEGREES, 0.2 * pairs->mean_radius);
-    if (pairs->count < FEWEST_PAIRS || !(mean_error(pairs, DMAT3_IDENTITY) > telling))
+    if (pairs->count < FEWEST_PAIRS || !has_many_directions(pairs) || !(mean_error(pairs, DMAT3_IDENTITY) > telling))
         return false;
-    double innocent = innocent_error(job, set, pairs);
+    double innocent = innocent_error(job, pairs);
     if (!(innocent > telling))
         return false;
     *map = fit_map(pairs);
@@ -168,14 +177,12 @@ static bool find_map(const inspection *job, const fan_set *set, const normal_pai
 }
 
 bool lost_transform_inspect(const inspection *job) {
-    fan_set set = fans_gather(job, true);
     normal_pairs *pairs = NEW(normal_pairs, 1);
-    choose_pairs(job, &set, pairs);
+    choose_pairs(job, pairs);
     dmat3 map;
-    bool found = find_map(job, &set, pairs, &map);
+    bool found = find_map(job, pairs, &map);
     if (found)
         report(job, map, mean_error(pairs, DMAT3_IDENTITY));
     free(pairs);
-    fans_free(&set);
     return found;
 }

@@ -2,20 +2,27 @@
 
 #include <stdlib.h>
 
-#include "audit/curl.h"
 #include "image/normal_texel.h"
 
 enum { MOST_SAMPLES = 1 << 16 };
+
+/* Cells of a grid of directions: those of a box, and more than the shades of one colour fill. */
+enum { FEWEST_DIRECTIONS = 5, EVIDENT_DIRECTIONS = 40 };
 
 /* Of length: 8 bits and JPEG stay well within the first; mipmapping a rough map can pass the second. */
 #define NEARLY_UNIT 0.04
 #define FAR_FROM_UNIT 0.1
 
-const char *const map_convention_ids[3] = {"undecided", "opengl", "directx"};
-const char *const map_convention_titles[3] = {"undecided", "OpenGL (green up)", "DirectX (green down)"};
+const char *const map_convention_ids[MAP_CONVENTION_COUNT] = {"undecided", "opengl", "directx"};
+const char *const map_convention_titles[MAP_CONVENTION_COUNT] = {"undecided", "OpenGL (green up)",
+                                                                 "DirectX (green down)"};
 
-static bool is_background(dvec3 color) {
-    return !(dvec3_length(color) > 0.1 && fabs(color.x - color.y) + fabs(color.y - color.z) > 0.04);
+/* How far JPEG and dithering move a flat colour. */
+#define BACKGROUND_SPREAD 0.1
+
+bool map_is_background(const map_reading *reading, dvec3 color) {
+    return !(dvec3_length(color) > 0.1 && fabs(color.x - color.y) + fabs(color.y - color.z) > 0.04 &&
+             dvec3_distance(color, reading->background) > BACKGROUND_SPREAD);
 }
 
 static dvec3 decode(dvec3 color, map_encoding encoding) {
@@ -31,9 +38,9 @@ static dvec3 decode(dvec3 color, map_encoding encoding) {
     return n;
 }
 
-dvec3 map_normal(const image *picture, map_encoding encoding, int x, int y) {
-    dvec3 color = normal_texel_color(picture, x, y);
-    return is_background(color) ? (dvec3){NAN, NAN, NAN} : decode(color, encoding);
+dvec3 map_normal(const map_texels *map, int x, int y) {
+    dvec3 color = normal_texel_color(map->picture, x, y);
+    return map_is_background(&map->reading, color) ? (dvec3){NAN, NAN, NAN} : decode(color, map->reading.encoding);
 }
 
 typedef struct {
@@ -42,17 +49,17 @@ typedef struct {
     size_t count, grey, tried;
 } texel_sample;
 
-static texel_sample sample_texels(const image *picture) {
+static texel_sample sample_texels(const image *picture, const map_reading *reading) {
     size_t width = (size_t)picture->width, total = width * (size_t)picture->height;
     size_t tried = total < MOST_SAMPLES ? total : MOST_SAMPLES;
     texel_sample sample = {NEW(dvec3, tried), NEW(double, tried), .tried = tried};
     for (size_t i = 0; i < tried; i++) {
         size_t texel = (size_t)((uint64_t)i * 2654435761u % total); /* a prime stride misses no pattern */
         dvec3 color = normal_texel_color(picture, (int)(texel % width), (int)(texel / width));
-        if (!is_background(color) && dvec3_is_finite(color))
+        if (!map_is_background(reading, color) && dvec3_is_finite(color))
             sample.colors[sample.count++] = color;
         else
-            sample.grey += dvec3_length(color) > 0.1;
+            sample.grey += dvec3_distance(color, reading->background) > BACKGROUND_SPREAD && dvec3_length(color) > 0.1;
     }
     return sample;
 }
@@ -110,15 +117,15 @@ static map_encoding choose_encoding(const image *picture, const texel_sample *sa
 }
 
 /* A flat colour can be a unit vector by chance; a map of an object has many directions. */
-static bool is_varied(const texel_sample *sample, map_encoding encoding) {
-    enum { STEPS = 16, FEWEST_DIRECTIONS = 5 };
+static size_t count_directions(const texel_sample *sample, map_encoding encoding) {
+    enum { STEPS = 16 };
     size_t bins[STEPS][STEPS][STEPS] = {{{0}}}, filled = 0;
     for (size_t i = 0; i < sample->count; i++) {
         dvec3 n = decode(sample->colors[i], encoding), at = dvec3_scale(normal_texel_pack(n), STEPS - 1);
         if (fabs(dvec3_length(n) - 1) < NEARLY_UNIT)
             filled += bins[(int)at.x][(int)at.y][(int)at.z]++ == sample->count / 1000;
     }
-    return filled >= FEWEST_DIRECTIONS;
+    return filled;
 }
 
 static map_content classify(const texel_sample *sample, map_encoding encoding) {
@@ -128,40 +135,85 @@ static map_content classify(const texel_sample *sample, map_encoding encoding) {
     dvec3 mean = mean_normal(sample, encoding);
     if (10 * behind < sample->count && mean.z > 0.25 && dvec3_angle(mean, (dvec3){0, 0, 1}) < 25)
         return MAP_TANGENT_SPACE;
-    return share_near_unit(sample, encoding, NEARLY_UNIT) > 0.8 && is_varied(sample, encoding) ? MAP_OBJECT_SPACE
-                                                                                               : MAP_COLORS;
+    return share_near_unit(sample, encoding, NEARLY_UNIT) > 0.8 &&
+                   count_directions(sample, encoding) >= FEWEST_DIRECTIONS
+               ? MAP_OBJECT_SPACE
+               : MAP_COLORS;
 }
 
 static void measure(const texel_sample *sample, map_survey *survey) {
-    survey->off_unit = 1 - share_near_unit(sample, survey->encoding, FAR_FROM_UNIT);
+    survey->off_unit = 1 - share_near_unit(sample, survey->reading.encoding, FAR_FROM_UNIT);
     for (size_t i = 0; i < sample->count; i++)
-        sample->values[i] = dvec3_length(decode(sample->colors[i], survey->encoding));
+        sample->values[i] = dvec3_length(decode(sample->colors[i], survey->reading.encoding));
     survey->median_length = percentile(sample, 50);
     for (size_t i = 0; i < sample->count; i++)
         sample->values[i] =
-            dvec3_angle(decode(sample->colors[i], survey->encoding), decode(sample->colors[i], MAP_PLAIN));
+            dvec3_angle(decode(sample->colors[i], survey->reading.encoding), decode(sample->colors[i], MAP_PLAIN));
     survey->misread_degrees = percentile(sample, 50);
     for (size_t i = 0; i < sample->count; i++)
-        sample->values[i] = fmax(fabs(dvec3_normalize(decode(sample->colors[i], survey->encoding)).y), 0);
+        sample->values[i] = fmax(fabs(dvec3_normalize(decode(sample->colors[i], survey->reading.encoding)).y), 0);
     double y = percentile(sample, 99);
     survey->steep = (dvec3){0, y, sqrt(fmax(1 - y * y, 0))};
 }
 
-map_survey map_survey_of(const image *picture) {
-    texel_sample sample = sample_texels(picture);
-    double texels = (double)picture->width * picture->height;
-    map_survey survey = {.content = MAP_GREY, .texels = (size_t)texels};
-    if (20 * sample.count > sample.grey) {
-        survey.texels = (size_t)(texels * (double)sample.count / (double)sample.tried);
-        survey.encoding = choose_encoding(picture, &sample);
-        survey.content = classify(&sample, survey.encoding);
-        measure(&sample, &survey);
+/* The commonest colour that is no plain normal, if a fiftieth of the samples have it; else black. */
+static dvec3 commonest_color(const texel_sample *sample) {
+    enum { STEPS = 8 };
+    dvec3 sums[STEPS * STEPS * STEPS] = {{0}};
+    size_t counts[STEPS * STEPS * STEPS] = {0}, best = 0;
+    for (size_t i = 0; i < sample->count; i++) {
+        dvec3 color = sample->colors[i], n = normal_texel_unpack(color);
+        if (n.z > 0.2 && fabs(dvec3_length(n) - 1) < FAR_FROM_UNIT)
+            continue;
+        dvec3 at = dvec3_scale(dvec3_max(dvec3_min(color, (dvec3){1, 1, 1}), (dvec3){0, 0, 0}), STEPS - 0.5);
+        size_t cell = ((size_t)at.x * STEPS + (size_t)at.y) * STEPS + (size_t)at.z;
+        sums[cell] = dvec3_add(sums[cell], color);
+        best = ++counts[cell] > counts[best] ? cell : best;
     }
-    if (survey.content == MAP_TANGENT_SPACE)
-        survey.convention = curl_convention(picture, survey.encoding);
+    return 50 * counts[best] > sample->tried ? dvec3_scale(sums[best], 1 / (double)counts[best]) : (dvec3){0, 0, 0};
+}
+
+static void survey_sample(const image *picture, const texel_sample *sample, map_survey *survey) {
+    double texels = (double)picture->width * picture->height;
+    survey->content = MAP_GREY;
+    survey->texels = (size_t)texels;
+    if (20 * sample->count <= sample->grey)
+        return;
+    map_encoding encoding = survey->reading.encoding = choose_encoding(picture, sample);
+    survey->texels = (size_t)(texels * (double)sample->count / (double)sample->tried);
+    survey->content = classify(sample, encoding);
+    double lean = dvec3_angle(mean_normal(sample, encoding), (dvec3){0, 0, 1});
+    bool unit = share_near_unit(sample, encoding, NEARLY_UNIT) > 0.8;
+    survey->upright = lean < 12;
+    survey->evident =
+        survey->content == MAP_OBJECT_SPACE ? count_directions(sample, encoding) >= EVIDENT_DIRECTIONS
+        : encoding == MAP_TWO_CHANNEL
+            ? lean < 3
+            : lean < 3 || (unit && lean < 6) || (unit && count_directions(sample, encoding) >= EVIDENT_DIRECTIONS);
+    measure(sample, survey);
+}
+
+static map_survey survey_on(const image *picture, dvec3 background, dvec3 *commonest) {
+    map_survey survey = {.reading.background = background};
+    texel_sample sample = sample_texels(picture, &survey.reading);
+    survey_sample(picture, &sample, &survey);
+    *commonest = commonest_color(&sample);
     free(sample.colors);
     free(sample.values);
     return survey;
+}
+
+/* A common colour is background if the rest is a tangent-space map in which that colour is no normal. */
+map_survey map_survey_of(const image *picture) {
+    dvec3 commonest, unused;
+    map_survey plain = survey_on(picture, (dvec3){0, 0, 0}, &commonest);
+    if (dvec3_length(commonest) == 0 || plain.reading.encoding == MAP_SIGNED)
+        return plain;
+    map_survey rest = survey_on(picture, commonest, &unused);
+    dvec3 n = decode(commonest, rest.reading.encoding);
+    bool is_normal = n.z > 0.2 && (fabs(dvec3_length(n) - 1) < FAR_FROM_UNIT || dvec3_angle(n, (dvec3){0, 0, 1}) < 25);
+    bool is_map = rest.content == MAP_TANGENT_SPACE && rest.upright && 50 * rest.texels > plain.texels;
+    return is_map && !is_normal && (rest.off_unit < 0.5 || plain.content == MAP_TANGENT_SPACE) ? rest : plain;
 }
 
 double map_flip_degrees(const map_survey *survey, double strength) {
@@ -179,12 +231,12 @@ static finding judge_content(const map_survey *survey) {
 
 static finding judge_encoding(const map_survey *survey, arena *pool) {
     finding item = {FINDING_MAP_NOT_UNIT, SEVERITY_WARNING, .count = survey->texels};
-    if (survey->encoding == MAP_SRGB_ENCODED || survey->encoding == MAP_SRGB_DECODED) {
+    if (survey->reading.encoding == MAP_SRGB_ENCODED || survey->reading.encoding == MAP_SRGB_DECODED) {
         item = (finding){FINDING_MAP_SRGB, SEVERITY_ERROR, survey->texels, .degrees = survey->misread_degrees};
-        item.message =
-            arena_format(pool, "Its values were %s the sRGB curve, which tilts a typical normal by %.0f°.",
-                         survey->encoding == MAP_SRGB_ENCODED ? "brightened by" : "darkened by undoing", item.degrees);
-    } else if (survey->encoding == MAP_TWO_CHANNEL) {
+        item.message = arena_format(
+            pool, "Its values were %s the sRGB curve, which tilts a typical normal by %.0f°.",
+            survey->reading.encoding == MAP_SRGB_ENCODED ? "brightened by" : "darkened by undoing", item.degrees);
+    } else if (survey->reading.encoding == MAP_TWO_CHANNEL) {
         item.message = "Its blue channel is empty, so it is right only for a shader that rebuilds z from x and y.";
         item.fix = "Store z in blue, unless the shader rebuilds it; glTF viewers do not.";
     } else if (survey->off_unit > 0.2 || fabs(survey->median_length - 1) > NEARLY_UNIT) {

@@ -1,4 +1,4 @@
-/* What a normal map's pixels say about it: how they are encoded, and which way green points. */
+/* What a normal map's pixels say about it: whether they are normals, and how they are encoded. */
 #pragma once
 
 #include "audit/finding.h"
@@ -14,13 +14,42 @@ typedef enum {
 
 typedef enum { MAP_TANGENT_SPACE, MAP_OBJECT_SPACE, MAP_GREY, MAP_COLORS } map_content;
 
-typedef enum { MAP_UNDECIDED, MAP_OPENGL, MAP_DIRECTX } map_convention;
-extern const char *const map_convention_ids[3], *const map_convention_titles[3];
+typedef enum { MAP_UNDECIDED, MAP_OPENGL, MAP_DIRECTX, MAP_CONVENTION_COUNT } map_convention;
+extern const char *const map_convention_ids[MAP_CONVENTION_COUNT], *const map_convention_titles[MAP_CONVENTION_COUNT];
+
+static inline map_convention map_opposite(map_convention convention) {
+    return convention == MAP_UNDECIDED ? MAP_UNDECIDED : convention == MAP_OPENGL ? MAP_DIRECTX : MAP_OPENGL;
+}
+
+typedef struct {
+    map_convention convention;
+    bool firm; /* clear enough to be held against the rest of its map */
+} green_verdict;
+
+/* Right and bottom are just outside. */
+typedef struct {
+    int left, top, right, bottom;
+} texel_box;
+
+static inline bool texel_box_holds(texel_box box, int x, int y) {
+    return x >= box.left && x < box.right && y >= box.top && y < box.bottom;
+}
 
 typedef struct {
     map_encoding encoding;
+    dvec3 background; /* the colour where nothing was baked; black, white and greys always count as that too */
+} map_reading;
+
+typedef struct {
+    const image *picture;
+    map_reading reading;
+} map_texels;
+
+typedef struct {
+    map_reading reading;
     map_content content;
-    map_convention convention;
+    bool upright;           /* the mean normal is close to +Z */
+    bool evident;           /* no picture in colours would be so by chance */
     size_t texels;          /* those that are not background; estimated on a large map */
     double off_unit;        /* the share of them whose length is far from 1, once decoded */
     double median_length;   /* once decoded */
@@ -30,8 +59,14 @@ typedef struct {
 
 map_survey map_survey_of(const image *picture);
 
-/* Not normalised. NaN for background: black, white or any grey. */
-dvec3 map_normal(const image *picture, map_encoding encoding, int x, int y);
+static inline bool map_holds_normals(const map_survey *survey) {
+    return survey->content == MAP_TANGENT_SPACE || survey->content == MAP_OBJECT_SPACE;
+}
+
+bool map_is_background(const map_reading *reading, dvec3 color);
+
+/* Not normalised. NaN for background. */
+dvec3 map_normal(const map_texels *map, int x, int y);
 
 /* How far a wrong green channel turns the map's steep normals, with x and y scaled by `strength`. */
 double map_flip_degrees(const map_survey *survey, double strength);

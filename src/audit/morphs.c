@@ -10,6 +10,14 @@ static bool moves_any(float (*offsets)[3], size_t count) {
     return false;
 }
 
+/* They do when the base mesh was given a target's normals, which is `normals-deviate`. */
+static bool normals_suit_better(const inspection *job, size_t triangle, dvec3 moved_face) {
+    dvec3 sum = {0, 0, 0};
+    for (size_t c = 0; c < 3; c++)
+        sum = dvec3_add(sum, inspection_normal(job, job->part->indices[3 * triangle + c]));
+    return dvec3_angle(sum, moved_face) < dvec3_angle(sum, inspection_face(job, triangle));
+}
+
 static tally mark_turned(const inspection *job, const model_morph *morph) {
     tally turned = {0};
     for (size_t t = 0; t < job->part->triangle_count; t++) {
@@ -22,7 +30,8 @@ static tally mark_turned(const inspection *job, const model_morph *morph) {
         dvec3 across = dvec3_cross(dvec3_sub(p[1], p[0]), dvec3_sub(p[2], p[0]));
         double degrees = dvec3_angle(across, dvec3_load(job->faces[t].normal));
         /* A face that the target shrinks away has no direction left. */
-        if (degrees > LEAST_TURN_DEGREES && dvec3_length(across) > 0.01 * (double)job->faces[t].area)
+        if (degrees > LEAST_TURN_DEGREES && dvec3_length(across) > 0.01 * (double)job->faces[t].area &&
+            !normals_suit_better(job, t, across))
             inspection_mark(job, FINDING_MORPH_NORMALS_MISSING, t, degrees, &turned);
     }
     return turned;

@@ -1,15 +1,17 @@
 #include "audit/sheet.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 #include "audit/sketch.h"
 #include "figure/canvas.h"
 
-enum { MOST_MODEL_PANELS = 6, MAP_PANELS = 3, ACROSS = 3, PICTURE_SIDE = 450 };
+enum { MAP_PANELS = 3, ACROSS = 3, PICTURE_SIDE = 450 };
 
 /* In the canvas's units. */
 #define MARGIN 20.0
 #define GAP 14.0
 #define PANEL_SIDE 300.0
-#define TITLE_HEIGHT 38.0
 #define HEADING_HEIGHT 22.0
 
 static const canvas_color mark_colors[] = {
@@ -24,7 +26,7 @@ typedef struct {
 typedef struct {
     const char *title;
     canvas_page page;
-    panel panels[MOST_MODEL_PANELS + MAP_PANELS];
+    panel panels[FINDING_KIND_COUNT + MAP_PANELS];
     size_t count, across;
     arena pool;
 } sheet;
@@ -41,37 +43,68 @@ static panel panel_for(sheet *plan, const finding_list *findings, const finding 
         inks[first->severity], NULL};
 }
 
-static void add_model_panels(sheet *plan, const sheet_subject *subject, const finding_list *findings) {
+static void add_model_panels(sheet *plan, const auditing *job) {
+    const finding_list *findings = &job->findings;
     finding_set shown = 0;
-    for (size_t i = 0; i < findings->found.count && plan->count < MOST_MODEL_PANELS; i++) {
+    for (size_t i = 0; i < findings->found.count; i++) {
         const finding *item = &findings->found.items[i];
-        if (shown >> item->kind & 1)
+        if (item->known || shown >> item->kind & 1)
             continue;
         shown |= 1u << item->kind;
         panel *next = &plan->panels[plan->count++];
         *next = panel_for(plan, findings, item);
-        next->picture =
-            sketch_model(subject->asset, subject->marks, item->kind, mark_colors[item->severity], PICTURE_SIDE);
+        next->picture = sketch_model(job->asset, job->marks, item->kind, mark_colors[item->severity], PICTURE_SIDE);
     }
 }
 
-static void add_map_panels(sheet *plan, const sheet_subject *subject, const finding_list *findings) {
-    const map_survey *survey = &subject->survey;
+static void add_relief_panels(sheet *plan, const auditing *job, const audited_map *map, const image *picture) {
+    enum { CELLS = PICTURE_SIDE * PICTURE_SIDE };
+    map_texels right = {picture, map->survey.reading}, as_read = right;
+    uint8_t *down = green_mask(&map->green, &map->wearers, MAP_DIRECTX, PICTURE_SIDE, PICTURE_SIDE);
+    uint8_t *read_down = memset(NEW(uint8_t, CELLS), job->green_down, CELLS);
+    if (!map->green.mixed)
+        memset(read_down, down[0] != map->lit_wrong, CELLS);
+    if (map->found >> FINDING_MAP_SRGB & 1)
+        as_read.reading.encoding = MAP_PLAIN;
     canvas_color ink = plan->page.theme->ink;
-    panel *stored = &plan->panels[plan->count++];
-    *stored = subject->asset ? (panel){"The map", "", "As stored.", ink, NULL}
-                             : panel_for(plan, findings, findings->found.items);
-    stored->picture = sketch_map(subject->map, PICTURE_SIDE);
-    bool flipped = subject->map_findings >> FINDING_GREEN_FLIPPED & 1,
-         curved = subject->map_findings >> FINDING_MAP_SRGB & 1;
-    if (!flipped && !curved)
-        return;
-    bool green_down = survey->convention == MAP_DIRECTX;
-    plan->panels[plan->count++] = (panel){
-        "As it will be lit", "", "The light is at the top of the image.", ink,
-        sketch_relief(subject->map, curved ? MAP_PLAIN : survey->encoding, green_down != flipped, PICTURE_SIDE)};
+    plan->panels[plan->count++] = (panel){"As it will be lit", "", "The light is at the top of the image.", ink,
+                                          sketch_relief(&as_read, read_down, PICTURE_SIDE)};
     plan->panels[plan->count++] = (panel){"As it should be", "", "The same light, once the fault is put right.", ink,
-                                          sketch_relief(subject->map, survey->encoding, green_down, PICTURE_SIDE)};
+                                          sketch_relief(&right, down, PICTURE_SIDE)};
+    free(read_down);
+    free(down);
+}
+
+static void add_map_panels(sheet *plan, const auditing *job, const audited_map *map, const image *picture) {
+    map_convention wrong = job->green_down ? MAP_OPENGL : MAP_DIRECTX;
+    uint8_t *mask = map->green.mixed ? green_mask(&map->green, &map->wearers, wrong, PICTURE_SIDE, PICTURE_SIDE) : NULL;
+    const char *caption =
+        mask ? arena_format(&plan->pool, "As stored, and dimmed but where it is %s.", map_convention_titles[wrong])
+             : "As stored.";
+    panel *stored = &plan->panels[plan->count++];
+    *stored = job->asset ? (panel){"The map", map->where, caption, plan->page.theme->ink, NULL}
+                         : panel_for(plan, &job->findings, job->findings.found.items);
+    stored->picture = sketch_map(picture, mask, PICTURE_SIDE);
+    free(mask);
+    if (map->lit_wrong || map->found >> FINDING_MAP_SRGB & 1)
+        add_relief_panels(plan, job, map, picture);
+}
+
+/* The first that is lit upside down, or else the first with a fault of its own. */
+static void add_worst_map(sheet *plan, const auditing *job) {
+    const audited_map *worst = NULL;
+    for (const audited_map *map = job->maps; map < job->maps + job->map_count; map++)
+        if (worst ? map->lit_wrong && !worst->lit_wrong
+                  : map->lit_wrong || map->found & ~(1u << FINDING_GREEN_UNDECIDED))
+            worst = map;
+    if (!worst)
+        return;
+    error unused;
+    image *read_again =
+        worst->picture ? NULL : model_read_image(job->asset, worst->material->normal.source, (location){0}, &unused);
+    if (worst->picture || read_again)
+        add_map_panels(plan, job, worst, worst->picture ? worst->picture : read_again);
+    image_destroy(read_again);
 }
 
 /* Returns the lowest y reached. With a NULL `cr` it only measures. */
@@ -94,9 +127,10 @@ static double draw_panel(cairo_t *cr, const canvas_theme *theme, const panel *sh
 
 static double draw_page(cairo_t *cr, const sheet *plan) {
     const canvas_theme *theme = plan->page.theme;
-    canvas_text(cr, plan->title, MARGIN, MARGIN + 18,
-                (canvas_style){.size = 20, .color = theme->ink, .bold = true, .width = plan->page.width - 2 * MARGIN});
-    double top = 0, bottom = MARGIN + TITLE_HEIGHT - GAP;
+    canvas_style style = {
+        .size = 17, .color = theme->ink, .bold = true, .width = plan->page.width - 2 * MARGIN, .lines = 12};
+    double top = 0, bottom = MARGIN + canvas_text(cr, plan->title, MARGIN, MARGIN + style.size, style) * style.size *
+                                          CANVAS_LEADING;
     for (size_t i = 0; i < plan->count; i++) {
         top = i % plan->across ? top : bottom + GAP;
         double x = MARGIN + (double)(i % plan->across) * (PANEL_SIDE + GAP);
@@ -107,16 +141,14 @@ static double draw_page(cairo_t *cr, const sheet *plan) {
 
 static void draw(cairo_t *cr, const void *plan) { draw_page(cr, plan); }
 
-bool sheet_write(const sheet_subject *subject, const finding_list *findings, const char *title, const char *path,
-                 error *err) {
+bool sheet_write(const auditing *job, const char *path, error *err) {
     if (!canvas_load_font(err))
         return false;
-    sheet plan = {.title = title,
+    sheet plan = {.title = job->request->name,
                   .page = {.density = PICTURE_SIDE / PANEL_SIDE, .theme = canvas_theme_for(FIGURE_LIGHT)}};
-    if (subject->asset)
-        add_model_panels(&plan, subject, findings);
-    if (subject->map)
-        add_map_panels(&plan, subject, findings);
+    if (job->asset)
+        add_model_panels(&plan, job);
+    add_worst_map(&plan, job);
     plan.across = plan.count <= ACROSS + 1 ? plan.count : ACROSS;
     plan.page.width = 2 * MARGIN + (double)plan.across * (PANEL_SIDE + GAP) - GAP;
     plan.page.height = draw_page(NULL, &plan);

@@ -7,8 +7,10 @@
  * hidden, and as dots where it is too small to see. */
 image *sketch_model(const model *asset, const mesh_marks *marks, finding_kind kind, uint32_t color, int side);
 
-/* The map's colours as stored. */
-image *sketch_map(const image *map, int side);
+/* The map's colours as stored. Where `mask`, over a grid of `side` by `side`, is clear they are dimmed; it may be NULL.
+ */
+image *sketch_map(const image *map, const uint8_t *mask, int side);
 
-/* The map's relief, decoded as given and lit from the top of the image. */
-image *sketch_relief(const image *map, map_encoding encoding, bool green_down, int side);
+/* The map's relief, lit from the top of the image, with green pointing down where `down`, over the same grid, is set.
+ */
+image *sketch_relief(const map_texels *map, const uint8_t *down, int side);

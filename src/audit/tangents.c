@@ -2,7 +2,7 @@
  * transform, so the tangent should run to the image's right and the bitangent to its top. */
 #include <stdlib.h>
 
-#include "audit/inspection.h"
+#include "audit/relief.h"
 #include "mesh/mikktspace.h"
 
 #define LEAN_DEGREES 10.0  /* out of the tangent plane */
@@ -18,8 +18,6 @@ typedef struct {
     bool seen;
 } twist_range;
 
-typedef enum { BITANGENT_UNKNOWN, BITANGENT_UP, BITANGENT_DOWN } bitangent_way;
-
 typedef struct {
     twist_range *twists; /* by vertex */
     uint8_t *ways;       /* by triangle */
@@ -27,12 +25,11 @@ typedef struct {
 } frame_survey;
 
 static uv_gradient gradient_at(const inspection *job, size_t triangle) {
-    const model_mesh *part = job->part;
     dvec3 positions[3];
     dvec2 uvs[3];
     inspection_corners(job, triangle, positions);
     for (size_t c = 0; c < 3; c++)
-        uvs[c] = uv_transform_apply(part->material->normal.transform, part->uvs[part->indices[3 * triangle + c]]);
+        uvs[c] = wearer_uv(job->part, 3 * triangle + c);
     return uv_gradient_of(positions, uvs);
 }
 
@@ -134,14 +131,6 @@ static bitangent_way prevailing_way(const frame_survey *survey) {
                                                            : BITANGENT_UNKNOWN;
 }
 
-static tally mark_way(const inspection *job, const frame_survey *survey, bitangent_way way, finding_kind kind) {
-    tally marked = {0};
-    for (size_t t = 0; t < job->part->triangle_count; t++)
-        if (!survey || survey->ways[t] == way)
-            inspection_mark(job, kind, t, 180, &marked);
-    return marked;
-}
-
 static void inspect_mixed_handedness(const inspection *job, const frame_survey *survey, bitangent_way prevailing) {
     bitangent_way odd = prevailing == BITANGENT_DOWN ? BITANGENT_UP : BITANGENT_DOWN;
     double area = survey->area[0][odd] + survey->area[1][odd];
@@ -150,64 +139,42 @@ static void inspect_mixed_handedness(const inspection *job, const frame_survey *
         count += survey->ways[t] == odd;
     if (count < SMALLEST_ISLAND && !(area > NEGLIGIBLE_AREA * job->area))
         return;
-    tally wrong = mark_way(job, survey, odd, FINDING_HANDEDNESS_WRONG);
+    tally wrong = {0};
+    for (size_t t = 0; t < job->part->triangle_count; t++)
+        if (survey->ways[t] == odd)
+            inspection_mark(job, FINDING_HANDEDNESS_WRONG, t, 180, &wrong);
     inspection_report(job, (finding){FINDING_HANDEDNESS_WRONG, severity_of(job, area), wrong.count, .degrees = 180},
                       "The bitangents of %s point the opposite way to the rest%s.",
                       inspection_triangles(job, wrong.count),
                       survey->area[1][odd] > 0.9 * area ? ": their UVs are mirrored, and w does not say so" : "");
 }
 
-/* `survey` is NULL when the viewer generates the tangents, and so points the bitangents up. */
-static void inspect_green(const inspection *job, const frame_survey *survey, bitangent_way way) {
-    static const char negate_w[] = "Negate w in every tangent.";
-    double strength = fabs((double)job->part->material->normal_strength);
-    map_convention convention = job->map && strength > 0 ? job->map->convention : MAP_UNDECIDED;
-    bool down = way == BITANGENT_DOWN, map_differs = (convention == MAP_DIRECTX) != job->green_down;
-    bool known = convention != MAP_UNDECIDED;
-    if (down && known && map_differs) {
-        size_t count = mark_way(job, survey, way, FINDING_REVERSALS_CANCEL).count;
-        inspection_report(job, (finding){FINDING_REVERSALS_CANCEL, SEVERITY_INFO, count, .where = job->map_where},
-                          "The map is %s and the bitangents point down the image, so the relief is lit correctly.",
-                          map_convention_titles[convention]);
-        return;
-    }
-    if (down) {
-        size_t count = mark_way(job, survey, way, FINDING_HANDEDNESS_WRONG).count;
-        inspection_report(job, (finding){FINDING_HANDEDNESS_WRONG, SEVERITY_WARNING, count, 180, .fix = negate_w},
-                          "The bitangents of %s point down the image, which suits only a map with green reversed.",
-                          inspection_triangles(job, count));
-    }
-    if (!known || down == map_differs)
-        return;
-    size_t count = mark_way(job, survey, way, FINDING_GREEN_FLIPPED).count;
-    double degrees = map_flip_degrees(job->map, strength);
-    inspection_report(job,
-                      (finding){FINDING_GREEN_FLIPPED, SEVERITY_ERROR, count, degrees, down ? negate_w : NULL,
-                                .where = job->map_where},
-                      "The map is %s %s, so the relief on %s is lit upside down, by up to %.0f°.",
-                      map_convention_titles[convention],
-                      down              ? "but the bitangents point down the image"
-                      : job->green_down ? "where green down is expected"
-                                        : "where green up is expected",
-                      inspection_triangles(job, count), degrees);
-}
-
-void tangents_inspect(const inspection *job) {
+static void inspect(const inspection *job, bool first) {
     const model_mesh *part = job->part;
-    bool supplied = part->tangents && part->normals;
     if (!part->uvs || !part->triangle_count)
         return;
-    if (!supplied) {
-        inspect_green(job, NULL, BITANGENT_UP);
+    if (!part->tangents || !part->normals) {
+        relief_inspect(job, NULL, BITANGENT_UP);
         return;
     }
     frame_survey survey = survey_frames(job);
     bitangent_way way = prevailing_way(&survey);
-    inspect_leaning(job);
+    if (first) {
+        job->marks->way = way;
+        inspect_leaning(job);
+        inspect_mixed_handedness(job, &survey, way);
+    }
     inspect_twist(job, &survey);
-    inspect_mixed_handedness(job, &survey, way);
     if (way != BITANGENT_UNKNOWN)
-        inspect_green(job, &survey, way);
+        relief_inspect(job, survey.ways, way);
     free(survey.twists);
     free(survey.ways);
+}
+
+void tangents_inspect(const inspection *job) { inspect(job, true); }
+
+void tangents_inspect_variant(const inspection *job) {
+    if (!job->part->uvs)
+        attributes_inspect_map_needs(job);
+    inspect(job, false);
 }

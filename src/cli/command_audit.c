@@ -1,16 +1,9 @@
 #include <stdint.h>
-#include <string.h>
 
 #include "audit/audit.h"
 #include "cli/batch.h"
 #include "cli/command.h"
-
-static bool is_operand(const options *opts, const char *path) {
-    for (size_t i = 0; i < opts->operands.count; i++)
-        if (!strcmp(opts->operands.items[i], path))
-            return true;
-    return false;
-}
+#include "cli/publish.h"
 
 static json_t *audit(const batch_job *job, json_t **gl, error *err) {
     (void)gl;
@@ -23,14 +16,30 @@ static json_t *audit(const batch_job *job, json_t **gl, error *err) {
         .strict = opts->strict,
         .green = opts->green,
         .ignored = opts->ignored,
-        .found_in_folder = !is_operand(opts, job->source->path),
+        .found_in_folder = job->source->in_folder,
+        .known = job->context,
     };
-    return audit_run(&request, err);
+    bool skipped;
+    json_t *result = audit_run(&request, &skipped, err);
+    if (skipped)
+        return batch_several(NULL, json_pack("[{so ss}]", "name", json_text(request.name), "reason", "it has no mesh"));
+    return result;
 }
 
 static int run(const options *opts, error *err) {
-    static const input_kind assets = {audit_accepts, "model or image", true};
-    return batch_run_operands(opts, &assets, audit, err);
+    static const input_kind assets = {.accepts = audit_accepts, .wanted = "model or image", .keeps_extension = true};
+    input_set inputs = {0};
+    baseline known = {0};
+    bool ready = (!opts->baseline || baseline_read(&known, opts->baseline, opts->update, err)) &&
+                 inputs_find(&inputs, opts, &assets, err);
+    json_t *report = ready ? batch_run(opts, &inputs, audit, opts->baseline ? &known : NULL, err) : NULL;
+    if (report && opts->baseline && !baseline_conclude(&known, report, err)) {
+        json_decref(report);
+        report = NULL;
+    }
+    baseline_free(&known);
+    inputs_free(&inputs);
+    return publish(report, opts, err);
 }
 
 const command command_audit = {
@@ -38,10 +47,11 @@ const command command_audit = {
     .operands = "INPUT...",
     .least_operands = 1,
     .most_operands = SIZE_MAX,
-    .option_groups = OPTIONS_TO_RUN_INPUTS | OPTIONS_AUDIT | OPTIONS_STRICT | OPTIONS_GREEN | OPTIONS_SHARD,
+    .option_groups =
+        OPTIONS_TO_RUN_INPUTS | OPTIONS_AUDIT | OPTIONS_STRICT | OPTIONS_GREEN | OPTIONS_SHARD | OPTIONS_EXCLUDE,
     .summary = "find faults in the normals, tangents and normal maps of assets",
     .details = "Checks models (glTF, GLB, OBJ, FBX, PLY, STL, Collada), normal-map images, or folders of them.\n"
                "Findings that are errors fail the run.",
-    .example = "norma audit assets --strict --ignore degenerate-triangles",
+    .example = "norma audit assets --baseline known.json --exclude 'old/*'",
     .run = run,
 };

@@ -57,7 +57,6 @@ UNTELLING = {
     "tartan": np.dstack([np.sin(20 * X), np.sin(13 * Y), 2 + 0 * X]),
     "noise": np.dstack([RANDOM.normal(0, 0.2, (128, 128, 2)), 1 + 0 * X]),
     "unrelated slopes": np.dstack([bumps(128, seed=3)[..., 0], bumps(128, seed=4)[..., 1], 1 + 0 * X]),
-    "half and half": np.where((X < 0)[..., None], RELIEF, RELIEF[:, ::-1] * [-1, -1, 1]),
     "one texel": np.array([[[0.0, 0.0, 1.0]]]),
 }
 

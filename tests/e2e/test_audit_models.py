@@ -113,7 +113,7 @@ MISFITS = {
         "error",
     ),
     "stray normals": (BALL.but(normals=changed(BALL.normals, [60, 140], -BALL.normals[[60, 140]])), None, "warning"),
-    "stray faces": (turned_over(BALL, [100, 300]), None, "warning"),
+    "stray faces": (turned_over(BALL, [100, 300]), "faces-flipped", "error"),
     "scrambled": (BALL.but(normals=unit(NOISE)), None, "error"),
     "axes exchanged": (BALL.but(normals=BALL.normals[:, [0, 2, 1]]), None, "error"),
     "one axis negated": (BALL.but(normals=BALL.normals * [1, 1, -1]), None, "error"),
@@ -123,7 +123,7 @@ MISFITS = {
     "facets scaled": (BALL.flat().but(positions=BALL.flat().positions * [1, 1, 1.2]), None, "error"),
     "pancake": (BALL.but(positions=BALL.positions * [1, 0.05, 1]), None, "error"),
     "heights doubled": (HILLS.but(positions=HILLS.positions * [1, 1, 2]), None, "error"),
-    "stale": (sheet(48, 0.03, 2).but(normals=sheet(48).normals, tangents=None), None, "warning"),
+    "stale": (sheet(48, 0.03, 2).but(normals=sheet(48).normals, tangents=None), None, "error"),
 }
 
 

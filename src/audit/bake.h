@@ -1,0 +1,36 @@
+/* Which way green points, from how a map fits the meshes that it was baked for. A bake has the same normal on both
+ * sides of a seam or a bevelled edge, and on a flat face it undoes the bend of the mesh's own smooth normals. */
+#pragma once
+
+#include "audit/islands.h"
+#include "audit/map.h"
+
+typedef struct {
+    double together[2], of_faces[2], of_map[2]; /* sums of products, in x and in y */
+    size_t count;
+} flattening;
+
+typedef struct {
+    size_t of[MAP_CONVENTION_COUNT];
+} seam_votes;
+
+typedef struct {
+    flattening flat;
+    seam_votes beside[MAP_CONVENTION_COUNT]; /* for its own convention, if its neighbours have that one */
+} bake_island;
+
+typedef struct {
+    bake_island *islands; /* to free() */
+    flattening flat;
+    seam_votes seams;
+} bake_evidence;
+
+/* The seams of large meshes take time to find, and are left out unless `all_seams`. */
+bake_evidence bake_gather(const map_texels *map, const wearer_list *wearers, size_t island_count, bool all_seams);
+green_verdict bake_judge_map(const bake_evidence *evidence);
+
+/* Whether the map's red mostly undoes the bend of the normals. */
+bool bake_flattens(const flattening *sums);
+
+/* `prevailing` is the convention of most of the map, if that is known. */
+green_verdict bake_judge_island(const bake_island *island, map_convention prevailing);

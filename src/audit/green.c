@@ -1,0 +1,146 @@
+#include "audit/green.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "audit/bake.h"
+
+/* With more of the worn area undecided than this, even large meshes have their seams looked at. */
+#define MOST_UNDECIDED 0.05
+
+/* Of the worn area. The convention of a smaller island cannot be told from a detail's. */
+#define LEAST_DISSENT 0.002
+
+typedef struct {
+    green_verdict verdict;
+    size_t first, end; /* its squares */
+    double share;      /* of the worn area */
+} island_evidence;
+
+static uint32_t island_under(const island_chart *chart, const image *picture, const curl_square *square) {
+    return chart
+        ->cells[square->y * chart->height / picture->height * chart->width + square->x * chart->width / picture->width];
+}
+
+static void measure_islands(const island_chart *chart, green_survey *survey, island_evidence *islands) {
+    size_t worn = 0;
+    for (int y = 0; y < chart->height; y++) {
+        for (int x = 0; x < chart->width; x++) {
+            uint32_t island = chart->cells[y * chart->width + x];
+            texel_box cell = {x * survey->width / chart->width, y * survey->height / chart->height,
+                              (x + 1) * survey->width / chart->width, (y + 1) * survey->height / chart->height};
+            texel_box *box = &survey->islands[island].box;
+            *box = islands[island].share++ == 0 ? cell : *box;
+            box->left = cell.left < box->left ? cell.left : box->left;
+            box->right = cell.right > box->right ? cell.right : box->right;
+            box->bottom = cell.bottom;
+            worn += island != 0;
+        }
+    }
+    for (size_t i = 1; i < chart->count; i++)
+        islands[i].share /= (double)worn;
+}
+
+/* Leaves in `squares` only those that are worn, and returns how many. */
+static size_t judge_by_curl(const island_chart *chart, const image *picture, curl_square *squares, size_t count,
+                            island_evidence *islands) {
+    for (size_t i = 0; i < count; i++)
+        islands[island_under(chart, picture, &squares[i])].first++;
+    for (size_t i = 0, start = 0; i < chart->count; i++) {
+        size_t own = islands[i].first;
+        islands[i].first = islands[i].end = start;
+        start += own;
+    }
+    curl_square *grouped = NEW(curl_square, count);
+    size_t worn = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t island = island_under(chart, picture, &squares[i]);
+        grouped[islands[island].end++] = squares[i];
+        if (island)
+            squares[worn++] = squares[i];
+    }
+    for (size_t i = 0; i < chart->count; i++)
+        islands[i].verdict = curl_judge(grouped + islands[i].first, islands[i].end - islands[i].first);
+    free(grouped);
+    return worn;
+}
+
+static double share_of(const island_evidence *islands, size_t count, map_convention convention, bool firm) {
+    double share = 0;
+    for (size_t i = 1; i < count; i++)
+        if (islands[i].verdict.convention == convention && (islands[i].verdict.firm || !firm))
+            share += firm && islands[i].share < LEAST_DISSENT ? 0 : islands[i].share;
+    return share;
+}
+
+/* A frame that twists across a face gives a bake a curl of its own, so the mesh outweighs the pixels where it is sure.
+ */
+static green_verdict weigh(green_verdict by_curl, green_verdict by_bake) {
+    if (by_curl.convention == by_bake.convention)
+        return (green_verdict){by_curl.convention, by_curl.firm || by_bake.firm};
+    return !by_curl.convention || by_bake.firm ? by_bake : !by_bake.convention ? by_curl : (green_verdict){0};
+}
+
+/* Returns whether the map is a bake whose curl says little. */
+static bool judge_by_bake(const map_texels *map, const wearer_list *wearers, green_survey *survey,
+                          island_evidence *islands) {
+    bool needs_seams = share_of(islands, survey->island_count, MAP_UNDECIDED, false) > MOST_UNDECIDED;
+    bake_evidence evidence = bake_gather(map, wearers, survey->island_count, needs_seams);
+    green_verdict whole = bake_judge_map(&evidence);
+    survey->convention = weigh((green_verdict){.convention = survey->convention}, whole).convention;
+    for (size_t i = 1; i < survey->island_count; i++)
+        islands[i].verdict = weigh(islands[i].verdict, bake_judge_island(&evidence.islands[i], survey->convention));
+    free(evidence.islands);
+    return bake_flattens(&evidence.flat);
+}
+
+/* Whether an island is firmly against another, or against the map as a whole. */
+static bool islands_differ(const green_survey *survey, const island_evidence *islands) {
+    size_t count = survey->island_count;
+    for (map_convention c = MAP_OPENGL; c <= MAP_DIRECTX; c++)
+        if (share_of(islands, count, c, true) > 0 &&
+            share_of(islands, count, map_opposite(c), survey->convention != map_opposite(c)) > 0)
+            return true;
+    return false;
+}
+
+/* Where the map as a whole says nothing, its islands may. */
+static map_convention convention_of_islands(const island_evidence *islands, size_t count) {
+    double opengl = share_of(islands, count, MAP_OPENGL, false), directx = share_of(islands, count, MAP_DIRECTX, false);
+    bool decisive = fmax(opengl, directx) > 0.1 && fmin(opengl, directx) < 0.1 * fmax(opengl, directx);
+    return !decisive ? MAP_UNDECIDED : opengl > directx ? MAP_OPENGL : MAP_DIRECTX;
+}
+
+green_survey green_survey_of(const map_texels *map, const wearer_list *wearers) {
+    island_chart chart = islands_chart(wearers, map->picture);
+    green_survey survey = {map->picture->width, map->picture->height, .islands = NEW(green_island, chart.count),
+                           .island_count = chart.count};
+    island_evidence *islands = NEW(island_evidence, chart.count);
+    measure_islands(&chart, &survey, islands);
+    size_t count;
+    curl_square *squares = curl_sample(map, &count);
+    map_convention of_all = curl_judge(squares, count).convention;
+    count = judge_by_curl(&chart, map->picture, squares, count, islands);
+    survey.convention = curl_judge(squares, count).convention;
+    bool flattens = judge_by_bake(map, wearers, &survey, islands);
+    survey.convention = survey.convention ? survey.convention : convention_of_islands(islands, chart.count);
+    survey.mixed = islands_differ(&survey, islands);
+    for (size_t i = 0; i < chart.count; i++)
+        survey.islands[i].convention = islands[i].verdict.convention;
+    if (survey.mixed) {
+        survey.convention = MAP_UNDECIDED;
+    } else if (!flattens) {
+        map_convention rest = patches_find(map, squares, count, &survey.patches);
+        survey.mixed = rest != MAP_UNDECIDED;
+        survey.convention = rest ? rest : survey.convention ? survey.convention : of_all;
+    }
+    free(squares);
+    free(islands);
+    free(chart.cells);
+    return survey;
+}
+
+void green_survey_free(green_survey *survey) {
+    free(survey->islands);
+    free(survey->patches.items);
+}

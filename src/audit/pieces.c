@@ -1,0 +1,108 @@
+#include "audit/pieces.h"
+
+#include <stdlib.h>
+
+/* Of the cube of a piece's size. Two sheets back to back enclose only rounding. */
+#define LEAST_VOLUME 1e-5
+
+/* A closed piece with this much of its area facing inward is a room with faults, and otherwise a solid with faults. */
+#define ROOM_SHARE 0.75
+
+static face_facing facing_of(const inspection *job, size_t triangle) {
+    dvec3 face = inspection_face(job, triangle), sum = {0, 0, 0};
+    bool all_behind = true;
+    for (size_t c = 0; c < 3; c++) {
+        dvec3 normal = inspection_normal(job, job->part->indices[3 * triangle + c]);
+        sum = dvec3_add(sum, normal);
+        all_behind &= dvec3_dot(normal, face) < 0;
+    }
+    double cosine = dvec3_dot(dvec3_normalize(sum), face);
+    if (!job->faces[triangle].sound || !isfinite(cosine))
+        return FACING_UNKNOWN;
+    return cosine > 0.5 ? FACING_WITH : cosine > -0.5 || !all_behind ? FACING_SIDEWAYS : FACING_AGAINST;
+}
+
+bool pieces_are_joined(const inspection *job, size_t edge) {
+    uint32_t other = job->links.across[edge];
+    return other < EDGE_CROWDED && (topology_agrees(&job->links, edge) ||
+                                    dvec3_dot(inspection_face(job, edge / 3), inspection_face(job, other / 3)) < 0.99);
+}
+
+/* Marks as turned the faces that are wound against `seed`. Returns false for a one-sided surface. */
+static bool flood(inspection *job, uint32_t seed, bool *reached, mesh_piece *piece) {
+    bool orientable = true;
+    reached[seed] = true;
+    piece->triangles[piece->count++] = seed;
+    for (size_t i = 0; i < piece->count; i++) {
+        size_t t = piece->triangles[i];
+        for (size_t edge = 3 * t; edge < 3 * t + 3; edge++) {
+            if (!pieces_are_joined(job, edge)) {
+                piece->rim++;
+                continue;
+            }
+            uint32_t other = job->links.across[edge] / 3;
+            bool turned = job->faces[t].turned == topology_agrees(&job->links, edge);
+            if (!reached[other]) {
+                reached[other] = true;
+                job->faces[other].turned = turned;
+                piece->triangles[piece->count++] = other;
+            }
+            orientable &= job->faces[other].turned == turned;
+        }
+    }
+    return orientable;
+}
+
+double piece_volume(const inspection *job, const mesh_piece *piece) {
+    if (piece->rim)
+        return 0;
+    double volume = 0, area = 0;
+    dvec3 origin = inspection_position(job, 3 * (size_t)piece->triangles[0]);
+    for (size_t i = 0; i < piece->count; i++) {
+        size_t t = piece->triangles[i];
+        double cone = dvec3_dot(dvec3_sub(inspection_position(job, 3 * t), origin), inspection_face(job, t)) *
+                      (double)job->faces[t].area / 3;
+        volume += job->faces[t].turned ? -cone : cone;
+        area += (double)job->faces[t].area;
+    }
+    return fabs(volume) > LEAST_VOLUME * area * sqrt(area) ? volume : 0;
+}
+
+/* Whether the faces now marked as turned are in fact the right ones. */
+static bool is_marked_backwards(const inspection *job, const mesh_piece *piece) {
+    double area[2] = {0}, shaded[2] = {0};
+    for (size_t i = 0; i < piece->count; i++) {
+        const inspected_face *face = &job->faces[piece->triangles[i]];
+        area[face->turned] += (double)face->area;
+        if (face->facing == FACING_WITH || face->facing == FACING_AGAINST)
+            shaded[face->turned == (face->facing == FACING_WITH)] += (double)face->area;
+    }
+    if (area[0] == 0 || area[1] == 0)
+        return area[1] > 0;
+    /* Normals that all point to one side of the surface have outlasted the damage to its winding. */
+    if (fmin(shaded[0], shaded[1]) < 0.1 * fmin(area[0], area[1]) && shaded[0] != shaded[1])
+        return shaded[1] > shaded[0];
+    double volume = fmax(area[0], area[1]) < ROOM_SHARE * (area[0] + area[1]) ? piece_volume(job, piece) : 0;
+    return volume != 0 ? volume < 0 : area[1] > area[0];
+}
+
+void pieces_find(inspection *job) {
+    size_t count = job->part->triangle_count;
+    for (size_t t = 0; job->part->normals && t < count; t++)
+        job->faces[t].facing = (uint8_t)facing_of(job, t);
+    bool *reached = NEW(bool, count);
+    uint32_t *next = job->by_piece = NEW(uint32_t, count);
+    for (uint32_t seed = 0; seed < count; seed++) {
+        if (reached[seed])
+            continue;
+        mesh_piece piece = {.triangles = next};
+        bool orientable = flood(job, seed, reached, &piece);
+        bool backwards = orientable && is_marked_backwards(job, &piece);
+        for (size_t i = 0; (backwards || !orientable) && i < piece.count; i++)
+            job->faces[piece.triangles[i]].turned = orientable && !job->faces[piece.triangles[i]].turned;
+        piece.rim += !orientable;
+        next += piece.count;
+        LIST_ADD(job->pieces, piece);
+    }
+    free(reached);
+}

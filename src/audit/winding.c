@@ -1,0 +1,137 @@
+/* Faces that are wound against their neighbours, and closed pieces that face inward. */
+#include <stdlib.h>
+
+#include "audit/pieces.h"
+
+/* Pieces against which each inward one is tried, to see whether it is a hollow in them. */
+enum { MOST_ENCLOSERS = 2000 };
+
+/* Two sheets that merely touch at an angle, as a wall does a floor, need not face alike. */
+static bool is_one_surface(const inspection *job, const mesh_piece *piece) {
+    size_t rim = 0, contact = 0, smooth = 0;
+    for (size_t i = 0; i < piece->count; i++) {
+        size_t t = piece->triangles[i];
+        for (size_t edge = 3 * t; job->faces[t].turned && edge < 3 * t + 3; edge++) {
+            if (!pieces_are_joined(job, edge)) {
+                rim++;
+            } else if (!topology_agrees(&job->links, edge)) {
+                contact++;
+                smooth += dvec3_dot(inspection_face(job, t), inspection_face(job, job->links.across[edge] / 3)) < -0.7;
+            }
+        }
+    }
+    return contact > rim || 2 * smooth >= contact;
+}
+
+static bool is_flipped(const inspection *job, size_t triangle) {
+    const inspected_face *face = &job->faces[triangle];
+    return face->turned && face->sound && !face->bent &&
+           !(job->marks->triangles[triangle] >> FINDING_NORMALS_INVERTED & 1);
+}
+
+static void inspect_flipped(const inspection *job) {
+    bool double_sided = job->part->material->double_sided, grave = false;
+    tally flipped = {0};
+    for (const mesh_piece *piece = job->pieces.items; piece < job->pieces.items + job->pieces.count; piece++) {
+        size_t before = flipped.count;
+        for (size_t i = 0; i < piece->count; i++)
+            if (is_flipped(job, piece->triangles[i]))
+                inspection_mark(job, FINDING_FACES_FLIPPED, piece->triangles[i], 180, &flipped);
+        grave |= flipped.count > before && (!piece->rim || (!double_sided && is_one_surface(job, piece)));
+    }
+    if (flipped.count)
+        inspection_report(
+            job,
+            (finding){FINDING_FACES_FLIPPED, grave ? SEVERITY_ERROR : SEVERITY_WARNING, flipped.count, .degrees = 180},
+            "The winding of %s runs against the rest of their surface%s.", inspection_triangles(job, flipped.count),
+            double_sided ? ", which only its double-sided material hides"
+                         : ", so they vanish when back faces are culled");
+}
+
+typedef struct {
+    const mesh_piece *piece;
+    dvec3 low, high;
+} solid;
+
+typedef LIST(solid) solid_list;
+
+static solid solid_of(const inspection *job, const mesh_piece *piece) {
+    dvec3 start = inspection_position(job, 3 * (size_t)piece->triangles[0]);
+    solid body = {piece, start, start};
+    for (size_t i = 0; i < 3 * (size_t)piece->count; i++) {
+        dvec3 position = inspection_position(job, 3 * (size_t)piece->triangles[i / 3] + i % 3);
+        body.low = dvec3_min(body.low, position);
+        body.high = dvec3_max(body.high, position);
+    }
+    return body;
+}
+
+/* By the solid angle that the piece fills round the point (Van Oosterom and Strackee, 1983). */
+static bool encloses(const inspection *job, const mesh_piece *piece, dvec3 point) {
+    double half_angle = 0;
+    for (size_t i = 0; i < piece->count; i++) {
+        dvec3 p[3];
+        inspection_corners(job, piece->triangles[i], p);
+        for (size_t c = 0; c < 3; c++)
+            p[c] = dvec3_normalize(dvec3_sub(p[c], point));
+        half_angle += atan2(dvec3_dot(p[0], dvec3_cross(p[1], p[2])),
+                            1 + dvec3_dot(p[0], p[1]) + dvec3_dot(p[1], p[2]) + dvec3_dot(p[2], p[0]));
+    }
+    return !(fabs(half_angle) < M_PI);
+}
+
+static bool is_below(dvec3 a, dvec3 b) { return a.x <= b.x && a.y <= b.y && a.z <= b.z; }
+
+/* The inner wall of a hollow solid rightly faces inward. */
+static bool is_hollow_of(const inspection *job, const solid *inner, const solid_list *solids, size_t *budget) {
+    for (size_t i = 0; i < solids->count && i < MOST_ENCLOSERS; i++) {
+        const solid *outer = &solids->items[i];
+        if (!is_below(outer->low, inner->low) || !is_below(inner->high, outer->high))
+            continue;
+        if (*budget < outer->piece->count)
+            return true;
+        *budget -= outer->piece->count;
+        if (encloses(job, outer->piece, inspection_position(job, 3 * (size_t)inner->piece->triangles[0])))
+            return true;
+    }
+    return false;
+}
+
+/* One whose normals point outward is `normals-inverted` instead. */
+static bool is_shaded_as_wound(const inspection *job, const mesh_piece *piece) {
+    size_t against = 0;
+    for (size_t i = 0; i < piece->count; i++)
+        against += job->faces[piece->triangles[i]].facing == FACING_AGAINST;
+    return 2 * against < piece->count;
+}
+
+static void inspect_inside_out(const inspection *job) {
+    solid_list outward = {0}, inward = {0};
+    for (const mesh_piece *piece = job->pieces.items; piece < job->pieces.items + job->pieces.count; piece++) {
+        double volume = piece_volume(job, piece);
+        if (volume > 0)
+            LIST_ADD(outward, solid_of(job, piece));
+        else if (volume < 0 && is_shaded_as_wound(job, piece))
+            LIST_ADD(inward, solid_of(job, piece));
+    }
+    tally faulty = {0};
+    size_t pieces = 0, budget = 16 * job->part->triangle_count;
+    for (const solid *body = inward.items; body < inward.items + inward.count; body++) {
+        if (is_hollow_of(job, body, &outward, &budget))
+            continue;
+        pieces++;
+        for (size_t i = 0; i < body->piece->count; i++)
+            inspection_mark(job, FINDING_INSIDE_OUT, body->piece->triangles[i], 180, &faulty);
+    }
+    if (pieces)
+        inspection_report(job, (finding){FINDING_INSIDE_OUT, SEVERITY_WARNING, faulty.count, .degrees = 180},
+                          "%zu closed %s inward, with %s.", pieces, pieces == 1 ? "piece faces" : "pieces face",
+                          inspection_triangles(job, faulty.count));
+    free(outward.items);
+    free(inward.items);
+}
+
+void winding_inspect(const inspection *job) {
+    inspect_flipped(job);
+    inspect_inside_out(job);
+}
