@@ -17,7 +17,7 @@ typedef struct {
     int (*run)(const options *opts, error *err);
 } command;
 
-#define COMMANDS(X) X(run) X(check) X(render) X(demo) X(sweep) X(derive) X(audit) X(compare) X(merge) X(info)
+#define COMMANDS(X) X(run) X(check) X(render) X(demo) X(sweep) X(derive) X(audit) X(repair) X(compare) X(merge) X(info)
 
 #define COMMAND_DECLARATION(name) extern const command command_##name;
 COMMANDS(COMMAND_DECLARATION)

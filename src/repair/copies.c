@@ -1,0 +1,94 @@
+#include "repair/copies.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/relative.h"
+#include "base/text.h"
+#include "model/model_reader.h"
+
+static const json_t *find_file(const repairing *job, const char *key, const char *value) {
+    for (size_t i = 0; i < json_array_size(job->files); i++)
+        if (!strcmp(json_get_text(json_array_get(job->files, i), key), value))
+            return json_array_get(job->files, i);
+    return NULL;
+}
+
+static bool write_copy(repairing *job, const char *path, const char *name, const void *bytes, size_t size, error *err) {
+    json_t *entry = json_pack("{ss ss sb}", "name", name, "from", path, "changed", bytes != NULL);
+    if (!entry)
+        return error_in(err, path, "this file's name is not UTF-8; rename it");
+    json_array_append_new(job->files, entry);
+    char *stored = bytes ? NULL : file_read(path, MODEL_MOST_BYTES, (location){0}, &size, err);
+    char *target = string_format("%s/%s", job->request->audit.out, name);
+    bool ok = (bytes || stored) && file_write(target, bytes ? bytes : stored, size, err);
+    free(target);
+    free(stored);
+    return ok;
+}
+
+bool copies_write_model(repairing *job, const void *bytes, size_t size, error *err) {
+    if (!write_copy(job, job->request->audit.input, job->request->audit.name, bytes, size, err))
+        return false;
+    size_t last = json_array_size(job->files) - 1;
+    json_array_insert(job->files, 0, json_array_get(job->files, last));
+    return !json_array_remove(job->files, last + 1);
+}
+
+static const map_edit *edit_of(const repairing *job, const char *path) {
+    const model *asset = job->found.asset;
+    for (size_t i = 0; i < asset->image_count; i++) {
+        char *other = job->maps[i].bytes && asset->images[i].path ? path_simplified(asset->images[i].path) : NULL;
+        bool same = other && !strcmp(other, path);
+        free(other);
+        if (same)
+            return &job->maps[i];
+    }
+    return NULL;
+}
+
+/* Below the output folder, for a way that starts at the model's. */
+static const char *name_of(repairing *job, const char *way) {
+    char *joined = path_beside(job->request->audit.name, way), *simple = path_simplified(joined);
+    const char *name = arena_format(&job->found.findings.pool, "%s", simple);
+    free(simple);
+    free(joined);
+    return name;
+}
+
+/* "maps/stone.png" becomes "maps/stone.MARK.png". */
+static const char *marked(arena *pool, const char *way, const char *mark) {
+    size_t extension = strlen(path_extension(way)), stem = strlen(way) - (extension ? extension + 1 : 0);
+    return arena_format(pool, "%.*s.%s%s", (int)stem, way, mark, way + stem);
+}
+
+static const char *choose_way(repairing *job, const char *path, const char *usual, bool changed) {
+    arena *pool = &job->found.findings.pool;
+    const char *way = string_starts_with(name_of(job, usual), "../") ? path_base_name(usual) : usual;
+    if (changed && job->request->apart) {
+        char *mark = arena_format(pool, "%s", path_base_name(job->request->audit.name));
+        *strrchr(mark, '.') = '-';
+        way = marked(pool, way, mark);
+    }
+    const char *free_way = way;
+    for (int number = 2;; number++) {
+        const json_t *holder = find_file(job, "name", name_of(job, free_way));
+        if (!holder || !strcmp(json_get_text(holder, "from"), path))
+            return free_way;
+        free_way = marked(pool, way, arena_format(pool, "%d", number));
+    }
+}
+
+bool copies_write_needed(repairing *job, const char *path, const char *written, const void *bytes, size_t size,
+                         const char **renamed, error *err) {
+    char *simple = path_simplified(path), *usual = path_from_folder_of(job->request->audit.input, path);
+    const map_edit *map = bytes ? NULL : edit_of(job, simple);
+    const char *way = choose_way(job, simple, usual, bytes || map), *name = name_of(job, way);
+    *renamed = strcmp(way, usual) || written[0] == '/' ? arena_format(&job->found.findings.pool, "%s", way) : NULL;
+    bool ok = find_file(job, "name", name) ||
+              write_copy(job, simple, name, map ? map->bytes : bytes, map ? map->size : size, err);
+    free(usual);
+    free(simple);
+    return ok;
+}

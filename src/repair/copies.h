@@ -1,0 +1,12 @@
+/* Where a model's files go in the copy. Each keeps its place beside the model, unless that lies outside the output. */
+#pragma once
+
+#include "repair/repairing.h"
+
+/* Writes the model itself; NULL `bytes` copies it. */
+bool copies_write_model(repairing *job, const void *bytes, size_t size, error *err);
+
+/* Writes the file found at `path`, which the model calls `written`. With NULL `bytes` it is copied, or if it is a
+ * mended map, replaced. `*renamed` becomes what the model must call it now, or NULL when that is as before. */
+bool copies_write_needed(repairing *job, const char *path, const char *written, const void *bytes, size_t size,
+                         const char **renamed, error *err);

@@ -1,0 +1,63 @@
+#include "repair/mend_mesh.h"
+
+#include <stdlib.h>
+
+#include "repair/mesh_mending.h"
+
+/* Mending the winding can bring other faults to light, and a second repair must find nothing more to do. */
+enum { MOST_ROUNDS = 4 };
+
+#define SURFACE_FINDINGS                                                                                               \
+    (1u << FINDING_NORMALS_NOT_FINITE | 1u << FINDING_NORMALS_NOT_UNIT | 1u << FINDING_NORMALS_INVERTED |              \
+     1u << FINDING_FACES_FLIPPED | 1u << FINDING_INSIDE_OUT | 1u << FINDING_NORMALS_DEVIATE)
+#define TANGENT_FINDINGS                                                                                               \
+    (1u << FINDING_TANGENTS_MISSING | 1u << FINDING_TANGENTS_NOT_UNIT | 1u << FINDING_TANGENTS_DEVIATE |               \
+     1u << FINDING_HANDEDNESS_WRONG)
+
+static void inspect_again(mesh_mending *mending, mesh_marks *marks) {
+    inspection *look = &mending->look;
+    inspection_close(look);
+    free(marks->triangles);
+    *marks = (mesh_marks){.triangles = NEW(finding_set, mending->part->triangle_count)};
+    look->marks = marks;
+    inspection_open(look);
+    attributes_inspect(look);
+    normals_inspect(look);
+    winding_inspect(look);
+}
+
+static void mend_surface(mesh_mending *mending) {
+    mesh_marks marks = {0};
+    for (int round = 0; round < MOST_ROUNDS; round++) {
+        mending->grave = mending->job->request->audit.strict ? mending->look.marks->mesh : mending->look.marks->grave;
+        if (!mend_winding(mending) && !mend_normals(mending))
+            break;
+        inspect_again(mending, &marks);
+    }
+    free(marks.triangles);
+    mend_morph_normals(mending);
+}
+
+void mend_mesh(repairing *job, const map_mending *maps, size_t mesh) {
+    mesh_mending mending = {job, &job->found.asset->meshes[mesh], &job->meshes[mesh],
+                            .look = auditing_inspection(&job->found, mesh)};
+    inspection *look = &mending.look;
+    mesh_marks found = *look->marks;
+    if (mending.part->file_compressed && !job->request->audit.strict && found.mesh >> FINDING_TANGENTS_MISSING & 1) {
+        repairing_excuse(job, 1u << FINDING_TANGENTS_MISSING,
+                         "That would undo the Draco compression; --strict does so.");
+        found.mesh &= ~(1u << FINDING_TANGENTS_MISSING);
+    }
+    bitangent_way was = found.way, wanted = mend_maps_way(maps, look, was);
+    if (!(found.mesh & (SURFACE_FINDINGS | TANGENT_FINDINGS)) && (was == BITANGENT_DOWN) == (wanted == BITANGENT_DOWN))
+        return;
+    finding_list scratch = {.ignored = job->found.findings.ignored};
+    look->findings = &scratch;
+    if (found.mesh & SURFACE_FINDINGS) {
+        inspection_open(look);
+        mend_surface(&mending);
+        inspection_close(look);
+    }
+    mend_tangents(&mending, found, was, wanted);
+    findings_free(&scratch);
+}

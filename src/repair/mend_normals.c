@@ -1,0 +1,183 @@
+/* Recalculates normals from the faces. Corners that had different normals keep different ones, so hard edges stay. */
+#include <stdlib.h>
+
+#include "audit/fan.h"
+#include "audit/misfit.h"
+#include "mesh/distinct.h"
+#include "repair/mesh_mending.h"
+
+/* Where one normal covers everything, or there is none, the file does not say which edges are hard: those past 60°. */
+#define CREASE_COSINE 0.5
+
+/* A point with more faces than this is shaded flat, at a cost that stays linear. */
+enum { MOST_SMOOTHED = 1024 };
+
+static bool has_direction(const inspection *look, size_t vertex) {
+    return dvec3_is_finite(inspection_normal(look, vertex));
+}
+
+static dvec3 recalculate(const inspection *look, const float *angles, size_t corner) {
+    const topology *links = &look->links;
+    uint32_t vertex = look->part->indices[corner], point = links->point_of[vertex];
+    uint32_t begin = links->first[point], end = links->first[point + 1];
+    dvec3 face = inspection_face(look, corner / 3), sum = {0, 0, 0};
+    bool known = has_direction(look, vertex);
+    bool creases = look->faces[corner / 3].area > 0 && (!known || inspection_is_flat_shaded(look, corner / 3));
+    for (uint32_t i = begin; i < end && end - begin <= MOST_SMOOTHED; i++) {
+        uint32_t other = links->corners[i];
+        dvec3 beside = inspection_face(look, other / 3);
+        if ((!known || inspection_normals_match(look, vertex, look->part->indices[other])) &&
+            (!creases || dvec3_dot(face, beside) > CREASE_COSINE))
+            sum = dvec3_add_scaled(sum, beside, (double)angles[other]);
+    }
+    const dvec3 choices[] = {sum, face, dvec3_load(look->part->normals[vertex])};
+    for (size_t i = 0; i < COUNT_OF(choices); i++)
+        if (dvec3_is_finite(dvec3_normalize(choices[i])))
+            return dvec3_normalize(choices[i]);
+    return (dvec3){0, 1, 0};
+}
+
+static bool deviates(const inspection *look, size_t triangle) {
+    return look->marks->triangles[triangle] >> FINDING_NORMALS_DEVIATE & 1;
+}
+
+/* After an error no normal of the piece can be trusted. */
+static void choose_pieces(const inspection *look, bool *chosen) {
+    for (const mesh_piece *piece = look->pieces.items; piece < look->pieces.items + look->pieces.count; piece++) {
+        bool faulty = false;
+        for (size_t i = 0; !faulty && i < piece->count; i++)
+            faulty = deviates(look, piece->triangles[i]);
+        for (size_t i = 0; faulty && i < 3 * (size_t)piece->count; i++)
+            chosen[look->part->indices[3 * (size_t)piece->triangles[i / 3] + i % 3]] = true;
+    }
+}
+
+/* A few strays are mistakes, where many may be a style. */
+static void choose_strays(const mesh_mending *mending, bool *chosen) {
+    const inspection *look = &mending->look;
+    size_t count = look->part->vertex_count, drifting = 0;
+    misfit *misfits = misfit_measure(look);
+    for (size_t i = 0; i < count; i++)
+        drifting += (double)misfits[i].excess > MISFIT_LEAST_DEGREES;
+    bool wanted = 5 * drifting < count || mending->grave >> FINDING_NORMALS_DEVIATE & 1;
+    for (size_t corner = 0; wanted && corner < 3 * look->part->triangle_count; corner++) {
+        uint32_t vertex = look->part->indices[corner];
+        chosen[vertex] |= deviates(look, corner / 3) && (inspection_is_flat_shaded(look, corner / 3) ||
+                                                         (double)misfits[vertex].excess > MISFIT_LEAST_DEGREES);
+    }
+    free(misfits);
+}
+
+static size_t recalculate_chosen(mesh_mending *mending, const bool *chosen) {
+    const inspection *look = &mending->look;
+    const model_mesh *part = mending->part;
+    size_t corner_count = 3 * part->triangle_count;
+    float *angles = NEW(float, corner_count), (*normals)[3] = memory_new(corner_count, sizeof *normals);
+    uint32_t *smooth_corner = NEW(uint32_t, part->vertex_count); /* one that is worked out already, plus one */
+    for (size_t corner = 0; corner < corner_count; corner++)
+        angles[corner] = look->faces[corner / 3].area > 0 ? (float)fan_corner_angle(look, corner) : 0;
+    for (size_t corner = 0; corner < corner_count; corner++) {
+        uint32_t vertex = part->indices[corner];
+        bool smooth = chosen[vertex] && has_direction(look, vertex) && !inspection_is_flat_shaded(look, corner / 3);
+        dvec3_store(normals[corner], !chosen[vertex]                   ? dvec3_load(part->normals[vertex])
+                                     : smooth && smooth_corner[vertex] ? dvec3_load(normals[smooth_corner[vertex] - 1])
+                                                                       : recalculate(look, angles, corner));
+        smooth_corner[vertex] = smooth ? (uint32_t)corner + 1 : smooth_corner[vertex];
+    }
+    free(smooth_corner);
+    free(angles);
+    size_t count = mending_set_normals(mending, normals);
+    free(normals);
+    return count;
+}
+
+/* Vertices that no triangle uses are held to it too, in glTF. */
+static size_t normalise(mesh_mending *mending) {
+    const model_mesh *part = mending->part;
+    size_t count = 0;
+    mending_begin_edit(mending);
+    for (size_t i = 0; i < part->vertex_count; i++) {
+        dvec3 stored = dvec3_load(part->normals[i]), unit = dvec3_normalize(stored);
+        if (fabs(dvec3_length(stored) - 1) < 1e-3)
+            continue;
+        dvec3_store(part->normals[i], dvec3_is_finite(unit) ? unit : (dvec3){0, 1, 0});
+        count++;
+    }
+    mending->edit->normals |= count > 0;
+    return count;
+}
+
+bool mend_normals(mesh_mending *mending) {
+    const inspection *look = &mending->look;
+    const model_mesh *part = mending->part;
+    finding_set found = look->marks->mesh,
+                broken = found & (1u << FINDING_NORMALS_NOT_FINITE | 1u << FINDING_NORMALS_NOT_UNIT);
+    if (!broken && !(found >> FINDING_NORMALS_DEVIATE & 1))
+        return false;
+    bool *chosen = NEW(bool, part->vertex_count);
+    if (look->marks->grave >> FINDING_NORMALS_DEVIATE & 1)
+        choose_pieces(look, chosen);
+    else if (found >> FINDING_NORMALS_DEVIATE & 1)
+        choose_strays(mending, chosen);
+    for (size_t i = 0; broken && i < part->vertex_count; i++)
+        chosen[i] |= !has_direction(look, i);
+    size_t recalculated = recalculate_chosen(mending, chosen), normalised = broken ? normalise(mending) : 0;
+    free(chosen);
+    finding_kind kind =
+        found >> FINDING_NORMALS_DEVIATE & 1 ? FINDING_NORMALS_DEVIATE : (finding_kind)__builtin_ctz(broken);
+    if (recalculated)
+        repairing_note(mending->job, kind, look->where, "Recalculated %s.",
+                       findings_share(look->findings, recalculated, part->vertex_count, "normal"));
+    if (normalised)
+        repairing_note(mending->job, FINDING_NORMALS_NOT_UNIT, look->where, "Normalised %s.",
+                       findings_share(look->findings, normalised, part->vertex_count, "normal"));
+    return recalculated || normalised;
+}
+
+/* For each group of vertices, the normal of its faces once they are moved by `offsets`, which may be NULL. */
+static dvec3 *sum_faces(const model_mesh *part, float (*offsets)[3], const uint32_t *group_of) {
+    dvec3 *sums = NEW(dvec3, part->vertex_count);
+    for (size_t start = 0; start < 3 * part->triangle_count; start += 3) {
+        const uint32_t *corners = &part->indices[start];
+        dvec3 p[3];
+        for (size_t c = 0; c < 3; c++)
+            p[c] = dvec3_add(dvec3_load(part->positions[corners[c]]),
+                             offsets ? dvec3_load(offsets[corners[c]]) : (dvec3){0});
+        dvec3 face = dvec3_normalize(dvec3_cross(dvec3_sub(p[1], p[0]), dvec3_sub(p[2], p[0])));
+        for (size_t c = 0; dvec3_is_finite(face) && c < 3; c++)
+            sums[group_of[corners[c]]] =
+                dvec3_add_scaled(sums[group_of[corners[c]]], face,
+                                 dvec3_angle(dvec3_sub(p[(c + 1) % 3], p[c]), dvec3_sub(p[(c + 2) % 3], p[c])));
+    }
+    return sums;
+}
+
+void mend_morph_normals(mesh_mending *mending) {
+    const model_mesh *part = mending->part;
+    if (!mending->edit->normals || !part->morph_count)
+        return;
+    float(*keys)[6] = memory_new(part->vertex_count, sizeof *keys);
+    for (size_t i = 0; i < part->vertex_count; i++)
+        for (size_t c = 0; c < 6; c++) /* adding zero turns -0 into 0 */
+            keys[i][c] = (c < 3 ? part->positions[i][c] : part->normals[i][c - 3]) + 0.0f;
+    uint32_t *group_of = NEW(uint32_t, part->vertex_count);
+    distinct_rows(keys, part->vertex_count, sizeof *keys, group_of);
+    dvec3 *at_rest = sum_faces(part, NULL, group_of);
+    for (const model_morph *morph = part->morphs; morph < part->morphs + part->morph_count; morph++) {
+        dvec3 *moved = morph->positions && morph->normals ? sum_faces(part, morph->positions, group_of) : NULL;
+        for (size_t i = 0; moved && i < part->vertex_count; i++) {
+            dvec3 turn = dvec3_sub(dvec3_normalize(moved[group_of[i]]), dvec3_normalize(at_rest[group_of[i]]));
+            if (!mending->edit->reshaded[i] || !dvec3_is_finite(turn))
+                continue;
+            dvec3_store(morph->normals[i], turn);
+            mending->edit->morph_normals = true;
+        }
+        free(moved);
+    }
+    if (mending->edit->morph_normals)
+        repairing_note(mending->job, FINDING_MORPH_NORMALS_MISSING, mending->look.where,
+                       "Recalculated the same normals in its morph targets.");
+    free(at_rest);
+    free(group_of);
+    free(keys);
+}

@@ -1,0 +1,40 @@
+/* One repair in progress. */
+#pragma once
+
+#include "audit/auditing.h"
+#include "repair/repair.h"
+
+/* How a mesh of the model, which is changed in place, now differs from the file's. */
+typedef struct {
+    size_t stored_count; /* of vertices; those beyond are copies */
+    uint32_t *source;    /* by vertex: the stored one that it comes from; NULL when the mesh is untouched */
+    bool *reversed;      /* by triangle; may be NULL */
+    bool *reshaded;      /* by vertex: its normal has changed */
+    bool normals, tangents, morph_normals;
+} mesh_edit;
+
+/* A map with its green mended, as a file. */
+typedef struct {
+    void *bytes; /* NULL when it stays as it is */
+    size_t size;
+} map_edit;
+
+typedef struct {
+    const repair_request *request;
+    auditing found;
+    mesh_edit *meshes;
+    map_edit *maps; /* like the audit's */
+    json_t *changes, *files;
+    json_t *reasons; /* by finding id: why it was left, where the usual reason is not the one */
+} repairing;
+
+PRINTF_LIKE(4) void repairing_note(repairing *job, finding_kind kind, const char *where, const char *format, ...);
+/* Adds a sentence to the last change at that place. */
+void repairing_amend(repairing *job, const char *where, const char *sentence);
+
+/* The first reason given for a kind stands. */
+void repairing_excuse(repairing *job, finding_set kinds, const char *reason);
+
+/* The writers of the copy. */
+bool repairing_write_gltf(repairing *job, error *err);
+bool repairing_write_obj(repairing *job, error *err);
