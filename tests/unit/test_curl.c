@@ -3,6 +3,14 @@
 #include "audit/curl.h"
 #include "image/normal_texel.h"
 
+static map_convention convention_of(const image *map) {
+    size_t count;
+    curl_square *squares = curl_sample(&(map_texels){.picture = map}, &count);
+    map_convention convention = curl_judge(squares, count).convention;
+    free(squares);
+    return convention;
+}
+
 static void set_slopes(image *map, int x, int y, double along_x, double along_y) {
     dvec3 color = normal_texel_pack(dvec3_normalize((dvec3){-along_x, -along_y, 1}));
     uint8_t *texel = (uint8_t *)map->data + 3 * (y * map->width + x);
@@ -27,7 +35,7 @@ static void scattered_domes_tell_their_convention(void **state) {
                 set_slopes(map, x, y, fall * right, green * fall * up);
             }
         }
-        assert_int_equal(curl_convention(map, MAP_PLAIN), round % 2 ? MAP_DIRECTX : MAP_OPENGL);
+        assert_int_equal(convention_of(map), round % 2 ? MAP_DIRECTX : MAP_OPENGL);
         image_destroy(map);
     }
 }
@@ -41,7 +49,7 @@ static void noise_never_decides(void **state) {
             double along_x = random_between(&seed, -0.5, 0.5);
             set_slopes(map, i % map->width, i / map->width, along_x, random_between(&seed, -0.5, 0.5));
         }
-        assert_int_equal(curl_convention(map, MAP_PLAIN), MAP_UNDECIDED);
+        assert_int_equal(convention_of(map), MAP_UNDECIDED);
         image_destroy(map);
     }
 }
