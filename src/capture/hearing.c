@@ -1,7 +1,7 @@
 #include "capture/hearing.h"
 
+#include "diagnose/cause.h"
 #include <stdlib.h>
-#include <string.h>
 
 static const camera at_origin = {
     .target = {0, 0, -1}, .up = {0, 1, 0}, .fov = 45, .aspect = 1, .near = 0.1, .far = 100};
@@ -38,6 +38,15 @@ static bool try_reading(hearing *h, const hearing_request *request, const readin
     return ok;
 }
 
+static void fail_for_length(hearing *h) {
+    h->status = VERDICT_FAIL;
+    json_array_append_new(json_object_get(h->variant, "causes"), cause_to_json(CAUSE_NOT_UNIT, NAN, NULL, NULL));
+    json_object_set_new(h->variant, "status", json_string(verdict_names[h->status]));
+    json_object_update_new(
+        json_array_get(json_object_get(h->variant, "checks"), 0),
+        json_pack("{ss ss}", "value", cause_ids[CAUSE_NOT_UNIT], "status", verdict_names[h->status]));
+}
+
 bool hearing_hold(hearing *h, const hearing_request *request, error *err) {
     const roles *found = request->found;
     *h = (hearing){.status = VERDICT_FAIL, .rest = rest_mesh_create(found)};
@@ -49,6 +58,8 @@ bool hearing_hold(hearing *h, const hearing_request *request, error *err) {
         json_object_update_new(
             h->variant, json_pack("{ss so}", "status", verdict_names[h->status], "message", json_text(found->doubt)));
     }
+    if (ok && h->status == VERDICT_PASS && found->scales_light)
+        fail_for_length(h);
     return ok;
 }
 

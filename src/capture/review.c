@@ -7,6 +7,7 @@
 #include "capture/portrait.h"
 #include "capture/roster.h"
 #include "capture/shaders.h"
+#include "roles/prune.h"
 
 /* How many results of each verdict get pictures. Each shows the whole frame, so more would add little. */
 static const size_t MOST_PICTURED[] = {[VERDICT_PASS] = 4, [VERDICT_INCONCLUSIVE] = 8, [VERDICT_FAIL] = 32};
@@ -67,12 +68,12 @@ static json_t *unique_name(reviewing *r, const case_file *file) {
 /* Returns the new result, borrowed, or NULL if one of its crowd stands for it. */
 static json_t *add_result(reviewing *r, const case_file *file, verdict status, json_t *variant) {
     if (file->crowd && file->crowd[status]) {
-        count_in(json_object_get(file->crowd[status], "captured"), "copies");
+        count_in(json_object_get(file->crowd[status], "draw"), "copies");
         return NULL;
     }
     json_t *result = json_pack("{so ss s[] s[O] s{si sI si}}", "name", unique_name(r, file), "status",
-                               verdict_names[status], "warnings", "variants", variant, "captured", "frame",
-                               file->source.frame->number, "draw", (json_int_t)file->source.index + 1, "copies", 1);
+                               verdict_names[status], "warnings", "variants", variant, "draw", "frame",
+                               file->source.frame->number, "number", (json_int_t)file->source.index + 1, "copies", 1);
     json_array_append_new(r->results[status], result);
     if (file->crowd)
         file->crowd[status] = result;
@@ -99,7 +100,7 @@ static void describe_roles(json_t *result, const case_file *file, const roles *f
     static const char *const space_names[] = {
         [SPACE_VIEW] = "view", [SPACE_WORLD] = "world", [SPACE_OBJECT] = "object"};
     const sampling *s = &found->sampling;
-    json_object_update_new(json_object_get(result, "captured"),
+    json_object_update_new(json_object_get(result, "draw"),
                            json_pack("{sI ss* ss* ss* ss}", "instances", (json_int_t)file->instances,
                                      "position_attribute", s->position ? s->position->name : NULL, "normal_attribute",
                                      s->normal ? s->normal->name : NULL, "normal", used->output, "space",
@@ -110,10 +111,11 @@ static void describe_roles(json_t *result, const case_file *file, const roles *f
                                           file->call.raw.instance_count, file->instances));
 }
 
-static bool judge_lit(reviewing *r, const case_file *file, const roles *found) {
+static bool judge_lit(reviewing *r, case_file *file, const roles *found) {
     const review_request *request = r->request;
     if (!r->gl && !(r->gl = gl_open(request->backend, r->err)))
         return false;
+    prune_collapsed(&file->call.raw, found);
     hearing heard;
     error fault = {0};
     bool held = hearing_hold(&heard, &(hearing_request){found, file->label, r->gl, request->tolerance, request->strict},

@@ -7,7 +7,7 @@ typedef enum { CULL_NONE, CULL_BACK, CULL_FRONT } culling;
 
 typedef struct {
     const program *vertex, *fragment;
-    stream *streams; /* all SOURCE_HELD, with the components that were stored */
+    stream *streams; /* all SOURCE_HELD, with the components that were stored; its maker owns their data */
     size_t stream_count;
     uniforms values;
     const image *placeholder; /* what samplers have in place of a texture that was not recorded */

@@ -173,6 +173,7 @@ void readings_list(roles *found, const lit_normal *lit) {
     const shader_vector *normal = lit->normal;
     const origins sides = probe_origin_of(&found->pipeline.fragment, "gl_FrontFacing");
     bool made_at_pixels = normal->in_fragment && !lighting_find_varying(&found->vectors, normal, &found->sampling);
+    found->scales_light = lit->scales_light && !(normal->origins & FROM_TEXTURE);
     bool unread = normal->attributes & FROM_UNREAD;
     found->one_sided = found->pipeline.draw->cull != CULL_NONE || (normal->in_fragment && normal->origins & sides) ||
                        (normal->origins & FROM_ACROSS && (!lit->base || lit->base->origins & FROM_ACROSS));

@@ -26,6 +26,7 @@ typedef struct {
     shader_vectors vectors;
 
     const char *skipped; /* why there is nothing to judge, or NULL */
+    bool scales_light;   /* the normal is used at a length other than 1 */
     bool one_sided;      /* the winding, and not the normal attribute, says which side is lit */
 
     /* The draw is right if any reading passes. Otherwise the first is its fault, unless there is a `doubt`. */

@@ -13,8 +13,7 @@ static const double LENGTH_SLACK = 0.1;
 
 static dvec3 face_of(dvec3 a, dvec3 b, dvec3 c) { return dvec3_cross(dvec3_sub(b, a), dvec3_sub(c, a)); }
 
-/* Rounding gives a collapsed triangle some area, and a normal that means nothing. */
-static bool has_area(const dvec3 corners[3]) {
+bool sampling_has_area(const dvec3 corners[3]) {
     double longest = fmax(dvec3_distance(corners[0], corners[1]), dvec3_distance(corners[0], corners[2]));
     double area = dvec3_length(face_of(corners[0], corners[1], corners[2]));
     return area > 1e-6 * longest * dvec3_length(corners[0]) && isfinite(area);
@@ -41,7 +40,7 @@ static void add_sites(sampling *s, const pipeline *p, size_t first, size_t count
         s->sites[s->count] = nth_site(p->draw, first + i, total);
         for (size_t k = 0; k < 3; k++)
             s->corners[s->count][k] = lens_coordinates(clip + 4 * (3 * i + k), s->perspective);
-        s->count += has_area(s->corners[s->count]);
+        s->count += sampling_has_area(s->corners[s->count]);
     }
     free(clip);
 }

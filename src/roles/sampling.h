@@ -22,6 +22,9 @@ static inline dvec3 lens_coordinates(const float clip[4], bool perspective) {
     return (dvec3){clip[0], clip[1], clip[perspective ? 3 : 2]};
 }
 
+/* Rounding gives a collapsed triangle some area, and a normal that means nothing; that does not count. */
+bool sampling_has_area(const dvec3 corners[3]);
+
 void sampling_choose_sites(sampling *s, const pipeline *p);
 
 /* By their values. Names play no part. */

@@ -1,0 +1,9 @@
+/* Drops what is never seen. The poles of spheres and the tips of cones often have triangles with no area, and vertices
+ * of their own whose normals are zero or NaN. */
+#pragma once
+
+#include "roles/roles.h"
+
+/* Takes triangles that have no area, before or after the shader, out of the draw that `found` borrows, with the
+ * vertices that only they use. The sites of `found` are stale afterwards; its readings are not. */
+void prune_collapsed(raw_draw *d, const roles *found);
