@@ -30,7 +30,7 @@ EMBEDDED := $(sort $(EMBEDDED))
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
 TEST_SUPPORT := $(filter-out tests/unit/test_%,$(wildcard tests/unit/*.c))
 
-.PHONY: all unit-tests clean print-cflags
+.PHONY: all unit-tests clean print-cflags print-cxxflags
 all: $(BUILD)/norma
 unit-tests: $(UNIT_TESTS)
 
@@ -62,6 +62,9 @@ $(BUILD)/tests/%: tests/unit/%.c $(TEST_SUPPORT) $(wildcard tests/unit/*.h) $(BU
 
 print-cflags:
 	@echo $(ALL_CFLAGS)
+
+print-cxxflags:
+	@echo $(CPP_FLAGS)
 
 clean:
 	rm -rf $(BUILD)

@@ -1,8 +1,10 @@
-# Installing and packaging. The binary holds its scenes and shaders, so it needs none of the other files to run.
+# Installing and packaging. The binary holds its scenes and shaders, so it needs no other file but the
+# library that `norma run` preloads.
 PREFIX ?= /usr/local
 
 # SOURCE:DESTINATION, below PREFIX.
-SHARED_FILES := $(BUILD)/norma.1:share/man/man1/norma.1 \
+SHARED_FILES := $(PRELOAD):lib/norma/$(notdir $(PRELOAD)) \
+	$(BUILD)/norma.1:share/man/man1/norma.1 \
 	scripts/completion.bash:share/bash-completion/completions/norma \
 	$(foreach file,$(wildcard schemas/*.json),$(file):share/norma/$(notdir $(file))) \
 	LICENSE:share/doc/norma/copyright \
@@ -15,17 +17,17 @@ endef
 
 .PHONY: install uninstall deb reference
 
-install: $(BUILD)/norma $(BUILD)/norma.1
+install: $(BUILD)/norma $(PRELOAD) $(BUILD)/norma.1
 	$(call install_below,$(DESTDIR)$(PREFIX))
 
 uninstall:
-	cd "$(DESTDIR)$(PREFIX)" && rm -rf bin/norma share/norma share/doc/norma share/man/man1/norma.1 \
+	cd "$(DESTDIR)$(PREFIX)" && rm -rf bin/norma lib/norma share/norma share/doc/norma share/man/man1/norma.1 \
 		share/bash-completion/completions/norma
 
 $(BUILD)/norma.1: $(BUILD)/norma scripts/manpage
 	@scripts/manpage $(BUILD)/norma > $@.part && mv $@.part $@
 
-deb: $(BUILD)/norma $(BUILD)/norma.1
+deb: $(BUILD)/norma $(PRELOAD) $(BUILD)/norma.1
 	@rm -rf $(BUILD)/deb
 	$(call install_below,$(BUILD)/deb/root/usr)
 	@scripts/make-deb $(BUILD)/deb $(VERSION) $(BUILD)

@@ -67,10 +67,12 @@ static bool write_all(int descriptor, const char *bytes, size_t size) {
     return true;
 }
 
+bool (*file_before_writing)(const char *path, const void *bytes, size_t size, error *err);
+
 bool file_write(const char *path, const void *bytes, size_t size, error *err) {
     char *folder = path_beside(path, ".");
     char *temporary = string_format("%s/.norma-%d-%d.part", folder, getpid(), gettid());
-    bool ok = file_make_folders(folder, err);
+    bool ok = file_make_folders(folder, err) && (!file_before_writing || file_before_writing(path, bytes, size, err));
     if (ok) {
         int descriptor = open(temporary, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
         ok = descriptor >= 0 && write_all(descriptor, bytes, size);
@@ -83,6 +85,15 @@ bool file_write(const char *path, const void *bytes, size_t size, error *err) {
     free(temporary);
     free(folder);
     return ok;
+}
+
+bool file_holds(const char *path, const void *bytes, size_t size) {
+    error ignored;
+    size_t found_size;
+    char *found = file_read(path, size, (location){0}, &found_size, &ignored);
+    bool same = found && found_size == size && !memcmp(found, bytes, size);
+    free(found);
+    return same;
 }
 
 bool file_exists(const char *path) { return !access(path, F_OK); }

@@ -11,6 +11,11 @@ char *file_read(const char *path, size_t limit, location named_at, size_t *size,
 
 /* Replaces `path` whole or not at all, making its folders first. Failure is an ERR_MACHINE. */
 bool file_write(const char *path, const void *bytes, size_t size, error *err);
+
+/* If set, file_write calls it first, and fails if it does. */
+extern bool (*file_before_writing)(const char *path, const void *bytes, size_t size, error *err);
+
+bool file_holds(const char *path, const void *bytes, size_t size);
 bool file_make_folders(const char *path, error *err);
 
 bool file_exists(const char *path);

@@ -14,6 +14,9 @@
     X(PICTURE_SIDE, 8192, "pixels along a side of a rendered picture or baked map")                                    \
     X(IMAGE_SIDE, 16384, "pixels along a side of an image file")                                                       \
     X(GLSL_BYTES, 1 << 20, "bytes of GLSL, with includes expanded")                                                    \
+    X(SCRIPT_BYTES, 16 << 20, "bytes in a script, page or SPIR-V file")                                                \
+    X(SCRIPT_DEPTH, 32, "levels of nesting in a script's strings")                                                     \
+    X(FILE_SHADERS, 64, "shaders of one stage in a file")                                                              \
     X(INCLUDE_DEPTH, 32, "levels of #include")                                                                         \
     X(MACRO_TOKENS, 500000, "tokens of GLSL, with macros expanded")                                                    \
     X(SHADER_SCALARS, 65536, "scalars in a shader's variables")                                                        \

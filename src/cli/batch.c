@@ -1,11 +1,13 @@
 #include "cli/batch.h"
 
-#include <dirent.h>
 #include <stdlib.h>
-#include <unistd.h>
+#include <sys/stat.h>
 
 #include "base/file.h"
+#include "capture/digest.h"
 #include "cli/console.h"
+#include "cli/ledger.h"
+#include "cli/output.h"
 #include "cli/publish.h"
 #include "cli/workers.h"
 #include "report/report.h"
@@ -17,6 +19,7 @@ typedef struct {
     batch_work *work;
     const void *context;
     shard part;
+    json_t *ledger;
     json_t **answers; /* {results, skipped, gl} for each job */
     size_t count, finished;
 } batch;
@@ -36,7 +39,10 @@ static json_t *work_on(void *context, size_t job, error *err) {
     const batch *run = context;
     batch_job request = {
         .opts = run->opts, .source = input_of(run, job), .index = shard_input(run->part, job), .context = run->context};
+    if (run->opts->writes_report)
+        output_guard(run->opts, request.source->name, run->ledger);
     json_t *gl = NULL, *answer = run->work(&request, &gl, err);
+    output_release();
     if (!answer)
         answer = report_error_result(request.source->shown, request.source->name, err);
     if (!json_object_get(answer, "results"))
@@ -68,33 +74,40 @@ static void finish(void *context, size_t job, json_t *answer, const error *err) 
     show_progress(run, source, answer);
 }
 
-/* file_write fills a file named for its process, and renames that once it is whole. */
-static void remove_unfinished(const char *root, const char *name, pid_t worker) {
-    char *path = string_format("%s/%s", root, name), *prefix = string_format(".norma-%d-", worker);
-    DIR *folder = opendir(path);
-    for (const struct dirent *entry; folder && (entry = readdir(folder));)
-        if (string_starts_with(entry->d_name, prefix))
-            unlinkat(dirfd(folder), entry->d_name, 0);
-    if (folder)
-        closedir(folder);
-    free(prefix);
-    free(path);
-}
-
 static void tidy(void *context, size_t job, pid_t worker) {
     const batch *run = context;
-    remove_unfinished(run->opts->out, input_of(run, job)->name, worker);
+    output_tidy(run->opts->out, input_of(run, job)->name, worker);
     if (run->opts->update && run->opts->reference)
-        remove_unfinished(run->opts->reference, input_of(run, job)->name, worker);
+        output_tidy(run->opts->reference, input_of(run, job)->name, worker);
+}
+
+/* Shards that saw different versions of an input do not belong together. Every shard reads every input for this, so a
+ * large file counts only by its size. */
+static const char *identity_of(const input *source, arena *strings) {
+    enum { MOST_DIGESTED_BYTES = 1 << 20 };
+    struct stat status;
+    if (stat(source->path, &status) || !S_ISREG(status.st_mode))
+        return source->name;
+    error ignored;
+    size_t size = 0;
+    char *bytes = file_read(source->path, MOST_DIGESTED_BYTES, (location){0}, &size, &ignored);
+    digest content = digest_of(bytes, size);
+    free(bytes);
+    return arena_format(strings, "%s %jd %s", source->name, (intmax_t)status.st_size, content.hex);
 }
 
 static json_t *describe_shard(const batch *run) {
+    arena strings = {0};
     string_list names = {0};
-    for (size_t i = 0; i < run->inputs->list.count; i++)
-        LIST_ADD(names, run->inputs->list.items[i].name);
+    for (size_t i = 0; i < run->inputs->list.count; i++) {
+        /* Under --fix, one shard changes what the next one sees. */
+        const input *source = &run->inputs->list.items[i];
+        LIST_ADD(names, run->opts->fix ? source->name : identity_of(source, &strings));
+    }
     json_t *description = shard_describe(run->part, &names);
     shard_count_entries(description, run->answers, run->count);
     free(names.items);
+    arena_free(&strings);
     return description;
 }
 
@@ -123,12 +136,14 @@ json_t *batch_run(const options *opts, const input_set *inputs, batch_work *work
     if (opts->shard_count)
         run.part = (shard){(size_t)opts->shard_index, (size_t)opts->shard_count};
     run.count = shard_size(run.part, inputs->list.count);
+    run.ledger = ledger_read(opts->out);
     run.answers = NEW(json_t *, run.count);
     workers_run(&(workload){run.count, opts->jobs, opts->timeout, &run, work_on, blamed, finish, tidy});
     json_t *report = gather(&run);
     for (size_t job = 0; job < run.count; job++)
         json_decref(run.answers[job]);
     free(run.answers);
+    json_decref(run.ledger);
     return report;
 }
 

@@ -1,6 +1,4 @@
-#include <errno.h>
 #include <stdint.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,41 +6,21 @@
 #include "base/file.h"
 #include "base/suggest.h"
 #include "cli/command.h"
-#include "cli/console.h"
 #include "cli/interrupt.h"
+#include "cli/ledger.h"
 #include "cli/publish.h"
 #include "cli/scene_job.h"
 
 static const char source_folder[] = "scenes/";
 
-static bool is_unchanged(const char *path, const embedded_file *source) {
-    error ignored;
-    size_t size;
-    char *bytes = file_read(path, source->size, (location){0}, &size, &ignored);
-    bool same = bytes && size == source->size && !memcmp(bytes, source->bytes, size);
-    free(bytes);
-    return same;
-}
-
 /* The sources are there to start from, so someone may have edited them. */
-static bool set_aside(const char *path, arena *strings, error *err) {
-    const char *spare = arena_format(strings, "%s.bak", path);
-    for (int number = 2; file_exists(spare); number++)
-        spare = arena_format(strings, "%s.%d.bak", path, number);
-    if (rename(path, spare))
-        return error_set(err, ERR_MACHINE, "cannot rename '%s': %s", path, strerror(errno));
-    console_message(
-        arena_format(strings, "%s: note: this was not the built-in file, and is kept as '%s'", path, spare));
-    return true;
-}
-
 static bool write_sources(const char *out, arena *strings, error *err) {
     sigset_t held = interrupt_hold();
     bool ok = file_make_folders(out, err);
     for (const embedded_file *source = embedded_files; ok && source->name; source++) {
         const char *path = arena_format(strings, "%s/%s", out, source->name);
-        if (string_starts_with(source->name, source_folder) && !is_unchanged(path, source))
-            ok = (!file_exists(path) || set_aside(path, strings, err)) &&
+        if (string_starts_with(source->name, source_folder) && !file_holds(path, source->bytes, source->size))
+            ok = ledger_set_aside(path, source->bytes, source->size, err) &&
                  file_write(path, source->bytes, source->size, err);
     }
     interrupt_release(&held);

@@ -25,6 +25,24 @@ static json_t *describe_backend(gl_backend backend, double timeout) {
     return described;
 }
 
+static json_t *list_devices(const void *unused, error *err) {
+    (void)unused, (void)err;
+    return gl_list_devices();
+}
+
+static json_t *describe_devices(const options *opts) {
+    error ignored;
+    json_t *devices = workers_run_one(list_devices, NULL, "egl", opts->timeout, &ignored);
+    for (size_t i = 0; i < json_array_size(devices); i++) {
+        char *number = string_format("%zu", i);
+        gl_choose_device(number);
+        json_object_update_new(json_array_get(devices, i), describe_backend(BACKEND_EGL, opts->timeout));
+        gl_choose_device(opts->device);
+        free(number);
+    }
+    return devices ? devices : json_array();
+}
+
 static json_t *describe_libraries(void) {
     return json_pack("{so ss ss ss ss}", "assimp", json_format("%u.%u", aiGetVersionMajor(), aiGetVersionMinor()),
                      "cairo", cairo_version_string(), "jansson", jansson_version_str(), "libpng",
@@ -40,16 +58,24 @@ static json_t *describe_limits(void) {
     return limits;
 }
 
+static void print_outcome(const json_t *gl) {
+    if (*json_get_text(gl, "reason"))
+        printf("does not work: %s\n", json_get_text(gl, "reason"));
+    else
+        printf("works: %s; OpenGL %s\n", json_get_text(gl, "renderer"), json_get_text(gl, "version"));
+}
+
 static void print_text(json_t *info) {
     printf("norma " NORMA_VERSION ", with %d core%s to use\n\nBack ends\n", parallel_cores(),
            parallel_cores() == 1 ? "" : "s");
     EACH (backend, info, "backends") {
-        const char *reason = json_get_text(backend, "reason");
         printf("  %-8s  ", json_get_text(backend, "backend"));
-        if (*reason)
-            printf("does not work: %s\n", reason);
-        else
-            printf("works: %s; OpenGL %s\n", json_get_text(backend, "renderer"), json_get_text(backend, "version"));
+        print_outcome(backend);
+    }
+    EACH (device, info, "devices") {
+        printf("%s  %-2zu %-8s  ", device_index ? "" : "\nEGL devices, for --device\n", device_index,
+               json_is_true(json_object_get(device, "software")) ? "software" : "gpu");
+        print_outcome(device);
     }
     puts("\nLibraries");
     const char *name;
@@ -58,7 +84,7 @@ static void print_text(json_t *info) {
         printf("  %-8s  %s\n", name, json_string_value(version));
     puts("\nLimits");
     EACH (limit, info, "limits")
-        printf("  %8.0f  %s\n", json_get_number(limit, "most"), json_get_text(limit, "of"));
+        printf("  %10.0f  %s\n", json_get_number(limit, "most"), json_get_text(limit, "of"));
 }
 
 static int run(const options *opts, error *err) {
@@ -66,12 +92,13 @@ static int run(const options *opts, error *err) {
     bool usable = false;
     for (gl_backend backend = BACKEND_AUTO + 1; backend < BACKEND_COUNT; backend++) {
         json_t *described = describe_backend(backend, opts->timeout);
-        bool wanted = opts->backend == BACKEND_AUTO || opts->backend == backend;
+        bool wanted = opts->device ? backend == BACKEND_EGL : opts->backend == BACKEND_AUTO || opts->backend == backend;
         usable |= wanted && json_is_true(json_object_get(described, "works"));
         json_array_append_new(backends, described);
     }
-    json_t *info = json_pack("{ss si so so so}", "version", NORMA_VERSION, "cores", parallel_cores(), "backends",
-                             backends, "libraries", describe_libraries(), "limits", describe_limits());
+    json_t *info =
+        json_pack("{ss si so so so so}", "version", NORMA_VERSION, "cores", parallel_cores(), "backends", backends,
+                  "devices", describe_devices(opts), "libraries", describe_libraries(), "limits", describe_limits());
     if (opts->json) {
         text out = {0};
         report_as_json(&out, info);
@@ -91,8 +118,8 @@ const command command_info = {
     .operands = "",
     .option_groups = OPTIONS_JSON | OPTIONS_BACKEND | OPTIONS_TIMEOUT,
     .summary = "show back ends, versions and limits, and what to install",
-    .details = "Tries each GL back end, and says what to install for one that does not work.\n"
-               "It exits with 3 if none works, or if the one that --backend names does not.",
+    .details = "Tries each GL back end and EGL device, and says what to install for one that does not work.\n"
+               "It exits with 3 if none works, or if the one that --backend or --device names does not.",
     .example = "norma info",
     .run = run,
 };

@@ -4,8 +4,10 @@
 #include "base/file.h"
 #include "cli/command.h"
 #include "cli/interrupt.h"
+#include "cli/ledger.h"
 #include "cli/publish.h"
 #include "cli/scene_job.h"
+#include "cli/unvaried.h"
 #include "cli/vary.h"
 #include "figure/sweep_plot.h"
 #include "report/sweep.h"
@@ -17,7 +19,7 @@ static string_list copy_list(const string_list *list) {
     return copy;
 }
 
-/* The swept value comes after the command line's own overrides, so it wins. */
+/* The swept value comes after the command line's own overrides of its kind. */
 static json_t *check_at_value(const batch_job *job, json_t **gl, error *err) {
     const vary *sweep = job->context;
     const char *value = sweep->values.items[job->index];
@@ -35,7 +37,8 @@ static json_t *check_at_value(const batch_job *job, json_t **gl, error *err) {
         else
             LIST_ADD(overrides->uniforms, assignment);
     }
-    json_t *result = scene_job_check(&(batch_job){.opts = &opts, .source = job->source}, gl, err);
+    const char *label = sweep_label(&strings, sweep->key, sweep->at, job->index);
+    json_t *result = scene_job_check(&(batch_job){.opts = &opts, .source = job->source, .label = label}, gl, err);
     arena_free(&strings);
     free(overrides->uniforms.items);
     free(overrides->sets.items);
@@ -58,8 +61,11 @@ static bool list_runs(input_set *runs, const char *path, size_t count, error *er
 static void write_plot(json_t *report, const vary *sweep, const char *out, error *err) {
     char *path = string_format("%s/" SWEEP_PLOT_FILE, out);
     sigset_t held = interrupt_hold();
-    if (sweep_plot_write(json_object_get(report, "results"), sweep->key, sweep->log_axis, path, err))
+    json_t *ledger = ledger_read(out);
+    if (ledger_make_way(ledger, out, SWEEP_PLOT_FILE, "", 0, err) &&
+        sweep_plot_write(json_object_get(report, "results"), sweep->key, sweep->log_axis, path, err))
         json_object_set_new(json_object_get(report, "sweep"), "plot", json_string(SWEEP_PLOT_FILE));
+    json_decref(ledger);
     interrupt_release(&held);
     free(path);
 }
@@ -75,6 +81,7 @@ static int run(const options *opts, error *err) {
                  list_runs(&runs, opts->operands.items[0], sweep.values.count, err);
     json_t *report = ready ? batch_run(opts, &runs, check_at_value, &sweep, err) : NULL;
     if (report) {
+        unvaried_flag(report, &sweep);
         sweep_describe(report, sweep.key, sweep.at, sweep.log_axis);
         write_plot(report, &sweep, opts->out, err);
     }

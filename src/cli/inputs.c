@@ -11,6 +11,8 @@
 #include "base/file.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "cli/ledger.h"
+#include "cli/output.h"
 #include "report/report.h"
 
 static bool is_scene(const char *path) {
@@ -40,11 +42,29 @@ bool inputs_add_file(input_set *inputs, const char *path, const input_kind *kind
 
 static int by_name(const FTSENT **a, const FTSENT **b) { return strcmp((*a)->fts_name, (*b)->fts_name); }
 
-static bool is_output_folder(const FTSENT *folder, const char *out) {
+static bool is_folder_named(const FTSENT *folder, const char *path) {
     struct stat status;
-    bool is_ours =
-        !stat(out, &status) && status.st_dev == folder->fts_statp->st_dev && status.st_ino == folder->fts_statp->st_ino;
-    return is_ours || report_is_in_folder(folder->fts_path);
+    return !stat(path, &status) && status.st_dev == folder->fts_statp->st_dev &&
+           status.st_ino == folder->fts_statp->st_ino;
+}
+
+/* A folder with a report in it may hold inputs too, so only what norma wrote there is left out. */
+static void note_ledger(FTSENT *folder, json_t *ledgers, const char *out) {
+    if (report_is_in_folder(folder->fts_path) || is_folder_named(folder, out)) {
+        folder->fts_pointer = ledger_read(folder->fts_path);
+        json_array_append_new(ledgers, folder->fts_pointer);
+    }
+}
+
+static bool is_output(const FTSENT *file) {
+    bool found = false;
+    for (const FTSENT *above = file->fts_parent; !found && above->fts_level >= 0; above = above->fts_parent) {
+        const char *below = file->fts_path + above->fts_pathlen;
+        char *folder = string_format("%.*s", (int)above->fts_pathlen, file->fts_path);
+        found = above->fts_pointer && output_is_normas(folder, above->fts_pointer, below + strspn(below, "/"));
+        free(folder);
+    }
+    return found;
 }
 
 /* As in .gitignore, a pattern may match from any folder on, and one that matches a folder covers all below it. */
@@ -66,8 +86,10 @@ static bool is_excluded(const char *path, const string_list *patterns) {
 static bool is_left_out(const FTSENT *entry, const options *opts, const input_kind *kind) {
     if (entry->fts_name[0] == '.' || is_excluded(entry->fts_path, &opts->excluded))
         return true;
-    return entry->fts_info == FTS_D &&
-           (is_output_folder(entry, opts->out) || (kind->skips_packages && !strcmp(entry->fts_name, "node_modules")));
+    if (entry->fts_info != FTS_D)
+        return entry->fts_info == FTS_F && is_output(entry);
+    bool holds_copies = !opts->writes_report && is_folder_named(entry, opts->out);
+    return holds_copies || (kind->skips_packages && !strcmp(entry->fts_name, "node_modules"));
 }
 
 static bool walk_folder(input_set *inputs, const char *folder, const options *opts, const input_kind *kind,
@@ -76,6 +98,7 @@ static bool walk_folder(input_set *inputs, const char *folder, const options *op
     FTS *walk = fts_open(roots, FTS_LOGICAL | FTS_NOCHDIR, by_name);
     if (!walk)
         return error_in(err, folder, "cannot read this folder: %s", strerror(errno));
+    json_t *ledgers = json_array();
     bool ok = true;
     for (FTSENT *entry; ok && (entry = fts_read(walk));) {
         int type = entry->fts_info;
@@ -88,11 +111,14 @@ static bool walk_folder(input_set *inputs, const char *folder, const options *op
         } else if (type == FTS_D && kind->is_one_input && kind->is_one_input(path)) {
             ok = add(inputs, path, below, true, err);
             fts_set(walk, entry, FTS_SKIP);
-        } else if (type != FTS_D && type != FTS_DP && type != FTS_DC && kind->accepts(path)) {
+        } else if (type == FTS_D) {
+            note_ledger(entry, ledgers, opts->out);
+        } else if (type != FTS_DP && type != FTS_DC && kind->accepts(path)) {
             ok = add(inputs, path, below, kind->keeps_extension, err);
         }
     }
     fts_close(walk);
+    json_decref(ledgers);
     return ok;
 }
 
@@ -125,7 +151,7 @@ static bool add_folder(input_set *inputs, const char *folder, const options *opt
     for (size_t i = first; i < inputs->list.count; i++)
         inputs->list.items[i].in_folder = true;
     if (ok && inputs->list.count == first)
-        return error_in(err, folder, "there is no %s in this folder or below it, hidden%s and output folders aside",
+        return error_in(err, folder, "there is no %s in this folder or below it, hidden%s and norma's own files aside",
                         kind->wanted, opts->excluded.count ? ", excluded" : "");
     return ok;
 }

@@ -28,8 +28,8 @@ typedef struct {
 
 extern const input_kind inputs_scenes;
 
-/* Adds files as they are, and for a folder the accepted files below it, sorted, but none in hidden or output folders,
- * and none that --exclude matches. Fails on a folder that has none or cannot be read, and on two inputs with one name.
+/* Adds files as they are, and for a folder the accepted files below it, sorted, but none that are hidden, that norma
+ * wrote, or that --exclude matches. Fails on a folder that has none or cannot be read, and on two inputs with one name.
  */
 bool inputs_find(input_set *inputs, const options *opts, const input_kind *kind, error *err);
 

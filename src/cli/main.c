@@ -10,6 +10,7 @@
 #include "base/timing.h"
 #include "cli/command.h"
 #include "cli/console.h"
+#include "cli/output.h"
 
 #define COMMAND_ADDRESS(name) &command_##name,
 static const command *const commands[] = {COMMANDS(COMMAND_ADDRESS)};
@@ -71,9 +72,10 @@ static int run_command(const command *chosen, char *const *arguments, error *err
     options opts;
     int status = EXIT_HELD;
     if (options_parse(&opts, chosen->name, chosen->option_groups, arguments, err)) {
+        gl_choose_device(opts.device);
         if (opts.help)
             print_help(chosen);
-        else if (check_operands(chosen, &opts.operands, err))
+        else if (check_operands(chosen, &opts.operands, err) && (!opts.writes_report || output_begin(&opts, err)))
             status = chosen->run(&opts, err);
     }
     options_free(&opts);

@@ -32,6 +32,13 @@ static bool read_string(const option *row, const char *value, options *opts, err
     return *value || error_set(err, ERR_INPUT, "%s is empty; write %s %s", row->name, row->name, row->value);
 }
 
+/* For options of which a second would seem to add to the first. */
+static bool read_once(const option *row, const char *value, options *opts, error *err) {
+    if (*(const char **)field_of(row, opts))
+        return error_set(err, ERR_INPUT, "%s is given twice, and only one can count; leave one out", row->name);
+    return read_string(row, value, opts, err);
+}
+
 static bool read_repeated(const option *row, const char *value, options *opts, error *err) {
     string_list *list = field_of(row, opts);
     LIST_ADD(*list, value);
@@ -74,6 +81,14 @@ static bool read_images(const option *row, const char *value, options *opts, err
 static bool read_backend(const option *row, const char *value, options *opts, error *err) {
     int index = choose(row, value, gl_backend_names, BACKEND_COUNT, err);
     opts->backend = index < 0 ? BACKEND_AUTO : (gl_backend)index;
+    return index >= 0;
+}
+
+static bool read_device(const option *row, const char *value, options *opts, error *err) {
+    static const char *const known[] = {"software", "gpu"};
+    bool is_number = *value && !value[strspn(value, "0123456789")];
+    int index = is_number ? 0 : choose(row, value, known, COUNT_OF(known), err);
+    opts->device = is_number || index < 0 ? value : known[index];
     return index >= 0;
 }
 
@@ -133,24 +148,27 @@ static bool read_reference_tolerance(const option *row, const char *value, optio
 
 #define SWITCH(member) read_switch, offsetof(options, member)
 #define STRING(member) read_string, offsetof(options, member)
+#define ONCE(member) read_once, offsetof(options, member)
 #define REPEATED(member) read_repeated, offsetof(options, member)
 
 static const option table[] = {
-    {"--vary", NULL, "KEY=VALUES", OPTIONS_SWEEP, STRING(vary), "a scene key or uniform, and V1,V2,... or FROM..TO:N"},
+    {"--vary", NULL, "KEY=VALUES", OPTIONS_SWEEP, ONCE(vary), "a scene key or uniform, and V1,V2,... or FROM..TO:N"},
     {"--log", NULL, NULL, OPTIONS_SWEEP, SWITCH(log), "space the values of FROM..TO:N by equal ratios"},
-    {"--frame", NULL, "N", OPTIONS_CAPTURE, STRING(frames), "the frames to judge: N, a list N,M or a range N..M"},
+    {"--frame", NULL, "N", OPTIONS_CAPTURE, ONCE(frames), "the frames to judge: N, a list N,M or a range N..M"},
     {"--save", NULL, "DIR", OPTIONS_CAPTURE, STRING(save), "keep the capture, for 'norma check DIR'"},
     {"--strict", NULL, NULL, OPTIONS_STRICT, SWITCH(strict), "fail on warnings and accepted approximations too"},
     {"--fix", NULL, NULL, OPTIONS_FIX, SWITCH(fix), "apply the patch that norma has proved to the shader's file"},
-    {"--baseline", NULL, "FILE", OPTIONS_AUDIT, STRING(baseline), "findings recorded in FILE do not fail"},
+    {"--baseline", NULL, "FILE", OPTIONS_AUDIT, ONCE(baseline), "findings recorded in FILE do not fail"},
     {"--exclude", NULL, "GLOB", OPTIONS_EXCLUDE, REPEATED(excluded), "leave out the inputs that match"},
-    {"--ignore", NULL, "ID", OPTIONS_AUDIT, read_ignore, offsetof(options, ignored), "drop the findings with this id"},
+    {"--ignore", NULL, "ID", OPTIONS_GREEN, read_ignore, offsetof(options, ignored), "drop the findings with this id"},
     {"--green", NULL, "up|down", OPTIONS_GREEN, read_green, 0, "the convention that maps should have (models: up)"},
     {"--out", "-o", "DIR", OPTIONS_OUT, STRING(out), "the folder for reports and pictures (out)"},
     {"--json", NULL, NULL, OPTIONS_JSON, SWITCH(json), "print JSON instead of the table"},
     {"--images", NULL, "LIST", OPTIONS_IMAGES, read_images, 0,
      "of figure,shaded,error,normals,lines,reference, or none (first 3)"},
     {"--backend", NULL, "auto|egl|osmesa", OPTIONS_BACKEND, read_backend, 0, "where GL comes from (EGL, then OSMesa)"},
+    {"--device", NULL, "software|gpu|N", OPTIONS_BACKEND, read_device, 0,
+     "the EGL device, as 'norma info' lists them (software)"},
     {"--set", NULL, "KEY=VALUE", OPTIONS_SCENE, REPEATED(overrides.sets),
      "override a scene key, such as camera.fov=30"},
     {"--uniform", "-u", "NAME=VALUE", OPTIONS_SCENE, REPEATED(overrides.uniforms),
@@ -165,8 +183,7 @@ static const option table[] = {
      "give a shader's input a built-in's value, such as aPos=position"},
     {"--fragment", NULL, "FILE", OPTIONS_SHADER, STRING(overrides.fragment),
      "judge this fragment shader's colour instead"},
-    {"--entry", NULL, "NAME", OPTIONS_SHADER, STRING(overrides.entry),
-     "which of a file's vertex shaders to check (all)"},
+    {"--entry", NULL, "NAME", OPTIONS_SHADER, ONCE(overrides.entry), "which of a file's vertex shaders to check (all)"},
     {"--poses", NULL, "LIST", OPTIONS_SHADER, STRING(overrides.poses), "of identity,skewed,mirrored (all three)"},
     {"--reference", NULL, "DIR", OPTIONS_STORED, STRING(reference), "also compare with the references stored in DIR"},
     {"--update", NULL, NULL, OPTIONS_STORED | OPTIONS_AUDIT, SWITCH(update),
@@ -240,6 +257,7 @@ bool options_parse(options *opts, const char *command_name, unsigned groups, cha
     *opts = (options){
         .command = command_name,
         .out = "out",
+        .writes_report = groups & OPTIONS_IMAGES,
         .pictures = VIEW_FIGURE_BIT | 1 << VIEW_SHADED | 1 << VIEW_ERROR,
         .reference_tolerances = stored_default_tolerances,
         .timeout = 300,
@@ -252,6 +270,8 @@ bool options_parse(options *opts, const char *command_name, unsigned groups, cha
         else if (!read_option(opts, groups, &arguments, err))
             return false;
     }
+    if (opts->device && opts->backend == BACKEND_OSMESA)
+        return error_set(err, ERR_INPUT, "--device chooses among EGL's devices; leave out --backend osmesa");
     if (opts->update && !opts->reference && !opts->baseline)
         return error_set(err, ERR_INPUT, "--update needs to know where to store; add %s",
                          groups & OPTIONS_AUDIT ? "--baseline FILE" : "--reference DIR");

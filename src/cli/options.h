@@ -42,9 +42,11 @@ typedef struct {
     bool help;
 
     const char *out;
+    bool writes_report; /* it runs inputs into `out`, with their pictures */
     bool json;
     unsigned pictures; /* a set, as in image/view.h */
     gl_backend backend;
+    const char *device; /* NULL when not given */
     scene_overrides overrides;
 
     const char *reference; /* NULL when not given */

@@ -8,6 +8,7 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/interrupt.h"
+#include "cli/output.h"
 #include "report/formats.h"
 #include "report/report.h"
 
@@ -64,7 +65,7 @@ static int deliver(json_t *report, const options *opts, bool to_files, error *er
     if (is_idle(report))
         json_object_set_new(report, "status", json_string("inconclusive"));
     sigset_t held = interrupt_hold();
-    bool written = to_files && report_write_files(report, opts->out, err);
+    bool written = to_files && output_finish(report, opts->out, err);
     interrupt_release(&held);
     print_results(report, opts, written);
     print_messages(report);

@@ -4,7 +4,15 @@
 #include "base/parallel.h"
 #include "gl/private.h"
 
+static const char *chosen_device;
+
+void gl_choose_device(const char *device) { chosen_device = device; }
+const char *gl_chosen_device(void) { return chosen_device; }
+
 static bool start_platform(gl_context *gl, gl_backend backend, error *err) {
+    /* Falling back would give figures from another device than the one that was asked for. */
+    if (chosen_device && backend == BACKEND_AUTO)
+        backend = BACKEND_EGL;
     const char *egl_problem = NULL, *osmesa_problem = NULL;
     gl->backend = BACKEND_EGL;
     if (backend != BACKEND_OSMESA && !(egl_problem = gl_start_egl(&gl->platform)))

@@ -1,5 +1,6 @@
 #include "report/cases.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -74,6 +75,39 @@ static void add_stored(case_list *cases, arena *pool, const json_t *stored) {
         LIST_ADD(*cases, (test_case){"stored reference", CASE_PASSED, "", ""});
 }
 
+static void add_suspects(case_list *cases, arena *pool, const json_t *result) {
+    text lines = {0};
+    EACH (suspect, result, "suspects")
+        text_format(&lines, "\nsuspect: %s:%" JSON_INTEGER_FORMAT ": %s", json_get_text(suspect, "file"),
+                    json_integer_value(json_object_get(suspect, "line")), json_get_text(suspect, "message"));
+    for (test_case *test = cases->items; lines.length && test < cases->items + cases->count; test++)
+        if (test->outcome == CASE_FAILED)
+            test->details = arena_format(pool, "%s%s", test->details, lines.chars + !*test->details);
+    free(lines.chars);
+}
+
+static const char *unique_name(arena *pool, json_t *taken, const char *name) {
+    const char *unique = name;
+    for (json_t *uses = json_object_get(taken, name); json_object_get(taken, unique);) {
+        json_integer_set(uses, json_integer_value(uses) + 1);
+        unique = arena_format(pool, "%s (%" JSON_INTEGER_FORMAT ")", name, json_integer_value(uses));
+    }
+    json_object_set_new_nocheck(taken, unique, json_integer(1));
+    return unique;
+}
+
+static int counted(const json_t *suspect, const char *key) {
+    json_int_t number = json_integer_value(json_object_get(suspect, key));
+    return number > 0 && number <= INT_MAX ? (int)number : 0;
+}
+
+location cases_place_of(const test_case *test, const json_t *result) {
+    const json_t *best = json_array_get(json_object_get(result, "suspects"), 0);
+    if (test->outcome == CASE_FAILED && best)
+        return (location){json_get_text(best, "file"), counted(best, "line"), counted(best, "column")};
+    return (location){.file = json_get_text(result, "input")};
+}
+
 case_list cases_of(arena *pool, const json_t *report, const json_t *result) {
     case_list cases = {0};
     EACH (variant, result, "variants")
@@ -88,5 +122,10 @@ case_list cases_of(arena *pool, const json_t *report, const json_t *result) {
         LIST_ADD(cases, (test_case){name, CASE_FAILED, reason_of(result), ""});
     else if (!cases.count)
         LIST_ADD(cases, (test_case){name, CASE_PASSED, "", ""});
+    add_suspects(&cases, pool, result);
+    json_t *taken = json_object();
+    for (size_t i = 0; i < cases.count; i++)
+        cases.items[i].name = unique_name(pool, taken, cases.items[i].name);
+    json_decref(taken);
     return cases;
 }

@@ -15,5 +15,8 @@ typedef struct {
 } test_case;
 typedef LIST(test_case) case_list;
 
-/* There is always one, and one that fails unless the result passed. free(list.items). */
+/* Their names all differ. There is always one, and one that fails unless the result passed. free(list.items). */
 case_list cases_of(arena *pool, const json_t *report, const json_t *result);
+
+/* The line that is most likely at fault in a failure, or else the input. */
+location cases_place_of(const test_case *test, const json_t *result);

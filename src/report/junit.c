@@ -32,11 +32,13 @@ static void add_body(text *out, const test_case *test) {
     free(lines);
 }
 
-static void add_case(text *out, const test_case *test, const char *suite, const char *file) {
+static void add_case(text *out, const test_case *test, const char *suite, location at) {
     text_add(out, "    <testcase");
     add_attribute(out, "classname", suite);
     add_attribute(out, "name", test->name);
-    add_attribute(out, "file", file);
+    add_attribute(out, "file", at.file);
+    if (at.line)
+        text_format(out, " line=\"%d\"", at.line);
     if (test->outcome < CASE_FAILED && !*test->message) {
         text_add(out, "/>\n");
         return;
@@ -63,7 +65,7 @@ static totals add_suite(text *out, const json_t *report, const json_t *result) {
     add_attribute(out, "name", name);
     add_totals(out, counts);
     for (size_t i = 0; i < cases.count; i++)
-        add_case(out, &cases.items[i], name, json_get_text(result, "input"));
+        add_case(out, &cases.items[i], name, cases_place_of(&cases.items[i], result));
     text_add(out, "  </testsuite>\n");
     free(cases.items);
     arena_free(&pool);

@@ -85,7 +85,9 @@ static bool check_belongs(const json_t *report, const char *folder, const json_t
                         shard_field(report, "count"), first_folder, shard_field(first, "count"));
     if (shard_field(report, "inputs") != shard_field(first, "inputs") ||
         strcmp(digest_of(report), digest_of(first)) != 0)
-        return error_in(err, folder, "this and '%s' were given different inputs; give every shard the same ones",
+        return error_in(err, folder,
+                        "this and '%s' were given different inputs, or an input changed between them; run every shard "
+                        "on the same ones",
                         first_folder);
     return true;
 }

@@ -14,7 +14,7 @@ size_t shard_size(shard part, size_t input_count);
 /* Which of all the inputs is the shard's `job`th. Both count from 0. */
 size_t shard_input(shard part, size_t job);
 
-/* The report's `shard` object. `names` are those of all the inputs. */
+/* The report's `shard` object. `names` identify all the inputs. */
 json_t *shard_describe(shard part, const string_list *names);
 
 /* Adds to it how many entries each of the shard's inputs gave. `answers` are their {results, skipped}. */

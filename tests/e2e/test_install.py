@@ -17,10 +17,11 @@ def output(*command, **options):
 
 @pytest.fixture
 def make(tmp_path):
-    """Runs make on a copy of the binary, which it takes as up to date."""
+    """Runs make on a copy of the binaries, which it takes as up to date."""
     (tmp_path / "build").mkdir()
     binary = shutil.copy(BINARY, tmp_path / "build/norma")
-    return lambda *args: output("make", "-s", "-C", ROOT, "-o", binary, f"BUILD={tmp_path}/build", *args)
+    library = shutil.copy(BINARY.parent / "libnorma-capture.so", tmp_path / "build")
+    return lambda *args: output("make", "-s", "-C", ROOT, "-o", binary, "-o", library, f"BUILD={tmp_path}/build", *args)
 
 
 def test_install_gives_a_working_program_and_uninstall_removes_it(make, tmp_path):
