@@ -1,5 +1,8 @@
 #include "compare/compare.h"
 
+#include <stdio.h>
+#include <string.h>
+
 #include "base/file.h"
 #include "compare/explain.h"
 #include "compare/pictures.h"
@@ -27,7 +30,17 @@ static json_t *reason_for_doubt(const stats *figures) {
     return NULL;
 }
 
-static json_t *notes_on(const compare_request *request, const pairing *pairs) {
+/* Cycles stamps its settings into the header of an EXR file. */
+static bool is_from_cycles(const char *path) {
+    char header[8192];
+    FILE *stream = fopen(path, "rb");
+    size_t size = stream ? fread(header, 1, sizeof header, stream) : 0;
+    if (stream)
+        fclose(stream);
+    return memmem(header, size, "cycles.", strlen("cycles."));
+}
+
+static json_t *notes_on(const compare_request *request, const pairing *pairs, bool faulty) {
     json_t *notes = json_array();
     double rounding =
         EIGHT_BIT_DEGREES * ((pairs->got.picture->type == IMAGE_U8) + (pairs->want.picture->type == IMAGE_U8));
@@ -35,6 +48,10 @@ static json_t *notes_on(const compare_request *request, const pairing *pairs) {
         json_array_append_new(notes, json_format("Rounding to 8 bits alone can account for %.2f°, more than the "
                                                  "tolerance; save 16 bits or EXR.",
                                                  rounding));
+    if (faulty && (is_from_cycles(request->got) || is_from_cycles(request->want)))
+        json_array_append_new(notes,
+                              json_string("Cycles bends the normals of its Principled and Glossy shaders, and averages "
+                                          "them over each pixel; docs/blender.md renders them as they are."));
     return notes;
 }
 
@@ -44,12 +61,12 @@ static json_t *judge(const compare_request *request, const pairing *pairs, const
     json_t *causes = faulty ? explain_difference(pairs, figures, request->tolerance) : json_array();
     const char *cause = faulty ? json_get_text(json_array_get(causes, 0), "id") : "none";
     const char *verdict = faulty ? "fail" : "pass";
-    return json_pack("{ss so so ss so* so so so s[{ss ss ss}] so}", "name", "default", "title",
-                     json_text(path_base_name(request->got)), "method",
-                     json_format("against %s", path_base_name(request->want)), "status",
-                     doubt && !faulty ? "inconclusive" : verdict, "message", doubt, "tolerance",
-                     json_figure(request->tolerance), "pixel", stats_to_json(figures), "causes", causes, "checks",
-                     "expect", "cause == none", "value", cause, "status", verdict, "notes", notes_on(request, pairs));
+    return json_pack(
+        "{ss so so ss so* so so so s[{ss ss ss}] so}", "name", "default", "title",
+        json_text(path_base_name(request->got)), "method", json_format("against %s", path_base_name(request->want)),
+        "status", doubt && !faulty ? "inconclusive" : verdict, "message", doubt, "tolerance",
+        json_figure(request->tolerance), "pixel", stats_to_json(figures), "causes", causes, "checks", "expect",
+        "cause == none", "value", cause, "status", verdict, "notes", notes_on(request, pairs, faulty));
 }
 
 static json_t *compare_images(const compare_request *request, const image *got, const image *want, error *err) {

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "figure/figure.h"
+#include "figure/measured.h"
 #include "figure/ramp.h"
 #include "image/normal_texel.h"
 
@@ -34,7 +35,7 @@ static image *paint(const pairing *pairs, view_kind view) {
 }
 
 static bool write_views(const compare_request *request, const pairing *pairs, json_t *variant, error *err) {
-    static const view_kind views[] = {VIEW_SHADED, VIEW_ERROR, VIEW_NORMALS};
+    static const view_kind views[] = {VIEW_SHADED, VIEW_ERROR, VIEW_NORMALS, VIEW_REFERENCE};
     json_t *paths = json_object();
     bool ok = true;
     for (size_t i = 0; ok && i < COUNT_OF(views); i++) {
@@ -53,16 +54,35 @@ static bool write_views(const compare_request *request, const pairing *pairs, js
     return ok;
 }
 
+/* What the page needs for its ring, and for the angle under the pointer. */
+static bool add_page_data(const compare_request *request, const pairing *pairs, const stats *figures, json_t *variant,
+                          error *err) {
+    int width = pairs->want.picture->width, height = pairs->want.picture->height;
+    if (figures->count && request->pictures)
+        json_object_set_new(variant, "mark",
+                            json_pack("{so so sb}", "x", json_figure((figures->worst_position.x + 0.5) / width), "y",
+                                      json_figure((figures->worst_position.y + 0.5) / height), "hidden", false));
+    if (!(request->pictures >> VIEW_ERROR & 1))
+        return true;
+    measured_angles *angles = measured_angles_create(width, height, 0);
+    for (size_t i = 0; i < pairs->set.count; i++)
+        angles->pixels[pairs->pixels[i]] = measured_code(pairs->set.angles[i]);
+    char *path = string_format("%s/%s/default.angles.js", request->out, request->name);
+    bool ok = measured_angles_write(angles, path, err);
+    json_object_set_new(json_object_get(variant, "pictures"), "angles",
+                        json_format("%s/default.angles.js", request->name));
+    free(path);
+    measured_angles_destroy(angles);
+    return ok;
+}
+
 static bool write_figure(const compare_request *request, const pairing *pairs, const stats *figures,
                          const json_t *variant, error *err) {
     figure_opts opts = {.rows = {VIEW_NORMALS, VIEW_REFERENCE, VIEW_ERROR}, .row_count = 3, .formats = FIGURE_PNG};
-    figure_column column = {variant, .worst_x = -1, .worst_y = -1};
+    figure_column column = {variant, .worst_x = figures->count ? (int)figures->worst_position.x : -1,
+                            .worst_y = (int)figures->worst_position.y};
     opts.title = request->name;
     opts.crop = figures->over > 0;
-    if (opts.crop) {
-        column.worst_x = (int)figures->worst_position.x;
-        column.worst_y = (int)figures->worst_position.y;
-    }
     image *painted[VIEW_COUNT] = {0};
     for (size_t row = 0; row < opts.row_count; row++)
         column.pictures[opts.rows[row]] = painted[row] = paint(pairs, opts.rows[row]);
@@ -79,7 +99,7 @@ static bool write_figure(const compare_request *request, const pairing *pairs, c
 
 bool pictures_write(const compare_request *request, const pairing *pairs, const stats *figures, json_t *variant,
                     json_t *result, error *err) {
-    if (!write_views(request, pairs, variant, err))
+    if (!write_views(request, pairs, variant, err) || !add_page_data(request, pairs, figures, variant, err))
         return false;
     if (!(request->pictures & VIEW_FIGURE_BIT))
         return true;
