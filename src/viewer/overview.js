@@ -32,7 +32,8 @@ export class Overview {
     for (const kind of this.kinds) Object.assign(kind, { disabled: false, onclick: () => this.toggle("kind", kind) });
     this.count = element("span", { role: "status" });
     this.clear = button("Show all", () => this.change({ search: "", status: "", kind: "" }));
-    nav.prepend(this.search, element("div", { className: "statuses" }, ...this.statuses));
+    const hidden = this.statuses.length < 2;
+    nav.prepend(this.search, element("div", { className: "statuses", hidden }, ...this.statuses));
     nav.querySelector("ul")?.before(element("p", { className: "count" }, this.count, " ", this.clear));
   }
 

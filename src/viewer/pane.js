@@ -31,6 +31,7 @@ export class Pane {
   constructor(side, variants, onChoose) {
     const ariaLabel = `Variant on the ${side}`;
     this.menu = element("select", { ariaLabel, autocomplete: "off" }, ...variants.map(menuEntry));
+    this.menu.hidden = variants.length < 2;
     this.menu.onchange = () => onChoose(this.menu.value);
     this.image = element("img", { draggable: false, onload: () => this.fitToImage() });
     this.canvas = element("canvas");

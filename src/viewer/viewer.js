@@ -143,7 +143,8 @@ export class Viewer {
     if (!single) this.left.show(left, leftView, choice, sharePose(left, worse) ? worse : left);
     this.right.show(right, choice.view, choice, sharePose(right, worse) ? worse : right);
     const scaled = solid || [leftView, choice.view].includes("error");
-    this.scale.replaceChildren(scaled ? makeScale(left.tolerance === right.tolerance ? right.tolerance : undefined) : "");
+    const tolerance = left.tolerance === right.tolerance ? right.tolerance : undefined;
+    this.scale.replaceChildren(scaled ? makeScale(tolerance) : "");
     this.hint.textContent = solid ? SOLID_HINT : PICTURE_HINT;
   }
 }
