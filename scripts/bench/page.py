@@ -8,6 +8,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -45,7 +46,7 @@ def make_report(norma: str, folder: Path) -> Path:
 
 def time_actions(page: Path) -> dict[str, float]:
     """In a new browser, so that nothing is cached."""
-    options = webdriver.ChromeOptions()
+    options: Any = webdriver.ChromeOptions()
     options.binary_location = shutil.which("chromium") or ""
     for flag in QUIET.split() + ["--no-sandbox"] * (os.geteuid() == 0):
         options.add_argument(flag)
@@ -63,7 +64,7 @@ def seconds_of_page_data(norma: str, folder: Path) -> float:
     command = [norma, "check", str(scene), "--images", "shaded,error", "-o", str(folder / "job")]
     log = subprocess.run(command, env={**os.environ, "NORMA_TIMING": "1"}, check=True, capture_output=True, text=True)
     marks = [line.split()[1:] for line in log.stderr.splitlines() if line.startswith("timing ")]
-    return sum(float(end[1]) - float(start[1]) for start, end in zip(marks, marks[1:]) if end[0] == "page-data")
+    return sum(float(end[1]) - float(start[1]) for start, end in pairwise(marks) if end[0] == "page-data")
 
 
 def main(norma: str) -> int:

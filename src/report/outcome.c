@@ -7,8 +7,14 @@
 #include "report/readable.h"
 #include "report/report.h"
 
-#define OUTCOME_LOOK(id, word, sign, emoji) {word, sign, emoji},
-const outcome_look outcome_looks[OUTCOME_COUNT] = {OUTCOMES(OUTCOME_LOOK)};
+const outcome_look outcome_looks[OUTCOME_COUNT] = {
+    [OUTCOME_ERROR] = {"error", "✗", "❌"},
+    [OUTCOME_FAIL] = {"fail", "✗", "❌"},
+    [OUTCOME_INCONCLUSIVE] = {"inconclusive", "?", "❔"},
+    [OUTCOME_WARNING] = {"warning", "!", "⚠️"},
+    [OUTCOME_PASS] = {"pass", "✓", "✅"},
+    [OUTCOME_DRAWN] = {"drawn", "·", "✅"},
+};
 
 static bool only_draws(const json_t *report) { return !strcmp(json_get_text(report, "command"), "render"); }
 

@@ -3,18 +3,16 @@
 
 #include "report/wording.h"
 
-/* X(id, word, sign in a terminal, sign in Markdown), in the order in which people want to see them. */
-#define OUTCOMES(X)                                                                                                    \
-    X(ERROR, "error", "✗", "❌")                                                                                       \
-    X(FAIL, "fail", "✗", "❌")                                                                                         \
-    X(INCONCLUSIVE, "inconclusive", "?", "❔")                                                                         \
-    X(WARNING, "warning", "!", "⚠️")                                                                                   \
-    X(PASS, "pass", "✓", "✅")                                                                                         \
-    X(DRAWN, "drawn", "·", "✅")
-
-#define OUTCOME_CONSTANT(id, word, sign, emoji) OUTCOME_##id,
-typedef enum { OUTCOMES(OUTCOME_CONSTANT) OUTCOME_COUNT } outcome;
-#undef OUTCOME_CONSTANT
+/* In the order in which people want to see them. */
+typedef enum {
+    OUTCOME_ERROR,
+    OUTCOME_FAIL,
+    OUTCOME_INCONCLUSIVE,
+    OUTCOME_WARNING,
+    OUTCOME_PASS,
+    OUTCOME_DRAWN,
+    OUTCOME_COUNT
+} outcome;
 
 typedef struct {
     const char *word, *sign, *emoji;

@@ -205,10 +205,27 @@ static void add_known(remark_list *remarks, arena *pool, const json_t *result) {
                                                           readable_count(pool, known, "finding"))});
 }
 
+/* "7 of frame 50, 70 copies; judged `vNormal` in view space" */
+static const char *describe_draw(arena *pool, const json_t *call) {
+    text out = {0};
+    text_format(&out, "%.0f of frame %.0f", json_get_number(call, "number"), json_get_number(call, "frame"));
+    static const char *const counts[] = {"copies", "instances"};
+    for (size_t i = 0; i < COUNT_OF(counts); i++)
+        if (json_get_number(call, counts[i]) > 1)
+            text_format(&out, ", %.0f %s", json_get_number(call, counts[i]), counts[i]);
+    if (*json_get_text(call, "normal"))
+        text_format(&out, "; judged `%s`", json_get_text(call, "normal"));
+    if (*json_get_text(call, "normal") && *json_get_text(call, "space"))
+        text_format(&out, " in %s space", json_get_text(call, "space"));
+    return readable_keep(pool, &out);
+}
+
 remark_list wording_result_remarks(arena *pool, const json_t *result) {
     remark_list remarks = {0};
     if (*json_get_text(result, "convention"))
         LIST_ADD(remarks, (remark){"green", json_get_text(result, "convention")});
+    if (json_object_get(result, "draw") && !report_has_status(result, "pass"))
+        LIST_ADD(remarks, (remark){"draw", describe_draw(pool, json_object_get(result, "draw"))});
     add_known(&remarks, pool, result);
     add_repairs(&remarks, pool, result);
     add_stored(&remarks, pool, json_object_get(result, "stored"));

@@ -120,7 +120,8 @@ export class Pane {
     if (!angles || !surface) return;
     const side = Math.min(Math.round(this.stage.clientWidth * devicePixelRatio), MOST_CANVAS_SIDE) || 1;
     const aim = framing.aimed ? target?.worst : undefined;
-    const { picture, codes, mark } = paintSolid(surface, angles, { side, framing, aim, mark: variant?.worst?.position });
+    const shot = { side, framing, aim, mark: variant?.worst?.position };
+    const { picture, codes, mark } = paintSolid(surface, angles, shot);
     Object.assign(this.canvas, { width: side, height: side, hidden: false });
     this.canvas.getContext("2d")?.putImageData(picture, 0, 0);
     this.data.painted = { width: side, height: side, pixels: codes };
