@@ -11,8 +11,11 @@
     X(VARIANTS, 256, "variants in a scene")                                                                            \
     X(LIGHTS, 8, "lights in a scene")                                                                                  \
     X(VERTICES, 20000000, "vertices in a scene or model")                                                              \
+    X(UNPACKED_MIB, 2048, "MiB of a model's vertices or buffers, once unpacked")                                       \
+    X(INSTANCES, 1000000, "instances of meshes in a model")                                                            \
     X(PICTURE_SIDE, 8192, "pixels along a side of a rendered picture or baked map")                                    \
     X(IMAGE_SIDE, 16384, "pixels along a side of an image file")                                                       \
+    X(TEXTURE_MIB, 2047, "MiB in a texture, at four channels of its own precision")                                    \
     X(GLSL_BYTES, 1 << 20, "bytes of GLSL, with includes expanded")                                                    \
     X(SCRIPT_BYTES, 16 << 20, "bytes in a script, page or SPIR-V file")                                                \
     X(SCRIPT_DEPTH, 32, "levels of nesting in a script's strings")                                                     \
