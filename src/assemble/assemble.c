@@ -1,7 +1,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "assemble/private.h"
+#include "assemble/clip_space.h"
+#include "assemble/model_inputs.h"
+#include "draw/values.h"
 
 static program_request request_for(const object_spec *spec, const glsl_ref *ref, const scene_overrides *overrides) {
     return (program_request){.ref = ref,
@@ -33,7 +35,7 @@ static void describe_programs(assembly *a) {
     d->vertex = a->vertex;
     d->fragment = a->fragment;
     d->detail.relief = a->relief;
-    d->material = (material){a->spec->material.finish, .paint = a->painter ? &a->paint : NULL, .painter = a->painter};
+    d->material = (appearance){a->spec->material.finish, .paint = a->painter ? &a->paint : NULL, .painter = a->painter};
     if (glsl_is_given(&a->spec->shader.vertex)) {
         d->normal.space = a->spec->shader.space;
         return;
@@ -108,20 +110,40 @@ static bool load_images(assembly *a, json_t *warnings, error *err) {
     return true;
 }
 
-static bool fill(assembly *a, const scene_overrides *overrides, json_t *warnings, error *err) {
+static bool load_shape(assembly *a, json_t *warnings, error *err) {
     const object_spec *spec = a->spec;
+    mesh_request request = {.need_normal_maps = !spec->normal_map.file && !spec->normal_map.bake};
+    model_inputs_request(a, &request);
+    return (a->draw.base = a->base = shape_create(&spec->shape, &request, warnings, err));
+}
+
+static bool takes_model_matrix(const assembly *a) {
+    const module *m = a->vertex->module;
+    for (const shader_variable *v = m->variables.items; v < m->variables.items + m->variables.count; v++) {
+        const supplied_uniform *given = v->first_use ? draw_supplied(&a->draw, v->name) : NULL;
+        if (given && (given->which == BUILTIN_MODEL || given->which == BUILTIN_MODEL_VIEW ||
+                      given->which == BUILTIN_MODEL_VIEW_PROJECTION))
+            return true;
+    }
+    return false;
+}
+
+static bool fill(assembly *a, const scene_overrides *overrides, json_t *warnings, error *err) {
     if (!load_programs(a, overrides, err))
         return false;
     describe_programs(a);
     if (draw_is_users(&a->draw) && !(assembly_check_builtins(a, err) && find_judged_output(a, err)))
         return false;
-    bool needs_own_maps = !spec->normal_map.file && !spec->normal_map.bake;
-    if (!assembly_resolve_values(a, warnings, err) ||
-        !(a->base = shape_create(&spec->shape, needs_own_maps, warnings, err)))
+    if (!assembly_resolve_values(a, warnings, err) || !load_shape(a, warnings, err))
         return false;
-    a->draw.base = a->base;
     assembly_supply_builtins(a);
-    return load_images(a, warnings, err) && draw_validate(&a->draw, err);
+    if (draw_is_users(&a->draw) && !takes_model_matrix(a)) /* so no transform reaches it */
+        a->draw.transform = AFFINE_IDENTITY;
+    if (!model_inputs_supply(a, err) || !load_images(a, warnings, err) || !draw_validate(&a->draw, err))
+        return false;
+    if (draw_is_users(&a->draw))
+        a->draw.position = clip_space_undo(&a->draw);
+    return true;
 }
 
 assembly *assemble(const object_spec *spec, const scene_overrides *overrides, json_t *warnings, error *err) {

@@ -1,7 +1,7 @@
 /* The inputs that norma supplies to a user's own shader. */
 #include <string.h>
 
-#include "assemble/private.h"
+#include "assemble/model_inputs.h"
 #include "base/suggest.h"
 
 builtin assembly_builtin(const assembly *a, const shader_variable *variable) {
@@ -41,7 +41,7 @@ static bool has_variable(const program *p, const char *bound) {
 bool assembly_check_builtins(const assembly *a, error *err) {
     const named_texts *binds = &a->spec->shader.binds;
     for (const named_text *bind = binds->items; bind < binds->items + binds->count; bind++) {
-        if (builtin_named((named_texts){0}, bind->value) == BUILTIN_NONE)
+        if (builtin_named((named_texts){0}, bind->value) == BUILTIN_NONE && !model_inputs_include(bind->value))
             return error_at(err, bind->at, "norma supplies no '%s' for your '%s'; %s", bind->value, bind->name,
                             suggest(bind->value, builtin_names, BUILTIN_NONE).text);
         if (!has_variable(a->vertex, bind->name) && !has_variable(a->fragment, bind->name))

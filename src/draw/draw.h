@@ -71,7 +71,8 @@ typedef struct {
 
     const shape *base; /* with a copy of its vertices for each instance; see shape_repeat */
     size_t instance_count;
-    affine transform; /* object to world. If it mirrors, the outside winds clockwise */
+    const bool *mirrored_instances; /* for each, whether its own matrix mirrors; may be NULL */
+    affine transform;               /* object to world. If it mirrors, the outside winds clockwise */
 
     const program *vertex;         /* NULL draws the shape as it is */
     const program *fragment;       /* NULL unless its colour is the normal that is judged */
@@ -87,7 +88,7 @@ typedef struct {
     position_output position;
     normal_output normal;
     surface_detail_spec detail;
-    material material;
+    appearance material;
 } draw;
 
 /* One instance of `base`, untransformed, whose gl_Position and normal are in view space. */
@@ -101,6 +102,11 @@ static inline size_t draw_instance_vertices(const draw *d) { return draw_vertex_
 
 /* Whether the shaders are the user's from end to end, and so compute normals of their own. */
 static inline bool draw_is_users(const draw *d) { return d->vertex && !d->displace; }
+
+/* -1 where the shader turns an instance inside out by mirroring it, and otherwise 1. */
+static inline double draw_instance_side(const draw *d, size_t vertex) {
+    return d->mirrored_instances && d->mirrored_instances[vertex / draw_instance_vertices(d)] ? -1 : 1;
+}
 
 /* NULL when the attribute has none. */
 const stream *draw_stream(const draw *d, const char *name);

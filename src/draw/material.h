@@ -22,4 +22,4 @@ typedef struct {
     const image *diffuse_map, *specular_map;
     const user_function *paint;
     const program *painter; /* `paint` as a whole shader */
-} material;
+} appearance;

@@ -34,34 +34,73 @@ GLuint gl_upload_buffer(gl_context *gl, const void *data, size_t bytes) {
     return known->buffer;
 }
 
-static void set_filter(gl_context *gl, GLint filter) {
-    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, filter);
-    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filter);
+static void set_sampling(gl_context *gl, GLenum target, GLint filter, const image_wrap wrap[2]) {
+    static const GLint modes[] = {GL_REPEAT, GL_CLAMP_TO_EDGE, GL_MIRRORED_REPEAT};
+    gl->TexParameteri(target, GL_TEXTURE_MIN_FILTER, filter);
+    gl->TexParameteri(target, GL_TEXTURE_MAG_FILTER, filter);
+    gl->TexParameteri(target, GL_TEXTURE_WRAP_S, modes[wrap[0]]);
+    gl->TexParameteri(target, GL_TEXTURE_WRAP_T, modes[wrap[1]]);
 }
 
-static void set_wrap(gl_context *gl, const image_wrap wrap[2]) {
-    static const GLint modes[] = {GL_REPEAT, GL_CLAMP_TO_EDGE, GL_MIRRORED_REPEAT};
-    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, modes[wrap[0]]);
-    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, modes[wrap[1]]);
+/* What a sampler's type asks of its texture. `texels` is GL_FLOAT, GL_INT or GL_UNSIGNED_INT. */
+typedef struct {
+    GLenum target, texels;
+} texture_kind;
+
+static texture_kind kind_for(GLenum sampler_type) {
+    switch (sampler_type) {
+    case GL_INT_SAMPLER_2D: return (texture_kind){GL_TEXTURE_2D, GL_INT};
+    case GL_UNSIGNED_INT_SAMPLER_2D: return (texture_kind){GL_TEXTURE_2D, GL_UNSIGNED_INT};
+    case GL_SAMPLER_2D_ARRAY: return (texture_kind){GL_TEXTURE_2D_ARRAY, GL_FLOAT};
+    case GL_INT_SAMPLER_2D_ARRAY: return (texture_kind){GL_TEXTURE_2D_ARRAY, GL_INT};
+    case GL_UNSIGNED_INT_SAMPLER_2D_ARRAY: return (texture_kind){GL_TEXTURE_2D_ARRAY, GL_UNSIGNED_INT};
+    default: return (texture_kind){GL_TEXTURE_2D, GL_FLOAT};
+    }
 }
+
+typedef struct {
+    GLint stored;
+    GLenum layout, type;
+} texel_format;
 
 /* Never as 8 bits: llvmpipe rounds the filtered value of such a texture to 8 bits again, which is 0.45 degrees. */
-static void upload_image(gl_context *gl, const image *picture) {
-    static const GLenum layouts[] = {GL_RED, GL_RG, GL_RGB, GL_RGBA};
-    static const GLenum types[] = {GL_UNSIGNED_BYTE, GL_UNSIGNED_SHORT, GL_FLOAT};
+static texel_format format_for(const uniform *value, GLenum texels) {
+    static const GLenum layouts[2][4] = {{GL_RED, GL_RG, GL_RGB, GL_RGBA},
+                                         {GL_RED_INTEGER, GL_RG_INTEGER, GL_RGB_INTEGER, GL_RGBA_INTEGER}};
+    static const GLenum types[] = {GL_UNSIGNED_BYTE, GL_UNSIGNED_SHORT, GL_FLOAT, GL_UNSIGNED_INT, GL_INT};
     static const GLint formats[2][4] = {{GL_R16, GL_RG16, GL_RGBA16, GL_RGBA16},
                                         {GL_R32F, GL_RG32F, GL_RGBA32F, GL_RGBA32F}};
-    GLenum layout = layouts[picture->channels - 1], type = types[picture->type];
-    gl->TexImage2D(GL_TEXTURE_2D, 0, formats[picture->type == IMAGE_F32][picture->channels - 1], picture->width,
-                   picture->height, 0, layout, type, NULL);
-    size_t row_bytes = (size_t)picture->width * (size_t)picture->channels << picture->type;
-    for (int row = 0; row < picture->height; row++)
-        gl->TexSubImage2D(GL_TEXTURE_2D, 0, 0, picture->height - 1 - row, picture->width, 1, layout, type,
-                          (const char *)picture->data + (size_t)row * row_bytes);
+    const image *picture = value->image;
+    bool integers = texels != GL_FLOAT && picture->type != IMAGE_F32;
+    GLint stored = integers      ? texels == GL_INT ? GL_RGBA32I : GL_RGBA32UI
+                   : value->srgb ? GL_SRGB8_ALPHA8
+                                 : formats[picture->type > IMAGE_U16][picture->channels - 1];
+    return (texel_format){stored, layouts[integers][picture->channels - 1], types[picture->type]};
+}
+
+static void upload_image(gl_context *gl, const uniform *value, texture_kind kind) {
+    const image *picture = value->image;
+    texel_format format = format_for(value, kind.texels);
+    bool arrayed = kind.target == GL_TEXTURE_2D_ARRAY;
+    int layers = value->layers ? value->layers : 1, rows = picture->height / layers;
+    if (arrayed)
+        gl->TexImage3D(kind.target, 0, format.stored, picture->width, rows, layers, 0, format.layout, format.type,
+                       NULL);
+    else
+        gl->TexImage2D(kind.target, 0, format.stored, picture->width, rows, 0, format.layout, format.type, NULL);
+    size_t row_bytes = (size_t)picture->width * (size_t)picture->channels * image_value_bytes(picture->type);
+    for (int row = 0; row < rows * (arrayed ? layers : 1); row++) {
+        const char *from =
+            (const char *)picture->data + (size_t)(value->from_top ? row : picture->height - 1 - row) * row_bytes;
+        if (arrayed)
+            gl->TexSubImage3D(kind.target, 0, 0, row % rows, row / rows, picture->width, 1, 1, format.layout,
+                              format.type, from);
+        else
+            gl->TexSubImage2D(kind.target, 0, 0, row, picture->width, 1, format.layout, format.type, from);
+    }
     const GLint grey[] = {GL_RED, GL_RED, GL_RED, picture->channels == 2 ? GL_GREEN : GL_ONE};
     if (picture->channels < 3)
-        gl->TexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_RGBA, grey);
-    set_filter(gl, GL_LINEAR);
+        gl->TexParameteriv(kind.target, GL_TEXTURE_SWIZZLE_RGBA, grey);
 }
 
 void gl_bind_texture(gl_context *gl, const uniform *value, GLenum sampler_type) {
@@ -70,19 +109,21 @@ void gl_bind_texture(gl_context *gl, const uniform *value, GLenum sampler_type) 
         return;
     }
     GLuint buffer = value->buffer ? gl_upload_buffer(gl, value->buffer, value->bytes) : 0;
-    gl_upload *known = upload_for(gl, value->buffer ? value->buffer : value->image);
+    /* An image that is the other way up is another texture, and so is known by another address. */
+    gl_upload *known = upload_for(gl, buffer ? value->buffer : value->from_top ? value->image->data : value->image);
     bool fresh = !known->texture;
     if (fresh)
         gl->GenTextures(1, &known->texture);
-    gl->BindTexture(buffer ? GL_TEXTURE_BUFFER : GL_TEXTURE_2D, known->texture);
+    texture_kind kind = kind_for(sampler_type);
+    gl->BindTexture(buffer ? GL_TEXTURE_BUFFER : kind.target, known->texture);
     if (buffer) {
         GLenum words = value->scalar_texels ? GL_R32UI : GL_RGBA32UI;
         gl->TexBuffer(GL_TEXTURE_BUFFER, sampler_type == GL_SAMPLER_BUFFER ? GL_RGBA32F : words, buffer);
         return;
     }
     if (fresh)
-        upload_image(gl, value->image);
-    set_wrap(gl, value->wrap);
+        upload_image(gl, value, kind);
+    set_sampling(gl, kind.target, value->nearest || kind.texels != GL_FLOAT ? GL_NEAREST : GL_LINEAR, value->wrap);
 }
 
 GLuint gl_create_target(gl_context *gl, GLenum format, int width, int height) {
@@ -95,8 +136,7 @@ GLuint gl_create_target(gl_context *gl, GLenum format, int width, int height) {
                    : integer ? GL_RGBA_INTEGER
                              : GL_RGBA,
                    integer ? GL_UNSIGNED_INT : GL_FLOAT, NULL);
-    set_filter(gl, depth ? GL_LINEAR : GL_NEAREST);
-    set_wrap(gl, (const image_wrap[]){WRAP_CLAMP, WRAP_CLAMP});
+    set_sampling(gl, GL_TEXTURE_2D, depth ? GL_LINEAR : GL_NEAREST, (const image_wrap[]){WRAP_CLAMP, WRAP_CLAMP});
     if (depth)
         gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
     return texture;

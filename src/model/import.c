@@ -191,7 +191,3 @@ mesh *mesh_load(const mesh_request *request, json_t *warnings, error *err) {
         mesh_destroy(whole);
     return ok ? whole : NULL;
 }
-
-mesh *mesh_import(const char *path, location named_at, bool need_normal_maps, json_t *warnings, error *err) {
-    return mesh_load(&(mesh_request){path, named_at, .need_normal_maps = need_normal_maps}, warnings, err);
-}

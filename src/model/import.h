@@ -6,7 +6,7 @@
 #include "model/model.h"
 
 /* Left false, the last four give the model as a viewer shows it. */
-typedef struct {
+typedef struct mesh_request {
     const char *path;
     location named_at;
     model_pose pose;
@@ -33,5 +33,3 @@ typedef struct {
  * Missing normals are made from the faces, and missing tangents by the MikkTSpace method. Every vertex is used by a
  * triangle. A texture that cannot be read adds a string to the array `warnings`. */
 mesh *mesh_load(const mesh_request *request, json_t *warnings, error *err);
-
-mesh *mesh_import(const char *path, location named_at, bool need_normal_maps, json_t *warnings, error *err);

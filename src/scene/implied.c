@@ -46,8 +46,8 @@ static const node *pose_variants(reader *r, const char *path, const char *poses)
                         suggest(name, pose_names, COUNT_OF(pose_names)).text);
             break;
         }
-        const char *yaml = arena_format(r->pool, "{name: %s, set: {objects.0.transform: %s}}", pose_names[pose],
-                                        pose_transforms[pose]);
+        const char *yaml =
+            arena_format(r->pool, "{name: %s, set: {objects.0.parent: %s}}", pose_names[pose], pose_transforms[pose]);
         variants = node_with_member(r->pool, variants, variants->count, (node_member){.value = parse(r, yaml, path)});
         poses += strlen(name);
     }

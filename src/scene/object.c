@@ -5,21 +5,23 @@
 #include "scene/sections.h"
 
 static void read_shape(reader *r, const node *map, shape_spec *spec) {
-    shape_kind kind = (shape_kind)read_choice(r, map, "type", SHAPE_PLANE, shape_names, SHAPE_COUNT);
+    const char *names[SHAPE_COUNT + 1] = {[SHAPE_COUNT] = "ground"};
+    memcpy(names, shape_names, sizeof shape_names);
+    int chosen = read_choice(r, map, "type", SHAPE_PLANE, names, COUNT_OF(names));
+    shape_kind kind = chosen == SHAPE_COUNT ? SHAPE_PLANE : (shape_kind)chosen;
     const shape_type *type = shape_types[kind];
     *spec = type->defaults;
     spec->kind = kind;
     spec->at = map->at;
-    const char *keys[6] = {"type"};
+    const char *keys[9] = {"type"};
     size_t count = 1;
     const struct {
         const char *key;
         bool offered;
-    } options[] = {{"size", type->size_count},
-                   {"radius", spec->radius > 0},
-                   {"tube", spec->tube > 0},
-                   {"segments", type->segment_count},
-                   {"file", !type->build}};
+    } options[] = {{"size", type->size_count},        {"radius", spec->radius > 0},
+                   {"tube", spec->tube > 0},          {"segments", type->segment_count},
+                   {"facing", chosen == SHAPE_PLANE}, {"file", !type->build},
+                   {"animation", !type->build},       {"time", !type->build}};
     for (size_t i = 0; i < COUNT_OF(options); i++)
         if (options[i].offered || !node_get(map, "type"))
             keys[count++] = options[i].key;
@@ -32,7 +34,11 @@ static void read_shape(reader *r, const node *map, shape_spec *spec) {
     read_number(r, map, "tube", POSITIVE, &spec->tube);
     read_number_list(r, node_get(map, "segments"), "segments", WHOLE(1, LIMIT_VERTICES), true, spec->segments,
                      type->segment_count);
+    spec->facing = read_choice(r, map, "facing", chosen == SHAPE_COUNT ? 2 : 0, WORDS("z", "x", "y"));
     read_path(r, map, "file", &spec->file);
+    spec->animation = node_get(map, "time") ? "0" : NULL;
+    read_text(r, map, "animation", &spec->animation);
+    read_number(r, map, "time", ANY_NUMBER, &spec->time);
     if (spec->segments[0] < type->least_segments[0] || spec->segments[1] < type->least_segments[1])
         reader_fail(r, map->at, "a %s needs at least [%d, %d] segments", shape_names[kind], type->least_segments[0],
                     type->least_segments[1]);
@@ -187,15 +193,16 @@ void read_object(reader *r, const node *map, size_t index, object_spec *object) 
     object->at = map->at;
     object->displace_space = SPACE_OBJECT;
     if (!read_keys(r, map, "an object",
-                   WORDS("shape", "name", "displace", "shader", "uniforms", "transform", "relief", "normal_map",
-                         "tangent_frame", "material")))
+                   WORDS("shape", "name", "displace", "shader", "uniforms", "transform", "parent", "relief",
+                         "normal_map", "tangent_frame", "material")))
         return;
     read_text(r, map, "name", &object->name);
     if (node_get(map, "shape"))
         read_shape(r, read_expanded(r, map, "shape"), &object->shape);
     else
         reader_fail(r, map->at, "this object has no 'shape'; add one, such as 'shape: sphere'");
-    object->transform = read_transform(r, node_get(map, "transform"));
+    object->transform =
+        affine_mul(read_transform(r, node_get(map, "parent")), read_transform(r, node_get(map, "transform")));
     const node *displace = read_expanded(r, map, "displace"), *shader = read_expanded(r, map, "shader");
     if (read_keys(r, displace, "'displace'", WORDS("file", "code", "space"))) {
         read_glsl(r, displace, "'displace'", &object->displace);

@@ -40,11 +40,19 @@ static mesh *build_grid(const shape_spec *spec, const shape_type *type, const ui
     return grid;
 }
 
+/* Facing Y it is three.js's plane after rotateX(-pi/2), and facing X after rotateY(pi/2). */
+dmat3 shape_plane_frame(const shape_spec *spec) {
+    static const dmat3 frames[] = {
+        {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {{0, 0, -1}, {0, 1, 0}, {1, 0, 0}}, {{1, 0, 0}, {0, 0, -1}, {0, 1, 0}}};
+    return frames[spec->facing];
+}
+
 static base_point plane_at_uv(const shape_spec *spec, dvec2 uv) {
-    return (base_point){.p = {(uv.x - 0.5) * spec->size[0], (uv.y - 0.5) * spec->size[1], 0},
-                        .n = {0, 0, 1},
-                        .t = {1, 0, 0},
-                        .b = {0, 1, 0},
+    dmat3 frame = shape_plane_frame(spec);
+    return (base_point){.p = dmat3_apply(frame, (dvec3){(uv.x - 0.5) * spec->size[0], (uv.y - 0.5) * spec->size[1], 0}),
+                        .n = frame.z,
+                        .t = frame.x,
+                        .b = frame.y,
                         .uv = uv,
                         .w = 1,
                         .rate.uv = {{1 / spec->size[0], 0}, {0, 1 / spec->size[1]}}};

@@ -104,10 +104,13 @@ static shape *shape_of(const shape_spec *spec, mesh *geometry) {
     return base;
 }
 
-shape *shape_create(const shape_spec *spec, bool need_normal_maps, json_t *warnings, error *err) {
+shape *shape_create(const shape_spec *spec, const mesh_request *wanted, json_t *warnings, error *err) {
     const shape_type *type = shape_types[spec->kind];
-    mesh *geometry =
-        type->build ? type->build(spec) : mesh_import(spec->file, spec->at, need_normal_maps, warnings, err);
+    mesh_request request = *wanted;
+    request.path = spec->file;
+    request.named_at = spec->at;
+    request.pose = (model_pose){spec->animation, spec->time};
+    mesh *geometry = type->build ? type->build(spec) : mesh_load(&request, warnings, err);
     if (type->build)
         memcpy(geometry->parts[0].wrap, type->wrap, sizeof type->wrap);
     return geometry ? shape_of(spec, geometry) : NULL;

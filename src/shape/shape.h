@@ -4,6 +4,8 @@
 #include "base/json.h"
 #include "mesh/mesh.h"
 
+struct mesh_request;
+
 /* X(id, name, the shape's shape_type) */
 #define SHAPES(X)                                                                                                      \
     X(PLANE, "plane", shape_plane)                                                                                     \
@@ -21,7 +23,10 @@ typedef struct {
     shape_kind kind;
     double size[3], radius, tube;
     double segments[2];
+    int facing; /* of a plane: 0 for Z, 1 for X, 2 for Y */
     const char *file;
+    const char *animation; /* NULL leaves a model at rest */
+    double time;
     location at;
 } shape_spec;
 
@@ -67,13 +72,14 @@ typedef struct {
     mesh *mesh;
     size_t columns, rows;     /* of vertices; 0 unless the shape is a grid */
     size_t instance_vertices; /* all of them, unless the shape is repeated */
+    bool normals_from_faces;  /* none came with the mesh, so they are only estimates */
     dvec3 low, high;
     double extent;     /* the longest side of the bounds */
     base_rates *rates; /* at each vertex; NULL for grids */
 } shape;
 
-/* `need_normal_maps` and `warnings` are as for mesh_import. */
-shape *shape_create(const shape_spec *spec, bool need_normal_maps, json_t *warnings, error *err);
+/* `wanted`, whose file and pose come from `spec`, and `warnings` are for a model; see mesh_load. */
+shape *shape_create(const shape_spec *spec, const struct mesh_request *wanted, json_t *warnings, error *err);
 
 /* Takes over `geometry`, whose normals are unit vectors. Its tangents may be zero. */
 shape *shape_from_mesh(mesh *geometry);
@@ -82,6 +88,9 @@ shape *shape_from_mesh(mesh *geometry);
  * first. */
 void shape_repeat(shape *base, size_t count);
 void shape_destroy(shape *base);
+
+/* The columns t, b and n of a plane. */
+dmat3 shape_plane_frame(const shape_spec *spec);
 
 /* p, n and uv are exactly the attributes that GL gets. */
 base_point shape_vertex_point(const shape *base, size_t vertex);
