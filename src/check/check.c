@@ -7,9 +7,9 @@
 #include "base/suggest.h"
 #include "base/timing.h"
 #include "check/album.h"
+#include "check/mending.h"
 #include "check/score.h"
 #include "diagnose/diagnose.h"
-#include "method/derive.h"
 
 typedef struct {
     const check_request *request;
@@ -124,6 +124,10 @@ json_t *check_run(const check_request *request, json_t **gl, error *err) {
         *gl = c.gl ? gl_describe(c.gl) : NULL;
         stage_destroy(c.stage);
         cast_free(&c.objects);
+        if (result && request->judge && !mending_for_scene(request, read, c.gl, result, err)) {
+            json_decref(result);
+            result = NULL;
+        }
         gl_close(c.gl);
         if (!album_close(c.pictures, result, err)) {
             json_decref(result);
@@ -134,16 +138,4 @@ json_t *check_run(const check_request *request, json_t **gl, error *err) {
     }
     arena_free(&pool);
     return result;
-}
-
-char *check_derive(const char *path, const scene_overrides *overrides, error *err) {
-    arena pool = {0};
-    json_t *warnings = json_array();
-    const scene *read = scene_for_displacement(path, overrides, &pool, err);
-    assembly *object = read ? assemble(read->variants->setting->objects, overrides, warnings, err) : NULL;
-    char *function = object ? derive_function(assembly_draw(object), TRACE_DEFAULT_OPTS, "displacedNormal", err) : NULL;
-    assembly_destroy(object);
-    json_decref(warnings);
-    arena_free(&pool);
-    return function;
 }

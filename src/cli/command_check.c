@@ -12,8 +12,8 @@ const command command_check = {
     .operands = "INPUT...",
     .least_operands = 1,
     .most_operands = SIZE_MAX,
-    .option_groups =
-        OPTIONS_TO_RUN_SCENES | OPTIONS_SHAPE | OPTIONS_SHADER | OPTIONS_SHARD | OPTIONS_STRICT | OPTIONS_EXCLUDE,
+    .option_groups = OPTIONS_TO_RUN_SCENES | OPTIONS_SHAPE | OPTIONS_SHADER | OPTIONS_SHARD | OPTIONS_STRICT |
+                     OPTIONS_FIX | OPTIONS_EXCLUDE,
     .summary = "measure the normals of scenes or vertex shaders, and name what is wrong",
     .details = "Renders each input, measures its normals against the exact ones, and judges them.\n"
                "INPUT is a scene (.yaml or .yml), a folder of scenes, or a vertex shader.",

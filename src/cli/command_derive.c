@@ -27,9 +27,9 @@ const command command_derive = {
     .least_operands = 1,
     .most_operands = 1,
     .option_groups = OPTIONS_SHAPE | OPTIONS_SCENE | OPTIONS_GLSL | OPTIONS_TIMEOUT,
-    .summary = "print the exact normal of a displace function, as GLSL",
-    .details = "Prints a displacedNormal function for the file's displace, to append to that file.\n"
-               "It is exact on the base shape that --shape gives.",
+    .summary = "print the exact normal of a displace function or a vertex shader, as GLSL",
+    .details = "Prints a displacedNormal function for the file's displace, to append to that file. For a whole\n"
+               "vertex shader it prints exactNormal, to put before main. Its comment says on which shapes it holds.",
     .example = "norma derive waves.glsl --shape sphere > normal.glsl",
     .run = run,
 };

@@ -9,6 +9,7 @@ static json_t *run_scene(const batch_job *job, bool judge, json_t **gl, error *e
         .name = job->source->name,
         .label = job->label,
         .strict = opts->strict,
+        .fix = opts->fix,
         .out = opts->out,
         .pictures = opts->pictures | (opts->reference ? STORED_PICTURES : 0),
         .judge = judge,

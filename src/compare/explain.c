@@ -1,204 +1,134 @@
-/* Each guess is a linear map of WANT's normals, then a way of storing them wrongly. It is named only if what it
- * predicts is far nearer to GOT than WANT itself is. */
+/* The mistakes that two pictures can show, for diagnose/ to search as it does those of a draw: a linear map of WANT's
+ * normals, and a way of storing them wrongly. */
 #include "compare/explain.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-#include "base/memory.h"
 #include "compare/rotation.h"
+#include "diagnose/search.h"
 #include "image/normal_texel.h"
 
-enum { MOST_SAMPLES = 1024 };
+/* A form of `permuted` is 8 x an index into these, plus a bit for each of GOT's axes that is negated. */
+static const char *const orders[] = {"xyz", "xzy", "yxz", "zyx", "yzx", "zxy"};
+enum { NEGATE_X = 1, NEGATE_Y = 2, NEGATE_Z = 4, SIGNS = 8 };
 
-typedef struct {
-    const char *id, *message, *fix;
-} cause_text;
+static void permuted(inquiry *q, const slip *how, size_t index, guess *g) {
+    (void)q, (void)index;
+    const double from[3] = {g->detail.x, g->detail.y, g->detail.z};
+    double to[3];
+    for (int k = 0; k < 3; k++)
+        to[k] = from[orders[how->form / SIGNS][k] - 'x'] * (how->form >> k & 1 ? -1 : 1);
+    g->detail = (dvec3){to[0], to[1], to[2]};
+}
 
-static dvec3 keep(dvec3 n) { return n; }
-static dvec3 brighten(dvec3 n) { return normal_texel_unpack(normal_texel_to_srgb(normal_texel_pack(n))); }
-static dvec3 darken(dvec3 n) { return normal_texel_unpack(normal_texel_from_srgb(normal_texel_pack(n))); }
-static dvec3 clip(dvec3 n) { return normal_texel_unpack(dvec3_max(n, (dvec3){0, 0, 0})); }
+static void name_axes(inquiry *q, const slip *how, json_t *entry) {
+    (void)q;
+    const char *order = orders[how->form / SIGNS];
+    json_object_set_new(entry, "message",
+                        json_format("GOT is WANT's (%s%c, %s%c, %s%c).", how->form & NEGATE_X ? "-" : "", order[0],
+                                    how->form & NEGATE_Y ? "-" : "", order[1], how->form & NEGATE_Z ? "-" : "",
+                                    order[2]));
+}
 
-static const struct {
-    dvec3 (*apply)(dvec3 n);
-    cause_text text;
-} storages[] = {
-    {keep, {0}},
-    {brighten,
-     {"srgb-decoded", "GOT is WANT brightened by the sRGB curve.",
-      "Write normals to a linear target, and save them with no colour conversion."}},
-    {darken,
-     {"srgb-decoded", "GOT is WANT darkened by decoding it as sRGB.",
-      "Load and save normal images as linear (non-colour) data."}},
-    {normal_texel_pack,
-     {"not-unpacked", "GOT's normals are WANT's colours, 0.5 n + 0.5.", "Unpack with 2 c - 1 before using a normal."}},
-    {clip,
-     {"not-unpacked", "GOT holds n itself, with its negative values clipped.",
-      "Store 0.5 n + 0.5, or save a float EXR."}},
-};
+static bool has_no_other_name(const inquiry *q, int form) {
+    (void)q;
+    return form != (NEGATE_X | NEGATE_Y | NEGATE_Z);
+}
 
-typedef struct {
-    cause_text text; /* no id for the identity */
-    dmat3 map;
-    size_t storage;
-    double factor, residual;
-} guess;
-
-typedef struct {
-    dvec3 got[MOST_SAMPLES], want[MOST_SAMPLES];
-    size_t pixels[MOST_SAMPLES], count;
-    double baseline, noise; /* degrees: WANT's own residual, and what rounding in the files leaves */
-    LIST(guess) guesses;
-    arena pool;
-} evidence;
-
-/* Half the samples are faulty ones, so that a fault in a small part of the image still shapes the fit. */
-static void gather(evidence *seen, const pairing *pairs, const stats *figures, double tolerance) {
-    size_t totals[2] = {figures->count - figures->invalid, figures->over - figures->invalid}, passed[2] = {0};
-    for (size_t i = 0; i < pairs->set.count; i++) {
-        if (pairs->set.excluded[i] || !stats_is_valid(pairs->set.got[i]))
-            continue;
-        for (size_t pool = 0; pool < ((double)pairs->set.angles[i] > tolerance ? 2u : 1u); pool++) {
-            if (passed[pool]++ % ((1 + totals[pool] / (MOST_SAMPLES / 2)) | 1) || seen->count == MOST_SAMPLES)
-                continue;
-            seen->pixels[seen->count] = pairs->pixels[i];
-            seen->got[seen->count] = dvec3_load(pairs->set.got[i]);
-            seen->want[seen->count++] = dvec3_load(pairs->set.want[i]);
-        }
+static rotation best_rotation(const inquiry *q) {
+    dvec3 want[MOST_WITNESSES], got[MOST_WITNESSES];
+    for (size_t i = 0; i < q->count; i++) {
+        want[i] = q->witnesses[i].detail;
+        got[i] = q->witnesses[i].got;
     }
+    return rotation_fit(want, got, q->count);
 }
 
-static int ascending(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+/* A picture has no camera, so its inquiry's `view` is the best rotation. */
+static void rotated(inquiry *q, const slip *how, size_t index, guess *g) {
+    (void)how, (void)index;
+    g->detail = dmat3_apply(q->view.linear, g->detail);
 }
 
-/* The mean angle, less the worst twentieth: engines blend normals along creases and outlines. */
-static double residual_of(const evidence *seen, dmat3 map, size_t storage) {
-    double angles[MOST_SAMPLES], sum = 0;
-    for (size_t i = 0; i < seen->count; i++) {
-        dvec3 mapped = dvec3_normalize(dmat3_apply(map, seen->want[i]));
-        dvec3 predicted = storages[storage].apply(dvec3_scale(mapped, dvec3_length(seen->want[i])));
-        angles[i] = fmin(dvec3_angle(predicted, seen->got[i]), 180);
-    }
-    qsort(angles, seen->count, sizeof *angles, ascending);
-    size_t kept = seen->count - seen->count / 20;
-    for (size_t i = 0; i < kept; i++)
-        sum += angles[i];
-    return sum / (double)kept;
-}
-
-static bool fits(const evidence *seen, double residual) {
-    return residual < 0.15 * seen->baseline || (residual < seen->noise && residual < 0.5 * seen->baseline);
-}
-
-static void try_guess(evidence *seen, guess attempt) {
-    attempt.residual = residual_of(seen, attempt.map, attempt.storage);
-    if (fits(seen, attempt.residual))
-        LIST_ADD(seen->guesses, attempt);
-}
-
-/* Bit k of `negated` is for GOT's axis k, which holds WANT's axis order[k]. */
-static cause_text describe_axes(arena *pool, const char *order, unsigned negated) {
-    static const cause_text flips[8] = {
-        [1] = {"red-flipped", "GOT is WANT with x negated.", "Negate x (red) in one of them."},
-        [2] = {"green-flipped", "GOT is WANT with y negated.",
-               "Negate y (green): one follows OpenGL, with y up, and the other DirectX."},
-        [3] = {"slope-sign", "GOT is WANT with x and y negated.",
-               "The normal of a height field is (-dh/dx, -dh/dy, 1)."},
-        [7] = {"inverted", "GOT is WANT negated.", "Swap the cross product, or flip the normals of back faces."}};
-    if (!strcmp(order, "xyz") && (flips[negated].id || !negated))
-        return flips[negated];
-    return (cause_text){"axes-swapped",
-                        arena_format(pool, "GOT is WANT's (%s%c, %s%c, %s%c).", negated & 1 ? "-" : "", order[0],
-                                     negated & 2 ? "-" : "", order[1], negated & 4 ? "-" : "", order[2]),
-                        "Convert between the two conventions: Y-up or Z-up, left- or right-handed."};
-}
-
-static void try_axes(evidence *seen, size_t storage) {
-    static const char *const orders[] = {"xyz", "xzy", "yxz", "zyx", "yzx", "zxy"};
-    for (size_t i = 0; i < COUNT_OF(orders); i++) {
-        for (unsigned negated = 0; negated < 8; negated++) {
-            dvec3 rows[3];
-            for (unsigned k = 0; k < 3; k++) {
-                char from = orders[i][k];
-                rows[k] = dvec3_scale((dvec3){from == 'x', from == 'y', from == 'z'}, negated >> k & 1 ? -1 : 1);
-            }
-            try_guess(seen, (guess){describe_axes(&seen->pool, orders[i], negated),
-                                    dmat3_transpose((dmat3){rows[0], rows[1], rows[2]}), .storage = storage});
-        }
-    }
-}
-
-static void try_rotation(evidence *seen) {
-    rotation turn = rotation_fit(seen->want, seen->got, seen->count);
+static void name_rotation(inquiry *q, const slip *how, json_t *entry) {
+    (void)how;
+    rotation turn = best_rotation(q);
     dvec3 axis = dvec3_scale(turn.axis, 100);
-    const char *message = arena_format(&seen->pool, "GOT is WANT rotated by %.1f° about (%g, %g, %g).", turn.degrees,
-                                       round(axis.x) / 100 + 0.0, round(axis.y) / 100 + 0.0, round(axis.z) / 100 + 0.0);
-    try_guess(seen,
-              (guess){{"wrong-space", message, "Write both in one space: view, world or object."}, .map = turn.matrix});
+    json_object_set_new(entry, "message",
+                        json_format("GOT is WANT rotated by %.1f° about (%g, %g, %g).", turn.degrees,
+                                    round(axis.x) / 100 + 0.0, round(axis.y) / 100 + 0.0, round(axis.z) / 100 + 0.0));
 }
 
-static void try_slope_scale(evidence *seen) {
-    double along = 0, squared = 0;
-    for (size_t i = 0; i < seen->count; i++) {
-        /* Slopes times both z, so that steep ones do not take over. */
-        dvec3 got = dvec3_normalize(seen->got[i]), want = dvec3_normalize(seen->want[i]);
-        along += (got.x * want.x + got.y * want.y) * got.z * want.z;
-        squared += (want.x * want.x + want.y * want.y) * got.z * got.z;
-    }
-    double factor = along / squared;
-    if (!(factor > 0.02 && isfinite(factor)))
-        return;
-    cause_text text = {"slope-scale", arena_format(&seen->pool, "GOT's slopes are %.3g times WANT's.", factor),
-                       "Check the map's strength, the height scale and the spacing of samples."};
-    try_guess(seen, (guess){text, {{factor, 0, 0}, {0, factor, 0}, {0, 0, 1}}, .factor = factor});
+static void scaled(inquiry *q, const slip *how, size_t index, guess *g) {
+    (void)q, (void)index;
+    dvec3 steeper = {how->value * g->detail.x, how->value * g->detail.y, g->detail.z};
+    g->detail = dvec3_scale(dvec3_normalize(steeper), dvec3_length(g->detail));
 }
 
-static void add_cause(json_t *causes, cause_text text, double residual, double factor) {
-    for (size_t i = 0; text.id && i < json_array_size(causes); i++)
-        if (!strcmp(json_get_text(json_array_get(causes, i), "id"), text.id))
-            return;
-    if (text.id)
-        json_array_append_new(causes, json_pack("{ss so ss ss so*}", "id", text.id, "residual", json_figure(residual),
-                                                "message", text.message, "fix", text.fix, "factor",
-                                                factor > 0 ? json_figure(factor) : NULL));
+static void name_factor(inquiry *q, const slip *how, json_t *entry) {
+    (void)q;
+    json_object_set_new(entry, "factor", json_figure(how->value));
+    json_object_set_new(entry, "message", json_format("GOT's slopes are %.3g times WANT's.", how->value));
 }
 
-/* Guesses were tried simplest first, and those that tie with the best keep that order. */
-static void add_best_guesses(json_t *causes, const evidence *seen) {
-    double best = INFINITY;
-    for (size_t i = 0; i < seen->guesses.count; i++)
-        best = fmin(best, seen->guesses.items[i].residual);
-    for (size_t i = 0; i < seen->guesses.count; i++) {
-        const guess *each = &seen->guesses.items[i];
-        if (each->residual > 1.25 * best + 0.5 * seen->noise)
-            continue;
-        add_cause(causes, each->text, each->residual, each->factor);
-        add_cause(causes, storages[each->storage].text, each->residual, 0);
-    }
+enum { BRIGHTENED, DARKENED, PACKED, CLIPPED };
+
+static void stored(inquiry *q, const slip *how, size_t index, guess *g) {
+    (void)q, (void)index;
+    dvec3 texel = how->form == CLIPPED ? dvec3_max(g->world, (dvec3){0, 0, 0}) : normal_texel_pack(g->world);
+    texel = how->form == BRIGHTENED ? normal_texel_to_srgb(texel)
+            : how->form == DARKENED ? normal_texel_from_srgb(texel)
+                                    : texel;
+    g->world = how->form == PACKED ? texel : normal_texel_unpack(texel);
 }
 
-static void try_all(evidence *seen) {
-    try_axes(seen, 0);
-    for (size_t storage = 1; storage < COUNT_OF(storages); storage++)
-        try_guess(seen, (guess){.map = DMAT3_IDENTITY, .storage = storage});
-    try_slope_scale(seen);
-    try_rotation(seen);
-    /* Two mistakes at once, only where one will not do. */
-    double best = INFINITY;
-    for (size_t i = 0; i < seen->guesses.count; i++)
-        best = fmin(best, seen->guesses.items[i].residual);
-    for (size_t storage = 1; best > seen->noise && storage < COUNT_OF(storages); storage++)
-        try_axes(seen, storage);
+static const mistake picture_mistakes[] = {
+    {CAUSE_RED_FLIPPED, PHASE_SIGN, 0, permuted, NEGATE_X, .message = "GOT is WANT with x negated.",
+     .fix = "Negate x (red) in one of them."},
+    {CAUSE_GREEN_FLIPPED, PHASE_SIGN, 0, permuted, NEGATE_Y, .message = "GOT is WANT with y negated.",
+     .fix = "Negate y (green): one follows OpenGL, with y up, and the other DirectX."},
+    {CAUSE_SLOPE_SIGN, PHASE_SIGN, 0, permuted, NEGATE_X | NEGATE_Y, .message = "GOT is WANT with x and y negated.",
+     .fix = "The normal of a height field is (-dh/dx, -dh/dy, 1)."},
+    {CAUSE_INVERTED, PHASE_SIGN, 0, permuted, NEGATE_X | NEGATE_Y | NEGATE_Z, .message = "GOT is WANT negated.",
+     .fix = "Swap the cross product, or flip the normals of back faces."},
+    {CAUSE_AXES_SWAPPED, PHASE_SIGN, 0, permuted, NEGATE_Z, SIGNS *COUNT_OF(orders) - NEGATE_Z,
+     .fix = "Convert between the two conventions: Y-up or Z-up, left- or right-handed.", .has_form = has_no_other_name,
+     .add_fields = name_axes},
+    {CAUSE_WRONG_SPACE, PHASE_SIGN, 0, rotated, .fix = "Write both in one space: view, world or object.",
+     .add_fields = name_rotation},
+    {CAUSE_SLOPE_SCALE, PHASE_SCALE, 0, scaled,
+     .fix = "Check the map's strength, the height scale and the spacing of samples.", .fits = FITS_FACTOR,
+     .add_fields = name_factor},
+    {CAUSE_SRGB, PHASE_SIDE, 0, stored, BRIGHTENED, .message = "GOT is WANT brightened by the sRGB curve.",
+     .fix = "Write normals to a linear target, and save them with no colour conversion."},
+    {CAUSE_SRGB, PHASE_SIDE, 0, stored, DARKENED, .message = "GOT is WANT darkened by decoding it as sRGB.",
+     .fix = "Load and save normal images as linear (non-colour) data."},
+    {CAUSE_NOT_UNPACKED, PHASE_SIDE, 0, stored, PACKED, .message = "GOT's normals are WANT's colours, 0.5 n + 0.5.",
+     .fix = "Unpack with 2 c - 1 before using a normal."},
+    {CAUSE_NOT_UNPACKED, PHASE_SIDE, 0, stored, CLIPPED,
+     .message = "GOT holds n itself, with its negative values clipped.",
+     .fix = "Store 0.5 n + 0.5, or save a float EXR."},
+    {0}};
+
+static inquiry *open_inquiry(const pairing *pairs, double tolerance) {
+    bool *eligible = NEW(bool, pairs->set.count);
+    for (size_t i = 0; i < pairs->set.count; i++)
+        eligible[i] = !pairs->set.excluded[i] && stats_is_valid(pairs->set.got[i]);
+    /* What rounding in the files leaves, in degrees. */
+    double noise = pairs->got.picture->type == IMAGE_U8 || pairs->want.picture->type == IMAGE_U8 ? 0.4 : 0.04;
+    inquiry *q = inquiry_open_picture(&pairs->set, eligible, tolerance, noise);
+    q->view.linear = best_rotation(q).matrix;
+    free(eligible);
+    return q;
 }
 
-static bool is_upside_down(evidence *seen, const pairing *pairs) {
+static bool is_upside_down(inquiry *q, const pairing *pairs) {
     size_t width = (size_t)pairs->want.picture->width, height = (size_t)pairs->want.picture->height;
-    for (size_t i = 0; i < seen->count; i++)
-        seen->want[i] =
-            pairing_normal(&pairs->want, (height - 1 - seen->pixels[i] / width) * width + seen->pixels[i] % width);
-    return fits(seen, residual_of(seen, DMAT3_IDENTITY, 0));
+    for (witness *w = q->witnesses; w < q->witnesses + q->count; w++) {
+        size_t pixel = pairs->pixels[w->sample];
+        w->detail = pairing_normal(&pairs->want, (height - 1 - pixel / width) * width + pixel % width);
+    }
+    return search_is_convincing(q, theory_residual(q, &(theory){0}, q->count));
 }
 
 static bool keeps_to_outline(const pairing *pairs, double tolerance) {
@@ -210,40 +140,32 @@ static bool keeps_to_outline(const pairing *pairs, double tolerance) {
     return 50 * faulty[false] < faulty[true] && inner > faulty[true];
 }
 
-static void explain_directions(json_t *causes, const pairing *pairs, const stats *figures, double tolerance) {
-    static const cause_text border = {"border", "The errors keep to the outline and the edges of the image.",
-                                      "Render with no antialiasing, and check how borders are sampled."};
-    static const cause_text upside_down = {"unknown", "GOT matches WANT upside down.",
-                                           "Reverse its rows: glReadPixels returns the bottom one first."};
-    static const cause_text unknown = {"unknown", "No known mistake gives these normals.",
-                                       "See where the error picture is bright, and check that the cameras agree."};
-    evidence *seen = NEW(evidence, 1);
-    gather(seen, pairs, figures, tolerance);
-    seen->baseline = residual_of(seen, DMAT3_IDENTITY, 0);
-    seen->noise = pairs->got.picture->type == IMAGE_U8 || pairs->want.picture->type == IMAGE_U8 ? 0.4 : 0.04;
-    try_all(seen);
-    add_best_guesses(causes, seen);
-    if (!seen->guesses.count)
-        add_cause(causes,
-                  keeps_to_outline(pairs, tolerance) ? border
-                  : is_upside_down(seen, pairs)      ? upside_down
-                                                     : unknown,
-                  NAN, 0);
-    free(seen->guesses.items);
-    arena_free(&seen->pool);
-    free(seen);
+static json_t *explain_the_rest(inquiry *q, const pairing *pairs) {
+    if (keeps_to_outline(pairs, q->tolerance))
+        return cause_to_json(CAUSE_BORDER, NAN, "The errors keep to the outline and the edges of the image.",
+                             "Render with no antialiasing, and check how borders are sampled.");
+    if (is_upside_down(q, pairs))
+        return cause_to_json(CAUSE_UNKNOWN, NAN, "GOT matches WANT upside down.",
+                             "Reverse its rows: glReadPixels returns the bottom one first.");
+    return cause_to_json(CAUSE_UNKNOWN, NAN, "No known mistake gives these normals.",
+                         "See where the error picture is bright, and check that the cameras agree.");
 }
 
 json_t *explain_difference(const pairing *pairs, const stats *figures, double tolerance) {
-    static const cause_text empty = {"not-finite", "GOT is empty, zero or NaN where WANT has a normal.",
-                                     "Check that both show the same view, and that no zero vector is normalised."};
-    static const cause_text not_finite = {"not-finite", "GOT has NaN or infinite normals.",
-                                          "Look for a zero vector being normalised."};
     json_t *causes = json_array();
-    if (figures->invalid)
-        add_cause(causes, pairs->missing ? empty : not_finite, NAN, 0);
+    if (figures->invalid && pairs->missing)
+        json_array_append_new(
+            causes, cause_to_json(CAUSE_NOT_FINITE, NAN, "GOT is empty, zero or NaN where WANT has a normal.",
+                                  "Check that both show the same view, and that no zero vector is normalised."));
+    else if (figures->invalid)
+        json_array_append_new(causes, cause_to_json(CAUSE_NOT_FINITE, NAN, "GOT has NaN or infinite normals.",
+                                                    "Look for a zero vector being normalised."));
     size_t valid_over = figures->over > figures->invalid ? figures->over - figures->invalid : 0;
-    if (1000 * valid_over > figures->count)
-        explain_directions(causes, pairs, figures, tolerance);
+    if (1000 * valid_over <= figures->count)
+        return causes;
+    inquiry *q = open_inquiry(pairs, tolerance);
+    if (!search_causes(q, (const mistake *const[]){picture_mistakes, NULL}, &(theory){0}, causes))
+        json_array_append_new(causes, explain_the_rest(q, pairs));
+    inquiry_close(q);
     return causes;
 }

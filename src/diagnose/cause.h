@@ -64,7 +64,7 @@
       "For real geometry send T, B and N through the inverse transpose and normalise only the result; engines send T " \
       "through M. `tangent_frame` says which you mean.")                                                               \
     X(TERM_MISSING, "term-missing", "The normal is exact for the surface less one of its terms.",                      \
-      "Add that term's slope to the normal's.")                                                                        \
+      "Give the normal that term too, or add the term's slope.")                                                       \
     X(WEIGHTS_IGNORED, "weights-ignored",                                                                              \
       "The normals are blended with each vertex's own weights, which leaves out how the weights vary over the "        \
       "surface.",                                                                                                      \
@@ -84,3 +84,6 @@ extern const char *const cause_ids[CAUSE_COUNT];
 
 /* The report's entry. `residual` is NaN where nothing was fitted; NULL words are the cause's own. */
 json_t *cause_to_json(cause id, double residual, const char *message, const char *fix);
+
+/* Where the usual fix speaks of displace(), puts one for a whole vertex shader in its place. */
+void cause_reword_for_shader(json_t *entry);

@@ -2,9 +2,13 @@
 
 #include <stdlib.h>
 
+#include "diagnose/code.h"
 #include "diagnose/interpolation.h"
 #include "diagnose/scatter.h"
 #include "diagnose/search.h"
+
+static const mistake *const mistakes_of_draws[] = {slope_mistakes, map_mistakes,        matrix_mistakes,
+                                                   face_mistakes,  difference_mistakes, NULL};
 
 /* The usable samples on one side of the line between borders and the rest. */
 typedef struct {
@@ -57,8 +61,15 @@ static bool is_limited_by_fp32(const evidence *found) {
     return surface_rounding(found->surface).mean > 0.3 * found->figures->sum / (double)found->figures->count;
 }
 
+/* Rounding cannot be predicted, so it is known by its size where the code can be run, and otherwise by its scatter. */
+static bool drowns_in_rounding(const inquiry *q) {
+    if (!(q->traits & HAS_FORMULA && q->traits & MAY_TAKE_DIFFERENCES) || q->traits & HAS_MAP)
+        return false;
+    double rounding = code_rounding(q);
+    return isnan(rounding) ? scatter_is_noise(q->found) : rounding > 0.5 * inquiry_error(q, q->count);
+}
+
 static void explain_the_rest(const evidence *found, const inquiry *q, json_t *causes) {
-    bool has_texels = q && q->traits & HAS_MAP;
     if (q && q->traits & HAS_DETAIL && inquiry_error(q, q->count) < 1.3 * inquiry_slack(q, q->count))
         json_array_append_new(
             causes, cause_to_json(CAUSE_UNKNOWN, NAN, "The error is about what a mesh or a map this coarse must cause.",
@@ -69,11 +80,8 @@ static void explain_the_rest(const evidence *found, const inquiry *q, json_t *ca
             cause_to_json(CAUSE_UNKNOWN, NAN, "The formula may be right: in fp32 the exact one is about as far off.",
                           "Keep time and coordinates small: wrap each phase on the CPU, in double precision."));
     else
-        json_array_append_new(causes,
-                              cause_to_json(q && q->traits & HAS_FORMULA && !has_texels && scatter_is_noise(found)
-                                                ? CAUSE_STEP_TOO_SMALL
-                                                : CAUSE_UNKNOWN,
-                                            NAN, NULL, NULL));
+        json_array_append_new(
+            causes, cause_to_json(q && drowns_in_rounding(q) ? CAUSE_STEP_TOO_SMALL : CAUSE_UNKNOWN, NAN, NULL, NULL));
 }
 
 /* Borders go wrong in ways of their own, so theories are found on the inner samples and only then tried there. */
@@ -87,7 +95,7 @@ static void explain_directions(const evidence *found, json_t *causes, json_t *no
         inquiry *q = worth_a_search ? inquiry_open(found, inner.members) : NULL;
         json_t *fitting = json_array();
         theory best;
-        bool explained = q && search_causes(q, &best, fitting);
+        bool explained = q && search_causes(q, mistakes_of_draws, &best, fitting);
         bool at_border = explained ? fails_on_border(found, &border, &best) : confined;
         if (at_border && confined)
             json_array_append_new(causes, cause_to_json(CAUSE_BORDER, NAN, NULL, NULL));
@@ -151,6 +159,8 @@ json_t *diagnose(const evidence *found, json_t *notes) {
     }
     if (is_not_unit(found))
         json_array_append_new(causes, cause_to_json(CAUSE_NOT_UNIT, NAN, NULL, NULL));
+    for (size_t i = 0; draw_is_users(found->draw) && i < json_array_size(causes); i++)
+        cause_reword_for_shader(json_array_get(causes, i));
     add_surface_notes(found, notes);
     return causes;
 }

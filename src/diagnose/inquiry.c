@@ -2,16 +2,16 @@
 
 #include <stdlib.h>
 
+#include "diagnose/code.h"
 #include "diagnose/interpolation.h"
 
 /* The golden ratio spreads any first few picks evenly, and never falls into step with a grid's rows. */
-static void pick_samples(inquiry *q, const bool *eligible) {
-    const evidence *found = q->found;
-    size_t total = found->measured->count, counts[2] = {0};
+static void pick_samples(inquiry *q, const samples *measured, const bool *eligible) {
+    size_t total = measured->count, counts[2] = {0};
     uint32_t *lists[2] = {memory_resize(NULL, total, sizeof(uint32_t)), memory_resize(NULL, total, sizeof(uint32_t))};
     for (size_t i = 0; i < total; i++) {
         lists[0][counts[0]] = lists[1][counts[1]] = (uint32_t)i;
-        counts[0] += eligible[i] && found->measured->angles[i] > found->tolerance;
+        counts[0] += eligible[i] && measured->angles[i] > q->tolerance;
         counts[1] += eligible[i];
     }
     q->count = counts[1] ? MOST_WITNESSES : 0;
@@ -89,11 +89,12 @@ static unsigned find_traits(const inquiry *q) {
 inquiry *inquiry_open(const evidence *found, const bool *eligible) {
     inquiry *q = NEW(inquiry, 1);
     q->found = found;
+    q->tolerance = found->tolerance;
     q->model = found->draw->transform;
     q->view = camera_view(found->lens);
     q->normal_matrix = dmat3_inverse_transpose(q->model.linear);
     q->judged_to_world = draw_normal_to_world(found->draw, found->lens);
-    pick_samples(q, eligible);
+    pick_samples(q, found->measured, eligible);
     evaluate_surface(q);
     for (witness *w = q->witnesses; w < q->witnesses + q->count; w++) {
         w->got = dvec3_normalize(dvec3_load(found->measured->got[w->sample]));
@@ -103,6 +104,24 @@ inquiry *inquiry_open(const evidence *found, const bool *eligible) {
             find_detail(found, w);
     }
     q->traits = find_traits(q);
+    if (code_may_take_differences(found))
+        q->traits |= MAY_TAKE_DIFFERENCES | MAY_USE_FACES;
+    else if (found->draw->base->spec.kind == SHAPE_MESH) /* its stored normals may come from its faces */
+        q->traits |= MAY_USE_FACES;
+    return q;
+}
+
+inquiry *inquiry_open_picture(const samples *measured, const bool *eligible, double tolerance, double slack) {
+    inquiry *q = NEW(inquiry, 1);
+    q->tolerance = tolerance;
+    q->traits = IS_PICTURE;
+    pick_samples(q, measured, eligible);
+    for (witness *w = q->witnesses; w < q->witnesses + q->count; w++) {
+        w->got = dvec3_normalize(dvec3_load(measured->got[w->sample]));
+        w->detail = dvec3_load(measured->want[w->sample]);
+        w->error = measured->angles[w->sample];
+        w->slack = slack;
+    }
     return q;
 }
 

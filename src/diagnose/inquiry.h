@@ -33,10 +33,14 @@ typedef enum {
     HAS_FORMULA = 1 << 8, /* displacement or relief, to take differences of */
     AT_VERTICES = 1 << 9,
     AT_PIXELS = 1 << 10,
+    MAY_TAKE_DIFFERENCES = 1 << 11,
+    MAY_USE_FACES = 1 << 12,
+    IS_PICTURE = 1 << 13, /* there is no draw: a witness has only `got`, and its true normal as `detail` */
 } trait;
 
 typedef struct {
-    const evidence *found;
+    const evidence *found; /* NULL for a picture */
+    double tolerance;
     witness witnesses[MOST_WITNESSES]; /* any first few are as good a sample as the rest */
     size_t count;
     unsigned traits;
@@ -52,6 +56,7 @@ typedef struct {
 
 /* Half of the witnesses are drawn from the `eligible` samples over the tolerance, and half from all of them. */
 inquiry *inquiry_open(const evidence *found, const bool *eligible);
+inquiry *inquiry_open_picture(const samples *measured, const bool *eligible, double tolerance, double slack);
 void inquiry_close(inquiry *q);
 
 /* The frame, in object space, in which a witness's `detail` is given when the surface has this normal. */

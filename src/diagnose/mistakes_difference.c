@@ -137,7 +137,7 @@ static void add_step(inquiry *q, const slip *how, json_t *entry) {
                                         "step if the shader takes differences."));
 }
 
-const mistake difference_mistakes[] = {{CAUSE_STEP_TOO_LARGE, PHASE_DIFFERENCES, HAS_FORMULA, differences,
-                                        .form_count = PLACING_COUNT * SCHEME_COUNT, .fits = FITS_STEP,
+const mistake difference_mistakes[] = {{CAUSE_STEP_TOO_LARGE, PHASE_DIFFERENCES, HAS_FORMULA | MAY_TAKE_DIFFERENCES,
+                                        differences, .form_count = PLACING_COUNT * SCHEME_COUNT, .fits = FITS_STEP,
                                         .has_form = has_form, .add_fields = add_step},
                                        {0}};

@@ -75,7 +75,7 @@ static void add_edge(inquiry *q, const slip *how, json_t *entry) {
 #define FIX "Use a finer mesh, or take the normal from the formula; `norma derive` writes that function."
 
 const mistake face_mistakes[] = {
-    {CAUSE_STEP_TOO_LARGE, PHASE_DIFFERENCES, AT_VERTICES, from_faces, .form_count = WEIGHT_COUNT,
+    {CAUSE_STEP_TOO_LARGE, PHASE_DIFFERENCES, AT_VERTICES | MAY_USE_FACES, from_faces, .form_count = WEIGHT_COUNT,
      .message = "The normals are means of the mesh's faces, which are too large for this surface.", .fix = FIX,
      .add_fields = add_edge},
     {CAUSE_STEP_TOO_LARGE, PHASE_DIFFERENCES, AT_PIXELS, from_faces,

@@ -3,16 +3,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SCREENED_WITNESSES = 8, SEEDS = 3 };
+enum { SCREENED_WITNESSES = 8, SEEDS = 3, MOST_TIES = 64 };
 
 typedef LIST(slip) slip_list;
 typedef LIST(theory) theory_list;
 
-static slip_list possible_slips(const inquiry *q) {
-    static const mistake *const tables[] = {slope_mistakes, map_mistakes, matrix_mistakes, face_mistakes,
-                                            difference_mistakes};
+static slip_list possible_slips(const inquiry *q, const mistake *const *tables) {
     slip_list slips = {0};
-    for (size_t table = 0; table < COUNT_OF(tables); table++)
+    for (size_t table = 0; tables[table]; table++)
         for (const mistake *kind = tables[table]; kind->make; kind++)
             for (int k = 0; k == 0 || k < kind->form_count; k++)
                 if (!(kind->needs & ~q->traits) && (!kind->has_form || kind->has_form(q, kind->first_form + k)))
@@ -22,9 +20,11 @@ static slip_list possible_slips(const inquiry *q) {
 
 /* A theory must leave an eighth of the error at most, and no more than a sound method might: a wrong name is worse than
  * none. Where interpolation or a map's resolution blurs everything, it may leave that too. */
-static bool is_convincing(const inquiry *q, double residual) {
+bool search_is_convincing(const inquiry *q, double residual) {
     double unexplained = inquiry_error(q, q->count);
-    double allowed = fmin(0.12 * unexplained, fmax(q->found->tolerance, 1) + 0.02 * unexplained);
+    double allowed = fmin(0.12 * unexplained, fmax(q->tolerance, 1) + 0.02 * unexplained);
+    if (q->traits & IS_PICTURE) /* two renderers differ in more than the mistake */
+        allowed = 0.15 * unexplained;
     return residual <= fmin(allowed + 1.2 * inquiry_slack(q, q->count), 0.35 * unexplained);
 }
 
@@ -38,6 +38,12 @@ static int complexity(const theory *t) {
 
 /* On a single sine, central differences scale the slopes exactly. A mild factor is likelier to be theirs. */
 static bool is_bold_factor(const theory *t) { return t->slips[0].kind->fits == FITS_FACTOR && t->slips[0].value < 0.7; }
+
+/* In a picture a fitted rotation always does a shade better than the flip that it imitates, so there the table's order
+ * decides. */
+static bool is_likelier(const inquiry *q, const theory *a, const theory *b) {
+    return q->traits & IS_PICTURE ? a->slips[0].kind < b->slips[0].kind : is_bold_factor(a) > is_bold_factor(b);
+}
 
 /* Keeps the theory if it leaves less than `bound`. Most are far off, which a few witnesses show. */
 static void consider(inquiry *q, theory t, double bound, theory_list *kept) {
@@ -109,50 +115,73 @@ static theory_list find_pairs(inquiry *q, const slip_list *slips, const theory_l
     return kept;
 }
 
-static void add_cause(inquiry *q, const slip *made, double residual, json_t *causes) {
+/* The theories that are named together. */
+typedef struct {
+    const theory *items[MOST_TIES];
+    size_t count;
+} tie;
+
+static bool all_have(const tie *named, cause id) {
+    for (size_t i = 0; i < named->count; i++)
+        if (named->items[i]->slips[0].kind->id != id &&
+            named->items[i]->slips[named->items[i]->count - 1].kind->id != id)
+            return false;
+    return true;
+}
+
+static void add_cause(inquiry *q, const slip *made, double residual, int either, json_t *causes) {
     for (size_t i = 0; i < json_array_size(causes); i++)
         if (!strcmp(json_get_text(json_array_get(causes, i), "id"), cause_ids[made->kind->id]))
             return;
     json_t *entry = cause_to_json(made->kind->id, residual, made->kind->message, made->kind->fix);
     if (made->kind->add_fields)
         made->kind->add_fields(q, made, entry);
+    if (either)
+        json_object_set_new(entry, "either", json_integer(either));
     json_array_append_new(causes, entry);
 }
 
-/* Of a pair, the mistake that explains more by itself comes first. */
-static void add_theory(inquiry *q, const theory *t, json_t *causes) {
-    size_t first = t->count > 1 && theory_residual(q, &(theory){{t->slips[1]}, .count = 1}, q->count) <
-                                       theory_residual(q, &(theory){{t->slips[0]}, .count = 1}, q->count);
-    for (size_t i = 0; i < t->count; i++)
-        add_cause(q, &t->slips[(first + i) % 2], t->residual, causes);
+/* Of a pair, the mistake that explains more by itself comes first. What not every theory holds is an alternative. */
+static void add_theory(inquiry *q, const theory *t, const tie *named, json_t *causes) {
+    size_t first = t->count > 1 && !(q->traits & IS_PICTURE) &&
+                   theory_residual(q, &(theory){{t->slips[1]}, .count = 1}, q->count) <
+                       theory_residual(q, &(theory){{t->slips[0]}, .count = 1}, q->count);
+    int choices = 0;
+    for (size_t i = 0; i < t->count; i++) {
+        const slip *made = &t->slips[(first + i) % 2];
+        add_cause(q, made, t->residual, all_have(named, made->kind->id) ? 0 : ++choices, causes);
+    }
 }
 
 /* Of the theories that fit as well as the best, only the simplest are named. */
 static theory add_ties(inquiry *q, const theory_list *sorted, json_t *causes) {
-    double tie = 1.25 * sorted->items[0].residual + 2e-4 * inquiry_error(q, q->count);
+    double bound = 1.25 * sorted->items[0].residual + 2e-4 * inquiry_error(q, q->count);
+    if (q->traits & IS_PICTURE)
+        bound += 0.5 * inquiry_slack(q, q->count);
     const theory *end = sorted->items, *first = sorted->items;
-    for (; end < sorted->items + sorted->count && end->residual <= tie; end++)
-        if (complexity(end) < complexity(first) ||
-            (complexity(end) == complexity(first) && is_bold_factor(end) > is_bold_factor(first)))
+    for (; end < sorted->items + sorted->count && end->residual <= bound; end++)
+        if (complexity(end) < complexity(first) || (complexity(end) == complexity(first) && is_likelier(q, end, first)))
             first = end;
-    add_theory(q, first, causes);
-    for (const theory *t = sorted->items; t < end; t++)
-        if (complexity(t) == complexity(first))
-            add_theory(q, t, causes);
+    tie named = {{first}, 1};
+    for (const theory *t = sorted->items; t < end && named.count < MOST_TIES; t++)
+        if (t != first && complexity(t) == complexity(first))
+            named.items[named.count++] = t;
+    for (size_t i = 0; i < named.count; i++)
+        add_theory(q, named.items[i], &named, causes);
     return *first;
 }
 
-bool search_causes(inquiry *q, theory *best, json_t *causes) {
-    slip_list slips = possible_slips(q);
+bool search_causes(inquiry *q, const mistake *const *tables, theory *best, json_t *causes) {
+    slip_list slips = possible_slips(q, tables);
     theory_list singles = find_singles(q, &slips), pairs = {0};
     sort_by_residual(&singles);
     double left = least_residual(&singles, inquiry_error(q, q->count));
-    if (!is_convincing(q, left) || left > q->found->tolerance + 1.2 * inquiry_slack(q, q->count)) {
+    if (!search_is_convincing(q, left) || left > q->tolerance + 1.2 * inquiry_slack(q, q->count)) {
         pairs = find_pairs(q, &slips, &singles, 0.25 * left);
         sort_by_residual(&pairs);
     }
-    const theory_list *chosen = pairs.count && is_convincing(q, pairs.items[0].residual) ? &pairs : &singles;
-    bool found = chosen->count && is_convincing(q, chosen->items[0].residual);
+    const theory_list *chosen = pairs.count && search_is_convincing(q, pairs.items[0].residual) ? &pairs : &singles;
+    bool found = chosen->count && search_is_convincing(q, chosen->items[0].residual);
     if (found)
         *best = add_ties(q, chosen, causes);
     free(slips.items);

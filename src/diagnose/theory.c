@@ -1,5 +1,7 @@
 #include "diagnose/theory.h"
 
+#include <stdlib.h>
+
 enum { FITTED_WITNESSES = 32, REFINEMENTS = 14 };
 
 static dvec3 predict(inquiry *q, const theory *t, size_t index) {
@@ -8,7 +10,9 @@ static dvec3 predict(inquiry *q, const theory *t, size_t index) {
     const slip *next = t->slips, *end = t->slips + t->count;
     for (; next < end && next->kind->when < PHASE_AXES; next++)
         next->kind->make(q, next, index, &g);
-    if (q->traits & HAS_DETAIL) {
+    if (q->traits & IS_PICTURE) {
+        g.world = g.detail;
+    } else if (q->traits & HAS_DETAIL) {
         g.frame = witness_frame(w, dvec3_normalize(g.normal));
         g.object = dmat3_apply(g.frame, g.detail);
         g.world = dmat3_apply(inquiry_carry(q, w, g.frame), g.detail);
@@ -21,12 +25,22 @@ static dvec3 predict(inquiry *q, const theory *t, size_t index) {
     return g.world;
 }
 
+static int ascending(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
 double theory_residual(inquiry *q, const theory *t, size_t count) {
-    double sum = 0;
+    double angles[MOST_WITNESSES], sum = 0;
     for (size_t i = 0; i < count; i++) {
         dvec3 predicted = predict(q, t, i);
-        sum += dvec3_dot(predicted, predicted) > 0 ? fmin(dvec3_angle(predicted, q->witnesses[i].got), 180) : 180;
+        angles[i] = dvec3_dot(predicted, predicted) > 0 ? fmin(dvec3_angle(predicted, q->witnesses[i].got), 180) : 180;
     }
+    if (q->traits & IS_PICTURE) { /* less the worst, since engines blend normals along creases and outlines */
+        qsort(angles, count, sizeof *angles, ascending);
+        count -= (count + 15) / 16;
+    }
+    for (size_t i = 0; i < count; i++)
+        sum += angles[i];
     return sum / (double)count;
 }
 

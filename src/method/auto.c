@@ -1,8 +1,8 @@
 /* `auto`: the displacement's derivatives, written by norma and run on GL. */
 #include <stdlib.h>
 
+#include "derive/derive.h"
 #include "draw/traced.h"
-#include "method/derive.h"
 #include "method/private.h"
 
 /* Works on any shape and in any space, because the shape's rates come as attributes. Frees `values`. */

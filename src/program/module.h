@@ -17,6 +17,7 @@ typedef struct {
 /* A uniform, input or output under the name that GL gives it. Structs and blocks are listed member by member. */
 typedef struct {
     const char *name;
+    const char *spelled; /* in the text, where a block's member goes by the name of its instance */
     variable_storage storage;
     scalar_kind kind;
     size_t rows, columns, elements; /* `elements` is 0 unless it is an array */

@@ -34,6 +34,12 @@ static void add_leaf(module *m, uint32_t type, shader_variable variable) {
     LIST_ADD(m->variables, variable);
 }
 
+static const char *part_name(module *m, uint32_t type, uint32_t index, const char *whole) {
+    if (opcode_of(m, type) != SpvOpTypeStruct)
+        return arena_format(&m->pool, "%.200s[%u]", whole, index);
+    return arena_format(&m->pool, "%.200s%s%.200s", whole, *whole ? "." : "", member_name(m, type, index));
+}
+
 static void add_variable(module *m, uint32_t type, shader_variable whole) {
     size_t unused = 0;
     uint32_t inner = opcode_of(m, module_part(m, type, 0, &unused));
@@ -44,9 +50,8 @@ static void add_variable(module *m, uint32_t type, shader_variable whole) {
     }
     for (uint32_t i = 0; i < module_part_count(m, type); i++) {
         shader_variable part = whole;
-        part.name = is_struct ? arena_format(&m->pool, "%.200s%s%.200s", whole.name, *whole.name ? "." : "",
-                                             member_name(m, type, i))
-                              : arena_format(&m->pool, "%.200s[%u]", whole.name, i);
+        part.name = part_name(m, type, i, whole.name);
+        part.spelled = part_name(m, type, i, whole.spelled);
         uint32_t part_type = module_part(m, type, i, &part.offset);
         add_variable(m, part_type, part);
     }
@@ -67,6 +72,7 @@ void module_reflect(module *m) {
                                     .offset = id->offset,
                                     .initialised = in.length > 4,
                                     .first_use = id->first_use};
+        variable.spelled = variable.name;
         /* GL knows a block's members by the block's name, not its instance's. */
         const char *block = module_at(m, type)->name;
         if (*variable.name && block && storage != SpvStorageClassUniformConstant)

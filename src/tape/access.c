@@ -1,6 +1,7 @@
 /* Values and memory: constants, loads, stores, indexing, and taking composites apart. */
 #include <spirv/unified1/spirv.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "tape/tracer.h"
 
@@ -55,7 +56,8 @@ pointer *tracer_pointer(tracer *tr, uint32_t id) {
     pointer **place = &tr->pointers[entry - tr->module->ids];
     if (!*place) {
         *place = ARENA_NEW(&tr->pool, pointer, 1);
-        **place = (pointer){.offset = entry->offset, .type = module_at(tr->module, entry->type)->type};
+        **place =
+            (pointer){.offset = entry->offset, .type = module_at(tr->module, entry->type)->type, .variable = entry};
     }
     return *place;
 }
@@ -95,10 +97,23 @@ static void store_scalar(tracer *tr, const pointer *to, size_t level, size_t off
     }
 }
 
+static void label(tracer *tr, const pointer *to, size_t index, ref scalar) {
+    const module_id *variable = to->variable;
+    if (!variable || !variable->name || !*variable->name || !strcmp(variable->name, "param")) /* glslang's own copy */
+        return;
+    bool is_vector =
+        module_at(tr->module, module_at(tr->module, variable->type)->type)->definition.opcode == SpvOpTypeVector;
+    size_t component = (to->offset + index - variable->offset) % 4;
+    tape_label(tr->tape, scalar,
+               &(tape_node){.label = variable->name, .component = is_vector ? "xyzw"[component] : '\0'});
+}
+
 void trace_store(tracer *tr, const pointer *to, value from, ref *memory) {
     ref always = tape_bool(tr->tape, true);
-    for (size_t i = 0; i < from.count && i < module_at(tr->module, to->type)->count; i++)
+    for (size_t i = 0; i < from.count && i < module_at(tr->module, to->type)->count; i++) {
         store_scalar(tr, to, 0, to->offset + i, always, from.scalars[i], memory);
+        label(tr, to, i, from.scalars[i]);
+    }
 }
 
 static bool access_chain(tracer *tr, instruction in) {

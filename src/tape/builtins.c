@@ -116,6 +116,14 @@ static ref inverse_element(tape *t, value matrix, size_t size, size_t index) {
     return tape_div(t, cofactor, minor_of(t, matrix, size, all, all));
 }
 
+ref tape_determinant(tape *t, const ref *matrix, size_t side) {
+    return minor_of(t, (value){(ref *)matrix, side * side}, side, (1u << side) - 1, (1u << side) - 1);
+}
+
+ref tape_inverse_element(tape *t, const ref *matrix, size_t side, size_t index) {
+    return inverse_element(t, (value){(ref *)matrix, side * side}, side, index);
+}
+
 static ref refract(tape *t, ref incident, ref normal, ref cosine, ref eta) {
     ref one = tape_float(t, 1), sine_squared = tape_sub(t, one, tape_mul(t, cosine, cosine));
     ref k = tape_sub(t, one, tape_mul(t, eta, tape_mul(t, eta, sine_squared)));

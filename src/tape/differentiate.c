@@ -84,6 +84,9 @@ static progress chain(tape *t, ref r, const progress *known) {
     }
     if (node.op == OP_SELECT) /* not a sum, since the side that is not taken may be NaN */
         made.derivative = tape_select(t, in[0], known[in[1]].derivative, known[in[2]].derivative);
+    if (t->along && !node.along)
+        tape_label(t, made.derivative,
+                   &(tape_node){.label = node.label, .component = node.component, .along = t->along});
     return made;
 }
 

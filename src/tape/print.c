@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_INLINE = 44, MOST_OPERANDS = 8 };
+enum { LONGEST_INLINE = 44, MOST_OPERANDS = 8, MOST_LABELS = 400, MOST_COPIES = 24 };
 
 typedef enum { BINDS_LOOSELY, BINDS_AS_SUM, BINDS_AS_PRODUCT, BINDS_AS_SIGN, BINDS_TIGHTLY } binding;
 
@@ -148,24 +148,79 @@ static uint32_t *count_uses(const tape *t, const ref *outputs, size_t count) {
     return uses;
 }
 
-void tape_print(const tape *t, const ref *outputs, size_t count, text *statements, const char **expressions,
-                arena *pool) {
+static bool span_mentions(text_span code, text_span wanted) {
+    bool after_dot = false;
+    for (text_span token; span_length(token = token_next(&code)); after_dot = *token.start == '.')
+        if (!after_dot && spans_equal(token, wanted))
+            return true;
+    return false;
+}
+
+/* A local must hide nothing that the code goes on to use. */
+static bool is_taken(const tape *t, const string_list *locals, const char *name) {
+    text_span wanted = span_of(name);
+    bool taken =
+        !strncmp(name, "gl_", 3) || strstr(name, "__") || span_is_among(wanted, "dot normalize texelFetch textureSize");
+    for (size_t op = 0; op < OP_COUNT && !taken; op++)
+        taken = op_table[op].glsl && string_starts_with(op_table[op].glsl, name) &&
+                op_table[op].glsl[span_length(wanted)] == '(';
+    for (size_t i = 0; i < t->inputs.count && !taken; i++)
+        taken = span_mentions(span_of(t->inputs.items[i]), wanted);
+    for (size_t i = 0; i < locals->count && !taken; i++)
+        taken = !strcmp(locals->items[i], name);
+    return taken;
+}
+
+/* `angle`, `p_x` or `dp_x_dy`. NULL if it has no label, or too many others have that one. */
+static const char *name_after_label(const printer *p, const tape_node *node, string_list *locals) {
+    bool is_normas = node->label && string_starts_with(node->label, "norma") && node->label[5] != 'l';
+    if (!node->label || *node->label == '_' || is_normas || locals->count >= MOST_LABELS)
+        return NULL;
+    const char *stem = node->component ? arena_format(p->pool, "%s_%c", node->label, node->component) : node->label;
+    for (int copy = 1; copy <= MOST_COPIES; copy++) {
+        const char *name = copy > 1 ? arena_format(p->pool, "%s%d", stem, copy) : stem;
+        name = node->along ? arena_format(p->pool, "d%s_d%c", name, node->along) : name;
+        if (!is_taken(p->tape, locals, name)) {
+            LIST_ADD(*locals, name);
+            return name;
+        }
+    }
+    return NULL;
+}
+
+static void print(const tape *t, const ref *outputs, size_t count, bool labelled, text *statements,
+                  const char **expressions, arena *pool) {
     static const char *const type_names[] = {"float", "int", "bool"};
     assert(tape_is_valid(t));
     printer p = {t, NEW(expression, t->nodes.count), pool};
-    uint32_t *uses = count_uses(t, outputs, count), named = 0;
+    uint32_t *uses = count_uses(t, outputs, count), unlabelled = 0;
+    string_list locals = {0};
     for (ref r = 0; r < t->nodes.count; r++) {
         const tape_node *node = tape_at(t, r);
         if (!uses[r])
             continue;
         p.of[r] = express(&p, node);
-        if (op_table[node->op].operands && (uses[r] > 1 || strlen(p.of[r].glsl) > LONGEST_INLINE)) {
-            text_format(statements, "    %s _%u = %s;\n", type_names[node->type], ++named, p.of[r].glsl);
-            p.of[r] = (expression){arena_format(pool, "_%u", named), BINDS_TIGHTLY};
-        }
+        size_t longest = labelled && node->label ? LONGEST_INLINE / 4 : LONGEST_INLINE;
+        if (!op_table[node->op].operands || (uses[r] == 1 && strlen(p.of[r].glsl) <= longest))
+            continue;
+        const char *name = labelled ? name_after_label(&p, node, &locals) : NULL;
+        name = name ? name : arena_format(pool, "_%u", ++unlabelled);
+        text_format(statements, "    %s %s = %s;\n", type_names[node->type], name, p.of[r].glsl);
+        p.of[r] = (expression){name, BINDS_TIGHTLY};
     }
     for (size_t i = 0; i < count; i++)
         expressions[i] = p.of[outputs[i]].glsl;
+    free(locals.items);
     free(uses);
     free(p.of);
+}
+
+void tape_print(const tape *t, const ref *outputs, size_t count, text *statements, const char **expressions,
+                arena *pool) {
+    print(t, outputs, count, false, statements, expressions, pool);
+}
+
+void tape_print_labelled(const tape *t, const ref *outputs, size_t count, text *statements, const char **expressions,
+                         arena *pool) {
+    print(t, outputs, count, true, statements, expressions, pool);
 }

@@ -8,3 +8,7 @@
  * expression for each, kept in `pool`. */
 void tape_print(const tape *t, const ref *outputs, size_t count, text *statements, const char **expressions,
                 arena *pool);
+
+/* The same for people to read: locals are named after the shader's own variables. Its module must still exist. */
+void tape_print_labelled(const tape *t, const ref *outputs, size_t count, text *statements, const char **expressions,
+                         arena *pool);

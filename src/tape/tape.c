@@ -231,6 +231,15 @@ void tape_cross(tape *t, const ref a[3], const ref b[3], ref out[3]) {
     }
 }
 
+void tape_label(tape *t, ref r, const tape_node *like) {
+    tape_node *node = &t->nodes.items[r];
+    if (node->label || !op_table[node->op].operands)
+        return;
+    node->label = like->label;
+    node->component = like->component;
+    node->along = like->along;
+}
+
 bool *tape_find_live(const tape *t, const ref *outputs, size_t count) {
     bool *live = NEW(bool, t->nodes.count);
     for (size_t i = 0; i < count; i++) {

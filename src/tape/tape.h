@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/memory.h"
-#include "program/module.h"
+#include "program/program.h"
 #include "program/uniform.h"
 #include "tape/ops.h"
 
@@ -40,6 +40,10 @@ typedef struct {
     ref operands[3];
     uint32_t detail;
     uint32_t line; /* of the shader's source, where it was first computed */
+
+    /* The variable that first held it, or NULL; borrowed from the module. Both letters may be 0. */
+    const char *label;
+    char component, along; /* 'x' to 'w' of a vector, and what it is a derivative along */
 } tape_node;
 
 typedef struct {
@@ -69,6 +73,7 @@ typedef struct {
     LIST(tape_sampler) samplers;
     LIST(tape_dot_product) dots;
     uint32_t line; /* given to new nodes */
+    char along;    /* names the direction of the derivatives that are made next; may be 0 */
     bool too_long; /* it reached LIMIT_TAPE_LENGTH, and is of no use */
 
     /* Also rewrite x * 0 and x + 0, which loses NaN and the sign of zero. */
@@ -118,6 +123,13 @@ word tape_texel(const tape *t, uint32_t detail, float column, float row, float l
 /* Whether every node refers only to earlier ones and to entries that exist, and is smooth only if an operand is. */
 bool tape_is_valid(const tape *t);
 
+/* Computes `outputs` again, relaxed, with input i replaced by `replacements[i]`, and sets them to the results. With
+ * `stand_ins` set, a texel is a stand-in too, so that constants for all inputs give constants. */
+void tape_substitute(tape *t, const ref *replacements, ref *outputs, size_t count);
+
+/* Labels `r` as `like` is, unless it has a label. */
+void tape_label(tape *t, ref r, const tape_node *like);
+
 /* For each node, whether `outputs` depend on it. To free(). */
 bool *tape_find_live(const tape *t, const ref *outputs, size_t count);
 
@@ -143,4 +155,9 @@ static inline ref tape_max(tape *t, ref a, ref b) { return tape_select(t, tape_l
 /* A difference across the screen, as a GPU takes it: every four lanes are a quad of pixels, x before y. It has no
  * derivative of its own. */
 static inline ref tape_across(tape *t, ref a, int axis) { return tape_add(t, OP_ACROSS, a, 0, 0, 1u << axis); }
+
+/* Of a square matrix whose scalars go column by column. */
+ref tape_determinant(tape *t, const ref *matrix, size_t side);
+ref tape_inverse_element(tape *t, const ref *matrix, size_t side, size_t index);
+
 void tape_cross(tape *t, const ref a[3], const ref b[3], ref out[3]);

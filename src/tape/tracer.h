@@ -15,6 +15,7 @@ typedef struct {
         uint32_t stride, count;
     } varying[MOST_VARYING_INDICES];
     size_t varying_count;
+    const module_id *variable; /* that it lies in; may be NULL */
 } pointer;
 
 /* Reading past `count` gives 0.0, and a single scalar repeats, as for `vector * scalar`. */

@@ -135,8 +135,8 @@ static void run_on_gl(const trial *t, float (*results)[4]) {
     uniforms values = {0};
     uniforms_add_image(&values, "picture", &picture, clamped);
     error err;
-    const gl_program *program = gl_get_program(gl, &(gl_program_spec){&source, NULL, {"result"}}, &err);
-    if (!program || !gl_capture(gl, program, &vertices, &values, (float(*[GL_MOST_CAPTURED])[4]){results}, &err))
+    const gl_program *linked = gl_get_program(gl, &(gl_program_spec){&source, NULL, {"result"}}, &err);
+    if (!linked || !gl_capture(gl, linked, &vertices, &values, (float(*[GL_MOST_CAPTURED])[4]){results}, &err))
         fail_msg("%s", error_describe(&err).text);
     gl_forget_all(gl);
     uniforms_free(&values);

@@ -1,0 +1,104 @@
+#include "diagnose/code.h"
+
+#include <stdlib.h>
+
+#include "draw/traced.h"
+#include "tape/evaluate.h"
+
+/* `out` is there to free even on failure. */
+static bool trace_code(const evidence *found, traced *out) {
+    const draw *d = found->draw;
+    *out = (traced){0};
+    if (!found->by_user || !d->vertex || d->fragment)
+        return false;
+    uniforms values = draw_unprojected_uniforms(d, found->lens);
+    bool ok = traced_create(out, d, d->vertex, &values, TRACE_DEFAULT_OPTS, &(error){0}) && out->has_normal;
+    uniforms_free(&values);
+    return ok;
+}
+
+/* Operations that neither a normal's own algebra nor a derivative adds many of. A sine and a cosine count as one. */
+static int family_of(tape_op op) {
+    switch (op) {
+    case OP_SIN:
+    case OP_COS:
+    case OP_TAN: return 1;
+    case OP_EXP:
+    case OP_EXP2:
+    case OP_SINH:
+    case OP_COSH:
+    case OP_TANH: return 2;
+    case OP_FLOOR:
+    case OP_ROUND: return 4;
+    case OP_ATAN:
+    case OP_ATAN2:
+    case OP_ASIN:
+    case OP_ACOS: return 8;
+    default: return 0;
+    }
+}
+
+/* How many different points those operations are evaluated at. */
+static size_t count_arguments(const tape *t, const ref outputs[3]) {
+    bool *live = tape_find_live(t, outputs, 3);
+    uint8_t *families = NEW(uint8_t, t->nodes.count);
+    size_t count = 0;
+    for (ref r = 0; r < t->nodes.count; r++) {
+        ref argument = tape_at(t, r)->operands[0];
+        int family = live[r] && tape_at(t, argument)->smooth ? family_of(tape_at(t, r)->op) : 0;
+        count += family & ~families[argument] ? 1 : 0;
+        families[argument] |= (uint8_t)family;
+    }
+    free(live);
+    free(families);
+    return count;
+}
+
+bool code_may_take_differences(const evidence *found) {
+    traced code;
+    bool may = true;
+    if (trace_code(found, &code)) {
+        /* A derivative needs the position's own arguments again; a difference needs them at two points or more. */
+        size_t by_position = count_arguments(code.tape, code.position);
+        may = !by_position || 2 * count_arguments(code.tape, code.normal) > 3 * by_position;
+    }
+    traced_free(&code);
+    return may;
+}
+
+/* Any slope but zero will do: it only keeps the evaluator from settling for the fp32 value. */
+static void feed(evaluator *e, const traced *code, const inquiry *q) {
+    const draw *d = q->found->draw;
+    for (size_t i = 0; i < LANES; i++) {
+        size_t vertex = q->witnesses[i % q->count].sample;
+        const float *attributes = (const float *)&d->base->mesh->vertices[vertex];
+        for (size_t input = 0; input < INPUT_RATES; input++) {
+            lanes *to = evaluator_input(e, input);
+            to->value[i] = to->twin[i].f = attributes[input];
+            to->slope[0][i] = 1 / (1.3 + (double)input);
+        }
+        for (const held_input *held = code->held.items; held < code->held.items + code->held.count; held++)
+            evaluator_input(e, held->input)->twin[i] = traced_held_value(d, held, vertex);
+    }
+}
+
+double code_rounding(const inquiry *q) {
+    traced code = {0};
+    double mean = NAN;
+    if (!q->found->seen && q->count && trace_code(q->found, &code)) {
+        plan *p = plan_create(code.tape, code.normal, 3);
+        evaluator *e = evaluator_create(p);
+        feed(e, &code, q);
+        evaluator_run(e, 0);
+        const lanes *x = evaluator_output(e, 0), *y = evaluator_output(e, 1), *z = evaluator_output(e, 2);
+        mean = 0;
+        for (size_t i = 0; i < LANES; i++) {
+            dvec3 rounded = {x->twin[i].f, y->twin[i].f, z->twin[i].f};
+            mean += fmin(dvec3_angle(rounded, (dvec3){x->value[i], y->value[i], z->value[i]}), 180) / LANES;
+        }
+        evaluator_destroy(e);
+        plan_destroy(p);
+    }
+    traced_free(&code);
+    return mean;
+}

@@ -1,0 +1,83 @@
+#include "mend/edit.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "program/dialect.h"
+
+typedef struct {
+    const remedy *cure;
+    const subject *subject;
+    size_t first_site;
+    arena *pool;
+} writer;
+
+const char *edit_spell_number(float number, arena *pool) {
+    char digits[64];
+    for (int decimals = 1; decimals < 24; decimals++) {
+        snprintf(digits, sizeof digits, "%.*f", decimals, (double)number);
+        if (strtof(digits, NULL) == number)
+            break;
+    }
+    return arena_copy(pool, digits, strlen(digits));
+}
+
+static phrase write_donor(const writer *w, const edit *made, size_t index) {
+    const donor *from = &made->donors[index];
+    if (from->variable < 0)
+        return (phrase){EXACT_FUNCTION "()", HOLD_ATOM, false};
+    text_span names[MOST_VISIBLE];
+    outline_visible(subject_clause(w->subject, made->site), names);
+    text_span name = names[from->variable];
+    if (string_starts_with(name.start, DIALECT_RENAMED))
+        name.start += strlen(DIALECT_RENAMED);
+    return (phrase){arena_format(w->pool, "%.*s%s%s", SPAN_ARGUMENTS(name), *from->swizzle ? "." : "", from->swizzle),
+                    HOLD_ATOM, from->is_scalar};
+}
+
+static phrase write_site(const writer *w, const expression_node *node);
+
+/* The text as it stands, but for edits within it. */
+static phrase write_original(const writer *w, const expression_node *node) {
+    text out = {0};
+    const char *done = node->span.start;
+    for (const expression_node *child = node->first; child; child = child->next) {
+        text_add_bytes(&out, done, (size_t)(child->span.start - done));
+        phrase inner = write_site(w, child);
+        text_add(&out, inner.hold >= child->hold ? inner.glsl : phrase_within(inner, expression_needs(child), w->pool));
+        done = child->span.end;
+    }
+    text_add_bytes(&out, done, (size_t)(node->span.end - done));
+    phrase made = {arena_copy(w->pool, out.chars, out.length), node->hold, node->kind == EXPRESSION_NUMBER};
+    free(out.chars);
+    return made;
+}
+
+static phrase write_site(const writer *w, const expression_node *node) {
+    phrase slots[SLOT_COUNT] = {write_original(w, node)};
+    for (const edit *made = w->cure->edits; made < w->cure->edits + w->cure->count; made++) {
+        if (node->site < 0 || made->site != w->first_site + (size_t)node->site)
+            continue;
+        for (size_t k = 0; k < MOST_CHILDREN; k++)
+            if (made->form->uses[SLOT_CHILD + k])
+                slots[SLOT_CHILD + k] = write_site(w, expression_child(node, k));
+        for (size_t k = 0; k < 2; k++)
+            if (made->form->uses[SLOT_DONOR + k])
+                slots[SLOT_DONOR + k] = write_donor(w, made, k);
+        slots[SLOT_NUMBER] =
+            (phrase){edit_spell_number(made->number, w->pool), made->number < 0 ? HOLD_SIGN : HOLD_ATOM, true};
+        slots[SLOT_SELF] = form_write(made->form, slots, w->pool);
+    }
+    return slots[SLOT_SELF];
+}
+
+const char *remedy_write(const remedy *cure, const subject *s, size_t id, arena *pool) {
+    const writer w = {cure, s, s->stages[subject_stage_of(s, id)].first_site, pool};
+    const expression_node *node = subject_site(s, id)->node;
+    phrase made = write_site(&w, node);
+    bool is_macro = !subject_clause(s, id)->function && subject_clause(s, id)->is_constant && !node->parent &&
+                    node->outer.start == node->span.start;
+    return made.hold >= node->hold ? made.glsl
+                                   : phrase_within(made, is_macro ? HOLD_SIGN : expression_needs(node), pool);
+}

@@ -1,0 +1,44 @@
+/* One change to a shader: a form in the place of a site. */
+#pragma once
+
+#include "mend/form.h"
+#include "mend/subject.h"
+
+/* In the place of a variable: a call of a function that gives the exact normal, in object or in world space. */
+enum { DONOR_EXACT = -2, DONOR_EXACT_IN_WORLD = -1 };
+#define EXACT_FUNCTION "exactNormal"
+
+/* A variable in scope, or some components of it. */
+typedef struct {
+    int16_t variable; /* an index into outline_visible */
+    char swizzle[4];  /* "" for all of it */
+    bool is_scalar;
+} donor;
+
+typedef struct {
+    uint32_t site;
+    form *form;
+    donor donors[2];
+    float number;
+    float cost;        /* how unlikely it is to be what the author meant; about 2 for a slip of one token */
+    const char *fault; /* what it says was wrong, as a sentence */
+} edit;
+
+enum { MOST_EDITS = 2 };
+
+/* Edits of one site apply in order. */
+typedef struct {
+    edit edits[MOST_EDITS];
+    size_t count;
+} remedy;
+
+static inline bool edit_is_exact(const edit *e) {
+    return (e->form->uses[SLOT_DONOR] && e->donors[0].variable < 0) ||
+           (e->form->uses[SLOT_DONOR + 1] && e->donors[1].variable < 0);
+}
+
+/* What is to stand in the site's span, with all edits at it and within it made. */
+const char *remedy_write(const remedy *cure, const subject *s, size_t id, arena *pool);
+
+/* As few digits as give the number, in GLSL. */
+const char *edit_spell_number(float number, arena *pool);

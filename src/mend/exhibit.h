@@ -1,0 +1,26 @@
+/* What a search for an edit works from: a few points of one run of a draw, with the normals that they should have. */
+#pragma once
+
+#include "draw/draw.h"
+
+enum { SPECIMENS = 32 };
+
+typedef struct {
+    uint32_t corners[3]; /* of its triangle; a vertex is all three */
+    float weights[4][3]; /* of the corners, at its pixel and at the other three of a quad */
+    dvec3 got, want;     /* in world space */
+    dvec3 exact[3];      /* the reference at the corners */
+    double allowed;      /* degrees */
+} specimen;
+
+/* Any first few specimens are as good a sample as the rest, and every other one is wrong if any is. */
+typedef struct {
+    const draw *draw;
+    camera lens;
+    uniforms values;
+    bool is_trial;    /* norma varied it, and the user never asked for it */
+    bool is_optional; /* a trial that a right shader may fail, as one for a sphere does on a torus */
+    bool needs_unit_length;
+    specimen specimens[SPECIMENS];
+    const base_point *points; /* if not NULL, each specimen stands here instead, with the other data of its vertex */
+} exhibit;

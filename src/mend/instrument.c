@@ -1,0 +1,88 @@
+#include "mend/instrument.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "program/lines.h"
+
+/* Text to go before the character at `at`, of which `skipped` are then left out. */
+typedef struct {
+    const char *at, *words;
+    size_t skipped, order;
+} insertion;
+
+typedef struct {
+    LIST(insertion) list;
+    arena pool;
+} insertions;
+
+static void insert(insertions *all, const char *at, const char *words, size_t skipped) {
+    LIST_ADD(all->list, (insertion){at, words, skipped, all->list.count});
+}
+
+static int in_text_order(const void *first, const void *second) {
+    const insertion *a = first, *b = second;
+    return a->at != b->at ? (a->at < b->at ? -1 : 1) : (a->order > b->order) - (a->order < b->order);
+}
+
+static void watch_tree(insertions *all, const expression_node *node, bool parts) {
+    if (node->site >= 0)
+        insert(all, node->span.start, arena_format(&all->pool, " " WATCH_FUNCTION "(%d, -1, (", node->site), 0);
+    for (const expression_node *child = node->first; child && parts; child = child->next)
+        watch_tree(all, child, true);
+    if (node->site >= 0)
+        insert(all, node->span.end, "))", 0);
+}
+
+static void watch_clause(insertions *all, const clause *f, size_t index, watch_depth depth) {
+    text_span names[MOST_VISIBLE];
+    size_t count = depth == WATCH_SCOPE ? outline_visible(f, names) : 0;
+    for (size_t i = 0; i < count; i++)
+        insert(all, f->value->span.start,
+               arena_format(&all->pool, "%s" WATCH_FUNCTION "(%zu, %zu, %.*s), ", i ? "" : "(", index, i,
+                            SPAN_ARGUMENTS(names[i])),
+               0);
+    watch_tree(all, f->value, depth != WATCH_VALUE);
+    if (count)
+        insert(all, f->value->span.end, ")", 0);
+}
+
+/* The functions join the first line that is no directive, so that lines keep their numbers. */
+static void define_functions(insertions *all, const outline *o) {
+    static const char *const types[] = {"float",  "vec2",   "vec3",   "vec4",   "mat2",   "mat3",  "mat4",
+                                        "mat2x3", "mat2x4", "mat3x2", "mat3x4", "mat4x2", "mat4x3"};
+    text_span rest = span_of(o->code);
+    const char *first = token_next_in_code(&rest).start;
+    for (size_t i = 0; i < COUNT_OF(types); i++)
+        insert(all, first,
+               arena_format(&all->pool,
+                            "%s " WATCH_FUNCTION
+                            "(const int normaA, const int normaB, const %s normaC) { return normaC; } ",
+                            types[i], types[i]),
+               0);
+}
+
+program *instrument(const outline *o, shader_stage stage, const watch_depth *depths, bool thaw) {
+    insertions all = {0};
+    define_functions(&all, o);
+    for (size_t i = 0; thaw && i < o->consts.count; i++)
+        insert(&all, o->consts.items[i].start, "", span_length(o->consts.items[i]));
+    for (size_t i = 0; i < o->clauses.count; i++)
+        if (depths[i] != WATCH_NOTHING && (thaw || !o->clauses.items[i].is_constant))
+            watch_clause(&all, &o->clauses.items[i], i, depths[i]);
+    qsort(all.list.items, all.list.count, sizeof *all.list.items, in_text_order);
+
+    glsl_source copy = {0};
+    source_append(&copy, o->source);
+    copy.code.length = 0;
+    const char *done = o->code;
+    for (const insertion *next = all.list.items; next < all.list.items + all.list.count; next++) {
+        text_add_bytes(&copy.code, done, next->at > done ? (size_t)(next->at - done) : 0);
+        text_add(&copy.code, next->words);
+        done = next->at + next->skipped;
+    }
+    text_add(&copy.code, done);
+    free(all.list.items);
+    arena_free(&all.pool);
+    return program_compile(copy, stage, &(error){0});
+}

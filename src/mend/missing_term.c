@@ -1,0 +1,114 @@
+/* Each term of the position is dropped in turn, and the normal of what is left is taken from four neighbours. */
+#include "mend/missing_term.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "diagnose/cause.h"
+#include "draw/values.h"
+#include "mend/replay.h"
+
+enum { POINTS = SPECIMENS / 4, MOST_TERMS = 200, LONGEST_QUOTED = 60 };
+
+/* Of the shape's size: short for its waves, and long for fp32. */
+static const double step = 1e-3;
+
+/* An exhibit whose specimens are, by fours, the neighbours of the first few of `shown`. */
+static void surround(const exhibit *shown, exhibit *around, base_point points[SPECIMENS]) {
+    const shape *base = shown->draw->base;
+    *around = *shown;
+    around->points = points;
+    for (size_t i = 0; i < SPECIMENS; i++) {
+        around->specimens[i] = shown->specimens[i / 4];
+        const base_point centre = shape_vertex_point(base, around->specimens[i].corners[0]);
+        double reach = (i % 2 ? -step : step) * base->extent;
+        points[i] = shape_nearby_point(base, &centre, i % 4 < 2 ? reach : 0, i % 4 < 2 ? 0 : reach);
+    }
+}
+
+/* The mean angle from the normals that the shader gave to those of the surface that `cure` leaves, and how far that
+ * surface's normals are from the undisplaced shape's. */
+static double residual_of(replay *r, const remedy *cure, double *bent) {
+    const draw *d = r->shown->draw;
+    dmat3 to_world = draw_position_to_world(d, &r->shown->lens).linear,
+          carry = dmat3_inverse_transpose(d->transform.linear);
+    double sum = 0, side = dmat3_determinant(d->transform.linear) < 0 ? -1 : 1;
+    replay_try(r, cure, SPECIMENS, &(replayed){0});
+    *bent = 0;
+    for (size_t i = 0; i < SPECIMENS; i += 4) {
+        float along[2][3];
+        for (size_t k = 0; k < 6; k++) {
+            const word *lanes =
+                replay_lanes(r, r->recorded.positions[0][k % 3 == 2 && d->position.depth_in_w ? 3 : k % 3]) + i +
+                k / 3 * 2;
+            along[k / 3][k % 3] = lanes[0].f - lanes[1].f;
+        }
+        dvec3 normal = dvec3_scale(
+            dvec3_cross(dmat3_apply(to_world, dvec3_load(along[0])), dmat3_apply(to_world, dvec3_load(along[1]))),
+            side);
+        sum += dvec3_length(normal) > 0 ? dvec3_angle(normal, r->shown->specimens[i].got) / POINTS : 180;
+        *bent += dvec3_angle(normal, dmat3_apply(carry, r->shown->points[i].n)) / POINTS;
+    }
+    return sum;
+}
+
+static bool is_term(const subject *s, size_t id) {
+    const expression_node *parent = subject_site(s, id)->node->parent;
+    return parent ? parent->kind == EXPRESSION_BINARY && parent->hold == HOLD_SUM : subject_clause(s, id)->adds;
+}
+
+static json_t *describe(const subject *s, origin_cache *known, size_t id, double residual) {
+    text_span term = subject_site(s, id)->node->span;
+    const outline *o = subject_outline(s, id);
+    origin place = origin_find(known, o, outline_line_index(o, term.start));
+    if (!place.kind)
+        return NULL;
+    bool quoted = span_length(term) <= LONGEST_QUOTED && !memchr(term.start, '\n', span_length(term));
+    char *message =
+        string_format("The normal is exact for the surface less %s%.*s%s at line %d.", quoted ? "`" : "the term",
+                      quoted ? (int)span_length(term) : 0, term.start, quoted ? "`" : "", place.line);
+    json_t *entry = cause_to_json(CAUSE_TERM_MISSING, residual, message, NULL);
+    free(message);
+    return entry;
+}
+
+static json_t *find_term(const subject *s, origin_cache *known, replay *r) {
+    double bent, least = residual_of(r, &(remedy){0}, &bent);
+    least = fmin(0.1 * least, r->shown->specimens[0].allowed);
+    bool *tried = NEW(bool, s->site_count);
+    size_t best = s->site_count, count = 0;
+    for (size_t i = r->recorded.visits.count; i-- && count < MOST_TERMS;) {
+        uint32_t id = r->recorded.visits.items[i].site;
+        if (tried[id] || !is_term(s, id))
+            continue;
+        tried[id] = true;
+        count++;
+        double residual = residual_of(r, &(remedy){{{id, .form = form_named(r->shelf, "0.0 * v")}}, 1}, &bent);
+        if (residual < 0.9 * least &&
+            bent > r->shown->specimens[0].allowed) { /* with nothing left, it is plainly stale */
+            least = residual;
+            best = id;
+        }
+    }
+    free(tried);
+    return best < s->site_count ? describe(s, known, best, least) : NULL;
+}
+
+json_t *missing_term_find(subject *s, origin_cache *known, const exhibit *shown) {
+    subject_stage *own = &s->stages[STAGE_VERTEX];
+    if (shown->draw->fragment)
+        return NULL;
+    for (size_t i = 0; i < own->outline->clauses.count; i++)
+        own->depths[i] = own->feeds_position[i] ? WATCH_PARTS : WATCH_NOTHING;
+    exhibit around;
+    base_point points[SPECIMENS];
+    surround(shown, &around, points);
+    around.values = draw_unprojected_uniforms(shown->draw, &shown->lens);
+    form_shelf shelf = {0};
+    replay *r = subject_watch(s) ? replay_create(s, &around, &shelf) : NULL;
+    json_t *entry = r ? find_term(s, known, r) : NULL;
+    replay_destroy(r);
+    form_shelf_free(&shelf);
+    uniforms_free(&around.values);
+    return entry;
+}

@@ -1,0 +1,38 @@
+/* Where a line of the text that ran stands in the user's files. Each place is confirmed by reading the file. */
+#pragma once
+
+#include "mend/outline.h"
+
+typedef struct {
+    const char *path;
+    char *bytes; /* NULL if it cannot be read */
+} user_file;
+
+/* Start it zeroed but for `search_folder`. */
+typedef struct {
+    const char *search_folder; /* for captured text, whose lines name no file of the user's; otherwise NULL */
+    LIST(user_file) files;
+    bool searched;
+    arena pool;
+} origin_cache;
+
+typedef enum {
+    ORIGIN_NORMA,     /* norma added it */
+    ORIGIN_ELSEWHERE, /* an engine's or a library's, or a translation: it can be shown, but not patched */
+    ORIGIN_USER,
+} origin_kind;
+
+typedef struct {
+    origin_kind kind;
+    const char *file;
+    int line;
+    text_span text;    /* the whole line there, without its ending */
+    ptrdiff_t shift;   /* from a column of the text that ran to one of `text` */
+    const char *bytes; /* the whole file, for ORIGIN_USER */
+} origin;
+
+origin origin_find(origin_cache *known, const outline *o, size_t line_index);
+void origins_free(origin_cache *known);
+
+/* The line of an outline's code, without its ending. */
+text_span origin_code_line(const outline *o, size_t line_index);

@@ -1,0 +1,303 @@
+#include "mend/outline.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "mend/typing.h"
+#include "program/lines.h"
+
+enum { MOST_NESTING = 200 };
+
+typedef struct {
+    outline *outline;
+    lexer in;
+    typing known;
+    const char *function;
+    int nesting;
+} outliner;
+
+static void add_sites(outline *o, expression_node *node) {
+    for (expression_node *child = node->first; child; child = child->next)
+        add_sites(o, child);
+    if (node->dimensions != 0)
+        return;
+    node->site = (int)o->sites.count;
+    LIST_ADD(o->sites, (edit_site){node, o->clauses.count});
+}
+
+/* `made.value` has been typed. */
+static void add_clause(outliner *w, clause made) {
+    outline *o = w->outline;
+    if (made.value->dimensions != 0)
+        return;
+    made.function = w->function;
+    made.scope = w->known.scope;
+    made.first_site = o->sites.count;
+    add_sites(o, made.value);
+    made.last_site = o->sites.count - 1;
+    LIST_ADD(o->clauses, made);
+}
+
+/* What is assigned to floats is floats, even if a macro hides that. */
+static void add_assigned(outliner *w, clause made, bool to_floats) {
+    if (!made.value)
+        return;
+    typing_apply(&w->known, made.value);
+    if (to_floats && made.value->kind != EXPRESSION_OTHER)
+        made.value->dimensions = 0;
+    add_clause(w, made);
+}
+
+static void add_statement(outliner *w, expression_node *node) {
+    if (node->kind == EXPRESSION_ASSIGNMENT) {
+        typing_apply(&w->known, node->first);
+        clause made = {node->first->next, node->first->span, .adds = span_is_among(node->word, "+= -=")};
+        add_assigned(w, made, node->first->dimensions == 0);
+    } else if (node->kind == EXPRESSION_CALL) {
+        typing_apply(&w->known, node);
+        for (expression_node *argument = node->first; argument; argument = argument->next)
+            add_clause(w, (clause){.value = argument});
+    } else if (span_is(node->word, ",")) {
+        for (expression_node *part = node->first; part; part = part->next)
+            add_statement(w, part);
+    }
+}
+
+static int take_dimensions(lexer *in) {
+    int count = 0;
+    for (; lexer_accept(in, "["); count++)
+        lexer_close(in);
+    return count;
+}
+
+/* A declaration up to its first name. */
+typedef struct {
+    text_span type, constant, name;
+    int dimensions;
+    bool is_output, is_uniform;
+} declared;
+
+static declared take_declared(lexer *in) {
+    declared made = {0};
+    while (token_is_name(in->token)) {
+        text_span word = lexer_take(in);
+        if (span_is(word, "layout") && lexer_accept(in, "(")) {
+            lexer_close(in);
+        } else if (span_is_among(word, "const in out inout uniform attribute varying flat smooth highp mediump lowp")) {
+            made.constant = span_is(word, "const") ? word : made.constant;
+            made.is_output |= span_is_among(word, "out inout");
+            made.is_uniform |= span_is(word, "uniform");
+        } else {
+            made.type = made.name;
+            made.name = word;
+            made.dimensions += take_dimensions(in);
+        }
+    }
+    return made;
+}
+
+static void declare(outliner *w, const scoped_name **scope, const declared *what) {
+    scoped_name *made = ARENA_NEW(&w->outline->pool, scoped_name, 1);
+    bool integers = span_length(what->type) > 8 && !strncmp(what->type.start + 1, "sampler", 7);
+    *made = (scoped_name){what->name, typing_is_floats(what->type) ? what->dimensions : -1, integers, *scope};
+    *scope = made;
+}
+
+static void take_declarators(outliner *w, declared what, const scoped_name **scope) {
+    bool floats = typing_is_floats(what.type);
+    if (floats && span_length(what.constant))
+        LIST_ADD(w->outline->consts, what.constant);
+    for (;;) {
+        if (lexer_accept(&w->in, "=") && lexer_accept(&w->in, "{")) {
+            lexer_close(&w->in);
+        } else if (w->in.passed[-1] == '=') {
+            clause made = {expression_parse(&w->in), what.name, .is_constant = span_length(what.constant)};
+            if (floats && !what.dimensions && !what.is_uniform)
+                add_assigned(w, made, true);
+        }
+        declare(w, scope, &what);
+        if (!lexer_accept(&w->in, ",") || !token_is_name(w->in.token))
+            return;
+        what.name = lexer_take(&w->in);
+        what.dimensions = take_dimensions(&w->in);
+    }
+}
+
+static void take_block(outliner *w);
+
+static void take_function(outliner *w, const declared *head, const char *start) {
+    const scoped_name *outside = w->known.scope;
+    signature made = {head->name, typing_is_floats(head->type) && !head->dimensions, 0};
+    for (unsigned index = 0; token_is_name(w->in.token); index++) {
+        declared parameter = take_declared(&w->in);
+        made.outputs |= (unsigned)parameter.is_output << index % 32;
+        declare(w, &w->known.scope, &parameter);
+        lexer_accept(&w->in, ",");
+    }
+    lexer_close(&w->in);
+    LIST_ADD(w->known.functions, made);
+    w->function = start;
+    if (lexer_accept(&w->in, "{"))
+        take_block(w);
+    w->function = NULL;
+    w->known.scope = outside;
+}
+
+/* Of a struct or a block. Without an instance's name, a block's members are variables. */
+static void take_members(outliner *w, const declared *head) {
+    const scoped_name *before = w->known.members;
+    while (token_is_name(w->in.token)) {
+        take_declarators(w, take_declared(&w->in), &w->known.members);
+        lexer_accept(&w->in, ";");
+    }
+    lexer_close(&w->in);
+    if (span_is(head->type, "struct") || !span_is(w->in.token, ";"))
+        return;
+    for (const scoped_name *member = w->known.members; member != before; member = member->outer) {
+        scoped_name *copy = ARENA_NEW(&w->outline->pool, scoped_name, 1);
+        *copy = *member;
+        copy->outer = w->known.scope;
+        w->known.scope = copy;
+    }
+}
+
+/* False, with nothing taken, if no declaration starts here. */
+static bool take_declaration(outliner *w) {
+    const lexer start = w->in;
+    declared head = take_declared(&w->in);
+    bool has_type = span_length(head.type);
+    if (span_length(head.name) && lexer_accept(&w->in, "{"))
+        take_members(w, &head);
+    else if (has_type && lexer_accept(&w->in, "("))
+        take_function(w, &head, start.token.start);
+    else if (has_type)
+        take_declarators(w, head, &w->known.scope);
+    else
+        w->in = start;
+    return w->in.token.start != start.token.start;
+}
+
+/* A loop's head is left as it is, so that its counter stays a constant. */
+static void take_loop_head(outliner *w) {
+    declared counter = take_declared(&w->in);
+    if (span_length(counter.type))
+        declare(w, &w->known.scope, &counter);
+    lexer_close(&w->in);
+}
+
+static void take_statement(outliner *w) {
+    const scoped_name *outside = w->known.scope;
+    lexer *in = &w->in;
+    if (++w->nesting > MOST_NESTING) {
+        lexer_take(in);
+    } else if (lexer_accept(in, "{")) {
+        take_block(w);
+    } else if (span_is_among(in->token, "for if while switch")) {
+        lexer_take(in);
+        lexer_accept(in, "(");
+        take_loop_head(w);
+        take_statement(w);
+        w->known.scope = outside;
+    } else if (lexer_accept(in, "return")) {
+        add_assigned(w, (clause){.value = expression_parse(in)},
+                     w->known.functions.count && w->known.functions.items[w->known.functions.count - 1].gives_floats);
+    } else if (span_is_among(in->token, "else do case precision")) {
+        lexer_take(in);
+    } else if (!take_declaration(w)) {
+        expression_node *statement = expression_parse_sequence(in);
+        if (statement)
+            add_statement(w, statement);
+        else if (!span_is(in->token, "}"))
+            lexer_take(in);
+    }
+    w->nesting--;
+}
+
+static void take_block(outliner *w) {
+    const scoped_name *outside = w->known.scope;
+    while (span_length(w->in.token) && !lexer_accept(&w->in, "}"))
+        take_statement(w);
+    w->known.scope = outside;
+}
+
+/* A macro that stands for a number is a constant like any other. */
+static void take_macro(outliner *w, const char *definition) {
+    lexer in = lexer_start((text_span){definition, definition + strcspn(definition, "\n")}, &w->outline->pool);
+    text_span name = lexer_take(&in);
+    if (*name.end == '(') {
+        LIST_ADD(w->known.macros, name);
+        return;
+    }
+    expression_node *body = expression_parse(&in);
+    if (!body || span_length(in.token) || body->hold < (body->outer.start == body->span.start ? HOLD_SIGN : HOLD_ANY))
+        return;
+    const scoped_name *scope = w->known.scope;
+    w->known.scope = NULL;
+    add_assigned(w, (clause){body, name, .is_constant = true}, false);
+    w->known.scope = scope;
+    if (body->dimensions == 0 && typing_is_literal(body))
+        declare(w, &w->known.scope, &(declared){.type = span_of("float"), .name = name});
+}
+
+outline *outline_create(const glsl_source *source, shader_stage stage) {
+    outline *o = NEW(outline, 1);
+    *o = (outline){source, .code = outline_reached_code(source, stage)};
+    outliner w = {o, .in = lexer_start(span_of(o->code), &o->pool)};
+    for (const char *line = o->code; *line; line += strcspn(line, "\n") + 1)
+        LIST_ADD(o->line_starts, (size_t)(line - o->code));
+    for (size_t next = 0; span_length(w.in.token);) {
+        for (; next < o->line_starts.count && o->code + o->line_starts.items[next] < w.in.token.start; next++) {
+            const char *definition = line_directive(o->code + o->line_starts.items[next], "define");
+            if (definition)
+                take_macro(&w, definition);
+        }
+        if (!lexer_accept(&w.in, "}"))
+            take_statement(&w);
+    }
+    free(w.known.functions.items);
+    free(w.known.macros.items);
+    return o;
+}
+
+void outline_destroy(outline *o) {
+    if (!o)
+        return;
+    free(o->code);
+    free(o->clauses.items);
+    free(o->sites.items);
+    free(o->consts.items);
+    free(o->line_starts.items);
+    arena_free(&o->pool);
+    free(o);
+}
+
+size_t outline_line_index(const outline *o, const char *at) {
+    size_t low = 0, high = o->line_starts.count;
+    while (high - low > 1) {
+        size_t middle = (low + high) / 2;
+        *(o->code + o->line_starts.items[middle] <= at ? &low : &high) = middle;
+    }
+    return low;
+}
+
+bool clause_mentions(text_span code, text_span name) {
+    for (text_span token; span_length(token = token_next(&code));)
+        if (spans_equal(token, name))
+            return true;
+    return false;
+}
+
+/* normaColor, but not normal. */
+static bool is_normas(text_span name) {
+    return span_length(name) > 5 && !strncmp(name.start, "norma", 5) && name.start[5] >= 'A' && name.start[5] <= 'Z';
+}
+
+size_t outline_visible(const clause *f, text_span names[MOST_VISIBLE]) {
+    size_t count = 0;
+    for (int mentioned = 1; mentioned >= 0 && !f->is_constant; mentioned--)
+        for (const scoped_name *v = f->scope; v && count < MOST_VISIBLE; v = v->outer)
+            if (v->dimensions == 0 && clause_mentions(f->value->span, v->name) == mentioned && !is_normas(v->name) &&
+                typing_find(f->scope, v->name) == v)
+                names[count++] = v->name;
+    return count;
+}

@@ -1,0 +1,55 @@
+/* The places in a shader's text where a float, a vector or a matrix is computed, and the variables in scope there. */
+#pragma once
+
+#include "mend/expression.h"
+#include "program/compile.h"
+
+/* A scope is a list of these, innermost first. */
+typedef struct scoped_name {
+    text_span name;
+    int dimensions; /* as an expression's */
+    bool integer_sampler;
+    const struct scoped_name *outer;
+} scoped_name;
+
+enum { MOST_VISIBLE = 64 };
+
+/* The whole of a value that is assigned, returned or passed in a statement. */
+typedef struct {
+    expression_node *value;
+    text_span target;     /* what it is assigned to; may be empty */
+    bool adds;            /* with += or -= */
+    bool is_constant;     /* it stands in a `const` or a macro */
+    const char *function; /* the start of the function that holds it, or NULL */
+    const scoped_name *scope;
+    size_t first_site, last_site; /* the last is `value` */
+} clause;
+
+typedef struct {
+    const expression_node *node;
+    size_t clause;
+} edit_site;
+
+typedef struct {
+    const glsl_source *source;
+    char *code; /* the source's, with the lines that the preprocessor leaves out blanked */
+    LIST(clause) clauses;
+    LIST(edit_site) sites;    /* each after those within it */
+    LIST(text_span) consts;   /* the keyword, where it qualifies floats */
+    LIST(size_t) line_starts; /* offsets into `code` */
+    arena pool;
+} outline;
+
+/* Borrows `source`, which must compile. */
+outline *outline_create(const glsl_source *source, shader_stage stage);
+void outline_destroy(outline *o);
+
+/* The index among the source's lines of the one that holds `at`, which points into `code`. */
+size_t outline_line_index(const outline *o, const char *at);
+
+/* The floats, vectors and matrices that a clause could name. Those that it does name come first. */
+size_t outline_visible(const clause *f, text_span names[MOST_VISIBLE]);
+bool clause_mentions(text_span code, text_span name);
+
+/* Used by outline_create. Each line is a constant copy of the source's or blank, so offsets are the same. */
+char *outline_reached_code(const glsl_source *source, shader_stage stage);

@@ -1,0 +1,91 @@
+#include "mend/proof.h"
+
+#include <stdlib.h>
+
+static bool add_run(proof *p, size_t variant, variation *changed, const char *how) {
+    proof_run made = {variant, how, {0}};
+    LIST_ADD(p->made, changed); // NOLINT(bugprone-sizeof-expression)
+    if (!p->request->run(p->request->context, variant, &changed->draw, &made.before) ||
+        (how && !made.before.passed && !made.before.failed))
+        return false;
+    made.before.shown.is_trial = how;
+    p->runs[p->count++] = made;
+    return true;
+}
+
+bool proof_open(proof *out, const mend_request *request) {
+    *out = (proof){.request = request};
+    for (size_t i = 0; i < request->count; i++) {
+        variation *changed = variation_of(request->draws[i]);
+        variation_offer_inputs(changed);
+        if (!add_run(out, i, changed, NULL))
+            return false;
+    }
+    return true;
+}
+
+void proof_add_trials(proof *p, const subject *s) {
+    const draw *first = p->runs[0].before.shown.draw;
+    variation *shaken = variation_of(first), *reshaped = variation_of(first);
+    const char *how = variation_shake(shaken, s);
+    if (how)
+        add_run(p, 0, shaken, how);
+    else
+        variation_destroy(shaken);
+    if (!variation_reshape(reshaped)) {
+        variation_destroy(reshaped);
+        return;
+    }
+    shape_kind kind = reshaped->draw.base->spec.kind;
+    if (add_run(p, 0, reshaped,
+                kind == SHAPE_PLANE   ? "on another mesh"
+                : kind == SHAPE_TORUS ? "on a torus"
+                                      : "on a sphere"))
+        p->runs[p->count - 1].before.shown.is_optional = true;
+}
+
+/* A driver may order or fuse the same arithmetic otherwise in another program, which costs a few roundings. */
+static bool stayed(const rehearsal *before, const rehearsal *after) {
+    for (size_t i = 0; i < draw_vertex_count(before->shown.draw); i++) {
+        dvec3 was = dvec3_load(before->positions[i]), now = dvec3_load(after->positions[i]);
+        if (dvec3_is_finite(was) && !(dvec3_distance(was, now) <= 1e-6 * dvec3_length(was)))
+            return false;
+    }
+    return true;
+}
+
+bool proof_try(proof *p, const source_patch *changes, text *said) {
+    text trials = {0};
+    const char *missed = NULL;
+    const variation *compiled = NULL;
+    bool ok = true;
+    for (const proof_run *run = p->runs; ok && run < p->runs + p->count; run++) {
+        variation *patched = variation_of(run->before.shown.draw);
+        LIST_ADD(p->made, patched); // NOLINT(bugprone-sizeof-expression)
+        if (run->how) {             /* a trial has the first variant's shaders */
+            patched->draw.vertex = compiled->draw.vertex;
+            patched->draw.fragment = compiled->draw.fragment;
+            patched->draw.displace = compiled->draw.displace;
+        }
+        compiled = compiled ? compiled : patched;
+        rehearsal after;
+        ok = (run->how || variation_patch(patched, changes)) &&
+             p->request->run(p->request->context, run->variant, &patched->draw, &after) &&
+             stayed(&run->before, &after) && (after.passed || run->before.shown.is_optional);
+        if (ok && run->how && after.passed)
+            text_format(&trials, "%s%s", trials.length ? ", and " : "; so did trials ", run->how);
+        else if (ok && run->how)
+            missed = run->how;
+    }
+    if (ok)
+        text_format(said, "The patched shader passed on GL with no vertex moved%s.%s%s%s", text_string(&trials),
+                    missed ? " It does not hold " : "", missed ? missed : "", missed ? "." : "");
+    free(trials.chars);
+    return ok;
+}
+
+void proof_free(proof *p) {
+    while (p->made.count)
+        variation_destroy(p->made.items[--p->made.count]);
+    free((void *)p->made.items);
+}

@@ -1,0 +1,31 @@
+/* The runs that a patch must pass: the variants that the user asked for, and trials that norma makes of them. */
+#pragma once
+
+#include "mend/mend.h"
+#include "mend/variation.h"
+
+enum { MOST_RUNS = MOST_VARIANTS + 2 };
+
+typedef struct {
+    size_t variant;
+    const char *how; /* a trial differs, in words; NULL for a variant as it was asked for */
+    rehearsal before;
+} proof_run;
+
+typedef struct {
+    const mend_request *request;
+    proof_run runs[MOST_RUNS];
+    size_t count;
+    LIST(variation *) made; /* the runner borrows them until the end */
+} proof;
+
+/* Runs the variants as they stand. False if one cannot be run. `out` is there to free even so. */
+bool proof_open(proof *out, const mend_request *request);
+void proof_add_trials(proof *p, const subject *s);
+
+/* Whether the patched shaders pass every run that is not optional, with every vertex where it was. If so, `said` gains
+ * a sentence on where they ran. */
+bool proof_try(proof *p, const source_patch *changes, text *said);
+
+/* Only once the runner has let go of its draws. */
+void proof_free(proof *p);

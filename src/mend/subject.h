@@ -1,0 +1,45 @@
+/* The shaders under suspicion, outlined. Their sites are numbered through both stages. */
+#pragma once
+
+#include "draw/draw.h"
+#include "mend/instrument.h"
+
+enum { STAGE_COUNT = 2 };
+
+typedef struct {
+    outline *outline; /* NULL for a stage that plays no part */
+    program *watched;
+    size_t first_site;
+    bool *feeds_normal, *feeds_position; /* for each clause */
+    watch_depth *depths;
+} subject_stage;
+
+typedef struct {
+    subject_stage stages[STAGE_COUNT];
+    size_t site_count;
+    bool thawed;
+} subject;
+
+subject subject_of(const draw *d);
+void subject_free(subject *s);
+
+/* Compiles `watched` anew, to each stage's `depths`. */
+bool subject_watch(subject *s);
+
+static inline shader_stage subject_stage_of(const subject *s, size_t id) {
+    return s->stages[STAGE_FRAGMENT].outline && id >= s->stages[STAGE_FRAGMENT].first_site ? STAGE_FRAGMENT
+                                                                                           : STAGE_VERTEX;
+}
+
+static inline const edit_site *subject_site(const subject *s, size_t id) {
+    const subject_stage *own = &s->stages[subject_stage_of(s, id)];
+    return &own->outline->sites.items[id - own->first_site];
+}
+
+static inline const outline *subject_outline(const subject *s, size_t id) {
+    return s->stages[subject_stage_of(s, id)].outline;
+}
+
+static inline const clause *subject_clause(const subject *s, size_t id) {
+    return &subject_outline(s, id)->clauses.items[subject_site(s, id)->clause];
+}

@@ -1,0 +1,99 @@
+#include "mend/suspects.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+
+enum { MOST_SUSPECTS = 5 };
+
+/* NULL if the list is full or has that line, or if the line is norma's. */
+static json_t *add_entry(suspect_list *list, const outline *o, const char *at, const char *message) {
+    size_t index = outline_line_index(o, at), count = json_array_size(list->entries);
+    origin place = origin_find(list->known, o, index);
+    for (size_t i = 0; place.kind && i < count; i++) {
+        const json_t *other = json_array_get(list->entries, i);
+        if (json_get_number(other, "line") == place.line && !strcmp(json_get_text(other, "file"), place.file))
+            return NULL;
+    }
+    if (!place.kind || count >= MOST_SUSPECTS)
+        return NULL;
+    json_t *entry = json_pack("{so si si so so}", "file", json_text(place.file), "line", place.line, "column",
+                              (int)(at - origin_code_line(o, index).start + place.shift + 1), "source",
+                              json_format("%.*s", SPAN_ARGUMENTS(place.text)), "message", json_text(message));
+    json_array_append_new(list->entries, entry);
+    return entry;
+}
+
+/* The smallest expression that holds both, if they are on one line of one clause. */
+static size_t site_shown(const subject *s, const remedy *cure, size_t index) {
+    size_t own = cure->edits[index].site, other = cure->edits[cure->count - 1 - index].site;
+    const outline *o = subject_outline(s, own);
+    const expression_node *node = subject_site(s, own)->node, *second = subject_site(s, other)->node;
+    if (subject_clause(s, own) != subject_clause(s, other) ||
+        outline_line_index(o, node->span.start) != outline_line_index(o, second->span.start))
+        return own;
+    while (node->site < 0 || node->span.start > second->span.start || node->span.end < second->span.end)
+        node = node->parent;
+    return own - (size_t)subject_site(s, own)->node->site + (size_t)node->site;
+}
+
+void suspects_add_remedy(suspect_list *list, const ranked_remedy *found, bool mends, double error_before) {
+    arena pool = {0};
+    const remedy *cure = &found->cure;
+    for (size_t k = 0; k < cure->count; k++) {
+        size_t id = site_shown(list->subject, cure, k);
+        text_span was = subject_site(list->subject, id)->node->span;
+        const char *now = remedy_write(cure, list->subject, id, &pool), *fault = cure->edits[k].fault, *message;
+        bool is_part = cure->count > 1 && id != site_shown(list->subject, cure, 1 - k);
+        if (!mends)
+            message =
+                arena_format(&pool, "A change here takes the mean error from %.3g° to %.3g°, but does not mend it.",
+                             error_before, found->error);
+        else if (cure->count > 1 && !is_part && strcmp(fault, cure->edits[1 - k].fault) != 0)
+            message = arena_format(&pool, "%s. %s.", fault, cure->edits[1 - k].fault);
+        else
+            message = arena_format(&pool, "%s.%s", fault, is_part ? " It takes a second change too." : "");
+        json_t *entry = add_entry(list, subject_outline(list->subject, id), was.start, message);
+        if (entry && mends)
+            json_object_update_new(entry, json_pack("{so so so}", "was", json_format("%.*s", SPAN_ARGUMENTS(was)),
+                                                    "now", json_text(now), "residual", json_figure(found->error)));
+    }
+    arena_free(&pool);
+}
+
+void suspects_add_slice(suspect_list *list) {
+    for (int round = 0; round < 4; round++) {
+        bool shared = round % 2, anyones = round / 2;
+        for (size_t stage = STAGE_COUNT; stage--;) {
+            const subject_stage *own = &list->subject->stages[stage];
+            for (size_t i = own->outline ? own->outline->clauses.count : 0; i--;) {
+                const char *at = own->outline->clauses.items[i].value->span.start;
+                if (own->feeds_normal[i] && (own->depths[i] == WATCH_NOTHING) == shared &&
+                    json_array_size(list->entries) < MOST_SUSPECTS - 2 &&
+                    (anyones ||
+                     origin_find(list->known, own->outline, outline_line_index(own->outline, at)).kind == ORIGIN_USER))
+                    add_entry(list, own->outline, at,
+                              shared ? "Both the normal and the position depend on this."
+                                     : "The normal depends on this.");
+            }
+        }
+    }
+}
+
+void suspects_add_output(suspect_list *list, const draw *d) {
+    shader_stage stage = d->fragment ? STAGE_FRAGMENT : STAGE_VERTEX;
+    const outline *o = list->subject->stages[stage].outline;
+    const module *m = (d->fragment ? d->fragment : d->vertex)->module;
+    for (const shader_variable *v = m->variables.items; v < m->variables.items + m->variables.count; v++) {
+        bool judged =
+            v->storage == STORAGE_OUTPUT && (d->fragment || (d->normal.name && !strcmp(v->name, d->normal.name)));
+        if (judged && v->first_use && v->first_use <= o->line_starts.count) {
+            const char *line = origin_code_line(o, v->first_use - 1).start;
+            add_entry(list, o, line + strspn(line, " \t"), "The normal is written here.");
+        }
+    }
+    const char *entry_point = strstr(o->code, d->displace ? "displacedNormal" : "void main");
+    if (!json_array_size(list->entries) && entry_point)
+        add_entry(list, o, entry_point, "The normal is left to this function.");
+}

@@ -1,0 +1,22 @@
+/* The report's `suspects`: one entry for each line, best first. */
+#pragma once
+
+#include "base/json.h"
+#include "mend/origin.h"
+#include "mend/search.h"
+
+typedef struct {
+    const subject *subject;
+    origin_cache *known;
+    json_t *entries;
+} suspect_list;
+
+/* The lines of its edits. With `mends`, their entries say what to write. */
+void suspects_add_remedy(suspect_list *list, const ranked_remedy *found, bool mends, double error_before);
+
+/* The other lines that feed the normal: from the last backwards, and those that feed the position too after all else.
+ */
+void suspects_add_slice(suspect_list *list);
+
+/* For a shader that could not be followed: the line that first uses its normal. */
+void suspects_add_output(suspect_list *list, const draw *d);
