@@ -143,6 +143,8 @@ static void list_suspects(mending *m, suspect_list *list) {
     double before = m->search.error;
     if (m->proved.cure.count && !is_exact(&m->proved))
         suspects_add_remedy(list, &m->proved, true, before);
+    if (!m->proved.cure.count && !first_exhibit(m)->draw->fragment)
+        suspects_add_mover(list);
     for (const ranked_remedy *c = first; c < end; c++)
         if (!is_exact(c) && (c->mends ? c->rank < first->rank + 6 || !m->proved.cure.count
                                       : c->error < 0.5 * before && !json_array_size(list->entries)))
@@ -235,7 +237,8 @@ bool mend_result(const mend_request *request, json_t *result, error *err) {
         find_and_prove(&m);
 
     suspect_list list = {&m.subject, &m.known, json_array()};
-    list_suspects(&m, &list);
+    if (sliced)
+        list_suspects(&m, &list);
     if (!json_array_size(list.entries))
         suspects_add_output(&list, d);
     json_object_set_new(result, "suspects", list.entries);
@@ -248,6 +251,17 @@ bool mend_result(const mend_request *request, json_t *result, error *err) {
     bool ok = !m.proved.cure.count || publish_patch(request, &m, result, err);
     mending_free(&m);
     return ok;
+}
+
+void mend_suspect_slice(const program *stage, shader_stage which, const tape *t, const ref normal[3],
+                        const char *search_folder, json_t *result) {
+    outline *o = outline_create(&stage->source, which);
+    origin_cache known = {.search_folder = search_folder};
+    suspect_list list = {NULL, &known, json_array()};
+    suspects_add_lines(&list, o, t, normal);
+    json_object_set_new(result, "suspects", list.entries);
+    origins_free(&known);
+    outline_destroy(o);
 }
 
 void mend_forget(const char *out, const char *name) {

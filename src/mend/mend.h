@@ -4,6 +4,7 @@
 
 #include "base/json.h"
 #include "mend/exhibit.h"
+#include "tape/tape.h"
 
 /* What came of running a draw. */
 typedef struct {
@@ -34,6 +35,10 @@ typedef struct {
 /* Adds `suspects` to the report's result, and `patch`, `diff`, `fixed` and `notes` as they come about. It fails only if
  * a file cannot be written. */
 bool mend_result(const mend_request *request, json_t *result, error *err);
+
+/* Suspects alone, for a normal that is no output and so cannot be run again: `t` is a tape of `stage`. */
+void mend_suspect_slice(const program *stage, shader_stage which, const tape *t, const ref normal[3],
+                        const char *search_folder, json_t *result);
 
 /* Removes the patch of an earlier run. */
 void mend_forget(const char *out, const char *name);

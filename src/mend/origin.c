@@ -111,13 +111,14 @@ origin origin_find(origin_cache *known, const outline *o, size_t line_index) {
     while (code.end > code.start && (code.end[-1] == ' ' || code.end[-1] == '\t'))
         code.end--;
     origin made = {0};
-    if (known->search_folder && named.column && span_length(code) >= SHORTEST_TELLING_LINE)
+    bool was_given = named.column || (known->search_folder && named.line > 1); /* norma's own lines blame the first */
+    if (known->search_folder && was_given && span_length(code) >= SHORTEST_TELLING_LINE)
         made = find_anywhere(known, code, code.start - whole.start);
     else if (!known->search_folder && named.file && named.line && span_length(code))
         made = find_where_named(known, named, code, code.start - whole.start);
     if (made.kind && strstr(made.file, "node_modules/"))
         made.kind = ORIGIN_ELSEWHERE;
-    if (!made.kind && named.column && named.file && *named.file != '<')
+    if (!made.kind && was_given && named.file && *named.file != '<')
         made = (origin){ORIGIN_ELSEWHERE, named.file, named.line, whole, 0, NULL};
     return made;
 }

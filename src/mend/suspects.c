@@ -81,6 +81,41 @@ void suspects_add_slice(suspect_list *list) {
     }
 }
 
+void suspects_add_mover(suspect_list *list) {
+    const subject_stage *own = &list->subject->stages[STAGE_VERTEX];
+    size_t last = SIZE_MAX;
+    for (size_t i = 0; i < own->outline->clauses.count; i++) {
+        size_t line = outline_line_index(own->outline, own->outline->clauses.items[i].value->span.start);
+        if (!(own->feeds_normal[i] || own->feeds_position[i]) ||
+            origin_find(list->known, own->outline, line).kind != ORIGIN_USER)
+            continue;
+        if (own->depths[i] != WATCH_NOTHING)
+            return;
+        last = i;
+    }
+    if (last != SIZE_MAX)
+        add_entry(list, own->outline, own->outline->clauses.items[last].value->span.start,
+                  "This moves the vertices, and no line of yours changes the normal to match.");
+}
+
+void suspects_add_lines(suspect_list *list, const outline *o, const tape *t, const ref normal[3]) {
+    bool *live = tape_find_live(t, normal, 3), *listed = NEW(bool, o->line_starts.count);
+    for (int anyones = 0; anyones < 2; anyones++) {
+        memset(listed, 0, o->line_starts.count);
+        for (ref r = (ref)t->nodes.count; r--;) {
+            size_t index = tape_at(t, r)->line - (size_t)1;
+            if (!live[r] || !op_table[tape_at(t, r)->op].operands || index >= o->line_starts.count || listed[index])
+                continue;
+            listed[index] = true;
+            const char *line = origin_code_line(o, index).start;
+            if (anyones || origin_find(list->known, o, index).kind == ORIGIN_USER)
+                add_entry(list, o, line + strspn(line, " \t"), "The normal depends on this.");
+        }
+    }
+    free(listed);
+    free(live);
+}
+
 void suspects_add_output(suspect_list *list, const draw *d) {
     shader_stage stage = d->fragment ? STAGE_FRAGMENT : STAGE_VERTEX;
     const outline *o = list->subject->stages[stage].outline;

@@ -18,5 +18,11 @@ void suspects_add_remedy(suspect_list *list, const ranked_remedy *found, bool me
  */
 void suspects_add_slice(suspect_list *list);
 
+/* If none of the user's own lines computes the normal, as in an engine's shader, the last that moves the vertices. */
+void suspects_add_mover(suspect_list *list);
+
+/* The lines of a tape's operations that feed `normal`, from the last backwards. It needs no subject. */
+void suspects_add_lines(suspect_list *list, const outline *o, const tape *t, const ref normal[3]);
+
 /* For a shader that could not be followed: the line that first uses its normal. */
 void suspects_add_output(suspect_list *list, const draw *d);
