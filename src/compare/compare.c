@@ -49,9 +49,8 @@ static json_t *notes_on(const compare_request *request, const pairing *pairs, bo
                                                  "tolerance; save 16 bits or EXR.",
                                                  rounding));
     if (faulty && (is_from_cycles(request->got) || is_from_cycles(request->want)))
-        json_array_append_new(notes,
-                              json_string("Cycles bends the normals of its Principled and Glossy shaders, and averages "
-                                          "them over each pixel; docs/blender.md renders them as they are."));
+        json_array_append_new(notes, json_string("Cycles bends the normals of its Normal pass at slants, and averages "
+                                                 "them over each pixel; docs/blender.md renders them as they are."));
     return notes;
 }
 

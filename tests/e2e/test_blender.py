@@ -37,6 +37,7 @@ def test_it_fails_with_green_inverted(norma):
     assert cycles_against_norma(norma, BLOCKS["python"], bumps(128) * [1, -1, 1], 1)["pixel"]["mean"] > 5
 
 
-def test_the_principled_shader_fails_with_a_pointer_to_the_recipe(norma):
-    variant = cycles_against_norma(norma, BLOCKS["python"].replace("BsdfDiffuse", "BsdfPrincipled"), bumps(128), 1)
+def test_the_normal_pass_itself_fails_with_a_pointer_to_the_recipe(norma):
+    script = BLOCKS["python"].replace('aovs.add().name = "N"', "use_pass_normal = True")
+    variant = cycles_against_norma(norma, script, bumps(128), 1)
     assert variant["pixel"]["max"] > 20 and "blender.md" in variant["notes"][0]
