@@ -8,3 +8,15 @@ $(BUILD)/obj/%.o: src/%.cpp
 	@mkdir -p $(@D)
 	@echo "CC $<"
 	@$(CC) $(CPP_FLAGS) -MMD -MP -c -o $@ $<
+
+FUZZ_SEEDS_model := $(wildcard tests/fuzz/seeds/model/*)
+FUZZ_SEEDS_bmp := $(wildcard tests/fuzz/seeds/bmp/*)
+
+# Loading a million triangles, plain and compressed, and posing 100,000 vertices. It needs `scripts/install-packages test`.
+.PHONY: bench-formats
+bench-formats: $(BUILD)/norma $(BUILD)/bench/load
+	@NORMA=$< /usr/bin/python3 tests/e2e/benchmark_formats.py $(BUILD)/bench/load
+
+$(BUILD)/bench/load: scripts/bench/load.c $(BUILD)/libnorma.a
+	@mkdir -p $(@D)
+	@$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)

@@ -27,7 +27,7 @@ void gltf_write_fault(gltf_file *file, const char *format, ...) {
 bool gltf_may_unpack(gltf_file *file, size_t bytes) {
     return bytes <= MODEL_MOST_UNPACKED_BYTES ||
            error_at(file->err, file->at, "the model '%s' would unpack past the limit of %zu MiB; split it",
-                    file->asset->path, MODEL_MOST_UNPACKED_BYTES >> 20);
+                    file->asset->path, (size_t)LIMIT_UNPACKED_MIB);
 }
 
 uint32_t gltf_load_u32(const uint8_t *bytes) {

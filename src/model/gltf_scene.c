@@ -177,7 +177,7 @@ static bool read_copies(gltf_file *file, const json_t *node, model_instance *ins
         float *values = gltf_read_named(file, index, name, instance->label, components, count);
         if (!values)
             return false;
-        size_t kept = *count <= MODEL_MOST_INSTANCES ? *count * components : 0;
+        size_t kept = *count <= LIMIT_INSTANCES ? *count * components : 0;
         instance->own.items[instance->own.count++] =
             (model_attribute){arena_format(pool, "%s", name), components,
                               memcpy(ARENA_NEW(pool, float, kept), values, kept * sizeof(float))};
@@ -195,9 +195,9 @@ static void load_own(const model_instance *instance, const char *name, double *o
 
 static bool add_copies(gltf_file *file, model_instance instance, size_t count) {
     model *asset = file->asset;
-    if (count + asset->instances.count > MODEL_MOST_INSTANCES)
+    if (count + asset->instances.count > LIMIT_INSTANCES)
         return error_at(file->err, file->at, "the model '%s' is past the limit of %d instances; split it", asset->path,
-                        MODEL_MOST_INSTANCES);
+                        LIMIT_INSTANCES);
     affine global = instance.transform;
     for (instance.copy = 0; instance.copy < count; instance.copy++) {
         gltf_node_pose own = {.rotation[3] = 1, .scale = {1, 1, 1}};

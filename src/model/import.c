@@ -160,7 +160,7 @@ static bool assemble(importing *job, error *err) {
     }
     return import_streams(job->request, asset, job->pieces.items, job->pieces.count, whole, job->looks.warnings) ||
            error_at(err, at, "the attributes of the model '%s' are past the limit of %zu MiB; split it", asset->path,
-                    MODEL_MOST_UNPACKED_BYTES >> 20);
+                    (size_t)LIMIT_UNPACKED_MIB);
 }
 
 mesh *mesh_load(const mesh_request *request, json_t *warnings, error *err) {

@@ -1,15 +1,16 @@
 /* The readers behind model_read, and what they share. */
 #pragma once
 
+#include "base/limits.h"
 #include "model/model.h"
 
 /* Sizes that a binary buffer or a model file may have. */
 #define MODEL_MOST_BYTES ((size_t)UINT32_MAX)
 
-/* What a model's vertices may take once unpacked, and the meshes that its nodes may draw. A few bytes of a file can
- * ask for any number of either. */
-#define MODEL_MOST_UNPACKED_BYTES ((size_t)2 << 30)
-enum { MODEL_MOST_INSTANCES = 1000000, MODEL_MOST_ATTRIBUTES = 256 };
+#define MODEL_MOST_UNPACKED_BYTES ((size_t)LIMIT_UNPACKED_MIB << 20)
+
+/* Further attributes of a mesh or an instance that are read; GL binds far fewer. */
+enum { MODEL_MOST_ATTRIBUTES = 256 };
 
 typedef enum { MODEL_READ, MODEL_FAILED, MODEL_NOT_MINE } model_outcome;
 
