@@ -9,14 +9,13 @@
 #include "check/pose.h"
 #include "check/worst.h"
 #include "figure/figure.h"
-#include "figure/readout.h"
 #include "render/lines.h"
 #include "render/views.h"
 
 typedef struct {
     uint64_t digest;
     json_t *surface; /* its path in the report, once it has been written */
-    pose_vertices vertices;
+    judged_vertices vertices;
 } known_pose;
 
 struct album {
@@ -93,18 +92,10 @@ static bool draw_views(const album *pictures, const trial *t, image *drawn[VIEW_
     return !album_needs(pictures, LIT_VIEWS) || draw_lit_views(pictures, t, drawn, err);
 }
 
-/* Variants that are wrong on purpose have their fault shown too. */
-static bool needs_worst_view(const worst_point *worst, const json_t *variant) {
-    return worst->hidden &&
-           (json_get_number(readout_worst(variant), "over") > 0 || !strcmp(json_get_text(variant, "status"), "fail"));
-}
-
-static bool fill_columns(album *pictures, const trial *t, const json_t *variant, const worst_point *worst,
-                         image *const drawn[VIEW_COUNT], error *err) {
-    figure_column column = {variant, .worst_x = worst->x, .worst_y = worst->y, .worst_hidden = worst->hidden};
-    image *turned = NULL;
-    if (needs_worst_view(worst, variant) && !(column.worst_view = turned = worst_draw(t, worst, err)))
-        return false;
+static void fill_columns(album *pictures, const trial *t, const judged_scene *meshes, figure_column column,
+                         image *const drawn[VIEW_COUNT]) {
+    image *turned = column.worst_hidden ? judged_turn_to_worst(meshes, column.variant) : NULL;
+    column.worst_view = turned;
     for (int view = 0; view < VIEW_COUNT; view++)
         column.pictures[view] = drawn[view];
     const figure_spec *spec = &pictures->scene->figure;
@@ -112,7 +103,6 @@ static bool fill_columns(album *pictures, const trial *t, const json_t *variant,
         if (&pictures->scene->variants[spec->columns[i]] == t->spec)
             figure_set_column(pictures->figure, i, &column);
     image_destroy(turned);
-    return true;
 }
 
 static known_pose *find_pose(album *pictures, const stage *s) {
@@ -132,6 +122,7 @@ static known_pose *find_pose(album *pictures, const stage *s) {
 typedef struct {
     album *pictures;
     const trial *trial;
+    const judged_scene *meshes;
     known_pose *pose;
     measured_surface *surface; /* only for the first variant of a pose; the others share it */
     measured_angles *angles;
@@ -143,17 +134,19 @@ static void gather_page_data(void *context) {
     if (!(data->pictures->request->pictures & 1u << VIEW_ERROR))
         return;
     if (!data->pose->surface)
-        data->surface = pose_copy_surface(data->trial->stage, &data->pose->vertices);
-    data->angles = pose_copy_angles(data->trial, &data->pose->vertices);
+        data->surface = judged_copy_surface(data->meshes, &data->pose->vertices);
+    const raster *drawn = data->trial->stage->pixels;
+    data->angles = judged_copy_angles(data->meshes, &data->pose->vertices, drawn->width, drawn->height);
+    for (size_t i = 0; i < drawn->count; i++)
+        data->angles->pixels[drawn->samples[i].pixel] = measured_code(data->trial->angles[i]);
 }
 
-static void add_page_data(album *pictures, const page_data *data, json_t *variant, const worst_point *worst) {
+static void add_page_data(album *pictures, const page_data *data, json_t *variant, const figure_column *worst) {
     const raster *drawn = data->trial->stage->pixels;
     json_object_set_new(variant, "pose", json_integer((json_int_t)pictures->pose));
-    if (worst->x >= 0 && !isnan(worst->degrees))
-        json_object_set_new(variant, "mark",
-                            json_pack("{so so sb}", "x", json_figure((worst->x + 0.5) / drawn->width), "y",
-                                      json_figure((worst->y + 0.5) / drawn->height), "hidden", worst->hidden));
+    json_t *mark = figure_describe_mark(worst, drawn->width, drawn->height);
+    if (mark)
+        json_object_set_new(variant, "mark", mark);
     if (!data->angles)
         return;
     outbox_add(&pictures->files,
@@ -189,13 +182,15 @@ bool album_add(album *pictures, const trial *t, json_t *variant, const mesh_samp
         return true;
     image *drawn[VIEW_COUNT] = {0};
     unsigned wanted = pictures->request->pictures & ~(unsigned)VIEW_FIGURE_BIT;
-    page_data data = {pictures, .trial = t};
+    const judged_scene meshes = pose_meshes(t);
+    page_data data = {pictures, t, .meshes = &meshes};
     task gatherer = {0};
     if (wanted)
         task_start(&gatherer, gather_page_data, &data);
-    worst_point worst = worst_locate(t, variant, worst_seen);
-    bool ok = draw_views(pictures, t, drawn, err) &&
-              (!pictures->figure || fill_columns(pictures, t, variant, &worst, drawn, err));
+    figure_column worst = worst_locate(t, variant, worst_seen);
+    bool ok = draw_views(pictures, t, drawn, err);
+    if (ok && pictures->figure)
+        fill_columns(pictures, t, &meshes, worst, drawn);
     for (int view = 0; view < VIEW_COUNT; view++) {
         const char *name = view_names[view];
         if (ok && wanted & 1u << view && view != VIEW_REFERENCE)
@@ -210,6 +205,7 @@ bool album_add(album *pictures, const trial *t, json_t *variant, const mesh_samp
     task_wait(&gatherer);
     if (wanted)
         add_page_data(pictures, &data, variant, &worst);
+    free(meshes.meshes);
     timing_mark("page-data");
     return ok && outbox_send(&pictures->files, err);
 }

@@ -1,20 +1,11 @@
-/* What the page is given of a stage and of a trial on it. All are copies, so they may be written after both have gone.
- */
+/* A trial's meshes, as the page and the figures take them. */
 #pragma once
 
 #include "check/trial.h"
-#include "figure/measured.h"
+#include "figure/judged.h"
 
 /* Equal for stages that put the same triangles on the same pixels. */
 uint64_t pose_digest(const stage *s);
 
-/* How the vertices of a stage's actors, taken in order, become those of its surface in the page. */
-typedef struct {
-    int32_t *merged; /* NULL if each is its own; to free() */
-    size_t count;
-} pose_vertices;
-
-measured_surface *pose_copy_surface(const stage *s, pose_vertices *vertices);
-
-/* Merged vertices have the worst of their angles. */
-measured_angles *pose_copy_angles(const trial *t, const pose_vertices *vertices);
+/* It borrows from the trial and its stage; free(scene.meshes). */
+judged_scene pose_meshes(const trial *t);

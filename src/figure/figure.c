@@ -88,6 +88,13 @@ static tile_box box_round_worst(const image *picture, int x, int y) {
                       (int)fmin(fmax(y - side * 0.5 + 1, 0), picture->height - side), side, side};
 }
 
+json_t *figure_describe_mark(const figure_column *column, int width, int height) {
+    if (column->worst_x < 0 || !readout_worst(column->variant))
+        return NULL;
+    return json_pack("{so so sb}", "x", json_figure((column->worst_x + 0.5) / width), "y",
+                     json_figure((column->worst_y + 0.5) / height), "hidden", column->worst_hidden);
+}
+
 void figure_set_column(figure *drawing, size_t index, const figure_column *column) {
     const figure_opts *opts = &drawing->opts;
     stored_column *stored = &drawing->columns[index];

@@ -24,9 +24,15 @@ typedef struct {
     const image *worst_view;           /* then the errors, square, with that point at their centre; may be NULL */
 } figure_column;
 
+/* A pixel shows a fault if it has this share of its angle, which tells the two sides of a thin shell apart. */
+#define FIGURE_SHOWING_SHARE 0.25
+
 typedef struct figure figure;
 
 figure *figure_create(const figure_opts *opts, size_t column_count);
+
+/* The report's `mark` for the column's worst point, in pictures of this size; NULL if there is none. */
+json_t *figure_describe_mark(const figure_column *column, int width, int height);
 
 /* Copies what it needs, at the size it will be drawn. Every column is set once, in any order. */
 void figure_set_column(figure *drawing, size_t index, const figure_column *column);

@@ -56,10 +56,16 @@ void escape_markdown(text *out, const char *string) { escape(out, string, "<>&@\
 void escape_annotation(text *out, const char *string) { escape(out, string, "%\r\n", as_percent); }
 void escape_annotation_property(text *out, const char *string) { escape(out, string, "%\r\n:,", as_percent); }
 
+/* NULL if the backtick opens no code: it may be alone, part of a fence, or a driver's way to quote `this'. */
+static char *end_of_code(char *start) {
+    char *end = strchr(start + 1, '`');
+    return end && end > start + 1 && start[1 + strcspn(start + 1, " `'")] != '\'' ? end : NULL;
+}
+
 void escape_prose(text *out, const char *sentence, void (*escape_part)(text *out, const char *string), const char *open,
                   const char *close) {
     char *copy = memory_copy_string(sentence), *rest = copy;
-    for (char *start, *end; (start = strchr(rest, '`')) && (end = strchr(start + 1, '`')) && end > start + 1;) {
+    for (char *start, *end; (start = strchr(rest, '`')) && (end = end_of_code(start));) {
         *start = *end = '\0';
         escape_part(out, rest);
         text_add(out, open);

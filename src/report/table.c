@@ -153,6 +153,23 @@ static void put_closing_remarks(terminal *to, const json_t *report, const json_t
     put_remarks(to, 2, usual);
 }
 
+/* A capture has dozens of meshes, and those with nothing to remark on take a line each. */
+static bool put_in_brief(terminal *to, const json_t *report, const json_t *result) {
+    const json_t *variant = json_array_get(json_object_get(result, "variants"), 0), *figures = wording_figures(variant);
+    if (!json_object_get(result, "draw") || outcome_of(report, result) != OUTCOME_PASS || !figures)
+        return false;
+    remark_list own = wording_remarks(&to->pool, variant), others = wording_result_remarks(&to->pool, result);
+    free(own.items);
+    free(others.items);
+    if (own.count || others.count)
+        return false;
+    put_heading(to, OUTCOME_PASS, json_get_text(result, "name"),
+                arena_format(&to->pool, "max %s at %.0f %s",
+                             readable_degrees(&to->pool, json_get_number(figures, "max")),
+                             json_get_number(figures, "count"), wording_samples(variant)));
+    return true;
+}
+
 static void put_result(terminal *to, const json_t *report, const json_t *result) {
     put_heading(to, outcome_of(report, result), json_get_text(result, "name"), json_get_text(result, "title"));
     size_t length_before = to->out->length;
@@ -225,6 +242,8 @@ static void put_kinds(terminal *to, const json_t *report) {
 }
 
 static void put_ending(terminal *to, const json_t *report) {
+    size_t length = to->out->length;
+    text_add(to->out, length > 1 && to->out->chars[length - 2] != '\n' ? "\n" : "");
     put_kinds(to, report);
     remark_list remarks = outcome_remarks(&to->pool, report);
     put_remarks(to, 0, remarks);
@@ -245,7 +264,8 @@ void report_as_table(text *out, const json_t *report, const table_style *style) 
     if (sweep)
         put_sweep(&to, report, sweep);
     EACH (result, sweep ? NULL : report, "results") {
-        put_result(&to, report, result);
+        if (!put_in_brief(&to, report, result))
+            put_result(&to, report, result);
         arena_free(&to.pool);
     }
     put_ending(&to, report);
