@@ -10,7 +10,7 @@ _norma() {
         if [[ $word == -* ]]; then
             words=$(sed -n 's/^  \(-., \)\?\(--[a-z-]*\).*/\2/p' <<<"$help")
         elif [[ $previous =~ ^--[a-z-]+$ ]]; then
-            words=$(sed -n "s/^  $previous \([a-z]*|[a-z|]*\) .*/\1/p" <<<"$help" | tr '|' ' ')
+            words=$(sed -n "s/^  $previous \([a-z]*|[a-z|]*[a-z]\)[ |].*/\1/p" <<<"$help" | tr '|' ' ')
         fi
     fi
     mapfile -t COMPREPLY < <(compgen -W "$words" -- "$word")

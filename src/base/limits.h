@@ -15,7 +15,7 @@
     X(INSTANCES, 1000000, "instances of meshes in a model")                                                            \
     X(PICTURE_SIDE, 8192, "pixels along a side of a rendered picture or baked map")                                    \
     X(IMAGE_SIDE, 16384, "pixels along a side of an image file")                                                       \
-    X(TEXTURE_MIB, 2047, "MiB in a texture, at four channels of its own precision")                                    \
+    X(TEXTURE_MIB, 2047, "MiB of an image that is used as a texture, with RGB as RGBA")                                \
     X(GLSL_BYTES, 1 << 20, "bytes of GLSL, with includes expanded")                                                    \
     X(SCRIPT_BYTES, 16 << 20, "bytes in a script, page or SPIR-V file")                                                \
     X(SCRIPT_DEPTH, 32, "levels of nesting in a script's strings")                                                     \

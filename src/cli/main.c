@@ -36,8 +36,13 @@ static void print_overview(FILE *stream) {
 static void print_help(const command *chosen) {
     text lines = {0};
     options_describe(&lines, chosen->option_groups);
-    printf("Usage: norma %s%s%s [OPTION]...\n\n%s\n\nOptions, with their defaults:\n%s\nExample:\n  %s\n", chosen->name,
-           *chosen->operands ? " " : "", chosen->operands, chosen->details, text_string(&lines), chosen->example);
+    /* What follows "--" is no longer norma's. */
+    if (strstr(chosen->operands, "-- "))
+        printf("Usage: norma %s [OPTION]... %s\n", chosen->name, chosen->operands);
+    else
+        printf("Usage: norma %s%s%s [OPTION]...\n", chosen->name, *chosen->operands ? " " : "", chosen->operands);
+    printf("\n%s\n\nOptions, with their defaults:\n%s\nExample:\n  %s\n", chosen->details, text_string(&lines),
+           chosen->example);
     free(lines.chars);
 }
 

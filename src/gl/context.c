@@ -30,6 +30,8 @@ void gl_prepare_process(void) {
     char threads[16];
     snprintf(threads, sizeof threads, "%d", parallel_cores() > 1 ? parallel_cores() : 0);
     setenv("LP_NUM_THREADS", threads, false);
+    /* Filter 8-bit textures in floating point too. */
+    setenv("GALLIVM_PERF", "no_aos_sampling", false);
 }
 
 gl_context *gl_open(gl_backend backend, error *err) {
@@ -86,6 +88,10 @@ void gl_submit(gl_context *gl) {
 
 bool gl_check(gl_context *gl, const char *doing, error *err) {
     GLenum code = gl->GetError();
+    if (gl->refusal.kind) {
+        *err = gl->refusal;
+        return false;
+    }
     if (code == GL_OUT_OF_MEMORY)
         return error_set(err, ERR_INPUT, "OpenGL ran out of memory while %s; use fewer vertices or pixels", doing);
     return code == GL_NO_ERROR || error_set(err, ERR_MACHINE, "OpenGL failed while %s (error 0x%04X)", doing, code);

@@ -39,6 +39,7 @@ struct gl_context {
     LIST(gl_program *) programs;
     LIST(gl_upload) uploads;
     LIST(GLuint) block_buffers;
+    error refusal; /* of an upload, for gl_check to report */
 };
 
 /* Fails if GL has recorded an error since the last call. */

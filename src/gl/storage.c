@@ -1,4 +1,5 @@
 /* Buffers, textures and render targets. */
+#include "base/limits.h"
 #include "gl/private.h"
 
 static gl_upload *upload_for(gl_context *gl, const void *data) {
@@ -63,7 +64,14 @@ typedef struct {
     GLenum layout, type;
 } texel_format;
 
-/* Never as 8 bits: llvmpipe rounds the filtered value of such a texture to 8 bits again, which is 0.45 degrees. */
+/* llvmpipe has no texture of 2 GiB, and stores three channels as four. */
+static bool fits(const image *picture, size_t value_bytes) {
+    size_t channels = picture->channels == 3 ? 4 : (size_t)picture->channels;
+    return (size_t)picture->width * (size_t)picture->height * channels * value_bytes <= (size_t)LIMIT_TEXTURE_MIB << 20;
+}
+
+/* As 8 bits only when 16 would not fit: a driver may round the filtered value of such a texture to 8 bits again, which
+ * is 0.45 degrees. gl_prepare_process tells llvmpipe not to. */
 static texel_format format_for(const uniform *value, GLenum texels) {
     static const GLenum layouts[2][4] = {{GL_RED, GL_RG, GL_RGB, GL_RGBA},
                                          {GL_RED_INTEGER, GL_RG_INTEGER, GL_RGB_INTEGER, GL_RGBA_INTEGER}};
@@ -75,11 +83,20 @@ static texel_format format_for(const uniform *value, GLenum texels) {
     GLint stored = integers      ? texels == GL_INT ? GL_RGBA32I : GL_RGBA32UI
                    : value->srgb ? GL_SRGB8_ALPHA8
                                  : formats[picture->type > IMAGE_U16][picture->channels - 1];
+    if (!integers && !value->srgb && picture->type == IMAGE_U8 && !fits(picture, sizeof(GLushort)))
+        stored = GL_RGBA8;
     return (texel_format){stored, layouts[integers][picture->channels - 1], types[picture->type]};
 }
 
 static void upload_image(gl_context *gl, const uniform *value, texture_kind kind) {
     const image *picture = value->image;
+    if (!fits(picture, image_value_bytes(picture->type))) {
+        error_write(&gl->refusal, ERR_INPUT,
+                    "a %d x %d image of %zu bits is past the limit of %d MiB in a texture; scale it down, or save it "
+                    "with fewer bits",
+                    picture->width, picture->height, 8 * image_value_bytes(picture->type), LIMIT_TEXTURE_MIB);
+        return;
+    }
     texel_format format = format_for(value, kind.texels);
     bool arrayed = kind.target == GL_TEXTURE_2D_ARRAY;
     int layers = value->layers ? value->layers : 1, rows = picture->height / layers;

@@ -88,7 +88,7 @@ static texel_request request_for(const sampler_kind *kind, GLuint unit) {
         GLint side = of_base_level(kind->target, sides[i]);
         request.size[i] = side > 1 ? (GLuint)side : 1;
     }
-    /* Luminance and alpha textures have no red, and so no type or size for it. */
+    /* Luminance and alpha textures have no red to ask about, and so are stored as floats. */
     GLint red_type = of_base_level(kind->target, GL_TEXTURE_RED_TYPE);
     GLint red_bits = of_base_level(kind->target, GL_TEXTURE_RED_SIZE);
     if (kind->scalar == GL_FLOAT && red_type == GL_UNSIGNED_NORMALIZED && red_bits <= 8)

@@ -45,7 +45,7 @@ def test_help_has_an_example_and_the_manual_has_every_option(norma, command):
         ("check a.yaml --images figure,eror", "did you mean 'error'"),
         ("check a.yaml -o", "needs a value"),
         ("check a.yaml -o --json", "needs a value"),
-        ("check a.yaml --strict", "does not apply to 'check'"),
+        ("check a.yaml --green up", "does not apply to 'check'"),
         ("check a.yaml --update", "add --reference"),
         ("check a.yaml --jobs 0", "whole number"),
         ("check a.yaml --shard 0/2", "K/N"),
@@ -63,12 +63,12 @@ def test_bad_usage_says_what_to_do(norma, arguments, message):
     assert message in norma.run(*arguments.split(), status=2).stderr
 
 
-def test_a_folder_gives_its_scenes_in_order_but_not_hidden_or_output_ones(norma):
+def test_a_folder_gives_its_scenes_in_order_but_not_hidden_ones_or_the_demos(norma):
     for name in "in/b.YML", "in/a é/c.yaml":
         norma.write(name, PASSING)
-    for name in "in/.hidden/x.yaml", "in/.x.yaml", "in/old/x.yaml", "in/out/x.yaml", "in/notes.txt":
+    for name in "in/.hidden/x.yaml", "in/.x.yaml", "in/notes.txt":
         norma.write(name, BROKEN)
-    norma.run("check", "missing.yaml", "-o", "in/old", status=2)
+    norma.run("demo", "sine", "--images", "none", "-o", "in/old")
     assert names(norma.report("check", "in/", "-o", "in/out")) == ["a é/c", "b"]
 
 
