@@ -2,7 +2,8 @@
 PACKAGES += draco libwebp libwebpmux libtiff-4 libjpeg
 LIBS += -lmeshoptimizer
 SOURCES += $(patsubst %.cpp,%.c,$(wildcard src/*/*.cpp))
-CPP_FLAGS = -std=c++17 $(filter-out -std=c11 -Wstrict-prototypes,$(ALL_CFLAGS))
+# The C compiler links, and its sanitizer has no run time for checks of vtables.
+CPP_FLAGS = -std=c++17 $(filter-out -std=c11 -Wstrict-prototypes,$(ALL_CFLAGS)) -fno-sanitize=vptr
 
 $(BUILD)/obj/%.o: src/%.cpp
 	@mkdir -p $(@D)
