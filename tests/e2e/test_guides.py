@@ -31,14 +31,17 @@ def patched(source, diff):
 
 
 def test_the_ci_job_fails_and_then_passes(norma):
-    github, gitlab, *_ = map(yaml.safe_load, blocks("ci.md", "yaml"))
-    (command,) = gitlab["normals"]["script"]
-    assert command in [step.get("run") for step in github["jobs"]["normals"]["steps"]]
-    (shader,), (fix,), (failing, passing) = (blocks("ci.md", language) for language in ("glsl", "diff", "text"))
+    github, gitlab = (yaml.safe_load(blocks(page, "yaml")[0]) for page in ("ci.md", "ci-recipes.md"))
+    commands = "".join(blocks("ci.md", "sh")).splitlines()
+    assert gitlab["normals"]["script"] == commands[:1]
+    assert commands[0] in [step.get("run") for step in github["jobs"]["normals"]["steps"]]
+    (shader,), (fix,) = (blocks("ci.md", language) for language in ("glsl", "diff"))
     norma.write("shaders/water.vert", shader)
-    assert_prints(norma, command, 1, failing + blocks("../README.md", "text")[0])
+    variant = norma.variants(*shlex.split(commands[0])[1:], status=1)["identity"]
+    assert (round(variant["vertex"]["max"]), variant["causes"][0]["id"]) == (31, "stale")
     norma.write("shaders/water.vert", patched(shader, fix))
-    assert_prints(norma, command, 0, passing)
+    for command in commands:
+        norma.run(*shlex.split(command)[1:])
 
 
 def test_the_own_shader_fails_and_then_passes(norma):
