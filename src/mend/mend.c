@@ -226,6 +226,7 @@ static void mending_free(mending *m) {
 
 bool mend_result(const mend_request *request, json_t *result, error *err) {
     mending m = {.known.search_folder = request->search_folder};
+    timing_mark("mending");
     bool ran = proof_open(&m.proof, request);
     const draw *d = ran ? first_exhibit(&m)->draw : request->draws[0];
     m.subject = subject_of(d);
