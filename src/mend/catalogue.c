@@ -150,10 +150,10 @@ static void offer(const proposer *p, const char *glsl, float cost, const char *f
 
 /* Whatever an edit throws away, the author wrote for a reason. */
 static float cost_of_losing(const expression_node *node) {
-    float cost = 0;
+    float cost = node->kind == EXPRESSION_NUMBER ? 0.2f : 0;
     for (const expression_node *child = node->first; child; child = child->next)
         cost += (node->kind == EXPRESSION_FIELD ? 0.1f : 0.3f) + cost_of_losing(child);
-    return cost < 4 ? cost : 4;
+    return cost < 2.5f ? cost : 2.5f;
 }
 
 static void offer_rows(const proposer *p, const row *rows, size_t count, const donor *donors, size_t donor_count,
@@ -240,6 +240,13 @@ static void offer_constructors(const proposer *p, bool with_number) {
     }
 }
 
+static float cost_of_keeping_only(const expression_node *node, size_t kept) {
+    float cost = 1.8f;
+    for (const expression_node *child = node->first; child; child = child->next)
+        cost += child == expression_child(node, kept) ? 0 : 0.15f + (child->first ? cost_of_losing(child) : 0);
+    return cost;
+}
+
 static void offer_plain(const proposer *p) {
     const expression_node *node = p->node;
     bool is_component =
@@ -247,8 +254,7 @@ static void offer_plain(const proposer *p) {
     offer(p, "-v", is_component ? 2.1f : 2.2f, SIGN); /* as in vec3(-slope, 1.0) */
     offer_rows(p, plain, COUNT_OF(plain), NULL, 0, (donor){0});
     for (size_t k = 0; k < MOST_CHILDREN && expression_child(node, k) && node->kind != EXPRESSION_FIELD; k++)
-        offer(p, (const char *[]){"a", "b", "c", "d"}[k],
-              1.8f + cost_of_losing(node) - 0.3f - cost_of_losing(expression_child(node, k)),
+        offer(p, (const char *[]){"a", "b", "c", "d"}[k], cost_of_keeping_only(node, k),
               node->kind == EXPRESSION_UNARY  ? SIGN
               : node->kind == EXPRESSION_CALL ? "This call does not belong"
               : node->hold == HOLD_SUM        ? "A term does not belong"

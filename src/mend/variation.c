@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "derive/derive.h"
+#include "model/import.h"
 
 variation *variation_of(const draw *d) {
     variation *v = NEW(variation, 1);
@@ -148,7 +149,7 @@ bool variation_reshape(variation *v) {
         spec.kind = other;
     }
     json_t *warnings = json_array();
-    v->base = shape_create(&spec, false, warnings, &(error){0});
+    v->base = shape_create(&spec, &(mesh_request){0}, warnings, &(error){0});
     json_decref(warnings);
     v->draw.base = v->base ? v->base : d->base;
     return v->base;

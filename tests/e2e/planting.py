@@ -1,17 +1,8 @@
-"""Random scenes whose shaders hold one planted fault, or none. norma sees only what they compute.
+"""Random scenes whose shaders hold one planted fault, or none. norma sees only what they compute."""
 
-Run as a program, it prints the confusion table of docs/causes.md:  planting.py [CASES_PER_FAULT]
-"""
-
-import collections
 import json
 import math
 import random
-import sys
-import tempfile
-from pathlib import Path
-
-from conftest import Norma
 
 VERTEX = """#include <norma/noise.glsl>
 varying vec3 vNormal;
@@ -259,26 +250,3 @@ def trial(norma, seed, repeats):
 
 def named(variant):
     return [cause["id"] for cause in variant["causes"]] or ["none"]
-
-
-def confusion_table(cases):
-    lines = ["| Planted | Cases | Named | Named first | Also named | Named instead |", "|---|--:|--:|--:|---|---|"]
-
-    def listed(counter):
-        return ", ".join(f"`{cause}` {count}" for cause, count in counter.most_common())
-
-    for planted in FAULTS:
-        answers = [named(variant) for cause, _, variant in cases if cause == planted]
-        right = [ids for ids in answers if planted in ids]
-        also = collections.Counter(other for ids in right for other in ids if other != planted)
-        instead = collections.Counter(ids[0] for ids in answers if planted not in ids)
-        first = sum(ids[0] == planted for ids in answers)
-        lines.append(f"| `{planted}` | {len(answers)} | {len(right)} | {first} | {listed(also)} | {listed(instead)} |")
-    right = sum(cause in named(variant) for cause, _, variant in cases)
-    first = sum(cause == named(variant)[0] for cause, _, variant in cases)
-    return "\n".join([*lines, f"| All | {len(cases)} | {right} | {first} | | |"])
-
-
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        print(confusion_table(trial(Norma(Path(folder)), "table", int(sys.argv[1]) if len(sys.argv) > 1 else 24)))
