@@ -69,10 +69,12 @@ static void report_unreadable(auditing *job, const model_material *material, con
 static void report_undecided(auditing *job, audited_map *map) {
     finding item = {FINDING_GREEN_UNDECIDED, SEVERITY_INFO, map->survey.texels, .where = map->where};
     double degrees = map_flip_degrees(&map->survey, 1);
-    item.message = arena_format(&job->findings.pool,
+    item.message = degrees < 1 ? "Its green channel is flat, so it cannot show which way it points, and that hardly matters."
+                               : arena_format(&job->findings.pool,
                                 "Neither its slopes nor the mesh's seams show which way green points; the wrong way "
                                 "would turn its normals by up to %.0f°.",
                                 degrees);
+    item.fix = degrees < 1 ? "Nothing." : NULL;
     map->found |= findings_add(&job->findings, item) ? 1u << item.kind : 0;
 }
 
@@ -82,6 +84,7 @@ static void survey_map(auditing *job, audited_map *map) {
     image *picture = model_read_image(job->asset, map->material->normal.source, (location){0}, &fault);
     if (!picture) {
         report_unreadable(job, map->material, &fault);
+        map->found = 1u << FINDING_MAP_UNREADABLE;
         return;
     }
     audited_map_survey(map, picture);
@@ -145,13 +148,14 @@ inspection auditing_inspection(auditing *job, size_t mesh) {
 }
 
 /* What is wrong with a map shows on all of the mesh that wears it. */
-static void share_marks(const inspection *look) {
-    if (!look->map)
+static void share_marks(const auditing *job, const inspection *look) {
+    audited_map *map = map_of(job, look->part->material);
+    if (!map)
         return;
-    look->map->lit_wrong |= (look->marks->mesh & GREEN_FINDINGS) != 0;
-    look->marks->mesh |= look->map->found;
-    for (size_t t = 0; look->map->found && t < look->part->triangle_count; t++)
-        look->marks->triangles[t] |= look->map->found;
+    map->lit_wrong |= (look->marks->mesh & GREEN_FINDINGS) != 0;
+    look->marks->mesh |= map->found;
+    for (size_t t = 0; map->found && t < look->part->triangle_count; t++)
+        look->marks->triangles[t] |= map->found;
 }
 
 static void inspect_variant(auditing *job, inspection look, size_t mesh, const model_variant *variant) {
@@ -162,7 +166,7 @@ static void inspect_variant(auditing *job, inspection look, size_t mesh, const m
     look.marks->mesh &= ~GREEN_FINDINGS;
     dress(job, &look, mesh, variant->label);
     tangents_inspect_variant(&look);
-    share_marks(&look);
+    share_marks(job, &look);
     look.marks->mesh |= before;
 }
 
@@ -171,7 +175,7 @@ static void inspect_mesh(auditing *job, size_t mesh) {
     look.marks->triangles = NEW(finding_set, look.part->triangle_count);
     inspection_open(&look);
     inspection_run(&look);
-    share_marks(&look);
+    share_marks(job, &look);
     for (size_t v = 0; v < look.part->variant_count; v++)
         if (changes_map(look.part, v))
             inspect_variant(job, look, mesh, &look.part->variants[v]);

@@ -5,7 +5,7 @@
 #include "audit/topology.h"
 #include "mesh/mikktspace.h"
 
-enum { FACE_SAMPLES = 12000, MOST_SAMPLES_OF_A_FACE = 64, FEWEST_SAMPLES = 96, SEAM_SAMPLES = 6, MOST_SEAMS = 20000 };
+enum { FACE_SAMPLES = 12000, MOST_SAMPLES_OF_A_FACE = 64, FEWEST_SAMPLES = 96, SEAM_SAMPLES = 6, FEWEST_SEAMS = 6, MOST_SEAMS = 20000 };
 enum { LARGE_MESH = 100000 };
 
 /* Correlations between the map and what would flatten the faces. */
@@ -16,6 +16,7 @@ enum { LARGE_MESH = 100000 };
  * convention must leave them. */
 #define SEAM_FIT 0.25
 #define SEAM_MARGIN 0.08
+#define ROUNDED_DEGREES 4.0
 
 /* The frame in which a map is read at a point, with the bitangent up the image, and what the map holds there. */
 typedef struct {
@@ -71,7 +72,7 @@ static void sample_faces(const map_texels *map, const map_wearer *wearer, bake_e
             double weights[3] = {a + b > 1 ? 1 - a : a, a + b > 1 ? 1 - b : b, fabs(1 - a - b)};
             baked_point point = point_at(map, &wearer->part, t, weights);
             add_point(&evidence->flat, &point);
-            add_point(&evidence->islands[wearer->island_of[wearer->part.indices[3 * t]]].flat, &point);
+            add_point(&evidence->islands[wearer->island_of[wearer->part.indices[3 * t]]], &point);
         }
     }
 }
@@ -100,24 +101,21 @@ static void vote(seam_votes *votes, double as_opengl, double as_directx) {
         votes->of[as_opengl < as_directx ? MAP_OPENGL : MAP_DIRECTX]++;
 }
 
-static void sample_seam(const map_texels *map, const map_wearer *wearer, size_t edge, size_t other,
-                        bake_evidence *evidence) {
-    double gaps[MAP_CONVENTION_COUNT][MAP_CONVENTION_COUNT] = {{0}};
+/* Where smooth normals round off a corner, the baked surface may well keep it sharp. */
+static bool is_rounded_corner(const map_texels *map, const model_mesh *part, size_t edge, size_t other) {
+    baked_point here = point_on_edge(map, part, edge, 0.5), there = point_on_edge(map, part, other, 0.5);
+    return dvec3_angle(here.face, there.face) - dvec3_angle(here.normal, there.normal) > ROUNDED_DEGREES;
+}
+
+static void sample_seam(const map_texels *map, const model_mesh *part, size_t edge, size_t other, seam_votes *votes) {
+    double gaps[MAP_CONVENTION_COUNT] = {0};
     for (int i = 0; i < SEAM_SAMPLES; i++) {
         double along = (i + 0.5) / SEAM_SAMPLES;
-        baked_point here = point_on_edge(map, &wearer->part, edge, along);
-        baked_point there = point_on_edge(map, &wearer->part, other, 1 - along);
-        for (map_convention a = MAP_OPENGL; a <= MAP_DIRECTX; a++)
-            for (map_convention b = MAP_OPENGL; b <= MAP_DIRECTX; b++)
-                gaps[a][b] += dvec3_distance(shaded_normal(&here, a), shaded_normal(&there, b)) / SEAM_SAMPLES;
+        baked_point here = point_on_edge(map, part, edge, along), there = point_on_edge(map, part, other, 1 - along);
+        for (map_convention c = MAP_OPENGL; c <= MAP_DIRECTX; c++)
+            gaps[c] += dvec3_distance(shaded_normal(&here, c), shaded_normal(&there, c)) / SEAM_SAMPLES;
     }
-    vote(&evidence->seams, gaps[MAP_OPENGL][MAP_OPENGL], gaps[MAP_DIRECTX][MAP_DIRECTX]);
-    bake_island *near = &evidence->islands[wearer->island_of[wearer->part.indices[edge]]];
-    bake_island *far = &evidence->islands[wearer->island_of[wearer->part.indices[other]]];
-    for (map_convention c = MAP_OPENGL; near != far && c <= MAP_DIRECTX; c++) {
-        vote(&near->beside[c], gaps[MAP_OPENGL][c], gaps[MAP_DIRECTX][c]);
-        vote(&far->beside[c], gaps[c][MAP_OPENGL], gaps[c][MAP_DIRECTX]);
-    }
+    vote(votes, gaps[MAP_OPENGL], gaps[MAP_DIRECTX]);
 }
 
 static bool is_split(const model_mesh *part, size_t corner, size_t other) {
@@ -133,14 +131,15 @@ static void sample_seams(const map_texels *map, const map_wearer *wearer, bake_e
         if (other > edge || !topology_agrees(&links, edge) ||
             !(is_split(part, edge, corner_next(other)) || is_split(part, corner_next(edge), other)))
             continue;
-        sample_seam(map, wearer, edge, other, evidence);
+        if (!is_rounded_corner(map, part, edge, other))
+            sample_seam(map, part, edge, other, &evidence->seams);
         seams++;
     }
     topology_free(&links);
 }
 
 bake_evidence bake_gather(const map_texels *map, const wearer_list *wearers, size_t island_count, bool all_seams) {
-    bake_evidence evidence = {.islands = NEW(bake_island, island_count)};
+    bake_evidence evidence = {.islands = NEW(flattening, island_count)};
     for (const map_wearer *each = wearers->items; each < wearers->items + wearers->count; each++) {
         if (each->part.normals)
             sample_faces(map, each, &evidence);
@@ -158,7 +157,7 @@ static double correlation(const flattening *sums, size_t axis) {
 bool bake_flattens(const flattening *sums) { return correlation(sums, 0) > DECISIVE_CORRELATION; }
 
 /* Red is the control: only where it flattens the faces can green be expected to. */
-static green_verdict judge_flattening(const flattening *sums) {
+green_verdict bake_judge_flattening(const flattening *sums) {
     double weaker = fmin(correlation(sums, 0), fabs(correlation(sums, 1)));
     if (!(weaker > DECISIVE_CORRELATION))
         return (green_verdict){0};
@@ -166,27 +165,18 @@ static green_verdict judge_flattening(const flattening *sums) {
 }
 
 /* Nearly all of a few seams, or most of many. */
-static map_convention judge_seams(const seam_votes *votes, double fewest) {
+static map_convention judge_seams(const seam_votes *votes) {
     double count = (double)(votes->of[MAP_OPENGL] + votes->of[MAP_DIRECTX]);
     double lead = (double)votes->of[MAP_OPENGL] - (double)votes->of[MAP_DIRECTX];
     bool decisive =
-        fabs(lead) >= fewest && (fabs(lead) > 0.8 * count || fabs(lead) > fmax(0.5 * count, 4 * sqrt(count)));
+        fabs(lead) >= FEWEST_SEAMS && (fabs(lead) > 0.8 * count || fabs(lead) > fmax(0.5 * count, 4 * sqrt(count)));
     return !decisive ? MAP_UNDECIDED : lead > 0 ? MAP_OPENGL : MAP_DIRECTX;
 }
 
 green_verdict bake_judge_map(const bake_evidence *evidence) {
-    green_verdict by_faces = judge_flattening(&evidence->flat);
-    map_convention by_seams = judge_seams(&evidence->seams, 6);
+    green_verdict by_faces = bake_judge_flattening(&evidence->flat);
+    map_convention by_seams = judge_seams(&evidence->seams);
     if (!by_faces.convention || !by_seams)
         return by_seams ? (green_verdict){by_seams, false} : by_faces;
     return by_seams == by_faces.convention ? (green_verdict){by_seams, true} : (green_verdict){0};
-}
-
-green_verdict bake_judge_island(const bake_island *island, map_convention prevailing) {
-    green_verdict verdict = judge_flattening(&island->flat);
-    const seam_votes *votes = &island->beside[prevailing];
-    map_convention by_seams = judge_seams(votes, 2);
-    if (verdict.convention)
-        return by_seams && by_seams != verdict.convention ? (green_verdict){0} : verdict;
-    return (green_verdict){by_seams, votes->of[by_seams] >= 4 && votes->of[map_opposite(by_seams)] == 0};
 }

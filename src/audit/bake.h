@@ -15,12 +15,7 @@ typedef struct {
 } seam_votes;
 
 typedef struct {
-    flattening flat;
-    seam_votes beside[MAP_CONVENTION_COUNT]; /* for its own convention, if its neighbours have that one */
-} bake_island;
-
-typedef struct {
-    bake_island *islands; /* to free() */
+    flattening *islands; /* to free() */
     flattening flat;
     seam_votes seams;
 } bake_evidence;
@@ -32,5 +27,4 @@ green_verdict bake_judge_map(const bake_evidence *evidence);
 /* Whether the map's red mostly undoes the bend of the normals. */
 bool bake_flattens(const flattening *sums);
 
-/* `prevailing` is the convention of most of the map, if that is known. */
-green_verdict bake_judge_island(const bake_island *island, map_convention prevailing);
+green_verdict bake_judge_flattening(const flattening *sums);

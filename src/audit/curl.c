@@ -99,8 +99,10 @@ green_verdict curl_judge(const curl_square *squares, size_t count) {
         said[verdict.convention]++;
         firm |= verdict.firm;
     }
-    if (!said[MAP_OPENGL] == !said[MAP_DIRECTX])
+    map_convention leading = said[MAP_OPENGL] > said[MAP_DIRECTX] ? MAP_OPENGL : MAP_DIRECTX;
+    int against = said[map_opposite(leading)];
+    /* One size may dissent where a filter has taken out the relief that it sees. */
+    if (!said[leading] || said[leading] < 3 * against)
         return (green_verdict){0};
-    return (green_verdict){said[MAP_OPENGL] ? MAP_OPENGL : MAP_DIRECTX,
-                           firm && said[MAP_OPENGL] + said[MAP_DIRECTX] >= 2};
+    return (green_verdict){leading, firm && said[leading] >= 2 && !against};
 }

@@ -89,7 +89,7 @@ static bool judge_by_bake(const map_texels *map, const wearer_list *wearers, gre
     green_verdict whole = bake_judge_map(&evidence);
     survey->convention = weigh((green_verdict){.convention = survey->convention}, whole).convention;
     for (size_t i = 1; i < survey->island_count; i++)
-        islands[i].verdict = weigh(islands[i].verdict, bake_judge_island(&evidence.islands[i], survey->convention));
+        islands[i].verdict = weigh(islands[i].verdict, bake_judge_flattening(&evidence.islands[i]));
     free(evidence.islands);
     return bake_flattens(&evidence.flat);
 }
@@ -104,7 +104,7 @@ static bool islands_differ(const green_survey *survey, const island_evidence *is
     return false;
 }
 
-/* Where the map as a whole says nothing, its islands may. */
+/* For a map that as a whole says nothing, or only what its few steepest details do. */
 static map_convention convention_of_islands(const island_evidence *islands, size_t count) {
     double opengl = share_of(islands, count, MAP_OPENGL, false), directx = share_of(islands, count, MAP_DIRECTX, false);
     bool decisive = fmax(opengl, directx) > 0.1 && fmin(opengl, directx) < 0.1 * fmax(opengl, directx);
@@ -123,8 +123,11 @@ green_survey green_survey_of(const map_texels *map, const wearer_list *wearers) 
     count = judge_by_curl(&chart, map->picture, squares, count, islands);
     survey.convention = curl_judge(squares, count).convention;
     bool flattens = judge_by_bake(map, wearers, &survey, islands);
-    survey.convention = survey.convention ? survey.convention : convention_of_islands(islands, chart.count);
     survey.mixed = islands_differ(&survey, islands);
+    map_convention of_islands = convention_of_islands(islands, chart.count);
+    if (!survey.convention || share_of(islands, chart.count, map_opposite(survey.convention), true) > 0.5)
+        survey.convention = of_islands;
+    survey.mixed |= islands_differ(&survey, islands);
     for (size_t i = 0; i < chart.count; i++)
         survey.islands[i].convention = islands[i].verdict.convention;
     if (survey.mixed) {

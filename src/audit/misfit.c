@@ -26,13 +26,12 @@ typedef struct {
     bool flat;
 } surroundings;
 
-static surroundings look_around(const inspection *job, size_t vertex, dvec3 nearest) {
+static surroundings look_around(const inspection *job, size_t vertex, const fan *smooth, dvec3 nearest) {
     dvec3 normal = inspection_normal(job, vertex), back = dvec3_normalize(dvec3_reject(nearest, normal));
     surroundings near = {.flat = true};
-    fan smooth, next;
-    fan_gather(job, vertex, true, &smooth);
-    for (size_t i = 0; i < 2 * smooth.count; i++) {
-        size_t corner = smooth.corners[i / 2];
+    fan next;
+    for (size_t i = 0; i < 2 * smooth->count; i++) {
+        size_t corner = smooth->corners[i / 2];
         uint32_t other = job->part->indices[i % 2 ? corner_next(corner) : corner_previous(corner)];
         dvec3 beside = inspection_normal(job, other);
         near.flat &= inspection_normals_match(job, vertex, other);
@@ -60,12 +59,13 @@ static misfit measure_vertex(const inspection *job, size_t vertex) {
     double degrees = dvec3_angle(normal, nearest);
     if (degrees < MISFIT_LEAST_DEGREES)
         return (misfit){0};
-    surroundings near = look_around(job, vertex, nearest);
-    if (near.flat) {
-        fan smooth;
-        fan_gather(job, vertex, true, &smooth);
+    fan smooth;
+    fan_gather(job, vertex, true, &smooth);
+    if (!smooth.count)
+        return (misfit){.excess = NAN};
+    surroundings near = look_around(job, vertex, &smooth, nearest);
+    if (near.flat)
         return (misfit){(float)degrees, !round.open && smooth.count == round.count ? MISFIT_STALE : MISFIT_FACET};
-    }
     double allowed = fmin(0.6 * near.of_normals, near.of_faces);
     if (round.open)
         allowed =

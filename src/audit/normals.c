@@ -15,19 +15,30 @@ static const double stray_degrees[] = {[MISFIT_CURVED] = 25, [MISFIT_FACET] = 10
 /* Fewer stale normals than this may be the inside of a few polygons that are not plane. */
 enum { FEWEST_STALE = 12 };
 
+/* Of the mesh's area. Strays on less than the second are specks, which most scans have. */
+#define LEAST_STALE_AREA 0.01
+#define LEAST_STRAY_AREA 1e-4
+
 typedef struct {
-    size_t judged, drifting, grave, stray, stale;
+    size_t judged, drifting, grave, stale;
+    double stray_area, stale_area;
 } misfit_counts;
 
-static misfit_counts count_misfits(const misfit *misfits, size_t count) {
+static bool is_stale(const misfit *at) { return at->setting == MISFIT_STALE && (double)at->excess > MISFIT_LEAST_DEGREES; }
+
+static misfit_counts count_misfits(const inspection *job, const misfit *misfits) {
     misfit_counts counts = {0};
-    for (const misfit *at = misfits; at < misfits + count; at++) {
-        double excess = at->excess;
-        counts.judged += isnan(excess) ? 0u : 1u;
-        counts.drifting += excess > MISFIT_LEAST_DEGREES;
-        counts.grave += excess > GRAVE_DEGREES;
-        counts.stray += excess > stray_degrees[at->setting];
-        counts.stale += excess > MISFIT_LEAST_DEGREES && at->setting == MISFIT_STALE;
+    for (const misfit *at = misfits; at < misfits + job->part->vertex_count; at++) {
+        counts.judged += isnan(at->excess) ? 0u : 1u;
+        counts.drifting += (double)at->excess > MISFIT_LEAST_DEGREES;
+        counts.grave += (double)at->excess > GRAVE_DEGREES;
+        counts.stale += is_stale(at);
+    }
+    for (size_t corner = 0; counts.drifting && corner < 3 * job->part->triangle_count; corner++) {
+        const misfit *at = &misfits[job->part->indices[corner]];
+        double share = (double)job->faces[corner / 3].area / (3 * job->area);
+        counts.stray_area += (double)at->excess > stray_degrees[at->setting] ? share : 0;
+        counts.stale_area += is_stale(at) ? share : 0;
     }
     return counts;
 }
@@ -40,10 +51,10 @@ static double degrees_off(const inspection *job, size_t vertex) {
 
 static void inspect_misfits(const inspection *job, const misfit *misfits) {
     size_t vertex_count = job->part->vertex_count;
-    misfit_counts counts = count_misfits(misfits, vertex_count);
-    bool stale = counts.stale >= FEWEST_STALE && 50 * counts.stale >= counts.judged;
+    misfit_counts counts = count_misfits(job, misfits);
+    bool stale = counts.stale >= FEWEST_STALE && counts.stale_area > LEAST_STALE_AREA;
     bool widespread = stale || (counts.drifting && 5 * counts.drifting >= counts.judged);
-    if (!widespread && !counts.stray)
+    if (!widespread && !(counts.stray_area > LEAST_STRAY_AREA))
         return;
     finding item = {FINDING_NORMALS_DEVIATE,
                     .severity = stale || 3 * counts.grave >= counts.judged ? SEVERITY_ERROR : SEVERITY_WARNING};

@@ -5,6 +5,9 @@
 /* Of the cube of a piece's size. Two sheets back to back enclose only rounding. */
 #define LEAST_VOLUME 1e-5
 
+/* An open piece that holds more than this round its middle has as good as an inside. A hemisphere holds 0.1. */
+#define BOWL_VOLUME 0.03
+
 /* A closed piece with this much of its area facing inward is a room with faults, and otherwise a solid with faults. */
 #define ROOM_SHARE 0.75
 
@@ -54,18 +57,21 @@ static bool flood(inspection *job, uint32_t seed, bool *reached, mesh_piece *pie
 }
 
 double piece_volume(const inspection *job, const mesh_piece *piece) {
-    if (piece->rim)
-        return 0;
+    dvec3 middle = {0, 0, 0};
     double volume = 0, area = 0;
-    dvec3 origin = inspection_position(job, 3 * (size_t)piece->triangles[0]);
     for (size_t i = 0; i < piece->count; i++) {
         size_t t = piece->triangles[i];
-        double cone = dvec3_dot(dvec3_sub(inspection_position(job, 3 * t), origin), inspection_face(job, t)) *
-                      (double)job->faces[t].area / 3;
-        volume += job->faces[t].turned ? -cone : cone;
+        for (size_t c = 0; c < 3; c++)
+            middle = dvec3_add_scaled(middle, inspection_position(job, 3 * t + c), (double)job->faces[t].area / 3);
         area += (double)job->faces[t].area;
     }
-    return fabs(volume) > LEAST_VOLUME * area * sqrt(area) ? volume : 0;
+    for (size_t i = 0; i < piece->count; i++) {
+        size_t t = piece->triangles[i];
+        dvec3 from_middle = dvec3_add_scaled(inspection_position(job, 3 * t), middle, -1 / area);
+        volume += dvec3_dot(from_middle, inspection_face(job, t)) * (double)job->faces[t].area /
+                  (job->faces[t].turned ? -3 : 3);
+    }
+    return fabs(volume) > (piece->rim ? BOWL_VOLUME : LEAST_VOLUME) * area * sqrt(area) ? volume : 0;
 }
 
 /* Whether the faces now marked as turned are in fact the right ones. */

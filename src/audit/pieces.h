@@ -6,7 +6,7 @@
 /* Fills in the job's pieces, and each face's `facing` and `turned`. */
 void pieces_find(inspection *job);
 
-/* The volume that a closed piece encloses once its turned faces are reversed; 0 for one that is open or flat. */
+/* The volume that a piece encloses once its turned faces are reversed; 0 for one that is flat, or wide open. */
 double piece_volume(const inspection *job, const mesh_piece *piece);
 
 /* Whether the edge joins two faces of one surface, and not a face to its own copy or to several others. */

@@ -28,6 +28,7 @@ typedef struct {
     canvas_page page;
     panel panels[FINDING_KIND_COUNT + MAP_PANELS];
     size_t count, across;
+    size_t first_of_map; /* that panel starts a row, unless all fit in one */
     arena pool;
 } sheet;
 
@@ -79,7 +80,7 @@ static void add_map_panels(sheet *plan, const auditing *job, const audited_map *
     map_convention wrong = job->green_down ? MAP_OPENGL : MAP_DIRECTX;
     uint8_t *mask = map->green.mixed ? green_mask(&map->green, &map->wearers, wrong, PICTURE_SIDE, PICTURE_SIDE) : NULL;
     const char *caption =
-        mask ? arena_format(&plan->pool, "As stored, and dimmed but where it is %s.", map_convention_titles[wrong])
+        mask ? arena_format(&plan->pool, "As stored. The bright parts are %s.", map_convention_titles[wrong])
              : "As stored.";
     panel *stored = &plan->panels[plan->count++];
     *stored = job->asset ? (panel){"The map", map->where, caption, plan->page.theme->ink, NULL}
@@ -95,7 +96,7 @@ static void add_worst_map(sheet *plan, const auditing *job) {
     const audited_map *worst = NULL;
     for (const audited_map *map = job->maps; map < job->maps + job->map_count; map++)
         if (worst ? map->lit_wrong && !worst->lit_wrong
-                  : map->lit_wrong || map->found & ~(1u << FINDING_GREEN_UNDECIDED))
+                  : map->lit_wrong || map->found & ~(1u << FINDING_GREEN_UNDECIDED | 1u << FINDING_MAP_UNREADABLE))
             worst = map;
     if (!worst)
         return;
@@ -119,9 +120,9 @@ static double draw_panel(cairo_t *cr, const canvas_theme *theme, const panel *sh
         canvas_image(cr, shown->picture, x + (PANEL_SIDE - width) / 2, y + (PANEL_SIDE - height) / 2, width, height);
     }
     y += PANEL_SIDE + 6;
-    canvas_style style = {.size = 12, .color = theme->ink, .width = PANEL_SIDE, .lines = 5};
+    canvas_style style = {.size = 12, .color = theme->ink, .width = PANEL_SIDE, .lines = 10};
     y += canvas_text(cr, shown->caption, x, y + style.size, style) * style.size * CANVAS_LEADING + 2;
-    style = (canvas_style){.size = 11, .color = theme->muted, .width = PANEL_SIDE, .lines = 3};
+    style = (canvas_style){.size = 11, .color = theme->muted, .width = PANEL_SIDE, .lines = 12};
     return y + canvas_text(cr, shown->where, x, y + style.size, style) * style.size * CANVAS_LEADING;
 }
 
@@ -131,9 +132,10 @@ static double draw_page(cairo_t *cr, const sheet *plan) {
         .size = 17, .color = theme->ink, .bold = true, .width = plan->page.width - 2 * MARGIN, .lines = 12};
     double top = 0, bottom = MARGIN + canvas_text(cr, plan->title, MARGIN, MARGIN + style.size, style) * style.size *
                                           CANVAS_LEADING;
-    for (size_t i = 0; i < plan->count; i++) {
-        top = i % plan->across ? top : bottom + GAP;
-        double x = MARGIN + (double)(i % plan->across) * (PANEL_SIDE + GAP);
+    for (size_t i = 0, column = 0; i < plan->count; i++, column++) {
+        column = column == plan->across || (i == plan->first_of_map && plan->count > plan->across) ? 0 : column;
+        top = column ? top : bottom + GAP;
+        double x = MARGIN + (double)column * (PANEL_SIDE + GAP);
         bottom = fmax(bottom, draw_panel(cr, theme, &plan->panels[i], x, top));
     }
     return bottom + MARGIN;
@@ -148,6 +150,7 @@ bool sheet_write(const auditing *job, const char *path, error *err) {
                   .page = {.density = PICTURE_SIDE / PANEL_SIDE, .theme = canvas_theme_for(FIGURE_LIGHT)}};
     if (job->asset)
         add_model_panels(&plan, job);
+    plan.first_of_map = plan.count;
     add_worst_map(&plan, job);
     plan.across = plan.count <= ACROSS + 1 ? plan.count : ACROSS;
     plan.page.width = 2 * MARGIN + (double)plan.across * (PANEL_SIDE + GAP) - GAP;

@@ -6,6 +6,9 @@
 /* Pieces against which each inward one is tried, to see whether it is a hollow in them. */
 enum { MOST_ENCLOSERS = 2000 };
 
+/* Between a flipped face and its neighbour: put right, they would meet in a wedge of under 25°. */
+#define FOLD_COSINE 0.9
+
 /* Two sheets that merely touch at an angle, as a wall does a floor, need not face alike. */
 static bool is_one_surface(const inspection *job, const mesh_piece *piece) {
     size_t rim = 0, contact = 0, smooth = 0;
@@ -29,15 +32,29 @@ static bool is_flipped(const inspection *job, size_t triangle) {
            !(job->marks->triangles[triangle] >> FINDING_NORMALS_INVERTED & 1);
 }
 
+/* Scans and decimation leave faces that fold back on their neighbours, and have no side that is clearly the outside. */
+static bool is_tangled(const inspection *job, size_t triangle) {
+    for (size_t edge = 3 * triangle; edge < 3 * triangle + 3; edge++) {
+        size_t other = job->links.across[edge] / 3;
+        if (pieces_are_joined(job, edge) && !job->faces[other].turned &&
+            dvec3_dot(inspection_face(job, triangle), inspection_face(job, other)) > FOLD_COSINE)
+            return true;
+    }
+    return job->faces[triangle].facing == FACING_SIDEWAYS;
+}
+
 static void inspect_flipped(const inspection *job) {
     bool double_sided = job->part->material->double_sided, grave = false;
     tally flipped = {0};
     for (const mesh_piece *piece = job->pieces.items; piece < job->pieces.items + job->pieces.count; piece++) {
-        size_t before = flipped.count;
-        for (size_t i = 0; i < piece->count; i++)
-            if (is_flipped(job, piece->triangles[i]))
-                inspection_mark(job, FINDING_FACES_FLIPPED, piece->triangles[i], 180, &flipped);
-        grave |= flipped.count > before && (!piece->rim || (!double_sided && is_one_surface(job, piece)));
+        size_t before = flipped.count, tangled = 0;
+        for (size_t i = 0; i < piece->count; i++) {
+            if (!is_flipped(job, piece->triangles[i]))
+                continue;
+            inspection_mark(job, FINDING_FACES_FLIPPED, piece->triangles[i], 180, &flipped);
+            tangled += is_tangled(job, piece->triangles[i]);
+        }
+        grave |= flipped.count - before > 2 * tangled && (!piece->rim || (!double_sided && is_one_surface(job, piece)));
     }
     if (flipped.count)
         inspection_report(
@@ -108,7 +125,7 @@ static bool is_shaded_as_wound(const inspection *job, const mesh_piece *piece) {
 static void inspect_inside_out(const inspection *job) {
     solid_list outward = {0}, inward = {0};
     for (const mesh_piece *piece = job->pieces.items; piece < job->pieces.items + job->pieces.count; piece++) {
-        double volume = piece_volume(job, piece);
+        double volume = piece->rim ? 0 : piece_volume(job, piece);
         if (volume > 0)
             LIST_ADD(outward, solid_of(job, piece));
         else if (volume < 0 && is_shaded_as_wound(job, piece))

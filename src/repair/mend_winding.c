@@ -6,27 +6,6 @@
 
 #define WINDING_FINDINGS (1u << FINDING_NORMALS_INVERTED | 1u << FINDING_FACES_FLIPPED | 1u << FINDING_INSIDE_OUT)
 
-/* The volume between an open piece and its middle, over the cube of its size. A hemisphere has 0.066. */
-#define BOWL_VOLUME 0.03
-
-/* An open piece has no inside, but one that curls nearly shut has as good as one. */
-static bool faces_inward(const inspection *look, const mesh_piece *piece) {
-    dvec3 middle = {0, 0, 0};
-    double area = 0, volume = 0;
-    for (size_t i = 0; i < piece->count; i++) {
-        size_t t = piece->triangles[i];
-        middle = dvec3_add_scaled(middle, inspection_position(look, 3 * t), (double)look->faces[t].area);
-        area += (double)look->faces[t].area;
-    }
-    for (size_t i = 0; i < piece->count; i++) {
-        size_t t = piece->triangles[i];
-        dvec3 from_middle = dvec3_add_scaled(inspection_position(look, 3 * t), middle, -1 / area);
-        volume += dvec3_dot(from_middle, inspection_face(look, t)) * (double)look->faces[t].area /
-                  (look->faces[t].turned ? -3 : 3);
-    }
-    return volume < (piece->rim ? -BOWL_VOLUME * area * sqrt(area) : 0);
-}
-
 typedef enum { FACE_KEPT, FACE_RESHADED, FACE_REVERSED } face_fate;
 
 /* Where the normals oppose a whole piece, its winding stays, since that decides what is seen; unless it is inside out.
@@ -41,7 +20,7 @@ static finding_set plan_piece(const mesh_mending *mending, const mesh_piece *pie
         opposed += kinds >> FINDING_NORMALS_INVERTED & 1 && !look->faces[piece->triangles[i]].turned;
     }
     bool mostly = 2 * opposed > piece->count;
-    bool whole = found >> FINDING_INSIDE_OUT & 1 || (mostly && faces_inward(look, piece));
+    bool whole = found >> FINDING_INSIDE_OUT & 1 || (mostly && piece_volume(look, piece) < 0);
     for (size_t i = 0; found && i < piece->count; i++) {
         size_t t = piece->triangles[i];
         bool marked = mostly || look->marks->triangles[t] & wanted;
