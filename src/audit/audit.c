@@ -26,8 +26,11 @@ bool auditing_open(auditing *job, const audit_request *request, error *err) {
 }
 
 void auditing_close(auditing *job) {
-    for (size_t i = 0; job->asset && i < job->asset->mesh_count; i++)
+    for (size_t i = 0; job->asset && i < job->asset->mesh_count; i++) {
         free(job->marks[i].triangles);
+        inspection_close(&job->looks[i]);
+    }
+    free(job->looks);
     for (size_t i = 0; i < job->map_count; i++)
         audited_map_free(&job->maps[i]);
     free(job->maps);

@@ -4,13 +4,18 @@
 #include "audit/audit.h"
 #include "audit/inspection.h"
 
+#define SURFACE_FINDINGS                                                                                               \
+    (1u << FINDING_NORMALS_NOT_FINITE | 1u << FINDING_NORMALS_NOT_UNIT | 1u << FINDING_NORMALS_INVERTED |              \
+     1u << FINDING_FACES_FLIPPED | 1u << FINDING_INSIDE_OUT | 1u << FINDING_NORMALS_DEVIATE)
+
 typedef struct {
     const audit_request *request;
     bool green_down;
-    bool keeps_pictures; /* of the tangent-space maps, for repair; set it before opening */
+    bool for_repair; /* keeps the maps' pictures, and the inspections of faulty surfaces; set it before opening */
     finding_list findings;
     model *asset;        /* NULL for a lone image */
     mesh_marks *marks;   /* by mesh */
+    inspection *looks;   /* by mesh */
     const char **places; /* by mesh: its node and its name */
     audited_map *maps;   /* by the model's images, and one for textures that have none; or the lone image */
     size_t map_count;
@@ -24,8 +29,9 @@ void auditing_close(auditing *job);
 /* The report's result, without a figure. */
 json_t *auditing_result(auditing *job);
 
-/* The inspection, not yet open, of a mesh in its own material. */
-inspection auditing_inspection(auditing *job, size_t mesh);
+/* The inspection of a mesh in its own material. With `for_repair` it is still open, for the caller to close, if the
+ * mesh has one of SURFACE_FINDINGS. */
+inspection auditing_take_inspection(auditing *job, size_t mesh);
 
 /* The two halves of auditing_open. */
 bool auditing_image(auditing *job, error *err);

@@ -69,11 +69,12 @@ static void report_unreadable(auditing *job, const model_material *material, con
 static void report_undecided(auditing *job, audited_map *map) {
     finding item = {FINDING_GREEN_UNDECIDED, SEVERITY_INFO, map->survey.texels, .where = map->where};
     double degrees = map_flip_degrees(&map->survey, 1);
-    item.message = degrees < 1 ? "Its green channel is flat, so it cannot show which way it points, and that hardly matters."
-                               : arena_format(&job->findings.pool,
-                                "Neither its slopes nor the mesh's seams show which way green points; the wrong way "
-                                "would turn its normals by up to %.0f°.",
-                                degrees);
+    item.message =
+        degrees < 1 ? "Its green channel is flat, so it cannot show which way it points, and that hardly matters."
+                    : arena_format(&job->findings.pool,
+                                   "Neither its slopes nor the mesh's seams show which way green points; the wrong way "
+                                   "would turn its normals by up to %.0f°.",
+                                   degrees);
     item.fix = degrees < 1 ? "Nothing." : NULL;
     map->found |= findings_add(&job->findings, item) ? 1u << item.kind : 0;
 }
@@ -93,7 +94,7 @@ static void survey_map(auditing *job, audited_map *map) {
         map->found = map_report(&map->survey, &job->findings, map->where);
     if (map->holds_normals && map->green.islands && !map->green.convention && !map->green.mixed && map->wearers.count)
         report_undecided(job, map);
-    if (job->keeps_pictures && map->green.islands)
+    if (job->for_repair && map->green.islands)
         map->picture = picture;
     else
         image_destroy(picture);
@@ -135,7 +136,7 @@ static void dress(auditing *job, inspection *look, size_t mesh, const char *vari
         map ? arena_format(&job->findings.pool, "%s, %s", look->where, place_of_map(job, material)) : NULL;
 }
 
-inspection auditing_inspection(auditing *job, size_t mesh) {
+static inspection plan_inspection(auditing *job, size_t mesh) {
     inspection look = {&job->asset->meshes[mesh],
                        job->asset->format,
                        job->places[mesh],
@@ -171,7 +172,7 @@ static void inspect_variant(auditing *job, inspection look, size_t mesh, const m
 }
 
 static void inspect_mesh(auditing *job, size_t mesh) {
-    inspection look = auditing_inspection(job, mesh);
+    inspection look = plan_inspection(job, mesh);
     look.marks->triangles = NEW(finding_set, look.part->triangle_count);
     inspection_open(&look);
     inspection_run(&look);
@@ -179,7 +180,15 @@ static void inspect_mesh(auditing *job, size_t mesh) {
     for (size_t v = 0; v < look.part->variant_count; v++)
         if (changes_map(look.part, v))
             inspect_variant(job, look, mesh, &look.part->variants[v]);
-    inspection_close(&look);
+    if (!job->for_repair || !(look.marks->mesh & SURFACE_FINDINGS))
+        inspection_close(&look);
+    job->looks[mesh] = look;
+}
+
+inspection auditing_take_inspection(auditing *job, size_t mesh) {
+    inspection look = job->looks[mesh];
+    job->looks[mesh] = (inspection){0};
+    return look;
 }
 
 bool auditing_model(auditing *job, error *err) {
@@ -189,6 +198,7 @@ bool auditing_model(auditing *job, error *err) {
     if (!asset)
         return false;
     job->marks = NEW(mesh_marks, asset->mesh_count);
+    job->looks = NEW(inspection, asset->mesh_count);
     job->maps = NEW(audited_map, job->map_count = asset->image_count + 1);
     job->places = place_meshes(asset, &job->findings.pool);
     list_wearers(job);

@@ -5,7 +5,14 @@
 #include "audit/topology.h"
 #include "mesh/mikktspace.h"
 
-enum { FACE_SAMPLES = 12000, MOST_SAMPLES_OF_A_FACE = 64, FEWEST_SAMPLES = 96, SEAM_SAMPLES = 6, FEWEST_SEAMS = 6, MOST_SEAMS = 20000 };
+enum {
+    FACE_SAMPLES = 12000,
+    MOST_SAMPLES_OF_A_FACE = 64,
+    FEWEST_SAMPLES = 96,
+    SEAM_SAMPLES = 6,
+    FEWEST_SEAMS = 6,
+    MOST_SEAMS = 20000
+};
 enum { LARGE_MESH = 100000 };
 
 /* Correlations between the map and what would flatten the faces. */

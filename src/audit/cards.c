@@ -3,6 +3,9 @@
 /* The share of the cards' normals that must follow the pattern. */
 #define MOST_NORMALS 0.85
 
+/* Triangles in the two sides of a card. */
+enum { MOST_FOLDED = 256 };
+
 typedef struct {
     size_t cards, corners;
     size_t along_y, along_z, outward; /* corners whose normals point so */
@@ -13,7 +16,7 @@ typedef struct {
 /* Up to four quads each way, or a strip of any length. A fold is the edge of a card that has a back of its own. */
 static bool is_card(const inspection *job, const mesh_piece *piece) {
     size_t rim = piece->rim;
-    for (size_t i = 0; 2 * rim < piece->count && i < 3 * (size_t)piece->count; i++) {
+    for (size_t i = 0; piece->count <= MOST_FOLDED && 2 * rim < piece->count && i < 3 * (size_t)piece->count; i++) {
         size_t t = piece->triangles[i / 3];
         uint32_t other = job->links.across[3 * t + i % 3];
         rim += other < EDGE_CROWDED && topology_agrees(&job->links, other) &&

@@ -41,7 +41,8 @@ static void inspect_uvs(const inspection *job) {
     for (size_t t = 0; t < part->triangle_count; t++)
         if (job->faces[t].area > 0 && is_collapsed_in_uv(part, t))
             inspection_mark(job, FINDING_DEGENERATE_TRIANGLES, t, 0, &collapsed);
-    bool shows = job->mapped && collapsed.area > 0.01 * job->area;
+    /* Draco rounds the UVs of thin faces together. */
+    bool shows = job->mapped && !part->file_compressed && collapsed.area > 0.01 * job->area;
     inspection_report(job,
                       (finding){FINDING_DEGENERATE_TRIANGLES, shows ? SEVERITY_WARNING : SEVERITY_INFO, count,
                                 .fix = "Unwrap those faces, if a normal map is to cover them."},

@@ -7,10 +7,23 @@
 #include "audit/cards.h"
 #include "audit/pieces.h"
 
+/* Rounding can turn a face that is fewer steps of its grid high by more than 10°. */
+#define STEPS_IN_A_FACE 4
+
 static void (*const rules[])(const inspection *job) = {attributes_inspect, normals_inspect,  winding_inspect,
                                                        morphs_inspect,     tangents_inspect, degenerate_inspect};
 
-static inspected_face measure_face(const dvec3 p[3], double extent) {
+/* Draco rounds positions to a grid, of 10 bits at the coarsest, and no edge is shorter along an axis than its step. */
+static double rounding_step(const inspection *job) {
+    double step = job->part->file_compressed ? job->links.extent / 1024 : 0;
+    for (size_t corner = 0; step > 0 && corner < 3 * job->part->triangle_count; corner++) {
+        double apart = fabs(inspection_position(job, corner).x - inspection_position(job, corner_next(corner)).x);
+        step = apart > 0 && apart < step ? apart : step;
+    }
+    return step;
+}
+
+static inspected_face measure_face(const dvec3 p[3], double extent, double step) {
     dvec3 across = dvec3_cross(dvec3_sub(p[1], p[0]), dvec3_sub(p[2], p[0]));
     double longest = fmax(dvec3_distance(p[0], p[1]), fmax(dvec3_distance(p[1], p[2]), dvec3_distance(p[2], p[0])));
     double twice_area = dvec3_length(across), height = twice_area / longest;
@@ -21,7 +34,7 @@ static inspected_face measure_face(const dvec3 p[3], double extent) {
     face.area = (float)fmin(fmax(twice_area / 2, FLT_MIN), FLT_MAX);
     /* Text formats and quantised meshes keep about four digits of the whole, which is enough to turn a sliver over. */
     bool sliver = height < 0.05 * longest && height < 2e-4 * extent;
-    face.sound = !sliver && height > 8 * (double)FLT_EPSILON * dvec3_length(p[0]);
+    face.sound = !sliver && height > STEPS_IN_A_FACE * step && height > 8 * (double)FLT_EPSILON * dvec3_length(p[0]);
     return face;
 }
 
@@ -29,12 +42,13 @@ void inspection_open(inspection *job) {
     size_t count = job->part->triangle_count;
     job->links = topology_of(job->part);
     job->area = 0;
+    double step = rounding_step(job);
     job->faces = NEW(inspected_face, count);
     job->drawn = NEW(bool, job->part->vertex_count);
     for (size_t t = 0; t < count; t++) {
         dvec3 positions[3];
         inspection_corners(job, t, positions);
-        job->faces[t] = measure_face(positions, job->links.extent);
+        job->faces[t] = measure_face(positions, job->links.extent, step);
         job->area += (double)job->faces[t].area;
         for (size_t c = 0; c < 3; c++)
             job->drawn[job->part->indices[3 * t + c]] |= job->faces[t].area > 0;
@@ -49,6 +63,10 @@ void inspection_close(inspection *job) {
     free(job->pieces.items);
     free(job->by_piece);
     topology_free(&job->links);
+    job->faces = NULL;
+    job->drawn = NULL;
+    job->by_piece = NULL;
+    job->links = (topology){0};
     job->pieces.items = NULL;
     job->pieces.count = job->pieces.capacity = 0;
 }

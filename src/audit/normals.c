@@ -24,7 +24,9 @@ typedef struct {
     double stray_area, stale_area;
 } misfit_counts;
 
-static bool is_stale(const misfit *at) { return at->setting == MISFIT_STALE && (double)at->excess > MISFIT_LEAST_DEGREES; }
+static bool is_stale(const misfit *at) {
+    return at->setting == MISFIT_STALE && (double)at->excess > MISFIT_LEAST_DEGREES;
+}
 
 static misfit_counts count_misfits(const inspection *job, const misfit *misfits) {
     misfit_counts counts = {0};

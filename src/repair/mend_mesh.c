@@ -7,9 +7,6 @@
 /* Mending the winding can bring other faults to light, and a second repair must find nothing more to do. */
 enum { MOST_ROUNDS = 4 };
 
-#define SURFACE_FINDINGS                                                                                               \
-    (1u << FINDING_NORMALS_NOT_FINITE | 1u << FINDING_NORMALS_NOT_UNIT | 1u << FINDING_NORMALS_INVERTED |              \
-     1u << FINDING_FACES_FLIPPED | 1u << FINDING_INSIDE_OUT | 1u << FINDING_NORMALS_DEVIATE)
 #define TANGENT_FINDINGS                                                                                               \
     (1u << FINDING_TANGENTS_MISSING | 1u << FINDING_TANGENTS_NOT_UNIT | 1u << FINDING_TANGENTS_DEVIATE |               \
      1u << FINDING_HANDEDNESS_WRONG)
@@ -30,7 +27,7 @@ static void mend_surface(mesh_mending *mending) {
     mesh_marks marks = {0};
     for (int round = 0; round < MOST_ROUNDS; round++) {
         mending->grave = mending->job->request->audit.strict ? mending->look.marks->mesh : mending->look.marks->grave;
-        if (!mend_winding(mending) && !mend_normals(mending))
+        if (!mend_winding(mending) && (!mend_normals(mending) || mending->settled))
             break;
         inspect_again(mending, &marks);
     }
@@ -40,7 +37,7 @@ static void mend_surface(mesh_mending *mending) {
 
 void mend_mesh(repairing *job, const map_mending *maps, size_t mesh) {
     mesh_mending mending = {job, &job->found.asset->meshes[mesh], &job->meshes[mesh],
-                            .look = auditing_inspection(&job->found, mesh)};
+                            .look = auditing_take_inspection(&job->found, mesh)};
     inspection *look = &mending.look;
     mesh_marks found = *look->marks;
     if (mending.part->file_compressed && !job->request->audit.strict && found.mesh >> FINDING_TANGENTS_MISSING & 1) {
@@ -54,7 +51,6 @@ void mend_mesh(repairing *job, const map_mending *maps, size_t mesh) {
     finding_list scratch = {.ignored = job->found.findings.ignored};
     look->findings = &scratch;
     if (found.mesh & SURFACE_FINDINGS) {
-        inspection_open(look);
         mend_surface(&mending);
         inspection_close(look);
     }

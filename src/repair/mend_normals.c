@@ -101,6 +101,7 @@ static size_t normalise(mesh_mending *mending) {
         if (fabs(dvec3_length(stored) - 1) < 1e-3)
             continue;
         dvec3_store(part->normals[i], dvec3_is_finite(unit) ? unit : (dvec3){0, 1, 0});
+        mending->edit->reshaded[i] |= mending->look.format != MODEL_GLTF; /* OBJ is rewritten by this flag */
         count++;
     }
     mending->edit->normals |= count > 0;
@@ -121,6 +122,9 @@ bool mend_normals(mesh_mending *mending) {
         choose_strays(mending, chosen);
     for (size_t i = 0; broken && i < part->vertex_count; i++)
         chosen[i] |= !has_direction(look, i);
+    mending->settled = true;
+    for (size_t i = 0; i < part->vertex_count; i++)
+        mending->settled &= chosen[i] || !look->drawn[i];
     size_t recalculated = recalculate_chosen(mending, chosen), normalised = broken ? normalise(mending) : 0;
     free(chosen);
     finding_kind kind =

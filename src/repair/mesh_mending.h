@@ -9,6 +9,7 @@ typedef struct {
     mesh_edit *edit;
     inspection look;   /* open, on the mesh as it is now; it shares `marks` with the audit until the mesh changes */
     finding_set grave; /* what is to be mended, though it could be meant */
+    bool settled;      /* every normal has been recalculated, so there is nothing more to find */
 } mesh_mending;
 
 /* Gives each corner the attribute's value in `by_corner`, `width` floats each, and copies a vertex where its corners

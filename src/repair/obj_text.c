@@ -22,6 +22,9 @@ bool obj_next_word(text_span *unread, text_span *word) {
 bool obj_next_statement(text_span *unread, obj_statement *statement) {
     const char *start = unread->start, *at = start, *comment = NULL;
     for (bool ended = false; at < unread->end && !ended; at++) {
+        at += strcspn(at, "#\r\n");
+        if (at >= unread->end)
+            break;
         comment = !comment && *at == '#' && (at == start || is_blank(at - 1)) ? at : comment;
         if (!is_break(*at))
             continue;

@@ -102,7 +102,7 @@ static void add_account(const repairing *job, json_t *result) {
 }
 
 json_t *repair_run(const repair_request *request, bool *skipped, error *err) {
-    repairing job = {request, {.keeps_pictures = true}, .changes = json_array(), json_array(), json_object()};
+    repairing job = {request, {.for_repair = true}, .changes = json_array(), json_array(), json_object()};
     bool ok = auditing_open(&job.found, &request->audit, err);
     *skipped = ok && job.found.asset && !job.found.asset->mesh_count;
     ok = ok && !*skipped;

@@ -1,131 +1,111 @@
 /* The mended copy of an OBJ file. Only the faces that change are rewritten, polygons stay whole, and each new normal
- * is put just before the first face that uses it. Each mesh has its triangles in the file's order, which is how they
- * are matched with the faces. */
+ * is put just before the first face that uses it. The meshes hold the faces' triangles in the file's order. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/file.h"
-#include "model/model_reader.h"
+#include "mesh/polygon.h"
+#include "model/wavefront.h"
 #include "repair/copies.h"
 #include "repair/obj_materials.h"
 
 typedef struct {
-    text_span point;       /* "12/7": the indices of the position and the UV */
-    const float *position; /* NULL when the index is out of range */
-    long normal;           /* from 1, as stored; 0 for none */
-    uint32_t vertex;       /* in the mesh, plus one; 0 when no triangle has this corner */
-} obj_corner;
-
-typedef struct {
-    float at[3];
-} obj_vector;
+    text_span point; /* "12/7": the indices of the position and the UV */
+    long normal;     /* from 1; 0 for none */
+    uint32_t vertex; /* in the mesh */
+} obj_face_corner;
 
 typedef struct {
     repairing *job;
     text out;
-    LIST(obj_vector) positions;
-    LIST(obj_vector) normals;
+    LIST(text_span) positions;
     LIST(long) normal_numbers; /* of the stored normals, in the copy */
     long normals_written, last_number;
     const float *last_added; /* the corners of a flat face share one */
-    LIST(obj_corner) corners;
-    size_t *next_triangle; /* by mesh */
-    long **vertex_normals; /* by mesh and vertex: the number of its new normal, once that is written */
-    size_t current;        /* the mesh of the last face */
+    LIST(obj_face_corner) corners;
+    size_t mesh, triangle; /* the next face's */
+    long *new_numbers;     /* by that mesh's vertices: of the new normal, once it is written */
 } obj_rewriting;
 
 static void add_span(text *out, text_span span) { text_add_bytes(out, span.start, (size_t)(span.end - span.start)); }
 
-static obj_vector read_vector(text_span words) {
-    obj_vector vector = {{0}};
-    text_span word;
-    for (size_t c = 0; c < 3 && obj_next_word(&words, &word); c++)
-        vector.at[c] = strtof(word.start, NULL);
-    return vector;
-}
-
-/* From 1; 0 when it is out of range. */
+/* From 1; negative indices count back from `count`. */
 static long resolve(const char *digits, size_t count) {
-    long index = *digits == '-' || *digits == '+' || (*digits >= '0' && *digits <= '9') ? strtol(digits, NULL, 10) : 0;
-    index += index < 0 ? (long)count + 1 : 0;
-    return index > 0 && index <= (long)count ? index : 0;
+    long index = *digits && strchr("+-0123456789", *digits) ? strtol(digits, NULL, 10) : 0;
+    return index < 0 ? index + (long)count + 1 : index;
 }
 
-static void read_corners(obj_rewriting *obj, text_span words) {
+/* False if the face uses a vertex that comes after it. */
+static bool read_corners(obj_rewriting *obj, text_span words) {
     obj->corners.count = 0;
     for (text_span word; obj_next_word(&words, &word);) {
         const char *slash = memchr(word.start, '/', (size_t)(word.end - word.start));
         slash = slash ? memchr(slash + 1, '/', (size_t)(word.end - slash - 1)) : NULL;
-        long position = resolve(word.start, obj->positions.count);
-        LIST_ADD(obj->corners, (obj_corner){{word.start, slash ? slash : word.end},
-                                            position ? obj->positions.items[position - 1].at : NULL,
-                                            slash ? resolve(slash + 1, obj->normals.count) : 0,
-                                            0});
-    }
-}
-
-/* But for the last digit, which readers round differently. */
-static bool is_same(const float *a, const float *b) {
-    for (size_t c = 0; c < 3; c++)
-        if (isfinite(a[c]) != isfinite(b[c]) || fabsf(a[c] - b[c]) > 1e-6f * fabsf(a[c]) + 1e-14f)
+        size_t normals = obj->normal_numbers.count;
+        long position = resolve(word.start, obj->positions.count), normal = slash ? resolve(slash + 1, normals) : 0;
+        bool ignored = !obj->job->found.asset->meshes[obj->mesh].normals;
+        if (position < 1 || position > (long)obj->positions.count ||
+            (!ignored && (normal < 0 || normal > (long)normals)))
             return false;
+        LIST_ADD(obj->corners, (obj_face_corner){{word.start, slash ? slash : word.end}, ignored ? 0 : normal, 0});
+    }
     return true;
 }
 
-static obj_corner *find_corner(const obj_rewriting *obj, const float *position) {
-    for (obj_corner *corner = obj->corners.items; corner < obj->corners.items + obj->corners.count; corner++)
-        if (corner->position && is_same(corner->position, position))
-            return corner;
-    return NULL;
+static dvec3 position_of(const obj_rewriting *obj, const obj_face_corner *corner) {
+    text_span words = obj->positions.items[resolve(corner->point.start, obj->positions.count) - 1];
+    char *line = string_format("v %.*s", (int)(words.end - words.start), words.start), *rest = line;
+    wavefront_text reading = wavefront_open(line, strlen(line));
+    float values[3] = {0};
+    wavefront_statement(&reading, &rest);
+    wavefront_numbers(&rest, values, 3);
+    free(line);
+    return dvec3_load(values);
 }
 
-static bool is_next(const obj_rewriting *obj, size_t mesh) {
-    const model_mesh *part = &obj->job->found.asset->meshes[mesh];
-    size_t t = obj->next_triangle[mesh];
-    for (size_t c = 0; t < part->triangle_count && c < 3; c++)
-        if (!find_corner(obj, part->positions[part->indices[3 * t + c]]))
-            return false;
-    return t < part->triangle_count;
+/* The corners of each of the face's triangles, as the reader cut them; to free(). */
+static uint32_t *cut_face(const obj_rewriting *obj) {
+    size_t count = obj->corners.count;
+    uint32_t *cuts = NEW(uint32_t, 3 * (count - 2));
+    dvec3 *points = NEW(dvec3, count);
+    for (size_t i = 0; count > 3 && i < count; i++)
+        points[i] = position_of(obj, &obj->corners.items[i]);
+    polygon_triangulate(points, count, cuts);
+    free(points);
+    return cuts;
 }
 
 /* Gives the corners their vertices, and returns whether most of the face's triangles are reversed. */
-static bool match_triangles(obj_rewriting *obj) {
-    const model *asset = obj->job->found.asset;
-    size_t tried = 0, taken = 0, reversed = 0;
-    while (tried < asset->mesh_count && !is_next(obj, (obj->current + tried) % asset->mesh_count))
-        tried++;
-    size_t mesh = obj->current = (obj->current + tried) % asset->mesh_count;
-    const model_mesh *part = &asset->meshes[mesh];
-    for (; taken + 2 < obj->corners.count && is_next(obj, mesh); taken++) {
-        size_t t = obj->next_triangle[mesh]++;
-        reversed += obj->job->meshes[mesh].reversed && obj->job->meshes[mesh].reversed[t];
-        for (size_t c = 0; c < 3; c++)
-            find_corner(obj, part->positions[part->indices[3 * t + c]])->vertex = part->indices[3 * t + c] + 1;
+static bool take_triangles(obj_rewriting *obj) {
+    const model_mesh *part = &obj->job->found.asset->meshes[obj->mesh];
+    const mesh_edit *edit = &obj->job->meshes[obj->mesh];
+    size_t count = obj->corners.count - 2, reversed = 0;
+    uint32_t *cuts = edit->normals ? cut_face(obj) : NULL;
+    for (size_t i = 0; i < count; i++, obj->triangle++) {
+        bool turned = edit->reversed && edit->reversed[obj->triangle];
+        reversed += turned;
+        for (size_t c = 0; cuts && c < 3; c++)
+            obj->corners.items[cuts[3 * i + c]].vertex = part->indices[3 * obj->triangle + (turned ? (3 - c) % 3 : c)];
     }
-    return 2 * reversed > taken;
-}
-
-static const char *line_ending(const obj_statement *statement) {
-    return statement->whole.end - statement->whole.start >= 2 && statement->whole.end[-2] == '\r' ? "\r\n" : "\n";
+    free(cuts);
+    return 2 * reversed > count;
 }
 
 /* Its number in the copy; 0 for none. */
-static long place_normal(obj_rewriting *obj, const obj_corner *corner, const obj_statement *face) {
-    const model_mesh *part = &obj->job->found.asset->meshes[obj->current];
-    long kept = corner->normal ? obj->normal_numbers.items[corner->normal - 1] : 0;
-    if (!corner->vertex || !obj->job->meshes[obj->current].normals)
-        return kept;
-    const float *normal = part->normals[corner->vertex - 1];
-    if (kept ? is_same(obj->normals.items[corner->normal - 1].at, normal) : dvec3_length(dvec3_load(normal)) == 0)
-        return kept;
-    long **numbers = &obj->vertex_normals[obj->current];
-    *numbers = *numbers ? *numbers : NEW(long, part->vertex_count);
-    long *number = &(*numbers)[corner->vertex - 1];
-    if (!*number && obj->last_added && is_same(obj->last_added, normal))
+static long place_normal(obj_rewriting *obj, const obj_face_corner *corner, const obj_statement *face) {
+    const model_mesh *part = &obj->job->found.asset->meshes[obj->mesh];
+    const mesh_edit *edit = &obj->job->meshes[obj->mesh];
+    if (!edit->normals || !edit->reshaded[corner->vertex])
+        return corner->normal ? obj->normal_numbers.items[corner->normal - 1] : 0;
+    const float *normal = part->normals[corner->vertex];
+    obj->new_numbers = obj->new_numbers ? obj->new_numbers : NEW(long, part->vertex_count);
+    long *number = &obj->new_numbers[corner->vertex];
+    if (!*number && obj->last_added && dvec3_distance(dvec3_load(obj->last_added), dvec3_load(normal)) < 1e-6)
         *number = obj->last_number;
     if (!*number) {
+        bool crlf = face->whole.end - face->whole.start >= 2 && face->whole.end[-2] == '\r';
         text_format(&obj->out, "vn %.6f %.6f %.6f%s", (double)normal[0] + 0.0, (double)normal[1] + 0.0,
-                    (double)normal[2] + 0.0, line_ending(face));
+                    (double)normal[2] + 0.0, crlf ? "\r\n" : "\n");
         *number = obj->last_number = ++obj->normals_written;
         obj->last_added = normal;
     }
@@ -133,9 +113,8 @@ static long place_normal(obj_rewriting *obj, const obj_corner *corner, const obj
 }
 
 static void add_face(obj_rewriting *obj, const obj_statement *face) {
-    read_corners(obj, face->rest);
     size_t count = obj->corners.count;
-    bool reversed = match_triangles(obj), same = !reversed && obj->normals_written == (long)obj->normals.count;
+    bool reversed = take_triangles(obj), same = !reversed && obj->normals_written == (long)obj->normal_numbers.count;
     for (size_t i = 0; i < count; i++) {
         long number = place_normal(obj, &obj->corners.items[i], face);
         same &= number == obj->corners.items[i].normal;
@@ -143,7 +122,7 @@ static void add_face(obj_rewriting *obj, const obj_statement *face) {
     }
     add_span(&obj->out, (text_span){face->whole.start, same ? face->rest.end : face->keyword.end});
     for (size_t i = 0; !same && i < count; i++) {
-        const obj_corner *corner = &obj->corners.items[reversed ? (count - i) % count : i];
+        const obj_face_corner *corner = &obj->corners.items[reversed ? (count - i) % count : i];
         bool has_uv = memchr(corner->point.start, '/', (size_t)(corner->point.end - corner->point.start));
         text_add(&obj->out, " ");
         add_span(&obj->out, corner->point);
@@ -153,32 +132,40 @@ static void add_face(obj_rewriting *obj, const obj_statement *face) {
     add_span(&obj->out, (text_span){face->rest.end, face->whole.end});
 }
 
-static bool add_statements(obj_rewriting *obj, text_span unread, bool edited, error *err) {
-    for (obj_statement statement; obj_next_statement(&unread, &statement);) {
-        if (edited && obj_is(&statement, "v")) {
-            LIST_ADD(obj->positions, read_vector(statement.rest));
-        } else if (edited && obj_is(&statement, "vn")) {
-            LIST_ADD(obj->normals, read_vector(statement.rest));
-            LIST_ADD(obj->normal_numbers, ++obj->normals_written);
-        }
-        if (edited && obj_is(&statement, "f"))
-            add_face(obj, &statement);
-        else if (!obj_is(&statement, "mtllib"))
-            add_span(&obj->out, statement.whole);
-        else if (!obj_materials_write(obj->job, &statement, &obj->out, err))
-            return false;
+static bool rewrite_face(obj_rewriting *obj, const obj_statement *face, error *err) {
+    const model *asset = obj->job->found.asset;
+    if (obj->triangle == asset->meshes[obj->mesh].triangle_count && obj->mesh + 1 < asset->mesh_count) {
+        obj->mesh++;
+        obj->triangle = 0;
+        free(obj->new_numbers);
+        obj->new_numbers = NULL;
     }
+    if (!read_corners(obj, face->rest) ||
+        obj->triangle + obj->corners.count > asset->meshes[obj->mesh].triangle_count + 2)
+        return error_in(err, asset->path,
+                        "a face comes before its vertices, which repair cannot follow; export it again");
+    if (obj->corners.count < 3)
+        add_span(&obj->out, face->whole);
+    else
+        add_face(obj, face);
     return true;
 }
 
-static bool check_all_matched(const obj_rewriting *obj, error *err) {
-    const model *asset = obj->job->found.asset;
-    for (size_t i = 0; i < asset->mesh_count; i++)
-        if (obj->next_triangle[i] != asset->meshes[i].triangle_count)
-            return error_in(err, asset->path,
-                            "the faces of %s cannot be told apart in the text, so it was not repaired; export it again",
-                            asset->meshes[i].label);
-    return true;
+static bool add_statements(obj_rewriting *obj, text_span unread, bool edited, error *err) {
+    bool ok = true;
+    for (obj_statement statement; ok && obj_next_statement(&unread, &statement);) {
+        if (edited && obj_is(&statement, "v"))
+            LIST_ADD(obj->positions, statement.rest);
+        else if (obj_is(&statement, "vn"))
+            LIST_ADD(obj->normal_numbers, ++obj->normals_written);
+        if (edited && (obj_is(&statement, "f") || obj_is(&statement, "fo")))
+            ok = rewrite_face(obj, &statement, err);
+        else if (obj_is(&statement, "mtllib"))
+            ok = obj_materials_write(obj->job, &statement, &obj->out, err);
+        else
+            add_span(&obj->out, statement.whole);
+    }
+    return ok;
 }
 
 bool repairing_write_obj(repairing *job, error *err) {
@@ -190,16 +177,15 @@ bool repairing_write_obj(repairing *job, error *err) {
     bool edited = false;
     for (size_t i = 0; i < asset->mesh_count; i++)
         edited |= job->meshes[i].normals || job->meshes[i].reversed;
-    obj_rewriting obj = {job, .next_triangle = NEW(size_t, asset->mesh_count), NEW(long *, asset->mesh_count)};
-    bool ok = add_statements(&obj, (text_span){stored, stored + size}, edited, err) &&
-              (!edited || check_all_matched(&obj, err));
-    bool same = ok && obj.out.length == size && !memcmp(obj.out.chars, stored, size);
+    obj_rewriting obj = {.job = job};
+    bool ok = add_statements(&obj, (text_span){stored, stored + size}, edited, err);
+    bool same = ok && obj.out.chars && obj.out.length == size && !memcmp(obj.out.chars, stored, size);
     ok = ok && copies_write_model(job, same ? NULL : obj.out.chars, obj.out.length, err);
-    for (size_t i = 0; i < asset->mesh_count; i++)
-        free(obj.vertex_normals[i]);
-    void *const blocks[] = {obj.vertex_normals, obj.next_triangle,   obj.corners.items, obj.normal_numbers.items,
-                            obj.normals.items,  obj.positions.items, obj.out.chars,     stored};
-    for (size_t i = 0; i < COUNT_OF(blocks); i++)
-        free(blocks[i]);
+    free(obj.new_numbers);
+    free(obj.corners.items);
+    free(obj.normal_numbers.items);
+    free(obj.positions.items);
+    free(obj.out.chars);
+    free(stored);
     return ok;
 }

@@ -16,7 +16,7 @@ from conftest import BINARY
 
 RUNS = 3
 COMPRESSORS = {
-    "meshopt.glb": ["gltfpack", "-c", "-vp", "16", "-vt", "16", "-tr", "-i", "a.glb", "-o"],
+    "meshopt.glb": ["gltfpack", "-c", "-vp", "16", "-vt", "16", "-i", "a.glb", "-o"],
     "draco.glb": ["draco_transcoder", "-qp", "16", "-qt", "16", "-i", "a.glb", "-o"],
 }
 

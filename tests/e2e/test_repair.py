@@ -6,6 +6,7 @@ import json
 import os
 import struct
 import subprocess
+from pathlib import Path
 
 import jsonschema
 import numpy as np
@@ -17,7 +18,7 @@ from PIL import Image
 from test_audit_models import BALL, DIRECTX, DOWN, FAULTS, FLAT, FRAMES, HILLS, MISFITS, OPENGL, changed, found
 from test_audit_surfaces import FAULTY
 
-MODULES = ROOT / "scripts" / "javascript" / "node_modules"
+MODULES = Path(os.environ.get("NODE_PATH", ROOT / "scripts" / "javascript" / "node_modules"))
 MESHES = {name: row[0] for name, row in {**FAULTS, **MISFITS, **FAULTY}.items()}
 
 
