@@ -15,7 +15,6 @@
 #include <cstring>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <vector>
 
 extern "C" {
@@ -26,7 +25,10 @@ extern "C" {
 
 namespace {
 
-using owned_image = std::unique_ptr<image, decltype(&image_destroy)>;
+struct image_deleter {
+    void operator()(image *picture) const { image_destroy(picture); }
+};
+using owned_image = std::unique_ptr<image, image_deleter>;
 
 struct byte_source : Imf::IStream {
     encoded_image file;
@@ -84,9 +86,8 @@ layer choose_layer(const Imf::MultiPartInputFile &file) {
 }
 
 owned_image image_for(const Imath::Box2i &window, size_t channels) {
-    return {image_create(static_cast<int>(width_of(window)), static_cast<int>(height_of(window)),
-                         static_cast<int>(channels), IMAGE_F32),
-            image_destroy};
+    return owned_image(image_create(static_cast<int>(width_of(window)), static_cast<int>(height_of(window)),
+                                    static_cast<int>(channels), IMAGE_F32));
 }
 
 Imf::FrameBuffer frame_of(const image *picture, const std::vector<const char *> &names, const Imath::Box2i &window) {
@@ -225,17 +226,17 @@ bool encode_like(const image *picture, Imf::MultiPartInputFile &like, byte_sink 
 
 /* The library sizes its tables by the header before norma sees it. The room left over the limit gives a file that is
  * merely too large norma's own message. */
-void limit_headers() {
+bool limit_headers() {
     Imf::Header::setMaxImageSize(8 * LIMIT_IMAGE_SIDE, 8 * LIMIT_IMAGE_SIDE);
     Imf::Header::setMaxTileSize(LIMIT_IMAGE_SIDE, LIMIT_IMAGE_SIDE);
+    return true;
 }
 
 } // namespace
 
 image *codec_decode_exr(encoded_image file, codec_fault *fault) {
     try {
-        static std::once_flag limited;
-        std::call_once(limited, limit_headers);
+        [[maybe_unused]] static const bool limited = limit_headers();
         byte_source source(file);
         Imf::MultiPartInputFile parts(source, 0);
         return decode(parts, fault);
