@@ -2,6 +2,7 @@
 """gallery.py NORMA [DOCS]: writes gallery.md, the list in causes.md, and images/, from the shipped scenes."""
 
 import json
+import os
 import shlex
 import subprocess
 import sys
@@ -46,6 +47,9 @@ README_PICTURE = [
     *("--set", "image={size: [500, 500], antialias: 2}"),
 ]
 
+VIEWER_LINK = "#gerstner?left=forward&right=stale&view=3D&zoom=1.1&yaw=20"
+BROWSER = "chromium --headless --disable-gpu --no-first-run --disable-background-networking --disable-component-update"
+
 
 def run(norma: Path, out: Path, arguments: list[str]) -> Json:
     """The report. A scene that fails stops the gallery."""
@@ -61,6 +65,13 @@ def store_picture(source: Path, target: Path) -> None:
         picture.save(target, optimize=True)
     else:
         picture.save(target, quality=86, method=6)
+
+
+def store_screenshot(address: str, scratch: Path, target: Path) -> None:
+    flags = [f"--user-data-dir={scratch / 'profile'}", f"--screenshot={scratch / 'page.png'}", "--hide-scrollbars"]
+    flags += ["--window-size=1400,1230", "--virtual-time-budget=5000"] + ["--no-sandbox"] * (os.geteuid() == 0)
+    subprocess.run([*BROWSER.split(), *flags, address], capture_output=True, check=True)
+    store_picture(scratch / "page.png", target)
 
 
 def degrees(value: float) -> str:
@@ -149,6 +160,7 @@ def main(norma: Path, docs: Path) -> None:
             store_picture(out / "demo" / result["figure"], images / f"{result['name']}.webp")
         store_picture(out / "sweep" / "sweep.png", images / "step-sweep.webp")
         store_picture(out / "readme" / "lion" / "figure.png", images / "lion.png")
+        store_screenshot((out / "demo/index.html").as_uri() + VIEWER_LINK, out, images / "viewer.webp")
         causes = cause_pictures.sections(ROOT, demo, out / "demo", images)
     by_hand = (ROOT / "docs/causes.md").read_text(encoding="utf-8").partition(CAUSES_MARK)[0]
     listed = "\n\n".join([CAUSES_MARK, *map(paragraph, causes)])

@@ -20,6 +20,8 @@ function openSection(section) {
   onShow.viewer?.remove();
   onShow.section?.classList.remove("open");
   section?.classList.add("open");
+  // The browser can go back to a place on the page only once the pictures above it have their heights.
+  for (const image of section?.querySelectorAll("img") ?? []) image.loading = "eager";
   const pictures = section?.querySelector(".pictures");
   onShow.section = section;
   onShow.viewer = section && pictures ? new Viewer(pictures, section.id) : undefined;
