@@ -1,4 +1,5 @@
-/* The pictures of one captured mesh: the frame as the user saw it, the mesh's errors on it, and a figure of both. */
+/* The pictures of one captured mesh: the frame as the user saw it, the mesh's errors on it, a figure of both, and
+ * what the page needs for its angles and its 3D view. */
 #pragma once
 
 #include "capture/call.h"

@@ -7,10 +7,14 @@
 #include "capture/portrait.h"
 #include "capture/roster.h"
 #include "capture/shaders.h"
+#include "mend/mend.h"
 #include "roles/prune.h"
 
 /* How many results of each verdict get pictures. Each shows the whole frame, so more would add little. */
 static const size_t MOST_PICTURED[] = {[VERDICT_PASS] = 4, [VERDICT_INCONCLUSIVE] = 8, [VERDICT_FAIL] = 32};
+
+/* How many failures are searched for an edit that mends them, which takes up to a second. */
+enum { MOST_MENDED = 4 };
 
 /* Over all the instances of one draw. It keeps norma under a gigabyte. */
 enum { MOST_JUDGED_VERTICES = 2000000 };
@@ -97,18 +101,29 @@ static bool give_up_on(reviewing *r, const case_file *file, const error *fault) 
 }
 
 static void describe_roles(json_t *result, const case_file *file, const roles *found, const reading *used) {
-    static const char *const space_names[] = {
-        [SPACE_VIEW] = "view", [SPACE_WORLD] = "world", [SPACE_OBJECT] = "object"};
     const sampling *s = &found->sampling;
     json_object_update_new(json_object_get(result, "draw"),
                            json_pack("{sI ss* ss* ss* ss}", "instances", (json_int_t)file->instances,
                                      "position_attribute", s->position ? s->position->name : NULL, "normal_attribute",
                                      s->normal ? s->normal->name : NULL, "normal", used->output, "space",
-                                     space_names[used->space]));
+                                     hearing_space_names[used->space]));
     if (file->instances > file->call.raw.instance_count)
         json_array_append_new(json_object_get(result, "warnings"),
                               json_format("only the first %zu of its %zu instances were judged",
                                           file->call.raw.instance_count, file->instances));
+}
+
+static bool illustrate(reviewing *r, const case_file *file, const hearing_request *asked, const hearing *heard,
+                       json_t *result) {
+    const review_request *request = r->request;
+    size_t place = json_array_size(r->results[heard->status]);
+    mend_forget(request->out, json_get_text(result, "name"));
+    if (place > MOST_PICTURED[heard->status])
+        return true;
+    suspect_search search = {request->sources, request->out, place <= MOST_MENDED, request->fix};
+    portrait_request sitting = {&file->source, &file->call, heard, request->out, request->pictures};
+    return (heard->status != VERDICT_FAIL || hearing_find_suspects(heard, asked, &search, result, r->err)) &&
+           portrait_write(&sitting, result, r->err);
 }
 
 static bool judge_lit(reviewing *r, case_file *file, const roles *found) {
@@ -116,18 +131,15 @@ static bool judge_lit(reviewing *r, case_file *file, const roles *found) {
     if (!r->gl && !(r->gl = gl_open(request->backend, r->err)))
         return false;
     prune_collapsed(&file->call.raw, found);
+    prune_apexes(&file->call.raw, found);
+    hearing_request asked = {found, file->label, r->gl, request->tolerance, request->strict};
     hearing heard;
     error fault = {0};
-    bool held = hearing_hold(&heard, &(hearing_request){found, file->label, r->gl, request->tolerance, request->strict},
-                             &fault);
-    bool ok = held || give_up_on(r, file, &fault);
+    bool held = hearing_hold(&heard, &asked, &fault), ok = held || give_up_on(r, file, &fault);
     json_t *result = held ? add_result(r, file, heard.status, heard.variant) : NULL;
     if (result) {
         describe_roles(result, file, found, heard.reading);
-        if (json_array_size(r->results[heard.status]) <= MOST_PICTURED[heard.status])
-            ok =
-                portrait_write(&(portrait_request){&file->source, &file->call, &heard, request->out, request->pictures},
-                               result, r->err);
+        ok = illustrate(r, file, &asked, &heard, result);
     }
     hearing_free(&heard);
     gl_forget_all(r->gl);
@@ -162,7 +174,9 @@ static bool judge_mesh(reviewing *r, case_file *file) {
     roles *found = find_roles(r, file, &fault);
     bool ok = found ? found->skipped || judge_lit(r, file, found) : give_up_on(r, file, &fault);
     if (found && found->skipped)
-        skip(r, file, found->skipped);
+        skip(r, file,
+             found->skipped == roles_unlit && file->call.offscreen ? "unlit and offscreen, as a shadow or depth pass is"
+                                                                   : found->skipped);
     roles_destroy(found);
     return ok;
 }

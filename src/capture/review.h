@@ -11,7 +11,8 @@ typedef struct {
     unsigned pictures; /* a set, as in image/view.h */
     gl_backend backend;
     double tolerance;
-    bool strict;
+    bool strict, fix;
+    const char *sources; /* the folder in which the user's own files may hold lines of the shaders */
 } review_request;
 
 typedef struct {

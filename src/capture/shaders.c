@@ -1,21 +1,40 @@
 #include "capture/shaders.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "capture/call.h"
+
+/* The first line outside any #if that is no directive, where a declaration can go without moving a line. */
+static const char *first_statement(const char *code) {
+    int depth = 0;
+    bool continued = false;
+    while (*code) {
+        const char *start = code + strspn(code, " \t\r"), *word = start + 1 + strspn(start + (*start != 0), " \t");
+        if (*start == '#')
+            depth += string_starts_with(word, "if") - string_starts_with(word, "endif");
+        else if (!depth && !continued && isalpha((unsigned char)*start))
+            break;
+        code = string_starts_with(start, "/*") && strstr(start, "*/") ? strstr(start, "*/") : start;
+        code += strcspn(code, "\n");
+        continued = code > start && code[-1] == '\\';
+        code += *code == '\n';
+    }
+    return code;
+}
 
 /* Only the vertices that a draw uses are kept, so their old numbers come as an attribute. */
 static const char *with_vertex_id(arena *pool, const char *code) {
     static const char builtin_name[] = "gl_VertexID";
     if (!strstr(code, builtin_name))
         return code;
-    const char *version = strstr(code, "#version"), *at = version ? version + strcspn(version, "\n") : code;
+    const char *at = first_statement(code);
     text changed = {0};
-    text_format(&changed, "%.*s\nin highp int " CALL_VERTEX_ID ";", (int)(at - code), code);
+    text_format(&changed, "%.*sin highp int " CALL_VERTEX_ID "; ", (int)(at - code), code);
     for (const char *next; (next = strstr(at, builtin_name)); at = next + strlen(builtin_name))
         text_format(&changed, "%.*s" CALL_VERTEX_ID, (int)(next - at), at);
-    const char *whole = arena_format(pool, "%s%s%s", changed.chars, version ? "" : "\n", at);
+    const char *whole = arena_format(pool, "%s%s", changed.chars, at);
     free(changed.chars);
     return whole;
 }

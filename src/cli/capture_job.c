@@ -25,9 +25,10 @@ static bool hold_to_reference(json_t *result, const options *opts, error *err) {
     return ok;
 }
 
-static json_t *judge(const batch_job *job, const capture *from, json_t **gl, error *err) {
+static json_t *judge(const batch_job *job, const capture *from, const char *sources, json_t **gl, error *err) {
     const options *opts = job->opts;
-    review_request request = {from, job->source->name, opts->out, opts->pictures, opts->backend, 0, opts->strict};
+    review_request request = {from, job->source->name, opts->out, opts->pictures, opts->backend,
+                              0,    opts->strict,      opts->fix, sources};
     review done;
     if (!read_tolerance(opts->overrides.tolerance, &request.tolerance, err) || !review_capture(&request, &done, err))
         return NULL;
@@ -44,11 +45,12 @@ static json_t *judge(const batch_job *job, const capture *from, json_t **gl, err
 
 json_t *capture_job_saved(const batch_job *job, json_t **gl, error *err) {
     capture saved = {0};
-    json_t *answer = capture_read(&saved, job->source->path, err) ? judge(job, &saved, gl, err) : NULL;
+    json_t *answer = capture_read(&saved, job->source->path, err) ? judge(job, &saved, ".", gl, err) : NULL;
     capture_free(&saved);
     return answer;
 }
 
 json_t *capture_job_recorded(const batch_job *job, json_t **gl, error *err) {
-    return judge(job, job->context, gl, err);
+    const recorded_capture *recorded = job->context;
+    return judge(job, &recorded->made, recorded->sources ? recorded->sources : ".", gl, err);
 }

@@ -57,11 +57,13 @@ static bool read_frames(const char *given, frame_list *frames, error *err) {
 }
 
 /* Each recorder returns the capture's manifest. */
-static json_t *record_page(const char *address, const recording_request *request, const char *scratch, error *err) {
+static json_t *record_page(const char *address, const recording_request *request, const char *scratch, char **sources,
+                           error *err) {
     site place;
     json_t *manifest = site_find(&place, address, err) ? browser_record(&place, address, request, scratch, err) : NULL;
     json_object_set_new(manifest, "source", json_text(address));
     json_object_set_new(manifest, "name", manifest ? json_text(place.name) : NULL);
+    *sources = place.folder ? memory_copy_string(place.folder) : NULL;
     site_free(&place);
     return manifest;
 }
@@ -85,18 +87,19 @@ static json_t *record_program(char *const *argv, recording_request request, erro
 }
 
 /* The capture is in memory, and its temporary files are gone, before an interrupt can end the process. */
-static bool record(const options *opts, const frame_list *frames, capture *recorded, error *err) {
+static bool record(const options *opts, const frame_list *frames, recorded_capture *recorded, error *err) {
     sigset_t held = interrupt_hold();
     workspace work;
     json_t *manifest = NULL;
     if (workspace_create(&work, opts->save, err)) {
         double timeout = !opts->timeout_given ? RECORDING_SECONDS : opts->timeout > 0 ? opts->timeout : INFINITY;
         recording_request request = {work.recording, frames->numbers, frames->count, timeout};
-        manifest = opts->after_dashes ? record_program(opts->after_dashes, request, err)
-                                      : record_page(opts->operands.items[0], &request, work.scratch, err);
+        manifest = opts->after_dashes
+                       ? record_program(opts->after_dashes, request, err)
+                       : record_page(opts->operands.items[0], &request, work.scratch, &recorded->sources, err);
     }
     const char *folder = manifest ? workspace_finish(&work, manifest, err) : NULL;
-    bool ok = folder && capture_read(recorded, folder, err);
+    bool ok = folder && capture_read(&recorded->made, folder, err);
     json_decref(manifest);
     workspace_remove(&work);
     interrupt_release(&held);
@@ -106,19 +109,20 @@ static bool record(const options *opts, const frame_list *frames, capture *recor
 static int run(const options *opts, error *err) {
     bool one_thing = opts->after_dashes ? opts->operands.items[0] == opts->after_dashes[0] : opts->operands.count == 1;
     frame_list frames = {0};
-    capture recorded = {0};
+    recorded_capture recorded = {0};
     json_t *report = NULL;
     if (!one_thing)
         error_write(err, ERR_INPUT, "run takes one page, or `--` and one program with its arguments");
     else if (read_frames(opts->frames, &frames, err) && record(opts, &frames, &recorded, err)) {
-        const char *source = json_get_text(recorded.manifest, "source");
+        const char *source = json_get_text(recorded.made.manifest, "source");
         input_set inputs = {0};
         LIST_ADD(inputs.list,
-                 (input){.path = source, .shown = source, .name = json_get_text(recorded.manifest, "name")});
+                 (input){.path = source, .shown = source, .name = json_get_text(recorded.made.manifest, "name")});
         report = batch_run(opts, &inputs, capture_job_recorded, &recorded, err);
         inputs_free(&inputs);
     }
-    capture_free(&recorded);
+    capture_free(&recorded.made);
+    free(recorded.sources);
     return publish(report, opts, err);
 }
 
@@ -127,8 +131,8 @@ const command command_run = {
     .operands = "PAGE | -- PROGRAM [ARGUMENT...]",
     .least_operands = 1,
     .most_operands = SIZE_MAX,
-    .option_groups =
-        OPTIONS_TO_RUN_INPUTS | OPTIONS_BACKEND | OPTIONS_TOLERANCE | OPTIONS_STORED | OPTIONS_STRICT | OPTIONS_CAPTURE,
+    .option_groups = OPTIONS_TO_RUN_INPUTS | OPTIONS_BACKEND | OPTIONS_TOLERANCE | OPTIONS_STORED | OPTIONS_STRICT |
+                     OPTIONS_FIX | OPTIONS_CAPTURE,
     .summary = "check the normals of a web page or a program as it runs, unchanged",
     .details = "Records one frame's draws, and judges the normal that each lit mesh is lit with.\n"
                "PAGE is an .html file, a folder with an index.html, or the URL of your own server; it needs Chromium.\n"

@@ -117,6 +117,7 @@ rest_mesh rest_mesh_create(const roles *found) {
     fill_normals(m, s->normal);
     wind_with_normals(m, found);
     rest_mesh rest = {shape_from_mesh(m), NEW(stream, d->stream_count)};
+    rest.base->normals_from_faces = !s->normal;
     shape_repeat(rest.base, d->instance_count);
     for (size_t i = 0; i < d->stream_count; i++) {
         const stream *from = &d->streams[i];

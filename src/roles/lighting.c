@@ -10,7 +10,7 @@ typedef struct {
     const pipeline *pipeline;
     const sampling *sampling;
     uint32_t all_spaces, usual_spaces;
-    origins normal_attribute;
+    origins position_attribute, normal_attribute;
 } lighting_search;
 
 static size_t best_space(const shader_vector *v, uint32_t among) {
@@ -31,7 +31,9 @@ static double mean_angle(const sampling *s, const shader_vector *a, const shader
 }
 
 /* The way to a sun, a lamp or the eye. */
-static bool is_light(const shader_vector *v) { return !(v->attributes & (FROM_INPUTS | FROM_TEXTURE)) || v->radial; }
+static bool is_light(const lighting_search *search, const shader_vector *v) {
+    return v->radial || (v->is_steady && !(v->attributes & (search->normal_attribute | FROM_ACROSS)));
+}
 
 static bool is_smooth(const lighting_search *search, const shader_vector *v) {
     const tape *t = v->in_fragment ? search->pipeline->fragment.tape : search->pipeline->vertex.tape;
@@ -44,7 +46,8 @@ static bool could_be_normal(const lighting_search *search, const shader_vector *
     if (!v->origins)
         return false;
     if (v->radial)
-        return v->is_unit && (v->focus_is_inside || (carried && related));
+        return v->is_unit &&
+               (v->focus_is_inside || (carried && (related || !(v->attributes & search->position_attribute))));
     return v->is_unit ? carried || related || v->normalised : carried && related && is_smooth(search, v);
 }
 
@@ -63,8 +66,9 @@ static candidate weigh(const lighting_search *search, size_t index) {
             continue;
         const shader_vector *other = &all->list.items[dot->a + dot->b - index];
         c.products++;
-        c.is_lit |= is_light(other);
-        if (!other->focus_is_inside || misfit(other, search->all_spaces) > RELATED)
+        c.is_lit |= is_light(search, other);
+        if (other->attributes & search->position_attribute &&
+            (!other->focus_is_inside || misfit(other, search->all_spaces) > RELATED))
             c.proven_spaces |= other->radial;
     }
     c.is_lit = c.is_lit && could_be_normal(search, c.vector);
@@ -136,22 +140,25 @@ static const shader_vector *find_base(const lighting_search *search, const shade
 
 /* By its likeness to the normal that was made of it, and not to the surface, which would forgive a missing step. */
 static size_t find_base_space(const lit_normal *lit, const sampling *s, const lighting_spaces *spaces) {
-    double apart[MOST_SPACES] = {0};
+    double likeness[MOST_SPACES] = {0};
     for (size_t space = 0; space < spaces->count; space++) {
         dmat3 carry = lighting_carry(spaces, space, lit->space);
-        for (size_t i = 0; i < s->count; i++)
-            apart[space] += angle_between_lines(dmat3_apply(carry, lit->base->values[i]), lit->normal->values[i]) /
-                            (double)s->count;
+        for (size_t i = 0; i < s->count; i++) {
+            double cosine = dvec3_dot(dvec3_normalize(dmat3_apply(carry, lit->base->values[i])),
+                                      dvec3_normalize(lit->normal->values[i]));
+            likeness[space] += isfinite(cosine) ? cosine / (double)s->count : 0;
+        }
     }
     size_t best = lit->space;
     for (size_t space = 0; space < spaces->count; space++)
-        best = apart[space] < apart[best] - SAME ? space : best;
+        best = fabs(likeness[space]) > fabs(likeness[best]) + 1e-4 ? space : best;
     return best;
 }
 
 lit_normal lighting_find(const shader_vectors *vectors, const pipeline *p, const sampling *s,
                          const lighting_spaces *spaces) {
-    lighting_search search = {vectors, p, s, (1u << spaces->count) - 1, 0, 0};
+    lighting_search search = {vectors, p, s, (1u << spaces->count) - 1, 0, 0, 0};
+    search.position_attribute = s->position ? probe_origin_of(&p->vertex, s->position->name) : 0;
     search.normal_attribute = s->normal ? probe_origin_of(&p->vertex, s->normal->name) : 0;
     for (size_t i = 0; i < spaces->count; i++)
         search.usual_spaces |= (uint32_t)!spaces->items[i].needs_proof << i;
@@ -160,6 +167,8 @@ lit_normal lighting_find(const shader_vectors *vectors, const pipeline *p, const
 
     candidate best = choose_among_lit(&search);
     lit_normal lit = {.normal = best.vector ? best.vector : choose_among_shown(&search)};
+    lit.space_is_shown = best.proven_spaces;
+    lit.meets_light = best.vector;
     lit.scales_light = best.vector && !best.vector->is_unit && !best.vector->normalised;
     lit.spaces = best.proven_spaces ? best.proven_spaces : has_usual ? search.usual_spaces : 0;
     if (!lit.normal || !lit.spaces)

@@ -50,6 +50,36 @@ static void keep_vertices(raw_draw *d, const bool *used) {
     free(places);
 }
 
+/* Whether the shader hands on a zero, as against the NaN of normalising one. */
+static bool passes_zero_on(const roles *found, uint32_t vertex) {
+    const char *output = found->readings->output;
+    const ref *refs = output ? probe_output(&found->pipeline.vertex, output) : NULL;
+    float *value =
+        refs ? pipeline_at_vertices(&found->pipeline, refs, 3, &(vertex_query){.at.vertex = vertex}, 1) : NULL;
+    bool zero = value && dvec3_length(dvec3_load(value)) == 0;
+    free(value);
+    return zero && found->readings->vector->normalised;
+}
+
+void prune_apexes(raw_draw *d, const roles *found) {
+    const stream *normals = found->sampling.normal;
+    dvec3 *sums = NULL;
+    for (size_t i = 0; normals && i < 3 * d->triangle_count; i++) {
+        if (dvec3_length(raw_vector(normals, (raw_vertex){0, d->indices[i]})) != 0)
+            continue;
+        if (!sums && !passes_zero_on(found, d->indices[i]))
+            return;
+        sums = sums ? sums : NEW(dvec3, d->vertex_count);
+        for (size_t k = 0; k < 3; k++)
+            sums[d->indices[i]] =
+                dvec3_add(sums[d->indices[i]], raw_vector(normals, (raw_vertex){0, d->indices[i / 3 * 3 + k]}));
+    }
+    for (size_t i = 0; sums && i < d->vertex_count; i++)
+        if (dvec3_length(sums[i]) > 0)
+            dvec3_store((float *)normals->data + i * normals->components, dvec3_normalize(sums[i]));
+    free(sums);
+}
+
 void prune_collapsed(raw_draw *d, const roles *found) {
     bool *collapsed = NEW(bool, d->triangle_count), *used = NEW(bool, d->vertex_count);
     size_t count = found->sampling.position ? mark_at_rest(d, found->sampling.position, collapsed) : 0, kept = 0;

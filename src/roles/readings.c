@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* All in mean degrees. The strongest normal maps stay within MOST_DETAIL of their surface, and favour no direction. */
-static const double MOST_DETAIL = 50, MOST_BIAS = 8, LEAST_BEND = 1, FLAT = 0.5;
+/* All in mean degrees. Maps stay within MOST_DETAIL of their surface; those turned up further favour no direction. */
+static const double MOST_DETAIL = 50, MOST_EVEN_DETAIL = 75, MOST_BIAS = 8, LEAST_BEND = 1, FLAT = 0.5;
 
 /* The share of a displacement's tilt that a map must supply to count as its own, and the least that is any sign of it.
  */
@@ -77,7 +77,7 @@ static reading read_as(const roles *found, const shader_vector *v, const shader_
     return (reading){
         .vector = v,
         .output = varying ? varying->varying : NULL,
-        .faceted = v->origins & FROM_ACROSS && v->misfit[space] < FLAT,
+        .faceted = v->origins & FROM_ACROSS && v->off_faces[space] < FLAT,
         .from_lens = in->from_lens,
         .space = in->kind,
         .sign = lit_side(found, v, in->from_lens) * outside * turned * (varying ? relative_sign(s, v, varying) : 1),
@@ -101,6 +101,17 @@ static void add_in_likely_spaces(roles *found, const lit_normal *lit, const shad
         reading next = read_as(found, v, lit->normal, space);
         next.note = note;
         add(found, next);
+    }
+}
+
+static void look_in_other_spaces(roles *found, const lit_normal *lit) {
+    const shader_vector *v = found->readings->vector;
+    double best = v->misfit[lit->space] - 1;
+    for (size_t space = 0; lit->space_is_shown && space < found->spaces.count; space++) {
+        if (!(lit->spaces >> space & 1) && !found->spaces.items[space].needs_proof && v->misfit[space] < best) {
+            best = v->misfit[space];
+            found->misplaced = read_as(found, v, lit->normal, space);
+        }
     }
 }
 
@@ -152,7 +163,7 @@ static void allow_for_detail(roles *found, const lit_normal *lit, relation r) {
     bool supplies_bend = r.gain > LEAST_GAIN && r.gain < MOST_GAIN;
     if (!(lit->normal->origins & (FROM_TEXTURE | FROM_PATTERN)) || !(r.angle < MOST_DETAIL))
         return;
-    if (bent ? mapped && supplies_bend : !lit->base && r.bias < MOST_BIAS + r.angle / 4) {
+    if (bent ? mapped && supplies_bend : !lit->base && (mapped || r.bias < MOST_BIAS + r.angle / 4)) {
         reading loose = read_as(found, lit->normal, lit->normal, lit->space);
         loose.is_detail = true;
         loose.note = "The fragment shader's normal follows the surface on the whole. Its angles are taken for detail "
@@ -175,13 +186,17 @@ void readings_list(roles *found, const lit_normal *lit) {
     bool made_at_pixels = normal->in_fragment && !lighting_find_varying(&found->vectors, normal, &found->sampling);
     found->scales_light = lit->scales_light && !(normal->origins & FROM_TEXTURE);
     bool unread = normal->attributes & FROM_UNREAD;
-    found->one_sided = found->pipeline.draw->cull != CULL_NONE || (normal->in_fragment && normal->origins & sides) ||
+    /* A pass that stores the normals of back faces, as for refraction, wants them as they are. */
+    culling cull = found->pipeline.draw->cull;
+    found->one_sided = cull == CULL_BACK || (cull == CULL_FRONT && lit->meets_light) ||
+                       (normal->in_fragment && normal->origins & sides) ||
                        (normal->origins & FROM_ACROSS && (!lit->base || lit->base->origins & FROM_ACROSS));
     relation r = made_at_pixels ? relate(found, lit) : (relation){0};
-    double by_lines = normal->misfit[lit->space];
+    /* Where the winding is inconsistent, only lines can be compared. */
+    double departure = found->one_sided ? r.angle : normal->misfit[lit->space];
+    bool follows_base = departure < (r.bias < MOST_BIAS ? MOST_EVEN_DETAIL : MOST_DETAIL);
 
-    /* Where the winding is inconsistent, only the lines can be compared. */
-    if (made_at_pixels && lit->base && (unread || (found->one_sided ? r.angle : by_lines) < MOST_DETAIL))
+    if (made_at_pixels && lit->base && (unread || follows_base))
         add_in_likely_spaces(found, lit, lit->base,
                              "The fragment shader adds detail, such as a normal map, which is not judged. These are "
                              "the figures of the normal that it is added to.");
@@ -190,6 +205,10 @@ void readings_list(roles *found, const lit_normal *lit) {
     if (unread)
         found->doubt = "the normal rests on a texture that was not recorded: a cube map, a render target, or one of "
                        "over 1024 x 1024 texels; run with a smaller one, or without it";
+    else if (normal->origins & FROM_ACROSS && !lit->base && !lit->space_is_shown && !found->chain.projects_only)
+        found->doubt = "the normal is made of screen derivatives, in a space that cannot be told; pass the projection "
+                       "as a uniform of its own";
     else if (made_at_pixels)
         allow_for_detail(found, lit, r);
+    look_in_other_spaces(found, lit);
 }

@@ -4,7 +4,7 @@
 
 #include "roles/readings.h"
 
-#define UNLIT "unlit: its colour rests on no normal"
+const char roles_unlit[] = "unlit: its colour rests on no normal";
 
 /* All at one depth, with no perspective or normals, and with no camera or only a quad. */
 static bool is_flat_on_screen(const roles *found) {
@@ -23,7 +23,7 @@ static bool find_lighting(roles *found, error *err) {
     vectors_measure(&found->vectors, p, &found->sampling, &found->spaces);
     lit_normal lit = lighting_find(&found->vectors, p, &found->sampling, &found->spaces);
     if (!lit.normal)
-        found->skipped = UNLIT;
+        found->skipped = roles_unlit;
     else if (lit.spaces)
         readings_list(found, &lit);
     else
@@ -48,7 +48,7 @@ static bool find(roles *found, const raw_draw *d, const matrix_chain *known, err
         return found->skipped;
     vectors_collect(&found->vectors, p);
     if (!found->vectors.list.count)
-        found->skipped = UNLIT;
+        found->skipped = roles_unlit;
     else if (unread)
         return error_set(err, ERR_INPUT,
                          "its vertices are moved by a texture that could not be recorded: a cube map, or a compressed "

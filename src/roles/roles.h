@@ -33,8 +33,14 @@ typedef struct {
     reading readings[MOST_READINGS];
     size_t reading_count;
     const char *doubt;
+
+    /* The same normal in a space that the lights are not in. If it passes, that is the fault. It may have no vector. */
+    reading misplaced;
     arena pool;
 } roles;
+
+/* One of the reasons for skipping. */
+extern const char roles_unlit[];
 
 /* Borrows the draw. It fails on a shader that cannot be traced, or whose spaces cannot be told. With no fragment
  * shader it succeeds only where that is not needed, and otherwise leaves `err` alone. */

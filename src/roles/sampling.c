@@ -117,12 +117,31 @@ static void find_normal(sampling *s, const raw_draw *d) {
     }
 }
 
+static void find_tangents(sampling *s, const pipeline *p) {
+    vertex_query queries[2 * MOST_SITES] = {0};
+    for (size_t i = 0; s->normal && i < s->count; i++) {
+        raw_vertex at = site_corner(&s->sites[i], 0);
+        double edge =
+            dvec3_distance(raw_vector(s->position, at), raw_vector(s->position, site_corner(&s->sites[i], 1)));
+        dvec3 normal = dvec3_normalize(raw_vector(s->normal, at)),
+              along = dvec3_scale(dvec3_perpendicular(normal), edge / 4);
+        queries[2 * i] = (vertex_query){at, s->position, at.vertex, along};
+        queries[2 * i + 1] = (vertex_query){at, s->position, at.vertex, dvec3_cross(normal, along)};
+    }
+    float *clip = s->normal ? pipeline_at_vertices(p, p->clip, 4, queries, 2 * s->count) : NULL;
+    for (size_t i = 0; i < 2 * s->count; i++)
+        s->tangents[i / 2][i % 2] = dvec3_sub(
+            clip ? lens_coordinates(clip + 4 * i, s->perspective) : s->corners[i / 2][1 + i % 2], s->corners[i / 2][0]);
+    free(clip);
+}
+
 void sampling_find_attributes(sampling *s, const pipeline *p) {
     const raw_draw *d = p->draw;
     origins moving = probe_origins(&p->vertex, p->clip, 4);
     s->normal_side = 1;
     find_position(s, p, moving);
     find_normal(s, d);
+    find_tangents(s, p);
     for (const stream *from = d->streams; !s->uv && from < d->streams + d->stream_count; from++)
         if (from != s->position && is_vector(from, 2) && from->components == 2 &&
             moving & probe_origin_of(&p->vertex, from->name))

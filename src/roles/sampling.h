@@ -10,6 +10,7 @@ enum { MOST_SITES = 256 };
 typedef struct {
     site_on_mesh sites[MOST_SITES]; /* each has some area as drawn */
     dvec3 corners[MOST_SITES][3];   /* in lens coordinates */
+    dvec3 tangents[MOST_SITES][2];  /* at the first corner, across its normal attribute, as drawn; or else two edges */
     size_t count;
     bool perspective;
 

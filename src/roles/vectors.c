@@ -125,7 +125,7 @@ static void evaluate(shader_vectors *found, const pipeline *p, const sampling *s
 
 /* The sites' first corners and their faces, in one space. */
 typedef struct {
-    dvec3 points[MOST_SITES], faces[MOST_SITES], low, high;
+    dvec3 points[MOST_SITES], faces[MOST_SITES], smooth[MOST_SITES], low, high;
     size_t count;
 } placed_sites;
 
@@ -163,14 +163,18 @@ static void measure_in_space(shader_vectors *found, const sampling *s, dmat3 fro
     for (size_t i = 0; i < s->count; i++) {
         at.points[i] = dmat3_apply(from_lens, s->corners[i][0]);
         at.faces[i] = sampling_face(s, i, from_lens);
+        at.smooth[i] = dmat3_apply(dmat3_cofactor(from_lens), dvec3_cross(s->tangents[i][0], s->tangents[i][1]));
         at.low = dvec3_min(at.low, at.points[i]);
         at.high = dvec3_max(at.high, at.points[i]);
     }
     for (shader_vector *v = found->list.items; v < found->list.items + found->list.count; v++) {
         if (!v->origins)
             continue;
-        for (size_t i = 0; i < s->count; i++)
-            v->misfit[space] += angle_between_lines(v->values[i], at.faces[i]) / (double)s->count;
+        for (size_t i = 0; i < s->count; i++) {
+            v->off_faces[space] += angle_between_lines(v->values[i], at.faces[i]) / (double)s->count;
+            v->misfit[space] += angle_between_lines(v->values[i], at.smooth[i]) / (double)s->count;
+        }
+        v->misfit[space] = fmin(v->misfit[space], v->off_faces[space]);
         dvec3 focus;
         if (find_focus(v, &at, &focus)) {
             v->radial |= 1u << space;
@@ -184,6 +188,9 @@ void vectors_measure(shader_vectors *found, const pipeline *p, const sampling *s
     evaluate(found, p, s, false);
     for (shader_vector *v = found->list.items; v < found->list.items + found->list.count; v++) {
         size_t others = 0;
+        v->is_steady = true;
+        for (size_t i = 1; i < s->count; i++)
+            v->is_steady &= dvec3_distance(v->values[i], v->values[0]) <= 1e-6 * dvec3_length(v->values[0]);
         for (size_t i = 0; i < s->count; i++)
             others += fabs(dvec3_length(v->values[i]) - 1) > UNIT_SLACK;
         v->is_unit = 10 * others <= s->count;

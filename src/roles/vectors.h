@@ -12,10 +12,12 @@ typedef struct {
     origins attributes;  /* in the vertex shader's bits */
     dvec3 values[MOST_SITES];
 
-    bool is_unit;
+    bool is_unit, is_steady; /* the latter: it is the same at every site */
     uint32_t radial;      /* the spaces in which it points to or from one place, as the way to a lamp or the eye does */
     bool focus_is_inside; /* that place is within the mesh and the eye is not, so it could be a sphere's normal */
-    double misfit[MOST_SPACES]; /* in each space, the mean degrees between its line and the faces' normals */
+    /* In each space, the mean degrees from its line to the faces' normals; and that, or to the smooth surface's if
+     * less. */
+    double off_faces[MOST_SPACES], misfit[MOST_SPACES];
 } shader_vector;
 
 /* A dot() of two different vectors. */
