@@ -241,7 +241,7 @@ static void offer_constructors(const proposer *p, bool with_number) {
 }
 
 static float cost_of_keeping_only(const expression_node *node, size_t kept) {
-    float cost = 1.8f;
+    float cost = node->kind == EXPRESSION_CALL && expression_child(node, kept)->kind == EXPRESSION_NUMBER ? 4 : 1.8f;
     for (const expression_node *child = node->first; child; child = child->next)
         cost += child == expression_child(node, kept) ? 0 : 0.15f + (child->first ? cost_of_losing(child) : 0);
     return cost;

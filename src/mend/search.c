@@ -106,6 +106,17 @@ static void keep_spelled(const pass *p, const visit *at, remedy cure) {
     free(spellings.items);
 }
 
+/* A term that mends as well by itself has only drowned what stood there. */
+static bool drowns_site(const pass *p, remedy cure) {
+    edit *last = &cure.edits[cure.count - 1];
+    if (strcmp(last->form->glsl, "v + w") != 0 && strcmp(last->form->glsl, "v - w") != 0)
+        return false;
+    last->form = form_named(p->focus->shelf, last->form->glsl[2] == '+' ? "0.0 * v + w" : "0.0 * v - w");
+    replayed found;
+    replay_try(p->focus, &cure, SCREENED, &found);
+    return is_mended(p->focus, &found);
+}
+
 static void search_site(const pass *p, const visit *at, tier which) {
     edit_search *s = p->search;
     edit_list edits = {0};
@@ -122,7 +133,8 @@ static void search_site(const pass *p, const visit *at, tier which) {
         replay_try(p->focus, &cure, SCREENED, &found);
         double weighed = found.mean * (1 + 0.05 * (cure.edits[last].cost - 2));
         if (is_mended(p->focus, &found) && found.mean < p->screened) {
-            keep_spelled(p, at, cure);
+            if (!drowns_site(p, cure))
+                keep_spelled(p, at, cure);
         } else if (!found.moved && weighed < least) {
             least = weighed;
             helper = cure;
