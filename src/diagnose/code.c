@@ -54,16 +54,32 @@ static size_t count_arguments(const tape *t, const ref outputs[3]) {
     return count;
 }
 
-bool code_may_take_differences(const evidence *found) {
+/* Whether the normal reads anything that tells where on the surface it is, beyond the shape's own frame. */
+static bool sees_surface(const traced *code) {
+    const tape *t = code->tape;
+    bool *live = tape_find_live(t, code->normal, 3), sees = false;
+    for (ref r = 0; r < t->nodes.count; r++) {
+        size_t input = tape_at(t, r)->detail;
+        bool is_frame = (input >= INPUT_NORMAL && input <= INPUT_NORMAL_LAST) || (input >= INPUT_TANGENT && input <= INPUT_TANGENT_LAST);
+        sees |= live[r] && (tape_is(t, r, OP_INPUT) ? !is_frame : family_of(tape_at(t, r)->op) != 0);
+    }
+    free(live);
+    return sees;
+}
+
+unsigned code_traits(const evidence *found) {
     traced code;
-    bool may = true;
+    unsigned traits = MAY_TAKE_DIFFERENCES | MAY_USE_FACES;
     if (trace_code(found, &code)) {
         /* A derivative needs the position's own arguments again; a difference needs them at two points or more. */
         size_t by_position = count_arguments(code.tape, code.position);
-        may = !by_position || 2 * count_arguments(code.tape, code.normal) > 3 * by_position;
+        if (!sees_surface(&code))
+            traits = IGNORES_SURFACE;
+        else if (by_position && 2 * count_arguments(code.tape, code.normal) <= 3 * by_position)
+            traits = 0;
     }
     traced_free(&code);
-    return may;
+    return traits | (found->draw->base->spec.kind == SHAPE_MESH ? MAY_USE_FACES : 0); /* as its stored normals may */
 }
 
 /* Any slope but zero will do: it only keeps the evaluator from settling for the fp32 value. */

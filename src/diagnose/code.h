@@ -3,8 +3,8 @@
 
 #include "diagnose/inquiry.h"
 
-/* False only if the code plainly evaluates its surface at one point alone. */
-bool code_may_take_differences(const evidence *found);
+/* MAY_TAKE_DIFFERENCES, MAY_USE_FACES and IGNORES_SURFACE. Where the code cannot be read, it may do anything. */
+unsigned code_traits(const evidence *found);
 
 /* The mean angle, at the witnesses, between the code's normal in fp32 and in fp64. NaN if that cannot be told. */
 double code_rounding(const inquiry *q);

@@ -103,11 +103,7 @@ inquiry *inquiry_open(const evidence *found, const bool *eligible) {
         if (found->seen)
             find_detail(found, w);
     }
-    q->traits = find_traits(q);
-    if (code_may_take_differences(found))
-        q->traits |= MAY_TAKE_DIFFERENCES | MAY_USE_FACES;
-    else if (found->draw->base->spec.kind == SHAPE_MESH) /* its stored normals may come from its faces */
-        q->traits |= MAY_USE_FACES;
+    q->traits = find_traits(q) | code_traits(found);
     return q;
 }
 

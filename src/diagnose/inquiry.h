@@ -35,7 +35,8 @@ typedef enum {
     AT_PIXELS = 1 << 10,
     MAY_TAKE_DIFFERENCES = 1 << 11,
     MAY_USE_FACES = 1 << 12,
-    IS_PICTURE = 1 << 13, /* there is no draw: a witness has only `got`, and its true normal as `detail` */
+    IGNORES_SURFACE = 1 << 13, /* the code only carries the shape's own normal */
+    IS_PICTURE = 1 << 14, /* there is no draw: a witness has only `got`, and its true normal as `detail` */
 } trait;
 
 typedef struct {

@@ -8,12 +8,18 @@ enum { SCREENED_WITNESSES = 8, SEEDS = 3, MOST_TIES = 64 };
 typedef LIST(slip) slip_list;
 typedef LIST(theory) theory_list;
 
+/* Code that takes no slopes cannot get them wrong. */
+static bool can_be_made(const inquiry *q, const mistake *kind) {
+    bool is_in_slopes = kind->needs & IS_DISPLACED && kind->id != CAUSE_STALE;
+    return !(kind->needs & ~q->traits) && !(is_in_slopes && q->traits & IGNORES_SURFACE);
+}
+
 static slip_list possible_slips(const inquiry *q, const mistake *const *tables) {
     slip_list slips = {0};
     for (size_t table = 0; tables[table]; table++)
         for (const mistake *kind = tables[table]; kind->make; kind++)
             for (int k = 0; k == 0 || k < kind->form_count; k++)
-                if (!(kind->needs & ~q->traits) && (!kind->has_form || kind->has_form(q, kind->first_form + k)))
+                if (can_be_made(q, kind) && (!kind->has_form || kind->has_form(q, kind->first_form + k)))
                     LIST_ADD(slips, (slip){kind, kind->first_form + k, 0});
     return slips;
 }

@@ -73,12 +73,12 @@ bool proof_try(proof *p, const source_patch *changes, text *said) {
              p->request->run(p->request->context, run->variant, &patched->draw, &after) &&
              stayed(&run->before, &after) && (after.passed || run->before.shown.is_optional);
         if (ok && run->how && after.passed)
-            text_format(&trials, "%s%s", trials.length ? ", and " : "; so did trials ", run->how);
+            text_format(&trials, "%s%s", trials.length ? " and " : ", and it also passed ", run->how);
         else if (ok && run->how)
             missed = run->how;
     }
     if (ok)
-        text_format(said, "The patched shader passed on GL with no vertex moved%s.%s%s%s", text_string(&trials),
+        text_format(said, "On GL the patched shader moved no vertex%s.%s%s%s", text_string(&trials),
                     missed ? " It does not hold " : "", missed ? missed : "", missed ? "." : "");
     free(trials.chars);
     return ok;

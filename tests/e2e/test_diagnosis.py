@@ -113,3 +113,22 @@ def test_interpolating_exact_normals_on_a_coarse_mesh_is_only_a_note(norma, vert
     assert variant["pixel"]["over"] > 0.1
     assert named(variant) == causes
     assert any("coarse mesh" in note for note in variant["notes"]) == (causes != ["slope-sign"])
+
+
+def test_a_step_is_blamed_only_on_code_that_takes_differences(norma):
+    """On one sine, central differences with a step of 0.4 scale the slope by sin(1) = 0.84."""
+    shader = """
+        varying vec3 vNormal;
+        float h(float x) {{ return 0.4 * sin(2.5 * x); }}
+        void main() {{
+            vNormal = normalMatrix * vec3(-({}), 0.0, 1.0);
+            gl_Position = projectionMatrix * modelViewMatrix * vec4(position.xy, h(position.x), 1.0);
+        }}"""
+
+    def causes(slope):
+        norma.write("sine.vert", shader.format(slope))
+        found = norma.variants("check", "sine.vert", "--poses", "identity", status=1)["identity"]["causes"]
+        return {cause["id"]: cause.get("either") for cause in found}
+
+    assert causes("0.84147 * cos(2.5 * position.x)") == {"slope-scale": None}
+    assert causes("(h(position.x + 0.4) - h(position.x - 0.4)) / 0.8") == {"step-too-large": 1, "slope-scale": 1}
