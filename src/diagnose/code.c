@@ -60,7 +60,8 @@ static bool sees_surface(const traced *code) {
     bool *live = tape_find_live(t, code->normal, 3), sees = false;
     for (ref r = 0; r < t->nodes.count; r++) {
         size_t input = tape_at(t, r)->detail;
-        bool is_frame = (input >= INPUT_NORMAL && input <= INPUT_NORMAL_LAST) || (input >= INPUT_TANGENT && input <= INPUT_TANGENT_LAST);
+        bool is_frame = (input >= INPUT_NORMAL && input <= INPUT_NORMAL_LAST) ||
+                        (input >= INPUT_TANGENT && input <= INPUT_TANGENT_LAST);
         sees |= live[r] && (tape_is(t, r, OP_INPUT) ? !is_frame : family_of(tape_at(t, r)->op) != 0);
     }
     free(live);

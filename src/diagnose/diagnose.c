@@ -96,7 +96,8 @@ static void explain_directions(const evidence *found, json_t *causes, json_t *no
         json_t *fitting = json_array();
         theory best;
         bool explained = q && search_causes(q, mistakes_of_draws, &best, fitting);
-        bool at_border = explained ? !(q->traits & IGNORES_SURFACE) && fails_on_border(found, &border, &best) : confined;
+        bool at_border =
+            explained ? !(q->traits & IGNORES_SURFACE) && fails_on_border(found, &border, &best) : confined;
         if (at_border && confined)
             json_array_append_new(causes, cause_to_json(CAUSE_BORDER, NAN, NULL, NULL));
         if (inner_fault || !at_border)

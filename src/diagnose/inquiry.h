@@ -36,7 +36,7 @@ typedef enum {
     MAY_TAKE_DIFFERENCES = 1 << 11,
     MAY_USE_FACES = 1 << 12,
     IGNORES_SURFACE = 1 << 13, /* the code only carries the shape's own normal */
-    IS_PICTURE = 1 << 14, /* there is no draw: a witness has only `got`, and its true normal as `detail` */
+    IS_PICTURE = 1 << 14,      /* there is no draw: a witness has only `got`, and its true normal as `detail` */
 } trait;
 
 typedef struct {

@@ -131,4 +131,12 @@ def test_a_step_is_blamed_only_on_code_that_takes_differences(norma):
         return {cause["id"]: cause.get("either") for cause in found}
 
     assert causes("0.84147 * cos(2.5 * position.x)") == {"slope-scale": None}
-    assert causes("(h(position.x + 0.4) - h(position.x - 0.4)) / 0.8") == {"step-too-large": 1, "slope-scale": 1}
+    assert causes("(h(position.x + 0.4) - h(position.x - 0.4)) / 0.8") == {"step-too-large": None}
+
+
+def test_causes_that_fit_alike_are_alternatives_and_two_at_once_are_not(norma):
+    norma.write("wave.vert", WAVE.format("vec3(-s, 1.0)"))
+    variants = norma.variants("check", "wave.vert", "-u", "time=1", "--poses", "identity,skewed", status=1)
+    either = {name: {each["id"]: each.get("either") for each in variant["causes"]} for name, variant in variants.items()}
+    assert either["skewed"] == {"untransformed": None, "wrong-space": None}
+    assert set(either["identity"].values()) == {1} and len(either["identity"]) > 1
