@@ -243,7 +243,7 @@ static void offer_constructors(const proposer *p, bool with_number) {
 static float cost_of_keeping_only(const expression_node *node, size_t kept) {
     float cost = node->kind == EXPRESSION_CALL && expression_child(node, kept)->kind == EXPRESSION_NUMBER ? 4 : 1.8f;
     for (const expression_node *child = node->first; child; child = child->next)
-        cost += child == expression_child(node, kept) ? 0 : 0.15f + (child->first ? cost_of_losing(child) : 0);
+        cost += child == expression_child(node, kept) ? 0 : 0.15f + (child->first ? 0.6f * cost_of_losing(child) : 0);
     return cost;
 }
 
@@ -295,18 +295,25 @@ size_t catalogue_donors(const replay *r, const visit *at, donor out[MOST_DONORS]
     return count;
 }
 
+static bool is_one_word(text_span code) { return token_next(&(text_span){code.start, code.end}).end == code.end; }
+
 void catalogue_propose(const subject *s, const replay *r, const visit *at, tier which, int16_t exact, edit_list *out) {
     const proposer p = {r, at, subject_site(s, at->site)->node, out};
     donor donors[MOST_DONORS];
     size_t count = catalogue_donors(r, at, donors);
     text_span names[MOST_VISIBLE];
+    if (which == TIER_BORROWED)
+        outline_visible(subject_outline(s, at->site), subject_clause(s, at->site), names);
     if (which == TIER_PLAIN) {
         offer_plain(&p);
     } else if (which == TIER_BORROWED) {
+        size_t first = out->count;
         offer_rows(&p, borrowed, COUNT_OF(borrowed), donors, count, (donor){0});
+        for (edit *made = out->items + first; made < out->items + out->count;
+             made++) /* a longer text is a longer shot */
+            made->cost += 0.3f * (float)!is_one_word(names[made->donors[0].variable]);
         if (expression_child_count(p.node) == 2 && spans_equal(p.node->first->span, p.node->first->next->span))
             offer_rows(&p, squares, COUNT_OF(squares), donors, count, (donor){0});
-        outline_visible(subject_clause(s, at->site), names);
         for (size_t i = 0; i < count && p.node->first; i++)
             if (!*donors[i].swizzle && clause_mentions(p.node->span, names[donors[i].variable]))
                 offer_rows(&p, rewritten, COUNT_OF(rewritten), donors, count, donors[i]);

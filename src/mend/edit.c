@@ -28,7 +28,7 @@ static phrase write_donor(const writer *w, const edit *made, size_t index) {
     if (from->variable < 0)
         return (phrase){EXACT_FUNCTION "()", HOLD_ATOM, false};
     text_span names[MOST_VISIBLE];
-    outline_visible(subject_clause(w->subject, made->site), names);
+    outline_visible(subject_outline(w->subject, made->site), subject_clause(w->subject, made->site), names);
     text_span name = names[from->variable];
     if (string_starts_with(name.start, DIALECT_RENAMED))
         name.start += strlen(DIALECT_RENAMED);

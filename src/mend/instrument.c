@@ -34,9 +34,10 @@ static void watch_tree(insertions *all, const expression_node *node, bool parts)
         insert(all, node->span.end, "))", 0);
 }
 
-static void watch_clause(insertions *all, const clause *f, size_t index, watch_depth depth) {
+static void watch_clause(insertions *all, const outline *o, size_t index, watch_depth depth) {
+    const clause *f = &o->clauses.items[index];
     text_span names[MOST_VISIBLE];
-    size_t count = depth == WATCH_SCOPE ? outline_visible(f, names) : 0;
+    size_t count = depth == WATCH_SCOPE ? outline_visible(o, f, names) : 0;
     for (size_t i = 0; i < count; i++)
         insert(all, f->value->span.start,
                arena_format(&all->pool, "%s" WATCH_FUNCTION "(%zu, %zu, %.*s), ", i ? "" : "(", index, i,
@@ -69,7 +70,7 @@ program *instrument(const outline *o, shader_stage stage, const watch_depth *dep
         insert(&all, o->consts.items[i].start, "", span_length(o->consts.items[i]));
     for (size_t i = 0; i < o->clauses.count; i++)
         if (depths[i] != WATCH_NOTHING && (thaw || !o->clauses.items[i].is_constant))
-            watch_clause(&all, &o->clauses.items[i], i, depths[i]);
+            watch_clause(&all, o, i, depths[i]);
     qsort(all.list.items, all.list.count, sizeof *all.list.items, in_text_order);
 
     glsl_source copy = {0};

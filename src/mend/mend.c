@@ -29,6 +29,7 @@ typedef struct {
     char *exact_function;
 
     ranked_remedy proved; /* it has no edits until one is */
+    bool refuted;         /* GL failed a patch that the search took to mend */
     source_patch changes;
     text said;
 } mending;
@@ -105,6 +106,8 @@ static void prove_best(mending *m, bool exact) {
         proofs += c->holds ? 1 : MOST_PROOFS;
         if (proof_try(&m->proof, &m->changes, &m->said))
             m->proved = *c;
+        else
+            m->refuted = true;
     }
 }
 
@@ -141,6 +144,7 @@ static void find_and_prove(mending *m) {
 static void list_suspects(mending *m, suspect_list *list) {
     const ranked_remedy *first = m->search.found.items, *end = first + m->search.found.count;
     double before = m->search.error;
+    bool trusted = !m->refuted || (m->proved.cure.count && !is_exact(&m->proved));
     if (m->proved.cure.count && !is_exact(&m->proved))
         suspects_add_remedy(list, &m->proved, true, before);
     if (!m->proved.cure.count && !first_exhibit(m)->draw->fragment)
@@ -148,13 +152,13 @@ static void list_suspects(mending *m, suspect_list *list) {
     for (const ranked_remedy *c = first; c < end; c++)
         if (!is_exact(c) && (c->mends ? c->rank < first->rank + 6 || !m->proved.cure.count
                                       : c->error < 0.5 * before && !json_array_size(list->entries)))
-            suspects_add_remedy(list, c, c->mends, before);
+            suspects_add_remedy(list, c, c->mends && trusted, before);
     if (m->proved.cure.count && is_exact(&m->proved))
         suspects_add_remedy(list, &m->proved, true, before);
     bool is_mended = m->proved.cure.count && !is_exact(&m->proved);
     for (const ranked_remedy *c = first; c < end && !is_mended; c++)
         if (!is_exact(c) && c->error < 0.8 * before)
-            suspects_add_remedy(list, c, c->mends, before);
+            suspects_add_remedy(list, c, c->mends && trusted, before);
     if (!is_mended)
         suspects_add_slice(list);
 }

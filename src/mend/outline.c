@@ -12,6 +12,7 @@ typedef struct {
     outline *outline;
     lexer in;
     typing known;
+    LIST(text_span) whole_macros; /* those that stand for whole statements, or for nothing */
     const char *function;
     int nesting;
 } outliner;
@@ -99,7 +100,9 @@ static declared take_declared(lexer *in) {
 static void declare(outliner *w, const scoped_name **scope, const declared *what) {
     scoped_name *made = ARENA_NEW(&w->outline->pool, scoped_name, 1);
     bool integers = span_length(what->type) > 8 && !strncmp(what->type.start + 1, "sampler", 7);
-    *made = (scoped_name){what->name, typing_is_floats(what->type) ? what->dimensions : -1, integers, *scope};
+    *made = (scoped_name){what->name, typing_is_floats(what->type) ? what->dimensions : -1,
+                          what->type, what->dimensions,
+                          integers,   *scope};
     *scope = made;
 }
 
@@ -185,10 +188,17 @@ static void take_loop_head(outliner *w) {
     lexer_close(&w->in);
 }
 
+static bool is_whole_macro(const outliner *w, text_span token) {
+    for (size_t i = 0; i < w->whole_macros.count; i++)
+        if (spans_equal(w->whole_macros.items[i], token))
+            return true;
+    return false;
+}
+
 static void take_statement(outliner *w) {
     const scoped_name *outside = w->known.scope;
     lexer *in = &w->in;
-    if (++w->nesting > MOST_NESTING) {
+    if (++w->nesting > MOST_NESTING || is_whole_macro(w, in->token)) {
         lexer_take(in);
     } else if (lexer_accept(in, "{")) {
         take_block(w);
@@ -228,6 +238,8 @@ static void take_macro(outliner *w, const char *definition) {
         LIST_ADD(w->known.macros, name);
         return;
     }
+    if (!span_length(in.token) || memchr(definition, ';', strcspn(definition, "\n")))
+        LIST_ADD(w->whole_macros, name);
     expression_node *body = expression_parse(&in);
     if (!body || span_length(in.token) || body->hold < (body->outer.start == body->span.start ? HOLD_SIGN : HOLD_ANY))
         return;
@@ -256,6 +268,7 @@ outline *outline_create(const glsl_source *source, shader_stage stage) {
     }
     free(w.known.functions.items);
     free(w.known.macros.items);
+    free(w.whole_macros.items);
     return o;
 }
 
@@ -278,26 +291,4 @@ size_t outline_line_index(const outline *o, const char *at) {
         *(o->code + o->line_starts.items[middle] <= at ? &low : &high) = middle;
     }
     return low;
-}
-
-bool clause_mentions(text_span code, text_span name) {
-    for (text_span token; span_length(token = token_next(&code));)
-        if (spans_equal(token, name))
-            return true;
-    return false;
-}
-
-/* normaColor, but not normal. */
-static bool is_normas(text_span name) {
-    return span_length(name) > 5 && !strncmp(name.start, "norma", 5) && name.start[5] >= 'A' && name.start[5] <= 'Z';
-}
-
-size_t outline_visible(const clause *f, text_span names[MOST_VISIBLE]) {
-    size_t count = 0;
-    for (int mentioned = 1; mentioned >= 0 && !f->is_constant; mentioned--)
-        for (const scoped_name *v = f->scope; v && count < MOST_VISIBLE; v = v->outer)
-            if (v->dimensions == 0 && clause_mentions(f->value->span, v->name) == mentioned && !is_normas(v->name) &&
-                typing_find(f->scope, v->name) == v)
-                names[count++] = v->name;
-    return count;
 }

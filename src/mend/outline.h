@@ -8,6 +8,8 @@
 typedef struct scoped_name {
     text_span name;
     int dimensions; /* as an expression's */
+    text_span type;
+    int rank; /* its array dimensions, whatever its type */
     bool integer_sampler;
     const struct scoped_name *outer;
 } scoped_name;
@@ -47,8 +49,9 @@ void outline_destroy(outline *o);
 /* The index among the source's lines of the one that holds `at`, which points into `code`. */
 size_t outline_line_index(const outline *o, const char *at);
 
-/* The floats, vectors and matrices that a clause could name. Those that it does name come first. */
-size_t outline_visible(const clause *f, text_span names[MOST_VISIBLE]);
+/* The floats, vectors and matrices that a clause could name: variables, those that it does name first, and then
+ * members, elements and calls that stand near it. */
+size_t outline_visible(const outline *o, const clause *at, text_span names[MOST_VISIBLE]);
 bool clause_mentions(text_span code, text_span name);
 
 /* Used by outline_create. Each line is a constant copy of the source's or blank, so offsets are the same. */

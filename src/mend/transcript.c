@@ -19,11 +19,16 @@ typedef struct {
     uint32_t (*sights)[2]; /* each clause's first and count */
 } recorder;
 
-static void note_sight(recorder *rec, size_t clause_index, bool is_first, const tape_value *seen) {
-    if (is_first)
-        rec->sights[clause_index][0] = (uint32_t)rec->out->sights.count;
-    LIST_ADD(rec->out->sights, *seen);
-    rec->sights[clause_index][1] = (uint32_t)rec->out->sights.count - rec->sights[clause_index][0];
+/* Room is made for all at the first, since a borrowed call may have clauses of its own. */
+static void note_sight(recorder *rec, size_t clause_index, size_t index, const tape_value *seen) {
+    const outline *o = rec->stage->outline;
+    uint32_t *own = rec->sights[clause_index];
+    text_span names[MOST_VISIBLE];
+    own[1] = own[1] ? own[1] : (uint32_t)outline_visible(o, &o->clauses.items[clause_index], names);
+    own[0] = index ? own[0] : (uint32_t)rec->out->sights.count;
+    while (rec->out->sights.count < own[0] + own[1])
+        LIST_ADD(rec->out->sights, (tape_value){0});
+    rec->out->sights.items[own[0] + index] = *seen;
 }
 
 static void note_visit(recorder *rec, size_t index, extent size, ref *scalars) {
@@ -51,7 +56,7 @@ static void note_watched(void *context, const int32_t keys[2], ref *scalars, siz
         written |= scalars[i] != 0;
     }
     if (keys[1] >= 0)
-        note_sight(rec, (size_t)keys[0], keys[1] == 0, known && written ? &seen : &(tape_value){0});
+        note_sight(rec, (size_t)keys[0], (size_t)keys[1], known && written ? &seen : &(tape_value){0});
     else if (known)
         note_visit(rec, (size_t)keys[0], seen.size, scalars);
     else

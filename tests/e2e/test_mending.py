@@ -170,3 +170,25 @@ def test_derive_takes_a_whole_shader(norma, surface, shape, to_view):
     norma.write("s.vert", head + function + main.format(f"{to_view} * exactNormal()"))
     result = check(norma, "s.vert", "-u", "Look.swell=0.1", "--shape", shape, "--set", "image.size=[48, 48]", status=0)
     assert all(each["vertex"]["max"] < 0.02 and not each["vertex"]["invalid"] for each in result["variants"])
+
+
+@pytest.mark.parametrize(
+    ("body", "now"),
+    [
+        ("vNormal = normalMatrix * normal; vec3 p = turn(0.7) * position;", "(turn(0.7) * normal)"),
+        (
+            "vec3 p = position, n = normal; for (int i = 0; i < 2; i++) p.z += waves[i].height * sin(waves[i].k * p.x);"
+            "for (int i = 0; i < 2; i++) n.x -= waves[i].height * cos(waves[i].k * p.x); vNormal = normalMatrix * n;",
+            "waves[i].k * ",
+        ),
+    ],
+)
+def test_an_edit_borrows_calls_and_members_from_other_statements(norma, body, now):
+    norma.write(
+        "s.vert",
+        "varying vec3 vNormal; struct Wave { float height, k; }; Wave waves[2] = Wave[](Wave(0.1, 3.0), Wave(0.05, 5.0));\n"
+        "mat3 turn(float a) { return mat3(1, 0, 0, 0, cos(a), sin(a), 0, -sin(a), cos(a)); }\n"
+        f"void main() {{ {body} gl_Position = projectionMatrix * modelViewMatrix * vec4(p, 1.0); }}",
+    )
+    result = check(norma, "s.vert", "--shape", "plane", *SMALL, status=1)
+    assert result["suspects"][0]["now"].startswith(now) and "patch" in result

@@ -1,0 +1,82 @@
+/* What an edit may borrow at a clause: variables in scope, and short expressions from elsewhere that mean something
+ * there. */
+#include <string.h>
+
+#include "mend/typing.h"
+
+/* Calls are few, since each is traced again at every clause that may borrow it. */
+enum { MOST_VARIABLES = 48, MOST_CALLS = 6, LONGEST_BORROWED = 48, NEARBY_CLAUSES = 40 };
+
+bool clause_mentions(text_span code, text_span name) {
+    for (text_span token; span_length(token = token_next(&code));)
+        if (spans_equal(token, name))
+            return true;
+    return false;
+}
+
+/* normaColor, but not normal. */
+static bool is_normas(text_span name) {
+    return span_length(name) > 5 && !strncmp(name.start, "norma", 5) && name.start[5] >= 'A' && name.start[5] <= 'Z';
+}
+
+/* Whether each name in `code`, which stands in `from`, is one of the same type in `to`. */
+static bool carries_over(text_span code, const clause *from, const clause *to) {
+    bool after_dot = false;
+    for (text_span token; span_length(token = token_next(&code)); after_dot = *token.start == '.') {
+        if (span_is_among(token, "= ?") || (strchr("+-", *token.start) && *token.end == *token.start))
+            return false;
+        if (after_dot || !token_is_name(token))
+            continue;
+        const scoped_name *here = typing_find(from->scope, token), *there = typing_find(to->scope, token);
+        bool same = here && there ? here == there || (spans_equal(here->type, there->type) && here->rank == there->rank)
+                                  : !here && !there && from->function == to->function;
+        if (!same)
+            return false;
+    }
+    return true;
+}
+
+/* A member, an element, or a call that writes to nothing. Plain swizzles are tried anyway. */
+static bool is_worth_borrowing(const expression_node *node) {
+    if (span_length(node->span) > LONGEST_BORROWED || memchr(node->span.start, '\n', span_length(node->span)))
+        return false;
+    bool reads_only = true;
+    for (const expression_node *child = node->first; child; child = child->next)
+        reads_only &= child->dimensions == 0;
+    return node->kind == EXPRESSION_INDEX || (node->kind == EXPRESSION_FIELD && node->first->dimensions != 0) ||
+           (node->kind == EXPRESSION_CALL && reads_only && !token_is_numeric_type(node->word));
+}
+
+static size_t add_expressions(const outline *o, const clause *from, const clause *to, text_span names[MOST_VISIBLE],
+                              size_t count, size_t *calls) {
+    for (size_t id = from->first_site; id <= from->last_site && count < MOST_VISIBLE; id++) {
+        const expression_node *node = o->sites.items[id].node;
+        bool is_call = memchr(node->span.start, '(', span_length(node->span));
+        if (!is_worth_borrowing(node) || (is_call && (*calls >= MOST_CALLS || from->function != to->function)) ||
+            !carries_over(node->span, from, to))
+            continue;
+        size_t same = 0;
+        for (names[count] = node->span; !spans_equal(names[same], node->span);)
+            same++;
+        *calls += same == count && is_call;
+        count += same == count;
+    }
+    return count;
+}
+
+size_t outline_visible(const outline *o, const clause *at, text_span names[MOST_VISIBLE]) {
+    size_t count = 0, calls = 0, own = (size_t)(at - o->clauses.items);
+    if (at->is_constant)
+        return 0;
+    for (int mentioned = 1; mentioned >= 0; mentioned--)
+        for (const scoped_name *v = at->scope; v && count < MOST_VARIABLES; v = v->outer)
+            if (v->dimensions == 0 && clause_mentions(at->value->span, v->name) == mentioned && !is_normas(v->name) &&
+                typing_find(at->scope, v->name) == v)
+                names[count++] = v->name;
+    for (size_t k = 0; k < NEARBY_CLAUSES && at->function; k++) {
+        size_t index = k % 2 ? own - (k + 1) / 2 : own + k / 2; /* nearest first; below 0 it wraps out of range */
+        if (index < o->clauses.count && o->clauses.items[index].function)
+            count = add_expressions(o, &o->clauses.items[index], at, names, count, &calls);
+    }
+    return count;
+}
