@@ -135,8 +135,17 @@ def test_a_step_is_blamed_only_on_code_that_takes_differences(norma):
 
 
 def test_causes_that_fit_alike_are_alternatives_and_two_at_once_are_not(norma):
-    norma.write("wave.vert", WAVE.format("vec3(-s, 1.0)"))
-    variants = norma.variants("check", "wave.vert", "-u", "time=1", "--poses", "identity,skewed", status=1)
-    either = {name: {each["id"]: each.get("either") for each in variant["causes"]} for name, variant in variants.items()}
-    assert either["skewed"] == {"untransformed": None, "wrong-space": None}
-    assert set(either["identity"].values()) == {1} and len(either["identity"]) > 1
+    """Along a diagonal wave, exchanging the two slopes negates both."""
+    assert not any("either" in cause for cause in skewed(norma, "vec3(-s, 1.0)")["causes"])
+    norma.write(
+        "diagonal.vert",
+        """
+        varying vec3 vNormal;
+        void main() {
+            float phase = 3.0 * (position.x - position.y);
+            vNormal = normalMatrix * vec3(vec2(0.6, -0.6) * cos(phase), 1.0);
+            gl_Position = projectionMatrix * modelViewMatrix * vec4(position.xy, 0.2 * sin(phase), 1.0);
+        }""",
+    )
+    causes = norma.variants("check", "diagonal.vert", "--poses", "skewed", status=1)["skewed"]["causes"]
+    assert {cause["id"]: cause["either"] for cause in causes} == {"slope-sign": 1, "axes-swapped": 1}
