@@ -40,6 +40,9 @@ static void report_first_error(const glsl_source *source, const char *log, spirv
     } else if (string_starts_with(what, "undeclared identifier")) {
         memcpy(result->undeclared, token, sizeof token);
         error_write_at(err, at, "'%s' is not declared; check its spelling, or declare it first", token);
+    } else if (string_starts_with(what, "no matching overloaded function")) {
+        memcpy(result->undeclared, token, sizeof token);
+        error_write_at(err, at, "'%s': %s", token, what);
     } else if (strstr(what, "Missing entry point")) {
         error_write_at(err, at, "this shader has no main(); give a complete shader, or a scene that ends in .yaml");
     } else if (*token) {
@@ -57,34 +60,61 @@ static void generate(glslang_program_t *program, glslang_stage_t stage, spirv *r
     glslang_program_SPIRV_get(program, result->words);
 }
 
-spirv compile_glsl(const glsl_source *source, shader_stage stage, error *err) {
+/* glslang folds round(2.5) to 3, where drivers and the tape give 2. To free(). */
+static char *with_even_rounding(const glsl_source *source) {
+    text out = {0};
+    text_span rest = span_of(text_string(&source->code)), before = {0};
+    const char *copied = rest.start;
+    bool is_built_in = !source_defines(source, "round");
+    for (text_span token; is_built_in && span_length(token = token_next(&rest)); before = token) {
+        if (span_is(token, "round") && span_is(token_peek_in_code(rest), "(")) {
+            is_built_in = !token_is_numeric_type(before);
+            text_format(&out, "%.*s%s", (int)(token.end - copied), copied, is_built_in ? "Even" : "");
+            copied = token.end;
+        }
+    }
+    text_add(&out, copied);
+    return out.chars;
+}
+
+static glslang_input_t input_for(const char *code, shader_language language, shader_stage stage) {
+    const bool for_gl = language == LANGUAGE_GLSL, is_hlsl = language == LANGUAGE_HLSL;
+    return (glslang_input_t){.language = is_hlsl ? GLSLANG_SOURCE_HLSL : GLSLANG_SOURCE_GLSL,
+                             .stage = stage == STAGE_VERTEX ? GLSLANG_STAGE_VERTEX : GLSLANG_STAGE_FRAGMENT,
+                             .client = for_gl ? GLSLANG_CLIENT_OPENGL : GLSLANG_CLIENT_VULKAN,
+                             .client_version = for_gl ? GLSLANG_TARGET_OPENGL_450 : GLSLANG_TARGET_VULKAN_1_0,
+                             .target_language = GLSLANG_TARGET_SPV,
+                             .target_language_version = GLSLANG_TARGET_SPV_1_0,
+                             .code = code,
+                             .default_version = 330,
+                             .default_profile = GLSLANG_CORE_PROFILE,
+                             .messages =
+                                 GLSLANG_MSG_SPV_RULES_BIT | (for_gl ? 0 : GLSLANG_MSG_VULKAN_RULES_BIT) |
+                                 (is_hlsl ? GLSLANG_MSG_READ_HLSL_BIT | GLSLANG_MSG_HLSL_DX9_COMPATIBLE_BIT : 0),
+                             .resource = glslang_default_resource()};
+}
+
+spirv compile_shader(const glsl_source *source, shader_language language, shader_stage stage, error *err) {
     spirv result = {0};
     if (!macros_check_growth(source, err))
         return result;
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, start_glslang);
-    const glslang_input_t input = {.language = GLSLANG_SOURCE_GLSL,
-                                   .stage = stage == STAGE_VERTEX ? GLSLANG_STAGE_VERTEX : GLSLANG_STAGE_FRAGMENT,
-                                   .client = GLSLANG_CLIENT_OPENGL,
-                                   .client_version = GLSLANG_TARGET_OPENGL_450,
-                                   .target_language = GLSLANG_TARGET_SPV,
-                                   .target_language_version = GLSLANG_TARGET_SPV_1_0,
-                                   .code = text_string(&source->code),
-                                   .default_version = 330,
-                                   .default_profile = GLSLANG_CORE_PROFILE,
-                                   .messages = GLSLANG_MSG_SPV_RULES_BIT,
-                                   .resource = glslang_default_resource()};
+    char *code =
+        language == LANGUAGE_HLSL ? memory_copy_string(text_string(&source->code)) : with_even_rounding(source);
+    const glslang_input_t input = input_for(code, language, stage);
     glslang_shader_t *shader = glslang_shader_create(&input);
     glslang_shader_set_options(shader, GLSLANG_SHADER_AUTO_MAP_BINDINGS | GLSLANG_SHADER_AUTO_MAP_LOCATIONS);
     glslang_program_t *program = glslang_program_create();
     glslang_program_add_shader(program, shader);
     if (!glslang_shader_preprocess(shader, &input) || !glslang_shader_parse(shader, &input))
         report_first_error(source, glslang_shader_get_info_log(shader), &result, err);
-    else if (!glslang_program_link(program, GLSLANG_MSG_SPV_RULES_BIT))
+    else if (!glslang_program_link(program, (int)input.messages))
         report_first_error(source, glslang_program_get_info_log(program), &result, err);
     else
         generate(program, input.stage, &result);
     glslang_program_delete(program);
     glslang_shader_delete(shader);
+    free(code);
     return result;
 }

@@ -1,4 +1,4 @@
-/* GLSL to SPIR-V, through glslang. Nothing is optimised, since that would rewrite the float arithmetic. */
+/* Shader text to SPIR-V, through glslang. Nothing is optimised, since that would rewrite the float arithmetic. */
 #pragma once
 
 #include <stdint.h>
@@ -6,6 +6,7 @@
 #include "program/source.h"
 
 typedef enum { STAGE_VERTEX, STAGE_FRAGMENT } shader_stage;
+typedef enum { LANGUAGE_GLSL, LANGUAGE_VULKAN, LANGUAGE_HLSL } shader_language;
 
 typedef struct {
     uint32_t *words; /* to free(); NULL when compiling failed */
@@ -14,4 +15,4 @@ typedef struct {
 } spirv;
 
 /* An error is glslang's first, at the user's own file and line. */
-spirv compile_glsl(const glsl_source *source, shader_stage stage, error *err);
+spirv compile_shader(const glsl_source *source, shader_language language, shader_stage stage, error *err);

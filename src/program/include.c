@@ -8,7 +8,9 @@
 #include "base/file.h"
 #include "base/limits.h"
 #include "base/suggest.h"
+#include "program/glslify.h"
 #include "program/lines.h"
+#include "program/locate.h"
 
 #define LIBRARY "program/library/"
 
@@ -18,10 +20,21 @@ typedef struct {
     const char *open[LIMIT_INCLUDE_DEPTH + 1]; /* the real path of each file being read */
     size_t depth, bytes;
     string_list seen; /* real paths, whose indices name the guards of `#pragma once` */
+    json_t *names;    /* what glslify renames in the file being read */
+    json_t *exports;  /* for each module that glslify has required, its export's name */
+    size_t module_count;
     error *err;
 } includer;
 
-static bool add_text(includer *in, const char *code, location at, bool once);
+/* Text to add. Its lines follow one another from `at`, unless `places` has each one's own. */
+typedef struct {
+    const char *code;
+    location at;
+    const placed_text *places;
+    bool once;
+} included;
+
+static bool add_text(includer *in, included file);
 
 static void add_problem(includer *in, location at, const char *problem) {
     at.column = 0;
@@ -34,7 +47,7 @@ static bool add_library_file(includer *in, const char *name, location at) {
     const char *file = arena_format(pool, "%s%s", name, *path_extension(name) ? "" : ".glsl");
     const char *code = embedded_text(arena_format(pool, LIBRARY "%s", file));
     if (code)
-        return add_text(in, code, (location){arena_format(pool, "<norma/%s>", file), 1, 1}, true);
+        return add_text(in, (included){code, {arena_format(pool, "<norma/%s>", file), 1, 1}, .once = true});
     string_list known = {0};
     for (const embedded_file *entry = embedded_files; entry->name; entry++)
         if (string_starts_with(entry->name, LIBRARY))
@@ -57,54 +70,121 @@ static bool asks_for_once(const char *code) {
     return found;
 }
 
-static bool add_file(includer *in, const char *path, location named_at) {
+static char *read_text(includer *in, const char *path, location named_at) {
     size_t size;
     char *code = file_read(path, LIMIT_GLSL_BYTES, named_at, &size, in->err);
-    bool ok = code;
-    if (ok && strlen(code) != size)
-        ok = error_at(in->err, ((location){path, 1, 0}), "this is UTF-16 or binary, not GLSL text; save it as UTF-8");
-    ok = ok && add_text(in, code, (location){path, 1, 1}, asks_for_once(code));
+    if (!code || strlen(code) == size)
+        return code;
+    error_write_at(in->err, (location){path, 1, 0}, "this is UTF-16 or binary, not GLSL text; save it as UTF-8");
+    free(code);
+    return NULL;
+}
+
+static bool add_file(includer *in, const char *path, location named_at) {
+    char *code = read_text(in, path, named_at);
+    bool ok = code && add_text(in, (included){code, {path, 1, 1}, .once = asks_for_once(code)});
     free(code);
     return ok;
 }
 
-static bool add_include(includer *in, const char *argument, location at) {
+static bool add_placed(includer *in, const placed_text *placed) {
+    return add_text(in, (included){placed->code.chars, placed->lines.items[0], .places = placed});
+}
+
+/* A script that exports one string, as three.js's chunks and lygia's .js files do. */
+static bool add_script(includer *in, const char *path, location named_at) {
+    script *s = script_read(path, named_at, in->opts->pool, in->err);
+    size_t count = 0;
+    const script_string *strings = s ? script_strings(s, &count) : NULL;
+    bool ok = s && (!count || add_placed(in, &strings[count - 1].text));
+    script_destroy(s);
+    return ok;
+}
+
+static bool add_named(includer *in, const char *name, bool may_be_chunk, location at) {
     arena *pool = in->opts->pool;
-    size_t length = *argument ? strcspn(argument + 1, "\">") : 0;
-    if (!length || !strchr("\"<", *argument) || !argument[1 + length]) {
+    if (string_starts_with(name, "norma/"))
+        return add_library_file(in, name + strlen("norma/"), at);
+    const char *path = locate_include(at.file, name, in->opts->folders, pool);
+    if (!path && may_be_chunk && (path = locate_three_chunk(at.file, name, pool)))
+        source_add_own(in->source, "three_counts.glsl", at);
+    if (path)
+        return script_is_script(path) ? add_script(in, path, at) : add_file(in, path, at);
+    add_problem(in, at,
+                arena_format(pool, "cannot find '%s' beside this file%s; name its folder with -I", name,
+                             may_be_chunk   ? ", nor among the chunks of a three.js in node_modules (npm install three)"
+                             : *name == '.' ? ""
+                                            : " or in node_modules"));
+    return true;
+}
+
+/* vite-plugin-glsl needs no quotes, and allows a semicolon. */
+static bool add_include(includer *in, const char *argument, location at) {
+    const bool quoted = *argument && strchr("\"'<", *argument);
+    const size_t length = quoted ? strcspn(argument + 1, *argument == '<'   ? ">"
+                                                         : *argument == '"' ? "\""
+                                                                            : "'")
+                                 : strcspn(argument, " \t;");
+    if (!length || (quoted && !argument[1 + length])) {
         add_problem(in, at, "write it as #include \"file.glsl\"");
         return true;
     }
-    const char *name = arena_copy(pool, argument + 1, length);
-    if (string_starts_with(name, "norma/"))
-        return add_library_file(in, name + strlen("norma/"), at);
-    const string_list *folders = in->opts->folders;
-    for (size_t i = 0; i <= folders->count; i++) {
-        char *joined = path_beside(i ? arena_format(pool, "%s/", folders->items[i - 1]) : at.file, name);
-        const char *path = arena_format(pool, "%s%s", joined, file_exists(joined) ? "" : ".glsl");
-        free(joined);
-        if (file_exists(path))
-            return add_file(in, path, at);
-    }
-    bool is_chunk = *argument == '<' && !strpbrk(name, "./");
-    add_problem(in, at,
-                arena_format(pool, "cannot find '%s' beside this file; name its folder with -I%s", name,
-                             is_chunk
-                                 ? " (three.js's chunks are not built in: save each from THREE.ShaderChunk as a file)"
-                                 : ""));
-    return true;
+    const char *name = arena_copy(in->opts->pool, argument + quoted, length);
+    return add_named(in, name, *argument == '<' && !strpbrk(name, "./"), at);
+}
+
+static const char *real_path(includer *in, const char *path) {
+    char *real = realpath(path, NULL);
+    const char *key = arena_format(in->opts->pool, "%s", real ? real : path);
+    free(real);
+    return key;
+}
+
+/* The export takes the name that it is first required under, so the requiring file's text stays as it is. */
+static bool add_module(includer *in, const glslify_pragma *pragma, location at) {
+    arena *pool = in->opts->pool;
+    const char *module = arena_format(pool, "%.*s", SPAN_ARGUMENTS(pragma->module));
+    const char *path = locate_include(at.file, module, in->opts->folders, pool);
+    if (!path || !span_length(pragma->name))
+        return add_named(in, module, false, at);
+    const char *name = arena_format(pool, "%.*s", SPAN_ARGUMENTS(pragma->name));
+    const char *key = arena_format(pool, "%s%.*s", real_path(in, path), (int)strcspn(pragma->mappings.start, ")"),
+                                   pragma->mappings.start);
+    json_t *outer = in->names, *known = json_object_get(in->exports, key);
+    if (known)
+        return !json_object_set_nocheck(outer, name, known);
+    name = json_object_get(outer, name) ? json_get_text(outer, name) : name;
+    json_object_set_new_nocheck(in->exports, key, json_text(name));
+    char *code = read_text(in, path, at);
+    if (!code)
+        return false;
+    in->names = glslify_names(code, pragma, name, outer, ++in->module_count);
+    const bool ok = add_text(in, (included){code, .at = {path, 1, 1}});
+    json_decref(in->names);
+    in->names = outer;
+    free(code);
+    return ok;
 }
 
 static void note_extension(glsl_source *source, const char *argument) {
     /* ES extensions are part of GLSL 330, and includes are expanded here. */
     if (string_starts_with(argument, "GL_ARB_") && !string_starts_with(argument, "GL_ARB_shading_language_include"))
         text_format(&source->extensions, "#extension %.*s : enable\n", (int)strcspn(argument, " \t:"), argument);
+    else if (string_starts_with(argument, "GL_EXT_"))
+        text_format(&source->vulkan_extensions, "#extension %.*s : enable\n", (int)strcspn(argument, " \t:"), argument);
 }
 
 static bool add_line(includer *in, const char *line, location at) {
     const char *argument;
-    if ((argument = line_directive(line, "include")))
+    glslify_pragma pragma;
+    if ((argument = line_directive(line, "include")) || (argument = line_directive(line, "import")))
         return add_include(in, argument, at);
+    if (glslify_read_pragma(line, &pragma))
+        return span_is(pragma.verb, "export") || add_module(in, &pragma, at);
+    if ((argument = line_directive(line, SCRIPT_PROBLEM))) {
+        add_problem(in, at, arena_format(in->opts->pool, "%s", argument));
+        return true;
+    }
     if ((argument = line_directive(line, "version"))) {
         long version = strtol(argument, NULL, 10);
         in->source->version = version > in->source->version && version < 1000 ? (int)version : in->source->version;
@@ -114,6 +194,12 @@ static bool add_line(includer *in, const char *line, location at) {
     }
     if (argument || line_directive(line, "line") || line_directive(line, "pragma"))
         return true;
+    const char *renamed = glslify_rename(span_of(line), in->names, in->opts->pool);
+    if (renamed) {
+        in->bytes += strlen(renamed);
+        line = renamed;
+        at.column = 0;
+    }
     const char *odd = line;
     while (*odd == '\t' || (*odd >= ' ' && *odd <= '~'))
         odd++;
@@ -124,27 +210,33 @@ static bool add_line(includer *in, const char *line, location at) {
     return true;
 }
 
-/* Code from an option has no line numbers. */
-static location lines_below(location start, int lines) {
-    start.line += start.line ? lines : 0;
-    return start;
+static location place_of(const included *file, int line) {
+    if (file->places && (size_t)line < file->places->lines.count)
+        return file->places->lines.items[line];
+    location at = file->at;
+    at.line += at.line ? line : 0; /* code from an option has no line numbers */
+    return at;
 }
 
-static bool add_lines(includer *in, const char *code, location start) {
-    line_reader reader = {.rest = code};
+static bool check_size(includer *in, location at) {
+    return in->bytes <= LIMIT_GLSL_BYTES ||
+           error_at(in->err, at, "with its includes, the shader is larger than the limit of %d KiB",
+                    LIMIT_GLSL_BYTES / 1024);
+}
+
+static bool add_lines(includer *in, const included *file) {
+    line_reader reader = {.rest = file->code};
     bool ok = true;
     while (ok && line_next(&reader))
-        ok = add_line(in, reader.line.chars, lines_below(start, reader.number));
+        ok = add_line(in, reader.line.chars, place_of(file, reader.number)) && check_size(in, file->at);
     if (reader.in_comment)
-        add_problem(in, lines_below(start, reader.comment_number), "this comment is never closed; end it with */");
+        add_problem(in, place_of(file, reader.comment_number), "this comment is never closed; end it with */");
     free(reader.line.chars);
     return ok;
 }
 
 static size_t index_of_file(includer *in, const char *path) {
-    char *real = realpath(path, NULL);
-    const char *key = arena_format(in->opts->pool, "%s", real ? real : path);
-    free(real);
+    const char *key = real_path(in, path);
     for (size_t i = 0; i < in->seen.count; i++)
         if (!strcmp(in->seen.items[i], key))
             return i;
@@ -152,42 +244,53 @@ static size_t index_of_file(includer *in, const char *path) {
     return in->seen.count - 1;
 }
 
-static bool add_text(includer *in, const char *code, location at, bool once) {
+static bool add_text(includer *in, included file) {
+    const location at = file.at;
     size_t index = index_of_file(in, at.file);
     /* A file that reaches itself again is guarded, or else endless: either way its second copy adds nothing. */
     for (size_t i = 0; i < in->depth; i++)
         if (in->open[i] == in->seen.items[index])
             return true;
-    in->bytes += strlen(code) + 64;
+    in->bytes += strlen(file.code) + 64;
     if (in->depth > LIMIT_INCLUDE_DEPTH)
         return error_at(in->err, at, "includes are nested deeper than the limit of %d levels", LIMIT_INCLUDE_DEPTH);
-    if (in->bytes > LIMIT_GLSL_BYTES)
-        return error_at(in->err, at, "with its includes, the shader is larger than the limit of %d KiB",
-                        LIMIT_GLSL_BYTES / 1024);
+    if (!check_size(in, at))
+        return false;
     in->open[in->depth++] = in->seen.items[index];
-    if (once)
+    if (file.once)
         source_add(in->source,
                    arena_format(in->opts->pool, "#ifndef NORMA_ONCE_%zu\n#define NORMA_ONCE_%zu", index, index), at);
-    bool ok = add_lines(in, code, at);
-    if (once)
+    bool ok = add_lines(in, &file);
+    if (file.once)
         source_add(in->source, "#endif", at);
     in->depth--;
     return ok;
 }
 
-bool include_file(glsl_source *source, const char *path, location named_at, const include_opts *opts, error *err) {
-    includer in = {.source = source, .opts = opts, .err = err};
-    source_add(source, "", (location){.file = path});
-    bool ok = add_file(&in, path, named_at);
-    free(in.seen.items);
+static includer begin(glsl_source *source, location at, const include_opts *opts, error *err) {
+    source_add(source, "", at);
+    return (includer){.source = source, .opts = opts, .names = json_object(), .exports = json_object(), .err = err};
+}
+
+static bool end(includer *in, bool ok) {
+    free(in->seen.items);
+    json_decref(in->names);
+    json_decref(in->exports);
     return ok;
 }
 
+bool include_file(glsl_source *source, const char *path, location named_at, const include_opts *opts, error *err) {
+    includer in = begin(source, (location){.file = path}, opts, err);
+    return end(&in, add_file(&in, path, named_at));
+}
+
 bool include_code(glsl_source *source, const char *code, location at, const include_opts *opts, error *err) {
-    includer in = {.source = source, .opts = opts, .err = err};
+    includer in = begin(source, at, opts, err);
     at.column = 0;
-    source_add(source, "", at);
-    bool ok = add_text(&in, code, at, false);
-    free(in.seen.items);
-    return ok;
+    return end(&in, add_text(&in, (included){code, .at = at}));
+}
+
+bool include_placed(glsl_source *source, const placed_text *placed, const include_opts *opts, error *err) {
+    includer in = begin(source, placed->lines.items[0], opts, err);
+    return end(&in, add_placed(&in, placed));
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "program/source.h"
+#include "script/script.h"
 
 typedef struct {
     const string_list *folders; /* searched after the including file's own */
@@ -13,3 +14,6 @@ bool include_file(glsl_source *source, const char *path, location named_at, cons
 
 /* Appends code that starts at `at` in a scene. */
 bool include_code(glsl_source *source, const char *code, location at, const include_opts *opts, error *err);
+
+/* Appends a string of a script, which is not empty. */
+bool include_placed(glsl_source *source, const placed_text *placed, const include_opts *opts, error *err);

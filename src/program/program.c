@@ -5,43 +5,10 @@
 
 #include "program/builtin.h"
 #include "program/dialect.h"
-#include "program/include.h"
+#include "program/prefix.h"
+#include "program/reading.h"
 
-#define NAME_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_0123456789"
-
-static bool add_macro(glsl_source *code, named_text macro, arena *pool, error *err) {
-    if (!*macro.name || macro.name[strspn(macro.name, NAME_CHARACTERS)])
-        return error_at(err, macro.at, "'%s' is no name for a macro; use letters, digits and underscores", macro.name);
-    if (strpbrk(macro.value, "\n\r\\") || strstr(macro.value, "/*"))
-        return error_at(err, macro.at, "the value of the macro %s must be one line, with no comment or backslash",
-                        macro.name);
-    source_add(code, arena_format(pool, "#undef %s", macro.name), macro.at);
-    if (strcmp(macro.value, "false") != 0) /* as in three.js */
-        source_add(code, arena_format(pool, "#define %s %s", macro.name, macro.value), macro.at);
-    return true;
-}
-
-static bool add_macros(const program_request *request, glsl_source *code, arena *pool, error *err) {
-    bool ok = add_macro(code, (named_text){"NORMA", "1", glsl_start(request->ref)}, pool, err);
-    for (size_t i = 0; ok && i < request->defines.count; i++)
-        ok = add_macro(code, request->defines.items[i], pool, err);
-    for (size_t i = 0; ok && request->more_defines && i < request->more_defines->count; i++) {
-        const char *define = request->more_defines->items[i];
-        size_t length = strcspn(define, "=");
-        const named_text macro = {
-            arena_copy(pool, define, length), define[length] ? define + length + 1 : "1", {.file = "-D"}};
-        ok = add_macro(code, macro, pool, err);
-    }
-    return ok;
-}
-
-bool program_read_code(const program_request *request, glsl_source *code, arena *pool, error *err) {
-    const glsl_ref *ref = request->ref;
-    const include_opts opts = {request->include_dirs, pool};
-    source_add(code, "", glsl_start(ref));
-    return add_macros(request, code, pool, err) && (ref->path ? include_file(code, ref->path, ref->at, &opts, err)
-                                                              : include_code(code, ref->code, ref->at, &opts, err));
-}
+enum { MOST_SUPPLIED = 8192 }; /* bytes; all that engines declare takes fewer */
 
 void program_add_code(glsl_source *source, const glsl_source *code) {
     dialect_append(source, code, (dialect){.stage = STAGE_FRAGMENT, .unstated_version = 300});
@@ -51,7 +18,7 @@ void program_add_code(glsl_source *source, const glsl_source *code) {
 static spirv compile_into(program *p, glsl_source source, shader_stage stage, error *err) {
     source_free(&p->source);
     p->source = source;
-    spirv compiled = compile_glsl(&p->source, stage, err);
+    spirv compiled = compile_shader(&p->source, LANGUAGE_GLSL, stage, err);
     if (compiled.words)
         p->module = module_parse(compiled.words, compiled.count, &p->source, err);
     free(compiled.words);
@@ -86,25 +53,22 @@ static glsl_source compose_whole(const glsl_source *code, shader_stage stage, co
 static void compile_supplying(program *p, const glsl_source *code, shader_stage stage, named_texts binds,
                               const char *world_normal_type, error *err) {
     text supplied = {0};
-    for (size_t round = 0; round < 4 * (size_t)BUILTIN_NONE; round++) {
-        spirv failed = compile_into(p, compose_whole(code, stage, &supplied), stage, err);
-        if (string_starts_with(failed.undeclared, "normaColor")) {
-            text_format(&supplied, "out vec4 %s%s; ", failed.undeclared, failed.undeclared[10] ? "[4]" : "");
-            continue;
-        }
-        builtin which = *failed.undeclared ? builtin_named(binds, failed.undeclared) : BUILTIN_NONE;
-        if (which == BUILTIN_NONE || (stage == STAGE_FRAGMENT && builtin_is_attribute(which)))
-            break;
-        text_format(&supplied, "%s %s %s; ", builtin_is_attribute(which) ? "in" : "uniform",
-                    which == BUILTIN_WORLD_NORMAL_MATRIX ? world_normal_type : builtin_types[which], failed.undeclared);
-    }
+    spirv failed = {0}, before;
+    do {
+        before = failed;
+        failed = compile_into(p, compose_whole(code, stage, &supplied), stage, err);
+    } while (strcmp(failed.undeclared, before.undeclared) != 0 && *failed.undeclared &&
+             supplied.length < MOST_SUPPLIED &&
+             prefix_declare(&supplied, failed.undeclared, stage, binds, world_normal_type));
     free(supplied.chars);
 }
 
 program *program_load(const program_request *request, shader_stage stage, error *err) {
     program *p = NEW(program, 1);
     glsl_source code = {0};
-    if (program_read_code(request, &code, &p->pool, err)) {
+    if (reading_read(request, stage, p, &code, err)) {
+        if (stage == STAGE_VERTEX)
+            prefix_wrap_material(&code);
         compile_supplying(p, &code, stage, request->binds, "mat3", err);
         if (!p->module && source_mentions(&code, builtin_names[BUILTIN_WORLD_NORMAL_MATRIX]))
             compile_supplying(p, &code, stage, request->binds, "mat4", &(error){0});
@@ -122,6 +86,8 @@ void program_destroy(program *p) {
         return;
     module_destroy(p->module);
     source_free(&p->source);
+    script_destroy(p->script);
+    json_decref(p->initialisers);
     arena_free(&p->pool);
     free(p);
 }

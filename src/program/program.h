@@ -1,18 +1,26 @@
 /* A shader in the two forms that norma needs: the text that GL gets, and the module that the tape is traced from. */
 #pragma once
 
+#include "base/json.h"
 #include "program/module.h"
+#include "script/script.h"
 
 typedef struct {
     glsl_source source;
     module *module; /* it borrows `source` */
     arena pool;     /* keeps the names that `source` borrows */
+
+    /* Where the file may state values for uniforms; see program_stated_value. */
+    script *script;
+    const script_string *string;
+    json_t *initialisers;
 } program;
 
 /* Shader text in a file, or written in a scene or a capture. Both are NULL when there is none. */
 typedef struct {
     const char *path, *code;
-    location at; /* of the path, or of the code's first line */
+    location at;       /* of the path, or of the code's first line */
+    const char *entry; /* which of the file's shaders, if it has several */
 } glsl_ref;
 
 static inline bool glsl_is_given(const glsl_ref *ref) { return ref->path || ref->code; }
@@ -37,8 +45,14 @@ typedef struct {
     named_texts binds; /* the shader's names, and the built-ins that they stand for */
 } program_request;
 
-/* A user's whole shader. Built-in inputs that it uses but does not declare are declared for it. */
+/* A user's whole shader, in any language. Built-in inputs that it uses but does not declare are declared for it. */
 program *program_load(const program_request *request, shader_stage stage, error *err);
+
+/* Adds what `entry` may be for each vertex shader in a file. A GLSL or SPIR-V file is taken to have one. */
+bool program_list_entries(const program_request *request, string_list *names, arena *pool, error *err);
+
+/* What the script round the shader, or an initialiser in HLSL, gives a uniform. */
+stated_value program_stated_value(const program *p, const char *name);
 
 /* Takes over `source`, which is a whole shader. */
 program *program_compile(glsl_source source, shader_stage stage, error *err);

@@ -33,7 +33,8 @@ void source_append_edited(glsl_source *source, const glsl_source *more, const so
             const source_edit *edit = &edits->items[next];
             if (edit->replaced.start > at)
                 source_add_line(source, (text_span){at, edit->replaced.start}, line);
-            source_add(source, edit->with, line.at);
+            if (*edit->with)
+                source_add(source, edit->with, line.at);
             line.at.column += line.at.column ? (int)(edit->replaced.end - at) : 0;
             at = edit->replaced.end;
         }
@@ -116,6 +117,7 @@ bool source_mentions(const glsl_source *source, const char *word) {
 void source_free(glsl_source *source) {
     free(source->code.chars);
     free(source->extensions.chars);
+    free(source->vulkan_extensions.chars);
     free(source->lines.items);
     *source = (glsl_source){0};
 }

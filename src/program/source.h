@@ -17,9 +17,10 @@ typedef struct {
 typedef struct {
     text code;
     LIST(glsl_line) lines;
-    int version;     /* the highest #version met, or 0; that directive and #extension are taken out of `code` */
-    bool es;         /* a #version named GLSL ES */
-    text extensions; /* as directives */
+    int version;            /* the highest #version met, or 0; that directive and #extension are taken out of `code` */
+    bool es;                /* a #version named GLSL ES */
+    text extensions;        /* as directives */
+    text vulkan_extensions; /* those that count only if this is Vulkan's GLSL */
 } glsl_source;
 
 /* Adds norma's own text; any error in it is reported at `blame`. A last line is ended if it is not. */

@@ -29,7 +29,7 @@ static const char *first_error(const char *code) {
         source_begin(&whole, &user);
         source_append(&whole, &user);
         source_add(&whole, "void main() {}", (location){.file = "main"});
-        compiled = compile_glsl(&whole, STAGE_VERTEX, &err);
+        compiled = compile_shader(&whole, LANGUAGE_GLSL, STAGE_VERTEX, &err);
     }
     bool ok = compiled.words;
     free(compiled.words);

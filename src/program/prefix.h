@@ -1,0 +1,12 @@
+/* What an engine declares before a shader, and so what the shader may use without declaring it: three.js's
+ * ShaderMaterial, CustomShaderMaterial, and OpenGL's fixed function. */
+#pragma once
+
+#include "program/program.h"
+
+/* Adds lines that declare `name`, which the compiler missed. False if no engine has it. */
+bool prefix_declare(text *prefix, const char *name, shader_stage stage, named_texts binds,
+                    const char *world_normal_type);
+
+/* If `code` is written for CustomShaderMaterial, puts that material's main() round it. */
+void prefix_wrap_material(glsl_source *code);

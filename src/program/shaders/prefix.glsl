@@ -1,0 +1,17 @@
+// One line of this is put before a shader that uses, and does not declare, the name in the line's comment.
+out vec4 normaColor; // normaColor
+out vec4 normaColors[4]; // normaColors
+#define pc_fragColor normaColor // pc_fragColor
+const bool isOrthographic = false; // isOrthographic
+in vec2 uv2; // uv2
+in vec2 uv3; // uv3
+in vec3 instanceColor; // instanceColor
+uniform float toneMappingExposure; // toneMappingExposure
+vec3 toneMapping(vec3 c) { return c; } // toneMapping
+float luminance(vec3 c) { return dot(c, vec3(0.2126, 0.7152, 0.0722)); } // luminance
+vec4 LinearTransferOETF(vec4 c) { return c; } // LinearTransferOETF
+vec4 sRGBTransferOETF(vec4 c) { return vec4(mix(1.055 * pow(c.rgb, vec3(1.0 / 2.4)) - 0.055, 12.92 * c.rgb, step(c.rgb, vec3(0.0031308))), c.a); } // sRGBTransferOETF
+vec4 sRGBTransferEOTF(vec4 c) { return vec4(mix(pow((c.rgb + 0.055) / 1.055, vec3(2.4)), c.rgb / 12.92, step(c.rgb, vec3(0.04045))), c.a); } // sRGBTransferEOTF
+// norma draws to a linear target, where three.js too leaves colours as they are.
+vec4 linearToOutputTexel(vec4 c) { return c; } // linearToOutputTexel
+#define ftransform() (gl_ModelViewProjectionMatrix * gl_Vertex) // ftransform
