@@ -6,6 +6,8 @@
 
 builtin assembly_builtin(const assembly *a, const shader_variable *variable) {
     builtin which = draw_is_users(&a->draw) ? builtin_named(a->spec->shader.binds, variable->name) : BUILTIN_NONE;
+    if (variable->storage == STORAGE_INPUT && variable->columns > 1 && !builtin_is_attribute(which))
+        return which; /* the same matrix for every instance */
     return variable->storage == (builtin_is_attribute(which) ? STORAGE_INPUT : STORAGE_UNIFORM) ? which : BUILTIN_NONE;
 }
 
@@ -58,7 +60,8 @@ static void supply(assembly *a, const program *stage) {
         if (which == BUILTIN_NONE || !can_fill(which, variable) || uniforms_find(&a->draw.values, variable->name))
             continue;
         if (!builtin_is_attribute(which))
-            LIST_ADD(a->supplied, (supplied_uniform){variable->name, which, variable->rows});
+            LIST_ADD(a->supplied, (supplied_uniform){variable->name, which, variable->rows,
+                                                     builtin_form(a->spec->shader.binds, variable->name)});
         else if (stage == a->vertex)
             LIST_ADD(a->streams, (stream){variable->name, .source = (stream_source)which});
     }

@@ -4,6 +4,7 @@
 
 #include "assemble/private.h"
 #include "base/suggest.h"
+#include "scene/hills.h"
 #include "tape/trace.h"
 
 static const module *module_of(const assembly *a, size_t stage) {
@@ -12,6 +13,8 @@ static const module *module_of(const assembly *a, size_t stage) {
 
 static bool is_named(const shader_variable *variable, const char *name) {
     size_t length = strlen(variable->name);
+    if (variable->spelled && !strcmp(variable->spelled, name))
+        return true;
     return !strncmp(variable->name, name, length) &&
            (!name[length] || (name[length] == '[' && variable->kind == SCALAR_SAMPLER && variable->elements));
 }
@@ -43,7 +46,7 @@ void assembly_list_uniforms(const assembly *a, string_list *names) {
 }
 
 image *assembly_read_image(assembly *a, const char *path, location at, error *err) {
-    image *picture = image_read(path, at, err);
+    image *picture = strcmp(path, HILLS_NAME) != 0 ? image_read(path, at, err) : hills_create();
     LIST_ADD(a->images, picture);
     return picture;
 }
@@ -74,7 +77,14 @@ static bool add_value(assembly *a, const named_value *value, const shader_variab
         if (!value->image)
             return error_at(err, value->at, "'%s' is a sampler; give it {image: FILE}", value->name);
         const image *picture = assembly_read_image(a, value->image, value->at, err);
-        uniforms_add_image(&a->draw.values, value->name, picture, (const image_wrap[]){value->wrap, value->wrap});
+        if (picture && value->layers && picture->height % value->layers)
+            return error_at(err, value->at, "an image %d pixels high cannot be cut into %d layers", picture->height,
+                            value->layers);
+        uniforms_add(&a->draw.values, (uniform){.name = value->name,
+                                                .image = picture,
+                                                .wrap = {value->wrap, value->wrap},
+                                                .nearest = value->nearest,
+                                                .layers = value->layers});
         return picture;
     }
     if (!check_numbers(value, variable, err))
@@ -84,7 +94,7 @@ static bool add_value(assembly *a, const named_value *value, const shader_variab
     double *numbers = ARENA_NEW(&a->pool, double, value->count);
     for (size_t i = 0; i < value->count; i++)
         numbers[i] = value->numbers[value->nested ? i / each * each + i % rows * columns + i % each / rows : i];
-    uniforms_add(&a->draw.values, (uniform){.name = value->name, .numbers = numbers, .count = value->count});
+    uniforms_add(&a->draw.values, (uniform){.name = variable->name, .numbers = numbers, .count = value->count});
     return true;
 }
 

@@ -124,7 +124,8 @@ json_t *check_run(const check_request *request, json_t **gl, error *err) {
         *gl = c.gl ? gl_describe(c.gl) : NULL;
         stage_destroy(c.stage);
         cast_free(&c.objects);
-        if (result && request->judge && !mending_for_scene(request, read, c.gl, result, err)) {
+        if (result && request->judge && !request->verdict_only &&
+            !mending_for_scene(request, read, c.gl, result, err)) {
             json_decref(result);
             result = NULL;
         }

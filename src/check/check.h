@@ -14,6 +14,7 @@ typedef struct {
     bool judge;        /* false for `render` */
     bool strict;       /* accepted approximations fail too */
     bool fix;          /* a proved patch is applied to the user's file */
+    bool verdict_only; /* no line is blamed, and no patch made */
     gl_backend backend;
     scene_overrides overrides;
 } check_request;

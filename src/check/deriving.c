@@ -7,6 +7,7 @@
 #include "base/limits.h"
 #include "check/check.h"
 #include "derive/derive.h"
+#include "infer/infer.h"
 #include "mend/edit.h"
 
 /* A file that cannot be read is left for the scene's reader to explain. */
@@ -17,10 +18,26 @@ static bool is_whole_shader(const char *path) {
     return whole;
 }
 
+/* The shape and the roles are those that `check` would take. Trial values are not: the function holds for any. */
+static scene_overrides guess_flags(const char *path, const scene_overrides *given, bool is_whole, inference *found) {
+    scene_overrides flags = *given;
+    if (is_whole)
+        infer_readings(found, path, given, &(error){0});
+    else if (!given->shape)
+        flags.shape = infer_displaced_shape(path, given);
+    if (found->count)
+        flags = found->readings[0].flags;
+    flags.uniforms = given->uniforms;
+    return flags;
+}
+
 char *check_derive(const char *path, const scene_overrides *overrides, error *err) {
     arena pool = {0};
     json_t *warnings = json_array();
-    const scene *read = (is_whole_shader(path) ? scene_load : scene_for_displacement)(path, overrides, &pool, err);
+    const bool is_whole = is_whole_shader(path);
+    inference found = {0};
+    const scene_overrides flags = guess_flags(path, overrides, is_whole, &found);
+    const scene *read = (is_whole ? scene_load : scene_for_displacement)(path, &flags, &pool, err);
     assembly *object = read ? assemble(read->variants->setting->objects, overrides, warnings, err) : NULL;
     const draw *d = object ? assembly_draw(object) : NULL;
     char *function = !d                 ? NULL
@@ -28,6 +45,7 @@ char *check_derive(const char *path, const scene_overrides *overrides, error *er
                                         : derive_function(d, TRACE_DEFAULT_OPTS, "displacedNormal", err);
     assembly_destroy(object);
     json_decref(warnings);
+    infer_free(&found);
     arena_free(&pool);
     return function;
 }

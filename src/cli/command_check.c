@@ -1,10 +1,21 @@
 #include <stdint.h>
 
+#include "capture/capture.h"
+#include "cli/capture_job.h"
 #include "cli/command.h"
 #include "cli/scene_job.h"
+#include "program/language.h"
+
+static json_t *check_input(const batch_job *job, json_t **gl, error *err) {
+    return (capture_is_folder(job->source->path) ? capture_job_saved : scene_job_check_each)(job, gl, err);
+}
 
 static int run(const options *opts, error *err) {
-    return batch_run_operands(opts, &inputs_scenes, scene_job_check, err);
+    input_kind kind = inputs_scenes;
+    kind.wanted = "scene, capture or vertex shader";
+    kind.is_one_input = capture_is_folder;
+    kind.falls_back_on = language_may_hold_vertex_shader;
+    return batch_run_operands(opts, &kind, check_input, err);
 }
 
 const command command_check = {
@@ -16,7 +27,8 @@ const command command_check = {
                      OPTIONS_FIX | OPTIONS_EXCLUDE,
     .summary = "measure the normals of scenes or vertex shaders, and name what is wrong",
     .details = "Renders each input, measures its normals against the exact ones, and judges them.\n"
-               "INPUT is a scene (.yaml or .yml), a folder of scenes, or a vertex shader.",
-    .example = "norma check water.vert -u time=1.3",
+               "INPUT is a vertex shader (GLSL, HLSL, SPIR-V, or a script or page that holds GLSL), a scene\n"
+               "(.yaml or .yml), a saved capture, or a folder. What a shader's flags leave out is guessed.",
+    .example = "norma check water.vert",
     .run = run,
 };

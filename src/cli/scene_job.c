@@ -1,10 +1,14 @@
 #include "cli/scene_job.h"
 
-#include "check/check.h"
+#include <stdlib.h>
 
-static json_t *run_scene(const batch_job *job, bool judge, json_t **gl, error *err) {
+#include "check/unaided.h"
+#include "infer/spelling.h"
+#include "report/report.h"
+
+static check_request request_for(const batch_job *job, bool judge) {
     const options *opts = job->opts;
-    check_request request = {
+    return (check_request){
         .input = job->source->path,
         .name = job->source->name,
         .label = job->label,
@@ -16,7 +20,23 @@ static json_t *run_scene(const batch_job *job, bool judge, json_t **gl, error *e
         .backend = opts->backend,
         .overrides = opts->overrides,
     };
-    json_t *result = check_run(&request, gl, err);
+}
+
+static json_t *run_scene(const check_request *request, json_t **gl, error *err) {
+    json_t *result = check_run(request, gl, err);
+    arena pool = {0};
+    if (result && request->judge)
+        json_object_set_new(
+            result, "command",
+            json_text(spelling_of_command(request->input, &request->overrides, request->strict, &pool)));
+    arena_free(&pool);
+    return result;
+}
+
+static json_t *run_one(const options *opts, const check_request *request, json_t **gl, bool *writes_no_normal,
+                       error *err) {
+    json_t *result = inputs_scenes.accepts(request->input) ? run_scene(request, gl, err)
+                                                           : unaided_check(request, gl, writes_no_normal, err);
     if (!result || !opts->reference)
         return result;
     stored_request store = {opts->reference, opts->out, opts->reference_tolerances};
@@ -28,5 +48,59 @@ static json_t *run_scene(const batch_job *job, bool judge, json_t **gl, error *e
     return NULL;
 }
 
-json_t *scene_job_check(const batch_job *job, json_t **gl, error *err) { return run_scene(job, true, gl, err); }
-json_t *scene_job_render(const batch_job *job, json_t **gl, error *err) { return run_scene(job, false, gl, err); }
+json_t *scene_job_check(const batch_job *job, json_t **gl, error *err) {
+    const check_request request = request_for(job, true);
+    return run_one(job->opts, &request, gl, &(bool){false}, err);
+}
+
+json_t *scene_job_render(const batch_job *job, json_t **gl, error *err) {
+    const check_request request = request_for(job, false);
+    return run_one(job->opts, &request, gl, &(bool){false}, err);
+}
+
+static void skip(json_t *skipped, const char *name, const char *reason) {
+    json_array_append_new(skipped, json_pack("{so ss}", "name", json_text(name), "reason", reason));
+}
+
+/* A shader with no normal is skipped where the user did not ask for that very one. */
+static json_t *check_entries(const batch_job *job, const string_list *entries, arena *pool, json_t **gl, error *err) {
+    json_t *results = json_array(), *skipped = json_array();
+    for (size_t i = 0; i < entries->count; i++) {
+        check_request request = request_for(job, true);
+        if (entries->count > 1) {
+            request.overrides.entry = entries->items[i];
+            request.name = arena_format(pool, "%s/%s", request.name, entries->items[i]);
+        }
+        bool writes_no_normal = false;
+        json_t *own_gl = NULL, *result = run_one(job->opts, &request, &own_gl, &writes_no_normal, err);
+        json_decref(*gl ? own_gl : NULL);
+        *gl = *gl ? *gl : own_gl;
+        if (writes_no_normal)
+            skip(skipped, request.name, "it writes no normal");
+        else
+            json_array_append_new(results,
+                                  result ? result : report_error_result(job->source->shown, request.name, err));
+    }
+    if (!entries->count)
+        skip(skipped, job->source->name, "it holds no whole vertex shader");
+    if (json_array_size(results) || job->source->in_folder)
+        return batch_several(results, skipped);
+    json_decref(results);
+    json_decref(skipped);
+    return NULL;
+}
+
+json_t *scene_job_check_each(const batch_job *job, json_t **gl, error *err) {
+    const char *path = job->source->path;
+    if (inputs_scenes.accepts(path) || job->opts->overrides.entry)
+        return scene_job_check(job, gl, err);
+    arena pool = {0};
+    string_list entries = {0};
+    json_t *answer = NULL;
+    if (infer_list_entries(path, &job->opts->overrides, &entries, &pool, err))
+        answer = entries.count > 1 || job->source->in_folder ? check_entries(job, &entries, &pool, gl, err)
+                                                             : scene_job_check(job, gl, err);
+    free(entries.items);
+    arena_free(&pool);
+    return answer;
+}

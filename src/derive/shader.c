@@ -32,7 +32,7 @@ static void supply_matrices(shader_derivation *s) {
         builtin which = given ? given->which : builtin_named((named_texts){0}, v->name);
         if (v->storage != STORAGE_UNIFORM || v->columns < 3 || v->elements || which == BUILTIN_NONE)
             continue;
-        LIST_ADD(s->supplied, (supplied_uniform){v->name, which, v->columns});
+        LIST_ADD(s->supplied, (supplied_uniform){v->name, which, .side = v->columns});
         if (!given && v->first_use)
             s->copy.position = draw_default("", s->copy.base).position;
     }

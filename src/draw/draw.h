@@ -39,6 +39,7 @@ typedef struct {
     const char *name;
     builtin which;
     size_t side; /* of a matrix */
+    matrix_form form;
 } supplied_uniform;
 
 /* The point `to_space` (x, y, z), or (x, y, w) with `depth_in_w`, of the output `name`. That is read under the

@@ -1,5 +1,6 @@
 #include "draw/values.h"
 
+#include <cglm/mat4.h>
 #include <string.h>
 
 static matrix4 normal_matrix_of(dmat3 linear) {
@@ -18,6 +19,17 @@ static matrix4 matrix_of(builtin which, affine model, affine view, matrix4 proje
     case BUILTIN_NORMAL_MATRIX: return normal_matrix_of(dmat3_mul(view.linear, model.linear));
     default: return normal_matrix_of(model.linear);
     }
+}
+
+static matrix4 in_form(matrix4 matrix, matrix_form form) {
+    mat4 aligned;
+    memcpy(aligned, matrix.m, sizeof aligned);
+    if (form.inverse)
+        glm_mat4_inv(aligned, aligned);
+    if (form.transpose)
+        glm_mat4_transpose(aligned);
+    memcpy(matrix.m, aligned, sizeof aligned);
+    return matrix;
 }
 
 /* A shader that has glTF's own UVs needs the image's first row at v = 0. */
@@ -40,7 +52,8 @@ uniforms draw_uniforms_under(const draw *d, const camera *lens, matrix4 projecti
             uniforms_add_vector(&set, each->name, lens->eye);
         } else {
             const matrix4 matrix = matrix_of(each->which, d->transform, camera_view(lens), projection);
-            uniforms_add_matrix(&set, each->name, matrix.m, each->side);
+            const matrix4 formed = in_form(matrix, each->form);
+            uniforms_add_matrix(&set, each->name, formed.m, each->side);
         }
     }
     uniforms_add_affine(&set, "normaModel", d->transform);

@@ -62,7 +62,7 @@ void variation_offer_inputs(variation *v) {
                                    &(stream){"normal", .source = SOURCE_NORMAL});
     if (matrix)
         d->supplied = with_one_more(&v->pool, d->supplied, d->supplied_count++, sizeof(supplied_uniform),
-                                    &(supplied_uniform){"normalMatrix", BUILTIN_NORMAL_MATRIX, 3});
+                                    &(supplied_uniform){"normalMatrix", BUILTIN_NORMAL_MATRIX, .side = 3});
 }
 
 static bool is_read_by_normal_alone(const subject *s, const char *name) {

@@ -35,5 +35,12 @@ static inline bool builtin_yields(builtin which) { return which >= BUILTIN_NORMA
 /* What a name stands for, through `binds`. */
 builtin builtin_named(named_texts binds, const char *name);
 
+/* A bind may ask for transpose(X), inverse(X) or transpose(inverse(X)) of a matrix. */
+typedef struct {
+    bool inverse, transpose;
+} matrix_form;
+
+matrix_form builtin_form(named_texts binds, const char *name);
+
 /* A member of a block may be bound as "Matrices.view" or as "view". */
 bool builtin_is_bound_as(const char *name, const char *bound);

@@ -9,6 +9,10 @@
 
 #include "program/macros.h"
 
+/* glslang 12's C interface cannot name HLSL's entry point. This is TShader::setEntryPoint of its C++ one, and a
+ * glslang_shader_t starts with a pointer to its TShader. */
+extern void set_entry_point(void *shader, const char *name) __asm__("_ZN7glslang7TShader13setEntryPointEPKc");
+
 static void start_glslang(void) { glslang_initialize_process(); }
 
 /* The log's lines read "ERROR: 0:LINE: 'token' : what". */
@@ -104,6 +108,8 @@ spirv compile_shader(const glsl_source *source, shader_language language, shader
         language == LANGUAGE_HLSL ? memory_copy_string(text_string(&source->code)) : with_even_rounding(source);
     const glslang_input_t input = input_for(code, language, stage);
     glslang_shader_t *shader = glslang_shader_create(&input);
+    if (language == LANGUAGE_HLSL)
+        set_entry_point(*(void **)shader, "main");
     glslang_shader_set_options(shader, GLSLANG_SHADER_AUTO_MAP_BINDINGS | GLSLANG_SHADER_AUTO_MAP_LOCATIONS);
     glslang_program_t *program = glslang_program_create();
     glslang_program_add_shader(program, shader);

@@ -6,10 +6,12 @@
 #include "program/builtin.h"
 
 /* Each line of prefix.glsl ends in a comment that names what it declares. */
-static bool declare_from_file(text *prefix, const char *name) {
+static bool declare_from_file(text *prefix, const char *name, shader_stage stage) {
     for (const char *line = embedded_text("program/shaders/prefix.glsl"); *line; line += strcspn(line, "\n") + 1) {
         const char *end = line + strcspn(line, "\n"), *comment = strstr(line, "// ");
         if (comment && comment > line && comment < end && span_is((text_span){comment + 3, end}, name)) {
+            if (stage != STAGE_VERTEX && string_starts_with(line, "in "))
+                return false;
             text_format(prefix, "%.*s\n", (int)(comment - line), line);
             return true;
         }
@@ -27,7 +29,6 @@ static bool declare_fixed_function(text *prefix, const char *name, shader_stage 
          "gl_ModelViewMatrix gl_ProjectionMatrix gl_ModelViewProjectionMatrix gl_ModelViewMatrixInverse "
          "gl_ModelViewMatrixInverseTranspose"},
         {"uniform mat4[2]", "gl_TextureMatrix"},
-        {"uniform int", "gl_DrawID"},
         {"vec4", "gl_FrontColor gl_BackColor gl_ClipVertex"},
         {"vec4[8]", "gl_TexCoord"},
         {"float", "gl_FogFragCoord"}};
@@ -44,7 +45,7 @@ bool prefix_declare(text *prefix, const char *name, shader_stage stage, named_te
                     const char *world_normal_type) {
     const builtin which = builtin_named(binds, name);
     if (which == BUILTIN_NONE)
-        return declare_from_file(prefix, name) || declare_fixed_function(prefix, name, stage);
+        return declare_from_file(prefix, name, stage) || declare_fixed_function(prefix, name, stage);
     if (stage == STAGE_FRAGMENT && builtin_is_attribute(which))
         return false;
     text_format(prefix, "%s %s %s;\n", builtin_is_attribute(which) ? "in" : "uniform",

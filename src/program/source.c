@@ -49,9 +49,20 @@ void source_append(glsl_source *source, const glsl_source *more) {
         LIST_ADD(source->lines, more->lines.items[i]);
 }
 
+static bool indexes_samplers(const glsl_source *user) {
+    text_span rest = span_of(text_string(&user->code));
+    for (text_span token; span_length(token = token_next(&rest));)
+        if (span_is_among(token, "sampler2D samplerCube") && token_is_name(token_next(&rest)) &&
+            span_is(token_peek_in_code(rest), "["))
+            return true;
+    return false;
+}
+
 void source_begin(glsl_source *source, const glsl_source *user) {
     /* ES shaders run as desktop ones, where precision qualifiers do nothing: drivers may compute mediump in fp16. */
     int version = user->es && user->version > 300 ? 450 : user->version;
+    if (version <= 100 && indexes_samplers(user)) /* GLSL ES 1.00 allows a loop's counter there, and 3.30 does not */
+        version = 400;
     version = version < 330 ? 330 : version > 450 ? 450 : version; /* llvmpipe's last is 450 */
     text header = {0};
     text_format(&header, "#version %d core\n%s", version, text_string(&user->extensions));

@@ -59,6 +59,7 @@ static const node *pose_variants(reader *r, const char *path, const char *poses)
 const node *implied_shader_scene(reader *r, const char *path, const scene_overrides *overrides) {
     const node *root = with_text(r, one_object(r, path, overrides), "title", path_base_name(path), path);
     root = with_text(r, root, "objects.0.shader.vertex", path, path);
+    root = with_text(r, root, "objects.0.shader.entry", overrides->entry, "--entry");
     root = with_text(r, root, "objects.0.shader.fragment", overrides->fragment, "--fragment");
     root = with_text(r, root, "objects.0.shader.normal", overrides->normal, "--normal");
     root = with_text(r, root, "objects.0.shader.space", overrides->space, "--space");

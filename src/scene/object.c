@@ -133,7 +133,8 @@ static named_texts read_named_texts(reader *r, const node *parent, const char *k
 }
 
 static void read_shader(reader *r, const node *map, shader_spec *shader) {
-    if (!read_keys(r, map, "'shader'", WORDS("vertex", "fragment", "normal", "space", "bind", "defines", "attributes")))
+    if (!read_keys(r, map, "'shader'",
+                   WORDS("vertex", "entry", "fragment", "normal", "space", "bind", "defines", "attributes")))
         return;
     if (!node_get(map, "vertex")) {
         reader_fail(r, map->at, "'shader' needs 'vertex', the file of a complete vertex shader");
@@ -143,6 +144,7 @@ static void read_shader(reader *r, const node *map, shader_spec *shader) {
     read_path(r, map, "fragment", &shader->fragment.path);
     shader->vertex.at = node_get(map, "vertex")->at;
     shader->fragment.at = node_get(map, "fragment") ? node_get(map, "fragment")->at : map->at;
+    read_text(r, map, "entry", &shader->vertex.entry);
     read_text(r, map, "normal", &shader->normal);
     shader->space = (coordinate_space)read_choice(r, map, "space", SPACE_VIEW, WORDS("view", "world", "object"));
     shader->binds = read_named_texts(r, map, "bind");

@@ -14,6 +14,8 @@ typedef struct {
     bool nested; /* written as a list of lists, which for a matrix are rows */
     const char *image;
     image_wrap wrap;
+    bool nearest;
+    int layers;
     bool optional; /* from -u: some object must declare it, but not each */
 } named_value;
 

@@ -4,6 +4,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/limits.h"
+#include "scene/hills.h"
 #include "scene/sections.h"
 
 typedef LIST(named_value) value_list;
@@ -42,8 +44,14 @@ static void check_name(reader *r, const node_member *member, const node_member *
 }
 
 static void flatten(reader *r, const node *value, named_value named, value_list *values) {
-    if (node_get(value, "image")) {
-        read_keys(r, value, "an image uniform", WORDS("image", "wrap"));
+    const node *generated = value->count == 1 ? node_get(value, "generated") : NULL;
+    if (generated && !strcasecmp(generated->text, "hills")) {
+        named.image = HILLS_NAME;
+        LIST_ADD(*values, named);
+    } else if (node_get(value, "image")) {
+        read_keys(r, value, "an image uniform", WORDS("image", "wrap", "filter", "layers"));
+        named.nearest = read_choice(r, value, "filter", 0, WORDS("linear", "nearest"));
+        read_int(r, value, "layers", 1, LIMIT_IMAGE_SIDE, &named.layers);
         read_path(r, value, "image", &named.image);
         named.wrap = (image_wrap)read_choice(r, value, "wrap", WRAP_REPEAT, WORDS("repeat", "clamp"));
         LIST_ADD(*values, named);

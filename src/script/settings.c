@@ -1,4 +1,5 @@
 /* The `uniforms` and `defines` that a script gives its shaders. */
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -15,3 +15,22 @@ vec4 sRGBTransferEOTF(vec4 c) { return vec4(mix(pow((c.rgb + 0.055) / 1.055, vec
 // norma draws to a linear target, where three.js too leaves colours as they are.
 vec4 linearToOutputTexel(vec4 c) { return c; } // linearToOutputTexel
 #define ftransform() (gl_ModelViewProjectionMatrix * gl_Vertex) // ftransform
+#define gl_DrawID normaDrawID // gl_DrawID
+uniform int normaDrawID; // normaDrawID
+in vec2 uv1; // uv1
+in vec3 color; // color
+in mat4 instanceMatrix; // instanceMatrix
+in vec4 skinIndex; // skinIndex
+in vec4 skinWeight; // skinWeight
+in vec3 morphTarget0; // morphTarget0
+in vec3 morphTarget1; // morphTarget1
+in vec3 morphTarget2; // morphTarget2
+in vec3 morphTarget3; // morphTarget3
+in vec3 morphTarget4; // morphTarget4
+in vec3 morphTarget5; // morphTarget5
+in vec3 morphTarget6; // morphTarget6
+in vec3 morphTarget7; // morphTarget7
+in vec3 morphNormal0; // morphNormal0
+in vec3 morphNormal1; // morphNormal1
+in vec3 morphNormal2; // morphNormal2
+in vec3 morphNormal3; // morphNormal3

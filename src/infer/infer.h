@@ -1,0 +1,36 @@
+/* Works out what the flags would have said about a vertex shader, so that nothing that checks it knows of guessing. */
+#pragma once
+
+#include "base/json.h"
+#include "scene/overrides.h"
+
+/* One way to run the shader. */
+typedef struct {
+    scene_overrides flags; /* the user's, and all that they left out */
+    json_t *assumed;       /* the report's: what was guessed */
+    const char *choice;    /* for a rival, the flags that set it apart... */
+    const char *instead;   /* ...and what the likeliest has in their place */
+} shader_reading;
+
+enum { MOST_READINGS = 5 };
+
+/* Its strings belong to `pool`, and borrow from the flags that were given. */
+typedef struct {
+    shader_reading readings[MOST_READINGS]; /* the likeliest, then rivals whose verdicts may differ */
+    size_t count;
+    const char *doubt_of_pass, *doubt_of_failure; /* why that verdict would say nothing of the shader; or NULL */
+    const char *note_on_failure;                  /* or NULL */
+    bool writes_no_normal;                        /* set on failing */
+    arena pool;
+} inference;
+
+/* What cannot be worked out is left for checking to complain of. A shader with no normal fails, and still has a
+ * reading. Call infer_free either way. */
+bool infer_readings(inference *out, const char *path, const scene_overrides *given, error *err);
+void infer_free(inference *found);
+
+/* The names of the file's vertex shaders. */
+bool infer_list_entries(const char *path, const scene_overrides *given, string_list *names, arena *pool, error *err);
+
+/* For a file that defines displace(): "ground" if that has Y up, and otherwise NULL. */
+const char *infer_displaced_shape(const char *path, const scene_overrides *given);

@@ -1,0 +1,230 @@
+#include "infer/matrices.h"
+
+#include "infer/names.h"
+
+enum { LONGEST_CHAIN = 6, HAS_MODEL = 1, HAS_VIEW = 2, HAS_PROJECTION = 4 };
+
+#define FAR_MOVE 64.0 /* so far that a displacement between two matrices hardly counts */
+
+typedef struct {
+    rig_input *links[LONGEST_CHAIN]; /* outermost first */
+    size_t length;
+} chain;
+
+static int parts_of(builtin role) {
+    switch (role) {
+    case BUILTIN_MODEL:
+    case BUILTIN_WORLD_NORMAL_MATRIX: return HAS_MODEL;
+    case BUILTIN_VIEW: return HAS_VIEW;
+    case BUILTIN_MODEL_VIEW:
+    case BUILTIN_NORMAL_MATRIX: return HAS_MODEL | HAS_VIEW;
+    case BUILTIN_PROJECTION: return HAS_PROJECTION;
+    case BUILTIN_VIEW_PROJECTION: return HAS_VIEW | HAS_PROJECTION;
+    case BUILTIN_MODEL_VIEW_PROJECTION: return HAS_MODEL | HAS_VIEW | HAS_PROJECTION;
+    default: return 0;
+    }
+}
+
+static bool is_normal_matrix(builtin role) {
+    return role == BUILTIN_NORMAL_MATRIX || role == BUILTIN_WORLD_NORMAL_MATRIX;
+}
+
+static dvec2 mean_place(rig *r) {
+    rig_run(r, r->position_only, NULL);
+    dvec3 sum = {0};
+    int count = 0;
+    for (int lane = 0; lane < LANES; lane++) {
+        const dvec3 place = rig_position(r, r->position_only, lane);
+        if (isfinite(place.x + place.y)) {
+            sum = dvec3_add(sum, place);
+            count++;
+        }
+    }
+    return (dvec2){sum.x / count, sum.y / count};
+}
+
+/* How far gl_Position's x and y go for each unit that the matrix moves them. */
+static dvec2 response_to(rig *r, rig_input *in) {
+    const dvec2 rest = mean_place(r);
+    input_set_matrix(in, (affine){DMAT3_IDENTITY, {FAR_MOVE, FAR_MOVE, 0}});
+    const dvec2 moved = mean_place(r);
+    input_set_matrix(in, AFFINE_IDENTITY);
+    return (dvec2){(moved.x - rest.x) / FAR_MOVE, (moved.y - rest.y) / FAR_MOVE};
+}
+
+static double response_size(rig *r, rig_input *in) {
+    const dvec2 response = response_to(r, in);
+    return fabs(response.x) + fabs(response.y);
+}
+
+/* Scaling a matrix scales the effect of those inside it, and of no others. */
+static bool is_outside(rig *r, rig_input *a, rig_input *b) {
+    const double plain = response_size(r, b);
+    input_set_matrix(a, (affine){.linear = dmat3_scale(DMAT3_IDENTITY, 3)});
+    const double scaled = response_size(r, b);
+    input_set_matrix(a, AFFINE_IDENTITY);
+    return scaled > 2 * plain;
+}
+
+/* A vector that is multiplied from the left takes its translation from the last row. */
+static bool is_link(rig *r, rig_input *in) {
+    const double least = 0.05; /* a texture's matrix moves the vertex too, but only by its height */
+    if (in->variable->count != 16 || in->variable->columns != 4 || !(in->feeds & RESULT_POSITION) ||
+        in->origin != VALUE_TRIAL)
+        return false;
+    if (response_size(r, in) > least)
+        return true;
+    if (in->is_bound)
+        return false;
+    in->form.transpose = true;
+    in->form.transpose = response_size(r, in) > least;
+    return in->form.transpose;
+}
+
+static chain find_chain(rig *r) {
+    chain found = {0};
+    EACH_INPUT(in, r) {
+        if (found.length == LONGEST_CHAIN || !is_link(r, in))
+            continue;
+        size_t place = found.length++;
+        for (; place && is_outside(r, in, found.links[place - 1]); place--)
+            found.links[place] = found.links[place - 1];
+        found.links[place] = in;
+    }
+    return found;
+}
+
+static int link_score(const rig_input *in, builtin role) {
+    if (in->is_bound)
+        return in->role == role ? 4 : -100;
+    const builtin named = name_as_matrix(in->variable->name, &(matrix_form){0});
+    if (role == BUILTIN_NONE)
+        return name_has(in->variable->name, "inst* local bone* joint* skin* bind node rot*") ? 5 : -1;
+    return named == role ? 4 : parts_of(named) && !(parts_of(named) & ~parts_of(role)) ? 2 : parts_of(named) ? -1 : 0;
+}
+
+/* The chain spans the projection, the view and the model, in that order. What is left over acts before them. */
+static void assign_chain(const chain *c) {
+    static const builtin splits[][3] = {{BUILTIN_PROJECTION, BUILTIN_VIEW, BUILTIN_MODEL},
+                                        {BUILTIN_PROJECTION, BUILTIN_MODEL_VIEW, BUILTIN_NONE},
+                                        {BUILTIN_VIEW_PROJECTION, BUILTIN_MODEL, BUILTIN_NONE},
+                                        {BUILTIN_MODEL_VIEW_PROJECTION, BUILTIN_NONE, BUILTIN_NONE},
+                                        {BUILTIN_PROJECTION, BUILTIN_VIEW, BUILTIN_NONE},
+                                        {BUILTIN_VIEW_PROJECTION, BUILTIN_NONE, BUILTIN_NONE}};
+    const builtin *best = NULL;
+    int best_score = -50;
+    for (size_t split = 0; split < COUNT_OF(splits); split++) {
+        int score = 0;
+        for (size_t i = 0; i < LONGEST_CHAIN; i++) {
+            const builtin role = i < 3 ? splits[split][i] : BUILTIN_NONE;
+            score += i < c->length ? link_score(c->links[i], role) : role == BUILTIN_NONE ? 0 : -100;
+        }
+        if (score > best_score) {
+            best_score = score;
+            best = splits[split];
+        }
+    }
+    for (size_t i = 0; best && i < c->length; i++)
+        c->links[i]->role = i < 3 ? best[i] : BUILTIN_NONE;
+}
+
+void matrices_find_roles(rig *r) {
+    const chain found = find_chain(r);
+    assign_chain(&found);
+    const bool from_left = found.length && found.links[0]->form.transpose;
+    EACH_INPUT(in, r) {
+        bool is_link = false;
+        for (size_t i = 0; i < found.length; i++)
+            is_link = is_link || found.links[i] == in;
+        if (!input_is_matrix(in) || !input_is_open(in))
+            continue;
+        const shader_variable *v = in->variable;
+        if (!is_link && !v->elements && v->rows == v->columns && v->rows > 2)
+            in->role = name_as_matrix(v->name, &in->form);
+        in->form.transpose = is_link ? in->form.transpose : from_left;
+        in->is_local = in->role == BUILTIN_NONE && in->feeds & RESULT_POSITION &&
+                       !name_has(v->name, "tex* uv light* shadow* bind");
+    }
+    if (!found.length)
+        return;
+    const dvec2 aspect = response_to(r, found.links[0]);
+    r->aspect[0] = fabs(aspect.x) > 0 ? aspect.x : 1;
+    r->aspect[1] = fabs(aspect.y) > 0 ? aspect.y : 1;
+    r->outermost = found.links[0];
+}
+
+bool matrices_have_model(const rig *r, bool apart_from_projection) {
+    EACH_INPUT(in, r) {
+        const int parts = parts_of(in->role);
+        if (parts & HAS_MODEL &&
+            (apart_from_projection ? !(parts & HAS_PROJECTION) : (in->feeds & RESULT_POSITION) != 0))
+            return true;
+    }
+    return false;
+}
+
+/* Whether another output is a point that this matrix moves, which a normal matrix never does. */
+static bool moves_points(rig *r, rig_input *in, size_t normal) {
+    if (in->variable->rows != 4)
+        return false;
+    input_set_matrix(in, (affine){DMAT3_IDENTITY, {FAR_MOVE, FAR_MOVE, FAR_MOVE}});
+    rig_run(r, r->everything, NULL);
+    input_set_matrix(in, AFFINE_IDENTITY);
+    const rig_input *position = rig_find_role(r, BUILTIN_POSITION);
+    for (size_t i = 0; position && i < r->output_count; i++)
+        if (i != normal && in->feeds & position->feeds & RESULT_OUTPUT(i) &&
+            dvec3_length(rig_output_at(r, i, 0)) > FAR_MOVE)
+            return true;
+    return false;
+}
+
+rig_input *matrices_serve_normal(rig *r, size_t output, int space) {
+    const result_set normal = RESULT_OUTPUT(output);
+    const rig_input *view = rig_find_role(r, BUILTIN_VIEW);
+    const bool to_world = space == SPACE_WORLD || (view && view->feeds & normal);
+    rig_input *unsure = NULL;
+    EACH_INPUT(in, r) {
+        const shader_variable *v = in->variable;
+        if (!input_is_matrix(in) || in->is_bound || !(in->feeds & normal) || v->elements || v->rows != v->columns ||
+            v->rows < 3)
+            continue;
+        if (input_is_open(in) && !(in->feeds & RESULT_POSITION)) {
+            const bool is_models = moves_points(r, in, output);
+            unsure = !is_models && v->rows == 4 && !matrices_have_model(r, true) ? in : unsure;
+            in->role = !is_models                         ? BUILTIN_NORMAL_MATRIX
+                       : space == SPACE_VIEW && !to_world ? BUILTIN_MODEL_VIEW
+                                                          : BUILTIN_MODEL;
+        }
+        if (is_normal_matrix(in->role) && (to_world || space == SPACE_VIEW))
+            in->role = to_world ? BUILTIN_WORLD_NORMAL_MATRIX : BUILTIN_NORMAL_MATRIX;
+    }
+    return unsure;
+}
+
+/* A normal may rest on the view without being turned by it, as where waves fade with distance. */
+static bool turns_with_view(rig *r, size_t output) {
+    dvec3 rest[LANES];
+    rig_run(r, r->everything, NULL);
+    for (int lane = 0; lane < LANES; lane++)
+        rest[lane] = dvec3_normalize(rig_output_at(r, output, lane));
+    int turned = 0;
+    for (int pass = 0; pass < 2; pass++) {
+        EACH_INPUT(in, r)
+        if (parts_of(in->role) & HAS_VIEW)
+            input_set_matrix(in, (affine){.linear = pass ? DMAT3_IDENTITY : MATRICES_TURN});
+        if (!pass)
+            rig_run(r, r->everything, NULL);
+    }
+    for (int lane = 0; lane < LANES; lane++)
+        turned += !(dvec3_dot(dvec3_normalize(rig_output_at(r, output, lane)), rest[lane]) > 0.99);
+    return turned > LANES / 4;
+}
+
+coordinate_space matrices_space_of(rig *r, size_t output) {
+    int parts = 0;
+    EACH_INPUT(in, r)
+    parts |= in->feeds & RESULT_OUTPUT(output) ? parts_of(in->role) : 0;
+    if (parts & HAS_VIEW && turns_with_view(r, output))
+        return SPACE_VIEW;
+    return parts & HAS_MODEL ? SPACE_WORLD : SPACE_OBJECT;
+}

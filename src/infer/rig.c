@@ -1,0 +1,282 @@
+#include "infer/rig.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "assemble/model_inputs.h"
+#include "scene/hills.h"
+#include "tape/trace.h"
+
+enum {
+    LOOP_CAP = 8,       /* trial counts are smaller; a longer loop is cut short, which only blunts the estimates */
+    DEPTH_OFFSET = 100, /* keeps w positive, for shaders that divide by it or take its logarithm */
+};
+
+static const named_value *find_given(const object_spec *given, const shader_variable *v) {
+    const named_values *values = v->storage == STORAGE_INPUT ? &given->shader.attributes : &given->uniforms;
+    for (size_t i = values->count; i--;)
+        if (!strcmp(values->items[i].name, v->name) || (v->spelled && !strcmp(values->items[i].name, v->spelled)))
+            return &values->items[i];
+    return NULL;
+}
+
+static bool is_named_by_flag(const object_spec *given, const shader_variable *v) {
+    for (size_t i = 0; i < given->shader.binds.count; i++)
+        if (builtin_is_bound_as(v->name, given->shader.binds.items[i].name))
+            return true;
+    return false;
+}
+
+static void read_stated(rig *r, rig_input *in, const ref *initial) {
+    const shader_variable *v = in->variable;
+    const stated_value stated = program_stated_value(r->vertex, v->name);
+    const bool fits = stated.count && stated.count <= v->count && stated.count % (v->rows * v->columns) == 0;
+    if (v->storage != STORAGE_UNIFORM || !(fits || v->initialised))
+        return;
+    in->stated = ARENA_NEW(&r->pool, double, v->count);
+    bool is_zero = true;
+    for (size_t i = 0; i < v->count; i++) {
+        const word bits = {.u = tape_at(r->tape, initial[i])->detail};
+        in->stated[i] = fits                      ? i < stated.count ? stated.numbers[i] : 0
+                        : v->kind == SCALAR_FLOAT ? (double)bits.f
+                                                  : bits.i;
+        in->numbers[i] = in->stated[i];
+        is_zero = is_zero && in->stated[i] == 0;
+    }
+    in->origin =
+        v->kind == SCALAR_FLOAT && !input_is_matrix(in) && (is_zero || stated.assigned) ? VALUE_STARTING : VALUE_STATED;
+}
+
+static void add_sampler(rig *r, rig_input *in, const named_value *value, ref *to) {
+    const bool has_file = value && value->image && strcmp(value->image, HILLS_NAME) != 0;
+    image *picture = has_file ? image_read(value->image, value->at, &(error){0}) : NULL;
+    LIST_ADD(r->images, picture);
+    r->hills = r->hills || picture ? r->hills : hills_create();
+    in->first = r->tape->samplers.count;
+    const image_wrap wrap = value ? value->wrap : WRAP_REPEAT;
+    const ref sampler = tape_add_sampler(r->tape, in->variable->name,
+                                         &(uniform){.image = picture ? picture : r->hills, .wrap = {wrap, wrap}});
+    for (size_t i = 0; i < in->variable->count; i++)
+        to[i] = sampler;
+}
+
+static void add_input(rig *r, const shader_variable *v, const object_spec *given, ref *to) {
+    const named_value *value = find_given(given, v);
+    rig_input in = {v, r->tape->inputs.count, .numbers = ARENA_NEW(&r->pool, double, v->count)};
+    in.role = builtin_named(given->shader.binds, v->name);
+    if (in.role == BUILTIN_NORMAL_MAP && !given->normal_map.given)
+        in.role = BUILTIN_NONE;
+    if (value || (v->storage == STORAGE_UNIFORM && builtin_is_attribute(in.role)))
+        in.role = BUILTIN_NONE;
+    in.is_bound = in.role != BUILTIN_NONE || is_named_by_flag(given, v) || string_starts_with(v->name, "gl_") ||
+                  !strcmp(v->name, "instanceMatrix") ||
+                  (given->shape.kind == SHAPE_MESH && model_inputs_include(v->name));
+    in.form = builtin_form(given->shader.binds, v->name);
+    if (input_is_matrix(&in))
+        input_set_matrix(&in, AFFINE_IDENTITY);
+    if (in.role == BUILTIN_CAMERA_POSITION)
+        in.numbers[v->count > 2 ? 2 : 0] = 3;
+    if (!in.is_bound && !input_is_sampler(&in))
+        read_stated(r, &in, to);
+    for (size_t i = 0; value && i < v->count; i++)
+        in.numbers[i] = i >= value->count ? 0
+                                          : value->numbers[value->nested && value->count == v->rows * v->columns
+                                                               ? i % v->rows * v->columns + i / v->rows
+                                                               : i];
+    in.origin = value ? VALUE_GIVEN : in.origin;
+    const tape_type type = v->kind == SCALAR_FLOAT ? TYPE_FLOAT : v->kind == SCALAR_BOOL ? TYPE_BOOL : TYPE_INT;
+    if (input_is_sampler(&in))
+        add_sampler(r, &in, value, to);
+    for (size_t i = 0; !input_is_sampler(&in) && i < v->count; i++)
+        to[i] = tape_input(r->tape, type, type == TYPE_FLOAT && input_is_attribute(&in) && !input_is_matrix(&in), "");
+    LIST_ADD(r->inputs, in);
+}
+
+static bool is_known(const rig *r, const ref *refs, size_t count) {
+    return trace_require_known(r->vertex->module, r->tape, refs, count, &(error){0});
+}
+
+static bool is_vector(const shader_variable *v) {
+    return v->storage == STORAGE_OUTPUT && v->kind == SCALAR_FLOAT && v->rows >= 3 && v->columns == 1 && !v->elements &&
+           !string_starts_with(v->name, "gl_");
+}
+
+static void find_outputs(rig *r, const ref *memory, const shader_variable *position) {
+    const module *m = r->vertex->module;
+    for (const shader_variable *v = m->variables.items; v < m->variables.items + m->variables.count; v++) {
+        const ref *refs = memory + v->offset;
+        if (v != position && is_vector(v) && (refs[0] || refs[1] || refs[2]) && r->output_count < MOST_OUTPUTS) {
+            const bool known = is_known(r, refs, 3); /* if not, it reads as zero here, and checking it says why */
+            r->outputs[r->output_count++] =
+                (rig_output){v, {known ? refs[0] : 0, known ? refs[1] : 0, known ? refs[2] : 0}};
+        }
+    }
+}
+
+/* For each of the tape's inputs and then each channel of its samplers, whether `refs` rest on it. To free(). */
+static bool *find_sources(const tape *t, const ref *refs, size_t count) {
+    bool *live = tape_find_live(t, refs, count), *sources = NEW(bool, t->inputs.count + 4 * t->samplers.count);
+    for (ref node = 0; node < t->nodes.count; node++)
+        if (live[node] && (tape_is(t, node, OP_INPUT) || tape_is(t, node, OP_TEXEL)))
+            sources[(tape_is(t, node, OP_TEXEL) ? t->inputs.count : 0) + tape_at(t, node)->detail] = true;
+    free(live);
+    return sources;
+}
+
+static void note_feeds(rig *r, const ref *refs, size_t count, result_set result) {
+    bool *sources = find_sources(r->tape, refs, count);
+    EACH_INPUT(in, r) {
+        const size_t first = input_is_sampler(in) ? r->tape->inputs.count + 4 * in->first : in->first;
+        for (size_t i = 0; i < (input_is_sampler(in) ? 4 : in->variable->count); i++)
+            in->feeds |= sources[first + i] ? result : 0;
+    }
+    free(sources);
+}
+
+bool rig_reads_other_channels(const rig *r, const rig_input *sampler, size_t output) {
+    bool *moved = find_sources(r->tape, r->position, 4), *lit = find_sources(r->tape, r->outputs[output].refs, 3);
+    bool other = false;
+    for (size_t channel = r->tape->inputs.count + 4 * sampler->first, end = channel + 4; channel < end; channel++)
+        other = other || (lit[channel] && !moved[channel]);
+    free(moved);
+    free(lit);
+    return other;
+}
+
+static void make_plans(rig *r) {
+    ref all[4 + 3 * MOST_OUTPUTS];
+    memcpy(all, r->position, sizeof r->position);
+    note_feeds(r, r->position, 4, RESULT_POSITION);
+    for (size_t i = 0; i < r->output_count; i++) {
+        memcpy(all + 4 + 3 * i, r->outputs[i].refs, sizeof r->outputs[i].refs);
+        note_feeds(r, r->outputs[i].refs, 3, RESULT_OUTPUT(i));
+    }
+    r->position_only = evaluator_create(plan_create(r->tape, all, 4));
+    r->everything = evaluator_create(plan_create(r->tape, all, 4 + 3 * r->output_count));
+}
+
+bool rig_create(rig *r, const program *vertex, const char *position_name, const object_spec *given) {
+    *r = (rig){.vertex = vertex, .tape = tape_create(), .aspect = {1, 1}};
+    const module *m = vertex->module;
+    const shader_variable *position = module_find(m, STORAGE_OUTPUT, position_name);
+    ref *memory = trace_initial_memory(m, r->tape);
+    for (const shader_variable *v = m->variables.items; v < m->variables.items + m->variables.count; v++)
+        if (v->storage != STORAGE_OUTPUT && v->first_use && v->kind != SCALAR_OTHER)
+            add_input(r, v, given, memory + v->offset);
+    const bool ok = position && trace_run(m, r->tape, memory, LOOP_CAP, &(trace_result){0}, &(error){0}) &&
+                    is_known(r, memory + position->offset, position->count);
+    if (ok) {
+        memcpy(r->position, memory + position->offset, (position->count < 4 ? position->count : 4) * sizeof(ref));
+        find_outputs(r, memory, position);
+        make_plans(r);
+    }
+    free(memory);
+    return ok;
+}
+
+void rig_free(rig *r) {
+    evaluator *both[] = {r->position_only, r->everything};
+    for (size_t i = 0; i < COUNT_OF(both) && both[i]; i++) {
+        plan *p = (plan *)both[i]->plan;
+        evaluator_destroy(both[i]);
+        plan_destroy(p);
+    }
+    for (size_t i = 0; i < r->images.count; i++)
+        image_destroy(r->images.items[i]);
+    free((void *)r->images.items);
+    image_destroy(r->hills);
+    free(r->inputs.items);
+    tape_destroy(r->tape);
+    arena_free(&r->pool);
+}
+
+void input_set_matrix(rig_input *in, affine to) {
+    const matrix4 full = matrix4_from_affine(to);
+    const size_t rows = in->variable->rows, columns = in->variable->columns;
+    for (size_t i = 0; i < in->variable->count; i++) {
+        const size_t row = i % rows, column = i / rows % columns;
+        in->numbers[i] = in->form.transpose ? full.m[row][column] : full.m[column][row];
+    }
+}
+
+rig_input *rig_find_role(const rig *r, builtin role) {
+    EACH_INPUT(in, r)
+    if (in->role == role)
+        return in;
+    return NULL;
+}
+
+/* A component of an attribute, and its slopes along t and b. */
+static dvec3 attribute_at(const base_point *at, builtin role, size_t component) {
+    dvec3 value = at->p, along[2] = {at->t, at->b};
+    for (int k = 0; k < 2 && role != BUILTIN_POSITION; k++) {
+        const dvec3 turn = at->rate.n[k], twist = at->rate.t[k];
+        value = role == BUILTIN_NORMAL    ? at->n
+                : role == BUILTIN_UV      ? (dvec3){at->uv.x, at->uv.y, 0}
+                : role == BUILTIN_TANGENT ? at->t
+                                          : at->b;
+        along[k] = role == BUILTIN_NORMAL    ? turn
+                   : role == BUILTIN_UV      ? (dvec3){at->rate.uv[k].x, at->rate.uv[k].y, 0}
+                   : role == BUILTIN_TANGENT ? twist
+                                             : dvec3_add(dvec3_cross(turn, at->t), dvec3_cross(at->n, twist));
+    }
+    const dvec3 rows[] = {{value.x, along[0].x, along[1].x},
+                          {value.y, along[0].y, along[1].y},
+                          {value.z, along[0].z, along[1].z},
+                          {1, 0, 0}};
+    return rows[component];
+}
+
+/* The outermost matrix also copies z to w, as a projection does: shaders change z afterwards, and leave w alone. */
+static double number_of(const rig *r, const rig_input *in, size_t i) {
+    const size_t row = in->form.transpose ? i / 4 : i % 4, column = in->form.transpose ? i % 4 : i / 4;
+    if (in != r->outermost || row != 3)
+        return in->numbers[i];
+    return in->numbers[in->form.transpose ? i - 4 : i - 1] + (column == 3 ? DEPTH_OFFSET : 0);
+}
+
+static void fill(const rig *r, const rig_input *in, size_t i, const base_point *points, lanes *to) {
+    const double number = number_of(r, in, i);
+    const bool is_float = in->variable->kind == SCALAR_FLOAT,
+               is_smooth = is_float && input_is_attribute(in) && !input_is_matrix(in);
+    const word same = is_float ? (word){.f = (float)number} : (word){.i = (int32_t)fmax(-1e9, fmin(number, 1e9))};
+    for (int lane = 0; lane < LANES; lane++) {
+        to->twin[lane] = same;
+        if (!is_smooth)
+            continue;
+        const dvec3 at =
+            points && builtin_is_attribute(in->role) && i < 4
+                ? attribute_at(&points[lane], in->role, i)
+                : (dvec3){number + (points || i > 2 ? 0 : 0.2 * sin((double)(in->first + i + 1) * (lane + 1))), 0, 0};
+        to->value[lane] = to->twin[lane].f = (float)at.x;
+        to->slope[0][lane] = at.y;
+        to->slope[1][lane] = at.z;
+    }
+}
+
+void rig_run(rig *r, evaluator *e, const base_point *points) {
+    EACH_INPUT(in, r)
+    for (size_t i = 0; !input_is_sampler(in) && i < in->variable->count; i++)
+        if (e->plan->input_used[in->first + i])
+            fill(r, in, i, points, evaluator_input(e, in->first + i));
+    evaluator_run(e, 0);
+}
+
+dvec3 rig_position(const rig *r, const evaluator *e, int lane) {
+    return (dvec3){
+        evaluator_output(e, 0)->value[lane] / r->aspect[0], evaluator_output(e, 1)->value[lane] / r->aspect[1],
+        r->outermost ? evaluator_output(e, 3)->value[lane] - DEPTH_OFFSET : evaluator_output(e, 2)->value[lane]};
+}
+
+dvec3 rig_slope(const rig *r, const evaluator *e, int lane, int axis) {
+    return (dvec3){evaluator_output(e, 0)->slope[axis][lane] / r->aspect[0],
+                   evaluator_output(e, 1)->slope[axis][lane] / r->aspect[1],
+                   evaluator_output(e, r->outermost ? 3 : 2)->slope[axis][lane]};
+}
+
+dvec3 rig_output_at(const rig *r, size_t output, int lane) {
+    const evaluator *e = r->everything;
+    const size_t first = 4 + 3 * output;
+    return (dvec3){evaluator_output(e, first)->value[lane], evaluator_output(e, first + 1)->value[lane],
+                   evaluator_output(e, first + 2)->value[lane]};
+}

@@ -1,0 +1,83 @@
+/* A vertex shader traced once, with every attribute and uniform left as an input, so that it can be run on the CPU
+ * under any roles and values in a fraction of a millisecond. */
+#pragma once
+
+#include "scene/scene.h"
+#include "tape/evaluate.h"
+
+typedef enum {
+    VALUE_TRIAL,    /* norma's own */
+    VALUE_GIVEN,    /* by a flag, or by the scene that the flags make */
+    VALUE_STATED,   /* by the file */
+    VALUE_STARTING, /* by the file, but it is zero or the file changes it, so other values are tried too */
+} value_origin;
+
+/* A set of results: gl_Position, and each of the rig's outputs. */
+typedef uint64_t result_set;
+#define RESULT_POSITION ((result_set)1)
+#define RESULT_OUTPUT(index) ((result_set)2 << (index))
+enum { MOST_OUTPUTS = 32 };
+
+typedef struct {
+    const shader_variable *variable;
+    size_t first; /* among the tape's inputs, or for a sampler among its samplers */
+    result_set feeds;
+    double *numbers, *stated; /* `stated` is NULL unless the file gives some */
+    value_origin origin;
+    builtin role; /* BUILTIN_NONE if it has numbers instead */
+    matrix_form form;
+    bool is_bound; /* its role comes from a flag or from its being norma's name, and is no guess */
+    bool is_local; /* a matrix that acts on the position before the model's does */
+} rig_input;
+
+typedef struct {
+    const shader_variable *variable;
+    ref refs[3];
+} rig_output;
+
+typedef struct {
+    const program *vertex;
+    tape *tape;
+    LIST(rig_input) inputs;
+    rig_output outputs[MOST_OUTPUTS]; /* the vec3 and vec4 that it writes */
+    size_t output_count;
+    ref position[4];
+    evaluator *position_only, *everything;
+    rig_input *outermost; /* the last matrix before gl_Position, or NULL */
+    double aspect[2];     /* what the shader multiplies x and y by after that */
+    image *hills;
+    LIST(image *) images;
+    arena pool;
+} rig;
+
+/* False if the shader cannot be followed, which checking it will then explain. Call rig_free either way. */
+bool rig_create(rig *r, const program *vertex, const char *position_name, const object_spec *given);
+void rig_free(rig *r);
+
+#define EACH_INPUT(name, r)                                                                                            \
+    for (rig_input *name = (r)->inputs.items; name != (r)->inputs.items + (r)->inputs.count;                           \
+         name++) /* NOLINT(bugprone-macro-parentheses) */
+
+static inline bool input_is_attribute(const rig_input *in) { return in->variable->storage == STORAGE_INPUT; }
+static inline bool input_is_matrix(const rig_input *in) { return in->variable->columns > 1; }
+static inline bool input_is_sampler(const rig_input *in) { return in->variable->kind == SCALAR_SAMPLER; }
+static inline bool input_is_open(const rig_input *in) {
+    return !in->is_bound && in->role == BUILTIN_NONE && in->origin == VALUE_TRIAL;
+}
+
+/* Every matrix of the input becomes `to`, as the shader applies it. */
+void input_set_matrix(rig_input *in, affine to);
+
+/* The input with that role, or NULL. */
+rig_input *rig_find_role(const rig *r, builtin role);
+
+/* Whether the output reads a channel of an image that the position does not. */
+bool rig_reads_other_channels(const rig *r, const rig_input *sampler, size_t output);
+
+/* Runs it at LANES points. With no points, attributes have their numbers, shaken a little differently in each lane. */
+void rig_run(rig *r, evaluator *e, const base_point *points);
+
+/* Of the last run, before the outermost matrix. `axis` is 0 along the point's t, and 1 along its b. */
+dvec3 rig_position(const rig *r, const evaluator *e, int lane);
+dvec3 rig_slope(const rig *r, const evaluator *e, int lane, int axis);
+dvec3 rig_output_at(const rig *r, size_t output, int lane);

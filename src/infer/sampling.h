@@ -1,0 +1,32 @@
+/* What a shader makes of a shape, estimated at a few dozen points with every matrix the identity. */
+#pragma once
+
+#include "infer/rig.h"
+
+/* Angles are in degrees. */
+typedef struct {
+    double finite;    /* the share of points with a place and a normal */
+    double bend;      /* RMS angle of the true normals: from their mean on a plane, or else from the shape's */
+    double roughness; /* RMS change of that between neighbouring vertices */
+    double pinch;     /* the smallest area of a cell over the mean, which is 0 or less at a fold */
+    double facing;    /* the mean cosine between the true normals and the shape's */
+} surface_estimate;
+
+/* The default plane or sphere, `size` across. */
+shape_spec sampling_plane(int facing, double size);
+shape_spec sampling_sphere(double size);
+double sampling_size(const shape_spec *base);
+shape_spec sampling_resized(const shape_spec *base, double size);
+
+/* LANES points: the second half are a vertex's step from the first. A sphere stands in for a shape with no closed form.
+ */
+void sampling_points(const shape_spec *base, base_point *points);
+
+surface_estimate sampling_surface(rig *r, const shape_spec *base);
+
+/* The angle between the output and the true normal that nine points in ten stay within; 180 where it has no direction.
+ */
+double sampling_error(rig *r, const shape_spec *base, size_t output);
+
+/* Of the last run of `e`. Not of unit length. */
+dvec3 sampling_true_normal(const rig *r, const evaluator *e, int lane);

@@ -1,0 +1,260 @@
+#include "infer/trials.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "infer/names.h"
+#include "infer/shapes.h"
+
+/* In degrees, RMS. The least bend puts a stale normal far over the tolerance. The most roughness keeps forward
+ * differences with the usual step of 0.01 under it. */
+#define LEAST_BEND 8.0
+#define MOST_BEND 20.0
+#define MOST_ROUGHNESS 0.8
+#define LEAST_PINCH 0.5
+#define GOOD_ENOUGH 0.01 /* a cost, as is the least gain that counts */
+#define VISIBLE_BEND 1.0 /* the default plane is kept if it bends this much */
+
+enum { MOST_STEPS = 60000, FEWEST_RUNS = 16, MOST_RUNS = 240 }; /* of the tape, in tuning one set */
+
+#define WORDS_DIRECTION "dir* axis wind heading up"
+#define WORDS_COUNT "count num* octaves iter* layers steps waves n"
+#define WORDS_FLIP "flip* invert* reverse* negate* back*"
+
+bool trials_choose(const rig_input *in, int set) {
+    return !in->is_bound && in->role == BUILTIN_NONE && !input_is_matrix(in) && !input_is_sampler(in) &&
+           (in->origin == VALUE_TRIAL || (in->origin == VALUE_STARTING && set > 0));
+}
+
+/* So that the command line repeats it exactly. */
+static double shortened(double number) {
+    char digits[32];
+    snprintf(digits, sizeof digits, "%.3g", number);
+    return strtod(digits, NULL);
+}
+
+/* From 0.75 to 1.25, and different for each argument. */
+static double scatter(size_t index, int set) {
+    return 0.75 + 0.5 * fmod(0.6180339887 * (double)index + 0.37 * set + 0.29, 1);
+}
+
+static bool is_unit(const rig_input *in) {
+    const shader_variable *v = in->variable;
+    return v->rows > 1 &&
+           (name_has(v->name, WORDS_DIRECTION) || (v->rows == 4 && name_has(v->name, "quat* rot* orient*")));
+}
+
+static double unit_component(size_t rows, size_t component, size_t which) {
+    static const double units[3][4][4] = {
+        {{0.8, 0.6}, {-0.28, 0.96}, {0.6, -0.8}, {0.936, 0.352}},
+        {{0.48, 0.64, 0.6}, {0.8, 0.48, -0.36}, {-0.6, 0.48, 0.64}, {0.36, 0.8, 0.48}},
+        {{0.2, 0.4, 0.4, 0.8}, {0.4, -0.2, 0.4, 0.8}, {0.1, 0.7, 0.1, 0.7}, {-0.4, 0.4, 0.2, 0.8}}};
+    return units[rows - 2][which % 4][component];
+}
+
+/* `power` is how the quantity goes with length. */
+static double typical(const char *name, size_t rows, size_t component, int set) {
+    static const struct {
+        const char *words;
+        double value;
+        int power;
+    } kinds[] = {{"freq* k density tiling repeat", 2.2, -1},
+                 {"wavelength* length* len lambda period", 2.8, 1},
+                 {"speed* vel*", 0.9, 0},
+                 {WORDS_TIME, 1.3, 0},
+                 {"amp* height* strength elev* displace* depth", 0.15, 1},
+                 {"steep* chop* q persist* gain", 0.35, 0},
+                 {"lacunarity", 1.8, 0},
+                 {"radius size width", 1.7, 1},
+                 {"resolution res", 512, 0}};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (name_has(name, kinds[i].words))
+            return kinds[i].value * (set == TRIAL_LARGE ? pow(TRIAL_ENLARGEMENT, kinds[i].power) : 1);
+    if (rows == 4 && name_has(name, "wave*")) /* most often a direction, a steepness and a wavelength */
+        return component == 2 ? 0.2 : component == 3 ? 2.8 : 0.7;
+    return 0.7;
+}
+
+static double starting_number(const rig_input *in, size_t index, size_t i, int set) {
+    const shader_variable *v = in->variable;
+    const size_t component = i % v->rows;
+    if (input_is_attribute(in) && name_has(v->name, "weight*"))
+        return component == 0;
+    if (input_is_attribute(in) && (v->kind != SCALAR_FLOAT || name_has(v->name, "ind* id ids idx joint* bone*")))
+        return 0;
+    if (v->kind == SCALAR_BOOL)
+        return !name_has(v->name, WORDS_FLIP) && (in->feeds & RESULT_POSITION ? set % 2 == 0 : set % 2);
+    if (name_has(v->name, WORDS_COUNT) && !name_has(v->name, "freq* amp* speed* elev* height* frame* mul* scale*") &&
+        v->rows == 1 && !v->elements)
+        return 2 + set % 2;
+    if (v->kind != SCALAR_FLOAT)
+        return name_has(v->name, WORDS_FLIP " ind* id idx") ? 0 : (int[]){2, 1, 3, 0, 2}[set];
+    if (is_unit(in))
+        return unit_component(v->rows, component, index + i / v->rows + (size_t)set);
+    if (input_is_attribute(in) && component == 3)
+        return 1;
+    return shortened(typical(v->name, v->rows, component, set) * scatter(3 * index + i, set));
+}
+
+void trials_start(rig *r, int set) {
+    EACH_INPUT(in, r)
+    for (size_t i = 0; i < in->variable->count; i++)
+        if (trials_choose(in, set))
+            in->numbers[i] = starting_number(in, (size_t)(in - r->inputs.items), i, set);
+        else if (in->origin == VALUE_STARTING)
+            in->numbers[i] = in->stated[i];
+}
+
+static double excess(double value, double limit) { return value > limit ? pow(log(value / limit), 2) : 0; }
+
+/* Too little bend weighs most, since it is what could let a wrong normal pass. */
+static double cost_of(surface_estimate found) {
+    return 1000 * (1 - found.finite) + 8 * excess(LEAST_BEND, fmax(found.bend, 1e-4)) + excess(found.bend, MOST_BEND) +
+           excess(found.roughness, MOST_ROUGHNESS) + 4 * pow(fmax(0, LEAST_PINCH - found.pinch), 2);
+}
+
+/* Something to turn: one component of an input, in all its elements, and in the inputs of the same name in an array of
+ * structs. With no input, the shape's size. */
+typedef struct {
+    rig_input *input;
+    size_t component;
+} knob;
+
+typedef struct {
+    rig *rig;
+    shape_spec *shape;
+    int set, runs_left;
+    double cost;
+} tuning;
+
+static bool is_same_member(const rig_input *a, const rig_input *b) {
+    const char *first = strstr(a->variable->name, "]."), *second = strstr(b->variable->name, "].");
+    return a == b || (first && second && !strcmp(first, second) && a->variable->rows == b->variable->rows);
+}
+
+/* Factors are powers of two, so that turning back restores every number exactly. */
+static void turn(tuning *t, knob k, double factor) {
+    if (!k.input)
+        *t->shape = sampling_resized(t->shape, sampling_size(t->shape) * factor);
+    EACH_INPUT(in, t->rig)
+    for (size_t i = k.component;
+         k.input && is_same_member(in, k.input) && trials_choose(in, t->set) && i < in->variable->count;
+         i += in->variable->rows)
+        in->numbers[i] *= factor;
+}
+
+static double cost_if_turned(tuning *t, knob k, double factor) {
+    t->runs_left--;
+    turn(t, k, factor);
+    const double cost = cost_of(sampling_surface(t->rig, t->shape));
+    turn(t, k, 1 / factor);
+    return cost;
+}
+
+/* The best single turn is taken, and then again for as long as it helps, so that values that need not change keep
+ * theirs. */
+static void descend(tuning *t, const knob *knobs, size_t count) {
+    for (double step = 2; t->cost > GOOD_ENOUGH && t->runs_left > 0 && step <= 16;) {
+        knob best = {0};
+        double best_factor = 1, best_cost = t->cost - GOOD_ENOUGH;
+        for (size_t i = 0; i < 2 * count && t->runs_left > 0; i++) {
+            const double factor = i % 2 ? step : 1 / step, cost = cost_if_turned(t, knobs[i / 2], factor);
+            if (cost < best_cost) {
+                best = knobs[i / 2];
+                best_factor = factor;
+                best_cost = cost;
+            }
+        }
+        step = best_factor == 1 ? step * 8 : 2; /* a long step gets off a level stretch */
+        for (int turns = 0; best_factor != 1 && best_cost <= t->cost - GOOD_ENOUGH && turns < 8; turns++) {
+            turn(t, best, best_factor);
+            t->cost = best_cost;
+            best_cost = cost_if_turned(t, best, best_factor);
+        }
+    }
+}
+
+static bool is_worth_turning(const rig *r, const rig_input *in, int set) {
+    EACH_INPUT(earlier, r)
+    if (earlier < in && trials_choose(earlier, set) && is_same_member(earlier, in))
+        return false;
+    const bool is_whole = in->numbers[0] == floor(in->numbers[0]); /* a count, an index or a weight */
+    const bool is_clock = name_has(in->variable->name, WORDS_TIME " speed* vel*");
+    return trials_choose(in, set) && in->feeds & RESULT_POSITION && !is_whole && !is_unit(in) && !is_clock;
+}
+
+bool trials_tune(rig *r, int set, shape_spec *base, bool may_resize) {
+    const size_t affordable = MOST_STEPS / (r->position_only->plan->steps.count + 1);
+    const int runs = affordable < FEWEST_RUNS ? FEWEST_RUNS : affordable > MOST_RUNS ? MOST_RUNS : (int)affordable;
+    tuning t = {r, base, set, runs, cost_of(sampling_surface(r, base))};
+    LIST(knob) knobs = {0};
+    EACH_INPUT(in, r)
+    for (size_t component = 0; is_worth_turning(r, in, set) && component < in->variable->rows; component++)
+        LIST_ADD(knobs, (knob){in, component});
+    descend(&t, knobs.items, knobs.count);
+    const bool is_default =
+        base->kind == SHAPE_PLANE && base->facing == FACING_Z && sampling_size(base) == DEFAULT_SIZE;
+    const double far_from_fit = 0.5;
+    if (may_resize && t.cost > far_from_fit && !(is_default && sampling_surface(r, base).bend > VISIBLE_BEND)) {
+        t.runs_left = FEWEST_RUNS;
+        descend(&t, &(knob){0}, 1);
+        t.runs_left = runs / 2;
+        descend(&t, knobs.items, knobs.count);
+    }
+    for (size_t k = 0; k < knobs.count; k++)
+        EACH_INPUT(in, r)
+    for (size_t i = 0; is_same_member(in, knobs.items[k].input) && trials_choose(in, set) && i < in->variable->count;
+         i++)
+        in->numbers[i] = shortened(in->numbers[i]);
+    free(knobs.items);
+    const surface_estimate found = sampling_surface(r, base);
+    return found.finite > 0.95 && found.bend > VISIBLE_BEND && found.roughness < 8 * MOST_ROUGHNESS && found.pinch > 0;
+}
+
+static double error_at_value(rig *r, rig_input *in, double value, const shape_spec *base, size_t output) {
+    for (size_t i = 0; i < in->variable->count; i++)
+        in->numbers[i] = value;
+    return sampling_error(r, base, output);
+}
+
+/* Differences over no distance have no direction, which tells their step, or what divides it, from any other factor. */
+static bool is_step(rig *r, rig_input *in, const shape_spec *base, size_t output) {
+    error_at_value(r, in, 0, base, output);
+    return !(dvec3_length(rig_output_at(r, output, 0)) > 0) || !dvec3_is_finite(rig_output_at(r, output, 0));
+}
+
+/* No value is fitted: a step gets a usual one, and a factor the one that changes nothing, or the shape's size. */
+static bool settle(rig *r, rig_input *in, const shape_spec *base, size_t output, double tolerance) {
+    const double size = sampling_size(base), steps[] = {size / 1024, 1.0 / 512, 512}, factors[] = {1, size, 1.0 / 512};
+    const bool step = is_step(r, in, base, output), reads_image = r->tape->samplers.count;
+    const double *values = step ? steps : factors;
+    double best = values[0], least = INFINITY;
+    for (size_t i = 0; i < (step || reads_image ? 3 : 2) && least > tolerance / 2; i++) {
+        const double angle = error_at_value(r, in, values[i], base, output);
+        if (angle < least && (!i || angle < tolerance || angle < least / 2)) {
+            best = values[i];
+            least = angle;
+        }
+    }
+    error_at_value(r, in, best, base, output);
+    return step;
+}
+
+const rig_input *trials_settle_normal(rig *r, int set, const shape_spec *base, size_t output, double tolerance) {
+    const rig_input *decisive = NULL;
+    for (int round = 0; round < 2; round++) { /* one may spoil the choice of another, until it is chosen too */
+        EACH_INPUT(in, r) {
+            const shader_variable *v = in->variable;
+            const bool is_lit_only = (in->feeds & (RESULT_OUTPUT(output) | RESULT_POSITION)) == RESULT_OUTPUT(output);
+            if (input_is_sampler(in) && input_is_open(in) && rig_reads_other_channels(r, in, output))
+                decisive = in;
+            if (!is_lit_only || !trials_choose(in, set) || in->origin != VALUE_TRIAL || v->kind != SCALAR_FLOAT ||
+                name_has(v->name, WORDS_TIME))
+                continue;
+            if (input_is_attribute(in) || is_unit(in) || !settle(r, in, base, output, tolerance))
+                decisive = in;
+        }
+    }
+    return decisive;
+}
