@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 
 #include "base/file.h"
+#include "base/text.h"
 #include "model/model_reader.h"
 
 typedef struct {
@@ -60,6 +61,10 @@ static struct aiFile *open_path(struct aiFileIO *files, const char *path, const 
         memmove(bytes, bytes + 3, size -= 3);
     if (!strcasecmp(path_extension(path), "dae"))
         size = drop_space_after_tags(bytes, size);
+    /* Some CAD programs write STL's keywords in capitals. */
+    bool in_capitals = !strcasecmp(path_extension(path), "stl") && string_starts_with(bytes, "SOLID") && strlen(bytes) >= size;
+    for (size_t i = 0; in_capitals && i < size; i++)
+        bytes[i] = (char)tolower((unsigned char)bytes[i]);
     open_file *file = NEW(open_file, 1);
     *file = (open_file){
         {.ReadProc = read_items, .TellProc = tell, .FileSizeProc = size_of, .SeekProc = seek}, bytes, size, 0};

@@ -241,6 +241,11 @@ def test_binary_ply_strips_whose_data_starts_with_a_line_feed(norma, order, name
     assert (figures["count"], figures["worst"]["want"]) == (4, [0, 0, 1])
 
 
+def test_stl_in_capitals(norma):
+    facet = "FACET NORMAL 0 0 1\nOUTER LOOP\nVERTEX 0 0 0\nVERTEX 1 0 0\nVERTEX 0 1 0\nENDLOOP\nENDFACET"
+    assert vertices(norma, "a.STL", f"SOLID A\n{facet}\nENDSOLID A\n")["count"] == 3
+
+
 def test_fbx_axes_are_turned_to_y_up(norma):
     axes = {"UpAxis": 2, "UpAxisSign": 1, "FrontAxis": 1, "FrontAxisSign": -1, "CoordAxis": 0, "CoordAxisSign": 1}
     settings = "".join(f'P: "{key}", "int", "Integer", "",{value}\n' for key, value in axes.items())
