@@ -91,3 +91,11 @@ void arena_free(arena *pool) {
         pool->blocks = next;
     }
 }
+
+void arena_adopt(arena *pool, arena *other) {
+    struct arena_block **end = &pool->blocks;
+    while (*end)
+        end = &(*end)->next;
+    *end = other->blocks;
+    other->blocks = NULL;
+}

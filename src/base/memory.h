@@ -43,5 +43,8 @@ typedef struct arena {
 __attribute__((returns_nonnull)) void *arena_new(arena *pool, size_t count, size_t size);
 __attribute__((returns_nonnull)) char *arena_copy(arena *pool, const char *string, size_t length);
 PRINTF_LIKE(2) __attribute__((returns_nonnull)) char *arena_format(arena *pool, const char *format, ...);
+
+/* Moves all that `other` holds into `pool`. */
+void arena_adopt(arena *pool, arena *other);
 void arena_free(arena *pool);
 #define ARENA_NEW(pool, type, count) ((type *)arena_new(pool, count, sizeof(type)))

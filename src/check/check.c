@@ -8,7 +8,7 @@
 #include "base/timing.h"
 #include "check/album.h"
 #include "check/mending.h"
-#include "check/score.h"
+#include "check/sides.h"
 #include "diagnose/diagnose.h"
 
 typedef struct {
@@ -69,21 +69,44 @@ static bool set_stage(checking *c) {
            stage_draw(c->stage, c->gl, album_needs(c->pictures, LIT_VIEWS), needs_reference, c->err);
 }
 
+/* Leaves the trial on whichever side shows a fault, or else on the front. */
+static bool run_on_worst_side(checking *c, score_opts standard, other_side *side, trial *t) {
+    bool lit = album_needs(c->pictures, LIT_VIEWS), has_fragment = false;
+    if (!trial_run(t, c->stage, c->next, lit, c->err))
+        return false;
+    for (size_t i = 0; i < c->stage->actor_count; i++)
+        has_fragment |= !t->computed[i].pixel_shader;
+    if (!c->request->judge || !has_fragment || score_finds_fault_at_pixels(t, standard))
+        return true;
+    if (!sides_find_fault(c->stage, c->next, standard, lit, side, c->err))
+        return false;
+    if (!side->stage)
+        return true;
+    trial_free(t);
+    return trial_run(t, side->stage, c->next, lit, c->err);
+}
+
 static bool run_variant(checking *c) {
     const variant_spec *spec = c->next;
     trial t;
-    bool ok = trial_run(&t, c->stage, spec, album_needs(c->pictures, LIT_VIEWS), c->err);
+    const score_opts standard = {c->request->strict, c->request->label != NULL};
+    other_side side = {0};
+    bool ok = run_on_worst_side(c, standard, &side, &t);
     if (ok) {
         json_t *variant =
             json_pack("{so so* so ss}", "name", json_text(spec->name), "title",
                       spec->title ? json_text(spec->title) : NULL, "method", trial_describe(&t), "status", "pass");
         json_array_append_new(c->variants, variant);
-        score scored =
-            c->stage->want ? score_trial(&t, c->request->strict, c->request->judge ? variant : NULL) : (score){0};
+        score scored = c->stage->want ? score_trial(&t, standard, c->request->judge ? variant : NULL) : (score){0};
+        if (side.stage)
+            json_array_append_new(json_object_get(variant, "notes"),
+                                  json_string("The fault is on a side that the camera does not show, so the pixels are "
+                                              "those of another camera."));
         c->status = verdict_worse(c->status, scored.status);
         ok = album_add(c->pictures, &t, variant, scored.worst, c->err);
     }
     trial_free(&t);
+    stage_destroy(side.stage);
     return ok;
 }
 

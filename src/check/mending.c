@@ -31,10 +31,9 @@ static bool pick_from_trial(const trial *t, exhibit *out) {
     if (a->draw->fragment) {
         from.seen = s->pixels->samples;
         from.measured =
-            (samples){s->pixels->count, (const vec4_array *)t->got, (const float(*)[3])s->want, NULL, t->angles};
+            (samples){s->pixels->count, (const vec4_array *)t->got, (const float(*)[3])s->want, NULL, t->angles, NULL};
     } else if (t->vertex_angles[0]) {
-        from.measured = (samples){draw_vertex_count(a->draw), (const vec4_array *)t->computed->at_vertices,
-                                  (const float(*)[3])surface_facts_of(a->surface)->want, NULL, t->vertex_angles[0]};
+        from.measured = t->vertex_judged[0];
     }
     return exhibit_pick(&from, out);
 }
@@ -50,7 +49,7 @@ static bool run_in_scene(void *context, size_t variant, const draw *d, rehearsal
     bool ok = trial_run(&t, s, &runner->variants[variant], false, &err);
     if (ok) {
         json_t *report = json_object();
-        verdict status = score_trial(&t, runner->strict, report).status;
+        verdict status = score_trial(&t, (score_opts){runner->strict, true}, report).status;
         json_decref(report);
         *out = (rehearsal){status == VERDICT_PASS, status == VERDICT_FAIL,
                            .positions = (vec4_array *)actor_positions(s->actors)};

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/timing.h"
-#include "judge/judge.h"
+#include "judge/bending.h"
 
 /* One actor's share of a trial. */
 typedef struct {
@@ -49,12 +49,13 @@ static const stats *join(const actor_score *each, size_t count, bool at_pixels, 
     return measured ? &figures[count] : NULL;
 }
 
-static verdict judge(trial *t, actor_score *each, arena *pool, json_t *variant) {
+static verdict judge(trial *t, score_opts standard, actor_score *each, arena *pool, json_t *variant) {
     size_t count = t->stage->actor_count;
     for (size_t i = 0; i < count; i++) {
         const vec4_array *got = (const vec4_array *)t->computed[i].at_vertices;
         float *angles = ARENA_NEW(&t->pool, float, got ? draw_vertex_count(each[i].opts.draw) : 0);
         each[i].at_vertices = judge_vertices(&each[i].opts, got, angles);
+        t->vertex_judged[i] = each[i].at_vertices.set;
         t->vertex_angles[i] = each[i].judged_at_pixels ? NULL : angles;
     }
     timing_mark("statistics");
@@ -66,7 +67,7 @@ static verdict judge(trial *t, actor_score *each, arena *pool, json_t *variant) 
                      t->shadow ? t->shadow_differs : NAN,
                      .causes = json_array(),
                      .notes = json_array()};
-    char *doubt = NULL;
+    char *doubt = NULL, *gap = NULL;
     for (size_t i = 0; i < count; i++) {
         const actor_score *own = &each[i];
         const judgement *judged = own->judged_at_pixels ? &own->at_pixels : &own->at_vertices;
@@ -77,23 +78,25 @@ static verdict judge(trial *t, actor_score *each, arena *pool, json_t *variant) 
                              judge_reference_name(&own->opts, judged)};
         judge_explain(&own->opts, judged, found.causes, found.notes);
         found.doubt = doubt = doubt ? doubt : judge_doubt(&own->opts);
+        found.gap = gap = gap || json_array_size(found.causes) ? gap : bending_gap(&own->opts, standard.values_fixed);
     }
     timing_mark("diagnosis");
     verdict status = verdict_judge(&found, t->spec->expectations, t->spec->expectation_count, variant);
     json_decref(found.causes);
     json_decref(found.notes);
     free(doubt);
+    free(gap);
     return status;
 }
 
-score score_trial(trial *t, bool strict, json_t *variant) {
+score score_trial(trial *t, score_opts standard, json_t *variant) {
     arena pool = {0};
     size_t count = t->stage->actor_count;
     actor_score *each = ARENA_NEW(&pool, actor_score, count);
     score result = {VERDICT_PASS, NULL};
     double greatest = -1;
     for (size_t i = 0; i < count; i++) {
-        measure_pixels(t, i, strict, &pool, &each[i]);
+        measure_pixels(t, i, standard.strict, &pool, &each[i]);
         const stats *figures = &each[i].at_pixels.figures;
         if (figures->count && figures->max > greatest) {
             greatest = figures->max;
@@ -101,11 +104,24 @@ score score_trial(trial *t, bool strict, json_t *variant) {
         }
     }
     if (variant)
-        result.status = judge(t, each, &pool, variant);
+        result.status = judge(t, standard, each, &pool, variant);
     for (size_t i = 0; i < count; i++) {
-        judgement_free(&each[i].at_vertices);
+        arena_adopt(&t->pool, &each[i].at_vertices.pool);
         judgement_free(&each[i].at_pixels);
     }
     arena_free(&pool);
     return result;
+}
+
+bool score_finds_fault_at_pixels(trial *t, score_opts standard) {
+    arena pool = {0};
+    bool fault = false;
+    for (size_t i = 0; i < t->stage->actor_count; i++) {
+        actor_score own;
+        measure_pixels(t, i, standard.strict, &pool, &own);
+        fault |= own.pixels.from_fragment_shader && own.at_pixels.is_fault && !own.at_pixels.excuse;
+        judgement_free(&own.at_pixels);
+    }
+    arena_free(&pool);
+    return fault;
 }

@@ -67,6 +67,7 @@ bool trial_run(trial *out, stage *s, const variant_spec *spec, bool shaded, erro
                    .excluded = s->excluded ? NEW(uint8_t, count) : NULL,
                    .angles = NEW(float, count),
                    .colors = shaded && !s->fine ? NEW(rgba8, count) : NULL};
+    out->vertex_judged = ARENA_NEW(&out->pool, samples, s->actor_count);
     out->vertex_angles = ARENA_NEW(&out->pool, float *, s->actor_count);
     for (size_t i = 0; i < s->actor_count; i++)
         if (!run_method(out, i, err))

@@ -18,7 +18,8 @@ typedef struct {
     float *angles;     /* filled by scoring */
     rgba8 *colors;     /* only if they were asked for, and the picture is not antialiased */
 
-    float **vertex_angles; /* filled by judging: for each actor, NULL unless it is judged at its vertices */
+    float **vertex_angles;  /* filled by judging: for each actor, NULL unless it is judged at its vertices */
+    samples *vertex_judged; /* and what each actor's vertices were held to; empty if it has no normals there */
     arena pool;
 
     double shadow_differs; /* the share of pixels that the displaced surface would shadow otherwise */

@@ -49,8 +49,9 @@ vertices_result vertices_judge(const actor *a, const vertices_request *request) 
     const judge_opts opts = {a->draw, a->surface, request->lens, request->tolerance, request->strict, true};
     const vec4_array *got = request->given ? request->given : written_normals(a, request->lens, &pool);
     pixel_samples faces = request->faceted ? face_samples(a, request->lens, &pool) : (pixel_samples){0};
+    size_t count = request->faceted ? faces.count : draw_vertex_count(a->draw);
     vertices_result result = {.variant = json_pack("{so ss}", "name", json_text(request->name), "method", "shader"),
-                              .angles = NEW(float, request->faceted ? faces.count : draw_vertex_count(a->draw))};
+                              .angles = NEW(float, 5 * count)};
     judgement judged =
         request->faceted ? judge_pixels(&opts, &faces, got, result.angles) : judge_vertices(&opts, got, result.angles);
     const levels figures = {a->draw->name, request->faceted ? NULL : &judged.figures,
@@ -64,6 +65,8 @@ vertices_result vertices_judge(const actor *a, const vertices_request *request) 
     json_decref(found.causes);
     json_decref(found.notes);
     free(doubt);
+    result.want = memcpy(result.angles + count, judged.set.want, count * sizeof *result.want);
+    result.slack = judged.set.slack ? memcpy(result.angles + 4 * count, judged.set.slack, count * sizeof(float)) : NULL;
     judgement_free(&judged);
     arena_free(&pool);
     return result;

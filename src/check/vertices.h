@@ -22,6 +22,9 @@ typedef struct {
     verdict status;
     json_t *variant; /* the report's, to json_decref */
     float *angles;   /* one for each normal, NaN where it is excluded; to free() */
+    /* What each normal was held to, and the degrees of slack that it had, or NULL. Both lie in the block of `angles`.
+     */
+    const float (*want)[3], *slack;
 } vertices_result;
 
 /* It passes if no cause is found. May be called on one actor many times. */

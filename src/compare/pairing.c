@@ -84,7 +84,8 @@ pairing pairing_create(const image *got, const image *want) {
                      memory_new(most, sizeof *job.got),
                      memory_new(most, sizeof *job.want),
                      NEW(uint8_t, most)};
-    pairs.set = (samples){0, (const float(*)[4])job.got, (const float(*)[3])job.want, job.excluded, NEW(float, most)};
+    pairs.set =
+        (samples){0, (const float(*)[4])job.got, (const float(*)[3])job.want, job.excluded, NEW(float, most), NULL};
     pairs.pixels = NEW(uint32_t, most);
     pairs.on_outline = NEW(bool, most);
     for (int y = 0; y < want->height; y++)

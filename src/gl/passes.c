@@ -78,6 +78,7 @@ bool raster_draw_user(gl_context *gl, const raster *drawn, const user_draw *call
     gl_feed_attributes(gl, call->program, call->vertices, call->values);
     gl->BindBuffer(GL_ELEMENT_ARRAY_BUFFER,
                    gl_upload_buffer(gl, call->mesh->indices, call->mesh->triangle_count * sizeof(uint32_t[3])));
+    gl->FrontFace(call->clockwise ? GL_CW : GL_CCW);
     gl->DrawElementsInstanced(GL_TRIANGLES, (GLsizei)(3 * part->triangle_count / instances), GL_UNSIGNED_INT, first,
                               (GLsizei)instances);
     gl_submit(gl);

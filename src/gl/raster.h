@@ -49,6 +49,7 @@ typedef struct {
     const uniforms *values;
     const mesh *mesh;
     size_t part;
+    bool clockwise; /* the outside, on the screen */
 } user_draw;
 
 /* What the colour holds where the shader discards its fragment. */

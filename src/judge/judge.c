@@ -1,6 +1,4 @@
-#include "judge/judge.h"
-
-#include "diagnose/diagnose.h"
+#include "judge/private.h"
 
 static dvec3 vertex_position(const judge_opts *opts, size_t vertex) {
     return affine_apply(draw_position_to_world(opts->draw, opts->lens),
@@ -8,17 +6,21 @@ static dvec3 vertex_position(const judge_opts *opts, size_t vertex) {
 }
 
 judgement judge_vertices(const judge_opts *opts, const vec4_array *got, float *angles) {
-    const surface_facts *facts = surface_facts_of(opts->surface);
-    judgement found = {
-        .set = {got ? draw_vertex_count(opts->draw) : 0, got, (const float(*)[3])facts->want, facts->excluded, angles}};
-    found.figures = stats_measure(&found.set, opts->tolerance);
+    judgement found = {.set = {got ? draw_vertex_count(opts->draw) : 0, got, .angles = angles}};
+    vertices_measure(opts, &found);
     found.figures.worst_position = vertex_position(opts, found.figures.worst);
     return found;
 }
 
 judgement judge_pixels(const judge_opts *opts, const pixel_samples *pixels, const vec4_array *got, float *angles) {
-    judgement found = {.set = {pixels->count, got, pixels->want, pixels->excluded, angles}, .pixels = pixels};
+    judgement found = {.set = {pixels->count, got, pixels->want, pixels->excluded, angles, NULL},
+                       .pixels = pixels,
+                       .on_mesh = surface_facts_of(opts->surface)->basis};
     found.figures = stats_measure(&found.set, opts->tolerance);
+    found.is_fault = is_fault(opts, &found.figures, false);
+    if (found.is_fault && pixels->from_fragment_shader)
+        pixels_find_excuse(opts, &found);
+    found.on_mesh |= found.excuse >= EXCUSE_FACES;
     if (!found.figures.count)
         return found;
     const mesh_sample *seen = &pixels->seen[found.figures.worst];
@@ -31,30 +33,6 @@ judgement judge_pixels(const judge_opts *opts, const pixel_samples *pixels, cons
 }
 
 void judgement_free(judgement *found) { arena_free(&found->pool); }
-
-void judge_explain(const judge_opts *opts, const judgement *found, json_t *causes, json_t *notes) {
-    const pixel_samples *pixels = found->pixels;
-    const evidence shown = {.draw = opts->draw,
-                            .surface = opts->surface,
-                            .lens = opts->lens,
-                            .seen = pixels ? pixels->seen : NULL,
-                            .part_starts = pixels ? pixels->part_starts : NULL,
-                            .measured = &found->set,
-                            .figures = &found->figures,
-                            .tolerance = opts->tolerance,
-                            .by_user = opts->by_user,
-                            .from_fragment_shader = pixels && pixels->from_fragment_shader};
-    json_t *own = found->figures.count ? diagnose(&shown, notes) : json_array();
-    for (size_t i = 0; i < json_array_size(own); i++)
-        json_object_set_new(json_array_get(own, i), "object", json_text(opts->draw->name));
-    json_array_extend(causes, own);
-    json_decref(own);
-    if (surface_facts_of(opts->surface)->on_gl)
-        json_array_append_new(notes,
-                              json_format("The shape of '%s' depends on the driver's arithmetic, as a float hash "
-                                          "does, so its exact derivatives were run on GL, in fp32.",
-                                          opts->draw->name));
-}
 
 const char *judge_reference_name(const judge_opts *opts, const judgement *found) {
     return found->on_mesh ? "mesh" : surface_facts_of(opts->surface)->on_gl ? "gl" : "oracle";

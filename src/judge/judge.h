@@ -23,11 +23,22 @@ typedef struct {
     bool from_fragment_shader; /* the user's own */
 } pixel_samples;
 
+/* Why normals that are off the reference are right all the same. */
+typedef enum {
+    EXCUSE_NONE,
+    EXCUSE_BLENDED,   /* pixels blend right vertex normals, or decode a map in their frames */
+    EXCUSE_FACES,     /* pixels have their triangles' own */
+    EXCUSE_TRIANGLES, /* they fit the drawn triangles, where those do not resolve the exact surface */
+    EXCUSE_WEIGHTS,   /* stock skinning, which `strict` does not excuse */
+} excuse;
+
 typedef struct {
-    samples set; /* it has the angles */
+    samples set; /* what each was held to, and its angle */
     stats figures;
     const pixel_samples *pixels; /* NULL when the samples are the vertices */
-    bool on_mesh;                /* the reference was fitted, wholly or in part, to the drawn vertices */
+    bool is_fault;               /* by the figures alone */
+    excuse excuse;
+    bool on_mesh; /* the reference was fitted, wholly or in part, to the drawn vertices */
     arena pool;
 } judgement;
 

@@ -34,6 +34,7 @@ static void add_figures(stats *total, const stats *part) {
     total->over += part->over;
     total->sum += part->sum;
     total->sum_of_squares += part->sum_of_squares;
+    total->beyond = fmax(total->beyond, part->beyond);
     total->shortest = fmin(total->shortest, part->shortest);
     total->longest = fmax(total->longest, part->longest);
     for (int i = 0; i < EXCLUSION_COUNT; i++)
@@ -96,7 +97,9 @@ static void measure_range(void *context, size_t begin, size_t end) {
         double angle = set->angles[i], squared = dvec3_dot(got, got);
         part.count++;
         part.invalid += !valid;
-        part.over += angle <= job->tolerance ? 0u : 1u;
+        double beyond = set->slack && valid ? angle - set->slack[i] : angle;
+        part.over += beyond <= job->tolerance ? 0u : 1u;
+        part.beyond = beyond > part.beyond ? beyond : part.beyond;
         part.sum += angle;
         part.sum_of_squares += angle * angle;
         part.histogram[bin_of(job, set->angles[i])]++;

@@ -24,12 +24,14 @@ typedef struct {
     const float (*want)[3];  /* unit */
     const uint8_t *excluded; /* an `exclusion` each; may be NULL */
     float *angles;           /* written by stats_measure: NaN where excluded, 180 where invalid */
+    const float *slack;      /* degrees that each may be off beyond the tolerance; may be NULL */
 } samples;
 
 typedef struct {
     size_t count, excluded, invalid, over, excluded_by[EXCLUSION_COUNT], histogram[STATS_BINS];
     double sum, sum_of_squares, p50, p95, p99, max, shortest, longest;
-    size_t worst; /* the first sample with the greatest angle */
+    double beyond; /* the greatest angle less its slack */
+    size_t worst;  /* the first sample with the greatest angle */
     dvec3 worst_got, worst_want;
     dvec3 worst_position; /* for the caller to fill in */
 } stats;

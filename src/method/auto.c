@@ -55,8 +55,8 @@ bool method_find_frames(const method_input *in, normals *out, error *err) {
     for (size_t i = 0; i < count; i++) {
         const mesh_vertex *vertex = &d->base->mesh->vertices[i];
         dvec3 normal = dvec3_load(displaced ? out->frame_normals[i] : vertex->normal);
-        dvec3 tangent =
-            displaced ? dmat3_apply(to_object, dvec3_load(out->frame_tangents[i])) : dvec3_load(vertex->tangent);
+        dvec3 tangent = displaced ? dmat3_apply(to_object, dvec3_load(out->frame_tangents[i]))
+                                  : dvec3_reject(dvec3_load(vertex->tangent), normal);
         dvec3_store(out->frame_normals[i], normal);
         dvec3_store(out->frame_tangents[i], dvec3_normalize(tangent));
         out->frame_tangents[i][3] = vertex->tangent[3];

@@ -28,7 +28,6 @@ void dialect_add_stage(glsl_source *source, const glsl_source *code, shader_stag
                source_line(code, 1).at);
     if (stage == STAGE_VERTEX)
         return;
-    define_unless_defined(source, code, "gl_FrontFacing", "true");
     define_unless_defined(source, code, "gl_FragDepthEXT", "gl_FragDepth");
     /* The outputs themselves are declared only if the compiler misses them. */
     source_add(source, "#define gl_FragColor normaColor\n#define gl_FragData normaColors", source_line(code, 1).at);

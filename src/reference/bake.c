@@ -100,7 +100,7 @@ static dmat3 interpolated_frame(const oven *o, size_t index, double handedness) 
         normal = dvec3_add_scaled(normal, dvec3_load(corner->normal), weights[k]);
         tangent = dvec3_add_scaled(tangent, dvec3_load(corner->tangent), weights[k]);
     }
-    return tangent_frame(dvec3_normalize(normal), tangent, handedness);
+    return mikktspace_frame(normal, tangent, handedness);
 }
 
 static void store_normal(void *context, size_t index, const base_point *base, const surface_point *point) {
@@ -108,7 +108,7 @@ static void store_normal(void *context, size_t index, const base_point *base, co
     const normal_map *spec = &o->surface->draw->detail.map;
     dvec3 m = point->detailed;
     if (!spec->object_space)
-        m = dmat3_apply_transposed(interpolated_frame(o, index, base->w), m);
+        m = dmat3_apply_transposed(dmat3_inverse_transpose(interpolated_frame(o, index, base->w)), m);
     m = dvec3_normalize((dvec3){m.x / spec->strength, (spec->green_down ? -m.y : m.y) / spec->strength, m.z});
     if (!dvec3_is_finite(m) || o->owners[index].outside == 0)
         m = (dvec3){0, 0, 1};
@@ -127,8 +127,8 @@ image *surface_bake_map(surface *s, error *err) {
     image *map = image_create((int)side, (int)side, 4, s->draw->detail.bits == 16 ? IMAGE_U16 : IMAGE_U8);
     oven o = {s, map, NEW(vertex_frame, vertices), NEW(texel_owner, side * side)};
     parallel_for(side, side / (size_t)parallel_cores() + 1, claim_rows, &o);
-    bool ok = surface_survey(s, &(survey){vertices, false, vertex_point, store_frame, &o, false}, err) &&
-              surface_survey(s, &(survey){side * side, true, texel_point, store_normal, &o, false}, err);
+    bool ok = surface_survey(s, &(survey){vertices, false, vertex_point, store_frame, .context = &o}, err) &&
+              surface_survey(s, &(survey){side * side, true, texel_point, store_normal, .context = &o}, err);
     free(o.frames);
     free(o.owners);
     if (!ok)
@@ -151,7 +151,8 @@ static void store_height(void *context, size_t index, const base_point *base, co
 
 image *surface_bake_heights(surface *s, int side, error *err) {
     oven o = {s, image_create(side, side, 1, IMAGE_F32), NULL, NULL};
-    survey job = {(size_t)side * (size_t)side, true, flat_point, store_height, &o, .heights_only = true};
+    survey job = {(size_t)side * (size_t)side, true,           flat_point, store_height, &o,
+                  .heights_only = true,        .roughly = true};
     if (surface_survey(s, &job, err))
         return o.image;
     image_destroy(o.image);

@@ -62,14 +62,16 @@ static double mark_mismatches(const vec4_array *predicted, const vec4_array *pla
 }
 
 static bool measure_disagreement(surface *s, placement *w, double *share, error *err) {
-    if (!surface_survey(s, &(survey){BETWEEN, false, between_point, store_between, w, false}, err))
+    size_t between = s->moved.holds_inputs ? 0 : BETWEEN; /* held inputs have no values there */
+    if (!surface_survey(s, &(survey){between, false, between_point, store_between, .context = w}, err))
         return false;
     size_t count = draw_vertex_count(s->draw);
     const vec4_array *placed = (const vec4_array *)w->at_vertices;
     double tolerance = tolerance_of(s, placed, count);
-    *share = fmax(mark_mismatches((const vec4_array *)s->facts.positions, placed, count, tolerance, s->facts.excluded),
-                  mark_mismatches((const vec4_array *)w->predicted, (const vec4_array *)w->at_between, BETWEEN,
-                                  tolerance, w->excluded));
+    *share = mark_mismatches((const vec4_array *)s->facts.positions, placed, count, tolerance, s->facts.excluded);
+    if (between)
+        *share = fmax(*share, mark_mismatches((const vec4_array *)w->predicted, (const vec4_array *)w->at_between,
+                                              between, tolerance, w->excluded));
     return true;
 }
 
@@ -93,13 +95,15 @@ bool surface_confirm(surface *s, gl_context *gl, vertex_arrays *arrays, error *e
               draw_place(d, gl, &s->lens, &between, w->at_between, err) && measure_disagreement(s, w, &share, err);
     /* A driver computes the hash of a constant as it compiles, but that of a uniform as it runs. Try one, then the
      * other. */
-    for (int attempt = 0; ok && attempt < 2 && share > FEW; attempt++)
+    for (int attempt = 0; ok && attempt < 2 && share > FEW && !s->moved.holds_inputs; attempt++)
         ok = fall_back(s, gl, attempt, err) && measure_disagreement(s, w, &share, err);
     s->facts.unconfirmed = share > TOO_MANY;
-    free(s->facts.positions);
+    vec4_array *predicted = s->facts.positions;
     s->facts.positions = w->at_vertices;
     for (size_t i = 0; i < draw_vertex_count(d); i++)
         s->facts.not_finite += !dvec3_is_finite(dvec3_load(s->facts.positions[i]));
+    ok = ok && drawn_fit(s, (const vec4_array *)predicted, err);
+    free(predicted);
     vertex_arrays_free(gl, &between);
     free(w);
     return ok;

@@ -61,13 +61,17 @@ static dvec3 normal_with_slopes(const surface_point *point) {
 }
 
 static void settle(const surface *s, const base_point *centre, const base_point *sides, const base_point *deciders,
-                   const surface_point *found, surface_point *point) {
+                   const surface_point *found, surface_point *point, crease_sides *normals) {
     closeness near = closeness_at(s, centre);
     surface_point seen[SIDES], mean = {0};
     int count = 0;
     for (int k = 0; k < SIDES; k++)
         if (!is_off_the_edge(s->draw->base, &deciders[k]))
             seen[count++] = seen_from(centre, &sides[k], &found[k]);
+    for (int k = 0; normals && k < count; k++)
+        normals->normals[normals->count++] =
+            dvec3_scale(dvec3_normalize(dmat3_apply(s->normal_matrix, surface_point_normal(&seen[k]))),
+                        draw_instance_side(s->draw, centre->vertex));
     bool singular = !count, tear = false, crease = false;
     for (int k = 0; k < count; k++) {
         singular |= !is_regular(&seen[k]);
@@ -86,7 +90,9 @@ static void settle(const surface *s, const base_point *centre, const base_point 
     }
 }
 
-static void settle_doubts(probe *p, const base_point *points, size_t count, bool with_relief, surface_point *out) {
+/* `normals` may be NULL. */
+static void settle_doubts(probe *p, const base_point *points, size_t count, bool with_relief, surface_point *out,
+                          crease_sides *normals) {
     const shape *base = p->surface->draw->base;
     size_t total = 0;
     for (size_t i = 0; i < count; i++)
@@ -106,7 +112,8 @@ static void settle_doubts(probe *p, const base_point *points, size_t count, bool
     probe_run(p, sides, deciders, total, with_relief, found);
     for (size_t i = 0, next = 0; i < count; next += out[i++].doubtful ? SIDES : 0)
         if (out[i].doubtful)
-            settle(p->surface, &points[i], sides + next, deciders + next, found + next, &out[i]);
+            settle(p->surface, &points[i], sides + next, deciders + next, found + next, &out[i],
+                   normals ? &normals[i] : NULL);
     free(sides);
     free(found);
 }
@@ -154,7 +161,7 @@ static void add_relief(probe *p, const base_point *points, size_t count, surface
 
 void probe_examine(probe *p, const base_point *points, size_t count, bool with_relief, surface_point *out) {
     probe_run(p, points, points, count, with_relief, out);
-    settle_doubts(p, points, count, with_relief, out);
+    settle_doubts(p, points, count, with_relief, out, NULL);
     for (size_t i = 0; i < count; i++) {
         out[i].detailed = surface_point_normal(&out[i]);
         if (!out[i].excluded && !is_regular(&out[i]))
@@ -167,5 +174,21 @@ void probe_examine(probe *p, const base_point *points, size_t count, bool with_r
 void surface_evaluate(surface *s, const base_point *points, size_t count, bool with_relief, surface_point *out) {
     probe p = probe_open(s);
     probe_examine(&p, points, count, with_relief, out);
+    probe_close(&p);
+}
+
+void surface_find_sides(surface *s, const uint32_t *vertices, size_t count, crease_sides *out) {
+    probe p = probe_open(s);
+    base_point points[LANES];
+    surface_point found[LANES];
+    for (size_t first = 0; first < count; first += LANES) {
+        size_t batch = count - first < LANES ? count - first : LANES;
+        for (size_t i = 0; i < batch; i++) {
+            points[i] = shape_vertex_point(s->draw->base, vertices[first + i]);
+            out[first + i].count = 0;
+        }
+        probe_run(&p, points, points, batch, false, found);
+        settle_doubts(&p, points, batch, false, found, out + first);
+    }
     probe_close(&p);
 }

@@ -31,3 +31,8 @@ static inline dmat3 engine_frame(dmat3 frame, dmat3 model) {
     double sign = dmat3_determinant(frame) * dmat3_determinant(model);
     return tangent_frame(n, dmat3_apply(model, frame.x), sign < 0 ? -1 : 1);
 }
+
+/* MikkTSpace bakes a map for the tangent and normal as the rasteriser blends them, neither made unit nor square. */
+static inline dmat3 mikktspace_frame(dvec3 normal, dvec3 tangent, double handedness) {
+    return (dmat3){tangent, dvec3_scale(dvec3_cross(normal, tangent), handedness), normal};
+}

@@ -12,10 +12,13 @@ enum { BLOCK = 512 }; /* points evaluated together */
 typedef struct {
     traced traced;
     plan *plan;
-    bool holds_inputs;
+    bool holds_inputs, has_steps; /* the position reads data of each vertex; it takes a floor, or the like */
     atomic_bool overflowed;
     atomic_uint unfollowed_line;
 } formula;
+
+/* Derivatives along a vertex's t and b, in object space. */
+typedef float tangent_pair[2][3];
 
 struct surface {
     const draw *draw;
@@ -26,6 +29,9 @@ struct surface {
     double scale;        /* of the coordinates that the shader is given, in object units */
     formula moved, relief;
     surface_facts facts;
+    tangent_pair *along;  /* exact, at each vertex; NULL if nothing will need them */
+    tangent_pair *slopes; /* what the mesh adds to those, or NULL */
+    fans fans;
     double twin_error; /* the rms distance between fp32 and fp64 positions */
     rounding_error rounding;
     bool has_rounding;
@@ -62,7 +68,8 @@ typedef struct {
     base_point (*point_at)(void *context, size_t index);
     void (*store)(void *context, size_t index, const base_point *base, const surface_point *point);
     void *context;
-    bool heights_only; /* the relief alone, with nothing marked */
+    bool heights_only; /* the relief alone */
+    bool roughly;      /* nothing is marked */
 } survey;
 
 /* Starts again with loops unrolled further if any point needs that. */
@@ -70,3 +77,17 @@ bool surface_survey(surface *s, const survey *job, error *err);
 
 bool surface_trace(surface *s, error *err);
 bool surface_survey_vertices(surface *s, error *err);
+
+/* Each amends the reference where the mesh calls for it. `predicted` holds the tape's own positions, in fp32. */
+bool drawn_fit(surface *s, const vec4_array *predicted, error *err);
+bool hybrid_fit(surface *s, const vec4_array *predicted, error *err);
+bool levels_fit(surface *s, error *err);
+
+/* Adds `slopes`, which it takes over, to the exact derivatives. */
+void surface_amend(surface *s, tangent_pair *slopes, reference_basis basis);
+
+/* The same with the slopes that give each vertex its fan's normal. */
+void surface_follow_fans(surface *s, const fan *followed, reference_basis basis);
+
+/* In world space. */
+dvec3 surface_normal_with(const surface *s, size_t vertex, const tangent_pair slopes);

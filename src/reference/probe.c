@@ -105,6 +105,26 @@ static void run_on_gl(surface *s, const base_point *points, size_t count, surfac
     vertex_arrays_free(s->gl, &arrays);
 }
 
+/* Near a vertex, the surface follows what the mesh has added there. */
+static void amend(const surface *s, const base_point *point, surface_point *found) {
+    base_point centre = shape_vertex_point(s->draw->base, point->vertex);
+    dvec3 slopes[2], away = dvec3_sub(point->p, centre.p);
+    for (size_t axis = 0; axis < 2; axis++) {
+        slopes[axis] = dvec3_load(s->slopes[point->vertex][axis]);
+        found->q = dvec3_add_scaled(found->q, slopes[axis], dvec3_dot(away, axis ? centre.b : centre.t));
+        if (s->facts.basis != BASIS_HYBRID) { /* the exact derivatives are not to be trusted off the vertex */
+            slopes[axis] = dvec3_add(slopes[axis], dvec3_load(s->along[point->vertex][axis]));
+            found->along[axis] = (dvec3){0};
+            found->doubtful = false;
+        }
+    }
+    for (size_t axis = 0; axis < 2; axis++) {
+        dvec3 way = axis ? point->b : point->t;
+        found->along[axis] = dvec3_add_scaled(dvec3_add_scaled(found->along[axis], slopes[0], dvec3_dot(way, centre.t)),
+                                              slopes[1], dvec3_dot(way, centre.b));
+    }
+}
+
 void probe_run(probe *p, const base_point *points, const base_point *deciders, size_t count, bool with_relief,
                surface_point *out) {
     surface *s = p->surface;
@@ -128,6 +148,8 @@ void probe_run(probe *p, const base_point *points, const base_point *deciders, s
         out[i].q = in_object_space ? out[i].output : affine_apply(s->to_object, out[i].output);
         for (int axis = 0; axis < 2 && !in_object_space; axis++)
             out[i].along[axis] = dmat3_apply(s->to_object.linear, out[i].along[axis]);
+        if (s->slopes)
+            amend(s, &points[i], &out[i]);
     }
 }
 

@@ -36,7 +36,7 @@ static rounding_error measure(const surface *s, evaluator *e) {
 }
 
 rounding_error surface_rounding(surface *s) {
-    if (s->has_rounding || !s->moved.plan || s->facts.on_gl)
+    if (s->has_rounding || !s->moved.plan || s->facts.on_gl || s->facts.basis)
         return s->rounding;
     s->has_rounding = true;
     ref along[2][3];

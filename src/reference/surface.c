@@ -11,7 +11,10 @@ static base_point vertex_point(void *context, size_t index) {
  * error, negated where the surface is folded. */
 static void store_vertex(void *context, size_t index, const base_point *base, const surface_point *point) {
     const surface *s = context;
-    dvec3_store(s->facts.want[index], dvec3_normalize(dmat3_apply(s->normal_matrix, point->detailed)));
+    dvec3 normal = dvec3_scale(point->detailed, draw_instance_side(s->draw, index));
+    dvec3_store(s->facts.want[index], dvec3_normalize(dmat3_apply(s->normal_matrix, normal)));
+    for (size_t axis = 0; s->along && axis < 2; axis++)
+        dvec3_store(s->along[index][axis], point->along[axis]);
     dvec3_store(s->facts.positions[index], point->twin);
     s->facts.excluded[index] = point->excluded;
     /* A twist turns the surface round too, but only a fold squeezes it on the way. */
@@ -23,7 +26,7 @@ static void store_vertex(void *context, size_t index, const base_point *base, co
 
 bool surface_survey_vertices(surface *s, error *err) {
     size_t count = draw_vertex_count(s->draw);
-    if (!surface_survey(s, &(survey){count, false, vertex_point, store_vertex, s, false}, err))
+    if (!surface_survey(s, &(survey){count, false, vertex_point, store_vertex, .context = s}, err))
         return false;
     double squares = 0;
     s->facts.folded = 0;
@@ -58,7 +61,10 @@ surface *surface_create(const draw *d, const camera *lens, error *err) {
     s->facts = (surface_facts){.want = memory_new(count, sizeof *s->facts.want),
                                .excluded = NEW(uint8_t, count),
                                .positions = NEW(vec4_array, count)};
-    if (surface_trace(s, err) && surface_survey_vertices(s, err))
+    bool ok = surface_trace(s, err);
+    if (draw_is_users(d) || s->moved.has_steps || draw_has_normal_map(d))
+        s->along = NEW(tangent_pair, count);
+    if (ok && surface_survey_vertices(s, err))
         return s;
     surface_destroy(s);
     return NULL;
@@ -73,9 +79,13 @@ void surface_destroy(surface *s) {
     traced_free(&s->relief.traced);
     source_free(&s->gl_source);
     uniforms_free(&s->gl_values);
-    free(s->facts.want);
-    free(s->facts.excluded);
-    free(s->facts.positions);
+    fans_free(&s->fans);
+    const surface_facts *facts = &s->facts;
+    void *arrays[] = {facts->want,  facts->excluded,        facts->positions,       facts->slack,
+                      facts->exact, facts->weights_held[0], facts->weights_held[1], s->along,
+                      s->slopes};
+    for (size_t i = 0; i < COUNT_OF(arrays); i++)
+        free(arrays[i]);
     free(s);
 }
 
@@ -97,6 +107,46 @@ dvec3 surface_detail(const surface *s, size_t part, const base_point *base, cons
     return map.object_space ? dmat3_apply_transposed(frame_at(base, point), mapped) : mapped;
 }
 
+/* In object space. */
+static dvec3 vertex_tangent(const surface *s, size_t vertex) {
+    dvec3 along = dvec3_load(s->along[vertex][0]);
+    return dvec3_normalize(s->slopes ? dvec3_add(along, dvec3_load(s->slopes[vertex][0])) : along);
+}
+
+corner_frame surface_corner_frame(const surface *s, size_t vertex, dvec3 normal) {
+    dmat3 model = s->draw->transform.linear;
+    double side = (dmat3_determinant(model) < 0 ? -1 : 1) * draw_instance_side(s->draw, vertex);
+    return (corner_frame){dvec3_normalize(dvec3_reject(dmat3_apply(model, vertex_tangent(s, vertex)), normal)), normal,
+                          side * s->draw->base->mesh->vertices[vertex].tangent[3]};
+}
+
+/* In world space, from the vertices of the sample's triangle. */
+static dmat3 blended_frame(const surface *s, const mesh_sample *seen, bool in_world) {
+    const double weights[3] = {1.0 - seen->second - seen->third, seen->second, seen->third};
+    corner_frame sum = {0};
+    for (size_t k = 0; k < 3; k++) {
+        uint32_t vertex = s->draw->base->mesh->indices[3 * (size_t)seen->triangle + k];
+        dvec3 normal = dvec3_load(s->facts.want[vertex]);
+        corner_frame own =
+            in_world ? surface_corner_frame(s, vertex, normal)
+                     : (corner_frame){vertex_tangent(s, vertex),
+                                      dvec3_normalize(dmat3_apply_transposed(s->draw->transform.linear, normal)),
+                                      s->draw->base->mesh->vertices[vertex].tangent[3]};
+        sum = (corner_frame){dvec3_add_scaled(sum.tangent, own.tangent, weights[k]),
+                             dvec3_add_scaled(sum.normal, own.normal, weights[k]),
+                             sum.handedness + weights[k] * own.handedness};
+    }
+    dmat3 frame = mikktspace_frame(sum.normal, sum.tangent, sum.handedness < 0 ? -1 : 1);
+    return in_world ? frame : dmat3_mul(s->normal_matrix, frame);
+}
+
+static dvec3 blended_normal(const surface *s, const mesh_sample *seen) {
+    const uint32_t *corners = &s->draw->base->mesh->indices[3 * (size_t)seen->triangle];
+    const dmat3 normals = {dvec3_load(s->facts.want[corners[0]]), dvec3_load(s->facts.want[corners[1]]),
+                           dvec3_load(s->facts.want[corners[2]])};
+    return dmat3_apply(normals, (dvec3){1.0 - seen->second - seen->third, seen->second, seen->third});
+}
+
 typedef struct {
     const surface *surface;
     size_t part;
@@ -104,6 +154,7 @@ typedef struct {
     float (*want)[3];
     uint8_t *excluded;
     bool has_detail, engine_frame;
+    bool baked_for_mesh; /* a model's map means nothing apart from its vertices' frames */
 } pixel_survey;
 
 static base_point sample_point(void *context, size_t index) {
@@ -115,14 +166,19 @@ static base_point sample_point(void *context, size_t index) {
 static void store_sample(void *context, size_t index, const base_point *base, const surface_point *point) {
     const pixel_survey *job = context;
     const surface *s = job->surface;
-    dvec3 normal = dmat3_apply(s->normal_matrix, point->detailed);
-    uint8_t excluded = point->excluded;
-    if (job->has_detail) {
+    const mesh_sample *seen = &job->seen[index];
+    dvec3 normal = s->facts.basis ? blended_normal(s, seen)
+                                  : dvec3_scale(dmat3_apply(s->normal_matrix, point->detailed),
+                                                draw_instance_side(s->draw, base->vertex));
+    uint8_t excluded = s->facts.basis && !job->has_detail ? EXCLUDED_NOT : point->excluded;
+    if (job->baked_for_mesh) {
+        normal = dmat3_apply(blended_frame(s, seen, job->engine_frame), surface_detail(s, job->part, base, point));
+    } else if (job->has_detail) {
         dmat3 frame = frame_at(base, point);
         frame = job->engine_frame ? engine_frame(frame, s->draw->transform.linear) : dmat3_mul(s->normal_matrix, frame);
         normal = dmat3_apply(frame, surface_detail(s, job->part, base, point));
-        excluded = excluded || dvec3_is_finite(normal) ? excluded : EXCLUDED_SINGULAR;
     }
+    excluded = excluded || dvec3_is_finite(normal) ? excluded : EXCLUDED_SINGULAR;
     const uint32_t *corners = &s->draw->base->mesh->indices[3 * (size_t)job->seen[index].triangle];
     for (int k = 0; k < 3; k++)
         excluded = s->facts.excluded[corners[k]] == EXCLUDED_MISMATCH ? EXCLUDED_MISMATCH : excluded;
@@ -133,7 +189,14 @@ static void store_sample(void *context, size_t index, const base_point *base, co
 bool surface_at_samples(surface *s, size_t part, const mesh_sample *seen, size_t count, float (*want)[3],
                         uint8_t *excluded, error *err) {
     normal_map map = draw_normal_map(s->draw, part);
-    pixel_survey job = {
-        s, part, seen, want, excluded, s->relief.plan || map.image, s->draw->detail.engine_frame && !map.object_space};
-    return surface_survey(s, &(survey){count, true, sample_point, store_sample, &job, false}, err);
+    pixel_survey job = {s,
+                        part,
+                        seen,
+                        want,
+                        excluded,
+                        s->relief.plan || map.image,
+                        s->draw->detail.engine_frame && !map.object_space,
+                        map.image && !map.object_space && !s->relief.plan &&
+                            (!s->draw->base->type->at_uv || s->facts.basis)};
+    return surface_survey(s, &(survey){count, true, sample_point, store_sample, .context = &job}, err);
 }

@@ -4,15 +4,38 @@
 #include "draw/run.h"
 #include "draw/traced.h"
 #include "measure/stats.h"
+#include "reference/fans.h"
 #include "reference/point.h"
 
 typedef struct surface surface;
+
+/* What the reference rests on. From BASIS_TRIANGLES on it is the triangles' own normals. */
+typedef enum {
+    BASIS_EXACT,
+    BASIS_HYBRID,         /* exact, plus the fitted effect of data that each vertex has of its own */
+    BASIS_SMOOTHED,       /* exact, for a height map without the steps of its 8 bits */
+    BASIS_TRIANGLES,      /* there is nothing to differentiate along, or nothing that GL confirms */
+    BASIS_STEPPED,        /* the heights come by index or by cell, so the derivative misses them */
+    BASIS_MISFIT_NORMALS, /* the mesh's stored normals are not those of its triangles */
+    BASIS_TERRACED,       /* the triangles show a map's 8 bits; it is theirs once the map is smoothed */
+} reference_basis;
 
 /* What is known at the vertices. The surface owns the arrays. */
 typedef struct {
     float (*want)[3];      /* in world space, without relief or map */
     uint8_t *excluded;     /* an `exclusion` each */
     vec4_array *positions; /* in the space of draw_position_to_world: the oracle's, and after surface_confirm GL's */
+
+    /* The next two are NULL while the basis is exact. */
+    reference_basis basis;
+    float *slack;       /* how many degrees `want` may itself be off */
+    float (*exact)[3];  /* the shader's own derivative, which `want` has replaced */
+    double level_noise; /* the mean degrees that a height map's levels add */
+
+    /* For a skinned draw, the normals that leave out how its weights vary: through the inverse transpose of the blended
+     * matrix, and through that matrix itself. Otherwise NULL. */
+    float (*weights_held[2])[3];
+
     size_t folded, not_finite;
     bool loses_digits; /* fp32 puts the vertices much further off than a few roundings would */
     bool on_gl;        /* the driver's arithmetic decides the shape, so the derivatives are run there */
@@ -29,6 +52,26 @@ trace_opts surface_trace_opts(const surface *s);
 
 /* Holds the oracle to the positions that GL computes. Once a surface is `on_gl`, only GL's thread may evaluate it. */
 bool surface_confirm(surface *s, gl_context *gl, vertex_arrays *arrays, error *err);
+
+/* The drawn triangles round each vertex, in world space. */
+const fans *surface_fans(surface *s);
+
+/* The unit normals, in world space, on the sides of a vertex that lies on a crease or a tear. */
+typedef struct {
+    dvec3 normals[4];
+    size_t count;
+} crease_sides;
+
+void surface_find_sides(surface *s, const uint32_t *vertices, size_t count, crease_sides *out);
+
+/* How a vertex hands its tangent frame to the pixels, in world space; see mikktspace_frame. */
+typedef struct {
+    dvec3 tangent, normal;
+    double handedness;
+} corner_frame;
+
+/* For a draw with a normal map. `normal` is the vertex's unit normal. */
+corner_frame surface_corner_frame(const surface *s, size_t vertex, dvec3 normal);
 
 /* The reference for samples of one part, with relief or map, in world space. */
 bool surface_at_samples(surface *s, size_t part, const mesh_sample *seen, size_t count, float (*want)[3],

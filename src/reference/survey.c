@@ -19,6 +19,8 @@ static bool trace_formula(formula *f, const surface *s, const program *stage, co
     if (!traced_create(&f->traced, s->draw, stage, values, s->tracing, err))
         return false;
     f->plan = plan_formula(f, plan_create);
+    for (const plan_step *step = f->plan->steps.items; step < f->plan->steps.items + f->plan->steps.count; step++)
+        f->has_steps |= KERNEL(OP_FLOOR, 0, 0) <= step->kernel;
     f->holds_inputs = traced_holds_inputs(&f->traced);
     return true;
 }
@@ -62,8 +64,8 @@ static void survey_range(void *context, size_t begin, size_t end) {
         size_t count = end - first < block ? end - first : block;
         for (size_t i = 0; i < count; i++)
             points[i] = job->point_at(job->context, first + i);
-        if (job->heights_only)
-            probe_run(&p, points, points, count, true, found);
+        if (job->roughly)
+            probe_run(&p, points, points, count, job->with_relief, found);
         else
             probe_examine(&p, points, count, job->with_relief, found);
         for (size_t i = 0; i < count; i++)

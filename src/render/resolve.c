@@ -80,6 +80,32 @@ static bool paint(const patch *p, raster *drawn, error *err) {
     return ok;
 }
 
+static bool shows_back(const patch *p, bool clockwise, const uint32_t *corners) {
+    dvec3 seen[3];
+    for (size_t k = 0; k < 3; k++)
+        seen[k] = (dvec3){p->actor->clip[corners[k]][0], p->actor->clip[corners[k]][1], p->actor->clip[corners[k]][3]};
+    return (dmat3_determinant((dmat3){seen[0], seen[1], seen[2]}) * draw_instance_side(p->actor->draw, corners[0]) <
+            0) != clockwise;
+}
+
+/* A two-sided shader turns its whole normal round on a back face, and a one-sided one leaves it. Either is right, so
+ * what most of those pixels do is undone for all of them. */
+static void turn_back_faces(const patch *p, bool clockwise, vec4_array *out) {
+    const surface_facts *facts = surface_facts_of(p->actor->surface);
+    bool *back = NEW(bool, p->count);
+    double agreement = 0;
+    for (size_t i = 0; i < p->count; i++) {
+        const uint32_t *corners =
+            &p->actor->draw->base->mesh->indices[3 * (size_t)p->drawn->samples[p->first + i].triangle];
+        double cosine = dvec3_dot(dvec3_normalize(dvec3_load(out[i])), dvec3_load(facts->want[corners[0]]));
+        back[i] = out[i][3] != RASTER_UNWRITTEN && shows_back(p, clockwise, corners);
+        agreement += back[i] && isfinite(cosine) ? cosine : 0;
+    }
+    for (size_t i = 0; agreement < 0 && i < p->count; i++)
+        dvec3_store(out[i], dvec3_scale(dvec3_load(out[i]), back[i] ? -1 : 1));
+    free(back);
+}
+
 /* Leaves normals in world space, with RASTER_UNWRITTEN as the fourth value of those that were discarded. */
 static bool run_own_fragment_shader(const patch *p, vec4_array *out, error *err) {
     const stage *s = p->how->stage;
@@ -89,7 +115,8 @@ static bool run_own_fragment_shader(const patch *p, vec4_array *out, error *err)
         return false;
     uniforms values = draw_uniforms(d, &s->lens, p->part);
     gl_vertices fed = draw_feed(d, s->gl, linked, &p->actor->arrays);
-    const user_draw call = {linked, &fed, &values, d->base->mesh, p->part};
+    bool clockwise = dmat3_determinant(d->transform.linear) * dmat3_determinant(d->position.to_space.linear) < 0;
+    const user_draw call = {linked, &fed, &values, d->base->mesh, p->part, clockwise};
     bool ok = raster_draw_user(s->gl, p->drawn, &call, p->drawn->samples + p->first, p->count, out, err);
     for (size_t i = 0; i < p->count; i++) {
         out[i][3] = out[i][0] == RASTER_UNWRITTEN ? RASTER_UNWRITTEN : 1;
@@ -97,6 +124,7 @@ static bool run_own_fragment_shader(const patch *p, vec4_array *out, error *err)
             out[i][k] = 2 * out[i][k] - 1;
     }
     draw_normals_to_world(d, &s->lens, out, p->count);
+    turn_back_faces(p, clockwise, out);
     free(fed.attributes.items);
     uniforms_free(&values);
     return ok;

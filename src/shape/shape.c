@@ -104,15 +104,21 @@ static shape *shape_of(const shape_spec *spec, mesh *geometry) {
     return base;
 }
 
-shape *shape_create(const shape_spec *spec, const mesh_request *wanted, json_t *warnings, error *err) {
+shape *shape_generate(const shape_spec *spec) {
     const shape_type *type = shape_types[spec->kind];
+    mesh *geometry = type->build(spec);
+    memcpy(geometry->parts[0].wrap, type->wrap, sizeof type->wrap);
+    return shape_of(spec, geometry);
+}
+
+shape *shape_create(const shape_spec *spec, const mesh_request *wanted, json_t *warnings, error *err) {
+    if (shape_types[spec->kind]->build)
+        return shape_generate(spec);
     mesh_request request = *wanted;
     request.path = spec->file;
     request.named_at = spec->at;
     request.pose = (model_pose){spec->animation, spec->time};
-    mesh *geometry = type->build ? type->build(spec) : mesh_load(&request, warnings, err);
-    if (type->build)
-        memcpy(geometry->parts[0].wrap, type->wrap, sizeof type->wrap);
+    mesh *geometry = mesh_load(&request, warnings, err);
     return geometry ? shape_of(spec, geometry) : NULL;
 }
 

@@ -81,6 +81,9 @@ typedef struct {
 /* `wanted`, whose file and pose come from `spec`, and `warnings` are for a model; see mesh_load. */
 shape *shape_create(const shape_spec *spec, const struct mesh_request *wanted, json_t *warnings, error *err);
 
+/* The same for any shape but a model, which cannot fail. */
+shape *shape_generate(const shape_spec *spec);
+
 /* Takes over `geometry`, whose normals are unit vectors. Its tangents may be zero. */
 shape *shape_from_mesh(mesh *geometry);
 

@@ -15,7 +15,7 @@ static samples tilted_by(const double *degrees, size_t count) {
         dvec3_store(want[i], (dvec3){0, 0, 1});
         excluded[i] = EXCLUDED_NOT;
     }
-    return (samples){count, (const float(*)[4])got, (const float(*)[3])want, excluded, angles};
+    return (samples){count, (const float(*)[4])got, (const float(*)[3])want, excluded, angles, NULL};
 }
 
 static void angles_are_resolved_from_tiny_to_opposite(void **state) {
@@ -56,7 +56,7 @@ static void percentiles_are_nearest_rank_across_joined_sets(void **state) {
     for (size_t i = 0; i < COUNT; i++)
         degrees[i] = pow(10, random_between(&seed, -5, 2));
     samples all = tilted_by(degrees, COUNT);
-    samples sets[2] = {all, {COUNT - 777, all.got + 777, all.want + 777, NULL, angles + 777}};
+    samples sets[2] = {all, {COUNT - 777, all.got + 777, all.want + 777, NULL, angles + 777}, NULL};
     sets[0].count = 777;
     stats each[2] = {stats_measure(&sets[0], 1), stats_measure(&sets[1], 1)};
     stats joined = stats_join(sets, each, 2);

@@ -21,17 +21,22 @@ vec3 normaReadMap() {
     return vec3(normaStrength * m.xy, m.z);
 }
 
+// As MikkTSpace bakes: the blended tangent and normal are made neither unit nor square.
 vec3 normaPixelNormal() {
     vec3 m = normaHasMap ? normaReadMap() : vec3(0.0, 0.0, 1.0);
-    vec3 n = normalize(NORMA_BLEND(normaFrameNormals).xyz);
-    vec4 tangent = NORMA_BLEND(normaFrameTangents);
-    vec3 t = normalize(tangent.xyz - dot(tangent.xyz, n) * n);
-    float w = tangent.w < 0.0 && !normaIgnoreHandedness ? -1.0 : 1.0;
     if (normaObjectSpace && normaHasMap)
         return normaMatrix * m;
-    if (!normaWorldTangents) // exact under any scale, as long as the three are not normalised one by one
-        return normaMatrix * (mat3(t, w * cross(n, t), n) * m);
-    t = normalize(mat3(normaModel) * t);
-    n = normalize(normaMatrix * n);
-    return mat3(t, w * normaMirror * cross(n, t), n) * m;
+    vec3 n = vec3(0.0), t = vec3(0.0);
+    float w = 0.0;
+    for (int k = 0; k < 3; k++) {
+        vec3 normal = NORMA_AT(normaFrameNormals, k).xyz;
+        vec4 tangent = NORMA_AT(normaFrameTangents, k);
+        n += normaWeights[k] * (normaWorldTangents ? normalize(normaMatrix * normal) : normal);
+        t += normaWeights[k] * (normaWorldTangents ? normalize(mat3(normaModel) * tangent.xyz) : tangent.xyz);
+        w += normaWeights[k] * tangent.w;
+    }
+    w = w < 0.0 && !normaIgnoreHandedness ? -1.0 : 1.0;
+    if (normaWorldTangents)
+        return mat3(t, w * normaMirror * cross(n, t), n) * m;
+    return normaMatrix * (mat3(t, w * cross(n, t), n) * m); // exact under any scale
 }

@@ -1,0 +1,110 @@
+#include "judge/bending.h"
+
+enum { TRIAL_SEGMENTS = 23 }; /* prime, so that a wave is unlikely to vanish at every vertex */
+
+/* Any value that is not special. */
+#define STAND_IN 0.37
+
+/* Whether stale normals would be off by more than the tolerance anywhere. */
+static bool is_bent(const draw *d, const surface *s, double tolerance) {
+    const surface_facts *facts = surface_facts_of(s);
+    dmat3 normal_matrix = dmat3_inverse_transpose(d->transform.linear);
+    double least_cosine = cos(fmin(tolerance, 90) / DEGREES_PER_RADIAN);
+    for (size_t i = 0; i < draw_vertex_count(d); i++) {
+        dvec3 stale = dvec3_normalize(dmat3_apply(normal_matrix, dvec3_load(d->base->mesh->vertices[i].normal)));
+        if (dvec3_dot(stale, dvec3_load(facts->want[i])) < least_cosine)
+            return true;
+    }
+    return false;
+}
+
+/* The triangles are asked too, since a derivative misses heights that come by index or by a vertex's own data. */
+static bool would_bend(const judge_opts *opts, const draw *other) {
+    surface *s = surface_create(other, opts->lens, &(error){0});
+    bool bent = s && is_bent(other, s, opts->tolerance);
+    dmat3 normal_matrix = dmat3_inverse_transpose(other->transform.linear);
+    for (size_t i = 0; s && !bent && i < draw_vertex_count(other); i++) {
+        const fan *own = &surface_fans(s)->at[i];
+        bent =
+            !own->border && dvec3_angle(dvec3_load(own->normal),
+                                        dmat3_apply(normal_matrix, dvec3_load(other->base->mesh->vertices[i].normal))) >
+                                own->spread + 5 * opts->tolerance;
+    }
+    surface_destroy(s);
+    return bent;
+}
+
+static const char *find_bent_shape(const judge_opts *opts, const draw *d) {
+    static const struct {
+        const char *name;
+        shape_kind kind;
+        int facing;
+    } shapes[] = {{"ground", SHAPE_PLANE, 2},
+                  {"plane", SHAPE_PLANE, 0},
+                  {"sphere", SHAPE_SPHERE, 0},
+                  {"'{type: plane, facing: x}'", SHAPE_PLANE, 1}};
+    for (size_t i = 0; i < d->stream_count; i++)
+        if (d->streams[i].source == SOURCE_HELD) /* no other shape has those */
+            return NULL;
+    const char *found = NULL;
+    for (size_t i = 0; i < COUNT_OF(shapes) && !found; i++) {
+        double size = d->base->extent;
+        const shape_spec spec = {shapes[i].kind,
+                                 {size, size},
+                                 size / 2,
+                                 .segments = {TRIAL_SEGMENTS, TRIAL_SEGMENTS},
+                                 .facing = shapes[i].facing};
+        shape *base = shape_generate(&spec);
+        draw other = *d;
+        other.base = base;
+        found = would_bend(opts, &other) ? shapes[i].name : NULL;
+        shape_destroy(base);
+    }
+    return found;
+}
+
+/* A uniform that is all zeros, and would bend the surface if it were not. */
+static const char *find_idle_uniform(const judge_opts *opts) {
+    const draw *d = opts->draw;
+    const char *found = NULL;
+    for (const uniform *value = d->values.list.items; !found && value < d->values.list.items + d->values.list.count;
+         value++) {
+        const shader_variable *declared = module_find(d->vertex->module, STORAGE_UNIFORM, value->name);
+        bool zero = declared && declared->first_use && declared->kind == SCALAR_FLOAT && declared->columns == 1 &&
+                    value->numbers;
+        for (size_t i = 0; zero && i < value->count; i++)
+            zero = value->numbers[i] == 0;
+        if (!zero)
+            continue;
+        draw other = *d;
+        other.values = (uniforms){0};
+        uniforms_add_all(&other.values, &d->values);
+        uniforms_add_numbers(&other.values, value->name, (const double[]){STAND_IN, STAND_IN, STAND_IN, STAND_IN},
+                             declared->rows);
+        found = would_bend(opts, &other) ? value->name : NULL;
+        uniforms_free(&other.values);
+    }
+    return found;
+}
+
+char *bending_gap(const judge_opts *opts, bool values_fixed) {
+    const draw *d = opts->draw;
+    if (!opts->by_user || !d->vertex || is_bent(d, opts->surface, opts->tolerance))
+        return NULL;
+    const char *other = find_bent_shape(opts, d);
+    if (other)
+        return string_format("the shader of '%s' does not bend this shape, so stale normals would pass too; it would "
+                             "bend another: give it `--shape %s`, or that `shape` in a scene",
+                             d->name, other);
+    if (values_fixed)
+        return NULL;
+    if (d->base->mesh->joint_count)
+        return string_format("the skin of '%s' is at rest, so unskinned normals would pass too; give its shape an "
+                             "`animation` and a `time`",
+                             d->name);
+    other = find_idle_uniform(opts);
+    return other ? string_format("while `%s` is 0 the shader of '%s' bends nothing, so stale normals would pass too; "
+                                 "give it another value",
+                                 other, d->name)
+                 : NULL;
+}

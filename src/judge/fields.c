@@ -1,0 +1,60 @@
+/* The normals that a vertex may rightly have. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "judge/private.h"
+
+/* Morph normals are blended linearly, and so fall short of the true turn by up to this share of it. */
+#define BLENDING_SLACK 0.2
+
+/* Smoothing cannot recover what a map's levels have lost. This share of their mean noise stays. */
+#define LEVEL_SLACK 0.5
+
+/* Rings of vertices round a disagreement that count as part of it: on a rough surface some agree by chance. */
+enum { REACH = 2 };
+
+normal_field field_of_reference(const judge_opts *opts, arena *pool) {
+    const surface_facts *facts = surface_facts_of(opts->surface);
+    size_t count = draw_vertex_count(opts->draw);
+    if (!facts->basis)
+        return (normal_field){(const float(*)[3])facts->want, NULL};
+    float *slack = ARENA_NEW(pool, float, count);
+    bool blended = facts->basis == BASIS_HYBRID && !opts->strict;
+    for (size_t i = 0; i < count; i++) {
+        double turn = blended ? dvec3_angle(dvec3_load(facts->want[i]), dvec3_load(facts->exact[i])) : 0;
+        slack[i] = (float)(facts->slack[i] + BLENDING_SLACK * fmax(turn, 0) +
+                           (facts->basis == BASIS_SMOOTHED ? LEVEL_SLACK * facts->level_noise : 0));
+    }
+    return (normal_field){(const float(*)[3])facts->want, slack};
+}
+
+normal_field field_of_triangles(const judge_opts *opts, normal_field reference, arena *pool) {
+    const mesh *geometry = opts->draw->base->mesh;
+    size_t count = geometry->vertex_count, disagreeing = 0;
+    if (surface_facts_of(opts->surface)->basis >= BASIS_TRIANGLES)
+        return (normal_field){0};
+    const fans *drawn = surface_fans(opts->surface);
+    bool *unresolved = ARENA_NEW(pool, bool, count);
+    for (size_t i = 0; i < count; i++)
+        disagreeing += unresolved[i] =
+            !drawn->at[i].border &&
+            dvec3_angle(dvec3_load(drawn->at[i].normal), dvec3_load(reference.want[i])) > opts->tolerance;
+    if (!disagreeing)
+        return (normal_field){0};
+    for (int ring = 0; ring < REACH; ring++)
+        fans_grow(geometry, drawn->welds, unresolved);
+    float(*want)[3] = memcpy(arena_new(pool, count, sizeof *want), reference.want, count * sizeof *want);
+    float *slack = ARENA_NEW(pool, float, count),
+          *bend = fans_bend(geometry, drawn->welds, drawn->at->normal, sizeof(fan) / sizeof(float));
+    for (size_t i = 0; i < count; i++) {
+        const fan *own = &drawn->at[i];
+        slack[i] = reference.slack ? reference.slack[i] : 0;
+        if (unresolved[i] && dvec3_is_finite(dvec3_load(own->normal))) {
+            memcpy(want[i], own->normal, sizeof want[i]);
+            /* A fan on the border has triangles on one side only, where a stencil may reach across. */
+            slack[i] = fmaxf(own->spread, bend[i] / 2) + (own->border ? bend[i] : 0);
+        }
+    }
+    free(bend);
+    return (normal_field){(const float(*)[3])want, slack};
+}

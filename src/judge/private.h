@@ -1,0 +1,50 @@
+/* What the files of this room share. */
+#pragma once
+
+#include "judge/judge.h"
+
+/* One account of what the vertices' normals should be. `slack` may be NULL. */
+typedef struct {
+    const float (*want)[3];
+    const float *slack;
+} normal_field;
+
+/* The contract's rule: more than one sample in a thousand is over, or one vertex by ten times the tolerance. */
+static inline bool is_fault(const judge_opts *opts, const stats *figures, bool at_vertices) {
+    return figures->invalid || 1000 * figures->over > figures->count ||
+           (at_vertices && figures->beyond > 10 * opts->tolerance);
+}
+
+/* The reference, with the slack that it has for this draw. */
+normal_field field_of_reference(const judge_opts *opts, arena *pool);
+
+/* The triangles' normals where those disagree with the reference, and elsewhere the reference. Its `want` is NULL if
+ * they agree everywhere. */
+normal_field field_of_triangles(const judge_opts *opts, normal_field reference, arena *pool);
+
+/* Gives each vertex on a crease the slack that reaches its sides. */
+normal_field field_with_creases(const judge_opts *opts, normal_field field, arena *pool);
+
+/* Slack wide enough for any stencil would also pass a poor normal. So it is granted only to normals that are nearer
+ * to the triangles' than the exact ones are. */
+typedef struct {
+    double got, exact; /* sums of angles to the triangles' normals */
+} nearness;
+
+static inline void nearness_add(nearness *sum, dvec3 got, dvec3 exact, dvec3 drawn, double tolerance) {
+    double apart = dvec3_angle(exact, drawn), off = dvec3_angle(got, drawn);
+    if (apart > tolerance && isfinite(off))
+        *sum = (nearness){sum->got + off, sum->exact + apart};
+}
+
+static inline bool nearness_earns_slack(nearness sum) { return sum.got <= 0.8 * sum.exact; }
+
+/* A normal on a crease must lie between those of its sides, and one on a tear or a pinch must at least be a normal.
+ * Those that do not are scored, and so are all creases if there would otherwise be too few samples. */
+void creases_score(const judge_opts *opts, samples *set, arena *pool);
+
+/* Whether a fragment shader's normals are right in some way that is not the reference's. Sets the `excuse`. */
+void pixels_find_excuse(const judge_opts *opts, judgement *found);
+
+/* The same for a vertex shader's. It may hold them to another reference. */
+void vertices_measure(const judge_opts *opts, judgement *found);

@@ -1,0 +1,81 @@
+/* The normals at the vertices, held to the reference and, failing that, to what else is right. */
+#include <string.h>
+
+#include "judge/private.h"
+
+static void hold_to(const judge_opts *opts, normal_field field, judgement *found) {
+    found->set.want = field.want;
+    found->set.slack = field.slack;
+    found->set.excluded = surface_facts_of(opts->surface)->excluded;
+    if (opts->by_user && found->set.count)
+        creases_score(opts, &found->set, &found->pool);
+    found->figures = stats_measure(&found->set, opts->tolerance);
+    found->is_fault = is_fault(opts, &found->figures, true);
+}
+
+/* Borders are left out, since their fans are one-sided. */
+static bool earns_slack(const judge_opts *opts, const samples *set, const float (*exact)[3], const float (*drawn)[3]) {
+    const fan *own = surface_fans(opts->surface)->at;
+    nearness sum = {0};
+    for (size_t i = 0; i < set->count; i++)
+        if (!own[i].border)
+            nearness_add(&sum, dvec3_load(set->got[i]), dvec3_load(exact[i]), dvec3_load(drawn[i]), opts->tolerance);
+    return nearness_earns_slack(sum);
+}
+
+/* Each vertex may fit either: a shader can be exact where the mesh resolves it and take differences elsewhere. */
+static normal_field nearer_of(const judgement *found, normal_field a, normal_field b, arena *pool) {
+    size_t count = found->set.count;
+    float(*want)[3] = arena_new(pool, count, sizeof *want), *slack = ARENA_NEW(pool, float, count);
+    for (size_t i = 0; i < count; i++) {
+        dvec3 got = dvec3_load(found->set.got[i]);
+        float slacks[2] = {a.slack ? a.slack[i] : 0, b.slack ? b.slack[i] : 0};
+        double to_a = dvec3_angle(got, dvec3_load(a.want[i])), to_b = dvec3_angle(got, dvec3_load(b.want[i]));
+        bool both_fit = to_a <= slacks[0] && to_b <= slacks[1],
+             second = both_fit ? to_b < to_a : to_b - slacks[1] < to_a - slacks[0];
+        memcpy(want[i], (second ? b : a).want[i], sizeof want[i]);
+        slack[i] = slacks[second];
+    }
+    return (normal_field){(const float(*)[3])want, slack};
+}
+
+static bool fits_triangles(const judge_opts *opts, normal_field reference, judgement *found) {
+    normal_field drawn = field_of_triangles(opts, reference, &found->pool);
+    if (!drawn.want || !earns_slack(opts, &found->set, reference.want, drawn.want))
+        return false;
+    hold_to(opts, nearer_of(found, reference, drawn, &found->pool), found);
+    return !found->is_fault;
+}
+
+static bool fits_stock_skinning(const judge_opts *opts, normal_field reference, judgement *found) {
+    const surface_facts *facts = surface_facts_of(opts->surface);
+    if (!facts->weights_held[0])
+        return false;
+    /* With nothing else fitted, these are exact, and need no slack. */
+    bool exact = !memcmp(facts->weights_held[0], facts->exact, found->set.count * sizeof *facts->exact);
+    const float *slack = exact ? NULL : reference.slack;
+    hold_to(opts,
+            nearer_of(found, (normal_field){(const float(*)[3])facts->weights_held[0], slack},
+                      (normal_field){(const float(*)[3])facts->weights_held[1], slack}, &found->pool),
+            found);
+    return !found->is_fault;
+}
+
+void vertices_measure(const judge_opts *opts, judgement *found) {
+    const surface_facts *facts = surface_facts_of(opts->surface);
+    normal_field reference = field_of_reference(opts, &found->pool);
+    bool needs_earning = facts->basis == BASIS_STEPPED || facts->basis == BASIS_MISFIT_NORMALS;
+    if (needs_earning && !earns_slack(opts, &found->set, (const float(*)[3])facts->exact, reference.want))
+        reference.slack = NULL;
+    found->on_mesh = facts->basis;
+    hold_to(opts, reference, found);
+    if (!found->is_fault || !opts->by_user || found->figures.invalid)
+        return;
+    if (fits_triangles(opts, reference, found)) {
+        found->on_mesh = true;
+        found->excuse = EXCUSE_TRIANGLES;
+        return;
+    }
+    found->excuse = fits_stock_skinning(opts, reference, found) ? EXCUSE_WEIGHTS : EXCUSE_NONE;
+    hold_to(opts, reference, found);
+}
