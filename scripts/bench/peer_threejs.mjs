@@ -10,12 +10,13 @@ if (!out) { console.error('usage: node peer_threejs.mjs OUTDIR'); process.exit(2
 fs.mkdirSync(out, { recursive: true });
 const executablePath = process.env.CHROMIUM ??
   process.env.PATH.split(':').map(d => path.join(d, 'chromium')).find(fs.existsSync);
+/** @type {Record<string, string>} */
 const files = {
   '/job.js': 'peer_threejs_page.js',
   '/three.module.js': 'node_modules/three/build/three.module.js',
   '/three.core.js': 'node_modules/three/build/three.core.js',
 };
-const server = http.createServer((req, res) => {
+const server = http.createServer((/** @type {{url: string}} */ req, /** @type {any} */ res) => {
   const f = files[req.url];
   res.setHeader('content-type', f ? 'text/javascript' : 'text/html');
   res.end(f ? fs.readFileSync(new URL(f, import.meta.url)) : '<!doctype html>');
@@ -28,7 +29,7 @@ const browser = await chromium.launch({ executablePath, args: [
   '--disable-background-networking', '--disable-component-update', '--disable-sync'] });
 try {
   const page = await browser.newPage();
-  page.on('console', m => m.type() === 'error' && console.error(m.text()));
+  page.on('console', (/** @type {any} */ m) => m.type() === 'error' && console.error(m.text()));
   await page.goto(`http://127.0.0.1:${server.address().port}/`);
   const t1 = performance.now();
   const { report, pngs } = await page.evaluate(async () => (await import('/job.js')).run());

@@ -4,11 +4,13 @@ import * as THREE from '/three.module.js';
 const SIZE = 512, SEG = 256, SIDE = SEG + 1, TIME = 1.3;
 const WAVES = [[1, 0, 8, 0.30], [0.6, 0.8, 4.7, 0.22], [-0.7, 0.5, 2.3, 0.16]]; // dir, length, steepness
 const RAMP = [[0, 0, 4], [87, 16, 110], [188, 55, 84], [249, 142, 9], [252, 255, 164]]; // 0.01..100 deg, log
+/** @type {Record<string, string>} */
 const METHODS = {
   stale: 'normal',
   analytic: 'normalize(cross(tx, ty))',
   fd: 'normalize(cross(at(position + vec3(.01,0,0)) - p, at(position + vec3(0,.01,0)) - p))',
 };
+/** @param {string} method */
 const vertexShader = method => `
 uniform float uTime; uniform bool uCapture;
 out vec3 vNormal, vView; out vec2 vRest;
@@ -48,6 +50,7 @@ void main() {
 }`;
 
 // fp64 view-space normal for each (x, y, _, covered) sample; NaN where not covered.
+/** @param {ArrayLike<number>} rest @param {object} normalMatrix */
 function reference(rest, normalMatrix) {
   const waves = WAVES.map(([x, y, l, s]) => {
     const k = 2 * Math.PI / l, h = Math.hypot(x, y);
@@ -69,6 +72,7 @@ function reference(rest, normalMatrix) {
 }
 
 // atan2(|a x b|, a.b), since acos(a.b) is ill-conditioned near 0. -1 = background, 180 = NaN or zero normal.
+/** @param {ArrayLike<number>} got @param {Float64Array} ref */
 function errors(got, ref) {
   const e = new Float64Array(ref.length / 4).fill(-1), a = new THREE.Vector3(), b = a.clone();
   for (let i = 0; i < e.length; i++) {
@@ -80,12 +84,14 @@ function errors(got, ref) {
   return e;
 }
 
+/** @param {Float64Array} all */
 function stats(all) {
   const e = all.filter(x => x >= 0).sort(), n = e.length;
   if (!n) throw new Error('nothing was drawn');
   return { n, mean: e.reduce((s, x) => s + x) / n, p99: e[Math.ceil(0.99 * n) - 1], max: e[n - 1] };
 }
 
+/** @param {Float64Array} e */
 function heat(e) {
   const rgba = new Uint8ClampedArray(4 * e.length).fill(128);
   for (let i = 0; i < e.length; i++) {
@@ -97,20 +103,22 @@ function heat(e) {
   return rgba;
 }
 
+/** @param {Uint8Array | Uint8ClampedArray | Float32Array} rgba */
 function png(rgba) { // GL rows run bottom-up
   const canvas = Object.assign(document.createElement('canvas'), { width: SIZE, height: SIZE });
   const image = new ImageData(SIZE, SIZE), row = 4 * SIZE;
   for (let y = 0; y < SIZE; y++) image.data.set(rgba.subarray(y * row, (y + 1) * row), (SIZE - 1 - y) * row);
   for (let i = 3; i < image.data.length; i += 4) image.data[i] = 255;
-  canvas.getContext('2d', { willReadFrequently: true }).putImageData(image, 0, 0);
+  canvas.getContext('2d', { willReadFrequently: true })?.putImageData(image, 0, 0);
   return canvas.toDataURL('image/png');
 }
 
 export function run() {
   const renderer = new THREE.WebGLRenderer(), gl = renderer.getContext();
   renderer.setClearColor(0, 0);
+  /** @type {(gl: WebGL2RenderingContext, p: WebGLProgram, vs: WebGLShader, fs: WebGLShader) => void} */
   renderer.debug.onShaderError = (gl, p, vs, fs) => {
-    throw new Error(gl.getShaderInfoLog(vs) + gl.getShaderInfoLog(fs) + gl.getProgramInfoLog(p));
+    throw new Error([gl.getShaderInfoLog(vs), gl.getShaderInfoLog(fs), gl.getProgramInfoLog(p)].join(''));
   };
   const camera = new THREE.PerspectiveCamera(45, 1, 1, 100);
   camera.position.set(0, -24, 20); camera.up.set(0, 0, 1); camera.lookAt(0, 0, 0);
@@ -123,17 +131,22 @@ export function run() {
     t.textures[0].type = THREE.UnsignedByteType;
     return t;
   });
+  /** @param {{width: number, height: number}} t @param {number} i */
   const read = (t, i) => {
     const b = new (i ? Float32Array : Uint8Array)(4 * t.width * t.height);
     renderer.readRenderTargetPixels(t, 0, 0, t.width, t.height, b, undefined, i);
     return b;
   };
+  /** @param {typeof mesh} object @param {object} target */
   const draw = (object, target) => {
     object.material.uniforms.uCapture.value = object === points;
     renderer.setRenderTarget(target); renderer.render(object, camera);
   };
 
-  const methods = {}, pngs = {};
+  /** @type {Record<string, Record<string, ReturnType<typeof stats>>>} */
+  const methods = {};
+  /** @type {Record<string, string>} */
+  const pngs = {};
   let pixelRef, vertexRef; // positions do not depend on the method, so neither do these
   for (const name in METHODS) {
     mesh.material = points.material = new THREE.ShaderMaterial({

@@ -50,21 +50,19 @@ typedef struct {
     scene_overrides overrides;
 
     const char *reference; /* NULL when not given */
-    bool update;
     stored_tolerances reference_tolerances;
+    bool update;
 
+    bool strict, fix, log;
     const char *vary;
-    bool log;
-
-    bool strict, fix;
     const char *green, *baseline;
     string_list ignored, excluded;
 
     const char *frames, *save; /* NULL when not given */
 
-    int jobs;       /* 0: one for each core */
     double timeout; /* seconds; 0: none */
     bool timeout_given;
+    int jobs;                     /* 0: one for each core */
     int shard_index, shard_count; /* from 1; both 0 when not given */
 } options;
 

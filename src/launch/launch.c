@@ -16,6 +16,7 @@
 typedef struct {
     char *const *argv;
     const recording_request *request;
+    bool may_end_early;
     int library, news[2];
     virtual_display display;
     child program;
@@ -97,6 +98,8 @@ static bool await_frames(launch *run, double deadline, error *err) {
         ssize_t count = news.revents ? read(news.fd, bytes, sizeof bytes) : 0;
         if (count > 0)
             progress_read(&run->progress, bytes, (size_t)count);
+        if (event == CHILD_ENDED && count <= 0 && !run->program.status && run->may_end_early && run->progress.frames)
+            return true;
         bool over = event == CHILD_ENDED || progress_is_hopeless(&run->progress, child_now() - started);
         if ((over && count <= 0) || child_now() >= deadline) {
             progress_explain(&run->progress, &run->program, run->argv[0], run->request, err);
@@ -106,20 +109,40 @@ static bool await_frames(launch *run, double deadline, error *err) {
     return true;
 }
 
-bool launch_record(char *const *argv, const recording_request *request, error *err) {
-    launch run = {.argv = argv, .request = request, .library = open_library(err), .news = {-1, -1}};
-    double deadline = child_now() + request->timeout;
-    char *data = string_format("%s/data", request->folder);
-    bool ok = run.library >= 0 && file_make_folders(data, err) &&
-              (!pipe2(run.news, O_CLOEXEC) || error_set(err, ERR_MACHINE, "cannot make a pipe: %s", strerror(errno))) &&
-              (!display_is_missing() || display_start(&run.display, deadline, err)) && start_program(&run, err) &&
-              await_frames(&run, deadline, err);
-    child_stop(&run.program);
-    display_stop(&run.display);
-    close(run.news[0]);
-    close(run.news[1]);
-    close(run.library);
-    free(run.progress.unread.chars);
+static bool record(launch *run, error *err) {
+    run->library = open_library(err);
+    run->news[0] = run->news[1] = -1;
+    double deadline = child_now() + run->request->timeout;
+    char *data = string_format("%s/data", run->request->folder);
+    bool ok =
+        run->library >= 0 && file_make_folders(data, err) &&
+        (!pipe2(run->news, O_CLOEXEC) || error_set(err, ERR_MACHINE, "cannot make a pipe: %s", strerror(errno))) &&
+        (!display_is_missing() || display_start(&run->display, deadline, err)) && start_program(run, err) &&
+        await_frames(run, deadline, err);
+    child_stop(&run->program);
+    display_stop(&run->display);
+    close(run->news[0]);
+    close(run->news[1]);
+    close(run->library);
+    free(run->progress.unread.chars);
     free(data);
     return ok;
+}
+
+bool launch_record(char *const *argv, const recording_request *request, error *err) {
+    return record(&(launch){.argv = argv, .request = request}, err);
+}
+
+int launch_record_usual(char *const *argv, const recording_request *request, error *err) {
+    static const int frames[] = {1, 2, 3};
+    recording_request first_ones = {request->folder, frames, COUNT_OF(frames), request->timeout};
+    launch run = {.argv = argv, .request = &first_ones, .may_end_early = true};
+    if (!record(&run, err))
+        return 0;
+    for (int earlier = 1; earlier < run.progress.frames; earlier++) {
+        char *path = string_format("%s/frame-%d.json", request->folder, earlier);
+        unlink(path);
+        free(path);
+    }
+    return run.progress.frames;
 }

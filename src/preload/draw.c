@@ -88,7 +88,7 @@ static const char *record_shaders(text *out, GLuint name) {
                    : "it uses the fixed-function pipeline, with no shader";
     const linked_program *program = programs_find(name);
     if (!program || program->unread)
-        return program ? program->unread : "its shaders' text never reached GL's glLinkProgram";
+        return program ? program->unread : "its program was not linked by glLinkProgram";
     store_text_member(out, "vertex", store_data(program->vertex, strlen(program->vertex)).hex);
     store_text_member(out, "fragment", store_data(program->fragment, strlen(program->fragment)).hex);
     return vertices_read_storage(name) ? "its vertex shader reads a storage buffer" : NULL;

@@ -1,8 +1,10 @@
 #include "preload/programs.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 
 enum { MOST_SHADERS = 64 };
 
@@ -21,6 +23,17 @@ static char *source_of(GLuint shader) {
     return source;
 }
 
+/* Several shaders for one stage become one text, which keeps the first one's #version. */
+static char *joined(char *first, char *second) {
+    char *version = strstr(second, "#version");
+    if (version)
+        version[0] = version[1] = '/';
+    char *both = string_format("%s\n%s", first, second);
+    free(second);
+    free(first);
+    return both;
+}
+
 static linked_program describe(GLuint name) {
     linked_program program = {.context = driver_context(), .name = name};
     GLuint shaders[MOST_SHADERS];
@@ -32,7 +45,7 @@ static linked_program describe(GLuint name) {
         if (stage != GL_VERTEX_SHADER && stage != GL_FRAGMENT_SHADER)
             program.unread = "it has a geometry or tessellation shader";
         else if (*source)
-            program.unread = "it links several shaders for one stage";
+            *source = joined(*source, source_of(shaders[i]));
         else
             *source = source_of(shaders[i]);
     }

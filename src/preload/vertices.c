@@ -39,7 +39,9 @@ static size_t element_bytes(const attribute_array *array) {
 
 static restart_rule restart_of(GLenum type) {
     if (driver_has(43, 30) && GL(IsEnabled)(GL_PRIMITIVE_RESTART_FIXED_INDEX))
-        return (restart_rule){true, UINT32_MAX >> (32 - 8 * bytes_of(type))};
+        return (restart_rule){true, type == GL_UNSIGNED_BYTE    ? UINT8_MAX
+                                    : type == GL_UNSIGNED_SHORT ? UINT16_MAX
+                                                                : UINT32_MAX};
     if (!driver_is_embedded() && GL(IsEnabled)(GL_PRIMITIVE_RESTART))
         return (restart_rule){true, (uint32_t)driver_integer(GL_PRIMITIVE_RESTART_INDEX)};
     return (restart_rule){0};
@@ -59,6 +61,8 @@ static uint32_t highest_index(const unsigned char *indices, const draw_call *cal
 
 /* Sets `*last` to the highest vertex that is drawn. */
 static const char *record_indices(text *out, const draw_call *call, size_t *last) {
+    if (bytes_of(call->index_type) > sizeof(uint32_t))
+        return "its indices have no valid type";
     size_t size = (size_t)call->count * bytes_of(call->index_type), offset = 0;
     const unsigned char *indices = call->indices;
     buffer_copy *elements = buffers_read((GLuint)driver_integer(GL_ELEMENT_ARRAY_BUFFER_BINDING));

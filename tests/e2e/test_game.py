@@ -45,7 +45,7 @@ def draw_in(norma, frame):
 
 @pytest.mark.parametrize(
     "words",
-    ["", *(pytest.param(words, marks=slow) for words in ("egl binding", "sdl indirect", "egl es memory", "es strip"))],
+    ["", *(pytest.param(words, marks=slow) for words in ("egl binding", "sdl indirect", "egl es memory", "es strip", "parts"))],
 )
 def test_a_stale_normal_is_off_by_the_waves_slope_however_it_is_drawn(norma, wave, words):
     variant = variant_of(run(norma, "--frame", "1", "--", wave, "stale", *words.split(), status=1))
@@ -79,6 +79,12 @@ def test_a_decimal_comma_in_the_program_changes_nothing(norma, wave):
 
 
 @slow
+@pytest.mark.parametrize("words", ["once", "unshown"])
+def test_a_program_that_ends_early_is_judged_on_its_last_frame(norma, wave, words):
+    assert variant_of(run(norma, "--", wave, "stale", words, status=1))["vertex"]["max"] > 30
+
+
+@slow
 def test_a_script_that_leaves_its_program_running_is_followed(norma, wave):
     run(norma, "--", "sh", "-c", f"{shlex.quote(str(wave))} &")
 
@@ -93,7 +99,7 @@ def test_a_draw_that_cannot_be_recorded_is_no_pass(norma, wave):
     [
         ("-- WAVE crash", r"crashed \(Aborted\), having drawn 1 frame of the 3"),
         ("-- no-such-game", "there is no such program"),
-        pytest.param("-- WAVE once", "ended, having drawn 1 frame .* --frame 1", marks=slow),
+        pytest.param("--frame 2 -- WAVE once", "ended, having drawn 1 frame .* --frame 1", marks=slow),
         pytest.param("-- WAVE idle", "ended and never drew", marks=slow),
         pytest.param("--timeout 4 -- WAVE hang", "timed out after 4 s", marks=slow),
         pytest.param("-- sh -c 'exit 7'", "exit status 7 and never drew", marks=slow),

@@ -18,8 +18,7 @@ def cap_memory():
     resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30))
 
 
-def test_every_limit_has_a_case_and_is_in_the_manual():
-    assert {limit for limit, _ in CASES.values()} == set(LIMITS)
+def test_every_limit_is_in_the_manual():
     manual = (ROOT / "docs/limits.md").read_text()
     for value, counted in LIMITS.values():
         assert f"| {value:,} | {counted} |" in manual

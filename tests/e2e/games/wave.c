@@ -2,8 +2,8 @@
  *   sdl, egl, es         the toolkit, window system and API
  *   stale                leaves the normal flat
  *   heights              adds a slope from a texture
- *   memory, binding, indirect, strip, geometry   other ways to draw the same
- *   paced, idle, once, crash, hang               what it does between frames */
+ *   memory, binding, indirect, strip, parts, geometry   other ways to draw the same
+ *   paced, idle, once, unshown, crash, hang               what it does between frames */
 #define GL_GLEXT_PROTOTYPES
 #define GLFW_INCLUDE_NONE
 #include <GL/glcorearb.h>
@@ -68,6 +68,8 @@ static GLuint make_program(void) {
            "    facing = mat3(view) * normalize(up - vec3(SLOPE, 0, 0));\n"
            "    gl_Position = lens * view * vec4(place + up * (0.2 * sin(phase) + ramp * place.x), 1);\n"
            "}\n");
+    if (has("parts"))
+        attach(program, GL_VERTEX_SHADER, "float twice(float x) { return 2.0 * x; }\n");
     if (has("geometry"))
         attach(program, GL_GEOMETRY_SHADER,
                "layout(triangles) in; layout(points, max_vertices = 1) out; out vec3 facing;\n"
@@ -175,6 +177,8 @@ int main(int argc, char **argv) {
         GL(Clear)(GL_COLOR_BUFFER_BIT);
         GL(Uniform1f)(GL(GetUniformLocation)(program, "time"), (float)seconds());
         draw(count);
+        if (has("unshown"))
+            break;
         has("sdl") ? SDL_GL_SwapWindow(window) : glfwSwapBuffers(window);
         between_frames(frame);
     }
