@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/file.h"
 #include "figure/readout.h"
 #include "image/view.h"
 #include "report/columns.h"
@@ -104,6 +105,8 @@ static void add_suspects(text *out, arena *pool, const json_t *result) {
             markup_text(out, "<mark>", line.marked, "</mark>");
             markup_text(out, "", line.after, "</pre>");
         }
+        if (*line.now && !json_object_get(result, "diff"))
+            markup_text(out, "<p>Try <code>", line.now, "</code></p>");
         text_add(out, "</div>\n");
     }
     const char *patch = json_get_text(result, "patch");
@@ -186,8 +189,9 @@ static void add_heading(text *out, arena *pool, const json_t *report, const json
     markup_badge(out, word, word);
     markup_url(out, " <a href=\"#", anchor, "\">");
     markup_text(out, "", markup_title(pool, report, result), "</a> ");
-    markup_text(out, "<small>", json_get_text(result, "title"), "</small></h2>\n");
-    markup_text(out, "<p class=\"input\">", json_get_text(result, "input"), "</p>\n");
+    const char *title = json_get_text(result, "title"), *input = json_get_text(result, "input");
+    markup_text(out, "<small>", strcmp(title, path_base_name(input)) ? title : "", "</small></h2>\n");
+    markup_text(out, "<p class=\"input\">", input, "</p>\n");
     markup_prose(out, "<p class=\"description\">", json_get_text(result, "description"), "</p>\n");
     markup_prose(out, "<p class=\"message\">", json_get_text(result, "message"), "</p>\n");
     markup_prose(out, "<p class=\"message\">", outcome_outside_reason(pool, report, result), "</p>\n");

@@ -188,6 +188,11 @@ const char *outcome_reason(arena *pool, const json_t *report, const json_t *resu
     if (json_object_get(result, "findings"))
         add_findings(&out, result);
     add_faults(&out, pool, result);
+    const json_t *suspect = json_array_get(json_object_get(result, "suspects"), 0);
+    if (suspect)
+        add_clause(&out, ", ",
+                   arena_format(pool, "at line %.0f%s", json_get_number(suspect, "line"),
+                                json_object_get(result, "patch") ? ", with a patch" : ""));
     if (fails_by_warnings(report, result))
         add_clause(&out, ", ", "under `--strict`");
     if (differs_from_stored(result))
