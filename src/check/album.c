@@ -25,8 +25,6 @@ struct album {
     figure *figure;
     outbox files;
     LIST(known_pose) poses;
-    const setting *posed; /* the last variant's */
-    size_t pose;
 };
 
 album *album_open(const check_request *request, const scene *read) {
@@ -106,16 +104,12 @@ static void fill_columns(album *pictures, const trial *t, const judged_scene *me
 }
 
 static known_pose *find_pose(album *pictures, const stage *s) {
-    if (!pictures->poses.count || pictures->posed != s->setting) {
-        uint64_t digest = pose_digest(s);
-        pictures->posed = s->setting;
-        for (pictures->pose = 0; pictures->pose < pictures->poses.count; pictures->pose++)
-            if (pictures->poses.items[pictures->pose].digest == digest)
-                break;
-        if (pictures->pose == pictures->poses.count)
-            LIST_ADD(pictures->poses, (known_pose){.digest = digest});
-    }
-    return &pictures->poses.items[pictures->pose];
+    uint64_t digest = pose_digest(s);
+    for (size_t i = 0; i < pictures->poses.count; i++)
+        if (pictures->poses.items[i].digest == digest)
+            return &pictures->poses.items[i];
+    LIST_ADD(pictures->poses, (known_pose){.digest = digest});
+    return &pictures->poses.items[pictures->poses.count - 1];
 }
 
 /* What the page needs beside the pictures. It is gathered on another thread while they are drawn. */
@@ -143,7 +137,7 @@ static void gather_page_data(void *context) {
 
 static void add_page_data(album *pictures, const page_data *data, json_t *variant, const figure_column *worst) {
     const raster *drawn = data->trial->stage->pixels;
-    json_object_set_new(variant, "pose", json_integer((json_int_t)pictures->pose));
+    json_object_set_new(variant, "pose", json_integer(data->pose - pictures->poses.items));
     json_t *mark = figure_describe_mark(worst, drawn->width, drawn->height);
     if (mark)
         json_object_set_new(variant, "mark", mark);
