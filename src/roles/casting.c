@@ -137,11 +137,27 @@ void rest_mesh_free(rest_mesh *rest) {
     free(rest->streams);
 }
 
+/* With the translation of the uniform that it is, if any, by which a normal with a w of 1 can be recognised. */
+static affine find_transform(const roles *found, dmat3 linear) {
+    const uniforms *values = &found->pipeline.draw->values;
+    for (const uniform *each = values->list.items; each < values->list.items + values->list.count; each++) {
+        if (each->count != 16)
+            continue;
+        dmat3 own = chain_linear_part(each, false);
+        double apart =
+            dvec3_distance(own.x, linear.x) + dvec3_distance(own.y, linear.y) + dvec3_distance(own.z, linear.z);
+        dvec3 offset = {each->numbers[12], each->numbers[13], each->numbers[14]};
+        if (apart < 1e-4 * dvec3_length(linear.x) && dvec3_length(offset) > 0)
+            return (affine){linear, offset};
+    }
+    return (affine){linear, {0, 0, 0}};
+}
+
 draw casting_draw(const roles *found, const rest_mesh *rest, const reading *r, const char *name) {
     const raw_draw *raw = found->pipeline.draw;
     draw d = draw_default(name, rest->base);
     d.instance_count = raw->instance_count;
-    d.transform.linear = roles_object_to_space(found, r->from_lens);
+    d.transform = find_transform(found, roles_object_to_space(found, r->from_lens));
     d.vertex = raw->vertex;
     d.streams = rest->streams;
     d.stream_count = raw->stream_count;

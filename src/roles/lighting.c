@@ -168,7 +168,6 @@ lit_normal lighting_find(const shader_vectors *vectors, const pipeline *p, const
     candidate best = choose_among_lit(&search);
     lit_normal lit = {.normal = best.vector ? best.vector : choose_among_shown(&search)};
     lit.space_is_shown = best.proven_spaces;
-    lit.meets_light = best.vector;
     lit.scales_light = best.vector && !best.vector->is_unit && !best.vector->normalised;
     lit.spaces = best.proven_spaces ? best.proven_spaces : has_usual ? search.usual_spaces : 0;
     if (!lit.normal || !lit.spaces)

@@ -6,7 +6,6 @@
 typedef struct {
     const shader_vector *normal; /* NULL when the draw is unlit */
     const shader_vector *base;   /* the normal before a map or other detail turned it, or NULL */
-    bool meets_light;            /* as against being stored, or shown */
     bool space_is_shown;         /* by the way to a lamp or the eye */
     bool scales_light;           /* it meets a light at a length other than 1 */
     uint32_t spaces;             /* those that it may be in */

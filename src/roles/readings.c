@@ -104,6 +104,31 @@ static void add_in_likely_spaces(roles *found, const lit_normal *lit, const shad
     }
 }
 
+/* Whether the normal attribute points away from the middle of the mesh, on the whole. */
+static bool points_outward(const sampling *s) {
+    dvec3 middle = {0};
+    for (size_t i = 0; i < s->count; i++)
+        middle = dvec3_add_scaled(middle, raw_vector(s->position, site_corner(&s->sites[i], 0)), 1 / (double)s->count);
+    double votes = 0;
+    for (size_t i = 0; i < s->count; i++) {
+        raw_vertex at = site_corner(&s->sites[i], 0);
+        votes += dvec3_angle(dvec3_sub(raw_vector(s->position, at), middle), raw_vector(s->normal, at)) < 80 ? 1 : -1;
+    }
+    return votes > 0;
+}
+
+/* Halos, outlines and thickness passes draw the far side of a mesh, and want its normals as they are. */
+static void allow_for_inside(roles *found, const lit_normal *lit) {
+    const sampling *s = &found->sampling;
+    reading inside = found->readings[0];
+    if (!s->normal || !(found->pipeline.draw->cull == CULL_FRONT || points_outward(s)) ||
+        lit_side(found, lit->normal, inside.from_lens) == s->normal_side * measure_mirroring(found, inside.from_lens))
+        return;
+    inside.sign = -inside.sign;
+    inside.note = "Only the inside of the mesh is drawn, and it is lit with the normals of the outside.";
+    add(found, inside);
+}
+
 static void look_in_other_spaces(roles *found, const lit_normal *lit) {
     const shader_vector *v = found->readings->vector;
     double best = v->misfit[lit->space] - 1;
@@ -186,10 +211,7 @@ void readings_list(roles *found, const lit_normal *lit) {
     bool made_at_pixels = normal->in_fragment && !lighting_find_varying(&found->vectors, normal, &found->sampling);
     found->scales_light = lit->scales_light && !(normal->origins & FROM_TEXTURE);
     bool unread = normal->attributes & FROM_UNREAD;
-    /* A pass that stores the normals of back faces, as for refraction, wants them as they are. */
-    culling cull = found->pipeline.draw->cull;
-    found->one_sided = cull == CULL_BACK || (cull == CULL_FRONT && lit->meets_light) ||
-                       (normal->in_fragment && normal->origins & sides) ||
+    found->one_sided = found->pipeline.draw->cull != CULL_NONE || (normal->in_fragment && normal->origins & sides) ||
                        (normal->origins & FROM_ACROSS && (!lit->base || lit->base->origins & FROM_ACROSS));
     relation r = made_at_pixels ? relate(found, lit) : (relation){0};
     /* Where the winding is inconsistent, only lines can be compared. */
@@ -210,5 +232,7 @@ void readings_list(roles *found, const lit_normal *lit) {
                        "as a uniform of its own";
     else if (made_at_pixels)
         allow_for_detail(found, lit, r);
+    if (found->pipeline.draw->cull != CULL_NONE)
+        allow_for_inside(found, lit);
     look_in_other_spaces(found, lit);
 }
