@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "audit/auditing.h"
+#include "audit/winding.h"
 
 static audited_map *map_of(const auditing *job, const model_material *material) {
     const model_image *source = material->normal.source;
@@ -171,8 +172,9 @@ static void inspect_variant(auditing *job, inspection look, size_t mesh, const m
     look.marks->mesh |= before;
 }
 
-static void inspect_mesh(auditing *job, size_t mesh) {
+static void inspect_mesh(auditing *job, size_t mesh, const uint8_t *sides) {
     inspection look = plan_inspection(job, mesh);
+    look.sides = sides;
     look.marks->triangles = NEW(finding_set, look.part->triangle_count);
     inspection_open(&look);
     inspection_run(&look);
@@ -182,7 +184,26 @@ static void inspect_mesh(auditing *job, size_t mesh) {
             inspect_variant(job, look, mesh, &look.part->variants[v]);
     if (!job->for_repair || !(look.marks->mesh & SURFACE_FINDINGS))
         inspection_close(&look);
+    look.sides = NULL;
     job->looks[mesh] = look;
+}
+
+/* Whether they are parts of one of the file's meshes, or of an OBJ, which has only one space. */
+static bool are_siblings(const model *asset, const model_mesh *a, const model_mesh *b) {
+    return asset->format == MODEL_GLTF ? a->file_mesh == b->file_mesh
+                                       : asset->format == MODEL_OBJ || !strcmp(a->label, b->label);
+}
+
+static void inspect_meshes(auditing *job) {
+    const model *asset = job->asset;
+    for (size_t first = 0, end = 0; first < asset->mesh_count; first = end) {
+        while (end < asset->mesh_count && are_siblings(asset, &asset->meshes[first], &asset->meshes[end]))
+            end++;
+        uint8_t *sides = end - first > 1 ? winding_classify_together(&asset->meshes[first], end - first) : NULL;
+        for (size_t i = first, start = 0; i < end; start += asset->meshes[i++].triangle_count)
+            inspect_mesh(job, i, sides ? sides + start : NULL);
+        free(sides);
+    }
 }
 
 inspection auditing_take_inspection(auditing *job, size_t mesh) {
@@ -205,8 +226,7 @@ bool auditing_model(auditing *job, error *err) {
     for (size_t i = 0; i < job->map_count; i++)
         if (job->maps[i].material)
             survey_map(job, &job->maps[i]);
-    for (size_t i = 0; i < asset->mesh_count; i++)
-        inspect_mesh(job, i);
+    inspect_meshes(job);
     if (asset->missing_library)
         findings_add(&job->findings,
                      (finding){FINDING_MAP_UNREADABLE, SEVERITY_INFO, 1, .fix = "Put it beside the model.",

@@ -6,6 +6,7 @@
 
 #include "audit/cards.h"
 #include "audit/pieces.h"
+#include "audit/winding.h"
 
 /* Rounding can turn a face that is fewer steps of its grid high by more than 10°. */
 #define STEPS_IN_A_FACE 4
@@ -54,6 +55,8 @@ void inspection_open(inspection *job) {
             job->drawn[job->part->indices[3 * t + c]] |= job->faces[t].area > 0;
     }
     pieces_find(job);
+    for (size_t t = 0; job->sides && t < count; t++)
+        job->faces[t].turned = job->sides[t] & SIDE_KNOWN ? job->sides[t] & SIDE_TURNED : job->faces[t].turned;
     cards_find(job);
 }
 

@@ -19,7 +19,8 @@ typedef struct {
 /* Triangles that hang together by edges which only two of them share. */
 typedef struct {
     uint32_t *triangles, count;
-    uint32_t rim; /* edges that lead to no other of them; 0 when it is closed */
+    uint32_t rim;   /* edges that lead to no other of them; 0 when it is closed */
+    bool one_sided; /* like a Moebius strip */
 } mesh_piece;
 
 /* Where a triangle's bitangents point in the image. */
@@ -39,9 +40,10 @@ typedef struct {
     audited_map *map;         /* NULL unless the material has a normal map that could be read */
     const map_wearer *wearer; /* NULL unless that is in tangent space, and the mesh has UVs */
     const char *map_where;
-    bool mapped;     /* the material has a normal map, read or not */
-    bool green_down; /* the renderer expects DirectX maps */
-    bool alone;      /* the model has no other mesh that could continue this one */
+    bool mapped;          /* the material has a normal map, read or not */
+    bool green_down;      /* the renderer expects DirectX maps */
+    bool alone;           /* the model has no other mesh that could continue this one */
+    const uint8_t *sides; /* from winding_classify_together, or NULL */
     finding_list *findings;
     mesh_marks *marks;
     inspected_face *faces;

@@ -106,7 +106,7 @@ void pieces_find(inspection *job) {
         bool backwards = orientable && is_marked_backwards(job, &piece);
         for (size_t i = 0; (backwards || !orientable) && i < piece.count; i++)
             job->faces[piece.triangles[i]].turned = orientable && !job->faces[piece.triangles[i]].turned;
-        piece.rim += !orientable;
+        piece.rim += piece.one_sided = !orientable;
         next += piece.count;
         LIST_ADD(job->pieces, piece);
     }

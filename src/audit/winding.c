@@ -1,4 +1,5 @@
-/* Faces that are wound against their neighbours, and closed pieces that face inward. */
+#include "audit/winding.h"
+
 #include <stdlib.h>
 
 #include "audit/pieces.h"
@@ -26,12 +27,6 @@ static bool is_one_surface(const inspection *job, const mesh_piece *piece) {
     return contact > rim || 2 * smooth >= contact;
 }
 
-static bool is_flipped(const inspection *job, size_t triangle) {
-    const inspected_face *face = &job->faces[triangle];
-    return face->turned && face->sound && !face->bent &&
-           !(job->marks->triangles[triangle] >> FINDING_NORMALS_INVERTED & 1);
-}
-
 /* Scans and decimation leave faces that fold back on their neighbours, and have no side that is clearly the outside. */
 static bool is_tangled(const inspection *job, size_t triangle) {
     for (size_t edge = 3 * triangle; edge < 3 * triangle + 3; edge++) {
@@ -43,26 +38,17 @@ static bool is_tangled(const inspection *job, size_t triangle) {
     return job->faces[triangle].facing == FACING_SIDEWAYS;
 }
 
-static void inspect_flipped(const inspection *job) {
-    bool double_sided = job->part->material->double_sided, grave = false;
-    tally flipped = {0};
-    for (const mesh_piece *piece = job->pieces.items; piece < job->pieces.items + job->pieces.count; piece++) {
-        size_t before = flipped.count, tangled = 0;
-        for (size_t i = 0; i < piece->count; i++) {
-            if (!is_flipped(job, piece->triangles[i]))
-                continue;
-            inspection_mark(job, FINDING_FACES_FLIPPED, piece->triangles[i], 180, &flipped);
-            tangled += is_tangled(job, piece->triangles[i]);
-        }
-        grave |= flipped.count - before > 2 * tangled && (!piece->rim || (!double_sided && is_one_surface(job, piece)));
+static void classify_turned(const inspection *job, const mesh_piece *piece, uint8_t *sides) {
+    size_t turned = 0, tangled = 0;
+    for (size_t i = 0; i < piece->count; i++) {
+        size_t t = piece->triangles[i];
+        turned += job->faces[t].turned && job->faces[t].sound;
+        tangled += job->faces[t].turned && job->faces[t].sound && is_tangled(job, t);
     }
-    if (flipped.count)
-        inspection_report(
-            job,
-            (finding){FINDING_FACES_FLIPPED, grave ? SEVERITY_ERROR : SEVERITY_WARNING, flipped.count, .degrees = 180},
-            "The winding of %s runs against the rest of their surface%s.", inspection_triangles(job, flipped.count),
-            double_sided ? ", which only its double-sided material hides"
-                         : ", so they vanish when back faces are culled");
+    bool clearly = turned > 2 * tangled && (!piece->rim || is_one_surface(job, piece));
+    for (size_t i = 0; i < piece->count && !piece->one_sided; i++)
+        sides[piece->triangles[i]] = (uint8_t)(SIDE_KNOWN | (job->faces[piece->triangles[i]].turned ? SIDE_TURNED : 0) |
+                                               (clearly ? SIDE_CLEARLY : 0) | (piece->rim ? 0 : SIDE_CLOSED));
 }
 
 typedef struct {
@@ -122,7 +108,7 @@ static bool is_shaded_as_wound(const inspection *job, const mesh_piece *piece) {
     return 2 * against < piece->count;
 }
 
-static void inspect_inside_out(const inspection *job) {
+static void classify_inward(const inspection *job, uint8_t *sides) {
     solid_list outward = {0}, inward = {0};
     for (const mesh_piece *piece = job->pieces.items; piece < job->pieces.items + job->pieces.count; piece++) {
         double volume = piece->rim ? 0 : piece_volume(job, piece);
@@ -131,24 +117,46 @@ static void inspect_inside_out(const inspection *job) {
         else if (volume < 0 && is_shaded_as_wound(job, piece))
             LIST_ADD(inward, solid_of(job, piece));
     }
-    tally faulty = {0};
-    size_t pieces = 0, budget = 16 * job->part->triangle_count;
-    for (const solid *body = inward.items; body < inward.items + inward.count; body++) {
-        if (is_hollow_of(job, body, &outward, &budget))
-            continue;
-        pieces++;
-        for (size_t i = 0; i < body->piece->count; i++)
-            inspection_mark(job, FINDING_INSIDE_OUT, body->piece->triangles[i], 180, &faulty);
-    }
-    if (pieces)
-        inspection_report(job, (finding){FINDING_INSIDE_OUT, SEVERITY_WARNING, faulty.count, .degrees = 180},
-                          "%zu closed %s inward, with %s.", pieces, pieces == 1 ? "piece faces" : "pieces face",
-                          inspection_triangles(job, faulty.count));
+    size_t budget = 16 * job->part->triangle_count;
+    for (const solid *body = inward.items; body < inward.items + inward.count; body++)
+        for (size_t i = is_hollow_of(job, body, &outward, &budget) ? body->piece->count : 0; i < body->piece->count;
+             i++)
+            sides[body->piece->triangles[i]] |= SIDE_INWARD;
     free(outward.items);
     free(inward.items);
 }
 
+uint8_t *winding_classify(const inspection *job) {
+    uint8_t *sides = NEW(uint8_t, job->part->triangle_count);
+    for (size_t i = 0; i < job->pieces.count; i++)
+        classify_turned(job, &job->pieces.items[i], sides);
+    classify_inward(job, sides);
+    return sides;
+}
+
 void winding_inspect(const inspection *job) {
-    inspect_flipped(job);
-    inspect_inside_out(job);
+    bool double_sided = job->part->material->double_sided, grave = false;
+    uint8_t *own = winding_classify(job);
+    tally flipped = {0}, inward = {0};
+    for (size_t t = 0; t < job->part->triangle_count; t++) {
+        unsigned side = job->sides && job->sides[t] & SIDE_KNOWN ? job->sides[t] : own[t];
+        if (side & SIDE_INWARD)
+            inspection_mark(job, FINDING_INSIDE_OUT, t, 180, &inward);
+        if (!(side & SIDE_TURNED) || !job->faces[t].sound || job->faces[t].bent ||
+            job->marks->triangles[t] >> FINDING_NORMALS_INVERTED & 1)
+            continue;
+        inspection_mark(job, FINDING_FACES_FLIPPED, t, 180, &flipped);
+        grave |= side & SIDE_CLEARLY && (side & SIDE_CLOSED || !double_sided);
+    }
+    free(own);
+    if (flipped.count)
+        inspection_report(
+            job,
+            (finding){FINDING_FACES_FLIPPED, grave ? SEVERITY_ERROR : SEVERITY_WARNING, flipped.count, .degrees = 180},
+            "The winding of %s runs against the rest of their surface%s.", inspection_triangles(job, flipped.count),
+            double_sided ? ", which only its double-sided material hides"
+                         : ", so they vanish when back faces are culled");
+    if (inward.count)
+        inspection_report(job, (finding){FINDING_INSIDE_OUT, SEVERITY_WARNING, inward.count, .degrees = 180},
+                          "A closed surface faces inward, with %s.", inspection_triangles(job, inward.count));
 }

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from assets import Gltf, ball, box, sheet, unit
+from assets import Gltf, ball, box, obj, sheet, unit
 from bakes import CUBE, cards, flipped, funnel
 from test_audit_models import BALL, HILLS, audit, changed, found
 
@@ -82,3 +82,18 @@ def test_a_base_mesh_with_its_targets_normals(norma):
     offsets = {"POSITION": HILLS.positions - sheet(24).positions, "NORMAL": 0 * HILLS.normals}
     model.primitive["targets"] = [{name: model.accessor(rows) for name, rows in offsets.items()}]
     assert found(audit(norma, "a.glb", model.binary())) == {"normals-deviate": "error"}
+
+
+def by_material(mesh):
+    """An OBJ of a box with a material to each side."""
+    lines = obj(mesh).decode().splitlines()
+    faces = [f"usemtl m{index // 2}\n{line}" for index, line in enumerate(lines[-12:])]
+    return "\n".join(lines[:-12] + faces).encode()
+
+
+def test_winding_is_judged_across_materials(norma):
+    assert audit(norma, "a.obj", by_material(CUBE))["findings"] == []
+    assert found(audit(norma, "a.obj", by_material(flipped(CUBE, ALL)))) == {"inside-out": "warning"}
+    [finding] = audit(norma, "a.obj", by_material(flipped(CUBE, slice(4, 6))), status=1)["findings"]
+    assert (finding["id"], finding["where"]) == ("faces-flipped", "mesh 2")
+    norma.run("repair", "a.obj", "-o", "fixed", "--strict")

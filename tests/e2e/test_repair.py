@@ -90,7 +90,7 @@ def test_the_khronos_validator_finds_nothing_new(norma):
     names = [path.name for path in (norma.folder / "fixed").iterdir()]
     command = [
         "node",
-        ROOT / "tests" / "e2e" / "gltf_validate.cjs",
+        ROOT / "tests" / "e2e" / "gltf_validate.mjs",
         *(f"{f}/{name}" for name in names for f in ("in", "fixed")),
     ]
     errors = json.loads(subprocess.check_output(command, cwd=norma.folder, env={**os.environ, "NODE_PATH": MODULES}))

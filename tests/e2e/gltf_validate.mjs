@@ -1,7 +1,10 @@
 // Prints, as JSON, the errors that Khronos's validator finds in each of the files named.
-const fs = require("node:fs");
-const path = require("node:path");
-const validator = require("gltf-validator");
+import fs from "node:fs";
+import { createRequire } from "node:module";
+import path from "node:path";
+
+// Unlike import, this looks in NODE_PATH.
+const validator = createRequire(import.meta.url)("gltf-validator");
 
 async function errorsIn(file) {
   const externalResourceFunction = async (uri) =>
