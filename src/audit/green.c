@@ -107,7 +107,7 @@ static bool islands_differ(const green_survey *survey, const island_evidence *is
 /* For a map that as a whole says nothing, or only what its few steepest details do. */
 static map_convention convention_of_islands(const island_evidence *islands, size_t count) {
     double opengl = share_of(islands, count, MAP_OPENGL, false), directx = share_of(islands, count, MAP_DIRECTX, false);
-    bool decisive = fmax(opengl, directx) > 0.1 && fmin(opengl, directx) < 0.1 * fmax(opengl, directx);
+    bool decisive = fmax(opengl, directx) > 0.25 && fmin(opengl, directx) < 0.1 * fmax(opengl, directx);
     return !decisive ? MAP_UNDECIDED : opengl > directx ? MAP_OPENGL : MAP_DIRECTX;
 }
 

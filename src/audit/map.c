@@ -129,11 +129,15 @@ static size_t count_directions(const texel_sample *sample, map_encoding encoding
 }
 
 static map_content classify(const texel_sample *sample, map_encoding encoding) {
-    size_t behind = 0;
-    for (size_t i = 0; i < sample->count; i++)
-        behind += decode(sample->colors[i], encoding).z < -0.1;
+    size_t behind = 0, flat = 0;
+    for (size_t i = 0; i < sample->count; i++) {
+        dvec3 n = decode(sample->colors[i], encoding);
+        behind += n.z < -0.1;
+        flat += dvec3_distance(n, (dvec3){0, 0, 1}) < 0.05;
+    }
     dvec3 mean = mean_normal(sample, encoding);
-    if (10 * behind < sample->count && mean.z > 0.25 && dvec3_angle(mean, (dvec3){0, 0, 1}) < 25)
+    /* Some tools store z from 0 to 1, which puts steep texels behind. */
+    if ((10 * behind < sample->count || 2 * flat > sample->count) && mean.z > 0.25 && dvec3_angle(mean, (dvec3){0, 0, 1}) < 25)
         return MAP_TANGENT_SPACE;
     return share_near_unit(sample, encoding, NEARLY_UNIT) > 0.8 &&
                    count_directions(sample, encoding) >= FEWEST_DIRECTIONS
