@@ -76,11 +76,24 @@ static void write_floats(const rewriting *job, json_t *attributes, const char *n
     fill_accessor(job, accessor, values, width, NULL);
 }
 
-static bool carry_over(const rewriting *job, json_t *attributes, const char *name) {
+/* Draco rounds each weight by itself, and a plain file's must sum to 1. */
+static void normalise_weights(float (*weights)[4], size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        float sum = weights[i][0] + weights[i][1] + weights[i][2] + weights[i][3];
+        for (size_t c = 0; sum > 0 && c < 4; c++)
+            weights[i][c] /= sum;
+    }
+}
+
+/* `stored` is `attributes` as the file has them, which is how the reader knows those that Draco holds. */
+static bool carry_over(const rewriting *job, const json_t *stored, json_t *attributes, const char *name) {
     gltf_file *file = &job->store->file;
-    const json_t *index = json_object_get(attributes, name);
+    const json_t *index = json_object_get(stored, name);
     size_t width = gltf_components(file, index), count = job->file_count;
     float *values = gltf_read_named(file, index, name, job->part->label, width, &count);
+    if (values && job->part->file_compressed && width == 4 && !strcmp(name, "WEIGHTS_0") &&
+        !json_object_get(stored, "WEIGHTS_1"))
+        normalise_weights((float(*)[4])values, count);
     if (values)
         fill_accessor(job, gltf_store_claim_accessor(job->store, attributes, name), values, width, job->in_file);
     free(values);
@@ -88,12 +101,13 @@ static bool carry_over(const rewriting *job, json_t *attributes, const char *nam
 }
 
 /* `normals` and `tangents` are NULL where they have not changed. */
-static bool write_attributes(const rewriting *job, json_t *attributes, float (*normals)[3], float (*tangents)[4]) {
+static bool write_attributes(const rewriting *job, const json_t *stored, json_t *attributes, float (*normals)[3],
+                             float (*tangents)[4]) {
     for (void *each = json_object_iter(attributes); job->in_file && each;
          each = json_object_iter_next(attributes, each)) {
         const char *name = json_object_iter_key(each);
         bool replaced = (normals && !strcmp(name, "NORMAL")) || (tangents && !strcmp(name, "TANGENT"));
-        if (!replaced && !carry_over(job, attributes, name))
+        if (!replaced && !carry_over(job, stored, attributes, name))
             return false;
     }
     if (normals)
@@ -163,22 +177,24 @@ static void drop_draco(gltf_store *store, json_t *primitive) {
 
 bool gltf_primitive_rewrite(gltf_store *store, const model_mesh *part, const mesh_edit *edit) {
     const json_t *stored = primitive_in(store->file.root, part);
+    const json_t *stored_attributes = json_object_get(stored, "attributes");
     json_t *primitive = primitive_in(store->root, part), *attributes = json_object_get(primitive, "attributes");
     rewriting job = {store, part, SIZE_MAX, NULL};
-    float *positions = gltf_enter_primitive(&store->file, stored)
-                           ? gltf_read_floats(&store->file, json_object_get(attributes, "POSITION"), 3, &job.file_count)
-                           : NULL;
+    float *positions =
+        gltf_enter_primitive(&store->file, stored)
+            ? gltf_read_floats(&store->file, json_object_get(stored_attributes, "POSITION"), 3, &job.file_count)
+            : NULL;
     bool renumbered =
         part->file_compressed || part->vertex_count != edit->stored_count || edit->stored_count != job.file_count;
     bool ok = positions && (!renumbered || find_in_file(&job, stored, edit));
     free(positions);
     if (part->file_compressed)
         drop_draco(store, primitive);
-    ok = ok && write_attributes(&job, attributes, edit->normals ? part->normals : NULL,
+    ok = ok && write_attributes(&job, stored_attributes, attributes, edit->normals ? part->normals : NULL,
                                 edit->tangents ? part->tangents : NULL);
     EACH (target, primitive, "targets")
-        ok =
-            ok && write_attributes(&job, target, edit->morph_normals ? part->morphs[target_index].normals : NULL, NULL);
+        ok = ok && write_attributes(&job, json_array_get(json_object_get(stored, "targets"), target_index), target,
+                                    edit->morph_normals ? part->morphs[target_index].normals : NULL, NULL);
     if (ok && part->triangle_count && (renumbered || edit->reversed))
         write_indices(&job, primitive);
     free(job.in_file);

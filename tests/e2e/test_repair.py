@@ -140,6 +140,19 @@ def test_all_else_survives_a_split_of_vertices(norma):
     assert '"scale":0.1,"count":3' in (norma.folder / "fixed" / "a.gltf").read_text()
 
 
+@pytest.mark.parametrize("compressor", [["draco_transcoder"], ["gltfpack", "-c", "-noq"]], ids=["draco", "meshopt"])
+def test_a_compressed_model_keeps_its_shape(norma, compressor):
+    norma.write("plain.glb", Gltf(flipped(CUBE, slice(0, 2))).binary())
+    subprocess.run([*compressor, "-i", "plain.glb", "-o", "a.glb"], cwd=norma.folder, check=True)
+    [result] = repair(norma, "a.glb", "--strict")
+    assert {change["id"] for change in result["changes"]} == {"faces-flipped"} and result["findings"] == []
+    copy = Stored(norma.folder / "fixed" / "a.glb")
+    assert abs(copy.corners("NORMAL")).sum(axis=1) == pytest.approx(np.ones(36), abs=0.02)
+    if compressor == ["draco_transcoder"]:
+        assert abs(copy.corners("POSITION")) == pytest.approx(np.ones((36, 3)), abs=0.01)
+        assert "extensionsRequired" not in copy.root
+
+
 def test_an_accessor_that_another_mesh_uses_stays(norma):
     model = Gltf(BALL.but(positions=BALL.positions * [1, 2, 1]))
     attributes = {**model.primitive["attributes"], "POSITION": model.accessor(BALL.positions)}
