@@ -21,7 +21,13 @@ FAULTS = [
     ("A factor lost in a loop", "ridges.vert", "amplitude * frequency", "amplitude", []),
     ("A constant to be fitted", "hills.vert", "2.0 * STEP", "0.037", []),
     ("Two slips", "sea.vert", "vec3(-d.x", "vec3(d.x", []),
-    ("Stale, so the exact normal is added", "blob.vert", "normalMatrix * n)", "normalMatrix * normal)", ["--shape", "sphere"]),
+    (
+        "Stale, so the exact normal is added",
+        "blob.vert",
+        "normalMatrix * n)",
+        "normalMatrix * normal)",
+        ["--shape", "sphere"],
+    ),
 ]
 
 
@@ -31,9 +37,13 @@ def run(norma: str, text: str, flags: list[str]) -> tuple[float, float]:
         (Path(folder) / "shader.vert").write_text(text)
         command = [norma, "check", "shader.vert", "--images", "none", *flags]
         start = time.perf_counter()
-        done = subprocess.run(command, cwd=folder, env={**os.environ, "NORMA_TIMING": "1"}, capture_output=True, text=True, check=False)
+        done = subprocess.run(
+            command, cwd=folder, env={**os.environ, "NORMA_TIMING": "1"}, capture_output=True, text=True, check=False
+        )
         wall = time.perf_counter() - start
-    marks = [(line.split()[1], float(line.split()[2])) for line in done.stderr.splitlines() if line.startswith("timing ")]
+    marks = [
+        (line.split()[1], float(line.split()[2])) for line in done.stderr.splitlines() if line.startswith("timing ")
+    ]
     names = [name for name, _ in marks]
     if "mending" not in names:
         return wall, 0

@@ -29,18 +29,29 @@ static void weigh_quad(const judged_samples *from, const mesh_sample *seen, spec
     }
 }
 
+static double allowed_at(const judged_samples *from, size_t sample) {
+    return from->tolerance + (from->measured.slack ? from->measured.slack[sample] : 0);
+}
+
 static specimen specimen_of(const judged_samples *from, size_t sample) {
     specimen made = {.got = dvec3_load(from->measured.got[sample]),
                      .want = dvec3_load(from->measured.want[sample]),
-                     .allowed = from->tolerance};
+                     .allowed = allowed_at(from, sample)};
     for (size_t k = 0; k < 3; k++) {
         made.corners[k] = from->seen
                               ? from->actor->draw->base->mesh->indices[3 * (size_t)from->seen[sample].triangle + k]
                               : (uint32_t)sample;
         made.exact[k] = dvec3_load(surface_facts_of(from->actor->surface)->want[made.corners[k]]);
     }
-    if (from->seen)
-        weigh_quad(from, &from->seen[sample], &made);
+    if (!from->seen)
+        return made;
+    weigh_quad(from, &from->seen[sample], &made);
+    const draw *d = from->actor->draw;
+    dvec3 between = {0};
+    for (size_t k = 0; k < 3; k++)
+        between = dvec3_add_scaled(between, made.exact[k], made.weights[0][k]);
+    if (!d->detail.relief && !draw_has_normal_map(d)) /* interpolating exact normals is no fault */
+        made.allowed += fmax(0, dvec3_angle(between, made.want));
     return made;
 }
 
@@ -56,10 +67,11 @@ bool exhibit_pick(const judged_samples *from, exhibit *out) {
     size_t part = part_of(from, worst), counts[2] = {0}, *lists[2] = {NEW(size_t, total), NEW(size_t, total)};
     for (size_t i = 0; i < total; i++)
         for (size_t list = 0; list < 2; list++)
-            if ((list ? !isnan(angles[i]) : angles[i] > from->tolerance) && part_of(from, i) == part)
+            if ((list ? !isnan(angles[i]) : angles[i] > allowed_at(from, i)) && part_of(from, i) == part)
                 lists[list][counts[list]++] = i;
     const draw *d = from->actor->draw;
-    *out = (exhibit){d, *from->lens, draw_uniforms(d, from->lens, part), .needs_unit_length = from->seen};
+    *out = (exhibit){d, *from->lens, draw_uniforms(d, from->lens, part), .tolerance = from->tolerance,
+                     .needs_unit_length = from->seen};
     for (size_t k = 0; k < SPECIMENS; k++) {
         /* The golden ratio spreads any first few evenly, and never falls into step with a grid's rows. */
         size_t list = counts[0] ? k % 2 : 1;

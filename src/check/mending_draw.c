@@ -25,8 +25,8 @@ static bool run_vertices(void *context, size_t variant, const draw *d, rehearsal
     size_t count = draw_vertex_count(d);
     vec4_array *got = memcpy(NEW(vec4_array, count), a->own_normals, count * sizeof(vec4_array));
     draw_normals_to_world(d, how->lens, got, count);
-    const samples measured = {count, (const vec4_array *)got, (const float(*)[3])surface_facts_of(a->surface)->want,
-                              .angles = judged.angles};
+    const samples measured = {count, (const vec4_array *)got, judged.want, .angles = judged.angles,
+                              .slack = judged.slack};
     *out = (rehearsal){judged.status == VERDICT_PASS, judged.status == VERDICT_FAIL,
                        .positions = (vec4_array *)actor_positions(a)};
     bool ok = exhibit_pick(&(judged_samples){a, how->lens, measured, .tolerance = how->tolerance}, &out->shown);

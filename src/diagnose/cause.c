@@ -3,8 +3,8 @@
 #include <string.h>
 
 #define CAUSE_ID(id, name, message, fix) name,
-#define CAUSE_MESSAGE(id, name, message, fix) message,
-#define CAUSE_FIX(id, name, message, fix) fix,
+#define CAUSE_MESSAGE(id, name, message, fix) (message),
+#define CAUSE_FIX(id, name, message, fix) (fix),
 
 const char *const cause_ids[CAUSE_COUNT] = {CAUSES(CAUSE_ID)};
 

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "diagnose/code.h"
-#include "diagnose/interpolation.h"
 #include "diagnose/scatter.h"
 #include "diagnose/search.h"
 
@@ -148,16 +147,8 @@ json_t *diagnose(const evidence *found, json_t *notes) {
     json_t *causes = json_array();
     if (figures->invalid)
         json_array_append_new(causes, cause_to_json(CAUSE_NOT_FINITE, NAN, NULL, NULL));
-    if (!found->excused && evidence_is_fault(found, figures->over, figures->count, figures->max)) {
-        if (!figures->invalid && found->from_fragment_shader && !evidence_has_detail(found) &&
-            interpolation_explains(found))
-            json_array_append_new(
-                notes, json_format("The fragment shader of '%s' interpolates exact vertex normals; the error "
-                                   "between them comes from a coarse mesh.",
-                                   found->draw->name));
-        else
-            explain_directions(found, causes, notes);
-    }
+    if (!found->excused && evidence_is_fault(found, figures->over, figures->count, figures->max))
+        explain_directions(found, causes, notes);
     if (is_not_unit(found))
         json_array_append_new(causes, cause_to_json(CAUSE_NOT_UNIT, NAN, NULL, NULL));
     for (size_t i = 0; draw_is_users(found->draw) && i < json_array_size(causes); i++)

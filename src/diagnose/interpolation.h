@@ -5,6 +5,3 @@
 
 /* The angle at a pixel between the interpolated normal and `exact`, which is in object space and without detail. */
 double interpolation_error(const evidence *found, size_t sample, dvec3 exact);
-
-/* Whether the pixels would have no fault if interpolated normals were the reference. It looks at every one. */
-bool interpolation_explains(const evidence *found);

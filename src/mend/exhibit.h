@@ -18,6 +18,7 @@ typedef struct {
     const draw *draw;
     camera lens;
     uniforms values;
+    double tolerance;
     bool is_trial;    /* norma varied it, and the user never asked for it */
     bool is_optional; /* a trial that a right shader may fail, as one for a sphere does on a torus */
     bool needs_unit_length;

@@ -59,11 +59,12 @@ static void try_other_numbers(fitting *f, const outline *o, size_t near) {
         size_t index = k % 2 ? near - (k + 1) / 2 : near + k / 2; /* nearest first; below 0 it wraps out of range */
         if (index >= o->sites.count || o->sites.items[index].node->kind != EXPRESSION_NUMBER)
             continue;
-        size_t same = 0;
-        for (tried[count] = strtod(o->sites.items[index].node->word.start, NULL); tried[same] != tried[count];)
-            same++;
-        if (same == count)
-            try_number(f, tried[count++]);
+        double number = strtod(o->sites.items[index].node->word.start, NULL);
+        bool fresh = true;
+        for (size_t i = 0; i < count; i++)
+            fresh &= tried[i] != number;
+        if (fresh)
+            try_number(f, tried[count++] = number);
     }
 }
 
@@ -134,7 +135,7 @@ void fit_spell(replay *r, const visit *at, const remedy *cure, size_t index, edi
     edit *made = &spelled.edits[index];
     replayed found;
     replay_try(r, cure, SPECIMENS, &found);
-    double allowed = r->shown->specimens[0].allowed; /* a fit also soaks up error that is not the number's */
+    double allowed = r->shown->tolerance; /* a fit also soaks up error that is not the number's */
     double bound = fmin(3 * found.mean, 1.1 * found.mean + 0.05 * allowed) + 1e-3 * allowed;
     int digits = shorten(r, &spelled, index, original.number, MOST_DIGITS, bound);
     made->cost += 0.4f * (float)(digits ? digits - 1 : MOST_DIGITS);
@@ -153,7 +154,7 @@ void fit_spell(replay *r, const visit *at, const remedy *cure, size_t index, edi
             fabs(rounded(rest, 2) / rest - 1) > 0.01 || !(digits = shorten(r, &spelled, index, rest, 2, bound)))
             continue;
         made->cost += (fabsf(made->number) == 2 || fabsf(made->number) == 0.5f ? 0.15f : 0.55f) +
-                      0.6f * (float)(digits - 1) + 0.05f * divides;
+                      0.6f * (float)(digits - 1) + (divides ? 0.05f : 0);
         LIST_ADD(*out, *made);
     }
 }

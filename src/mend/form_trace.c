@@ -35,7 +35,7 @@ static tape_value product(tape *t, const tape_value *a, const tape_value *b) {
         tape_value turned = transposed(b);
         return product(t, &turned, a);
     }
-    if (a->size.columns != b->size.rows)
+    if (!a->size.rows || a->size.columns != b->size.rows)
         return nothing;
     tape_value made = {{a->size.rows, b->size.columns}, {0}}, rows = transposed(a);
     for (size_t i = 0, inner = b->size.rows; i < extent_count(made.size); i++)

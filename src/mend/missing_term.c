@@ -74,7 +74,7 @@ static json_t *describe(const subject *s, origin_cache *known, size_t id, double
 
 static json_t *find_term(const subject *s, origin_cache *known, replay *r) {
     double bent, least = residual_of(r, &(remedy){0}, &bent);
-    least = fmin(0.1 * least, r->shown->specimens[0].allowed);
+    least = fmin(0.1 * least, r->shown->tolerance);
     bool *tried = NEW(bool, s->site_count);
     size_t best = s->site_count, count = 0;
     for (size_t i = r->recorded.visits.count; i-- && count < MOST_TERMS;) {
@@ -84,8 +84,7 @@ static json_t *find_term(const subject *s, origin_cache *known, replay *r) {
         tried[id] = true;
         count++;
         double residual = residual_of(r, &(remedy){{{id, .form = form_named(r->shelf, "0.0 * v")}}, 1}, &bent);
-        if (residual < 0.9 * least &&
-            bent > r->shown->specimens[0].allowed) { /* with nothing left, it is plainly stale */
+        if (residual < 0.9 * least && bent > r->shown->tolerance) { /* with nothing left, it is plainly stale */
             least = residual;
             best = id;
         }

@@ -88,9 +88,11 @@ static origin find_anywhere(origin_cache *known, text_span code, ptrdiff_t inden
 static origin find_where_named(origin_cache *known, location named, text_span code, ptrdiff_t indent) {
     const user_file file = {named.file, (char *)read_file(known, named.file)};
     const char *line = file.bytes;
-    for (int number = 1; line && number < named.line; number++)
+    if (!line)
+        return (origin){0};
+    for (int number = 1; number < named.line; number++)
         line = next_line(line);
-    ptrdiff_t length = line ? (ptrdiff_t)strcspn(line, "\r\n") : 0, expected = named.column - 1 + indent;
+    ptrdiff_t length = (ptrdiff_t)strcspn(line, "\r\n"), expected = named.column - 1 + indent;
     if (named.column && expected < length && stands_at(line + expected, code))
         return found_at(&file, line + expected, indent);
     for (ptrdiff_t column = 0; column < length; column++)

@@ -198,7 +198,8 @@ static bool is_whole_macro(const outliner *w, text_span token) {
 static void take_statement(outliner *w) {
     const scoped_name *outside = w->known.scope;
     lexer *in = &w->in;
-    if (++w->nesting > MOST_NESTING || is_whole_macro(w, in->token)) {
+    if (++w->nesting > MOST_NESTING || is_whole_macro(w, in->token) ||
+        span_is_among(in->token, "else do case precision")) {
         lexer_take(in);
     } else if (lexer_accept(in, "{")) {
         take_block(w);
@@ -211,8 +212,6 @@ static void take_statement(outliner *w) {
     } else if (lexer_accept(in, "return")) {
         add_assigned(w, (clause){.value = expression_parse(in)},
                      w->known.functions.count && w->known.functions.items[w->known.functions.count - 1].gives_floats);
-    } else if (span_is_among(in->token, "else do case precision")) {
-        lexer_take(in);
     } else if (!take_declaration(w)) {
         expression_node *statement = expression_parse_sequence(in);
         if (statement)

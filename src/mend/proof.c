@@ -62,7 +62,7 @@ bool proof_try(proof *p, const source_patch *changes, text *said) {
     for (const proof_run *run = p->runs; ok && run < p->runs + p->count; run++) {
         variation *patched = variation_of(run->before.shown.draw);
         LIST_ADD(p->made, patched); // NOLINT(bugprone-sizeof-expression)
-        if (run->how) {             /* a trial has the first variant's shaders */
+        if (run->how && compiled) { /* a trial has the first variant's shaders */
             patched->draw.vertex = compiled->draw.vertex;
             patched->draw.fragment = compiled->draw.fragment;
             patched->draw.displace = compiled->draw.displace;

@@ -58,7 +58,7 @@ static ranked_remedy judge(const edit_search *s, const remedy *cure) {
         cost += cure->edits[k].cost + s->site_costs[cure->edits[k].site];
 
     /* An edit that leaves ten times as much must be that much more natural: near the tolerance, much fits by luck. */
-    double left = made.error / s->replays[0]->shown->specimens[0].allowed;
+    double left = made.error / s->replays[0]->shown->tolerance;
     made.rank = made.mends ? cost + 2 * log10(1 + 50 * left) + (made.holds ? 0 : 20)
                            : 100 + 100 * made.error / s->error + 2 * cost;
     return made;
@@ -187,8 +187,7 @@ static pass begin_pass(edit_search *s, remedy base) {
 bool edit_search_is_settled(const edit_search *s) {
     const exhibit *shown = s->replays[0]->shown;
     return s->found.count && s->found.items[0].holds &&
-           (shown->draw->fragment ||
-            s->found.items[0].error < fmax(0.1 * shown->specimens[0].allowed, 0.02 * s->error));
+           (shown->draw->fragment || s->found.items[0].error < fmax(0.1 * shown->tolerance, 0.02 * s->error));
 }
 
 /* Each tier may spend an equal part of what is left of `share`. */

@@ -65,7 +65,7 @@ static void note_watched(void *context, const int32_t keys[2], ref *scalars, siz
 
 static ref fed(transcript *out, tape_type type, input_feed with) {
     while (out->feeds.count < out->tape->inputs.count)
-        LIST_ADD(out->feeds, (input_feed){FEED_NOTHING});
+        LIST_ADD(out->feeds, (input_feed){.kind = FEED_NOTHING});
     LIST_ADD(out->feeds, with);
     return tape_input(out->tape, type, false, "");
 }

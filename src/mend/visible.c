@@ -43,7 +43,7 @@ static bool is_worth_borrowing(const expression_node *node) {
     bool reads_only = true;
     for (const expression_node *child = node->first; child; child = child->next)
         reads_only &= child->dimensions == 0;
-    return node->kind == EXPRESSION_INDEX || (node->kind == EXPRESSION_FIELD && node->first->dimensions != 0) ||
+    return node->kind == EXPRESSION_INDEX || (node->kind == EXPRESSION_FIELD && !reads_only) ||
            (node->kind == EXPRESSION_CALL && reads_only && !token_is_numeric_type(node->word));
 }
 

@@ -105,7 +105,7 @@ static void label(tracer *tr, const pointer *to, size_t index, ref scalar) {
         module_at(tr->module, module_at(tr->module, variable->type)->type)->definition.opcode == SpvOpTypeVector;
     size_t component = (to->offset + index - variable->offset) % 4;
     tape_label(tr->tape, scalar,
-               &(tape_node){.label = variable->name, .component = is_vector ? "xyzw"[component] : '\0'});
+               &(tape_node){.label = variable->name, .component = (is_vector ? "xyzw" : "\0\0\0")[component]});
 }
 
 void trace_store(tracer *tr, const pointer *to, value from, ref *memory) {

@@ -13,8 +13,9 @@ ref tape_add_sampler(tape *t, const char *name, const uniform *value) {
     const image *picture = sampler.value.image;
     int layers = layers_of(&sampler.value);
     assert(!picture || picture->height % layers == 0);
+    const int size[3] = {picture ? picture->width : 0, picture ? picture->height / layers : 0, layers};
     for (int k = 0; k < 3; k++)
-        sampler.size[k] = picture ? tape_float(t, (const int[]){picture->width, picture->height / layers, layers}[k])
+        sampler.size[k] = picture ? tape_float(t, size[k])
                                   : tape_input(t, TYPE_FLOAT, false,
                                                arena_format(&t->pool, "float(textureSize(%s, 0).%c)", name, "xyz"[k]));
     LIST_ADD(t->samplers, sampler);

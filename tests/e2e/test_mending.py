@@ -60,7 +60,10 @@ def test_a_slip_is_found_at_its_column_and_its_patch_passes(norma, right, wrong,
 
 def test_a_factor_is_named_after_the_uniform_that_holds_at_other_values(norma):
     """`decoy` has the same value, but the surface does not follow it."""
-    norma.write("wave.vert", NO_FREQUENCY.replace("float time,", "float decoy, time,").replace("{\n", "{ const float k = 3.0;\n"))
+    norma.write(
+        "wave.vert",
+        NO_FREQUENCY.replace("float time,", "float decoy, time,").replace("{\n", "{ const float k = 3.0;\n"),
+    )
     diff = wave(norma, "wave.vert", "-u", "decoy=3")["diff"]
     added = [line for line in diff.split("\n") if line.startswith("+ ")]
     assert len(added) == 1 and "frequency" in added[0]
@@ -75,14 +78,33 @@ def test_two_slips_take_two_edits(norma):
 
 
 def test_no_patch_mends_the_normal_by_flattening_the_surface(norma):
-    norma.write("wave.vert", WAVE.replace("normalMatrix * n", "normalMatrix * normal").replace("amplitude * sin(phase)", "amplitude * sin(phase + position.y * position.y)"))
+    norma.write(
+        "wave.vert",
+        WAVE.replace("normalMatrix * n", "normalMatrix * normal").replace(
+            "amplitude * sin(phase)", "amplitude * sin(phase + position.y * position.y)"
+        ),
+    )
     result = wave(norma)
     assert [cause["id"] for cause in result["variants"][0]["causes"]] == ["stale"]
     assert "displace()" not in result["variants"][0]["causes"][0]["fix"]
     assert (result["suspects"][0]["line"], result["suspects"][0]["now"]) == (7, "exactNormal()")
-    assert [line for line in result["diff"].split("\n") if line.startswith("- ")] == ["-    vNormal = normalMatrix * normal;"]
+    assert [line for line in result["diff"].split("\n") if line.startswith("- ")] == [
+        "-    vNormal = normalMatrix * normal;"
+    ]
     apply(norma, result)
-    check(norma, "wave.vert", "-u", "time=5", "-u", "amplitude=0.1", "-u", "frequency=2", "--set", "image.size=[48, 48]", status=0)
+    check(
+        norma,
+        "wave.vert",
+        "-u",
+        "time=5",
+        "-u",
+        "amplitude=0.1",
+        "-u",
+        "frequency=2",
+        "--set",
+        "image.size=[48, 48]",
+        status=0,
+    )
 
 
 def test_a_missing_term_is_quoted(norma):
@@ -92,7 +114,10 @@ def test_a_missing_term_is_quoted(norma):
 
 
 def test_the_line_is_in_the_included_file_and_not_in_a_branch_that_is_left_out(norma):
-    norma.write("my lib/slope é.glsl", "float slopeOf(float a) {\n#ifdef OTHER\n    return cos(a); }\n#else\n    return sin(a); }\n#endif")
+    norma.write(
+        "my lib/slope é.glsl",
+        "float slopeOf(float a) {\n#ifdef OTHER\n    return cos(a); }\n#else\n    return sin(a); }\n#endif",
+    )
     norma.write("wave.vert", '#include "my lib/slope é.glsl"\n' + WAVE.replace("cos(phase)", "slopeOf(phase)"))
     result = wave(norma)
     assert [result["suspects"][0][key] for key in ("file", "line", "column")] == ["my lib/slope é.glsl", 5, 12]
@@ -104,7 +129,9 @@ def test_the_line_is_in_the_included_file_and_not_in_a_branch_that_is_left_out(n
 @pytest.mark.parametrize("wrong", ["normalMatrix * -n", "normalMatrix * (normal + 0.1 * position.yzx * position)"])
 def test_a_file_keeps_its_line_endings_and_its_mark(norma, wrong, by_patch):
     path = norma.folder / "wave.vert"
-    text = WAVE.replace("normalMatrix * n", wrong).replace("sin(phase)", "sin(phase + position.y * position.y)" if "+" in wrong else "sin(phase)")
+    text = WAVE.replace("normalMatrix * n", wrong).replace(
+        "sin(phase)", "sin(phase + position.y * position.y)" if "+" in wrong else "sin(phase)"
+    )
     path.write_bytes(b"\xef\xbb\xbf" + text.rstrip().replace("\n", "\r\n").encode())
     path.chmod(0o640)
     result = wave(norma, "wave.vert", *([] if by_patch else ["--fix"]))
@@ -137,10 +164,20 @@ def test_a_scenes_own_code_is_patched_in_the_scene(norma):
 
 
 def test_a_fragment_shader_is_followed_across_the_screen(norma):
-    norma.write("flat.vert", "varying vec3 at; void main() { at = (modelViewMatrix * vec4(position, 1.0)).xyz; gl_Position = projectionMatrix * vec4(at, 1.0); }")
-    norma.write("flat.frag", "varying vec3 at;\nvoid main() {\n    vec3 n = cross(dFdy(at), dFdx(at));\n    gl_FragColor = vec4(0.5 * normalize(n) + 0.5, 1.0);\n}\n")
+    norma.write(
+        "flat.vert",
+        "varying vec3 at; void main() { at = (modelViewMatrix * vec4(position, 1.0)).xyz; gl_Position = projectionMatrix * vec4(at, 1.0); }",
+    )
+    norma.write(
+        "flat.frag",
+        "varying vec3 at;\nvoid main() {\n    vec3 n = cross(dFdy(at), dFdx(at));\n    gl_FragColor = vec4(0.5 * normalize(n) + 0.5, 1.0);\n}\n",
+    )
     result = check(norma, "flat.vert", "--fragment", "flat.frag", "--shape", "cube", *SMALL, status=1)
-    assert [result["suspects"][0][key] for key in ("file", "line", "now")] == ["flat.frag", 3, "cross(dFdx(at), dFdy(at))"]
+    assert [result["suspects"][0][key] for key in ("file", "line", "now")] == [
+        "flat.frag",
+        3,
+        "cross(dFdx(at), dFdy(at))",
+    ]
 
 
 def test_with_no_patch_there_are_still_suspects_and_fix_writes_nothing(norma):
@@ -157,9 +194,21 @@ def test_with_no_patch_there_are_still_suspects_and_fix_writes_nothing(norma):
 @pytest.mark.parametrize(
     ("surface", "shape", "to_view"),
     [
-        ("modelViewMatrix * vec4(position * (1.0 + b.swell / (1.0 + exp(300.0 * position.y - 9.0))), 1.0)", "torus", "normalMatrix"),
-        ("modelViewMatrix * vec4(position + normal * b.swell * pow(abs(position.x), 2.5), 1.0)", "sphere", "normalMatrix"),
-        ("viewMatrix * (modelMatrix * vec4(position, 1.0) + vec4(0, 0, b.swell, 0) * sin(3.0 * (modelMatrix * vec4(position, 1.0)).x))", "sphere", "mat3(viewMatrix)"),
+        (
+            "modelViewMatrix * vec4(position * (1.0 + b.swell / (1.0 + exp(300.0 * position.y - 9.0))), 1.0)",
+            "torus",
+            "normalMatrix",
+        ),
+        (
+            "modelViewMatrix * vec4(position + normal * b.swell * pow(abs(position.x), 2.5), 1.0)",
+            "sphere",
+            "normalMatrix",
+        ),
+        (
+            "viewMatrix * (modelMatrix * vec4(position, 1.0) + vec4(0, 0, b.swell, 0) * sin(3.0 * (modelMatrix * vec4(position, 1.0)).x))",
+            "sphere",
+            "mat3(viewMatrix)",
+        ),
     ],
 )
 def test_derive_takes_a_whole_shader(norma, surface, shape, to_view):
