@@ -16,7 +16,6 @@
 
 enum {
     LATEST_FRAME = 100000,
-    PROGRAM_FRAME = 3, /* engines fill their buffers in the first frames */
     RECORDING_SECONDS = 60,
 };
 
@@ -69,11 +68,11 @@ static json_t *record_page(const char *address, const recording_request *request
 }
 
 static json_t *record_program(char *const *argv, recording_request request, error *err) {
-    static const int usual = PROGRAM_FRAME;
-    if (!request.frame_count)
-        request = (recording_request){request.folder, &usual, 1, request.timeout};
-    if (!launch_record(argv, &request, err))
+    int usual = 0;
+    if (request.frame_count ? !launch_record(argv, &request, err) : !(usual = launch_record_usual(argv, &request, err)))
         return NULL;
+    if (usual)
+        request = (recording_request){request.folder, &usual, 1, request.timeout};
     json_t *frames = json_array();
     for (size_t i = 0; i < request.frame_count; i++)
         json_array_append_new(frames, json_integer(request.frames[i]));

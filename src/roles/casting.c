@@ -86,6 +86,14 @@ static void wind_with_normals(mesh *m, const roles *found) {
     }
 }
 
+/* Where all the faces at each vertex lie in one plane, the normals made of them are no estimates. */
+static bool is_faceted(const mesh *m) {
+    bool flat = true;
+    for (size_t i = 0; flat && i < 3 * m->triangle_count; i++)
+        flat = dvec3_angle(face_of(m, m->indices + i / 3 * 3), dvec3_load(m->vertices[m->indices[i]].normal)) < 0.01;
+    return flat;
+}
+
 /* The shape gives 1 for a fourth component, so it cannot stand in for an attribute that keeps data there. */
 static bool ends_in_one(const stream *from) {
     bool ones = true;
@@ -117,7 +125,7 @@ rest_mesh rest_mesh_create(const roles *found) {
     fill_normals(m, s->normal);
     wind_with_normals(m, found);
     rest_mesh rest = {shape_from_mesh(m), NEW(stream, d->stream_count)};
-    rest.base->normals_from_faces = !s->normal;
+    rest.base->normals_from_faces = !s->normal && !(s->position && is_faceted(m));
     shape_repeat(rest.base, d->instance_count);
     for (size_t i = 0; i < d->stream_count; i++) {
         const stream *from = &d->streams[i];

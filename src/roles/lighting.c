@@ -120,6 +120,11 @@ static const shader_vector *choose_among_shown(const lighting_search *search) {
     return best;
 }
 
+/* A tangent can fit the surface by chance in some space, so a close fit in the surest one counts for more. */
+static double misfit_as_base(const lighting_search *search, const shader_vector *v) {
+    return v->misfit[0] < RELATED / 3 ? v->misfit[0] - RELATED : misfit(v, search->all_spaces);
+}
+
 /* What the normal was made from, by adding something that this does not rest on. */
 static const shader_vector *find_base(const lighting_search *search, const shader_vector *normal) {
     if (!normal->in_fragment)
@@ -130,8 +135,7 @@ static const shader_vector *find_base(const lighting_search *search, const shade
     for (const shader_vector *v = first; v < first + search->vectors->list.count; v++) {
         bool feeds = v->in_fragment && upstream[v->refs[0]] && upstream[v->refs[1]] && upstream[v->refs[2]];
         if (feeds && !(v->origins & FROM_TEXTURE) && normal->origins & ~v->origins & ~sides &&
-            looks_like_normal(search, v) &&
-            (!best || misfit(v, search->all_spaces) < misfit(best, search->all_spaces) - SAME))
+            looks_like_normal(search, v) && (!best || misfit_as_base(search, v) < misfit_as_base(search, best) - SAME))
             best = v;
     }
     free(upstream);

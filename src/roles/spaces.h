@@ -17,5 +17,5 @@ typedef struct {
     size_t count;
 } lighting_spaces;
 
-/* There is none that needs no proof when no matrix is like a camera's. */
+/* The surest is first. There is none that needs no proof when no matrix is like a camera's. */
 lighting_spaces spaces_find(const pipeline *p, const sampling *s, const matrix_chain *chain);
