@@ -141,14 +141,11 @@ static void draw_marks(caption_place at, const layout *plan, const stored_column
     cairo_save(at.cr);
     cairo_rectangle(at.cr, at.x, at.y, plan->cell_width, plan->cell_height);
     cairo_clip(at.cr);
-    double scale = plan->zoom / column->factor, worst_x = x + column->worst_x * plan->zoom;
+    double scale = plan->zoom / column->factor;
     if (column->crops[view])
         marks_square(at.cr, x + column->crop.x * scale, y + column->crop.y * scale, column->crop.width * scale);
-    if (column->marked && view == marked_view(plan->drawing, column)) {
-        marks_ring(at.cr, worst_x, y + column->worst_y * plan->zoom, column->worst_hidden);
-        if (column->worst_view)
-            marks_inset(at, plan->cell_height, column->worst_view, worst_x > at.x + at.width / 2);
-    }
+    if (column->marked && view == marked_view(plan->drawing, column))
+        marks_ring(at.cr, x + column->worst_x * plan->zoom, y + column->worst_y * plan->zoom, column->worst_hidden);
     cairo_restore(at.cr);
 }
 
@@ -168,6 +165,13 @@ static double crop_side(const layout *plan) { return fmin((plan->cell_width - RO
 
 static void draw_crops(caption_place at, const layout *plan, const stored_column *column) {
     double side = crop_side(plan);
+    if (column->worst_view) {
+        canvas_box(at.cr, at.x, at.y, side, side, at.theme->panel);
+        canvas_image(at.cr, column->worst_view, at.x, at.y, side, side);
+        marks_ring(at.cr, at.x + side / 2, at.y + side / 2, false);
+        canvas_text(at.cr, "The picture does not show the worst point, so this is turned to it.", at.x + side + ROW_GAP,
+                    at.y + 12, (canvas_style){.size = 11, .color = at.theme->muted, .width = side, .lines = 6});
+    }
     for (size_t row = 0; row < plan->drawing->opts.row_count; row++) {
         const image *crop = column->crops[plan->drawing->opts.rows[row]];
         if (!crop)
@@ -275,7 +279,7 @@ static layout lay_out(const figure *drawing) {
     plan.page.theme = canvas_theme_for(drawing->opts.background);
     for (size_t i = 0; i < drawing->column_count; i++) {
         plan.shown = tile_union(plan.shown, drawing->columns[i].bounds);
-        plan.crops |= drawing->columns[i].crop.width > 0;
+        plan.crops |= drawing->columns[i].crop.width > 0 || drawing->columns[i].worst_view;
     }
     if (!plan.shown.width)
         plan.shown = (tile_box){0, 0, 256, 128};

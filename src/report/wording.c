@@ -54,7 +54,7 @@ static const char *failure_of(arena *pool, const json_t *variant, const json_t *
 static void add_verdict(remark_list *remarks, arena *pool, const json_t *variant) {
     text expected = {0};
     EACH (check, variant, "checks") {
-        if (!report_has_status(check, "pass"))
+        if (!report_has_status(check, "pass") && !report_has_status(variant, "inconclusive"))
             LIST_ADD(*remarks, (remark){"failed", failure_of(pool, variant, check)});
         text_format(&expected, "%s`%s`", check_index ? " and " : "", json_get_text(check, "expect"));
     }
@@ -135,14 +135,16 @@ void wording_drop_repeats(arena *pool, remark_list *remarks, const char *heading
     size_t kept = 0;
     for (size_t i = 0; i < remarks->count; i++) {
         remark each = remarks->items[i];
-        bool is_cause = !strcmp(each.label, "cause") || !strcmp(each.label, "or");
+        bool is_cause = !strcmp(each.label, "cause") || !strcmp(each.label, "or"), is_why = !strcmp(each.label, "why");
         const json_t *earlier = json_object_get(said, each.text);
-        if (!earlier && (is_cause || !strcmp(each.label, "note") || !strcmp(each.label, "fix")))
+        if (!earlier && (is_cause || is_why || !strcmp(each.label, "note") || !strcmp(each.label, "fix")))
             json_object_set_new(said, each.text, json_text(heading));
-        if (earlier)
+        if (earlier && is_cause)
             each.text =
                 arena_format(pool, "%.*s, as for %s", (int)strcspn(each.text, ":"), each.text, report_string(earlier));
-        if (!earlier || is_cause)
+        else if (earlier)
+            each.text = arena_format(pool, "as for %s", report_string(earlier));
+        if (!earlier || is_cause || is_why)
             remarks->items[kept++] = each;
     }
     remarks->count = kept;

@@ -14,8 +14,8 @@ typedef LIST(remark) remark_list;
 /* What went wrong in a variant, why, where, and what to do; then its notes. Empty if all is well. free(list.items). */
 remark_list wording_remarks(arena *pool, const json_t *variant);
 
-/* Drops the fixes and notes that were said of an earlier variant, and has a repeated cause refer to that variant.
- * `said` is an object, empty at first, and `heading` is what this variant is called. */
+/* Drops the fixes and notes that were said of an earlier variant, and has a repeated cause or reason refer to that
+ * variant. `said` is an object, empty at first, and `heading` is what this variant is called. */
 void wording_drop_repeats(arena *pool, remark_list *remarks, const char *heading, json_t *said);
 
 /* The remarks that belong to no variant or finding: guesses, repairs, the stored reference. Not its message. */

@@ -8,8 +8,9 @@ import { combine, cross, dot, normalize } from "./vector.js";
 /** The share of the pane that the surface's bounding sphere fills. */
 const FILLED_SHARE = 0.96;
 
-/** A point this share of the radius behind what is drawn counts as hidden. */
+/** A point counts as hidden this many radii behind what is drawn: fewer as it is zoomed, down to the least. */
 const HIDDEN_DEPTH = 0.02;
+const LEAST_DEPTH = 0.001;
 
 /** The darkest that lighting makes a colour: enough to show shape, and little enough to leave the scale readable. */
 const LEAST_LIGHT = 0.6;
@@ -133,17 +134,18 @@ function shade(codes, surface, shot, { first, second, third }) {
  */
 export function paintSolid(surface, angles, shot) {
   const { side, aim } = shot;
+  const slack = Math.max(HIDDEN_DEPTH / shot.framing.zoom, LEAST_DEPTH);
   const points = toScreen(surface.positions, surface, shot);
   let coverage = rasterize(points, surface.triangles, side, side);
   const locate = (/** @type {Vector} */ position) => {
     const [x, y, depth] = toScreen(combine(1, position, -1, surface.center), surface, shot);
     const inside = Math.min(x, y) >= 0 && Math.max(x, y) < side;
-    const hidden = inside && depth > coverage.depth[Math.floor(y) * side + Math.floor(x)] + HIDDEN_DEPTH;
+    const hidden = inside && depth > coverage.depth[Math.floor(y) * side + Math.floor(x)] + slack;
     return { x: x / side, y: y / side, hidden };
   };
   const unturned = !shot.framing.yaw && !shot.framing.pitch;
   if (aim && unturned && locate(aim.position).hidden)
-    coverage = rasterize(points, surface.triangles, side, side, -HIDDEN_DEPTH);
+    coverage = rasterize(points, surface.triangles, side, side, -slack);
   const codes = findCodes(surface, angles, coverage);
   return { picture: shade(codes, surface, shot, coverage), codes, mark: shot.mark && locate(shot.mark) };
 }
