@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/timing.h"
 #include "check/unaided.h"
 #include "infer/spelling.h"
 #include "report/report.h"
@@ -94,6 +95,7 @@ json_t *scene_job_check_each(const batch_job *job, json_t **gl, error *err) {
     const char *path = job->source->path;
     if (inputs_scenes.accepts(path) || job->opts->overrides.entry)
         return scene_job_check(job, gl, err);
+    timing_mark("guess");
     arena pool = {0};
     string_list entries = {0};
     json_t *answer = NULL;

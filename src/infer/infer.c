@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/timing.h"
 #include "infer/attributes.h"
 #include "infer/inquest.h"
 #include "infer/matrices.h"
@@ -165,6 +164,19 @@ static void add_rival_matrices(inquest *q, rig_input *unsure) {
     unsure->role = likeliest;
 }
 
+/* A shader that leaves the projection to a geometry shader ends in a matrix that only looks like one. */
+static void doubt_projection(inquest *q) {
+    const rig_input *last = q->rig.outermost;
+    if (last && !last->is_bound && last->feeds & RESULT_OUTPUT(q->normal) &&
+        name_has(last->variable->name, "view* model* world* mv") &&
+        !name_has(last->variable->name, "proj* viewproj* modelviewproj* worldviewproj*"))
+        q->out->doubt_of_failure = arena_format(
+            &q->out->pool,
+            "`%s` is the last matrix before gl_Position, so it was taken to project, yet the normal goes through it "
+            "too. If a later stage projects, multiply by `projectionMatrix` under `#ifdef NORMA`.",
+            last->variable->name);
+}
+
 static void read_normals(inquest *q, result_set normals) {
     for (size_t i = 0; i < q->rig.output_count; i++) {
         if (!(normals & RESULT_OUTPUT(i)))
@@ -178,7 +190,9 @@ static void read_normals(inquest *q, result_set normals) {
             continue;
         }
         inquest_weigh_values(q);
+        doubt_projection(q);
         add_rival_matrices(q, unsure);
+
         q->space = rival;
         inquest_add_reading(q);
     }
@@ -252,7 +266,7 @@ bool infer_readings(inference *out, const char *path, const scene_overrides *giv
         out->readings[out->count++] = (shader_reading){.flags = *given, .assumed = json_object()};
     rig_free(&q.rig);
     program_destroy(vertex);
-    timing_mark("guessing");
+
     return ok;
 }
 

@@ -81,6 +81,15 @@ static bool is_link(rig *r, rig_input *in) {
     return in->form.transpose;
 }
 
+static bool scales_position(rig *r, rig_input *in) {
+    rig_run(r, r->position_only, NULL);
+    const double plain = dvec3_length(rig_position(r, r->position_only, 0));
+    input_set_matrix(in, (affine){.linear = dmat3_scale(DMAT3_IDENTITY, 3)});
+    rig_run(r, r->position_only, NULL);
+    input_set_matrix(in, AFFINE_IDENTITY);
+    return fabs(dvec3_length(rig_position(r, r->position_only, 0)) / plain - 3) < 0.01;
+}
+
 static chain find_chain(rig *r) {
     chain found = {0};
     EACH_INPUT(in, r) {
@@ -91,6 +100,11 @@ static chain find_chain(rig *r) {
             found.links[place] = found.links[place - 1];
         found.links[place] = in;
     }
+    EACH_INPUT(in, r) /* a skybox takes the view without its translation */
+    if (found.length == 1 && in != found.links[0] && input_is_open(in) && in->variable->count == 16 &&
+        in->feeds & RESULT_POSITION && parts_of(name_as_matrix(in->variable->name, &(matrix_form){0})) & HAS_VIEW &&
+        scales_position(r, in))
+        found.links[found.length++] = in;
     return found;
 }
 

@@ -34,7 +34,8 @@ static bool word_is_among(text_span word, const char *words) {
 bool name_has(const char *name, const char *words) {
     const char *at = strrchr(name, '.') ? strrchr(name, '.') : name;
     for (text_span word; span_length(word = next_word(&at));)
-        if (word_is_among(word, words))
+        if (!(span_length(word) == 1 && isdigit((unsigned char)*at)) &&
+            word_is_among(word, words)) /* m2 is a number, not a name */
             return true;
     return false;
 }

@@ -102,6 +102,7 @@ void inquest_weigh_values(inquest *q) {
     double angle = error_now(q, &decisive);
     const bool may_change = !varies_between_sets(q, true);
     for (int set = likeliest + 1; set < TRIAL_SETS && rival < 0 && varies_between_sets(q, false); set++) {
+        trials_start(&q->rig, likeliest);
         const bool fails = angle > q->tolerance / 2; /* the worst vertex is worse than the estimate */
         if ((set == TRIAL_LARGE && !fails) ||
             (may_change && set != TRIAL_LARGE && angle > PLAIN_FAULT * q->tolerance) || !inquest_try_set(q, set))
@@ -114,7 +115,7 @@ void inquest_weigh_values(inquest *q) {
             rival = set;
         }
     }
-    if (q->set != likeliest)
+    if (varies_between_sets(q, false))
         inquest_try_set(q, likeliest);
     angle = error_now(q, &decisive);
     inquest_add_reading(q);
@@ -126,6 +127,7 @@ void inquest_weigh_values(inquest *q) {
         add_other_shapes(q);
     if (rival < 0)
         return;
+    trials_start(&q->rig, likeliest);
     inquest_try_set(q, rival);
     error_now(q, &decisive);
     inquest_add_reading(q);

@@ -76,15 +76,16 @@ static void add_value(shader_reading *out, const rig_input *in, const guesses *m
     if ((!is_guess && v->initialised) ||
         (made->has_model && (input_is_attribute(in) || (input_is_matrix(in) && v->elements))))
         return;
+    const char *name = v->spelled && !input_is_sampler(in) ? v->spelled : v->name;
     json_t *value = value_of(in);
     const char *spelled = spell_value(in, value, pool);
     if (input_is_attribute(in))
         append(&out->flags.sets, arena_format(pool, "objects.0.shader.attributes.%s=%s", v->name, spelled), pool);
     else
         append(&out->flags.uniforms,
-               arena_format(pool, "%s%s=%s", v->name, input_is_sampler(in) && v->elements ? "[0]" : "", spelled), pool);
+               arena_format(pool, "%s%s=%s", name, input_is_sampler(in) && v->elements ? "[0]" : "", spelled), pool);
     if (is_guess)
-        note(out->assumed, "uniforms", v->name, json_incref(value));
+        note(out->assumed, "uniforms", name, json_incref(value));
     json_decref(value);
 }
 

@@ -19,7 +19,7 @@
 enum { MOST_STEPS = 60000, FEWEST_RUNS = 16, MOST_RUNS = 240 }; /* of the tape, in tuning one set */
 
 #define WORDS_DIRECTION "dir* axis wind heading up"
-#define WORDS_COUNT "count num* octaves iter* layers steps waves n"
+#define WORDS_COUNT "count num* octaves iter* layers steps waves"
 #define WORDS_FLIP "flip* invert* reverse* negate* back*"
 
 bool trials_choose(const rig_input *in, int set) {
@@ -89,7 +89,7 @@ static double starting_number(const rig_input *in, size_t index, size_t i, int s
         v->rows == 1 && !v->elements)
         return 2 + set % 2;
     if (v->kind != SCALAR_FLOAT)
-        return name_has(v->name, WORDS_FLIP " ind* id idx") ? 0 : (int[]){2, 1, 3, 0, 2}[set];
+        return name_has(v->name, WORDS_FLIP " ind* id idx") ? 0 : (int[]){2, 1, 3, 0}[set % 4];
     if (is_unit(in))
         return unit_component(v->rows, component, index + i / v->rows + (size_t)set);
     if (input_is_attribute(in) && component == 3)
@@ -99,7 +99,7 @@ static double starting_number(const rig_input *in, size_t index, size_t i, int s
 
 void trials_start(rig *r, int set) {
     EACH_INPUT(in, r)
-    for (size_t i = 0; i < in->variable->count; i++)
+    for (size_t i = 0; i < in->variable->count && (set != TRIAL_LARGE || in->variable->kind == SCALAR_FLOAT); i++)
         if (trials_choose(in, set))
             in->numbers[i] = starting_number(in, (size_t)(in - r->inputs.items), i, set);
         else if (in->origin == VALUE_STARTING)

@@ -4,7 +4,8 @@
 
 #include "infer/sampling.h"
 
-/* The last set makes everything larger, so that a fixed step of differences is smaller beside it. */
+/* The last set makes everything larger, so that a fixed step of differences is smaller beside it. It keeps the
+ * integers and switches of the set before it. */
 enum { TRIAL_SETS = 5, TRIAL_LARGE = TRIAL_SETS - 1, TRIAL_ENLARGEMENT = 16 };
 
 /* Whether norma chooses its numbers in this set. The first keeps all that the file states. */

@@ -21,6 +21,11 @@ static spirv compile_into(program *p, glsl_source source, shader_stage stage, er
     spirv compiled = compile_shader(&p->source, LANGUAGE_GLSL, stage, err);
     if (compiled.words)
         p->module = module_parse(compiled.words, compiled.count, &p->source, err);
+    for (size_t i = 0; p->module && i < p->module->variables.count; i++) {
+        shader_variable *v = &p->module->variables.items[i];
+        if (string_starts_with(v->name, DIALECT_RENAMED))
+            v->spelled = v->name + strlen(DIALECT_RENAMED);
+    }
     free(compiled.words);
     compiled.words = NULL;
     return compiled;

@@ -34,7 +34,8 @@ static void tidy_name(crossing *c, const spvc_reflected_resource *resource, spvc
     const char *name = spvc_compiler_get_name(c->compiler, resource->id), *member = strrchr(name, '.');
     if (*name == '@')
         spvc_compiler_set_name(c->compiler, resource->id, arena_format(&c->pool, "%s", member ? member + 1 : "result"));
-    else if (!*name && type == SPVC_RESOURCE_TYPE_UNIFORM_BUFFER)
+    else if (!*name && type == SPVC_RESOURCE_TYPE_UNIFORM_BUFFER &&
+             *spvc_compiler_get_member_name(c->compiler, resource->base_type_id, 0))
         spvc_compiler_set_name(c->compiler, resource->id, arena_format(&c->pool, NAMELESS "%u", resource->id));
 }
 

@@ -63,15 +63,22 @@ const node *implied_shader_scene(reader *r, const char *path, const scene_overri
     root = with_text(r, root, "objects.0.shader.fragment", overrides->fragment, "--fragment");
     root = with_text(r, root, "objects.0.shader.normal", overrides->normal, "--normal");
     root = with_text(r, root, "objects.0.shader.space", overrides->space, "--space");
+    const node *binds = node_new(r->pool, NODE_MAP, NULL, (location){.file = "--bind"});
     for (size_t i = 0; i < overrides->binds.count; i++) {
         const char *bind = overrides->binds.items[i], *equals = strchr(bind, '=');
         if (!equals || equals == bind) {
             reader_fail(r, (location){.file = "--bind"}, "write '%s' as YOURS=NORMA'S, such as aPos=position", bind);
             break;
         }
-        const char *key = arena_format(r->pool, "objects.0.shader.bind.%.*s", (int)(equals - bind), bind);
-        root = with_text(r, root, key, equals + 1, "--bind");
+        const node_member member = {.key = arena_copy(r->pool, bind, (size_t)(equals - bind)),
+                                    .at = binds->at,
+                                    .value = node_new(r->pool, NODE_SCALAR, equals + 1, binds->at)};
+        size_t place = 0; /* the last of two for one name counts */
+        while (place < binds->count && strcmp(binds->members[place].key, member.key) != 0)
+            place++;
+        binds = node_with_member(r->pool, binds, place, member);
     }
+    root = override_path(r, root, "objects.0.shader.bind", binds, binds->at);
     const node *variants = pose_variants(r, path, overrides->poses ? overrides->poses : "identity,skewed,mirrored");
     return override_path(r, root, "variants", variants, root->at);
 }

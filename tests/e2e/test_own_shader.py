@@ -57,7 +57,7 @@ def test_a_wrong_matrix_hides_at_the_identity(norma):
 
 def test_a_missing_output_lists_those_that_there_are(norma):
     norma.write("a.vert", THREE.replace("vNormal", "vN"))
-    assert "vN" in norma.run("check", "a.vert", status=2).stderr.replace("vNormal", "")
+    assert "has vN" in norma.run("check", "a.vert", "--normal", "vNormal", status=2).stderr
 
 
 def test_a_fragment_shader_is_judged_by_its_colour(norma):
@@ -116,10 +116,10 @@ def test_a_sweep_over_the_step_has_slopes_1_and_2(norma):
     assert tiny[1] > 10 * fine[1]
 
 
-def test_an_instanced_shader_draws_its_first_instance(norma):
+def test_instances_are_turned_unless_their_matrix_is_given(norma):
     placed = "instanceMatrix * vec4(moved * float(1 + gl_InstanceID), 1.0)"
     norma.write("a.vert", "attribute mat4 instanceMatrix;\n" + THREE.replace("vec4(moved, 1.0)", placed))
     option = "objects.0.shader.attributes.instanceMatrix="
-    assert option in norma.run("check", "a.vert", status=2).stderr
+    assert norma.variants("check", "a.vert", *SMALL, status=1)["identity"]["vertex"]["mean"] > 20
     poses = norma.variants("check", "a.vert", *SMALL, "--set", option + str(np.eye(4).tolist()))
     assert poses["skewed"]["vertex"]["max"] < 0.001
