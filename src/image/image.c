@@ -5,9 +5,7 @@
 
 #include "base/memory.h"
 
-size_t image_value_bytes(image_type type) {
-    return type == IMAGE_U8 ? 1 : type == IMAGE_U16 ? 2 : 4;
-}
+size_t image_value_bytes(image_type type) { return type == IMAGE_U8 ? 1 : type == IMAGE_U16 ? 2 : 4; }
 
 image *image_create(int width, int height, int channels, image_type type) {
     image *picture = NEW(image, 1);

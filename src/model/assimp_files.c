@@ -62,7 +62,8 @@ static struct aiFile *open_path(struct aiFileIO *files, const char *path, const 
     if (!strcasecmp(path_extension(path), "dae"))
         size = drop_space_after_tags(bytes, size);
     /* Some CAD programs write STL's keywords in capitals. */
-    bool in_capitals = !strcasecmp(path_extension(path), "stl") && string_starts_with(bytes, "SOLID") && strlen(bytes) >= size;
+    bool in_capitals =
+        !strcasecmp(path_extension(path), "stl") && string_starts_with(bytes, "SOLID") && strlen(bytes) >= size;
     for (size_t i = 0; in_capitals && i < size; i++)
         bytes[i] = (char)tolower((unsigned char)bytes[i]);
     open_file *file = NEW(open_file, 1);

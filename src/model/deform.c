@@ -1,5 +1,6 @@
 #include "model/deform.h"
 
+#include <assert.h>
 #include <string.h>
 
 static void *copy_rows(arena *pool, const void *rows, size_t count, size_t size) {
@@ -106,6 +107,7 @@ static void apply_skin(model_mesh *shape, const model_skin *skin, arena *pool) {
 
 model_mesh model_deform(const model_mesh *stored, const float *morph_weights, const model_skin *skin, arena *pool) {
     model_mesh shape = *stored;
+    assert(stored->positions);
     if (!morph_weights && !skin)
         return shape;
     shape.positions = copy_rows(pool, stored->positions, stored->vertex_count, sizeof *stored->positions);

@@ -64,7 +64,7 @@ static void find_common_instances(const importing *job) {
             continue;
         size_t nth = job->uses[instance->mesh].drawn_count++;
         const model_instance *first = firsts[instance->mesh] = nth ? firsts[instance->mesh] : instance;
-        if (nth == places.count)
+        if (nth >= places.count)
             LIST_ADD(places, instance->transform);
         common = same_transform(places.items[nth], instance->transform) && is_drawn(job, instance) &&
                  instance->skin == first->skin && baked_weights(job, instance) == baked_weights(job, first);
