@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 
 #include "base/file.h"
 #include "base/text.h"
@@ -50,11 +49,9 @@ static size_t drop_space_after_tags(char *bytes, size_t size) {
 static struct aiFile *open_path(struct aiFileIO *files, const char *path, const char *mode) {
     (void)files;
     (void)mode;
-    struct stat status;
     size_t size;
     error unused;
-    bool regular = !stat(path, &status) && S_ISREG(status.st_mode);
-    char *bytes = regular ? file_read(path, MODEL_MOST_BYTES, (location){0}, &size, &unused) : NULL;
+    char *bytes = model_is_regular_file(path) ? file_read(path, MODEL_MOST_BYTES, (location){0}, &size, &unused) : NULL;
     if (!bytes)
         return NULL;
     if (size >= 3 && !memcmp(bytes, "\xef\xbb\xbf", 3))

@@ -52,7 +52,7 @@ static mesh_stream *stream_called(stream_table *table, char *name, size_t compon
     *added = (mesh_stream){name, components, per_instance, NEW(float, 4 * rows)};
     bool is_color = string_starts_with(name, "color"), is_skin = string_starts_with(name, "skin");
     for (size_t i = 0; !is_skin && i < 4 * rows; i++)
-        added->values[i] = is_color || i % 4 == 3;
+        added->values[i] = is_color || i % 4 == 3 ? 1.0f : 0.0f;
     return added;
 }
 
@@ -148,7 +148,7 @@ static void offset_joints(stream_table *table, const mesh_piece *piece, size_t f
         float *shares = found ? found->values + 4 * piece->first_vertex : NULL;
         for (size_t i = 0; indices && shares && i < 4 * piece->completed->vertex_count; i++) {
             if (!piece->instance->skin)
-                shares[i] = !set && i % 4 == 0;
+                shares[i] = !set && i % 4 == 0 ? 1.0f : 0.0f;
             indices[i] = (piece->instance->skin && shares[i] != 0 ? indices[i] : 0) + (float)first_joint;
         }
     }

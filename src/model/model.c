@@ -1,16 +1,12 @@
 #include "model/model.h"
 
-#include <ctype.h>
-#include <dirent.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 
 #include "base/file.h"
 #include "base/text.h"
-#include "mesh/distinct.h"
 #include "model/model_reader.h"
 
 static const struct {
@@ -27,11 +23,6 @@ static model_format format_of(const char *path) {
 }
 
 bool model_accepts(const char *path) { return format_of(path) != MODEL_FORMAT_COUNT; }
-
-static bool is_regular_file(const char *path) {
-    struct stat status;
-    return !stat(path, &status) && S_ISREG(status.st_mode);
-}
 
 static size_t read_start(const char *path, char *start, size_t most) {
     FILE *stream = fopen(path, "rb");
@@ -63,7 +54,7 @@ static bool read_format(model *asset, location at, error *err) {
 
 static bool read_into(model *asset, location at, error *err) {
     const char *path = asset->path;
-    if (!is_regular_file(path))
+    if (!model_is_regular_file(path))
         return error_at(err, at, "cannot read the model '%s': %s; check the path", path,
                         file_exists(path) ? "it is not a regular file" : "there is no such file");
     if (asset->format == MODEL_FORMAT_COUNT)
@@ -179,112 +170,4 @@ const char *model_label(model *asset, const char *kind, const char *name, size_t
 model_material model_plain_material(const char *label) {
     model_texture none = {.transform = UV_TRANSFORM_IDENTITY};
     return (model_material){label, {1, 1, 1}, none, none, none, .normal_strength = 1};
-}
-
-/* Of several that differ only in case, the first in byte order, so that the choice is the same everywhere. */
-static const char *find_in_any_case(model *asset, const char *path) {
-    if (is_regular_file(path))
-        return arena_copy(&asset->pool, path, strlen(path));
-    const char *name = path_base_name(path), *found = NULL;
-    char *folder_path = path_beside(path, ".");
-    DIR *folder = opendir(folder_path);
-    for (const struct dirent *entry; folder && (entry = readdir(folder));) {
-        if (strcasecmp(entry->d_name, name) != 0)
-            continue;
-        const char *other = arena_format(&asset->pool, "%.*s%s", (int)(name - path), path, entry->d_name);
-        if (is_regular_file(other) && (!found || strcmp(other, found) < 0))
-            found = other;
-    }
-    if (folder)
-        closedir(folder);
-    free(folder_path);
-    return found;
-}
-
-const char *model_find_file(model *asset, const char *written) {
-    return model_find_file_from(asset, asset->path, written);
-}
-
-const char *model_find_file_from(model *asset, const char *naming_file, const char *written) {
-    written += string_starts_with(written, "file://") ? strlen("file://") : 0;
-    char *as_written = path_beside(naming_file, written);
-    char *beside = path_beside(naming_file, path_base_name(as_written));
-    const char *found = find_in_any_case(asset, as_written);
-    found = found || strstr(written, "://") ? found : find_in_any_case(asset, beside);
-    free(beside);
-    free(as_written);
-    return found;
-}
-
-const char *model_uri_path(model *asset, const char *uri) {
-    char *path = arena_new(&asset->pool, strlen(uri) + 1, 1);
-    for (char *out = path; *uri; out++) {
-        bool escaped = uri[0] == '%' && isxdigit((unsigned char)uri[1]) && isxdigit((unsigned char)uri[2]);
-        *out = (char)(escaped ? strtol((char[]){uri[1], uri[2], '\0'}, NULL, 16) : *uri);
-        uri += escaped ? 3 : 1;
-    }
-    return path;
-}
-
-model_image model_image_in_file(model *asset, const char *written) {
-    model_image source = {arena_format(&asset->pool, "%.400s", written), .path = model_find_file(asset, written)};
-    if (!source.path)
-        source.fault = strstr(written, "://") && !string_starts_with(written, "file:")
-                           ? "is a URL, and only local files are opened; put it beside the model"
-                           : "is missing, or not a regular file; put it beside the model";
-    return source;
-}
-
-static void *renumbered(void *rows, size_t size, const uint32_t *ids, size_t old_count, size_t count) {
-    if (!rows)
-        return NULL;
-    for (size_t i = 0; i < old_count; i++)
-        if (ids[i] != UINT32_MAX)
-            memmove((char *)rows + ids[i] * size, (char *)rows + i * size, size);
-    return memory_resize(rows, count, size);
-}
-
-void model_mesh_renumber(model_mesh *part, const uint32_t *ids, size_t count) {
-    size_t old_count = part->vertex_count;
-    part->positions = renumbered(part->positions, sizeof *part->positions, ids, old_count, count);
-    part->normals = renumbered(part->normals, sizeof *part->normals, ids, old_count, count);
-    part->tangents = renumbered(part->tangents, sizeof *part->tangents, ids, old_count, count);
-    part->uvs = renumbered(part->uvs, sizeof *part->uvs, ids, old_count, count);
-    for (size_t m = 0; m < part->morph_count; m++) {
-        model_morph *morph = &part->morphs[m];
-        morph->positions = renumbered(morph->positions, sizeof *morph->positions, ids, old_count, count);
-        morph->normals = renumbered(morph->normals, sizeof *morph->normals, ids, old_count, count);
-        morph->tangents = renumbered(morph->tangents, sizeof *morph->tangents, ids, old_count, count);
-    }
-    for (size_t v = 0; v < part->variant_count; v++)
-        part->variants[v].own_uvs = renumbered(part->variants[v].own_uvs, sizeof *part->uvs, ids, old_count, count);
-    for (size_t a = 0; a < part->attributes.count; a++) {
-        model_attribute *extra = &part->attributes.items[a];
-        extra->values = renumbered(extra->values, extra->components * sizeof(float), ids, old_count, count);
-    }
-    for (size_t i = 0; i < 3 * part->triangle_count; i++)
-        part->indices[i] = ids[part->indices[i]];
-    part->vertex_count = count;
-}
-
-void model_mesh_join_equal_vertices(model_mesh *part) {
-    size_t count = part->vertex_count,
-           width = 3u + (part->normals ? 3 : 0) + (part->uvs ? 2 : 0) + (part->tangents ? 4 : 0);
-    const model_attribute *extras = part->attributes.items;
-    for (size_t a = 0; a < part->attributes.count; a++)
-        width += extras[a].components;
-    float *rows = memory_new(count, width * sizeof(float)), *out = rows;
-    for (size_t i = 0; i < count; i++) {
-        out = mempcpy(out, part->positions[i], sizeof *part->positions);
-        out = part->normals ? mempcpy(out, part->normals[i], sizeof *part->normals) : out;
-        out = part->uvs ? mempcpy(out, part->uvs[i], sizeof *part->uvs) : out;
-        out = part->tangents ? mempcpy(out, part->tangents[i], sizeof *part->tangents) : out;
-        for (size_t a = 0; a < part->attributes.count; a++)
-            out = mempcpy(out, extras[a].values + i * extras[a].components, extras[a].components * sizeof(float));
-    }
-    uint32_t *ids = NEW(uint32_t, count);
-    size_t distinct = distinct_rows(rows, count, width * sizeof(float), ids);
-    free(rows);
-    model_mesh_renumber(part, ids, distinct);
-    free(ids);
 }

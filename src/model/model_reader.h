@@ -30,6 +30,8 @@ const char *model_label(model *asset, const char *kind, const char *name, size_t
 /* White and untextured. */
 model_material model_plain_material(const char *label);
 
+bool model_is_regular_file(const char *path);
+
 /* The regular file that the model means by `written`, or NULL. Exporters leave backslashes, folders of their own
  * machine and the wrong letter case, so the file's bare name beside the model counts too. */
 const char *model_find_file(model *asset, const char *written);

@@ -177,11 +177,10 @@ static const char *uncommented(model *asset, const char *name) {
 
 void mtl_build_materials(model *asset, const mtl_entries *entries, const string_list *names) {
     json_t *defined = json_object(), *images = json_object();
-    for (size_t i = 0; i < 2 * entries->count; i++) {
-        const char *name = entries->items[i % entries->count].name;
-        json_object_set_new_nocheck(defined, i < entries->count ? uncommented(asset, name) : name,
-                                    json_integer((json_int_t)(i % entries->count)));
-    }
+    for (size_t i = 0; i < entries->count; i++)
+        json_object_set_new_nocheck(defined, uncommented(asset, entries->items[i].name), json_integer((json_int_t)i));
+    for (size_t i = 0; i < entries->count; i++)
+        json_object_set_new_nocheck(defined, entries->items[i].name, json_integer((json_int_t)i));
     asset->material_count = names->count;
     asset->materials = ARENA_NEW(&asset->pool, model_material, names->count);
     asset->images = ARENA_NEW(&asset->pool, model_image, MAP_COUNT * names->count);

@@ -18,11 +18,11 @@ static image *make_ramp(int channels, image_type type, int start) {
     for (int i = 0; i < WIDTH * HEIGHT * channels; i++) {
         int level = start + i % channels * 20 + i / channels % WIDTH + 3 * (i / channels / WIDTH);
         if (type == IMAGE_F32)
-            ((float *)ramp->data)[i] = level / 64.0f - 1;
+            ((float *)ramp->data)[i] = (float)level / 64 - 1;
         else if (type == IMAGE_U16)
-            ((uint16_t *)ramp->data)[i] = level * 251;
+            ((uint16_t *)ramp->data)[i] = (uint16_t)(level * 251);
         else
-            ((uint8_t *)ramp->data)[i] = level;
+            ((uint8_t *)ramp->data)[i] = (uint8_t)level;
     }
     return ramp;
 }
@@ -96,30 +96,30 @@ static text awkward_tiff(const image *ramp) {
     enum { TILE = 16 };
     char path[] = "/tmp/norma-tiff-XXXXXX";
     close(mkstemp(path));
-    size_t bytes = image_value_bytes(ramp->type);
+    uint32_t bytes = (uint32_t)image_value_bytes(ramp->type);
     TIFF *tiff = TIFFOpen(path, "wb");
-    const int tags[][2] = {{TIFFTAG_IMAGEWIDTH, WIDTH},
-                           {TIFFTAG_IMAGELENGTH, HEIGHT},
-                           {TIFFTAG_SAMPLESPERPIXEL, 3},
-                           {TIFFTAG_BITSPERSAMPLE, 8 * bytes},
-                           {TIFFTAG_SAMPLEFORMAT, bytes == 4 ? SAMPLEFORMAT_IEEEFP : SAMPLEFORMAT_UINT},
-                           {TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_RGB},
-                           {TIFFTAG_PLANARCONFIG, PLANARCONFIG_SEPARATE},
-                           {TIFFTAG_TILEWIDTH, TILE},
-                           {TIFFTAG_TILELENGTH, TILE},
-                           {TIFFTAG_ORIENTATION, ORIENTATION_BOTLEFT},
-                           {TIFFTAG_COMPRESSION, COMPRESSION_LZW}};
+    const uint32_t tags[][2] = {{TIFFTAG_IMAGEWIDTH, WIDTH},
+                                {TIFFTAG_IMAGELENGTH, HEIGHT},
+                                {TIFFTAG_SAMPLESPERPIXEL, 3},
+                                {TIFFTAG_BITSPERSAMPLE, 8 * bytes},
+                                {TIFFTAG_SAMPLEFORMAT, bytes == 4 ? SAMPLEFORMAT_IEEEFP : SAMPLEFORMAT_UINT},
+                                {TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_RGB},
+                                {TIFFTAG_PLANARCONFIG, PLANARCONFIG_SEPARATE},
+                                {TIFFTAG_TILEWIDTH, TILE},
+                                {TIFFTAG_TILELENGTH, TILE},
+                                {TIFFTAG_ORIENTATION, ORIENTATION_BOTLEFT},
+                                {TIFFTAG_COMPRESSION, COMPRESSION_LZW}};
     for (size_t i = 0; i < COUNT_OF(tags); i++)
         TIFFSetField(tiff, tags[i][0], tags[i][1]);
     TIFFSetField(tiff, TIFFTAG_ARTIST, "somebody");
-    for (int block = 0; block < 3 * 4; block++) {
-        int plane = block / 4, left = block % 2 * TILE, top = block / 2 % 2 * TILE;
+    for (uint32_t block = 0; block < 3 * 4; block++) {
+        uint32_t plane = block / 4, left = block % 2 * TILE, top = block / 2 % 2 * TILE;
         _Alignas(float) char tile[TILE * TILE * 4] = "";
-        for (int y = top; y < top + TILE && y < HEIGHT; y++)
-            for (int x = left; x < left + TILE && x < WIDTH; x++)
-                memcpy(tile + ((y - top) * TILE + x - left) * bytes,
-                       (char *)ramp->data + (((HEIGHT - 1 - y) * WIDTH + x) * 3 + plane) * bytes, bytes);
-        TIFFWriteTile(tiff, tile, left, top, 0, plane);
+        for (uint32_t y = top; y < top + TILE && y < HEIGHT; y++)
+            for (uint32_t x = left; x < left + TILE && x < WIDTH; x++)
+                memcpy(tile + (size_t)((y - top) * TILE + x - left) * bytes,
+                       (char *)ramp->data + (size_t)(((HEIGHT - 1 - y) * WIDTH + x) * 3 + plane) * bytes, bytes);
+        TIFFWriteTile(tiff, tile, left, top, 0, (uint16_t)plane);
     }
     TIFFClose(tiff);
     text file = {0};
