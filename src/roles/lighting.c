@@ -23,6 +23,11 @@ static size_t best_space(const shader_vector *v, uint32_t among) {
 
 static double misfit(const shader_vector *v, uint32_t among) { return v->misfit[best_space(v, among)]; }
 
+/* A tangent can fit the surface by chance in some space, so a close fit in the surest one counts for more. */
+static double likely_misfit(const shader_vector *v, uint32_t among) {
+    return v->misfit[0] < RELATED / 3 ? v->misfit[0] - RELATED : misfit(v, among);
+}
+
 static double mean_angle(const sampling *s, const shader_vector *a, const shader_vector *b) {
     double sum = 0;
     for (size_t i = 0; i < s->count; i++)
@@ -32,7 +37,9 @@ static double mean_angle(const sampling *s, const shader_vector *a, const shader
 
 /* The way to a sun, a lamp or the eye. */
 static bool is_light(const lighting_search *search, const shader_vector *v) {
-    return v->radial || (v->is_steady && !(v->attributes & (search->normal_attribute | FROM_ACROSS)));
+    /* Many shaders take the way to the eye from where the vertex was before they displaced it. */
+    bool from_rest = v->is_unit && v->attributes && v->attributes == search->position_attribute;
+    return v->radial || from_rest || (v->is_steady && !(v->attributes & (search->normal_attribute | FROM_ACROSS)));
 }
 
 static bool is_smooth(const lighting_search *search, const shader_vector *v) {
@@ -97,9 +104,18 @@ static candidate choose_among_lit(const lighting_search *search) {
     return best;
 }
 
+static bool is_passed_on(const lighting_search *search, const shader_vector *varying) {
+    const probe *vertex = &search->pipeline->vertex;
+    const ref *written = probe_output(vertex, varying->varying);
+    return written && tape_is(vertex->tape, written[0], OP_INPUT);
+}
+
 /* A G-buffer, a picture of the normals and lighting in tangent space have no product of the normal with a light. */
 static bool looks_like_normal(const lighting_search *search, const shader_vector *v) {
     bool carried = v->attributes & search->normal_attribute, related = misfit(v, search->all_spaces) < RELATED;
+    /* An attribute that is handed on untouched, and is not the normal attribute, is a colour. */
+    if (!carried && v->varying && is_passed_on(search, v))
+        return false;
     if (!(v->attributes & FROM_INPUTS) || !(v->is_unit || v->normalised || (v->varying && carried && !v->radial)))
         return false;
     if (v->radial)
@@ -114,15 +130,10 @@ static const shader_vector *choose_among_shown(const lighting_search *search) {
         if (best && best->in_fragment && !v->in_fragment)
             break;
         if (looks_like_normal(search, v) &&
-            (!best || misfit(v, search->usual_spaces) < misfit(best, search->usual_spaces) - SAME))
+            (!best || likely_misfit(v, search->usual_spaces) < likely_misfit(best, search->usual_spaces) - SAME))
             best = v;
     }
     return best;
-}
-
-/* A tangent can fit the surface by chance in some space, so a close fit in the surest one counts for more. */
-static double misfit_as_base(const lighting_search *search, const shader_vector *v) {
-    return v->misfit[0] < RELATED / 3 ? v->misfit[0] - RELATED : misfit(v, search->all_spaces);
 }
 
 /* What the normal was made from, by adding something that this does not rest on. */
@@ -135,7 +146,8 @@ static const shader_vector *find_base(const lighting_search *search, const shade
     for (const shader_vector *v = first; v < first + search->vectors->list.count; v++) {
         bool feeds = v->in_fragment && upstream[v->refs[0]] && upstream[v->refs[1]] && upstream[v->refs[2]];
         if (feeds && !(v->origins & FROM_TEXTURE) && normal->origins & ~v->origins & ~sides &&
-            looks_like_normal(search, v) && (!best || misfit_as_base(search, v) < misfit_as_base(search, best) - SAME))
+            looks_like_normal(search, v) &&
+            (!best || likely_misfit(v, search->all_spaces) < likely_misfit(best, search->all_spaces) - SAME))
             best = v;
     }
     free(upstream);

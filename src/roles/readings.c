@@ -205,6 +205,15 @@ static void allow_for_detail(roles *found, const lit_normal *lit, relation r) {
     }
 }
 
+static bool is_read_from_screen(const roles *found, const lit_normal *lit, relation r) {
+    const shader_vector *normal = lit->normal;
+    const stream *stored = found->sampling.normal;
+    bool carried = stored && normal->attributes & probe_origin_of(&found->pipeline.vertex, stored->name);
+    bool by_pixel = normal->origins & probe_origin_of(&found->pipeline.fragment, "gl_FragCoord");
+    return normal->in_fragment && normal->origins & FROM_TEXTURE && !lit->base && !carried &&
+           (by_pixel || (!stored && r.bend <= LEAST_BEND && r.angle >= MOST_DETAIL));
+}
+
 void readings_list(roles *found, const lit_normal *lit) {
     const shader_vector *normal = lit->normal;
     const origins sides = probe_origin_of(&found->pipeline.fragment, "gl_FrontFacing");
@@ -214,6 +223,10 @@ void readings_list(roles *found, const lit_normal *lit) {
     found->one_sided = found->pipeline.draw->cull != CULL_NONE || (normal->in_fragment && normal->origins & sides) ||
                        (normal->origins & FROM_ACROSS && (!lit->base || lit->base->origins & FROM_ACROSS));
     relation r = made_at_pixels ? relate(found, lit) : (relation){0};
+    if (is_read_from_screen(found, lit, r)) {
+        found->skipped = "it lights the normals in a texture, as a deferred pass does";
+        return;
+    }
     /* Where the winding is inconsistent, only lines can be compared. */
     double departure = found->one_sided ? r.angle : normal->misfit[lit->space];
     bool follows_base = departure < (r.bias < MOST_BIAS ? MOST_EVEN_DETAIL : MOST_DETAIL);

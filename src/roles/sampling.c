@@ -8,6 +8,8 @@ enum { MOST_TRIED = 4 * MOST_SITES };
 
 /* The mean cosine between a normal attribute and the faces. A cube with shared corners has 0.58; tangents have 0. */
 static const double LEAST_AGREEMENT = 0.5;
+/* Unrelated directions have 0.5 too, so what could be a colour, having no negative component, needs this. */
+static const double SURE_AGREEMENT = 0.85;
 /* Normals stored as bytes, or blended by a modeller, are this far from unit length. */
 static const double LENGTH_SLACK = 0.1;
 
@@ -96,20 +98,31 @@ static void find_position(sampling *s, const pipeline *p, origins moving) {
     }
 }
 
+static bool is_uniform(const sampling *s, const stream *from) {
+    dvec3 first = raw_vector(from, site_corner(s->sites, 0));
+    bool same = true;
+    for (size_t i = 1; same && i < s->count; i++)
+        same = dvec3_distance(raw_vector(from, site_corner(&s->sites[i], 0)), first) == 0;
+    return same;
+}
+
 /* Each corner is held to its own face, so hard edges and unindexed meshes agree best of all. */
 static void find_normal(sampling *s, const raw_draw *d) {
     double best = LEAST_AGREEMENT * (double)s->count;
     for (const stream *from = d->streams; s->position && from < d->streams + d->stream_count; from++) {
         double agreement = 0, side = 0;
         size_t units = 0;
+        bool could_be_colour = true;
         for (size_t i = 0; i < s->count && from != s->position && is_vector(from, 3); i++) {
             dvec3 stored = raw_vector(from, site_corner(&s->sites[i], 0));
             double cosine = dvec3_dot(dvec3_normalize(stored), sampling_rest_face(s, s->position, i));
             agreement += isfinite(cosine) ? fabs(cosine) : 0;
             side += isfinite(cosine) ? cosine : 0;
+            could_be_colour &= stored.x >= 0 && stored.y >= 0 && stored.z >= 0;
             units += fabs(dvec3_length(stored) - 1) < LENGTH_SLACK;
         }
-        if (2 * units > s->count && agreement > best) {
+        if (2 * units > s->count && agreement > best &&
+            (!could_be_colour || agreement > SURE_AGREEMENT * (double)s->count || is_uniform(s, from))) {
             best = agreement;
             s->normal = from;
             s->normal_side = side < 0 ? -1 : 1;

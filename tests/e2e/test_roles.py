@@ -72,6 +72,11 @@ def scrambled():
     return attributes, triangles.ravel()
 
 
+def coloured():
+    attributes, indices = sphere()
+    return {**attributes, "normal": np.abs(np.roll(attributes["normal"], 1, 1))}, indices
+
+
 def inward():
     attributes, indices = sphere()
     return {**attributes, "normal": -attributes["normal"]}, indices
@@ -130,6 +135,7 @@ CASES = {
     "normal-from-position": case("pass", mesh=without_normals(sphere), bend="n = position;"),
     "uneven-weights": case("pass", stage=(chained()[0] + "gl_Position = m0 * m1 * m2 * (vec4(p, 1) * (1.0 - 0.1 * uv.y));", chained()[1])),
     "stale": case("stale", bend=WAVE, **on_plane),
+    "lit-from-rest": case("stale", plane, WAVE, (chained()[0] + "a = (m2 * vec4(position, 1)).xyz;", chained()[1]), BLINN),
     "mended": case("pass", bend=MENDED, **on_plane),
     "mended-without-attribute": case("pass", without_normals(plane), MENDED, chained(model=RIGID)),
     "stale-on-cpu": case("fail", moved_on_cpu),
@@ -149,6 +155,8 @@ CASES = {
     "map-too-weak": case("inconclusive", bend=WAVE, light=MAPPED, map=lambda x: 0.3 * np.cos(3 * x), **on_plane),
     "map-unread": case("inconclusive", bend=WAVE, light=MAPPED, textures={"map": {"target": 0xDE1}}, **on_plane),
     "unlit": case("unlit", bend=WAVE, light="colour = vec4(a, dot(c, vec3(0.3, 0.6, 0.1)))", **on_plane),
+    "vertex-colours": case("unlit", mesh=coloured, stage=chained("n"), light="colour = vec4(b, 1)"),
+    "deferred": case("it lights", light="colour = vec4(lit(normalize(texture(map, gl_FragCoord.xy).xyz)))", map=np.sin),
     "depth": case("a depth", writes_color=False),
     "lines": case("lines", mode=1),
     "screen": case("a full-screen", without_normals(lambda: plane(1)), stage=("gl_Position = vec4(p, 1);", {})),
