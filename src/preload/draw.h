@@ -24,6 +24,9 @@ void draw_record(text *out, const draw_call *call, const char *group);
 const char *vertices_record(text *out, GLuint program, const draw_call *call);
 const char *uniforms_record(text *out, GLuint program);
 
+/* Call it when a program is linked, and at the end of each frame. */
+void uniforms_forget(void);
+
 /* How a GLSL type is laid out. `rows` is 0 for one that is not made of 32-bit numbers. */
 typedef struct {
     GLenum scalar;

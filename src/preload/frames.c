@@ -132,6 +132,7 @@ void frames_end(GLsizei width, GLsizei height) {
     if (frame.drawn_by) {
         close_frame(width, height);
         buffers_forget();
+        uniforms_forget();
         textures_forget();
         texels_forget();
     }
@@ -149,6 +150,7 @@ __attribute__((destructor)) static void end_only_frame(void) {
 void frames_note_program(GLuint name) {
     pthread_mutex_lock(&lock);
     programs_note(name);
+    uniforms_forget();
     pthread_mutex_unlock(&lock);
 }
 

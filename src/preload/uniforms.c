@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "preload/buffers.h"
 #include "preload/draw.h"
 #include "preload/store.h"
@@ -11,12 +12,25 @@ enum { MOST_NAME_BYTES = 1024 };
 
 typedef struct {
     GLuint program, index;
-    char name[MOST_NAME_BYTES]; /* without a last [0] */
+    char *name; /* without a last [0] */
     bool is_array;
     GLint length;
     GLenum type;
     value_layout layout;
+    GLint block; /* -1 outside any; the rest say where it lies in its block */
+    GLint offset, array_stride, matrix_stride, row_major;
 } active_uniform;
+
+/* An engine's program has thousands of uniforms, and Mesa searches them all to answer for one. So they are asked for
+ * once in a frame. */
+typedef struct {
+    void *context;
+    GLuint program;
+    active_uniform *uniforms;
+    size_t count;
+} uniform_table;
+
+static LIST(uniform_table) tables;
 
 typedef union {
     GLfloat real;
@@ -32,13 +46,45 @@ static GLint property(const active_uniform *uniform, GLenum name) {
 
 static active_uniform describe(GLuint program, GLuint index) {
     active_uniform uniform = {.program = program, .index = index};
+    char name[MOST_NAME_BYTES] = "";
     GLsizei end = 0;
-    GL(GetActiveUniform)(program, index, sizeof uniform.name, &end, &uniform.length, &uniform.type, uniform.name);
-    uniform.is_array = end > 3 && !strcmp(uniform.name + end - 3, "[0]");
-    if (uniform.is_array)
-        uniform.name[end - 3] = '\0';
+    GL(GetActiveUniform)(program, index, sizeof name, &end, &uniform.length, &uniform.type, name);
+    uniform.is_array = end > 3 && !strcmp(name + end - 3, "[0]");
+    uniform.name = string_format("%.*s", uniform.is_array ? end - 3 : end, name);
     uniform.layout = draw_layout_of(uniform.type);
+    uniform.block = property(&uniform, GL_UNIFORM_BLOCK_INDEX);
+    if (uniform.block < 0)
+        return uniform;
+    uniform.offset = property(&uniform, GL_UNIFORM_OFFSET);
+    uniform.array_stride = uniform.is_array ? property(&uniform, GL_UNIFORM_ARRAY_STRIDE) : 0;
+    if (uniform.layout.columns > 1) {
+        uniform.matrix_stride = property(&uniform, GL_UNIFORM_MATRIX_STRIDE);
+        uniform.row_major = property(&uniform, GL_UNIFORM_IS_ROW_MAJOR);
+    }
     return uniform;
+}
+
+static uniform_table table_of(GLuint program) {
+    uniform_table table = {.context = driver_context(), .program = program};
+    for (size_t i = 0; i < tables.count; i++)
+        if (tables.items[i].program == program && tables.items[i].context == table.context)
+            return tables.items[i];
+    GLint count = 0;
+    GL(GetProgramiv)(program, GL_ACTIVE_UNIFORMS, &count);
+    table.uniforms = NEW(active_uniform, (size_t)count);
+    for (; table.count < (size_t)count; table.count++)
+        table.uniforms[table.count] = describe(program, (GLuint)table.count);
+    LIST_ADD(tables, table);
+    return table;
+}
+
+void uniforms_forget(void) {
+    while (tables.count) {
+        uniform_table table = tables.items[--tables.count];
+        for (size_t i = 0; i < table.count; i++)
+            free(table.uniforms[i].name);
+        free(table.uniforms);
+    }
 }
 
 static char *element_name(const active_uniform *uniform, GLint element) {
@@ -66,7 +112,9 @@ static void read_element(const active_uniform *uniform, const char *name, scalar
         GL(GetUniformiv)(uniform->program, slot, &values->integer);
 }
 
-static void add_plain_values(text *out, const active_uniform *uniform) {
+static void add_plain(text *out, const active_uniform *uniform) {
+    store_key(out, uniform->name);
+    store_open(out, "[");
     for (GLint element = 0; element < uniform->length; element++) {
         scalar_bits values[16] = {0};
         char *name = element_name(uniform, element);
@@ -75,38 +123,47 @@ static void add_plain_values(text *out, const active_uniform *uniform) {
         for (int i = 0; i < uniform->layout.columns * uniform->layout.rows; i++)
             add_scalar(out, uniform->layout.scalar, values[i]);
     }
+    text_add(out, "]");
+}
+
+typedef struct {
+    GLint index;
+    const buffer_copy *buffer;
+    size_t start;
+} bound_block;
+
+static bound_block block_of(const active_uniform *member) {
+    GLint binding = 0;
+    GL(GetActiveUniformBlockiv)(member->program, (GLuint)member->block, GL_UNIFORM_BLOCK_BINDING, &binding);
+    return (bound_block){member->block,
+                         buffers_read((GLuint)driver_indexed(GL_UNIFORM_BUFFER_BINDING, (GLuint)binding)),
+                         (size_t)driver_indexed(GL_UNIFORM_BUFFER_START, (GLuint)binding)};
 }
 
 /* What lies past the end of the bound buffer reads as 0, as it does under robust access. */
-static void add_block_values(text *out, const active_uniform *uniform, GLuint block) {
-    GLint binding = 0;
-    GL(GetActiveUniformBlockiv)(uniform->program, block, GL_UNIFORM_BLOCK_BINDING, &binding);
-    const buffer_copy *buffer = buffers_read((GLuint)driver_indexed(GL_UNIFORM_BUFFER_BINDING, (GLuint)binding));
-    GLint64 start = driver_indexed(GL_UNIFORM_BUFFER_START, (GLuint)binding) + property(uniform, GL_UNIFORM_OFFSET);
-    GLint64 between_elements = property(uniform, GL_UNIFORM_ARRAY_STRIDE);
-    GLint64 across = property(uniform, GL_UNIFORM_MATRIX_STRIDE), along = sizeof(scalar_bits);
-    bool row_major = uniform->layout.columns > 1 && property(uniform, GL_UNIFORM_IS_ROW_MAJOR);
-    for (GLint element = 0; element < uniform->length; element++) {
-        for (int i = 0; i < uniform->layout.columns * uniform->layout.rows; i++) {
-            int column = i / uniform->layout.rows, row = i % uniform->layout.rows;
-            size_t at = (size_t)(start + element * between_elements +
-                                 (row_major ? row * across + column * along : column * across + row * along));
-            scalar_bits bits = {0};
-            if (at + sizeof bits <= buffer->size)
-                memcpy(&bits, buffer->bytes + at, sizeof bits);
-            add_scalar(out, uniform->layout.scalar, bits);
-        }
-    }
+static scalar_bits member_scalar(const active_uniform *member, bound_block block, int index) {
+    int rows = member->layout.rows, size = rows * member->layout.columns;
+    int column = index % size / rows, row = index % rows, along = sizeof(scalar_bits);
+    int within =
+        member->row_major ? row * member->matrix_stride + column * along : column * member->matrix_stride + row * along;
+    size_t at = block.start + (size_t)(member->offset + index / size * member->array_stride + within);
+    scalar_bits bits = {0};
+    if (at + sizeof bits <= block.buffer->size)
+        memcpy(&bits, block.buffer->bytes + at, sizeof bits);
+    return bits;
 }
 
-static void add_values(text *out, const active_uniform *uniform) {
-    GLint block = property(uniform, GL_UNIFORM_BLOCK_INDEX);
-    store_key(out, uniform->name);
+static void add_member(text *out, const active_uniform *member, bound_block block) {
+    int count = member->length * member->layout.columns * member->layout.rows, zeros = 0;
+    while (zeros < count && !member_scalar(member, block, zeros).natural)
+        zeros++;
+    /* Arrays of lights are mostly empty, and would be nearly all of a capture. */
+    if (zeros == count && strchr(member->name, '['))
+        return;
+    store_key(out, member->name);
     store_open(out, "[");
-    if (block < 0)
-        add_plain_values(out, uniform);
-    else
-        add_block_values(out, uniform, (GLuint)block);
+    for (int i = 0; i < count; i++)
+        add_scalar(out, member->layout.scalar, member_scalar(member, block, i));
     text_add(out, "]");
 }
 
@@ -126,20 +183,23 @@ static void add_textures(text *out, const active_uniform *uniform) {
 }
 
 const char *uniforms_record(text *out, GLuint program) {
-    GLint count = 0;
-    GL(GetProgramiv)(program, GL_ACTIVE_UNIFORMS, &count);
+    uniform_table table = table_of(program);
+    bound_block block = {.index = -1};
     text textures = {0};
     const char *unread = NULL;
     store_key(out, "uniforms");
     store_open(out, "{");
-    for (GLuint i = 0; !unread && i < (GLuint)count; i++) {
-        active_uniform uniform = describe(program, i);
-        if (string_starts_with(uniform.name, "gl_") && !string_starts_with(uniform.name, "gl_DepthRange"))
+    for (const active_uniform *each = table.uniforms; !unread && each < table.uniforms + table.count; each++) {
+        if (string_starts_with(each->name, "gl_") && !string_starts_with(each->name, "gl_DepthRange")) {
             unread = "it uses the fixed-function state, such as gl_ModelViewMatrix";
-        else if (uniform.layout.rows)
-            add_values(out, &uniform);
-        else if (textures_know(uniform.type))
-            add_textures(&textures, &uniform);
+        } else if (each->layout.rows && each->block >= 0) {
+            block = block.index == each->block ? block : block_of(each);
+            add_member(out, each, block);
+        } else if (each->layout.rows) {
+            add_plain(out, each);
+        } else if (textures_know(each->type)) {
+            add_textures(&textures, each);
+        }
     }
     text_format(out, "},\"textures\":{%s}", text_string(&textures));
     free(textures.chars);

@@ -1,7 +1,9 @@
 """Runs the built program as a user would. NORMA names the binary; the default is build/norma."""
 
 import json
+import math
 import os
+import re
 import subprocess
 import textwrap
 from pathlib import Path
@@ -53,6 +55,25 @@ class Norma:
     def measure(self, scene, *args, **options):
         """The variants, in order, of a scene given as text."""
         return list(self.variants("check", self.write("scene.yaml", scene).name, *args, **options).values())
+
+
+def pytest_addoption(parser):
+    parser.addoption("--most-cases", type=int, help="run only so many cases of each test, but all that give bad input")
+
+
+def pytest_collection_modifyitems(config, items):
+    """A test's cases mostly take one path through the code, so a few of them show a sanitizer nearly all that all do."""
+    most = config.getoption("--most-cases")
+    if not most:
+        return
+    by_test = {}
+    for item in items:
+        by_test.setdefault((item.path, item.originalname), []).append(item)
+    items.clear()
+    for (_, name), cases in by_test.items():
+        quick = [case for case in cases if not case.get_closest_marker("slow")]
+        gives_bad_input = re.search("bad|refus|damage|truncat|is_an_error", name)
+        items.extend(quick if gives_bad_input else quick[:: math.ceil(len(quick) / most) or 1])
 
 
 @pytest.fixture
