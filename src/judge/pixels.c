@@ -13,6 +13,9 @@ typedef enum {
     FACE,
 } reading;
 
+/* The cosine to the eye below which a triangle is a few roundings wide, and its pixels are anywhere on it. */
+#define EDGE_ON 0.02
+
 typedef struct {
     const judge_opts *opts;
     const judgement *found;
@@ -29,6 +32,28 @@ static dvec3 face_normal(const judge_opts *opts, const uint32_t *corners) {
     return dvec3_scale(dvec3_cross(dmat3_apply(to_world, dvec3_sub(dvec3_load(positions[corners[1]]), first)),
                                    dmat3_apply(to_world, dvec3_sub(dvec3_load(positions[corners[2]]), first))),
                        side);
+}
+
+static bool is_edge_on(const judge_opts *opts, const uint32_t *corners) {
+    const camera *lens = opts->lens;
+    dvec3 place = affine_apply(draw_position_to_world(opts->draw, lens),
+                               dvec3_load(surface_facts_of(opts->surface)->positions[corners[0]]));
+    dvec3 sight = dvec3_sub(lens->height > 0 ? lens->target : place, lens->eye);
+    return fabs(dvec3_dot(dvec3_normalize(face_normal(opts, corners)), dvec3_normalize(sight))) < EDGE_ON;
+}
+
+static dvec2 blend_uvs(const draw *d, const uint32_t *corners, const double weights[3]) {
+    dvec2 uv = {0};
+    for (size_t k = 0; k < 3; k++) {
+        const float *own = d->base->mesh->vertices[corners[k]].uv;
+        uv = (dvec2){uv.x + weights[k] * own[0], uv.y + weights[k] * own[1]};
+    }
+    return uv;
+}
+
+/* There a shader may as well clamp as wrap. */
+static bool is_on_last_texel(const image *map, dvec2 uv) {
+    return fabs(uv.x - round(uv.x)) * map->width < 1 || fabs(uv.y - round(uv.y)) * map->height < 1;
 }
 
 static dvec3 blend_normals(const attempt *a, const float (*normals)[3], const uint32_t *corners,
@@ -49,19 +74,17 @@ static dvec3 blend_normals(const attempt *a, const float (*normals)[3], const ui
 static dvec3 decode_map(const attempt *a, const normal_map *map, const uint32_t *corners, const double weights[3]) {
     corner_frame sum = {0};
     dvec3 bitangent = {0};
-    dvec2 uv = {0};
     for (size_t k = 0; k < 3; k++) {
         corner_frame own = surface_corner_frame(a->opts->surface, corners[k], dvec3_load(a->field.want[corners[k]]));
-        const float *own_uv = a->opts->draw->base->mesh->vertices[corners[k]].uv;
         sum = (corner_frame){dvec3_add_scaled(sum.tangent, own.tangent, weights[k]),
                              dvec3_add_scaled(sum.normal, own.normal, weights[k]),
                              sum.handedness + weights[k] * own.handedness};
         bitangent = dvec3_add_scaled(bitangent, dvec3_cross(own.normal, own.tangent), weights[k] * own.handedness);
-        uv = (dvec2){uv.x + weights[k] * own_uv[0], uv.y + weights[k] * own_uv[1]};
     }
     dmat3 frame = mikktspace_frame(sum.normal, sum.tangent, sum.handedness < 0 ? -1 : 1);
     frame.y = a->how == BITANGENT_AT_VERTEX ? bitangent : frame.y;
-    return dmat3_apply(frame, normal_map_decode(map, normal_map_texel(map, uv)));
+    return dmat3_apply(frame,
+                       normal_map_decode(map, normal_map_texel(map, blend_uvs(a->opts->draw, corners, weights))));
 }
 
 /* `exact` may be NULL. Otherwise the field's slack must be earned, by being nearer to it than those normals are. */
@@ -87,7 +110,9 @@ static bool fits(const attempt *a, const float (*exact)[3]) {
             slack = fmax(slack, a->field.slack[corners[k]]);
         if (exact && !mapped)
             nearness_add(&sum, got, blend_normals(a, exact, corners, weights), want, a->opts->tolerance);
-        over += set->angles[i] > a->opts->tolerance && !(dvec3_angle(got, want) <= a->opts->tolerance + slack);
+        over += set->angles[i] > a->opts->tolerance && !(dvec3_angle(got, want) <= a->opts->tolerance + slack) &&
+                !is_edge_on(a->opts, corners) &&
+                !(mapped && is_on_last_texel(map.image, blend_uvs(a->opts->draw, corners, weights)));
         if (1000 * over > a->found->figures.count)
             return false;
     }

@@ -56,7 +56,7 @@ static void percentiles_are_nearest_rank_across_joined_sets(void **state) {
     for (size_t i = 0; i < COUNT; i++)
         degrees[i] = pow(10, random_between(&seed, -5, 2));
     samples all = tilted_by(degrees, COUNT);
-    samples sets[2] = {all, {COUNT - 777, all.got + 777, all.want + 777, NULL, angles + 777}, NULL};
+    samples sets[2] = {all, {COUNT - 777, all.got + 777, all.want + 777, NULL, angles + 777, NULL}};
     sets[0].count = 777;
     stats each[2] = {stats_measure(&sets[0], 1), stats_measure(&sets[1], 1)};
     stats joined = stats_join(sets, each, 2);
