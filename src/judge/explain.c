@@ -78,6 +78,10 @@ static json_t *describe_excuse(const judge_opts *opts, const judgement *found) {
         return json_format("The fragment shader of '%s' interpolates exact vertex normals; the error between them "
                            "comes from a coarse mesh%s.",
                            name, draw_has_normal_map(opts->draw) ? " or map" : "");
+    case EXCUSE_TEXELS:
+        return json_format("The height map of '%s' is no finer than its mesh, so its surface has facets. Its normals "
+                           "smooth over them.",
+                           name);
     case EXCUSE_FACES: return json_format("'%s' is shaded flat: each pixel has its own triangle's normal.", name);
     case EXCUSE_TRIANGLES:
         return json_format(

@@ -13,6 +13,9 @@
 /* Rings of vertices round a disagreement that count as part of it: on a rough surface some agree by chance. */
 enum { REACH = 2 };
 
+/* Vertices to a texel, beyond which a texture is a few flat patches and no sampled surface. */
+enum { MOST_VERTICES_A_TEXEL = 16 };
+
 normal_field field_of_reference(const judge_opts *opts, arena *pool) {
     const surface_facts *facts = surface_facts_of(opts->surface);
     size_t count = draw_vertex_count(opts->draw);
@@ -34,11 +37,13 @@ normal_field field_of_triangles(const judge_opts *opts, normal_field reference, 
     if (surface_facts_of(opts->surface)->basis >= BASIS_TRIANGLES)
         return (normal_field){0};
     const fans *drawn = surface_fans(opts->surface);
-    bool *unresolved = ARENA_NEW(pool, bool, count);
-    for (size_t i = 0; i < count; i++)
-        disagreeing += unresolved[i] =
-            !drawn->at[i].border &&
-            dvec3_angle(dvec3_load(drawn->at[i].normal), dvec3_load(reference.want[i])) > opts->tolerance;
+    float *unresolved = ARENA_NEW(pool, float, count);
+    for (size_t i = 0; i < count; i++) {
+        bool disagrees = !drawn->at[i].border &&
+                         dvec3_angle(dvec3_load(drawn->at[i].normal), dvec3_load(reference.want[i])) > opts->tolerance;
+        unresolved[i] = disagrees;
+        disagreeing += disagrees;
+    }
     if (!disagreeing)
         return (normal_field){0};
     for (int ring = 0; ring < REACH; ring++)
@@ -49,7 +54,7 @@ normal_field field_of_triangles(const judge_opts *opts, normal_field reference, 
     for (size_t i = 0; i < count; i++) {
         const fan *own = &drawn->at[i];
         slack[i] = reference.slack ? reference.slack[i] : 0;
-        if (unresolved[i] && dvec3_is_finite(dvec3_load(own->normal))) {
+        if (unresolved[i] > 0 && dvec3_is_finite(dvec3_load(own->normal))) {
             memcpy(want[i], own->normal, sizeof want[i]);
             /* A fan on the border has triangles on one side only, where a stencil may reach across. */
             slack[i] = fmaxf(own->spread, bend[i] / 2) + (own->border ? bend[i] : 0);
@@ -57,4 +62,31 @@ normal_field field_of_triangles(const judge_opts *opts, normal_field reference, 
     }
     free(bend);
     return (normal_field){(const float(*)[3])want, slack};
+}
+
+normal_field field_between_texels(const judge_opts *opts, normal_field reference, arena *pool) {
+    const mesh *geometry = opts->draw->base->mesh;
+    int side = surface_facts_of(opts->surface)->map_side;
+    /* As if the map spanned the mesh once. */
+    double vertices_a_texel = side ? sqrt((double)draw_instance_vertices(opts->draw)) / side : 0;
+    if (vertices_a_texel < 0.5 || vertices_a_texel > MOST_VERTICES_A_TEXEL)
+        return (normal_field){0};
+    const uint32_t *welds = surface_fans(opts->surface)->welds;
+    float *bend = fans_bend(geometry, welds, *reference.want, 3),
+          *slack = ARENA_NEW(pool, float, geometry->vertex_count);
+    for (int ring = 1; ring < vertices_a_texel; ring++)
+        fans_grow(geometry, welds, bend);
+    for (size_t i = 0; i < geometry->vertex_count; i++)
+        slack[i] = bend[i] + (reference.slack ? reference.slack[i] : 0);
+    free(bend);
+    return (normal_field){reference.want, slack};
+}
+
+const float (*field_of_stale_normals(const judge_opts *opts, arena *pool))[3] {
+    const mesh *geometry = opts->draw->base->mesh;
+    dmat3 normal_matrix = dmat3_inverse_transpose(opts->draw->transform.linear);
+    float(*stale)[3] = arena_new(pool, geometry->vertex_count, sizeof *stale);
+    for (size_t i = 0; i < geometry->vertex_count; i++)
+        dvec3_store(stale[i], dvec3_normalize(dmat3_apply(normal_matrix, dvec3_load(geometry->vertices[i].normal))));
+    return (const float(*)[3])stale;
 }

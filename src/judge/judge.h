@@ -27,6 +27,7 @@ typedef struct {
 typedef enum {
     EXCUSE_NONE,
     EXCUSE_BLENDED,   /* pixels blend right vertex normals, or decode a map in their frames */
+    EXCUSE_TEXELS,    /* they smooth over the facets of a coarse height map */
     EXCUSE_FACES,     /* pixels have their triangles' own */
     EXCUSE_TRIANGLES, /* they fit the drawn triangles, where those do not resolve the exact surface */
     EXCUSE_WEIGHTS,   /* stock skinning, which `strict` does not excuse */

@@ -145,6 +145,10 @@ void pixels_find_excuse(const judge_opts *opts, judgement *found) {
         found->excuse = EXCUSE_FACES;
     else if (fits_field(opts, found, field_of_triangles(opts, reference, &found->pool), reference.want))
         found->excuse = EXCUSE_TRIANGLES;
+    else if (facts->basis <= BASIS_SMOOTHED &&
+             fits_field(opts, found, field_between_texels(opts, reference, &found->pool),
+                        field_of_stale_normals(opts, &found->pool)))
+        found->excuse = EXCUSE_TEXELS;
     for (size_t k = 0; k < COUNT_OF(facts->weights_held) && !found->excuse; k++)
         if (fits_field(opts, found, (normal_field){(const float(*)[3])facts->weights_held[k], reference.slack}, NULL))
             found->excuse = EXCUSE_WEIGHTS;

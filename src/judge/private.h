@@ -22,6 +22,13 @@ normal_field field_of_reference(const judge_opts *opts, arena *pool);
  * they agree everywhere. */
 normal_field field_of_triangles(const judge_opts *opts, normal_field reference, arena *pool);
 
+/* A height map no finer than the mesh makes facets, which right normals smooth over. This is the reference with the
+ * slack for that; its `want` is NULL if there is no such map. */
+normal_field field_between_texels(const judge_opts *opts, normal_field reference, arena *pool);
+
+/* The undisplaced normals, in world space. */
+const float (*field_of_stale_normals(const judge_opts *opts, arena *pool))[3];
+
 /* Gives each vertex on a crease the slack that reaches its sides. */
 normal_field field_with_creases(const judge_opts *opts, normal_field field, arena *pool);
 

@@ -47,6 +47,14 @@ static bool fits_triangles(const judge_opts *opts, normal_field reference, judge
     return !found->is_fault;
 }
 
+static bool fits_between_texels(const judge_opts *opts, normal_field reference, judgement *found) {
+    normal_field smoothed = field_between_texels(opts, reference, &found->pool);
+    if (!smoothed.want || !earns_slack(opts, &found->set, field_of_stale_normals(opts, &found->pool), smoothed.want))
+        return false;
+    hold_to(opts, smoothed, found);
+    return !found->is_fault;
+}
+
 static bool fits_stock_skinning(const judge_opts *opts, normal_field reference, judgement *found) {
     const surface_facts *facts = surface_facts_of(opts->surface);
     if (!facts->weights_held[0])
@@ -74,6 +82,10 @@ void vertices_measure(const judge_opts *opts, judgement *found) {
     if (fits_triangles(opts, reference, found)) {
         found->on_mesh = true;
         found->excuse = EXCUSE_TRIANGLES;
+        return;
+    }
+    if (facts->basis <= BASIS_SMOOTHED && fits_between_texels(opts, reference, found)) {
+        found->excuse = EXCUSE_TEXELS;
         return;
     }
     found->excuse = fits_stock_skinning(opts, reference, found) ? EXCUSE_WEIGHTS : EXCUSE_NONE;

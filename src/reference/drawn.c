@@ -54,7 +54,8 @@ void surface_amend(surface *s, tangent_pair *slopes, reference_basis basis) {
     for (size_t i = 0; i < count; i++) {
         bool amended = basis != BASIS_HYBRID ||
                        dvec3_length(dvec3_load(slopes[i][0])) + dvec3_length(dvec3_load(slopes[i][1])) > 0;
-        facts->slack[i] = amended ? facts->slack[i] / 2 : 0; /* a fit was never off by over 0.35 of the bend */
+        /* A fit was never off by over 0.35 of the bend, but on the border it is one-sided. */
+        facts->slack[i] *= !amended ? 0 : s->fans.at[i].border ? 1 : 0.5f;
     }
     free(s->slopes);
     s->slopes = slopes;
@@ -174,11 +175,24 @@ static bool has_misfit_normals(const shape *base) {
     return (double)inside > enough;
 }
 
+static int least_map_side(const formula *f) {
+    int least = 0;
+    for (const plan_step *step = f->plan->steps.items; step < f->plan->steps.items + f->plan->steps.count; step++) {
+        if (step->kernel / 4 != OP_TEXEL)
+            continue;
+        const image *map = f->traced.tape->samplers.items[step->detail / 4].value.image;
+        int side = map->width > map->height ? map->width : map->height;
+        least = least && least < side ? least : side;
+    }
+    return least;
+}
+
 bool drawn_fit(surface *s, const vec4_array *predicted, error *err) {
     const draw *d = s->draw;
     surface_facts *facts = &s->facts;
     if (!d->vertex || facts->not_finite)
         return true;
+    facts->map_side = least_map_side(&s->moved);
     bool users = draw_is_users(d);
     if (facts->unconfirmed && s->moved.holds_inputs) { /* the fall-back on GL cannot take such inputs */
         facts->unconfirmed = false;

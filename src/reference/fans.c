@@ -113,13 +113,15 @@ float *fans_bend(const mesh *geometry, const uint32_t *welds, const float *norma
     return bend;
 }
 
-void fans_grow(const mesh *geometry, const uint32_t *welds, bool *marked) {
-    bool *reached = NEW(bool, geometry->vertex_count);
+void fans_grow(const mesh *geometry, const uint32_t *welds, float *values) {
+    float *reached = NEW(float, geometry->vertex_count);
     for (const uint32_t *corners = geometry->indices; corners < geometry->indices + 3 * geometry->triangle_count;
-         corners += 3)
-        if (marked[corners[0]] || marked[corners[1]] || marked[corners[2]])
-            reached[welds[corners[0]]] = reached[welds[corners[1]]] = reached[welds[corners[2]]] = true;
+         corners += 3) {
+        float greatest = fmaxf(values[corners[0]], fmaxf(values[corners[1]], values[corners[2]]));
+        for (size_t k = 0; k < 3; k++)
+            reached[welds[corners[k]]] = fmaxf(reached[welds[corners[k]]], greatest);
+    }
     for (size_t i = 0; i < geometry->vertex_count; i++)
-        marked[i] |= reached[welds[i]];
+        values[i] = fmaxf(values[i], reached[welds[i]]);
     free(reached);
 }

@@ -24,5 +24,5 @@ void fans_free(fans *found);
 /* For each vertex, the greatest angle between its unit normal and a neighbour's, in degrees. To free(). */
 float *fans_bend(const mesh *geometry, const uint32_t *welds, const float *normals, size_t stride);
 
-/* Marks every neighbour of a marked vertex too. */
-void fans_grow(const mesh *geometry, const uint32_t *welds, bool *marked);
+/* Raises each vertex's value to the greatest among its neighbours. */
+void fans_grow(const mesh *geometry, const uint32_t *welds, float *values);

@@ -4,7 +4,7 @@
 
 #include "reference/private.h"
 
-enum { MOST_PASSES = 16, TEXELS_FOR_ALL_PASSES = 1 << 21, LEAST_LEVELS = 8 };
+enum { LEAST_LEVELS = 8 };
 
 /* Mean degrees. Steps that tilt the exact normal less than this do no harm. */
 #define HARMLESS_STEPS 0.25
@@ -41,32 +41,34 @@ static bool has_many_levels(const image *picture, int channel) {
     return count >= LEAST_LEVELS;
 }
 
-static void blur_line(float *line, size_t count, size_t stride) {
-    float before = line[0];
-    for (size_t i = 1; i + 1 < count; i++) {
-        float own = line[i * stride];
-        line[i * stride] = (before + 2 * own + line[(i + 1) * stride]) / 4;
-        before = own;
+/* Texels nearer to the border than `reach` are left, since a one-sided blur would flatten their slope. */
+static void blur(const float *from, float *to, size_t width, size_t height, size_t reach, bool across) {
+    size_t step = across ? reach : reach * width;
+    for (size_t y = 0, i = 0; y < height; y++) {
+        for (size_t x = 0; x < width; x++, i++) {
+            bool inside = across ? x >= reach && x + reach < width : y >= reach && y + reach < height;
+            to[i] = inside ? (from[i - step] + 2 * from[i] + from[i + step]) / 4 : from[i];
+        }
     }
 }
 
-/* As grey floats. */
+/* As grey floats. The wide blurs level broad terraces, and the narrow ones take out what those left. */
 static image *smoothest_within_levels(const image *picture, int channel) {
-    size_t width = (size_t)picture->width, height = (size_t)picture->height;
+    static const size_t reaches[] = {16, 8, 8, 4, 4, 3, 2, 2, 2, 1, 1, 1, 1, 1, 1, 1};
+    size_t width = (size_t)picture->width, height = (size_t)picture->height, count = width * height;
     image *smooth = image_create(picture->width, picture->height, 1, IMAGE_F32);
-    float *values = smooth->data, half_level = 0.5f / 255;
-    size_t passes =
-        (size_t)fmax(2, fmin(MOST_PASSES, (double)MOST_PASSES * TEXELS_FOR_ALL_PASSES / (double)(width * height)));
-    for (size_t pass = 0; pass <= passes; pass++) {
-        for (size_t y = 0; pass && y < height; y++)
-            blur_line(values + y * width, width, 1);
-        for (size_t x = 0; pass && x < width; x++)
-            blur_line(values + x, height, width);
-        for (size_t i = 0; i < width * height; i++) {
-            float stored = image_value(picture, (int)(i % width), (int)(i / width), channel);
-            values[i] = pass ? fminf(fmaxf(values[i], stored - half_level), stored + half_level) : stored;
+    float *values = smooth->data, *stored = NEW(float, 2 * count), *blurred = stored + count, half_level = 0.5f / 255;
+    for (size_t i = 0; i < count; i++)
+        values[i] = stored[i] = image_value(picture, (int)(i % width), (int)(i / width), channel);
+    for (size_t pass = 0; pass < COUNT_OF(reaches); pass++) {
+        blur(values, blurred, width, height, reaches[pass], true);
+        blur(blurred, values, width, height, reaches[pass], false);
+        for (size_t i = 0; i < count; i++) {
+            float low = stored[i] - half_level, high = stored[i] + half_level;
+            values[i] = values[i] < low ? low : values[i] > high ? high : values[i];
         }
     }
+    free(stored);
     return smooth;
 }
 
