@@ -43,6 +43,11 @@ static specimen specimen_of(const judged_samples *from, size_t sample) {
                               : (uint32_t)sample;
         made.exact[k] = dvec3_load(surface_facts_of(from->actor->surface)->want[made.corners[k]]);
     }
+    const surface_facts *facts = surface_facts_of(from->actor->surface);
+    if (!from->seen && !from->strict && facts->weights_held[0]) { /* no small edit does better than stock skinning */
+        made.want = dvec3_load(facts->weights_held[1][sample]);
+        made.allowed += fmax(0, dvec3_angle(made.want, dvec3_load(facts->weights_held[0][sample])));
+    }
     if (!from->seen)
         return made;
     weigh_quad(from, &from->seen[sample], &made);

@@ -11,6 +11,7 @@ typedef struct {
     samples measured;
     const mesh_sample *seen; /* NULL when the samples are the vertices */
     double tolerance, pixel; /* the width of one, where the picture's is 2 */
+    bool strict;
 } judged_samples;
 
 /* False if no sample was judged. Otherwise the exhibit's `values` are to be freed. */

@@ -24,10 +24,11 @@ typedef struct {
     LIST(uniforms) values;
 } scene_runner;
 
-static bool pick_from_trial(const trial *t, exhibit *out) {
+static bool pick_from_trial(const trial *t, bool strict, exhibit *out) {
     const stage *s = t->stage;
     const actor *a = s->actors;
-    judged_samples from = {a, &s->lens, .tolerance = t->spec->tolerance, .pixel = 2.0 / s->setting->width};
+    judged_samples from = {a, &s->lens, .tolerance = t->spec->tolerance, .pixel = 2.0 / s->setting->width,
+                           .strict = strict};
     if (a->draw->fragment) {
         from.seen = s->pixels->samples;
         from.measured =
@@ -53,7 +54,7 @@ static bool run_in_scene(void *context, size_t variant, const draw *d, rehearsal
         json_decref(report);
         *out = (rehearsal){status == VERDICT_PASS, status == VERDICT_FAIL,
                            .positions = (vec4_array *)actor_positions(s->actors)};
-        if ((ok = pick_from_trial(&t, &out->shown)))
+        if ((ok = pick_from_trial(&t, runner->strict, &out->shown)))
             LIST_ADD(runner->values, out->shown.values);
     }
     trial_free(&t);

@@ -29,7 +29,8 @@ static bool run_vertices(void *context, size_t variant, const draw *d, rehearsal
                               .slack = judged.slack};
     *out = (rehearsal){judged.status == VERDICT_PASS, judged.status == VERDICT_FAIL,
                        .positions = (vec4_array *)actor_positions(a)};
-    bool ok = exhibit_pick(&(judged_samples){a, how->lens, measured, .tolerance = how->tolerance}, &out->shown);
+    bool ok = exhibit_pick(
+        &(judged_samples){a, how->lens, measured, .tolerance = how->tolerance, .strict = how->strict}, &out->shown);
     if (ok)
         LIST_ADD(runner->values, out->shown.values);
     json_decref(judged.variant);
