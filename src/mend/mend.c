@@ -44,7 +44,7 @@ static bool find_site_costs(mending *m) {
         const char *at = subject_site(&m->subject, id)->node->span.start;
         origin_kind kind =
             flags[id] & FEEDS_NORMAL_ALONE ? origin_find(&m->known, o, outline_line_index(o, at)).kind : ORIGIN_NORMA;
-        m->site_costs[id] = kind == ORIGIN_USER ? 0 : kind == ORIGIN_ELSEWHERE ? cost_elsewhere : INFINITY;
+        m->site_costs[id] = kind == ORIGIN_NORMA ? INFINITY : kind == ORIGIN_ELSEWHERE ? cost_elsewhere : 0;
     }
     free(flags);
     return flags;

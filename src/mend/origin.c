@@ -106,6 +106,23 @@ text_span origin_code_line(const outline *o, size_t line_index) {
     return (text_span){start, start + strcspn(start, "\n")};
 }
 
+/* A translation has no columns at all, and its lines lead back to ones that read otherwise. */
+static origin find_translated(origin_cache *known, const outline *o, location named, text_span code) {
+    for (size_t i = 0; i < o->source->lines.count; i++)
+        if (o->source->lines.items[i].at.column)
+            return (origin){0};
+    for (text_span token; span_length(token = token_next(&code));)
+        if (outline_name_is_normas(token))
+            return (origin){0};
+    const user_file file = {named.file, (char *)read_file(known, named.file)};
+    const char *line = file.bytes;
+    for (int number = 1; line && number < named.line; number++)
+        line = next_line(line);
+    origin made = line && *line ? found_at(&file, line, 0) : (origin){0};
+    made.kind = made.kind ? ORIGIN_TRANSLATED : ORIGIN_NORMA;
+    return made;
+}
+
 origin origin_find(origin_cache *known, const outline *o, size_t line_index) {
     location named = o->source->lines.items[line_index].at;
     const text_span whole = origin_code_line(o, line_index);
@@ -118,6 +135,8 @@ origin origin_find(origin_cache *known, const outline *o, size_t line_index) {
         made = find_anywhere(known, code, code.start - whole.start);
     else if (!known->search_folder && named.file && named.line && span_length(code))
         made = find_where_named(known, named, code, code.start - whole.start);
+    if (!made.kind && !was_given && named.file && named.line > 1)
+        return find_translated(known, o, named, code);
     if (made.kind && strstr(made.file, "node_modules/"))
         made.kind = ORIGIN_ELSEWHERE;
     if (!made.kind && was_given && named.file && *named.file != '<')

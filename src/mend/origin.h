@@ -17,8 +17,9 @@ typedef struct {
 } origin_cache;
 
 typedef enum {
-    ORIGIN_NORMA,     /* norma added it */
-    ORIGIN_ELSEWHERE, /* an engine's or a library's, or a translation: it can be shown, but not patched */
+    ORIGIN_NORMA,      /* norma added it */
+    ORIGIN_ELSEWHERE,  /* an engine's or a library's: it can be shown, but not patched */
+    ORIGIN_TRANSLATED, /* the user's, in another language: only its line is known */
     ORIGIN_USER,
 } origin_kind;
 

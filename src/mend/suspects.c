@@ -18,9 +18,11 @@ static json_t *add_entry(suspect_list *list, const outline *o, const char *at, c
     }
     if (!place.kind || count >= MOST_SUSPECTS)
         return NULL;
-    json_t *entry = json_pack("{so si si so so}", "file", json_text(place.file), "line", place.line, "column",
-                              (int)(at - origin_code_line(o, index).start + place.shift + 1), "source",
-                              json_format("%.*s", SPAN_ARGUMENTS(place.text)), "message", json_text(message));
+    ptrdiff_t column = place.kind == ORIGIN_TRANSLATED ? (ptrdiff_t)strspn(place.text.start, " \t")
+                                                       : at - origin_code_line(o, index).start + place.shift;
+    json_t *entry =
+        json_pack("{so si si so so}", "file", json_text(place.file), "line", place.line, "column", (int)column + 1,
+                  "source", json_format("%.*s", SPAN_ARGUMENTS(place.text)), "message", json_text(message));
     json_array_append_new(list->entries, entry);
     return entry;
 }
@@ -36,6 +38,13 @@ static size_t site_shown(const subject *s, const remedy *cure, size_t index) {
     while (node->site < 0 || node->span.start > second->span.start || node->span.end < second->span.end)
         node = node->parent;
     return own - (size_t)subject_site(s, own)->node->site + (size_t)node->site;
+}
+
+/* In a translated shader it does not, and then the edit would mean nothing to its author. */
+static bool stands_in_source(const json_t *entry, text_span was) {
+    const char *source = json_get_text(entry, "source");
+    size_t length = strcspn(was.start, "\n");
+    return memmem(source, strlen(source), was.start, length < span_length(was) ? length : span_length(was));
 }
 
 void suspects_add_remedy(suspect_list *list, const ranked_remedy *found, bool mends, double error_before) {
@@ -55,7 +64,7 @@ void suspects_add_remedy(suspect_list *list, const ranked_remedy *found, bool me
         else
             message = arena_format(&pool, "%s.%s", fault, is_part ? " It takes a second change too." : "");
         json_t *entry = add_entry(list, subject_outline(list->subject, id), was.start, message);
-        if (entry && mends)
+        if (entry && mends && stands_in_source(entry, was))
             json_object_update_new(entry, json_pack("{so so so}", "was", json_format("%.*s", SPAN_ARGUMENTS(was)),
                                                     "now", json_text(now), "residual", json_figure(found->error)));
     }

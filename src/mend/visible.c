@@ -14,8 +14,7 @@ bool clause_mentions(text_span code, text_span name) {
     return false;
 }
 
-/* normaColor, but not normal. */
-static bool is_normas(text_span name) {
+bool outline_name_is_normas(text_span name) {
     return span_length(name) > 5 && !strncmp(name.start, "norma", 5) && name.start[5] >= 'A' && name.start[5] <= 'Z';
 }
 
@@ -70,8 +69,8 @@ size_t outline_visible(const outline *o, const clause *at, text_span names[MOST_
         return 0;
     for (int mentioned = 1; mentioned >= 0; mentioned--)
         for (const scoped_name *v = at->scope; v && count < MOST_VARIABLES; v = v->outer)
-            if (v->dimensions == 0 && clause_mentions(at->value->span, v->name) == mentioned && !is_normas(v->name) &&
-                typing_find(at->scope, v->name) == v)
+            if (v->dimensions == 0 && clause_mentions(at->value->span, v->name) == mentioned &&
+                !outline_name_is_normas(v->name) && typing_find(at->scope, v->name) == v)
                 names[count++] = v->name;
     for (size_t k = 0; k < NEARBY_CLAUSES && at->function; k++) {
         size_t index = k % 2 ? own - (k + 1) / 2 : own + k / 2; /* nearest first; below 0 it wraps out of range */

@@ -241,3 +241,20 @@ def test_an_edit_borrows_calls_and_members_from_other_statements(norma, body, no
     )
     result = check(norma, "s.vert", "--shape", "plane", *SMALL, status=1)
     assert result["suspects"][0]["now"].startswith(now) and "patch" in result
+
+
+def test_a_translated_shader_has_its_line_but_no_patch(norma):
+    lines = [
+        "#version 450",
+        "layout(set = 0, binding = 0) uniform Scene { mat4 model, view, proj; } scene;",
+        "layout(location = 0) in vec3 inPos; layout(location = 1) in vec3 inNormal;",
+        "layout(location = 0) out vec3 outNormal;",
+        "void main() {",
+        "    gl_Position = scene.proj * scene.view * scene.model * vec4(inPos, 1.0);",
+        "    outNormal = mat3(scene.model) * inNormal;",
+        "}",
+    ]
+    norma.write("s.vert", "\n".join(lines))
+    result = check(norma, "s.vert", *SMALL, status=1)
+    assert [result["suspects"][0][key] for key in ("line", "column", "source")] == [7, 5, lines[6]]
+    assert "patch" not in result
