@@ -32,35 +32,38 @@ static bool is_mended(const replay *r, const replayed *found) {
     return !found->moved && found->wrong <= (r->shown->draw->fragment != NULL);
 }
 
+/* A trial's surface is no harder than the user's, so an edit that does much worse there was right by coincidence. */
+static bool holds_on(const replay *trial, const replayed *found, double error) {
+    return is_mended(trial, found) && found->mean <= 3 * error + 0.1 * trial->shown->tolerance;
+}
+
+/* The trials come after the exhibits that were asked for. */
 static ranked_remedy judge(const edit_search *s, const remedy *cure) {
-    ranked_remedy made = {*cure, .mends = true, .holds = true};
+    ranked_remedy made = {*cure, .mends = true};
+    replayed found;
     size_t asked = 0;
-    double cost = 0;
-    for (size_t i = 0; i < s->replay_count; i++) {
-        replay *r = s->replays[i];
-        replayed found;
-        if (r->shown->is_trial && !made.holds)
-            continue;
-        replay_try(r, cure, SPECIMENS, &found);
-        made.holds &= is_mended(r, &found) || r->shown->is_optional;
-        cost += r->shown->is_optional && !is_mended(r, &found) ? 3 : 0;
-        if (r->shown->is_trial)
-            continue;
-        made.mends &= is_mended(r, &found);
+    for (; asked < s->replay_count && !s->replays[asked]->shown->is_trial; asked++) {
+        replay_try(s->replays[asked], cure, SPECIMENS, &found);
+        made.mends &= is_mended(s->replays[asked], &found);
         made.error += found.moved ? INFINITY : found.mean;
-        asked++;
     }
     made.error /= (double)asked;
-    if (made.error >
-        (cure->count > 1 ? 0.15 : 0.35) * s->error) /* it has only squeezed a slight fault under the tolerance */
-        made.mends = made.holds = false;
+    made.mends &= made.error <= (cure->count > 1 ? 0.15 : 0.35) * s->error; /* not a slight fault made slighter */
+    made.holds = made.mends;
+    double cost = 0;
+    for (replay *const *trial = s->replays + asked; made.holds && trial < s->replays + s->replay_count; trial++) {
+        replay_try(*trial, cure, SPECIMENS, &found);
+        if ((*trial)->shown->is_optional)
+            cost += is_mended(*trial, &found) ? 0 : 3;
+        else
+            made.holds = holds_on(*trial, &found, made.error);
+    }
     for (size_t k = 0; k < cure->count; k++)
         cost += cure->edits[k].cost + s->site_costs[cure->edits[k].site];
 
     /* An edit that leaves ten times as much must be that much more natural: near the tolerance, much fits by luck. */
     double left = made.error / s->replays[0]->shown->tolerance;
-    made.rank = made.mends ? cost + 2 * log10(1 + 50 * left) + (made.holds ? 0 : 20)
-                           : 100 + 100 * made.error / s->error + 2 * cost;
+    made.rank = made.mends ? cost + 2 * log10(1 + 50 * left) + (made.holds ? 0 : 20) : 100 + 100 * made.error / s->error + 2 * cost;
     return made;
 }
 
