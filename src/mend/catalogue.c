@@ -295,6 +295,19 @@ size_t catalogue_donors(const replay *r, const visit *at, donor out[MOST_DONORS]
     return count;
 }
 
+/* A number or a name in the place of a product, such as an amplitude times a frequency. */
+static void offer_products(const proposer *p, const donor *donors, size_t count) {
+    static const row product = {"w * u", 3.9f, "The wrong value is used", SCALAR, SCALAR};
+    enum { MOST_FACTORS = 12 };
+    donor factors[MOST_FACTORS];
+    size_t found = 0;
+    for (size_t i = 0; i < count && found < MOST_FACTORS && !p->node->first; i++)
+        if (donors[i].is_scalar && !*donors[i].swizzle)
+            factors[found++] = donors[i];
+    for (size_t i = 1; i < found; i++)
+        offer_rows(p, &product, 1, factors, i, factors[i]);
+}
+
 static bool is_one_word(text_span code) { return token_next(&(text_span){code.start, code.end}).end == code.end; }
 
 void catalogue_propose(const subject *s, const replay *r, const visit *at, tier which, int16_t exact, edit_list *out) {
@@ -312,6 +325,7 @@ void catalogue_propose(const subject *s, const replay *r, const visit *at, tier 
         for (edit *made = out->items + first; made < out->items + out->count;
              made++) /* a longer text is a longer shot */
             made->cost += 0.3f * (float)!is_one_word(names[made->donors[0].variable]);
+        offer_products(&p, donors, count);
         if (expression_child_count(p.node) == 2 && spans_equal(p.node->first->span, p.node->first->next->span))
             offer_rows(&p, squares, COUNT_OF(squares), donors, count, (donor){0});
         for (size_t i = 0; i < count && p.node->first; i++)

@@ -152,13 +152,13 @@ static void list_suspects(mending *m, suspect_list *list) {
     for (const ranked_remedy *c = first; c < end; c++)
         if (!is_exact(c) && (c->mends ? c->rank < first->rank + 6 || !m->proved.cure.count
                                       : c->error < 0.5 * before && !json_array_size(list->entries)))
-            suspects_add_remedy(list, c, c->mends && trusted, before);
+            suspects_add_remedy(list, c, c->holds && trusted, before);
     if (m->proved.cure.count && is_exact(&m->proved))
         suspects_add_remedy(list, &m->proved, true, before);
     bool is_mended = m->proved.cure.count && !is_exact(&m->proved);
     for (const ranked_remedy *c = first; c < end && !is_mended; c++)
         if (!is_exact(c) && c->error < 0.8 * before)
-            suspects_add_remedy(list, c, c->mends && trusted, before);
+            suspects_add_remedy(list, c, c->holds && trusted, before);
     if (!is_mended)
         suspects_add_slice(list);
 }

@@ -33,8 +33,8 @@ static bool is_mended(const replay *r, const replayed *found) {
 }
 
 /* A trial's surface is no harder than the user's, so an edit that does much worse there was right by coincidence. */
-static bool holds_on(const replay *trial, const replayed *found, double error) {
-    return is_mended(trial, found) && found->mean <= 3 * error + 0.1 * trial->shown->tolerance;
+static bool holds_on(const replay *trial, const replayed *found, double left) {
+    return is_mended(trial, found) && found->mean <= 3 * left + 0.1 * trial->shown->tolerance;
 }
 
 /* The trials come after the exhibits that were asked for. */
@@ -63,7 +63,8 @@ static ranked_remedy judge(const edit_search *s, const remedy *cure) {
 
     /* An edit that leaves ten times as much must be that much more natural: near the tolerance, much fits by luck. */
     double left = made.error / s->replays[0]->shown->tolerance;
-    made.rank = made.mends ? cost + 2 * log10(1 + 50 * left) + (made.holds ? 0 : 20) : 100 + 100 * made.error / s->error + 2 * cost;
+    made.rank = made.mends ? cost + 2 * log10(1 + 50 * left) + (made.holds ? 0 : 20)
+                           : 100 + 100 * made.error / s->error + 2 * cost;
     return made;
 }
 

@@ -55,7 +55,9 @@ void suspects_add_remedy(suspect_list *list, const ranked_remedy *found, bool me
         text_span was = subject_site(list->subject, id)->node->span;
         const char *now = remedy_write(cure, list->subject, id, &pool), *fault = cure->edits[k].fault, *message;
         bool is_part = cure->count > 1 && id != site_shown(list->subject, cure, 1 - k);
-        if (!mends)
+        if (!mends && found->mends && !found->holds)
+            message = "A change here mends it at these values, but not at others.";
+        else if (!mends)
             message =
                 arena_format(&pool, "A change here takes the mean error from %.3g° to %.3g°, but does not mend it.",
                              error_before, found->error);
