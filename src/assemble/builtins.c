@@ -16,7 +16,7 @@ static bool can_fill(builtin which, const shader_variable *variable) {
         return variable->kind == SCALAR_SAMPLER && !variable->elements;
     bool fits = *builtin_types[which] == 'm' ? variable->columns == variable->rows && variable->rows >= 3
                                              : variable->columns == 1 && variable->rows >= 2;
-    return fits && variable->kind == SCALAR_FLOAT && !variable->elements;
+    return fits && variable->kind == SCALAR_FLOAT && (!variable->elements || which == BUILTIN_MODEL);
 }
 
 static bool check_stage(const assembly *a, const program *stage, error *err) {

@@ -214,6 +214,9 @@ static void find_roles(inquest *q) {
             in->role = BUILTIN_CAMERA_POSITION;
         q->uses_norma_names &= in->is_bound || in->role == BUILTIN_NONE || !(in->feeds & RESULT_POSITION);
     }
+    rig_input *normal_matrix = rig_find_role(r, BUILTIN_NORMAL_MATRIX); /* outside three.js that name says no space */
+    if (normal_matrix && !q->uses_norma_names && !rig_is_named_by_flag(q->spec, normal_matrix->variable))
+        normal_matrix->is_bound = false;
 }
 
 static bool inquire(inquest *q, error *err) {

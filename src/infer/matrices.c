@@ -68,9 +68,10 @@ static bool is_outside(rig *r, rig_input *a, rig_input *b) {
 
 /* A vector that is multiplied from the left takes its translation from the last row. */
 static bool is_link(rig *r, rig_input *in) {
-    const double least = 0.05; /* a texture's matrix moves the vertex too, but only by its height */
-    if (in->variable->count != 16 || in->variable->columns != 4 || !(in->feeds & RESULT_POSITION) ||
-        in->origin != VALUE_TRIAL)
+    const double least = 0.05;               /* a texture's matrix moves the vertex too, but only by its height */
+    const shader_variable *v = in->variable; /* of an array of models, the first is drawn */
+    if (v->rows != 4 || v->columns != 4 || (v->elements && !name_has(v->name, "model* world*")) ||
+        !(in->feeds & RESULT_POSITION) || in->origin != VALUE_TRIAL)
         return false;
     if (response_size(r, in) > least)
         return true;
@@ -192,53 +193,67 @@ static bool moves_points(rig *r, rig_input *in, size_t normal) {
     return false;
 }
 
+/* The share of points at which turning the camera leaves the output as `expected` would turn it. */
+static double share_turned(rig *r, size_t output, dmat3 expected) {
+    dvec3 rest[LANES];
+    rig_run(r, r->everything, NULL);
+    for (int lane = 0; lane < LANES; lane++)
+        rest[lane] = dmat3_apply(expected, dvec3_normalize(rig_output_at(r, output, lane)));
+    EACH_INPUT(in, r)
+    if (parts_of(in->role) & HAS_VIEW)
+        input_set_matrix(in, (affine){.linear = in->form.inverse ? dmat3_transpose(MATRICES_TURN) : MATRICES_TURN});
+    rig_run(r, r->everything, NULL);
+    EACH_INPUT(in, r)
+    if (parts_of(in->role) & HAS_VIEW)
+        input_set_matrix(in, AFFINE_IDENTITY);
+    int matching = 0;
+    for (int lane = 0; lane < LANES; lane++)
+        matching += dvec3_dot(dvec3_normalize(rig_output_at(r, output, lane)), rest[lane]) > 0.99;
+    return (double)matching / LANES;
+}
+
+/* A normal may rest on the view without being turned by it, as where waves fade with distance. */
+static bool ignores_camera(rig *r, size_t output) { return share_turned(r, output, DMAT3_IDENTITY) > 0.75; }
+
+/* To view space, unless the name of the matrix or of the output says the world, or the view is applied after it. A
+ * shader may also take a normal in view space back to the world. */
+static void choose_normal_matrix(rig *r, rig_input *in, size_t output, int space) {
+    const bool is_named_world = in->role == BUILTIN_WORLD_NORMAL_MATRIX;
+    bool meets_view = false;
+    EACH_INPUT(other, r)
+    meets_view = meets_view || (other->role == BUILTIN_VIEW && other->feeds & RESULT_OUTPUT(output));
+    in->role = BUILTIN_NORMAL_MATRIX;
+    const bool is_undone = meets_view && ignores_camera(r, output);
+    if (is_named_world ||
+        (!is_undone && (space == SPACE_WORLD || (meets_view && share_turned(r, output, MATRICES_TURN) < 0.75))))
+        in->role = BUILTIN_WORLD_NORMAL_MATRIX;
+}
+
 rig_input *matrices_serve_normal(rig *r, size_t output, int space) {
-    const result_set normal = RESULT_OUTPUT(output);
-    const rig_input *view = rig_find_role(r, BUILTIN_VIEW);
-    const bool to_world = space == SPACE_WORLD || (view && view->feeds & normal);
     rig_input *unsure = NULL;
     EACH_INPUT(in, r) {
         const shader_variable *v = in->variable;
-        if (!input_is_matrix(in) || in->is_bound || !(in->feeds & normal) || v->elements || v->rows != v->columns ||
-            v->rows < 3)
+        if (!input_is_matrix(in) || in->is_bound || !(in->feeds & RESULT_OUTPUT(output)) || v->elements ||
+            v->rows != v->columns || v->rows < 3)
             continue;
         if (input_is_open(in) && !(in->feeds & RESULT_POSITION)) {
             const bool is_models = moves_points(r, in, output);
             unsure = !is_models && v->rows == 4 && !matrices_have_model(r, true) ? in : unsure;
-            in->role = !is_models                         ? BUILTIN_NORMAL_MATRIX
-                       : space == SPACE_VIEW && !to_world ? BUILTIN_MODEL_VIEW
-                                                          : BUILTIN_MODEL;
+            in->role = !is_models                                               ? BUILTIN_NORMAL_MATRIX
+                       : space == SPACE_VIEW && !rig_find_role(r, BUILTIN_VIEW) ? BUILTIN_MODEL_VIEW
+                                                                                : BUILTIN_MODEL;
         }
-        if (is_normal_matrix(in->role) && (to_world || space == SPACE_VIEW))
-            in->role = to_world ? BUILTIN_WORLD_NORMAL_MATRIX : BUILTIN_NORMAL_MATRIX;
+        if (is_normal_matrix(in->role))
+            choose_normal_matrix(r, in, output, space);
     }
     return unsure;
-}
-
-/* A normal may rest on the view without being turned by it, as where waves fade with distance. */
-static bool turns_with_view(rig *r, size_t output) {
-    dvec3 rest[LANES];
-    rig_run(r, r->everything, NULL);
-    for (int lane = 0; lane < LANES; lane++)
-        rest[lane] = dvec3_normalize(rig_output_at(r, output, lane));
-    int turned = 0;
-    for (int pass = 0; pass < 2; pass++) {
-        EACH_INPUT(in, r)
-        if (parts_of(in->role) & HAS_VIEW)
-            input_set_matrix(in, (affine){.linear = pass ? DMAT3_IDENTITY : MATRICES_TURN});
-        if (!pass)
-            rig_run(r, r->everything, NULL);
-    }
-    for (int lane = 0; lane < LANES; lane++)
-        turned += !(dvec3_dot(dvec3_normalize(rig_output_at(r, output, lane)), rest[lane]) > 0.99);
-    return turned > LANES / 4;
 }
 
 coordinate_space matrices_space_of(rig *r, size_t output) {
     int parts = 0;
     EACH_INPUT(in, r)
     parts |= in->feeds & RESULT_OUTPUT(output) ? parts_of(in->role) : 0;
-    if (parts & HAS_VIEW && turns_with_view(r, output))
+    if (parts & HAS_VIEW && !ignores_camera(r, output))
         return SPACE_VIEW;
     return parts & HAS_MODEL ? SPACE_WORLD : SPACE_OBJECT;
 }

@@ -20,7 +20,7 @@ static const named_value *find_given(const object_spec *given, const shader_vari
     return NULL;
 }
 
-static bool is_named_by_flag(const object_spec *given, const shader_variable *v) {
+bool rig_is_named_by_flag(const object_spec *given, const shader_variable *v) {
     for (size_t i = 0; i < given->shader.binds.count; i++)
         if (builtin_is_bound_as(v->name, given->shader.binds.items[i].name))
             return true;
@@ -68,7 +68,7 @@ static void add_input(rig *r, const shader_variable *v, const object_spec *given
         in.role = BUILTIN_NONE;
     if (value || (v->storage == STORAGE_UNIFORM && builtin_is_attribute(in.role)))
         in.role = BUILTIN_NONE;
-    in.is_bound = in.role != BUILTIN_NONE || is_named_by_flag(given, v) || string_starts_with(v->name, "gl_") ||
+    in.is_bound = in.role != BUILTIN_NONE || rig_is_named_by_flag(given, v) || string_starts_with(v->name, "gl_") ||
                   !strcmp(v->name, "instanceMatrix") ||
                   (given->shape.kind == SHAPE_MESH && model_inputs_include(v->name));
     in.form = builtin_form(given->shader.binds, v->name);

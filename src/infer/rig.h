@@ -68,6 +68,8 @@ static inline bool input_is_open(const rig_input *in) {
 /* Every matrix of the input becomes `to`, as the shader applies it. */
 void input_set_matrix(rig_input *in, affine to);
 
+bool rig_is_named_by_flag(const object_spec *given, const shader_variable *v);
+
 /* The input with that role, or NULL. */
 rig_input *rig_find_role(const rig *r, builtin role);
 

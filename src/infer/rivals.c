@@ -19,11 +19,6 @@ static bool varies_between_sets(const inquest *q, bool switches_of_the_normal_on
     return false;
 }
 
-static double error_now(inquest *q, const rig_input **decisive) {
-    *decisive = trials_settle_normal(&q->rig, q->set, &q->shape, q->normal, q->tolerance);
-    return sampling_error(&q->rig, &q->shape, q->normal);
-}
-
 /* On a nearly flat surface any normal is nearly right. */
 static bool is_right_on(inquest *q, const shape_spec *base) {
     const double angle = sampling_error(&q->rig, base, q->normal);
@@ -60,7 +55,7 @@ static void add_other_shapes(inquest *q) {
             return;
 }
 
-static void doubt_failure(inquest *q, const rig_input *decisive, double angle) {
+static void doubt_failure(inquest *q, const rig_input *decisive) {
     arena *pool = &q->out->pool;
     if (decisive && input_is_attribute(decisive))
         q->out->doubt_of_failure = arena_format(pool,
@@ -73,8 +68,9 @@ static void doubt_failure(inquest *q, const rig_input *decisive, double angle) {
                                                 "verdict is that of its value. Give it with `-u %s=%s`.",
                                                 decisive->variable->name, decisive->variable->name,
                                                 input_is_sampler(decisive) ? "{image: FILE}" : "VALUE");
-    else if (!q->shape_is_given && angle > 180 - q->tolerance && !feeds(q, BUILTIN_NORMAL, RESULT_OUTPUT(q->normal)) &&
-             sampling_surface(&q->rig, &q->shape).facing < 0.5)
+    else if (!q->shape_is_given &&
+             sampling_error_of_opposite(&q->rig, &q->shape, q->normal) < PLAIN_FAULT * q->tolerance &&
+             !feeds(q, BUILTIN_NORMAL, RESULT_OUTPUT(q->normal)) && sampling_surface(&q->rig, &q->shape).facing < 0.5)
         q->out->doubt_of_failure =
             "The shader builds a surface of its own, and its normal fits that but for its sign. Which side is out "
             "depends on how your triangles wind: give your mesh with `--shape '{type: mesh, file: FILE}'`.";
@@ -96,41 +92,67 @@ static void doubt_pass(inquest *q) {
     }
 }
 
-void inquest_weigh_values(inquest *q) {
+/* The estimate of one set of trial values. */
+typedef struct {
+    int set;
+    double angle, share; /* the error, and that over the bend */
     const rig_input *decisive;
-    int likeliest = q->set, rival = -1;
-    double angle = error_now(q, &decisive);
-    const bool may_change = !varies_between_sets(q, true);
-    for (int set = likeliest + 1; set < TRIAL_SETS && rival < 0 && varies_between_sets(q, false); set++) {
-        trials_start(&q->rig, likeliest);
-        const bool fails = angle > q->tolerance / 2; /* the worst vertex is worse than the estimate */
-        if ((set == TRIAL_LARGE && !fails) ||
-            (may_change && set != TRIAL_LARGE && angle > PLAIN_FAULT * q->tolerance) || !inquest_try_set(q, set))
-            continue;
-        const double other = error_now(q, &decisive);
-        if (!fails && may_change && other > PLAIN_FAULT * q->tolerance) {
-            likeliest = set;
-            angle = other;
-        } else if (fails ? other < q->tolerance / 2 && is_right_on(q, &q->shape) : other > q->tolerance) {
-            rival = set;
-        }
+} set_estimate;
+
+/* `set` takes its integers from `after`, if it keeps any. The angle is NaN if the surface is unfit. */
+static set_estimate estimate(inquest *q, int set, int after, bool even_if_unfit) {
+    set_estimate found = {set, NAN, NAN, NULL};
+    trials_start(&q->rig, after);
+    if (!inquest_try_set(q, set) && !even_if_unfit)
+        return found;
+    found.decisive = trials_settle_normal(&q->rig, set, &q->shape, q->normal, q->tolerance);
+    found.angle = sampling_error(&q->rig, &q->shape, q->normal);
+    found.share = found.angle / sampling_surface(&q->rig, &q->shape).bend;
+    return found;
+}
+
+/* The worst vertex is worse than the estimate. */
+static bool may_fail(const inquest *q, set_estimate found) { return found.angle > q->tolerance / 3; }
+
+/* Returns the set to report: one with a plain fault, if there is any. `*rival` is one that disagrees with it, or -1. */
+static int compare_sets(inquest *q, set_estimate first, int *rival) {
+    const bool is_users_choice = varies_between_sets(q, true);
+    const double plain = PLAIN_FAULT * q->tolerance;
+    if (may_fail(q, first)) { /* an error that shrinks as the surface grows is the step's, and the values made it */
+        const set_estimate large = estimate(q, TRIAL_LARGE, first.set, false);
+        if (large.angle < q->tolerance / 2 && large.share < first.share / 4)
+            return TRIAL_LARGE;
+        if (large.share < first.share / 4)
+            q->out->doubt_of_failure = "The error shrinks as the waves grow longer, so the trial values decide it. "
+                                       "Give yours with `-u`, and the size of your mesh with `--shape`.";
     }
+    for (int set = first.set + 1; set < TRIAL_LARGE && (is_users_choice || first.angle <= plain); set++) {
+        const set_estimate other = estimate(q, set, set, false);
+        if (!is_users_choice && other.angle > plain)
+            return set;
+        if (first.angle > q->tolerance ? !may_fail(q, other) && other.share < 0.1
+                                       : other.angle > q->tolerance && other.share > 2 * first.share)
+            *rival = set;
+    }
+    return first.set;
+}
+
+void inquest_weigh_values(inquest *q) {
+    const int first = q->set;
+    int rival = -1;
+    set_estimate likeliest = estimate(q, first, first, true);
     if (varies_between_sets(q, false))
-        inquest_try_set(q, likeliest);
-    angle = error_now(q, &decisive);
+        likeliest = estimate(q, compare_sets(q, likeliest, &rival), first, true);
     inquest_add_reading(q);
     doubt_pass(q);
-    if (angle > q->tolerance)
-        doubt_failure(q, decisive, angle);
-    if (angle > q->tolerance && !q->shape_is_given &&
-        !(q->uses_norma_names && !json_object_size(q->out->readings[0].assumed)))
+    if (likeliest.angle > q->tolerance)
+        doubt_failure(q, likeliest.decisive);
+    const bool is_all_default = q->uses_norma_names && !json_object_size(q->out->readings[0].assumed);
+    if (likeliest.angle > q->tolerance && !q->shape_is_given && !is_all_default)
         add_other_shapes(q);
-    if (rival < 0)
+    if (rival < 0 || likeliest.set != first)
         return;
-    trials_start(&q->rig, likeliest);
-    inquest_try_set(q, rival);
-    error_now(q, &decisive);
+    estimate(q, rival, rival, true);
     inquest_add_reading(q);
-    inquest_try_set(q, likeliest);
-    error_now(q, &decisive);
+    estimate(q, first, first, true);
 }

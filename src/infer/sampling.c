@@ -69,7 +69,8 @@ surface_estimate sampling_surface(rig *r, const shape_spec *base) {
                     unbent = base->kind == SHAPE_PLANE ? dvec3_normalize(mean) : points[i].n;
         const dvec3 change =
             dvec3_sub(dvec3_sub(unit, points[i].n), dvec3_sub(dvec3_normalize(normals[other]), points[other].n));
-        found.bend += fmax(0, pow(dvec3_angle(unit, unbent), 2)) / count;
+        const double angle = dvec3_angle(unit, unbent); /* a fold within the plane is no bend */
+        found.bend += fmax(0, pow(base->kind == SHAPE_PLANE ? fmin(angle, 180 - angle) : angle, 2)) / count;
         found.roughness += fmax(0, dvec3_dot(change, change)) / count;
         found.pinch =
             fmin(found.pinch,
@@ -85,16 +86,22 @@ static int by_size(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-double sampling_error(rig *r, const shape_spec *base, size_t output) {
+static double error_of(rig *r, const shape_spec *base, size_t output, double sign) {
     base_point points[LANES];
     sampling_points(base, points);
     rig_run(r, r->everything, points);
     double angles[LANES];
     for (int i = 0; i < LANES; i++) {
-        const dvec3 got = rig_output_at(r, output, i), want = sampling_true_normal(r, r->everything, i);
+        const dvec3 got = dvec3_scale(rig_output_at(r, output, i), sign),
+                    want = sampling_true_normal(r, r->everything, i);
         const double angle = dvec3_angle(dvec3_normalize(got), dvec3_normalize(want));
         angles[i] = angle <= 180 && dvec3_length(got) > 0 && dvec3_length(want) > 0 ? angle : 180;
     }
     qsort(angles, LANES, sizeof *angles, by_size);
     return angles[LANES * 9 / 10];
+}
+
+double sampling_error(rig *r, const shape_spec *base, size_t output) { return error_of(r, base, output, 1); }
+double sampling_error_of_opposite(rig *r, const shape_spec *base, size_t output) {
+    return error_of(r, base, output, -1);
 }

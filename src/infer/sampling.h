@@ -27,6 +27,7 @@ surface_estimate sampling_surface(rig *r, const shape_spec *base);
 /* The angle between the output and the true normal that nine points in ten stay within; 180 where it has no direction.
  */
 double sampling_error(rig *r, const shape_spec *base, size_t output);
+double sampling_error_of_opposite(rig *r, const shape_spec *base, size_t output);
 
 /* Of the last run of `e`. Not of unit length. */
 dvec3 sampling_true_normal(const rig *r, const evaluator *e, int lane);

@@ -49,6 +49,16 @@ static bool rises_more_along_y(rig *r) {
     return excess > 0;
 }
 
+/* A shader that normalises the position was written for a shape round the origin, not through it. */
+static bool loses_origin(rig *r) {
+    const shape_spec plane = sampling_plane(FACING_Z, DEFAULT_SIZE);
+    base_point points[LANES];
+    for (int i = 0; i < LANES; i++)
+        points[i] = shape_types[SHAPE_PLANE]->at_uv(&plane, (dvec2){0.5, 0.5});
+    rig_run(r, r->position_only, points);
+    return !dvec3_is_finite(rig_position(r, r->position_only, 0));
+}
+
 static bool moves_with(const rig *r, builtin role) {
     const rig_input *in = rig_find_role(r, role);
     return in && in->feeds & RESULT_POSITION;
@@ -59,6 +69,8 @@ shape_spec shapes_choose(rig *r) {
                      wall = sampling_plane(FACING_X, DEFAULT_SIZE), sphere = sampling_sphere(DEFAULT_SIZE);
     const bool along_normal = moves_with(r, BUILTIN_NORMAL), bends_ground = is_bent_at_some_size(r, ground);
     const bool flat_y = is_inert(r, (dvec3){0, 1, 0}), flat_z = is_inert(r, (dvec3){0, 0, 1});
+    if (!flat_y && !flat_z && loses_origin(r) && shapes_is_bent(r, &sphere))
+        return sphere;
     if (bends_ground && flat_y && moves_with(r, BUILTIN_POSITION) &&
         (!flat_z || (!along_normal && moves_with(r, BUILTIN_UV) && rises_more_along_y(r))))
         return ground;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "infer/names.h"
 #include "infer/shapes.h"
 #include "infer/trials.h"
 
@@ -26,6 +27,17 @@ static const char *spell_role(const rig_input *in, arena *pool) {
     const char *role = builtin_names[in->role];
     role = in->form.inverse ? arena_format(pool, "inverse(%s)", role) : role;
     return in->form.transpose ? arena_format(pool, "transpose(%s)", role) : role;
+}
+
+/* What norma can supply beside the built-in inputs: instances to any shape, and a model's skin. NULL for anything else.
+ */
+static const char *role_in_model(const rig_input *in, bool has_model) {
+    const shader_variable *v = in->variable;
+    if (in->is_local && v->rows == 4 && v->columns == 4 && !in->form.transpose)
+        return input_is_attribute(in) ? "instanceMatrix" : has_model && v->elements ? "boneMatrices" : NULL;
+    if (!has_model || !input_is_attribute(in) || v->rows != 4)
+        return NULL;
+    return name_has(v->name, "weight*") ? "skinWeight" : name_has(v->name, "joint* bone* skin*") ? "skinIndex" : NULL;
 }
 
 /* A matrix's numbers are short decimals that have been through fp32. */
@@ -116,13 +128,14 @@ shader_reading spelling_of_reading(const rig *r, const guesses *made, const scen
     EACH_INPUT(in, r) {
         if (in->is_bound || in->origin == VALUE_GIVEN || !(in->feeds & made->needed || given->fragment))
             continue;
-        const bool places_instances =
-            in->is_local && input_is_attribute(in) && in->variable->count == 16 && !in->form.transpose;
-        if (in->role == BUILTIN_NONE && !places_instances) {
+        const char *role = in->role == BUILTIN_NONE ? role_in_model(in, made->has_model) : spell_role(in, pool);
+        if (!role) {
             add_value(&out, in, made, pool);
             continue;
         }
-        const char *name = short_name(r, in), *role = places_instances ? "instanceMatrix" : spell_role(in, pool);
+        const char *name = short_name(r, in);
+        if (!strcmp(in->variable->name, role))
+            continue;
         append(&out.flags.binds, arena_format(pool, "%s=%s", name, role), pool);
         note(out.assumed, "bind", name, json_text(role));
     }

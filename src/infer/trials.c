@@ -9,8 +9,8 @@
 
 /* In degrees, RMS. The least bend puts a stale normal far over the tolerance. The most roughness keeps forward
  * differences with the usual step of 0.01 under it. */
-#define LEAST_BEND 8.0
-#define MOST_BEND 20.0
+#define LEAST_BEND 11.0
+#define MOST_BEND 24.0
 #define MOST_ROUGHNESS 0.8
 #define LEAST_PINCH 0.5
 #define GOOD_ENOUGH 0.01 /* a cost, as is the least gain that counts */
@@ -66,7 +66,8 @@ static double typical(const char *name, size_t rows, size_t component, int set) 
                  {"amp* height* strength elev* displace* depth", 0.15, 1},
                  {"steep* chop* q persist* gain", 0.35, 0},
                  {"lacunarity", 1.8, 0},
-                 {"radius size width", 1.7, 1},
+                 {"lo low min start inner near", 0.25, 1},
+                 {"radius size width hi high max end outer far", 1.7, 1},
                  {"resolution res", 512, 0}};
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         if (name_has(name, kinds[i].words))

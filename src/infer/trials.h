@@ -6,7 +6,7 @@
 
 /* The last set makes everything larger, so that a fixed step of differences is smaller beside it. It keeps the
  * integers and switches of the set before it. */
-enum { TRIAL_SETS = 5, TRIAL_LARGE = TRIAL_SETS - 1, TRIAL_ENLARGEMENT = 16 };
+enum { TRIAL_SETS = 5, TRIAL_LARGE = TRIAL_SETS - 1, TRIAL_ENLARGEMENT = 64 };
 
 /* Whether norma chooses its numbers in this set. The first keeps all that the file states. */
 bool trials_choose(const rig_input *in, int set);

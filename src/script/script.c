@@ -89,11 +89,13 @@ static js_token attribute_of(const char *tag, const char *end, const char *name)
     return (js_token){JS_END, tag, tag};
 }
 
+/* Pages hide shaders from the browser under any other type. */
 static bool is_code_type(js_token type) {
-    return !js_length(type) || js_is(type, "module") ||
-           (js_length(type) >= 6 && !strncasecmp(type.end - 6, "script", 6) &&
-            strncasecmp(type.start, "not", 3) != 0) ||
-           js_is(type, "text/babel");
+    static const char *const types[] = {"", "module", "text/javascript", "application/javascript", "text/babel"};
+    for (size_t i = 0; i < COUNT_OF(types); i++)
+        if (js_length(type) == strlen(types[i]) && !strncasecmp(type.start, types[i], js_length(type)))
+            return true;
+    return false;
 }
 
 static bool read_tags(script *s) {

@@ -45,19 +45,15 @@ def test_the_ci_job_fails_and_then_passes(norma):
 
 
 def test_the_own_shader_fails_and_then_passes(norma):
-    swell, sea, derived = blocks("own-shader.md", "glsl")
-    command, (fix,), (failing, passing) = (
-        blocks("own-shader.md", "sh")[0],
-        *(blocks("own-shader.md", language) for language in ("diff", "text")),
+    (sea,), (failing,), (checking, fixing, sweeping) = (
+        blocks("own-shader.md", kind) for kind in ("glsl", "text", "sh")
     )
-    norma.write("swell.glsl", swell)
     norma.write("sea.vert", sea)
-    assert_prints(norma, command, 1, failing)
-    assert norma.run("derive", "swell.glsl").stdout.strip() == derived.strip()
-    norma.write("swell.glsl", swell + derived)
-    norma.write("sea.vert", patched(sea, fix))
-    assert_prints(norma, command, 0, passing)
-    assert norma.measure(blocks("own-shader.md", "yaml")[0])[0]["vertex"]["max"] < 0.01
+    assert_prints(norma, checking, 1, failing)
+    norma.run(*shlex.split(fixing)[1:], status=None)
+    norma.run(*shlex.split(checking)[1:])
+    norma.run(*shlex.split(sweeping)[1:], "--images", "none")
+    assert norma.measure(blocks("shaders.md", "yaml")[0])[0]["vertex"]["max"] < 0.01
 
 
 def test_the_first_scene_passes(norma):

@@ -46,6 +46,7 @@ NAMELESS = """#version 330
         ("m4 * n", "view", None),
         ("mat3(m1) * m4 * n", "view", None),
         ("transpose(inverse(mat3(m2))) * n", "world", None),
+        ("m4 * n * mat3(m1)", "world", None),
         ("mat3(m2) * n", "world", "world-matrix"),
         ("m4 * b", "view", "stale"),
     ],
@@ -96,7 +97,19 @@ SURFACES = {
         "n -= 2.0 * u * n.y / r * (vec3(0, 1, 0) - n.y * n);",
         "sphere",
     ),
+    "radial": (
+        "vec3 f(vec3 q) { return normalize(q) * (1.0 + 0.2 * sin(3.0 * q.z + q.y)); }",
+        "p = f(p);",
+        "vec3 t = 0.002 * tangent.xyz; n = cross(f(position + t) - p, f(position + cross(n, t)) - p);",
+        "sphere",
+    ),
     "heights": (HEIGHTS, "p.z += h(uv);", DIFFERENCES + "n = vec3(-s, 4.0 * e);", ""),
+    "differences": (
+        "#include <norma/noise>\nuniform float a, k; float h(vec2 at) { return a * fbm(k * at, 4); }",
+        "p.y = h(p.xz);",
+        "n = vec3(p.y - h(p.xz + vec2(0.05, 0)), 0.05, p.y - h(p.xz + vec2(0, 0.05)));",
+        "",
+    ),
     "switched": (
         "uniform bool on;",
         "if (on) p.z += 0.2 * sin(3.0 * p.x);",
