@@ -31,12 +31,20 @@ def shader(body, before="", **others):
     }
 
 
-def png_of_side(side):
+def png_of_side(side, texel=b""):
+    """With no `texel`, of three or six bytes, the pixels are missing."""
+
     def chunk(body):
         return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
 
-    header = chunk(b"IHDR" + struct.pack(">IIBBBBB", side, side, 8, 2, 0, 0, 0))
-    return b"\x89PNG\r\n\x1a\n" + header + chunk(b"IDAT" + zlib.compress(bytes(99))) + chunk(b"IEND")
+    header = chunk(b"IHDR" + struct.pack(">IIBBBBB", side, side, 16 if len(texel) == 6 else 8, 2, 0, 0, 0))
+    # Rows that stand alone, so that one compressed row serves for all.
+    row, packer, checksum = b"\0" + texel * side, zlib.compressobj(wbits=-15), 1
+    rows = (packer.compress(row) + packer.flush(zlib.Z_FULL_FLUSH)) * side + packer.flush()
+    for _ in range(side):
+        checksum = zlib.adler32(row, checksum)
+    pixels = chunk(b"IDAT\x78\x9c" + rows + struct.pack(">I", checksum))
+    return b"\x89PNG\r\n\x1a\n" + header + pixels + chunk(b"IEND")
 
 
 def doubling(pattern, count):
@@ -49,7 +57,11 @@ def many_overrides():
     return {"scene.yaml": json.dumps({"objects": objects, "variants": variants})}
 
 
-# The limit, and a function that makes the files.
+def saved_capture(frames, listed):
+    return {"saved/capture.json": json.dumps({"format": 1, "frames": frames}), "saved/frame-1.json": listed}
+
+
+# The limit, and a function that makes the files. The first of them, or its folder, is the input.
 CASES = {
     "a long scene": ("SCENE_BYTES", lambda: {"scene.yaml": SPHERE + "# padding\n" * 200000}),
     "nested lists": ("SCENE_DEPTH", lambda: {"scene.yaml": "objects: " + "[" * 400000}),
@@ -72,13 +84,20 @@ CASES = {
     "a varying loop": ("VARYING_ITERATIONS", lambda: shader("while (p.z < 5.0 + p.x) p.z += 0.001;")),
     "a long tape": ("TAPE_LENGTH", lambda: shader("for (int i = 0; i < 60000; i++) p += sin(p.yzx) * cos(p.zxy);")),
     "doubling calls": ("TAPE_LENGTH", lambda: shader("p.z = f30(p.x);", "float f0(float x) { return sin(x); }\n" + doubling("float f{this}(float x) {{ return f{last}(f{last}(x)); }}\n", 30))),
+    "a long script": ("SCRIPT_BYTES", lambda: {"a.js": " " * (17 << 20)}),
+    "nested strings": ("SCRIPT_DEPTH", lambda: {"a.js": "`${" * 40}),
+    "many shaders": ("FILE_SHADERS", lambda: {"a.js": "`void main() { gl_Position; }`;" * 65}),
+    "many frames": ("CAPTURE_FRAMES", lambda: saved_capture(list(range(1, 102)), "")),
+    "many draws": ("CAPTURE_DRAWS", lambda: saved_capture([1], json.dumps({"draws": [{}] * 20001}))),
+    "a long frame": ("CAPTURE_FRAME_BYTES", lambda: saved_capture([1], " " * (65 << 20))),
 }  # fmt: skip
 
 
 def write_case(folder, case):
-    for name, content in CASES[case][1]().items():
-        (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-    return "scene.yaml"
+    files = CASES[case][1]()
+    for name, content in files.items():
+        Norma(folder).write(name, content if isinstance(content, bytes) else content.encode())
+    return Path(next(iter(files))).parts[0]
 
 
 if __name__ == "__main__":
