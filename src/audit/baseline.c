@@ -59,7 +59,7 @@ bool baseline_read(baseline *known, const char *path, bool updating, error *err)
 void baseline_free(baseline *known) { json_decref(known->entries); }
 
 static finding_severity recorded_severity(const json_t *entry) {
-    return strcmp(json_get_text(entry, "severity"), "warning") ? SEVERITY_ERROR : SEVERITY_WARNING;
+    return strcmp(json_get_text(entry, "severity"), "warning") != 0 ? SEVERITY_ERROR : SEVERITY_WARNING;
 }
 
 /* Each entry answers for one finding, and not for one that has grown graver since. */

@@ -137,7 +137,8 @@ static map_content classify(const texel_sample *sample, map_encoding encoding) {
     }
     dvec3 mean = mean_normal(sample, encoding);
     /* Some tools store z from 0 to 1, which puts steep texels behind. */
-    if ((10 * behind < sample->count || 2 * flat > sample->count) && mean.z > 0.25 && dvec3_angle(mean, (dvec3){0, 0, 1}) < 25)
+    if ((10 * behind < sample->count || 2 * flat > sample->count) && mean.z > 0.25 &&
+        dvec3_angle(mean, (dvec3){0, 0, 1}) < 25)
         return MAP_TANGENT_SPACE;
     return share_near_unit(sample, encoding, NEARLY_UNIT) > 0.8 &&
                    count_directions(sample, encoding) >= FEWEST_DIRECTIONS

@@ -3,13 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { GRID = 64, MOST_PATCHES = 32, CELLS_SEARCHED = 4, SAMPLES_ALONG = 256 };
+enum { GRID = 64, MOST_PATCHES = 64, CELLS_SEARCHED = 4, SAMPLES_ALONG = 256 };
 
 /* What each square with any relief costs a rectangle, so that noise does not add up to a patch. */
 #define TOLL 0.3
 
 /* Of the map's relief. Less than this is a detail, whose slopes need not be a real surface's. */
-#define LEAST_SHARE 0.02
+#define LEAST_SHARE 0.01
 
 typedef struct {
     texel_box cells;
@@ -113,7 +113,7 @@ map_convention patches_find(const map_texels *map, const curl_square *squares, s
     curl_square *rest = memcpy(NEW(curl_square, count), squares, count * sizeof *rest), *part = NEW(curl_square, count);
     while (patches->count < MOST_PATCHES) {
         candidate found = find_candidate(map->picture, rest, count, sign);
-        if (!(found.score > (1 - TOLL) * (patches->count ? LEAST_SHARE / 4 : LEAST_SHARE) * relief))
+        if (!(found.score > (1 - TOLL) * (patches->count ? LEAST_SHARE / 2 : LEAST_SHARE) * relief))
             break;
         texel_box box = settle(map, found.cells, sign);
         green_verdict verdict = curl_judge(part, select_squares(rest, count, box, true, part));

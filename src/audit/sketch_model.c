@@ -58,8 +58,18 @@ static dvec3 corner_of(const placed_mesh *placed, affine transform, size_t corne
     return affine_apply(transform, dvec3_load(placed->part->positions[placed->part->indices[corner]]));
 }
 
+static dvec3 middle_of(const placed_mesh *placed, size_t stride) {
+    dvec3 sum = {0, 0, 0};
+    double count = 0;
+    for (size_t corner = 0; corner < 3 * placed->part->triangle_count; corner += stride, count++)
+        sum = dvec3_add(sum, corner_of(placed, placed->transform, corner));
+    return dvec3_scale(sum, 1 / count);
+}
+
 /* Of sixteen oblique views, the one that most marked area faces; the usual one wins when it is close. */
 static dvec3 choose_eye(const placed_list *placed, finding_set wanted) {
+    /* The winding of these says nothing of where they are seen from. */
+    bool outward = wanted & (1u << FINDING_FACES_FLIPPED | 1u << FINDING_NORMALS_INVERTED);
     dvec3 eyes[16];
     double seen[16] = {0};
     for (int i = 0; i < 16; i++) {
@@ -69,10 +79,14 @@ static dvec3 choose_eye(const placed_list *placed, finding_set wanted) {
     for (const placed_mesh *each = placed->items; each < placed->items + placed->count && each->marks; each++) {
         size_t stride = 1 + each->part->triangle_count / 20000;
         double sign = dmat3_determinant(each->transform.linear) < 0 ? -1 : 1;
-        for (size_t t = 0; t < each->part->triangle_count; t += stride) {
+        dvec3 middle = middle_of(each, stride);
+        for (size_t t = 0, marked = 0; t < each->part->triangle_count; t++) {
+            if (!(each->marks[t] & wanted) || marked++ % stride)
+                continue;
             dvec3 a = corner_of(each, each->transform, 3 * t), b = corner_of(each, each->transform, 3 * t + 1);
             dvec3 across = dvec3_cross(dvec3_sub(b, a), dvec3_sub(corner_of(each, each->transform, 3 * t + 2), a));
-            for (int i = 0; each->marks[t] & wanted && i < 16; i++)
+            sign = !outward ? sign : dvec3_dot(across, dvec3_sub(a, middle)) < 0 ? -1 : 1;
+            for (int i = 0; i < 16; i++)
                 seen[i] += (double)stride * fmax(sign * dvec3_dot(across, eyes[i]), 0);
         }
     }

@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include "model/model_reader.h"
 
-static const json_t *find_file(const repairing *job, const char *key, const char *value) {
+static json_t *find_file(const repairing *job, const char *key, const char *value) {
     for (size_t i = 0; i < json_array_size(job->files); i++)
         if (!strcmp(json_get_text(json_array_get(job->files, i), key), value))
             return json_array_get(job->files, i);
@@ -85,10 +85,15 @@ bool copies_write_needed(repairing *job, const char *path, const char *written, 
     char *simple = path_simplified(path), *usual = path_from_folder_of(job->request->audit.input, path);
     const map_edit *map = bytes ? NULL : edit_of(job, simple);
     const char *way = choose_way(job, simple, usual, bytes || map), *name = name_of(job, way);
-    *renamed = strcmp(way, usual) || written[0] == '/' ? arena_format(&job->found.findings.pool, "%s", way) : NULL;
+    *renamed = strcmp(way, usual) != 0 || written[0] == '/' ? arena_format(&job->found.findings.pool, "%s", way) : NULL;
     bool ok = find_file(job, "name", name) ||
               write_copy(job, simple, name, map ? map->bytes : bytes, map ? map->size : size, err);
     free(usual);
     free(simple);
     return ok;
+}
+
+void copies_note_change(repairing *job, const json_t *file) {
+    if (json_is_true(json_object_get(file, "changed")))
+        json_object_set_new(find_file(job, "name", json_get_text(file, "name")), "changed", json_true());
 }

@@ -10,3 +10,6 @@ bool copies_write_model(repairing *job, const void *bytes, size_t size, error *e
  * mended map, replaced. `*renamed` becomes what the model must call it now, or NULL when that is as before. */
 bool copies_write_needed(repairing *job, const char *path, const char *written, const void *bytes, size_t size,
                          const char **renamed, error *err);
+
+/* For an entry of `files` from a later pass over the copy. */
+void copies_note_change(repairing *job, const json_t *file);

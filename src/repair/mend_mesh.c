@@ -4,9 +4,6 @@
 
 #include "repair/mesh_mending.h"
 
-/* Mending the winding can bring other faults to light, and a second repair must find nothing more to do. */
-enum { MOST_ROUNDS = 4 };
-
 #define TANGENT_FINDINGS                                                                                               \
     (1u << FINDING_TANGENTS_MISSING | 1u << FINDING_TANGENTS_NOT_UNIT | 1u << FINDING_TANGENTS_DEVIATE |               \
      1u << FINDING_HANDEDNESS_WRONG)
@@ -25,12 +22,12 @@ static void inspect_again(mesh_mending *mending, mesh_marks *marks) {
 
 static void mend_surface(mesh_mending *mending) {
     mesh_marks marks = {0};
-    for (int round = 0; round < MOST_ROUNDS; round++) {
-        mending->grave = mending->job->request->audit.strict ? mending->look.marks->mesh : mending->look.marks->grave;
-        if (!mend_winding(mending) && (!mend_normals(mending) || mending->settled))
-            break;
+    bool strict = mending->job->request->audit.strict;
+    mending->grave = strict ? mending->look.marks->mesh : mending->look.marks->grave;
+    if (mend_winding(mending))
         inspect_again(mending, &marks);
-    }
+    mending->grave = strict ? mending->look.marks->mesh : mending->look.marks->grave;
+    mend_normals(mending);
     free(marks.triangles);
     mend_morph_normals(mending);
 }

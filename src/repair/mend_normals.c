@@ -108,13 +108,13 @@ static size_t normalise(mesh_mending *mending) {
     return count;
 }
 
-bool mend_normals(mesh_mending *mending) {
+void mend_normals(mesh_mending *mending) {
     const inspection *look = &mending->look;
     const model_mesh *part = mending->part;
     finding_set found = look->marks->mesh,
                 broken = found & (1u << FINDING_NORMALS_NOT_FINITE | 1u << FINDING_NORMALS_NOT_UNIT);
     if (!broken && !(found >> FINDING_NORMALS_DEVIATE & 1))
-        return false;
+        return;
     bool *chosen = NEW(bool, part->vertex_count);
     if (look->marks->grave >> FINDING_NORMALS_DEVIATE & 1)
         choose_pieces(look, chosen);
@@ -122,9 +122,6 @@ bool mend_normals(mesh_mending *mending) {
         choose_strays(mending, chosen);
     for (size_t i = 0; broken && i < part->vertex_count; i++)
         chosen[i] |= !has_direction(look, i);
-    mending->settled = true;
-    for (size_t i = 0; i < part->vertex_count; i++)
-        mending->settled &= chosen[i] || !look->drawn[i];
     size_t recalculated = recalculate_chosen(mending, chosen), normalised = broken ? normalise(mending) : 0;
     free(chosen);
     finding_kind kind =
@@ -135,7 +132,6 @@ bool mend_normals(mesh_mending *mending) {
     if (normalised)
         repairing_note(mending->job, FINDING_NORMALS_NOT_UNIT, look->where, "Normalised %s.",
                        findings_share(look->findings, normalised, part->vertex_count, "normal"));
-    return recalculated || normalised;
 }
 
 /* For each group of vertices, the normal of its faces once they are moved by `offsets`, which may be NULL. */

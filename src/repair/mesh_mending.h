@@ -9,7 +9,6 @@ typedef struct {
     mesh_edit *edit;
     inspection look;   /* open, on the mesh as it is now; it shares `marks` with the audit until the mesh changes */
     finding_set grave; /* what is to be mended, though it could be meant */
-    bool settled;      /* every normal has been recalculated, so there is nothing more to find */
 } mesh_mending;
 
 /* Gives each corner the attribute's value in `by_corner`, `width` floats each, and copies a vertex where its corners
@@ -20,9 +19,10 @@ size_t mending_set_tangents(mesh_mending *mending, float (*by_corner)[4]);
 /* Call it before any change. */
 void mending_begin_edit(mesh_mending *mending);
 
-/* Each returns whether it changed the mesh, after which `look` is stale. */
+/* Returns whether it changed the mesh, after which `look` is stale. */
 bool mend_winding(mesh_mending *mending);
-bool mend_normals(mesh_mending *mending);
+
+void mend_normals(mesh_mending *mending);
 
 /* Brings the normals of morph targets into line with changed ones. */
 void mend_morph_normals(mesh_mending *mending);

@@ -7,6 +7,8 @@
 #include "repair/mend_mesh.h"
 #include "report/report.h"
 
+enum { MOST_PASSES = 5 };
+
 static const char could_be_meant[] = "It could be meant; --strict mends it too.";
 static const char *const usual_reasons[FINDING_KIND_COUNT] = {
     [FINDING_NORMALS_MISSING] = "The file does not say which edges are hard.",
@@ -82,17 +84,6 @@ static void release_edits(repairing *job) {
     free(job->maps);
 }
 
-/* What is left is what an audit finds in the files as they were written. */
-static json_t *audit_copy(const repairing *job, error *err) {
-    audit_request request = job->request->audit;
-    char *path = string_format("%s/%s", request.out, request.name);
-    bool skipped;
-    request.input = path;
-    json_t *result = audit_run(&request, &skipped, err);
-    free(path);
-    return result;
-}
-
 static void add_account(const repairing *job, json_t *result) {
     EACH (left, result, "findings")
         if (strcmp(json_get_text(left, "severity"), finding_severity_names[SEVERITY_INFO]) != 0)
@@ -101,18 +92,49 @@ static void add_account(const repairing *job, json_t *result) {
     json_object_set(result, "files", job->files);
 }
 
+/* Audits the request's input, and if `mending` mends it. The copy is written if that changes it, or `always`. When
+ * nothing changed, `*result` is the audit. A model without a mesh gives false and no error. */
+static bool run_pass(repairing *job, bool mending, bool always, json_t **result, error *err) {
+    size_t changes_before = json_array_size(job->changes);
+    job->found = (auditing){.for_repair = mending};
+    bool ok =
+        auditing_open(&job->found, &job->request->audit, err) && (!job->found.asset || job->found.asset->mesh_count);
+    job->meshes = ok && job->found.asset ? NEW(mesh_edit, job->found.asset->mesh_count) : NULL;
+    job->maps = NEW(map_edit, job->found.map_count);
+    ok = ok && (!mending || mend(job, err));
+    bool changed = json_array_size(job->changes) > changes_before;
+    ok = ok && (!(changed || always) || write_copy(job, err));
+    *result = ok && !changed ? auditing_result(&job->found) : NULL;
+    release_edits(job);
+    auditing_close(&job->found);
+    return ok;
+}
+
+/* One mend can bring another fault to light, and a second repair must find nothing to do. So the copy is repaired in
+ * its turn, and the pass that changes nothing is the audit of the files as they were written. */
+static json_t *settle_copy(repairing *job, error *err) {
+    repair_request again = {job->request->audit, false};
+    char *path = string_format("%s/%s", again.audit.out, again.audit.name);
+    again.audit.input = path;
+    repairing later = {&again, .changes = job->changes, json_array(), job->reasons};
+    json_t *result = NULL;
+    for (int pass = 1; run_pass(&later, pass < MOST_PASSES, false, &result, err) && !result; pass++) {
+        for (size_t i = 0; i < json_array_size(later.files); i++)
+            copies_note_change(job, json_array_get(later.files, i));
+        json_array_clear(later.files);
+    }
+    json_decref(later.files);
+    free(path);
+    return result;
+}
+
 json_t *repair_run(const repair_request *request, bool *skipped, error *err) {
-    repairing job = {request, {.for_repair = true}, .changes = json_array(), json_array(), json_object()};
-    bool ok = auditing_open(&job.found, &request->audit, err);
-    *skipped = ok && job.found.asset && !job.found.asset->mesh_count;
-    ok = ok && !*skipped;
-    job.meshes = ok && job.found.asset ? NEW(mesh_edit, job.found.asset->mesh_count) : NULL;
-    job.maps = NEW(map_edit, job.found.map_count);
-    ok = ok && mend(&job, err) && write_copy(&job, err);
-    json_t *result = ok && !json_array_size(job.changes) ? auditing_result(&job.found) : NULL;
-    release_edits(&job);
-    auditing_close(&job.found);
-    result = ok && !result ? audit_copy(&job, err) : result;
+    repairing job = {request, .changes = json_array(), json_array(), json_object()};
+    json_t *result;
+    err->kind = ERR_NONE;
+    bool ok = run_pass(&job, true, true, &result, err);
+    *skipped = !ok && !err->kind;
+    result = ok && !result ? settle_copy(&job, err) : result;
     if (result)
         add_account(&job, result);
     json_decref(job.changes);

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from assets import Gltf, ball, box, obj, sheet, unit
 from bakes import CUBE, cards, flipped, funnel
+from PIL import Image
 from test_audit_models import BALL, HILLS, audit, changed, found
 
 ALL = slice(None)
@@ -97,3 +98,10 @@ def test_winding_is_judged_across_materials(norma):
     [finding] = audit(norma, "a.obj", by_material(flipped(CUBE, slice(4, 6))), status=1)["findings"]
     assert (finding["id"], finding["where"]) == ("faces-flipped", "mesh 2")
     norma.run("repair", "a.obj", "-o", "fixed", "--strict")
+
+
+def test_the_figure_turns_to_a_flipped_face_on_the_far_side(norma):
+    result = audit(norma, "a.glb", Gltf(flipped(CUBE, slice(8, 10))).binary(), "--images", "figure")
+    assert result["findings"][0]["at"][2] == -1
+    pixels = np.asarray(Image.open(norma.folder / "out" / result["figure"]).convert("RGB")).astype(int)[130:560]
+    assert (pixels[..., 0] > pixels[..., 2] + 90).sum() > 20000

@@ -51,7 +51,7 @@ class Stored:
 
     def accessor(self, index):
         accessor = self.root["accessors"][index]
-        dtype = {5126: "<f4", 5125: "<u4", 5123: "<u2", 5120: "i1"}[accessor["componentType"]]
+        dtype = {5126: "<f4", 5125: "<u4", 5123: "<u2", 5121: "u1", 5120: "i1"}[accessor["componentType"]]
         return np.frombuffer(self.view(accessor["bufferView"]), dtype).reshape(accessor["count"], -1)
 
     def corners(self, name, attributes=None):
@@ -186,6 +186,14 @@ def test_only_the_wrong_islands_are_inverted(norma):
     wrong = abs(pixels(copy.view(copy.root["images"][0]["bufferView"])) - pixels(normal_png(atlas()[1]))) > 1
     inside = np.r_[4:92, 100:188]
     assert not wrong[np.ix_(inside, inside)].any()
+
+
+def test_a_chequerboard_of_conventions_is_mended_tile_by_tile(norma):
+    x, y = np.meshgrid((np.arange(256) % 32 - 15.5) / 6, (15.5 - np.arange(256) % 32) / 6)
+    domes = unit(np.dstack([x, y, np.exp(x * x + y * y)]))
+    odd = (np.arange(256)[:, None] // 32 + np.arange(256) // 32) % 2
+    copy = mended(norma, Gltf(FLAT, normal_png(np.where(odd[..., None], domes * [1, -1, 1], domes))))
+    assert abs(pixels(copy.view(copy.root["images"][0]["bufferView"])) - pixels(normal_png(domes))).max() <= 2
 
 
 def test_a_lone_map_keeps_its_format_and_depth(norma):
