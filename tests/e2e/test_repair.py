@@ -83,6 +83,7 @@ def test_every_fault_is_mended_and_a_second_repair_changes_nothing(norma):
     assert contents(norma.folder / "in") == before and before.keys() == contents(norma.folder / "fixed").keys()
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not (MODULES / "gltf-validator").exists(), reason="needs scripts/javascript/install")
 def test_the_khronos_validator_finds_nothing_new(norma):
     write_every_fault(norma)
