@@ -134,7 +134,7 @@ static bool is_stepped(surface *s) {
     bool *disagrees = find_disagreements(s, &share);
     LIST(uint32_t) triangles = {0};
     /* A lookup by index is no cliff, however little of the shape it raises. */
-    bool worth_a_search = share > (s->moved.traced.tape->samplers.count ? 0 : STEPPED_SHARE);
+    bool worth_a_search = share > (s->facts.map_side ? 0 : STEPPED_SHARE);
     for (uint32_t i = 0; worth_a_search && i < geometry->triangle_count; i++) {
         const uint32_t *corners = geometry->indices + 3 * (size_t)i;
         if (disagrees[corners[0]] && disagrees[corners[1]] && disagrees[corners[2]])
@@ -175,15 +175,30 @@ static bool has_misfit_normals(const shape *base) {
     return (double)inside > enough;
 }
 
-static int least_map_side(const formula *f) {
+/* Joints and morph targets come in textures too, but are not looked up by the place on the surface. */
+static bool is_read_by_place(const traced *from, ref texel) {
+    bool *live = tape_find_live(from->tape, tape_at(from->tape, texel)->operands, 2), by_place = false;
+    for (size_t i = 0; i < INPUT_RATES; i++)
+        by_place |= live[from->inputs[i]];
+    free(live);
+    return by_place;
+}
+
+static int least_map_side(const traced *from) {
+    const tape *t = from->tape;
+    bool *live = tape_find_live(t, from->position, 3), *asked = NEW(bool, t->samplers.count);
     int least = 0;
-    for (const plan_step *step = f->plan->steps.items; step < f->plan->steps.items + f->plan->steps.count; step++) {
-        if (step->kernel / 4 != OP_TEXEL)
+    for (ref r = 0; r < t->nodes.count; r++) {
+        size_t sampler = tape_at(t, r)->detail / 4;
+        if (!live[r] || !tape_is(t, r, OP_TEXEL) || asked[sampler])
             continue;
-        const image *map = f->traced.tape->samplers.items[step->detail / 4].value.image;
+        asked[sampler] = true;
+        const image *map = t->samplers.items[sampler].value.image;
         int side = map->width > map->height ? map->width : map->height;
-        least = least && least < side ? least : side;
+        least = (least && least < side) || !is_read_by_place(from, r) ? least : side;
     }
+    free(asked);
+    free(live);
     return least;
 }
 
@@ -192,7 +207,7 @@ bool drawn_fit(surface *s, const vec4_array *predicted, error *err) {
     surface_facts *facts = &s->facts;
     if (!d->vertex || facts->not_finite)
         return true;
-    facts->map_side = least_map_side(&s->moved);
+    facts->map_side = least_map_side(&s->moved.traced);
     bool users = draw_is_users(d);
     if (facts->unconfirmed && s->moved.holds_inputs) { /* the fall-back on GL cannot take such inputs */
         facts->unconfirmed = false;

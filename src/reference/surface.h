@@ -36,7 +36,7 @@ typedef struct {
      * matrix, and through that matrix itself. Otherwise NULL. */
     float (*weights_held[2])[3];
 
-    int map_side; /* in texels, of the smallest texture that the position reads; 0 if it reads none */
+    int map_side; /* in texels, of the smallest height map; 0 if there is none */
     size_t folded, not_finite;
     bool loses_digits; /* fp32 puts the vertices much further off than a few roundings would */
     bool on_gl;        /* the driver's arithmetic decides the shape, so the derivatives are run there */

@@ -97,11 +97,13 @@ def test_detail_finer_than_the_mesh_may_be_lit_or_left_out(norma, step, status):
 
 @pytest.mark.parametrize(
     ("height", "step", "want"),
-    [(0.5, 1 / 32, ["pass"]), (0.5, 1e-4, ["fail", "heights-quantised"]), (16, 1 / 32, ["fail", "heights-quantised"])],
+    [(0.5, 1 / 32, ["pass"]), (0.5, 1e-4, ["fail", "heights-quantised"]), (8, 1 / 32, ["fail", "heights-quantised"])],
 )
 def test_eight_bit_heights(norma, height, step, want):
     u, v = np.meshgrid(*[np.linspace(0, 1, 200)] * 2)
-    Image.fromarray(np.round(128 + 50 / height * np.sin(2 * u + v) * 1.2).astype(np.uint8)).save(norma.folder / "h.png")
+    Image.fromarray(np.round(128 + 60 / max(height / 2, 0.5) * np.sin(2 * u + v)).astype(np.uint8)).save(
+        norma.folder / "h.png"
+    )
     head = f"uniform sampler2D h; float H(vec2 t) {{ return {height:f} * (texture2D(h, 0.1 + 0.8 * t).r - 0.5); }}"
     body = f"vec2 e = vec2({step:f}, 0); p.z = H(uv); n = vec3(H(uv - e) - H(uv + e), H(uv - e.yx) - H(uv + e.yx), 4.0 * e.x);"
     assert outcome(judge(norma, shader(body, head), "-u", "h={image: h.png}")) == want
