@@ -7,7 +7,8 @@ description: >-
   Phong's, and fade as (1 − distance/radius)².
 image: {size: [576, 360], antialias: 1}
 camera: {eye: [0, 0, 6], target: [0, 0, 0], height: 2}
-tolerance: 6
+# As for the plain lion, the map cannot hold the finest grooves to 1°.
+tolerance: 2.5
 lights:
   - {type: point, position: [-1.3, 1.1, 1.1], radius: 5, color: [1, 0.72, 0.42], intensity: 2.2}
   - {type: point, position: [1.7, 0.3, 0.7], radius: 4, color: [0.35, 0.6, 1], intensity: 1.8}
@@ -18,7 +19,7 @@ objects:
     shape: {type: plane, size: [2, 2], segments: [32, 32]}
     transform: {scale: [1.6, 1, 1]}
     relief: lion.glsl
-    normal_map: {bake: 512, bits: 16}
+    normal_map: {bake: 880, bits: 16}
     material: {model: phong, color: "#e6dccb", specular: 0.35, shininess: 20, paint: {file: lion.glsl}}
 variants:
   - name: inverse-transpose

@@ -6,7 +6,9 @@ description: >-
   come from below. Read as sRGB, every normal leans the same way.
 image: {size: [480, 480], antialias: 1}
 camera: {eye: [0, 0, 6], target: [0, 0, 0], height: 2}
-tolerance: 4
+# The finest grooves are a few texels wide, so no map of this size holds them to 1°. The error falls with the square of
+# the size, and a map that would takes five times as long to bake.
+tolerance: 2
 lights:
   - {type: directional, direction: [-0.5, 0.7, 0.62], color: [1, 0.96, 0.9], intensity: 1.1}
   - {type: directional, direction: [0.8, -0.1, 0.45], color: [0.75, 0.85, 1], intensity: 0.2}
@@ -30,6 +32,7 @@ variants:
   - name: bump-map
     title: Bump map
     normals: bump
+    tolerance: 3 # differences span two texels
     expect: [pixel.mean < 1, cause == none]
   - name: green-flipped
     title: Green flipped

@@ -6,21 +6,23 @@ description: >-
   faces round a vertex works on any mesh. A normal for each face shows the triangles.
 image: {size: [440, 330], antialias: 2, lines: {count: 220, length: 0.45}}
 camera: {eye: [3.4, -9.6, 7], target: [0, -0.35, -0.1], up: [0, 0, 1], fov: 32}
-tolerance: 6.5
+# Differences between vertices cannot follow the finest octave, which is a dozen cells long, and on the borders they are
+# one-sided. That error is what the scene shows.
+tolerance: 2.5
 lights:
   - {type: point, position: [-4, 3, 4.5], radius: 30, color: [1, 0.95, 0.85], intensity: 2.4}
 ambient: [0.12, 0.14, 0.18]
 figure: {rows: [shaded, lines, error]}
 objects:
   - name: land
-    shape: {type: plane, size: [6, 6], segments: [128, 128]}
+    shape: {type: plane, size: [6, 6], segments: [256, 256]}
     displace: terrain.glsl
     material: {color: "#ffffff", specular: 0.08, shininess: 16, paint: {file: terrain.glsl}}
 variants:
   - name: grid
     title: Grid neighbours
     normals: {method: grid, edges: one-sided}
-    expect: [vertex.mean < 1, cause == none]
+    expect: [vertex.mean < 0.3, cause == none]
   - name: wrapped
     title: Borders wrapped
     normals: {method: grid, edges: wrap}
@@ -32,9 +34,9 @@ variants:
   - name: mesh
     title: Faces averaged
     normals: {method: mesh, weight: area}
-    expect: [vertex.mean < 1.1, cause == none]
+    expect: [vertex.mean < 0.4, cause == none]
   - name: flat
     title: Flat shading
     normals: flat
-    tolerance: 12
-    expect: [pixel.mean > 1, pixel.mean < 4, cause == none]
+    tolerance: 6 # a triangle is flat, and the hills are not
+    expect: [pixel.mean > 0.5, pixel.mean < 2, cause == none]

@@ -59,9 +59,7 @@ static bool fits_stock_skinning(const judge_opts *opts, normal_field reference, 
     const surface_facts *facts = surface_facts_of(opts->surface);
     if (!facts->weights_held[0])
         return false;
-    /* With nothing else fitted, these are exact, and need no slack. */
-    bool exact = !memcmp(facts->weights_held[0], facts->exact, found->set.count * sizeof *facts->exact);
-    const float *slack = exact ? NULL : reference.slack;
+    const float *slack = facts->only_skinned ? NULL : reference.slack;
     hold_to(opts,
             nearer_of(found, (normal_field){(const float(*)[3])facts->weights_held[0], slack},
                       (normal_field){(const float(*)[3])facts->weights_held[1], slack}, &found->pool),

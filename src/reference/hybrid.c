@@ -30,7 +30,7 @@ static bool are_weights(const stream *from) {
         const float *weights = (const float *)from->data + i * from->components;
         float sum = 0;
         for (size_t k = 0; k < from->components; sum += weights[k++])
-            in_range &= weights[k] >= 0 && weights[k] <= 1 + WEIGHT_SUM_SLACK;
+            in_range &= weights[k] >= -WEIGHT_SUM_SLACK && weights[k] <= 1 + WEIGHT_SUM_SLACK;
         add_up &= fabsf(sum - 1) < WEIGHT_SUM_SLACK;
     }
     /* With over four joints to a vertex, only two streams together add up. */
@@ -214,6 +214,7 @@ static bool fit_remainders(surface *s, probing *job, const vec4_array *predicted
         bool only_skin = true;
         for (size_t i = 0; i < held_count; i++)
             only_skin &= of_skin[i] || !f->plan->input_used[f->traced.held.items[i].input];
+        s->facts.only_skinned = only_skin;
         float(*skin_held)[3] = only_skin ? NULL : place_spokes(job, of_skin);
         tangent_pair *slopes =
             fit_slopes(&fit, job, (const float(*)[3])held, (const float(*)[3])(skin_held ? skin_held : held));

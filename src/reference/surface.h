@@ -35,6 +35,7 @@ typedef struct {
     /* For a skinned draw, the normals that leave out how its weights vary: through the inverse transpose of the blended
      * matrix, and through that matrix itself. Otherwise NULL. */
     float (*weights_held[2])[3];
+    bool only_skinned; /* nothing else was fitted, so those are exact */
 
     int map_side; /* in texels, of the smallest height map; 0 if there is none */
     size_t folded, not_finite;
