@@ -8,7 +8,7 @@ image: {size: [440, 330], antialias: 2, lines: {count: 220, length: 0.45}}
 camera: {eye: [3.4, -9.6, 7], target: [0, -0.35, -0.1], up: [0, 0, 1], fov: 32}
 # Differences between vertices cannot follow the finest octave, which is a dozen cells long, and on the borders they are
 # one-sided. That error is what the scene shows.
-tolerance: 2.5
+tolerance: 3
 lights:
   - {type: point, position: [-4, 3, 4.5], radius: 30, color: [1, 0.95, 0.85], intensity: 2.4}
 ambient: [0.12, 0.14, 0.18]

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/limits.h"
-#include "mesh/complete.h"
+#include "model/complete.h"
 #include "model/deform.h"
 #include "model/import_look.h"
 #include "model/import_streams.h"

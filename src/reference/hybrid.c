@@ -24,17 +24,19 @@ typedef struct {
     float (*placed)[3];      /* for each spoke: the neighbour, with those inputs from the centre */
 } probing;
 
+/* With over four joints to a vertex only two streams together add up, and some models' weights never do. */
 static bool are_weights(const stream *from) {
-    bool in_range = from->components > 1 && !from->integers, add_up = true;
-    for (size_t i = 0; in_range && i < from->count; i++) {
+    bool add_up = true;
+    if (from->components == 1 || from->integers)
+        return false;
+    for (size_t i = 0; add_up && i < from->count; i++) {
         const float *weights = (const float *)from->data + i * from->components;
         float sum = 0;
-        for (size_t k = 0; k < from->components; sum += weights[k++])
-            in_range &= weights[k] >= -WEIGHT_SUM_SLACK && weights[k] <= 1 + WEIGHT_SUM_SLACK;
-        add_up &= fabsf(sum - 1) < WEIGHT_SUM_SLACK;
+        for (size_t k = 0; k < from->components; k++)
+            sum += weights[k] < 0 ? INFINITY : weights[k];
+        add_up = fabsf(sum - 1) < WEIGHT_SUM_SLACK;
     }
-    /* With over four joints to a vertex, only two streams together add up. */
-    return in_range && (add_up || strcasestr(from->name, "weight"));
+    return add_up || strcasestr(from->name, "weight");
 }
 
 static bool are_joints(const stream *from) {

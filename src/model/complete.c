@@ -1,4 +1,4 @@
-#include "mesh/complete.h"
+#include "model/complete.h"
 
 #include <stdlib.h>
 #include <string.h>
