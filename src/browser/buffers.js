@@ -16,7 +16,10 @@ export class Buffers {
         [GL.PIXEL_UNPACK_BUFFER]: GL.PIXEL_UNPACK_BUFFER_BINDING,
     };
 
-    /** `lent` bytes belong to a recorded draw, so a change copies them. @type {WeakMap<WebGLBuffer, {bytes: Uint8Array, lent: boolean}>} */
+    /**
+     * `lent` bytes belong to a recorded draw, so a change copies them.
+     * @type {WeakMap<WebGLBuffer, {bytes: Uint8Array, lent: boolean}>}
+     */
     #contents = new WeakMap();
     /** @type {WeakSet<WebGLBuffer>} */
     #writtenByGl = new WeakSet();

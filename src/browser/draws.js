@@ -134,7 +134,8 @@ export class Draws {
         const lists = keys.map((key) => (multiple && key !== "type" ? args.splice(0, 2) : [args.shift()]));
         return Array.from({ length: multiple ? args[0] : 1 }, (_, id) => {
             const values = lists.map(([list, offset]) => Math.trunc(offset === undefined ? list : list[offset + id]));
-            return /** @type {any} */ ({ mode, draw_id: id, ...Object.fromEntries(keys.map((k, i) => [k, values[i] || 0])) });
+            const named = Object.fromEntries(keys.map((key, i) => [key, values[i] || 0]));
+            return { mode, first: 0, count: 0, draw_id: id, ...named };
         });
     }
 

@@ -11,8 +11,9 @@ export class Labels {
     install(page) {
         page.__THREE_DEVTOOLS__ = new page.EventTarget();
         page.__THREE_DEVTOOLS__.addEventListener("observe", (/** @type {CustomEvent} */ { detail: renderer }) => {
-            this.#watch(renderer, "renderBufferDirect", (_, [, , , material, object]) => Labels.#ofThree(object, material));
-            this.#watch(renderer, "renderObject", (_, [object, , , , material]) => Labels.#ofThree(object, material));
+            const nameOf = Labels.#ofThree;
+            this.#watch(renderer, "renderBufferDirect", (_, [, , , material, object]) => nameOf(object, material));
+            this.#watch(renderer, "renderObject", (_, [object, , , , material]) => nameOf(object, material));
         });
     }
 

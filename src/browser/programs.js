@@ -26,7 +26,8 @@ export class Programs {
     static SHAPES = new Map();
     static {
         const constants = /** @type {any} */ (GL);
-        const scalars = /** @type {const} */ ({ FLOAT: "Float32", INT: "Int32", UNSIGNED_INT: "Uint32", BOOL: "Int32" });
+        /** @type {Record<string, Uniform["scalar"]>} */
+        const scalars = { FLOAT: "Float32", INT: "Int32", UNSIGNED_INT: "Uint32", BOOL: "Int32" };
         for (const [name, scalar] of Object.entries(scalars))
             for (const rows of [1, 2, 3, 4])
                 this.SHAPES.set(constants[rows > 1 ? `${name}_VEC${rows}` : name], [scalar, 1, rows]);
@@ -48,8 +49,8 @@ export class Programs {
         hookAfter(methods, "linkProgram", (gl, [program]) => {
             const linked = { vertex: "", fragment: "" };
             for (const shader of gl.getAttachedShaders(program) ?? []) {
-                const stage = gl.getShaderParameter(shader, GL.SHADER_TYPE) === GL.VERTEX_SHADER ? "vertex" : "fragment";
-                linked[stage] = gl.getShaderSource(shader) ?? "";
+                const isVertex = gl.getShaderParameter(shader, GL.SHADER_TYPE) === GL.VERTEX_SHADER;
+                linked[isVertex ? "vertex" : "fragment"] = gl.getShaderSource(shader) ?? "";
             }
             this.#linked.set(program, linked);
         });

@@ -123,8 +123,8 @@ class Recorder {
         const resting = this.#frames > 0 && this.#idleTicks > Recorder.IDLE_TICKS;
         const expired = resting ? this.#clock.nextEvent() > Recorder.HORIZON : this.#clock.now > Recorder.HORIZON;
         const horizon = Math.max(Recorder.HORIZON, this.#clock.now);
-        if (this.#idleTicks < 2 || (this.#clock.hasWork(horizon) && !(expired && this.#idleTicks > Recorder.IDLE_TICKS)))
-            return false;
+        const givenUp = expired && this.#idleTicks > Recorder.IDLE_TICKS;
+        if (this.#idleTicks < 2 || (this.#clock.hasWork(horizon) && !givenUp)) return false;
         await Loading.sleep(Recorder.GRACE);
         return this.#draws.total === this.#counted && !this.#loading.busy && (expired || !this.#clock.hasWork(horizon));
     }

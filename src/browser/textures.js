@@ -30,7 +30,10 @@ export class Textures {
         [GL.INT_SAMPLER_2D_ARRAY]: GL.TEXTURE_2D_ARRAY,
         [GL.UNSIGNED_INT_SAMPLER_2D_ARRAY]: GL.TEXTURE_2D_ARRAY,
     };
-    /** Which stored channel gives each of R, G, B and A; -1 gives 0, and -2 gives 1. @type {Record<number, number[]>} */
+    /**
+     * Which stored channel gives each of R, G, B and A; -1 gives 0, and -2 gives 1.
+     * @type {Record<number, number[]>}
+     */
     static CHANNELS = {
         [GL.ALPHA]: [-1, -1, -1, 0],
         [GL.LUMINANCE]: [0, 0, 0, -2],

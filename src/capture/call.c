@@ -92,6 +92,9 @@ const char *call_name_on_gl(const char *name) {
 static void complete_values(raw_draw *raw, const module *m) {
     static const double zero = 0;
     for (const shader_variable *v = m->variables.items; v < m->variables.items + m->variables.count; v++) {
+        /* Arrays of lights have thousands of members, which would make every look-up slow. */
+        if (strstr(v->name, "]."))
+            continue;
         bool takes_value = v->storage == STORAGE_UNIFORM || (v->storage == STORAGE_INPUT && m == raw->vertex->module);
         for (size_t i = 0; takes_value && i < raw->stream_count; i++)
             takes_value = strcmp(raw->streams[i].name, v->name) != 0;

@@ -22,7 +22,13 @@ static void take(hearing *h, const reading *r, vertices_result judged, actor *a)
     free(h->angles);
     free(h->clip);
     free(h->positions);
-    *h = (hearing){judged.status, judged.variant, r, h->rest, a->clip, judged.angles, r->faceted, world_positions(a)};
+    h->status = judged.status;
+    h->variant = judged.variant;
+    h->reading = r;
+    h->clip = a->clip;
+    h->angles = judged.angles;
+    h->faceted = r->faceted;
+    h->positions = world_positions(a);
     a->clip = NULL;
     if (r->note)
         json_array_append_new(json_object_get(h->variant, "notes"), json_text(r->note));

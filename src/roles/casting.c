@@ -52,9 +52,11 @@ static void fill_normals(mesh *m, const stream *stored) {
     dvec3 *sums = NULL;
     for (uint32_t i = 0; i < m->vertex_count; i++) {
         dvec3 normal = stored ? dvec3_normalize(raw_vector(stored, (raw_vertex){0, i})) : (dvec3){NAN, 0, 0};
-        if (!dvec3_is_finite(normal) && !sums)
-            weld_seams(m, sums = normals_from_faces(m));
-        normal = dvec3_is_finite(normal) ? normal : dvec3_normalize(sums[i]);
+        if (!dvec3_is_finite(normal)) {
+            if (!sums)
+                weld_seams(m, sums = normals_from_faces(m));
+            normal = dvec3_normalize(sums[i]);
+        }
         dvec3_store(m->vertices[i].normal, dvec3_is_finite(normal) ? normal : (dvec3){0, 0, 1});
     }
     free(sums);

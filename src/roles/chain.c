@@ -72,6 +72,11 @@ static bool projects_only(const uniform *matrix, bool transposed, bool perspecti
     return mixed + fabs(m.z.x) + fabs(m.z.y) < 1e-6;
 }
 
+static bool is_identity(dmat3 m) {
+    const dmat3 one = DMAT3_IDENTITY;
+    return dvec3_distance(m.x, one.x) + dvec3_distance(m.y, one.y) + dvec3_distance(m.z, one.z) == 0;
+}
+
 /* Finds the matrix that comes next, among the inputs in `left`, and takes it out of those. */
 static bool extend(matrix_chain *chain, const experiment *e, origins *left) {
     bool perspective = e->sampling->perspective;
@@ -86,7 +91,7 @@ static bool extend(matrix_chain *chain, const experiment *e, origins *left) {
             if (!(*left >> i & 1) || !value || value->count != 16 || !responds(e, i, transposed, wanted))
                 continue;
             dmat3 linear = rows_of(value, transposed, perspective && !chain->length ? 3 : 2);
-            if (!(attempt & 1) && memcmp(&linear, &DMAT3_IDENTITY, sizeof linear) != 0)
+            if (!(attempt & 1) && !is_identity(linear))
                 continue;
             if (!chain->length)
                 *chain = (matrix_chain){.projects_only = projects_only(value, transposed, perspective),

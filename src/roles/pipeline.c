@@ -89,7 +89,7 @@ typedef struct {
 /* How far along the edge from the first corner to corner `k` the next pixel of a quad lies. */
 static double step_along(const pixel_run *run, const float *corners, size_t k) {
     const float *a = corners, *b = corners + k * run->stride;
-    double on_screen = hypot(b[0] / b[3] - a[0] / a[3], b[1] / b[3] - a[1] / a[3]);
+    double on_screen = hypotf(b[0] / b[3] - a[0] / a[3], b[1] / b[3] - a[1] / a[3]);
     return run->fine && on_screen > PIXEL ? PIXEL / on_screen : 1;
 }
 
@@ -113,7 +113,7 @@ static void feed_pixel(const void *context, size_t point, size_t input, double *
         const float *first = corners + run->offsets[input] + k;
         scalars[k] = *first;
         for (size_t corner = 1; corner < 3 && v->kind == SCALAR_FLOAT; corner++)
-            scalars[k] += weights[corner] ? weights[corner] * ((double)first[corner * run->stride] - *first) : 0;
+            scalars[k] += weights[corner] != 0 ? weights[corner] * ((double)first[corner * run->stride] - *first) : 0;
     }
 }
 

@@ -53,7 +53,8 @@ static void list_matrices(space_search *search, const module *m) {
             continue;
         const double *n = value->numbers;
         search->is_affine[search->other_count] =
-            v->rows == 4 && (chain->transposed ? !n[12] && !n[13] && !n[14] : !n[3] && !n[7] && !n[11]);
+            v->rows == 4 &&
+            (chain->transposed ? fabs(n[12]) + fabs(n[13]) + fabs(n[14]) : fabs(n[3]) + fabs(n[7]) + fabs(n[11])) == 0;
         search->others[search->other_count++] = chain_linear_part(value, chain->transposed);
     }
 }

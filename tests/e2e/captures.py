@@ -4,7 +4,16 @@ import json
 
 import numpy as np
 
-FLOAT, UNSIGNED_BYTE, UNSIGNED_INT, TRIANGLES, BACK, FRONT, CW, LINEAR = 0x1406, 0x1401, 0x1405, 4, 0x405, 0x404, 0x900, 0x2601
+FLOAT, UNSIGNED_BYTE, UNSIGNED_INT, TRIANGLES, BACK, FRONT, CW, LINEAR = (
+    0x1406,
+    0x1401,
+    0x1405,
+    4,
+    0x405,
+    0x404,
+    0x900,
+    0x2601,
+)
 
 
 def digest(data):

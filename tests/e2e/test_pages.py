@@ -22,7 +22,10 @@ STALE = pytest.approx(30.964, abs=0.01)
 
 
 def write_page(norma, script, name="page.html"):
-    page = norma.write(name, f'<!doctype html><body><script type="module">\nimport {{ loop, wave }} from "./wave.js";\n{script}</script>')
+    page = norma.write(
+        name,
+        f'<!doctype html><body><script type="module">\nimport {{ loop, wave }} from "./wave.js";\n{script}</script>',
+    )
     shutil.copy(PAGES / "wave.js", page.parent)
     return name
 
@@ -61,7 +64,9 @@ def test_two_runs_capture_the_same(norma):
     for folder in "first", "second":
         report = norma.report("run", page, "--frame", "2,4..5", "--save", folder, status=1)
     assert list(by_label(report)) == [f"frame-{number}/mesh" for number in (2, 4, 5)]
-    first, second = ([path.read_text() for path in sorted((norma.folder / name).glob("frame-*"))] for name in ("first", "second"))
+    first, second = (
+        [path.read_text() for path in sorted((norma.folder / name).glob("frame-*"))] for name in ("first", "second")
+    )
     assert first == second and len(set(first)) == 3
 
 
@@ -90,12 +95,25 @@ def test_only_the_folder_is_served(norma):
 @pytest.mark.parametrize(
     "script, message",
     [
-        ("wave('webgl2', { mended: 1 })(); missing();", "threw an error. Its first errors: (1) page.html:3: ReferenceError"),
+        (
+            "wave('webgl2', { mended: 1 })(); missing();",
+            "threw an error. Its first errors: (1) page.html:3: ReferenceError",
+        ),
         pytest.param("console.error('no model');", "never drew with WebGL", marks=pytest.mark.slow),
         pytest.param("await navigator.gpu.requestAdapter();", "only with WebGPU", marks=pytest.mark.slow),
-        pytest.param("if (!('gpu' in navigator)) document.title = 'sorry';", "only with WebGPU", marks=pytest.mark.slow),
-        pytest.param("const draw = wave(); draw(); draw.gl.getExtension('WEBGL_lose_context').loseContext();", "lost its WebGL context", marks=pytest.mark.slow),
-        pytest.param("wave('webgl2', { mended: 1 })(); wave('webgl2', { fragment: 'x' })();", "did not compile", marks=pytest.mark.slow),
+        pytest.param(
+            "if (!('gpu' in navigator)) document.title = 'sorry';", "only with WebGPU", marks=pytest.mark.slow
+        ),
+        pytest.param(
+            "const draw = wave(); draw(); draw.gl.getExtension('WEBGL_lose_context').loseContext();",
+            "lost its WebGL context",
+            marks=pytest.mark.slow,
+        ),
+        pytest.param(
+            "wave('webgl2', { mended: 1 })(); wave('webgl2', { fragment: 'x' })();",
+            "did not compile",
+            marks=pytest.mark.slow,
+        ),
     ],
 )
 def test_a_broken_page_is_explained(norma, script, message):
@@ -119,7 +137,9 @@ def test_nothing_outlives_a_page_that_hangs(norma, interrupted):
     scratch = norma.folder / "scratch"
     scratch.mkdir()
     command = [BINARY, "run", write_page(norma, "for (;;);"), "--timeout", "60" if interrupted else "3"]
-    with subprocess.Popen(command, cwd=norma.folder, env={**os.environ, "TMPDIR": str(scratch)}, stderr=subprocess.PIPE, text=True) as run:
+    with subprocess.Popen(
+        command, cwd=norma.folder, env={**os.environ, "TMPDIR": str(scratch)}, stderr=subprocess.PIPE, text=True
+    ) as run:
         while run.poll() is None and len(processes_that_mention(scratch)) < 3:
             time.sleep(0.05)
         if interrupted:
@@ -169,13 +189,17 @@ def test_stock_materials_raise_no_alarm(norma, page, lit, skipped):
 @pytest.mark.slow
 def test_the_guide_fails_and_then_passes(norma):
     guide = (ROOT / "docs/page.md").read_text()
-    blocks = {language: re.findall(rf"^```{language}\n(.*?)^```", guide, re.M | re.S) for language in ("html", "sh", "diff")}
+    blocks = {
+        language: re.findall(rf"^```{language}\n(.*?)^```", guide, re.M | re.S) for language in ("html", "sh", "diff")
+    }
     link_engines(norma)
     first, *others = (shlex.split(line, comments=True)[1:] for block in blocks["sh"] for line in block.splitlines())
     (page,) = blocks["html"]
     norma.write("sea.html", page)
     assert "stale" in norma.run(*first, status=1).stdout
-    old, new = ("".join(line[1:] for line in blocks["diff"][0].splitlines(True) if line[0] in (sign, " ")) for sign in "-+")
+    old, new = (
+        "".join(line[1:] for line in blocks["diff"][0].splitlines(True) if line[0] in (sign, " ")) for sign in "-+"
+    )
     norma.write("sea.html", page.replace(old, new))
     for command in others:
         norma.run(*command)

@@ -112,7 +112,9 @@ CASES = {
     "view-normal-under-a-sun": case("pass", stage=chained(f"mat3(m1) * {RIGHT}"), light=SUN),
     "w-is-one": case("translated", stage=chained("(m2 * vec4(n, 1)).xyz", move(4, 0, 0) @ RIGID)),
     "view-normal-with-world-lamp": case("wrong-space", stage=chained(f"mat3(m1) * {RIGHT}")),
-    "lit-in-object-space": case("pass", stage=chained("n", RIGID), light="colour = vec4(dot(normalize(b), normalize(vec3(3, 4, 5) - c)))"),
+    "lit-in-object-space": case(
+        "pass", stage=chained("n", RIGID), light="colour = vec4(dot(normalize(b), normalize(vec3(3, 4, 5) - c)))"
+    ),
     "inverted": case("inverted", stage=chained(f"-({RIGHT})")),
     "inverted-in-fragment": case("inverted", light="colour = vec4(lit(-normalize(b)))"),
     "never-normalised": case("not-unit", light="colour = vec4(lit(b))"),
@@ -129,13 +131,21 @@ CASES = {
     "back-faces-stored": case("pass", light="colour = vec4(normalize(b), 1)", cull=FRONT),
     "zero-at-a-tip": case("pass", mesh=with_zero_normal),
     "zero-normalised": case("not-finite", mesh=with_zero_normal, stage=chained(f"normalize({RIGHT})")),
-    "sun-by-varying": case("pass", stage=(chained()[0] + "c = vec3(p.x > 9.0, 1, 0);", chained()[1]), light="colour = vec4(dot(normalize(b), c))"),
+    "sun-by-varying": case(
+        "pass",
+        stage=(chained()[0] + "c = vec3(p.x > 9.0, 1, 0);", chained()[1]),
+        light="colour = vec4(dot(normalize(b), c))",
+    ),
     "two-sided": case("pass", light="colour = vec4(lit(normalize(gl_FrontFacing ? b : -b)))"),
     "any-winding": case("pass", mesh=scrambled),
     "normal-from-position": case("pass", mesh=without_normals(sphere), bend="n = position;"),
-    "uneven-weights": case("pass", stage=(chained()[0] + "gl_Position = m0 * m1 * m2 * (vec4(p, 1) * (1.0 - 0.1 * uv.y));", chained()[1])),
+    "uneven-weights": case(
+        "pass", stage=(chained()[0] + "gl_Position = m0 * m1 * m2 * (vec4(p, 1) * (1.0 - 0.1 * uv.y));", chained()[1])
+    ),
     "stale": case("stale", bend=WAVE, **on_plane),
-    "lit-from-rest": case("stale", plane, WAVE, (chained()[0] + "a = (m2 * vec4(position, 1)).xyz;", chained()[1]), BLINN),
+    "lit-from-rest": case(
+        "stale", plane, WAVE, (chained()[0] + "a = (m2 * vec4(position, 1)).xyz;", chained()[1]), BLINN
+    ),
     "mended": case("pass", bend=MENDED, **on_plane),
     "mended-without-attribute": case("pass", without_normals(plane), MENDED, chained(model=RIGID)),
     "stale-on-cpu": case("fail", moved_on_cpu),
@@ -143,10 +153,16 @@ CASES = {
     "gouraud-stale": case("stale", plane, WAVE, (chained()[0] + GOURAUD, chained()[1]), "colour = d.xxxx"),
     "g-buffer-stale": case("stale", bend=WAVE, light="colour = vec4(normalize(b) * 0.5 + 0.5, 1)", **on_plane),
     "flat": case("pass", bend=WAVE, light="colour = vec4(lit(normalize(cross(dFdx(a), dFdy(a)))))", **on_plane),
-    "flat-inverted": case("fail", bend=WAVE, light="colour = vec4(lit(normalize(cross(dFdy(a), dFdx(a)))))", **on_plane),
+    "flat-inverted": case(
+        "fail", bend=WAVE, light="colour = vec4(lit(normalize(cross(dFdy(a), dFdx(a)))))", **on_plane
+    ),
     "mended-at-pixels": case("pass", bend=WAVE, light=f"colour = vec4(lit(mat3(m2) * {SLOPE % 'c'}))", **on_plane),
-    "spoiled-at-pixels": case("fail", bend=MENDED, light=f"colour = vec4(lit(mat3(m2) * ({SLOPE % 'c'} * vec3(-1, 1, 1))))", **on_plane),
-    "right-normal-unused": case("stale", bend=WAVE, light=f"float idle = lit(mat3(m2) * {SLOPE % 'c'}); {PHONG}", **on_plane),
+    "spoiled-at-pixels": case(
+        "fail", bend=MENDED, light=f"colour = vec4(lit(mat3(m2) * ({SLOPE % 'c'} * vec3(-1, 1, 1))))", **on_plane
+    ),
+    "right-normal-unused": case(
+        "stale", bend=WAVE, light=f"float idle = lit(mat3(m2) * {SLOPE % 'c'}); {PHONG}", **on_plane
+    ),
     "ripples": case("pass", light=f"colour = vec4(lit(mat3(m2) * {SLOPE % '(9.0 * c)'}))", **on_plane),
     "mapped": case("pass", light=MAPPED, map=lambda x: 0.4 * np.sin(17 * x), **on_plane),
     "mapped-strongly": case("pass", light=MAPPED, map=lambda x: 3 * np.sin(17 * x), **on_plane),

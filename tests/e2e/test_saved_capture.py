@@ -20,7 +20,9 @@ STALE = np.degrees(np.arctan(0.6))
 
 
 def add_wave(capture, height=0.2, model=RIGID, segments=24, **more):
-    draw = capture.add(plane(segments), VERTEX, FRAGMENT, {"projection": PROJECTION, "view": VIEW, "model": model}, **more)
+    draw = capture.add(
+        plane(segments), VERTEX, FRAGMENT, {"projection": PROJECTION, "view": VIEW, "model": model}, **more
+    )
     draw["attributes"]["height"] = [{"constant": [height, 0, 0, 1]}]
     return draw
 
@@ -79,7 +81,10 @@ def test_pictures_and_references(norma):
     jsonschema.validate(report, json.loads((ROOT / "schemas/report.schema.json").read_text()))
     (result,) = report["results"]
     assert result["stored"]["status"] == "fail"
-    frame, marked = (np.array(Image.open(norma.folder / "out" / result["variants"][0]["pictures"][view])) for view in ("shaded", "error"))
+    frame, marked = (
+        np.array(Image.open(norma.folder / "out" / result["variants"][0]["pictures"][view]))
+        for view in ("shaded", "error")
+    )
     assert (frame[..., :3] == 90).all()
     assert np.ptp(marked[15, 20, :3]) > 20 and np.ptp(marked[0, 0, :3]) == 0
     assert (norma.folder / "out" / result["figure"]).exists()

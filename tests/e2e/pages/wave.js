@@ -43,10 +43,11 @@ export function wave(kind = "webgl2", { height = 0.2, mended = 0, fragment = FRA
     gl.uniformMatrix4fv(uniform("projection"), false, [1, 0, 0, 0, 0, 2, 0, 0, 0, 0, -1.002, -1, 0, 0, -0.2, 0]);
     gl.uniformMatrix4fv(uniform("view"), false, [1, 0, 0, 0, 0, 0.8, -0.6, 0, 0, 0.6, 0.8, 0, 0, 0, -4, 1]);
     gl.uniform1f(uniform("mended"), mended);
+    const multi = gl.getExtension("WEBGL_multi_draw");
     function draw(phase = 0) {
         gl.uniform1f(uniform("phase"), phase);
         if (instancing) instancing.drawArraysInstancedANGLE(gl.TRIANGLE_STRIP, 0, 130, 2);
-        else gl.getExtension("WEBGL_multi_draw").multiDrawArraysInstancedWEBGL(gl.TRIANGLE_STRIP, [9, 0], 1, [130], 0, [2], 0, 1);
+        else multi.multiDrawArraysInstancedWEBGL(gl.TRIANGLE_STRIP, [9, 0], 1, [130], 0, [2], 0, 1);
     }
     return Object.assign(draw, { gl });
 }
