@@ -16,6 +16,9 @@
 /* Each costs a compilation by the driver. */
 enum { MOST_PROOFS = 3 };
 
+/* In bytes: some 1,500 lines. Nobody would take a longer patch, and a driver would take seconds over it. */
+enum { LONGEST_EXACT_FUNCTION = 64 << 10 };
+
 /* An engine's line is far less likely to be at fault than the user's own. */
 static const float cost_elsewhere = 6;
 
@@ -117,11 +120,11 @@ static void search_with_exact_normal(mending *m) {
     char *function = draw_is_users(d) && !source_mentions(&d->vertex->source, EXACT_FUNCTION)
                          ? derive_for_shader(d, EXACT_FUNCTION, &in_world, &(error){0})
                          : NULL;
-    if (!function)
-        return;
-    m->exact_function = string_format("%s\n", function);
+    if (function && strlen(function) <= LONGEST_EXACT_FUNCTION)
+        m->exact_function = string_format("%s\n", function);
     free(function);
-    edit_search_exact(&m->search, in_world ? DONOR_EXACT_IN_WORLD : DONOR_EXACT);
+    if (m->exact_function)
+        edit_search_exact(&m->search, in_world ? DONOR_EXACT_IN_WORLD : DONOR_EXACT);
 }
 
 static void find_and_prove(mending *m) {

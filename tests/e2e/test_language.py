@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from PIL import Image
 from samples import displace, scene
 
 HEIGHTS = {
@@ -76,3 +77,25 @@ def test_a_nested_matrix_is_by_rows_and_a_flat_one_by_columns(norma, matrix):
     glsl = displace("return p + n * m[0][1] * p.x;", "uniform mat2 m;")
     (stale,) = norma.measure(scene("original", shape=SHAPE, displace=glsl, uniforms={"m": matrix}))
     assert stale["vertex"]["mean"] == pytest.approx(np.degrees(np.arctan(0.2)), abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("kind", "keys", "lookup", "value"),
+    [
+        ("sampler2D", {}, "texelFetch(t, ivec2(1, 0), 0).r", 204 / 255),
+        ("sampler2D", {}, "textureLodOffset(t, vec2(0.25, 0.25), 0.0, ivec2(1, 1)).r", 102 / 255),
+        ("sampler2D", {"filter": "nearest"}, "texture(t, vec2(0.4, 0.6)).r", 51 / 255),
+        ("sampler2DArray", {"layers": 2}, "texture(t, vec3(0.5, 0.5, 0.8)).r * float(textureSize(t, 0).z)", 153 / 255),
+        ("sampler2DArray", {"layers": 2}, "texelFetch(t, ivec3(0, 0, 0), 0).r", 153 / 255),
+        ("usampler2D", {"filter": "nearest"}, "float(texelFetch(t, ivec2(0, 1), 0).r) / 100.0", 0.51),
+    ],
+)
+def test_a_lookup_gives_the_texel_that_gl_does(norma, kind, keys, lookup, value):
+    Image.fromarray(np.array([[51, 102], [153, 204]], np.uint8)).save(norma.folder / "t.png")
+    glsl = displace(f"return p + n * p.x * {lookup};", f"uniform {kind} t;")
+    stale, auto = norma.measure(
+        scene("original", "auto", shape=SHAPE, displace=glsl, uniforms={"t": {"image": "t.png", **keys}})
+    )
+    assert stale["objects"][0]["reference"] == "oracle"
+    assert stale["vertex"]["mean"] == pytest.approx(np.degrees(np.arctan(value)), abs=1e-3)
+    assert auto["vertex"]["max"] < 0.005
