@@ -74,6 +74,8 @@ static void add_input(rig *r, const shader_variable *v, const object_spec *given
     in.form = builtin_form(given->shader.binds, v->name);
     if (input_is_matrix(&in))
         input_set_matrix(&in, AFFINE_IDENTITY);
+    if (builtin_is_attribute(in.role) && v->count == 4)
+        in.numbers[3] = 1;
     if (in.role == BUILTIN_CAMERA_POSITION)
         in.numbers[v->count > 2 ? 2 : 0] = 3;
     if (!in.is_bound && !input_is_sampler(&in))

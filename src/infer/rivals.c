@@ -40,6 +40,23 @@ static bool add_if_right_on(inquest *q, shape_spec base) {
     return is_right;
 }
 
+/* A shader that moves nothing runs on the plane, but its normal may be made for one shape, as normalize(position) is.
+ */
+static void add_shape_of_normal(inquest *q, bool is_all_default) {
+    const shape_spec others[] = {sampling_sphere(DEFAULT_SIZE), sampling_plane(FACING_Y, DEFAULT_SIZE)},
+                     likeliest = q->shape;
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        if (!(sampling_error(&q->rig, &others[i], q->normal) < q->tolerance))
+            continue;
+        q->out->note_on_failure = i ? "The normal is that of the ground. If that is your mesh, give `--shape ground`."
+                                    : "The normal is that of a sphere. If that is your mesh, give `--shape sphere`.";
+        q->shape = others[i];
+        if (!is_all_default)
+            inquest_add_reading(q);
+        q->shape = likeliest;
+    }
+}
+
 /* Heights by uv have slopes that depend on the size of the plane, which the normal's formula may have built in. */
 static void add_other_shapes(inquest *q) {
     static const double sizes[] = {1, 2, 4, 5, 8, 10, 16, 20, 32, 50, 64, 100, 128, 200, 256, 500, 512, 1000, 1024};
@@ -57,7 +74,13 @@ static void add_other_shapes(inquest *q) {
 
 static void doubt_failure(inquest *q, const rig_input *decisive) {
     arena *pool = &q->out->pool;
-    if (decisive && input_is_attribute(decisive))
+    result_set fed = 0;
+    EACH_INPUT(in, &q->rig)
+    fed |= in->feeds;
+    if (!(fed & RESULT_OUTPUT(q->normal)) && !dvec3_is_finite(rig_output_at(&q->rig, q->normal, 0)))
+        q->out->doubt_of_failure = "The normal is a constant with no direction. If your program defines macros for "
+                                   "this shader, give them with `-D`.";
+    else if (decisive && input_is_attribute(decisive))
         q->out->doubt_of_failure = arena_format(pool,
                                                 "The normal rests on the attribute `%s`, whose values are not in the "
                                                 "file. Bind it with `--bind`, or check the real draw with `norma run`.",
@@ -148,7 +171,10 @@ void inquest_weigh_values(inquest *q) {
     if (likeliest.angle > q->tolerance)
         doubt_failure(q, likeliest.decisive);
     const bool is_all_default = q->uses_norma_names && !json_object_size(q->out->readings[0].assumed);
-    if (likeliest.angle > q->tolerance && !q->shape_is_given && !is_all_default)
+    const bool may_be_misplaced = likeliest.angle > q->tolerance && !q->shape_is_given;
+    if (may_be_misplaced && !shapes_is_bent(&q->rig, &q->shape) && !feeds(q, BUILTIN_NORMAL, RESULT_OUTPUT(q->normal)))
+        add_shape_of_normal(q, is_all_default);
+    else if (may_be_misplaced && !is_all_default)
         add_other_shapes(q);
     if (rival < 0 || likeliest.set != first)
         return;

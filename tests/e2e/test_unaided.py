@@ -160,6 +160,8 @@ LIT = """#version 330
 UNDECIDED = {
     "--space object": LIT % ("model, camera", "N = aNormal; gl_Position = camera * model * vec4(aPos, 1);"),
     "--bind q=": LIT % ("mvp, q", "N = mat3(q) * aNormal; gl_Position = mvp * vec4(aPos, 1);"),
+    "--shape sphere": "attribute vec4 position; uniform mat4 m; varying vec3 n;"
+    "void main() { n = normalize(position.xyz); gl_Position = m * position; }",
     "-u gain=": three("p.z += 0.2 * sin(3.0 * p.x); n.x = -gain * cos(3.0 * p.x);", "uniform float gain;"),
     "attributes.lift=": three("p *= 1.0 + lift;", "attribute float lift;"),
     "size: 10": three("p.y += sin(6.0 * uv.x); n = vec3(-0.6 * cos(6.0 * uv.x), 1, 0);"),
