@@ -72,12 +72,12 @@ static bool has_other_use(const rig_input *in) {
 }
 
 /* A normal goes through a matrix on its way out, where a colour is handed on as it is. */
-static int normal_score(const rig *r, const rig_input *in) {
+static int normal_score(rig *r, rig_input *in) {
     if (!is_open_vector(in) || in->variable->rows == 2 || has_other_use(in) || !in->feeds)
         return 0;
     const rig_input *position = rig_find_role(r, BUILTIN_POSITION);
     const bool moves = in->feeds & RESULT_POSITION;
-    if (moves && position && fabs(gain_of((rig *)r, (rig_input *)in) - 1) < 1e-3)
+    if (moves && position && fabs(gain_of(r, in) - 1) < 1e-3)
         return 0; /* an offset */
     result_set turned = 0;
     EACH_INPUT(other, r)

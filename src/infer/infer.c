@@ -120,33 +120,44 @@ static result_set find_normals(inquest *q, bool *ok, error *err) {
     return found;
 }
 
-/* Sets the space, and returns another that is as plausible, or the same. */
-static coordinate_space find_space(inquest *q, rig_input **unsure) {
-    const char *name = q->rig.outputs[q->normal].variable->name;
-    const bool is_default = builtin_is_bound_as(name, DEFAULT_NORMAL);
-    const int named = q->space_is_given ? (int)q->spec->shader.space : name_as_space(name);
-    *unsure = matrices_serve_normal(&q->rig, q->normal, named < 0 && is_default ? SPACE_VIEW : named);
-    const coordinate_space reached = matrices_space_of(&q->rig, q->normal);
-    if (q->space_is_given || q->given->fragment)
-        return q->space = q->space_is_given                       ? q->spec->shader.space
-                          : is_default || reached == SPACE_OBJECT ? SPACE_VIEW
-                                                                  : reached;
-    const bool is_unplaced = reached == SPACE_OBJECT && !matrices_have_model(&q->rig, true);
-    if (is_default && (q->uses_norma_names || (reached == SPACE_OBJECT && !is_unplaced))) {
+/* The likeliest space of the normal, and another that is as plausible, or the same again. */
+typedef struct {
+    coordinate_space likeliest, rival;
+} space_choice;
+
+static space_choice only(coordinate_space space) { return (space_choice){space, space}; }
+
+/* `reached` is where the normal's matrices take it, and `named` what its name says, or -1. */
+static space_choice choose_space(inquest *q, coordinate_space reached, int named, bool is_default) {
+    if (q->space_is_given)
+        return only(q->spec->shader.space);
+    if (q->given->fragment)
+        return only(is_default || reached == SPACE_OBJECT ? SPACE_VIEW : reached);
+    const bool lacks_matrix = reached == SPACE_OBJECT && matrices_have_model(&q->rig, true);
+    if (is_default && (q->uses_norma_names || lacks_matrix)) {
         if (reached != SPACE_VIEW)
             q->out->note_on_failure = arena_format(&q->out->pool,
                                                    "An output called vNormal is taken to be in view space. If yours is "
                                                    "meant to be in %s space, give `--space %s`.",
                                                    space_names[reached], space_names[reached]);
-        return q->space = SPACE_VIEW;
+        return only(SPACE_VIEW);
     }
-    if (named >= 0) /* a normal that stops short of the space in its name is at fault */
-        return q->space = (coordinate_space)named, reached == SPACE_OBJECT ? q->space : reached;
-    if (reached != SPACE_OBJECT || is_unplaced)
-        return q->space = is_unplaced && !matrices_have_model(&q->rig, false) ? SPACE_WORLD : reached;
-    q->space =
-        rig_find_role(&q->rig, BUILTIN_MODEL) ? SPACE_WORLD : SPACE_VIEW; /* its matrix may have been forgotten */
-    return SPACE_OBJECT;
+    if (named >= 0) /* a normal that no matrix takes to the space in its name is at fault */
+        return (space_choice){(coordinate_space)named, reached == SPACE_OBJECT ? (coordinate_space)named : reached};
+    if (lacks_matrix) /* it may have been forgotten, or left to the fragment shader */
+        return (space_choice){rig_find_role(&q->rig, BUILTIN_MODEL) ? SPACE_WORLD : SPACE_VIEW, SPACE_OBJECT};
+    return only(reached == SPACE_OBJECT && !matrices_have_model(&q->rig, false) ? SPACE_WORLD : reached);
+}
+
+/* Sets the space, and returns its rival. */
+static coordinate_space find_space(inquest *q, rig_input **unsure) {
+    const char *name = q->rig.outputs[q->normal].variable->name;
+    const bool is_default = builtin_is_bound_as(name, DEFAULT_NORMAL);
+    const int named = q->space_is_given ? (int)q->spec->shader.space : name_as_space(name);
+    *unsure = matrices_serve_normal(&q->rig, q->normal, named < 0 && is_default ? SPACE_VIEW : named);
+    const space_choice chosen = choose_space(q, matrices_space_of(&q->rig, q->normal), named, is_default);
+    q->space = chosen.likeliest;
+    return chosen.rival;
 }
 
 static void add_rival_matrices(inquest *q, rig_input *unsure) {
@@ -219,22 +230,20 @@ static void find_roles(inquest *q) {
         normal_matrix->is_bound = false;
 }
 
+/* The first set under which the surface is fit to judge on; failing that, one under which it bends at all. */
+static void start_from_a_fit_set(inquest *q) {
+    int bent = -1;
+    for (int set = 0; set < TRIAL_LARGE; set++) {
+        if (inquest_try_set(q, set))
+            return;
+        bent = bent < 0 && shapes_is_bent(&q->rig, &q->shape) ? set : bent;
+    }
+    inquest_try_set(q, bent < 0 ? 0 : bent);
+}
+
 static bool inquire(inquest *q, error *err) {
     find_roles(q);
-    int set = 0;
-    while (set < TRIAL_LARGE && !inquest_try_set(q, set))
-        set++;
-    if (set == TRIAL_LARGE) { /* none is fit, so the one that bends most will have to do */
-        int best = 0;
-        double most = 0;
-        for (set = 0; set < 2; set++) {
-            inquest_try_set(q, set);
-            const double bend = sampling_surface(&q->rig, &q->shape).bend;
-            best = bend > 1e-3 && most <= 1e-3 ? set : best;
-            most = fmax(most, bend);
-        }
-        inquest_try_set(q, best);
-    }
+    start_from_a_fit_set(q);
     bool ok = true;
     const result_set normals = find_normals(q, &ok, err);
     read_normals(q, normals);

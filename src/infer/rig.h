@@ -54,9 +54,10 @@ typedef struct {
 bool rig_create(rig *r, const program *vertex, const char *position_name, const object_spec *given);
 void rig_free(rig *r);
 
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define EACH_INPUT(name, r)                                                                                            \
-    for (rig_input *name = (r)->inputs.items; name != (r)->inputs.items + (r)->inputs.count;                           \
-         name++) /* NOLINT(bugprone-macro-parentheses) */
+    for (rig_input *name = (r)->inputs.items; name && name < (r)->inputs.items + (r)->inputs.count; name++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static inline bool input_is_attribute(const rig_input *in) { return in->variable->storage == STORAGE_INPUT; }
 static inline bool input_is_matrix(const rig_input *in) { return in->variable->columns > 1; }

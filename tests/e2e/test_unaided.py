@@ -188,13 +188,13 @@ def test_bones_are_turned(norma, normal, status):
 
 
 def test_a_shader_with_no_normal_names_its_outputs(norma):
-    norma.write("a.vert", "varying vec3 vWhere; void main() { vec3 p = vWhere = position; %s }" % PROJECT)
+    norma.write("a.vert", "varying vec3 vWhere; void main() { vec3 p = vWhere = position;" + PROJECT + "}")
     message = norma.run("check", "a.vert", status=2).stderr
     assert "vWhere" in message and "--normal" in message
 
 
 def test_a_folder_with_no_scene_checks_its_vertex_shaders(norma):
-    unlit = "void main() { vec3 p = position; %s }" % PROJECT
+    unlit = "void main() { vec3 p = position;" + PROJECT + "}"
     for name in ("app/sea.vert", "app/node_modules/x/other.vert"):
         norma.write(name, three(""))
     norma.write("app/sky.glsl", unlit)
