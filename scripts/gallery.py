@@ -69,7 +69,7 @@ def store_picture(source: Path, target: Path) -> None:
 
 def store_screenshot(address: str, scratch: Path, target: Path) -> None:
     flags = [f"--user-data-dir={scratch / 'profile'}", f"--screenshot={scratch / 'page.png'}", "--hide-scrollbars"]
-    flags += ["--window-size=1400,1230", "--virtual-time-budget=5000"] + ["--no-sandbox"] * (os.geteuid() == 0)
+    flags += ["--window-size=1400,1150", "--virtual-time-budget=5000"] + ["--no-sandbox"] * (os.geteuid() == 0)
     subprocess.run([*BROWSER.split(), *flags, address], capture_output=True, check=True)
     store_picture(scratch / "page.png", target)
 
@@ -78,12 +78,18 @@ def degrees(value: float) -> str:
     return "< 0.0001°" if value < 0.0001 else f"{value:.4f}°" if value < 0.1 else f"{value:#.3g}".rstrip(".") + "°"
 
 
+def cause_list(variant: Json) -> str:
+    alternatives: dict[object, list[str]] = {}
+    for cause in {each["id"]: each for each in variant.get("causes", [])}.values():
+        alternatives.setdefault(cause.get("either", cause["id"]), []).append(f"`{cause['id']}`")
+    return ", ".join(" or ".join(ids) for ids in alternatives.values())
+
+
 def table_row(variant: Json) -> list[str]:
     level = "pixel" if any(each["judged_at"] == "pixel" for each in variant["objects"]) else "vertex"
-    causes = dict.fromkeys(f"`{cause['id']}`" for cause in variant.get("causes", []))
     figures = [degrees(variant[level][field]) for field in ("mean", "p99", "max")]
     shadow = [f"{variant['shadow']['differs']:.1%}"] if "shadow" in variant else []
-    return [variant["title"], variant["method"], level, *figures, ", ".join(causes) or "none", *shadow]
+    return [variant["title"], variant["method"], level, *figures, cause_list(variant) or "none", *shadow]
 
 
 def table(variants: list[Json]) -> str:
