@@ -8,6 +8,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -52,6 +53,7 @@ def time_actions(page: Path) -> dict[str, float]:
         options.add_argument(flag)
     browser: Any = webdriver.Chrome(service=Service(shutil.which("chromedriver") or ""), options=options)
     try:
+        time.sleep(1)  # the browser goes on starting for a while, and that is no cost of the page's
         browser.get(page.as_uri())
         return {name: browser.execute_async_script(PAINTED % action) / 1000 for name, action in ACTIONS.items()}
     finally:
