@@ -58,7 +58,8 @@ def many_overrides():
 
 
 def saved_capture(frames, listed):
-    return {"saved/capture.json": json.dumps({"format": 1, "frames": frames}), "saved/frame-1.json": listed}
+    manifest = json.dumps({"format": 1, "frames": frames})
+    return {"saved/capture.json": manifest, "saved/frame-1.json": listed, "saved/data/unused": ""}
 
 
 # The limit, and a function that makes the files. The first of them, or its folder, is the input.

@@ -20,9 +20,9 @@ def cap_memory():
 
 
 def test_every_limit_has_a_case_and_is_in_the_manual():
-    in_test_formats, needing_a_browser = {"UNPACKED_MIB", "INSTANCES"}, {"SERVED_BYTES"}
+    in_test_formats, in_test_pages = {"UNPACKED_MIB", "INSTANCES"}, {"SERVED_BYTES"}
     cases = {limit for limit, _ in CASES.values()} | {"TEXTURE_MIB", "CAPTURE_BYTES"}
-    assert cases == set(LIMITS) - in_test_formats - needing_a_browser
+    assert cases == set(LIMITS) - in_test_formats - in_test_pages
     manual = (ROOT / "docs/limits.md").read_text()
     for value, counted in LIMITS.values():
         assert f"| {value:,} | {counted} |" in manual
