@@ -14,14 +14,21 @@
 static void (*const rules[])(const inspection *job) = {attributes_inspect, normals_inspect,  winding_inspect,
                                                        morphs_inspect,     tangents_inspect, degenerate_inspect};
 
-/* Draco rounds positions to a grid, of 10 bits at the coarsest, and no edge is shorter along an axis than its step. */
+/* Draco rounds positions to a grid, of 10 bits at the coarsest, and no edge is shorter along an axis than its step. On
+ * a regular mesh that bound is the mesh's own spacing, so an edge of the mean length is always left sound. */
 static double rounding_step(const inspection *job) {
-    double step = job->part->file_compressed ? job->links.extent / 1024 : 0;
-    for (size_t corner = 0; step > 0 && corner < 3 * job->part->triangle_count; corner++) {
-        double apart = fabs(inspection_position(job, corner).x - inspection_position(job, corner_next(corner)).x);
-        step = apart > 0 && apart < step ? apart : step;
+    if (!job->part->file_compressed)
+        return 0;
+    size_t corner_count = 3 * job->part->triangle_count;
+    double step = job->links.extent / 1024, total = 0;
+    for (size_t corner = 0; corner < corner_count; corner++) {
+        dvec3 edge = dvec3_sub(inspection_position(job, corner), inspection_position(job, corner_next(corner)));
+        const double apart[3] = {fabs(edge.x), fabs(edge.y), fabs(edge.z)};
+        for (size_t c = 0; c < 3; c++)
+            step = apart[c] > 0 && apart[c] < step ? apart[c] : step;
+        total += dvec3_length(edge);
     }
-    return step;
+    return fmin(step, total / (double)corner_count / (4 * STEPS_IN_A_FACE));
 }
 
 static inspected_face measure_face(const dvec3 p[3], double extent, double step) {

@@ -1,8 +1,10 @@
 """`norma audit` on winding, on normals of another shape, and on what is meant."""
 
+import subprocess
+
 import numpy as np
 import pytest
-from assets import Gltf, ball, box, obj, sheet, unit
+from assets import Gltf, Mesh, ball, box, grid, obj, sheet, unit
 from bakes import CUBE, cards, flipped, funnel
 from PIL import Image
 from test_audit_models import BALL, HILLS, audit, changed, found
@@ -105,3 +107,11 @@ def test_the_figure_turns_to_a_flipped_face_on_the_far_side(norma):
     assert result["findings"][0]["at"][2] == -1
     pixels = np.asarray(Image.open(norma.folder / "out" / result["figure"]).convert("RGB")).astype(int)[130:560]
     assert (pixels[..., 0] > pixels[..., 2] + 90).sum() > 20000
+
+
+def test_a_fine_regular_grid_is_judged_under_draco(norma):
+    u, v, triangles = grid(600, 2)
+    strip = Mesh(np.stack([u, v / 300, 0 * u], axis=1), triangles)
+    norma.write("plain.glb", Gltf(strip.but(normals=np.tile([0.0, 0, -1], (len(u), 1)))).binary())
+    subprocess.run(["draco_transcoder", "-qp", "16", "-i", "plain.glb", "-o", "a.glb"], cwd=norma.folder, check=True)
+    assert found(norma.report("audit", "a.glb", status=1)["results"][0]) == {"normals-inverted": "error"}
