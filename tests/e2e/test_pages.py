@@ -84,11 +84,13 @@ def test_a_server_of_the_users(norma):
 @pytest.mark.slow
 def test_only_the_folder_is_served(norma):
     norma.write("outside.txt", "0.2")
+    os.truncate(norma.write("site/huge.bin", ""), 65 << 20)
     script = """
-        const answers = await Promise.all(["../outside.txt", "..%2Foutside.txt"].map((path) => fetch(path)));
+        const answers = await Promise.all(["../outside.txt", "..%2Foutside.txt", "huge.bin"].map((path) => fetch(path)));
         wave("webgl2", { height: answers.some((answer) => answer.ok) ? 0.2 : 0 })();"""
     report = norma.report("run", write_page(norma, script, "site/page.html"))
-    assert "404" in report["results"][0]["warnings"][0]
+    warnings = " ".join(report["results"][0]["warnings"])
+    assert "404" in warnings and "past norma's limit" in warnings
     norma.run("run", "././site/page.html", "--images", "none", status=1)
 
 

@@ -1,6 +1,7 @@
 """`norma check DIR` on a capture: its layouts, names, pictures and references, and damaged ones."""
 
 import json
+import os
 
 import jsonschema
 import numpy as np
@@ -104,6 +105,9 @@ def test_no_lit_draw_is_no_pass(norma):
         (lambda folder, draw: (folder / "data" / draw["vertex"]).unlink(), "is missing"),
         (lambda folder, draw: (folder / "frame-1.json").write_text('{"draws": [\n{'), "frame-1.json:2"),
         (lambda folder, draw: (folder / "capture.json").write_text('{"format": 2}'), "use a newer norma"),
+        (lambda folder, draw: (folder / "frame-1.json").write_text(json.dumps({"draws": [{}] * 20001})), "20000 draws"),
+        (lambda folder, draw: os.truncate(folder / "frame-1.json", 65 << 20), "limit of 65536 KiB"),
+        (lambda folder, draw: os.truncate(folder / "data" / draw["vertex"], 1 << 30), "limit of 1024 MiB"),
         (lambda folder, draw: draw.update(vertex="../capture.json"), "is no digest"),
         (lambda folder, draw: draw.update(count=-3), "no valid 'count'"),
         (lambda folder, draw: draw.update(count=2**31), "more than the limit"),
