@@ -78,6 +78,9 @@ static json_t *describe_excuse(const judge_opts *opts, const judgement *found) {
         return json_format("The fragment shader of '%s' interpolates exact vertex normals; the error between them "
                            "comes from a coarse mesh%s.",
                            name, draw_has_normal_map(opts->draw) ? " or map" : "");
+    case EXCUSE_DIFFERENCES:
+        return json_format(
+            "'%s' has detail finer than its mesh. Its normals are right for differences over part of a cell.", name);
     case EXCUSE_TEXELS:
         return json_format("The height map of '%s' is no finer than its mesh, so its surface has facets. Its normals "
                            "smooth over them.",

@@ -64,6 +64,24 @@ normal_field field_of_triangles(const judge_opts *opts, normal_field reference, 
     return (normal_field){(const float(*)[3])want, slack};
 }
 
+normal_field field_of_differences(const judge_opts *opts, double step, arena *pool) {
+    size_t count = draw_vertex_count(opts->draw);
+    const fan *drawn = surface_fans(opts->surface)->at;
+    fan *seen = NEW(fan, count);
+    surface_take_differences(opts->surface, step, seen);
+    float(*want)[3] = arena_new(pool, count, sizeof *want), *slack = ARENA_NEW(pool, float, count);
+    for (size_t i = 0; i < count; i++) {
+        memcpy(want[i], seen[i].normal, sizeof want[i]);
+        slack[i] = seen[i].spread * (drawn[i].border ? 2.0f : 1.0f);
+    }
+    /* By index, a step that is not quite a texel now and then finds the same one, and the slope there is only a guess.
+     */
+    if (surface_facts_of(opts->surface)->basis == BASIS_STEPPED)
+        fans_grow(opts->draw->base->mesh, surface_fans(opts->surface)->welds, slack);
+    free(seen);
+    return (normal_field){(const float(*)[3])want, slack};
+}
+
 normal_field field_between_texels(const judge_opts *opts, normal_field reference, arena *pool) {
     const mesh *geometry = opts->draw->base->mesh;
     int side = surface_facts_of(opts->surface)->map_side;

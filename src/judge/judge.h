@@ -26,11 +26,12 @@ typedef struct {
 /* Why normals that are off the reference are right all the same. */
 typedef enum {
     EXCUSE_NONE,
-    EXCUSE_BLENDED,   /* pixels blend right vertex normals, or decode a map in their frames */
-    EXCUSE_TEXELS,    /* they smooth over the facets of a coarse height map */
-    EXCUSE_FACES,     /* pixels have their triangles' own */
-    EXCUSE_TRIANGLES, /* they fit the drawn triangles, where those do not resolve the exact surface */
-    EXCUSE_WEIGHTS,   /* stock skinning, which `strict` does not excuse */
+    EXCUSE_BLENDED,     /* pixels blend right vertex normals, or decode a map in their frames */
+    EXCUSE_DIFFERENCES, /* they are differences over less than a cell, of detail finer than the mesh */
+    EXCUSE_TEXELS,      /* they smooth over the facets of a coarse height map */
+    EXCUSE_FACES,       /* pixels have their triangles' own */
+    EXCUSE_TRIANGLES,   /* they fit the drawn triangles, where those do not resolve the exact surface */
+    EXCUSE_WEIGHTS,     /* stock skinning, which `strict` does not excuse */
 } excuse;
 
 typedef struct {

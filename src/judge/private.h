@@ -22,6 +22,9 @@ normal_field field_of_reference(const judge_opts *opts, arena *pool);
  * they agree everywhere. */
 normal_field field_of_triangles(const judge_opts *opts, normal_field reference, arena *pool);
 
+/* The normals of differences over `step`, which is in object units. */
+normal_field field_of_differences(const judge_opts *opts, double step, arena *pool);
+
 /* A height map no finer than the mesh makes facets, which right normals smooth over. This is the reference with the
  * slack for that; its `want` is NULL if there is no such map. */
 normal_field field_between_texels(const judge_opts *opts, normal_field reference, arena *pool);

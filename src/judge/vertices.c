@@ -47,6 +47,26 @@ static bool fits_triangles(const judge_opts *opts, normal_field reference, judge
     return !found->is_fault;
 }
 
+/* Differences over a texel, or any step shorter than a cell, light some of the detail that the triangles leave out. */
+static bool fits_finer_differences(const judge_opts *opts, normal_field reference, judgement *found) {
+    const surface_facts *facts = surface_facts_of(opts->surface);
+    bool unresolved = facts->basis == BASIS_STEPPED
+                          ? facts->map_side
+                          : !facts->basis && field_of_triangles(opts, reference, &found->pool).want;
+    double extent = opts->draw->base->extent, cell = extent / sqrt((double)draw_instance_vertices(opts->draw));
+    const double steps[] = {facts->map_side ? extent / facts->map_side : INFINITY, cell / 2, cell / 5};
+    for (size_t i = 0; unresolved && i < COUNT_OF(steps); i++) {
+        normal_field finer =
+            steps[i] < 0.9 * cell ? field_of_differences(opts, steps[i], &found->pool) : (normal_field){0};
+        if (!finer.want || !earns_slack(opts, &found->set, reference.want, finer.want))
+            continue;
+        hold_to(opts, nearer_of(found, reference, finer, &found->pool), found);
+        if (!found->is_fault)
+            return true;
+    }
+    return false;
+}
+
 static bool fits_between_texels(const judge_opts *opts, normal_field reference, judgement *found) {
     normal_field smoothed = field_between_texels(opts, reference, &found->pool);
     if (!smoothed.want || !earns_slack(opts, &found->set, field_of_stale_normals(opts, &found->pool), smoothed.want))
@@ -80,6 +100,10 @@ void vertices_measure(const judge_opts *opts, judgement *found) {
     if (fits_triangles(opts, reference, found)) {
         found->on_mesh = true;
         found->excuse = EXCUSE_TRIANGLES;
+        return;
+    }
+    if (fits_finer_differences(opts, reference, found)) {
+        found->excuse = EXCUSE_DIFFERENCES;
         return;
     }
     if (facts->basis <= BASIS_SMOOTHED && fits_between_texels(opts, reference, found)) {

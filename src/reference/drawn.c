@@ -9,8 +9,10 @@ enum { EDGES_SEARCHED = 48, HALVINGS = 11, LAST_HALVINGS = 4 };
 /* Degrees between the exact normal and a fan's, beyond which the edges there are searched for steps. */
 #define DISAGREEMENT 1.0
 
-/* One cliff leaves the exact normal right everywhere else. Steps at this share of the vertices are the whole shape. */
-#define STEPPED_SHARE 0.1
+/* A few cliffs leave the exact normal right everywhere else. Steps at this share of the vertices are the whole shape,
+ * and so are fewer if the derivative sees nothing between them. */
+#define STEPPED_SHARE 0.4
+#define LONE_STEPS_SHARE 0.1
 
 /* Degrees that a stored normal may lie outside its fan. Weighted and hand-edited normals stay within this. */
 #define STORED_NORMAL_SLACK 6.0
@@ -127,6 +129,15 @@ static bool *find_disagreements(surface *s, double *share) {
     return disagrees;
 }
 
+static bool is_flat_between_steps(const surface *s) {
+    const mesh *geometry = s->draw->base->mesh;
+    for (size_t i = 0; i < geometry->vertex_count; i++)
+        if (dvec3_angle(dmat3_apply(s->normal_matrix, dvec3_load(geometry->vertices[i].normal)),
+                        dvec3_load(s->facts.want[i])) > DISAGREEMENT)
+            return false;
+    return true;
+}
+
 /* Whether the heights come by index or by cell, so that the derivative misses them. */
 static bool is_stepped(surface *s) {
     const mesh *geometry = s->draw->base->mesh;
@@ -134,7 +145,7 @@ static bool is_stepped(surface *s) {
     bool *disagrees = find_disagreements(s, &share);
     LIST(uint32_t) triangles = {0};
     /* A lookup by index is no cliff, however little of the shape it raises. */
-    bool worth_a_search = share > (s->facts.map_side ? 0 : STEPPED_SHARE);
+    bool worth_a_search = share > (s->facts.map_side ? 0 : is_flat_between_steps(s) ? LONE_STEPS_SHARE : STEPPED_SHARE);
     for (uint32_t i = 0; worth_a_search && i < geometry->triangle_count; i++) {
         const uint32_t *corners = geometry->indices + 3 * (size_t)i;
         if (disagrees[corners[0]] && disagrees[corners[1]] && disagrees[corners[2]])

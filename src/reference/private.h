@@ -47,6 +47,7 @@ struct surface {
 typedef struct {
     surface *surface;
     evaluator *moved, *relief;
+    bool unamended; /* it leaves out what the mesh has added */
 } probe;
 
 probe probe_open(surface *s);

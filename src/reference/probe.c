@@ -5,7 +5,7 @@
 
 probe probe_open(surface *s) {
     return (probe){s, s->moved.plan ? evaluator_create(s->moved.plan) : NULL,
-                   s->relief.plan ? evaluator_create(s->relief.plan) : NULL};
+                   s->relief.plan ? evaluator_create(s->relief.plan) : NULL, false};
 }
 
 void probe_close(probe *p) {
@@ -148,7 +148,7 @@ void probe_run(probe *p, const base_point *points, const base_point *deciders, s
         out[i].q = in_object_space ? out[i].output : affine_apply(s->to_object, out[i].output);
         for (int axis = 0; axis < 2 && !in_object_space; axis++)
             out[i].along[axis] = dmat3_apply(s->to_object.linear, out[i].along[axis]);
-        if (s->slopes)
+        if (s->slopes && !p->unamended)
             amend(s, &points[i], &out[i]);
     }
 }

@@ -58,6 +58,9 @@ bool surface_confirm(surface *s, gl_context *gl, vertex_arrays *arrays, error *e
 /* The drawn triangles round each vertex, in world space. */
 const fans *surface_fans(surface *s);
 
+/* The fans that each vertex would have if its neighbours were `step` away, in object units. */
+void surface_take_differences(surface *s, double step, fan *out);
+
 /* The unit normals, in world space, on the sides of a vertex that lies on a crease or a tear. */
 typedef struct {
     dvec3 normals[4];

@@ -123,6 +123,20 @@ def test_normals_may_smooth_over_the_facets_of_a_coarse_map(norma, scale, status
     )
 
 
+@pytest.mark.parametrize("lookup", ["texture(h, t)", "texelFetch(h, ivec2(t * 256.0), 0)"])
+@pytest.mark.parametrize(("scale", "status"), [(1, "pass"), (0.5, "fail"), (2, "fail")])
+def test_differences_over_a_texel_of_a_rough_map_that_is_finer_than_the_mesh(norma, lookup, scale, status):
+    u, v = np.meshgrid(*[np.linspace(0, 1, 256)] * 2)
+    heights = 32768 + 9000 * np.sin(6 * u) * np.cos(5 * v) + 150 * np.sin(230 * u + 170 * v)
+    Image.fromarray(np.round(heights).astype(np.uint16)).save(norma.folder / "h.png")
+    head = f"#version 300 es\nuniform sampler2D h; float H(vec2 t) {{ return {lookup}.r; }}"
+    body = (
+        "vec2 e = vec2(1.0 / 256.0, 0), t = uv * 0.97 + 0.0151; p.z = H(t);"
+        f"n = vec3(H(t - e) - H(t + e), H(t - e.yx) - H(t + e.yx), 4.0 * e.x / 0.97 / {scale:f});"
+    )
+    assert judge(norma, shader(body, head), "-u", "h={image: h.png}")["status"] == status
+
+
 def test_heights_by_vertex_index(norma):
     body = "float x = float(gl_VertexID % 33) / 16.0 - 1.0; p.z += 0.2 * sin(3.0 * x);"
     right = judge(norma, shader(body + WAVE_NORMAL, "#version 300 es"))
