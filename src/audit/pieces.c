@@ -11,6 +11,9 @@
 /* A closed piece with this much of its area facing inward is a room with faults, and otherwise a solid with faults. */
 #define ROOM_SHARE 0.75
 
+/* With the two sides this even, as in a flat thing whose base is flipped, any volume at all tells more than area. */
+#define EVEN_SHARE 0.6
+
 static face_facing facing_of(const inspection *job, size_t triangle) {
     dvec3 face = inspection_face(job, triangle), sum = {0, 0, 0};
     bool all_behind = true;
@@ -56,7 +59,8 @@ static bool flood(inspection *job, uint32_t seed, bool *reached, mesh_piece *pie
     return orientable;
 }
 
-double piece_volume(const inspection *job, const mesh_piece *piece) {
+/* Round its middle; 0 when that is less than `least` of the cube of its size. */
+static double volume_over(const inspection *job, const mesh_piece *piece, double least) {
     dvec3 middle = {0, 0, 0};
     double volume = 0, area = 0;
     for (size_t i = 0; i < piece->count; i++) {
@@ -71,7 +75,11 @@ double piece_volume(const inspection *job, const mesh_piece *piece) {
         volume += dvec3_dot(from_middle, inspection_face(job, t)) * (double)job->faces[t].area /
                   (job->faces[t].turned ? -3 : 3);
     }
-    return fabs(volume) > (piece->rim ? BOWL_VOLUME : LEAST_VOLUME) * area * sqrt(area) ? volume : 0;
+    return fabs(volume) > least * area * sqrt(area) ? volume : 0;
+}
+
+double piece_volume(const inspection *job, const mesh_piece *piece) {
+    return volume_over(job, piece, piece->rim ? BOWL_VOLUME : LEAST_VOLUME);
 }
 
 /* Whether the faces now marked as turned are in fact the right ones. */
@@ -88,7 +96,10 @@ static bool is_marked_backwards(const inspection *job, const mesh_piece *piece) 
     /* Normals that all point to one side of the surface have outlasted the damage to its winding. */
     if (fmin(shaded[0], shaded[1]) < 0.1 * fmin(area[0], area[1]) && shaded[0] != shaded[1])
         return shaded[1] > shaded[0];
-    double volume = fmax(area[0], area[1]) < ROOM_SHARE * (area[0] + area[1]) ? piece_volume(job, piece) : 0;
+    double share = fmax(area[0], area[1]) / (area[0] + area[1]);
+    double volume = share < EVEN_SHARE   ? volume_over(job, piece, LEAST_VOLUME)
+                    : share < ROOM_SHARE ? piece_volume(job, piece)
+                                         : 0;
     return volume != 0 ? volume < 0 : area[1] > area[0];
 }
 

@@ -12,7 +12,7 @@ static void add_span(text *out, const char *start, const char *end) {
     text_add_bytes(out, start, (size_t)(end - start));
 }
 
-static const char *unquoted(repairing *job, text_span name) {
+static const char *unquoted(repairing *job, obj_span name) {
     bool quoted = name.end - name.start > 2 && name.start[0] == '"' && name.end[-1] == '"';
     return arena_copy(&job->found.findings.pool, name.start + quoted, (size_t)(name.end - name.start) - 2u * quoted);
 }
@@ -33,12 +33,12 @@ static bool names_a_map(const obj_statement *statement) {
 
 /* Options come before the name and may follow it, and a name may have spaces: it is the longest run of words that is
  * a file's. */
-static const char *find_name(repairing *job, const char *library, text_span words, text_span *name) {
-    for (text_span first, from = words; obj_next_word(&from, &first);) {
+static const char *find_name(repairing *job, const char *library, obj_span words, obj_span *name) {
+    for (obj_span first, from = words; obj_next_word(&from, &first);) {
         const char *found = NULL;
-        for (text_span last, to = {first.start, words.end}; obj_next_word(&to, &last);) {
-            const char *path = find_map(job, library, unquoted(job, (text_span){first.start, last.end}));
-            *name = path ? (text_span){first.start, last.end} : *name;
+        for (obj_span last, to = {first.start, words.end}; obj_next_word(&to, &last);) {
+            const char *path = find_map(job, library, unquoted(job, (obj_span){first.start, last.end}));
+            *name = path ? (obj_span){first.start, last.end} : *name;
             found = path ? path : found;
         }
         /* A bare name is found under any folder, which must not swallow the options. */
@@ -48,9 +48,9 @@ static const char *find_name(repairing *job, const char *library, text_span word
     return NULL;
 }
 
-static bool write_maps(repairing *job, const char *library, text_span unread, text *out, error *err) {
+static bool write_maps(repairing *job, const char *library, obj_span unread, text *out, error *err) {
     for (obj_statement statement; obj_next_statement(&unread, &statement);) {
-        text_span name = statement.rest;
+        obj_span name = statement.rest;
         const char *path = names_a_map(&statement) ? find_name(job, library, statement.rest, &name) : NULL,
                    *renamed = NULL;
         if (path && !copies_write_needed(job, path, unquoted(job, name), NULL, 0, &renamed, err))
@@ -62,12 +62,12 @@ static bool write_maps(repairing *job, const char *library, text_span unread, te
     return true;
 }
 
-static bool write_library(repairing *job, const char *path, text_span name, text *out, error *err) {
+static bool write_library(repairing *job, const char *path, obj_span name, text *out, error *err) {
     const char *written = unquoted(job, name), *renamed = NULL;
     size_t size = 0;
     char *stored = path ? file_read(path, MODEL_MOST_BYTES, (location){0}, &size, err) : NULL;
     text library = {0};
-    bool ok = !path || (stored && write_maps(job, path, (text_span){stored, stored + size}, &library, err));
+    bool ok = !path || (stored && write_maps(job, path, (obj_span){stored, stored + size}, &library, err));
     bool changed = ok && stored && strcmp(text_string(&library), stored) != 0;
     ok = ok && (!path ||
                 copies_write_needed(job, path, written, changed ? library.chars : NULL, library.length, &renamed, err));
@@ -82,10 +82,10 @@ static bool write_library(repairing *job, const char *path, text_span name, text
 
 /* The one library that the whole statement stands for: by a name with spaces or, if it names none that is there, by
  * the model's own. NULL when it is a list. */
-static const char *find_only_library(repairing *job, text_span names) {
+static const char *find_only_library(repairing *job, obj_span names) {
     model *asset = job->found.asset;
     const char *whole = model_find_file(asset, unquoted(job, names)), *own = path_base_name(asset->path);
-    for (text_span name; !whole && obj_next_word(&names, &name);)
+    for (obj_span name; !whole && obj_next_word(&names, &name);)
         if (model_find_file(asset, unquoted(job, name)))
             return NULL;
     int stem = (int)(path_extension(own) - own);
@@ -93,7 +93,7 @@ static const char *find_only_library(repairing *job, text_span names) {
 }
 
 bool obj_materials_write(repairing *job, const obj_statement *statement, text *out, error *err) {
-    text_span unread = statement->rest, name = unread;
+    obj_span unread = statement->rest, name = unread;
     const char *copied_to = statement->whole.start, *only = find_only_library(job, name);
     bool ok = true;
     while (ok && (only ? copied_to < name.end : obj_next_word(&unread, &name))) {

@@ -9,7 +9,7 @@ static bool is_blank(const char *at) {
     return *at == ' ' || *at == '\t' || is_break(*at) || (*at == '\\' && is_break(at[1]));
 }
 
-bool obj_next_word(text_span *unread, text_span *word) {
+bool obj_next_word(obj_span *unread, obj_span *word) {
     while (unread->start < unread->end && is_blank(unread->start))
         unread->start++;
     word->start = unread->start;
@@ -19,7 +19,7 @@ bool obj_next_word(text_span *unread, text_span *word) {
     return word->end > word->start;
 }
 
-bool obj_next_statement(text_span *unread, obj_statement *statement) {
+bool obj_next_statement(obj_span *unread, obj_statement *statement) {
     const char *start = unread->start, *at = start, *comment = NULL;
     for (bool ended = false; at < unread->end && !ended; at++) {
         at += strcspn(at, "#\r\n");
@@ -31,8 +31,8 @@ bool obj_next_statement(text_span *unread, obj_statement *statement) {
         ended = comment || at == start || at[-1] != '\\';
         at += at[0] == '\r' && at[1] == '\n';
     }
-    statement->whole = (text_span){start, unread->start = at};
-    text_span words = {start + (strncmp(start, "\xef\xbb\xbf", 3) ? 0 : 3), comment ? comment : at};
+    statement->whole = (obj_span){start, unread->start = at};
+    obj_span words = {start + (strncmp(start, "\xef\xbb\xbf", 3) ? 0 : 3), comment ? comment : at};
     obj_next_word(&words, &statement->keyword);
     while (words.start < words.end && is_blank(words.start))
         words.start++;

@@ -6,17 +6,17 @@
 
 typedef struct {
     const char *start, *end;
-} text_span;
+} obj_span;
 
 typedef struct {
-    text_span whole; /* with its continuations, its comment and its line ending */
-    text_span keyword;
-    text_span rest; /* after the keyword, without the comment or spaces at either end */
+    obj_span whole; /* with its continuations, its comment and its line ending */
+    obj_span keyword;
+    obj_span rest; /* after the keyword, without the comment or spaces at either end */
 } obj_statement;
 
 /* Takes the next statement off the front of `*unread`. */
-bool obj_next_statement(text_span *unread, obj_statement *statement);
-bool obj_next_word(text_span *unread, text_span *word);
+bool obj_next_statement(obj_span *unread, obj_statement *statement);
+bool obj_next_word(obj_span *unread, obj_span *word);
 
 /* In any letter case. */
 bool obj_is(const obj_statement *statement, const char *keyword);

@@ -10,7 +10,7 @@
 #include "repair/obj_materials.h"
 
 typedef struct {
-    text_span point; /* "12/7": the indices of the position and the UV */
+    obj_span point;  /* "12/7": the indices of the position and the UV */
     long normal;     /* from 1; 0 for none */
     uint32_t vertex; /* in the mesh */
 } obj_face_corner;
@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     repairing *job;
     text out;
-    LIST(text_span) positions;
+    LIST(obj_span) positions;
     LIST(long) normal_numbers; /* of the stored normals, in the copy */
     long normals_written, last_number;
     const float *last_added; /* the corners of a flat face share one */
@@ -27,7 +27,7 @@ typedef struct {
     long *new_numbers;     /* by that mesh's vertices: of the new normal, once it is written */
 } obj_rewriting;
 
-static void add_span(text *out, text_span span) { text_add_bytes(out, span.start, (size_t)(span.end - span.start)); }
+static void add_span(text *out, obj_span span) { text_add_bytes(out, span.start, (size_t)(span.end - span.start)); }
 
 /* From 1; negative indices count back from `count`. */
 static long resolve(const char *digits, size_t count) {
@@ -36,9 +36,9 @@ static long resolve(const char *digits, size_t count) {
 }
 
 /* False if the face uses a vertex that comes after it. */
-static bool read_corners(obj_rewriting *obj, text_span words) {
+static bool read_corners(obj_rewriting *obj, obj_span words) {
     obj->corners.count = 0;
-    for (text_span word; obj_next_word(&words, &word);) {
+    for (obj_span word; obj_next_word(&words, &word);) {
         const char *slash = memchr(word.start, '/', (size_t)(word.end - word.start));
         slash = slash ? memchr(slash + 1, '/', (size_t)(word.end - slash - 1)) : NULL;
         size_t normals = obj->normal_numbers.count;
@@ -53,7 +53,7 @@ static bool read_corners(obj_rewriting *obj, text_span words) {
 }
 
 static dvec3 position_of(const obj_rewriting *obj, const obj_face_corner *corner) {
-    text_span words = obj->positions.items[resolve(corner->point.start, obj->positions.count) - 1];
+    obj_span words = obj->positions.items[resolve(corner->point.start, obj->positions.count) - 1];
     char *line = string_format("v %.*s", (int)(words.end - words.start), words.start), *rest = line;
     wavefront_text reading = wavefront_open(line, strlen(line));
     float values[3] = {0};
@@ -120,7 +120,7 @@ static void add_face(obj_rewriting *obj, const obj_statement *face) {
         same &= number == obj->corners.items[i].normal;
         obj->corners.items[i].normal = number;
     }
-    add_span(&obj->out, (text_span){face->whole.start, same ? face->rest.end : face->keyword.end});
+    add_span(&obj->out, (obj_span){face->whole.start, same ? face->rest.end : face->keyword.end});
     for (size_t i = 0; !same && i < count; i++) {
         const obj_face_corner *corner = &obj->corners.items[reversed ? (count - i) % count : i];
         bool has_uv = memchr(corner->point.start, '/', (size_t)(corner->point.end - corner->point.start));
@@ -129,7 +129,7 @@ static void add_face(obj_rewriting *obj, const obj_statement *face) {
         if (corner->normal)
             text_format(&obj->out, has_uv ? "/%ld" : "//%ld", corner->normal);
     }
-    add_span(&obj->out, (text_span){face->rest.end, face->whole.end});
+    add_span(&obj->out, (obj_span){face->rest.end, face->whole.end});
 }
 
 static bool rewrite_face(obj_rewriting *obj, const obj_statement *face, error *err) {
@@ -151,7 +151,7 @@ static bool rewrite_face(obj_rewriting *obj, const obj_statement *face, error *e
     return true;
 }
 
-static bool add_statements(obj_rewriting *obj, text_span unread, bool edited, error *err) {
+static bool add_statements(obj_rewriting *obj, obj_span unread, bool edited, error *err) {
     bool ok = true;
     for (obj_statement statement; ok && obj_next_statement(&unread, &statement);) {
         if (edited && obj_is(&statement, "v"))
@@ -178,7 +178,7 @@ bool repairing_write_obj(repairing *job, error *err) {
     for (size_t i = 0; i < asset->mesh_count; i++)
         edited |= job->meshes[i].normals || job->meshes[i].reversed;
     obj_rewriting obj = {.job = job};
-    bool ok = add_statements(&obj, (text_span){stored, stored + size}, edited, err);
+    bool ok = add_statements(&obj, (obj_span){stored, stored + size}, edited, err);
     bool same = ok && obj.out.chars && obj.out.length == size && !memcmp(obj.out.chars, stored, size);
     ok = ok && copies_write_model(job, same ? NULL : obj.out.chars, obj.out.length, err);
     free(obj.new_numbers);

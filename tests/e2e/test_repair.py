@@ -110,6 +110,13 @@ def test_winding_comes_back_outward(norma):
         assert copy.corners("NORMAL") == pytest.approx(CUBE.normals)
 
 
+def test_a_flat_open_thing_keeps_its_top(norma):
+    lid = ball().but(positions=ball().positions * [1, 0.02, 1], uvs=None, tangents=None)
+    lid = lid.but(triangles=lid.triangles[:-24])
+    copy = mended(norma, Gltf(flipped(lid, lid.face_normals()[:, 1] < 0)))
+    assert copy.corners("NORMAL") == pytest.approx(lid.flat().normals, abs=1e-4)
+
+
 def test_normals_are_recalculated_and_hard_edges_kept(norma):
     stretch, gem = np.array([1, 2, 1]), ball(48, 24).but(uvs=None, tangents=None)
     smooth = mended(norma, Gltf(gem.but(positions=gem.positions * stretch)))
