@@ -1,3 +1,6 @@
+# PNGs are compressed by libdeflate, which is faster than zlib.
+PACKAGES += libdeflate
+
 # Measures norma beside the same job in moderngl and in three.js. PARTS picks among peers, stages, oracle and scaling.
 # It needs Node 20 with npm, and `scripts/install-packages bench browser`.
 .PHONY: bench

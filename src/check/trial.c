@@ -76,7 +76,7 @@ bool trial_run(trial *out, stage *s, const variant_spec *spec, bool shaded, erro
     if (spec->shadows &&
         !(out->shadow = shadow_create(s, lighting_light(s, 0), spec->shadows == SHADOWS_DISPLACED, err)))
         return false;
-    out->how = (resolver){s, out->computed, shaded || out->shadow, out->shadow};
+    out->how = (resolver){s, out->computed, out->shadow};
     bool ok = resolve_samples(&out->how, s->pixels, &(resolved){out->got, out->colors, out->excluded}, err) &&
               (spec->shadows != SHADOWS_UNDISPLACED || compare_shadows(out, err));
     timing_mark("pixels");

@@ -8,11 +8,10 @@
 /* Samples are shaded in rows of ROW, a batch at a time; shaders/resolve.frag knows ROW too. */
 enum { ROW = 512, ROWS = 256 };
 
-static void read_samples(gl_context *gl, GLenum attachment, GLenum type, size_t bytes_each, size_t count, void *out) {
+static void read_samples(gl_context *gl, size_t count, float (*out)[4]) {
     GLsizei rows = (GLsizei)(count / ROW), rest = (GLsizei)(count % ROW);
-    gl->ReadBuffer(attachment);
-    gl->ReadPixels(0, 0, ROW, rows, GL_RGBA, type, out);
-    gl->ReadPixels(0, rows, rest, 1, GL_RGBA, type, (char *)out + (size_t)rows * ROW * bytes_each);
+    gl->ReadPixels(0, 0, ROW, rows, GL_RGBA, GL_FLOAT, out);
+    gl->ReadPixels(0, rows, rest, 1, GL_RGBA, GL_FLOAT, out + (size_t)rows * ROW);
 }
 
 static void shade_batch(gl_context *gl, const gl_program *program, uniforms *values, const sample_run *run,
@@ -22,21 +21,14 @@ static void shade_batch(gl_context *gl, const gl_program *program, uniforms *val
     uniforms_add_number(values, "normaLast", (double)count - 1);
     if (run->given)
         uniforms_add_buffer(values, "normaGiven", run->given + first, count);
-    if (run->painted)
-        uniforms_add_buffer(values, "normaPainted", run->painted + first, count);
     gl_use_program(gl, program, values);
     gl->Viewport(0, 0, ROW, (GLsizei)((count + ROW - 1) / ROW));
     gl->DrawArrays(GL_TRIANGLES, 0, 3);
     gl_submit(gl);
-    if (run->normals)
-        read_samples(gl, GL_COLOR_ATTACHMENT0, GL_FLOAT, sizeof *run->normals, count, run->normals + first);
-    if (run->colors)
-        read_samples(gl, GL_COLOR_ATTACHMENT1, GL_UNSIGNED_BYTE, sizeof *run->colors, count, run->colors + first);
+    read_samples(gl, count, run->out + first);
     gl_forget(gl, run->samples + first);
     if (run->given)
         gl_forget(gl, run->given + first);
-    if (run->painted)
-        gl_forget(gl, run->painted + first);
 }
 
 const gl_program *raster_sample_program(gl_context *gl, const glsl_source *fragment, error *err) {
@@ -47,11 +39,9 @@ const gl_program *raster_sample_program(gl_context *gl, const glsl_source *fragm
 }
 
 bool raster_shade(gl_context *gl, const gl_program *program, uniforms *values, const sample_run *run, error *err) {
-    if (!gl->sample_targets[0]) {
+    if (!gl->sample_targets[0])
         gl->sample_targets[0] = gl_create_target(gl, GL_RGBA32F, ROW, ROWS);
-        gl->sample_targets[1] = gl_create_target(gl, GL_RGBA8, ROW, ROWS);
-    }
-    gl_set_targets(gl, gl->sample_targets[0], gl->sample_targets[1], 0, ROW, ROWS);
+    gl_set_targets(gl, gl->sample_targets[0], 0, 0, ROW, ROWS);
     gl_feed_attributes(gl, program, &(gl_vertices){0}, values);
     for (size_t first = 0; first < run->count; first += (size_t)ROW * ROWS)
         shade_batch(gl, program, values, run, first);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "gl/private.h"
+#include "gl/scan.h"
 
 enum { BATCH_CORNERS = 3 << 13 };
 
@@ -81,9 +82,8 @@ static void draw_mesh(gl_context *gl, const raster_mesh *drawn, const int size[2
     free(spans);
 }
 
-/* Returns how many parts there are. */
-static size_t draw_meshes(gl_context *gl, const gl_program *program, const raster_mesh *meshes, size_t count,
-                          const int size[2]) {
+static void draw_meshes(gl_context *gl, const gl_program *program, const raster_mesh *meshes, size_t count,
+                        const int size[2]) {
     gl_use_program(gl, program, &(uniforms){0});
     gl_feed_attributes(gl, program, &(gl_vertices){0}, &(uniforms){0});
     gl->BindBuffer(GL_ARRAY_BUFFER, gl->stream);
@@ -98,61 +98,71 @@ static size_t draw_meshes(gl_context *gl, const gl_program *program, const raste
         draw_mesh(gl, &meshes[i], size, (uint32_t)parts, pending);
     flush(gl, pending);
     free(pending);
-    return parts;
 }
 
-/* The target's texels are laid out as samples, with the part in the place of the pixel. */
-static void collect_samples(gl_context *gl, raster *drawn, size_t parts) {
-    size_t width = (size_t)drawn->width, height = (size_t)drawn->height;
-    LIST(mesh_sample) found = {0};
-    LIST(uint32_t) part_of = {0};
-    mesh_sample *row = NEW(mesh_sample, width);
-    size_t *next = NEW(size_t, parts + 2);
-    for (size_t y = 0; y < height; y++) {
-        gl->ReadPixels(0, (GLint)(height - 1 - y), drawn->width, 1, GL_RGBA_INTEGER, GL_UNSIGNED_INT, row);
-        for (size_t x = 0; x < width; x++) {
-            uint32_t part = row[x].pixel;
-            if (!part || part > parts)
-                continue;
-            row[x].pixel = (uint32_t)(y * width + x);
-            LIST_ADD(found, row[x]);
-            if (parts > 1)
-                LIST_ADD(part_of, part);
-            next[part + 1]++;
-        }
-    }
+/* Keeps the pixels that show something, part by part. It takes `seen`, which is as in a scan_target. */
+static void collect_samples(raster *drawn, mesh_sample *seen, size_t parts) {
+    size_t pixels = (size_t)drawn->width * (size_t)drawn->height, *next = NEW(size_t, parts + 2);
+    for (size_t i = 0; parts > 1 && i < pixels; i++)
+        if (seen[i].pixel && seen[i].pixel <= parts)
+            next[seen[i].pixel + 1]++;
     for (size_t part = 1; part <= parts; part++)
         next[part + 1] += next[part];
-    drawn->starts = memcpy(NEW(size_t, parts + 1), next + 1, (parts + 1) * sizeof *next);
-    drawn->count = found.count;
-    drawn->samples = parts > 1 ? NEW(mesh_sample, found.count) : found.items;
-    for (size_t i = 0; i < part_of.count; i++)
-        drawn->samples[next[part_of.items[i]]++] = found.items[i];
-    if (parts > 1)
-        free(found.items);
-    free(part_of.items);
-    free(next);
-    free(row);
+    mesh_sample *kept = parts > 1 ? NEW(mesh_sample, next[parts + 1]) : seen;
+    for (size_t i = 0; i < pixels; i++)
+        if (seen[i].pixel && seen[i].pixel <= parts)
+            kept[next[seen[i].pixel]++] = (mesh_sample){(uint32_t)i, seen[i].triangle, seen[i].second, seen[i].third};
+    free(parts > 1 ? seen : NULL);
+    drawn->starts = next; /* each part's end is the next one's start */
+    drawn->count = next[parts];
+    drawn->samples = memory_resize(kept, drawn->count, sizeof *kept);
 }
 
-raster *raster_create(gl_context *gl, const raster_mesh *meshes, size_t count, int width, int height, bool depth_only,
-                      error *err) {
+static bool draw_on_gl(gl_context *gl, const raster_mesh *meshes, size_t count, const raster *drawn, mesh_sample *seen,
+                       error *err) {
     const gl_program *program = gl_own_program(gl, "visibility.vert", "visibility.frag", err);
     if (!program)
-        return NULL;
-    raster *drawn = NEW(raster, 1);
-    *drawn = (raster){width, height, .depth_texture = gl_create_target(gl, GL_DEPTH_COMPONENT32F, width, height)};
-    GLuint target = depth_only ? 0 : gl_create_target(gl, GL_RGBA32UI, width, height);
+        return false;
+    int width = drawn->width, height = drawn->height;
+    GLuint target = gl_create_target(gl, GL_RGBA32UI, width, height);
     gl_set_targets(gl, target, 0, drawn->depth_texture, width, height);
     gl->DepthMask(GL_TRUE);
     gl->DepthFunc(GL_LESS);
     gl->ClearBufferuiv(GL_COLOR, 0, (const GLuint[4]){0});
     gl->ClearBufferfv(GL_DEPTH, 0, &(GLfloat){1});
-    size_t parts = draw_meshes(gl, program, meshes, count, (const int[]){width, height});
-    if (!depth_only)
-        collect_samples(gl, drawn, parts);
+    draw_meshes(gl, program, meshes, count, (const int[]){width, height});
+    for (int y = 0; seen && y < height; y++)
+        gl->ReadPixels(0, height - 1 - y, width, 1, GL_RGBA_INTEGER, GL_UNSIGNED_INT, seen + (size_t)y * (size_t)width);
     gl->DeleteTextures(1, &target);
-    if (gl_check(gl, "rasterising", err))
+    return true;
+}
+
+static void draw_on_cpu(gl_context *gl, const raster_mesh *meshes, size_t count, const raster *drawn,
+                        mesh_sample *seen) {
+    float *depths = memory_resize(NULL, (size_t)drawn->width * (size_t)drawn->height, sizeof *depths);
+    scan_meshes(meshes, count, &(scan_target){drawn->width, drawn->height, depths, seen});
+    gl->BindTexture(GL_TEXTURE_2D, drawn->depth_texture);
+    gl->TexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, drawn->width, drawn->height, GL_DEPTH_COMPONENT, GL_FLOAT, depths);
+    free(depths);
+}
+
+raster *raster_create(gl_context *gl, const raster_mesh *meshes, size_t count, int width, int height, bool depth_only,
+                      error *err) {
+    raster *drawn = NEW(raster, 1);
+    *drawn = (raster){width, height, .depth_texture = gl_create_target(gl, GL_DEPTH_COMPONENT32F, width, height)};
+    size_t parts = 0;
+    bool needs_gl = false;
+    for (size_t i = 0; i < count; i++) {
+        parts += meshes[i].mesh->part_count;
+        needs_gl |= meshes[i].drawn_again;
+    }
+    mesh_sample *seen = depth_only ? NULL : NEW(mesh_sample, (size_t)width * (size_t)height);
+    if (!needs_gl)
+        draw_on_cpu(gl, meshes, count, drawn, seen);
+    bool ok = !needs_gl || draw_on_gl(gl, meshes, count, drawn, seen, err);
+    if (seen)
+        collect_samples(drawn, seen, parts);
+    if (ok && gl_check(gl, "rasterising", err))
         return drawn;
     raster_destroy(gl, drawn);
     return NULL;
@@ -165,14 +175,15 @@ void raster_destroy(gl_context *gl, raster *drawn) {
     free(drawn->samples);
     free(drawn->starts);
     free(drawn->painted);
+    free(drawn->tinted);
     free(drawn);
 }
 
 void raster_warm_up(gl_context *gl) {
-    static const float clip[3][4] = {{-1, -1, 0, 1}, {3, -1, 0, 1}, {-1, 3, 0, 1}};
-    mesh *triangle = mesh_create(3, 1);
-    triangle->indices[1] = 1;
-    triangle->indices[2] = 2;
-    raster_destroy(gl, raster_create(gl, &(raster_mesh){triangle, clip}, 1, 1, 1, false, &(error){0}));
-    mesh_destroy(triangle);
+    glsl_source vertex = source_of_own_shader("cover.vert");
+    const gl_program *program = gl_get_program(gl, &(gl_program_spec){&vertex, NULL, {"gl_Position"}}, &(error){0});
+    if (program)
+        gl_capture(gl, program, &(gl_vertices){.count = 1, .instances = 1}, &(uniforms){0},
+                   (float(*[GL_MOST_CAPTURED])[4]){NULL}, &(error){0});
+    source_free(&vertex);
 }

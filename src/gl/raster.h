@@ -8,6 +8,7 @@
 typedef struct {
     const mesh *mesh;
     const float (*clip)[4]; /* each vertex's gl_Position */
+    bool drawn_again;       /* by raster_draw_user, whose depths and coverage only GL itself is sure to match */
 } raster_mesh;
 
 typedef struct {
@@ -16,7 +17,7 @@ typedef struct {
     size_t count;
     size_t *starts; /* of each part's samples, through the parts of all meshes in order; the last is `count` */
     unsigned depth_texture;
-    float (*painted)[4]; /* what paint() gives at each sample, or NULL; the raster frees it */
+    float (*painted)[4], (*tinted)[4]; /* the material at each sample, or NULL; the raster frees them */
 } raster;
 
 /* With `depth_only` it has no samples: that is a shadow map. */
@@ -24,19 +25,17 @@ raster *raster_create(gl_context *gl, const raster_mesh *meshes, size_t count, i
                       error *err);
 void raster_destroy(gl_context *gl, raster *drawn);
 
-/* Draws one triangle, so that the driver starts its compiler while the scene is still loading. */
+/* Shades one vertex, so that the driver starts its compiler while the scene is still loading. */
 void raster_warm_up(gl_context *gl);
 
 /* Runs a fragment shader once for each sample. It reads its sample from the usamplerBuffer `normaSamples`, at
- * normaIndex() (see shaders/resolve.frag). `normals` receives its first output and `colors` its second; either may be
- * NULL. `given` and `painted`, which may be NULL too, hold a texel of `normaGiven` and `normaPainted` for each sample.
- */
+ * normaIndex (see shaders/resolve.frag). `given`, which may be NULL or `out` itself, holds a texel of `normaGiven` for
+ * each sample. */
 typedef struct {
     const mesh_sample *samples;
     size_t count;
-    const float (*given)[4], (*painted)[4];
-    float (*normals)[4];
-    uint8_t (*colors)[4];
+    const float (*given)[4];
+    float (*out)[4];
 } sample_run;
 
 const gl_program *raster_sample_program(gl_context *gl, const glsl_source *fragment, error *err);

@@ -1,8 +1,8 @@
 /* PNG through libpng's low-level interface: its simplified one applies gamma and premultiplies alpha. */
+#include <libdeflate.h>
 #include <png.h>
 #include <stdlib.h>
 #include <string.h>
-#include <zlib.h>
 
 #include "base/memory.h"
 #include "image/codec.h"
@@ -91,7 +91,42 @@ static void copy_chunks(png_structp png, encoded_image like, int color_type) {
     }
 }
 
-static bool write_pixels(png_structp png, png_infop info, const image *picture, encoded_image like) {
+static void subtract_bytes(uint8_t *restrict to, const uint8_t *row, const uint8_t *above, size_t count) {
+    enum { BLOCK = 64 }; /* a loop of known length is vectorised */
+    size_t at = 0;
+    for (; at + BLOCK <= count; at += BLOCK)
+        for (size_t k = 0; k < BLOCK; k++)
+            to[at + k] = (uint8_t)(row[at + k] - above[at + k]);
+    for (; at < count; at++)
+        to[at] = (uint8_t)(row[at] - above[at]);
+}
+
+/* One fixed filter and libdeflate's first level: several times faster than libpng's own way, for a few more bytes. */
+static encoded_image compress_pixels(const image *picture) {
+    size_t row_bytes = codec_row_bytes(picture), size = (row_bytes + 1) * (size_t)picture->height;
+    uint8_t *filtered = memory_resize(NULL, size, 1), *blank = memory_new(row_bytes, 1);
+    for (int y = 0; y < picture->height; y++) {
+        uint8_t *line = filtered + (size_t)y * (row_bytes + 1);
+        *line++ = PNG_FILTER_VALUE_UP;
+        subtract_bytes(line, row_of(picture, y), y ? row_of(picture, y - 1) : blank, row_bytes);
+        for (size_t at = 0; little_endian && picture->type == IMAGE_U16 && at < row_bytes; at += 2)
+            png_save_uint_16(line + at, line[at] | (unsigned)line[at + 1] << 8);
+    }
+    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(1);
+    if (!compressor)
+        _Exit(MEMORY_EXIT_STATUS);
+    size_t room = libdeflate_zlib_compress_bound(compressor, size);
+    uint8_t *packed = memory_resize(NULL, room, 1);
+    size = libdeflate_zlib_compress(compressor, filtered, size, packed, room);
+    libdeflate_free_compressor(compressor);
+    free(filtered);
+    free(blank);
+    return (encoded_image){packed, size};
+}
+
+static bool write_chunks(png_structp png, png_infop info, const image *picture, encoded_image pixels,
+                         encoded_image like) {
+    enum { CHUNK_BYTES = 1 << 20 };
     static const int color_types[] = {PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GRAY_ALPHA, PNG_COLOR_TYPE_RGB,
                                       PNG_COLOR_TYPE_RGB_ALPHA};
     if (setjmp(png_jmpbuf(png)))
@@ -99,18 +134,12 @@ static bool write_pixels(png_structp png, png_infop info, const image *picture, 
     png_set_IHDR(png, info, (png_uint_32)picture->width, (png_uint_32)picture->height,
                  picture->type == IMAGE_U16 ? 16 : 8, color_types[picture->channels - 1], PNG_INTERLACE_NONE,
                  PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
-    /* One fixed filter and run-length matches: several times faster than the defaults, for a few more bytes. */
-    png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_UP);
-    png_set_compression_level(png, 1);
-    png_set_compression_strategy(png, Z_RLE);
-    png_set_compression_buffer_size(png, 1 << 16);
     png_write_info(png, info);
     copy_chunks(png, like, color_types[picture->channels - 1]);
-    if (little_endian)
-        png_set_swap(png);
-    for (int y = 0; y < picture->height; y++)
-        png_write_row(png, row_of(picture, y));
-    png_write_end(png, NULL);
+    for (size_t at = 0; at < pixels.size; at += CHUNK_BYTES)
+        png_write_chunk(png, (png_const_bytep) "IDAT", pixels.bytes + at,
+                        pixels.size - at < CHUNK_BYTES ? pixels.size - at : CHUNK_BYTES);
+    png_write_chunk(png, (png_const_bytep) "IEND", NULL, 0);
     return true;
 }
 
@@ -120,7 +149,9 @@ bool codec_encode_png(const image *picture, encoded_image like, text *out, codec
     if (!info)
         _Exit(MEMORY_EXIT_STATUS);
     png_set_write_fn(png, out, give_bytes, flush_nothing);
-    bool ok = write_pixels(png, info, picture, like);
+    encoded_image pixels = compress_pixels(picture);
+    bool ok = write_chunks(png, info, picture, pixels, like);
+    free((void *)pixels.bytes);
     png_destroy_write_struct(&png, &info);
     return ok;
 }

@@ -5,8 +5,9 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "base/vectorize.h"
 
-enum { GRAIN = 16384, HALVES = 1 << 16, HALF_OCTAVES = 1 << 9, RANKS = 3 };
+enum { BLOCK = 64, GRAIN = 16384, HALVES = 1 << 16, HALF_OCTAVES = 1 << 9, RANKS = 3 };
 
 #define EXCLUSION_NAME(id, name) name,
 static const char *const exclusion_names[EXCLUSION_COUNT] = {"", EXCLUSIONS(EXCLUSION_NAME)};
@@ -18,13 +19,32 @@ bool stats_is_valid(const float normal[3]) {
     return squared > 0 && squared < (double)INFINITY;
 }
 
-static double angle_between(dvec3 a, dvec3 b) {
-    double sine = dvec3_length(dvec3_cross(a, b)), cosine = dvec3_dot(a, b);
-    if (sine > 0.05 * cosine)
-        return DEGREES_PER_RADIAN * atan2(sine, cosine);
-    /* Most angles are small, and there the series is exact to a part in 10^11 at a tenth of the cost. */
-    double t = sine / cosine, s = t * t;
-    return DEGREES_PER_RADIAN * t * (1 - s * (1.0 / 3 - s * (1.0 / 5 - s * (1.0 / 7))));
+/* A block's angles, in loops of one length that the compiler vectorises. */
+typedef struct {
+    double sine[BLOCK], cosine[BLOCK], squared[BLOCK], small_angle[BLOCK];
+} angle_block;
+
+static void find_angles(const samples *set, size_t first, size_t count, angle_block *out) {
+    float padded_got[BLOCK][4], padded_want[BLOCK][3];
+    const float *got = set->got[first], *want = set->want[first];
+    if (count < BLOCK) {
+        got = memcpy(memset(padded_got, 0, sizeof padded_got), got, count * sizeof *padded_got);
+        want = memcpy(memset(padded_want, 0, sizeof padded_want), want, count * sizeof *padded_want);
+    }
+    for (size_t i = 0; i < BLOCK; i++) {
+        dvec3 a = dvec3_load(got + 4 * i), b = dvec3_load(want + 3 * i);
+        double sine = dvec3_length(dvec3_cross(a, b)), cosine = dvec3_dot(a, b), t = sine / cosine, s = t * t;
+        out->sine[i] = sine;
+        out->cosine[i] = cosine;
+        out->squared[i] = dvec3_dot(a, a);
+        out->small_angle[i] = DEGREES_PER_RADIAN * t * (1 - s * (1.0 / 3 - s * (1.0 / 5 - s * (1.0 / 7))));
+    }
+}
+
+/* Most angles are small, and there the series is exact to a part in 10^11 at a tenth of the cost. */
+static double angle_at(const angle_block *block, size_t i) {
+    return block->sine[i] > 0.05 * block->cosine[i] ? DEGREES_PER_RADIAN * atan2(block->sine[i], block->cosine[i])
+                                                    : block->small_angle[i];
 }
 
 static void add_figures(stats *total, const stats *part) {
@@ -80,21 +100,24 @@ static int bin_of(const measuring *job, float angle) {
     return bin + (angle >= job->bin_limits[bin]);
 }
 
-static void measure_range(void *context, size_t begin, size_t end) {
+FOR_EACH_CPU static void measure_range(void *context, size_t begin, size_t end) {
     const measuring *job = context;
     const samples *set = job->set;
     stats part = no_samples;
+    angle_block block;
     for (size_t i = begin; i < end; i++) {
+        if (i % BLOCK == 0)
+            find_angles(set, i, end - i < BLOCK ? end - i : BLOCK, &block);
         if (set->excluded && set->excluded[i]) {
             part.excluded++;
             part.excluded_by[set->excluded[i]]++;
             set->angles[i] = NAN;
             continue;
         }
-        dvec3 got = dvec3_load(set->got[i]);
-        bool valid = stats_is_valid(set->got[i]);
-        set->angles[i] = valid ? (float)angle_between(got, dvec3_load(set->want[i])) : 180;
-        double angle = set->angles[i], squared = dvec3_dot(got, got);
+        double squared = block.squared[i % BLOCK];
+        bool valid = squared > 0 && squared < (double)INFINITY;
+        set->angles[i] = valid ? (float)angle_at(&block, i % BLOCK) : 180;
+        double angle = set->angles[i];
         part.count++;
         part.invalid += !valid;
         double beyond = set->slack && valid ? angle - set->slack[i] : angle;
@@ -141,6 +164,7 @@ static void select_percentiles(const samples *sets, size_t set_count, stats *fig
     }
     for (const samples *set = sets; set < sets + set_count; set++)
         for (size_t i = 0; i < set->count; i++)
+#pragma GCC unroll 3
             for (int r = 0; r < RANKS; r++)
                 if (bits_of(set->angles[i]) >> 16 == high[r])
                     tally[r][bits_of(set->angles[i]) % HALVES]++;

@@ -60,7 +60,7 @@ bool method_choose(const draw *d, const method_spec *spec, bool judge, method_ki
 }
 
 bool method_run(method_kind kind, const method_input *in, normals *out, error *err) {
-    *out = (normals){.at_vertices = NEW(vec4_array, draw_vertex_count(in->draw)), .pixel_shader = "interpolated.glsl"};
+    *out = (normals){.at_vertices = NEW(vec4_array, draw_vertex_count(in->draw)), .pixel_shader = METHOD_INTERPOLATED};
     if (!functions[kind](in, out, err))
         return false;
     if (out->at_vertices)

@@ -17,6 +17,9 @@ typedef struct {
     const image *heights;          /* for `bump` */
 } method_input;
 
+/* The pixel shader that only blends `at_vertices`. */
+#define METHOD_INTERPOLATED "interpolated.glsl"
+
 typedef struct {
     vec4_array *at_vertices; /* in world space, of any length; NULL if the method has none */
 

@@ -4,7 +4,8 @@
 #include <string.h>
 
 #include "program/wrap.h"
-#include "render/lighting.h"
+
+enum { BLEND_GRAIN = 32768 };
 
 /* The samples of one part of one actor. */
 typedef struct {
@@ -34,50 +35,114 @@ static void describe_geometry(const patch *p, uniforms *values) {
     uniforms_add_number(values, "normaStrength", map.strength);
 }
 
-static bool shade(const patch *p, const sample_run *run, error *err) {
+/* `users` is the user's share of the source, if there is one. */
+static bool run_pass(const patch *p, const glsl_source *source, uniforms *values, const sample_run *run,
+                     const program *users, error *err) {
+    const stage *s = p->how->stage;
+    const gl_program *linked = raster_sample_program(s->gl, source, err);
+    describe_geometry(p, values);
+    return linked && (!users || draw_require_values(p->actor->draw, s->gl, linked, users, values, err)) &&
+           raster_shade(s->gl, linked, values, run, err);
+}
+
+/* Runs the method's pixel shader, or takes `given` normals, and looks up the shadow. */
+static bool find_normals_on_gl(const patch *p, const vec4_array *given, vec4_array *out, error *err) {
     const stage *s = p->how->stage;
     const draw *d = p->actor->draw;
+    const shadow_map *shadow = p->how->shadow;
     uniforms values = draw_uniforms(d, &s->lens, p->part);
     uniforms_add_all(&values, &p->computed->values);
-    uniforms_add_number(&values, "normaKeepsLength", run->given != NULL);
-    describe_geometry(p, &values);
-    text macros = {0};
-    if (p->how->lit)
-        lighting_describe(s, p->drawn, p->actor, p->part, p->how->shadow, &macros, &values);
-
     glsl_source source = {0};
     source_begin(&source, &(glsl_source){0});
-    source_add(&source, text_string(&macros), d->at);
+    source_add(&source, shadow ? "#define NORMA_SHADOWS" : "", d->at);
     source_add_own(&source, "resolve.frag", d->at);
-    source_add_own(&source, run->given ? "given.glsl" : p->computed->pixel_shader, d->at);
-    if (p->how->lit)
-        source_add_own(&source, "shade.glsl", d->at);
-    const gl_program *linked = raster_sample_program(s->gl, &source, err);
-    bool ok = linked && raster_shade(s->gl, linked, &values, run, err);
+    source_add_own(&source, given ? "given.glsl" : p->computed->pixel_shader, d->at);
+    if (shadow) {
+        light_spec light = lighting_light(s, 0);
+        source_add_own(&source, "shadow.glsl", d->at);
+        uniforms_add_affine(&values, "normaToWorld", draw_position_to_world(d, &s->lens));
+        uniforms_add_vector(&values, "normaLight", light.vector);
+        uniforms_add_number(&values, "normaPointLight", light.point);
+        uniforms_add(&values, (uniform){.name = "normaShadowMap", .depth_texture = shadow->depths->depth_texture});
+        uniforms_add_matrix(&values, "normaToShadow", shadow->from_world.m, 4);
+        uniforms_add_number(&values, "normaShadowTexel", shadow->texel);
+    }
+    bool ok =
+        run_pass(p, &source, &values, &(sample_run){p->drawn->samples + p->first, p->count, given, out}, NULL, err);
     source_free(&source);
-    free(macros.chars);
+    uniforms_free(&values);
+    return ok;
+}
+
+typedef struct {
+    const mesh_sample *samples;
+    const uint32_t *indices;
+    const vec4_array *at_vertices;
+    vec4_array *out;
+} blending;
+
+static void blend_range(void *context, size_t begin, size_t end) {
+    const blending *job = context;
+    for (size_t i = begin; i < end; i++) {
+        const mesh_sample seen = job->samples[i];
+        const uint32_t *corners = &job->indices[3 * (size_t)seen.triangle];
+        const float *a = job->at_vertices[corners[0]], *b = job->at_vertices[corners[1]],
+                    *c = job->at_vertices[corners[2]];
+        float first = 1 - seen.second - seen.third, blend[4];
+        for (int k = 0; k < 4; k++)
+            blend[k] = a[k] * first + b[k] * seen.second + c[k] * seen.third;
+        blend[3] = 1;
+        memcpy(job->out[i], blend, sizeof blend);
+    }
+}
+
+/* The same as shaders/interpolated.glsl, with no program to compile. */
+static void blend_vertex_normals(const patch *p, vec4_array *out) {
+    blending job = {p->drawn->samples + p->first, p->actor->draw->base->mesh->indices,
+                    (const vec4_array *)p->computed->at_vertices, out};
+    parallel_for(p->count, BLEND_GRAIN, blend_range, &job);
+}
+
+static const image *diffuse_map_of(const draw *d, size_t part) {
+    return d->material.diffuse_map ? d->material.diffuse_map : d->base->mesh->parts[part].diffuse_map;
+}
+
+static const image *specular_map_of(const draw *d, size_t part) {
+    return d->material.specular_map ? d->material.specular_map : d->base->mesh->parts[part].specular_map;
+}
+
+/* Fills the patch's share of `*layer`: with the specular map if there is one, or else with the other two. */
+static bool paint_layer(const patch *p, const program *painter, const image *diffuse_map, const image *specular_map,
+                        vec4_array **layer, error *err) {
+    if (!painter && !diffuse_map && !specular_map)
+        return true;
+    const draw *d = p->actor->draw;
+    uniforms values = draw_uniforms(d, &p->how->stage->lens, p->part);
+    uniforms_add_image(&values, "normaDiffuseMap", diffuse_map, d->base->mesh->parts[p->part].wrap);
+    uniforms_add_image(&values, "normaSpecularMap", specular_map, d->base->mesh->parts[p->part].wrap);
+    char *macros =
+        string_format("#define NORMA_PAINTING\n%s%s%s", diffuse_map ? "#define NORMA_DIFFUSE_MAP\n" : "",
+                      specular_map ? "#define NORMA_SPECULAR_MAP\n" : "", painter ? "#define NORMA_PAINT\n" : "");
+    glsl_source source = {0};
+    source_begin(&source, painter ? &d->material.paint->code : &(glsl_source){0});
+    source_add(&source, macros, d->at);
+    source_add_own(&source, "resolve.frag", d->at);
+    source_add_own(&source, "paint.glsl", d->at);
+    if (painter)
+        wrap_paint(d->material.paint, &source);
+    *layer = *layer ? *layer : NEW(vec4_array, p->drawn->count);
+    const sample_run run = {p->drawn->samples + p->first, p->count, .out = *layer + p->first};
+    bool ok = run_pass(p, &source, &values, &run, painter, err);
+    source_free(&source);
+    free(macros);
     uniforms_free(&values);
     return ok;
 }
 
 static bool paint(const patch *p, raster *drawn, error *err) {
-    const stage *s = p->how->stage;
     const draw *d = p->actor->draw;
-    uniforms values = draw_uniforms(d, &s->lens, p->part);
-    describe_geometry(p, &values);
-    glsl_source source = {0};
-    source_begin(&source, &d->material.paint->code);
-    source_add(&source, "#define NORMA_PAINTING", d->at);
-    source_add_own(&source, "resolve.frag", d->at);
-    wrap_paint(d->material.paint, &source);
-    drawn->painted = drawn->painted ? drawn->painted : NEW(vec4_array, drawn->count);
-    const sample_run run = {drawn->samples + p->first, p->count, .normals = drawn->painted + p->first};
-    const gl_program *linked = raster_sample_program(s->gl, &source, err);
-    bool ok = linked && draw_require_values(d, s->gl, linked, d->material.painter, &values, err) &&
-              raster_shade(s->gl, linked, &values, &run, err);
-    source_free(&source);
-    uniforms_free(&values);
-    return ok;
+    return paint_layer(p, d->material.painter, diffuse_map_of(d, p->part), NULL, &drawn->painted, err) &&
+           paint_layer(p, NULL, NULL, specular_map_of(d, p->part), &drawn->tinted, err);
 }
 
 static bool shows_back(const patch *p, bool clockwise, const uint32_t *corners) {
@@ -130,41 +195,62 @@ static bool run_own_fragment_shader(const patch *p, vec4_array *out, error *err)
     return ok;
 }
 
+/* Sets `discarded` for the samples that the user's fragment shader leaves out. */
+static bool find_normals(const patch *p, vec4_array *out, bool *discarded, error *err) {
+    const char *shader = p->computed->pixel_shader;
+    if (shader && (p->how->shadow || strcmp(shader, METHOD_INTERPOLATED) != 0))
+        return find_normals_on_gl(p, NULL, out, err);
+    if (shader) {
+        blend_vertex_normals(p, out);
+        return true;
+    }
+    if (!run_own_fragment_shader(p, out, err))
+        return false;
+    for (size_t i = 0; i < p->count; i++)
+        discarded[i] = out[i][3] == RASTER_UNWRITTEN;
+    return !p->how->shadow || find_normals_on_gl(p, (const vec4_array *)out, out, err);
+}
+
 static bool resolve_patch(const patch *p, const resolved *out, error *err) {
-    const raster *drawn = p->drawn;
-    sample_run run = {.samples = drawn->samples + p->first,
-                      .count = p->count,
-                      .painted = drawn->painted ? (const vec4_array *)drawn->painted + p->first : NULL,
-                      .normals = out->normals ? out->normals + p->first : NULL,
-                      .colors = out->colors ? out->colors + p->first : NULL};
-    if (p->computed->pixel_shader)
-        return shade(p, &run, err);
-    vec4_array *given = NEW(vec4_array, p->count);
-    run.given = (const vec4_array *)given;
-    bool ok = run_own_fragment_shader(p, given, err);
-    if (ok && (run.colors || p->how->shadow))
-        ok = shade(p, &run, err);
-    else if (run.normals)
-        memcpy(run.normals, given, p->count * sizeof *given);
-    for (size_t i = 0; i < p->count; i++) {
-        if (given[i][3] == RASTER_UNWRITTEN && run.colors)
-            memset(run.colors[i], 0, sizeof(rgba8));
-        if (given[i][3] == RASTER_UNWRITTEN && out->excluded)
+    const draw *d = p->actor->draw;
+    vec4_array *found = out->normals ? out->normals + p->first : memory_resize(NULL, p->count, sizeof *found);
+    bool *discarded = NEW(bool, p->count), by_user = !p->computed->pixel_shader;
+    bool ok = find_normals(p, found, discarded, err);
+    if (ok && out->colors) {
+        bool is_painted = d->material.painter || diffuse_map_of(d, p->part);
+        const vec4_array *painted = is_painted ? (const vec4_array *)p->drawn->painted + p->first : NULL;
+        const vec4_array *tinted = specular_map_of(d, p->part) ? (const vec4_array *)p->drawn->tinted + p->first : NULL;
+        const lit_samples lit = {p->how->stage,
+                                 p->actor,
+                                 &d->base->mesh->parts[p->part],
+                                 p->drawn->width,
+                                 p->drawn->samples + p->first,
+                                 (const vec4_array *)found,
+                                 painted,
+                                 tinted,
+                                 by_user};
+        lighting_shade(&lit, p->count, out->colors + p->first);
+    }
+    for (size_t i = 0; by_user && i < p->count; i++) {
+        if (discarded[i] && out->colors)
+            memset(out->colors[p->first + i], 0, sizeof(rgba8));
+        if (discarded[i] && out->excluded)
             out->excluded[p->first + i] = EXCLUDED_DISCARDED;
     }
-    free(given);
+    free(discarded);
+    free(out->normals ? NULL : found);
     return ok;
 }
 
 bool resolve_samples(const resolver *how, raster *drawn, const resolved *out, error *err) {
     /* No variant changes the paint, and it can cost far more than all the lighting. */
-    bool needs_paint = out->colors && !drawn->painted;
+    bool needs_paint = out->colors && !drawn->painted && !drawn->tinted;
     for (size_t i = 0; i < how->stage->actor_count; i++) {
         actor *a = &how->stage->actors[i];
         for (size_t part = 0; part < a->draw->base->mesh->part_count; part++) {
             const size_t *start = &drawn->starts[a->first_part + part];
             const patch p = {how, drawn, a, &how->computed[i], part, start[0], start[1] - start[0]};
-            if (p.count && needs_paint && a->draw->material.painter && !paint(&p, drawn, err))
+            if (p.count && needs_paint && !paint(&p, drawn, err))
                 return false;
             if (p.count && !resolve_patch(&p, out, err))
                 return false;

@@ -2,14 +2,11 @@
 #pragma once
 
 #include "method/method.h"
-#include "render/shadow.h"
-
-typedef uint8_t rgba8[4];
+#include "render/lighting.h"
 
 typedef struct {
     const stage *stage;
     const normals *computed;  /* for each actor */
-    bool lit;                 /* false saves compiling the lighting, when no pass will need it */
     const shadow_map *shadow; /* may be NULL */
 } resolver;
 

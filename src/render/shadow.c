@@ -39,7 +39,7 @@ shadow_map *shadow_create(const stage *s, light_spec light, bool displaced, erro
     raster_mesh *casters = NEW(raster_mesh, s->actor_count);
     for (size_t i = 0; i < s->actor_count; i++)
         casters[i] = (raster_mesh){s->actors[i].draw->base->mesh,
-                                   (const vec4_array *)project_caster(s, &s->actors[i], &lens, displaced)};
+                                   .clip = (const vec4_array *)project_caster(s, &s->actors[i], &lens, displaced)};
     raster *depths = raster_create(s->gl, casters, s->actor_count, SIDE, SIDE, true, err);
     for (size_t i = 0; i < s->actor_count; i++)
         free((void *)casters[i].clip);

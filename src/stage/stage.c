@@ -42,7 +42,8 @@ stage *stage_load(const setting *what, const draw *const *draws, size_t count, e
 static raster *rasterise(const stage *s, int magnification, error *err) {
     raster_mesh *meshes = NEW(raster_mesh, s->actor_count);
     for (size_t i = 0; i < s->actor_count; i++)
-        meshes[i] = (raster_mesh){s->actors[i].draw->base->mesh, (const vec4_array *)s->actors[i].clip};
+        meshes[i] = (raster_mesh){s->actors[i].draw->base->mesh, (const vec4_array *)s->actors[i].clip,
+                                  s->actors[i].draw->fragment != NULL};
     raster *drawn = raster_create(s->gl, meshes, s->actor_count, magnification * s->setting->width,
                                   magnification * s->setting->height, false, err);
     free(meshes);

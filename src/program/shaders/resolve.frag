@@ -1,5 +1,5 @@
-// Runs once for each sample of the visibility pass: it interpolates the vertices' values, asks the variant's method for
-// the normal, and lights it. Samples lie in rows of 512. With NORMA_PAINTING it runs the user's paint() instead.
+// Runs once for each sample of a raster: it asks the variant's method for the normal there, or with NORMA_PAINTING the
+// material for its colour. Samples lie in rows of 512.
 uniform usamplerBuffer normaSamples, normaIndices;
 uniform samplerBuffer normaVertices;  // three texels each, laid out as a mesh_vertex
 uniform samplerBuffer normaPositions; // as the object's vertex shader gave them
@@ -7,10 +7,9 @@ uniform int normaLast;
 uniform mat3 normaMatrix; // the variant's normal matrix
 uniform mat4 normaToObject;
 
-layout(location = 0) out vec4 normaNormalAndLight; // w is how much of the first light arrives
-layout(location = 1) out vec4 normaColor;
+out vec4 normaOutput;
 
-int normaIndex, normaPixel;
+int normaIndex;
 ivec3 normaCorners;
 vec3 normaWeights;
 
@@ -34,26 +33,22 @@ vec3 normaFromSrgb(vec3 value) {
 }
 
 vec3 normaPixelNormal(); // in world space, of any length
-vec4 normaShade(vec3 normal, out float arriving);
-vec4 normaPaint(vec3 p, vec2 uv);
+float normaArriving();
+vec4 normaPainted();
 
 void main() {
     normaIndex = min(int(gl_FragCoord.y) * 512 + int(gl_FragCoord.x), normaLast);
     uvec4 seen = texelFetch(normaSamples, normaIndex);
-    normaPixel = int(seen.x);
     int first = 3 * int(seen.y);
     normaCorners = ivec3(texelFetch(normaIndices, first).x, texelFetch(normaIndices, first + 1).x,
                          texelFetch(normaIndices, first + 2).x);
     normaWeights.yz = uintBitsToFloat(seen.zw);
     normaWeights.x = 1.0 - normaWeights.y - normaWeights.z;
-#ifdef NORMA_PAINTING
-    normaNormalAndLight = normaPaint((normaToObject * vec4(NORMA_BLEND(normaPositions).xyz, 1.0)).xyz, normaPixelUv());
+#if defined(NORMA_PAINTING)
+    normaOutput = normaPainted();
+#elif defined(NORMA_SHADOWS)
+    normaOutput = vec4(normaPixelNormal(), normaArriving());
 #else
-    normaNormalAndLight = vec4(normaPixelNormal(), 1.0);
-#endif
-#ifdef NORMA_LIGHTS
-    normaColor = normaShade(normaNormalAndLight.xyz, normaNormalAndLight.w);
-#else
-    normaColor = vec4(0.0);
+    normaOutput = vec4(normaPixelNormal(), 1.0);
 #endif
 }
