@@ -23,17 +23,19 @@ static void *required(void *block) {
 }
 
 /* Touching fresh pages is a fifth of a small job's time. So freed blocks are kept for reuse, and the first of the heap
- * is in huge pages. An arena for each thread would also use up a `ulimit -v`. */
+ * is in huge pages. All threads share that heap: an arena for each would also use up a `ulimit -v`. */
 void memory_prepare_process(void) {
-    enum { PAGE = 4096, FIRST_HEAP = 30 << 20 };
-    mallopt(M_ARENA_MAX, 2);
+    enum { PAGE = 4096, BLOCKS = 3, BLOCK_BYTES = 30 << 20 }; /* a larger block would not come from the heap */
+    mallopt(M_ARENA_MAX, 1);
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
     mallopt(M_TRIM_THRESHOLD, 128 << 20);
     mallopt(M_TOP_PAD, 16 << 20);
-    void *heap = aligned_alloc(PAGE, FIRST_HEAP);
-    if (heap)
-        madvise(heap, FIRST_HEAP, MADV_HUGEPAGE);
-    free(heap);
+    void *heap[BLOCKS];
+    for (int i = 0; i < BLOCKS; i++)
+        if ((heap[i] = aligned_alloc(PAGE, BLOCK_BYTES)))
+            madvise(heap[i], BLOCK_BYTES, MADV_HUGEPAGE);
+    for (int i = 0; i < BLOCKS; i++)
+        free(heap[i]);
 }
 
 void *memory_new(size_t count, size_t size) { return required(calloc(count ? count : 1, size ? size : 1)); }
