@@ -49,11 +49,15 @@ static void *run_task(void *argument) {
     return NULL;
 }
 
-void task_start(task *job, void (*work)(void *context), void *context) {
+bool task_try_start(task *job, void (*work)(void *context), void *context) {
     job->work = work;
     job->context = context;
     job->running = !pthread_create(&job->thread, NULL, run_task, job);
-    if (!job->running)
+    return job->running;
+}
+
+void task_start(task *job, void (*work)(void *context), void *context) {
+    if (!task_try_start(job, work, context))
         work(context);
 }
 

@@ -23,5 +23,8 @@ typedef struct {
 
 void task_start(task *job, void (*work)(void *context), void *context);
 
+/* The same, but with no thread to be had it runs nothing, and returns false. */
+bool task_try_start(task *job, void (*work)(void *context), void *context);
+
 /* Does nothing if the task is not running. */
 void task_wait(task *job);

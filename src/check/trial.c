@@ -19,6 +19,18 @@ bool trial_check(const stage *s, const variant_spec *spec, bool judge, error *er
     return ok;
 }
 
+void trial_start_ahead(stage *s, const scene *read, gl_backend backend) {
+    s->ahead = ahead_create(backend, &s->lens);
+    for (const variant_spec *spec = read->variants; spec < read->variants + read->variant_count; spec++) {
+        for (const actor *a = s->actors; spec->setting == s->setting && a < s->actors + s->actor_count; a++) {
+            method_kind kind;
+            if (!a->draw->detail.bake && method_choose(a->draw, &spec->method, false, &kind, &(error){0}))
+                ahead_offer(s->ahead, a->draw, kind, &spec->method);
+        }
+    }
+    ahead_start(s->ahead);
+}
+
 static image *find_heights(const actor *a, const method_spec *spec, error *err) {
     int baked_side = a->draw->detail.bake;
     return spec->height_file ? image_read(spec->height_file, spec->at, err)
@@ -30,6 +42,8 @@ static bool run_method(trial *t, size_t index, error *err) {
     const method_spec *spec = &t->spec->method;
     if (!method_choose(a->draw, spec, false, &t->kinds[index], err))
         return false;
+    if (ahead_take(t->stage->ahead, a->draw, spec, &t->computed[index]))
+        return true;
     bool uses_oracle = t->kinds[index] == METHOD_BUMP || t->kinds[index] == METHOD_AUTO;
     if ((uses_oracle && !stage_await_reference(t->stage, err)) ||
         (t->kinds[index] == METHOD_BUMP && !(t->heights[index] = find_heights(a, spec, err))))

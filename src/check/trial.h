@@ -28,6 +28,9 @@ typedef struct {
 /* Whether the variant's method applies to the stage. Needs no GL. */
 bool trial_check(const stage *s, const variant_spec *spec, bool judge, error *err);
 
+/* Sets the variants' vertex shaders going beside the drawing of the stage. */
+void trial_start_ahead(stage *s, const scene *read, gl_backend backend);
+
 /* `out` is there to free even on failure. */
 bool trial_run(trial *out, stage *s, const variant_spec *spec, bool shaded, error *err);
 void trial_free(trial *t);

@@ -111,6 +111,7 @@ void stage_destroy(stage *s) {
     if (!s)
         return;
     task_wait(&s->reference);
+    ahead_destroy(s->ahead);
     raster_destroy(s->gl, s->pixels);
     raster_destroy(s->gl, s->fine);
     gl_forget_all(s->gl);

@@ -3,6 +3,7 @@
 
 #include "base/parallel.h"
 #include "gl/raster.h"
+#include "method/ahead.h"
 #include "scene/scene.h"
 #include "stage/actor.h"
 
@@ -23,6 +24,7 @@ typedef struct {
     raster *fine;     /* for antialiased pictures, or NULL */
     float (*want)[3]; /* the reference at each sample of `pixels`, or NULL */
     uint8_t *excluded;
+    methods_ahead *ahead; /* may be NULL */
     task reference;
     error reference_error;
 } stage;
