@@ -45,7 +45,13 @@ def draw_in(norma, frame):
 
 @pytest.mark.parametrize(
     "words",
-    ["", *(pytest.param(words, marks=slow) for words in ("egl binding", "sdl indirect", "egl es memory", "es strip", "parts"))],
+    [
+        "",
+        *(
+            pytest.param(words, marks=slow)
+            for words in ("egl binding", "sdl indirect", "egl es memory", "es strip", "parts")
+        ),
+    ],
 )
 def test_a_stale_normal_is_off_by_the_waves_slope_however_it_is_drawn(norma, wave, words):
     variant = variant_of(run(norma, "--frame", "1", "--", wave, "stale", *words.split(), status=1))
