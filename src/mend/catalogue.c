@@ -135,6 +135,8 @@ static void offer_edit(const proposer *p, edit made, family of_donor) {
     tape_value slots[SLOT_COUNT];
     extent sizes[SLOT_COUNT];
     made.site = p->at->site;
+    if (span_is(p->node->word, "normalize") && !made.form->uses[SLOT_SELF] && !edit_is_exact(&made))
+        made.cost += 1.5f; /* a vertex normal's length is not judged, but its author wanted it so */
     made.cost += cost_of_brackets(p->node, made.form) + (p->at->size.columns == 4 ? 0.3f : 0);
     replay_operands(p->replay, p->at, &made, slots);
     for (size_t slot = 0; slot < SLOT_COUNT; slot++)

@@ -24,24 +24,26 @@ bool proof_open(proof *out, const mend_request *request) {
     return true;
 }
 
+static void add_trial(proof *p, variation *changed, bool differs, const char *how, bool is_optional) {
+    if (!differs)
+        variation_destroy(changed);
+    else if (add_run(p, 0, changed, how))
+        p->runs[p->count - 1].before.shown.is_optional = is_optional;
+}
+
+/* A right shader may count on its shape, or on lying level, but not on its uniforms' values. */
 void proof_add_trials(proof *p, const subject *s) {
     const draw *first = p->runs[0].before.shown.draw;
-    variation *shaken = variation_of(first), *reshaped = variation_of(first);
-    const char *how = variation_shake(shaken, s);
-    if (how)
-        add_run(p, 0, shaken, how);
-    else
-        variation_destroy(shaken);
-    if (!variation_reshape(reshaped)) {
-        variation_destroy(reshaped);
-        return;
-    }
+    variation *shaken = variation_of(first), *turned = variation_of(first), *reshaped = variation_of(first);
+    add_trial(p, shaken, variation_shake(shaken, s), "at other uniform values", false);
+    add_trial(p, turned, variation_turn(turned), "in another pose", true);
+    bool differs = variation_reshape(reshaped);
     shape_kind kind = reshaped->draw.base->spec.kind;
-    if (add_run(p, 0, reshaped,
-                kind == SHAPE_PLANE   ? "on another mesh"
-                : kind == SHAPE_TORUS ? "on a torus"
-                                      : "on a sphere"))
-        p->runs[p->count - 1].before.shown.is_optional = true;
+    add_trial(p, reshaped, differs,
+              kind == SHAPE_PLANE   ? "on another mesh"
+              : kind == SHAPE_TORUS ? "on a torus"
+                                    : "on a sphere",
+              true);
 }
 
 /* A driver may order or fuse the same arithmetic otherwise in another program, which costs a few roundings. */
@@ -55,8 +57,7 @@ static bool stayed(const rehearsal *before, const rehearsal *after) {
 }
 
 bool proof_try(proof *p, const source_patch *changes, text *said) {
-    text trials = {0};
-    const char *missed = NULL;
+    text trials = {0}, missed = {0};
     const variation *compiled = NULL;
     bool ok = true;
     for (const proof_run *run = p->runs; ok && run < p->runs + p->count; run++) {
@@ -75,12 +76,13 @@ bool proof_try(proof *p, const source_patch *changes, text *said) {
         if (ok && run->how && after.passed)
             text_format(&trials, "%s%s", trials.length ? " and " : ", and it also passed ", run->how);
         else if (ok && run->how)
-            missed = run->how;
+            text_format(&missed, "%s%s", missed.length ? " or " : " It does not hold ", run->how);
     }
     if (ok)
-        text_format(said, "On GL the patched shader moved no vertex%s.%s%s%s", text_string(&trials),
-                    missed ? " It does not hold " : "", missed ? missed : "", missed ? "." : "");
+        text_format(said, "On GL the patched shader moved no vertex%s.%s%s", text_string(&trials), text_string(&missed),
+                    missed.length ? "." : "");
     free(trials.chars);
+    free(missed.chars);
     return ok;
 }
 

@@ -4,7 +4,7 @@
 #include "mend/mend.h"
 #include "mend/variation.h"
 
-enum { MOST_RUNS = MOST_VARIANTS + 2 };
+enum { MOST_RUNS = MOST_VARIANTS + 3 };
 
 typedef struct {
     size_t variant;

@@ -54,7 +54,7 @@ static ranked_remedy judge(const edit_search *s, const remedy *cure) {
     for (replay *const *trial = s->replays + asked; made.holds && trial < s->replays + s->replay_count; trial++) {
         replay_try(*trial, cure, SPECIMENS, &found);
         if ((*trial)->shown->is_optional)
-            cost += is_mended(*trial, &found) ? 0 : 3;
+            cost += is_mended(*trial, &found) ? 0 : 2.5;
         else
             made.holds = holds_on(*trial, &found, made.error);
     }

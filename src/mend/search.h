@@ -3,7 +3,7 @@
 
 #include "mend/catalogue.h"
 
-enum { MOST_EXHIBITS = 8 };
+enum { MOST_EXHIBITS = 9 };
 
 typedef struct {
     remedy cure;

@@ -41,8 +41,38 @@ static void *with_one_more(arena *pool, const void *items, size_t count, size_t 
     return copy;
 }
 
+static bool follows_transform(const draw *d) {
+    bool follows = d->displace;
+    for (const supplied_uniform *each = d->supplied; each < d->supplied + d->supplied_count; each++)
+        follows |= each->which == BUILTIN_MODEL || each->which == BUILTIN_MODEL_VIEW ||
+                   each->which == BUILTIN_MODEL_VIEW_PROJECTION;
+    return follows;
+}
+
+static bool is_unset(const draw *d, const char *name) {
+    const uniform *value = uniforms_find(&d->values, name);
+    for (size_t i = 0; value && i < value->count; i++)
+        if (value->numbers[i] != 0)
+            return false;
+    return true;
+}
+
+/* One that the shader declares, and has forgotten to use on its normal, was given no value. */
+static void offer_normal_matrix(variation *v) {
+    draw *d = &v->draw;
+    const module *m = d->vertex->module;
+    builtin which = d->normal.space == SPACE_WORLD ? BUILTIN_WORLD_NORMAL_MATRIX : BUILTIN_NORMAL_MATRIX;
+    for (const shader_variable *each = m->variables.items; each < m->variables.items + m->variables.count; each++)
+        if (each->storage == STORAGE_UNIFORM && each->columns >= 3 && strcasestr(each->name, "normal") &&
+            !draw_supplied(d, each->name) && is_unset(d, each->name))
+            d->supplied = with_one_more(&v->pool, d->supplied, d->supplied_count++, sizeof(supplied_uniform),
+                                        &(supplied_uniform){.name = each->name, .which = which, .side = each->columns});
+}
+
 void variation_offer_inputs(variation *v) {
     draw *d = &v->draw;
+    if (draw_is_users(d) && follows_transform(d))
+        offer_normal_matrix(v);
     if (!draw_is_users(d) || !derive_inputs_are_implicit(d->vertex))
         return;
     const glsl_source *old = &d->vertex->source;
@@ -89,7 +119,7 @@ static bool is_adjustable(const draw *d, const char *name) {
 
 /* Each shrinks by a factor of its own: a gentler surface asks no more of a right approximation than the user's did. A
  * zero switches something off, and stays, unless it is a clock's. */
-static bool shake_values(variation *v, const subject *s) {
+bool variation_shake(variation *v, const subject *s) {
     const uniforms *old = &v->draw.values;
     bool changed = false;
     uniforms_add_all(&v->values, old);
@@ -109,27 +139,13 @@ static bool shake_values(variation *v, const subject *s) {
     return changed;
 }
 
-static bool follows_transform(const draw *d) {
-    bool follows = d->displace;
-    for (const supplied_uniform *each = d->supplied; each < d->supplied + d->supplied_count; each++)
-        follows |= each->which == BUILTIN_MODEL || each->which == BUILTIN_MODEL_VIEW ||
-                   each->which == BUILTIN_MODEL_VIEW_PROJECTION;
-    return follows;
-}
-
-const char *variation_shake(variation *v, const subject *s) {
+bool variation_turn(variation *v) {
     /* About 20 degrees: little enough to stay in a fixed camera's view. */
     dvec3 x = dvec3_normalize((dvec3){1, 0.26, -0.1}), z = dvec3_normalize(dvec3_cross(x, (dvec3){0, 1, 0.25}));
-    bool values = shake_values(v, s), pose = follows_transform(&v->draw);
-    if (pose) {
-        v->draw.transform.linear = dmat3_mul((dmat3){x, dvec3_cross(z, x), z}, v->draw.transform.linear);
-        v->draw.transform.offset =
-            dvec3_add_scaled(v->draw.transform.offset, (dvec3){0.03, -0.02, 0.04}, v->draw.base->extent);
-    }
-    return values && pose ? "at other uniform values in another pose"
-           : values       ? "at other uniform values"
-           : pose         ? "in another pose"
-                          : NULL;
+    affine *transform = &v->draw.transform;
+    transform->linear = dmat3_mul((dmat3){x, dvec3_cross(z, x), z}, transform->linear);
+    transform->offset = dvec3_add_scaled(transform->offset, (dvec3){0.03, -0.02, 0.04}, v->draw.base->extent);
+    return follows_transform(&v->draw);
 }
 
 bool variation_reshape(variation *v) {

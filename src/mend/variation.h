@@ -21,9 +21,12 @@ void variation_destroy(variation *v);
 /* Declares `normal` and `normalMatrix` for a shader that could use them undeclared, so that an edit may. */
 void variation_offer_inputs(variation *v);
 
-/* Another rigid pose and instant, and other values for the uniforms but those that only the normal reads: a step or a
- * strength is right at one value alone. Returns a list of what it changed, in words, or NULL for nothing. */
-const char *variation_shake(variation *v, const subject *s);
+/* Another instant, and other values for the uniforms but those that only the normal reads: a step or a strength is
+ * right at one value alone. False if that changes nothing. */
+bool variation_shake(variation *v, const subject *s);
+
+/* Another rigid pose. False if the shaders would not be told of it. */
+bool variation_turn(variation *v);
 
 /* Another of the shapes that norma makes. False for a model, or if an attribute is tied to the vertices. */
 bool variation_reshape(variation *v);
