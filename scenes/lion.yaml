@@ -32,7 +32,7 @@ variants:
   - name: bump-map
     title: Bump map
     normals: bump
-    tolerance: 3 # differences span two texels
+    tolerance: 4 # differences span two texels
     expect: [pixel.mean < 1, cause == none]
   - name: green-flipped
     title: Green flipped

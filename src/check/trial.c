@@ -32,7 +32,7 @@ void trial_start_ahead(stage *s, const scene *read, gl_backend backend) {
 }
 
 static image *find_heights(const actor *a, const method_spec *spec, error *err) {
-    int baked_side = a->draw->detail.bake;
+    int baked_side = a->baked ? a->baked->width : 0;
     return spec->height_file ? image_read(spec->height_file, spec->at, err)
                              : surface_bake_heights(a->surface, baked_side ? baked_side : DEFAULT_HEIGHT_MAP_SIDE, err);
 }
