@@ -1,7 +1,7 @@
 """Seeded pairs of a right and a wrong vertex shader, whose truth does not come from norma.
 
 A surface is a formula that this file differentiates itself. numpy confirms the right normal by central differences,
-and measures the wrong one; a fault too small to matter on its shape and pose is drawn again.
+and measures the wrong one; a surface that folds over, or a fault too small to matter there, is drawn again.
 
     pairs.py COUNT    runs that many pairs, and counts the verdicts
 """
@@ -223,8 +223,8 @@ def write_pair(folder, seed, expect=None):
             Normal(jacobian(terms)),
             faulty(rng, fault, terms),
         )
-        assert angles(right.values(points, normals, pose), truth).max() < 0.2
-        if np.mean(angles(wrong.values(points, normals, pose), truth) > 6) > 0.02:
+        unfolded = angles(right.values(points, normals, pose), truth).max() < 0.01
+        if unfolded and np.mean(angles(wrong.values(points, normals, pose), truth) > 6) > 0.02:
             break
 
     folder.mkdir(parents=True, exist_ok=True)
