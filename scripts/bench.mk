@@ -1,12 +1,27 @@
 # PNGs are compressed by libdeflate, which is faster than zlib.
 PACKAGES += libdeflate
 
-# Measures norma beside the same job in moderngl and in three.js. PARTS picks among peers, stages, oracle and scaling.
-# It needs Node 20 with npm, and `scripts/install-packages bench browser`.
-.PHONY: bench
-bench: $(BUILD)/norma $(BUILD)/bench/oracle
+# make bench           every benchmark, one after another; it needs Node 20 with npm, and
+#                      `scripts/install-packages bench browser test`
+# make bench-gerstner  the table of docs/performance.md; it needs only `scripts/install-packages bench`
+# make bench-engine    three.js on the same job, the stages, the reference's rate and scaling; PARTS picks among them
+BENCHMARKS := gerstner engine capture guessing mending skinning page audit formats
+PARTS ?= threejs stages oracle scaling
+
+.PHONY: bench bench-gerstner bench-engine bench-files
+bench:
+	@for each in $(BENCHMARKS); do echo "## $$each"; $(MAKE) -s bench-$$each || failed=1; done; exit $${failed:-0}
+
+bench-files:
+	@mkdir -p $(BUILD)/bench
 	@cp scripts/bench/*.* $(BUILD)/bench
-	@cd $(BUILD)/bench && npm install --silent --no-package-lock --no-audit --no-fund && ./bench.py ../norma $(PARTS)
+
+bench-gerstner: $(BUILD)/norma bench-files
+	@cd $(BUILD)/bench && ./bench.py ../norma moderngl
+
+bench-engine: $(BUILD)/norma $(BUILD)/bench/oracle bench-files
+	$(if $(filter threejs,$(PARTS)),@cd $(BUILD)/bench && npm install --silent --no-package-lock --no-audit --no-fund)
+	@cd $(BUILD)/bench && ./bench.py ../norma $(PARTS)
 
 $(BUILD)/bench/oracle: scripts/bench/oracle.c $(BUILD)/libnorma.a
 	@mkdir -p $(@D)

@@ -1,7 +1,7 @@
 #!/usr/bin/python3
-"""bench.py NORMA [peers | stages | oracle | scaling]...: prints the tables of docs/performance.md.
+"""bench.py NORMA [moderngl | threejs | stages | oracle | scaling]...: prints each part's figures as a table.
 
-`make bench` runs it in build/bench, beside the peers' packages.
+`make bench-gerstner` and `make bench-engine` run it in build/bench, beside the peers' packages.
 """
 
 import collections
@@ -31,15 +31,8 @@ def once(command: list[str], cold: bool, sample_memory: bool = False) -> Cost:
         return measure(command, {"MESA_SHADER_CACHE_DIR": empty if cold else "cache"}, sample_memory)
 
 
-def peers(norma: str) -> None:
-    moderngl = [sys.executable, "peer_moderngl.py", "out-moderngl"]
-    cases = {
-        "norma, warm": ([norma, *JOB], False),
-        "moderngl, warm": (moderngl, False),
-        "norma, cold": ([norma, *JOB], True),
-        "moderngl, cold": (moderngl, True),
-        "three.js": (["node", "peer_threejs.mjs", "out-threejs"], False),
-    }
+def compare(cases: dict[str, tuple[list[str], bool]]) -> None:
+    """Each case is a command, and whether Mesa's shader cache starts empty."""
     # In turns, so that a busy moment costs all alike. The first two rounds fill the caches.
     rounds = [{name: once(*case) for name, case in cases.items()} for _ in range(RUNS + 2)][2:]
     walls = {name: median(each[name].wall for each in rounds) for name in cases}
@@ -49,6 +42,22 @@ def peers(norma: str) -> None:
         cpu, mib = median(each[name].cpu for each in rounds), once(command, cold, sample_memory=True).mib
         rows.append([name, f"{walls[name]:.3f} s", f"{cpu:.2f} s", f"{mib:.0f} MiB", f"{ratio:.2f}×"])
     print_table(["Job", "Wall", "CPU", "Memory", "Against norma"], rows)
+
+
+def moderngl(norma: str) -> None:
+    peer = [sys.executable, "peer_moderngl.py", "out-moderngl"]
+    compare(
+        {
+            "norma, warm": ([norma, *JOB], False),
+            "moderngl, warm": (peer, False),
+            "norma, cold": ([norma, *JOB], True),
+            "moderngl, cold": (peer, True),
+        }
+    )
+
+
+def threejs(norma: str) -> None:
+    compare({"norma, warm": ([norma, *JOB], False), "three.js": (["node", "peer_threejs.mjs", "out-threejs"], False)})
 
 
 def stages(norma: str) -> None:
@@ -107,7 +116,7 @@ def scaling(norma: str) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (peers, stages, oracle, scaling)}
+    parts = {part.__name__: part for part in (moderngl, threejs, stages, oracle, scaling)}
     if len(sys.argv) < 2 or not parts.keys() >= set(sys.argv[2:]):
         sys.exit(__doc__)
     for chosen in sys.argv[2:] or parts:

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "assemble/assemble.h"
 #include "base/parallel.h"
 #include "reference/private.h"
 
@@ -15,7 +16,7 @@ static double now(void) {
 /* Values and derivatives, from inputs that are already in their lanes. */
 static double rate_of_tape(surface *s, const base_point *points) {
     probe p = probe_open(s);
-    probe_fill_inputs(p.moved, points, points, LANES);
+    probe_fill_inputs(s->draw, &s->moved.trace, p.moved, points, points, LANES);
     double start = now(), done = 0;
     for (; now() - start < 1; done += 64 * LANES)
         for (int batch = 0; batch < 64; batch++)
@@ -44,19 +45,20 @@ int main(int argc, char **argv) {
     if (argc > 2)
         LIST_ADD(overrides.uniforms, argv[2]);
     const scene *read = argc > 1 ? scene_for_displacement(argv[1], &overrides, &pool, &err) : NULL;
-    object *o = read ? object_load(read->variants->setting->objects, &overrides, json_array(), &err) : NULL;
-    surface *s = o ? surface_create(o, &(camera){.eye = {0, 0, 5}, .up = {0, 1, 0}}, &err) : NULL;
+    assembly *owner = read ? assemble(read->variants->setting->objects, &overrides, json_array(), &err) : NULL;
+    const draw *d = owner ? assembly_draw(owner) : NULL;
+    surface *s = d ? surface_create(d, &(camera){.eye = {0, 0, 5}, .up = {0, 1, 0}}, &err) : NULL;
     if (!s) {
         fprintf(stderr, "%s\n", error_describe(&err).text);
         return 2;
     }
-    size_t count = o->base->mesh->triangle_count;
+    size_t count = d->base->mesh->triangle_count;
     mesh_sample *seen = NEW(mesh_sample, count);
     for (uint32_t i = 0; i < count; i++)
         seen[i] = (mesh_sample){i, i, 0.29f, 0.37f};
     base_point points[LANES];
     for (size_t i = 0; i < LANES; i++)
-        points[i] = shape_triangle_point(o->base, i * (count / LANES - 1), 0.29, 0.37);
+        points[i] = shape_triangle_point(d->base, i * (count / LANES - 1), 0.29, 0.37);
     printf("{\"steps\": %zu, \"tape\": %g, \"reference\": %g}\n", s->moved.plan->steps.count, rate_of_tape(s, points),
            rate_of_reference(s, seen, count));
     free(seen);

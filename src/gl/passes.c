@@ -85,13 +85,14 @@ bool raster_draw_user(gl_context *gl, const raster *drawn, const user_draw *call
     return gl_check(gl, "running the fragment shader", err);
 }
 
-image *raster_draw_lines(gl_context *gl, const raster *drawn, const line_end *ends, size_t end_count, float width,
+image *raster_draw_lines(gl_context *gl, raster *drawn, const line_end *ends, size_t end_count, float width,
                          error *err) {
     const gl_program *program = gl_own_program(gl, "lines.vert", "lines.frag", err);
     if (!program)
         return NULL;
     gl_attribute attributes[] = {{"clip", ends, sizeof *ends, offsetof(line_end, clip), 4, .columns = 1},
                                  {"color", ends, sizeof *ends, offsetof(line_end, color), 4, .columns = 1}};
+    raster_depth_texture(gl, drawn);
     GLuint target = begin_overlay(gl, drawn, GL_RGBA8, 0);
     gl_use_program(gl, program, &(uniforms){0});
     gl_feed_attributes(gl, program, &(gl_vertices){{attributes, COUNT_OF(attributes), 0}, end_count, 1},

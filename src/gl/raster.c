@@ -118,12 +118,13 @@ static void collect_samples(raster *drawn, mesh_sample *seen, size_t parts) {
     drawn->samples = memory_resize(kept, drawn->count, sizeof *kept);
 }
 
-static bool draw_on_gl(gl_context *gl, const raster_mesh *meshes, size_t count, const raster *drawn, mesh_sample *seen,
+static bool draw_on_gl(gl_context *gl, const raster_mesh *meshes, size_t count, raster *drawn, mesh_sample *seen,
                        error *err) {
     const gl_program *program = gl_own_program(gl, "visibility.vert", "visibility.frag", err);
     if (!program)
         return false;
     int width = drawn->width, height = drawn->height;
+    drawn->depth_texture = gl_create_target(gl, GL_DEPTH_COMPONENT32F, width, height);
     GLuint target = gl_create_target(gl, GL_RGBA32UI, width, height);
     gl_set_targets(gl, target, 0, drawn->depth_texture, width, height);
     gl->DepthMask(GL_TRUE);
@@ -137,19 +138,20 @@ static bool draw_on_gl(gl_context *gl, const raster_mesh *meshes, size_t count, 
     return true;
 }
 
-static void draw_on_cpu(gl_context *gl, const raster_mesh *meshes, size_t count, const raster *drawn,
-                        mesh_sample *seen) {
-    float *depths = memory_resize(NULL, (size_t)drawn->width * (size_t)drawn->height, sizeof *depths);
-    scan_meshes(meshes, count, &(scan_target){drawn->width, drawn->height, depths, seen});
-    gl->BindTexture(GL_TEXTURE_2D, drawn->depth_texture);
-    gl->TexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, drawn->width, drawn->height, GL_DEPTH_COMPONENT, GL_FLOAT, depths);
-    free(depths);
+unsigned raster_depth_texture(gl_context *gl, raster *drawn) {
+    if (!drawn->depths)
+        return drawn->depth_texture;
+    drawn->depth_texture = gl_create_target(gl, GL_DEPTH_COMPONENT32F, drawn->width, drawn->height);
+    gl->TexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, drawn->width, drawn->height, GL_DEPTH_COMPONENT, GL_FLOAT, drawn->depths);
+    free(drawn->depths);
+    drawn->depths = NULL;
+    return drawn->depth_texture;
 }
 
 raster *raster_create(gl_context *gl, const raster_mesh *meshes, size_t count, int width, int height, bool depth_only,
                       error *err) {
     raster *drawn = NEW(raster, 1);
-    *drawn = (raster){width, height, .depth_texture = gl_create_target(gl, GL_DEPTH_COMPONENT32F, width, height)};
+    *drawn = (raster){.width = width, .height = height};
     size_t parts = 0;
     bool needs_gl = false;
     for (size_t i = 0; i < count; i++) {
@@ -157,8 +159,10 @@ raster *raster_create(gl_context *gl, const raster_mesh *meshes, size_t count, i
         needs_gl |= meshes[i].drawn_again;
     }
     mesh_sample *seen = depth_only ? NULL : NEW(mesh_sample, (size_t)width * (size_t)height);
-    if (!needs_gl)
-        draw_on_cpu(gl, meshes, count, drawn, seen);
+    if (!needs_gl) {
+        drawn->depths = memory_resize(NULL, (size_t)width * (size_t)height, sizeof *drawn->depths);
+        scan_meshes(meshes, count, &(scan_target){width, height, drawn->depths, seen});
+    }
     bool ok = !needs_gl || draw_on_gl(gl, meshes, count, drawn, seen, err);
     if (seen)
         collect_samples(drawn, seen, parts);
@@ -172,6 +176,7 @@ void raster_destroy(gl_context *gl, raster *drawn) {
     if (!drawn)
         return;
     gl->DeleteTextures(1, &drawn->depth_texture);
+    free(drawn->depths);
     free(drawn->samples);
     free(drawn->starts);
     free(drawn->painted);

@@ -16,6 +16,7 @@ typedef struct {
     mesh_sample *samples;
     size_t count;
     size_t *starts; /* of each part's samples, through the parts of all meshes in order; the last is `count` */
+    float *depths;  /* until raster_depth_texture moves them to GL */
     unsigned depth_texture;
     float (*painted)[4], (*tinted)[4]; /* the material at each sample, or NULL; the raster frees them */
 } raster;
@@ -23,6 +24,7 @@ typedef struct {
 /* With `depth_only` it has no samples: that is a shadow map. */
 raster *raster_create(gl_context *gl, const raster_mesh *meshes, size_t count, int width, int height, bool depth_only,
                       error *err);
+unsigned raster_depth_texture(gl_context *gl, raster *drawn);
 void raster_destroy(gl_context *gl, raster *drawn);
 
 /* Shades one vertex, so that the driver starts its compiler while the scene is still loading. */
@@ -63,5 +65,5 @@ typedef struct {
 } line_end;
 
 /* Lines that the scene hides in part, as RGBA8 of the raster's size on a transparent background. */
-image *raster_draw_lines(gl_context *gl, const raster *drawn, const line_end *ends, size_t end_count, float width,
+image *raster_draw_lines(gl_context *gl, raster *drawn, const line_end *ends, size_t end_count, float width,
                          error *err);

@@ -9,6 +9,10 @@
 
 enum { BLOCK = 64, GRAIN = 16384, HALVES = 1 << 16, HALF_OCTAVES = 1 << 9, RANKS = 3 };
 
+VECTOR_FUNCTION double atan2(double, double); // NOLINT(readability-redundant-declaration)
+
+#define SERIES_REACH 0.05 /* the greatest tangent whose angle a short series gives */
+
 #define EXCLUSION_NAME(id, name) name,
 static const char *const exclusion_names[EXCLUSION_COUNT] = {"", EXCLUSIONS(EXCLUSION_NAME)};
 
@@ -21,30 +25,38 @@ bool stats_is_valid(const float normal[3]) {
 
 /* A block's angles, in loops of one length that the compiler vectorises. */
 typedef struct {
-    double sine[BLOCK], cosine[BLOCK], squared[BLOCK], small_angle[BLOCK];
+    double squared[BLOCK]; /* of the measured normal's length */
+    float angles[BLOCK];
 } angle_block;
 
-static void find_angles(const samples *set, size_t first, size_t count, angle_block *out) {
+FOR_EACH_CPU static void find_angles(const samples *set, size_t first, size_t count, angle_block *restrict out) {
     float padded_got[BLOCK][4], padded_want[BLOCK][3];
     const float *got = set->got[first], *want = set->want[first];
     if (count < BLOCK) {
         got = memcpy(memset(padded_got, 0, sizeof padded_got), got, count * sizeof *padded_got);
         want = memcpy(memset(padded_want, 0, sizeof padded_want), want, count * sizeof *padded_want);
     }
+    double sines[BLOCK], cosines[BLOCK];
+    int64_t any_large = 0;
     for (size_t i = 0; i < BLOCK; i++) {
         dvec3 a = dvec3_load(got + 4 * i), b = dvec3_load(want + 3 * i);
-        double sine = dvec3_length(dvec3_cross(a, b)), cosine = dvec3_dot(a, b), t = sine / cosine, s = t * t;
-        out->sine[i] = sine;
-        out->cosine[i] = cosine;
+        sines[i] = dvec3_length(dvec3_cross(a, b));
+        cosines[i] = dvec3_dot(a, b);
         out->squared[i] = dvec3_dot(a, a);
-        out->small_angle[i] = DEGREES_PER_RADIAN * t * (1 - s * (1.0 / 3 - s * (1.0 / 5 - s * (1.0 / 7))));
     }
-}
-
-/* Most angles are small, and there the series is exact to a part in 10^11 at a tenth of the cost. */
-static double angle_at(const angle_block *block, size_t i) {
-    return block->sine[i] > 0.05 * block->cosine[i] ? DEGREES_PER_RADIAN * atan2(block->sine[i], block->cosine[i])
-                                                    : block->small_angle[i];
+    /* Most angles are small, and there the series is exact to a part in 10^11 at a tenth of the cost. */
+    for (size_t i = 0; i < BLOCK; i++) {
+        double t = sines[i] / cosines[i], s = t * t;
+        out->angles[i] = (float)(DEGREES_PER_RADIAN * t * (1 - s * (1.0 / 3 - s * (1.0 / 5 - s * (1.0 / 7)))));
+        any_large |= sines[i] > SERIES_REACH * cosines[i];
+    }
+    if (!any_large)
+        return;
+    float large[BLOCK];
+    for (size_t i = 0; i < BLOCK; i++)
+        large[i] = (float)(DEGREES_PER_RADIAN * atan2(sines[i], cosines[i]));
+    for (size_t i = 0; i < BLOCK; i++)
+        out->angles[i] = sines[i] > SERIES_REACH * cosines[i] ? large[i] : out->angles[i];
 }
 
 static void add_figures(stats *total, const stats *part) {
@@ -100,39 +112,56 @@ static int bin_of(const measuring *job, float angle) {
     return bin + (angle >= job->bin_limits[bin]);
 }
 
-FOR_EACH_CPU static void measure_range(void *context, size_t begin, size_t end) {
-    const measuring *job = context;
-    const samples *set = job->set;
-    stats part = no_samples;
-    angle_block block;
-    for (size_t i = begin; i < end; i++) {
-        if (i % BLOCK == 0)
-            find_angles(set, i, end - i < BLOCK ? end - i : BLOCK, &block);
-        if (set->excluded && set->excluded[i]) {
-            part.excluded++;
-            part.excluded_by[set->excluded[i]]++;
-            set->angles[i] = NAN;
+/* Adds a block of scored or excluded samples, in their order, so that the sums do not depend on the processor. */
+static void add_block(const measuring *job, size_t first, size_t count, const angle_block *block, stats *part) {
+    const samples set = *job->set;
+    double sum = part->sum, squares = part->sum_of_squares, beyond = part->beyond, max = part->max;
+    double shortest = part->shortest, longest = part->longest, tolerance = job->tolerance;
+    size_t over = 0;
+    for (size_t k = 0, i = first; k < count; k++, i++) {
+        if (set.excluded && set.excluded[i]) {
+            part->excluded++;
+            part->excluded_by[set.excluded[i]]++;
+            set.angles[i] = NAN;
             continue;
         }
-        double squared = block.squared[i % BLOCK];
+        double squared = block->squared[k];
         bool valid = squared > 0 && squared < (double)INFINITY;
-        set->angles[i] = valid ? (float)angle_at(&block, i % BLOCK) : 180;
-        double angle = set->angles[i];
-        part.count++;
-        part.invalid += !valid;
-        double beyond = set->slack && valid ? angle - set->slack[i] : angle;
-        part.over += beyond <= job->tolerance ? 0u : 1u;
-        part.beyond = beyond > part.beyond ? beyond : part.beyond;
-        part.sum += angle;
-        part.sum_of_squares += angle * angle;
-        part.histogram[bin_of(job, set->angles[i])]++;
-        part.shortest = squared < part.shortest ? squared : part.shortest;
-        part.longest = squared > part.longest ? squared : part.longest;
-        if (angle > part.max) {
-            part.max = angle;
-            part.worst = i;
+        float rounded = set.angles[i] = valid ? block->angles[k] : 180;
+        double angle = rounded, excess = set.slack && valid ? angle - set.slack[i] : angle;
+        if (!valid)
+            part->invalid++;
+        over += excess <= tolerance ? 0u : 1u;
+        beyond = excess > beyond ? excess : beyond;
+        sum += angle;
+        squares += angle * angle;
+        part->histogram[bin_of(job, rounded)]++;
+        shortest = squared < shortest ? squared : shortest;
+        longest = squared > longest ? squared : longest;
+        if (angle > max) {
+            max = angle;
+            part->worst = i;
         }
     }
+    part->over += over;
+    part->sum = sum;
+    part->sum_of_squares = squares;
+    part->beyond = beyond;
+    part->max = max;
+    part->shortest = shortest;
+    part->longest = longest;
+}
+
+static void measure_range(void *context, size_t begin, size_t end) {
+    const measuring *job = context;
+    stats part = no_samples;
+    for (size_t first = begin; first < end; first += BLOCK) {
+        size_t count = end - first < BLOCK ? end - first : BLOCK;
+        angle_block block;
+        find_angles(job->set, first, count, &block);
+        add_block(job, first, count, &block, &part);
+    }
+    part.count = end - begin - part.excluded;
     part.shortest = sqrt(part.shortest);
     part.longest = sqrt(part.longest);
     job->parts[begin / GRAIN] = part;

@@ -1,5 +1,6 @@
 #include "render/lighting.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/vectorize.h"
@@ -43,6 +44,7 @@ typedef struct {
     rgba8 *colors;
     float diffuse[3], specular, shininess;
     float to_eye[3][3]; /* from a place in the picture, in pixels from its top left */
+    const light_spec *lights;
     bool phong, has_point_light;
 } lighting_job;
 
@@ -195,9 +197,8 @@ FOR_EACH_CPU static void shade_range(void *context, size_t begin, size_t end) {
             for (int i = 0; i < BLOCK; i++)
                 b.color[k][i] = ambient[k] * b.diffuse[k][i];
         for (size_t index = 0; index < lighting_count(s); index++) {
-            light_spec light = lighting_light(s, index);
-            aim_light(light, index == 0, &b);
-            add_light(job, light.color, &b);
+            aim_light(job->lights[index], index == 0, &b);
+            add_light(job, job->lights[index].color, &b);
         }
         store_block(&b, count, job->colors + first);
     }
@@ -222,7 +223,12 @@ void lighting_shade(const lit_samples *from, size_t count, rgba8 *colors) {
         !d->material.diffuse_map && !from->part->diffuse_map && !d->material.painter && own.x + own.y + own.z > 2.9;
     dvec3_store(job.diffuse, look->has_color ? look->color : blank ? clay : own);
     find_ways_to_eye(&from->stage->lens, from->width, job.to_eye);
-    for (size_t i = 0; i < lighting_count(from->stage); i++)
-        job.has_point_light |= lighting_light(from->stage, i).point;
+    light_spec *lights = NEW(light_spec, lighting_count(from->stage));
+    for (size_t i = 0; i < lighting_count(from->stage); i++) {
+        lights[i] = lighting_light(from->stage, i);
+        job.has_point_light |= lights[i].point;
+    }
+    job.lights = lights;
     parallel_for(count, GRAIN, shade_range, &job);
+    free(lights);
 }

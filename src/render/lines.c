@@ -69,7 +69,7 @@ static void lay_over(const image *lines, image *picture) {
     }
 }
 
-bool lines_draw(const resolver *how, const vec4_array *at_pixels, const raster *drawn, image *picture, error *err) {
+bool lines_draw(const resolver *how, const vec4_array *at_pixels, raster *drawn, image *picture, error *err) {
     const stage *s = how->stage;
     pen p = {.stage = s, .length = s->setting->line_length > 0 ? s->setting->line_length : 0.08 * s->bounds.radius};
     double wanted = fmax(1, s->setting->line_count / (double)s->actor_count);

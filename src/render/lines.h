@@ -5,4 +5,4 @@
 
 /* Draws them over `picture`, which has the size of `drawn`. They stand on vertices, or else on the samples of the
  * stage's `pixels`, whose normals are `at_pixels`. */
-bool lines_draw(const resolver *how, const vec4_array *at_pixels, const raster *drawn, image *picture, error *err);
+bool lines_draw(const resolver *how, const vec4_array *at_pixels, raster *drawn, image *picture, error *err);

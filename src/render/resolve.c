@@ -63,7 +63,8 @@ static bool find_normals_on_gl(const patch *p, const vec4_array *given, vec4_arr
         uniforms_add_affine(&values, "normaToWorld", draw_position_to_world(d, &s->lens));
         uniforms_add_vector(&values, "normaLight", light.vector);
         uniforms_add_number(&values, "normaPointLight", light.point);
-        uniforms_add(&values, (uniform){.name = "normaShadowMap", .depth_texture = shadow->depths->depth_texture});
+        uniforms_add(&values,
+                     (uniform){.name = "normaShadowMap", .depth_texture = raster_depth_texture(s->gl, shadow->depths)});
         uniforms_add_matrix(&values, "normaToShadow", shadow->from_world.m, 4);
         uniforms_add_number(&values, "normaShadowTexel", shadow->texel);
     }
