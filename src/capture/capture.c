@@ -141,7 +141,8 @@ bool capture_read(capture *c, const char *folder, error *err) {
 }
 
 void capture_free(capture *c) {
-    for (captured_frame *frame = c->frames.items; frame < c->frames.items + c->frames.count; frame++) {
+    for (size_t i = 0; i < c->frames.count; i++) {
+        captured_frame *frame = &c->frames.items[i];
         free(frame->path);
         json_decref(frame->pictures);
         json_decref(frame->draws);

@@ -67,7 +67,8 @@ roster roster_of(const capture *from, const captured_frame *frame) {
         count_in(copies, meshes[i].hex);
         LIST_ADD(draws.list, (roster_entry){i, label_of(from, entry, &draws.pool), 0});
     }
-    for (roster_entry *each = draws.list.items; each < draws.list.items + draws.list.count; each++) {
+    for (size_t i = 0; i < draws.list.count; i++) {
+        roster_entry *each = &draws.list.items[i];
         const char *key = meshes[each->index].hex;
         if (json_integer_value(json_object_get(copies, key)) > MOST_COPIES && !json_object_get(crowds, key))
             json_object_set_new(crowds, key, json_integer((json_int_t)++draws.crowd_count));

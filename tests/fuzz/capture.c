@@ -56,7 +56,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     require_outcome(ok, &err);
     roster draws = ok ? roster_of(&c, c.frames.items) : (roster){0};
     texture_cache textures = {0};
-    for (const roster_entry *each = draws.list.items; each < draws.list.items + draws.list.count; each++) {
+    for (size_t i = 0; i < draws.list.count; i++) {
+        const roster_entry *each = &draws.list.items[i];
         assert(*each->label && !strpbrk(each->label, "/."));
         decode(&(call_request){&c, c.frames.items, each->index, &textures}, vertex);
     }
