@@ -2,6 +2,7 @@
 import { Buffers, GL } from "./buffers.js";
 import { hookAfter, hookAround, unhooked } from "./hook.js";
 import { Labels } from "./labels.js";
+import { Layouts } from "./layouts.js";
 import { Programs } from "./programs.js";
 import { Textures } from "./textures.js";
 
@@ -21,6 +22,7 @@ import { Textures } from "./textures.js";
  * @property {number} step when that frame was drawn
  * @property {{width: number, height: number, data: Uint8Array}} [picture]
  * @property {boolean} [pictureIsDue]
+ * @property {number[]} [viewport]
  * @property {number} front
  * @property {number} cull
  * @property {{buffer: WebGLBuffer?, offset: number}[]} blocks
@@ -43,6 +45,7 @@ export class Draws {
     #programs = new Programs();
     #textures = new Textures();
     #labels = new Labels();
+    #layouts = new Layouts();
     /** @type {Map<WebGL2RenderingContext, Canvas>} */
     #canvases = new Map();
     /** @type {WeakSet<object>} */
@@ -97,6 +100,7 @@ export class Draws {
             this.unlinked ||= this.#programs.describe(gl, program)?.interface === null && !gl.isContextLost();
         });
         hookAfter(methods, "frontFace", (gl, [front]) => (this.#canvasOf(gl).front = front));
+        hookAfter(methods, "viewport", (gl, box) => (this.#canvasOf(gl).viewport = box.slice(0, 4).map((x) => x | 0)));
         hookAfter(methods, "cullFace", (gl, [cull]) => (this.#canvasOf(gl).cull = cull));
         for (const name of ["bindBufferBase", "bindBufferRange"])
             hookAfter(methods, name, (gl, [target, index, buffer, offset = 0]) => {
@@ -109,6 +113,7 @@ export class Draws {
      * @param {(self: any) => WebGL2RenderingContext} contextOf
      */
     #watchDraws(owner, contextOf) {
+        this.#layouts.install(owner, contextOf);
         for (const name in owner)
             if (/^(draw|multiDraw)(Range)?(Arrays|Elements)/.test(name))
                 hookAround(owner, name, (call, self, args) => {
@@ -156,7 +161,7 @@ export class Draws {
             vertex: linked.vertex,
             fragment: linked.fragment,
             label: this.#labels.current,
-            viewport: [...gl.getParameter(GL.VIEWPORT)],
+            viewport: (canvas.viewport ??= [...gl.getParameter(GL.VIEWPORT)]),
             offscreen: gl.getParameter(GL.FRAMEBUFFER_BINDING) !== null,
             writes_color: !discards && gl.getParameter(GL.COLOR_WRITEMASK).includes(true),
             front: canvas.front,
@@ -220,18 +225,9 @@ export class Draws {
      * @param {number} location
      */
     #column(gl, location) {
-        const ask = (/** @type {number} */ key) => gl.getVertexAttrib(location, key);
-        if (!ask(GL.VERTEX_ATTRIB_ARRAY_ENABLED)) return { constant: [...ask(GL.CURRENT_VERTEX_ATTRIB)] };
-        const hasDivisors = "readBuffer" in gl || /** @type {any} */ (gl).getExtension("ANGLE_instanced_arrays");
-        return {
-            data: this.#buffers.lend(gl, ask(GL.VERTEX_ATTRIB_ARRAY_BUFFER_BINDING)),
-            size: ask(GL.VERTEX_ATTRIB_ARRAY_SIZE),
-            type: ask(GL.VERTEX_ATTRIB_ARRAY_TYPE),
-            normalized: ask(GL.VERTEX_ATTRIB_ARRAY_NORMALIZED),
-            stride: ask(GL.VERTEX_ATTRIB_ARRAY_STRIDE),
-            offset: gl.getVertexAttribOffset(location, GL.VERTEX_ATTRIB_ARRAY_POINTER),
-            divisor: hasDivisors ? ask(GL.VERTEX_ATTRIB_ARRAY_DIVISOR) : 0,
-        };
+        const { enabled, buffer, pointer, divisor } = this.#layouts.at(gl, location);
+        if (!enabled || !pointer) return { constant: [...gl.getVertexAttrib(location, GL.CURRENT_VERTEX_ATTRIB)] };
+        return { data: this.#buffers.lend(gl, buffer ?? null), ...pointer, divisor };
     }
 
     /**
