@@ -1,5 +1,6 @@
 /* Finding what each pixel shows, without GL: that saves compiling a program, and most of the time on a fine mesh. It
- * clips, snaps and interpolates as llvmpipe does, so that either way gives the same samples. */
+ * clips, snaps and interpolates as llvmpipe does, so that either way gives the same samples, but for the rounding
+ * of a clipped corner. */
 #pragma once
 
 #include "gl/raster.h"
