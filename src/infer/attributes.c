@@ -37,7 +37,7 @@ static double gain_of(rig *r, rig_input *in) {
 static void find_position(rig *r) {
     rig_input *best = NULL;
     double best_score = -INFINITY;
-    EACH_INPUT(in, r) {
+    EACH_INPUT (in, r) {
         const builtin named = name_as_attribute(in->variable->name);
         const double gain = is_open_vector(in) && in->feeds & RESULT_POSITION ? gain_of(r, in) : 0;
         if (named == BUILTIN_POSITION ? !is_open_vector(in) || !(in->feeds & RESULT_POSITION) : gain < LEAST_GAIN)
@@ -58,7 +58,7 @@ static void find_position(rig *r) {
 }
 
 static void assign_by_name(rig *r) {
-    EACH_INPUT(in, r) {
+    EACH_INPUT (in, r) {
         const builtin named = name_as_attribute(in->variable->name);
         if (is_open_vector(in) && named != BUILTIN_NONE && named != BUILTIN_POSITION &&
             (named == BUILTIN_UV || (in->variable->rows > 2 && !rig_find_role(r, named))))
@@ -80,15 +80,15 @@ static int normal_score(rig *r, rig_input *in) {
     if (moves && position && fabs(gain_of(r, in) - 1) < 1e-3)
         return 0; /* an offset */
     result_set turned = 0;
-    EACH_INPUT(other, r)
-    turned |= input_is_matrix(other) ? other->feeds & ~RESULT_POSITION : 0;
+    EACH_INPUT (other, r)
+        turned |= input_is_matrix(other) ? other->feeds & ~RESULT_POSITION : 0;
     return 1 + (in->variable->rows == 3) + (in->feeds & turned ? 4 : 0) + (moves ? 2 : 0);
 }
 
 static const rig_input *find_normal(rig *r) {
     rig_input *best = NULL, *rival = NULL;
     int best_score = 0;
-    EACH_INPUT(in, r) {
+    EACH_INPUT (in, r) {
         const int score = normal_score(r, in);
         rival = score > best_score ? NULL : score && score == best_score && !rival ? in : rival;
         best = score > best_score ? in : best;
@@ -105,7 +105,7 @@ const rig_input *attributes_find_roles(rig *r) {
     assign_by_name(r);
     const bool guesses_normal = !rig_find_role(r, BUILTIN_NORMAL);
     const rig_input *rival = guesses_normal ? find_normal(r) : NULL;
-    EACH_INPUT(in, r) {
+    EACH_INPUT (in, r) {
         if (!is_open_vector(in) || has_other_use(in))
             continue;
         if (in->variable->rows == 2 && !rig_find_role(r, BUILTIN_UV))

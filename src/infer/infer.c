@@ -26,9 +26,9 @@ static bool is_set(const scene_overrides *given, const char *key) {
 }
 
 static bool has_local_matrix(const rig *r) {
-    EACH_INPUT(in, r)
-    if (in->is_local)
-        return true;
+    EACH_INPUT (in, r)
+        if (in->is_local)
+            return true;
     return false;
 }
 
@@ -49,9 +49,9 @@ bool inquest_try_set(inquest *q, int set) {
 /* A bone's or an instance's matrix turns the object and no more: any way of carrying a normal is right under that, and
  * leaving it behind is wrong. */
 static void turn_local_matrices(rig *r, bool turned) {
-    EACH_INPUT(in, r)
-    if (in->is_local)
-        input_set_matrix(in, (affine){.linear = turned ? MATRICES_TURN : DMAT3_IDENTITY});
+    EACH_INPUT (in, r)
+        if (in->is_local)
+            input_set_matrix(in, (affine){.linear = turned ? MATRICES_TURN : DMAT3_IDENTITY});
 }
 
 static void add_reading(inquest *q, bool turned) {
@@ -162,9 +162,9 @@ static coordinate_space find_space(inquest *q, rig_input **unsure) {
 
 static void add_rival_matrices(inquest *q, rig_input *unsure) {
     bool leaves_uniform_behind = false;
-    EACH_INPUT(in, &q->rig)
-    leaves_uniform_behind |= in->is_local && !input_is_attribute(in) && !in->variable->elements &&
-                             in->variable->rows == 4 && !(in->feeds & RESULT_OUTPUT(q->normal));
+    EACH_INPUT (in, &q->rig)
+        leaves_uniform_behind |= in->is_local && !input_is_attribute(in) && !in->variable->elements &&
+                                 in->variable->rows == 4 && !(in->feeds & RESULT_OUTPUT(q->normal));
     if (leaves_uniform_behind) /* the program may put it into the normal matrix */
         add_reading(q, false);
     if (!unsure)
@@ -219,7 +219,7 @@ static void find_roles(inquest *q) {
             rig_find_role(r, BUILTIN_NORMAL)->variable->name, rival->variable->name);
     matrices_find_roles(r);
     q->uses_norma_names = true;
-    EACH_INPUT(in, r) {
+    EACH_INPUT (in, r) {
         if (input_is_open(in) && !input_is_attribute(in) && in->variable->count == 3 &&
             name_has(in->variable->name, "camera cam eye view") && name_has(in->variable->name, "pos*"))
             in->role = BUILTIN_CAMERA_POSITION;

@@ -93,7 +93,7 @@ static bool scales_position(rig *r, rig_input *in) {
 
 static chain find_chain(rig *r) {
     chain found = {0};
-    EACH_INPUT(in, r) {
+    EACH_INPUT (in, r) {
         if (found.length == LONGEST_CHAIN || !is_link(r, in))
             continue;
         size_t place = found.length++;
@@ -101,11 +101,11 @@ static chain find_chain(rig *r) {
             found.links[place] = found.links[place - 1];
         found.links[place] = in;
     }
-    EACH_INPUT(in, r) /* a skybox takes the view without its translation */
-    if (found.length == 1 && in != found.links[0] && input_is_open(in) && in->variable->count == 16 &&
-        in->feeds & RESULT_POSITION && parts_of(name_as_matrix(in->variable->name, &(matrix_form){0})) & HAS_VIEW &&
-        scales_position(r, in))
-        found.links[found.length++] = in;
+    EACH_INPUT (in, r) /* a skybox takes the view without its translation */
+        if (found.length == 1 && in != found.links[0] && input_is_open(in) && in->variable->count == 16 &&
+            in->feeds & RESULT_POSITION && parts_of(name_as_matrix(in->variable->name, &(matrix_form){0})) & HAS_VIEW &&
+            scales_position(r, in))
+            found.links[found.length++] = in;
     return found;
 }
 
@@ -147,7 +147,7 @@ void matrices_find_roles(rig *r) {
     const chain found = find_chain(r);
     assign_chain(&found);
     const bool from_left = found.length && found.links[0]->form.transpose;
-    EACH_INPUT(in, r) {
+    EACH_INPUT (in, r) {
         bool is_link = false;
         for (size_t i = 0; i < found.length; i++)
             is_link = is_link || found.links[i] == in;
@@ -169,7 +169,7 @@ void matrices_find_roles(rig *r) {
 }
 
 bool matrices_have_model(const rig *r, bool apart_from_projection) {
-    EACH_INPUT(in, r) {
+    EACH_INPUT (in, r) {
         const int parts = parts_of(in->role);
         if (parts & HAS_MODEL &&
             (apart_from_projection ? !(parts & HAS_PROJECTION) : (in->feeds & RESULT_POSITION) != 0))
@@ -199,13 +199,13 @@ static double share_turned(rig *r, size_t output, dmat3 expected) {
     rig_run(r, r->everything, NULL);
     for (int lane = 0; lane < LANES; lane++)
         rest[lane] = dmat3_apply(expected, dvec3_normalize(rig_output_at(r, output, lane)));
-    EACH_INPUT(in, r)
-    if (parts_of(in->role) & HAS_VIEW)
-        input_set_matrix(in, (affine){.linear = in->form.inverse ? dmat3_transpose(MATRICES_TURN) : MATRICES_TURN});
+    EACH_INPUT (in, r)
+        if (parts_of(in->role) & HAS_VIEW)
+            input_set_matrix(in, (affine){.linear = in->form.inverse ? dmat3_transpose(MATRICES_TURN) : MATRICES_TURN});
     rig_run(r, r->everything, NULL);
-    EACH_INPUT(in, r)
-    if (parts_of(in->role) & HAS_VIEW)
-        input_set_matrix(in, AFFINE_IDENTITY);
+    EACH_INPUT (in, r)
+        if (parts_of(in->role) & HAS_VIEW)
+            input_set_matrix(in, AFFINE_IDENTITY);
     int matching = 0;
     for (int lane = 0; lane < LANES; lane++)
         matching += dvec3_dot(dvec3_normalize(rig_output_at(r, output, lane)), rest[lane]) > 0.99;
@@ -220,8 +220,8 @@ static bool ignores_camera(rig *r, size_t output) { return share_turned(r, outpu
 static void choose_normal_matrix(rig *r, rig_input *in, size_t output, int space) {
     const bool is_named_world = in->role == BUILTIN_WORLD_NORMAL_MATRIX;
     bool meets_view = false;
-    EACH_INPUT(other, r)
-    meets_view = meets_view || (other->role == BUILTIN_VIEW && other->feeds & RESULT_OUTPUT(output));
+    EACH_INPUT (other, r)
+        meets_view = meets_view || (other->role == BUILTIN_VIEW && other->feeds & RESULT_OUTPUT(output));
     in->role = BUILTIN_NORMAL_MATRIX;
     const bool is_undone = meets_view && ignores_camera(r, output);
     if (is_named_world ||
@@ -231,7 +231,7 @@ static void choose_normal_matrix(rig *r, rig_input *in, size_t output, int space
 
 rig_input *matrices_serve_normal(rig *r, size_t output, int space) {
     rig_input *unsure = NULL;
-    EACH_INPUT(in, r) {
+    EACH_INPUT (in, r) {
         const shader_variable *v = in->variable;
         if (!input_is_matrix(in) || in->is_bound || !(in->feeds & RESULT_OUTPUT(output)) || v->elements ||
             v->rows != v->columns || v->rows < 3)
@@ -251,8 +251,8 @@ rig_input *matrices_serve_normal(rig *r, size_t output, int space) {
 
 coordinate_space matrices_space_of(rig *r, size_t output) {
     int parts = 0;
-    EACH_INPUT(in, r)
-    parts |= in->feeds & RESULT_OUTPUT(output) ? parts_of(in->role) : 0;
+    EACH_INPUT (in, r)
+        parts |= in->feeds & RESULT_OUTPUT(output) ? parts_of(in->role) : 0;
     if (parts & HAS_VIEW && !ignores_camera(r, output))
         return SPACE_VIEW;
     return parts & HAS_MODEL ? SPACE_WORLD : SPACE_OBJECT;

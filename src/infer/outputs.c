@@ -10,17 +10,17 @@
 
 typedef struct {
     double alignment, length;
-} likeness;
+} normal_likeness;
 
 /* Away from the origin, a sphere's normals no longer point along its positions, nor towards the eye. */
-static void measure(rig *r, const shape_spec *base, double distance, likeness *each) {
+static void measure(rig *r, const shape_spec *base, double distance, normal_likeness *each) {
     base_point points[LANES];
     sampling_points(base, points);
     for (int lane = 0; lane < LANES; lane++)
         points[lane].p = dvec3_add_scaled(points[lane].p, (dvec3){0.8, -0.48, 0.36}, distance);
     rig_run(r, r->everything, points);
     for (size_t i = 0; i < r->output_count; i++) {
-        each[i] = (likeness){0};
+        each[i] = (normal_likeness){0};
         for (int lane = 0; lane < LANES; lane++) {
             const dvec3 got = rig_output_at(r, i, lane), unit = dvec3_normalize(got);
             const dvec3 want = dvec3_normalize(sampling_true_normal(r, r->everything, lane));
@@ -31,11 +31,11 @@ static void measure(rig *r, const shape_spec *base, double distance, likeness *e
     }
 }
 
-static int rank_of(const rig *r, size_t output, likeness near, likeness far, double distance) {
+static int rank_of(const rig *r, size_t output, normal_likeness near, normal_likeness far, double distance) {
     const char *name = r->outputs[output].variable->name;
     const rig_input *normal = rig_find_role(r, BUILTIN_NORMAL);
     bool varies = false, is_turned = false;
-    EACH_INPUT(in, r) {
+    EACH_INPUT (in, r) {
         varies = varies || (in->feeds & RESULT_OUTPUT(output) && builtin_is_attribute(in->role));
         is_turned = is_turned || (in->feeds & RESULT_OUTPUT(output) && input_is_matrix(in));
     }
@@ -54,7 +54,7 @@ static int rank_of(const rig *r, size_t output, likeness near, likeness far, dou
 
 result_set outputs_find_normals(rig *r, const shape_spec *base) {
     const double distance = 8 * fmax(sampling_size(base), 2);
-    likeness near[MOST_OUTPUTS], far[MOST_OUTPUTS];
+    normal_likeness near[MOST_OUTPUTS], far[MOST_OUTPUTS];
     measure(r, base, 0, near);
     measure(r, base, distance, far);
     result_set best = 0;

@@ -127,7 +127,7 @@ static bool *find_sources(const tape *t, const ref *refs, size_t count) {
 
 static void note_feeds(rig *r, const ref *refs, size_t count, result_set result) {
     bool *sources = find_sources(r->tape, refs, count);
-    EACH_INPUT(in, r) {
+    EACH_INPUT (in, r) {
         const size_t first = input_is_sampler(in) ? r->tape->inputs.count + 4 * in->first : in->first;
         for (size_t i = 0; i < (input_is_sampler(in) ? 4 : in->variable->count); i++)
             in->feeds |= sources[first + i] ? result : 0;
@@ -202,9 +202,9 @@ void input_set_matrix(rig_input *in, affine to) {
 }
 
 rig_input *rig_find_role(const rig *r, builtin role) {
-    EACH_INPUT(in, r)
-    if (in->role == role)
-        return in;
+    EACH_INPUT (in, r)
+        if (in->role == role)
+            return in;
     return NULL;
 }
 
@@ -257,10 +257,10 @@ static void fill(const rig *r, const rig_input *in, size_t i, const base_point *
 }
 
 void rig_run(rig *r, evaluator *e, const base_point *points) {
-    EACH_INPUT(in, r)
-    for (size_t i = 0; !input_is_sampler(in) && i < in->variable->count; i++)
-        if (e->plan->input_used[in->first + i])
-            fill(r, in, i, points, evaluator_input(e, in->first + i));
+    EACH_INPUT (in, r)
+        for (size_t i = 0; !input_is_sampler(in) && i < in->variable->count; i++)
+            if (e->plan->input_used[in->first + i])
+                fill(r, in, i, points, evaluator_input(e, in->first + i));
     evaluator_run(e, 0);
 }
 

@@ -10,7 +10,7 @@
 #define PLAIN_FAULT 4.0
 
 static bool varies_between_sets(const inquest *q, bool switches_of_the_normal_only) {
-    EACH_INPUT(in, &q->rig) {
+    EACH_INPUT (in, &q->rig) {
         const bool is_switch = in->variable->kind != SCALAR_FLOAT && !(in->feeds & RESULT_POSITION);
         if (trials_choose(in, 1) && in->feeds & (RESULT_POSITION | RESULT_OUTPUT(q->normal)) &&
             (is_switch || !switches_of_the_normal_only))
@@ -75,8 +75,8 @@ static void add_other_shapes(inquest *q) {
 static void doubt_failure(inquest *q, const rig_input *decisive) {
     arena *pool = &q->out->pool;
     result_set fed = 0;
-    EACH_INPUT(in, &q->rig)
-    fed |= in->feeds;
+    EACH_INPUT (in, &q->rig)
+        fed |= in->feeds;
     if (!(fed & RESULT_OUTPUT(q->normal)) && !dvec3_is_finite(rig_output_at(&q->rig, q->normal, 0)))
         q->out->doubt_of_failure = "The normal is a constant with no direction. If your program defines macros for "
                                    "this shader, give them with `-D`.";
@@ -101,7 +101,7 @@ static void doubt_failure(inquest *q, const rig_input *decisive) {
 
 /* One value for all vertices cannot show how an attribute that moves them tilts the surface. */
 static void doubt_pass(inquest *q) {
-    EACH_INPUT(in, &q->rig) {
+    EACH_INPUT (in, &q->rig) {
         const char *name = in->variable->name;
         const bool is_held = input_is_attribute(in) && trials_choose(in, 0) && in->feeds & RESULT_POSITION &&
                              q->spec->shape.kind != SHAPE_MESH;
@@ -143,7 +143,8 @@ static int compare_sets(inquest *q, set_estimate first, int *rival) {
     const double plain = PLAIN_FAULT * q->tolerance;
     if (may_fail(q, first)) { /* an error that shrinks as the surface grows is the step's, and the values made it */
         const set_estimate large = estimate(q, TRIAL_LARGE, first.set, false);
-        if (large.angle < q->tolerance / 2 && large.share < first.share / 4)
+        /* On a sphere, so does the error of ignoring its curvature, which is a fault. */
+        if (q->shape.kind == SHAPE_PLANE && large.angle < q->tolerance / 2 && large.share < first.share / 4)
             return TRIAL_LARGE;
         if (large.share < first.share / 4)
             q->out->doubt_of_failure = "The error shrinks as the waves grow longer, so the trial values decide it. "

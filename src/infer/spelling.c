@@ -125,7 +125,7 @@ shader_reading spelling_of_reading(const rig *r, const guesses *made, const scen
     decide(&out, &out.flags.normal, "normal", made->normal ? arena_format(pool, "%s", made->normal) : NULL,
            made->normal_is_default);
     decide(&out, &out.flags.space, "space", made->space, made->space_is_default);
-    EACH_INPUT(in, r) {
+    EACH_INPUT (in, r) {
         if (in->is_bound || in->origin == VALUE_GIVEN || !(in->feeds & made->needed || given->fragment))
             continue;
         const char *role = in->role == BUILTIN_NONE ? role_in_model(in, made->has_model) : spell_role(in, pool);

@@ -99,12 +99,12 @@ static double starting_number(const rig_input *in, size_t index, size_t i, int s
 }
 
 void trials_start(rig *r, int set) {
-    EACH_INPUT(in, r)
-    for (size_t i = 0; i < in->variable->count && (set != TRIAL_LARGE || in->variable->kind == SCALAR_FLOAT); i++)
-        if (trials_choose(in, set))
-            in->numbers[i] = starting_number(in, (size_t)(in - r->inputs.items), i, set);
-        else if (in->origin == VALUE_STARTING)
-            in->numbers[i] = in->stated[i];
+    EACH_INPUT (in, r)
+        for (size_t i = 0; i < in->variable->count && (set != TRIAL_LARGE || in->variable->kind == SCALAR_FLOAT); i++)
+            if (trials_choose(in, set))
+                in->numbers[i] = starting_number(in, (size_t)(in - r->inputs.items), i, set);
+            else if (in->origin == VALUE_STARTING)
+                in->numbers[i] = in->stated[i];
 }
 
 static double excess(double value, double limit) { return value > limit ? pow(log(value / limit), 2) : 0; }
@@ -138,11 +138,11 @@ static bool is_same_member(const rig_input *a, const rig_input *b) {
 static void turn(tuning *t, knob k, double factor) {
     if (!k.input)
         *t->shape = sampling_resized(t->shape, sampling_size(t->shape) * factor);
-    EACH_INPUT(in, t->rig)
-    for (size_t i = k.component;
-         k.input && is_same_member(in, k.input) && trials_choose(in, t->set) && i < in->variable->count;
-         i += in->variable->rows)
-        in->numbers[i] *= factor;
+    EACH_INPUT (in, t->rig)
+        for (size_t i = k.component;
+             k.input && is_same_member(in, k.input) && trials_choose(in, t->set) && i < in->variable->count;
+             i += in->variable->rows)
+            in->numbers[i] *= factor;
 }
 
 static double cost_if_turned(tuning *t, knob k, double factor) {
@@ -177,9 +177,9 @@ static void descend(tuning *t, const knob *knobs, size_t count) {
 }
 
 static bool is_worth_turning(const rig *r, const rig_input *in, int set) {
-    EACH_INPUT(earlier, r)
-    if (earlier < in && trials_choose(earlier, set) && is_same_member(earlier, in))
-        return false;
+    EACH_INPUT (earlier, r)
+        if (earlier < in && trials_choose(earlier, set) && is_same_member(earlier, in))
+            return false;
     const bool is_whole = in->numbers[0] == floor(in->numbers[0]); /* a count, an index or a weight */
     const bool is_clock = name_has(in->variable->name, WORDS_TIME " speed* vel*");
     return trials_choose(in, set) && in->feeds & RESULT_POSITION && !is_whole && !is_unit(in) && !is_clock;
@@ -190,9 +190,9 @@ bool trials_tune(rig *r, int set, shape_spec *base, bool may_resize) {
     const int runs = affordable < FEWEST_RUNS ? FEWEST_RUNS : affordable > MOST_RUNS ? MOST_RUNS : (int)affordable;
     tuning t = {r, base, set, runs, cost_of(sampling_surface(r, base))};
     LIST(knob) knobs = {0};
-    EACH_INPUT(in, r)
-    for (size_t component = 0; is_worth_turning(r, in, set) && component < in->variable->rows; component++)
-        LIST_ADD(knobs, (knob){in, component});
+    EACH_INPUT (in, r)
+        for (size_t component = 0; is_worth_turning(r, in, set) && component < in->variable->rows; component++)
+            LIST_ADD(knobs, (knob){in, component});
     descend(&t, knobs.items, knobs.count);
     const bool is_default =
         base->kind == SHAPE_PLANE && base->facing == FACING_Z && sampling_size(base) == DEFAULT_SIZE;
@@ -204,10 +204,10 @@ bool trials_tune(rig *r, int set, shape_spec *base, bool may_resize) {
         descend(&t, knobs.items, knobs.count);
     }
     for (size_t k = 0; k < knobs.count; k++)
-        EACH_INPUT(in, r)
-    for (size_t i = 0; is_same_member(in, knobs.items[k].input) && trials_choose(in, set) && i < in->variable->count;
-         i++)
-        in->numbers[i] = shortened(in->numbers[i]);
+        EACH_INPUT (in, r)
+            for (size_t i = 0;
+                 is_same_member(in, knobs.items[k].input) && trials_choose(in, set) && i < in->variable->count; i++)
+                in->numbers[i] = shortened(in->numbers[i]);
     free(knobs.items);
     const surface_estimate found = sampling_surface(r, base);
     return found.finite > 0.95 && found.bend > VISIBLE_BEND && found.roughness < 8 * MOST_ROUGHNESS && found.pinch > 0;
@@ -245,7 +245,7 @@ static bool settle(rig *r, rig_input *in, const shape_spec *base, size_t output,
 const rig_input *trials_settle_normal(rig *r, int set, const shape_spec *base, size_t output, double tolerance) {
     const rig_input *decisive = NULL;
     for (int round = 0; round < 2; round++) { /* one may spoil the choice of another, until it is chosen too */
-        EACH_INPUT(in, r) {
+        EACH_INPUT (in, r) {
             const shader_variable *v = in->variable;
             const bool is_lit_only = (in->feeds & (RESULT_OUTPUT(output) | RESULT_POSITION)) == RESULT_OUTPUT(output);
             if (input_is_sampler(in) && input_is_open(in) && rig_reads_other_channels(r, in, output))

@@ -36,9 +36,9 @@ static declaration read_declaration(text_span *rest) {
     for (text_span token; span_length(token = token_next_in_code(rest)) && !span_is(token, ";");
          before = last, last = token) {
         is_variable = is_variable || (!d.is_function && span_is_among(token, ": ="));
-        if (span_is(last, "struct"))
+        if (span_is(last, "struct") && !d.is_function)
             d.name = token;
-        if (span_is(token, "(") && !is_variable && !d.is_function)
+        if (span_is(token, "(") && token_is_name(last) && !is_variable && !d.is_function)
             d = (declaration){.first = d.first, .type = before, .name = last, .is_function = true};
         if (span_is_among(token, "( [ <"))
             pass_to_close(rest,

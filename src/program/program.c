@@ -77,6 +77,10 @@ program *program_load(const program_request *request, shader_stage stage, error 
         compile_supplying(p, &code, stage, request->binds, "mat3", err);
         if (!p->module && source_mentions(&code, builtin_names[BUILTIN_WORLD_NORMAL_MATRIX]))
             compile_supplying(p, &code, stage, request->binds, "mat4", &(error){0});
+        if (!p->module && stage == STAGE_VERTEX && strstr(text_string(&code.code), "gl_Frag") &&
+            !source_mentions(&code, "gl_Position"))
+            error_write_at(err, glsl_start(request->ref),
+                           "this is a fragment shader; check its vertex shader, and name this one with --fragment");
         if (!p->module && !source_mentions(&code, "main") && source_mentions(&code, "displace"))
             error_write_at(
                 err, glsl_start(request->ref),

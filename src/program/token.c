@@ -27,7 +27,8 @@ text_span token_next(text_span *rest) {
     text_span token = {rest->start, rest->start};
     while (token.end < rest->end && (isalnum((unsigned char)*token.end) || *token.end == '_'))
         token.end++;
-    token.end += token.end == token.start && token.end < rest->end;
+    if (token.end == token.start && token.end < rest->end)
+        token.end++;
     rest->start = token.end;
     return token;
 }

@@ -159,12 +159,13 @@ def test_an_effect_with_either_order_of_mul(norma, order):
         ("a.js", "code = `@vertex fn main() {}`", "WGSL"),
         ("a.shader", "shader_type spatial;", "Godot"),
         ("a.shader", 'Shader "Sea" { CGPROGRAM\n#include "UnityCG.cginc"\nENDCG }', "Unity"),
+        ("a.frag", "void main() { gl_FragColor = vec4(1); }", "--fragment"),
         ("a.js", "let a = 1;", "no whole vertex shader"),
         ("a.js", "`${" * 40, "limit of 32 levels"),
         ("a.js", "`void main() { gl_Position; }`;" * 65, "limit of 64 vertex shaders"),
         ("a.js", " " * (17 << 20), "limit"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_what_cannot_be_read_is_named(norma, name, source, words):
     assert words in refusal(norma, name, source.encode())
