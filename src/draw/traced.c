@@ -47,7 +47,7 @@ static size_t from_shape(traced *out, stream_source source, ref to[4]) {
 }
 
 static void store_attribute(traced *out, const stream *from, const shader_variable *variable, ref *to) {
-    ref exact[4];
+    ref exact[4] = {0};
     size_t given = from->source == SOURCE_HELD ? from->components : from_shape(out, from->source, exact);
     for (size_t k = 0; k < variable->count; k++)
         to[k] = k >= given ? from->integers ? tape_int(out->tape, k == 3) : tape_float(out->tape, k == 3)

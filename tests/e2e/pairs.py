@@ -47,13 +47,15 @@ class Formula:
 
     def __add__(self, other):
         other = Formula.of(other)
-        return Formula(f"({self.text} + {other.text})", [f"({a} + {b})" for a, b in zip(self.slopes, other.slopes)])
+        return Formula(
+            f"({self.text} + {other.text})", [f"({a} + {b})" for a, b in zip(self.slopes, other.slopes, strict=True)]
+        )
 
     def __mul__(self, other):
         other = Formula.of(other)
         slopes = [
             " + ".join([f"{s} * {t}" for s, t in ((a, other.text), (b, self.text)) if s != "0.0"]) or "0.0"
-            for a, b in zip(self.slopes, other.slopes)
+            for a, b in zip(self.slopes, other.slopes, strict=True)
         ]
         return Formula(f"({self.text} * {other.text})", [s if s == "0.0" else f"({s})" for s in slopes])
 
@@ -68,7 +70,7 @@ POINT = [Formula(name, [f"{float(name == other)}" for other in AXES]) for name i
 
 
 def evaluate(text, points):
-    return eval(text, {"sin": np.sin, **dict(zip(AXES, points.T))} | {"cos": np.cos}) + np.zeros(len(points))
+    return eval(text, {"sin": np.sin, "cos": np.cos, **dict(zip(AXES, points.T, strict=True))}) + np.zeros(len(points))
 
 
 def wave(rng, across):
