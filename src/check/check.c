@@ -64,6 +64,8 @@ static bool set_stage(checking *c) {
             return false;
     if (c->stage && !c->gl)
         *c->err = gl_error;
+    if (c->stage && c->gl && c->next == c->scene->variants)
+        trial_start_ahead(c->stage, c->scene, c->request->backend);
     bool needs_reference = c->request->judge || album_needs(c->pictures, EXACT_VIEWS);
     return c->stage && c->gl &&
            stage_draw(c->stage, c->gl, album_needs(c->pictures, LIT_VIEWS), needs_reference, c->err);
