@@ -53,7 +53,7 @@ static void weights_lead_back_to_the_pixel_when_a_corner_is_behind_the_eye(void 
             at[k] = first * clip[0][k] + seen[i].second * clip[1][k] + seen[i].third * clip[2][k];
         size_t row = i / WIDTH;
         assert_true(fabs((at[0] / at[3] + 1) * WIDTH / 2 - (i % WIDTH + 0.5)) < 1e-3);
-        assert_true(fabs((1 - at[1] / at[3]) * HEIGHT / 2 - (row + 0.5)) < 1e-3);
+        assert_true(fabs((1 - at[1] / at[3]) * HEIGHT / 2 - ((double)row + 0.5)) < 1e-3);
     }
 }
 
