@@ -55,8 +55,6 @@ static bool set_stage(checking *c) {
     if (!c->gl) {
         c->gl = gl_open(c->request->backend, &gl_error);
         timing_mark("context");
-        if (c->gl)
-            raster_warm_up(c->gl);
     }
     task_wait(&loader);
     for (const variant_spec *v = c->next; c->stage && v < c->scene->variants + c->scene->variant_count; v++)

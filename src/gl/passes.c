@@ -39,9 +39,9 @@ const gl_program *raster_sample_program(gl_context *gl, const glsl_source *fragm
 }
 
 bool raster_shade(gl_context *gl, const gl_program *program, uniforms *values, const sample_run *run, error *err) {
-    if (!gl->sample_targets[0])
-        gl->sample_targets[0] = gl_create_target(gl, GL_RGBA32F, ROW, ROWS);
-    gl_set_targets(gl, gl->sample_targets[0], 0, 0, ROW, ROWS);
+    if (!gl->sample_target)
+        gl->sample_target = gl_create_target(gl, GL_RGBA32F, ROW, ROWS);
+    gl_set_targets(gl, gl->sample_target, 0, 0, ROW, ROWS);
     gl_feed_attributes(gl, program, &(gl_vertices){0}, values);
     for (size_t first = 0; first < run->count; first += (size_t)ROW * ROWS)
         shade_batch(gl, program, values, run, first);

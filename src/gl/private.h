@@ -34,7 +34,7 @@ struct gl_context {
 #undef GL_MEMBER
     gl_platform platform;
     gl_backend backend;
-    GLuint vertex_array, framebuffer, tiny_target, sample_targets[2];
+    GLuint vertex_array, framebuffer, tiny_target, sample_target;
     GLuint stream; /* a buffer for data that is used once */
     LIST(gl_program *) programs;
     LIST(gl_upload) uploads;

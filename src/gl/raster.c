@@ -183,12 +183,3 @@ void raster_destroy(gl_context *gl, raster *drawn) {
     free(drawn->tinted);
     free(drawn);
 }
-
-void raster_warm_up(gl_context *gl) {
-    glsl_source vertex = source_of_own_shader("cover.vert");
-    const gl_program *program = gl_get_program(gl, &(gl_program_spec){&vertex, NULL, {"gl_Position"}}, &(error){0});
-    if (program)
-        gl_capture(gl, program, &(gl_vertices){.count = 1, .instances = 1}, &(uniforms){0},
-                   (float(*[GL_MOST_CAPTURED])[4]){NULL}, &(error){0});
-    source_free(&vertex);
-}

@@ -27,9 +27,6 @@ raster *raster_create(gl_context *gl, const raster_mesh *meshes, size_t count, i
 unsigned raster_depth_texture(gl_context *gl, raster *drawn);
 void raster_destroy(gl_context *gl, raster *drawn);
 
-/* Shades one vertex, so that the driver starts its compiler while the scene is still loading. */
-void raster_warm_up(gl_context *gl);
-
 /* Runs a fragment shader once for each sample. It reads its sample from the usamplerBuffer `normaSamples`, at
  * normaIndex (see shaders/resolve.frag). `given`, which may be NULL or `out` itself, holds a texel of `normaGiven` for
  * each sample. */
