@@ -34,5 +34,5 @@ void capture_free(capture *c);
 bool capture_add_frame(capture *c, int number, const char *path, blob listed, error *err);
 void capture_add_blob(capture *c, blob data);
 
-/* The data that `digest` names, or NULL if it is no string or names none. */
-const blob *capture_blob(const capture *c, const json_t *digest);
+/* The data whose digest is `name`, or NULL if that is no string or names none. */
+const blob *capture_blob(const capture *c, const json_t *name);

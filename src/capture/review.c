@@ -1,5 +1,6 @@
 #include "capture/review.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -60,7 +61,7 @@ static json_t *unique_name(reviewing *r, const case_file *file) {
                      : string_format("%s/%s", r->request->name, file->label);
     char *key = memory_copy_string(stem);
     for (char *c = key; *c; c++)
-        *c = *c >= 'A' && *c <= 'Z' ? (char)(*c - 'A' + 'a') : *c;
+        *c = (char)tolower((unsigned char)*c);
     count_in(r->names, key);
     json_int_t uses = json_integer_value(json_object_get(r->names, key));
     json_t *name = uses > 1 ? json_format("%s.%lld", stem, uses) : json_text(stem);

@@ -22,5 +22,5 @@ typedef struct {
     arena pool;
 } shader_cache;
 
-const program *shader_cache_get(shader_cache *cache, const blob *text, shader_form form, error *err);
+const program *shader_cache_get(shader_cache *cache, const blob *source, shader_form form, error *err);
 void shader_cache_free(shader_cache *cache);

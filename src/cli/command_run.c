@@ -1,4 +1,3 @@
-#include <ctype.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -25,10 +24,9 @@ typedef struct {
 } frame_list;
 
 static long read_frame_number(const char **at) {
-    char *end;
-    long number = isdigit((unsigned char)**at) ? strtol(*at, &end, 10) : 0;
-    if (number)
-        *at = end;
+    size_t digits = strspn(*at, "0123456789");
+    long number = digits ? strtol(*at, NULL, 10) : 0;
+    *at += digits;
     return number <= LATEST_FRAME ? number : 0;
 }
 
@@ -37,7 +35,8 @@ static bool read_frames(const char *given, frame_list *frames, error *err) {
     for (const char *at = given; ok && at; at = *at ? at + 1 + strspn(at + 1, " ") : NULL) {
         long first = read_frame_number(&at), last = first;
         size_t dots = string_starts_with(at, "..") ? 2 : *at == '-';
-        if (dots && (at += dots))
+        at += dots;
+        if (dots)
             last = read_frame_number(&at);
         ok = (first && last >= first && (!*at || *at == ',')) ||
              error_in(err, "--frame", "'%s' is not N, a list N,M or a range N..M of frames from 1 to %d", given,
