@@ -28,7 +28,7 @@ class QuietHandler(http.server.SimpleHTTPRequestHandler):
 def peak_mib(command: list[str]) -> float:
     """Of the command's largest process."""
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    return os.wait4(process.pid, 0)[2].ru_maxrss / 1024
+    return float(os.wait4(process.pid, 0)[2].ru_maxrss) / 1024
 
 
 def compare(norma: str, folder: Path, port: int) -> None:
