@@ -16,7 +16,7 @@ from pathlib import Path
 SHADERS = Path(__file__).resolve().parent / "mutation"
 RUNS = 5
 STAGES = ("slice", "edit-search", "proof")
-FAULTS = [
+FAULTS: list[tuple[str, str, str, str, list[str]]] = [
     ("One sign", "ripple.vert", "-slope", "slope", []),
     ("A factor lost in a loop", "ridges.vert", "amplitude * frequency", "amplitude", []),
     ("A constant to be fitted", "hills.vert", "2.0 * STEP", "0.037", []),
