@@ -20,7 +20,7 @@ bench-gerstner: $(BUILD)/norma bench-files
 	@cd $(BUILD)/bench && ./bench.py ../norma moderngl
 
 bench-engine: $(BUILD)/norma $(BUILD)/bench/oracle bench-files
-	$(if $(filter threejs,$(PARTS)),@cd $(BUILD)/bench && npm install --silent --no-package-lock --no-audit --no-fund)
+	@cd $(BUILD)/bench && npm install --silent --no-package-lock --no-audit --no-fund
 	@cd $(BUILD)/bench && ./bench.py ../norma $(PARTS)
 
 $(BUILD)/bench/oracle: scripts/bench/oracle.c $(BUILD)/libnorma.a
