@@ -74,7 +74,7 @@ static void an_include_that_is_switched_off_need_not_exist(void **state) {
     assert_string_equal(first_error("#if 0\n#include \"gone.glsl\"\n#endif\n/*\n#include \"gone.glsl\"\n*/"), "");
     assert_contains(first_error("\n#include \"gone.glsl\""), "src/a.glsl:2: error: cannot find 'gone.glsl'");
     assert_contains(first_error("#include <norma/niose.glsl>"), "did you mean 'noise.glsl'?");
-    assert_contains(first_error("#include gone.glsl"), "write it as #include \"file.glsl\"");
+    assert_contains(first_error("#include \"gone.glsl"), "write it as #include \"file.glsl\"");
 }
 
 static void errors_point_at_the_users_own_line(void **state) {
