@@ -116,7 +116,7 @@ static bool fits(const attempt *a, const float (*exact)[3]) {
         if (1000 * over > a->found->figures.count)
             return false;
     }
-    return nearness_earns_slack(sum);
+    return !exact || a->how >= BITANGENT_AT_PIXEL || nearness_earns_slack(sum);
 }
 
 static bool fits_field(const judge_opts *opts, judgement *found, normal_field field, const float (*exact)[3]) {

@@ -47,7 +47,7 @@ static inline void nearness_add(nearness *sum, dvec3 got, dvec3 exact, dvec3 dra
         *sum = (nearness){sum->got + off, sum->exact + apart};
 }
 
-static inline bool nearness_earns_slack(nearness sum) { return sum.got <= 0.8 * sum.exact; }
+static inline bool nearness_earns_slack(nearness sum) { return sum.got < 0.8 * sum.exact; }
 
 /* A normal on a crease must lie between those of its sides, and one on a tear or a pinch must at least be a normal.
  * Those that do not are scored, and so are all creases if there would otherwise be too few samples. */

@@ -55,10 +55,13 @@ static bool fits_finer_differences(const judge_opts *opts, normal_field referenc
                           : !facts->basis && field_of_triangles(opts, reference, &found->pool).want;
     double extent = opts->draw->base->extent, cell = extent / sqrt((double)draw_instance_vertices(opts->draw));
     const double steps[] = {facts->map_side ? extent / facts->map_side : INFINITY, cell / 2, cell / 5};
-    for (size_t i = 0; unresolved && i < COUNT_OF(steps); i++) {
+    /* By index, differences over less than a texel are flat, as stale normals are. */
+    bool stepped = facts->basis == BASIS_STEPPED;
+    for (size_t i = 0; unresolved && i < (stepped ? 1 : COUNT_OF(steps)); i++) {
         normal_field finer =
             steps[i] < 0.9 * cell ? field_of_differences(opts, steps[i], &found->pool) : (normal_field){0};
-        if (!finer.want || !earns_slack(opts, &found->set, reference.want, finer.want))
+        if (!finer.want || !earns_slack(opts, &found->set, reference.want, finer.want) ||
+            (stepped && !earns_slack(opts, &found->set, (const float(*)[3])facts->exact, finer.want)))
             continue;
         hold_to(opts, nearer_of(found, reference, finer, &found->pool), found);
         if (!found->is_fault)

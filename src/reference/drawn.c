@@ -232,7 +232,9 @@ bool drawn_fit(surface *s, const vec4_array *predicted, error *err) {
     } else if (s->moved.holds_inputs && !hybrid_fit(s, predicted, err)) {
         return false;
     }
-    if (!facts->basis && s->moved.has_steps && !facts->on_gl && is_stepped(s))
+    /* norma's own methods are held to the exact normal, so a displace() counts only with a normal of the user's. */
+    bool judges_user = users || (d->displace->has_normal && facts->map_side);
+    if (judges_user && !facts->basis && s->moved.has_steps && !facts->on_gl && is_stepped(s))
         surface_follow_fans(s, surface_fans(s)->at, BASIS_STEPPED);
     bool may_have_levels = users && !facts->on_gl && (!facts->basis || facts->basis == BASIS_STEPPED);
     return !may_have_levels || levels_fit(s, err);

@@ -3,7 +3,7 @@
 A surface is a formula that this file differentiates itself. numpy confirms the right normal by central differences,
 and measures the wrong one; a surface that folds over, or a fault too small to matter there, is drawn again.
 
-    pairs.py COUNT    runs that many pairs, and counts the verdicts
+    pairs.py COUNT [FIRST STEP]    runs that many pairs, or some of them, and counts the verdicts
 """
 
 import json
@@ -247,10 +247,13 @@ def write_pair(folder, seed, expect=None):
     return f"{way} on a {shape} ({facing}), {pose_name}, {fault}"
 
 
-def count_verdicts(count):
+def count_verdicts(count, first=0, step=1):
     """With no expectation norma searches for no patch, and a cause is what would have failed it."""
     with tempfile.TemporaryDirectory() as scratch:
-        made = {str(seed): write_pair(Path(scratch, "pairs", str(seed)), seed, "nothing") for seed in range(count)}
+        made = {
+            str(seed): write_pair(Path(scratch, "pairs", str(seed)), seed, "nothing")
+            for seed in range(first, count, step)
+        }
         command = [BINARY, "check", "pairs", "--json", "--images", "none"]
         report = json.loads(subprocess.run(command, cwd=scratch, capture_output=True, check=False).stdout)
     tally = Counter()
@@ -265,4 +268,4 @@ def count_verdicts(count):
 
 
 if __name__ == "__main__":
-    sys.exit(count_verdicts(int(sys.argv[1])) > 0)
+    sys.exit(count_verdicts(*map(int, sys.argv[1:])) > 0)
