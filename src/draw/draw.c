@@ -34,7 +34,8 @@ static bool validate_stream(const draw *d, const stream *given, error *err) {
 }
 
 bool draw_validate(const draw *d, error *err) {
-    assert(d->name && d->base && d->instance_count && draw_vertex_count(d) % d->instance_count == 0);
+    assert(d->name && d->base && d->instance_count &&
+           draw_vertex_count(d) == d->instance_count * d->base->instance_vertices);
     assert(d->vertex || (!d->fragment && !d->displace && !d->stream_count));
     if (!d->vertex)
         return true;
@@ -53,12 +54,6 @@ const stream *draw_stream(const draw *d, const char *name) {
         if (!strcmp(d->streams[i].name, name))
             return &d->streams[i];
     return NULL;
-}
-
-const void *draw_element(const draw *d, const stream *from, size_t vertex) {
-    size_t each = draw_instance_vertices(d);
-    return (const uint32_t *)from->data +
-           from->components * (from->divisor ? vertex / each / from->divisor : vertex % each);
 }
 
 normal_map draw_normal_map(const draw *d, size_t part) {

@@ -113,7 +113,11 @@ static inline double draw_instance_side(const draw *d, size_t vertex) {
 const stream *draw_stream(const draw *d, const char *name);
 
 /* The element of a held stream that a vertex reads, counting vertices through all instances. */
-const void *draw_element(const draw *d, const stream *from, size_t vertex);
+static inline const void *draw_element(const draw *d, const stream *from, size_t vertex) {
+    size_t instance = d->instance_count > 1 ? vertex / d->base->instance_vertices : 0;
+    size_t element = from->divisor ? instance / from->divisor : vertex - instance * d->base->instance_vertices;
+    return (const uint32_t *)from->data + from->components * element;
+}
 
 normal_map draw_normal_map(const draw *d, size_t part);
 bool draw_has_normal_map(const draw *d);

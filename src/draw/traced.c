@@ -184,13 +184,6 @@ bool traced_check_ends(const draw *d, const program *stage, const uniforms *valu
     return ok;
 }
 
-word traced_held_value(const draw *d, const held_input *held, size_t vertex) {
-    if (held->from)
-        return ((const word *)draw_element(d, held->from, vertex))[held->component];
-    size_t each = draw_instance_vertices(d);
-    return (word){.u = (uint32_t)(held->component ? vertex / each : vertex % each)};
-}
-
 bool traced_holds_inputs(const traced *surface) {
     if (!surface->held.count)
         return false;

@@ -45,7 +45,12 @@ void traced_free(traced *surface);
 bool traced_check_ends(const draw *d, const program *stage, const uniforms *values, trace_opts opts, error *err);
 
 /* Counting vertices through all instances. */
-word traced_held_value(const draw *d, const held_input *held, size_t vertex);
+static inline word traced_held_value(const draw *d, const held_input *held, size_t vertex) {
+    if (held->from)
+        return ((const word *)draw_element(d, held->from, vertex))[held->component];
+    size_t each = draw_instance_vertices(d);
+    return (word){.u = (uint32_t)(held->component ? vertex / each : vertex % each)};
+}
 
 /* Appends the position's derivatives along t and b, in terms of the rates among the inputs. */
 void traced_differentiate(traced *surface, ref along[2][3]);

@@ -97,7 +97,7 @@ static void place_neighbours(void *context, size_t begin, size_t end) {
         for (size_t input = 0; input < INPUT_RATES; input++)
             for (size_t lane = 0; lane < LANES && job->plan->input_used[input]; lane++)
                 evaluator_input(e, input)->twin[lane].f =
-                    ((const float *)&d->base->mesh->vertices[spokes[lane % count].neighbour])[input];
+                    ((const float *)&d->base->mesh->vertices[spokes[lane < count ? lane : 0].neighbour])[input];
         for (size_t i = 0; i < from->held.count; i++) {
             const held_input *held = &from->held.items[i];
             for (size_t lane = 0; lane < LANES && job->plan->input_used[held->input]; lane++) {
