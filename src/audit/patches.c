@@ -14,11 +14,11 @@ enum { GRID = 64, MOST_PATCHES = 64, CELLS_SEARCHED = 4, SAMPLES_ALONG = 256 };
 typedef struct {
     texel_box cells;
     double score;
-} candidate;
+} patch_candidate;
 
 /* The rectangle with the greatest sum, by Kadane's scan for each run of rows. */
-static candidate best_rectangle(double (*scores)[GRID]) {
-    candidate best = {0};
+static patch_candidate best_rectangle(double (*scores)[GRID]) {
+    patch_candidate best = {0};
     for (int top = 0; top < GRID; top++) {
         double columns[GRID] = {0};
         for (int bottom = top; bottom < GRID; bottom++) {
@@ -27,14 +27,14 @@ static candidate best_rectangle(double (*scores)[GRID]) {
                 columns[x] += scores[bottom][x];
                 left = run > 0 ? left : x;
                 run = fmax(run, 0) + columns[x];
-                best = run > best.score ? (candidate){{left, top, x + 1, bottom + 1}, run} : best;
+                best = run > best.score ? (patch_candidate){{left, top, x + 1, bottom + 1}, run} : best;
             }
         }
     }
     return best;
 }
 
-static candidate find_candidate(const image *picture, const curl_square *squares, size_t count, double sign) {
+static patch_candidate find_candidate(const image *picture, const curl_square *squares, size_t count, double sign) {
     double scores[GRID][GRID] = {{0}};
     for (const curl_square *each = squares; each < squares + count; each++) {
         double vote = sign * curl_vote(each);
@@ -112,7 +112,7 @@ map_convention patches_find(const map_texels *map, const curl_square *squares, s
     map_convention odd = lead > 0 ? MAP_DIRECTX : MAP_OPENGL;
     curl_square *rest = memcpy(NEW(curl_square, count), squares, count * sizeof *rest), *part = NEW(curl_square, count);
     while (patches->count < MOST_PATCHES) {
-        candidate found = find_candidate(map->picture, rest, count, sign);
+        patch_candidate found = find_candidate(map->picture, rest, count, sign);
         if (!(found.score > (1 - TOLL) * (patches->count ? LEAST_SHARE / 2 : LEAST_SHARE) * relief))
             break;
         texel_box box = settle(map, found.cells, sign);

@@ -60,13 +60,13 @@ static verdict judge(trial *t, score_opts standard, actor_score *each, arena *po
     }
     timing_mark("statistics");
     object_outcome *objects = ARENA_NEW(pool, object_outcome, count);
-    outcome found = {{t->spec->name, join(each, count, false, pool), join(each, count, true, pool)},
-                     objects,
-                     count,
-                     t->spec->tolerance,
-                     t->shadow ? t->shadow_differs : NAN,
-                     .causes = json_array(),
-                     .notes = json_array()};
+    variant_outcome found = {{t->spec->name, join(each, count, false, pool), join(each, count, true, pool)},
+                             objects,
+                             count,
+                             t->spec->tolerance,
+                             t->shadow ? t->shadow_differs : NAN,
+                             .causes = json_array(),
+                             .notes = json_array()};
     char *doubt = NULL, *gap = NULL;
     for (size_t i = 0; i < count; i++) {
         const actor_score *own = &each[i];

@@ -59,7 +59,8 @@ vertices_result vertices_judge(const actor *a, const vertices_request *request) 
     const object_outcome object = {figures, request->faceted,
                                    request->faceted ? "mesh" : judge_reference_name(&opts, &judged)};
     char *doubt = judge_doubt(&opts);
-    const outcome found = {figures, &object, 1, request->tolerance, NAN, json_array(), json_array(), doubt, NULL};
+    const variant_outcome found = {figures,      &object, 1,   request->tolerance, NAN, json_array(),
+                                   json_array(), doubt,   NULL};
     judge_explain(&opts, &judged, found.causes, found.notes);
     result.status = verdict_judge(&found, &no_cause, 1, result.variant);
     json_decref(found.causes);

@@ -38,9 +38,9 @@ static bool pick_stencil(const evidence *found, size_t k, stencil *out) {
 typedef struct {
     size_t count, rough;
     double error, surface, together;
-} tally;
+} scatter_sums;
 
-static void add_stencil(const evidence *found, const stencil *at, tally *sums) {
+static void add_stencil(const evidence *found, const stencil *at, scatter_sums *sums) {
     dvec3 rough_error = {0}, rough_surface = {0};
     double size = 0;
     for (int i = 0; i < at->count; i++) {
@@ -61,7 +61,7 @@ static void add_stencil(const evidence *found, const stencil *at, tally *sums) {
 }
 
 bool scatter_is_noise(const evidence *found) {
-    tally sums = {0};
+    scatter_sums sums = {0};
     for (size_t k = 0; k < TRIES; k++) {
         stencil at;
         if (pick_stencil(found, k, &at))

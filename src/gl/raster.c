@@ -18,9 +18,9 @@ typedef struct {
 typedef struct {
     corner corners[BATCH_CORNERS];
     size_t count;
-} batch;
+} corner_batch;
 
-static void flush(gl_context *gl, batch *pending) {
+static void flush(gl_context *gl, corner_batch *pending) {
     gl->BufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(pending->count * sizeof(corner)), pending->corners, GL_STREAM_DRAW);
     gl->DrawArrays(GL_TRIANGLES, 0, (GLsizei)pending->count);
     gl_submit(gl); /* lets the driver's threads fill these while the next are set up */
@@ -60,7 +60,7 @@ static bool may_cover_a_pixel(const pixel_span *a, const pixel_span *b, const pi
 }
 
 static void draw_mesh(gl_context *gl, const raster_mesh *drawn, const int size[2], uint32_t first_part,
-                      batch *pending) {
+                      corner_batch *pending) {
     pixel_span *spans = find_spans(drawn, size);
     for (uint32_t p = 0; p < drawn->mesh->part_count; p++) {
         const mesh_part *part = &drawn->mesh->parts[p];
@@ -92,7 +92,7 @@ static void draw_meshes(gl_context *gl, const gl_program *program, const raster_
     gl->VertexAttribPointer(0, 4, GL_FLOAT, GL_FALSE, sizeof(corner), NULL);
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
     gl->VertexAttribIPointer(1, 2, GL_UNSIGNED_INT, sizeof(corner), (const void *)offsetof(corner, triangle));
-    batch *pending = NEW(batch, 1);
+    corner_batch *pending = NEW(corner_batch, 1);
     size_t parts = 0;
     for (size_t i = 0; i < count; parts += meshes[i++].mesh->part_count)
         draw_mesh(gl, &meshes[i], size, (uint32_t)parts, pending);

@@ -24,7 +24,7 @@ static bool would_bend(const judge_opts *opts, const draw *other) {
     bool bent = s && is_bent(other, s, opts->tolerance);
     dmat3 normal_matrix = dmat3_inverse_transpose(other->transform.linear);
     for (size_t i = 0; s && !bent && i < draw_vertex_count(other); i++) {
-        const fan *own = &surface_fans(s)->at[i];
+        const drawn_fan *own = &surface_fans(s)->at[i];
         bent =
             !own->border && dvec3_angle(dvec3_load(own->normal),
                                         dmat3_apply(normal_matrix, dvec3_load(other->base->mesh->vertices[i].normal))) >

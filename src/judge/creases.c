@@ -61,7 +61,7 @@ void creases_score(const judge_opts *opts, samples *set, arena *pool) {
         return;
     uint8_t *excluded = memcpy(ARENA_NEW(pool, uint8_t, set->count), set->excluded, set->count);
     float(*want)[3] = memcpy(arena_new(pool, set->count, sizeof *want), set->want, set->count * sizeof *want);
-    const fan *drawn = surface_fans(opts->surface)->at;
+    const drawn_fan *drawn = surface_fans(opts->surface)->at;
     for (size_t i = 0; i < set->count; i++) {
         /* A pinch or a tear may have any normal but none at all, or one that points into the surface. */
         dvec3 got = dvec3_load(set->got[i]), outward = dvec3_load(drawn[i].normal);

@@ -44,7 +44,7 @@ static bool follows_levels(const judge_opts *opts, const judgement *found) {
     likeness to_steps =
         facts->basis == BASIS_SMOOTHED
             ? likeness_to(opts, found, *facts->exact, 3)
-            : likeness_to(opts, found, surface_fans(opts->surface)->at->normal, sizeof(fan) / sizeof(float));
+            : likeness_to(opts, found, surface_fans(opts->surface)->at->normal, sizeof(drawn_fan) / sizeof(float));
     return to_steps.size < 1.5 && to_steps.correlation > 0.5;
 }
 
@@ -125,7 +125,7 @@ static json_t *describe_fine_detail(const judge_opts *opts, const judgement *fou
     const surface_facts *facts = surface_facts_of(opts->surface);
     if (found->is_fault || found->excuse || facts->basis || !draw_is_users(opts->draw) || !opts->by_user)
         return NULL;
-    const fan *drawn = surface_fans(opts->surface)->at;
+    const drawn_fan *drawn = surface_fans(opts->surface)->at;
     size_t count = draw_vertex_count(opts->draw), outside = 0;
     for (size_t i = 0; i < count; i++)
         outside += !drawn[i].border && dvec3_dot(dvec3_load(drawn[i].normal), dvec3_load(facts->want[i])) <

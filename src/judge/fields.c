@@ -50,9 +50,9 @@ normal_field field_of_triangles(const judge_opts *opts, normal_field reference, 
         fans_grow(geometry, drawn->welds, unresolved);
     float(*want)[3] = memcpy(arena_new(pool, count, sizeof *want), reference.want, count * sizeof *want);
     float *slack = ARENA_NEW(pool, float, count),
-          *bend = fans_bend(geometry, drawn->welds, drawn->at->normal, sizeof(fan) / sizeof(float));
+          *bend = fans_bend(geometry, drawn->welds, drawn->at->normal, sizeof(drawn_fan) / sizeof(float));
     for (size_t i = 0; i < count; i++) {
-        const fan *own = &drawn->at[i];
+        const drawn_fan *own = &drawn->at[i];
         slack[i] = reference.slack ? reference.slack[i] : 0;
         if (unresolved[i] > 0 && dvec3_is_finite(dvec3_load(own->normal))) {
             memcpy(want[i], own->normal, sizeof want[i]);
@@ -66,8 +66,8 @@ normal_field field_of_triangles(const judge_opts *opts, normal_field reference, 
 
 normal_field field_of_differences(const judge_opts *opts, double step, arena *pool) {
     size_t count = draw_vertex_count(opts->draw);
-    const fan *drawn = surface_fans(opts->surface)->at;
-    fan *seen = NEW(fan, count);
+    const drawn_fan *drawn = surface_fans(opts->surface)->at;
+    drawn_fan *seen = NEW(drawn_fan, count);
     surface_take_differences(opts->surface, step, seen);
     float(*want)[3] = arena_new(pool, count, sizeof *want), *slack = ARENA_NEW(pool, float, count);
     for (size_t i = 0; i < count; i++) {

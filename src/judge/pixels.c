@@ -11,7 +11,7 @@ typedef enum {
     BITANGENT_AT_PIXEL,
     BITANGENT_AT_VERTEX,
     FACE,
-} reading;
+} pixel_model;
 
 /* The cosine to the eye below which a triangle is a few roundings wide, and its pixels are anywhere on it. */
 #define EDGE_ON 0.02
@@ -20,7 +20,7 @@ typedef struct {
     const judge_opts *opts;
     const judgement *found;
     normal_field field;
-    reading how;
+    pixel_model how;
 } attempt;
 
 static dvec3 face_normal(const judge_opts *opts, const uint32_t *corners) {

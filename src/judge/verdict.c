@@ -36,14 +36,14 @@ static void check_cause(checks *all, const json_t *causes, const expectation *ex
 }
 
 /* The figure as the report rounds it, so that a reader comes to the same verdict. NULL if there is none. */
-static json_t *figure_of(const outcome *found, const expectation *expect) {
+static json_t *figure_of(const variant_outcome *found, const expectation *expect) {
     if (!strcmp(expect->group, "shadow"))
         return isnan(found->shadow_differs) ? NULL : json_figure(found->shadow_differs);
     const stats *level = strcmp(expect->group, "pixel") ? found->figures.vertex : found->figures.pixel;
     return level ? stats_figure(level, expect->field) : NULL;
 }
 
-static void check_figure(checks *all, const outcome *found, const expectation *expect) {
+static void check_figure(checks *all, const variant_outcome *found, const expectation *expect) {
     json_t *value = figure_of(found, expect);
     bool known = json_is_number(value),
          held = known && holds(json_number_value(value), expect->relation, expect->bound);
@@ -53,7 +53,8 @@ static void check_figure(checks *all, const outcome *found, const expectation *e
 }
 
 /* They fail by themselves, unless the scene expects them or a failed check has said so already. */
-static void check_invalid_normals(checks *all, const outcome *found, const expectation *expectations, size_t count) {
+static void check_invalid_normals(checks *all, const variant_outcome *found, const expectation *expectations,
+                                  size_t count) {
     for (const expectation *expect = expectations; expect < expectations + count; expect++)
         if (expect->cause ? !strcmp(expect->cause, "not-finite") : !strcmp(expect->field, "invalid"))
             return;
@@ -75,7 +76,7 @@ static json_t *doubt_about_exclusions(const levels *figures, bool at_pixels) {
                        at_pixels ? "pixels" : "vertices", figures->name);
 }
 
-static json_t *doubt_about_samples(const outcome *found) {
+static json_t *doubt_about_samples(const variant_outcome *found) {
     const stats *pixel = found->figures.pixel;
     if (pixel && !pixel->count && !pixel->excluded)
         return json_string("no pixel is covered; aim the camera at the objects, or remove it to have them framed");
@@ -93,7 +94,7 @@ static json_t *doubt_about_samples(const outcome *found) {
 
 static json_t *describe_level(const stats *level) { return level ? stats_to_json(level) : NULL; }
 
-static json_t *describe(const outcome *found) {
+static json_t *describe(const variant_outcome *found) {
     json_t *objects = json_array();
     for (const object_outcome *each = found->objects; each < found->objects + found->object_count; each++)
         json_array_append_new(
@@ -107,7 +108,7 @@ static json_t *describe(const outcome *found) {
                      objects, "shadow", shadow, "causes", found->causes, "notes", found->notes);
 }
 
-verdict verdict_judge(const outcome *found, const expectation *expectations, size_t count, json_t *variant) {
+verdict verdict_judge(const variant_outcome *found, const expectation *expectations, size_t count, json_t *variant) {
     checks all = {.list = json_array()};
     for (const expectation *expect = expectations; expect < expectations + count; expect++) {
         if (expect->cause)

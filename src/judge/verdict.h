@@ -33,7 +33,7 @@ typedef struct {
     json_t *causes, *notes;
     const char *doubt; /* a reason to distrust the reference, which voids a failure too; or NULL */
     const char *gap;   /* a reason why a pass would say nothing; or NULL */
-} outcome;
+} variant_outcome;
 
 /* Holds the outcome to the expectations, and writes both into the report's variant. */
-verdict verdict_judge(const outcome *found, const expectation *expectations, size_t count, json_t *variant);
+verdict verdict_judge(const variant_outcome *found, const expectation *expectations, size_t count, json_t *variant);

@@ -15,7 +15,7 @@ static void hold_to(const judge_opts *opts, normal_field field, judgement *found
 
 /* Borders are left out, since their fans are one-sided. */
 static bool earns_slack(const judge_opts *opts, const samples *set, const float (*exact)[3], const float (*drawn)[3]) {
-    const fan *own = surface_fans(opts->surface)->at;
+    const drawn_fan *own = surface_fans(opts->surface)->at;
     nearness sum = {0};
     for (size_t i = 0; i < set->count; i++)
         if (!own[i].border)

@@ -12,7 +12,7 @@
 
 /* What is known of one of the model's meshes. */
 typedef struct {
-    mesh_piece latest; /* whose vertices serve again unless they are skinned or morphed otherwise */
+    imported_piece latest; /* whose vertices serve again unless they are skinned or morphed otherwise */
     mesh_part look;
     size_t drawn_count;
 } mesh_use;
@@ -23,7 +23,7 @@ typedef struct {
     look_loading looks;
     mesh *whole;
     mesh_use *uses;
-    LIST(mesh_piece) pieces;
+    LIST(imported_piece) pieces;
     LIST(mesh *) completed;
     LIST(uint32_t *) origins;
     arena pool;
@@ -83,7 +83,7 @@ static void find_common_instances(const importing *job) {
 static bool add_piece(importing *job, const model_instance *instance, error *err) {
     const model_mesh *stored = &job->asset->meshes[instance->mesh];
     mesh_use *use = &job->uses[instance->mesh];
-    mesh_piece *piece = &use->latest;
+    imported_piece *piece = &use->latest;
     const model_instance *before = piece->instance;
     if (before && job->whole->instance_count)
         return true;
@@ -112,7 +112,7 @@ static bool add_piece(importing *job, const model_instance *instance, error *err
     return true;
 }
 
-static void place_piece(const importing *job, const mesh_piece *piece, size_t first_triangle) {
+static void place_piece(const importing *job, const imported_piece *piece, size_t first_triangle) {
     mesh *whole = job->whole;
     const mesh *from = piece->completed;
     dmat3 linear = piece->transform.linear, normal_matrix = dmat3_inverse_transpose(linear);

@@ -71,7 +71,7 @@ static void copy_row(mesh_stream *to, size_t row, const model_attribute *from, s
     memcpy(to->values + 4 * row, from->values + from_row * from->components, from->components * sizeof(float));
 }
 
-static void add_attributes(stream_table *table, const mesh_piece *piece) {
+static void add_attributes(stream_table *table, const imported_piece *piece) {
     for (size_t a = 0; a < piece->shape.attributes.count; a++) {
         const model_attribute *from = &piece->shape.attributes.items[a];
         mesh_stream *to = stream_called(table, shader_name(from->name), from->components, false);
@@ -81,7 +81,7 @@ static void add_attributes(stream_table *table, const mesh_piece *piece) {
 }
 
 /* The copies of a node follow one another in the model, so the nth instance of the whole has the nth row. */
-static void add_instance_attributes(stream_table *table, const model *asset, const mesh_piece *piece) {
+static void add_instance_attributes(stream_table *table, const model *asset, const imported_piece *piece) {
     const model_instance *instance = piece->instance;
     size_t kept = table->whole->instance_count,
            after = asset->instances.count - (size_t)(instance - asset->instances.items);
@@ -97,7 +97,7 @@ static void add_instance_attributes(stream_table *table, const model *asset, con
 }
 
 /* The vertices' normals were made unit after the node's transform, so their offsets shrink alike. */
-static void add_offsets(stream_table *table, const mesh_piece *piece, char *name, float (*offsets)[3],
+static void add_offsets(stream_table *table, const imported_piece *piece, char *name, float (*offsets)[3],
                         bool of_normals) {
     mesh_stream *to = stream_called(table, name, 3, false);
     dmat3 by = of_normals ? dmat3_inverse_transpose(piece->transform.linear) : piece->transform.linear;
@@ -113,7 +113,7 @@ static void add_offsets(stream_table *table, const mesh_piece *piece, char *name
 }
 
 /* False when its weights are not those of the pieces before it. */
-static bool add_morphs(stream_table *table, const mesh_piece *piece) {
+static bool add_morphs(stream_table *table, const imported_piece *piece) {
     mesh *whole = table->whole;
     bool agrees = true;
     for (size_t m = 0; m < piece->shape.morph_count; m++) {
@@ -139,7 +139,7 @@ typedef struct {
     size_t first_joint;
 } added_skin;
 
-static void offset_joints(stream_table *table, const mesh_piece *piece, size_t first_joint) {
+static void offset_joints(stream_table *table, const imported_piece *piece, size_t first_joint) {
     const model_attribute *joints, *weights;
     for (size_t set = 0; model_find_influences(&piece->shape, set, &joints, &weights) || !set; set++) {
         mesh_stream *found = stream_called(table, set ? shader_name(joints->name) : shader_name("JOINTS_0"), 4, false);
@@ -154,14 +154,14 @@ static void offset_joints(stream_table *table, const mesh_piece *piece, size_t f
     }
 }
 
-static void add_joints(stream_table *table, const mesh_piece *pieces, size_t count) {
+static void add_joints(stream_table *table, const imported_piece *pieces, size_t count) {
     const affine identity = AFFINE_IDENTITY;
     const model_skin rigid = {&identity, 1};
     mesh *whole = table->whole;
     LIST(added_skin) added = {0};
     /* Real skins come first, so that a model with one keeps its indices. */
     for (size_t i = 0; i < 2 * count; i++) {
-        const mesh_piece *piece = &pieces[i % count];
+        const imported_piece *piece = &pieces[i % count];
         const model_skin *skin = piece->instance->skin ? piece->instance->skin : &rigid;
         if (i < count ? skin == &rigid : skin != &rigid || !added.count)
             continue;
@@ -179,7 +179,7 @@ static void add_joints(stream_table *table, const mesh_piece *pieces, size_t cou
     free(added.items);
 }
 
-bool import_streams(const mesh_request *request, const model *asset, const mesh_piece *pieces, size_t count,
+bool import_streams(const mesh_request *request, const model *asset, const imported_piece *pieces, size_t count,
                     mesh *whole, json_t *warnings) {
     stream_table table = {whole, .places = json_object()};
     for (size_t i = 0; i < count; i++) {

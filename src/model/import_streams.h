@@ -11,8 +11,8 @@ typedef struct {
     const mesh *completed;   /* from `shape` */
     const uint32_t *origins; /* by vertex of `completed`: the one of `shape` */
     size_t first_vertex;     /* in the whole */
-} mesh_piece;
+} imported_piece;
 
 /* `whole` has its vertices and instances. False when the streams would be past the limit on a model's size. */
-bool import_streams(const mesh_request *request, const model *asset, const mesh_piece *pieces, size_t count,
+bool import_streams(const mesh_request *request, const model *asset, const imported_piece *pieces, size_t count,
                     mesh *whole, json_t *warnings);

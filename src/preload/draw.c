@@ -94,7 +94,7 @@ static const char *record_shaders(text *out, GLuint name) {
     return vertices_read_storage(name) ? "its vertex shader reads a storage buffer" : NULL;
 }
 
-static const char *record_inputs(text *out, GLuint program, const draw_call *call) {
+static const char *record_inputs(text *out, GLuint program, const intercepted_draw *call) {
     text members = {0};
     const char *unread = vertices_record(&members, program, call);
     unread = unread ? unread : uniforms_record(&members, program);
@@ -104,7 +104,7 @@ static const char *record_inputs(text *out, GLuint program, const draw_call *cal
     return unread;
 }
 
-void draw_record(text *out, const draw_call *call, const char *group) {
+void draw_record(text *out, const intercepted_draw *call, const char *group) {
     GLuint program = (GLuint)driver_integer(GL_CURRENT_PROGRAM);
     store_open(out, "\n{");
     store_member(out, "mode", call->mode);

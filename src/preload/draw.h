@@ -15,13 +15,13 @@ typedef struct {
     GLuint base_instance;
     GLsizei draw_id;
     const char *unread; /* why there is nothing to record, if that is known already */
-} draw_call;
+} intercepted_draw;
 
 /* Adds it to a JSON list. `group` is the innermost debug group's name, or "". */
-void draw_record(text *out, const draw_call *call, const char *group);
+void draw_record(text *out, const intercepted_draw *call, const char *group);
 
 /* The parts of a draw. Each adds its members to the open object, or returns why the draw cannot be recorded. */
-const char *vertices_record(text *out, GLuint program, const draw_call *call);
+const char *vertices_record(text *out, GLuint program, const intercepted_draw *call);
 const char *uniforms_record(text *out, GLuint program);
 
 /* Call it when a program is linked, and at the end of each frame. */

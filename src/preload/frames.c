@@ -59,7 +59,7 @@ bool frames_enter(void) {
     return true;
 }
 
-void frames_add(const draw_call *call) {
+void frames_add(const intercepted_draw *call) {
     if (call->unread || (call->count > 0 && call->instances > 0 && call->first >= 0))
         draw_record(&frame.draws, call, groups.count ? groups.items[groups.count - 1] : "");
 }

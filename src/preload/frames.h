@@ -6,7 +6,7 @@
 /* Notes that something is being drawn. If that is in a frame to record, it returns true, and the caller adds its draws
  * and then calls frames_leave. */
 bool frames_enter(void);
-void frames_add(const draw_call *call);
+void frames_add(const intercepted_draw *call);
 void frames_leave(void);
 
 /* Before a buffer swap. The size is the window's, or zero if there is nothing to read. */

@@ -10,7 +10,7 @@ void glBegin(GLenum mode);
 void glCallList(GLuint list);
 void glCallLists(GLsizei n, GLenum type, const void *lists);
 
-static void add_multiple(draw_call call, const GLint *first, const GLsizei *count, const void *const *indices,
+static void add_multiple(intercepted_draw call, const GLint *first, const GLsizei *count, const void *const *indices,
                          const GLint *base_vertex, GLsizei draws) {
     for (call.instances = 1; call.draw_id < draws; call.draw_id++) {
         call.first = first ? first[call.draw_id] : 0;
@@ -22,7 +22,7 @@ static void add_multiple(draw_call call, const GLint *first, const GLsizei *coun
 }
 
 /* A command is {count, instances, first, base vertex if it has indices, base instance}. */
-static void add_indirect(draw_call call, const void *start, GLsizei draws, GLsizei stride) {
+static void add_indirect(intercepted_draw call, const void *start, GLsizei draws, GLsizei stride) {
     const buffer_copy *commands = buffers_read((GLuint)driver_integer(GL_DRAW_INDIRECT_BUFFER_BINDING));
     size_t size = (call.index_type ? 5 : 4) * sizeof(GLint), at = (size_t)start;
     size_t index_bytes = call.index_type == GL_UNSIGNED_INT ? 4 : call.index_type == GL_UNSIGNED_SHORT ? 2 : 1;
@@ -42,24 +42,26 @@ static void add_indirect(draw_call call, const void *start, GLsizei draws, GLsiz
     }
 }
 
-static void add_unread(GLenum mode, const char *reason) { frames_add(&(draw_call){.mode = mode, .unread = reason}); }
+static void add_unread(GLenum mode, const char *reason) {
+    frames_add(&(intercepted_draw){.mode = mode, .unread = reason});
+}
 
 #define ARRAYS(instance_count, first_instance)                                                                         \
-    frames_add(&(draw_call){.mode = mode,                                                                              \
-                            .first = first,                                                                            \
-                            .count = count,                                                                            \
-                            .instances = (instance_count),                                                             \
-                            .base_instance = (first_instance)})
+    frames_add(&(intercepted_draw){.mode = mode,                                                                       \
+                                   .first = first,                                                                     \
+                                   .count = count,                                                                     \
+                                   .instances = (instance_count),                                                      \
+                                   .base_instance = (first_instance)})
 #define ELEMENTS(instance_count, first_vertex, first_instance)                                                         \
-    frames_add(&(draw_call){.mode = mode,                                                                              \
-                            .index_type = type,                                                                        \
-                            .indices = indices,                                                                        \
-                            .count = count,                                                                            \
-                            .instances = (instance_count),                                                             \
-                            .base_vertex = (first_vertex),                                                             \
-                            .base_instance = (first_instance)})
-#define PLAIN ((draw_call){.mode = mode})
-#define INDEXED ((draw_call){.mode = mode, .index_type = type})
+    frames_add(&(intercepted_draw){.mode = mode,                                                                       \
+                                   .index_type = type,                                                                 \
+                                   .indices = indices,                                                                 \
+                                   .count = count,                                                                     \
+                                   .instances = (instance_count),                                                      \
+                                   .base_vertex = (first_vertex),                                                      \
+                                   .base_instance = (first_instance)})
+#define PLAIN ((intercepted_draw){.mode = mode})
+#define INDEXED ((intercepted_draw){.mode = mode, .index_type = type})
 #define LEGACY "it comes from glBegin or a display list"
 #define FEEDBACK "its count comes from transform feedback"
 #define COUNTED "its number of draws comes from a buffer"

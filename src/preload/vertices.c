@@ -47,7 +47,7 @@ static restart_rule restart_of(GLenum type) {
     return (restart_rule){0};
 }
 
-static uint32_t highest_index(const unsigned char *indices, const draw_call *call, restart_rule restart) {
+static uint32_t highest_index(const unsigned char *indices, const intercepted_draw *call, restart_rule restart) {
     uint32_t highest = 0;
     size_t width = bytes_of(call->index_type);
     for (size_t i = 0; i < (size_t)call->count; i++) {
@@ -60,7 +60,7 @@ static uint32_t highest_index(const unsigned char *indices, const draw_call *cal
 }
 
 /* Sets `*last` to the highest vertex that is drawn. */
-static const char *record_indices(text *out, const draw_call *call, size_t *last) {
+static const char *record_indices(text *out, const intercepted_draw *call, size_t *last) {
     if (bytes_of(call->index_type) > sizeof(uint32_t))
         return "its indices have no valid type";
     size_t size = (size_t)call->count * bytes_of(call->index_type), offset = 0;
@@ -116,7 +116,7 @@ static attribute_array array_at(GLuint slot) {
 }
 
 /* An array in the program's own memory has no size but what the draw reads of it. */
-static digest store_client_array(const attribute_array *array, const draw_call *call, size_t last) {
+static digest store_client_array(const attribute_array *array, const intercepted_draw *call, size_t last) {
     if (array->divisor)
         last = call->base_instance + (size_t)((call->instances - 1) / array->divisor);
     size_t element = element_bytes(array);
@@ -136,7 +136,7 @@ static void record_constant(text *out, GLuint slot, GLenum scalar) {
     text_add(out, "]}");
 }
 
-static const char *record_array(text *out, GLuint slot, const draw_call *call, size_t last) {
+static const char *record_array(text *out, GLuint slot, const intercepted_draw *call, size_t last) {
     attribute_array array = array_at(slot);
     if (array.size == GL_BGRA)
         return "one of its attributes is stored as BGRA";
@@ -155,7 +155,8 @@ static const char *record_array(text *out, GLuint slot, const draw_call *call, s
     return NULL;
 }
 
-static const char *record_attribute(text *out, GLuint program, GLuint index, const draw_call *call, size_t last) {
+static const char *record_attribute(text *out, GLuint program, GLuint index, const intercepted_draw *call,
+                                    size_t last) {
     char name[MOST_NAME_BYTES] = "";
     GLint length = 0;
     GLenum type = 0;
@@ -181,7 +182,7 @@ static const char *record_attribute(text *out, GLuint program, GLuint index, con
     return unread;
 }
 
-const char *vertices_record(text *out, GLuint program, const draw_call *call) {
+const char *vertices_record(text *out, GLuint program, const intercepted_draw *call) {
     size_t last = (size_t)call->first + (size_t)call->count - 1;
     const char *unread = NULL;
     if (call->index_type)

@@ -73,7 +73,7 @@ static void slopes_towards(const surface *s, size_t vertex, dvec3 normal, tangen
                                                 : dvec3_sub(axis ? dvec3_cross(normal, any) : any, along[axis]));
 }
 
-void surface_follow_fans(surface *s, const fan *followed, reference_basis basis) {
+void surface_follow_fans(surface *s, const drawn_fan *followed, reference_basis basis) {
     size_t count = draw_vertex_count(s->draw);
     tangent_pair *slopes = NEW(tangent_pair, count);
     for (size_t i = 0; i < count; i++) {
@@ -98,7 +98,7 @@ static double unexplained(const base_point bases[2], const surface_point ends[2]
 }
 
 /* Halves the way across a triangle towards what is unexplained. Of a bend or a kink that vanishes; a step stays. */
-static bool hides_a_step(probe *p, size_t triangle, size_t way) {
+static bool hides_a_step(surface_probe *p, size_t triangle, size_t way) {
     static const dvec2 corners[3] = {{0.02, 0.03}, {0.95, 0.02}, {0.03, 0.95}}; /* clear of kinks along the edges */
     dvec2 from = corners[way % 3], to = corners[(way + 1) % 3];
     double left = 0, before = 0;
@@ -118,7 +118,7 @@ static bool hides_a_step(probe *p, size_t triangle, size_t way) {
 }
 
 static bool *find_disagreements(surface *s, double *share) {
-    const fan *drawn = surface_fans(s)->at;
+    const drawn_fan *drawn = surface_fans(s)->at;
     size_t count = draw_vertex_count(s->draw), found = 0;
     bool *disagrees = NEW(bool, count);
     double least_cosine = cos(DISAGREEMENT / DEGREES_PER_RADIAN);
@@ -152,7 +152,7 @@ static bool is_stepped(surface *s) {
             LIST_ADD(triangles, i);
     }
     size_t steps = 0;
-    probe p = probe_open(s);
+    surface_probe p = probe_open(s);
     for (size_t i = 0; triangles.count && i < EDGES_SEARCHED && steps + 4 > i / 4; i++)
         steps +=
             hides_a_step(&p, triangles.items[(size_t)(fmod(0.6180339887 * (double)i, 1) * (double)triangles.count)], i);

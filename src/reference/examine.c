@@ -91,8 +91,8 @@ static void settle(const surface *s, const base_point *centre, const base_point 
 }
 
 /* `normals` may be NULL. */
-static void settle_doubts(probe *p, const base_point *points, size_t count, bool with_relief, surface_point *out,
-                          crease_sides *normals) {
+static void settle_doubts(surface_probe *p, const base_point *points, size_t count, bool with_relief,
+                          surface_point *out, crease_sides *normals) {
     const shape *base = p->surface->draw->base;
     size_t total = 0;
     for (size_t i = 0; i < count; i++)
@@ -120,7 +120,7 @@ static void settle_doubts(probe *p, const base_point *points, size_t count, bool
 
 /* How the displaced normal turns along one axis. That takes second derivatives, here as central differences of exact
  * first ones, with every decision held as it is at the centre. */
-static void find_turns(probe *p, const base_point *points, size_t count, int axis, dvec3 *turns) {
+static void find_turns(surface_probe *p, const base_point *points, size_t count, int axis, dvec3 *turns) {
     surface *s = p->surface;
     if (!p->moved) {
         for (size_t i = 0; i < count; i++)
@@ -143,7 +143,7 @@ static void find_turns(probe *p, const base_point *points, size_t count, int axi
 }
 
 /* The relief's surface is q + h N, so its derivatives are dq + dh N + h dN. */
-static void add_relief(probe *p, const base_point *points, size_t count, surface_point *out) {
+static void add_relief(surface_probe *p, const base_point *points, size_t count, surface_point *out) {
     dvec3 *turns = NEW(dvec3, 2 * count);
     find_turns(p, points, count, 0, turns);
     find_turns(p, points, count, 1, turns + count);
@@ -159,7 +159,7 @@ static void add_relief(probe *p, const base_point *points, size_t count, surface
     free(turns);
 }
 
-void probe_examine(probe *p, const base_point *points, size_t count, bool with_relief, surface_point *out) {
+void probe_examine(surface_probe *p, const base_point *points, size_t count, bool with_relief, surface_point *out) {
     probe_run(p, points, points, count, with_relief, out);
     settle_doubts(p, points, count, with_relief, out, NULL);
     for (size_t i = 0; i < count; i++) {
@@ -172,13 +172,13 @@ void probe_examine(probe *p, const base_point *points, size_t count, bool with_r
 }
 
 void surface_evaluate(surface *s, const base_point *points, size_t count, bool with_relief, surface_point *out) {
-    probe p = probe_open(s);
+    surface_probe p = probe_open(s);
     probe_examine(&p, points, count, with_relief, out);
     probe_close(&p);
 }
 
 void surface_find_sides(surface *s, const uint32_t *vertices, size_t count, crease_sides *out) {
-    probe p = probe_open(s);
+    surface_probe p = probe_open(s);
     base_point points[LANES];
     surface_point found[LANES];
     for (size_t first = 0; first < count; first += LANES) {

@@ -11,7 +11,7 @@
 typedef struct {
     int32_t place[3], normal[3];
     uint32_t instance;
-} weld_key;
+} fan_key;
 
 static uint32_t *weld(const shape *base, const float *positions, size_t stride, bool across_edges) {
     const double off_round_numbers = 0.3183;
@@ -23,7 +23,7 @@ static uint32_t *weld(const shape *base, const float *positions, size_t stride, 
                         ? fabsf(positions[i * stride + k])
                         : reach;
     double cells = reach > 0 ? 2e5 / reach : 0; /* each some forty roundings wide */
-    weld_key *keys = NEW(weld_key, count);
+    fan_key *keys = NEW(fan_key, count);
     for (size_t i = 0; i < count; i++) {
         keys[i].instance = (uint32_t)(i / base->instance_vertices);
         for (size_t k = 0; k < 3; k++) {
@@ -43,7 +43,7 @@ typedef struct {
     dvec3 sum;
     double area, least_cosine;
     uint64_t balance; /* round an inner vertex every neighbour is left once and reached once, so their hashes cancel */
-} fan_sums;
+} face_sums;
 
 static uint64_t hash_of(uint64_t weld_number) { return (weld_number + 1) * (weld_number + 1) * (weld_number + 1); }
 
@@ -56,13 +56,13 @@ static dvec3 area_vector(const uint32_t *corners, const float *positions, size_t
 fans fans_find(const shape *base, const float *positions, size_t stride, affine transform, bool across_edges) {
     const mesh *geometry = base->mesh;
     const uint32_t *end = geometry->indices + 3 * geometry->triangle_count;
-    fans found = {NEW(fan, geometry->vertex_count), weld(base, positions, stride, across_edges)};
-    fan_sums *sums = NEW(fan_sums, geometry->vertex_count);
+    fans found = {NEW(drawn_fan, geometry->vertex_count), weld(base, positions, stride, across_edges)};
+    face_sums *sums = NEW(face_sums, geometry->vertex_count);
     for (const uint32_t *corners = geometry->indices; corners < end; corners += 3) {
         dvec3 face = area_vector(corners, positions, stride, transform.linear);
         double area = dvec3_length(face);
         for (size_t k = 0; k < 3 && isfinite(area); k++) {
-            fan_sums *own = &sums[found.welds[corners[k]]];
+            face_sums *own = &sums[found.welds[corners[k]]];
             own->sum = dvec3_add(own->sum, face);
             own->area += area;
             own->balance += hash_of(found.welds[corners[(k + 1) % 3]]) - hash_of(found.welds[corners[(k + 2) % 3]]);
@@ -76,15 +76,15 @@ fans fans_find(const shape *base, const float *positions, size_t stride, affine 
         dvec3 face = area_vector(corners, positions, stride, transform.linear);
         double area = dvec3_length(face);
         for (size_t k = 0; k < 3; k++) {
-            fan_sums *own = &sums[found.welds[corners[k]]];
+            face_sums *own = &sums[found.welds[corners[k]]];
             if (area > SLIVER * own->area)
                 own->least_cosine = fmin(own->least_cosine, dvec3_dot(face, own->sum) / area);
         }
     }
     for (size_t i = 0; i < geometry->vertex_count; i++) {
-        const fan_sums *own = &sums[found.welds[i]];
-        found.at[i] =
-            (fan){.spread = (float)(DEGREES_PER_RADIAN * acos(fmax(own->least_cosine, -1))), .border = own->balance};
+        const face_sums *own = &sums[found.welds[i]];
+        found.at[i] = (drawn_fan){.spread = (float)(DEGREES_PER_RADIAN * acos(fmax(own->least_cosine, -1))),
+                                  .border = own->balance};
         dvec3_store(found.at[i].normal, own->sum);
     }
     free(sums);

@@ -8,11 +8,11 @@ typedef struct {
     float normal[3]; /* the unit mean of their normals, by area; NaN if none has any */
     float spread;    /* the greatest angle between that and one of them, in degrees */
     bool border;     /* they do not close round it */
-} fan;
+} drawn_fan;
 
 /* Owned by the caller: fans_free. */
 typedef struct {
-    fan *at;
+    drawn_fan *at;
     uint32_t *welds; /* for each vertex, a number that it shares with its copies */
 } fans;
 

@@ -127,7 +127,7 @@ typedef struct {
     const surface *surface;
     const uint32_t *welds;
     dmat3 *moments;
-} fitting;
+} slope_fit;
 
 static dvec3 spoke_vector(const surface *s, spoke between) {
     const mesh_vertex *vertices = s->draw->base->mesh->vertices;
@@ -143,13 +143,13 @@ static void add_outer_product(dmat3 *sum, dvec3 a, dvec3 b, double weight) {
 }
 
 static void add_moment(void *context, spoke between) {
-    const fitting *fit = context;
+    const slope_fit *fit = context;
     dvec3 along = spoke_vector(fit->surface, between);
     add_outer_product(&fit->moments[fit->welds[between.centre]], along, along, 1 / dvec3_dot(along, along));
 }
 
 /* The slopes of `ends` less `starts`, which have a point for each spoke. To free(). */
-static tangent_pair *fit_slopes(const fitting *fit, const probing *job, const float (*starts)[3],
+static tangent_pair *fit_slopes(const slope_fit *fit, const probing *job, const float (*starts)[3],
                                 const float (*ends)[3]) {
     const surface *s = fit->surface;
     size_t count = draw_vertex_count(s->draw);
@@ -209,7 +209,7 @@ static bool fit_remainders(surface *s, probing *job, const vec4_array *predicted
     const formula *f = &s->moved;
     size_t held_count = f->traced.held.count;
     bool *all = memset(NEW(bool, 2 * held_count), true, held_count), *of_skin = all + held_count, ok = true;
-    fitting fit = {s, surface_fans(s)->welds, NEW(dmat3, draw_vertex_count(s->draw))};
+    slope_fit fit = {s, surface_fans(s)->welds, NEW(dmat3, draw_vertex_count(s->draw))};
     visit_spokes(s, borders, add_moment, &fit);
     float(*held)[3] = place_spokes(job, all), (*own)[3] = memory_new(job->spokes.count, sizeof *own);
     if (find_skin_inputs(f, of_skin)) {

@@ -101,9 +101,9 @@ static double mean_angle(size_t count, const float *a, const float *b, size_t st
 
 static void adopt(surface *s, surface *meant) {
     size_t count = draw_vertex_count(s->draw);
-    const fan *own = surface_fans(s)->at, *smooth = surface_fans(meant)->at;
-    if (mean_angle(count, own->normal, smooth->normal, sizeof(fan) / sizeof(float)) > VISIBLE_TERRACES) {
-        s->facts.level_noise = mean_angle(count, own->normal, smooth->normal, sizeof(fan) / sizeof(float));
+    const drawn_fan *own = surface_fans(s)->at, *smooth = surface_fans(meant)->at;
+    if (mean_angle(count, own->normal, smooth->normal, sizeof(drawn_fan) / sizeof(float)) > VISIBLE_TERRACES) {
+        s->facts.level_noise = mean_angle(count, own->normal, smooth->normal, sizeof(drawn_fan) / sizeof(float));
         surface_follow_fans(s, smooth, BASIS_TERRACED);
         return;
     }

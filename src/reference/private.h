@@ -48,19 +48,19 @@ typedef struct {
     surface *surface;
     evaluator *moved, *relief;
     bool unamended; /* it leaves out what the mesh has added */
-} probe;
+} surface_probe;
 
-probe probe_open(surface *s);
-void probe_close(probe *p);
+surface_probe probe_open(surface *s);
+void probe_close(surface_probe *p);
 
 /* Everything but `detailed` and `excluded`. Decisions are taken at `deciders`, which usually are the points. */
-void probe_run(probe *p, const base_point *points, const base_point *deciders, size_t count, bool with_relief,
+void probe_run(surface_probe *p, const base_point *points, const base_point *deciders, size_t count, bool with_relief,
                surface_point *out);
 void probe_fill_inputs(const draw *d, const traced *from, evaluator *e, const base_point *points,
                        const base_point *deciders, size_t count);
 
 /* Everything. */
-void probe_examine(probe *p, const base_point *points, size_t count, bool with_relief, surface_point *out);
+void probe_examine(surface_probe *p, const base_point *points, size_t count, bool with_relief, surface_point *out);
 
 /* A pass over many points, on all cores. `store` may run on any thread. */
 typedef struct {
@@ -88,7 +88,7 @@ bool levels_fit(surface *s, error *err);
 void surface_amend(surface *s, tangent_pair *slopes, reference_basis basis);
 
 /* The same with the slopes that give each vertex its fan's normal. */
-void surface_follow_fans(surface *s, const fan *followed, reference_basis basis);
+void surface_follow_fans(surface *s, const drawn_fan *followed, reference_basis basis);
 
 /* In world space. */
 dvec3 surface_normal_with(const surface *s, size_t vertex, const tangent_pair slopes);

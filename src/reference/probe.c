@@ -3,12 +3,12 @@
 
 #include "reference/private.h"
 
-probe probe_open(surface *s) {
-    return (probe){s, s->moved.plan ? evaluator_create(s->moved.plan) : NULL,
-                   s->relief.plan ? evaluator_create(s->relief.plan) : NULL, false};
+surface_probe probe_open(surface *s) {
+    return (surface_probe){s, s->moved.plan ? evaluator_create(s->moved.plan) : NULL,
+                           s->relief.plan ? evaluator_create(s->relief.plan) : NULL, false};
 }
 
-void probe_close(probe *p) {
+void probe_close(surface_probe *p) {
     evaluator_destroy(p->moved);
     evaluator_destroy(p->relief);
 }
@@ -56,8 +56,8 @@ void probe_fill_inputs(const draw *d, const traced *from, evaluator *e, const ba
     }
 }
 
-static void run_batch(const probe *p, formula *f, evaluator *e, const base_point *points, const base_point *deciders,
-                      size_t count, surface_point *out) {
+static void run_batch(const surface_probe *p, formula *f, evaluator *e, const base_point *points,
+                      const base_point *deciders, size_t count, surface_point *out) {
     probe_fill_inputs(p->surface->draw, &f->traced, e, points, deciders, count);
     evaluator_run(e, 5e-7 * p->surface->scale); /* a few roundings of a coordinate */
     bool uses_uv = f->plan->input_used[INPUT_UV] || f->plan->input_used[INPUT_UV + 1];
@@ -125,7 +125,7 @@ static void amend(const surface *s, const base_point *point, surface_point *foun
     }
 }
 
-void probe_run(probe *p, const base_point *points, const base_point *deciders, size_t count, bool with_relief,
+void probe_run(surface_probe *p, const base_point *points, const base_point *deciders, size_t count, bool with_relief,
                surface_point *out) {
     surface *s = p->surface;
     for (size_t first = 0; first < count; first += LANES) {
@@ -155,7 +155,7 @@ void probe_run(probe *p, const base_point *points, const base_point *deciders, s
 
 void surface_evaluate_roughly(surface *s, const base_point *points, size_t count, bool with_relief,
                               surface_point *out) {
-    probe p = probe_open(s);
+    surface_probe p = probe_open(s);
     probe_run(&p, points, points, count, with_relief, out);
     probe_close(&p);
 }

@@ -59,7 +59,7 @@ bool surface_confirm(surface *s, gl_context *gl, vertex_arrays *arrays, error *e
 const fans *surface_fans(surface *s);
 
 /* The fans that each vertex would have if its neighbours were `step` away, in object units. */
-void surface_take_differences(surface *s, double step, fan *out);
+void surface_take_differences(surface *s, double step, drawn_fan *out);
 
 /* The unit normals, in world space, on the sides of a vertex that lies on a crease or a tear. */
 typedef struct {

@@ -56,8 +56,8 @@ static void survey_range(void *context, size_t begin, size_t end) {
     const survey *job = run->job;
     if (is_in_trouble(run->surface))
         return;
-    probe p =
-        run->heights ? (probe){run->surface, NULL, evaluator_create(run->heights), false} : probe_open(run->surface);
+    surface_probe p = run->heights ? (surface_probe){run->surface, NULL, evaluator_create(run->heights), false}
+                                   : probe_open(run->surface);
     size_t block = run->surface->facts.on_gl ? 8 * BLOCK : BLOCK / 4; /* few calls to GL, or data that stays in cache */
     base_point *points = NEW(base_point, block);
     surface_point *found = NEW(surface_point, block);

@@ -26,13 +26,13 @@ typedef struct {
     const stored_request *request;
     const char *name;
     arena strings;
-} pairing;
+} stored_pair;
 
-static const char *stored_path(pairing *pair, const char *file) {
+static const char *stored_path(stored_pair *pair, const char *file) {
     return arena_format(&pair->strings, "%s/%s/%s", pair->request->folder, pair->name, file);
 }
 
-static const char *out_path(pairing *pair, const char *file) {
+static const char *out_path(stored_pair *pair, const char *file) {
     return arena_format(&pair->strings, "%s/%s/%s", pair->request->out, pair->name, file);
 }
 
@@ -46,7 +46,7 @@ static image *read_thumbnail(const char *path, error *err) {
     return small;
 }
 
-static json_t *read_figures(pairing *pair, error *err) {
+static json_t *read_figures(stored_pair *pair, error *err) {
     const char *path = stored_path(pair, figures_file);
     size_t size;
     char *bytes = file_read(path, MOST_FIGURES_BYTES, (location){0}, &size, err);
@@ -56,7 +56,7 @@ static json_t *read_figures(pairing *pair, error *err) {
 }
 
 /* Writes FILE.STAGE.png beside the result's FILE.png for each stage, and lists them in the change. */
-static bool write_stages(pairing *pair, const char *file, image *const stages[3], json_t *change, error *err) {
+static bool write_stages(stored_pair *pair, const char *file, image *const stages[3], json_t *change, error *err) {
     static const char *const names[3] = {"before", "after", "difference"};
     json_t *paths = json_object();
     bool ok = true;
@@ -77,7 +77,7 @@ static json_t *add_change(json_t *changes, const json_t *variant, int view, json
     return change;
 }
 
-static bool compare_picture(pairing *pair, const json_t *variant, int view, json_t *changes, error *err) {
+static bool compare_picture(stored_pair *pair, const json_t *variant, int view, json_t *changes, error *err) {
     const char *file = picture_file(variant, view), *path = stored_path(pair, file);
     if (!file_exists(path))
         return add_change(changes, variant, view, json_format("the stored picture '%s' is missing", path)) != NULL;
@@ -95,7 +95,7 @@ static bool compare_picture(pairing *pair, const json_t *variant, int view, json
     return ok;
 }
 
-static bool compare_all(pairing *pair, const json_t *result, json_t *changes, error *err) {
+static bool compare_all(stored_pair *pair, const json_t *result, json_t *changes, error *err) {
     json_t *before = read_figures(pair, err), *after = figures_extract(result);
     bool ok = before != NULL;
     if (ok)
@@ -110,7 +110,7 @@ static bool compare_all(pairing *pair, const json_t *result, json_t *changes, er
 }
 
 bool stored_compare(json_t *result, const stored_request *request, error *err) {
-    pairing pair = {.request = request, .name = json_get_text(result, "name")};
+    stored_pair pair = {.request = request, .name = json_get_text(result, "name")};
     const char *path = stored_path(&pair, figures_file);
     json_t *changes = json_array();
     bool ok = true;
@@ -128,7 +128,7 @@ bool stored_compare(json_t *result, const stored_request *request, error *err) {
     return ok;
 }
 
-static bool store_picture(pairing *pair, const char *file, error *err) {
+static bool store_picture(stored_pair *pair, const char *file, error *err) {
     image *small = read_thumbnail(out_path(pair, file), err);
     bool ok = small && image_write_png(small, stored_path(pair, file), err);
     image_destroy(small);
@@ -136,7 +136,7 @@ static bool store_picture(pairing *pair, const char *file, error *err) {
 }
 
 /* Only what the old figures.json lists is removed, so whatever else people keep in the folder is safe. */
-static void remove_unused(pairing *pair, const json_t *before, const json_t *after) {
+static void remove_unused(stored_pair *pair, const json_t *before, const json_t *after) {
     EACH (then, before, "variants") {
         for (int view = 0; view < VIEW_COUNT; view++) {
             const char *file = picture_file(then, view);
@@ -150,7 +150,7 @@ static void remove_unused(pairing *pair, const json_t *before, const json_t *aft
 }
 
 bool stored_update(json_t *result, const stored_request *request, error *err) {
-    pairing pair = {.request = request, .name = json_get_text(result, "name")};
+    stored_pair pair = {.request = request, .name = json_get_text(result, "name")};
     error ignored;
     json_t *before = read_figures(&pair, &ignored), *after = figures_extract(result);
     bool ok = true;
