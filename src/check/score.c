@@ -78,7 +78,8 @@ static verdict judge(trial *t, score_opts standard, actor_score *each, arena *po
                              judge_reference_name(&own->opts, judged)};
         judge_explain(&own->opts, judged, found.causes, found.notes);
         found.doubt = doubt = doubt ? doubt : judge_doubt(&own->opts);
-        found.gap = gap = gap || json_array_size(found.causes) ? gap : bending_gap(&own->opts, standard.values_fixed);
+        found.gap = gap =
+            gap || json_array_size(found.causes) ? gap : bending_gap(&own->opts, judged, standard.values_fixed);
     }
     timing_mark("diagnosis");
     verdict status = verdict_judge(&found, t->spec->expectations, t->spec->expectation_count, variant);

@@ -87,8 +87,27 @@ static const char *find_idle_uniform(const judge_opts *opts) {
     return found;
 }
 
-char *bending_gap(const judge_opts *opts, bool values_fixed) {
+/* Whether the normals pass only because the triangles show next to nothing of what the shader does. */
+static bool pass_by_aliasing(const judge_opts *opts, const judgement *found) {
+    if (found->excuse != EXCUSE_TRIANGLES && found->excuse != EXCUSE_DIFFERENCES)
+        return false;
+    const drawn_fan *drawn = surface_fans(opts->surface)->at;
+    const mesh *geometry = opts->draw->base->mesh;
+    dmat3 normal_matrix = dmat3_inverse_transpose(opts->draw->transform.linear);
+    for (size_t i = 0; i < geometry->vertex_count; i++)
+        if (!drawn[i].border && dvec3_angle(dvec3_load(drawn[i].normal),
+                                            dmat3_apply(normal_matrix, dvec3_load(geometry->vertices[i].normal))) >
+                                    opts->tolerance + drawn[i].spread)
+            return false;
+    return true;
+}
+
+char *bending_gap(const judge_opts *opts, const judgement *found, bool values_fixed) {
     const draw *d = opts->draw;
+    if (pass_by_aliasing(opts, found))
+        return string_format("the mesh of '%s' is too coarse to show what its shader does, so stale normals would pass "
+                             "too; give it more segments, or a smaller size",
+                             d->name);
     if (!opts->by_user || !d->vertex || is_bent(d, opts->surface, opts->tolerance))
         return NULL;
     const char *other = find_bent_shape(opts, d);

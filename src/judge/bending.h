@@ -5,4 +5,4 @@
 
 /* Why this draw is an empty test, and what would not be one, to free(); NULL if it is a real test, or if the shader
  * bends nothing anyway. With `values_fixed`, it does not ask what other uniform values would do. */
-char *bending_gap(const judge_opts *opts, bool values_fixed);
+char *bending_gap(const judge_opts *opts, const judgement *found, bool values_fixed);

@@ -51,6 +51,11 @@ def test_a_shape_that_is_not_bent_is_inconclusive_and_names_one_that_is(norma):
     assert on_ground["vertex"]["max"] == pytest.approx(np.degrees(np.arctan(0.6)), abs=0.01)
 
 
+def test_a_mesh_that_shows_none_of_the_waves_is_no_test_of_stale_normals(norma):
+    aliased = judge(norma, shader("p.z += 0.002 * sin(300.0 * p.x);"))
+    assert aliased["status"] == "inconclusive" and "more segments" in aliased["message"]
+
+
 def test_an_amplitude_of_zero_is_no_test_except_in_a_sweep(norma):
     sea = shader("p.z += a * sin(3.0 * p.x); n.x = -3.0 * a * cos(3.0 * p.x);", "uniform float a;")
     assert "`a` is 0" in judge(norma, sea, "-u", "a=0")["message"]
