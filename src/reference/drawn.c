@@ -4,7 +4,7 @@
 
 #include "reference/private.h"
 
-enum { EDGES_SEARCHED = 48, HALVINGS = 11, LAST_HALVINGS = 4 };
+enum { TRIANGLES_SEARCHED = 24, HALVINGS = 11, LAST_HALVINGS = 4 };
 
 /* Degrees between the exact normal and a fan's, beyond which the edges there are searched for steps. */
 #define DISAGREEMENT 1.0
@@ -153,13 +153,14 @@ static bool is_stepped(surface *s) {
     }
     size_t steps = 0;
     surface_probe p = probe_open(s);
-    for (size_t i = 0; triangles.count && i < EDGES_SEARCHED && steps + 4 > i / 4; i++)
-        steps +=
-            hides_a_step(&p, triangles.items[(size_t)(fmod(0.6180339887 * (double)i, 1) * (double)triangles.count)], i);
+    for (size_t i = 0; triangles.count && i < TRIANGLES_SEARCHED && steps + 3 > i / 3; i++) {
+        size_t triangle = triangles.items[(size_t)(fmod(0.6180339887 * (double)i, 1) * (double)triangles.count)];
+        steps += hides_a_step(&p, triangle, 0) || hides_a_step(&p, triangle, 1) || hides_a_step(&p, triangle, 2);
+    }
     probe_close(&p);
     free(triangles.items);
     free(disagrees);
-    return 3 * steps > EDGES_SEARCHED;
+    return 2 * steps > TRIANGLES_SEARCHED;
 }
 
 /* Cards of foliage have normals of their own on purpose, so only vertices inside a surface count. */

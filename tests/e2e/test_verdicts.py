@@ -142,6 +142,14 @@ def test_differences_over_a_texel_of_a_rough_map_that_is_finer_than_the_mesh(nor
     assert judge(norma, shader(body, head), "-u", "h={image: h.png}")["status"] == status
 
 
+@pytest.mark.parametrize("segments", [30, 128])
+def test_heights_by_cell(norma, segments):
+    body = f"p.z += 0.2 * sin(3.0 * floor(p.x * {segments / 2:f} + 0.5) / {segments / 2:f});"
+    shape = f"{{type: plane, segments: {segments}}}"
+    assert outcome(judge(norma, shader(body + WAVE_NORMAL), shape=shape)) == ["pass"]
+    assert outcome(judge(norma, shader(body), shape=shape)) == ["fail", "stale"]
+
+
 def test_heights_by_vertex_index(norma):
     body = "float x = float(gl_VertexID % 33) / 16.0 - 1.0; p.z += 0.2 * sin(3.0 * x);"
     right = judge(norma, shader(body + WAVE_NORMAL, "#version 300 es"))
