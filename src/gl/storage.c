@@ -127,13 +127,15 @@ void gl_bind_texture(gl_context *gl, const uniform *value, GLenum sampler_type) 
     }
     GLuint buffer = value->buffer ? gl_upload_buffer(gl, value->buffer, value->bytes) : 0;
     /* An image that is the other way up is another texture, and so is known by another address. */
-    gl_upload *known = upload_for(gl, buffer ? value->buffer : value->from_top ? value->image->data : value->image);
+    gl_upload *known = upload_for(gl, value->buffer     ? value->buffer
+                                      : value->from_top ? value->image->data
+                                                        : value->image);
     bool fresh = !known->texture;
     if (fresh)
         gl->GenTextures(1, &known->texture);
     texture_kind kind = kind_for(sampler_type);
     gl->BindTexture(buffer ? GL_TEXTURE_BUFFER : kind.target, known->texture);
-    if (buffer) {
+    if (value->buffer) {
         GLenum words = value->scalar_texels ? GL_R32UI : GL_RGBA32UI;
         gl->TexBuffer(GL_TEXTURE_BUFFER, sampler_type == GL_SAMPLER_BUFFER ? GL_RGBA32F : words, buffer);
         return;
