@@ -17,8 +17,9 @@ typedef struct {
     assembly **owners;
     const draw **draws;
     size_t count;
-} cast;
+} assembled_objects;
 
 /* `out` is there to free even on failure. */
-bool cast_assemble(cast *out, const setting *what, const scene_overrides *overrides, json_t *warnings, error *err);
-void cast_free(cast *all);
+bool assemble_objects(assembled_objects *out, const setting *what, const scene_overrides *overrides, json_t *warnings,
+                      error *err);
+void assembled_objects_free(assembled_objects *all);

@@ -26,13 +26,7 @@ json_t *json_format(const char *format, ...) {
     return value;
 }
 
-json_t *json_figure(double value) {
-    if (!isfinite(value))
-        return json_null();
-    char digits[32];
-    snprintf(digits, sizeof digits, "%.7g", value + 0.0);
-    return json_real(strtod(digits, NULL));
-}
+json_t *json_figure(double value) { return isfinite(value) ? json_real(number_as_reported(value)) : json_null(); }
 
 json_t *json_vector(dvec3 vector) {
     return json_pack("[ooo]", json_figure(vector.x), json_figure(vector.y), json_figure(vector.z));

@@ -10,7 +10,7 @@
 json_t *json_text(const char *string);
 PRINTF_LIKE(1) json_t *json_format(const char *format, ...);
 
-/* A new real rounded to 7 significant digits, all that fp32 normals support; null when it is not finite. */
+/* A new real, rounded by number_as_reported; null when it is not finite. */
 json_t *json_figure(double value);
 json_t *json_vector(dvec3 vector);
 

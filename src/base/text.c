@@ -44,6 +44,12 @@ char *string_format(const char *format, ...) {
     return formatted;
 }
 
+double number_as_reported(double value) {
+    char digits[32];
+    snprintf(digits, sizeof digits, "%.7g", value + 0.0);
+    return strtod(digits, NULL);
+}
+
 bool string_starts_with(const char *string, const char *prefix) { return !strncmp(string, prefix, strlen(prefix)); }
 
 char *string_to_valid_utf8(const char *string) {

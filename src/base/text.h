@@ -21,6 +21,9 @@ static inline const char *text_string(const text *from) { return from->chars ? f
 /* A new string, to free(). */
 PRINTF_LIKE(1) __attribute__((returns_nonnull)) char *string_format(const char *format, ...);
 
+/* The number rounded to the 7 significant digits that reports give, which are all that fp32 normals support. */
+double number_as_reported(double value);
+
 bool string_starts_with(const char *string, const char *prefix);
 
 /* A copy, to free(), with each byte that is not UTF-8 replaced by U+FFFD: JSON and cairo refuse such bytes. */

@@ -6,6 +6,9 @@
 
 #define DEGREES_PER_RADIAN (180 / M_PI)
 
+/* One element of an array that a shader reads or writes. */
+typedef float vec4_array[4];
+
 typedef struct {
     double x, y;
 } dvec2;

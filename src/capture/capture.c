@@ -61,6 +61,13 @@ void capture_add_blob(capture *c, blob data) {
     LIST_ADD(c->blobs, data);
 }
 
+void capture_add_warnings(const capture *c, messages *warnings) {
+    const json_t *listed = json_object_get(c->manifest, "warnings");
+    for (size_t i = 0; i < json_array_size(listed); i++)
+        if (json_is_string(json_array_get(listed, i)))
+            messages_add(warnings, "%s", json_string_value(json_array_get(listed, i)));
+}
+
 const blob *capture_blob(const capture *c, const json_t *name) {
     const json_t *index = json_object_get(c->blob_index, json_string_value(name));
     return index ? &c->blobs.items[json_integer_value(index)] : NULL;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/json.h"
-#include "base/memory.h"
+#include "base/messages.h"
 
 typedef struct {
     char *bytes; /* NUL-terminated */
@@ -33,6 +33,9 @@ void capture_free(capture *c);
 /* The two steps of capture_read, for bytes that are in memory. capture_add_blob takes over its bytes. */
 bool capture_add_frame(capture *c, int number, const char *path, blob listed, error *err);
 void capture_add_blob(capture *c, blob data);
+
+/* Appends what its recorder warned of. */
+void capture_add_warnings(const capture *c, messages *warnings);
 
 /* The data whose digest is `name`, or NULL if that is no string or names none. */
 const blob *capture_blob(const capture *c, const json_t *name);

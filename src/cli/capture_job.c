@@ -2,8 +2,9 @@
 
 #include <stdlib.h>
 
-#include "capture/review.h"
+#include "check/check_capture.h"
 #include "report/report.h"
+#include "report/result_json.h"
 
 static const double USUAL_TOLERANCE = 1;
 
@@ -25,22 +26,46 @@ static bool hold_to_reference(json_t *result, const options *opts, error *err) {
     return ok;
 }
 
+static json_t *skipped_to_json(const capture_results *done) {
+    json_t *skipped = json_array();
+    for (size_t i = 0; i < done->skipped.count; i++) {
+        const skipped_calls *each = &done->skipped.items[i];
+        json_array_append_new(skipped, json_pack("{so so sI}", "name", json_text(each->name), "reason",
+                                                 json_text(each->reason), "count", (json_int_t)each->count));
+    }
+    return skipped;
+}
+
+static json_t *answer_with(const capture_results *done, const options *opts, error *err) {
+    json_t *results = json_array();
+    for (size_t i = 0; i < done->results.count; i++) {
+        json_t *result = check_result_to_json(&done->results.items[i]);
+        json_array_append_new(results, result);
+        if (opts->reference && !hold_to_reference(result, opts, err)) {
+            json_decref(results);
+            return NULL;
+        }
+    }
+    return batch_several(results, skipped_to_json(done));
+}
+
 static json_t *judge(const batch_job *job, const capture *from, const char *sources, json_t **gl, error *err) {
     const options *opts = job->opts;
-    review_request request = {from, job->source->name, opts->out, opts->pictures, opts->backend,
-                              0,    opts->strict,      opts->fix, sources};
-    review done;
-    if (!read_tolerance(opts->overrides.tolerance, &request.tolerance, err) || !review_capture(&request, &done, err))
+    capture_check_request request = {.from = from,
+                                     .name = job->source->name,
+                                     .out = opts->out,
+                                     .pictures = opts->pictures,
+                                     .backend = opts->backend,
+                                     .strict = opts->strict,
+                                     .fix = opts->fix,
+                                     .sources = sources};
+    if (!read_tolerance(opts->overrides.tolerance, &request.tolerance, err))
         return NULL;
-    *gl = done.gl;
-    bool ok = true;
-    for (size_t i = 0; ok && opts->reference && i < json_array_size(done.results); i++)
-        ok = hold_to_reference(json_array_get(done.results, i), opts, err);
-    json_t *answer = batch_several(done.results, done.skipped);
-    if (ok)
-        return answer;
-    json_decref(answer);
-    return NULL;
+    capture_results done;
+    json_t *answer = check_capture(&request, &done, err) ? answer_with(&done, opts, err) : NULL;
+    *gl = gl_to_json(&done.gl);
+    capture_results_free(&done);
+    return answer;
 }
 
 json_t *capture_job_saved(const batch_job *job, json_t **gl, error *err) {

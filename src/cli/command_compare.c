@@ -4,6 +4,7 @@
 #include "cli/command.h"
 #include "cli/publish.h"
 #include "compare/compare.h"
+#include "report/result_json.h"
 
 static json_t *compare(const batch_job *job, json_t **gl, error *err) {
     (void)gl;
@@ -16,7 +17,10 @@ static json_t *compare(const batch_job *job, json_t **gl, error *err) {
         .pictures = opts->pictures,
         .tolerance = opts->overrides.tolerance ? strtod(opts->overrides.tolerance, NULL) : 1,
     };
-    return compare_run(&request, err);
+    check_result compared;
+    json_t *result = compare_run(&request, &compared, err) ? check_result_to_json(&compared) : NULL;
+    check_result_free(&compared);
+    return result;
 }
 
 static int run(const options *opts, error *err) {

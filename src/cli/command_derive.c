@@ -1,13 +1,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "check/check.h"
+#include "check/derive_file.h"
 #include "cli/command.h"
 #include "cli/workers.h"
 
 static json_t *derive(const void *argument, error *err) {
     const options *opts = argument;
-    char *source = check_derive(opts->operands.items[0], &opts->overrides, err);
+    char *source = derive_file(opts->operands.items[0], &opts->overrides, err);
     json_t *answer = source ? json_text(source) : NULL;
     free(source);
     return answer;

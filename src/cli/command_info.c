@@ -12,14 +12,18 @@
 #include "cli/workers.h"
 #include "report/formats.h"
 #include "report/report.h"
+#include "report/result_json.h"
 
-static json_t *probe(const void *backend, error *err) { return gl_probe(*(const gl_backend *)backend, err); }
+static json_t *try_backend(const void *backend, error *err) {
+    gl_description described;
+    return gl_try_backend(*(const gl_backend *)backend, &described, err) ? gl_to_json(&described) : NULL;
+}
 
 /* A back end's `gl` object with "works": true, or the message that says what to install. */
 static json_t *describe_backend(gl_backend backend, double timeout) {
     error err;
     json_t *described = json_pack("{ss}", "backend", gl_backend_names[backend]);
-    json_t *gl = workers_run_one(probe, &backend, gl_backend_names[backend], timeout, &err);
+    json_t *gl = workers_run_one(try_backend, &backend, gl_backend_names[backend], timeout, &err);
     json_object_set_new(described, "works", json_boolean(gl));
     json_object_update_new(described, gl ? gl : json_from_error(&err));
     return described;
@@ -27,7 +31,11 @@ static json_t *describe_backend(gl_backend backend, double timeout) {
 
 static json_t *list_devices(const void *unused, error *err) {
     (void)unused, (void)err;
-    return gl_list_devices();
+    bool software[GL_MOST_DEVICES];
+    json_t *list = json_array();
+    for (size_t i = 0, count = gl_list_devices(software); i < count; i++)
+        json_array_append_new(list, json_pack("{si sb}", "device", (int)i, "software", software[i]));
+    return list;
 }
 
 static json_t *describe_devices(const options *opts) {

@@ -3,9 +3,10 @@
 #include <stdlib.h>
 
 #include "base/timing.h"
-#include "check/unaided.h"
-#include "infer/spelling.h"
+#include "check/check_shader_file.h"
+#include "infer/infer.h"
 #include "report/report.h"
+#include "report/result_json.h"
 
 static check_request request_for(const batch_job *job, bool judge) {
     const options *opts = job->opts;
@@ -23,21 +24,17 @@ static check_request request_for(const batch_job *job, bool judge) {
     };
 }
 
-static json_t *run_scene(const check_request *request, json_t **gl, error *err) {
-    json_t *result = check_run(request, gl, err);
-    arena pool = {0};
-    if (result && request->judge)
-        json_object_set_new(
-            result, "command",
-            json_text(spelling_of_command(request->input, &request->overrides, request->strict, &pool)));
-    arena_free(&pool);
-    return result;
-}
-
 static json_t *run_one(const options *opts, const check_request *request, json_t **gl, bool *writes_no_normal,
                        error *err) {
-    json_t *result = inputs_scenes.accepts(request->input) ? run_scene(request, gl, err)
-                                                           : unaided_check(request, gl, writes_no_normal, err);
+    check_result checked;
+    gl_description started = {0};
+    bool was_checked = inputs_scenes.accepts(request->input)
+                           ? check_scene(request, &checked, &started, err)
+                           : check_shader_file(request, &checked, &started, writes_no_normal, err);
+    json_t *result = was_checked ? check_result_to_json(&checked) : NULL;
+    check_result_free(&checked);
+    if (!*gl)
+        *gl = gl_to_json(&started);
     if (!result || !opts->reference)
         return result;
     stored_request store = {opts->reference, opts->out, opts->reference_tolerances};
@@ -73,9 +70,7 @@ static json_t *check_entries(const batch_job *job, const string_list *entries, a
             request.name = arena_format(pool, "%s/%s", request.name, entries->items[i]);
         }
         bool writes_no_normal = false;
-        json_t *own_gl = NULL, *result = run_one(job->opts, &request, &own_gl, &writes_no_normal, err);
-        json_decref(*gl ? own_gl : NULL);
-        *gl = *gl ? *gl : own_gl;
+        json_t *result = run_one(job->opts, &request, gl, &writes_no_normal, err);
         if (writes_no_normal)
             skip(skipped, request.name, "it writes no normal");
         else

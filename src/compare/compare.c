@@ -1,11 +1,15 @@
 #include "compare/compare.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/file.h"
+#include "base/text.h"
+#include "compare/compare_pictures.h"
 #include "compare/explain.h"
-#include "compare/pictures.h"
+#include "measure/fault_rule.h"
+#include "result/verdict.h"
 
 /* The most that rounding each channel to 8 bits turns a normal: sqrt(3) / 255 radians. */
 #define EIGHT_BIT_DEGREES 0.39
@@ -20,13 +24,15 @@ static image *read_normals(const char *path, error *err) {
 }
 
 /* NULL when the figures can be trusted. */
-static json_t *reason_for_doubt(const stats *figures) {
+static const char *reason_for_doubt(const stats *figures, arena *pool) {
     if (!figures->count)
-        return json_string("no pixel has a normal to compare; check the images' alpha, and that they are not black");
-    if (3 * figures->excluded > figures->count)
-        return json_format("%zu of %zu pixels have no normal in WANT or lie on an outline; check that both images show "
-                           "the same view",
-                           figures->excluded, figures->excluded + figures->count);
+        return "no pixel has a normal to compare; check the images' alpha, and that they are not black";
+    if (too_many_excluded(figures))
+        return arena_format(
+            pool,
+            "%zu of %zu pixels have no normal in WANT or lie on an outline; check that both images show "
+            "the same view",
+            figures->excluded, figures->excluded + figures->count);
     return NULL;
 }
 
@@ -40,62 +46,69 @@ static bool is_from_cycles(const char *path) {
     return memmem(header, size, "cycles.", strlen("cycles."));
 }
 
-static json_t *notes_on(const compare_request *request, const pairing *pairs, bool faulty) {
-    json_t *notes = json_array();
+static void add_notes(const compare_request *request, const pairing *pairs, explanation *said) {
     double rounding =
         EIGHT_BIT_DEGREES * ((pairs->got.picture->type == IMAGE_U8) + (pairs->want.picture->type == IMAGE_U8));
     if (request->tolerance < rounding)
-        json_array_append_new(notes, json_format("Rounding to 8 bits alone can account for %.2f°, more than the "
-                                                 "tolerance; save 16 bits or EXR.",
-                                                 rounding));
-    if (faulty && (is_from_cycles(request->got) || is_from_cycles(request->want)))
-        json_array_append_new(notes, json_string("Cycles bends the normals of its Normal pass at slants, and averages "
-                                                 "them over each pixel; docs/blender.md renders them as they are."));
-    return notes;
+        messages_add(&said->notes,
+                     "Rounding to 8 bits alone can account for %.2f°, more than the tolerance; save 16 bits or EXR.",
+                     rounding);
+    if (said->causes.count && (is_from_cycles(request->got) || is_from_cycles(request->want)))
+        messages_add(&said->notes, "Cycles bends the normals of its Normal pass at slants, and averages "
+                                   "them over each pixel; docs/blender.md renders them as they are.");
 }
 
-static json_t *judge(const compare_request *request, const pairing *pairs, const stats *figures) {
-    bool faulty = figures->invalid || 1000 * figures->over > figures->count;
-    json_t *doubt = reason_for_doubt(figures);
-    json_t *causes = faulty ? explain_difference(pairs, figures, request->tolerance) : json_array();
-    const char *cause = faulty ? json_get_text(json_array_get(causes, 0), "id") : "none";
-    const char *verdict = faulty ? "fail" : "pass";
-    return json_pack(
-        "{ss so so ss so* so so so s[{ss ss ss}] so}", "name", "default", "title",
-        json_text(path_base_name(request->got)), "method", json_format("against %s", path_base_name(request->want)),
-        "status", doubt && !faulty ? "inconclusive" : verdict, "message", doubt, "tolerance",
-        json_figure(request->tolerance), "pixel", stats_to_json(figures), "causes", causes, "checks", "expect",
-        "cause == none", "value", cause, "status", verdict, "notes", notes_on(request, pairs, faulty));
-}
-
-static json_t *compare_images(const compare_request *request, const image *got, const image *want, error *err) {
-    pairing pairs = pairing_create(got, want);
-    stats figures = stats_measure(&pairs.set, request->tolerance);
+/* The worst point's position is its pixel. */
+static stats measure(const pairing *pairs, double tolerance) {
+    stats figures = stats_measure(&pairs->set, tolerance);
     if (figures.count) {
-        uint32_t pixel = pairs.pixels[figures.worst], row = pixel / (uint32_t)want->width;
-        figures.worst_position = (dvec3){pixel % (uint32_t)want->width, row, 0};
+        uint32_t width = (uint32_t)pairs->want.picture->width, pixel = pairs->pixels[figures.worst],
+                 row = pixel / width;
+        figures.worst_position = (dvec3){pixel % width, row, 0};
         figures.worst_want = dvec3_normalize(figures.worst_want);
     }
-    json_t *variant = judge(request, &pairs, &figures);
-    json_t *result = json_pack("{so so sO s[o]}", "input", json_text(request->got), "name", json_text(request->name),
-                               "status", json_object_get(variant, "status"), "variants", variant);
-    bool ok = pictures_write(request, &pairs, &figures, variant, result, err);
-    pairing_free(&pairs);
-    if (!ok)
-        json_decref(result);
-    return ok ? result : NULL;
+    return figures;
 }
 
-json_t *compare_run(const compare_request *request, error *err) {
+/* There is no draw to trace, so this joins the road of analyse.c where the samples are measured. */
+static variant_result judge(const compare_request *request, const pairing *pairs) {
+    char *method = string_format("against %s", path_base_name(request->want));
+    variant_result variant = variant_result_create("default", path_base_name(request->got), method);
+    free(method);
+    stats *figures = ARENA_NEW(&variant.pool, stats, 1);
+    *figures = measure(pairs, request->tolerance);
+    variant.is_judged = true;
+    variant.tolerance = request->tolerance;
+    variant.figures.pixel = figures;
+    if (fault_in_stats(figures, request->tolerance, false))
+        variant.explained = explain_difference(pairs, figures, request->tolerance);
+    add_notes(request, pairs, &variant.explained);
+    variant.doubts.of_pass = reason_for_doubt(figures, &variant.pool);
+    variant.expectations = &expect_no_cause;
+    variant.expectation_count = 1;
+    verdict_decide(&variant);
+    return variant;
+}
+
+static bool compare_images(const compare_request *request, const image *got, const image *want, check_result *out,
+                           error *err) {
+    if (got->width != want->width || got->height != want->height)
+        return error_in(err, request->got, "it is %d x %d, but '%s' is %d x %d; render both at one size", got->width,
+                        got->height, request->want, want->width, want->height);
+    pairing pairs = pairing_create(got, want);
+    out->input = check_result_keep(out, request->got);
+    out->name = check_result_keep(out, request->name);
+    LIST_ADD(out->variants, judge(request, &pairs));
+    bool ok = compare_pictures_write(request, &pairs, out, err);
+    pairing_free(&pairs);
+    return ok;
+}
+
+bool compare_run(const compare_request *request, check_result *out, error *err) {
+    *out = (check_result){0};
     image *got = read_normals(request->got, err), *want = got ? read_normals(request->want, err) : NULL;
-    json_t *result = NULL;
-    if (want && got->width == want->width && got->height == want->height)
-        result = compare_images(request, got, want, err);
-    else if (want)
-        error_write_at(err, (location){.file = request->got},
-                       "it is %d x %d, but '%s' is %d x %d; render both at one size", got->width, got->height,
-                       request->want, want->width, want->height);
+    bool ok = want && compare_images(request, got, want, out, err);
     image_destroy(got);
     image_destroy(want);
-    return result;
+    return ok;
 }

@@ -1,8 +1,8 @@
 /* Angles between two normal images from any renderer, and the cause when they differ. */
 #pragma once
 
-#include "base/json.h"
 #include "image/view.h"
+#include "result/result.h"
 
 typedef struct {
     const char *got, *want;
@@ -12,6 +12,6 @@ typedef struct {
     double tolerance;  /* degrees */
 } compare_request;
 
-/* Returns the report's result object, with the one variant `default`. Bad input, or a picture that cannot be written,
- * gives NULL and `err`. */
-json_t *compare_run(const compare_request *request, error *err);
+/* The result has the one variant `default`, and is there to free even on failure. It fails on bad input, or if a
+ * picture cannot be written. */
+bool compare_run(const compare_request *request, check_result *out, error *err);

@@ -21,13 +21,11 @@ static void permuted(inquiry *q, const slip *how, size_t index, guess *g) {
     g->detail = (dvec3){to[0], to[1], to[2]};
 }
 
-static void name_axes(inquiry *q, const slip *how, json_t *entry) {
+static void name_axes(inquiry *q, const slip *how, cause *named, arena *pool) {
     (void)q;
     const char *order = orders[how->form / SIGNS];
-    json_object_set_new(entry, "message",
-                        json_format("GOT is WANT's (%s%c, %s%c, %s%c).", how->form & NEGATE_X ? "-" : "", order[0],
-                                    how->form & NEGATE_Y ? "-" : "", order[1], how->form & NEGATE_Z ? "-" : "",
-                                    order[2]));
+    named->message = arena_format(pool, "GOT is WANT's (%s%c, %s%c, %s%c).", how->form & NEGATE_X ? "-" : "", order[0],
+                                  how->form & NEGATE_Y ? "-" : "", order[1], how->form & NEGATE_Z ? "-" : "", order[2]);
 }
 
 static bool has_no_other_name(const inquiry *q, int form) {
@@ -50,13 +48,12 @@ static void rotated(inquiry *q, const slip *how, size_t index, guess *g) {
     g->detail = dmat3_apply(q->view.linear, g->detail);
 }
 
-static void name_rotation(inquiry *q, const slip *how, json_t *entry) {
+static void name_rotation(inquiry *q, const slip *how, cause *named, arena *pool) {
     (void)how;
     rotation turn = best_rotation(q);
     dvec3 axis = dvec3_scale(turn.axis, 100);
-    json_object_set_new(entry, "message",
-                        json_format("GOT is WANT rotated by %.1f° about (%g, %g, %g).", turn.degrees,
-                                    round(axis.x) / 100 + 0.0, round(axis.y) / 100 + 0.0, round(axis.z) / 100 + 0.0));
+    named->message = arena_format(pool, "GOT is WANT rotated by %.1f° about (%g, %g, %g).", turn.degrees,
+                                  round(axis.x) / 100 + 0.0, round(axis.y) / 100 + 0.0, round(axis.z) / 100 + 0.0);
 }
 
 static void scaled(inquiry *q, const slip *how, size_t index, guess *g) {
@@ -65,10 +62,10 @@ static void scaled(inquiry *q, const slip *how, size_t index, guess *g) {
     g->detail = dvec3_scale(dvec3_normalize(steeper), dvec3_length(g->detail));
 }
 
-static void name_factor(inquiry *q, const slip *how, json_t *entry) {
+static void name_factor(inquiry *q, const slip *how, cause *named, arena *pool) {
     (void)q;
-    json_object_set_new(entry, "factor", json_figure(how->value));
-    json_object_set_new(entry, "message", json_format("GOT's slopes are %.3g times WANT's.", how->value));
+    named->factor = how->value;
+    named->message = arena_format(pool, "GOT's slopes are %.3g times WANT's.", how->value);
 }
 
 enum { BRIGHTENED, DARKENED, PACKED, CLIPPED };
@@ -140,32 +137,33 @@ static bool keeps_to_outline(const pairing *pairs, double tolerance) {
     return 50 * faulty[false] < faulty[true] && inner > faulty[true];
 }
 
-static json_t *explain_the_rest(inquiry *q, const pairing *pairs) {
+static cause cause_without_a_fit(inquiry *q, const pairing *pairs) {
     if (keeps_to_outline(pairs, q->tolerance))
-        return cause_to_json(CAUSE_BORDER, NAN, "The errors keep to the outline and the edges of the image.",
-                             "Render with no antialiasing, and check how borders are sampled.");
+        return cause_in_words(CAUSE_BORDER, "The errors keep to the outline and the edges of the image.",
+                              "Render with no antialiasing, and check how borders are sampled.");
     if (is_upside_down(q, pairs))
-        return cause_to_json(CAUSE_UNKNOWN, NAN, "GOT matches WANT upside down.",
-                             "Reverse its rows: glReadPixels returns the bottom one first.");
-    return cause_to_json(CAUSE_UNKNOWN, NAN, "No known mistake gives these normals.",
-                         "See where the error picture is bright, and check that the cameras agree.");
+        return cause_in_words(CAUSE_UNKNOWN, "GOT matches WANT upside down.",
+                              "Reverse its rows: glReadPixels returns the bottom one first.");
+    return cause_in_words(CAUSE_UNKNOWN, "No known mistake gives these normals.",
+                          "See where the error picture is bright, and check that the cameras agree.");
 }
 
-json_t *explain_difference(const pairing *pairs, const stats *figures, double tolerance) {
-    json_t *causes = json_array();
+explanation explain_difference(const pairing *pairs, const stats *figures, double tolerance) {
+    explanation said = {0}, fitting = {0};
     if (figures->invalid && pairs->missing)
-        json_array_append_new(
-            causes, cause_to_json(CAUSE_NOT_FINITE, NAN, "GOT is empty, zero or NaN where WANT has a normal.",
-                                  "Check that both show the same view, and that no zero vector is normalised."));
+        LIST_ADD(said.causes,
+                 cause_in_words(CAUSE_NOT_FINITE, "GOT is empty, zero or NaN where WANT has a normal.",
+                                "Check that both show the same view, and that no zero vector is normalised."));
     else if (figures->invalid)
-        json_array_append_new(causes, cause_to_json(CAUSE_NOT_FINITE, NAN, "GOT has NaN or infinite normals.",
-                                                    "Look for a zero vector being normalised."));
+        LIST_ADD(said.causes, cause_in_words(CAUSE_NOT_FINITE, "GOT has NaN or infinite normals.",
+                                             "Look for a zero vector being normalised."));
     size_t valid_over = figures->over > figures->invalid ? figures->over - figures->invalid : 0;
-    if (1000 * valid_over <= figures->count)
-        return causes;
+    if (!fault_by_share(valid_over, figures->count))
+        return said;
     inquiry *q = open_inquiry(pairs, tolerance);
-    if (!search_causes(q, (const mistake *const[]){picture_mistakes, NULL}, &(theory){0}, causes))
-        json_array_append_new(causes, explain_the_rest(q, pairs));
+    if (!search_causes(q, (const mistake *const[]){picture_mistakes, NULL}, &(theory){0}, &fitting))
+        LIST_ADD(fitting.causes, cause_without_a_fit(q, pairs));
+    explanation_take(&said, &fitting);
     inquiry_close(q);
-    return causes;
+    return said;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compare/pairing.h"
+#include "diagnose/cause.h"
 
-/* The report's `causes` for measured samples that have a fault: never empty. */
-json_t *explain_difference(const pairing *pairs, const stats *figures, double tolerance);
+/* For measured samples that have a fault. It has at least one cause. */
+explanation explain_difference(const pairing *pairs, const stats *figures, double tolerance);

@@ -1,6 +1,7 @@
 #include "diagnose/cause.h"
 
-#include <string.h>
+#include <math.h>
+#include <stdlib.h>
 
 #define CAUSE_ID(id, name, message, fix) name,
 #define CAUSE_MESSAGE(id, name, message, fix) (message),
@@ -8,15 +9,29 @@
 
 const char *const cause_ids[CAUSE_COUNT] = {CAUSES(CAUSE_ID)};
 
-json_t *cause_to_json(cause id, double residual, const char *message, const char *fix) {
-    static const char *const messages[] = {CAUSES(CAUSE_MESSAGE)}, *const fixes[] = {CAUSES(CAUSE_FIX)};
-    return json_pack("{ss so ss ss}", "id", cause_ids[id], "residual", json_figure(residual), "message",
-                     message ? message : messages[id], "fix", fix ? fix : fixes[id]);
+cause cause_of(cause_id id) { return cause_in_words(id, NULL, NULL); }
+
+cause cause_in_words(cause_id id, const char *message, const char *fix) {
+    static const char *const usual_messages[] = {CAUSES(CAUSE_MESSAGE)}, *const usual_fixes[] = {CAUSES(CAUSE_FIX)};
+    return (cause){.id = id,
+                   .message = message ? message : usual_messages[id],
+                   .fix = fix ? fix : usual_fixes[id],
+                   .residual = NAN,
+                   .factor = NAN,
+                   .step = NAN};
 }
 
-void cause_reword_for_shader(json_t *entry) {
-    if (strstr(json_get_text(entry, "fix"), "displace()"))
-        json_object_set_new(entry, "fix",
-                            json_string("Compute the normal from the surface that main() draws; `norma derive` writes "
-                                        "that function for this shader."));
+void explanation_take(explanation *into, explanation *from) {
+    for (size_t i = 0; i < from->causes.count; i++)
+        LIST_ADD(into->causes, from->causes.items[i]);
+    messages_add_all(&into->notes, &from->notes);
+    arena_adopt(&into->pool, &from->pool);
+    explanation_free(from);
+}
+
+void explanation_free(explanation *said) {
+    free(said->causes.items);
+    messages_free(&said->notes);
+    arena_free(&said->pool);
+    *said = (explanation){0};
 }

@@ -1,7 +1,7 @@
 /* The causes that a report can name. */
 #pragma once
 
-#include "base/json.h"
+#include "base/messages.h"
 
 /* X(id, name, what happened, the fix). A mistake may have more exact words for what happened. */
 #define CAUSES(X)                                                                                                      \
@@ -77,13 +77,36 @@
       "`norma derive` writes one that does.")
 
 #define CAUSE_CONSTANT(id, ...) CAUSE_##id,
-typedef enum { CAUSES(CAUSE_CONSTANT) CAUSE_COUNT } cause;
+typedef enum { CAUSES(CAUSE_CONSTANT) CAUSE_COUNT } cause_id;
 #undef CAUSE_CONSTANT
 
 extern const char *const cause_ids[CAUSE_COUNT];
 
-/* The report's entry. `residual` is NaN where nothing was fitted; NULL words are the cause's own. */
-json_t *cause_to_json(cause id, double residual, const char *message, const char *fix);
+/* A cause as it was found in one object. Its strings are literals, or lie in the pool of its explanation. */
+typedef struct {
+    cause_id id;
+    const char *message, *fix;
+    const char *object;  /* NULL if the cause is of no one object */
+    double residual;     /* the mean degrees that it leaves unexplained; NaN where nothing was fitted */
+    double factor, step; /* the parameter that was fitted; NaN if it has none */
+    int either;          /* 0, or a number that it shares with its alternatives, of which only one is true */
+    bool approximation;  /* engines do so on purpose, and only --strict fails it */
+} cause;
 
-/* Where the usual fix speaks of displace(), puts one for a whole vertex shader in its place. */
-void cause_reword_for_shader(json_t *entry);
+/* With the words of its row in CAUSES. */
+cause cause_of(cause_id id);
+
+/* With other words; either may be NULL. */
+cause cause_in_words(cause_id id, const char *message, const char *fix);
+
+/* What is wrong with some normals, best first, and what else their author should know. No cause means no fault. Start
+ * it zeroed. */
+typedef struct {
+    LIST(cause) causes;
+    messages notes;
+    arena pool;
+} explanation;
+
+/* Appends all that `from` holds, and leaves it empty. */
+void explanation_take(explanation *into, explanation *from);
+void explanation_free(explanation *said);

@@ -4,6 +4,5 @@
 #include "diagnose/cause.h"
 #include "diagnose/evidence.h"
 
-/* Returns the report's `causes` for the object, best first: none without a fault. `notes` is an array that gains
- * sentences. Call it on GL's thread. */
-json_t *diagnose(const evidence *found, json_t *notes);
+/* The causes, and none if there is no fault; to explanation_free. Call it on GL's thread. */
+explanation diagnose(const evidence *found);

@@ -2,6 +2,7 @@
  * text. */
 #pragma once
 
+#include "measure/fault_rule.h"
 #include "reference/surface.h"
 
 /* One object's samples, at the level where it is judged. */
@@ -30,11 +31,9 @@ static inline const uint32_t *evidence_corners(const evidence *found, size_t sam
     return &found->draw->base->mesh->indices[3 * (size_t)found->seen[sample].triangle];
 }
 
-static inline bool evidence_has_detail(const evidence *found) {
-    return found->seen && (found->draw->detail.relief || draw_has_normal_map(found->draw));
-}
+static inline bool evidence_has_detail(const evidence *found) { return found->seen && draw_has_detail(found->draw); }
 
-/* The contract's rule, for `over` of `count` valid samples whose greatest angle is `worst`. */
+/* The fault rule, for `over` of `count` valid samples whose greatest angle is `worst`. */
 static inline bool evidence_is_fault(const evidence *found, size_t over, size_t count, double worst) {
-    return 1000 * over > count || (!found->seen && worst > 10 * found->tolerance);
+    return fault_by_share(over, count) || (!found->seen && fault_by_one_vertex(worst, found->tolerance));
 }

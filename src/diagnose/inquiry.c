@@ -4,24 +4,19 @@
 
 #include "diagnose/code.h"
 #include "diagnose/interpolation.h"
+#include "measure/pick.h"
+#include "thresholds/diagnose.h"
 
-/* The golden ratio spreads any first few picks evenly, and never falls into step with a grid's rows. */
-static void pick_samples(inquiry *q, const samples *measured, const bool *eligible) {
-    size_t total = measured->count, counts[2] = {0};
-    uint32_t *lists[2] = {memory_resize(NULL, total, sizeof(uint32_t)), memory_resize(NULL, total, sizeof(uint32_t))};
-    for (size_t i = 0; i < total; i++) {
-        lists[0][counts[0]] = lists[1][counts[1]] = (uint32_t)i;
-        counts[0] += eligible[i] && measured->angles[i] > q->tolerance;
-        counts[1] += eligible[i];
-    }
-    q->count = counts[1] ? MOST_WITNESSES : 0;
-    for (size_t k = 0; k < q->count; k++) {
-        size_t list = counts[0] ? k % 2 : 1;
-        double place = fmod(0.37 + 0.6180339887498949 * (double)k, 1);
-        q->witnesses[k].sample = lists[list][(size_t)(place * (double)counts[list])];
-    }
-    free(lists[0]);
-    free(lists[1]);
+/* Half from those that are over the tolerance, and half from all. */
+static void choose_samples(inquiry *q, const samples *measured, const bool *eligible) {
+    bool *over = NEW(bool, measured->count);
+    for (size_t i = 0; i < measured->count; i++)
+        over[i] = measured->angles[i] > q->tolerance;
+    size_t picks[MOST_WITNESSES];
+    q->count = pick_samples(eligible, over, measured->count, picks, MOST_WITNESSES) ? MOST_WITNESSES : 0;
+    for (size_t k = 0; k < q->count; k++)
+        q->witnesses[k].sample = picks[k];
+    free(over);
 }
 
 static base_point base_point_of(const evidence *found, size_t sample) {
@@ -81,7 +76,7 @@ static unsigned find_traits(const inquiry *q) {
     bool displaced = moved > 1e-6 * d->base->extent * (double)q->count, detail = evidence_has_detail(q->found);
     bool map = detail && draw_has_normal_map(d), relief = detail && d->detail.relief;
     return (displaced ? IS_DISPLACED : 0U) | (turning > 0 ? IS_CURVED : 0U) |
-           (sideways > 0.01 * moved ? MOVES_SIDEWAYS : MOVES_ONLY_OUTWARD) | (detail ? HAS_DETAIL : 0U) |
+           (sideways > SIDEWAYS_SHARE * moved ? MOVES_SIDEWAYS : MOVES_ONLY_OUTWARD) | (detail ? HAS_DETAIL : 0U) |
            (map ? HAS_MAP : 0U) | (relief && !map ? HAS_RELIEF_ONLY : 0U) | (displaced || relief ? HAS_FORMULA : 0U) |
            (draw_is_users(d) ? HAS_OWN_SHADER : 0U) | (q->found->seen ? AT_PIXELS : AT_VERTICES);
 }
@@ -94,7 +89,7 @@ inquiry *inquiry_open(const evidence *found, const bool *eligible) {
     q->view = camera_view(found->lens);
     q->normal_matrix = dmat3_inverse_transpose(q->model.linear);
     q->judged_to_world = draw_normal_to_world(found->draw, found->lens);
-    pick_samples(q, found->measured, eligible);
+    choose_samples(q, found->measured, eligible);
     evaluate_surface(q);
     for (witness *w = q->witnesses; w < q->witnesses + q->count; w++) {
         w->got = dvec3_normalize(dvec3_load(found->measured->got[w->sample]));
@@ -111,7 +106,7 @@ inquiry *inquiry_open_picture(const samples *measured, const bool *eligible, dou
     inquiry *q = NEW(inquiry, 1);
     q->tolerance = tolerance;
     q->traits = IS_PICTURE;
-    pick_samples(q, measured, eligible);
+    choose_samples(q, measured, eligible);
     for (witness *w = q->witnesses; w < q->witnesses + q->count; w++) {
         w->got = dvec3_normalize(dvec3_load(measured->got[w->sample]));
         w->detail = dvec3_load(measured->want[w->sample]);

@@ -38,7 +38,7 @@ typedef struct {
 } slip;
 
 typedef struct mistake {
-    cause id;
+    cause_id id;
     phase when;
     unsigned needs; /* traits */
     void (*make)(inquiry *q, const slip *how, size_t index, guess *g);
@@ -46,8 +46,8 @@ typedef struct mistake {
     const char *message, *fix;  /* NULL for the cause's own */
     bool yields;                /* in a tie it only repeats a commoner mistake, and is not named */
     parameter fits;
-    bool (*has_form)(const inquiry *q, int form); /* NULL if it always has all */
-    void (*add_fields)(inquiry *q, const slip *how, json_t *entry);
+    bool (*has_form)(const inquiry *q, int form);                               /* NULL if it always has all */
+    void (*add_fields)(inquiry *q, const slip *how, cause *named, arena *pool); /* may be NULL */
 } mistake;
 
 /* Each ends with a row that has no `make`. */

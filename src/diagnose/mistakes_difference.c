@@ -121,20 +121,20 @@ static bool has_form(const inquiry *q, int form) {
     }
 }
 
-static void add_step(inquiry *q, const slip *how, json_t *entry) {
+static void add_step(inquiry *q, const slip *how, cause *named, arena *pool) {
     placing where = (placing)(how->form / SCHEME_COUNT);
-    double step = where >= IN_UV ? how->value / q->found->draw->base->extent : how->value;
-    json_object_set_new(entry, "step", json_figure(step));
-    json_object_set_new(entry, "message",
-                        json_format("%s differences with a step of about %.2g%s smooth the surface.",
-                                    how->form % SCHEME_COUNT == CENTRAL ? "Central" : "One-sided", step,
-                                    where >= IN_UV      ? " in u"
-                                    : where == IN_WORLD ? " world units"
-                                                        : ""));
+    const char *scheme = how->form % SCHEME_COUNT == CENTRAL ? "Central" : "One-sided";
+    const char *unit = where == IN_WORLD ? " world units" : "";
+    named->step = how->value;
+    if (where >= IN_UV) {
+        named->step /= q->found->draw->base->extent;
+        unit = " in u";
+    }
+    named->message =
+        arena_format(pool, "%s differences with a step of about %.2g%s smooth the surface.", scheme, named->step, unit);
     if (q->traits & HAS_MAP)
-        json_object_set_new(entry, "fix",
-                            json_string("A map smooths the relief in just this way: use a larger one, or a smaller "
-                                        "step if the shader takes differences."));
+        named->fix = "A map smooths the relief in just this way: use a larger one, or a smaller step if the shader "
+                     "takes differences.";
 }
 
 const mistake difference_mistakes[] = {{CAUSE_STEP_TOO_LARGE, PHASE_DIFFERENCES, HAS_FORMULA | MAY_TAKE_DIFFERENCES,

@@ -67,9 +67,9 @@ static void from_faces(inquiry *q, const slip *how, size_t index, guess *g) {
     g->normal = means_of(q)->normals[index][how->form];
 }
 
-static void add_edge(inquiry *q, const slip *how, json_t *entry) {
-    (void)how;
-    json_object_set_new(entry, "step", json_figure(means_of(q)->edge));
+static void add_edge(inquiry *q, const slip *how, cause *named, arena *pool) {
+    (void)how, (void)pool;
+    named->step = means_of(q)->edge;
 }
 
 #define FIX "Use a finer mesh, or take the normal from the formula; `norma derive` writes that function."

@@ -57,12 +57,11 @@ static void in_detail(inquiry *q, const slip *how, size_t index, guess *g) {
         g->detail = (dvec3){k.x * g->detail.x, k.y * g->detail.y, g->detail.z};
 }
 
-static void add_factor(inquiry *q, const slip *how, json_t *entry) {
+static void add_factor(inquiry *q, const slip *how, cause *named, arena *pool) {
     (void)q;
-    json_object_set_new(entry, "factor", json_figure(how->value));
-    json_object_set_new(entry, "message",
-                        json_format("%s: they are %.3g times the true ones, and need multiplying by %.3g.",
-                                    json_get_text(entry, "message"), how->value, 1 / how->value));
+    named->factor = how->value;
+    named->message = arena_format(pool, "%s: they are %.3g times the true ones, and need multiplying by %.3g.",
+                                  named->message, how->value, 1 / how->value);
 }
 
 #define ALONG_T_WORDS "The slope along the tangent (x on a plane) is negated."

@@ -1,4 +1,11 @@
+/* Tells rounding noise from a smooth error. At many places, the errors of neighbouring samples are summed with weights
+ * that cancel anything smooth: a fourth difference along a row, or else a first difference along an edge. What is left
+ * is the error's roughness. The same sum of the true normals is the surface's roughness. The error is noise if it is
+ * rough in many places, and that roughness is not the surface's own. */
 #include "diagnose/scatter.h"
+
+#include "measure/pick.h"
+#include "thresholds/diagnose.h"
 
 enum { TRIES = 2048 };
 
@@ -18,7 +25,7 @@ static stencil in_a_row(size_t middle, size_t stride) {
 
 static bool pick_stencil(const evidence *found, size_t k, stencil *out) {
     const shape *base = found->draw->base;
-    double place = fmod(0.6180339887498949 * (double)k, 1);
+    double place = fmod(GOLDEN_SECTION * (double)k, 1);
     size_t count = found->measured->count, middle = (size_t)(place * (double)count);
     if (found->seen) {
         *out = in_a_row(middle, 1);
@@ -52,9 +59,11 @@ static void add_stencil(const evidence *found, const stencil *at, scatter_sums *
         rough_error = dvec3_add_scaled(rough_error, off, at->weights[i]);
         rough_surface = dvec3_add_scaled(rough_surface, want, at->weights[i]);
     }
-    double roughness = dvec3_dot(rough_error, rough_error), least_share = at->count > 2 ? 0.02 : 0.2;
+    double roughness = dvec3_dot(rough_error, rough_error),
+           least_share = at->count > 2 ? ROUGH_SHARE_IN_ROWS : ROUGH_SHARE_ALONG_EDGES;
     sums->count++;
-    sums->rough += roughness > least_share * size && sqrt(roughness) * DEGREES_PER_RADIAN > 0.02 * found->tolerance;
+    sums->rough += roughness > least_share * size &&
+                   sqrt(roughness) * DEGREES_PER_RADIAN > LEAST_ROUGHNESS_SHARE * found->tolerance;
     sums->error += roughness;
     sums->surface += dvec3_dot(rough_surface, rough_surface);
     sums->together += dvec3_dot(rough_error, rough_surface);
@@ -68,7 +77,8 @@ bool scatter_is_noise(const evidence *found) {
             add_stencil(found, &at, &sums);
     }
     /* Fine detail that was got wrong is rough too, but then the surface is as rough, or the error mirrors it. */
-    bool own = sums.error > 4 * sums.surface ||
-               (sums.together * sums.together < 0.01 * sums.error * sums.surface && 2 * sums.rough > sums.count);
-    return sums.count >= 64 && 3 * sums.rough > sums.count && own;
+    bool own = sums.error > ROUGHER_THAN_SURFACE * sums.surface ||
+               (sums.together * sums.together < UNRELATED_TO_SURFACE * sums.error * sums.surface &&
+                2 * sums.rough > sums.count);
+    return sums.count >= LEAST_STENCILS && 3 * sums.rough > sums.count && own;
 }

@@ -1,7 +1,15 @@
+/* Finds the mistakes that give the measured normals.
+ *
+ * Every mistake that this draw could have made is applied to the true normals of a few samples, and the mean angle
+ * from the result to the measured normals is its residual. For example, normals that are 20 degrees off, and that lie
+ * 0.01 degrees from "the true normal through the model matrix", have that cause. Mistakes with a parameter, such as a
+ * step or a factor, are fitted first. If no single mistake is convincing, pairs are tried. Of the hypotheses that fit
+ * about as well as the best, the simplest are named, as alternatives. */
 #include "diagnose/search.h"
 
 #include <stdlib.h>
-#include <string.h>
+
+#include "thresholds/diagnose.h"
 
 enum { SCREENED_WITNESSES = 8, SEEDS = 3, MOST_TIES = 64 };
 
@@ -24,14 +32,14 @@ static slip_list possible_slips(const inquiry *q, const mistake *const *tables) 
     return slips;
 }
 
-/* A theory must leave an eighth of the error at most, and no more than a sound method might: a wrong name is worse than
- * none. Where interpolation or a map's resolution blurs everything, it may leave that too. */
 bool search_is_convincing(const inquiry *q, double residual) {
     double unexplained = inquiry_error(q, q->count);
-    double allowed = fmin(0.12 * unexplained, fmax(q->tolerance, 1) + 0.02 * unexplained);
-    if (q->traits & IS_PICTURE) /* two renderers differ in more than the mistake */
-        allowed = 0.15 * unexplained;
-    return residual <= fmin(allowed + 1.2 * inquiry_slack(q, q->count), 0.35 * unexplained);
+    double allowed =
+        fmin(MOST_RESIDUAL_SHARE * unexplained, fmax(q->tolerance, 1) + RESIDUAL_SHARE_OVER_TOLERANCE * unexplained);
+    if (q->traits & IS_PICTURE)
+        allowed = MOST_RESIDUAL_SHARE_IN_PICTURES * unexplained;
+    return residual <=
+           fmin(allowed + RESIDUAL_PER_SLACK * inquiry_slack(q, q->count), MOST_BLURRED_RESIDUAL_SHARE * unexplained);
 }
 
 /* A parameter can imitate a plain mistake, as a factor near zero does stale normals. */
@@ -42,8 +50,9 @@ static int complexity(const theory *t) {
     return sum;
 }
 
-/* On a single sine, central differences scale the slopes exactly. A mild factor is likelier to be theirs. */
-static bool is_bold_factor(const theory *t) { return t->slips[0].kind->fits == FITS_FACTOR && t->slips[0].value < 0.7; }
+static bool is_bold_factor(const theory *t) {
+    return t->slips[0].kind->fits == FITS_FACTOR && t->slips[0].value < MILDEST_BOLD_FACTOR;
+}
 
 /* In a picture a fitted rotation always does a shade better than the flip that it imitates, so there the table's order
  * decides. */
@@ -56,7 +65,7 @@ static void consider(inquiry *q, theory t, double bound, theory_list *kept) {
     for (size_t i = 0; i < COUNT_OF(t.slips); i++)
         if (t.slips[i].kind && t.slips[i].kind->fits && !theory_fit(q, &t, &t.slips[i]))
             return;
-    if (theory_residual(q, &t, SCREENED_WITNESSES) > 3 * bound)
+    if (theory_residual(q, &t, SCREENED_WITNESSES) > SCREENING_FACTOR * bound)
         return;
     t.residual = theory_residual(q, &t, q->count);
     if (t.residual < bound)
@@ -73,10 +82,10 @@ static double least_residual(const theory_list *theories, double otherwise) {
 static theory_list find_singles(inquiry *q, const slip_list *slips) {
     theory_list kept = {0};
     double unexplained = inquiry_error(q, q->count);
-    for (int fitted = 0; fitted < 2 && least_residual(&kept, unexplained) > 2e-4 * unexplained; fitted++)
+    for (int fitted = 0; fitted < 2 && least_residual(&kept, unexplained) > EXACT_FIT_SHARE * unexplained; fitted++)
         for (const slip *s = slips->items; s < slips->items + slips->count; s++)
             if ((s->kind->fits != FITS_NOTHING) == fitted)
-                consider(q, (theory){{*s}, .count = 1}, 0.8 * unexplained, &kept);
+                consider(q, (theory){{*s}, .count = 1}, KEPT_SINGLE_SHARE * unexplained, &kept);
     return kept;
 }
 
@@ -105,7 +114,7 @@ static theory_list find_pairs(inquiry *q, const slip_list *slips, const theory_l
         for (const slip *b = a + 1; b < end && !a->kind->fits; b++)
             if (!b->kind->fits)
                 consider_pair(q, *a, *b, bound, &kept);
-    if (least_residual(&kept, bound) < 0.01 * bound)
+    if (least_residual(&kept, bound) < EXACT_PAIR_SHARE * bound)
         return kept;
     bool seeded[CAUSE_COUNT] = {0};
     for (size_t i = 0, seeds = 0; i < singles->count && seeds < SEEDS; i++) {
@@ -127,7 +136,7 @@ typedef struct {
     size_t count;
 } tie;
 
-static bool all_have(const tie *named, cause id) {
+static bool all_have(const tie *named, cause_id id) {
     for (size_t i = 0; i < named->count; i++)
         if (named->items[i]->slips[0].kind->id != id &&
             named->items[i]->slips[named->items[i]->count - 1].kind->id != id)
@@ -135,35 +144,35 @@ static bool all_have(const tie *named, cause id) {
     return true;
 }
 
-static void add_cause(inquiry *q, const slip *made, double residual, int either, json_t *causes) {
-    for (size_t i = 0; i < json_array_size(causes); i++)
-        if (!strcmp(json_get_text(json_array_get(causes, i), "id"), cause_ids[made->kind->id]))
+static void add_cause(inquiry *q, const slip *made, double residual, int either, explanation *out) {
+    for (size_t i = 0; i < out->causes.count; i++)
+        if (out->causes.items[i].id == made->kind->id)
             return;
-    json_t *entry = cause_to_json(made->kind->id, residual, made->kind->message, made->kind->fix);
+    cause named = cause_in_words(made->kind->id, made->kind->message, made->kind->fix);
+    named.residual = residual;
+    named.either = either;
     if (made->kind->add_fields)
-        made->kind->add_fields(q, made, entry);
-    if (either)
-        json_object_set_new(entry, "either", json_integer(either));
-    json_array_append_new(causes, entry);
+        made->kind->add_fields(q, made, &named, &out->pool);
+    LIST_ADD(out->causes, named);
 }
 
 /* Of a pair, the mistake that explains more by itself comes first. What not every theory holds is an alternative. */
-static void add_theory(inquiry *q, const theory *t, const tie *named, json_t *causes) {
+static void add_theory(inquiry *q, const theory *t, const tie *named, explanation *out) {
     size_t first = t->count > 1 && !(q->traits & IS_PICTURE) &&
                    theory_residual(q, &(theory){{t->slips[1]}, .count = 1}, q->count) <
                        theory_residual(q, &(theory){{t->slips[0]}, .count = 1}, q->count);
     int choices = 0;
     for (size_t i = 0; i < t->count; i++) {
         const slip *made = &t->slips[(first + i) % 2];
-        add_cause(q, made, t->residual, all_have(named, made->kind->id) ? 0 : ++choices, causes);
+        add_cause(q, made, t->residual, all_have(named, made->kind->id) ? 0 : ++choices, out);
     }
 }
 
 /* Of the theories that fit as well as the best, only the simplest are named. */
-static theory add_ties(inquiry *q, const theory_list *sorted, json_t *causes) {
-    double bound = 1.25 * sorted->items[0].residual + 2e-4 * inquiry_error(q, q->count);
+static theory add_ties(inquiry *q, const theory_list *sorted, explanation *out) {
+    double bound = TIE_FACTOR * sorted->items[0].residual + EXACT_FIT_SHARE * inquiry_error(q, q->count);
     if (q->traits & IS_PICTURE)
-        bound += 0.5 * inquiry_slack(q, q->count);
+        bound += TIE_SLACK_SHARE_IN_PICTURES * inquiry_slack(q, q->count);
     const theory *end = sorted->items, *first = sorted->items;
     for (; end < sorted->items + sorted->count && end->residual <= bound; end++)
         if (complexity(end) < complexity(first) || (complexity(end) == complexity(first) && is_likelier(q, end, first)))
@@ -173,23 +182,23 @@ static theory add_ties(inquiry *q, const theory_list *sorted, json_t *causes) {
         if (t != first && complexity(t) == complexity(first))
             named.items[named.count++] = t;
     for (size_t i = 0; i < named.count; i++)
-        add_theory(q, named.items[i], &named, causes);
+        add_theory(q, named.items[i], &named, out);
     return *first;
 }
 
-bool search_causes(inquiry *q, const mistake *const *tables, theory *best, json_t *causes) {
+bool search_causes(inquiry *q, const mistake *const *tables, theory *best, explanation *out) {
     slip_list slips = possible_slips(q, tables);
     theory_list singles = find_singles(q, &slips), pairs = {0};
     sort_by_residual(&singles);
     double left = least_residual(&singles, inquiry_error(q, q->count));
-    if (!search_is_convincing(q, left) || left > q->tolerance + 1.2 * inquiry_slack(q, q->count)) {
-        pairs = find_pairs(q, &slips, &singles, 0.25 * left);
+    if (!search_is_convincing(q, left) || left > q->tolerance + RESIDUAL_PER_SLACK * inquiry_slack(q, q->count)) {
+        pairs = find_pairs(q, &slips, &singles, KEPT_PAIR_SHARE * left);
         sort_by_residual(&pairs);
     }
     const theory_list *chosen = pairs.count && search_is_convincing(q, pairs.items[0].residual) ? &pairs : &singles;
     bool found = chosen->count && search_is_convincing(q, chosen->items[0].residual);
     if (found)
-        *best = add_ties(q, chosen, causes);
+        *best = add_ties(q, chosen, out);
     free(slips.items);
     free(singles.items);
     free(pairs.items);

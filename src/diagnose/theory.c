@@ -2,6 +2,9 @@
 
 #include <stdlib.h>
 
+#include "measure/pick.h"
+#include "thresholds/diagnose.h"
+
 enum { FITTED_WITNESSES = 32, REFINEMENTS = 14 };
 
 static dvec3 predict(inquiry *q, const theory *t, size_t index) {
@@ -51,16 +54,20 @@ static double residual_at(inquiry *q, const theory *t, slip *free_slip, double l
 
 /* Golden-section search between two logarithms. */
 static void refine(inquiry *q, const theory *t, slip *free_slip, double low, double high) {
-    const double ratio = 0.6180339887498949;
+    const double ratio = GOLDEN_SECTION;
     double left = high - ratio * (high - low), right = low + ratio * (high - low);
     double at_left = residual_at(q, t, free_slip, left), at_right = residual_at(q, t, free_slip, right);
     for (int round = 0; round < REFINEMENTS; round++) {
         if (at_left < at_right) {
-            high = right, right = left, at_right = at_left;
+            high = right;
+            right = left;
+            at_right = at_left;
             left = high - ratio * (high - low);
             at_left = residual_at(q, t, free_slip, left);
         } else {
-            low = left, left = right, at_left = at_right;
+            low = left;
+            left = right;
+            at_left = at_right;
             right = low + ratio * (high - low);
             at_right = residual_at(q, t, free_slip, right);
         }
@@ -76,10 +83,12 @@ bool theory_fit(inquiry *q, theory *t, slip *free_slip) {
     double least = INFINITY;
     for (int k = 0; k <= last; k++) {
         double residual = residual_at(q, t, free_slip, low + k * spacing);
-        best = residual < least ? k : best;
-        least = fmin(least, residual);
+        if (residual < least) {
+            best = k;
+            least = residual;
+        }
     }
-    if (best == 0 || best == last || (step && least > 0.6 * inquiry_error(q, FITTED_WITNESSES)))
+    if (best == 0 || best == last || (step && least > HELPFUL_STEP_SHARE * inquiry_error(q, FITTED_WITNESSES)))
         return false;
     refine(q, t, free_slip, low + (best - 1) * spacing, low + (best + 1) * spacing);
     return true;

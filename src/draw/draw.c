@@ -3,13 +3,16 @@
 #include <assert.h>
 #include <string.h>
 
+const char *const coordinate_space_names[] = {
+    [SPACE_VIEW] = "view", [SPACE_WORLD] = "world", [SPACE_OBJECT] = "object"};
+
 draw draw_default(const char *name, const shape *base) {
     return (draw){.name = name,
                   .base = base,
                   .instance_count = 1,
                   .transform = AFFINE_IDENTITY,
                   .position = {"gl_Position", SPACE_VIEW, false, AFFINE_IDENTITY},
-                  .normal = {NULL, SPACE_VIEW, DMAT3_IDENTITY},
+                  .normal = {.space = SPACE_VIEW, .to_space = DMAT3_IDENTITY},
                   .detail.map.strength = 1,
                   .material.finish = FINISH_DEFAULT};
 }

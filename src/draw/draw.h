@@ -3,13 +3,15 @@
 #pragma once
 
 #include "draw/material.h"
-#include "gl/camera.h"
 #include "image/normal_map.h"
+#include "mesh/camera.h"
 #include "program/builtin.h"
 #include "program/uniform.h"
 #include "shape/shape.h"
 
 typedef enum { SPACE_VIEW, SPACE_WORLD, SPACE_OBJECT } coordinate_space;
+
+extern const char *const coordinate_space_names[SPACE_OBJECT + 1];
 
 /* Where an attribute's values come from. The shape's are known between vertices too, with their rates of change. */
 typedef enum {
@@ -51,11 +53,21 @@ typedef struct {
     affine to_space;
 } position_output;
 
+/* A normal that no shader writes out, such as one that a fragment shader makes and then lights with. It is three nodes
+ * of a traced stage, which are evaluated on the CPU. */
+typedef struct {
+    const struct pipeline *pipeline; /* NULL if the normal is not of this kind */
+    const uint32_t *refs;
+    bool in_fragment;
+    bool per_face; /* it is the same all over each triangle */
+} normal_nodes;
+
 /* The vertex shader's normal is `to_space` times its output `name`, and a fragment shader's the same of its colour. */
 typedef struct {
     const char *name; /* NULL when the vertex shader has none that is judged */
     coordinate_space space;
     dmat3 to_space;
+    normal_nodes nodes; /* in place of an output */
 } normal_output;
 
 /* Detail finer than the triangles. */
@@ -84,7 +96,6 @@ typedef struct {
     uniforms values; /* under GL's names; also the constants of attributes that have no stream */
     const supplied_uniform *supplied;
     size_t supplied_count;
-    bool has_own_projection; /* among its `values`, as a captured draw has, and `position` undoes it */
 
     position_output position;
     normal_output normal;
@@ -100,6 +111,11 @@ bool draw_validate(const draw *d, error *err);
 
 static inline size_t draw_vertex_count(const draw *d) { return d->base->mesh->vertex_count; }
 static inline size_t draw_instance_vertices(const draw *d) { return draw_vertex_count(d) / d->instance_count; }
+
+/* How many values its bound normal has: one for each vertex, or for each triangle. */
+static inline size_t draw_normal_count(const draw *d) {
+    return d->normal.nodes.per_face ? d->base->mesh->triangle_count : draw_vertex_count(d);
+}
 
 /* Whether the shaders are the user's from end to end, and so compute normals of their own. */
 static inline bool draw_is_users(const draw *d) { return d->vertex && !d->displace; }
@@ -121,6 +137,9 @@ static inline const void *draw_element(const draw *d, const stream *from, size_t
 
 normal_map draw_normal_map(const draw *d, size_t part);
 bool draw_has_normal_map(const draw *d);
+
+/* Whether its surface has detail between the vertices, so that only pixels can judge it. */
+static inline bool draw_has_detail(const draw *d) { return d->detail.relief || draw_has_normal_map(d); }
 
 /* Whether any of its shaders declares the uniform. */
 bool draw_declares(const draw *d, const char *uniform_name);

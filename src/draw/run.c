@@ -187,7 +187,8 @@ bool draw_run(const draw *d, gl_context *gl, const camera *lens, vertex_arrays *
         ok = draw_require_values(d, gl, linked, d->vertex, &values, err) &&
              draw_require_values(d, gl, linked, d->fragment, &values, err);
     uniforms_free(&values);
-    if (ok && !d->has_own_projection && !is_plainly_projected(d, lens, placed, (const vec4_array *)clip, arrays->count))
+    bool uses_camera = d->position.space == SPACE_VIEW; /* a captured draw has its own matrices among its values */
+    if (ok && uses_camera && !is_plainly_projected(d, lens, placed, (const vec4_array *)clip, arrays->count))
         return error_in(err, source_line(&d->vertex->source, 1).at.file,
                         "the surface cannot be recovered from gl_Position, which must be the projection matrix times a "
                         "point; bind the shader's projection, and put later changes under #ifndef NORMA");

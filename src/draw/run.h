@@ -5,8 +5,6 @@
 #include "gl/program.h"
 #include "program/layout.h"
 
-typedef float vec4_array[4];
-
 /* What a vertex shader is run on. The other arrays are made when a program first needs them. */
 typedef struct {
     size_t count, instances; /* `count` is of all instances together */

@@ -7,7 +7,6 @@
 #include "figure/caption.h"
 #include "figure/marks.h"
 #include "figure/ramp.h"
-#include "figure/readout.h"
 #include "figure/tile.h"
 
 /* In the canvas's units. A cell is one picture's panel; a band is one line of columns. */
@@ -88,17 +87,11 @@ static tile_box box_round_worst(const image *picture, int x, int y) {
                       (int)fmin(fmax(y - side * 0.5 + 1, 0), picture->height - side), side, side};
 }
 
-json_t *figure_describe_mark(const figure_column *column, int width, int height) {
-    if (column->worst_x < 0 || !readout_worst(column->variant))
-        return NULL;
-    return json_pack("{so so sb}", "x", json_figure((column->worst_x + 0.5) / width), "y",
-                     json_figure((column->worst_y + 0.5) / height), "hidden", column->worst_hidden);
-}
+void figure_set_caption(figure *drawing, size_t index, json_t *variant) { drawing->columns[index].variant = variant; }
 
 void figure_set_column(figure *drawing, size_t index, const figure_column *column) {
     const figure_opts *opts = &drawing->opts;
     stored_column *stored = &drawing->columns[index];
-    stored->variant = json_deep_copy(column->variant);
     for (size_t row = 0; row < opts->row_count; row++) {
         view_kind view = opts->rows[row];
         const image *picture = column->pictures[view];
@@ -114,8 +107,7 @@ void figure_set_column(figure *drawing, size_t index, const figure_column *colum
         }
     }
     /* Below the scale's end, the worst point is only rounding. */
-    stored->marked =
-        column->worst_x >= 0 && json_get_number(readout_worst(column->variant), "max") > RAMP_LEAST_DEGREES;
+    stored->marked = column->worst_x >= 0 && column->worst_degrees > RAMP_LEAST_DEGREES;
     stored->worst_hidden = column->worst_hidden;
     stored->worst_x = (column->worst_x + 0.5) / stored->factor;
     stored->worst_y = (column->worst_y + 0.5) / stored->factor;

@@ -17,9 +17,9 @@ typedef struct {
 } figure_opts;
 
 typedef struct {
-    const json_t *variant;             /* from the report; under `render` it has a name and title but no figures */
     const image *pictures[VIEW_COUNT]; /* 8-bit RGBA, alpha not premultiplied; set for every row in use */
     int worst_x, worst_y;              /* the worst pixel, from the top left; -1 when there is none */
+    double worst_degrees;              /* the angle there */
     bool worst_hidden;                 /* that pixel does not show the worst point, which lies behind it or outside */
     const image *worst_view;           /* then the errors, square, with that point at their centre; may be NULL */
 } figure_column;
@@ -31,11 +31,12 @@ typedef struct figure figure;
 
 figure *figure_create(const figure_opts *opts, size_t column_count);
 
-/* The report's `mark` for the column's worst point, in pictures of this size; NULL if there is none. */
-json_t *figure_describe_mark(const figure_column *column, int width, int height);
-
 /* Copies what it needs, at the size it will be drawn. Every column is set once, in any order. */
 void figure_set_column(figure *drawing, size_t index, const figure_column *column);
+
+/* A column's words come from the report's variant, so that the two agree. Under `render` it has a name and a title but
+ * no figures. Every column gets one before the figure is written, which takes it over. */
+void figure_set_caption(figure *drawing, size_t index, json_t *variant);
 
 /* Writes STEM.png, STEM.svg and STEM.pdf as the options ask. The same input gives the same bytes. */
 bool figure_write(const figure *drawing, const char *stem, error *err);

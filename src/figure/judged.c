@@ -5,7 +5,6 @@
 #include "base/memory.h"
 #include "figure/layer.h"
 #include "figure/ramp.h"
-#include "figure/readout.h"
 #include "figure/simplify.h"
 
 enum { TURNED_SIDE = 240 };
@@ -100,11 +99,11 @@ static affine view_from_above(const judged_scene *all, dvec3 position, dvec3 nor
     return (affine){linear, dvec3_scale(dmat3_apply(linear, position), -1)};
 }
 
-image *judged_turn_to_worst(const judged_scene *all, const json_t *variant) {
-    const json_t *figures = readout_worst(variant), *worst = json_object_get(figures, "worst");
-    if (!worst || (!(json_get_number(figures, "over") > 0) && strcmp(json_get_text(variant, "status"), "fail") != 0))
+image *judged_turn_to_worst(const judged_scene *all, const variant_result *variant) {
+    const stats *figures = variant_result_worst(variant);
+    if (!figures || (!figures->over && variant->status != VERDICT_FAIL))
         return NULL;
-    affine to_view = view_from_above(all, readout_vector(worst, "position"), readout_vector(worst, "want"));
+    affine to_view = view_from_above(all, figures->worst_position, figures->worst_want);
     layer painted = paint_meshes(all, to_view, -INFINITY);
     if (painted.depths[(TURNED_SIDE + 1) * TURNED_SIDE / 2] < -HEADROOM) {
         layer_free(&painted);

@@ -1,9 +1,9 @@
 /* The meshes of one variant with their errors, from which come the page's 3D view and a figure's turned one. */
 #pragma once
 
-#include "base/json.h"
 #include "figure/measured.h"
 #include "image/image.h"
+#include "result/result.h"
 
 typedef struct {
     const float (*positions)[4];
@@ -34,4 +34,4 @@ measured_angles *judged_copy_angles(const judged_scene *all, const judged_vertic
 
 /* The errors seen from straight above the variant's worst point, with whatever covers it cut away. NULL if it has no
  * fault to show, as when it is within its tolerance. */
-image *judged_turn_to_worst(const judged_scene *all, const json_t *variant);
+image *judged_turn_to_worst(const judged_scene *all, const variant_result *variant);

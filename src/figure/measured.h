@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "gl/camera.h"
+#include "mesh/camera.h"
 
 /* An angle's code is the top of its float's bits, so it is quick to make, and at most 0.4% too small. */
 enum { MEASURED_NOTHING, MEASURED_EXCLUDED, MEASURED_LEAST };

@@ -65,18 +65,22 @@ void gl_close(gl_context *gl) {
     free(gl);
 }
 
-json_t *gl_describe(const gl_context *gl) {
-    return json_pack("{ss so so}", "backend", gl_backend_names[gl->backend], "renderer",
-                     json_text((const char *)gl->GetString(GL_RENDERER)), "version",
-                     json_text((const char *)gl->GetString(GL_VERSION)));
+gl_description gl_describe(const gl_context *gl) {
+    gl_description described = {0};
+    if (!gl)
+        return described;
+    described.backend = gl->backend;
+    snprintf(described.renderer, sizeof described.renderer, "%s", (const char *)gl->GetString(GL_RENDERER));
+    snprintf(described.version, sizeof described.version, "%s", (const char *)gl->GetString(GL_VERSION));
+    return described;
 }
 
-json_t *gl_probe(gl_backend backend, error *err) {
+bool gl_try_backend(gl_backend backend, gl_description *out, error *err) {
     gl_prepare_process();
     gl_context *gl = gl_open(backend, err);
-    json_t *description = gl ? gl_describe(gl) : NULL;
+    *out = gl_describe(gl);
     gl_close(gl);
-    return description;
+    return out->backend != BACKEND_AUTO;
 }
 
 /* llvmpipe 22.3 may free a fence while a rasteriser thread is still signalling it, which corrupts the heap once in some

@@ -12,8 +12,8 @@ void gl_prepare_process(void);
 gl_context *gl_open(gl_backend backend, error *err);
 void gl_close(gl_context *gl);
 
-/* The report's `gl` object. */
-json_t *gl_describe(const gl_context *gl);
+/* `gl` may be NULL. */
+gl_description gl_describe(const gl_context *gl);
 
 /* Images and arrays are uploaded once, and known by their address after that. Forget one before it is freed or changed.
  * Both take a NULL context. */

@@ -9,8 +9,6 @@
 
 #include "gl/private.h"
 
-enum { MOST_DEVICES = 16 };
-
 #define FIND(type, name) ((type)find(name))
 typedef gl_function (*finder)(const char *name);
 
@@ -38,7 +36,7 @@ static bool try_display(gl_platform *platform, EGLenum kind, void *device) {
 }
 
 typedef struct {
-    EGLDeviceEXT handles[MOST_DEVICES];
+    EGLDeviceEXT handles[GL_MOST_DEVICES];
     EGLint count;
 } device_list;
 
@@ -49,7 +47,7 @@ static bool load(gl_platform *platform, device_list *devices) {
         return false;
     *platform = (gl_platform){.find = find, .close = close_egl, .library = library};
     PFNEGLQUERYDEVICESEXTPROC list_devices = FIND(PFNEGLQUERYDEVICESEXTPROC, "eglQueryDevicesEXT");
-    if (!list_devices || !list_devices(MOST_DEVICES, devices->handles, &devices->count))
+    if (!list_devices || !list_devices(GL_MOST_DEVICES, devices->handles, &devices->count))
         devices->count = 0;
     return true;
 }
@@ -96,13 +94,11 @@ const char *gl_start_egl(gl_platform *platform) {
     return "EGL has no driver for OpenGL 3.3; install libegl-mesa0 and libgl1-mesa-dri";
 }
 
-json_t *gl_list_devices(void) {
+size_t gl_list_devices(bool software[GL_MOST_DEVICES]) {
     gl_platform platform;
     device_list devices = {0};
     load(&platform, &devices);
-    json_t *list = json_array();
     for (EGLint i = 0; i < devices.count; i++)
-        json_array_append_new(
-            list, json_pack("{si sb}", "device", i, "software", is_software(platform.find, devices.handles[i])));
-    return list;
+        software[i] = is_software(platform.find, devices.handles[i]);
+    return (size_t)devices.count;
 }

@@ -4,18 +4,6 @@
 
 #include "judge/private.h"
 
-/* Morph normals are blended linearly, and so fall short of the true turn by up to this share of it. */
-#define BLENDING_SLACK 0.2
-
-/* Smoothing cannot recover what a map's levels have lost. This share of their mean noise stays. */
-#define LEVEL_SLACK 0.5
-
-/* Rings of vertices round a disagreement that count as part of it: on a rough surface some agree by chance. */
-enum { REACH = 2 };
-
-/* Vertices to a texel, beyond which a texture is a few flat patches and no sampled surface. */
-enum { MOST_VERTICES_A_TEXEL = 16 };
-
 normal_field field_of_reference(const judge_opts *opts, arena *pool) {
     const surface_facts *facts = surface_facts_of(opts->surface);
     size_t count = draw_vertex_count(opts->draw);
@@ -46,7 +34,7 @@ normal_field field_of_triangles(const judge_opts *opts, normal_field reference, 
     }
     if (!disagreeing)
         return (normal_field){0};
-    for (int ring = 0; ring < REACH; ring++)
+    for (int ring = 0; ring < DISAGREEMENT_RINGS; ring++)
         fans_grow(geometry, drawn->welds, unresolved);
     float(*want)[3] = memcpy(arena_new(pool, count, sizeof *want), reference.want, count * sizeof *want);
     float *slack = ARENA_NEW(pool, float, count),
@@ -87,7 +75,7 @@ normal_field field_between_texels(const judge_opts *opts, normal_field reference
     int side = surface_facts_of(opts->surface)->map_side;
     /* As if the map spanned the mesh once. */
     double vertices_a_texel = side ? sqrt((double)draw_instance_vertices(opts->draw)) / side : 0;
-    if (vertices_a_texel < 0.5 || vertices_a_texel > MOST_VERTICES_A_TEXEL)
+    if (vertices_a_texel < LEAST_VERTICES_A_TEXEL || vertices_a_texel > MOST_VERTICES_A_TEXEL)
         return (normal_field){0};
     const uint32_t *welds = surface_fans(opts->surface)->welds;
     float *bend = fans_bend(geometry, welds, *reference.want, 3),

@@ -17,7 +17,7 @@ judgement judge_pixels(const judge_opts *opts, const pixel_samples *pixels, cons
                        .pixels = pixels,
                        .on_mesh = surface_facts_of(opts->surface)->basis};
     found.figures = stats_measure(&found.set, opts->tolerance);
-    found.is_fault = is_fault(opts, &found.figures, false);
+    found.is_fault = fault_in_stats(&found.figures, opts->tolerance, false);
     if (found.is_fault && pixels->from_fragment_shader)
         pixels_find_excuse(opts, &found);
     found.on_mesh |= found.excuse >= EXCUSE_FACES;
@@ -38,15 +38,17 @@ const char *judge_reference_name(const judge_opts *opts, const judgement *found)
     return found->on_mesh ? "mesh" : surface_facts_of(opts->surface)->on_gl ? "gl" : "oracle";
 }
 
-char *judge_doubt(const judge_opts *opts) {
+const char *judge_doubt(const judge_opts *opts, arena *pool) {
     const surface_facts *facts = surface_facts_of(opts->surface);
     if (facts->not_finite)
-        return string_format("%zu vertices of '%s' have a position that is NaN or infinite; look for a division by "
-                             "zero, or a root, power or logarithm of a negative number",
-                             facts->not_finite, opts->draw->name);
+        return arena_format(pool,
+                            "%zu vertices of '%s' have a position that is NaN or infinite; look for a division by "
+                            "zero, or a root, power or logarithm of a negative number",
+                            facts->not_finite, opts->draw->name);
     if (facts->unconfirmed)
-        return string_format("GL draws '%s' elsewhere than its GLSL says, so there is no reference; look for "
-                             "undefined behaviour, or replace a float hash with an integer one",
-                             opts->draw->name);
+        return arena_format(pool,
+                            "GL draws '%s' elsewhere than its GLSL says, so there is no reference; look for "
+                            "undefined behaviour, or replace a float hash with an integer one",
+                            opts->draw->name);
     return NULL;
 }

@@ -49,11 +49,11 @@ judgement judge_vertices(const judge_opts *opts, const vec4_array *got, float *a
 judgement judge_pixels(const judge_opts *opts, const pixel_samples *pixels, const vec4_array *got, float *angles);
 void judgement_free(judgement *found);
 
-/* Appends to the report's `causes` and `notes`. No cause means no fault. */
-void judge_explain(const judge_opts *opts, const judgement *found, json_t *causes, json_t *notes);
+/* Appends the causes of a fault, and notes. No cause means no fault. */
+void judge_explain(const judge_opts *opts, const judgement *found, explanation *out);
 
 /* The report's name for where the reference came from. */
 const char *judge_reference_name(const judge_opts *opts, const judgement *found);
 
-/* A reason to distrust the reference that the figures do not show, to free(), or NULL. */
-char *judge_doubt(const judge_opts *opts);
+/* A reason to distrust the reference that the figures do not show, or NULL. */
+const char *judge_doubt(const judge_opts *opts, arena *pool);

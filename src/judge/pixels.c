@@ -1,5 +1,8 @@
 /* A fragment shader has only what its vertices hand it. So besides the exact normal at its pixel, it may rightly give
- * the blend of right vertex normals, a map decoded in their blended frame, or its triangle's own normal. */
+ * the blend of right vertex normals, a map decoded in their blended frame, or its triangle's own normal.
+ *
+ * This file predicts each of those at the pixels that are over the tolerance. A prediction fits if the pixels that
+ * miss it too are few enough to pass the fault rule. One prediction must fit the whole draw. */
 #include "judge/private.h"
 
 /* A vertex shader may hand on its normal at any of these lengths, and each weights the corners differently. The rest
@@ -12,9 +15,6 @@ typedef enum {
     BITANGENT_AT_VERTEX,
     FACE,
 } pixel_model;
-
-/* The cosine to the eye below which a triangle is a few roundings wide, and its pixels are anywhere on it. */
-#define EDGE_ON 0.02
 
 typedef struct {
     const judge_opts *opts;
@@ -39,7 +39,7 @@ static bool is_edge_on(const judge_opts *opts, const uint32_t *corners) {
     dvec3 place = affine_apply(draw_position_to_world(opts->draw, lens),
                                dvec3_load(surface_facts_of(opts->surface)->positions[corners[0]]));
     dvec3 sight = dvec3_sub(lens->height > 0 ? lens->target : place, lens->eye);
-    return fabs(dvec3_dot(dvec3_normalize(face_normal(opts, corners)), dvec3_normalize(sight))) < EDGE_ON;
+    return fabs(dvec3_dot(dvec3_normalize(face_normal(opts, corners)), dvec3_normalize(sight))) < EDGE_ON_COSINE;
 }
 
 static dvec2 blend_uvs(const draw *d, const uint32_t *corners, const double weights[3]) {
@@ -66,7 +66,8 @@ static dvec3 blend_normals(const attempt *a, const float (*normals)[3], const ui
                       : a->how == UNIT_ALONG_BASE_NORMAL
                           ? dvec3_dot(own, dvec3_load(d->base->mesh->vertices[corners[k]].normal))
                           : 1;
-        sum = dvec3_is_finite(normal) ? dvec3_add_scaled(sum, normal, weights[k] / size) : sum;
+        if (dvec3_is_finite(normal))
+            sum = dvec3_add_scaled(sum, normal, weights[k] / size);
     }
     return sum;
 }
@@ -82,7 +83,8 @@ static dvec3 decode_map(const attempt *a, const normal_map *map, const uint32_t 
         bitangent = dvec3_add_scaled(bitangent, dvec3_cross(own.normal, own.tangent), weights[k] * own.handedness);
     }
     dmat3 frame = mikktspace_frame(sum.normal, sum.tangent, sum.handedness < 0 ? -1 : 1);
-    frame.y = a->how == BITANGENT_AT_VERTEX ? bitangent : frame.y;
+    if (a->how == BITANGENT_AT_VERTEX)
+        frame.y = bitangent;
     return dmat3_apply(frame,
                        normal_map_decode(map, normal_map_texel(map, blend_uvs(a->opts->draw, corners, weights))));
 }
@@ -113,7 +115,7 @@ static bool fits(const attempt *a, const float (*exact)[3]) {
         over += set->angles[i] > a->opts->tolerance && !(dvec3_angle(got, want) <= a->opts->tolerance + slack) &&
                 !is_edge_on(a->opts, corners) &&
                 !(mapped && is_on_last_texel(map.image, blend_uvs(a->opts->draw, corners, weights)));
-        if (1000 * over > a->found->figures.count)
+        if (fault_by_share(over, a->found->figures.count))
             return false;
     }
     return !exact || a->how >= BITANGENT_AT_PIXEL || nearness_earns_slack(sum);

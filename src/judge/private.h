@@ -1,19 +1,14 @@
-/* What the files of this room share. */
+/* What the files of this folder share. */
 #pragma once
 
 #include "judge/judge.h"
+#include "measure/fault_rule.h"
 
 /* One account of what the vertices' normals should be. `slack` may be NULL. */
 typedef struct {
     const float (*want)[3];
     const float *slack;
 } normal_field;
-
-/* The contract's rule: more than one sample in a thousand is over, or one vertex by ten times the tolerance. */
-static inline bool is_fault(const judge_opts *opts, const stats *figures, bool at_vertices) {
-    return figures->invalid || 1000 * figures->over > figures->count ||
-           (at_vertices && figures->beyond > 10 * opts->tolerance);
-}
 
 /* The reference, with the slack that it has for this draw. */
 normal_field field_of_reference(const judge_opts *opts, arena *pool);
@@ -47,7 +42,7 @@ static inline void nearness_add(nearness *sum, dvec3 got, dvec3 exact, dvec3 dra
         *sum = (nearness){sum->got + off, sum->exact + apart};
 }
 
-static inline bool nearness_earns_slack(nearness sum) { return sum.got < 0.8 * sum.exact; }
+static inline bool nearness_earns_slack(nearness sum) { return sum.got < NEARNESS_TO_EARN_SLACK * sum.exact; }
 
 /* A normal on a crease must lie between those of its sides, and one on a tear or a pinch must at least be a normal.
  * Those that do not are scored, and so are all creases if there would otherwise be too few samples. */

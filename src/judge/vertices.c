@@ -1,4 +1,10 @@
-/* The normals at the vertices, held to the reference and, failing that, to what else is right. */
+/* Judges the normals at the vertices.
+ *
+ * They are first held to the reference. If the user's own normals fail that, they may still be right in another way,
+ * and are held in turn to: the triangles' normals where the mesh is too coarse for the exact surface; differences over
+ * less than a cell; a height map with its facets smoothed; and stock skinning. Each of those is a field of normals with
+ * some slack (fields.c). The first that leaves no fault is recorded as the allowance, and its angles are reported.
+ * Slack has to be earned: the normals must be nearer to that field than the exact ones are. */
 #include <string.h>
 
 #include "judge/private.h"
@@ -10,7 +16,7 @@ static void hold_to(const judge_opts *opts, normal_field field, judgement *found
     if (opts->by_user && found->set.count)
         creases_score(opts, &found->set, &found->pool);
     found->figures = stats_measure(&found->set, opts->tolerance);
-    found->is_fault = is_fault(opts, &found->figures, true);
+    found->is_fault = fault_in_stats(&found->figures, opts->tolerance, true);
 }
 
 /* Borders are left out, since their fans are one-sided. */
@@ -54,12 +60,13 @@ static bool fits_finer_differences(const judge_opts *opts, normal_field referenc
                           ? facts->map_side
                           : !facts->basis && field_of_triangles(opts, reference, &found->pool).want;
     double extent = opts->draw->base->extent, cell = extent / sqrt((double)draw_instance_vertices(opts->draw));
-    const double steps[] = {facts->map_side ? extent / facts->map_side : INFINITY, cell / 2, cell / 5};
+    const double steps[] = {facts->map_side ? extent / facts->map_side : INFINITY, cell / FINE_STEPS_PER_CELL,
+                            cell / FINEST_STEPS_PER_CELL};
     /* By index, differences over less than a texel are flat, as stale normals are. */
     bool stepped = facts->basis == BASIS_STEPPED;
     for (size_t i = 0; unresolved && i < (stepped ? 1 : COUNT_OF(steps)); i++) {
-        normal_field finer =
-            steps[i] < 0.9 * cell ? field_of_differences(opts, steps[i], &found->pool) : (normal_field){0};
+        normal_field finer = steps[i] < LONGEST_FINE_STEP * cell ? field_of_differences(opts, steps[i], &found->pool)
+                                                                 : (normal_field){0};
         if (!finer.want || !earns_slack(opts, &found->set, reference.want, finer.want) ||
             (stepped && !earns_slack(opts, &found->set, (const float(*)[3])facts->exact, finer.want)))
             continue;

@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "base/text.h"
 #include "base/vectorize.h"
 
 enum { BLOCK = 64, GRAIN = 16384, HALVES = 1 << 16, HALF_OCTAVES = 1 << 9, RANKS = 3 };
@@ -14,7 +15,7 @@ VECTOR_FUNCTION double atan2(double, double); // NOLINT(readability-redundant-de
 #define SERIES_REACH 0.05 /* the greatest tangent whose angle a short series gives */
 
 #define EXCLUSION_NAME(id, name) name,
-static const char *const exclusion_names[EXCLUSION_COUNT] = {"", EXCLUSIONS(EXCLUSION_NAME)};
+const char *const exclusion_names[EXCLUSION_COUNT] = {"", EXCLUSIONS(EXCLUSION_NAME)};
 
 static const stats no_samples = {.max = -1, .shortest = INFINITY, .longest = -INFINITY};
 
@@ -234,35 +235,31 @@ stats stats_join(const samples *sets, const stats *each, size_t count) {
     return figures;
 }
 
-json_t *stats_to_json(const stats *figures) {
-    json_t *object = json_pack("{sI sI sI}", "count", (json_int_t)figures->count, "excluded",
-                               (json_int_t)figures->excluded, "invalid", (json_int_t)figures->invalid);
-    if (figures->excluded) {
-        json_t *reasons = json_object();
-        for (int i = 1; i < EXCLUSION_COUNT; i++)
-            if (figures->excluded_by[i])
-                json_object_set_new(reasons, exclusion_names[i], json_integer((json_int_t)figures->excluded_by[i]));
-        json_object_set_new(object, "excluded_by", reasons);
-    }
-    if (!figures->count)
-        return object;
-    double count = (double)figures->count;
-    json_t *histogram = json_array();
-    for (int i = 0; i < STATS_BINS; i++)
-        json_array_append_new(histogram, json_integer((json_int_t)figures->histogram[i]));
-    json_object_update_new(
-        object,
-        json_pack("{so so so so so so so s[oo] s{so so so} so}", "over", json_figure((double)figures->over / count),
-                  "mean", json_figure(figures->sum / count), "rms", json_figure(sqrt(figures->sum_of_squares / count)),
-                  "p50", json_figure(figures->p50), "p95", json_figure(figures->p95), "p99", json_figure(figures->p99),
-                  "max", json_figure(figures->max), "length", json_figure(figures->shortest),
-                  json_figure(figures->longest), "worst", "position", json_vector(figures->worst_position), "got",
-                  json_vector(figures->worst_got), "want", json_vector(figures->worst_want), "histogram", histogram));
-    return object;
+bool stats_figure_is_count(const char *name) {
+    return !strcmp(name, "count") || !strcmp(name, "excluded") || !strcmp(name, "invalid");
 }
 
-json_t *stats_figure(const stats *figures, const char *name) {
-    json_t *all = stats_to_json(figures), *figure = json_incref(json_object_get(all, name));
-    json_decref(all);
-    return figure;
+double stats_figure(const stats *figures, const char *name) {
+    double count = (double)figures->count;
+    const struct {
+        const char *name;
+        double value;
+    } named[] = {{"count", count},
+                 {"excluded", (double)figures->excluded},
+                 {"invalid", (double)figures->invalid},
+                 {"over", (double)figures->over / count},
+                 {"mean", figures->sum / count},
+                 {"rms", sqrt(figures->sum_of_squares / count)},
+                 {"p50", figures->p50},
+                 {"p95", figures->p95},
+                 {"p99", figures->p99},
+                 {"max", figures->max}};
+    for (size_t i = 0; i < COUNT_OF(named); i++) {
+        if (strcmp(named[i].name, name) != 0)
+            continue;
+        if (stats_figure_is_count(name))
+            return named[i].value;
+        return figures->count ? number_as_reported(named[i].value) : NAN;
+    }
+    return NAN;
 }

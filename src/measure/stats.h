@@ -4,7 +4,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "base/json.h"
+#include "base/vec.h"
 
 /* Why a sample has no trustworthy reference. */
 #define EXCLUSIONS(X)                                                                                                  \
@@ -13,6 +13,8 @@
 #define EXCLUSION_CONSTANT(id, name) EXCLUDED_##id,
 typedef enum { EXCLUDED_NOT, EXCLUSIONS(EXCLUSION_CONSTANT) EXCLUSION_COUNT } exclusion;
 #undef EXCLUSION_CONSTANT
+
+extern const char *const exclusion_names[EXCLUSION_COUNT];
 
 /* Bin 0 holds angles under 0.0001, bin k those under 0.0001 x 10^(k/4); the last one reaches 180. */
 enum { STATS_BINS = 27 };
@@ -45,8 +47,9 @@ stats stats_measure(const samples *set, double tolerance);
 /* The statistics of several sets together, from their own. */
 stats stats_join(const samples *sets, const stats *each, size_t count);
 
-/* The report's `vertex` or `pixel` object. With no scored sample it has only the counts. */
-json_t *stats_to_json(const stats *figures);
+/* A figure by its name in the report, such as "mean" or "invalid", and rounded as it is there, so that a reader of the
+ * report comes to the same verdict. NaN if there is none: with no scored sample there are only the counts. */
+double stats_figure(const stats *figures, const char *name);
 
-/* One member of that object, new; NULL if it has none of that name. */
-json_t *stats_figure(const stats *figures, const char *name);
+/* Whether that figure is a number of samples. */
+bool stats_figure_is_count(const char *name);

@@ -1,3 +1,12 @@
+/* Takes a failing draw to its suspects and its patch.
+ *
+ * 1. The draw is run again by itself, and at other uniform values, poses and shapes. A few samples of each run are its
+ *    test case.
+ * 2. The shader's text is sliced: which expressions feed the normal, and which feed the position too?
+ * 3. Small edits of the first kind are tried on the CPU against the test cases. If none mends the normal, the exact one
+ *    is tried in the place of each expression.
+ * 4. The best few are proved: the patched text is compiled, and must pass every run on GL with no vertex moved.
+ * 5. The lines of the edits that helped are the suspects, followed by the other lines that feed the normal. */
 #include "mend/mend.h"
 
 #include <stdlib.h>
@@ -96,6 +105,8 @@ static bool make_patch(mending *m, const remedy *cure) {
 
 static bool is_exact(const ranked_remedy *c) { return edit_is_exact(&c->cure.edits[c->cure.count - 1]); }
 
+static bool has_small_patch(const mending *m) { return m->proved.cure.count && !is_exact(&m->proved); }
+
 /* Where the reference is fitted to a mesh, the verdict allows more than the search can know. */
 static bool is_near(const mending *m, const ranked_remedy *c) { return !c->mends && c->error < 0.15 * m->search.error; }
 
@@ -147,18 +158,18 @@ static void find_and_prove(mending *m) {
 static void list_suspects(mending *m, suspect_list *list) {
     const ranked_remedy *first = m->search.found.items, *end = first + m->search.found.count;
     double before = m->search.error;
-    bool trusted = !m->refuted || (m->proved.cure.count && !is_exact(&m->proved));
-    if (m->proved.cure.count && !is_exact(&m->proved))
+    bool trusted = !m->refuted || has_small_patch(m);
+    if (has_small_patch(m))
         suspects_add_remedy(list, &m->proved, true, before);
     if (!m->proved.cure.count && !first_exhibit(m)->draw->fragment)
         suspects_add_mover(list);
     for (const ranked_remedy *c = first; c < end; c++)
         if (!is_exact(c) && (c->mends ? c->rank < first->rank + 6 || !m->proved.cure.count
-                                      : c->error < 0.5 * before && !json_array_size(list->entries)))
+                                      : c->error < 0.5 * before && !list->result->suspects.count))
             suspects_add_remedy(list, c, c->holds && trusted, before);
     if (m->proved.cure.count && is_exact(&m->proved))
         suspects_add_remedy(list, &m->proved, true, before);
-    bool is_mended = m->proved.cure.count && !is_exact(&m->proved);
+    bool is_mended = has_small_patch(m);
     for (const ranked_remedy *c = first; c < end && !is_mended; c++)
         if (!is_exact(c) && c->error < 0.8 * before)
             suspects_add_remedy(list, c, c->holds && trusted, before);
@@ -166,51 +177,52 @@ static void list_suspects(mending *m, suspect_list *list) {
         suspects_add_slice(list);
 }
 
-static void add_note(json_t *result, const char *sentence) {
-    if (!json_object_get(result, "notes"))
-        json_object_set_new(result, "notes", json_array());
-    json_array_append_new(json_object_get(result, "notes"), json_text(sentence));
+static void sharpen_cause(const mending *m, const cause *missing_term, check_result *result, cause *named) {
+    const suspect_line *best = result->suspects.items;
+    bool is_unknown = named->id == CAUSE_UNKNOWN, is_small = has_small_patch(m) && result->suspects.count;
+    if (is_unknown && missing_term) {
+        const char *object = named->object;
+        *named = *missing_term;
+        named->object = object;
+    } else if (is_unknown && is_small) {
+        named->message = best->message;
+    }
+    if (is_small && m->proved.cure.count == 1 && best->now)
+        named->fix = arena_format(&result->pool, "At line %d, write `%s` for `%s`.", best->line, best->now, best->was);
+    else if (is_unknown && m->proved.cure.count > 1 && is_small)
+        named->fix = "The patch makes two small changes.";
+    else if (is_unknown && m->proved.cure.count && is_exact(&m->proved))
+        named->fix = "The patch adds the exact normal.";
 }
 
 /* The causes of every variant are of the same shader, so what is learned of it goes for all. */
-static void sharpen_causes(mending *m, const json_t *best, json_t *result) {
-    json_t *missing = NULL, *variants = json_object_get(result, "variants");
-    bool looked = false, is_small = m->proved.cure.count && !is_exact(&m->proved);
-    for (size_t i = 0; i < json_array_size(variants); i++) {
-        json_t *causes = json_object_get(json_array_get(variants, i), "causes");
-        for (size_t k = 0; k < json_array_size(causes); k++) {
-            json_t *entry = json_array_get(causes, k);
-            bool is_unknown = !strcmp(json_get_text(entry, "id"), cause_ids[CAUSE_UNKNOWN]);
-            if (strcmp(json_get_text(entry, "object"), first_exhibit(m)->draw->name) != 0)
+static void sharpen_causes(mending *m, check_result *result) {
+    cause missing_term;
+    bool looked = false, is_missing = false;
+    for (size_t i = 0; i < result->variants.count; i++) {
+        explanation *said = &result->variants.items[i].explained;
+        for (size_t k = 0; k < said->causes.count; k++) {
+            cause *named = &said->causes.items[k];
+            if (!named->object || strcmp(named->object, first_exhibit(m)->draw->name) != 0)
                 continue;
-            if (is_unknown && !looked)
-                missing = missing_term_find(&m->subject, &m->known, first_exhibit(m));
-            looked |= is_unknown;
-            if (is_unknown && missing)
-                json_object_update(entry, missing);
-            else if (is_unknown && is_small)
-                json_object_set(entry, "message", json_object_get(best, "message"));
-            if (is_small && m->proved.cure.count == 1)
-                json_object_set_new(entry, "fix",
-                                    json_format("At line %.0f, write `%s` for `%s`.", json_get_number(best, "line"),
-                                                json_get_text(best, "now"), json_get_text(best, "was")));
-            else if (m->proved.cure.count && is_unknown)
-                json_object_set_new(
-                    entry, "fix",
-                    json_string(is_small ? "The patch makes two small changes." : "The patch adds the exact normal."));
+            if (named->id == CAUSE_UNKNOWN && !looked) {
+                is_missing = missing_term_find(&m->subject, &m->known, first_exhibit(m), &missing_term, &result->pool);
+                looked = true;
+            }
+            sharpen_cause(m, is_missing ? &missing_term : NULL, result, named);
         }
     }
-    json_decref(missing);
 }
 
 static char *patch_path(const char *out, const char *name) { return string_format("%s/%s/fix.patch", out, name); }
 
-static bool publish_patch(const mend_request *request, mending *m, json_t *result, error *err) {
-    char *diff = patch_to_diff(&m->changes), *path = patch_path(request->out, request->name);
+static bool publish_patch(const mend_request *request, mending *m, check_result *result, error *err) {
+    char *diff = patch_to_diff(&m->changes), *path = patch_path(request->out, result->name);
     bool ok = file_write(path, diff, strlen(diff), err) && (!request->apply || patch_apply(&m->changes, err));
-    json_object_update_new(result, json_pack("{so so so*}", "patch", json_format("%s/fix.patch", request->name), "diff",
-                                             json_text(diff), "fixed", request->apply ? json_true() : NULL));
-    add_note(result, text_string(&m->said));
+    result->patch = arena_format(&result->pool, "%s/fix.patch", result->name);
+    result->diff = check_result_keep(result, diff);
+    result->fixed = request->apply;
+    messages_add(&result->notes, "%s", text_string(&m->said));
     free(diff);
     free(path);
     return ok;
@@ -227,15 +239,14 @@ static void mending_free(mending *m) {
     form_shelf_free(&m->shelf);
     subject_free(&m->subject);
     origins_free(&m->known);
-    m->proof.request->release(m->proof.request->context);
     proof_free(&m->proof);
 }
 
-bool mend_result(const mend_request *request, json_t *result, error *err) {
+bool mend_result(const mend_request *request, check_result *result, error *err) {
     mending m = {.known.search_folder = request->search_folder};
     timing_mark("mending");
     bool ran = proof_open(&m.proof, request);
-    const draw *d = ran ? first_exhibit(&m)->draw : request->draws[0];
+    const draw *d = ran ? first_exhibit(&m)->draw : request->variants[0].draw;
     m.subject = subject_of(d);
     bool sliced = ran && slice_watch_normal(&m.subject, first_exhibit(&m));
     if (sliced)
@@ -244,30 +255,31 @@ bool mend_result(const mend_request *request, json_t *result, error *err) {
     if (sliced && m.proof.runs[0].before.failed && find_site_costs(&m) && start_search(&m))
         find_and_prove(&m);
 
-    suspect_list list = {&m.subject, &m.known, json_array()};
+    suspect_list list = {&m.subject, &m.known, result};
+    result->has_suspects = true;
     if (sliced)
         list_suspects(&m, &list);
-    if (!json_array_size(list.entries))
+    if (!result->suspects.count)
         suspects_add_output(&list, d);
-    json_object_set_new(result, "suspects", list.entries);
     if (sliced)
-        sharpen_causes(&m, json_array_get(list.entries, 0), result);
-    if (m.search.cut_short && !(m.proved.cure.count && !is_exact(&m.proved)))
-        add_note(result, "The search for a small edit stopped at its budget, before it had tried them all.");
+        sharpen_causes(&m, result);
+    if (m.search.cut_short && !has_small_patch(&m))
+        messages_add(&result->notes,
+                     "The search for a small edit stopped at its budget, before it had tried them all.");
     if (request->apply && !m.proved.cure.count)
-        add_note(result, "No patch was proved, so --fix changed nothing.");
+        messages_add(&result->notes, "No patch was proved, so --fix changed nothing.");
     bool ok = !m.proved.cure.count || publish_patch(request, &m, result, err);
     mending_free(&m);
     return ok;
 }
 
 void mend_suspect_slice(const program *stage, shader_stage which, const tape *t, const ref normal[3],
-                        const char *search_folder, json_t *result) {
+                        const char *search_folder, check_result *result) {
     outline *o = outline_create(&stage->source, which);
     origin_cache known = {.search_folder = search_folder};
-    suspect_list list = {NULL, &known, json_array()};
+    suspect_list list = {NULL, &known, result};
+    result->has_suspects = true;
     suspects_add_lines(&list, o, t, normal);
-    json_object_set_new(result, "suspects", list.entries);
     origins_free(&known);
     outline_destroy(o);
 }

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "diagnose/cause.h"
 #include "draw/values.h"
 #include "mend/replay.h"
 
@@ -57,22 +56,20 @@ static bool is_term(const subject *s, size_t id) {
     return parent ? parent->kind == EXPRESSION_BINARY && parent->hold == HOLD_SUM : subject_clause(s, id)->adds;
 }
 
-static json_t *describe(const subject *s, origin_cache *known, size_t id, double residual) {
+static bool describe(const subject *s, origin_cache *known, size_t id, cause *out, arena *pool) {
     text_span term = subject_site(s, id)->node->span;
     const outline *o = subject_outline(s, id);
     origin place = origin_find(known, o, outline_line_index(o, term.start));
     if (!place.kind)
-        return NULL;
+        return false;
     bool quoted = span_length(term) <= LONGEST_QUOTED && !memchr(term.start, '\n', span_length(term));
-    char *message =
-        string_format("The normal is exact for the surface less %s%.*s%s at line %d.", quoted ? "`" : "the term",
-                      quoted ? (int)span_length(term) : 0, term.start, quoted ? "`" : "", place.line);
-    json_t *entry = cause_to_json(CAUSE_TERM_MISSING, residual, message, NULL);
-    free(message);
-    return entry;
+    out->message =
+        arena_format(pool, "The normal is exact for the surface less %s%.*s%s at line %d.", quoted ? "`" : "the term",
+                     quoted ? (int)span_length(term) : 0, term.start, quoted ? "`" : "", place.line);
+    return true;
 }
 
-static json_t *find_term(const subject *s, origin_cache *known, replay *r) {
+static bool find_term(const subject *s, origin_cache *known, replay *r, cause *out, arena *pool) {
     double bent, least = residual_of(r, &(remedy){0}, &bent);
     least = fmin(0.1 * least, r->shown->tolerance);
     bool *tried = NEW(bool, s->site_count);
@@ -90,13 +87,15 @@ static json_t *find_term(const subject *s, origin_cache *known, replay *r) {
         }
     }
     free(tried);
-    return best < s->site_count ? describe(s, known, best, least) : NULL;
+    *out = cause_of(CAUSE_TERM_MISSING);
+    out->residual = least;
+    return best < s->site_count && describe(s, known, best, out, pool);
 }
 
-json_t *missing_term_find(subject *s, origin_cache *known, const exhibit *shown) {
+bool missing_term_find(subject *s, origin_cache *known, const exhibit *shown, cause *out, arena *pool) {
     subject_stage *own = &s->stages[STAGE_VERTEX];
     if (shown->draw->fragment)
-        return NULL;
+        return false;
     for (size_t i = 0; i < own->outline->clauses.count; i++)
         own->depths[i] = own->feeds_position[i] ? WATCH_PARTS : WATCH_NOTHING;
     exhibit around;
@@ -105,9 +104,9 @@ json_t *missing_term_find(subject *s, origin_cache *known, const exhibit *shown)
     around.values = draw_unprojected_uniforms(shown->draw, &shown->lens);
     form_shelf shelf = {0};
     replay *r = subject_watch(s) ? replay_create(s, &around, &shelf) : NULL;
-    json_t *entry = r ? find_term(s, known, r) : NULL;
+    bool found = r && find_term(s, known, r, out, pool);
     replay_destroy(r);
     form_shelf_free(&shelf);
     uniforms_free(&around.values);
-    return entry;
+    return found;
 }

@@ -5,7 +5,7 @@
 static bool add_run(proof *p, size_t variant, variation *changed, const char *how) {
     proof_run made = {variant, how, {0}};
     LIST_ADD(p->made, changed); // NOLINT(bugprone-sizeof-expression)
-    if (!p->request->run(p->request->context, variant, &changed->draw, &made.before) ||
+    if (!rerun_draw(&p->reruns, &p->request->variants[variant], &changed->draw, &made.before) ||
         (how && !made.before.passed && !made.before.failed))
         return false;
     made.before.shown.is_trial = how;
@@ -14,9 +14,9 @@ static bool add_run(proof *p, size_t variant, variation *changed, const char *ho
 }
 
 bool proof_open(proof *out, const mend_request *request) {
-    *out = (proof){.request = request};
+    *out = (proof){.request = request, .reruns = {.gl = request->gl, .standard = request->standard}};
     for (size_t i = 0; i < request->count; i++) {
-        variation *changed = variation_of(request->draws[i]);
+        variation *changed = variation_of(request->variants[i].draw);
         variation_offer_inputs(changed);
         if (!add_run(out, i, changed, NULL))
             return false;
@@ -71,7 +71,7 @@ bool proof_try(proof *p, const source_patch *changes, text *said) {
         compiled = compiled ? compiled : patched;
         rehearsal after;
         ok = (run->how || variation_patch(patched, changes)) &&
-             p->request->run(p->request->context, run->variant, &patched->draw, &after) &&
+             rerun_draw(&p->reruns, &p->request->variants[run->variant], &patched->draw, &after) &&
              stayed(&run->before, &after) && (after.passed || run->before.shown.is_optional);
         if (ok && run->how && after.passed)
             text_format(&trials, "%s%s", trials.length ? " and " : ", and it also passed ", run->how);
@@ -87,6 +87,7 @@ bool proof_try(proof *p, const source_patch *changes, text *said) {
 }
 
 void proof_free(proof *p) {
+    reruns_free(&p->reruns);
     while (p->made.count)
         variation_destroy(p->made.items[--p->made.count]);
     free((void *)p->made.items);

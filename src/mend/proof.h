@@ -14,9 +14,10 @@ typedef struct {
 
 typedef struct {
     const mend_request *request;
+    reruns reruns;
     proof_run runs[MOST_RUNS];
     size_t count;
-    LIST(variation *) made; /* the runner borrows them until the end */
+    LIST(variation *) made; /* the reruns borrow them until the end */
 } proof;
 
 /* Runs the variants as they stand. False if one cannot be run. `out` is there to free even so. */
@@ -27,5 +28,4 @@ void proof_add_trials(proof *p, const subject *s);
  * a sentence on where they ran. */
 bool proof_try(proof *p, const source_patch *changes, text *said);
 
-/* Only once the runner has let go of its draws. */
 void proof_free(proof *p);

@@ -8,23 +8,24 @@
 enum { MOST_SUSPECTS = 5 };
 
 /* NULL if the list is full or has that line, or if the line is norma's. */
-static json_t *add_entry(suspect_list *list, const outline *o, const char *at, const char *message) {
-    size_t index = outline_line_index(o, at), count = json_array_size(list->entries);
+static suspect_line *add_entry(suspect_list *list, const outline *o, const char *at, const char *message) {
+    check_result *result = list->result;
+    size_t index = outline_line_index(o, at), count = result->suspects.count;
     origin place = origin_find(list->known, o, index);
-    for (size_t i = 0; place.kind && i < count; i++) {
-        const json_t *other = json_array_get(list->entries, i);
-        if (json_get_number(other, "line") == place.line && !strcmp(json_get_text(other, "file"), place.file))
-            return NULL;
-    }
     if (!place.kind || count >= MOST_SUSPECTS)
         return NULL;
+    for (size_t i = 0; i < count; i++)
+        if (result->suspects.items[i].line == place.line && !strcmp(result->suspects.items[i].file, place.file))
+            return NULL;
     ptrdiff_t column = place.kind == ORIGIN_TRANSLATED ? (ptrdiff_t)strspn(place.text.start, " \t")
                                                        : at - origin_code_line(o, index).start + place.shift;
-    json_t *entry =
-        json_pack("{so si si so so}", "file", json_text(place.file), "line", place.line, "column", (int)column + 1,
-                  "source", json_format("%.*s", SPAN_ARGUMENTS(place.text)), "message", json_text(message));
-    json_array_append_new(list->entries, entry);
-    return entry;
+    LIST_ADD(result->suspects,
+             (suspect_line){.file = check_result_keep(result, place.file),
+                            .source = arena_copy(&result->pool, place.text.start, span_length(place.text)),
+                            .message = check_result_keep(result, message),
+                            .line = place.line,
+                            .column = (int)column + 1});
+    return &result->suspects.items[count];
 }
 
 /* The smallest expression that holds both, if they are on one line of one clause. */
@@ -41,8 +42,7 @@ static size_t site_shown(const subject *s, const remedy *cure, size_t index) {
 }
 
 /* In a translated shader it does not, and then the edit would mean nothing to its author. */
-static bool stands_in_source(const json_t *entry, text_span was) {
-    const char *source = json_get_text(entry, "source");
+static bool stands_in_source(const char *source, text_span was) {
     size_t length = strcspn(was.start, "\n");
     return memmem(source, strlen(source), was.start, length < span_length(was) ? length : span_length(was));
 }
@@ -65,10 +65,12 @@ void suspects_add_remedy(suspect_list *list, const ranked_remedy *found, bool me
             message = arena_format(&pool, "%s. %s.", fault, cure->edits[1 - k].fault);
         else
             message = arena_format(&pool, "%s.%s", fault, is_part ? " It takes a second change too." : "");
-        json_t *entry = add_entry(list, subject_outline(list->subject, id), was.start, message);
-        if (entry && mends && stands_in_source(entry, was))
-            json_object_update_new(entry, json_pack("{so so so}", "was", json_format("%.*s", SPAN_ARGUMENTS(was)),
-                                                    "now", json_text(now), "residual", json_figure(found->error)));
+        suspect_line *entry = add_entry(list, subject_outline(list->subject, id), was.start, message);
+        if (entry && mends && stands_in_source(entry->source, was)) {
+            entry->was = arena_copy(&list->result->pool, was.start, span_length(was));
+            entry->now = check_result_keep(list->result, now);
+            entry->residual = found->error;
+        }
     }
     arena_free(&pool);
 }
@@ -81,7 +83,7 @@ void suspects_add_slice(suspect_list *list) {
             for (size_t i = own->outline ? own->outline->clauses.count : 0; i--;) {
                 const char *at = own->outline->clauses.items[i].value->span.start;
                 if (own->feeds_normal[i] && (own->depths[i] == WATCH_NOTHING) == shared &&
-                    json_array_size(list->entries) < MOST_SUSPECTS - 2 &&
+                    list->result->suspects.count < MOST_SUSPECTS - 2 &&
                     (anyones ||
                      origin_find(list->known, own->outline, outline_line_index(own->outline, at)).kind == ORIGIN_USER))
                     add_entry(list, own->outline, at,
@@ -140,6 +142,6 @@ void suspects_add_output(suspect_list *list, const draw *d) {
         }
     }
     const char *entry_point = strstr(o->code, d->displace ? "displacedNormal" : "void main");
-    if (!json_array_size(list->entries) && entry_point)
+    if (!list->result->suspects.count && entry_point)
         add_entry(list, o, entry_point, "The normal is left to this function.");
 }

@@ -1,14 +1,14 @@
-/* The report's `suspects`: one entry for each line, best first. */
+/* A result's suspects: one entry for each line, best first. */
 #pragma once
 
-#include "base/json.h"
 #include "mend/origin.h"
 #include "mend/search.h"
+#include "result/result.h"
 
 typedef struct {
     const subject *subject;
     origin_cache *known;
-    json_t *entries;
+    check_result *result; /* which gains them */
 } suspect_list;
 
 /* The lines of its edits. With `mends`, their entries say what to write. */

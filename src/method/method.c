@@ -70,7 +70,8 @@ bool method_run(method_kind kind, const method_input *in, normals *out, error *e
 }
 
 void normals_free(gl_context *gl, normals *computed) {
-    vec4_array *arrays[] = {computed->at_vertices, computed->frame_normals, computed->frame_tangents};
+    vec4_array *arrays[] = {computed->at_vertices, computed->at_faces, computed->frame_normals,
+                            computed->frame_tangents};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) {
         gl_forget(gl, arrays[i]);
         free(arrays[i]);

@@ -3,7 +3,7 @@
 
 #include "draw/run.h"
 #include "draw/traced.h"
-#include "scene/scene.h"
+#include "draw/variant.h"
 
 typedef struct {
     const draw *draw;
@@ -13,7 +13,7 @@ typedef struct {
     const camera *lens;
     const method_spec *spec;
     const vec4_array *positions;   /* from GL, in the space of draw_position_to_world */
-    const vec4_array *own_normals; /* the judged output of the user's own shader, if there is one */
+    const vec4_array *own_normals; /* the draw's bound normal as its shaders give it, or NULL; see draw_normal_count */
     const image *heights;          /* for `bump` */
 } method_input;
 
@@ -22,6 +22,7 @@ typedef struct {
 
 typedef struct {
     vec4_array *at_vertices; /* in world space, of any length; NULL if the method has none */
+    vec4_array *at_faces;    /* the same for each triangle, where the draw's normal is bound per face; or NULL */
 
     /* The file of program/shaders that defines normaPixelNormal(), and its uniforms. NULL means that the user's own
      * fragment shader gives the pixels. */

@@ -9,12 +9,16 @@ bool method_shader(const method_input *in, normals *out, error *err) {
     if (in->spec->matrix != MATRIX_INVERSE_TRANSPOSE)
         return error_at(err, in->spec->at, "the shader of '%s' transforms its own normals; remove 'normal_matrix'",
                         d->name);
+    free(out->at_vertices);
+    out->at_vertices = NULL;
     if (in->own_normals) {
-        memcpy(out->at_vertices, in->own_normals, draw_vertex_count(d) * sizeof(vec4_array));
-        draw_normals_to_world(d, in->lens, out->at_vertices, draw_vertex_count(d));
-    } else {
-        free(out->at_vertices);
-        out->at_vertices = NULL;
+        size_t count = draw_normal_count(d);
+        vec4_array *in_world = memcpy(NEW(vec4_array, count), in->own_normals, count * sizeof(vec4_array));
+        draw_normals_to_world(d, in->lens, in_world, count);
+        if (d->normal.nodes.per_face)
+            out->at_faces = in_world;
+        else
+            out->at_vertices = in_world;
     }
     out->judged_at_pixels = d->fragment;
     out->pixel_shader = d->fragment ? NULL : out->pixel_shader;

@@ -17,15 +17,15 @@ enum { BLOCK = 128, GRAIN = 64 * BLOCK };
 static const light_spec default_lights[] = {{.vector = {-0.65, 0.55, 0.52}, .color = {1, 0.97, 0.92}},
                                             {.vector = {0.75, -0.1, 0.5}, .color = {0.13, 0.15, 0.2}}};
 
-static size_t lighting_count(const stage *s) {
-    return s->setting->light_count ? s->setting->light_count : COUNT_OF(default_lights);
+static size_t lighting_count(const evaluated_frame *frame) {
+    return frame->spec.light_count ? frame->spec.light_count : COUNT_OF(default_lights);
 }
 
-light_spec lighting_light(const stage *s, size_t index) {
-    if (s->setting->light_count)
-        return s->setting->lights[index];
+light_spec lighting_light(const evaluated_frame *frame, size_t index) {
+    if (frame->spec.light_count)
+        return frame->spec.lights[index];
     light_spec light = default_lights[index];
-    light.vector = dmat3_apply_transposed(camera_view(&s->lens).linear, light.vector);
+    light.vector = dmat3_apply_transposed(camera_view(&frame->camera).linear, light.vector);
     return light;
 }
 
@@ -104,7 +104,7 @@ static void load_block(const lighting_job *job, size_t first, size_t count, lit_
                    eye[0][2] * x + eye[1][2] * y + eye[2][2]);
     }
     for (size_t i = 0; job->has_point_light && i < count; i++) {
-        dvec3 position = stage_sample_position(from->stage, from->actor, &from->samples[first + i]);
+        dvec3 position = frame_sample_position(from->frame, from->evaluated, &from->samples[first + i]);
         set_vector(&b->position, i, (float)position.x, (float)position.y, (float)position.z);
     }
     for (int i = 0; i < BLOCK; i++) {
@@ -185,9 +185,9 @@ static void store_block(const lit_block *b, size_t count, rgba8 *colors) {
 
 FOR_EACH_CPU static void shade_range(void *context, size_t begin, size_t end) {
     const lighting_job *job = context;
-    const stage *s = job->from->stage;
+    const evaluated_frame *frame = job->from->frame;
     float ambient[3];
-    dvec3_store(ambient, s->setting->ambient);
+    dvec3_store(ambient, frame->spec.ambient);
     lit_block b = {0};
     for (size_t first = begin; first < end; first += BLOCK) {
         size_t count = end - first < BLOCK ? end - first : BLOCK;
@@ -196,7 +196,7 @@ FOR_EACH_CPU static void shade_range(void *context, size_t begin, size_t end) {
         for (int k = 0; k < 3; k++)
             for (int i = 0; i < BLOCK; i++)
                 b.color[k][i] = ambient[k] * b.diffuse[k][i];
-        for (size_t index = 0; index < lighting_count(s); index++) {
+        for (size_t index = 0; index < lighting_count(frame); index++) {
             aim_light(job->lights[index], index == 0, &b);
             add_light(job, job->lights[index].color, &b);
         }
@@ -213,7 +213,7 @@ static void find_ways_to_eye(const camera *lens, int pixels_across, float to_eye
 }
 
 void lighting_shade(const lit_samples *from, size_t count, rgba8 *colors) {
-    const draw *d = from->actor->draw;
+    const draw *d = from->evaluated->draw;
     const finish *look = &d->material.finish;
     lighting_job job = {from, colors, .specular = look->model == LIGHTING_LAMBERT ? 0 : (float)look->specular,
                         .shininess = (float)look->shininess, .phong = look->model == LIGHTING_PHONG};
@@ -222,10 +222,10 @@ void lighting_shade(const lit_samples *from, size_t count, rgba8 *colors) {
     bool blank =
         !d->material.diffuse_map && !from->part->diffuse_map && !d->material.painter && own.x + own.y + own.z > 2.9;
     dvec3_store(job.diffuse, look->has_color ? look->color : blank ? clay : own);
-    find_ways_to_eye(&from->stage->lens, from->width, job.to_eye);
-    light_spec *lights = NEW(light_spec, lighting_count(from->stage));
-    for (size_t i = 0; i < lighting_count(from->stage); i++) {
-        lights[i] = lighting_light(from->stage, i);
+    find_ways_to_eye(&from->frame->camera, from->width, job.to_eye);
+    light_spec *lights = NEW(light_spec, lighting_count(from->frame));
+    for (size_t i = 0; i < lighting_count(from->frame); i++) {
+        lights[i] = lighting_light(from->frame, i);
         job.has_point_light |= lights[i].point;
     }
     job.lights = lights;

@@ -6,12 +6,12 @@
 typedef uint8_t rgba8[4];
 
 /* The scene's own lights, or else a key and a fill that follow the camera. */
-light_spec lighting_light(const stage *s, size_t index);
+light_spec lighting_light(const evaluated_frame *frame, size_t index);
 
 /* Samples of one part of one actor. */
 typedef struct {
-    const stage *stage;
-    const actor *actor;
+    const evaluated_frame *frame;
+    const evaluated_draw *evaluated;
     const mesh_part *part;
     int width; /* of the raster */
     const mesh_sample *samples;

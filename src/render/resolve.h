@@ -5,8 +5,8 @@
 #include "render/lighting.h"
 
 typedef struct {
-    const stage *stage;
-    const normals *computed;  /* for each actor */
+    const evaluated_frame *frame;
+    const normals *computed;  /* for each draw */
     const shadow_map *shadow; /* may be NULL */
 } resolver;
 

@@ -5,9 +5,9 @@
 
 enum { SIDE = 2048 };
 
-static camera light_camera(const stage *s, light_spec light) {
-    dvec3 centre = s->bounds.centre;
-    double radius = 1.2 * s->bounds.radius; /* the undisplaced objects may reach further */
+static camera light_camera(const evaluated_frame *frame, light_spec light) {
+    dvec3 centre = frame->bounds.centre;
+    double radius = 1.2 * frame->bounds.radius; /* the undisplaced objects may reach further */
     dvec3 eye = light.point ? light.vector : dvec3_add_scaled(centre, dvec3_normalize(light.vector), 2 * radius);
     if (dvec3_distance(eye, centre) < 1e-6 * radius)
         centre.z -= radius;
@@ -22,10 +22,12 @@ static camera light_camera(const stage *s, light_spec light) {
                     .far = distance + radius};
 }
 
-static vec4_array *project_caster(const stage *s, const actor *a, const camera *lens, bool displaced) {
+static vec4_array *project_caster(const evaluated_frame *frame, const evaluated_draw *a, const camera *lens,
+                                  bool displaced) {
     const draw *d = a->draw;
     if (displaced)
-        return camera_project(lens, draw_position_to_world(d, &s->lens), actor_positions(a), draw_vertex_count(d));
+        return camera_project(lens, draw_position_to_world(d, &frame->camera), evaluated_draw_positions(a),
+                              draw_vertex_count(d));
     vec4_array *resting = NEW(vec4_array, draw_vertex_count(d));
     for (size_t i = 0; i < draw_vertex_count(d); i++)
         memcpy(resting[i], d->base->mesh->vertices[i].position, sizeof(float[3]));
@@ -34,14 +36,15 @@ static vec4_array *project_caster(const stage *s, const actor *a, const camera *
     return clip;
 }
 
-shadow_map *shadow_create(const stage *s, light_spec light, bool displaced, error *err) {
-    camera lens = light_camera(s, light);
-    raster_mesh *casters = NEW(raster_mesh, s->actor_count);
-    for (size_t i = 0; i < s->actor_count; i++)
-        casters[i] = (raster_mesh){s->actors[i].draw->base->mesh,
-                                   .clip = (const vec4_array *)project_caster(s, &s->actors[i], &lens, displaced)};
-    raster *depths = raster_create(s->gl, casters, s->actor_count, SIDE, SIDE, true, err);
-    for (size_t i = 0; i < s->actor_count; i++)
+shadow_map *shadow_create(const evaluated_frame *frame, light_spec light, bool displaced, error *err) {
+    camera lens = light_camera(frame, light);
+    raster_mesh *casters = NEW(raster_mesh, frame->draw_count);
+    for (size_t i = 0; i < frame->draw_count; i++)
+        casters[i] =
+            (raster_mesh){frame->draws[i].draw->base->mesh,
+                          .clip = (const vec4_array *)project_caster(frame, &frame->draws[i], &lens, displaced)};
+    raster *depths = raster_create(frame->gl, casters, frame->draw_count, SIDE, SIDE, true, err);
+    for (size_t i = 0; i < frame->draw_count; i++)
         free((void *)casters[i].clip);
     free(casters);
     if (!depths)
@@ -53,8 +56,8 @@ shadow_map *shadow_create(const stage *s, light_spec light, bool displaced, erro
     return shadow;
 }
 
-void shadow_destroy(const stage *s, shadow_map *shadow) {
+void shadow_destroy(const evaluated_frame *frame, shadow_map *shadow) {
     if (shadow)
-        raster_destroy(s->gl, shadow->depths);
+        raster_destroy(frame->gl, shadow->depths);
     free(shadow);
 }

@@ -1,7 +1,7 @@
 /* Shadow maps. */
 #pragma once
 
-#include "stage/stage.h"
+#include "frame/frame.h"
 
 typedef struct {
     raster *depths;
@@ -10,5 +10,5 @@ typedef struct {
 } shadow_map;
 
 /* Cast by the displaced or the undisplaced objects. A point light sees a cone of at most 150 degrees. */
-shadow_map *shadow_create(const stage *s, light_spec light, bool displaced, error *err);
-void shadow_destroy(const stage *s, shadow_map *shadow);
+shadow_map *shadow_create(const evaluated_frame *frame, light_spec light, bool displaced, error *err);
+void shadow_destroy(const evaluated_frame *frame, shadow_map *shadow);

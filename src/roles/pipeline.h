@@ -13,7 +13,7 @@ static inline raw_vertex site_corner(const site_on_mesh *at, size_t k) {
     return (raw_vertex){at->instance, at->corners[k]};
 }
 
-typedef struct {
+typedef struct pipeline {
     const raw_draw *draw;
     probe vertex, fragment;
     const ref *clip;                        /* gl_Position */

@@ -52,6 +52,3 @@ void roles_destroy(roles *found);
 
 /* The linear map from the position attribute to a reading's space, as far as the shader's matrices show it. */
 dmat3 roles_object_to_space(const roles *found, dmat3 from_lens);
-
-/* A reading's normal, times its sign, at each vertex or each triangle of each instance. To free(). */
-float (*roles_evaluate(const roles *found, const reading *r))[4];

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "draw/draw.h"
+#include "draw/frame_spec.h"
+#include "draw/variant.h"
 #include "image/view.h"
 #include "scene/overrides.h"
 
@@ -61,94 +63,13 @@ typedef struct {
     material_spec material;
 } object_spec;
 
-typedef struct {
-    bool placed; /* false: frame the scene */
-    dvec3 eye, target, up;
-    bool has_target;
-    double fov, height; /* a height makes it orthographic */
-} camera_spec;
-
-typedef struct {
-    bool point;
-    dvec3 vector; /* the direction to the light, or its position */
-    dvec3 color;  /* linear, times the intensity */
-    double radius;
-} light_spec;
-
 /* What is drawn. A variant with `set` has one of its own. */
-typedef struct {
-    int width, height, antialias;
-    int line_count;
-    double line_length; /* 0: in proportion to the scene */
-    camera_spec camera;
-    dvec3 ambient;
-    const light_spec *lights;
-    size_t light_count;
+typedef struct setting {
+    frame_spec frame;
     double tolerance;
     const object_spec *objects;
     size_t object_count;
 } setting;
-
-/* X(id, name, the keys it takes besides `method`) */
-#define METHODS(X)                                                                                                     \
-    X(ORIGINAL, "original", NULL)                                                                                      \
-    X(ANALYTIC, "analytic", NULL)                                                                                      \
-    X(AUTO, "auto", NULL)                                                                                              \
-    X(FORWARD, "forward", "step", "basis", "curvature")                                                                \
-    X(CENTRAL, "central", "step", "basis", "curvature")                                                                \
-    X(GRID, "grid", "edges", "flip_y")                                                                                 \
-    X(MESH, "mesh", "weight", "weld")                                                                                  \
-    X(FLAT, "flat", NULL)                                                                                              \
-    X(MAP, "map", "flip_green", "srgb", "ignore_handedness", "tangents")                                               \
-    X(BUMP, "bump", "file", "scale")                                                                                   \
-    X(SHADER, "shader", NULL)
-
-#define METHOD_CONSTANT(id, ...) METHOD_##id,
-typedef enum { METHODS(METHOD_CONSTANT) METHOD_COUNT, METHOD_DEFAULT = METHOD_COUNT } method_kind;
-#undef METHOD_CONSTANT
-
-typedef enum { WEIGHT_AREA, WEIGHT_ANGLE, WEIGHT_UNIFORM } face_weight;
-typedef enum { MATRIX_INVERSE_TRANSPOSE, MATRIX_WORLD, MATRIX_COFACTOR, MATRIX_NONE } normal_matrix_kind;
-typedef enum { SHADOWS_NONE, SHADOWS_DISPLACED, SHADOWS_UNDISPLACED } shadow_kind;
-
-typedef struct {
-    method_kind kind; /* METHOD_DEFAULT: each object uses the first that applies to it */
-    location at;
-    normal_matrix_kind matrix;
-    double step;
-    bool arbitrary_basis, curvature;
-    bool wrap_edges, flip_y;
-    face_weight weight;
-    bool weld;
-    bool flip_green, srgb, ignore_handedness, world_tangents;
-    const char *height_file;
-    double height_scale;
-} method_spec;
-
-extern const char *const method_names[METHOD_COUNT];
-extern const char *const normal_matrix_names[4];
-extern const char *const face_weight_names[3];
-
-typedef enum { RELATION_LESS, RELATION_AT_MOST, RELATION_MORE, RELATION_AT_LEAST } relation;
-
-typedef struct {
-    const char *text;
-    location at;
-    const char *cause;         /* "none" or an id; NULL for a figure */
-    const char *group, *field; /* "vertex" and "mean" */
-    relation relation;
-    double bound;
-} expectation;
-
-typedef struct {
-    const char *name, *title;
-    const setting *setting;
-    method_spec method;
-    shadow_kind shadows;
-    double tolerance;
-    const expectation *expectations; /* none for `expect: nothing` */
-    size_t expectation_count;
-} variant_spec;
 
 typedef struct {
     view_kind rows[VIEW_COUNT];

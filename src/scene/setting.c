@@ -4,7 +4,7 @@
 #include "base/limits.h"
 #include "scene/sections.h"
 
-static void read_image(reader *r, const node *map, setting *read) {
+static void read_image(reader *r, const node *map, frame_spec *read) {
     double size[2] = {512, 512};
     read->antialias = 2;
     read->line_count = 600;
@@ -82,17 +82,17 @@ static void read_objects(reader *r, const node *root, setting *read) {
 
 const setting *read_setting(reader *r, const node *root) {
     setting *read = ARENA_NEW(r->pool, setting, 1);
-    read_image(r, node_get(root, "image"), read);
-    read_camera(r, node_get(root, "camera"), &read->camera);
+    read_image(r, node_get(root, "image"), &read->frame);
+    read_camera(r, node_get(root, "camera"), &read->frame.camera);
     read->tolerance = 1;
     read_number(r, root, "tolerance", (number_range){0, 180, false}, &read->tolerance);
-    read->ambient = (dvec3){0.08, 0.08, 0.08};
-    read_vector(r, root, "ambient", true, &read->ambient);
-    read->light_count = read_list(r, root, "lights", LIMIT_LIGHTS);
-    light_spec *lights = ARENA_NEW(r->pool, light_spec, read->light_count);
-    for (size_t i = 0; i < read->light_count; i++)
+    read->frame.ambient = (dvec3){0.08, 0.08, 0.08};
+    read_vector(r, root, "ambient", true, &read->frame.ambient);
+    read->frame.light_count = read_list(r, root, "lights", LIMIT_LIGHTS);
+    light_spec *lights = ARENA_NEW(r->pool, light_spec, read->frame.light_count);
+    for (size_t i = 0; i < read->frame.light_count; i++)
         read_light(r, node_get(root, "lights")->members[i].value, &lights[i]);
-    read->lights = lights;
+    read->frame.lights = lights;
     read_objects(r, root, read);
     return read;
 }

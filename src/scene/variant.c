@@ -6,12 +6,8 @@
 
 enum { MOST_METHOD_KEYS = 5, LONGEST_NAME = 120, MOST_EXPECTATIONS = 1000 };
 
-#define METHOD_NAME(id, name, ...) name,
 #define METHOD_KEYS(id, name, ...) {"method", __VA_ARGS__},
-const char *const method_names[METHOD_COUNT] = {METHODS(METHOD_NAME)};
 static const char *const method_keys[METHOD_COUNT][MOST_METHOD_KEYS] = {METHODS(METHOD_KEYS)};
-const char *const normal_matrix_names[4] = {"inverse-transpose", "world", "cofactor", "none"};
-const char *const face_weight_names[3] = {"area", "angle", "uniform"};
 
 static void read_method(reader *r, const node *map, method_spec *method) {
     if (!map)
@@ -93,8 +89,8 @@ void read_variant(reader *r, const node *map, size_t index, const node *root, co
                   variant_spec *variant) {
     location at = map ? map->at : root->at;
     method_spec *method = &variant->method;
-    *method = (method_spec){
-        .kind = METHOD_DEFAULT, .at = at, .step = 0.01, .curvature = true, .weld = true, .height_scale = 1};
+    *method = method_spec_default(METHOD_DEFAULT);
+    method->at = at;
     read_keys(r, map, "a variant",
               WORDS("name", "normals", "normal_matrix", "shadows", "tolerance", "expect", "set", "title"));
     read_method(r, read_expanded(r, map, "normals"), method);

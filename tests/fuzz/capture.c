@@ -1,6 +1,6 @@
 /* The input is a capture's frame-N.json. Its data is one shader and one block of bytes. */
 #include "capture/call.h"
-#include "capture/roster.h"
+#include "capture/draw_list.h"
 #include "capture/shaders.h"
 #include "fuzz.h"
 
@@ -54,15 +54,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     blob listed = copy_of(bytes, size);
     bool ok = capture_add_frame(&c, 1, "frame-1.json", listed, &err);
     require_outcome(ok, &err);
-    roster draws = ok ? roster_of(&c, c.frames.items) : (roster){0};
+    draw_list draws = ok ? draw_list_of(&c, c.frames.items) : (draw_list){0};
     texture_cache textures = {0};
     for (size_t i = 0; i < draws.list.count; i++) {
-        const roster_entry *each = &draws.list.items[i];
+        const listed_draw *each = &draws.list.items[i];
         assert(*each->label && !strpbrk(each->label, "/."));
         decode(&(call_request){&c, c.frames.items, each->index, &textures}, vertex);
     }
     texture_cache_free(&textures);
-    roster_free(&draws);
+    draw_list_free(&draws);
     free(listed.bytes);
     capture_free(&c);
     return 0;

@@ -68,8 +68,10 @@ static image *draw_figure(figure_opts opts, size_t columns, int width, int heigh
     assert_non_null(variant);
     image *picture = filled(width, height, green);
     figure *drawing = figure_create(&opts, columns);
-    for (size_t i = columns; i-- > 0;)
-        figure_set_column(drawing, i, &(figure_column){variant, {picture, picture, picture}, .worst_x = width - 1});
+    for (size_t i = columns; i-- > 0;) {
+        figure_set_column(drawing, i, &(figure_column){{picture, picture, picture}, .worst_x = width - 1});
+        figure_set_caption(drawing, i, json_incref(variant));
+    }
     image_destroy(picture);
     json_decref(variant);
     error err;

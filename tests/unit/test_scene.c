@@ -44,8 +44,8 @@ static void the_smallest_scene_has_the_documented_defaults(void **state) {
     assert_int_equal(only->method.kind, METHOD_DEFAULT);
     assert_string_equal(only->expectations[0].cause, "none");
     assert_near(only->tolerance, 1, 0);
-    assert_int_equal(only->setting->width, 512);
-    assert_false(only->setting->camera.placed);
+    assert_int_equal(only->setting->frame.width, 512);
+    assert_false(only->setting->frame.camera.placed);
     assert_near(first_object(read)->shape.segments[1], 64, 0);
 }
 
@@ -113,7 +113,7 @@ static void set_finds_items_by_name_or_index_and_opens_bare_words(void **state) 
     assert_near(first_object(read)->shape.radius, 2, 0);
     assert_near(read->variants[1].method.step, 0.1, 0);
     assert_int_equal(read->variants[1].method.matrix, MATRIX_WORLD);
-    assert_int_equal(read->variants[0].setting->height, 20);
+    assert_int_equal(read->variants[0].setting->frame.height, 20);
     read = parse(BALL, &(scene_overrides){.sets = STRINGS("variants.default.normals=flat")});
     assert_int_equal(read->variants[0].method.kind, METHOD_FLAT);
 }

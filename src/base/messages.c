@@ -1,0 +1,34 @@
+#include "base/messages.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+void messages_add(messages *list, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *sentence;
+    if (vasprintf(&sentence, format, arguments) < 0)
+        _Exit(MEMORY_EXIT_STATUS);
+    va_end(arguments);
+    for (size_t i = 0; i < list->count; i++) {
+        if (!strcmp(list->items[i], sentence)) {
+            free(sentence);
+            return;
+        }
+    }
+    LIST_ADD(*list, sentence);
+}
+
+void messages_add_all(messages *list, const messages *others) {
+    for (size_t i = 0; i < others->count; i++)
+        messages_add(list, "%s", others->items[i]);
+}
+
+void messages_free(messages *list) {
+    for (size_t i = 0; i < list->count; i++)
+        free(list->items[i]);
+    free((void *)list->items);
+    *list = (messages){0};
+}

@@ -1,0 +1,12 @@
+/* A list of sentences for the user, such as a result's notes or its warnings. */
+#pragma once
+
+#include "base/memory.h"
+
+/* It owns its strings. Start it zeroed. */
+typedef LIST(char *) messages;
+
+/* A sentence that the list has already is not added again. */
+PRINTF_LIKE(2) void messages_add(messages *list, const char *format, ...);
+void messages_add_all(messages *list, const messages *others);
+void messages_free(messages *list);

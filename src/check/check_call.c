@@ -1,0 +1,130 @@
+#include "check/check_call.h"
+
+#include <stdlib.h>
+
+#include "mend/mend.h"
+#include "result/verdict.h"
+
+/* No angle is over this. It is the tolerance of a normal that roles/ has taken for detail, which has no reference. */
+#define ANY_ANGLE 180
+
+static judging_standard standard_of(const call_check_request *request) {
+    return (judging_standard){.strict = request->strict, .fixed.shape = true};
+}
+
+static void bound_call_destroy(bound_call *bound) {
+    if (!bound)
+        return;
+    analysis_free(&bound->done);
+    frame_destroy(bound->frame);
+    free(bound);
+}
+
+/* NULL on failure. */
+static bound_call *analyse_candidate(const call_check_request *request, const rest_mesh *rest, const reading *candidate,
+                                     error *err) {
+    bound_call *bound = NEW(bound_call, 1);
+    bound->candidate = candidate;
+    bound->draw = bind_call(request->found, rest, candidate, request->name);
+    bound->variant = variant_of_shader(CAPTURED_VARIANT, candidate->is_detail ? ANY_ANGLE : request->tolerance);
+    const draw *only = &bound->draw;
+    bound->frame = frame_create(&(frame_spec){.camera = bind_camera(request->found, candidate)}, &only, 1);
+    const analysis_request asked = {
+        .gl = request->gl, .variant = &bound->variant, .depth = ANALYSE_JUDGE, .standard = standard_of(request)};
+    if (draw_validate(only, err) && analyse(bound->frame, &asked, &bound->done, err))
+        return bound;
+    bound_call_destroy(bound);
+    return NULL;
+}
+
+/* Such a candidate may still be inconclusive, as an empty test is. */
+static bool has_no_fault(const bound_call *bound) {
+    return bound->done.result.status != VERDICT_FAIL && !bound->done.result.doubts.of_any;
+}
+
+static bool choose_candidate(const call_check_request *request, call_check *out, error *err) {
+    const roles *found = request->found;
+    for (size_t i = 0; i < found->reading_count && !(out->chosen && has_no_fault(out->chosen)); i++) {
+        bound_call *next = analyse_candidate(request, &out->rest, &found->readings[i], err);
+        if (!next)
+            return false;
+        if (!out->chosen || has_no_fault(next)) {
+            bound_call_destroy(out->chosen);
+            out->chosen = next;
+        } else {
+            bound_call_destroy(next);
+        }
+    }
+    return true;
+}
+
+/* A normal that is right in a space which the lights are not in has that one fault, whatever else would fit. */
+static bool try_other_space(const call_check_request *request, const call_check *checked, error *err) {
+    const reading *elsewhere = &request->found->misplaced;
+    bound_call *other = analyse_candidate(request, &checked->rest, elsewhere, err);
+    if (!other)
+        return false;
+    if (has_no_fault(other)) {
+        explanation *said = &checked->chosen->done.result.explained;
+        const char *message = arena_format(
+            &said->pool,
+            "The normals are in %s space, but the way to the lamp or the eye that they meet is in %s space.",
+            coordinate_space_names[elsewhere->space], coordinate_space_names[checked->chosen->candidate->space]);
+        said->causes.count = 0;
+        LIST_ADD(said->causes, cause_in_words(CAUSE_WRONG_SPACE, message,
+                                              "Bring the normals, the positions and the lights into one space."));
+    }
+    bound_call_destroy(other);
+    return true;
+}
+
+bool check_call(const call_check_request *request, call_check *out, error *err) {
+    const roles *found = request->found;
+    *out = (call_check){.rest = rest_mesh_create(found)};
+    if (!choose_candidate(request, out, err))
+        return false;
+
+    /* The roles know some things that the normal's directions do not show. */
+    variant_result *variant = &out->chosen->done.result;
+    if (variant->status == VERDICT_FAIL && found->misplaced.vector && !try_other_space(request, out, err))
+        return false;
+    if (has_no_fault(out->chosen) && found->scales_light)
+        LIST_ADD(variant->explained.causes, cause_of(CAUSE_NOT_UNIT));
+    else if (found->doubt)
+        variant->doubts.of_failure = arena_format(&variant->pool, "%s", found->doubt);
+    if (out->chosen->candidate->note)
+        messages_add(&variant->explained.notes, "%s", out->chosen->candidate->note);
+    verdict_decide(variant);
+    return true;
+}
+
+void call_check_free(call_check *checked) {
+    bound_call_destroy(checked->chosen);
+    rest_mesh_free(&checked->rest);
+}
+
+bool mend_call(const call_check_request *request, const call_check *checked, const call_mend_request *how,
+               check_result *result, error *err) {
+    const roles *found = request->found;
+    const bound_call *bound = checked->chosen;
+    const char *output = bound->candidate->output;
+    if (how->tries_edits && output && !found->scales_light) {
+        const mend_request asked = {.variants = {{&bound->draw, bound->frame->spec, bound->variant}},
+                                    .count = 1,
+                                    .gl = request->gl,
+                                    .standard = standard_of(request),
+                                    .search_folder = how->sources,
+                                    .out = how->out,
+                                    .apply = how->fix};
+        return mend_result(&asked, result, err);
+    }
+    const pipeline *p = &found->pipeline;
+    const shader_vector *v = bound->candidate->vector;
+    const ref *written = output ? probe_output(&p->vertex, output) : NULL;
+    if (v->in_fragment && (!written || found->scales_light))
+        mend_suspect_slice(p->draw->fragment, STAGE_FRAGMENT, p->fragment.tape, v->refs, how->sources, result);
+    else
+        mend_suspect_slice(p->draw->vertex, STAGE_VERTEX, p->vertex.tape, written ? written : v->refs, how->sources,
+                           result);
+    return true;
+}

@@ -1,0 +1,45 @@
+/* Judges one lit draw call of a capture. Its roles may leave several candidates for its normal, each in some space, and
+ * the call is right if any of them is. */
+#pragma once
+
+#include "analyse/analyse.h"
+#include "roles/bind_call.h"
+
+#define CAPTURED_VARIANT "captured"
+
+typedef struct {
+    const roles *found;
+    const char *name; /* of the draw */
+    gl_context *gl;
+    double tolerance;
+    bool strict;
+} call_check_request;
+
+/* The call as one candidate binds it, and what was found. */
+typedef struct {
+    const reading *candidate;
+    draw draw;
+    variant_spec variant;
+    evaluated_frame *frame;
+    analysis done;
+} bound_call;
+
+typedef struct {
+    rest_mesh rest;
+    bound_call *chosen; /* the first candidate that has no fault, or else the first of all */
+} call_check;
+
+/* `out` borrows what the request points to, and is there to free even on failure. */
+bool check_call(const call_check_request *request, call_check *out, error *err);
+void call_check_free(call_check *checked);
+
+typedef struct {
+    const char *sources; /* the folder in which the user's own files may hold lines of the shaders */
+    const char *out;
+    bool tries_edits, fix;
+} call_mend_request;
+
+/* Gives the result of a call that failed its suspects, and perhaps a patch. It fails only if a file cannot be written.
+ */
+bool mend_call(const call_check_request *request, const call_check *checked, const call_mend_request *how,
+               check_result *result, error *err);

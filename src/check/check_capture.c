@@ -1,0 +1,279 @@
+/* Each draw call of each frame is decoded, and roles/ finds what its parts mean. A call that lights a mesh is judged by
+ * check_call.c, and any other is listed as skipped. Very many calls of one mesh and material get one result for each
+ * verdict. */
+#include "check/check_capture.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/string_map.h"
+#include "base/timing.h"
+#include "capture/call.h"
+#include "capture/draw_list.h"
+#include "capture/shaders.h"
+#include "check/check_call.h"
+#include "mend/mend.h"
+#include "pictures/capture_pictures.h"
+#include "result/verdict.h"
+#include "roles/prune.h"
+
+/* How many results of each verdict get pictures. Each shows the whole frame, so more would add little. */
+static const size_t MOST_PICTURED[] = {[VERDICT_PASS] = 4, [VERDICT_INCONCLUSIVE] = 8, [VERDICT_FAIL] = 32};
+
+/* How many failures are searched for an edit that mends them, which takes up to a second. */
+enum { MOST_MENDED = 4 };
+
+/* Over all the instances of one draw. It keeps norma under a gigabyte. */
+enum { MOST_JUDGED_VERTICES = 2000000 };
+
+typedef struct {
+    const capture_check_request *request;
+    shader_cache shaders;
+    texture_cache textures;
+    gl_context *gl;
+    LIST(check_result) by_verdict[VERDICT_COUNT];
+    string_map name_uses;      /* by the name in lower case */
+    string_map skipped_places; /* by label and reason: the place in `out->skipped`, from 1 */
+    capture_results *out;
+    error *err;
+} capture_check;
+
+/* For a group of calls, the place of its result among those of each verdict, from 1; 0 while it has none. */
+typedef struct {
+    size_t places[VERDICT_COUNT];
+} group_results;
+
+typedef struct {
+    call_request source;
+    const char *label;
+    group_results *group; /* NULL for a call that is in none */
+    draw_call call;
+    size_t instances; /* as drawn */
+} listed_call;
+
+static void skip(capture_check *c, const listed_call *listed, const char *reason) {
+    capture_results *out = c->out;
+    char *key = string_format("%s %s", listed->label, reason);
+    size_t *place = string_map_at(&c->skipped_places, key);
+    free(key);
+    if (!*place) {
+        LIST_ADD(out->skipped,
+                 (skipped_calls){.name = arena_format(&out->pool, "%s/%s", c->request->name, listed->label),
+                                 .reason = arena_format(&out->pool, "%s", reason)});
+        *place = out->skipped.count;
+    }
+    out->skipped.items[*place - 1].count++;
+}
+
+/* Names differ in more than case, for file systems that ignore it. */
+static const char *unique_name(capture_check *c, const listed_call *listed, arena *pool) {
+    const char *stem =
+        c->request->from->frames.count > 1
+            ? arena_format(pool, "%s/frame-%d/%s", c->request->name, listed->source.frame->number, listed->label)
+            : arena_format(pool, "%s/%s", c->request->name, listed->label);
+    char *key = memory_copy_string(stem);
+    for (char *letter = key; *letter; letter++)
+        *letter = (char)tolower((unsigned char)*letter);
+    size_t uses = ++*string_map_at(&c->name_uses, key);
+    free(key);
+    return uses > 1 ? arena_format(pool, "%s.%zu", stem, uses) : stem;
+}
+
+/* Takes over the variant. Returns the new result, which stays where it is until the next is added, or NULL if one of
+ * the call's group stands for it. */
+static check_result *add_result(capture_check *c, const listed_call *listed, variant_result variant) {
+    verdict status = variant.status;
+    if (listed->group && listed->group->places[status]) {
+        c->by_verdict[status].items[listed->group->places[status] - 1].call.copies++;
+        variant_result_free(&variant);
+        return NULL;
+    }
+    check_result result = {
+        .call = {.frame = listed->source.frame->number, .number = listed->source.index + 1, .copies = 1}};
+    result.name = unique_name(c, listed, &result.pool);
+    LIST_ADD(result.variants, variant);
+    LIST_ADD(c->by_verdict[status], result);
+    if (listed->group)
+        listed->group->places[status] = c->by_verdict[status].count;
+    return &c->by_verdict[status].items[c->by_verdict[status].count - 1];
+}
+
+/* One call that cannot be judged does not end the check. */
+static void add_unjudged(capture_check *c, const listed_call *listed, const error *why) {
+    variant_result variant = variant_result_create(CAPTURED_VARIANT, NULL, method_names[METHOD_SHADER]);
+    variant.doubts.of_any =
+        why->line ? arena_format(&variant.pool, "line %d of its %s: %s", why->line, why->file, why->reason)
+                  : arena_format(&variant.pool, "%s", why->reason);
+    verdict_decide(&variant);
+    add_result(c, listed, variant);
+}
+
+static void describe_roles(check_result *result, const listed_call *listed, const roles *found, const reading *used) {
+    const sampling *s = &found->sampling;
+    result->call.instances = listed->instances;
+    result->call.position_attribute = check_result_keep(result, s->position ? s->position->name : NULL);
+    result->call.normal_attribute = check_result_keep(result, s->normal ? s->normal->name : NULL);
+    result->call.normal = check_result_keep(result, used->output);
+    result->call.space = coordinate_space_names[used->space];
+    if (listed->instances > listed->call.raw.instance_count)
+        messages_add(&result->warnings, "only the first %zu of its %zu instances were judged",
+                     listed->call.raw.instance_count, listed->instances);
+}
+
+static bool write_pictures(const capture_check *c, const listed_call *listed, const analysis *done,
+                           check_result *result) {
+    image *screen = c->request->pictures ? call_picture(&listed->source) : NULL;
+    if (!screen)
+        return true;
+    capture_pictures_request asked = {
+        c->request->out, c->request->pictures, screen, {0, 0, screen->width, screen->height}};
+    if (!listed->call.offscreen) /* what is drawn offscreen mostly comes to fill the screen */
+        memcpy(asked.viewport, listed->call.viewport, sizeof asked.viewport);
+    return capture_pictures_write(&asked, done, result, c->err);
+}
+
+static bool mend_and_picture(const capture_check *c, const listed_call *listed, const call_check_request *asked,
+                             const call_check *checked, check_result *result) {
+    const capture_check_request *request = c->request;
+    verdict status = check_result_status(result);
+    size_t place = c->by_verdict[status].count;
+    mend_forget(request->out, result->name);
+    if (place > MOST_PICTURED[status])
+        return true;
+    const call_mend_request how = {
+        .sources = request->sources, .out = request->out, .tries_edits = place <= MOST_MENDED, .fix = request->fix};
+    if (status == VERDICT_FAIL && !mend_call(asked, checked, &how, result, c->err))
+        return false;
+    return write_pictures(c, listed, &checked->chosen->done, result);
+}
+
+static bool check_lit_call(capture_check *c, listed_call *listed, const roles *found) {
+    const capture_check_request *request = c->request;
+    if (!c->gl && !(c->gl = gl_open(request->backend, c->err)))
+        return false;
+    prune_collapsed(&listed->call.raw, found);
+    prune_apexes(&listed->call.raw, found);
+    const call_check_request asked = {found, listed->label, c->gl, request->tolerance, request->strict};
+    call_check checked;
+    error fault = {0};
+    check_result *result = NULL;
+    if (check_call(&asked, &checked, &fault))
+        result = add_result(c, listed, analysis_take_result(&checked.chosen->done));
+    else
+        add_unjudged(c, listed, &fault);
+    if (result)
+        describe_roles(result, listed, found, checked.chosen->candidate);
+    bool ok = !result || mend_and_picture(c, listed, &asked, &checked, result);
+    call_check_free(&checked);
+    return ok;
+}
+
+static roles *find_roles(capture_check *c, listed_call *listed, error *fault) {
+    raw_draw *raw = &listed->call.raw;
+    roles *found = roles_find(raw, fault);
+    if (!found || found->skipped || !found->chain.needs_division)
+        return found;
+    matrix_chain chain = found->chain;
+    roles_destroy(found);
+    uniforms_add_numbers(&raw->values, SHADER_DIVISOR, chain.divisor, COUNT_OF(chain.divisor));
+    raw->vertex = shader_cache_get(&c->shaders, listed->call.vertex_text, FORM_DIVIDED_VERTEX, fault);
+    return raw->vertex ? roles_find_divided(raw, &chain, fault) : NULL;
+}
+
+static void limit_instances(raw_draw *raw) {
+    size_t size = raw->vertex_count > raw->triangle_count / 2 ? raw->vertex_count : raw->triangle_count / 2;
+    if (raw->instance_count * size > MOST_JUDGED_VERTICES)
+        raw->instance_count = size > MOST_JUDGED_VERTICES ? 1 : MOST_JUDGED_VERTICES / size;
+}
+
+static bool check_mesh(capture_check *c, listed_call *listed) {
+    raw_draw *raw = &listed->call.raw;
+    error fault = {0};
+    raw->vertex = shader_cache_get(&c->shaders, listed->call.vertex_text, FORM_VERTEX, &fault);
+    if (!raw->vertex) {
+        add_unjudged(c, listed, &fault);
+        return true;
+    }
+    raw->fragment = shader_cache_get(&c->shaders, listed->call.fragment_text, FORM_FRAGMENT, &fault);
+    listed->instances = raw->instance_count;
+    limit_instances(raw);
+    if (!call_decode_inputs(&listed->call, &listed->source, c->err))
+        return false;
+    roles *found = find_roles(c, listed, &fault);
+    bool ok = true;
+    if (!found)
+        add_unjudged(c, listed, &fault);
+    else if (found->skipped == roles_unlit && listed->call.offscreen)
+        skip(c, listed, "unlit and offscreen, as a shadow or depth pass is");
+    else if (found->skipped)
+        skip(c, listed, found->skipped);
+    else
+        ok = check_lit_call(c, listed, found);
+    roles_destroy(found);
+    return ok;
+}
+
+static bool check_listed_call(capture_check *c, listed_call *listed) {
+    if (!call_decode(&listed->call, &listed->source, c->err))
+        return false;
+    if (listed->call.skipped) {
+        skip(c, listed, listed->call.skipped);
+    } else if (listed->call.unread) {
+        error why;
+        error_write(&why, ERR_INPUT, "it could not be recorded: %s", listed->call.unread);
+        add_unjudged(c, listed, &why);
+    } else {
+        return check_mesh(c, listed);
+    }
+    return true;
+}
+
+static bool check_frame(capture_check *c, const captured_frame *frame) {
+    draw_list draws = draw_list_of(c->request->from, frame);
+    group_results *groups = NEW(group_results, draws.group_count);
+    bool ok = true;
+    for (size_t i = 0; ok && i < draws.list.count; i++) {
+        const listed_draw *each = &draws.list.items[i];
+        listed_call listed = {.source = {c->request->from, frame, each->index, &c->textures},
+                              .label = each->label,
+                              .group = each->group ? &groups[each->group - 1] : NULL};
+        ok = check_listed_call(c, &listed);
+        call_free(&listed.call);
+    }
+    free(groups);
+    draw_list_free(&draws);
+    return ok;
+}
+
+bool check_capture(const capture_check_request *request, capture_results *out, error *err) {
+    gl_prepare_process();
+    *out = (capture_results){0};
+    capture_check c = {.request = request, .out = out, .err = err};
+    bool ok = true;
+    for (size_t i = 0; ok && i < request->from->frames.count; i++)
+        ok = check_frame(&c, &request->from->frames.items[i]);
+    for (int status = VERDICT_FAIL; status >= VERDICT_PASS; status--) {
+        for (size_t i = 0; i < c.by_verdict[status].count; i++)
+            LIST_ADD(out->results, c.by_verdict[status].items[i]);
+        free(c.by_verdict[status].items);
+    }
+    if (out->results.count)
+        capture_add_warnings(request->from, &out->results.items[0].warnings);
+    out->gl = gl_describe(c.gl);
+    timing_mark("judged");
+    gl_close(c.gl);
+    shader_cache_free(&c.shaders);
+    texture_cache_free(&c.textures);
+    string_map_free(&c.name_uses);
+    string_map_free(&c.skipped_places);
+    return ok;
+}
+
+void capture_results_free(capture_results *all) {
+    for (size_t i = 0; i < all->results.count; i++)
+        check_result_free(&all->results.items[i]);
+    free(all->results.items);
+    free(all->skipped.items);
+    arena_free(&all->pool);
+}

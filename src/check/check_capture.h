@@ -1,0 +1,34 @@
+/* Takes a capture to its results: one for each lit mesh. */
+#pragma once
+
+#include "capture/capture.h"
+#include "result/result.h"
+
+typedef struct {
+    const capture *from;
+    const char *name; /* each result is NAME/LABEL, and its pictures go in OUT/NAME/LABEL/ */
+    const char *out;
+    unsigned pictures; /* a set, as in image/view.h */
+    gl_backend backend;
+    double tolerance;
+    bool strict, fix;
+    const char *sources; /* the folder in which the user's own files may hold lines of the shaders */
+} capture_check_request;
+
+/* Draw calls of one name that have no normal to judge, for one reason. */
+typedef struct {
+    const char *name, *reason;
+    size_t count;
+} skipped_calls;
+
+typedef struct {
+    LIST(check_result) results; /* failing ones first */
+    LIST(skipped_calls) skipped;
+    gl_description gl;
+    arena pool;
+} capture_results;
+
+/* A draw that cannot be judged is inconclusive. It fails only on a damaged capture or a faulty machine, and `out` is
+ * there to free even then. It starts GL and threads, so call it in a worker. */
+bool check_capture(const capture_check_request *request, capture_results *out, error *err);
+void capture_results_free(capture_results *all);

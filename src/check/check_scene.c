@@ -1,0 +1,166 @@
+#include "check/check_scene.h"
+
+#include <string.h>
+
+#include "analyse/analyse.h"
+#include "assemble/assemble.h"
+#include "base/json.h"
+#include "base/suggest.h"
+#include "base/timing.h"
+#include "check/mend_scene.h"
+#include "infer/spelling.h"
+#include "pictures/scene_pictures.h"
+#include "result/verdict.h"
+
+typedef struct {
+    const check_request *request;
+    const scene *scene;
+    gl_context *gl;
+    scene_pictures *pictures;
+    check_result *result;
+    error *err;
+
+    /* Variants in a row that have one setting share its draws and their frame. */
+    const setting *setting;
+    assembled_objects objects;
+    evaluated_frame *frame;
+} scene_check;
+
+static bool check_cause_ids(const scene *read, error *err) {
+    for (const variant_spec *v = read->variants; v < read->variants + read->variant_count; v++) {
+        for (const expectation *expect = v->expectations; expect < v->expectations + v->expectation_count; expect++) {
+            bool known = !expect->cause || !strcmp(expect->cause, "none");
+            for (size_t i = 0; i < CAUSE_COUNT && !known; i++)
+                known = !strcmp(expect->cause, cause_ids[i]);
+            if (!known)
+                return error_at(err, expect->at, "there is no cause '%s'; %s", expect->cause,
+                                suggest(expect->cause, cause_ids, CAUSE_COUNT).text);
+        }
+    }
+    return true;
+}
+
+static void close_frame(scene_check *c) {
+    frame_destroy(c->frame);
+    c->frame = NULL;
+    assembled_objects_free(&c->objects);
+}
+
+static void assemble_and_trace(void *context) {
+    scene_check *c = context;
+    json_t *warnings = json_array();
+    bool ok = assemble_objects(&c->objects, c->setting, &c->request->overrides, warnings, c->err);
+    for (size_t i = 0; i < json_array_size(warnings); i++)
+        messages_add(&c->result->warnings, "%s", json_string_value(json_array_get(warnings, i)));
+    json_decref(warnings);
+    timing_mark("objects");
+    if (!ok)
+        return;
+    c->frame = frame_create(&c->setting->frame, c->objects.draws, c->objects.count);
+    frame_trace(c->frame, c->err);
+}
+
+static bool check_methods(const scene_check *c, const variant_spec *first) {
+    for (const variant_spec *v = first; v < c->scene->variants + c->scene->variant_count; v++)
+        if (v->setting == c->setting && !variant_run_check(c->frame, v, c->request->judge, c->err))
+            return false;
+    return true;
+}
+
+/* Sets the variants' vertex shaders compiling on another thread while the frame is drawn. */
+static void start_methods_ahead(const scene_check *c) {
+    evaluated_frame *frame = c->frame;
+    frame->ahead = ahead_create(c->request->backend, &frame->camera);
+    for (const variant_spec *v = c->scene->variants; v < c->scene->variants + c->scene->variant_count; v++) {
+        for (size_t i = 0; v->setting == c->setting && i < frame->draw_count; i++) {
+            const draw *d = frame->draws[i].draw;
+            method_kind kind;
+            if (!d->detail.bake && method_choose(d, &v->method, false, &kind, &(error){0}))
+                ahead_offer(frame->ahead, d, kind, &v->method);
+        }
+    }
+    ahead_start(frame->ahead);
+}
+
+/* The first frame is traced while GL starts. If both fail, the input's fault is the one to hear of. */
+static bool open_frame(scene_check *c, const variant_spec *first) {
+    close_frame(c);
+    c->setting = first->setting;
+    task tracer = {0};
+    error gl_error = {0};
+    task_start(&tracer, assemble_and_trace, c);
+    if (!c->gl) {
+        c->gl = gl_open(c->request->backend, &gl_error);
+        timing_mark("context");
+    }
+    task_wait(&tracer);
+    if (!c->frame || !c->frame->is_traced || !check_methods(c, first))
+        return false;
+    if (!c->gl) {
+        *c->err = gl_error;
+        return false;
+    }
+    if (first == c->scene->variants)
+        start_methods_ahead(c);
+    return true;
+}
+
+static bool check_variant(scene_check *c, const variant_spec *variant) {
+    analysis_request request = {.gl = c->gl,
+                                .variant = variant,
+                                .depth = scene_pictures_need(c->pictures, EXACT_VIEWS) ? ANALYSE_MEASURE : ANALYSE_RUN,
+                                .standard = {.strict = c->request->strict, .fixed.values = c->request->label != NULL},
+                                .lit = scene_pictures_need(c->pictures, LIT_VIEWS)};
+    if (c->request->judge)
+        request.depth = ANALYSE_JUDGE;
+    analysis done;
+    bool ok =
+        analyse(c->frame, &request, &done, c->err) && scene_pictures_add(c->pictures, &done, &done.result, c->err);
+    if (ok)
+        LIST_ADD(c->result->variants, analysis_take_result(&done));
+    analysis_free(&done);
+    return ok;
+}
+
+static bool check_variants(scene_check *c) {
+    bool ok = true;
+    for (const variant_spec *v = c->scene->variants; ok && v < c->scene->variants + c->scene->variant_count; v++)
+        ok = (v->setting == c->setting || open_frame(c, v)) && check_variant(c, v);
+    close_frame(c);
+    if (!ok || !c->request->judge)
+        return ok;
+    verdict_doubt_all(c->result, c->request->doubts);
+    return c->request->verdict_only || mend_scene(c->request, c->scene, c->gl, c->result, c->err);
+}
+
+static void name_result(const check_request *request, const scene *read, check_result *out) {
+    out->input = check_result_keep(out, request->input);
+    out->name = check_result_keep(out, request->name);
+    out->title = check_result_keep(out, read->title);
+    out->description = check_result_keep(out, read->description);
+    if (request->judge)
+        out->command = spelling_of_command(request->input, &request->overrides, request->strict, &out->pool);
+}
+
+bool check_scene(const check_request *request, check_result *out, gl_description *gl, error *err) {
+    timing_mark("start");
+    *out = (check_result){0};
+    const scene *read = scene_load(request->input, &request->overrides, &out->pool, err);
+    if (!read || !check_cause_ids(read, err))
+        return false;
+    name_result(request, read, out);
+    gl_prepare_process();
+    const scene_pictures_request drawn = {.scene = read,
+                                          .input = request->input,
+                                          .name = request->name,
+                                          .label = request->label,
+                                          .out = request->out,
+                                          .pictures = request->pictures,
+                                          .is_judged = request->judge};
+    scene_check c = {
+        .request = request, .scene = read, .pictures = scene_pictures_open(&drawn), .result = out, .err = err};
+    bool ok = check_variants(&c);
+    *gl = gl_describe(c.gl);
+    gl_close(c.gl);
+    return scene_pictures_close(c.pictures, ok ? out : NULL, err);
+}

@@ -1,0 +1,26 @@
+/* Takes one scene from its file to its result. */
+#pragma once
+
+#include "image/view.h"
+#include "result/result.h"
+#include "scene/overrides.h"
+
+typedef struct {
+    const char
+        *input;       /* a scene if it ends in .yaml or .yml; otherwise a vertex shader, in the scene that it implies */
+    const char *name; /* pictures go in OUT/NAME/ */
+    const char *label; /* the value of a sweep, which a figure adds to its title; may be NULL */
+    const char *out;
+    unsigned pictures; /* a set, as in image/view.h */
+    bool judge;        /* false for `render` */
+    bool strict;       /* accepted approximations fail too */
+    bool fix;          /* a proved patch is applied to the user's file */
+    bool verdict_only; /* no line is blamed, and no patch made */
+    doubts doubts;     /* about the input as a whole; see verdict_doubt_all */
+    gl_backend backend;
+    scene_overrides overrides;
+} check_request;
+
+/* It fails on bad input or a faulty machine. `out` is there to free even then, and `gl` says what was started. It
+ * starts GL and threads, so call it in a worker. */
+bool check_scene(const check_request *request, check_result *out, gl_description *gl, error *err);

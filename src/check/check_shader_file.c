@@ -1,0 +1,61 @@
+/* infer/ guesses the flags that the user left out, and the shader is then checked in the scene that those imply. Where
+ * the file could be meant in other ways too, each is checked first. If one of them has the opposite verdict, the result
+ * is inconclusive, and its figures and causes are those of the likeliest. */
+#include "check/check_shader_file.h"
+
+#include "infer/infer.h"
+
+static const char *say_it_depends(const char *passes_with, const char *fails_with, arena *pool) {
+    return arena_format(pool,
+                        "It passes with `%s` and fails with `%s`, and the file does not say which is meant. Give the "
+                        "flags that are true of your program.",
+                        passes_with, fails_with);
+}
+
+/* Flags with which the shader cannot be run count for neither verdict. */
+static verdict verdict_with(const check_request *request, const scene_overrides *flags) {
+    check_request other = *request;
+    other.overrides = *flags;
+    other.pictures = 0;
+    other.verdict_only = true;
+    check_result result;
+    verdict status = VERDICT_INCONCLUSIVE;
+    if (check_scene(&other, &result, &(gl_description){0}, &(error){0}))
+        status = check_result_status(&result);
+    check_result_free(&result);
+    return status;
+}
+
+/* The least likely goes first, so that the likeliest that disagrees is the one that is named. */
+static doubts find_doubts(const check_request *request, inference *found) {
+    doubts about_file = {.of_pass = found->doubt_of_pass, .of_failure = found->doubt_of_failure};
+    for (size_t i = found->count - 1; request->judge && i > 0; i--) {
+        const shader_reading *other = &found->readings[i];
+        verdict status = verdict_with(request, &other->flags);
+        if (status == VERDICT_PASS)
+            about_file.of_failure = say_it_depends(other->choice, other->instead, &found->pool);
+        else if (status == VERDICT_FAIL)
+            about_file.of_pass = say_it_depends(other->instead, other->choice, &found->pool);
+    }
+    return about_file;
+}
+
+bool check_shader_file(const check_request *request, check_result *out, gl_description *gl, bool *writes_no_normal,
+                       error *err) {
+    *out = (check_result){0};
+    inference found;
+    bool ok = infer_readings(&found, request->input, &request->overrides, err);
+    if (ok) {
+        check_request likeliest = *request;
+        likeliest.overrides = found.readings[0].flags;
+        likeliest.doubts = find_doubts(request, &found);
+        ok = check_scene(&likeliest, out, gl, err);
+    }
+    if (ok && found.note_on_failure && check_result_status(out) == VERDICT_FAIL)
+        messages_add(&out->notes, "%s", found.note_on_failure);
+    if (ok && json_object_size(found.readings[0].assumed))
+        out->assumed = json_incref(found.readings[0].assumed);
+    *writes_no_normal = found.writes_no_normal;
+    infer_free(&found);
+    return ok;
+}

@@ -1,0 +1,8 @@
+/* The pictures and the figure of a comparison. */
+#pragma once
+
+#include "compare/compare.h"
+#include "compare/pairing.h"
+
+/* Writes those that the request asks for, and enters them in the result. */
+bool compare_pictures_write(const compare_request *request, const pairing *pairs, check_result *result, error *err);

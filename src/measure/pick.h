@@ -1,0 +1,13 @@
+/* Picks a few samples to stand for all of them. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Steps of this share of a range never fall into step with a grid's rows, and any first few are evenly spread. */
+#define GOLDEN_SECTION 0.6180339887498949
+
+/* Writes `count` indices of `eligible` samples, of which there are `total` flags. If any eligible sample is `wrong`,
+ * every other pick is such a one, starting with the first. Any first few picks are as well spread as the rest, and
+ * picks may repeat. False, with nothing written, if no sample is eligible. */
+bool pick_samples(const bool *eligible, const bool *wrong, size_t total, size_t *picks, size_t count);

@@ -1,0 +1,196 @@
+#include "roles/bind_call.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "mesh/distinct.h"
+
+/* Copies of a vertex whose faces meet at less than this, in degrees, lie on a seam and not on an edge. */
+static const double SEAM_ANGLE = 35;
+
+static dvec3 face_of(const mesh *m, const uint32_t *corners) {
+    dvec3 a = dvec3_load(m->vertices[corners[0]].position);
+    return dvec3_cross(dvec3_sub(dvec3_load(m->vertices[corners[1]].position), a),
+                       dvec3_sub(dvec3_load(m->vertices[corners[2]].position), a));
+}
+
+/* Max's weights (1999), which are exact where the vertices lie on a sphere. To free(). */
+static dvec3 *normals_from_faces(const mesh *m) {
+    dvec3 *sums = NEW(dvec3, m->vertex_count);
+    for (size_t i = 0; i < 3 * m->triangle_count; i++) {
+        const uint32_t *corners = m->indices + i / 3 * 3;
+        dvec3 at = dvec3_load(m->vertices[m->indices[i]].position);
+        dvec3 a = dvec3_sub(dvec3_load(m->vertices[corners[(i + 1) % 3]].position), at);
+        dvec3 b = dvec3_sub(dvec3_load(m->vertices[corners[(i + 2) % 3]].position), at);
+        dvec3 share = dvec3_scale(dvec3_cross(a, b), 1 / (dvec3_dot(a, a) * dvec3_dot(b, b)));
+        if (dvec3_is_finite(share) && dvec3_length(dvec3_cross(a, b)) > 1e-5 * fmax(dvec3_dot(a, a), dvec3_dot(b, b)))
+            sums[m->indices[i]] = dvec3_add(sums[m->indices[i]], share);
+    }
+    return sums;
+}
+
+static void weld_seams(const mesh *m, dvec3 *sums) {
+    double extent = 0;
+    for (size_t i = 0; i < m->vertex_count; i++)
+        extent = fmax(extent, dvec3_length(dvec3_load(m->vertices[i].position)));
+    float(*cells)[3] = memory_new(m->vertex_count, sizeof *cells);
+    for (size_t i = 0; i < 3 * m->vertex_count; i++)
+        cells[i / 3][i % 3] = (float)(round(m->vertices[i / 3].position[i % 3] / extent * 0x1p17) + 0.0);
+    uint32_t *places = NEW(uint32_t, m->vertex_count);
+    dvec3 *welded = NEW(dvec3, distinct_rows(cells, m->vertex_count, sizeof *cells, places));
+    for (size_t i = 0; i < m->vertex_count; i++)
+        welded[places[i]] = dvec3_add(welded[places[i]], sums[i]);
+    for (size_t i = 0; i < m->vertex_count; i++)
+        if (dvec3_angle(welded[places[i]], sums[i]) < SEAM_ANGLE)
+            sums[i] = welded[places[i]];
+    free(welded);
+    free(places);
+    free(cells);
+}
+
+static void fill_normals(mesh *m, const stream *stored) {
+    dvec3 *sums = NULL;
+    for (uint32_t i = 0; i < m->vertex_count; i++) {
+        dvec3 normal = stored ? dvec3_normalize(raw_vector(stored, (raw_vertex){0, i})) : (dvec3){NAN, 0, 0};
+        if (!dvec3_is_finite(normal)) {
+            if (!sums)
+                weld_seams(m, sums = normals_from_faces(m));
+            normal = dvec3_normalize(sums[i]);
+        }
+        dvec3_store(m->vertices[i].normal, dvec3_is_finite(normal) ? normal : (dvec3){0, 0, 1});
+    }
+    free(sums);
+}
+
+/* With no attribute for the position, the mesh is as it is drawn. */
+static void fill_drawn_positions(mesh *m, const roles *found) {
+    vertex_query *queries = NEW(vertex_query, m->vertex_count);
+    for (uint32_t i = 0; i < m->vertex_count; i++)
+        queries[i].at.vertex = i;
+    float *clip = pipeline_at_vertices(&found->pipeline, found->pipeline.clip, 4, queries, m->vertex_count);
+    dmat3 from_lens = found->readings->from_lens;
+    dmat3 undo = dmat3_transpose(dmat3_inverse_transpose(roles_object_to_space(found, from_lens)));
+    for (size_t i = 0; i < m->vertex_count; i++)
+        dvec3_store(m->vertices[i].position, dmat3_apply(dmat3_mul(undo, from_lens),
+                                                         lens_coordinates(clip + 4 * i, found->sampling.perspective)));
+    free(clip);
+    free(queries);
+}
+
+/* Where both sides are drawn alike, engines do not mind how each triangle winds. */
+static void wind_with_normals(mesh *m, const roles *found) {
+    for (uint32_t *corners = m->indices; corners < m->indices + 3 * m->triangle_count; corners += 3) {
+        double side = found->sampling.normal_side;
+        if (found->sampling.normal && !found->one_sided)
+            side = dvec3_dot(face_of(m, corners), dvec3_load(m->vertices[corners[0]].normal));
+        if (side < 0)
+            memcpy(corners + 1, (uint32_t[]){corners[2], corners[1]}, sizeof(uint32_t[2]));
+    }
+}
+
+/* Where all the faces at each vertex lie in one plane, the normals made of them are no estimates. */
+static bool is_faceted(const mesh *m) {
+    bool flat = true;
+    for (size_t i = 0; flat && i < 3 * m->triangle_count; i++)
+        flat = dvec3_angle(face_of(m, m->indices + i / 3 * 3), dvec3_load(m->vertices[m->indices[i]].normal)) < 0.01;
+    return flat;
+}
+
+/* The shape gives 1 for a fourth component, so it cannot stand in for an attribute that keeps data there. */
+static bool ends_in_one(const stream *from) {
+    bool ones = true;
+    for (uint32_t i = 0; ones && i < from->count; i++)
+        ones = raw_component(from, (raw_vertex){0, i}, 3) == 1;
+    return ones;
+}
+
+static bool has_no_zero(const stream *from) {
+    bool unit = true;
+    for (uint32_t i = 0; unit && i < from->count; i++)
+        unit = dvec3_is_finite(dvec3_normalize(raw_vector(from, (raw_vertex){0, i})));
+    return unit;
+}
+
+rest_mesh rest_mesh_create(const roles *found) {
+    const raw_draw *d = found->pipeline.draw;
+    const sampling *s = &found->sampling;
+    mesh *m = mesh_create(d->vertex_count, d->triangle_count);
+    memcpy(m->indices, d->indices, d->triangle_count * sizeof(uint32_t[3]));
+    m->parts->has_uvs = s->uv;
+    for (uint32_t i = 0; s->position && i < d->vertex_count; i++) {
+        dvec3_store(m->vertices[i].position, raw_vector(s->position, (raw_vertex){0, i}));
+        for (size_t k = 0; s->uv && k < 2; k++)
+            m->vertices[i].uv[k] = (float)raw_component(s->uv, (raw_vertex){0, i}, k);
+    }
+    if (!s->position)
+        fill_drawn_positions(m, found);
+    fill_normals(m, s->normal);
+    wind_with_normals(m, found);
+    rest_mesh rest = {shape_from_mesh(m), NEW(stream, d->stream_count)};
+    rest.base->normals_from_faces = !s->normal && !(s->position && is_faceted(m));
+    shape_repeat(rest.base, d->instance_count);
+    for (size_t i = 0; i < d->stream_count; i++) {
+        const stream *from = &d->streams[i];
+        rest.streams[i] = *from;
+        if (from == s->position && ends_in_one(from))
+            rest.streams[i].source = SOURCE_POSITION;
+        else if (from == s->normal && ends_in_one(from) && has_no_zero(from))
+            rest.streams[i].source = SOURCE_NORMAL;
+        else if (from == s->uv && s->position)
+            rest.streams[i].source = SOURCE_UV;
+    }
+    return rest;
+}
+
+void rest_mesh_free(rest_mesh *rest) {
+    shape_destroy(rest->base);
+    free(rest->streams);
+}
+
+/* With the translation of the uniform that it is, if any, by which a normal with a w of 1 can be recognised. */
+static affine find_transform(const roles *found, dmat3 linear) {
+    const uniforms *values = &found->pipeline.draw->values;
+    for (const uniform *each = values->list.items; each < values->list.items + values->list.count; each++) {
+        if (each->count != 16)
+            continue;
+        dmat3 own = chain_linear_part(each, false);
+        double apart =
+            dvec3_distance(own.x, linear.x) + dvec3_distance(own.y, linear.y) + dvec3_distance(own.z, linear.z);
+        dvec3 offset = {each->numbers[12], each->numbers[13], each->numbers[14]};
+        if (apart < 1e-4 * dvec3_length(linear.x) && dvec3_length(offset) > 0)
+            return (affine){linear, offset};
+    }
+    return (affine){linear, {0, 0, 0}};
+}
+
+draw bind_call(const roles *found, const rest_mesh *rest, const reading *r, const char *name) {
+    const raw_draw *raw = found->pipeline.draw;
+    draw d = draw_default(name, rest->base);
+    d.instance_count = raw->instance_count;
+    d.transform = find_transform(found, roles_object_to_space(found, r->from_lens));
+    d.vertex = raw->vertex;
+    d.streams = rest->streams;
+    d.stream_count = raw->stream_count;
+    d.values = raw->values;
+    d.position = (position_output){"gl_Position", SPACE_WORLD, found->sampling.perspective, {r->from_lens, {0, 0, 0}}};
+    d.normal =
+        (normal_output){.name = r->output, .space = SPACE_WORLD, .to_space = dmat3_scale(DMAT3_IDENTITY, r->sign)};
+    if (!r->output)
+        d.normal.nodes = (normal_nodes){&found->pipeline, r->vector->refs, r->vector->in_fragment, r->faceted};
+    return d;
+}
+
+/* The columns of `from_lens` are what a step to the right edge of the screen, to its top, and ahead are in the space.
+ */
+camera_spec bind_camera(const roles *found, const reading *r) {
+    bool perspective = found->sampling.perspective;
+    dvec3 ahead = r->from_lens.z, up = dvec3_reject(r->from_lens.y, dvec3_normalize(ahead));
+    double half_height = dvec3_length(up);
+    return (camera_spec){.placed = true,
+                         .target = dvec3_normalize(ahead),
+                         .up = dvec3_normalize(up),
+                         .has_target = true,
+                         .fov = 2 * DEGREES_PER_RADIAN * atan2(half_height, dvec3_length(ahead)),
+                         .height = perspective ? 0 : 2 * half_height,
+                         .aspect = dvec3_length(r->from_lens.x) / half_height};
+}
