@@ -59,7 +59,7 @@ json_t *figures_extract(const json_t *result) {
     return json_pack("{si so}", "format", FIGURES_FORMAT, "variants", variants);
 }
 
-static bool is_sound(const json_t *stored) {
+static bool is_well_formed(const json_t *stored) {
     EACH (variant, stored, "variants") {
         if (!json_is_object(json_object_get(variant, "figures")) || !json_is_array(json_object_get(variant, "causes")))
             return false;
@@ -78,7 +78,7 @@ json_t *figures_parse(const char *bytes, size_t size, const char *path, error *e
                        "this reference is damaged (%s); restore it, or store it again with --update", problem.text);
     else if (json_get_number(stored, "format") > FIGURES_FORMAT)
         error_write_at(err, (location){.file = path}, "a later norma stored this; upgrade, or store it with --update");
-    else if (!is_sound(stored))
+    else if (!is_well_formed(stored))
         error_write_at(err, (location){.file = path}, "this is not a stored reference; store one with --update");
     else
         return stored;
@@ -131,20 +131,24 @@ static char *list_causes(const json_t *variant) {
     return ids.chars;
 }
 
-static void compare_causes(const json_t *before, const json_t *after, json_t *changes) {
+/* A cause is norma's explanation of the figures, and another version may explain the same figures better. */
+static void compare_causes(const json_t *before, const json_t *after, json_t *notes) {
     char *then = list_causes(before), *now = list_causes(after);
     if (strcmp(then, now) != 0)
-        add_change(changes, after, "causes", json_format("the cause went from %s to %s", then, now));
+        json_array_append_new(notes, json_format("The cause of '%s' is %s, where the stored reference has %s; "
+                                                 "--update stores the new one.",
+                                                 json_get_text(after, "name"), now, then));
     free(then);
     free(now);
 }
 
-void figures_compare(const json_t *before, const json_t *after, const stored_tolerances *tolerances, json_t *changes) {
+void figures_compare(const json_t *before, const json_t *after, const stored_tolerances *tolerances, json_t *changes,
+                     json_t *notes) {
     EACH (now, after, "variants") {
         const json_t *then = figures_variant(before, json_get_text(now, "name"));
         if (then) {
             compare_figures(then, now, tolerances, changes);
-            compare_causes(then, now, changes);
+            compare_causes(then, now, notes);
         } else {
             add_change(changes, now, "variant", json_string("this variant has no stored reference"));
         }

@@ -14,5 +14,7 @@ json_t *figures_parse(const char *bytes, size_t size, const char *path, error *e
 /* NULL if there is none of that name. */
 const json_t *figures_variant(const json_t *stored, const char *name);
 
-/* Appends {variant, what, message} to `changes` for each variant, figure or list of causes that differs. */
-void figures_compare(const json_t *before, const json_t *after, const stored_tolerances *tolerances, json_t *changes);
+/* Appends {variant, what, message} to `changes` for each variant or figure that differs, and a sentence to `notes` for
+ * each variant whose causes differ. */
+void figures_compare(const json_t *before, const json_t *after, const stored_tolerances *tolerances, json_t *changes,
+                     json_t *notes);

@@ -95,11 +95,11 @@ static bool compare_picture(stored_pair *pair, const json_t *variant, int view, 
     return ok;
 }
 
-static bool compare_all(stored_pair *pair, const json_t *result, json_t *changes, error *err) {
+static bool compare_all(stored_pair *pair, const json_t *result, json_t *changes, json_t *notes, error *err) {
     json_t *before = read_figures(pair, err), *after = figures_extract(result);
     bool ok = before != NULL;
     if (ok)
-        figures_compare(before, after, &pair->request->tolerances, changes);
+        figures_compare(before, after, &pair->request->tolerances, changes, notes);
     EACH (variant, after, "variants")
         for (int view = 0; ok && view < VIEW_COUNT; view++)
             if (*picture_file(variant, view) && figures_variant(before, json_get_text(variant, "name")))
@@ -109,16 +109,27 @@ static bool compare_all(stored_pair *pair, const json_t *result, json_t *changes
     return ok;
 }
 
+/* Takes over `notes`. */
+static void add_notes(json_t *result, json_t *notes) {
+    json_t *earlier = json_object_get(result, "notes");
+    if (earlier)
+        json_array_extend(earlier, notes);
+    else if (json_array_size(notes))
+        json_object_set(result, "notes", notes);
+    json_decref(notes);
+}
+
 bool stored_compare(json_t *result, const stored_request *request, error *err) {
     stored_pair pair = {.request = request, .name = json_get_text(result, "name")};
     const char *path = stored_path(&pair, figures_file);
-    json_t *changes = json_array();
+    json_t *changes = json_array(), *notes = json_array();
     bool ok = true;
     if (file_exists(path))
-        ok = compare_all(&pair, result, changes, err);
+        ok = compare_all(&pair, result, changes, notes, err);
     else
         json_array_append_new(changes, json_pack("{ss so}", "what", "reference", "message",
                                                  json_format("no reference is stored: there is no '%s'", path)));
+    add_notes(result, notes);
     bool changed = json_array_size(changes) > 0;
     json_object_set_new(result, "stored",
                         json_pack("{ss so}", "status", changed ? "fail" : "pass", "changes", changes));

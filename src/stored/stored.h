@@ -32,8 +32,9 @@ typedef struct {
     stored_tolerances tolerances;
 } stored_request;
 
-/* Adds `stored` to the result, and fails the result if its reference is missing or differs. For a picture that has
- * changed, it writes the one before, the one after and their difference. A damaged reference is an error. */
+/* Adds `stored` to the result, and fails the result if its reference is missing or differs. A change of cause only adds
+ * to the result's `notes`. For a picture that has changed, it writes the one before, the one after and their
+ * difference. A damaged reference is an error. */
 bool stored_compare(json_t *result, const stored_request *request, error *err);
 
 /* Replaces the result's reference, and adds `stored` to the result. */

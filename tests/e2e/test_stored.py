@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 
 import numpy as np
 import pytest
@@ -65,6 +66,26 @@ def test_a_missing_picture_fails_and_a_damaged_reference_is_an_error(norma, stor
     assert list(stored(status=1)) == ["normals"]
     norma.write("ref/a/figures.json", "<<<<<<< HEAD\n")
     assert "figures.json:1" in norma.run("check", "a.yaml", "--reference", "ref", status=2).stderr
+
+
+def test_a_reference_from_an_older_norma_passes_with_a_note_on_its_cause(norma):
+    # Commit 5ca524a stored this folder, and gave `chain-rule` a second cause. `make reference` must not refresh it.
+    shutil.copytree(ROOT / "tests/e2e/old_reference", norma.folder / "ref")
+    arguments = ["check", ROOT / "scenes/sine.yaml", "--reference", "ref"]
+    result = norma.report(*arguments)["results"][0]
+    assert result["status"] == "pass" and result["stored"] == {"status": "pass", "changes": []}
+    (note,) = result["notes"]
+    assert "'chain-rule' is slope-scale, where the stored reference has slope-scale and step-too-large" in note
+    assert "step-too-large" in norma.run(*arguments).stdout
+
+
+def test_a_changed_figure_fails_whatever_becomes_of_the_cause(norma, stored):
+    path = norma.folder / "ref/a/figures.json"
+    reference = json.loads(path.read_text())
+    reference["variants"][0]["causes"] = ["inverted"]
+    reference["variants"][0]["figures"]["vertex.mean"] += 5
+    path.write_text(json.dumps(reference))
+    assert list(stored(status=1)) == ["vertex.mean"]
 
 
 @pytest.mark.slow
