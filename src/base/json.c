@@ -59,8 +59,7 @@ error json_to_error(const json_t *object) {
     error err;
     const location at = {json_get_text(object, "file"), (int)json_integer_value(json_object_get(object, "line")),
                          (int)json_integer_value(json_object_get(object, "column"))};
-    /* Reports of the first release have only the whole message. */
-    error_write_at(&err, at, "%s", json_get_text(object, json_object_get(object, "reason") ? "reason" : "message"));
+    error_write_at(&err, at, "%s", json_get_text(object, "reason"));
     err.kind = strcmp(json_get_text(object, "fault"), "machine") ? ERR_INPUT : ERR_MACHINE;
     return err;
 }

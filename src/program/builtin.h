@@ -29,8 +29,11 @@ extern const char *const builtin_names[BUILTIN_NONE], *const builtin_types[BUILT
 
 static inline bool builtin_is_attribute(builtin which) { return which <= BUILTIN_BITANGENT; }
 
-/* Whether a value of the user's takes its place. The first release refused one for the others. */
-static inline bool builtin_yields(builtin which) { return which >= BUILTIN_NORMAL_MAP; }
+/* Whether a value of the user's takes its place. These two are no part of three.js's prefix, so a shader may well
+ * declare them for values of its own. The others must agree with the scene's shape, transform and camera. */
+static inline bool builtin_yields(builtin which) {
+    return which == BUILTIN_NORMAL_MAP || which == BUILTIN_VIEW_PROJECTION;
+}
 
 /* What a name stands for, through `binds`. */
 builtin builtin_named(named_texts binds, const char *name);

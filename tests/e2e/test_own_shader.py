@@ -77,6 +77,15 @@ def test_a_fragment_shader_is_judged_by_its_colour(norma):
     assert norma.variants(*command, "SIGN=-", status=1)["mirrored"]["causes"][0]["id"] == "inverted"
 
 
+def test_a_value_may_replace_only_the_built_ins_that_three_does_not_declare(norma):
+    shadow = "vShadow = viewProjectionMatrix * modelMatrix * vec4(moved, 1.0);"
+    norma.write("a.vert", f"out vec3 vNormal; out vec4 vShadow;\nvoid main() {{ {BODY} vNormal = n; {shadow} {PLACE} }}")
+    command = ["check", "a.vert", *SMALL, "--normal", "vNormal", "--space", "object", "--uniform"]
+    identity = str(np.eye(4).ravel().tolist())
+    norma.run(*command, f"viewProjectionMatrix={identity}")
+    assert "norma supplies 'modelMatrix'" in norma.run(*command, f"modelMatrix={identity}", status=2).stderr
+
+
 def test_a_height_texture_is_followed_at_16_bits(norma):
     Image.fromarray(np.tile(np.arange(64, dtype=np.uint16) * 100, (64, 1))).save(norma.folder / "ramp.png")
     glsl = displace("return p + n * 10.0 * texture(heights, 0.25 + 0.5 * uv).r;", "uniform sampler2D heights;")
