@@ -1,4 +1,5 @@
 # The libraries behind model and image files. Draco and OpenEXR have C++ interfaces, so one file for each is C++.
+# The same rule builds the one call that glslang offers only in C++.
 PACKAGES += draco libwebp libwebpmux libtiff-4 libjpeg
 LIBS += -lmeshoptimizer
 SOURCES += $(patsubst %.cpp,%.c,$(wildcard src/*/*.cpp))

@@ -199,7 +199,7 @@ void derivation_describe(const derivation *d, text *out) {
     if (d->surface.loops.overflow_line)
         text_format(out,
                     "// The loop at line %d is unrolled %u times; where it runs longer, the result is not a number.\n",
-                    source_line(&d->draw->vertex->source, d->surface.loops.overflow_line).at.line, d->tracing.loop_cap);
+                    module_locate(d->draw->vertex->module, d->surface.loops.overflow_line).line, d->tracing.loop_cap);
 }
 
 void derivation_print(derivation *d, text *out) {

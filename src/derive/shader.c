@@ -5,6 +5,7 @@
 
 #include "derive/derivation.h"
 #include "program/dialect.h"
+#include "program/prefix.h"
 
 static const camera at_origin = {.target = {0, 0, -1}, .up = {0, 1, 0}};
 
@@ -15,14 +16,7 @@ typedef struct {
     location at;
 } shader_derivation;
 
-bool derive_inputs_are_implicit(const program *vertex) {
-    const char *line = text_string(&vertex->source.code);
-    for (size_t i = 0; i < vertex->source.lines.count; i++, line += strcspn(line, "\n") + 1)
-        if (!vertex->source.lines.items[i].at.column &&
-            memmem(line, strcspn(line, "\n"), "in vec3 position;", strlen("in vec3 position;")))
-            return true;
-    return false;
-}
+bool derive_inputs_are_implicit(const program *vertex) { return prefix_find_position(&vertex->source); }
 
 /* A captured draw has the engine's own values for these, where a scene has norma's. */
 static void supply_matrices(shader_derivation *s) {

@@ -253,7 +253,8 @@ static bool inquire(inquest *q, error *err) {
 }
 
 static program_request request_for(const object_spec *spec, const glsl_ref *file, const scene_overrides *given) {
-    return (program_request){file, spec->shader.defines, &given->defines, &given->include_dirs, spec->shader.binds};
+    return (program_request){file, spec->shader.defines, &given->defines, &given->include_dirs,
+                             .binds = spec->shader.binds};
 }
 
 bool infer_readings(inference *out, const char *path, const scene_overrides *given, error *err) {

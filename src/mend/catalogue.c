@@ -331,7 +331,8 @@ void catalogue_propose(const subject *s, const replay *r, const visit *at, tier 
         if (expression_child_count(p.node) == 2 && spans_equal(p.node->first->span, p.node->first->next->span))
             offer_rows(&p, squares, COUNT_OF(squares), donors, count, (donor){0});
         for (size_t i = 0; i < count && p.node->first; i++)
-            if (!*donors[i].swizzle && clause_mentions(p.node->span, names[donors[i].variable]))
+            if (!*donors[i].swizzle && is_one_word(names[donors[i].variable]) &&
+                token_find(p.node->span, names[donors[i].variable]))
                 offer_rows(&p, rewritten, COUNT_OF(rewritten), donors, count, donors[i]);
     } else if (which == TIER_FITTED && p.node->kind == EXPRESSION_NUMBER) {
         offer(&p, "k", 2.6f, "The constant is wrong");

@@ -1,44 +1,19 @@
 #include "mend/expression.h"
 
-#include <ctype.h>
 #include <string.h>
 
 enum { MOST_DEPTH = 400 };
 
-static const char *number_end(const char *at, const char *end) {
-    bool hexadecimal = end - at > 1 && tolower((unsigned char)at[1]) == 'x';
-    while (at < end && (isalnum((unsigned char)*at) || *at == '.' ||
-                        (!hexadecimal && (*at == '+' || *at == '-') && tolower((unsigned char)at[-1]) == 'e')))
-        at++;
-    return at;
-}
-
-/* token_next knows words and single signs; numbers and operators are longer. */
-static text_span next_token(text_span *rest) {
-    text_span token = token_next_in_code(rest);
-    if (!span_length(token))
-        return token;
-    bool more = token.end < rest->end;
-    if (isdigit((unsigned char)*token.start) || (*token.start == '.' && more && isdigit((unsigned char)*token.end)))
-        token.end = number_end(token.start, rest->end);
-    else if (more && strchr("+-&|^<>", *token.start) && *token.end == *token.start)
-        token.end++;
-    if (token.end < rest->end && *token.end == '=' && strchr("+-*/%&|^<>=!", *token.start))
-        token.end++;
-    rest->start = token.end;
-    return token;
-}
-
 lexer lexer_start(text_span code, arena *pool) {
     lexer in = {.rest = code, .passed = code.start, .pool = pool};
-    in.token = next_token(&in.rest);
+    in.token = token_next_in_code(&in.rest);
     return in;
 }
 
 text_span lexer_take(lexer *in) {
     text_span taken = in->token;
     in->passed = taken.end;
-    in->token = next_token(&in->rest);
+    in->token = token_next_in_code(&in->rest);
     return taken;
 }
 
@@ -101,7 +76,7 @@ static expression_node *parse_atom(lexer *in) {
             inner->outer = (text_span){token.start, in->passed};
         return inner;
     }
-    if (span_length(token) && (isdigit((unsigned char)*token.start) || (*token.start == '.' && span_length(token) > 1)))
+    if (token_is_number(token))
         return finish(in, begin(in, EXPRESSION_NUMBER, HOLD_ATOM, NULL));
     if (!token_is_name(token))
         return NULL;

@@ -1,9 +1,6 @@
 #include "mend/instrument.h"
 
 #include <stdlib.h>
-#include <string.h>
-
-#include "program/lines.h"
 
 /* Text to go before the character at `at`, of which `skipped` are then left out. */
 typedef struct {
@@ -66,23 +63,19 @@ static void define_functions(insertions *all, const outline *o) {
 program *instrument(const outline *o, shader_stage stage, const watch_depth *depths, bool thaw) {
     insertions all = {0};
     define_functions(&all, o);
-    for (size_t i = 0; thaw && i < o->consts.count; i++)
-        insert(&all, o->consts.items[i].start, "", span_length(o->consts.items[i]));
     for (size_t i = 0; i < o->clauses.count; i++)
         if (depths[i] != WATCH_NOTHING && (thaw || !o->clauses.items[i].is_constant))
             watch_clause(&all, o, i, depths[i]);
+    /* These come last, so that no other insertion at the same place falls within the text that they take out. */
+    for (size_t i = 0; thaw && i < o->consts.count; i++)
+        insert(&all, o->consts.items[i].start, "", span_length(o->consts.items[i]));
     qsort(all.list.items, all.list.count, sizeof *all.list.items, in_text_order);
 
-    glsl_source copy = {0};
-    source_append(&copy, o->source);
-    copy.code.length = 0;
-    const char *done = o->code;
-    for (const insertion *next = all.list.items; next < all.list.items + all.list.count; next++) {
-        text_add_bytes(&copy.code, done, next->at > done ? (size_t)(next->at - done) : 0);
-        text_add(&copy.code, next->words);
-        done = next->at + next->skipped;
-    }
-    text_add(&copy.code, done);
+    source_edits edits = {0};
+    for (const insertion *next = all.list.items; next < all.list.items + all.list.count; next++)
+        LIST_ADD(edits, (source_edit){{next->at, next->at + next->skipped}, next->words});
+    const glsl_source copy = source_edited_in_line(o->source, o->code, &edits);
+    free(edits.items);
     free(all.list.items);
     arena_free(&all.pool);
     return program_compile(copy, stage, &(error){0});

@@ -7,6 +7,7 @@
 
 #include "base/file.h"
 #include "base/limits.h"
+#include "program/lines.h"
 
 /* A project's own shaders lie near its page or program. A shorter line than this could stand anywhere by chance. */
 enum { MOST_FOLDER_DEPTH = 4, MOST_SEARCHED = 500, MOST_ENTRIES = 20000, SHORTEST_TELLING_LINE = 12 };
@@ -102,8 +103,7 @@ static origin find_where_named(origin_cache *known, location named, text_span co
 }
 
 text_span origin_code_line(const outline *o, size_t line_index) {
-    const char *start = o->code + o->line_starts.items[line_index];
-    return (text_span){start, start + strcspn(start, "\n")};
+    return line_from(o->code + o->line_starts.items[line_index]);
 }
 
 /* A translation has no columns at all, and its lines lead back to ones that read otherwise. */

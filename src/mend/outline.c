@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "mend/typing.h"
+#include "program/conditionals.h"
 #include "program/lines.h"
 
 enum { MOST_NESTING = 200 };
@@ -231,7 +232,7 @@ static void take_block(outliner *w) {
 
 /* A macro that stands for a number is a constant like any other. */
 static void take_macro(outliner *w, const char *definition) {
-    lexer in = lexer_start((text_span){definition, definition + strcspn(definition, "\n")}, &w->outline->pool);
+    lexer in = lexer_start(line_from(definition), &w->outline->pool);
     text_span name = lexer_take(&in);
     if (*name.end == '(') {
         LIST_ADD(w->known.macros, name);
@@ -252,7 +253,7 @@ static void take_macro(outliner *w, const char *definition) {
 
 outline *outline_create(const glsl_source *source, shader_stage stage) {
     outline *o = NEW(outline, 1);
-    *o = (outline){source, .code = outline_reached_code(source, stage)};
+    *o = (outline){source, .code = conditionals_resolve(source, stage)};
     outliner w = {o, .in = lexer_start(span_of(o->code), &o->pool)};
     for (const char *line = o->code; *line; line += strcspn(line, "\n") + 1)
         LIST_ADD(o->line_starts, (size_t)(line - o->code));

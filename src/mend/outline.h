@@ -52,10 +52,6 @@ size_t outline_line_index(const outline *o, const char *at);
 /* The floats, vectors and matrices that a clause could name: variables, those that it does name first, and then
  * members, elements and calls that stand near it. */
 size_t outline_visible(const outline *o, const clause *at, text_span names[MOST_VISIBLE]);
-bool clause_mentions(text_span code, text_span name);
 
 /* normaColor is, and normal is not. */
 bool outline_name_is_normas(text_span name);
-
-/* Used by outline_create. Each line is a constant copy of the source's or blank, so offsets are the same. */
-char *outline_reached_code(const glsl_source *source, shader_stage stage);

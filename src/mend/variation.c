@@ -5,6 +5,7 @@
 
 #include "derive/derive.h"
 #include "model/import.h"
+#include "program/prefix.h"
 
 variation *variation_of(const draw *d) {
     variation *v = NEW(variation, 1);
@@ -79,13 +80,9 @@ void variation_offer_inputs(variation *v) {
     bool normal = !source_mentions(old, "normal"), matrix = !source_mentions(old, "normalMatrix");
     if (!normal && !matrix)
         return;
-    const char *at = strstr(text_string(&old->code), "in vec3 position;");
-    source_edit added = {
-        {at, at},
-        arena_format(&v->pool, "%s%s", normal ? "in vec3 normal; " : "", matrix ? "uniform mat3 normalMatrix; " : "")};
-    glsl_source source = {0};
-    source_append_edited(&source, old, &(source_edits){&added, 1, 1});
-    if (!recompile(v, STAGE_VERTEX, source))
+    const char *added =
+        arena_format(&v->pool, "%s%s", normal ? "in vec3 normal; " : "", matrix ? "uniform mat3 normalMatrix; " : "");
+    if (!recompile(v, STAGE_VERTEX, prefix_extend(old, added)))
         return;
     if (normal && !draw_stream(d, "normal"))
         d->streams = with_one_more(&v->pool, d->streams, d->stream_count++, sizeof(stream),
@@ -100,7 +97,7 @@ static bool is_read_by_normal_alone(const subject *s, const char *name) {
     bool by_normal = false;
     for (const subject_stage *own = s->stages; own < s->stages + STAGE_COUNT && own->outline; own++) {
         for (size_t i = 0; i < own->outline->clauses.count; i++) {
-            if (!clause_mentions(own->outline->clauses.items[i].value->span, member))
+            if (!token_find(own->outline->clauses.items[i].value->span, member))
                 continue;
             if (own->feeds_position[i])
                 return false;

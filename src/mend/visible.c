@@ -7,13 +7,6 @@
 /* Calls are few, since each is traced again at every clause that may borrow it. */
 enum { MOST_VARIABLES = 48, MOST_CALLS = 6, LONGEST_BORROWED = 48, NEARBY_CLAUSES = 40 };
 
-bool clause_mentions(text_span code, text_span name) {
-    for (text_span token; span_length(token = token_next(&code));)
-        if (spans_equal(token, name))
-            return true;
-    return false;
-}
-
 bool outline_name_is_normas(text_span name) {
     return span_length(name) > 5 && !strncmp(name.start, "norma", 5) && name.start[5] >= 'A' && name.start[5] <= 'Z';
 }
@@ -21,8 +14,8 @@ bool outline_name_is_normas(text_span name) {
 /* Whether each name in `code`, which stands in `from`, is one of the same type in `to`. */
 static bool carries_over(text_span code, const clause *from, const clause *to) {
     bool after_dot = false;
-    for (text_span token; span_length(token = token_next(&code)); after_dot = *token.start == '.') {
-        if (span_is_among(token, "= ?") || (strchr("+-", *token.start) && *token.end == *token.start))
+    for (text_span token; span_length(token = token_next(&code)); after_dot = span_is(token, ".")) {
+        if (token.end[-1] == '=' || span_is_among(token, "? ++ --"))
             return false;
         if (after_dot || !token_is_name(token))
             continue;
@@ -69,7 +62,7 @@ size_t outline_visible(const outline *o, const clause *at, text_span names[MOST_
         return 0;
     for (int mentioned = 1; mentioned >= 0; mentioned--)
         for (const scoped_name *v = at->scope; v && count < MOST_VARIABLES; v = v->outer)
-            if (v->dimensions == 0 && clause_mentions(at->value->span, v->name) == mentioned &&
+            if (v->dimensions == 0 && (token_find(at->value->span, v->name) != NULL) == mentioned &&
                 !outline_name_is_normas(v->name) && typing_find(at->scope, v->name) == v)
                 names[count++] = v->name;
     for (size_t k = 0; k < NEARBY_CLAUSES && at->function; k++) {

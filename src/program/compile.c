@@ -7,11 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "program/hlsl_entry.h"
 #include "program/macros.h"
-
-/* glslang 12's C interface cannot name HLSL's entry point. This is TShader::setEntryPoint of its C++ one, and a
- * glslang_shader_t starts with a pointer to its TShader. */
-extern void set_entry_point(void *shader, const char *name) __asm__("_ZN7glslang7TShader13setEntryPointEPKc");
 
 static void start_glslang(void) { glslang_initialize_process(); }
 
@@ -67,7 +64,7 @@ static void generate(glslang_program_t *program, glslang_stage_t stage, spirv *r
 /* glslang folds round(2.5) to 3, where drivers and the tape give 2. To free(). */
 static char *with_even_rounding(const glsl_source *source) {
     text out = {0};
-    text_span rest = span_of(text_string(&source->code)), before = {0};
+    text_span rest = source_span(source), before = {0};
     const char *copied = rest.start;
     bool is_built_in = !source_defines(source, "round");
     for (text_span token; is_built_in && span_length(token = token_next(&rest)); before = token) {
@@ -109,7 +106,7 @@ spirv compile_shader(const glsl_source *source, shader_language language, shader
     const glslang_input_t input = input_for(code, language, stage);
     glslang_shader_t *shader = glslang_shader_create(&input);
     if (language == LANGUAGE_HLSL)
-        set_entry_point(*(void **)shader, "main");
+        hlsl_set_entry_point(shader, "main");
     glslang_shader_set_options(shader, GLSLANG_SHADER_AUTO_MAP_BINDINGS | GLSLANG_SHADER_AUTO_MAP_LOCATIONS);
     glslang_program_t *program = glslang_program_create();
     glslang_program_add_shader(program, shader);

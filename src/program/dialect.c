@@ -35,7 +35,7 @@ void dialect_add_stage(glsl_source *source, const glsl_source *code, shader_stag
 
 /* A shader may not define macros that start with GL_, so they get other names, which keep their columns. */
 static void rename_predefined_macros(glsl_source *code, bool es) {
-    text_span rest = span_of(text_string(&code->code));
+    text_span rest = source_span(code);
     for (text_span token; span_length(token = token_next(&rest));) {
         char *name = code->code.chars + (token.start - code->code.chars);
         if (span_is(token, "__VERSION__"))
@@ -69,7 +69,7 @@ static bool declares_later_name(text_span before, text_span name, text_span afte
 static void append_freeing_names(glsl_source *source, const glsl_source *code, bool predates_later_names) {
     arena pool = {0};
     source_edits edits = {0};
-    text_span rest = span_of(text_string(&code->code)), before = {0};
+    text_span rest = source_span(code), before = {0};
     for (text_span token; span_length(token = token_next(&rest)); before = token) {
         text_span ahead = rest, after = token_next(&ahead);
         if (span_is(token, "#")) {
@@ -94,7 +94,7 @@ void dialect_append(glsl_source *source, const glsl_source *code, dialect spoken
     const int version = code->version ? code->version : spoken.unstated_version;
     const location at = source_line(code, 1).at;
     define_predefined_macros(source, version, es, at);
-    if (strstr(text_string(&code->code), "texture2D") || strstr(text_string(&code->code), "textureCube"))
+    if (source_mentions_prefix(code, "texture2D") || source_mentions_prefix(code, "textureCube"))
         source_add_own(source, "webgl1.glsl", at);
     glsl_source zeroed = {0};
     if (es)

@@ -4,6 +4,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "program/lines.h"
+
 /* One function, struct, variable, buffer or technique at the top level. */
 typedef struct {
     text_span whole, first;
@@ -22,10 +24,19 @@ static bool is_any_case(text_span token, const char *word) {
     return span_length(token) == strlen(word) && starts_with_any_case(token, word);
 }
 
-static void pass_to_close(text_span *rest, const char *open, const char *close) {
+/* Moves past the bracket that closes `open`, which has just been taken. */
+static void pass_to_close(text_span *rest, char open) {
+    const char close = strchr("()[]{}<>", open)[1];
     for (int level = 1; level;) {
         const text_span token = token_next_in_code(rest);
-        level = span_length(token) ? level + span_is(token, open) - span_is(token, close) : 0;
+        if (!span_length(token))
+            return;
+        if (*token.start == open) {
+            level++;
+        } else if (*token.start == close) {
+            level--;
+            rest->start = token.start + 1; /* the > that ends annotations may have been scanned as part of >= or >> */
+        }
     }
 }
 
@@ -41,17 +52,11 @@ static declaration read_declaration(text_span *rest) {
         if (span_is(token, "(") && token_is_name(last) && !is_variable && !d.is_function)
             d = (declaration){.first = d.first, .type = before, .name = last, .is_function = true};
         if (span_is_among(token, "( [ <"))
-            pass_to_close(rest,
-                          *token.start == '('   ? "("
-                          : *token.start == '[' ? "["
-                                                : "<",
-                          *token.start == '('   ? ")"
-                          : *token.start == '[' ? "]"
-                                                : ">");
+            pass_to_close(rest, *token.start);
         if (!span_is(token, "{"))
             continue;
         d.head = (text_span){d.first.start, token.start};
-        pass_to_close(rest, "{", "}");
+        pass_to_close(rest, '{');
         if (d.is_function || starts_with_any_case(d.first, "technique") || span_is_among(d.first, "cbuffer tbuffer"))
             break;
     }
@@ -153,8 +158,9 @@ void effect_list_entries(const glsl_source *code, shader_stage stage, string_lis
 /* A function is defined before it is called, so one pass from the end finds all that the entry needs. */
 static void drop_uncalled(declarations *all, const char *code, const char *entry) {
     json_t *needed = json_pack("{sb}", entry, true);
-    for (const char *macro = code; (macro = strstr(macro, "#define")); macro += strcspn(macro, "\n"))
-        note_names(needed, (text_span){macro, macro + strcspn(macro, "\n")}, (text_span){0});
+    for (const char *line = code; *line; line = line_from(line).end + 1)
+        if (line_directive(line, "define"))
+            note_names(needed, line_from(line), (text_span){0});
     for (size_t i = all->count; i--;) {
         declaration *d = &all->items[i];
         d->is_dropped = d->is_dropped || (d->is_function && !has_name(needed, d->name));
@@ -173,14 +179,17 @@ static void blank(source_edits *edits, text_span rest) {
 static void note_initialiser(json_t *initialisers, text_span name, text_span rest) {
     json_t *numbers = json_array();
     bool plain = true;
-    for (text_span token; plain && span_length(token = token_next_in_code(&rest)) && !span_is(token, ";");) {
-        char *end;
-        const double number = strtod(token.start, &end);
+    text_span before = {0};
+    for (text_span token; plain && span_length(token = token_next_in_code(&rest)) && !span_is(token, ";");
+         before = token) {
+        const bool negative = span_is(token, "-");
+        if (span_is_among(token, "+ -") && !token_is_number(before) && token_is_number(token_peek_in_code(rest)))
+            token = token_next_in_code(&rest);
         if (span_is_among(token, "true false")) {
             json_array_append_new(numbers, json_real(span_is(token, "true")));
-        } else if (end > token.start && end <= rest.end && !token_is_name(token)) {
-            json_array_append_new(numbers, json_real(number));
-            rest.start = end + (end < rest.end && (*end == 'f' || *end == 'F'));
+        } else if (token_is_number(token)) {
+            const double number = strtod(token.start, NULL);
+            json_array_append_new(numbers, json_real(negative ? -number : number));
         } else {
             plain = span_is_among(token, "{ } ( ) ,") || starts_with_any_case(token, "float");
         }
@@ -203,7 +212,7 @@ static void tidy_variable(source_edits *edits, const declaration *d, json_t *ini
             blank(edits, (text_span){token.start, d->whole.end - 1});
             return;
         } else if (span_is(token, "<") && span_length(name)) {
-            pass_to_close(&rest, "<", ">");
+            pass_to_close(&rest, '<');
             blank(edits, (text_span){token.start, rest.start});
         } else if (span_is(token, "=")) {
             note_initialiser(initialisers, name, rest);

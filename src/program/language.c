@@ -6,6 +6,7 @@
 
 #include "base/file.h"
 #include "base/limits.h"
+#include "program/lines.h"
 #include "script/script.h"
 
 #define RENDER_AND_COMPARE "render its normals to an image, and check that with `norma compare`"
@@ -49,17 +50,31 @@ static bool holds_any(const char *code, const char *const *marks, size_t count) 
     return false;
 }
 
-static bool places_vertices(const char *code) {
-    static const char *const marks[] = {"gl_Position", "csm_Position", "csm_Normal", "project_vertex"};
-    return holds_any(code, marks, COUNT_OF(marks));
+/* Only a vertex shader has a name that starts with one of these. The last is a chunk of three.js. */
+static const char *const vertex_marks[] = {"gl_Position", "csm_Position", "csm_Normal", "project_vertex"};
+
+static bool defines_main(text_span rest) {
+    for (text_span token; span_length(token = token_next(&rest));)
+        if (span_is(token, "void") && span_is(token_peek_in_code(rest), "main"))
+            return true;
+    return false;
 }
 
 bool language_is_stage(const char *code, shader_stage stage) {
-    text_span rest = span_of(code);
-    for (text_span token; span_length(token = token_next(&rest));)
-        if (span_is(token, "void") && span_is(token_peek_in_code(rest), "main"))
-            return places_vertices(code) == (stage == STAGE_VERTEX);
-    return false;
+    if (!token_find(span_of(code), span_of("main")))
+        return false;
+    char *clean = lines_without_comments(code);
+    bool places_vertices = false;
+    for (size_t i = 0; i < COUNT_OF(vertex_marks); i++)
+        places_vertices |= token_find_prefix(span_of(clean), span_of(vertex_marks[i])) != NULL;
+    const bool fits = defines_main(span_of(clean)) && places_vertices == (stage == STAGE_VERTEX);
+    free(clean);
+    return fits;
+}
+
+/* The file may be a script or a page, so its bytes are only searched. */
+static bool may_hold_vertex_glsl(const char *bytes) {
+    return holds_any(bytes, vertex_marks, COUNT_OF(vertex_marks)) && strstr(bytes, "main") && !strstr(bytes, "gl_in[");
 }
 
 static bool is_vertex_spirv(const uint32_t *words, size_t count) {
@@ -78,10 +93,9 @@ bool language_may_hold_vertex_shader(const char *path) {
         return false;
     size_t size = 0;
     void *bytes = file_read(path, LIMIT_GLSL_BYTES, (location){0}, &size, &(error){0});
-    const bool may =
-        bytes && (kind == FILE_SPIRV  ? is_vertex_spirv(bytes, size / sizeof(uint32_t))
-                  : kind == FILE_HLSL ? strcasestr(bytes, "position") != NULL
-                                      : places_vertices(bytes) && strstr(bytes, "main") && !strstr(bytes, "gl_in["));
+    const bool may = bytes && (kind == FILE_SPIRV  ? is_vertex_spirv(bytes, size / sizeof(uint32_t))
+                               : kind == FILE_HLSL ? strcasestr(bytes, "position") != NULL
+                                                   : may_hold_vertex_glsl(bytes));
     free(bytes);
     return may;
 }

@@ -1,6 +1,7 @@
 #include "program/lines.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -65,13 +66,26 @@ bool line_next(line_reader *reader) {
     return true;
 }
 
+char *lines_without_comments(const char *code) {
+    text clean = {0};
+    text_add(&clean, "");
+    line_reader reader = {.rest = code};
+    while (line_next(&reader)) {
+        text_add(&clean, reader.line.chars);
+        text_add(&clean, "\n");
+    }
+    free(reader.line.chars);
+    return clean.chars;
+}
+
+text_span line_from(const char *start) { return (text_span){start, start + strcspn(start, "\n")}; }
+
 const char *line_directive(const char *line, const char *name) {
     line += strspn(line, " \t");
-    if (*line++ != '#')
+    if (*line != '#')
         return NULL;
-    line += strspn(line, " \t");
-    size_t length = strlen(name);
-    if (strncmp(line, name, length) != 0 || isalnum((unsigned char)line[length]))
+    text_span rest = line_from(line + 1);
+    if (!span_is(token_next(&rest), name))
         return NULL;
-    return line + length + strspn(line + length, " \t");
+    return rest.start + strspn(rest.start, " \t");
 }

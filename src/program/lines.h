@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/text.h"
+#include "program/token.h"
 
 /* Start it with `rest` alone, and free(line.chars). */
 typedef struct {
@@ -15,6 +16,12 @@ typedef struct {
 
 /* False at the end of the text. */
 bool line_next(line_reader *reader);
+
+/* All the clean lines of `code`, each ended, to free(). */
+char *lines_without_comments(const char *code);
+
+/* From `start` to the end of its line, without the line break. */
+text_span line_from(const char *start);
 
 /* The rest of the line if it is the directive `name`, otherwise NULL. */
 const char *line_directive(const char *line, const char *name);

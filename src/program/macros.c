@@ -2,10 +2,9 @@
 
 #include <jansson.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/limits.h"
-#include "program/token.h"
+#include "program/lines.h"
 
 enum { MOST_PARAMETERS = 32, MOST_DEPTH = 200 };
 
@@ -98,7 +97,7 @@ bool macros_check_growth(const glsl_source *source, error *err) {
     size_t total = 0;
     long number = 0;
     for (const char *at = text_string(&source->code); *at && total <= LIMIT_MACRO_TOKENS; number++) {
-        text_span line = {at, at + strcspn(at, "\n")};
+        text_span line = line_from(at);
         if (!read_definition(&c, line))
             total += count_tokens(&c, line, NULL, 0);
         at = line.end + (*line.end == '\n');

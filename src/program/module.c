@@ -12,6 +12,12 @@ extern void SpvHasResultAndType(SpvOp opcode, bool *hasResult, bool *hasResultTy
 
 enum { HEADER_WORDS = 5, TOO_MANY = LIMIT_SHADER_SCALARS + 1, MOST_TYPE_DEPTH = 64 };
 
+static location locate_line(const glsl_source *source, uint32_t line) {
+    return source ? source_line(source, line).at : (location){0};
+}
+
+location module_locate(const module *m, uint32_t line) { return locate_line(m->source, line); }
+
 instruction module_instruction(const module *m, const uint32_t *words) {
     size_t left = (size_t)(m->words + m->word_count - words);
     if (!left || *words >> 16 > left)
@@ -159,7 +165,7 @@ static bool index_module(module *m, error *err) {
     for (const uint32_t *at = m->words + HEADER_WORDS; at < m->words + m->word_count;) {
         instruction in = module_instruction(m, at);
         note_debug_facts(m, in, &line);
-        location place = source_line(m->source, line).at;
+        location place = module_locate(m, line);
         if (!in.length || !define(m, in, &function))
             return error_at(err, place, "the compiled shader is malformed at word %td", at - m->words);
         values += in.length > 2 ? module_at(m, in.words[1])->count : 0;
@@ -169,13 +175,13 @@ static bool index_module(module *m, error *err) {
         at += in.length;
     }
     if (module_at(m, m->entry)->definition.opcode != SpvOpFunction)
-        return error_at(err, source_line(m->source, 1).at, "the compiled shader is malformed: it has no main");
+        return error_at(err, module_locate(m, 1), "the compiled shader is malformed: it has no main");
     return true;
 }
 
 module *module_parse(const uint32_t *words, size_t count, const glsl_source *source, error *err) {
     if (count < HEADER_WORDS || words[0] != SpvMagicNumber || !words[3] || words[3] > 4 * count) {
-        error_write_at(err, source_line(source, 1).at, "the compiled shader is malformed: its header is wrong");
+        error_write_at(err, locate_line(source, 1), "the compiled shader is malformed: its header is wrong");
         return NULL;
     }
     module *m = NEW(module, 1);

@@ -2,8 +2,10 @@
  */
 #pragma once
 
+#include <stdint.h>
+
 #include "base/memory.h"
-#include "program/compile.h"
+#include "program/source.h"
 
 typedef enum { SCALAR_FLOAT, SCALAR_INT, SCALAR_UINT, SCALAR_BOOL, SCALAR_SAMPLER, SCALAR_OTHER } scalar_kind;
 typedef enum { STORAGE_UNIFORM, STORAGE_INPUT, STORAGE_OUTPUT } variable_storage;
@@ -55,13 +57,16 @@ typedef struct {
     uint32_t bound, entry;
     LIST(shader_variable) variables;
     LIST(instruction) member_names;
-    const glsl_source *source;
+    const glsl_source *source; /* only for module_locate; may be NULL */
     arena pool;
 } module;
 
-/* Copies the words, and borrows `source` for messages. */
+/* Copies the words, and borrows `source` for messages. That is NULL for a module that has no text. */
 module *module_parse(const uint32_t *words, size_t count, const glsl_source *source, error *err);
 void module_destroy(module *m);
+
+/* Where a line that the module names (in an OpLine) starts in the user's file. Without text it is nowhere: all zero. */
+location module_locate(const module *m, uint32_t line);
 
 /* An id out of range gives the empty entry 0. */
 static inline const module_id *module_at(const module *m, uint32_t id) { return &m->ids[id < m->bound ? id : 0]; }

@@ -1,9 +1,11 @@
 #include "program/prefix.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "base/embedded.h"
 #include "program/builtin.h"
+#include "program/lines.h"
 
 /* Each line of prefix.glsl ends in a comment that names what it declares. */
 static bool declare_from_file(text *prefix, const char *name, shader_stage stage) {
@@ -53,8 +55,29 @@ bool prefix_declare(text *prefix, const char *name, shader_stage stage, named_te
     return true;
 }
 
+const char *prefix_find_position(const glsl_source *source) {
+    const char *line = text_string(&source->code);
+    for (size_t i = 0; i < source->lines.count; i++, line = line_from(line).end + 1) {
+        if (source->lines.items[i].at.column)
+            continue;
+        text_span rest = line_from(line);
+        for (text_span token; span_length(token = token_next(&rest));)
+            if (span_is(token, "in") && token_accept(&rest, "vec3 position;"))
+                return token.start;
+    }
+    return NULL;
+}
+
+glsl_source prefix_extend(const glsl_source *source, const char *declarations) {
+    const char *at = prefix_find_position(source);
+    assert(at);
+    glsl_source extended = {0};
+    source_append_edited(&extended, source, &(source_edits){&(source_edit){{at, at}, declarations}, 1, 1});
+    return extended;
+}
+
 static bool declares(const glsl_source *code, const char *name) {
-    text_span rest = span_of(text_string(&code->code)), before = {0};
+    text_span rest = source_span(code), before = {0};
     for (text_span token; span_length(token = token_next(&rest)); before = token)
         if (span_is(token, name) && (token_is_numeric_type(before) || span_is(before, "define")))
             return true;
@@ -62,7 +85,7 @@ static bool declares(const glsl_source *code, const char *name) {
 }
 
 void prefix_wrap_material(glsl_source *code) {
-    if (!strstr(text_string(&code->code), "csm_") || declares(code, "csm_Position"))
+    if (!source_mentions_prefix(code, "csm_") || declares(code, "csm_Position"))
         return;
     const location at = source_line(code, 1).at;
     glsl_source whole = {.version = code->version, .es = code->es};

@@ -50,7 +50,8 @@ static glsl_source compose_whole(const glsl_source *code, shader_stage stage, co
     dialect_add_stage(&source, code, stage);
     source_add(&source, text_string(supplied), source_line(code, 1).at);
     /* Text that leaves its inputs undeclared is written for three.js, which compiles it as ES 3.00. */
-    dialect_append(&source, code, (dialect){stage, strstr(text_string(supplied), "uniform") ? 300 : 100});
+    const bool is_for_three = token_find(span_of(text_string(supplied)), span_of("uniform"));
+    dialect_append(&source, code, (dialect){stage, is_for_three ? 300 : 100});
     return source;
 }
 
@@ -72,12 +73,14 @@ program *program_load(const program_request *request, shader_stage stage, error 
     program *p = NEW(program, 1);
     glsl_source code = {0};
     if (reading_read(request, stage, p, &code, err)) {
-        if (stage == STAGE_VERTEX)
+        if (stage == STAGE_VERTEX) {
+            rewrite_vertex_shader(&code, request->rewrites);
             prefix_wrap_material(&code);
+        }
         compile_supplying(p, &code, stage, request->binds, "mat3", err);
         if (!p->module && source_mentions(&code, builtin_names[BUILTIN_WORLD_NORMAL_MATRIX]))
             compile_supplying(p, &code, stage, request->binds, "mat4", &(error){0});
-        if (!p->module && stage == STAGE_VERTEX && strstr(text_string(&code.code), "gl_Frag") &&
+        if (!p->module && stage == STAGE_VERTEX && source_mentions_prefix(&code, "gl_Frag") &&
             !source_mentions(&code, "gl_Position"))
             error_write_at(err, glsl_start(request->ref),
                            "this is a fragment shader; check its vertex shader, and name this one with --fragment");

@@ -1,14 +1,21 @@
-/* A shader in the two forms that norma needs: the text that GL gets, and the module that the tape is traced from. */
+/* One stage's shader. The SPIR-V module is the shader: it is what norma reflects for inputs, uniforms and outputs, and
+ * what it traces to a tape. Its text is a note on it, with three uses: GL is given the text to run, messages go from
+ * the module's line numbers through the text's line map to the user's file, and a patch is an edit of the text.
+ *
+ * Every language ends as GLSL that glslang compiles, a .spv file included (see translate.h), because the tracer counts
+ * on glslang's order of blocks and GL needs text. Nothing in this folder calls GL. */
 #pragma once
 
 #include "base/json.h"
+#include "program/compile.h"
 #include "program/module.h"
+#include "program/rewrite.h"
 #include "script/script.h"
 
 typedef struct {
-    glsl_source source;
-    module *module; /* it borrows `source` */
-    arena pool;     /* keeps the names that `source` borrows */
+    module *module;
+    glsl_source source; /* the text that `module` was compiled from, and where each of its lines came from */
+    arena pool;         /* keeps the file names that `source` borrows */
 
     /* Where the file may state values for uniforms; see program_stated_value. */
     script *script;
@@ -23,8 +30,10 @@ typedef struct {
     const char *entry; /* which of the file's shaders, if it has several */
 } glsl_ref;
 
-static inline bool glsl_is_given(const glsl_ref *ref) { return ref->path || ref->code; }
-static inline location glsl_start(const glsl_ref *ref) { return ref->path ? (location){ref->path, 1, 0} : ref->at; }
+static inline bool glsl_is_given(const glsl_ref *given) { return given->path || given->code; }
+static inline location glsl_start(const glsl_ref *given) {
+    return given->path ? (location){given->path, 1, 0} : given->at;
+}
 
 typedef struct {
     const char *name, *value;
@@ -43,6 +52,7 @@ typedef struct {
     const string_list *more_defines; /* NAME or NAME=VALUE, from -D; may be NULL */
     const string_list *include_dirs;
     named_texts binds; /* the shader's names, and the built-ins that they stand for */
+    vertex_rewrites rewrites;
 } program_request;
 
 /* A user's whole shader, in any language. Built-in inputs that it uses but does not declare are declared for it. */

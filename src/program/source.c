@@ -1,10 +1,11 @@
 #include "program/source.h"
 
-#include <ctype.h>
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/embedded.h"
+#include "program/lines.h"
 
 void source_add(glsl_source *source, const char *code, location blame) {
     blame.column = 0;
@@ -43,6 +44,21 @@ void source_append_edited(glsl_source *source, const glsl_source *more, const so
     }
 }
 
+glsl_source source_edited_in_line(const glsl_source *source, const char *code, const source_edits *edits) {
+    glsl_source edited = {0};
+    for (size_t i = 0; i < source->lines.count; i++)
+        LIST_ADD(edited.lines, source->lines.items[i]);
+    for (size_t i = 0; i < edits->count; i++) {
+        const source_edit *edit = &edits->items[i];
+        assert(edit->replaced.start >= code);
+        text_add_bytes(&edited.code, code, (size_t)(edit->replaced.start - code));
+        text_add(&edited.code, edit->with);
+        code = edit->replaced.end;
+    }
+    text_add(&edited.code, code);
+    return edited;
+}
+
 void source_append(glsl_source *source, const glsl_source *more) {
     text_add(&source->code, text_string(&more->code));
     for (size_t i = 0; i < more->lines.count; i++)
@@ -50,10 +66,19 @@ void source_append(glsl_source *source, const glsl_source *more) {
 }
 
 static bool indexes_samplers(const glsl_source *user) {
-    text_span rest = span_of(text_string(&user->code));
+    text_span rest = source_span(user);
     for (text_span token; span_length(token = token_next(&rest));)
         if (span_is_among(token, "sampler2D samplerCube") && token_is_name(token_next(&rest)) &&
             span_is(token_peek_in_code(rest), "["))
+            return true;
+    return false;
+}
+
+static bool uses_packing(const glsl_source *user) {
+    static const char *const functions[] = {"packHalf2x16",    "unpackHalf2x16", "packUnorm2x16",
+                                            "unpackUnorm2x16", "packSnorm2x16",  "unpackSnorm2x16"};
+    for (size_t i = 0; i < COUNT_OF(functions); i++)
+        if (source_mentions(user, functions[i]))
             return true;
     return false;
 }
@@ -66,7 +91,7 @@ void source_begin(glsl_source *source, const glsl_source *user) {
     version = version < 330 ? 330 : version > 450 ? 450 : version; /* llvmpipe's last is 450 */
     text header = {0};
     text_format(&header, "#version %d core\n%s", version, text_string(&user->extensions));
-    if (strstr(text_string(&user->code), "2x16"))
+    if (uses_packing(user))
         text_add(&header, "#extension GL_ARB_shading_language_packing : enable\n");
     source_add(source, header.chars, (location){.file = source_line(user, 1).at.file});
     free(header.chars);
@@ -74,7 +99,9 @@ void source_begin(glsl_source *source, const glsl_source *user) {
 
 void source_add_own(glsl_source *source, const char *name, location blame) {
     char *path = string_format("program/shaders/%s", name);
-    source_add(source, embedded_text(path), blame);
+    char *code = lines_without_comments(embedded_text(path));
+    source_add(source, code, blame);
+    free(code);
     free(path);
 }
 
@@ -92,29 +119,19 @@ glsl_line source_line(const glsl_source *source, long line) {
     return source->lines.items[known ? (size_t)line - 1 : source->lines.count - 1];
 }
 
-static bool is_word_character(char c) { return isalnum((unsigned char)c) || c == '_'; }
-
-static const char *find_word(const char *start, const char *word) {
-    size_t length = strlen(word);
-    for (const char *at = start; length && (at = strstr(at, word)); at++)
-        if (!(at > start && is_word_character(at[-1])) && !is_word_character(at[length]))
-            return at;
-    return NULL;
-}
-
 location source_locate_word(const glsl_source *source, long line, const char *word) {
     location at = source_line(source, line).at;
     const char *start = text_string(&source->code);
     for (long i = 1; i < line && strchr(start, '\n'); i++)
         start = strchr(start, '\n') + 1;
-    const char *found = find_word(start, word);
+    const char *found = token_find(line_from(start), span_of(word));
     if (at.column)
-        at.column = found && found < start + strcspn(start, "\n") ? at.column + (int)(found - start) : 0;
+        at.column = found ? at.column + (int)(found - start) : 0;
     return at;
 }
 
 bool source_defines(const glsl_source *source, const char *word) {
-    text_span rest = span_of(text_string(&source->code));
+    text_span rest = source_span(source);
     for (text_span token; span_length(token = token_next(&rest));)
         if (span_is(token, "#") && span_is(token_next(&rest), "define") && span_is(token_next(&rest), word))
             return true;
@@ -122,7 +139,11 @@ bool source_defines(const glsl_source *source, const char *word) {
 }
 
 bool source_mentions(const glsl_source *source, const char *word) {
-    return find_word(text_string(&source->code), word);
+    return token_find(source_span(source), span_of(word));
+}
+
+bool source_mentions_prefix(const glsl_source *source, const char *prefix) {
+    return token_find_prefix(source_span(source), span_of(prefix));
 }
 
 void source_free(glsl_source *source) {

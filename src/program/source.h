@@ -23,7 +23,10 @@ typedef struct {
     text vulkan_extensions; /* those that count only if this is Vulkan's GLSL */
 } glsl_source;
 
-/* Adds norma's own text; any error in it is reported at `blame`. A last line is ended if it is not. */
+static inline text_span source_span(const glsl_source *source) { return span_of(text_string(&source->code)); }
+
+/* Adds norma's own text, which has no comments; any error in it is reported at `blame`. A last line is ended if it is
+ * not. */
 void source_add(glsl_source *source, const char *code, location blame);
 void source_add_line(glsl_source *source, text_span code, glsl_line line);
 void source_append(glsl_source *source, const glsl_source *more);
@@ -39,7 +42,11 @@ typedef LIST(source_edit) source_edits;
  * user's text round it keeps its columns. */
 void source_append_edited(glsl_source *source, const glsl_source *more, const source_edits *edits);
 
-/* Adds a file of program/shaders. */
+/* A new source in which the edits are made within their lines, so that lines keep their numbers but not their columns.
+ * The edits are in order, and point into `code`, which has the same lines as `source`. */
+glsl_source source_edited_in_line(const glsl_source *source, const char *code, const source_edits *edits);
+
+/* Adds a file of program/shaders, without its comments. */
 void source_add_own(glsl_source *source, const char *name, location blame);
 
 /* A file of program/shaders that is a whole shader. */
@@ -57,6 +64,7 @@ location source_locate_word(const glsl_source *source, long line, const char *wo
 /* Whether a #define, reached or not, names `word`. */
 bool source_defines(const glsl_source *source, const char *word);
 
-/* Whether `word` occurs as a whole identifier. */
+/* Whether `word` occurs as a whole name, or any name that starts with `prefix`. */
 bool source_mentions(const glsl_source *source, const char *word);
+bool source_mentions_prefix(const glsl_source *source, const char *prefix);
 void source_free(glsl_source *source);

@@ -1,4 +1,5 @@
-/* The words and signs of shader text whose comments are gone. */
+/* The scanner of shader text, for GLSL and HLSL. A token is a name, a whole number such as 1.5e-3f, an operator such
+ * as <<=, or any other single character. The text has no comments: lines.h takes them out as it is read. */
 #pragma once
 
 #include <stdbool.h>
@@ -20,14 +21,22 @@ bool span_is_among(text_span span, const char *words);
 /* For printf's "%.*s". */
 #define SPAN_ARGUMENTS(span) (int)span_length(span), (span).start
 
-/* Takes a run of letters, digits and underscores, or one other character, off `rest`. It is empty at the end. */
+/* Takes one token off `rest`. It is empty at the end. */
 text_span token_next(text_span *rest);
 
 /* The same, passing over preprocessor directives. */
 text_span token_next_in_code(text_span *rest);
 static inline text_span token_peek_in_code(text_span rest) { return token_next_in_code(&rest); }
 
+/* Takes the tokens of `expected` off `rest` if it starts with them all. Otherwise it takes nothing. */
+bool token_accept(text_span *rest, const char *expected);
+
+/* Where `name` first stands in `code` as a whole name, or NULL. The second finds any name that starts with `prefix`. */
+const char *token_find(text_span code, text_span name);
+const char *token_find_prefix(text_span code, text_span prefix);
+
 bool token_is_name(text_span token);
+bool token_is_number(text_span token);
 
 /* Whether it names one of GLSL's scalars, vectors or matrices. */
 bool token_is_numeric_type(text_span token);

@@ -168,7 +168,7 @@ static void read_statement(zeroer *z) {
 }
 
 void zeroing_append(glsl_source *source, const glsl_source *code, shader_stage stage) {
-    zeroer z = {.stage = stage, .rest = span_of(text_string(&code->code))};
+    zeroer z = {.stage = stage, .rest = source_span(code)};
     while (span_length(token_peek_in_code(z.rest)))
         read_statement(&z);
     source_append_edited(source, code, &z.edits);

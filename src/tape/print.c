@@ -150,7 +150,7 @@ static uint32_t *count_uses(const tape *t, const ref *outputs, size_t count) {
 
 static bool span_mentions(text_span code, text_span wanted) {
     bool after_dot = false;
-    for (text_span token; span_length(token = token_next(&code)); after_dot = *token.start == '.')
+    for (text_span token; span_length(token = token_next(&code)); after_dot = span_is(token, "."))
         if (!after_dot && spans_equal(token, wanted))
             return true;
     return false;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/memory.h"
-#include "program/program.h"
+#include "program/module.h"
 #include "program/uniform.h"
 #include "tape/ops.h"
 

@@ -31,14 +31,15 @@ typedef struct {
 
 static bool run_function(tracer *tr, const module_id *function, path *way);
 
-static location here(const tracer *tr, uint32_t line) {
-    location at = source_line(tr->module->source, line).at;
+/* A module knows lines, but not columns. */
+static location locate_line(const module *m, uint32_t line) {
+    location at = module_locate(m, line);
     at.column = 0;
     return at;
 }
 
 static bool malformed(tracer *tr) {
-    return error_at(tr->err, here(tr, tr->tape->line), "the compiled shader is malformed");
+    return error_at(tr->err, locate_line(tr->module, tr->tape->line), "the compiled shader is malformed");
 }
 
 static const uint32_t *end_of(const module *m) { return m->words + m->word_count; }
@@ -65,7 +66,7 @@ static bool end_iteration(tracer *tr, frame *f, path *way, uint32_t *target) {
         return malformed(tr);
     if (++tr->iterations > LIMIT_LOOP_ITERATIONS)
         return error_at(
-            tr->err, here(tr, current->line),
+            tr->err, locate_line(tr->module, current->line),
             "this loop never ends, or takes the shader past the limit of %d iterations; check its condition",
             LIMIT_LOOP_ITERATIONS);
     if (f->waiting.count == current->waiting) {
@@ -160,7 +161,7 @@ static bool call(tracer *tr, instruction in, path *way) {
     const module *m = tr->module;
     const module_id *function = module_at(m, instruction_word(in, 3));
     if (function->definition.opcode != SpvOpFunction || tr->call_depth >= MOST_CALL_DEPTH)
-        return error_at(tr->err, here(tr, tr->tape->line),
+        return error_at(tr->err, locate_line(tr->module, tr->tape->line),
                         "calls are nested deeper than the limit of %d; GLSL allows no recursion", MOST_CALL_DEPTH);
     if (watch_call(tr, in, function->name))
         return true;
@@ -194,7 +195,7 @@ static bool compute(tracer *tr, instruction in, ref *memory) {
         return true;
     const module_id *result = module_at(tr->module, instruction_word(in, 2));
     if (result->definition.words != in.words || !result->count)
-        return error_at(tr->err, here(tr, tr->tape->line),
+        return error_at(tr->err, locate_line(tr->module, tr->tape->line),
                         "norma cannot follow this statement (SPIR-V opcode %u); simplify it", in.opcode);
     value out = tracer_operand(tr, in, 2);
     bool known =
@@ -218,7 +219,7 @@ static bool run_block(tracer *tr, frame *f, const uint32_t *label, path way) {
     while (ok && !returned) {
         in = module_instruction(m, in.words + in.length);
         if (++tr->work > MOST_WORK || tr->tape->too_long) {
-            ok = error_at(tr->err, here(tr, tr->tape->line),
+            ok = error_at(tr->err, locate_line(tr->module, tr->tape->line),
                           "with its loops unrolled, the shader passes the limit of %d operations; use fewer iterations",
                           LIMIT_TAPE_LENGTH);
             break;
@@ -313,7 +314,7 @@ bool trace_require_known(const module *m, const tape *t, const ref *outputs, siz
     for (size_t i = 0; i < count; i++) {
         const tape_node *node = tape_at(t, outputs[i]);
         if (node->op == OP_UNKNOWN)
-            return error_at(err, source_locate_word(m->source, node->line, ""), "%s", t->unknowns.items[node->detail]);
+            return error_at(err, locate_line(m, node->line), "%s", t->unknowns.items[node->detail]);
     }
     return true;
 }
