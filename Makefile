@@ -5,7 +5,7 @@ CFLAGS ?= -O2 -g
 
 PACKAGES := libpng yaml-0.1 jansson cairo-ft assimp stb
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes
-# The oracle's fp32 twin must round after every operation, so nothing may fuse a multiply with an add.
+# The evaluator's fp32 values must round after every operation, so nothing may fuse a multiply with an add.
 FLOATS := -ffp-contract=off -fno-math-errno -fno-trapping-math
 EMBEDDED := $(shell find src/program scenes -type f ! -name '*.[ch]' ! -name '*.cpp') $(wildcard src/*/*.css src/*/*.js)
 SOURCES := $(sort $(filter-out src/preload/%,$(wildcard src/*/*.c)))

@@ -242,7 +242,7 @@ export class Draws {
             const { drawingBufferWidth: width, drawingBufferHeight: height } = gl;
             const data = new Uint8Array(4 * width * height);
             const read = () => gl.readPixels(0, 0, width, height, GL.RGBA, GL.UNSIGNED_BYTE, data);
-            unhooked(() => Textures.reading(gl, null, read));
+            unhooked(() => Textures.withReadFramebuffer(gl, null, read));
             Object.assign(canvas, { pictureIsDue: false }, data.length > 0 && { picture: { width, height, data } });
         });
     }

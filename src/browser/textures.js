@@ -174,7 +174,7 @@ export class Textures {
                 ? gl.framebufferTexture2D(point, GL.COLOR_ATTACHMENT0, target, handle, 0)
                 : gl.framebufferTextureLayer(point, GL.COLOR_ATTACHMENT0, handle, 0, layer);
         const framebuffer = gl.createFramebuffer();
-        const texels = Textures.reading(gl, framebuffer, (point) => {
+        const texels = Textures.withReadFramebuffer(gl, framebuffer, (point) => {
             attach(point, 0);
             if (gl.checkFramebufferStatus(point) !== GL.FRAMEBUFFER_COMPLETE) return null;
             const ask = (/** @type {number} */ key) =>
@@ -207,7 +207,7 @@ export class Textures {
      * @param {WebGLFramebuffer?} framebuffer
      * @param {(point: number) => T} work
      */
-    static reading(gl, framebuffer, work) {
+    static withReadFramebuffer(gl, framebuffer, work) {
         const modern = "readBuffer" in gl;
         const point = modern ? GL.READ_FRAMEBUFFER : GL.FRAMEBUFFER;
         const before = gl.getParameter(modern ? GL.READ_FRAMEBUFFER_BINDING : GL.FRAMEBUFFER_BINDING);

@@ -1,5 +1,5 @@
-/* Between norma and each child stands a keeper, which adopts the child's orphans. When its channel to norma closes, for
- * whatever reason, it kills them all. It sends two numbers: the errno of starting, and the child's wait status. */
+/* Between norma and each child stands a subreaper, which adopts the child's orphans. When its channel to norma closes,
+ * for whatever reason, it kills them all. It sends two numbers: the errno of starting, and the child's wait status. */
 #include "launch/child.h"
 
 #include <dirent.h>
@@ -22,7 +22,7 @@
 #include "base/memory.h"
 
 enum {
-    CHANNEL = CHILD_DESCRIPTORS, /* the keeper's end, above what it hands on */
+    CHANNEL = CHILD_DESCRIPTORS, /* the subreaper's end, above what it hands on */
     GRACE_MILLISECONDS = 500,    /* between SIGTERM and SIGKILL: time for Xvfb to remove its socket */
 };
 
@@ -151,16 +151,16 @@ int child_start(child *process, const child_request *request) {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends))
         return errno;
-    pid_t keeper = fork();
-    if (!keeper)
+    pid_t subreaper = fork();
+    if (!subreaper)
         keep(request, ends[1]);
-    int failure = keeper < 0 ? errno : ECHILD;
+    int failure = subreaper < 0 ? errno : ECHILD;
     close(ends[1]);
-    if (keeper < 0) {
+    if (subreaper < 0) {
         close(ends[0]);
         return failure;
     }
-    *process = (child){.keeper = keeper, .channel = ends[0]};
+    *process = (child){.subreaper = subreaper, .channel = ends[0]};
     if (!hear(ends[0], &failure) || failure)
         child_stop(process);
     return failure;
@@ -208,14 +208,14 @@ child_event child_wait(child *process, struct pollfd *watched, size_t count, dou
 }
 
 void child_stop(child *process) {
-    if (!process->keeper)
+    if (!process->subreaper)
         return;
     /* Not close alone: a process forked since then may hold a copy. */
     shutdown(process->channel, SHUT_RDWR);
     close(process->channel);
-    while (waitpid(process->keeper, NULL, 0) < 0 && errno == EINTR)
+    while (waitpid(process->subreaper, NULL, 0) < 0 && errno == EINTR)
         continue;
-    process->keeper = 0;
+    process->subreaper = 0;
 }
 
 child_path child_path_to(int descriptor) {

@@ -18,7 +18,7 @@ typedef struct {
 
 /* Start it zeroed. */
 typedef struct {
-    pid_t keeper;
+    pid_t subreaper;
     int channel;
     bool ended;
     int status; /* as from waitpid, once it has ended */

@@ -17,7 +17,7 @@ typedef struct {
     char *const *argv;
     const recording_request *request;
     bool may_end_early;
-    int library, news[2];
+    int library, status_pipe[2];
     virtual_display display;
     child program;
     program_progress progress;
@@ -56,13 +56,13 @@ static string_list environment_of(const launch *run, arena *pool) {
     LIST_ADD(variables, before_existing(pool, "LD_PRELOAD", child_path_to(run->library).text));
     LIST_ADD(variables, arena_format(pool, PRELOAD_FOLDER "=%s", run->request->folder));
     LIST_ADD(variables, arena_format(pool, PRELOAD_FRAMES "=%s", text_string(&frames)));
-    LIST_ADD(variables, arena_format(pool, PRELOAD_NEWS "=%s", child_path_to(run->news[1]).text));
+    LIST_ADD(variables, arena_format(pool, PRELOAD_STATUS_PIPE "=%s", child_path_to(run->status_pipe[1]).text));
     /* A program built with AddressSanitizer otherwise refuses to run behind another library. */
     LIST_ADD(variables, before_existing(pool, "ASAN_OPTIONS", "verify_asan_link_order=0"));
-    for (size_t i = 0; run->display.server.keeper && i < COUNT_OF(run->display.variables); i++)
+    for (size_t i = 0; run->display.server.subreaper && i < COUNT_OF(run->display.variables); i++)
         LIST_ADD(variables, run->display.variables[i]);
     /* A machine with no display has no sound card either, and many programs stop at that. */
-    if (run->display.server.keeper && !getenv("SDL_AUDIODRIVER"))
+    if (run->display.server.subreaper && !getenv("SDL_AUDIODRIVER"))
         LIST_ADD(variables, "SDL_AUDIODRIVER=dummy");
     LIST_ADD(variables, NULL);
     free(frames.chars);
@@ -90,12 +90,12 @@ static bool start_program(launch *run, error *err) {
 static bool await_frames(launch *run, double deadline, error *err) {
     double started = child_now();
     while (run->progress.frames < run->request->frames[run->request->frame_count - 1]) {
-        struct pollfd news = {.fd = run->news[0], .events = POLLIN};
-        child_event event = child_wait(&run->program, &news, 1, fmin(deadline, child_now() + 1));
+        struct pollfd status_pipe = {.fd = run->status_pipe[0], .events = POLLIN};
+        child_event event = child_wait(&run->program, &status_pipe, 1, fmin(deadline, child_now() + 1));
         if (event == CHILD_INTERRUPTED)
             return error_in(err, run->argv[0], "interrupted");
         char bytes[4096];
-        ssize_t count = news.revents ? read(news.fd, bytes, sizeof bytes) : 0;
+        ssize_t count = status_pipe.revents ? read(status_pipe.fd, bytes, sizeof bytes) : 0;
         if (count > 0)
             progress_read(&run->progress, bytes, (size_t)count);
         if (event == CHILD_ENDED && count <= 0 && !run->program.status && run->may_end_early && run->progress.frames)
@@ -111,18 +111,18 @@ static bool await_frames(launch *run, double deadline, error *err) {
 
 static bool record(launch *run, error *err) {
     run->library = open_library(err);
-    run->news[0] = run->news[1] = -1;
+    run->status_pipe[0] = run->status_pipe[1] = -1;
     double deadline = child_now() + run->request->timeout;
     char *data = string_format("%s/data", run->request->folder);
-    bool ok =
-        run->library >= 0 && file_make_folders(data, err) &&
-        (!pipe2(run->news, O_CLOEXEC) || error_set(err, ERR_MACHINE, "cannot make a pipe: %s", strerror(errno))) &&
-        (!display_is_missing() || display_start(&run->display, deadline, err)) && start_program(run, err) &&
-        await_frames(run, deadline, err);
+    bool ok = run->library >= 0 && file_make_folders(data, err) &&
+              (!pipe2(run->status_pipe, O_CLOEXEC) ||
+               error_set(err, ERR_MACHINE, "cannot make a pipe: %s", strerror(errno))) &&
+              (!display_is_missing() || display_start(&run->display, deadline, err)) && start_program(run, err) &&
+              await_frames(run, deadline, err);
     child_stop(&run->program);
     display_stop(&run->display);
-    close(run->news[0]);
-    close(run->news[1]);
+    close(run->status_pipe[0]);
+    close(run->status_pipe[1]);
     close(run->library);
     free(run->progress.unread.chars);
     free(data);

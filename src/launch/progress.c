@@ -11,13 +11,13 @@
 static const double seconds_to_load = 5, seconds_to_choose = 15;
 
 static void take_line(program_progress *progress, const char *line) {
-    switch ((preload_news)*line) {
-    case NEWS_LOADED: progress->loaded = true; break;
-    case NEWS_OPENGL: progress->opengl = true; break;
-    case NEWS_VULKAN: progress->vulkan = true; break;
-    case NEWS_DRAWING: progress->opengl = progress->drawing = true; break;
-    case NEWS_FRAME: progress->frames++; break;
-    case NEWS_FAULT:
+    switch ((preload_status)*line) {
+    case PRELOAD_LOADED: progress->loaded = true; break;
+    case PRELOAD_OPENGL: progress->opengl = true; break;
+    case PRELOAD_VULKAN: progress->vulkan = true; break;
+    case PRELOAD_DRAWING: progress->opengl = progress->drawing = true; break;
+    case PRELOAD_FRAME_ENDED: progress->frames++; break;
+    case PRELOAD_FAULT:
         error_write(&progress->fault, line[1] == '0' + ERR_MACHINE ? ERR_MACHINE : ERR_INPUT, "%s",
                     line[1] ? line + 2 : "");
     }

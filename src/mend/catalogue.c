@@ -1,17 +1,24 @@
-/* A cost says how far an edit is from a slip that people make: about 2 for one token, more for each thing added. Taking
- * something away is a little cheaper than adding its opposite elsewhere, which is how the true line comes first. */
+/* Each kind of edit is a formula (see formula.h) with a cost and a sentence that says what was wrong. Most are rows
+ * of the tables below. Those that depend on the site's syntax, such as its other operators and swizzles, are built
+ * by the offer_ functions. An edit is proposed only if its formula has the site's type for the operands at hand.
+ *
+ * A cost says how far an edit is from a slip that people make: about 2 for one token, and more for each thing added.
+ * Taking something away is a little cheaper than adding its opposite elsewhere, which is how the true line comes
+ * first. To add a kind of edit, add a row, with a cost a little above that of the nearest edit that is more common. */
 #include "mend/catalogue.h"
 
 #include <stdio.h>
 #include <string.h>
 
-typedef enum { ANY = 0, SCALAR = 1, VECTOR = 2, MATRIX = 4, NO_MATRIX = SCALAR | VECTOR } family;
+#include "mend/thresholds.h"
+
+typedef enum { ANY = 0, SCALAR = 1, VECTOR = 2, MATRIX = 4, NO_MATRIX = SCALAR | VECTOR } size_class;
 
 typedef struct {
     const char *glsl;
     float cost;
     const char *fault;
-    family self, donor;
+    size_class self, named_operand;
 } row;
 
 #define SIGN "The sign is wrong"
@@ -55,7 +62,7 @@ static const row plain[] = {
     {"v.zxy", 3.2f, COMPONENTS, VECTOR, ANY},
 };
 
-static const row borrowed[] = {
+static const row with_named_operand[] = {
     {"w", 2, "The wrong value is used", ANY, ANY},
     {"w * v", 2.9f, FACTOR, ANY, NO_MATRIX},
     {"w * v", 2.8f, MATRIX_LOST, ANY, MATRIX},
@@ -116,33 +123,34 @@ typedef struct {
     edit_list *out;
 } proposer;
 
-static bool is_of(family wanted, extent size) {
+static bool is_of(size_class wanted, extent size) {
     return !wanted || wanted & (size.columns > 1 ? MATRIX : size.rows > 1 ? VECTOR : SCALAR);
 }
 
 /* Of equal edits, the one that needs no new brackets is likelier to be where the slip was. */
 static float cost_of_brackets(const expression_node *place, const form *with) {
     const expression_node *tree = with->tree;
-    bool round_it = tree->kind != EXPRESSION_NAME && tree->hold < expression_needs(place) && tree->hold < place->hold;
+    bool round_it =
+        tree->kind != EXPRESSION_NAME && tree->hold < expression_needed_precedence(place) && tree->hold < place->hold;
     bool within = with->uses[SLOT_SELF] && tree->kind != EXPRESSION_CALL &&
-                  place->hold < (tree->kind == EXPRESSION_FIELD ? HOLD_ATOM
-                                 : tree->hold > HOLD_SUM        ? HOLD_PRODUCT
+                  place->hold < (tree->kind == EXPRESSION_FIELD ? PRECEDENCE_PRIMARY
+                                 : tree->hold > HOLD_SUM        ? PRECEDENCE_PRODUCT
                                                                 : HOLD_SUM);
-    return 0.2f * (float)(round_it + within);
+    return cost_of_new_brackets * (float)(round_it + within);
 }
 
-static void offer_edit(const proposer *p, edit made, family of_donor) {
+static void offer_edit(const proposer *p, edit made, size_class of_operand) {
     tape_value slots[SLOT_COUNT];
     extent sizes[SLOT_COUNT];
     made.site = p->at->site;
     if (span_is(p->node->word, "normalize") && !made.form->uses[SLOT_SELF] && !edit_is_exact(&made))
-        made.cost += 1.5f; /* a vertex normal's length is not judged, but its author wanted it so */
-    made.cost += cost_of_brackets(p->node, made.form) + (p->at->size.columns == 4 ? 0.3f : 0);
+        made.cost += cost_of_dropping_normalize;
+    made.cost += cost_of_brackets(p->node, made.form) + (p->at->size.columns == 4 ? cost_of_editing_mat4 : 0);
     replay_operands(p->replay, p->at, &made, slots);
     for (size_t slot = 0; slot < SLOT_COUNT; slot++)
         sizes[slot] = slots[slot].size;
-    if ((!made.form->uses[SLOT_DONOR] || is_of(of_donor, sizes[SLOT_DONOR])) &&
-        form_recipe(p->replay->shelf, made.form, sizes))
+    if ((!made.form->uses[SLOT_NAMED] || is_of(of_operand, sizes[SLOT_NAMED])) &&
+        formula_compile(p->replay->shelf, made.form, sizes))
         LIST_ADD(*p->out, made);
 }
 
@@ -150,27 +158,35 @@ static void offer(const proposer *p, const char *glsl, float cost, const char *f
     offer_edit(p, (edit){.form = form_named(p->replay->shelf, glsl), .cost = cost, .fault = fault}, ANY);
 }
 
-/* Whatever an edit throws away, the author wrote for a reason. */
 static float cost_of_losing(const expression_node *node) {
-    float cost = node->kind == EXPRESSION_NUMBER ? 0.2f : 0;
+    float cost = node->kind == EXPRESSION_NUMBER ? cost_of_lost_number : 0;
     for (const expression_node *child = node->first; child; child = child->next)
-        cost += (node->kind == EXPRESSION_FIELD ? 0.1f : 0.3f) + cost_of_losing(child);
-    return cost < 2.5f ? cost : 2.5f;
+        cost += (node->kind == EXPRESSION_FIELD ? cost_of_lost_swizzle : cost_of_lost_operand) + cost_of_losing(child);
+    return fminf(cost, most_cost_of_loss);
 }
 
-static void offer_rows(const proposer *p, const row *rows, size_t count, const donor *donors, size_t donor_count,
-                       donor second) {
+/* `second` is the operand u, which is either the exact normal or a variable that the site already names. */
+static float cost_of_replacing(const expression_node *node, const form *with, named_operand second) {
+    if (with->uses[SLOT_SELF])
+        return 0;
+    if (second.variable < 0)
+        return cost_of_losing(node) * loss_weight_for_exact_normal;
+    if (with->uses[SLOT_NAMED + 1])
+        return cost_of_losing(node) * loss_weight_keeping_variable;
+    return cost_of_losing(node);
+}
+
+static void offer_rows(const proposer *p, const row *rows, size_t count, const named_operand *named_operands,
+                       size_t operand_count, named_operand second) {
     for (const row *each = rows; each < rows + count; each++) {
-        edit made = {.form = form_named(p->replay->shelf, each->glsl), .donors[1] = second, .fault = each->fault};
-        float cost = each->cost + (made.form->uses[SLOT_SELF]
-                                       ? 0
-                                       : cost_of_losing(p->node) * (second.variable < 0               ? 0.05f
-                                                                    : made.form->uses[SLOT_DONOR + 1] ? 0.3f
-                                                                                                      : 1));
-        for (size_t i = 0; is_of(each->self, p->at->size) && i < (made.form->uses[SLOT_DONOR] ? donor_count : 1); i++) {
-            made.donors[0] = made.form->uses[SLOT_DONOR] ? donors[i] : (donor){0};
-            made.cost = cost + (*made.donors[0].swizzle ? 0.3f : 0);
-            offer_edit(p, made, each->donor);
+        edit made = {
+            .form = form_named(p->replay->shelf, each->glsl), .named_operands[1] = second, .fault = each->fault};
+        float cost = each->cost + cost_of_replacing(p->node, made.form, second);
+        for (size_t i = 0; is_of(each->self, p->at->size) && i < (made.form->uses[SLOT_NAMED] ? operand_count : 1);
+             i++) {
+            made.named_operands[0] = made.form->uses[SLOT_NAMED] ? named_operands[i] : (named_operand){0};
+            made.cost = cost + (*made.named_operands[0].swizzle ? cost_of_swizzled_operand : 0);
+            offer_edit(p, made, each->named_operand);
         }
     }
 }
@@ -245,7 +261,9 @@ static void offer_constructors(const proposer *p, bool with_number) {
 static float cost_of_keeping_only(const expression_node *node, size_t kept) {
     float cost = node->kind == EXPRESSION_CALL && expression_child(node, kept)->kind == EXPRESSION_NUMBER ? 4 : 1.8f;
     for (const expression_node *child = node->first; child; child = child->next)
-        cost += child == expression_child(node, kept) ? 0 : 0.15f + (child->first ? 0.6f * cost_of_losing(child) : 0);
+        if (child != expression_child(node, kept))
+            cost +=
+                cost_of_dropped_operand + (child->first ? loss_weight_of_dropped_operand * cost_of_losing(child) : 0);
     return cost;
 }
 
@@ -254,7 +272,7 @@ static void offer_plain(const proposer *p) {
     bool is_component =
         node->parent && node->parent->kind == EXPRESSION_CALL && token_is_numeric_type(node->parent->word);
     offer(p, "-v", is_component ? 2.1f : 2.2f, SIGN); /* as in vec3(-slope, 1.0) */
-    offer_rows(p, plain, COUNT_OF(plain), NULL, 0, (donor){0});
+    offer_rows(p, plain, COUNT_OF(plain), NULL, 0, (named_operand){0});
     for (size_t k = 0; k < MOST_CHILDREN && expression_child(node, k) && node->kind != EXPRESSION_FIELD; k++)
         offer(p, (const char *[]){"a", "b", "c", "d"}[k], cost_of_keeping_only(node, k),
               node->kind == EXPRESSION_UNARY  ? SIGN
@@ -277,16 +295,16 @@ static void offer_plain(const proposer *p) {
     offer_constructors(p, false);
 }
 
-size_t catalogue_donors(const replay *r, const visit *at, donor out[MOST_DONORS]) {
-    static const donor parts[] = {{0, "x", true},   {0, "y", true},   {0, "z", true},
-                                  {0, "w", true},   {0, "xy", false}, {0, "xz", false},
-                                  {0, "yz", false}, {0, "zw", false}, {0, "xyz", false}};
+size_t catalogue_named_operands(const replay *r, const visit *at, named_operand out[MOST_NAMED_OPERANDS]) {
+    static const named_operand parts[] = {{0, "x", true},   {0, "y", true},   {0, "z", true},
+                                          {0, "w", true},   {0, "xy", false}, {0, "xz", false},
+                                          {0, "yz", false}, {0, "zw", false}, {0, "xyz", false}};
     size_t count = 0;
     for (uint32_t i = 0; i < at->sight_count; i++) {
         extent size = r->recorded.sights.items[at->first_sight + i].size;
         if (size.rows)
-            out[count++] = (donor){(int16_t)i, "", extent_count(size) == 1};
-        for (const donor *part = parts; size.columns == 1 && part < parts + COUNT_OF(parts); part++) {
+            out[count++] = (named_operand){(int16_t)i, "", extent_count(size) == 1};
+        for (const named_operand *part = parts; size.columns == 1 && part < parts + COUNT_OF(parts); part++) {
             size_t length = strlen(part->swizzle);
             if (length < size.rows && strchr("xyzw", part->swizzle[length - 1]) - "xyzw" < size.rows) {
                 out[count] = *part;
@@ -298,48 +316,53 @@ size_t catalogue_donors(const replay *r, const visit *at, donor out[MOST_DONORS]
 }
 
 /* A number or a name in the place of a product, such as an amplitude times a frequency. */
-static void offer_products(const proposer *p, const donor *donors, size_t count) {
+static void offer_products(const proposer *p, const named_operand *named_operands, size_t count) {
     static const row product = {"w * u", 3.9f, "The wrong value is used", SCALAR, SCALAR};
-    enum { MOST_FACTORS = 12 };
-    donor factors[MOST_FACTORS];
+    named_operand factors[MOST_FACTORS];
     size_t found = 0;
     for (size_t i = 0; i < count && found < MOST_FACTORS && !p->node->first; i++)
-        if (donors[i].is_scalar && !*donors[i].swizzle)
-            factors[found++] = donors[i];
+        if (named_operands[i].is_scalar && !*named_operands[i].swizzle)
+            factors[found++] = named_operands[i];
     for (size_t i = 1; i < found; i++)
         offer_rows(p, &product, 1, factors, i, factors[i]);
 }
 
 static bool is_one_word(text_span code) { return token_next(&(text_span){code.start, code.end}).end == code.end; }
 
+static void offer_with_named_operands(const proposer *p, const subject *s, const named_operand *operands,
+                                      size_t count) {
+    const expression_node *node = p->node;
+    text_span names[MOST_VISIBLE];
+    outline_visible(subject_outline(s, p->at->site), subject_clause(s, p->at->site), names);
+    const size_t first = p->out->count;
+    offer_rows(p, with_named_operand, COUNT_OF(with_named_operand), operands, count, (named_operand){0});
+    for (size_t i = first; i < p->out->count; i++)
+        if (!is_one_word(names[p->out->items[i].named_operands[0].variable]))
+            p->out->items[i].cost += cost_of_compound_operand;
+    offer_products(p, operands, count);
+    if (expression_child_count(node) == 2 && spans_equal(node->first->span, node->first->next->span))
+        offer_rows(p, squares, COUNT_OF(squares), operands, count, (named_operand){0});
+    for (size_t i = 0; i < count && node->first; i++) {
+        const text_span name = names[operands[i].variable];
+        if (!*operands[i].swizzle && is_one_word(name) && token_find(node->span, name))
+            offer_rows(p, rewritten, COUNT_OF(rewritten), operands, count, operands[i]);
+    }
+}
+
 void catalogue_propose(const subject *s, const replay *r, const visit *at, tier which, int16_t exact, edit_list *out) {
     const proposer p = {r, at, subject_site(s, at->site)->node, out};
-    donor donors[MOST_DONORS];
-    size_t count = catalogue_donors(r, at, donors);
-    text_span names[MOST_VISIBLE];
-    if (which == TIER_BORROWED)
-        outline_visible(subject_outline(s, at->site), subject_clause(s, at->site), names);
+    named_operand named_operands[MOST_NAMED_OPERANDS];
+    size_t count = catalogue_named_operands(r, at, named_operands);
     if (which == TIER_PLAIN) {
         offer_plain(&p);
-    } else if (which == TIER_BORROWED) {
-        size_t first = out->count;
-        offer_rows(&p, borrowed, COUNT_OF(borrowed), donors, count, (donor){0});
-        for (edit *made = out->items + first; made < out->items + out->count;
-             made++) /* a longer text is a longer shot */
-            made->cost += 0.3f * (float)!is_one_word(names[made->donors[0].variable]);
-        offer_products(&p, donors, count);
-        if (expression_child_count(p.node) == 2 && spans_equal(p.node->first->span, p.node->first->next->span))
-            offer_rows(&p, squares, COUNT_OF(squares), donors, count, (donor){0});
-        for (size_t i = 0; i < count && p.node->first; i++)
-            if (!*donors[i].swizzle && is_one_word(names[donors[i].variable]) &&
-                token_find(p.node->span, names[donors[i].variable]))
-                offer_rows(&p, rewritten, COUNT_OF(rewritten), donors, count, donors[i]);
+    } else if (which == TIER_NAMED) {
+        offer_with_named_operands(&p, s, named_operands, count);
     } else if (which == TIER_FITTED && p.node->kind == EXPRESSION_NUMBER) {
         offer(&p, "k", 2.6f, "The constant is wrong");
     } else if (which == TIER_FITTED) {
-        offer_rows(&p, fitted, COUNT_OF(fitted), NULL, 0, (donor){0});
+        offer_rows(&p, fitted, COUNT_OF(fitted), NULL, 0, (named_operand){0});
         offer_constructors(&p, true);
-    } else if (subject_stage_of(s, at->site) == STAGE_VERTEX && subject_clause(s, at->site)->function) {
-        offer_rows(&p, exact_rows, COUNT_OF(exact_rows), donors, count, (donor){exact, "", false});
+    } else if (instrumented_stage_of(s, at->site) == STAGE_VERTEX && subject_clause(s, at->site)->function) {
+        offer_rows(&p, exact_rows, COUNT_OF(exact_rows), named_operands, count, (named_operand){exact, "", false});
     }
 }

@@ -13,7 +13,7 @@ typedef struct {
     arena *pool;
 } writer;
 
-const char *edit_spell_number(float number, arena *pool) {
+const char *edit_write_number(float number, arena *pool) {
     char digits[64];
     for (int decimals = 1; decimals < 24; decimals++) {
         snprintf(digits, sizeof digits, "%.*f", decimals, (double)number);
@@ -23,39 +23,42 @@ const char *edit_spell_number(float number, arena *pool) {
     return arena_copy(pool, digits, strlen(digits));
 }
 
-static phrase write_donor(const writer *w, const edit *made, size_t index) {
-    const donor *from = &made->donors[index];
+static expression_text write_named_operand(const writer *w, const edit *made, size_t index) {
+    const named_operand *from = &made->named_operands[index];
     if (from->variable < 0)
-        return (phrase){EXACT_FUNCTION "()", HOLD_ATOM, false};
+        return (expression_text){EXACT_FUNCTION "()", PRECEDENCE_PRIMARY, false};
     text_span names[MOST_VISIBLE];
     outline_visible(subject_outline(w->subject, made->site), subject_clause(w->subject, made->site), names);
     text_span name = names[from->variable];
     if (string_starts_with(name.start, DIALECT_RENAMED))
         name.start += strlen(DIALECT_RENAMED);
-    return (phrase){arena_format(w->pool, "%.*s%s%s", SPAN_ARGUMENTS(name), *from->swizzle ? "." : "", from->swizzle),
-                    HOLD_ATOM, from->is_scalar};
+    return (expression_text){
+        arena_format(w->pool, "%.*s%s%s", SPAN_ARGUMENTS(name), *from->swizzle ? "." : "", from->swizzle),
+        PRECEDENCE_PRIMARY, from->is_scalar};
 }
 
-static phrase write_site(const writer *w, const expression_node *node);
+static expression_text write_site(const writer *w, const expression_node *node);
 
 /* The text as it stands, but for edits within it. */
-static phrase write_original(const writer *w, const expression_node *node) {
+static expression_text write_original(const writer *w, const expression_node *node) {
     text out = {0};
     const char *done = node->span.start;
     for (const expression_node *child = node->first; child; child = child->next) {
         text_add_bytes(&out, done, (size_t)(child->span.start - done));
-        phrase inner = write_site(w, child);
-        text_add(&out, inner.hold >= child->hold ? inner.glsl : phrase_within(inner, expression_needs(child), w->pool));
+        expression_text inner = write_site(w, child);
+        text_add(&out, inner.hold >= child->hold
+                           ? inner.glsl
+                           : expression_text_within(inner, expression_needed_precedence(child), w->pool));
         done = child->span.end;
     }
     text_add_bytes(&out, done, (size_t)(node->span.end - done));
-    phrase made = {arena_copy(w->pool, out.chars, out.length), node->hold, node->kind == EXPRESSION_NUMBER};
+    expression_text made = {arena_copy(w->pool, out.chars, out.length), node->hold, node->kind == EXPRESSION_NUMBER};
     free(out.chars);
     return made;
 }
 
-static phrase write_site(const writer *w, const expression_node *node) {
-    phrase slots[SLOT_COUNT] = {write_original(w, node)};
+static expression_text write_site(const writer *w, const expression_node *node) {
+    expression_text slots[SLOT_COUNT] = {write_original(w, node)};
     for (const edit *made = w->cure->edits; made < w->cure->edits + w->cure->count; made++) {
         if (node->site < 0 || made->site != w->first_site + (size_t)node->site)
             continue;
@@ -63,21 +66,22 @@ static phrase write_site(const writer *w, const expression_node *node) {
             if (made->form->uses[SLOT_CHILD + k])
                 slots[SLOT_CHILD + k] = write_site(w, expression_child(node, k));
         for (size_t k = 0; k < 2; k++)
-            if (made->form->uses[SLOT_DONOR + k])
-                slots[SLOT_DONOR + k] = write_donor(w, made, k);
-        slots[SLOT_NUMBER] =
-            (phrase){edit_spell_number(made->number, w->pool), made->number < 0 ? HOLD_SIGN : HOLD_ATOM, true};
-        slots[SLOT_SELF] = form_write(made->form, slots, w->pool);
+            if (made->form->uses[SLOT_NAMED + k])
+                slots[SLOT_NAMED + k] = write_named_operand(w, made, k);
+        slots[SLOT_NUMBER] = (expression_text){edit_write_number(made->number, w->pool),
+                                               made->number < 0 ? PRECEDENCE_UNARY : PRECEDENCE_PRIMARY, true};
+        slots[SLOT_SELF] = formula_write(made->form, slots, w->pool);
     }
     return slots[SLOT_SELF];
 }
 
 const char *remedy_write(const remedy *cure, const subject *s, size_t id, arena *pool) {
-    const writer w = {cure, s, s->stages[subject_stage_of(s, id)].first_site, pool};
+    const writer w = {cure, s, s->stages[instrumented_stage_of(s, id)].first_site, pool};
     const expression_node *node = subject_site(s, id)->node;
-    phrase made = write_site(&w, node);
+    expression_text made = write_site(&w, node);
     bool is_macro = !subject_clause(s, id)->function && subject_clause(s, id)->is_constant && !node->parent &&
                     node->outer.start == node->span.start;
-    return made.hold >= node->hold ? made.glsl
-                                   : phrase_within(made, is_macro ? HOLD_SIGN : expression_needs(node), pool);
+    return made.hold >= node->hold
+               ? made.glsl
+               : expression_text_within(made, is_macro ? PRECEDENCE_UNARY : expression_needed_precedence(node), pool);
 }

@@ -1,4 +1,4 @@
-/* One change to a shader: a form in the place of a site. */
+/* One change to a shader: a formula in the place of a site. */
 #pragma once
 
 #include "mend/form.h"
@@ -10,15 +10,15 @@ enum { DONOR_EXACT = -2, DONOR_EXACT_IN_WORLD = -1 };
 
 /* A variable in scope, or some components of it. */
 typedef struct {
-    int16_t variable; /* an index into outline_visible */
+    int16_t variable; /* an index into parsed_shader_names_in_scope */
     char swizzle[4];  /* "" for all of it */
     bool is_scalar;
-} donor;
+} named_operand;
 
 typedef struct {
     uint32_t site;
     form *form;
-    donor donors[2];
+    named_operand named_operands[2];
     float number;
     float cost;        /* how unlikely it is to be what the author meant; about 2 for a slip of one token */
     const char *fault; /* what it says was wrong, as a sentence */
@@ -26,19 +26,19 @@ typedef struct {
 
 enum { MOST_EDITS = 2 };
 
-/* Edits of one site apply in order. */
+/* One edit or two that may mend the shader. Edits of one site apply in order. */
 typedef struct {
     edit edits[MOST_EDITS];
     size_t count;
 } remedy;
 
 static inline bool edit_is_exact(const edit *e) {
-    return (e->form->uses[SLOT_DONOR] && e->donors[0].variable < 0) ||
-           (e->form->uses[SLOT_DONOR + 1] && e->donors[1].variable < 0);
+    return (e->form->uses[SLOT_NAMED] && e->named_operands[0].variable < 0) ||
+           (e->form->uses[SLOT_NAMED + 1] && e->named_operands[1].variable < 0);
 }
 
 /* What is to stand in the site's span, with all edits at it and within it made. */
 const char *remedy_write(const remedy *cure, const subject *s, size_t id, arena *pool);
 
 /* As few digits as give the number, in GLSL. */
-const char *edit_spell_number(float number, arena *pool);
+const char *edit_write_number(float number, arena *pool);

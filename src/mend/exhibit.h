@@ -13,15 +13,15 @@ typedef struct {
     double allowed;      /* degrees */
 } specimen;
 
-/* Any first few specimens are as good a sample as the rest, and every other one is wrong if any is. */
+/* Any first few samples are as good a sample as the rest, and every other one is wrong if any is. */
 typedef struct {
     const draw *draw;
     camera lens;
     uniforms values;
     double tolerance;
-    bool is_trial;    /* norma varied it, and the user never asked for it */
-    bool is_optional; /* a trial that a right shader may fail, as one for a sphere does on a torus */
+    bool is_perturbed; /* norma varied it, and the user never asked for it */
+    bool is_optional;  /* a right shader may fail it, as one for a sphere does on a torus */
     bool needs_unit_length;
     specimen specimens[SPECIMENS];
-    const base_point *points; /* if not NULL, each specimen stands here instead, with the other data of its vertex */
+    const base_point *points; /* if not NULL, each sample stands here instead, with the other data of its vertex */
 } exhibit;

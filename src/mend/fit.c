@@ -1,10 +1,16 @@
+/* Some edits have a free number, k. It is found in two steps: a coarse scan over many orders of magnitude, since the
+ * error is far from convex in a frequency or a step, and then Gauss-Newton from the best of the scan.
+ *
+ * The fitted number is then written as an author would. It is rounded to the fewest digits that do about as well,
+ * and it is also tried as a round multiple of each variable that is the same at every sample. So 0.0624871 may come
+ * out as `0.06`, and as `2.0 * cell`. The search ranks those by their cost. */
 #include "mend/fit.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { NEWTON_STEPS = 6, MOST_DIGITS = 6, MOST_BORROWED_NUMBERS = 12 };
+#include "mend/thresholds.h"
 
 typedef struct {
     replay *replay;
@@ -19,7 +25,8 @@ static replayed try_number(fitting *f, double number) {
     replayed found;
     *f->number = (float)number;
     replay_try(f->replay, f->cure, f->count, &found);
-    found.mean = found.moved || !isfinite(*f->number) ? INFINITY : found.mean;
+    if (found.moved || !isfinite(*f->number))
+        found.mean = INFINITY;
     if (found.mean < f->best.mean) {
         f->best = found;
         f->best_number = *f->number;
@@ -30,32 +37,36 @@ static replayed try_number(fitting *f, double number) {
 
 /* Gauss-Newton on the normals themselves, with slopes from the last two numbers tried. */
 static void refine(fitting *f) {
+    /* The first slope is taken over 2% of the number, and a step under a millionth of it is lost in fp32. */
     double number = f->best_number, before = number + 0.02 * fabs(number) + (number == 0 ? 1e-3 : 0);
     replayed now = f->best, last = try_number(f, before);
-    for (int step = 0, idle = 0; step < NEWTON_STEPS && idle < 2 && fabs(number - before) > 1e-6 * fabs(number);
-         step++) {
+    int idle = 0;
+    for (int step = 0;
+         step < MOST_FITTING_STEPS && idle < MOST_IDLE_STEPS && fabs(number - before) > 1e-6 * fabs(number); step++) {
         double along = 0, squared = 0, least = f->best.mean;
         for (size_t i = 0; i < f->count; i++) {
             dvec3 rate = dvec3_scale(dvec3_sub(now.normals[i], last.normals[i]), 1 / (number - before));
-            along += dvec3_is_finite(rate)
-                         ? dvec3_dot(rate, dvec3_sub(f->replay->shown->specimens[i].want, now.normals[i]))
-                         : 0;
-            squared += dvec3_is_finite(rate) ? dvec3_dot(rate, rate) : 0;
+            if (!dvec3_is_finite(rate))
+                continue;
+            along += dvec3_dot(rate, dvec3_sub(f->replay->shown->specimens[i].want, now.normals[i]));
+            squared += dvec3_dot(rate, rate);
         }
         if (!(squared > 0))
             return;
         last = now;
         before = number;
-        now = try_number(f, number += along / squared);
-        idle += f->best.mean > 0.95 * least;
+        number += along / squared;
+        now = try_number(f, number);
+        if (f->best.mean > share_left_by_idle_step * least)
+            idle++;
     }
 }
 
 /* A frequency has a narrow valley, which only the shader's own numbers are likely to hit. */
 static void try_other_numbers(fitting *f, const outline *o, size_t near) {
-    double tried[MOST_BORROWED_NUMBERS];
+    double tried[MOST_REUSED_NUMBERS];
     size_t count = 0;
-    for (size_t k = 1; k < 2 * o->sites.count && count < MOST_BORROWED_NUMBERS; k++) {
+    for (size_t k = 1; k < 2 * o->sites.count && count < MOST_REUSED_NUMBERS; k++) {
         size_t index = k % 2 ? near - (k + 1) / 2 : near + k / 2; /* nearest first; below 0 it wraps out of range */
         if (index >= o->sites.count || o->sites.items[index].node->kind != EXPRESSION_NUMBER)
             continue;
@@ -68,24 +79,42 @@ static void try_other_numbers(fitting *f, const outline *o, size_t near) {
     }
 }
 
+/* Multiples of `unit` from 0.01 to 100, of both signs. */
+static void try_multiples(fitting *f, double unit) {
+    static const double factors[] = {0.5, 2, 0.1, 10, -0.3, -3, 0.01, 100, -0.03, -30};
+    for (size_t i = 0; i < COUNT_OF(factors); i++)
+        try_number(f, unit * factors[i]);
+}
+
+/* A number that the author wrote may be further off than a lost factor is, as the step of a difference often is. */
+static void try_for_literal(fitting *f, const outline *o, const expression_node *literal) {
+    static const double far_factors[] = {1e-3, 1e3, 1e4};
+    const double written = strtod(literal->word.start, NULL), unit = written != 0 ? written : 1;
+    try_number(f, written);
+    try_multiples(f, unit);
+    for (size_t i = 0; i < COUNT_OF(far_factors); i++)
+        try_number(f, unit * far_factors[i]);
+    try_other_numbers(f, o, (size_t)literal->site);
+}
+
 double fit_number(const subject *s, replay *r, remedy *cure, size_t index) {
-    static const double factors[] = {0.5, 2, 0.1, 10, -0.3, -3, 0.01, 100, -0.03, -30, 1e-3, 1e3, 1e4};
     edit *made = &cure->edits[index];
-    fitting f = {r, cure, &made->number, SCREENED, .best.mean = INFINITY};
+    fitting f = {r, cure, &made->number, SCREENING_SAMPLES, .best.mean = INFINITY};
     const expression_node *node = subject_site(s, made->site)->node;
-    bool is_literal = node->kind == EXPRESSION_NUMBER, is_offset = strstr(made->form->glsl, "+ k");
-    double start = is_literal ? strtod(node->word.start, NULL) : !is_offset, unit = start != 0 ? start : 1;
-    try_number(&f, start);
-    for (size_t i = 0; i < (is_literal ? COUNT_OF(factors) : is_offset ? 0 : 10); i++)
-        try_number(&f, unit * factors[i]);
-    if (is_literal)
-        try_other_numbers(&f, subject_outline(s, made->site), (size_t)node->site);
+    if (node->kind == EXPRESSION_NUMBER) {
+        try_for_literal(&f, subject_outline(s, made->site), node);
+    } else if (strstr(made->form->glsl, "+ k")) {
+        try_number(&f, 0);
+    } else {
+        try_number(&f, 1);
+        try_multiples(&f, 1);
+    }
     if (isfinite(f.best.mean))
         refine(&f);
     return f.best.mean;
 }
 
-void fit_polish(replay *r, remedy *cure, size_t index) {
+void fit_refine_number(replay *r, remedy *cure, size_t index) {
     fitting f = {r, cure, &cure->edits[index].number, SPECIMENS, cure->edits[index].number, .best.mean = INFINITY};
     if (isfinite(try_number(&f, f.best_number).mean))
         refine(&f);
@@ -118,43 +147,65 @@ static form *with_number_as(form_shelf *shelf, const form *of, const char *spell
     return made;
 }
 
-/* Its value, if that is the same at every specimen; otherwise NaN. */
+/* Its value, if that is the same at every sample; otherwise NaN. */
 static double steady_value(const replay *r, const visit *at, const edit *made) {
     tape_value slots[SLOT_COUNT];
     replay_operands(r, at, made, slots);
-    const word *lanes = replay_lanes(r, slots[SLOT_DONOR].scalars[0]);
+    const word *lanes = replay_lanes(r, slots[SLOT_NAMED].scalars[0]);
     for (size_t i = 1; i < SPECIMENS * r->lanes_each; i++)
         if (lanes[i].u != lanes[0].u)
             return NAN;
     return lanes[0].f;
 }
 
-void fit_spell(replay *r, const visit *at, const remedy *cure, size_t index, edit_list *out) {
-    const edit original = cure->edits[index];
-    remedy spelled = *cure;
-    edit *made = &spelled.edits[index];
+static bool is_round_coefficient(double number) {
+    return fabs(number) >= 1 / largest_coefficient && fabs(number) <= largest_coefficient &&
+           fabs(rounded(number, MOST_COEFFICIENT_DIGITS) / number - 1) <= coefficient_mismatch;
+}
+
+/* Adds the edit with its number written as `k * w` or `k / w`, if a round k leaves no more than `bound`. */
+static void write_through_variable(replay *r, const visit *at, remedy cure, size_t index, named_operand variable,
+                                   bool divides, double bound, edit_list *out) {
+    edit *made = &cure.edits[index];
+    made->named_operands[0] = variable;
+    made->form = with_number_as(r->shelf, made->form, divides ? "(k / w)" : "(k * w)");
+    const double value = steady_value(r, at, made);
+    const double coefficient = divides ? made->number * value : made->number / value;
+    if (fabs(value) == 1 || !is_round_coefficient(coefficient))
+        return;
+    const int digits = shorten(r, &cure, index, coefficient, MOST_COEFFICIENT_DIGITS, bound);
+    if (!digits)
+        return;
+    const bool is_two_or_half = fabsf(made->number) == 2 || fabsf(made->number) == 0.5f;
+    made->cost += (is_two_or_half ? cost_of_two_or_half : cost_of_other_coefficient) +
+                  cost_per_coefficient_digit * (float)(digits - 1) + (divides ? cost_of_dividing : 0);
+    LIST_ADD(*out, *made);
+}
+
+static double error_allowed_after_rounding(double fitted, double tolerance) {
+    const double allowed = rounded_error_factor * fitted + rounded_share_of_tolerance * tolerance;
+    return fmin(most_rounded_error_factor * fitted, allowed) + rounding_share_of_tolerance * tolerance;
+}
+
+void fit_write_number(replay *r, const visit *at, const remedy *cure, size_t index, edit_list *out) {
+    const edit *original = &cure->edits[index];
     replayed found;
     replay_try(r, cure, SPECIMENS, &found);
-    double allowed = r->shown->tolerance; /* a fit also soaks up error that is not the number's */
-    double bound = fmin(3 * found.mean, 1.1 * found.mean + 0.05 * allowed) + 1e-3 * allowed;
-    int digits = shorten(r, &spelled, index, original.number, MOST_DIGITS, bound);
-    made->cost += 0.4f * (float)(digits ? digits - 1 : MOST_DIGITS);
-    LIST_ADD(*out, *made);
+    const double bound = error_allowed_after_rounding(found.mean, r->shown->tolerance);
 
-    donor donors[MOST_DONORS];
-    size_t count = found.wrong || !at || original.form->uses[SLOT_DONOR] ? 0 : catalogue_donors(r, at, donors);
-    for (size_t i = 0; i < 2 * count; i++) {
-        bool divides = i % 2;
-        *made = original;
-        made->donors[0] = donors[i / 2];
-        made->form = with_number_as(r->shelf, original.form, divides ? "(k / w)" : "(k * w)");
-        double value = donors[i / 2].is_scalar ? steady_value(r, at, made) : NAN;
-        double rest = divides ? original.number * value : original.number / value;
-        if (!(fabs(rest) >= 0.01 && fabs(rest) <= 100) || fabs(value) == 1 ||
-            fabs(rounded(rest, 2) / rest - 1) > 0.01 || !(digits = shorten(r, &spelled, index, rest, 2, bound)))
+    remedy shortened = *cure;
+    const int digits = shorten(r, &shortened, index, original->number, MOST_DIGITS, bound);
+    shortened.edits[index].cost += cost_per_digit * (float)(digits ? digits - 1 : MOST_DIGITS);
+    LIST_ADD(*out, shortened.edits[index]);
+    if (found.wrong || !at || original->form->uses[SLOT_NAMED])
+        return;
+
+    named_operand variables[MOST_NAMED_OPERANDS];
+    const size_t count = catalogue_named_operands(r, at, variables);
+    for (size_t i = 0; i < count; i++) {
+        if (!variables[i].is_scalar)
             continue;
-        made->cost += (fabsf(made->number) == 2 || fabsf(made->number) == 0.5f ? 0.15f : 0.55f) +
-                      0.6f * (float)(digits - 1) + (divides ? 0.05f : 0);
-        LIST_ADD(*out, *made);
+        write_through_variable(r, at, *cure, index, variables[i], false, bound, out);
+        write_through_variable(r, at, *cure, index, variables[i], true, bound, out);
     }
 }

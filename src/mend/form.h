@@ -1,19 +1,20 @@
-/* The form of an edit: a GLSL expression over single letters, which can be both computed and written out.
+/* An edit's formula: a GLSL expression over single letters, which can be both computed and written out.
  *
- * v is the value that stood there, and a, b, c and d are its operands or arguments. w and u are variables in scope, and
- * k is a number. */
+ * v is the value that stood at the site, and a, b, c and d are its operands or arguments. w and u are variables in
+ * scope, and k is a number. At the site `cross(t, n)`, the formula "cross(b, a)" is written as `cross(n, t)`, and
+ * "w * v" may be `normalMatrix * cross(t, n)`. */
 #pragma once
 
 #include "mend/expression.h"
 #include "tape/tape.h"
 
-#define FORM_LETTERS "vabcdwuk"
+#define FORMULA_LETTERS "vabcdwuk"
 enum {
     SLOT_SELF,
     SLOT_CHILD,
     MOST_CHILDREN = 4,
-    SLOT_DONOR = SLOT_CHILD + MOST_CHILDREN,
-    SLOT_NUMBER = SLOT_DONOR + 2,
+    SLOT_NAMED = SLOT_CHILD + MOST_CHILDREN,
+    SLOT_NUMBER = SLOT_NAMED + 2,
     SLOT_COUNT
 };
 
@@ -30,25 +31,25 @@ typedef struct {
     ref scalars[16];
 } tape_value;
 
-/* A form on a tape of its own, for operands of given sizes. Input i is scalar i % 16 of slot i / 16. */
-typedef struct recipe {
+/* A formula on a tape of its own, for operands of given sizes. Input i is scalar i % 16 of slot i / 16. */
+typedef struct compiled_formula {
     extent sizes[SLOT_COUNT];
-    tape *tape; /* NULL if the form does not fit those sizes, or does not give the size of v */
+    tape *tape; /* NULL if the formula does not fit those sizes, or does not give the size of v */
     tape_value result;
     LIST(ref) steps;
     uint8_t *inputs; /* for each of the tape's */
-    struct recipe *next;
-} recipe;
+    struct compiled_formula *next;
+} compiled_formula;
 
 typedef struct form {
     const char *glsl;
     expression_node *tree;
     bool uses[SLOT_COUNT];
-    recipe *recipes;
+    compiled_formula *compiled;
     struct form *next;
 } form;
 
-/* Keeps each form once. Start it zeroed. */
+/* Keeps each formula once. Start it zeroed. */
 typedef struct {
     form *buckets[256];
     arena pool;
@@ -58,18 +59,18 @@ form *form_named(form_shelf *shelf, const char *glsl);
 void form_shelf_free(form_shelf *shelf);
 
 /* NULL where GLSL would not compile it in the place of v. */
-const recipe *form_recipe(form_shelf *shelf, form *of, const extent sizes[SLOT_COUNT]);
+const compiled_formula *formula_compile(form_shelf *shelf, form *of, const extent sizes[SLOT_COUNT]);
 
-/* Text with the hold of its outermost operator. */
+/* Text with the precedence of its outermost operator. */
 typedef struct {
     const char *glsl;
-    expression_hold hold;
+    expression_precedence hold;
     bool is_scalar;
-} phrase;
+} expression_text;
 
 /* With no more brackets than it needs. */
-phrase form_write(const form *of, const phrase slots[SLOT_COUNT], arena *pool);
-const char *phrase_within(phrase words, expression_hold needed, arena *pool);
+expression_text formula_write(const form *of, const expression_text slots[SLOT_COUNT], arena *pool);
+const char *expression_text_within(expression_text words, expression_precedence needed, arena *pool);
 
-/* Used by form_recipe. Its size has no rows if the tree does not type. */
-tape_value form_trace(tape *t, const expression_node *tree, const tape_value slots[SLOT_COUNT]);
+/* Used by formula_compile. Its size has no rows if the tree does not type. */
+tape_value formula_trace(tape *t, const expression_node *tree, const tape_value slots[SLOT_COUNT]);

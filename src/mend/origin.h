@@ -1,7 +1,7 @@
 /* Where a line of the text that ran stands in the user's files. Each place is confirmed by reading the file. */
 #pragma once
 
-#include "mend/outline.h"
+#include "mend/parsed_shader.h"
 
 typedef struct {
     const char *path;
@@ -35,5 +35,5 @@ typedef struct {
 origin origin_find(origin_cache *known, const outline *o, size_t line_index);
 void origins_free(origin_cache *known);
 
-/* The line of an outline's code, without its ending. */
+/* The line of a parsed shader's code, without its ending. */
 text_span origin_code_line(const outline *o, size_t line_index);

@@ -1,14 +1,24 @@
+/* The search works on a few samples of a tape, so what it finds is only a candidate. The proof compiles the patched
+ * text and has the caller draw and judge it, as it did the original. A patch must pass each variant that the user
+ * asked for, and leave every vertex where it was.
+ *
+ * An edit can be right by coincidence, as `2.0 * s` is while a frequency happens to be 2. So the first variant is
+ * also run in three perturbed ways: with other values of its uniforms, in another pose, and on another shape. The
+ * first of these must pass. A right shader may count on its shape or on lying level, so the other two are only
+ * reported. */
 #include "mend/proof.h"
 
 #include <stdlib.h>
 
-static bool add_run(proof *p, size_t variant, variation *changed, const char *how) {
+#include "mend/thresholds.h"
+
+static bool add_run(proof *p, size_t variant, altered_draw *changed, const char *how) {
     proof_run made = {variant, how, {0}};
     LIST_ADD(p->made, changed); // NOLINT(bugprone-sizeof-expression)
     if (!p->request->run(p->request->context, variant, &changed->draw, &made.before) ||
         (how && !made.before.passed && !made.before.failed))
         return false;
-    made.before.shown.is_trial = how;
+    made.before.shown.is_perturbed = how;
     p->runs[p->count++] = made;
     return true;
 }
@@ -16,78 +26,79 @@ static bool add_run(proof *p, size_t variant, variation *changed, const char *ho
 bool proof_open(proof *out, const mend_request *request) {
     *out = (proof){.request = request};
     for (size_t i = 0; i < request->count; i++) {
-        variation *changed = variation_of(request->draws[i]);
-        variation_offer_inputs(changed);
+        altered_draw *changed = altered_draw_create(request->draws[i]);
+        altered_draw_declare_normal_inputs(changed);
         if (!add_run(out, i, changed, NULL))
             return false;
     }
     return true;
 }
 
-static void add_trial(proof *p, variation *changed, bool differs, const char *how, bool is_optional) {
+static void add_perturbed_run(proof *p, altered_draw *changed, bool differs, const char *how, bool is_optional) {
     if (!differs)
-        variation_destroy(changed);
+        altered_draw_destroy(changed);
     else if (add_run(p, 0, changed, how))
         p->runs[p->count - 1].before.shown.is_optional = is_optional;
 }
 
-/* A right shader may count on its shape, or on lying level, but not on its uniforms' values. */
 void proof_add_trials(proof *p, const subject *s) {
     const draw *first = p->runs[0].before.shown.draw;
-    variation *shaken = variation_of(first), *turned = variation_of(first), *reshaped = variation_of(first);
-    add_trial(p, shaken, variation_shake(shaken, s), "at other uniform values", false);
-    add_trial(p, turned, variation_turn(turned), "in another pose", true);
-    bool differs = variation_reshape(reshaped);
+    altered_draw *other_values = altered_draw_create(first), *turned = altered_draw_create(first),
+                 *reshaped = altered_draw_create(first);
+    add_perturbed_run(p, other_values, altered_draw_perturb_uniforms(other_values, s), "at other uniform values",
+                      false);
+    add_perturbed_run(p, turned, altered_draw_rotate(turned), "in another pose", true);
+    bool differs = altered_draw_change_shape(reshaped);
     shape_kind kind = reshaped->draw.base->spec.kind;
-    add_trial(p, reshaped, differs,
-              kind == SHAPE_PLANE   ? "on another mesh"
-              : kind == SHAPE_TORUS ? "on a torus"
-                                    : "on a sphere",
-              true);
+    add_perturbed_run(p, reshaped, differs,
+                      kind == SHAPE_PLANE   ? "on another mesh"
+                      : kind == SHAPE_TORUS ? "on a torus"
+                                            : "on a sphere",
+                      true);
 }
 
-/* A driver may order or fuse the same arithmetic otherwise in another program, which costs a few roundings. */
 static bool stayed(const rehearsal *before, const rehearsal *after) {
     for (size_t i = 0; i < draw_vertex_count(before->shown.draw); i++) {
         dvec3 was = dvec3_load(before->positions[i]), now = dvec3_load(after->positions[i]);
-        if (dvec3_is_finite(was) && !(dvec3_distance(was, now) <= 1e-6 * dvec3_length(was)))
+        if (dvec3_is_finite(was) && !(dvec3_distance(was, now) <= share_a_vertex_may_move * dvec3_length(was)))
             return false;
     }
     return true;
 }
 
 bool proof_try(proof *p, const source_patch *changes, text *said) {
-    text trials = {0}, missed = {0};
-    const variation *compiled = NULL;
+    text also_passed = {0}, missed = {0};
+    const altered_draw *compiled = NULL;
     bool ok = true;
     for (const proof_run *run = p->runs; ok && run < p->runs + p->count; run++) {
-        variation *patched = variation_of(run->before.shown.draw);
+        altered_draw *patched = altered_draw_create(run->before.shown.draw);
         LIST_ADD(p->made, patched); // NOLINT(bugprone-sizeof-expression)
-        if (run->how && compiled) { /* a trial has the first variant's shaders */
+        if (run->how && compiled) { /* a perturbed run has the first variant's shaders */
             patched->draw.vertex = compiled->draw.vertex;
             patched->draw.fragment = compiled->draw.fragment;
             patched->draw.displace = compiled->draw.displace;
         }
-        compiled = compiled ? compiled : patched;
+        if (!compiled)
+            compiled = patched;
         rehearsal after;
-        ok = (run->how || variation_patch(patched, changes)) &&
+        ok = (run->how || altered_draw_apply_patch(patched, changes)) &&
              p->request->run(p->request->context, run->variant, &patched->draw, &after) &&
              stayed(&run->before, &after) && (after.passed || run->before.shown.is_optional);
         if (ok && run->how && after.passed)
-            text_format(&trials, "%s%s", trials.length ? " and " : ", and it also passed ", run->how);
+            text_format(&also_passed, "%s%s", also_passed.length ? " and " : ", and it also passed ", run->how);
         else if (ok && run->how)
             text_format(&missed, "%s%s", missed.length ? " or " : " It does not hold ", run->how);
     }
     if (ok)
-        text_format(said, "On GL the patched shader moved no vertex%s.%s%s", text_string(&trials), text_string(&missed),
-                    missed.length ? "." : "");
-    free(trials.chars);
+        text_format(said, "On GL the patched shader moved no vertex%s.%s%s", text_string(&also_passed),
+                    text_string(&missed), missed.length ? "." : "");
+    free(also_passed.chars);
     free(missed.chars);
     return ok;
 }
 
 void proof_free(proof *p) {
     while (p->made.count)
-        variation_destroy(p->made.items[--p->made.count]);
+        altered_draw_destroy(p->made.items[--p->made.count]);
     free((void *)p->made.items);
 }

@@ -1,14 +1,14 @@
-/* The runs that a patch must pass: the variants that the user asked for, and trials that norma makes of them. */
+/* The runs that a patch must pass: the variants that the user asked for, and perturbed copies of the first. */
 #pragma once
 
+#include "mend/altered_draw.h"
 #include "mend/mend.h"
-#include "mend/variation.h"
 
 enum { MOST_RUNS = MOST_VARIANTS + 3 };
 
 typedef struct {
     size_t variant;
-    const char *how; /* a trial differs, in words; NULL for a variant as it was asked for */
+    const char *how; /* a perturbed run differs, in words; NULL for a variant as it was asked for */
     rehearsal before;
 } proof_run;
 
@@ -16,7 +16,7 @@ typedef struct {
     const mend_request *request;
     proof_run runs[MOST_RUNS];
     size_t count;
-    LIST(variation *) made; /* the runner borrows them until the end */
+    LIST(altered_draw *) made; /* the runner borrows them until the end */
 } proof;
 
 /* Runs the variants as they stand. False if one cannot be run. `out` is there to free even so. */

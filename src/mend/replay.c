@@ -1,11 +1,22 @@
+/* A replay tries an edit without compiling a shader. The shaders are traced once, with a watch node on the value of
+ * each site, and that tape is evaluated for the test case's samples. Every node's values are kept, one lane for each
+ * sample, or four if the shader takes derivatives across the screen.
+ *
+ * To try an edit, only the nodes that depend on its site are evaluated again, in order. Wherever the tape passes
+ * through the site, the edit's formula is computed from the kept values of its operands and overwrites the watch
+ * node. A site in a loop is thus edited in every iteration. The normals that come out are compared with the true
+ * ones, and the positions with the old ones, bit for bit.
+ *
+ * `work` counts blocks of lanes, plus an estimate of each call's overhead in the same unit, for the search's budget. */
 #include "mend/replay.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "tape/compute.h"
+#include "mend/thresholds.h"
+#include "tape/evaluate_node.h"
 
-enum { MOST_RECIPE_NODES = 512, MOST_LANES = 4 * SPECIMENS };
+enum { MOST_FORMULA_NODES = 512, MOST_LANES = 4 * SPECIMENS };
 
 static word attribute_value(const draw *d, const input_feed *with, const base_point *point, size_t vertex) {
     const stream *from = with->from;
@@ -51,7 +62,7 @@ static word fed_value(const exhibit *shown, const input_feed *with, const specim
 static void compute(replay *r, ref node, size_t lanes) {
     const ref *in = tape_at(r->recorded.tape, node)->operands;
     const word *const operands[3] = {replay_lanes(r, in[0]), replay_lanes(r, in[1]), replay_lanes(r, in[2])};
-    tape_compute(r->recorded.tape, node, replay_lanes(r, node), operands, lanes);
+    tape_evaluate_node(r->recorded.tape, node, replay_lanes(r, node), operands, lanes);
 }
 
 static bool *find_needed(const transcript *made) {
@@ -106,9 +117,10 @@ replay *replay_create(const subject *s, const exhibit *shown, form_shelf *shelf)
     for (size_t i = 0; i < made->visits.count; i++)
         r->visit_ending[made->visits.items[i].first + extent_count(made->visits.items[i].size) - 1] = (int32_t)i;
     for (ref node = 0; node < count; node++)
-        r->lanes_each = r->needed[node] && tape_is(made->tape, node, OP_ACROSS) ? 4 : r->lanes_each;
+        if (r->needed[node] && tape_is(made->tape, node, OP_ACROSS))
+            r->lanes_each = 4;
     r->values = NEW(word, count * SPECIMENS * r->lanes_each);
-    r->scratch = NEW(word, (size_t)(MOST_RECIPE_NODES + 16) * MOST_LANES);
+    r->scratch = NEW(word, (size_t)(MOST_FORMULA_NODES + 16) * MOST_LANES);
     run_all(r);
     return r;
 }
@@ -129,7 +141,7 @@ static tape_value value_of_visit(const visit *at) {
     return made;
 }
 
-static tape_value value_of_donor(const transcript *made, const visit *at, const donor *from) {
+static tape_value value_of_named_operand(const transcript *made, const visit *at, const named_operand *from) {
     if (from->variable < 0)
         return made->exact[at->corner][from->variable - DONOR_EXACT];
     if ((uint16_t)from->variable >= at->sight_count)
@@ -150,9 +162,9 @@ void replay_operands(const replay *r, const visit *at, const edit *made, tape_va
             slots[SLOT_CHILD + k] = value_of_visit(&r->recorded.visits.items[at->children[k]]);
     }
     for (size_t k = 0; k < 2; k++) {
-        slots[SLOT_DONOR + k].size = (extent){0};
-        if (uses[SLOT_DONOR + k])
-            slots[SLOT_DONOR + k] = value_of_donor(&r->recorded, at, &made->donors[k]);
+        slots[SLOT_NAMED + k].size = (extent){0};
+        if (uses[SLOT_NAMED + k])
+            slots[SLOT_NAMED + k] = value_of_named_operand(&r->recorded, at, &made->named_operands[k]);
     }
     slots[SLOT_NUMBER].size = (extent){1, 1};
 }
@@ -164,8 +176,8 @@ static void apply(replay *r, const visit *at, const edit *made, size_t lanes) {
     replay_operands(r, at, made, slots);
     for (size_t slot = 0; slot < SLOT_COUNT; slot++)
         sizes[slot] = slots[slot].size;
-    const recipe *how = form_recipe(r->shelf, made->form, sizes);
-    if (!how || how->tape->nodes.count > MOST_RECIPE_NODES)
+    const compiled_formula *how = formula_compile(r->shelf, made->form, sizes);
+    if (!how || how->tape->nodes.count > MOST_FORMULA_NODES)
         return;
     for (const ref *step = how->steps.items; step < how->steps.items + how->steps.count; step++) {
         const tape_node *node = tape_at(how->tape, *step);
@@ -173,10 +185,10 @@ static void apply(replay *r, const visit *at, const edit *made, size_t lanes) {
         const ref *in = node->operands;
         size_t input = node->op == OP_INPUT ? how->inputs[node->detail] : 0;
         if (node->op != OP_INPUT)
-            tape_compute(how->tape, *step, out,
-                         (const word *const[]){r->scratch + in[0] * lanes, r->scratch + in[1] * lanes,
-                                               r->scratch + in[2] * lanes},
-                         lanes);
+            tape_evaluate_node(how->tape, *step, out,
+                               (const word *const[]){r->scratch + in[0] * lanes, r->scratch + in[1] * lanes,
+                                                     r->scratch + in[2] * lanes},
+                               lanes);
         else if (input / 16 != SLOT_NUMBER)
             memcpy(out, replay_lanes(r, slots[input / 16].scalars[input % 16]), lanes * sizeof(word));
         for (size_t i = 0; input / 16 == SLOT_NUMBER && i < lanes; i++)
@@ -184,13 +196,13 @@ static void apply(replay *r, const visit *at, const edit *made, size_t lanes) {
     }
     for (ref i = 0; i < extent_count(at->size); i++)
         memcpy(replay_lanes(r, at->first + i), r->scratch + how->result.scalars[i] * lanes, lanes * sizeof(word));
-    r->work += (how->steps.count + 8) * lanes / COMPUTE_BLOCK;
+    r->work += (how->steps.count + 8) * lanes / NODE_LANE_BLOCK;
 }
 
 void replay_restore(replay *r) {
     for (size_t i = 0; i < r->stale.count; i++)
         compute(r, r->stale.items[i], SPECIMENS * r->lanes_each);
-    r->work += r->stale.count * r->lanes_each * SPECIMENS / COMPUTE_BLOCK;
+    r->work += r->stale.count * r->lanes_each * SPECIMENS / NODE_LANE_BLOCK;
     r->stale.count = r->stale_site_count = 0;
 }
 
@@ -209,7 +221,8 @@ static void find_stale(replay *r, const remedy *cure) {
         for (const visit *v = made->visits.items; v < made->visits.items + made->visits.count; v++) {
             if (v->site == id)
                 memset(stale + v->first, true, extent_count(v->size));
-            first = v->site == id && v->first < first ? v->first : first;
+            if (v->site == id && v->first < first)
+                first = v->first;
         }
     }
     for (ref node = first; node < made->tape->nodes.count; node++) {
@@ -221,11 +234,10 @@ static void find_stale(replay *r, const remedy *cure) {
     free(stale);
 }
 
-/* A fragment shader's normal scales the light, so each hundredth too long or short counts as a degree. */
 static double degrees_off(const replay *r, dvec3 written, dvec3 normal, const specimen *at) {
     double angle = dvec3_angle(normal, at->want);
     if (r->shown->needs_unit_length)
-        angle += fmin(fmax(0, 100 * fabs(dvec3_length(written) - 1) - 1), 20);
+        angle += fmin(fmax(0, 100 * fabs(dvec3_length(written) - 1) - free_percent_of_length), most_degrees_for_length);
     return angle <= 180 ? angle : 180;
 }
 
@@ -240,7 +252,7 @@ void replay_try(replay *r, const remedy *cure, size_t count, replayed *out) {
             if (cure->edits[k].site == at->site)
                 apply(r, at, &cure->edits[k], lanes);
     }
-    r->work += (r->stale.count + 32) * lanes / COMPUTE_BLOCK;
+    r->work += (r->stale.count + 32) * lanes / NODE_LANE_BLOCK;
     out->mean = 0;
     out->wrong = out->moved = 0;
     for (size_t k = 0; k < 12; k++)

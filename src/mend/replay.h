@@ -1,11 +1,8 @@
-/* A transcript run on its exhibit's specimens, keeping every value, so that an edit costs only what follows from it. */
+/* A transcript run on its test case's samples, keeping every value, so that an edit costs only what follows from it. */
 #pragma once
 
 #include "mend/edit.h"
 #include "mend/transcript.h"
-
-/* The first few specimens, on which most edits are seen to be useless. */
-enum { SCREENED = 8 };
 
 typedef struct {
     transcript recorded;
@@ -18,7 +15,7 @@ typedef struct {
     bool *needed;
     int32_t *visit_ending; /* at each node */
 
-    LIST(ref) stale; /* the nodes that the last remedy could change */
+    LIST(ref) stale; /* the nodes that the last fix could change */
     uint32_t stale_sites[MOST_EDITS];
     size_t stale_site_count;
     size_t work; /* blocks of lanes computed so far */
@@ -30,20 +27,20 @@ void replay_destroy(replay *r);
 
 typedef struct {
     double mean;  /* degrees from `want` */
-    size_t wrong; /* specimens that are further than they are allowed */
+    size_t wrong; /* samples that are further than they are allowed */
     bool moved;   /* it changed a position, and so does not count */
     dvec3 normals[SPECIMENS];
 } replayed;
 
-/* On the first `count` specimens: SCREENED or SPECIMENS. */
+/* On the first `count` samples: SCREENING_SAMPLES or TEST_SAMPLES. */
 void replay_try(replay *r, const remedy *cure, size_t count, replayed *out);
 
-/* Recomputes what the last remedy changed. */
+/* Recomputes what the last fix changed. */
 void replay_restore(replay *r);
 
 static inline word *replay_lanes(const replay *r, ref node) {
     return r->values + (size_t)node * SPECIMENS * r->lanes_each;
 }
 
-/* What a form's letters would stand for at a visit. */
+/* What a formula's letters would stand for at a visit. */
 void replay_operands(const replay *r, const visit *at, const edit *made, tape_value slots[SLOT_COUNT]);

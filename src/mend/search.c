@@ -1,20 +1,29 @@
+/* The search generates edits and tests each on a replay of the shader, without compiling anything.
+ *
+ * It goes through the sites that feed only the normal, from the normal backwards, once for each tier of the
+ * catalogue. An edit is first screened on a few samples of one test case, where nearly all are seen to be useless.
+ * One that mends those samples is tried on all samples of all test cases, and is ranked by its cost and by the error
+ * that it leaves. Of the edits that only lower the error, each site keeps its best.
+ *
+ * If no single edit settles the matter, the best of those partial fixes become seeds, and the same search runs on
+ * top of each. For example, vec3(s, 0.0, 1.0) may need both a sign and a factor: `-s` halves the error and becomes a
+ * seed, and the second pass finds `-k * s`. All work counts against one budget. thresholds.h has every tuned number. */
 #include "mend/search.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "mend/fit.h"
+#include "mend/thresholds.h"
 
-/* In blocks of lanes, not seconds, so that every machine gives the same answer. It takes about half a second. */
-enum { BUDGET = 30000000 };
-
-enum { SEEDS = 5 };
+/* What proposing one edit counts against the budget. */
+enum { WORK_TO_PROPOSE = 40 };
 
 /* One pass over the sites, on top of the edits in `base`. */
 typedef struct {
     edit_search *search;
     remedy base;
-    replay *focus;   /* the exhibit that is furthest from mended */
+    replay *focus;   /* the test case that is furthest from mended */
     double screened; /* its error under `base` */
     size_t work_limit;
     int16_t exact;
@@ -32,39 +41,45 @@ static bool is_mended(const replay *r, const replayed *found) {
     return !found->moved && found->wrong <= (r->shown->draw->fragment != NULL);
 }
 
-/* A trial's surface is no harder than the user's, so an edit that does much worse there was right by coincidence. */
-static bool holds_on(const replay *trial, const replayed *found, double left) {
-    return is_mended(trial, found) && found->mean <= 3 * left + 0.1 * trial->shown->tolerance;
+/* A perturbed run is no harder than the user's, so an edit that does much worse there was right by coincidence. */
+static bool holds_on(const replay *perturbed, const replayed *found, double left) {
+    return is_mended(perturbed, found) &&
+           found->mean <= perturbed_error_factor * left + perturbed_share_of_tolerance * perturbed->shown->tolerance;
 }
 
-/* The trials come after the exhibits that were asked for. */
-static ranked_remedy judge(const edit_search *s, const remedy *cure) {
+static double rank_of(const edit_search *s, const ranked_remedy *tried, double cost) {
+    if (!tried->mends)
+        return first_partial_rank + 100 * tried->error / s->error + partial_cost_weight * cost;
+    const double left = tried->error / s->replays[0]->shown->tolerance;
+    const double rank = cost + cost_per_tenfold_error * log10(1 + error_steps_per_tolerance * left);
+    return tried->holds ? rank : rank + cost_of_failing_perturbed_run;
+}
+
+/* Tries a fix on every sample of every test case. The perturbed ones come after those that were asked for. */
+static ranked_remedy rank_fix(const edit_search *s, const remedy *cure) {
     ranked_remedy made = {*cure, .mends = true};
     replayed found;
     size_t asked = 0;
-    for (; asked < s->replay_count && !s->replays[asked]->shown->is_trial; asked++) {
+    for (; asked < s->replay_count && !s->replays[asked]->shown->is_perturbed; asked++) {
         replay_try(s->replays[asked], cure, SPECIMENS, &found);
         made.mends &= is_mended(s->replays[asked], &found);
         made.error += found.moved ? INFINITY : found.mean;
     }
     made.error /= (double)asked;
-    made.mends &= made.error <= (cure->count > 1 ? 0.15 : 0.35) * s->error; /* not a slight fault made slighter */
+    made.mends &= made.error <= (cure->count > 1 ? share_left_by_pair : share_left_by_edit) * s->error;
     made.holds = made.mends;
     double cost = 0;
-    for (replay *const *trial = s->replays + asked; made.holds && trial < s->replays + s->replay_count; trial++) {
-        replay_try(*trial, cure, SPECIMENS, &found);
-        if ((*trial)->shown->is_optional)
-            cost += is_mended(*trial, &found) ? 0 : 2.5;
-        else
-            made.holds = holds_on(*trial, &found, made.error);
+    for (size_t i = asked; made.holds && i < s->replay_count; i++) {
+        replay *perturbed = s->replays[i];
+        replay_try(perturbed, cure, SPECIMENS, &found);
+        if (!perturbed->shown->is_optional)
+            made.holds = holds_on(perturbed, &found, made.error);
+        else if (!is_mended(perturbed, &found))
+            cost += cost_of_failing_optional_run;
     }
     for (size_t k = 0; k < cure->count; k++)
         cost += cure->edits[k].cost + s->site_costs[cure->edits[k].site];
-
-    /* An edit that leaves ten times as much must be that much more natural: near the tolerance, much fits by luck. */
-    double left = made.error / s->replays[0]->shown->tolerance;
-    made.rank = made.mends ? cost + 2 * log10(1 + 50 * left) + (made.holds ? 0 : 20)
-                           : 100 + 100 * made.error / s->error + 2 * cost;
+    made.rank = rank_of(s, &made, cost);
     return made;
 }
 
@@ -76,31 +91,39 @@ static int by_rank(const void *first, const void *second) {
     if (x->site != y->site)
         return x->site < y->site ? -1 : 1;
     int order = strcmp(x->form->glsl, y->form->glsl);
-    return order ? order : x->donors[0].variable - y->donors[0].variable;
+    return order ? order : x->named_operands[0].variable - y->named_operands[0].variable;
+}
+
+static bool one_edit_does_most(const edit_search *s, const ranked_remedy *pair) {
+    for (size_t k = 0; k < pair->cure.count; k++) {
+        const remedy alone = {{pair->cure.edits[k]}, 1};
+        if (pair->error > share_left_of_either_edit * rank_fix(s, &alone).error)
+            return true;
+    }
+    return false;
 }
 
 static void keep(edit_search *s, const remedy *cure) {
-    ranked_remedy made = judge(s, cure);
-    const edit *last = &cure->edits[cure->count - 1];
-    bool adds_little = cure->count > 1 && (made.error > 0.5 * judge(s, &(remedy){{cure->edits[0]}, 1}).error ||
-                                           made.error > 0.5 * judge(s, &(remedy){{*last}, 1}).error);
-    if ((made.mends || made.error < 0.97 * s->error) && !adds_little)
+    const ranked_remedy made = rank_fix(s, cure);
+    if (cure->count > 1 && one_edit_does_most(s, &made))
+        return;
+    if (made.mends || made.error < share_left_to_list * s->error)
         LIST_ADD(s->found, made);
 }
 
 /* Two numbers, or a number found before the other edit was made, settle by turns. */
-static void keep_spelled(const pass *p, const visit *at, remedy cure) {
+static void keep_with_numbers_written(const pass *p, const visit *at, remedy cure) {
     size_t last = cure.count - 1;
-    for (size_t turn = 0; turn < (last ? 4 : 1); turn++)
+    for (size_t turn = 0; turn < (last ? PAIR_FITTING_TURNS : 1); turn++)
         if (cure.edits[turn % cure.count].form->uses[SLOT_NUMBER])
-            fit_polish(p->focus, &cure, turn % cure.count);
+            fit_refine_number(p->focus, &cure, turn % cure.count);
     edit_list spellings = {0};
     if (last && cure.edits[0].form->uses[SLOT_NUMBER]) {
-        fit_spell(p->focus, NULL, &cure, 0, &spellings);
+        fit_write_number(p->focus, NULL, &cure, 0, &spellings);
         cure.edits[0] = spellings.items[--spellings.count];
     }
     if (cure.edits[last].form->uses[SLOT_NUMBER])
-        fit_spell(p->focus, at, &cure, last, &spellings);
+        fit_write_number(p->focus, at, &cure, last, &spellings);
     else
         LIST_ADD(spellings, cure.edits[last]);
     for (size_t i = 0; i < spellings.count; i++) {
@@ -110,14 +133,14 @@ static void keep_spelled(const pass *p, const visit *at, remedy cure) {
     free(spellings.items);
 }
 
-/* A term that mends as well by itself has only drowned what stood there. */
-static bool drowns_site(const pass *p, remedy cure) {
+/* Whether an added term mends as well with the old value taken away, and so mends only by being the larger. */
+static bool only_outweighs_site(const pass *p, remedy cure) {
     edit *last = &cure.edits[cure.count - 1];
     if (strcmp(last->form->glsl, "v + w") != 0 && strcmp(last->form->glsl, "v - w") != 0)
         return false;
     last->form = form_named(p->focus->shelf, last->form->glsl[2] == '+' ? "0.0 * v + w" : "0.0 * v - w");
     replayed found;
-    replay_try(p->focus, &cure, SCREENED, &found);
+    replay_try(p->focus, &cure, SCREENING_SAMPLES, &found);
     return is_mended(p->focus, &found);
 }
 
@@ -125,27 +148,27 @@ static void search_site(const pass *p, const visit *at, tier which) {
     edit_search *s = p->search;
     edit_list edits = {0};
     catalogue_propose(s->subject, p->focus, at, which, p->exact, &edits);
-    p->focus->work += 40 * edits.count;
-    remedy cure = p->base, helper = {0};
+    p->focus->work += WORK_TO_PROPOSE * edits.count;
+    remedy cure = p->base, best_partial = {0};
     size_t last = cure.count++;
-    double least = 0.97 * p->screened;
+    double least = share_left_to_list * p->screened;
     for (size_t i = 0; i < edits.count && work_done(s) < p->work_limit; i++) {
         cure.edits[last] = edits.items[i];
         if (which == TIER_FITTED && !(fit_number(s->subject, p->focus, &cure, last) < p->screened))
             continue;
         replayed found;
-        replay_try(p->focus, &cure, SCREENED, &found);
-        double weighed = found.mean * (1 + 0.05 * (cure.edits[last].cost - 2));
+        replay_try(p->focus, &cure, SCREENING_SAMPLES, &found);
+        double weighed = found.mean * (1 + share_per_cost * (cure.edits[last].cost - cost_of_slip));
         if (is_mended(p->focus, &found) && found.mean < p->screened) {
-            if (!drowns_site(p, cure))
-                keep_spelled(p, at, cure);
+            if (!only_outweighs_site(p, cure))
+                keep_with_numbers_written(p, at, cure);
         } else if (!found.moved && weighed < least) {
             least = weighed;
-            helper = cure;
+            best_partial = cure;
         }
     }
-    if (helper.count && (!last || least < 0.3 * p->screened))
-        keep_spelled(p, at, helper);
+    if (best_partial.count && (!last || least < share_left_by_second_edit * p->screened))
+        keep_with_numbers_written(p, at, best_partial);
     free(edits.items);
 }
 
@@ -170,15 +193,18 @@ static void search_sites(const pass *p, tier which) {
         qsort(s->found.items, s->found.count, sizeof *s->found.items, by_rank);
 }
 
+/* A pass screens its edits on one test case: the worst that the user asked for, or else the worst perturbed one. */
 static pass begin_pass(edit_search *s, remedy base) {
+    const double ahead_of_any_angle = 1000;
     pass made = {s, base, s->replays[0], .screened = 0};
     double worst = -1;
     for (size_t i = 0; i < s->replay_count; i++) {
+        const exhibit *shown = s->replays[i]->shown;
         replayed found;
-        replay_try(s->replays[i], &base, SCREENED, &found);
-        double weight = found.wrong && !s->replays[i]->shown->is_optional
-                            ? found.mean + (s->replays[i]->shown->is_trial ? 0 : 1000)
-                            : 0;
+        replay_try(s->replays[i], &base, SCREENING_SAMPLES, &found);
+        double weight = 0;
+        if (found.wrong && !shown->is_optional)
+            weight = shown->is_perturbed ? found.mean : found.mean + ahead_of_any_angle;
         if (weight > worst) {
             worst = weight;
             made.focus = s->replays[i];
@@ -190,29 +216,31 @@ static pass begin_pass(edit_search *s, remedy base) {
 
 bool edit_search_is_settled(const edit_search *s) {
     const exhibit *shown = s->replays[0]->shown;
-    return s->found.count && s->found.items[0].holds &&
-           (shown->draw->fragment || s->found.items[0].error < fmax(0.1 * shown->tolerance, 0.02 * s->error));
+    if (!s->found.count || !s->found.items[0].holds)
+        return false;
+    return shown->draw->fragment ||
+           s->found.items[0].error < fmax(settled_share_of_tolerance * shown->tolerance, settled_share * s->error);
 }
 
-/* Each tier may spend an equal part of what is left of `share`. */
-static void search_tiers(edit_search *s, remedy base, size_t share) {
+/* Each tier may spend half of what is left of `budget`, and the last all of it. */
+static void search_tiers(edit_search *s, remedy base, size_t budget) {
     pass p = begin_pass(s, base);
-    size_t end = work_done(s) + share;
+    size_t end = work_done(s) + budget;
     for (tier which = TIER_PLAIN; which <= TIER_FITTED && work_done(s) < end; which++) {
         p.work_limit = work_done(s) + (end - work_done(s)) / (which == TIER_FITTED ? 1 : 2);
-        if (which < TIER_FITTED || !edit_search_is_settled(s) || s->found.items[0].rank > 2.6)
+        if (which < TIER_FITTED || !edit_search_is_settled(s) || s->found.items[0].rank > rank_that_needs_no_fitting)
             search_sites(&p, which);
     }
 }
 
 /* The edits that help most, and no two to the same effect. */
-static size_t pick_seeds(const edit_search *s, remedy seeds[SEEDS]) {
-    double errors[SEEDS];
+static size_t pick_seeds(const edit_search *s, remedy seeds[PAIR_SEEDS]) {
+    double errors[PAIR_SEEDS];
     size_t count = 0;
-    for (const ranked_remedy *c = s->found.items; c < s->found.items + s->found.count && count < SEEDS; c++) {
-        bool fresh = c->cure.count == 1 && c->error < 0.9 * s->error;
+    for (const ranked_remedy *c = s->found.items; c < s->found.items + s->found.count && count < PAIR_SEEDS; c++) {
+        bool fresh = c->cure.count == 1 && c->error < share_left_to_seed * s->error;
         for (size_t i = 0; i < count; i++)
-            fresh &= fabs(errors[i] - c->error) > 1e-3 * c->error;
+            fresh &= fabs(errors[i] - c->error) > share_between_seeds * c->error;
         if (fresh) {
             errors[count] = c->error;
             seeds[count++] = c->cure;
@@ -222,20 +250,20 @@ static size_t pick_seeds(const edit_search *s, remedy seeds[SEEDS]) {
 }
 
 void edit_search_small(edit_search *s) {
-    s->error = judge(s, &(remedy){0}).error;
-    search_tiers(s, (remedy){0}, 2 * BUDGET / 3);
-    remedy seeds[SEEDS];
+    s->error = rank_fix(s, &(remedy){0}).error;
+    search_tiers(s, (remedy){0}, SINGLE_EDIT_BUDGET);
+    remedy seeds[PAIR_SEEDS];
     size_t count = pick_seeds(s, seeds);
     for (size_t i = 0; i < count && !edit_search_is_settled(s); i++) {
-        s->cut_short |= work_done(s) >= BUDGET;
-        if (work_done(s) < BUDGET)
-            search_tiers(s, seeds[i], BUDGET - work_done(s));
+        s->cut_short |= work_done(s) >= SEARCH_BUDGET;
+        if (work_done(s) < SEARCH_BUDGET)
+            search_tiers(s, seeds[i], SEARCH_BUDGET - work_done(s));
     }
 }
 
 void edit_search_exact(edit_search *s, int16_t exact) {
     pass p = begin_pass(s, (remedy){0});
     p.exact = exact;
-    p.work_limit = work_done(s) + BUDGET / 4;
+    p.work_limit = work_done(s) + EXACT_NORMAL_BUDGET;
     search_sites(&p, TIER_EXACT);
 }

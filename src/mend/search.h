@@ -1,21 +1,21 @@
-/* The search for an edit that gives the exhibits their true normals and moves nothing. */
+/* The search for an edit that gives the test cases their true normals and moves nothing. */
 #pragma once
 
 #include "mend/catalogue.h"
 
-enum { MOST_EXHIBITS = 9 };
+enum { MOST_TEST_CASES = 9 };
 
 typedef struct {
     remedy cure;
-    double error; /* the mean that it leaves, in degrees, on the exhibits that the user asked for */
+    double error; /* the mean that it leaves, in degrees, on the test cases that the user asked for */
     double rank;  /* lower is likelier */
-    bool mends;   /* those exhibits */
-    bool holds;   /* on the trials too */
+    bool mends;   /* those test cases */
+    bool holds;   /* on the perturbed ones too */
 } ranked_remedy;
 
 typedef struct {
     const subject *subject;
-    replay *replays[MOST_EXHIBITS];
+    replay *replays[MOST_TEST_CASES];
     size_t replay_count;
     const float *site_costs;   /* added to every edit there; INFINITY rules the site out */
     double error;              /* as the shader stands */
@@ -26,7 +26,7 @@ typedef struct {
 /* Small edits, then pairs of them if none will do alone. */
 void edit_search_small(edit_search *s);
 
-/* Adds edits that use the exact normal; `exact` is a DONOR_EXACT constant. */
+/* Adds edits that use the exact normal; `exact` is an OPERAND_EXACT constant. */
 void edit_search_exact(edit_search *s, int16_t exact);
 
 /* Whether it leaves no more than rounding or a map's resolution would. */

@@ -1,3 +1,9 @@
+/* A backward slice: a site feeds the normal if a watch node of its value is live for the normal on the tape, and
+ * likewise for the position. It is done by component, so `p` may feed the normal alone through `p.z` while `p.xy`
+ * feed both.
+ *
+ * Watching every site of a large shader is slow, so a first trace watches only full expressions, and a second
+ * watches the insides of those that matter. */
 #include "mend/slice.h"
 
 #include <stdlib.h>

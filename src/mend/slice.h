@@ -9,5 +9,5 @@ enum { FEEDS_NORMAL = 1, FEEDS_POSITION = 2, FEEDS_NORMAL_ALONE = 4 /* by some c
 /* Those flags for each site that is watched, to free(); NULL if the shaders cannot be followed. */
 uint8_t *slice_sites(const subject *s, const exhibit *shown);
 
-/* Slices by whole clauses, then watches those of the normal alone in full. */
+/* Slices by full expressions, and then watches every site of those that feed the normal alone. */
 bool slice_watch_normal(subject *s, const exhibit *shown);

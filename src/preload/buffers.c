@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "preload/store.h"
+#include "preload/writer.h"
 
 static LIST(buffer_copy *) copies;
 static size_t draw_number = 1;
@@ -24,7 +24,8 @@ static void update(buffer_copy *copy, const void *bytes, size_t size) {
 
 /* Through a buffer of our own: the program's may be mapped already, or made so that it cannot be. */
 static void fetch(buffer_copy *copy) {
-    GLint reading = driver_integer(GL_COPY_READ_BUFFER_BINDING), writing = driver_integer(GL_COPY_WRITE_BUFFER_BINDING);
+    GLint read_binding = driver_integer(GL_COPY_READ_BUFFER_BINDING),
+          write_binding = driver_integer(GL_COPY_WRITE_BUFFER_BINDING);
     GLuint scratch;
     GLint size = 0;
     GL(GenBuffers)(1, &scratch);
@@ -36,8 +37,8 @@ static void fetch(buffer_copy *copy) {
     const void *bytes = size > 0 ? GL(MapBufferRange)(GL_COPY_WRITE_BUFFER, 0, size, GL_MAP_READ_BIT) : NULL;
     update(copy, bytes, bytes ? (size_t)size : 0);
     GL(DeleteBuffers)(1, &scratch);
-    GL(BindBuffer)(GL_COPY_READ_BUFFER, (GLuint)reading);
-    GL(BindBuffer)(GL_COPY_WRITE_BUFFER, (GLuint)writing);
+    GL(BindBuffer)(GL_COPY_READ_BUFFER, (GLuint)read_binding);
+    GL(BindBuffer)(GL_COPY_WRITE_BUFFER, (GLuint)write_binding);
 }
 
 static buffer_copy *copy_of(GLuint name) {
@@ -60,7 +61,7 @@ buffer_copy *buffers_read(GLuint name) {
 
 digest buffers_store(buffer_copy *copy) {
     if (!*copy->stored.hex)
-        copy->stored = store_data(copy->bytes, copy->size);
+        copy->stored = writer_data(copy->bytes, copy->size);
     return copy->stored;
 }
 

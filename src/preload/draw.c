@@ -5,7 +5,7 @@
 
 #include "base/memory.h"
 #include "preload/programs.h"
-#include "preload/store.h"
+#include "preload/writer.h"
 
 enum { MOST_LABEL_BYTES = 256 };
 
@@ -49,13 +49,13 @@ static bool writes_color(bool offscreen) {
 static void record_target(text *out) {
     GLint viewport[4];
     GL(GetIntegerv)(GL_VIEWPORT, viewport);
-    store_key(out, "viewport");
+    writer_key(out, "viewport");
     text_format(out, "[%d,%d,%d,%d]", viewport[0], viewport[1], viewport[2], viewport[3]);
     bool offscreen = driver_integer(GL_DRAW_FRAMEBUFFER_BINDING);
-    store_flag(out, "offscreen", offscreen);
-    store_flag(out, "writes_color", writes_color(offscreen));
-    store_member(out, "front", driver_integer(GL_FRONT_FACE));
-    store_member(out, "cull", GL(IsEnabled)(GL_CULL_FACE) ? driver_integer(GL_CULL_FACE_MODE) : 0);
+    writer_flag(out, "offscreen", offscreen);
+    writer_flag(out, "writes_color", writes_color(offscreen));
+    writer_member(out, "front", driver_integer(GL_FRONT_FACE));
+    writer_member(out, "cull", GL(IsEnabled)(GL_CULL_FACE) ? driver_integer(GL_CULL_FACE_MODE) : 0);
 }
 
 /* The most particular name that the program has given: the mesh's, the pass's, or the shader's. */
@@ -68,7 +68,7 @@ static void record_label(text *out, GLuint program, const char *group) {
         GL(GetObjectLabel)(GL_PROGRAM, program, sizeof shader, NULL, shader);
     const char *label = *mesh ? mesh : *group ? group : shader;
     if (*label)
-        store_text_member(out, "label", label);
+        writer_text_member(out, "label", label);
 }
 
 static bool vertices_read_storage(GLuint program) {
@@ -89,8 +89,8 @@ static const char *record_shaders(text *out, GLuint name) {
     const linked_program *program = programs_find(name);
     if (!program || program->unread)
         return program ? program->unread : "its program was not linked by glLinkProgram";
-    store_text_member(out, "vertex", store_data(program->vertex, strlen(program->vertex)).hex);
-    store_text_member(out, "fragment", store_data(program->fragment, strlen(program->fragment)).hex);
+    writer_text_member(out, "vertex", writer_data(program->vertex, strlen(program->vertex)).hex);
+    writer_text_member(out, "fragment", writer_data(program->fragment, strlen(program->fragment)).hex);
     return vertices_read_storage(name) ? "its vertex shader reads a storage buffer" : NULL;
 }
 
@@ -99,15 +99,15 @@ static const char *record_inputs(text *out, GLuint program, const intercepted_dr
     const char *unread = vertices_record(&members, program, call);
     unread = unread ? unread : uniforms_record(&members, program);
     if (!unread)
-        store_open(out, members.chars);
+        writer_open(out, members.chars);
     free(members.chars);
     return unread;
 }
 
 void draw_record(text *out, const intercepted_draw *call, const char *group) {
     GLuint program = (GLuint)driver_integer(GL_CURRENT_PROGRAM);
-    store_open(out, "\n{");
-    store_member(out, "mode", call->mode);
+    writer_open(out, "\n{");
+    writer_member(out, "mode", call->mode);
     record_label(out, program, group);
     record_target(out);
     const char *unread = record_shaders(out, program);
@@ -117,6 +117,6 @@ void draw_record(text *out, const intercepted_draw *call, const char *group) {
     if (!unread && call->mode >= GL_TRIANGLES)
         unread = record_inputs(out, program, call);
     if (unread)
-        store_text_member(out, "unread", unread);
+        writer_text_member(out, "unread", unread);
     text_add(out, "}");
 }

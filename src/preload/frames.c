@@ -9,11 +9,11 @@
 #include "base/memory.h"
 #include "preload/buffers.h"
 #include "preload/clock.h"
-#include "preload/news.h"
 #include "preload/programs.h"
-#include "preload/store.h"
+#include "preload/status_pipe.h"
 #include "preload/texels.h"
 #include "preload/textures.h"
+#include "preload/writer.h"
 
 /* Programs draw and link from several threads. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -36,10 +36,10 @@ static void begin(void) {
         frame.wanted |= asked == frame.number;
         frame.last = asked == frame.number;
     }
-    news_tell(NEWS_DRAWING);
+    status_pipe_send(PRELOAD_DRAWING);
     if (frame.wanted && !driver_has(33, 30))
-        news_give_up(ERR_INPUT, "its context is OpenGL %s, and recording needs 3.3, or ES 3.0",
-                     (const char *)GL(GetString)(GL_VERSION));
+        status_pipe_fail(ERR_INPUT, "its context is OpenGL %s, and recording needs 3.3, or ES 3.0",
+                         (const char *)GL(GetString)(GL_VERSION));
 }
 
 bool frames_enter(void) {
@@ -96,7 +96,7 @@ static void add_picture(text *out, GLsizei width, GLsizei height) {
     /* A window is opaque, whatever was left in its alpha. */
     for (size_t i = 3; i < size; i += 4)
         pixels[i] = UINT8_MAX;
-    text_format(out, "{\"width\":%d,\"height\":%d,\"data\":\"%s\"}", width, height, store_data(pixels, size).hex);
+    text_format(out, "{\"width\":%d,\"height\":%d,\"data\":\"%s\"}", width, height, writer_data(pixels, size).hex);
     free(pixels);
 }
 
@@ -107,7 +107,7 @@ static void write_frame(GLsizei width, GLsizei height) {
         add_picture(&out, width, height);
     text_format(&out, "],\"draws\":[%s]}\n", text_string(&frame.draws));
     char *name = string_format("frame-%ld.json", frame.number);
-    store_file(name, out.chars, out.length);
+    writer_file(name, out.chars, out.length);
     free(name);
     free(out.chars);
     free(frame.draws.chars);
@@ -119,7 +119,7 @@ static void close_frame(GLsizei width, GLsizei height) {
         write_frame(width, height);
     if (frame.last)
         fflush(stdout);
-    news_tell(NEWS_FRAME);
+    status_pipe_send(PRELOAD_FRAME_ENDED);
     if (frame.last)
         _exit(EXIT_SUCCESS);
     frame.number++;

@@ -8,7 +8,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "preload/driver.h"
-#include "preload/news.h"
+#include "preload/status_pipe.h"
 
 static bool is_spelling_of(const char *name, const char *core_name) {
     static const char *const vendors[] = {"", "ARB", "EXT", "OES", "KHR", "NV", "ANGLE"};
@@ -28,7 +28,7 @@ static void *hook_named(const char *name) {
 void *hooks_substitute(const char *name, void *real) {
     void *ours = real && *name ? hook_named(name) : NULL;
     if (ours)
-        news_tell(NEWS_OPENGL);
+        status_pipe_send(PRELOAD_OPENGL);
     return ours ? ours : real;
 }
 
@@ -49,7 +49,7 @@ static void *find_hooked(void *handle, const char *name) {
 EXPORTED void *dlsym(void *restrict handle, const char *restrict name) {
     if (handle != RTLD_NEXT) {
         if (name[0] == 'v' && name[1] == 'k')
-            news_tell(NEWS_VULKAN);
+            status_pipe_send(PRELOAD_VULKAN);
         else if ((name[0] == 'g' || name[0] == 'e') && hook_named(name))
             return find_hooked(handle, name);
     }
@@ -57,10 +57,10 @@ EXPORTED void *dlsym(void *restrict handle, const char *restrict name) {
 }
 
 __attribute__((constructor)) static void announce(void) {
-    news_tell(NEWS_LOADED);
+    status_pipe_send(PRELOAD_LOADED);
     if (driver_symbol("glDrawArrays"))
-        news_tell(NEWS_OPENGL);
+        status_pipe_send(PRELOAD_OPENGL);
     if (dlopen("libvulkan.so.1", RTLD_LAZY | RTLD_NOLOAD))
-        news_tell(NEWS_VULKAN);
+        status_pipe_send(PRELOAD_VULKAN);
     dlerror();
 }

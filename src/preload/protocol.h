@@ -5,15 +5,15 @@
 #define PRELOAD_LIBRARY "libnorma-capture.so"
 
 #define PRELOAD_FOLDER "NORMA_CAPTURE_FOLDER"
-#define PRELOAD_FRAMES "NORMA_CAPTURE_FRAMES" /* ascending, with a space after each */
-#define PRELOAD_NEWS "NORMA_CAPTURE_NEWS"     /* a path to the pipe */
+#define PRELOAD_FRAMES "NORMA_CAPTURE_FRAMES"      /* ascending, with a space after each */
+#define PRELOAD_STATUS_PIPE "NORMA_CAPTURE_STATUS" /* a path to the pipe */
 
 /* The first character of a line. */
 typedef enum {
-    NEWS_LOADED = 'L',
-    NEWS_OPENGL = 'G', /* the program has reached for it */
-    NEWS_VULKAN = 'V',
-    NEWS_DRAWING = 'D', /* the first draw of a frame */
-    NEWS_FRAME = 'F',   /* a frame has ended, and is stored if it was asked for */
-    NEWS_FAULT = 'X',   /* nothing more can be recorded; an error_kind's digit and the reason follow */
-} preload_news;
+    PRELOAD_LOADED = 'L',
+    PRELOAD_OPENGL = 'G', /* the program has reached for it */
+    PRELOAD_VULKAN = 'V',
+    PRELOAD_DRAWING = 'D',     /* the first draw of a frame */
+    PRELOAD_FRAME_ENDED = 'F', /* a frame has ended, and is stored if it was asked for */
+    PRELOAD_FAULT = 'X',       /* nothing more can be recorded; an error_kind's digit and the reason follow */
+} preload_status;

@@ -5,7 +5,7 @@
 
 #include "base/embedded.h"
 #include "base/memory.h"
-#include "preload/store.h"
+#include "preload/writer.h"
 
 enum { GROUP_SIDE = 8 /* as in texels.comp */ };
 
@@ -63,7 +63,7 @@ static digest copy_texels(GLuint program, const texel_request *request) {
     GL(DispatchCompute)((size[0] + GROUP_SIDE - 1) / GROUP_SIDE, (size[1] + GROUP_SIDE - 1) / GROUP_SIDE, size[2]);
     GL(MemoryBarrier)(GL_BUFFER_UPDATE_BARRIER_BIT);
     const void *texels = GL(MapBufferRange)(GL_SHADER_STORAGE_BUFFER, 0, bytes, GL_MAP_READ_BIT);
-    digest data = texels ? store_data(texels, (size_t)bytes) : (digest){0};
+    digest data = texels ? writer_data(texels, (size_t)bytes) : (digest){0};
     GL(DeleteBuffers)(1, &buffer);
     return data;
 }

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "preload/store.h"
 #include "preload/texels.h"
+#include "preload/writer.h"
 
 enum {
     MOST_FRAGMENT_TEXELS = 1024 * 1024,
@@ -119,21 +119,21 @@ static void record_bound(text *out, const sampler_kind *kind, GLuint unit, bool 
     digest data = data_of(&request, name, !name || (for_vertices && texels <= MOST_CHANGING_TEXELS));
     if (!*data.hex)
         return;
-    store_member(out, "width", request.size[0]);
-    store_member(out, "height", request.size[1]);
-    store_member(out, "layers", request.size[2]);
-    store_member(out, "type", request.type);
-    store_flag(out, "srgb", request.srgb);
-    store_text_member(out, "data", data.hex);
-    store_member(out, "filter", sampling(kind->target, GL_TEXTURE_MAG_FILTER));
-    store_key(out, "wrap");
+    writer_member(out, "width", request.size[0]);
+    writer_member(out, "height", request.size[1]);
+    writer_member(out, "layers", request.size[2]);
+    writer_member(out, "type", request.type);
+    writer_flag(out, "srgb", request.srgb);
+    writer_text_member(out, "data", data.hex);
+    writer_member(out, "filter", sampling(kind->target, GL_TEXTURE_MAG_FILTER));
+    writer_key(out, "wrap");
     text_format(out, "[%d,%d]", sampling(kind->target, GL_TEXTURE_WRAP_S), sampling(kind->target, GL_TEXTURE_WRAP_T));
 }
 
 void textures_record(text *out, GLenum sampler_type, GLuint unit, bool for_vertices) {
     const sampler_kind *kind = kind_of(sampler_type);
-    store_open(out, "{");
-    store_member(out, "target", kind->target);
+    writer_open(out, "{");
+    writer_member(out, "target", kind->target);
     if (kind->glsl && texels_can_be_read()) {
         GLint active = driver_integer(GL_ACTIVE_TEXTURE);
         GL(ActiveTexture)(GL_TEXTURE0 + unit);

@@ -5,8 +5,8 @@
 #include "base/memory.h"
 #include "preload/buffers.h"
 #include "preload/draw.h"
-#include "preload/store.h"
 #include "preload/textures.h"
+#include "preload/writer.h"
 
 enum { MOST_NAME_BYTES = 1024 };
 
@@ -93,11 +93,11 @@ static char *element_name(const active_uniform *uniform, GLint element) {
 
 static void add_scalar(text *out, GLenum type, scalar_bits bits) {
     if (type == GL_FLOAT)
-        store_number(out, bits.real);
+        writer_number(out, bits.real);
     else if (type == GL_INT)
-        store_number(out, bits.integer);
+        writer_number(out, bits.integer);
     else
-        store_number(out, type == GL_BOOL ? bits.natural != 0 : bits.natural);
+        writer_number(out, type == GL_BOOL ? bits.natural != 0 : bits.natural);
 }
 
 static void read_element(const active_uniform *uniform, const char *name, scalar_bits values[static 16]) {
@@ -113,8 +113,8 @@ static void read_element(const active_uniform *uniform, const char *name, scalar
 }
 
 static void add_plain(text *out, const active_uniform *uniform) {
-    store_key(out, uniform->name);
-    store_open(out, "[");
+    writer_key(out, uniform->name);
+    writer_open(out, "[");
     for (GLint element = 0; element < uniform->length; element++) {
         scalar_bits values[16] = {0};
         char *name = element_name(uniform, element);
@@ -160,8 +160,8 @@ static void add_member(text *out, const active_uniform *member, bound_block bloc
     /* Arrays of lights are mostly empty, and would be nearly all of a capture. */
     if (zeros == count && strchr(member->name, '['))
         return;
-    store_key(out, member->name);
-    store_open(out, "[");
+    writer_key(out, member->name);
+    writer_open(out, "[");
     for (int i = 0; i < count; i++)
         add_scalar(out, member->layout.scalar, member_scalar(member, block, i));
     text_add(out, "]");
@@ -176,7 +176,7 @@ static void add_textures(text *out, const active_uniform *uniform) {
         scalar_bits unit[16] = {0};
         char *name = element_name(uniform, element);
         read_element(uniform, name, unit);
-        store_key(out, name);
+        writer_key(out, name);
         textures_record(out, uniform->type, unit->natural, for_vertices);
         free(name);
     }
@@ -187,8 +187,8 @@ const char *uniforms_record(text *out, GLuint program) {
     bound_block block = {.index = -1};
     text textures = {0};
     const char *unread = NULL;
-    store_key(out, "uniforms");
-    store_open(out, "{");
+    writer_key(out, "uniforms");
+    writer_open(out, "{");
     for (const active_uniform *each = table.uniforms; !unread && each < table.uniforms + table.count; each++) {
         if (string_starts_with(each->name, "gl_") && !string_starts_with(each->name, "gl_DepthRange")) {
             unread = "it uses the fixed-function state, such as gl_ModelViewMatrix";

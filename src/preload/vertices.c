@@ -4,7 +4,7 @@
 
 #include "preload/buffers.h"
 #include "preload/draw.h"
-#include "preload/store.h"
+#include "preload/writer.h"
 
 enum { MOST_NAME_BYTES = 1024 };
 
@@ -74,13 +74,13 @@ static const char *record_indices(text *out, const intercepted_draw *call, size_
         return "its indices run past the end of their buffer";
     restart_rule restart = restart_of(call->index_type);
     *last = highest_index(indices, call, restart) + (size_t)call->base_vertex;
-    store_member(out, "first", (double)offset);
-    store_key(out, "indices");
-    store_open(out, "{");
-    store_text_member(out, "data", (elements->name ? buffers_store(elements) : store_data(indices, size)).hex);
-    store_member(out, "type", call->index_type);
+    writer_member(out, "first", (double)offset);
+    writer_key(out, "indices");
+    writer_open(out, "{");
+    writer_text_member(out, "data", (elements->name ? buffers_store(elements) : writer_data(indices, size)).hex);
+    writer_member(out, "type", call->index_type);
     if (restart.enabled)
-        store_member(out, "restart", restart.index);
+        writer_member(out, "restart", restart.index);
     text_add(out, "}");
     return NULL;
 }
@@ -120,7 +120,7 @@ static digest store_client_array(const attribute_array *array, const intercepted
     if (array->divisor)
         last = call->base_instance + (size_t)((call->instances - 1) / array->divisor);
     size_t element = element_bytes(array);
-    return store_data(array->start, last * (array->stride ? (size_t)array->stride : element) + element);
+    return writer_data(array->start, last * (array->stride ? (size_t)array->stride : element) + element);
 }
 
 static void record_constant(text *out, GLuint slot, GLenum scalar) {
@@ -130,9 +130,9 @@ static void record_constant(text *out, GLuint slot, GLenum scalar) {
         GL(GetVertexAttribfv)(slot, GL_CURRENT_VERTEX_ATTRIB, floats);
     else
         GL(GetVertexAttribIiv)(slot, GL_CURRENT_VERTEX_ATTRIB, integers);
-    store_open(out, "{\"constant\":[");
+    writer_open(out, "{\"constant\":[");
     for (int i = 0; i < 4; i++)
-        store_number(out, scalar == GL_FLOAT ? (double)floats[i] : integers[i]);
+        writer_number(out, scalar == GL_FLOAT ? (double)floats[i] : integers[i]);
     text_add(out, "]}");
 }
 
@@ -143,14 +143,14 @@ static const char *record_array(text *out, GLuint slot, const intercepted_draw *
     if (!array.buffer && !array.start)
         return "one of its attributes has no data";
     digest data = array.buffer ? buffers_store(buffers_read(array.buffer)) : store_client_array(&array, call, last);
-    store_open(out, "{");
-    store_text_member(out, "data", data.hex);
-    store_member(out, "size", array.size);
-    store_member(out, "type", array.type);
-    store_flag(out, "normalized", array.normalized);
-    store_member(out, "stride", array.stride);
-    store_member(out, "offset", array.buffer ? (double)(size_t)array.start : 0);
-    store_member(out, "divisor", array.divisor);
+    writer_open(out, "{");
+    writer_text_member(out, "data", data.hex);
+    writer_member(out, "size", array.size);
+    writer_member(out, "type", array.type);
+    writer_flag(out, "normalized", array.normalized);
+    writer_member(out, "stride", array.stride);
+    writer_member(out, "offset", array.buffer ? (double)(size_t)array.start : 0);
+    writer_member(out, "divisor", array.divisor);
     text_add(out, "}");
     return NULL;
 }
@@ -169,8 +169,8 @@ static const char *record_attribute(text *out, GLuint program, GLuint index, con
     if (!layout.rows)
         return "one of its attributes is a double";
     name[strcspn(name, "[")] = '\0';
-    store_key(out, name);
-    store_open(out, "[");
+    writer_key(out, name);
+    writer_open(out, "[");
     const char *unread = NULL;
     for (GLuint slot = (GLuint)first; !unread && slot < (GLuint)(first + length * layout.columns); slot++) {
         if (attribute_integer(slot, GL_VERTEX_ATTRIB_ARRAY_ENABLED))
@@ -188,16 +188,16 @@ const char *vertices_record(text *out, GLuint program, const intercepted_draw *c
     if (call->index_type)
         unread = record_indices(out, call, &last);
     else
-        store_member(out, "first", call->first);
-    store_member(out, "count", call->count);
-    store_member(out, "instances", call->instances);
-    store_member(out, "base_vertex", call->base_vertex);
-    store_member(out, "base_instance", call->base_instance);
-    store_member(out, "draw_id", call->draw_id);
+        writer_member(out, "first", call->first);
+    writer_member(out, "count", call->count);
+    writer_member(out, "instances", call->instances);
+    writer_member(out, "base_vertex", call->base_vertex);
+    writer_member(out, "base_instance", call->base_instance);
+    writer_member(out, "draw_id", call->draw_id);
     GLint count = 0;
     GL(GetProgramiv)(program, GL_ACTIVE_ATTRIBUTES, &count);
-    store_key(out, "attributes");
-    store_open(out, "{");
+    writer_key(out, "attributes");
+    writer_open(out, "{");
     for (GLuint i = 0; !unread && i < (GLuint)count; i++)
         unread = record_attribute(out, program, i, call, last);
     text_add(out, "}");

@@ -8,7 +8,7 @@
 #include <string.h>
 
 #include "program/hlsl_entry.h"
-#include "program/macros.h"
+#include "program/macro_growth.h"
 
 static void start_glslang(void) { glslang_initialize_process(); }
 
@@ -97,7 +97,7 @@ static glslang_input_t input_for(const char *code, shader_language language, sha
 
 spirv compile_shader(const glsl_source *source, shader_language language, shader_stage stage, error *err) {
     spirv result = {0};
-    if (!macros_check_growth(source, err))
+    if (!macro_growth_check(source, err))
         return result;
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, start_glslang);

@@ -28,7 +28,7 @@ static program *compile_directives(const glsl_source *source, shader_stage stage
         if (!starts_section(line))
             continue;
         marker.length = 0;
-        text_format(&marker, "uniform float normaReached%zu;", ++section);
+        text_format(&marker, "uniform float normaSection%zu;", ++section);
         source_add(&directives, marker.chars, (location){0});
     }
     free(marker.chars);
@@ -46,7 +46,7 @@ char *conditionals_resolve(const glsl_source *source, shader_stage stage) {
     bool is_active = true;
     for (char *line = code; directives && *line; line += strcspn(line, "\n") + 1) {
         if (starts_section(line)) {
-            char *name = string_format("normaReached%zu", ++section);
+            char *name = string_format("normaSection%zu", ++section);
             is_active = module_find(directives->module, STORAGE_UNIFORM, name);
             free(name);
         } else if (!is_active) {

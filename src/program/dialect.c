@@ -1,9 +1,13 @@
+/* The dialects are bridged with macros wherever that will do, so that the user's own text keeps its columns.
+ * `attribute`, `varying` and `texture2D` are defined as their successors. GL_ES and __VERSION__ get the values that
+ * they have at home. A variable with a name that a later GLSL reserves, such as `sample`, is renamed by a macro from
+ * its declaration on. */
 #include "program/dialect.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "program/zeroing.h"
+#include "program/zero_init.h"
 
 /* Free for the taking in GLSL ES 1.00 and GLSL 1.20. Later versions have them as keywords, or as functions that cannot
  * be declared anew with other types or precisions. */
@@ -98,7 +102,7 @@ void dialect_append(glsl_source *source, const glsl_source *code, dialect spoken
         source_add_own(source, "webgl1.glsl", at);
     glsl_source zeroed = {0};
     if (es)
-        zeroing_append(&zeroed, code, spoken.stage);
+        zero_init_append(&zeroed, code, spoken.stage);
     else
         source_append(&zeroed, code);
     rename_predefined_macros(&zeroed, es);

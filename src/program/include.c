@@ -1,3 +1,7 @@
+/* Includes are expanded line by line, before any preprocessing, and each line remembers its own file and number.
+ * That means an #include is followed even where a conditional leaves it out. So one that cannot be found is no error
+ * here: it becomes an #error line with a message attached, which counts only if the compiler reaches it. For the
+ * same reason `#pragma once` becomes an #ifndef guard. */
 #include "program/include.h"
 
 #include <stdio.h>
@@ -9,8 +13,8 @@
 #include "base/limits.h"
 #include "base/suggest.h"
 #include "program/glslify.h"
+#include "program/include_path.h"
 #include "program/lines.h"
-#include "program/locate.h"
 
 #define LIBRARY "program/library/"
 
@@ -30,7 +34,7 @@ typedef struct {
 typedef struct {
     const char *code;
     location at;
-    const placed_text *places;
+    const located_text *places;
     bool once;
 } included;
 
@@ -87,8 +91,8 @@ static bool add_file(includer *in, const char *path, location named_at) {
     return ok;
 }
 
-static bool add_placed(includer *in, const placed_text *placed) {
-    return add_text(in, (included){placed->code.chars, placed->lines.items[0], .places = placed});
+static bool add_located(includer *in, const located_text *located) {
+    return add_text(in, (included){located->code.chars, located->lines.items[0], .places = located});
 }
 
 /* A script that exports one string, as three.js's chunks and lygia's .js files do. */
@@ -96,7 +100,7 @@ static bool add_script(includer *in, const char *path, location named_at) {
     script *s = script_read(path, named_at, in->opts->pool, in->err);
     size_t count = 0;
     const script_string *strings = s ? script_strings(s, &count) : NULL;
-    bool ok = s && (!count || add_placed(in, &strings[count - 1].text));
+    bool ok = s && (!count || add_located(in, &strings[count - 1].text));
     script_destroy(s);
     return ok;
 }
@@ -105,8 +109,8 @@ static bool add_named(includer *in, const char *name, bool may_be_chunk, locatio
     arena *pool = in->opts->pool;
     if (string_starts_with(name, "norma/"))
         return add_library_file(in, name + strlen("norma/"), at);
-    const char *path = locate_include(at.file, name, in->opts->folders, pool);
-    if (!path && may_be_chunk && (path = locate_three_chunk(at.file, name, pool)))
+    const char *path = include_path_find(at.file, name, in->opts->folders, pool);
+    if (!path && may_be_chunk && (path = include_path_find_three_chunk(at.file, name, pool)))
         source_add_own(in->source, "three_counts.glsl", at);
     if (path)
         return script_is_script(path) ? add_script(in, path, at) : add_file(in, path, at);
@@ -144,7 +148,7 @@ static const char *real_path(includer *in, const char *path) {
 static bool add_module(includer *in, const glslify_pragma *pragma, location at) {
     arena *pool = in->opts->pool;
     const char *module = arena_format(pool, "%.*s", SPAN_ARGUMENTS(pragma->module));
-    const char *path = locate_include(at.file, module, in->opts->folders, pool);
+    const char *path = include_path_find(at.file, module, in->opts->folders, pool);
     if (!path || !span_length(pragma->name))
         return add_named(in, module, false, at);
     const char *name = arena_format(pool, "%.*s", SPAN_ARGUMENTS(pragma->name));
@@ -290,7 +294,7 @@ bool include_code(glsl_source *source, const char *code, location at, const incl
     return end(&in, add_text(&in, (included){code, .at = at}));
 }
 
-bool include_placed(glsl_source *source, const placed_text *placed, const include_opts *opts, error *err) {
-    includer in = begin(source, placed->lines.items[0], opts, err);
-    return end(&in, add_placed(&in, placed));
+bool include_located(glsl_source *source, const located_text *located, const include_opts *opts, error *err) {
+    includer in = begin(source, located->lines.items[0], opts, err);
+    return end(&in, add_located(&in, located));
 }

@@ -16,4 +16,4 @@ bool include_file(glsl_source *source, const char *path, location named_at, cons
 bool include_code(glsl_source *source, const char *code, location at, const include_opts *opts, error *err);
 
 /* Appends a string of a script, which is not empty. */
-bool include_placed(glsl_source *source, const placed_text *placed, const include_opts *opts, error *err);
+bool include_located(glsl_source *source, const located_text *located, const include_opts *opts, error *err);

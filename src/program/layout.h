@@ -1,5 +1,5 @@
 /* The attributes of norma's own vertex shaders, which are also a tape's first inputs: a vertex of the undisplaced
- * shape, then how its normal, uv and tangent change for a unit step along t and along b. */
+ * shape, and then the derivatives of its normal, uv and tangent along the tangent t and along the bitangent b. */
 #pragma once
 
 /* X(id, name in GLSL, components) */
@@ -8,12 +8,12 @@
     X(NORMAL, "normaNormal", 3)                                                                                        \
     X(UV, "normaUv", 2)                                                                                                \
     X(TANGENT, "normaTangent", 4)                                                                                      \
-    X(TURN_T, "normaTurnT", 3)                                                                                         \
-    X(TURN_B, "normaTurnB", 3)                                                                                         \
-    X(SLIDE_T, "normaSlideT", 2)                                                                                       \
-    X(SLIDE_B, "normaSlideB", 2)                                                                                       \
-    X(TWIST_T, "normaTwistT", 3)                                                                                       \
-    X(TWIST_B, "normaTwistB", 3)
+    X(TURN_T, "normaNormalAlongT", 3)                                                                                  \
+    X(TURN_B, "normaNormalAlongB", 3)                                                                                  \
+    X(SLIDE_T, "normaUvAlongT", 2)                                                                                     \
+    X(SLIDE_B, "normaUvAlongB", 2)                                                                                     \
+    X(TWIST_T, "normaTangentAlongT", 3)                                                                                \
+    X(TWIST_B, "normaTangentAlongB", 3)
 
 /* Each attribute's first float. Those before INPUT_RATES are a mesh_vertex. */
 #define LAYOUT_CONSTANTS(id, name, components) INPUT_##id, INPUT_##id##_LAST = INPUT_##id + (components)-1,

@@ -1,3 +1,7 @@
+/* One pass over the words fills a table by id. A type gets its size in scalars, and each variable, phi and function
+ * result gets the next free stretch of the flat memory. The same pass notes names and the line of each variable's
+ * first use. Every id and size is checked as it is read, so that broken SPIR-V gives an error and the tracer can
+ * trust the table. */
 #include "program/module.h"
 
 #define SPV_ENABLE_UTILITY_CODE

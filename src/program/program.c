@@ -1,3 +1,7 @@
+/* Loading a shader takes three steps. Its file is read to GLSL text (shader_file.h). That text is made to mean on
+ * desktop GL what it means in its own dialect (dialect.h). Then it is compiled, and each time the compiler misses a
+ * name that an engine would have declared, such as `modelViewMatrix`, that name is declared and the text is compiled
+ * again. So norma never has to work out what a shader declares for itself. */
 #include "program/program.h"
 
 #include <stdlib.h>
@@ -6,7 +10,7 @@
 #include "program/builtin.h"
 #include "program/dialect.h"
 #include "program/prefix.h"
-#include "program/reading.h"
+#include "program/shader_file.h"
 
 enum { MOST_SUPPLIED = 8192 }; /* bytes; all that engines declare takes fewer */
 
@@ -72,9 +76,9 @@ static void compile_supplying(program *p, const glsl_source *code, shader_stage 
 program *program_load(const program_request *request, shader_stage stage, error *err) {
     program *p = NEW(program, 1);
     glsl_source code = {0};
-    if (reading_read(request, stage, p, &code, err)) {
+    if (shader_file_read(request, stage, p, &code, err)) {
         if (stage == STAGE_VERTEX) {
-            rewrite_vertex_shader(&code, request->rewrites);
+            vertex_rewrite_apply(&code, request->rewrites);
             prefix_wrap_material(&code);
         }
         compile_supplying(p, &code, stage, request->binds, "mat3", err);

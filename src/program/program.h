@@ -1,15 +1,16 @@
-/* One stage's shader. The SPIR-V module is the shader: it is what norma reflects for inputs, uniforms and outputs, and
- * what it traces to a tape. Its text is a note on it, with three uses: GL is given the text to run, messages go from
- * the module's line numbers through the text's line map to the user's file, and a patch is an edit of the text.
+/* One stage's shader. The SPIR-V module is the shader: norma reflects it for inputs, uniforms and outputs, and traces
+ * it to a tape, and neither needs anything else. Its text is a note on it, which a module may lack (see module_parse).
+ * The note has three uses: GL is given the text to run, messages go from the module's line numbers through the text's
+ * line map to the user's file, and a patch is an edit of the text.
  *
- * Every language ends as GLSL that glslang compiles, a .spv file included (see translate.h), because the tracer counts
- * on glslang's order of blocks and GL needs text. Nothing in this folder calls GL. */
+ * program_load gives every shader text, and so turns each language into GLSL, a .spv file included (see translate.h).
+ * GL needs that, and the tracer counts on the order in which glslang writes blocks. Nothing in this folder calls GL. */
 #pragma once
 
 #include "base/json.h"
 #include "program/compile.h"
 #include "program/module.h"
-#include "program/rewrite.h"
+#include "program/vertex_rewrite.h"
 #include "script/script.h"
 
 typedef struct {

@@ -1,3 +1,6 @@
+/* glslang compiles the original to SPIR-V, and SPIRV-Cross writes that out as GLSL 4.50. On the way, what only
+ * Vulkan has is taken out: descriptor sets, and samplers that are separate from their images. SPIRV-Cross writes
+ * #line directives with the original's numbers, and those become the line map of the new text. */
 #include "program/translate.h"
 
 #include <spirv-tools/libspirv.h>
@@ -16,7 +19,7 @@ typedef struct {
     spvc_compiler compiler;
     spvc_resources resources;
     arena pool;
-} crossing;
+} cross_compiler;
 
 bool translate_is_vulkan(const glsl_source *code) {
     text_span rest = span_of(code->version >= 310 ? text_string(&code->code) : ""), before = {0};
@@ -30,7 +33,7 @@ bool translate_is_vulkan(const glsl_source *code) {
 }
 
 /* glslang calls HLSL's results "@entryPointOutput.Normal". */
-static void tidy_name(crossing *c, const spvc_reflected_resource *resource, spvc_resource_type type) {
+static void tidy_name(cross_compiler *c, const spvc_reflected_resource *resource, spvc_resource_type type) {
     const char *name = spvc_compiler_get_name(c->compiler, resource->id), *member = strrchr(name, '.');
     if (*name == '@')
         spvc_compiler_set_name(c->compiler, resource->id, arena_format(&c->pool, "%s", member ? member + 1 : "result"));
@@ -40,7 +43,7 @@ static void tidy_name(crossing *c, const spvc_reflected_resource *resource, spvc
 }
 
 /* GL has no descriptor sets, so bindings from two of them would clash. */
-static void tidy_resources(crossing *c, spvc_resource_type type) {
+static void tidy_resources(cross_compiler *c, spvc_resource_type type) {
     const spvc_reflected_resource *list = NULL;
     size_t count = 0;
     spvc_resources_get_resource_list_for_type(c->resources, type, &list, &count);
@@ -51,7 +54,7 @@ static void tidy_resources(crossing *c, spvc_resource_type type) {
     }
 }
 
-static bool combine_samplers(crossing *c) {
+static bool combine_samplers(cross_compiler *c) {
     const spvc_combined_image_sampler *pairs = NULL;
     size_t count = 0;
     spvc_variable_id unused;
@@ -65,7 +68,7 @@ static bool combine_samplers(crossing *c) {
     return true;
 }
 
-static const char *cross_compile(crossing *c) {
+static const char *cross_compile(cross_compiler *c) {
     static const spvc_resource_type types[] = {SPVC_RESOURCE_TYPE_UNIFORM_BUFFER, SPVC_RESOURCE_TYPE_STORAGE_BUFFER,
                                                SPVC_RESOURCE_TYPE_SAMPLED_IMAGE, SPVC_RESOURCE_TYPE_STAGE_OUTPUT};
     spvc_compiler_options options;
@@ -113,7 +116,7 @@ static bool translate(spirv module, const glsl_source *original, location start,
     spvc_context context;
     if (spvc_context_create(&context))
         return error_set(err, ERR_MACHINE, "SPIRV-Cross does not start");
-    crossing c = {0};
+    cross_compiler c = {0};
     spvc_parsed_ir parsed;
     const bool read = !spvc_context_parse_spirv(context, module.words, module.count, &parsed) &&
                       !spvc_context_create_compiler(context, SPVC_BACKEND_GLSL, parsed,

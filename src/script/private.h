@@ -30,11 +30,11 @@ static inline js_token script_token(const script *s, size_t index) {
 size_t script_look_up(const json_t *table, js_token name);
 
 /* Appends bytes of the file as they are. */
-void placed_add_verbatim(placed_text *out, const script *s, const char *start, const char *end);
+void located_add_verbatim(located_text *out, const script *s, const char *start, const char *end);
 
 /* Appends the string that the expression at token `*index` makes, and moves past what it understood. `*budget` is the
  * work left for the whole file. */
-void script_evaluate(const script *s, size_t *index, placed_text *out, size_t *budget);
+void script_evaluate(const script *s, size_t *index, located_text *out, size_t *budget);
 
 /* Appends the numbers of a literal, a constant, a list or a `new Vector3(...)`. */
 bool script_numbers(const script *s, size_t *index, stated_value *value, int depth);

@@ -1,3 +1,7 @@
+/* A script is read in three passes. It is cut into tokens, which in a page means the contents of each script tag.
+ * The tokens are indexed for `const NAME =` and for imports. Then each expression that starts with a string is
+ * evaluated as far as it is constant (string_expressions.c), and is labelled with the name of the variable that was
+ * last assigned before it. */
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -114,7 +118,7 @@ static bool read_tags(script *s) {
             ok = js_lex(body + 1, end, &s->tokens);
         } else if (!is_comment) {
             script_string tag = {.token = s->tokens.count};
-            placed_add_verbatim(&tag.text, s, body + 1, end);
+            located_add_verbatim(&tag.text, s, body + 1, end);
             add_string(s, attribute_of(at, body, "id"), tag);
         }
         at = end;

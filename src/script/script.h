@@ -10,14 +10,14 @@
 typedef struct {
     text code;
     LIST(location) lines;
-} placed_text;
+} located_text;
 
 /* A line of this directive stands for what could not be followed; the rest of it says why. */
 #define SCRIPT_PROBLEM "norma_problem"
 
 typedef struct {
     const char *label; /* its variable's name or its tag's id */
-    placed_text text;
+    located_text text;
     size_t token; /* where it stands among the script's tokens */
 } script_string;
 

@@ -1,3 +1,7 @@
+/* Forward-mode differentiation that appends to the tape. It walks the live nodes in order, and gives each the sum,
+ * over its operands, of its slope along that operand (from ops.h) times the operand's derivative. For y = sin(a * x)
+ * and a seed of 1 for x, it appends cos(a * x) * a. The tape is relaxed meanwhile, so terms with a zero factor
+ * vanish. */
 #include "tape/differentiate.h"
 
 #include <assert.h>
@@ -54,7 +58,7 @@ static ref slope_of(tape *t, ref r, int k) {
 typedef struct {
     ref derivative;
     bool unbounded; /* it grows exponentially, so it may overflow at an ordinary input */
-} progress;
+} node_derivative;
 
 static bool passes_growth(tape_op op, int k) {
     return op == OP_ADD || op == OP_SUB || op == OP_MUL || op == OP_NEG || op == OP_SELECT || op == OP_DOT ||
@@ -68,12 +72,13 @@ static ref times(tape *t, ref slope, ref rate) {
     return tape_mul(t, slope, rate);
 }
 
-static progress chain(tape *t, ref r, const progress *known) {
+static node_derivative chain(tape *t, ref r, const node_derivative *known) {
     const tape_node node = *tape_at(t, r);
     const ref *in = node.operands;
-    progress made = {.unbounded = node.op == OP_EXP || node.op == OP_EXP2 || node.op == OP_SINH || node.op == OP_COSH};
+    node_derivative made = {.unbounded =
+                                node.op == OP_EXP || node.op == OP_EXP2 || node.op == OP_SINH || node.op == OP_COSH};
     for (int k = 0; k < op_table[node.op].operands; k++) {
-        progress inner = known[in[k]];
+        node_derivative inner = known[in[k]];
         made.unbounded |= inner.unbounded && passes_growth(node.op, k);
         if (!inner.derivative || node.op == OP_SELECT)
             continue;
@@ -94,7 +99,7 @@ void tape_differentiate(tape *t, const ref *seeds, const ref *outputs, size_t co
     assert(seeds || !t->inputs.count);
     size_t length = t->nodes.count;
     bool *live = tape_find_live(t, outputs, count), was_relaxed = t->relaxed;
-    progress *known = NEW(progress, length);
+    node_derivative *known = NEW(node_derivative, length);
     uint32_t line = t->line;
     t->relaxed = true;
     for (ref r = 0; r < length; r++) {

@@ -1,3 +1,10 @@
+/* Forward-mode automatic differentiation, interpreted. Each step of a plan is one operation on 128 points, written
+ * as a loop that the compiler vectorises, so the cost of choosing the step is shared among them all.
+ *
+ * For r = f(a, b), a step computes r in fp32, and where an operand varies along the surface, also r in fp64 and dr =
+ * df/da * da + df/db * db for both directions. ops.h states f and its two slopes, and the macros here expand that
+ * table into a loop for each combination of varying operands. A floor or a comparison has no derivative, but flags
+ * the points that lie so close to its jump that the caller should not trust theirs. */
 #include "tape/evaluate.h"
 
 #include <math.h>
@@ -38,7 +45,7 @@ INLINE double chain(double factor, double slope, bool steep) {
 #define D_POSITIVE(x, least) (x)
 
 #define DEFINE_SMOOTH(id, glsl, operands, formula, along_a, along_b, steep)                                            \
-    INLINE void twin_##id(lanes *restrict out, const lanes *x, const lanes *y) {                                       \
+    INLINE void fp32_##id(lanes *restrict out, const lanes *x, const lanes *y) {                                       \
         EACH_LANE {                                                                                                    \
             double a = x->twin[i].f, b = y->twin[i].f;                                                                 \
             out->twin[i].f = (float)(formula);                                                                         \
@@ -64,9 +71,9 @@ INLINE double chain(double factor, double slope, bool steep) {
 SMOOTH_OPS(DEFINE_SMOOTH)
 
 /* Waves need the sine and cosine of one angle, in fp32 and fp64, and two sweeps give all four: the fp64 angle is nearly
- * always within a short series of its twin. Each sweep is a loop of its own, or the compiler would join them into a
+ * always within a short series of the fp32 one. Each sweep is a loop of its own, or the compiler would join them into a
  * call that it cannot vectorise. */
-INLINE void find_wave(wave *restrict out, const lanes *angle) {
+INLINE void compute_sin_cos(sin_cos *restrict out, const lanes *angle) {
     int far = 0;
     EACH_LANE out->twin[0][i] = sin((double)angle->twin[i].f);
     EACH_LANE out->twin[1][i] = cos((double)angle->twin[i].f);
@@ -83,7 +90,7 @@ INLINE void find_wave(wave *restrict out, const lanes *angle) {
     EACH_LANE out->exact[1][i] = cos(angle->value[i]);
 }
 
-INLINE void read_wave(lanes *restrict out, const lanes *angle, const wave *from, bool cosine) {
+INLINE void read_sin_cos(lanes *restrict out, const lanes *angle, const sin_cos *from, bool cosine) {
     EACH_LANE out->twin[i].f = (float)from->twin[cosine][i];
     EACH_LANE {
         double rate = cosine ? -from->exact[0][i] : from->exact[1][i], twin = out->twin[i].f,
@@ -129,7 +136,8 @@ INLINE void flag_comparison(const lanes *x, const lanes *y, bool y_smooth, doubl
                                    x->slope[1][i] - slope_of(y, y_smooth, 1, i), reach);
 }
 
-/* atan(y, x) jumps by a whole turn across the negative x axis, and the twin decides on which side a point lies. */
+/* atan(y, x) jumps by a whole turn across the negative x axis, and the fp32 result decides on which side a point lies.
+ */
 static void follow_branch_cut(lanes *out, const lanes *y, const lanes *x, bool y_smooth, double reach,
                               uint32_t *flags) {
     EACH_LANE {
@@ -171,11 +179,11 @@ static void fetch_texels(lanes *out, const lanes *x, const lanes *y, const lanes
     case KERNEL(OP_##id, x_smooth, y_smooth):                                                                          \
         if ((OP_##id == OP_SIN || OP_##id == OP_COS) && (x_smooth)) {                                                  \
             if (!step->same_angle)                                                                                     \
-                find_wave(&e->last_wave, x);                                                                           \
-            read_wave(out, x, &e->last_wave, OP_##id == OP_COS);                                                       \
+                compute_sin_cos(&e->last_sin_cos, x);                                                                  \
+            read_sin_cos(out, x, &e->last_sin_cos, OP_##id == OP_COS);                                                 \
             break;                                                                                                     \
         }                                                                                                              \
-        twin_##id(out, x, y);                                                                                          \
+        fp32_##id(out, x, y);                                                                                          \
         if ((x_smooth) || (y_smooth))                                                                                  \
             exact_##id(out, x, y, e->flags, x_smooth, y_smooth);                                                       \
         if (OP_##id == OP_ATAN2 && ((x_smooth) || (y_smooth)))                                                         \

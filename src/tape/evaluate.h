@@ -1,8 +1,8 @@
-/* Runs a tape on many points at once.
+/* Runs a tape on many points at once, for values and their derivatives along the surface.
  *
- * Plain fp64 would describe another surface than the GPU draws, because floors, branches and hashes amplify rounding.
- * So every operation also has an fp32 twin, which makes all decisions and supplies every value whose derivative is
- * zero. The rest carries an fp64 value and its two derivatives along the surface. */
+ * Plain fp64 would describe another surface than the GPU draws, because floors, branches and hashes amplify
+ * rounding. So every operation is also done in fp32, and that result makes all decisions and supplies every value
+ * whose derivative is zero. The rest carries an fp64 value and its two derivatives. */
 #pragma once
 
 #include "tape/tape.h"
@@ -31,7 +31,8 @@ typedef struct {
     uint32_t result, operands[3], detail, line;
 } plan_step;
 
-/* The live part of a tape, with its values assigned to as few slots as will do. Slot i starts as input i. */
+/* A tape made ready to run: its live part, with its values assigned to as few slots as will do.
+ * Slot i starts as input i. */
 typedef struct {
     const tape *tape;
     LIST(plan_step) steps;
@@ -50,14 +51,14 @@ void plan_destroy(plan *p);
 /* The sine, then the cosine. */
 typedef struct {
     _Alignas(64) double twin[2][LANES], exact[2][LANES];
-} wave;
+} sin_cos;
 
 /* One thread's working space. */
 typedef struct {
     const plan *plan;
     uint32_t unfollowed_line;
     _Alignas(64) uint32_t flags[LANES];
-    wave last_wave;
+    sin_cos last_sin_cos;
     lanes slots[];
 } evaluator;
 

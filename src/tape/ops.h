@@ -2,7 +2,7 @@
 #pragma once
 
 /* Operations with derivatives. X(id, GLSL, operands, value, slope along a, slope along b, whether a slope can be
- * infinite). In the formulas a and b are the operands and r is the value, all fp64; the twin rounds the value.
+ * infinite). In the formulas a and b are the operands and r is the value, all fp64; the fp32 result is r rounded.
  *
  * The slopes are the only statement of each derivative rule. They are written in the D_ macros, which evaluate.c
  * defines as arithmetic and differentiate.c as more tape. D_POSITIVE(x, least) marks what may be 0 where the slope is

@@ -1,3 +1,6 @@
+/* Printing counts the uses of each node and then walks the tape in order. A short expression that is used once is
+ * written inline, and any other becomes a local variable. Brackets follow the tape's order of operations and not
+ * only GLSL's precedence, since that order decides the rounding. */
 #include "tape/print.h"
 
 #include <assert.h>
@@ -8,11 +11,11 @@
 
 enum { LONGEST_INLINE = 44, MOST_OPERANDS = 8, MOST_LABELS = 400, MOST_COPIES = 24 };
 
-typedef enum { BINDS_LOOSELY, BINDS_AS_SUM, BINDS_AS_PRODUCT, BINDS_AS_SIGN, BINDS_TIGHTLY } binding;
+typedef enum { BINDS_LOOSELY, BINDS_AS_SUM, BINDS_AS_PRODUCT, BINDS_AS_SIGN, BINDS_TIGHTLY } precedence;
 
 typedef struct {
     const char *glsl;
-    binding binding;
+    precedence precedence;
 } expression;
 
 typedef struct {
@@ -68,7 +71,7 @@ static expression operand(const printer *p, const tape_node *node, int k) {
     return constant(p->pool, type, (word){0});
 }
 
-static binding binding_of(const char *format) {
+static precedence precedence_of(const char *format) {
     if (format[0] == '-' || format[0] == '!')
         return BINDS_AS_SIGN;
     if (format[0] != 'A')
@@ -78,7 +81,7 @@ static binding binding_of(const char *format) {
 
 static expression operation(const printer *p, const tape_node *node) {
     const char *format = op_table[node->op].glsl;
-    binding own = binding_of(format);
+    precedence own = precedence_of(format);
     text out = {0};
     for (const char *c = format; *c; c++) {
         if (*c < 'A' || *c > 'C' || (c[1] >= 'a' && c[1] <= 'z')) {
@@ -88,8 +91,8 @@ static expression operation(const printer *p, const tape_node *node) {
         /* A right operand of equal strength keeps its brackets, because the order decides the rounding. */
         expression inner = operand(p, node, *c - 'A');
         bool argument = c > format && (c[-1] == '(' || (own == BINDS_TIGHTLY && c[-2] == ','));
-        bool bare = argument || inner.binding == BINDS_TIGHTLY || (own != BINDS_TIGHTLY && inner.binding > own) ||
-                    (inner.binding == own && c == format && own != BINDS_LOOSELY);
+        bool bare = argument || inner.precedence == BINDS_TIGHTLY || (own != BINDS_TIGHTLY && inner.precedence > own) ||
+                    (inner.precedence == own && c == format && own != BINDS_LOOSELY);
         text_format(&out, bare ? "%s" : "(%s)", inner.glsl);
     }
     expression result = {arena_copy(p->pool, out.chars, out.length), own};

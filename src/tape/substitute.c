@@ -1,3 +1,5 @@
+/* Substitution copies the live nodes in order, each with its operands' copies. They go through tape_add, so whatever
+ * the replacements make constant is folded: with the identity for a matrix, a product with it disappears. */
 #include <stdlib.h>
 
 #include "tape/tape.h"

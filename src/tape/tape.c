@@ -1,3 +1,7 @@
+/* Nodes are hash-consed. tape_add first tries the rewrites that change no bit of the result, such as x * 1, then
+ * folds an operation whose operands are all constant, and then looks the node up in a hash table before it appends
+ * it. So the same expression is always the same `ref`, and comparing two refs tells whether two values are computed
+ * alike. */
 #include "tape/tape.h"
 
 #include <assert.h>

@@ -11,7 +11,7 @@ typedef enum {
     OP_CONSTANT, /* `detail` is its bits */
     OP_INPUT,    /* `detail` indexes `inputs` */
     OP_UNKNOWN,  /* what the oracle cannot follow; whatever uses it is unknown too. `detail` indexes `unknowns` */
-    OP_ACROSS,   /* dFdx(a) where `detail` is 1, dFdy(a) where it is 2; see tape_across */
+    OP_ACROSS,   /* dFdx(a) where `detail` is 1, dFdy(a) where it is 2; see tape_screen_derivative */
     OP_SELECT,   /* a ? b : c */
     OP_DOT,      /* equal to a, but printed as one dot(), so that a driver rounds it as it does the user's */
     OP_WATCH,    /* equal to a, but never folded or merged, so that its value can be replaced; see tape_watch */
@@ -124,7 +124,7 @@ word tape_texel(const tape *t, uint32_t detail, float column, float row, float l
 bool tape_is_valid(const tape *t);
 
 /* Computes `outputs` again, relaxed, with input i replaced by `replacements[i]`, and sets them to the results. With
- * `stand_ins` set, a texel is a stand-in too, so that constants for all inputs give constants. */
+ * `lookup_placeholders` set, a texel is a placeholder too, so that constants for all inputs give constants. */
 void tape_substitute(tape *t, const ref *replacements, ref *outputs, size_t count);
 
 /* Labels `r` as `like` is, unless it has a label. */
@@ -154,7 +154,9 @@ static inline ref tape_max(tape *t, ref a, ref b) { return tape_select(t, tape_l
 
 /* A difference across the screen, as a GPU takes it: every four lanes are a quad of pixels, x before y. It has no
  * derivative of its own. */
-static inline ref tape_across(tape *t, ref a, int axis) { return tape_add(t, OP_ACROSS, a, 0, 0, 1u << axis); }
+static inline ref tape_screen_derivative(tape *t, ref a, int axis) {
+    return tape_add(t, OP_ACROSS, a, 0, 0, 1u << axis);
+}
 
 /* Of a square matrix whose scalars go column by column. */
 ref tape_determinant(tape *t, const ref *matrix, size_t side);

@@ -1,5 +1,13 @@
-/* Control flow. glslang writes blocks in structured order, so running the earliest block that any path waits at lets
- * every path reach a meeting point before that point runs. */
+/* The tracer interprets SPIR-V with tape nodes for values. This file has its control flow.
+ *
+ * A path is one way through the shader: the conditions under which it is taken, and its own copy of memory. A branch
+ * on a constant just goes that way. Any other branch forks the path, and where two paths reach the same block they
+ * are joined: each word of memory on which they differ becomes a select. So `if (x > 0.0) y = a; else y = b;` leaves
+ * y = select(x > 0, a, b). A loop is run again for as long as some path goes round it, up to a cap, which unrolls
+ * it.
+ *
+ * glslang writes blocks in structured order, so always running the earliest block that any path waits at lets every
+ * path reach a meeting point before that point runs. */
 #include <assert.h>
 #include <spirv/unified1/spirv.h>
 #include <stdlib.h>
@@ -13,7 +21,7 @@ enum { MOST_CALL_DEPTH = 64, MOST_WORK = 40 * LIMIT_TAPE_LENGTH };
 typedef struct {
     const uint32_t *block; /* its label; the end of the module for a path that has returned */
     path path;
-} arrival;
+} waiting_path;
 
 typedef struct {
     uint32_t header, exit, line, varying_iterations;
@@ -24,7 +32,7 @@ typedef struct {
 /* One call of a function. */
 typedef struct {
     const module_id *function;
-    LIST(arrival) waiting;
+    LIST(waiting_path) waiting;
     LIST(loop) loops;
     uint32_t block;
 } frame;
@@ -107,7 +115,7 @@ static bool jump(tracer *tr, frame *f, path way, uint32_t target) {
     ok = ok && (label.opcode == SpvOpLabel || malformed(tr));
     if (ok)
         write_phis(tr, f, label.words, way.memory);
-    LIST_ADD(f->waiting, (arrival){ok ? label.words : end_of(m), way});
+    LIST_ADD(f->waiting, (waiting_path){ok ? label.words : end_of(m), way});
     return ok;
 }
 
@@ -244,18 +252,18 @@ static bool run_block(tracer *tr, frame *f, const uint32_t *label, path way) {
         default: ok = in.length ? compute(tr, in, way.memory) : malformed(tr);
         }
     }
-    LIST_ADD(f->waiting, (arrival){end_of(m), way});
+    LIST_ADD(f->waiting, (waiting_path){end_of(m), way});
     return ok;
 }
 
 /* Takes every path that waits at the earliest block, as one. Joining from the latest pairs the two sides of each
  * branch, so a loop with many exits becomes a plain chain of selects. */
-static arrival take_earliest(tracer *tr, frame *f) {
-    arrival next = {.block = end_of(tr->module)};
+static waiting_path take_earliest(tracer *tr, frame *f) {
+    waiting_path next = {.block = end_of(tr->module)};
     for (size_t i = 0; i < f->waiting.count; i++)
         next.block = f->waiting.items[i].block < next.block ? f->waiting.items[i].block : next.block;
     for (size_t i = f->waiting.count; i--;) {
-        arrival *one = &f->waiting.items[i];
+        waiting_path *one = &f->waiting.items[i];
         if (one->block == next.block)
             next.path = next.path.memory ? path_join(tr, one->path, next.path) : one->path;
     }
@@ -278,7 +286,7 @@ static bool run_function(tracer *tr, const module_id *function, path *way) {
         return malformed(tr);
     frame f = {.function = function};
     const guard *entry = way->guard;
-    arrival next = {first.words, *way};
+    waiting_path next = {first.words, *way};
     bool ok = true;
     while (ok && next.block != end_of(m)) {
         if (!f.waiting.count)

@@ -1,5 +1,5 @@
-/* The state shared by the files that trace: trace.c (control flow), paths.c, access.c, arithmetic.c, builtins.c,
- * bits.c, texture.c and fragment.c. */
+/* The state shared by trace.c, which follows control flow, and the trace_*.c files, which each handle one family of
+ * instructions. */
 #pragma once
 
 #include "tape/trace.h"
@@ -64,7 +64,7 @@ static inline value tracer_operand(tracer *tr, instruction in, size_t index) {
 /* The rows of a matrix value. */
 size_t tracer_rows(const tracer *tr, uint32_t id);
 
-/* paths.c */
+/* trace_branches.c */
 path path_fork(tracer *tr, path *from, ref condition);
 path path_join(tracer *tr, path earlier, path later);
 ref guard_condition(tracer *tr, const guard *below, const guard *above);
@@ -78,8 +78,8 @@ bool trace_bit_field(tracer *tr, instruction in, value out);
 bool trace_bit_builtin(tracer *tr, instruction in, value out, ref *memory);
 bool trace_screen_derivative(tracer *tr, instruction in, value out);
 
-/* See the tape's `stand_ins`. `argument` is an id. Always true. */
-bool trace_stand_in(tracer *tr, instruction in, uint32_t argument, value out);
+/* See the tape's `lookup_placeholders`. `argument` is an id. Always true. */
+bool trace_placeholder(tracer *tr, instruction in, uint32_t argument, value out);
 
 void trace_store(tracer *tr, const pointer *to, value from, ref *memory);
 ref trace_truncate(tape *t, ref x);

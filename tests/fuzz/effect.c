@@ -1,7 +1,7 @@
 /* The input is shader text, which is cut down as HLSL and translated as GLSL ES, up to where glslang would get it. */
-#include "program/effect.h"
 #include "fuzz.h"
 #include "program/dialect.h"
+#include "program/hlsl_effect.h"
 
 static void require_whole_lines(glsl_source *source) {
     size_t lines = 0;
@@ -16,9 +16,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     glsl_source code = {0}, source = {0};
     source_add(&code, arena_copy(&pool, (const char *)bytes, size), (location){"shader.fx", 1, 1});
     string_list names = {0};
-    effect_list_entries(&code, STAGE_VERTEX, &names, &pool);
+    hlsl_effect_list_entries(&code, STAGE_VERTEX, &names, &pool);
     json_t *initialisers = json_object();
-    effect_append(&source, &code, names.count ? names.items[0] : "main", initialisers);
+    hlsl_effect_append(&source, &code, names.count ? names.items[0] : "main", initialisers);
     require_whole_lines(&source);
     dialect_append(&source, &code, (dialect){STAGE_VERTEX, 100});
     require_whole_lines(&source);

@@ -1,7 +1,7 @@
 /* The input is GLSL as a user saved it, up to where it would be handed to glslang. */
 #include "fuzz.h"
 #include "program/include.h"
-#include "program/macros.h"
+#include "program/macro_growth.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     arena pool = {0};
@@ -13,7 +13,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     error err = {0};
     const include_opts opts = {&(string_list){0}, &pool};
     bool ok = include_code(&source, code, (location){"shader.glsl", 1, 1}, &opts, &err);
-    require_outcome(ok && macros_check_growth(&source, &err), &err);
+    require_outcome(ok && macro_growth_check(&source, &err), &err);
     size_t lines = 0;
     for (const char *at = text_string(&source.code); *at; at++)
         lines += *at == '\n';

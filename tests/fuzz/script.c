@@ -3,11 +3,11 @@
 #include "fuzz.h"
 #include "program/glslify.h"
 
-static void require_a_place_for_each_line(const placed_text *placed) {
+static void require_a_place_for_each_line(const located_text *located) {
     size_t lines = 0;
-    for (size_t i = 0; i < placed->code.length; i++)
-        lines += placed->code.chars[i] == '\n' || i + 1 == placed->code.length;
-    assert(lines == placed->lines.count);
+    for (size_t i = 0; i < located->code.length; i++)
+        lines += located->code.chars[i] == '\n' || i + 1 == located->code.length;
+    assert(lines == located->lines.count);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {

@@ -52,7 +52,7 @@ typedef struct {
     tape *tape;
     ref outputs[OUTPUTS];
     float points[LANES][2];
-} trial;
+} op_case;
 
 static ref as_operand(tape *t, tape_op op, ref x) {
     if (op >= OP_NOT && op <= OP_OR)
@@ -77,8 +77,8 @@ static ref apply(tape *t, tape_op op, ref a, ref b) {
     return tape_binary(t, op, as_operand(t, op, a), op_table[op].operands == 2 ? as_operand(t, op, b) : 0);
 }
 
-static trial trial_of(tape_op op) {
-    trial made = {op, tape_create(), {0}, {{0}}};
+static op_case op_case_of(tape_op op) {
+    op_case made = {op, tape_create(), {0}, {{0}}};
     tape *t = made.tape;
     ref a = tape_input(t, TYPE_FLOAT, true, "at.x"), b = tape_input(t, TYPE_FLOAT, true, "at.y");
     made.outputs[VALUE] = apply(t, op, a, b);
@@ -97,7 +97,7 @@ static trial trial_of(tape_op op) {
 }
 
 /* `shift` moves the fp64 values only, so every decision stays as it is. */
-static lanes evaluate(const trial *t, int output, const double shift[2]) {
+static lanes evaluate(const op_case *t, int output, const double shift[2]) {
     plan *p = plan_create(t->tape, &t->outputs[output], 1);
     evaluator *e = evaluator_create(p);
     for (int k = 0; k < 2; k++) {
@@ -119,7 +119,7 @@ static lanes evaluate(const trial *t, int output, const double shift[2]) {
 static const double in_place[2] = {0, 0};
 
 /* An integer comes back as its two halves, which floats hold exactly. */
-static void run_on_gl(const trial *t, float (*results)[4]) {
+static void run_on_gl(const op_case *t, float (*results)[4]) {
     text code = {0};
     const char *printed[OUTPUTS];
     text_add(&code, "#version 330 core\nuniform sampler2D picture;\nin vec2 at;\nout vec4 result;\nvoid main() {\n");
@@ -145,7 +145,7 @@ static void run_on_gl(const trial *t, float (*results)[4]) {
     free(code.chars);
 }
 
-static void require(const trial *t, int i, const char *what, double got, double want, double tolerance) {
+static void require(const op_case *t, int i, const char *what, double got, double want, double tolerance) {
     if (!(fabs(got - want) <= tolerance * (1 + fabs(want))))
         fail_msg("operation %d, %s, at (%.9g, %.9g): %s is %.12g, wanted %.12g", t->op,
                  op_table[t->op].glsl ? op_table[t->op].glsl : "", t->points[i][0], t->points[i][1], what, got, want);
@@ -154,7 +154,7 @@ static void require(const trial *t, int i, const char *what, double got, double 
 static void values_are_those_of_gl(void **state) {
     (void)state;
     for (tape_op op = OP_SELECT; op < OP_COUNT; op++) {
-        trial t = trial_of(op);
+        op_case t = op_case_of(op);
         float on_gl[LANES][4] = {{0}};
         run_on_gl(&t, on_gl);
         lanes own = evaluate(&t, VALUE, in_place);
@@ -175,7 +175,7 @@ static void derivatives_are_the_numeric_ones(void **state) {
     (void)state;
     const double step = 1e-6;
     for (tape_op op = OP_SELECT; op < OP_COUNT; op++) {
-        trial t = trial_of(op);
+        op_case t = op_case_of(op);
         for (int k = 0; k < 2 && op_table[op].type == TYPE_FLOAT; k++) {
             lanes own = evaluate(&t, VALUE, in_place), symbolic = evaluate(&t, ALONG_A + k, in_place);
             lanes ahead = evaluate(&t, VALUE, (const double[]){step * !k, step * k});
@@ -193,7 +193,7 @@ static void derivatives_are_the_numeric_ones(void **state) {
 static void folding_agrees_with_the_twin(void **state) {
     (void)state;
     for (tape_op op = OP_TEXEL + 1; op < OP_COUNT; op++) {
-        trial t = trial_of(op);
+        op_case t = op_case_of(op);
         lanes own = evaluate(&t, VALUE, in_place);
         for (int i = 0; i < LANES; i++) {
             ref folded = apply(t.tape, op, tape_float(t.tape, t.points[i][0]), tape_float(t.tape, t.points[i][1]));
@@ -213,7 +213,7 @@ static void a_flat_argument_survives_an_infinite_slope(void **state) {
     (void)state;
     const tape_op steep[] = {OP_SQRT, OP_POW, OP_ATAN2};
     for (size_t k = 0; k < COUNT_OF(steep); k++) {
-        trial t = trial_of(OP_ADD);
+        op_case t = op_case_of(OP_ADD);
         tape *tp = t.tape;
         ref flat = tape_max(tp, tape_at(tp, t.outputs[VALUE])->operands[0], 0);
         ref second = steep[k] == OP_POW ? tape_float(tp, 0.4) : steep[k] == OP_ATAN2 ? flat : 0;
@@ -230,7 +230,7 @@ static void a_flat_argument_survives_an_infinite_slope(void **state) {
 
 static void a_saturated_sigmoid_is_flat(void **state) {
     (void)state;
-    trial t = trial_of(OP_ADD);
+    op_case t = op_case_of(OP_ADD);
     tape *tp = t.tape;
     ref x = tape_at(tp, t.outputs[VALUE])->operands[0], one = tape_float(tp, 1);
     t.outputs[VALUE] =
@@ -249,7 +249,7 @@ static void a_saturated_sigmoid_is_flat(void **state) {
 
 static void the_validator_sees_a_broken_tape(void **state) {
     (void)state;
-    trial t = trial_of(OP_MUL);
+    op_case t = op_case_of(OP_MUL);
     tape_node *node = &t.tape->nodes.items[t.outputs[VALUE]], good = *node;
     const tape_node broken[] = {{OP_MUL, .smooth = true, .operands = {1, t.outputs[VALUE]}},
                                 {OP_MUL, .smooth = false, .operands = {1, 2}},

@@ -12,7 +12,7 @@ vec2 normaNeighbourUv(vec2 along, vec3 normal) {
     float down = atan(nextRing * normaNormal.y - ring * normal.y, ring * nextRing + normaNormal.y * normal.y);
     return normaUv + vec2(0.5 * around, -down) / 3.14159265;
 #else
-    return normaUv + along.x * normaSlideT + along.y * normaSlideB;
+    return normaUv + along.x * normaUvAlongT + along.y * normaUvAlongB;
 #endif
 }
 
@@ -23,7 +23,7 @@ vec3 normaNeighbour(vec3 p, vec3 n, vec2 uv, vec3 offset) {
     vec3 own = offset;
 #endif
     vec2 along = vec2(dot(own, normaTangent.xyz), dot(own, cross(normaNormal, normaTangent.xyz)));
-    vec3 normal = normalize(normaNormal + along.x * normaTurnT + along.y * normaTurnB);
+    vec3 normal = normalize(normaNormal + along.x * normaNormalAlongT + along.y * normaNormalAlongB);
     bool centre = offset == vec3(0.0);
 #if defined(NORMA_CURVATURE) && defined(NORMA_WORLD)
     n = centre ? n : normalize(normaBefore * normal);
