@@ -65,7 +65,8 @@ static declaration read_declaration(text_span *rest) {
             break;
     }
     d.whole = (text_span){d.first.start, rest->start};
-    d.head = d.is_function && d.head.start ? d.head : d.whole;
+    if (!d.is_function || !span_length(d.head))
+        d.head = d.whole;
     d.is_dropped =
         starts_with_any_case(d.first, "technique") || is_any_case(d.first, "texture") ||
         span_is_among(d.first, "string BlendState RasterizerState DepthStencilState VertexShader PixelShader");

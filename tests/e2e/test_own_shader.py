@@ -79,7 +79,8 @@ def test_a_fragment_shader_is_judged_by_its_colour(norma):
 
 def test_a_value_may_replace_only_the_built_ins_that_three_does_not_declare(norma):
     shadow = "vShadow = viewProjectionMatrix * modelMatrix * vec4(moved, 1.0);"
-    norma.write("a.vert", f"out vec3 vNormal; out vec4 vShadow;\nvoid main() {{ {BODY} vNormal = n; {shadow} {PLACE} }}")
+    main = f"void main() {{ {BODY} vNormal = n; {shadow} {PLACE} }}"
+    norma.write("a.vert", "out vec3 vNormal; out vec4 vShadow;\n" + main)
     command = ["check", "a.vert", *SMALL, "--normal", "vNormal", "--space", "object", "--uniform"]
     identity = str(np.eye(4).ravel().tolist())
     norma.run(*command, f"viewProjectionMatrix={identity}")

@@ -31,8 +31,9 @@ static void merge(json_t *report) {
 static void compare_figures(const json_t *stored) {
     json_t *now = json_pack("{s[{ss s{sf} s[s]}]}", "variants", "name", "stale", "figures", "vertex.mean", 14.9,
                             "causes", "stale");
-    json_t *changes = json_array();
-    figures_compare(stored, now, &stored_default_tolerances, changes);
+    json_t *changes = json_array(), *notes = json_array();
+    figures_compare(stored, now, &stored_default_tolerances, changes, notes);
+    json_decref(notes);
     json_decref(changes);
     json_decref(now);
 }
