@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "figure/layer.h"
 #include "figure/ramp.h"
 #include "figure/simplify.h"
@@ -99,11 +100,16 @@ static affine view_from_above(const judged_scene *all, dvec3 position, dvec3 nor
     return (affine){linear, dvec3_scale(dmat3_apply(linear, position), -1)};
 }
 
+/* The page turns its 3D view to the point as the report gives it. */
+static dvec3 as_reported(dvec3 v) {
+    return (dvec3){number_as_reported(v.x), number_as_reported(v.y), number_as_reported(v.z)};
+}
+
 image *judged_turn_to_worst(const judged_scene *all, const variant_result *variant) {
     const stats *figures = variant_result_worst(variant);
     if (!figures || (!figures->over && variant->status != VERDICT_FAIL))
         return NULL;
-    affine to_view = view_from_above(all, figures->worst_position, figures->worst_want);
+    affine to_view = view_from_above(all, as_reported(figures->worst_position), as_reported(figures->worst_want));
     layer painted = paint_meshes(all, to_view, -INFINITY);
     if (painted.depths[(TURNED_SIDE + 1) * TURNED_SIDE / 2] < -HEADROOM) {
         layer_free(&painted);

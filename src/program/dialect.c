@@ -1,9 +1,13 @@
+/* The dialects are bridged with macros wherever that will do, so that the user's own text keeps its columns.
+ * `attribute`, `varying` and `texture2D` are defined as their successors. GL_ES and __VERSION__ get the values that
+ * they have at home. A variable with a name that a later GLSL reserves, such as `sample`, is renamed by a macro from
+ * its declaration on. */
 #include "program/dialect.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "program/zeroing.h"
+#include "program/zero_init.h"
 
 /* Free for the taking in GLSL ES 1.00 and GLSL 1.20. Later versions have them as keywords, or as functions that cannot
  * be declared anew with other types or precisions. */
@@ -35,7 +39,7 @@ void dialect_add_stage(glsl_source *source, const glsl_source *code, shader_stag
 
 /* A shader may not define macros that start with GL_, so they get other names, which keep their columns. */
 static void rename_predefined_macros(glsl_source *code, bool es) {
-    text_span rest = span_of(text_string(&code->code));
+    text_span rest = source_span(code);
     for (text_span token; span_length(token = token_next(&rest));) {
         char *name = code->code.chars + (token.start - code->code.chars);
         if (span_is(token, "__VERSION__"))
@@ -69,7 +73,7 @@ static bool declares_later_name(text_span before, text_span name, text_span afte
 static void append_freeing_names(glsl_source *source, const glsl_source *code, bool predates_later_names) {
     arena pool = {0};
     source_edits edits = {0};
-    text_span rest = span_of(text_string(&code->code)), before = {0};
+    text_span rest = source_span(code), before = {0};
     for (text_span token; span_length(token = token_next(&rest)); before = token) {
         text_span ahead = rest, after = token_next(&ahead);
         if (span_is(token, "#")) {
@@ -94,11 +98,11 @@ void dialect_append(glsl_source *source, const glsl_source *code, dialect spoken
     const int version = code->version ? code->version : spoken.unstated_version;
     const location at = source_line(code, 1).at;
     define_predefined_macros(source, version, es, at);
-    if (strstr(text_string(&code->code), "texture2D") || strstr(text_string(&code->code), "textureCube"))
+    if (source_mentions_prefix(code, "texture2D") || source_mentions_prefix(code, "textureCube"))
         source_add_own(source, "webgl1.glsl", at);
     glsl_source zeroed = {0};
     if (es)
-        zeroing_append(&zeroed, code, spoken.stage);
+        zero_init_append(&zeroed, code, spoken.stage);
     else
         source_append(&zeroed, code);
     rename_predefined_macros(&zeroed, es);

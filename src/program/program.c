@@ -1,3 +1,7 @@
+/* Loading a shader takes three steps. Its file is read to GLSL text (shader_file.h). That text is made to mean on
+ * desktop GL what it means in its own dialect (dialect.h). Then it is compiled, and each time the compiler misses a
+ * name that an engine would have declared, such as `modelViewMatrix`, that name is declared and the text is compiled
+ * again. So norma never has to work out what a shader declares for itself. */
 #include "program/program.h"
 
 #include <stdlib.h>
@@ -6,7 +10,7 @@
 #include "program/builtin.h"
 #include "program/dialect.h"
 #include "program/prefix.h"
-#include "program/reading.h"
+#include "program/shader_file.h"
 
 enum { MOST_SUPPLIED = 8192 }; /* bytes; all that engines declare takes fewer */
 
@@ -50,7 +54,8 @@ static glsl_source compose_whole(const glsl_source *code, shader_stage stage, co
     dialect_add_stage(&source, code, stage);
     source_add(&source, text_string(supplied), source_line(code, 1).at);
     /* Text that leaves its inputs undeclared is written for three.js, which compiles it as ES 3.00. */
-    dialect_append(&source, code, (dialect){stage, strstr(text_string(supplied), "uniform") ? 300 : 100});
+    const bool is_for_three = token_find(span_of(text_string(supplied)), span_of("uniform"));
+    dialect_append(&source, code, (dialect){stage, is_for_three ? 300 : 100});
     return source;
 }
 
@@ -71,13 +76,15 @@ static void compile_supplying(program *p, const glsl_source *code, shader_stage 
 program *program_load(const program_request *request, shader_stage stage, error *err) {
     program *p = NEW(program, 1);
     glsl_source code = {0};
-    if (reading_read(request, stage, p, &code, err)) {
-        if (stage == STAGE_VERTEX)
+    if (shader_file_read(request, stage, p, &code, err)) {
+        if (stage == STAGE_VERTEX) {
+            vertex_rewrite_apply(&code, request->rewrites);
             prefix_wrap_material(&code);
+        }
         compile_supplying(p, &code, stage, request->binds, "mat3", err);
         if (!p->module && source_mentions(&code, builtin_names[BUILTIN_WORLD_NORMAL_MATRIX]))
             compile_supplying(p, &code, stage, request->binds, "mat4", &(error){0});
-        if (!p->module && stage == STAGE_VERTEX && strstr(text_string(&code.code), "gl_Frag") &&
+        if (!p->module && stage == STAGE_VERTEX && source_mentions_prefix(&code, "gl_Frag") &&
             !source_mentions(&code, "gl_Position"))
             error_write_at(err, glsl_start(request->ref),
                            "this is a fragment shader; check its vertex shader, and name this one with --fragment");
