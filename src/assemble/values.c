@@ -4,8 +4,8 @@
 
 #include "assemble/private.h"
 #include "base/suggest.h"
+#include "draw/binder.h"
 #include "scene/hills.h"
-#include "tape/trace.h"
 
 static const module *module_of(const assembly *a, size_t stage) {
     return a->stages[stage] ? a->stages[stage]->module : NULL;
@@ -139,10 +139,8 @@ static void add_initialisers(assembly *a, const module *m) {
         if (v->storage != STORAGE_UNIFORM || !v->initialised || uniforms_find(&a->draw.values, v->name))
             continue;
         double *numbers = ARENA_NEW(&a->pool, double, v->count);
-        for (size_t i = 0; i < v->count; i++) {
-            word bits = {.u = tape_at(t, memory[v->offset + i])->detail};
-            numbers[i] = v->kind == SCALAR_FLOAT ? (double)bits.f : v->kind == SCALAR_INT ? (double)bits.i : bits.u;
-        }
+        for (size_t i = 0; i < v->count; i++)
+            numbers[i] = binder_number(t, v, memory[v->offset + i]);
         uniforms_add(&a->draw.values, (uniform){.name = v->name, .numbers = numbers, .count = v->count});
     }
     free(memory);

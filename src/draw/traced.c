@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/limits.h"
+#include "draw/binder.h"
 #include "tape/differentiate.h"
 #include "tape/print.h"
 
@@ -16,13 +17,9 @@ static void add_inputs(traced *out) {
                                                      arena_format(&t->pool, "%s.%c", own->name, "xyzw"[k]));
 }
 
-static tape_type type_of(const shader_variable *variable) {
-    return variable->kind == SCALAR_FLOAT ? TYPE_FLOAT : variable->kind == SCALAR_BOOL ? TYPE_BOOL : TYPE_INT;
-}
-
 static ref add_held(traced *out, const shader_variable *variable, const stream *from, size_t component) {
     LIST_ADD(out->held, (held_input){out->tape->inputs.count, from, component});
-    return tape_input(out->tape, type_of(variable), false,
+    return tape_input(out->tape, binder_type(variable), false,
                       arena_format(&out->tape->pool, "%s[%zu]", variable->name, component));
 }
 
@@ -66,59 +63,48 @@ static ref named_scalar(tape *t, const shader_variable *variable, size_t index) 
         name = arena_format(&t->pool, "%s.%c", name, "xyzw"[index % rows % 4]);
     if (variable->kind == SCALAR_UINT)
         name = arena_format(&t->pool, "int(%s)", name);
-    return tape_input(t, type_of(variable), false, name);
+    return tape_input(t, binder_type(variable), false, name);
 }
 
-static ref unknown_value(tape *t, const draw *d, const shader_variable *variable) {
-    char *message = draw_missing_message(d, variable);
-    t->line = variable->first_use;
-    ref unknown = tape_unknown(t, message);
-    free(message);
-    return unknown;
-}
+typedef struct {
+    traced *out;
+    const draw *draw;
+    const uniforms *values;
+    symbolic_uniforms symbolic;
+} tracing;
 
-static ref sampler_value(tape *t, const uniforms *values, const shader_variable *variable, size_t element,
-                         bool symbolic) {
+/* A sampler that is only printed needs no image, but its lookups depend on how it wraps and filters. */
+static ref named_sampler(const tracing *job, const shader_variable *variable, size_t element) {
     char *name = draw_sampler_name(variable, element);
-    const uniform *value = uniforms_find(values, name);
-    ref sampler = 0;
-    if (symbolic)
-        sampler = tape_add_sampler(
-            t, name, value ? &(uniform){.wrap = {value->wrap[0], value->wrap[1]}, .nearest = value->nearest} : NULL);
-    else if (value && value->image)
-        sampler = tape_add_sampler(t, arena_format(&t->pool, "normaSampler%zu", t->samplers.count), value);
+    const uniform *value = uniforms_find(job->values, name);
+    ref sampler = tape_add_sampler(
+        job->out->tape, name,
+        value ? &(uniform){.wrap = {value->wrap[0], value->wrap[1]}, .nearest = value->nearest} : NULL);
     free(name);
     return sampler;
 }
 
-static void store_value(tape *t, const draw *d, const uniforms *values, const shader_variable *variable,
-                        symbolic_uniforms symbolic, ref *to) {
-    const uniform *value = uniforms_find(values, variable->name);
-    bool named = symbolic && variable->storage == STORAGE_UNIFORM &&
-                 (symbolic == SYMBOLIC_ALL || variable->kind == SCALAR_FLOAT || !value);
-    ref unknown = 0;
-    for (size_t i = 0; i < variable->count; i++) {
-        double number = value && i < value->count ? value->numbers[i] : 0;
-        if (variable->kind == SCALAR_SAMPLER && (to[i] = sampler_value(t, values, variable, i, symbolic)))
-            continue;
-        if (named)
-            to[i] = named_scalar(t, variable, i);
-        else if (!value || !value->numbers)
-            to[i] = unknown = unknown ? unknown : unknown_value(t, d, variable);
-        else if (variable->kind == SCALAR_FLOAT)
-            to[i] = tape_float(t, number);
-        else
-            to[i] = tape_constant(t, type_of(variable), (word){.u = (uint32_t)(int64_t)number});
-    }
+static bool bind_symbolic(const tracing *job, const shader_variable *v, ref *to) {
+    const bool is_named = job->symbolic == SYMBOLIC_ALL || v->kind == SCALAR_FLOAT || v->kind == SCALAR_SAMPLER ||
+                          !uniforms_find(job->values, v->name);
+    if (job->symbolic == SYMBOLIC_NONE || !is_named)
+        return false;
+    for (size_t i = 0; i < v->count; i++)
+        to[i] = v->kind == SCALAR_SAMPLER ? named_sampler(job, v, i) : named_scalar(job->out->tape, v, i);
+    return true;
 }
 
-static void store_input(traced *out, const draw *d, const uniforms *values, const shader_variable *v, trace_opts opts,
-                        ref *to) {
-    const stream *from = v->storage == STORAGE_INPUT && out->stage != d->fragment ? draw_stream(d, v->name) : NULL;
-    for (stream_source own = 0; !from && v->storage == STORAGE_INPUT && own <= SOURCE_TANGENT; own++) {
+static bool bind_open(void *context, const shader_variable *v, ref *to) {
+    const tracing *job = context;
+    const draw *d = job->draw;
+    traced *out = job->out;
+    if (v->storage == STORAGE_UNIFORM)
+        return bind_symbolic(job, v, to);
+    const stream *from = out->stage != d->fragment ? draw_stream(d, v->name) : NULL;
+    for (stream_source own = 0; !from && own <= SOURCE_TANGENT; own++) {
         if (!strcmp(v->name, layout_attributes[own].name)) {
             store_attribute(out, &(stream){.source = own}, v, to);
-            return;
+            return true;
         }
     }
     if (from)
@@ -128,26 +114,26 @@ static void store_input(traced *out, const draw *d, const uniforms *values, cons
     else if (!strcmp(v->name, "gl_InstanceID"))
         *to = d->instance_count > 1 ? add_held(out, v, NULL, 1) : tape_int(out->tape, 0);
     else
-        store_value(out->tape, d, values, v, opts.symbolic, to);
+        return false;
+    return true;
+}
+
+static char *describe_unset(void *context, const shader_variable *variable) {
+    const tracing *job = context;
+    return draw_missing_message(job->draw, variable);
 }
 
 /* Returns the shader's memory after it has run, to free(), or NULL. */
 static ref *run(traced *out, const draw *d, const program *stage, const uniforms *values, trace_opts opts, error *err) {
-    const module *m = stage->module;
     *out = (traced){.tape = tape_create(), .stage = stage};
     tape *t = out->tape;
     t->relaxed = opts.relaxed;
     add_inputs(out);
     if (opts.hide_constants && !opts.symbolic)
         t->hidden_zero = tape_input(t, TYPE_FLOAT, false, "normaZero");
-    ref *memory = trace_initial_memory(m, t);
-    for (const shader_variable *v = m->variables.items; v < m->variables.items + m->variables.count; v++)
-        if (v->storage != STORAGE_OUTPUT && v->first_use)
-            store_input(out, d, values, v, opts, memory + v->offset);
-    if (trace_run(m, t, memory, opts.loop_cap, &out->loops, err))
-        return memory;
-    free(memory);
-    return NULL;
+    tracing job = {out, d, values, opts.symbolic};
+    const binder_request request = {stage->module, values, opts.loop_cap, bind_open, describe_unset, &job};
+    return binder_trace(t, &request, &out->loops, err);
 }
 
 bool traced_create(traced *out, const draw *d, const program *stage, const uniforms *values, trace_opts opts,

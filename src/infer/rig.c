@@ -4,8 +4,9 @@
 #include <string.h>
 
 #include "assemble/model_inputs.h"
+#include "draw/binder.h"
+#include "draw/values.h"
 #include "scene/hills.h"
-#include "tape/trace.h"
 
 enum {
     LOOP_CAP = 8,       /* trial counts are smaller; a longer loop is cut short, which only blunts the estimates */
@@ -36,10 +37,10 @@ static void read_stated(rig *r, rig_input *in, const ref *initial) {
     in->stated = ARENA_NEW(&r->pool, double, v->count);
     bool is_zero = true;
     for (size_t i = 0; i < v->count; i++) {
-        const word bits = {.u = tape_at(r->tape, initial[i])->detail};
-        in->stated[i] = fits                      ? i < stated.count ? stated.numbers[i] : 0
-                        : v->kind == SCALAR_FLOAT ? (double)bits.f
-                                                  : bits.i;
+        if (!fits)
+            in->stated[i] = binder_number(r->tape, v, initial[i]);
+        else if (i < stated.count)
+            in->stated[i] = stated.numbers[i];
         in->numbers[i] = in->stated[i];
         is_zero = is_zero && in->stated[i] == 0;
     }
@@ -47,20 +48,27 @@ static void read_stated(rig *r, rig_input *in, const ref *initial) {
         v->kind == SCALAR_FLOAT && !input_is_matrix(in) && (is_zero || stated.assigned) ? VALUE_STARTING : VALUE_STATED;
 }
 
-static void add_sampler(rig *r, rig_input *in, const named_value *value, ref *to) {
+static void add_sampler(rig *r, rig_input *in, const named_value *value) {
     const bool has_file = value && value->image && strcmp(value->image, HILLS_NAME) != 0;
     image *picture = has_file ? image_read(value->image, value->at, &(error){0}) : NULL;
     LIST_ADD(r->images, picture);
     r->hills = r->hills || picture ? r->hills : hills_create();
     in->first = r->tape->samplers.count;
     const image_wrap wrap = value ? value->wrap : WRAP_REPEAT;
-    const ref sampler = tape_add_sampler(r->tape, in->variable->name,
-                                         &(uniform){.image = picture ? picture : r->hills, .wrap = {wrap, wrap}});
-    for (size_t i = 0; i < in->variable->count; i++)
-        to[i] = sampler;
+    for (size_t i = 0; i < in->variable->count; i++) {
+        char *name = draw_sampler_name(in->variable, i);
+        uniforms_add_image(&r->textures, arena_format(&r->pool, "%s", name), picture ? picture : r->hills,
+                           (const image_wrap[]){wrap, wrap});
+        free(name);
+    }
 }
 
-static void add_input(rig *r, const shader_variable *v, const object_spec *given, ref *to) {
+/* Every number stays open. A sampler gets its image, and is left for the binder. */
+static bool add_input(void *context, const shader_variable *v, ref *to) {
+    rig *r = context;
+    const object_spec *given = r->given;
+    if (v->kind == SCALAR_OTHER)
+        return false;
     const named_value *value = find_given(given, v);
     rig_input in = {v, r->tape->inputs.count, .numbers = ARENA_NEW(&r->pool, double, v->count)};
     in.role = builtin_named(given->shader.binds, v->name);
@@ -86,12 +94,12 @@ static void add_input(rig *r, const shader_variable *v, const object_spec *given
                                                                ? i % v->rows * v->columns + i / v->rows
                                                                : i];
     in.origin = value ? VALUE_GIVEN : in.origin;
-    const tape_type type = v->kind == SCALAR_FLOAT ? TYPE_FLOAT : v->kind == SCALAR_BOOL ? TYPE_BOOL : TYPE_INT;
     if (input_is_sampler(&in))
-        add_sampler(r, &in, value, to);
-    for (size_t i = 0; !input_is_sampler(&in) && i < v->count; i++)
-        to[i] = tape_input(r->tape, type, type == TYPE_FLOAT && input_is_attribute(&in) && !input_is_matrix(&in), "");
+        add_sampler(r, &in, value);
+    else
+        binder_add_inputs(r->tape, v, v->kind == SCALAR_FLOAT && input_is_attribute(&in) && !input_is_matrix(&in), to);
     LIST_ADD(r->inputs, in);
+    return !input_is_sampler(&in);
 }
 
 static bool is_known(const rig *r, const ref *refs, size_t count) {
@@ -129,7 +137,7 @@ static void note_feeds(rig *r, const ref *refs, size_t count, result_set result)
     bool *sources = find_sources(r->tape, refs, count);
     EACH_INPUT (in, r) {
         const size_t first = input_is_sampler(in) ? r->tape->inputs.count + 4 * in->first : in->first;
-        for (size_t i = 0; i < (input_is_sampler(in) ? 4 : in->variable->count); i++)
+        for (size_t i = 0; i < (input_is_sampler(in) ? 4 : 1) * in->variable->count; i++)
             in->feeds |= sources[first + i] ? result : 0;
     }
     free(sources);
@@ -138,7 +146,8 @@ static void note_feeds(rig *r, const ref *refs, size_t count, result_set result)
 bool rig_reads_other_channels(const rig *r, const rig_input *sampler, size_t output) {
     bool *moved = find_sources(r->tape, r->position, 4), *lit = find_sources(r->tape, r->outputs[output].refs, 3);
     bool other = false;
-    for (size_t channel = r->tape->inputs.count + 4 * sampler->first, end = channel + 4; channel < end; channel++)
+    for (size_t channel = r->tape->inputs.count + 4 * sampler->first, end = channel + 4 * sampler->variable->count;
+         channel < end; channel++)
         other = other || (lit[channel] && !moved[channel]);
     free(moved);
     free(lit);
@@ -158,15 +167,12 @@ static void make_plans(rig *r) {
 }
 
 bool rig_create(rig *r, const program *vertex, const char *position_name, const object_spec *given) {
-    *r = (rig){.vertex = vertex, .tape = tape_create(), .aspect = {1, 1}};
+    *r = (rig){.vertex = vertex, .given = given, .tape = tape_create(), .aspect = {1, 1}};
     const module *m = vertex->module;
     const shader_variable *position = module_find(m, STORAGE_OUTPUT, position_name);
-    ref *memory = trace_initial_memory(m, r->tape);
-    for (const shader_variable *v = m->variables.items; v < m->variables.items + m->variables.count; v++)
-        if (v->storage != STORAGE_OUTPUT && v->first_use && v->kind != SCALAR_OTHER)
-            add_input(r, v, given, memory + v->offset);
-    const bool ok = position && trace_run(m, r->tape, memory, LOOP_CAP, &(trace_result){0}, &(error){0}) &&
-                    is_known(r, memory + position->offset, position->count);
+    const binder_request request = {m, &r->textures, LOOP_CAP, add_input, NULL, r};
+    ref *memory = position ? binder_trace(r->tape, &request, &(trace_result){0}, &(error){0}) : NULL;
+    const bool ok = memory && is_known(r, memory + position->offset, position->count);
     if (ok) {
         memcpy(r->position, memory + position->offset, (position->count < 4 ? position->count : 4) * sizeof(ref));
         find_outputs(r, memory, position);
@@ -187,6 +193,7 @@ void rig_free(rig *r) {
         image_destroy(r->images.items[i]);
     free((void *)r->images.items);
     image_destroy(r->hills);
+    uniforms_free(&r->textures);
     free(r->inputs.items);
     tape_destroy(r->tape);
     arena_free(&r->pool);

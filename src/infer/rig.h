@@ -37,6 +37,7 @@ typedef struct {
 
 typedef struct {
     const program *vertex;
+    const object_spec *given; /* what the flags say */
     tape *tape;
     LIST(rig_input) inputs;
     rig_output outputs[MOST_OUTPUTS]; /* the vec3 and vec4 that it writes */
@@ -45,6 +46,7 @@ typedef struct {
     evaluator *position_only, *everything;
     rig_input *outermost; /* the last matrix before gl_Position, or NULL */
     double aspect[2];     /* what the shader multiplies x and y by after that */
+    uniforms textures;
     image *hills;
     LIST(image *) images;
     arena pool;

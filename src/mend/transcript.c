@@ -3,11 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "draw/values.h"
+#include "draw/binder.h"
 #include "program/layout.h"
-#include "tape/trace.h"
 
-/* Watching makes a loop whose bound is a float look as if its length varied. */
+/* Watching makes a loop whose bound is a float look as if its length varied. One that is cut short here can only
+ * mislead the search: every edit is proved on the whole shader. */
 enum { LOOP_CAP = 32 };
 
 typedef struct {
@@ -15,6 +15,9 @@ typedef struct {
     const exhibit *shown;
     const subject_stage *stage;
     uint8_t corner;
+    const module *vertex;
+    ref *corners[3];       /* the vertex shader's memory, after it has run at each */
+    ref weights[3];        /* of the corners, at a pixel */
     int32_t *latest;       /* each site's visit */
     uint32_t (*sights)[2]; /* each clause's first and count */
 } recorder;
@@ -79,51 +82,60 @@ static const stream *stream_named(const draw *d, const char *name) {
     return draw_stream(d, name);
 }
 
-static ref given_scalar(recorder *rec, const shader_variable *variable, size_t index) {
-    tape *t = rec->out->tape;
-    tape_type type = variable->kind == SCALAR_FLOAT ? TYPE_FLOAT : variable->kind == SCALAR_BOOL ? TYPE_BOOL : TYPE_INT;
-    const stream *from = variable->storage == STORAGE_INPUT ? stream_named(rec->shown->draw, variable->name) : NULL;
-    if (from)
-        return fed(rec->out, type, (input_feed){FEED_STREAM, from, rec->corner, (uint8_t)index});
-    if (!strcmp(variable->name, "gl_VertexID") || !strcmp(variable->name, "gl_InstanceID"))
-        return fed(rec->out, type,
-                   (input_feed){variable->name[3] == 'V' ? FEED_VERTEX_ID : FEED_INSTANCE_ID, .corner = rec->corner});
-    if (!strcmp(variable->name, "gl_FrontFacing"))
-        return tape_bool(t, true);
-    char *name =
-        variable->kind == SCALAR_SAMPLER ? draw_sampler_name(variable, index) : memory_copy_string(variable->name);
-    const uniform *value = uniforms_find(&rec->shown->values, name);
-    free(name);
-    if (value && value->image && variable->kind == SCALAR_SAMPLER)
-        return tape_add_sampler(t, "", value);
-    if (!value || !value->numbers)
-        return 0;
-    double number = index < value->count ? value->numbers[index] : variable->storage == STORAGE_INPUT && index == 3;
-    return type == TYPE_FLOAT ? tape_float(t, number) : tape_constant(t, type, (word){.u = (uint32_t)(int64_t)number});
-}
-
-/* The stage's memory, to free(), with its uniforms and attributes in place. What has no value is zero, as on GL. */
-static ref *prepare(recorder *rec, const subject_stage *stage) {
-    const module *m = stage->watched->module;
-    ref *memory = trace_initial_memory(m, rec->out->tape);
-    rec->stage = stage;
-    for (const shader_variable *v = m->variables.items; v < m->variables.items + m->variables.count; v++) {
-        bool keeps_own = v->initialised && !uniforms_find(&rec->shown->values, v->name);
-        for (size_t i = 0; v->storage != STORAGE_OUTPUT && v->first_use && !keeps_own && i < v->count; i++)
-            memory[v->offset + i] = given_scalar(rec, v, i);
+static bool bind_attribute(void *context, const shader_variable *v, ref *scalars) {
+    recorder *rec = context;
+    input_feed feed = {.corner = rec->corner};
+    if (v->storage != STORAGE_INPUT)
+        return false;
+    if ((feed.from = stream_named(rec->shown->draw, v->name)))
+        feed.kind = FEED_STREAM;
+    else if (!strcmp(v->name, "gl_VertexID"))
+        feed.kind = FEED_VERTEX_ID;
+    else if (!strcmp(v->name, "gl_InstanceID"))
+        feed.kind = FEED_INSTANCE_ID;
+    else
+        return false;
+    for (size_t i = 0; i < v->count; i++) {
+        feed.component = (uint8_t)i;
+        scalars[i] = fed(rec->out, binder_type(v), feed);
     }
-    return memory;
+    return true;
 }
 
-static bool run(recorder *rec, ref *memory) {
+/* Floats are interpolated between the corners, and the rest come from the last. */
+static bool bind_varying(void *context, const shader_variable *v, ref *scalars) {
+    recorder *rec = context;
+    tape *t = rec->out->tape;
+    if (!strcmp(v->name, "gl_FrontFacing")) {
+        *scalars = tape_bool(t, true);
+        return true;
+    }
+    const shader_variable *from =
+        v->storage == STORAGE_INPUT ? module_find(rec->vertex, STORAGE_OUTPUT, v->name) : NULL;
+    for (size_t i = 0; from && i < v->count && i < from->count; i++) {
+        const size_t place = from->offset + i;
+        const ref at[3] = {rec->corners[0][place], rec->corners[1][place], rec->corners[2][place]};
+        scalars[i] = v->kind == SCALAR_FLOAT ? tape_dot(t, at, rec->weights, 3) : at[2];
+    }
+    return from;
+}
+
+/* Returns the stage's memory after it has run, to free(), or NULL. */
+static ref *run(recorder *rec, const subject *s, shader_stage which) {
+    rec->stage = &s->stages[which];
     const outline *o = rec->stage->outline;
     rec->latest = memset(NEW(int32_t, o->sites.count), NO_VISIT, o->sites.count * sizeof(int32_t));
     rec->sights = memory_new(o->clauses.count, sizeof *rec->sights);
+    const binder_request request = {.module = rec->stage->watched->module,
+                                    .values = &rec->shown->values,
+                                    .loop_cap = LOOP_CAP,
+                                    .bind_open = which == STAGE_VERTEX ? bind_attribute : bind_varying,
+                                    .context = rec};
     trace_result loops;
-    bool ok = trace_run(rec->stage->watched->module, rec->out->tape, memory, LOOP_CAP, &loops, &(error){0});
+    ref *memory = binder_trace(rec->out->tape, &request, &loops, &(error){0});
     free(rec->latest);
     free(rec->sights);
-    return ok;
+    return memory;
 }
 
 static bool read_output(const module *m, const ref *memory, const char *name, ref *to, size_t count) {
@@ -133,27 +145,13 @@ static bool read_output(const module *m, const ref *memory, const char *name, re
     return output;
 }
 
-static void interpolate(recorder *rec, const module *vertex, ref *const corners[3], ref *memory) {
+static bool run_fragment(recorder *rec, const subject *s) {
     tape *t = rec->out->tape;
-    const module *m = rec->stage->watched->module;
-    ref weights[3];
     for (uint8_t k = 0; k < 3; k++)
-        weights[k] = fed(rec->out, TYPE_FLOAT, (input_feed){FEED_WEIGHT, .corner = k});
-    for (const shader_variable *v = m->variables.items; v < m->variables.items + m->variables.count; v++) {
-        const shader_variable *from = v->storage == STORAGE_INPUT ? module_find(vertex, STORAGE_OUTPUT, v->name) : NULL;
-        for (size_t i = 0; from && i < v->count && i < from->count; i++) {
-            const ref at[3] = {corners[0][from->offset + i], corners[1][from->offset + i],
-                               corners[2][from->offset + i]};
-            memory[v->offset + i] = v->kind == SCALAR_FLOAT ? tape_dot(t, at, weights, 3) : at[2];
-        }
-    }
-}
-
-static bool run_fragment(recorder *rec, const subject *s, ref *const corners[3]) {
-    tape *t = rec->out->tape;
-    ref *memory = prepare(rec, &s->stages[STAGE_FRAGMENT]);
-    interpolate(rec, s->stages[STAGE_VERTEX].watched->module, corners, memory);
-    bool ok = run(rec, memory);
+        rec->weights[k] = fed(rec->out, TYPE_FLOAT, (input_feed){FEED_WEIGHT, .corner = k});
+    ref *memory = run(rec, s, STAGE_FRAGMENT);
+    if (!memory)
+        return false;
     const module *m = rec->stage->watched->module;
     const shader_variable *color = m->variables.items, *end = color + m->variables.count;
     while (color < end && !(color->storage == STORAGE_OUTPUT && color->count >= 3 && color->first_use))
@@ -161,38 +159,37 @@ static bool run_fragment(recorder *rec, const subject *s, ref *const corners[3])
     for (size_t k = 0; color < end && k < 3; k++)
         rec->out->normal[k] = tape_sub(t, tape_mul(t, memory[color->offset + k], tape_float(t, 2)), tape_float(t, 1));
     free(memory);
-    return ok && color < end;
+    return color < end;
 }
 
-static bool run_vertex(recorder *rec, const subject *s, ref **memory) {
+static bool run_vertex(recorder *rec, const subject *s) {
     transcript *out = rec->out;
     const draw *d = rec->shown->draw;
-    const module *m = s->stages[STAGE_VERTEX].watched->module;
+    const module *m = rec->vertex;
     for (uint8_t k = 0; k < 6; k++) {
         out->exact[rec->corner][k / 3].size = (extent){3, 1};
         out->exact[rec->corner][k / 3].scalars[k % 3] =
             fed(out, TYPE_FLOAT, (input_feed){FEED_EXACT, NULL, rec->corner, k});
     }
-    *memory = prepare(rec, &s->stages[STAGE_VERTEX]);
-    return run(rec, *memory) &&
-           read_output(m, *memory, d->displace ? "normaMoved" : d->position.name, out->positions[rec->corner], 4) &&
-           (d->fragment || read_output(m, *memory, d->displace ? "normaResult" : d->normal.name, out->normal, 3));
+    const ref *memory = rec->corners[rec->corner] = run(rec, s, STAGE_VERTEX);
+    return memory &&
+           read_output(m, memory, d->displace ? "normaMoved" : d->position.name, out->positions[rec->corner], 4) &&
+           (d->fragment || read_output(m, memory, d->displace ? "normaResult" : d->normal.name, out->normal, 3));
 }
 
 bool transcript_make(transcript *out, const subject *s, const exhibit *shown) {
     *out = (transcript){.tape = tape_create()};
-    recorder rec = {.out = out, .shown = shown};
+    recorder rec = {.out = out, .shown = shown, .vertex = s->stages[STAGE_VERTEX].watched->module};
     out->tape->watcher = (call_watcher){WATCH_FUNCTION, note_watched, &rec};
     out->tape->stand_ins = true;
-    ref *corners[3] = {0};
     bool ok = true, at_pixels = shown->draw->fragment;
     for (; ok && rec.corner < (at_pixels ? 3 : 1); rec.corner++)
-        ok = run_vertex(&rec, s, &corners[rec.corner]);
+        ok = run_vertex(&rec, s);
     rec.corner = 0;
-    ok = ok && (!at_pixels || run_fragment(&rec, s, corners)) && !out->tape->too_long;
+    ok = ok && (!at_pixels || run_fragment(&rec, s)) && !out->tape->too_long;
     for (size_t k = 0; k < 3; k++) {
         ok &= !tape_is(out->tape, out->normal[k], OP_UNKNOWN);
-        free(corners[k]);
+        free(rec.corners[k]);
     }
     out->tape->watcher = (call_watcher){0};
     return ok;

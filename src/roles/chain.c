@@ -178,7 +178,8 @@ matrix_chain chain_find(const pipeline *p, const sampling *s) {
     matrix_chain chain = {0};
     experiment e = {.pipeline = p, .sampling = s, .reach = fmax(1, dvec3_length(s->corners[0][0]))};
     error unused; /* a shader that loops on its matrices cannot be traced so, and has no chain */
-    if (probe_create(&e.traced, &(probe_request){p->vertex.module, &p->draw->values, NULL, is_matrix}, &unused))
+    if (probe_create(&e.traced, &(probe_request){p->vertex.module, &p->draw->values, NULL, is_matrix, p->loop_cap},
+                     &unused))
         follow(&chain, &e);
     probe_free(&e.traced);
     if (!chain.length)

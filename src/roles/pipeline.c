@@ -8,9 +8,10 @@
 /* Bump maps take differences over one pixel. This is about that, in clip space, on a screen of 1000. */
 static const double PIXEL = 0.002;
 
-bool pipeline_create(pipeline *p, const raw_draw *d, error *err) {
-    *p = (pipeline){.draw = d};
-    if (!probe_create(&p->vertex, &(probe_request){d->vertex->module, &d->values, d->placeholder, NULL}, err))
+bool pipeline_create(pipeline *p, const raw_draw *d, uint32_t loop_cap, error *err) {
+    *p = (pipeline){.draw = d, .loop_cap = loop_cap};
+    if (!probe_create(&p->vertex, &(probe_request){d->vertex->module, &d->values, d->placeholder, NULL, p->loop_cap},
+                      err))
         return false;
     p->clip = probe_output(&p->vertex, "gl_Position");
     if (!p->clip)
@@ -20,7 +21,8 @@ bool pipeline_create(pipeline *p, const raw_draw *d, error *err) {
 
 bool pipeline_add_fragment(pipeline *p, error *err) {
     const raw_draw *d = p->draw;
-    if (!probe_create(&p->fragment, &(probe_request){d->fragment->module, &d->values, d->placeholder, NULL}, err))
+    if (!probe_create(&p->fragment,
+                      &(probe_request){d->fragment->module, &d->values, d->placeholder, NULL, p->loop_cap}, err))
         return false;
     for (size_t i = 0; i < p->fragment.inputs.count; i++) {
         const shader_variable *in = p->fragment.inputs.items[i].variable;
@@ -155,4 +157,40 @@ float *pipeline_at_pixels(const pipeline *p, const ref *refs, size_t count, cons
         free(corners);
     }
     return values;
+}
+
+static bool overflows_at(const pipeline *p, shader_stage stage, const site_on_mesh *sites, size_t count) {
+    vertex_query *queries = NEW(vertex_query, count);
+    for (size_t i = 0; i < count; i++)
+        queries[i].at = site_corner(&sites[i], 0);
+    float *overflow = stage == STAGE_VERTEX
+                          ? pipeline_at_vertices(p, &p->vertex.loops.overflow, 1, queries, count)
+                          : pipeline_at_pixels(p, &p->fragment.loops.overflow, 1, sites, count, false);
+    bool any = false;
+    for (size_t i = 0; i < count; i++)
+        any |= overflow[i] != 0;
+    free(overflow);
+    free(queries);
+    return any;
+}
+
+bool pipeline_overflows(const pipeline *p, shader_stage stage) {
+    const raw_draw *d = p->draw;
+    bool *is_listed = NEW(bool, d->vertex_count), any = false;
+    site_on_mesh *sites = NEW(site_on_mesh, d->vertex_count);
+    size_t count = 0;
+    for (size_t corner = 0; corner < 3 * d->triangle_count; corner++) {
+        const uint32_t *of = d->indices + corner / 3 * 3;
+        if (!is_listed[d->indices[corner]])
+            sites[count++] = (site_on_mesh){0, {of[corner % 3], of[(corner + 1) % 3], of[(corner + 2) % 3]}};
+        is_listed[d->indices[corner]] = true;
+    }
+    for (uint32_t instance = 0; !any && instance < d->instance_count; instance++) {
+        for (size_t i = 0; i < count; i++)
+            sites[i].instance = instance;
+        any = overflows_at(p, stage, sites, count);
+    }
+    free(sites);
+    free(is_listed);
+    return any;
 }

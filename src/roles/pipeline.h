@@ -15,13 +15,14 @@ static inline raw_vertex site_corner(const site_on_mesh *at, size_t k) {
 
 typedef struct {
     const raw_draw *draw;
+    uint32_t loop_cap;
     probe vertex, fragment;
     const ref *clip;                        /* gl_Position */
     const ref *varyings[MOST_PROBE_INPUTS]; /* for each input of `fragment`, the vertex shader's output, or NULL */
 } pipeline;
 
 /* The vertex shader, and then the other. Call pipeline_free whether or not they succeed. */
-bool pipeline_create(pipeline *p, const raw_draw *d, error *err);
+bool pipeline_create(pipeline *p, const raw_draw *d, uint32_t loop_cap, error *err);
 bool pipeline_add_fragment(pipeline *p, error *err);
 void pipeline_free(pipeline *p);
 
@@ -41,6 +42,9 @@ float *pipeline_at_vertices(const pipeline *p, const ref *refs, size_t count, co
                             size_t places);
 float *pipeline_at_pixels(const pipeline *p, const ref *refs, size_t count, const site_on_mesh *sites, size_t places,
                           bool centres);
+
+/* Whether, at any vertex, a loop of that stage runs for longer than it was unrolled. */
+bool pipeline_overflows(const pipeline *p, shader_stage stage);
 
 /* What a fragment shader's value rests on, in the bits of the vertex shader's inputs. */
 origins pipeline_trace_back(const pipeline *p, origins in_fragment);

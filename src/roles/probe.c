@@ -4,43 +4,42 @@
 #include <string.h>
 
 #include "base/parallel.h"
-#include "base/text.h"
+#include "draw/binder.h"
 #include "tape/evaluate.h"
-#include "tape/trace.h"
 
-/* Loops whose length differs between points are followed this far. */
-enum { LOOP_CAP = 32, MOST_INPUT_SCALARS = 64 };
+enum { MOST_INPUT_SCALARS = 64 };
 
-static tape_type type_of(const shader_variable *v) {
-    return v->kind == SCALAR_FLOAT ? TYPE_FLOAT : v->kind == SCALAR_BOOL ? TYPE_BOOL : TYPE_INT;
+typedef struct {
+    probe *probe;
+    const probe_request *request;
+} probe_binding;
+
+static bool bind_open(void *context, const shader_variable *v, ref *scalars) {
+    const probe_binding *job = context;
+    probe *p = job->probe;
+    const bool is_wanted = v->storage == STORAGE_INPUT || (job->request->varies && job->request->varies(v));
+    const bool fits = p->inputs.count < MOST_PROBE_INPUTS && v->count <= MOST_INPUT_SCALARS;
+    if (!is_wanted || !fits || v->kind == SCALAR_OTHER)
+        return false;
+    LIST_ADD(p->inputs, (probe_input){v, binder_add_inputs(p->tape, v, v->kind == SCALAR_FLOAT, scalars)});
+    return true;
 }
 
-static word word_of(const shader_variable *v, double number) {
-    if (v->kind == SCALAR_FLOAT)
-        return (word){.f = (float)number};
-    return (word){.u = v->kind == SCALAR_BOOL ? number != 0 : fabs(number) < 0x1p32 ? (uint32_t)(int64_t)number : 0};
-}
-
-static void add_input(probe *p, const shader_variable *v) {
-    LIST_ADD(p->inputs, (probe_input){v, p->tape->inputs.count});
-    for (size_t i = 0; i < v->count; i++)
-        p->memory[v->offset + i] = tape_input(p->tape, type_of(v), v->kind == SCALAR_FLOAT, v->name);
-}
-
-static void add_samplers(probe *p, const shader_variable *v, const uniforms *values) {
-    for (size_t i = 0; i < v->count; i++) {
-        const char *name = v->elements ? arena_format(&p->tape->pool, "%s[%zu]", v->name, i) : v->name;
-        const uniform *value = uniforms_find(values, name);
-        if (value && value->image)
-            p->memory[v->offset + i] = tape_add_sampler(p->tape, name, value);
+/* A loop overflows where all of its conditions hold, and whatever it computes is selected by those same conditions. So
+ * this marks them, by following the logic of `overflow` back to its comparisons. */
+static void mark_loop_conditions(probe *p) {
+    const tape *t = p->tape;
+    if (tape_is(t, p->loops.overflow, OP_CONSTANT))
+        return;
+    p->origins[p->loops.overflow] |= FROM_CAPPED_LOOP;
+    for (ref r = p->loops.overflow; r > 0; r--) {
+        const tape_node *node = tape_at(t, r);
+        for (int k = 0; p->origins[r] & FROM_CAPPED_LOOP && k < op_table[node->op].operands; k++) {
+            const tape_node *operand = tape_at(t, node->operands[k]);
+            if (operand->type == TYPE_BOOL && operand->op != OP_CONSTANT)
+                p->origins[node->operands[k]] |= FROM_CAPPED_LOOP;
+        }
     }
-}
-
-static void add_constant(probe *p, const shader_variable *v, const uniforms *values) {
-    const uniform *value = uniforms_find(values, v->name);
-    for (size_t i = 0; i < v->count && (value || !v->initialised); i++)
-        p->memory[v->offset + i] =
-            tape_constant(p->tape, type_of(v), word_of(v, value && i < value->count ? value->numbers[i] : 0));
 }
 
 static void find_origins(probe *p, const image *placeholder) {
@@ -52,6 +51,7 @@ static void find_origins(probe *p, const image *placeholder) {
             of_input[p->inputs.items[i].first + k] = (origins)1 << i;
     for (size_t i = 0; i < t->stood_in.count; i++)
         p->origins[t->stood_in.items[i]] = FROM_TEXTURE | FROM_UNREAD;
+    mark_loop_conditions(p);
     for (ref r = 0; r < t->nodes.count; r++) {
         const tape_node *node = tape_at(t, r);
         if (node->op == OP_INPUT)
@@ -73,20 +73,10 @@ bool probe_create(probe *p, const probe_request *request, error *err) {
     const module *m = request->module;
     *p = (probe){.module = m, .tape = tape_create()};
     p->tape->stand_ins = true;
-    p->memory = trace_initial_memory(m, p->tape);
-    for (const shader_variable *v = m->variables.items; v < m->variables.items + m->variables.count; v++) {
-        if (v->storage == STORAGE_OUTPUT || !v->first_use || v->kind == SCALAR_OTHER)
-            continue;
-        bool fits = p->inputs.count < MOST_PROBE_INPUTS && v->count <= MOST_INPUT_SCALARS;
-        if (v->kind == SCALAR_SAMPLER)
-            add_samplers(p, v, request->values);
-        else if (fits && (v->storage == STORAGE_INPUT || (request->varies && request->varies(v))))
-            add_input(p, v);
-        else
-            add_constant(p, v, request->values);
-    }
-    trace_result loops;
-    if (!trace_run(m, p->tape, p->memory, LOOP_CAP, &loops, err))
+    probe_binding job = {p, request};
+    const binder_request binding = {m, request->values, request->loop_cap, bind_open, NULL, &job};
+    p->memory = binder_trace(p->tape, &binding, &p->loops, err);
+    if (!p->memory)
         return false;
     find_origins(p, request->placeholder);
     return true;
@@ -137,7 +127,7 @@ static void feed_lane(const evaluation *job, evaluator *e, size_t point, size_t 
         double scalars[MOST_INPUT_SCALARS];
         job->feed(job->context, point, i, scalars);
         for (size_t k = 0; k < input->variable->count; k++)
-            evaluator_input(e, input->first + k)->twin[lane] = word_of(input->variable, scalars[k]);
+            evaluator_input(e, input->first + k)->twin[lane] = binder_word(input->variable, scalars[k]);
     }
 }
 

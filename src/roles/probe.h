@@ -3,16 +3,17 @@
 #pragma once
 
 #include "program/program.h"
-#include "tape/tape.h"
+#include "tape/trace.h"
 
 /* A set of what a value rests on. The bits below these are the probe's inputs, in order. */
 typedef uint64_t origins;
-enum { MOST_PROBE_INPUTS = 60 };
+enum { MOST_PROBE_INPUTS = 59 };
+#define FROM_CAPPED_LOOP ((origins)1 << 59) /* a loop that may run for longer than it was unrolled */
 #define FROM_TEXTURE ((origins)1 << 60)
 #define FROM_UNREAD ((origins)1 << 61)  /* a texture whose values are not known */
 #define FROM_ACROSS ((origins)1 << 62)  /* dFdx and its kin */
 #define FROM_PATTERN ((origins)1 << 63) /* a wave, or the cells of noise */
-#define FROM_INPUTS (FROM_TEXTURE - 1)
+#define FROM_INPUTS (FROM_CAPPED_LOOP - 1)
 
 typedef struct {
     const shader_variable *variable;
@@ -25,6 +26,7 @@ typedef struct {
     ref *memory; /* after the shader has run */
     LIST(probe_input) inputs;
     origins *origins; /* of each node */
+    trace_result loops;
 } probe;
 
 typedef struct {
@@ -32,6 +34,7 @@ typedef struct {
     const uniforms *values;                         /* what has none is zero */
     const image *placeholder;                       /* lookups in it are FROM_UNREAD; may be NULL */
     bool (*varies)(const shader_variable *uniform); /* which uniforms to make inputs too; may be NULL */
+    uint32_t loop_cap;                              /* how far a loop whose length varies is unrolled */
 } probe_request;
 
 /* The shader's own inputs are the probe's. Call probe_free whether or not it succeeds. */

@@ -2,7 +2,10 @@
 
 #include <stdlib.h>
 
+#include "base/limits.h"
 #include "roles/readings.h"
+
+enum { FIRST_LOOP_CAP = 32 };
 
 const char roles_unlit[] = "unlit: its colour rests on no normal";
 
@@ -33,9 +36,9 @@ static bool find_lighting(roles *found, error *err) {
     return true;
 }
 
-static bool find(roles *found, const raw_draw *d, const matrix_chain *known, error *err) {
+static bool find(roles *found, const raw_draw *d, const matrix_chain *known, uint32_t loop_cap, error *err) {
     pipeline *p = &found->pipeline;
-    if (!pipeline_create(p, d, err))
+    if (!pipeline_create(p, d, loop_cap, err))
         return false;
     sampling_choose_sites(&found->sampling, p);
     bool unread = probe_origins(&p->vertex, p->clip, 4) & FROM_UNREAD;
@@ -60,12 +63,43 @@ static bool find(roles *found, const raw_draw *d, const matrix_chain *known, err
 
 roles *roles_find(const raw_draw *d, error *err) { return roles_find_divided(d, NULL, err); }
 
-roles *roles_find_divided(const raw_draw *d, const matrix_chain *chain, error *err) {
-    roles *found = NEW(roles, 1);
-    if (find(found, d, chain, err))
-        return found;
-    roles_destroy(found);
+/* The stage with a loop that was cut short under the position or a normal, or NULL. Other loops, such as a ray march
+ * for shadows, may be cut short at no cost. */
+static const probe *find_overflow(const roles *found) {
+    const pipeline *p = &found->pipeline;
+    origins in_vertex = probe_origins(&p->vertex, p->clip, 4), in_fragment = 0;
+    for (size_t i = 0; i < found->reading_count; i++) {
+        const shader_vector *v = found->readings[i].vector;
+        in_vertex |= v->attributes;
+        if (v->in_fragment)
+            in_fragment |= v->origins;
+    }
+    if (in_vertex & FROM_CAPPED_LOOP && pipeline_overflows(p, STAGE_VERTEX))
+        return &p->vertex;
+    /* How long a loop runs on a texture that was not recorded is not known, and more unrolling will not tell. */
+    if (in_fragment & FROM_CAPPED_LOOP && !(p->fragment.origins[p->fragment.loops.overflow] & FROM_UNREAD) &&
+        pipeline_overflows(p, STAGE_FRAGMENT))
+        return &p->fragment;
     return NULL;
+}
+
+roles *roles_find_divided(const raw_draw *d, const matrix_chain *chain, error *err) {
+    for (uint32_t loop_cap = FIRST_LOOP_CAP;; loop_cap *= 2) {
+        roles *found = NEW(roles, 1);
+        const bool ok = find(found, d, chain, loop_cap, err);
+        const probe *overflowing = ok ? find_overflow(found) : NULL;
+        if (ok && !overflowing)
+            return found;
+        const bool can_retry = ok && loop_cap < LIMIT_VARYING_ITERATIONS;
+        if (ok && !can_retry)
+            error_write_at(err, source_locate_word(overflowing->module->source, overflowing->loops.overflow_line, ""),
+                           "at some points this loop never ends, or passes the limit of %d iterations for a loop whose "
+                           "length varies; check its condition",
+                           LIMIT_VARYING_ITERATIONS);
+        roles_destroy(found);
+        if (!can_retry)
+            return NULL;
+    }
 }
 
 void roles_destroy(roles *found) {
