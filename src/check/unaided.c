@@ -60,6 +60,32 @@ static const char *doubt_about(const char *status, inference *found, rival_verdi
                         passes ? rival->instead : rival->choice, passes ? rival->choice : rival->instead);
 }
 
+static json_t *assumed_value(const assumed_input *in) {
+    if (!in->numbers)
+        return json_pack("{ss}", "generated", "hills");
+    json_t *numbers = json_array();
+    for (const double *n = in->numbers; n < in->numbers + in->count; n++)
+        json_array_append_new(numbers,
+                              *n == floor(*n) && fabs(*n) < 1e9 ? json_integer((json_int_t)*n) : json_figure(*n));
+    json_t *value = json_incref(in->count == 1 ? json_array_get(numbers, 0) : numbers);
+    json_decref(numbers);
+    return value;
+}
+
+static void add_assumed(json_t *result, const assumptions *from) {
+    json_t *assumed = json_pack("{ss* ss* ss*}", "shape", from->shape, "normal", from->normal, "space", from->space);
+    for (const assumed_input *in = from->inputs; in && in < from->inputs + from->input_count; in++) {
+        const char *section = in->role ? "bind" : "uniforms";
+        if (!json_object_get(assumed, section))
+            json_object_set_new(assumed, section, json_object());
+        json_object_set_new(json_object_get(assumed, section), in->name,
+                            in->role ? json_text(in->role) : assumed_value(in));
+    }
+    if (json_object_size(assumed))
+        json_object_set(result, "assumed", assumed);
+    json_decref(assumed);
+}
+
 json_t *unaided_check(const check_request *request, json_t **gl, bool *writes_no_normal, error *err) {
     inference found;
     json_t *result = NULL;
@@ -75,8 +101,8 @@ json_t *unaided_check(const check_request *request, json_t **gl, bool *writes_no
     }
     if (result && found.note_on_failure && !strcmp(status_of(result), "fail"))
         add_note(result, found.note_on_failure);
-    if (result && json_object_size(found.readings[0].assumed))
-        json_object_set(result, "assumed", found.readings[0].assumed);
+    if (result)
+        add_assumed(result, &found.readings[0].assumed);
     if (result && request->judge)
         json_object_set_new(
             result, "command",

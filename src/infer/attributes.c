@@ -1,9 +1,7 @@
 #include "infer/attributes.h"
 
 #include "infer/names.h"
-
-#define FAR_MOVE 64.0   /* so far that bounded displacements, however steep, hardly count */
-#define LEAST_GAIN 1e-3 /* below this an attribute does not place the vertex */
+#include "roles/thresholds.h"
 
 static bool is_open_vector(const rig_input *in) {
     const shader_variable *v = in->variable;
@@ -40,13 +38,14 @@ static void find_position(rig *r) {
     EACH_INPUT (in, r) {
         const builtin named = name_as_attribute(in->variable->name);
         const double gain = is_open_vector(in) && in->feeds & RESULT_POSITION ? gain_of(r, in) : 0;
-        if (named == BUILTIN_POSITION ? !is_open_vector(in) || !(in->feeds & RESULT_POSITION) : gain < LEAST_GAIN)
+        if (named == BUILTIN_POSITION ? !is_open_vector(in) || !(in->feeds & RESULT_POSITION)
+                                      : gain < LEAST_POSITION_GAIN)
             continue;
-        const bool follows = fabs(gain - 1) < 0.1;
+        const bool follows = fabs(gain - 1) < ONE_FOR_ONE_SLACK;
         if (named != BUILTIN_NONE && named != BUILTIN_POSITION && (!follows || in->variable->rows == 2))
             continue;
-        const double score = (named == BUILTIN_POSITION && gain >= LEAST_GAIN ? 10 : 0) -
-                             fabs(log(fmax(gain, LEAST_GAIN))) - (in->variable->rows == 2) -
+        const double score = (named == BUILTIN_POSITION && gain >= LEAST_POSITION_GAIN ? 10 : 0) -
+                             fabs(log(fmax(gain, LEAST_POSITION_GAIN))) - (in->variable->rows == 2) -
                              (name_has(in->variable->name, WORDS_INSTANCE) ? 5 : 0);
         if (score > best_score + 0.01) {
             best_score = score;
@@ -99,7 +98,7 @@ static const rig_input *find_normal(rig *r) {
     return rival;
 }
 
-const rig_input *attributes_find_roles(rig *r) {
+const rig_input *attributes_assign(rig *r) {
     if (!rig_find_role(r, BUILTIN_POSITION))
         find_position(r);
     assign_by_name(r);

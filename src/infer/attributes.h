@@ -4,4 +4,4 @@
 #include "infer/rig.h"
 
 /* Gives a role to each that fits one. Returns another attribute that could as well be the normal, or NULL. */
-const rig_input *attributes_find_roles(rig *r);
+const rig_input *attributes_assign(rig *r);

@@ -7,7 +7,7 @@
 #include "infer/inquest.h"
 #include "infer/matrices.h"
 #include "infer/names.h"
-#include "infer/outputs.h"
+#include "infer/normal_output.h"
 #include "infer/shapes.h"
 #include "infer/trials.h"
 #include "program/wrap.h"
@@ -76,7 +76,7 @@ static void add_reading(inquest *q, bool turned) {
     added->choice = spelling_of_difference(&added->flags, &out->readings[0].flags, &out->pool);
     added->instead = spelling_of_difference(&out->readings[0].flags, &added->flags, &out->pool);
     if (out->count > 1 && !*added->choice)
-        json_decref(out->readings[--out->count].assumed);
+        out->count--;
 }
 
 void inquest_add_reading(inquest *q) { add_reading(q, true); }
@@ -109,7 +109,7 @@ static result_set find_normals(inquest *q, bool *ok, error *err) {
     const shader_variable *declared = module_find(q->rig.vertex->module, STORAGE_OUTPUT, name);
     if (q->given->fragment || (named && !declared))
         return 0;
-    const result_set found = declared ? 0 : outputs_find_normals(&q->rig, &q->shape);
+    const result_set found = declared ? 0 : normal_output_choose(&q->rig, &q->shape);
     q->out->writes_no_normal = !found && !declared;
     *ok =
         found || explain_no_normal(
@@ -133,8 +133,8 @@ static space_choice choose_space(inquest *q, coordinate_space reached, int named
         return only(q->spec->shader.space);
     if (q->given->fragment)
         return only(is_default || reached == SPACE_OBJECT ? SPACE_VIEW : reached);
-    const bool lacks_matrix = reached == SPACE_OBJECT && matrices_have_model(&q->rig, true);
-    if (is_default && (q->uses_norma_names || lacks_matrix)) {
+    const bool lacks_matrix = reached == SPACE_OBJECT && matrices_have_unprojected_model(&q->rig);
+    if (is_default && (q->is_three_js || lacks_matrix)) {
         if (reached != SPACE_VIEW)
             q->out->note_on_failure = arena_format(&q->out->pool,
                                                    "An output called vNormal is taken to be in view space. If yours is "
@@ -146,7 +146,8 @@ static space_choice choose_space(inquest *q, coordinate_space reached, int named
         return (space_choice){(coordinate_space)named, reached == SPACE_OBJECT ? (coordinate_space)named : reached};
     if (lacks_matrix) /* it may have been forgotten, or left to the fragment shader */
         return (space_choice){rig_find_role(&q->rig, BUILTIN_MODEL) ? SPACE_WORLD : SPACE_VIEW, SPACE_OBJECT};
-    return only(reached == SPACE_OBJECT && !matrices_have_model(&q->rig, false) ? SPACE_WORLD : reached);
+    return only(reached == SPACE_OBJECT && !matrices_apply(&q->rig, RESULT_POSITION, HAS_MODEL) ? SPACE_WORLD
+                                                                                                : reached);
 }
 
 /* Sets the space, and returns its rival. */
@@ -154,8 +155,9 @@ static coordinate_space find_space(inquest *q, rig_input **unsure) {
     const char *name = q->rig.outputs[q->normal].variable->name;
     const bool is_default = builtin_is_bound_as(name, DEFAULT_NORMAL);
     const int named = q->space_is_given ? (int)q->spec->shader.space : name_as_space(name);
-    *unsure = matrices_serve_normal(&q->rig, q->normal, named < 0 && is_default ? SPACE_VIEW : named);
-    const space_choice chosen = choose_space(q, matrices_space_of(&q->rig, q->normal), named, is_default);
+    *unsure =
+        normal_output_assign_matrices(&q->rig, &q->shape, q->normal, named < 0 && is_default ? SPACE_VIEW : named);
+    const space_choice chosen = choose_space(q, normal_output_space(&q->rig, &q->shape, q->normal), named, is_default);
     q->space = chosen.likeliest;
     return chosen.rival;
 }
@@ -209,24 +211,31 @@ static void read_normals(inquest *q, result_set normals) {
     }
 }
 
-static void find_roles(inquest *q) {
+/* Whether the position's attributes and matrices all have three.js's names, in the file or through --bind. */
+static bool follows_three_js(const rig *r) {
+    EACH_INPUT (in, r)
+        if (in->feeds & RESULT_POSITION && in->role != BUILTIN_NONE && !in->is_bound)
+            return false;
+    return true;
+}
+
+static void assign_inputs(inquest *q) {
     rig *r = &q->rig;
     trials_start(r, 1);
-    const rig_input *rival = attributes_find_roles(r);
+    const rig_input *rival = attributes_assign(r);
     if (rival)
         q->out->doubt_of_failure = arena_format(
             &q->out->pool, "Either `%s` or `%s` may be the mesh's normal. Say which with `--bind NAME=normal`.",
             rig_find_role(r, BUILTIN_NORMAL)->variable->name, rival->variable->name);
-    matrices_find_roles(r);
-    q->uses_norma_names = true;
+    matrices_assign(r);
     EACH_INPUT (in, r) {
         if (input_is_open(in) && !input_is_attribute(in) && in->variable->count == 3 &&
             name_has(in->variable->name, "camera cam eye view") && name_has(in->variable->name, "pos*"))
             in->role = BUILTIN_CAMERA_POSITION;
-        q->uses_norma_names &= in->is_bound || in->role == BUILTIN_NONE || !(in->feeds & RESULT_POSITION);
     }
+    q->is_three_js = follows_three_js(r);
     rig_input *normal_matrix = rig_find_role(r, BUILTIN_NORMAL_MATRIX); /* outside three.js that name says no space */
-    if (normal_matrix && !q->uses_norma_names && !rig_is_named_by_flag(q->spec, normal_matrix->variable))
+    if (normal_matrix && !q->is_three_js && !rig_is_named_by_flag(q->spec, normal_matrix->variable))
         normal_matrix->is_bound = false;
 }
 
@@ -242,7 +251,7 @@ static void start_from_a_fit_set(inquest *q) {
 }
 
 static bool inquire(inquest *q, error *err) {
-    find_roles(q);
+    assign_inputs(q);
     start_from_a_fit_set(q);
     bool ok = true;
     const result_set normals = find_normals(q, &ok, err);
@@ -275,18 +284,14 @@ bool infer_readings(inference *out, const char *path, const scene_overrides *giv
                  .normal = NO_NORMAL};
     const bool ok = !rig_create(&q.rig, vertex, "gl_Position", spec) || inquire(&q, err);
     if (ok && !out->count)
-        out->readings[out->count++] = (shader_reading){.flags = *given, .assumed = json_object()};
+        out->readings[out->count++] = (shader_reading){.flags = *given};
     rig_free(&q.rig);
     program_destroy(vertex);
 
     return ok;
 }
 
-void infer_free(inference *found) {
-    for (size_t i = 0; i < found->count; i++)
-        json_decref(found->readings[i].assumed);
-    arena_free(&found->pool);
-}
+void infer_free(inference *found) { arena_free(&found->pool); }
 
 bool infer_list_entries(const char *path, const scene_overrides *given, string_list *names, arena *pool, error *err) {
     const scene *read = scene_load(path, given, pool, err);

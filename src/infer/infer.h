@@ -1,15 +1,28 @@
 /* Works out what the flags would have said about a vertex shader, so that nothing that checks it knows of guessing. */
 #pragma once
 
-#include "base/json.h"
 #include "scene/overrides.h"
+
+typedef struct {
+    const char *name;      /* as it would be typed in a flag */
+    const char *role;      /* what it is bound to, as for --bind; or NULL if it has a value instead */
+    const double *numbers; /* NULL for a bind, and for a sampler, which gets the generated hills */
+    size_t count;
+} assumed_input;
+
+/* What was guessed. It leaves out what the user gave, and guesses that came to the default. */
+typedef struct {
+    const char *shape, *normal, *space; /* as for their flags, or NULL */
+    assumed_input *inputs;              /* in the order that the shader declares them */
+    size_t input_count;
+} assumptions;
 
 /* One way to run the shader. */
 typedef struct {
     scene_overrides flags; /* the user's, and all that they left out */
-    json_t *assumed;       /* the report's: what was guessed */
-    const char *choice;    /* for a rival, the flags that set it apart... */
-    const char *instead;   /* ...and what the likeliest has in their place */
+    assumptions assumed;
+    const char *choice;  /* for a rival, the flags that set it apart... */
+    const char *instead; /* ...and what the likeliest has in their place */
 } shader_reading;
 
 enum { MOST_READINGS = 5 };

@@ -11,7 +11,7 @@ typedef struct {
     double tolerance;
     rig rig;
     bool shape_is_given, space_is_given;
-    bool uses_norma_names; /* so the first release would have run it, and its defaults hold */
+    bool is_three_js; /* by its names; there, `vNormal` and `normalMatrix` are in view space */
 
     /* The likeliest reading, as far as it is known. */
     shape_spec shape;

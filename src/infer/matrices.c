@@ -1,10 +1,9 @@
 #include "infer/matrices.h"
 
 #include "infer/names.h"
+#include "roles/thresholds.h"
 
-enum { LONGEST_CHAIN = 6, HAS_MODEL = 1, HAS_VIEW = 2, HAS_PROJECTION = 4 };
-
-#define FAR_MOVE 64.0 /* so far that a displacement between two matrices hardly counts */
+enum { LONGEST_CHAIN = 6 };
 
 typedef struct {
     rig_input *links[LONGEST_CHAIN]; /* outermost first */
@@ -23,10 +22,6 @@ static int parts_of(builtin role) {
     case BUILTIN_MODEL_VIEW_PROJECTION: return HAS_MODEL | HAS_VIEW | HAS_PROJECTION;
     default: return 0;
     }
-}
-
-static bool is_normal_matrix(builtin role) {
-    return role == BUILTIN_NORMAL_MATRIX || role == BUILTIN_WORLD_NORMAL_MATRIX;
 }
 
 static dvec2 mean_place(rig *r) {
@@ -68,17 +63,16 @@ static bool is_outside(rig *r, rig_input *a, rig_input *b) {
 
 /* A vector that is multiplied from the left takes its translation from the last row. */
 static bool is_link(rig *r, rig_input *in) {
-    const double least = 0.05;               /* a texture's matrix moves the vertex too, but only by its height */
     const shader_variable *v = in->variable; /* of an array of models, the first is drawn */
     if (v->rows != 4 || v->columns != 4 || (v->elements && !name_has(v->name, "model* world*")) ||
         !(in->feeds & RESULT_POSITION) || in->origin != VALUE_TRIAL)
         return false;
-    if (response_size(r, in) > least)
+    if (response_size(r, in) > LEAST_MATRIX_GAIN)
         return true;
     if (in->is_bound)
         return false;
     in->form.transpose = true;
-    in->form.transpose = response_size(r, in) > least;
+    in->form.transpose = response_size(r, in) > LEAST_MATRIX_GAIN;
     return in->form.transpose;
 }
 
@@ -143,7 +137,7 @@ static void assign_chain(const chain *c) {
         c->links[i]->role = i < 3 ? best[i] : BUILTIN_NONE;
 }
 
-void matrices_find_roles(rig *r) {
+void matrices_assign(rig *r) {
     const chain found = find_chain(r);
     assign_chain(&found);
     const bool from_left = found.length && found.links[0]->form.transpose;
@@ -168,92 +162,22 @@ void matrices_find_roles(rig *r) {
     r->outermost = found.links[0];
 }
 
-bool matrices_have_model(const rig *r, bool apart_from_projection) {
-    EACH_INPUT (in, r) {
-        const int parts = parts_of(in->role);
-        if (parts & HAS_MODEL &&
-            (apart_from_projection ? !(parts & HAS_PROJECTION) : (in->feeds & RESULT_POSITION) != 0))
-            return true;
-    }
-    return false;
-}
-
-/* Whether another output is a point that this matrix moves, which a normal matrix never does. */
-static bool moves_points(rig *r, rig_input *in, size_t normal) {
-    if (in->variable->rows != 4)
-        return false;
-    input_set_matrix(in, (affine){DMAT3_IDENTITY, {FAR_MOVE, FAR_MOVE, FAR_MOVE}});
-    rig_run(r, r->everything, NULL);
-    input_set_matrix(in, AFFINE_IDENTITY);
-    const rig_input *position = rig_find_role(r, BUILTIN_POSITION);
-    for (size_t i = 0; position && i < r->output_count; i++)
-        if (i != normal && in->feeds & position->feeds & RESULT_OUTPUT(i) &&
-            dvec3_length(rig_output_at(r, i, 0)) > FAR_MOVE)
+bool matrices_have_unprojected_model(const rig *r) {
+    EACH_INPUT (in, r)
+        if (parts_of(in->role) & HAS_MODEL && !(parts_of(in->role) & HAS_PROJECTION))
             return true;
     return false;
 }
 
-/* The share of points at which turning the camera leaves the output as `expected` would turn it. */
-static double share_turned(rig *r, size_t output, dmat3 expected) {
-    dvec3 rest[LANES];
-    rig_run(r, r->everything, NULL);
-    for (int lane = 0; lane < LANES; lane++)
-        rest[lane] = dmat3_apply(expected, dvec3_normalize(rig_output_at(r, output, lane)));
+bool matrices_apply(const rig *r, result_set results, int parts) {
+    EACH_INPUT (in, r)
+        if (in->feeds & results && parts_of(in->role) & parts)
+            return true;
+    return false;
+}
+
+void matrices_set_view(rig *r, dmat3 rotation) {
     EACH_INPUT (in, r)
         if (parts_of(in->role) & HAS_VIEW)
-            input_set_matrix(in, (affine){.linear = in->form.inverse ? dmat3_transpose(MATRICES_TURN) : MATRICES_TURN});
-    rig_run(r, r->everything, NULL);
-    EACH_INPUT (in, r)
-        if (parts_of(in->role) & HAS_VIEW)
-            input_set_matrix(in, AFFINE_IDENTITY);
-    int matching = 0;
-    for (int lane = 0; lane < LANES; lane++)
-        matching += dvec3_dot(dvec3_normalize(rig_output_at(r, output, lane)), rest[lane]) > 0.99;
-    return (double)matching / LANES;
-}
-
-/* A normal may rest on the view without being turned by it, as where waves fade with distance. */
-static bool ignores_camera(rig *r, size_t output) { return share_turned(r, output, DMAT3_IDENTITY) > 0.75; }
-
-/* To view space, unless the name of the matrix or of the output says the world, or the view is applied after it. A
- * shader may also take a normal in view space back to the world. */
-static void choose_normal_matrix(rig *r, rig_input *in, size_t output, int space) {
-    const bool is_named_world = in->role == BUILTIN_WORLD_NORMAL_MATRIX;
-    bool meets_view = false;
-    EACH_INPUT (other, r)
-        meets_view = meets_view || (other->role == BUILTIN_VIEW && other->feeds & RESULT_OUTPUT(output));
-    in->role = BUILTIN_NORMAL_MATRIX;
-    const bool is_undone = meets_view && ignores_camera(r, output);
-    if (is_named_world ||
-        (!is_undone && (space == SPACE_WORLD || (meets_view && share_turned(r, output, MATRICES_TURN) < 0.75))))
-        in->role = BUILTIN_WORLD_NORMAL_MATRIX;
-}
-
-rig_input *matrices_serve_normal(rig *r, size_t output, int space) {
-    rig_input *unsure = NULL;
-    EACH_INPUT (in, r) {
-        const shader_variable *v = in->variable;
-        if (!input_is_matrix(in) || in->is_bound || !(in->feeds & RESULT_OUTPUT(output)) || v->elements ||
-            v->rows != v->columns || v->rows < 3)
-            continue;
-        if (input_is_open(in) && !(in->feeds & RESULT_POSITION)) {
-            const bool is_models = moves_points(r, in, output);
-            unsure = !is_models && v->rows == 4 && !matrices_have_model(r, true) ? in : unsure;
-            in->role = !is_models                                               ? BUILTIN_NORMAL_MATRIX
-                       : space == SPACE_VIEW && !rig_find_role(r, BUILTIN_VIEW) ? BUILTIN_MODEL_VIEW
-                                                                                : BUILTIN_MODEL;
-        }
-        if (is_normal_matrix(in->role))
-            choose_normal_matrix(r, in, output, space);
-    }
-    return unsure;
-}
-
-coordinate_space matrices_space_of(rig *r, size_t output) {
-    int parts = 0;
-    EACH_INPUT (in, r)
-        parts |= in->feeds & RESULT_OUTPUT(output) ? parts_of(in->role) : 0;
-    if (parts & HAS_VIEW && !ignores_camera(r, output))
-        return SPACE_VIEW;
-    return parts & HAS_MODEL ? SPACE_WORLD : SPACE_OBJECT;
+            input_set_matrix(in, (affine){.linear = in->form.inverse ? dmat3_transpose(rotation) : rotation});
 }

@@ -1,21 +1,22 @@
-/* Which matrix is which, from how each is chained to gl_Position, and which space a normal comes out in. */
+/* Chooses which of the camera's and the object's matrices each matrix of a shader is given. */
 #pragma once
 
-#include "draw/draw.h"
 #include "infer/rig.h"
 
-/* Gives roles to the chain, and to the others where their names say. Leaves every matrix as the identity. */
-void matrices_find_roles(rig *r);
+/* The transforms that a matrix may hold. */
+enum { HAS_MODEL = 1, HAS_VIEW = 2, HAS_PROJECTION = 4 };
 
-/* Gives roles to the matrices that the output needs besides. `space` is the one it is known to be in, or -1. Returns
- * one that is taken for a normal matrix but could as well be the model's, or NULL. */
-rig_input *matrices_serve_normal(rig *r, size_t output, int space);
+/* Assigns those that lead to gl_Position, and the others where their names say. Leaves every matrix as the identity. */
+void matrices_assign(rig *r);
 
-/* The last space that the output's matrices take it to: SPACE_OBJECT if there are none. */
-coordinate_space matrices_space_of(rig *r, size_t output);
+/* Whether any of the results rests on a matrix that holds any of those transforms. */
+bool matrices_apply(const rig *r, result_set results, int parts);
 
-/* Whether the position goes through a model matrix, and whether the shader has one without a projection in it. */
-bool matrices_have_model(const rig *r, bool apart_from_projection);
+/* Whether the shader has a matrix that could carry a normal: one with the model in it, and no projection. */
+bool matrices_have_unprojected_model(const rig *r);
+
+/* Sets every matrix that holds the view to that rotation, or to its inverse as its form asks. */
+void matrices_set_view(rig *r, dmat3 rotation);
 
 /* A turn about no special axis, in short decimals. */
 #define MATRICES_TURN ((dmat3){{0.36, 0.48, -0.8}, {-0.8, 0.6, 0}, {0.48, 0.64, 0.6}})

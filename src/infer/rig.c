@@ -215,8 +215,7 @@ rig_input *rig_find_role(const rig *r, builtin role) {
     return NULL;
 }
 
-/* A component of an attribute, and its slopes along t and b. */
-static dvec3 attribute_at(const base_point *at, builtin role, size_t component) {
+dvec3 rig_attribute_at(const base_point *at, builtin role, size_t component) {
     dvec3 value = at->p, along[2] = {at->t, at->b};
     for (int k = 0; k < 2 && role != BUILTIN_POSITION; k++) {
         const dvec3 turn = at->rate.n[k], twist = at->rate.t[k];
@@ -237,7 +236,7 @@ static dvec3 attribute_at(const base_point *at, builtin role, size_t component) 
 }
 
 /* The outermost matrix also copies z to w, as a projection does: shaders change z afterwards, and leave w alone. */
-static double number_of(const rig *r, const rig_input *in, size_t i) {
+double rig_number(const rig *r, const rig_input *in, size_t i) {
     const size_t row = in->form.transpose ? i / 4 : i % 4, column = in->form.transpose ? i % 4 : i / 4;
     if (in != r->outermost || row != 3)
         return in->numbers[i];
@@ -245,7 +244,7 @@ static double number_of(const rig *r, const rig_input *in, size_t i) {
 }
 
 static void fill(const rig *r, const rig_input *in, size_t i, const base_point *points, lanes *to) {
-    const double number = number_of(r, in, i);
+    const double number = rig_number(r, in, i);
     const bool is_float = in->variable->kind == SCALAR_FLOAT,
                is_smooth = is_float && input_is_attribute(in) && !input_is_matrix(in);
     const word same = is_float ? (word){.f = (float)number} : (word){.i = (int32_t)fmax(-1e9, fmin(number, 1e9))};
@@ -255,7 +254,7 @@ static void fill(const rig *r, const rig_input *in, size_t i, const base_point *
             continue;
         const dvec3 at =
             points && builtin_is_attribute(in->role) && i < 4
-                ? attribute_at(&points[lane], in->role, i)
+                ? rig_attribute_at(&points[lane], in->role, i)
                 : (dvec3){number + (points || i > 2 ? 0 : 0.2 * sin((double)(in->first + i + 1) * (lane + 1))), 0, 0};
         to->value[lane] = to->twin[lane].f = (float)at.x;
         to->slope[0][lane] = at.y;

@@ -79,6 +79,12 @@ rig_input *rig_find_role(const rig *r, builtin role);
 /* Whether the output reads a channel of an image that the position does not. */
 bool rig_reads_other_channels(const rig *r, const rig_input *sampler, size_t output);
 
+/* One scalar of an input, as the shader gets it. */
+double rig_number(const rig *r, const rig_input *in, size_t i);
+
+/* A component of one of the mesh's attributes in x, and its slopes along t and b in y and z. */
+dvec3 rig_attribute_at(const base_point *at, builtin role, size_t component);
+
 /* Runs it at LANES points. With no points, attributes have their numbers, shaken a little differently in each lane. */
 void rig_run(rig *r, evaluator *e, const base_point *points);
 

@@ -4,10 +4,7 @@
 #include "infer/names.h"
 #include "infer/shapes.h"
 #include "infer/trials.h"
-
-/* An error of this many tolerances is a fault at any values. A smaller one may be an approximation that the user's own
- * values keep small. */
-#define PLAIN_FAULT 4.0
+#include "roles/thresholds.h"
 
 static bool varies_between_sets(const inquest *q, bool switches_of_the_normal_only) {
     EACH_INPUT (in, &q->rig) {
@@ -22,7 +19,7 @@ static bool varies_between_sets(const inquest *q, bool switches_of_the_normal_on
 /* On a nearly flat surface any normal is nearly right. */
 static bool is_right_on(inquest *q, const shape_spec *base) {
     const double angle = sampling_error(&q->rig, base, q->normal);
-    return angle < q->tolerance && angle < 0.1 * sampling_surface(&q->rig, base).bend;
+    return angle < q->tolerance && angle < MOST_ERROR_SHARE * sampling_surface(&q->rig, base).bend;
 }
 
 static bool feeds(const inquest *q, builtin role, result_set results) {
@@ -42,7 +39,7 @@ static bool add_if_right_on(inquest *q, shape_spec base) {
 
 /* A shader that moves nothing runs on the plane, but its normal may be made for one shape, as normalize(position) is.
  */
-static void add_shape_of_normal(inquest *q, bool is_all_default) {
+static void add_shape_of_normal(inquest *q) {
     const shape_spec others[] = {sampling_sphere(DEFAULT_SIZE), sampling_plane(FACING_Y, DEFAULT_SIZE)},
                      likeliest = q->shape;
     for (size_t i = 0; i < COUNT_OF(others); i++) {
@@ -51,8 +48,7 @@ static void add_shape_of_normal(inquest *q, bool is_all_default) {
         q->out->note_on_failure = i ? "The normal is that of the ground. If that is your mesh, give `--shape ground`."
                                     : "The normal is that of a sphere. If that is your mesh, give `--shape sphere`.";
         q->shape = others[i];
-        if (!is_all_default)
-            inquest_add_reading(q);
+        inquest_add_reading(q);
         q->shape = likeliest;
     }
 }
@@ -93,7 +89,8 @@ static void doubt_failure(inquest *q, const rig_input *decisive) {
                                                 input_is_sampler(decisive) ? "{image: FILE}" : "VALUE");
     else if (!q->shape_is_given &&
              sampling_error_of_opposite(&q->rig, &q->shape, q->normal) < PLAIN_FAULT * q->tolerance &&
-             !feeds(q, BUILTIN_NORMAL, RESULT_OUTPUT(q->normal)) && sampling_surface(&q->rig, &q->shape).facing < 0.5)
+             !feeds(q, BUILTIN_NORMAL, RESULT_OUTPUT(q->normal)) &&
+             sampling_surface(&q->rig, &q->shape).facing < OWN_SURFACE_FACING)
         q->out->doubt_of_failure =
             "The shader builds a surface of its own, and its normal fits that but for its sign. Which side is out "
             "depends on how your triangles wind: give your mesh with `--shape '{type: mesh, file: FILE}'`.";
@@ -134,8 +131,7 @@ static set_estimate estimate(inquest *q, int set, int after, bool even_if_unfit)
     return found;
 }
 
-/* The worst vertex is worse than the estimate. */
-static bool may_fail(const inquest *q, set_estimate found) { return found.angle > q->tolerance / 3; }
+static bool may_fail(const inquest *q, set_estimate found) { return found.angle > q->tolerance / WORST_OVER_ESTIMATE; }
 
 /* Returns the set to report: one with a plain fault, if there is any. `*rival` is one that disagrees with it, or -1. */
 static int compare_sets(inquest *q, set_estimate first, int *rival) {
@@ -144,9 +140,10 @@ static int compare_sets(inquest *q, set_estimate first, int *rival) {
     if (may_fail(q, first)) { /* an error that shrinks as the surface grows is the step's, and the values made it */
         const set_estimate large = estimate(q, TRIAL_LARGE, first.set, false);
         /* On a sphere, so does the error of ignoring its curvature, which is a fault. */
-        if (q->shape.kind == SHAPE_PLANE && large.angle < q->tolerance / 2 && large.share < first.share / 4)
+        if (q->shape.kind == SHAPE_PLANE && large.angle < q->tolerance / 2 &&
+            large.share < first.share / STEP_SHRINKAGE)
             return TRIAL_LARGE;
-        if (large.share < first.share / 4)
+        if (large.share < first.share / STEP_SHRINKAGE)
             q->out->doubt_of_failure = "The error shrinks as the waves grow longer, so the trial values decide it. "
                                        "Give yours with `-u`, and the size of your mesh with `--shape`.";
     }
@@ -154,7 +151,7 @@ static int compare_sets(inquest *q, set_estimate first, int *rival) {
         const set_estimate other = estimate(q, set, set, false);
         if (!is_users_choice && other.angle > plain)
             return set;
-        if (first.angle > q->tolerance ? !may_fail(q, other) && other.share < 0.1
+        if (first.angle > q->tolerance ? !may_fail(q, other) && other.share < MOST_ERROR_SHARE
                                        : other.angle > q->tolerance && other.share > 2 * first.share)
             *rival = set;
     }
@@ -171,11 +168,10 @@ void inquest_weigh_values(inquest *q) {
     doubt_pass(q);
     if (likeliest.angle > q->tolerance)
         doubt_failure(q, likeliest.decisive);
-    const bool is_all_default = q->uses_norma_names && !json_object_size(q->out->readings[0].assumed);
     const bool may_be_misplaced = likeliest.angle > q->tolerance && !q->shape_is_given;
     if (may_be_misplaced && !shapes_is_bent(&q->rig, &q->shape) && !feeds(q, BUILTIN_NORMAL, RESULT_OUTPUT(q->normal)))
-        add_shape_of_normal(q, is_all_default);
-    else if (may_be_misplaced && !is_all_default)
+        add_shape_of_normal(q);
+    else if (may_be_misplaced)
         add_other_shapes(q);
     if (rival < 0 || likeliest.set != first)
         return;

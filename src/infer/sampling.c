@@ -29,17 +29,22 @@ shape_spec sampling_sphere(double size) {
 double sampling_size(const shape_spec *base) { return base->kind == SHAPE_PLANE ? base->size[0] : 2 * base->radius; }
 
 /* The R2 sequence (Roberts, 2018), which is even and falls in step with no wave. */
-void sampling_points(const shape_spec *base, base_point *points) {
+base_point sampling_point(const shape_spec *base, int index, dvec2 cells) {
     const shape_spec known = shape_types[base->kind]->at_uv ? *base : sampling_sphere(2);
+    const dvec2 uv = {0.03 + 0.94 * fmod((index + 1) * 0.7548776662, 1) + cells.x / known.segments[0],
+                      0.03 + 0.94 * fmod((index + 1) * 0.5698402910, 1) + cells.y / known.segments[1]};
+    return shape_types[known.kind]->at_uv(&known, uv);
+}
+
+void sampling_points(const shape_spec *base, base_point *points) {
     for (int i = 0; i < LANES; i++) {
-        const double step = i >= PAIRS ? M_SQRT1_2 : 0, index = i % PAIRS + 1;
-        const dvec2 uv = {0.03 + 0.94 * fmod(index * 0.7548776662, 1) + step / known.segments[0],
-                          0.03 + 0.94 * fmod(index * 0.5698402910, 1) + step / known.segments[1]};
-        points[i] = shape_types[known.kind]->at_uv(&known, uv);
+        const double step = i >= PAIRS ? M_SQRT1_2 : 0;
+        points[i] = sampling_point(base, i % PAIRS, (dvec2){step, step});
     }
 }
 
-dvec3 sampling_true_normal(const rig *r, const evaluator *e, int lane) {
+/* Of the last run of `e`. Not of unit length. */
+static dvec3 true_normal(const rig *r, const evaluator *e, int lane) {
     return dvec3_cross(rig_slope(r, e, lane, 0), rig_slope(r, e, lane, 1));
 }
 
@@ -50,7 +55,7 @@ surface_estimate sampling_surface(rig *r, const shape_spec *base) {
     dvec3 normals[LANES], mean = {0};
     double area = 0, count = 0;
     for (int i = 0; i < LANES; i++) {
-        normals[i] = sampling_true_normal(r, r->position_only, i);
+        normals[i] = true_normal(r, r->position_only, i);
         if (!dvec3_is_finite(rig_position(r, r->position_only, i)) || !dvec3_is_finite(normals[i]) ||
             !(dvec3_length(normals[i]) > 1e-12)) {
             normals[i] = (dvec3){NAN, NAN, NAN};
@@ -92,8 +97,7 @@ static double error_of(rig *r, const shape_spec *base, size_t output, double sig
     rig_run(r, r->everything, points);
     double angles[LANES];
     for (int i = 0; i < LANES; i++) {
-        const dvec3 got = dvec3_scale(rig_output_at(r, output, i), sign),
-                    want = sampling_true_normal(r, r->everything, i);
+        const dvec3 got = dvec3_scale(rig_output_at(r, output, i), sign), want = true_normal(r, r->everything, i);
         const double angle = dvec3_angle(dvec3_normalize(got), dvec3_normalize(want));
         angles[i] = angle <= 180 && dvec3_length(got) > 0 && dvec3_length(want) > 0 ? angle : 180;
     }

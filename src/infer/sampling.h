@@ -18,8 +18,11 @@ shape_spec sampling_sphere(double size);
 double sampling_size(const shape_spec *base);
 shape_spec sampling_resized(const shape_spec *base, double size);
 
-/* LANES points: the second half are a vertex's step from the first. A sphere stands in for a shape with no closed form.
- */
+/* One of a sequence of points that spreads evenly over the shape, moved along u and v by so many of its cells. A sphere
+ * stands in for a shape with no closed form. */
+base_point sampling_point(const shape_spec *base, int index, dvec2 cells);
+
+/* LANES points: the second half are a vertex's step from the first. */
 void sampling_points(const shape_spec *base, base_point *points);
 
 surface_estimate sampling_surface(rig *r, const shape_spec *base);
@@ -28,6 +31,3 @@ surface_estimate sampling_surface(rig *r, const shape_spec *base);
  */
 double sampling_error(rig *r, const shape_spec *base, size_t output);
 double sampling_error_of_opposite(rig *r, const shape_spec *base, size_t output);
-
-/* Of the last run of `e`. Not of unit length. */
-dvec3 sampling_true_normal(const rig *r, const evaluator *e, int lane);

@@ -1,10 +1,10 @@
 #include "infer/shapes.h"
 
-#define LEAST_BEND 1e-3 /* degrees; rounding gives far less */
+#include "roles/thresholds.h"
 
 bool shapes_is_bent(rig *r, const shape_spec *base) {
     const surface_estimate found = sampling_surface(r, base);
-    return found.finite > 0.5 && found.bend > LEAST_BEND;
+    return found.finite > 0.5 && found.bend > ANY_BEND;
 }
 
 /* Terrain may be flat near the origin, and a ripple far from it. */

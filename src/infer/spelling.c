@@ -1,5 +1,6 @@
 #include "infer/spelling.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -40,29 +41,40 @@ static const char *role_in_model(const rig_input *in, bool has_model) {
     return name_has(v->name, "weight*") ? "skinWeight" : name_has(v->name, "joint* bone* skin*") ? "skinIndex" : NULL;
 }
 
-/* A matrix's numbers are short decimals that have been through fp32. */
-static json_t *value_of(const rig_input *in) {
-    if (input_is_sampler(in))
-        return json_pack("{ss}", "generated", "hills");
-    json_t *numbers = json_array();
-    const size_t count = input_is_matrix(in) && in->origin == VALUE_TRIAL ? in->variable->rows * in->variable->columns
-                                                                          : in->variable->count;
-    for (size_t i = 0; i < count; i++)
-        json_array_append_new(numbers, in->numbers[i] == floor(in->numbers[i]) && fabs(in->numbers[i]) < 1e9
-                                           ? json_integer((json_int_t)in->numbers[i])
-                                           : json_figure(in->numbers[i]));
-    json_t *value = json_incref(count == 1 ? json_array_get(numbers, 0) : numbers);
-    json_decref(numbers);
-    return value;
+/* Seven digits are enough: a matrix's numbers are short decimals that have been through fp32. */
+static void add_number(text *out, double number) {
+    char digits[32];
+    const bool is_whole = number == floor(number) && fabs(number) < 1e9;
+    snprintf(digits, sizeof digits, is_whole ? "%.0f" : "%.7g", number + 0.0);
+    const char *exponent = strchr(digits, 'e');
+    if (exponent) /* 1e-5, and not 1e-05 */
+        text_format(out, "%.*se%ld", (int)(exponent - digits), digits, strtol(exponent + 1, NULL, 10));
+    else
+        text_add(out, digits);
 }
 
-static const char *spell_value(const rig_input *in, const json_t *value, arena *pool) {
-    if (input_is_sampler(in))
+static const char *spell_value(const assumed_input *value, arena *pool) {
+    if (!value->numbers)
         return "{generated: hills}";
-    char *dumped = json_dumps(value, JSON_ENCODE_ANY | JSON_COMPACT | JSON_REAL_PRECISION(7));
-    const char *kept = arena_format(pool, "%s", dumped);
-    free(dumped);
-    return kept;
+    text out = {0};
+    text_add(&out, value->count > 1 ? "[" : "");
+    for (size_t i = 0; i < value->count; i++) {
+        text_add(&out, i ? "," : "");
+        add_number(&out, value->numbers[i]);
+    }
+    text_add(&out, value->count > 1 ? "]" : "");
+    return keep(pool, &out);
+}
+
+/* Of an array of matrices that norma chose, the first is enough. */
+static assumed_input value_of(const rig_input *in, arena *pool) {
+    const shader_variable *v = in->variable;
+    if (input_is_sampler(in))
+        return (assumed_input){.name = arena_format(pool, "%s", v->name)};
+    const size_t count = input_is_matrix(in) && in->origin == VALUE_TRIAL ? v->rows * v->columns : v->count;
+    return (assumed_input){.name = arena_format(pool, "%s", v->spelled ? v->spelled : v->name),
+                           .numbers = memcpy(ARENA_NEW(pool, double, count), in->numbers, count * sizeof(double)),
+                           .count = count};
 }
 
 /* The list gets storage of its own in `pool`, since it starts as the user's. */
@@ -76,29 +88,22 @@ static void append(string_list *list, const char *item, arena *pool) {
     list->items[list->count++] = item;
 }
 
-static void note(json_t *assumed, const char *section, const char *name, json_t *value) {
-    if (!json_object_get(assumed, section))
-        json_object_set_new(assumed, section, json_object());
-    json_object_set_new(json_object_get(assumed, section), name, value);
-}
-
 static void add_value(shader_reading *out, const rig_input *in, const guesses *made, arena *pool) {
     const shader_variable *v = in->variable;
     const bool is_guess = in->origin == VALUE_TRIAL || trials_choose(in, made->set);
     if ((!is_guess && v->initialised) ||
         (made->has_model && (input_is_attribute(in) || (input_is_matrix(in) && v->elements))))
         return;
-    const char *name = v->spelled && !input_is_sampler(in) ? v->spelled : v->name;
-    json_t *value = value_of(in);
-    const char *spelled = spell_value(in, value, pool);
+    const assumed_input value = value_of(in, pool);
+    const char *spelled = spell_value(&value, pool);
     if (input_is_attribute(in))
         append(&out->flags.sets, arena_format(pool, "objects.0.shader.attributes.%s=%s", v->name, spelled), pool);
     else
         append(&out->flags.uniforms,
-               arena_format(pool, "%s%s=%s", name, input_is_sampler(in) && v->elements ? "[0]" : "", spelled), pool);
+               arena_format(pool, "%s%s=%s", value.name, input_is_sampler(in) && v->elements ? "[0]" : "", spelled),
+               pool);
     if (is_guess)
-        note(out->assumed, "uniforms", name, json_incref(value));
-    json_decref(value);
+        out->assumed.inputs[out->assumed.input_count++] = value;
 }
 
 /* A member of a block goes by its own name, where no other has that. */
@@ -111,20 +116,21 @@ static const char *short_name(const rig *r, const rig_input *in) {
     return dot ? dot + 1 : in->variable->name;
 }
 
-static void decide(shader_reading *out, const char **flag, const char *key, const char *value, bool is_default) {
-    *flag = value ? value : *flag;
-    if (value && !is_default)
-        json_object_set_new(out->assumed, key, json_text(value));
+static void decide(const char **flag, const char **assumed, const char *value, bool is_default) {
+    if (value)
+        *flag = value;
+    if (!is_default)
+        *assumed = value;
 }
 
 shader_reading spelling_of_reading(const rig *r, const guesses *made, const scene_overrides *given, arena *pool) {
-    shader_reading out = {.flags = *given, .assumed = json_object()};
+    shader_reading out = {.flags = *given, .assumed.inputs = ARENA_NEW(pool, assumed_input, r->inputs.count)};
     out.flags.binds.capacity = out.flags.uniforms.capacity = out.flags.sets.capacity = 0;
-    decide(&out, &out.flags.shape, "shape", made->shape ? spell_shape(made->shape, pool) : NULL,
+    decide(&out.flags.shape, &out.assumed.shape, made->shape ? spell_shape(made->shape, pool) : NULL,
            made->shape_is_default);
-    decide(&out, &out.flags.normal, "normal", made->normal ? arena_format(pool, "%s", made->normal) : NULL,
+    decide(&out.flags.normal, &out.assumed.normal, made->normal ? arena_format(pool, "%s", made->normal) : NULL,
            made->normal_is_default);
-    decide(&out, &out.flags.space, "space", made->space, made->space_is_default);
+    decide(&out.flags.space, &out.assumed.space, made->space, made->space_is_default);
     EACH_INPUT (in, r) {
         if (in->is_bound || in->origin == VALUE_GIVEN || !(in->feeds & made->needed || given->fragment))
             continue;
@@ -137,7 +143,8 @@ shader_reading spelling_of_reading(const rig *r, const guesses *made, const scen
         if (!strcmp(in->variable->name, role))
             continue;
         append(&out.flags.binds, arena_format(pool, "%s=%s", name, role), pool);
-        note(out.assumed, "bind", name, json_text(role));
+        out.assumed.inputs[out.assumed.input_count++] =
+            (assumed_input){.name = arena_format(pool, "%s", name), .role = role};
     }
     return out;
 }

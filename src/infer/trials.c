@@ -6,15 +6,7 @@
 
 #include "infer/names.h"
 #include "infer/shapes.h"
-
-/* In degrees, RMS. The least bend puts a stale normal far over the tolerance. The most roughness keeps forward
- * differences with the usual step of 0.01 under it. */
-#define LEAST_BEND 11.0
-#define MOST_BEND 24.0
-#define MOST_ROUGHNESS 0.8
-#define LEAST_PINCH 0.5
-#define GOOD_ENOUGH 0.01 /* a cost, as is the least gain that counts */
-#define VISIBLE_BEND 1.0 /* the default plane is kept if it bends this much */
+#include "roles/thresholds.h"
 
 enum { MOST_STEPS = 60000, FEWEST_RUNS = 16, MOST_RUNS = 240 }; /* of the tape, in tuning one set */
 
@@ -111,8 +103,9 @@ static double excess(double value, double limit) { return value > limit ? pow(lo
 
 /* Too little bend weighs most, since it is what could let a wrong normal pass. */
 static double cost_of(surface_estimate found) {
-    return 1000 * (1 - found.finite) + 8 * excess(LEAST_BEND, fmax(found.bend, 1e-4)) + excess(found.bend, MOST_BEND) +
-           excess(found.roughness, MOST_ROUGHNESS) + 4 * pow(fmax(0, LEAST_PINCH - found.pinch), 2);
+    return 1000 * (1 - found.finite) + 8 * excess(LEAST_TUNED_BEND, fmax(found.bend, 1e-4)) +
+           excess(found.bend, MOST_TUNED_BEND) + excess(found.roughness, MOST_TUNED_ROUGHNESS) +
+           4 * pow(fmax(0, LEAST_TUNED_PINCH - found.pinch), 2);
 }
 
 /* Something to turn: one component of an input, in all its elements, and in the inputs of the same name in an array of
@@ -156,9 +149,9 @@ static double cost_if_turned(tuning *t, knob k, double factor) {
 /* The best single turn is taken, and then again for as long as it helps, so that values that need not change keep
  * theirs. */
 static void descend(tuning *t, const knob *knobs, size_t count) {
-    for (double step = 2; t->cost > GOOD_ENOUGH && t->runs_left > 0 && step <= 16;) {
+    for (double step = 2; t->cost > GOOD_ENOUGH_COST && t->runs_left > 0 && step <= 16;) {
         knob best = {0};
-        double best_factor = 1, best_cost = t->cost - GOOD_ENOUGH;
+        double best_factor = 1, best_cost = t->cost - GOOD_ENOUGH_COST;
         for (size_t i = 0; i < 2 * count && t->runs_left > 0; i++) {
             const double factor = i % 2 ? step : 1 / step, cost = cost_if_turned(t, knobs[i / 2], factor);
             if (cost < best_cost) {
@@ -168,7 +161,7 @@ static void descend(tuning *t, const knob *knobs, size_t count) {
             }
         }
         step = best_factor == 1 ? step * 8 : 2; /* a long step gets off a level stretch */
-        for (int turns = 0; best_factor != 1 && best_cost <= t->cost - GOOD_ENOUGH && turns < 8; turns++) {
+        for (int turns = 0; best_factor != 1 && best_cost <= t->cost - GOOD_ENOUGH_COST && turns < 8; turns++) {
             turn(t, best, best_factor);
             t->cost = best_cost;
             best_cost = cost_if_turned(t, best, best_factor);
@@ -196,8 +189,7 @@ bool trials_tune(rig *r, int set, shape_spec *base, bool may_resize) {
     descend(&t, knobs.items, knobs.count);
     const bool is_default =
         base->kind == SHAPE_PLANE && base->facing == FACING_Z && sampling_size(base) == DEFAULT_SIZE;
-    const double far_from_fit = 0.5;
-    if (may_resize && t.cost > far_from_fit && !(is_default && sampling_surface(r, base).bend > VISIBLE_BEND)) {
+    if (may_resize && t.cost > RESIZING_COST && !(is_default && sampling_surface(r, base).bend > VISIBLE_BEND)) {
         t.runs_left = FEWEST_RUNS;
         descend(&t, &(knob){0}, 1);
         t.runs_left = runs / 2;
@@ -210,7 +202,8 @@ bool trials_tune(rig *r, int set, shape_spec *base, bool may_resize) {
                 in->numbers[i] = shortened(in->numbers[i]);
     free(knobs.items);
     const surface_estimate found = sampling_surface(r, base);
-    return found.finite > 0.95 && found.bend > VISIBLE_BEND && found.roughness < 8 * MOST_ROUGHNESS && found.pinch > 0;
+    return found.finite > LEAST_FINITE_SHARE && found.bend > VISIBLE_BEND && found.roughness < MOST_FIT_ROUGHNESS &&
+           found.pinch > 0;
 }
 
 static double error_at_value(rig *r, rig_input *in, double value, const shape_spec *base, size_t output) {

@@ -3,11 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "roles/thresholds.h"
+
 /* Each matrix is tried at this many vertices, for one behind a displacement can seem plain at some. */
 enum { PLACES = 32, TRIALS = 3 /* as it is, with its last column moved, and with its last row moved */ };
 
 static const double MOVE[4] = {0.53, -0.81, 0.67, 0};
-static const double MOST_MISMATCH = 2e-3, MOST_W_ERROR = 1e-4;
 
 typedef struct {
     const pipeline *pipeline;
@@ -58,7 +59,7 @@ static bool responds(const experiment *e, size_t input, bool transposed, dvec3 w
     for (size_t i = 0; i < PLACES; i++) {
         dvec3 response = dvec3_sub(lens_coordinates(moved + 4 * i, e->sampling->perspective),
                                    lens_coordinates(still + 4 * i, e->sampling->perspective));
-        if (!(dvec3_distance(dvec3_normalize(response), dvec3_normalize(wanted)) <= MOST_MISMATCH))
+        if (!(dvec3_distance(dvec3_normalize(response), dvec3_normalize(wanted)) <= CHAIN_MISMATCH))
             return false;
     }
     return true;
@@ -118,7 +119,7 @@ static dmat3 measure_from_object(const pipeline *p, const sampling *s) {
         moves[k] = dvec3_sub(lens_coordinates(clip + 4 * k, s->perspective), s->corners[0][0]);
     free(clip);
     dmat3 measured = {moves[0], moves[1], moves[2]};
-    bool linear = dvec3_distance(dmat3_apply(measured, nudges[3]), moves[3]) < MOST_MISMATCH * dvec3_length(moves[3]);
+    bool linear = dvec3_distance(dmat3_apply(measured, nudges[3]), moves[3]) < CHAIN_MISMATCH * dvec3_length(moves[3]);
     return linear ? measured : dmat3_scale(measured, NAN);
 }
 

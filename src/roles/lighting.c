@@ -2,8 +2,7 @@
 
 #include <stdlib.h>
 
-/* Mean degrees between a vector's line and the faces' normals. Unrelated directions give 57. */
-static const double RELATED = 45, SAME = 0.05;
+#include "roles/thresholds.h"
 
 typedef struct {
     const shader_vectors *vectors;
@@ -16,7 +15,7 @@ typedef struct {
 static size_t best_space(const shader_vector *v, uint32_t among) {
     size_t best = (size_t)__builtin_ctz(among);
     for (size_t i = best + 1; i < MOST_SPACES; i++)
-        if (among >> i & 1 && v->misfit[i] < v->misfit[best] - SAME)
+        if (among >> i & 1 && v->misfit[i] < v->misfit[best] - SAME_ANGLE)
             best = i;
     return best;
 }
@@ -25,7 +24,7 @@ static double misfit(const shader_vector *v, uint32_t among) { return v->misfit[
 
 /* A tangent can fit the surface by chance in some space, so a close fit in the surest one counts for more. */
 static double likely_misfit(const shader_vector *v, uint32_t among) {
-    return v->misfit[0] < RELATED / 3 ? v->misfit[0] - RELATED : misfit(v, among);
+    return v->misfit[0] < SURE_ANGLE ? v->misfit[0] - RELATED_ANGLE : misfit(v, among);
 }
 
 static double mean_angle(const sampling *s, const shader_vector *a, const shader_vector *b) {
@@ -49,7 +48,7 @@ static bool is_smooth(const lighting_search *search, const shader_vector *v) {
 
 /* Colours, positions and the insides of noise are multiplied by constants too. */
 static bool could_be_normal(const lighting_search *search, const shader_vector *v) {
-    bool carried = v->attributes & search->normal_attribute, related = misfit(v, search->all_spaces) < RELATED;
+    bool carried = v->attributes & search->normal_attribute, related = misfit(v, search->all_spaces) < RELATED_ANGLE;
     if (!v->origins)
         return false;
     if (v->radial)
@@ -75,7 +74,7 @@ static candidate weigh(const lighting_search *search, size_t index) {
         c.products++;
         c.is_lit |= is_light(search, other);
         if (other->attributes & search->position_attribute &&
-            (!other->focus_is_inside || misfit(other, search->all_spaces) > RELATED))
+            (!other->focus_is_inside || misfit(other, search->all_spaces) > RELATED_ANGLE))
             c.proven_spaces |= other->radial;
     }
     c.is_lit = c.is_lit && could_be_normal(search, c.vector);
@@ -87,11 +86,12 @@ static bool outranks(const lighting_search *search, const candidate *a, const ca
     if (a->vector->in_fragment != b->vector->in_fragment)
         return a->vector->in_fragment;
     double misfit_a = misfit(a->vector, search->all_spaces), misfit_b = misfit(b->vector, search->all_spaces);
-    bool one_is_tangent = fmin(misfit_a, misfit_b) < RELATED && mean_angle(search->sampling, a->vector, b->vector) > 75;
+    bool one_is_tangent =
+        fmin(misfit_a, misfit_b) < RELATED_ANGLE && mean_angle(search->sampling, a->vector, b->vector) > TANGENT_ANGLE;
     if (a->products != b->products && !one_is_tangent)
         return a->products > b->products;
     /* Engines light with one normal in two spaces. The first made is nearest to what the author wrote. */
-    return fabs(misfit_a - misfit_b) < SAME ? a->vector->refs[0] < b->vector->refs[0] : misfit_a < misfit_b;
+    return fabs(misfit_a - misfit_b) < SAME_ANGLE ? a->vector->refs[0] < b->vector->refs[0] : misfit_a < misfit_b;
 }
 
 static candidate choose_among_lit(const lighting_search *search) {
@@ -112,14 +112,14 @@ static bool is_passed_on(const lighting_search *search, const shader_vector *var
 
 /* A G-buffer, a picture of the normals and lighting in tangent space have no product of the normal with a light. */
 static bool looks_like_normal(const lighting_search *search, const shader_vector *v) {
-    bool carried = v->attributes & search->normal_attribute, related = misfit(v, search->all_spaces) < RELATED;
+    bool carried = v->attributes & search->normal_attribute, related = misfit(v, search->all_spaces) < RELATED_ANGLE;
     /* An attribute that is handed on untouched, and is not the normal attribute, is a colour. */
     if (!carried && v->varying && is_passed_on(search, v))
         return false;
     if (!(v->attributes & FROM_INPUTS) || !(v->is_unit || v->normalised || (v->varying && carried && !v->radial)))
         return false;
     if (v->radial)
-        return carried && related && (v->is_unit || misfit(v, search->all_spaces) < RELATED / 3);
+        return carried && related && (v->is_unit || misfit(v, search->all_spaces) < SURE_ANGLE);
     return related || (carried && v->varying && v->is_unit);
 }
 
@@ -130,7 +130,7 @@ static const shader_vector *choose_among_shown(const lighting_search *search) {
         if (best && best->in_fragment && !v->in_fragment)
             break;
         if (looks_like_normal(search, v) &&
-            (!best || likely_misfit(v, search->usual_spaces) < likely_misfit(best, search->usual_spaces) - SAME))
+            (!best || likely_misfit(v, search->usual_spaces) < likely_misfit(best, search->usual_spaces) - SAME_ANGLE))
             best = v;
     }
     return best;
@@ -147,7 +147,7 @@ static const shader_vector *find_base(const lighting_search *search, const shade
         bool feeds = v->in_fragment && upstream[v->refs[0]] && upstream[v->refs[1]] && upstream[v->refs[2]];
         if (feeds && !(v->origins & FROM_TEXTURE) && normal->origins & ~v->origins & ~sides &&
             looks_like_normal(search, v) &&
-            (!best || likely_misfit(v, search->all_spaces) < likely_misfit(best, search->all_spaces) - SAME))
+            (!best || likely_misfit(v, search->all_spaces) < likely_misfit(best, search->all_spaces) - SAME_ANGLE))
             best = v;
     }
     free(upstream);
@@ -167,15 +167,38 @@ static size_t find_base_space(const lit_normal *lit, const sampling *s, const li
     }
     size_t best = lit->space;
     for (size_t space = 0; space < spaces->count; space++)
-        best = fabs(likeness[space]) > fabs(likeness[best]) + 1e-4 ? space : best;
+        if (fabs(likeness[space]) > fabs(likeness[best]) + 1e-4)
+            best = space;
     return best;
+}
+
+static lighting_search start_search(const shader_vectors *vectors, const pipeline *p, const sampling *s,
+                                    const lighting_spaces *spaces) {
+    return (lighting_search){.vectors = vectors,
+                             .pipeline = p,
+                             .sampling = s,
+                             .all_spaces = (1u << spaces->count) - 1,
+                             .position_attribute = s->position ? probe_origin_of(&p->vertex, s->position->name) : 0,
+                             .normal_attribute = s->normal ? probe_origin_of(&p->vertex, s->normal->name) : 0};
+}
+
+vector_role lighting_classify(const shader_vector *v, const pipeline *p, const sampling *s,
+                              const lighting_spaces *spaces) {
+    const lighting_search search = start_search(NULL, p, s, spaces);
+    const bool is_plausible = looks_like_normal(&search, v);
+    const bool is_of_sphere = v->radial && could_be_normal(&search, v) && !is_passed_on(&search, v);
+    if ((is_plausible || is_of_sphere) && misfit(v, search.all_spaces) < CLOSE_ANGLE)
+        return VECTOR_NORMAL;
+    if (is_plausible && v->is_unit)
+        return VECTOR_LIKE_NORMAL;
+    if (v->radial && !v->is_unit && !v->focus_is_inside && v->attributes & search.position_attribute)
+        return VECTOR_POINT;
+    return VECTOR_OTHER;
 }
 
 lit_normal lighting_find(const shader_vectors *vectors, const pipeline *p, const sampling *s,
                          const lighting_spaces *spaces) {
-    lighting_search search = {vectors, p, s, (1u << spaces->count) - 1, 0, 0, 0};
-    search.position_attribute = s->position ? probe_origin_of(&p->vertex, s->position->name) : 0;
-    search.normal_attribute = s->normal ? probe_origin_of(&p->vertex, s->normal->name) : 0;
+    lighting_search search = start_search(vectors, p, s, spaces);
     for (size_t i = 0; i < spaces->count; i++)
         search.usual_spaces |= (uint32_t)!spaces->items[i].needs_proof << i;
     bool has_usual = search.usual_spaces;
@@ -203,7 +226,7 @@ const shader_vector *lighting_find_varying(const shader_vectors *vectors, const 
         bool same = input->varying && input->origins & v->origins && !(v->origins & (FROM_TEXTURE | FROM_ACROSS));
         for (size_t i = 0; same && i < s->count; i++)
             same = !dvec3_is_finite(dvec3_normalize(input->values[i])) ||
-                   angle_between_lines(input->values[i], v->values[i]) < SAME;
+                   angle_between_lines(input->values[i], v->values[i]) < SAME_ANGLE;
         if (same)
             return input;
     }

@@ -16,6 +16,18 @@ typedef struct {
 lit_normal lighting_find(const shader_vectors *vectors, const pipeline *p, const sampling *s,
                          const lighting_spaces *spaces);
 
+/* What a vector is, going by its values alone. The later are more like a normal. */
+typedef enum {
+    VECTOR_OTHER,
+    VECTOR_POINT,       /* a place on the surface, or the way from there to one place, at its full length */
+    VECTOR_LIKE_NORMAL, /* a unit vector, made from the normal attribute or loosely related to the surface's normal */
+    VECTOR_NORMAL,      /* it follows the surface's normal, if not exactly */
+} vector_role;
+
+/* For a vector whose use is not known, by the rules that lighting_find has for a normal that meets no light. */
+vector_role lighting_classify(const shader_vector *v, const pipeline *p, const sampling *s,
+                              const lighting_spaces *spaces);
+
 /* What takes a normal from one space to another. */
 static inline dmat3 lighting_carry(const lighting_spaces *spaces, size_t from, size_t to) {
     return dmat3_mul(dmat3_inverse_transpose(spaces->items[to].from_lens),

@@ -3,10 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "roles/thresholds.h"
 #include "tape/trace.h"
-
-/* Bump maps take differences over one pixel. This is about that, in clip space, on a screen of 1000. */
-static const double PIXEL = 0.002;
 
 bool pipeline_create(pipeline *p, const raw_draw *d, uint32_t loop_cap, error *err) {
     *p = (pipeline){.draw = d, .loop_cap = loop_cap};
@@ -92,7 +90,7 @@ typedef struct {
 static double step_along(const pixel_run *run, const float *corners, size_t k) {
     const float *a = corners, *b = corners + k * run->stride;
     double on_screen = hypotf(b[0] / b[3] - a[0] / a[3], b[1] / b[3] - a[1] / a[3]);
-    return run->fine && on_screen > PIXEL ? PIXEL / on_screen : 1;
+    return run->fine && on_screen > PIXEL_STEP ? PIXEL_STEP / on_screen : 1;
 }
 
 static void feed_pixel(const void *context, size_t point, size_t input, double *scalars) {

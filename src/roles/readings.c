@@ -3,14 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* All in mean degrees. Maps stay within MOST_DETAIL of their surface; those turned up further favour no direction. */
-static const double MOST_DETAIL = 50, MOST_EVEN_DETAIL = 75, MOST_BIAS = 8, LEAST_BEND = 1, FLAT = 0.5;
-
-/* The share of a displacement's tilt that a map must supply to count as its own, and the least that is any sign of it.
- */
-static const double LEAST_GAIN = 0.75, MOST_GAIN = 1.35, NO_GAIN = 0.25;
-/* Detail that is added is unrelated to the displacement; a term that is missing or misscaled is not. */
-static const double MOST_CORRELATION = 0.2;
+#include "roles/thresholds.h"
 
 static double sign_of(double x) { return x < 0 ? -1 : 1; }
 
@@ -33,7 +26,7 @@ static double measure_mirroring(const roles *found, dmat3 from_lens) {
         votes += isfinite(cosine) ? cosine : 0;
     }
     free(clip);
-    bool clear = fabs(votes) > 0.25 * (double)s->count;
+    bool clear = fabs(votes) > LEAST_MIRROR_VOTE * (double)s->count;
     return sign_of(clear ? votes : dmat3_determinant(roles_object_to_space(found, from_lens)));
 }
 
@@ -54,7 +47,7 @@ static double lit_side(const roles *found, const shader_vector *v, dmat3 from_le
         agreement += sign_of(dvec3_dot(face, v->values[i]));
         facing -= sign_of(dvec3_dot(face, away));
     }
-    return fabs(facing) > 0.9 * (double)s->count && facing * seen > 0 ? seen : sign_of(agreement);
+    return fabs(facing) > ONE_SIDE_SHARE * (double)s->count && facing * seen > 0 ? seen : sign_of(agreement);
 }
 
 static double relative_sign(const sampling *s, const shader_vector *a, const shader_vector *b) {
@@ -77,7 +70,7 @@ static reading read_as(const roles *found, const shader_vector *v, const shader_
     return (reading){
         .vector = v,
         .output = varying ? varying->varying : NULL,
-        .faceted = v->origins & FROM_ACROSS && v->off_faces[space] < FLAT,
+        .faceted = v->origins & FROM_ACROSS && v->off_faces[space] < FLAT_ANGLE,
         .from_lens = in->from_lens,
         .space = in->kind,
         .sign = lit_side(found, v, in->from_lens) * outside * turned * (varying ? relative_sign(s, v, varying) : 1),
@@ -89,13 +82,13 @@ static void add(roles *found, reading next) {
         found->readings[found->reading_count++] = next;
 }
 
-/* A coarse mesh's faces cannot tell two spaces apart that are turned by a degree or two. */
+/* In the space that fits best, and in any that fits about as well. */
 static void add_in_likely_spaces(roles *found, const lit_normal *lit, const shader_vector *v, const char *note) {
     size_t likeliest = v == lit->base ? lit->base_space : lit->space;
     uint32_t others = (likeliest == lit->space ? lit->spaces : ~0u) & ~(1u << likeliest);
     for (size_t i = 0; i <= found->spaces.count && (!i || found->reading_count < MOST_READINGS - 2); i++) {
         size_t space = i ? i - 1 : likeliest;
-        bool likely = others >> space & 1 && v->misfit[space] < v->misfit[likeliest] + 1;
+        bool likely = others >> space & 1 && v->misfit[space] < v->misfit[likeliest] + SPACE_TIE_ANGLE;
         if (i && !likely)
             continue;
         reading next = read_as(found, v, lit->normal, space);
@@ -112,7 +105,9 @@ static bool points_outward(const sampling *s) {
     double votes = 0;
     for (size_t i = 0; i < s->count; i++) {
         raw_vertex at = site_corner(&s->sites[i], 0);
-        votes += dvec3_angle(dvec3_sub(raw_vector(s->position, at), middle), raw_vector(s->normal, at)) < 80 ? 1 : -1;
+        votes += dvec3_angle(dvec3_sub(raw_vector(s->position, at), middle), raw_vector(s->normal, at)) < OUTWARD_ANGLE
+                     ? 1
+                     : -1;
     }
     return votes > 0;
 }
@@ -131,7 +126,7 @@ static void allow_for_inside(roles *found, const lit_normal *lit) {
 
 static void look_in_other_spaces(roles *found, const lit_normal *lit) {
     const shader_vector *v = found->readings->vector;
-    double best = v->misfit[lit->space] - 1;
+    double best = v->misfit[lit->space] - SPACE_TIE_ANGLE;
     for (size_t space = 0; lit->space_is_shown && space < found->spaces.count; space++) {
         if (!(lit->spaces >> space & 1) && !found->spaces.items[space].needs_proof && v->misfit[space] < best) {
             best = v->misfit[space];
@@ -184,22 +179,22 @@ static relation relate(const roles *found, const lit_normal *lit) {
 }
 
 static void allow_for_detail(roles *found, const lit_normal *lit, relation r) {
-    bool mapped = lit->normal->origins & FROM_TEXTURE, bent = r.bend > LEAST_BEND;
-    bool supplies_bend = r.gain > LEAST_GAIN && r.gain < MOST_GAIN;
+    bool mapped = lit->normal->origins & FROM_TEXTURE, bent = r.bend > DISPLACED_ANGLE;
+    bool supplies_bend = r.gain > LEAST_MAP_GAIN && r.gain < MOST_MAP_GAIN;
     if (!(lit->normal->origins & (FROM_TEXTURE | FROM_PATTERN)) || !(r.angle < MOST_DETAIL))
         return;
-    if (bent ? mapped && supplies_bend : !lit->base && (mapped || r.bias < MOST_BIAS + r.angle / 4)) {
+    if (bent ? mapped && supplies_bend : !lit->base && (mapped || r.bias < MOST_DETAIL_BIAS + r.angle / 4)) {
         reading loose = read_as(found, lit->normal, lit->normal, lit->space);
         loose.is_detail = true;
         loose.note = "The fragment shader's normal follows the surface on the whole. Its angles are taken for detail "
                      "that the mesh does not have, and are not held to the tolerance.";
         add(found, loose);
-    } else if (bent && mapped && r.gain > NO_GAIN) {
+    } else if (bent && mapped && r.gain > NO_MAP_GAIN) {
         found->doubt = arena_format(&found->pool,
                                     "a map in the fragment shader supplies %.0f%% of the tilt that the displacement "
                                     "gives; match their strengths, or run without the map",
                                     100 * r.gain);
-    } else if (bent && supplies_bend && fabs(r.correlation) < MOST_CORRELATION && r.bias < r.angle / 2) {
+    } else if (bent && supplies_bend && fabs(r.correlation) < MOST_DETAIL_CORRELATION && r.bias < r.angle / 2) {
         found->doubt = "the fragment shader's normal follows the displacement, and adds something that the mesh does "
                        "not have; if that is detail, run without it to check the rest";
     }
@@ -211,7 +206,7 @@ static bool is_read_from_screen(const roles *found, const lit_normal *lit, relat
     bool carried = stored && normal->attributes & probe_origin_of(&found->pipeline.vertex, stored->name);
     bool by_pixel = normal->origins & probe_origin_of(&found->pipeline.fragment, "gl_FragCoord");
     return normal->in_fragment && normal->origins & FROM_TEXTURE && !lit->base && !carried &&
-           (by_pixel || (!stored && r.bend <= LEAST_BEND && r.angle >= MOST_DETAIL));
+           (by_pixel || (!stored && r.bend <= DISPLACED_ANGLE && r.angle >= MOST_DETAIL));
 }
 
 void readings_list(roles *found, const lit_normal *lit) {
@@ -229,7 +224,7 @@ void readings_list(roles *found, const lit_normal *lit) {
     }
     /* Where the winding is inconsistent, only lines can be compared. */
     double departure = found->one_sided ? r.angle : normal->misfit[lit->space];
-    bool follows_base = departure < (r.bias < MOST_BIAS ? MOST_EVEN_DETAIL : MOST_DETAIL);
+    bool follows_base = departure < (r.bias < MOST_DETAIL_BIAS ? MOST_EVEN_DETAIL : MOST_DETAIL);
 
     if (made_at_pixels && lit->base && (unread || follows_base))
         add_in_likely_spaces(found, lit, lit->base,

@@ -4,8 +4,7 @@
 
 #include "base/limits.h"
 #include "roles/readings.h"
-
-enum { FIRST_LOOP_CAP = 32 };
+#include "roles/thresholds.h"
 
 const char roles_unlit[] = "unlit: its colour rests on no normal";
 

@@ -3,22 +3,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "roles/thresholds.h"
+
 /* Tried for the sites, so that enough are left where most triangles are collapsed, as hidden instances are. */
 enum { MOST_TRIED = 4 * MOST_SITES };
-
-/* The mean cosine between a normal attribute and the faces. A cube with shared corners has 0.58; tangents have 0. */
-static const double LEAST_AGREEMENT = 0.5;
-/* Unrelated directions have 0.5 too, so what could be a colour, having no negative component, needs this. */
-static const double SURE_AGREEMENT = 0.85;
-/* Normals stored as bytes, or blended by a modeller, are this far from unit length. */
-static const double LENGTH_SLACK = 0.1;
 
 static dvec3 face_of(dvec3 a, dvec3 b, dvec3 c) { return dvec3_cross(dvec3_sub(b, a), dvec3_sub(c, a)); }
 
 bool sampling_has_area(const dvec3 corners[3]) {
     double longest = fmax(dvec3_distance(corners[0], corners[1]), dvec3_distance(corners[0], corners[2]));
     double area = dvec3_length(face_of(corners[0], corners[1], corners[2]));
-    return area > 1e-6 * longest * dvec3_length(corners[0]) && isfinite(area);
+    return area > LEAST_AREA * longest * dvec3_length(corners[0]) && isfinite(area);
 }
 
 static site_on_mesh nth_site(const raw_draw *d, size_t n, size_t total) {
@@ -87,7 +82,7 @@ static double unexplained_by(const sampling *s, const pipeline *p, const stream 
 }
 
 static void find_position(sampling *s, const pipeline *p, origins moving) {
-    double best = 0.95;
+    double best = MOST_UNEXPLAINED;
     for (const stream *from = p->draw->streams; from < p->draw->streams + p->draw->stream_count; from++) {
         bool can_be = is_vector(from, 2) && moving & probe_origin_of(&p->vertex, from->name);
         double left = can_be ? unexplained_by(s, p, from) : 1;
@@ -119,7 +114,7 @@ static void find_normal(sampling *s, const raw_draw *d) {
             agreement += isfinite(cosine) ? fabs(cosine) : 0;
             side += isfinite(cosine) ? cosine : 0;
             could_be_colour &= stored.x >= 0 && stored.y >= 0 && stored.z >= 0;
-            units += fabs(dvec3_length(stored) - 1) < LENGTH_SLACK;
+            units += fabs(dvec3_length(stored) - 1) < STORED_LENGTH_SLACK;
         }
         if (2 * units > s->count && agreement > best &&
             (!could_be_colour || agreement > SURE_AGREEMENT * (double)s->count || is_uniform(s, from))) {

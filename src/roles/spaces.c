@@ -2,10 +2,9 @@
 
 #include <string.h>
 
-enum { MOST_MATRICES = 16 };
+#include "roles/thresholds.h"
 
-/* Matrices come as fp32 products, and viewports are rounded to whole pixels. */
-static const double MATRIX_SLACK = 1e-3, ASPECT_SLACK = 0.02;
+enum { MOST_MATRICES = 16 };
 
 typedef struct {
     const pipeline *pipeline;

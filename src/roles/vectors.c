@@ -3,12 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "roles/thresholds.h"
+
 /* A ray-marcher unrolls to thousands. The last are kept, since lighting comes last. */
 enum { MOST_VECTORS_IN_A_STAGE = 400 };
-
-static const double UNIT_SLACK = 0.05;
-/* Lines meet in one place when they miss it by this share of the angle over which they fan out. */
-static const double MOST_MISS = 0.02;
 
 static size_t add_vector(shader_vectors *found, const pipeline *p, bool in_fragment, const ref refs[3]) {
     for (size_t i = 0; i < found->list.count; i++)
@@ -102,6 +100,13 @@ void vectors_collect(shader_vectors *found, const pipeline *p) {
     free(in_fragment);
 }
 
+size_t vectors_add_output(shader_vectors *found, const pipeline *p, const char *name) {
+    const size_t index = add_vector(found, p, false, probe_output(&p->vertex, name));
+    found->list.items[index].varying = name;
+    found->list.items[index].normalised = true; /* the fragment shader may, so its length rules nothing out */
+    return index;
+}
+
 static void evaluate(shader_vectors *found, const pipeline *p, const sampling *s, bool in_fragment) {
     LIST(ref) refs = {0};
     shader_vector *end = found->list.items + found->list.count;
@@ -150,11 +155,11 @@ static bool find_focus(const shader_vector *v, const placed_sites *at, dvec3 *fo
         fan += dvec3_length(dvec3_cross(line, dvec3_normalize(v->values[(i + at->count / 2) % at->count]))) / 2;
     }
     *focus = dmat3_apply(dmat3_inverse_transpose(sum), right);
-    for (size_t i = 0; i < at->count && miss <= MOST_MISS * fan; i++) {
+    for (size_t i = 0; i < at->count && miss <= MOST_FOCUS_MISS * fan; i++) {
         dvec3 line = dvec3_normalize(v->values[i]), way = dvec3_normalize(dvec3_sub(*focus, at->points[i]));
         miss += dvec3_is_finite(line) ? dvec3_length(dvec3_cross(line, way)) : 0;
     }
-    return fan > 1e-5 * (double)at->count && miss <= MOST_MISS * fan;
+    return fan > 1e-5 * (double)at->count && miss <= MOST_FOCUS_MISS * fan;
 }
 
 static void measure_in_space(shader_vectors *found, const sampling *s, dmat3 from_lens, size_t space) {
@@ -193,7 +198,7 @@ void vectors_measure(shader_vectors *found, const pipeline *p, const sampling *s
             v->is_steady &= dvec3_distance(v->values[i], v->values[0]) <= 1e-6 * dvec3_length(v->values[0]);
         for (size_t i = 0; i < s->count; i++)
             others += fabs(dvec3_length(v->values[i]) - 1) > UNIT_SLACK;
-        v->is_unit = 10 * others <= s->count;
+        v->is_unit = (double)(s->count - others) / (double)s->count >= UNIT_SHARE;
     }
     for (size_t space = 0; space < spaces->count; space++)
         measure_in_space(found, s, spaces->items[space].from_lens, space);

@@ -34,6 +34,9 @@ typedef struct {
 /* Lists the varyings and the operands of dot() and normalize() that reach the colour, in both stages. */
 void vectors_collect(shader_vectors *found, const pipeline *p);
 
+/* Adds one output of the vertex shader instead, as a fragment shader would get it. Returns its place in the list. */
+size_t vectors_add_output(shader_vectors *found, const pipeline *p, const char *name);
+
 /* Fills in their values, and all that follows from those. */
 void vectors_measure(shader_vectors *found, const pipeline *p, const sampling *s, const lighting_spaces *spaces);
 void vectors_free(shader_vectors *found);
