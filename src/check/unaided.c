@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "infer/spelling.h"
+#include "infer/flags.h"
 
 static const char *status_of(const json_t *result) { return json_get_text(result, "status"); }
 

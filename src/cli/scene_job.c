@@ -4,7 +4,7 @@
 
 #include "base/timing.h"
 #include "check/unaided.h"
-#include "infer/spelling.h"
+#include "infer/flags.h"
 #include "report/report.h"
 
 static check_request request_for(const batch_job *job, bool judge) {

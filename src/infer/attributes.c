@@ -1,29 +1,34 @@
+/* A file's attributes have no values yet, so they are told apart by what the shader does with them. Each is moved far
+ * along each axis in turn. In `a + b * height`, the vertex follows a one for one and b only by the height, so a gets
+ * the mesh's positions. The rest go by name; failing that, the mesh's normals go to a vector that leaves through a
+ * matrix. */
 #include "infer/attributes.h"
 
 #include "infer/names.h"
 #include "roles/thresholds.h"
 
-static bool is_open_vector(const rig_input *in) {
+static bool is_unassigned_vector(const shader_input *in) {
     const shader_variable *v = in->variable;
-    return input_is_attribute(in) && input_is_open(in) && v->kind == SCALAR_FLOAT && v->rows >= 2 && v->columns == 1 &&
-           !v->elements;
+    return input_is_attribute(in) && input_is_unassigned(in) && v->kind == SCALAR_FLOAT && v->rows >= 2 &&
+           v->columns == 1 && !v->elements;
 }
 
 /* How far the vertex follows the attribute along its second best axis: a surface needs two. */
-static double gain_of(rig *r, rig_input *in) {
+static double gain_of(open_shader *shader, shader_input *in) {
     dvec3 rest[LANES];
-    rig_run(r, r->position_only, NULL);
+    open_shader_run(shader, shader->position_only, NULL);
     for (int lane = 0; lane < LANES; lane++)
-        rest[lane] = rig_position(r, r->position_only, lane);
+        rest[lane] = open_shader_position(shader, shader->position_only, lane);
     double best = 0, second = 0;
     for (size_t axis = 0; axis < in->variable->rows && axis < 3; axis++) {
         const double before = in->numbers[axis];
         in->numbers[axis] += FAR_MOVE;
-        rig_run(r, r->position_only, NULL);
+        open_shader_run(shader, shader->position_only, NULL);
         in->numbers[axis] = before;
         double gain = 0;
         for (int lane = 0; lane < LANES; lane++)
-            gain += fmax(0, dvec3_distance(rig_position(r, r->position_only, lane), rest[lane])) / FAR_MOVE / LANES;
+            gain += fmax(0, dvec3_distance(open_shader_position(shader, shader->position_only, lane), rest[lane])) /
+                    FAR_MOVE / LANES;
         second = fmax(second, fmin(best, gain));
         best = fmax(best, gain);
     }
@@ -32,13 +37,13 @@ static double gain_of(rig *r, rig_input *in) {
 
 /* The position is followed one for one, where a normal is followed by the height of the displacement. An instance's
  * offset is followed as well, or better if the shader scales the position, so there the name decides. */
-static void find_position(rig *r) {
-    rig_input *best = NULL;
+static void find_position(open_shader *shader) {
+    shader_input *best = NULL;
     double best_score = -INFINITY;
-    EACH_INPUT (in, r) {
+    EACH_INPUT (in, shader) {
         const builtin named = name_as_attribute(in->variable->name);
-        const double gain = is_open_vector(in) && in->feeds & RESULT_POSITION ? gain_of(r, in) : 0;
-        if (named == BUILTIN_POSITION ? !is_open_vector(in) || !(in->feeds & RESULT_POSITION)
+        const double gain = is_unassigned_vector(in) && in->feeds & RESULT_POSITION ? gain_of(shader, in) : 0;
+        if (named == BUILTIN_POSITION ? !is_unassigned_vector(in) || !(in->feeds & RESULT_POSITION)
                                       : gain < LEAST_POSITION_GAIN)
             continue;
         const bool follows = fabs(gain - 1) < ONE_FOR_ONE_SLACK;
@@ -56,61 +61,65 @@ static void find_position(rig *r) {
         best->role = BUILTIN_POSITION;
 }
 
-static void assign_by_name(rig *r) {
-    EACH_INPUT (in, r) {
+static void assign_by_name(open_shader *shader) {
+    EACH_INPUT (in, shader) {
         const builtin named = name_as_attribute(in->variable->name);
-        if (is_open_vector(in) && named != BUILTIN_NONE && named != BUILTIN_POSITION &&
-            (named == BUILTIN_UV || (in->variable->rows > 2 && !rig_find_role(r, named))))
+        if (is_unassigned_vector(in) && named != BUILTIN_NONE && named != BUILTIN_POSITION &&
+            (named == BUILTIN_UV || (in->variable->rows > 2 && !open_shader_find_role(shader, named))))
             in->role = named;
     }
 }
 
-static bool has_other_use(const rig_input *in) {
+static bool has_other_use(const shader_input *in) {
     return name_has(in->variable->name, WORDS_INSTANCE
                     " pos* col* rgb* hsv weight* joint* bone* skin* ind* id* rot* scale* rand* vel* morph* target");
 }
 
 /* A normal goes through a matrix on its way out, where a colour is handed on as it is. */
-static int normal_score(rig *r, rig_input *in) {
-    if (!is_open_vector(in) || in->variable->rows == 2 || has_other_use(in) || !in->feeds)
+static int normal_score(open_shader *shader, shader_input *in) {
+    if (!is_unassigned_vector(in) || in->variable->rows == 2 || has_other_use(in) || !in->feeds)
         return 0;
-    const rig_input *position = rig_find_role(r, BUILTIN_POSITION);
+    const shader_input *position = open_shader_find_role(shader, BUILTIN_POSITION);
     const bool moves = in->feeds & RESULT_POSITION;
-    if (moves && position && fabs(gain_of(r, in) - 1) < 1e-3)
+    if (moves && position && fabs(gain_of(shader, in) - 1) < 1e-3)
         return 0; /* an offset */
     result_set turned = 0;
-    EACH_INPUT (other, r)
+    EACH_INPUT (other, shader)
         turned |= input_is_matrix(other) ? other->feeds & ~RESULT_POSITION : 0;
     return 1 + (in->variable->rows == 3) + (in->feeds & turned ? 4 : 0) + (moves ? 2 : 0);
 }
 
-static const rig_input *find_normal(rig *r) {
-    rig_input *best = NULL, *rival = NULL;
+static const shader_input *find_normal(open_shader *shader) {
+    shader_input *best = NULL, *alternative = NULL;
     int best_score = 0;
-    EACH_INPUT (in, r) {
-        const int score = normal_score(r, in);
-        rival = score > best_score ? NULL : score && score == best_score && !rival ? in : rival;
-        best = score > best_score ? in : best;
-        best_score = score > best_score ? score : best_score;
+    EACH_INPUT (in, shader) {
+        const int score = normal_score(shader, in);
+        if (score > best_score) {
+            best = in;
+            best_score = score;
+            alternative = NULL;
+        } else if (score && score == best_score && !alternative) {
+            alternative = in;
+        }
     }
     if (best)
         best->role = BUILTIN_NORMAL;
-    return rival;
+    return alternative;
 }
 
-const rig_input *attributes_assign(rig *r) {
-    if (!rig_find_role(r, BUILTIN_POSITION))
-        find_position(r);
-    assign_by_name(r);
-    const bool guesses_normal = !rig_find_role(r, BUILTIN_NORMAL);
-    const rig_input *rival = guesses_normal ? find_normal(r) : NULL;
-    EACH_INPUT (in, r) {
-        if (!is_open_vector(in) || has_other_use(in))
+const shader_input *attributes_assign(open_shader *shader) {
+    if (!open_shader_find_role(shader, BUILTIN_POSITION))
+        find_position(shader);
+    assign_by_name(shader);
+    const bool guesses_normal = !open_shader_find_role(shader, BUILTIN_NORMAL);
+    const shader_input *alternative = guesses_normal ? find_normal(shader) : NULL;
+    EACH_INPUT (in, shader) {
+        if (!is_unassigned_vector(in) || has_other_use(in))
             continue;
-        if (in->variable->rows == 2 && !rig_find_role(r, BUILTIN_UV))
+        if (in->variable->rows == 2 && !open_shader_find_role(shader, BUILTIN_UV))
             in->role = BUILTIN_UV;
-        else if (guesses_normal && normal_score(r, in) > 4 && !rig_find_role(r, BUILTIN_TANGENT))
+        else if (guesses_normal && normal_score(shader, in) > 4 && !open_shader_find_role(shader, BUILTIN_TANGENT))
             in->role = BUILTIN_TANGENT;
     }
-    return rival;
+    return alternative;
 }

@@ -1,7 +1,7 @@
-/* Which attribute is the position, the normal, the uv and the tangent. */
+/* Chooses which attributes are given the mesh's positions, normals, uvs and tangents. */
 #pragma once
 
-#include "infer/rig.h"
+#include "infer/open_shader.h"
 
-/* Gives a role to each that fits one. Returns another attribute that could as well be the normal, or NULL. */
-const rig_input *attributes_assign(rig *r);
+/* Sets the `role` of each that fits one. Returns another attribute that could as well be the normal, or NULL. */
+const shader_input *attributes_assign(open_shader *shader);

@@ -1,4 +1,4 @@
-/* What a variable's name suggests. Names only break ties, and start trial values off near where they will end. */
+/* What a variable's name suggests. Names only break ties, and start chosen values off near where they will end. */
 #pragma once
 
 #include "program/builtin.h"

@@ -9,7 +9,7 @@
 #include "infer/guessed_draw.h"
 #include "infer/matrices.h"
 #include "infer/names.h"
-#include "infer/sampling.h"
+#include "infer/shapes.h"
 #include "roles/thresholds.h"
 
 #define WORDS_NOT_NORMAL                                                                                               \
@@ -27,11 +27,11 @@ typedef enum {
     RANK_NAMED_AND_FITS,
 } normal_rank;
 
-static normal_rank rank_of(const rig *r, size_t output, const output_role *near, const output_role *far) {
-    const char *name = r->outputs[output].variable->name;
+static normal_rank rank_of(const open_shader *shader, size_t output, const output_role *near, const output_role *far) {
+    const char *name = shader->outputs[output].variable->name;
     const double angle = near->off_surface[SPACE_VIEW];
     bool is_transformed = false;
-    EACH_INPUT (in, r)
+    EACH_INPUT (in, shader)
         is_transformed |= in->feeds & RESULT_OUTPUT(output) && input_is_matrix(in);
 
     if (name_has(name, WORDS_NORMAL) && !name_has(name, "map tex* uv* coord* pos* dot")) {
@@ -40,7 +40,7 @@ static normal_rank rank_of(const rig *r, size_t output, const output_role *near,
         return far->role == VECTOR_POINT ? RANK_NONE : RANK_NAMED;
     }
     /* Moving the mesh cannot change an output that does not rest on the position, though it may change the surface. */
-    const rig_input *position = rig_find_role(r, BUILTIN_POSITION);
+    const shader_input *position = open_shader_find_role(shader, BUILTIN_POSITION);
     vector_role role = near->role;
     if (position && position->feeds & RESULT_OUTPUT(output) && far->role < role)
         role = far->role;
@@ -52,15 +52,15 @@ static normal_rank rank_of(const rig *r, size_t output, const output_role *near,
     return is_transformed && role == VECTOR_LIKE_NORMAL ? RANK_LIKE_NORMAL : RANK_NONE;
 }
 
-result_set normal_output_choose(rig *r, const shape_spec *base) {
-    const dvec3 away = dvec3_scale((dvec3){0.8, -0.48, 0.36}, 8 * fmax(sampling_size(base), 2));
+result_set normal_output_choose(open_shader *shader, const shape_spec *base) {
+    const dvec3 away = dvec3_scale((dvec3){0.8, -0.48, 0.36}, 8 * fmax(shapes_size(base), 2));
     output_role near[MOST_OUTPUTS], far[MOST_OUTPUTS];
-    guessed_draw_find_roles(r, base, (dvec3){0}, near);
-    guessed_draw_find_roles(r, base, away, far);
+    guessed_draw_find_roles(shader, base, (dvec3){0}, near);
+    guessed_draw_find_roles(shader, base, away, far);
     result_set best = 0;
     normal_rank best_rank = RANK_NONE + 1;
-    for (size_t i = 0; i < r->output_count; i++) {
-        const normal_rank rank = rank_of(r, i, &near[i], &far[i]);
+    for (size_t i = 0; i < shader->output_count; i++) {
+        const normal_rank rank = rank_of(shader, i, &near[i], &far[i]);
         if (rank > best_rank) {
             best_rank = rank;
             best = 0;
@@ -72,58 +72,60 @@ result_set normal_output_choose(rig *r, const shape_spec *base) {
 }
 
 /* Whether another output is a point that this matrix moves, which a normal matrix never does. */
-static bool moves_points(rig *r, rig_input *in, size_t normal) {
+static bool moves_points(open_shader *shader, shader_input *in, size_t normal) {
     if (in->variable->rows != 4)
         return false;
     input_set_matrix(in, (affine){DMAT3_IDENTITY, {FAR_MOVE, FAR_MOVE, FAR_MOVE}});
-    rig_run(r, r->everything, NULL);
+    open_shader_run(shader, shader->everything, NULL);
     input_set_matrix(in, AFFINE_IDENTITY);
-    const rig_input *position = rig_find_role(r, BUILTIN_POSITION);
-    for (size_t i = 0; position && i < r->output_count; i++)
+    const shader_input *position = open_shader_find_role(shader, BUILTIN_POSITION);
+    for (size_t i = 0; position && i < shader->output_count; i++)
         if (i != normal && in->feeds & position->feeds & RESULT_OUTPUT(i) &&
-            dvec3_length(rig_output_at(r, i, 0)) > FAR_MOVE)
+            dvec3_length(open_shader_output(shader, i, 0)) > FAR_MOVE)
             return true;
     return false;
 }
 
 /* A normal matrix goes to view space, unless its name or the output's says the world, or the view is applied after it.
  * A shader may also take a normal in view space back to the world. */
-static void choose_normal_matrix(rig *r, const shape_spec *base, rig_input *in, size_t output, int space) {
+static void choose_normal_matrix(open_shader *shader, const shape_spec *base, shader_input *in, size_t output,
+                                 int space) {
     bool meets_view = false;
-    EACH_INPUT (other, r)
+    EACH_INPUT (other, shader)
         meets_view |= other->role == BUILTIN_VIEW && other->feeds & RESULT_OUTPUT(output);
     coordinate_space reached = SPACE_VIEW;
-    const bool is_viewed_twice = meets_view && !guessed_draw_find_space(r, base, output, &reached);
+    const bool is_viewed_twice = meets_view && !guessed_draw_find_space(shader, base, output, &reached);
     if (is_viewed_twice || (space == SPACE_WORLD && reached != SPACE_WORLD))
         in->role = BUILTIN_WORLD_NORMAL_MATRIX;
 }
 
-rig_input *normal_output_assign_matrices(rig *r, const shape_spec *base, size_t output, int space) {
-    rig_input *unsure = NULL;
-    EACH_INPUT (in, r) {
+shader_input *normal_output_assign_matrices(open_shader *shader, const shape_spec *base, size_t output, int space) {
+    shader_input *unsure = NULL;
+    EACH_INPUT (in, shader) {
         const shader_variable *v = in->variable;
         if (!input_is_matrix(in) || in->is_bound || !(in->feeds & RESULT_OUTPUT(output)) || v->elements ||
             v->rows != v->columns || v->rows < 3)
             continue;
-        const bool is_unassigned = input_is_open(in) && !(in->feeds & RESULT_POSITION);
-        if (is_unassigned && moves_points(r, in, output)) {
-            in->role = space == SPACE_VIEW && !rig_find_role(r, BUILTIN_VIEW) ? BUILTIN_MODEL_VIEW : BUILTIN_MODEL;
+        const bool is_unassigned = input_is_unassigned(in) && !(in->feeds & RESULT_POSITION);
+        if (is_unassigned && moves_points(shader, in, output)) {
+            in->role = space == SPACE_VIEW && !open_shader_find_role(shader, BUILTIN_VIEW) ? BUILTIN_MODEL_VIEW
+                                                                                           : BUILTIN_MODEL;
         } else if (is_unassigned) {
-            if (v->rows == 4 && !matrices_have_unprojected_model(r))
+            if (v->rows == 4 && !matrices_have_unprojected_model(shader))
                 unsure = in;
             in->role = BUILTIN_NORMAL_MATRIX;
         }
         if (in->role == BUILTIN_NORMAL_MATRIX)
-            choose_normal_matrix(r, base, in, output, space);
+            choose_normal_matrix(shader, base, in, output, space);
     }
     return unsure;
 }
 
-coordinate_space normal_output_space(rig *r, const shape_spec *base, size_t output) {
+coordinate_space normal_output_space(open_shader *shader, const shape_spec *base, size_t output) {
     /* A normal may rest on the view without being turned by it, as where waves fade with distance. */
     coordinate_space found;
-    if (matrices_apply(r, RESULT_OUTPUT(output), HAS_VIEW) &&
-        (!guessed_draw_find_space(r, base, output, &found) || found == SPACE_VIEW))
+    if (matrices_apply(shader, RESULT_OUTPUT(output), HAS_VIEW) &&
+        (!guessed_draw_find_space(shader, base, output, &found) || found == SPACE_VIEW))
         return SPACE_VIEW;
-    return matrices_apply(r, RESULT_OUTPUT(output), HAS_MODEL) ? SPACE_WORLD : SPACE_OBJECT;
+    return matrices_apply(shader, RESULT_OUTPUT(output), HAS_MODEL) ? SPACE_WORLD : SPACE_OBJECT;
 }

@@ -1,3 +1,10 @@
+/* The normal is the vector that meets a light in a dot product, could be a normal by its length and direction, and is
+ * in the most products. In dot(n, l) * diffuse + pow(dot(n, h), s), that is n. It need not fit the surface, since a
+ * wrong normal must be found too. With no such product, as in a G-buffer, it is the vector that looks most like a
+ * normal.
+ *
+ * If the other vector of a product points to a lamp or the eye in some space, the normal must be in that space. If the
+ * normal was made by adding a map to another, that other is its base. */
 #include "roles/lighting.h"
 
 #include <stdlib.h>
@@ -9,22 +16,22 @@ typedef struct {
     const pipeline *pipeline;
     const sampling *sampling;
     uint32_t all_spaces, usual_spaces;
-    origins position_attribute, normal_attribute;
+    dependencies position_attribute, normal_attribute;
 } lighting_search;
 
 static size_t best_space(const shader_vector *v, uint32_t among) {
     size_t best = (size_t)__builtin_ctz(among);
     for (size_t i = best + 1; i < MOST_SPACES; i++)
-        if (among >> i & 1 && v->misfit[i] < v->misfit[best] - SAME_ANGLE)
+        if (among >> i & 1 && v->off_surface[i] < v->off_surface[best] - SAME_ANGLE)
             best = i;
     return best;
 }
 
-static double misfit(const shader_vector *v, uint32_t among) { return v->misfit[best_space(v, among)]; }
+static double off_surface(const shader_vector *v, uint32_t among) { return v->off_surface[best_space(v, among)]; }
 
 /* A tangent can fit the surface by chance in some space, so a close fit in the surest one counts for more. */
-static double likely_misfit(const shader_vector *v, uint32_t among) {
-    return v->misfit[0] < SURE_ANGLE ? v->misfit[0] - RELATED_ANGLE : misfit(v, among);
+static double likely_off_surface(const shader_vector *v, uint32_t among) {
+    return v->off_surface[0] < SURE_ANGLE ? v->off_surface[0] - RELATED_ANGLE : off_surface(v, among);
 }
 
 static double mean_angle(const sampling *s, const shader_vector *a, const shader_vector *b) {
@@ -38,7 +45,7 @@ static double mean_angle(const sampling *s, const shader_vector *a, const shader
 static bool is_light(const lighting_search *search, const shader_vector *v) {
     /* Many shaders take the way to the eye from where the vertex was before they displaced it. */
     bool from_rest = v->is_unit && v->attributes && v->attributes == search->position_attribute;
-    return v->radial || from_rest || (v->is_steady && !(v->attributes & (search->normal_attribute | FROM_ACROSS)));
+    return v->radial || from_rest || (v->is_constant && !(v->attributes & (search->normal_attribute | FROM_ACROSS)));
 }
 
 static bool is_smooth(const lighting_search *search, const shader_vector *v) {
@@ -48,8 +55,9 @@ static bool is_smooth(const lighting_search *search, const shader_vector *v) {
 
 /* Colours, positions and the insides of noise are multiplied by constants too. */
 static bool could_be_normal(const lighting_search *search, const shader_vector *v) {
-    bool carried = v->attributes & search->normal_attribute, related = misfit(v, search->all_spaces) < RELATED_ANGLE;
-    if (!v->origins)
+    bool carried = v->attributes & search->normal_attribute,
+         related = off_surface(v, search->all_spaces) < RELATED_ANGLE;
+    if (!v->dependencies)
         return false;
     if (v->radial)
         return v->is_unit &&
@@ -62,11 +70,11 @@ typedef struct {
     size_t products;
     bool is_lit;
     uint32_t proven_spaces;
-} candidate;
+} lit_vector;
 
-static candidate weigh(const lighting_search *search, size_t index) {
+static lit_vector describe_use(const lighting_search *search, size_t index) {
     const shader_vectors *all = search->vectors;
-    candidate c = {.vector = &all->list.items[index]};
+    lit_vector c = {.vector = &all->list.items[index]};
     for (const vector_product *dot = all->products.items; dot < all->products.items + all->products.count; dot++) {
         if (dot->a != index && dot->b != index)
             continue;
@@ -74,7 +82,7 @@ static candidate weigh(const lighting_search *search, size_t index) {
         c.products++;
         c.is_lit |= is_light(search, other);
         if (other->attributes & search->position_attribute &&
-            (!other->focus_is_inside || misfit(other, search->all_spaces) > RELATED_ANGLE))
+            (!other->focus_is_inside || off_surface(other, search->all_spaces) > RELATED_ANGLE))
             c.proven_spaces |= other->radial;
     }
     c.is_lit = c.is_lit && could_be_normal(search, c.vector);
@@ -82,22 +90,22 @@ static candidate weigh(const lighting_search *search, size_t index) {
 }
 
 /* Half-way and reflected vectors meet the lights as well, but the normal is in more products than any. */
-static bool outranks(const lighting_search *search, const candidate *a, const candidate *b) {
+static bool outranks(const lighting_search *search, const lit_vector *a, const lit_vector *b) {
     if (a->vector->in_fragment != b->vector->in_fragment)
         return a->vector->in_fragment;
-    double misfit_a = misfit(a->vector, search->all_spaces), misfit_b = misfit(b->vector, search->all_spaces);
+    double off_a = off_surface(a->vector, search->all_spaces), off_b = off_surface(b->vector, search->all_spaces);
     bool one_is_tangent =
-        fmin(misfit_a, misfit_b) < RELATED_ANGLE && mean_angle(search->sampling, a->vector, b->vector) > TANGENT_ANGLE;
+        fmin(off_a, off_b) < RELATED_ANGLE && mean_angle(search->sampling, a->vector, b->vector) > TANGENT_ANGLE;
     if (a->products != b->products && !one_is_tangent)
         return a->products > b->products;
     /* Engines light with one normal in two spaces. The first made is nearest to what the author wrote. */
-    return fabs(misfit_a - misfit_b) < SAME_ANGLE ? a->vector->refs[0] < b->vector->refs[0] : misfit_a < misfit_b;
+    return fabs(off_a - off_b) < SAME_ANGLE ? a->vector->refs[0] < b->vector->refs[0] : off_a < off_b;
 }
 
-static candidate choose_among_lit(const lighting_search *search) {
-    candidate best = {0};
+static lit_vector choose_among_lit(const lighting_search *search) {
+    lit_vector best = {0};
     for (size_t i = 0; i < search->vectors->list.count; i++) {
-        candidate next = weigh(search, i);
+        lit_vector next = describe_use(search, i);
         if (next.is_lit && (!best.vector || outranks(search, &next, &best)))
             best = next;
     }
@@ -112,14 +120,15 @@ static bool is_passed_on(const lighting_search *search, const shader_vector *var
 
 /* A G-buffer, a picture of the normals and lighting in tangent space have no product of the normal with a light. */
 static bool looks_like_normal(const lighting_search *search, const shader_vector *v) {
-    bool carried = v->attributes & search->normal_attribute, related = misfit(v, search->all_spaces) < RELATED_ANGLE;
+    bool carried = v->attributes & search->normal_attribute,
+         related = off_surface(v, search->all_spaces) < RELATED_ANGLE;
     /* An attribute that is handed on untouched, and is not the normal attribute, is a colour. */
     if (!carried && v->varying && is_passed_on(search, v))
         return false;
     if (!(v->attributes & FROM_INPUTS) || !(v->is_unit || v->normalised || (v->varying && carried && !v->radial)))
         return false;
     if (v->radial)
-        return carried && related && (v->is_unit || misfit(v, search->all_spaces) < SURE_ANGLE);
+        return carried && related && (v->is_unit || off_surface(v, search->all_spaces) < SURE_ANGLE);
     return related || (carried && v->varying && v->is_unit);
 }
 
@@ -129,8 +138,8 @@ static const shader_vector *choose_among_shown(const lighting_search *search) {
         /* The fragment shader's vectors come first, and a normal is often normalised on its way through the other. */
         if (best && best->in_fragment && !v->in_fragment)
             break;
-        if (looks_like_normal(search, v) &&
-            (!best || likely_misfit(v, search->usual_spaces) < likely_misfit(best, search->usual_spaces) - SAME_ANGLE))
+        if (looks_like_normal(search, v) && (!best || likely_off_surface(v, search->usual_spaces) <
+                                                          likely_off_surface(best, search->usual_spaces) - SAME_ANGLE))
             best = v;
     }
     return best;
@@ -140,14 +149,15 @@ static const shader_vector *choose_among_shown(const lighting_search *search) {
 static const shader_vector *find_base(const lighting_search *search, const shader_vector *normal) {
     if (!normal->in_fragment)
         return NULL;
-    const origins sides = probe_origin_of(&search->pipeline->fragment, "gl_FrontFacing");
+    const dependencies sides = probe_input_bit(&search->pipeline->fragment, "gl_FrontFacing");
     bool *upstream = tape_find_live(search->pipeline->fragment.tape, normal->refs, 3);
     const shader_vector *best = NULL, *first = search->vectors->list.items;
     for (const shader_vector *v = first; v < first + search->vectors->list.count; v++) {
         bool feeds = v->in_fragment && upstream[v->refs[0]] && upstream[v->refs[1]] && upstream[v->refs[2]];
-        if (feeds && !(v->origins & FROM_TEXTURE) && normal->origins & ~v->origins & ~sides &&
+        if (feeds && !(v->dependencies & FROM_TEXTURE) && normal->dependencies & ~v->dependencies & ~sides &&
             looks_like_normal(search, v) &&
-            (!best || likely_misfit(v, search->all_spaces) < likely_misfit(best, search->all_spaces) - SAME_ANGLE))
+            (!best ||
+             likely_off_surface(v, search->all_spaces) < likely_off_surface(best, search->all_spaces) - SAME_ANGLE))
             best = v;
     }
     free(upstream);
@@ -178,8 +188,8 @@ static lighting_search start_search(const shader_vectors *vectors, const pipelin
                              .pipeline = p,
                              .sampling = s,
                              .all_spaces = (1u << spaces->count) - 1,
-                             .position_attribute = s->position ? probe_origin_of(&p->vertex, s->position->name) : 0,
-                             .normal_attribute = s->normal ? probe_origin_of(&p->vertex, s->normal->name) : 0};
+                             .position_attribute = s->position ? probe_input_bit(&p->vertex, s->position->name) : 0,
+                             .normal_attribute = s->normal ? probe_input_bit(&p->vertex, s->normal->name) : 0};
 }
 
 vector_role lighting_classify(const shader_vector *v, const pipeline *p, const sampling *s,
@@ -187,7 +197,7 @@ vector_role lighting_classify(const shader_vector *v, const pipeline *p, const s
     const lighting_search search = start_search(NULL, p, s, spaces);
     const bool is_plausible = looks_like_normal(&search, v);
     const bool is_of_sphere = v->radial && could_be_normal(&search, v) && !is_passed_on(&search, v);
-    if ((is_plausible || is_of_sphere) && misfit(v, search.all_spaces) < CLOSE_ANGLE)
+    if ((is_plausible || is_of_sphere) && off_surface(v, search.all_spaces) < CLOSE_ANGLE)
         return VECTOR_NORMAL;
     if (is_plausible && v->is_unit)
         return VECTOR_LIKE_NORMAL;
@@ -204,7 +214,7 @@ lit_normal lighting_find(const shader_vectors *vectors, const pipeline *p, const
     bool has_usual = search.usual_spaces;
     search.usual_spaces = has_usual ? search.usual_spaces : search.all_spaces;
 
-    candidate best = choose_among_lit(&search);
+    lit_vector best = choose_among_lit(&search);
     lit_normal lit = {.normal = best.vector ? best.vector : choose_among_shown(&search)};
     lit.space_is_shown = best.proven_spaces;
     lit.scales_light = best.vector && !best.vector->is_unit && !best.vector->normalised;
@@ -223,7 +233,8 @@ lit_normal lighting_find(const shader_vectors *vectors, const pipeline *p, const
 const shader_vector *lighting_find_varying(const shader_vectors *vectors, const shader_vector *v, const sampling *s) {
     const shader_vector *first = vectors->list.items;
     for (const shader_vector *input = first; v->in_fragment && input < first + vectors->list.count; input++) {
-        bool same = input->varying && input->origins & v->origins && !(v->origins & (FROM_TEXTURE | FROM_ACROSS));
+        bool same = input->varying && input->dependencies & v->dependencies &&
+                    !(v->dependencies & (FROM_TEXTURE | FROM_ACROSS));
         for (size_t i = 0; same && i < s->count; i++)
             same = !dvec3_is_finite(dvec3_normalize(input->values[i])) ||
                    angle_between_lines(input->values[i], v->values[i]) < SAME_ANGLE;

@@ -15,8 +15,8 @@ static void measure(const pipeline *p, const sampling *s, const lighting_spaces 
         const shader_vector *v = &vectors.list.items[places[i]];
         found[i].role = lighting_classify(v, p, s, spaces);
         found[i].is_unit = v->is_unit;
-        for (size_t space = 0; v->origins && space < spaces->count; space++)
-            found[i].off_surface[space] = v->misfit[space];
+        for (size_t space = 0; v->dependencies && space < spaces->count; space++)
+            found[i].off_surface[space] = v->off_surface[space];
     }
     free(places);
     vectors_free(&vectors);

@@ -1,3 +1,6 @@
+/* Nothing is rasterised. To run the fragment shader at a corner or the centre of a triangle, the vertex shader runs at
+ * its three corners, and the varyings are interpolated between them. Where the value rests on dFdx or dFdy, three more
+ * points along the triangle's edges stand for the rest of a quad of pixels. */
 #include "roles/pipeline.h"
 
 #include <stdlib.h>
@@ -35,11 +38,11 @@ void pipeline_free(pipeline *p) {
     probe_free(&p->fragment);
 }
 
-origins pipeline_trace_back(const pipeline *p, origins in_fragment) {
-    origins all = in_fragment & ~FROM_INPUTS;
+dependencies pipeline_trace_back(const pipeline *p, dependencies in_fragment) {
+    dependencies all = in_fragment & ~FROM_INPUTS;
     for (size_t i = 0; i < p->fragment.inputs.count; i++)
         if (in_fragment >> i & 1 && p->varyings[i])
-            all |= probe_origins(&p->vertex, p->varyings[i], p->fragment.inputs.items[i].variable->count);
+            all |= probe_dependencies(&p->vertex, p->varyings[i], p->fragment.inputs.items[i].variable->count);
     return all;
 }
 
@@ -55,11 +58,12 @@ void pipeline_read_attribute(const raw_draw *d, const shader_variable *v, const 
             scalars[0] = query->at.instance;
         return;
     }
-    bool borrowed = from == query->borrowed;
-    const double nudge[] = {query->nudge.x, query->nudge.y, query->nudge.z};
+    bool replaced = from == query->replaced;
+    const double offset[] = {query->offset.x, query->offset.y, query->offset.z};
     for (size_t k = 0; k < v->count; k++)
-        scalars[k] = raw_component(from, borrowed ? (raw_vertex){query->at.instance, query->lender} : query->at, k) +
-                     (borrowed && k < 3 ? nudge[k] : 0);
+        scalars[k] =
+            raw_component(from, replaced ? (raw_vertex){query->at.instance, query->source_vertex} : query->at, k) +
+            (replaced && k < 3 ? offset[k] : 0);
 }
 
 typedef struct {
@@ -117,7 +121,7 @@ static void feed_pixel(const void *context, size_t point, size_t input, double *
     }
 }
 
-static float *run_corners(pixel_run *run, origins needed, const site_on_mesh *sites, size_t places) {
+static float *run_corners(pixel_run *run, dependencies needed, const site_on_mesh *sites, size_t places) {
     const pipeline *p = run->pipeline;
     LIST(ref) outputs = {0};
     for (size_t k = 0; k < 4; k++)
@@ -141,7 +145,7 @@ float *pipeline_at_pixels(const pipeline *p, const ref *refs, size_t count, cons
                           bool centres) {
     /* Bounds the memory that the corners' outputs take. */
     enum { BATCH = 1 << 15 };
-    origins needed = probe_origins(&p->fragment, refs, count);
+    dependencies needed = probe_dependencies(&p->fragment, refs, count);
     pixel_run run = {p, .lanes = needed & FROM_ACROSS ? 4 : 1, .centres = centres, .fine = needed & FROM_TEXTURE};
     float *values = NEW(float, (places * count));
     for (size_t first = 0; first < places; first += BATCH) {

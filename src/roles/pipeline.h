@@ -26,12 +26,12 @@ bool pipeline_create(pipeline *p, const raw_draw *d, uint32_t loop_cap, error *e
 bool pipeline_add_fragment(pipeline *p, error *err);
 void pipeline_free(pipeline *p);
 
-/* A vertex to run. With `borrowed`, that one stream is read at the vertex `lender` instead. */
+/* A vertex to run. With `replaced`, that one stream is read at the vertex `source_vertex` instead. */
 typedef struct {
     raw_vertex at;
-    const stream *borrowed;
-    uint32_t lender;
-    dvec3 nudge; /* added to `borrowed` */
+    const stream *replaced;
+    uint32_t source_vertex;
+    dvec3 offset; /* added to `replaced` */
 } vertex_query;
 
 /* The input `v` of a vertex shader. */
@@ -47,4 +47,4 @@ float *pipeline_at_pixels(const pipeline *p, const ref *refs, size_t count, cons
 bool pipeline_overflows(const pipeline *p, shader_stage stage);
 
 /* What a fragment shader's value rests on, in the bits of the vertex shader's inputs. */
-origins pipeline_trace_back(const pipeline *p, origins in_fragment);
+dependencies pipeline_trace_back(const pipeline *p, dependencies in_fragment);

@@ -31,40 +31,40 @@ static void mark_loop_conditions(probe *p) {
     const tape *t = p->tape;
     if (tape_is(t, p->loops.overflow, OP_CONSTANT))
         return;
-    p->origins[p->loops.overflow] |= FROM_CAPPED_LOOP;
+    p->dependencies[p->loops.overflow] |= FROM_CAPPED_LOOP;
     for (ref r = p->loops.overflow; r > 0; r--) {
         const tape_node *node = tape_at(t, r);
-        for (int k = 0; p->origins[r] & FROM_CAPPED_LOOP && k < op_table[node->op].operands; k++) {
+        for (int k = 0; p->dependencies[r] & FROM_CAPPED_LOOP && k < op_table[node->op].operands; k++) {
             const tape_node *operand = tape_at(t, node->operands[k]);
             if (operand->type == TYPE_BOOL && operand->op != OP_CONSTANT)
-                p->origins[node->operands[k]] |= FROM_CAPPED_LOOP;
+                p->dependencies[node->operands[k]] |= FROM_CAPPED_LOOP;
         }
     }
 }
 
-static void find_origins(probe *p, const image *placeholder) {
+static void find_dependencies(probe *p, const image *placeholder) {
     const tape *t = p->tape;
-    p->origins = NEW(origins, t->nodes.count);
-    origins *of_input = NEW(origins, t->inputs.count);
+    p->dependencies = NEW(dependencies, t->nodes.count);
+    dependencies *of_input = NEW(dependencies, t->inputs.count);
     for (size_t i = 0; i < p->inputs.count; i++)
         for (size_t k = 0; k < p->inputs.items[i].variable->count; k++)
-            of_input[p->inputs.items[i].first + k] = (origins)1 << i;
+            of_input[p->inputs.items[i].first + k] = (dependencies)1 << i;
     for (size_t i = 0; i < t->stood_in.count; i++)
-        p->origins[t->stood_in.items[i]] = FROM_TEXTURE | FROM_UNREAD;
+        p->dependencies[t->stood_in.items[i]] = FROM_TEXTURE | FROM_UNREAD;
     mark_loop_conditions(p);
     for (ref r = 0; r < t->nodes.count; r++) {
         const tape_node *node = tape_at(t, r);
         if (node->op == OP_INPUT)
-            p->origins[r] |= of_input[node->detail];
+            p->dependencies[r] |= of_input[node->detail];
         else if (node->op == OP_ACROSS)
-            p->origins[r] |= FROM_ACROSS;
+            p->dependencies[r] |= FROM_ACROSS;
         else if (node->op == OP_SIN || node->op == OP_COS || node->op == OP_FLOOR)
-            p->origins[r] |= FROM_PATTERN;
+            p->dependencies[r] |= FROM_PATTERN;
         else if (node->op == OP_TEXEL)
-            p->origins[r] |=
+            p->dependencies[r] |=
                 FROM_TEXTURE | (t->samplers.items[node->detail / 4].value.image == placeholder ? FROM_UNREAD : 0);
         for (int k = 0; k < op_table[node->op].operands; k++)
-            p->origins[r] |= p->origins[node->operands[k]];
+            p->dependencies[r] |= p->dependencies[node->operands[k]];
     }
     free(of_input);
 }
@@ -78,7 +78,7 @@ bool probe_create(probe *p, const probe_request *request, error *err) {
     p->memory = binder_trace(p->tape, &binding, &p->loops, err);
     if (!p->memory)
         return false;
-    find_origins(p, request->placeholder);
+    find_dependencies(p, request->placeholder);
     return true;
 }
 
@@ -86,7 +86,7 @@ void probe_free(probe *p) {
     tape_destroy(p->tape);
     free(p->memory);
     free(p->inputs.items);
-    free(p->origins);
+    free(p->dependencies);
     *p = (probe){0};
 }
 
@@ -95,17 +95,17 @@ const ref *probe_output(const probe *p, const char *name) {
     return v ? p->memory + v->offset : NULL;
 }
 
-origins probe_origins(const probe *p, const ref *refs, size_t count) {
-    origins all = 0;
+dependencies probe_dependencies(const probe *p, const ref *refs, size_t count) {
+    dependencies all = 0;
     for (size_t i = 0; i < count; i++)
-        all |= p->origins[refs[i]];
+        all |= p->dependencies[refs[i]];
     return all;
 }
 
-origins probe_origin_of(const probe *p, const char *name) {
+dependencies probe_input_bit(const probe *p, const char *name) {
     for (size_t i = 0; i < p->inputs.count; i++)
         if (!strcmp(p->inputs.items[i].variable->name, name))
-            return (origins)1 << i;
+            return (dependencies)1 << i;
     return 0;
 }
 
@@ -113,7 +113,7 @@ typedef struct {
     const probe *probe;
     const plan *plan;
     const ref *refs;
-    origins needed;
+    dependencies needed;
     probe_feeder *feed;
     const void *context;
     float *values;
@@ -159,7 +159,7 @@ float *probe_evaluate(const probe *p, const ref *refs, size_t count, size_t poin
     for (size_t i = 0; i < count; i++)
         known[i] = tape_is(p->tape, refs[i], OP_UNKNOWN) ? 0 : refs[i];
     plan *steps = plan_create_plain(p->tape, known, count);
-    evaluation job = {p, steps, refs, probe_origins(p, refs, count), feed, context, NEW(float, (points * count))};
+    evaluation job = {p, steps, refs, probe_dependencies(p, refs, count), feed, context, NEW(float, (points * count))};
     parallel_for(points, (size_t)32 * LANES, evaluate_range, &job);
     plan_destroy(steps);
     free(known);

@@ -1,18 +1,18 @@
-/* A shader traced for asking questions of it: what each of its values rests on, and what they come to for given inputs.
- */
+/* A probe is a shader that is traced with some inputs left open, so that it can be run with those changed to see what
+ * responds. It also knows which inputs each of its values rests on. */
 #pragma once
 
 #include "program/program.h"
 #include "tape/trace.h"
 
 /* A set of what a value rests on. The bits below these are the probe's inputs, in order. */
-typedef uint64_t origins;
+typedef uint64_t dependencies;
 enum { MOST_PROBE_INPUTS = 59 };
-#define FROM_CAPPED_LOOP ((origins)1 << 59) /* a loop that may run for longer than it was unrolled */
-#define FROM_TEXTURE ((origins)1 << 60)
-#define FROM_UNREAD ((origins)1 << 61)  /* a texture whose values are not known */
-#define FROM_ACROSS ((origins)1 << 62)  /* dFdx and its kin */
-#define FROM_PATTERN ((origins)1 << 63) /* a wave, or the cells of noise */
+#define FROM_CAPPED_LOOP ((dependencies)1 << 59) /* a loop that may run for longer than it was unrolled */
+#define FROM_TEXTURE ((dependencies)1 << 60)
+#define FROM_UNREAD ((dependencies)1 << 61)  /* a texture whose values are not known */
+#define FROM_ACROSS ((dependencies)1 << 62)  /* dFdx and its kin */
+#define FROM_PATTERN ((dependencies)1 << 63) /* a wave, or the cells of noise */
 #define FROM_INPUTS (FROM_CAPPED_LOOP - 1)
 
 typedef struct {
@@ -25,7 +25,7 @@ typedef struct {
     tape *tape;
     ref *memory; /* after the shader has run */
     LIST(probe_input) inputs;
-    origins *origins; /* of each node */
+    dependencies *dependencies; /* of each node */
     trace_result loops;
 } probe;
 
@@ -44,10 +44,10 @@ void probe_free(probe *p);
 /* The scalars of an output, or NULL if the shader has none of that name. */
 const ref *probe_output(const probe *p, const char *name);
 
-origins probe_origins(const probe *p, const ref *refs, size_t count);
+dependencies probe_dependencies(const probe *p, const ref *refs, size_t count);
 
 /* The bit of the input of that name, or 0. */
-origins probe_origin_of(const probe *p, const char *name);
+dependencies probe_input_bit(const probe *p, const char *name);
 
 /* Gives the `variable->count` scalars of input number `input` at one point. It may be called on any thread. */
 typedef void probe_feeder(const void *context, size_t point, size_t input, double *scalars);

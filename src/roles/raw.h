@@ -1,4 +1,4 @@
-/* A draw call as GL got it, before anything is known of what its parts mean. It borrows everything. */
+/* A draw call as a GPU gets it, before anything is known of what its parts mean. It borrows everything. */
 #pragma once
 
 #include "draw/draw.h"

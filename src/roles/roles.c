@@ -1,9 +1,18 @@
+/* Finds a draw's roles in five steps, each of which runs the traced shaders on the CPU:
+ *  1. Sample some of its triangles, and find the position and normal attributes (sampling.c).
+ *  2. Follow the matrices inward from gl_Position (matrix_chain.c), and list the spaces that they imply (spaces.c).
+ *  3. List the vectors that the colour is computed from, and measure each against the surface in each space
+ * (vectors.c).
+ *  4. Choose the one that is the normal (lighting.c).
+ *  5. List the ways in which that normal could be right, for the judge to try (candidates.c).
+ *
+ * If a loop under the position or the normal was not unrolled far enough, it all starts again with twice as much. */
 #include "roles/roles.h"
 
 #include <stdlib.h>
 
 #include "base/limits.h"
-#include "roles/readings.h"
+#include "roles/candidates.h"
 #include "roles/thresholds.h"
 
 const char roles_unlit[] = "unlit: its colour rests on no normal";
@@ -40,10 +49,10 @@ static bool find(roles *found, const raw_draw *d, const matrix_chain *known, uin
     if (!pipeline_create(p, d, loop_cap, err))
         return false;
     sampling_choose_sites(&found->sampling, p);
-    bool unread = probe_origins(&p->vertex, p->clip, 4) & FROM_UNREAD;
+    bool unread = probe_dependencies(&p->vertex, p->clip, 4) & FROM_UNREAD;
     if (found->sampling.count) {
         sampling_find_attributes(&found->sampling, p);
-        found->chain = known ? *known : chain_find(p, &found->sampling);
+        found->chain = known ? *known : matrix_chain_find(p, &found->sampling);
         found->skipped = is_flat_on_screen(found) ? "a full-screen pass, or flat on the screen" : NULL;
     }
     if (found->skipped || !d->fragment || !pipeline_add_fragment(p, err))
@@ -66,17 +75,17 @@ roles *roles_find(const raw_draw *d, error *err) { return roles_find_divided(d, 
  * for shadows, may be cut short at no cost. */
 static const probe *find_overflow(const roles *found) {
     const pipeline *p = &found->pipeline;
-    origins in_vertex = probe_origins(&p->vertex, p->clip, 4), in_fragment = 0;
+    dependencies in_vertex = probe_dependencies(&p->vertex, p->clip, 4), in_fragment = 0;
     for (size_t i = 0; i < found->reading_count; i++) {
         const shader_vector *v = found->readings[i].vector;
         in_vertex |= v->attributes;
         if (v->in_fragment)
-            in_fragment |= v->origins;
+            in_fragment |= v->dependencies;
     }
     if (in_vertex & FROM_CAPPED_LOOP && pipeline_overflows(p, STAGE_VERTEX))
         return &p->vertex;
     /* How long a loop runs on a texture that was not recorded is not known, and more unrolling will not tell. */
-    if (in_fragment & FROM_CAPPED_LOOP && !(p->fragment.origins[p->fragment.loops.overflow] & FROM_UNREAD) &&
+    if (in_fragment & FROM_CAPPED_LOOP && !(p->fragment.dependencies[p->fragment.loops.overflow] & FROM_UNREAD) &&
         pipeline_overflows(p, STAGE_FRAGMENT))
         return &p->fragment;
     return NULL;

@@ -29,7 +29,7 @@ typedef struct {
     bool scales_light;   /* the normal is used at a length other than 1 */
     bool one_sided;      /* the winding, and not the normal attribute, says which side is lit */
 
-    /* The draw is right if any reading passes. Otherwise the first is its fault, unless there is a `doubt`. */
+    /* The draw is right if any candidate passes. Otherwise the first is its fault, unless there is a `doubt`. */
     reading readings[MOST_READINGS];
     size_t reading_count;
     const char *doubt;
@@ -50,7 +50,7 @@ roles *roles_find(const raw_draw *d, error *err);
 roles *roles_find_divided(const raw_draw *d, const matrix_chain *chain, error *err);
 void roles_destroy(roles *found);
 
-/* The linear map from the position attribute to a reading's space, as far as the shader's matrices show it. */
+/* The linear map from the position attribute to a candidate's space, as far as the shader's matrices show it. */
 dmat3 roles_object_to_space(const roles *found, dmat3 from_lens);
 
 /* A reading's normal, times its sign, at each vertex or each triangle of each instance. To free(). */

@@ -1,3 +1,7 @@
+/* The position is found by running the vertex shader at one end of an edge, with a single attribute taken from the
+ * other end. The attribute that carries gl_Position furthest along the edge is the position: in `position + 0.1 *
+ * normal`, it goes nearly all the way. The normal is then the attribute of unit length that lies nearest to the normals
+ * of the faces which those positions make. */
 #include "roles/sampling.h"
 
 #include <stdlib.h>
@@ -81,10 +85,10 @@ static double unexplained_by(const sampling *s, const pipeline *p, const stream 
     return left / (double)s->count;
 }
 
-static void find_position(sampling *s, const pipeline *p, origins moving) {
+static void find_position(sampling *s, const pipeline *p, dependencies moving) {
     double best = MOST_UNEXPLAINED;
     for (const stream *from = p->draw->streams; from < p->draw->streams + p->draw->stream_count; from++) {
-        bool can_be = is_vector(from, 2) && moving & probe_origin_of(&p->vertex, from->name);
+        bool can_be = is_vector(from, 2) && moving & probe_input_bit(&p->vertex, from->name);
         double left = can_be ? unexplained_by(s, p, from) : 1;
         if (left < best) {
             best = left;
@@ -145,13 +149,13 @@ static void find_tangents(sampling *s, const pipeline *p) {
 
 void sampling_find_attributes(sampling *s, const pipeline *p) {
     const raw_draw *d = p->draw;
-    origins moving = probe_origins(&p->vertex, p->clip, 4);
+    dependencies moving = probe_dependencies(&p->vertex, p->clip, 4);
     s->normal_side = 1;
     find_position(s, p, moving);
     find_normal(s, d);
     find_tangents(s, p);
     for (const stream *from = d->streams; !s->uv && from < d->streams + d->stream_count; from++)
         if (from != s->position && is_vector(from, 2) && from->components == 2 &&
-            moving & probe_origin_of(&p->vertex, from->name))
+            moving & probe_input_bit(&p->vertex, from->name))
             s->uv = from;
 }

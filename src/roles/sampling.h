@@ -5,11 +5,12 @@
 
 enum { MOST_SITES = 256 };
 
-/* "Lens coordinates" are the x, y and w of gl_Position under a perspective, and otherwise its x, y and z. They are
- * linear in any space that a camera sees, whatever the shader does to the depth, and the eye is at their origin. */
+/* "Clip coordinates" here are three of the four: the x, y and w of gl_Position under a perspective, and otherwise its
+ * x, y and z. They are linear in any space that a camera sees, whatever the shader does to the depth, and the eye is at
+ * their origin. */
 typedef struct {
     site_on_mesh sites[MOST_SITES]; /* each has some area as drawn */
-    dvec3 corners[MOST_SITES][3];   /* in lens coordinates */
+    dvec3 corners[MOST_SITES][3];   /* in clip coordinates */
     dvec3 tangents[MOST_SITES][2];  /* at the first corner, across its normal attribute, as drawn; or else two edges */
     size_t count;
     bool perspective;
@@ -18,7 +19,7 @@ typedef struct {
     int normal_side;                      /* 1 where the normals follow the winding of the positions, or else -1 */
 } sampling;
 
-/* The three of gl_Position's four that are lens coordinates. */
+/* The three of gl_Position's four that are clip coordinates. */
 static inline dvec3 lens_coordinates(const float clip[4], bool perspective) {
     return (dvec3){clip[0], clip[1], clip[perspective ? 3 : 2]};
 }

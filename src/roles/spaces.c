@@ -1,3 +1,8 @@
+/* A space is given by its linear map from clip coordinates, and only a space in which angles are true will do. There
+ * are three cases. If the outermost matrix only projects, what it takes in is view space, and the world is any rotation
+ * of that which the other matrices lead to. If it holds the view too, what it takes in is the world. If one matrix goes
+ * all the way from the object, each other matrix is tried as the model's, and is kept if what remains is like a camera:
+ * it neither shears nor stretches the pixels. */
 #include "roles/spaces.h"
 
 #include <string.h>
@@ -30,12 +35,12 @@ static bool only_scales(dmat3 m) {
 
 static bool keeps_angles(dmat3 m) { return only_scales(dmat3_mul(dmat3_transpose(m), m)); }
 
-static void add(space_search *search, dmat3 to_lens, coordinate_space kind, bool needs_proof) {
+static void add(space_search *search, dmat3 to_clip, coordinate_space kind, bool needs_proof) {
     lighting_spaces *found = &search->found;
-    dmat3 from_lens = inverse_of(to_lens);
+    dmat3 from_lens = inverse_of(to_clip);
     bool is_new = isfinite(size_of(from_lens)) && found->count < MOST_SPACES;
     for (size_t i = 0; is_new && i < found->count; i++)
-        is_new = !only_scales(dmat3_mul(found->items[i].from_lens, to_lens));
+        is_new = !only_scales(dmat3_mul(found->items[i].from_lens, to_clip));
     if (is_new)
         found->items[found->count++] = (lighting_space){from_lens, kind, needs_proof};
 }
@@ -58,16 +63,16 @@ static void list_matrices(space_search *search, const module *m) {
     }
 }
 
-/* The directions, in a space, that go right, up and ahead through the lens. */
-static dmat3 axes_of(dmat3 to_lens) {
-    dmat3 rows = dmat3_transpose(to_lens);
+/* The directions, in a space, that go right, up and ahead on the screen. */
+static dmat3 axes_of(dmat3 to_clip) {
+    dmat3 rows = dmat3_transpose(to_clip);
     dvec3 ahead = dvec3_normalize(rows.z);
     return (dmat3){dvec3_reject(rows.x, ahead), dvec3_reject(rows.y, ahead), rows.z};
 }
 
 /* How like a camera's it is: 1 if it does not shear, 2 if it also keeps pixels square, 3 if it keeps depth too. */
-static int likeness_to_camera(const space_search *search, dmat3 to_lens) {
-    dmat3 axes = axes_of(to_lens);
+static int likeness_to_camera(const space_search *search, dmat3 to_clip) {
+    dmat3 axes = axes_of(to_clip);
     if (!(fabs(dvec3_dot(dvec3_normalize(axes.x), dvec3_normalize(axes.y))) < MATRIX_SLACK))
         return 0;
     double aspect = dvec3_length(axes.y) / dvec3_length(axes.x);
@@ -77,20 +82,20 @@ static int likeness_to_camera(const space_search *search, dmat3 to_lens) {
 }
 
 /* A space in which angles are true, and the view space that it implies, of either hand. */
-static void add_with_views(space_search *search, dmat3 to_lens, coordinate_space kind) {
-    dmat3 axes = axes_of(to_lens);
-    add(search, to_lens, kind, false);
+static void add_with_views(space_search *search, dmat3 to_clip, coordinate_space kind) {
+    dmat3 axes = axes_of(to_clip);
+    add(search, to_clip, kind, false);
     for (int hand = -1; hand <= 1; hand += 2) {
         dmat3 from_view = {dvec3_normalize(axes.x), dvec3_normalize(axes.y),
                            dvec3_scale(dvec3_normalize(axes.z), hand)};
-        add(search, dmat3_mul(to_lens, from_view), SPACE_VIEW, false);
+        add(search, dmat3_mul(to_clip, from_view), SPACE_VIEW, false);
     }
 }
 
 /* The chain is projection x view x model, or projection x modelView. */
 static void add_behind_projection(space_search *search) {
     const matrix_chain *chain = search->chain;
-    dmat3 view = chain->to_lens[0], second = chain->to_lens[chain->length > 1], from_lens = inverse_of(view);
+    dmat3 view = chain->to_clip[0], second = chain->to_clip[chain->length > 1], from_lens = inverse_of(view);
     add(search, view, SPACE_VIEW, false);
     bool second_is_world = chain->length > 1 && chain->involved > 2, world_is_known = false;
     for (size_t i = 0; i < search->other_count; i++) {
@@ -110,7 +115,7 @@ static void add_behind_projection(space_search *search) {
 
 /* One matrix goes all the way from the object. Another, or a normal matrix, may show where it passes the world. */
 static void add_within_one_matrix(space_search *search) {
-    dmat3 whole = search->chain->length ? search->chain->to_lens[0] : search->chain->from_object;
+    dmat3 whole = search->chain->length ? search->chain->to_clip[0] : search->chain->from_object;
     for (int least = 3; least > 0 && !search->found.count; least--) {
         for (size_t i = 0; i < 2 * search->other_count; i++) {
             dmat3 other = search->others[i / 2];
@@ -129,8 +134,8 @@ lighting_spaces spaces_find(const pipeline *p, const sampling *s, const matrix_c
     list_matrices(&search, p->fragment.module);
     if (chain->projects_only)
         add_behind_projection(&search);
-    else if (chain->length && chain->involved > 1 && likeness_to_camera(&search, chain->to_lens[0]))
-        add_with_views(&search, chain->to_lens[0], SPACE_WORLD);
+    else if (chain->length && chain->involved > 1 && likeness_to_camera(&search, chain->to_clip[0]))
+        add_with_views(&search, chain->to_clip[0], SPACE_WORLD);
     else
         add_within_one_matrix(&search);
     add(&search, chain->from_object, SPACE_OBJECT, true);

@@ -2,7 +2,7 @@
  * normals: a free matrix, or even a free rotation, can turn a fault into a perfect fit. */
 #pragma once
 
-#include "roles/chain.h"
+#include "roles/matrix_chain.h"
 
 enum { MOST_SPACES = 24 };
 

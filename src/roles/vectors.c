@@ -1,3 +1,8 @@
+/* The fragment shader's tape is followed back from its colours, and the vertex shader's from the varyings that those
+ * need. Each varying on the way, and each operand of a dot(), is a vector. All are evaluated at the sampled sites.
+ *
+ * Two things are then measured in every space: the mean angle from the vector to the surface's normal, and whether its
+ * lines through the sites meet in one place, as those of `lamp - position` do. */
 #include "roles/vectors.h"
 
 #include <stdlib.h>
@@ -13,14 +18,14 @@ static size_t add_vector(shader_vectors *found, const pipeline *p, bool in_fragm
         if (found->list.items[i].in_fragment == in_fragment && !memcmp(found->list.items[i].refs, refs, sizeof(ref[3])))
             return i;
     const probe *stage = in_fragment ? &p->fragment : &p->vertex;
-    origins own = probe_origins(stage, refs, 3);
+    dependencies own = probe_dependencies(stage, refs, 3);
     const tape_node *first = tape_at(stage->tape, refs[0]);
     bool normalised = first->op == OP_MUL && (tape_is(stage->tape, first->operands[0], OP_RSQRT) ||
                                               tape_is(stage->tape, first->operands[1], OP_RSQRT));
     LIST_ADD(found->list, (shader_vector){.refs = {refs[0], refs[1], refs[2]},
                                           .in_fragment = in_fragment,
                                           .normalised = normalised,
-                                          .origins = own,
+                                          .dependencies = own,
                                           .attributes = in_fragment ? pipeline_trace_back(p, own) : own});
     return found->list.count - 1;
 }
@@ -121,9 +126,13 @@ static void evaluate(shader_vectors *found, const pipeline *p, const sampling *s
     float *values = in_fragment ? pipeline_at_pixels(p, refs.items, refs.count, s->sites, s->count, false)
                                 : pipeline_at_vertices(p, refs.items, refs.count, queries, s->count);
     size_t column = 0;
-    for (shader_vector *v = found->list.items; v < end; column += v++->in_fragment == in_fragment ? 3 : 0)
-        for (size_t i = 0; v->in_fragment == in_fragment && i < s->count; i++)
+    for (shader_vector *v = found->list.items; v < end; v++) {
+        if (v->in_fragment != in_fragment)
+            continue;
+        for (size_t i = 0; i < s->count; i++)
             v->values[i] = dvec3_load(values + i * refs.count + column);
+        column += 3;
+    }
     free(values);
     free(refs.items);
 }
@@ -173,13 +182,13 @@ static void measure_in_space(shader_vectors *found, const sampling *s, dmat3 fro
         at.high = dvec3_max(at.high, at.points[i]);
     }
     for (shader_vector *v = found->list.items; v < found->list.items + found->list.count; v++) {
-        if (!v->origins)
+        if (!v->dependencies)
             continue;
         for (size_t i = 0; i < s->count; i++) {
             v->off_faces[space] += angle_between_lines(v->values[i], at.faces[i]) / (double)s->count;
-            v->misfit[space] += angle_between_lines(v->values[i], at.smooth[i]) / (double)s->count;
+            v->off_surface[space] += angle_between_lines(v->values[i], at.smooth[i]) / (double)s->count;
         }
-        v->misfit[space] = fmin(v->misfit[space], v->off_faces[space]);
+        v->off_surface[space] = fmin(v->off_surface[space], v->off_faces[space]);
         dvec3 focus;
         if (find_focus(v, &at, &focus)) {
             v->radial |= 1u << space;
@@ -193,9 +202,9 @@ void vectors_measure(shader_vectors *found, const pipeline *p, const sampling *s
     evaluate(found, p, s, false);
     for (shader_vector *v = found->list.items; v < found->list.items + found->list.count; v++) {
         size_t others = 0;
-        v->is_steady = true;
+        v->is_constant = true;
         for (size_t i = 1; i < s->count; i++)
-            v->is_steady &= dvec3_distance(v->values[i], v->values[0]) <= 1e-6 * dvec3_length(v->values[0]);
+            v->is_constant &= dvec3_distance(v->values[i], v->values[0]) <= 1e-6 * dvec3_length(v->values[0]);
         for (size_t i = 0; i < s->count; i++)
             others += fabs(dvec3_length(v->values[i]) - 1) > UNIT_SLACK;
         v->is_unit = (double)(s->count - others) / (double)s->count >= UNIT_SHARE;

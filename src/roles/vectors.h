@@ -6,18 +6,18 @@
 typedef struct {
     ref refs[3];
     bool in_fragment;
-    const char *varying; /* its name, if it is one of the fragment shader's inputs as it comes */
-    bool normalised;     /* the shader divides it by its length, or it is the result of that */
-    origins origins;     /* in its own stage */
-    origins attributes;  /* in the vertex shader's bits */
+    const char *varying;       /* its name, if it is one of the fragment shader's inputs as it comes */
+    bool normalised;           /* the shader divides it by its length, or it is the result of that */
+    dependencies dependencies; /* in its own stage */
+    dependencies attributes;   /* in the vertex shader's bits */
     dvec3 values[MOST_SITES];
 
-    bool is_unit, is_steady; /* the latter: it is the same at every site */
+    bool is_unit, is_constant; /* the latter: it is the same at every site */
     uint32_t radial;      /* the spaces in which it points to or from one place, as the way to a lamp or the eye does */
     bool focus_is_inside; /* that place is within the mesh and the eye is not, so it could be a sphere's normal */
     /* In each space, the mean degrees from its line to the faces' normals; and that, or to the smooth surface's if
      * less. */
-    double off_faces[MOST_SPACES], misfit[MOST_SPACES];
+    double off_faces[MOST_SPACES], off_surface[MOST_SPACES];
 } shader_vector;
 
 /* A dot() of two different vectors. */

@@ -1,4 +1,10 @@
-#include "roles/readings.h"
+/* A lit normal can be right in more than one way, and each way is a candidate for the judge. The first is the normal
+ * itself, or its base if a map was added, in the space that fits best and facing the side that is lit. Spaces that fit
+ * about as well come next.
+ *
+ * A normal that the fragment shader computes is also compared with the faces, as drawn and as they were before the
+ * displacement. That tells added detail, which is allowed, from a displacement that the normal has missed. */
+#include "roles/candidates.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -58,19 +64,20 @@ static double relative_sign(const sampling *s, const shader_vector *a, const sha
 }
 
 /* `lit` is the normal that lights the pixel, which `v` may be the base of. */
-static reading read_as(const roles *found, const shader_vector *v, const shader_vector *lit, size_t space) {
+static reading make_candidate(const roles *found, const shader_vector *v, const shader_vector *lit, size_t space) {
     const sampling *s = &found->sampling;
     const lighting_space *in = &found->spaces.items[space];
     const shader_vector *varying = lighting_find_varying(&found->vectors, v, s);
     double outside = s->normal_side * sign_of(dmat3_determinant(roles_object_to_space(found, in->from_lens)));
-    const origins sides = probe_origin_of(&found->pipeline.fragment, "gl_FrontFacing");
+    const dependencies sides = probe_input_bit(&found->pipeline.fragment, "gl_FrontFacing");
     /* A shader that turns the normal to the side that is seen does so after the base. */
-    double turned =
-        v != lit && lit->origins & sides && found->pipeline.draw->cull == CULL_FRONT ? relative_sign(s, v, lit) : 1;
+    double turned = v != lit && lit->dependencies & sides && found->pipeline.draw->cull == CULL_FRONT
+                        ? relative_sign(s, v, lit)
+                        : 1;
     return (reading){
         .vector = v,
         .output = varying ? varying->varying : NULL,
-        .faceted = v->origins & FROM_ACROSS && v->off_faces[space] < FLAT_ANGLE,
+        .faceted = v->dependencies & FROM_ACROSS && v->off_faces[space] < FLAT_ANGLE,
         .from_lens = in->from_lens,
         .space = in->kind,
         .sign = lit_side(found, v, in->from_lens) * outside * turned * (varying ? relative_sign(s, v, varying) : 1),
@@ -88,10 +95,10 @@ static void add_in_likely_spaces(roles *found, const lit_normal *lit, const shad
     uint32_t others = (likeliest == lit->space ? lit->spaces : ~0u) & ~(1u << likeliest);
     for (size_t i = 0; i <= found->spaces.count && (!i || found->reading_count < MOST_READINGS - 2); i++) {
         size_t space = i ? i - 1 : likeliest;
-        bool likely = others >> space & 1 && v->misfit[space] < v->misfit[likeliest] + SPACE_TIE_ANGLE;
+        bool likely = others >> space & 1 && v->off_surface[space] < v->off_surface[likeliest] + SPACE_TIE_ANGLE;
         if (i && !likely)
             continue;
-        reading next = read_as(found, v, lit->normal, space);
+        reading next = make_candidate(found, v, lit->normal, space);
         next.note = note;
         add(found, next);
     }
@@ -126,11 +133,11 @@ static void allow_for_inside(roles *found, const lit_normal *lit) {
 
 static void look_in_other_spaces(roles *found, const lit_normal *lit) {
     const shader_vector *v = found->readings->vector;
-    double best = v->misfit[lit->space] - SPACE_TIE_ANGLE;
+    double best = v->off_surface[lit->space] - SPACE_TIE_ANGLE;
     for (size_t space = 0; lit->space_is_shown && space < found->spaces.count; space++) {
-        if (!(lit->spaces >> space & 1) && !found->spaces.items[space].needs_proof && v->misfit[space] < best) {
-            best = v->misfit[space];
-            found->misplaced = read_as(found, v, lit->normal, space);
+        if (!(lit->spaces >> space & 1) && !found->spaces.items[space].needs_proof && v->off_surface[space] < best) {
+            best = v->off_surface[space];
+            found->misplaced = make_candidate(found, v, lit->normal, space);
         }
     }
 }
@@ -140,9 +147,9 @@ typedef struct {
     double angle, bias, bend; /* mean degrees: from the faces, in one direction, and between drawn and unbent faces */
     double gain;              /* the share of the bend that the normal has */
     double correlation;       /* of its error with the bend */
-} relation;
+} surface_relation;
 
-static relation relate(const roles *found, const lit_normal *lit) {
+static surface_relation relate_to_surface(const roles *found, const lit_normal *lit) {
     const sampling *s = &found->sampling;
     dmat3 from_lens = found->spaces.items[lit->space].from_lens;
     dmat3 carry = dmat3_cofactor(roles_object_to_space(found, from_lens));
@@ -153,7 +160,7 @@ static relation relate(const roles *found, const lit_normal *lit) {
     memcpy(refs, lit->normal->refs, sizeof(ref[3]));
     memcpy(refs + 3, (lit->base ? lit->base : lit->normal)->refs, sizeof(ref[3]));
     float *values = pipeline_at_pixels(&found->pipeline, refs, 6, s->sites, s->count, true);
-    relation sum = {0};
+    surface_relation sum = {0};
     dvec3 twist = {0};
     for (size_t i = 0; i < s->count; i++) {
         dvec3 face = dvec3_scale(sampling_face(s, i, from_lens), side),
@@ -174,17 +181,17 @@ static relation relate(const roles *found, const lit_normal *lit) {
         both += dvec3_dot(bend, miss);
     }
     free(values);
-    return (relation){sum.angle / count, DEGREES_PER_RADIAN * dvec3_length(twist) / count, sum.bend / count,
-                      1 + both / bends, both / sqrt(bends * errors)};
+    return (surface_relation){sum.angle / count, DEGREES_PER_RADIAN * dvec3_length(twist) / count, sum.bend / count,
+                              1 + both / bends, both / sqrt(bends * errors)};
 }
 
-static void allow_for_detail(roles *found, const lit_normal *lit, relation r) {
-    bool mapped = lit->normal->origins & FROM_TEXTURE, bent = r.bend > DISPLACED_ANGLE;
+static void allow_for_detail(roles *found, const lit_normal *lit, surface_relation r) {
+    bool mapped = lit->normal->dependencies & FROM_TEXTURE, bent = r.bend > DISPLACED_ANGLE;
     bool supplies_bend = r.gain > LEAST_MAP_GAIN && r.gain < MOST_MAP_GAIN;
-    if (!(lit->normal->origins & (FROM_TEXTURE | FROM_PATTERN)) || !(r.angle < MOST_DETAIL))
+    if (!(lit->normal->dependencies & (FROM_TEXTURE | FROM_PATTERN)) || !(r.angle < MOST_DETAIL))
         return;
     if (bent ? mapped && supplies_bend : !lit->base && (mapped || r.bias < MOST_DETAIL_BIAS + r.angle / 4)) {
-        reading loose = read_as(found, lit->normal, lit->normal, lit->space);
+        reading loose = make_candidate(found, lit->normal, lit->normal, lit->space);
         loose.is_detail = true;
         loose.note = "The fragment shader's normal follows the surface on the whole. Its angles are taken for detail "
                      "that the mesh does not have, and are not held to the tolerance.";
@@ -200,30 +207,31 @@ static void allow_for_detail(roles *found, const lit_normal *lit, relation r) {
     }
 }
 
-static bool is_read_from_screen(const roles *found, const lit_normal *lit, relation r) {
+static bool is_read_from_screen(const roles *found, const lit_normal *lit, surface_relation r) {
     const shader_vector *normal = lit->normal;
     const stream *stored = found->sampling.normal;
-    bool carried = stored && normal->attributes & probe_origin_of(&found->pipeline.vertex, stored->name);
-    bool by_pixel = normal->origins & probe_origin_of(&found->pipeline.fragment, "gl_FragCoord");
-    return normal->in_fragment && normal->origins & FROM_TEXTURE && !lit->base && !carried &&
+    bool carried = stored && normal->attributes & probe_input_bit(&found->pipeline.vertex, stored->name);
+    bool by_pixel = normal->dependencies & probe_input_bit(&found->pipeline.fragment, "gl_FragCoord");
+    return normal->in_fragment && normal->dependencies & FROM_TEXTURE && !lit->base && !carried &&
            (by_pixel || (!stored && r.bend <= DISPLACED_ANGLE && r.angle >= MOST_DETAIL));
 }
 
 void readings_list(roles *found, const lit_normal *lit) {
     const shader_vector *normal = lit->normal;
-    const origins sides = probe_origin_of(&found->pipeline.fragment, "gl_FrontFacing");
+    const dependencies sides = probe_input_bit(&found->pipeline.fragment, "gl_FrontFacing");
     bool made_at_pixels = normal->in_fragment && !lighting_find_varying(&found->vectors, normal, &found->sampling);
-    found->scales_light = lit->scales_light && !(normal->origins & FROM_TEXTURE);
+    found->scales_light = lit->scales_light && !(normal->dependencies & FROM_TEXTURE);
     bool unread = normal->attributes & FROM_UNREAD;
-    found->one_sided = found->pipeline.draw->cull != CULL_NONE || (normal->in_fragment && normal->origins & sides) ||
-                       (normal->origins & FROM_ACROSS && (!lit->base || lit->base->origins & FROM_ACROSS));
-    relation r = made_at_pixels ? relate(found, lit) : (relation){0};
+    found->one_sided = found->pipeline.draw->cull != CULL_NONE ||
+                       (normal->in_fragment && normal->dependencies & sides) ||
+                       (normal->dependencies & FROM_ACROSS && (!lit->base || lit->base->dependencies & FROM_ACROSS));
+    surface_relation r = made_at_pixels ? relate_to_surface(found, lit) : (surface_relation){0};
     if (is_read_from_screen(found, lit, r)) {
         found->skipped = "it lights the normals in a texture, as a deferred pass does";
         return;
     }
     /* Where the winding is inconsistent, only lines can be compared. */
-    double departure = found->one_sided ? r.angle : normal->misfit[lit->space];
+    double departure = found->one_sided ? r.angle : normal->off_surface[lit->space];
     bool follows_base = departure < (r.bias < MOST_DETAIL_BIAS ? MOST_EVEN_DETAIL : MOST_DETAIL);
 
     if (made_at_pixels && lit->base && (unread || follows_base))
@@ -235,7 +243,7 @@ void readings_list(roles *found, const lit_normal *lit) {
     if (unread)
         found->doubt = "the normal rests on a texture that was not recorded: a cube map, a render target, or one of "
                        "over 1024 x 1024 texels; run with a smaller one, or without it";
-    else if (normal->origins & FROM_ACROSS && !lit->base && !lit->space_is_shown && !found->chain.projects_only)
+    else if (normal->dependencies & FROM_ACROSS && !lit->base && !lit->space_is_shown && !found->chain.projects_only)
         found->doubt = "the normal is made of screen derivatives, in a space that cannot be told; pass the projection "
                        "as a uniform of its own";
     else if (made_at_pixels)

@@ -1,7 +1,7 @@
 /* What a shader makes of a shape, estimated at a few dozen points with every matrix the identity. */
 #pragma once
 
-#include "infer/rig.h"
+#include "infer/open_shader.h"
 
 /* Angles are in degrees. */
 typedef struct {
@@ -12,22 +12,16 @@ typedef struct {
     double facing;    /* the mean cosine between the true normals and the shape's */
 } surface_estimate;
 
-/* The default plane or sphere, `size` across. */
-shape_spec sampling_plane(int facing, double size);
-shape_spec sampling_sphere(double size);
-double sampling_size(const shape_spec *base);
-shape_spec sampling_resized(const shape_spec *base, double size);
-
 /* One of a sequence of points that spreads evenly over the shape, moved along u and v by so many of its cells. A sphere
  * stands in for a shape with no closed form. */
-base_point sampling_point(const shape_spec *base, int index, dvec2 cells);
+base_point estimate_point(const shape_spec *base, int index, dvec2 cells);
 
 /* LANES points: the second half are a vertex's step from the first. */
-void sampling_points(const shape_spec *base, base_point *points);
+void estimate_points(const shape_spec *base, base_point *points);
 
-surface_estimate sampling_surface(rig *r, const shape_spec *base);
+surface_estimate estimate_surface(open_shader *shader, const shape_spec *base);
 
 /* The angle between the output and the true normal that nine points in ten stay within; 180 where it has no direction.
  */
-double sampling_error(rig *r, const shape_spec *base, size_t output);
-double sampling_error_of_opposite(rig *r, const shape_spec *base, size_t output);
+double estimate_error(open_shader *shader, const shape_spec *base, size_t output);
+double estimate_error_of_opposite(open_shader *shader, const shape_spec *base, size_t output);

@@ -1,12 +1,12 @@
-#include "infer/spelling.h"
+#include "infer/flags.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "infer/names.h"
+#include "infer/numbers.h"
 #include "infer/shapes.h"
-#include "infer/trials.h"
 
 static const char *keep(arena *pool, text *built) {
     const char *kept = arena_format(pool, "%s", text_string(built));
@@ -14,17 +14,17 @@ static const char *keep(arena *pool, text *built) {
     return kept;
 }
 
-static const char *spell_shape(const shape_spec *base, arena *pool) {
+static const char *format_shape(const shape_spec *base, arena *pool) {
     const bool is_sphere = base->kind == SHAPE_SPHERE, is_ground = !is_sphere && base->facing == FACING_Y;
     const char *type = is_sphere ? "sphere" : is_ground ? "ground" : "plane";
-    if (is_sphere && sampling_size(base) != DEFAULT_SIZE)
+    if (is_sphere && shapes_size(base) != DEFAULT_SIZE)
         return arena_format(pool, "{type: sphere, radius: %.9g}", base->radius);
-    if (sampling_size(base) == DEFAULT_SIZE && (is_sphere || base->facing != FACING_X))
+    if (shapes_size(base) == DEFAULT_SIZE && (is_sphere || base->facing != FACING_X))
         return type;
-    return arena_format(pool, "{type: plane, facing: %c, size: %.9g}", "zxy"[base->facing], sampling_size(base));
+    return arena_format(pool, "{type: plane, facing: %c, size: %.9g}", "zxy"[base->facing], shapes_size(base));
 }
 
-static const char *spell_role(const rig_input *in, arena *pool) {
+static const char *format_role(const shader_input *in, arena *pool) {
     const char *role = builtin_names[in->role];
     role = in->form.inverse ? arena_format(pool, "inverse(%s)", role) : role;
     return in->form.transpose ? arena_format(pool, "transpose(%s)", role) : role;
@@ -32,7 +32,7 @@ static const char *spell_role(const rig_input *in, arena *pool) {
 
 /* What norma can supply beside the built-in inputs: instances to any shape, and a model's skin. NULL for anything else.
  */
-static const char *role_in_model(const rig_input *in, bool has_model) {
+static const char *role_in_model(const shader_input *in, bool has_model) {
     const shader_variable *v = in->variable;
     if (in->is_local && v->rows == 4 && v->columns == 4 && !in->form.transpose)
         return input_is_attribute(in) ? "instanceMatrix" : has_model && v->elements ? "boneMatrices" : NULL;
@@ -53,7 +53,7 @@ static void add_number(text *out, double number) {
         text_add(out, digits);
 }
 
-static const char *spell_value(const assumed_input *value, arena *pool) {
+static const char *format_value(const assumed_input *value, arena *pool) {
     if (!value->numbers)
         return "{generated: hills}";
     text out = {0};
@@ -67,11 +67,11 @@ static const char *spell_value(const assumed_input *value, arena *pool) {
 }
 
 /* Of an array of matrices that norma chose, the first is enough. */
-static assumed_input value_of(const rig_input *in, arena *pool) {
+static assumed_input value_of(const shader_input *in, arena *pool) {
     const shader_variable *v = in->variable;
     if (input_is_sampler(in))
         return (assumed_input){.name = arena_format(pool, "%s", v->name)};
-    const size_t count = input_is_matrix(in) && in->origin == VALUE_TRIAL ? v->rows * v->columns : v->count;
+    const size_t count = input_is_matrix(in) && in->origin == VALUE_CHOSEN ? v->rows * v->columns : v->count;
     return (assumed_input){.name = arena_format(pool, "%s", v->spelled ? v->spelled : v->name),
                            .numbers = memcpy(ARENA_NEW(pool, double, count), in->numbers, count * sizeof(double)),
                            .count = count};
@@ -88,14 +88,14 @@ static void append(string_list *list, const char *item, arena *pool) {
     list->items[list->count++] = item;
 }
 
-static void add_value(shader_reading *out, const rig_input *in, const guesses *made, arena *pool) {
+static void add_value(shader_reading *out, const shader_input *in, const guesses *made, arena *pool) {
     const shader_variable *v = in->variable;
-    const bool is_guess = in->origin == VALUE_TRIAL || trials_choose(in, made->set);
+    const bool is_guess = in->origin == VALUE_CHOSEN || numbers_are_chosen(in, made->set);
     if ((!is_guess && v->initialised) ||
         (made->has_model && (input_is_attribute(in) || (input_is_matrix(in) && v->elements))))
         return;
     const assumed_input value = value_of(in, pool);
-    const char *spelled = spell_value(&value, pool);
+    const char *spelled = format_value(&value, pool);
     if (input_is_attribute(in))
         append(&out->flags.sets, arena_format(pool, "objects.0.shader.attributes.%s=%s", v->name, spelled), pool);
     else
@@ -107,9 +107,9 @@ static void add_value(shader_reading *out, const rig_input *in, const guesses *m
 }
 
 /* A member of a block goes by its own name, where no other has that. */
-static const char *short_name(const rig *r, const rig_input *in) {
+static const char *short_name(const open_shader *shader, const shader_input *in) {
     const char *dot = strrchr(in->variable->name, '.');
-    const module *m = r->vertex->module;
+    const module *m = shader->vertex->module;
     for (size_t i = 0; dot && i < m->variables.count; i++)
         if (&m->variables.items[i] != in->variable && builtin_is_bound_as(m->variables.items[i].name, dot + 1))
             return in->variable->name;
@@ -123,23 +123,24 @@ static void decide(const char **flag, const char **assumed, const char *value, b
         *assumed = value;
 }
 
-shader_reading spelling_of_reading(const rig *r, const guesses *made, const scene_overrides *given, arena *pool) {
-    shader_reading out = {.flags = *given, .assumed.inputs = ARENA_NEW(pool, assumed_input, r->inputs.count)};
+shader_reading flags_for_guesses(const open_shader *shader, const guesses *made, const scene_overrides *given,
+                                 arena *pool) {
+    shader_reading out = {.flags = *given, .assumed.inputs = ARENA_NEW(pool, assumed_input, shader->inputs.count)};
     out.flags.binds.capacity = out.flags.uniforms.capacity = out.flags.sets.capacity = 0;
-    decide(&out.flags.shape, &out.assumed.shape, made->shape ? spell_shape(made->shape, pool) : NULL,
+    decide(&out.flags.shape, &out.assumed.shape, made->shape ? format_shape(made->shape, pool) : NULL,
            made->shape_is_default);
     decide(&out.flags.normal, &out.assumed.normal, made->normal ? arena_format(pool, "%s", made->normal) : NULL,
            made->normal_is_default);
     decide(&out.flags.space, &out.assumed.space, made->space, made->space_is_default);
-    EACH_INPUT (in, r) {
+    EACH_INPUT (in, shader) {
         if (in->is_bound || in->origin == VALUE_GIVEN || !(in->feeds & made->needed || given->fragment))
             continue;
-        const char *role = in->role == BUILTIN_NONE ? role_in_model(in, made->has_model) : spell_role(in, pool);
+        const char *role = in->role == BUILTIN_NONE ? role_in_model(in, made->has_model) : format_role(in, pool);
         if (!role) {
             add_value(&out, in, made, pool);
             continue;
         }
-        const char *name = short_name(r, in);
+        const char *name = short_name(shader, in);
         if (!strcmp(in->variable->name, role))
             continue;
         append(&out.flags.binds, arena_format(pool, "%s=%s", name, role), pool);
@@ -189,7 +190,7 @@ static void add_difference(text *out, const scene_overrides *a, const scene_over
     add_flags(out, "-D", &a->defines, &b->defines);
 }
 
-const char *spelling_of_difference(const scene_overrides *a, const scene_overrides *b, arena *pool) {
+const char *flags_difference(const scene_overrides *a, const scene_overrides *b, arena *pool) {
     text out = {0};
     add_difference(&out, a, b);
     return keep(pool, &out);

@@ -1,62 +1,40 @@
-#include "infer/sampling.h"
+#include "infer/estimate.h"
 
 #include <stdlib.h>
 
+#include "infer/shapes.h"
+
 enum { PAIRS = LANES / 2 };
 
-shape_spec sampling_resized(const shape_spec *base, double size) {
-    shape_spec resized = *base;
-    if (base->kind == SHAPE_SPHERE)
-        resized.radius = size / 2;
-    else
-        resized.size[0] = resized.size[1] = size;
-    return resized;
-}
-
-shape_spec sampling_plane(int facing, double size) {
-    shape_spec plane = shape_types[SHAPE_PLANE]->defaults;
-    plane.kind = SHAPE_PLANE;
-    plane.facing = facing;
-    return sampling_resized(&plane, size);
-}
-
-shape_spec sampling_sphere(double size) {
-    shape_spec sphere = shape_types[SHAPE_SPHERE]->defaults;
-    sphere.kind = SHAPE_SPHERE;
-    return sampling_resized(&sphere, size);
-}
-
-double sampling_size(const shape_spec *base) { return base->kind == SHAPE_PLANE ? base->size[0] : 2 * base->radius; }
-
 /* The R2 sequence (Roberts, 2018), which is even and falls in step with no wave. */
-base_point sampling_point(const shape_spec *base, int index, dvec2 cells) {
-    const shape_spec known = shape_types[base->kind]->at_uv ? *base : sampling_sphere(2);
+base_point estimate_point(const shape_spec *base, int index, dvec2 cells) {
+    const shape_spec known = shape_types[base->kind]->at_uv ? *base : shapes_sphere(DEFAULT_SIZE);
     const dvec2 uv = {0.03 + 0.94 * fmod((index + 1) * 0.7548776662, 1) + cells.x / known.segments[0],
                       0.03 + 0.94 * fmod((index + 1) * 0.5698402910, 1) + cells.y / known.segments[1]};
     return shape_types[known.kind]->at_uv(&known, uv);
 }
 
-void sampling_points(const shape_spec *base, base_point *points) {
+void estimate_points(const shape_spec *base, base_point *points) {
     for (int i = 0; i < LANES; i++) {
         const double step = i >= PAIRS ? M_SQRT1_2 : 0;
-        points[i] = sampling_point(base, i % PAIRS, (dvec2){step, step});
+        points[i] = estimate_point(base, i % PAIRS, (dvec2){step, step});
     }
 }
 
 /* Of the last run of `e`. Not of unit length. */
-static dvec3 true_normal(const rig *r, const evaluator *e, int lane) {
-    return dvec3_cross(rig_slope(r, e, lane, 0), rig_slope(r, e, lane, 1));
+static dvec3 true_normal(const open_shader *shader, const evaluator *e, int lane) {
+    return dvec3_cross(open_shader_slope(shader, e, lane, 0), open_shader_slope(shader, e, lane, 1));
 }
 
-surface_estimate sampling_surface(rig *r, const shape_spec *base) {
+surface_estimate estimate_surface(open_shader *shader, const shape_spec *base) {
     base_point points[LANES];
-    sampling_points(base, points);
-    rig_run(r, r->position_only, points);
+    estimate_points(base, points);
+    open_shader_run(shader, shader->position_only, points);
     dvec3 normals[LANES], mean = {0};
     double area = 0, count = 0;
     for (int i = 0; i < LANES; i++) {
-        normals[i] = true_normal(r, r->position_only, i);
-        if (!dvec3_is_finite(rig_position(r, r->position_only, i)) || !dvec3_is_finite(normals[i]) ||
+        normals[i] = true_normal(shader, shader->position_only, i);
+        if (!dvec3_is_finite(open_shader_position(shader, shader->position_only, i)) || !dvec3_is_finite(normals[i]) ||
             !(dvec3_length(normals[i]) > 1e-12)) {
             normals[i] = (dvec3){NAN, NAN, NAN};
             continue;
@@ -91,13 +69,14 @@ static int by_size(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-static double error_of(rig *r, const shape_spec *base, size_t output, double sign) {
+static double error_of(open_shader *shader, const shape_spec *base, size_t output, double sign) {
     base_point points[LANES];
-    sampling_points(base, points);
-    rig_run(r, r->everything, points);
+    estimate_points(base, points);
+    open_shader_run(shader, shader->everything, points);
     double angles[LANES];
     for (int i = 0; i < LANES; i++) {
-        const dvec3 got = dvec3_scale(rig_output_at(r, output, i), sign), want = true_normal(r, r->everything, i);
+        const dvec3 got = dvec3_scale(open_shader_output(shader, output, i), sign),
+                    want = true_normal(shader, shader->everything, i);
         const double angle = dvec3_angle(dvec3_normalize(got), dvec3_normalize(want));
         angles[i] = angle <= 180 && dvec3_length(got) > 0 && dvec3_length(want) > 0 ? angle : 180;
     }
@@ -105,7 +84,9 @@ static double error_of(rig *r, const shape_spec *base, size_t output, double sig
     return angles[LANES * 9 / 10];
 }
 
-double sampling_error(rig *r, const shape_spec *base, size_t output) { return error_of(r, base, output, 1); }
-double sampling_error_of_opposite(rig *r, const shape_spec *base, size_t output) {
-    return error_of(r, base, output, -1);
+double estimate_error(open_shader *shader, const shape_spec *base, size_t output) {
+    return error_of(shader, base, output, 1);
+}
+double estimate_error_of_opposite(open_shader *shader, const shape_spec *base, size_t output) {
+    return error_of(shader, base, output, -1);
 }

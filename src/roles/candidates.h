@@ -3,5 +3,5 @@
 
 #include "roles/roles.h"
 
-/* Fills in `readings`, `doubt` and what goes with them, or else `skipped`. */
+/* Fills in the candidates, `doubt` and what goes with them, or else `skipped`. */
 void readings_list(roles *found, const lit_normal *lit);
