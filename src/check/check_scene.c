@@ -8,7 +8,7 @@
 #include "base/suggest.h"
 #include "base/timing.h"
 #include "check/mend_scene.h"
-#include "infer/spelling.h"
+#include "infer/flags.h"
 #include "pictures/scene_pictures.h"
 #include "result/verdict.h"
 

@@ -53,8 +53,8 @@ bool check_shader_file(const check_request *request, check_result *out, gl_descr
     }
     if (ok && found.note_on_failure && check_result_status(out) == VERDICT_FAIL)
         messages_add(&out->notes, "%s", found.note_on_failure);
-    if (ok && json_object_size(found.readings[0].assumed))
-        out->assumed = json_incref(found.readings[0].assumed);
+    out->assumed = found.readings[0].assumed;
+    arena_adopt(&out->pool, &found.pool);
     *writes_no_normal = found.writes_no_normal;
     infer_free(&found);
     return ok;

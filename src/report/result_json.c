@@ -161,6 +161,40 @@ static json_t *suspects_to_json(const check_result *result) {
     return array;
 }
 
+/* A whole number is written without a point, as it would be typed. */
+static json_t *number_as_typed(double number) {
+    return number == floor(number) && fabs(number) < 1e9 ? json_integer((json_int_t)number) : json_figure(number);
+}
+
+static json_t *assumed_input_to_json(const assumed_input *input) {
+    if (input->role)
+        return json_text(input->role);
+    if (!input->numbers)
+        return json_pack("{ss}", "generated", "hills");
+    if (input->count == 1)
+        return number_as_typed(input->numbers[0]);
+    json_t *numbers = json_array();
+    for (size_t i = 0; i < input->count; i++)
+        json_array_append_new(numbers, number_as_typed(input->numbers[i]));
+    return numbers;
+}
+
+/* NULL if nothing was assumed. */
+static json_t *assumptions_to_json(const assumptions *assumed) {
+    if (!assumed->shape && !assumed->normal && !assumed->space && !assumed->input_count)
+        return NULL;
+    json_t *object =
+        json_pack("{ss* ss* ss*}", "shape", assumed->shape, "normal", assumed->normal, "space", assumed->space);
+    for (size_t i = 0; i < assumed->input_count; i++) {
+        const assumed_input *input = &assumed->inputs[i];
+        const char *section = input->role ? "bind" : "uniforms";
+        if (!json_object_get(object, section))
+            json_object_set_new(object, section, json_object());
+        json_object_set_new(json_object_get(object, section), input->name, assumed_input_to_json(input));
+    }
+    return object;
+}
+
 static void add_figures(json_t *object, const string_list *paths) {
     if (paths->count)
         json_object_set_new(object, "figure", json_text(paths->items[0]));
@@ -190,7 +224,7 @@ json_t *check_result_to_json(const check_result *result) {
     json_object_set_new(object, "fixed", result->fixed ? json_true() : NULL);
     json_object_set_new(object, "notes", result->notes.count ? messages_to_json(&result->notes) : NULL);
     add_figures(object, &result->figures);
-    json_object_set_new(object, "assumed", result->assumed);
+    json_object_set_new(object, "assumed", assumptions_to_json(&result->assumed));
     json_object_set_new(object, "command", text_or_nothing(result->command));
     return object;
 }

@@ -5,6 +5,7 @@
 #include "draw/variant.h"
 #include "gl/backend.h"
 #include "measure/stats.h"
+#include "result/assumptions.h"
 
 /* From best to worst. */
 typedef enum { VERDICT_PASS, VERDICT_INCONCLUSIVE, VERDICT_FAIL, VERDICT_COUNT } verdict;
@@ -115,7 +116,7 @@ typedef struct {
     LIST(variant_result) variants;
     messages warnings, notes;
     call_result call;
-    struct json_t *assumed;
+    assumptions assumed;
 
     bool has_suspects; /* they were looked for */
     LIST(suspect_line) suspects;

@@ -1,16 +1,18 @@
+/* Nothing is rasterised. To run the fragment shader at a corner or the centre of a triangle, the vertex shader runs at
+ * its three corners, and the varyings are interpolated between them. Where the value rests on dFdx or dFdy, three more
+ * points along the triangle's edges stand for the rest of a quad of pixels. */
 #include "roles/pipeline.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+#include "roles/thresholds.h"
 #include "tape/trace.h"
 
-/* Bump maps take differences over one pixel. This is about that, in clip space, on a screen of 1000. */
-static const double PIXEL = 0.002;
-
-bool pipeline_create(pipeline *p, const raw_draw *d, error *err) {
-    *p = (pipeline){.draw = d};
-    if (!probe_create(&p->vertex, &(probe_request){d->vertex->module, &d->values, d->placeholder, NULL}, err))
+bool pipeline_create(pipeline *p, const raw_draw *d, uint32_t loop_cap, error *err) {
+    *p = (pipeline){.draw = d, .loop_cap = loop_cap};
+    if (!probe_create(&p->vertex, &(probe_request){d->vertex->module, &d->values, d->placeholder, NULL, p->loop_cap},
+                      err))
         return false;
     p->clip = probe_output(&p->vertex, "gl_Position");
     if (!p->clip)
@@ -20,7 +22,8 @@ bool pipeline_create(pipeline *p, const raw_draw *d, error *err) {
 
 bool pipeline_add_fragment(pipeline *p, error *err) {
     const raw_draw *d = p->draw;
-    if (!probe_create(&p->fragment, &(probe_request){d->fragment->module, &d->values, d->placeholder, NULL}, err))
+    if (!probe_create(&p->fragment,
+                      &(probe_request){d->fragment->module, &d->values, d->placeholder, NULL, p->loop_cap}, err))
         return false;
     for (size_t i = 0; i < p->fragment.inputs.count; i++) {
         const shader_variable *in = p->fragment.inputs.items[i].variable;
@@ -35,11 +38,11 @@ void pipeline_free(pipeline *p) {
     probe_free(&p->fragment);
 }
 
-origins pipeline_trace_back(const pipeline *p, origins in_fragment) {
-    origins all = in_fragment & ~FROM_INPUTS;
+dependencies pipeline_trace_back(const pipeline *p, dependencies in_fragment) {
+    dependencies all = in_fragment & ~FROM_INPUTS;
     for (size_t i = 0; i < p->fragment.inputs.count; i++)
         if (in_fragment >> i & 1 && p->varyings[i])
-            all |= probe_origins(&p->vertex, p->varyings[i], p->fragment.inputs.items[i].variable->count);
+            all |= probe_dependencies(&p->vertex, p->varyings[i], p->fragment.inputs.items[i].variable->count);
     return all;
 }
 
@@ -55,11 +58,12 @@ void pipeline_read_attribute(const raw_draw *d, const shader_variable *v, const 
             scalars[0] = query->at.instance;
         return;
     }
-    bool borrowed = from == query->borrowed;
-    const double nudge[] = {query->nudge.x, query->nudge.y, query->nudge.z};
+    bool replaced = from == query->replaced;
+    const double offset[] = {query->offset.x, query->offset.y, query->offset.z};
     for (size_t k = 0; k < v->count; k++)
-        scalars[k] = raw_component(from, borrowed ? (raw_vertex){query->at.instance, query->lender} : query->at, k) +
-                     (borrowed && k < 3 ? nudge[k] : 0);
+        scalars[k] =
+            raw_component(from, replaced ? (raw_vertex){query->at.instance, query->source_vertex} : query->at, k) +
+            (replaced && k < 3 ? offset[k] : 0);
 }
 
 typedef struct {
@@ -90,7 +94,7 @@ typedef struct {
 static double step_along(const pixel_run *run, const float *corners, size_t k) {
     const float *a = corners, *b = corners + k * run->stride;
     double on_screen = hypotf(b[0] / b[3] - a[0] / a[3], b[1] / b[3] - a[1] / a[3]);
-    return run->fine && on_screen > PIXEL ? PIXEL / on_screen : 1;
+    return run->fine && on_screen > PIXEL_STEP ? PIXEL_STEP / on_screen : 1;
 }
 
 static void feed_pixel(const void *context, size_t point, size_t input, double *scalars) {
@@ -117,7 +121,7 @@ static void feed_pixel(const void *context, size_t point, size_t input, double *
     }
 }
 
-static float *run_corners(pixel_run *run, origins needed, const site_on_mesh *sites, size_t places) {
+static float *run_corners(pixel_run *run, dependencies needed, const site_on_mesh *sites, size_t places) {
     const pipeline *p = run->pipeline;
     LIST(ref) outputs = {0};
     for (size_t k = 0; k < 4; k++)
@@ -141,7 +145,7 @@ float *pipeline_at_pixels(const pipeline *p, const ref *refs, size_t count, cons
                           bool centres) {
     /* Bounds the memory that the corners' outputs take. */
     enum { BATCH = 1 << 15 };
-    origins needed = probe_origins(&p->fragment, refs, count);
+    dependencies needed = probe_dependencies(&p->fragment, refs, count);
     pixel_run run = {p, .lanes = needed & FROM_ACROSS ? 4 : 1, .centres = centres, .fine = needed & FROM_TEXTURE};
     float *values = NEW(float, (places * count));
     for (size_t first = 0; first < places; first += BATCH) {
@@ -155,4 +159,40 @@ float *pipeline_at_pixels(const pipeline *p, const ref *refs, size_t count, cons
         free(corners);
     }
     return values;
+}
+
+static bool overflows_at(const pipeline *p, shader_stage stage, const site_on_mesh *sites, size_t count) {
+    vertex_query *queries = NEW(vertex_query, count);
+    for (size_t i = 0; i < count; i++)
+        queries[i].at = site_corner(&sites[i], 0);
+    float *overflow = stage == STAGE_VERTEX
+                          ? pipeline_at_vertices(p, &p->vertex.loops.overflow, 1, queries, count)
+                          : pipeline_at_pixels(p, &p->fragment.loops.overflow, 1, sites, count, false);
+    bool any = false;
+    for (size_t i = 0; i < count; i++)
+        any |= overflow[i] != 0;
+    free(overflow);
+    free(queries);
+    return any;
+}
+
+bool pipeline_overflows(const pipeline *p, shader_stage stage) {
+    const raw_draw *d = p->draw;
+    bool *is_listed = NEW(bool, d->vertex_count), any = false;
+    site_on_mesh *sites = NEW(site_on_mesh, d->vertex_count);
+    size_t count = 0;
+    for (size_t corner = 0; corner < 3 * d->triangle_count; corner++) {
+        const uint32_t *of = d->indices + corner / 3 * 3;
+        if (!is_listed[d->indices[corner]])
+            sites[count++] = (site_on_mesh){0, {of[corner % 3], of[(corner + 1) % 3], of[(corner + 2) % 3]}};
+        is_listed[d->indices[corner]] = true;
+    }
+    for (uint32_t instance = 0; !any && instance < d->instance_count; instance++) {
+        for (size_t i = 0; i < count; i++)
+            sites[i].instance = instance;
+        any = overflows_at(p, stage, sites, count);
+    }
+    free(sites);
+    free(is_listed);
+    return any;
 }

@@ -1,24 +1,23 @@
+/* The position is found by running the vertex shader at one end of an edge, with a single attribute taken from the
+ * other end. The attribute that carries gl_Position furthest along the edge is the position: in `position + 0.1 *
+ * normal`, it goes nearly all the way. The normal is then the attribute of unit length that lies nearest to the normals
+ * of the faces which those positions make. */
 #include "roles/sampling.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+#include "roles/thresholds.h"
+
 /* Tried for the sites, so that enough are left where most triangles are collapsed, as hidden instances are. */
 enum { MOST_TRIED = 4 * MOST_SITES };
-
-/* The mean cosine between a normal attribute and the faces. A cube with shared corners has 0.58; tangents have 0. */
-static const double LEAST_AGREEMENT = 0.5;
-/* Unrelated directions have 0.5 too, so what could be a colour, having no negative component, needs this. */
-static const double SURE_AGREEMENT = 0.85;
-/* Normals stored as bytes, or blended by a modeller, are this far from unit length. */
-static const double LENGTH_SLACK = 0.1;
 
 static dvec3 face_of(dvec3 a, dvec3 b, dvec3 c) { return dvec3_cross(dvec3_sub(b, a), dvec3_sub(c, a)); }
 
 bool sampling_has_area(const dvec3 corners[3]) {
     double longest = fmax(dvec3_distance(corners[0], corners[1]), dvec3_distance(corners[0], corners[2]));
     double area = dvec3_length(face_of(corners[0], corners[1], corners[2]));
-    return area > 1e-6 * longest * dvec3_length(corners[0]) && isfinite(area);
+    return area > LEAST_AREA * longest * dvec3_length(corners[0]) && isfinite(area);
 }
 
 static site_on_mesh nth_site(const raw_draw *d, size_t n, size_t total) {
@@ -86,10 +85,10 @@ static double unexplained_by(const sampling *s, const pipeline *p, const stream 
     return left / (double)s->count;
 }
 
-static void find_position(sampling *s, const pipeline *p, origins moving) {
-    double best = 0.95;
+static void find_position(sampling *s, const pipeline *p, dependencies moving) {
+    double best = MOST_UNEXPLAINED;
     for (const stream *from = p->draw->streams; from < p->draw->streams + p->draw->stream_count; from++) {
-        bool can_be = is_vector(from, 2) && moving & probe_origin_of(&p->vertex, from->name);
+        bool can_be = is_vector(from, 2) && moving & probe_input_bit(&p->vertex, from->name);
         double left = can_be ? unexplained_by(s, p, from) : 1;
         if (left < best) {
             best = left;
@@ -119,7 +118,7 @@ static void find_normal(sampling *s, const raw_draw *d) {
             agreement += isfinite(cosine) ? fabs(cosine) : 0;
             side += isfinite(cosine) ? cosine : 0;
             could_be_colour &= stored.x >= 0 && stored.y >= 0 && stored.z >= 0;
-            units += fabs(dvec3_length(stored) - 1) < LENGTH_SLACK;
+            units += fabs(dvec3_length(stored) - 1) < STORED_LENGTH_SLACK;
         }
         if (2 * units > s->count && agreement > best &&
             (!could_be_colour || agreement > SURE_AGREEMENT * (double)s->count || is_uniform(s, from))) {
@@ -150,13 +149,13 @@ static void find_tangents(sampling *s, const pipeline *p) {
 
 void sampling_find_attributes(sampling *s, const pipeline *p) {
     const raw_draw *d = p->draw;
-    origins moving = probe_origins(&p->vertex, p->clip, 4);
+    dependencies moving = probe_dependencies(&p->vertex, p->clip, 4);
     s->normal_side = 1;
     find_position(s, p, moving);
     find_normal(s, d);
     find_tangents(s, p);
     for (const stream *from = d->streams; !s->uv && from < d->streams + d->stream_count; from++)
         if (from != s->position && is_vector(from, 2) && from->components == 2 &&
-            moving & probe_origin_of(&p->vertex, from->name))
+            moving & probe_input_bit(&p->vertex, from->name))
             s->uv = from;
 }

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "assemble/assemble.h"
+#include "base/file.h"
 #include "base/json.h"
 #include "base/text.h"
 #include "frame/frame.h"
@@ -50,6 +51,7 @@ static int stop(void **state) {
     close_object();
     gl_close(gl);
     unlink("heights.exr");
+    unlink("stepped.vert");
     return rmdir(folder);
 }
 
@@ -306,10 +308,7 @@ static void a_normal_on_a_tear_may_be_any_but_inward(void **state) {
 /* Heights that come by cell have no derivative, so the exact normal is the stale one. */
 static void stepped_heights_are_held_to_their_triangles(void **state) {
     (void)state;
-    open_yaml(
-        "shape: {type: plane, size: 4, segments: 32}, shader: {vertex: {code: 'varying vec3 vNormal; void main() { "
-        "vec3 p = position + normal * 0.2 * sin(0.25 * floor(8.0 * position.x + 0.5)); vNormal = normal; "
-        "gl_Position = projectionMatrix * modelViewMatrix * vec4(p, 1.0); }'}}");
+    open_yaml("shape: {type: plane, size: 4, segments: 32}, shader: {vertex: stepped.vert}");
     assert_int_equal(it.facts->basis, BASIS_STEPPED);
     give_triangles_normals();
     assert_false(has_fault());
