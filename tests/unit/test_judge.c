@@ -308,6 +308,13 @@ static void a_normal_on_a_tear_may_be_any_but_inward(void **state) {
 /* Heights that come by cell have no derivative, so the exact normal is the stale one. */
 static void stepped_heights_are_held_to_their_triangles(void **state) {
     (void)state;
+    static const char shader[] = "varying vec3 vNormal;\n"
+                                 "void main() {\n"
+                                 "    vec3 p = position + normal * 0.2 * sin(0.25 * floor(8.0 * position.x + 0.5));\n"
+                                 "    vNormal = normal;\n"
+                                 "    gl_Position = projectionMatrix * modelViewMatrix * vec4(p, 1.0);\n"
+                                 "}\n";
+    assert_true(file_write("stepped.vert", shader, strlen(shader), &(error){0}));
     open_yaml("shape: {type: plane, size: 4, segments: 32}, shader: {vertex: stepped.vert}");
     assert_int_equal(it.facts->basis, BASIS_STEPPED);
     give_triangles_normals();
