@@ -31,7 +31,7 @@ json_t *auditing_result(auditing *job);
 
 /* The inspection of a mesh in its own material. With `for_repair` it is still open, for the caller to close, if the
  * mesh has one of SURFACE_FINDINGS. */
-inspection auditing_take_inspection(auditing *job, size_t mesh);
+inspection auditing_take_inspection(auditing *job, size_t mesh_index);
 
 /* The two halves of auditing_open. */
 bool auditing_image(auditing *job, error *err);

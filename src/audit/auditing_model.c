@@ -114,38 +114,38 @@ static const char **place_meshes(const model *asset, arena *pool) {
 }
 
 /* Wearers are listed in the order of their meshes, each mesh's own material first. */
-static const map_wearer *find_wearer(const audited_map *map, size_t mesh, const char *variant) {
+static const map_wearer *find_wearer(const audited_map *map, size_t mesh_index, const char *variant) {
     size_t low = 0;
     for (size_t high = map->wearers.count; low < high;) {
         size_t middle = (low + high) / 2;
-        low = map->wearers.items[middle].mesh < mesh ? middle + 1 : low;
-        high = map->wearers.items[middle].mesh < mesh ? high : middle;
+        low = map->wearers.items[middle].mesh < mesh_index ? middle + 1 : low;
+        high = map->wearers.items[middle].mesh < mesh_index ? high : middle;
     }
-    for (; map->green.islands && low < map->wearers.count && map->wearers.items[low].mesh == mesh; low++)
+    for (; map->green.islands && low < map->wearers.count && map->wearers.items[low].mesh == mesh_index; low++)
         if (map->wearers.items[low].variant == variant)
             return &map->wearers.items[low];
     return NULL;
 }
 
-static void dress(auditing *job, inspection *look, size_t mesh, const char *variant) {
+static void dress(auditing *job, inspection *look, size_t mesh_index, const char *variant) {
     const model_material *material = look->part->material;
     audited_map *map = map_of(job, material);
     look->mapped = map && (!material->normal_may_be_height || map->holds_normals);
     look->map = map && map->holds_normals ? map : NULL;
-    look->wearer = look->map ? find_wearer(map, mesh, variant) : NULL;
+    look->wearer = look->map ? find_wearer(map, mesh_index, variant) : NULL;
     look->map_where =
         map ? arena_format(&job->findings.pool, "%s, %s", look->where, place_of_map(job, material)) : NULL;
 }
 
-static inspection plan_inspection(auditing *job, size_t mesh) {
-    inspection look = {&job->asset->meshes[mesh],
+static inspection plan_inspection(auditing *job, size_t mesh_index) {
+    inspection look = {&job->asset->meshes[mesh_index],
                        job->asset->format,
-                       job->places[mesh],
+                       job->places[mesh_index],
                        .green_down = job->green_down,
                        .alone = job->asset->mesh_count == 1,
                        .findings = &job->findings,
-                       .marks = &job->marks[mesh]};
-    dress(job, &look, mesh, NULL);
+                       .marks = &job->marks[mesh_index]};
+    dress(job, &look, mesh_index, NULL);
     return look;
 }
 
@@ -160,20 +160,20 @@ static void share_marks(const auditing *job, const inspection *look) {
         look->marks->triangles[t] |= map->found;
 }
 
-static void inspect_variant(auditing *job, inspection look, size_t mesh, const model_variant *variant) {
+static void inspect_variant(auditing *job, inspection look, size_t mesh_index, const model_variant *variant) {
     model_mesh worn = model_mesh_wearing(look.part, variant);
     finding_set before = look.marks->mesh;
     look.part = &worn;
     look.where = arena_format(&job->findings.pool, "%s, %s", look.where, variant->label);
     look.marks->mesh &= ~GREEN_FINDINGS;
-    dress(job, &look, mesh, variant->label);
+    dress(job, &look, mesh_index, variant->label);
     tangents_inspect_variant(&look);
     share_marks(job, &look);
     look.marks->mesh |= before;
 }
 
-static void inspect_mesh(auditing *job, size_t mesh, const uint8_t *sides) {
-    inspection look = plan_inspection(job, mesh);
+static void inspect_mesh(auditing *job, size_t mesh_index, const uint8_t *sides) {
+    inspection look = plan_inspection(job, mesh_index);
     look.sides = sides;
     look.marks->triangles = NEW(finding_set, look.part->triangle_count);
     inspection_open(&look);
@@ -181,11 +181,11 @@ static void inspect_mesh(auditing *job, size_t mesh, const uint8_t *sides) {
     share_marks(job, &look);
     for (size_t v = 0; v < look.part->variant_count; v++)
         if (changes_map(look.part, v))
-            inspect_variant(job, look, mesh, &look.part->variants[v]);
+            inspect_variant(job, look, mesh_index, &look.part->variants[v]);
     if (!job->for_repair || !(look.marks->mesh & SURFACE_FINDINGS))
         inspection_close(&look);
     look.sides = NULL;
-    job->looks[mesh] = look;
+    job->looks[mesh_index] = look;
 }
 
 /* Whether they are parts of one of the file's meshes, or of an OBJ, which has only one space. */
@@ -206,9 +206,9 @@ static void inspect_meshes(auditing *job) {
     }
 }
 
-inspection auditing_take_inspection(auditing *job, size_t mesh) {
-    inspection look = job->looks[mesh];
-    job->looks[mesh] = (inspection){0};
+inspection auditing_take_inspection(auditing *job, size_t mesh_index) {
+    inspection look = job->looks[mesh_index];
+    job->looks[mesh_index] = (inspection){0};
     return look;
 }
 

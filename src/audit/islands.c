@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "audit/topology.h"
-#include "mesh/distinct.h"
+#include "mesh/weld.h"
 
 enum { CHART_SIDE = 512 };
 
@@ -56,27 +56,26 @@ bool islands_paint(const model_mesh *part, int width, int height, cell_painter *
     return true;
 }
 
-/* Gives the vertices of each island one number, from `first` on, and returns how many it used. */
-static uint32_t number_islands(const model_mesh *part, uint32_t first, uint32_t *island_of) {
-    float(*keys)[5] = memory_new(part->vertex_count, sizeof *keys);
-    for (size_t i = 0; i < part->vertex_count; i++)
-        for (size_t c = 0; c < 5; c++) /* adding zero turns -0 into 0 */
-            keys[i][c] = (c < 3 ? part->positions[i][c] : part->uvs[i][c - 3]) + 0.0f;
-    size_t count = distinct_rows(keys, part->vertex_count, sizeof *keys, island_of);
-    free(keys);
-    uint32_t *parents = forest_create(count), *numbers = NEW(uint32_t, count), next = first;
+/* Returns each vertex's island, to free(). The numbers start from `*next`, which is moved past them. */
+static uint32_t *number_islands(const model_mesh *part, uint32_t *next) {
+    size_t count;
+    const weld_request request = {
+        {(const float *)part->positions, 3}, part->vertex_count, WELD_EXACT, .uvs = {(const float *)part->uvs, 2}};
+    uint32_t *island_of = weld_vertices(&request, &count);
+    uint32_t *parents = forest_create(count), *numbers = NEW(uint32_t, count);
     for (size_t corner = 0; corner < 3 * part->triangle_count; corner++) {
         uint32_t root = forest_root(parents, island_of[part->indices[corner - corner % 3]]);
         parents[forest_root(parents, island_of[part->indices[corner]])] = root;
     }
     for (size_t i = 0; i < part->vertex_count; i++) {
         uint32_t *number = &numbers[forest_root(parents, island_of[i])];
-        *number = *number ? *number : next++;
+        if (!*number)
+            *number = (*next)++;
         island_of[i] = *number;
     }
     free(numbers);
     free(parents);
-    return next - first;
+    return island_of;
 }
 
 typedef struct {
@@ -97,10 +96,8 @@ island_chart islands_chart(const wearer_list *wearers, const image *picture) {
                           picture->height < CHART_SIDE ? picture->height : CHART_SIDE, .count = 1};
     size_t cell_count = (size_t)chart.width * (size_t)chart.height;
     uint32_t count = 1;
-    for (map_wearer *each = wearers->items; each < wearers->items + wearers->count; each++) {
-        each->island_of = NEW(uint32_t, each->part.vertex_count);
-        count += number_islands(&each->part, count, each->island_of);
-    }
+    for (map_wearer *each = wearers->items; each < wearers->items + wearers->count; each++)
+        each->island_of = number_islands(&each->part, &count);
     charting job = {chart.cells = NEW(uint32_t, cell_count), forest_create(count), NULL};
     bool tiled = !wearers->count;
     for (size_t i = 0; !tiled && i < wearers->count; i++) {

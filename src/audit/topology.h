@@ -1,7 +1,7 @@
-/* How a mesh's triangles hang together, once vertices in the same place count as one point. A corner is an index into
- * the mesh's indices, and stands also for the edge that runs from it to the next corner of its triangle. */
+/* How a mesh's triangles hang together, once vertices in the same place count as one point. */
 #pragma once
 
+#include "mesh/fans.h"
 #include "model/model.h"
 
 #define EDGE_BORDER UINT32_MAX        /* no other triangle has it */
@@ -12,15 +12,12 @@ typedef struct {
     double extent;      /* the diagonal of the mesh's bounds */
     uint32_t *point_of; /* by vertex */
     size_t point_count;
-    uint32_t *first, *corners; /* those at point p are corners[first[p]] up to corners[first[p + 1]] */
-    uint32_t *across;          /* by corner: the same edge in the other triangle, or one of the two values above */
+    fan_corners fans;
+    uint32_t *across; /* by corner: the same edge in the other triangle, or one of the two values above */
 } topology;
 
 topology topology_of(const model_mesh *part);
 void topology_free(topology *links);
-
-static inline size_t corner_next(size_t corner) { return corner % 3 == 2 ? corner - 2 : corner + 1; }
-static inline size_t corner_previous(size_t corner) { return corner % 3 ? corner - 1 : corner + 2; }
 
 static inline uint32_t topology_point(const topology *links, size_t corner) {
     return links->point_of[links->part->indices[corner]];

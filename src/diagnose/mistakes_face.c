@@ -2,8 +2,10 @@
 #include <stdlib.h>
 
 #include "diagnose/mistake.h"
+#include "mesh/face_normals.h"
 
-enum { BY_AREA, BY_ANGLE, EVENLY, WEIGHT_COUNT };
+/* The forms of the mistake are the first few of normal_weighting, which are those that engines use. */
+enum { WEIGHT_COUNT = WEIGHTING_UNIFORM + 1 };
 
 typedef struct face_means {
     dvec3 normals[MOST_WITNESSES][WEIGHT_COUNT];
@@ -22,11 +24,11 @@ static double add_face(const inquiry *q, affine to_object, const uint32_t *corne
         shortest = fmin(shortest, dvec3_distance(dvec3_load(d->base->mesh->vertices[to].position),
                                                  dvec3_load(d->base->mesh->vertices[from].position)));
     }
-    dvec3 area = dvec3_cross(edges[0], edges[1]);
-    double size = dvec3_length(area);
-    const double weights[WEIGHT_COUNT] = {1, dvec3_angle(edges[0], edges[1]) / size, 1 / size};
-    for (int weight = 0; weight < WEIGHT_COUNT && size > 0; weight++)
-        means[weight] = dvec3_add_scaled(means[weight], area, weights[weight]);
+    for (int weighting = 0; weighting < WEIGHT_COUNT; weighting++) {
+        dvec3 at_corners[3];
+        face_weighted_normals((face_edges){edges[0], edges[1]}, (normal_weighting)weighting, at_corners);
+        means[weighting] = dvec3_add(means[weighting], at_corners[0]);
+    }
     return shortest;
 }
 

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "judge/private.h"
+#include "mesh/normal_cone.h"
 
 typedef struct {
     uint32_t *vertices;
@@ -23,34 +24,6 @@ static kinks find_kinks(const judge_opts *opts, arena *pool) {
     if (found.count)
         surface_find_sides(opts->surface, found.vertices, found.count, found.sides);
     return found;
-}
-
-static bool lies_within(dvec3 a, dvec3 b, dvec3 c, dvec3 way) {
-    dmat3 corners = {a, b, c};
-    dvec3 weights = dmat3_apply_transposed(dmat3_inverse_transpose(corners), way);
-    return fabs(dmat3_determinant(corners)) > 1e-9 && weights.x >= 0 && weights.y >= 0 && weights.z >= 0;
-}
-
-static dvec3 nearest_on_arc(dvec3 a, dvec3 b, dvec3 way) {
-    dvec3 pole = dvec3_normalize(dvec3_cross(a, b)), foot = dvec3_normalize(dvec3_reject(way, pole));
-    bool between = dvec3_dot(dvec3_cross(a, foot), pole) >= 0 && dvec3_dot(dvec3_cross(foot, b), pole) >= 0;
-    return between ? foot : dvec3_dot(way, a) > dvec3_dot(way, b) ? a : b;
-}
-
-/* The direction between the sides' normals that is nearest to the unit vector `way`. */
-static dvec3 nearest_between(const crease_sides *sides, dvec3 way) {
-    const dvec3 *n = sides->normals;
-    dvec3 best = n[0];
-    for (size_t a = 0; a < sides->count; a++) {
-        for (size_t b = 0; b < a; b++) {
-            dvec3 candidate = nearest_on_arc(n[a], n[b], way);
-            best = dvec3_dot(candidate, way) > dvec3_dot(best, way) ? candidate : best;
-            for (size_t c = 0; c < b; c++)
-                if (lies_within(n[a], n[b], n[c], way))
-                    return way;
-        }
-    }
-    return best;
 }
 
 void creases_score(const judge_opts *opts, samples *set, arena *pool) {
@@ -77,7 +50,8 @@ void creases_score(const judge_opts *opts, samples *set, arena *pool) {
         uint32_t i = found.vertices[k];
         if (excluded[i] != EXCLUDED_CREASE || !found.sides[k].count)
             continue;
-        dvec3 got = dvec3_normalize(dvec3_load(set->got[i])), nearest = nearest_between(&found.sides[k], got);
+        dvec3 got = dvec3_normalize(dvec3_load(set->got[i])),
+              nearest = normal_cone_nearest(found.sides[k].normals, found.sides[k].count, got);
         bool fits_field = set->slack && dvec3_angle(got, dvec3_load(want[i])) <= opts->tolerance + set->slack[i];
         bool fits = fits_field || dvec3_angle(got, nearest) <= opts->tolerance;
         if (!fits_field)

@@ -1,4 +1,4 @@
-/* Finds equal rows in a table, in linear time: the core of welding vertices and of matching edges. */
+/* Finds equal rows in a table, in linear time: meshopt_generateVertexRemap, for rows of any width. */
 #pragma once
 
 #include <stddef.h>

@@ -7,6 +7,7 @@
 
 #include "base/memory.h"
 #include "mesh/distinct.h"
+#include "mesh/weld.h"
 
 typedef struct {
     const mesh_vertex *vertices;
@@ -29,8 +30,6 @@ uv_gradient uv_gradient_of(const dvec3 positions[3], const dvec2 uvs[3]) {
     return gradient;
 }
 
-static size_t next_corner(size_t corner) { return corner % 3 == 2 ? corner - 2 : corner + 1; }
-
 static uint32_t vertex_at(const grouping *job, size_t corner) { return job->welded[job->indices[corner]]; }
 
 static uv_gradient triangle_gradient(const grouping *job, size_t triangle, dvec3 positions[3]) {
@@ -43,21 +42,10 @@ static uv_gradient triangle_gradient(const grouping *job, size_t triangle, dvec3
     return uv_gradient_of(positions, uvs);
 }
 
-static uint32_t *weld_vertices(const mesh_vertex *vertices, size_t count) {
-    float(*keys)[8] = memory_new(count, sizeof *keys);
-    for (size_t i = 0; i < count; i++) {
-        /* Adding zero turns -0 into 0. */
-        for (size_t c = 0; c < 3; c++) {
-            keys[i][c] = vertices[i].position[c] + 0.0f;
-            keys[i][3 + c] = vertices[i].normal[c] + 0.0f;
-        }
-        keys[i][6] = vertices[i].uv[0] + 0.0f;
-        keys[i][7] = vertices[i].uv[1] + 0.0f;
-    }
-    uint32_t *ids = NEW(uint32_t, count);
-    distinct_rows(keys, count, sizeof *keys, ids);
-    free(keys);
-    return ids;
+static uint32_t *weld_equal_vertices(const mesh_vertex *vertices, size_t count) {
+    const weld_request request = {VERTEX_FLOATS(vertices, position), count, WELD_EXACT,
+                                  .normals = VERTEX_FLOATS(vertices, normal), .uvs = VERTEX_FLOATS(vertices, uv)};
+    return weld_vertices(&request, NULL);
 }
 
 static uint32_t find_leader(const grouping *job, size_t corner) {
@@ -73,7 +61,7 @@ static void join_corners(const grouping *job, size_t a, size_t b) {
 static void join_across_edges(const grouping *job) {
     uint32_t(*ends)[2] = memory_new(job->corner_count, sizeof *ends), *edges = NEW(uint32_t, job->corner_count);
     for (size_t corner = 0; corner < job->corner_count; corner++) {
-        uint32_t from = vertex_at(job, corner), to = vertex_at(job, next_corner(corner));
+        uint32_t from = vertex_at(job, corner), to = vertex_at(job, corner_next(corner));
         ends[corner][0] = from < to ? from : to;
         ends[corner][1] = from < to ? to : from;
     }
@@ -89,8 +77,8 @@ static void join_across_edges(const grouping *job) {
         } else if (vertex_at(job, other) != vertex_at(job, corner)) {
             *slot = 0;
             if (job->orientation[other / 3] == job->orientation[corner / 3]) {
-                join_corners(job, corner, next_corner(other));
-                join_corners(job, next_corner(corner), other);
+                join_corners(job, corner, corner_next(other));
+                join_corners(job, corner_next(corner), other);
             }
         }
     }
@@ -140,7 +128,7 @@ void mikktspace_generate(const mesh_vertex *vertices, size_t vertex_count, const
     grouping job = {vertices,
                     indices,
                     3 * triangle_count,
-                    weld_vertices(vertices, vertex_count),
+                    weld_equal_vertices(vertices, vertex_count),
                     NEW(int8_t, triangle_count),
                     NEW(uint32_t, 3 * triangle_count)};
     for (size_t triangle = 0; triangle < triangle_count; triangle++) {

@@ -5,7 +5,10 @@
 
 #include "base/memory.h"
 #include "mesh/distinct.h"
+#include "mesh/face_normals.h"
+#include "mesh/fans.h"
 #include "mesh/mikktspace.h"
+#include "mesh/weld.h"
 
 #define CREASE_COSINE 0.5
 
@@ -68,51 +71,57 @@ static void set_by_corner(mesh *geometry, uint32_t **origins, const void *values
     geometry->indices = ids;
 }
 
-static dvec3 edge_from(const mesh *geometry, size_t corner, size_t steps) {
-    size_t other = corner - corner % 3 + (corner + steps) % 3;
-    return dvec3_sub(dvec3_load(geometry->vertices[geometry->indices[other]].position),
-                     dvec3_load(geometry->vertices[geometry->indices[corner]].position));
-}
-
-/* The corners at each point in space, as linked lists; links are corners plus one. */
+/* What the normal at any corner is made from. */
 typedef struct {
-    uint32_t *point_of_vertex, *first, *next;
-    float (*faces)[4];      /* by corner: its face's unit normal (zero with no area), and its angle */
+    uint32_t *point_of_vertex;
+    fan_corners fans;
+    float (*normals)[3];    /* by triangle: unit, or zero with no area */
+    float *angles;          /* by corner */
     const uint32_t *groups; /* by triangle, or NULL */
-} corner_rings;
+} measured_faces;
 
-static corner_rings link_corners(const mesh *geometry, const uint32_t *groups) {
-    size_t count = 3 * geometry->triangle_count;
-    corner_rings rings = {NEW(uint32_t, geometry->vertex_count), NEW(uint32_t, geometry->vertex_count),
-                          NEW(uint32_t, count), memory_new(count, sizeof *rings.faces), groups};
-    float(*points)[3] = memory_new(geometry->vertex_count, sizeof *points);
-    for (size_t i = 0; i < geometry->vertex_count; i++)
-        for (size_t c = 0; c < 3; c++)
-            points[i][c] = geometry->vertices[i].position[c] + 0.0f;
-    distinct_rows(points, geometry->vertex_count, sizeof *points, rings.point_of_vertex);
-    free(points);
-    for (size_t corner = 0; corner < count; corner++) {
-        size_t base = corner - corner % 3;
-        dvec3 face = dvec3_normalize(dvec3_cross(edge_from(geometry, base, 1), edge_from(geometry, base, 2)));
-        dvec3_store(rings.faces[corner], dvec3_is_finite(face) ? face : (dvec3){0, 0, 0});
-        rings.faces[corner][3] = (float)dvec3_angle(edge_from(geometry, corner, 1), edge_from(geometry, corner, 2));
-        uint32_t *first = &rings.first[rings.point_of_vertex[geometry->indices[corner]]];
-        rings.next[corner] = *first;
-        *first = (uint32_t)corner + 1;
-    }
-    return rings;
+static face_edges face_from(const mesh *geometry, size_t corner) {
+    const mesh_vertex *vertices = geometry->vertices;
+    return face_edges_between(dvec3_load(vertices[geometry->indices[corner]].position),
+                              dvec3_load(vertices[geometry->indices[corner_next(corner)]].position),
+                              dvec3_load(vertices[geometry->indices[corner_previous(corner)]].position));
 }
 
-static dvec3 normal_from_faces(const corner_rings *rings, uint32_t vertex, size_t corner, bool flat) {
-    dvec3 own = dvec3_load(rings->faces[corner]), sum = {0, 0, 0};
+static measured_faces measure_faces(const mesh *geometry, const uint32_t *groups) {
+    size_t count = geometry->triangle_count, point_count;
+    const weld_request request = {VERTEX_FLOATS(geometry->vertices, position), geometry->vertex_count,
+                                  .tolerance = WELD_EXACT};
+    uint32_t *points = weld_vertices(&request, &point_count);
+    measured_faces faces = {points, fans_list_corners(geometry->indices, count, points, point_count),
+                            memory_new(count, sizeof *faces.normals), NEW(float, 3 * count), groups};
+    for (size_t triangle = 0; triangle < count; triangle++) {
+        dvec3 area = face_area_vector(face_from(geometry, 3 * triangle));
+        if (!dvec3_is_finite(dvec3_normalize(area)))
+            continue;
+        dvec3_store(faces.normals[triangle], dvec3_normalize(area));
+        for (size_t corner = 3 * triangle; corner < 3 * triangle + 3; corner++)
+            faces.angles[corner] =
+                (float)(DEGREES_PER_RADIAN * face_corner_angle(face_from(geometry, corner), dvec3_length(area)));
+    }
+    return faces;
+}
+
+static dvec3 normal_from_faces(const measured_faces *faces, uint32_t vertex, size_t corner, bool flat) {
+    dvec3 own = dvec3_load(faces->normals[corner / 3]), sum = {0, 0, 0};
     bool has_area = dvec3_dot(own, own) > 0;
-    uint32_t link = flat && has_area ? 0 : rings->first[rings->point_of_vertex[vertex]];
-    for (int seen = 0; link && seen < MOST_FACES_SMOOTHED; link = rings->next[link - 1], seen++) {
-        const float *face = rings->faces[link - 1];
-        bool smoothed = rings->groups ? rings->groups[(link - 1) / 3] == rings->groups[corner / 3]
-                                      : dvec3_dot(own, dvec3_load(face)) > CREASE_COSINE;
+    if (flat && has_area)
+        return own;
+    uint32_t point = faces->point_of_vertex[vertex], begin = faces->fans.first[point],
+             end = faces->fans.first[point + 1];
+    if (end - begin > MOST_FACES_SMOOTHED)
+        begin = end - MOST_FACES_SMOOTHED;
+    for (uint32_t i = end; i > begin; i--) {
+        uint32_t other = faces->fans.corners[i - 1];
+        dvec3 beside = dvec3_load(faces->normals[other / 3]);
+        bool smoothed = faces->groups ? faces->groups[other / 3] == faces->groups[corner / 3]
+                                      : dvec3_dot(own, beside) > CREASE_COSINE;
         if (!has_area || smoothed)
-            sum = dvec3_add_scaled(sum, dvec3_load(face), face[3]);
+            sum = dvec3_add_scaled(sum, beside, faces->angles[other]);
     }
     return dvec3_dot(sum, sum) > 0 ? dvec3_normalize(sum) : has_area ? own : (dvec3){0, 0, 1};
 }
@@ -123,18 +132,19 @@ static void complete_normals(mesh *geometry, bool flat, const uint32_t *groups, 
         valid++;
     if (valid == count)
         return;
-    corner_rings rings = link_corners(geometry, groups);
+    measured_faces faces = measure_faces(geometry, groups);
     float(*normals)[3] = memory_new(count, sizeof *normals);
     for (size_t corner = 0; corner < count; corner++) {
         uint32_t vertex = geometry->indices[corner];
         dvec3 stored = dvec3_load(geometry->vertices[vertex].normal);
         dvec3_store(normals[corner],
-                    dvec3_is_finite(stored) ? stored : normal_from_faces(&rings, vertex, corner, flat));
+                    dvec3_is_finite(stored) ? stored : normal_from_faces(&faces, vertex, corner, flat));
     }
-    free(rings.point_of_vertex);
-    free(rings.first);
-    free(rings.next);
-    free(rings.faces);
+    free(faces.point_of_vertex);
+    free(faces.fans.first);
+    free(faces.fans.corners);
+    free(faces.normals);
+    free(faces.angles);
     set_by_corner(geometry, origins, normals, offsetof(mesh_vertex, normal), sizeof *normals);
     free(normals);
 }

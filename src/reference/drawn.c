@@ -24,7 +24,9 @@ const fans *surface_fans(surface *s) {
     if (s->fans.at)
         return &s->fans;
     const draw *d = s->draw;
-    s->fans = fans_find(d->base, *s->facts.positions, 4, affine_mul(d->transform, s->to_object), false);
+    const indexed_triangles drawn = mesh_triangles_at(d->base->mesh, (const vec4_array *)s->facts.positions);
+    s->fans =
+        fans_find(&drawn, affine_mul(d->transform, s->to_object).linear, shape_weld(d->base, drawn.positions, false));
     double side = dmat3_determinant(d->transform.linear) < 0 ? -1 : 1;
     for (size_t i = 0; i < draw_vertex_count(d); i++)
         dvec3_store(s->fans.at[i].normal,
@@ -166,8 +168,8 @@ static bool is_stepped(surface *s) {
 /* Cards of foliage have normals of their own on purpose, so only vertices inside a surface count. */
 static bool has_misfit_normals(const shape *base) {
     const mesh *geometry = base->mesh;
-    const float *positions = geometry->vertices->position;
-    fans resting = fans_find(base, positions, INPUT_RATES, AFFINE_IDENTITY, false);
+    const indexed_triangles triangles = mesh_triangles(geometry);
+    fans resting = fans_find(&triangles, DMAT3_IDENTITY, shape_weld(base, triangles.positions, false));
     float *bend = fans_bend(geometry, resting.welds, geometry->vertices->normal, INPUT_RATES);
     bool *misfit = NEW(bool, geometry->vertex_count);
     size_t count = 0, inside = 0;
@@ -177,7 +179,7 @@ static bool has_misfit_normals(const shape *base) {
     fans_free(&resting);
     double enough = MISFIT_SHARE * (double)geometry->vertex_count;
     if ((double)count > enough) {
-        resting = fans_find(base, positions, INPUT_RATES, AFFINE_IDENTITY, true);
+        resting = fans_find(&triangles, DMAT3_IDENTITY, shape_weld(base, triangles.positions, true));
         for (size_t i = 0; i < geometry->vertex_count; i++)
             inside += misfit[i] && !resting.at[i].border;
         fans_free(&resting);

@@ -4,7 +4,7 @@
 #include "draw/run.h"
 #include "draw/traced.h"
 #include "measure/stats.h"
-#include "reference/fans.h"
+#include "mesh/fans.h"
 #include "reference/point.h"
 
 typedef struct surface surface;

@@ -32,9 +32,9 @@ static void mend_surface(mesh_mending *mending) {
     mend_morph_normals(mending);
 }
 
-void mend_mesh(repairing *job, const map_mending *maps, size_t mesh) {
-    mesh_mending mending = {job, &job->found.asset->meshes[mesh], &job->meshes[mesh],
-                            .look = auditing_take_inspection(&job->found, mesh)};
+void mend_mesh(repairing *job, const map_mending *maps, size_t mesh_index) {
+    mesh_mending mending = {job, &job->found.asset->meshes[mesh_index], &job->meshes[mesh_index],
+                            .look = auditing_take_inspection(&job->found, mesh_index)};
     inspection *look = &mending.look;
     mesh_marks found = *look->marks;
     if (mending.part->file_compressed && !job->request->audit.strict && found.mesh >> FINDING_TANGENTS_MISSING & 1) {

@@ -3,4 +3,4 @@
 
 #include "repair/mend_map.h"
 
-void mend_mesh(repairing *job, const map_mending *maps, size_t mesh);
+void mend_mesh(repairing *job, const map_mending *maps, size_t mesh_index);

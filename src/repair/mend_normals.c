@@ -3,7 +3,8 @@
 
 #include "audit/fan.h"
 #include "audit/misfit.h"
-#include "mesh/distinct.h"
+#include "mesh/face_normals.h"
+#include "mesh/weld.h"
 #include "repair/mesh_mending.h"
 
 /* Where one normal covers everything, or there is none, the file does not say which edges are hard: those past 60°. */
@@ -19,12 +20,12 @@ static bool has_direction(const inspection *look, size_t vertex) {
 static dvec3 recalculate(const inspection *look, const float *angles, size_t corner) {
     const topology *links = &look->links;
     uint32_t vertex = look->part->indices[corner], point = links->point_of[vertex];
-    uint32_t begin = links->first[point], end = links->first[point + 1];
+    uint32_t begin = links->fans.first[point], end = links->fans.first[point + 1];
     dvec3 face = inspection_face(look, corner / 3), sum = {0, 0, 0};
     bool known = has_direction(look, vertex);
     bool creases = look->faces[corner / 3].area > 0 && (!known || inspection_is_flat_shaded(look, corner / 3));
     for (uint32_t i = begin; i < end && end - begin <= MOST_SMOOTHED; i++) {
-        uint32_t other = links->corners[i];
+        uint32_t other = links->fans.corners[i];
         dvec3 beside = inspection_face(look, other / 3);
         if ((!known || inspection_normals_match(look, vertex, look->part->indices[other])) &&
             (!creases || dvec3_dot(face, beside) > CREASE_COSINE))
@@ -143,11 +144,10 @@ static dvec3 *sum_faces(const model_mesh *part, float (*offsets)[3], const uint3
         for (size_t c = 0; c < 3; c++)
             p[c] = dvec3_add(dvec3_load(part->positions[corners[c]]),
                              offsets ? dvec3_load(offsets[corners[c]]) : (dvec3){0});
-        dvec3 face = dvec3_normalize(dvec3_cross(dvec3_sub(p[1], p[0]), dvec3_sub(p[2], p[0])));
-        for (size_t c = 0; dvec3_is_finite(face) && c < 3; c++)
-            sums[group_of[corners[c]]] =
-                dvec3_add_scaled(sums[group_of[corners[c]]], face,
-                                 dvec3_angle(dvec3_sub(p[(c + 1) % 3], p[c]), dvec3_sub(p[(c + 2) % 3], p[c])));
+        dvec3 at_corners[3];
+        face_weighted_normals(face_edges_between(p[0], p[1], p[2]), WEIGHTING_ANGLE, at_corners);
+        for (size_t c = 0; c < 3; c++)
+            sums[group_of[corners[c]]] = dvec3_add(sums[group_of[corners[c]]], at_corners[c]);
     }
     return sums;
 }
@@ -156,12 +156,11 @@ void mend_morph_normals(mesh_mending *mending) {
     const model_mesh *part = mending->part;
     if (!mending->edit->normals || !part->morph_count)
         return;
-    float(*keys)[6] = memory_new(part->vertex_count, sizeof *keys);
-    for (size_t i = 0; i < part->vertex_count; i++)
-        for (size_t c = 0; c < 6; c++) /* adding zero turns -0 into 0 */
-            keys[i][c] = (c < 3 ? part->positions[i][c] : part->normals[i][c - 3]) + 0.0f;
-    uint32_t *group_of = NEW(uint32_t, part->vertex_count);
-    distinct_rows(keys, part->vertex_count, sizeof *keys, group_of);
+    const weld_request request = {{(const float *)part->positions, 3},
+                                  part->vertex_count,
+                                  WELD_EXACT,
+                                  .normals = {(const float *)part->normals, 3}};
+    uint32_t *group_of = weld_vertices(&request, NULL);
     dvec3 *at_rest = sum_faces(part, NULL, group_of);
     for (const model_morph *morph = part->morphs; morph < part->morphs + part->morph_count; morph++) {
         dvec3 *moved = morph->positions && morph->normals ? sum_faces(part, morph->positions, group_of) : NULL;
@@ -179,5 +178,4 @@ void mend_morph_normals(mesh_mending *mending) {
                        "Recalculated the same normals in its morph targets.");
     free(at_rest);
     free(group_of);
-    free(keys);
 }

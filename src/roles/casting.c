@@ -3,7 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "mesh/distinct.h"
+#include "mesh/face_normals.h"
+#include "mesh/weld.h"
 
 /* Copies of a vertex whose faces meet at less than this, in degrees, lie on a seam and not on an edge. */
 static const double SEAM_ANGLE = 35;
@@ -14,30 +15,14 @@ static dvec3 face_of(const mesh *m, const uint32_t *corners) {
                        dvec3_sub(dvec3_load(m->vertices[corners[2]].position), a));
 }
 
-/* Max's weights (1999), which are exact where the vertices lie on a sphere. To free(). */
+/* Not normalised, and smooth across seams. To free(). */
 static dvec3 *normals_from_faces(const mesh *m) {
-    dvec3 *sums = NEW(dvec3, m->vertex_count);
-    for (size_t i = 0; i < 3 * m->triangle_count; i++) {
-        const uint32_t *corners = m->indices + i / 3 * 3;
-        dvec3 at = dvec3_load(m->vertices[m->indices[i]].position);
-        dvec3 a = dvec3_sub(dvec3_load(m->vertices[corners[(i + 1) % 3]].position), at);
-        dvec3 b = dvec3_sub(dvec3_load(m->vertices[corners[(i + 2) % 3]].position), at);
-        dvec3 share = dvec3_scale(dvec3_cross(a, b), 1 / (dvec3_dot(a, a) * dvec3_dot(b, b)));
-        if (dvec3_is_finite(share) && dvec3_length(dvec3_cross(a, b)) > 1e-5 * fmax(dvec3_dot(a, a), dvec3_dot(b, b)))
-            sums[m->indices[i]] = dvec3_add(sums[m->indices[i]], share);
-    }
-    return sums;
-}
-
-static void weld_seams(const mesh *m, dvec3 *sums) {
-    double extent = 0;
-    for (size_t i = 0; i < m->vertex_count; i++)
-        extent = fmax(extent, dvec3_length(dvec3_load(m->vertices[i].position)));
-    float(*cells)[3] = memory_new(m->vertex_count, sizeof *cells);
-    for (size_t i = 0; i < 3 * m->vertex_count; i++)
-        cells[i / 3][i % 3] = (float)(round(m->vertices[i / 3].position[i % 3] / extent * 0x1p17) + 0.0);
-    uint32_t *places = NEW(uint32_t, m->vertex_count);
-    dvec3 *welded = NEW(dvec3, distinct_rows(cells, m->vertex_count, sizeof *cells, places));
+    const indexed_triangles triangles = mesh_triangles(m);
+    dvec3 *sums = face_normal_sums(&triangles, DMAT3_IDENTITY, NULL, WEIGHTING_MAX);
+    size_t place_count;
+    uint32_t *places =
+        weld_vertices(&(weld_request){triangles.positions, m->vertex_count, .tolerance = WELD_COMPUTED}, &place_count);
+    dvec3 *welded = NEW(dvec3, place_count);
     for (size_t i = 0; i < m->vertex_count; i++)
         welded[places[i]] = dvec3_add(welded[places[i]], sums[i]);
     for (size_t i = 0; i < m->vertex_count; i++)
@@ -45,7 +30,7 @@ static void weld_seams(const mesh *m, dvec3 *sums) {
             sums[i] = welded[places[i]];
     free(welded);
     free(places);
-    free(cells);
+    return sums;
 }
 
 static void fill_normals(mesh *m, const stream *stored) {
@@ -54,7 +39,7 @@ static void fill_normals(mesh *m, const stream *stored) {
         dvec3 normal = stored ? dvec3_normalize(raw_vector(stored, (raw_vertex){0, i})) : (dvec3){NAN, 0, 0};
         if (!dvec3_is_finite(normal)) {
             if (!sums)
-                weld_seams(m, sums = normals_from_faces(m));
+                sums = normals_from_faces(m);
             normal = dvec3_normalize(sums[i]);
         }
         dvec3_store(m->vertices[i].normal, dvec3_is_finite(normal) ? normal : (dvec3){0, 0, 1});

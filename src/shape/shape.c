@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "mesh/weld.h"
 #include "model/import.h"
 
 #define SHAPE_DECLARATION(id, name, type) extern const shape_type type;
@@ -238,4 +239,12 @@ bool *shape_find_borders(const shape *base) {
         on_border[i] = balance[i] != 0;
     free(balance);
     return on_border;
+}
+
+uint32_t *shape_weld(const shape *base, strided_floats positions, bool across_hard_edges) {
+    weld_request request = {positions, base->mesh->vertex_count, WELD_COMPUTED,
+                            .instance_vertices = base->instance_vertices};
+    if (!across_hard_edges)
+        request.normals = VERTEX_FLOATS(base->mesh->vertices, normal);
+    return weld_vertices(&request, NULL);
 }

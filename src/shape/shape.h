@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/json.h"
-#include "mesh/mesh.h"
+#include "mesh/triangles.h"
 
 struct mesh_request;
 
@@ -103,6 +103,10 @@ base_point shape_triangle_point(const shape *base, size_t triangle, double secon
 
 /* The point a very short way along t and b from `from`. */
 base_point shape_nearby_point(const shape *base, const base_point *from, double along_t, double along_b);
+
+/* Each vertex's point (see mesh/weld.h) when the vertices are at `positions`, to free(). Seams are closed, and hard
+ * edges too if `across_hard_edges`. Instances stay apart. */
+uint32_t *shape_weld(const shape *base, strided_floats positions, bool across_hard_edges);
 
 /* For each vertex, whether it lies on a border or a seam. To free(). */
 bool *shape_find_borders(const shape *base);
