@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "audit/topology.h"
+#include "mesh/rasterizer.h"
 #include "mesh/weld.h"
 
 enum { CHART_SIDE = 512 };
@@ -19,39 +20,38 @@ int islands_wrap(long index, int count, image_wrap wrap) {
     return (int)(phase < count ? phase : period - 1 - phase);
 }
 
-static double side_of(dvec2 a, dvec2 b, double x, double y) {
-    return (b.x - a.x) * (y - a.y) - (b.y - a.y) * (x - a.x);
+typedef struct {
+    int width, height;
+    const image_wrap *wrap;
+    uint32_t vertex;
+    cell_painter *paint;
+    void *context;
+} wrapped_grid;
+
+static void paint_wrapped(void *context, int x, int y, dvec3 weights) {
+    const wrapped_grid *grid = context;
+    size_t column = (size_t)islands_wrap(x, grid->width, grid->wrap[0]);
+    size_t row = (size_t)islands_wrap(y, grid->height, grid->wrap[1]);
+    grid->paint(grid->context, row * (size_t)grid->width + column, grid->vertex);
+    (void)weights;
 }
 
 bool islands_paint(const model_mesh *part, int width, int height, cell_painter *paint, void *context) {
-    const image_wrap *wrap = part->material->normal.wrap;
+    wrapped_grid grid = {width, height, part->material->normal.wrap, .paint = paint, .context = context};
     double budget = MOST_COVERINGS * width * height + 4 * (double)part->triangle_count;
     for (size_t t = 0; t < part->triangle_count; t++) {
-        dvec2 p[3];
+        dvec2 corners[3];
         for (size_t c = 0; c < 3; c++) {
             dvec2 uv = wearer_uv(part, 3 * t + c);
-            p[c] = (dvec2){uv.x * width - 0.5, (1 - uv.y) * height - 0.5};
+            corners[c] = (dvec2){uv.x * width, (1 - uv.y) * height};
         }
-        double area = side_of(p[0], p[1], p[2].x, p[2].y);
-        double left = ceil(fmin(p[0].x, fmin(p[1].x, p[2].x))), right = floor(fmax(p[0].x, fmax(p[1].x, p[2].x)));
-        double top = ceil(fmin(p[0].y, fmin(p[1].y, p[2].y))), bottom = floor(fmax(p[0].y, fmax(p[1].y, p[2].y)));
-        if (!(fabs(area) > 0 && fabs(left) + fabs(top) < 1e9) || right < left || bottom < top)
+        double cost = rasterize_cost(corners, PIXEL_BOX_UNBOUNDED);
+        if (cost == 0)
             continue;
-        budget -= (right - left + 1) * (bottom - top + 1);
-        if (budget < 0)
+        budget -= cost;
+        grid.vertex = part->indices[3 * t];
+        if (budget < 0 || !rasterize_triangle(corners, PIXEL_BOX_UNBOUNDED, paint_wrapped, &grid))
             return false;
-        for (long y = (long)top; y <= (long)bottom; y++) {
-            for (long x = (long)left; x <= (long)right; x++) {
-                /* Nudged, so that an edge along a row or a diagonal gives each cell to one side only. */
-                double at_x = (double)x + 1.3e-4, at_y = (double)y + 0.7e-4;
-                double a = side_of(p[1], p[2], at_x, at_y) / area, b = side_of(p[2], p[0], at_x, at_y) / area;
-                if (a >= 0 && b >= 0 && a + b <= 1)
-                    paint(context,
-                          (size_t)islands_wrap(y, height, wrap[1]) * (size_t)width +
-                              (size_t)islands_wrap(x, width, wrap[0]),
-                          part->indices[3 * t]);
-            }
-        }
     }
     return true;
 }

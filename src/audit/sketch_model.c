@@ -1,8 +1,11 @@
-/* An orthographic depth-buffer rasteriser with one shade a face. */
+/* The model is seen in a parallel projection, from whichever of sixteen directions faces most of the marked area. It is
+ * drawn at twice the size into a depth buffer, with one shade for each face, and then shrunk. A pixel also remembers
+ * whether any marked face covers it, so that a hidden fault shows through faintly. */
 #include <stdlib.h>
 
 #include "audit/sketch.h"
 #include "figure/tile.h"
+#include "mesh/rasterizer.h"
 
 enum { OVERSAMPLING = 2, DOT_RADIUS = 7, MOST_DOTS = 400 };
 
@@ -113,33 +116,35 @@ static affine frame(const placed_list *placed, dvec3 eye, int side) {
                     dvec3_add_scaled((dvec3){side / 2.0, side / 2.0, 0}, dvec3_add(low, high), -scale / 2)};
 }
 
-static double edge_side(dvec3 a, dvec3 b, double x, double y) {
-    return (b.x - a.x) * (y - a.y) - (b.y - a.y) * (x - a.x);
+typedef struct {
+    sketching *job;
+    dvec3 depths; /* at its three corners */
+    float shade;
+    bool marked;
+} shaded_face;
+
+static void draw_pixel(void *context, int x, int y, dvec3 weights) {
+    const shaded_face *face = context;
+    sketch_pixel *pixel = &face->job->pixels[y * face->job->side + x];
+    /* A small lead for marked faces settles ties with faces in the same place. */
+    float depth = (float)(dvec3_dot(weights, face->depths) + (face->marked ? 0.1 : 0));
+    bool behind = pixel->marked_behind || face->marked;
+    if (pixel->shade == 0 || depth > pixel->depth)
+        *pixel = (sketch_pixel){depth, face->shade, .marked = face->marked};
+    pixel->marked_behind = behind;
 }
 
-static void fill(sketching *job, const dvec3 p[3], dvec3 across, bool marked) {
-    dvec3 low = dvec3_min(p[0], dvec3_min(p[1], p[2])), high = dvec3_max(p[0], dvec3_max(p[1], p[2]));
-    int left = (int)fmax(ceil(low.x), 0), right = (int)fmin(high.x, job->side - 1);
-    int top = (int)fmax(ceil(low.y), 0), bottom = (int)fmin(high.y, job->side - 1);
-    if (left > right || top > bottom || job->pixel_tests > MOST_PIXEL_TESTS)
+static void draw_face(sketching *job, const dvec3 p[3], dvec3 across, bool marked) {
+    /* The view has the pixels' centres at whole numbers. */
+    const dvec2 corners[3] = {{p[0].x + 0.5, p[0].y + 0.5}, {p[1].x + 0.5, p[1].y + 0.5}, {p[2].x + 0.5, p[2].y + 0.5}};
+    const pixel_box picture = pixel_box_of_size(job->side, job->side);
+    double cost = rasterize_cost(corners, picture);
+    if (cost == 0 || job->pixel_tests > MOST_PIXEL_TESTS)
         return;
-    job->pixel_tests += (double)(right - left + 1) * (bottom - top + 1);
+    job->pixel_tests += cost;
     dvec3 normal = dvec3_normalize(dvec3_scale(across, across.z));
     float shade = (float)(0.42 + 0.25 * normal.z + 0.33 * fmax(dvec3_dot(normal, (dvec3){-0.48, -0.64, 0.6}), 0));
-    for (int y = top; y <= bottom; y++) {
-        for (int x = left; x <= right; x++) {
-            double a = edge_side(p[1], p[2], x, y) / across.z, b = edge_side(p[2], p[0], x, y) / across.z;
-            if (a < -1e-9 || b < -1e-9 || a + b > 1 + 1e-9)
-                continue;
-            sketch_pixel *pixel = &job->pixels[y * job->side + x];
-            /* A small lead for marked faces settles ties with faces in the same place. */
-            float depth = (float)(a * p[0].z + b * p[1].z + (1 - a - b) * p[2].z + (marked ? 0.1 : 0));
-            bool behind = pixel->marked_behind || marked;
-            if (pixel->shade == 0 || depth > pixel->depth)
-                *pixel = (sketch_pixel){depth, shade, .marked = marked};
-            pixel->marked_behind = behind;
-        }
-    }
+    rasterize_triangle(corners, picture, draw_pixel, &(shaded_face){job, {p[0].z, p[1].z, p[2].z}, shade, marked});
 }
 
 static void draw_mesh(sketching *job, const placed_mesh *placed) {
@@ -153,7 +158,7 @@ static void draw_mesh(sketching *job, const placed_mesh *placed) {
         if (!dvec3_is_finite(across))
             continue;
         if (across.z != 0)
-            fill(job, p, across, marked);
+            draw_face(job, p, across, marked);
         if (marked && dvec3_length(across) < 4 * DOT_RADIUS * DOT_RADIUS)
             LIST_ADD(job->dots, dvec3_scale(dvec3_add(p[0], dvec3_add(p[1], p[2])), 1.0 / 3));
     }

@@ -1,24 +1,21 @@
+/* A depth buffer over the rasteriser of mesh/coverage.h. Every vertex is first taken to the window. Then the rows are
+ * split into a band for each core, and each band draws all the triangles, clipping the few that need it. A pixel keeps
+ * the nearest triangle, and the weights of its corners there. The order of each fp32 operation is llvmpipe's. */
 #include "gl/scan.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/parallel.h"
 #include "base/vectorize.h"
+#include "mesh/clipping.h"
+#include "mesh/coverage.h"
 
-enum {
-    SUBPIXEL_BITS = 8,
-    SUBPIXELS = 1 << SUBPIXEL_BITS,
-    CLIP_PLANES = 6,
-    MOST_CORNERS = 2 * (3 + CLIP_PLANES), /* rounding can leave a polygon not quite convex */
-    NARROW = 8,                           /* up to this many pixels, trying each costs less than dividing */
-    VERTEX_GRAIN = 16384,
-};
+enum { SUBPIXEL_BITS = 8, SUBPIXELS = 1 << SUBPIXEL_BITS, VERTEX_GRAIN = 16384 };
 
 typedef struct {
     float x, y, depth, inverse_w;
-    int32_t snapped_x, snapped_y; /* in subpixels, from the first pixel's centre */
-    uint32_t outside;             /* a bit for each clip plane */
+    snapped_point snapped;
+    uint32_t outside; /* a set of clip planes */
 } window_point;
 
 typedef struct {
@@ -33,11 +30,6 @@ typedef struct {
     uint32_t part, triangle;
 } band;
 
-static float distance_inside(const float clip[4], int plane) {
-    bool negated = plane < 4 ? plane % 2 == 0 : plane == 5;
-    return (negated ? -clip[plane / 2] : clip[plane / 2]) + clip[3];
-}
-
 static int32_t snap(float place) {
     const float far_outside = 1 << 20;
     return fabsf(place) < far_outside ? (int32_t)rintf((place - 0.5f) * SUBPIXELS) : 0;
@@ -48,11 +40,8 @@ static window_point to_window(const float clip[4], const scan_target *target) {
     window_point point = {fmaf(clip[0] * inverse_w, half_width, half_width),
                           fmaf(clip[1] * inverse_w, half_height, half_height), clip[2] * inverse_w * 0.5f + 0.5f,
                           .inverse_w = inverse_w};
-    point.snapped_x = snap(point.x);
-    point.snapped_y = snap(point.y);
-#pragma GCC unroll 6
-    for (int plane = 0; plane < CLIP_PLANES; plane++)
-        point.outside |= (uint32_t) !(distance_inside(clip, plane) >= 0) << plane;
+    point.snapped = (snapped_point){snap(point.x), snap(point.y)};
+    point.outside = clip_planes_outside(clip);
     return point;
 }
 
@@ -100,111 +89,28 @@ static void write_pixel(const band *rows, const interpolants *values, int x, int
         rows->part, rows->triangle, plane_at(values->second, x, y) * w, plane_at(values->third, x, y) * w};
 }
 
-/* Not negative at the pixels inside. A centre on the edge belongs to just one of the two triangles that share it. */
-typedef struct {
-    int64_t at_origin, per_x, per_y;
-} edge_function;
-
-static edge_function edge_between(const window_point *from, const window_point *to) {
-    int64_t per_x = to->snapped_y - from->snapped_y, per_y = from->snapped_x - to->snapped_x;
-    bool owns_centres = per_x > 0 || (per_x == 0 && per_y > 0);
-    return (edge_function){-per_x * from->snapped_x - per_y * from->snapped_y - !owns_centres, per_x * SUBPIXELS,
-                           per_y * SUBPIXELS};
-}
-
-typedef struct {
-    int first, last;
-} pixel_range;
-
-static pixel_range centres_between(int32_t a, int32_t b, int32_t c, pixel_range within) {
-    int32_t least = a < b ? a : b, most = a < b ? b : a;
-    int first = ((c < least ? c : least) + SUBPIXELS - 1) >> SUBPIXEL_BITS,
-        last = (c > most ? c : most) >> SUBPIXEL_BITS;
-    return (pixel_range){first > within.first ? first : within.first, last < within.last ? last : within.last};
-}
-
-/* Leaves a pixel to spare at each end. */
-static pixel_range narrow_to_edges(pixel_range columns, const edge_function edges[3], int y) {
-    for (const edge_function *edge = edges; edge < edges + 3; edge++) {
-        int64_t crossing = edge->per_x ? -(edge->at_origin + edge->per_y * y) / edge->per_x : 0;
-        if (edge->per_x > 0 && crossing > columns.first)
-            columns.first = crossing > columns.last ? columns.last + 1 : (int)crossing;
-        if (edge->per_x < 0 && crossing < columns.last)
-            columns.last = crossing < columns.first ? columns.first - 1 : (int)crossing;
-    }
-    return columns;
-}
-
 static void fill_triangle(const band *rows, scan_corner a, scan_corner b, scan_corner c) {
-    pixel_range down = centres_between(a.at->snapped_y, b.at->snapped_y, c.at->snapped_y,
-                                       (pixel_range){rows->first_row, rows->last_row});
-    if (down.first > down.last)
+    const pixel_box within = {{0, rows->target->width - 1}, {rows->first_row, rows->last_row}};
+    triangle_coverage covered;
+    if (!coverage_set_up(&covered, a.at->snapped, b.at->snapped, c.at->snapped, SUBPIXEL_BITS, within))
         return;
-    pixel_range across =
-        centres_between(a.at->snapped_x, b.at->snapped_x, c.at->snapped_x, (pixel_range){0, rows->target->width - 1});
-    int64_t area = (int64_t)(a.at->snapped_x - b.at->snapped_x) * (c.at->snapped_y - a.at->snapped_y) -
-                   (int64_t)(c.at->snapped_x - a.at->snapped_x) * (a.at->snapped_y - b.at->snapped_y);
-    if (across.first > across.last || !area)
-        return;
-    scan_corner first = area > 0 ? a : b, second = area > 0 ? b : a;
-    const edge_function edges[3] = {edge_between(first.at, second.at), edge_between(second.at, c.at),
-                                    edge_between(c.at, first.at)};
-    const interpolants values = interpolate(first, second, c);
-    for (int y = down.first; y <= down.last; y++) {
-        pixel_range columns = across.last - across.first < NARROW ? across : narrow_to_edges(across, edges, y);
-        for (int x = columns.first; x <= columns.last; x++) {
-            int64_t signs = 0;
-#pragma GCC unroll 3
-            for (int k = 0; k < 3; k++)
-                signs |= edges[k].at_origin + edges[k].per_x * x + edges[k].per_y * y;
-            if (signs >= 0)
+    const interpolants values = interpolate(covered.swapped ? b : a, covered.swapped ? a : b, c);
+    for (int y = covered.bounds.rows.first; y <= covered.bounds.rows.last; y++) {
+        pixel_range columns = coverage_columns(&covered, y);
+        for (int x = columns.first; x <= columns.last; x++)
+            if (coverage_holds(&covered, x, y))
                 write_pixel(rows, &values, x, y);
-        }
     }
-}
-
-typedef struct {
-    float values[MOST_CORNERS][6]; /* gl_Position, then the second and third weights */
-    int count;
-} polygon;
-
-/* From the end that is nearer the plane, so that both triangles at an edge find the same point. */
-static void add_crossing(polygon *cut, const float *from, float from_inside, const float *to, float to_inside) {
-    bool backwards = from_inside >= 0 ? -to_inside < from_inside : -from_inside >= to_inside;
-    const float *near = backwards ? to : from, *far = backwards ? from : to;
-    float along = (backwards ? to_inside : -from_inside) / (to_inside - from_inside);
-    for (size_t k = 0; k < COUNT_OF(*cut->values); k++)
-        cut->values[cut->count][k] = near[k] + along * (far[k] - near[k]);
-    cut->count++;
-}
-
-static polygon cut_by_plane(const polygon *whole, int plane) {
-    polygon cut = {0};
-    for (int i = 0; i < whole->count && cut.count + 2 <= MOST_CORNERS; i++) {
-        const float *from = whole->values[i], *to = whole->values[(i + 1) % whole->count];
-        float from_inside = distance_inside(from, plane), to_inside = distance_inside(to, plane);
-        if (!isfinite(to_inside))
-            return (polygon){0};
-        if (from_inside >= 0)
-            memcpy(cut.values[cut.count++], from, sizeof *cut.values);
-        if ((from_inside >= 0) != (to_inside >= 0))
-            add_crossing(&cut, from, from_inside, to, to_inside);
-    }
-    return cut;
 }
 
 static void fill_clipped(const band *rows, const raster_mesh *drawn, const uint32_t index[3], uint32_t planes) {
-    polygon shown = {.values[1][4] = 1, .values[2][5] = 1, .count = 3};
-    for (int k = 0; k < 3; k++)
-        memcpy(shown.values[k], drawn->clip[index[k]], sizeof *drawn->clip);
-    for (int plane = 0; plane < CLIP_PLANES; plane++)
-        if (planes >> plane & 1)
-            shown = cut_by_plane(&shown, plane);
-    window_point points[MOST_CORNERS];
-    scan_corner corners[MOST_CORNERS];
+    const float *const whole[3] = {drawn->clip[index[0]], drawn->clip[index[1]], drawn->clip[index[2]]};
+    const clipped_polygon shown = clip_triangle(whole, planes);
+    window_point points[CLIP_MOST_CORNERS];
+    scan_corner corners[CLIP_MOST_CORNERS];
     for (int i = 0; i < shown.count; i++) {
-        points[i] = to_window(shown.values[i], rows->target);
-        corners[i] = (scan_corner){&points[i], shown.values[i][4], shown.values[i][5]};
+        points[i] = to_window(shown.corners[i].clip, rows->target);
+        corners[i] = (scan_corner){&points[i], shown.corners[i].second, shown.corners[i].third};
         if (i >= 2)
             fill_triangle(rows, corners[i - 1], corners[i], corners[0]);
     }

@@ -1,9 +1,13 @@
-/* Baking relief into a normal map or a height map. A normal is stored in the frame that a renderer will have at that
- * texel, which is interpolated between the vertices. */
+/* Baking relief into a normal map or a height map.
+ *
+ * First each texel is given the triangle that it lies most deeply in, in UV; just off an island that is the nearest
+ * one. Then the surface is evaluated at each texel's point of its triangle. The normal is stored in the frame that a
+ * renderer will have at that texel, which is interpolated between the vertices. */
 #include <assert.h>
 #include <stdlib.h>
 
 #include "base/parallel.h"
+#include "mesh/rasterizer.h"
 #include "reference/private.h"
 
 typedef struct {
@@ -28,45 +32,47 @@ static dvec2 texel_uv(const image *picture, size_t index) {
     return (dvec2){((double)column + 0.5) / (double)side, 1 - ((double)row + 0.5) / (double)side};
 }
 
-static const float *corner_uv(const mesh *geometry, size_t triangle, size_t corner) {
-    return geometry->vertices[geometry->indices[3 * triangle + corner]].uv;
+static dvec2 corner_uv(const mesh *geometry, size_t triangle, size_t corner) {
+    const float *uv = geometry->vertices[geometry->indices[3 * triangle + corner]].uv;
+    return (dvec2){uv[0], uv[1]};
 }
 
 /* Of the second and third corners; not finite if the triangle has no area in UV. */
 static dvec2 weights_at(const mesh *geometry, size_t triangle, dvec2 uv) {
-    const float *a = corner_uv(geometry, triangle, 0), *b = corner_uv(geometry, triangle, 1);
-    const float *c = corner_uv(geometry, triangle, 2);
-    dvec2 ab = {(double)b[0] - a[0], (double)b[1] - a[1]}, ac = {(double)c[0] - a[0], (double)c[1] - a[1]};
-    dvec2 to = {uv.x - a[0], uv.y - a[1]};
-    double scale = 1 / (ab.x * ac.y - ab.y * ac.x);
-    return (dvec2){(to.x * ac.y - to.y * ac.x) * scale, (ab.x * to.y - ab.y * to.x) * scale};
+    const dvec2 corners[3] = {corner_uv(geometry, triangle, 0), corner_uv(geometry, triangle, 1),
+                              corner_uv(geometry, triangle, 2)};
+    dvec3 weights = barycentric_weights(corners, uv);
+    return (dvec2){weights.y, weights.z};
+}
+
+typedef struct {
+    texel_owner *owners;
+    size_t side;
+    uint32_t triangle;
+} texel_claim;
+
+static void claim_texel(void *context, int x, int y, dvec3 weights) {
+    const texel_claim *claim = context;
+    double least = weights.y < weights.z ? weights.y : weights.z;
+    float outside = (float)(1 - (weights.x < least ? weights.x : least));
+    texel_owner *owner = &claim->owners[(size_t)y * claim->side + (size_t)x];
+    if (isfinite(outside) && (owner->outside == 0 || outside < owner->outside))
+        *owner = (texel_owner){claim->triangle, outside};
 }
 
 static void claim_rows(void *context, size_t first_row, size_t end_row) {
+    enum { FILTER_REACH = 1 }; /* in texels */
     const oven *o = context;
     const mesh *geometry = o->surface->draw->base->mesh;
-    double side = o->image->width;
+    int side = o->image->width;
+    const pixel_box band = {{0, side - 1}, {(int)first_row, (int)end_row - 1}};
     for (uint32_t triangle = 0; triangle < geometry->triangle_count; triangle++) {
-        dvec3 low = {INFINITY, INFINITY, 0}, high = {-INFINITY, -INFINITY, 0};
+        dvec2 corners[3];
         for (size_t k = 0; k < 3; k++) {
-            const float *uv = corner_uv(geometry, triangle, k);
-            dvec3 texel = {uv[0] * side, (1 - uv[1]) * side, 0};
-            low = dvec3_min(low, texel);
-            high = dvec3_max(high, texel);
+            dvec2 uv = corner_uv(geometry, triangle, k);
+            corners[k] = (dvec2){uv.x * side, (1 - uv.y) * side};
         }
-        size_t left = (size_t)fmin(fmax(low.x - 1, 0), side), right = (size_t)fmax(fmin(high.x + 2, side), 0);
-        size_t bottom = (size_t)fmax(fmin(high.y + 2, (double)end_row), 0);
-        for (size_t row = (size_t)fmin(fmax(low.y - 1, (double)first_row), side); row < bottom; row++) {
-            for (size_t column = left; column < right; column++) {
-                dvec2 uv = {((double)column + 0.5) / side, 1 - ((double)row + 0.5) / side};
-                dvec2 w = weights_at(geometry, triangle, uv);
-                double least = w.x < w.y ? w.x : w.y, first = 1 - w.x - w.y;
-                float outside = (float)(1 - (first < least ? first : least));
-                texel_owner *owner = &o->owners[row * (size_t)side + column];
-                if (isfinite(outside) && (owner->outside == 0 || outside < owner->outside))
-                    *owner = (texel_owner){triangle, outside};
-            }
-        }
+        rasterize_bounds(corners, FILTER_REACH, band, claim_texel, &(texel_claim){o->owners, (size_t)side, triangle});
     }
 }
 
