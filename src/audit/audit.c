@@ -6,7 +6,6 @@
 #include "audit/auditing.h"
 #include "audit/sheet.h"
 #include "base/suggest.h"
-#include "base/text.h"
 
 bool audit_accepts(const char *path) { return model_accepts(path) || image_accepts(path); }
 
@@ -18,8 +17,7 @@ bool audit_check_id(const char *id, error *err) {
 bool auditing_open(auditing *job, const audit_request *request, error *err) {
     job->request = request;
     job->green_down = request->green && !strcmp(request->green, "down");
-    for (size_t i = 0; i < request->ignored.count; i++)
-        job->findings.ignored |= finding_kinds_named(request->ignored.items[i]);
+    job->findings.ignored = finding_kinds_listed(&request->ignored);
     bool ok = image_accepts(request->input) ? auditing_image(job, err) : auditing_model(job, err);
     findings_sort(&job->findings);
     return ok;
@@ -46,54 +44,55 @@ static bool has_new(const finding_list *findings, finding_severity least, findin
     return false;
 }
 
-json_t *auditing_result(auditing *job) {
-    const audit_request *request = job->request;
-    finding_list *findings = &job->findings;
-    json_t *result =
-        json_pack("{so so ss}", "input", json_text(request->input), "name", json_text(request->name), "status", "pass");
-    if (request->known) {
-        baseline_apply(request->known, request->input, findings, result);
-        findings_sort(findings);
-    }
-    if (has_new(findings, request->strict ? SEVERITY_WARNING : SEVERITY_ERROR, UINT32_MAX))
-        json_object_set_new(result, "status", json_string("fail"));
-    if (job->failure.kind && has_new(findings, SEVERITY_ERROR, 1u << FINDING_MAP_UNREADABLE)) {
-        json_object_set_new(result, "status", json_string("error"));
-        json_object_update_new(result, json_from_error(&job->failure));
-    }
-    if (!job->asset) {
-        const audited_map *map = job->maps;
-        map_convention convention = map->holds_normals && !map->green.mixed ? map->green.convention : MAP_UNDECIDED;
-        json_object_set_new(result, "convention", json_string(map_convention_ids[convention]));
-    }
-    json_object_set_new(result, "findings", findings_to_json(findings));
-    return result;
+static audit_status status_of(const auditing *job, const finding_list *findings) {
+    if (job->asset && !job->asset->mesh_count)
+        return AUDIT_NO_MESH;
+    if (job->failure.kind && has_new(findings, SEVERITY_ERROR, 1u << FINDING_MAP_UNREADABLE))
+        return AUDIT_INCOMPLETE;
+    if (has_new(findings, job->request->strict ? SEVERITY_WARNING : SEVERITY_ERROR, UINT32_MAX))
+        return AUDIT_FAILED;
+    return AUDIT_PASSED;
 }
 
-static bool add_figure(const auditing *job, json_t *result, error *err) {
+void auditing_conclude(auditing *job, audit_result *result) {
+    const audit_request *request = job->request;
+    *result = (audit_result){.failure = job->failure, .findings = job->findings, .is_image = !job->asset};
+    job->findings = (finding_list){0};
+    result->input = arena_format(&result->findings.pool, "%s", request->input);
+    result->name = arena_format(&result->findings.pool, "%s", request->name);
+    if (request->known) {
+        result->baseline = baseline_apply(request->known, request->input, &result->findings);
+        findings_sort(&result->findings);
+    }
+    result->status = status_of(job, &result->findings);
+    if (result->is_image && job->maps->holds_normals && !job->maps->green.mixed)
+        result->convention = job->maps->green.convention;
+}
+
+static bool add_figure(const auditing *job, audit_result *result, error *err) {
     const audit_request *request = job->request;
     bool has_subject =
-        job->asset ? has_new(&job->findings, SEVERITY_INFO, UINT32_MAX) : job->maps->found || job->maps->lit_wrong;
-    if (!(request->pictures & VIEW_FIGURE_BIT) || !has_subject)
+        job->asset ? has_new(&result->findings, SEVERITY_INFO, UINT32_MAX) : job->maps->found || job->maps->lit_wrong;
+    if (!(request->pictures & VIEW_FIGURE_BIT) || !has_subject || result->status == AUDIT_NO_MESH)
         return true;
-    char *path = string_format("%s/%s/figure.png", request->out, request->name);
-    bool ok = sheet_write(job, path, err);
-    free(path);
-    json_object_set_new(result, "figure", json_format("%s/figure.png", request->name));
-    return ok;
+    arena *pool = &result->findings.pool;
+    result->figure = arena_format(pool, "%s/figure.png", request->name);
+    return sheet_write(job, &result->findings, arena_format(pool, "%s/%s", request->out, result->figure), err);
 }
 
-json_t *audit_run(const audit_request *request, bool *skipped, error *err) {
+bool audit_run(const audit_request *request, audit_result *result, error *err) {
     auditing job = {0};
-    json_t *result = NULL;
+    *result = (audit_result){0};
     bool ok = auditing_open(&job, request, err);
-    *skipped = ok && job.asset && !job.asset->mesh_count;
-    if (ok && !*skipped) {
-        result = auditing_result(&job);
+    if (ok) {
+        auditing_conclude(&job, result);
         ok = add_figure(&job, result, err);
     }
     auditing_close(&job);
-    if (!ok)
-        json_decref(result);
-    return ok ? result : NULL;
+    return ok;
+}
+
+void audit_result_free(audit_result *result) {
+    baseline_match_free(&result->baseline);
+    findings_free(&result->findings);
 }

@@ -1,8 +1,7 @@
 /* Checks the normals, tangents and normal maps of one model, or one normal-map image, as the file stores them. */
 #pragma once
 
-#include "audit/baseline.h"
-#include "base/json.h"
+#include "audit/audit_result.h"
 #include "base/memory.h"
 #include "image/view.h"
 
@@ -18,10 +17,10 @@ typedef struct {
     const baseline *known; /* may be NULL */
 } audit_request;
 
-/* Returns the report's result object. An input that cannot be read, or a figure that cannot be written, gives NULL
- * and `err`. A model without a mesh that was found in a folder gives NULL and `*skipped`. It runs an importer and
- * threads, so call it in a worker. */
-json_t *audit_run(const audit_request *request, bool *skipped, error *err);
+/* Fails on an input that cannot be read, and on a figure that cannot be written. Free the result either way. It runs an
+ * importer and threads, so call it in a worker. */
+bool audit_run(const audit_request *request, audit_result *result, error *err);
+void audit_result_free(audit_result *result);
 
 /* Whether the path's extension is that of a model or an image. */
 bool audit_accepts(const char *path);

@@ -26,8 +26,8 @@ typedef struct {
 bool auditing_open(auditing *job, const audit_request *request, error *err);
 void auditing_close(auditing *job);
 
-/* The report's result, without a figure. */
-json_t *auditing_result(auditing *job);
+/* Holds the findings to the baseline, and moves them into the result. That has no figure yet. */
+void auditing_conclude(auditing *job, audit_result *result);
 
 /* The inspection of a mesh in its own material. With `for_repair` it is still open, for the caller to close, if the
  * mesh has one of SURFACE_FINDINGS. */

@@ -6,12 +6,8 @@
 #include "base/file.h"
 #include "base/relative.h"
 #include "base/text.h"
-#include "report/report.h"
 
 enum { BASELINE_FORMAT = 1, MOST_BYTES = 256 << 20 };
-
-/* The member by which a worker hands its input's entries to baseline_conclude. */
-static const char handed_over[] = "baseline";
 
 static bool is_entry(const json_t *entry) {
     return *json_get_text(entry, "input") && *json_get_text(entry, "id") &&
@@ -28,15 +24,15 @@ static bool group_entries(baseline *known, const json_t *root, error *err) {
         const char *input = json_get_text(entry, "input");
         if (!is_entry(entry))
             return error_in(err, known->path, "finding %zu needs an input, an id and a where", entry_index + 1);
-        if (!json_object_get(known->entries, input))
-            json_object_set_new(known->entries, input, json_array());
-        json_array_append(json_object_get(known->entries, input), entry);
+        if (!json_object_get(known->stored, input))
+            json_object_set_new(known->stored, input, json_array());
+        json_array_append(json_object_get(known->stored, input), entry);
     }
     return true;
 }
 
 bool baseline_read(baseline *known, const char *path, bool updating, error *err) {
-    *known = (baseline){path, updating, json_object()};
+    *known = (baseline){path, updating, .stored = json_object(), .judged = json_object()};
     if (!file_exists(path))
         return updating || error_in(err, path, "there is no such baseline; record one with --update");
     size_t size;
@@ -56,61 +52,102 @@ bool baseline_read(baseline *known, const char *path, bool updating, error *err)
     return ok;
 }
 
-void baseline_free(baseline *known) { json_decref(known->entries); }
+void baseline_free(baseline *known) {
+    json_decref(known->stored);
+    json_decref(known->judged);
+    free(known->gone.items);
+    arena_free(&known->pool);
+}
 
-static finding_severity recorded_severity(const json_t *entry) {
-    return strcmp(json_get_text(entry, "severity"), "warning") != 0 ? SEVERITY_ERROR : SEVERITY_WARNING;
+/* It borrows the strings. */
+static baseline_entry entry_from_file(const json_t *stored) {
+    return (baseline_entry){json_get_text(stored, "input"), json_get_text(stored, "id"),
+                            json_get_text(stored, "severity"), json_get_text(stored, "where")};
+}
+
+static json_t *entry_for_file(const baseline_entry *entry) {
+    return json_pack("{ss ss ss ss}", "input", entry->input, "id", entry->id, "severity", entry->severity, "where",
+                     entry->where);
+}
+
+static finding_severity recorded_severity(const baseline_entry *entry) {
+    return strcmp(entry->severity, finding_severity_names[SEVERITY_WARNING]) != 0 ? SEVERITY_ERROR : SEVERITY_WARNING;
 }
 
 /* Each entry answers for one finding, and not for one that has grown graver since. */
-static bool take_entry(json_t *unmatched, const json_t *entry, finding_severity severity) {
+static bool take_entry(baseline_entries *unmatched, const baseline_entry *found) {
+    finding_severity severity = recorded_severity(found);
     size_t best = SIZE_MAX;
-    for (size_t i = 0; i < json_array_size(unmatched); i++) {
-        const json_t *other = json_array_get(unmatched, i);
-        if (!json_equal(json_object_get(other, "where"), json_object_get(entry, "where")) ||
-            !json_equal(json_object_get(other, "id"), json_object_get(entry, "id")) ||
+    for (size_t i = 0; i < unmatched->count; i++) {
+        const baseline_entry *other = &unmatched->items[i];
+        if (strcmp(other->where, found->where) != 0 || strcmp(other->id, found->id) != 0 ||
             recorded_severity(other) < severity)
             continue;
         best = i;
         if (recorded_severity(other) == severity)
             break;
     }
-    return !json_array_remove(unmatched, best);
+    if (best == SIZE_MAX)
+        return false;
+    unmatched->count--;
+    memmove(&unmatched->items[best], &unmatched->items[best + 1], (unmatched->count - best) * sizeof *unmatched->items);
+    return true;
 }
 
-static bool is_ignored(const finding_list *findings, const json_t *entry) {
-    return findings->ignored & finding_kinds_named(json_get_text(entry, "id"));
+static bool is_ignored(finding_set ignored, const json_t *stored) {
+    return ignored & finding_kinds_named(json_get_text(stored, "id"));
 }
 
-void baseline_apply(const baseline *known, const char *input, finding_list *findings, json_t *result) {
+static const char *as_in_file(arena *pool, const char *string) {
+    char *valid = string_to_valid_utf8(string);
+    const char *kept = arena_format(pool, "%s", valid);
+    free(valid);
+    return kept;
+}
+
+baseline_match baseline_apply(const baseline *known, const char *input, finding_list *findings) {
     char *relative = path_from_folder_of(known->path, input);
-    json_t *key = json_text(relative), *entries = json_array(), *unmatched = json_array(), *gone = json_array();
-    json_array_extend(unmatched, json_object_get(known->entries, json_string_value(key)));
-    size_t fresh = 0;
+    baseline_match match = {.input = as_in_file(&findings->pool, relative)};
+    free(relative);
+    EACH (stored, known->stored, match.input)
+        if (!is_ignored(findings->ignored, stored))
+            LIST_ADD(match.gone, entry_from_file(stored));
     for (finding *item = findings->found.items; item < findings->found.items + findings->found.count; item++) {
         if (item->severity == SEVERITY_INFO)
             continue;
-        json_t *entry = json_pack("{sO ss ss so}", "input", key, "id", finding_ids[item->kind], "severity",
-                                  finding_severity_names[item->severity], "where", json_text(item->where));
-        item->known = take_entry(unmatched, entry, item->severity) || known->updating;
-        fresh += !item->known;
-        json_array_append_new(entries, entry);
+        const baseline_entry entry = {match.input, finding_ids[item->kind], finding_severity_names[item->severity],
+                                      as_in_file(&findings->pool, item->where)};
+        item->known = take_entry(&match.gone, &entry) || known->updating;
+        match.new_count += !item->known;
+        LIST_ADD(match.found, entry);
     }
-    for (size_t i = 0; i < json_array_size(unmatched); i++) {
-        json_t *entry = json_array_get(unmatched, i);
-        if (is_ignored(findings, entry))
-            json_array_append(entries, entry);
-        else
-            json_array_append_new(gone, json_pack("{sO sO}", "id", json_object_get(entry, "id"), "where",
-                                                  json_object_get(entry, "where")));
-    }
-    if (json_array_size(gone))
-        json_object_set(result, "gone", gone);
-    json_object_set_new(result, handed_over,
-                        json_pack("{so so sI}", "input", key, "entries", entries, "new", (json_int_t)fresh));
-    json_decref(gone);
-    json_decref(unmatched);
-    free(relative);
+    return match;
+}
+
+void baseline_match_free(baseline_match *match) {
+    free(match->found.items);
+    free(match->gone.items);
+}
+
+static void add_gone(baseline *known, baseline_entry entry) {
+    arena *pool = &known->pool;
+    LIST_ADD(known->gone,
+             (baseline_entry){arena_format(pool, "%s", entry.input), arena_format(pool, "%s", entry.id),
+                              arena_format(pool, "%s", entry.severity), arena_format(pool, "%s", entry.where)});
+}
+
+void baseline_record(baseline *known, const baseline_match *match, finding_set ignored) {
+    json_t *entries = json_array();
+    for (size_t i = 0; i < match->found.count; i++)
+        json_array_append_new(entries, entry_for_file(&match->found.items[i]));
+    EACH (stored, known->stored, match->input)
+        if (is_ignored(ignored, stored))
+            json_array_append(entries, stored);
+    known->known_count += json_array_size(entries) - match->new_count;
+    known->new_count += match->new_count;
+    json_object_set_new(known->judged, match->input, entries);
+    for (size_t i = 0; i < match->gone.count; i++)
+        add_gone(known, match->gone.items[i]);
 }
 
 static int by_place(const void *a, const void *b) {
@@ -124,7 +161,7 @@ static int by_place(const void *a, const void *b) {
 /* One entry to a line, in an order that only the entries decide, so that a diff shows just what changed. */
 static bool write_file(const baseline *known, error *err) {
     LIST(json_t *) all = {0};
-    for (void *each = json_object_iter(known->entries); each; each = json_object_iter_next(known->entries, each))
+    for (void *each = json_object_iter(known->stored); each; each = json_object_iter_next(known->stored, each))
         for (size_t i = 0; i < json_array_size(json_object_iter_value(each)); i++)
             LIST_ADD(all, json_array_get(json_object_iter_value(each), i));
     if (all.count)
@@ -143,44 +180,21 @@ static bool write_file(const baseline *known, error *err) {
     return ok;
 }
 
-static void add_gone(json_t *gone, const char *input, const json_t *entries) {
-    for (size_t i = 0; i < json_array_size(entries); i++) {
-        const json_t *entry = json_array_get(entries, i);
-        json_array_append_new(gone, json_pack("{ss ss ss}", "input", input, "id", json_get_text(entry, "id"), "where",
-                                              json_get_text(entry, "where")));
-    }
-}
-
-static void drop_deleted_inputs(baseline *known, json_t *gone) {
-    for (void *each = json_object_iter(known->entries); each; each = json_object_iter_next(known->entries, each)) {
-        char *path = path_beside(known->path, json_object_iter_key(each));
-        if (!file_exists(path)) {
-            add_gone(gone, json_object_iter_key(each), json_object_iter_value(each));
+static void drop_deleted_inputs(baseline *known) {
+    for (void *each = json_object_iter(known->stored); each; each = json_object_iter_next(known->stored, each)) {
+        const char *input = json_object_iter_key(each);
+        char *path = path_beside(known->path, input);
+        if (!json_object_get(known->judged, input) && !file_exists(path)) {
+            EACH (stored, known->stored, input)
+                add_gone(known, entry_from_file(stored));
             json_array_clear(json_object_iter_value(each));
         }
         free(path);
     }
 }
 
-bool baseline_conclude(baseline *known, json_t *report, error *err) {
-    json_t *gone = json_array(), *judged = json_object();
-    json_int_t total = 0, fresh = 0;
-    EACH (result, report, "results") {
-        json_t *handed = json_object_get(result, handed_over);
-        if (!handed)
-            continue;
-        const char *input = json_get_text(handed, "input");
-        add_gone(gone, input, json_object_get(result, "gone"));
-        json_object_del(known->entries, input);
-        json_object_set(judged, input, json_object_get(handed, "entries"));
-        total += (json_int_t)json_array_size(json_object_get(handed, "entries"));
-        fresh += json_integer_value(json_object_get(handed, "new"));
-        json_object_del(result, handed_over);
-    }
-    drop_deleted_inputs(known, gone);
-    json_object_update_new(known->entries, judged);
-    json_object_set_new(report, "baseline",
-                        json_pack("{so sb sI sI so}", "file", json_text(known->path), "updated", known->updating,
-                                  "known", total - fresh, "new", fresh, "gone", gone));
+bool baseline_conclude(baseline *known, error *err) {
+    drop_deleted_inputs(known);
+    json_object_update(known->stored, known->judged);
     return !known->updating || write_file(known, err);
 }

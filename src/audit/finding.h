@@ -3,8 +3,8 @@
 
 #include <stdint.h>
 
-#include "base/json.h"
 #include "base/memory.h"
+#include "base/vec.h"
 
 /* X(constant, id, the usual fix) */
 #define FINDINGS(X)                                                                                                    \
@@ -42,6 +42,7 @@ typedef uint32_t finding_set;
 
 /* The set that holds the kind with this id; empty when there is none. */
 finding_set finding_kinds_named(const char *id);
+finding_set finding_kinds_listed(const string_list *ids);
 
 typedef struct {
     const char *name;
@@ -77,8 +78,6 @@ bool findings_add(finding_list *list, finding item);
 /* New before known, gravest first, and otherwise in the order found. */
 void findings_sort(finding_list *list);
 
-/* The report's `findings`, from a sorted list. A long run of one kind ends in a finding that sums up the rest. */
-json_t *findings_to_json(const finding_list *list);
 void findings_free(finding_list *list);
 
 /* "12 of 300 NOUNS", "all 300 NOUNS" or "the only NOUN", kept in the list's pool. */

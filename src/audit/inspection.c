@@ -2,6 +2,7 @@
 
 #include <float.h>
 #include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "audit/cards.h"

@@ -25,6 +25,7 @@ typedef struct {
 
 typedef struct {
     const char *title;
+    const finding_list *findings;
     canvas_page page;
     panel panels[FINDING_KIND_COUNT + MAP_PANELS];
     size_t count, across;
@@ -45,7 +46,7 @@ static panel panel_for(sheet *plan, const finding_list *findings, const finding 
 }
 
 static void add_model_panels(sheet *plan, const auditing *job) {
-    const finding_list *findings = &job->findings;
+    const finding_list *findings = plan->findings;
     finding_set shown = 0;
     for (size_t i = 0; i < findings->found.count; i++) {
         const finding *item = &findings->found.items[i];
@@ -84,7 +85,7 @@ static void add_map_panels(sheet *plan, const auditing *job, const audited_map *
              : "As stored.";
     panel *stored = &plan->panels[plan->count++];
     *stored = job->asset ? (panel){"The map", map->where, caption, plan->page.theme->ink, NULL}
-                         : panel_for(plan, &job->findings, job->findings.found.items);
+                         : panel_for(plan, plan->findings, plan->findings->found.items);
     stored->picture = sketch_map(picture, mask, PICTURE_SIDE);
     free(mask);
     if (map->lit_wrong || map->found >> FINDING_MAP_SRGB & 1)
@@ -143,10 +144,11 @@ static double draw_page(cairo_t *cr, const sheet *plan) {
 
 static void draw(cairo_t *cr, const void *plan) { draw_page(cr, plan); }
 
-bool sheet_write(const auditing *job, const char *path, error *err) {
+bool sheet_write(const auditing *job, const finding_list *findings, const char *path, error *err) {
     if (!canvas_load_font(err))
         return false;
     sheet plan = {.title = job->request->name,
+                  .findings = findings,
                   .page = {.density = PICTURE_SIDE / PANEL_SIDE, .theme = canvas_theme_for(FIGURE_LIGHT)}};
     if (job->asset)
         add_model_panels(&plan, job);

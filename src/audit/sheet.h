@@ -3,4 +3,5 @@
 
 #include "audit/auditing.h"
 
-bool sheet_write(const auditing *job, const char *path, error *err);
+/* `findings` are those that the job has concluded with. */
+bool sheet_write(const auditing *job, const finding_list *findings, const char *path, error *err);

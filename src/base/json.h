@@ -23,3 +23,10 @@ const char *json_get_text(const json_t *object, const char *key);
 
 /* The member's number, or NaN when there is none. */
 double json_get_number(const json_t *object, const char *key);
+
+/* Loops over the array `object[key]`, if there is one, with `item` and `item_index`. */
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define EACH(item, object, key)                                                                                        \
+    for (json_t *item##_list = json_object_get(object, key), *item; item##_list; item##_list = NULL)                   \
+        for (size_t item##_index = 0; (item = json_array_get(item##_list, item##_index)); item##_index++)
+// NOLINTEND(bugprone-macro-parentheses)

@@ -4,6 +4,7 @@
 #include "cli/batch.h"
 #include "cli/command.h"
 #include "cli/publish.h"
+#include "report/audit_json.h"
 
 static json_t *audit(const batch_job *job, json_t **gl, error *err) {
     (void)gl;
@@ -19,11 +20,28 @@ static json_t *audit(const batch_job *job, json_t **gl, error *err) {
         .found_in_folder = job->source->in_folder,
         .known = job->context,
     };
-    bool skipped;
-    json_t *result = audit_run(&request, &skipped, err);
-    if (skipped)
-        return batch_several(NULL, json_pack("[{so ss}]", "name", json_text(request.name), "reason", "it has no mesh"));
-    return result;
+    audit_result result;
+    json_t *answer = NULL;
+    if (audit_run(&request, &result, err))
+        answer = result.status == AUDIT_NO_MESH ? batch_several(NULL, audit_json_skipped(&result))
+                                                : audit_json_result(&result, NULL);
+    audit_result_free(&result);
+    return answer;
+}
+
+static bool conclude_baseline(baseline *known, const options *opts, json_t *report, error *err) {
+    EACH (result, report, "results") {
+        arena pool = {0};
+        baseline_match match = audit_json_take_match(result, &pool);
+        if (match.input)
+            baseline_record(known, &match, finding_kinds_listed(&opts->ignored));
+        baseline_match_free(&match);
+        arena_free(&pool);
+    }
+    if (!baseline_conclude(known, err))
+        return false;
+    audit_json_add_baseline(report, known);
+    return true;
 }
 
 static int run(const options *opts, error *err) {
@@ -33,7 +51,7 @@ static int run(const options *opts, error *err) {
     bool ready = (!opts->baseline || baseline_read(&known, opts->baseline, opts->update, err)) &&
                  inputs_find(&inputs, opts, &assets, err);
     json_t *report = ready ? batch_run(opts, &inputs, audit, opts->baseline ? &known : NULL, err) : NULL;
-    if (report && opts->baseline && !baseline_conclude(&known, report, err)) {
+    if (report && opts->baseline && !conclude_baseline(&known, opts, report, err)) {
         json_decref(report);
         report = NULL;
     }

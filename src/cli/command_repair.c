@@ -1,3 +1,6 @@
+/* Models are repaired first, each into a staging folder of its own. Two of them may have changed a shared map in
+ * different ways; those are repaired again, with the changed files under names of their own. Then come the images that
+ * no model has brought along. Only at the end is anything moved into the output. */
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,22 +11,25 @@
 #include "cli/command.h"
 #include "cli/publish.h"
 #include "image/image.h"
-#include "repair/delivery.h"
 #include "repair/repair.h"
+#include "repair/staging.h"
+#include "report/audit_json.h"
+#include "report/repair_json.h"
 #include "report/report.h"
 
 typedef struct {
     const options *opts;
     const input_set *inputs;
-    const char *workshop; /* each input's copy is made in a folder of its own below this */
+    const char *staging; /* each input's copy is made in a folder of its own below this */
     bool apart;
-    json_t *results; /* by name */
+    staged_copy *copies; /* by input */
+    json_t *results;     /* by name */
     json_t *skipped;
     arena pool;
 } repair_batch;
 
-static const char *copy_of(arena *pool, const repair_batch *run, const char *name) {
-    return arena_format(pool, "%s/%s", run->workshop, name);
+static const char *staging_folder(arena *pool, const repair_batch *run, const input *source) {
+    return arena_format(pool, "%s/%s", run->staging, source->name);
 }
 
 static json_t *repair(const batch_job *job, json_t **gl, error *err) {
@@ -33,97 +39,102 @@ static json_t *repair(const batch_job *job, json_t **gl, error *err) {
     arena pool = {0};
     repair_request request = {{.input = job->source->path,
                                .name = job->source->name,
-                               .out = copy_of(&pool, run, job->source->name),
+                               .out = staging_folder(&pool, run, job->source),
                                .strict = opts->strict,
                                .green = opts->green,
                                .ignored = opts->ignored,
                                .found_in_folder = job->source->in_folder},
                               run->apart};
-    bool skipped;
-    json_t *result = repair_run(&request, &skipped, err);
+    repair_result result;
+    json_t *answer = NULL;
+    if (repair_run(&request, &result, err))
+        answer = result.audit.status == AUDIT_NO_MESH ? batch_several(NULL, audit_json_skipped(&result.audit))
+                                                      : repair_json_result(&result);
+    repair_result_free(&result);
     arena_free(&pool);
-    if (skipped)
-        return batch_several(NULL,
-                             json_pack("[{so ss}]", "name", json_text(job->source->name), "reason", "it has no mesh"));
-    return result;
+    return answer;
 }
 
-typedef bool input_filter(repair_batch *run, const input *source);
+static void list_copies(repair_batch *run) {
+    for (size_t i = 0; i < run->inputs->list.count; i++) {
+        const input *source = &run->inputs->list.items[i];
+        free(run->copies[i].files.items);
+        run->copies[i] = (staged_copy){staging_folder(&run->pool, run, source),
+                                       repair_json_read_files(json_object_get(run->results, source->name), &run->pool)};
+    }
+}
+
+typedef bool input_filter(const repair_batch *run, size_t index);
 
 static bool repair_some(repair_batch *run, input_filter *wanted, error *err) {
     input_set some = {0};
-    for (const input *each = run->inputs->list.items; each < run->inputs->list.items + run->inputs->list.count; each++)
-        if (wanted(run, each))
-            LIST_ADD(some.list, *each);
+    for (size_t i = 0; i < run->inputs->list.count; i++)
+        if (wanted(run, i))
+            LIST_ADD(some.list, run->inputs->list.items[i]);
     json_t *report = some.list.count ? batch_run(run->opts, &some, repair, run, err) : json_object();
     EACH (result, report, "results")
         json_object_set(run->results, json_get_text(result, "name"), result);
     json_array_extend(run->skipped, json_object_get(report, "skipped"));
+    list_copies(run);
     json_decref(report);
     inputs_free(&some);
     return report != NULL;
 }
 
-static bool is_model(repair_batch *run, const input *source) {
-    (void)run;
-    return !image_accepts(source->path);
+static bool is_model(const repair_batch *run, size_t index) {
+    return !image_accepts(run->inputs->list.items[index].path);
 }
 
-static bool clashes(repair_batch *run, const input *source) {
-    const json_t *result = json_object_get(run->results, source->name);
-    bool found = false;
-    for (void *each = json_object_iter(run->results); !found && each;
-         each = json_object_iter_next(run->results, each)) {
-        arena pool = {0};
-        found = json_object_iter_value(each) != result &&
-                delivery_clashes(result, copy_of(&pool, run, source->name), json_object_iter_value(each),
-                                 copy_of(&pool, run, json_object_iter_key(each)));
-        arena_free(&pool);
-    }
-    return found;
+static bool clashes(const repair_batch *run, size_t index) {
+    for (size_t other = 0; other < run->inputs->list.count; other++)
+        if (other != index && staging_clashes(&run->copies[index], &run->copies[other]))
+            return true;
+    return false;
 }
 
 /* A model knows better than the image itself which way its green should point. */
-static bool is_lone_image(repair_batch *run, const input *source) {
-    if (!image_accepts(source->path))
+static bool is_lone_image(const repair_batch *run, size_t index) {
+    if (is_model(run, index))
         return false;
-    for (void *each = json_object_iter(run->results); each; each = json_object_iter_next(run->results, each))
-        EACH (file, json_object_iter_value(each), "files")
-            if (!strcmp(json_get_text(file, "name"), source->name))
+    for (const staged_copy *copy = run->copies; copy < run->copies + run->inputs->list.count; copy++)
+        for (size_t i = 0; i < copy->files.count; i++)
+            if (!strcmp(copy->files.items[i].name, run->inputs->list.items[index].name))
                 return false;
     return true;
 }
 
-static json_t *list_sources(const repair_batch *run) {
-    json_t *sources = json_object();
-    for (const input *each = run->inputs->list.items; each < run->inputs->list.items + run->inputs->list.count;
-         each++) {
-        delivery_add_source(sources, each->path);
-        EACH (file, json_object_get(run->results, each->name), "files")
-            delivery_add_source(sources, json_get_text(file, "from"));
+/* Returns the report's results. */
+static json_t *move_to_output(const repair_batch *run) {
+    const input *sources = run->inputs->list.items;
+    staging_target target = staging_target_create(run->opts->out);
+    for (size_t i = 0; i < run->inputs->list.count; i++) {
+        staging_protect(&target, sources[i].path);
+        for (size_t k = 0; k < run->copies[i].files.count; k++)
+            staging_protect(&target, run->copies[i].files.items[k].from);
     }
-    return sources;
+    json_t *results = json_array();
+    for (size_t i = 0; i < run->inputs->list.count; i++) {
+        const staged_copy *copy = &run->copies[i];
+        json_t *result = json_object_get(run->results, sources[i].name);
+        error fault;
+        if (!staging_move(copy, &target, &fault)) {
+            json_array_append_new(results, report_error_result(sources[i].shown, sources[i].name, &fault));
+        } else if (result) {
+            if (copy->files.count)
+                repair_json_set_output(result, &copy->files, target.folder);
+            json_array_append(results, result);
+        }
+    }
+    staging_target_free(&target);
+    return results;
 }
 
-static json_t *deliver(repair_batch *run) {
-    json_t *sources = list_sources(run), *delivered = json_object(), *results = json_array();
-    for (const input *each = run->inputs->list.items; each < run->inputs->list.items + run->inputs->list.count;
-         each++) {
-        json_t *result = json_object_get(run->results, each->name);
-        error fault;
-        if (!json_object_get(result, "files") ||
-            delivery_move(result, copy_of(&run->pool, run, each->name), run->opts->out, sources, delivered, &fault))
-            json_array_append(results, result);
-        else
-            json_array_append_new(results, report_error_result(each->shown, each->name, &fault));
-    }
+static json_t *make_report(const repair_batch *run, json_t *results) {
     json_t *report = report_create(run->opts->command, NULL, results);
     if (run->opts->strict)
         json_object_set_new(report, "strict", json_true());
     if (json_array_size(run->skipped))
         json_object_set(report, "skipped", run->skipped);
-    json_decref(delivered);
-    json_decref(sources);
     return report;
 }
 
@@ -131,12 +142,17 @@ static int run(const options *opts, error *err) {
     static const input_kind assets = {.accepts = audit_accepts, .wanted = "model or image", .keeps_extension = true};
     input_set inputs = {0};
     repair_batch batch = {opts, &inputs, .results = json_object(), json_array()};
-    batch.workshop = arena_format(&batch.pool, "%s/.norma-repair-%d", opts->out, getpid());
-    bool ok = inputs_find(&inputs, opts, &assets, err) && repair_some(&batch, is_model, err);
+    batch.staging = arena_format(&batch.pool, "%s/.norma-repair-%d", opts->out, getpid());
+    bool ok = inputs_find(&inputs, opts, &assets, err);
+    batch.copies = NEW(staged_copy, inputs.list.count);
+    ok = ok && repair_some(&batch, is_model, err);
     batch.apart = true;
     ok = ok && repair_some(&batch, clashes, err) && repair_some(&batch, is_lone_image, err);
-    json_t *report = ok ? deliver(&batch) : NULL;
-    delivery_clear(batch.workshop);
+    json_t *report = ok ? make_report(&batch, move_to_output(&batch)) : NULL;
+    staging_clear(batch.staging);
+    for (size_t i = 0; i < inputs.list.count; i++)
+        free(batch.copies[i].files.items);
+    free(batch.copies);
     json_decref(batch.results);
     json_decref(batch.skipped);
     arena_free(&batch.pool);

@@ -8,18 +8,25 @@
 #include "base/text.h"
 #include "model/model_reader.h"
 
-static json_t *find_file(const repairing *job, const char *key, const char *value) {
-    for (size_t i = 0; i < json_array_size(job->files); i++)
-        if (!strcmp(json_get_text(json_array_get(job->files, i), key), value))
-            return json_array_get(job->files, i);
+static repair_file *find_file(const repair_files *files, const char *name) {
+    for (size_t i = 0; i < files->count; i++)
+        if (!strcmp(files->items[i].name, name))
+            return &files->items[i];
     return NULL;
 }
 
+static bool is_utf8(const char *string) {
+    char *valid = string_to_valid_utf8(string);
+    bool same = !strcmp(valid, string);
+    free(valid);
+    return same;
+}
+
 static bool write_copy(repairing *job, const char *path, const char *name, const void *bytes, size_t size, error *err) {
-    json_t *entry = json_pack("{ss ss sb}", "name", name, "from", path, "changed", bytes != NULL);
-    if (!entry)
+    if (!is_utf8(name) || !is_utf8(path))
         return error_in(err, path, "this file's name is not UTF-8; rename it");
-    json_array_append_new(job->files, entry);
+    arena *pool = &job->result->pool;
+    LIST_ADD(*job->files, (repair_file){arena_format(pool, "%s", name), arena_format(pool, "%s", path), bytes != NULL});
     char *stored = bytes ? NULL : file_read(path, MODEL_MOST_BYTES, (location){0}, &size, err);
     char *target = string_format("%s/%s", job->request->audit.out, name);
     bool ok = (bytes || stored) && file_write(target, bytes ? bytes : stored, size, err);
@@ -31,9 +38,10 @@ static bool write_copy(repairing *job, const char *path, const char *name, const
 bool copies_write_model(repairing *job, const void *bytes, size_t size, error *err) {
     if (!write_copy(job, job->request->audit.input, job->request->audit.name, bytes, size, err))
         return false;
-    size_t last = json_array_size(job->files) - 1;
-    json_array_insert(job->files, 0, json_array_get(job->files, last));
-    return !json_array_remove(job->files, last + 1);
+    repair_file *files = job->files->items, written = files[job->files->count - 1];
+    memmove(files + 1, files, (job->files->count - 1) * sizeof *files);
+    files[0] = written;
+    return true;
 }
 
 static const map_edit *edit_of(const repairing *job, const char *path) {
@@ -73,8 +81,8 @@ static const char *choose_way(repairing *job, const char *path, const char *usua
     }
     const char *free_way = way;
     for (int number = 2;; number++) {
-        const json_t *holder = find_file(job, "name", name_of(job, free_way));
-        if (!holder || !strcmp(json_get_text(holder, "from"), path))
+        const repair_file *holder = find_file(job->files, name_of(job, free_way));
+        if (!holder || !strcmp(holder->from, path))
             return free_way;
         free_way = marked(pool, way, arena_format(pool, "%d", number));
     }
@@ -86,14 +94,17 @@ bool copies_write_needed(repairing *job, const char *path, const char *written, 
     const map_edit *map = bytes ? NULL : edit_of(job, simple);
     const char *way = choose_way(job, simple, usual, bytes || map), *name = name_of(job, way);
     *renamed = strcmp(way, usual) != 0 || written[0] == '/' ? arena_format(&job->found.findings.pool, "%s", way) : NULL;
-    bool ok = find_file(job, "name", name) ||
+    bool ok = find_file(job->files, name) ||
               write_copy(job, simple, name, map ? map->bytes : bytes, map ? map->size : size, err);
     free(usual);
     free(simple);
     return ok;
 }
 
-void copies_note_change(repairing *job, const json_t *file) {
-    if (json_is_true(json_object_get(file, "changed")))
-        json_object_set_new(find_file(job, "name", json_get_text(file, "name")), "changed", json_true());
+void copies_note_changes(repair_files *files, const repair_files *later) {
+    for (size_t i = 0; i < later->count; i++) {
+        repair_file *same = find_file(files, later->items[i].name);
+        if (same && later->items[i].changed)
+            same->changed = true;
+    }
 }

@@ -11,5 +11,5 @@ bool copies_write_model(repairing *job, const void *bytes, size_t size, error *e
 bool copies_write_needed(repairing *job, const char *path, const char *written, const void *bytes, size_t size,
                          const char **renamed, error *err);
 
-/* For an entry of `files` from a later pass over the copy. */
-void copies_note_change(repairing *job, const json_t *file);
+/* Marks as changed those of `files` that a later pass, which wrote `later`, has changed. */
+void copies_note_changes(repair_files *files, const repair_files *later);

@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "report/report.h"
-
 enum { BYTE = 5120, UNSIGNED_BYTE, SHORT, UNSIGNED_SHORT, UNSIGNED_INT = 5125, FLOAT };
 enum { ARRAY_BUFFER = 34962, ELEMENT_ARRAY_BUFFER };
 enum { TRIANGLES = 4 };

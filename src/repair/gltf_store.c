@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "report/report.h"
 
 /* Components need 4, and some extensions' tables 8. */
 enum { ALIGNMENT = 8 };

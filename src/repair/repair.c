@@ -1,11 +1,13 @@
+/* A repair is a series of passes. Each audits a file, repairs in memory what the audit is certain of, and writes the
+ * copy. The first pass reads the input, and the later ones the copy: one repair can bring another fault to light, and a
+ * second run must find nothing to do. The pass that changes nothing is the audit of the files as they were written. */
 #include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/text.h"
 #include "repair/copies.h"
 #include "repair/mend_mesh.h"
-#include "report/report.h"
 
 enum { MOST_PASSES = 5 };
 
@@ -24,22 +26,25 @@ void repairing_note(repairing *job, finding_kind kind, const char *where, const 
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    json_array_append_new(job->changes, json_pack("{ss so so}", "id", finding_ids[kind], "where", json_text(where),
-                                                  "message", json_text(message)));
+    arena *pool = &job->result->pool;
+    LIST_ADD(job->result->changes,
+             (repair_change){kind, arena_format(pool, "%s", where), arena_format(pool, "%s", message)});
 }
 
 void repairing_amend(repairing *job, const char *where, const char *sentence) {
-    json_t *last = NULL;
-    for (size_t i = 0; i < json_array_size(job->changes); i++)
-        last = strcmp(json_get_text(json_array_get(job->changes, i), "where"), where) ? last
-                                                                                      : json_array_get(job->changes, i);
-    json_object_set_new(last, "message", json_format("%s %s", json_get_text(last, "message"), sentence));
+    for (size_t i = job->result->changes.count; i > 0; i--) {
+        repair_change *change = &job->result->changes.items[i - 1];
+        if (!strcmp(change->where, where)) {
+            change->message = arena_format(&job->result->pool, "%s %s", change->message, sentence);
+            return;
+        }
+    }
 }
 
 void repairing_excuse(repairing *job, finding_set kinds, const char *reason) {
     for (finding_kind kind = 0; kind < FINDING_KIND_COUNT; kind++)
-        if (kinds >> kind & 1 && !json_object_get(job->reasons, finding_ids[kind]))
-            json_object_set_new(job->reasons, finding_ids[kind], json_string(reason));
+        if (kinds >> kind & 1 && !job->result->left[kind])
+            job->result->left[kind] = reason;
 }
 
 static bool is_rewritable(const model *asset) { return asset->format == MODEL_GLTF || asset->format == MODEL_OBJ; }
@@ -84,61 +89,58 @@ static void release_edits(repairing *job) {
     free(job->maps);
 }
 
-static void add_account(const repairing *job, json_t *result) {
-    EACH (left, result, "findings")
-        if (strcmp(json_get_text(left, "severity"), finding_severity_names[SEVERITY_INFO]) != 0)
-            json_object_set(left, "left", json_object_get(job->reasons, json_get_text(left, "id")));
-    json_object_set(result, "changes", job->changes);
-    json_object_set(result, "files", job->files);
-}
+typedef enum {
+    PASS_FIRST, /* it writes the copy even if nothing changes */
+    PASS_LATER,
+    PASS_LAST, /* it only audits */
+} pass_kind;
 
-/* Audits the request's input, and if `mending` mends it. The copy is written if that changes it, or `always`. When
- * nothing changed, `*result` is the audit. A model without a mesh gives false and no error. */
-static bool run_pass(repairing *job, bool mending, bool always, json_t **result, error *err) {
-    size_t changes_before = json_array_size(job->changes);
-    job->found = (auditing){.for_repair = mending};
-    bool ok =
-        auditing_open(&job->found, &job->request->audit, err) && (!job->found.asset || job->found.asset->mesh_count);
-    job->meshes = ok && job->found.asset ? NEW(mesh_edit, job->found.asset->mesh_count) : NULL;
-    job->maps = NEW(map_edit, job->found.map_count);
-    ok = ok && (!mending || mend(job, err));
-    bool changed = json_array_size(job->changes) > changes_before;
-    ok = ok && (!(changed || always) || write_copy(job, err));
-    *result = ok && !changed ? auditing_result(&job->found) : NULL;
-    release_edits(job);
+/* If nothing `*changed`, the result has its audit. */
+static bool run_pass(repairing *job, pass_kind kind, bool *changed, error *err) {
+    size_t changes_before = job->result->changes.count;
+    job->found = (auditing){.for_repair = kind != PASS_LAST};
+    bool ok = auditing_open(&job->found, &job->request->audit, err);
+    const model *asset = job->found.asset;
+    *changed = false;
+    if (ok && (!asset || asset->mesh_count)) {
+        job->meshes = asset ? NEW(mesh_edit, asset->mesh_count) : NULL;
+        job->maps = NEW(map_edit, job->found.map_count);
+        ok = kind == PASS_LAST || mend(job, err);
+        *changed = job->result->changes.count > changes_before;
+        if (ok && (*changed || kind == PASS_FIRST))
+            ok = write_copy(job, err);
+        release_edits(job);
+    }
+    if (ok && !*changed)
+        auditing_conclude(&job->found, &job->result->audit);
     auditing_close(&job->found);
     return ok;
 }
 
-/* One mend can bring another fault to light, and a second repair must find nothing to do. So the copy is repaired in
- * its turn, and the pass that changes nothing is the audit of the files as they were written. */
-static json_t *settle_copy(repairing *job, error *err) {
-    repair_request again = {job->request->audit, false};
-    char *path = string_format("%s/%s", again.audit.out, again.audit.name);
-    again.audit.input = path;
-    repairing later = {&again, .changes = job->changes, json_array(), job->reasons};
-    json_t *result = NULL;
-    for (int pass = 1; run_pass(&later, pass < MOST_PASSES, false, &result, err) && !result; pass++) {
-        for (size_t i = 0; i < json_array_size(later.files); i++)
-            copies_note_change(job, json_array_get(later.files, i));
-        json_array_clear(later.files);
+static bool repair_copy(const repair_request *request, repair_result *result, error *err) {
+    repair_request again = {request->audit, .apart = false};
+    again.audit.input = arena_format(&result->pool, "%s/%s", again.audit.out, again.audit.name);
+    bool ok = true, changed = true;
+    for (int pass = 1; ok && changed; pass++) {
+        repair_files written = {0};
+        repairing job = {&again, .result = result, .files = &written};
+        ok = run_pass(&job, pass < MOST_PASSES ? PASS_LATER : PASS_LAST, &changed, err);
+        copies_note_changes(&result->files, &written);
+        free(written.items);
     }
-    json_decref(later.files);
-    free(path);
-    return result;
+    return ok;
 }
 
-json_t *repair_run(const repair_request *request, bool *skipped, error *err) {
-    repairing job = {request, .changes = json_array(), json_array(), json_object()};
-    json_t *result;
-    err->kind = ERR_NONE;
-    bool ok = run_pass(&job, true, true, &result, err);
-    *skipped = !ok && !err->kind;
-    result = ok && !result ? settle_copy(&job, err) : result;
-    if (result)
-        add_account(&job, result);
-    json_decref(job.changes);
-    json_decref(job.files);
-    json_decref(job.reasons);
-    return result;
+bool repair_run(const repair_request *request, repair_result *result, error *err) {
+    *result = (repair_result){0};
+    repairing job = {request, .result = result, .files = &result->files};
+    bool changed;
+    return run_pass(&job, PASS_FIRST, &changed, err) && (!changed || repair_copy(request, result, err));
+}
+
+void repair_result_free(repair_result *result) {
+    audit_result_free(&result->audit);
+    free(result->changes.items);
+    free(result->files.items);
+    arena_free(&result->pool);
 }

@@ -23,16 +23,16 @@ typedef struct {
     const repair_request *request;
     auditing found;
     mesh_edit *meshes;
-    map_edit *maps; /* like the audit's */
-    json_t *changes, *files;
-    json_t *reasons; /* by finding id: why it was left, where the usual reason is not the one */
+    map_edit *maps;        /* like the audit's */
+    repair_result *result; /* every pass adds its changes and its reasons there */
+    repair_files *files;   /* those that this pass writes; their strings are the result's */
 } repairing;
 
 PRINTF_LIKE(4) void repairing_note(repairing *job, finding_kind kind, const char *where, const char *format, ...);
 /* Adds a sentence to the last change at that place. */
 void repairing_amend(repairing *job, const char *where, const char *sentence);
 
-/* The first reason given for a kind stands. */
+/* Says why findings of those kinds are left. The first reason given for a kind stands, and must be a constant. */
 void repairing_excuse(repairing *job, finding_set kinds, const char *reason);
 
 /* The writers of the copy. */

@@ -6,7 +6,6 @@
 #include "base/text.h"
 #include "repair/copies.h"
 #include "repair/gltf_primitive.h"
-#include "report/report.h"
 
 /* With the media type of the one that it replaces. */
 static void set_data_uri(json_t *owner, byte_span data) {
@@ -104,7 +103,7 @@ static void forget_unused_draco(json_t *root) {
     static const char *const lists[] = {"extensionsUsed", "extensionsRequired"};
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         EACH (name, root, lists[i])
-            if (!strcmp(report_string(name), GLTF_DRACO))
+            if (json_is_string(name) && !strcmp(json_string_value(name), GLTF_DRACO))
                 json_array_remove(name_list, name_index);
         if (!json_array_size(json_object_get(root, lists[i])))
             json_object_del(root, lists[i]);

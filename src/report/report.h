@@ -7,13 +7,6 @@
 
 enum { REPORT_FORMAT = 1 };
 
-/* Loops over the array `object[key]`, if there is one, with `item` and `item_index`. */
-// NOLINTBEGIN(bugprone-macro-parentheses)
-#define EACH(item, object, key)                                                                                        \
-    for (json_t *item##_list = json_object_get(object, key), *item; item##_list; item##_list = NULL)                   \
-        for (size_t item##_index = 0; (item = json_array_get(item##_list, item##_index)); item##_index++)
-// NOLINTEND(bugprone-macro-parentheses)
-
 /* Takes over `gl`, which may be NULL, and `results`. The report's status is the worst of theirs. */
 json_t *report_create(const char *command, json_t *gl, json_t *results);
 json_t *report_error_result(const char *input, const char *name, const error *err);

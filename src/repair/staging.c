@@ -1,4 +1,4 @@
-#include "repair/delivery.h"
+#include "repair/staging.h"
 
 #include <errno.h>
 #include <ftw.h>
@@ -11,7 +11,6 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "model/model_reader.h"
-#include "report/report.h"
 
 /* How a later run knows its own files, without adding any to a folder of assets. */
 static const char own_mark[] = "user.norma.repaired";
@@ -27,17 +26,18 @@ static bool have_same_bytes(const char *a, const char *b) {
     return same;
 }
 
-bool delivery_clashes(const json_t *result, const char *copy, const json_t *other, const char *other_copy) {
+bool staging_clashes(const staged_copy *copy, const staged_copy *other) {
     bool clashes = false;
-    EACH (file, result, "files") {
-        const char *name = json_get_text(file, "name");
-        EACH (theirs, json_is_true(json_object_get(file, "changed")) && file_index ? other : NULL, "files") {
-            if (clashes || strcmp(name, json_get_text(theirs, "name")) != 0)
+    for (size_t i = 1; i < copy->files.count; i++) {
+        const repair_file *file = &copy->files.items[i];
+        for (size_t j = 0; file->changed && !clashes && j < other->files.count; j++) {
+            if (strcmp(file->name, other->files.items[j].name) != 0)
                 continue;
-            char *mine = string_format("%s/%s", copy, name), *path = string_format("%s/%s", other_copy, name);
-            clashes = !have_same_bytes(mine, path);
+            char *mine = string_format("%s/%s", copy->folder, file->name);
+            char *theirs = string_format("%s/%s", other->folder, file->name);
+            clashes = !have_same_bytes(mine, theirs);
             free(mine);
-            free(path);
+            free(theirs);
         }
     }
     return clashes;
@@ -56,18 +56,27 @@ static file_identity identity_of(const char *path) {
     return identity;
 }
 
-void delivery_add_source(json_t *sources, const char *path) {
-    json_object_set_new(sources, identity_of(path).text, json_true());
+staging_target staging_target_create(const char *folder) {
+    return (staging_target){folder, json_object(), json_object()};
 }
 
-static bool check_place(const char *from, const char *to, const json_t *sources, bool delivered, error *err) {
+void staging_target_free(staging_target *target) {
+    json_decref(target->sources);
+    json_decref(target->moved);
+}
+
+void staging_protect(staging_target *target, const char *source) {
+    json_object_set_new(target->sources, identity_of(source).text, json_true());
+}
+
+static bool check_place(const char *from, const char *to, const char *name, const staging_target *target, error *err) {
     if (!file_exists(to))
         return true;
-    if (json_object_get(sources, identity_of(to).text))
+    if (json_object_get(target->sources, identity_of(to).text))
         return error_in(err, to, "the repaired copy would replace this input; give -o another folder");
     if (have_same_bytes(from, to))
         return true;
-    if (delivered)
+    if (json_object_get(target->moved, name))
         return error_in(err, to, "two inputs need different files of this name; repair them into different folders");
     return getxattr(to, own_mark, NULL, 0) >= 0 ||
            error_in(err, to, "the repaired copy would replace this file; remove it, or give -o another folder");
@@ -81,26 +90,23 @@ static bool move(const char *from, const char *to, error *err) {
     return ok && (!rename(from, to) || error_set(err, ERR_MACHINE, "cannot write '%s': %s", to, strerror(errno)));
 }
 
-bool delivery_move(json_t *result, const char *copy, const char *out, const json_t *sources, json_t *delivered,
-                   error *err) {
-    json_t *paths = json_array();
+bool staging_move(const staged_copy *copy, staging_target *target, error *err) {
+    arena pool = {0};
+    size_t count = copy->files.count;
+    const char **from = ARENA_NEW(&pool, const char *, count), **to = ARENA_NEW(&pool, const char *, count);
     bool ok = true;
-    for (int moving = 0; moving <= 1; moving++) {
-        EACH (file, result, "files") {
-            const char *name = json_get_text(file, "name");
-            char *from = string_format("%s/%s", copy, name), *to = string_format("%s/%s", out, name);
-            ok = ok &&
-                 (moving ? move(from, to, err) : check_place(from, to, sources, json_object_get(delivered, name), err));
-            if (ok && moving) {
-                json_object_set_new(delivered, name, json_true());
-                json_array_append_new(paths, json_text(to));
-            }
-            free(from);
-            free(to);
-        }
+    for (size_t i = 0; ok && i < count; i++) {
+        const char *name = copy->files.items[i].name;
+        from[i] = arena_format(&pool, "%s/%s", copy->folder, name);
+        to[i] = arena_format(&pool, "%s/%s", target->folder, name);
+        ok = check_place(from[i], to[i], name, target, err);
     }
-    json_object_set(result, "output", json_array_get(paths, 0));
-    json_object_set_new(result, "files", paths);
+    for (size_t i = 0; ok && i < count; i++) {
+        ok = move(from[i], to[i], err);
+        if (ok)
+            json_object_set_new(target->moved, copy->files.items[i].name, json_true());
+    }
+    arena_free(&pool);
     return ok;
 }
 
@@ -111,4 +117,4 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
     return remove(path);
 }
 
-void delivery_clear(const char *folder) { nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS); }
+void staging_clear(const char *folder) { nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS); }
