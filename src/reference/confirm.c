@@ -11,9 +11,6 @@
 /* Gradient noise is zero on its lattice, where all the vertices may lie, so points between them are checked too. */
 enum { BETWEEN = 512 };
 
-#define FEW 0.002
-#define TOO_MANY 0.02
-
 typedef struct {
     vec4_array *at_vertices, at_between[BETWEEN]; /* from GL */
     base_point between[BETWEEN];
@@ -43,8 +40,8 @@ static double tolerance_of(const surface *s, const vec4_array *placed, size_t co
     for (size_t i = 0; i < count; i++)
         for (int k = 0; k < 3; k++)
             size = fabsf(placed[i][k]) > size && isfinite(placed[i][k]) ? fabsf(placed[i][k]) : size;
-    /* Texture units filter with few bits. */
-    return (s->moved.traced.tape->samplers.count ? 16 : 1) * (4e-6 * size + 8 * s->twin_error);
+    double tolerance = POSITION_TOLERANCE * size + FP32_ERRORS_ALLOWED * s->twin_error;
+    return s->moved.traced.tape->samplers.count ? TEXTURE_WIDENING * tolerance : tolerance;
 }
 
 /* Marks the points where they differ, and returns their share. */
@@ -95,9 +92,9 @@ bool surface_confirm(surface *s, gl_context *gl, vertex_arrays *arrays, error *e
               draw_place(d, gl, &s->lens, &between, w->at_between, err) && measure_disagreement(s, w, &share, err);
     /* A driver computes the hash of a constant as it compiles, but that of a uniform as it runs. Try one, then the
      * other. */
-    for (int attempt = 0; ok && attempt < 2 && share > FEW && !s->moved.holds_inputs; attempt++)
+    for (int attempt = 0; ok && attempt < 2 && share > MISMATCHES_FOR_GL && !s->moved.holds_inputs; attempt++)
         ok = fall_back(s, gl, attempt, err) && measure_disagreement(s, w, &share, err);
-    s->facts.unconfirmed = share > TOO_MANY;
+    s->facts.unconfirmed = share > MISMATCHES_UNCONFIRMED;
     vec4_array *predicted = s->facts.positions;
     s->facts.positions = w->at_vertices;
     for (size_t i = 0; i < draw_vertex_count(d); i++)

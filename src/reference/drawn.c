@@ -6,20 +6,6 @@
 
 enum { TRIANGLES_SEARCHED = 24, HALVINGS = 11, LAST_HALVINGS = 4 };
 
-/* Degrees between the exact normal and a fan's, beyond which the edges there are searched for steps. */
-#define DISAGREEMENT 1.0
-
-/* A few cliffs leave the exact normal right everywhere else. Steps at this share of the vertices are the whole shape,
- * and so are fewer if the derivative sees nothing between them. */
-#define STEPPED_SHARE 0.4
-#define LONE_STEPS_SHARE 0.1
-
-/* Degrees that a stored normal may lie outside its fan. Weighted and hand-edited normals stay within this. */
-#define STORED_NORMAL_SLACK 6.0
-
-/* Most models have a few bad vertices, which are an audit's business. */
-#define MISFIT_SHARE 0.1
-
 const fans *surface_fans(surface *s) {
     if (s->fans.at)
         return &s->fans;
@@ -58,8 +44,10 @@ void surface_amend(surface *s, tangent_pair *slopes, reference_basis basis) {
     for (size_t i = 0; i < count; i++) {
         bool amended = basis != BASIS_HYBRID ||
                        dvec3_length(dvec3_load(slopes[i][0])) + dvec3_length(dvec3_load(slopes[i][1])) > 0;
-        /* A fit was never off by over 0.35 of the bend, but on the border it is one-sided. */
-        facts->slack[i] *= !amended ? 0 : s->fans.at[i].border ? 1 : 0.5f;
+        if (amended)
+            facts->slack[i] *= s->fans.at[i].border ? BORDER_SLACK_SHARE : INNER_SLACK_SHARE;
+        else
+            facts->slack[i] = 0;
     }
     free(s->slopes);
     s->slopes = slopes;
@@ -71,8 +59,9 @@ static void slopes_towards(const surface *s, size_t vertex, dvec3 normal, tangen
     dvec3 exact = dvec3_normalize(dvec3_cross(along[0], along[1])), any = dvec3_perpendicular(normal);
     double facing = dvec3_dot(exact, normal);
     for (size_t axis = 0; axis < 2; axis++)
-        dvec3_store(slopes[axis], facing > 0.01 ? dvec3_scale(exact, -dvec3_dot(along[axis], normal) / facing)
-                                                : dvec3_sub(axis ? dvec3_cross(normal, any) : any, along[axis]));
+        dvec3_store(slopes[axis], facing > LEAST_LIFT_COSINE
+                                      ? dvec3_scale(exact, -dvec3_dot(along[axis], normal) / facing)
+                                      : dvec3_sub(axis ? dvec3_cross(normal, any) : any, along[axis]));
 }
 
 void surface_follow_fans(surface *s, const drawn_fan *followed, reference_basis basis) {
@@ -116,14 +105,14 @@ static bool hides_a_step(surface_probe *p, size_t triangle, size_t way) {
         left = fmax(halves[0], halves[1]);
         before = halving == HALVINGS - 1 - LAST_HALVINGS ? left : before;
     }
-    return left > 0.3 * before && left > 1e-5 * p->surface->scale + 8 * p->surface->twin_error;
+    return left > STEP_PERSISTENCE * before && left > surface_tear_length(p->surface);
 }
 
 static bool *find_disagreements(surface *s, double *share) {
     const drawn_fan *drawn = surface_fans(s)->at;
     size_t count = draw_vertex_count(s->draw), found = 0;
     bool *disagrees = NEW(bool, count);
-    double least_cosine = cos(DISAGREEMENT / DEGREES_PER_RADIAN);
+    double least_cosine = cos(STEP_DISAGREEMENT / DEGREES_PER_RADIAN);
     for (size_t i = 0; i < count; i++)
         found += disagrees[i] =
             !drawn[i].border && dvec3_dot(dvec3_load(drawn[i].normal), dvec3_load(s->facts.want[i])) < least_cosine;
@@ -135,7 +124,7 @@ static bool is_flat_between_steps(const surface *s) {
     const mesh *geometry = s->draw->base->mesh;
     for (size_t i = 0; i < geometry->vertex_count; i++)
         if (dvec3_angle(dmat3_apply(s->normal_matrix, dvec3_load(geometry->vertices[i].normal)),
-                        dvec3_load(s->facts.want[i])) > DISAGREEMENT)
+                        dvec3_load(s->facts.want[i])) > STEP_DISAGREEMENT)
             return false;
     return true;
 }
@@ -177,7 +166,7 @@ static bool has_misfit_normals(const shape *base) {
         count += misfit[i] = dvec3_angle(dvec3_load(resting.at[i].normal), dvec3_load(geometry->vertices[i].normal)) >
                              resting.at[i].spread + bend[i] / 2 + STORED_NORMAL_SLACK;
     fans_free(&resting);
-    double enough = MISFIT_SHARE * (double)geometry->vertex_count;
+    double enough = DEVIATING_SHARE * (double)geometry->vertex_count;
     if ((double)count > enough) {
         resting = fans_find(&triangles, DMAT3_IDENTITY, shape_weld(base, triangles.positions, true));
         for (size_t i = 0; i < geometry->vertex_count; i++)

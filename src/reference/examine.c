@@ -19,13 +19,12 @@ typedef struct {
 } closeness;
 
 static closeness closeness_at(const surface *s, const base_point *point) {
-    /* A pole is left in earnest: a shader's fp32 pi would swamp a small change of v. */
+    double scale = s->scale, decider_step = SIDE_DECISION_STEP * scale;
     if (point->pole)
-        return (closeness){2e-4 * s->scale, 2e-4 * s->scale, 0.5, 2e-5 * s->scale};
-    double decider_step = 8e-6 * s->scale;
+        return (closeness){POLE_STEP * scale, POLE_STEP * scale, COARSE_CREASE_DEGREES, COARSE_TEAR_LENGTH * scale};
     if (s->facts.on_gl) /* fp32 has to move as a whole */
-        return (closeness){decider_step, decider_step, 0.5, 2e-5 * s->scale};
-    return (closeness){1e-8 * s->scale, decider_step, 0.05, 1e-5 * s->scale + 8 * s->twin_error};
+        return (closeness){decider_step, decider_step, COARSE_CREASE_DEGREES, COARSE_TEAR_LENGTH * scale};
+    return (closeness){SIDE_VALUE_STEP * scale, decider_step, CREASE_DEGREES, surface_tear_length(s)};
 }
 
 static bool is_off_the_edge(const shape *base, const base_point *point) {
@@ -35,8 +34,9 @@ static bool is_off_the_edge(const shape *base, const base_point *point) {
 static bool is_regular(const surface_point *point) {
     double area = dvec3_length(dvec3_cross(point->along[0], point->along[1]));
     double stretch = dvec3_dot(point->along[0], point->along[0]) + dvec3_dot(point->along[1], point->along[1]);
-    return area > 1e-7 * stretch && area > 1e-14 && isfinite(stretch + point->slope[0] + point->slope[1]) &&
-           dvec3_is_finite(point->q) && isfinite(point->height);
+    return area > SINGULAR_THINNESS * stretch && area > SINGULAR_AREA &&
+           isfinite(stretch + point->slope[0] + point->slope[1]) && dvec3_is_finite(point->q) &&
+           isfinite(point->height);
 }
 
 /* The side's derivatives along the centre's t and b, and the position that they lead back to. */
@@ -127,7 +127,7 @@ static void find_turns(surface_probe *p, const base_point *points, size_t count,
             turns[i] = points[i].rate.n[axis];
         return;
     }
-    double step = (s->facts.on_gl ? 5e-4 : 1e-5) * s->scale;
+    double step = (s->facts.on_gl ? CURVATURE_STEP_ON_GL : CURVATURE_STEP) * s->scale;
     base_point *near = NEW(base_point, count);
     surface_point *found = NEW(surface_point, count);
     for (int sign = 1; sign >= -1; sign -= 2) {

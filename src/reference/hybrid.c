@@ -8,9 +8,7 @@
 
 #include "base/parallel.h"
 #include "reference/private.h"
-
-/* Weights stored in bytes add up to 1 this closely. */
-#define WEIGHT_SUM_SLACK 0.02
+#include "reference/skin_inputs.h"
 
 typedef struct {
     uint32_t centre, neighbour;
@@ -23,42 +21,6 @@ typedef struct {
     const bool *from_centre; /* for each held input */
     float (*placed)[3];      /* for each spoke: the neighbour, with those inputs from the centre */
 } probing;
-
-/* With over four joints to a vertex only two streams together add up, and some models' weights never do. */
-static bool are_weights(const stream *from) {
-    bool add_up = true;
-    if (from->components == 1 || from->integers)
-        return false;
-    for (size_t i = 0; add_up && i < from->count; i++) {
-        const float *weights = (const float *)from->data + i * from->components;
-        float sum = 0;
-        for (size_t k = 0; k < from->components; k++)
-            sum += weights[k] < 0 ? INFINITY : weights[k];
-        add_up = fabsf(sum - 1) < WEIGHT_SUM_SLACK;
-    }
-    return add_up || strcasestr(from->name, "weight");
-}
-
-static bool are_joints(const stream *from) {
-    bool whole = from->components > 1;
-    for (size_t i = 0; whole && !from->integers && i < from->count * from->components; i++)
-        whole = ((const float *)from->data)[i] == floorf(((const float *)from->data)[i]);
-    return whole;
-}
-
-/* Marks the held inputs that are skinning's weights and joints. Returns whether there are any weights. */
-static bool find_skin_inputs(const formula *f, bool *of_skin) {
-    bool weighted = false;
-    const held_input *held = f->traced.held.items;
-    for (size_t i = 0; i < f->traced.held.count; i++) {
-        if (!held[i].from || held[i].from->divisor)
-            continue;
-        bool again = i && held[i - 1].from == held[i].from, weights = !again && are_weights(held[i].from);
-        of_skin[i] = again ? of_skin[i - 1] : weights || are_joints(held[i].from);
-        weighted |= weights && f->plan->input_used[held[i].input];
-    }
-    return weighted;
-}
 
 static bool differ(const surface *s, spoke between) {
     const traced *from = &s->moved.traced;
@@ -165,7 +127,7 @@ static tangent_pair *fit_slopes(const slope_fit *fit, const probing *job, const 
         dmat3 moment = fit->moments[fit->welds[i]];
         add_outer_product(&moment, at.n, at.n, 1); /* the spokes say nothing across the surface */
         dmat3 gradient = dmat3_mul(sums[fit->welds[i]], dmat3_inverse_transpose(moment));
-        if (dmat3_determinant(moment) > 1e-6) {
+        if (dmat3_determinant(moment) > LEAST_FIT_DETERMINANT) {
             dvec3_store(slopes[i][0], dmat3_apply(gradient, at.t));
             dvec3_store(slopes[i][1], dmat3_apply(gradient, at.b));
         }
@@ -208,11 +170,11 @@ static bool find_skinned_normals(surface *s, const tangent_pair *other_slopes, e
 static bool fit_remainders(surface *s, probing *job, const vec4_array *predicted, const bool *borders, error *err) {
     const formula *f = &s->moved;
     size_t held_count = f->traced.held.count;
-    bool *all = memset(NEW(bool, 2 * held_count), true, held_count), *of_skin = all + held_count, ok = true;
+    bool *all = memset(NEW(bool, held_count), true, held_count), *of_skin = NEW(bool, held_count), ok = true;
     slope_fit fit = {s, surface_fans(s)->welds, NEW(dmat3, draw_vertex_count(s->draw))};
     visit_spokes(s, borders, add_moment, &fit);
     float(*held)[3] = place_spokes(job, all), (*own)[3] = memory_new(job->spokes.count, sizeof *own);
-    if (find_skin_inputs(f, of_skin)) {
+    if (skin_inputs_find(&f->traced, f->plan->input_used, of_skin)) {
         bool only_skin = true;
         for (size_t i = 0; i < held_count; i++)
             only_skin &= of_skin[i] || !f->plan->input_used[f->traced.held.items[i].input];
@@ -230,6 +192,7 @@ static bool fit_remainders(surface *s, probing *job, const vec4_array *predicted
     free(fit.moments);
     free(held);
     free(own);
+    free(of_skin);
     free(all);
     return ok;
 }

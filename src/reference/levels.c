@@ -4,15 +4,6 @@
 
 #include "reference/private.h"
 
-enum { LEAST_LEVELS = 8 };
-
-/* Mean degrees. Steps that tilt the exact normal less than this do no harm. */
-#define HARMLESS_STEPS 0.25
-
-/* Mean degrees. The triangles of any terrain are off by a degree or two for its levels; beyond this they are terraces.
- */
-#define VISIBLE_TERRACES 4.0
-
 /* The one channel of the sampler that the position reads, or -1. Several may hold one number between them. */
 static int channel_read(const tape *t, const bool *live, size_t sampler) {
     int channel = -1;
@@ -102,13 +93,13 @@ static double mean_angle(size_t count, const float *a, const float *b, size_t st
 static void adopt(surface *s, surface *meant) {
     size_t count = draw_vertex_count(s->draw);
     const drawn_fan *own = surface_fans(s)->at, *smooth = surface_fans(meant)->at;
-    if (mean_angle(count, own->normal, smooth->normal, sizeof(drawn_fan) / sizeof(float)) > VISIBLE_TERRACES) {
+    if (mean_angle(count, own->normal, smooth->normal, sizeof(drawn_fan) / sizeof(float)) > VISIBLE_TERRACES_DEGREES) {
         s->facts.level_noise = mean_angle(count, own->normal, smooth->normal, sizeof(drawn_fan) / sizeof(float));
         surface_follow_fans(s, smooth, BASIS_TERRACED);
         return;
     }
     double noise = mean_angle(count, *s->facts.want, *meant->facts.want, 3);
-    if (s->facts.basis || noise < HARMLESS_STEPS)
+    if (s->facts.basis || noise < HARMLESS_LEVELS_DEGREES)
         return;
     tangent_pair *slopes = NEW(tangent_pair, count);
     for (size_t i = 0; i < count; i++)

@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 
 #include "reference/surface.h"
+#include "reference/thresholds.h"
 #include "tape/evaluate.h"
 
 enum { BLOCK = 512 }; /* points evaluated together */
@@ -42,6 +43,11 @@ struct surface {
     uniforms gl_values;
     error gl_error;
 };
+
+/* In object units. A smaller gap may be rounding. */
+static inline double surface_tear_length(const surface *s) {
+    return TEAR_LENGTH * s->scale + FP32_ERRORS_ALLOWED * s->twin_error;
+}
 
 /* One thread's means of evaluating a surface. */
 typedef struct {

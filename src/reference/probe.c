@@ -59,7 +59,7 @@ void probe_fill_inputs(const draw *d, const traced *from, evaluator *e, const ba
 static void run_batch(const surface_probe *p, formula *f, evaluator *e, const base_point *points,
                       const base_point *deciders, size_t count, surface_point *out) {
     probe_fill_inputs(p->surface->draw, &f->traced, e, points, deciders, count);
-    evaluator_run(e, 5e-7 * p->surface->scale); /* a few roundings of a coordinate */
+    evaluator_run(e, KINK_DOUBT * p->surface->scale);
     bool uses_uv = f->plan->input_used[INPUT_UV] || f->plan->input_used[INPUT_UV + 1];
     for (size_t i = 0; i < count; i++) {
         out[i].doubtful |= (e->flags[i] & LANE_DOUBTFUL) || (points[i].pole && uses_uv);

@@ -20,7 +20,7 @@ static rounding_error measure(const surface *s, evaluator *e) {
             points[i] = shape_vertex_point(s->draw->base, vertices[i]);
         }
         probe_fill_inputs(s->draw, &s->moved.traced, e, points, points, LANES);
-        evaluator_run(e, 5e-7 * s->scale);
+        evaluator_run(e, KINK_DOUBT * s->scale);
         for (size_t i = 0; i < LANES; i++) {
             dvec3 normal = dvec3_cross(dmat3_apply(s->to_object.linear, twin_vector(e, 0, i)),
                                        dmat3_apply(s->to_object.linear, twin_vector(e, 3, i)));

@@ -3,14 +3,20 @@
 
 #include "reference/private.h"
 
+/* What the vertices give that is only summed up. Each has its own place, since they are stored from many threads. */
+typedef struct {
+    const surface *surface;
+    float *twin_errors; /* 0 where excluded */
+    bool *folded;
+} vertex_pass;
+
 static base_point vertex_point(void *context, size_t index) {
-    return shape_vertex_point(((surface *)context)->draw->base, index);
+    return shape_vertex_point(((vertex_pass *)context)->surface->draw->base, index);
 }
 
-/* The fourth value of a position is free until GL fills it, and carries what is summed up afterwards: the twin's
- * error, negated where the surface is folded. */
 static void store_vertex(void *context, size_t index, const base_point *base, const surface_point *point) {
-    const surface *s = context;
+    const vertex_pass *job = context;
+    const surface *s = job->surface;
     dvec3 normal = dvec3_scale(point->detailed, draw_instance_side(s->draw, index));
     dvec3_store(s->facts.want[index], dvec3_normalize(dmat3_apply(s->normal_matrix, normal)));
     for (size_t axis = 0; s->along && axis < 2; axis++)
@@ -19,25 +25,33 @@ static void store_vertex(void *context, size_t index, const base_point *base, co
     s->facts.excluded[index] = point->excluded;
     /* A twist turns the surface round too, but only a fold squeezes it on the way. */
     dvec3 area = dvec3_cross(point->along[0], point->along[1]);
-    bool folded = dvec3_dot(area, base->n) < 0 && dvec3_dot(area, area) < 0.25;
-    float twin_error = point->excluded ? 0 : (float)dvec3_distance(point->twin, point->output);
-    s->facts.positions[index][3] = folded ? -twin_error : twin_error;
+    job->folded[index] =
+        !point->excluded && dvec3_dot(area, base->n) < 0 && dvec3_dot(area, area) < FOLDED_AREA * FOLDED_AREA;
+    job->twin_errors[index] = point->excluded ? 0 : (float)dvec3_distance(point->twin, point->output);
+}
+
+static void sum_up_vertices(surface *s, const vertex_pass *job) {
+    size_t count = draw_vertex_count(s->draw);
+    double squares = 0;
+    s->facts.folded = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (isfinite(job->twin_errors[i]))
+            squares += (double)job->twin_errors[i] * job->twin_errors[i];
+        s->facts.folded += job->folded[i];
+    }
+    s->twin_error = fmax(s->twin_error, sqrt(squares / (double)count));
+    s->facts.loses_digits = s->twin_error > LOST_DIGITS_ERROR * s->draw->base->extent;
 }
 
 bool surface_survey_vertices(surface *s, error *err) {
     size_t count = draw_vertex_count(s->draw);
-    if (!surface_survey(s, &(survey){count, false, vertex_point, store_vertex, .context = s}, err))
-        return false;
-    double squares = 0;
-    s->facts.folded = 0;
-    for (size_t i = 0; i < count; i++) {
-        float summary = s->facts.positions[i][3];
-        squares += isfinite(summary) ? (double)summary * summary : 0;
-        s->facts.folded += signbit(summary) && !s->facts.excluded[i];
-    }
-    s->twin_error = fmax(s->twin_error, sqrt(squares / (double)count));
-    s->facts.loses_digits = s->twin_error > 2e-6 * s->draw->base->extent;
-    return true;
+    vertex_pass job = {s, NEW(float, count), NEW(bool, count)};
+    bool ok = surface_survey(s, &(survey){count, false, vertex_point, store_vertex, .context = &job}, err);
+    if (ok)
+        sum_up_vertices(s, &job);
+    free(job.twin_errors);
+    free(job.folded);
+    return ok;
 }
 
 static double scale_of(const draw *d) {
