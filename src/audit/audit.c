@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "audit/auditing.h"
-#include "audit/sheet.h"
+#include "audit/audit_figure.h"
+#include "audit/audit_state.h"
 #include "base/suggest.h"
 
 bool audit_accepts(const char *path) { return model_accepts(path) || image_accepts(path); }
@@ -14,21 +14,21 @@ bool audit_check_id(const char *id, error *err) {
                                                suggest(id, finding_ids, FINDING_KIND_COUNT).text);
 }
 
-bool auditing_open(auditing *job, const audit_request *request, error *err) {
+bool audit_state_open(audit_state *job, const audit_request *request, error *err) {
     job->request = request;
     job->green_down = request->green && !strcmp(request->green, "down");
     job->findings.ignored = finding_kinds_listed(&request->ignored);
-    bool ok = image_accepts(request->input) ? auditing_image(job, err) : auditing_model(job, err);
+    bool ok = image_accepts(request->input) ? audit_image(job, err) : audit_model(job, err);
     findings_sort(&job->findings);
     return ok;
 }
 
-void auditing_close(auditing *job) {
+void audit_state_close(audit_state *job) {
     for (size_t i = 0; job->asset && i < job->asset->mesh_count; i++) {
         free(job->marks[i].triangles);
-        inspection_close(&job->looks[i]);
+        audited_mesh_close(&job->meshes[i]);
     }
-    free(job->looks);
+    free(job->meshes);
     for (size_t i = 0; i < job->map_count; i++)
         audited_map_free(&job->maps[i]);
     free(job->maps);
@@ -44,7 +44,7 @@ static bool has_new(const finding_list *findings, finding_severity least, findin
     return false;
 }
 
-static audit_status status_of(const auditing *job, const finding_list *findings) {
+static audit_status status_of(const audit_state *job, const finding_list *findings) {
     if (job->asset && !job->asset->mesh_count)
         return AUDIT_NO_MESH;
     if (job->failure.kind && has_new(findings, SEVERITY_ERROR, 1u << FINDING_MAP_UNREADABLE))
@@ -54,7 +54,7 @@ static audit_status status_of(const auditing *job, const finding_list *findings)
     return AUDIT_PASSED;
 }
 
-void auditing_conclude(auditing *job, audit_result *result) {
+void audit_state_conclude(audit_state *job, audit_result *result) {
     const audit_request *request = job->request;
     *result = (audit_result){.failure = job->failure, .findings = job->findings, .is_image = !job->asset};
     job->findings = (finding_list){0};
@@ -69,7 +69,7 @@ void auditing_conclude(auditing *job, audit_result *result) {
         result->convention = job->maps->green.convention;
 }
 
-static bool add_figure(const auditing *job, audit_result *result, error *err) {
+static bool add_figure(const audit_state *job, audit_result *result, error *err) {
     const audit_request *request = job->request;
     bool has_subject =
         job->asset ? has_new(&result->findings, SEVERITY_INFO, UINT32_MAX) : job->maps->found || job->maps->lit_wrong;
@@ -77,18 +77,18 @@ static bool add_figure(const auditing *job, audit_result *result, error *err) {
         return true;
     arena *pool = &result->findings.pool;
     result->figure = arena_format(pool, "%s/figure.png", request->name);
-    return sheet_write(job, &result->findings, arena_format(pool, "%s/%s", request->out, result->figure), err);
+    return audit_figure_write(job, &result->findings, arena_format(pool, "%s/%s", request->out, result->figure), err);
 }
 
 bool audit_run(const audit_request *request, audit_result *result, error *err) {
-    auditing job = {0};
+    audit_state job = {0};
     *result = (audit_result){0};
-    bool ok = auditing_open(&job, request, err);
+    bool ok = audit_state_open(&job, request, err);
     if (ok) {
-        auditing_conclude(&job, result);
+        audit_state_conclude(&job, result);
         ok = add_figure(&job, result, err);
     }
-    auditing_close(&job);
+    audit_state_close(&job);
     return ok;
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "audit/baseline.h"
-#include "audit/map.h"
+#include "audit/map_statistics.h"
 
 typedef enum {
     AUDIT_PASSED,

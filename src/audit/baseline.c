@@ -74,7 +74,7 @@ static finding_severity recorded_severity(const baseline_entry *entry) {
     return strcmp(entry->severity, finding_severity_names[SEVERITY_WARNING]) != 0 ? SEVERITY_ERROR : SEVERITY_WARNING;
 }
 
-/* Each entry answers for one finding, and not for one that has grown graver since. */
+/* Each entry answers for one finding, and not for one that has grown more severe since. */
 static bool take_entry(baseline_entries *unmatched, const baseline_entry *found) {
     finding_severity severity = recorded_severity(found);
     size_t best = SIZE_MAX;

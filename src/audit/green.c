@@ -1,20 +1,24 @@
+/* The map is divided into the UV islands of the meshes that use it, and each island is judged twice: by the curl of its
+ * slopes (curl.h), and by how it fits the mesh that it was baked for (green_from_bake.h). If one island is firmly
+ * against another, the map is mixed. If not, it is searched for rectangles that run against the rest
+ * (green_patches.h), and only with none has it one convention. */
 #include "audit/green.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "audit/bake.h"
+#include "audit/green_from_bake.h"
 
-/* With more of the worn area undecided than this, even large meshes have their seams looked at. */
+/* With more of the used area undecided than this, even large meshes have their seams looked at. */
 #define MOST_UNDECIDED 0.05
 
-/* Of the worn area. The convention of a smaller island cannot be told from a detail's. */
-#define LEAST_DISSENT 0.002
+/* Of the used area. The convention of a smaller island cannot be told from a detail's. */
+#define LEAST_DIFFERING_SHARE 0.002
 
 typedef struct {
     green_verdict verdict;
     size_t first, end; /* its squares */
-    double share;      /* of the worn area */
+    double share;      /* of the used area */
 } island_evidence;
 
 static uint32_t island_under(const island_chart *chart, const image *picture, const curl_square *square) {
@@ -22,26 +26,27 @@ static uint32_t island_under(const island_chart *chart, const image *picture, co
         ->cells[square->y * chart->height / picture->height * chart->width + square->x * chart->width / picture->width];
 }
 
-static void measure_islands(const island_chart *chart, green_survey *survey, island_evidence *islands) {
-    size_t worn = 0;
+static void measure_islands(const island_chart *chart, green_conventions *conventions, island_evidence *islands) {
+    size_t used = 0;
     for (int y = 0; y < chart->height; y++) {
         for (int x = 0; x < chart->width; x++) {
             uint32_t island = chart->cells[y * chart->width + x];
-            texel_box cell = {x * survey->width / chart->width, y * survey->height / chart->height,
-                              (x + 1) * survey->width / chart->width, (y + 1) * survey->height / chart->height};
-            texel_box *box = &survey->islands[island].box;
+            texel_box cell = {x * conventions->width / chart->width, y * conventions->height / chart->height,
+                              (x + 1) * conventions->width / chart->width,
+                              (y + 1) * conventions->height / chart->height};
+            texel_box *box = &conventions->islands[island].box;
             *box = islands[island].share++ == 0 ? cell : *box;
             box->left = cell.left < box->left ? cell.left : box->left;
             box->right = cell.right > box->right ? cell.right : box->right;
             box->bottom = cell.bottom;
-            worn += island != 0;
+            used += island != 0;
         }
     }
     for (size_t i = 1; i < chart->count; i++)
-        islands[i].share /= (double)worn;
+        islands[i].share /= (double)used;
 }
 
-/* Leaves in `squares` only those that are worn, and returns how many. */
+/* Leaves in `squares` only those that are used, and returns how many. */
 static size_t judge_by_curl(const island_chart *chart, const image *picture, curl_square *squares, size_t count,
                             island_evidence *islands) {
     for (size_t i = 0; i < count; i++)
@@ -52,24 +57,24 @@ static size_t judge_by_curl(const island_chart *chart, const image *picture, cur
         start += own;
     }
     curl_square *grouped = NEW(curl_square, count);
-    size_t worn = 0;
+    size_t used = 0;
     for (size_t i = 0; i < count; i++) {
         uint32_t island = island_under(chart, picture, &squares[i]);
         grouped[islands[island].end++] = squares[i];
         if (island)
-            squares[worn++] = squares[i];
+            squares[used++] = squares[i];
     }
     for (size_t i = 0; i < chart->count; i++)
         islands[i].verdict = curl_judge(grouped + islands[i].first, islands[i].end - islands[i].first);
     free(grouped);
-    return worn;
+    return used;
 }
 
 static double share_of(const island_evidence *islands, size_t count, map_convention convention, bool firm) {
     double share = 0;
     for (size_t i = 1; i < count; i++)
         if (islands[i].verdict.convention == convention && (islands[i].verdict.firm || !firm))
-            share += firm && islands[i].share < LEAST_DISSENT ? 0 : islands[i].share;
+            share += firm && islands[i].share < LEAST_DIFFERING_SHARE ? 0 : islands[i].share;
     return share;
 }
 
@@ -82,24 +87,24 @@ static green_verdict weigh(green_verdict by_curl, green_verdict by_bake) {
 }
 
 /* Returns whether the map is a bake whose curl says little. */
-static bool judge_by_bake(const map_texels *map, const wearer_list *wearers, green_survey *survey,
+static bool judge_by_bake(const map_texels *map, const map_use_list *uses, green_conventions *conventions,
                           island_evidence *islands) {
-    bool needs_seams = share_of(islands, survey->island_count, MAP_UNDECIDED, false) > MOST_UNDECIDED;
-    bake_evidence evidence = bake_gather(map, wearers, survey->island_count, needs_seams);
+    bool needs_seams = share_of(islands, conventions->island_count, MAP_UNDECIDED, false) > MOST_UNDECIDED;
+    bake_evidence evidence = bake_gather(map, uses, conventions->island_count, needs_seams);
     green_verdict whole = bake_judge_map(&evidence);
-    survey->convention = weigh((green_verdict){.convention = survey->convention}, whole).convention;
-    for (size_t i = 1; i < survey->island_count; i++)
+    conventions->convention = weigh((green_verdict){.convention = conventions->convention}, whole).convention;
+    for (size_t i = 1; i < conventions->island_count; i++)
         islands[i].verdict = weigh(islands[i].verdict, bake_judge_flattening(&evidence.islands[i]));
     free(evidence.islands);
     return bake_flattens(&evidence.flat);
 }
 
 /* Whether an island is firmly against another, or against the map as a whole. */
-static bool islands_differ(const green_survey *survey, const island_evidence *islands) {
-    size_t count = survey->island_count;
+static bool islands_differ(const green_conventions *conventions, const island_evidence *islands) {
+    size_t count = conventions->island_count;
     for (map_convention c = MAP_OPENGL; c <= MAP_DIRECTX; c++)
         if (share_of(islands, count, c, true) > 0 &&
-            share_of(islands, count, map_opposite(c), survey->convention != map_opposite(c)) > 0)
+            share_of(islands, count, map_opposite(c), conventions->convention != map_opposite(c)) > 0)
             return true;
     return false;
 }
@@ -111,39 +116,39 @@ static map_convention convention_of_islands(const island_evidence *islands, size
     return !decisive ? MAP_UNDECIDED : opengl > directx ? MAP_OPENGL : MAP_DIRECTX;
 }
 
-green_survey green_survey_of(const map_texels *map, const wearer_list *wearers) {
-    island_chart chart = islands_chart(wearers, map->picture);
-    green_survey survey = {map->picture->width, map->picture->height, .islands = NEW(green_island, chart.count),
-                           .island_count = chart.count};
+green_conventions green_conventions_of(const map_texels *map, const map_use_list *uses) {
+    island_chart chart = islands_chart(uses, map->picture);
+    green_conventions conventions = {map->picture->width, map->picture->height,
+                                     .islands = NEW(green_island, chart.count), .island_count = chart.count};
     island_evidence *islands = NEW(island_evidence, chart.count);
-    measure_islands(&chart, &survey, islands);
+    measure_islands(&chart, &conventions, islands);
     size_t count;
     curl_square *squares = curl_sample(map, &count);
     map_convention of_all = curl_judge(squares, count).convention;
     count = judge_by_curl(&chart, map->picture, squares, count, islands);
-    survey.convention = curl_judge(squares, count).convention;
-    bool flattens = judge_by_bake(map, wearers, &survey, islands);
-    survey.mixed = islands_differ(&survey, islands);
+    conventions.convention = curl_judge(squares, count).convention;
+    bool flattens = judge_by_bake(map, uses, &conventions, islands);
+    conventions.mixed = islands_differ(&conventions, islands);
     map_convention of_islands = convention_of_islands(islands, chart.count);
-    if (!survey.convention || share_of(islands, chart.count, map_opposite(survey.convention), true) > 0.5)
-        survey.convention = of_islands;
-    survey.mixed |= islands_differ(&survey, islands);
+    if (!conventions.convention || share_of(islands, chart.count, map_opposite(conventions.convention), true) > 0.5)
+        conventions.convention = of_islands;
+    conventions.mixed |= islands_differ(&conventions, islands);
     for (size_t i = 0; i < chart.count; i++)
-        survey.islands[i].convention = islands[i].verdict.convention;
-    if (survey.mixed) {
-        survey.convention = MAP_UNDECIDED;
+        conventions.islands[i].convention = islands[i].verdict.convention;
+    if (conventions.mixed) {
+        conventions.convention = MAP_UNDECIDED;
     } else if (!flattens) {
-        map_convention rest = patches_find(map, squares, count, &survey.patches);
-        survey.mixed = rest != MAP_UNDECIDED;
-        survey.convention = rest ? rest : survey.convention ? survey.convention : of_all;
+        map_convention rest = patches_find(map, squares, count, &conventions.patches);
+        conventions.mixed = rest != MAP_UNDECIDED;
+        conventions.convention = rest ? rest : conventions.convention ? conventions.convention : of_all;
     }
     free(squares);
     free(islands);
     free(chart.cells);
-    return survey;
+    return conventions;
 }
 
-void green_survey_free(green_survey *survey) {
-    free(survey->islands);
-    free(survey->patches.items);
+void green_conventions_free(green_conventions *conventions) {
+    free(conventions->islands);
+    free(conventions->patches.items);
 }

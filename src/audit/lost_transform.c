@@ -1,8 +1,12 @@
+/* A sample of the stored normals is paired with the mean normals of their faces. If the pairs differ by more than
+ * another weighting or a coarse mesh would explain, a 3 x 3 matrix is fitted that takes the one to the other. It is
+ * reported if it removes most of the error. For example, positions scaled by 2 along x, with the normals left as they
+ * were, give a matrix in proportion to diag(1/2, 1, 1). */
 #include "audit/lost_transform.h"
 
 #include <stdlib.h>
 
-#include "audit/fan.h"
+#include "audit/vertex_fan.h"
 
 enum { FEWEST_PAIRS = 12, FEWEST_AXES = 6, MOST_PAIRS = 1000, MOST_TRIES = 6000, ROUNDS = 200 };
 
@@ -18,12 +22,12 @@ typedef struct {
 } normal_pairs;
 
 /* Each fan counts once, however many vertices repeat its normal. One that a border cuts is lopsided, unless flat. */
-static void add_pair(const inspection *job, size_t vertex, normal_pairs *pairs) {
+static void add_pair(const audited_mesh *job, size_t vertex, normal_pairs *pairs) {
     fan round;
     fan_gather(job, vertex, true, &round);
     if (!round.count || job->part->indices[round.corners[0]] != vertex || job->faces[round.corners[0] / 3].bent)
         return;
-    dvec3 stored = inspection_normal(job, vertex), axis = fan_axis(job, &round);
+    dvec3 stored = audited_mesh_normal(job, vertex), axis = fan_axis(job, &round);
     double radius = fan_radius(job, &round, axis);
     if (!dvec3_is_finite(stored) || radius > WIDEST_FAN_DEGREES || (round.open && !job->alone && radius > 1))
         return;
@@ -33,7 +37,7 @@ static void add_pair(const inspection *job, size_t vertex, normal_pairs *pairs) 
     pairs->mean_radius += (radius - pairs->mean_radius) / (double)pairs->count;
 }
 
-static void choose_pairs(const inspection *job, normal_pairs *pairs) {
+static void choose_pairs(const audited_mesh *job, normal_pairs *pairs) {
     size_t vertex_count = job->part->vertex_count;
     /* A prime stride, so that the rows of a grid cannot fall into step with it. */
     for (size_t i = 0; i < vertex_count && i < MOST_TRIES && pairs->count < MOST_PAIRS; i++)
@@ -52,16 +56,16 @@ typedef struct {
     dvec3 blurred;           /* and of the stored normals at their corners */
 } fan_sums;
 
-static fan_sums sum_fan(const inspection *job, size_t vertex) {
+static fan_sums sum_fan(const audited_mesh *job, size_t vertex) {
     fan_sums sums = {0};
     fan round;
     fan_gather(job, vertex, true, &round);
     for (size_t i = 0; i < round.count; i++) {
         size_t t = round.corners[i] / 3;
-        sums.by_area = dvec3_add_scaled(sums.by_area, inspection_face(job, t), (double)job->faces[t].area);
-        sums.by_count = dvec3_add(sums.by_count, inspection_face(job, t));
+        sums.by_area = dvec3_add_scaled(sums.by_area, audited_mesh_face(job, t), (double)job->faces[t].area);
+        sums.by_count = dvec3_add(sums.by_count, audited_mesh_face(job, t));
         for (size_t c = 0; c < 3; c++) {
-            dvec3 stored = inspection_normal(job, job->part->indices[3 * t + c]);
+            dvec3 stored = audited_mesh_normal(job, job->part->indices[3 * t + c]);
             sums.blurred = dvec3_is_finite(stored) ? dvec3_add(sums.blurred, stored) : sums.blurred;
         }
     }
@@ -70,7 +74,7 @@ static fan_sums sum_fan(const inspection *job, size_t vertex) {
 
 /* The least mean error under the innocent explanations that can pass for a scale: the faces were weighted in another
  * way, or the normals are exact and the mesh, being coarse, blurs the surface that it samples. */
-static double innocent_error(const inspection *job, const normal_pairs *pairs) {
+static double error_without_transform(const audited_mesh *job, const normal_pairs *pairs) {
     enum { BLURS = 5 };
     double errors[BLURS + 2] = {0}, least = INFINITY;
     for (size_t i = 0; i < pairs->count; i++) {
@@ -129,21 +133,21 @@ static const char *describe(arena *pool, dmat3 map) {
     return arena_format(pool, "rotated by %.0f°", DEGREES_PER_RADIAN * acos(fmax(fmin(cosine, 1), -1)));
 }
 
-static void report(const inspection *job, dmat3 map, double mean) {
+static void report(const audited_mesh *job, dmat3 map, double mean) {
     const model_mesh *part = job->part;
     bool *flagged = NEW(bool, part->vertex_count);
     finding item = {FINDING_NORMALS_DEVIATE, SEVERITY_ERROR,
                     .fix = "Apply that transform's inverse transpose to the normals, or recalculate them."};
     for (size_t i = 0; i < part->vertex_count; i++) {
-        dvec3 stored = inspection_normal(job, i);
+        dvec3 stored = audited_mesh_normal(job, i);
         double degrees = dvec3_angle(stored, dmat3_apply(map, stored));
         flagged[i] = job->drawn[i] && degrees > LEAST_MEAN_DEGREES;
         item.count += flagged[i];
         item.degrees = flagged[i] ? fmax(item.degrees, degrees) : item.degrees;
     }
-    inspection_mark_vertices(job, item.kind, flagged);
+    audited_mesh_mark_vertices(job, item.kind, flagged);
     free(flagged);
-    inspection_report(
+    audited_mesh_report(
         job, item, "The positions were %s without the normals: that puts %s off, by %.1f° on average and up to %.1f°.",
         describe(&job->findings->pool, map), findings_share(job->findings, item.count, part->vertex_count, "normal"),
         mean, item.degrees);
@@ -163,20 +167,20 @@ static bool has_many_directions(const normal_pairs *pairs) {
     return count == FEWEST_AXES;
 }
 
-static bool find_map(const inspection *job, const normal_pairs *pairs, dmat3 *map) {
+static bool find_map(const audited_mesh *job, const normal_pairs *pairs, dmat3 *map) {
     double telling = fmax(LEAST_MEAN_DEGREES, 0.2 * pairs->mean_radius);
     if (pairs->count < FEWEST_PAIRS || !has_many_directions(pairs) || !(mean_error(pairs, DMAT3_IDENTITY) > telling))
         return false;
-    double innocent = innocent_error(job, pairs);
-    if (!(innocent > telling))
+    double without_transform = error_without_transform(job, pairs);
+    if (!(without_transform > telling))
         return false;
     *map = fit_map(pairs);
     /* Eight free numbers fit a few pairs too easily, and a singular map sends any normals to those of a flat mesh. */
-    return mean_error(pairs, *map) < (pairs->count < 4 * FEWEST_PAIRS ? 0.2 : 0.4) * innocent &&
+    return mean_error(pairs, *map) < (pairs->count < 4 * FEWEST_PAIRS ? 0.2 : 0.4) * without_transform &&
            fabs(dmat3_determinant(*map)) > 0.01;
 }
 
-bool lost_transform_inspect(const inspection *job) {
+bool lost_transform_check(const audited_mesh *job) {
     normal_pairs *pairs = NEW(normal_pairs, 1);
     choose_pairs(job, pairs);
     dmat3 map;

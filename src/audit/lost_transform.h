@@ -2,7 +2,7 @@
  * change of axes that reached the positions only. */
 #pragma once
 
-#include "audit/inspection.h"
+#include "audit/audited_mesh.h"
 
 /* Reports `normals-deviate`, and returns true, if there is one. */
-bool lost_transform_inspect(const inspection *job);
+bool lost_transform_check(const audited_mesh *job);

@@ -2,7 +2,7 @@
  * transform, so the tangent should run to the image's right and the bitangent to its top. */
 #include <stdlib.h>
 
-#include "audit/relief.h"
+#include "audit/relief_lighting.h"
 #include "mesh/mikktspace.h"
 
 #define LEAN_DEGREES 10.0  /* out of the tangent plane */
@@ -22,14 +22,14 @@ typedef struct {
     twist_range *twists; /* by vertex */
     uint8_t *ways;       /* by triangle */
     double area[2][3];   /* by whether the UVs are mirrored, and by way */
-} frame_survey;
+} frame_counts;
 
-static uv_gradient gradient_at(const inspection *job, size_t triangle) {
+static uv_gradient gradient_at(const audited_mesh *job, size_t triangle) {
     dvec3 positions[3];
     dvec2 uvs[3];
-    inspection_corners(job, triangle, positions);
+    audited_mesh_corners(job, triangle, positions);
     for (size_t c = 0; c < 3; c++)
-        uvs[c] = wearer_uv(job->part, 3 * triangle + c);
+        uvs[c] = map_uv(job->part, 3 * triangle + c);
     return uv_gradient_of(positions, uvs);
 }
 
@@ -46,11 +46,12 @@ static double twist_of(const twist_range *range) {
     return among ? 0 : (double)range->nearest;
 }
 
-static bitangent_way survey_corner(const inspection *job, const uv_gradient *gradient, size_t corner,
-                                   twist_range *twists) {
+static bitangent_way count_corner(const audited_mesh *job, const uv_gradient *gradient, size_t corner,
+                                  twist_range *twists) {
     uint32_t vertex = job->part->indices[corner];
     const float *stored = job->part->tangents[vertex];
-    dvec3 normal = inspection_normal(job, vertex), tangent = dvec3_normalize(dvec3_reject(dvec3_load(stored), normal));
+    dvec3 normal = audited_mesh_normal(job, vertex),
+          tangent = dvec3_normalize(dvec3_reject(dvec3_load(stored), normal));
     if (!dvec3_is_finite(tangent) || dvec3_dot(normal, dvec3_load(job->faces[corner / 3].normal)) < 0.2)
         return BITANGENT_UNKNOWN;
     dvec3 across = dvec3_cross(normal, tangent), along_u = dvec3_normalize(gradient->along_u);
@@ -60,70 +61,70 @@ static bitangent_way survey_corner(const inspection *job, const uv_gradient *gra
     return upward > 0.5 ? BITANGENT_UP : upward < -0.5 ? BITANGENT_DOWN : BITANGENT_UNKNOWN;
 }
 
-static frame_survey survey_frames(const inspection *job) {
-    frame_survey survey = {.twists = NEW(twist_range, job->part->vertex_count),
-                           .ways = NEW(uint8_t, job->part->triangle_count)};
+static frame_counts count_frames(const audited_mesh *job) {
+    frame_counts statistics = {.twists = NEW(twist_range, job->part->vertex_count),
+                               .ways = NEW(uint8_t, job->part->triangle_count)};
     for (size_t t = 0; t < job->part->triangle_count; t++) {
         uv_gradient gradient = gradient_at(job, t);
-        if (!job->faces[t].sound || gradient.area == 0)
+        if (!job->faces[t].reliable || gradient.area == 0)
             continue;
         int votes[3] = {0};
         for (size_t c = 0; c < 3; c++)
-            votes[survey_corner(job, &gradient, 3 * t + c, survey.twists)]++;
-        survey.ways[t] = votes[BITANGENT_UP] >= 2     ? BITANGENT_UP
-                         : votes[BITANGENT_DOWN] >= 2 ? BITANGENT_DOWN
-                                                      : BITANGENT_UNKNOWN;
-        survey.area[gradient.area < 0][survey.ways[t]] += (double)job->faces[t].area;
+            votes[count_corner(job, &gradient, 3 * t + c, statistics.twists)]++;
+        statistics.ways[t] = votes[BITANGENT_UP] >= 2     ? BITANGENT_UP
+                             : votes[BITANGENT_DOWN] >= 2 ? BITANGENT_DOWN
+                                                          : BITANGENT_UNKNOWN;
+        statistics.area[gradient.area < 0][statistics.ways[t]] += (double)job->faces[t].area;
     }
-    return survey;
+    return statistics;
 }
 
 /* Tangents that no map uses do no harm yet. */
-static finding_severity severity_of(const inspection *job, double area) {
+static finding_severity severity_of(const audited_mesh *job, double area) {
     return job->mapped && area > 0.1 * job->area ? SEVERITY_ERROR : SEVERITY_WARNING;
 }
 
-static void inspect_leaning(const inspection *job) {
+static void check_leaning(const audited_mesh *job) {
     const model_mesh *part = job->part;
     bool *flagged = NEW(bool, part->vertex_count);
     finding item = {FINDING_TANGENTS_DEVIATE, .severity = SEVERITY_WARNING};
     for (size_t i = 0; i < part->vertex_count; i++) {
-        double sine = fabs(dvec3_dot(dvec3_normalize(dvec3_load(part->tangents[i])), inspection_normal(job, i)));
+        double sine = fabs(dvec3_dot(dvec3_normalize(dvec3_load(part->tangents[i])), audited_mesh_normal(job, i)));
         item.count += flagged[i] = job->drawn[i] && sine > sin(LEAN_DEGREES / DEGREES_PER_RADIAN);
         item.degrees = flagged[i] ? fmax(item.degrees, DEGREES_PER_RADIAN * asin(fmin(sine, 1))) : item.degrees;
     }
     if (item.degrees > 45 || 100 * item.count > part->vertex_count) {
-        inspection_mark_vertices(job, item.kind, flagged);
-        inspection_report(job, item, "The angle to the normal is up to %.0f° off a right angle for %s.", item.degrees,
-                          findings_share(job->findings, item.count, part->vertex_count, "tangent"));
+        audited_mesh_mark_vertices(job, item.kind, flagged);
+        audited_mesh_report(job, item, "The angle to the normal is up to %.0f° off a right angle for %s.", item.degrees,
+                            findings_share(job->findings, item.count, part->vertex_count, "tangent"));
     }
     free(flagged);
 }
 
-static void inspect_twist(const inspection *job, const frame_survey *survey) {
+static void check_twist(const audited_mesh *job, const frame_counts *statistics) {
     const model_mesh *part = job->part;
-    tally twisted = {0};
+    fault_count twisted = {0};
     for (size_t t = 0; t < part->triangle_count; t++) {
         double least = 180;
         for (size_t c = 0; c < 3; c++)
-            least = fmin(least, twist_of(&survey->twists[part->indices[3 * t + c]]));
+            least = fmin(least, twist_of(&statistics->twists[part->indices[3 * t + c]]));
         if (least > TWIST_DEGREES)
-            inspection_mark(job, FINDING_TANGENTS_DEVIATE, t, least, &twisted);
+            audited_mesh_mark(job, FINDING_TANGENTS_DEVIATE, t, least, &twisted);
     }
     if (!(twisted.area > NEGLIGIBLE_AREA * job->area))
         return;
     uv_transform transform = part->material->normal.transform;
     bool turned = transform.along_u.y != 0 || transform.along_u.x < 0;
-    inspection_report(
+    audited_mesh_report(
         job,
         (finding){FINDING_TANGENTS_DEVIATE, severity_of(job, twisted.area), twisted.count, .degrees = twisted.degrees},
-        "The tangents of %s are up to %.0f° off the direction of u%s.", inspection_triangles(job, twisted.count),
+        "The tangents of %s are up to %.0f° off the direction of u%s.", audited_mesh_triangles(job, twisted.count),
         twisted.degrees, turned ? ", as the normal map's texture transform turns it" : "");
 }
 
 /* Mirrored islands are where a sign gets lost, so the others, if there are enough, show what the exporter meant. */
-static bitangent_way prevailing_way(const frame_survey *survey) {
-    const double *plain = survey->area[0], *mirrored = survey->area[1];
+static bitangent_way prevailing_way(const frame_counts *statistics) {
+    const double *plain = statistics->area[0], *mirrored = statistics->area[1];
     double plain_area = plain[BITANGENT_UP] + plain[BITANGENT_DOWN];
     const double *area = plain_area > 0.1 * (mirrored[BITANGENT_UP] + mirrored[BITANGENT_DOWN]) ? plain : mirrored;
     return area[BITANGENT_DOWN] > 1.5 * area[BITANGENT_UP] ? BITANGENT_DOWN
@@ -131,50 +132,50 @@ static bitangent_way prevailing_way(const frame_survey *survey) {
                                                            : BITANGENT_UNKNOWN;
 }
 
-static void inspect_mixed_handedness(const inspection *job, const frame_survey *survey, bitangent_way prevailing) {
+static void check_mixed_handedness(const audited_mesh *job, const frame_counts *statistics, bitangent_way prevailing) {
     bitangent_way odd = prevailing == BITANGENT_DOWN ? BITANGENT_UP : BITANGENT_DOWN;
-    double area = survey->area[0][odd] + survey->area[1][odd];
+    double area = statistics->area[0][odd] + statistics->area[1][odd];
     size_t count = 0;
     for (size_t t = 0; t < job->part->triangle_count; t++)
-        count += survey->ways[t] == odd;
+        count += statistics->ways[t] == odd;
     if (count < SMALLEST_ISLAND && !(area > NEGLIGIBLE_AREA * job->area))
         return;
-    tally wrong = {0};
+    fault_count wrong = {0};
     for (size_t t = 0; t < job->part->triangle_count; t++)
-        if (survey->ways[t] == odd)
-            inspection_mark(job, FINDING_HANDEDNESS_WRONG, t, 180, &wrong);
-    inspection_report(job, (finding){FINDING_HANDEDNESS_WRONG, severity_of(job, area), wrong.count, .degrees = 180},
-                      "The bitangents of %s point the opposite way to the rest%s.",
-                      inspection_triangles(job, wrong.count),
-                      survey->area[1][odd] > 0.9 * area ? ": their UVs are mirrored, and w does not say so" : "");
+        if (statistics->ways[t] == odd)
+            audited_mesh_mark(job, FINDING_HANDEDNESS_WRONG, t, 180, &wrong);
+    audited_mesh_report(job, (finding){FINDING_HANDEDNESS_WRONG, severity_of(job, area), wrong.count, .degrees = 180},
+                        "The bitangents of %s point the opposite way to the rest%s.",
+                        audited_mesh_triangles(job, wrong.count),
+                        statistics->area[1][odd] > 0.9 * area ? ": their UVs are mirrored, and w does not say so" : "");
 }
 
-static void inspect(const inspection *job, bool first) {
+static void check_mesh(const audited_mesh *job, bool first) {
     const model_mesh *part = job->part;
     if (!part->uvs || !part->triangle_count)
         return;
     if (!part->tangents || !part->normals) {
-        relief_inspect(job, NULL, BITANGENT_UP);
+        relief_lighting_check(job, NULL, BITANGENT_UP);
         return;
     }
-    frame_survey survey = survey_frames(job);
-    bitangent_way way = prevailing_way(&survey);
+    frame_counts statistics = count_frames(job);
+    bitangent_way way = prevailing_way(&statistics);
     if (first) {
         job->marks->way = way;
-        inspect_leaning(job);
-        inspect_mixed_handedness(job, &survey, way);
+        check_leaning(job);
+        check_mixed_handedness(job, &statistics, way);
     }
-    inspect_twist(job, &survey);
+    check_twist(job, &statistics);
     if (way != BITANGENT_UNKNOWN)
-        relief_inspect(job, survey.ways, way);
-    free(survey.twists);
-    free(survey.ways);
+        relief_lighting_check(job, statistics.ways, way);
+    free(statistics.twists);
+    free(statistics.ways);
 }
 
-void tangents_inspect(const inspection *job) { inspect(job, true); }
+void tangents_check(const audited_mesh *job) { check_mesh(job, true); }
 
-void tangents_inspect_variant(const inspection *job) {
+void tangents_check_variant(const audited_mesh *job) {
     if (!job->part->uvs)
-        attributes_inspect_map_needs(job);
-    inspect(job, false);
+        attributes_check_map_needs(job);
+    check_mesh(job, false);
 }

@@ -1,3 +1,5 @@
+/* The vertices are welded into points, and each point gets the list of its corners. The triangle across an edge is then
+ * found by searching the shorter of the lists at the edge's two ends. */
 #include "audit/topology.h"
 
 #include <stdlib.h>

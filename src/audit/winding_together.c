@@ -30,10 +30,10 @@ static model_mesh join(const model_mesh *parts, size_t count) {
 
 uint8_t *winding_classify_together(const model_mesh *parts, size_t count) {
     model_mesh whole = join(parts, count);
-    inspection look = {.part = &whole};
-    inspection_open(&look);
-    uint8_t *sides = winding_classify(&look);
-    inspection_close(&look);
+    audited_mesh audited = {.part = &whole};
+    audited_mesh_open(&audited);
+    uint8_t *sides = winding_classify(&audited);
+    audited_mesh_close(&audited);
     free(whole.positions);
     free(whole.normals);
     free(whole.indices);

@@ -1,4 +1,4 @@
-/* Images in memory, and reading and writing them. Values stay as stored: no gamma, no premultiplying. */
+/* Images in memory, and their files. Values stay as stored: no gamma, no premultiplying. */
 #pragma once
 
 #include <stddef.h>

@@ -1,6 +1,6 @@
 #include "image/normal_texel.h"
 
-enum { SURVEYED_SIDE = 128 };
+enum { SAMPLED_SIDE = 128 };
 
 static double to_srgb(double c) { return c <= 0.0031308 ? 12.92 * c : 1.055 * pow(c, 1 / 2.4) - 0.055; }
 static double from_srgb(double c) { return c <= 0.04045 ? c / 12.92 : pow((c + 0.055) / 1.055, 2.4); }
@@ -11,7 +11,7 @@ dvec3 normal_texel_from_srgb(dvec3 color) {
     return (dvec3){from_srgb(color.x), from_srgb(color.y), from_srgb(color.z)};
 }
 
-/* A packed unit normal is never negative. Where no value is, the reading with more unit vectors wins. */
+/* A packed unit normal is never negative. Where no value is, the decoding with more unit vectors wins. */
 bool normal_texel_is_signed(const image *picture) {
     size_t negative = 0, unit_as_stored = 0, unit_unpacked = 0;
     for (int y = 0; picture->type == IMAGE_F32 && y < picture->height; y++) {
@@ -31,8 +31,8 @@ bool normal_texel_is_plausible(const image *picture) {
     size_t count = 0, unit = 0, bluish = 0;
     double red_over_green = 0;
     bool is_signed = normal_texel_is_signed(picture);
-    for (int y = 0; y < picture->height; y += 1 + picture->height / SURVEYED_SIDE) {
-        for (int x = 0; x < picture->width; x += 1 + picture->width / SURVEYED_SIDE) {
+    for (int y = 0; y < picture->height; y += 1 + picture->height / SAMPLED_SIDE) {
+        for (int x = 0; x < picture->width; x += 1 + picture->width / SAMPLED_SIDE) {
             dvec3 color = normal_texel_color(picture, x, y);
             if (!(dvec3_length(color) > 0.1))
                 continue;

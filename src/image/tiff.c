@@ -12,7 +12,7 @@
 
 typedef struct {
     encoded_image in;
-    text *out; /* NULL when reading */
+    text *out; /* NULL when decoding */
     size_t position;
     char complaint[200]; /* the library's first */
 } tiff_stream;

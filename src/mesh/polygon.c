@@ -1,3 +1,5 @@
+/* Ear clipping. An ear is three corners in a row that turn the polygon's way and have no other corner between them. It
+ * is cut off as a triangle, which leaves a polygon with one corner fewer, until only three are left. */
 #include "mesh/polygon.h"
 
 #include <stdlib.h>

@@ -142,10 +142,10 @@ void *gltf_read_floats(gltf_file *file, const json_t *index, size_t components, 
 
 void *gltf_read_named(gltf_file *file, const json_t *index, const char *name, const char *owner, size_t components,
                       size_t *count) {
-    file->reading[0] = name;
-    file->reading[1] = owner;
+    file->fault_context[0] = name;
+    file->fault_context[1] = owner;
     void *values = gltf_read_floats(file, index, components, count);
-    file->reading[0] = NULL;
+    file->fault_context[0] = NULL;
     return values;
 }
 

@@ -18,8 +18,8 @@ void gltf_write_fault(gltf_file *file, const char *format, ...) {
     vsnprintf(what, sizeof what, format, arguments);
     va_end(arguments);
     char where[600] = "";
-    if (file->reading[0])
-        snprintf(where, sizeof where, "%.200s of %.300s: ", file->reading[0], file->reading[1]);
+    if (file->fault_context[0])
+        snprintf(where, sizeof where, "%.200s of %.300s: ", file->fault_context[0], file->fault_context[1]);
     error_write_at(file->err, file->at, "the model '%s' is damaged or truncated (%s%s); export it again",
                    file->asset->path, where, what);
 }

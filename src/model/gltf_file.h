@@ -15,7 +15,7 @@ typedef struct {
     location at;
     error *err;
     json_t *root;
-    const char *reading[2]; /* for faults, while not NULL: what is being read, and of what */
+    const char *fault_context[2]; /* for faults, while not NULL: what is being read, and of what */
     byte_span json, binary_chunk;
     byte_span *buffers, *unpacked_views; /* each is read when first needed */
     const json_t *primitive;             /* the one entered */
@@ -72,7 +72,7 @@ bool gltf_data_uri_bytes(gltf_file *file, const char *uri, byte_span *bytes);
 /* The file name that a URI spells with %20 and the like, kept in the model's pool. */
 const char *gltf_uri_path(gltf_file *file, const char *uri);
 
-/* Call it before reading a primitive's accessors, which under Draco have no bytes of their own. NULL leaves it. */
+/* Call it before a primitive's accessors are read: under Draco they have no bytes of their own. NULL leaves it. */
 bool gltf_enter_primitive(gltf_file *file, const json_t *primitive);
 
 /* An accessor's elements of `components` values each, to free(). `*count` is the number wanted, or SIZE_MAX to learn

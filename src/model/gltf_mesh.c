@@ -14,10 +14,10 @@ typedef struct {
     size_t floats;       /* read so far for each of its vertices */
     size_t bytes_before; /* in the meshes before it */
     bool ok;
-} mesh_reading;
+} primitive_parser;
 
 /* An attribute that is absent gives NULL too; only a fault clears `ok`. */
-static void *read_attribute(mesh_reading *job, const json_t *attributes, const char *name, size_t components) {
+static void *read_attribute(primitive_parser *job, const json_t *attributes, const char *name, size_t components) {
     const json_t *index = json_object_get(attributes, name);
     if (!job->ok || !index)
         return NULL;
@@ -43,7 +43,7 @@ static size_t components_of_further(const gltf_file *file, const char *name, con
     return name[0] == '_' && stored <= 4 ? stored : 0;
 }
 
-static void read_further_attributes(mesh_reading *job, json_t *attributes) {
+static void read_further_attributes(primitive_parser *job, json_t *attributes) {
     arena *pool = &job->file->asset->pool;
     model_attributes *list = &job->part->attributes;
     list->items = ARENA_NEW(pool, model_attribute, json_object_size(attributes));
@@ -57,7 +57,7 @@ static void read_further_attributes(mesh_reading *job, json_t *attributes) {
     }
 }
 
-static void read_morphs(mesh_reading *job, const json_t *owner, const json_t *targets) {
+static void read_morphs(primitive_parser *job, const json_t *owner, const json_t *targets) {
     model *asset = job->file->asset;
     model_mesh *part = job->part;
     const json_t *names = json_object_get(json_object_get(owner, "extras"), "targetNames");
@@ -73,7 +73,7 @@ static void read_morphs(mesh_reading *job, const json_t *owner, const json_t *ta
     }
 }
 
-static void *read_uvs(mesh_reading *job, const json_t *attributes, const model_material *material) {
+static void *read_uvs(primitive_parser *job, const json_t *attributes, const model_material *material) {
     char name[32];
     snprintf(name, sizeof name, "TEXCOORD_%u", model_leading_texture(material)->uv_set);
     float(*uvs)[2] = read_attribute(job, attributes, name, 2);
@@ -82,7 +82,7 @@ static void *read_uvs(mesh_reading *job, const json_t *attributes, const model_m
     return uvs;
 }
 
-static void read_variants(mesh_reading *job, const json_t *primitive) {
+static void read_variants(primitive_parser *job, const json_t *primitive) {
     model *asset = job->file->asset;
     model_mesh *part = job->part;
     const json_t *mappings = json_object_get(gltf_extension(primitive, "KHR_materials_variants"), "mappings");
@@ -104,7 +104,7 @@ static void read_variants(mesh_reading *job, const json_t *primitive) {
     }
 }
 
-static bool read_vertices(mesh_reading *job, const json_t *owner, const json_t *primitive) {
+static bool read_vertices(primitive_parser *job, const json_t *owner, const json_t *primitive) {
     model_mesh *part = job->part;
     json_t *attributes = json_object_get(primitive, "attributes");
     part->vertex_count = SIZE_MAX;
@@ -186,7 +186,7 @@ static bool read_primitive(gltf_file *file, size_t mesh_index, size_t index, siz
     part->file_mesh = mesh_index;
     part->file_primitive = index;
     part->file_compressed = gltf_extension(primitive, "KHR_draco_mesh_compression");
-    mesh_reading job = {file, part, .bytes_before = *bytes, .ok = true};
+    primitive_parser job = {file, part, .bytes_before = *bytes, .ok = true};
     if (!gltf_enter_primitive(file, primitive) || !read_vertices(&job, owner, primitive) ||
         !read_triangles(file, primitive, part))
         return false;

@@ -1,4 +1,4 @@
-/* The stages of reading a glTF 2.0 file, in order. */
+/* The stages in which a glTF 2.0 file is read, in order. */
 #pragma once
 
 #include "model/gltf_file.h"

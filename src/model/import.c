@@ -6,7 +6,7 @@
 #include "base/limits.h"
 #include "model/complete.h"
 #include "model/deform.h"
-#include "model/import_look.h"
+#include "model/import_material.h"
 #include "model/import_streams.h"
 #include "model/model_reader.h"
 
@@ -20,26 +20,26 @@ typedef struct {
 typedef struct {
     const mesh_request *request;
     const model *asset;
-    look_loading looks;
+    material_import looks;
     mesh *whole;
     mesh_use *uses;
     LIST(imported_piece) pieces;
     LIST(mesh *) completed;
     LIST(uint32_t *) origins;
     arena pool;
-} importing;
+} import_state;
 
 /* A node scaled to nothing is a common way of hiding it. */
-static bool is_drawn(const importing *job, const model_instance *instance) {
+static bool is_drawn(const import_state *job, const model_instance *instance) {
     return job->asset->meshes[instance->mesh].triangle_count &&
            isnormal(dmat3_determinant(instance->transform.linear)) && dvec3_is_finite(instance->transform.offset);
 }
 
-static const model_skin *baked_skin(const importing *job, const model_instance *instance) {
+static const model_skin *baked_skin(const import_state *job, const model_instance *instance) {
     return job->request->shader_skins ? NULL : instance->skin;
 }
 
-static const float *baked_weights(const importing *job, const model_instance *instance) {
+static const float *baked_weights(const import_state *job, const model_instance *instance) {
     for (size_t m = 0; instance->morph_weights && m < job->asset->meshes[instance->mesh].morph_count; m++)
         if (instance->morph_weights[m] != 0 && !job->request->shader_morphs)
             return instance->morph_weights;
@@ -53,7 +53,7 @@ static bool same_transform(affine a, affine b) {
 }
 
 /* Gives the whole its instances, if the nth drawing of every mesh is at the same place and none is deformed apart. */
-static void find_common_instances(const importing *job) {
+static void find_common_instances(const import_state *job) {
     const model *asset = job->asset;
     LIST(affine) places = {0};
     const model_instance **firsts = NEW(const model_instance *, asset->mesh_count);
@@ -80,14 +80,14 @@ static void find_common_instances(const importing *job) {
     }
 }
 
-static bool add_piece(importing *job, const model_instance *instance, error *err) {
+static bool add_piece(import_state *job, const model_instance *instance, error *err) {
     const model_mesh *stored = &job->asset->meshes[instance->mesh];
     mesh_use *use = &job->uses[instance->mesh];
     imported_piece *piece = &use->latest;
     const model_instance *before = piece->instance;
     if (before && job->whole->instance_count)
         return true;
-    if (!before && !import_look(&job->looks, stored, &use->look, err))
+    if (!before && !import_material(&job->looks, stored, &use->look, err))
         return false;
     const model_skin *skin = baked_skin(job, instance);
     const float *weights = baked_weights(job, instance);
@@ -112,7 +112,7 @@ static bool add_piece(importing *job, const model_instance *instance, error *err
     return true;
 }
 
-static void place_piece(const importing *job, const imported_piece *piece, size_t first_triangle) {
+static void place_piece(const import_state *job, const imported_piece *piece, size_t first_triangle) {
     mesh *whole = job->whole;
     const mesh *from = piece->completed;
     dmat3 linear = piece->transform.linear, normal_matrix = dmat3_inverse_transpose(linear);
@@ -134,7 +134,7 @@ static void place_piece(const importing *job, const imported_piece *piece, size_
     part->triangle_count = from->triangle_count;
 }
 
-static bool assemble(importing *job, error *err) {
+static bool assemble(import_state *job, error *err) {
     const model *asset = job->asset;
     mesh *whole = job->whole;
     location at = job->looks.at;
@@ -170,11 +170,11 @@ mesh *mesh_load(const mesh_request *request, json_t *warnings, error *err) {
     mesh *whole = NEW(mesh, 1);
     whole->images = NEW(image *, asset->image_count);
     location at = request->named_at.file ? request->named_at : (location){.file = request->path};
-    importing job = {request,
-                     asset,
-                     {asset, at, request->need_normal_maps, warnings, whole, NEW(const image *, asset->image_count)},
-                     whole,
-                     .uses = NEW(mesh_use, asset->mesh_count)};
+    import_state job = {request,
+                        asset,
+                        {asset, at, request->need_normal_maps, warnings, whole, NEW(const image *, asset->image_count)},
+                        whole,
+                        .uses = NEW(mesh_use, asset->mesh_count)};
     bool ok = assemble(&job, err);
     for (size_t i = 0; i < job.completed.count; i++) {
         mesh_destroy(job.completed.items[i]);

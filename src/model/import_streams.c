@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "model/import_look.h"
+#include "model/import_material.h"
 #include "model/model_reader.h"
 
 typedef struct {

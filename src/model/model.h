@@ -55,7 +55,7 @@ typedef struct {
     size_t count;
 } model_attributes;
 
-/* Another material that a mesh may wear, by KHR_materials_variants. */
+/* Another material that a mesh may have, by KHR_materials_variants. */
 typedef struct {
     const char *label; /* "variant 'beach'" */
     const model_material *material;
@@ -151,7 +151,7 @@ static inline const model_texture *model_leading_texture(const model_material *m
 }
 
 /* The mesh as it is in one of its variants. It shares every array with `part`. */
-static inline model_mesh model_mesh_wearing(const model_mesh *part, const model_variant *variant) {
+static inline model_mesh model_mesh_with_variant(const model_mesh *part, const model_variant *variant) {
     model_mesh worn = *part;
     worn.material = variant->material;
     if (model_leading_texture(variant->material)->uv_set != model_leading_texture(part->material)->uv_set)

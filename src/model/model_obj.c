@@ -51,21 +51,21 @@ typedef struct {
     mtl_entries entries;
     string_list material_names;
     json_t *material_places; /* by name */
-} obj_reading;
+} obj_parser;
 
-static bool refuse_line(const obj_reading *job, int line, const char *what) {
+static bool refuse_line(const obj_parser *job, int line, const char *what) {
     location at = job->at.line ? job->at : (location){job->asset->path, line, 0};
     return error_at(job->err, at, "the model '%s' is damaged or truncated (line %d: %s); export it again",
                     job->asset->path, line, what);
 }
 
-static bool refuse_size(const obj_reading *job) {
+static bool refuse_size(const obj_parser *job) {
     return error_at(job->err, job->at, "the model '%s' is past the limit of %d vertices; split it", job->asset->path,
                     LIMIT_VERTICES);
 }
 
 /* Three more numbers after a position are its colour; one more is a weight, which only curves use. */
-static bool read_vector(obj_reading *job, int kind, char *rest) {
+static bool read_vector(obj_parser *job, int kind, char *rest) {
     float numbers[6] = {0, 0, 0, 1, 1, 1};
     size_t count = wavefront_numbers(&rest, numbers, kind == POSITION ? 6 : 3);
     if (count < (kind == UV ? 1 : 3))
@@ -89,7 +89,7 @@ static uint32_t take_index(char **at, size_t count) {
     return value < UINT32_MAX ? (uint32_t)value : UINT32_MAX;
 }
 
-static void add_face(obj_reading *job, size_t first_corner, bool has_normals) {
+static void add_face(obj_parser *job, size_t first_corner, bool has_normals) {
     const obj_run *last = job->runs.count ? &job->runs.items[job->runs.count - 1] : NULL;
     obj_run run = {job->current.name, job->current.material, job->faces.count, first_corner, has_normals};
     if (!last || last->name != run.name || last->material != run.material || last->has_normals != has_normals)
@@ -98,7 +98,7 @@ static void add_face(obj_reading *job, size_t first_corner, bool has_normals) {
     LIST_ADD(job->faces, (obj_face){(uint32_t)(job->corners.count - first_corner), group, job->lines.line});
 }
 
-static bool read_face(obj_reading *job, char *rest) {
+static bool read_face(obj_parser *job, char *rest) {
     size_t first = job->corners.count;
     bool has_normals = false;
     for (; *rest && *rest != '#'; rest += strspn(rest, " \t")) {
@@ -119,7 +119,7 @@ static bool read_face(obj_reading *job, char *rest) {
     return job->corners.count <= 6 * (size_t)LIMIT_VERTICES || refuse_size(job);
 }
 
-static void use_material(obj_reading *job, const char *name) {
+static void use_material(obj_parser *job, const char *name) {
     if (!json_object_get(job->material_places, name)) {
         json_object_set_new_nocheck(job->material_places, name, json_integer((json_int_t)job->material_names.count));
         LIST_ADD(job->material_names, arena_copy(&job->asset->pool, name, strlen(name)));
@@ -127,14 +127,14 @@ static void use_material(obj_reading *job, const char *name) {
     job->current.material = (size_t)json_integer_value(json_object_get(job->material_places, name));
 }
 
-static void use_name(obj_reading *job, const char *words) {
+static void use_name(obj_parser *job, const char *words) {
     const char *comment = strstr(words, " # ");
     size_t length = comment ? (size_t)(comment - words) : strlen(words);
     if (strlen(job->current.name) != length || strncmp(job->current.name, words, length) != 0)
         job->current.name = arena_copy(&job->asset->pool, words, length);
 }
 
-static bool read_statement(obj_reading *job, const char *keyword, char *rest) {
+static bool read_statement(obj_parser *job, const char *keyword, char *rest) {
     if (!strcmp(keyword, "v") || !strcmp(keyword, "vt") || !strcmp(keyword, "vn"))
         return read_vector(job, !keyword[1] ? POSITION : keyword[1] == 't' ? UV : NORMAL, rest);
     if (!strcmp(keyword, "f") || !strcmp(keyword, "fo"))
@@ -155,7 +155,7 @@ static bool read_statement(obj_reading *job, const char *keyword, char *rest) {
 }
 
 /* Some exporters number UVs and normals that they never write. */
-static bool check_indices(obj_reading *job) {
+static bool check_indices(obj_parser *job) {
     obj_corner *corner = job->corners.items;
     for (size_t f = 0; f < job->faces.count; f++) {
         for (size_t c = 0; c < job->faces.items[f].corner_count; c++, corner++) {
@@ -171,7 +171,7 @@ static bool check_indices(obj_reading *job) {
 }
 
 /* Fills in the vertices, and returns the one of each corner, to free(). */
-static uint32_t *gather_vertices(const obj_reading *job, const obj_corner *corners, size_t count, model_mesh *part) {
+static uint32_t *gather_vertices(const obj_parser *job, const obj_corner *corners, size_t count, model_mesh *part) {
     uint32_t *ids = NEW(uint32_t, count);
     size_t distinct = part->vertex_count = distinct_rows(corners, count, sizeof *corners, ids);
     part->positions = memory_new(distinct, sizeof *part->positions);
@@ -218,7 +218,7 @@ static void cut_faces(const obj_face *faces, size_t face_count, const uint32_t *
 }
 
 /* `run` is followed by another, which marks its end. */
-static size_t build_mesh(const obj_reading *job, const obj_run *run) {
+static size_t build_mesh(const obj_parser *job, const obj_run *run) {
     model *asset = job->asset;
     model_mesh *part = &asset->meshes[asset->mesh_count];
     part->label = model_label(asset, "mesh", run->name, asset->mesh_count);
@@ -237,7 +237,7 @@ static size_t build_mesh(const obj_reading *job, const obj_run *run) {
 }
 
 /* With no faces, the vertices are a cloud of points, with a normal each if there are as many. */
-static void add_points(obj_reading *job) {
+static void add_points(obj_parser *job) {
     uint32_t count = (uint32_t)job->vectors[POSITION].count;
     for (uint32_t i = 1; i <= count; i++)
         LIST_ADD(job->corners, (obj_corner){{i, 0, job->vectors[NORMAL].count == count ? i : 0}});
@@ -245,7 +245,7 @@ static void add_points(obj_reading *job) {
         LIST_ADD(job->runs, job->current);
 }
 
-static bool read_text(obj_reading *job, char *bytes, size_t size) {
+static bool read_text(obj_parser *job, char *bytes, size_t size) {
     model *asset = job->asset;
     if (!size || memchr(bytes, '\0', size < 256 ? size - 1 : 255))
         return error_at(job->err, job->at, "the model '%s' is %s; export it again", asset->path,
@@ -264,7 +264,7 @@ static bool read_text(obj_reading *job, char *bytes, size_t size) {
     return check_indices(job);
 }
 
-static bool build_meshes(obj_reading *job) {
+static bool build_meshes(obj_parser *job) {
     model *asset = job->asset;
     mtl_build_materials(asset, &job->entries, &job->material_names);
     if (!job->faces.count)
@@ -280,7 +280,7 @@ static bool build_meshes(obj_reading *job) {
 bool model_read_obj(model *asset, location at, error *err) {
     size_t size;
     char *bytes = file_read(asset->path, MODEL_MOST_BYTES, at, &size, err);
-    obj_reading job = {asset, at, err, .current.name = "", .material_places = json_object()};
+    obj_parser job = {asset, at, err, .current.name = "", .material_places = json_object()};
     bool ok = bytes && read_text(&job, bytes, size);
     free(bytes);
     ok = ok && build_meshes(&job);

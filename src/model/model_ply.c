@@ -38,10 +38,10 @@ typedef struct {
     LIST(uint32_t) indices;
     LIST(dvec2) corner_uvs; /* one for each index, if the faces have them */
     LIST(dvec3) points;     /* of the face in hand */
-} ply_reading;
+} ply_parser;
 
 /* These return NULL, or what is wrong. */
-static const char *read_vertices(ply_reading *job, const ply_element *element) {
+static const char *read_vertices(ply_parser *job, const ply_element *element) {
     ply_file *file = &job->file;
     double scales[FIELD_COUNT];
     for (int f = 0; f < FIELD_COUNT; f++) {
@@ -64,17 +64,15 @@ static const char *read_vertices(ply_reading *job, const ply_element *element) {
     return NULL;
 }
 
-static bool is_vertex(const ply_reading *job, double index) {
-    return index >= 0 && index < (double)job->vertices.count;
-}
+static bool is_vertex(const ply_parser *job, double index) { return index >= 0 && index < (double)job->vertices.count; }
 
-static void add_corner(ply_reading *job, const double *indices, const double *uvs, size_t corner) {
+static void add_corner(ply_parser *job, const double *indices, const double *uvs, size_t corner) {
     LIST_ADD(job->indices, (uint32_t)indices[corner]);
     if (job->has_corner_uvs)
         LIST_ADD(job->corner_uvs, uvs ? (dvec2){uvs[2 * corner], uvs[2 * corner + 1]} : (dvec2){0, 0});
 }
 
-static bool add_polygon(ply_reading *job, const double *indices, const double *uvs, size_t count) {
+static bool add_polygon(ply_parser *job, const double *indices, const double *uvs, size_t count) {
     job->points.count = 0;
     for (size_t c = 0; c < count; c++) {
         if (!is_vertex(job, indices[c]))
@@ -91,7 +89,7 @@ static bool add_polygon(ply_reading *job, const double *indices, const double *u
 }
 
 /* -1 starts another strip. */
-static bool add_strips(ply_reading *job, const double *indices, size_t count) {
+static bool add_strips(ply_parser *job, const double *indices, size_t count) {
     for (size_t i = 0, length = 0; i < count; i++) {
         length = indices[i] == -1 ? 0 : length + 1;
         if (length && !is_vertex(job, indices[i]))
@@ -106,7 +104,7 @@ static bool add_strips(ply_reading *job, const double *indices, size_t count) {
 }
 
 /* Rows of other elements are stepped over. */
-static const char *read_faces(ply_reading *job, const ply_element *element) {
+static const char *read_faces(ply_parser *job, const ply_element *element) {
     ply_file *file = &job->file;
     bool strips = !strcasecmp(element->name, "tristrips"), faces = strips || !strcasecmp(element->name, "face");
     int list = faces ? ply_find_property(file, element, "vertex_indices vertex_index") : -1;
@@ -128,7 +126,7 @@ static const char *read_faces(ply_reading *job, const ply_element *element) {
 }
 
 /* UVs that belong to faces give each corner a vertex of its own. */
-static void *gather(const ply_reading *job, int field, size_t components, size_t count) {
+static void *gather(const ply_parser *job, int field, size_t components, size_t count) {
     bool of_corners = job->corner_uvs.count && field == UV;
     float *values = job->places[field] >= 0 || of_corners ? NEW(float, count *components) : NULL;
     for (size_t i = 0; values && i < count; i++) {
@@ -140,7 +138,7 @@ static void *gather(const ply_reading *job, int field, size_t components, size_t
     return values;
 }
 
-static void build_mesh(const ply_reading *job, model *asset) {
+static void build_mesh(const ply_parser *job, model *asset) {
     asset->material_count = asset->mesh_count = 1;
     model_material *material = asset->materials = ARENA_NEW(&asset->pool, model_material, 1);
     *material = model_plain_material("the default material");
@@ -169,7 +167,7 @@ static void build_mesh(const ply_reading *job, model *asset) {
     model_mesh_join_equal_vertices(part);
 }
 
-static bool read_elements(ply_reading *job, model *asset, const char *fault, location at, error *err) {
+static bool read_elements(ply_parser *job, model *asset, const char *fault, location at, error *err) {
     for (size_t i = 0; !fault && i < job->file.elements.count; i++) {
         const ply_element *element = &job->file.elements.items[i];
         bool vertices = !strcasecmp(element->name, "vertex") && !job->vertices.count;
@@ -188,7 +186,7 @@ static bool read_elements(ply_reading *job, model *asset, const char *fault, loc
 bool model_read_ply(model *asset, location at, error *err) {
     size_t size;
     char *bytes = file_read(asset->path, MODEL_MOST_BYTES, at, &size, err);
-    ply_reading job = {0};
+    ply_parser job = {0};
     bool ok = bytes && read_elements(&job, asset, ply_open(&job.file, bytes, size), at, err);
     ply_close(&job.file);
     free(job.vertices.items);

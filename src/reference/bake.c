@@ -25,7 +25,7 @@ typedef struct {
     image *image;
     vertex_frame *frames;
     texel_owner *owners;
-} oven;
+} baker;
 
 static dvec2 texel_uv(const image *picture, size_t index) {
     size_t side = (size_t)picture->width, column = index % side, row = index / side;
@@ -62,7 +62,7 @@ static void claim_texel(void *context, int x, int y, dvec3 weights) {
 
 static void claim_rows(void *context, size_t first_row, size_t end_row) {
     enum { FILTER_REACH = 1 }; /* in texels */
-    const oven *o = context;
+    const baker *o = context;
     const mesh *geometry = o->surface->draw->base->mesh;
     int side = o->image->width;
     const pixel_box band = {{0, side - 1}, {(int)first_row, (int)end_row - 1}};
@@ -77,25 +77,25 @@ static void claim_rows(void *context, size_t first_row, size_t end_row) {
 }
 
 static base_point vertex_point(void *context, size_t index) {
-    return shape_vertex_point(((oven *)context)->surface->draw->base, index);
+    return shape_vertex_point(((baker *)context)->surface->draw->base, index);
 }
 
 static void store_frame(void *context, size_t index, const base_point *base, const surface_point *point) {
-    vertex_frame *frame = &((oven *)context)->frames[index];
+    vertex_frame *frame = &((baker *)context)->frames[index];
     dvec3_store(frame->normal, point->detailed);
     dvec3_store(frame->tangent, dvec3_normalize(point->along[0]));
     (void)base;
 }
 
 static base_point texel_point(void *context, size_t index) {
-    const oven *o = context;
+    const baker *o = context;
     const shape *base = o->surface->draw->base;
     texel_owner owner = o->owners[index];
     dvec2 w = owner.outside > 0 ? weights_at(base->mesh, owner.triangle, texel_uv(o->image, index)) : (dvec2){0.3, 0.3};
     return shape_triangle_point(base, owner.triangle, w.x, w.y);
 }
 
-static dmat3 interpolated_frame(const oven *o, size_t index, double handedness) {
+static dmat3 interpolated_frame(const baker *o, size_t index, double handedness) {
     const mesh *geometry = o->surface->draw->base->mesh;
     size_t triangle = o->owners[index].triangle;
     dvec2 w = weights_at(geometry, triangle, texel_uv(o->image, index));
@@ -110,7 +110,7 @@ static dmat3 interpolated_frame(const oven *o, size_t index, double handedness) 
 }
 
 static void store_normal(void *context, size_t index, const base_point *base, const surface_point *point) {
-    const oven *o = context;
+    const baker *o = context;
     const normal_map *spec = &o->surface->draw->detail.map;
     dvec3 m = point->detailed;
     if (!spec->object_space)
@@ -131,10 +131,10 @@ image *surface_bake_map(surface *s, error *err) {
     size_t side = (size_t)s->draw->detail.bake, vertices = draw_vertex_count(s->draw);
     assert(side);
     image *map = image_create((int)side, (int)side, 4, s->draw->detail.bits == 16 ? IMAGE_U16 : IMAGE_U8);
-    oven o = {s, map, NEW(vertex_frame, vertices), NEW(texel_owner, side * side)};
+    baker o = {s, map, NEW(vertex_frame, vertices), NEW(texel_owner, side * side)};
     parallel_for(side, side / (size_t)parallel_cores() + 1, claim_rows, &o);
-    bool ok = surface_survey(s, &(survey){vertices, false, vertex_point, store_frame, .context = &o}, err) &&
-              surface_survey(s, &(survey){side * side, true, texel_point, store_normal, .context = &o}, err);
+    bool ok = surface_run_pass(s, &(surface_pass){vertices, false, vertex_point, store_frame, .context = &o}, err) &&
+              surface_run_pass(s, &(surface_pass){side * side, true, texel_point, store_normal, .context = &o}, err);
     free(o.frames);
     free(o.owners);
     if (!ok)
@@ -146,20 +146,20 @@ static base_point flat_point(void *context, size_t index) {
     return (base_point){.n = {0, 0, 1},
                         .t = {1, 0, 0},
                         .b = {0, 1, 0},
-                        .uv = texel_uv(((oven *)context)->image, index),
+                        .uv = texel_uv(((baker *)context)->image, index),
                         .rate.uv = {{1, 0}, {0, 1}}};
 }
 
 static void store_height(void *context, size_t index, const base_point *base, const surface_point *point) {
-    ((float *)((oven *)context)->image->data)[index] = (float)point->height;
+    ((float *)((baker *)context)->image->data)[index] = (float)point->height;
     (void)base;
 }
 
 image *surface_bake_heights(surface *s, int side, error *err) {
-    oven o = {s, image_create(side, side, 1, IMAGE_F32), NULL, NULL};
-    survey job = {(size_t)side * (size_t)side, true,           flat_point, store_height, &o,
-                  .heights_only = true,        .roughly = true};
-    if (surface_survey(s, &job, err))
+    baker o = {s, image_create(side, side, 1, IMAGE_F32), NULL, NULL};
+    surface_pass job = {(size_t)side * (size_t)side, true,           flat_point, store_height, &o,
+                        .heights_only = true,        .roughly = true};
+    if (surface_run_pass(s, &job, err))
         return o.image;
     image_destroy(o.image);
     return NULL;

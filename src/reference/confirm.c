@@ -16,7 +16,7 @@ typedef struct {
     base_point between[BETWEEN];
     vec4_array predicted[BETWEEN];
     uint8_t excluded[BETWEEN];
-} placement;
+} compared_positions;
 
 static void spread_points(const shape *base, base_point *points) {
     for (size_t i = 0; i < BETWEEN; i++) {
@@ -26,10 +26,10 @@ static void spread_points(const shape *base, base_point *points) {
     }
 }
 
-static base_point between_point(void *context, size_t index) { return ((placement *)context)->between[index]; }
+static base_point between_point(void *context, size_t index) { return ((compared_positions *)context)->between[index]; }
 
 static void store_between(void *context, size_t index, const base_point *base, const surface_point *point) {
-    placement *w = context;
+    compared_positions *w = context;
     dvec3_store(w->predicted[index], point->twin);
     w->excluded[index] = point->excluded;
     (void)base;
@@ -40,7 +40,7 @@ static double tolerance_of(const surface *s, const vec4_array *placed, size_t co
     for (size_t i = 0; i < count; i++)
         for (int k = 0; k < 3; k++)
             size = fabsf(placed[i][k]) > size && isfinite(placed[i][k]) ? fabsf(placed[i][k]) : size;
-    double tolerance = POSITION_TOLERANCE * size + FP32_ERRORS_ALLOWED * s->twin_error;
+    double tolerance = POSITION_TOLERANCE * size + FP32_ERRORS_ALLOWED * s->fp32_error;
     return s->moved.traced.tape->samplers.count ? TEXTURE_WIDENING * tolerance : tolerance;
 }
 
@@ -58,9 +58,9 @@ static double mark_mismatches(const vec4_array *predicted, const vec4_array *pla
     return (double)mismatches / (double)count;
 }
 
-static bool measure_disagreement(surface *s, placement *w, double *share, error *err) {
+static bool measure_disagreement(surface *s, compared_positions *w, double *share, error *err) {
     size_t between = s->moved.holds_inputs ? 0 : BETWEEN; /* held inputs have no values there */
-    if (!surface_survey(s, &(survey){between, false, between_point, store_between, .context = w}, err))
+    if (!surface_run_pass(s, &(surface_pass){between, false, between_point, store_between, .context = w}, err))
         return false;
     size_t count = draw_vertex_count(s->draw);
     const vec4_array *placed = (const vec4_array *)w->at_vertices;
@@ -76,14 +76,14 @@ static bool fall_back(surface *s, gl_context *gl, bool hide_constants, error *er
     s->gl = gl;
     s->facts.on_gl = true;
     s->tracing.hide_constants = hide_constants;
-    return surface_trace(s, err) && surface_survey_vertices(s, err);
+    return surface_trace(s, err) && surface_evaluate_vertices(s, err);
 }
 
 bool surface_confirm(surface *s, gl_context *gl, vertex_arrays *arrays, error *err) {
     const draw *d = s->draw;
     if (!d->vertex)
         return true;
-    placement *w = NEW(placement, 1);
+    compared_positions *w = NEW(compared_positions, 1);
     w->at_vertices = NEW(vec4_array, draw_vertex_count(d));
     spread_points(d->base, w->between);
     vertex_arrays between = vertex_arrays_at(w->between, BETWEEN);
@@ -99,7 +99,7 @@ bool surface_confirm(surface *s, gl_context *gl, vertex_arrays *arrays, error *e
     s->facts.positions = w->at_vertices;
     for (size_t i = 0; i < draw_vertex_count(d); i++)
         s->facts.not_finite += !dvec3_is_finite(dvec3_load(s->facts.positions[i]));
-    ok = ok && drawn_fit(s, (const vec4_array *)predicted, err);
+    ok = ok && basis_choose(s, (const vec4_array *)predicted, err);
     free(predicted);
     vertex_arrays_free(gl, &between);
     free(w);

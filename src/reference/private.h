@@ -1,4 +1,4 @@
-/* What the files of this room share. */
+/* What the files of this folder share. */
 #pragma once
 
 #include <stdatomic.h>
@@ -16,7 +16,7 @@ typedef struct {
     bool holds_inputs, has_steps; /* the position reads data of each vertex; it takes a floor, or the like */
     atomic_bool overflowed;
     atomic_uint unfollowed_line;
-} formula;
+} traced_stage;
 
 /* Derivatives along a vertex's t and b, in object space. */
 typedef float tangent_pair[2][3];
@@ -28,12 +28,12 @@ struct surface {
     affine to_object;    /* from the shader's own space */
     dmat3 normal_matrix; /* object to world */
     double scale;        /* of the coordinates that the shader is given, in object units */
-    formula moved, relief;
+    traced_stage moved, relief;
     surface_facts facts;
     tangent_pair *along;  /* exact, at each vertex; NULL if nothing will need them */
     tangent_pair *slopes; /* what the mesh adds to those, or NULL */
     fans fans;
-    double twin_error; /* the rms distance between fp32 and fp64 positions */
+    double fp32_error; /* the rms distance between fp32 and fp64 positions */
     rounding_error rounding;
     bool has_rounding;
 
@@ -46,27 +46,31 @@ struct surface {
 
 /* In object units. A smaller gap may be rounding. */
 static inline double surface_tear_length(const surface *s) {
-    return TEAR_LENGTH * s->scale + FP32_ERRORS_ALLOWED * s->twin_error;
+    return TEAR_LENGTH * s->scale + FP32_ERRORS_ALLOWED * s->fp32_error;
 }
 
 /* One thread's means of evaluating a surface. */
 typedef struct {
     surface *surface;
     evaluator *moved, *relief;
-    bool unamended; /* it leaves out what the mesh has added */
-} surface_probe;
+    bool uncorrected; /* it leaves out what the mesh has added */
+} surface_evaluator;
 
-surface_probe probe_open(surface *s);
-void probe_close(surface_probe *p);
+surface_evaluator surface_evaluator_open(surface *s);
+void surface_evaluator_close(surface_evaluator *p);
 
 /* Everything but `detailed` and `excluded`. Decisions are taken at `deciders`, which usually are the points. */
-void probe_run(surface_probe *p, const base_point *points, const base_point *deciders, size_t count, bool with_relief,
-               surface_point *out);
-void probe_fill_inputs(const draw *d, const traced *from, evaluator *e, const base_point *points,
-                       const base_point *deciders, size_t count);
+void surface_evaluator_run(surface_evaluator *p, const base_point *points, const base_point *deciders, size_t count,
+                           bool with_relief, surface_point *out);
+void surface_fill_inputs(const draw *d, const traced *from, evaluator *e, const base_point *points,
+                         const base_point *deciders, size_t count);
 
-/* Everything. */
-void probe_examine(surface_probe *p, const base_point *points, size_t count, bool with_relief, surface_point *out);
+/* Everything: it also looks for creases, and finds the normal. */
+void surface_evaluator_find_normals(surface_evaluator *p, const base_point *points, size_t count, bool with_relief,
+                                    surface_point *out);
+
+/* Turns each `detailed` from the displaced normal into the one with relief. */
+void relief_add(surface_evaluator *p, const base_point *points, size_t count, surface_point *out);
 
 /* A pass over many points, on all cores. `store` may run on any thread. */
 typedef struct {
@@ -77,21 +81,24 @@ typedef struct {
     void *context;
     bool heights_only; /* the relief alone */
     bool roughly;      /* nothing is marked */
-} survey;
+} surface_pass;
 
 /* Starts again with loops unrolled further if any point needs that. */
-bool surface_survey(surface *s, const survey *job, error *err);
+bool surface_run_pass(surface *s, const surface_pass *job, error *err);
 
 bool surface_trace(surface *s, error *err);
-bool surface_survey_vertices(surface *s, error *err);
+bool surface_evaluate_vertices(surface *s, error *err);
 
-/* Each amends the reference where the mesh calls for it. `predicted` holds the tape's own positions, in fp32. */
-bool drawn_fit(surface *s, const vec4_array *predicted, error *err);
-bool hybrid_fit(surface *s, const vec4_array *predicted, error *err);
-bool levels_fit(surface *s, error *err);
+/* Each corrects the reference where the mesh calls for it. `predicted` holds the tape's own positions, in fp32. */
+bool basis_choose(surface *s, const vec4_array *predicted, error *err);
+bool vertex_data_fit(surface *s, const vec4_array *predicted, error *err);
+bool quantized_heights_fit(surface *s, error *err);
+
+/* Whether the heights come by index or by cell, so that the derivative misses them. */
+bool steps_make_the_shape(surface *s);
 
 /* Adds `slopes`, which it takes over, to the exact derivatives. */
-void surface_amend(surface *s, tangent_pair *slopes, reference_basis basis);
+void surface_correct(surface *s, tangent_pair *slopes, reference_basis basis);
 
 /* The same with the slopes that give each vertex its fan's normal. */
 void surface_follow_fans(surface *s, const drawn_fan *followed, reference_basis basis);

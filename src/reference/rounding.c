@@ -1,9 +1,10 @@
-/* What fp32 alone costs: the exact derivatives, evaluated by the twin. */
+/* What fp32 alone costs. The derivatives are written onto the tape as operations, and run in fp32 at a sample of the
+ * vertices. The normals that they give are compared with the fp64 ones. */
 #include "reference/private.h"
 
 enum { BATCHES = 2 };
 
-static dvec3 twin_vector(const evaluator *e, size_t first, size_t lane) {
+static dvec3 fp32_vector(const evaluator *e, size_t first, size_t lane) {
     return (dvec3){evaluator_output(e, first)->twin[lane].f, evaluator_output(e, first + 1)->twin[lane].f,
                    evaluator_output(e, first + 2)->twin[lane].f};
 }
@@ -19,11 +20,11 @@ static rounding_error measure(const surface *s, evaluator *e) {
                 (size_t)(fmod(0.6180339887 * (double)(batch * LANES + i), 1) * (double)draw_vertex_count(s->draw));
             points[i] = shape_vertex_point(s->draw->base, vertices[i]);
         }
-        probe_fill_inputs(s->draw, &s->moved.traced, e, points, points, LANES);
+        surface_fill_inputs(s->draw, &s->moved.traced, e, points, points, LANES);
         evaluator_run(e, KINK_DOUBT * s->scale);
         for (size_t i = 0; i < LANES; i++) {
-            dvec3 normal = dvec3_cross(dmat3_apply(s->to_object.linear, twin_vector(e, 0, i)),
-                                       dmat3_apply(s->to_object.linear, twin_vector(e, 3, i)));
+            dvec3 normal = dvec3_cross(dmat3_apply(s->to_object.linear, fp32_vector(e, 0, i)),
+                                       dmat3_apply(s->to_object.linear, fp32_vector(e, 3, i)));
             double angle = dvec3_angle(dmat3_apply(s->normal_matrix, normal), dvec3_load(s->facts.want[vertices[i]]));
             if (e->flags[i] || points[i].pole || s->facts.excluded[vertices[i]] || !isfinite(angle))
                 continue;

@@ -1,4 +1,6 @@
-/* The reference at vertices and at pixels. */
+/* The reference at vertices and at pixels. At a vertex it is the cross product of the position's two derivatives, taken
+ * to the world. At a pixel it is the same at the point of the smooth surface that the pixel shows; but where the
+ * vertices' normals have been corrected, it is their blend. Relief or a map then turns it, in the tangent frame. */
 #include <stdlib.h>
 
 #include "reference/private.h"
@@ -6,7 +8,7 @@
 /* What the vertices give that is only summed up. Each has its own place, since they are stored from many threads. */
 typedef struct {
     const surface *surface;
-    float *twin_errors; /* 0 where excluded */
+    float *fp32_errors; /* 0 where excluded */
     bool *folded;
 } vertex_pass;
 
@@ -27,7 +29,7 @@ static void store_vertex(void *context, size_t index, const base_point *base, co
     dvec3 area = dvec3_cross(point->along[0], point->along[1]);
     job->folded[index] =
         !point->excluded && dvec3_dot(area, base->n) < 0 && dvec3_dot(area, area) < FOLDED_AREA * FOLDED_AREA;
-    job->twin_errors[index] = point->excluded ? 0 : (float)dvec3_distance(point->twin, point->output);
+    job->fp32_errors[index] = point->excluded ? 0 : (float)dvec3_distance(point->twin, point->output);
 }
 
 static void sum_up_vertices(surface *s, const vertex_pass *job) {
@@ -35,21 +37,21 @@ static void sum_up_vertices(surface *s, const vertex_pass *job) {
     double squares = 0;
     s->facts.folded = 0;
     for (size_t i = 0; i < count; i++) {
-        if (isfinite(job->twin_errors[i]))
-            squares += (double)job->twin_errors[i] * job->twin_errors[i];
+        if (isfinite(job->fp32_errors[i]))
+            squares += (double)job->fp32_errors[i] * job->fp32_errors[i];
         s->facts.folded += job->folded[i];
     }
-    s->twin_error = fmax(s->twin_error, sqrt(squares / (double)count));
-    s->facts.loses_digits = s->twin_error > LOST_DIGITS_ERROR * s->draw->base->extent;
+    s->fp32_error = fmax(s->fp32_error, sqrt(squares / (double)count));
+    s->facts.loses_digits = s->fp32_error > LOST_DIGITS_ERROR * s->draw->base->extent;
 }
 
-bool surface_survey_vertices(surface *s, error *err) {
+bool surface_evaluate_vertices(surface *s, error *err) {
     size_t count = draw_vertex_count(s->draw);
     vertex_pass job = {s, NEW(float, count), NEW(bool, count)};
-    bool ok = surface_survey(s, &(survey){count, false, vertex_point, store_vertex, .context = &job}, err);
+    bool ok = surface_run_pass(s, &(surface_pass){count, false, vertex_point, store_vertex, .context = &job}, err);
     if (ok)
         sum_up_vertices(s, &job);
-    free(job.twin_errors);
+    free(job.fp32_errors);
     free(job.folded);
     return ok;
 }
@@ -78,7 +80,7 @@ surface *surface_create(const draw *d, const camera *lens, error *err) {
     bool ok = surface_trace(s, err);
     if (draw_is_users(d) || s->moved.has_steps || draw_has_normal_map(d))
         s->along = NEW(tangent_pair, count);
-    if (ok && surface_survey_vertices(s, err))
+    if (ok && surface_evaluate_vertices(s, err))
         return s;
     surface_destroy(s);
     return NULL;
@@ -169,16 +171,16 @@ typedef struct {
     uint8_t *excluded;
     bool has_detail, engine_frame;
     bool baked_for_mesh; /* a model's map means nothing apart from its vertices' frames */
-} pixel_survey;
+} pixel_pass;
 
 static base_point sample_point(void *context, size_t index) {
-    const pixel_survey *job = context;
+    const pixel_pass *job = context;
     const mesh_sample *seen = &job->seen[index];
     return shape_triangle_point(job->surface->draw->base, seen->triangle, seen->second, seen->third);
 }
 
 static void store_sample(void *context, size_t index, const base_point *base, const surface_point *point) {
-    const pixel_survey *job = context;
+    const pixel_pass *job = context;
     const surface *s = job->surface;
     const mesh_sample *seen = &job->seen[index];
     dvec3 normal = s->facts.basis ? blended_normal(s, seen)
@@ -203,14 +205,14 @@ static void store_sample(void *context, size_t index, const base_point *base, co
 bool surface_at_samples(surface *s, size_t part, const mesh_sample *seen, size_t count, float (*want)[3],
                         uint8_t *excluded, error *err) {
     normal_map map = draw_normal_map(s->draw, part);
-    pixel_survey job = {s,
-                        part,
-                        seen,
-                        want,
-                        excluded,
-                        s->relief.plan || map.image,
-                        s->draw->detail.engine_frame && !map.object_space,
-                        map.image && !map.object_space && !s->relief.plan &&
-                            (!s->draw->base->type->at_uv || s->facts.basis)};
-    return surface_survey(s, &(survey){count, true, sample_point, store_sample, .context = &job}, err);
+    pixel_pass job = {s,
+                      part,
+                      seen,
+                      want,
+                      excluded,
+                      s->relief.plan || map.image,
+                      s->draw->detail.engine_frame && !map.object_space,
+                      map.image && !map.object_space && !s->relief.plan &&
+                          (!s->draw->base->type->at_uv || s->facts.basis)};
+    return surface_run_pass(s, &(surface_pass){count, true, sample_point, store_sample, .context = &job}, err);
 }

@@ -1,8 +1,8 @@
-/* Puts a mended mesh back into its glTF primitive. */
+/* Puts a repaired mesh back into its glTF primitive. */
 #pragma once
 
 #include "repair/gltf_store.h"
-#include "repair/repairing.h"
+#include "repair/repair_pass.h"
 
 /* Attributes that did not change stay as they are stored, unless vertices were added or the primitive has Draco
  * compression, which it loses; even then they keep their values and types. */

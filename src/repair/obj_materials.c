@@ -6,19 +6,19 @@
 
 #include "base/file.h"
 #include "model/model_reader.h"
-#include "repair/copies.h"
+#include "repair/copied_files.h"
 
 static void add_span(text *out, const char *start, const char *end) {
     text_add_bytes(out, start, (size_t)(end - start));
 }
 
-static const char *unquoted(repairing *job, obj_span name) {
+static const char *unquoted(repair_pass *job, obj_span name) {
     bool quoted = name.end - name.start > 2 && name.start[0] == '"' && name.end[-1] == '"';
     return arena_copy(&job->found.findings.pool, name.start + quoted, (size_t)(name.end - name.start) - 2u * quoted);
 }
 
 /* Beside the model, or else beside the library. */
-static const char *find_map(repairing *job, const char *library, const char *written) {
+static const char *find_map(repair_pass *job, const char *library, const char *written) {
     const char *found = model_find_file(job->found.asset, written);
     return found ? found : model_find_file_from(job->found.asset, library, written);
 }
@@ -33,7 +33,7 @@ static bool names_a_map(const obj_statement *statement) {
 
 /* Options come before the name and may follow it, and a name may have spaces: it is the longest run of words that is
  * a file's. */
-static const char *find_name(repairing *job, const char *library, obj_span words, obj_span *name) {
+static const char *find_name(repair_pass *job, const char *library, obj_span words, obj_span *name) {
     for (obj_span first, from = words; obj_next_word(&from, &first);) {
         const char *found = NULL;
         for (obj_span last, to = {first.start, words.end}; obj_next_word(&to, &last);) {
@@ -48,12 +48,12 @@ static const char *find_name(repairing *job, const char *library, obj_span words
     return NULL;
 }
 
-static bool write_maps(repairing *job, const char *library, obj_span unread, text *out, error *err) {
+static bool write_maps(repair_pass *job, const char *library, obj_span unread, text *out, error *err) {
     for (obj_statement statement; obj_next_statement(&unread, &statement);) {
         obj_span name = statement.rest;
         const char *path = names_a_map(&statement) ? find_name(job, library, statement.rest, &name) : NULL,
                    *renamed = NULL;
-        if (path && !copies_write_needed(job, path, unquoted(job, name), NULL, 0, &renamed, err))
+        if (path && !copied_files_write_needed(job, path, unquoted(job, name), NULL, 0, &renamed, err))
             return false;
         add_span(out, statement.whole.start, renamed ? name.start : name.end);
         text_add(out, renamed ? renamed : "");
@@ -62,15 +62,15 @@ static bool write_maps(repairing *job, const char *library, obj_span unread, tex
     return true;
 }
 
-static bool write_library(repairing *job, const char *path, obj_span name, text *out, error *err) {
+static bool write_library(repair_pass *job, const char *path, obj_span name, text *out, error *err) {
     const char *written = unquoted(job, name), *renamed = NULL;
     size_t size = 0;
     char *stored = path ? file_read(path, MODEL_MOST_BYTES, (location){0}, &size, err) : NULL;
     text library = {0};
     bool ok = !path || (stored && write_maps(job, path, (obj_span){stored, stored + size}, &library, err));
     bool changed = ok && stored && strcmp(text_string(&library), stored) != 0;
-    ok = ok && (!path ||
-                copies_write_needed(job, path, written, changed ? library.chars : NULL, library.length, &renamed, err));
+    ok = ok && (!path || copied_files_write_needed(job, path, written, changed ? library.chars : NULL, library.length,
+                                                   &renamed, err));
     if (renamed)
         text_add(out, renamed);
     else
@@ -82,7 +82,7 @@ static bool write_library(repairing *job, const char *path, obj_span name, text 
 
 /* The one library that the whole statement stands for: by a name with spaces or, if it names none that is there, by
  * the model's own. NULL when it is a list. */
-static const char *find_only_library(repairing *job, obj_span names) {
+static const char *find_only_library(repair_pass *job, obj_span names) {
     model *asset = job->found.asset;
     const char *whole = model_find_file(asset, unquoted(job, names)), *own = path_base_name(asset->path);
     for (obj_span name; !whole && obj_next_word(&names, &name);)
@@ -92,7 +92,7 @@ static const char *find_only_library(repairing *job, obj_span names) {
     return whole ? whole : model_find_file(asset, arena_format(&asset->pool, "%.*smtl", stem, own));
 }
 
-bool obj_materials_write(repairing *job, const obj_statement *statement, text *out, error *err) {
+bool obj_materials_write(repair_pass *job, const obj_statement *statement, text *out, error *err) {
     obj_span unread = statement->rest, name = unread;
     const char *copied_to = statement->whole.start, *only = find_only_library(job, name);
     bool ok = true;

@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "repair/copies.h"
-#include "repair/mend_mesh.h"
+#include "repair/copied_files.h"
+#include "repair/repair_mesh.h"
 
 enum { MOST_PASSES = 5 };
 
@@ -20,7 +20,7 @@ static const char *const usual_reasons[FINDING_KIND_COUNT] = {
     [FINDING_HANDEDNESS_WRONG] = could_be_meant,
 };
 
-void repairing_note(repairing *job, finding_kind kind, const char *where, const char *format, ...) {
+void repair_pass_note(repair_pass *job, finding_kind kind, const char *where, const char *format, ...) {
     char message[1024];
     va_list arguments;
     va_start(arguments, format);
@@ -31,7 +31,7 @@ void repairing_note(repairing *job, finding_kind kind, const char *where, const 
              (repair_change){kind, arena_format(pool, "%s", where), arena_format(pool, "%s", message)});
 }
 
-void repairing_amend(repairing *job, const char *where, const char *sentence) {
+void repair_pass_amend(repair_pass *job, const char *where, const char *sentence) {
     for (size_t i = job->result->changes.count; i > 0; i--) {
         repair_change *change = &job->result->changes.items[i - 1];
         if (!strcmp(change->where, where)) {
@@ -41,7 +41,7 @@ void repairing_amend(repairing *job, const char *where, const char *sentence) {
     }
 }
 
-void repairing_excuse(repairing *job, finding_set kinds, const char *reason) {
+void repair_pass_leave(repair_pass *job, finding_set kinds, const char *reason) {
     for (finding_kind kind = 0; kind < FINDING_KIND_COUNT; kind++)
         if (kinds >> kind & 1 && !job->result->left[kind])
             job->result->left[kind] = reason;
@@ -49,35 +49,35 @@ void repairing_excuse(repairing *job, finding_set kinds, const char *reason) {
 
 static bool is_rewritable(const model *asset) { return asset->format == MODEL_GLTF || asset->format == MODEL_OBJ; }
 
-static bool mend(repairing *job, error *err) {
+static bool repair_in_memory(repair_pass *job, error *err) {
     const model *asset = job->found.asset;
-    map_mending maps;
-    mend_maps_start(&maps, job);
+    map_repair maps;
+    repair_maps_start(&maps, job);
     for (size_t i = 0; asset && is_rewritable(asset) && i < asset->mesh_count; i++)
-        mend_mesh(job, &maps, i);
+        repair_mesh(job, &maps, i);
     if (asset && !is_rewritable(asset))
-        repairing_excuse(job, UINT32_MAX, "Only the meshes of glTF, GLB and OBJ are rewritten.");
+        repair_pass_leave(job, UINT32_MAX, "Only the meshes of glTF, GLB and OBJ are rewritten.");
     for (finding_kind kind = 0; kind < FINDING_KIND_COUNT; kind++)
         if (usual_reasons[kind] && !(usual_reasons[kind] == could_be_meant && job->request->audit.strict))
-            repairing_excuse(job, 1u << kind, usual_reasons[kind]);
-    repairing_excuse(job, UINT32_MAX, "No mend for it is certain.");
-    return mend_maps_finish(&maps, err);
+            repair_pass_leave(job, 1u << kind, usual_reasons[kind]);
+    repair_pass_leave(job, UINT32_MAX, "No mend for it is certain.");
+    return repair_maps_finish(&maps, err);
 }
 
-static bool write_copy(repairing *job, error *err) {
+static bool write_copy(repair_pass *job, error *err) {
     const model *asset = job->found.asset;
     if (!asset)
-        return copies_write_model(job, job->maps->bytes, job->maps->size, err);
+        return copied_files_write_model(job, job->maps->bytes, job->maps->size, err);
     if (is_rewritable(asset))
-        return (asset->format == MODEL_GLTF ? repairing_write_gltf : repairing_write_obj)(job, err);
+        return (asset->format == MODEL_GLTF ? repair_write_gltf : repair_write_obj)(job, err);
     const char *renamed; /* no matter: a map is also looked for by its bare name beside the model */
     for (const model_image *each = asset->images; each < asset->images + asset->image_count; each++)
-        if (each->path && !copies_write_needed(job, each->path, each->name, NULL, 0, &renamed, err))
+        if (each->path && !copied_files_write_needed(job, each->path, each->name, NULL, 0, &renamed, err))
             return false;
-    return copies_write_model(job, NULL, 0, err);
+    return copied_files_write_model(job, NULL, 0, err);
 }
 
-static void release_edits(repairing *job) {
+static void release_edits(repair_pass *job) {
     for (size_t i = 0; job->meshes && i < job->found.asset->mesh_count; i++) {
         free(job->meshes[i].source);
         free(job->meshes[i].reversed);
@@ -96,24 +96,24 @@ typedef enum {
 } pass_kind;
 
 /* If nothing `*changed`, the result has its audit. */
-static bool run_pass(repairing *job, pass_kind kind, bool *changed, error *err) {
+static bool run_pass(repair_pass *job, pass_kind kind, bool *changed, error *err) {
     size_t changes_before = job->result->changes.count;
-    job->found = (auditing){.for_repair = kind != PASS_LAST};
-    bool ok = auditing_open(&job->found, &job->request->audit, err);
+    job->found = (audit_state){.for_repair = kind != PASS_LAST};
+    bool ok = audit_state_open(&job->found, &job->request->audit, err);
     const model *asset = job->found.asset;
     *changed = false;
     if (ok && (!asset || asset->mesh_count)) {
         job->meshes = asset ? NEW(mesh_edit, asset->mesh_count) : NULL;
         job->maps = NEW(map_edit, job->found.map_count);
-        ok = kind == PASS_LAST || mend(job, err);
+        ok = kind == PASS_LAST || repair_in_memory(job, err);
         *changed = job->result->changes.count > changes_before;
         if (ok && (*changed || kind == PASS_FIRST))
             ok = write_copy(job, err);
         release_edits(job);
     }
     if (ok && !*changed)
-        auditing_conclude(&job->found, &job->result->audit);
-    auditing_close(&job->found);
+        audit_state_conclude(&job->found, &job->result->audit);
+    audit_state_close(&job->found);
     return ok;
 }
 
@@ -123,9 +123,9 @@ static bool repair_copy(const repair_request *request, repair_result *result, er
     bool ok = true, changed = true;
     for (int pass = 1; ok && changed; pass++) {
         repair_files written = {0};
-        repairing job = {&again, .result = result, .files = &written};
+        repair_pass job = {&again, .result = result, .files = &written};
         ok = run_pass(&job, pass < MOST_PASSES ? PASS_LATER : PASS_LAST, &changed, err);
-        copies_note_changes(&result->files, &written);
+        copied_files_note_changes(&result->files, &written);
         free(written.items);
     }
     return ok;
@@ -133,7 +133,7 @@ static bool repair_copy(const repair_request *request, repair_result *result, er
 
 bool repair_run(const repair_request *request, repair_result *result, error *err) {
     *result = (repair_result){0};
-    repairing job = {request, .result = result, .files = &result->files};
+    repair_pass job = {request, .result = result, .files = &result->files};
     bool changed;
     return run_pass(&job, PASS_FIRST, &changed, err) && (!changed || repair_copy(request, result, err));
 }

@@ -1,10 +1,10 @@
-/* The mended copy of a glTF or GLB file, with its buffers and images. One that needs no change is copied as it is. */
+/* The repaired copy of a glTF or GLB file, with its buffers and images. One that needs no change is copied as it is. */
 #include <endian.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
-#include "repair/copies.h"
+#include "repair/copied_files.h"
 #include "repair/gltf_primitive.h"
 
 /* With the media type of the one that it replaces. */
@@ -37,7 +37,7 @@ static void set_file_uri(json_t *owner, const char *path) {
 }
 
 /* Writes what `owner`'s URI names: `data`, or when that has no bytes what is there now. */
-static bool write_resource(repairing *job, gltf_store *store, json_t *owner, byte_span data) {
+static bool write_resource(repair_pass *job, gltf_store *store, json_t *owner, byte_span data) {
     const char *uri = json_get_text(owner, "uri"), *renamed = NULL;
     if (string_starts_with(uri, "data:")) {
         if (data.bytes)
@@ -47,7 +47,7 @@ static bool write_resource(repairing *job, gltf_store *store, json_t *owner, byt
     }
     const char *written = gltf_uri_path(&store->file, uri),
                *path = *uri ? model_find_file(job->found.asset, written) : NULL;
-    if (path && !copies_write_needed(job, path, written, data.bytes, data.size, &renamed, store->file.err))
+    if (path && !copied_files_write_needed(job, path, written, data.bytes, data.size, &renamed, store->file.err))
         return false;
     if (renamed)
         set_file_uri(owner, renamed);
@@ -56,7 +56,7 @@ static bool write_resource(repairing *job, gltf_store *store, json_t *owner, byt
 }
 
 /* Extensions name sounds, light profiles and schemas by URI too. */
-static bool write_named_files(repairing *job, gltf_store *store, json_t *value) {
+static bool write_named_files(repair_pass *job, gltf_store *store, json_t *value) {
     bool ok = write_resource(job, store, value, (byte_span){0});
     for (size_t i = 0; ok && i < json_array_size(value); i++)
         ok = write_named_files(job, store, json_array_get(value, i));
@@ -66,7 +66,7 @@ static bool write_named_files(repairing *job, gltf_store *store, json_t *value) 
     return ok;
 }
 
-static bool write_images(repairing *job, gltf_store *store) {
+static bool write_images(repair_pass *job, gltf_store *store) {
     EACH (item, store->root, "images") {
         map_edit *map = &job->maps[item_index];
         byte_span data = {map->bytes, map->size};
@@ -82,7 +82,7 @@ static bool write_images(repairing *job, gltf_store *store) {
 }
 
 /* `*binary` becomes a GLB's new binary chunk, to free(), if that changes. */
-static bool write_buffers(repairing *job, gltf_store *store, byte_span *binary) {
+static bool write_buffers(repair_pass *job, gltf_store *store, byte_span *binary) {
     bool ok = true;
     EACH (buffer, store->root, "buffers") {
         byte_span packed = {0};
@@ -150,10 +150,10 @@ static void add_glb(text *out, const gltf_file *file, const char *json, byte_spa
     memcpy(out->chars + 8, &length, sizeof length);
 }
 
-static bool write_document(repairing *job, const gltf_store *store, byte_span binary, error *err) {
+static bool write_document(repair_pass *job, const gltf_store *store, byte_span binary, error *err) {
     const gltf_file *file = &store->file;
     if (!store->changed)
-        return copies_write_model(job, NULL, 0, err);
+        return copied_files_write_model(job, NULL, 0, err);
     bool is_glb = string_starts_with(file->owned.items[0], "glTF");
     bool indented = !is_glb && memchr(file->json.bytes, '\n', file->json.size / 2);
     forget_unused_draco(store->root);
@@ -163,14 +163,14 @@ static bool write_document(repairing *job, const gltf_store *store, byte_span bi
         add_glb(&out, file, json, binary);
     else
         text_format(&out, "%s\n", json);
-    bool ok = out.length <= UINT32_MAX ? copies_write_model(job, out.chars, out.length, err)
+    bool ok = out.length <= UINT32_MAX ? copied_files_write_model(job, out.chars, out.length, err)
                                        : error_in(err, file->asset->path, "the copy would pass 4 GiB; split the model");
     free(out.chars);
     free(json);
     return ok;
 }
 
-static bool write_meshes(repairing *job, gltf_store *store) {
+static bool write_meshes(repair_pass *job, gltf_store *store) {
     const model *asset = job->found.asset;
     for (size_t i = 0; i < asset->mesh_count; i++) {
         const mesh_edit *edit = &job->meshes[i];
@@ -179,12 +179,12 @@ static bool write_meshes(repairing *job, gltf_store *store) {
         if (!gltf_primitive_rewrite(store, &asset->meshes[i], edit))
             return false;
         if (asset->meshes[i].file_compressed)
-            repairing_amend(job, job->found.places[i], "It is stored without Draco compression now.");
+            repair_pass_amend(job, job->found.places[i], "It is stored without Draco compression now.");
     }
     return true;
 }
 
-bool repairing_write_gltf(repairing *job, error *err) {
+bool repair_write_gltf(repair_pass *job, error *err) {
     gltf_store store;
     byte_span binary = {0};
     bool ok = gltf_store_open(&store, job->found.asset, err) && write_meshes(job, &store) &&

@@ -1,4 +1,4 @@
-/* The mended copy of an OBJ file. Only the faces that change are rewritten, polygons stay whole, and each new normal
+/* The repaired copy of an OBJ file. Only the faces that change are rewritten, polygons stay whole, and each new normal
  * is put just before the first face that uses it. The meshes hold the faces' triangles in the file's order. */
 #include <stdlib.h>
 #include <string.h>
@@ -6,7 +6,7 @@
 #include "base/file.h"
 #include "mesh/polygon.h"
 #include "model/wavefront.h"
-#include "repair/copies.h"
+#include "repair/copied_files.h"
 #include "repair/obj_materials.h"
 
 typedef struct {
@@ -16,7 +16,7 @@ typedef struct {
 } obj_face_corner;
 
 typedef struct {
-    repairing *job;
+    repair_pass *job;
     text out;
     LIST(obj_span) positions;
     LIST(long) normal_numbers; /* of the stored normals, in the copy */
@@ -55,9 +55,9 @@ static bool read_corners(obj_rewriting *obj, obj_span words) {
 static dvec3 position_of(const obj_rewriting *obj, const obj_face_corner *corner) {
     obj_span words = obj->positions.items[resolve(corner->point.start, obj->positions.count) - 1];
     char *line = string_format("v %.*s", (int)(words.end - words.start), words.start), *rest = line;
-    wavefront_text reading = wavefront_open(line, strlen(line));
+    wavefront_text source_text = wavefront_open(line, strlen(line));
     float values[3] = {0};
-    wavefront_statement(&reading, &rest);
+    wavefront_statement(&source_text, &rest);
     wavefront_numbers(&rest, values, 3);
     free(line);
     return dvec3_load(values);
@@ -168,7 +168,7 @@ static bool add_statements(obj_rewriting *obj, obj_span unread, bool edited, err
     return ok;
 }
 
-bool repairing_write_obj(repairing *job, error *err) {
+bool repair_write_obj(repair_pass *job, error *err) {
     const model *asset = job->found.asset;
     size_t size;
     char *stored = file_read(asset->path, MODEL_MOST_BYTES, (location){0}, &size, err);
@@ -180,7 +180,7 @@ bool repairing_write_obj(repairing *job, error *err) {
     obj_rewriting obj = {.job = job};
     bool ok = add_statements(&obj, (obj_span){stored, stored + size}, edited, err);
     bool same = ok && obj.out.chars && obj.out.length == size && !memcmp(obj.out.chars, stored, size);
-    ok = ok && copies_write_model(job, same ? NULL : obj.out.chars, obj.out.length, err);
+    ok = ok && copied_files_write_model(job, same ? NULL : obj.out.chars, obj.out.length, err);
     free(obj.new_numbers);
     free(obj.corners.items);
     free(obj.normal_numbers.items);
