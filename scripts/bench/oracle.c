@@ -16,7 +16,7 @@ static double now(void) {
 /* Values and derivatives, from inputs that are already in their lanes. */
 static double rate_of_tape(surface *s, const base_point *points) {
     surface_evaluator p = surface_evaluator_open(s);
-    probe_fill_inputs(s->draw, &s->moved.traced, p.moved, points, points, LANES);
+    surface_fill_inputs(s->draw, &s->moved.traced, p.moved, points, points, LANES);
     double start = now(), done = 0;
     for (; now() - start < 1; done += 64 * LANES)
         for (int batch = 0; batch < 64; batch++)

@@ -1,5 +1,7 @@
 #include "support.h"
 
+#include <stdlib.h>
+
 #include "audit/curl.h"
 #include "image/normal_texel.h"
 

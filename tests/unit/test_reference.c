@@ -160,6 +160,21 @@ static void a_crease_excludes_only_what_lies_within_rounding_of_it(void **state)
     assert_int_equal(exclusion_at_centre("p.z = abs(p.x - k);", 2 * KINK_DOUBT), EXCLUDED_NOT);
 }
 
+static exclusion exclusion_at_pole(double crease_degrees) {
+    fixture *f = fixture_on(shape_generate(&(shape_spec){SHAPE_SPHERE, .radius = 1, .segments = {32, 32}}),
+                            "p.y -= k * abs(p.x);", tan(crease_degrees / 2 / DEGREES_PER_RADIAN));
+    exclusion found = trace(f)->excluded[0];
+    release(f);
+    return found;
+}
+
+/* The sphere's own curvature adds 2 POLE_STEP radians between the sides, a twentieth of the limit. */
+static void a_pole_needs_a_sharper_crease(void **state) {
+    (void)state;
+    assert_int_equal(exclusion_at_pole(0.9 * COARSE_CREASE_DEGREES), EXCLUDED_NOT);
+    assert_int_equal(exclusion_at_pole(1.1 * COARSE_CREASE_DEGREES), EXCLUDED_CREASE);
+}
+
 static void the_sides_of_a_crease_have_their_own_normals(void **state) {
     (void)state;
     fixture *f = on_plane("p.z = abs(p.x);", 0);
@@ -434,6 +449,7 @@ int main(void) {
         cmocka_unit_test(an_ellipsoid_faces_outward_even_when_mirrored),
         cmocka_unit_test(a_crease_is_excluded_beyond_its_angle),
         cmocka_unit_test(a_crease_excludes_only_what_lies_within_rounding_of_it),
+        cmocka_unit_test(a_pole_needs_a_sharper_crease),
         cmocka_unit_test(the_sides_of_a_crease_have_their_own_normals),
         cmocka_unit_test(two_kinks_that_cancel_are_no_crease),
         cmocka_unit_test(a_tear_is_excluded_beyond_its_length),
