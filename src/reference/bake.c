@@ -1,9 +1,13 @@
-/* Baking relief into a normal map or a height map. A normal is stored in the frame that a renderer will have at that
- * texel, which is interpolated between the vertices. */
+/* Baking relief into a normal map or a height map.
+ *
+ * First each texel is given the triangle that it lies most deeply in, in UV; just off an island that is the nearest
+ * one. Then the surface is evaluated at each texel's point of its triangle. The normal is stored in the frame that a
+ * renderer will have at that texel, which is interpolated between the vertices. */
 #include <assert.h>
 #include <stdlib.h>
 
 #include "base/parallel.h"
+#include "mesh/rasterizer.h"
 #include "reference/private.h"
 
 typedef struct {
@@ -21,75 +25,77 @@ typedef struct {
     image *image;
     vertex_frame *frames;
     texel_owner *owners;
-} oven;
+} baker;
 
 static dvec2 texel_uv(const image *picture, size_t index) {
     size_t side = (size_t)picture->width, column = index % side, row = index / side;
     return (dvec2){((double)column + 0.5) / (double)side, 1 - ((double)row + 0.5) / (double)side};
 }
 
-static const float *corner_uv(const mesh *geometry, size_t triangle, size_t corner) {
-    return geometry->vertices[geometry->indices[3 * triangle + corner]].uv;
+static dvec2 corner_uv(const mesh *geometry, size_t triangle, size_t corner) {
+    const float *uv = geometry->vertices[geometry->indices[3 * triangle + corner]].uv;
+    return (dvec2){uv[0], uv[1]};
 }
 
 /* Of the second and third corners; not finite if the triangle has no area in UV. */
 static dvec2 weights_at(const mesh *geometry, size_t triangle, dvec2 uv) {
-    const float *a = corner_uv(geometry, triangle, 0), *b = corner_uv(geometry, triangle, 1);
-    const float *c = corner_uv(geometry, triangle, 2);
-    dvec2 ab = {(double)b[0] - a[0], (double)b[1] - a[1]}, ac = {(double)c[0] - a[0], (double)c[1] - a[1]};
-    dvec2 to = {uv.x - a[0], uv.y - a[1]};
-    double scale = 1 / (ab.x * ac.y - ab.y * ac.x);
-    return (dvec2){(to.x * ac.y - to.y * ac.x) * scale, (ab.x * to.y - ab.y * to.x) * scale};
+    const dvec2 corners[3] = {corner_uv(geometry, triangle, 0), corner_uv(geometry, triangle, 1),
+                              corner_uv(geometry, triangle, 2)};
+    dvec3 weights = barycentric_weights(corners, uv);
+    return (dvec2){weights.y, weights.z};
+}
+
+typedef struct {
+    texel_owner *owners;
+    size_t side;
+    uint32_t triangle;
+} texel_claim;
+
+static void claim_texel(void *context, int x, int y, dvec3 weights) {
+    const texel_claim *claim = context;
+    double least = weights.y < weights.z ? weights.y : weights.z;
+    float outside = (float)(1 - (weights.x < least ? weights.x : least));
+    texel_owner *owner = &claim->owners[(size_t)y * claim->side + (size_t)x];
+    if (isfinite(outside) && (owner->outside == 0 || outside < owner->outside))
+        *owner = (texel_owner){claim->triangle, outside};
 }
 
 static void claim_rows(void *context, size_t first_row, size_t end_row) {
-    const oven *o = context;
+    enum { FILTER_REACH = 1 }; /* in texels */
+    const baker *o = context;
     const mesh *geometry = o->surface->draw->base->mesh;
-    double side = o->image->width;
+    int side = o->image->width;
+    const pixel_box band = {{0, side - 1}, {(int)first_row, (int)end_row - 1}};
     for (uint32_t triangle = 0; triangle < geometry->triangle_count; triangle++) {
-        dvec3 low = {INFINITY, INFINITY, 0}, high = {-INFINITY, -INFINITY, 0};
+        dvec2 corners[3];
         for (size_t k = 0; k < 3; k++) {
-            const float *uv = corner_uv(geometry, triangle, k);
-            dvec3 texel = {uv[0] * side, (1 - uv[1]) * side, 0};
-            low = dvec3_min(low, texel);
-            high = dvec3_max(high, texel);
+            dvec2 uv = corner_uv(geometry, triangle, k);
+            corners[k] = (dvec2){uv.x * side, (1 - uv.y) * side};
         }
-        size_t left = (size_t)fmin(fmax(low.x - 1, 0), side), right = (size_t)fmax(fmin(high.x + 2, side), 0);
-        size_t bottom = (size_t)fmax(fmin(high.y + 2, (double)end_row), 0);
-        for (size_t row = (size_t)fmin(fmax(low.y - 1, (double)first_row), side); row < bottom; row++) {
-            for (size_t column = left; column < right; column++) {
-                dvec2 uv = {((double)column + 0.5) / side, 1 - ((double)row + 0.5) / side};
-                dvec2 w = weights_at(geometry, triangle, uv);
-                double least = w.x < w.y ? w.x : w.y, first = 1 - w.x - w.y;
-                float outside = (float)(1 - (first < least ? first : least));
-                texel_owner *owner = &o->owners[row * (size_t)side + column];
-                if (isfinite(outside) && (owner->outside == 0 || outside < owner->outside))
-                    *owner = (texel_owner){triangle, outside};
-            }
-        }
+        rasterize_bounds(corners, FILTER_REACH, band, claim_texel, &(texel_claim){o->owners, (size_t)side, triangle});
     }
 }
 
 static base_point vertex_point(void *context, size_t index) {
-    return shape_vertex_point(((oven *)context)->surface->draw->base, index);
+    return shape_vertex_point(((baker *)context)->surface->draw->base, index);
 }
 
 static void store_frame(void *context, size_t index, const base_point *base, const surface_point *point) {
-    vertex_frame *frame = &((oven *)context)->frames[index];
+    vertex_frame *frame = &((baker *)context)->frames[index];
     dvec3_store(frame->normal, point->detailed);
     dvec3_store(frame->tangent, dvec3_normalize(point->along[0]));
     (void)base;
 }
 
 static base_point texel_point(void *context, size_t index) {
-    const oven *o = context;
+    const baker *o = context;
     const shape *base = o->surface->draw->base;
     texel_owner owner = o->owners[index];
     dvec2 w = owner.outside > 0 ? weights_at(base->mesh, owner.triangle, texel_uv(o->image, index)) : (dvec2){0.3, 0.3};
     return shape_triangle_point(base, owner.triangle, w.x, w.y);
 }
 
-static dmat3 interpolated_frame(const oven *o, size_t index, double handedness) {
+static dmat3 interpolated_frame(const baker *o, size_t index, double handedness) {
     const mesh *geometry = o->surface->draw->base->mesh;
     size_t triangle = o->owners[index].triangle;
     dvec2 w = weights_at(geometry, triangle, texel_uv(o->image, index));
@@ -104,7 +110,7 @@ static dmat3 interpolated_frame(const oven *o, size_t index, double handedness) 
 }
 
 static void store_normal(void *context, size_t index, const base_point *base, const surface_point *point) {
-    const oven *o = context;
+    const baker *o = context;
     const normal_map *spec = &o->surface->draw->detail.map;
     dvec3 m = point->detailed;
     if (!spec->object_space)
@@ -125,10 +131,10 @@ image *surface_bake_map(surface *s, error *err) {
     size_t side = (size_t)s->draw->detail.bake, vertices = draw_vertex_count(s->draw);
     assert(side);
     image *map = image_create((int)side, (int)side, 4, s->draw->detail.bits == 16 ? IMAGE_U16 : IMAGE_U8);
-    oven o = {s, map, NEW(vertex_frame, vertices), NEW(texel_owner, side * side)};
+    baker o = {s, map, NEW(vertex_frame, vertices), NEW(texel_owner, side * side)};
     parallel_for(side, side / (size_t)parallel_cores() + 1, claim_rows, &o);
-    bool ok = surface_survey(s, &(survey){vertices, false, vertex_point, store_frame, .context = &o}, err) &&
-              surface_survey(s, &(survey){side * side, true, texel_point, store_normal, .context = &o}, err);
+    bool ok = surface_run_pass(s, &(surface_pass){vertices, false, vertex_point, store_frame, .context = &o}, err) &&
+              surface_run_pass(s, &(surface_pass){side * side, true, texel_point, store_normal, .context = &o}, err);
     free(o.frames);
     free(o.owners);
     if (!ok)
@@ -140,20 +146,20 @@ static base_point flat_point(void *context, size_t index) {
     return (base_point){.n = {0, 0, 1},
                         .t = {1, 0, 0},
                         .b = {0, 1, 0},
-                        .uv = texel_uv(((oven *)context)->image, index),
+                        .uv = texel_uv(((baker *)context)->image, index),
                         .rate.uv = {{1, 0}, {0, 1}}};
 }
 
 static void store_height(void *context, size_t index, const base_point *base, const surface_point *point) {
-    ((float *)((oven *)context)->image->data)[index] = (float)point->height;
+    ((float *)((baker *)context)->image->data)[index] = (float)point->height;
     (void)base;
 }
 
 image *surface_bake_heights(surface *s, int side, error *err) {
-    oven o = {s, image_create(side, side, 1, IMAGE_F32), NULL, NULL};
-    survey job = {(size_t)side * (size_t)side, true,           flat_point, store_height, &o,
-                  .heights_only = true,        .roughly = true};
-    if (surface_survey(s, &job, err))
+    baker o = {s, image_create(side, side, 1, IMAGE_F32), NULL, NULL};
+    surface_pass job = {(size_t)side * (size_t)side, true,           flat_point, store_height, &o,
+                        .heights_only = true,        .roughly = true};
+    if (surface_run_pass(s, &job, err))
         return o.image;
     image_destroy(o.image);
     return NULL;

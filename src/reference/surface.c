@@ -1,16 +1,24 @@
-/* The reference at vertices and at pixels. */
+/* The reference at vertices and at pixels. At a vertex it is the cross product of the position's two derivatives, taken
+ * to the world. At a pixel it is the same at the point of the smooth surface that the pixel shows; but where the
+ * vertices' normals have been corrected, it is their blend. Relief or a map then turns it, in the tangent frame. */
 #include <stdlib.h>
 
 #include "reference/private.h"
 
+/* What the vertices give that is only summed up. Each has its own place, since they are stored from many threads. */
+typedef struct {
+    const surface *surface;
+    float *fp32_errors; /* 0 where excluded */
+    bool *folded;
+} vertex_pass;
+
 static base_point vertex_point(void *context, size_t index) {
-    return shape_vertex_point(((surface *)context)->draw->base, index);
+    return shape_vertex_point(((vertex_pass *)context)->surface->draw->base, index);
 }
 
-/* The fourth value of a position is free until GL fills it, and carries what is summed up afterwards: the twin's
- * error, negated where the surface is folded. */
 static void store_vertex(void *context, size_t index, const base_point *base, const surface_point *point) {
-    const surface *s = context;
+    const vertex_pass *job = context;
+    const surface *s = job->surface;
     dvec3 normal = dvec3_scale(point->detailed, draw_instance_side(s->draw, index));
     dvec3_store(s->facts.want[index], dvec3_normalize(dmat3_apply(s->normal_matrix, normal)));
     for (size_t axis = 0; s->along && axis < 2; axis++)
@@ -19,25 +27,33 @@ static void store_vertex(void *context, size_t index, const base_point *base, co
     s->facts.excluded[index] = point->excluded;
     /* A twist turns the surface round too, but only a fold squeezes it on the way. */
     dvec3 area = dvec3_cross(point->along[0], point->along[1]);
-    bool folded = dvec3_dot(area, base->n) < 0 && dvec3_dot(area, area) < 0.25;
-    float twin_error = point->excluded ? 0 : (float)dvec3_distance(point->twin, point->output);
-    s->facts.positions[index][3] = folded ? -twin_error : twin_error;
+    job->folded[index] =
+        !point->excluded && dvec3_dot(area, base->n) < 0 && dvec3_dot(area, area) < FOLDED_AREA * FOLDED_AREA;
+    job->fp32_errors[index] = point->excluded ? 0 : (float)dvec3_distance(point->twin, point->output);
 }
 
-bool surface_survey_vertices(surface *s, error *err) {
+static void sum_up_vertices(surface *s, const vertex_pass *job) {
     size_t count = draw_vertex_count(s->draw);
-    if (!surface_survey(s, &(survey){count, false, vertex_point, store_vertex, .context = s}, err))
-        return false;
     double squares = 0;
     s->facts.folded = 0;
     for (size_t i = 0; i < count; i++) {
-        float summary = s->facts.positions[i][3];
-        squares += isfinite(summary) ? (double)summary * summary : 0;
-        s->facts.folded += signbit(summary) && !s->facts.excluded[i];
+        if (isfinite(job->fp32_errors[i]))
+            squares += (double)job->fp32_errors[i] * job->fp32_errors[i];
+        s->facts.folded += job->folded[i];
     }
-    s->twin_error = fmax(s->twin_error, sqrt(squares / (double)count));
-    s->facts.loses_digits = s->twin_error > 2e-6 * s->draw->base->extent;
-    return true;
+    s->fp32_error = fmax(s->fp32_error, sqrt(squares / (double)count));
+    s->facts.loses_digits = s->fp32_error > LOST_DIGITS_ERROR * s->draw->base->extent;
+}
+
+bool surface_evaluate_vertices(surface *s, error *err) {
+    size_t count = draw_vertex_count(s->draw);
+    vertex_pass job = {s, NEW(float, count), NEW(bool, count)};
+    bool ok = surface_run_pass(s, &(surface_pass){count, false, vertex_point, store_vertex, .context = &job}, err);
+    if (ok)
+        sum_up_vertices(s, &job);
+    free(job.fp32_errors);
+    free(job.folded);
+    return ok;
 }
 
 static double scale_of(const draw *d) {
@@ -64,7 +80,7 @@ surface *surface_create(const draw *d, const camera *lens, error *err) {
     bool ok = surface_trace(s, err);
     if (draw_is_users(d) || s->moved.has_steps || draw_has_normal_map(d))
         s->along = NEW(tangent_pair, count);
-    if (ok && surface_survey_vertices(s, err))
+    if (ok && surface_evaluate_vertices(s, err))
         return s;
     surface_destroy(s);
     return NULL;
@@ -155,16 +171,16 @@ typedef struct {
     uint8_t *excluded;
     bool has_detail, engine_frame;
     bool baked_for_mesh; /* a model's map means nothing apart from its vertices' frames */
-} pixel_survey;
+} pixel_pass;
 
 static base_point sample_point(void *context, size_t index) {
-    const pixel_survey *job = context;
+    const pixel_pass *job = context;
     const mesh_sample *seen = &job->seen[index];
     return shape_triangle_point(job->surface->draw->base, seen->triangle, seen->second, seen->third);
 }
 
 static void store_sample(void *context, size_t index, const base_point *base, const surface_point *point) {
-    const pixel_survey *job = context;
+    const pixel_pass *job = context;
     const surface *s = job->surface;
     const mesh_sample *seen = &job->seen[index];
     dvec3 normal = s->facts.basis ? blended_normal(s, seen)
@@ -189,14 +205,14 @@ static void store_sample(void *context, size_t index, const base_point *base, co
 bool surface_at_samples(surface *s, size_t part, const mesh_sample *seen, size_t count, float (*want)[3],
                         uint8_t *excluded, error *err) {
     normal_map map = draw_normal_map(s->draw, part);
-    pixel_survey job = {s,
-                        part,
-                        seen,
-                        want,
-                        excluded,
-                        s->relief.plan || map.image,
-                        s->draw->detail.engine_frame && !map.object_space,
-                        map.image && !map.object_space && !s->relief.plan &&
-                            (!s->draw->base->type->at_uv || s->facts.basis)};
-    return surface_survey(s, &(survey){count, true, sample_point, store_sample, .context = &job}, err);
+    pixel_pass job = {s,
+                      part,
+                      seen,
+                      want,
+                      excluded,
+                      s->relief.plan || map.image,
+                      s->draw->detail.engine_frame && !map.object_space,
+                      map.image && !map.object_space && !s->relief.plan &&
+                          (!s->draw->base->type->at_uv || s->facts.basis)};
+    return surface_run_pass(s, &(surface_pass){count, true, sample_point, store_sample, .context = &job}, err);
 }

@@ -1,11 +1,13 @@
+/* A repair is a series of passes. Each audits a file, repairs in memory what the audit is certain of, and writes the
+ * copy. The first pass reads the input, and the later ones the copy: one repair can bring another fault to light, and a
+ * second run must find nothing to do. The pass that changes nothing is the audit of the files as they were written. */
 #include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/text.h"
-#include "repair/copies.h"
-#include "repair/mend_mesh.h"
-#include "report/report.h"
+#include "repair/copied_files.h"
+#include "repair/repair_mesh.h"
 
 enum { MOST_PASSES = 5 };
 
@@ -18,61 +20,64 @@ static const char *const usual_reasons[FINDING_KIND_COUNT] = {
     [FINDING_HANDEDNESS_WRONG] = could_be_meant,
 };
 
-void repairing_note(repairing *job, finding_kind kind, const char *where, const char *format, ...) {
+void repair_pass_note(repair_pass *job, finding_kind kind, const char *where, const char *format, ...) {
     char message[1024];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    json_array_append_new(job->changes, json_pack("{ss so so}", "id", finding_ids[kind], "where", json_text(where),
-                                                  "message", json_text(message)));
+    arena *pool = &job->result->pool;
+    LIST_ADD(job->result->changes,
+             (repair_change){kind, arena_format(pool, "%s", where), arena_format(pool, "%s", message)});
 }
 
-void repairing_amend(repairing *job, const char *where, const char *sentence) {
-    json_t *last = NULL;
-    for (size_t i = 0; i < json_array_size(job->changes); i++)
-        last = strcmp(json_get_text(json_array_get(job->changes, i), "where"), where) ? last
-                                                                                      : json_array_get(job->changes, i);
-    json_object_set_new(last, "message", json_format("%s %s", json_get_text(last, "message"), sentence));
+void repair_pass_amend(repair_pass *job, const char *where, const char *sentence) {
+    for (size_t i = job->result->changes.count; i > 0; i--) {
+        repair_change *change = &job->result->changes.items[i - 1];
+        if (!strcmp(change->where, where)) {
+            change->message = arena_format(&job->result->pool, "%s %s", change->message, sentence);
+            return;
+        }
+    }
 }
 
-void repairing_excuse(repairing *job, finding_set kinds, const char *reason) {
+void repair_pass_leave(repair_pass *job, finding_set kinds, const char *reason) {
     for (finding_kind kind = 0; kind < FINDING_KIND_COUNT; kind++)
-        if (kinds >> kind & 1 && !json_object_get(job->reasons, finding_ids[kind]))
-            json_object_set_new(job->reasons, finding_ids[kind], json_string(reason));
+        if (kinds >> kind & 1 && !job->result->left[kind])
+            job->result->left[kind] = reason;
 }
 
 static bool is_rewritable(const model *asset) { return asset->format == MODEL_GLTF || asset->format == MODEL_OBJ; }
 
-static bool mend(repairing *job, error *err) {
+static bool repair_in_memory(repair_pass *job, error *err) {
     const model *asset = job->found.asset;
-    map_mending maps;
-    mend_maps_start(&maps, job);
+    map_repair maps;
+    repair_maps_start(&maps, job);
     for (size_t i = 0; asset && is_rewritable(asset) && i < asset->mesh_count; i++)
-        mend_mesh(job, &maps, i);
+        repair_mesh(job, &maps, i);
     if (asset && !is_rewritable(asset))
-        repairing_excuse(job, UINT32_MAX, "Only the meshes of glTF, GLB and OBJ are rewritten.");
+        repair_pass_leave(job, UINT32_MAX, "Only the meshes of glTF, GLB and OBJ are rewritten.");
     for (finding_kind kind = 0; kind < FINDING_KIND_COUNT; kind++)
         if (usual_reasons[kind] && !(usual_reasons[kind] == could_be_meant && job->request->audit.strict))
-            repairing_excuse(job, 1u << kind, usual_reasons[kind]);
-    repairing_excuse(job, UINT32_MAX, "No mend for it is certain.");
-    return mend_maps_finish(&maps, err);
+            repair_pass_leave(job, 1u << kind, usual_reasons[kind]);
+    repair_pass_leave(job, UINT32_MAX, "No mend for it is certain.");
+    return repair_maps_finish(&maps, err);
 }
 
-static bool write_copy(repairing *job, error *err) {
+static bool write_copy(repair_pass *job, error *err) {
     const model *asset = job->found.asset;
     if (!asset)
-        return copies_write_model(job, job->maps->bytes, job->maps->size, err);
+        return copied_files_write_model(job, job->maps->bytes, job->maps->size, err);
     if (is_rewritable(asset))
-        return (asset->format == MODEL_GLTF ? repairing_write_gltf : repairing_write_obj)(job, err);
+        return (asset->format == MODEL_GLTF ? repair_write_gltf : repair_write_obj)(job, err);
     const char *renamed; /* no matter: a map is also looked for by its bare name beside the model */
     for (const model_image *each = asset->images; each < asset->images + asset->image_count; each++)
-        if (each->path && !copies_write_needed(job, each->path, each->name, NULL, 0, &renamed, err))
+        if (each->path && !copied_files_write_needed(job, each->path, each->name, NULL, 0, &renamed, err))
             return false;
-    return copies_write_model(job, NULL, 0, err);
+    return copied_files_write_model(job, NULL, 0, err);
 }
 
-static void release_edits(repairing *job) {
+static void release_edits(repair_pass *job) {
     for (size_t i = 0; job->meshes && i < job->found.asset->mesh_count; i++) {
         free(job->meshes[i].source);
         free(job->meshes[i].reversed);
@@ -84,61 +89,58 @@ static void release_edits(repairing *job) {
     free(job->maps);
 }
 
-static void add_account(const repairing *job, json_t *result) {
-    EACH (left, result, "findings")
-        if (strcmp(json_get_text(left, "severity"), finding_severity_names[SEVERITY_INFO]) != 0)
-            json_object_set(left, "left", json_object_get(job->reasons, json_get_text(left, "id")));
-    json_object_set(result, "changes", job->changes);
-    json_object_set(result, "files", job->files);
-}
+typedef enum {
+    PASS_FIRST, /* it writes the copy even if nothing changes */
+    PASS_LATER,
+    PASS_LAST, /* it only audits */
+} pass_kind;
 
-/* Audits the request's input, and if `mending` mends it. The copy is written if that changes it, or `always`. When
- * nothing changed, `*result` is the audit. A model without a mesh gives false and no error. */
-static bool run_pass(repairing *job, bool mending, bool always, json_t **result, error *err) {
-    size_t changes_before = json_array_size(job->changes);
-    job->found = (auditing){.for_repair = mending};
-    bool ok =
-        auditing_open(&job->found, &job->request->audit, err) && (!job->found.asset || job->found.asset->mesh_count);
-    job->meshes = ok && job->found.asset ? NEW(mesh_edit, job->found.asset->mesh_count) : NULL;
-    job->maps = NEW(map_edit, job->found.map_count);
-    ok = ok && (!mending || mend(job, err));
-    bool changed = json_array_size(job->changes) > changes_before;
-    ok = ok && (!(changed || always) || write_copy(job, err));
-    *result = ok && !changed ? auditing_result(&job->found) : NULL;
-    release_edits(job);
-    auditing_close(&job->found);
+/* If nothing `*changed`, the result has its audit. */
+static bool run_pass(repair_pass *job, pass_kind kind, bool *changed, error *err) {
+    size_t changes_before = job->result->changes.count;
+    job->found = (audit_state){.for_repair = kind != PASS_LAST};
+    bool ok = audit_state_open(&job->found, &job->request->audit, err);
+    const model *asset = job->found.asset;
+    *changed = false;
+    if (ok && (!asset || asset->mesh_count)) {
+        job->meshes = asset ? NEW(mesh_edit, asset->mesh_count) : NULL;
+        job->maps = NEW(map_edit, job->found.map_count);
+        ok = kind == PASS_LAST || repair_in_memory(job, err);
+        *changed = job->result->changes.count > changes_before;
+        if (ok && (*changed || kind == PASS_FIRST))
+            ok = write_copy(job, err);
+        release_edits(job);
+    }
+    if (ok && !*changed)
+        audit_state_conclude(&job->found, &job->result->audit);
+    audit_state_close(&job->found);
     return ok;
 }
 
-/* One mend can bring another fault to light, and a second repair must find nothing to do. So the copy is repaired in
- * its turn, and the pass that changes nothing is the audit of the files as they were written. */
-static json_t *settle_copy(repairing *job, error *err) {
-    repair_request again = {job->request->audit, false};
-    char *path = string_format("%s/%s", again.audit.out, again.audit.name);
-    again.audit.input = path;
-    repairing later = {&again, .changes = job->changes, json_array(), job->reasons};
-    json_t *result = NULL;
-    for (int pass = 1; run_pass(&later, pass < MOST_PASSES, false, &result, err) && !result; pass++) {
-        for (size_t i = 0; i < json_array_size(later.files); i++)
-            copies_note_change(job, json_array_get(later.files, i));
-        json_array_clear(later.files);
+static bool repair_copy(const repair_request *request, repair_result *result, error *err) {
+    repair_request again = {request->audit, .apart = false};
+    again.audit.input = arena_format(&result->pool, "%s/%s", again.audit.out, again.audit.name);
+    bool ok = true, changed = true;
+    for (int pass = 1; ok && changed; pass++) {
+        repair_files written = {0};
+        repair_pass job = {&again, .result = result, .files = &written};
+        ok = run_pass(&job, pass < MOST_PASSES ? PASS_LATER : PASS_LAST, &changed, err);
+        copied_files_note_changes(&result->files, &written);
+        free(written.items);
     }
-    json_decref(later.files);
-    free(path);
-    return result;
+    return ok;
 }
 
-json_t *repair_run(const repair_request *request, bool *skipped, error *err) {
-    repairing job = {request, .changes = json_array(), json_array(), json_object()};
-    json_t *result;
-    err->kind = ERR_NONE;
-    bool ok = run_pass(&job, true, true, &result, err);
-    *skipped = !ok && !err->kind;
-    result = ok && !result ? settle_copy(&job, err) : result;
-    if (result)
-        add_account(&job, result);
-    json_decref(job.changes);
-    json_decref(job.files);
-    json_decref(job.reasons);
-    return result;
+bool repair_run(const repair_request *request, repair_result *result, error *err) {
+    *result = (repair_result){0};
+    repair_pass job = {request, .result = result, .files = &result->files};
+    bool changed;
+    return run_pass(&job, PASS_FIRST, &changed, err) && (!changed || repair_copy(request, result, err));
+}
+
+void repair_result_free(repair_result *result) {
+    audit_result_free(&result->audit);
+    free(result->changes.items);
+    free(result->files.items);
+    arena_free(&result->pool);
 }
