@@ -14,7 +14,7 @@ int main(int count, char **arguments) {
     if (!strcmp(arguments[1], "read"))
         loaded = model_read(arguments[2], (location){0}, &err);
     else
-        loaded = mesh_load(&(mesh_request){.path = arguments[2], .with_streams = true}, json_array(), &err);
+        loaded = mesh_load(&(mesh_request){.path = arguments[2], .with_streams = true}, NULL, &err);
     if (!loaded)
         fprintf(stderr, "%s\n", error_describe(&err).text);
     return !loaded;

@@ -45,7 +45,7 @@ int main(int argc, char **argv) {
     if (argc > 2)
         LIST_ADD(overrides.uniforms, argv[2]);
     const scene *read = argc > 1 ? scene_for_displacement(argv[1], &overrides, &pool, &err) : NULL;
-    assembly *owner = read ? assemble(read->variants->setting->objects, &overrides, json_array(), &err) : NULL;
+    assembly *owner = read ? assemble(read->variants->setting->objects, &overrides, NULL, &err) : NULL;
     const draw *d = owner ? assembly_draw(owner) : NULL;
     surface *s = d ? surface_create(d, &(camera){.eye = {0, 0, 5}, .up = {0, 1, 0}}, &err) : NULL;
     if (!s) {

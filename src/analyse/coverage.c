@@ -4,7 +4,7 @@
 
 static const char *doubt_about_exclusions(const char *name, levels figures, bool at_pixels, arena *pool) {
     const stats *level = at_pixels ? figures.pixel : figures.vertex;
-    if (!level || !too_many_excluded(level))
+    if (!level || !too_many_excluded(level->excluded, level->count))
         return NULL;
     return arena_format(pool,
                         "%.0f%% of the %s of '%s' have no trustworthy reference, as on creases and tears; smooth the "

@@ -34,15 +34,16 @@ static void describe_programs(assembly *a) {
     draw *d = &a->draw;
     d->vertex = a->vertex;
     d->fragment = a->fragment;
+    d->bindings.normal.is_color = a->fragment;
     d->detail.relief = a->relief;
     d->material = (appearance){a->spec->material.finish, .paint = a->painter ? &a->paint : NULL, .painter = a->painter};
     if (glsl_is_given(&a->spec->shader.vertex)) {
-        d->normal.space = a->spec->shader.space;
+        d->bindings.normal.space = a->spec->shader.space;
         return;
     }
     d->displace = a->vertex ? &a->displace : NULL;
-    d->position = (position_output){"normaMoved", a->spec->displace_space, false, AFFINE_IDENTITY};
-    d->normal.space = SPACE_WORLD;
+    d->bindings.position = (position_binding){"normaMoved", a->spec->displace_space, false, AFFINE_IDENTITY};
+    d->bindings.normal.space = SPACE_WORLD;
 }
 
 static bool can_be_a_normal(const shader_variable *variable) {
@@ -59,12 +60,12 @@ static bool find_judged_output(assembly *a, error *err) {
     text offered = {0};
     for (const shader_variable *v = m->variables.items; v < m->variables.items + m->variables.count; v++) {
         if (can_be_a_normal(v) &&
-            (!strcmp(v->name, name) || (!a->draw.normal.name && !strcmp(member_of(v->name), member_of(name)))))
-            a->draw.normal.name = v->name;
+            (!strcmp(v->name, name) || (!a->draw.bindings.normal.name && !strcmp(member_of(v->name), member_of(name)))))
+            a->draw.bindings.normal.name = v->name;
         if (can_be_a_normal(v))
             text_format(&offered, "%s%s", offered.length ? ", " : "", v->name);
     }
-    bool ok = a->draw.normal.name || (a->fragment && !shader->normal);
+    bool ok = a->draw.bindings.normal.name || (a->fragment && !shader->normal);
     if (!ok && offered.length)
         error_write_at(err, (location){.file = shader->vertex.path},
                        "there is no vec3 output '%s' to judge; the shader has %s: name one with --normal, or 'normal' "
@@ -80,15 +81,15 @@ static bool find_judged_output(assembly *a, error *err) {
 }
 
 /* A picture can do without its colours. */
-static const image *read_color_image(assembly *a, const char *path, json_t *warnings) {
+static const image *read_color_image(assembly *a, const char *path, messages *warnings) {
     error problem;
     const image *picture = path ? assembly_read_image(a, path, a->spec->material.at, &problem) : NULL;
     if (path && !picture)
-        json_array_append_new(warnings, json_text(error_as_warning(&problem).text));
+        messages_add(warnings, "%s", error_as_warning(&problem).text);
     return picture;
 }
 
-static bool load_images(assembly *a, json_t *warnings, error *err) {
+static bool load_images(assembly *a, messages *warnings, error *err) {
     static uint8_t blank_texel[4];
     static const image until_baked = {1, 1, 4, IMAGE_U8, blank_texel};
     const normal_map_spec *spec = &a->spec->normal_map;
@@ -110,7 +111,7 @@ static bool load_images(assembly *a, json_t *warnings, error *err) {
     return true;
 }
 
-static bool load_shape(assembly *a, json_t *warnings, error *err) {
+static bool load_shape(assembly *a, messages *warnings, error *err) {
     const object_spec *spec = a->spec;
     mesh_request request = {.need_normal_maps = !spec->normal_map.file && !spec->normal_map.bake};
     model_inputs_request(a, &request);
@@ -128,7 +129,7 @@ static bool takes_model_matrix(const assembly *a) {
     return false;
 }
 
-static bool fill(assembly *a, const scene_overrides *overrides, json_t *warnings, error *err) {
+static bool fill(assembly *a, const scene_overrides *overrides, messages *warnings, error *err) {
     if (!load_programs(a, overrides, err))
         return false;
     describe_programs(a);
@@ -142,11 +143,11 @@ static bool fill(assembly *a, const scene_overrides *overrides, json_t *warnings
     if (!model_inputs_supply(a, err) || !load_images(a, warnings, err) || !draw_validate(&a->draw, err))
         return false;
     if (draw_is_users(&a->draw))
-        a->draw.position = clip_space_undo(&a->draw);
+        a->draw.bindings.position = clip_space_undo(&a->draw);
     return true;
 }
 
-assembly *assemble(const object_spec *spec, const scene_overrides *overrides, json_t *warnings, error *err) {
+assembly *assemble(const object_spec *spec, const scene_overrides *overrides, messages *warnings, error *err) {
     assembly *a = NEW(assembly, 1);
     a->spec = spec;
     a->draw = draw_default(spec->name, NULL);

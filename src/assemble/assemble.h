@@ -7,8 +7,8 @@
 /* The owner of all that a draw borrows. */
 typedef struct assembly assembly;
 
-/* `warnings` is an array that gains strings. */
-assembly *assemble(const object_spec *spec, const scene_overrides *overrides, json_t *warnings, error *err);
+/* `warnings` may be NULL. */
+assembly *assemble(const object_spec *spec, const scene_overrides *overrides, messages *warnings, error *err);
 void assembly_destroy(assembly *a);
 const draw *assembly_draw(const assembly *a);
 
@@ -20,6 +20,6 @@ typedef struct {
 } assembled_objects;
 
 /* `out` is there to free even on failure. */
-bool assemble_objects(assembled_objects *out, const setting *what, const scene_overrides *overrides, json_t *warnings,
+bool assemble_objects(assembled_objects *out, const setting *what, const scene_overrides *overrides, messages *warnings,
                       error *err);
 void assembled_objects_free(assembled_objects *all);

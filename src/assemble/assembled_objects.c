@@ -25,7 +25,7 @@ static bool check_option_uniforms(const assembled_objects *all, error *err) {
     return true;
 }
 
-bool assemble_objects(assembled_objects *out, const setting *what, const scene_overrides *overrides, json_t *warnings,
+bool assemble_objects(assembled_objects *out, const setting *what, const scene_overrides *overrides, messages *warnings,
                       error *err) {
     *out = (assembled_objects){NEW(assembly *, what->object_count), NEW(const draw *, what->object_count),
                                what->object_count};

@@ -24,23 +24,23 @@ static bool trace_from(const draw *d, const float clip[4], float out[4]) {
 
 static dvec3 without_depth(const float clip[4]) { return (dvec3){clip[0], clip[1], clip[3]}; }
 
-position_output clip_space_undo(const draw *d) {
+position_binding clip_space_undo(const draw *d) {
     static const float start[4] = {0.375f, 0.625f, 0.75f, 1.25f};
     float at_start[4], moved[4];
     if (!trace_from(d, start, at_start) ||
         (dvec3_distance(without_depth(at_start), without_depth(start)) == 0 && at_start[2] == start[2]))
-        return d->position;
+        return d->bindings.position;
     dvec3 columns[3];
     for (size_t axis = 0; axis < 3; axis++) {
         const float step[4] = {start[0] + (float)(axis == 0), start[1] + (float)(axis == 1), start[2],
                                start[3] + (float)(axis == 2)};
         if (!trace_from(d, step, moved))
-            return d->position;
+            return d->bindings.position;
         columns[axis] = dvec3_sub(without_depth(moved), without_depth(at_start));
     }
     affine change = {.linear = {columns[0], columns[1], columns[2]}};
     change.offset = dvec3_sub(without_depth(at_start), dmat3_apply(change.linear, without_depth(start)));
     return dmat3_determinant(change.linear) == 0
-               ? d->position
-               : (position_output){d->position.name, SPACE_VIEW, true, affine_inverse(change)};
+               ? d->bindings.position
+               : (position_binding){d->bindings.position.name, SPACE_VIEW, true, affine_inverse(change)};
 }

@@ -4,4 +4,4 @@
 #include "draw/draw.h"
 
 /* The position output that undoes it. A change that is not affine in x, y and w is left for draw_run to refuse. */
-position_output clip_space_undo(const draw *d);
+position_binding clip_space_undo(const draw *d);

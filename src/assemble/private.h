@@ -34,7 +34,7 @@ void assembly_supply_builtins(assembly *a);
 
 /* Fills the draw's `values`. A value that nothing declares adds to `warnings`, or is an error if it looks like a slip.
  */
-bool assembly_resolve_values(assembly *a, json_t *warnings, error *err);
+bool assembly_resolve_values(assembly *a, messages *warnings, error *err);
 
 bool assembly_declares(const assembly *a, const char *uniform_name);
 

@@ -98,7 +98,7 @@ static bool add_value(assembly *a, const named_value *value, const shader_variab
     return true;
 }
 
-static bool report_undeclared(assembly *a, const named_value *value, variable_storage storage, json_t *warnings,
+static bool report_undeclared(assembly *a, const named_value *value, variable_storage storage, messages *warnings,
                               error *err) {
     const char *kind = storage == STORAGE_INPUT ? "attribute" : "uniform";
     string_list unset = {0};
@@ -114,12 +114,12 @@ static bool report_undeclared(assembly *a, const named_value *value, variable_st
     free(unset.items);
     if (meant)
         return error_at(err, value->at, "the GLSL declares no %s '%s'; did you mean '%s'?", kind, value->name, meant);
-    json_array_append_new(warnings, json_format("%s:%d: the GLSL of '%s' declares no %s '%s', so its value is not used",
-                                                value->at.file, value->at.line, a->spec->name, kind, value->name));
+    messages_add(warnings, "%s:%d: the GLSL of '%s' declares no %s '%s', so its value is not used", value->at.file,
+                 value->at.line, a->spec->name, kind, value->name);
     return true;
 }
 
-static bool add_values(assembly *a, const named_values *values, variable_storage storage, json_t *warnings,
+static bool add_values(assembly *a, const named_values *values, variable_storage storage, messages *warnings,
                        error *err) {
     bool ok = true;
     for (const named_value *value = values->items; ok && value < values->items + values->count; value++)
@@ -147,7 +147,7 @@ static void add_initialisers(assembly *a, const module *m) {
     tape_destroy(t);
 }
 
-bool assembly_resolve_values(assembly *a, json_t *warnings, error *err) {
+bool assembly_resolve_values(assembly *a, messages *warnings, error *err) {
     if (!add_values(a, &a->spec->uniforms, STORAGE_UNIFORM, warnings, err) ||
         !add_values(a, &a->spec->shader.attributes, STORAGE_INPUT, warnings, err))
         return false;

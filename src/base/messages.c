@@ -6,6 +6,8 @@
 #include <string.h>
 
 void messages_add(messages *list, const char *format, ...) {
+    if (!list)
+        return;
     va_list arguments;
     va_start(arguments, format);
     char *sentence;

@@ -6,7 +6,7 @@
 /* It owns its strings. Start it zeroed. */
 typedef LIST(char *) messages;
 
-/* A sentence that the list has already is not added again. */
+/* A sentence that the list has already is not added again. A NULL list is for a caller who has no use for them. */
 PRINTF_LIKE(2) void messages_add(messages *list, const char *format, ...);
 void messages_add_all(messages *list, const messages *others);
 void messages_free(messages *list);

@@ -1,30 +1,33 @@
 #include "base/string_map.h"
 
-#include <search.h>
-#include <stdlib.h>
+#include <jansson.h>
 #include <string.h>
 
-typedef struct {
-    size_t number;
-    char key[];
-} map_entry;
+bool string_map_has(const string_map *map, const char *key) { return json_object_get(map->table, key); }
 
-static int by_key(const void *a, const void *b) {
-    return strcmp(((const map_entry *)a)->key, ((const map_entry *)b)->key);
+size_t string_map_get(const string_map *map, const char *key) {
+    return (size_t)json_integer_value(json_object_get(map->table, key));
 }
 
-size_t *string_map_at(string_map *map, const char *key) {
-    map_entry *fresh = memory_new(1, sizeof *fresh + strlen(key) + 1);
-    memcpy(fresh->key, key, strlen(key) + 1);
-    map_entry **kept = (map_entry **)tsearch(fresh, &map->tree, by_key);
-    if (!kept)
-        _Exit(MEMORY_EXIT_STATUS);
-    if (*kept != fresh)
-        free(fresh);
-    return &(*kept)->number;
+void string_map_set(string_map *map, const char *key, size_t value) { string_map_set_n(map, key, strlen(key), value); }
+
+size_t string_map_get_n(const string_map *map, const char *key, size_t length) {
+    return (size_t)json_integer_value(json_object_getn(map->table, key, length));
+}
+
+void string_map_set_n(string_map *map, const char *key, size_t length, size_t value) {
+    if (!map->table)
+        map->table = json_object();
+    json_object_setn_new_nocheck(map->table, key, length, json_integer((json_int_t)value));
+}
+
+size_t string_map_count_up(string_map *map, const char *key) {
+    size_t count = string_map_get(map, key) + 1;
+    string_map_set(map, key, count);
+    return count;
 }
 
 void string_map_free(string_map *map) {
-    tdestroy(map->tree, free);
-    map->tree = NULL;
+    json_decref(map->table);
+    map->table = NULL;
 }

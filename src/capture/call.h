@@ -10,7 +10,7 @@
 /* Textures, decoded once for all the draws that use them. Start it zeroed. */
 typedef struct {
     LIST(image *) images;
-    json_t *index;
+    string_map index;
 } texture_cache;
 
 void texture_cache_free(texture_cache *cache);

@@ -56,8 +56,7 @@ bool capture_add_frame(capture *c, int number, const char *path, blob listed, er
 }
 
 void capture_add_blob(capture *c, blob data) {
-    c->blob_index = c->blob_index ? c->blob_index : json_object();
-    json_object_set_new(c->blob_index, digest_of(data.bytes, data.size).hex, json_integer((json_int_t)c->blobs.count));
+    string_map_set(&c->blob_index, digest_of(data.bytes, data.size).hex, c->blobs.count);
     LIST_ADD(c->blobs, data);
 }
 
@@ -69,8 +68,8 @@ void capture_add_warnings(const capture *c, messages *warnings) {
 }
 
 const blob *capture_blob(const capture *c, const json_t *name) {
-    const json_t *index = json_object_get(c->blob_index, json_string_value(name));
-    return index ? &c->blobs.items[json_integer_value(index)] : NULL;
+    const char *hex = json_string_value(name);
+    return string_map_has(&c->blob_index, hex) ? &c->blobs.items[string_map_get(&c->blob_index, hex)] : NULL;
 }
 
 static bool read_blob(capture *c, const char *folder, const json_t *name, error *err) {
@@ -158,7 +157,7 @@ void capture_free(capture *c) {
         free(c->blobs.items[i].bytes);
     free(c->frames.items);
     free(c->blobs.items);
-    json_decref(c->blob_index);
+    string_map_free(&c->blob_index);
     json_decref(c->manifest);
     *c = (capture){0};
 }

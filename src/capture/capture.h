@@ -3,6 +3,7 @@
 
 #include "base/json.h"
 #include "base/messages.h"
+#include "base/string_map.h"
 
 typedef struct {
     char *bytes; /* NUL-terminated */
@@ -20,7 +21,7 @@ typedef struct {
     json_t *manifest;
     LIST(captured_frame) frames;
     LIST(blob) blobs;
-    json_t *blob_index; /* by digest */
+    string_map blob_index; /* by digest */
     size_t bytes;
 } capture;
 

@@ -48,36 +48,31 @@ static const char *label_of(const capture *from, const json_t *entry, arena *poo
     return tidy(pool, label, strcspn(label, "\n"));
 }
 
-static void count_in(json_t *counts, const char *key) {
-    json_object_set_new(counts, key, json_integer(json_integer_value(json_object_get(counts, key)) + 1));
-}
-
 draw_list draw_list_of(const capture *from, const captured_frame *frame) {
     static const char *const placing[] = {"uniforms", "textures", "draw_id", "viewport", "offscreen", "front"};
     draw_list draws = {0};
-    json_t *seen = json_object(), *copies = json_object(), *groups = json_object();
+    string_map seen = {0}, copies = {0}, groups = {0};
     digest *meshes = NEW(digest, json_array_size(frame->draws));
     for (size_t i = 0; i < json_array_size(frame->draws); i++) {
         json_t *entry = json_array_get(frame->draws, i);
         digest whole = identify(entry, NULL, 0);
-        if (json_object_get(seen, whole.hex))
+        if (string_map_count_up(&seen, whole.hex) > 1)
             continue;
-        count_in(seen, whole.hex);
         meshes[i] = identify(entry, placing, COUNT_OF(placing));
-        count_in(copies, meshes[i].hex);
+        string_map_count_up(&copies, meshes[i].hex);
         LIST_ADD(draws.list, (listed_draw){i, label_of(from, entry, &draws.pool), 0});
     }
     for (size_t i = 0; i < draws.list.count; i++) {
         listed_draw *each = &draws.list.items[i];
         const char *key = meshes[each->index].hex;
-        if (json_integer_value(json_object_get(copies, key)) > MOST_COPIES && !json_object_get(groups, key))
-            json_object_set_new(groups, key, json_integer((json_int_t)++draws.group_count));
-        each->group = (size_t)json_integer_value(json_object_get(groups, key));
+        if (string_map_get(&copies, key) > MOST_COPIES && !string_map_has(&groups, key))
+            string_map_set(&groups, key, ++draws.group_count);
+        each->group = string_map_get(&groups, key);
     }
     free(meshes);
-    json_decref(groups);
-    json_decref(copies);
-    json_decref(seen);
+    string_map_free(&groups);
+    string_map_free(&copies);
+    string_map_free(&seen);
     return draws;
 }
 

@@ -34,17 +34,16 @@ static const image *find_image(const decoding *d, const json_t *entry, size_t la
     double width = json_get_number(entry, "width"), code = json_get_number(entry, "type");
     double height = json_get_number(entry, "height") * (double)layers;
     char *key = string_format("%.16s %.17g %.17g %g", json_get_text(entry, "data"), width, height, code);
-    cache->index = cache->index ? cache->index : json_object();
-    const json_t *known = json_object_get(cache->index, key);
+    bool known = string_map_has(&cache->index, key);
     image_type type = code == CODE_FLOAT          ? IMAGE_F32
                       : code == CODE_INT          ? IMAGE_I32
                       : code == CODE_UNSIGNED_INT ? IMAGE_U32
                                                   : IMAGE_U8;
     image *found = known
-                       ? cache->images.items[json_integer_value(known)]
+                       ? cache->images.items[string_map_get(&cache->index, key)]
                        : turn_over(capture_blob(d->request->from, json_object_get(entry, "data")), width, height, type);
     if (found && !known) {
-        json_object_set_new(cache->index, key, json_integer((json_int_t)cache->images.count));
+        string_map_set(&cache->index, key, cache->images.count);
         LIST_ADD(cache->images, found);
     }
     free(key);
@@ -86,5 +85,5 @@ void texture_cache_free(texture_cache *cache) {
     for (size_t i = 0; i < cache->images.count; i++)
         image_destroy(cache->images.items[i]);
     free(cache->images.items);
-    json_decref(cache->index);
+    string_map_free(&cache->index);
 }

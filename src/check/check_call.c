@@ -122,9 +122,9 @@ bool mend_call(const call_check_request *request, const call_check *checked, con
     const shader_vector *v = bound->candidate->vector;
     const ref *written = output ? probe_output(&p->vertex, output) : NULL;
     if (v->in_fragment && (!written || found->scales_light))
-        mend_suspect_slice(p->draw->fragment, STAGE_FRAGMENT, p->fragment.tape, v->refs, how->sources, result);
+        mend_suspect_slice(bound->draw.fragment, STAGE_FRAGMENT, p->fragment.tape, v->refs, how->sources, result);
     else
-        mend_suspect_slice(p->draw->vertex, STAGE_VERTEX, p->vertex.tape, written ? written : v->refs, how->sources,
+        mend_suspect_slice(bound->draw.vertex, STAGE_VERTEX, p->vertex.tape, written ? written : v->refs, how->sources,
                            result);
     return true;
 }

@@ -34,7 +34,7 @@ typedef struct {
     gl_context *gl;
     LIST(check_result) by_verdict[VERDICT_COUNT];
     string_map name_uses;      /* by the name in lower case */
-    string_map skipped_places; /* by label and reason: the place in `out->skipped`, from 1 */
+    string_map skipped_places; /* by label and reason: the place in `out->skipped` */
     capture_results *out;
     error *err;
 } capture_check;
@@ -55,15 +55,14 @@ typedef struct {
 static void skip(capture_check *c, const listed_call *listed, const char *reason) {
     capture_results *out = c->out;
     char *key = string_format("%s %s", listed->label, reason);
-    size_t *place = string_map_at(&c->skipped_places, key);
-    free(key);
-    if (!*place) {
+    if (!string_map_has(&c->skipped_places, key)) {
+        string_map_set(&c->skipped_places, key, out->skipped.count);
         LIST_ADD(out->skipped,
                  (skipped_calls){.name = arena_format(&out->pool, "%s/%s", c->request->name, listed->label),
                                  .reason = arena_format(&out->pool, "%s", reason)});
-        *place = out->skipped.count;
     }
-    out->skipped.items[*place - 1].count++;
+    out->skipped.items[string_map_get(&c->skipped_places, key)].count++;
+    free(key);
 }
 
 /* Names differ in more than case, for file systems that ignore it. */
@@ -75,7 +74,7 @@ static const char *unique_name(capture_check *c, const listed_call *listed, aren
     char *key = memory_copy_string(stem);
     for (char *letter = key; *letter; letter++)
         *letter = (char)tolower((unsigned char)*letter);
-    size_t uses = ++*string_map_at(&c->name_uses, key);
+    size_t uses = string_map_count_up(&c->name_uses, key);
     free(key);
     return uses > 1 ? arena_format(pool, "%s.%zu", stem, uses) : stem;
 }

@@ -48,11 +48,7 @@ static void close_frame(scene_check *c) {
 
 static void assemble_and_trace(void *context) {
     scene_check *c = context;
-    json_t *warnings = json_array();
-    bool ok = assemble_objects(&c->objects, c->setting, &c->request->overrides, warnings, c->err);
-    for (size_t i = 0; i < json_array_size(warnings); i++)
-        messages_add(&c->result->warnings, "%s", json_string_value(json_array_get(warnings, i)));
-    json_decref(warnings);
+    bool ok = assemble_objects(&c->objects, c->setting, &c->request->overrides, &c->result->warnings, c->err);
     timing_mark("objects");
     if (!ok)
         return;

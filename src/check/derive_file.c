@@ -33,18 +33,16 @@ static scene_overrides guess_flags(const char *path, const scene_overrides *give
 
 char *derive_file(const char *path, const scene_overrides *overrides, error *err) {
     arena pool = {0};
-    json_t *warnings = json_array();
     const bool is_whole = is_whole_shader(path);
     inference found = {0};
     const scene_overrides flags = guess_flags(path, overrides, is_whole, &found);
     const scene *read = (is_whole ? scene_load : scene_for_displacement)(path, &flags, &pool, err);
-    assembly *object = read ? assemble(read->variants->setting->objects, overrides, warnings, err) : NULL;
+    assembly *object = read ? assemble(read->variants->setting->objects, overrides, NULL, err) : NULL;
     const draw *d = object ? assembly_draw(object) : NULL;
     char *function = !d                 ? NULL
                      : draw_is_users(d) ? derive_for_shader(d, EXACT_FUNCTION, &(bool){false}, err)
                                         : derive_function(d, TRACE_DEFAULT_OPTS, "displacedNormal", err);
     assembly_destroy(object);
-    json_decref(warnings);
     infer_free(&found);
     arena_free(&pool);
     return function;

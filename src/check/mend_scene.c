@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "assemble/assemble.h"
-#include "base/json.h"
 #include "mend/mend.h"
 
 typedef struct {
@@ -32,7 +31,7 @@ static bool needs_picture(const draw *d, const variant_spec *spec) {
     for (size_t i = 0; i < spec->expectation_count; i++)
         if (!spec->expectations[i].cause && strcmp(spec->expectations[i].group, "vertex") != 0)
             return true;
-    return d->fragment || draw_has_detail(d);
+    return draw_normal_is_color(d) || draw_has_detail(d);
 }
 
 static judged_draw by_itself(const draw *d, const variant_spec *spec) {
@@ -55,9 +54,7 @@ static void add_variant(scene_mending *m, const variant_spec *spec, const char *
     method_kind kind = spec->method.kind;
     if (!object || m->request.count == MOST_VARIANTS || (kind != METHOD_DEFAULT && !is_users_method(kind)))
         return;
-    json_t *warnings = json_array();
-    assembly *made = assemble(object, m->overrides, warnings, &(error){0});
-    json_decref(warnings);
+    assembly *made = assemble(object, m->overrides, NULL, &(error){0});
     if (!made || !method_choose(assembly_draw(made), &spec->method, true, &kind, &(error){0}) ||
         !is_users_method(kind)) {
         assembly_destroy(made);

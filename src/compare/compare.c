@@ -27,7 +27,7 @@ static image *read_normals(const char *path, error *err) {
 static const char *reason_for_doubt(const stats *figures, arena *pool) {
     if (!figures->count)
         return "no pixel has a normal to compare; check the images' alpha, and that they are not black";
-    if (too_many_excluded(figures))
+    if (too_many_excluded(figures->excluded, figures->count))
         return arena_format(
             pool,
             "%zu of %zu pixels have no normal in WANT or lie on an outline; check that both images show "

@@ -28,7 +28,7 @@ static void supply_matrices(shader_derivation *s) {
             continue;
         LIST_ADD(s->supplied, (supplied_uniform){v->name, which, .side = v->columns});
         if (!given && v->first_use)
-            s->copy.position = draw_default("", s->copy.base).position;
+            s->copy.bindings.position = draw_default("", s->copy.base).bindings.position;
     }
     s->copy.supplied = s->supplied.items;
     s->copy.supplied_count = s->supplied.count;

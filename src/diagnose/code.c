@@ -9,7 +9,7 @@
 static bool trace_code(const evidence *found, traced *out) {
     const draw *d = found->draw;
     *out = (traced){0};
-    if (!found->by_user || !d->vertex || d->fragment)
+    if (!found->by_user || !d->vertex || draw_normal_is_color(d))
         return false;
     uniforms values = draw_unprojected_uniforms(d, found->lens);
     bool ok = traced_create(out, d, d->vertex, &values, TRACE_DEFAULT_OPTS, &(error){0}) && out->has_normal;

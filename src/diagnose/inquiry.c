@@ -66,7 +66,7 @@ static unsigned find_traits(const inquiry *q) {
     double sideways = 0, moved = 0, turning = 0;
     for (const witness *w = q->witnesses; w < q->witnesses + q->count; w++) {
         dvec3 displacement = dvec3_sub(w->point.q, w->base.p);
-        dvec3 outward = d->position.space == SPACE_WORLD
+        dvec3 outward = d->bindings.position.space == SPACE_WORLD
                             ? dmat3_apply_transposed(q->normal_matrix, dmat3_apply(q->normal_matrix, w->base.n))
                             : w->base.n;
         moved += dvec3_length(displacement);

@@ -111,7 +111,7 @@ static bool has_form(const inquiry *q, int form) {
     case IN_PLANE_FROM_X:
     case IN_PLANE_BY_SWAPS: return !plane;
     case IN_WORLD:
-        return q->found->draw->position.space == SPACE_WORLD ||
+        return q->found->draw->bindings.position.space == SPACE_WORLD ||
                (q->traits & HAS_OWN_SHADER &&
                 fabs(dvec3_length(m.x) - 1) + fabs(dvec3_length(m.y) - 1) + fabs(dvec3_length(m.z) - 1) > 1e-3);
     case ON_SURFACE: return of->type->at_position;

@@ -11,8 +11,8 @@ draw draw_default(const char *name, const shape *base) {
                   .base = base,
                   .instance_count = 1,
                   .transform = AFFINE_IDENTITY,
-                  .position = {"gl_Position", SPACE_VIEW, false, AFFINE_IDENTITY},
-                  .normal = {.space = SPACE_VIEW, .to_space = DMAT3_IDENTITY},
+                  .bindings.position = {"gl_Position", SPACE_VIEW, false, AFFINE_IDENTITY},
+                  .bindings.normal = {.space = SPACE_VIEW, .to_space = DMAT3_IDENTITY},
                   .detail.map.strength = 1,
                   .material.finish = FINISH_DEFAULT};
 }
@@ -40,12 +40,13 @@ bool draw_validate(const draw *d, error *err) {
     assert(d->name && d->base && d->instance_count &&
            draw_vertex_count(d) == d->instance_count * d->base->instance_vertices);
     assert(d->vertex || (!d->fragment && !d->displace && !d->stream_count));
+    assert(d->fragment || !draw_normal_is_color(d));
     if (!d->vertex)
         return true;
     for (size_t i = 0; i < d->stream_count; i++)
         if (!validate_stream(d, &d->streams[i], err))
             return false;
-    const char *outputs[] = {d->position.name, d->normal.name};
+    const char *outputs[] = {d->bindings.position.name, d->bindings.normal.name};
     for (size_t i = 0; i < COUNT_OF(outputs); i++)
         if (outputs[i] && !module_find(d->vertex->module, STORAGE_OUTPUT, outputs[i]))
             return error_in(err, source_line(&d->vertex->source, 1).at.file, "the shader never sets %s", outputs[i]);
@@ -86,22 +87,22 @@ bool draw_declares(const draw *d, const char *uniform_name) {
 }
 
 affine draw_position_to_world(const draw *d, const camera *lens) {
-    if (d->position.space == SPACE_WORLD)
-        return d->position.to_space;
-    return affine_mul(d->position.space == SPACE_VIEW ? affine_inverse(camera_view(lens)) : d->transform,
-                      d->position.to_space);
+    if (d->bindings.position.space == SPACE_WORLD)
+        return d->bindings.position.to_space;
+    return affine_mul(d->bindings.position.space == SPACE_VIEW ? affine_inverse(camera_view(lens)) : d->transform,
+                      d->bindings.position.to_space);
 }
 
 affine draw_position_to_object(const draw *d, const camera *lens) {
-    if (d->position.space == SPACE_OBJECT)
-        return d->position.to_space;
+    if (d->bindings.position.space == SPACE_OBJECT)
+        return d->bindings.position.to_space;
     return affine_mul(affine_inverse(d->transform), draw_position_to_world(d, lens));
 }
 
 dmat3 draw_normal_to_world(const draw *d, const camera *lens) {
-    if (d->normal.space == SPACE_WORLD)
-        return d->normal.to_space;
-    return dmat3_mul(d->normal.space == SPACE_VIEW ? dmat3_transpose(camera_view(lens).linear)
-                                                   : dmat3_inverse_transpose(d->transform.linear),
-                     d->normal.to_space);
+    if (d->bindings.normal.space == SPACE_WORLD)
+        return d->bindings.normal.to_space;
+    return dmat3_mul(d->bindings.normal.space == SPACE_VIEW ? dmat3_transpose(camera_view(lens).linear)
+                                                            : dmat3_inverse_transpose(d->transform.linear),
+                     d->bindings.normal.to_space);
 }

@@ -2,16 +2,13 @@
  * makes one passes it to draw_validate, and it is `const` from then on. */
 #pragma once
 
+#include "draw/bindings.h"
 #include "draw/material.h"
 #include "image/normal_map.h"
 #include "mesh/camera.h"
 #include "program/builtin.h"
 #include "program/uniform.h"
 #include "shape/shape.h"
-
-typedef enum { SPACE_VIEW, SPACE_WORLD, SPACE_OBJECT } coordinate_space;
-
-extern const char *const coordinate_space_names[SPACE_OBJECT + 1];
 
 /* Where an attribute's values come from. The shape's are known between vertices too, with their rates of change. */
 typedef enum {
@@ -44,32 +41,6 @@ typedef struct {
     matrix_form form;
 } supplied_uniform;
 
-/* The point `to_space` (x, y, z), or (x, y, w) with `depth_in_w`, of the output `name`. That is read under the
- * projection of draw_unprojected_uniforms. */
-typedef struct {
-    const char *name;
-    coordinate_space space;
-    bool depth_in_w;
-    affine to_space;
-} position_output;
-
-/* A normal that no shader writes out, such as one that a fragment shader makes and then lights with. It is three nodes
- * of a traced stage, which are evaluated on the CPU. */
-typedef struct {
-    const struct pipeline *pipeline; /* NULL if the normal is not of this kind */
-    const uint32_t *refs;
-    bool in_fragment;
-    bool per_face; /* it is the same all over each triangle */
-} normal_nodes;
-
-/* The vertex shader's normal is `to_space` times its output `name`, and a fragment shader's the same of its colour. */
-typedef struct {
-    const char *name; /* NULL when the vertex shader has none that is judged */
-    coordinate_space space;
-    dmat3 to_space;
-    normal_nodes nodes; /* in place of an output */
-} normal_output;
-
 /* Detail finer than the triangles. */
 typedef struct {
     const program *relief; /* its true heights, or NULL */
@@ -88,7 +59,7 @@ typedef struct {
     affine transform;               /* object to world. If it mirrors, the outside winds clockwise */
 
     const program *vertex;         /* NULL draws the shape as it is */
-    const program *fragment;       /* NULL unless its colour is the normal that is judged */
+    const program *fragment;       /* may be NULL. GL runs it only if its colour is bound as the normal */
     const user_function *displace; /* if `vertex` is norma's own, round this; otherwise NULL */
 
     const stream *streams;
@@ -97,8 +68,7 @@ typedef struct {
     const supplied_uniform *supplied;
     size_t supplied_count;
 
-    position_output position;
-    normal_output normal;
+    draw_bindings bindings;
     surface_detail_spec detail;
     appearance material;
 } draw;
@@ -112,9 +82,11 @@ bool draw_validate(const draw *d, error *err);
 static inline size_t draw_vertex_count(const draw *d) { return d->base->mesh->vertex_count; }
 static inline size_t draw_instance_vertices(const draw *d) { return draw_vertex_count(d) / d->instance_count; }
 
+static inline bool draw_normal_is_color(const draw *d) { return d->bindings.normal.is_color; }
+
 /* How many values its bound normal has: one for each vertex, or for each triangle. */
 static inline size_t draw_normal_count(const draw *d) {
-    return d->normal.nodes.per_face ? d->base->mesh->triangle_count : draw_vertex_count(d);
+    return d->bindings.normal.nodes.per_face ? d->base->mesh->triangle_count : draw_vertex_count(d);
 }
 
 /* Whether the shaders are the user's from end to end, and so compute normals of their own. */

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "measure/fault_rule.h"
+
 static_assert(sizeof(mesh_vertex) == INPUT_RATES * sizeof(float) &&
                   offsetof(mesh_vertex, uv) == INPUT_UV * sizeof(float),
               "the layout starts with a mesh_vertex");
@@ -124,8 +126,9 @@ bool draw_capture(const draw *d, gl_context *gl, const glsl_source *source, vert
 
 const gl_program *draw_own_program(const draw *d, gl_context *gl, error *err) {
     assert(draw_is_users(d));
-    const gl_program_spec spec = {
-        &d->vertex->source, d->fragment ? &d->fragment->source : NULL, {d->position.name, d->normal.name}};
+    const gl_program_spec spec = {&d->vertex->source,
+                                  draw_normal_is_color(d) ? &d->fragment->source : NULL,
+                                  {d->bindings.position.name, d->bindings.normal.name}};
     return gl_get_program(gl, &spec, err);
 }
 
@@ -147,7 +150,7 @@ bool draw_place(const draw *d, gl_context *gl, const camera *lens, vertex_arrays
         ok = run_program(d, gl, draw_own_program(d, gl, err), arrays, &values, (vec4_array *[]){positions, NULL, NULL},
                          err);
     }
-    for (size_t i = 0; d->position.depth_in_w && i < arrays->count; i++) {
+    for (size_t i = 0; d->bindings.position.depth_in_w && i < arrays->count; i++) {
         positions[i][2] = positions[i][3];
         positions[i][3] = 1;
     }
@@ -161,8 +164,8 @@ static bool is_plainly_projected(const draw *d, const camera *lens, const vec4_a
     const matrix4 projection = camera_projection(lens);
     size_t strays = 0;
     for (size_t i = 0; i < count; i++) {
-        dvec3 point = affine_apply(d->position.to_space, dvec3_load(placed[i]));
-        dvec3 seen = affine_apply(d->position.to_space, (dvec3){clip[i][0], clip[i][1], clip[i][3]});
+        dvec3 point = affine_apply(d->bindings.position.to_space, dvec3_load(placed[i]));
+        dvec3 seen = affine_apply(d->bindings.position.to_space, (dvec3){clip[i][0], clip[i][1], clip[i][3]});
         double size = dvec3_length(point) + lens->far;
         bool stray = fabsf(placed[i][3] - 1) > 1e-4f;
         for (int k = 0; k < 3; k++) {
@@ -175,7 +178,7 @@ static bool is_plainly_projected(const draw *d, const camera *lens, const vec4_a
         }
         strays += stray;
     }
-    return strays <= count / 1000;
+    return !fault_by_share(strays, count);
 }
 
 bool draw_run(const draw *d, gl_context *gl, const camera *lens, vertex_arrays *arrays, const vec4_array *placed,
@@ -183,11 +186,12 @@ bool draw_run(const draw *d, gl_context *gl, const camera *lens, vertex_arrays *
     uniforms values = draw_uniforms(d, lens, 0);
     const gl_program *linked = draw_own_program(d, gl, err);
     bool ok = run_program(d, gl, linked, arrays, &values, (vec4_array *[]){clip, normals, NULL}, err);
-    if (ok && d->fragment)
+    if (ok && draw_normal_is_color(d))
         ok = draw_require_values(d, gl, linked, d->vertex, &values, err) &&
              draw_require_values(d, gl, linked, d->fragment, &values, err);
     uniforms_free(&values);
-    bool uses_camera = d->position.space == SPACE_VIEW; /* a captured draw has its own matrices among its values */
+    bool uses_camera =
+        d->bindings.position.space == SPACE_VIEW; /* a captured draw has its own matrices among its values */
     if (ok && uses_camera && !is_plainly_projected(d, lens, placed, (const vec4_array *)clip, arrays->count))
         return error_in(err, source_line(&d->vertex->source, 1).at.file,
                         "the surface cannot be recovered from gl_Position, which must be the projection matrix times a "
@@ -199,7 +203,7 @@ void draw_normals_to_world(const draw *d, const camera *lens, vec4_array *normal
     dmat3 to_world = draw_normal_to_world(d, lens);
     for (size_t i = 0; i < count; i++) {
         dvec3 written = dvec3_load(normals[i]), turned = dmat3_apply(to_world, written);
-        if (d->normal.space == SPACE_OBJECT && dvec3_length(turned) > 0)
+        if (d->bindings.normal.space == SPACE_OBJECT && dvec3_length(turned) > 0)
             turned = dvec3_scale(turned, dvec3_length(written) / dvec3_length(turned));
         dvec3_store(normals[i], turned);
     }

@@ -141,14 +141,14 @@ bool traced_create(traced *out, const draw *d, const program *stage, const unifo
     assert(stage == d->vertex || stage == d->detail.relief);
     const module *m = stage->module;
     bool whole = stage == d->vertex && draw_is_users(d);
-    const char *normal_name = whole ? d->normal.name : "normaResult";
-    const shader_variable *position = module_find(m, STORAGE_OUTPUT, whole ? d->position.name : "normaMoved");
+    const char *normal_name = whole ? d->bindings.normal.name : "normaResult";
+    const shader_variable *position = module_find(m, STORAGE_OUTPUT, whole ? d->bindings.position.name : "normaMoved");
     const shader_variable *normal = normal_name ? module_find(m, STORAGE_OUTPUT, normal_name) : NULL;
     ref *memory = run(out, d, stage, values, opts, err);
     bool ok = memory && trace_require_known(m, out->tape, memory + position->offset, position->count, err) &&
               (!normal || trace_require_known(m, out->tape, memory + normal->offset, 3, err));
     for (size_t k = 0; ok && k < position->count && k < COUNT_OF(out->position); k++)
-        out->position[k > 1 && whole && d->position.depth_in_w ? 5 - k : k] = memory[position->offset + k];
+        out->position[k > 1 && whole && d->bindings.position.depth_in_w ? 5 - k : k] = memory[position->offset + k];
     if ((out->has_normal = ok && normal))
         memcpy(out->normal, memory + normal->offset, sizeof out->normal);
     free(memory);

@@ -68,7 +68,8 @@ uniforms draw_uniforms(const draw *d, const camera *lens, size_t part) {
 
 uniforms draw_unprojected_uniforms(const draw *d, const camera *lens) {
     const matrix4 depth_to_w = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 0, 1}}};
-    return draw_uniforms_under(d, lens, d->position.depth_in_w ? depth_to_w : matrix4_from_affine(AFFINE_IDENTITY), 0);
+    return draw_uniforms_under(d, lens,
+                               d->bindings.position.depth_in_w ? depth_to_w : matrix4_from_affine(AFFINE_IDENTITY), 0);
 }
 
 const supplied_uniform *draw_supplied(const draw *d, const char *name) {

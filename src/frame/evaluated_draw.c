@@ -17,7 +17,7 @@ void evaluated_draw_free(evaluated_draw *evaluated, gl_context *gl) {
 }
 
 bool evaluated_draw_trace(evaluated_draw *evaluated, const camera *lens, error *err) {
-    if (evaluated->surface && evaluated->draw->position.space != SPACE_VIEW)
+    if (evaluated->surface && evaluated->draw->bindings.position.space != SPACE_VIEW)
         return true;
     surface_destroy(evaluated->surface);
     return (evaluated->surface = surface_create(evaluated->draw, lens, err));
@@ -45,11 +45,11 @@ bool evaluated_draw_project(evaluated_draw *evaluated, gl_context *gl, const cam
         return true;
     }
     evaluated->clip = NEW(vec4_array, count);
-    evaluated->own_normals = d->normal.name ? NEW(vec4_array, count) : NULL;
+    evaluated->own_normals = d->bindings.normal.name ? NEW(vec4_array, count) : NULL;
     if (!draw_run(d, gl, lens, &evaluated->arrays, evaluated_draw_positions(evaluated), evaluated->clip,
                   evaluated->own_normals, err))
         return false;
-    if (d->normal.nodes.pipeline)
-        evaluated->own_normals = node_normals_evaluate(&d->normal.nodes);
+    if (d->bindings.normal.nodes.pipeline)
+        evaluated->own_normals = node_normals_evaluate(&d->bindings.normal.nodes);
     return true;
 }

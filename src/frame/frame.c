@@ -48,7 +48,7 @@ static raster *rasterise(const evaluated_frame *frame, int magnification, error 
     raster_mesh *meshes = NEW(raster_mesh, frame->draw_count);
     for (size_t i = 0; i < frame->draw_count; i++)
         meshes[i] = (raster_mesh){frame->draws[i].draw->base->mesh, (const vec4_array *)frame->draws[i].clip,
-                                  frame->draws[i].draw->fragment != NULL};
+                                  draw_normal_is_color(frame->draws[i].draw)};
     raster *drawn = raster_create(frame->gl, meshes, frame->draw_count, magnification * frame->spec.width,
                                   magnification * frame->spec.height, false, err);
     free(meshes);

@@ -56,7 +56,7 @@ void creases_score(const judge_opts *opts, samples *set, arena *pool) {
         bool fits = fits_field || dvec3_angle(got, nearest) <= opts->tolerance;
         if (!fits_field)
             dvec3_store(want[i], nearest);
-        excluded[i] = fits && 4 * left_out <= set->count ? EXCLUDED_CREASE : EXCLUDED_NOT;
+        excluded[i] = fits && !too_many_excluded(left_out, set->count - left_out) ? EXCLUDED_CREASE : EXCLUDED_NOT;
     }
     set->excluded = excluded;
     set->want = (const float(*)[3])want;

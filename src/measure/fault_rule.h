@@ -20,6 +20,4 @@ static inline bool fault_in_stats(const stats *figures, double tolerance, bool a
 }
 
 /* Whether so many samples have no reference that the rest cannot speak for the draw. */
-static inline bool too_many_excluded(const stats *figures) {
-    return SCORED_PER_EXCLUDED * figures->excluded > figures->count;
-}
+static inline bool too_many_excluded(size_t excluded, size_t scored) { return SCORED_PER_EXCLUDED * excluded > scored; }

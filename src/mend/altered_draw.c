@@ -63,7 +63,7 @@ static bool is_unset(const draw *d, const char *name) {
 static void supply_normal_matrix(altered_draw *v) {
     draw *d = &v->draw;
     const module *m = d->vertex->module;
-    builtin which = d->normal.space == SPACE_WORLD ? BUILTIN_WORLD_NORMAL_MATRIX : BUILTIN_NORMAL_MATRIX;
+    builtin which = d->bindings.normal.space == SPACE_WORLD ? BUILTIN_WORLD_NORMAL_MATRIX : BUILTIN_NORMAL_MATRIX;
     for (const shader_variable *each = m->variables.items; each < m->variables.items + m->variables.count; each++)
         if (each->storage == STORAGE_UNIFORM && each->columns >= 3 && strcasestr(each->name, "normal") &&
             !draw_supplied(d, each->name) && is_unset(d, each->name))
@@ -110,7 +110,7 @@ static bool is_read_by_normal_alone(const subject *s, const char *name) {
 
 static bool is_adjustable(const draw *d, const char *name) {
     const shader_variable *declared = module_find(d->vertex->module, STORAGE_UNIFORM, name);
-    if (!declared && d->fragment)
+    if (!declared && draw_normal_is_color(d))
         declared = module_find(d->fragment->module, STORAGE_UNIFORM, name);
     return declared && declared->kind == SCALAR_FLOAT && declared->columns == 1;
 }
@@ -163,9 +163,7 @@ bool altered_draw_change_shape(altered_draw *v) {
         spec = shape_types[other]->defaults;
         spec.kind = other;
     }
-    json_t *warnings = json_array();
-    v->base = shape_create(&spec, &(mesh_request){0}, warnings, &(error){0});
-    json_decref(warnings);
+    v->base = shape_create(&spec, &(mesh_request){0}, NULL, &(error){0});
     v->draw.base = v->base ? v->base : d->base;
     return v->base;
 }
@@ -178,5 +176,5 @@ bool altered_draw_apply_patch(altered_draw *v, const source_patch *p) {
         d->displace = &v->displace;
     }
     return recompile(v, STAGE_VERTEX, patch_source(p, &d->vertex->source)) &&
-           (!d->fragment || recompile(v, STAGE_FRAGMENT, patch_source(p, &d->fragment->source)));
+           (!draw_normal_is_color(d) || recompile(v, STAGE_FRAGMENT, patch_source(p, &d->fragment->source)));
 }

@@ -93,7 +93,8 @@ static program *instrument(const outline *o, shader_stage stage, const watch_dep
 
 subject subject_of(const draw *d) {
     subject made = {.strips_const = true};
-    const program *programs[STAGE_COUNT] = {[STAGE_VERTEX] = d->vertex, [STAGE_FRAGMENT] = d->fragment};
+    const program *programs[STAGE_COUNT] = {
+        [STAGE_VERTEX] = d->vertex, [STAGE_FRAGMENT] = draw_normal_is_color(d) ? d->fragment : NULL};
     for (shader_stage stage = STAGE_VERTEX; stage <= STAGE_FRAGMENT && programs[stage]; stage++) {
         outline *o = outline_create(&programs[stage]->source, stage);
         size_t count = o->clauses.count;

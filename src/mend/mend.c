@@ -161,7 +161,7 @@ static void list_suspects(mending *m, suspect_list *list) {
     bool trusted = !m->refuted || has_small_patch(m);
     if (has_small_patch(m))
         suspects_add_remedy(list, &m->proved, true, before);
-    if (!m->proved.cure.count && !first_exhibit(m)->draw->fragment)
+    if (!m->proved.cure.count && !draw_normal_is_color(first_exhibit(m)->draw))
         suspects_add_mover(list);
     for (const ranked_remedy *c = first; c < end; c++)
         if (!is_exact(c) && (c->mends ? c->rank < first->rank + 6 || !m->proved.cure.count

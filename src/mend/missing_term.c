@@ -38,8 +38,8 @@ static double residual_of(replay *r, const remedy *cure, double *bent) {
         float along[2][3];
         for (size_t k = 0; k < 6; k++) {
             const word *lanes =
-                replay_lanes(r, r->recorded.positions[0][k % 3 == 2 && d->position.depth_in_w ? 3 : k % 3]) + i +
-                k / 3 * 2;
+                replay_lanes(r, r->recorded.positions[0][k % 3 == 2 && d->bindings.position.depth_in_w ? 3 : k % 3]) +
+                i + k / 3 * 2;
             along[k / 3][k % 3] = lanes[0].f - lanes[1].f;
         }
         dvec3 normal = dvec3_scale(
@@ -94,7 +94,7 @@ static bool find_term(const subject *s, origin_cache *known, replay *r, cause *o
 
 bool missing_term_find(subject *s, origin_cache *known, const exhibit *shown, cause *out, arena *pool) {
     subject_stage *own = &s->stages[STAGE_VERTEX];
-    if (shown->draw->fragment)
+    if (draw_normal_is_color(shown->draw))
         return false;
     for (size_t i = 0; i < own->outline->clauses.count; i++)
         own->depths[i] = own->feeds_position[i] ? WATCH_PARTS : WATCH_NOTHING;

@@ -38,7 +38,7 @@ static size_t work_done(const edit_search *s) {
 
 /* Pixels of a map or a crease may be off now and then; the proof on GL has the last word. */
 static bool is_mended(const replay *r, const replayed *found) {
-    return !found->moved && found->wrong <= (r->shown->draw->fragment != NULL);
+    return !found->moved && found->wrong <= (draw_normal_is_color(r->shown->draw) ? 1 : 0);
 }
 
 /* A perturbed run is no harder than the user's, so an edit that does much worse there was right by coincidence. */
@@ -218,7 +218,7 @@ bool edit_search_is_settled(const edit_search *s) {
     const exhibit *shown = s->replays[0]->shown;
     if (!s->found.count || !s->found.items[0].holds)
         return false;
-    return shown->draw->fragment ||
+    return draw_normal_is_color(shown->draw) ||
            s->found.items[0].error < fmax(settled_share_of_tolerance * shown->tolerance, settled_share * s->error);
 }
 

@@ -130,12 +130,13 @@ void suspects_add_lines(suspect_list *list, const outline *o, const tape *t, con
 }
 
 void suspects_add_output(suspect_list *list, const draw *d) {
-    shader_stage stage = d->fragment ? STAGE_FRAGMENT : STAGE_VERTEX;
+    shader_stage stage = draw_normal_is_color(d) ? STAGE_FRAGMENT : STAGE_VERTEX;
     const outline *o = list->subject->stages[stage].outline;
-    const module *m = (d->fragment ? d->fragment : d->vertex)->module;
+    const module *m = (draw_normal_is_color(d) ? d->fragment : d->vertex)->module;
     for (const shader_variable *v = m->variables.items; v < m->variables.items + m->variables.count; v++) {
         bool judged =
-            v->storage == STORAGE_OUTPUT && (d->fragment || (d->normal.name && !strcmp(v->name, d->normal.name)));
+            v->storage == STORAGE_OUTPUT &&
+            (draw_normal_is_color(d) || (d->bindings.normal.name && !strcmp(v->name, d->bindings.normal.name)));
         if (judged && v->first_use && v->first_use <= o->line_starts.count) {
             const char *line = origin_code_line(o, v->first_use - 1).start;
             add_entry(list, o, line + strspn(line, " \t"), "The normal is written here.");

@@ -173,8 +173,10 @@ static bool run_vertex(recorder *rec, const subject *s) {
     }
     const ref *memory = rec->corners[rec->corner] = run(rec, s, STAGE_VERTEX);
     return memory &&
-           read_output(m, memory, d->displace ? "normaMoved" : d->position.name, out->positions[rec->corner], 4) &&
-           (d->fragment || read_output(m, memory, d->displace ? "normaResult" : d->normal.name, out->normal, 3));
+           read_output(m, memory, d->displace ? "normaMoved" : d->bindings.position.name, out->positions[rec->corner],
+                       4) &&
+           (draw_normal_is_color(d) ||
+            read_output(m, memory, d->displace ? "normaResult" : d->bindings.normal.name, out->normal, 3));
 }
 
 bool transcript_make(transcript *out, const subject *s, const exhibit *shown) {
@@ -182,7 +184,7 @@ bool transcript_make(transcript *out, const subject *s, const exhibit *shown) {
     recorder rec = {.out = out, .shown = shown, .vertex = s->stages[STAGE_VERTEX].watched->module};
     out->tape->watcher = (call_watcher){WATCH_FUNCTION, note_watched, &rec};
     out->tape->stand_ins = true;
-    bool ok = true, at_pixels = shown->draw->fragment;
+    bool ok = true, at_pixels = draw_normal_is_color(shown->draw);
     for (; ok && rec.corner < (at_pixels ? 3 : 1); rec.corner++)
         ok = run_vertex(&rec, s);
     rec.corner = 0;

@@ -31,9 +31,9 @@ static bool run_differentiated(const method_input *in, uniforms values, dmat3 af
 
 bool method_auto(const method_input *in, normals *out, error *err) {
     const draw *d = in->draw;
-    if (d->position.space != SPACE_OBJECT || !derive_is_exact_on(d->base->spec.kind)) {
-        dmat3 after =
-            d->position.space == SPACE_WORLD ? dmat3_inverse_transpose(d->transform.linear) : method_matrix(in);
+    if (d->bindings.position.space != SPACE_OBJECT || !derive_is_exact_on(d->base->spec.kind)) {
+        dmat3 after = d->bindings.position.space == SPACE_WORLD ? dmat3_inverse_transpose(d->transform.linear)
+                                                                : method_matrix(in);
         return run_differentiated(in, method_uniforms(in), after, out->at_vertices, NULL, err);
     }
     char *code = derive_function(d, in->tracing, "normaMethod", err);

@@ -6,7 +6,7 @@
 
 uniforms method_uniforms(const method_input *in) {
     uniforms values = draw_unprojected_uniforms(in->draw, in->lens);
-    uniforms_add_mat3(&values, in->draw->position.space == SPACE_WORLD ? "normaBefore" : "normaAfter",
+    uniforms_add_mat3(&values, in->draw->bindings.position.space == SPACE_WORLD ? "normaBefore" : "normaAfter",
                       method_matrix(in));
     return values;
 }

@@ -15,12 +15,12 @@ bool method_shader(const method_input *in, normals *out, error *err) {
         size_t count = draw_normal_count(d);
         vec4_array *in_world = memcpy(NEW(vec4_array, count), in->own_normals, count * sizeof(vec4_array));
         draw_normals_to_world(d, in->lens, in_world, count);
-        if (d->normal.nodes.per_face)
+        if (d->bindings.normal.nodes.per_face)
             out->at_faces = in_world;
         else
             out->at_vertices = in_world;
     }
-    out->judged_at_pixels = d->fragment;
-    out->pixel_shader = d->fragment ? NULL : out->pixel_shader;
+    out->judged_at_pixels = draw_normal_is_color(d);
+    out->pixel_shader = draw_normal_is_color(d) ? NULL : out->pixel_shader;
     return true;
 }

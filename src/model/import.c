@@ -163,7 +163,7 @@ static bool assemble(import_state *job, error *err) {
                     (size_t)LIMIT_UNPACKED_MIB);
 }
 
-mesh *mesh_load(const mesh_request *request, json_t *warnings, error *err) {
+mesh *mesh_load(const mesh_request *request, messages *warnings, error *err) {
     model *asset = model_read_posed(request->path, &request->pose, request->named_at, err);
     if (!asset)
         return NULL;

@@ -1,7 +1,7 @@
 /* A model file as one mesh, ready to draw. */
 #pragma once
 
-#include "base/json.h"
+#include "base/messages.h"
 #include "mesh/mesh.h"
 #include "model/model.h"
 
@@ -31,5 +31,5 @@ typedef struct mesh_request {
 
 /* Node transforms are applied to the vertices, and a mirrored node has its winding and handedness turned to match.
  * Missing normals are made from the faces, and missing tangents by the MikkTSpace method. Every vertex is used by a
- * triangle. A texture that cannot be read adds a string to the array `warnings`. */
-mesh *mesh_load(const mesh_request *request, json_t *warnings, error *err);
+ * triangle. A texture that cannot be read adds to `warnings`, which may be NULL. */
+mesh *mesh_load(const mesh_request *request, messages *warnings, error *err);

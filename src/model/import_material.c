@@ -4,16 +4,6 @@
 
 #include "image/normal_texel.h"
 
-void import_warn_once(json_t *warnings, json_t *warning) {
-    for (size_t i = 0; i < json_array_size(warnings); i++) {
-        if (json_equal(json_array_get(warnings, i), warning)) {
-            json_decref(warning);
-            return;
-        }
-    }
-    json_array_append_new(warnings, warning);
-}
-
 static const image *decode_once(const material_import *job, const model_image *source, error *err) {
     const image **slot = source->fault ? NULL : &job->decoded[source - job->asset->images];
     if (slot && *slot)
@@ -25,8 +15,8 @@ static const image *decode_once(const material_import *job, const model_image *s
 }
 
 static void warn_of(const material_import *job, const model_material *material, const error *fault) {
-    import_warn_once(job->warnings, json_format("%s: %s is drawn without a texture: %s", job->asset->path,
-                                                material->label, fault->reason));
+    messages_add(job->warnings, "%s: %s is drawn without a texture: %s", job->asset->path, material->label,
+                 fault->reason);
 }
 
 static bool same_mapping(const model_texture *a, const model_texture *b) {
@@ -72,10 +62,10 @@ bool import_material(const material_import *job, const model_mesh *stored, mesh_
         return true;
     if (picture && stored->uvs) {
         if (!normal_texel_is_plausible(picture))
-            import_warn_once(job->warnings,
-                             json_format("%s: the normal map '%s' holds heights or colours, not normals; "
-                                         "`norma audit` says more",
-                                         job->asset->path, material->normal.source->name));
+            messages_add(job->warnings,
+                         "%s: the normal map '%s' holds heights or colours, not normals; "
+                         "`norma audit` says more",
+                         job->asset->path, material->normal.source->name);
         look->normal_map = picture;
         return true;
     }

@@ -1,7 +1,7 @@
 /* A model's materials as the parts of a mesh keep them. */
 #pragma once
 
-#include "base/json.h"
+#include "base/messages.h"
 #include "mesh/mesh.h"
 #include "model/model.h"
 
@@ -9,13 +9,10 @@ typedef struct {
     const model *asset;
     location at;
     bool need_normal_maps;
-    json_t *warnings;
+    messages *warnings;
     mesh *whole;           /* takes the images; it has room for all the model's */
     const image **decoded; /* by the model's image */
 } material_import;
 
 /* Fills in all of `look` but its triangles. */
 bool import_material(const material_import *job, const model_mesh *stored, mesh_part *look, error *err);
-
-/* Takes `warning`, and adds it to the array unless it is there. */
-void import_warn_once(json_t *warnings, json_t *warning);

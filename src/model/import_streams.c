@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/string_map.h"
 #include "base/text.h"
 #include "model/import_material.h"
 #include "model/model_reader.h"
@@ -11,7 +12,7 @@
 typedef struct {
     mesh *whole;
     size_t capacity, bytes;
-    json_t *places; /* of the streams, by name */
+    string_map places; /* of the streams, by name */
 } stream_table;
 
 /* three.js's names, but that it keeps a custom attribute's underscore. NULL for an instance's transform. */
@@ -33,10 +34,9 @@ static char *shader_name(const char *stored) {
 /* Takes `name`. Parts may disagree on the components, so rows are four wide until narrow_streams. */
 static mesh_stream *stream_called(stream_table *table, char *name, size_t components, bool per_instance) {
     mesh *whole = table->whole;
-    const json_t *place = json_object_get(table->places, name);
-    if (place) {
+    if (string_map_has(&table->places, name)) {
+        mesh_stream *found = &whole->streams[string_map_get(&table->places, name)];
         free(name);
-        mesh_stream *found = &whole->streams[json_integer_value(place)];
         found->components = components > found->components ? components : found->components;
         return found->per_instance == per_instance ? found : NULL;
     }
@@ -46,7 +46,7 @@ static mesh_stream *stream_called(stream_table *table, char *name, size_t compon
         free(name);
         return NULL;
     }
-    json_object_set_new_nocheck(table->places, name, json_integer((json_int_t)whole->stream_count));
+    string_map_set(&table->places, name, whole->stream_count);
     whole->streams = memory_make_room(whole->streams, whole->stream_count, &table->capacity, sizeof *whole->streams);
     mesh_stream *added = &whole->streams[whole->stream_count++];
     *added = (mesh_stream){name, components, per_instance, NEW(float, 4 * rows)};
@@ -180,21 +180,22 @@ static void add_joints(stream_table *table, const imported_piece *pieces, size_t
 }
 
 bool import_streams(const mesh_request *request, const model *asset, const imported_piece *pieces, size_t count,
-                    mesh *whole, json_t *warnings) {
-    stream_table table = {whole, .places = json_object()};
+                    mesh *whole, messages *warnings) {
+    stream_table table = {.whole = whole};
     for (size_t i = 0; i < count; i++) {
         if (request->with_streams || request->shader_skins) {
             add_attributes(&table, &pieces[i]);
             add_instance_attributes(&table, asset, &pieces[i]);
         }
         if (request->shader_morphs && !add_morphs(&table, &pieces[i]))
-            import_warn_once(warnings, json_format("%s: its nodes have different morph weights; the shader gets the "
-                                                   "first one's for all",
-                                                   asset->path));
+            messages_add(warnings,
+                         "%s: its nodes have different morph weights; the shader gets the "
+                         "first one's for all",
+                         asset->path);
     }
     if (request->shader_skins)
         add_joints(&table, pieces, count);
     narrow_streams(whole);
-    json_decref(table.places);
+    string_map_free(&table.places);
     return table.bytes <= MODEL_MOST_UNPACKED_BYTES;
 }

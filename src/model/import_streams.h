@@ -15,4 +15,4 @@ typedef struct {
 
 /* `whole` has its vertices and instances. False when the streams would be past the limit on a model's size. */
 bool import_streams(const mesh_request *request, const model *asset, const imported_piece *pieces, size_t count,
-                    mesh *whole, json_t *warnings);
+                    mesh *whole, messages *warnings);

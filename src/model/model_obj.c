@@ -5,8 +5,8 @@
 #include <strings.h>
 
 #include "base/file.h"
-#include "base/json.h"
 #include "base/limits.h"
+#include "base/string_map.h"
 #include "mesh/distinct.h"
 #include "mesh/polygon.h"
 #include "model/wavefront.h"
@@ -50,7 +50,7 @@ typedef struct {
     bool states_smoothing, has_free_forms;
     mtl_entries entries;
     string_list material_names;
-    json_t *material_places; /* by name */
+    string_map material_places; /* by name */
 } obj_parser;
 
 static bool refuse_line(const obj_parser *job, int line, const char *what) {
@@ -120,11 +120,11 @@ static bool read_face(obj_parser *job, char *rest) {
 }
 
 static void use_material(obj_parser *job, const char *name) {
-    if (!json_object_get(job->material_places, name)) {
-        json_object_set_new_nocheck(job->material_places, name, json_integer((json_int_t)job->material_names.count));
+    if (!string_map_has(&job->material_places, name)) {
+        string_map_set(&job->material_places, name, job->material_names.count);
         LIST_ADD(job->material_names, arena_copy(&job->asset->pool, name, strlen(name)));
     }
-    job->current.material = (size_t)json_integer_value(json_object_get(job->material_places, name));
+    job->current.material = string_map_get(&job->material_places, name);
 }
 
 static void use_name(obj_parser *job, const char *words) {
@@ -280,7 +280,7 @@ static bool build_meshes(obj_parser *job) {
 bool model_read_obj(model *asset, location at, error *err) {
     size_t size;
     char *bytes = file_read(asset->path, MODEL_MOST_BYTES, at, &size, err);
-    obj_parser job = {asset, at, err, .current.name = "", .material_places = json_object()};
+    obj_parser job = {asset, at, err, .current.name = ""};
     bool ok = bytes && read_text(&job, bytes, size);
     free(bytes);
     ok = ok && build_meshes(&job);
@@ -292,6 +292,6 @@ bool model_read_obj(model *asset, location at, error *err) {
     free(job.runs.items);
     free(job.entries.items);
     free(job.material_names.items);
-    json_decref(job.material_places);
+    string_map_free(&job.material_places);
     return ok;
 }

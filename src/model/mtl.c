@@ -4,7 +4,7 @@
 #include <strings.h>
 
 #include "base/file.h"
-#include "base/json.h"
+#include "base/string_map.h"
 #include "base/text.h"
 #include "model/wavefront.h"
 
@@ -155,16 +155,16 @@ static model_image find_image(model *asset, const mtl_entry *entry, const char *
     return path ? (model_image){source.name, .path = path} : source;
 }
 
-static void attach_images(model *asset, const mtl_entry *entry, model_material *material, json_t *places) {
+static void attach_images(model *asset, const mtl_entry *entry, model_material *material, string_map *places) {
     for (int map = 0; map < MAP_COUNT; map++) {
         const char *written = entry->files[map];
         if (!written)
             continue;
-        if (!json_object_get(places, written)) {
-            json_object_set_new_nocheck(places, written, json_integer((json_int_t)asset->image_count));
+        if (!string_map_has(places, written)) {
+            string_map_set(places, written, asset->image_count);
             asset->images[asset->image_count++] = find_image(asset, entry, written);
         }
-        texture_of(material, map)->source = &asset->images[json_integer_value(json_object_get(places, written))];
+        texture_of(material, map)->source = &asset->images[string_map_get(places, written)];
     }
     /* A colour texture replaces the colour, which exporters leave at any value. */
     if (material->diffuse.source)
@@ -176,25 +176,25 @@ static const char *uncommented(model *asset, const char *name) {
 }
 
 void mtl_build_materials(model *asset, const mtl_entries *entries, const string_list *names) {
-    json_t *defined = json_object(), *images = json_object();
+    string_map defined = {0}, images = {0};
     for (size_t i = 0; i < entries->count; i++)
-        json_object_set_new_nocheck(defined, uncommented(asset, entries->items[i].name), json_integer((json_int_t)i));
+        string_map_set(&defined, uncommented(asset, entries->items[i].name), i);
     for (size_t i = 0; i < entries->count; i++)
-        json_object_set_new_nocheck(defined, entries->items[i].name, json_integer((json_int_t)i));
+        string_map_set(&defined, entries->items[i].name, i);
     asset->material_count = names->count;
     asset->materials = ARENA_NEW(&asset->pool, model_material, names->count);
     asset->images = ARENA_NEW(&asset->pool, model_image, MAP_COUNT * names->count);
     for (size_t i = 0; i < names->count; i++) {
         const char *name = names->items[i];
-        name = json_object_get(defined, name) ? name : uncommented(asset, name);
-        const json_t *place = json_object_get(defined, name);
-        const mtl_entry *entry = place ? &entries->items[json_integer_value(place)] : NULL;
+        name = string_map_has(&defined, name) ? name : uncommented(asset, name);
+        const mtl_entry *entry =
+            string_map_has(&defined, name) ? &entries->items[string_map_get(&defined, name)] : NULL;
         model_material *material = &asset->materials[i];
         *material = entry ? entry->material : grey_material(NULL);
         material->label = name[0] ? model_label(asset, "material", name, i) : "the default material";
         if (entry)
-            attach_images(asset, entry, material, images);
+            attach_images(asset, entry, material, &images);
     }
-    json_decref(defined);
-    json_decref(images);
+    string_map_free(&defined);
+    string_map_free(&images);
 }

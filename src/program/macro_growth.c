@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "base/limits.h"
+#include "base/string_map.h"
 #include "program/lines.h"
 
 enum { MOST_PARAMETERS = 32, MOST_DEPTH = 200 };
@@ -24,7 +25,7 @@ typedef struct {
 } call;
 
 typedef struct {
-    json_t *indices;
+    string_map places; /* in `macros`, from 1 */
     LIST(macro) macros;
     size_t work;
 } counter;
@@ -54,8 +55,8 @@ static size_t count_name(counter *c, text_span name, text_span *rest, const call
         if (spans_equal(parameter, name))
             return within->sizes[i];
     }
-    const json_t *index = json_object_getn(c->indices, name.start, span_length(name));
-    macro *definition = index && c->macros.items ? &c->macros.items[json_integer_value(index)] : NULL;
+    size_t place = string_map_get_n(&c->places, name.start, span_length(name));
+    macro *definition = place && c->macros.items ? &c->macros.items[place - 1] : NULL;
     text_span ahead = *rest;
     if (!definition || definition->expanding || (definition->takes_arguments && !span_is(token_next(&ahead), "(")))
         return 1;
@@ -90,13 +91,13 @@ static bool read_definition(counter *c, text_span line) {
         if (!span_is(token, "(") && !span_is(token, ",") && defined.parameter_count < MOST_PARAMETERS)
             defined.parameters[defined.parameter_count++] = token;
     defined.body = line;
-    json_object_setn_new_nocheck(c->indices, name.start, span_length(name), json_integer((json_int_t)c->macros.count));
+    string_map_set_n(&c->places, name.start, span_length(name), c->macros.count + 1);
     LIST_ADD(c->macros, defined);
     return true;
 }
 
 bool macro_growth_check(const glsl_source *source, error *err) {
-    counter c = {.indices = json_object()};
+    counter c = {0};
     size_t total = 0;
     long number = 0;
     for (const char *at = text_string(&source->code); *at && total <= LIMIT_MACRO_TOKENS; number++) {
@@ -105,7 +106,7 @@ bool macro_growth_check(const glsl_source *source, error *err) {
             total += count_tokens(&c, line, NULL, 0);
         at = line.end + (*line.end == '\n');
     }
-    json_decref(c.indices);
+    string_map_free(&c.places);
     free(c.macros.items);
     return total <= LIMIT_MACRO_TOKENS ||
            error_at(err, source_line(source, number).at,

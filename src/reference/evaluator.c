@@ -145,7 +145,7 @@ void surface_evaluator_run(surface_evaluator *p, const base_point *points, const
     }
     if (s->facts.on_gl && p->moved && count)
         run_on_gl(s, deciders, count, out);
-    bool in_object_space = s->draw->position.space == SPACE_OBJECT;
+    bool in_object_space = s->draw->bindings.position.space == SPACE_OBJECT;
     for (size_t i = 0; i < count; i++) {
         out[i].q = in_object_space ? out[i].output : affine_apply(s->to_object, out[i].output);
         for (int axis = 0; axis < 2 && !in_object_space; axis++)

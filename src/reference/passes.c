@@ -32,7 +32,7 @@ bool surface_trace(surface *s, error *err) {
     uniforms values = draw_unprojected_uniforms(d, &s->lens);
     bool ok = trace_stage(&s->moved, s, d->vertex, &values, err) &&
               trace_stage(&s->relief, s, d->detail.relief, &values, err) &&
-              (!d->fragment || traced_check_ends(d, d->fragment, &values, s->tracing, err)) &&
+              (!draw_normal_is_color(d) || traced_check_ends(d, d->fragment, &values, s->tracing, err)) &&
               (!d->material.painter || traced_check_ends(d, d->material.painter, &values, s->tracing, err));
     uniforms_free(&values);
     if (!ok || !s->facts.on_gl)

@@ -60,7 +60,7 @@ static double scale_of(const draw *d) {
     const shape *base = d->base;
     dvec3 reach = dvec3_max(dvec3_scale(base->low, -1), base->high);
     double scale = fmax(base->extent / 2, fmax(reach.x, fmax(reach.y, reach.z)));
-    if (d->position.space == SPACE_OBJECT)
+    if (d->bindings.position.space == SPACE_OBJECT)
         return scale;
     return scale + dvec3_length(affine_inverse(d->transform).offset);
 }

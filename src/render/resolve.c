@@ -182,7 +182,8 @@ static bool run_own_fragment_shader(const part_samples *p, vec4_array *out, erro
         return false;
     uniforms values = draw_uniforms(d, &frame->camera, p->part);
     gl_vertices fed = draw_feed(d, frame->gl, linked, &p->evaluated->arrays);
-    bool clockwise = dmat3_determinant(d->transform.linear) * dmat3_determinant(d->position.to_space.linear) < 0;
+    bool clockwise =
+        dmat3_determinant(d->transform.linear) * dmat3_determinant(d->bindings.position.to_space.linear) < 0;
     const user_draw call = {linked, &fed, &values, d->base->mesh, p->part, clockwise};
     bool ok = raster_draw_user(frame->gl, p->drawn, &call, p->drawn->samples + p->first, p->count, out, err);
     for (size_t i = 0; i < p->count; i++) {

@@ -154,14 +154,16 @@ draw bind_call(const roles *found, const rest_mesh *rest, const reading *r, cons
     d.instance_count = raw->instance_count;
     d.transform = find_transform(found, roles_object_to_space(found, r->from_lens));
     d.vertex = raw->vertex;
+    d.fragment = raw->fragment;
     d.streams = rest->streams;
     d.stream_count = raw->stream_count;
     d.values = raw->values;
-    d.position = (position_output){"gl_Position", SPACE_WORLD, found->sampling.perspective, {r->from_lens, {0, 0, 0}}};
-    d.normal =
-        (normal_output){.name = r->output, .space = SPACE_WORLD, .to_space = dmat3_scale(DMAT3_IDENTITY, r->sign)};
+    d.bindings.position =
+        (position_binding){"gl_Position", SPACE_WORLD, found->sampling.perspective, {r->from_lens, {0, 0, 0}}};
+    d.bindings.normal =
+        (normal_binding){.name = r->output, .space = SPACE_WORLD, .to_space = dmat3_scale(DMAT3_IDENTITY, r->sign)};
     if (!r->output)
-        d.normal.nodes = (normal_nodes){&found->pipeline, r->vector->refs, r->vector->in_fragment, r->faceted};
+        d.bindings.normal.nodes = (normal_nodes){&found->pipeline, r->vector->refs, r->vector->in_fragment, r->faceted};
     return d;
 }
 

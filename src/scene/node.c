@@ -7,6 +7,7 @@
 #include <yaml.h>
 
 #include "base/limits.h"
+#include "base/string_map.h"
 
 /* Aliases of one long text cost as much as many short ones. */
 enum { BYTES_PER_VALUE = 64 };
@@ -19,7 +20,7 @@ typedef struct {
     const char *name, *bytes;
     size_t size, values;
     bool numbered;
-    json_t *anchor_indices;
+    string_map anchor_indices;
     LIST(const node *) anchors;
     arena *pool;
     error *err;
@@ -108,31 +109,31 @@ static bool count_values(parser *p, size_t weight, size_t depth, location at) {
 static const node *parse_value(parser *p, size_t depth);
 
 /* `<<: *defaults` adds the keys that the map does not set itself. */
-static bool merge_into(parser *p, member_list *members, json_t *seen, const node *defaults) {
+static bool merge_into(parser *p, member_list *members, string_map *seen, const node *defaults) {
     if (defaults->kind == NODE_SCALAR)
         return error_at(p->err, defaults->at, "'<<' takes an alias of a map, such as *defaults");
     for (size_t i = 0; i < defaults->count; i++) {
         node_member member = defaults->members[i];
         if (!member.key && !merge_into(p, members, seen, member.value))
             return false;
-        if (member.key && !json_object_get(seen, member.key)) {
-            json_object_set_new(seen, member.key, json_true());
+        if (member.key && !string_map_has(seen, member.key)) {
+            string_map_set(seen, member.key, 1);
             LIST_ADD(*members, member);
         }
     }
     return true;
 }
 
-static bool parse_member(parser *p, size_t depth, json_t *seen, node_member *member) {
+static bool parse_member(parser *p, size_t depth, string_map *seen, node_member *member) {
     if (seen) {
         const node *key = parse_value(p, depth);
         if (!key || !advance(p))
             return false;
         if (key->kind != NODE_SCALAR)
             return error_at(p->err, key->at, "a key must be a plain word");
-        if (json_object_get(seen, key->text))
+        if (string_map_has(seen, key->text))
             return error_at(p->err, key->at, "the key '%s' is repeated; keep one", key->text);
-        json_object_set_new(seen, key->text, json_true());
+        string_map_set(seen, key->text, 1);
         *member = (node_member){.key = key->text, .at = key->at};
     }
     member->value = parse_value(p, depth);
@@ -143,7 +144,7 @@ static bool parse_member(parser *p, size_t depth, json_t *seen, node_member *mem
 
 static bool parse_members(parser *p, node *parent, size_t depth) {
     member_list members = {0};
-    json_t *seen = parent->kind == NODE_MAP ? json_object() : NULL;
+    string_map keys = {0}, *seen = parent->kind == NODE_MAP ? &keys : NULL;
     const node *defaults = NULL;
     bool ok;
     while ((ok = advance(p)) && p->event.type != YAML_SEQUENCE_END_EVENT && p->event.type != YAML_MAPPING_END_EVENT) {
@@ -164,18 +165,18 @@ static bool parse_members(parser *p, node *parent, size_t depth) {
     for (size_t i = 0; i < members.count; i++)
         parent->members[i] = members.items[i];
     free(members.items);
-    json_decref(seen);
+    string_map_free(&keys);
     return ok;
 }
 
 static const node *follow_alias(parser *p, size_t depth, location at) {
     const char *name = (const char *)p->event.data.alias.anchor;
-    const json_t *index = json_object_get(p->anchor_indices, name);
-    if (!index || !p->anchors.items) {
+    bool is_known = string_map_has(&p->anchor_indices, name);
+    if (!is_known || !p->anchors.items) {
         error_write_at(p->err, at, "the alias *%s has no anchor; define &%s earlier, outside this value", name, name);
         return NULL;
     }
-    const node *target = p->anchors.items[json_integer_value(index)];
+    const node *target = p->anchors.items[string_map_get(&p->anchor_indices, name)];
     return count_values(p, target->weight, depth + target->depth, at) ? target : NULL;
 }
 
@@ -205,7 +206,7 @@ static const node *parse_value(parser *p, size_t depth) {
     if (made->kind != NODE_SCALAR && !parse_members(p, made, depth))
         return NULL;
     if (anchor) {
-        json_object_set_new(p->anchor_indices, anchor, json_integer((json_int_t)p->anchors.count));
+        string_map_set(&p->anchor_indices, anchor, p->anchors.count);
         LIST_ADD(p->anchors, made);
     }
     return made;
@@ -238,13 +239,12 @@ static const node *parse_stream(parser *p) {
 
 const node *node_parse(const char *bytes, size_t size, const char *name, bool numbered, arena *pool, error *err) {
     parser p = {.name = name, .bytes = bytes, .size = size, .numbered = numbered, .pool = pool, .err = err};
-    p.anchor_indices = json_object();
     yaml_parser_initialize(&p.yaml);
     yaml_parser_set_input_string(&p.yaml, (const unsigned char *)bytes, size);
     const node *root = parse_stream(&p);
     yaml_event_delete(&p.event);
     yaml_parser_delete(&p.yaml);
-    json_decref(p.anchor_indices);
+    string_map_free(&p.anchor_indices);
     free(p.anchors.items);
     return root;
 }

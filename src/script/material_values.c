@@ -1,4 +1,5 @@
 /* The `uniforms` and `defines` that a script gives its shaders. */
+#include <math.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -46,7 +47,7 @@ static bool read_term(const script *s, size_t *index, stated_value *value, int d
                                    (js_length(type) > 3 && !strncmp(type.start, "Vec", 3));
         return holds_numbers && take(s, index, "(") && read_items(s, index, ")", value, depth);
     }
-    size_t constant = script_look_up(s->constants, token);
+    size_t constant = script_look_up(&s->constants, token);
     return constant && script_numbers(s, &constant, value, depth + 1);
 }
 

@@ -1,7 +1,7 @@
 /* What the files of this folder share. */
 #pragma once
 
-#include "base/json.h"
+#include "base/string_map.h"
 #include "script/lexer.h"
 #include "script/script.h"
 
@@ -10,8 +10,8 @@ struct script {
     char *bytes;
     LIST(const char *) line_starts;
     js_tokens tokens;
-    json_t *constants; /* for each name, the index of the token after its first `NAME =` */
-    json_t *imports;   /* for each name, the index of its module's string */
+    string_map constants; /* for each name, the index of the token after its first `NAME =` */
+    string_map imports;   /* for each name, the index of its module's string */
     LIST(script_string) strings;
     arena *pool;
 };
@@ -27,7 +27,7 @@ static inline js_token script_token(const script *s, size_t index) {
 }
 
 /* The token index that `table` holds for `name`, or 0. */
-size_t script_look_up(const json_t *table, js_token name);
+size_t script_look_up(const string_map *table, js_token name);
 
 /* Appends bytes of the file as they are. */
 void located_add_verbatim(located_text *out, const script *s, const char *start, const char *end);

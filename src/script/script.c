@@ -41,13 +41,13 @@ location script_locate(const script *s, const char *at) {
     return (location){s->path, (int)low + 1, (int)(at - s->line_starts.items[low]) + 1};
 }
 
-size_t script_look_up(const json_t *table, js_token name) {
-    return name.kind == JS_NAME ? (size_t)json_integer_value(json_object_getn(table, name.start, js_length(name))) : 0;
+size_t script_look_up(const string_map *table, js_token name) {
+    return name.kind == JS_NAME ? string_map_get_n(table, name.start, js_length(name)) : 0;
 }
 
-static void note(json_t *table, js_token name, size_t index) {
+static void note(string_map *table, js_token name, size_t index) {
     if (name.kind == JS_NAME && !script_look_up(table, name))
-        json_object_setn_new_nocheck(table, name.start, js_length(name), json_integer((json_int_t)index));
+        string_map_set_n(table, name.start, js_length(name), index);
 }
 
 static void index_names(script *s) {
@@ -57,14 +57,14 @@ static void index_names(script *s) {
         if (js_is(token, "const") || js_is(token, "let") || js_is(token, "var")) {
             const size_t equals = i + (js_is(script_token(s, i + 2), ":") ? 4 : 2); /* past a TypeScript type */
             if (js_is(script_token(s, equals), "="))
-                note(s->constants, script_token(s, i + 1), equals + 1);
+                note(&s->constants, script_token(s, i + 1), equals + 1);
         } else if (js_is(token, "default") && js_is(script_token(s, i - 1), "export")) {
-            note(s->constants, token, i + 1);
+            note(&s->constants, token, i + 1);
         } else if (js_is(token, "import") || js_is(token, ";")) {
             import = js_is(token, ";") ? 0 : i + 1;
         } else if (import && js_is(token, "from") && script_token(s, i + 1).kind == JS_STRING) {
             for (; import < i; import++)
-                note(s->imports, script_token(s, import), i + 1);
+                note(&s->imports, script_token(s, import), i + 1);
             import = 0;
         }
     }
@@ -128,7 +128,7 @@ static bool read_tags(script *s) {
 
 script *script_open(const char *bytes, const char *path, arena *pool, error *err) {
     script *s = NEW(script, 1);
-    *s = (script){path, memory_copy_string(bytes), .constants = json_object(), .imports = json_object(), .pool = pool};
+    *s = (script){path, memory_copy_string(bytes), .pool = pool};
     LIST_ADD(s->line_starts, s->bytes);
     for (const char *at = s->bytes; *at; at++)
         if (*at == '\n' || (*at == '\r' && at[1] != '\n'))
@@ -147,7 +147,7 @@ static bool starts_string(const script *s, size_t i) {
     const js_token token = script_token(s, i), next = script_token(s, i + 1);
     return token.kind == JS_STRING || token.kind == JS_TEMPLATE ||
            (js_is(token, "[") && (next.kind == JS_STRING || next.kind == JS_TEMPLATE)) ||
-           (js_is(next, "+") && (script_look_up(s->constants, token) || script_look_up(s->imports, token)) &&
+           (js_is(next, "+") && (script_look_up(&s->constants, token) || script_look_up(&s->imports, token)) &&
             !js_is(script_token(s, i - 1), "."));
 }
 
@@ -208,8 +208,8 @@ void script_destroy(script *s) {
         free(s->strings.items[i].text.lines.items);
     }
     free(s->strings.items);
-    json_decref(s->constants);
-    json_decref(s->imports);
+    string_map_free(&s->constants);
+    string_map_free(&s->imports);
     free(s->tokens.items);
     free(s->line_starts.items);
     free(s->bytes);

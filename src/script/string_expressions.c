@@ -1,6 +1,7 @@
 /* Evaluates a JavaScript expression that makes a string, by recursive descent over literals, templates, `+`, `join`,
  * constants and imports. Each line of the result remembers where it starts in the user's file. Constants that are
  * made of constants can double with every line, so all work counts against one budget for the file. */
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -137,7 +138,8 @@ static bool add_list(js_expression *e) {
 }
 
 static bool add_constant(js_expression *e, const script *from, js_token name) {
-    js_expression value = {from, &from->tokens, script_look_up(from->constants, name), e->out, e->budget, e->depth + 1};
+    js_expression value = {from,   &from->tokens, script_look_up(&from->constants, name),
+                           e->out, e->budget,     e->depth + 1};
     if (!value.next || !add_sum(&value))
         return false;
     const js_token after = peek(&value, 0);
@@ -157,7 +159,7 @@ static bool add_from_module(js_expression *e, const char *module, js_token name)
             script_is_script(path) ? file_read(path, LIMIT_SCRIPT_BYTES, (location){0}, &size, &(error){0}) : NULL;
         script *other = spend(e, size + 1000) && bytes ? script_open(bytes, path, pool, &(error){0}) : NULL;
         const js_token by_default = {JS_NAME, "default", &"default"[7]};
-        ok = other && add_constant(e, other, script_look_up(other->constants, name) ? name : by_default);
+        ok = other && add_constant(e, other, script_look_up(&other->constants, name) ? name : by_default);
         script_destroy(other);
         free(bytes);
     }
@@ -165,7 +167,7 @@ static bool add_from_module(js_expression *e, const char *module, js_token name)
 }
 
 static bool add_import(js_expression *e, js_token name) {
-    const js_token quoted = js_unquoted(script_token(e->script, script_look_up(e->script->imports, name)));
+    const js_token quoted = js_unquoted(script_token(e->script, script_look_up(&e->script->imports, name)));
     if (quoted.kind != JS_STRING)
         return false;
     char *module = string_format("%.*s", (int)js_length(quoted), quoted.start);
@@ -205,12 +207,12 @@ static bool add_named(js_expression *e, js_token name) {
     if (peek(e, 0).kind == JS_TEMPLATE) /* a tag, such as glsl */
         return add_sum(e);
     stated_value value = {0};
-    size_t index = script_look_up(e->script->constants, name);
+    size_t index = script_look_up(&e->script->constants, name);
     if (index && script_numbers(e->script, &index, &value, 0) && value.count == 1)
         return !js_is(peek(e, 0), "+") && add_number(e, value.numbers[0], name.start);
     if (js_is(peek(e, 0), "(") || js_is(peek(e, 0), "[") || js_is(peek(e, 0), "?"))
         return false;
-    return script_look_up(e->script->constants, name) ? add_constant(e, e->script, name) : add_import(e, name);
+    return script_look_up(&e->script->constants, name) ? add_constant(e, e->script, name) : add_import(e, name);
 }
 
 static bool add_term(js_expression *e) {

@@ -112,7 +112,7 @@ shape *shape_generate(const shape_spec *spec) {
     return shape_of(spec, geometry);
 }
 
-shape *shape_create(const shape_spec *spec, const mesh_request *wanted, json_t *warnings, error *err) {
+shape *shape_create(const shape_spec *spec, const mesh_request *wanted, messages *warnings, error *err) {
     if (shape_types[spec->kind]->build)
         return shape_generate(spec);
     mesh_request request = *wanted;

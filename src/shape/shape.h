@@ -1,7 +1,7 @@
 /* An object's undisplaced shape: its mesh, and the smooth surface that the mesh stands for. */
 #pragma once
 
-#include "base/json.h"
+#include "base/messages.h"
 #include "mesh/triangles.h"
 
 struct mesh_request;
@@ -79,7 +79,7 @@ typedef struct {
 } shape;
 
 /* `wanted`, whose file and pose come from `spec`, and `warnings` are for a model; see mesh_load. */
-shape *shape_create(const shape_spec *spec, const struct mesh_request *wanted, json_t *warnings, error *err);
+shape *shape_create(const shape_spec *spec, const struct mesh_request *wanted, messages *warnings, error *err);
 
 /* The same for any shape but a model, which cannot fail. */
 shape *shape_generate(const shape_spec *spec);

@@ -47,13 +47,11 @@ static bool check_stored(const model *asset) {
 
 static void load(mesh_request request) {
     error err = {0};
-    json_t *warnings = json_array();
-    mesh *geometry = mesh_load(&request, warnings, &err);
+    mesh *geometry = mesh_load(&request, NULL, &err);
     require_outcome(geometry, &err);
     for (size_t i = 0; geometry && i < 3 * geometry->triangle_count; i++)
         assert(geometry->indices[i] < geometry->vertex_count);
     mesh_destroy(geometry);
-    json_decref(warnings);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {

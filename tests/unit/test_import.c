@@ -51,8 +51,7 @@ static void mirrored_uvs_split_a_vertex(void **state) {
     (void)state;
     save("a.obj", "v 0 0 0\nv 0 1 0\nv 1 0 0\nv -1 0 0\nvt 0 0\nvt 0 1\nvt 1 0\nf 1/1 3/3 2/2\nf 1/1 2/2 4/3\n");
     error err;
-    json_t *warnings = json_array();
-    mesh *geometry = mesh_load(&(mesh_request){"a.obj", .need_normal_maps = true}, warnings, &err);
+    mesh *geometry = mesh_load(&(mesh_request){"a.obj", .need_normal_maps = true}, NULL, &err);
     assert_int_equal(geometry->vertex_count, 6);
     for (int corner = 0; corner < 6; corner++) {
         const mesh_vertex *vertex = &geometry->vertices[geometry->indices[corner]];
@@ -61,7 +60,6 @@ static void mirrored_uvs_split_a_vertex(void **state) {
         assert_near(vertex->tangent[3], corner < 3 ? 1 : -1, 0);
     }
     mesh_destroy(geometry);
-    json_decref(warnings);
 }
 
 static const char mirrored_gltf[] =
@@ -95,11 +93,9 @@ static void a_mirrored_node_keeps_its_front_and_its_supplied_tangents(void **sta
 
 static void assert_refused(const char *path, const char *words) {
     error err;
-    json_t *warnings = json_array();
-    assert_null(mesh_load(&(mesh_request){path, {"scene.yaml", 2, 1}, .need_normal_maps = true}, warnings, &err));
+    assert_null(mesh_load(&(mesh_request){path, {"scene.yaml", 2, 1}, .need_normal_maps = true}, NULL, &err));
     assert_contains(error_describe(&err).text, "scene.yaml:2:1: error: ");
     assert_contains(error_describe(&err).text, words);
-    json_decref(warnings);
 }
 
 static void damaged_and_missing_models_are_named(void **state) {
@@ -124,12 +120,12 @@ static void only_the_normal_map_is_indispensable(void **state) {
     error err;
     save("a.obj", "mtllib a.mtl\nusemtl m\nv 0 0 0\nv 0 1 0\nv 1 0 0\nvt 0 0\nf 1/1 2/1 3/1\n");
     save("a.mtl", "newmtl m\nmap_Kd gone.png\n");
-    json_t *warnings = json_array();
-    mesh *geometry = mesh_load(&(mesh_request){"a.obj", .need_normal_maps = true}, warnings, &err);
+    messages said = {0};
+    mesh *geometry = mesh_load(&(mesh_request){"a.obj", .need_normal_maps = true}, &said, &err);
     assert_non_null(geometry);
-    assert_contains(json_string_value(json_array_get(warnings, 0)), "gone.png");
+    assert_contains(said.items[0], "gone.png");
+    messages_free(&said);
     mesh_destroy(geometry);
-    json_decref(warnings);
     save("a.mtl", "newmtl m\nnorm map.png\n");
     assert_refused("a.obj", "'map.png' is missing");
     assert_true(image_write_png(&(image){1, 1, 3, IMAGE_U8, (uint8_t[]){128, 128, 255}}, "map.png", &err));

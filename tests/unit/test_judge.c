@@ -6,7 +6,6 @@
 
 #include "assemble/assemble.h"
 #include "base/file.h"
-#include "base/json.h"
 #include "base/text.h"
 #include "frame/frame.h"
 #include "judge/empty_test.h"
@@ -66,9 +65,7 @@ static void open_yaml(const char *object) {
                                     "objects: [{name: it, %s}]\n",
                                     object);
     const scene *read = scene_parse(yaml, strlen(yaml), "a.yaml", &no_options, &it.pool, &err);
-    json_t *warnings = json_array();
-    it.object = read ? assemble(read->variants->setting->objects, &no_options, warnings, &err) : NULL;
-    json_decref(warnings);
+    it.object = read ? assemble(read->variants->setting->objects, &no_options, NULL, &err) : NULL;
     if (!it.object)
         fail_msg("%s", error_describe(&err).text);
     it.draw = assembly_draw(it.object);

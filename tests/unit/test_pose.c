@@ -59,9 +59,7 @@ static mesh *load(const char *members, mesh_request request) {
     assert_true(file_write("a.gltf", json.chars, json.length, &err));
     free(json.chars);
     request.path = "a.gltf";
-    json_t *warnings = json_array();
-    mesh *geometry = mesh_load(&request, warnings, &err);
-    json_decref(warnings);
+    mesh *geometry = mesh_load(&request, NULL, &err);
     return geometry;
 }
 

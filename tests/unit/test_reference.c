@@ -62,7 +62,7 @@ static fixture *fixture_on(shape *base, const char *body, double k) {
     f->draw.vertex = f->shader;
     f->draw.streams = f->streams;
     f->draw.stream_count = COUNT_OF(streams);
-    f->draw.position.space = SPACE_OBJECT;
+    f->draw.bindings.position.space = SPACE_OBJECT;
     uniforms_add(&f->draw.values, (uniform){"k", &f->k, .count = 1});
     uniforms_add(&f->draw.values, (uniform){"bones", *f->bones, .count = 32});
     uniforms_add_image(&f->draw.values, "heights", f->heights, (const image_wrap[]){WRAP_CLAMP, WRAP_CLAMP});
