@@ -10,7 +10,7 @@ FLOATS := -ffp-contract=off -fno-math-errno -fno-trapping-math
 EMBEDDED := $(shell find src/program scenes -type f ! -name '*.[ch]' ! -name '*.cpp') $(wildcard src/*/*.css src/*/*.js)
 SOURCES := $(sort $(filter-out src/preload/%,$(wildcard src/*/*.c)))
 
-# Each of these may add to PACKAGES, INCLUDES, LIBS, EMBEDDED and FUZZ_ROOMS. Those with recipes that need the final
+# Each of these may add to PACKAGES, INCLUDES, LIBS, EMBEDDED and FUZZ_FOLDERS. Those with recipes that need the final
 # values as prerequisites come last.
 .DEFAULT_GOAL := all
 LATE := scripts/fuzz.mk scripts/install.mk

@@ -1,7 +1,7 @@
 # Base64, for Chromium's debugging protocol.
 LIBS += -lresolv
 
-FUZZ_ROOMS += capture
+FUZZ_FOLDERS += capture
 FUZZ_SEEDS_capture := $(wildcard tests/fuzz/seeds/capture/*)
 
 # Times `norma run` on a page of 50 meshes, beside Chromium showing it once.

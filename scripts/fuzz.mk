@@ -10,7 +10,7 @@ PROGRAMS ?= 2000
 FUZZ := build/fuzz
 FUZZ_TARGETS := $(basename $(notdir $(wildcard tests/fuzz/*.c)))
 FUZZ_CFLAGS := -O1 -g1 -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all
-FUZZ_ROOMS += base figure gl measure image mesh model program report scene shape stored tape
+FUZZ_FOLDERS += base figure gl measure image mesh model program report scene shape stored tape
 FUZZ_OPTIONS = -max_len=16384 -timeout=30 -rss_limit_mb=2048 -verbosity=0 -print_final_stats=1 -artifact_prefix=$(FUZZ)/$*-
 
 FUZZ_SEEDS_scene := $(wildcard scenes/*.yaml)
@@ -39,7 +39,7 @@ $(FUZZ)/spirv/%.spv: tests/fuzz/seeds/tracer/%
 	@mkdir -p $(@D)
 	@glslangValidator --quiet -G --auto-map-locations --auto-map-bindings -o $@ $<
 
-$(FUZZ)/libfuzzed.a: $(filter $(foreach room,$(FUZZ_ROOMS),$(BUILD)/obj/$(room)/%) %/embedded_files.o,$(OBJECTS))
+$(FUZZ)/libfuzzed.a: $(filter $(foreach folder,$(FUZZ_FOLDERS),$(BUILD)/obj/$(folder)/%) %/embedded_files.o,$(OBJECTS))
 	@rm -f $@
 	@$(AR) rcs $@ $^
 

@@ -10,8 +10,8 @@
 
 #include <stdlib.h>
 
-#include "analyse/coverage.h"
 #include "analyse/other_sides.h"
+#include "analyse/sample_doubt.h"
 #include "base/timing.h"
 #include "result/verdict.h"
 
@@ -85,7 +85,7 @@ static void explain(const measurement *measured, fixed_inputs fixed, variant_res
         if (!empty_test && !result->explained.causes.count)
             empty_test = empty_test_reason(&own->opts, measured_draw_judgement(own), fixed, &result->pool);
     }
-    const char *too_few_samples = coverage_doubt(result, &result->pool);
+    const char *too_few_samples = sample_doubt(result, &result->pool);
     result->doubts.of_pass = too_few_samples ? too_few_samples : empty_test;
 }
 

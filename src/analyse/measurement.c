@@ -67,7 +67,7 @@ measurement measure_pixels(const variant_run *run, bool strict) {
     for (size_t i = 0; i < all.count; i++) {
         all.draws[i].opts = (judge_opts){.draw = frame->draws[i].draw,
                                          .surface = frame->draws[i].surface,
-                                         .lens = &frame->camera,
+                                         .cam = &frame->camera,
                                          .tolerance = run->spec->tolerance,
                                          .strict = strict,
                                          .by_user = run->kinds[i] == METHOD_SHADER || run->kinds[i] == METHOD_ANALYTIC};
@@ -124,7 +124,7 @@ bool measurement_has_fragment_shader(const measurement *measured) {
 bool measurement_faults_fragment_shader(const measurement *measured) {
     for (size_t i = 0; i < measured->count; i++) {
         const measured_draw *own = &measured->draws[i];
-        if (own->pixels.from_fragment_shader && own->at_pixels.is_fault && !own->at_pixels.excuse)
+        if (own->pixels.from_fragment_shader && own->at_pixels.is_fault && !own->at_pixels.allowance)
             return true;
     }
     return false;

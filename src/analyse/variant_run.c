@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/timing.h"
-#include "render/lighting.h"
+#include "shading/lighting.h"
 
 enum { DEFAULT_HEIGHT_MAP_SIDE = 1024 };
 
@@ -28,7 +28,7 @@ static bool run_method(variant_run *run, size_t index, error *err) {
     const method_spec *spec = &run->spec->method;
     if (!method_choose(evaluated->draw, spec, false, &run->kinds[index], err))
         return false;
-    if (ahead_take(run->frame->ahead, evaluated->draw, spec, &run->computed[index]))
+    if (background_methods_take(run->frame->background, evaluated->draw, spec, &run->computed[index]))
         return true;
     bool uses_oracle = run->kinds[index] == METHOD_BUMP || run->kinds[index] == METHOD_AUTO;
     if ((uses_oracle && !frame_await_reference(run->frame, err)) ||
@@ -38,7 +38,7 @@ static bool run_method(variant_run *run, size_t index, error *err) {
                              .arrays = &evaluated->arrays,
                              .tracing = surface_trace_opts(evaluated->surface),
                              .gl = run->frame->gl,
-                             .lens = &run->frame->camera,
+                             .cam = &run->frame->camera,
                              .spec = spec,
                              .positions = evaluated_draw_positions(evaluated),
                              .own_normals = (const vec4_array *)evaluated->own_normals,

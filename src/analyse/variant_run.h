@@ -1,7 +1,7 @@
 /* One variant run on a frame: the normals that its method computed, at the vertices and at the pixels. */
 #pragma once
 
-#include "render/resolve.h"
+#include "shading/resolve.h"
 
 typedef struct {
     evaluated_frame *frame;

@@ -3,7 +3,7 @@
 
 #include "assemble/clip_space.h"
 #include "assemble/model_inputs.h"
-#include "draw/values.h"
+#include "draw/uniform_values.h"
 
 static program_request request_for(const object_spec *spec, const glsl_ref *ref, const scene_overrides *overrides) {
     return (program_request){.ref = ref,
@@ -17,17 +17,18 @@ static bool load_programs(assembly *a, const scene_overrides *overrides, error *
     const object_spec *spec = a->spec;
     program_request request = request_for(spec, &spec->displace, overrides);
     if (glsl_is_given(request.ref) &&
-        !(a->vertex = wrap_load_displace(&request, spec->displace_space == SPACE_WORLD, &a->displace, err)))
+        !(a->vertex = user_function_load_displace(&request, spec->displace_space == SPACE_WORLD, &a->displace, err)))
         return false;
     if (glsl_is_given(request.ref = &spec->shader.vertex) && !(a->vertex = program_load(&request, STAGE_VERTEX, err)))
         return false;
     if (glsl_is_given(request.ref = &spec->shader.fragment) &&
         !(a->fragment = program_load(&request, STAGE_FRAGMENT, err)))
         return false;
-    if (glsl_is_given(request.ref = &spec->relief) && !(a->relief = wrap_load_relief(&request, &a->relief_code, err)))
+    if (glsl_is_given(request.ref = &spec->relief) &&
+        !(a->relief = user_function_load_relief(&request, &a->relief_code, err)))
         return false;
     return !glsl_is_given(request.ref = &spec->material.paint) ||
-           (a->painter = wrap_load_paint(&request, &a->paint, err));
+           (a->painter = user_function_load_paint(&request, &a->paint, err));
 }
 
 static void describe_programs(assembly *a) {

@@ -2,7 +2,7 @@
  * constant, and shows its later changes alone. */
 #include "assemble/clip_space.h"
 
-#include "draw/traced.h"
+#include "draw/traced_shader.h"
 
 /* False if the output is no constant. */
 static bool trace_from(const draw *d, const float clip[4], float out[4]) {

@@ -169,7 +169,8 @@ static bool supply_attribute(assembly *a, const shader_variable *variable, const
         return true;
     for (stream *given = a->streams.items; given < a->streams.items + a->streams.count; given++) {
         if (!strcmp(given->name, variable->name)) {
-            *given = given->source == SOURCE_UV ? stored_uvs(a, variable, stored) : *given;
+            if (given->source == SOURCE_UV)
+                *given = stored_uvs(a, variable, stored);
             return true;
         }
     }

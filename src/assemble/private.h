@@ -1,4 +1,4 @@
-/* What the files of this room share. */
+/* What the files of this folder share. */
 #pragma once
 
 #include "assemble/assemble.h"

@@ -68,7 +68,7 @@ static bool check_numbers(const named_value *value, const shader_variable *varia
 
 static bool add_value(assembly *a, const named_value *value, const shader_variable *variable, error *err) {
     builtin which = assembly_builtin(a, variable);
-    if (which != BUILTIN_NONE && !builtin_yields(which))
+    if (which != BUILTIN_NONE && !builtin_accepts_user_value(which))
         return error_at(err, value->at,
                         "norma supplies '%s' from the scene; set the shape, transform or camera instead", value->name);
     if (variable->kind == SCALAR_OTHER)

@@ -135,7 +135,8 @@ static double draw_page(cairo_t *cr, const figure_layout *plan) {
     double top = 0, bottom = MARGIN + canvas_text(cr, plan->title, MARGIN, MARGIN + style.size, style) * style.size *
                                           CANVAS_LEADING;
     for (size_t i = 0, column = 0; i < plan->count; i++, column++) {
-        column = column == plan->across || (i == plan->first_of_map && plan->count > plan->across) ? 0 : column;
+        if (column == plan->across || (i == plan->first_of_map && plan->count > plan->across))
+            column = 0;
         top = column ? top : bottom + GAP;
         double x = MARGIN + (double)column * (PANEL_SIDE + GAP);
         bottom = fmax(bottom, draw_panel(cr, theme, &plan->panels[i], x, top));

@@ -109,7 +109,8 @@ static const char **place_meshes(const model *asset, arena *pool) {
             places[instance->mesh] = arena_format(pool, "%s, %s", instance->label, asset->meshes[instance->mesh].label);
     }
     for (size_t i = 0; i < asset->mesh_count; i++)
-        places[i] = places[i] ? places[i] : asset->meshes[i].label;
+        if (!places[i])
+            places[i] = asset->meshes[i].label;
     return places;
 }
 
@@ -118,7 +119,8 @@ static const map_use *find_map_use(const audited_map *map, size_t mesh_index, co
     size_t low = 0;
     for (size_t high = map->uses.count; low < high;) {
         size_t middle = (low + high) / 2;
-        low = map->uses.items[middle].mesh < mesh_index ? middle + 1 : low;
+        if (map->uses.items[middle].mesh < mesh_index)
+            low = middle + 1;
         high = map->uses.items[middle].mesh < mesh_index ? high : middle;
     }
     for (; map->green.islands && low < map->uses.count && map->uses.items[low].mesh == mesh_index; low++)

@@ -26,7 +26,8 @@ static double rounding_step(const audited_mesh *job) {
         dvec3 edge = dvec3_sub(audited_mesh_position(job, corner), audited_mesh_position(job, corner_next(corner)));
         const double apart[3] = {fabs(edge.x), fabs(edge.y), fabs(edge.z)};
         for (size_t c = 0; c < 3; c++)
-            step = apart[c] > 0 && apart[c] < step ? apart[c] : step;
+            if (apart[c] > 0 && apart[c] < step)
+                step = apart[c];
         total += dvec3_length(edge);
     }
     return fmin(step, total / (double)corner_count / (4 * STEPS_IN_A_FACE));
@@ -64,7 +65,8 @@ void audited_mesh_open(audited_mesh *job) {
     }
     pieces_find(job);
     for (size_t t = 0; job->sides && t < count; t++)
-        job->faces[t].turned = job->sides[t] & SIDE_KNOWN ? job->sides[t] & SIDE_TURNED : job->faces[t].turned;
+        if (job->sides[t] & SIDE_KNOWN)
+            job->faces[t].turned = job->sides[t] & SIDE_TURNED;
     foliage_cards_find(job);
 }
 
@@ -108,7 +110,8 @@ void audited_mesh_report(const audited_mesh *job, finding item, const char *form
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
     item.message = arena_format(&job->findings->pool, "%s", message);
-    item.where = item.where ? item.where : job->where;
+    if (!item.where)
+        item.where = job->where;
     item.at = locate(job, item.kind);
     if (!findings_add(job->findings, item))
         return;

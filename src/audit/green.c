@@ -35,9 +35,12 @@ static void measure_islands(const island_chart *chart, green_conventions *conven
                               (x + 1) * conventions->width / chart->width,
                               (y + 1) * conventions->height / chart->height};
             texel_box *box = &conventions->islands[island].box;
-            *box = islands[island].share++ == 0 ? cell : *box;
-            box->left = cell.left < box->left ? cell.left : box->left;
-            box->right = cell.right > box->right ? cell.right : box->right;
+            if (islands[island].share++ == 0)
+                *box = cell;
+            if (cell.left < box->left)
+                box->left = cell.left;
+            if (cell.right > box->right)
+                box->right = cell.right;
             box->bottom = cell.bottom;
             used += island != 0;
         }
@@ -90,13 +93,13 @@ static green_verdict weigh(green_verdict by_curl, green_verdict by_bake) {
 static bool judge_by_bake(const map_texels *map, const map_use_list *uses, green_conventions *conventions,
                           island_evidence *islands) {
     bool needs_seams = share_of(islands, conventions->island_count, MAP_UNDECIDED, false) > MOST_UNDECIDED;
-    bake_evidence evidence = bake_gather(map, uses, conventions->island_count, needs_seams);
-    green_verdict whole = bake_judge_map(&evidence);
+    bake_evidence diagnose_input = bake_gather(map, uses, conventions->island_count, needs_seams);
+    green_verdict whole = bake_judge_map(&diagnose_input);
     conventions->convention = weigh((green_verdict){.convention = conventions->convention}, whole).convention;
     for (size_t i = 1; i < conventions->island_count; i++)
-        islands[i].verdict = weigh(islands[i].verdict, bake_judge_flattening(&evidence.islands[i]));
-    free(evidence.islands);
-    return bake_flattens(&evidence.flat);
+        islands[i].verdict = weigh(islands[i].verdict, bake_judge_flattening(&diagnose_input.islands[i]));
+    free(diagnose_input.islands);
+    return bake_flattens(&diagnose_input.flat);
 }
 
 /* Whether an island is firmly against another, or against the map as a whole. */

@@ -22,7 +22,7 @@ typedef struct {
 
 /* The seams of large meshes take time to find, and are left out unless `all_seams`. */
 bake_evidence bake_gather(const map_texels *map, const map_use_list *uses, size_t island_count, bool all_seams);
-green_verdict bake_judge_map(const bake_evidence *evidence);
+green_verdict bake_judge_map(const bake_evidence *diagnose_input);
 
 /* Whether the map's red mostly undoes the bend of the normals. */
 bool bake_flattens(const flattening *sums);

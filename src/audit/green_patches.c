@@ -31,7 +31,8 @@ static patch_candidate best_rectangle(double (*scores)[GRID]) {
                 columns[x] += scores[bottom][x];
                 left = run > 0 ? left : x;
                 run = fmax(run, 0) + columns[x];
-                best = run > best.score ? (patch_candidate){{left, top, x + 1, bottom + 1}, run} : best;
+                if (run > best.score)
+                    best = (patch_candidate){{left, top, x + 1, bottom + 1}, run};
             }
         }
     }

@@ -66,7 +66,8 @@ static fan_sums sum_fan(const audited_mesh *job, size_t vertex) {
         sums.by_count = dvec3_add(sums.by_count, audited_mesh_face(job, t));
         for (size_t c = 0; c < 3; c++) {
             dvec3 stored = audited_mesh_normal(job, job->part->indices[3 * t + c]);
-            sums.blurred = dvec3_is_finite(stored) ? dvec3_add(sums.blurred, stored) : sums.blurred;
+            if (dvec3_is_finite(stored))
+                sums.blurred = dvec3_add(sums.blurred, stored);
         }
     }
     return sums;
@@ -143,7 +144,8 @@ static void report(const audited_mesh *job, dmat3 map, double mean) {
         double degrees = dvec3_angle(stored, dmat3_apply(map, stored));
         flagged[i] = job->drawn[i] && degrees > LEAST_MEAN_DEGREES;
         item.count += flagged[i];
-        item.degrees = flagged[i] ? fmax(item.degrees, degrees) : item.degrees;
+        if (flagged[i])
+            item.degrees = fmax(item.degrees, degrees);
     }
     audited_mesh_mark_vertices(job, item.kind, flagged);
     free(flagged);

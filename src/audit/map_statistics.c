@@ -177,7 +177,8 @@ static dvec3 commonest_color(const texel_sample *sample) {
         dvec3 at = dvec3_scale(dvec3_max(dvec3_min(color, (dvec3){1, 1, 1}), (dvec3){0, 0, 0}), STEPS - 0.5);
         size_t cell = ((size_t)at.x * STEPS + (size_t)at.y) * STEPS + (size_t)at.z;
         sums[cell] = dvec3_add(sums[cell], color);
-        best = ++counts[cell] > counts[best] ? cell : best;
+        if (++counts[cell] > counts[best])
+            best = cell;
     }
     return 50 * counts[best] > sample->tried ? dvec3_scale(sums[best], 1 / (double)counts[best]) : (dvec3){0, 0, 0};
 }

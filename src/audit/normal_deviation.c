@@ -115,7 +115,8 @@ static void accept_polygons(const audited_mesh *job, normal_deviation *deviation
         gather_polygon(job, (uint32_t)(corner / 3), reached, triangles, &count);
         for (size_t i = fits_polygon(job, triangles, count) ? 0 : 3 * count; i < 3 * count; i++) {
             normal_deviation *at = &deviations[job->part->indices[3 * (size_t)triangles[i / 3] + i % 3]];
-            at->excess = at->setting == DEVIATION_FACET ? 0 : at->excess;
+            if (at->setting == DEVIATION_FACET)
+                at->excess = 0;
         }
     }
     free(triangles);

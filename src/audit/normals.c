@@ -64,7 +64,8 @@ static void check_deviations(const audited_mesh *job, const normal_deviation *de
     for (size_t i = 0; i < vertex_count; i++) {
         double least = widespread ? DEVIATION_LEAST_DEGREES : stray_degrees[deviations[i].setting];
         item.count += flagged[i] = (double)deviations[i].excess > least;
-        item.degrees = flagged[i] ? fmax(item.degrees, degrees_off(job, i)) : item.degrees;
+        if (flagged[i])
+            item.degrees = fmax(item.degrees, degrees_off(job, i));
     }
     audited_mesh_mark_vertices(job, item.kind, flagged);
     free(flagged);

@@ -36,9 +36,12 @@ static uv_gradient gradient_at(const audited_mesh *job, size_t triangle) {
 static void widen(twist_range *range, float degrees) {
     if (!range->seen)
         *range = (twist_range){degrees, degrees, fabsf(degrees), true};
-    range->least = degrees < range->least ? degrees : range->least;
-    range->most = degrees > range->most ? degrees : range->most;
-    range->nearest = fabsf(degrees) < range->nearest ? fabsf(degrees) : range->nearest;
+    if (degrees < range->least)
+        range->least = degrees;
+    if (degrees > range->most)
+        range->most = degrees;
+    if (fabsf(degrees) < range->nearest)
+        range->nearest = fabsf(degrees);
 }
 
 static double twist_of(const twist_range *range) {
@@ -91,7 +94,8 @@ static void check_leaning(const audited_mesh *job) {
     for (size_t i = 0; i < part->vertex_count; i++) {
         double sine = fabs(dvec3_dot(dvec3_normalize(dvec3_load(part->tangents[i])), audited_mesh_normal(job, i)));
         item.count += flagged[i] = job->drawn[i] && sine > sin(LEAN_DEGREES / DEGREES_PER_RADIAN);
-        item.degrees = flagged[i] ? fmax(item.degrees, DEGREES_PER_RADIAN * asin(fmin(sine, 1))) : item.degrees;
+        if (flagged[i])
+            item.degrees = fmax(item.degrees, DEGREES_PER_RADIAN * asin(fmin(sine, 1)));
     }
     if (item.degrees > 45 || 100 * item.count > part->vertex_count) {
         audited_mesh_mark_vertices(job, item.kind, flagged);

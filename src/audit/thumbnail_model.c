@@ -95,7 +95,8 @@ static dvec3 choose_eye(const placed_list *placed, finding_set wanted) {
     }
     int best = 0;
     for (int i = 1; i < 16; i++)
-        best = seen[i] > 1.25 * seen[best] ? i : best;
+        if (seen[i] > 1.25 * seen[best])
+            best = i;
     return eyes[best];
 }
 
@@ -107,8 +108,10 @@ static affine frame(const placed_list *placed, dvec3 eye, int side) {
         affine transform = affine_mul(turn, placed->items[i].transform);
         for (size_t v = 0; v < placed->items[i].part->vertex_count; v++) {
             dvec3 p = affine_apply(transform, dvec3_load(placed->items[i].part->positions[v]));
-            low = dvec3_is_finite(p) ? dvec3_min(low, p) : low;
-            high = dvec3_is_finite(p) ? dvec3_max(high, p) : high;
+            if (dvec3_is_finite(p))
+                low = dvec3_min(low, p);
+            if (dvec3_is_finite(p))
+                high = dvec3_max(high, p);
         }
     }
     double size = fmax(high.x - low.x, high.y - low.y), scale = size > 0 ? 0.92 * side / size : 1;

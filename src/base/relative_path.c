@@ -1,4 +1,4 @@
-#include "base/relative.h"
+#include "base/relative_path.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -42,7 +42,8 @@ char *path_from_folder_of(const char *file, const char *path) {
     char *from = from_root(file), *to = from_root(path);
     size_t shared = 0;
     for (size_t i = 0; from[i] && from[i] == to[i]; i++)
-        shared = from[i] == '/' ? i + 1 : shared;
+        if (from[i] == '/')
+            shared = i + 1;
     text way = {0};
     for (const char *rest = from + shared; (rest = strchr(rest, '/')); rest++)
         text_add(&way, "../");

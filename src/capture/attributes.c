@@ -50,9 +50,11 @@ static bool read_layout(const decoding *d, const char *name, const json_t *entry
         !decoding_count(d, entry, "divisor", 0, &c->divisor))
         return false;
     c->bgra = c->size == CODE_BGRA;
-    c->size = c->bgra ? 4 : c->size;
+    if (c->bgra)
+        c->size = 4;
     c->bytes = c->size * scalar_bytes(c->type);
-    c->stride = c->stride ? c->stride : c->bytes;
+    if (!c->stride)
+        c->stride = c->bytes;
     c->data = capture_blob(d->request->from, json_object_get(entry, "data"));
     return (c->data && c->bytes && c->size <= 4 && c->stride <= UINT16_MAX && (c->size == 4 || !is_packed(c->type))) ||
            decoding_fault(d, name);
@@ -79,7 +81,8 @@ static double read_scalar(const column_layout *c, const char *element, size_t k)
         float single;
         double wide;
     } stored = {.wide = 0};
-    k = c->bgra && k < 3 ? 2 - k : k;
+    if (c->bgra && k < 3)
+        k = 2 - k;
     if (is_packed(c->type)) {
         memcpy(&stored, element, 4);
         return from_integer(stored.bits >> 10 * k, k < 3 ? 10 : 2, c->type == CODE_INT_2_10_10_10_REV, c->normalized);
@@ -116,7 +119,7 @@ static void read_element(const column_layout *c, size_t index, size_t count, boo
 }
 
 static void add_stream(const decoding *d, const shader_variable *declared, const column_layout *columns, size_t first) {
-    raw_draw *raw = &d->call->raw;
+    gpu_draw *raw = &d->call->raw;
     size_t divisor = columns->divisor,
            rows = declared->columns > 1 || declared->rows < columns->size ? declared->rows : columns->size;
     stream made = {declared->name,
@@ -143,7 +146,7 @@ static void add_constant(const decoding *d, const shader_variable *declared, con
 }
 
 bool decode_attributes(decoding *d) {
-    raw_draw *raw = &d->call->raw;
+    gpu_draw *raw = &d->call->raw;
     const module *m = raw->vertex->module;
     size_t first_instance;
     if (!decoding_count(d, d->entry, "base_instance", 0, &first_instance))

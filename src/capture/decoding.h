@@ -1,7 +1,7 @@
 /* What the files that decode a draw share. */
 #pragma once
 
-#include "capture/call.h"
+#include "capture/decode_call.h"
 
 /* OpenGL's numbers, as the format uses them. */
 enum {

@@ -44,7 +44,8 @@ static const char *label_of(const capture *from, const json_t *entry, arena *poo
     const char *label = json_get_text(entry, "label");
     const blob *shader = *label ? NULL : capture_blob(from, json_object_get(entry, "vertex"));
     const char *defined = shader ? strstr(shader->bytes, convention) : NULL;
-    label = defined ? defined + strlen(convention) : label;
+    if (defined)
+        label = defined + strlen(convention);
     return tidy(pool, label, strcspn(label, "\n"));
 }
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "capture/call.h"
+#include "capture/decode_call.h"
 
 static cached_shader *compile(shader_cache *cache, const blob *source, shader_form form) {
     cached_shader *made = ARENA_NEW(&cache->pool, cached_shader, 1);
@@ -26,7 +26,8 @@ const program *shader_cache_get(shader_cache *cache, const blob *source, shader_
     for (size_t i = 0; i < cache->list.count && !found; i++)
         if (cache->list.items[i]->text == source && cache->list.items[i]->form == form)
             found = cache->list.items[i];
-    found = found ? found : compile(cache, source, form);
+    if (!found)
+        found = compile(cache, source, form);
     if (!found->compiled)
         *err = found->fault;
     return found->compiled;

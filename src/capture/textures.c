@@ -56,7 +56,7 @@ static image_wrap wrap_of(const json_t *entry, size_t axis) {
 }
 
 bool decode_textures(decoding *d) {
-    raw_draw *raw = &d->call->raw;
+    gpu_draw *raw = &d->call->raw;
     raw->placeholder = &placeholder;
     const char *name;
     json_t *entry;

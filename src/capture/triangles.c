@@ -67,7 +67,7 @@ static int compare_ids(const void *a, const void *b) {
 
 /* Vertices keep their order, so that a mesh that is drawn whole keeps its numbers too. */
 static void renumber(decoding *d, size_t count) {
-    raw_draw *raw = &d->call->raw;
+    gpu_draw *raw = &d->call->raw;
     uint32_t *met = NEW(uint32_t, count);
     raw->vertex_count = distinct_rows(raw->indices, count, sizeof(uint32_t), met);
     uint32_t(*order)[2] = memory_new(raw->vertex_count, sizeof *order), *place = NEW(uint32_t, raw->vertex_count);
@@ -92,7 +92,7 @@ static bool refuse_size(const decoding *d) {
 }
 
 bool decode_triangles(decoding *d) {
-    raw_draw *raw = &d->call->raw;
+    gpu_draw *raw = &d->call->raw;
     index_source from;
     if (!read_source(d, &from) || !decoding_count(d, d->entry, "instances", 1, &raw->instance_count))
         return false;

@@ -21,8 +21,8 @@ static void bound_call_destroy(bound_call *bound) {
 }
 
 /* NULL on failure. */
-static bound_call *analyse_candidate(const call_check_request *request, const rest_mesh *rest, const reading *candidate,
-                                     error *err) {
+static bound_call *analyse_candidate(const call_check_request *request, const rest_mesh *rest,
+                                     const normal_candidate *candidate, error *err) {
     bound_call *bound = NEW(bound_call, 1);
     bound->candidate = candidate;
     bound->draw = bind_call(request->found, rest, candidate, request->name);
@@ -44,8 +44,8 @@ static bool has_no_fault(const bound_call *bound) {
 
 static bool choose_candidate(const call_check_request *request, call_check *out, error *err) {
     const roles *found = request->found;
-    for (size_t i = 0; i < found->reading_count && !(out->chosen && has_no_fault(out->chosen)); i++) {
-        bound_call *next = analyse_candidate(request, &out->rest, &found->readings[i], err);
+    for (size_t i = 0; i < found->candidate_count && !(out->chosen && has_no_fault(out->chosen)); i++) {
+        bound_call *next = analyse_candidate(request, &out->rest, &found->candidates[i], err);
         if (!next)
             return false;
         if (!out->chosen || has_no_fault(next)) {
@@ -60,7 +60,7 @@ static bool choose_candidate(const call_check_request *request, call_check *out,
 
 /* A normal that is right in a space which the lights are not in has that one fault, whatever else would fit. */
 static bool try_other_space(const call_check_request *request, const call_check *checked, error *err) {
-    const reading *elsewhere = &request->found->misplaced;
+    const normal_candidate *elsewhere = &request->found->misplaced;
     bound_call *other = analyse_candidate(request, &checked->rest, elsewhere, err);
     if (!other)
         return false;

@@ -17,7 +17,7 @@ typedef struct {
 
 /* The call as one candidate binds it, and what was found. */
 typedef struct {
-    const reading *candidate;
+    const normal_candidate *candidate;
     draw draw;
     variant_spec variant;
     evaluated_frame *frame;

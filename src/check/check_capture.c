@@ -9,7 +9,7 @@
 
 #include "base/string_map.h"
 #include "base/timing.h"
-#include "capture/call.h"
+#include "capture/decode_call.h"
 #include "capture/draw_list.h"
 #include "capture/shaders.h"
 #include "check/check_call.h"
@@ -108,7 +108,8 @@ static void add_unjudged(capture_check *c, const listed_call *listed, const erro
     add_result(c, listed, variant);
 }
 
-static void describe_roles(check_result *result, const listed_call *listed, const roles *found, const reading *used) {
+static void describe_roles(check_result *result, const listed_call *listed, const roles *found,
+                           const normal_candidate *used) {
     const sampling *s = &found->sampling;
     result->call.instances = listed->instances;
     result->call.position_attribute = check_result_keep(result, s->position ? s->position->name : NULL);
@@ -169,7 +170,7 @@ static bool check_lit_call(capture_check *c, listed_call *listed, const roles *f
 }
 
 static roles *find_roles(capture_check *c, listed_call *listed, error *fault) {
-    raw_draw *raw = &listed->call.raw;
+    gpu_draw *raw = &listed->call.raw;
     roles *found = roles_find(raw, fault);
     if (!found || found->skipped || !found->chain.needs_division)
         return found;
@@ -180,14 +181,14 @@ static roles *find_roles(capture_check *c, listed_call *listed, error *fault) {
     return raw->vertex ? roles_find_divided(raw, &chain, fault) : NULL;
 }
 
-static void limit_instances(raw_draw *raw) {
+static void limit_instances(gpu_draw *raw) {
     size_t size = raw->vertex_count > raw->triangle_count / 2 ? raw->vertex_count : raw->triangle_count / 2;
     if (raw->instance_count * size > MOST_JUDGED_VERTICES)
         raw->instance_count = size > MOST_JUDGED_VERTICES ? 1 : MOST_JUDGED_VERTICES / size;
 }
 
 static bool check_mesh(capture_check *c, listed_call *listed) {
-    raw_draw *raw = &listed->call.raw;
+    gpu_draw *raw = &listed->call.raw;
     error fault = {0};
     raw->vertex = shader_cache_get(&c->shaders, listed->call.vertex_text, FORM_VERTEX, &fault);
     if (!raw->vertex) {

@@ -64,18 +64,18 @@ static bool check_methods(const scene_check *c, const variant_spec *first) {
 }
 
 /* Sets the variants' vertex shaders compiling on another thread while the frame is drawn. */
-static void start_methods_ahead(const scene_check *c) {
+static void start_background_methods(const scene_check *c) {
     evaluated_frame *frame = c->frame;
-    frame->ahead = ahead_create(c->request->backend, &frame->camera);
+    frame->background = background_methods_create(c->request->backend, &frame->camera);
     for (const variant_spec *v = c->scene->variants; v < c->scene->variants + c->scene->variant_count; v++) {
         for (size_t i = 0; v->setting == c->setting && i < frame->draw_count; i++) {
             const draw *d = frame->draws[i].draw;
             method_kind kind;
             if (!d->detail.bake && method_choose(d, &v->method, false, &kind, &(error){0}))
-                ahead_offer(frame->ahead, d, kind, &v->method);
+                background_methods_offer(frame->background, d, kind, &v->method);
         }
     }
-    ahead_start(frame->ahead);
+    background_methods_start(frame->background);
 }
 
 /* The first frame is traced while GL starts. If both fail, the input's fault is the one to hear of. */
@@ -97,7 +97,7 @@ static bool open_frame(scene_check *c, const variant_spec *first) {
         return false;
     }
     if (first == c->scene->variants)
-        start_methods_ahead(c);
+        start_background_methods(c);
     return true;
 }
 
@@ -135,7 +135,7 @@ static void name_result(const check_request *request, const scene *read, check_r
     out->title = check_result_keep(out, read->title);
     out->description = check_result_keep(out, read->description);
     if (request->judge)
-        out->command = spelling_of_command(request->input, &request->overrides, request->strict, &out->pool);
+        out->command = flags_command(request->input, &request->overrides, request->strict, &out->pool);
 }
 
 bool check_scene(const check_request *request, check_result *out, gl_description *gl, error *err) {

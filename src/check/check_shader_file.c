@@ -30,7 +30,7 @@ static verdict verdict_with(const check_request *request, const scene_overrides 
 static doubts find_doubts(const check_request *request, inference *found) {
     doubts about_file = {.of_pass = found->doubt_of_pass, .of_failure = found->doubt_of_failure};
     for (size_t i = found->count - 1; request->judge && i > 0; i--) {
-        const shader_reading *other = &found->readings[i];
+        const candidate_flags *other = &found->candidates[i];
         verdict status = verdict_with(request, &other->flags);
         if (status == VERDICT_PASS)
             about_file.of_failure = say_it_depends(other->choice, other->instead, &found->pool);
@@ -44,16 +44,16 @@ bool check_shader_file(const check_request *request, check_result *out, gl_descr
                        error *err) {
     *out = (check_result){0};
     inference found;
-    bool ok = infer_readings(&found, request->input, &request->overrides, err);
+    bool ok = infer_flags(&found, request->input, &request->overrides, err);
     if (ok) {
         check_request likeliest = *request;
-        likeliest.overrides = found.readings[0].flags;
+        likeliest.overrides = found.candidates[0].flags;
         likeliest.doubts = find_doubts(request, &found);
         ok = check_scene(&likeliest, out, gl, err);
     }
     if (ok && found.note_on_failure && check_result_status(out) == VERDICT_FAIL)
         messages_add(&out->notes, "%s", found.note_on_failure);
-    out->assumed = found.readings[0].assumed;
+    out->assumed = found.candidates[0].assumed;
     arena_adopt(&out->pool, &found.pool);
     *writes_no_normal = found.writes_no_normal;
     infer_free(&found);

@@ -22,11 +22,11 @@ static bool is_whole_shader(const char *path) {
 static scene_overrides guess_flags(const char *path, const scene_overrides *given, bool is_whole, inference *found) {
     scene_overrides flags = *given;
     if (is_whole)
-        infer_readings(found, path, given, &(error){0});
+        infer_flags(found, path, given, &(error){0});
     else if (!given->shape)
         flags.shape = infer_displaced_shape(path, given);
     if (found->count)
-        flags = found->readings[0].flags;
+        flags = found->candidates[0].flags;
     flags.uniforms = given->uniforms;
     return flags;
 }

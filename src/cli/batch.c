@@ -6,8 +6,8 @@
 #include "base/file.h"
 #include "capture/digest.h"
 #include "cli/console.h"
-#include "cli/ledger.h"
-#include "cli/output.h"
+#include "cli/output_folder.h"
+#include "cli/owned_files.h"
 #include "cli/publish.h"
 #include "cli/workers.h"
 #include "report/report.h"
@@ -19,7 +19,7 @@ typedef struct {
     batch_work *work;
     const void *context;
     shard part;
-    json_t *ledger;
+    json_t *owned_files;
     json_t **answers; /* {results, skipped, gl} for each job */
     size_t count, finished;
 } batch;
@@ -40,7 +40,7 @@ static json_t *work_on(void *context, size_t job, error *err) {
     batch_job request = {
         .opts = run->opts, .source = input_of(run, job), .index = shard_input(run->part, job), .context = run->context};
     if (run->opts->writes_report)
-        output_guard(run->opts, request.source->name, run->ledger);
+        output_guard(run->opts, request.source->name, run->owned_files);
     json_t *gl = NULL, *answer = run->work(&request, &gl, err);
     output_release();
     if (!answer)
@@ -116,7 +116,8 @@ static json_t *gather(const batch *run) {
     for (size_t job = 0; job < run->count; job++) {
         json_array_extend(results, json_object_get(run->answers[job], "results"));
         json_array_extend(skipped, json_object_get(run->answers[job], "skipped"));
-        gl = gl ? gl : json_incref(json_object_get(run->answers[job], "gl"));
+        if (!gl)
+            gl = json_incref(json_object_get(run->answers[job], "gl"));
     }
     json_t *report = report_create(run->opts->command, gl, results);
     if (json_array_size(skipped))
@@ -136,14 +137,14 @@ json_t *batch_run(const options *opts, const input_set *inputs, batch_work *work
     if (opts->shard_count)
         run.part = (shard){(size_t)opts->shard_index, (size_t)opts->shard_count};
     run.count = shard_size(run.part, inputs->list.count);
-    run.ledger = ledger_read(opts->out);
+    run.owned_files = owned_files_read(opts->out);
     run.answers = NEW(json_t *, run.count);
     workers_run(&(workload){run.count, opts->jobs, opts->timeout, &run, work_on, blamed, finish, tidy});
     json_t *report = gather(&run);
     for (size_t job = 0; job < run.count; job++)
         json_decref(run.answers[job]);
     free(run.answers);
-    json_decref(run.ledger);
+    json_decref(run.owned_files);
     return report;
 }
 

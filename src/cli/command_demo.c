@@ -7,7 +7,7 @@
 #include "base/suggest.h"
 #include "cli/command.h"
 #include "cli/interrupt.h"
-#include "cli/ledger.h"
+#include "cli/owned_files.h"
 #include "cli/publish.h"
 #include "cli/scene_job.h"
 
@@ -20,7 +20,7 @@ static bool write_sources(const char *out, arena *strings, error *err) {
     for (const embedded_file *source = embedded_files; ok && source->name; source++) {
         const char *path = arena_format(strings, "%s/%s", out, source->name);
         if (string_starts_with(source->name, source_folder) && !file_holds(path, source->bytes, source->size))
-            ok = ledger_set_aside(path, source->bytes, source->size, err) &&
+            ok = owned_files_set_aside(path, source->bytes, source->size, err) &&
                  file_write(path, source->bytes, source->size, err);
     }
     interrupt_release(&held);

@@ -4,21 +4,22 @@
 #include "base/file.h"
 #include "cli/command.h"
 #include "cli/interrupt.h"
-#include "cli/ledger.h"
-#include "cli/output.h"
+#include "cli/output_folder.h"
+#include "cli/owned_files.h"
 #include "cli/publish.h"
 #include "report/report.h"
 #include "report/shard.h"
 
 enum { MOST_PICTURE_BYTES = 1 << 30 };
 
-static bool copy_file(json_t *ledger, const char *from_folder, const char *to_folder, const char *path, error *err) {
+static bool copy_file(json_t *owned_files, const char *from_folder, const char *to_folder, const char *path,
+                      error *err) {
     char *from = string_format("%s/%s", from_folder, path), *to = string_format("%s/%s", to_folder, path);
     size_t size;
     char *bytes = file_read(from, MOST_PICTURE_BYTES, (location){0}, &size, err);
     sigset_t held = interrupt_hold();
     bool ok = bytes && file_make_folders(to_folder, err) &&
-              ledger_make_way(ledger, to_folder, path, bytes, size, err) && file_write(to, bytes, size, err);
+              owned_files_make_way(owned_files, to_folder, path, bytes, size, err) && file_write(to, bytes, size, err);
     interrupt_release(&held);
     free(bytes);
     free(to);
@@ -26,11 +27,11 @@ static bool copy_file(json_t *ledger, const char *from_folder, const char *to_fo
     return ok;
 }
 
-static bool copy_pictures(json_t *ledger, const json_t *report, const char *from, const char *to, error *err) {
+static bool copy_pictures(json_t *owned_files, const json_t *report, const char *from, const char *to, error *err) {
     string_list paths = report_pictures(report);
     bool ok = true;
     for (size_t i = 0; ok && i < paths.count; i++)
-        ok = copy_file(ledger, from, to, paths.items[i], err);
+        ok = copy_file(owned_files, from, to, paths.items[i], err);
     free(paths.items);
     return ok;
 }
@@ -45,17 +46,17 @@ static json_t *read_part(const char *folder, error *err) {
 
 static int run(const options *opts, error *err) {
     const string_list *folders = &opts->operands;
-    json_t *parts = json_array(), *ledger = ledger_read(opts->out);
+    json_t *parts = json_array(), *owned_files = owned_files_read(opts->out);
     bool ok = true;
     for (size_t i = 0; ok && i < folders->count; i++)
         ok = !json_array_append_new(parts, read_part(folders->items[i], err));
     json_t *report = ok ? shard_merge(parts, folders->items, err) : NULL;
     ok = report && output_begin(opts, err);
     for (size_t i = 0; ok && i < folders->count; i++)
-        ok = copy_pictures(ledger, json_array_get(parts, i), folders->items[i], opts->out, err);
+        ok = copy_pictures(owned_files, json_array_get(parts, i), folders->items[i], opts->out, err);
     if (!ok)
         json_decref(report);
-    json_decref(ledger);
+    json_decref(owned_files);
     json_decref(parts);
     return publish(ok ? report : NULL, opts, err);
 }

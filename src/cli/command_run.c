@@ -6,7 +6,7 @@
 #include "base/limits.h"
 #include "browser/browser.h"
 #include "capture/capture.h"
-#include "capture/workspace.h"
+#include "capture/recording_folder.h"
 #include "cli/capture_job.h"
 #include "cli/command.h"
 #include "cli/interrupt.h"

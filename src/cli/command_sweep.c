@@ -3,11 +3,11 @@
 
 #include "base/file.h"
 #include "cli/command.h"
+#include "cli/idle_sweep.h"
 #include "cli/interrupt.h"
-#include "cli/ledger.h"
+#include "cli/owned_files.h"
 #include "cli/publish.h"
 #include "cli/scene_job.h"
-#include "cli/unvaried.h"
 #include "cli/vary.h"
 #include "figure/sweep_plot.h"
 #include "report/sweep.h"
@@ -61,11 +61,11 @@ static bool list_runs(input_set *runs, const char *path, size_t count, error *er
 static void write_plot(json_t *report, const vary *sweep, const char *out, error *err) {
     char *path = string_format("%s/" SWEEP_PLOT_FILE, out);
     sigset_t held = interrupt_hold();
-    json_t *ledger = ledger_read(out);
-    if (ledger_make_way(ledger, out, SWEEP_PLOT_FILE, "", 0, err) &&
+    json_t *owned_files = owned_files_read(out);
+    if (owned_files_make_way(owned_files, out, SWEEP_PLOT_FILE, "", 0, err) &&
         sweep_plot_write(json_object_get(report, "results"), sweep->key, sweep->log_axis, path, err))
         json_object_set_new(json_object_get(report, "sweep"), "plot", json_string(SWEEP_PLOT_FILE));
-    json_decref(ledger);
+    json_decref(owned_files);
     interrupt_release(&held);
     free(path);
 }
@@ -81,7 +81,7 @@ static int run(const options *opts, error *err) {
                  list_runs(&runs, opts->operands.items[0], sweep.values.count, err);
     json_t *report = ready ? batch_run(opts, &runs, check_at_value, &sweep, err) : NULL;
     if (report) {
-        unvaried_flag(report, &sweep);
+        idle_sweep_flag(report, &sweep);
         sweep_describe(report, sweep.key, sweep.at, sweep.log_axis);
         write_plot(report, &sweep, opts->out, err);
     }

@@ -11,8 +11,8 @@
 #include "base/file.h"
 #include "base/json.h"
 #include "base/text.h"
-#include "cli/ledger.h"
-#include "cli/output.h"
+#include "cli/output_folder.h"
+#include "cli/owned_files.h"
 #include "report/report.h"
 
 static bool is_scene(const char *path) {
@@ -49,10 +49,10 @@ static bool is_folder_named(const FTSENT *folder, const char *path) {
 }
 
 /* A folder with a report in it may hold inputs too, so only what norma wrote there is left out. */
-static void note_ledger(FTSENT *folder, json_t *ledgers, const char *out) {
+static void note_ledger(FTSENT *folder, json_t *owned_filess, const char *out) {
     if (report_is_in_folder(folder->fts_path) || is_folder_named(folder, out)) {
-        folder->fts_pointer = ledger_read(folder->fts_path);
-        json_array_append_new(ledgers, folder->fts_pointer);
+        folder->fts_pointer = owned_files_read(folder->fts_path);
+        json_array_append_new(owned_filess, folder->fts_pointer);
     }
 }
 
@@ -98,7 +98,7 @@ static bool walk_folder(input_set *inputs, const char *folder, const options *op
     FTS *walk = fts_open(roots, FTS_LOGICAL | FTS_NOCHDIR, by_name);
     if (!walk)
         return error_in(err, folder, "cannot read this folder: %s", strerror(errno));
-    json_t *ledgers = json_array();
+    json_t *owned_filess = json_array();
     bool ok = true;
     for (FTSENT *entry; ok && (entry = fts_read(walk));) {
         int type = entry->fts_info;
@@ -112,13 +112,13 @@ static bool walk_folder(input_set *inputs, const char *folder, const options *op
             ok = add(inputs, path, below, true, err);
             fts_set(walk, entry, FTS_SKIP);
         } else if (type == FTS_D) {
-            note_ledger(entry, ledgers, opts->out);
+            note_ledger(entry, owned_filess, opts->out);
         } else if (type != FTS_DP && type != FTS_DC && kind->accepts(path)) {
             ok = add(inputs, path, below, kind->keeps_extension, err);
         }
     }
     fts_close(walk);
-    json_decref(ledgers);
+    json_decref(owned_filess);
     return ok;
 }
 

@@ -10,7 +10,7 @@
 #include "base/timing.h"
 #include "cli/command.h"
 #include "cli/console.h"
-#include "cli/output.h"
+#include "cli/output_folder.h"
 
 #define COMMAND_ADDRESS(name) &command_##name,
 static const command *const commands[] = {COMMANDS(COMMAND_ADDRESS)};

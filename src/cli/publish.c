@@ -8,7 +8,7 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/interrupt.h"
-#include "cli/output.h"
+#include "cli/output_folder.h"
 #include "report/formats.h"
 #include "report/report.h"
 

@@ -148,7 +148,8 @@ static bool attend(pool *workers) {
     for (size_t i = 0; i < workers->place_count; i++) {
         const worker *place = &workers->places[i];
         workers->watched[i] = (struct pollfd){.fd = place->pid ? place->pipe : -1, .events = POLLIN};
-        soonest = place->pid ? fmin(soonest, place->deadline) : soonest;
+        if (place->pid)
+            soonest = fmin(soonest, place->deadline);
     }
     poll(workers->watched, workers->place_count + 1, (int)fmin(fmax(ceil(1000 * (soonest - child_now())), 0), INT_MAX));
     if (workers->watched[workers->place_count].revents)

@@ -7,7 +7,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "compare/compare_pictures.h"
-#include "compare/explain.h"
+#include "compare/image_causes.h"
 #include "measure/fault_rule.h"
 #include "result/verdict.h"
 
@@ -46,7 +46,7 @@ static bool is_from_cycles(const char *path) {
     return memmem(header, size, "cycles.", strlen("cycles."));
 }
 
-static void add_notes(const compare_request *request, const pairing *pairs, explanation *said) {
+static void add_notes(const compare_request *request, const pixel_pairs *pairs, explanation *said) {
     double rounding =
         EIGHT_BIT_DEGREES * ((pairs->got.picture->type == IMAGE_U8) + (pairs->want.picture->type == IMAGE_U8));
     if (request->tolerance < rounding)
@@ -59,7 +59,7 @@ static void add_notes(const compare_request *request, const pairing *pairs, expl
 }
 
 /* The worst point's position is its pixel. */
-static stats measure(const pairing *pairs, double tolerance) {
+static stats measure(const pixel_pairs *pairs, double tolerance) {
     stats figures = stats_measure(&pairs->set, tolerance);
     if (figures.count) {
         uint32_t width = (uint32_t)pairs->want.picture->width, pixel = pairs->pixels[figures.worst],
@@ -71,7 +71,7 @@ static stats measure(const pairing *pairs, double tolerance) {
 }
 
 /* There is no draw to trace, so this joins the road of analyse.c where the samples are measured. */
-static variant_result judge(const compare_request *request, const pairing *pairs) {
+static variant_result judge(const compare_request *request, const pixel_pairs *pairs) {
     char *method = string_format("against %s", path_base_name(request->want));
     variant_result variant = variant_result_create("default", path_base_name(request->got), method);
     free(method);
@@ -95,12 +95,12 @@ static bool compare_images(const compare_request *request, const image *got, con
     if (got->width != want->width || got->height != want->height)
         return error_in(err, request->got, "it is %d x %d, but '%s' is %d x %d; render both at one size", got->width,
                         got->height, request->want, want->width, want->height);
-    pairing pairs = pairing_create(got, want);
+    pixel_pairs pairs = pixel_pairs_create(got, want);
     out->input = check_result_keep(out, request->got);
     out->name = check_result_keep(out, request->name);
     LIST_ADD(out->variants, judge(request, &pairs));
     bool ok = compare_pictures_write(request, &pairs, out, err);
-    pairing_free(&pairs);
+    pixel_pairs_free(&pairs);
     return ok;
 }
 

@@ -1,6 +1,6 @@
 #include "compare/compare_pictures.h"
 
-#include "figure/ramp.h"
+#include "figure/color_ramp.h"
 #include "image/normal_texel.h"
 #include "pictures/output_files.h"
 
@@ -15,7 +15,7 @@ static void paint_normal(dvec3 normal, view_kind view, uint8_t rgba[4]) {
     rgba[3] = 255;
 }
 
-static image *paint(const pairing *pairs, view_kind view) {
+static image *paint(const pixel_pairs *pairs, view_kind view) {
     image *picture = image_create(pairs->want.picture->width, pairs->want.picture->height, 4, IMAGE_U8);
     uint8_t(*out)[4] = picture->data;
     const samples *set = &pairs->set;
@@ -30,15 +30,15 @@ static image *paint(const pairing *pairs, view_kind view) {
 }
 
 /* What the page needs for the angle under the pointer. */
-static measured_angles *copy_angles(const pairing *pairs) {
-    measured_angles *angles = measured_angles_create(pairs->want.picture->width, pairs->want.picture->height, 0);
+static viewer_angles *copy_angles(const pixel_pairs *pairs) {
+    viewer_angles *angles = viewer_angles_create(pairs->want.picture->width, pairs->want.picture->height, 0);
     for (size_t i = 0; i < pairs->set.count; i++)
-        angles->pixels[pairs->pixels[i]] = measured_code(pairs->set.angles[i]);
+        angles->pixels[pairs->pixels[i]] = viewer_angle_code(pairs->set.angles[i]);
     return angles;
 }
 
-static bool write_figure(const output_files *files, const pairing *pairs, figure_column column, check_result *result,
-                         error *err) {
+static bool write_figure(const output_files *files, const pixel_pairs *pairs, figure_column column,
+                         check_result *result, error *err) {
     const figure_opts opts = {.title = result->name,
                               .rows = {VIEW_NORMALS, VIEW_REFERENCE, VIEW_ERROR},
                               .row_count = 3,
@@ -56,7 +56,8 @@ static bool write_figure(const output_files *files, const pairing *pairs, figure
     return ok;
 }
 
-bool compare_pictures_write(const compare_request *request, const pairing *pairs, check_result *result, error *err) {
+bool compare_pictures_write(const compare_request *request, const pixel_pairs *pairs, check_result *result,
+                            error *err) {
     static const view_kind views[] = {VIEW_SHADED, VIEW_ERROR, VIEW_NORMALS, VIEW_REFERENCE};
     variant_result *variant = result->variants.items;
     const stats *figures = variant->figures.pixel;

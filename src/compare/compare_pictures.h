@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compare/compare.h"
-#include "compare/pairing.h"
+#include "compare/pixel_pairs.h"
 
 /* Writes those that the request asks for, and enters them in the result. */
-bool compare_pictures_write(const compare_request *request, const pairing *pairs, check_result *result, error *err);
+bool compare_pictures_write(const compare_request *request, const pixel_pairs *pairs, check_result *result, error *err);

@@ -41,7 +41,8 @@ rotation rotation_fit(const dvec3 *from, const dvec3 *to, size_t count) {
     /* Every row is now a multiple of it. The first is the nearest to no rotation, and vanishes for a half turn. */
     int row = 0;
     for (int i = 1; m[0][0] < 1e-6 && i < 4; i++)
-        row = m[i][i] > m[row][row] ? i : row;
+        if (m[i][i] > m[row][row])
+            row = i;
     dvec3 vector = dvec3_scale((dvec3){m[row][1], m[row][2], m[row][3]}, m[row][0] < 0 ? -1 : 1);
     double radians = 2 * atan2(dvec3_length(vector), fabs(m[row][0]));
     dvec3 axis = radians > 0 ? dvec3_normalize(vector) : (dvec3){0, 0, 1};

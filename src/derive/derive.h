@@ -1,7 +1,7 @@
 /* The exact normal as GLSL that stands alone: it needs only the user's own uniforms and attributes. */
 #pragma once
 
-#include "draw/traced.h"
+#include "draw/traced_shader.h"
 
 /* Whether p, n and uv alone tell how the shape curves. */
 bool derive_is_exact_on(shape_kind kind);

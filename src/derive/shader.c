@@ -53,10 +53,10 @@ typedef enum { KEEP_NOTHING, KEEP_THE_USERS, KEEP_THE_MODEL_TOO } kept_inputs;
 
 /* The position in the world. Inputs that are not kept get the values of that transform and camera, or arbitrary ones.
  */
-static void place(shader_derivation *s, affine transform, const camera *lens, kept_inputs kept, ref out[3]) {
+static void place(shader_derivation *s, affine transform, const camera *cam, kept_inputs kept, ref out[3]) {
     tape *t = s->derived.surface.tape;
     s->copy.transform = transform;
-    uniforms values = draw_unprojected_uniforms(&s->copy, lens);
+    uniforms values = draw_unprojected_uniforms(&s->copy, cam);
     ref *replacements = NEW(ref, t->inputs.count), q[3];
     for (ref r = 0; r < t->nodes.count; r++) {
         size_t input = tape_at(t, r)->detail, element;
@@ -74,9 +74,9 @@ static void place(shader_derivation *s, affine transform, const camera *lens, ke
                                       : tape_constant(t, tape_at(t, r)->type, (word){.u = 1});
     }
     memcpy(q, s->derived.surface.position, sizeof q);
-    t->stand_ins = kept == KEEP_NOTHING;
+    t->lookup_placeholders = kept == KEEP_NOTHING;
     tape_substitute(t, replacements, q, 3);
-    const matrix4 to_world = matrix4_from_affine(draw_position_to_world(&s->copy, lens));
+    const matrix4 to_world = matrix4_from_affine(draw_position_to_world(&s->copy, cam));
     t->relaxed = true;
     for (size_t k = 0; k < 3; k++) {
         out[k] = tape_float(t, to_world.m[3][k] + 0.0);
@@ -87,10 +87,10 @@ static void place(shader_derivation *s, affine transform, const camera *lens, ke
     uniforms_free(&values);
 }
 
-static dvec3 some_point(shader_derivation *s, affine transform, const camera *lens) {
+static dvec3 some_point(shader_derivation *s, affine transform, const camera *cam) {
     ref q[3];
     float point[3];
-    place(s, transform, lens, KEEP_NOTHING, q);
+    place(s, transform, cam, KEEP_NOTHING, q);
     for (size_t k = 0; k < 3; k++)
         point[k] = (word){.u = tape_at(s->derived.surface.tape, q[k])->detail}.f;
     return dvec3_load(point);

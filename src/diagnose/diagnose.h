@@ -2,7 +2,7 @@
 #pragma once
 
 #include "diagnose/cause.h"
-#include "diagnose/evidence.h"
+#include "diagnose/diagnose_input.h"
 
 /* The causes, and none if there is no fault; to explanation_free. Call it on GL's thread. */
-explanation diagnose(const evidence *found);
+explanation diagnose(const diagnose_input *input);

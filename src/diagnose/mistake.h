@@ -3,11 +3,11 @@
 #pragma once
 
 #include "diagnose/cause.h"
-#include "diagnose/inquiry.h"
+#include "diagnose/picked_samples.h"
 
 /* Where on that way a mistake is made. Two can be combined if their phases differ. */
 typedef enum {
-    PHASE_SURFACE, /* these change a guess's `normal`, */
+    PHASE_SURFACE, /* these change a prediction's `normal`, */
     PHASE_DIFFERENCES,
     PHASE_TEXEL, /* these its `normal` or `detail`, */
     PHASE_RED,
@@ -19,14 +19,14 @@ typedef enum {
     PHASE_SIDE,
 } phase;
 
-/* A witness's normal as some mistakes would leave it. It starts as the reference. */
+/* A sample's normal as some mistakes would leave it. It starts as the reference. */
 typedef struct {
     dvec3 normal; /* of the displaced surface, in object space */
     dvec3 detail;
     bool frozen; /* neighbours reuse the centre's normal */
     dmat3 frame; /* from `normal` */
     dvec3 object, world;
-} guess;
+} prediction;
 
 typedef enum { FITS_NOTHING, FITS_FACTOR, FITS_STEP } parameter;
 
@@ -35,19 +35,20 @@ typedef struct {
     const struct mistake *kind;
     int form;
     double value; /* of its parameter */
-} slip;
+} mistake_instance;
 
 typedef struct mistake {
     cause_id id;
     phase when;
     unsigned needs; /* traits */
-    void (*make)(inquiry *q, const slip *how, size_t index, guess *g);
+    void (*make)(picked_samples *picked, const mistake_instance *how, size_t index, prediction *predicted);
     int first_form, form_count; /* a count of 0 is 1 */
     const char *message, *fix;  /* NULL for the cause's own */
     bool yields;                /* in a tie it only repeats a commoner mistake, and is not named */
     parameter fits;
-    bool (*has_form)(const inquiry *q, int form);                               /* NULL if it always has all */
-    void (*add_fields)(inquiry *q, const slip *how, cause *named, arena *pool); /* may be NULL */
+    bool (*has_form)(const picked_samples *picked, int form); /* NULL if it always has all */
+    void (*add_fields)(picked_samples *picked, const mistake_instance *how, cause *named,
+                       arena *pool); /* may be NULL */
 } mistake;
 
 /* Each ends with a row that has no `make`. */

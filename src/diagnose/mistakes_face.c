@@ -8,14 +8,15 @@
 enum { WEIGHT_COUNT = WEIGHTING_UNIFORM + 1 };
 
 typedef struct face_means {
-    dvec3 normals[MOST_WITNESSES][WEIGHT_COUNT];
+    dvec3 normals[MOST_PICKED][WEIGHT_COUNT];
     double edge; /* the mean length, before displacement */
 } face_means;
 
 /* Adds a triangle to the means at its corner `k`, and returns the length of its shortest edge from there. */
-static double add_face(const inquiry *q, affine to_object, const uint32_t *corners, size_t k, dvec3 *means) {
-    const draw *d = q->found->draw;
-    vec4_array *positions = surface_facts_of(q->found->surface)->positions;
+static double add_face(const picked_samples *picked, affine to_object, const uint32_t *corners, size_t k,
+                       dvec3 *means) {
+    const draw *d = picked->input->draw;
+    vec4_array *positions = surface_facts_of(picked->input->surface)->positions;
     dvec3 edges[2];
     double shortest = INFINITY;
     for (size_t e = 0; e < 2; e++) {
@@ -32,46 +33,46 @@ static double add_face(const inquiry *q, affine to_object, const uint32_t *corne
     return shortest;
 }
 
-static void find_at_vertices(const inquiry *q, affine to_object, face_means *means) {
-    const mesh *geometry = q->found->draw->base->mesh;
-    bool *is_witness = NEW(bool, geometry->vertex_count);
-    for (size_t i = 0; i < q->count; i++)
-        is_witness[q->witnesses[i].sample] = true;
+static void find_at_vertices(const picked_samples *picked, affine to_object, face_means *means) {
+    const mesh *geometry = picked->input->draw->base->mesh;
+    bool *is_picked = NEW(bool, geometry->vertex_count);
+    for (size_t i = 0; i < picked->count; i++)
+        is_picked[picked->items[i].index] = true;
     size_t edges = 0;
     for (size_t corner = 0; corner < 3 * geometry->triangle_count; corner++) {
-        for (size_t i = 0; is_witness[geometry->indices[corner]] && i < q->count; i++) {
-            if (q->witnesses[i].sample != geometry->indices[corner])
+        for (size_t i = 0; is_picked[geometry->indices[corner]] && i < picked->count; i++) {
+            if (picked->items[i].index != geometry->indices[corner])
                 continue;
             means->edge +=
-                add_face(q, to_object, &geometry->indices[corner - corner % 3], corner % 3, means->normals[i]);
+                add_face(picked, to_object, &geometry->indices[corner - corner % 3], corner % 3, means->normals[i]);
             edges++;
         }
     }
     means->edge /= (double)edges;
-    free(is_witness);
+    free(is_picked);
 }
 
-static const face_means *means_of(inquiry *q) {
-    if (q->faces)
-        return q->faces;
-    face_means *means = q->faces = ARENA_NEW(&q->pool, face_means, 1);
-    affine to_object = draw_position_to_object(q->found->draw, q->found->lens);
-    if (q->traits & AT_VERTICES)
-        find_at_vertices(q, to_object, means);
-    for (size_t i = 0; i < q->count && q->traits & AT_PIXELS; i++)
+static const face_means *means_of(picked_samples *picked) {
+    if (picked->faces)
+        return picked->faces;
+    face_means *means = picked->faces = ARENA_NEW(&picked->pool, face_means, 1);
+    affine to_object = draw_position_to_object(picked->input->draw, picked->input->cam);
+    if (picked->traits & AT_VERTICES)
+        find_at_vertices(picked, to_object, means);
+    for (size_t i = 0; i < picked->count && picked->traits & AT_PIXELS; i++)
         means->edge +=
-            add_face(q, to_object, evidence_corners(q->found, q->witnesses[i].sample), 0, means->normals[i]) /
-            (double)q->count;
+            add_face(picked, to_object, sample_corners(picked->input, picked->items[i].index), 0, means->normals[i]) /
+            (double)picked->count;
     return means;
 }
 
-static void from_faces(inquiry *q, const slip *how, size_t index, guess *g) {
-    g->normal = means_of(q)->normals[index][how->form];
+static void from_faces(picked_samples *picked, const mistake_instance *how, size_t index, prediction *predicted) {
+    predicted->normal = means_of(picked)->normals[index][how->form];
 }
 
-static void add_edge(inquiry *q, const slip *how, cause *named, arena *pool) {
+static void add_edge(picked_samples *picked, const mistake_instance *how, cause *named, arena *pool) {
     (void)how, (void)pool;
-    named->step = means_of(q)->edge;
+    named->step = means_of(picked)->edge;
 }
 
 #define FIX "Use a finer mesh, or take the normal from the formula; `norma derive` writes that function."

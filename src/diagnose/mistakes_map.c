@@ -2,48 +2,50 @@
 #include "diagnose/mistake.h"
 #include "image/normal_texel.h"
 
-static void srgb_decoded(inquiry *q, const slip *how, size_t index, guess *g) {
-    const witness *w = &q->witnesses[index];
-    dvec3 c = w->texel;
-    if (w->map.image)
-        g->detail = normal_map_decode(&w->map, how->form ? (dvec3){pow(c.x, 2.2), pow(c.y, 2.2), pow(c.z, 2.2)}
-                                                         : normal_texel_from_srgb(c));
+static void srgb_decoded(picked_samples *picked, const mistake_instance *how, size_t index, prediction *predicted) {
+    const picked_sample *sample = &picked->items[index];
+    dvec3 c = sample->texel;
+    if (sample->map.image)
+        predicted->detail = normal_map_decode(
+            &sample->map, how->form ? (dvec3){pow(c.x, 2.2), pow(c.y, 2.2), pow(c.z, 2.2)} : normal_texel_from_srgb(c));
 }
 
 /* A DirectX map's green is then turned by negating it, or by taking it from one. */
-static void not_unpacked(inquiry *q, const slip *how, size_t index, guess *g) {
-    const witness *w = &q->witnesses[index];
-    dvec3 c = w->texel;
-    c.y = how->form && w->map.green_down ? 1 - c.y : c.y;
-    normal_map as_stored = w->map;
+static void not_unpacked(picked_samples *picked, const mistake_instance *how, size_t index, prediction *predicted) {
+    const picked_sample *sample = &picked->items[index];
+    dvec3 c = sample->texel;
+    if (how->form && sample->map.green_down)
+        c.y = 1 - c.y;
+    normal_map as_stored = sample->map;
     as_stored.green_down &= !how->form;
-    if (w->map.image)
-        g->detail = normal_map_decode(&as_stored, normal_texel_pack(c));
+    if (sample->map.image)
+        predicted->detail = normal_map_decode(&as_stored, normal_texel_pack(c));
 }
 
-static void green_flipped(inquiry *q, const slip *how, size_t index, guess *g) {
+static void green_flipped(picked_samples *picked, const mistake_instance *how, size_t index, prediction *predicted) {
     (void)how;
-    g->detail.y *= q->witnesses[index].map.image ? -1 : 1;
+    predicted->detail.y *= picked->items[index].map.image ? -1 : 1;
 }
 
-static void red_flipped(inquiry *q, const slip *how, size_t index, guess *g) {
+static void red_flipped(picked_samples *picked, const mistake_instance *how, size_t index, prediction *predicted) {
     (void)how;
-    g->detail.x *= q->witnesses[index].map.image ? -1 : 1;
+    predicted->detail.x *= picked->items[index].map.image ? -1 : 1;
 }
 
 enum { OF_UVS = 1, OF_MIRROR = 2 };
 
-static void handedness_ignored(inquiry *q, const slip *how, size_t index, guess *g) {
-    const witness *w = &q->witnesses[index];
-    bool by_uvs = how->form & OF_UVS && w->base.w < 0;
-    bool by_mirror = how->form & OF_MIRROR && dmat3_determinant(q->model.linear) < 0;
-    g->detail.y *= by_uvs != by_mirror && !w->map.object_space ? -1 : 1;
+static void handedness_ignored(picked_samples *picked, const mistake_instance *how, size_t index,
+                               prediction *predicted) {
+    const picked_sample *sample = &picked->items[index];
+    bool by_uvs = how->form & OF_UVS && sample->base.w < 0;
+    bool by_mirror = how->form & OF_MIRROR && dmat3_determinant(picked->model.linear) < 0;
+    predicted->detail.y *= by_uvs != by_mirror && !sample->map.object_space ? -1 : 1;
 }
 
-static void channels_swapped(inquiry *q, const slip *how, size_t index, guess *g) {
-    (void)q, (void)index;
-    dvec3 m = g->detail;
-    g->detail = how->form ? (dvec3){m.x, m.z, m.y} : (dvec3){m.y, m.x, m.z};
+static void channels_swapped(picked_samples *picked, const mistake_instance *how, size_t index, prediction *predicted) {
+    (void)picked, (void)index;
+    dvec3 m = predicted->detail;
+    predicted->detail = how->form ? (dvec3){m.x, m.z, m.y} : (dvec3){m.y, m.x, m.z};
 }
 
 /* The ways in which shaders take T, B and N to the world. */
@@ -61,45 +63,46 @@ static dmat3 normalised(dmat3 frame) {
     return (dmat3){dvec3_normalize(frame.x), dvec3_normalize(frame.y), dvec3_normalize(frame.z)};
 }
 
-static dmat3 carried(const inquiry *q, dmat3 frame, carrying way) {
-    dmat3 exact = dmat3_mul(q->normal_matrix, frame), unit = normalised(exact);
+static dmat3 carried(const picked_samples *picked, dmat3 frame, carrying way) {
+    dmat3 exact = dmat3_mul(picked->normal_matrix, frame), unit = normalised(exact);
     double sign = dmat3_determinant(exact) < 0 ? -1 : 1;
     switch (way) {
-    case AS_ENGINES: return engine_frame(frame, q->model.linear);
+    case AS_ENGINES: return engine_frame(frame, picked->model.linear);
     case EACH_NORMALISED: return unit;
     case TANGENT_AS_NORMAL: return (dmat3){unit.x, dvec3_scale(dvec3_cross(unit.z, unit.x), sign), unit.z};
     case TANGENT_STRAIGHTENED: return tangent_frame(unit.z, unit.x, sign);
     case BOTH_BY_MODEL:
         return normalised(
-            (dmat3){dmat3_apply(q->model.linear, frame.x), dmat3_apply(q->model.linear, frame.y), unit.z});
+            (dmat3){dmat3_apply(picked->model.linear, frame.x), dmat3_apply(picked->model.linear, frame.y), unit.z});
     default: return exact;
     }
 }
 
-static void tangent_matrix(inquiry *q, const slip *how, size_t index, guess *g) {
+static void tangent_matrix(picked_samples *picked, const mistake_instance *how, size_t index, prediction *predicted) {
     (void)index;
-    g->world = dmat3_apply(carried(q, g->frame, (carrying)how->form), g->detail);
+    predicted->world = dmat3_apply(carried(picked, predicted->frame, (carrying)how->form), predicted->detail);
 }
 
-static void frame_by_model(inquiry *q, const slip *how, size_t index, guess *g) {
+static void frame_by_model(picked_samples *picked, const mistake_instance *how, size_t index, prediction *predicted) {
     (void)index;
-    dmat3 frame = normalised(dmat3_mul(q->model.linear, g->frame));
+    dmat3 frame = normalised(dmat3_mul(picked->model.linear, predicted->frame));
     double sign = dmat3_determinant(frame) < 0 ? -1 : 1;
     if (how->form == 1)
         frame.y = dvec3_scale(dvec3_cross(frame.z, frame.x), sign);
-    g->world = dmat3_apply(how->form == 2 ? tangent_frame(frame.z, frame.x, sign) : frame, g->detail);
+    predicted->world = dmat3_apply(how->form == 2 ? tangent_frame(frame.z, frame.x, sign) : frame, predicted->detail);
 }
 
 /* Unlike the frame itself, its transpose depends on the space that it is built in: view, world, or object. */
-static void transposed(inquiry *q, const slip *how, size_t index, guess *g) {
+static void transposed(picked_samples *picked, const mistake_instance *how, size_t index, prediction *predicted) {
     (void)index;
     if (how->form == 2 * CARRYING_COUNT) {
-        g->world = dmat3_apply(q->normal_matrix, dmat3_apply_transposed(g->frame, g->detail));
+        predicted->world =
+            dmat3_apply(picked->normal_matrix, dmat3_apply_transposed(predicted->frame, predicted->detail));
         return;
     }
-    dmat3 to_space = how->form < CARRYING_COUNT ? q->view.linear : DMAT3_IDENTITY;
-    dmat3 frame = dmat3_mul(to_space, carried(q, g->frame, (carrying)(how->form % CARRYING_COUNT)));
-    g->world = dmat3_apply_transposed(to_space, dmat3_apply_transposed(frame, g->detail));
+    dmat3 to_space = how->form < CARRYING_COUNT ? picked->view.linear : DMAT3_IDENTITY;
+    dmat3 frame = dmat3_mul(to_space, carried(picked, predicted->frame, (carrying)(how->form % CARRYING_COUNT)));
+    predicted->world = dmat3_apply_transposed(to_space, dmat3_apply_transposed(frame, predicted->detail));
 }
 
 const mistake map_mistakes[] = {

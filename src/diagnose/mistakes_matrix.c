@@ -8,58 +8,62 @@ static dvec3 swapped(dvec3 n, int form) {
     return forms[form];
 }
 
-static void object_axes_swapped(inquiry *q, const slip *how, size_t index, guess *g) {
+static void object_axes_swapped(picked_samples *picked, const mistake_instance *how, size_t index,
+                                prediction *predicted) {
     (void)index;
-    g->object = swapped(g->object, how->form);
-    g->world = dmat3_apply(q->normal_matrix, g->object);
+    predicted->object = swapped(predicted->object, how->form);
+    predicted->world = dmat3_apply(picked->normal_matrix, predicted->object);
 }
 
-static void world_axes_swapped(inquiry *q, const slip *how, size_t index, guess *g) {
-    (void)q, (void)index;
-    g->world = swapped(g->world, how->form);
+static void world_axes_swapped(picked_samples *picked, const mistake_instance *how, size_t index,
+                               prediction *predicted) {
+    (void)picked, (void)index;
+    predicted->world = swapped(predicted->world, how->form);
 }
 
-static void world_matrix(inquiry *q, const slip *how, size_t index, guess *g) {
+static void world_matrix(picked_samples *picked, const mistake_instance *how, size_t index, prediction *predicted) {
     (void)how, (void)index;
-    g->world = dmat3_apply(q->model.linear, g->object);
+    predicted->world = dmat3_apply(picked->model.linear, predicted->object);
 }
 
-static void untransformed(inquiry *q, const slip *how, size_t index, guess *g) {
-    (void)q, (void)how, (void)index;
-    g->world = g->object;
+static void untransformed(picked_samples *picked, const mistake_instance *how, size_t index, prediction *predicted) {
+    (void)picked, (void)how, (void)index;
+    predicted->world = predicted->object;
 }
 
 enum { BY_MODEL = 1, BY_VIEW = 2, NOT_NORMALISED = 4 };
 
-static void translated(inquiry *q, const slip *how, size_t index, guess *g) {
-    double length =
-        how->form & NOT_NORMALISED ? dvec3_dot(g->object, q->witnesses[index].base.n) : dvec3_length(g->object);
-    dvec3 n = dvec3_scale(g->object, 1 / length);
-    g->world = how->form & BY_MODEL ? affine_apply(q->model, n) : dmat3_apply(q->normal_matrix, n);
+static void translated(picked_samples *picked, const mistake_instance *how, size_t index, prediction *predicted) {
+    double length = how->form & NOT_NORMALISED ? dvec3_dot(predicted->object, picked->items[index].base.n)
+                                               : dvec3_length(predicted->object);
+    dvec3 n = dvec3_scale(predicted->object, 1 / length);
+    predicted->world = how->form & BY_MODEL ? affine_apply(picked->model, n) : dmat3_apply(picked->normal_matrix, n);
     if (how->form & BY_VIEW)
-        g->world = dvec3_add(g->world, dmat3_apply_transposed(q->view.linear, q->view.offset));
+        predicted->world =
+            dvec3_add(predicted->world, dmat3_apply_transposed(picked->view.linear, picked->view.offset));
 }
 
-static bool translates(const inquiry *q, int form) {
-    return form & BY_VIEW || (form & BY_MODEL && dvec3_length(q->model.offset) > 0);
+static bool translates(const picked_samples *picked, int form) {
+    return form & BY_VIEW || (form & BY_MODEL && dvec3_length(picked->model.offset) > 0);
 }
 
 enum { GIVEN_IN_WORLD, GIVEN_IN_VIEW };
 
-static void wrong_space(inquiry *q, const slip *how, size_t index, guess *g) {
+static void wrong_space(picked_samples *picked, const mistake_instance *how, size_t index, prediction *predicted) {
     (void)index;
-    g->world =
-        dmat3_apply(q->judged_to_world, how->form == GIVEN_IN_VIEW ? dmat3_apply(q->view.linear, g->world) : g->world);
+    predicted->world =
+        dmat3_apply(picked->judged_to_world,
+                    how->form == GIVEN_IN_VIEW ? dmat3_apply(picked->view.linear, predicted->world) : predicted->world);
 }
 
-static void viewed_twice(inquiry *q, const slip *how, size_t index, guess *g) {
+static void viewed_twice(picked_samples *picked, const mistake_instance *how, size_t index, prediction *predicted) {
     (void)how, (void)index;
-    g->world = dmat3_apply(q->view.linear, g->world);
+    predicted->world = dmat3_apply(picked->view.linear, predicted->world);
 }
 
-static void inverted(inquiry *q, const slip *how, size_t index, guess *g) {
-    (void)q, (void)how, (void)index;
-    g->world = dvec3_scale(g->world, -1);
+static void inverted(picked_samples *picked, const mistake_instance *how, size_t index, prediction *predicted) {
+    (void)picked, (void)how, (void)index;
+    predicted->world = dvec3_scale(predicted->world, -1);
 }
 
 const mistake matrix_mistakes[] = {

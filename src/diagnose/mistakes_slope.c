@@ -3,62 +3,64 @@
 
 enum { ALONG_T = 1, ALONG_B = 2, ALONG_BOTH = 3 };
 
-static void stale(inquiry *q, const slip *how, size_t index, guess *g) {
-    const witness *w = &q->witnesses[index];
-    g->normal = w->base.n;
+static void stale(picked_samples *picked, const mistake_instance *how, size_t index, prediction *predicted) {
+    const picked_sample *sample = &picked->items[index];
+    predicted->normal = sample->base.n;
     if (how->form == 0)
-        g->detail = w->map.object_space ? w->base.n : (dvec3){0, 0, 1};
+        predicted->detail = sample->map.object_space ? sample->base.n : (dvec3){0, 0, 1};
 }
 
-static void without_detail(inquiry *q, const slip *how, size_t index, guess *g) {
+static void without_detail(picked_samples *picked, const mistake_instance *how, size_t index, prediction *predicted) {
     (void)how;
-    g->detail = q->witnesses[index].map.object_space ? g->normal : (dvec3){0, 0, 1};
+    predicted->detail = picked->items[index].map.object_space ? predicted->normal : (dvec3){0, 0, 1};
 }
 
 /* n less the gradient of the height. On a curved shape that leaves out how the height itself stretches the surface. */
-static void height_field(inquiry *q, const slip *how, size_t index, guess *g) {
-    const witness *w = &q->witnesses[index];
+static void height_field(picked_samples *picked, const mistake_instance *how, size_t index, prediction *predicted) {
+    const picked_sample *sample = &picked->items[index];
     (void)how;
-    g->normal = dvec3_add_scaled(dvec3_add_scaled(w->base.n, w->base.t, -dvec3_dot(w->point.along[0], w->base.n)),
-                                 w->base.b, -dvec3_dot(w->point.along[1], w->base.n));
+    predicted->normal = dvec3_add_scaled(
+        dvec3_add_scaled(sample->base.n, sample->base.t, -dvec3_dot(sample->point.along[0], sample->base.n)),
+        sample->base.b, -dvec3_dot(sample->point.along[1], sample->base.n));
 }
 
-static void frozen_normal(inquiry *q, const slip *how, size_t index, guess *g) {
+static void frozen_normal(picked_samples *picked, const mistake_instance *how, size_t index, prediction *predicted) {
     (void)how;
-    g->normal = q->witnesses[index].frozen;
-    g->frozen = true;
+    predicted->normal = picked->items[index].frozen;
+    predicted->frozen = true;
 }
 
 /* What multiplies each slope: the fitted factor, or -1 along the axes that the form names. */
-static dvec2 factors_of(const slip *how) {
+static dvec2 factors_of(const mistake_instance *how) {
     if (how->kind->fits == FITS_FACTOR)
         return (dvec2){how->value, how->value};
     return (dvec2){how->form & ALONG_T ? -1 : 1, how->form & ALONG_B ? -1 : 1};
 }
 
-static void in_normal(inquiry *q, const slip *how, size_t index, guess *g) {
-    const base_point *base = &q->witnesses[index].base;
+static void in_normal(picked_samples *picked, const mistake_instance *how, size_t index, prediction *predicted) {
+    const base_point *base = &picked->items[index].base;
     dmat3 frame = {base->t, base->b, base->n};
-    dvec3 local = dmat3_apply_transposed(frame, g->normal);
+    dvec3 local = dmat3_apply_transposed(frame, predicted->normal);
     dvec2 k = factors_of(how);
-    g->normal = dmat3_apply(frame, (dvec3){k.x * local.x, k.y * local.y, local.z});
+    predicted->normal = dmat3_apply(frame, (dvec3){k.x * local.x, k.y * local.y, local.z});
 }
 
-static void in_tangents(inquiry *q, const slip *how, size_t index, guess *g) {
-    const witness *w = &q->witnesses[index];
+static void in_tangents(picked_samples *picked, const mistake_instance *how, size_t index, prediction *predicted) {
+    const picked_sample *sample = &picked->items[index];
     dvec2 k = factors_of(how);
-    g->normal = dvec3_cross(dvec3_add_scaled(w->base.t, dvec3_sub(w->point.along[0], w->base.t), k.x),
-                            dvec3_add_scaled(w->base.b, dvec3_sub(w->point.along[1], w->base.b), k.y));
+    predicted->normal =
+        dvec3_cross(dvec3_add_scaled(sample->base.t, dvec3_sub(sample->point.along[0], sample->base.t), k.x),
+                    dvec3_add_scaled(sample->base.b, dvec3_sub(sample->point.along[1], sample->base.b), k.y));
 }
 
-static void in_detail(inquiry *q, const slip *how, size_t index, guess *g) {
+static void in_detail(picked_samples *picked, const mistake_instance *how, size_t index, prediction *predicted) {
     dvec2 k = factors_of(how);
-    if (!q->witnesses[index].map.object_space)
-        g->detail = (dvec3){k.x * g->detail.x, k.y * g->detail.y, g->detail.z};
+    if (!picked->items[index].map.object_space)
+        predicted->detail = (dvec3){k.x * predicted->detail.x, k.y * predicted->detail.y, predicted->detail.z};
 }
 
-static void add_factor(inquiry *q, const slip *how, cause *named, arena *pool) {
-    (void)q;
+static void add_factor(picked_samples *picked, const mistake_instance *how, cause *named, arena *pool) {
+    (void)picked;
     named->factor = how->value;
     named->message = arena_format(pool, "%s: they are %.3g times the true ones, and need multiplying by %.3g.",
                                   named->message, how->value, 1 / how->value);

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "draw/values.h"
+#include "draw/uniform_values.h"
 
 tape_type binder_type(const shader_variable *variable) {
     if (variable->kind == SCALAR_FLOAT)

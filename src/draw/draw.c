@@ -86,23 +86,23 @@ bool draw_declares(const draw *d, const char *uniform_name) {
     return false;
 }
 
-affine draw_position_to_world(const draw *d, const camera *lens) {
+affine draw_position_to_world(const draw *d, const camera *cam) {
     if (d->bindings.position.space == SPACE_WORLD)
         return d->bindings.position.to_space;
-    return affine_mul(d->bindings.position.space == SPACE_VIEW ? affine_inverse(camera_view(lens)) : d->transform,
+    return affine_mul(d->bindings.position.space == SPACE_VIEW ? affine_inverse(camera_view(cam)) : d->transform,
                       d->bindings.position.to_space);
 }
 
-affine draw_position_to_object(const draw *d, const camera *lens) {
+affine draw_position_to_object(const draw *d, const camera *cam) {
     if (d->bindings.position.space == SPACE_OBJECT)
         return d->bindings.position.to_space;
-    return affine_mul(affine_inverse(d->transform), draw_position_to_world(d, lens));
+    return affine_mul(affine_inverse(d->transform), draw_position_to_world(d, cam));
 }
 
-dmat3 draw_normal_to_world(const draw *d, const camera *lens) {
+dmat3 draw_normal_to_world(const draw *d, const camera *cam) {
     if (d->bindings.normal.space == SPACE_WORLD)
         return d->bindings.normal.to_space;
-    return dmat3_mul(d->bindings.normal.space == SPACE_VIEW ? dmat3_transpose(camera_view(lens).linear)
+    return dmat3_mul(d->bindings.normal.space == SPACE_VIEW ? dmat3_transpose(camera_view(cam).linear)
                                                             : dmat3_inverse_transpose(d->transform.linear),
                      d->bindings.normal.to_space);
 }

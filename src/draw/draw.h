@@ -117,7 +117,7 @@ static inline bool draw_has_detail(const draw *d) { return d->detail.relief || d
 bool draw_declares(const draw *d, const char *uniform_name);
 
 /* From the three components of the position's output. */
-affine draw_position_to_world(const draw *d, const camera *lens);
-affine draw_position_to_object(const draw *d, const camera *lens);
+affine draw_position_to_world(const draw *d, const camera *cam);
+affine draw_position_to_object(const draw *d, const camera *cam);
 
-dmat3 draw_normal_to_world(const draw *d, const camera *lens);
+dmat3 draw_normal_to_world(const draw *d, const camera *cam);

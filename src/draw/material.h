@@ -3,7 +3,7 @@
 
 #include "base/vec.h"
 #include "image/image.h"
-#include "program/wrap.h"
+#include "program/user_function.h"
 
 typedef enum { LIGHTING_BLINN_PHONG, LIGHTING_PHONG, LIGHTING_LAMBERT } lighting_model;
 

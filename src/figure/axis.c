@@ -15,15 +15,18 @@ static double round_step(double least) {
 }
 
 axis axis_fit(double low, double high, bool log, double from, double to) {
-    low = log ? log10(low) : low;
-    high = log ? log10(high) : high;
+    if (log)
+        low = log10(low);
+    if (log)
+        high = log10(high);
     if (high - low <= 1e-12 * fmax(fabs(high), 1e-280)) {
         double room = log || low == 0 ? 0.5 : fabs(low) / 10;
         low -= room;
         high += room;
     }
     double step = round_step(high / MOST_STEPS - low / MOST_STEPS);
-    step = log ? fmax(step, 1) : step;
+    if (log)
+        step = fmax(step, 1);
     double first = floor(low / step + 1e-9), last = fmax(ceil(high / step - 1e-9), first + 1);
     axis fitted = {.from = from, .to = to, .log = log, .first_tick = first * step, .tick_step = step};
     fitted.tick_count = (int)(last - first) + 1;

@@ -178,7 +178,8 @@ static bool paint(const painter *job, cairo_surface_t *surface, double scale, co
     cairo_status_t status = cairo_status(cr);
     cairo_destroy(cr);
     cairo_surface_finish(surface);
-    status = status ? status : cairo_surface_status(surface);
+    if (!status)
+        status = cairo_surface_status(surface);
     cairo_surface_destroy(surface);
     return !status || error_set(err, ERR_MACHINE, "cannot draw %s: %s", path, cairo_status_to_string(status));
 }

@@ -5,7 +5,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "figure/ramp.h"
+#include "figure/color_ramp.h"
 #include "figure/readout.h"
 
 #define BAR_TITLE "Angle to the reference normal, at each pixel"
@@ -58,12 +58,12 @@ static void list_causes(text *out, const json_t *causes) {
 }
 
 static void add_verdict(caption_place *at, const json_t *variant, const json_t *figures) {
-    const char *status = json_get_text(variant, "status"), *excuse = readout_excuse(variant);
+    const char *status = json_get_text(variant, "status"), *qualifier = readout_pass_qualifier(variant);
     canvas_style style = {.size = 12.5, .color = at->theme->bad, .bold = true, .lines = 3};
     text causes = {0};
     list_causes(&causes, json_object_get(variant, "causes"));
-    if (causes.length && *excuse)
-        text_format(&causes, " (%s)", excuse);
+    if (causes.length && *qualifier)
+        text_format(&causes, " (%s)", qualifier);
     add_paragraph(at, text_string(&causes), style);
     if (strcmp(status, "inconclusive") == 0) {
         style.color = at->theme->warning;
@@ -72,8 +72,8 @@ static void add_verdict(caption_place *at, const json_t *variant, const json_t *
         add_paragraph(at, "expectation not met", style);
     } else if (!causes.length) {
         bool within = !(json_get_number(figures, "over") > 0);
-        style.color = within || !*excuse ? at->theme->good : at->theme->muted;
-        add_paragraph(at, within ? "within tolerance" : *excuse ? excuse : "passes", style);
+        style.color = within || !*qualifier ? at->theme->good : at->theme->muted;
+        add_paragraph(at, within ? "within tolerance" : *qualifier ? qualifier : "passes", style);
     }
     free(causes.chars);
 }

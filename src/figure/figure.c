@@ -5,8 +5,8 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "figure/caption.h"
+#include "figure/color_ramp.h"
 #include "figure/marks.h"
-#include "figure/ramp.h"
 #include "figure/tile.h"
 
 /* In the canvas's units. A cell is one picture's panel; a band is one line of columns. */

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "figure/ramp.h"
+#include "figure/color_ramp.h"
 
 image *overlay_paint(const image *frame, const layer *errors) {
     image *picture = image_create(frame->width, frame->height, 4, IMAGE_U8);

@@ -29,7 +29,8 @@ const json_t *readout_worst(const json_t *variant) {
     size_t index;
     json_array_foreach(json_object_get(variant, "objects"), index, object) {
         const json_t *own = json_object_get(object, json_get_text(object, "judged_at"));
-        worst = json_get_number(own, "max") > json_get_number(worst, "max") ? own : worst;
+        if (json_get_number(own, "max") > json_get_number(worst, "max"))
+            worst = own;
     }
     return json_object_get(worst, "worst") ? worst : NULL;
 }
@@ -45,7 +46,7 @@ bool readout_expects_fault(const json_t *variant) {
     return false;
 }
 
-const char *readout_excuse(const json_t *variant) {
+const char *readout_pass_qualifier(const json_t *variant) {
     const json_t *checks = json_object_get(variant, "checks");
     if (strcmp(json_get_text(variant, "status"), "pass") != 0 || !checks)
         return "";

@@ -21,7 +21,7 @@ const json_t *readout_worst(const json_t *variant);
 bool readout_expects_fault(const json_t *variant);
 
 /* Why it passes without being right: "expected", "allowed", "accepted" or "not judged". Otherwise "". */
-const char *readout_excuse(const json_t *variant);
+const char *readout_pass_qualifier(const json_t *variant);
 
 /* Whether its only causes are approximations, which fail under --strict alone. */
 bool readout_only_approximates(const json_t *variant);

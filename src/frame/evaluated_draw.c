@@ -16,11 +16,11 @@ void evaluated_draw_free(evaluated_draw *evaluated, gl_context *gl) {
     free(evaluated->own_normals);
 }
 
-bool evaluated_draw_trace(evaluated_draw *evaluated, const camera *lens, error *err) {
+bool evaluated_draw_trace(evaluated_draw *evaluated, const camera *cam, error *err) {
     if (evaluated->surface && evaluated->draw->bindings.position.space != SPACE_VIEW)
         return true;
     surface_destroy(evaluated->surface);
-    return (evaluated->surface = surface_create(evaluated->draw, lens, err));
+    return (evaluated->surface = surface_create(evaluated->draw, cam, err));
 }
 
 bool evaluated_draw_place(evaluated_draw *evaluated, gl_context *gl, error *err) {
@@ -36,17 +36,17 @@ bool evaluated_draw_place(evaluated_draw *evaluated, gl_context *gl, error *err)
     return evaluated->baked;
 }
 
-bool evaluated_draw_project(evaluated_draw *evaluated, gl_context *gl, const camera *lens, error *err) {
+bool evaluated_draw_project(evaluated_draw *evaluated, gl_context *gl, const camera *cam, error *err) {
     const draw *d = evaluated->draw;
     size_t count = draw_vertex_count(d);
     if (!draw_is_users(d)) {
         evaluated->clip =
-            camera_project(lens, draw_position_to_world(d, lens), evaluated_draw_positions(evaluated), count);
+            camera_project(cam, draw_position_to_world(d, cam), evaluated_draw_positions(evaluated), count);
         return true;
     }
     evaluated->clip = NEW(vec4_array, count);
     evaluated->own_normals = d->bindings.normal.name ? NEW(vec4_array, count) : NULL;
-    if (!draw_run(d, gl, lens, &evaluated->arrays, evaluated_draw_positions(evaluated), evaluated->clip,
+    if (!draw_run(d, gl, cam, &evaluated->arrays, evaluated_draw_positions(evaluated), evaluated->clip,
                   evaluated->own_normals, err))
         return false;
     if (d->bindings.normal.nodes.pipeline)

@@ -1,7 +1,7 @@
 /* A draw under a camera: its true surface, and what GL made of its vertices. */
 #pragma once
 
-#include "draw/run.h"
+#include "draw/gl_run.h"
 #include "reference/surface.h"
 
 typedef struct {
@@ -25,13 +25,13 @@ evaluated_draw evaluated_draw_of(const draw *d);
 void evaluated_draw_free(evaluated_draw *evaluated, gl_context *gl);
 
 /* Finds the surface, again if the camera's move can have changed it. Needs no GL. */
-bool evaluated_draw_trace(evaluated_draw *evaluated, const camera *lens, error *err);
+bool evaluated_draw_trace(evaluated_draw *evaluated, const camera *cam, error *err);
 
 /* Holds the surface to what GL draws, and bakes the map. */
 bool evaluated_draw_place(evaluated_draw *evaluated, gl_context *gl, error *err);
 
-/* Fills `clip` and `own_normals`. `lens` may differ from the trace's in depth only. */
-bool evaluated_draw_project(evaluated_draw *evaluated, gl_context *gl, const camera *lens, error *err);
+/* Fills `clip` and `own_normals`. `cam` may differ from the trace's in depth only. */
+bool evaluated_draw_project(evaluated_draw *evaluated, gl_context *gl, const camera *cam, error *err);
 
 static inline const vec4_array *evaluated_draw_positions(const evaluated_draw *evaluated) {
     return (const vec4_array *)surface_facts_of(evaluated->surface)->positions;

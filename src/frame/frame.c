@@ -118,7 +118,7 @@ void frame_destroy(evaluated_frame *frame) {
     if (!frame)
         return;
     task_wait(&frame->reference);
-    ahead_destroy(frame->ahead);
+    background_methods_destroy(frame->background);
     raster_destroy(frame->gl, frame->pixels);
     raster_destroy(frame->gl, frame->fine);
     gl_forget_all(frame->gl);

@@ -7,7 +7,7 @@
 #include "draw/frame_spec.h"
 #include "frame/evaluated_draw.h"
 #include "gl/raster.h"
-#include "method/ahead.h"
+#include "method/background_methods.h"
 
 typedef struct {
     dvec3 centre;
@@ -27,7 +27,7 @@ typedef struct {
     raster *fine;     /* for antialiased pictures, or NULL */
     float (*want)[3]; /* the reference at each sample of `pixels`, or NULL */
     uint8_t *excluded;
-    methods_ahead *ahead; /* may be NULL */
+    background_methods *background; /* may be NULL */
     task reference;
     error reference_error;
 } evaluated_frame;

@@ -72,11 +72,11 @@ static dmat3 choose_view_axes(const evaluated_frame *frame) {
 }
 
 /* Pushes the four sides of the frustum against the scene. */
-static void fit_frustum(const evaluated_frame *frame, camera *lens) {
+static void fit_frustum(const evaluated_frame *frame, camera *cam) {
     const camera_spec *spec = &frame->spec.camera;
     dmat3 axes = choose_view_axes(frame);
     double slope_y = spec->height > 0 ? 0 : FILLED_SHARE * tan(spec->fov / 2 / DEGREES_PER_RADIAN);
-    const double slopes[2] = {slope_y * lens->aspect, slope_y};
+    const double slopes[2] = {slope_y * cam->aspect, slope_y};
     dvec3 sides[5] = {[4] = axes.z};
     for (size_t k = 0; k < 4; k++)
         sides[k] = dvec3_add_scaled(dvec3_scale(k < 2 ? axes.x : axes.y, k % 2 ? -1 : 1), axes.z, slopes[k / 2]);
@@ -89,28 +89,28 @@ static void fit_frustum(const evaluated_frame *frame, camera *lens) {
         if (slopes[k] > 0)
             depth = fmax(depth, fmax(most[2 * k] - middle[k], most[2 * k + 1] + middle[k]) / slopes[k]);
     }
-    lens->eye = dmat3_apply(axes, (dvec3){middle[0], middle[1], depth});
-    lens->target = dvec3_add_scaled(lens->eye, axes.z, dvec3_dot(frame->bounds.centre, axes.z) - depth);
-    lens->up = axes.y;
+    cam->eye = dmat3_apply(axes, (dvec3){middle[0], middle[1], depth});
+    cam->target = dvec3_add_scaled(cam->eye, axes.z, dvec3_dot(frame->bounds.centre, axes.z) - depth);
+    cam->up = axes.y;
 }
 
 camera framing_choose_camera(const evaluated_frame *frame) {
     const camera_spec *spec = &frame->spec.camera;
-    camera lens = {spec->eye, spec->target, spec->up, spec->fov, spec->height, .aspect = spec->aspect};
+    camera cam = {spec->eye, spec->target, spec->up, spec->fov, spec->height, .aspect = spec->aspect};
     if (frame->spec.width)
-        lens.aspect = (double)frame->spec.width / frame->spec.height;
+        cam.aspect = (double)frame->spec.width / frame->spec.height;
     if (!spec->placed)
-        fit_frustum(frame, &lens);
-    return lens;
+        fit_frustum(frame, &cam);
+    return cam;
 }
 
-void framing_fit_depth(const evaluated_frame *frame, camera *lens) {
-    dvec3 sight = dvec3_normalize(dvec3_sub(lens->target, lens->eye));
-    double most[2], at_eye = dvec3_dot(lens->eye, sight);
+void framing_fit_depth(const evaluated_frame *frame, camera *cam) {
+    dvec3 sight = dvec3_normalize(dvec3_sub(cam->target, cam->eye));
+    double most[2], at_eye = dvec3_dot(cam->eye, sight);
     find_extremes(frame, (const dvec3[]){sight, dvec3_scale(sight, -1)}, 2, most);
     double farthest = most[0] - at_eye, nearest = -most[1] - at_eye;
     double room = 0.1 * frame->bounds.radius + frame->spec.line_length + 1e-3 * fabs(farthest);
-    lens->far = fmax(farthest, 0) + room;
-    lens->near = nearest > 0 ? fmax(nearest - room, nearest / 2) : 0;
-    lens->near = fmax(lens->near, (nearest > 0 ? 1e-6 : 1e-4) * lens->far);
+    cam->far = fmax(farthest, 0) + room;
+    cam->near = nearest > 0 ? fmax(nearest - room, nearest / 2) : 0;
+    cam->near = fmax(cam->near, (nearest > 0 ? 1e-6 : 1e-4) * cam->far);
 }

@@ -5,7 +5,7 @@
 #include "roles/pipeline.h"
 
 /* Each vertex, with a triangle that it is a corner of; or each triangle. To free(). */
-static site_on_mesh *list_sites(const raw_draw *d, bool triangles, size_t each) {
+static site_on_mesh *list_sites(const gpu_draw *d, bool triangles, size_t each) {
     site_on_mesh *sites = NEW(site_on_mesh, (each * d->instance_count));
     for (size_t corner = 0; corner < 3 * d->triangle_count; corner += triangles ? 3 : 1) {
         const uint32_t *of = d->indices + corner / 3 * 3;
@@ -31,7 +31,7 @@ static float *evaluate_at(const normal_nodes *nodes, const site_on_mesh *sites, 
 }
 
 vec4_array *node_normals_evaluate(const normal_nodes *nodes) {
-    const raw_draw *d = nodes->pipeline->draw;
+    const gpu_draw *d = nodes->pipeline->draw;
     size_t each = nodes->per_face ? d->triangle_count : d->vertex_count, count = each * d->instance_count;
     site_on_mesh *sites = list_sites(d, nodes->per_face, each);
     float *values = evaluate_at(nodes, sites, count);

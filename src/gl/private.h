@@ -1,4 +1,4 @@
-/* What the files of this room share. No other room sees a GL header. */
+/* What the files of this folder share. No other folder sees a GL header. */
 #pragma once
 
 #include "gl/context.h"

@@ -54,7 +54,7 @@ const gl_program *gl_get_program(gl_context *gl, const gl_program_spec *spec, er
     text key = {0};
     text_format(&key, "%s\f%s", text_string(&spec->vertex->code), spec->fragment ? spec->fragment->code.chars : "");
     GLsizei captured = 0;
-    while (captured < GL_MOST_CAPTURED && spec->captured[captured])
+    while (captured < GL_MOST_FEEDBACK_OUTPUTS && spec->captured[captured])
         text_format(&key, "\f%s", spec->captured[captured++]);
     for (size_t i = 0; i < gl->programs.count; i++) {
         if (!strcmp(gl->programs.items[i]->key, key.chars)) {

@@ -5,13 +5,14 @@
 #include "program/source.h"
 #include "program/uniform.h"
 
-enum { GL_MOST_CAPTURED = 3 };
+enum { GL_MOST_FEEDBACK_OUTPUTS = 3 };
 
 typedef struct gl_program gl_program;
 
 typedef struct {
-    const glsl_source *vertex, *fragment;   /* `fragment` may be NULL */
-    const char *captured[GL_MOST_CAPTURED]; /* the vertex outputs that gl_capture reads; the rest are NULL */
+    const glsl_source *vertex, *fragment; /* `fragment` may be NULL */
+    const char *
+        captured[GL_MOST_FEEDBACK_OUTPUTS]; /* the vertex outputs that gl_transform_feedback reads; the rest are NULL */
 } gl_program_spec;
 
 /* The context keeps it, and gives the same one for the same text. The driver's first error is at the user's line. */
@@ -38,5 +39,5 @@ typedef struct {
 
 /* Runs the vertex shader once on each vertex of each instance. `outputs[i]` receives `captured[i]`, padded with zeros;
  * it may be NULL. An attribute with no array takes its constant from `values`. */
-bool gl_capture(gl_context *gl, const gl_program *program, const gl_vertices *vertices, const uniforms *values,
-                float (*const outputs[GL_MOST_CAPTURED])[4], error *err);
+bool gl_transform_feedback(gl_context *gl, const gl_program *program, const gl_vertices *vertices,
+                           const uniforms *values, float (*const outputs[GL_MOST_FEEDBACK_OUTPUTS])[4], error *err);

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "gl/cpu_visibility.h"
 #include "gl/private.h"
-#include "gl/scan.h"
 
 enum { BATCH_CORNERS = 3 << 13 };
 

@@ -36,7 +36,8 @@ bool normal_texel_is_plausible(const image *picture) {
             dvec3 color = normal_texel_color(picture, x, y);
             if (!(dvec3_length(color) > 0.1))
                 continue;
-            color = is_signed ? normal_texel_pack(color) : color;
+            if (is_signed)
+                color = normal_texel_pack(color);
             bool grey = fabs(color.x - color.y) + fabs(color.y - color.z) < 0.04;
             count++;
             unit += !grey && fabs(dvec3_length(normal_texel_unpack(color)) - 1) < 0.03;

@@ -154,7 +154,8 @@ static bool read_blocks(TIFF *tiff, const tiff_layout *layout, image *picture) {
     bool tiled = TIFFIsTiled(tiff), ok = true;
     tiff_block block = {.width = tiled ? long_tag(tiff, TIFFTAG_TILEWIDTH) : width,
                         .height = long_tag(tiff, tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP)};
-    block.height = !tiled && block.height > height ? height : block.height;
+    if (!tiled && block.height > height)
+        block.height = height;
     double needed =
         (double)block.width * block.height * (double)(layout->bytes * (layout->planar ? 1 : layout->samples));
     if (needed < 1 || needed > INT32_MAX)

@@ -6,7 +6,7 @@
 #include "infer/numbers.h"
 #include "infer/shapes.h"
 #include "infer/state.h"
-#include "roles/thresholds.h"
+#include "thresholds/roles.h"
 
 static bool varies_between_sets(const inference_state *state, bool switches_of_the_normal_only) {
     EACH_INPUT (in, &state->shader) {

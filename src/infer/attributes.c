@@ -5,7 +5,7 @@
 #include "infer/attributes.h"
 
 #include "infer/names.h"
-#include "roles/thresholds.h"
+#include "thresholds/roles.h"
 
 static bool is_unassigned_vector(const shader_input *in) {
     const shader_variable *v = in->variable;

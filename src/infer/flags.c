@@ -26,7 +26,8 @@ static const char *format_shape(const shape_spec *base, arena *pool) {
 
 static const char *format_role(const shader_input *in, arena *pool) {
     const char *role = builtin_names[in->role];
-    role = in->form.inverse ? arena_format(pool, "inverse(%s)", role) : role;
+    if (in->form.inverse)
+        role = arena_format(pool, "inverse(%s)", role);
     return in->form.transpose ? arena_format(pool, "transpose(%s)", role) : role;
 }
 
@@ -88,7 +89,7 @@ static void append(string_list *list, const char *item, arena *pool) {
     list->items[list->count++] = item;
 }
 
-static void add_value(shader_reading *out, const shader_input *in, const guesses *made, arena *pool) {
+static void add_value(candidate_flags *out, const shader_input *in, const guesses *made, arena *pool) {
     const shader_variable *v = in->variable;
     const bool is_guess = in->origin == VALUE_CHOSEN || numbers_are_chosen(in, made->set);
     if ((!is_guess && v->initialised) ||
@@ -123,9 +124,9 @@ static void decide(const char **flag, const char **assumed, const char *value, b
         *assumed = value;
 }
 
-shader_reading flags_for_guesses(const open_shader *shader, const guesses *made, const scene_overrides *given,
-                                 arena *pool) {
-    shader_reading out = {.flags = *given, .assumed.inputs = ARENA_NEW(pool, assumed_input, shader->inputs.count)};
+candidate_flags flags_for_guesses(const open_shader *shader, const guesses *made, const scene_overrides *given,
+                                  arena *pool) {
+    candidate_flags out = {.flags = *given, .assumed.inputs = ARENA_NEW(pool, assumed_input, shader->inputs.count)};
     out.flags.binds.capacity = out.flags.uniforms.capacity = out.flags.sets.capacity = 0;
     decide(&out.flags.shape, &out.assumed.shape, made->shape ? format_shape(made->shape, pool) : NULL,
            made->shape_is_default);
@@ -196,7 +197,7 @@ const char *flags_difference(const scene_overrides *a, const scene_overrides *b,
     return keep(pool, &out);
 }
 
-const char *spelling_of_command(const char *path, const scene_overrides *flags, bool strict, arena *pool) {
+const char *flags_command(const char *path, const scene_overrides *flags, bool strict, arena *pool) {
     text out = {0};
     text_add(&out, "norma check");
     add_word(&out, *path == '-' ? arena_format(pool, "./%s", path) : path);

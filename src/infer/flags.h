@@ -14,11 +14,11 @@ typedef struct {
     bool has_model;    /* a model file supplies the other attributes, and the joints */
 } guesses;
 
-shader_reading flags_for_guesses(const open_shader *shader, const guesses *made, const scene_overrides *given,
-                                 arena *pool);
+candidate_flags flags_for_guesses(const open_shader *shader, const guesses *made, const scene_overrides *given,
+                                  arena *pool);
 
 /* The flags of `a` that `b` does not have, as they would be typed. */
 const char *flags_difference(const scene_overrides *a, const scene_overrides *b, arena *pool);
 
 /* `norma check PATH` with these flags, quoted for a POSIX shell. */
-const char *spelling_of_command(const char *path, const scene_overrides *flags, bool strict, arena *pool);
+const char *flags_command(const char *path, const scene_overrides *flags, bool strict, arena *pool);

@@ -10,7 +10,7 @@
 
 #include "infer/estimate.h"
 #include "infer/matrices.h"
-#include "roles/thresholds.h"
+#include "thresholds/roles.h"
 
 enum { TRIANGLES = 64, VERTICES = 3 * TRIANGLES };
 
@@ -26,8 +26,8 @@ static stream stream_of(const shader_input *in, const base_point *corners, arena
 }
 
 /* Free its `values`. The rest is in `pool`. */
-static raw_draw make_draw(const open_shader *shader, const shape_spec *base, dvec3 offset, arena *pool) {
-    raw_draw d = {.vertex = shader->vertex,
+static gpu_draw make_draw(const open_shader *shader, const shape_spec *base, dvec3 offset, arena *pool) {
+    gpu_draw d = {.vertex = shader->vertex,
                   .streams = ARENA_NEW(pool, stream, shader->inputs.count),
                   .indices = ARENA_NEW(pool, uint32_t, VERTICES),
                   .vertex_count = VERTICES,
@@ -68,7 +68,7 @@ static void find_roles(open_shader *shader, const shape_spec *base, dvec3 offset
                        output_role roles[MOST_OUTPUTS]) {
     arena pool = {0};
     matrices_set_view(shader, view);
-    raw_draw d = make_draw(shader, base, offset, &pool);
+    gpu_draw d = make_draw(shader, base, offset, &pool);
     matrices_set_view(shader, DMAT3_IDENTITY);
     const char *names[MOST_OUTPUTS];
     for (size_t i = 0; i < shader->output_count; i++)

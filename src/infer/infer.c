@@ -17,7 +17,7 @@
 #include "infer/numbers.h"
 #include "infer/shapes.h"
 #include "infer/state.h"
-#include "program/wrap.h"
+#include "program/user_function.h"
 
 #define DEFAULT_NORMAL "vNormal"
 
@@ -79,11 +79,11 @@ static void add_candidate(inference_state *state, bool turned) {
                           .set = state->set,
                           .has_model = state->spec->shape.kind == SHAPE_MESH};
     turn_local_matrices(&state->shader, turned);
-    shader_reading *added = &out->readings[out->count++];
+    candidate_flags *added = &out->candidates[out->count++];
     *added = flags_for_guesses(&state->shader, &made, state->given, &out->pool);
     turn_local_matrices(&state->shader, false);
-    added->choice = flags_difference(&added->flags, &out->readings[0].flags, &out->pool);
-    added->instead = flags_difference(&out->readings[0].flags, &added->flags, &out->pool);
+    added->choice = flags_difference(&added->flags, &out->candidates[0].flags, &out->pool);
+    added->instead = flags_difference(&out->candidates[0].flags, &added->flags, &out->pool);
     if (out->count > 1 && !*added->choice)
         out->count--;
 }
@@ -281,7 +281,7 @@ static program_request request_for(const object_spec *spec, const glsl_ref *file
                              .binds = spec->shader.binds};
 }
 
-bool infer_readings(inference *out, const char *path, const scene_overrides *given, error *err) {
+bool infer_flags(inference *out, const char *path, const scene_overrides *given, error *err) {
     *out = (inference){0};
     const scene *read = scene_load(path, given, &out->pool, err);
     if (!read)
@@ -300,7 +300,7 @@ bool infer_readings(inference *out, const char *path, const scene_overrides *giv
                              .normal = NO_NORMAL};
     const bool ok = !open_shader_create(&state.shader, vertex, "gl_Position", spec) || infer(&state, err);
     if (ok && !out->count)
-        out->readings[out->count++] = (shader_reading){.flags = *given};
+        out->candidates[out->count++] = (candidate_flags){.flags = *given};
     open_shader_free(&state.shader);
     program_destroy(vertex);
 
@@ -328,7 +328,7 @@ const char *infer_displaced_shape(const char *path, const scene_overrides *given
         object_spec spec = *read->variants->setting->objects;
         const program_request request = request_for(&spec, &spec.displace, given);
         user_function displace = {0};
-        program *vertex = wrap_load_displace(&request, false, &displace, &(error){0});
+        program *vertex = user_function_load_displace(&request, false, &displace, &(error){0});
         spec.shader.binds = (named_texts){own, COUNT_OF(own)};
         open_shader shader = {0};
         if (vertex && open_shader_create(&shader, vertex, "normaMoved", &spec)) {

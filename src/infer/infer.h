@@ -10,13 +10,13 @@ typedef struct {
     assumptions assumed;
     const char *choice;  /* for an alternative, the flags that set it apart... */
     const char *instead; /* ...and what the likeliest has in their place */
-} shader_reading;
+} candidate_flags;
 
 enum { MOST_CANDIDATE_FLAGS = 5 };
 
 /* Its strings belong to `pool`, and borrow from the flags that were given. */
 typedef struct {
-    shader_reading readings[MOST_CANDIDATE_FLAGS]; /* the likeliest, then alternatives whose verdicts may differ */
+    candidate_flags candidates[MOST_CANDIDATE_FLAGS]; /* the likeliest, then alternatives whose verdicts may differ */
     size_t count;
     const char *doubt_of_pass, *doubt_of_failure; /* why that verdict would say nothing of the shader; or NULL */
     const char *note_on_failure;                  /* or NULL */
@@ -26,7 +26,7 @@ typedef struct {
 
 /* What cannot be worked out is left for checking to complain of. A shader with no normal fails, and still has a
  * candidate. Call infer_free either way. */
-bool infer_readings(inference *out, const char *path, const scene_overrides *given, error *err);
+bool infer_flags(inference *out, const char *path, const scene_overrides *given, error *err);
 void infer_free(inference *found);
 
 /* The names of the file's vertex shaders. */

@@ -6,7 +6,7 @@
 #include "infer/matrices.h"
 
 #include "infer/names.h"
-#include "roles/thresholds.h"
+#include "thresholds/roles.h"
 
 enum { MOST_LINKS = 6 };
 

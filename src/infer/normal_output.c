@@ -10,7 +10,7 @@
 #include "infer/matrices.h"
 #include "infer/names.h"
 #include "infer/shapes.h"
-#include "roles/thresholds.h"
+#include "thresholds/roles.h"
 
 #define WORDS_NOT_NORMAL                                                                                               \
     "col* rgb* pos* light* tan tang* bitan* binorm* reflect* refract* dir* vec uv* tex* coord* diffuse ambient "       \

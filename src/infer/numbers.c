@@ -12,7 +12,7 @@
 
 #include "infer/names.h"
 #include "infer/shapes.h"
-#include "roles/thresholds.h"
+#include "thresholds/roles.h"
 
 enum { MOST_STEPS = 60000, FEWEST_RUNS = 16, MOST_RUNS = 240 }; /* of the tape, in tuning one set */
 

@@ -5,7 +5,7 @@
 
 #include "assemble/model_inputs.h"
 #include "draw/binder.h"
-#include "draw/values.h"
+#include "draw/uniform_values.h"
 #include "scene/hills.h"
 
 enum {
@@ -259,14 +259,14 @@ static void fill(const open_shader *shader, const shader_input *in, size_t i, co
                is_smooth = is_float && input_is_attribute(in) && !input_is_matrix(in);
     const word same = is_float ? (word){.f = (float)number} : (word){.i = (int32_t)fmax(-1e9, fmin(number, 1e9))};
     for (int lane = 0; lane < LANES; lane++) {
-        to->twin[lane] = same;
+        to->fp32[lane] = same;
         if (!is_smooth)
             continue;
         const dvec3 at =
             points && builtin_is_attribute(in->role) && i < 4
                 ? attribute_component(&points[lane], in->role, i)
                 : (dvec3){number + (points || i > 2 ? 0 : 0.2 * sin((double)(in->first + i + 1) * (lane + 1))), 0, 0};
-        to->value[lane] = to->twin[lane].f = (float)at.x;
+        to->value[lane] = to->fp32[lane].f = (float)at.x;
         to->slope[0][lane] = at.y;
         to->slope[1][lane] = at.z;
     }

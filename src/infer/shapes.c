@@ -3,7 +3,7 @@
  * is not finite at the origin, or bends no plane, was written for a sphere. */
 #include "infer/shapes.h"
 
-#include "roles/thresholds.h"
+#include "thresholds/roles.h"
 
 shape_spec shapes_resized(const shape_spec *base, double size) {
     shape_spec resized = *base;

@@ -25,11 +25,11 @@ static bool is_bent(const draw *d, const surface *s, double tolerance) {
 
 /* The triangles are asked too, since a derivative misses heights that come by index or by a vertex's own data. */
 static bool would_bend(const judge_opts *opts, const draw *other) {
-    surface *s = surface_create(other, opts->lens, &(error){0});
+    surface *s = surface_create(other, opts->cam, &(error){0});
     bool bent = s && is_bent(other, s, opts->tolerance);
     dmat3 normal_matrix = dmat3_inverse_transpose(other->transform.linear);
     for (size_t i = 0; s && !bent && i < draw_vertex_count(other); i++) {
-        const drawn_fan *own = &surface_fans(s)->at[i];
+        const fan_normal *own = &surface_fans(s)->at[i];
         bent =
             !own->border && dvec3_angle(dvec3_load(own->normal),
                                         dmat3_apply(normal_matrix, dvec3_load(other->base->mesh->vertices[i].normal))) >
@@ -96,9 +96,9 @@ static const char *find_idle_uniform(const judge_opts *opts) {
 
 /* Whether the normals pass only because the triangles show next to nothing of what the shader does. */
 static bool pass_by_aliasing(const judge_opts *opts, const judgement *found) {
-    if (found->excuse != EXCUSE_TRIANGLES && found->excuse != EXCUSE_DIFFERENCES)
+    if (found->allowance != ALLOWANCE_TRIANGLES && found->allowance != ALLOWANCE_DIFFERENCES)
         return false;
-    const drawn_fan *drawn = surface_fans(opts->surface)->at;
+    const fan_normal *drawn = surface_fans(opts->surface)->at;
     const mesh *geometry = opts->draw->base->mesh;
     dmat3 normal_matrix = dmat3_inverse_transpose(opts->draw->transform.linear);
     for (size_t i = 0; i < geometry->vertex_count; i++)

@@ -43,24 +43,24 @@ static bool follows_levels(const judge_opts *opts, const judgement *found) {
     likeness to_steps =
         facts->basis == BASIS_SMOOTHED
             ? likeness_to(opts, found, *facts->exact, 3)
-            : likeness_to(opts, found, surface_fans(opts->surface)->at->normal, sizeof(drawn_fan) / sizeof(float));
+            : likeness_to(opts, found, surface_fans(opts->surface)->at->normal, sizeof(fan_normal) / sizeof(float));
     return to_steps.size < MOST_SIZE_OF_STEPS && to_steps.correlation > LEAST_CORRELATION_WITH_STEPS;
 }
 
 static bool follows_stored_normals(const judge_opts *opts, const judgement *found) {
     const surface_facts *facts = surface_facts_of(opts->surface);
-    return facts->basis == BASIS_MISFIT_NORMALS &&
+    return facts->basis == BASIS_DEVIATING_NORMALS &&
            likeness_to(opts, found, *facts->exact, 3).correlation > LEAST_CORRELATION_WITH_STORED;
 }
 
 /* Adds a cause that the reference shows by itself, with no search. */
 static void find_own_cause(const judge_opts *opts, const judgement *found, explanation *out) {
-    if (found->excuse == EXCUSE_WEIGHTS && opts->strict) {
+    if (found->allowance == ALLOWANCE_WEIGHTS && opts->strict) {
         cause ignored = cause_of(CAUSE_WEIGHTS_IGNORED);
         ignored.approximation = true;
         LIST_ADD(out->causes, ignored);
     }
-    if (!found->is_fault || found->excuse || found->figures.invalid)
+    if (!found->is_fault || found->allowance || found->figures.invalid)
         return;
     if (follows_levels(opts, found))
         LIST_ADD(out->causes, cause_of(CAUSE_HEIGHTS_QUANTISED));
@@ -72,37 +72,37 @@ static void find_own_cause(const judge_opts *opts, const judgement *found, expla
                                 "`computeVertexNormals()` does; `norma repair` does it for a file."));
 }
 
-static void note_excuse(const judge_opts *opts, const judgement *found, messages *notes) {
+static void note_allowance(const judge_opts *opts, const judgement *found, messages *notes) {
     const char *name = opts->draw->name;
-    switch (found->excuse) {
-    case EXCUSE_NONE: break;
-    case EXCUSE_BLENDED:
+    switch (found->allowance) {
+    case ALLOWANCE_NONE: break;
+    case ALLOWANCE_BLENDED:
         messages_add(notes,
                      "The fragment shader of '%s' interpolates exact vertex normals; the error between them "
                      "comes from a coarse mesh%s.",
                      name, draw_has_normal_map(opts->draw) ? " or map" : "");
         break;
-    case EXCUSE_DIFFERENCES:
+    case ALLOWANCE_DIFFERENCES:
         messages_add(notes,
                      "'%s' has detail finer than its mesh. Its normals are right for differences over part of a cell.",
                      name);
         break;
-    case EXCUSE_TEXELS:
+    case ALLOWANCE_TEXELS:
         messages_add(notes,
                      "The height map of '%s' is no finer than its mesh, so its surface has facets. Its normals "
                      "smooth over them.",
                      name);
         break;
-    case EXCUSE_FACES:
+    case ALLOWANCE_FACES:
         messages_add(notes, "'%s' is shaded flat: each pixel has its own triangle's normal.", name);
         break;
-    case EXCUSE_TRIANGLES:
+    case ALLOWANCE_TRIANGLES:
         messages_add(
             notes,
             "The mesh of '%s' is too coarse for its exact surface. Its normals fit the triangles that are drawn.",
             name);
         break;
-    case EXCUSE_WEIGHTS:
+    case ALLOWANCE_WEIGHTS:
         if (!opts->strict)
             messages_add(notes,
                          "The skinning of '%s' leaves out how its weights vary, as engines do on purpose. That "
@@ -124,7 +124,7 @@ static void note_reference(const judge_opts *opts, messages *notes) {
         messages_add(notes,
                      "The heights of '%s' come by index or by cell, so the reference is the normal of its triangles.",
                      name);
-    else if (facts->basis == BASIS_MISFIT_NORMALS)
+    else if (facts->basis == BASIS_DEVIATING_NORMALS)
         messages_add(notes,
                      "The stored normals of '%s' do not fit its triangles, so the reference is the triangles' own.",
                      name);
@@ -138,9 +138,9 @@ static void note_reference(const judge_opts *opts, messages *notes) {
 /* For normals that are exact, but for a surface that the triangles cannot show. */
 static void note_fine_detail(const judge_opts *opts, const judgement *found, messages *notes) {
     const surface_facts *facts = surface_facts_of(opts->surface);
-    if (found->is_fault || found->excuse || facts->basis || !draw_is_users(opts->draw) || !opts->by_user)
+    if (found->is_fault || found->allowance || facts->basis || !draw_is_users(opts->draw) || !opts->by_user)
         return;
-    const drawn_fan *drawn = surface_fans(opts->surface)->at;
+    const fan_normal *drawn = surface_fans(opts->surface)->at;
     size_t count = draw_vertex_count(opts->draw), outside = 0;
     for (size_t i = 0; i < count; i++)
         outside += !drawn[i].border && dvec3_dot(dvec3_load(drawn[i].normal), dvec3_load(facts->want[i])) <
@@ -154,17 +154,17 @@ static void note_fine_detail(const judge_opts *opts, const judgement *found, mes
 
 static explanation diagnose_judgement(const judge_opts *opts, const judgement *found, bool has_cause) {
     const pixel_samples *pixels = found->pixels;
-    const evidence shown = {.draw = opts->draw,
-                            .surface = opts->surface,
-                            .lens = opts->lens,
-                            .seen = pixels ? pixels->seen : NULL,
-                            .part_starts = pixels ? pixels->part_starts : NULL,
-                            .measured = &found->set,
-                            .figures = &found->figures,
-                            .tolerance = opts->tolerance,
-                            .by_user = opts->by_user,
-                            .excused = has_cause || found->excuse || !found->is_fault,
-                            .from_fragment_shader = pixels && pixels->from_fragment_shader};
+    const diagnose_input shown = {.draw = opts->draw,
+                                  .surface = opts->surface,
+                                  .cam = opts->cam,
+                                  .seen = pixels ? pixels->seen : NULL,
+                                  .part_starts = pixels ? pixels->part_starts : NULL,
+                                  .measured = &found->set,
+                                  .figures = &found->figures,
+                                  .tolerance = opts->tolerance,
+                                  .by_user = opts->by_user,
+                                  .is_accounted_for = has_cause || found->allowance || !found->is_fault,
+                                  .from_fragment_shader = pixels && pixels->from_fragment_shader};
     return found->figures.count ? diagnose(&shown) : (explanation){0};
 }
 
@@ -173,7 +173,7 @@ void judge_explain(const judge_opts *opts, const judgement *found, explanation *
     find_own_cause(opts, found, &own);
     explanation diagnosed = diagnose_judgement(opts, found, own.causes.count);
     explanation_take(&own, &diagnosed);
-    if (found->is_fault && !found->excuse && !own.causes.count) /* a fault never passes for want of a name */
+    if (found->is_fault && !found->allowance && !own.causes.count) /* a fault never passes for want of a name */
         LIST_ADD(own.causes, cause_of(CAUSE_UNKNOWN));
     const char *object = arena_format(&own.pool, "%s", opts->draw->name);
     for (size_t i = 0; i < own.causes.count; i++) {
@@ -181,7 +181,7 @@ void judge_explain(const judge_opts *opts, const judgement *found, explanation *
         if (own.causes.items[i].either) /* apart from the alternatives of earlier objects */
             own.causes.items[i].either += 2 * (int)out->causes.count;
     }
-    note_excuse(opts, found, &own.notes);
+    note_allowance(opts, found, &own.notes);
     note_reference(opts, &own.notes);
     note_fine_detail(opts, found, &own.notes);
     explanation_take(out, &own);

@@ -1,7 +1,7 @@
 #include "judge/private.h"
 
 static dvec3 vertex_position(const judge_opts *opts, size_t vertex) {
-    return affine_apply(draw_position_to_world(opts->draw, opts->lens),
+    return affine_apply(draw_position_to_world(opts->draw, opts->cam),
                         dvec3_load(surface_facts_of(opts->surface)->positions[vertex]));
 }
 
@@ -19,8 +19,8 @@ judgement judge_pixels(const judge_opts *opts, const pixel_samples *pixels, cons
     found.figures = stats_measure(&found.set, opts->tolerance);
     found.is_fault = fault_in_stats(&found.figures, opts->tolerance, false);
     if (found.is_fault && pixels->from_fragment_shader)
-        pixels_find_excuse(opts, &found);
-    found.on_mesh |= found.excuse >= EXCUSE_FACES;
+        pixels_find_allowance(opts, &found);
+    found.on_mesh |= found.allowance >= ALLOWANCE_FACES;
     if (!found.figures.count)
         return found;
     const mesh_sample *seen = &pixels->seen[found.figures.worst];

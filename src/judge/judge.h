@@ -7,7 +7,7 @@
 typedef struct {
     const draw *draw;
     surface *surface;
-    const camera *lens;
+    const camera *cam;
     double tolerance;
     bool strict;  /* accepted approximations fail too */
     bool by_user; /* the user's own code computed them, and no method of norma's */
@@ -25,21 +25,21 @@ typedef struct {
 
 /* Why normals that are off the reference are right all the same. */
 typedef enum {
-    EXCUSE_NONE,
-    EXCUSE_BLENDED,     /* pixels blend right vertex normals, or decode a map in their frames */
-    EXCUSE_DIFFERENCES, /* they are differences over less than a cell, of detail finer than the mesh */
-    EXCUSE_TEXELS,      /* they smooth over the facets of a coarse height map */
-    EXCUSE_FACES,       /* pixels have their triangles' own */
-    EXCUSE_TRIANGLES,   /* they fit the drawn triangles, where those do not resolve the exact surface */
-    EXCUSE_WEIGHTS,     /* stock skinning, which `strict` does not excuse */
-} excuse;
+    ALLOWANCE_NONE,
+    ALLOWANCE_BLENDED,     /* pixels blend right vertex normals, or decode a map in their frames */
+    ALLOWANCE_DIFFERENCES, /* they are differences over less than a cell, of detail finer than the mesh */
+    ALLOWANCE_TEXELS,      /* they smooth over the facets of a coarse height map */
+    ALLOWANCE_FACES,       /* pixels have their triangles' own */
+    ALLOWANCE_TRIANGLES,   /* they fit the drawn triangles, where those do not resolve the exact surface */
+    ALLOWANCE_WEIGHTS,     /* stock skinning, which `strict` does not allow */
+} allowance;
 
 typedef struct {
     samples set; /* what each was held to, and its angle */
     stats figures;
     const pixel_samples *pixels; /* NULL when the samples are the vertices */
     bool is_fault;               /* by the figures alone */
-    excuse excuse;
+    allowance allowance;
     bool on_mesh; /* the reference was fitted, wholly or in part, to the drawn vertices */
     arena pool;
 } judgement;

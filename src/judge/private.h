@@ -48,8 +48,8 @@ static inline bool nearness_earns_slack(nearness sum) { return sum.got < NEARNES
  * Those that do not are scored, and so are all creases if there would otherwise be too few samples. */
 void creases_score(const judge_opts *opts, samples *set, arena *pool);
 
-/* Whether a fragment shader's normals are right in some way that is not the reference's. Sets the `excuse`. */
-void pixels_find_excuse(const judge_opts *opts, judgement *found);
+/* Whether a fragment shader's normals are right in some way that is not the reference's. Sets the `allowance`. */
+void pixels_find_allowance(const judge_opts *opts, judgement *found);
 
 /* The same for a vertex shader's. It may hold them to another reference. */
 void vertices_measure(const judge_opts *opts, judgement *found);

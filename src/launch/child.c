@@ -116,7 +116,8 @@ static void watch(pid_t leader, int deaths) {
             continue;
         int each;
         for (pid_t pid; (pid = waitpid(-1, &each, WNOHANG)) > 0;)
-            status = pid == leader ? each : status;
+            if (pid == leader)
+                status = each;
         if (!told && status != -1 && (status || kill(-leader, 0))) {
             tell(status);
             told = true;

@@ -57,7 +57,8 @@ FOR_EACH_CPU static void find_angles(const samples *set, size_t first, size_t co
     for (size_t i = 0; i < BLOCK; i++)
         large[i] = (float)(DEGREES_PER_RADIAN * atan2(sines[i], cosines[i]));
     for (size_t i = 0; i < BLOCK; i++)
-        out->angles[i] = sines[i] > SERIES_REACH * cosines[i] ? large[i] : out->angles[i];
+        if (sines[i] > SERIES_REACH * cosines[i])
+            out->angles[i] = large[i];
 }
 
 static void add_figures(stats *total, const stats *part) {
@@ -133,12 +134,15 @@ static void add_block(const measuring *job, size_t first, size_t count, const an
         if (!valid)
             part->invalid++;
         over += excess <= tolerance ? 0u : 1u;
-        beyond = excess > beyond ? excess : beyond;
+        if (excess > beyond)
+            beyond = excess;
         sum += angle;
         squares += angle * angle;
         part->histogram[bin_of(job, rounded)]++;
-        shortest = squared < shortest ? squared : shortest;
-        longest = squared > longest ? squared : longest;
+        if (squared < shortest)
+            shortest = squared;
+        if (squared > longest)
+            longest = squared;
         if (angle > max) {
             max = angle;
             part->worst = i;

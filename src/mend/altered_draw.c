@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "derive/derive.h"
-#include "mend/thresholds.h"
 #include "model/import.h"
 #include "program/prefix.h"
+#include "thresholds/mend.h"
 
 altered_draw *altered_draw_create(const draw *d) {
     altered_draw *v = NEW(altered_draw, 1);
@@ -93,12 +93,12 @@ void altered_draw_declare_normal_inputs(altered_draw *v) {
                                     &(supplied_uniform){"normalMatrix", BUILTIN_NORMAL_MATRIX, .side = 3});
 }
 
-static bool is_read_by_normal_alone(const subject *s, const char *name) {
+static bool is_read_by_normal_alone(const instrumented *s, const char *name) {
     text_span member = span_of(strrchr(name, '.') ? strrchr(name, '.') + 1 : name);
     bool by_normal = false;
-    for (const subject_stage *own = s->stages; own < s->stages + STAGE_COUNT && own->outline; own++) {
-        for (size_t i = 0; i < own->outline->clauses.count; i++) {
-            if (!token_find(own->outline->clauses.items[i].value->span, member))
+    for (const instrumented_stage *own = s->stages; own < s->stages + STAGE_COUNT && own->parsed_shader; own++) {
+        for (size_t i = 0; i < own->parsed_shader->full_expressions.count; i++) {
+            if (!token_find(own->parsed_shader->full_expressions.items[i].value->span, member))
                 continue;
             if (own->feeds_position[i])
                 return false;
@@ -117,7 +117,7 @@ static bool is_adjustable(const draw *d, const char *name) {
 
 /* Each uniform gets a factor of its own, spread over the range by the golden ratio. A zero switches something off, and
  * stays, unless it is a clock's. */
-bool altered_draw_perturb_uniforms(altered_draw *v, const subject *s) {
+bool altered_draw_perturb_uniforms(altered_draw *v, const instrumented *s) {
     const uniforms *old = &v->draw.values;
     bool changed = false;
     uniforms_add_all(&v->values, old);

@@ -1,8 +1,8 @@
 /* Copies of a draw with one thing or another changed. */
 #pragma once
 
+#include "mend/instrumented.h"
 #include "mend/patch.h"
-#include "mend/subject.h"
 
 /* A draw, and whatever it has of its own. It borrows the rest from the original, and must not move. */
 typedef struct {
@@ -23,7 +23,7 @@ void altered_draw_declare_normal_inputs(altered_draw *v);
 
 /* Another instant, and other values for the uniforms but those that only the normal reads: a step or a strength is
  * right at one value alone. False if that changes nothing. */
-bool altered_draw_perturb_uniforms(altered_draw *v, const subject *s);
+bool altered_draw_perturb_uniforms(altered_draw *v, const instrumented *s);
 
 /* Another rigid pose. False if the shaders would not be told of it. */
 bool altered_draw_rotate(altered_draw *v);

@@ -1,11 +1,11 @@
 /* One change to a shader: a formula in the place of a site. */
 #pragma once
 
-#include "mend/form.h"
-#include "mend/subject.h"
+#include "mend/formula.h"
+#include "mend/instrumented.h"
 
 /* In the place of a variable: a call of a function that gives the exact normal, in object or in world space. */
-enum { DONOR_EXACT = -2, DONOR_EXACT_IN_WORLD = -1 };
+enum { OPERAND_EXACT = -2, OPERAND_EXACT_IN_WORLD = -1 };
 #define EXACT_FUNCTION "exactNormal"
 
 /* A variable in scope, or some components of it. */
@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct {
     uint32_t site;
-    form *form;
+    formula *formula;
     named_operand named_operands[2];
     float number;
     float cost;        /* how unlikely it is to be what the author meant; about 2 for a slip of one token */
@@ -30,15 +30,15 @@ enum { MOST_EDITS = 2 };
 typedef struct {
     edit edits[MOST_EDITS];
     size_t count;
-} remedy;
+} candidate_fix;
 
 static inline bool edit_is_exact(const edit *e) {
-    return (e->form->uses[SLOT_NAMED] && e->named_operands[0].variable < 0) ||
-           (e->form->uses[SLOT_NAMED + 1] && e->named_operands[1].variable < 0);
+    return (e->formula->uses[SLOT_NAMED] && e->named_operands[0].variable < 0) ||
+           (e->formula->uses[SLOT_NAMED + 1] && e->named_operands[1].variable < 0);
 }
 
 /* What is to stand in the site's span, with all edits at it and within it made. */
-const char *remedy_write(const remedy *cure, const subject *s, size_t id, arena *pool);
+const char *candidate_fix_write(const candidate_fix *fix, const instrumented *s, size_t id, arena *pool);
 
 /* As few digits as give the number, in GLSL. */
 const char *edit_write_number(float number, arena *pool);

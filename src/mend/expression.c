@@ -46,10 +46,10 @@ static void adopt(expression_node *parent, expression_node *child) {
     child->parent = parent;
 }
 
-static expression_node *begin(token_cursor *in, expression_kind kind, expression_precedence hold,
+static expression_node *begin(token_cursor *in, expression_kind kind, expression_precedence precedence,
                               expression_node *first) {
     expression_node *made = ARENA_NEW(in->pool, expression_node, 1);
-    *made = (expression_node){kind, hold, .word = cursor_take(in), .dimensions = -1, .site = -1};
+    *made = (expression_node){kind, precedence, .word = cursor_take(in), .dimensions = -1, .site = -1};
     made->span.start = first ? first->outer.start : made->word.start;
     if (first)
         adopt(made, first);
@@ -116,13 +116,13 @@ static expression_node *parse_from(token_cursor *in, int least);
 
 static const struct {
     const char *operators;
-    expression_precedence hold;
+    expression_precedence precedence;
 } levels[] = {
     {",", PRECEDENCE_ANY},
     {"= += -= *= /= %= &= |= ^= <<= >>=", PRECEDENCE_ANY},
     {"?", PRECEDENCE_TERNARY},
     {"|| ^^ && | ^ & == != < > <= >= << >>", PRECEDENCE_COMPARISON}, /* none is edited, so their order is moot */
-    {"+ -", HOLD_SUM},
+    {"+ -", PRECEDENCE_SUM},
     {"* / %", PRECEDENCE_PRODUCT}};
 
 enum { LEVEL_SEQUENCE, LEVEL_ASSIGNMENT, LEVEL_TERNARY, LEVEL_UNARY = COUNT_OF(levels) };
@@ -148,7 +148,7 @@ static expression_node *parse_from(token_cursor *in, int least) {
     int outside = in->depth;
     expression_node *made = ++in->depth < MOST_DEPTH ? parse_unary(in) : NULL;
     for (int level; made && (level = level_of(in->token)) >= least && ++in->depth < MOST_DEPTH;) {
-        made = begin(in, level <= LEVEL_TERNARY ? kinds[level] : EXPRESSION_BINARY, levels[level].hold, made);
+        made = begin(in, level <= LEVEL_TERNARY ? kinds[level] : EXPRESSION_BINARY, levels[level].precedence, made);
         if (level == LEVEL_TERNARY) {
             adopt(made, parse_from(in, LEVEL_SEQUENCE));
             cursor_accept(in, ":");
@@ -185,7 +185,7 @@ expression_precedence expression_needed_precedence(const expression_node *place)
     case EXPRESSION_FIELD:
     case EXPRESSION_INDEX:
     case EXPRESSION_UNARY: return PRECEDENCE_PRIMARY;
-    case EXPRESSION_BINARY: return (expression_precedence)(parent->hold + (parent->first != place));
+    case EXPRESSION_BINARY: return (expression_precedence)(parent->precedence + (parent->first != place));
     case EXPRESSION_TERNARY: return PRECEDENCE_COMPARISON;
     default: return PRECEDENCE_ANY;
     }

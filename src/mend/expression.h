@@ -22,7 +22,7 @@ typedef enum {
     PRECEDENCE_ANY,
     PRECEDENCE_TERNARY,
     PRECEDENCE_COMPARISON,
-    HOLD_SUM,
+    PRECEDENCE_SUM,
     PRECEDENCE_PRODUCT,
     PRECEDENCE_UNARY,
     PRECEDENCE_PRIMARY
@@ -30,7 +30,7 @@ typedef enum {
 
 typedef struct expression_node {
     expression_kind kind;
-    expression_precedence hold;
+    expression_precedence precedence;
     text_span span;  /* without the brackets round it */
     text_span outer; /* with them */
     text_span word;  /* its name, number, field or operator */

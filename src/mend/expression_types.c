@@ -96,7 +96,7 @@ static int type_of(const symbol_table *known, expression_node *node) {
                    ? -1
                    : dimensions_of(known->members, node->word);
     case EXPRESSION_INDEX: return inner > 0 ? inner - 1 : inner;
-    default: return any && node->hold != PRECEDENCE_COMPARISON ? 0 : -1;
+    default: return any && node->precedence != PRECEDENCE_COMPARISON ? 0 : -1;
     }
 }
 

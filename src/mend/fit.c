@@ -10,21 +10,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "mend/thresholds.h"
+#include "thresholds/mend.h"
 
 typedef struct {
     replay *replay;
-    remedy *cure;
+    candidate_fix *fix;
     float *number;
     size_t count;
     float best_number;
-    replayed best;
+    replay_result best;
 } fitting;
 
-static replayed try_number(fitting *f, double number) {
-    replayed found;
+static replay_result try_number(fitting *f, double number) {
+    replay_result found;
     *f->number = (float)number;
-    replay_try(f->replay, f->cure, f->count, &found);
+    replay_try(f->replay, f->fix, f->count, &found);
     if (found.moved || !isfinite(*f->number))
         found.mean = INFINITY;
     if (found.mean < f->best.mean) {
@@ -39,7 +39,7 @@ static replayed try_number(fitting *f, double number) {
 static void refine(fitting *f) {
     /* The first slope is taken over 2% of the number, and a step under a millionth of it is lost in fp32. */
     double number = f->best_number, before = number + 0.02 * fabs(number) + (number == 0 ? 1e-3 : 0);
-    replayed now = f->best, last = try_number(f, before);
+    replay_result now = f->best, last = try_number(f, before);
     int idle = 0;
     for (int step = 0;
          step < MOST_FITTING_STEPS && idle < MOST_IDLE_STEPS && fabs(number - before) > 1e-6 * fabs(number); step++) {
@@ -48,7 +48,7 @@ static void refine(fitting *f) {
             dvec3 rate = dvec3_scale(dvec3_sub(now.normals[i], last.normals[i]), 1 / (number - before));
             if (!dvec3_is_finite(rate))
                 continue;
-            along += dvec3_dot(rate, dvec3_sub(f->replay->shown->specimens[i].want, now.normals[i]));
+            along += dvec3_dot(rate, dvec3_sub(f->replay->test->test_samples[i].want, now.normals[i]));
             squared += dvec3_dot(rate, rate);
         }
         if (!(squared > 0))
@@ -63,7 +63,7 @@ static void refine(fitting *f) {
 }
 
 /* A frequency has a narrow valley, which only the shader's own numbers are likely to hit. */
-static void try_other_numbers(fitting *f, const outline *o, size_t near) {
+static void try_other_numbers(fitting *f, const parsed_shader *o, size_t near) {
     double tried[MOST_REUSED_NUMBERS];
     size_t count = 0;
     for (size_t k = 1; k < 2 * o->sites.count && count < MOST_REUSED_NUMBERS; k++) {
@@ -87,7 +87,7 @@ static void try_multiples(fitting *f, double unit) {
 }
 
 /* A number that the author wrote may be further off than a lost factor is, as the step of a difference often is. */
-static void try_for_literal(fitting *f, const outline *o, const expression_node *literal) {
+static void try_for_literal(fitting *f, const parsed_shader *o, const expression_node *literal) {
     static const double far_factors[] = {1e-3, 1e3, 1e4};
     const double written = strtod(literal->word.start, NULL), unit = written != 0 ? written : 1;
     try_number(f, written);
@@ -97,13 +97,13 @@ static void try_for_literal(fitting *f, const outline *o, const expression_node 
     try_other_numbers(f, o, (size_t)literal->site);
 }
 
-double fit_number(const subject *s, replay *r, remedy *cure, size_t index) {
-    edit *made = &cure->edits[index];
-    fitting f = {r, cure, &made->number, SCREENING_SAMPLES, .best.mean = INFINITY};
-    const expression_node *node = subject_site(s, made->site)->node;
+double fit_number(const instrumented *s, replay *r, candidate_fix *fix, size_t index) {
+    edit *made = &fix->edits[index];
+    fitting f = {r, fix, &made->number, SCREENING_SAMPLES, .best.mean = INFINITY};
+    const expression_node *node = instrumented_site(s, made->site)->node;
     if (node->kind == EXPRESSION_NUMBER) {
-        try_for_literal(&f, subject_outline(s, made->site), node);
-    } else if (strstr(made->form->glsl, "+ k")) {
+        try_for_literal(&f, instrumented_shader(s, made->site), node);
+    } else if (strstr(made->formula->glsl, "+ k")) {
         try_number(&f, 0);
     } else {
         try_number(&f, 1);
@@ -114,8 +114,8 @@ double fit_number(const subject *s, replay *r, remedy *cure, size_t index) {
     return f.best.mean;
 }
 
-void fit_refine_number(replay *r, remedy *cure, size_t index) {
-    fitting f = {r, cure, &cure->edits[index].number, SPECIMENS, cure->edits[index].number, .best.mean = INFINITY};
+void fit_refine_number(replay *r, candidate_fix *fix, size_t index) {
+    fitting f = {r, fix, &fix->edits[index].number, TEST_SAMPLES, fix->edits[index].number, .best.mean = INFINITY};
     if (isfinite(try_number(&f, f.best_number).mean))
         refine(&f);
 }
@@ -127,22 +127,22 @@ static float rounded(double number, int digits) {
 }
 
 /* The fewest digits of `number` that leave no more than `bound`, or 0. */
-static int shorten(replay *r, remedy *cure, size_t index, double number, int most, double bound) {
+static int shorten(replay *r, candidate_fix *fix, size_t index, double number, int most, double bound) {
     for (int digits = 1; digits <= most; digits++) {
-        replayed found;
-        cure->edits[index].number = rounded(number, digits);
-        replay_try(r, cure, SPECIMENS, &found);
+        replay_result found;
+        fix->edits[index].number = rounded(number, digits);
+        replay_try(r, fix, TEST_SAMPLES, &found);
         if (found.mean <= bound)
             return digits;
     }
     return 0;
 }
 
-static form *with_number_as(form_shelf *shelf, const form *of, const char *spelling) {
+static formula *with_number_as(formula_cache *formulas, const formula *of, const char *spelling) {
     text glsl = {0};
     for (const char *c = of->glsl; *c; c++)
         text_add_bytes(&glsl, *c == 'k' ? spelling : c, *c == 'k' ? strlen(spelling) : 1);
-    form *made = form_named(shelf, glsl.chars);
+    formula *made = formula_cache_get(formulas, glsl.chars);
     free(glsl.chars);
     return made;
 }
@@ -152,7 +152,7 @@ static double steady_value(const replay *r, const visit *at, const edit *made) {
     tape_value slots[SLOT_COUNT];
     replay_operands(r, at, made, slots);
     const word *lanes = replay_lanes(r, slots[SLOT_NAMED].scalars[0]);
-    for (size_t i = 1; i < SPECIMENS * r->lanes_each; i++)
+    for (size_t i = 1; i < TEST_SAMPLES * r->lanes_each; i++)
         if (lanes[i].u != lanes[0].u)
             return NAN;
     return lanes[0].f;
@@ -164,16 +164,16 @@ static bool is_round_coefficient(double number) {
 }
 
 /* Adds the edit with its number written as `k * w` or `k / w`, if a round k leaves no more than `bound`. */
-static void write_through_variable(replay *r, const visit *at, remedy cure, size_t index, named_operand variable,
+static void write_through_variable(replay *r, const visit *at, candidate_fix fix, size_t index, named_operand variable,
                                    bool divides, double bound, edit_list *out) {
-    edit *made = &cure.edits[index];
+    edit *made = &fix.edits[index];
     made->named_operands[0] = variable;
-    made->form = with_number_as(r->shelf, made->form, divides ? "(k / w)" : "(k * w)");
+    made->formula = with_number_as(r->formulas, made->formula, divides ? "(k / w)" : "(k * w)");
     const double value = steady_value(r, at, made);
     const double coefficient = divides ? made->number * value : made->number / value;
     if (fabs(value) == 1 || !is_round_coefficient(coefficient))
         return;
-    const int digits = shorten(r, &cure, index, coefficient, MOST_COEFFICIENT_DIGITS, bound);
+    const int digits = shorten(r, &fix, index, coefficient, MOST_COEFFICIENT_DIGITS, bound);
     if (!digits)
         return;
     const bool is_two_or_half = fabsf(made->number) == 2 || fabsf(made->number) == 0.5f;
@@ -187,17 +187,17 @@ static double error_allowed_after_rounding(double fitted, double tolerance) {
     return fmin(most_rounded_error_factor * fitted, allowed) + rounding_share_of_tolerance * tolerance;
 }
 
-void fit_write_number(replay *r, const visit *at, const remedy *cure, size_t index, edit_list *out) {
-    const edit *original = &cure->edits[index];
-    replayed found;
-    replay_try(r, cure, SPECIMENS, &found);
-    const double bound = error_allowed_after_rounding(found.mean, r->shown->tolerance);
+void fit_write_number(replay *r, const visit *at, const candidate_fix *fix, size_t index, edit_list *out) {
+    const edit *original = &fix->edits[index];
+    replay_result found;
+    replay_try(r, fix, TEST_SAMPLES, &found);
+    const double bound = error_allowed_after_rounding(found.mean, r->test->tolerance);
 
-    remedy shortened = *cure;
+    candidate_fix shortened = *fix;
     const int digits = shorten(r, &shortened, index, original->number, MOST_DIGITS, bound);
     shortened.edits[index].cost += cost_per_digit * (float)(digits ? digits - 1 : MOST_DIGITS);
     LIST_ADD(*out, shortened.edits[index]);
-    if (found.wrong || !at || original->form->uses[SLOT_NAMED])
+    if (found.wrong || !at || original->formula->uses[SLOT_NAMED])
         return;
 
     named_operand variables[MOST_NAMED_OPERANDS];
@@ -205,7 +205,7 @@ void fit_write_number(replay *r, const visit *at, const remedy *cure, size_t ind
     for (size_t i = 0; i < count; i++) {
         if (!variables[i].is_scalar)
             continue;
-        write_through_variable(r, at, *cure, index, variables[i], false, bound, out);
-        write_through_variable(r, at, *cure, index, variables[i], true, bound, out);
+        write_through_variable(r, at, *fix, index, variables[i], false, bound, out);
+        write_through_variable(r, at, *fix, index, variables[i], true, bound, out);
     }
 }

@@ -1,14 +1,14 @@
 /* Finding an edit's number, and writing it as its author would. */
 #pragma once
 
-#include "mend/catalogue.h"
+#include "mend/edit_catalogue.h"
 
 /* Sets the number of the edit `index` to the best for the screening samples, and returns their mean error. */
-double fit_number(const subject *s, replay *r, remedy *cure, size_t index);
+double fit_number(const instrumented *s, replay *r, candidate_fix *fix, size_t index);
 
 /* From where the number stands, for all samples. */
-void fit_refine_number(replay *r, remedy *cure, size_t index);
+void fit_refine_number(replay *r, candidate_fix *fix, size_t index);
 
 /* Adds the ways of writing the edit's number that do about as well: in few digits, and, if `at` is its visit and not
  * NULL, in terms of a variable. */
-void fit_write_number(replay *r, const visit *at, const remedy *cure, size_t index, edit_list *out);
+void fit_write_number(replay *r, const visit *at, const candidate_fix *fix, size_t index, edit_list *out);

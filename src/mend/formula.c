@@ -1,7 +1,7 @@
 /* A formula is parsed once, and then used in two ways. To be computed, it is traced to a small tape of its own, once
  * for each combination of operand sizes. To be written, its letters are replaced by the shader's own text, with
  * brackets only where precedence needs them and with signs tidied, so that `a - -b` comes out as `a + b`. */
-#include "mend/form.h"
+#include "mend/formula.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -11,43 +11,43 @@ static size_t slot_of(const expression_node *name) {
     return (size_t)(strchr(FORMULA_LETTERS, *name->word.start) - FORMULA_LETTERS);
 }
 
-static void note_uses(form *of, const expression_node *node) {
+static void note_uses(formula *of, const expression_node *node) {
     if (node->kind == EXPRESSION_NAME)
         of->uses[slot_of(node)] = true;
     for (const expression_node *child = node->first; child; child = child->next)
         note_uses(of, child);
 }
 
-form *form_named(form_shelf *shelf, const char *glsl) {
+formula *formula_cache_get(formula_cache *formulas, const char *glsl) {
     size_t hash = 0;
     for (const char *c = glsl; *c; c++)
         hash = 31 * hash + (unsigned char)*c;
-    form **bucket = &shelf->buckets[hash % COUNT_OF(shelf->buckets)];
-    for (form *known = *bucket; known; known = known->next)
+    formula **bucket = &formulas->buckets[hash % COUNT_OF(formulas->buckets)];
+    for (formula *known = *bucket; known; known = known->next)
         if (!strcmp(known->glsl, glsl))
             return known;
-    form *made = ARENA_NEW(&shelf->pool, form, 1);
-    *made = (form){arena_copy(&shelf->pool, glsl, strlen(glsl)), .next = *bucket};
-    token_cursor in = cursor_start(span_of(made->glsl), &shelf->pool);
+    formula *made = ARENA_NEW(&formulas->pool, formula, 1);
+    *made = (formula){arena_copy(&formulas->pool, glsl, strlen(glsl)), .next = *bucket};
+    token_cursor in = cursor_start(span_of(made->glsl), &formulas->pool);
     made->tree = expression_parse(&in);
     assert(made->tree && !span_length(in.token));
     note_uses(made, made->tree);
     return *bucket = made;
 }
 
-void form_shelf_free(form_shelf *shelf) {
-    for (size_t i = 0; i < COUNT_OF(shelf->buckets); i++) {
-        for (form *each = shelf->buckets[i]; each; each = each->next) {
+void formula_cache_free(formula_cache *formulas) {
+    for (size_t i = 0; i < COUNT_OF(formulas->buckets); i++) {
+        for (formula *each = formulas->buckets[i]; each; each = each->next) {
             for (compiled_formula *made = each->compiled; made; made = made->next) {
                 tape_destroy(made->tape);
                 free(made->steps.items);
             }
         }
     }
-    arena_free(&shelf->pool);
+    arena_free(&formulas->pool);
 }
 
-static void compile(compiled_formula *made, const form *of, arena *pool) {
+static void compile(compiled_formula *made, const formula *of, arena *pool) {
     tape *t = tape_create();
     tape_value slots[SLOT_COUNT] = {0};
     uint8_t inputs[16 * SLOT_COUNT];
@@ -72,7 +72,7 @@ static void compile(compiled_formula *made, const form *of, arena *pool) {
     free(live);
 }
 
-const compiled_formula *formula_compile(form_shelf *shelf, form *of, const extent sizes[SLOT_COUNT]) {
+const compiled_formula *formula_compile(formula_cache *formulas, formula *of, const extent sizes[SLOT_COUNT]) {
     extent used[SLOT_COUNT] = {sizes[SLOT_SELF]};
     for (size_t slot = 0; slot < SLOT_COUNT; slot++)
         if (of->uses[slot] && !(used[slot] = sizes[slot]).rows)
@@ -81,9 +81,9 @@ const compiled_formula *formula_compile(form_shelf *shelf, form *of, const exten
     while (made && memcmp(made->sizes, used, sizeof used) != 0)
         made = made->next;
     if (!made) {
-        made = ARENA_NEW(&shelf->pool, compiled_formula, 1);
+        made = ARENA_NEW(&formulas->pool, compiled_formula, 1);
         memcpy(made->sizes, used, sizeof used);
-        compile(made, of, &shelf->pool);
+        compile(made, of, &formulas->pool);
         made->next = of->compiled;
         of->compiled = made;
     }
@@ -91,30 +91,31 @@ const compiled_formula *formula_compile(form_shelf *shelf, form *of, const exten
 }
 
 const char *expression_text_within(expression_text words, expression_precedence needed, arena *pool) {
-    return words.hold < needed ? arena_format(pool, "(%s)", words.glsl) : words.glsl;
+    return words.precedence < needed ? arena_format(pool, "(%s)", words.glsl) : words.glsl;
 }
 
 static expression_text negated(expression_text inner, arena *pool) {
-    if (inner.hold < PRECEDENCE_PRODUCT)
+    if (inner.precedence < PRECEDENCE_PRODUCT)
         return (expression_text){arena_format(pool, "-(%s)", inner.glsl), PRECEDENCE_UNARY, inner.is_scalar};
     inner.glsl =
         *inner.glsl == '-' ? inner.glsl + 1 + strspn(inner.glsl + 1, " ") : arena_format(pool, "-%s", inner.glsl);
-    inner.hold = inner.hold == PRECEDENCE_PRIMARY ? PRECEDENCE_UNARY : inner.hold;
+    if (inner.precedence == PRECEDENCE_PRIMARY)
+        inner.precedence = PRECEDENCE_UNARY;
     return inner;
 }
 
-static expression_text joined(expression_text a, char sign, expression_text b, expression_precedence hold,
+static expression_text joined(expression_text a, char sign, expression_text b, expression_precedence precedence,
                               arena *pool) {
-    if (hold == HOLD_SUM && *b.glsl == '-' && b.hold > HOLD_SUM) {
+    if (precedence == PRECEDENCE_SUM && *b.glsl == '-' && b.precedence > PRECEDENCE_SUM) {
         sign = sign == '+' ? '-' : '+';
         b = negated(b, pool);
     }
-    if (sign == '*' && a.is_scalar && *b.glsl == '-' && b.hold > HOLD_SUM)
-        return negated(joined(a, sign, negated(b, pool), hold, pool), pool);
+    if (sign == '*' && a.is_scalar && *b.glsl == '-' && b.precedence > PRECEDENCE_SUM)
+        return negated(joined(a, sign, negated(b, pool), precedence, pool), pool);
     bool associates = sign == '+' || (sign == '*' && a.is_scalar);
-    const char *right = expression_text_within(b, (expression_precedence)(hold + !associates), pool);
-    return (expression_text){arena_format(pool, "%s %c %s", expression_text_within(a, hold, pool), sign, right), hold,
-                             a.is_scalar && b.is_scalar};
+    const char *right = expression_text_within(b, (expression_precedence)(precedence + !associates), pool);
+    return (expression_text){arena_format(pool, "%s %c %s", expression_text_within(a, precedence, pool), sign, right),
+                             precedence, a.is_scalar && b.is_scalar};
 }
 
 static expression_text write_node(const expression_node *node, const expression_text slots[SLOT_COUNT], arena *pool) {
@@ -126,7 +127,7 @@ static expression_text write_node(const expression_node *node, const expression_
     if (node->kind == EXPRESSION_UNARY)
         return negated(first, pool);
     if (node->kind == EXPRESSION_BINARY)
-        return joined(first, *node->word.start, write_node(node->first->next, slots, pool), node->hold, pool);
+        return joined(first, *node->word.start, write_node(node->first->next, slots, pool), node->precedence, pool);
     if (node->kind == EXPRESSION_FIELD)
         return (expression_text){arena_format(pool, "%s.%.*s", expression_text_within(first, PRECEDENCE_PRIMARY, pool),
                                               SPAN_ARGUMENTS(node->word)),
@@ -138,6 +139,6 @@ static expression_text write_node(const expression_node *node, const expression_
                              false};
 }
 
-expression_text formula_write(const form *of, const expression_text slots[SLOT_COUNT], arena *pool) {
+expression_text formula_write(const formula *of, const expression_text slots[SLOT_COUNT], arena *pool) {
     return write_node(of->tree, slots, pool);
 }

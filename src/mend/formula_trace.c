@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "mend/form.h"
+#include "mend/formula.h"
 
 static const tape_value nothing = {0};
 

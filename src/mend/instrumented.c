@@ -6,7 +6,7 @@
  * The tracer reports each such call with its two constants, which ties tape nodes to sites. The variables in scope
  * are reported by more calls, in a comma expression before the value. Nothing adds a line, so lines keep their
  * numbers. */
-#include "mend/subject.h"
+#include "mend/instrumented.h"
 
 #include <stdlib.h>
 
@@ -39,10 +39,10 @@ static void watch_tree(insertions *all, const expression_node *node, bool parts)
         insert(all, node->span.end, "))", 0);
 }
 
-static void watch_full_expression(insertions *all, const outline *o, size_t index, watch_depth depth) {
-    const clause *f = &o->clauses.items[index];
-    text_span names[MOST_VISIBLE];
-    size_t count = depth == WATCH_SCOPE ? outline_visible(o, f, names) : 0;
+static void watch_full_expression(insertions *all, const parsed_shader *o, size_t index, watch_depth depth) {
+    const full_expression *f = &o->full_expressions.items[index];
+    text_span names[MOST_NAMES_IN_SCOPE];
+    size_t count = depth == WATCH_SCOPE ? parsed_shader_names_in_scope(o, f, names) : 0;
     for (size_t i = 0; i < count; i++)
         insert(all, f->value->span.start,
                arena_format(&all->pool, "%s" WATCH_FUNCTION "(%zu, %zu, %.*s), ", i ? "" : "(", index, i,
@@ -54,7 +54,7 @@ static void watch_full_expression(insertions *all, const outline *o, size_t inde
 }
 
 /* The functions join the first line that is no directive, so that lines keep their numbers. */
-static void define_functions(insertions *all, const outline *o) {
+static void define_functions(insertions *all, const parsed_shader *o) {
     static const char *const types[] = {"float",  "vec2",   "vec3",   "vec4",   "mat2",   "mat3",  "mat4",
                                         "mat2x3", "mat2x4", "mat3x2", "mat3x4", "mat4x2", "mat4x3"};
     text_span rest = span_of(o->code);
@@ -70,11 +70,11 @@ static void define_functions(insertions *all, const outline *o) {
 
 /* With `strip_const`, constants become variables, so that they can be watched too. NULL if the copy does not compile,
  * as when such a constant sizes an array. */
-static program *instrument(const outline *o, shader_stage stage, const watch_depth *depths, bool strip_const) {
+static program *instrument(const parsed_shader *o, shader_stage stage, const watch_depth *depths, bool strip_const) {
     insertions all = {0};
     define_functions(&all, o);
-    for (size_t i = 0; i < o->clauses.count; i++)
-        if (depths[i] != WATCH_NOTHING && (strip_const || !o->clauses.items[i].is_constant))
+    for (size_t i = 0; i < o->full_expressions.count; i++)
+        if (depths[i] != WATCH_NOTHING && (strip_const || !o->full_expressions.items[i].is_constant))
             watch_full_expression(&all, o, i, depths[i]);
     /* These come last, so that no other insertion at the same place falls within the text that they take out. */
     for (size_t i = 0; strip_const && i < o->consts.count; i++)
@@ -91,38 +91,38 @@ static program *instrument(const outline *o, shader_stage stage, const watch_dep
     return program_compile(copy, stage, &(error){0});
 }
 
-subject subject_of(const draw *d) {
-    subject made = {.strips_const = true};
+instrumented instrumented_create(const draw *d) {
+    instrumented made = {.strips_const = true};
     const program *programs[STAGE_COUNT] = {
         [STAGE_VERTEX] = d->vertex, [STAGE_FRAGMENT] = draw_normal_is_color(d) ? d->fragment : NULL};
     for (shader_stage stage = STAGE_VERTEX; stage <= STAGE_FRAGMENT && programs[stage]; stage++) {
-        outline *o = outline_create(&programs[stage]->source, stage);
-        size_t count = o->clauses.count;
+        parsed_shader *o = parsed_shader_create(&programs[stage]->source, stage);
+        size_t count = o->full_expressions.count;
         made.stages[stage] =
-            (subject_stage){o, NULL, made.site_count, NEW(bool, count), NEW(bool, count), NEW(watch_depth, count)};
+            (instrumented_stage){o, NULL, made.site_count, NEW(bool, count), NEW(bool, count), NEW(watch_depth, count)};
         made.site_count += o->sites.count;
     }
     return made;
 }
 
-void subject_free(subject *s) {
-    for (subject_stage *each = s->stages; each < s->stages + STAGE_COUNT; each++) {
+void instrumented_free(instrumented *s) {
+    for (instrumented_stage *each = s->stages; each < s->stages + STAGE_COUNT; each++) {
         program_destroy(each->watched);
-        outline_destroy(each->outline);
+        parsed_shader_destroy(each->parsed_shader);
         free(each->feeds_normal);
         free(each->feeds_position);
         free(each->depths);
     }
 }
 
-bool subject_watch(subject *s) {
-    for (shader_stage stage = STAGE_VERTEX; stage <= STAGE_FRAGMENT && s->stages[stage].outline; stage++) {
-        subject_stage *own = &s->stages[stage];
+bool instrumented_compile(instrumented *s) {
+    for (shader_stage stage = STAGE_VERTEX; stage <= STAGE_FRAGMENT && s->stages[stage].parsed_shader; stage++) {
+        instrumented_stage *own = &s->stages[stage];
         program_destroy(own->watched);
-        own->watched = instrument(own->outline, stage, own->depths, s->strips_const);
+        own->watched = instrument(own->parsed_shader, stage, own->depths, s->strips_const);
         if (!own->watched && s->strips_const) {
             s->strips_const = false;
-            own->watched = instrument(own->outline, stage, own->depths, false);
+            own->watched = instrument(own->parsed_shader, stage, own->depths, false);
         }
         if (!own->watched)
             return false;

@@ -4,7 +4,7 @@
  *
  * A captured shader has no map to a file. Each of its lines is looked for in the source files under a folder, and is
  * taken to be the user's only if it stands in exactly one place. */
-#include "mend/origin.h"
+#include "mend/line_origin.h"
 
 #include <dirent.h>
 #include <stdlib.h>
@@ -13,13 +13,13 @@
 
 #include "base/file.h"
 #include "base/limits.h"
-#include "mend/thresholds.h"
 #include "program/lines.h"
+#include "thresholds/mend.h"
 
 static const char searched_extensions[] =
     "glsl vert frag vs fs vsh fsh shader gdshader html htm js mjs ts jsx tsx c cc cpp h py rs";
 
-static const char *read_file(origin_cache *known, const char *path) {
+static const char *read_file(line_origin_cache *known, const char *path) {
     for (size_t i = 0; i < known->files.count; i++)
         if (!strcmp(known->files.items[i].path, path))
             return known->files.items[i].bytes;
@@ -31,7 +31,7 @@ static const char *read_file(origin_cache *known, const char *path) {
     return bytes;
 }
 
-static void read_folder(origin_cache *known, const char *folder, int depth, size_t *entries) {
+static void read_folder(line_origin_cache *known, const char *folder, int depth, size_t *entries) {
     struct dirent **names;
     int count = scandir(folder, &names, NULL, alphasort);
     for (int i = 0; i < count; i++) {
@@ -63,8 +63,8 @@ static bool stands_at(const char *at, text_span code) {
     return true;
 }
 
-static origin found_at(const user_file *file, const char *at, ptrdiff_t indent) {
-    origin made = {ORIGIN_USER, file->path, 1, {file->bytes, NULL}, 0, file->bytes};
+static line_origin found_at(const user_file *file, const char *at, ptrdiff_t indent) {
+    line_origin made = {ORIGIN_USER, file->path, 1, {file->bytes, NULL}, 0, file->bytes};
     for (; next_line(made.text.start) <= at; made.line++)
         made.text.start = next_line(made.text.start);
     made.text.end = made.text.start + strcspn(made.text.start, "\r\n");
@@ -73,28 +73,28 @@ static origin found_at(const user_file *file, const char *at, ptrdiff_t indent) 
 }
 
 /* Only a line that stands in exactly one place is taken for the user's. */
-static origin find_anywhere(origin_cache *known, text_span code, ptrdiff_t indent) {
+static line_origin find_anywhere(line_origin_cache *known, text_span code, ptrdiff_t indent) {
     if (!known->searched)
         read_folder(known, known->search_folder, 0, &(size_t){0});
     known->searched = true;
-    origin made = {0};
+    line_origin made = {0};
     for (const user_file *file = known->files.items; file < known->files.items + known->files.count; file++) {
         const char *end = file->bytes ? file->bytes + strlen(file->bytes) : NULL;
         for (const char *at = file->bytes; at && (at = memmem(at, (size_t)(end - at), code.start, span_length(code)));
              at++) {
             if (made.kind)
-                return (origin){0};
+                return (line_origin){0};
             made = found_at(file, at, indent);
         }
     }
     return made;
 }
 
-static origin find_where_named(origin_cache *known, location named, text_span code, ptrdiff_t indent) {
+static line_origin find_where_named(line_origin_cache *known, location named, text_span code, ptrdiff_t indent) {
     const user_file file = {named.file, (char *)read_file(known, named.file)};
     const char *line = file.bytes;
     if (!line)
-        return (origin){0};
+        return (line_origin){0};
     for (int number = 1; number < named.line; number++)
         line = next_line(line);
     ptrdiff_t length = (ptrdiff_t)strcspn(line, "\r\n"), expected = named.column - 1 + indent;
@@ -103,37 +103,37 @@ static origin find_where_named(origin_cache *known, location named, text_span co
     for (ptrdiff_t column = 0; column < length; column++)
         if (stands_at(line + column, code))
             return found_at(&file, line + column, indent);
-    return (origin){0};
+    return (line_origin){0};
 }
 
-text_span origin_code_line(const outline *o, size_t line_index) {
+text_span parsed_shader_line(const parsed_shader *o, size_t line_index) {
     return line_from(o->code + o->line_starts.items[line_index]);
 }
 
 /* A translation has no columns at all, and its lines lead back to ones that read otherwise. */
-static origin find_translated(origin_cache *known, const outline *o, location named, text_span code) {
+static line_origin find_translated(line_origin_cache *known, const parsed_shader *o, location named, text_span code) {
     for (size_t i = 0; i < o->source->lines.count; i++)
         if (o->source->lines.items[i].at.column)
-            return (origin){0};
+            return (line_origin){0};
     for (text_span token; span_length(token = token_next(&code));)
         if (name_is_normas(token))
-            return (origin){0};
+            return (line_origin){0};
     const user_file file = {named.file, (char *)read_file(known, named.file)};
     const char *line = file.bytes;
     for (int number = 1; line && number < named.line; number++)
         line = next_line(line);
-    origin made = line && *line ? found_at(&file, line, 0) : (origin){0};
+    line_origin made = line && *line ? found_at(&file, line, 0) : (line_origin){0};
     made.kind = made.kind ? ORIGIN_TRANSLATED : ORIGIN_NORMA;
     return made;
 }
 
-origin origin_find(origin_cache *known, const outline *o, size_t line_index) {
+line_origin line_origin_find(line_origin_cache *known, const parsed_shader *o, size_t line_index) {
     location named = o->source->lines.items[line_index].at;
-    const text_span whole = origin_code_line(o, line_index);
+    const text_span whole = parsed_shader_line(o, line_index);
     text_span code = {whole.start + strspn(whole.start, " \t"), whole.end};
     while (code.end > code.start && (code.end[-1] == ' ' || code.end[-1] == '\t'))
         code.end--;
-    origin made = {0};
+    line_origin made = {0};
     bool was_given = named.column || (known->search_folder && named.line > 1); /* norma's own lines blame the first */
     if (known->search_folder && was_given && span_length(code) >= SHORTEST_SEARCHED_LINE)
         made = find_anywhere(known, code, code.start - whole.start);
@@ -144,11 +144,11 @@ origin origin_find(origin_cache *known, const outline *o, size_t line_index) {
     if (made.kind && strstr(made.file, "node_modules/"))
         made.kind = ORIGIN_ELSEWHERE;
     if (!made.kind && was_given && named.file && *named.file != '<')
-        made = (origin){ORIGIN_ELSEWHERE, named.file, named.line, whole, 0, NULL};
+        made = (line_origin){ORIGIN_ELSEWHERE, named.file, named.line, whole, 0, NULL};
     return made;
 }
 
-void origins_free(origin_cache *known) {
+void line_origin_cache_free(line_origin_cache *known) {
     for (size_t i = 0; i < known->files.count; i++)
         free(known->files.items[i].bytes);
     free(known->files.items);

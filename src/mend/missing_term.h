@@ -2,10 +2,11 @@
 #pragma once
 
 #include "diagnose/cause.h"
-#include "mend/exhibit.h"
-#include "mend/origin.h"
-#include "mend/subject.h"
+#include "mend/instrumented.h"
+#include "mend/line_origin.h"
+#include "mend/test_case.h"
 
-/* Whether it is, and then the cause, whose words lie in `pool`. The subject must have been sliced, and is watched anew.
+/* Whether it is, and then the cause, whose words lie in `pool`. The instrumented program must have been sliced, and is
+ * watched anew.
  */
-bool missing_term_find(subject *s, origin_cache *known, const exhibit *shown, cause *out, arena *pool);
+bool missing_term_find(instrumented *s, line_origin_cache *known, const test_case *test, cause *out, arena *pool);

@@ -5,14 +5,14 @@
 #include <string.h>
 
 #include "mend/expression_types.h"
-#include "mend/thresholds.h"
+#include "thresholds/mend.h"
 
 bool name_is_normas(text_span name) {
     return span_length(name) > 5 && !strncmp(name.start, "norma", 5) && name.start[5] >= 'A' && name.start[5] <= 'Z';
 }
 
 /* Whether each name in `code`, which stands in `from`, is one of the same type in `to`. */
-static bool carries_over(text_span code, const clause *from, const clause *to) {
+static bool carries_over(text_span code, const full_expression *from, const full_expression *to) {
     bool after_dot = false;
     for (text_span token; span_length(token = token_next(&code)); after_dot = span_is(token, ".")) {
         if (token.end[-1] == '=' || span_is_among(token, "? ++ --"))
@@ -39,9 +39,9 @@ static bool is_worth_reusing(const expression_node *node) {
            (node->kind == EXPRESSION_CALL && reads_only && !token_is_numeric_type(node->word));
 }
 
-static size_t add_expressions(const outline *o, const clause *from, const clause *to, text_span names[MOST_VISIBLE],
-                              size_t count, size_t *calls) {
-    for (size_t id = from->first_site; id <= from->last_site && count < MOST_VISIBLE; id++) {
+static size_t add_expressions(const parsed_shader *o, const full_expression *from, const full_expression *to,
+                              text_span names[MOST_NAMES_IN_SCOPE], size_t count, size_t *calls) {
+    for (size_t id = from->first_site; id <= from->last_site && count < MOST_NAMES_IN_SCOPE; id++) {
         const expression_node *node = o->sites.items[id].node;
         bool is_call = memchr(node->span.start, '(', span_length(node->span));
         if (!is_worth_reusing(node) || (is_call && (*calls >= MOST_REUSED_CALLS || from->function != to->function)) ||
@@ -56,8 +56,9 @@ static size_t add_expressions(const outline *o, const clause *from, const clause
     return count;
 }
 
-size_t outline_visible(const outline *o, const clause *at, text_span names[MOST_VISIBLE]) {
-    size_t count = 0, calls = 0, own = (size_t)(at - o->clauses.items);
+size_t parsed_shader_names_in_scope(const parsed_shader *o, const full_expression *at,
+                                    text_span names[MOST_NAMES_IN_SCOPE]) {
+    size_t count = 0, calls = 0, own = (size_t)(at - o->full_expressions.items);
     if (at->is_constant)
         return 0;
     for (int mentioned = 1; mentioned >= 0; mentioned--)
@@ -67,8 +68,8 @@ size_t outline_visible(const outline *o, const clause *at, text_span names[MOST_
                 names[count++] = v->name;
     for (size_t k = 0; k < NEARBY_EXPRESSIONS && at->function; k++) {
         size_t index = k % 2 ? own - (k + 1) / 2 : own + k / 2; /* nearest first; below 0 it wraps out of range */
-        if (index < o->clauses.count && o->clauses.items[index].function)
-            count = add_expressions(o, &o->clauses.items[index], at, names, count, &calls);
+        if (index < o->full_expressions.count && o->full_expressions.items[index].function)
+            count = add_expressions(o, &o->full_expressions.items[index], at, names, count, &calls);
     }
     return count;
 }

@@ -14,7 +14,7 @@
 enum { MOST_NESTING = 200 };
 
 typedef struct {
-    outline *outline;
+    parsed_shader *parsed_shader;
     token_cursor in;
     symbol_table known;
     LIST(text_span) whole_macros; /* those that stand for whole statements, or for nothing */
@@ -22,18 +22,18 @@ typedef struct {
     int nesting;
 } shader_parser;
 
-static void add_sites(outline *o, expression_node *node) {
+static void add_sites(parsed_shader *o, expression_node *node) {
     for (expression_node *child = node->first; child; child = child->next)
         add_sites(o, child);
     if (node->dimensions != 0)
         return;
     node->site = (int)o->sites.count;
-    LIST_ADD(o->sites, (edit_site){node, o->clauses.count});
+    LIST_ADD(o->sites, (edit_site){node, o->full_expressions.count});
 }
 
 /* `made.value` has been typed. */
-static void add_full_expression(shader_parser *w, clause made) {
-    outline *o = w->outline;
+static void add_full_expression(shader_parser *w, full_expression made) {
+    parsed_shader *o = w->parsed_shader;
     if (made.value->dimensions != 0)
         return;
     made.function = w->function;
@@ -41,11 +41,11 @@ static void add_full_expression(shader_parser *w, clause made) {
     made.first_site = o->sites.count;
     add_sites(o, made.value);
     made.last_site = o->sites.count - 1;
-    LIST_ADD(o->clauses, made);
+    LIST_ADD(o->full_expressions, made);
 }
 
 /* What is assigned to floats is floats, even if a macro hides that. */
-static void add_assigned(shader_parser *w, clause made, bool to_floats) {
+static void add_assigned(shader_parser *w, full_expression made, bool to_floats) {
     if (!made.value)
         return;
     expression_types_assign(&w->known, made.value);
@@ -57,12 +57,12 @@ static void add_assigned(shader_parser *w, clause made, bool to_floats) {
 static void add_statement(shader_parser *w, expression_node *node) {
     if (node->kind == EXPRESSION_ASSIGNMENT) {
         expression_types_assign(&w->known, node->first);
-        clause made = {node->first->next, node->first->span, .adds = span_is_among(node->word, "+= -=")};
+        full_expression made = {node->first->next, node->first->span, .adds = span_is_among(node->word, "+= -=")};
         add_assigned(w, made, node->first->dimensions == 0);
     } else if (node->kind == EXPRESSION_CALL) {
         expression_types_assign(&w->known, node);
         for (expression_node *argument = node->first; argument; argument = argument->next)
-            add_full_expression(w, (clause){.value = argument});
+            add_full_expression(w, (full_expression){.value = argument});
     } else if (span_is(node->word, ",")) {
         for (expression_node *part = node->first; part; part = part->next)
             add_statement(w, part);
@@ -90,7 +90,8 @@ static declared take_declared(token_cursor *in) {
         if (span_is(word, "layout") && cursor_accept(in, "(")) {
             cursor_skip_to_close(in);
         } else if (span_is_among(word, "const in out inout uniform attribute varying flat smooth highp mediump lowp")) {
-            made.constant = span_is(word, "const") ? word : made.constant;
+            if (span_is(word, "const"))
+                made.constant = word;
             made.is_output |= span_is_among(word, "out inout");
             made.is_uniform |= span_is(word, "uniform");
         } else {
@@ -103,7 +104,7 @@ static declared take_declared(token_cursor *in) {
 }
 
 static void declare(shader_parser *w, const scoped_name **scope, const declared *what) {
-    scoped_name *made = ARENA_NEW(&w->outline->pool, scoped_name, 1);
+    scoped_name *made = ARENA_NEW(&w->parsed_shader->pool, scoped_name, 1);
     bool integers = span_length(what->type) > 8 && !strncmp(what->type.start + 1, "sampler", 7);
     *made = (scoped_name){what->name, type_holds_floats(what->type) ? what->dimensions : -1,
                           what->type, what->dimensions,
@@ -114,12 +115,12 @@ static void declare(shader_parser *w, const scoped_name **scope, const declared 
 static void take_declarators(shader_parser *w, declared what, const scoped_name **scope) {
     bool floats = type_holds_floats(what.type);
     if (floats && span_length(what.constant))
-        LIST_ADD(w->outline->consts, what.constant);
+        LIST_ADD(w->parsed_shader->consts, what.constant);
     for (;;) {
         if (cursor_accept(&w->in, "=") && cursor_accept(&w->in, "{")) {
             cursor_skip_to_close(&w->in);
         } else if (w->in.passed[-1] == '=') {
-            clause made = {expression_parse(&w->in), what.name, .is_constant = span_length(what.constant)};
+            full_expression made = {expression_parse(&w->in), what.name, .is_constant = span_length(what.constant)};
             if (floats && !what.dimensions && !what.is_uniform)
                 add_assigned(w, made, true);
         }
@@ -162,7 +163,7 @@ static void take_members(shader_parser *w, const declared *head) {
     if (span_is(head->type, "struct") || !span_is(w->in.token, ";"))
         return;
     for (const scoped_name *member = w->known.members; member != before; member = member->outer) {
-        scoped_name *copy = ARENA_NEW(&w->outline->pool, scoped_name, 1);
+        scoped_name *copy = ARENA_NEW(&w->parsed_shader->pool, scoped_name, 1);
         *copy = *member;
         copy->outer = w->known.scope;
         w->known.scope = copy;
@@ -215,7 +216,7 @@ static void take_statement(shader_parser *w) {
         take_statement(w);
         w->known.scope = outside;
     } else if (cursor_accept(in, "return")) {
-        add_assigned(w, (clause){.value = expression_parse(in)},
+        add_assigned(w, (full_expression){.value = expression_parse(in)},
                      w->known.functions.count && w->known.functions.items[w->known.functions.count - 1].gives_floats);
     } else if (!take_declaration(w)) {
         expression_node *statement = expression_parse_sequence(in);
@@ -236,7 +237,7 @@ static void take_block(shader_parser *w) {
 
 /* A macro that stands for a number is a constant like any other. */
 static void take_macro(shader_parser *w, const char *definition) {
-    token_cursor in = cursor_start(line_from(definition), &w->outline->pool);
+    token_cursor in = cursor_start(line_from(definition), &w->parsed_shader->pool);
     text_span name = cursor_take(&in);
     if (*name.end == '(') {
         LIST_ADD(w->known.macros, name);
@@ -246,19 +247,19 @@ static void take_macro(shader_parser *w, const char *definition) {
         LIST_ADD(w->whole_macros, name);
     expression_node *body = expression_parse(&in);
     if (!body || span_length(in.token) ||
-        body->hold < (body->outer.start == body->span.start ? PRECEDENCE_UNARY : PRECEDENCE_ANY))
+        body->precedence < (body->outer.start == body->span.start ? PRECEDENCE_UNARY : PRECEDENCE_ANY))
         return;
     const scoped_name *scope = w->known.scope;
     w->known.scope = NULL;
-    add_assigned(w, (clause){body, name, .is_constant = true}, false);
+    add_assigned(w, (full_expression){body, name, .is_constant = true}, false);
     w->known.scope = scope;
     if (body->dimensions == 0 && expression_is_literal(body))
         declare(w, &w->known.scope, &(declared){.type = span_of("float"), .name = name});
 }
 
-outline *outline_create(const glsl_source *source, shader_stage stage) {
-    outline *o = NEW(outline, 1);
-    *o = (outline){source, .code = conditionals_resolve(source, stage)};
+parsed_shader *parsed_shader_create(const glsl_source *source, shader_stage stage) {
+    parsed_shader *o = NEW(parsed_shader, 1);
+    *o = (parsed_shader){source, .code = conditionals_resolve(source, stage)};
     shader_parser w = {o, .in = cursor_start(span_of(o->code), &o->pool)};
     for (const char *line = o->code; *line; line += strcspn(line, "\n") + 1)
         LIST_ADD(o->line_starts, (size_t)(line - o->code));
@@ -277,11 +278,11 @@ outline *outline_create(const glsl_source *source, shader_stage stage) {
     return o;
 }
 
-void outline_destroy(outline *o) {
+void parsed_shader_destroy(parsed_shader *o) {
     if (!o)
         return;
     free(o->code);
-    free(o->clauses.items);
+    free(o->full_expressions.items);
     free(o->sites.items);
     free(o->consts.items);
     free(o->line_starts.items);
@@ -289,7 +290,7 @@ void outline_destroy(outline *o) {
     free(o);
 }
 
-size_t outline_line_index(const outline *o, const char *at) {
+size_t parsed_shader_line_index(const parsed_shader *o, const char *at) {
     size_t low = 0, high = o->line_starts.count;
     while (high - low > 1) {
         size_t middle = (low + high) / 2;

@@ -16,7 +16,7 @@ typedef struct scoped_name {
     const struct scoped_name *outer;
 } scoped_name;
 
-enum { MOST_VISIBLE = 64 };
+enum { MOST_NAMES_IN_SCOPE = 64 };
 
 /* The whole of a value that is assigned, returned or passed in a statement. */
 typedef struct {
@@ -27,33 +27,34 @@ typedef struct {
     const char *function; /* the start of the function that holds it, or NULL */
     const scoped_name *scope;
     size_t first_site, last_site; /* the last is `value` */
-} clause;
+} full_expression;
 
 typedef struct {
     const expression_node *node;
-    size_t clause;
+    size_t full_expression;
 } edit_site;
 
 typedef struct {
     const glsl_source *source;
     char *code; /* the source's, with the lines that the preprocessor leaves out blanked */
-    LIST(clause) clauses;
+    LIST(full_expression) full_expressions;
     LIST(edit_site) sites;    /* each after those within it */
     LIST(text_span) consts;   /* the keyword, where it qualifies floats */
     LIST(size_t) line_starts; /* offsets into `code` */
     arena pool;
-} outline;
+} parsed_shader;
 
 /* Borrows `source`, which must compile. */
-outline *outline_create(const glsl_source *source, shader_stage stage);
-void outline_destroy(outline *o);
+parsed_shader *parsed_shader_create(const glsl_source *source, shader_stage stage);
+void parsed_shader_destroy(parsed_shader *o);
 
 /* The index among the source's lines of the one that holds `at`, which points into `code`. */
-size_t outline_line_index(const outline *o, const char *at);
+size_t parsed_shader_line_index(const parsed_shader *o, const char *at);
 
 /* The floats, vectors and matrices that a full expression could name: variables, those that it does name first, and
  * then members, elements and calls that stand near it. */
-size_t outline_visible(const outline *o, const clause *at, text_span names[MOST_VISIBLE]);
+size_t parsed_shader_names_in_scope(const parsed_shader *o, const full_expression *at,
+                                    text_span names[MOST_NAMES_IN_SCOPE]);
 
 /* normaColor is, and normal is not. */
 bool name_is_normas(text_span name);

@@ -20,12 +20,13 @@ static int in_file_order(const void *first, const void *second) {
                                       : (a->length > b->length) - (a->length < b->length);
 }
 
-static bool add_change(source_patch *p, origin_cache *known, const outline *o, text_span replaced, const char *with) {
-    size_t index = outline_line_index(o, replaced.start);
-    text_span code = origin_code_line(o, index);
+static bool add_change(source_patch *p, line_origin_cache *known, const parsed_shader *o, text_span replaced,
+                       const char *with) {
+    size_t index = parsed_shader_line_index(o, replaced.start);
+    text_span code = parsed_shader_line(o, index);
     line_change made = {
         o->source->lines.items[index].at, code, (size_t)(replaced.start - code.start), span_length(replaced), with,
-        origin_find(known, o, index)};
+        line_origin_find(known, o, index)};
     if (made.place.kind != ORIGIN_USER || replaced.end > code.end || in_file(&made) < made.place.text.start ||
         in_file(&made) + made.length > made.place.text.end)
         return false;
@@ -34,7 +35,8 @@ static bool add_change(source_patch *p, origin_cache *known, const outline *o, t
     return true;
 }
 
-bool patch_add(source_patch *p, origin_cache *known, const outline *o, text_span replaced, const char *with) {
+bool patch_add(source_patch *p, line_origin_cache *known, const parsed_shader *o, text_span replaced,
+               const char *with) {
     text_span words = span_of(with);
     for (; span_length(replaced) && span_length(words) && *replaced.start == *words.start; replaced.start++)
         words.start++;
@@ -44,12 +46,13 @@ bool patch_add(source_patch *p, origin_cache *known, const outline *o, text_span
            add_change(p, known, o, replaced, arena_copy(&p->pool, words.start, span_length(words)));
 }
 
-bool patch_add_lines(source_patch *p, origin_cache *known, const outline *o, const char *at, const char *lines) {
-    size_t index = outline_line_index(o, at);
-    origin place = origin_find(known, o, index);
+bool patch_add_lines(source_patch *p, line_origin_cache *known, const parsed_shader *o, const char *at,
+                     const char *lines) {
+    size_t index = parsed_shader_line_index(o, at);
+    line_origin place = line_origin_find(known, o, index);
     if (place.kind != ORIGIN_USER)
         return false;
-    size_t column = (size_t)(at - origin_code_line(o, index).start + place.shift),
+    size_t column = (size_t)(at - parsed_shader_line(o, index).start + place.shift),
            indent = strspn(place.text.start, " \t");
     if (strcspn(place.text.start, "\"'") < column) /* such a string of a script holds no line break */
         return false;

@@ -1,7 +1,7 @@
 /* Changes to the user's files: made to the text that runs, written as a diff, and made to the files themselves. */
 #pragma once
 
-#include "mend/origin.h"
+#include "mend/line_origin.h"
 
 /* Within one line. */
 typedef struct {
@@ -9,21 +9,22 @@ typedef struct {
     text_span code; /* that line of the text that ran */
     size_t column, length;
     const char *with; /* its line breaks become the file's own */
-    origin place;
+    line_origin place;
 } line_change;
 
-/* Start it zeroed. It borrows from the outlines and the origins. */
+/* Start it zeroed. It borrows from the parsed shaders and the origins. */
 typedef struct {
     LIST(line_change) changes;
     arena pool;
 } source_patch;
 
-/* Puts `with` in the place of `replaced`, a stretch of the outline's code. False if what differs is not within one line
- * of the user's own. */
-bool patch_add(source_patch *p, origin_cache *known, const outline *o, text_span replaced, const char *with);
+/* Puts `with` in the place of `replaced`, a stretch of the parsed shader's code. False if what differs is not within
+ * one line of the user's own. */
+bool patch_add(source_patch *p, line_origin_cache *known, const parsed_shader *o, text_span replaced, const char *with);
 
 /* Puts whole lines before `at`, which starts a declaration. */
-bool patch_add_lines(source_patch *p, origin_cache *known, const outline *o, const char *at, const char *lines);
+bool patch_add_lines(source_patch *p, line_origin_cache *known, const parsed_shader *o, const char *at,
+                     const char *lines);
 
 void patch_free(source_patch *p);
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "draw/values.h"
+#include "draw/uniform_values.h"
 #include "measure/pick.h"
 
 /* A draw's samples, as they were judged. */
@@ -25,7 +25,7 @@ static size_t part_of(const judged_samples *from, size_t sample) {
 }
 
 /* The corners' weights at the sample's pixel, and at those to its right and above it. */
-static void weigh_quad(const judged_samples *from, const mesh_sample *seen, specimen *out) {
+static void weigh_quad(const judged_samples *from, const mesh_sample *seen, test_sample *out) {
     dvec3 corners[3], own = {1.0 - seen->second - seen->third, seen->second, seen->third};
     for (size_t k = 0; k < 3; k++) {
         const float *clip = from->evaluated->clip[out->corners[k]];
@@ -44,10 +44,10 @@ static double allowed_at(const judged_samples *from, size_t sample) {
     return from->tolerance + (from->measured.slack ? from->measured.slack[sample] : 0);
 }
 
-static specimen specimen_of(const judged_samples *from, size_t sample) {
-    specimen made = {.got = dvec3_load(from->measured.got[sample]),
-                     .want = dvec3_load(from->measured.want[sample]),
-                     .allowed = allowed_at(from, sample)};
+static test_sample specimen_of(const judged_samples *from, size_t sample) {
+    test_sample made = {.got = dvec3_load(from->measured.got[sample]),
+                        .want = dvec3_load(from->measured.want[sample]),
+                        .allowed = allowed_at(from, sample)};
     for (size_t k = 0; k < 3; k++) {
         made.corners[k] = from->seen
                               ? from->evaluated->draw->base->mesh->indices[3 * (size_t)from->seen[sample].triangle + k]
@@ -80,19 +80,19 @@ static size_t find_worst(const samples *measured) {
     return worst;
 }
 
-static void pick_in_part(const judged_samples *from, size_t part, size_t picks[SPECIMENS]) {
+static void pick_in_part(const judged_samples *from, size_t part, size_t picks[TEST_SAMPLES]) {
     size_t total = from->measured.count;
     bool *eligible = NEW(bool, total), *wrong = NEW(bool, total);
     for (size_t i = 0; i < total; i++) {
         eligible[i] = !isnan(from->measured.angles[i]) && part_of(from, i) == part;
         wrong[i] = from->measured.angles[i] > allowed_at(from, i);
     }
-    pick_samples(eligible, wrong, total, picks, SPECIMENS);
+    pick_samples(eligible, wrong, total, picks, TEST_SAMPLES);
     free(eligible);
     free(wrong);
 }
 
-bool pick_test_case(const analysis *done, exhibit *out) {
+bool pick_test_case(const analysis *done, test_case *out) {
     const evaluated_frame *frame = done->run.frame;
     const measured_draw *own = done->measured.draws;
     bool at_pixels = own->pixels.from_fragment_shader;
@@ -104,17 +104,17 @@ bool pick_test_case(const analysis *done, exhibit *out) {
                                  .tolerance = own->opts.tolerance,
                                  .pixel = at_pixels ? 2.0 / frame->spec.width : 0,
                                  .strict = own->opts.strict};
-    size_t worst = find_worst(&from.measured), picks[SPECIMENS];
+    size_t worst = find_worst(&from.measured), picks[TEST_SAMPLES];
     if (worst == from.measured.count)
         return false;
     size_t part = part_of(&from, worst); /* each part has uniforms of its own, so all samples come from one */
     pick_in_part(&from, part, picks);
     if (!at_pixels)
-        picks[SPECIMENS - 1] = worst;
+        picks[TEST_SAMPLES - 1] = worst;
     const draw *d = frame->draws->draw;
-    *out = (exhibit){d, frame->camera, draw_uniforms(d, &frame->camera, part), .tolerance = from.tolerance,
-                     .needs_unit_length = at_pixels};
-    for (size_t k = 0; k < SPECIMENS; k++)
-        out->specimens[k] = specimen_of(&from, picks[k]);
+    *out = (test_case){d, frame->camera, draw_uniforms(d, &frame->camera, part), .tolerance = from.tolerance,
+                       .needs_unit_length = at_pixels};
+    for (size_t k = 0; k < TEST_SAMPLES; k++)
+        out->test_samples[k] = specimen_of(&from, picks[k]);
     return true;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analyse/analyse.h"
-#include "mend/exhibit.h"
+#include "mend/test_case.h"
 
 /* False if no normal of the user's was judged. Otherwise the `values` of `out` are to be freed. */
-bool pick_test_case(const analysis *done, exhibit *out);
+bool pick_test_case(const analysis *done, test_case *out);

@@ -10,7 +10,7 @@
 
 #include <stdlib.h>
 
-#include "mend/thresholds.h"
+#include "thresholds/mend.h"
 
 static bool add_run(proof *p, size_t variant, altered_draw *changed, const char *how) {
     proof_run made = {variant, how, {0}};
@@ -18,7 +18,7 @@ static bool add_run(proof *p, size_t variant, altered_draw *changed, const char 
     if (!rerun_draw(&p->reruns, &p->request->variants[variant], &changed->draw, &made.before) ||
         (how && !made.before.passed && !made.before.failed))
         return false;
-    made.before.shown.is_perturbed = how;
+    made.before.test.is_perturbed = how;
     p->runs[p->count++] = made;
     return true;
 }
@@ -38,11 +38,11 @@ static void add_perturbed_run(proof *p, altered_draw *changed, bool differs, con
     if (!differs)
         altered_draw_destroy(changed);
     else if (add_run(p, 0, changed, how))
-        p->runs[p->count - 1].before.shown.is_optional = is_optional;
+        p->runs[p->count - 1].before.test.is_optional = is_optional;
 }
 
-void proof_add_trials(proof *p, const subject *s) {
-    const draw *first = p->runs[0].before.shown.draw;
+void proof_add_perturbed_runs(proof *p, const instrumented *s) {
+    const draw *first = p->runs[0].before.test.draw;
     altered_draw *other_values = altered_draw_create(first), *turned = altered_draw_create(first),
                  *reshaped = altered_draw_create(first);
     add_perturbed_run(p, other_values, altered_draw_perturb_uniforms(other_values, s), "at other uniform values",
@@ -57,8 +57,8 @@ void proof_add_trials(proof *p, const subject *s) {
                       true);
 }
 
-static bool stayed(const rehearsal *before, const rehearsal *after) {
-    for (size_t i = 0; i < draw_vertex_count(before->shown.draw); i++) {
+static bool stayed(const run_outcome *before, const run_outcome *after) {
+    for (size_t i = 0; i < draw_vertex_count(before->test.draw); i++) {
         dvec3 was = dvec3_load(before->positions[i]), now = dvec3_load(after->positions[i]);
         if (dvec3_is_finite(was) && !(dvec3_distance(was, now) <= share_a_vertex_may_move * dvec3_length(was)))
             return false;
@@ -71,7 +71,7 @@ bool proof_try(proof *p, const source_patch *changes, text *said) {
     const altered_draw *compiled = NULL;
     bool ok = true;
     for (const proof_run *run = p->runs; ok && run < p->runs + p->count; run++) {
-        altered_draw *patched = altered_draw_create(run->before.shown.draw);
+        altered_draw *patched = altered_draw_create(run->before.test.draw);
         LIST_ADD(p->made, patched); // NOLINT(bugprone-sizeof-expression)
         if (run->how && compiled) { /* a perturbed run has the first variant's shaders */
             patched->draw.vertex = compiled->draw.vertex;
@@ -80,10 +80,10 @@ bool proof_try(proof *p, const source_patch *changes, text *said) {
         }
         if (!compiled)
             compiled = patched;
-        rehearsal after;
+        run_outcome after;
         ok = (run->how || altered_draw_apply_patch(patched, changes)) &&
              rerun_draw(&p->reruns, &p->request->variants[run->variant], &patched->draw, &after) &&
-             stayed(&run->before, &after) && (after.passed || run->before.shown.is_optional);
+             stayed(&run->before, &after) && (after.passed || run->before.test.is_optional);
         if (ok && run->how && after.passed)
             text_format(&also_passed, "%s%s", also_passed.length ? " and " : ", and it also passed ", run->how);
         else if (ok && run->how)

@@ -9,7 +9,7 @@ enum { MOST_RUNS = MOST_VARIANTS + 3 };
 typedef struct {
     size_t variant;
     const char *how; /* a perturbed run differs, in words; NULL for a variant as it was asked for */
-    rehearsal before;
+    run_outcome before;
 } proof_run;
 
 typedef struct {
@@ -22,7 +22,7 @@ typedef struct {
 
 /* Runs the variants as they stand. False if one cannot be run. `out` is there to free even so. */
 bool proof_open(proof *out, const mend_request *request);
-void proof_add_trials(proof *p, const subject *s);
+void proof_add_perturbed_runs(proof *p, const instrumented *s);
 
 /* Whether the patched shaders pass every run that is not optional, with every vertex where it was. If so, `said` gains
  * a sentence on where they ran. */

@@ -13,10 +13,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "mend/thresholds.h"
 #include "tape/evaluate_node.h"
+#include "thresholds/mend.h"
 
-enum { MOST_FORMULA_NODES = 512, MOST_LANES = 4 * SPECIMENS };
+enum { MOST_FORMULA_NODES = 512, MOST_LANES = 4 * TEST_SAMPLES };
 
 static word attribute_value(const draw *d, const input_feed *with, const base_point *point, size_t vertex) {
     const stream *from = with->from;
@@ -39,13 +39,13 @@ static word attribute_value(const draw *d, const input_feed *with, const base_po
     return (word){.f = xyzw[k % 4]};
 }
 
-static word fed_value(const exhibit *shown, const input_feed *with, const specimen *at, size_t pixel) {
-    const draw *d = shown->draw;
+static word fed_value(const test_case *test, const input_feed *with, const test_sample *at, size_t pixel) {
+    const draw *d = test->draw;
     size_t vertex = at->corners[with->corner], each = draw_instance_vertices(d);
     float exact[6];
     switch (with->kind) {
     case FEED_STREAM: {
-        base_point point = shown->points ? shown->points[at - shown->specimens] : shape_vertex_point(d->base, vertex);
+        base_point point = test->points ? test->points[at - test->test_samples] : shape_vertex_point(d->base, vertex);
         return attribute_value(d, with, &point, vertex);
     }
     case FEED_VERTEX_ID: return (word){.u = (uint32_t)(vertex % each)};
@@ -72,7 +72,7 @@ static bool *find_needed(const transcript *made) {
     for (const visit *v = made->visits.items; v < made->visits.items + made->visits.count; v++)
         for (ref i = 0; i < extent_count(v->size); i++)
             LIST_ADD(wanted, v->first + i);
-    for (const tape_value *v = made->sights.items; v < made->sights.items + made->sights.count; v++)
+    for (const tape_value *v = made->scope_values.items; v < made->scope_values.items + made->scope_values.count; v++)
         for (size_t i = 0; i < extent_count(v->size); i++)
             LIST_ADD(wanted, v->scalars[i]);
     bool *needed = tape_find_live(made->tape, wanted.items, wanted.count);
@@ -82,44 +82,44 @@ static bool *find_needed(const transcript *made) {
 
 static void run_all(replay *r) {
     const transcript *made = &r->recorded;
-    size_t lanes = SPECIMENS * r->lanes_each;
+    size_t lanes = TEST_SAMPLES * r->lanes_each;
     for (ref node = 0; node < made->tape->nodes.count; node++) {
         size_t input = tape_at(made->tape, node)->detail;
         if (r->needed[node])
             compute(r, node, lanes);
         for (size_t i = 0; tape_is(made->tape, node, OP_INPUT) && input < made->feeds.count && i < lanes; i++)
-            replay_lanes(r, node)[i] = fed_value(r->shown, &made->feeds.items[input],
-                                                 &r->shown->specimens[i / r->lanes_each], i % r->lanes_each);
+            replay_lanes(r, node)[i] = fed_value(r->test, &made->feeds.items[input],
+                                                 &r->test->test_samples[i / r->lanes_each], i % r->lanes_each);
     }
     for (size_t k = 0; k < 12; k++)
         memcpy(r->positions[k / 4][k % 4], replay_lanes(r, made->positions[k / 4][k % 4]), lanes * sizeof(word));
 }
 
 /* A displacedNormal() is in the space of its displace(). */
-static dmat3 normal_to_world(const exhibit *shown) {
-    const draw *d = shown->draw;
-    return d->displace ? dmat3_inverse_transpose(draw_position_to_world(d, &shown->lens).linear)
-                       : draw_normal_to_world(d, &shown->lens);
+static dmat3 normal_to_world(const test_case *test) {
+    const draw *d = test->draw;
+    return d->displace ? dmat3_inverse_transpose(draw_position_to_world(d, &test->cam).linear)
+                       : draw_normal_to_world(d, &test->cam);
 }
 
-replay *replay_create(const subject *s, const exhibit *shown, form_shelf *shelf) {
+replay *replay_create(const instrumented *s, const test_case *test, formula_cache *formulas) {
     replay *r = NEW(replay, 1);
-    *r = (replay){.shown = shown, .shelf = shelf, .lanes_each = 1};
-    if (!transcript_make(&r->recorded, s, shown)) {
+    *r = (replay){.test = test, .formulas = formulas, .lanes_each = 1};
+    if (!transcript_make(&r->recorded, s, test)) {
         replay_destroy(r);
         return NULL;
     }
     const transcript *made = &r->recorded;
     size_t count = made->tape->nodes.count;
-    r->to_world = normal_to_world(shown);
+    r->to_world = normal_to_world(test);
     r->needed = find_needed(made);
     r->visit_ending = memset(NEW(int32_t, count), NO_VISIT, count * sizeof(int32_t));
     for (size_t i = 0; i < made->visits.count; i++)
         r->visit_ending[made->visits.items[i].first + extent_count(made->visits.items[i].size) - 1] = (int32_t)i;
     for (ref node = 0; node < count; node++)
-        if (r->needed[node] && tape_is(made->tape, node, OP_ACROSS))
+        if (r->needed[node] && tape_is(made->tape, node, OP_SCREEN_DERIVATIVE))
             r->lanes_each = 4;
-    r->values = NEW(word, count * SPECIMENS * r->lanes_each);
+    r->values = NEW(word, count * TEST_SAMPLES * r->lanes_each);
     r->scratch = NEW(word, (size_t)(MOST_FORMULA_NODES + 16) * MOST_LANES);
     run_all(r);
     return r;
@@ -143,10 +143,10 @@ static tape_value value_of_visit(const visit *at) {
 
 static tape_value value_of_named_operand(const transcript *made, const visit *at, const named_operand *from) {
     if (from->variable < 0)
-        return made->exact[at->corner][from->variable - DONOR_EXACT];
-    if ((uint16_t)from->variable >= at->sight_count)
+        return made->exact[at->corner][from->variable - OPERAND_EXACT];
+    if ((uint16_t)from->variable >= at->scope_value_count)
         return (tape_value){0};
-    const tape_value *whole = &made->sights.items[at->first_sight + (uint16_t)from->variable];
+    const tape_value *whole = &made->scope_values.items[at->first_scope_value + (uint16_t)from->variable];
     tape_value part = {{(uint8_t)strlen(from->swizzle), 1}, {0}};
     for (size_t i = 0; i < part.size.rows; i++)
         part.scalars[i] = whole->scalars[strchr("xyzw", from->swizzle[i]) - "xyzw"];
@@ -154,7 +154,7 @@ static tape_value value_of_named_operand(const transcript *made, const visit *at
 }
 
 void replay_operands(const replay *r, const visit *at, const edit *made, tape_value slots[SLOT_COUNT]) {
-    const bool *uses = made->form->uses;
+    const bool *uses = made->formula->uses;
     slots[SLOT_SELF] = value_of_visit(at);
     for (size_t k = 0; k < MOST_CHILDREN; k++) {
         slots[SLOT_CHILD + k].size = (extent){0};
@@ -176,7 +176,7 @@ static void apply(replay *r, const visit *at, const edit *made, size_t lanes) {
     replay_operands(r, at, made, slots);
     for (size_t slot = 0; slot < SLOT_COUNT; slot++)
         sizes[slot] = slots[slot].size;
-    const compiled_formula *how = formula_compile(r->shelf, made->form, sizes);
+    const compiled_formula *how = formula_compile(r->formulas, made->formula, sizes);
     if (!how || how->tape->nodes.count > MOST_FORMULA_NODES)
         return;
     for (const ref *step = how->steps.items; step < how->steps.items + how->steps.count; step++) {
@@ -201,23 +201,23 @@ static void apply(replay *r, const visit *at, const edit *made, size_t lanes) {
 
 void replay_restore(replay *r) {
     for (size_t i = 0; i < r->stale.count; i++)
-        compute(r, r->stale.items[i], SPECIMENS * r->lanes_each);
-    r->work += r->stale.count * r->lanes_each * SPECIMENS / NODE_LANE_BLOCK;
+        compute(r, r->stale.items[i], TEST_SAMPLES * r->lanes_each);
+    r->work += r->stale.count * r->lanes_each * TEST_SAMPLES / NODE_LANE_BLOCK;
     r->stale.count = r->stale_site_count = 0;
 }
 
-static void find_stale(replay *r, const remedy *cure) {
-    bool same = r->stale_site_count == cure->count;
-    for (size_t k = 0; same && k < cure->count; k++)
-        same = r->stale_sites[k] == cure->edits[k].site;
+static void find_stale(replay *r, const candidate_fix *fix) {
+    bool same = r->stale_site_count == fix->count;
+    for (size_t k = 0; same && k < fix->count; k++)
+        same = r->stale_sites[k] == fix->edits[k].site;
     if (same)
         return;
     replay_restore(r);
     const transcript *made = &r->recorded;
     bool *stale = NEW(bool, made->tape->nodes.count);
     ref first = (ref)made->tape->nodes.count;
-    for (; r->stale_site_count < cure->count; r->stale_site_count++) {
-        uint32_t id = r->stale_sites[r->stale_site_count] = cure->edits[r->stale_site_count].site;
+    for (; r->stale_site_count < fix->count; r->stale_site_count++) {
+        uint32_t id = r->stale_sites[r->stale_site_count] = fix->edits[r->stale_site_count].site;
         for (const visit *v = made->visits.items; v < made->visits.items + made->visits.count; v++) {
             if (v->site == id)
                 memset(stale + v->first, true, extent_count(v->size));
@@ -234,23 +234,23 @@ static void find_stale(replay *r, const remedy *cure) {
     free(stale);
 }
 
-static double degrees_off(const replay *r, dvec3 written, dvec3 normal, const specimen *at) {
+static double degrees_off(const replay *r, dvec3 written, dvec3 normal, const test_sample *at) {
     double angle = dvec3_angle(normal, at->want);
-    if (r->shown->needs_unit_length)
+    if (r->test->needs_unit_length)
         angle += fmin(fmax(0, 100 * fabs(dvec3_length(written) - 1) - free_percent_of_length), most_degrees_for_length);
     return angle <= 180 ? angle : 180;
 }
 
-void replay_try(replay *r, const remedy *cure, size_t count, replayed *out) {
+void replay_try(replay *r, const candidate_fix *fix, size_t count, replay_result *out) {
     const transcript *made = &r->recorded;
     size_t lanes = count * r->lanes_each;
-    find_stale(r, cure);
+    find_stale(r, fix);
     for (const ref *node = r->stale.items; node < r->stale.items + r->stale.count; node++) {
         compute(r, *node, lanes);
         const visit *at = r->visit_ending[*node] == NO_VISIT ? NULL : &made->visits.items[r->visit_ending[*node]];
-        for (size_t k = 0; at && k < cure->count; k++)
-            if (cure->edits[k].site == at->site)
-                apply(r, at, &cure->edits[k], lanes);
+        for (size_t k = 0; at && k < fix->count; k++)
+            if (fix->edits[k].site == at->site)
+                apply(r, at, &fix->edits[k], lanes);
     }
     r->work += (r->stale.count + 32) * lanes / NODE_LANE_BLOCK;
     out->mean = 0;
@@ -263,8 +263,8 @@ void replay_try(replay *r, const remedy *cure, size_t count, replayed *out) {
         for (size_t k = 0; k < 3; k++)
             written[k] = replay_lanes(r, made->normal[k])[i * r->lanes_each].f;
         out->normals[i] = dvec3_normalize(dmat3_apply(r->to_world, dvec3_load(written)));
-        double angle = degrees_off(r, dvec3_load(written), out->normals[i], &r->shown->specimens[i]);
+        double angle = degrees_off(r, dvec3_load(written), out->normals[i], &r->test->test_samples[i]);
         out->mean += angle / (double)count;
-        out->wrong += angle > r->shown->specimens[i].allowed;
+        out->wrong += angle > r->test->test_samples[i].allowed;
     }
 }

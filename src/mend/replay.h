@@ -6,12 +6,12 @@
 
 typedef struct {
     transcript recorded;
-    const exhibit *shown;
-    form_shelf *shelf;
+    const test_case *test;
+    formula_cache *formulas;
     dmat3 to_world;
     size_t lanes_each; /* 4 if the shader takes differences across the screen, otherwise 1 */
     word *values, *scratch;
-    word positions[3][4][4 * SPECIMENS]; /* as the shader stands */
+    word positions[3][4][4 * TEST_SAMPLES]; /* as the shader stands */
     bool *needed;
     int32_t *visit_ending; /* at each node */
 
@@ -22,24 +22,24 @@ typedef struct {
 } replay;
 
 /* NULL if the shaders cannot be followed. It borrows all three. */
-replay *replay_create(const subject *s, const exhibit *shown, form_shelf *shelf);
+replay *replay_create(const instrumented *s, const test_case *test, formula_cache *formulas);
 void replay_destroy(replay *r);
 
 typedef struct {
     double mean;  /* degrees from `want` */
     size_t wrong; /* samples that are further than they are allowed */
     bool moved;   /* it changed a position, and so does not count */
-    dvec3 normals[SPECIMENS];
-} replayed;
+    dvec3 normals[TEST_SAMPLES];
+} replay_result;
 
 /* On the first `count` samples: SCREENING_SAMPLES or TEST_SAMPLES. */
-void replay_try(replay *r, const remedy *cure, size_t count, replayed *out);
+void replay_try(replay *r, const candidate_fix *fix, size_t count, replay_result *out);
 
 /* Recomputes what the last fix changed. */
 void replay_restore(replay *r);
 
 static inline word *replay_lanes(const replay *r, ref node) {
-    return r->values + (size_t)node * SPECIMENS * r->lanes_each;
+    return r->values + (size_t)node * TEST_SAMPLES * r->lanes_each;
 }
 
 /* What a formula's letters would stand for at a visit. */

@@ -4,7 +4,7 @@
 
 #include "mend/pick_test_case.h"
 
-bool rerun_draw(reruns *all, const judged_draw *original, const draw *d, rehearsal *out) {
+bool rerun_draw(reruns *all, const judged_draw *original, const draw *d, run_outcome *out) {
     evaluated_frame *frame = frame_create(&original->frame, &d, 1);
     LIST_ADD(all->frames, frame); // NOLINT(bugprone-sizeof-expression)
     analysis_request request = {
@@ -13,13 +13,13 @@ bool rerun_draw(reruns *all, const judged_draw *original, const draw *d, rehears
     analysis done;
     bool ok = analyse(frame, &request, &done, &(error){0});
     if (ok) {
-        *out = (rehearsal){.passed = done.result.status == VERDICT_PASS,
-                           .failed = done.result.status == VERDICT_FAIL,
-                           .positions = (vec4_array *)evaluated_draw_positions(frame->draws)};
-        ok = pick_test_case(&done, &out->shown);
+        *out = (run_outcome){.passed = done.result.status == VERDICT_PASS,
+                             .failed = done.result.status == VERDICT_FAIL,
+                             .positions = (vec4_array *)evaluated_draw_positions(frame->draws)};
+        ok = pick_test_case(&done, &out->test);
     }
     if (ok)
-        LIST_ADD(all->values, out->shown.values);
+        LIST_ADD(all->values, out->test.values);
     analysis_free(&done);
     return ok;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analyse/analyse.h"
-#include "mend/exhibit.h"
+#include "mend/test_case.h"
 
 /* One draw by itself, with all that it was judged under. */
 typedef struct {
@@ -14,9 +14,9 @@ typedef struct {
 /* What came of running a draw. */
 typedef struct {
     bool passed, failed; /* neither, if it was inconclusive */
-    exhibit shown;
+    test_case test;
     float (*positions)[4]; /* of its vertices, as GL drew them */
-} rehearsal;
+} run_outcome;
 
 /* Start it with the first two fields. It owns all that its runs' outcomes point to. */
 typedef struct {
@@ -27,5 +27,5 @@ typedef struct {
 } reruns;
 
 /* Runs `d` in the place of `original`'s draw, and borrows it until reruns_free. False if it could not be run. */
-bool rerun_draw(reruns *all, const judged_draw *original, const draw *d, rehearsal *out);
+bool rerun_draw(reruns *all, const judged_draw *original, const draw *d, run_outcome *out);
 void reruns_free(reruns *all);

@@ -17,9 +17,9 @@ static uint16_t live_components(const bool *live, const visit *at) {
     return bits;
 }
 
-uint8_t *slice_sites(const subject *s, const exhibit *shown) {
+uint8_t *slice_sites(const instrumented *s, const test_case *test) {
     transcript made;
-    if (!transcript_make(&made, s, shown)) {
+    if (!transcript_make(&made, s, test)) {
         transcript_free(&made);
         return NULL;
     }
@@ -41,21 +41,21 @@ uint8_t *slice_sites(const subject *s, const exhibit *shown) {
     return flags;
 }
 
-bool slice_watch_normal(subject *s, const exhibit *shown) {
-    for (subject_stage *own = s->stages; own < s->stages + STAGE_COUNT && own->outline; own++)
-        for (size_t i = 0; i < own->outline->clauses.count; i++)
+bool slice_watch_normal(instrumented *s, const test_case *test) {
+    for (instrumented_stage *own = s->stages; own < s->stages + STAGE_COUNT && own->parsed_shader; own++)
+        for (size_t i = 0; i < own->parsed_shader->full_expressions.count; i++)
             own->depths[i] = WATCH_VALUE;
-    uint8_t *flags = subject_watch(s) ? slice_sites(s, shown) : NULL;
+    uint8_t *flags = instrumented_compile(s) ? slice_sites(s, test) : NULL;
     if (!flags)
         return false;
-    for (subject_stage *own = s->stages; own < s->stages + STAGE_COUNT && own->outline; own++) {
-        for (size_t i = 0; i < own->outline->clauses.count; i++) {
-            uint8_t feeds = flags[own->first_site + own->outline->clauses.items[i].last_site];
+    for (instrumented_stage *own = s->stages; own < s->stages + STAGE_COUNT && own->parsed_shader; own++) {
+        for (size_t i = 0; i < own->parsed_shader->full_expressions.count; i++) {
+            uint8_t feeds = flags[own->first_site + own->parsed_shader->full_expressions.items[i].last_site];
             own->feeds_normal[i] = feeds & FEEDS_NORMAL;
             own->feeds_position[i] = feeds & FEEDS_POSITION;
             own->depths[i] = feeds & FEEDS_NORMAL_ALONE ? WATCH_SCOPE : WATCH_NOTHING;
         }
     }
     free(flags);
-    return subject_watch(s);
+    return instrumented_compile(s);
 }

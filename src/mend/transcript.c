@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "draw/binder.h"
-#include "program/layout.h"
+#include "program/vertex_layout.h"
 
 /* Watching makes a loop whose bound is a float look as if its length varied. One that is cut short here can only
  * mislead the search: every edit is proved on the whole shader. */
@@ -12,34 +12,40 @@ enum { LOOP_CAP = 32 };
 
 typedef struct {
     transcript *out;
-    const exhibit *shown;
-    const subject_stage *stage;
+    const test_case *test;
+    const instrumented_stage *stage;
     uint8_t corner;
     const module *vertex;
-    ref *corners[3];       /* the vertex shader's memory, after it has run at each */
-    ref weights[3];        /* of the corners, at a pixel */
-    int32_t *latest;       /* each site's visit */
-    uint32_t (*sights)[2]; /* each clause's first and count */
+    ref *corners[3];             /* the vertex shader's memory, after it has run at each */
+    ref weights[3];              /* of the corners, at a pixel */
+    int32_t *latest;             /* each site's visit */
+    uint32_t (*scope_values)[2]; /* each full expression's first and count */
 } recorder;
 
-/* Room is made for all at the first, since a borrowed call may have clauses of its own. */
-static void note_sight(recorder *rec, size_t clause_index, size_t index, const tape_value *seen) {
-    const outline *o = rec->stage->outline;
-    uint32_t *own = rec->sights[clause_index];
-    text_span names[MOST_VISIBLE];
-    own[1] = own[1] ? own[1] : (uint32_t)outline_visible(o, &o->clauses.items[clause_index], names);
-    own[0] = index ? own[0] : (uint32_t)rec->out->sights.count;
-    while (rec->out->sights.count < own[0] + own[1])
-        LIST_ADD(rec->out->sights, (tape_value){0});
-    rec->out->sights.items[own[0] + index] = *seen;
+/* Room is made for all at the first, since a borrowed call may have full expressions of its own. */
+static void note_scope_value(recorder *rec, size_t clause_index, size_t index, const tape_value *seen) {
+    const parsed_shader *o = rec->stage->parsed_shader;
+    uint32_t *own = rec->scope_values[clause_index];
+    text_span names[MOST_NAMES_IN_SCOPE];
+    if (!own[1])
+        own[1] = (uint32_t)parsed_shader_names_in_scope(o, &o->full_expressions.items[clause_index], names);
+    own[0] = index ? own[0] : (uint32_t)rec->out->scope_values.count;
+    while (rec->out->scope_values.count < own[0] + own[1])
+        LIST_ADD(rec->out->scope_values, (tape_value){0});
+    rec->out->scope_values.items[own[0] + index] = *seen;
 }
 
 static void note_visit(recorder *rec, size_t index, extent size, ref *scalars) {
     tape *t = rec->out->tape;
-    const edit_site *place = &rec->stage->outline->sites.items[index];
-    const uint32_t *sights = rec->sights[place->clause];
-    visit made = {
-        (uint32_t)(rec->stage->first_site + index), size, rec->corner, (ref)t->nodes.count, {0}, sights[0], sights[1]};
+    const edit_site *place = &rec->stage->parsed_shader->sites.items[index];
+    const uint32_t *scope_values = rec->scope_values[place->full_expression];
+    visit made = {(uint32_t)(rec->stage->first_site + index),
+                  size,
+                  rec->corner,
+                  (ref)t->nodes.count,
+                  {0},
+                  scope_values[0],
+                  scope_values[1]};
     for (size_t k = 0; k < MOST_CHILDREN; k++) {
         const expression_node *child = expression_child(place->node, k);
         made.children[k] = child && child->site >= 0 ? rec->latest[child->site] : NO_VISIT;
@@ -59,7 +65,7 @@ static void note_watched(void *context, const int32_t keys[2], ref *scalars, siz
         written |= scalars[i] != 0;
     }
     if (keys[1] >= 0)
-        note_sight(rec, (size_t)keys[0], (size_t)keys[1], known && written ? &seen : &(tape_value){0});
+        note_scope_value(rec, (size_t)keys[0], (size_t)keys[1], known && written ? &seen : &(tape_value){0});
     else if (known)
         note_visit(rec, (size_t)keys[0], seen.size, scalars);
     else
@@ -87,7 +93,7 @@ static bool bind_attribute(void *context, const shader_variable *v, ref *scalars
     input_feed feed = {.corner = rec->corner};
     if (v->storage != STORAGE_INPUT)
         return false;
-    if ((feed.from = stream_named(rec->shown->draw, v->name)))
+    if ((feed.from = stream_named(rec->test->draw, v->name)))
         feed.kind = FEED_STREAM;
     else if (!strcmp(v->name, "gl_VertexID"))
         feed.kind = FEED_VERTEX_ID;
@@ -121,20 +127,20 @@ static bool bind_varying(void *context, const shader_variable *v, ref *scalars) 
 }
 
 /* Returns the stage's memory after it has run, to free(), or NULL. */
-static ref *run(recorder *rec, const subject *s, shader_stage which) {
+static ref *run(recorder *rec, const instrumented *s, shader_stage which) {
     rec->stage = &s->stages[which];
-    const outline *o = rec->stage->outline;
+    const parsed_shader *o = rec->stage->parsed_shader;
     rec->latest = memset(NEW(int32_t, o->sites.count), NO_VISIT, o->sites.count * sizeof(int32_t));
-    rec->sights = memory_new(o->clauses.count, sizeof *rec->sights);
+    rec->scope_values = memory_new(o->full_expressions.count, sizeof *rec->scope_values);
     const binder_request request = {.module = rec->stage->watched->module,
-                                    .values = &rec->shown->values,
+                                    .values = &rec->test->values,
                                     .loop_cap = LOOP_CAP,
                                     .bind_open = which == STAGE_VERTEX ? bind_attribute : bind_varying,
                                     .context = rec};
     trace_result loops;
     ref *memory = binder_trace(rec->out->tape, &request, &loops, &(error){0});
     free(rec->latest);
-    free(rec->sights);
+    free(rec->scope_values);
     return memory;
 }
 
@@ -145,7 +151,7 @@ static bool read_output(const module *m, const ref *memory, const char *name, re
     return output;
 }
 
-static bool run_fragment(recorder *rec, const subject *s) {
+static bool run_fragment(recorder *rec, const instrumented *s) {
     tape *t = rec->out->tape;
     for (uint8_t k = 0; k < 3; k++)
         rec->weights[k] = fed(rec->out, TYPE_FLOAT, (input_feed){FEED_WEIGHT, .corner = k});
@@ -162,9 +168,9 @@ static bool run_fragment(recorder *rec, const subject *s) {
     return color < end;
 }
 
-static bool run_vertex(recorder *rec, const subject *s) {
+static bool run_vertex(recorder *rec, const instrumented *s) {
     transcript *out = rec->out;
-    const draw *d = rec->shown->draw;
+    const draw *d = rec->test->draw;
     const module *m = rec->vertex;
     for (uint8_t k = 0; k < 6; k++) {
         out->exact[rec->corner][k / 3].size = (extent){3, 1};
@@ -179,12 +185,12 @@ static bool run_vertex(recorder *rec, const subject *s) {
             read_output(m, memory, d->displace ? "normaResult" : d->bindings.normal.name, out->normal, 3));
 }
 
-bool transcript_make(transcript *out, const subject *s, const exhibit *shown) {
+bool transcript_make(transcript *out, const instrumented *s, const test_case *test) {
     *out = (transcript){.tape = tape_create()};
-    recorder rec = {.out = out, .shown = shown, .vertex = s->stages[STAGE_VERTEX].watched->module};
+    recorder rec = {.out = out, .test = test, .vertex = s->stages[STAGE_VERTEX].watched->module};
     out->tape->watcher = (call_watcher){WATCH_FUNCTION, note_watched, &rec};
-    out->tape->stand_ins = true;
-    bool ok = true, at_pixels = draw_normal_is_color(shown->draw);
+    out->tape->lookup_placeholders = true;
+    bool ok = true, at_pixels = draw_normal_is_color(test->draw);
     for (; ok && rec.corner < (at_pixels ? 3 : 1); rec.corner++)
         ok = run_vertex(&rec, s);
     rec.corner = 0;
@@ -201,5 +207,5 @@ void transcript_free(transcript *r) {
     tape_destroy(r->tape);
     free(r->feeds.items);
     free(r->visits.items);
-    free(r->sights.items);
+    free(r->scope_values.items);
 }

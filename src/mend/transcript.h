@@ -1,9 +1,9 @@
-/* An exhibit's shaders on one tape, from attributes to the normal that is judged, with every watched value marked. */
+/* A test case's shaders on one tape, from attributes to the normal that is judged, with every watched value marked. */
 #pragma once
 
-#include "mend/exhibit.h"
-#include "mend/form.h"
-#include "mend/subject.h"
+#include "mend/formula.h"
+#include "mend/instrumented.h"
+#include "mend/test_case.h"
 
 enum { NO_VISIT = -1 };
 
@@ -14,7 +14,7 @@ typedef struct {
     uint8_t corner;
     ref first;                       /* its scalars are consecutive OP_WATCH nodes */
     int32_t children[MOST_CHILDREN]; /* among the visits */
-    uint32_t first_sight, sight_count;
+    uint32_t first_scope_value, scope_value_count;
 } visit;
 
 /* What fills an input of the tape. */
@@ -27,12 +27,12 @@ typedef struct {
 typedef struct {
     tape *tape;
     LIST(input_feed) feeds;
-    LIST(visit) visits;      /* in the tape's order */
-    LIST(tape_value) sights; /* of variables in scope */
-    tape_value exact[3][2];  /* the reference at each corner, in object and in world space */
+    LIST(visit) visits;            /* in the tape's order */
+    LIST(tape_value) scope_values; /* of variables in scope */
+    tape_value exact[3][2];        /* the reference at each corner, in object and in world space */
     ref normal[3], positions[3][4];
 } transcript;
 
 /* False if the shaders cannot be followed as far as the normal. `out` is there to free even so. */
-bool transcript_make(transcript *out, const subject *s, const exhibit *shown);
+bool transcript_make(transcript *out, const instrumented *s, const test_case *test);
 void transcript_free(transcript *r);

@@ -20,11 +20,11 @@ matrix4 matrix4_mul(matrix4 a, matrix4 b) {
     return product;
 }
 
-affine camera_view(const camera *lens) {
+affine camera_view(const camera *cam) {
     vec3 eye, sight, up;
-    dvec3_store(eye, lens->eye);
-    dvec3_store(sight, dvec3_normalize(dvec3_sub(lens->target, lens->eye)));
-    dvec3_store(up, dvec3_normalize(lens->up));
+    dvec3_store(eye, cam->eye);
+    dvec3_store(sight, dvec3_normalize(dvec3_sub(cam->target, cam->eye)));
+    dvec3_store(up, dvec3_normalize(cam->up));
     /* glm_look adds the direction to the eye, which loses it when the eye is far from the origin. */
     mat4 view;
     glm_look(GLM_VEC3_ZERO, sight, up, view);
@@ -33,20 +33,19 @@ affine camera_view(const camera *lens) {
     return (affine){{dvec3_load(view[0]), dvec3_load(view[1]), dvec3_load(view[2])}, dvec3_load(view[3])};
 }
 
-matrix4 camera_projection(const camera *lens) {
+matrix4 camera_projection(const camera *cam) {
     matrix4 projection;
-    float top = (float)(lens->height / 2), right = (float)(lens->height / 2 * lens->aspect);
-    if (lens->height > 0)
-        glm_ortho(-right, right, -top, top, (float)lens->near, (float)lens->far, projection.m);
+    float top = (float)(cam->height / 2), right = (float)(cam->height / 2 * cam->aspect);
+    if (cam->height > 0)
+        glm_ortho(-right, right, -top, top, (float)cam->near, (float)cam->far, projection.m);
     else
-        glm_perspective((float)(lens->fov / DEGREES_PER_RADIAN), (float)lens->aspect, (float)lens->near,
-                        (float)lens->far, projection.m);
+        glm_perspective((float)(cam->fov / DEGREES_PER_RADIAN), (float)cam->aspect, (float)cam->near, (float)cam->far,
+                        projection.m);
     return projection;
 }
 
-float (*camera_project(const camera *lens, affine to_world, const float (*points)[4], size_t count))[4] {
-    matrix4 to_clip =
-        matrix4_mul(camera_projection(lens), matrix4_from_affine(affine_mul(camera_view(lens), to_world)));
+float (*camera_project(const camera *cam, affine to_world, const float (*points)[4], size_t count))[4] {
+    matrix4 to_clip = matrix4_mul(camera_projection(cam), matrix4_from_affine(affine_mul(camera_view(cam), to_world)));
     float(*clip)[4] = memory_new(count, sizeof *clip);
     for (size_t i = 0; i < count; i++)
         glm_mat4_mulv(to_clip.m, (vec4){points[i][0], points[i][1], points[i][2], 1}, clip[i]);

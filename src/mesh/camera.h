@@ -19,8 +19,8 @@ matrix4 matrix4_from_affine(affine from);
 matrix4 matrix4_mul(matrix4 a, matrix4 b);
 
 /* World to view space, with exactly the values that GL gets. */
-affine camera_view(const camera *lens);
-matrix4 camera_projection(const camera *lens);
+affine camera_view(const camera *cam);
+matrix4 camera_projection(const camera *cam);
 
 /* Clip-space positions for points that `to_world` takes to the world. To free(). */
-float (*camera_project(const camera *lens, affine to_world, const float (*points)[4], size_t count))[4];
+float (*camera_project(const camera *cam, affine to_world, const float (*points)[4], size_t count))[4];

@@ -39,7 +39,7 @@ typedef struct {
 static uint64_t hash_of(uint64_t weld_number) { return (weld_number + 1) * (weld_number + 1) * (weld_number + 1); }
 
 fans fans_find(const indexed_triangles *triangles, dmat3 transform, uint32_t *welds) {
-    fans found = {NEW(drawn_fan, triangles->vertex_count), welds};
+    fans found = {NEW(fan_normal, triangles->vertex_count), welds};
     face_sums *sums = NEW(face_sums, triangles->vertex_count);
     for (size_t triangle = 0; triangle < triangles->triangle_count; triangle++) {
         const uint32_t *corners = triangles->indices + 3 * triangle;
@@ -68,8 +68,8 @@ fans fans_find(const indexed_triangles *triangles, dmat3 transform, uint32_t *we
     }
     for (size_t i = 0; i < triangles->vertex_count; i++) {
         const face_sums *own = &sums[welds[i]];
-        found.at[i] = (drawn_fan){.spread = (float)(DEGREES_PER_RADIAN * acos(fmax(own->least_cosine, -1))),
-                                  .border = own->balance};
+        found.at[i] = (fan_normal){.spread = (float)(DEGREES_PER_RADIAN * acos(fmax(own->least_cosine, -1))),
+                                   .border = own->balance};
         dvec3_store(found.at[i].normal, own->sum);
     }
     free(sums);

@@ -24,11 +24,11 @@ typedef struct {
     float normal[3]; /* the unit mean of its faces' normals, by area; NaN if none has any */
     float spread;    /* the greatest angle between that and one of them, in degrees */
     bool border;     /* they do not close round the point */
-} drawn_fan;
+} fan_normal;
 
 /* Owned by the caller: fans_free. */
 typedef struct {
-    drawn_fan *at;   /* for each vertex */
+    fan_normal *at;  /* for each vertex */
     uint32_t *welds; /* each vertex's point */
 } fans;
 

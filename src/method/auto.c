@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "derive/derive.h"
-#include "draw/traced.h"
+#include "draw/traced_shader.h"
 #include "method/private.h"
 
 /* Works on any shape and in any space, because the shape's rates come as attributes. Frees `values`. */
@@ -18,10 +18,11 @@ static bool run_differentiated(const method_input *in, uniforms values, dmat3 af
                       d->name);
     if (ok) {
         glsl_source source = traced_to_shader(&surface, &values);
-        uniforms_add_mat3(&values, "normaCofactor", dmat3_cofactor(draw_position_to_object(d, in->lens).linear));
+        uniforms_add_mat3(&values, "normaCofactor", dmat3_cofactor(draw_position_to_object(d, in->cam).linear));
         uniforms_add_mat3(&values, "normaAfter", after);
-        const capture_list wanted = {{"normaResult", "normaAlongT"}, {normal, along_t}};
-        ok = traced_check_length(&surface, err) && draw_capture(d, in->gl, &source, in->arrays, &values, &wanted, err);
+        const feedback_outputs wanted = {{"normaResult", "normaAlongT"}, {normal, along_t}};
+        ok = traced_check_length(&surface, err) &&
+             draw_run_source(d, in->gl, &source, in->arrays, &values, &wanted, err);
         source_free(&source);
     }
     traced_free(&surface);
@@ -48,10 +49,10 @@ bool method_find_frames(const method_input *in, normals *out, error *err) {
     out->frame_normals = NEW(vec4_array, count);
     out->frame_tangents = NEW(vec4_array, count);
     bool displaced = d->vertex;
-    if (displaced && !run_differentiated(in, draw_unprojected_uniforms(d, in->lens), DMAT3_IDENTITY, out->frame_normals,
+    if (displaced && !run_differentiated(in, draw_unprojected_uniforms(d, in->cam), DMAT3_IDENTITY, out->frame_normals,
                                          out->frame_tangents, err))
         return false;
-    dmat3 to_object = draw_position_to_object(d, in->lens).linear, matrix = method_matrix(in);
+    dmat3 to_object = draw_position_to_object(d, in->cam).linear, matrix = method_matrix(in);
     for (size_t i = 0; i < count; i++) {
         const mesh_vertex *vertex = &d->base->mesh->vertices[i];
         dvec3 normal = dvec3_load(displaced ? out->frame_normals[i] : vertex->normal);

@@ -5,19 +5,19 @@
 #include "method/private.h"
 
 uniforms method_uniforms(const method_input *in) {
-    uniforms values = draw_unprojected_uniforms(in->draw, in->lens);
+    uniforms values = draw_unprojected_uniforms(in->draw, in->cam);
     uniforms_add_mat3(&values, in->draw->bindings.position.space == SPACE_WORLD ? "normaBefore" : "normaAfter",
                       method_matrix(in));
     return values;
 }
 
 bool method_run_displaced(const method_input *in, method_glsl method, uniforms values, normals *out, error *err) {
-    glsl_source source = wrap_displace(in->draw->displace, method);
+    glsl_source source = user_function_wrap_displace(in->draw->displace, method);
     /* `original` shares its program with draw_place. The others leave the position out, for the compiler to drop. */
-    const capture_list wanted = in->spec->kind == METHOD_ORIGINAL
-                                    ? (capture_list){{"normaMoved", "normaResult"}, {NULL, out->at_vertices}}
-                                    : (capture_list){{"normaResult"}, {out->at_vertices}};
-    bool ok = draw_capture(in->draw, in->gl, &source, in->arrays, &values, &wanted, err);
+    const feedback_outputs wanted = in->spec->kind == METHOD_ORIGINAL
+                                        ? (feedback_outputs){{"normaMoved", "normaResult"}, {NULL, out->at_vertices}}
+                                        : (feedback_outputs){{"normaResult"}, {out->at_vertices}};
+    bool ok = draw_run_source(in->draw, in->gl, &source, in->arrays, &values, &wanted, err);
     source_free(&source);
     uniforms_free(&values);
     return ok;

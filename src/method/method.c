@@ -119,7 +119,7 @@ dmat3 method_matrix(const method_input *in) {
 working_space method_working_space(const method_input *in) {
     affine model = in->draw->transform;
     if (in->draw->bindings.position.space != SPACE_WORLD)
-        return (working_space){draw_position_to_object(in->draw, in->lens), AFFINE_IDENTITY, method_matrix(in)};
+        return (working_space){draw_position_to_object(in->draw, in->cam), AFFINE_IDENTITY, method_matrix(in)};
     return (working_space){AFFINE_IDENTITY, model,
                            dmat3_scale(DMAT3_IDENTITY, dmat3_determinant(model.linear) < 0 ? -1 : 1)};
 }

@@ -1,8 +1,8 @@
 /* The ways of computing normals. None of them knows the reference. */
 #pragma once
 
-#include "draw/run.h"
-#include "draw/traced.h"
+#include "draw/gl_run.h"
+#include "draw/traced_shader.h"
 #include "draw/variant.h"
 
 typedef struct {
@@ -10,7 +10,7 @@ typedef struct {
     vertex_arrays *arrays;
     trace_opts tracing;
     gl_context *gl;
-    const camera *lens;
+    const camera *cam;
     const method_spec *spec;
     const vec4_array *positions;   /* from GL, in the space of draw_position_to_world */
     const vec4_array *own_normals; /* the draw's bound normal as its shaders give it, or NULL; see draw_normal_count */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "method/method.h"
-#include "program/wrap.h"
+#include "program/user_function.h"
 
 typedef bool method_function(const method_input *in, normals *out, error *err);
 

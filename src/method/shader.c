@@ -14,13 +14,14 @@ bool method_shader(const method_input *in, normals *out, error *err) {
     if (in->own_normals) {
         size_t count = draw_normal_count(d);
         vec4_array *in_world = memcpy(NEW(vec4_array, count), in->own_normals, count * sizeof(vec4_array));
-        draw_normals_to_world(d, in->lens, in_world, count);
+        draw_normals_to_world(d, in->cam, in_world, count);
         if (d->bindings.normal.nodes.per_face)
             out->at_faces = in_world;
         else
             out->at_vertices = in_world;
     }
     out->judged_at_pixels = draw_normal_is_color(d);
-    out->pixel_shader = draw_normal_is_color(d) ? NULL : out->pixel_shader;
+    if (draw_normal_is_color(d))
+        out->pixel_shader = NULL;
     return true;
 }

@@ -29,7 +29,8 @@ static bool locate_run(gltf_file *file, const json_t *holder, const json_t *type
     run->value_size = run->type <= UNSIGNED_BYTE ? 1 : run->type <= UNSIGNED_SHORT ? 2 : 4;
     size_t size = components * run->value_size, offset = gltf_whole(json_object_get(holder, "byteOffset"), 0);
     run->stride = gltf_whole(json_object_get(gltf_item(file, "bufferViews", view_index), "byteStride"), 0);
-    run->stride = run->stride ? run->stride : size;
+    if (!run->stride)
+        run->stride = size;
     if (run->stride > UINT16_MAX || (count && offset + (count - 1) * run->stride + size > view.size))
         return gltf_fault(file, "an accessor runs past the end of bufferViews[%zu]", gltf_whole(view_index, 0));
     run->first = view.bytes + (count ? offset : 0);
@@ -109,7 +110,8 @@ static bool unpack(gltf_file *file, const json_t *index, size_t wanted, unpacked
         return gltf_fault(file, "accessors[%zu] should be a %s with a count", position, types[out->components]);
     /* Encoders split and drop points without always telling the accessors, and viewers believe Draco. */
     const json_t *draco_id = out->whole ? NULL : gltf_draco_attribute(file, index);
-    out->count = draco_id ? draco_size_of(file->draco).points : out->count;
+    if (draco_id)
+        out->count = draco_size_of(file->draco).points;
     if (out->count > most)
         return error_at(file->err, file->at, "the model '%s' is past the limit of %d vertices; split it",
                         file->asset->path, LIMIT_VERTICES);

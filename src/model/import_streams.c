@@ -37,7 +37,8 @@ static mesh_stream *stream_called(stream_table *table, char *name, size_t compon
     if (string_map_has(&table->places, name)) {
         mesh_stream *found = &whole->streams[string_map_get(&table->places, name)];
         free(name);
-        found->components = components > found->components ? components : found->components;
+        if (components > found->components)
+            found->components = components;
         return found->per_instance == per_instance ? found : NULL;
     }
     size_t rows = per_instance ? whole->instance_count : whole->vertex_count;

@@ -82,7 +82,8 @@ static uint32_t take_index(char **at, size_t count) {
     char *digit = *at + (backwards || **at == '+');
     size_t value = 0;
     for (; isdigit((unsigned char)*digit); digit++)
-        value = value < UINT32_MAX ? 10 * value + (size_t)(*digit - '0') : value;
+        if (value < UINT32_MAX)
+            value = 10 * value + (size_t)(*digit - '0');
     *at = digit;
     if (backwards)
         return value && value <= count ? (uint32_t)(count + 1 - value) : UINT32_MAX;
@@ -180,11 +181,13 @@ static uint32_t *gather_vertices(const obj_parser *job, const obj_corner *corner
         const uint32_t *index = corners[i].index;
         memcpy(part->positions[ids[i]], &job->vectors[POSITION].items[index[POSITION] - 1], sizeof *part->positions);
         if (index[UV]) {
-            part->uvs = part->uvs ? part->uvs : memory_new(distinct, sizeof *part->uvs);
+            if (!part->uvs)
+                part->uvs = memory_new(distinct, sizeof *part->uvs);
             memcpy(part->uvs[ids[i]], &job->vectors[UV].items[index[UV] - 1], sizeof *part->uvs);
         }
         if (index[NORMAL]) {
-            part->normals = part->normals ? part->normals : memory_new(distinct, sizeof *part->normals);
+            if (!part->normals)
+                part->normals = memory_new(distinct, sizeof *part->normals);
             memcpy(part->normals[ids[i]], &job->vectors[NORMAL].items[index[NORMAL] - 1], sizeof *part->normals);
         }
         if (colors && index[POSITION] <= job->colors.count)

@@ -46,9 +46,12 @@ void model_mesh_join_equal_vertices(model_mesh *part) {
     float *rows = memory_new(count, width * sizeof(float)), *out = rows;
     for (size_t i = 0; i < count; i++) {
         out = mempcpy(out, part->positions[i], sizeof *part->positions);
-        out = part->normals ? mempcpy(out, part->normals[i], sizeof *part->normals) : out;
-        out = part->uvs ? mempcpy(out, part->uvs[i], sizeof *part->uvs) : out;
-        out = part->tangents ? mempcpy(out, part->tangents[i], sizeof *part->tangents) : out;
+        if (part->normals)
+            out = mempcpy(out, part->normals[i], sizeof *part->normals);
+        if (part->uvs)
+            out = mempcpy(out, part->uvs[i], sizeof *part->uvs);
+        if (part->tangents)
+            out = mempcpy(out, part->tangents[i], sizeof *part->tangents);
         for (size_t a = 0; a < part->attributes.count; a++)
             out = mempcpy(out, extras[a].values + i * extras[a].components, extras[a].components * sizeof(float));
     }

@@ -65,7 +65,8 @@ static void read_map(model *asset, mtl_entry *entry, int map, char *words) {
     while (*words) {
         char *rest = take_option(words, &texture, &strength);
         if (!rest && (!start || end + strspn(end, " \t") == words)) {
-            start = start ? start : words;
+            if (!start)
+                start = words;
             end = words + strcspn(words, " \t");
         }
         words = rest ? rest : after_word(words);
@@ -125,7 +126,8 @@ static bool read_library(model *asset, const char *path, mtl_entries *entries, l
 bool mtl_read_libraries(model *asset, char *written, mtl_entries *entries, location at, error *err) {
     const char *path = model_find_file(asset, written), *missing = NULL;
     written[wavefront_uncommented(written)] = '\0';
-    path = path ? path : model_find_file(asset, written);
+    if (!path)
+        path = model_find_file(asset, written);
     if (path)
         return read_library(asset, path, entries, at, err);
     const char *whole = arena_format(&asset->pool, "%.400s", written);

@@ -52,7 +52,8 @@ static const char *declare(ply_file *file, char *line) {
         const char *name = take_word(&rest);
         LIST_ADD(file->elements, (ply_element){name, strtoull(take_word(&rest), NULL, 10), file->properties.count, 0});
     } else if (!strcasecmp(keyword, "comment") && !strcasecmp(take_word(&rest), "TextureFile") && rest && *rest) {
-        file->texture_file = file->texture_file ? file->texture_file : rest;
+        if (!file->texture_file)
+            file->texture_file = rest;
     }
     return strcasecmp(keyword, "property") ? NULL : declare_property(file, &rest);
 }

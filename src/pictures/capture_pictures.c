@@ -24,10 +24,10 @@ static layer paint_errors(const capture_pictures_request *request, const analysi
 static void add_page_data(output_files *files, variant_result *variant, const judged_scene *meshes,
                           const layer *painted) {
     judged_vertices vertices;
-    measured_surface *copy = judged_copy_surface(meshes, &vertices);
-    measured_angles *angles = judged_copy_angles(meshes, &vertices, painted->width, painted->height);
+    viewer_surface *copy = judged_copy_surface(meshes, &vertices);
+    viewer_angles *angles = judged_copy_angles(meshes, &vertices, painted->width, painted->height);
     for (size_t i = 0; i < (size_t)painted->width * (size_t)painted->height; i++)
-        angles->pixels[i] = isinf(painted->depths[i]) ? MEASURED_NOTHING : measured_code(painted->angles[i]);
+        angles->pixels[i] = isinf(painted->depths[i]) ? VIEWER_NOTHING : viewer_angle_code(painted->angles[i]);
     output_files_add_angles(files, variant, angles);
     output_files_add_surface(files, variant, copy);
     free(vertices.merged);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analyse/analyse.h"
-#include "figure/judged.h"
+#include "figure/judged_scene.h"
 
 /* Equal for frames that put the same triangles on the same pixels. */
 uint64_t judged_meshes_digest(const evaluated_frame *frame);

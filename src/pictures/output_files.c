@@ -7,9 +7,9 @@
 
 static bool write_file(const outgoing_file *file, error *err) {
     if (file->angles)
-        return measured_angles_write(file->angles, file->path, err);
+        return viewer_angles_write(file->angles, file->path, err);
     if (file->shape)
-        return measured_surface_write(file->shape, file->path, err);
+        return viewer_surface_write(file->shape, file->path, err);
     return (file->picture->type == IMAGE_F32 ? image_write_exr : image_write_png)(file->picture, file->path, err);
 }
 
@@ -19,8 +19,8 @@ static void write_files(void *context, size_t begin, size_t end) {
         if (!write_file(file, &problem))
             file->problem = memcpy(NEW(error, 1), &problem, sizeof problem);
         image_destroy(file->picture);
-        measured_angles_destroy(file->angles);
-        measured_surface_destroy(file->shape);
+        viewer_angles_destroy(file->angles);
+        viewer_surface_destroy(file->shape);
         free(file->path);
     }
 }
@@ -50,12 +50,12 @@ void output_files_add_picture(output_files *files, variant_result *variant, view
     LIST_ADD(files->waiting, (outgoing_file){output_files_enter(files, variant, key, ending), .picture = picture});
 }
 
-void output_files_add_angles(output_files *files, variant_result *variant, measured_angles *angles) {
+void output_files_add_angles(output_files *files, variant_result *variant, viewer_angles *angles) {
     LIST_ADD(files->waiting,
              (outgoing_file){output_files_enter(files, variant, "angles", "angles.js"), .angles = angles});
 }
 
-void output_files_add_surface(output_files *files, variant_result *variant, measured_surface *shape) {
+void output_files_add_surface(output_files *files, variant_result *variant, viewer_surface *shape) {
     LIST_ADD(files->waiting,
              (outgoing_file){output_files_enter(files, variant, "surface", "surface.js"), .shape = shape});
 }

@@ -4,15 +4,15 @@
 
 #include "base/parallel.h"
 #include "figure/figure.h"
-#include "figure/measured.h"
+#include "figure/viewer_data.h"
 #include "result/result.h"
 
 /* It has one of the three contents, and owns that and its path. */
 typedef struct {
     char *path;
     image *picture;
-    measured_angles *angles;
-    measured_surface *shape;
+    viewer_angles *angles;
+    viewer_surface *shape;
     error *problem; /* the writer's */
 } outgoing_file;
 
@@ -26,8 +26,8 @@ typedef struct {
 
 /* These take over their last argument. A picture of floats is an EXR, and any other a PNG. */
 void output_files_add_picture(output_files *files, variant_result *variant, view_kind view, image *picture);
-void output_files_add_angles(output_files *files, variant_result *variant, measured_angles *angles);
-void output_files_add_surface(output_files *files, variant_result *variant, measured_surface *shape);
+void output_files_add_angles(output_files *files, variant_result *variant, viewer_angles *angles);
+void output_files_add_surface(output_files *files, variant_result *variant, viewer_surface *shape);
 
 /* For a file that the caller writes. Returns its whole path, to free(). */
 char *output_files_enter(const output_files *files, variant_result *variant, const char *key, const char *ending);

@@ -5,7 +5,7 @@
 
 #include "base/file.h"
 #include "base/timing.h"
-#include "pictures/lines.h"
+#include "pictures/normal_lines.h"
 #include "pictures/output_files.h"
 #include "pictures/views.h"
 #include "pictures/worst_point.h"
@@ -108,8 +108,8 @@ typedef struct {
     const analysis *done;
     const judged_scene *meshes;
     known_pose *pose;
-    measured_surface *surface; /* only for the first variant of a pose; the others share it */
-    measured_angles *angles;
+    viewer_surface *surface; /* only for the first variant of a pose; the others share it */
+    viewer_angles *angles;
 } page_data;
 
 static void gather_page_data(void *context) {
@@ -122,7 +122,7 @@ static void gather_page_data(void *context) {
     const raster *drawn = data->done->run.frame->pixels;
     data->angles = judged_copy_angles(data->meshes, &data->pose->vertices, drawn->width, drawn->height);
     for (size_t i = 0; i < drawn->count; i++)
-        data->angles->pixels[drawn->samples[i].pixel] = measured_code(data->done->measured.pixel_angles[i]);
+        data->angles->pixels[drawn->samples[i].pixel] = viewer_angle_code(data->done->measured.pixel_angles[i]);
 }
 
 static void add_page_data(scene_pictures *pictures, const page_data *data, variant_result *variant) {

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "figure/ramp.h"
+#include "figure/color_ramp.h"
 
 image *view_of_colors(const raster *drawn, const rgba8 *colors) {
     image *picture = image_create(drawn->width, drawn->height, 4, IMAGE_U8);

@@ -1,7 +1,7 @@
 /* From values at a raster's samples to RGBA pictures, transparent where nothing is drawn. Each is to destroy. */
 #pragma once
 
-#include "render/resolve.h"
+#include "shading/resolve.h"
 
 image *view_of_colors(const raster *drawn, const rgba8 *colors);
 image *view_of_angles(const raster *drawn, const float *angles);

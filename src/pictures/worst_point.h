@@ -1,8 +1,8 @@
 /* Where a variant's worst point is in its pictures. */
 #pragma once
 
+#include "figure/angle_layer.h"
 #include "figure/figure.h"
-#include "figure/layer.h"
 #include "pictures/judged_meshes.h"
 
 /* Each gives a column with that place, and no pictures yet. The first is for a frame that norma rasterised. The second

@@ -97,7 +97,8 @@ static const char *record_shaders(text *out, GLuint name) {
 static const char *record_inputs(text *out, GLuint program, const intercepted_draw *call) {
     text members = {0};
     const char *unread = vertices_record(&members, program, call);
-    unread = unread ? unread : uniforms_record(&members, program);
+    if (!unread)
+        unread = uniforms_record(&members, program);
     if (!unread)
         writer_open(out, members.chars);
     free(members.chars);
@@ -111,7 +112,8 @@ void draw_record(text *out, const intercepted_draw *call, const char *group) {
     record_label(out, program, group);
     record_target(out);
     const char *unread = record_shaders(out, program);
-    unread = unread ? unread : call->unread;
+    if (!unread)
+        unread = call->unread;
     if (!unread && call->mode > GL_TRIANGLE_FAN)
         unread = "it draws quads, polygons or patches";
     if (!unread && call->mode >= GL_TRIANGLES)

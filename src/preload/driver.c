@@ -42,7 +42,8 @@ bool driver_exports(const char *name, const void *address) {
 void *driver_function(void **cache, const char *name) {
     if (!*cache) {
         void *find = driver_symbol("glXGetProcAddressARB");
-        find = find ? find : driver_symbol("eglGetProcAddress");
+        if (!find)
+            find = driver_symbol("eglGetProcAddress");
         *cache = find ? ((void *(*)(const char *))find)(name) : driver_dlsym()(RTLD_NEXT, name);
     }
     return *cache;

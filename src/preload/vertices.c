@@ -101,7 +101,8 @@ static attribute_array array_at(GLuint slot) {
         .stride = attribute_integer(slot, GL_VERTEX_ATTRIB_ARRAY_STRIDE),
         .divisor = attribute_integer(slot, GL_VERTEX_ATTRIB_ARRAY_DIVISOR),
     };
-    array.type = array.type == HALF_FLOAT_OES ? GL_HALF_FLOAT : array.type;
+    if (array.type == HALF_FLOAT_OES)
+        array.type = GL_HALF_FLOAT;
     GL(GetVertexAttribPointerv)(slot, GL_VERTEX_ATTRIB_ARRAY_POINTER, (void **)&array.start);
     /* What glBindVertexBuffer sets shows only at the binding point. A stride of 0 there repeats the first element. */
     if (array.buffer && driver_has(43, 31)) {

@@ -31,7 +31,7 @@ static inline bool builtin_is_attribute(builtin which) { return which <= BUILTIN
 
 /* Whether a value of the user's takes its place. These two are no part of three.js's prefix, so a shader may well
  * declare them for values of its own. The others must agree with the scene's shape, transform and camera. */
-static inline bool builtin_yields(builtin which) {
+static inline bool builtin_accepts_user_value(builtin which) {
     return which == BUILTIN_NORMAL_MAP || which == BUILTIN_VIEW_PROJECTION;
 }
 

@@ -157,7 +157,8 @@ static bool add_module(includer *in, const glslify_pragma *pragma, location at) 
     json_t *outer = in->names, *known = json_object_get(in->exports, key);
     if (known)
         return !json_object_set_nocheck(outer, name, known);
-    name = json_object_get(outer, name) ? json_get_text(outer, name) : name;
+    if (json_object_get(outer, name))
+        name = json_get_text(outer, name);
     json_object_set_new_nocheck(in->exports, key, json_text(name));
     char *code = read_text(in, path, at);
     if (!code)
@@ -191,7 +192,8 @@ static bool add_line(includer *in, const char *line, location at) {
     }
     if ((argument = line_directive(line, "version"))) {
         long version = strtol(argument, NULL, 10);
-        in->source->version = version > in->source->version && version < 1000 ? (int)version : in->source->version;
+        if (version > in->source->version && version < 1000)
+            in->source->version = (int)version;
         in->source->es = in->source->es || version == 100 || strstr(argument, "es");
     } else if ((argument = line_directive(line, "extension"))) {
         note_extension(in->source, argument);

@@ -98,7 +98,8 @@ static bool define_type(module *m, uint32_t id) {
             return false;
         scalars += (uint64_t)part->count * (in.opcode == SpvOpTypeStruct ? 1 : parts);
         type->kind = in.opcode == SpvOpTypeStruct ? SCALAR_FLOAT : part->kind;
-        type->end = part->end >= type->end ? part->end + 1 : type->end;
+        if (part->end >= type->end)
+            type->end = part->end + 1;
     }
     if (parts)
         type->count = scalars < TOO_MANY ? (uint32_t)scalars : TOO_MANY;

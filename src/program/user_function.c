@@ -1,6 +1,6 @@
-#include "program/wrap.h"
+#include "program/user_function.h"
 
-#include "program/layout.h"
+#include "program/vertex_layout.h"
 
 #define MUST_DEFINE(function) "this GLSL must define " function "; if it does, look for a missing brace or semicolon"
 
@@ -21,7 +21,7 @@ static void add_call(glsl_source *source, const char *call, location at, const c
     source->lines.items[source->lines.count - 1].problem = problem;
 }
 
-glsl_source wrap_displace(const user_function *displace, method_glsl method) {
+glsl_source user_function_wrap_displace(const user_function *displace, method_glsl method) {
     location at = displace ? displace->start : (location){0};
     glsl_source source = {0};
     source_begin(&source, displace ? &displace->code : &(glsl_source){0});
@@ -43,18 +43,18 @@ glsl_source wrap_displace(const user_function *displace, method_glsl method) {
     return source;
 }
 
-program *wrap_load_displace(const program_request *request, bool in_world, user_function *read, error *err) {
+program *user_function_load_displace(const program_request *request, bool in_world, user_function *read, error *err) {
     read->in_world = in_world;
     if (!read_function(request, read, err))
         return NULL;
     program *whole = NULL;
     if (source_mentions(&read->code, "displacedNormal"))
-        whole = program_compile(wrap_displace(read, METHOD_GLSL_ANALYTIC), STAGE_VERTEX, err);
+        whole = program_compile(user_function_wrap_displace(read, METHOD_GLSL_ANALYTIC), STAGE_VERTEX, err);
     read->has_normal = whole;
-    return whole ? whole : program_compile(wrap_displace(read, METHOD_GLSL_ORIGINAL), STAGE_VERTEX, err);
+    return whole ? whole : program_compile(user_function_wrap_displace(read, METHOD_GLSL_ORIGINAL), STAGE_VERTEX, err);
 }
 
-program *wrap_load_relief(const program_request *request, user_function *read, error *err) {
+program *user_function_load_relief(const program_request *request, user_function *read, error *err) {
     if (!read_function(request, read, err))
         return NULL;
     glsl_source source = {0};
@@ -66,13 +66,13 @@ program *wrap_load_relief(const program_request *request, user_function *read, e
     return program_compile(source, STAGE_VERTEX, err);
 }
 
-void wrap_paint(const user_function *paint, glsl_source *source) {
+void user_function_wrap_paint(const user_function *paint, glsl_source *source) {
     program_add_code(source, &paint->code);
     add_call(source, "vec4 normaPaint(vec3 normaP, vec2 normaAt) { return paint(normaP, normaAt); }", paint->start,
              MUST_DEFINE("vec4 paint(vec3 p, vec2 uv)"));
 }
 
-program *wrap_load_paint(const program_request *request, user_function *read, error *err) {
+program *user_function_load_paint(const program_request *request, user_function *read, error *err) {
     if (!read_function(request, read, err))
         return NULL;
     glsl_source source = {0};
@@ -81,6 +81,6 @@ program *wrap_load_paint(const program_request *request, user_function *read, er
                "in vec3 normaWhere;\nout vec4 normaColor;\nvec4 normaPaint(vec3 p, vec2 uv);\n"
                "void main() { normaColor = normaPaint(normaWhere, normaWhere.xy); }",
                read->start);
-    wrap_paint(read, &source);
+    user_function_wrap_paint(read, &source);
     return program_compile(source, STAGE_FRAGMENT, err);
 }

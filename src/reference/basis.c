@@ -76,7 +76,7 @@ bool basis_choose(surface *s, const vec4_array *predicted, error *err) {
     } else if (d->base->normals_from_faces) {
         surface_follow_fans(s, surface_fans(s)->at, BASIS_TRIANGLES);
     } else if (users && d->base->spec.kind == SHAPE_MESH && has_deviating_normals(d->base)) {
-        surface_follow_fans(s, surface_fans(s)->at, BASIS_MISFIT_NORMALS);
+        surface_follow_fans(s, surface_fans(s)->at, BASIS_DEVIATING_NORMALS);
     } else if (s->moved.holds_inputs && !vertex_data_fit(s, predicted, err)) {
         return false;
     }

@@ -30,7 +30,7 @@ static base_point between_point(void *context, size_t index) { return ((compared
 
 static void store_between(void *context, size_t index, const base_point *base, const surface_point *point) {
     compared_positions *w = context;
-    dvec3_store(w->predicted[index], point->twin);
+    dvec3_store(w->predicted[index], point->fp32);
     w->excluded[index] = point->excluded;
     (void)base;
 }
@@ -39,7 +39,8 @@ static double tolerance_of(const surface *s, const vec4_array *placed, size_t co
     float size = 0;
     for (size_t i = 0; i < count; i++)
         for (int k = 0; k < 3; k++)
-            size = fabsf(placed[i][k]) > size && isfinite(placed[i][k]) ? fabsf(placed[i][k]) : size;
+            if (fabsf(placed[i][k]) > size && isfinite(placed[i][k]))
+                size = fabsf(placed[i][k]);
     double tolerance = POSITION_TOLERANCE * size + FP32_ERRORS_ALLOWED * s->fp32_error;
     return s->moved.traced.tape->samplers.count ? TEXTURE_WIDENING * tolerance : tolerance;
 }
@@ -88,8 +89,8 @@ bool surface_confirm(surface *s, gl_context *gl, vertex_arrays *arrays, error *e
     spread_points(d->base, w->between);
     vertex_arrays between = vertex_arrays_at(w->between, BETWEEN);
     double share = 0;
-    bool ok = draw_place(d, gl, &s->lens, arrays, w->at_vertices, err) &&
-              draw_place(d, gl, &s->lens, &between, w->at_between, err) && measure_disagreement(s, w, &share, err);
+    bool ok = draw_place(d, gl, &s->cam, arrays, w->at_vertices, err) &&
+              draw_place(d, gl, &s->cam, &between, w->at_between, err) && measure_disagreement(s, w, &share, err);
     /* A driver computes the hash of a constant as it compiles, but that of a uniform as it runs. Try one, then the
      * other. */
     for (int attempt = 0; ok && attempt < 2 && share > MISMATCHES_FOR_GL && !s->moved.holds_inputs; attempt++)

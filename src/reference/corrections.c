@@ -67,7 +67,7 @@ static void slopes_towards(const surface *s, size_t vertex, dvec3 normal, tangen
                                       : dvec3_sub(axis ? dvec3_cross(normal, any) : any, along[axis]));
 }
 
-void surface_follow_fans(surface *s, const drawn_fan *followed, reference_basis basis) {
+void surface_follow_fans(surface *s, const fan_normal *followed, reference_basis basis) {
     size_t count = draw_vertex_count(s->draw);
     tangent_pair *slopes = NEW(tangent_pair, count);
     for (size_t i = 0; i < count; i++) {

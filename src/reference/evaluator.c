@@ -24,7 +24,7 @@ static void fill_held_inputs(const draw *d, const traced *from, evaluator *e, co
     for (const held_input *held = from->held.items; held < from->held.items + from->held.count; held++) {
         lanes *input = evaluator_input(e, held->input);
         for (size_t lane = 0; lane < LANES && e->plan->input_used[held->input]; lane++)
-            input->twin[lane] = traced_held_value(d, held, deciders[lane < count ? lane : 0].vertex);
+            input->fp32[lane] = traced_held_value(d, held, deciders[lane < count ? lane : 0].vertex);
     }
 }
 
@@ -40,16 +40,16 @@ void surface_fill_inputs(const draw *d, const traced *from, evaluator *e, const 
                   {INPUT_TANGENT, 3, AT(t), AT(rate.t[0]), AT(rate.t[1])},
                   /* The tape knows that the rest have no slopes, and reads only their twins. */
                   {INPUT_HANDEDNESS, 1, AT(w), 0, 0},
-                  {INPUT_TURN_T, 6, AT(rate.n), 0, 0},
-                  {INPUT_SLIDE_T, 4, AT(rate.uv), 0, 0},
-                  {INPUT_TWIST_T, 6, AT(rate.t), 0, 0}};
+                  {INPUT_NORMAL_ALONG_T, 6, AT(rate.n), 0, 0},
+                  {INPUT_UV_ALONG_T, 4, AT(rate.uv), 0, 0},
+                  {INPUT_TANGENT_ALONG_T, 6, AT(rate.t), 0, 0}};
     for (size_t g = 0; g < COUNT_OF(groups); g++) {
         for (size_t k = 0; k < groups[g].count; k++) {
             lanes *input = evaluator_input(e, groups[g].first + k);
             size_t shift = k * sizeof(double), used = e->plan->input_used[groups[g].first + k] ? LANES : 0;
             for (size_t lane = 0; lane < used; lane++) {
                 size_t i = lane < count ? lane : 0;
-                input->twin[lane].f = (float)field_of(&deciders[i], groups[g].value + shift);
+                input->fp32[lane].f = (float)field_of(&deciders[i], groups[g].value + shift);
                 input->value[lane] = field_of(&points[i], groups[g].value + shift);
                 input->slope[0][lane] = field_of(&points[i], groups[g].along_t + shift);
                 input->slope[1][lane] = field_of(&points[i], groups[g].along_b + shift);
@@ -64,10 +64,10 @@ static void run_batch(const surface_evaluator *p, traced_stage *f, evaluator *e,
     evaluator_run(e, KINK_DOUBT * p->surface->scale);
     bool uses_uv = f->plan->input_used[INPUT_UV] || f->plan->input_used[INPUT_UV + 1];
     for (size_t i = 0; i < count; i++) {
-        out[i].doubtful |= (e->flags[i] & LANE_DOUBTFUL) || (points[i].pole && uses_uv);
-        if (e->flags[i] & LANE_UNFOLLOWED)
-            f->unfollowed_line = e->unfollowed_line;
-        if (evaluator_output(e, 3)->twin[i].u)
+        out[i].doubtful |= (e->flags[i] & LANE_NEAR_DISCONTINUITY) || (points[i].pole && uses_uv);
+        if (e->flags[i] & LANE_NO_DERIVATIVE)
+            f->no_derivative_line = e->no_derivative_line;
+        if (evaluator_output(e, 3)->fp32[i].u)
             f->overflowed = true;
     }
 }
@@ -76,7 +76,7 @@ static void read_positions(const evaluator *e, size_t count, surface_point *out)
     const lanes *x = evaluator_output(e, 0), *y = evaluator_output(e, 1), *z = evaluator_output(e, 2);
     for (size_t i = 0; i < count; i++) {
         out[i].output = (dvec3){x->value[i], y->value[i], z->value[i]};
-        out[i].twin = (dvec3){x->twin[i].f, y->twin[i].f, z->twin[i].f};
+        out[i].fp32 = (dvec3){x->fp32[i].f, y->fp32[i].f, z->fp32[i].f};
         for (int axis = 0; axis < 2; axis++)
             out[i].along[axis] = (dvec3){x->slope[axis][i], y->slope[axis][i], z->slope[axis][i]};
     }
@@ -94,12 +94,12 @@ static void read_heights(const evaluator *e, size_t count, surface_point *out) {
 static void run_on_gl(surface *s, const base_point *points, size_t count, surface_point *out) {
     vertex_arrays arrays = vertex_arrays_at(points, count);
     vec4_array *results = NEW(vec4_array, 3 * count);
-    const capture_list wanted = {{"normaMoved", "normaAlongT", "normaAlongB"},
-                                 {results, results + count, results + 2 * count}};
+    const feedback_outputs wanted = {{"normaMoved", "normaAlongT", "normaAlongB"},
+                                     {results, results + count, results + 2 * count}};
     if (!s->gl_error.kind)
-        draw_capture(s->draw, s->gl, &s->gl_source, &arrays, &s->gl_values, &wanted, &s->gl_error);
+        draw_run_source(s->draw, s->gl, &s->gl_source, &arrays, &s->gl_values, &wanted, &s->gl_error);
     for (size_t i = 0; i < count; i++) {
-        out[i].output = out[i].twin = dvec3_load(results[i]);
+        out[i].output = out[i].fp32 = dvec3_load(results[i]);
         out[i].along[0] = dvec3_load(results[count + i]);
         out[i].along[1] = dvec3_load(results[2 * count + i]);
     }
@@ -133,7 +133,7 @@ void surface_evaluator_run(surface_evaluator *p, const base_point *points, const
     for (size_t first = 0; first < count; first += LANES) {
         size_t lanes_used = count - first < LANES ? count - first : LANES;
         for (size_t i = first; i < first + lanes_used; i++)
-            out[i] = (surface_point){.along = {points[i].t, points[i].b}, .output = points[i].p, .twin = points[i].p};
+            out[i] = (surface_point){.along = {points[i].t, points[i].b}, .output = points[i].p, .fp32 = points[i].p};
         if (p->moved) {
             run_batch(p, &s->moved, p->moved, points + first, deciders + first, lanes_used, out + first);
             read_positions(p->moved, lanes_used, out + first);

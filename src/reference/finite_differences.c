@@ -6,21 +6,21 @@
 
 enum { ARMS = 4, CENTRES = BLOCK / (ARMS + 1) };
 
-static drawn_fan fan_of(const surface *s, const base_point *centre, const surface_point *found) {
+static fan_normal fan_of(const surface *s, const base_point *centre, const surface_point *found) {
     dvec3 quadrants[ARMS], sum = {0};
     for (size_t k = 0; k < ARMS; k++) {
         dvec3 area = dvec3_cross(dvec3_sub(found[1 + k].q, found->q), dvec3_sub(found[1 + (k + 1) % ARMS].q, found->q));
         quadrants[k] = dvec3_scale(dmat3_apply(s->normal_matrix, area), draw_instance_side(s->draw, centre->vertex));
         sum = dvec3_add(sum, quadrants[k]);
     }
-    drawn_fan seen = {0};
+    fan_normal seen = {0};
     dvec3_store(seen.normal, dvec3_normalize(sum));
     for (size_t k = 0; k < ARMS; k++)
         seen.spread = fmaxf(seen.spread, (float)dvec3_angle(quadrants[k], sum));
     return seen;
 }
 
-void surface_take_differences(surface *s, double step, drawn_fan *out) {
+void surface_take_differences(surface *s, double step, fan_normal *out) {
     static const dvec2 arms[ARMS] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}};
     surface_evaluator p = surface_evaluator_open(s);
     p.uncorrected = true;

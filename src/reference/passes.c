@@ -29,7 +29,7 @@ static bool trace_stage(traced_stage *f, const surface *s, const program *stage,
 
 bool surface_trace(surface *s, error *err) {
     const draw *d = s->draw;
-    uniforms values = draw_unprojected_uniforms(d, &s->lens);
+    uniforms values = draw_unprojected_uniforms(d, &s->cam);
     bool ok = trace_stage(&s->moved, s, d->vertex, &values, err) &&
               trace_stage(&s->relief, s, d->detail.relief, &values, err) &&
               (!draw_normal_is_color(d) || traced_check_ends(d, d->fragment, &values, s->tracing, err)) &&
@@ -50,7 +50,7 @@ typedef struct {
 } running_pass;
 
 static bool must_stop(const surface *s) {
-    return s->moved.overflowed || s->relief.overflowed || s->moved.unfollowed_line || s->relief.unfollowed_line;
+    return s->moved.overflowed || s->relief.overflowed || s->moved.no_derivative_line || s->relief.no_derivative_line;
 }
 
 static void run_range(void *context, size_t begin, size_t end) {
@@ -84,8 +84,8 @@ static location line_of(const traced_stage *f, uint32_t line) {
 }
 
 static bool can_go_on(const surface *s, const traced_stage *f, error *err) {
-    if (f->unfollowed_line)
-        return error_at(err, line_of(f, f->unfollowed_line),
+    if (f->no_derivative_line)
+        return error_at(err, line_of(f, f->no_derivative_line),
                         "this reads the bits of a float that varies over the surface, which has no derivative; hash a "
                         "floor() or an integer instead");
     if (f->overflowed && s->tracing.loop_cap >= LIMIT_VARYING_ITERATIONS)

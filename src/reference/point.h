@@ -9,7 +9,7 @@ typedef struct {
     uint8_t excluded;  /* an `exclusion` */
     bool doubtful;     /* it may lie on a crease or a tear */
 
-    dvec3 output, twin; /* the position in the shader's own space, in fp64 and as fp32 gives it */
+    dvec3 output, fp32; /* the position in the shader's own space, in fp64 and as fp32 gives it */
     double height;      /* of the relief, with its derivatives */
     double slope[2];
 } surface_point;

@@ -4,8 +4,8 @@
 #include <stdatomic.h>
 
 #include "reference/surface.h"
-#include "reference/thresholds.h"
 #include "tape/evaluate.h"
+#include "thresholds/reference.h"
 
 enum { BLOCK = 512 }; /* points evaluated together */
 
@@ -15,7 +15,7 @@ typedef struct {
     plan *plan;
     bool holds_inputs, has_steps; /* the position reads data of each vertex; it takes a floor, or the like */
     atomic_bool overflowed;
-    atomic_uint unfollowed_line;
+    atomic_uint no_derivative_line;
 } traced_stage;
 
 /* Derivatives along a vertex's t and b, in object space. */
@@ -23,7 +23,7 @@ typedef float tangent_pair[2][3];
 
 struct surface {
     const draw *draw;
-    camera lens;
+    camera cam;
     trace_opts tracing;
     affine to_object;    /* from the shader's own space */
     dmat3 normal_matrix; /* object to world */
@@ -101,7 +101,7 @@ bool steps_make_the_shape(surface *s);
 void surface_correct(surface *s, tangent_pair *slopes, reference_basis basis);
 
 /* The same with the slopes that give each vertex its fan's normal. */
-void surface_follow_fans(surface *s, const drawn_fan *followed, reference_basis basis);
+void surface_follow_fans(surface *s, const fan_normal *followed, reference_basis basis);
 
 /* In world space. */
 dvec3 surface_normal_with(const surface *s, size_t vertex, const tangent_pair slopes);

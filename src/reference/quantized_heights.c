@@ -80,7 +80,8 @@ static void smooth_maps(const surface *s, uniforms *values, image_list *made) {
             continue;
         LIST_ADD(*made, smoothest_within_levels(picture, channel));
         for (uniform *value = values->list.items; value < values->list.items + values->list.count; value++)
-            value->image = value->image == picture ? made->items[made->count - 1] : value->image;
+            if (value->image == picture)
+                value->image = made->items[made->count - 1];
     }
     free(live);
 }
@@ -94,9 +95,9 @@ static double mean_angle(size_t count, const float *a, const float *b, size_t st
 
 static void correct_towards(surface *s, surface *meant) {
     size_t count = draw_vertex_count(s->draw);
-    const drawn_fan *own = surface_fans(s)->at, *smooth = surface_fans(meant)->at;
-    if (mean_angle(count, own->normal, smooth->normal, sizeof(drawn_fan) / sizeof(float)) > VISIBLE_TERRACES_DEGREES) {
-        s->facts.level_noise = mean_angle(count, own->normal, smooth->normal, sizeof(drawn_fan) / sizeof(float));
+    const fan_normal *own = surface_fans(s)->at, *smooth = surface_fans(meant)->at;
+    if (mean_angle(count, own->normal, smooth->normal, sizeof(fan_normal) / sizeof(float)) > VISIBLE_TERRACES_DEGREES) {
+        s->facts.level_noise = mean_angle(count, own->normal, smooth->normal, sizeof(fan_normal) / sizeof(float));
         surface_follow_fans(s, smooth, BASIS_TERRACED);
         return;
     }
@@ -117,7 +118,7 @@ bool quantized_heights_fit(surface *s, error *err) {
     smoothed.values = (uniforms){0};
     uniforms_add_all(&smoothed.values, &s->draw->values);
     smooth_maps(s, &smoothed.values, &made);
-    surface *meant = made.count ? surface_create(&smoothed, &s->lens, err) : NULL;
+    surface *meant = made.count ? surface_create(&smoothed, &s->cam, err) : NULL;
     if (meant)
         correct_towards(s, meant);
     bool ok = meant || !made.count;

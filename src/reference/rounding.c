@@ -5,8 +5,8 @@
 enum { BATCHES = 2 };
 
 static dvec3 fp32_vector(const evaluator *e, size_t first, size_t lane) {
-    return (dvec3){evaluator_output(e, first)->twin[lane].f, evaluator_output(e, first + 1)->twin[lane].f,
-                   evaluator_output(e, first + 2)->twin[lane].f};
+    return (dvec3){evaluator_output(e, first)->fp32[lane].f, evaluator_output(e, first + 1)->fp32[lane].f,
+                   evaluator_output(e, first + 2)->fp32[lane].f};
 }
 
 static rounding_error measure(const surface *s, evaluator *e) {

@@ -12,7 +12,7 @@
 
 #include <stdlib.h>
 
-#include "reference/thresholds.h"
+#include "thresholds/reference.h"
 
 /* Any other value is one more than the index of a held input. */
 #define NO_JOINT 0u

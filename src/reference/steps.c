@@ -34,13 +34,14 @@ static bool hides_a_step(surface_evaluator *p, size_t triangle, size_t way) {
         double halves[2] = {unexplained(bases, ends), unexplained(bases + 1, ends + 1)};
         *(halves[0] > halves[1] ? &to : &from) = places[1];
         left = fmax(halves[0], halves[1]);
-        before = halving == HALVINGS - 1 - LAST_HALVINGS ? left : before;
+        if (halving == HALVINGS - 1 - LAST_HALVINGS)
+            before = left;
     }
     return left > STEP_PERSISTENCE * before && left > surface_tear_length(p->surface);
 }
 
 static bool *find_disagreements(surface *s, double *share) {
-    const drawn_fan *drawn = surface_fans(s)->at;
+    const fan_normal *drawn = surface_fans(s)->at;
     size_t count = draw_vertex_count(s->draw), found = 0;
     bool *disagrees = NEW(bool, count);
     double least_cosine = cos(STEP_DISAGREEMENT / DEGREES_PER_RADIAN);

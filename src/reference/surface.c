@@ -23,13 +23,13 @@ static void store_vertex(void *context, size_t index, const base_point *base, co
     dvec3_store(s->facts.want[index], dvec3_normalize(dmat3_apply(s->normal_matrix, normal)));
     for (size_t axis = 0; s->along && axis < 2; axis++)
         dvec3_store(s->along[index][axis], point->along[axis]);
-    dvec3_store(s->facts.positions[index], point->twin);
+    dvec3_store(s->facts.positions[index], point->fp32);
     s->facts.excluded[index] = point->excluded;
     /* A twist turns the surface round too, but only a fold squeezes it on the way. */
     dvec3 area = dvec3_cross(point->along[0], point->along[1]);
     job->folded[index] =
         !point->excluded && dvec3_dot(area, base->n) < 0 && dvec3_dot(area, area) < FOLDED_AREA * FOLDED_AREA;
-    job->fp32_errors[index] = point->excluded ? 0 : (float)dvec3_distance(point->twin, point->output);
+    job->fp32_errors[index] = point->excluded ? 0 : (float)dvec3_distance(point->fp32, point->output);
 }
 
 static void sum_up_vertices(surface *s, const vertex_pass *job) {
@@ -65,13 +65,13 @@ static double scale_of(const draw *d) {
     return scale + dvec3_length(affine_inverse(d->transform).offset);
 }
 
-surface *surface_create(const draw *d, const camera *lens, error *err) {
+surface *surface_create(const draw *d, const camera *cam, error *err) {
     size_t count = draw_vertex_count(d);
     surface *s = NEW(surface, 1);
     s->draw = d;
-    s->lens = *lens;
+    s->cam = *cam;
     s->tracing = TRACE_DEFAULT_OPTS;
-    s->to_object = draw_position_to_object(d, lens);
+    s->to_object = draw_position_to_object(d, cam);
     s->normal_matrix = dmat3_inverse_transpose(d->transform.linear);
     s->scale = scale_of(d);
     s->facts = (surface_facts){.want = memory_new(count, sizeof *s->facts.want),
@@ -197,7 +197,8 @@ static void store_sample(void *context, size_t index, const base_point *base, co
     excluded = excluded || dvec3_is_finite(normal) ? excluded : EXCLUDED_SINGULAR;
     const uint32_t *corners = &s->draw->base->mesh->indices[3 * (size_t)job->seen[index].triangle];
     for (int k = 0; k < 3; k++)
-        excluded = s->facts.excluded[corners[k]] == EXCLUDED_MISMATCH ? EXCLUDED_MISMATCH : excluded;
+        if (s->facts.excluded[corners[k]] == EXCLUDED_MISMATCH)
+            excluded = EXCLUDED_MISMATCH;
     dvec3_store(job->want[index], dvec3_normalize(normal));
     job->excluded[index] = excluded;
 }

@@ -1,8 +1,8 @@
 /* A draw's truth: its exact normal at any point, and which points have none. */
 #pragma once
 
-#include "draw/run.h"
-#include "draw/traced.h"
+#include "draw/gl_run.h"
+#include "draw/traced_shader.h"
 #include "measure/stats.h"
 #include "mesh/fans.h"
 #include "reference/point.h"
@@ -12,12 +12,12 @@ typedef struct surface surface;
 /* What the reference rests on. From BASIS_TRIANGLES on it is the triangles' own normals. */
 typedef enum {
     BASIS_EXACT,
-    BASIS_HYBRID,         /* exact, plus the fitted effect of data that each vertex has of its own */
-    BASIS_SMOOTHED,       /* exact, for a height map without the steps of its 8 bits */
-    BASIS_TRIANGLES,      /* there is nothing to differentiate along, or nothing that GL confirms */
-    BASIS_STEPPED,        /* the heights come by index or by cell, so the derivative misses them */
-    BASIS_MISFIT_NORMALS, /* the mesh's stored normals are not those of its triangles */
-    BASIS_TERRACED,       /* the triangles show a map's 8 bits; it is theirs once the map is smoothed */
+    BASIS_HYBRID,            /* exact, plus the fitted effect of data that each vertex has of its own */
+    BASIS_SMOOTHED,          /* exact, for a height map without the steps of its 8 bits */
+    BASIS_TRIANGLES,         /* there is nothing to differentiate along, or nothing that GL confirms */
+    BASIS_STEPPED,           /* the heights come by index or by cell, so the derivative misses them */
+    BASIS_DEVIATING_NORMALS, /* the mesh's stored normals are not those of its triangles */
+    BASIS_TERRACED,          /* the triangles show a map's 8 bits; it is theirs once the map is smoothed */
 } reference_basis;
 
 /* What is known at the vertices. The surface owns the arrays. */
@@ -45,7 +45,7 @@ typedef struct {
 } surface_facts;
 
 /* Traces the draw's GLSL and evaluates it at every vertex. Needs no GL. Only a whole shader looks at the camera. */
-surface *surface_create(const draw *d, const camera *lens, error *err);
+surface *surface_create(const draw *d, const camera *cam, error *err);
 void surface_destroy(surface *s);
 const surface_facts *surface_facts_of(const surface *s);
 
@@ -59,7 +59,7 @@ bool surface_confirm(surface *s, gl_context *gl, vertex_arrays *arrays, error *e
 const fans *surface_fans(surface *s);
 
 /* The fans that each vertex would have if its neighbours were `step` away, in object units. */
-void surface_take_differences(surface *s, double step, drawn_fan *out);
+void surface_take_differences(surface *s, double step, fan_normal *out);
 
 /* The unit normals, in world space, on the sides of a vertex that lies on a crease or a tear. */
 typedef struct {

@@ -58,20 +58,20 @@ static void place_neighbours(void *context, size_t begin, size_t end) {
         size_t count = end - first < LANES ? end - first : LANES;
         for (size_t input = 0; input < INPUT_RATES; input++)
             for (size_t lane = 0; lane < LANES && job->plan->input_used[input]; lane++)
-                evaluator_input(e, input)->twin[lane].f =
+                evaluator_input(e, input)->fp32[lane].f =
                     ((const float *)&d->base->mesh->vertices[spokes[lane < count ? lane : 0].neighbour])[input];
         for (size_t i = 0; i < from->held.count; i++) {
             const held_input *held = &from->held.items[i];
             for (size_t lane = 0; lane < LANES && job->plan->input_used[held->input]; lane++) {
                 const spoke *own = &spokes[lane < count ? lane : 0];
-                evaluator_input(e, held->input)->twin[lane] =
+                evaluator_input(e, held->input)->fp32[lane] =
                     traced_held_value(d, held, job->from_centre[i] ? own->centre : own->neighbour);
             }
         }
         evaluator_run(e, 0);
         for (size_t lane = 0; lane < count; lane++)
             for (size_t k = 0; k < 3; k++)
-                job->placed[first + lane][k] = evaluator_output(e, k)->twin[lane].f;
+                job->placed[first + lane][k] = evaluator_output(e, k)->fp32[lane].f;
     }
     evaluator_destroy(e);
 }

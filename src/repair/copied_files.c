@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "base/relative.h"
+#include "base/relative_path.h"
 #include "base/text.h"
 #include "model/model_reader.h"
 

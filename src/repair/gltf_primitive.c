@@ -54,8 +54,10 @@ static void fill_accessor(const rewriting *job, json_t *accessor, const float *v
             if (type == FLOAT)
                 memcpy(&bits, &value, sizeof bits);
             put(bytes + i * stride + c * size, size, bits);
-            least[c] = !i || stored < least[c] ? stored : least[c];
-            most[c] = !i || stored > most[c] ? stored : most[c];
+            if (!i || stored < least[c])
+                least[c] = stored;
+            if (!i || stored > most[c])
+                most[c] = stored;
         }
     }
     json_object_set_new(accessor, "count", json_integer((json_int_t)count));

@@ -70,7 +70,8 @@ static void split_vertices(mesh_editor *editor, const float *by_corner, size_t w
             }
             vertex = uses.items[vertex].copy;
         }
-        uses.items[vertex].corner = uses.items[vertex].corner ? uses.items[vertex].corner : (uint32_t)corner + 1;
+        if (!uses.items[vertex].corner)
+            uses.items[vertex].corner = (uint32_t)corner + 1;
         part->indices[corner] = vertex;
     }
     if (copied.count)

@@ -38,8 +38,10 @@ static const char *find_name(repair_pass *job, const char *library, obj_span wor
         const char *found = NULL;
         for (obj_span last, to = {first.start, words.end}; obj_next_word(&to, &last);) {
             const char *path = find_map(job, library, unquoted(job, (obj_span){first.start, last.end}));
-            *name = path ? (obj_span){first.start, last.end} : *name;
-            found = path ? path : found;
+            if (path)
+                *name = (obj_span){first.start, last.end};
+            if (path)
+                found = path;
         }
         /* A bare name is found under any folder, which must not swallow the options. */
         if (found && first.start[0] != '-' && strspn(first.start, "0123456789.") < (size_t)(first.end - first.start))

@@ -25,7 +25,8 @@ bool obj_next_statement(obj_span *unread, obj_statement *statement) {
         at += strcspn(at, "#\r\n");
         if (at >= unread->end)
             break;
-        comment = !comment && *at == '#' && (at == start || is_blank(at - 1)) ? at : comment;
+        if (!comment && *at == '#' && (at == start || is_blank(at - 1)))
+            comment = at;
         if (!is_break(*at))
             continue;
         ended = comment || at == start || at[-1] != '\\';

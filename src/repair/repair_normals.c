@@ -86,7 +86,8 @@ static size_t recalculate_chosen(mesh_editor *editor, const bool *chosen) {
         dvec3_store(normals[corner], !chosen[vertex]                   ? dvec3_load(part->normals[vertex])
                                      : smooth && smooth_corner[vertex] ? dvec3_load(normals[smooth_corner[vertex] - 1])
                                                                        : recalculate(audited, angles, corner));
-        smooth_corner[vertex] = smooth ? (uint32_t)corner + 1 : smooth_corner[vertex];
+        if (smooth)
+            smooth_corner[vertex] = (uint32_t)corner + 1;
     }
     free(smooth_corner);
     free(angles);

@@ -120,7 +120,8 @@ void repair_tangents(mesh_editor *editor, mesh_marks found, bitangent_way was, b
     if (!part->normals || !(part->tangents || missing))
         return;
     mesh_editor_begin_edit(editor);
-    part->tangents = missing ? memory_new(part->vertex_count, sizeof *part->tangents) : part->tangents;
+    if (missing)
+        part->tangents = memory_new(part->vertex_count, sizeof *part->tangents);
     bool signs = found.mesh >> FINDING_HANDEDNESS_WRONG & 1 || (was == BITANGENT_DOWN) != (wanted == BITANGENT_DOWN);
     if (!missing && part->uvs && (signs || editor->edit->normals) && !(found.severe & DIRECTION_FINDINGS))
         note(editor, FINDING_HANDEDNESS_WRONG, "Set the sign w of", set_signs(editor, was, wanted));

@@ -36,7 +36,8 @@ static size_t reverse_faces(mesh_editor *editor, const uint8_t *actions) {
         if (actions[t] != FACE_REVERSED)
             continue;
         mesh_editor_begin_edit(editor);
-        editor->edit->reversed = editor->edit->reversed ? editor->edit->reversed : NEW(bool, part->triangle_count);
+        if (!editor->edit->reversed)
+            editor->edit->reversed = NEW(bool, part->triangle_count);
         editor->edit->reversed[t] ^= true;
         uint32_t second = part->indices[3 * t + 1];
         part->indices[3 * t + 1] = part->indices[3 * t + 2];

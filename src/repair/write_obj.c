@@ -98,7 +98,8 @@ static long place_normal(obj_rewriting *obj, const obj_face_corner *corner, cons
     if (!edit->normals || !edit->reshaded[corner->vertex])
         return corner->normal ? obj->normal_numbers.items[corner->normal - 1] : 0;
     const float *normal = part->normals[corner->vertex];
-    obj->new_numbers = obj->new_numbers ? obj->new_numbers : NEW(long, part->vertex_count);
+    if (!obj->new_numbers)
+        obj->new_numbers = NEW(long, part->vertex_count);
     long *number = &obj->new_numbers[corner->vertex];
     if (!*number && obj->last_added && dvec3_distance(dvec3_load(obj->last_added), dvec3_load(normal)) < 1e-6)
         *number = obj->last_number;

@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "report/cases.h"
 #include "report/escape.h"
 #include "report/formats.h"
 #include "report/report.h"
+#include "report/test_cases.h"
 #include "report/wording.h"
 
 typedef struct {
@@ -32,7 +32,7 @@ static const char *from_workspace(arena *pool, const char *file) {
     return string_starts_with(file, "./") ? file + 2 : file;
 }
 
-static const char *command_for(arena *pool, const char *kind, const test_case *test, const json_t *result) {
+static const char *command_for(arena *pool, const char *kind, const report_case *test, const json_t *result) {
     /* An error with no line stays whole, and is pinned to the input. */
     const error fault = json_to_error(result);
     bool has_place = test->outcome == CASE_ERROR && fault.line;
@@ -60,7 +60,7 @@ static const char *command_for(arena *pool, const char *kind, const test_case *t
 static void add_result(annotations *all, const json_t *report, const json_t *result) {
     case_list cases = cases_of(&all->pool, report, result);
     for (size_t i = 0; i < cases.count; i++) {
-        test_case test = cases.items[i];
+        report_case test = cases.items[i];
         if (test.outcome == CASE_PASSED)
             continue;
         if (json_object_get(result, "at") || strchr(json_get_text(result, "name"), '/'))

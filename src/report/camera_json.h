@@ -4,4 +4,4 @@
 #include "mesh/camera.h"
 
 /* The text of the JSON file, to free(). NULL if the camera is not finite. */
-char *camera_to_json_text(const camera *lens, int width, int height);
+char *camera_to_json_text(const camera *cam, int width, int height);

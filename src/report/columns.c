@@ -13,8 +13,8 @@ static const char *const headings[COLUMN_COUNT] = {VARIANT_COLUMNS(COLUMN_HEADIN
 const bool column_is_numeric[COLUMN_COUNT] = {VARIANT_COLUMNS(COLUMN_IS_NUMERIC)};
 
 static const char *cause_cell(arena *pool, const json_t *variant) {
-    const char *ids = wording_cause_ids(pool, variant, " or "), *excuse = readout_excuse(variant);
-    return *excuse ? arena_format(pool, "%s%s(%s)", ids, *ids ? " " : "", excuse) : ids;
+    const char *ids = wording_cause_ids(pool, variant, " or "), *qualifier = readout_pass_qualifier(variant);
+    return *qualifier ? arena_format(pool, "%s%s(%s)", ids, *ids ? " " : "", qualifier) : ids;
 }
 
 static variant_row row_of(arena *pool, const json_t *result, const json_t *variant, bool in_sweep) {
@@ -47,7 +47,8 @@ static void choose_headings(arena *pool, variant_table *table) {
                 table->headings[column] = headings[column];
         const char *own = row->cells[COLUMN_TOLERANCE];
         shared &= !*own || !*tolerance || !strcmp(own, tolerance);
-        tolerance = *own ? own : tolerance;
+        if (*own)
+            tolerance = own;
     }
     if (!shared || !*tolerance)
         return;

@@ -5,7 +5,7 @@
 
 #include "base/embedded.h"
 #include "base/file.h"
-#include "figure/ramp.h"
+#include "figure/color_ramp.h"
 #include "report/formats.h"
 #include "report/html_result.h"
 #include "report/markup.h"

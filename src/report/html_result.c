@@ -15,11 +15,11 @@
 
 /* A variant that passes without being right does not get the green of one that is. */
 static void add_variant_badge(text *out, const json_t *report, const json_t *variant) {
-    const char *word = outcome_looks[outcome_of(report, variant)].word, *excuse = readout_excuse(variant);
-    markup_badge(out, *excuse ? "neutral" : word,
-                 !strcmp(excuse, "expected") ? "meant to be wrong"
-                 : *excuse                   ? excuse
-                                             : word);
+    const char *word = outcome_looks[outcome_of(report, variant)].word, *qualifier = readout_pass_qualifier(variant);
+    markup_badge(out, *qualifier ? "neutral" : word,
+                 !strcmp(qualifier, "expected") ? "meant to be wrong"
+                 : *qualifier                   ? qualifier
+                                                : word);
 }
 
 static void add_row(text *out, arena *pool, const json_t *report, const variant_table *table, const variant_row *row) {
@@ -57,7 +57,7 @@ static void add_variant(text *out, arena *pool, const json_t *report, const json
     const json_t *figures = wording_figures(variant);
     remark_list remarks = wording_remarks(pool, variant);
     wording_drop_repeats(pool, &remarks, json_get_text(variant, "name"), said);
-    EACH (check, *readout_excuse(variant) ? NULL : variant, "checks")
+    EACH (check, *readout_pass_qualifier(variant) ? NULL : variant, "checks")
         if (report_has_status(check, "pass"))
             LIST_ADD(remarks, (remark){"held", arena_format(pool, "`%s`", json_get_text(check, "expect"))});
     if (!figures && !remarks.count) {

@@ -2,10 +2,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "report/cases.h"
 #include "report/escape.h"
 #include "report/formats.h"
 #include "report/report.h"
+#include "report/test_cases.h"
 #include "report/wording.h"
 
 typedef struct {
@@ -22,7 +22,7 @@ static void add_totals(text *out, totals counts) {
     text_format(out, " tests=\"%zu\" failures=\"%zu\" errors=\"%zu\">\n", counts.tests, counts.failures, counts.errors);
 }
 
-static void add_body(text *out, const test_case *test) {
+static void add_body(text *out, const report_case *test) {
     escape_markup(out, test->message);
     char *lines = memory_copy_string(test->details), *rest = *lines ? lines : NULL;
     for (const char *line; (line = strsep(&rest, "\n"));) {
@@ -32,7 +32,7 @@ static void add_body(text *out, const test_case *test) {
     free(lines);
 }
 
-static void add_case(text *out, const test_case *test, const char *suite, location at) {
+static void add_case(text *out, const report_case *test, const char *suite, location at) {
     text_add(out, "    <testcase");
     add_attribute(out, "classname", suite);
     add_attribute(out, "name", test->name);

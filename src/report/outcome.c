@@ -48,7 +48,7 @@ json_t *outcome_kinds(const json_t *result) {
             add_kind(kinds, json_get_text(finding, "id"), report_severity(finding));
     EACH (variant, result, "variants")
         EACH (cause, variant, "causes")
-            if (strcmp(readout_excuse(variant), "expected") != 0)
+            if (strcmp(readout_pass_qualifier(variant), "expected") != 0)
                 add_kind(kinds, json_get_text(cause, "id"), report_has_status(variant, "pass") ? "info" : "error");
     return kinds;
 }
@@ -208,7 +208,7 @@ double outcome_degrees(const json_t *result) {
     double greatest = NAN;
     bool failed = fails_by_itself(result);
     EACH (variant, result, "variants")
-        if (failed ? report_has_status(variant, "fail") : strcmp(readout_excuse(variant), "expected") != 0)
+        if (failed ? report_has_status(variant, "fail") : strcmp(readout_pass_qualifier(variant), "expected") != 0)
             greatest = fmax(greatest, json_get_number(readout_worst(variant), "max"));
     EACH (finding, result, "findings")
         if (gravity_of(report_severity(finding)) > failed)

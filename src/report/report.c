@@ -43,7 +43,8 @@ json_t *report_create(const char *command, json_t *gl, json_t *results) {
     size_t worst = 0;
     for (size_t i = 0; i < json_array_size(results); i++) {
         size_t rank = rank_of(json_array_get(results, i));
-        worst = rank > worst ? rank : worst;
+        if (rank > worst)
+            worst = rank;
     }
     return json_pack("{si ss so ss so* so}", "format", REPORT_FORMAT, "version", NORMA_VERSION, "command",
                      json_text(command), "status", statuses[worst].name, "gl", gl, "results", results);
@@ -60,7 +61,8 @@ int report_exit_status(const json_t *report) {
     EACH (result, report, "results") {
         bool machine = !strcmp(json_get_text(result, "fault"), "machine");
         int status = machine ? ERR_MACHINE : statuses[rank_of(result)].exit_status;
-        highest = status > highest ? status : highest;
+        if (status > highest)
+            highest = status;
     }
     return highest;
 }

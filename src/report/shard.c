@@ -156,7 +156,8 @@ json_t *shard_merge(const json_t *reports, const char *const *folders, error *er
         const json_t *report = json_array_get(reports, i);
         if (!check_belongs(report, folders[i], first, folders[0], err))
             return NULL;
-        gl = gl ? gl : json_object_get(report, "gl");
+        if (!gl)
+            gl = json_object_get(report, "gl");
     }
     json_t *joined = json_pack("{s[] s[]}", "results", "skipped");
     if (!(json_object_get(first, "shard") ? interleave : concatenate)(joined, reports, folders, err)) {

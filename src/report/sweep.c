@@ -61,7 +61,8 @@ static void add_extreme(json_t *sweep, const char *key, const json_t *report, co
     json_t *at = NULL;
     EACH (result, report, "results") {
         double value = sign * figure_of(result, name, figure);
-        at = value < least ? json_object_get(result, "at") : at;
+        if (value < least)
+            at = json_object_get(result, "at");
         least = fmin(least, value);
         most = fmax(most, value);
     }
@@ -81,7 +82,8 @@ void sweep_describe(json_t *report, const char *key, const json_t *values, bool 
         json_t *value = json_array_get(values, result_index);
         json_object_set(result, "at", value);
         json_object_set_new(result, "label", json_text(shown_value(&pool, value, digits)));
-        measured = !measured && json_object_get(result, "variants") ? result : measured;
+        if (!measured && json_object_get(result, "variants"))
+            measured = result;
     }
     json_t *sweep = json_pack("{so sb}", "key", json_text(key), "log", log_axis);
     EACH (variant, measured, "variants") {

@@ -43,7 +43,8 @@ static void put_table(terminal *to, const json_t *report, const variant_table *t
     for (int column = 0; column < COLUMN_COUNT; column++) {
         for (size_t i = 0; table->headings[column] && i <= table->count; i++) {
             size_t own = terminal_width(i < table->count ? table->rows[i].cells[column] : table->headings[column]);
-            widths[column] = own > widths[column] ? own : widths[column];
+            if (own > widths[column])
+                widths[column] = own;
         }
     }
     terminal_spaces(to, 4);
@@ -228,7 +229,8 @@ static void put_kinds(terminal *to, const json_t *report) {
     kind_counts kinds = outcome_summary(&to->pool, report);
     size_t width = 0;
     for (size_t i = 0; i < kinds.count; i++)
-        width = terminal_width(kinds.items[i].id) > width ? terminal_width(kinds.items[i].id) : width;
+        if (terminal_width(kinds.items[i].id) > width)
+            width = terminal_width(kinds.items[i].id);
     for (size_t i = 0; i < kinds.count; i++) {
         const kind_count *kind = &kinds.items[i];
         terminal_spaces(to, 2);

@@ -58,13 +58,13 @@ static void add_verdict(remark_list *remarks, arena *pool, const json_t *variant
             LIST_ADD(*remarks, (remark){"failed", failure_of(pool, variant, check)});
         text_format(&expected, "%s`%s`", check_index ? " and " : "", json_get_text(check, "expect"));
     }
-    const char *excuse = readout_excuse(variant), *all = readable_keep(pool, &expected);
-    if (!strcmp(excuse, "expected"))
+    const char *qualifier = readout_pass_qualifier(variant), *all = readable_keep(pool, &expected);
+    if (!strcmp(qualifier, "expected"))
         LIST_ADD(*remarks,
                  (remark){"passes", arena_format(pool, "It is meant to be wrong: the scene expects %s.", all)});
-    else if (!strcmp(excuse, "allowed"))
+    else if (!strcmp(qualifier, "allowed"))
         LIST_ADD(*remarks, (remark){"passes", arena_format(pool, "The scene asks only for %s.", all)});
-    else if (!strcmp(excuse, "accepted"))
+    else if (!strcmp(qualifier, "accepted"))
         LIST_ADD(*remarks, (remark){"passes", "Engines approximate so on purpose; `--strict` would fail it."});
     else if (report_has_status(variant, "fail") && readout_only_approximates(variant))
         LIST_ADD(*remarks, (remark){"strict", "Engines approximate so on purpose; it passes without `--strict`."});

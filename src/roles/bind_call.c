@@ -36,7 +36,7 @@ static dvec3 *normals_from_faces(const mesh *m) {
 static void fill_normals(mesh *m, const stream *stored) {
     dvec3 *sums = NULL;
     for (uint32_t i = 0; i < m->vertex_count; i++) {
-        dvec3 normal = stored ? dvec3_normalize(raw_vector(stored, (raw_vertex){0, i})) : (dvec3){NAN, 0, 0};
+        dvec3 normal = stored ? dvec3_normalize(stream_vector(stored, (instance_vertex){0, i})) : (dvec3){NAN, 0, 0};
         if (!dvec3_is_finite(normal)) {
             if (!sums)
                 sums = normals_from_faces(m);
@@ -53,11 +53,11 @@ static void fill_drawn_positions(mesh *m, const roles *found) {
     for (uint32_t i = 0; i < m->vertex_count; i++)
         queries[i].at.vertex = i;
     float *clip = pipeline_at_vertices(&found->pipeline, found->pipeline.clip, 4, queries, m->vertex_count);
-    dmat3 from_lens = found->readings->from_lens;
-    dmat3 undo = dmat3_transpose(dmat3_inverse_transpose(roles_object_to_space(found, from_lens)));
+    dmat3 from_clip = found->candidates->from_clip;
+    dmat3 undo = dmat3_transpose(dmat3_inverse_transpose(roles_object_to_space(found, from_clip)));
     for (size_t i = 0; i < m->vertex_count; i++)
-        dvec3_store(m->vertices[i].position, dmat3_apply(dmat3_mul(undo, from_lens),
-                                                         lens_coordinates(clip + 4 * i, found->sampling.perspective)));
+        dvec3_store(m->vertices[i].position, dmat3_apply(dmat3_mul(undo, from_clip),
+                                                         clip_coordinates(clip + 4 * i, found->sampling.perspective)));
     free(clip);
     free(queries);
 }
@@ -85,27 +85,27 @@ static bool is_faceted(const mesh *m) {
 static bool ends_in_one(const stream *from) {
     bool ones = true;
     for (uint32_t i = 0; ones && i < from->count; i++)
-        ones = raw_component(from, (raw_vertex){0, i}, 3) == 1;
+        ones = stream_component(from, (instance_vertex){0, i}, 3) == 1;
     return ones;
 }
 
 static bool has_no_zero(const stream *from) {
     bool unit = true;
     for (uint32_t i = 0; unit && i < from->count; i++)
-        unit = dvec3_is_finite(dvec3_normalize(raw_vector(from, (raw_vertex){0, i})));
+        unit = dvec3_is_finite(dvec3_normalize(stream_vector(from, (instance_vertex){0, i})));
     return unit;
 }
 
 rest_mesh rest_mesh_create(const roles *found) {
-    const raw_draw *d = found->pipeline.draw;
+    const gpu_draw *d = found->pipeline.draw;
     const sampling *s = &found->sampling;
     mesh *m = mesh_create(d->vertex_count, d->triangle_count);
     memcpy(m->indices, d->indices, d->triangle_count * sizeof(uint32_t[3]));
     m->parts->has_uvs = s->uv;
     for (uint32_t i = 0; s->position && i < d->vertex_count; i++) {
-        dvec3_store(m->vertices[i].position, raw_vector(s->position, (raw_vertex){0, i}));
+        dvec3_store(m->vertices[i].position, stream_vector(s->position, (instance_vertex){0, i}));
         for (size_t k = 0; s->uv && k < 2; k++)
-            m->vertices[i].uv[k] = (float)raw_component(s->uv, (raw_vertex){0, i}, k);
+            m->vertices[i].uv[k] = (float)stream_component(s->uv, (instance_vertex){0, i}, k);
     }
     if (!s->position)
         fill_drawn_positions(m, found);
@@ -138,7 +138,7 @@ static affine find_transform(const roles *found, dmat3 linear) {
     for (const uniform *each = values->list.items; each < values->list.items + values->list.count; each++) {
         if (each->count != 16)
             continue;
-        dmat3 own = chain_linear_part(each, false);
+        dmat3 own = matrix_linear_part(each, false);
         double apart =
             dvec3_distance(own.x, linear.x) + dvec3_distance(own.y, linear.y) + dvec3_distance(own.z, linear.z);
         dvec3 offset = {each->numbers[12], each->numbers[13], each->numbers[14]};
@@ -148,18 +148,18 @@ static affine find_transform(const roles *found, dmat3 linear) {
     return (affine){linear, {0, 0, 0}};
 }
 
-draw bind_call(const roles *found, const rest_mesh *rest, const reading *r, const char *name) {
-    const raw_draw *raw = found->pipeline.draw;
+draw bind_call(const roles *found, const rest_mesh *rest, const normal_candidate *r, const char *name) {
+    const gpu_draw *raw = found->pipeline.draw;
     draw d = draw_default(name, rest->base);
     d.instance_count = raw->instance_count;
-    d.transform = find_transform(found, roles_object_to_space(found, r->from_lens));
+    d.transform = find_transform(found, roles_object_to_space(found, r->from_clip));
     d.vertex = raw->vertex;
     d.fragment = raw->fragment;
     d.streams = rest->streams;
     d.stream_count = raw->stream_count;
     d.values = raw->values;
     d.bindings.position =
-        (position_binding){"gl_Position", SPACE_WORLD, found->sampling.perspective, {r->from_lens, {0, 0, 0}}};
+        (position_binding){"gl_Position", SPACE_WORLD, found->sampling.perspective, {r->from_clip, {0, 0, 0}}};
     d.bindings.normal =
         (normal_binding){.name = r->output, .space = SPACE_WORLD, .to_space = dmat3_scale(DMAT3_IDENTITY, r->sign)};
     if (!r->output)
@@ -167,11 +167,11 @@ draw bind_call(const roles *found, const rest_mesh *rest, const reading *r, cons
     return d;
 }
 
-/* The columns of `from_lens` are what a step to the right edge of the screen, to its top, and ahead are in the space.
+/* The columns of `from_clip` are what a step to the right edge of the screen, to its top, and ahead are in the space.
  */
-camera_spec bind_camera(const roles *found, const reading *r) {
+camera_spec bind_camera(const roles *found, const normal_candidate *r) {
     bool perspective = found->sampling.perspective;
-    dvec3 ahead = r->from_lens.z, up = dvec3_reject(r->from_lens.y, dvec3_normalize(ahead));
+    dvec3 ahead = r->from_clip.z, up = dvec3_reject(r->from_clip.y, dvec3_normalize(ahead));
     double half_height = dvec3_length(up);
     return (camera_spec){.placed = true,
                          .target = dvec3_normalize(ahead),
@@ -179,5 +179,5 @@ camera_spec bind_camera(const roles *found, const reading *r) {
                          .has_target = true,
                          .fov = 2 * DEGREES_PER_RADIAN * atan2(half_height, dvec3_length(ahead)),
                          .height = perspective ? 0 : 2 * half_height,
-                         .aspect = dvec3_length(r->from_lens.x) / half_height};
+                         .aspect = dvec3_length(r->from_clip.x) / half_height};
 }

@@ -4,4 +4,4 @@
 #include "roles/roles.h"
 
 /* Fills in the candidates, `doubt` and what goes with them, or else `skipped`. */
-void readings_list(roles *found, const lit_normal *lit);
+void candidates_list(roles *found, const lit_normal *lit);

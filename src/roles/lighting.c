@@ -9,7 +9,7 @@
 
 #include <stdlib.h>
 
-#include "roles/thresholds.h"
+#include "thresholds/roles.h"
 
 typedef struct {
     const shader_vectors *vectors;

@@ -30,8 +30,8 @@ vector_role lighting_classify(const shader_vector *v, const pipeline *p, const s
 
 /* What takes a normal from one space to another. */
 static inline dmat3 lighting_carry(const lighting_spaces *spaces, size_t from, size_t to) {
-    return dmat3_mul(dmat3_inverse_transpose(spaces->items[to].from_lens),
-                     dmat3_transpose(spaces->items[from].from_lens));
+    return dmat3_mul(dmat3_inverse_transpose(spaces->items[to].from_clip),
+                     dmat3_transpose(spaces->items[from].from_clip));
 }
 
 /* The varying that `v` is, but for its length and sign, or NULL. */

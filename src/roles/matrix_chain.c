@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "roles/thresholds.h"
+#include "thresholds/roles.h"
 
 /* Each matrix is tried at this many vertices, for one behind a displacement can seem plain at some. */
 enum { PLACES = 32 };
@@ -40,11 +40,11 @@ static dmat3 rows_of(const uniform *matrix, bool transposed, size_t last_row) {
     return (dmat3){columns[0], columns[1], columns[2]};
 }
 
-dmat3 chain_linear_part(const uniform *matrix, bool transposed) { return rows_of(matrix, transposed, 2); }
+dmat3 matrix_linear_part(const uniform *matrix, bool transposed) { return rows_of(matrix, transposed, 2); }
 
 static void feed(const void *context, size_t point, size_t input, double *scalars) {
     const chain_probe *e = context;
-    const raw_draw *d = e->pipeline->draw;
+    const gpu_draw *d = e->pipeline->draw;
     const shader_variable *v = e->traced.inputs.items[input].variable;
     size_t place = point % PLACES, move = point / PLACES % MOVES, moved = point / PLACES / MOVES;
     if (v->storage == STORAGE_INPUT) {
@@ -64,8 +64,8 @@ static void feed(const void *context, size_t point, size_t input, double *scalar
 static bool responds(const chain_probe *e, size_t input, bool transposed, dvec3 wanted) {
     const float *still = e->clip + 4 * input * MOVES * PLACES, *moved = still + (size_t)4 * PLACES * (1u + transposed);
     for (size_t i = 0; i < PLACES; i++) {
-        dvec3 response = dvec3_sub(lens_coordinates(moved + 4 * i, e->sampling->perspective),
-                                   lens_coordinates(still + 4 * i, e->sampling->perspective));
+        dvec3 response = dvec3_sub(clip_coordinates(moved + 4 * i, e->sampling->perspective),
+                                   clip_coordinates(still + 4 * i, e->sampling->perspective));
         if (!(dvec3_distance(dvec3_normalize(response), dvec3_normalize(wanted)) <= CHAIN_MISMATCH))
             return false;
     }
@@ -123,7 +123,7 @@ static dmat3 measure_from_object(const pipeline *p, const sampling *s) {
         queries[k] = (vertex_query){site_corner(s->sites, 0), s->position, s->sites->corners[0], offsets[k]};
     float *clip = pipeline_at_vertices(p, p->clip, 4, queries, COUNT_OF(offsets));
     for (size_t k = 0; k < COUNT_OF(offsets); k++)
-        moves[k] = dvec3_sub(lens_coordinates(clip + 4 * k, s->perspective), s->corners[0][0]);
+        moves[k] = dvec3_sub(clip_coordinates(clip + 4 * k, s->perspective), s->corners[0][0]);
     free(clip);
     dmat3 measured = {moves[0], moves[1], moves[2]};
     bool linear = dvec3_distance(dmat3_apply(measured, offsets[3]), moves[3]) < CHAIN_MISMATCH * dvec3_length(moves[3]);
@@ -177,7 +177,7 @@ static void follow(matrix_chain *chain, chain_probe *e) {
         const char *name = e->traced.inputs.items[__builtin_ctzll(left)].variable->name;
         const uniform *model = uniforms_find(&e->pipeline->draw->values, name);
         if (model && model->count == 16)
-            chain->from_object = dmat3_mul(chain->from_object, chain_linear_part(model, chain->transposed));
+            chain->from_object = dmat3_mul(chain->from_object, matrix_linear_part(model, chain->transposed));
     }
     free(e->clip);
 }

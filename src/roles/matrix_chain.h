@@ -23,4 +23,4 @@ typedef struct {
 matrix_chain matrix_chain_find(const pipeline *p, const sampling *s);
 
 /* The linear part of a uniform of 9 or 16 numbers. */
-dmat3 chain_linear_part(const uniform *matrix, bool transposed);
+dmat3 matrix_linear_part(const uniform *matrix, bool transposed);

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "roles/thresholds.h"
+#include "thresholds/roles.h"
 
 static void measure(const pipeline *p, const sampling *s, const lighting_spaces *spaces, const char *const *names,
                     size_t count, output_role *found) {
@@ -22,7 +22,7 @@ static void measure(const pipeline *p, const sampling *s, const lighting_spaces 
     vectors_free(&vectors);
 }
 
-void outputs_find_roles(const raw_draw *d, const lighting_spaces *spaces, const char *const *names, size_t count,
+void outputs_find_roles(const gpu_draw *d, const lighting_spaces *spaces, const char *const *names, size_t count,
                         output_role *found) {
     for (size_t i = 0; i < count; i++) {
         found[i] = (output_role){.role = VECTOR_OTHER};

@@ -12,5 +12,5 @@ typedef struct {
 /* Writes a role for each of the named outputs, which have at least three floats. Whoever made the draw chose its
  * matrices, and so gives its spaces. If the shader cannot be traced or draws no area, every output is VECTOR_OTHER, and
  * 90 degrees off in every space. */
-void outputs_find_roles(const raw_draw *d, const lighting_spaces *spaces, const char *const *names, size_t count,
+void outputs_find_roles(const gpu_draw *d, const lighting_spaces *spaces, const char *const *names, size_t count,
                         output_role *found);

@@ -6,10 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "roles/thresholds.h"
 #include "tape/trace.h"
+#include "thresholds/roles.h"
 
-bool pipeline_create(pipeline *p, const raw_draw *d, uint32_t loop_cap, error *err) {
+bool pipeline_create(pipeline *p, const gpu_draw *d, uint32_t loop_cap, error *err) {
     *p = (pipeline){.draw = d, .loop_cap = loop_cap};
     if (!probe_create(&p->vertex, &(probe_request){d->vertex->module, &d->values, d->placeholder, NULL, p->loop_cap},
                       err))
@@ -21,7 +21,7 @@ bool pipeline_create(pipeline *p, const raw_draw *d, uint32_t loop_cap, error *e
 }
 
 bool pipeline_add_fragment(pipeline *p, error *err) {
-    const raw_draw *d = p->draw;
+    const gpu_draw *d = p->draw;
     if (!probe_create(&p->fragment,
                       &(probe_request){d->fragment->module, &d->values, d->placeholder, NULL, p->loop_cap}, err))
         return false;
@@ -46,7 +46,7 @@ dependencies pipeline_trace_back(const pipeline *p, dependencies in_fragment) {
     return all;
 }
 
-void pipeline_read_attribute(const raw_draw *d, const shader_variable *v, const vertex_query *query, double *scalars) {
+void pipeline_read_attribute(const gpu_draw *d, const shader_variable *v, const vertex_query *query, double *scalars) {
     const stream *from = d->streams;
     while (from < d->streams + d->stream_count && strcmp(from->name, v->name) != 0)
         from++;
@@ -61,9 +61,9 @@ void pipeline_read_attribute(const raw_draw *d, const shader_variable *v, const 
     bool replaced = from == query->replaced;
     const double offset[] = {query->offset.x, query->offset.y, query->offset.z};
     for (size_t k = 0; k < v->count; k++)
-        scalars[k] =
-            raw_component(from, replaced ? (raw_vertex){query->at.instance, query->source_vertex} : query->at, k) +
-            (replaced && k < 3 ? offset[k] : 0);
+        scalars[k] = stream_component(
+                         from, replaced ? (instance_vertex){query->at.instance, query->source_vertex} : query->at, k) +
+                     (replaced && k < 3 ? offset[k] : 0);
 }
 
 typedef struct {
@@ -177,7 +177,7 @@ static bool overflows_at(const pipeline *p, shader_stage stage, const site_on_me
 }
 
 bool pipeline_overflows(const pipeline *p, shader_stage stage) {
-    const raw_draw *d = p->draw;
+    const gpu_draw *d = p->draw;
     bool *is_listed = NEW(bool, d->vertex_count), any = false;
     site_on_mesh *sites = NEW(site_on_mesh, d->vertex_count);
     size_t count = 0;

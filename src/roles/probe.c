@@ -49,14 +49,14 @@ static void find_dependencies(probe *p, const image *placeholder) {
     for (size_t i = 0; i < p->inputs.count; i++)
         for (size_t k = 0; k < p->inputs.items[i].variable->count; k++)
             of_input[p->inputs.items[i].first + k] = (dependencies)1 << i;
-    for (size_t i = 0; i < t->stood_in.count; i++)
-        p->dependencies[t->stood_in.items[i]] = FROM_TEXTURE | FROM_UNREAD;
+    for (size_t i = 0; i < t->placeholder_values.count; i++)
+        p->dependencies[t->placeholder_values.items[i]] = FROM_TEXTURE | FROM_UNREAD;
     mark_loop_conditions(p);
     for (ref r = 0; r < t->nodes.count; r++) {
         const tape_node *node = tape_at(t, r);
         if (node->op == OP_INPUT)
             p->dependencies[r] |= of_input[node->detail];
-        else if (node->op == OP_ACROSS)
+        else if (node->op == OP_SCREEN_DERIVATIVE)
             p->dependencies[r] |= FROM_ACROSS;
         else if (node->op == OP_SIN || node->op == OP_COS || node->op == OP_FLOOR)
             p->dependencies[r] |= FROM_PATTERN;
@@ -72,7 +72,7 @@ static void find_dependencies(probe *p, const image *placeholder) {
 bool probe_create(probe *p, const probe_request *request, error *err) {
     const module *m = request->module;
     *p = (probe){.module = m, .tape = tape_create()};
-    p->tape->stand_ins = true;
+    p->tape->lookup_placeholders = true;
     probe_binding job = {p, request};
     const binder_request binding = {m, request->values, request->loop_cap, bind_open, NULL, &job};
     p->memory = binder_trace(p->tape, &binding, &p->loops, err);
@@ -127,7 +127,7 @@ static void feed_lane(const evaluation *job, evaluator *e, size_t point, size_t 
         double scalars[MOST_INPUT_SCALARS];
         job->feed(job->context, point, i, scalars);
         for (size_t k = 0; k < input->variable->count; k++)
-            evaluator_input(e, input->first + k)->twin[lane] = binder_word(input->variable, scalars[k]);
+            evaluator_input(e, input->first + k)->fp32[lane] = binder_word(input->variable, scalars[k]);
     }
 }
 
@@ -142,7 +142,7 @@ static void evaluate_range(void *context, size_t begin, size_t end) {
             feed_lane(job, e, first + lane, lane);
         evaluator_run(e, 0);
         for (size_t k = 0; k < count; k++) {
-            const word *got = evaluator_output(e, k)->twin;
+            const word *got = evaluator_output(e, k)->fp32;
             const tape_node *node = tape_at(t, job->refs[k]);
             for (size_t lane = 0; lane < used; lane++)
                 job->values[(first + lane) * count + k] = node->op == OP_UNKNOWN     ? NAN

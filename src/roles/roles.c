@@ -13,7 +13,7 @@
 
 #include "base/limits.h"
 #include "roles/candidates.h"
-#include "roles/thresholds.h"
+#include "thresholds/roles.h"
 
 const char roles_unlit[] = "unlit: its colour rests on no normal";
 
@@ -36,7 +36,7 @@ static bool find_lighting(roles *found, error *err) {
     if (!lit.normal)
         found->skipped = roles_unlit;
     else if (lit.spaces)
-        readings_list(found, &lit);
+        candidates_list(found, &lit);
     else
         return error_set(err, ERR_INPUT,
                          "no matrix of the shader's is like a camera's, so the space that it lights in cannot be "
@@ -44,7 +44,7 @@ static bool find_lighting(roles *found, error *err) {
     return true;
 }
 
-static bool find(roles *found, const raw_draw *d, const matrix_chain *known, uint32_t loop_cap, error *err) {
+static bool find(roles *found, const gpu_draw *d, const matrix_chain *known, uint32_t loop_cap, error *err) {
     pipeline *p = &found->pipeline;
     if (!pipeline_create(p, d, loop_cap, err))
         return false;
@@ -69,15 +69,15 @@ static bool find(roles *found, const raw_draw *d, const matrix_chain *known, uin
     return found->skipped || find_lighting(found, err);
 }
 
-roles *roles_find(const raw_draw *d, error *err) { return roles_find_divided(d, NULL, err); }
+roles *roles_find(const gpu_draw *d, error *err) { return roles_find_divided(d, NULL, err); }
 
 /* The stage with a loop that was cut short under the position or a normal, or NULL. Other loops, such as a ray march
  * for shadows, may be cut short at no cost. */
 static const probe *find_overflow(const roles *found) {
     const pipeline *p = &found->pipeline;
     dependencies in_vertex = probe_dependencies(&p->vertex, p->clip, 4), in_fragment = 0;
-    for (size_t i = 0; i < found->reading_count; i++) {
-        const shader_vector *v = found->readings[i].vector;
+    for (size_t i = 0; i < found->candidate_count; i++) {
+        const shader_vector *v = found->candidates[i].vector;
         in_vertex |= v->attributes;
         if (v->in_fragment)
             in_fragment |= v->dependencies;
@@ -91,7 +91,7 @@ static const probe *find_overflow(const roles *found) {
     return NULL;
 }
 
-roles *roles_find_divided(const raw_draw *d, const matrix_chain *chain, error *err) {
+roles *roles_find_divided(const gpu_draw *d, const matrix_chain *chain, error *err) {
     for (uint32_t loop_cap = FIRST_LOOP_CAP;; loop_cap *= 2) {
         roles *found = NEW(roles, 1);
         const bool ok = find(found, d, chain, loop_cap, err);
@@ -119,7 +119,7 @@ void roles_destroy(roles *found) {
     free(found);
 }
 
-dmat3 roles_object_to_space(const roles *found, dmat3 from_lens) {
-    dmat3 whole = dmat3_mul(from_lens, found->chain.from_object);
+dmat3 roles_object_to_space(const roles *found, dmat3 from_clip) {
+    dmat3 whole = dmat3_mul(from_clip, found->chain.from_object);
     return isnormal(dmat3_determinant(whole)) ? whole : DMAT3_IDENTITY;
 }

@@ -4,7 +4,7 @@
 
 #include "roles/lighting.h"
 
-enum { MOST_READINGS = 6 };
+enum { MOST_CANDIDATES = 6 };
 
 /* One way in which the draw can be right: a normal, and the space in which it must fit the surface. */
 typedef struct {
@@ -12,11 +12,11 @@ typedef struct {
     const char *output; /* the vertex shader's, if the vector is that but for its length */
     bool faceted;       /* it is the same all over each triangle */
     bool is_detail;     /* it departs from the surface on purpose, and has been seen to follow it on the whole */
-    dmat3 from_lens;
+    dmat3 from_clip;
     coordinate_space space;
     double sign; /* makes the vector, or the output, point the way that the mesh's own normals do */
     const char *note;
-} reading;
+} normal_candidate;
 
 typedef struct {
     pipeline pipeline;
@@ -30,12 +30,12 @@ typedef struct {
     bool one_sided;      /* the winding, and not the normal attribute, says which side is lit */
 
     /* The draw is right if any candidate passes. Otherwise the first is its fault, unless there is a `doubt`. */
-    reading readings[MOST_READINGS];
-    size_t reading_count;
+    normal_candidate candidates[MOST_CANDIDATES];
+    size_t candidate_count;
     const char *doubt;
 
     /* The same normal in a space that the lights are not in. If it passes, that is the fault. It may have no vector. */
-    reading misplaced;
+    normal_candidate misplaced;
     arena pool;
 } roles;
 
@@ -44,11 +44,11 @@ extern const char roles_unlit[];
 
 /* Borrows the draw. It fails on a shader that cannot be traced, or whose spaces cannot be told. With no fragment
  * shader it succeeds only where that is not needed, and otherwise leaves `err` alone. */
-roles *roles_find(const raw_draw *d, error *err);
+roles *roles_find(const gpu_draw *d, error *err);
 
 /* The same for a draw whose vertex shader now divides gl_Position as `chain` asked, which hides the chain. */
-roles *roles_find_divided(const raw_draw *d, const matrix_chain *chain, error *err);
+roles *roles_find_divided(const gpu_draw *d, const matrix_chain *chain, error *err);
 void roles_destroy(roles *found);
 
 /* The linear map from the position attribute to a candidate's space, as far as the shader's matrices show it. */
-dmat3 roles_object_to_space(const roles *found, dmat3 from_lens);
+dmat3 roles_object_to_space(const roles *found, dmat3 from_clip);

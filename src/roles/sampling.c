@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "roles/thresholds.h"
+#include "thresholds/roles.h"
 
 /* Tried for the sites, so that enough are left where most triangles are collapsed, as hidden instances are. */
 enum { MOST_TRIED = 4 * MOST_SITES };
@@ -20,7 +20,7 @@ bool sampling_has_area(const dvec3 corners[3]) {
     return area > LEAST_AREA * longest * dvec3_length(corners[0]) && isfinite(area);
 }
 
-static site_on_mesh nth_site(const raw_draw *d, size_t n, size_t total) {
+static site_on_mesh nth_site(const gpu_draw *d, size_t n, size_t total) {
     /* The golden ratio's multiples fall evenly, and in step with no grid. */
     size_t corner = total <= MOST_SITES ? n : (size_t)(fmod((double)n * 0.6180339887498949, 1) * (double)total);
     const uint32_t *triangle = d->indices + corner / 3 % d->triangle_count * 3;
@@ -40,7 +40,7 @@ static void add_sites(sampling *s, const pipeline *p, size_t first, size_t count
     for (size_t i = 0; i < count && s->count < MOST_SITES; i++) {
         s->sites[s->count] = nth_site(p->draw, first + i, total);
         for (size_t k = 0; k < 3; k++)
-            s->corners[s->count][k] = lens_coordinates(clip + 4 * (3 * i + k), s->perspective);
+            s->corners[s->count][k] = clip_coordinates(clip + 4 * (3 * i + k), s->perspective);
         s->count += sampling_has_area(s->corners[s->count]);
     }
     free(clip);
@@ -60,8 +60,9 @@ dvec3 sampling_face(const sampling *s, size_t site, dmat3 to_space) {
 
 dvec3 sampling_rest_face(const sampling *s, const stream *position, size_t site) {
     const site_on_mesh *at = &s->sites[site];
-    return dvec3_normalize(face_of(raw_vector(position, site_corner(at, 0)), raw_vector(position, site_corner(at, 1)),
-                                   raw_vector(position, site_corner(at, 2))));
+    return dvec3_normalize(face_of(stream_vector(position, site_corner(at, 0)),
+                                   stream_vector(position, site_corner(at, 1)),
+                                   stream_vector(position, site_corner(at, 2))));
 }
 
 static bool is_vector(const stream *from, size_t least) {
@@ -77,7 +78,7 @@ static double unexplained_by(const sampling *s, const pipeline *p, const stream 
     double left = 0;
     for (size_t i = 0; i < s->count; i++) {
         const dvec3 *corners = s->corners[i];
-        double share = dvec3_distance(lens_coordinates(clip + 4 * i, s->perspective), corners[1]) /
+        double share = dvec3_distance(clip_coordinates(clip + 4 * i, s->perspective), corners[1]) /
                        dvec3_distance(corners[0], corners[1]);
         left += dvec3_is_finite(sampling_rest_face(s, from, i)) ? fmin(share, 1) : 1;
     }
@@ -98,22 +99,22 @@ static void find_position(sampling *s, const pipeline *p, dependencies moving) {
 }
 
 static bool is_uniform(const sampling *s, const stream *from) {
-    dvec3 first = raw_vector(from, site_corner(s->sites, 0));
+    dvec3 first = stream_vector(from, site_corner(s->sites, 0));
     bool same = true;
     for (size_t i = 1; same && i < s->count; i++)
-        same = dvec3_distance(raw_vector(from, site_corner(&s->sites[i], 0)), first) == 0;
+        same = dvec3_distance(stream_vector(from, site_corner(&s->sites[i], 0)), first) == 0;
     return same;
 }
 
 /* Each corner is held to its own face, so hard edges and unindexed meshes agree best of all. */
-static void find_normal(sampling *s, const raw_draw *d) {
+static void find_normal(sampling *s, const gpu_draw *d) {
     double best = LEAST_AGREEMENT * (double)s->count;
     for (const stream *from = d->streams; s->position && from < d->streams + d->stream_count; from++) {
         double agreement = 0, side = 0;
         size_t units = 0;
         bool could_be_colour = true;
         for (size_t i = 0; i < s->count && from != s->position && is_vector(from, 3); i++) {
-            dvec3 stored = raw_vector(from, site_corner(&s->sites[i], 0));
+            dvec3 stored = stream_vector(from, site_corner(&s->sites[i], 0));
             double cosine = dvec3_dot(dvec3_normalize(stored), sampling_rest_face(s, s->position, i));
             agreement += isfinite(cosine) ? fabs(cosine) : 0;
             side += isfinite(cosine) ? cosine : 0;
@@ -132,10 +133,10 @@ static void find_normal(sampling *s, const raw_draw *d) {
 static void find_tangents(sampling *s, const pipeline *p) {
     vertex_query queries[2 * MOST_SITES] = {0};
     for (size_t i = 0; s->normal && i < s->count; i++) {
-        raw_vertex at = site_corner(&s->sites[i], 0);
+        instance_vertex at = site_corner(&s->sites[i], 0);
         double edge =
-            dvec3_distance(raw_vector(s->position, at), raw_vector(s->position, site_corner(&s->sites[i], 1)));
-        dvec3 normal = dvec3_normalize(raw_vector(s->normal, at)),
+            dvec3_distance(stream_vector(s->position, at), stream_vector(s->position, site_corner(&s->sites[i], 1)));
+        dvec3 normal = dvec3_normalize(stream_vector(s->normal, at)),
               along = dvec3_scale(dvec3_perpendicular(normal), edge / 4);
         queries[2 * i] = (vertex_query){at, s->position, at.vertex, along};
         queries[2 * i + 1] = (vertex_query){at, s->position, at.vertex, dvec3_cross(normal, along)};
@@ -143,12 +144,12 @@ static void find_tangents(sampling *s, const pipeline *p) {
     float *clip = s->normal ? pipeline_at_vertices(p, p->clip, 4, queries, 2 * s->count) : NULL;
     for (size_t i = 0; i < 2 * s->count; i++)
         s->tangents[i / 2][i % 2] = dvec3_sub(
-            clip ? lens_coordinates(clip + 4 * i, s->perspective) : s->corners[i / 2][1 + i % 2], s->corners[i / 2][0]);
+            clip ? clip_coordinates(clip + 4 * i, s->perspective) : s->corners[i / 2][1 + i % 2], s->corners[i / 2][0]);
     free(clip);
 }
 
 void sampling_find_attributes(sampling *s, const pipeline *p) {
-    const raw_draw *d = p->draw;
+    const gpu_draw *d = p->draw;
     dependencies moving = probe_dependencies(&p->vertex, p->clip, 4);
     s->normal_side = 1;
     find_position(s, p, moving);

@@ -20,7 +20,7 @@ typedef struct {
 } sampling;
 
 /* The three of gl_Position's four that are clip coordinates. */
-static inline dvec3 lens_coordinates(const float clip[4], bool perspective) {
+static inline dvec3 clip_coordinates(const float clip[4], bool perspective) {
     return (dvec3){clip[0], clip[1], clip[perspective ? 3 : 2]};
 }
 

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-#include "roles/thresholds.h"
+#include "thresholds/roles.h"
 
 enum { MOST_MATRICES = 16 };
 
@@ -37,12 +37,12 @@ static bool keeps_angles(dmat3 m) { return only_scales(dmat3_mul(dmat3_transpose
 
 static void add(space_search *search, dmat3 to_clip, coordinate_space kind, bool needs_proof) {
     lighting_spaces *found = &search->found;
-    dmat3 from_lens = inverse_of(to_clip);
-    bool is_new = isfinite(size_of(from_lens)) && found->count < MOST_SPACES;
+    dmat3 from_clip = inverse_of(to_clip);
+    bool is_new = isfinite(size_of(from_clip)) && found->count < MOST_SPACES;
     for (size_t i = 0; is_new && i < found->count; i++)
-        is_new = !only_scales(dmat3_mul(found->items[i].from_lens, to_clip));
+        is_new = !only_scales(dmat3_mul(found->items[i].from_clip, to_clip));
     if (is_new)
-        found->items[found->count++] = (lighting_space){from_lens, kind, needs_proof};
+        found->items[found->count++] = (lighting_space){from_clip, kind, needs_proof};
 }
 
 static void list_matrices(space_search *search, const module *m) {
@@ -59,7 +59,7 @@ static void list_matrices(space_search *search, const module *m) {
         search->is_affine[search->other_count] =
             v->rows == 4 &&
             (chain->transposed ? fabs(n[12]) + fabs(n[13]) + fabs(n[14]) : fabs(n[3]) + fabs(n[7]) + fabs(n[11])) == 0;
-        search->others[search->other_count++] = chain_linear_part(value, chain->transposed);
+        search->others[search->other_count++] = matrix_linear_part(value, chain->transposed);
     }
 }
 
@@ -95,21 +95,21 @@ static void add_with_views(space_search *search, dmat3 to_clip, coordinate_space
 /* The chain is projection x view x model, or projection x modelView. */
 static void add_behind_projection(space_search *search) {
     const matrix_chain *chain = search->chain;
-    dmat3 view = chain->to_clip[0], second = chain->to_clip[chain->length > 1], from_lens = inverse_of(view);
+    dmat3 view = chain->to_clip[0], second = chain->to_clip[chain->length > 1], from_clip = inverse_of(view);
     add(search, view, SPACE_VIEW, false);
     bool second_is_world = chain->length > 1 && chain->involved > 2, world_is_known = false;
     for (size_t i = 0; i < search->other_count; i++) {
         dmat3 other = search->others[i];
-        bool undoes_second = only_scales(dmat3_mul(dmat3_mul(from_lens, second), other));
+        bool undoes_second = only_scales(dmat3_mul(dmat3_mul(from_clip, second), other));
         const dmat3 worlds[] = {dmat3_mul(second, inverse_of(other)), dmat3_mul(view, other)}; /* model, or view */
         for (size_t k = 0; k < COUNT_OF(worlds) && search->is_affine[i] && !undoes_second; k++) {
-            if (keeps_angles(dmat3_mul(from_lens, worlds[k]))) {
+            if (keeps_angles(dmat3_mul(from_clip, worlds[k]))) {
                 add(search, worlds[k], SPACE_WORLD, false);
                 world_is_known = true;
             }
         }
     }
-    if ((second_is_world || !world_is_known) && keeps_angles(dmat3_mul(from_lens, second)))
+    if ((second_is_world || !world_is_known) && keeps_angles(dmat3_mul(from_clip, second)))
         add(search, second, SPACE_WORLD, false);
 }
 

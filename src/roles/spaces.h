@@ -7,7 +7,7 @@
 enum { MOST_SPACES = 24 };
 
 typedef struct {
-    dmat3 from_lens;
+    dmat3 from_clip;
     coordinate_space kind;
     bool needs_proof; /* it counts only if the lights or the eye are seen to be in it */
 } lighting_space;

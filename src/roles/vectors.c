@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "roles/thresholds.h"
+#include "thresholds/roles.h"
 
 /* A ray-marcher unrolls to thousands. The last are kept, since lighting comes last. */
 enum { MOST_VECTORS_IN_A_STAGE = 400 };
@@ -171,13 +171,13 @@ static bool find_focus(const shader_vector *v, const placed_sites *at, dvec3 *fo
     return fan > 1e-5 * (double)at->count && miss <= MOST_FOCUS_MISS * fan;
 }
 
-static void measure_in_space(shader_vectors *found, const sampling *s, dmat3 from_lens, size_t space) {
+static void measure_in_space(shader_vectors *found, const sampling *s, dmat3 from_clip, size_t space) {
     placed_sites at = {
         .low = {INFINITY, INFINITY, INFINITY}, .high = {-INFINITY, -INFINITY, -INFINITY}, .count = s->count};
     for (size_t i = 0; i < s->count; i++) {
-        at.points[i] = dmat3_apply(from_lens, s->corners[i][0]);
-        at.faces[i] = sampling_face(s, i, from_lens);
-        at.smooth[i] = dmat3_apply(dmat3_cofactor(from_lens), dvec3_cross(s->tangents[i][0], s->tangents[i][1]));
+        at.points[i] = dmat3_apply(from_clip, s->corners[i][0]);
+        at.faces[i] = sampling_face(s, i, from_clip);
+        at.smooth[i] = dmat3_apply(dmat3_cofactor(from_clip), dvec3_cross(s->tangents[i][0], s->tangents[i][1]));
         at.low = dvec3_min(at.low, at.points[i]);
         at.high = dvec3_max(at.high, at.points[i]);
     }
@@ -210,7 +210,7 @@ void vectors_measure(shader_vectors *found, const pipeline *p, const sampling *s
         v->is_unit = (double)(s->count - others) / (double)s->count >= UNIT_SHARE;
     }
     for (size_t space = 0; space < spaces->count; space++)
-        measure_in_space(found, s, spaces->items[space].from_lens, space);
+        measure_in_space(found, s, spaces->items[space].from_clip, space);
 }
 
 void vectors_free(shader_vectors *found) {

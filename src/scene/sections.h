@@ -1,8 +1,8 @@
-/* The readers of a scene's sections, shared by the files of this room. */
+/* The readers of a scene's sections, shared by the files of this folder. */
 #pragma once
 
-#include "scene/reader.h"
 #include "scene/scene.h"
+#include "scene/yaml_reader.h"
 
 const setting *read_setting(reader *r, const node *root);
 void read_object(reader *r, const node *map, size_t index, object_spec *object);

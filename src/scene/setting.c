@@ -19,25 +19,25 @@ static void read_image(reader *r, const node *map, frame_spec *read) {
     read_number(r, lines, "length", POSITIVE, &read->line_length);
 }
 
-static void read_camera(reader *r, const node *map, camera_spec *lens) {
-    *lens = (camera_spec){.up = {0, 1, 0}, .fov = node_get(map, "eye") ? 45 : 30};
+static void read_camera(reader *r, const node *map, camera_spec *cam) {
+    *cam = (camera_spec){.up = {0, 1, 0}, .fov = node_get(map, "eye") ? 45 : 30};
     if (!read_keys(r, map, "'camera'", WORDS("eye", "target", "up", "fov", "height")))
         return;
-    lens->placed = node_get(map, "eye");
-    lens->has_target = node_get(map, "target");
-    read_vector(r, map, "eye", false, &lens->eye);
-    read_vector(r, map, "target", false, &lens->target);
-    read_vector(r, map, "up", false, &lens->up);
-    read_number(r, map, "fov", (number_range){0.01, 179, false}, &lens->fov);
-    read_number(r, map, "height", POSITIVE, &lens->height);
-    dvec3 sight = dvec3_sub(lens->target, lens->eye);
+    cam->placed = node_get(map, "eye");
+    cam->has_target = node_get(map, "target");
+    read_vector(r, map, "eye", false, &cam->eye);
+    read_vector(r, map, "target", false, &cam->target);
+    read_vector(r, map, "up", false, &cam->up);
+    read_number(r, map, "fov", (number_range){0.01, 179, false}, &cam->fov);
+    read_number(r, map, "height", POSITIVE, &cam->height);
+    dvec3 sight = dvec3_sub(cam->target, cam->eye);
     if (node_get(map, "fov") && node_get(map, "height"))
         reader_fail(r, map->at, "a camera has 'fov' (perspective) or 'height' (orthographic), not both");
-    else if (dvec3_length(lens->up) == 0)
+    else if (dvec3_length(cam->up) == 0)
         reader_fail(r, map->at, "the camera's 'up' has no direction; try [0, 1, 0]");
-    else if (lens->placed && dvec3_length(sight) == 0)
+    else if (cam->placed && dvec3_length(sight) == 0)
         reader_fail(r, map->at, "the camera's 'eye' is at its 'target'; move one of them");
-    else if (lens->placed && dvec3_length(dvec3_cross(dvec3_normalize(sight), dvec3_normalize(lens->up))) < 1e-5)
+    else if (cam->placed && dvec3_length(dvec3_cross(dvec3_normalize(sight), dvec3_normalize(cam->up))) < 1e-5)
         reader_fail(r, map->at, "the camera looks straight along 'up'; give it another 'up'");
 }
 

@@ -81,8 +81,10 @@ static void find_bounds(shape *base) {
     for (size_t i = 0; i < base->mesh->vertex_count; i++) {
         for (int k = 0; k < 3; k++) {
             float value = base->mesh->vertices[i].position[k];
-            low[k] = value < low[k] ? value : low[k];
-            high[k] = value > high[k] ? value : high[k];
+            if (value < low[k])
+                low[k] = value;
+            if (value > high[k])
+                high[k] = value;
         }
     }
     base->low = dvec3_load(low);

@@ -46,7 +46,7 @@ static ref slope_of(tape *t, ref r, int k) {
     case OP_CONSTANT:
     case OP_INPUT:
     case OP_UNKNOWN:
-    case OP_ACROSS:
+    case OP_SCREEN_DERIVATIVE:
     case OP_TEXEL:
     case OP_COUNT: break;
     case OP_DOT:

@@ -25,7 +25,7 @@ VECTOR_FUNCTION double sin(double), cos(double), exp(double), log(double), pow(d
 
 /* The loops below take these as constants, so each combination compiles to code with no tests in it. */
 INLINE double value_of(const lanes *from, bool smooth, int i) {
-    return smooth ? from->value[i] : (double)from->twin[i].f;
+    return smooth ? from->value[i] : (double)from->fp32[i].f;
 }
 INLINE double slope_of(const lanes *from, bool smooth, int axis, int i) { return smooth ? from->slope[axis][i] : 0; }
 
@@ -47,8 +47,8 @@ INLINE double chain(double factor, double slope, bool steep) {
 #define DEFINE_SMOOTH(id, glsl, operands, formula, along_a, along_b, steep)                                            \
     INLINE void fp32_##id(lanes *restrict out, const lanes *x, const lanes *y) {                                       \
         EACH_LANE {                                                                                                    \
-            double a = x->twin[i].f, b = y->twin[i].f;                                                                 \
-            out->twin[i].f = (float)(formula);                                                                         \
+            double a = x->fp32[i].f, b = y->fp32[i].f;                                                                 \
+            out->fp32[i].f = (float)(formula);                                                                         \
             (void)b;                                                                                                   \
         }                                                                                                              \
     }                                                                                                                  \
@@ -56,15 +56,15 @@ INLINE double chain(double factor, double slope, bool steep) {
                            bool x_smooth, bool y_smooth) {                                                             \
         EACH_LANE {                                                                                                    \
             double a = value_of(x, x_smooth, i), b = value_of(y, y_smooth, i), r = (formula), d[2];                    \
-            double by_a = x_smooth ? (along_a) : 0, by_b = y_smooth ? (along_b) : 0, twin = out->twin[i].f;            \
+            double by_a = x_smooth ? (along_a) : 0, by_b = y_smooth ? (along_b) : 0, fp32 = out->fp32[i].f;            \
             for (int axis = 0; axis < 2; axis++) {                                                                     \
                 double from_a = chain(by_a, slope_of(x, x_smooth, axis, i), steep);                                    \
                 double from_b = chain(by_b, slope_of(y, y_smooth, axis, i), steep);                                    \
                 out->slope[axis][i] = d[axis] = x_smooth && y_smooth ? from_a + from_b : x_smooth ? from_a : from_b;   \
             }                                                                                                          \
-            out->value[i] = fabs(d[0]) + fabs(d[1]) == 0 ? twin : r;                                                   \
+            out->value[i] = fabs(d[0]) + fabs(d[1]) == 0 ? fp32 : r;                                                   \
             if (steep)                                                                                                 \
-                flags[i] |= fabs(by_a) + fabs(by_b) < 1e30 ? 0 : LANE_DOUBTFUL;                                        \
+                flags[i] |= fabs(by_a) + fabs(by_b) < 1e30 ? 0 : LANE_NEAR_DISCONTINUITY;                              \
             (void)b;                                                                                                   \
         }                                                                                                              \
     }
@@ -75,13 +75,13 @@ SMOOTH_OPS(DEFINE_SMOOTH)
  * call that it cannot vectorise. */
 INLINE void compute_sin_cos(sin_cos *restrict out, const lanes *angle) {
     int far = 0;
-    EACH_LANE out->twin[0][i] = sin((double)angle->twin[i].f);
-    EACH_LANE out->twin[1][i] = cos((double)angle->twin[i].f);
+    EACH_LANE out->fp32[0][i] = sin((double)angle->fp32[i].f);
+    EACH_LANE out->fp32[1][i] = cos((double)angle->fp32[i].f);
     EACH_LANE {
-        double gap = angle->value[i] - angle->twin[i].f, square = gap * gap;
+        double gap = angle->value[i] - angle->fp32[i].f, square = gap * gap;
         double sine = gap * (1 - square * (1.0 / 6)), cosine = 1 - square * (0.5 - square * (1.0 / 24));
-        out->exact[0][i] = out->twin[0][i] * cosine + out->twin[1][i] * sine;
-        out->exact[1][i] = out->twin[1][i] * cosine - out->twin[0][i] * sine;
+        out->exact[0][i] = out->fp32[0][i] * cosine + out->fp32[1][i] * sine;
+        out->exact[1][i] = out->fp32[1][i] * cosine - out->fp32[0][i] * sine;
         far |= square < 1e-6 ? 0 : 1;
     }
     if (!far)
@@ -91,20 +91,20 @@ INLINE void compute_sin_cos(sin_cos *restrict out, const lanes *angle) {
 }
 
 INLINE void read_sin_cos(lanes *restrict out, const lanes *angle, const sin_cos *from, bool cosine) {
-    EACH_LANE out->twin[i].f = (float)from->twin[cosine][i];
+    EACH_LANE out->fp32[i].f = (float)from->fp32[cosine][i];
     EACH_LANE {
-        double rate = cosine ? -from->exact[0][i] : from->exact[1][i], twin = out->twin[i].f,
+        double rate = cosine ? -from->exact[0][i] : from->exact[1][i], fp32 = out->fp32[i].f,
                exact = from->exact[cosine][i];
         double along_t = out->slope[0][i] = rate * angle->slope[0][i],
                along_b = out->slope[1][i] = rate * angle->slope[1][i];
-        out->value[i] = fabs(along_t) + fabs(along_b) == 0 ? twin : exact;
+        out->value[i] = fabs(along_t) + fabs(along_b) == 0 ? fp32 : exact;
     }
 }
 
 INLINE void select_exact(lanes *restrict out, const lanes *when, const lanes *x, const lanes *y, bool x_smooth,
                          bool y_smooth) {
     EACH_LANE {
-        bool first = when->twin[i].u;
+        bool first = when->fp32[i].u;
         double a = value_of(x, x_smooth, i), b = value_of(y, y_smooth, i);
         out->value[i] = first ? a : b;
         for (int axis = 0; axis < 2; axis++) {
@@ -116,8 +116,8 @@ INLINE void select_exact(lanes *restrict out, const lanes *when, const lanes *x,
 
 INLINE void run_select(lanes *restrict out, const lanes *when, const lanes *x, const lanes *y, const bool smooth[3]) {
     EACH_LANE {
-        uint32_t a = x->twin[i].u, b = y->twin[i].u;
-        out->twin[i].u = when->twin[i].u ? a : b;
+        uint32_t a = x->fp32[i].u, b = y->fp32[i].u;
+        out->fp32[i].u = when->fp32[i].u ? a : b;
     }
     if (smooth[1] && smooth[2])
         select_exact(out, when, x, y, true, true);
@@ -128,7 +128,7 @@ INLINE void run_select(lanes *restrict out, const lanes *when, const lanes *x, c
 }
 
 INLINE uint32_t tie_flag(double margin, double along_t, double along_b, double reach) {
-    return fabs(margin) < reach * (fabs(along_t) + fabs(along_b)) ? LANE_DOUBTFUL : 0;
+    return fabs(margin) < reach * (fabs(along_t) + fabs(along_b)) ? LANE_NEAR_DISCONTINUITY : 0;
 }
 
 INLINE void flag_comparison(const lanes *x, const lanes *y, bool y_smooth, double reach, uint32_t *restrict flags) {
@@ -141,8 +141,8 @@ INLINE void flag_comparison(const lanes *x, const lanes *y, bool y_smooth, doubl
 static void follow_branch_cut(lanes *out, const lanes *y, const lanes *x, bool y_smooth, double reach,
                               uint32_t *flags) {
     EACH_LANE {
-        out->value[i] += 2 * M_PI * nearbyint(((double)out->twin[i].f - out->value[i]) / (2 * M_PI));
-        if (y_smooth && x->twin[i].f < 0)
+        out->value[i] += 2 * M_PI * nearbyint(((double)out->fp32[i].f - out->value[i]) / (2 * M_PI));
+        if (y_smooth && x->fp32[i].f < 0)
             flags[i] |= tie_flag(y->value[i], y->slope[0][i], y->slope[1][i], reach);
     }
 }
@@ -163,8 +163,8 @@ INLINE void flag_decision(evaluator *e, const plan_step *step, tape_op op, const
     } else if (op == OP_TO_BITS) {
         EACH_LANE {
             if (fabs(x->slope[0][i]) + fabs(x->slope[1][i]) > 0) {
-                flags[i] |= LANE_UNFOLLOWED;
-                e->unfollowed_line = step->line;
+                flags[i] |= LANE_NO_DERIVATIVE;
+                e->no_derivative_line = step->line;
             }
         }
     }
@@ -172,7 +172,7 @@ INLINE void flag_decision(evaluator *e, const plan_step *step, tape_op op, const
 
 static void fetch_texels(lanes *out, const lanes *x, const lanes *y, const lanes *layer, const tape *t,
                          uint32_t detail) {
-    EACH_LANE out->twin[i] = tape_texel(t, detail, x->twin[i].f, y->twin[i].f, layer->twin[i].f);
+    EACH_LANE out->fp32[i] = tape_texel(t, detail, x->fp32[i].f, y->fp32[i].f, layer->fp32[i].f);
 }
 
 #define SMOOTH_CASE(id, x_smooth, y_smooth)                                                                            \
@@ -200,8 +200,8 @@ static void fetch_texels(lanes *out, const lanes *x, const lanes *y, const lanes
 #define STEPPED_CASES(id, glsl, operands, type, member, formula)                                                       \
     case ANY_KERNEL(OP_##id):                                                                                          \
         EACH_LANE {                                                                                                    \
-            word a = x->twin[i], b = y->twin[i];                                                                       \
-            out->twin[i].member = (formula);                                                                           \
+            word a = x->fp32[i], b = y->fp32[i];                                                                       \
+            out->fp32[i].member = (formula);                                                                           \
             (void)b;                                                                                                   \
         }                                                                                                              \
         if (step->operand_smooth[0] || step->operand_smooth[1])                                                        \
@@ -214,14 +214,14 @@ INLINE void run_step(evaluator *e, const plan_step *step, lanes *restrict out, c
     switch (step->kernel) {
         SMOOTH_OPS(SMOOTH_CASES)
         STEPPED_OPS(STEPPED_CASES)
-    case KERNEL(OP_CONSTANT, false, false): memcpy(out->twin, x->twin, sizeof out->twin); break;
+    case KERNEL(OP_CONSTANT, false, false): memcpy(out->fp32, x->fp32, sizeof out->fp32); break;
     case KERNEL(OP_DOT, false, false):
-        EACH_LANE out->value[i] = out->twin[i].f;
+        EACH_LANE out->value[i] = out->fp32[i].f;
         memset(out->slope, 0, sizeof out->slope);
         break;
     case ANY_KERNEL(OP_SELECT): run_select(out, x, y, &e->slots[step->operands[2]], step->operand_smooth); break;
-    case ANY_KERNEL(OP_ACROSS):
-        EACH_LANE out->twin[i].f = x->twin[i | (int)step->detail].f - x->twin[i & ~(int)step->detail].f;
+    case ANY_KERNEL(OP_SCREEN_DERIVATIVE):
+        EACH_LANE out->fp32[i].f = x->fp32[i | (int)step->detail].f - x->fp32[i & ~(int)step->detail].f;
         break;
     case ANY_KERNEL(OP_TEXEL):
         fetch_texels(out, x, y, &e->slots[step->operands[2]], e->plan->tape, step->detail);
@@ -235,7 +235,7 @@ FOR_EACH_CPU static void run_steps(evaluator *e, double reach) {
     lanes *slots = e->slots, *constant = &slots[p->constant_slot];
     for (const plan_step *step = p->steps.items, *end = step + p->steps.count; step < end; step++) {
         uint32_t bits = step->constant;
-        EACH_LANE constant->twin[i].u = bits;
+        EACH_LANE constant->fp32[i].u = bits;
         run_step(e, step, &slots[step->result], &slots[step->operands[0]], &slots[step->operands[1]], reach);
     }
 }

@@ -10,14 +10,14 @@
 enum { LANES = 128 };
 
 typedef struct {
-    _Alignas(64) word twin[LANES];
+    _Alignas(64) word fp32[LANES];
     double value[LANES];
     double slope[2][LANES];
 } lanes;
 
 enum {
-    LANE_DOUBTFUL = 1,  /* a decision was a near tie, or a slope was infinite */
-    LANE_UNFOLLOWED = 2 /* the bits of a varying float were read, which has no derivative */
+    LANE_NEAR_DISCONTINUITY = 1, /* a decision was a near tie, or a slope was infinite */
+    LANE_NO_DERIVATIVE = 2       /* the bits of a varying float were read, which has no derivative */
 };
 
 /* An operation, and which of its first two operands have derivatives. */
@@ -50,13 +50,13 @@ void plan_destroy(plan *p);
 
 /* The sine, then the cosine. */
 typedef struct {
-    _Alignas(64) double twin[2][LANES], exact[2][LANES];
+    _Alignas(64) double fp32[2][LANES], exact[2][LANES];
 } sin_cos;
 
 /* One thread's working space. */
 typedef struct {
     const plan *plan;
-    uint32_t unfollowed_line;
+    uint32_t no_derivative_line;
     _Alignas(64) uint32_t flags[LANES];
     sin_cos last_sin_cos;
     lanes slots[];

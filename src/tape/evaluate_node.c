@@ -36,7 +36,7 @@ void tape_evaluate_node(const tape *t, ref r, word *restrict out, const word *co
         STEPPED_OPS(COMPUTE_STEPPED) // NOLINT(bugprone-branch-clone): some differ only in their type
     case OP_CONSTANT: EACH_LANE out[i].u = detail; break;
     case OP_UNKNOWN: EACH_LANE out[i].f = NAN; break;
-    case OP_ACROSS: EACH_LANE out[i].f = x[i | detail].f - x[i & ~(size_t)detail].f; break;
+    case OP_SCREEN_DERIVATIVE: EACH_LANE out[i].f = x[i | detail].f - x[i & ~(size_t)detail].f; break;
     case OP_SELECT: EACH_LANE out[i] = x[i].u ? y[i] : z[i]; break;
     case OP_DOT:
     case OP_WATCH: EACH_LANE out[i] = x[i]; break;

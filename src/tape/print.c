@@ -129,7 +129,7 @@ static expression express(const printer *p, const tape_node *node) {
     case OP_CONSTANT: return constant(p->pool, node->type, (word){.u = node->detail});
     case OP_INPUT: return (expression){t->inputs.items[node->detail], BINDS_TIGHTLY};
     case OP_DOT: return dot_product(p, &t->dots.items[node->detail]);
-    case OP_ACROSS:
+    case OP_SCREEN_DERIVATIVE:
         return (expression){
             arena_format(p->pool, "dFd%c(%s)", node->detail == 1 ? 'x' : 'y', p->of[node->operands[0]].glsl),
             BINDS_TIGHTLY};
@@ -182,7 +182,8 @@ static const char *name_after_label(const printer *p, const tape_node *node, str
     const char *stem = node->component ? arena_format(p->pool, "%s_%c", node->label, node->component) : node->label;
     for (int copy = 1; copy <= MOST_COPIES; copy++) {
         const char *name = copy > 1 ? arena_format(p->pool, "%s%d", stem, copy) : stem;
-        name = node->along ? arena_format(p->pool, "d%s_d%c", name, node->along) : name;
+        if (node->along)
+            name = arena_format(p->pool, "d%s_d%c", name, node->along);
         if (!is_taken(p->tape, locals, name)) {
             LIST_ADD(*locals, name);
             return name;
@@ -207,7 +208,8 @@ static void print(const tape *t, const ref *outputs, size_t count, bool labelled
         if (!op_table[node->op].operands || (uses[r] == 1 && strlen(p.of[r].glsl) <= longest))
             continue;
         const char *name = labelled ? name_after_label(&p, node, &locals) : NULL;
-        name = name ? name : arena_format(pool, "_%u", ++unlabelled);
+        if (!name)
+            name = arena_format(pool, "_%u", ++unlabelled);
         text_format(statements, "    %s %s = %s;\n", type_names[node->type], name, p.of[r].glsl);
         p.of[r] = (expression){name, BINDS_TIGHTLY};
     }

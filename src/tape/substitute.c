@@ -17,7 +17,7 @@ void tape_substitute(tape *t, const ref *replacements, ref *outputs, size_t coun
             now[r] = node.op == OP_INPUT ? replacements[node.detail] : r;
         else if (node.op == OP_DOT || node.op == OP_WATCH)
             now[r] = a;
-        else if (node.op == OP_TEXEL && t->stand_ins)
+        else if (node.op == OP_TEXEL && t->lookup_placeholders)
             now[r] =
                 node.type == TYPE_FLOAT ? tape_unary(t, OP_SIN, tape_sum(t, a, tape_sum(t, b, b))) : tape_int(t, 1);
         else

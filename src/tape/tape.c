@@ -13,10 +13,12 @@
 
 #define SMOOTH_INFO(id, glsl, operands, ...) [OP_##id] = {glsl, operands, TYPE_FLOAT, true},
 #define STEPPED_INFO(id, glsl, operands, type, ...) [OP_##id] = {glsl, operands, TYPE_##type, false},
-const op_info op_table[OP_COUNT] = {
-    [OP_SELECT] = {"A ? B : C", 3, TYPE_FLOAT, true}, [OP_DOT] = {NULL, 1, TYPE_FLOAT, true},
-    [OP_ACROSS] = {NULL, 1, TYPE_FLOAT, false},       [OP_WATCH] = {NULL, 1, TYPE_FLOAT, true},
-    [OP_TEXEL] = {NULL, 3, TYPE_FLOAT, false},        SMOOTH_OPS(SMOOTH_INFO) STEPPED_OPS(STEPPED_INFO)};
+const op_info op_table[OP_COUNT] = {[OP_SELECT] = {"A ? B : C", 3, TYPE_FLOAT, true},
+                                    [OP_DOT] = {NULL, 1, TYPE_FLOAT, true},
+                                    [OP_SCREEN_DERIVATIVE] = {NULL, 1, TYPE_FLOAT, false},
+                                    [OP_WATCH] = {NULL, 1, TYPE_FLOAT, true},
+                                    [OP_TEXEL] = {NULL, 3, TYPE_FLOAT, false},
+                                    SMOOTH_OPS(SMOOTH_INFO) STEPPED_OPS(STEPPED_INFO)};
 
 enum { NONE = -1 };
 
@@ -71,7 +73,7 @@ void tape_destroy(tape *t) {
     free(t->unknowns.items);
     free(t->samplers.items);
     free(t->dots.items);
-    free(t->stood_in.items);
+    free(t->placeholder_values.items);
     free(t->buckets);
     arena_free(&t->pool);
     free(t);
@@ -139,7 +141,7 @@ static int64_t simplify(tape *t, tape_op op, ref a, ref b, ref c) {
         if (b_known)
             return b_true == (op == OP_AND) ? a : b;
         return a == b ? (int64_t)a : NONE;
-    case OP_ACROSS: return a_known ? 0 : NONE;
+    case OP_SCREEN_DERIVATIVE: return a_known ? 0 : NONE;
     case OP_NOT:
     case OP_NEG: return tape_is(t, a, op) ? (int64_t)operand_of(t, a) : NONE;
     case OP_ADD: return tape_is(t, b, OP_NEG) ? (int64_t)tape_sub(t, a, operand_of(t, b)) : NONE;
@@ -270,7 +272,7 @@ static bool detail_is_valid(const tape *t, const tape_node *node) {
     case OP_INPUT: return node->detail < t->inputs.count;
     case OP_UNKNOWN: return node->detail < t->unknowns.count;
     case OP_DOT: return node->detail < t->dots.count;
-    case OP_ACROSS: return node->detail == 1 || node->detail == 2;
+    case OP_SCREEN_DERIVATIVE: return node->detail == 1 || node->detail == 2;
     case OP_TEXEL: return node->detail / 4 < t->samplers.count;
     default: return true;
     }

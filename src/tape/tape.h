@@ -11,11 +11,11 @@ typedef enum {
     OP_CONSTANT, /* `detail` is its bits */
     OP_INPUT,    /* `detail` indexes `inputs` */
     OP_UNKNOWN,  /* what the oracle cannot follow; whatever uses it is unknown too. `detail` indexes `unknowns` */
-    OP_ACROSS,   /* dFdx(a) where `detail` is 1, dFdy(a) where it is 2; see tape_screen_derivative */
-    OP_SELECT,   /* a ? b : c */
-    OP_DOT,      /* equal to a, but printed as one dot(), so that a driver rounds it as it does the user's */
-    OP_WATCH,    /* equal to a, but never folded or merged, so that its value can be replaced; see tape_watch */
-    OP_TEXEL,    /* at column a, row b and layer c; `detail` is 4 x the index in `samplers`, plus the channel */
+    OP_SCREEN_DERIVATIVE, /* dFdx(a) where `detail` is 1, dFdy(a) where it is 2; see tape_screen_derivative */
+    OP_SELECT,            /* a ? b : c */
+    OP_DOT,               /* equal to a, but printed as one dot(), so that a driver rounds it as it does the user's */
+    OP_WATCH, /* equal to a, but never folded or merged, so that its value can be replaced; see tape_watch */
+    OP_TEXEL, /* at column a, row b and layer c; `detail` is 4 x the index in `samplers`, plus the channel */
     SMOOTH_OPS(OP_CONSTANT_OF) STEPPED_OPS(OP_CONSTANT_OF) OP_COUNT
 } tape_op;
 #undef OP_CONSTANT_OF
@@ -86,8 +86,8 @@ typedef struct {
     /* A lookup that the tape cannot make (cube, shadow, 3D, or in a sampler with no value) is unknown, and so is all
      * that follows from it. With this set, it is instead some smooth function of its coordinates within (0, 1): no true
      * value, but it shows what depends on what. */
-    bool stand_ins;
-    LIST(ref) stood_in; /* each such value */
+    bool lookup_placeholders;
+    LIST(ref) placeholder_values; /* each such value */
 
     call_watcher watcher; /* optional */
 
@@ -155,7 +155,7 @@ static inline ref tape_max(tape *t, ref a, ref b) { return tape_select(t, tape_l
 /* A difference across the screen, as a GPU takes it: every four lanes are a quad of pixels, x before y. It has no
  * derivative of its own. */
 static inline ref tape_screen_derivative(tape *t, ref a, int axis) {
-    return tape_add(t, OP_ACROSS, a, 0, 0, 1u << axis);
+    return tape_add(t, OP_SCREEN_DERIVATIVE, a, 0, 0, 1u << axis);
 }
 
 /* Of a square matrix whose scalars go column by column. */

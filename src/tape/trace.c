@@ -83,7 +83,8 @@ static bool end_iteration(tracer *tr, frame *f, path *way, uint32_t *target) {
         ref reached = guard_condition(tr, way->guard, NULL);
         if (!tape_is(tr->tape, reached, OP_UNKNOWN)) {
             tr->result.overflow = tape_binary(tr->tape, OP_OR, tr->result.overflow, reached);
-            tr->result.overflow_line = tr->result.overflow_line ? tr->result.overflow_line : current->line;
+            if (!tr->result.overflow_line)
+                tr->result.overflow_line = current->line;
         }
         *target = current->exit;
     }
@@ -261,7 +262,8 @@ static bool run_block(tracer *tr, frame *f, const uint32_t *label, path way) {
 static waiting_path take_earliest(tracer *tr, frame *f) {
     waiting_path next = {.block = end_of(tr->module)};
     for (size_t i = 0; i < f->waiting.count; i++)
-        next.block = f->waiting.items[i].block < next.block ? f->waiting.items[i].block : next.block;
+        if (f->waiting.items[i].block < next.block)
+            next.block = f->waiting.items[i].block;
     for (size_t i = f->waiting.count; i--;) {
         waiting_path *one = &f->waiting.items[i];
         if (one->block == next.block)

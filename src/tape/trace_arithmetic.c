@@ -93,7 +93,8 @@ static bool component(tracer *tr, instruction in, ref a, ref b, ref c, ref *out)
         if (direct[i].opcode != in.opcode)
             continue;
         *out = direct[i].changes & SWAPPED ? tape_binary(t, direct[i].op, b, a) : tape_binary(t, direct[i].op, a, b);
-        *out = direct[i].changes & NEGATED ? tape_unary(t, OP_NOT, *out) : *out;
+        if (direct[i].changes & NEGATED)
+            *out = tape_unary(t, OP_NOT, *out);
         return true;
     }
     return false;

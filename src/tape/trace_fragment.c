@@ -17,7 +17,7 @@ bool trace_placeholder(tracer *tr, instruction in, uint32_t argument, value out)
         ref wave = tape_mul(t, tape_unary(t, OP_SIN, angle), tape_float(t, 0.25));
         out.scalars[i] = to_floats ? tape_sum(t, wave, tape_float(t, 0.5)) : tape_int(t, 1);
         if (to_floats)
-            LIST_ADD(t->stood_in, out.scalars[i]);
+            LIST_ADD(t->placeholder_values, out.scalars[i]);
     }
     return true;
 }

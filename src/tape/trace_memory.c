@@ -18,7 +18,8 @@ static ref scalar_constant(tape *t, const module_id *id) {
 static size_t write_constant(const module *m, tape *t, const module_id *id, ref *out, size_t room) {
     instruction in = id->definition;
     size_t written = 0;
-    room = id->count < room ? id->count : room;
+    if (id->count < room)
+        room = id->count;
     for (uint32_t i = 3; in.opcode == SpvOpConstantComposite && i < in.length && written < room; i++) {
         const module_id *part = module_at(m, in.words[i]);
         if (module_at(m, part->type)->end < module_at(m, id->type)->end)

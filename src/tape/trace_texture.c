@@ -108,7 +108,7 @@ bool trace_texture(tracer *tr, instruction in, value out) {
     bool given = operand->kind == SCALAR_SAMPLER && tape_is(t, sampler, OP_CONSTANT) &&
                  tape_at(t, sampler)->type == TYPE_INT && index < t->samplers.count;
     if (!given || !is_followed(in.opcode)) {
-        if (t->stand_ins)
+        if (t->lookup_placeholders)
             return trace_placeholder(tr, in, instruction_word(in, 4), out);
         for (size_t i = 0; i < out.count; i++)
             out.scalars[i] = sampler;

@@ -1,4 +1,4 @@
-// Reads the files that figure/measured.c writes. They are scripts, since a page on file: can read nothing else.
+// Reads the files that figure/viewer_data.c writes. They are scripts, since a page on file: can read nothing else.
 import { element, urlOf } from "./dom.js";
 import { smoothNormals } from "./vector.js";
 
@@ -55,7 +55,7 @@ export function codeAt({ width, height, pixels }, { x, y }) {
 }
 
 /**
- * The reverse of figure/pack.c.
+ * The reverse of figure/number_packing.c.
  * @param {{count: number, stride: number, digits: string}} packed
  */
 function unpack({ count, stride, digits }) {

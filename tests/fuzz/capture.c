@@ -1,5 +1,5 @@
 /* The input is a capture's frame-N.json. Its data is one shader and one block of bytes. */
-#include "capture/call.h"
+#include "capture/decode_call.h"
 #include "capture/draw_list.h"
 #include "capture/shaders.h"
 #include "fuzz.h"
@@ -11,12 +11,12 @@ static const char shader[] = "#version 330\n"
 
 static blob copy_of(const void *bytes, size_t size) { return (blob){memcpy(NEW(char, size + 1), bytes, size), size}; }
 
-static void check(const raw_draw *raw) {
+static void check(const gpu_draw *raw) {
     for (size_t i = 0; i < 3 * raw->triangle_count; i++)
         assert(raw->indices[i] < raw->vertex_count);
-    raw_vertex last = {(uint32_t)raw->instance_count - 1, (uint32_t)raw->vertex_count - 1};
+    instance_vertex last = {(uint32_t)raw->instance_count - 1, (uint32_t)raw->vertex_count - 1};
     for (const stream *each = raw->streams; each < raw->streams + raw->stream_count; each++) {
-        volatile double read = raw_component(each, last, each->components - 1);
+        volatile double read = stream_component(each, last, each->components - 1);
         (void)read;
     }
 }

@@ -27,7 +27,7 @@ static void evaluate(const tape *t, const ref *outputs, size_t count) {
     for (size_t input = 0; input < t->inputs.count; input++) {
         lanes *values = evaluator_input(e, input);
         for (int i = 0; i < LANES; i++)
-            values->slope[0][i] = values->value[i] = values->twin[i].f = (float)(i - 32) / 8;
+            values->slope[0][i] = values->value[i] = values->fp32[i].f = (float)(i - 32) / 8;
     }
     evaluator_run(e, 1e-6);
     evaluator_destroy(e);

@@ -35,12 +35,12 @@ static bool try_to_infer(const char *declarations, const char *body, scene_overr
     fprintf(file, "#version 330\n%s\nvoid main() { %s }\n", declarations, body);
     assert_int_equal(fclose(file), 0);
     infer_free(&found);
-    return infer_readings(&found, path, &given, &failure);
+    return infer_flags(&found, path, &given, &failure);
 }
 
 static const char *command_of(size_t candidate) {
     assert_in_range(candidate, 0, found.count - 1);
-    return spelling_of_command("a.vert", &found.readings[candidate].flags, false, &found.pool);
+    return flags_command("a.vert", &found.candidates[candidate].flags, false, &found.pool);
 }
 
 /* Returns the likeliest command. */
@@ -65,7 +65,7 @@ static const char *three_js(const char *declarations, const char *body) {
 }
 
 static const assumed_input *assumed(const char *name) {
-    const assumptions *all = &found.readings->assumed;
+    const assumptions *all = &found.candidates->assumed;
     for (size_t i = 0; i < all->input_count; i++)
         if (!strcmp(all->inputs[i].name, name))
             return &all->inputs[i];
@@ -151,7 +151,7 @@ static void the_space_is_where_the_matrices_lead_however_wrong_the_normal(void *
         char body[128];
         snprintf(body, sizeof body, ways[i / COUNT_OF(normals)].format, normals[i % COUNT_OF(normals)]);
         assert_contains(nameless(body), ways[i / COUNT_OF(normals)].matrix);
-        assert_string_equal(found.readings->flags.space, ways[i / COUNT_OF(normals)].space);
+        assert_string_equal(found.candidates->flags.space, ways[i / COUNT_OF(normals)].space);
     }
 }
 

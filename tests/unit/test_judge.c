@@ -105,7 +105,7 @@ static void move_to_pixels(void) {
 
 typedef struct {
     const char *cause; /* the first, or "none" */
-    excuse excuse;
+    allowance allowance;
     size_t excluded;
 } outcome;
 
@@ -119,7 +119,7 @@ static outcome judged(void) {
     judgement found = judge_it();
     explanation said = {0};
     judge_explain(&it.opts, &found, &said);
-    outcome all = {said.causes.count ? cause_ids[said.causes.items[0].id] : "none", found.excuse,
+    outcome all = {said.causes.count ? cause_ids[said.causes.items[0].id] : "none", found.allowance,
                    found.figures.excluded};
     explanation_free(&said);
     judgement_free(&found);
@@ -227,7 +227,7 @@ static void a_coarse_mesh_allows_its_triangles_normals_to_the_user_alone(void **
     (void)state;
     open_object(PLANE(8), WAVE);
     give_triangles_normals();
-    assert_int_equal(judged().excuse, EXCUSE_TRIANGLES);
+    assert_int_equal(judged().allowance, ALLOWANCE_TRIANGLES);
     assert_false(has_fault());
     it.opts.by_user = false;
     assert_true(has_fault());
@@ -253,7 +253,7 @@ static void differences_are_allowed_only_for_detail_finer_than_the_mesh(void **s
     const double step = 4.0 / 17 / 2;
     open_object(PLANE(16), "p + n * 0.03 * sin(13.0 * p.x)");
     give_central_differences(step, 0.03, 13);
-    assert_int_equal(judged().excuse, EXCUSE_DIFFERENCES);
+    assert_int_equal(judged().allowance, ALLOWANCE_DIFFERENCES);
     assert_false(has_fault());
     open_object(PLANE(256), "p + n * 0.03 * sin(13.0 * p.x)");
     give_central_differences(step, 0.03, 13);
@@ -335,7 +335,7 @@ static void the_facets_of_a_coarse_height_map_may_be_smoothed_over(void **state)
               "map: {image: heights.exr, wrap: repeat}");
     for (size_t i = 0; i < it.count; i++)
         give_slope(i, 0.3 * M_PI / 2 * cos(M_PI / 2 * (x_of(i) + 2)));
-    assert_int_equal(judged().excuse, EXCUSE_TEXELS);
+    assert_int_equal(judged().allowance, ALLOWANCE_TEXELS);
     assert_false(has_fault());
     give_stale_normals();
     assert_true(has_fault());
@@ -357,7 +357,7 @@ static void pixels_may_blend_exact_vertex_normals(void **state) {
             sum = dvec3_add_scaled(sum, dvec3_load(it.facts->want[corners_of(i)[k]]), weights[k]);
         dvec3_store(it.got[i], dvec3_normalize(sum));
     }
-    assert_int_equal(judged().excuse, EXCUSE_BLENDED);
+    assert_int_equal(judged().allowance, ALLOWANCE_BLENDED);
     assert_false(has_fault());
     tilt_all(1.5);
     assert_true(has_fault());
@@ -374,7 +374,7 @@ static void pixels_may_have_their_triangles_normals(void **state) {
         dvec3_store(it.got[i],
                     dvec3_normalize(dvec3_cross(dvec3_sub(corners[1], corners[0]), dvec3_sub(corners[2], corners[0]))));
     }
-    assert_int_equal(judged().excuse, EXCUSE_FACES);
+    assert_int_equal(judged().allowance, ALLOWANCE_FACES);
     assert_false(has_fault());
     it.pixels.from_fragment_shader = false;
     assert_true(has_fault());

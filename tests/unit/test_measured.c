@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "figure/pack.h"
-#include "figure/simplify.h"
+#include "figure/number_packing.h"
+#include "figure/simplify_surface.h"
 
 static void numbers_pack_as_the_header_says(void **state) {
     (void)state;
@@ -19,21 +19,21 @@ static void a_code_is_never_above_its_angle_nor_far_below(void **state) {
     (void)state;
     for (int step = 0; step < 1400; step++) {
         float degrees = 0.0001f * powf(1.01f, (float)step);
-        int steps = measured_code(degrees) - MEASURED_LEAST;
+        int steps = viewer_angle_code(degrees) - VIEWER_LEAST;
         double decoded = ldexp(1 + steps % 256 / 256.0, steps / 256 - 14);
         assert_true(decoded <= degrees && decoded > 0.996 * degrees);
     }
-    assert_int_equal(measured_code(0), MEASURED_LEAST);
-    assert_int_equal(measured_code(NAN), MEASURED_EXCLUDED);
+    assert_int_equal(viewer_angle_code(0), VIEWER_LEAST);
+    assert_int_equal(viewer_angle_code(NAN), VIEWER_EXCLUDED);
 }
 
 static void a_large_surface_is_simplified_and_stays_where_it_was(void **state) {
     (void)state;
-    enum { SIDE = 512, COUNT = SIDE * SIDE, SPACING = 2 * MEASURED_REACH / SIDE };
-    measured_surface *grid = measured_surface_create(COUNT, COUNT);
+    enum { SIDE = 512, COUNT = SIDE * SIDE, SPACING = 2 * VIEWER_REACH / SIDE };
+    viewer_surface *grid = viewer_surface_create(COUNT, COUNT);
     for (int32_t i = 0; i < COUNT; i++) {
-        grid->positions[i][0] = i % SIDE * SPACING - MEASURED_REACH;
-        grid->positions[i][1] = i / SIDE * SPACING - MEASURED_REACH;
+        grid->positions[i][0] = i % SIDE * SPACING - VIEWER_REACH;
+        grid->positions[i][1] = i / SIDE * SPACING - VIEWER_REACH;
         if (i % SIDE && i >= SIDE)
             memcpy(grid->triangles[grid->triangle_count++], (int32_t[]){i, i - 1, i - SIDE}, sizeof *grid->triangles);
     }
@@ -41,9 +41,9 @@ static void a_large_surface_is_simplified_and_stays_where_it_was(void **state) {
     assert_in_range(grid->vertex_count, SIMPLIFY_MOST_VERTICES / 3, SIMPLIFY_MOST_VERTICES);
     assert_in_range(grid->triangle_count, grid->vertex_count * 9 / 10, grid->vertex_count);
     for (int32_t i = 0; i < COUNT; i++)
-        assert_true(abs(grid->positions[merged[i]][1] - (i / SIDE * SPACING - MEASURED_REACH)) <= 2 * SPACING);
+        assert_true(abs(grid->positions[merged[i]][1] - (i / SIDE * SPACING - VIEWER_REACH)) <= 2 * SPACING);
     free(merged);
-    measured_surface_destroy(grid);
+    viewer_surface_destroy(grid);
 }
 
 int main(void) {

@@ -19,18 +19,18 @@ static char *fix(const char *meanwhile, bool *applied, error *err) {
     arena pool = {0};
     glsl_source source = {0};
     assert_true(include_file(&source, path, (location){0}, &(include_opts){&(string_list){0}, &pool}, err));
-    outline *o = outline_create(&source, STAGE_VERTEX);
-    origin_cache known = {0};
+    parsed_shader *o = parsed_shader_create(&source, STAGE_VERTEX);
+    line_origin_cache known = {0};
     source_patch changes = {0};
-    assert_true(patch_add(&changes, &known, o, o->clauses.items[0].value->span, "1.0 - 2.0"));
+    assert_true(patch_add(&changes, &known, o, o->full_expressions.items[0].value->span, "1.0 - 2.0"));
     if (meanwhile)
         assert_true(file_write(path, meanwhile, strlen(meanwhile), err));
     *applied = patch_apply(&changes, err);
     char *after = file_read(path, 1000, (location){0}, NULL, &(error){0});
     unlink(path);
     patch_free(&changes);
-    origins_free(&known);
-    outline_destroy(o);
+    line_origin_cache_free(&known);
+    parsed_shader_destroy(o);
     source_free(&source);
     arena_free(&pool);
     return after;

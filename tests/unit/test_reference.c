@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "reference/surface.h"
-#include "reference/thresholds.h"
+#include "thresholds/reference.h"
 
 /* The plane is 2 wide, so the surface's scale is 1. */
 enum { SIDE = 33, VERTICES = SIDE * SIDE, CENTRE = VERTICES / 2, MAP_SIDE = 256 };
@@ -12,7 +12,7 @@ enum { SIDE = 33, VERTICES = SIDE * SIDE, CENTRE = VERTICES / 2, MAP_SIDE = 256 
 /* `want` is kept in fp32, and so are the shader's constants and inputs: a few roundings of 6e-8 radians each. */
 #define FP32_DEGREES 5e-5
 
-static const camera lens = {{0, 0, 5}, .up = {0, 1, 0}, .fov = 45, .aspect = 1, .near = 0.1, .far = 10};
+static const camera cam = {{0, 0, 5}, .up = {0, 1, 0}, .fov = 45, .aspect = 1, .near = 0.1, .far = 10};
 static gl_context *gl;
 
 /* One draw, whose shader changes `p`. It may read `k`, `lift`, `first`, `second`, `bones` and `heights`. */
@@ -73,7 +73,7 @@ static fixture *on_plane(const char *body, double k) { return fixture_on(make_pl
 
 static const surface_facts *trace(fixture *f) {
     error err;
-    require(draw_validate(&f->draw, &err) && (f->surface = surface_create(&f->draw, &lens, &err)), &err);
+    require(draw_validate(&f->draw, &err) && (f->surface = surface_create(&f->draw, &cam, &err)), &err);
     return surface_facts_of(f->surface);
 }
 
@@ -300,10 +300,10 @@ static reference_basis basis_with_tilted_normals(double degrees, size_t count) {
 static void stored_normals_that_leave_their_fans_give_way_to_the_triangles(void **state) {
     (void)state;
     assert_int_equal(basis_with_tilted_normals(0.9 * STORED_NORMAL_SLACK, VERTICES), BASIS_EXACT);
-    assert_int_equal(basis_with_tilted_normals(1.1 * STORED_NORMAL_SLACK, VERTICES), BASIS_MISFIT_NORMALS);
+    assert_int_equal(basis_with_tilted_normals(1.1 * STORED_NORMAL_SLACK, VERTICES), BASIS_DEVIATING_NORMALS);
     size_t tolerated = (size_t)(DEVIATING_SHARE * VERTICES);
     assert_int_equal(basis_with_tilted_normals(30, tolerated), BASIS_EXACT);
-    assert_int_equal(basis_with_tilted_normals(30, tolerated + 1), BASIS_MISFIT_NORMALS);
+    assert_int_equal(basis_with_tilted_normals(30, tolerated + 1), BASIS_DEVIATING_NORMALS);
 }
 
 /* A stair with a step between each two columns, that climbs at that angle, from the left across `share` of the plane.

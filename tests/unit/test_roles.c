@@ -24,7 +24,7 @@ typedef struct {
 static struct {
     glsl_ref texts[2];
     program *stages[2];
-    raw_draw draw;
+    gpu_draw draw;
     roles *found;
     error err;
     arena pool;
@@ -52,7 +52,7 @@ static const program *compile(shader_stage stage, const char *declarations, cons
     return current.stages[k];
 }
 
-static void add_mesh(raw_draw *d, setup how) {
+static void add_mesh(gpu_draw *d, setup how) {
     const shape_kind kind = how.on_plane ? SHAPE_PLANE : SHAPE_SPHERE;
     shape_spec spec = shape_types[kind]->defaults;
     spec.kind = kind;
@@ -78,10 +78,10 @@ static void add_mesh(raw_draw *d, setup how) {
 static const camera CAMERA = {{4, 3, 6}, {0, 0, 0}, {0, 1, 0}, .fov = 45, .aspect = 1, .near = 0.1, .far = 100};
 
 /* m0 is the projection, m1 the view, m2 a model that stretches, and m3 the product of the first two. */
-static const raw_draw *make_draw(setup how) {
+static const gpu_draw *make_draw(setup how) {
     release(NULL);
-    raw_draw *d = &current.draw;
-    *d = (raw_draw){.instance_count = 1, .aspect = 1, .cull = how.cull};
+    gpu_draw *d = &current.draw;
+    *d = (gpu_draw){.instance_count = 1, .aspect = 1, .cull = how.cull};
     d->vertex = compile(STAGE_VERTEX, "in vec3 s0, s1; out vec3 a, b, c; void main() { vec3 p = s1, n = s0; c = p;",
                         how.vertex ? how.vertex : USUAL);
     if (how.fragment)
@@ -100,7 +100,7 @@ static const raw_draw *make_draw(setup how) {
 }
 
 static const roles *try_to_find(setup how) {
-    const raw_draw *d = make_draw(how);
+    const gpu_draw *d = make_draw(how);
     return current.found = roles_find(d, &current.err);
 }
 
@@ -159,7 +159,7 @@ static void the_outermost_matrix_may_hold_the_view(void **state) {
     (void)state;
     assert_true(FIND(.vertex = USUAL)->chain.projects_only);
     assert_false(FIND(.vertex = IN_WORLD "gl_Position = m3 * m2 * vec4(p, 1);")->chain.projects_only);
-    assert_int_equal(current.found->readings->space, SPACE_WORLD);
+    assert_int_equal(current.found->candidates->space, SPACE_WORLD);
 }
 
 static void a_w_other_than_1_needs_division(void **state) {
@@ -170,15 +170,15 @@ static void a_w_other_than_1_needs_division(void **state) {
 
 static void under_a_sun_the_space_is_the_one_that_fits(void **state) {
     (void)state;
-    assert_int_equal(FIND(USUAL, .fragment = SUN)->readings->space, SPACE_WORLD);
-    assert_int_equal(FIND(USUAL "b = mat3(m1) * b;", .fragment = SUN)->readings->space, SPACE_VIEW);
+    assert_int_equal(FIND(USUAL, .fragment = SUN)->candidates->space, SPACE_WORLD);
+    assert_int_equal(FIND(USUAL "b = mat3(m1) * b;", .fragment = SUN)->candidates->space, SPACE_VIEW);
 }
 
 static void under_a_lamp_the_space_is_the_lamps(void **state) {
     (void)state;
     assert_null(FIND(.vertex = USUAL)->misplaced.vector);
     const roles *found = FIND(.vertex = USUAL "b = mat3(m1) * b;");
-    assert_int_equal(found->readings->space, SPACE_WORLD);
+    assert_int_equal(found->candidates->space, SPACE_WORLD);
     assert_non_null(found->misplaced.vector);
     assert_int_equal(found->misplaced.space, SPACE_VIEW);
 }
@@ -186,13 +186,13 @@ static void under_a_lamp_the_space_is_the_lamps(void **state) {
 static void the_normal_is_what_meets_the_light_however_wrong(void **state) {
     (void)state;
     const char *const two = USUAL "c = b.yzx;";
-    assert_string_equal(FIND(two, .fragment = LAMP "colour.rgb += c;")->readings->output, "b");
-    assert_string_equal(FIND(two, .fragment = "colour = vec4(b, lamp(normalize(c)));")->readings->output, "c");
+    assert_string_equal(FIND(two, .fragment = LAMP "colour.rgb += c;")->candidates->output, "b");
+    assert_string_equal(FIND(two, .fragment = "colour = vec4(b, lamp(normalize(c)));")->candidates->output, "c");
 }
 
 static void with_no_light_a_normal_is_still_told_from_a_position(void **state) {
     (void)state;
-    assert_string_equal(FIND(.fragment = "colour = vec4(normalize(b), 1);")->readings->output, "b");
+    assert_string_equal(FIND(.fragment = "colour = vec4(normalize(b), 1);")->candidates->output, "b");
     assert_ptr_equal(FIND(.fragment = "colour = vec4(c, 1);")->skipped, roles_unlit);
 }
 
@@ -211,21 +211,21 @@ static void culling_or_the_facing_makes_a_draw_one_sided(void **state) {
 
 static void the_inside_alone_may_keep_its_outward_normals(void **state) {
     (void)state;
-    assert_int_equal(FIND(.cull = CULL_BACK)->reading_count, 1);
+    assert_int_equal(FIND(.cull = CULL_BACK)->candidate_count, 1);
     const roles *found = FIND(.cull = CULL_FRONT);
-    assert_int_equal(found->reading_count, 2);
-    assert_near(found->readings[0].sign * found->readings[1].sign, -1, 0);
+    assert_int_equal(found->candidate_count, 2);
+    assert_near(found->candidates[0].sign * found->candidates[1].sign, -1, 0);
 }
 
 static void a_normal_from_screen_derivatives_is_faceted(void **state) {
     (void)state;
-    assert_false(FIND(.fragment = LAMP)->readings->faceted);
-    assert_true(FIND(.fragment = "colour = vec4(lamp(normalize(cross(dFdx(a), dFdy(a)))));")->readings->faceted);
+    assert_false(FIND(.fragment = LAMP)->candidates->faceted);
+    assert_true(FIND(.fragment = "colour = vec4(lamp(normalize(cross(dFdx(a), dFdy(a)))));")->candidates->faceted);
 }
 
 static bool allows_detail(const char *fragment) {
     const roles *found = FIND(.fragment = fragment, .on_plane = true);
-    return found->readings[found->reading_count - 1].is_detail;
+    return found->candidates[found->candidate_count - 1].is_detail;
 }
 
 static void a_pattern_is_detail_unless_it_leans_one_way(void **state) {
@@ -267,7 +267,7 @@ static void an_endless_loop_matters_only_under_the_normal(void **state) {
 /* Of the output b, with no fragment shader and no matrices. */
 static output_role role_of(const char *b, bool on_plane) {
     char *body = string_format("b = %s; gl_Position = vec4(p + vec3(0, 0, 3), 1);", b);
-    const raw_draw *d = make_draw((setup){body, .on_plane = on_plane});
+    const gpu_draw *d = make_draw((setup){body, .on_plane = on_plane});
     free(body);
     output_role found;
     const lighting_spaces spaces = {{{DMAT3_IDENTITY, SPACE_VIEW, false}}, 1};

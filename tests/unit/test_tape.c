@@ -103,7 +103,7 @@ static lanes evaluate(const op_case *t, int output, const double shift[2]) {
     for (int k = 0; k < 2; k++) {
         lanes *input = evaluator_input(e, (size_t)k);
         for (int i = 0; i < LANES; i++) {
-            input->twin[i].f = t->points[i][k];
+            input->fp32[i].f = t->points[i][k];
             input->value[i] = t->points[i][k] + shift[k];
             input->slope[k][i] = 1;
             input->slope[1 - k][i] = 0;
@@ -136,7 +136,8 @@ static void run_on_gl(const op_case *t, float (*results)[4]) {
     uniforms_add_image(&values, "picture", &picture, clamped);
     error err;
     const gl_program *linked = gl_get_program(gl, &(gl_program_spec){&source, NULL, {"result"}}, &err);
-    if (!linked || !gl_capture(gl, linked, &vertices, &values, (float(*[GL_MOST_CAPTURED])[4]){results}, &err))
+    if (!linked ||
+        !gl_transform_feedback(gl, linked, &vertices, &values, (float(*[GL_MOST_FEEDBACK_OUTPUTS])[4]){results}, &err))
         fail_msg("%s", error_describe(&err).text);
     gl_forget_all(gl);
     uniforms_free(&values);
@@ -160,9 +161,9 @@ static void values_are_those_of_gl(void **state) {
         lanes own = evaluate(&t, VALUE, in_place);
         double tolerance = domains[op].error > 0 ? domains[op].error : 5e-6;
         for (int i = 0; i < LANES && op_table[op].type != TYPE_FLOAT; i++)
-            require(&t, i, "the integer", own.twin[i].u, on_gl[i][0] + 65536.0 * on_gl[i][1], 0);
+            require(&t, i, "the integer", own.fp32[i].u, on_gl[i][0] + 65536.0 * on_gl[i][1], 0);
         for (int i = 0; i < LANES && op_table[op].type == TYPE_FLOAT; i++) {
-            require(&t, i, "the twin", own.twin[i].f, on_gl[i][VALUE], tolerance);
+            require(&t, i, "the twin", own.fp32[i].f, on_gl[i][VALUE], tolerance);
             require(&t, i, "the value", own.value[i], on_gl[i][VALUE], tolerance);
             require(&t, i, "the printed slope along a", on_gl[i][ALONG_A], own.slope[0][i], 1e-5);
             require(&t, i, "the printed slope along b", on_gl[i][ALONG_B], own.slope[1][i], 1e-5);
@@ -200,9 +201,9 @@ static void folding_agrees_with_the_twin(void **state) {
             assert_true(tape_is(t.tape, folded, OP_CONSTANT));
             word bits = {.u = tape_at(t.tape, folded)->detail};
             if (op_table[op].has_slopes)
-                require(&t, i, "the constant", bits.f, own.twin[i].f, 3e-7);
+                require(&t, i, "the constant", bits.f, own.fp32[i].f, 3e-7);
             else
-                require(&t, i, "the constant", bits.u, own.twin[i].u, 0);
+                require(&t, i, "the constant", bits.u, own.fp32[i].u, 0);
         }
         tape_destroy(t.tape);
     }

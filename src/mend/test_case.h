@@ -1,0 +1,27 @@
+/* What a search for an edit works from: a few points of one run of a draw, with the normals that they should have. */
+#pragma once
+
+#include "draw/draw.h"
+
+enum { TEST_SAMPLES = 32 };
+
+typedef struct {
+    uint32_t corners[3]; /* of its triangle; a vertex is all three */
+    float weights[4][3]; /* of the corners, at its pixel and at the other three of a quad */
+    dvec3 got, want;     /* in world space */
+    dvec3 exact[3];      /* the reference at the corners */
+    double allowed;      /* degrees */
+} test_sample;
+
+/* Any first few samples are as good a sample as the rest, and every other one is wrong if any is. */
+typedef struct {
+    const draw *draw;
+    camera cam;
+    uniforms values;
+    double tolerance;
+    bool is_perturbed; /* norma varied it, and the user never asked for it */
+    bool is_optional;  /* a right shader may fail it, as one for a sphere does on a torus */
+    bool needs_unit_length;
+    test_sample test_samples[TEST_SAMPLES];
+    const base_point *points; /* if not NULL, each sample stands here instead, with the other data of its vertex */
+} test_case;
