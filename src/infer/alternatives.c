@@ -151,7 +151,7 @@ static int compare_sets(inference_state *state, set_estimate first, int *alterna
             large.share < first.share / STEP_SHRINKAGE)
             return LARGE_SET;
         if (large.share < first.share / STEP_SHRINKAGE)
-            state->out->doubt_of_failure = "The error shrinks as the waves grow longer, so the trial values decide it. "
+            state->out->doubt_of_failure = "The error shrinks as the waves grow longer, so the guessed values decide it. "
                                            "Give yours with `-u`, and the size of your mesh with `--shape`.";
     }
     for (int set = first.set + 1; set < LARGE_SET && (is_users_choice || first.angle <= plain); set++) {

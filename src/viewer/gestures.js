@@ -4,7 +4,7 @@
  * @typedef {object} Controls
  * @property {(factor: number, about: Place) => void} zoomBy
  * @property {(by: Place, panning: boolean) => void} drag Turns a surface unless `panning`.
- * @property {(at: Place | null) => void} probe
+ * @property {(at: Place | null) => void} inspect
  * @property {() => boolean} isWhole Whether it is zoomed all the way out.
  * @property {() => void} reset
  * @property {() => void} jumpToWorst
@@ -40,13 +40,13 @@ function followPointers(stage, controls) {
     if (event.button) return;
     held.set(event.pointerId, placeOf(stage, event));
     stage.setPointerCapture(event.pointerId);
-    controls.probe(placeOf(stage, event));
+    controls.inspect(placeOf(stage, event));
   };
   stage.onpointermove = (event) => {
     const now = placeOf(stage, event);
     const before = held.get(event.pointerId);
     const other = [...held].find(([id]) => id !== event.pointerId)?.[1];
-    controls.probe(now);
+    controls.inspect(now);
     if (!before) return;
     held.set(event.pointerId, now);
     const by = { x: (now.x - before.x) / held.size, y: (now.y - before.y) / held.size };
@@ -56,7 +56,7 @@ function followPointers(stage, controls) {
     controls.zoomBy(gap(now) / gap(before), { x: (now.x + other.x) / 2, y: (now.y + other.y) / 2 });
   };
   stage.onpointerup = stage.onpointercancel = (event) => held.delete(event.pointerId);
-  stage.onpointerleave = (event) => event.pointerType === "mouse" && controls.probe(null);
+  stage.onpointerleave = (event) => event.pointerType === "mouse" && controls.inspect(null);
 }
 
 /**
@@ -95,7 +95,7 @@ function followKeys(stage, controls) {
     }[event.key];
     if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
-    controls.probe(PANE_CENTER);
+    controls.inspect(PANE_CENTER);
     action();
   };
 }

@@ -49,7 +49,7 @@ export class Pane {
     /** @type {{angles?: Angles, surface?: Surface, painted?: Omit<Angles, "vertices">, problem?: string}} */
     this.data = {};
     /** @type {Place | null} */
-    this.probed = null;
+    this.inspected = null;
     this.frame = 0;
   }
 
@@ -65,7 +65,7 @@ export class Pane {
     if (changed) this.load(variant, view);
     if (view === SOLID_VIEW) this.requestPaint();
     else this.placeImage(variant);
-    this.probe(this.probed);
+    this.inspect(this.inspected);
   }
 
   /**
@@ -89,7 +89,7 @@ export class Pane {
       data.problem = problem instanceof Error ? problem.message : `${problem}`;
     }
     this.requestPaint();
-    this.probe(this.probed);
+    this.inspect(this.inspected);
   }
 
   fitToImage() {
@@ -127,7 +127,7 @@ export class Pane {
     this.data.painted = { width: side, height: side, pixels: codes };
     putMark(this.ring, variant?.mark && mark);
     this.ring.classList.toggle("behind", Boolean(mark?.hidden));
-    this.probe(this.probed);
+    this.inspect(this.inspected);
   }
 
   /** @param {Place} at In the pane. */
@@ -148,8 +148,8 @@ export class Pane {
   }
 
   /** @param {Place | null} at In the pane. */
-  probe(at) {
-    this.probed = at;
+  inspect(at) {
+    this.inspected = at;
     putMark(this.cross, at);
     const code = at ? this.codeUnder(at) : NO_SAMPLE;
     this.angle.className = code === NO_SAMPLE ? "" : "live";

@@ -51,7 +51,7 @@ export class Viewer {
     followGestures(pane.stage, {
       zoomBy: (factor, about) => this.zoomBy(factor, about),
       drag: (by, panning) => this.drag(by, panning),
-      probe: (at) => [this.left, this.right].forEach((each) => each.probe(at)),
+      inspect: (at) => [this.left, this.right].forEach((each) => each.inspect(at)),
       isWhole: () => this.choice.zoom === 1,
       reset: () => this.change(WHOLE_FRAMING),
       jumpToWorst: () => this.jumpToWorst(),

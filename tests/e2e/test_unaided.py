@@ -1,4 +1,4 @@
-"""A verdict with no flags: roles, trial values, the shape, and what happens when a guess could decide."""
+"""A verdict with no flags: roles, guessed values, the shape, and what happens when a guess could decide."""
 
 import json
 import shlex
