@@ -7,10 +7,10 @@ PACKAGES := libpng yaml-0.1 jansson cairo-ft assimp stb
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes
 # The evaluator's fp32 values must round after every operation, so nothing may fuse a multiply with an add.
 FLOATS := -ffp-contract=off -fno-math-errno -fno-trapping-math
-EMBEDDED := $(shell find src/program scenes -type f ! -name '*.[ch]' ! -name '*.cpp') $(wildcard src/*/*.css src/*/*.js)
-SOURCES := $(sort $(filter-out src/preload/%,$(wildcard src/*/*.c)))
+EMBEDDED := $(shell find src/shader/program scenes -type f ! -name '*.[ch]' ! -name '*.cpp') $(wildcard src/*/*/*.css src/*/*/*.js)
+SOURCES := $(sort $(filter-out src/input/preload/%,$(wildcard src/*/*.c src/*/*/*.c)))
 
-# Each of these may add to PACKAGES, INCLUDES, LIBS, EMBEDDED and FUZZ_FOLDERS. Those with recipes that need the final
+# Each of these may add to PACKAGES, INCLUDES, LIBS and EMBEDDED. Those with recipes that need the final
 # values as prerequisites come last.
 .DEFAULT_GOAL := all
 LATE := scripts/fuzz.mk scripts/install.mk
@@ -47,7 +47,7 @@ $(BUILD)/obj/%.o: src/%.c
 	@$(CC) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
 
 # The oracle's loops are written to be vectorised, which older compilers only do when asked.
-$(BUILD)/obj/tape/evaluate.o: FLOATS += -ftree-vectorize -funroll-loops
+$(BUILD)/obj/shader/tape/evaluate.o: FLOATS += -ftree-vectorize -funroll-loops
 
 $(BUILD)/obj/embedded_files.o: $(EMBEDDED) $(sort $(dir $(EMBEDDED))) scripts/embed
 	@mkdir -p $(@D)

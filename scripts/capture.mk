@@ -1,7 +1,6 @@
 # Base64, for Chromium's debugging protocol.
 LIBS += -lresolv
 
-FUZZ_FOLDERS += capture
 FUZZ_SEEDS_capture := $(wildcard tests/fuzz/seeds/capture/*)
 
 # Times `norma run` on a page of 50 meshes, beside Chromium showing it once.

@@ -48,6 +48,6 @@ def section(cause: str, results: list[Json], out: Path, images: Path) -> list[st
 
 
 def sections(root: Path, demo: Json, out: Path, images: Path) -> list[str]:
-    causes = re.findall(r'X\(\w+, "([a-z-]+)"', (root / "src/diagnose/cause.h").read_text(encoding="utf-8"))
+    causes = re.findall(r'X\(\w+, "([a-z-]+)"', (root / "src/analysis/diagnose/cause.h").read_text(encoding="utf-8"))
     shown = {each["causes"][0]["id"] for result in demo["results"] for each in result["variants"] if each["causes"]}
     return [block for cause in causes if cause in shown for block in section(cause, demo["results"], out, images)]

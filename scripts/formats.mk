@@ -2,7 +2,7 @@
 # The same rule builds the one call that glslang offers only in C++.
 PACKAGES += draco libwebp libwebpmux libtiff-4 libjpeg
 LIBS += -lmeshoptimizer
-SOURCES += $(patsubst %.cpp,%.c,$(wildcard src/*/*.cpp))
+SOURCES += $(patsubst %.cpp,%.c,$(wildcard src/*/*/*.cpp))
 # The C compiler links, and its sanitizer has no run time for checks of vtables.
 CPP_FLAGS = -std=c++17 $(filter-out -std=c11 -Wstrict-prototypes,$(ALL_CFLAGS)) -fno-sanitize=vptr
 

@@ -1,7 +1,6 @@
 # Reading shaders in other languages and in scripts, and checking them with no flags.
 #   make bench-guessing  how long guessing adds to a run
 PACKAGES += spirv-cross-c-shared
-FUZZ_FOLDERS += script
 FUZZ_SEEDS_script := $(wildcard tests/fuzz/seeds/script/*)
 FUZZ_SEEDS_effect := $(wildcard tests/fuzz/seeds/effect/*)
 

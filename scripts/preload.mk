@@ -1,7 +1,7 @@
 # The library that `norma run` preloads into a program. It is never sanitized, since the program would have to be too,
 # and always optimised, which its dlsym relies on.
 PRELOAD := $(BUILD)/libnorma-capture.so
-PRELOAD_SOURCES := $(wildcard src/preload/*.c) src/base/memory.c src/base/text.c
+PRELOAD_SOURCES := $(wildcard src/input/preload/*.c) src/base/memory.c src/base/text.c
 PRELOAD_OBJECTS := $(PRELOAD_SOURCES:src/%.c=$(BUILD)/obj/pic/%.o) $(BUILD)/obj/pic/embedded_files.o
 PRELOAD_CFLAGS = $(filter-out -fsanitize% -fno-sanitize%,$(ALL_CFLAGS)) -O2 -fPIC -fvisibility=hidden
 
@@ -15,7 +15,7 @@ $(BUILD)/obj/pic/%.o: src/%.c
 	@echo "CC $<"
 	@$(CC) $(PRELOAD_CFLAGS) -MMD -MP -c -o $@ $<
 
-$(BUILD)/obj/pic/embedded_files.o: src/preload/texels.comp scripts/embed
+$(BUILD)/obj/pic/embedded_files.o: src/input/preload/texels.comp scripts/embed
 	@mkdir -p $(@D)
 	@scripts/embed $< | $(CC) $(PRELOAD_CFLAGS) -x c -c -o $@ -
 

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "model/import.h"
+#include "geometry/model/import.h"
 
 int main(int count, char **arguments) {
     if (count != 3)

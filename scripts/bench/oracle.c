@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "assemble/assemble.h"
+#include "analysis/reference/private.h"
 #include "base/parallel.h"
-#include "reference/private.h"
+#include "input/assemble/assemble.h"
 
 static double now(void) {
     struct timespec time;

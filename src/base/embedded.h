@@ -1,4 +1,5 @@
-/* Files built into the binary by scripts/embed: "program/...", "scenes/...", and the report's styles and script. */
+/* Files built into the binary by scripts/embed: "shader/program/...", "scenes/...", and the report's styles and script.
+ */
 #pragma once
 
 #include <stddef.h>

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "mend/mend.h"
-#include "result/verdict.h"
+#include "analysis/mend/mend.h"
+#include "analysis/result/verdict.h"
 
 /* No angle is over this. It is the tolerance of a normal that roles/ has taken for detail, which has no reference. */
 #define ANY_ANGLE 180

@@ -2,8 +2,8 @@
  * the call is right if any of them is. */
 #pragma once
 
-#include "analyse/analyse.h"
-#include "roles/bind_call.h"
+#include "analysis/analyse.h"
+#include "draw/roles/bind_call.h"
 
 #define CAPTURED_VARIANT "captured"
 

@@ -7,16 +7,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/mend/mend.h"
+#include "analysis/result/verdict.h"
 #include "base/string_map.h"
 #include "base/timing.h"
-#include "capture/decode_call.h"
-#include "capture/draw_list.h"
-#include "capture/shaders.h"
 #include "check/check_call.h"
-#include "mend/mend.h"
-#include "pictures/capture_pictures.h"
-#include "result/verdict.h"
-#include "roles/prune.h"
+#include "draw/roles/prune.h"
+#include "input/capture/decode_call.h"
+#include "input/capture/draw_list.h"
+#include "input/capture/shaders.h"
+#include "output/pictures/capture_pictures.h"
 
 /* How many results of each verdict get pictures. Each shows the whole frame, so more would add little. */
 static const size_t MOST_PICTURED[] = {[VERDICT_PASS] = 4, [VERDICT_INCONCLUSIVE] = 8, [VERDICT_FAIL] = 32};

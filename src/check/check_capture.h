@@ -1,8 +1,8 @@
 /* Takes a capture to its results: one for each lit mesh. */
 #pragma once
 
-#include "capture/capture.h"
-#include "result/result.h"
+#include "analysis/result/result.h"
+#include "input/capture/capture.h"
 
 typedef struct {
     const capture *from;

@@ -2,15 +2,15 @@
 
 #include <string.h>
 
-#include "analyse/analyse.h"
-#include "assemble/assemble.h"
+#include "analysis/analyse.h"
+#include "analysis/result/verdict.h"
 #include "base/json.h"
 #include "base/suggest.h"
 #include "base/timing.h"
 #include "check/mend_scene.h"
-#include "infer/flags.h"
-#include "pictures/scene_pictures.h"
-#include "result/verdict.h"
+#include "input/assemble/assemble.h"
+#include "input/infer/flags.h"
+#include "output/pictures/scene_pictures.h"
 
 typedef struct {
     const check_request *request;

@@ -1,9 +1,9 @@
 /* Takes one scene from its file to its result. */
 #pragma once
 
-#include "image/view.h"
-#include "result/result.h"
-#include "scene/overrides.h"
+#include "analysis/result/result.h"
+#include "geometry/image/view.h"
+#include "input/scene/overrides.h"
 
 typedef struct {
     const char

@@ -3,7 +3,7 @@
  * is inconclusive, and its figures and causes are those of the likeliest. */
 #include "check/check_shader_file.h"
 
-#include "infer/infer.h"
+#include "input/infer/infer.h"
 
 static const char *say_it_depends(const char *passes_with, const char *fails_with, arena *pool) {
     return arena_format(pool,

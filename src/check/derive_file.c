@@ -3,12 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "assemble/assemble.h"
+#include "analysis/derive/derive.h"
+#include "analysis/mend/edit.h"
 #include "base/file.h"
 #include "base/limits.h"
-#include "derive/derive.h"
-#include "infer/infer.h"
-#include "mend/edit.h"
+#include "input/assemble/assemble.h"
+#include "input/infer/infer.h"
 
 /* A file that cannot be read is left for the scene's reader to explain. */
 static bool is_whole_shader(const char *path) {

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "assemble/assemble.h"
-#include "mend/mend.h"
+#include "analysis/mend/mend.h"
+#include "input/assemble/assemble.h"
 
 typedef struct {
     mend_request request;

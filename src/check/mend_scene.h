@@ -2,8 +2,8 @@
 #pragma once
 
 #include "check/check_scene.h"
-#include "gl/context.h"
-#include "scene/scene.h"
+#include "draw/gl/context.h"
+#include "input/scene/scene.h"
 
 /* `result` has a variant for each of the scene's. One that has not failed only loses the patch of an earlier run. It
  * fails only if a file cannot be written. */

@@ -4,14 +4,14 @@
 #include <sys/stat.h>
 
 #include "base/file.h"
-#include "capture/digest.h"
 #include "cli/console.h"
 #include "cli/output_folder.h"
 #include "cli/owned_files.h"
 #include "cli/publish.h"
 #include "cli/workers.h"
-#include "report/report.h"
-#include "report/shard.h"
+#include "input/capture/digest.h"
+#include "output/report/report.h"
+#include "output/report/shard.h"
 
 typedef struct {
     const options *opts;

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "check/check_capture.h"
-#include "report/report.h"
-#include "report/result_json.h"
+#include "output/report/report.h"
+#include "output/report/result_json.h"
 
 static const double USUAL_TOLERANCE = 1;
 

@@ -1,8 +1,8 @@
 /* Judges a capture in a worker. */
 #pragma once
 
-#include "capture/capture.h"
 #include "cli/batch.h"
+#include "input/capture/capture.h"
 
 /* The input is a saved capture's folder. */
 batch_work capture_job_saved;

@@ -1,10 +1,10 @@
 #include <stdint.h>
 
-#include "audit/audit.h"
+#include "assets/audit/audit.h"
 #include "cli/batch.h"
 #include "cli/command.h"
 #include "cli/publish.h"
-#include "report/audit_json.h"
+#include "output/report/audit_json.h"
 
 static json_t *audit(const batch_job *job, json_t **gl, error *err) {
     (void)gl;

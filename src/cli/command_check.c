@@ -1,10 +1,10 @@
 #include <stdint.h>
 
-#include "capture/capture.h"
 #include "cli/capture_job.h"
 #include "cli/command.h"
 #include "cli/scene_job.h"
-#include "program/language.h"
+#include "input/capture/capture.h"
+#include "shader/program/language.h"
 
 static json_t *check_input(const batch_job *job, json_t **gl, error *err) {
     return (capture_is_folder(job->source->path) ? capture_job_saved : scene_job_check_each)(job, gl, err);

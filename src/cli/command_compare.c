@@ -1,10 +1,10 @@
 #include <stdlib.h>
 
+#include "assets/compare/compare.h"
 #include "cli/batch.h"
 #include "cli/command.h"
 #include "cli/publish.h"
-#include "compare/compare.h"
-#include "report/result_json.h"
+#include "output/report/result_json.h"
 
 static json_t *compare(const batch_job *job, json_t **gl, error *err) {
     (void)gl;

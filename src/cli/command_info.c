@@ -10,9 +10,9 @@
 #include "base/parallel.h"
 #include "cli/command.h"
 #include "cli/workers.h"
-#include "report/formats.h"
-#include "report/report.h"
-#include "report/result_json.h"
+#include "output/report/formats.h"
+#include "output/report/report.h"
+#include "output/report/result_json.h"
 
 static json_t *try_backend(const void *backend, error *err) {
     gl_description described;

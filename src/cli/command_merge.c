@@ -7,8 +7,8 @@
 #include "cli/output_folder.h"
 #include "cli/owned_files.h"
 #include "cli/publish.h"
-#include "report/report.h"
-#include "report/shard.h"
+#include "output/report/report.h"
+#include "output/report/shard.h"
 
 enum { MOST_PICTURE_BYTES = 1 << 30 };
 

@@ -6,16 +6,16 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "assets/repair/repair.h"
+#include "assets/repair/staging.h"
 #include "base/file.h"
 #include "cli/batch.h"
 #include "cli/command.h"
 #include "cli/publish.h"
-#include "image/image.h"
-#include "repair/repair.h"
-#include "repair/staging.h"
-#include "report/audit_json.h"
-#include "report/repair_json.h"
-#include "report/report.h"
+#include "geometry/image/image.h"
+#include "output/report/audit_json.h"
+#include "output/report/repair_json.h"
+#include "output/report/report.h"
 
 typedef struct {
     const options *opts;

@@ -4,14 +4,14 @@
 
 #include "base/file.h"
 #include "base/limits.h"
-#include "browser/browser.h"
-#include "capture/capture.h"
-#include "capture/recording_folder.h"
 #include "cli/capture_job.h"
 #include "cli/command.h"
 #include "cli/interrupt.h"
 #include "cli/publish.h"
-#include "launch/launch.h"
+#include "input/browser/browser.h"
+#include "input/capture/capture.h"
+#include "input/capture/recording_folder.h"
+#include "input/launch/launch.h"
 
 enum {
     LATEST_FRAME = 100000,

@@ -9,8 +9,8 @@
 #include "cli/publish.h"
 #include "cli/scene_job.h"
 #include "cli/vary.h"
-#include "figure/sweep_plot.h"
-#include "report/sweep.h"
+#include "output/figure/sweep_plot.h"
+#include "output/report/sweep.h"
 
 static string_list copy_list(const string_list *list) {
     string_list copy = {0};

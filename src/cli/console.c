@@ -6,7 +6,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "report/escape.h"
+#include "output/report/escape.h"
 
 static bool is_terminal(int descriptor) {
     const char *kind = getenv("TERM");

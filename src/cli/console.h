@@ -3,7 +3,7 @@
 
 #include <stddef.h>
 
-#include "report/table.h"
+#include "output/report/table.h"
 
 /* One line on standard error, with control characters made harmless. */
 void console_message(const char *message);

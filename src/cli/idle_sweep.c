@@ -5,7 +5,7 @@
 #include <strings.h>
 
 #include "base/text.h"
-#include "report/report.h"
+#include "output/report/report.h"
 
 static bool has_part(const char *key, const char *part) {
     size_t length = strlen(part);

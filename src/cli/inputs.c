@@ -13,7 +13,7 @@
 #include "base/text.h"
 #include "cli/output_folder.h"
 #include "cli/owned_files.h"
-#include "report/report.h"
+#include "output/report/report.h"
 
 static bool is_scene(const char *path) {
     return !strcasecmp(path_extension(path), "yaml") || !strcasecmp(path_extension(path), "yml");

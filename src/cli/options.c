@@ -4,9 +4,9 @@
 #include <string.h>
 #include <strings.h>
 
-#include "audit/audit.h"
+#include "assets/audit/audit.h"
 #include "base/suggest.h"
-#include "image/view.h"
+#include "geometry/image/view.h"
 
 enum { MOST_JOBS = 256, MOST_SHARDS = 10000, MOST_SECONDS = 1000000, HELP_COLUMN = 28 };
 

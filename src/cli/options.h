@@ -2,9 +2,9 @@
 #pragma once
 
 #include "base/text.h"
-#include "gl/backend.h"
-#include "scene/overrides.h"
-#include "stored/stored.h"
+#include "draw/gl/backend.h"
+#include "input/scene/overrides.h"
+#include "output/stored/stored.h"
 
 /* A command takes whole groups of options. */
 typedef enum {

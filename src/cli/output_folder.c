@@ -11,7 +11,7 @@
 #include "base/embedded.h"
 #include "base/file.h"
 #include "cli/owned_files.h"
-#include "report/report.h"
+#include "output/report/report.h"
 
 #define UNFINISHED_FILE ".unfinished"
 

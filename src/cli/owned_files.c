@@ -9,7 +9,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "cli/console.h"
-#include "report/report.h"
+#include "output/report/report.h"
 
 #define LEDGER_FILE ".written-by-norma"
 

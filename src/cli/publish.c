@@ -9,8 +9,8 @@
 #include "cli/console.h"
 #include "cli/interrupt.h"
 #include "cli/output_folder.h"
-#include "report/formats.h"
-#include "report/report.h"
+#include "output/report/formats.h"
+#include "output/report/report.h"
 
 static void print_results(const json_t *report, const options *opts, bool files_written) {
     text out = {0};

@@ -4,9 +4,9 @@
 
 #include "base/timing.h"
 #include "check/check_shader_file.h"
-#include "infer/infer.h"
-#include "report/report.h"
-#include "report/result_json.h"
+#include "input/infer/infer.h"
+#include "output/report/report.h"
+#include "output/report/result_json.h"
 
 static check_request request_for(const batch_job *job, bool judge) {
     const options *opts = job->opts;

@@ -16,7 +16,7 @@
 #include "base/parallel.h"
 #include "base/text.h"
 #include "cli/interrupt.h"
-#include "launch/child.h"
+#include "input/launch/child.h"
 
 typedef struct {
     pid_t pid; /* 0 while the place is free */

@@ -7,7 +7,7 @@
  *  4. It is unset. That makes it zero, as on a GPU, unless the caller gives `describe_unset`. */
 #pragma once
 
-#include "tape/trace.h"
+#include "shader/tape/trace.h"
 
 typedef struct {
     const module *module;

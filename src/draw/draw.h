@@ -4,11 +4,11 @@
 
 #include "draw/bindings.h"
 #include "draw/material.h"
-#include "image/normal_map.h"
-#include "mesh/camera.h"
-#include "program/builtin.h"
-#include "program/uniform.h"
-#include "shape/shape.h"
+#include "geometry/image/normal_map.h"
+#include "geometry/mesh/camera.h"
+#include "geometry/shape/shape.h"
+#include "shader/program/builtin.h"
+#include "shader/program/uniform.h"
 
 /* Where an attribute's values come from. The shape's are known between vertices too, with their rates of change. */
 typedef enum {

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "measure/fault_rule.h"
+#include "base/measure/fault_rule.h"
 
 static_assert(sizeof(mesh_vertex) == INPUT_RATES * sizeof(float) &&
                   offsetof(mesh_vertex, uv) == INPUT_UV * sizeof(float),

@@ -1,9 +1,9 @@
 /* Running a draw's vertex shaders on GL. */
 #pragma once
 
+#include "draw/gl/program.h"
 #include "draw/uniform_values.h"
-#include "gl/program.h"
-#include "program/vertex_layout.h"
+#include "shader/program/vertex_layout.h"
 
 /* What a vertex shader is run on. The other arrays are made when a program first needs them. */
 typedef struct {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/vec.h"
-#include "image/image.h"
-#include "program/user_function.h"
+#include "geometry/image/image.h"
+#include "shader/program/user_function.h"
 
 typedef enum { LIGHTING_BLINN_PHONG, LIGHTING_PHONG, LIGHTING_LAMBERT } lighting_model;
 

@@ -6,8 +6,8 @@
 
 #include "base/limits.h"
 #include "draw/binder.h"
-#include "tape/differentiate.h"
-#include "tape/print.h"
+#include "shader/tape/differentiate.h"
+#include "shader/tape/print.h"
 
 static void add_inputs(traced *out) {
     tape *t = out->tape;

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "draw/uniform_values.h"
-#include "program/vertex_layout.h"
-#include "tape/trace.h"
+#include "shader/program/vertex_layout.h"
+#include "shader/tape/trace.h"
 
 /* Which uniforms stay names, for text that a user will paste. */
 typedef enum { SYMBOLIC_NONE, SYMBOLIC_FLOATS, SYMBOLIC_ALL } symbolic_uniforms;

@@ -232,7 +232,7 @@ def plant(r, cause):
     }, fault
 
 
-def trial(norma, seed, repeats):
+def plant_and_check(norma, seed, repeats):
     """(the planted cause, its description, the report's variant) for `repeats` scenes of each fault."""
     planted = {}
     norma.write("cases/mirrored.obj", MIRRORED_UVS)

@@ -2,7 +2,7 @@
 
 import pytest
 from conftest import Norma
-from planting import FAULTS, named, trial
+from planting import FAULTS, named, plant_and_check
 
 WAVE = """
     uniform float time;
@@ -29,7 +29,7 @@ def skewed(norma, normal, *options, time=1.3, segments=64):
 
 @pytest.fixture(scope="module")
 def cases(tmp_path_factory):
-    return trial(Norma(tmp_path_factory.mktemp("planted")), "quick", 2)
+    return plant_and_check(Norma(tmp_path_factory.mktemp("planted")), "quick", 2)
 
 
 @pytest.mark.slow

@@ -1,6 +1,6 @@
 /* The input is the palette and runs of a run-length BMP, after three bytes that give its kind and size. */
 #include "fuzz.h"
-#include "image/image.h"
+#include "geometry/image/image.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     enum { HEADERS = 54, SETTINGS = 3 };

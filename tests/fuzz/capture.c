@@ -1,8 +1,8 @@
 /* The input is a capture's frame-N.json. Its data is one shader and one block of bytes. */
-#include "capture/decode_call.h"
-#include "capture/draw_list.h"
-#include "capture/shaders.h"
 #include "fuzz.h"
+#include "input/capture/decode_call.h"
+#include "input/capture/draw_list.h"
+#include "input/capture/shaders.h"
 
 static const char shader[] = "#version 330\n"
                              "in vec3 p; in ivec2 joints; in mat3 turn; uniform mat4 m; uniform sampler2D map;\n"

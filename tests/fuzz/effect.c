@@ -1,7 +1,7 @@
 /* The input is shader text, which is cut down as HLSL and translated as GLSL ES, up to where glslang would get it. */
 #include "fuzz.h"
-#include "program/dialect.h"
-#include "program/hlsl_effect.h"
+#include "shader/program/dialect.h"
+#include "shader/program/hlsl_effect.h"
 
 static void require_whole_lines(glsl_source *source) {
     size_t lines = 0;

@@ -1,7 +1,7 @@
 /* The input is GLSL as a user saved it, up to where it would be handed to glslang. */
 #include "fuzz.h"
-#include "program/include.h"
-#include "program/macro_growth.h"
+#include "shader/program/include.h"
+#include "shader/program/macro_growth.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     arena pool = {0};

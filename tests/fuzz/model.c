@@ -5,7 +5,7 @@
 
 #include "base/file.h"
 #include "fuzz.h"
-#include "model/import.h"
+#include "geometry/model/import.h"
 
 static char folder[] = "/tmp/norma-fuzz-XXXXXX";
 static char obj[64], mtl[64], ply[64], gltf[64];

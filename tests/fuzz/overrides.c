@@ -1,6 +1,6 @@
 /* Each line of the input is an option's value, and its first letter says which option; `e` is an expectation. */
 #include "fuzz.h"
-#include "scene/sections.h"
+#include "input/scene/sections.h"
 
 static const char base_scene[] = "objects:\n"
                                  "  - {name: sea, shape: plane, displace: waves.glsl, uniforms: {time: 1}}\n"

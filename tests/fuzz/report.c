@@ -1,10 +1,10 @@
 /* The input is a stored report.json, which is merged and written in every format, or a reference's figures.json. */
-#include "report/report.h"
+#include "output/report/report.h"
 #include "fuzz.h"
-#include "report/formats.h"
-#include "report/shard.h"
-#include "report/table.h"
-#include "stored/figures.h"
+#include "output/report/formats.h"
+#include "output/report/shard.h"
+#include "output/report/table.h"
+#include "output/stored/figures.h"
 
 static void write_every_format(const json_t *report) {
     text out = {0};

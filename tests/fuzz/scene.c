@@ -1,5 +1,5 @@
 /* The input is a scene file. */
-#include "scene/scene.h"
+#include "input/scene/scene.h"
 #include "fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {

@@ -1,7 +1,7 @@
 /* The input is a script, or after a '<' a page, up to where its shaders would be handed to glslang. */
-#include "script/script.h"
+#include "shader/script/script.h"
 #include "fuzz.h"
-#include "program/glslify.h"
+#include "shader/program/glslify.h"
 
 static void require_a_place_for_each_line(const located_text *located) {
     size_t lines = 0;

@@ -1,9 +1,9 @@
 /* The input is SPIR-V. What can be traced is also evaluated, differentiated and printed. */
 #include "fuzz.h"
-#include "tape/differentiate.h"
-#include "tape/evaluate.h"
-#include "tape/print.h"
-#include "tape/trace.h"
+#include "shader/tape/differentiate.h"
+#include "shader/tape/evaluate.h"
+#include "shader/tape/print.h"
+#include "shader/tape/trace.h"
 
 enum { LOOP_CAP = 4, MOST_OUTPUTS = 16 };
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "draw/binder.h"
-#include "program/program.h"
+#include "shader/program/program.h"
 
 static const char *const CODE = "#version 330\n"
                                 "in vec4 constant; uniform float given, unset, initialised = 7.0; uniform int whole;\n"

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "audit/curl.h"
-#include "image/normal_texel.h"
+#include "assets/audit/curl.h"
+#include "geometry/image/normal_texel.h"
 
 static map_convention convention_of(const image *map) {
     size_t count;

@@ -8,8 +8,8 @@
 
 #include "base/file.h"
 #include "base/memory.h"
-#include "image/codec.h"
-#include "image/exr_layer.h"
+#include "geometry/image/codec.h"
+#include "geometry/image/exr_layer.h"
 
 enum { WIDTH = 21, HEIGHT = 18 };
 

@@ -7,12 +7,12 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/text.h"
-#include "figure/axis.h"
-#include "figure/color_ramp.h"
-#include "figure/figure.h"
-#include "figure/readout.h"
-#include "figure/sweep_plot.h"
-#include "figure/tile.h"
+#include "output/figure/axis.h"
+#include "output/figure/color_ramp.h"
+#include "output/figure/figure.h"
+#include "output/figure/readout.h"
+#include "output/figure/sweep_plot.h"
+#include "output/figure/tile.h"
 
 static char folder[] = "/tmp/norma-figure-XXXXXX";
 

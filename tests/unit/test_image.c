@@ -7,7 +7,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "image/image.h"
+#include "geometry/image/image.h"
 
 enum { WIDTH = 9, HEIGHT = 7 };
 

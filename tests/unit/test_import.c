@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "mesh/mikktspace.h"
-#include "model/import.h"
+#include "geometry/mesh/mikktspace.h"
+#include "geometry/model/import.h"
 
 static char folder[] = "/tmp/norma-import-XXXXXX";
 static const char *const written[] = {"a.obj", "a.mtl", "a.gltf", "a.bin", "map.png"};

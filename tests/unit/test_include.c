@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "program/compile.h"
-#include "program/include.h"
+#include "shader/program/compile.h"
+#include "shader/program/include.h"
 
 static char folder[] = "/tmp/norma-include-XXXXXX";
 

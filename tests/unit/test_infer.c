@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "infer/flags.h"
-#include "infer/names.h"
+#include "input/infer/flags.h"
+#include "input/infer/names.h"
 
 /* No name here says what a thing is. */
 #define INPUTS "in vec3 a, b; uniform mat4 m1, m2, m3; uniform mat3 m4; out vec3 o1, o2;"

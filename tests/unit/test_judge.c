@@ -4,12 +4,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "assemble/assemble.h"
+#include "analysis/frame/frame.h"
+#include "analysis/judge/empty_test.h"
+#include "analysis/judge/judge.h"
 #include "base/file.h"
 #include "base/text.h"
-#include "frame/frame.h"
-#include "judge/empty_test.h"
-#include "judge/judge.h"
+#include "input/assemble/assemble.h"
 
 #define PLANE(segments) "{type: plane, size: 4, segments: " #segments "}"
 #define WAVE "p + n * 0.2 * sin(2.0 * p.x)"

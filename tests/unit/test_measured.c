@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "figure/number_packing.h"
-#include "figure/simplify_surface.h"
+#include "output/figure/number_packing.h"
+#include "output/figure/simplify_surface.h"
 
 static void numbers_pack_as_the_header_says(void **state) {
     (void)state;

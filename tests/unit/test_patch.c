@@ -5,9 +5,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "analysis/mend/patch.h"
 #include "base/file.h"
-#include "mend/patch.h"
-#include "program/include.h"
+#include "shader/program/include.h"
 
 static const char shader[] = "out float v;\nvoid main() { v = 1.0 + 2.0; }\n";
 

@@ -6,7 +6,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "model/import.h"
+#include "geometry/model/import.h"
 
 static char folder[] = "/tmp/norma-pose-XXXXXX";
 static error err;

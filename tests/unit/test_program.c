@@ -3,9 +3,9 @@
 
 #include <stdlib.h>
 
-#include "program/conditionals.h"
-#include "program/program.h"
-#include "tape/trace.h"
+#include "shader/program/conditionals.h"
+#include "shader/program/program.h"
+#include "shader/tape/trace.h"
 
 static program *load(const char *code, vertex_rewrites rewrites) {
     static const string_list no_folders = {0};

@@ -1,6 +1,6 @@
 #include "support.h"
 
-#include "mesh/rasterizer.h"
+#include "geometry/mesh/rasterizer.h"
 
 enum { WIDTH = 40, HEIGHT = 24 };
 

@@ -3,8 +3,8 @@
 
 #include <stdlib.h>
 
-#include "reference/surface.h"
-#include "thresholds/reference.h"
+#include "analysis/reference/surface.h"
+#include "base/thresholds/reference.h"
 
 /* The plane is 2 wide, so the surface's scale is 1. */
 enum { SIDE = 33, VERTICES = SIDE * SIDE, CENTRE = VERTICES / 2, MAP_SIDE = 256 };

@@ -2,12 +2,12 @@
 
 #include <stdlib.h>
 
-#include "report/escape.h"
-#include "report/formats.h"
-#include "report/report.h"
-#include "report/shard.h"
-#include "report/table.h"
-#include "report/test_cases.h"
+#include "output/report/escape.h"
+#include "output/report/formats.h"
+#include "output/report/report.h"
+#include "output/report/shard.h"
+#include "output/report/table.h"
+#include "output/report/test_cases.h"
 
 static const char sample[] =
     "{'format': 1, 'command': 'check', 'status': 'fail', 'results': [{'input': 'sea.yaml', 'name': 'sea',"

@@ -3,8 +3,8 @@
 
 #include <stdlib.h>
 
-#include "roles/outputs.h"
-#include "roles/roles.h"
+#include "draw/roles/outputs.h"
+#include "draw/roles/roles.h"
 
 #define PROJECT "gl_Position = m0 * m1 * m2 * vec4(p, 1);"
 #define IN_WORLD "a = (m2 * vec4(p, 1)).xyz; b = transpose(inverse(mat3(m2))) * n;"

@@ -1,6 +1,6 @@
 #include "support.h"
 
-#include "compare/rotation.h"
+#include "assets/compare/rotation.h"
 
 enum { COUNT = 50 };
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "gl/cpu_visibility.h"
+#include "draw/gl/cpu_visibility.h"
 
 enum { WIDTH = 40, HEIGHT = 24, PIXELS = WIDTH * HEIGHT };
 static float depths[PIXELS];

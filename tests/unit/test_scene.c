@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "scene/scene.h"
+#include "input/scene/scene.h"
 
 #define BALL "objects: [{name: ball, shape: sphere}]\n"
 #define STRINGS(...)                                                                                                   \

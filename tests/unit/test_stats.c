@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "measure/stats.h"
+#include "base/measure/stats.h"
 
 enum { COUNT = 40000 };
 static float got[COUNT][4], want[COUNT][3], angles[COUNT];

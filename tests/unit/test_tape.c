@@ -4,10 +4,10 @@
 
 #include <stdlib.h>
 
-#include "gl/program.h"
-#include "tape/differentiate.h"
-#include "tape/evaluate.h"
-#include "tape/print.h"
+#include "draw/gl/program.h"
+#include "shader/tape/differentiate.h"
+#include "shader/tape/evaluate.h"
+#include "shader/tape/print.h"
 
 enum { VALUE, ALONG_A, ALONG_B, OUTPUTS };
 

@@ -1,8 +1,8 @@
 /* From causes, figures and doubts to a verdict. */
 #include "support.h"
 
-#include "analyse/sample_doubt.h"
-#include "result/verdict.h"
+#include "analysis/result/verdict.h"
+#include "analysis/sample_doubt.h"
 
 static const stats two_degrees = {.count = 100, .sum = 200, .max = 2};
 

@@ -4,12 +4,12 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "mesh/distinct.h"
-#include "mesh/face_normals.h"
-#include "mesh/fans.h"
-#include "mesh/normal_cone.h"
-#include "mesh/weld.h"
-#include "shape/shape.h"
+#include "geometry/mesh/distinct.h"
+#include "geometry/mesh/face_normals.h"
+#include "geometry/mesh/fans.h"
+#include "geometry/mesh/normal_cone.h"
+#include "geometry/mesh/weld.h"
+#include "geometry/shape/shape.h"
 
 /* A few roundings of fp32, in degrees, on edges a fifth as long as their coordinates. */
 #define FP32_DEGREES 1e-4

@@ -3,10 +3,10 @@
 
 #include <stdlib.h>
 
-#include "report/formats.h"
-#include "report/report.h"
-#include "report/sweep.h"
-#include "report/table.h"
+#include "output/report/formats.h"
+#include "output/report/report.h"
+#include "output/report/sweep.h"
+#include "output/report/table.h"
 
 typedef struct {
     text table, markdown, page;

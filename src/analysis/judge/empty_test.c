@@ -1,0 +1,140 @@
+/* A draw that its shader bends is a real test. For one that is not bent, the shader is traced again on other shapes,
+ * and then with each uniform that is zero set to something else. If one of those bends, the shader has code that this
+ * run never used. For example, waves along x and z leave a plane in XY unbent, but they bend the ground. */
+#include "analysis/judge/empty_test.h"
+
+#include "base/thresholds/judge.h"
+
+enum { OTHER_SHAPE_SEGMENTS = 23 }; /* prime, so that a wave is unlikely to vanish at every vertex */
+
+/* Any value that is not special. */
+#define STAND_IN 0.37
+
+/* Whether stale normals would be off by more than the tolerance anywhere. */
+static bool is_bent(const draw *d, const surface *s, double tolerance) {
+    const surface_facts *facts = surface_facts_of(s);
+    dmat3 normal_matrix = dmat3_inverse_transpose(d->transform.linear);
+    double least_cosine = cos(fmin(tolerance, 90) / DEGREES_PER_RADIAN);
+    for (size_t i = 0; i < draw_vertex_count(d); i++) {
+        dvec3 stale = dvec3_normalize(dmat3_apply(normal_matrix, dvec3_load(d->base->mesh->vertices[i].normal)));
+        if (dvec3_dot(stale, dvec3_load(facts->want[i])) < least_cosine)
+            return true;
+    }
+    return false;
+}
+
+/* The triangles are asked too, since a derivative misses heights that come by index or by a vertex's own data. */
+static bool would_bend(const judge_opts *opts, const draw *other) {
+    surface *s = surface_create(other, opts->cam, &(error){0});
+    bool bent = s && is_bent(other, s, opts->tolerance);
+    dmat3 normal_matrix = dmat3_inverse_transpose(other->transform.linear);
+    for (size_t i = 0; s && !bent && i < draw_vertex_count(other); i++) {
+        const fan_normal *own = &surface_fans(s)->at[i];
+        bent =
+            !own->border && dvec3_angle(dvec3_load(own->normal),
+                                        dmat3_apply(normal_matrix, dvec3_load(other->base->mesh->vertices[i].normal))) >
+                                own->spread + BENT_TRIANGLE_TOLERANCES * opts->tolerance;
+    }
+    surface_destroy(s);
+    return bent;
+}
+
+static const char *find_bent_shape(const judge_opts *opts, const draw *d) {
+    static const struct {
+        const char *name;
+        shape_kind kind;
+        int facing;
+    } shapes[] = {{"ground", SHAPE_PLANE, 2},
+                  {"plane", SHAPE_PLANE, 0},
+                  {"sphere", SHAPE_SPHERE, 0},
+                  {"'{type: plane, facing: x}'", SHAPE_PLANE, 1}};
+    for (size_t i = 0; i < d->stream_count; i++)
+        if (d->streams[i].source == SOURCE_HELD) /* no other shape has those */
+            return NULL;
+    const char *found = NULL;
+    for (size_t i = 0; i < COUNT_OF(shapes) && !found; i++) {
+        double size = d->base->extent;
+        const shape_spec spec = {shapes[i].kind,
+                                 {size, size},
+                                 size / 2,
+                                 .segments = {OTHER_SHAPE_SEGMENTS, OTHER_SHAPE_SEGMENTS},
+                                 .facing = shapes[i].facing};
+        shape *base = shape_generate(&spec);
+        draw other = *d;
+        other.base = base;
+        if (would_bend(opts, &other))
+            found = shapes[i].name;
+        shape_destroy(base);
+    }
+    return found;
+}
+
+/* A uniform that is all zeros, and would bend the surface if it were not. */
+static const char *find_idle_uniform(const judge_opts *opts) {
+    const draw *d = opts->draw;
+    const char *found = NULL;
+    for (const uniform *value = d->values.list.items; !found && value < d->values.list.items + d->values.list.count;
+         value++) {
+        const shader_variable *declared = module_find(d->vertex->module, STORAGE_UNIFORM, value->name);
+        bool zero = declared && declared->first_use && declared->kind == SCALAR_FLOAT && declared->columns == 1 &&
+                    value->numbers;
+        for (size_t i = 0; zero && i < value->count; i++)
+            zero = value->numbers[i] == 0;
+        if (!zero)
+            continue;
+        draw other = *d;
+        other.values = (uniforms){0};
+        uniforms_add_all(&other.values, &d->values);
+        uniforms_add_numbers(&other.values, value->name, (const double[]){STAND_IN, STAND_IN, STAND_IN, STAND_IN},
+                             declared->rows);
+        if (would_bend(opts, &other))
+            found = value->name;
+        uniforms_free(&other.values);
+    }
+    return found;
+}
+
+/* Whether the normals pass only because the triangles show next to nothing of what the shader does. */
+static bool pass_by_aliasing(const judge_opts *opts, const judgement *found) {
+    if (found->allowance != ALLOWANCE_TRIANGLES && found->allowance != ALLOWANCE_DIFFERENCES)
+        return false;
+    const fan_normal *drawn = surface_fans(opts->surface)->at;
+    const mesh *geometry = opts->draw->base->mesh;
+    dmat3 normal_matrix = dmat3_inverse_transpose(opts->draw->transform.linear);
+    for (size_t i = 0; i < geometry->vertex_count; i++)
+        if (!drawn[i].border && dvec3_angle(dvec3_load(drawn[i].normal),
+                                            dmat3_apply(normal_matrix, dvec3_load(geometry->vertices[i].normal))) >
+                                    opts->tolerance + drawn[i].spread)
+            return false;
+    return true;
+}
+
+const char *empty_test_reason(const judge_opts *opts, const judgement *found, fixed_inputs fixed, arena *pool) {
+    const draw *d = opts->draw;
+    if (pass_by_aliasing(opts, found))
+        return arena_format(pool,
+                            "the mesh of '%s' is too coarse to show what its shader does, so stale normals would pass "
+                            "too; give it more segments, or a smaller size",
+                            d->name);
+    if (!opts->by_user || !d->vertex || is_bent(d, opts->surface, opts->tolerance))
+        return NULL;
+    const char *other = fixed.shape ? NULL : find_bent_shape(opts, d);
+    if (other)
+        return arena_format(pool,
+                            "the shader of '%s' does not bend this shape, so stale normals would pass too; it would "
+                            "bend another: give it `--shape %s`, or that `shape` in a scene",
+                            d->name, other);
+    if (fixed.values)
+        return NULL;
+    if (d->base->mesh->joint_count)
+        return arena_format(pool,
+                            "the skin of '%s' is at rest, so unskinned normals would pass too; give its shape an "
+                            "`animation` and a `time`",
+                            d->name);
+    other = find_idle_uniform(opts);
+    return other ? arena_format(pool,
+                                "while `%s` is 0 the shader of '%s' bends nothing, so stale normals would pass too; "
+                                "give it another value",
+                                other, d->name)
+                 : NULL;
+}

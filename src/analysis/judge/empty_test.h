@@ -1,0 +1,14 @@
+/* An empty test is one that stale normals would pass too, because the shader does not bend this mesh. */
+#pragma once
+
+#include "analysis/judge/judge.h"
+
+/* What the user cannot change, or has set on purpose, is no reason to call a test empty. */
+typedef struct {
+    bool values; /* of the uniforms, as in a sweep, which may well pass through a surface at rest */
+    bool shape;  /* as in a capture, whose mesh is the program's own */
+} fixed_inputs;
+
+/* A sentence on why this draw is an empty test, and on what would not be one. NULL if it is a real test, or if the
+ * shader bends nothing anyway. */
+const char *empty_test_reason(const judge_opts *opts, const judgement *found, fixed_inputs fixed, arena *pool);

@@ -1,0 +1,180 @@
+#include "analysis/mend/altered_draw.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/derive/derive.h"
+#include "base/thresholds/mend.h"
+#include "geometry/model/import.h"
+#include "shader/program/prefix.h"
+
+altered_draw *altered_draw_create(const draw *d) {
+    altered_draw *v = NEW(altered_draw, 1);
+    v->draw = *d;
+    return v;
+}
+
+void altered_draw_destroy(altered_draw *v) {
+    if (!v)
+        return;
+    program_destroy(v->stages[STAGE_VERTEX]);
+    program_destroy(v->stages[STAGE_FRAGMENT]);
+    source_free(&v->displace.code);
+    uniforms_free(&v->values);
+    shape_destroy(v->base);
+    arena_free(&v->pool);
+    free(v);
+}
+
+static bool recompile(altered_draw *v, shader_stage stage, glsl_source source) {
+    program *made = program_compile(source, stage, &(error){0});
+    if (!made)
+        return false;
+    program_destroy(v->stages[stage]);
+    *(stage == STAGE_VERTEX ? &v->draw.vertex : &v->draw.fragment) = v->stages[stage] = made;
+    return true;
+}
+
+static void *with_one_more(arena *pool, const void *items, size_t count, size_t size, const void *last) {
+    char *copy = arena_new(pool, count + 1, size);
+    if (count)
+        memcpy(copy, items, count * size);
+    memcpy(copy + count * size, last, size);
+    return copy;
+}
+
+static bool follows_transform(const draw *d) {
+    bool follows = d->displace;
+    for (const supplied_uniform *each = d->supplied; each < d->supplied + d->supplied_count; each++)
+        follows |= each->which == BUILTIN_MODEL || each->which == BUILTIN_MODEL_VIEW ||
+                   each->which == BUILTIN_MODEL_VIEW_PROJECTION;
+    return follows;
+}
+
+static bool is_unset(const draw *d, const char *name) {
+    const uniform *value = uniforms_find(&d->values, name);
+    for (size_t i = 0; value && i < value->count; i++)
+        if (value->numbers[i] != 0)
+            return false;
+    return true;
+}
+
+/* One that the shader declares, and has forgotten to use on its normal, was given no value. */
+static void supply_normal_matrix(altered_draw *v) {
+    draw *d = &v->draw;
+    const module *m = d->vertex->module;
+    builtin which = d->bindings.normal.space == SPACE_WORLD ? BUILTIN_WORLD_NORMAL_MATRIX : BUILTIN_NORMAL_MATRIX;
+    for (const shader_variable *each = m->variables.items; each < m->variables.items + m->variables.count; each++)
+        if (each->storage == STORAGE_UNIFORM && each->columns >= 3 && strcasestr(each->name, "normal") &&
+            !draw_supplied(d, each->name) && is_unset(d, each->name))
+            d->supplied = with_one_more(&v->pool, d->supplied, d->supplied_count++, sizeof(supplied_uniform),
+                                        &(supplied_uniform){.name = each->name, .which = which, .side = each->columns});
+}
+
+void altered_draw_declare_normal_inputs(altered_draw *v) {
+    draw *d = &v->draw;
+    if (draw_is_users(d) && follows_transform(d))
+        supply_normal_matrix(v);
+    if (!draw_is_users(d) || !derive_inputs_are_implicit(d->vertex))
+        return;
+    const glsl_source *old = &d->vertex->source;
+    bool normal = !source_mentions(old, "normal"), matrix = !source_mentions(old, "normalMatrix");
+    if (!normal && !matrix)
+        return;
+    const char *added =
+        arena_format(&v->pool, "%s%s", normal ? "in vec3 normal; " : "", matrix ? "uniform mat3 normalMatrix; " : "");
+    if (!recompile(v, STAGE_VERTEX, prefix_extend(old, added)))
+        return;
+    if (normal && !draw_stream(d, "normal"))
+        d->streams = with_one_more(&v->pool, d->streams, d->stream_count++, sizeof(stream),
+                                   &(stream){"normal", .source = SOURCE_NORMAL});
+    if (matrix)
+        d->supplied = with_one_more(&v->pool, d->supplied, d->supplied_count++, sizeof(supplied_uniform),
+                                    &(supplied_uniform){"normalMatrix", BUILTIN_NORMAL_MATRIX, .side = 3});
+}
+
+static bool is_read_by_normal_alone(const instrumented *s, const char *name) {
+    text_span member = span_of(strrchr(name, '.') ? strrchr(name, '.') + 1 : name);
+    bool by_normal = false;
+    for (const instrumented_stage *own = s->stages; own < s->stages + STAGE_COUNT && own->parsed_shader; own++) {
+        for (size_t i = 0; i < own->parsed_shader->full_expressions.count; i++) {
+            if (!token_find(own->parsed_shader->full_expressions.items[i].value->span, member))
+                continue;
+            if (own->feeds_position[i])
+                return false;
+            by_normal |= own->feeds_normal[i];
+        }
+    }
+    return by_normal;
+}
+
+static bool is_adjustable(const draw *d, const char *name) {
+    const shader_variable *declared = module_find(d->vertex->module, STORAGE_UNIFORM, name);
+    if (!declared && draw_normal_is_color(d))
+        declared = module_find(d->fragment->module, STORAGE_UNIFORM, name);
+    return declared && declared->kind == SCALAR_FLOAT && declared->columns == 1;
+}
+
+/* Each uniform gets a factor of its own, spread over the range by the golden ratio. A zero switches something off, and
+ * stays, unless it is a clock's. */
+bool altered_draw_perturb_uniforms(altered_draw *v, const instrumented *s) {
+    const uniforms *old = &v->draw.values;
+    bool changed = false;
+    uniforms_add_all(&v->values, old);
+    for (size_t i = 0; i < old->list.count; i++) {
+        const uniform *value = uniforms_find(old, old->list.items[i].name);
+        if (!value->numbers || !is_adjustable(&v->draw, value->name) || is_read_by_normal_alone(s, value->name))
+            continue;
+        double *numbers = ARENA_NEW(&v->pool, double, value->count),
+               factor =
+                   least_uniform_factor + fmod(0.13 + 0.618 * uniform_factor_range * (double)i, uniform_factor_range);
+        for (size_t k = 0; k < value->count; k++) {
+            numbers[k] = factor * value->numbers[k] + (strcasestr(value->name, "time") ? seconds_later : 0);
+            changed |= numbers[k] != value->numbers[k];
+        }
+        uniforms_add_numbers(&v->values, value->name, numbers, value->count);
+    }
+    v->draw.values = v->values;
+    return changed;
+}
+
+bool altered_draw_rotate(altered_draw *v) {
+    /* About 20 degrees: little enough to stay in a fixed camera's view. */
+    dvec3 x = dvec3_normalize((dvec3){1, 0.26, -0.1}), z = dvec3_normalize(dvec3_cross(x, (dvec3){0, 1, 0.25}));
+    affine *transform = &v->draw.transform;
+    transform->linear = dmat3_mul((dmat3){x, dvec3_cross(z, x), z}, transform->linear);
+    transform->offset = dvec3_add_scaled(transform->offset, (dvec3){0.03, -0.02, 0.04}, v->draw.base->extent);
+    return follows_transform(&v->draw);
+}
+
+bool altered_draw_change_shape(altered_draw *v) {
+    const draw *d = &v->draw;
+    shape_spec spec = d->base->spec;
+    bool tied = !derive_is_exact_on(spec.kind) || d->instance_count > 1 || d->detail.relief || draw_has_normal_map(d);
+    for (size_t i = 0; i < d->stream_count; i++)
+        tied |= d->streams[i].source == SOURCE_HELD && !d->streams[i].divisor;
+    if (tied)
+        return false;
+    if (spec.kind == SHAPE_PLANE) { /* what is written for a plane seldom holds on anything else */
+        spec.segments[0] = spec.segments[0] < 64 ? spec.segments[0] + 7 : 53;
+        spec.segments[1] = spec.segments[1] < 64 ? spec.segments[1] + 5 : 47;
+    } else {
+        shape_kind other = spec.kind == SHAPE_SPHERE ? SHAPE_TORUS : SHAPE_SPHERE;
+        spec = shape_types[other]->defaults;
+        spec.kind = other;
+    }
+    v->base = shape_create(&spec, &(mesh_request){0}, NULL, &(error){0});
+    v->draw.base = v->base ? v->base : d->base;
+    return v->base;
+}
+
+bool altered_draw_apply_patch(altered_draw *v, const source_patch *p) {
+    draw *d = &v->draw;
+    if (d->displace) {
+        v->displace = *d->displace;
+        v->displace.code = patch_source(p, &d->displace->code);
+        d->displace = &v->displace;
+    }
+    return recompile(v, STAGE_VERTEX, patch_source(p, &d->vertex->source)) &&
+           (!draw_normal_is_color(d) || recompile(v, STAGE_FRAGMENT, patch_source(p, &d->fragment->source)));
+}

@@ -1,0 +1,289 @@
+/* Takes a failing draw to its suspects and its patch.
+ *
+ * 1. The draw is run again by itself, and at other uniform values, poses and shapes. A few samples of each run are its
+ *    test case.
+ * 2. The shader's text is sliced: which expressions feed the normal, and which feed the position too?
+ * 3. Small edits of the first kind are tried on the CPU against the test cases. If none mends the normal, the exact one
+ *    is tried in the place of each expression.
+ * 4. The best few are proved: the patched text is compiled, and must pass every run on GL with no vertex moved.
+ * 5. The lines of the edits that helped are the suspects, followed by the other lines that feed the normal. */
+#include "analysis/mend/mend.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "analysis/derive/derive.h"
+#include "analysis/diagnose/cause.h"
+#include "analysis/mend/missing_term.h"
+#include "analysis/mend/proof.h"
+#include "analysis/mend/slice.h"
+#include "analysis/mend/suspects.h"
+#include "base/file.h"
+#include "base/thresholds/mend.h"
+#include "base/timing.h"
+
+typedef struct {
+    proof proof;
+    instrumented instrumented;
+    line_origin_cache known;
+    formula_cache formulas;
+    edit_search search;
+    float *site_costs;
+    char *exact_function;
+
+    ranked_fix proved; /* it has no edits until one is */
+    bool refuted;      /* GL failed a patch that the search took to mend */
+    source_patch changes;
+    text said;
+} mending;
+
+static const test_case *first_test_case(const mending *m) { return &m->proof.runs[0].before.test; }
+
+static bool find_site_costs(mending *m) {
+    uint8_t *flags = slice_sites(&m->instrumented, first_test_case(m));
+    m->site_costs = NEW(float, m->instrumented.site_count);
+    for (size_t id = 0; flags && id < m->instrumented.site_count; id++) {
+        const parsed_shader *o = instrumented_shader(&m->instrumented, id);
+        const char *at = instrumented_site(&m->instrumented, id)->node->span.start;
+        line_origin_kind kind = flags[id] & FEEDS_NORMAL_ALONE
+                                    ? line_origin_find(&m->known, o, parsed_shader_line_index(o, at)).kind
+                                    : ORIGIN_NORMA;
+        m->site_costs[id] = kind == ORIGIN_NORMA ? INFINITY : kind == ORIGIN_ELSEWHERE ? cost_elsewhere : 0;
+    }
+    free(flags);
+    return flags;
+}
+
+static bool same_text(const program *a, const program *b) {
+    return a == b || (a && b && !strcmp(text_string(&a->source.code), text_string(&b->source.code)));
+}
+
+/* A variant that its macros make another shader is left to the proof. */
+static bool start_search(mending *m) {
+    edit_search *s = &m->search;
+    const draw *first = first_test_case(m)->draw;
+    *s = (edit_search){&m->instrumented, .site_costs = m->site_costs};
+    for (const proof_run *run = m->proof.runs; run < m->proof.runs + m->proof.count; run++) {
+        const draw *d = run->before.test.draw;
+        bool same = same_text(d->vertex, first->vertex) && same_text(d->fragment, first->fragment);
+        if (same && (s->replays[s->replay_count] = replay_create(&m->instrumented, &run->before.test, &m->formulas)))
+            s->replay_count++;
+        else if (run == m->proof.runs)
+            return false;
+    }
+    return true;
+}
+
+static bool encloses(const instrumented *s, size_t outer, size_t inner) {
+    text_span a = instrumented_site(s, outer)->node->span, b = instrumented_site(s, inner)->node->span;
+    return instrumented_shader(s, outer) == instrumented_shader(s, inner) && a.start <= b.start && b.end <= a.end;
+}
+
+static bool make_patch(mending *m, const candidate_fix *fix) {
+    const instrumented *s = &m->instrumented;
+    patch_free(&m->changes);
+    bool ok = true;
+    for (size_t k = 0; ok && k < fix->count; k++) {
+        size_t id = fix->edits[k].site, other = fix->edits[fix->count - 1 - k].site;
+        if (edit_is_exact(&fix->edits[k]))
+            ok = patch_add_lines(&m->changes, &m->known, instrumented_shader(s, id),
+                                 instrumented_full_expression(s, id)->function, m->exact_function);
+        if (id == other ? k == 0 : !encloses(s, other, id))
+            ok = ok &&
+                 patch_add(&m->changes, &m->known, instrumented_shader(s, id), instrumented_site(s, id)->node->span,
+                           candidate_fix_write(fix, s, id, &m->changes.pool));
+    }
+    return ok;
+}
+
+static bool is_exact(const ranked_fix *c) { return edit_is_exact(&c->fix.edits[c->fix.count - 1]); }
+
+static bool has_small_patch(const mending *m) { return m->proved.fix.count && !is_exact(&m->proved); }
+
+/* Where the reference is fitted to a mesh, the verdict allows more than the search can know. */
+static bool is_near(const mending *m, const ranked_fix *c) {
+    return !c->mends && c->error < share_left_worth_a_proof * m->search.error;
+}
+
+static void prove_best(mending *m, bool exact) {
+    size_t proofs = 0;
+    for (const ranked_fix *c = m->search.found.items; c < m->search.found.items + m->search.found.count; c++) {
+        if (m->proved.fix.count || proofs >= MOST_PROOFS)
+            return;
+        if (is_exact(c) != exact || !(c->holds || is_near(m, c)) || !make_patch(m, &c->fix))
+            continue;
+        proofs += c->holds ? 1 : MOST_PROOFS;
+        if (proof_try(&m->proof, &m->changes, &m->said))
+            m->proved = *c;
+        else
+            m->refuted = true;
+    }
+}
+
+static void search_with_exact_normal(mending *m) {
+    const draw *d = first_test_case(m)->draw;
+    bool in_world = false;
+    char *function = draw_is_users(d) && !source_mentions(&d->vertex->source, EXACT_FUNCTION)
+                         ? derive_for_shader(d, EXACT_FUNCTION, &in_world, &(error){0})
+                         : NULL;
+    if (function && strlen(function) <= LONGEST_EXACT_FUNCTION)
+        m->exact_function = string_format("%s\n", function);
+    free(function);
+    if (m->exact_function)
+        edit_search_exact(&m->search, in_world ? OPERAND_EXACT_IN_WORLD : OPERAND_EXACT);
+}
+
+static void find_and_prove(mending *m) {
+    edit_search_small(&m->search);
+    timing_mark("edit-search");
+    bool is_settled = edit_search_is_settled(&m->search);
+    if (is_settled)
+        prove_best(m, false);
+    if (!m->proved.fix.count)
+        search_with_exact_normal(m);
+    bool exact_first = m->search.found.count && is_exact(m->search.found.items);
+    for (int turn = 0; turn < 2; turn++)
+        if (exact_first != turn || !is_settled)
+            prove_best(m, exact_first != turn);
+    timing_mark("proof");
+}
+
+/* An exact normal mends any line that the normal passes through, so it tells less than a change that halves the error.
+ */
+static void list_suspects(mending *m, suspect_list *list) {
+    const ranked_fix *first = m->search.found.items, *end = first + m->search.found.count;
+    double before = m->search.error;
+    bool trusted = !m->refuted || has_small_patch(m);
+    if (has_small_patch(m))
+        suspects_add_fix(list, &m->proved, true, before);
+    if (!m->proved.fix.count && !draw_normal_is_color(first_test_case(m)->draw))
+        suspects_add_mover(list);
+    for (const ranked_fix *c = first; c < end; c++)
+        if (!is_exact(c) &&
+            (c->mends ? c->rank < first->rank + rank_spread_of_suspects || !m->proved.fix.count
+                      : c->error < share_left_by_first_suspect * before && !list->result->suspects.count))
+            suspects_add_fix(list, c, c->holds && trusted, before);
+    if (m->proved.fix.count && is_exact(&m->proved))
+        suspects_add_fix(list, &m->proved, true, before);
+    bool is_mended = has_small_patch(m);
+    for (const ranked_fix *c = first; c < end && !is_mended; c++)
+        if (!is_exact(c) && c->error < share_left_by_suspect * before)
+            suspects_add_fix(list, c, c->holds && trusted, before);
+    if (!is_mended)
+        suspects_add_slice(list);
+}
+
+static void sharpen_cause(const mending *m, const cause *missing_term, check_result *result, cause *named) {
+    const suspect_line *best = result->suspects.items;
+    bool is_unknown = named->id == CAUSE_UNKNOWN, is_small = has_small_patch(m) && result->suspects.count;
+    if (is_unknown && missing_term) {
+        const char *object = named->object;
+        *named = *missing_term;
+        named->object = object;
+    } else if (is_unknown && is_small) {
+        named->message = best->message;
+    }
+    if (is_small && m->proved.fix.count == 1 && best->now)
+        named->fix = arena_format(&result->pool, "At line %d, write `%s` for `%s`.", best->line, best->now, best->was);
+    else if (is_unknown && m->proved.fix.count > 1 && is_small)
+        named->fix = "The patch makes two small changes.";
+    else if (is_unknown && m->proved.fix.count && is_exact(&m->proved))
+        named->fix = "The patch adds the exact normal.";
+}
+
+/* The causes of every variant are of the same shader, so what is learned of it goes for all. */
+static void sharpen_causes(mending *m, check_result *result) {
+    cause missing_term;
+    bool looked = false, is_missing = false;
+    for (size_t i = 0; i < result->variants.count; i++) {
+        explanation *said = &result->variants.items[i].explained;
+        for (size_t k = 0; k < said->causes.count; k++) {
+            cause *named = &said->causes.items[k];
+            if (!named->object || strcmp(named->object, first_test_case(m)->draw->name) != 0)
+                continue;
+            if (named->id == CAUSE_UNKNOWN && !looked) {
+                is_missing =
+                    missing_term_find(&m->instrumented, &m->known, first_test_case(m), &missing_term, &result->pool);
+                looked = true;
+            }
+            sharpen_cause(m, is_missing ? &missing_term : NULL, result, named);
+        }
+    }
+}
+
+static char *patch_path(const char *out, const char *name) { return string_format("%s/%s/fix.patch", out, name); }
+
+static bool publish_patch(const mend_request *request, mending *m, check_result *result, error *err) {
+    char *diff = patch_to_diff(&m->changes), *path = patch_path(request->out, result->name);
+    bool ok = file_write(path, diff, strlen(diff), err) && (!request->apply || patch_apply(&m->changes, err));
+    result->patch = arena_format(&result->pool, "%s/fix.patch", result->name);
+    result->diff = check_result_keep(result, diff);
+    result->fixed = request->apply;
+    messages_add(&result->notes, "%s", text_string(&m->said));
+    free(diff);
+    free(path);
+    return ok;
+}
+
+static void mending_free(mending *m) {
+    for (size_t i = 0; i < m->search.replay_count; i++)
+        replay_destroy(m->search.replays[i]);
+    free(m->search.found.items);
+    free(m->site_costs);
+    free(m->exact_function);
+    free(m->said.chars);
+    patch_free(&m->changes);
+    formula_cache_free(&m->formulas);
+    instrumented_free(&m->instrumented);
+    line_origin_cache_free(&m->known);
+    proof_free(&m->proof);
+}
+
+bool mend_result(const mend_request *request, check_result *result, error *err) {
+    mending m = {.known.search_folder = request->search_folder};
+    timing_mark("mending");
+    bool ran = proof_open(&m.proof, request);
+    const draw *d = ran ? first_test_case(&m)->draw : request->variants[0].draw;
+    m.instrumented = instrumented_create(d);
+    bool sliced = ran && slice_watch_normal(&m.instrumented, first_test_case(&m));
+    if (sliced)
+        proof_add_perturbed_runs(&m.proof, &m.instrumented);
+    timing_mark("slice");
+    if (sliced && m.proof.runs[0].before.failed && find_site_costs(&m) && start_search(&m))
+        find_and_prove(&m);
+
+    suspect_list list = {&m.instrumented, &m.known, result};
+    result->has_suspects = true;
+    if (sliced)
+        list_suspects(&m, &list);
+    if (!result->suspects.count)
+        suspects_add_output(&list, d);
+    if (sliced)
+        sharpen_causes(&m, result);
+    if (m.search.cut_short && !has_small_patch(&m))
+        messages_add(&result->notes,
+                     "The search for a small edit stopped at its budget, before it had tried them all.");
+    if (request->apply && !m.proved.fix.count)
+        messages_add(&result->notes, "No patch was proved, so --fix changed nothing.");
+    bool ok = !m.proved.fix.count || publish_patch(request, &m, result, err);
+    mending_free(&m);
+    return ok;
+}
+
+void mend_suspect_slice(const program *stage, shader_stage which, const tape *t, const ref normal[3],
+                        const char *search_folder, check_result *result) {
+    parsed_shader *o = parsed_shader_create(&stage->source, which);
+    line_origin_cache known = {.search_folder = search_folder};
+    suspect_list list = {NULL, &known, result};
+    result->has_suspects = true;
+    suspects_add_lines(&list, o, t, normal);
+    line_origin_cache_free(&known);
+    parsed_shader_destroy(o);
+}
+
+void mend_forget(const char *out, const char *name) {
+    char *path = patch_path(out, name);
+    unlink(path);
+    free(path);
+}

@@ -1,0 +1,31 @@
+/* From a draw that failed to the lines at fault, and to a patch that has passed on GL. docs/mending.md has the method.
+ */
+#pragma once
+
+#include "analysis/mend/rerun.h"
+#include "shader/tape/tape.h"
+
+enum { MOST_VARIANTS = 6 };
+
+typedef struct {
+    /* One draw under each variant that a patch must pass, with the same shaders. The first has failed. */
+    judged_draw variants[MOST_VARIANTS];
+    size_t count;
+    gl_context *gl;
+    judging_standard standard;
+
+    const char *search_folder; /* where the text of a captured draw may have come from; otherwise NULL */
+    const char *out;           /* the patch is OUT/RESULT/fix.patch */
+    bool apply;                /* to the user's files too */
+} mend_request;
+
+/* Gives the result its suspects, its patch if one is proved, and sharper words for its causes. It fails only if a file
+ * cannot be written. */
+bool mend_result(const mend_request *request, check_result *result, error *err);
+
+/* Suspects alone, for a normal that is no output and so cannot be run again: `t` is a tape of `stage`. */
+void mend_suspect_slice(const program *stage, shader_stage which, const tape *t, const ref normal[3],
+                        const char *search_folder, check_result *result);
+
+/* Removes the patch of an earlier run. */
+void mend_forget(const char *out, const char *name);

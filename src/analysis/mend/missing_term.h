@@ -1,0 +1,12 @@
+/* Whether the normal is exact for the surface less one of its terms. */
+#pragma once
+
+#include "analysis/diagnose/cause.h"
+#include "analysis/mend/instrumented.h"
+#include "analysis/mend/line_origin.h"
+#include "analysis/mend/test_case.h"
+
+/* Whether it is, and then the cause, whose words lie in `pool`. The instrumented program must have been sliced, and is
+ * watched anew.
+ */
+bool missing_term_find(instrumented *s, line_origin_cache *known, const test_case *test, cause *out, arena *pool);

@@ -1,0 +1,31 @@
+/* The runs that a patch must pass: the variants that the user asked for, and perturbed copies of the first. */
+#pragma once
+
+#include "analysis/mend/altered_draw.h"
+#include "analysis/mend/mend.h"
+
+enum { MOST_RUNS = MOST_VARIANTS + 3 };
+
+typedef struct {
+    size_t variant;
+    const char *how; /* a perturbed run differs, in words; NULL for a variant as it was asked for */
+    run_outcome before;
+} proof_run;
+
+typedef struct {
+    const mend_request *request;
+    reruns reruns;
+    proof_run runs[MOST_RUNS];
+    size_t count;
+    LIST(altered_draw *) made; /* the reruns borrow them until the end */
+} proof;
+
+/* Runs the variants as they stand. False if one cannot be run. `out` is there to free even so. */
+bool proof_open(proof *out, const mend_request *request);
+void proof_add_perturbed_runs(proof *p, const instrumented *s);
+
+/* Whether the patched shaders pass every run that is not optional, with every vertex where it was. If so, `said` gains
+ * a sentence on where they ran. */
+bool proof_try(proof *p, const source_patch *changes, text *said);
+
+void proof_free(proof *p);

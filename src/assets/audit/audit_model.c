@@ -1,0 +1,238 @@
+/* The audit of a model: each normal map with the meshes that use it, and then each mesh. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "assets/audit/audit_state.h"
+#include "assets/audit/winding.h"
+
+static audited_map *map_of(const audit_state *job, const model_material *material) {
+    const model_image *source = material->normal.source;
+    return !source ? NULL : &job->maps[source->unlisted ? job->map_count - 1 : (size_t)(source - job->asset->images)];
+}
+
+static const char *place_of_map(audit_state *job, const model_material *material) {
+    return arena_format(&job->findings.pool, "%s, image '%s'", material->label, material->normal.source->name);
+}
+
+static void add_map_use(audit_state *job, map_use use) {
+    audited_map *map = map_of(job, use.part.material);
+    if (!map)
+        return;
+    /* One material that calls it a normal map is enough to judge it as one. */
+    if (!map->material || (map->material->normal_may_be_height && !use.part.material->normal_may_be_height))
+        map->material = use.part.material;
+    if (use.part.uvs && use.part.triangle_count)
+        LIST_ADD(map->uses, use);
+}
+
+static bool same_texture(const model_texture *a, const model_texture *b) {
+    const float corners[3][2] = {{0, 0}, {1, 0}, {0, 1}};
+    bool same = a->source == b->source && a->uv_set == b->uv_set;
+    for (size_t i = 0; same && i < COUNT_OF(corners); i++) {
+        dvec2 on_a = uv_transform_apply(a->transform, corners[i]), on_b = uv_transform_apply(b->transform, corners[i]);
+        same = on_a.x == on_b.x && on_a.y == on_b.y;
+    }
+    return same;
+}
+
+/* A variant that changes only the colour has nothing new to judge. */
+static bool changes_map(const model_mesh *part, size_t variant) {
+    const model_texture *map = &part->variants[variant].material->normal;
+    for (size_t i = 0; i <= variant; i++)
+        if (same_texture(map, &(i ? part->variants[i - 1].material : part->material)->normal))
+            return false;
+    return map->source != NULL;
+}
+
+static void list_map_uses(audit_state *job) {
+    for (size_t i = 0; i < job->asset->mesh_count; i++) {
+        const model_mesh *part = &job->asset->meshes[i];
+        add_map_use(job, (map_use){*part, .mesh = i});
+        for (size_t v = 0; v < part->variant_count; v++)
+            if (changes_map(part, v))
+                add_map_use(job, (map_use){model_mesh_with_variant(part, &part->variants[v]), i,
+                                           .variant = part->variants[v].label});
+    }
+}
+
+/* A map that the file names and that cannot be read leaves the audit undone. One in a bump slot may be only heights,
+ * and one in a format that has no decoder is no fault of the model's. */
+static void report_unreadable(audit_state *job, const model_material *material, const error *fault) {
+    const model_image *source = material->normal.source;
+    bool needed = !source->unlisted && !material->normal_may_be_height && !model_image_is_unsupported(source);
+    finding item = {FINDING_MAP_UNREADABLE, needed ? SEVERITY_ERROR : SEVERITY_WARNING, 1,
+                    .where = place_of_map(job, material)};
+    item.message = arena_format(&job->findings.pool, "The map was not judged: %s.", fault->reason);
+    if (findings_add(&job->findings, item) && needed && !job->failure.kind)
+        job->failure = *fault;
+}
+
+static void report_undecided(audit_state *job, audited_map *map) {
+    finding item = {FINDING_GREEN_UNDECIDED, SEVERITY_INFO, map->statistics.texels, .where = map->where};
+    double degrees = map_flip_degrees(&map->statistics, 1);
+    item.message =
+        degrees < 1 ? "Its green channel is flat, so it cannot show which way it points, and that hardly matters."
+                    : arena_format(&job->findings.pool,
+                                   "Neither its slopes nor the mesh's seams show which way green points; the wrong way "
+                                   "would turn its normals by up to %.0f°.",
+                                   degrees);
+    item.fix = degrees < 1 ? "Nothing." : NULL;
+    map->found |= findings_add(&job->findings, item) ? 1u << item.kind : 0;
+}
+
+static void audit_map(audit_state *job, audited_map *map) {
+    error fault;
+    map->where = place_of_map(job, map->material);
+    image *picture = model_read_image(job->asset, map->material->normal.source, (location){0}, &fault);
+    if (!picture) {
+        report_unreadable(job, map->material, &fault);
+        map->found = 1u << FINDING_MAP_UNREADABLE;
+        return;
+    }
+    audited_map_measure(map, picture);
+    map->holds_normals = !map->material->normal_may_be_height || map_holds_normals(&map->statistics);
+    if (map->holds_normals)
+        map->found = map_report(&map->statistics, &job->findings, map->where);
+    if (map->holds_normals && map->green.islands && !map->green.convention && !map->green.mixed && map->uses.count)
+        report_undecided(job, map);
+    if (job->for_repair && map->green.islands)
+        map->picture = picture;
+    else
+        image_destroy(picture);
+}
+
+static const char **place_meshes(const model *asset, arena *pool) {
+    const char **places = ARENA_NEW(pool, const char *, asset->mesh_count);
+    for (size_t i = 0; i < asset->instances.count; i++) {
+        const model_instance *instance = &asset->instances.items[i];
+        if (instance->label && !places[instance->mesh])
+            places[instance->mesh] = arena_format(pool, "%s, %s", instance->label, asset->meshes[instance->mesh].label);
+    }
+    for (size_t i = 0; i < asset->mesh_count; i++)
+        if (!places[i])
+            places[i] = asset->meshes[i].label;
+    return places;
+}
+
+/* Uses are listed in the order of their meshes, each mesh's own material first. */
+static const map_use *find_map_use(const audited_map *map, size_t mesh_index, const char *variant) {
+    size_t low = 0;
+    for (size_t high = map->uses.count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (map->uses.items[middle].mesh < mesh_index)
+            low = middle + 1;
+        high = map->uses.items[middle].mesh < mesh_index ? high : middle;
+    }
+    for (; map->green.islands && low < map->uses.count && map->uses.items[low].mesh == mesh_index; low++)
+        if (map->uses.items[low].variant == variant)
+            return &map->uses.items[low];
+    return NULL;
+}
+
+static void attach_map(audit_state *job, audited_mesh *audited, size_t mesh_index, const char *variant) {
+    const model_material *material = audited->part->material;
+    audited_map *map = map_of(job, material);
+    audited->mapped = map && (!material->normal_may_be_height || map->holds_normals);
+    audited->map = map && map->holds_normals ? map : NULL;
+    audited->use = audited->map ? find_map_use(map, mesh_index, variant) : NULL;
+    audited->map_where =
+        map ? arena_format(&job->findings.pool, "%s, %s", audited->where, place_of_map(job, material)) : NULL;
+}
+
+static audited_mesh prepare_mesh(audit_state *job, size_t mesh_index) {
+    audited_mesh audited = {&job->asset->meshes[mesh_index],
+                            job->asset->format,
+                            job->places[mesh_index],
+                            .green_down = job->green_down,
+                            .alone = job->asset->mesh_count == 1,
+                            .findings = &job->findings,
+                            .marks = &job->marks[mesh_index]};
+    attach_map(job, &audited, mesh_index, NULL);
+    return audited;
+}
+
+/* What is wrong with a map shows on all of the mesh that uses it. */
+static void share_marks(const audit_state *job, const audited_mesh *audited) {
+    audited_map *map = map_of(job, audited->part->material);
+    if (!map)
+        return;
+    map->lit_wrong |= (audited->marks->mesh & GREEN_FINDINGS) != 0;
+    audited->marks->mesh |= map->found;
+    for (size_t t = 0; map->found && t < audited->part->triangle_count; t++)
+        audited->marks->triangles[t] |= map->found;
+}
+
+static void check_variant(audit_state *job, audited_mesh audited, size_t mesh_index, const model_variant *variant) {
+    model_mesh used = model_mesh_with_variant(audited.part, variant);
+    finding_set before = audited.marks->mesh;
+    audited.part = &used;
+    audited.where = arena_format(&job->findings.pool, "%s, %s", audited.where, variant->label);
+    audited.marks->mesh &= ~GREEN_FINDINGS;
+    attach_map(job, &audited, mesh_index, variant->label);
+    tangents_check_variant(&audited);
+    share_marks(job, &audited);
+    audited.marks->mesh |= before;
+}
+
+static void check_mesh(audit_state *job, size_t mesh_index, const uint8_t *sides) {
+    audited_mesh audited = prepare_mesh(job, mesh_index);
+    audited.sides = sides;
+    audited.marks->triangles = NEW(finding_set, audited.part->triangle_count);
+    audited_mesh_open(&audited);
+    audited_mesh_check(&audited);
+    share_marks(job, &audited);
+    for (size_t v = 0; v < audited.part->variant_count; v++)
+        if (changes_map(audited.part, v))
+            check_variant(job, audited, mesh_index, &audited.part->variants[v]);
+    if (!job->for_repair || !(audited.marks->mesh & SURFACE_FINDINGS))
+        audited_mesh_close(&audited);
+    audited.sides = NULL;
+    job->meshes[mesh_index] = audited;
+}
+
+/* Whether they are parts of one of the file's meshes, or of an OBJ, which has only one space. */
+static bool are_siblings(const model *asset, const model_mesh *a, const model_mesh *b) {
+    return asset->format == MODEL_GLTF ? a->file_mesh == b->file_mesh
+                                       : asset->format == MODEL_OBJ || !strcmp(a->label, b->label);
+}
+
+static void check_meshes(audit_state *job) {
+    const model *asset = job->asset;
+    for (size_t first = 0, end = 0; first < asset->mesh_count; first = end) {
+        while (end < asset->mesh_count && are_siblings(asset, &asset->meshes[first], &asset->meshes[end]))
+            end++;
+        uint8_t *sides = end - first > 1 ? winding_classify_together(&asset->meshes[first], end - first) : NULL;
+        for (size_t i = first, start = 0; i < end; start += asset->meshes[i++].triangle_count)
+            check_mesh(job, i, sides ? sides + start : NULL);
+        free(sides);
+    }
+}
+
+audited_mesh audit_state_take_mesh(audit_state *job, size_t mesh_index) {
+    audited_mesh audited = job->meshes[mesh_index];
+    job->meshes[mesh_index] = (audited_mesh){0};
+    return audited;
+}
+
+bool audit_model(audit_state *job, error *err) {
+    const audit_request *request = job->request;
+    model *asset = job->asset =
+        (request->found_in_folder ? model_read_any : model_read)(request->input, (location){0}, err);
+    if (!asset)
+        return false;
+    job->marks = NEW(mesh_marks, asset->mesh_count);
+    job->meshes = NEW(audited_mesh, asset->mesh_count);
+    job->maps = NEW(audited_map, job->map_count = asset->image_count + 1);
+    job->places = place_meshes(asset, &job->findings.pool);
+    list_map_uses(job);
+    for (size_t i = 0; i < job->map_count; i++)
+        if (job->maps[i].material)
+            audit_map(job, &job->maps[i]);
+    check_meshes(job);
+    if (asset->missing_library)
+        findings_add(&job->findings,
+                     (finding){FINDING_MAP_UNREADABLE, SEVERITY_INFO, 1, .fix = "Put it beside the model.",
+                               arena_format(&job->findings.pool, "material library '%s'", asset->missing_library),
+                               "It is missing, so any normal maps that it names were not judged."});
+    return true;
+}

@@ -1,0 +1,8 @@
+/* Foliage and hair are drawn on small open sheets, whose normals are bent on purpose: upward, so that grass is lit like
+ * the ground, or outward, so that a crown is lit like a ball. */
+#pragma once
+
+#include "assets/audit/audited_mesh.h"
+
+/* Sets `bent` on the faces of such cards. */
+void foliage_cards_find(const audited_mesh *job);

@@ -1,0 +1,194 @@
+/* A sample of the stored normals is paired with the mean normals of their faces. If the pairs differ by more than
+ * another weighting or a coarse mesh would explain, a 3 x 3 matrix is fitted that takes the one to the other. It is
+ * reported if it removes most of the error. For example, positions scaled by 2 along x, with the normals left as they
+ * were, give a matrix in proportion to diag(1/2, 1, 1). */
+#include "assets/audit/lost_transform.h"
+
+#include <stdlib.h>
+
+#include "assets/audit/vertex_fan.h"
+
+enum { FEWEST_PAIRS = 12, FEWEST_AXES = 6, MOST_PAIRS = 1000, MOST_TRIES = 6000, ROUNDS = 200 };
+
+/* Where faces meet more steeply than this, the normal depends too much on their weights to be evidence. */
+#define WIDEST_FAN_DEGREES 35.0
+#define LEAST_MEAN_DEGREES 2.0
+
+typedef struct {
+    dvec3 stored[MOST_PAIRS], wanted[MOST_PAIRS];
+    uint32_t vertices[MOST_PAIRS];
+    size_t count;
+    double mean_radius;
+} normal_pairs;
+
+/* Each fan counts once, however many vertices repeat its normal. One that a border cuts is lopsided, unless flat. */
+static void add_pair(const audited_mesh *job, size_t vertex, normal_pairs *pairs) {
+    fan round;
+    fan_gather(job, vertex, true, &round);
+    if (!round.count || job->part->indices[round.corners[0]] != vertex || job->faces[round.corners[0] / 3].bent)
+        return;
+    dvec3 stored = audited_mesh_normal(job, vertex), axis = fan_axis(job, &round);
+    double radius = fan_radius(job, &round, axis);
+    if (!dvec3_is_finite(stored) || radius > WIDEST_FAN_DEGREES || (round.open && !job->alone && radius > 1))
+        return;
+    pairs->vertices[pairs->count] = (uint32_t)vertex;
+    pairs->stored[pairs->count] = stored;
+    pairs->wanted[pairs->count++] = axis;
+    pairs->mean_radius += (radius - pairs->mean_radius) / (double)pairs->count;
+}
+
+static void choose_pairs(const audited_mesh *job, normal_pairs *pairs) {
+    size_t vertex_count = job->part->vertex_count;
+    /* A prime stride, so that the rows of a grid cannot fall into step with it. */
+    for (size_t i = 0; i < vertex_count && i < MOST_TRIES && pairs->count < MOST_PAIRS; i++)
+        add_pair(job, (size_t)((uint64_t)i * 2654435761u % vertex_count), pairs);
+}
+
+static double mean_error(const normal_pairs *pairs, dmat3 map) {
+    double sum = 0;
+    for (size_t i = 0; i < pairs->count; i++)
+        sum += dvec3_angle(dmat3_apply(map, pairs->stored[i]), pairs->wanted[i]);
+    return sum / (double)pairs->count;
+}
+
+typedef struct {
+    dvec3 by_area, by_count; /* sums of the faces' normals */
+    dvec3 blurred;           /* and of the stored normals at their corners */
+} fan_sums;
+
+static fan_sums sum_fan(const audited_mesh *job, size_t vertex) {
+    fan_sums sums = {0};
+    fan round;
+    fan_gather(job, vertex, true, &round);
+    for (size_t i = 0; i < round.count; i++) {
+        size_t t = round.corners[i] / 3;
+        sums.by_area = dvec3_add_scaled(sums.by_area, audited_mesh_face(job, t), (double)job->faces[t].area);
+        sums.by_count = dvec3_add(sums.by_count, audited_mesh_face(job, t));
+        for (size_t c = 0; c < 3; c++) {
+            dvec3 stored = audited_mesh_normal(job, job->part->indices[3 * t + c]);
+            if (dvec3_is_finite(stored))
+                sums.blurred = dvec3_add(sums.blurred, stored);
+        }
+    }
+    return sums;
+}
+
+/* The least mean error under the innocent explanations that can pass for a scale: the faces were weighted in another
+ * way, or the normals are exact and the mesh, being coarse, blurs the surface that it samples. */
+static double error_without_transform(const audited_mesh *job, const normal_pairs *pairs) {
+    enum { BLURS = 5 };
+    double errors[BLURS + 2] = {0}, least = INFINITY;
+    for (size_t i = 0; i < pairs->count; i++) {
+        fan_sums sums = sum_fan(job, pairs->vertices[i]);
+        dvec3 towards_blur = dvec3_sub(dvec3_normalize(sums.blurred), pairs->stored[i]);
+        for (int k = 0; k < BLURS; k++)
+            errors[k] +=
+                dvec3_angle(dvec3_add_scaled(pairs->stored[i], towards_blur, k / (BLURS - 1.0)), pairs->wanted[i]);
+        errors[BLURS] += dvec3_angle(pairs->stored[i], sums.by_area);
+        errors[BLURS + 1] += dvec3_angle(pairs->stored[i], sums.by_count);
+    }
+    for (size_t k = 0; k < COUNT_OF(errors); k++)
+        least = fmin(least, errors[k] / (double)pairs->count);
+    return least;
+}
+
+static dmat3 add_outer_product(dmat3 sum, dvec3 a, dvec3 b) {
+    return (dmat3){dvec3_add_scaled(sum.x, a, b.x), dvec3_add_scaled(sum.y, a, b.y), dvec3_add_scaled(sum.z, a, b.z)};
+}
+
+static double norm_of(dmat3 m) { return sqrt(dvec3_dot(m.x, m.x) + dvec3_dot(m.y, m.y) + dvec3_dot(m.z, m.z)); }
+
+/* Least squares for map stored = length wanted, alternating with the unknown lengths. A faint pull towards the last
+ * answer settles the directions that no normal has, such as a tube's axis. */
+static dmat3 fit_map(const normal_pairs *pairs) {
+    double pull = 1e-6 * (double)pairs->count;
+    dmat3 map = DMAT3_IDENTITY, spread = dmat3_scale(DMAT3_IDENTITY, pull);
+    for (size_t i = 0; i < pairs->count; i++)
+        spread = add_outer_product(spread, pairs->stored[i], pairs->stored[i]);
+    dmat3 unspread = dmat3_inverse_transpose(spread);
+    for (int round = 0; round < ROUNDS; round++) {
+        dmat3 sum = dmat3_scale(map, pull);
+        for (size_t i = 0; i < pairs->count; i++) {
+            double length = dvec3_length(dmat3_apply(map, pairs->stored[i]));
+            sum = add_outer_product(sum, dvec3_scale(pairs->wanted[i], length), pairs->stored[i]);
+        }
+        map = dmat3_mul(sum, unspread);
+        map = dmat3_scale(map, sqrt(3) / norm_of(map));
+    }
+    return map;
+}
+
+/* `map` has the norm of a rotation. Normals go by the inverse transpose, so its scales are the positions' inverted. */
+static const char *describe(arena *pool, dmat3 map) {
+    dmat3 square = dmat3_mul(dmat3_transpose(map), map);
+    dvec3 diagonal = {map.x.x, map.y.y, map.z.z};
+    double least = fmin(diagonal.x, fmin(diagonal.y, diagonal.z));
+    if (least > 0 && dvec3_dot(diagonal, diagonal) > 2.99)
+        return arena_format(pool, "scaled by %.2f : %.2f : %.2f", least / diagonal.x, least / diagonal.y,
+                            least / diagonal.z);
+    if (norm_of(square) > 1.005 * sqrt(3))
+        return "transformed";
+    if (dmat3_determinant(map) < 0)
+        return "mirrored, or had two axes exchanged,";
+    double cosine = (diagonal.x + diagonal.y + diagonal.z - 1) / 2;
+    return arena_format(pool, "rotated by %.0f°", DEGREES_PER_RADIAN * acos(fmax(fmin(cosine, 1), -1)));
+}
+
+static void report(const audited_mesh *job, dmat3 map, double mean) {
+    const model_mesh *part = job->part;
+    bool *flagged = NEW(bool, part->vertex_count);
+    finding item = {FINDING_NORMALS_DEVIATE, SEVERITY_ERROR,
+                    .fix = "Apply that transform's inverse transpose to the normals, or recalculate them."};
+    for (size_t i = 0; i < part->vertex_count; i++) {
+        dvec3 stored = audited_mesh_normal(job, i);
+        double degrees = dvec3_angle(stored, dmat3_apply(map, stored));
+        flagged[i] = job->drawn[i] && degrees > LEAST_MEAN_DEGREES;
+        item.count += flagged[i];
+        if (flagged[i])
+            item.degrees = fmax(item.degrees, degrees);
+    }
+    audited_mesh_mark_vertices(job, item.kind, flagged);
+    free(flagged);
+    audited_mesh_report(
+        job, item, "The positions were %s without the normals: that puts %s off, by %.1f° on average and up to %.1f°.",
+        describe(&job->findings->pool, map), findings_share(job->findings, item.count, part->vertex_count, "normal"),
+        mean, item.degrees);
+}
+
+/* Eight free numbers carry any four directions to any others, and fit a box with one wrong side. */
+static bool has_many_directions(const normal_pairs *pairs) {
+    dvec3 seen[FEWEST_AXES];
+    size_t count = 0;
+    for (size_t i = 0; i < pairs->count && count < FEWEST_AXES; i++) {
+        bool fresh = true;
+        for (size_t k = 0; k < count; k++)
+            fresh &= fabs(dvec3_dot(seen[k], pairs->stored[i])) < 0.9999;
+        seen[count] = pairs->stored[i];
+        count += fresh;
+    }
+    return count == FEWEST_AXES;
+}
+
+static bool find_map(const audited_mesh *job, const normal_pairs *pairs, dmat3 *map) {
+    double telling = fmax(LEAST_MEAN_DEGREES, 0.2 * pairs->mean_radius);
+    if (pairs->count < FEWEST_PAIRS || !has_many_directions(pairs) || !(mean_error(pairs, DMAT3_IDENTITY) > telling))
+        return false;
+    double without_transform = error_without_transform(job, pairs);
+    if (!(without_transform > telling))
+        return false;
+    *map = fit_map(pairs);
+    /* Eight free numbers fit a few pairs too easily, and a singular map sends any normals to those of a flat mesh. */
+    return mean_error(pairs, *map) < (pairs->count < 4 * FEWEST_PAIRS ? 0.2 : 0.4) * without_transform &&
+           fabs(dmat3_determinant(*map)) > 0.01;
+}
+
+bool lost_transform_check(const audited_mesh *job) {
+    normal_pairs *pairs = NEW(normal_pairs, 1);
+    choose_pairs(job, pairs);
+    dmat3 map;
+    bool found = find_map(job, pairs, &map);
+    if (found)
+        report(job, map, mean_error(pairs, DMAT3_IDENTITY));
+    free(pairs);
+    return found;
+}

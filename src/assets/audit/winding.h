@@ -1,0 +1,18 @@
+/* Which faces are wound against their surface, and which surfaces face inward. */
+#pragma once
+
+#include "assets/audit/audited_mesh.h"
+
+typedef enum {
+    SIDE_KNOWN = 1 << 0,   /* its piece has two sides */
+    SIDE_TURNED = 1 << 1,  /* wound against the rest of that */
+    SIDE_CLEARLY = 1 << 2, /* and neither at a fold nor where two sheets only touch */
+    SIDE_CLOSED = 1 << 3,
+    SIDE_INWARD = 1 << 4, /* the piece is closed, faces inward, and is no other's hollow */
+} face_side;
+
+/* A set of face_side for each triangle, to free(). */
+uint8_t *winding_classify(const audited_mesh *job);
+
+/* The same for meshes that lie in one space, as if they were one: all of the first one's triangles, then the next's. */
+uint8_t *winding_classify_together(const model_mesh *parts, size_t count);

@@ -1,0 +1,202 @@
+#include "assets/repair/gltf_primitive.h"
+
+#include <endian.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { BYTE = 5120, UNSIGNED_BYTE, SHORT, UNSIGNED_SHORT, UNSIGNED_INT = 5125, FLOAT };
+enum { ARRAY_BUFFER = 34962, ELEMENT_ARRAY_BUFFER };
+enum { TRIANGLES = 4 };
+
+typedef struct {
+    gltf_store *store;
+    const model_mesh *part;
+    size_t file_count; /* of vertices */
+    uint32_t *in_file; /* by vertex; NULL when the file's vertices are still the mesh's, one for one */
+} rewriting;
+
+static size_t size_of(size_t type) { return type <= UNSIGNED_BYTE ? 1 : type <= UNSIGNED_SHORT ? 2 : 4; }
+
+static void put(uint8_t *to, size_t size, uint32_t bits) {
+    bits = htole32(bits);
+    memcpy(to, &bits, size);
+}
+
+/* The value as the file stores it. */
+static double stored_value(float value, size_t type, bool normalized) {
+    static const double scales[] = {INT8_MAX, UINT8_MAX, INT16_MAX, UINT16_MAX};
+    return type == FLOAT ? (double)value
+                         : rint((double)value * (normalized && type <= UNSIGNED_SHORT ? scales[type - BYTE] : 1));
+}
+
+static void set_bounds(json_t *accessor, const char *key, const double *bounds, size_t width, size_t type) {
+    json_t *array = json_array();
+    for (size_t c = 0; c < width; c++)
+        json_array_append_new(array, type == FLOAT ? json_real(bounds[c]) : json_integer((json_int_t)bounds[c]));
+    if (json_object_get(accessor, key) && json_array_size(array) == width)
+        json_object_set(accessor, key, array);
+    json_decref(array);
+}
+
+/* `rows` says which row of `values` each vertex takes, or is NULL for its own. */
+static void fill_accessor(const rewriting *job, json_t *accessor, const float *values, size_t width,
+                          const uint32_t *rows) {
+    size_t type = gltf_whole(json_object_get(accessor, "componentType"), FLOAT), size = size_of(type);
+    size_t count = job->part->vertex_count, stride = (size * width + 3) / 4 * 4;
+    bool normalized = json_is_true(json_object_get(accessor, "normalized"));
+    uint8_t *bytes = memory_new(count, stride);
+    double least[16] = {0}, most[16] = {0};
+    for (size_t i = 0; i < count; i++) {
+        for (size_t c = 0; c < width; c++) {
+            float value = values[(rows ? rows[i] : i) * width + c];
+            double stored = stored_value(value, type, normalized);
+            uint32_t bits = type == FLOAT ? 0 : (uint32_t)(int64_t)stored;
+            if (type == FLOAT)
+                memcpy(&bits, &value, sizeof bits);
+            put(bytes + i * stride + c * size, size, bits);
+            if (!i || stored < least[c])
+                least[c] = stored;
+            if (!i || stored > most[c])
+                most[c] = stored;
+        }
+    }
+    json_object_set_new(accessor, "count", json_integer((json_int_t)count));
+    set_bounds(accessor, "min", least, width, type);
+    set_bounds(accessor, "max", most, width, type);
+    gltf_store_set_view(job->store, accessor, (byte_span){bytes, count * stride}, stride == size * width ? 0 : stride,
+                        ARRAY_BUFFER);
+}
+
+static void write_floats(const rewriting *job, json_t *attributes, const char *name, const float *values,
+                         size_t width) {
+    json_t *accessor = gltf_store_claim_accessor(job->store, attributes, name);
+    json_object_del(accessor, "normalized");
+    json_object_update_new(accessor,
+                           json_pack("{si ss}", "componentType", FLOAT, "type", width == 3 ? "VEC3" : "VEC4"));
+    fill_accessor(job, accessor, values, width, NULL);
+}
+
+/* Draco rounds each weight by itself, and a plain file's must sum to 1. */
+static void normalise_weights(float (*weights)[4], size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        float sum = weights[i][0] + weights[i][1] + weights[i][2] + weights[i][3];
+        for (size_t c = 0; sum > 0 && c < 4; c++)
+            weights[i][c] /= sum;
+    }
+}
+
+/* `stored` is `attributes` as the file has them, which is how the reader knows those that Draco holds. */
+static bool carry_over(const rewriting *job, const json_t *stored, json_t *attributes, const char *name) {
+    gltf_file *file = &job->store->file;
+    const json_t *index = json_object_get(stored, name);
+    size_t width = gltf_components(file, index), count = job->file_count;
+    float *values = gltf_read_named(file, index, name, job->part->label, width, &count);
+    if (values && job->part->file_compressed && width == 4 && !strcmp(name, "WEIGHTS_0") &&
+        !json_object_get(stored, "WEIGHTS_1"))
+        normalise_weights((float(*)[4])values, count);
+    if (values)
+        fill_accessor(job, gltf_store_claim_accessor(job->store, attributes, name), values, width, job->in_file);
+    free(values);
+    return values != NULL;
+}
+
+/* `normals` and `tangents` are NULL where they have not changed. */
+static bool write_attributes(const rewriting *job, const json_t *stored, json_t *attributes, float (*normals)[3],
+                             float (*tangents)[4]) {
+    for (void *each = json_object_iter(attributes); job->in_file && each;
+         each = json_object_iter_next(attributes, each)) {
+        const char *name = json_object_iter_key(each);
+        bool replaced = (normals && !strcmp(name, "NORMAL")) || (tangents && !strcmp(name, "TANGENT"));
+        if (!replaced && !carry_over(job, stored, attributes, name))
+            return false;
+    }
+    if (normals)
+        write_floats(job, attributes, "NORMAL", *normals, 3);
+    if (tangents)
+        write_floats(job, attributes, "TANGENT", *tangents, 4);
+    return true;
+}
+
+static void write_indices(const rewriting *job, json_t *primitive) {
+    json_t *accessor = gltf_store_claim_accessor(job->store, primitive, "indices");
+    size_t count = 3 * job->part->triangle_count, vertices = job->part->vertex_count;
+    /* The greatest value of each type is reserved. */
+    size_t needed = vertices > UINT16_MAX ? UNSIGNED_INT : vertices > UINT8_MAX ? UNSIGNED_SHORT : UNSIGNED_BYTE;
+    size_t had = gltf_whole(json_object_get(accessor, "componentType"), UNSIGNED_SHORT),
+           type = had > needed ? had : needed;
+    uint8_t *bytes = memory_new(count, size_of(type));
+    for (size_t i = 0; i < count; i++)
+        put(bytes + i * size_of(type), size_of(type), job->part->indices[i]);
+    json_object_del(accessor, "min");
+    json_object_del(accessor, "max");
+    json_object_update_new(
+        accessor, json_pack("{si sI ss}", "componentType", (int)type, "count", (json_int_t)count, "type", "SCALAR"));
+    gltf_store_set_view(job->store, accessor, (byte_span){bytes, count * size_of(type)}, 0, ELEMENT_ARRAY_BUFFER);
+    if (json_object_get(primitive, "mode"))
+        json_object_set_new(primitive, "mode", json_integer(TRIANGLES));
+}
+
+/* Where primitives share one list of vertices, the reader keeps, in order, only those that this one uses. */
+static bool find_in_file(rewriting *job, const json_t *primitive, const mesh_edit *edit) {
+    uint32_t *kept = forest_create(job->file_count);
+    bool ok = true;
+    if (edit->stored_count != job->file_count) {
+        const json_t *index = json_object_get(primitive, "indices");
+        size_t count = index ? SIZE_MAX : 0, next = 0;
+        uint32_t *indices = index ? gltf_read_indices(&job->store->file, index, &count) : NULL;
+        bool *used = NEW(bool, job->file_count);
+        ok = indices || !index;
+        count -= gltf_whole(json_object_get(primitive, "mode"), TRIANGLES) == TRIANGLES ? count % 3 : 0;
+        for (size_t i = 0; indices && i < count; i++)
+            used[indices[i]] = true;
+        for (uint32_t i = 0; i < job->file_count; i++)
+            if (used[i])
+                kept[next++] = i;
+        free(used);
+        free(indices);
+    }
+    job->in_file = NEW(uint32_t, job->part->vertex_count);
+    for (size_t i = 0; i < job->part->vertex_count; i++)
+        job->in_file[i] = kept[edit->source[i]];
+    free(kept);
+    return ok;
+}
+
+static json_t *primitive_in(json_t *root, const model_mesh *part) {
+    json_t *owner = json_array_get(json_object_get(root, "meshes"), part->file_mesh);
+    return json_array_get(json_object_get(owner, "primitives"), part->file_primitive);
+}
+
+static void drop_draco(gltf_store *store, json_t *primitive) {
+    json_t *extensions = json_object_get(primitive, "extensions");
+    gltf_store_release_view(store, json_object_get(extensions, GLTF_DRACO));
+    json_object_del(extensions, GLTF_DRACO);
+    if (!json_object_size(extensions))
+        json_object_del(primitive, "extensions");
+}
+
+bool gltf_primitive_rewrite(gltf_store *store, const model_mesh *part, const mesh_edit *edit) {
+    const json_t *stored = primitive_in(store->file.root, part);
+    const json_t *stored_attributes = json_object_get(stored, "attributes");
+    json_t *primitive = primitive_in(store->root, part), *attributes = json_object_get(primitive, "attributes");
+    rewriting job = {store, part, SIZE_MAX, NULL};
+    float *positions =
+        gltf_enter_primitive(&store->file, stored)
+            ? gltf_read_floats(&store->file, json_object_get(stored_attributes, "POSITION"), 3, &job.file_count)
+            : NULL;
+    bool renumbered =
+        part->file_compressed || part->vertex_count != edit->stored_count || edit->stored_count != job.file_count;
+    bool ok = positions && (!renumbered || find_in_file(&job, stored, edit));
+    free(positions);
+    if (part->file_compressed)
+        drop_draco(store, primitive);
+    ok = ok && write_attributes(&job, stored_attributes, attributes, edit->normals ? part->normals : NULL,
+                                edit->tangents ? part->tangents : NULL);
+    EACH (target, primitive, "targets")
+        ok = ok && write_attributes(&job, json_array_get(json_object_get(stored, "targets"), target_index), target,
+                                    edit->morph_normals ? part->morphs[target_index].normals : NULL, NULL);
+    if (ok && part->triangle_count && (renumbered || edit->reversed))
+        write_indices(&job, primitive);
+    free(job.in_file);
+    return ok;
+}

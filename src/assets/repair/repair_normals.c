@@ -1,0 +1,185 @@
+/* Recalculates normals from the faces. Corners that had different normals keep different ones, so hard edges stay. */
+#include <stdlib.h>
+
+#include "assets/audit/normal_deviation.h"
+#include "assets/audit/vertex_fan.h"
+#include "assets/repair/mesh_editor.h"
+#include "geometry/mesh/face_normals.h"
+#include "geometry/mesh/weld.h"
+
+/* Where one normal covers everything, or there is none, the file does not say which edges are hard: those past 60°. */
+#define CREASE_COSINE 0.5
+
+/* A point with more faces than this is shaded flat, at a cost that stays linear. */
+enum { MOST_SMOOTHED = 1024 };
+
+static bool has_direction(const audited_mesh *audited, size_t vertex) {
+    return dvec3_is_finite(audited_mesh_normal(audited, vertex));
+}
+
+static dvec3 recalculate(const audited_mesh *audited, const float *angles, size_t corner) {
+    const topology *links = &audited->links;
+    uint32_t vertex = audited->part->indices[corner], point = links->point_of[vertex];
+    uint32_t begin = links->fans.first[point], end = links->fans.first[point + 1];
+    dvec3 face = audited_mesh_face(audited, corner / 3), sum = {0, 0, 0};
+    bool known = has_direction(audited, vertex);
+    bool creases = audited->faces[corner / 3].area > 0 && (!known || audited_mesh_is_flat_shaded(audited, corner / 3));
+    for (uint32_t i = begin; i < end && end - begin <= MOST_SMOOTHED; i++) {
+        uint32_t other = links->fans.corners[i];
+        dvec3 beside = audited_mesh_face(audited, other / 3);
+        if ((!known || audited_mesh_normals_match(audited, vertex, audited->part->indices[other])) &&
+            (!creases || dvec3_dot(face, beside) > CREASE_COSINE))
+            sum = dvec3_add_scaled(sum, beside, (double)angles[other]);
+    }
+    const dvec3 choices[] = {sum, face, dvec3_load(audited->part->normals[vertex])};
+    for (size_t i = 0; i < COUNT_OF(choices); i++)
+        if (dvec3_is_finite(dvec3_normalize(choices[i])))
+            return dvec3_normalize(choices[i]);
+    return (dvec3){0, 1, 0};
+}
+
+static bool deviates(const audited_mesh *audited, size_t triangle) {
+    return audited->marks->triangles[triangle] >> FINDING_NORMALS_DEVIATE & 1;
+}
+
+/* After an error no normal of the piece can be trusted. */
+static void choose_pieces(const audited_mesh *audited, bool *chosen) {
+    for (const mesh_piece *piece = audited->pieces.items; piece < audited->pieces.items + audited->pieces.count;
+         piece++) {
+        bool faulty = false;
+        for (size_t i = 0; !faulty && i < piece->count; i++)
+            faulty = deviates(audited, piece->triangles[i]);
+        for (size_t i = 0; faulty && i < 3 * (size_t)piece->count; i++)
+            chosen[audited->part->indices[3 * (size_t)piece->triangles[i / 3] + i % 3]] = true;
+    }
+}
+
+/* A few strays are mistakes, where many may be a style. */
+static void choose_strays(const mesh_editor *editor, bool *chosen) {
+    const audited_mesh *audited = &editor->audited;
+    size_t count = audited->part->vertex_count, drifting = 0;
+    normal_deviation *deviations = normal_deviation_measure(audited);
+    for (size_t i = 0; i < count; i++)
+        drifting += (double)deviations[i].excess > DEVIATION_LEAST_DEGREES;
+    bool wanted = 5 * drifting < count || editor->severe >> FINDING_NORMALS_DEVIATE & 1;
+    for (size_t corner = 0; wanted && corner < 3 * audited->part->triangle_count; corner++) {
+        uint32_t vertex = audited->part->indices[corner];
+        chosen[vertex] |=
+            deviates(audited, corner / 3) && (audited_mesh_is_flat_shaded(audited, corner / 3) ||
+                                              (double)deviations[vertex].excess > DEVIATION_LEAST_DEGREES);
+    }
+    free(deviations);
+}
+
+static size_t recalculate_chosen(mesh_editor *editor, const bool *chosen) {
+    const audited_mesh *audited = &editor->audited;
+    const model_mesh *part = editor->part;
+    size_t corner_count = 3 * part->triangle_count;
+    float *angles = NEW(float, corner_count), (*normals)[3] = memory_new(corner_count, sizeof *normals);
+    uint32_t *smooth_corner = NEW(uint32_t, part->vertex_count); /* one that is worked out already, plus one */
+    for (size_t corner = 0; corner < corner_count; corner++)
+        angles[corner] = audited->faces[corner / 3].area > 0 ? (float)fan_corner_angle(audited, corner) : 0;
+    for (size_t corner = 0; corner < corner_count; corner++) {
+        uint32_t vertex = part->indices[corner];
+        bool smooth =
+            chosen[vertex] && has_direction(audited, vertex) && !audited_mesh_is_flat_shaded(audited, corner / 3);
+        dvec3_store(normals[corner], !chosen[vertex]                   ? dvec3_load(part->normals[vertex])
+                                     : smooth && smooth_corner[vertex] ? dvec3_load(normals[smooth_corner[vertex] - 1])
+                                                                       : recalculate(audited, angles, corner));
+        if (smooth)
+            smooth_corner[vertex] = (uint32_t)corner + 1;
+    }
+    free(smooth_corner);
+    free(angles);
+    size_t count = mesh_editor_set_normals(editor, normals);
+    free(normals);
+    return count;
+}
+
+/* Vertices that no triangle uses are held to it too, in glTF. */
+static size_t normalise(mesh_editor *editor) {
+    const model_mesh *part = editor->part;
+    size_t count = 0;
+    mesh_editor_begin_edit(editor);
+    for (size_t i = 0; i < part->vertex_count; i++) {
+        dvec3 stored = dvec3_load(part->normals[i]), unit = dvec3_normalize(stored);
+        if (fabs(dvec3_length(stored) - 1) < 1e-3)
+            continue;
+        dvec3_store(part->normals[i], dvec3_is_finite(unit) ? unit : (dvec3){0, 1, 0});
+        editor->edit->reshaded[i] |= editor->audited.format != MODEL_GLTF; /* OBJ is rewritten by this flag */
+        count++;
+    }
+    editor->edit->normals |= count > 0;
+    return count;
+}
+
+void repair_normals(mesh_editor *editor) {
+    const audited_mesh *audited = &editor->audited;
+    const model_mesh *part = editor->part;
+    finding_set found = audited->marks->mesh,
+                broken = found & (1u << FINDING_NORMALS_NOT_FINITE | 1u << FINDING_NORMALS_NOT_UNIT);
+    if (!broken && !(found >> FINDING_NORMALS_DEVIATE & 1))
+        return;
+    bool *chosen = NEW(bool, part->vertex_count);
+    if (audited->marks->severe >> FINDING_NORMALS_DEVIATE & 1)
+        choose_pieces(audited, chosen);
+    else if (found >> FINDING_NORMALS_DEVIATE & 1)
+        choose_strays(editor, chosen);
+    for (size_t i = 0; broken && i < part->vertex_count; i++)
+        chosen[i] |= !has_direction(audited, i);
+    size_t recalculated = recalculate_chosen(editor, chosen), normalised = broken ? normalise(editor) : 0;
+    free(chosen);
+    finding_kind kind =
+        found >> FINDING_NORMALS_DEVIATE & 1 ? FINDING_NORMALS_DEVIATE : (finding_kind)__builtin_ctz(broken);
+    if (recalculated)
+        repair_pass_note(editor->job, kind, audited->where, "Recalculated %s.",
+                         findings_share(audited->findings, recalculated, part->vertex_count, "normal"));
+    if (normalised)
+        repair_pass_note(editor->job, FINDING_NORMALS_NOT_UNIT, audited->where, "Normalised %s.",
+                         findings_share(audited->findings, normalised, part->vertex_count, "normal"));
+}
+
+/* For each group of vertices, the normal of its faces once they are moved by `offsets`, which may be NULL. */
+static dvec3 *sum_faces(const model_mesh *part, float (*offsets)[3], const uint32_t *group_of) {
+    dvec3 *sums = NEW(dvec3, part->vertex_count);
+    for (size_t start = 0; start < 3 * part->triangle_count; start += 3) {
+        const uint32_t *corners = &part->indices[start];
+        dvec3 p[3];
+        for (size_t c = 0; c < 3; c++)
+            p[c] = dvec3_add(dvec3_load(part->positions[corners[c]]),
+                             offsets ? dvec3_load(offsets[corners[c]]) : (dvec3){0});
+        dvec3 at_corners[3];
+        face_weighted_normals(face_edges_between(p[0], p[1], p[2]), WEIGHTING_ANGLE, at_corners);
+        for (size_t c = 0; c < 3; c++)
+            sums[group_of[corners[c]]] = dvec3_add(sums[group_of[corners[c]]], at_corners[c]);
+    }
+    return sums;
+}
+
+void repair_morph_normals(mesh_editor *editor) {
+    const model_mesh *part = editor->part;
+    if (!editor->edit->normals || !part->morph_count)
+        return;
+    const weld_request request = {{(const float *)part->positions, 3},
+                                  part->vertex_count,
+                                  WELD_EXACT,
+                                  .normals = {(const float *)part->normals, 3}};
+    uint32_t *group_of = weld_vertices(&request, NULL);
+    dvec3 *at_rest = sum_faces(part, NULL, group_of);
+    for (const model_morph *morph = part->morphs; morph < part->morphs + part->morph_count; morph++) {
+        dvec3 *moved = morph->positions && morph->normals ? sum_faces(part, morph->positions, group_of) : NULL;
+        for (size_t i = 0; moved && i < part->vertex_count; i++) {
+            dvec3 turn = dvec3_sub(dvec3_normalize(moved[group_of[i]]), dvec3_normalize(at_rest[group_of[i]]));
+            if (!editor->edit->reshaded[i] || !dvec3_is_finite(turn))
+                continue;
+            dvec3_store(morph->normals[i], turn);
+            editor->edit->morph_normals = true;
+        }
+        free(moved);
+    }
+    if (editor->edit->morph_normals)
+        repair_pass_note(editor->job, FINDING_MORPH_NORMALS_MISSING, editor->audited.where,
+                         "Recalculated the same normals in its morph targets.");
+    free(at_rest);
+    free(group_of);
+}

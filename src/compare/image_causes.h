@@ -1,8 +1,0 @@
-/* Why two normal images differ. */
-#pragma once
-
-#include "compare/pixel_pairs.h"
-#include "diagnose/cause.h"
-
-/* For measured samples that have a fault. It has at least one cause. */
-explanation explain_difference(const pixel_pairs *pairs, const stats *figures, double tolerance);

@@ -1,0 +1,183 @@
+#include "draw/roles/bind_call.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "geometry/mesh/face_normals.h"
+#include "geometry/mesh/weld.h"
+
+/* Copies of a vertex whose faces meet at less than this, in degrees, lie on a seam and not on an edge. */
+static const double SEAM_ANGLE = 35;
+
+static dvec3 face_of(const mesh *m, const uint32_t *corners) {
+    dvec3 a = dvec3_load(m->vertices[corners[0]].position);
+    return dvec3_cross(dvec3_sub(dvec3_load(m->vertices[corners[1]].position), a),
+                       dvec3_sub(dvec3_load(m->vertices[corners[2]].position), a));
+}
+
+/* Not normalised, and smooth across seams. To free(). */
+static dvec3 *normals_from_faces(const mesh *m) {
+    const indexed_triangles triangles = mesh_triangles(m);
+    dvec3 *sums = face_normal_sums(&triangles, DMAT3_IDENTITY, NULL, WEIGHTING_MAX);
+    size_t place_count;
+    uint32_t *places =
+        weld_vertices(&(weld_request){triangles.positions, m->vertex_count, .tolerance = WELD_COMPUTED}, &place_count);
+    dvec3 *welded = NEW(dvec3, place_count);
+    for (size_t i = 0; i < m->vertex_count; i++)
+        welded[places[i]] = dvec3_add(welded[places[i]], sums[i]);
+    for (size_t i = 0; i < m->vertex_count; i++)
+        if (dvec3_angle(welded[places[i]], sums[i]) < SEAM_ANGLE)
+            sums[i] = welded[places[i]];
+    free(welded);
+    free(places);
+    return sums;
+}
+
+static void fill_normals(mesh *m, const stream *stored) {
+    dvec3 *sums = NULL;
+    for (uint32_t i = 0; i < m->vertex_count; i++) {
+        dvec3 normal = stored ? dvec3_normalize(stream_vector(stored, (instance_vertex){0, i})) : (dvec3){NAN, 0, 0};
+        if (!dvec3_is_finite(normal)) {
+            if (!sums)
+                sums = normals_from_faces(m);
+            normal = dvec3_normalize(sums[i]);
+        }
+        dvec3_store(m->vertices[i].normal, dvec3_is_finite(normal) ? normal : (dvec3){0, 0, 1});
+    }
+    free(sums);
+}
+
+/* With no attribute for the position, the mesh is as it is drawn. */
+static void fill_drawn_positions(mesh *m, const roles *found) {
+    vertex_query *queries = NEW(vertex_query, m->vertex_count);
+    for (uint32_t i = 0; i < m->vertex_count; i++)
+        queries[i].at.vertex = i;
+    float *clip = pipeline_at_vertices(&found->pipeline, found->pipeline.clip, 4, queries, m->vertex_count);
+    dmat3 from_clip = found->candidates->from_clip;
+    dmat3 undo = dmat3_transpose(dmat3_inverse_transpose(roles_object_to_space(found, from_clip)));
+    for (size_t i = 0; i < m->vertex_count; i++)
+        dvec3_store(m->vertices[i].position, dmat3_apply(dmat3_mul(undo, from_clip),
+                                                         clip_coordinates(clip + 4 * i, found->sampling.perspective)));
+    free(clip);
+    free(queries);
+}
+
+/* Where both sides are drawn alike, engines do not mind how each triangle winds. */
+static void wind_with_normals(mesh *m, const roles *found) {
+    for (uint32_t *corners = m->indices; corners < m->indices + 3 * m->triangle_count; corners += 3) {
+        double side = found->sampling.normal_side;
+        if (found->sampling.normal && !found->one_sided)
+            side = dvec3_dot(face_of(m, corners), dvec3_load(m->vertices[corners[0]].normal));
+        if (side < 0)
+            memcpy(corners + 1, (uint32_t[]){corners[2], corners[1]}, sizeof(uint32_t[2]));
+    }
+}
+
+/* Where all the faces at each vertex lie in one plane, the normals made of them are no estimates. */
+static bool is_faceted(const mesh *m) {
+    bool flat = true;
+    for (size_t i = 0; flat && i < 3 * m->triangle_count; i++)
+        flat = dvec3_angle(face_of(m, m->indices + i / 3 * 3), dvec3_load(m->vertices[m->indices[i]].normal)) < 0.01;
+    return flat;
+}
+
+/* The shape gives 1 for a fourth component, so it cannot stand in for an attribute that keeps data there. */
+static bool ends_in_one(const stream *from) {
+    bool ones = true;
+    for (uint32_t i = 0; ones && i < from->count; i++)
+        ones = stream_component(from, (instance_vertex){0, i}, 3) == 1;
+    return ones;
+}
+
+static bool has_no_zero(const stream *from) {
+    bool unit = true;
+    for (uint32_t i = 0; unit && i < from->count; i++)
+        unit = dvec3_is_finite(dvec3_normalize(stream_vector(from, (instance_vertex){0, i})));
+    return unit;
+}
+
+rest_mesh rest_mesh_create(const roles *found) {
+    const gpu_draw *d = found->pipeline.draw;
+    const sampling *s = &found->sampling;
+    mesh *m = mesh_create(d->vertex_count, d->triangle_count);
+    memcpy(m->indices, d->indices, d->triangle_count * sizeof(uint32_t[3]));
+    m->parts->has_uvs = s->uv;
+    for (uint32_t i = 0; s->position && i < d->vertex_count; i++) {
+        dvec3_store(m->vertices[i].position, stream_vector(s->position, (instance_vertex){0, i}));
+        for (size_t k = 0; s->uv && k < 2; k++)
+            m->vertices[i].uv[k] = (float)stream_component(s->uv, (instance_vertex){0, i}, k);
+    }
+    if (!s->position)
+        fill_drawn_positions(m, found);
+    fill_normals(m, s->normal);
+    wind_with_normals(m, found);
+    rest_mesh rest = {shape_from_mesh(m), NEW(stream, d->stream_count)};
+    rest.base->normals_from_faces = !s->normal && !(s->position && is_faceted(m));
+    shape_repeat(rest.base, d->instance_count);
+    for (size_t i = 0; i < d->stream_count; i++) {
+        const stream *from = &d->streams[i];
+        rest.streams[i] = *from;
+        if (from == s->position && ends_in_one(from))
+            rest.streams[i].source = SOURCE_POSITION;
+        else if (from == s->normal && ends_in_one(from) && has_no_zero(from))
+            rest.streams[i].source = SOURCE_NORMAL;
+        else if (from == s->uv && s->position)
+            rest.streams[i].source = SOURCE_UV;
+    }
+    return rest;
+}
+
+void rest_mesh_free(rest_mesh *rest) {
+    shape_destroy(rest->base);
+    free(rest->streams);
+}
+
+/* With the translation of the uniform that it is, if any, by which a normal with a w of 1 can be recognised. */
+static affine find_transform(const roles *found, dmat3 linear) {
+    const uniforms *values = &found->pipeline.draw->values;
+    for (const uniform *each = values->list.items; each < values->list.items + values->list.count; each++) {
+        if (each->count != 16)
+            continue;
+        dmat3 own = matrix_linear_part(each, false);
+        double apart =
+            dvec3_distance(own.x, linear.x) + dvec3_distance(own.y, linear.y) + dvec3_distance(own.z, linear.z);
+        dvec3 offset = {each->numbers[12], each->numbers[13], each->numbers[14]};
+        if (apart < 1e-4 * dvec3_length(linear.x) && dvec3_length(offset) > 0)
+            return (affine){linear, offset};
+    }
+    return (affine){linear, {0, 0, 0}};
+}
+
+draw bind_call(const roles *found, const rest_mesh *rest, const normal_candidate *r, const char *name) {
+    const gpu_draw *raw = found->pipeline.draw;
+    draw d = draw_default(name, rest->base);
+    d.instance_count = raw->instance_count;
+    d.transform = find_transform(found, roles_object_to_space(found, r->from_clip));
+    d.vertex = raw->vertex;
+    d.fragment = raw->fragment;
+    d.streams = rest->streams;
+    d.stream_count = raw->stream_count;
+    d.values = raw->values;
+    d.bindings.position =
+        (position_binding){"gl_Position", SPACE_WORLD, found->sampling.perspective, {r->from_clip, {0, 0, 0}}};
+    d.bindings.normal =
+        (normal_binding){.name = r->output, .space = SPACE_WORLD, .to_space = dmat3_scale(DMAT3_IDENTITY, r->sign)};
+    if (!r->output)
+        d.bindings.normal.nodes = (normal_nodes){&found->pipeline, r->vector->refs, r->vector->in_fragment, r->faceted};
+    return d;
+}
+
+/* The columns of `from_clip` are what a step to the right edge of the screen, to its top, and ahead are in the space.
+ */
+camera_spec bind_camera(const roles *found, const normal_candidate *r) {
+    bool perspective = found->sampling.perspective;
+    dvec3 ahead = r->from_clip.z, up = dvec3_reject(r->from_clip.y, dvec3_normalize(ahead));
+    double half_height = dvec3_length(up);
+    return (camera_spec){.placed = true,
+                         .target = dvec3_normalize(ahead),
+                         .up = dvec3_normalize(up),
+                         .has_target = true,
+                         .fov = 2 * DEGREES_PER_RADIAN * atan2(half_height, dvec3_length(ahead)),
+                         .height = perspective ? 0 : 2 * half_height,
+                         .aspect = dvec3_length(r->from_clip.x) / half_height};
+}

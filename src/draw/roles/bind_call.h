@@ -1,0 +1,20 @@
+/* From a raw draw and its roles to draws that can be judged. */
+#pragma once
+
+#include "draw/frame_spec.h"
+#include "draw/roles/roles.h"
+
+/* The mesh before its shader moves it, with a copy for each instance, and the streams that go with it. */
+typedef struct {
+    shape *base;
+    stream *streams;
+} rest_mesh;
+
+rest_mesh rest_mesh_create(const roles *found);
+void rest_mesh_free(rest_mesh *rest);
+
+/* Its world is the candidate's space, with the eye at the origin. It borrows from all three. */
+draw bind_call(const roles *found, const rest_mesh *rest, const normal_candidate *r, const char *name);
+
+/* The camera that the call's own matrices make, in that world. */
+camera_spec bind_camera(const roles *found, const normal_candidate *r);

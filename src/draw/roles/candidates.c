@@ -1,0 +1,257 @@
+/* A lit normal can be right in more than one way, and each way is a candidate for the judge. The first is the normal
+ * itself, or its base if a map was added, in the space that fits best and facing the side that is lit. Spaces that fit
+ * about as well come next.
+ *
+ * A normal that the fragment shader computes is also compared with the faces, as drawn and as they were before the
+ * displacement. That tells added detail, which is allowed, from a displacement that the normal has missed. */
+#include "draw/roles/candidates.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/thresholds/roles.h"
+
+static double sign_of(double x) { return x < 0 ? -1 : 1; }
+
+/* 1 if the vertex shader leaves the mesh's own sides where they were, and -1 if it mirrors them. */
+static double measure_mirroring(const roles *found, dmat3 from_clip) {
+    const sampling *s = &found->sampling;
+    vertex_query queries[MOST_SITES];
+    for (size_t i = 0; i < s->count; i++) {
+        const site_on_mesh *at = &s->sites[i];
+        double size = dvec3_distance(stream_vector(s->position, site_corner(at, 0)),
+                                     stream_vector(s->position, site_corner(at, 1)));
+        queries[i] = (vertex_query){site_corner(at, 0), s->position, at->corners[0],
+                                    dvec3_scale(sampling_rest_face(s, s->position, i), size / 8)};
+    }
+    float *clip = pipeline_at_vertices(&found->pipeline, found->pipeline.clip, 4, queries, s->count);
+    double votes = 0;
+    for (size_t i = 0; i < s->count; i++) {
+        dvec3 moved = dvec3_sub(clip_coordinates(clip + 4 * i, s->perspective), s->corners[i][0]);
+        double cosine = dvec3_dot(dvec3_normalize(dmat3_apply(from_clip, moved)), sampling_face(s, i, from_clip));
+        votes += isfinite(cosine) ? cosine : 0;
+    }
+    free(clip);
+    bool clear = fabs(votes) > LEAST_MIRROR_VOTE * (double)s->count;
+    return sign_of(clear ? votes : dmat3_determinant(roles_object_to_space(found, from_clip)));
+}
+
+/* Which way the lit side lies, as a factor for sampling_face. */
+static double lit_side(const roles *found, const shader_vector *v, dmat3 from_clip) {
+    const gpu_draw *d = found->pipeline.draw;
+    const sampling *s = &found->sampling;
+    double seen = -sign_of(dmat3_determinant(from_clip)) * (d->clockwise ? -1 : 1) * (d->cull == CULL_FRONT ? -1 : 1);
+    if (found->one_sided)
+        return seen;
+    if (s->normal)
+        return s->normal_side * measure_mirroring(found, from_clip);
+    /* Nothing says which side is the outside, unless the eye sees only one. */
+    double agreement = 0, facing = 0;
+    for (size_t i = 0; i < s->count; i++) {
+        dvec3 face = sampling_face(s, i, from_clip);
+        dvec3 away = dmat3_apply(from_clip, s->perspective ? s->corners[i][0] : (dvec3){0, 0, 1});
+        agreement += sign_of(dvec3_dot(face, v->values[i]));
+        facing -= sign_of(dvec3_dot(face, away));
+    }
+    return fabs(facing) > ONE_SIDE_SHARE * (double)s->count && facing * seen > 0 ? seen : sign_of(agreement);
+}
+
+static double relative_sign(const sampling *s, const shader_vector *a, const shader_vector *b) {
+    double votes = 0;
+    for (size_t i = 0; i < s->count; i++)
+        votes += sign_of(dvec3_dot(a->values[i], b->values[i]));
+    return sign_of(votes);
+}
+
+/* `lit` is the normal that lights the pixel, which `v` may be the base of. */
+static normal_candidate make_candidate(const roles *found, const shader_vector *v, const shader_vector *lit,
+                                       size_t space) {
+    const sampling *s = &found->sampling;
+    const lighting_space *in = &found->spaces.items[space];
+    const shader_vector *varying = lighting_find_varying(&found->vectors, v, s);
+    double outside = s->normal_side * sign_of(dmat3_determinant(roles_object_to_space(found, in->from_clip)));
+    const dependencies sides = probe_input_bit(&found->pipeline.fragment, "gl_FrontFacing");
+    /* A shader that turns the normal to the side that is seen does so after the base. */
+    double turned = v != lit && lit->dependencies & sides && found->pipeline.draw->cull == CULL_FRONT
+                        ? relative_sign(s, v, lit)
+                        : 1;
+    return (normal_candidate){
+        .vector = v,
+        .output = varying ? varying->varying : NULL,
+        .faceted = v->dependencies & FROM_ACROSS && v->off_faces[space] < FLAT_ANGLE,
+        .from_clip = in->from_clip,
+        .space = in->kind,
+        .sign = lit_side(found, v, in->from_clip) * outside * turned * (varying ? relative_sign(s, v, varying) : 1),
+    };
+}
+
+static void add(roles *found, normal_candidate next) {
+    if (found->candidate_count < MOST_CANDIDATES)
+        found->candidates[found->candidate_count++] = next;
+}
+
+/* In the space that fits best, and in any that fits about as well. */
+static void add_in_likely_spaces(roles *found, const lit_normal *lit, const shader_vector *v, const char *note) {
+    size_t likeliest = v == lit->base ? lit->base_space : lit->space;
+    uint32_t others = (likeliest == lit->space ? lit->spaces : ~0u) & ~(1u << likeliest);
+    for (size_t i = 0; i <= found->spaces.count && (!i || found->candidate_count < MOST_CANDIDATES - 2); i++) {
+        size_t space = i ? i - 1 : likeliest;
+        bool likely = others >> space & 1 && v->off_surface[space] < v->off_surface[likeliest] + SPACE_TIE_ANGLE;
+        if (i && !likely)
+            continue;
+        normal_candidate next = make_candidate(found, v, lit->normal, space);
+        next.note = note;
+        add(found, next);
+    }
+}
+
+/* Whether the normal attribute points away from the middle of the mesh, on the whole. */
+static bool points_outward(const sampling *s) {
+    dvec3 middle = {0};
+    for (size_t i = 0; i < s->count; i++)
+        middle =
+            dvec3_add_scaled(middle, stream_vector(s->position, site_corner(&s->sites[i], 0)), 1 / (double)s->count);
+    double votes = 0;
+    for (size_t i = 0; i < s->count; i++) {
+        instance_vertex at = site_corner(&s->sites[i], 0);
+        votes +=
+            dvec3_angle(dvec3_sub(stream_vector(s->position, at), middle), stream_vector(s->normal, at)) < OUTWARD_ANGLE
+                ? 1
+                : -1;
+    }
+    return votes > 0;
+}
+
+/* Halos, outlines and thickness passes draw the far side of a mesh, and want its normals as they are. */
+static void allow_for_inside(roles *found, const lit_normal *lit) {
+    const sampling *s = &found->sampling;
+    normal_candidate inside = found->candidates[0];
+    if (!s->normal || !(found->pipeline.draw->cull == CULL_FRONT || points_outward(s)) ||
+        lit_side(found, lit->normal, inside.from_clip) == s->normal_side * measure_mirroring(found, inside.from_clip))
+        return;
+    inside.sign = -inside.sign;
+    inside.note = "Only the inside of the mesh is drawn, and it is lit with the normals of the outside.";
+    add(found, inside);
+}
+
+static void look_in_other_spaces(roles *found, const lit_normal *lit) {
+    const shader_vector *v = found->candidates->vector;
+    double best = v->off_surface[lit->space] - SPACE_TIE_ANGLE;
+    for (size_t space = 0; lit->space_is_shown && space < found->spaces.count; space++) {
+        if (!(lit->spaces >> space & 1) && !found->spaces.items[space].needs_proof && v->off_surface[space] < best) {
+            best = v->off_surface[space];
+            found->misplaced = make_candidate(found, v, lit->normal, space);
+        }
+    }
+}
+
+/* How a normal from the fragment shader relates to the surface as drawn, and to the surface before it was bent. */
+typedef struct {
+    double angle, bias, bend; /* mean degrees: from the faces, in one direction, and between drawn and unbent faces */
+    double gain;              /* the share of the bend that the normal has */
+    double correlation;       /* of its error with the bend */
+} surface_relation;
+
+static surface_relation relate_to_surface(const roles *found, const lit_normal *lit) {
+    const sampling *s = &found->sampling;
+    dmat3 from_clip = found->spaces.items[lit->space].from_clip;
+    dmat3 carry = dmat3_cofactor(roles_object_to_space(found, from_clip));
+    dmat3 base_carry = lighting_carry(&found->spaces, lit->base_space, lit->space);
+    double side = lit_side(found, lit->normal, from_clip), count = 0, bends = 0, errors = 0, both = 0;
+    /* A face's normal is nearest to the surface's at its centre. */
+    ref refs[6];
+    memcpy(refs, lit->normal->refs, sizeof(ref[3]));
+    memcpy(refs + 3, (lit->base ? lit->base : lit->normal)->refs, sizeof(ref[3]));
+    float *values = pipeline_at_pixels(&found->pipeline, refs, 6, s->sites, s->count, true);
+    surface_relation sum = {0};
+    dvec3 twist = {0};
+    for (size_t i = 0; i < s->count; i++) {
+        dvec3 face = dvec3_scale(sampling_face(s, i, from_clip), side),
+              got = dvec3_normalize(dvec3_load(values + 6 * i));
+        dvec3 rest = s->position ? dmat3_apply(carry, sampling_rest_face(s, s->position, i)) : face;
+        rest = dvec3_scale(dvec3_normalize(rest), s->position ? side : 1);
+        dvec3 base = lit->base ? dvec3_normalize(dmat3_apply(base_carry, dvec3_load(values + 6 * i + 3))) : rest;
+        base = dvec3_scale(base, sign_of(dvec3_dot(base, rest)));
+        dvec3 bend = dvec3_sub(face, rest), miss = dvec3_sub(dvec3_sub(got, base), bend);
+        if (!dvec3_is_finite(miss))
+            continue;
+        count++;
+        sum.angle += dvec3_angle(got, face);
+        sum.bend += dvec3_angle(rest, face);
+        twist = dvec3_add(twist, dvec3_cross(face, got));
+        bends += dvec3_dot(bend, bend);
+        errors += dvec3_dot(miss, miss);
+        both += dvec3_dot(bend, miss);
+    }
+    free(values);
+    return (surface_relation){sum.angle / count, DEGREES_PER_RADIAN * dvec3_length(twist) / count, sum.bend / count,
+                              1 + both / bends, both / sqrt(bends * errors)};
+}
+
+static void allow_for_detail(roles *found, const lit_normal *lit, surface_relation r) {
+    bool mapped = lit->normal->dependencies & FROM_TEXTURE, bent = r.bend > DISPLACED_ANGLE;
+    bool supplies_bend = r.gain > LEAST_MAP_GAIN && r.gain < MOST_MAP_GAIN;
+    if (!(lit->normal->dependencies & (FROM_TEXTURE | FROM_PATTERN)) || !(r.angle < MOST_DETAIL))
+        return;
+    if (bent ? mapped && supplies_bend : !lit->base && (mapped || r.bias < MOST_DETAIL_BIAS + r.angle / 4)) {
+        normal_candidate loose = make_candidate(found, lit->normal, lit->normal, lit->space);
+        loose.is_detail = true;
+        loose.note = "The fragment shader's normal follows the surface on the whole. Its angles are taken for detail "
+                     "that the mesh does not have, and are not held to the tolerance.";
+        add(found, loose);
+    } else if (bent && mapped && r.gain > NO_MAP_GAIN) {
+        found->doubt = arena_format(&found->pool,
+                                    "a map in the fragment shader supplies %.0f%% of the tilt that the displacement "
+                                    "gives; match their strengths, or run without the map",
+                                    100 * r.gain);
+    } else if (bent && supplies_bend && fabs(r.correlation) < MOST_DETAIL_CORRELATION && r.bias < r.angle / 2) {
+        found->doubt = "the fragment shader's normal follows the displacement, and adds something that the mesh does "
+                       "not have; if that is detail, run without it to check the rest";
+    }
+}
+
+static bool is_read_from_screen(const roles *found, const lit_normal *lit, surface_relation r) {
+    const shader_vector *normal = lit->normal;
+    const stream *stored = found->sampling.normal;
+    bool carried = stored && normal->attributes & probe_input_bit(&found->pipeline.vertex, stored->name);
+    bool by_pixel = normal->dependencies & probe_input_bit(&found->pipeline.fragment, "gl_FragCoord");
+    return normal->in_fragment && normal->dependencies & FROM_TEXTURE && !lit->base && !carried &&
+           (by_pixel || (!stored && r.bend <= DISPLACED_ANGLE && r.angle >= MOST_DETAIL));
+}
+
+void candidates_list(roles *found, const lit_normal *lit) {
+    const shader_vector *normal = lit->normal;
+    const dependencies sides = probe_input_bit(&found->pipeline.fragment, "gl_FrontFacing");
+    bool made_at_pixels = normal->in_fragment && !lighting_find_varying(&found->vectors, normal, &found->sampling);
+    found->scales_light = lit->scales_light && !(normal->dependencies & FROM_TEXTURE);
+    bool unread = normal->attributes & FROM_UNREAD;
+    found->one_sided = found->pipeline.draw->cull != CULL_NONE ||
+                       (normal->in_fragment && normal->dependencies & sides) ||
+                       (normal->dependencies & FROM_ACROSS && (!lit->base || lit->base->dependencies & FROM_ACROSS));
+    surface_relation r = made_at_pixels ? relate_to_surface(found, lit) : (surface_relation){0};
+    if (is_read_from_screen(found, lit, r)) {
+        found->skipped = "it lights the normals in a texture, as a deferred pass does";
+        return;
+    }
+    /* Where the winding is inconsistent, only lines can be compared. */
+    double departure = found->one_sided ? r.angle : normal->off_surface[lit->space];
+    bool follows_base = departure < (r.bias < MOST_DETAIL_BIAS ? MOST_EVEN_DETAIL : MOST_DETAIL);
+
+    if (made_at_pixels && lit->base && (unread || follows_base))
+        add_in_likely_spaces(found, lit, lit->base,
+                             "The fragment shader adds detail, such as a normal map, which is not judged. These are "
+                             "the figures of the normal that it is added to.");
+    if (!unread || !found->candidate_count)
+        add_in_likely_spaces(found, lit, normal, made_at_pixels ? "The fragment shader computes this normal." : NULL);
+    if (unread)
+        found->doubt = "the normal rests on a texture that was not recorded: a cube map, a render target, or one of "
+                       "over 1024 x 1024 texels; run with a smaller one, or without it";
+    else if (normal->dependencies & FROM_ACROSS && !lit->base && !lit->space_is_shown && !found->chain.projects_only)
+        found->doubt = "the normal is made of screen derivatives, in a space that cannot be told; pass the projection "
+                       "as a uniform of its own";
+    else if (made_at_pixels)
+        allow_for_detail(found, lit, r);
+    if (found->pipeline.draw->cull != CULL_NONE)
+        allow_for_inside(found, lit);
+    look_in_other_spaces(found, lit);
+}

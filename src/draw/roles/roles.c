@@ -1,0 +1,125 @@
+/* Finds a draw's roles in five steps, each of which runs the traced shaders on the CPU:
+ *  1. Sample some of its triangles, and find the position and normal attributes (sampling.c).
+ *  2. Follow the matrices inward from gl_Position (matrix_chain.c), and list the spaces that they imply (spaces.c).
+ *  3. List the vectors that the colour is computed from, and measure each against the surface in each space
+ * (vectors.c).
+ *  4. Choose the one that is the normal (lighting.c).
+ *  5. List the ways in which that normal could be right, for the judge to try (candidates.c).
+ *
+ * If a loop under the position or the normal was not unrolled far enough, it all starts again with twice as much. */
+#include "draw/roles/roles.h"
+
+#include <stdlib.h>
+
+#include "base/limits.h"
+#include "base/thresholds/roles.h"
+#include "draw/roles/candidates.h"
+
+const char roles_unlit[] = "unlit: its colour rests on no normal";
+
+/* All at one depth, with no perspective or normals, and with no camera or only a quad. */
+static bool is_flat_on_screen(const roles *found) {
+    const sampling *s = &found->sampling;
+    bool flat = !s->perspective && !s->normal && (!found->chain.length || found->pipeline.draw->triangle_count <= 2);
+    for (size_t i = 0; flat && i < 3 * s->count; i++)
+        flat = s->corners[i / 3][i % 3].z == s->corners[0][0].z;
+    return flat;
+}
+
+static bool find_lighting(roles *found, error *err) {
+    const pipeline *p = &found->pipeline;
+    found->spaces = spaces_find(p, &found->sampling, &found->chain);
+    if (!found->spaces.count) /* enough to tell whether it is lit */
+        found->spaces.items[found->spaces.count++] = (lighting_space){DMAT3_IDENTITY, SPACE_VIEW, true};
+    vectors_measure(&found->vectors, p, &found->sampling, &found->spaces);
+    lit_normal lit = lighting_find(&found->vectors, p, &found->sampling, &found->spaces);
+    if (!lit.normal)
+        found->skipped = roles_unlit;
+    else if (lit.spaces)
+        candidates_list(found, &lit);
+    else
+        return error_set(err, ERR_INPUT,
+                         "no matrix of the shader's is like a camera's, so the space that it lights in cannot be "
+                         "told; pass the projection or the model matrix as a uniform of its own");
+    return true;
+}
+
+static bool find(roles *found, const gpu_draw *d, const matrix_chain *known, uint32_t loop_cap, error *err) {
+    pipeline *p = &found->pipeline;
+    if (!pipeline_create(p, d, loop_cap, err))
+        return false;
+    sampling_choose_sites(&found->sampling, p);
+    bool unread = probe_dependencies(&p->vertex, p->clip, 4) & FROM_UNREAD;
+    if (found->sampling.count) {
+        sampling_find_attributes(&found->sampling, p);
+        found->chain = known ? *known : matrix_chain_find(p, &found->sampling);
+        found->skipped = is_flat_on_screen(found) ? "a full-screen pass, or flat on the screen" : NULL;
+    }
+    if (found->skipped || !d->fragment || !pipeline_add_fragment(p, err))
+        return found->skipped;
+    vectors_collect(&found->vectors, p);
+    if (!found->vectors.list.count)
+        found->skipped = roles_unlit;
+    else if (unread)
+        return error_set(err, ERR_INPUT,
+                         "its vertices are moved by a texture that could not be recorded: a cube map, or a compressed "
+                         "one, or one of over 4096 x 4096 texels");
+    else if (!found->sampling.count)
+        found->skipped = "its triangles have no area";
+    return found->skipped || find_lighting(found, err);
+}
+
+roles *roles_find(const gpu_draw *d, error *err) { return roles_find_divided(d, NULL, err); }
+
+/* The stage with a loop that was cut short under the position or a normal, or NULL. Other loops, such as a ray march
+ * for shadows, may be cut short at no cost. */
+static const probe *find_overflow(const roles *found) {
+    const pipeline *p = &found->pipeline;
+    dependencies in_vertex = probe_dependencies(&p->vertex, p->clip, 4), in_fragment = 0;
+    for (size_t i = 0; i < found->candidate_count; i++) {
+        const shader_vector *v = found->candidates[i].vector;
+        in_vertex |= v->attributes;
+        if (v->in_fragment)
+            in_fragment |= v->dependencies;
+    }
+    if (in_vertex & FROM_CAPPED_LOOP && pipeline_overflows(p, STAGE_VERTEX))
+        return &p->vertex;
+    /* How long a loop runs on a texture that was not recorded is not known, and more unrolling will not tell. */
+    if (in_fragment & FROM_CAPPED_LOOP && !(p->fragment.dependencies[p->fragment.loops.overflow] & FROM_UNREAD) &&
+        pipeline_overflows(p, STAGE_FRAGMENT))
+        return &p->fragment;
+    return NULL;
+}
+
+roles *roles_find_divided(const gpu_draw *d, const matrix_chain *chain, error *err) {
+    for (uint32_t loop_cap = FIRST_LOOP_CAP;; loop_cap *= 2) {
+        roles *found = NEW(roles, 1);
+        const bool ok = find(found, d, chain, loop_cap, err);
+        const probe *overflowing = ok ? find_overflow(found) : NULL;
+        if (ok && !overflowing)
+            return found;
+        const bool can_retry = ok && loop_cap < LIMIT_VARYING_ITERATIONS;
+        if (ok && !can_retry)
+            error_write_at(err, source_locate_word(overflowing->module->source, overflowing->loops.overflow_line, ""),
+                           "at some points this loop never ends, or passes the limit of %d iterations for a loop whose "
+                           "length varies; check its condition",
+                           LIMIT_VARYING_ITERATIONS);
+        roles_destroy(found);
+        if (!can_retry)
+            return NULL;
+    }
+}
+
+void roles_destroy(roles *found) {
+    if (!found)
+        return;
+    vectors_free(&found->vectors);
+    pipeline_free(&found->pipeline);
+    arena_free(&found->pool);
+    free(found);
+}
+
+dmat3 roles_object_to_space(const roles *found, dmat3 from_clip) {
+    dmat3 whole = dmat3_mul(from_clip, found->chain.from_object);
+    return isnormal(dmat3_determinant(whole)) ? whole : DMAT3_IDENTITY;
+}

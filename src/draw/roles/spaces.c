@@ -1,0 +1,143 @@
+/* A space is given by its linear map from clip coordinates, and only a space in which angles are true will do. There
+ * are three cases. If the outermost matrix only projects, what it takes in is view space, and the world is any rotation
+ * of that which the other matrices lead to. If it holds the view too, what it takes in is the world. If one matrix goes
+ * all the way from the object, each other matrix is tried as the model's, and is kept if what remains is like a camera:
+ * it neither shears nor stretches the pixels. */
+#include "draw/roles/spaces.h"
+
+#include <string.h>
+
+#include "base/thresholds/roles.h"
+
+enum { MOST_MATRICES = 16 };
+
+typedef struct {
+    const pipeline *pipeline;
+    const sampling *sampling;
+    const matrix_chain *chain;
+    dmat3 others[MOST_MATRICES]; /* the shaders' matrices that are off the chain */
+    bool is_affine[MOST_MATRICES];
+    size_t other_count;
+    lighting_spaces found;
+} space_search;
+
+static dmat3 inverse_of(dmat3 m) { return dmat3_transpose(dmat3_inverse_transpose(m)); }
+
+static double size_of(dmat3 m) { return sqrt((dvec3_dot(m.x, m.x) + dvec3_dot(m.y, m.y) + dvec3_dot(m.z, m.z)) / 3); }
+
+/* Whether it is the identity but for a positive factor. */
+static bool only_scales(dmat3 m) {
+    m = dmat3_scale(m, 1 / size_of(m));
+    const dmat3 identity = DMAT3_IDENTITY;
+    return dvec3_distance(m.x, identity.x) + dvec3_distance(m.y, identity.y) + dvec3_distance(m.z, identity.z) <
+           MATRIX_SLACK;
+}
+
+static bool keeps_angles(dmat3 m) { return only_scales(dmat3_mul(dmat3_transpose(m), m)); }
+
+static void add(space_search *search, dmat3 to_clip, coordinate_space kind, bool needs_proof) {
+    lighting_spaces *found = &search->found;
+    dmat3 from_clip = inverse_of(to_clip);
+    bool is_new = isfinite(size_of(from_clip)) && found->count < MOST_SPACES;
+    for (size_t i = 0; is_new && i < found->count; i++)
+        is_new = !only_scales(dmat3_mul(found->items[i].from_clip, to_clip));
+    if (is_new)
+        found->items[found->count++] = (lighting_space){from_clip, kind, needs_proof};
+}
+
+static void list_matrices(space_search *search, const module *m) {
+    const matrix_chain *chain = search->chain;
+    for (const shader_variable *v = m->variables.items; v < m->variables.items + m->variables.count; v++) {
+        bool is_matrix = v->storage == STORAGE_UNIFORM && v->first_use && v->rows == v->columns && v->rows >= 3;
+        const uniform *value =
+            is_matrix && !v->elements ? uniforms_find(&search->pipeline->draw->values, v->name) : NULL;
+        for (size_t i = 0; value && i < chain->length; i++)
+            value = strcmp(chain->names[i], v->name) ? value : NULL;
+        if (!value || value->count != v->count || search->other_count == MOST_MATRICES)
+            continue;
+        const double *n = value->numbers;
+        search->is_affine[search->other_count] =
+            v->rows == 4 &&
+            (chain->transposed ? fabs(n[12]) + fabs(n[13]) + fabs(n[14]) : fabs(n[3]) + fabs(n[7]) + fabs(n[11])) == 0;
+        search->others[search->other_count++] = matrix_linear_part(value, chain->transposed);
+    }
+}
+
+/* The directions, in a space, that go right, up and ahead on the screen. */
+static dmat3 axes_of(dmat3 to_clip) {
+    dmat3 rows = dmat3_transpose(to_clip);
+    dvec3 ahead = dvec3_normalize(rows.z);
+    return (dmat3){dvec3_reject(rows.x, ahead), dvec3_reject(rows.y, ahead), rows.z};
+}
+
+/* How like a camera's it is: 1 if it does not shear, 2 if it also keeps pixels square, 3 if it keeps depth too. */
+static int likeness_to_camera(const space_search *search, dmat3 to_clip) {
+    dmat3 axes = axes_of(to_clip);
+    if (!(fabs(dvec3_dot(dvec3_normalize(axes.x), dvec3_normalize(axes.y))) < MATRIX_SLACK))
+        return 0;
+    double aspect = dvec3_length(axes.y) / dvec3_length(axes.x);
+    if (!(fabs(aspect / search->pipeline->draw->aspect - 1) < ASPECT_SLACK))
+        return 1;
+    return search->sampling->perspective && fabs(dvec3_length(axes.z) - 1) < MATRIX_SLACK ? 3 : 2;
+}
+
+/* A space in which angles are true, and the view space that it implies, of either hand. */
+static void add_with_views(space_search *search, dmat3 to_clip, coordinate_space kind) {
+    dmat3 axes = axes_of(to_clip);
+    add(search, to_clip, kind, false);
+    for (int hand = -1; hand <= 1; hand += 2) {
+        dmat3 from_view = {dvec3_normalize(axes.x), dvec3_normalize(axes.y),
+                           dvec3_scale(dvec3_normalize(axes.z), hand)};
+        add(search, dmat3_mul(to_clip, from_view), SPACE_VIEW, false);
+    }
+}
+
+/* The chain is projection x view x model, or projection x modelView. */
+static void add_behind_projection(space_search *search) {
+    const matrix_chain *chain = search->chain;
+    dmat3 view = chain->to_clip[0], second = chain->to_clip[chain->length > 1], from_clip = inverse_of(view);
+    add(search, view, SPACE_VIEW, false);
+    bool second_is_world = chain->length > 1 && chain->involved > 2, world_is_known = false;
+    for (size_t i = 0; i < search->other_count; i++) {
+        dmat3 other = search->others[i];
+        bool undoes_second = only_scales(dmat3_mul(dmat3_mul(from_clip, second), other));
+        const dmat3 worlds[] = {dmat3_mul(second, inverse_of(other)), dmat3_mul(view, other)}; /* model, or view */
+        for (size_t k = 0; k < COUNT_OF(worlds) && search->is_affine[i] && !undoes_second; k++) {
+            if (keeps_angles(dmat3_mul(from_clip, worlds[k]))) {
+                add(search, worlds[k], SPACE_WORLD, false);
+                world_is_known = true;
+            }
+        }
+    }
+    if ((second_is_world || !world_is_known) && keeps_angles(dmat3_mul(from_clip, second)))
+        add(search, second, SPACE_WORLD, false);
+}
+
+/* One matrix goes all the way from the object. Another, or a normal matrix, may show where it passes the world. */
+static void add_within_one_matrix(space_search *search) {
+    dmat3 whole = search->chain->length ? search->chain->to_clip[0] : search->chain->from_object;
+    for (int least = 3; least > 0 && !search->found.count; least--) {
+        for (size_t i = 0; i < 2 * search->other_count; i++) {
+            dmat3 other = search->others[i / 2];
+            dmat3 world = dmat3_mul(whole, i % 2 ? dmat3_transpose(other) : inverse_of(other));
+            if (likeness_to_camera(search, world) >= least)
+                add_with_views(search, world, SPACE_WORLD);
+        }
+        if (!search->found.count && likeness_to_camera(search, whole) >= least)
+            add_with_views(search, whole, SPACE_OBJECT);
+    }
+}
+
+lighting_spaces spaces_find(const pipeline *p, const sampling *s, const matrix_chain *chain) {
+    space_search search = {.pipeline = p, .sampling = s, .chain = chain};
+    list_matrices(&search, p->vertex.module);
+    list_matrices(&search, p->fragment.module);
+    if (chain->projects_only)
+        add_behind_projection(&search);
+    else if (chain->length && chain->involved > 1 && likeness_to_camera(&search, chain->to_clip[0]))
+        add_with_views(&search, chain->to_clip[0], SPACE_WORLD);
+    else
+        add_within_one_matrix(&search);
+    add(&search, chain->from_object, SPACE_OBJECT, true);
+    return search.found;
+}

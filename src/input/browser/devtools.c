@@ -1,0 +1,189 @@
+#include "input/browser/devtools.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "input/launch/child.h"
+
+/* Chromium makes a socket in a folder below TMPDIR, and a socket's path has at most 107 bytes. */
+enum { LONGEST_TMPDIR = 55 };
+
+struct devtools {
+    child browser;
+    int socket; /* our end of a pair, which is the browser's descriptors 3 and 4 */
+    double deadline;
+    devtools_state state;
+    devtools_listener *listener;
+    void *context;
+    text received;
+    json_int_t last_id, awaited_id;
+    json_t *answer;
+};
+
+static const char *const flags[] = {
+    "--headless",
+    "--remote-debugging-pipe",
+    /* The same software renderer on every machine. */
+    "--use-angle=swiftshader",
+    "--enable-unsafe-swiftshader",
+    "--disable-gpu-watchdog",
+    "--disable-gpu-compositing",
+    "--disable-dev-shm-usage",
+    "--window-size=800,600",
+    "--hide-scrollbars",
+    "--mute-audio",
+    "--autoplay-policy=no-user-gesture-required",
+    "--allow-insecure-localhost",
+    /* Nothing goes over the network unless the page asks for it. */
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+    "--disable-extensions",
+    "--disable-component-extensions-with-background-pages",
+    "--disable-default-apps",
+    "--disable-breakpad",
+    "--no-pings",
+    "--disable-features=NetworkTimeServiceQuerying,OptimizationHints,MediaRouter,Translate",
+    "--password-store=basic",
+    "--no-startup-window",
+};
+
+static int start(devtools *tools, const char *name, const char *profile, int socket) {
+    arena pool = {0};
+    string_list argv = {0};
+    LIST_ADD(argv, name);
+    for (size_t i = 0; i < COUNT_OF(flags); i++)
+        LIST_ADD(argv, flags[i]);
+    LIST_ADD(argv, arena_format(&pool, "--user-data-dir=%s", profile));
+    if (geteuid() == 0) /* its sandbox refuses root */
+        LIST_ADD(argv, "--no-sandbox");
+    LIST_ADD(argv, NULL);
+    const char *environment[] = {arena_format(&pool, "XDG_CONFIG_HOME=%s", profile),
+                                 arena_format(&pool, "XDG_CACHE_HOME=%s", profile),
+                                 strlen(profile) <= LONGEST_TMPDIR ? arena_format(&pool, "TMPDIR=%s", profile)
+                                                                   : "TMPDIR",
+                                 "TZ=UTC",
+                                 "DISPLAY",
+                                 "WAYLAND_DISPLAY",
+                                 NULL};
+    child_request request = {(char *const *)argv.items, environment, {[3] = socket, [4] = socket}};
+    int reason = child_start(&tools->browser, &request);
+    free(argv.items);
+    arena_free(&pool);
+    return reason;
+}
+
+devtools *devtools_open(const char *profile, double timeout, devtools_listener *listener, void *context, error *err) {
+    int pair[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, pair)) {
+        error_write(err, ERR_MACHINE, "cannot make a pipe to Chromium: %s", strerror(errno));
+        return NULL;
+    }
+    devtools *tools = NEW(devtools, 1);
+    *tools = (devtools){.socket = pair[0], .deadline = child_now() + timeout, .listener = listener, .context = context};
+    const char *chosen = getenv("NORMA_CHROMIUM"), *name = chosen && *chosen ? chosen : "chromium";
+    int reason = start(tools, name, profile, pair[1]);
+    close(pair[1]);
+    if (!reason)
+        return tools;
+    error_write(err, ERR_MACHINE,
+                "cannot start '%s': %s; pages need Chromium, so install the package chromium, or set NORMA_CHROMIUM to "
+                "its program",
+                name, strerror(reason));
+    devtools_close(tools);
+    return NULL;
+}
+
+void devtools_close(devtools *tools) {
+    if (!tools)
+        return;
+    child_stop(&tools->browser);
+    close(tools->socket);
+    json_decref(tools->answer);
+    free(tools->received.chars);
+    free(tools);
+}
+
+devtools_state devtools_state_of(const devtools *tools) { return tools->state; }
+
+/* Whether the socket became ready before `until`. */
+static bool wait_for(devtools *tools, short events, double until) {
+    struct pollfd watched = {.fd = tools->socket, .events = events};
+    child_event event = child_wait(&tools->browser, &watched, 1, fmin(until, tools->deadline));
+    if (event == CHILD_INTERRUPTED)
+        tools->state = DEVTOOLS_INTERRUPTED;
+    else if (event == CHILD_ENDED)
+        tools->state = DEVTOOLS_CLOSED;
+    else if (child_now() >= tools->deadline)
+        tools->state = DEVTOOLS_TIMED_OUT;
+    return event == CHILD_READY && tools->state == DEVTOOLS_OPEN;
+}
+
+void devtools_send(devtools *tools, const char *session, const char *method, json_t *params) {
+    json_t *message =
+        json_pack("{sI ss ss* so*}", "id", ++tools->last_id, "method", method, "sessionId", session, "params", params);
+    char *bytes = json_dumps(message, JSON_COMPACT);
+    json_decref(message);
+    size_t size = bytes ? strlen(bytes) + 1 : 0;
+    for (size_t sent = 0; sent < size && tools->state == DEVTOOLS_OPEN && wait_for(tools, POLLOUT, INFINITY);) {
+        ssize_t count = send(tools->socket, bytes + sent, size - sent, MSG_NOSIGNAL | MSG_DONTWAIT);
+        if (count >= 0)
+            sent += (size_t)count;
+        else if (errno != EAGAIN && errno != EINTR)
+            tools->state = DEVTOOLS_CLOSED;
+    }
+    free(bytes);
+}
+
+static void deliver(devtools *tools, const char *bytes) {
+    json_t *message = json_loads(bytes, JSON_ALLOW_NUL, NULL);
+    const json_t *id = json_object_get(message, "id");
+    if (id && json_integer_value(id) == tools->awaited_id) {
+        tools->answer = json_incref(json_object_get(message, "result"));
+        tools->awaited_id = 0;
+    } else if (message && !id) {
+        tools->listener(tools->context, json_get_text(message, "method"), json_object_get(message, "params"));
+    }
+    json_decref(message);
+}
+
+static void receive(devtools *tools, double until) {
+    if (!wait_for(tools, POLLIN, until))
+        return;
+    char chunk[1 << 16];
+    ssize_t count = read(tools->socket, chunk, sizeof chunk);
+    if (count == 0 || (count < 0 && errno != EINTR))
+        tools->state = DEVTOOLS_CLOSED;
+    for (size_t at = 0; count > 0 && at < (size_t)count; at++) {
+        size_t length = strnlen(chunk + at, (size_t)count - at);
+        text_add_bytes(&tools->received, chunk + at, length);
+        at += length;
+        if (at < (size_t)count) {
+            deliver(tools, tools->received.chars);
+            tools->received.length = 0;
+        }
+    }
+}
+
+json_t *devtools_call(devtools *tools, const char *session, const char *method, json_t *params) {
+    devtools_send(tools, session, method, params);
+    tools->awaited_id = tools->last_id;
+    while (tools->awaited_id && tools->state == DEVTOOLS_OPEN)
+        receive(tools, INFINITY);
+    json_t *answer = tools->answer;
+    tools->answer = NULL;
+    return answer;
+}
+
+void devtools_listen(devtools *tools, double seconds) {
+    double until = child_now() + seconds;
+    while (tools->state == DEVTOOLS_OPEN && child_now() < until)
+        receive(tools, until);
+}

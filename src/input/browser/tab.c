@@ -1,0 +1,204 @@
+#include "input/browser/tab.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "input/launch/child.h"
+
+enum { MOST_ERRORS = 4, ERROR_LENGTH = 300 };
+
+/* Seconds. A page starts its next request, or decodes what came, soon after the last has ended. */
+static const double QUIET = 0.06;
+/* A request that stays open this long is a stream, or a long poll. */
+static const double PATIENCE = 15;
+
+static const char *shown_url(const char *url) {
+    return string_starts_with(url, SITE_ORIGIN "/") ? url + strlen(SITE_ORIGIN "/") : url;
+}
+
+/* Takes over `sentence`, and keeps it as one printable line. */
+static void add_error(tab *page, char *sentence) {
+    char *line = arena_format(&page->pool, "%.*s", ERROR_LENGTH, sentence);
+    for (char *c = line; *c; c++)
+        if ((unsigned char)*c < ' ')
+            *c = ' ';
+    bool known = false;
+    for (size_t i = 0; i < page->errors.count; i++)
+        known |= !strcmp(page->errors.items[i], line);
+    if (!known && page->errors.count < MOST_ERRORS)
+        LIST_ADD(page->errors, line);
+    free(sentence);
+}
+
+static const char *describe_value(const json_t *remote) {
+    return json_get_text(remote, json_object_get(remote, "description") ? "description" : "value");
+}
+
+static void on_exception(tab *page, const json_t *params) {
+    const json_t *details = json_object_get(params, "exceptionDetails");
+    const char *what = describe_value(json_object_get(details, "exception")), *url = json_get_text(details, "url");
+    what = *what ? what : json_get_text(details, "text");
+    if (!page->threw && page->errors.count == MOST_ERRORS)
+        page->errors.count--;
+    page->threw = true;
+    int length = (int)strcspn(what, "\n");
+    add_error(page, *url ? string_format("%s:%.0f: %.*s", shown_url(url), json_get_number(details, "lineNumber") + 1,
+                                         length, what)
+                         : string_format("%.*s", length, what));
+}
+
+static void on_console(tab *page, const json_t *params) {
+    if (strcmp(json_get_text(params, "type"), "error") != 0)
+        return;
+    const json_t *arguments = json_object_get(params, "args");
+    text line = {0};
+    for (size_t i = 0; i < json_array_size(arguments); i++)
+        text_format(&line, i ? " %s" : "%s", describe_value(json_array_get(arguments, i)));
+    if (line.chars)
+        add_error(page, line.chars);
+}
+
+static void on_log(tab *page, const json_t *params) {
+    const json_t *entry = json_object_get(params, "entry");
+    const char *url = shown_url(json_get_text(entry, "url"));
+    if (strcmp(json_get_text(entry, "level"), "error") != 0 || strstr(url, "favicon"))
+        return;
+    page->missed_a_file |= url != json_get_text(entry, "url") && strstr(json_get_text(entry, "text"), "404");
+    add_error(page, string_format("%s%s%s", url, *url ? ": " : "", json_get_text(entry, "text")));
+}
+
+static void on_request(tab *page, const json_t *params) {
+    /* These never end, or end where this tab does not hear of it. */
+    static const char *const endless[] = {"EventSource", "Media", "Ping", "WebSocket"};
+    const char *type = json_get_text(params, "type");
+    bool is_worker = !*json_get_text(params, "loaderId");
+    for (size_t i = 0; i < COUNT_OF(endless); i++)
+        if (is_worker || !strcmp(type, endless[i]))
+            return;
+    page->last_transfer = child_now();
+    json_object_set_new(page->requests, json_get_text(params, "requestId"), json_real(page->last_transfer));
+}
+
+static void on_request_end(tab *page, const json_t *params) {
+    if (!json_object_del(page->requests, json_get_text(params, "requestId")))
+        page->last_transfer = child_now();
+}
+
+static void on_file_wanted(tab *page, const json_t *params) {
+    json_t *answer = site_answer(page->place, json_get_text(json_object_get(params, "request"), "url"));
+    json_object_set(answer, "requestId", json_object_get(params, "requestId"));
+    devtools_send(page->tools, NULL, "Fetch.fulfillRequest", answer);
+    page->last_transfer = child_now();
+}
+
+static void on_dialog(tab *page, const json_t *params) {
+    (void)params;
+    devtools_send(page->tools, page->session, "Page.handleJavaScriptDialog", json_pack("{sb}", "accept", true));
+}
+
+static void hear(void *context, const char *method, const json_t *params) {
+    static const struct {
+        const char *method;
+        void (*handle)(tab *page, const json_t *params);
+    } handlers[] = {
+        {"Runtime.exceptionThrown", on_exception},
+        {"Runtime.consoleAPICalled", on_console},
+        {"Log.entryAdded", on_log},
+        {"Network.requestWillBeSent", on_request},
+        {"Network.loadingFinished", on_request_end},
+        {"Network.loadingFailed", on_request_end},
+        {"Fetch.requestPaused", on_file_wanted},
+        {"Page.javascriptDialogOpening", on_dialog},
+    };
+    tab *page = context;
+    for (size_t i = 0; i < COUNT_OF(handlers); i++)
+        if (!strcmp(method, handlers[i].method))
+            handlers[i].handle(page, params);
+    page->loading &= strcmp(method, "Page.domContentEventFired") != 0;
+    if (!strcmp(method, "Inspector.targetCrashed")) {
+        page->crashed = true;
+        /* A crashed tab answers nothing, so whoever waits for it is freed this way. */
+        devtools_send(page->tools, NULL, "Browser.close", NULL);
+    }
+}
+
+static bool attach(tab *page) {
+    json_t *target = devtools_call(page->tools, NULL, "Target.createTarget", json_pack("{ss}", "url", "about:blank"));
+    json_t *attached = devtools_call(page->tools, NULL, "Target.attachToTarget",
+                                     json_pack("{ss sb}", "targetId", json_get_text(target, "targetId"), "flatten", 1));
+    if (attached)
+        page->session = arena_format(&page->pool, "%s", json_get_text(attached, "sessionId"));
+    json_decref(target);
+    json_decref(attached);
+    return page->session;
+}
+
+static void prepare(tab *page, const char *script) {
+    static const char *const domains[] = {"Page.enable", "Runtime.enable", "Log.enable", "Inspector.enable"};
+    devtools *tools = page->tools;
+    for (size_t i = 0; i < COUNT_OF(domains); i++)
+        devtools_send(tools, page->session, domains[i], NULL);
+    devtools_send(tools, page->session, "Network.enable", json_pack("{si}", "maxTotalBufferSize", 0));
+    devtools_send(tools, page->session, "Emulation.setDeviceMetricsOverride",
+                  json_pack("{si si si sb}", "width", 800, "height", 600, "deviceScaleFactor", 1, "mobile", false));
+    devtools_send(tools, NULL, "Browser.setDownloadBehavior", json_pack("{ss}", "behavior", "deny"));
+    if (page->place->folder)
+        json_decref(devtools_call(tools, NULL, "Fetch.enable",
+                                  json_pack("{s[{ss}]}", "patterns", "urlPattern", SITE_ORIGIN "/*")));
+    json_decref(devtools_call(tools, page->session, "Page.addScriptToEvaluateOnNewDocument",
+                              json_pack("{ss}", "source", script)));
+}
+
+bool tab_open(tab *page, const site *place, const char *script, const char *profile, double timeout, error *err) {
+    *page = (tab){.place = place, .requests = json_object()};
+    page->tools = devtools_open(profile, timeout, hear, page, err);
+    if (!page->tools || !attach(page))
+        return false;
+    prepare(page, script);
+    page->loading = true;
+    json_t *went =
+        devtools_call(page->tools, page->session, "Page.navigate", json_pack("{so}", "url", json_text(place->url)));
+    const char *failure = went ? json_get_text(went, "errorText") : "not a valid address";
+    bool ok = tab_is_alive(page) &&
+              (!*failure || error_in(err, place->url, "cannot open the page (%s); is its server running?", failure));
+    json_decref(went);
+    return ok;
+}
+
+void tab_close(tab *page) {
+    devtools_close(page->tools);
+    json_decref(page->requests);
+    free(page->errors.items);
+    arena_free(&page->pool);
+}
+
+bool tab_is_alive(const tab *page) { return devtools_state_of(page->tools) == DEVTOOLS_OPEN && !page->crashed; }
+
+static bool is_transferring(const tab *page) {
+    const char *id;
+    json_t *since;
+    json_object_foreach(page->requests, id, since) {
+        if (child_now() < json_real_value(since) + PATIENCE)
+            return true;
+    }
+    return page->loading || child_now() < page->last_transfer + QUIET;
+}
+
+bool tab_await_network(tab *page) {
+    bool waited = false;
+    for (; tab_is_alive(page) && is_transferring(page); waited = true)
+        devtools_listen(page->tools, QUIET / 4);
+    return waited;
+}
+
+json_t *tab_evaluate(tab *page, const char *expression) {
+    json_t *answer =
+        devtools_call(page->tools, page->session, "Runtime.evaluate",
+                      json_pack("{ss sb sb}", "expression", expression, "awaitPromise", true, "returnByValue", true));
+    if (json_object_get(answer, "exceptionDetails"))
+        on_exception(page, answer);
+    json_t *value = json_incref(json_object_get(json_object_get(answer, "result"), "value"));
+    json_decref(answer);
+    return value;
+}

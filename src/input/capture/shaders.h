@@ -1,0 +1,26 @@
+/* A capture's shaders, each compiled once. */
+#pragma once
+
+#include "input/capture/capture.h"
+#include "shader/program/program.h"
+
+/* A divided vertex shader ends by dividing gl_Position by its product with the uniform SHADER_DIVISOR. */
+typedef enum { FORM_VERTEX, FORM_DIVIDED_VERTEX, FORM_FRAGMENT } shader_form;
+#define SHADER_DIVISOR "normaDivisor"
+
+typedef struct {
+    const blob *text;
+    shader_form form;
+    glsl_ref ref;
+    program *compiled; /* NULL if `fault` says why not */
+    error fault;
+} cached_shader;
+
+/* Start it zeroed. */
+typedef struct {
+    LIST(cached_shader *) list;
+    arena pool;
+} shader_cache;
+
+const program *shader_cache_get(shader_cache *cache, const blob *source, shader_form form, error *err);
+void shader_cache_free(shader_cache *cache);

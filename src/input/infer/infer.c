@@ -1,0 +1,345 @@
+/* A shader file comes with no draw call, so one is chosen for it:
+ *  1. Each attribute is given a part of the mesh, and each matrix one of the camera's or the object's (attributes.c,
+ *     matrices.c).
+ *  2. The other inputs are given numbers, and the mesh a shape, under which the surface bends (numbers.c, shapes.c).
+ *  3. The role finder reads that draw, as it would a captured one, for the normal and its space (normal_binding.c).
+ *  4. The result is written as flags (flags.c). Every other choice that is as plausible and could change the verdict
+ *     becomes another candidate set of flags (alternatives.c), and the caller checks them all. */
+#include "input/infer/infer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "input/infer/attributes.h"
+#include "input/infer/matrices.h"
+#include "input/infer/names.h"
+#include "input/infer/normal_output.h"
+#include "input/infer/numbers.h"
+#include "input/infer/shapes.h"
+#include "input/infer/state.h"
+#include "shader/program/user_function.h"
+
+#define DEFAULT_NORMAL "vNormal"
+
+static const char *const space_names[] = {"view", "world", "object"};
+
+static bool is_set(const scene_overrides *given, const char *key) {
+    for (size_t i = 0; i < given->sets.count; i++) {
+        const char *set = given->sets.items[i], *found = strcasestr(set, key);
+        if (found && found < set + strcspn(set, "="))
+            return true;
+    }
+    return false;
+}
+
+static bool has_local_matrix(const open_shader *shader) {
+    EACH_INPUT (in, shader)
+        if (in->is_local)
+            return true;
+    return false;
+}
+
+bool state_use_value_set(inference_state *state, int set) {
+    open_shader *shader = &state->shader;
+    numbers_start(shader, state->set = set);
+    state->shape = state->shape_is_given ? state->spec->shape : shapes_choose(shader);
+    const bool is_bent =
+        shapes_is_bent(shader, &state->shape) || state->shape.kind != SHAPE_PLANE || state->shape.facing != FACING_Z;
+    if (!state->shape_is_given && set == LARGE_SET)
+        state->shape = shapes_resized(&state->shape, LARGE_SET_SCALE * DEFAULT_SIZE);
+    const shape_spec untuned = state->shape;
+    const bool is_fit = numbers_tune(shader, set, &state->shape, !state->shape_is_given);
+    if (!state->shape_is_given && !is_bent && !is_fit)
+        state->shape = has_local_matrix(shader) ? shapes_sphere(DEFAULT_SIZE) : untuned;
+    return is_fit;
+}
+
+/* A bone's or an instance's matrix turns the object and no more: any way of carrying a normal is right under that, and
+ * leaving it behind is wrong. */
+static void turn_local_matrices(open_shader *shader, bool turned) {
+    EACH_INPUT (in, shader)
+        if (in->is_local)
+            input_set_matrix(in, (affine){.linear = turned ? MATRICES_TURN : DMAT3_IDENTITY});
+}
+
+static void add_candidate(inference_state *state, bool turned) {
+    inference *out = state->out;
+    if (out->count == MOST_CANDIDATE_FLAGS)
+        return;
+    const char *normal = state->normal == NO_NORMAL ? NULL : state->shader.outputs[state->normal].variable->name;
+    const guesses made = {.shape = state->shape_is_given ? NULL : &state->shape,
+                          .normal = state->spec->shader.normal ? NULL : normal,
+                          .space = state->space_is_given ? NULL : space_names[state->space],
+                          .shape_is_default = state->shape.kind == SHAPE_PLANE && state->shape.facing == FACING_Z &&
+                                              shapes_size(&state->shape) == DEFAULT_SIZE,
+                          .normal_is_default = normal && !strcmp(normal, DEFAULT_NORMAL),
+                          .space_is_default =
+                              state->space == SPACE_VIEW && (!normal || !strcmp(normal, DEFAULT_NORMAL)),
+                          .needed = RESULT_POSITION | (normal ? RESULT_OUTPUT(state->normal) : 0),
+                          .set = state->set,
+                          .has_model = state->spec->shape.kind == SHAPE_MESH};
+    turn_local_matrices(&state->shader, turned);
+    candidate_flags *added = &out->candidates[out->count++];
+    *added = flags_for_guesses(&state->shader, &made, state->given, &out->pool);
+    turn_local_matrices(&state->shader, false);
+    added->choice = flags_difference(&added->flags, &out->candidates[0].flags, &out->pool);
+    added->instead = flags_difference(&out->candidates[0].flags, &added->flags, &out->pool);
+    if (out->count > 1 && !*added->choice)
+        out->count--;
+}
+
+void state_add_candidate(inference_state *state) { add_candidate(state, true); }
+
+static bool explain_no_normal(inference_state *state, const char *lead, error *err) {
+    text names = {0};
+    for (size_t i = 0; i < state->shader.output_count; i++)
+        text_format(&names, "%s%s", i ? ", " : "", state->shader.outputs[i].variable->name);
+    const char *path = state->spec->shader.vertex.path;
+    if (names.length)
+        error_write_at(
+            err, (location){.file = path},
+            "%s; it writes %s: name the one to judge with --normal, or judge a fragment shader with --fragment", lead,
+            names.chars);
+    else
+        error_write_at(err, (location){.file = path},
+                       "%s, nor any other vec3 output that --normal could name; write the normal to one, or judge a "
+                       "fragment shader with --fragment",
+                       lead);
+    free(names.chars);
+    return false;
+}
+
+/* The set of outputs that may be the normal. Empty if that is an error, or if there is nothing to say. */
+static result_set find_normals(inference_state *state, bool *ok, error *err) {
+    const char *named = state->spec->shader.normal, *name = named ? named : DEFAULT_NORMAL;
+    for (size_t i = 0; i < state->shader.output_count; i++)
+        if (builtin_is_bound_as(state->shader.outputs[i].variable->name,
+                                strrchr(name, '.') ? strrchr(name, '.') + 1 : name))
+            return RESULT_OUTPUT(i);
+    const shader_variable *declared = module_find(state->shader.vertex->module, STORAGE_OUTPUT, name);
+    if (state->given->fragment || (named && !declared))
+        return 0;
+    const result_set found = declared ? 0 : normal_output_choose(&state->shader, &state->shape);
+    state->out->writes_no_normal = !found && !declared;
+    *ok =
+        found || explain_no_normal(state,
+                                   declared ? arena_format(&state->out->pool,
+                                                           "the shader declares '%s' but writes no normal to it", name)
+                                            : "the shader writes no normal",
+                                   err);
+    return found;
+}
+
+/* The likeliest space of the normal, and another that is as plausible, or the same again. */
+typedef struct {
+    coordinate_space likeliest, alternative;
+} space_choice;
+
+static space_choice only(coordinate_space space) { return (space_choice){space, space}; }
+
+/* `reached` is where the normal's matrices take it, and `named` what its name says, or -1. */
+static space_choice choose_space(inference_state *state, coordinate_space reached, int named, bool is_default) {
+    if (state->space_is_given)
+        return only(state->spec->shader.space);
+    if (state->given->fragment)
+        return only(is_default || reached == SPACE_OBJECT ? SPACE_VIEW : reached);
+    const bool lacks_matrix = reached == SPACE_OBJECT && matrices_have_unprojected_model(&state->shader);
+    if (is_default && (state->is_three_js || lacks_matrix)) {
+        if (reached != SPACE_VIEW)
+            state->out->note_on_failure =
+                arena_format(&state->out->pool,
+                             "An output called vNormal is taken to be in view space. If yours is "
+                             "meant to be in %s space, give `--space %s`.",
+                             space_names[reached], space_names[reached]);
+        return only(SPACE_VIEW);
+    }
+    if (named >= 0) /* a normal that no matrix takes to the space in its name is at fault */
+        return (space_choice){(coordinate_space)named, reached == SPACE_OBJECT ? (coordinate_space)named : reached};
+    if (lacks_matrix) /* it may have been forgotten, or left to the fragment shader */
+        return (space_choice){open_shader_find_role(&state->shader, BUILTIN_MODEL) ? SPACE_WORLD : SPACE_VIEW,
+                              SPACE_OBJECT};
+    return only(reached == SPACE_OBJECT && !matrices_apply(&state->shader, RESULT_POSITION, HAS_MODEL) ? SPACE_WORLD
+                                                                                                       : reached);
+}
+
+/* Sets the space, and returns the alternative. */
+static coordinate_space find_space(inference_state *state, shader_input **unsure) {
+    const char *name = state->shader.outputs[state->normal].variable->name;
+    const bool is_default = builtin_is_bound_as(name, DEFAULT_NORMAL);
+    const int named = state->space_is_given ? (int)state->spec->shader.space : name_as_space(name);
+    *unsure = normal_output_assign_matrices(&state->shader, &state->shape, state->normal,
+                                            named < 0 && is_default ? SPACE_VIEW : named);
+    const space_choice chosen =
+        choose_space(state, normal_output_space(&state->shader, &state->shape, state->normal), named, is_default);
+    state->space = chosen.likeliest;
+    return chosen.alternative;
+}
+
+static void add_alternative_matrices(inference_state *state, shader_input *unsure) {
+    bool leaves_uniform_behind = false;
+    EACH_INPUT (in, &state->shader)
+        leaves_uniform_behind |= in->is_local && !input_is_attribute(in) && !in->variable->elements &&
+                                 in->variable->rows == 4 && !(in->feeds & RESULT_OUTPUT(state->normal));
+    if (leaves_uniform_behind) /* the program may put it into the normal matrix */
+        add_candidate(state, false);
+    if (!unsure)
+        return;
+    const builtin likeliest = unsure->role;
+    unsure->role = likeliest == BUILTIN_NORMAL_MATRIX ? BUILTIN_MODEL_VIEW : BUILTIN_MODEL;
+    state_add_candidate(state);
+    unsure->role = likeliest;
+}
+
+/* A shader that leaves the projection to a geometry shader ends in a matrix that only looks like one. */
+static void doubt_projection(inference_state *state) {
+    const shader_input *last = state->shader.outermost;
+    if (last && !last->is_bound && last->feeds & RESULT_OUTPUT(state->normal) &&
+        name_has(last->variable->name, "view* model* world* mv") &&
+        !name_has(last->variable->name, "proj* viewproj* modelviewproj* worldviewproj*"))
+        state->out->doubt_of_failure = arena_format(
+            &state->out->pool,
+            "`%s` is the last matrix before gl_Position, so it was taken to project, yet the normal goes through it "
+            "too. If a later stage projects, multiply by `projectionMatrix` under `#ifdef NORMA`.",
+            last->variable->name);
+}
+
+static void add_normals(inference_state *state, result_set normals) {
+    for (size_t i = 0; i < state->shader.output_count; i++) {
+        if (!(normals & RESULT_OUTPUT(i)))
+            continue;
+        state->normal = i;
+        shader_input *unsure;
+        const coordinate_space alternative = find_space(state, &unsure);
+        if (state->out->count || state->given->fragment) {
+            numbers_choose_for_normal(&state->shader, state->set, &state->shape, i, state->tolerance);
+            state_add_candidate(state);
+            continue;
+        }
+        alternatives_add(state);
+        doubt_projection(state);
+        add_alternative_matrices(state, unsure);
+
+        state->space = alternative;
+        state_add_candidate(state);
+    }
+}
+
+/* Whether the position's attributes and matrices all have three.js's names, in the file or through --bind. */
+static bool follows_three_js(const open_shader *shader) {
+    EACH_INPUT (in, shader)
+        if (in->feeds & RESULT_POSITION && in->role != BUILTIN_NONE && !in->is_bound)
+            return false;
+    return true;
+}
+
+static void assign_inputs(inference_state *state) {
+    open_shader *shader = &state->shader;
+    numbers_start(shader, 1);
+    const shader_input *alternative = attributes_assign(shader);
+    if (alternative)
+        state->out->doubt_of_failure = arena_format(
+            &state->out->pool, "Either `%s` or `%s` may be the mesh's normal. Say which with `--bind NAME=normal`.",
+            open_shader_find_role(shader, BUILTIN_NORMAL)->variable->name, alternative->variable->name);
+    matrices_assign(shader);
+    EACH_INPUT (in, shader) {
+        if (input_is_unassigned(in) && !input_is_attribute(in) && in->variable->count == 3 &&
+            name_has(in->variable->name, "camera cam eye view") && name_has(in->variable->name, "pos*"))
+            in->role = BUILTIN_CAMERA_POSITION;
+    }
+    state->is_three_js = follows_three_js(shader);
+    /* Outside three.js, that name says no space. */
+    shader_input *normal_matrix = open_shader_find_role(shader, BUILTIN_NORMAL_MATRIX);
+    if (normal_matrix && !state->is_three_js && !input_is_named_by_flag(state->spec, normal_matrix->variable))
+        normal_matrix->is_bound = false;
+}
+
+/* The first set under which the surface is fit to judge on; failing that, one under which it bends at all. */
+static void start_from_a_fit_set(inference_state *state) {
+    int bent = -1;
+    for (int set = 0; set < LARGE_SET; set++) {
+        if (state_use_value_set(state, set))
+            return;
+        if (bent < 0 && shapes_is_bent(&state->shader, &state->shape))
+            bent = set;
+    }
+    state_use_value_set(state, bent < 0 ? 0 : bent);
+}
+
+static bool infer(inference_state *state, error *err) {
+    assign_inputs(state);
+    start_from_a_fit_set(state);
+    bool ok = true;
+    const result_set normals = find_normals(state, &ok, err);
+    add_normals(state, normals);
+    if (!normals)
+        state_add_candidate(state);
+    return ok;
+}
+
+static program_request request_for(const object_spec *spec, const glsl_ref *file, const scene_overrides *given) {
+    return (program_request){file, spec->shader.defines, &given->defines, &given->include_dirs,
+                             .binds = spec->shader.binds};
+}
+
+bool infer_flags(inference *out, const char *path, const scene_overrides *given, error *err) {
+    *out = (inference){0};
+    const scene *read = scene_load(path, given, &out->pool, err);
+    if (!read)
+        return false;
+    const object_spec *spec = read->variants->setting->objects;
+    const program_request request = request_for(spec, &spec->shader.vertex, given);
+    program *vertex = program_load(&request, STAGE_VERTEX, err);
+    if (!vertex)
+        return false;
+    inference_state state = {out,
+                             given,
+                             spec,
+                             read->variants->tolerance,
+                             .shape_is_given = given->shape || is_set(given, ".shape"),
+                             .space_is_given = given->space || is_set(given, ".shader.space"),
+                             .normal = NO_NORMAL};
+    const bool ok = !open_shader_create(&state.shader, vertex, "gl_Position", spec) || infer(&state, err);
+    if (ok && !out->count)
+        out->candidates[out->count++] = (candidate_flags){.flags = *given};
+    open_shader_free(&state.shader);
+    program_destroy(vertex);
+
+    return ok;
+}
+
+void infer_free(inference *found) { arena_free(&found->pool); }
+
+bool infer_list_entries(const char *path, const scene_overrides *given, string_list *names, arena *pool, error *err) {
+    const scene *read = scene_load(path, given, pool, err);
+    if (!read)
+        return false;
+    const object_spec *spec = read->variants->setting->objects;
+    const program_request request = request_for(spec, &spec->shader.vertex, given);
+    return program_list_entries(&request, names, pool, err);
+}
+
+const char *infer_displaced_shape(const char *path, const scene_overrides *given) {
+    static const named_text own[] = {
+        {"normaPosition", "position", {0}}, {"normaNormal", "normal", {0}}, {"normaUv", "uv", {0}}};
+    arena pool = {0};
+    const scene *read = scene_for_displacement(path, given, &pool, &(error){0});
+    bool is_ground = false;
+    if (read && !is_set(given, ".shape")) {
+        object_spec spec = *read->variants->setting->objects;
+        const program_request request = request_for(&spec, &spec.displace, given);
+        user_function displace = {0};
+        program *vertex = user_function_load_displace(&request, false, &displace, &(error){0});
+        spec.shader.binds = (named_texts){own, COUNT_OF(own)};
+        open_shader shader = {0};
+        if (vertex && open_shader_create(&shader, vertex, "normaMoved", &spec)) {
+            numbers_start(&shader, 1);
+            const shape_spec base = shapes_choose(&shader);
+            is_ground = base.kind == SHAPE_PLANE && base.facing == FACING_Y;
+        }
+        open_shader_free(&shader);
+        program_destroy(vertex);
+        user_function_free(&displace);
+    }
+    arena_free(&pool);
+    return is_ground ? "ground" : NULL;
+}

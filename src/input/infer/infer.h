@@ -1,0 +1,36 @@
+/* Works out what the flags would have said about a vertex shader, so that nothing that checks it knows of guessing. */
+#pragma once
+
+#include "analysis/result/assumptions.h"
+#include "input/scene/overrides.h"
+
+/* One way to run the shader. */
+typedef struct {
+    scene_overrides flags; /* the user's, and all that they left out */
+    assumptions assumed;
+    const char *choice;  /* for an alternative, the flags that set it apart... */
+    const char *instead; /* ...and what the likeliest has in their place */
+} candidate_flags;
+
+enum { MOST_CANDIDATE_FLAGS = 5 };
+
+/* Its strings belong to `pool`, and borrow from the flags that were given. */
+typedef struct {
+    candidate_flags candidates[MOST_CANDIDATE_FLAGS]; /* the likeliest, then alternatives whose verdicts may differ */
+    size_t count;
+    const char *doubt_of_pass, *doubt_of_failure; /* why that verdict would say nothing of the shader; or NULL */
+    const char *note_on_failure;                  /* or NULL */
+    bool writes_no_normal;                        /* set on failing */
+    arena pool;
+} inference;
+
+/* What cannot be worked out is left for checking to complain of. A shader with no normal fails, and still has a
+ * candidate. Call infer_free either way. */
+bool infer_flags(inference *out, const char *path, const scene_overrides *given, error *err);
+void infer_free(inference *found);
+
+/* The names of the file's vertex shaders. */
+bool infer_list_entries(const char *path, const scene_overrides *given, string_list *names, arena *pool, error *err);
+
+/* For a file that defines displace(): "ground" if that has Y up, and otherwise NULL. */
+const char *infer_displaced_shape(const char *path, const scene_overrides *given);

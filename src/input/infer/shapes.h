@@ -1,0 +1,21 @@
+/* The shape that a shader was written for. */
+#pragma once
+
+#include "input/infer/estimate.h"
+
+enum { FACING_Z, FACING_X, FACING_Y };
+
+#define DEFAULT_SIZE 2.0
+
+/* The default plane or sphere, `size` across. */
+shape_spec shapes_plane(int facing, double size);
+shape_spec shapes_sphere(double size);
+double shapes_size(const shape_spec *base);
+shape_spec shapes_resized(const shape_spec *base, double size);
+
+/* Whether it does more to the shape than shift, turn or stretch it. On a sphere, stretching counts. */
+bool shapes_is_bent(open_shader *shader, const shape_spec *base);
+
+/* The XY plane for a height field over it or a shader that moves nothing, the ground for one with Y up, or the sphere.
+ */
+shape_spec shapes_choose(open_shader *shader);

@@ -1,0 +1,144 @@
+#include "input/preload/textures.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "input/preload/texels.h"
+#include "input/preload/writer.h"
+
+enum {
+    MOST_FRAGMENT_TEXELS = 1024 * 1024,
+    MOST_VERTEX_TEXELS = 4096 * 4096,
+    /* Bones and instances come in small textures that change from draw to draw. The rest are read once in a frame. */
+    MOST_CHANGING_TEXELS = 512 * 512,
+};
+
+typedef struct {
+    GLenum type, target, binding, scalar;
+    const char *glsl; /* NULL for those that are not read */
+} sampler_kind;
+
+#define EACH_SCALAR(shape, glsl)                                                                                       \
+    {GL_SAMPLER_##shape, GL_TEXTURE_##shape, GL_TEXTURE_BINDING_##shape, GL_FLOAT, glsl},                              \
+        {GL_INT_SAMPLER_##shape, GL_TEXTURE_##shape, GL_TEXTURE_BINDING_##shape, GL_INT, "i" glsl},                    \
+        {GL_UNSIGNED_INT_SAMPLER_##shape, GL_TEXTURE_##shape, GL_TEXTURE_BINDING_##shape, GL_UNSIGNED_INT, "u" glsl},
+
+static const sampler_kind kinds[] = {
+    // clang-format off
+    EACH_SCALAR(2D, "sampler2D") EACH_SCALAR(2D_ARRAY, "sampler2DArray") EACH_SCALAR(3D, "sampler3D")
+    {.type = GL_SAMPLER_1D, .target = GL_TEXTURE_1D},
+    // clang-format on
+    {.type = GL_SAMPLER_CUBE, .target = GL_TEXTURE_CUBE_MAP},
+    {.type = GL_SAMPLER_CUBE_SHADOW, .target = GL_TEXTURE_CUBE_MAP},
+    {.type = GL_SAMPLER_2D_SHADOW, .target = GL_TEXTURE_2D},
+    {.type = GL_SAMPLER_2D_ARRAY_SHADOW, .target = GL_TEXTURE_2D_ARRAY},
+    {.type = GL_SAMPLER_2D_RECT, .target = GL_TEXTURE_RECTANGLE},
+    {.type = GL_SAMPLER_BUFFER, .target = GL_TEXTURE_BUFFER},
+    {.type = GL_INT_SAMPLER_BUFFER, .target = GL_TEXTURE_BUFFER},
+    {.type = GL_UNSIGNED_INT_SAMPLER_BUFFER, .target = GL_TEXTURE_BUFFER},
+};
+
+typedef struct {
+    void *context;
+    GLint name;
+    digest data;
+} stored_texture;
+
+static LIST(stored_texture) this_frame;
+
+static const sampler_kind *kind_of(GLenum type) {
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (kinds[i].type == type)
+            return &kinds[i];
+    return NULL;
+}
+
+bool textures_know(GLenum sampler_type) { return kind_of(sampler_type); }
+
+void textures_forget(void) { this_frame.count = 0; }
+
+/* A sampler object on the unit overrides the texture's own settings. */
+static GLint sampling(GLenum target, GLenum name) {
+    GLint value = 0, sampler = driver_integer(GL_SAMPLER_BINDING);
+    if (sampler)
+        GL(GetSamplerParameteriv)((GLuint)sampler, name, &value);
+    else
+        GL(GetTexParameteriv)(target, name, &value);
+    return value;
+}
+
+static GLint of_base_level(GLenum target, GLenum name) {
+    GLint level = 0, value = 0;
+    GL(GetTexParameteriv)(target, GL_TEXTURE_BASE_LEVEL, &level);
+    GL(GetTexLevelParameteriv)(target, level, name, &value);
+    return value;
+}
+
+static bool is_srgb(GLint format) {
+    enum { SRGB_DXT1 = 0x8C4C, SRGB_ALPHA_DXT5 = 0x8C4F };
+    return (format >= GL_SRGB && format <= GL_COMPRESSED_SRGB_ALPHA) ||
+           (format >= SRGB_DXT1 && format <= SRGB_ALPHA_DXT5) || format == GL_COMPRESSED_SRGB_ALPHA_BPTC_UNORM ||
+           format == GL_COMPRESSED_SRGB8_ETC2 || format == GL_COMPRESSED_SRGB8_ALPHA8_ETC2_EAC;
+}
+
+static texel_request request_for(const sampler_kind *kind, GLuint unit) {
+    texel_request request = {.sampler = kind->glsl, .unit = unit, .type = kind->scalar};
+    const GLenum sides[] = {GL_TEXTURE_WIDTH, GL_TEXTURE_HEIGHT, GL_TEXTURE_DEPTH};
+    for (int i = 0; i < 3; i++) {
+        GLint side = of_base_level(kind->target, sides[i]);
+        request.size[i] = side > 1 ? (GLuint)side : 1;
+    }
+    /* Luminance and alpha textures have no red to ask about, and so are stored as floats. */
+    GLint red_type = of_base_level(kind->target, GL_TEXTURE_RED_TYPE);
+    GLint red_bits = of_base_level(kind->target, GL_TEXTURE_RED_SIZE);
+    if (kind->scalar == GL_FLOAT && red_type == GL_UNSIGNED_NORMALIZED && red_bits <= 8)
+        request.type = GL_UNSIGNED_BYTE;
+    request.srgb = request.type == GL_UNSIGNED_BYTE && is_srgb(of_base_level(kind->target, GL_TEXTURE_INTERNAL_FORMAT));
+    return request;
+}
+
+/* "" if it cannot be read. */
+static digest data_of(const texel_request *request, GLint name, bool may_change) {
+    stored_texture texture = {.context = driver_context(), .name = name};
+    for (size_t i = 0; !may_change && i < this_frame.count; i++)
+        if (this_frame.items[i].name == name && this_frame.items[i].context == texture.context)
+            return this_frame.items[i].data;
+    texture.data = texels_store(request);
+    if (!may_change)
+        LIST_ADD(this_frame, texture);
+    return texture.data;
+}
+
+static void record_bound(text *out, const sampler_kind *kind, GLuint unit, bool for_vertices) {
+    texel_request request = request_for(kind, unit);
+    size_t texels = (size_t)request.size[0] * request.size[1] * request.size[2];
+    if (texels > (for_vertices ? MOST_VERTEX_TEXELS : MOST_FRAGMENT_TEXELS) ||
+        of_base_level(kind->target, GL_TEXTURE_DEPTH_SIZE))
+        return;
+    GLint name = driver_integer(kind->binding);
+    digest data = data_of(&request, name, !name || (for_vertices && texels <= MOST_CHANGING_TEXELS));
+    if (!*data.hex)
+        return;
+    writer_member(out, "width", request.size[0]);
+    writer_member(out, "height", request.size[1]);
+    writer_member(out, "layers", request.size[2]);
+    writer_member(out, "type", request.type);
+    writer_flag(out, "srgb", request.srgb);
+    writer_text_member(out, "data", data.hex);
+    writer_member(out, "filter", sampling(kind->target, GL_TEXTURE_MAG_FILTER));
+    writer_key(out, "wrap");
+    text_format(out, "[%d,%d]", sampling(kind->target, GL_TEXTURE_WRAP_S), sampling(kind->target, GL_TEXTURE_WRAP_T));
+}
+
+void textures_record(text *out, GLenum sampler_type, GLuint unit, bool for_vertices) {
+    const sampler_kind *kind = kind_of(sampler_type);
+    writer_open(out, "{");
+    writer_member(out, "target", kind->target);
+    if (kind->glsl && texels_can_be_read()) {
+        GLint active = driver_integer(GL_ACTIVE_TEXTURE);
+        GL(ActiveTexture)(GL_TEXTURE0 + unit);
+        record_bound(out, kind, unit, for_vertices);
+        GL(ActiveTexture)((GLenum)active);
+    }
+    text_add(out, "}");
+}

@@ -1,0 +1,80 @@
+#include "output/pictures/capture_pictures.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "output/figure/overlay.h"
+#include "output/pictures/output_files.h"
+#include "output/pictures/worst_point.h"
+
+static layer paint_errors(const capture_pictures_request *request, const analysis *done) {
+    const measured_draw *own = done->measured.draws;
+    const mesh *geometry = own->opts.draw->base->mesh;
+    layer_mesh errors = {.clip = (const vec4_array *)done->run.frame->draws->clip,
+                         .indices = geometry->indices,
+                         .triangle_count = geometry->triangle_count,
+                         .angles = measured_draw_judgement(own)->set.angles,
+                         .faceted = own->judged_at_pixels};
+    memcpy(errors.viewport, request->viewport, sizeof errors.viewport);
+    layer painted = layer_create(request->screen->width, request->screen->height);
+    layer_paint(&painted, &errors, -INFINITY);
+    return painted;
+}
+
+static void add_page_data(output_files *files, variant_result *variant, const judged_scene *meshes,
+                          const layer *painted) {
+    judged_vertices vertices;
+    viewer_surface *copy = judged_copy_surface(meshes, &vertices);
+    viewer_angles *angles = judged_copy_angles(meshes, &vertices, painted->width, painted->height);
+    for (size_t i = 0; i < (size_t)painted->width * (size_t)painted->height; i++)
+        angles->pixels[i] = isinf(painted->depths[i]) ? VIEWER_NOTHING : viewer_angle_code(painted->angles[i]);
+    output_files_add_angles(files, variant, angles);
+    output_files_add_surface(files, variant, copy);
+    free(vertices.merged);
+}
+
+static bool write_figure(const output_files *files, figure_column column, const judged_scene *meshes,
+                         check_result *result, error *err) {
+    image *turned = column.worst_hidden ? judged_turn_to_worst(meshes, result->variants.items) : NULL;
+    column.worst_view = turned;
+    const figure_opts opts = {
+        .title = result->name, .rows = {VIEW_SHADED, VIEW_ERROR}, .row_count = 2, .formats = FIGURE_PNG};
+    figure *drawing = figure_create(&opts, 1);
+    figure_set_column(drawing, 0, &column);
+    bool ok = output_files_write_figure(files, drawing, opts.formats, (const size_t[]){0}, 1, result, err);
+    figure_destroy(drawing);
+    image_destroy(turned);
+    return ok;
+}
+
+bool capture_pictures_write(const capture_pictures_request *request, const analysis *done, check_result *result,
+                            error *err) {
+    variant_result *variant = result->variants.items;
+    image *screen = request->screen;
+    /* A window's alpha means nothing, and a canvas's is already multiplied in. */
+    for (size_t i = 0; i < (size_t)screen->width * (size_t)screen->height; i++)
+        ((uint8_t *)screen->data)[4 * i + 3] = 255;
+    arena pool = {0};
+    layer painted = paint_errors(request, done);
+    const judged_scene meshes = judged_meshes_of(done, &pool);
+    image *drawn[VIEW_COUNT] = {[VIEW_SHADED] = screen, [VIEW_ERROR] = overlay_paint(screen, &painted)};
+    figure_column column = worst_point_in_layer(done, variant, &meshes, request->viewport, &painted);
+    column.pictures[VIEW_SHADED] = drawn[VIEW_SHADED];
+    column.pictures[VIEW_ERROR] = drawn[VIEW_ERROR];
+    output_files_mark(variant, &column, screen->width, screen->height);
+
+    output_files files = {.out = request->out, .result_name = result->name};
+    bool ok = !(request->pictures & VIEW_FIGURE_BIT) || write_figure(&files, column, &meshes, result, err);
+    for (view_kind view = 0; view < VIEW_COUNT; view++) {
+        if (drawn[view] && request->pictures & 1u << view)
+            output_files_add_picture(&files, variant, view, drawn[view]);
+        else
+            image_destroy(drawn[view]);
+    }
+    if (request->pictures & 1u << VIEW_ERROR)
+        add_page_data(&files, variant, &meshes, &painted);
+    ok = output_files_close(&files, ok ? err : &(error){0}) && ok;
+    layer_free(&painted);
+    arena_free(&pool);
+    return ok;
+}

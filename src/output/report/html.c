@@ -1,0 +1,179 @@
+/* index.html: one file that needs no network or server. It holds every verdict and figure as plain HTML, and the
+ * scripts in viewer/ make a place to work of that. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/embedded.h"
+#include "base/file.h"
+#include "output/figure/color_ramp.h"
+#include "output/report/formats.h"
+#include "output/report/html_result.h"
+#include "output/report/markup.h"
+#include "output/report/readable.h"
+#include "output/report/report.h"
+#include "output/report/sweep.h"
+
+enum { RAMP_STOPS = 48, MOST_OPEN_REMARKS = 4 };
+
+typedef LIST(const json_t *) result_order;
+
+static bool has_extension(const char *name, const char *extension) {
+    const char *dot = strrchr(name, '.');
+    return string_starts_with(name, "output/viewer/") && dot && !strcmp(dot, extension);
+}
+
+static void add_styles(text *out) {
+    for (const embedded_file *file = embedded_files; file->name; file++)
+        if (has_extension(file->name, ".css"))
+            text_add(out, file->bytes);
+}
+
+/* A page on file: may not import modules, so they are joined into one, less their lines of `import`. */
+static void add_module(text *out, const char *source) {
+    while (*source) {
+        size_t length = strcspn(source, "\n");
+        length += source[length] == '\n';
+        if (!string_starts_with(source, "import "))
+            text_add_bytes(out, source, length);
+        source += length;
+    }
+}
+
+static void add_script(text *out) {
+    static const char last[] = "output/viewer/main.js";
+    for (const embedded_file *file = embedded_files; file->name; file++)
+        if (has_extension(file->name, ".js") && strcmp(file->name, last) != 0)
+            add_module(out, file->bytes);
+    add_module(out, embedded_text(last));
+}
+
+/* As the Ramp of viewer/types.d.ts, so that the page colours angles as the pictures do. */
+static void add_ramp(text *out) {
+    text_format(out, "{\"least\":%g,\"most\":%g,\"colors\":[", RAMP_LEAST_DEGREES, RAMP_MOST_DEGREES);
+    for (int i = 0; i < RAMP_STOPS; i++) {
+        uint8_t color[4];
+        ramp_color((float)ramp_degrees(i / (RAMP_STOPS - 1.0)), color);
+        text_format(out, "%s[%d,%d,%d]", i ? "," : "", color[0], color[1], color[2]);
+    }
+    text_add(out, "]}");
+}
+
+/* Failures first; but a sweep keeps the order of its values. */
+static result_order order_results(const json_t *report) {
+    result_order ordered = {0};
+    bool is_sweep = json_object_get(report, "sweep");
+    for (outcome verdict = 0; verdict < OUTCOME_COUNT; verdict++)
+        EACH (result, report, "results")
+            if (is_sweep ? verdict == 0 : outcome_of(report, result) == verdict)
+                LIST_ADD(ordered, result);
+    return ordered;
+}
+
+static void add_entry(text *out, const json_t *report, const json_t *result) {
+    arena pool = {0};
+    const outcome_look *look = &outcome_looks[outcome_of(report, result)];
+    markup_url(out, "<li><a href=\"#", markup_anchor(&pool, report, result), "\"");
+    text_format(out, " data-outcome=\"%s\" data-kinds=\"", look->word);
+    json_t *kinds = outcome_kinds(result);
+    for (void *kind = json_object_iter(kinds); kind; kind = json_object_iter_next(kinds, kind))
+        markup_text(out, "", json_object_iter_key(kind), " ");
+    json_decref(kinds);
+    text_format(out, "\"><i class=\"%s\" role=\"img\" aria-label=\"%s\">%s</i>", look->word, look->word, look->sign);
+    const char *title = markup_title(&pool, report, result), *last = path_base_name(title);
+    markup_text(out, "<b><span>", arena_copy(&pool, title, (size_t)(last - title)), "</span><wbr>");
+    markup_text(out, "", last, "</b>");
+    markup_text(out, "<span class=\"number\" title=\"The greatest error\">",
+                readable_degrees(&pool, outcome_degrees(result)), "</span>");
+    const char *reason = outcome_reason(&pool, report, result);
+    bool has_title = !*reason && !json_object_get(report, "sweep");
+    markup_prose(out, "<small>", has_title ? json_get_text(result, "title") : reason, "</small>");
+    text_add(out, "</a></li>\n");
+    arena_free(&pool);
+}
+
+static void add_kinds(text *out, arena *pool, const json_t *report) {
+    kind_counts kinds = outcome_count_kinds(pool, report);
+    text_add(out, "<div class=\"kinds\">");
+    for (size_t i = 0; i < kinds.count; i++) {
+        const kind_count *kind = &kinds.items[i];
+        markup_text(out, "<button disabled class=\"", kind->severity, "\"");
+        markup_text(out, " value=\"", kind->id, "\"");
+        markup_text(out, " title=\"", outcome_spread(pool, report, kind), "\">");
+        markup_text(out, "", kind->id, arena_format(pool, " <small>%zu</small></button>\n", kind->results));
+    }
+    text_add(out, "</div>");
+    free(kinds.items);
+}
+
+static void add_overview(text *out, arena *pool, const json_t *report, const result_order *results) {
+    if (results->count < 2)
+        return;
+    text_add(out, "<nav aria-label=\"Results\">");
+    add_kinds(out, pool, report);
+    text_add(out, "<ul>\n");
+    for (size_t i = 0; i < results->count; i++)
+        add_entry(out, report, results->items[i]);
+    text_add(out, "</ul></nav>\n");
+}
+
+static void add_sweep(text *out, arena *pool, const json_t *report) {
+    if (!json_object_get(report, "sweep"))
+        return;
+    sweep_highlights highlights = sweep_list_highlights(pool, report);
+    text_add(out, "<section class=\"sweep\"><ul>");
+    for (size_t i = 0; i < highlights.count; i++) {
+        markup_url(out, "<li><a href=\"#", markup_anchor(pool, report, highlights.items[i].result), "\">");
+        markup_text(out, "", highlights.items[i].sentence, "</a></li>\n");
+    }
+    text_add(out, "<li class=\"to-plot\"><a href=\"#\">Show the plot</a></li></ul>");
+    markup_figure(out, json_get_text(json_object_get(report, "sweep"), "plot"), "The error at each value", false);
+    text_add(out, "</section>\n");
+    free(highlights.items);
+}
+
+static void add_header(text *out, arena *pool, const json_t *report) {
+    const json_t *gl = json_object_get(report, "gl");
+    text_format(out, "<header><h1><a href=\"#\">norma</a> <span class=\"%s\">%s</span></h1>\n",
+                outcome_looks[outcome_of(report, report)].word, outcome_tally(pool, report));
+    markup_text(out, "<p>norma ", json_get_text(report, "version"), "");
+    markup_prose(out, " ", json_get_text(report, "command"), "");
+    text_add(out, json_is_true(json_object_get(report, "strict")) ? " --strict" : "");
+    markup_prose(out, " on ", json_get_text(gl, "renderer"), "");
+    markup_prose(out, ", through ", json_get_text(gl, "backend"), "");
+    text_add(out, ". <a href=\"report.json\">report.json</a>");
+    text_add(out, json_object_get(report, "sweep") ? " <a href=\"sweep.csv\">sweep.csv</a></p>\n" : "</p>\n");
+    remark_list remarks = outcome_remarks(pool, report);
+    bool folded = remarks.count > MOST_OPEN_REMARKS;
+    if (folded)
+        markup_text(out, "<details><summary>",
+                    json_object_get(report, "baseline") ? remarks.items[0].text : "What was left out", "</summary>");
+    markup_remarks(out, remarks);
+    text_add(out, folded ? "</details></header>\n" : "</header>\n");
+}
+
+void report_as_html(text *out, const json_t *report) {
+    arena pool = {0};
+    text_format(out,
+                "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
+                "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+                "<title>norma: %s</title>\n<style>\n",
+                outcome_tally(&pool, report));
+    add_styles(out);
+    /* Said at once, so that the browser never lays out the results that are not on show. */
+    text_add(out, "</style>\n<script>document.documentElement.className = \"scripted\";</script>\n"
+                  "</head>\n<body data-ramp='");
+    add_ramp(out);
+    text_add(out, "'>\n");
+    add_header(out, &pool, report);
+    add_sweep(out, &pool, report);
+    result_order results = order_results(report);
+    add_overview(out, &pool, report, &results);
+    text_add(out, "<main>\n");
+    for (size_t i = 0; i < results.count; i++)
+        html_add_result(out, report, results.items[i]);
+    text_add(out, "</main>\n<script type=\"module\">\n");
+    add_script(out);
+    text_add(out, "</script></body></html>\n");
+    free(results.items);
+    arena_free(&pool);
+}

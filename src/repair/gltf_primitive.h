@@ -1,9 +1,0 @@
-/* Puts a repaired mesh back into its glTF primitive. */
-#pragma once
-
-#include "repair/gltf_store.h"
-#include "repair/repair_pass.h"
-
-/* Attributes that did not change stay as they are stored, unless vertices were added or the primitive has Draco
- * compression, which it loses; even then they keep their values and types. */
-bool gltf_primitive_rewrite(gltf_store *store, const model_mesh *part, const mesh_edit *edit);

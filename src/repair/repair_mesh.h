@@ -1,6 +1,0 @@
-/* Repairs one mesh of the model in place: its winding, then its normals, then its tangents. */
-#pragma once
-
-#include "repair/repair_map.h"
-
-void repair_mesh(repair_pass *job, const map_repair *maps, size_t mesh_index);

@@ -1,0 +1,25 @@
+#include "shader/program/vertex_rewrite.h"
+
+#include <stdlib.h>
+
+/* Puts `lines`, which it takes over, before the code. */
+static void prepend(glsl_source *code, char *lines) {
+    glsl_source whole = {0};
+    source_add(&whole, lines, source_line(code, 1).at);
+    source_append(&whole, code);
+    free(lines);
+    free(code->code.chars);
+    free(code->lines.items);
+    code->code = whole.code;
+    code->lines = whole.lines;
+}
+
+void vertex_rewrite_apply(glsl_source *code, vertex_rewrites wanted) {
+    const char *attribute = wanted.vertex_id_attribute, *divisor = wanted.position_divisor;
+    if (attribute && source_mentions(code, "gl_VertexID"))
+        prepend(code, string_format("#define gl_VertexID %s\nin highp int %s;", attribute, attribute));
+    if (divisor) {
+        prepend(code, string_format("#define main normaUndivided\n#define NORMA_DIVISOR %s", divisor));
+        source_add_own(code, "divided_position.glsl", source_line(code, 1).at);
+    }
+}

@@ -1,0 +1,13 @@
+/* Changes to a whole vertex shader that let a captured draw run apart from the program that made it. */
+#pragma once
+
+#include "shader/program/source.h"
+
+/* Each is a name to declare, or NULL to leave that part of the shader alone. */
+typedef struct {
+    const char *vertex_id_attribute; /* an int that is read in the place of gl_VertexID, if the shader uses that */
+    const char *position_divisor;    /* a uniform vec4; gl_Position ends up divided by its dot product with that */
+} vertex_rewrites;
+
+/* The user's lines stay as they are, so messages and patches still match their file. */
+void vertex_rewrite_apply(glsl_source *code, vertex_rewrites wanted);

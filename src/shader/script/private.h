@@ -1,0 +1,40 @@
+/* What the files of this folder share. */
+#pragma once
+
+#include "base/string_map.h"
+#include "shader/script/lexer.h"
+#include "shader/script/script.h"
+
+struct script {
+    const char *path;
+    char *bytes;
+    LIST(const char *) line_starts;
+    js_tokens tokens;
+    string_map constants; /* for each name, the index of the token after its first `NAME =` */
+    string_map imports;   /* for each name, the index of its module's string */
+    LIST(script_string) strings;
+    arena *pool;
+};
+
+/* Reads the tokens, names and tags, and evaluates no strings. */
+script *script_open(const char *bytes, const char *path, arena *pool, error *err);
+
+location script_locate(const script *s, const char *at);
+
+/* Past either end, a JS_END. */
+static inline js_token script_token(const script *s, size_t index) {
+    return index < s->tokens.count ? s->tokens.items[index] : (js_token){0};
+}
+
+/* The token index that `table` holds for `name`, or 0. */
+size_t script_look_up(const string_map *table, js_token name);
+
+/* Appends bytes of the file as they are. */
+void located_add_verbatim(located_text *out, const script *s, const char *start, const char *end);
+
+/* Appends the string that the expression at token `*index` makes, and moves past what it understood. `*budget` is the
+ * work left for the whole file. */
+void script_evaluate(const script *s, size_t *index, located_text *out, size_t *budget);
+
+/* Appends the numbers of a literal, a constant, a list or a `new Vector3(...)`. */
+bool script_numbers(const script *s, size_t *index, stated_value *value, int depth);
