@@ -10,9 +10,9 @@
 
 #include <stdlib.h>
 
-#include "analysis/other_sides.h"
+#include "analysis/other_cameras.h"
 #include "analysis/result/verdict.h"
-#include "analysis/sample_doubt.h"
+#include "analysis/too_few_samples.h"
 #include "base/timing.h"
 
 static bool prepare_frame(evaluated_frame *frame, const analysis_request *request, error *err) {
@@ -34,7 +34,8 @@ static bool run_and_measure(evaluated_frame *frame, const analysis_request *requ
 static bool look_from_other_sides(evaluated_frame *front, const analysis_request *request, analysis *out, error *err) {
     if (!measurement_has_fragment_shader(&out->measured) || measurement_faults_fragment_shader(&out->measured))
         return true;
-    if (!other_sides_find_fault(front, request->variant, request->standard.strict, request->lit, &out->other_side, err))
+    if (!other_cameras_find_fault(front, request->variant, request->standard.strict, request->lit, &out->other_side,
+                                  err))
         return false;
     if (!out->other_side)
         return true;
@@ -85,8 +86,8 @@ static void explain(const measurement *measured, fixed_inputs fixed, variant_res
         if (!empty_test && !result->explained.causes.count)
             empty_test = empty_test_reason(&own->opts, measured_draw_judgement(own), fixed, &result->pool);
     }
-    const char *too_few_samples = sample_doubt(result, &result->pool);
-    result->doubts.of_pass = too_few_samples ? too_few_samples : empty_test;
+    const char *too_few = too_few_samples_reason(result, &result->pool);
+    result->doubts.of_pass = too_few ? too_few : empty_test;
 }
 
 static void judge(const analysis_request *request, analysis *out) {

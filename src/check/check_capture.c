@@ -12,7 +12,7 @@
 #include "base/string_map.h"
 #include "base/timing.h"
 #include "check/check_call.h"
-#include "draw/roles/prune.h"
+#include "draw/roles/drop_degenerate.h"
 #include "input/capture/decode_call.h"
 #include "input/capture/draw_list.h"
 #include "input/capture/shaders.h"

@@ -8,7 +8,7 @@ typedef struct {
     const capture *from;
     const char *name; /* each result is NAME/LABEL, and its pictures go in OUT/NAME/LABEL/ */
     const char *out;
-    unsigned pictures; /* a set, as in image/view.h */
+    unsigned pictures; /* a set, as in image/picture_kinds.h */
     gl_backend backend;
     double tolerance;
     bool strict, fix;

@@ -9,7 +9,7 @@
 #include "base/timing.h"
 #include "check/mend_scene.h"
 #include "input/assemble/assemble.h"
-#include "input/infer/flags.h"
+#include "input/infer/guesses_as_flags.h"
 #include "output/pictures/scene_pictures.h"
 
 typedef struct {

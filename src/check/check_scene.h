@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/result/result.h"
-#include "geometry/image/view.h"
+#include "geometry/image/picture_kinds.h"
 #include "input/scene/overrides.h"
 
 typedef struct {
@@ -11,7 +11,7 @@ typedef struct {
     const char *name; /* pictures go in OUT/NAME/ */
     const char *label; /* the value of a sweep, which a figure adds to its title; may be NULL */
     const char *out;
-    unsigned pictures; /* a set, as in image/view.h */
+    unsigned pictures; /* a set, as in image/picture_kinds.h */
     bool judge;        /* false for `render` */
     bool strict;       /* accepted approximations fail too */
     bool fix;          /* a proved patch is applied to the user's file */

@@ -3,7 +3,7 @@
 
 #include <stddef.h>
 
-#include "output/report/table.h"
+#include "output/report/terminal_report.h"
 
 /* One line on standard error, with control characters made harmless. */
 void console_message(const char *message);

@@ -6,7 +6,7 @@
 
 #include "assets/audit/audit.h"
 #include "base/suggest.h"
-#include "geometry/image/view.h"
+#include "geometry/image/picture_kinds.h"
 
 enum { MOST_JOBS = 256, MOST_SHARDS = 10000, MOST_SECONDS = 1000000, HELP_COLUMN = 28 };
 

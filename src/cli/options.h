@@ -44,7 +44,7 @@ typedef struct {
     const char *out;
     bool writes_report; /* it runs inputs into `out`, with their pictures */
     bool json;
-    unsigned pictures; /* a set, as in image/view.h */
+    unsigned pictures; /* a set, as in image/picture_kinds.h */
     gl_backend backend;
     const char *device; /* NULL when not given */
     scene_overrides overrides;

@@ -26,13 +26,13 @@ typedef struct {
     const uint32_t *refs;
     bool in_fragment;
     bool per_face; /* it is the same all over each triangle */
-} normal_nodes;
+} tape_normal;
 
 /* The normal is `to_space` times whichever of these the draw has. With none, only norma's own methods apply to it. */
 typedef struct {
-    const char *name;   /* an output of the vertex shader, or NULL */
-    bool is_color;      /* the fragment shader's colour, as 0.5 n + 0.5. It is judged in preference to the output */
-    normal_nodes nodes; /* in place of either */
+    const char *name;  /* an output of the vertex shader, or NULL */
+    bool is_color;     /* the fragment shader's colour, as 0.5 n + 0.5. It is judged in preference to the output */
+    tape_normal nodes; /* in place of either */
     coordinate_space space;
     dmat3 to_space;
 } normal_binding;

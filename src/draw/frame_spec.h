@@ -10,7 +10,7 @@ typedef struct {
     dvec3 eye, target, up;
     bool has_target;
     double fov, height; /* a height makes it orthographic */
-    double aspect;      /* width over height; only for a frame with no picture */
+    double aspect;      /* width over height; a frame with no picture must have it */
 } camera_spec;
 
 typedef struct {

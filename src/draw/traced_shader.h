@@ -24,7 +24,7 @@ typedef struct {
     size_t component;
 } held_input;
 
-/* The tape's first inputs are those of program/layout.h. */
+/* The tape's first inputs are those of program/vertex_layout.h. */
 typedef struct {
     tape *tape;
     const program *stage;

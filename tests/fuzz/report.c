@@ -3,8 +3,8 @@
 #include "fuzz.h"
 #include "output/report/formats.h"
 #include "output/report/shard.h"
-#include "output/report/table.h"
-#include "output/stored/figures.h"
+#include "output/report/terminal_report.h"
+#include "output/stored/metrics.h"
 
 static void write_every_format(const json_t *report) {
     text out = {0};
@@ -32,7 +32,7 @@ static void compare_figures(const json_t *stored) {
     json_t *now = json_pack("{s[{ss s{sf} s[s]}]}", "variants", "name", "stale", "figures", "vertex.mean", 14.9,
                             "causes", "stale");
     json_t *changes = json_array(), *notes = json_array();
-    figures_compare(stored, now, &stored_default_tolerances, changes, notes);
+    metrics_compare(stored, now, &stored_default_tolerances, changes, notes);
     json_decref(notes);
     json_decref(changes);
     json_decref(now);
@@ -41,7 +41,7 @@ static void compare_figures(const json_t *stored) {
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     error errs[2] = {0};
     json_t *report = report_parse((const char *)bytes, size, "report.json", &errs[0]);
-    json_t *figures = figures_parse((const char *)bytes, size, "figures.json", &errs[1]);
+    json_t *figures = metrics_parse((const char *)bytes, size, "figures.json", &errs[1]);
     require_outcome(report, &errs[0]);
     require_outcome(figures, &errs[1]);
     if (report) {

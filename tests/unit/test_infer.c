@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "input/infer/flags.h"
+#include "input/infer/guesses_as_flags.h"
 #include "input/infer/names.h"
 
 /* No name here says what a thing is. */

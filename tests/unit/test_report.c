@@ -6,7 +6,7 @@
 #include "output/report/formats.h"
 #include "output/report/report.h"
 #include "output/report/shard.h"
-#include "output/report/table.h"
+#include "output/report/terminal_report.h"
 #include "output/report/test_cases.h"
 
 static const char sample[] =

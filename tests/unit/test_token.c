@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "shader/program/lines.h"
+#include "shader/program/line_reader.h"
 
 /* The tokens of `code`, with a space between each two. */
 static void assert_tokens(text_span (*next)(text_span *), const char *code, const char *wanted) {

@@ -2,7 +2,7 @@
 #include "support.h"
 
 #include "analysis/result/verdict.h"
-#include "analysis/sample_doubt.h"
+#include "analysis/too_few_samples.h"
 
 static const stats two_degrees = {.count = 100, .sum = 200, .max = 2};
 
@@ -103,9 +103,9 @@ static void a_pass_needs_three_scored_samples_for_each_excluded(void **state) {
     (void)state;
     arena pool = {0};
     variant_result variant = {.name = "v", .figures.vertex = &(stats){.count = 75, .excluded = 25}};
-    assert_null(sample_doubt(&variant, &pool));
+    assert_null(too_few_samples_reason(&variant, &pool));
     variant.figures.vertex = &(stats){.count = 74, .excluded = 26};
-    assert_contains(sample_doubt(&variant, &pool), "26% of the vertices");
+    assert_contains(too_few_samples_reason(&variant, &pool), "26% of the vertices");
     arena_free(&pool);
 }
 
@@ -115,11 +115,11 @@ static void an_object_that_is_judged_at_its_pixels_must_cover_one(void **state) 
     object_result hidden = {.name = "hidden", .figures = {&two_degrees, &(stats){0}}};
     variant_result variant = {
         .name = "v", .figures = {&two_degrees, &two_degrees}, .objects = &hidden, .object_count = 1};
-    assert_null(sample_doubt(&variant, &pool));
+    assert_null(too_few_samples_reason(&variant, &pool));
     hidden.judged_at_pixels = true;
-    assert_contains(sample_doubt(&variant, &pool), "covers none");
+    assert_contains(too_few_samples_reason(&variant, &pool), "covers none");
     variant.figures.pixel = hidden.figures.pixel;
-    assert_contains(sample_doubt(&variant, &pool), "no pixel is covered");
+    assert_contains(too_few_samples_reason(&variant, &pool), "no pixel is covered");
     arena_free(&pool);
 }
 

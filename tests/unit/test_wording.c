@@ -6,7 +6,7 @@
 #include "output/report/formats.h"
 #include "output/report/report.h"
 #include "output/report/sweep.h"
-#include "output/report/table.h"
+#include "output/report/terminal_report.h"
 
 typedef struct {
     text table, markdown, page;

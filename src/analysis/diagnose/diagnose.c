@@ -1,9 +1,9 @@
 /* Names the causes of one draw's errors.
  *
  * The samples are split into those on the mesh's borders and seams, and the rest, because borders go wrong in ways of
- * their own. The known mistakes are searched on the inner samples (search.c), and the best is then tried on the border
- * too. If no mistake fits, the error may still be recognised as a coarse mesh's or as rounding. Otherwise its cause is
- * "unknown". */
+ * their own. The known mistakes are searched on the inner samples (cause_search.c), and the best is then tried on the
+ * border too. If no mistake fits, the error may still be recognised as a coarse mesh's or as rounding. Otherwise its
+ * cause is "unknown". */
 #include "analysis/diagnose/diagnose.h"
 
 #include <stdlib.h>

@@ -55,7 +55,7 @@ typedef struct {
     arena pool;
 } picked_samples;
 
-/* Half of the samples are drawn from the `eligible` samples over the tolerance, and half from all of them. */
+/* Only `eligible` samples are picked: half from those that are over the tolerance, and half from all. */
 picked_samples *picked_samples_create(const diagnose_input *input, const bool *eligible);
 picked_samples *picked_samples_of_picture(const samples *measured, const bool *eligible, double tolerance,
                                           double slack);

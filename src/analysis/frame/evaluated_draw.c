@@ -3,7 +3,7 @@
 #include <assert.h>
 #include <stdlib.h>
 
-#include "analysis/frame/node_normals.h"
+#include "analysis/frame/tape_normals.h"
 
 evaluated_draw evaluated_draw_of(const draw *d) { return (evaluated_draw){.draw = d, .arrays = vertex_arrays_of(d)}; }
 
@@ -50,6 +50,6 @@ bool evaluated_draw_project(evaluated_draw *evaluated, gl_context *gl, const cam
                   evaluated->own_normals, err))
         return false;
     if (d->bindings.normal.nodes.pipeline)
-        evaluated->own_normals = node_normals_evaluate(&d->bindings.normal.nodes);
+        evaluated->own_normals = tape_normals_evaluate(&d->bindings.normal.nodes);
     return true;
 }

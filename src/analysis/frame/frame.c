@@ -8,8 +8,8 @@
 enum { LONGEST_ANTIALIASED_SIDE = 4096 };
 
 static bool find_surfaces(evaluated_frame *frame, error *err) {
-    for (evaluated_draw *a = frame->draws; a < frame->draws + frame->draw_count; a++)
-        if (!evaluated_draw_trace(a, &frame->camera, err))
+    for (evaluated_draw *evaluated = frame->draws; evaluated < frame->draws + frame->draw_count; evaluated++)
+        if (!evaluated_draw_trace(evaluated, &frame->camera, err))
             return false;
     return true;
 }
@@ -58,11 +58,12 @@ static raster *rasterise(const evaluated_frame *frame, int magnification, error 
 static void find_reference(void *context) {
     evaluated_frame *frame = context;
     const raster *drawn = frame->pixels;
-    for (const evaluated_draw *a = frame->draws; a < frame->draws + frame->draw_count; a++) {
-        for (size_t part = 0; part < a->draw->base->mesh->part_count; part++) {
-            size_t first = drawn->starts[a->first_part + part], count = drawn->starts[a->first_part + part + 1] - first;
-            if (count && !surface_at_samples(a->surface, part, drawn->samples + first, count, frame->want + first,
-                                             frame->excluded + first, &frame->reference_error))
+    for (const evaluated_draw *evaluated = frame->draws; evaluated < frame->draws + frame->draw_count; evaluated++) {
+        for (size_t part = 0; part < evaluated->draw->base->mesh->part_count; part++) {
+            size_t first = drawn->starts[evaluated->first_part + part],
+                   count = drawn->starts[evaluated->first_part + part + 1] - first;
+            if (count && !surface_at_samples(evaluated->surface, part, drawn->samples + first, count,
+                                             frame->want + first, frame->excluded + first, &frame->reference_error))
                 return;
         }
     }
@@ -73,8 +74,8 @@ static void start_reference(evaluated_frame *frame) {
     frame->want = memory_new(frame->pixels->count, sizeof *frame->want);
     frame->excluded = NEW(uint8_t, frame->pixels->count);
     bool needs_gl = false;
-    for (const evaluated_draw *a = frame->draws; a < frame->draws + frame->draw_count; a++)
-        needs_gl |= surface_facts_of(a->surface)->on_gl;
+    for (const evaluated_draw *evaluated = frame->draws; evaluated < frame->draws + frame->draw_count; evaluated++)
+        needs_gl |= surface_facts_of(evaluated->surface)->on_gl;
     if (needs_gl)
         find_reference(frame);
     else
@@ -83,14 +84,14 @@ static void start_reference(evaluated_frame *frame) {
 
 bool frame_draw(evaluated_frame *frame, gl_context *gl, bool antialiased, bool with_reference, error *err) {
     frame->gl = gl;
-    for (evaluated_draw *a = frame->draws; a < frame->draws + frame->draw_count; a++)
-        if (!evaluated_draw_place(a, gl, err))
+    for (evaluated_draw *evaluated = frame->draws; evaluated < frame->draws + frame->draw_count; evaluated++)
+        if (!evaluated_draw_place(evaluated, gl, err))
             return false;
     timing_mark("positions");
     frame->bounds = framing_find_bounds(frame);
     framing_fit_depth(frame, &frame->camera);
-    for (evaluated_draw *a = frame->draws; a < frame->draws + frame->draw_count; a++)
-        if (!evaluated_draw_project(a, gl, &frame->camera, err))
+    for (evaluated_draw *evaluated = frame->draws; evaluated < frame->draws + frame->draw_count; evaluated++)
+        if (!evaluated_draw_project(evaluated, gl, &frame->camera, err))
             return false;
     if (!frame->spec.width)
         return true;
@@ -122,8 +123,8 @@ void frame_destroy(evaluated_frame *frame) {
     raster_destroy(frame->gl, frame->pixels);
     raster_destroy(frame->gl, frame->fine);
     gl_forget_all(frame->gl);
-    for (evaluated_draw *a = frame->draws; a < frame->draws + frame->draw_count; a++)
-        evaluated_draw_free(a, frame->gl);
+    for (evaluated_draw *evaluated = frame->draws; evaluated < frame->draws + frame->draw_count; evaluated++)
+        evaluated_draw_free(evaluated, frame->gl);
     free(frame->draws);
     free(frame->want);
     free(frame->excluded);
@@ -137,16 +138,16 @@ const draw **frame_list_draws(const evaluated_frame *frame) {
     return draws;
 }
 
-dvec3 frame_vertex_position(const evaluated_frame *frame, const evaluated_draw *a, size_t vertex) {
-    return affine_apply(draw_position_to_world(a->draw, &frame->camera),
-                        dvec3_load(evaluated_draw_positions(a)[vertex]));
+dvec3 frame_vertex_position(const evaluated_frame *frame, const evaluated_draw *evaluated, size_t vertex) {
+    return affine_apply(draw_position_to_world(evaluated->draw, &frame->camera),
+                        dvec3_load(evaluated_draw_positions(evaluated)[vertex]));
 }
 
-dvec3 frame_sample_position(const evaluated_frame *frame, const evaluated_draw *a, const mesh_sample *seen) {
-    const uint32_t *corners = &a->draw->base->mesh->indices[3 * (size_t)seen->triangle];
+dvec3 frame_sample_position(const evaluated_frame *frame, const evaluated_draw *evaluated, const mesh_sample *seen) {
+    const uint32_t *corners = &evaluated->draw->base->mesh->indices[3 * (size_t)seen->triangle];
     const double weights[3] = {1.0 - seen->second - seen->third, seen->second, seen->third};
     dvec3 position = {0};
     for (int k = 0; k < 3; k++)
-        position = dvec3_add_scaled(position, frame_vertex_position(frame, a, corners[k]), weights[k]);
+        position = dvec3_add_scaled(position, frame_vertex_position(frame, evaluated, corners[k]), weights[k]);
     return position;
 }

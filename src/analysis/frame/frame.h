@@ -53,11 +53,12 @@ typedef struct {
     size_t first, count;
 } sample_range;
 
-static inline sample_range frame_samples_of(const evaluated_draw *a, const raster *drawn) {
-    size_t first = drawn->starts[a->first_part];
-    return (sample_range){first, drawn->starts[a->first_part + a->draw->base->mesh->part_count] - first};
+static inline sample_range frame_samples_of(const evaluated_draw *evaluated, const raster *drawn) {
+    size_t first = drawn->starts[evaluated->first_part];
+    return (sample_range){first,
+                          drawn->starts[evaluated->first_part + evaluated->draw->base->mesh->part_count] - first};
 }
 
 /* In the world, as drawn. */
-dvec3 frame_vertex_position(const evaluated_frame *frame, const evaluated_draw *a, size_t vertex);
-dvec3 frame_sample_position(const evaluated_frame *frame, const evaluated_draw *a, const mesh_sample *seen);
+dvec3 frame_vertex_position(const evaluated_frame *frame, const evaluated_draw *evaluated, size_t vertex);
+dvec3 frame_sample_position(const evaluated_frame *frame, const evaluated_draw *evaluated, const mesh_sample *seen);

@@ -6,9 +6,9 @@
 static void find_extremes(const evaluated_frame *frame, const dvec3 *directions, size_t count, double *extremes) {
     for (size_t k = 0; k < count; k++)
         extremes[k] = -INFINITY;
-    for (const evaluated_draw *a = frame->draws; a < frame->draws + frame->draw_count; a++) {
-        const draw *d = a->draw;
-        const vec4_array *displaced = a->surface ? evaluated_draw_positions(a) : NULL;
+    for (const evaluated_draw *evaluated = frame->draws; evaluated < frame->draws + frame->draw_count; evaluated++) {
+        const draw *d = evaluated->draw;
+        const vec4_array *displaced = evaluated->surface ? evaluated_draw_positions(evaluated) : NULL;
         affine to_world = displaced ? draw_position_to_world(d, &frame->camera) : d->transform;
         for (size_t i = 0; i < draw_vertex_count(d); i++) {
             dvec3 point =
@@ -38,12 +38,12 @@ bounding_sphere framing_find_bounds(const evaluated_frame *frame) {
 /* Near unit length for a sheet, and near zero for a solid. */
 static dvec3 mean_normal(const evaluated_frame *frame) {
     dvec3 mean = {0};
-    for (const evaluated_draw *a = frame->draws; a < frame->draws + frame->draw_count; a++) {
-        const vertex_arrays *arrays = &a->arrays;
+    for (const evaluated_draw *evaluated = frame->draws; evaluated < frame->draws + frame->draw_count; evaluated++) {
+        const vertex_arrays *arrays = &evaluated->arrays;
         dvec3 sum = {0};
         for (size_t i = 0; i < arrays->count; i++)
             sum = dvec3_add(sum, dvec3_load(arrays->vertices[i].normal));
-        dvec3 turned = dmat3_apply(dmat3_inverse_transpose(a->draw->transform.linear), sum);
+        dvec3 turned = dmat3_apply(dmat3_inverse_transpose(evaluated->draw->transform.linear), sum);
         double weight = dvec3_length(sum) / (double)(arrays->count * frame->draw_count);
         if (weight > 0)
             mean = dvec3_add_scaled(mean, dvec3_normalize(turned), weight);

@@ -3,8 +3,8 @@
  * They are first held to the reference. If the user's own normals fail that, they may still be right in another way,
  * and are held in turn to: the triangles' normals where the mesh is too coarse for the exact surface; differences over
  * less than a cell; a height map with its facets smoothed; and stock skinning. Each of those is a field of normals with
- * some slack (fields.c). The first that leaves no fault is recorded as the allowance, and its angles are reported.
- * Slack has to be earned: the normals must be nearer to that field than the exact ones are. */
+ * some slack (acceptable_normals.c). The first that leaves no fault is recorded as the allowance, and its angles are
+ * reported. Slack has to be earned: the normals must be nearer to that field than the exact ones are. */
 #include <string.h>
 
 #include "analysis/judge/private.h"

@@ -176,7 +176,7 @@ static void search_site(const pass *p, const visit *at, tier which) {
 /* From the normal backwards: the sites nearest to it cost least to try, should the budget run out. */
 static void search_sites(const pass *p, tier which) {
     edit_search *s = p->search;
-    const transcript *made = &p->focus->recorded;
+    const watched_tape *made = &p->focus->recorded;
     bool *done = NEW(bool, s->instrumented->site_count);
     for (size_t i = made->visits.count; i--;) {
         const visit *at = &made->visits.items[i];

@@ -63,14 +63,14 @@ static void refine(fitting *f) {
 }
 
 /* A frequency has a narrow valley, which only the shader's own numbers are likely to hit. */
-static void try_other_numbers(fitting *f, const parsed_shader *o, size_t near) {
+static void try_other_numbers(fitting *f, const parsed_shader *parsed, size_t near) {
     double tried[MOST_REUSED_NUMBERS];
     size_t count = 0;
-    for (size_t k = 1; k < 2 * o->sites.count && count < MOST_REUSED_NUMBERS; k++) {
+    for (size_t k = 1; k < 2 * parsed->sites.count && count < MOST_REUSED_NUMBERS; k++) {
         size_t index = k % 2 ? near - (k + 1) / 2 : near + k / 2; /* nearest first; below 0 it wraps out of range */
-        if (index >= o->sites.count || o->sites.items[index].node->kind != EXPRESSION_NUMBER)
+        if (index >= parsed->sites.count || parsed->sites.items[index].node->kind != EXPRESSION_NUMBER)
             continue;
-        double number = strtod(o->sites.items[index].node->word.start, NULL);
+        double number = strtod(parsed->sites.items[index].node->word.start, NULL);
         bool fresh = true;
         for (size_t i = 0; i < count; i++)
             fresh &= tried[i] != number;
@@ -87,14 +87,14 @@ static void try_multiples(fitting *f, double unit) {
 }
 
 /* A number that the author wrote may be further off than a lost factor is, as the step of a difference often is. */
-static void try_for_literal(fitting *f, const parsed_shader *o, const expression_node *literal) {
+static void try_for_literal(fitting *f, const parsed_shader *parsed, const expression_node *literal) {
     static const double far_factors[] = {1e-3, 1e3, 1e4};
     const double written = strtod(literal->word.start, NULL), unit = written != 0 ? written : 1;
     try_number(f, written);
     try_multiples(f, unit);
     for (size_t i = 0; i < COUNT_OF(far_factors); i++)
         try_number(f, unit * far_factors[i]);
-    try_other_numbers(f, o, (size_t)literal->site);
+    try_other_numbers(f, parsed, (size_t)literal->site);
 }
 
 double fit_number(const instrumented *s, replay *r, candidate_fix *fix, size_t index) {

@@ -39,10 +39,10 @@ static void watch_tree(insertions *all, const expression_node *node, bool parts)
         insert(all, node->span.end, "))", 0);
 }
 
-static void watch_full_expression(insertions *all, const parsed_shader *o, size_t index, watch_depth depth) {
-    const full_expression *f = &o->full_expressions.items[index];
+static void watch_full_expression(insertions *all, const parsed_shader *parsed, size_t index, watch_depth depth) {
+    const full_expression *f = &parsed->full_expressions.items[index];
     text_span names[MOST_NAMES_IN_SCOPE];
-    size_t count = depth == WATCH_SCOPE ? parsed_shader_names_in_scope(o, f, names) : 0;
+    size_t count = depth == WATCH_SCOPE ? parsed_shader_names_in_scope(parsed, f, names) : 0;
     for (size_t i = 0; i < count; i++)
         insert(all, f->value->span.start,
                arena_format(&all->pool, "%s" WATCH_FUNCTION "(%zu, %zu, %.*s), ", i ? "" : "(", index, i,
@@ -54,10 +54,10 @@ static void watch_full_expression(insertions *all, const parsed_shader *o, size_
 }
 
 /* The functions join the first line that is no directive, so that lines keep their numbers. */
-static void define_functions(insertions *all, const parsed_shader *o) {
+static void define_functions(insertions *all, const parsed_shader *parsed) {
     static const char *const types[] = {"float",  "vec2",   "vec3",   "vec4",   "mat2",   "mat3",  "mat4",
                                         "mat2x3", "mat2x4", "mat3x2", "mat3x4", "mat4x2", "mat4x3"};
-    text_span rest = span_of(o->code);
+    text_span rest = span_of(parsed->code);
     const char *first = token_next_in_code(&rest).start;
     for (size_t i = 0; i < COUNT_OF(types); i++)
         insert(all, first,
@@ -70,21 +70,22 @@ static void define_functions(insertions *all, const parsed_shader *o) {
 
 /* With `strip_const`, constants become variables, so that they can be watched too. NULL if the copy does not compile,
  * as when such a constant sizes an array. */
-static program *instrument(const parsed_shader *o, shader_stage stage, const watch_depth *depths, bool strip_const) {
+static program *instrument(const parsed_shader *parsed, shader_stage stage, const watch_depth *depths,
+                           bool strip_const) {
     insertions all = {0};
-    define_functions(&all, o);
-    for (size_t i = 0; i < o->full_expressions.count; i++)
-        if (depths[i] != WATCH_NOTHING && (strip_const || !o->full_expressions.items[i].is_constant))
-            watch_full_expression(&all, o, i, depths[i]);
+    define_functions(&all, parsed);
+    for (size_t i = 0; i < parsed->full_expressions.count; i++)
+        if (depths[i] != WATCH_NOTHING && (strip_const || !parsed->full_expressions.items[i].is_constant))
+            watch_full_expression(&all, parsed, i, depths[i]);
     /* These come last, so that no other insertion at the same place falls within the text that they take out. */
-    for (size_t i = 0; strip_const && i < o->consts.count; i++)
-        insert(&all, o->consts.items[i].start, "", span_length(o->consts.items[i]));
+    for (size_t i = 0; strip_const && i < parsed->consts.count; i++)
+        insert(&all, parsed->consts.items[i].start, "", span_length(parsed->consts.items[i]));
     qsort(all.list.items, all.list.count, sizeof *all.list.items, in_text_order);
 
     source_edits edits = {0};
     for (const insertion *next = all.list.items; next < all.list.items + all.list.count; next++)
         LIST_ADD(edits, (source_edit){{next->at, next->at + next->skipped}, next->words});
-    const glsl_source copy = source_edited_in_line(o->source, o->code, &edits);
+    const glsl_source copy = source_edited_in_line(parsed->source, parsed->code, &edits);
     free(edits.items);
     free(all.list.items);
     arena_free(&all.pool);
@@ -96,11 +97,11 @@ instrumented instrumented_create(const draw *d) {
     const program *programs[STAGE_COUNT] = {
         [STAGE_VERTEX] = d->vertex, [STAGE_FRAGMENT] = draw_normal_is_color(d) ? d->fragment : NULL};
     for (shader_stage stage = STAGE_VERTEX; stage <= STAGE_FRAGMENT && programs[stage]; stage++) {
-        parsed_shader *o = parsed_shader_create(&programs[stage]->source, stage);
-        size_t count = o->full_expressions.count;
-        made.stages[stage] =
-            (instrumented_stage){o, NULL, made.site_count, NEW(bool, count), NEW(bool, count), NEW(watch_depth, count)};
-        made.site_count += o->sites.count;
+        parsed_shader *parsed = parsed_shader_create(&programs[stage]->source, stage);
+        size_t count = parsed->full_expressions.count;
+        made.stages[stage] = (instrumented_stage){
+            parsed, NULL, made.site_count, NEW(bool, count), NEW(bool, count), NEW(watch_depth, count)};
+        made.site_count += parsed->sites.count;
     }
     return made;
 }

@@ -14,7 +14,7 @@
 #include "base/file.h"
 #include "base/limits.h"
 #include "base/thresholds/mend.h"
-#include "shader/program/lines.h"
+#include "shader/program/line_reader.h"
 
 static const char searched_extensions[] =
     "glsl vert frag vs fs vsh fsh shader gdshader html htm js mjs ts jsx tsx c cc cpp h py rs";
@@ -106,14 +106,15 @@ static line_origin find_where_named(line_origin_cache *known, location named, te
     return (line_origin){0};
 }
 
-text_span parsed_shader_line(const parsed_shader *o, size_t line_index) {
-    return line_from(o->code + o->line_starts.items[line_index]);
+text_span parsed_shader_line(const parsed_shader *parsed, size_t line_index) {
+    return line_from(parsed->code + parsed->line_starts.items[line_index]);
 }
 
 /* A translation has no columns at all, and its lines lead back to ones that read otherwise. */
-static line_origin find_translated(line_origin_cache *known, const parsed_shader *o, location named, text_span code) {
-    for (size_t i = 0; i < o->source->lines.count; i++)
-        if (o->source->lines.items[i].at.column)
+static line_origin find_translated(line_origin_cache *known, const parsed_shader *parsed, location named,
+                                   text_span code) {
+    for (size_t i = 0; i < parsed->source->lines.count; i++)
+        if (parsed->source->lines.items[i].at.column)
             return (line_origin){0};
     for (text_span token; span_length(token = token_next(&code));)
         if (name_is_normas(token))
@@ -127,9 +128,9 @@ static line_origin find_translated(line_origin_cache *known, const parsed_shader
     return made;
 }
 
-line_origin line_origin_find(line_origin_cache *known, const parsed_shader *o, size_t line_index) {
-    location named = o->source->lines.items[line_index].at;
-    const text_span whole = parsed_shader_line(o, line_index);
+line_origin line_origin_find(line_origin_cache *known, const parsed_shader *parsed, size_t line_index) {
+    location named = parsed->source->lines.items[line_index].at;
+    const text_span whole = parsed_shader_line(parsed, line_index);
     text_span code = {whole.start + strspn(whole.start, " \t"), whole.end};
     while (code.end > code.start && (code.end[-1] == ' ' || code.end[-1] == '\t'))
         code.end--;
@@ -140,7 +141,7 @@ line_origin line_origin_find(line_origin_cache *known, const parsed_shader *o, s
     else if (!known->search_folder && named.file && named.line && span_length(code))
         made = find_where_named(known, named, code, code.start - whole.start);
     if (!made.kind && !was_given && named.file && named.line > 1)
-        return find_translated(known, o, named, code);
+        return find_translated(known, parsed, named, code);
     if (made.kind && strstr(made.file, "node_modules/"))
         made.kind = ORIGIN_ELSEWHERE;
     if (!made.kind && was_given && named.file && *named.file != '<')

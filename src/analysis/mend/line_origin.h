@@ -32,8 +32,8 @@ typedef struct {
     const char *bytes; /* the whole file, for ORIGIN_USER */
 } line_origin;
 
-line_origin line_origin_find(line_origin_cache *known, const parsed_shader *o, size_t line_index);
+line_origin line_origin_find(line_origin_cache *known, const parsed_shader *parsed, size_t line_index);
 void line_origin_cache_free(line_origin_cache *known);
 
 /* The line of a parsed shader's code, without its ending. */
-text_span parsed_shader_line(const parsed_shader *o, size_t line_index);
+text_span parsed_shader_line(const parsed_shader *parsed, size_t line_index);

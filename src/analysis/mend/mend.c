@@ -44,10 +44,10 @@ static bool find_site_costs(mending *m) {
     uint8_t *flags = slice_sites(&m->instrumented, first_test_case(m));
     m->site_costs = NEW(float, m->instrumented.site_count);
     for (size_t id = 0; flags && id < m->instrumented.site_count; id++) {
-        const parsed_shader *o = instrumented_shader(&m->instrumented, id);
+        const parsed_shader *parsed = instrumented_shader(&m->instrumented, id);
         const char *at = instrumented_site(&m->instrumented, id)->node->span.start;
         line_origin_kind kind = flags[id] & FEEDS_NORMAL_ALONE
-                                    ? line_origin_find(&m->known, o, parsed_shader_line_index(o, at)).kind
+                                    ? line_origin_find(&m->known, parsed, parsed_shader_line_index(parsed, at)).kind
                                     : ORIGIN_NORMA;
         m->site_costs[id] = kind == ORIGIN_NORMA ? INFINITY : kind == ORIGIN_ELSEWHERE ? cost_elsewhere : 0;
     }
@@ -273,13 +273,13 @@ bool mend_result(const mend_request *request, check_result *result, error *err) 
 
 void mend_suspect_slice(const program *stage, shader_stage which, const tape *t, const ref normal[3],
                         const char *search_folder, check_result *result) {
-    parsed_shader *o = parsed_shader_create(&stage->source, which);
+    parsed_shader *parsed = parsed_shader_create(&stage->source, which);
     line_origin_cache known = {.search_folder = search_folder};
     suspect_list list = {NULL, &known, result};
     result->has_suspects = true;
-    suspects_add_lines(&list, o, t, normal);
+    suspects_add_lines(&list, parsed, t, normal);
     line_origin_cache_free(&known);
-    parsed_shader_destroy(o);
+    parsed_shader_destroy(parsed);
 }
 
 void mend_forget(const char *out, const char *name) {

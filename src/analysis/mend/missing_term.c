@@ -60,8 +60,8 @@ static bool is_term(const instrumented *s, size_t id) {
 
 static bool describe(const instrumented *s, line_origin_cache *known, size_t id, cause *out, arena *pool) {
     text_span term = instrumented_site(s, id)->node->span;
-    const parsed_shader *o = instrumented_shader(s, id);
-    line_origin place = line_origin_find(known, o, parsed_shader_line_index(o, term.start));
+    const parsed_shader *parsed = instrumented_shader(s, id);
+    line_origin place = line_origin_find(known, parsed, parsed_shader_line_index(parsed, term.start));
     if (!place.kind)
         return false;
     bool quoted = span_length(term) <= LONGEST_QUOTED && !memchr(term.start, '\n', span_length(term));

@@ -6,7 +6,6 @@
 #include "analysis/mend/line_origin.h"
 #include "analysis/mend/test_case.h"
 
-/* Whether it is, and then the cause, whose words lie in `pool`. The instrumented program must have been sliced, and is
- * watched anew.
- */
+/* If it is, writes the cause, whose words lie in `pool`. The program must have been sliced. This compiles it again, to
+ * record the position's terms in place of the normal's. */
 bool missing_term_find(instrumented *s, line_origin_cache *known, const test_case *test, cause *out, arena *pool);

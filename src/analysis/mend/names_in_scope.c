@@ -39,10 +39,10 @@ static bool is_worth_reusing(const expression_node *node) {
            (node->kind == EXPRESSION_CALL && reads_only && !token_is_numeric_type(node->word));
 }
 
-static size_t add_expressions(const parsed_shader *o, const full_expression *from, const full_expression *to,
+static size_t add_expressions(const parsed_shader *parsed, const full_expression *from, const full_expression *to,
                               text_span names[MOST_NAMES_IN_SCOPE], size_t count, size_t *calls) {
     for (size_t id = from->first_site; id <= from->last_site && count < MOST_NAMES_IN_SCOPE; id++) {
-        const expression_node *node = o->sites.items[id].node;
+        const expression_node *node = parsed->sites.items[id].node;
         bool is_call = memchr(node->span.start, '(', span_length(node->span));
         if (!is_worth_reusing(node) || (is_call && (*calls >= MOST_REUSED_CALLS || from->function != to->function)) ||
             !carries_over(node->span, from, to))
@@ -56,9 +56,9 @@ static size_t add_expressions(const parsed_shader *o, const full_expression *fro
     return count;
 }
 
-size_t parsed_shader_names_in_scope(const parsed_shader *o, const full_expression *at,
+size_t parsed_shader_names_in_scope(const parsed_shader *parsed, const full_expression *at,
                                     text_span names[MOST_NAMES_IN_SCOPE]) {
-    size_t count = 0, calls = 0, own = (size_t)(at - o->full_expressions.items);
+    size_t count = 0, calls = 0, own = (size_t)(at - parsed->full_expressions.items);
     if (at->is_constant)
         return 0;
     for (int mentioned = 1; mentioned >= 0; mentioned--)
@@ -68,8 +68,8 @@ size_t parsed_shader_names_in_scope(const parsed_shader *o, const full_expressio
                 names[count++] = v->name;
     for (size_t k = 0; k < NEARBY_EXPRESSIONS && at->function; k++) {
         size_t index = k % 2 ? own - (k + 1) / 2 : own + k / 2; /* nearest first; below 0 it wraps out of range */
-        if (index < o->full_expressions.count && o->full_expressions.items[index].function)
-            count = add_expressions(o, &o->full_expressions.items[index], at, names, count, &calls);
+        if (index < parsed->full_expressions.count && parsed->full_expressions.items[index].function)
+            count = add_expressions(parsed, &parsed->full_expressions.items[index], at, names, count, &calls);
     }
     return count;
 }

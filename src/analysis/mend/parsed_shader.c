@@ -9,7 +9,7 @@
 
 #include "analysis/mend/expression_types.h"
 #include "shader/program/conditionals.h"
-#include "shader/program/lines.h"
+#include "shader/program/line_reader.h"
 
 enum { MOST_NESTING = 200 };
 
@@ -22,26 +22,26 @@ typedef struct {
     int nesting;
 } shader_parser;
 
-static void add_sites(parsed_shader *o, expression_node *node) {
+static void add_sites(parsed_shader *parsed, expression_node *node) {
     for (expression_node *child = node->first; child; child = child->next)
-        add_sites(o, child);
+        add_sites(parsed, child);
     if (node->dimensions != 0)
         return;
-    node->site = (int)o->sites.count;
-    LIST_ADD(o->sites, (edit_site){node, o->full_expressions.count});
+    node->site = (int)parsed->sites.count;
+    LIST_ADD(parsed->sites, (edit_site){node, parsed->full_expressions.count});
 }
 
 /* `made.value` has been typed. */
 static void add_full_expression(shader_parser *w, full_expression made) {
-    parsed_shader *o = w->parsed_shader;
+    parsed_shader *parsed = w->parsed_shader;
     if (made.value->dimensions != 0)
         return;
     made.function = w->function;
     made.scope = w->known.scope;
-    made.first_site = o->sites.count;
-    add_sites(o, made.value);
-    made.last_site = o->sites.count - 1;
-    LIST_ADD(o->full_expressions, made);
+    made.first_site = parsed->sites.count;
+    add_sites(parsed, made.value);
+    made.last_site = parsed->sites.count - 1;
+    LIST_ADD(parsed->full_expressions, made);
 }
 
 /* What is assigned to floats is floats, even if a macro hides that. */
@@ -258,14 +258,15 @@ static void take_macro(shader_parser *w, const char *definition) {
 }
 
 parsed_shader *parsed_shader_create(const glsl_source *source, shader_stage stage) {
-    parsed_shader *o = NEW(parsed_shader, 1);
-    *o = (parsed_shader){source, .code = conditionals_resolve(source, stage)};
-    shader_parser w = {o, .in = cursor_start(span_of(o->code), &o->pool)};
-    for (const char *line = o->code; *line; line += strcspn(line, "\n") + 1)
-        LIST_ADD(o->line_starts, (size_t)(line - o->code));
+    parsed_shader *parsed = NEW(parsed_shader, 1);
+    *parsed = (parsed_shader){source, .code = conditionals_resolve(source, stage)};
+    shader_parser w = {parsed, .in = cursor_start(span_of(parsed->code), &parsed->pool)};
+    for (const char *line = parsed->code; *line; line += strcspn(line, "\n") + 1)
+        LIST_ADD(parsed->line_starts, (size_t)(line - parsed->code));
     for (size_t next = 0; span_length(w.in.token);) {
-        for (; next < o->line_starts.count && o->code + o->line_starts.items[next] < w.in.token.start; next++) {
-            const char *definition = line_directive(o->code + o->line_starts.items[next], "define");
+        for (; next < parsed->line_starts.count && parsed->code + parsed->line_starts.items[next] < w.in.token.start;
+             next++) {
+            const char *definition = line_directive(parsed->code + parsed->line_starts.items[next], "define");
             if (definition)
                 take_macro(&w, definition);
         }
@@ -275,26 +276,26 @@ parsed_shader *parsed_shader_create(const glsl_source *source, shader_stage stag
     free(w.known.functions.items);
     free(w.known.macros.items);
     free(w.whole_macros.items);
-    return o;
+    return parsed;
 }
 
-void parsed_shader_destroy(parsed_shader *o) {
-    if (!o)
+void parsed_shader_destroy(parsed_shader *parsed) {
+    if (!parsed)
         return;
-    free(o->code);
-    free(o->full_expressions.items);
-    free(o->sites.items);
-    free(o->consts.items);
-    free(o->line_starts.items);
-    arena_free(&o->pool);
-    free(o);
+    free(parsed->code);
+    free(parsed->full_expressions.items);
+    free(parsed->sites.items);
+    free(parsed->consts.items);
+    free(parsed->line_starts.items);
+    arena_free(&parsed->pool);
+    free(parsed);
 }
 
-size_t parsed_shader_line_index(const parsed_shader *o, const char *at) {
-    size_t low = 0, high = o->line_starts.count;
+size_t parsed_shader_line_index(const parsed_shader *parsed, const char *at) {
+    size_t low = 0, high = parsed->line_starts.count;
     while (high - low > 1) {
         size_t middle = (low + high) / 2;
-        *(o->code + o->line_starts.items[middle] <= at ? &low : &high) = middle;
+        *(parsed->code + parsed->line_starts.items[middle] <= at ? &low : &high) = middle;
     }
     return low;
 }

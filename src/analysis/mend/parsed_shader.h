@@ -46,14 +46,14 @@ typedef struct {
 
 /* Borrows `source`, which must compile. */
 parsed_shader *parsed_shader_create(const glsl_source *source, shader_stage stage);
-void parsed_shader_destroy(parsed_shader *o);
+void parsed_shader_destroy(parsed_shader *parsed);
 
 /* The index among the source's lines of the one that holds `at`, which points into `code`. */
-size_t parsed_shader_line_index(const parsed_shader *o, const char *at);
+size_t parsed_shader_line_index(const parsed_shader *parsed, const char *at);
 
 /* The floats, vectors and matrices that a full expression could name: variables, those that it does name first, and
  * then members, elements and calls that stand near it. */
-size_t parsed_shader_names_in_scope(const parsed_shader *o, const full_expression *at,
+size_t parsed_shader_names_in_scope(const parsed_shader *parsed, const full_expression *at,
                                     text_span names[MOST_NAMES_IN_SCOPE]);
 
 /* normaColor is, and normal is not. */

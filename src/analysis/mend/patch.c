@@ -20,13 +20,13 @@ static int in_file_order(const void *first, const void *second) {
                                       : (a->length > b->length) - (a->length < b->length);
 }
 
-static bool add_change(source_patch *p, line_origin_cache *known, const parsed_shader *o, text_span replaced,
+static bool add_change(source_patch *p, line_origin_cache *known, const parsed_shader *parsed, text_span replaced,
                        const char *with) {
-    size_t index = parsed_shader_line_index(o, replaced.start);
-    text_span code = parsed_shader_line(o, index);
+    size_t index = parsed_shader_line_index(parsed, replaced.start);
+    text_span code = parsed_shader_line(parsed, index);
     line_change made = {
-        o->source->lines.items[index].at, code, (size_t)(replaced.start - code.start), span_length(replaced), with,
-        line_origin_find(known, o, index)};
+        parsed->source->lines.items[index].at, code, (size_t)(replaced.start - code.start), span_length(replaced), with,
+        line_origin_find(known, parsed, index)};
     if (made.place.kind != ORIGIN_USER || replaced.end > code.end || in_file(&made) < made.place.text.start ||
         in_file(&made) + made.length > made.place.text.end)
         return false;
@@ -35,7 +35,7 @@ static bool add_change(source_patch *p, line_origin_cache *known, const parsed_s
     return true;
 }
 
-bool patch_add(source_patch *p, line_origin_cache *known, const parsed_shader *o, text_span replaced,
+bool patch_add(source_patch *p, line_origin_cache *known, const parsed_shader *parsed, text_span replaced,
                const char *with) {
     text_span words = span_of(with);
     for (; span_length(replaced) && span_length(words) && *replaced.start == *words.start; replaced.start++)
@@ -43,16 +43,16 @@ bool patch_add(source_patch *p, line_origin_cache *known, const parsed_shader *o
     for (; span_length(replaced) && span_length(words) && replaced.end[-1] == words.end[-1]; replaced.end--)
         words.end--;
     return !memchr(words.start, '\n', span_length(words)) &&
-           add_change(p, known, o, replaced, arena_copy(&p->pool, words.start, span_length(words)));
+           add_change(p, known, parsed, replaced, arena_copy(&p->pool, words.start, span_length(words)));
 }
 
-bool patch_add_lines(source_patch *p, line_origin_cache *known, const parsed_shader *o, const char *at,
+bool patch_add_lines(source_patch *p, line_origin_cache *known, const parsed_shader *parsed, const char *at,
                      const char *lines) {
-    size_t index = parsed_shader_line_index(o, at);
-    line_origin place = line_origin_find(known, o, index);
+    size_t index = parsed_shader_line_index(parsed, at);
+    line_origin place = line_origin_find(known, parsed, index);
     if (place.kind != ORIGIN_USER)
         return false;
-    size_t column = (size_t)(at - parsed_shader_line(o, index).start + place.shift),
+    size_t column = (size_t)(at - parsed_shader_line(parsed, index).start + place.shift),
            indent = strspn(place.text.start, " \t");
     if (strcspn(place.text.start, "\"'") < column) /* such a string of a script holds no line break */
         return false;
@@ -62,7 +62,7 @@ bool patch_add_lines(source_patch *p, line_origin_cache *known, const parsed_sha
                     line[strcspn(line, "\n") + 1] == '\n' ? 0 : (int)indent, place.text.start);
     const char *with = arena_format(&p->pool, "%s", text_string(&indented));
     free(indented.chars);
-    return add_change(p, known, o, (text_span){at, at}, with);
+    return add_change(p, known, parsed, (text_span){at, at}, with);
 }
 
 void patch_free(source_patch *p) {

@@ -20,10 +20,11 @@ typedef struct {
 
 /* Puts `with` in the place of `replaced`, a stretch of the parsed shader's code. False if what differs is not within
  * one line of the user's own. */
-bool patch_add(source_patch *p, line_origin_cache *known, const parsed_shader *o, text_span replaced, const char *with);
+bool patch_add(source_patch *p, line_origin_cache *known, const parsed_shader *parsed, text_span replaced,
+               const char *with);
 
 /* Puts whole lines before `at`, which starts a declaration. */
-bool patch_add_lines(source_patch *p, line_origin_cache *known, const parsed_shader *o, const char *at,
+bool patch_add_lines(source_patch *p, line_origin_cache *known, const parsed_shader *parsed, const char *at,
                      const char *lines);
 
 void patch_free(source_patch *p);

@@ -44,7 +44,7 @@ static double allowed_at(const judged_samples *from, size_t sample) {
     return from->tolerance + (from->measured.slack ? from->measured.slack[sample] : 0);
 }
 
-static test_sample specimen_of(const judged_samples *from, size_t sample) {
+static test_sample test_sample_of(const judged_samples *from, size_t sample) {
     test_sample made = {.got = dvec3_load(from->measured.got[sample]),
                         .want = dvec3_load(from->measured.want[sample]),
                         .allowed = allowed_at(from, sample)};
@@ -115,6 +115,6 @@ bool pick_test_case(const analysis *done, test_case *out) {
     *out = (test_case){d, frame->camera, draw_uniforms(d, &frame->camera, part), .tolerance = from.tolerance,
                        .needs_unit_length = at_pixels};
     for (size_t k = 0; k < TEST_SAMPLES; k++)
-        out->test_samples[k] = specimen_of(&from, picks[k]);
+        out->test_samples[k] = test_sample_of(&from, picks[k]);
     return true;
 }

@@ -1,5 +1,5 @@
 /* The search works on a few samples of a tape, so what it finds is only a candidate. The proof compiles the patched
- * text and has the caller draw and judge it, as it did the original. A patch must pass each variant that the user
+ * text and runs it through analyse(), as the original was. A patch must pass each variant that the user
  * asked for, and leave every vertex where it was.
  *
  * An edit can be right by coincidence, as `2.0 * s` is while a frequency happens to be 2. So the first variant is

@@ -65,7 +65,7 @@ static void compute(replay *r, ref node, size_t lanes) {
     tape_evaluate_node(r->recorded.tape, node, replay_lanes(r, node), operands, lanes);
 }
 
-static bool *find_needed(const transcript *made) {
+static bool *find_needed(const watched_tape *made) {
     LIST(ref) wanted = {0};
     for (size_t k = 0; k < 3 + 12; k++)
         LIST_ADD(wanted, k < 3 ? made->normal[k] : made->positions[(k - 3) / 4][(k - 3) % 4]);
@@ -81,7 +81,7 @@ static bool *find_needed(const transcript *made) {
 }
 
 static void run_all(replay *r) {
-    const transcript *made = &r->recorded;
+    const watched_tape *made = &r->recorded;
     size_t lanes = TEST_SAMPLES * r->lanes_each;
     for (ref node = 0; node < made->tape->nodes.count; node++) {
         size_t input = tape_at(made->tape, node)->detail;
@@ -105,11 +105,11 @@ static dmat3 normal_to_world(const test_case *test) {
 replay *replay_create(const instrumented *s, const test_case *test, formula_cache *formulas) {
     replay *r = NEW(replay, 1);
     *r = (replay){.test = test, .formulas = formulas, .lanes_each = 1};
-    if (!transcript_make(&r->recorded, s, test)) {
+    if (!watched_tape_make(&r->recorded, s, test)) {
         replay_destroy(r);
         return NULL;
     }
-    const transcript *made = &r->recorded;
+    const watched_tape *made = &r->recorded;
     size_t count = made->tape->nodes.count;
     r->to_world = normal_to_world(test);
     r->needed = find_needed(made);
@@ -128,7 +128,7 @@ replay *replay_create(const instrumented *s, const test_case *test, formula_cach
 void replay_destroy(replay *r) {
     if (!r)
         return;
-    transcript_free(&r->recorded);
+    watched_tape_free(&r->recorded);
     void *arrays[] = {r->values, r->scratch, r->needed, r->visit_ending, r->stale.items, r};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         free(arrays[i]);
@@ -141,7 +141,7 @@ static tape_value value_of_visit(const visit *at) {
     return made;
 }
 
-static tape_value value_of_named_operand(const transcript *made, const visit *at, const named_operand *from) {
+static tape_value value_of_named_operand(const watched_tape *made, const visit *at, const named_operand *from) {
     if (from->variable < 0)
         return made->exact[at->corner][from->variable - OPERAND_EXACT];
     if ((uint16_t)from->variable >= at->scope_value_count)
@@ -213,7 +213,7 @@ static void find_stale(replay *r, const candidate_fix *fix) {
     if (same)
         return;
     replay_restore(r);
-    const transcript *made = &r->recorded;
+    const watched_tape *made = &r->recorded;
     bool *stale = NEW(bool, made->tape->nodes.count);
     ref first = (ref)made->tape->nodes.count;
     for (; r->stale_site_count < fix->count; r->stale_site_count++) {
@@ -242,7 +242,7 @@ static double degrees_off(const replay *r, dvec3 written, dvec3 normal, const te
 }
 
 void replay_try(replay *r, const candidate_fix *fix, size_t count, replay_result *out) {
-    const transcript *made = &r->recorded;
+    const watched_tape *made = &r->recorded;
     size_t lanes = count * r->lanes_each;
     find_stale(r, fix);
     for (const ref *node = r->stale.items; node < r->stale.items + r->stale.count; node++) {

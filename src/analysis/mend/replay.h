@@ -2,10 +2,10 @@
 #pragma once
 
 #include "analysis/mend/edit.h"
-#include "analysis/mend/transcript.h"
+#include "analysis/mend/watched_tape.h"
 
 typedef struct {
-    transcript recorded;
+    watched_tape recorded;
     const test_case *test;
     formula_cache *formulas;
     dmat3 to_world;

@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-#include "analysis/mend/transcript.h"
+#include "analysis/mend/watched_tape.h"
 
 static uint16_t live_components(const bool *live, const visit *at) {
     uint16_t bits = 0;
@@ -18,9 +18,9 @@ static uint16_t live_components(const bool *live, const visit *at) {
 }
 
 uint8_t *slice_sites(const instrumented *s, const test_case *test) {
-    transcript made;
-    if (!transcript_make(&made, s, test)) {
-        transcript_free(&made);
+    watched_tape made;
+    if (!watched_tape_make(&made, s, test)) {
+        watched_tape_free(&made);
         return NULL;
     }
     bool *normal = tape_find_live(made.tape, made.normal, 3),
@@ -37,7 +37,7 @@ uint8_t *slice_sites(const instrumented *s, const test_case *test) {
     free(components);
     free(normal);
     free(position);
-    transcript_free(&made);
+    watched_tape_free(&made);
     return flags;
 }
 

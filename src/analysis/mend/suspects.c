@@ -8,17 +8,17 @@
 enum { MOST_SUSPECTS = 5 };
 
 /* NULL if the list is full or has that line, or if the line is norma's. */
-static suspect_line *add_entry(suspect_list *list, const parsed_shader *o, const char *at, const char *message) {
+static suspect_line *add_entry(suspect_list *list, const parsed_shader *parsed, const char *at, const char *message) {
     check_result *result = list->result;
-    size_t index = parsed_shader_line_index(o, at), count = result->suspects.count;
-    line_origin place = line_origin_find(list->known, o, index);
+    size_t index = parsed_shader_line_index(parsed, at), count = result->suspects.count;
+    line_origin place = line_origin_find(list->known, parsed, index);
     if (!place.kind || count >= MOST_SUSPECTS)
         return NULL;
     for (size_t i = 0; i < count; i++)
         if (result->suspects.items[i].line == place.line && !strcmp(result->suspects.items[i].file, place.file))
             return NULL;
     ptrdiff_t column = place.kind == ORIGIN_TRANSLATED ? (ptrdiff_t)strspn(place.text.start, " \t")
-                                                       : at - parsed_shader_line(o, index).start + place.shift;
+                                                       : at - parsed_shader_line(parsed, index).start + place.shift;
     LIST_ADD(result->suspects,
              (suspect_line){.file = check_result_keep(result, place.file),
                             .source = arena_copy(&result->pool, place.text.start, span_length(place.text)),
@@ -31,10 +31,10 @@ static suspect_line *add_entry(suspect_list *list, const parsed_shader *o, const
 /* The smallest expression that holds both, if they are on one line of one full expression. */
 static size_t site_shown(const instrumented *s, const candidate_fix *fix, size_t index) {
     size_t own = fix->edits[index].site, other = fix->edits[fix->count - 1 - index].site;
-    const parsed_shader *o = instrumented_shader(s, own);
+    const parsed_shader *parsed = instrumented_shader(s, own);
     const expression_node *node = instrumented_site(s, own)->node, *second = instrumented_site(s, other)->node;
     if (instrumented_full_expression(s, own) != instrumented_full_expression(s, other) ||
-        parsed_shader_line_index(o, node->span.start) != parsed_shader_line_index(o, second->span.start))
+        parsed_shader_line_index(parsed, node->span.start) != parsed_shader_line_index(parsed, second->span.start))
         return own;
     while (node->site < 0 || node->span.start > second->span.start || node->span.end < second->span.end)
         node = node->parent;
@@ -114,18 +114,19 @@ void suspects_add_mover(suspect_list *list) {
                   "This moves the vertices, and no line of yours changes the normal to match.");
 }
 
-void suspects_add_lines(suspect_list *list, const parsed_shader *o, const tape *t, const ref normal[3]) {
-    bool *live = tape_find_live(t, normal, 3), *listed = NEW(bool, o->line_starts.count);
+void suspects_add_lines(suspect_list *list, const parsed_shader *parsed, const tape *t, const ref normal[3]) {
+    bool *live = tape_find_live(t, normal, 3), *listed = NEW(bool, parsed->line_starts.count);
     for (int anyones = 0; anyones < 2; anyones++) {
-        memset(listed, 0, o->line_starts.count);
+        memset(listed, 0, parsed->line_starts.count);
         for (ref r = (ref)t->nodes.count; r--;) {
             size_t index = tape_at(t, r)->line - (size_t)1;
-            if (!live[r] || !op_table[tape_at(t, r)->op].operands || index >= o->line_starts.count || listed[index])
+            if (!live[r] || !op_table[tape_at(t, r)->op].operands || index >= parsed->line_starts.count ||
+                listed[index])
                 continue;
             listed[index] = true;
-            const char *line = parsed_shader_line(o, index).start;
-            if (anyones || line_origin_find(list->known, o, index).kind == ORIGIN_USER)
-                add_entry(list, o, line + strspn(line, " \t"), "The normal depends on this.");
+            const char *line = parsed_shader_line(parsed, index).start;
+            if (anyones || line_origin_find(list->known, parsed, index).kind == ORIGIN_USER)
+                add_entry(list, parsed, line + strspn(line, " \t"), "The normal depends on this.");
         }
     }
     free(listed);
@@ -134,18 +135,18 @@ void suspects_add_lines(suspect_list *list, const parsed_shader *o, const tape *
 
 void suspects_add_output(suspect_list *list, const draw *d) {
     shader_stage stage = draw_normal_is_color(d) ? STAGE_FRAGMENT : STAGE_VERTEX;
-    const parsed_shader *o = list->instrumented->stages[stage].parsed_shader;
+    const parsed_shader *parsed = list->instrumented->stages[stage].parsed_shader;
     const module *m = (draw_normal_is_color(d) ? d->fragment : d->vertex)->module;
     for (const shader_variable *v = m->variables.items; v < m->variables.items + m->variables.count; v++) {
         bool judged =
             v->storage == STORAGE_OUTPUT &&
             (draw_normal_is_color(d) || (d->bindings.normal.name && !strcmp(v->name, d->bindings.normal.name)));
-        if (judged && v->first_use && v->first_use <= o->line_starts.count) {
-            const char *line = parsed_shader_line(o, v->first_use - 1).start;
-            add_entry(list, o, line + strspn(line, " \t"), "The normal is written here.");
+        if (judged && v->first_use && v->first_use <= parsed->line_starts.count) {
+            const char *line = parsed_shader_line(parsed, v->first_use - 1).start;
+            add_entry(list, parsed, line + strspn(line, " \t"), "The normal is written here.");
         }
     }
-    const char *entry_point = strstr(o->code, d->displace ? "displacedNormal" : "void main");
+    const char *entry_point = strstr(parsed->code, d->displace ? "displacedNormal" : "void main");
     if (!list->result->suspects.count && entry_point)
-        add_entry(list, o, entry_point, "The normal is left to this function.");
+        add_entry(list, parsed, entry_point, "The normal is left to this function.");
 }

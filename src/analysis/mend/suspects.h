@@ -22,7 +22,7 @@ void suspects_add_slice(suspect_list *list);
 void suspects_add_mover(suspect_list *list);
 
 /* The lines of a tape's operations that feed `normal`, from the last backwards. It needs no instrumented program. */
-void suspects_add_lines(suspect_list *list, const parsed_shader *o, const tape *t, const ref normal[3]);
+void suspects_add_lines(suspect_list *list, const parsed_shader *parsed, const tape *t, const ref normal[3]);
 
 /* For a shader that could not be followed: the line that first uses its normal. */
 void suspects_add_output(suspect_list *list, const draw *d);

@@ -58,7 +58,7 @@ static void run_jobs(void *context) {
 }
 
 void background_methods_start(background_methods *background) {
-    /* With no thread to be had, the caller's own context must stay current, so nothing runs ahead. */
+    /* With no thread to be had, the caller's own context must stay current, so nothing runs in the background. */
     if (background->count && !task_try_start(&background->runner, run_jobs, background))
         background->count = 0;
 }

@@ -1,4 +1,5 @@
-/* What a check found, as plain data. report/result_json.c writes it, and docs/report.md says what each field means. */
+/* What a check found, as plain data. output/report/result_json.c writes it, and docs/report.md says what each field
+ * means. */
 #pragma once
 
 #include "analysis/diagnose/cause.h"

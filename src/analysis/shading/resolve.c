@@ -56,7 +56,7 @@ static bool find_normals_on_gl(const part_samples *p, const vec4_array *given, v
     source_begin(&source, &(glsl_source){0});
     source_add(&source, shadow ? "#define NORMA_SHADOWS" : "", d->at);
     source_add_own(&source, "resolve.frag", d->at);
-    source_add_own(&source, given ? "given.glsl" : p->computed->pixel_shader, d->at);
+    source_add_own(&source, given ? "given_normal.glsl" : p->computed->pixel_shader, d->at);
     if (shadow) {
         light_spec light = lighting_light(frame, 0);
         source_add_own(&source, "shadow.glsl", d->at);
@@ -128,7 +128,7 @@ static bool paint_layer(const part_samples *p, const program *painter, const ima
     source_begin(&source, painter ? &d->material.paint->code : &(glsl_source){0});
     source_add(&source, macros, d->at);
     source_add_own(&source, "resolve.frag", d->at);
-    source_add_own(&source, "paint.glsl", d->at);
+    source_add_own(&source, "material_color.glsl", d->at);
     if (painter)
         user_function_wrap_paint(d->material.paint, &source);
     if (!*layer)
@@ -250,10 +250,10 @@ bool resolve_samples(const resolver *how, raster *drawn, const resolved *out, er
     /* No variant changes the paint, and it can cost far more than all the lighting. */
     bool needs_paint = out->colors && !drawn->painted && !drawn->tinted;
     for (size_t i = 0; i < how->frame->draw_count; i++) {
-        evaluated_draw *a = &how->frame->draws[i];
-        for (size_t part = 0; part < a->draw->base->mesh->part_count; part++) {
-            const size_t *start = &drawn->starts[a->first_part + part];
-            const part_samples p = {how, drawn, a, &how->computed[i], part, start[0], start[1] - start[0]};
+        evaluated_draw *evaluated = &how->frame->draws[i];
+        for (size_t part = 0; part < evaluated->draw->base->mesh->part_count; part++) {
+            const size_t *start = &drawn->starts[evaluated->first_part + part];
+            const part_samples p = {how, drawn, evaluated, &how->computed[i], part, start[0], start[1] - start[0]};
             if (p.count && needs_paint && !paint(&p, drawn, err))
                 return false;
             if (p.count && !resolve_part(&p, out, err))

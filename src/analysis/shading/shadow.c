@@ -22,11 +22,11 @@ static camera light_camera(const evaluated_frame *frame, light_spec light) {
                     .far = distance + radius};
 }
 
-static vec4_array *project_caster(const evaluated_frame *frame, const evaluated_draw *a, const camera *cam,
+static vec4_array *project_caster(const evaluated_frame *frame, const evaluated_draw *evaluated, const camera *cam,
                                   bool displaced) {
-    const draw *d = a->draw;
+    const draw *d = evaluated->draw;
     if (displaced)
-        return camera_project(cam, draw_position_to_world(d, &frame->camera), evaluated_draw_positions(a),
+        return camera_project(cam, draw_position_to_world(d, &frame->camera), evaluated_draw_positions(evaluated),
                               draw_vertex_count(d));
     vec4_array *resting = NEW(vec4_array, draw_vertex_count(d));
     for (size_t i = 0; i < draw_vertex_count(d); i++)

@@ -3,13 +3,13 @@
 
 #include "assets/audit/audit_result.h"
 #include "base/memory.h"
-#include "geometry/image/view.h"
+#include "geometry/image/picture_kinds.h"
 
 typedef struct {
     const char *input;
     const char *name; /* the figure is OUT/NAME/figure.png */
     const char *out;
-    unsigned pictures;     /* a set, as in image/view.h; only the figure applies */
+    unsigned pictures;     /* a set, as in image/picture_kinds.h; only the figure applies */
     bool strict;           /* warnings fail too */
     const char *green;     /* the convention expected of maps: "up", "down" or NULL */
     string_list ignored;   /* finding ids */

@@ -1,7 +1,7 @@
 /* Which convention each part of a normal map follows. */
 #pragma once
 
-#include "assets/audit/green_patches.h"
+#include "assets/audit/green_flipped_rectangles.h"
 #include "assets/audit/uv_islands.h"
 
 typedef struct {

@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-#include "assets/audit/vertex_fan.h"
+#include "assets/audit/fan_cone.h"
 
 enum { FEWEST_PAIRS = 12, FEWEST_AXES = 6, MOST_PAIRS = 1000, MOST_TRIES = 6000, ROUNDS = 200 };
 

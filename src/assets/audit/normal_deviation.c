@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-#include "assets/audit/vertex_fan.h"
+#include "assets/audit/fan_cone.h"
 
 /* One side of a smooth-shaded cube, cut out by its material, has normals 55 degrees off its only face. */
 #define BORDER_ALLOWANCE_DEGREES 55.0

@@ -1,10 +1,10 @@
 /* Whether the normals' directions fit the triangles. */
 #include <stdlib.h>
 
+#include "assets/audit/fan_cone.h"
 #include "assets/audit/inverted_normals.h"
 #include "assets/audit/lost_transform.h"
 #include "assets/audit/normal_deviation.h"
-#include "assets/audit/vertex_fan.h"
 
 /* Degrees of excess that are wrong for one normal, by its setting. Decimation and baking leave curved meshes noisy. */
 static const double stray_degrees[] = {[DEVIATION_CURVED] = 25, [DEVIATION_FACET] = 10, [DEVIATION_STALE] = 10};

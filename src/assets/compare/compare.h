@@ -2,13 +2,13 @@
 #pragma once
 
 #include "analysis/result/result.h"
-#include "geometry/image/view.h"
+#include "geometry/image/picture_kinds.h"
 
 typedef struct {
     const char *got, *want;
     const char *name; /* pictures go in OUT/NAME/ */
     const char *out;
-    unsigned pictures; /* a set, as in image/view.h */
+    unsigned pictures; /* a set, as in image/picture_kinds.h */
     double tolerance;  /* degrees */
 } compare_request;
 

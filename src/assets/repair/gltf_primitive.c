@@ -9,7 +9,7 @@ enum { ARRAY_BUFFER = 34962, ELEMENT_ARRAY_BUFFER };
 enum { TRIANGLES = 4 };
 
 typedef struct {
-    gltf_store *store;
+    gltf_rewriter *store;
     const model_mesh *part;
     size_t file_count; /* of vertices */
     uint32_t *in_file; /* by vertex; NULL when the file's vertices are still the mesh's, one for one */
@@ -63,13 +63,13 @@ static void fill_accessor(const rewriting *job, json_t *accessor, const float *v
     json_object_set_new(accessor, "count", json_integer((json_int_t)count));
     set_bounds(accessor, "min", least, width, type);
     set_bounds(accessor, "max", most, width, type);
-    gltf_store_set_view(job->store, accessor, (byte_span){bytes, count * stride}, stride == size * width ? 0 : stride,
-                        ARRAY_BUFFER);
+    gltf_rewriter_set_view(job->store, accessor, (byte_span){bytes, count * stride},
+                           stride == size * width ? 0 : stride, ARRAY_BUFFER);
 }
 
 static void write_floats(const rewriting *job, json_t *attributes, const char *name, const float *values,
                          size_t width) {
-    json_t *accessor = gltf_store_claim_accessor(job->store, attributes, name);
+    json_t *accessor = gltf_rewriter_claim_accessor(job->store, attributes, name);
     json_object_del(accessor, "normalized");
     json_object_update_new(accessor,
                            json_pack("{si ss}", "componentType", FLOAT, "type", width == 3 ? "VEC3" : "VEC4"));
@@ -95,7 +95,7 @@ static bool carry_over(const rewriting *job, const json_t *stored, json_t *attri
         !json_object_get(stored, "WEIGHTS_1"))
         normalise_weights((float(*)[4])values, count);
     if (values)
-        fill_accessor(job, gltf_store_claim_accessor(job->store, attributes, name), values, width, job->in_file);
+        fill_accessor(job, gltf_rewriter_claim_accessor(job->store, attributes, name), values, width, job->in_file);
     free(values);
     return values != NULL;
 }
@@ -118,7 +118,7 @@ static bool write_attributes(const rewriting *job, const json_t *stored, json_t 
 }
 
 static void write_indices(const rewriting *job, json_t *primitive) {
-    json_t *accessor = gltf_store_claim_accessor(job->store, primitive, "indices");
+    json_t *accessor = gltf_rewriter_claim_accessor(job->store, primitive, "indices");
     size_t count = 3 * job->part->triangle_count, vertices = job->part->vertex_count;
     /* The greatest value of each type is reserved. */
     size_t needed = vertices > UINT16_MAX ? UNSIGNED_INT : vertices > UINT8_MAX ? UNSIGNED_SHORT : UNSIGNED_BYTE;
@@ -131,7 +131,7 @@ static void write_indices(const rewriting *job, json_t *primitive) {
     json_object_del(accessor, "max");
     json_object_update_new(
         accessor, json_pack("{si sI ss}", "componentType", (int)type, "count", (json_int_t)count, "type", "SCALAR"));
-    gltf_store_set_view(job->store, accessor, (byte_span){bytes, count * size_of(type)}, 0, ELEMENT_ARRAY_BUFFER);
+    gltf_rewriter_set_view(job->store, accessor, (byte_span){bytes, count * size_of(type)}, 0, ELEMENT_ARRAY_BUFFER);
     if (json_object_get(primitive, "mode"))
         json_object_set_new(primitive, "mode", json_integer(TRIANGLES));
 }
@@ -167,15 +167,15 @@ static json_t *primitive_in(json_t *root, const model_mesh *part) {
     return json_array_get(json_object_get(owner, "primitives"), part->file_primitive);
 }
 
-static void drop_draco(gltf_store *store, json_t *primitive) {
+static void drop_draco(gltf_rewriter *store, json_t *primitive) {
     json_t *extensions = json_object_get(primitive, "extensions");
-    gltf_store_release_view(store, json_object_get(extensions, GLTF_DRACO));
+    gltf_rewriter_release_view(store, json_object_get(extensions, GLTF_DRACO));
     json_object_del(extensions, GLTF_DRACO);
     if (!json_object_size(extensions))
         json_object_del(primitive, "extensions");
 }
 
-bool gltf_primitive_rewrite(gltf_store *store, const model_mesh *part, const mesh_edit *edit) {
+bool gltf_primitive_rewrite(gltf_rewriter *store, const model_mesh *part, const mesh_edit *edit) {
     const json_t *stored = primitive_in(store->file.root, part);
     const json_t *stored_attributes = json_object_get(stored, "attributes");
     json_t *primitive = primitive_in(store->root, part), *attributes = json_object_get(primitive, "attributes");

@@ -1,8 +1,8 @@
 /* Recalculates normals from the faces. Corners that had different normals keep different ones, so hard edges stay. */
 #include <stdlib.h>
 
+#include "assets/audit/fan_cone.h"
 #include "assets/audit/normal_deviation.h"
-#include "assets/audit/vertex_fan.h"
 #include "assets/repair/mesh_editor.h"
 #include "geometry/mesh/face_normals.h"
 #include "geometry/mesh/weld.h"

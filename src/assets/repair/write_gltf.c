@@ -37,7 +37,7 @@ static void set_file_uri(json_t *owner, const char *path) {
 }
 
 /* Writes what `owner`'s URI names: `data`, or when that has no bytes what is there now. */
-static bool write_resource(repair_pass *job, gltf_store *store, json_t *owner, byte_span data) {
+static bool write_resource(repair_pass *job, gltf_rewriter *store, json_t *owner, byte_span data) {
     const char *uri = json_get_text(owner, "uri"), *renamed = NULL;
     if (string_starts_with(uri, "data:")) {
         if (data.bytes)
@@ -56,7 +56,7 @@ static bool write_resource(repair_pass *job, gltf_store *store, json_t *owner, b
 }
 
 /* Extensions name sounds, light profiles and schemas by URI too. */
-static bool write_named_files(repair_pass *job, gltf_store *store, json_t *value) {
+static bool write_named_files(repair_pass *job, gltf_rewriter *store, json_t *value) {
     bool ok = write_resource(job, store, value, (byte_span){0});
     for (size_t i = 0; ok && i < json_array_size(value); i++)
         ok = write_named_files(job, store, json_array_get(value, i));
@@ -66,13 +66,13 @@ static bool write_named_files(repair_pass *job, gltf_store *store, json_t *value
     return ok;
 }
 
-static bool write_images(repair_pass *job, gltf_store *store) {
+static bool write_images(repair_pass *job, gltf_rewriter *store) {
     EACH (item, store->root, "images") {
         map_edit *map = &job->maps[item_index];
         byte_span data = {map->bytes, map->size};
         if (data.bytes && !*json_get_text(item, "uri")) {
-            gltf_store_release_view(store, item);
-            gltf_store_set_view(store, item, data, 0, 0);
+            gltf_rewriter_release_view(store, item);
+            gltf_rewriter_set_view(store, item, data, 0, 0);
             map->bytes = NULL;
         } else if (!write_resource(job, store, item, data)) {
             return false;
@@ -82,11 +82,11 @@ static bool write_images(repair_pass *job, gltf_store *store) {
 }
 
 /* `*binary` becomes a GLB's new binary chunk, to free(), if that changes. */
-static bool write_buffers(repair_pass *job, gltf_store *store, byte_span *binary) {
+static bool write_buffers(repair_pass *job, gltf_rewriter *store, byte_span *binary) {
     bool ok = true;
     EACH (buffer, store->root, "buffers") {
         byte_span packed = {0};
-        ok = ok && gltf_store_pack(store, buffer_index, &packed) && write_resource(job, store, buffer, packed);
+        ok = ok && gltf_rewriter_pack(store, buffer_index, &packed) && write_resource(job, store, buffer, packed);
         if (packed.bytes && !binary->bytes && !*json_get_text(buffer, "uri"))
             *binary = packed;
         else
@@ -150,7 +150,7 @@ static void add_glb(text *out, const gltf_file *file, const char *json, byte_spa
     memcpy(out->chars + 8, &length, sizeof length);
 }
 
-static bool write_document(repair_pass *job, const gltf_store *store, byte_span binary, error *err) {
+static bool write_document(repair_pass *job, const gltf_rewriter *store, byte_span binary, error *err) {
     const gltf_file *file = &store->file;
     if (!store->changed)
         return copied_files_write_model(job, NULL, 0, err);
@@ -170,7 +170,7 @@ static bool write_document(repair_pass *job, const gltf_store *store, byte_span 
     return ok;
 }
 
-static bool write_meshes(repair_pass *job, gltf_store *store) {
+static bool write_meshes(repair_pass *job, gltf_rewriter *store) {
     const model *asset = job->found.asset;
     for (size_t i = 0; i < asset->mesh_count; i++) {
         const mesh_edit *edit = &job->meshes[i];
@@ -185,12 +185,12 @@ static bool write_meshes(repair_pass *job, gltf_store *store) {
 }
 
 bool repair_write_gltf(repair_pass *job, error *err) {
-    gltf_store store;
+    gltf_rewriter store;
     byte_span binary = {0};
-    bool ok = gltf_store_open(&store, job->found.asset, err) && write_meshes(job, &store) &&
+    bool ok = gltf_rewriter_open(&store, job->found.asset, err) && write_meshes(job, &store) &&
               write_images(job, &store) && write_buffers(job, &store, &binary) &&
               write_document(job, &store, binary, err);
     free((void *)binary.bytes);
-    gltf_store_close(&store);
+    gltf_rewriter_close(&store);
     return ok;
 }

@@ -7,7 +7,7 @@
 #include "assets/repair/obj_materials.h"
 #include "base/file.h"
 #include "geometry/mesh/polygon.h"
-#include "geometry/model/wavefront.h"
+#include "geometry/model/wavefront_lexer.h"
 
 typedef struct {
     obj_span point;  /* "12/7": the indices of the position and the UV */

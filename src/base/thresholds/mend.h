@@ -3,7 +3,7 @@
  *
  * An "error" is a mean angle in degrees. A "share" is a fraction of the error before the edit, unless it says of what.
  * A "cost" says how unlikely an edit is to be what the author meant: a slip of one token costs about 2. Each kind of
- * edit has its own cost in catalogue.c, and those here are added to it. */
+ * edit has its own cost in edit_catalogue.c, and those here are added to it. */
 #pragma once
 
 /* How much is searched. More finds rarer faults in longer shaders, and makes a failing run slower. */

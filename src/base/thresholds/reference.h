@@ -56,7 +56,7 @@
  * quiet about a large time or offset; less blames ordinary rounding. */
 #define LOST_DIGITS_ERROR 2e-6
 
-/* Holding the tape's positions to GL's: confirm.c. */
+/* Holding the tape's positions to GL's: gl_agreement.c. */
 
 /* They may differ by this share of the largest coordinate. More trusts a surface that GL does not draw; less excludes
  * points for a driver's own sine. */
@@ -74,7 +74,7 @@
  * makes more draws inconclusive. */
 #define MISMATCHES_UNCONFIRMED 0.02
 
-/* Letting the triangles stand for the surface: basis.c and steps.c. */
+/* Letting the triangles stand for the surface: choose_reference.c and steps.c. */
 
 /* How far a stored normal may lie outside its fan. More differentiates along normals that belong to another surface;
  * less gives up the exact normal for weighted and hand-edited ones. */

@@ -148,30 +148,31 @@ static affine find_transform(const roles *found, dmat3 linear) {
     return (affine){linear, {0, 0, 0}};
 }
 
-draw bind_call(const roles *found, const rest_mesh *rest, const normal_candidate *r, const char *name) {
+draw bind_call(const roles *found, const rest_mesh *rest, const normal_candidate *candidate, const char *name) {
     const gpu_draw *raw = found->pipeline.draw;
     draw d = draw_default(name, rest->base);
     d.instance_count = raw->instance_count;
-    d.transform = find_transform(found, roles_object_to_space(found, r->from_clip));
+    d.transform = find_transform(found, roles_object_to_space(found, candidate->from_clip));
     d.vertex = raw->vertex;
     d.fragment = raw->fragment;
     d.streams = rest->streams;
     d.stream_count = raw->stream_count;
     d.values = raw->values;
     d.bindings.position =
-        (position_binding){"gl_Position", SPACE_WORLD, found->sampling.perspective, {r->from_clip, {0, 0, 0}}};
-    d.bindings.normal =
-        (normal_binding){.name = r->output, .space = SPACE_WORLD, .to_space = dmat3_scale(DMAT3_IDENTITY, r->sign)};
-    if (!r->output)
-        d.bindings.normal.nodes = (normal_nodes){&found->pipeline, r->vector->refs, r->vector->in_fragment, r->faceted};
+        (position_binding){"gl_Position", SPACE_WORLD, found->sampling.perspective, {candidate->from_clip, {0, 0, 0}}};
+    d.bindings.normal = (normal_binding){
+        .name = candidate->output, .space = SPACE_WORLD, .to_space = dmat3_scale(DMAT3_IDENTITY, candidate->sign)};
+    if (!candidate->output)
+        d.bindings.normal.nodes = (tape_normal){&found->pipeline, candidate->vector->refs,
+                                                candidate->vector->in_fragment, candidate->faceted};
     return d;
 }
 
 /* The columns of `from_clip` are what a step to the right edge of the screen, to its top, and ahead are in the space.
  */
-camera_spec bind_camera(const roles *found, const normal_candidate *r) {
+camera_spec bind_camera(const roles *found, const normal_candidate *candidate) {
     bool perspective = found->sampling.perspective;
-    dvec3 ahead = r->from_clip.z, up = dvec3_reject(r->from_clip.y, dvec3_normalize(ahead));
+    dvec3 ahead = candidate->from_clip.z, up = dvec3_reject(candidate->from_clip.y, dvec3_normalize(ahead));
     double half_height = dvec3_length(up);
     return (camera_spec){.placed = true,
                          .target = dvec3_normalize(ahead),
@@ -179,5 +180,5 @@ camera_spec bind_camera(const roles *found, const normal_candidate *r) {
                          .has_target = true,
                          .fov = 2 * DEGREES_PER_RADIAN * atan2(half_height, dvec3_length(ahead)),
                          .height = perspective ? 0 : 2 * half_height,
-                         .aspect = dvec3_length(r->from_clip.x) / half_height};
+                         .aspect = dvec3_length(candidate->from_clip.x) / half_height};
 }

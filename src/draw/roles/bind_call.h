@@ -14,7 +14,7 @@ rest_mesh rest_mesh_create(const roles *found);
 void rest_mesh_free(rest_mesh *rest);
 
 /* Its world is the candidate's space, with the eye at the origin. It borrows from all three. */
-draw bind_call(const roles *found, const rest_mesh *rest, const normal_candidate *r, const char *name);
+draw bind_call(const roles *found, const rest_mesh *rest, const normal_candidate *candidate, const char *name);
 
 /* The camera that the call's own matrices make, in that world. */
-camera_spec bind_camera(const roles *found, const normal_candidate *r);
+camera_spec bind_camera(const roles *found, const normal_candidate *candidate);

@@ -1,7 +1,7 @@
 /* How a vertex shader's 4 x 4 uniforms are chained to gl_Position, found by moving each and watching it move. */
 #pragma once
 
-#include "draw/roles/sampling.h"
+#include "draw/roles/sampled_triangles.h"
 
 enum { LONGEST_CHAIN = 4 };
 

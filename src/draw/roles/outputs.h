@@ -1,7 +1,7 @@
 /* The roles of a vertex shader's outputs, for a draw that has no fragment shader to show which of them is lit. */
 #pragma once
 
-#include "draw/roles/lighting.h"
+#include "draw/roles/lighting_normal.h"
 
 typedef struct {
     vector_role role;

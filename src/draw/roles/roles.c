@@ -1,9 +1,9 @@
 /* Finds a draw's roles in five steps, each of which runs the traced shaders on the CPU:
- *  1. Sample some of its triangles, and find the position and normal attributes (sampling.c).
+ *  1. Sample some of its triangles, and find the position and normal attributes (sampled_triangles.c).
  *  2. Follow the matrices inward from gl_Position (matrix_chain.c), and list the spaces that they imply (spaces.c).
  *  3. List the vectors that the colour is computed from, and measure each against the surface in each space
- * (vectors.c).
- *  4. Choose the one that is the normal (lighting.c).
+ * (shader_vectors.c).
+ *  4. Choose the one that is the normal (lighting_normal.c).
  *  5. List the ways in which that normal could be right, for the judge to try (candidates.c).
  *
  * If a loop under the position or the normal was not unrolled far enough, it all starts again with twice as much. */

@@ -2,7 +2,7 @@
  * lights the pixel, and in which space. docs/roles.md says how. */
 #pragma once
 
-#include "draw/roles/lighting.h"
+#include "draw/roles/lighting_normal.h"
 
 enum { MOST_CANDIDATES = 6 };
 

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/limits.h"
-#include "geometry/model/complete.h"
+#include "geometry/model/complete_attributes.h"
 #include "geometry/model/deform.h"
 #include "geometry/model/import_material.h"
 #include "geometry/model/import_streams.h"

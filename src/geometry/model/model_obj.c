@@ -9,7 +9,7 @@
 #include "base/string_map.h"
 #include "geometry/mesh/distinct.h"
 #include "geometry/mesh/polygon.h"
-#include "geometry/model/wavefront.h"
+#include "geometry/model/wavefront_lexer.h"
 
 enum { POSITION, UV, NORMAL, KIND_COUNT };
 

@@ -6,7 +6,7 @@
 #include "base/file.h"
 #include "base/string_map.h"
 #include "base/text.h"
-#include "geometry/model/wavefront.h"
+#include "geometry/model/wavefront_lexer.h"
 
 enum { COLOR_MAP, SPECULAR_MAP, NORMAL_MAP, MAP_COUNT };
 

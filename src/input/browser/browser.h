@@ -2,7 +2,7 @@
 #pragma once
 
 #include "input/browser/site.h"
-#include "input/capture/recording.h"
+#include "input/capture/recorder_request.h"
 
 /* Returns {frames, warnings} for capture.json, or NULL and `err`. With no frames in `request`, one is chosen after the
  * page has settled. `address` is what the user typed, and `scratch` an empty folder that the caller removes. The caller

@@ -9,7 +9,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "input/capture/digest.h"
-#include "input/capture/recording.h"
+#include "input/capture/recorder_request.h"
 
 #define RECORD_AGAIN "; the capture is damaged, so record it again"
 

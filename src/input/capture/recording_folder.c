@@ -12,7 +12,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "input/capture/capture.h"
-#include "input/capture/recording.h"
+#include "input/capture/recorder_request.h"
 
 static bool can_be_replaced(const char *path) {
     DIR *folder = opendir(path);

@@ -9,8 +9,8 @@
 #include <stdlib.h>
 
 #include "base/thresholds/roles.h"
-#include "input/infer/estimate.h"
 #include "input/infer/matrices.h"
+#include "input/infer/surface_estimate.h"
 
 enum { TRIANGLES = 64, VERTICES = 3 * TRIANGLES };
 

@@ -1,7 +1,7 @@
 /* The shape that a shader was written for. */
 #pragma once
 
-#include "input/infer/estimate.h"
+#include "input/infer/surface_estimate.h"
 
 enum { FACING_Z, FACING_X, FACING_Y };
 

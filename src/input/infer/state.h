@@ -2,7 +2,7 @@
 #pragma once
 
 #include "draw/draw.h"
-#include "input/infer/flags.h"
+#include "input/infer/guesses_as_flags.h"
 
 typedef struct {
     inference *out;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "input/capture/recording.h"
+#include "input/capture/recorder_request.h"
 
 /* The program's output goes to standard error. Call it with interrupts held, and before any thread starts; it fails at
  * once when one is pending. Whatever it started is gone when it returns. */

@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "input/capture/recording.h"
+#include "input/capture/recorder_request.h"
 #include "input/launch/child.h"
 
 /* Start it zeroed, and free(unread.chars). */

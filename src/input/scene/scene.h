@@ -4,7 +4,7 @@
 #include "draw/draw.h"
 #include "draw/frame_spec.h"
 #include "draw/variant.h"
-#include "geometry/image/view.h"
+#include "geometry/image/picture_kinds.h"
 #include "input/scene/overrides.h"
 
 /* A uniform, or a constant attribute. Members of structs have GL's names, as in "waves[1].length". */

@@ -6,8 +6,8 @@
 #include "base/text.h"
 #include "output/figure/caption.h"
 #include "output/figure/color_ramp.h"
-#include "output/figure/marks.h"
 #include "output/figure/tile.h"
+#include "output/figure/worst_point_marks.h"
 
 /* In the canvas's units. A cell is one picture's panel; a band is one line of columns. */
 #define MARGIN 20.0

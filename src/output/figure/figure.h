@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/json.h"
-#include "geometry/image/view.h"
+#include "geometry/image/picture_kinds.h"
 #include "output/figure/canvas.h"
 
 typedef enum { FIGURE_PNG = 1, FIGURE_SVG = 2, FIGURE_PDF = 4 } figure_format;

@@ -1,4 +1,4 @@
-/* Long runs of whole numbers as short text, quickly. viewer/measured.js unpacks them. */
+/* Long runs of whole numbers as short text, quickly. viewer/load_data.js unpacks them. */
 #pragma once
 
 #include <stdint.h>

@@ -1,4 +1,4 @@
-/* What index.html reads for the angle under the pointer and for its 3D view. viewer/measured.js is the other end. */
+/* What index.html reads for the angle under the pointer and for its 3D view. viewer/load_data.js is the other end. */
 #pragma once
 
 #include <stdint.h>

@@ -6,7 +6,7 @@
 
 typedef struct {
     const char *out;
-    unsigned pictures;  /* a set, as in image/view.h */
+    unsigned pictures;  /* a set, as in image/picture_kinds.h */
     image *screen;      /* 8-bit RGBA, with its rows from the top; it is taken over */
     double viewport[4]; /* where the mesh was drawn in it: x, y, width and height from the bottom left */
 } capture_pictures_request;

@@ -7,11 +7,11 @@ static uint64_t mix(uint64_t digest, uint64_t bits) {
 
 uint64_t judged_meshes_digest(const evaluated_frame *frame) {
     uint64_t digest = mix(mix(0, (uint64_t)frame->pixels->width), (uint64_t)frame->pixels->height);
-    for (const evaluated_draw *a = frame->draws; a < frame->draws + frame->draw_count; a++) {
-        digest = mix(digest, a->draw->base->mesh->triangle_count);
-        for (size_t i = 0; i < draw_vertex_count(a->draw); i++) {
+    for (const evaluated_draw *evaluated = frame->draws; evaluated < frame->draws + frame->draw_count; evaluated++) {
+        digest = mix(digest, evaluated->draw->base->mesh->triangle_count);
+        for (size_t i = 0; i < draw_vertex_count(evaluated->draw); i++) {
             uint64_t halves[2];
-            memcpy(halves, a->clip[i], sizeof halves);
+            memcpy(halves, evaluated->clip[i], sizeof halves);
             digest = mix(digest, halves[0] + 3 * halves[1]);
         }
     }

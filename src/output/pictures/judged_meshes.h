@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/analyse.h"
-#include "output/figure/judged_scene.h"
+#include "output/figure/error_meshes.h"
 
 /* Equal for frames that put the same triangles on the same pixels. */
 uint64_t judged_meshes_digest(const evaluated_frame *frame);

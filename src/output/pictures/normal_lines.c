@@ -26,14 +26,14 @@ static void add_line(pen *p, dvec3 from, const float normal[3]) {
     free(clip);
 }
 
-static void add_at_vertices(pen *p, const evaluated_draw *a, const vec4_array *normals_there, double wanted) {
-    const shape *base = a->draw->base;
-    size_t count = draw_vertex_count(a->draw);
+static void add_at_vertices(pen *p, const evaluated_draw *evaluated, const vec4_array *normals_there, double wanted) {
+    const shape *base = evaluated->draw->base;
+    size_t count = draw_vertex_count(evaluated->draw);
     if (!base->columns) {
         size_t chosen = (double)count < wanted ? count : (size_t)wanted;
         for (size_t i = 0; i < chosen; i++) { /* golden steps do not fall in with the order of the vertices */
             size_t vertex = chosen == count ? i : (size_t)(fmod(0.6180339887 * (double)i, 1) * (double)count);
-            add_line(p, frame_vertex_position(p->frame, a, vertex), normals_there[vertex]);
+            add_line(p, frame_vertex_position(p->frame, evaluated, vertex), normals_there[vertex]);
         }
         return;
     }
@@ -41,19 +41,19 @@ static void add_at_vertices(pen *p, const evaluated_draw *a, const vec4_array *n
     for (size_t row = (base->rows - 1) % step / 2; row < base->rows; row += step) {
         for (size_t column = (base->columns - 1) % step / 2; column < base->columns; column += step) {
             size_t vertex = row * base->columns + column;
-            add_line(p, frame_vertex_position(p->frame, a, vertex), normals_there[vertex]);
+            add_line(p, frame_vertex_position(p->frame, evaluated, vertex), normals_there[vertex]);
         }
     }
 }
 
-static void add_at_pixels(pen *p, const evaluated_draw *a, const vec4_array *normals_there, double wanted) {
+static void add_at_pixels(pen *p, const evaluated_draw *evaluated, const vec4_array *normals_there, double wanted) {
     const raster *pixels = p->frame->pixels;
-    sample_range range = frame_samples_of(a, pixels);
+    sample_range range = frame_samples_of(evaluated, pixels);
     uint32_t step = (uint32_t)fmax(1, round(sqrt((double)range.count / wanted))), width = (uint32_t)pixels->width;
     for (size_t i = range.first; i < range.first + range.count; i++) {
         const mesh_sample *seen = &pixels->samples[i];
         if (seen->pixel % width % step == step / 2 && seen->pixel / width % step == step / 2)
-            add_line(p, frame_sample_position(p->frame, a, seen), normals_there[i]);
+            add_line(p, frame_sample_position(p->frame, evaluated, seen), normals_there[i]);
     }
 }
 

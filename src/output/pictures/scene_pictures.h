@@ -11,7 +11,7 @@ typedef struct {
     const char *input, *name; /* pictures go in OUT/NAME/ */
     const char *label;        /* what the figure adds to its title; may be NULL */
     const char *out;
-    unsigned pictures; /* a set, as in image/view.h */
+    unsigned pictures; /* a set, as in image/picture_kinds.h */
     bool is_judged;    /* so that the figure shows errors unless the scene says otherwise */
 } scene_pictures_request;
 

@@ -47,13 +47,13 @@ static bool is_shown(const analysis *done, const stats *figures, int x, int y) {
     const evaluated_frame *frame = done->run.frame;
     double least = least_angle_that_shows(figures);
     const uint32_t width = (uint32_t)frame->pixels->width, first = (uint32_t)(y - 1) * width;
-    for (const evaluated_draw *a = frame->draws; a < frame->draws + frame->draw_count; a++) {
-        sample_range range = frame_samples_of(a, frame->pixels);
+    for (const evaluated_draw *evaluated = frame->draws; evaluated < frame->draws + frame->draw_count; evaluated++) {
+        sample_range range = frame_samples_of(evaluated, frame->pixels);
         for (size_t i = range.first; i < range.first + range.count; i++) {
             const mesh_sample *seen = &frame->pixels->samples[i];
             if (seen->pixel - first < 3 * width && abs((int)(seen->pixel % width) - x) <= 1 &&
                 done->measured.pixel_angles[i] >= least &&
-                dvec3_distance(frame_sample_position(frame, a, seen), figures->worst_position) <
+                dvec3_distance(frame_sample_position(frame, evaluated, seen), figures->worst_position) <
                     NEARBY * frame->bounds.radius)
                 return true;
         }

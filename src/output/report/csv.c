@@ -1,7 +1,7 @@
 /* sweep.csv: a row for each value and variant. */
 #include "output/report/escape.h"
 #include "output/report/formats.h"
-#include "output/report/readable.h"
+#include "output/report/readable_values.h"
 #include "output/report/report.h"
 #include "output/report/wording.h"
 

@@ -9,7 +9,7 @@
 #include "output/report/formats.h"
 #include "output/report/html_result.h"
 #include "output/report/markup.h"
-#include "output/report/readable.h"
+#include "output/report/readable_values.h"
 #include "output/report/report.h"
 #include "output/report/sweep.h"
 

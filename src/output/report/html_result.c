@@ -4,14 +4,14 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "geometry/image/view.h"
+#include "geometry/image/picture_kinds.h"
 #include "output/figure/readout.h"
-#include "output/report/columns.h"
 #include "output/report/histogram.h"
 #include "output/report/markup.h"
-#include "output/report/readable.h"
+#include "output/report/readable_values.h"
 #include "output/report/report.h"
-#include "output/report/suspect.h"
+#include "output/report/suspect_layout.h"
+#include "output/report/variant_table.h"
 
 /* A variant that passes without being right does not get the green of one that is. */
 static void add_variant_badge(text *out, const json_t *report, const json_t *variant) {
@@ -38,7 +38,7 @@ static void add_row(text *out, arena *pool, const json_t *report, const variant_
 }
 
 static void add_table(text *out, arena *pool, const json_t *report, const json_t *result) {
-    variant_table table = columns_of_result(pool, result);
+    variant_table table = variant_table_of_result(pool, result);
     if (!table.headings[COLUMN_SAMPLES])
         return;
     text_add(out, "<table><thead><tr><td></td>");
@@ -50,7 +50,7 @@ static void add_table(text *out, arena *pool, const json_t *report, const json_t
     for (size_t i = 0; i < table.count; i++)
         add_row(out, pool, report, &table, &table.rows[i]);
     text_add(out, "</tbody></table>\n");
-    markup_prose(out, "<p class=\"legend\">", columns_legend(report), "</p>\n");
+    markup_prose(out, "<p class=\"legend\">", variant_table_legend(report), "</p>\n");
 }
 
 static void add_variant(text *out, arena *pool, const json_t *report, const json_t *variant, json_t *said) {

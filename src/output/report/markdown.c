@@ -2,13 +2,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "output/report/columns.h"
 #include "output/report/escape.h"
 #include "output/report/formats.h"
 #include "output/report/outcome.h"
 #include "output/report/report.h"
-#include "output/report/suspect.h"
+#include "output/report/suspect_layout.h"
 #include "output/report/sweep.h"
+#include "output/report/variant_table.h"
 
 /* GitHub refuses a comment of more than 65,536 characters. */
 enum { MOST_BYTES = 60000, MOST_REMARKS = 50 };
@@ -118,7 +118,7 @@ static void add_result(text *out, const json_t *report, const json_t *result) {
     text_add(out, "\n\n");
     add_prose(out, "**Why:** ", json_get_text(result, "message"), "\n\n");
     add_prose(out, "**Why:** ", outcome_outside_reason(&pool, report, result), "\n\n");
-    variant_table table = columns_of_result(&pool, result);
+    variant_table table = variant_table_of_result(&pool, result);
     add_table(out, report, &table);
     size_t length_before = out->length;
     add_variants(out, &pool, result);
@@ -153,7 +153,7 @@ static size_t add_results(text *out, const json_t *report, outcome first, outcom
 static void add_opening(text *out, const json_t *report) {
     arena pool = {0};
     text_format(out, "## %s norma: %s\n\n", mark_of(report, report), outcome_tally(&pool, report));
-    add_prose(out, "", columns_legend(report), "\n\n");
+    add_prose(out, "", variant_table_legend(report), "\n\n");
     size_t length_before = out->length;
     sweep_highlights highlights = sweep_list_highlights(&pool, report);
     for (size_t i = 0; i < highlights.count; i++)

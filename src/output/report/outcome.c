@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "output/figure/readout.h"
-#include "output/report/readable.h"
+#include "output/report/readable_values.h"
 #include "output/report/report.h"
 
 const outcome_look outcome_looks[OUTCOME_COUNT] = {

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "output/report/readable.h"
+#include "output/report/readable_values.h"
 #include "output/report/report.h"
 #include "output/report/wording.h"
 

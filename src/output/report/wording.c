@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "output/figure/readout.h"
-#include "output/report/readable.h"
+#include "output/report/readable_values.h"
 #include "output/report/report.h"
 
 /* Enough for all that fp32 holds. */

@@ -7,7 +7,7 @@
 #include "base/file.h"
 #include "output/report/formats.h"
 #include "output/report/report.h"
-#include "output/stored/figures.h"
+#include "output/stored/metrics.h"
 #include "output/stored/thumbnail.h"
 
 #define TOLERANCE_NAME(id, name, usual, greatest) name,
@@ -50,7 +50,7 @@ static json_t *read_figures(stored_pair *pair, error *err) {
     const char *path = stored_path(pair, figures_file);
     size_t size;
     char *bytes = file_read(path, MOST_FIGURES_BYTES, (location){0}, &size, err);
-    json_t *stored = bytes ? figures_parse(bytes, size, path, err) : NULL;
+    json_t *stored = bytes ? metrics_parse(bytes, size, path, err) : NULL;
     free(bytes);
     return stored;
 }
@@ -96,13 +96,13 @@ static bool compare_picture(stored_pair *pair, const json_t *variant, int view, 
 }
 
 static bool compare_all(stored_pair *pair, const json_t *result, json_t *changes, json_t *notes, error *err) {
-    json_t *before = read_figures(pair, err), *after = figures_extract(result);
+    json_t *before = read_figures(pair, err), *after = metrics_extract(result);
     bool ok = before != NULL;
     if (ok)
-        figures_compare(before, after, &pair->request->tolerances, changes, notes);
+        metrics_compare(before, after, &pair->request->tolerances, changes, notes);
     EACH (variant, after, "variants")
         for (int view = 0; ok && view < VIEW_COUNT; view++)
-            if (*picture_file(variant, view) && figures_variant(before, json_get_text(variant, "name")))
+            if (*picture_file(variant, view) && metrics_variant(before, json_get_text(variant, "name")))
                 ok = compare_picture(pair, variant, view, changes, err);
     json_decref(after);
     json_decref(before);
@@ -163,7 +163,7 @@ static void remove_unused(stored_pair *pair, const json_t *before, const json_t 
 bool stored_update(json_t *result, const stored_request *request, error *err) {
     stored_pair pair = {.request = request, .name = json_get_text(result, "name")};
     error ignored;
-    json_t *before = read_figures(&pair, &ignored), *after = figures_extract(result);
+    json_t *before = read_figures(&pair, &ignored), *after = metrics_extract(result);
     bool ok = true;
     EACH (variant, after, "variants")
         for (int view = 0; ok && view < VIEW_COUNT; view++)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/json.h"
-#include "geometry/image/view.h"
+#include "geometry/image/picture_kinds.h"
 
 /* The pictures that a result must have when it is stored or compared. Error pictures are not among them: on their
  * log scale, the last digits that differ between processors would show as changes. */

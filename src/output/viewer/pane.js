@@ -1,8 +1,8 @@
 // One side of the viewer: its menu, its picture or surface, its marks, and the angle under the pointer.
-import { SOLID_VIEW, WHOLE_FRAMING } from "./choice.js";
+import { SOLID_VIEW, WHOLE_FRAMING } from "./view_state.js";
 import { element, percent, urlOf } from "./dom.js";
-import { NO_SAMPLE, codeAt, describeCode, describeDegrees, loadAngles, loadSurface } from "./measured.js";
-import { paintSolid } from "./solid.js";
+import { NO_SAMPLE, codeAt, describeCode, describeDegrees, loadAngles, loadSurface } from "./load_data.js";
+import { paintSolid } from "./surface_view.js";
 
 /** The surface is drawn by script, which has to keep up with a drag. */
 const MOST_CANVAS_SIDE = 720;

@@ -1,5 +1,5 @@
 // Lays the angles that were measured at pixels back onto the surface, where the camera saw it.
-import { EXCLUDED_SAMPLE, NO_SAMPLE } from "./measured.js";
+import { EXCLUDED_SAMPLE, NO_SAMPLE } from "./load_data.js";
 import { rasterize } from "./raster.js";
 
 /** A point may lie this share of the surface's radius behind what its pixel shows, and still count as seen. */

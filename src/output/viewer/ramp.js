@@ -1,7 +1,7 @@
 // The colour scale of errors, which is that of the pictures.
-import { clamp } from "./choice.js";
+import { clamp } from "./view_state.js";
 import { element, percent } from "./dom.js";
-import { LEAST_CODE, degreesOfCode } from "./measured.js";
+import { LEAST_CODE, degreesOfCode } from "./load_data.js";
 import { combine } from "./vector.js";
 
 const EXCLUDED_COLOR = [150, 150, 150];

@@ -1,5 +1,5 @@
 // Two panes under one framing, with their toolbar.
-import { SOLID_VIEW, WHOLE_FRAMING, choiceFrom, keepInRange, settingsFrom, sharePose, viewsOf } from "./choice.js";
+import { SOLID_VIEW, WHOLE_FRAMING, choiceFrom, keepInRange, settingsFrom, sharePose, viewsOf } from "./view_state.js";
 import { button, element, findAll } from "./dom.js";
 import { PANE_CENTER, ZOOM_STEP, followGestures } from "./gestures.js";
 import { Pane } from "./pane.js";

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "shader/program/lines.h"
+#include "shader/program/line_reader.h"
 #include "shader/program/program.h"
 
 static bool starts_section(const char *line) {

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "shader/program/lines.h"
+#include "shader/program/line_reader.h"
 
 bool glslify_read_pragma(const char *line, glslify_pragma *pragma) {
     const char *argument = line_directive(line, "pragma");

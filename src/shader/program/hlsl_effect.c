@@ -8,7 +8,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "shader/program/lines.h"
+#include "shader/program/line_reader.h"
 
 /* One function, struct, variable, buffer or technique at the top level. */
 typedef struct {

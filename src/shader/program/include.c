@@ -14,7 +14,7 @@
 #include "base/suggest.h"
 #include "shader/program/glslify.h"
 #include "shader/program/include_path.h"
-#include "shader/program/lines.h"
+#include "shader/program/line_reader.h"
 
 #define LIBRARY "shader/program/library/"
 
@@ -111,7 +111,7 @@ static bool add_named(includer *in, const char *name, bool may_be_chunk, locatio
         return add_library_file(in, name + strlen("norma/"), at);
     const char *path = include_path_find(at.file, name, in->opts->folders, pool);
     if (!path && may_be_chunk && (path = include_path_find_three_chunk(at.file, name, pool)))
-        source_add_own(in->source, "three_counts.glsl", at);
+        source_add_own(in->source, "threejs_defines.glsl", at);
     if (path)
         return script_is_script(path) ? add_script(in, path, at) : add_file(in, path, at);
     add_problem(in, at,

@@ -6,7 +6,7 @@
 
 #include "base/file.h"
 #include "base/limits.h"
-#include "shader/program/lines.h"
+#include "shader/program/line_reader.h"
 #include "shader/script/script.h"
 
 #define RENDER_AND_COMPARE "render its normals to an image, and check that with `norma compare`"

@@ -8,7 +8,7 @@
 
 #include "base/limits.h"
 #include "base/string_map.h"
-#include "shader/program/lines.h"
+#include "shader/program/line_reader.h"
 
 enum { MOST_PARAMETERS = 32, MOST_DEPTH = 200 };
 

@@ -5,7 +5,7 @@
 
 #include "base/embedded.h"
 #include "shader/program/builtin.h"
-#include "shader/program/lines.h"
+#include "shader/program/line_reader.h"
 
 /* Each line of prefix.glsl ends in a comment that names what it declares. */
 static bool declare_from_file(text *prefix, const char *name, shader_stage stage) {

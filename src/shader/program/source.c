@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/embedded.h"
-#include "shader/program/lines.h"
+#include "shader/program/line_reader.h"
 
 void source_add(glsl_source *source, const char *code, location blame) {
     blame.column = 0;

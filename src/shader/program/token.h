@@ -1,5 +1,5 @@
 /* The scanner of shader text, for GLSL and HLSL. A token is a name, a whole number such as 1.5e-3f, an operator such
- * as <<=, or any other single character. The text has no comments: lines.h takes them out as it is read. */
+ * as <<=, or any other single character. The text has no comments: line_reader.h takes them out as it is read. */
 #pragma once
 
 #include <stdbool.h>

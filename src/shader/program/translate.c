@@ -10,7 +10,7 @@
 
 #include "base/file.h"
 #include "base/limits.h"
-#include "shader/program/lines.h"
+#include "shader/program/line_reader.h"
 
 /* SPIRV-Cross gives every block an instance name. Blocks that had none get this, which is then taken out again. */
 #define NAMELESS "normaNameless"

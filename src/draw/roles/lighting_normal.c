@@ -1,0 +1,245 @@
+/* The normal is the vector that meets a light in a dot product, could be a normal by its length and direction, and is
+ * in the most products. In dot(n, l) * diffuse + pow(dot(n, h), s), that is n. It need not fit the surface, since a
+ * wrong normal must be found too. With no such product, as in a G-buffer, it is the vector that looks most like a
+ * normal.
+ *
+ * If the other vector of a product points to a lamp or the eye in some space, the normal must be in that space. If the
+ * normal was made by adding a map to another, that other is its base. */
+#include "draw/roles/lighting_normal.h"
+
+#include <stdlib.h>
+
+#include "base/thresholds/roles.h"
+
+typedef struct {
+    const shader_vectors *vectors;
+    const pipeline *pipeline;
+    const sampling *sampling;
+    uint32_t all_spaces, usual_spaces;
+    dependencies position_attribute, normal_attribute;
+} lighting_search;
+
+static size_t best_space(const shader_vector *v, uint32_t among) {
+    size_t best = (size_t)__builtin_ctz(among);
+    for (size_t i = best + 1; i < MOST_SPACES; i++)
+        if (among >> i & 1 && v->off_surface[i] < v->off_surface[best] - SAME_ANGLE)
+            best = i;
+    return best;
+}
+
+static double off_surface(const shader_vector *v, uint32_t among) { return v->off_surface[best_space(v, among)]; }
+
+/* A tangent can fit the surface by chance in some space, so a close fit in the surest one counts for more. */
+static double likely_off_surface(const shader_vector *v, uint32_t among) {
+    return v->off_surface[0] < SURE_ANGLE ? v->off_surface[0] - RELATED_ANGLE : off_surface(v, among);
+}
+
+static double mean_angle(const sampling *s, const shader_vector *a, const shader_vector *b) {
+    double sum = 0;
+    for (size_t i = 0; i < s->count; i++)
+        sum += angle_between_lines(a->values[i], b->values[i]);
+    return sum / (double)s->count;
+}
+
+/* The way to a sun, a lamp or the eye. */
+static bool is_light(const lighting_search *search, const shader_vector *v) {
+    /* Many shaders take the way to the eye from where the vertex was before they displaced it. */
+    bool from_rest = v->is_unit && v->attributes && v->attributes == search->position_attribute;
+    return v->radial || from_rest || (v->is_constant && !(v->attributes & (search->normal_attribute | FROM_ACROSS)));
+}
+
+static bool is_smooth(const lighting_search *search, const shader_vector *v) {
+    const tape *t = v->in_fragment ? search->pipeline->fragment.tape : search->pipeline->vertex.tape;
+    return tape_at(t, v->refs[0])->smooth || tape_at(t, v->refs[1])->smooth || tape_at(t, v->refs[2])->smooth;
+}
+
+/* Colours, positions and the insides of noise are multiplied by constants too. */
+static bool could_be_normal(const lighting_search *search, const shader_vector *v) {
+    bool carried = v->attributes & search->normal_attribute,
+         related = off_surface(v, search->all_spaces) < RELATED_ANGLE;
+    if (!v->dependencies)
+        return false;
+    if (v->radial)
+        return v->is_unit &&
+               (v->focus_is_inside || (carried && (related || !(v->attributes & search->position_attribute))));
+    return v->is_unit ? carried || related || v->normalised : carried && related && is_smooth(search, v);
+}
+
+typedef struct {
+    const shader_vector *vector;
+    size_t products;
+    bool is_lit;
+    uint32_t proven_spaces;
+} lit_vector;
+
+static lit_vector describe_use(const lighting_search *search, size_t index) {
+    const shader_vectors *all = search->vectors;
+    lit_vector c = {.vector = &all->list.items[index]};
+    for (const vector_product *dot = all->products.items; dot < all->products.items + all->products.count; dot++) {
+        if (dot->a != index && dot->b != index)
+            continue;
+        const shader_vector *other = &all->list.items[dot->a + dot->b - index];
+        c.products++;
+        c.is_lit |= is_light(search, other);
+        if (other->attributes & search->position_attribute &&
+            (!other->focus_is_inside || off_surface(other, search->all_spaces) > RELATED_ANGLE))
+            c.proven_spaces |= other->radial;
+    }
+    c.is_lit = c.is_lit && could_be_normal(search, c.vector);
+    return c;
+}
+
+/* Half-way and reflected vectors meet the lights as well, but the normal is in more products than any. */
+static bool outranks(const lighting_search *search, const lit_vector *a, const lit_vector *b) {
+    if (a->vector->in_fragment != b->vector->in_fragment)
+        return a->vector->in_fragment;
+    double off_a = off_surface(a->vector, search->all_spaces), off_b = off_surface(b->vector, search->all_spaces);
+    bool one_is_tangent =
+        fmin(off_a, off_b) < RELATED_ANGLE && mean_angle(search->sampling, a->vector, b->vector) > TANGENT_ANGLE;
+    if (a->products != b->products && !one_is_tangent)
+        return a->products > b->products;
+    /* Engines light with one normal in two spaces. The first made is nearest to what the author wrote. */
+    return fabs(off_a - off_b) < SAME_ANGLE ? a->vector->refs[0] < b->vector->refs[0] : off_a < off_b;
+}
+
+static lit_vector choose_among_lit(const lighting_search *search) {
+    lit_vector best = {0};
+    for (size_t i = 0; i < search->vectors->list.count; i++) {
+        lit_vector next = describe_use(search, i);
+        if (next.is_lit && (!best.vector || outranks(search, &next, &best)))
+            best = next;
+    }
+    return best;
+}
+
+static bool is_passed_on(const lighting_search *search, const shader_vector *varying) {
+    const probe *vertex = &search->pipeline->vertex;
+    const ref *written = probe_output(vertex, varying->varying);
+    return written && tape_is(vertex->tape, written[0], OP_INPUT);
+}
+
+/* A G-buffer, a picture of the normals and lighting in tangent space have no product of the normal with a light. */
+static bool looks_like_normal(const lighting_search *search, const shader_vector *v) {
+    bool carried = v->attributes & search->normal_attribute,
+         related = off_surface(v, search->all_spaces) < RELATED_ANGLE;
+    /* An attribute that is handed on untouched, and is not the normal attribute, is a colour. */
+    if (!carried && v->varying && is_passed_on(search, v))
+        return false;
+    if (!(v->attributes & FROM_INPUTS) || !(v->is_unit || v->normalised || (v->varying && carried && !v->radial)))
+        return false;
+    if (v->radial)
+        return carried && related && (v->is_unit || off_surface(v, search->all_spaces) < SURE_ANGLE);
+    return related || (carried && v->varying && v->is_unit);
+}
+
+static const shader_vector *choose_among_shown(const lighting_search *search) {
+    const shader_vector *best = NULL, *first = search->vectors->list.items;
+    for (const shader_vector *v = first; v < first + search->vectors->list.count; v++) {
+        /* The fragment shader's vectors come first, and a normal is often normalised on its way through the other. */
+        if (best && best->in_fragment && !v->in_fragment)
+            break;
+        if (looks_like_normal(search, v) && (!best || likely_off_surface(v, search->usual_spaces) <
+                                                          likely_off_surface(best, search->usual_spaces) - SAME_ANGLE))
+            best = v;
+    }
+    return best;
+}
+
+/* What the normal was made from, by adding something that this does not rest on. */
+static const shader_vector *find_base(const lighting_search *search, const shader_vector *normal) {
+    if (!normal->in_fragment)
+        return NULL;
+    const dependencies sides = probe_input_bit(&search->pipeline->fragment, "gl_FrontFacing");
+    bool *upstream = tape_find_live(search->pipeline->fragment.tape, normal->refs, 3);
+    const shader_vector *best = NULL, *first = search->vectors->list.items;
+    for (const shader_vector *v = first; v < first + search->vectors->list.count; v++) {
+        bool feeds = v->in_fragment && upstream[v->refs[0]] && upstream[v->refs[1]] && upstream[v->refs[2]];
+        if (feeds && !(v->dependencies & FROM_TEXTURE) && normal->dependencies & ~v->dependencies & ~sides &&
+            looks_like_normal(search, v) &&
+            (!best ||
+             likely_off_surface(v, search->all_spaces) < likely_off_surface(best, search->all_spaces) - SAME_ANGLE))
+            best = v;
+    }
+    free(upstream);
+    return best;
+}
+
+/* By its likeness to the normal that was made of it, and not to the surface, which would forgive a missing step. */
+static size_t find_base_space(const lit_normal *lit, const sampling *s, const lighting_spaces *spaces) {
+    double likeness[MOST_SPACES] = {0};
+    for (size_t space = 0; space < spaces->count; space++) {
+        dmat3 carry = lighting_carry(spaces, space, lit->space);
+        for (size_t i = 0; i < s->count; i++) {
+            double cosine = dvec3_dot(dvec3_normalize(dmat3_apply(carry, lit->base->values[i])),
+                                      dvec3_normalize(lit->normal->values[i]));
+            likeness[space] += isfinite(cosine) ? cosine / (double)s->count : 0;
+        }
+    }
+    size_t best = lit->space;
+    for (size_t space = 0; space < spaces->count; space++)
+        if (fabs(likeness[space]) > fabs(likeness[best]) + 1e-4)
+            best = space;
+    return best;
+}
+
+static lighting_search start_search(const shader_vectors *vectors, const pipeline *p, const sampling *s,
+                                    const lighting_spaces *spaces) {
+    return (lighting_search){.vectors = vectors,
+                             .pipeline = p,
+                             .sampling = s,
+                             .all_spaces = (1u << spaces->count) - 1,
+                             .position_attribute = s->position ? probe_input_bit(&p->vertex, s->position->name) : 0,
+                             .normal_attribute = s->normal ? probe_input_bit(&p->vertex, s->normal->name) : 0};
+}
+
+vector_role lighting_classify(const shader_vector *v, const pipeline *p, const sampling *s,
+                              const lighting_spaces *spaces) {
+    const lighting_search search = start_search(NULL, p, s, spaces);
+    const bool is_plausible = looks_like_normal(&search, v);
+    const bool is_of_sphere = v->radial && could_be_normal(&search, v) && !is_passed_on(&search, v);
+    if ((is_plausible || is_of_sphere) && off_surface(v, search.all_spaces) < CLOSE_ANGLE)
+        return VECTOR_NORMAL;
+    if (is_plausible && v->is_unit)
+        return VECTOR_LIKE_NORMAL;
+    if (v->radial && !v->is_unit && !v->focus_is_inside && v->attributes & search.position_attribute)
+        return VECTOR_POINT;
+    return VECTOR_OTHER;
+}
+
+lit_normal lighting_find(const shader_vectors *vectors, const pipeline *p, const sampling *s,
+                         const lighting_spaces *spaces) {
+    lighting_search search = start_search(vectors, p, s, spaces);
+    for (size_t i = 0; i < spaces->count; i++)
+        search.usual_spaces |= (uint32_t)!spaces->items[i].needs_proof << i;
+    bool has_usual = search.usual_spaces;
+    search.usual_spaces = has_usual ? search.usual_spaces : search.all_spaces;
+
+    lit_vector best = choose_among_lit(&search);
+    lit_normal lit = {.normal = best.vector ? best.vector : choose_among_shown(&search)};
+    lit.space_is_shown = best.proven_spaces;
+    lit.scales_light = best.vector && !best.vector->is_unit && !best.vector->normalised;
+    lit.spaces = best.proven_spaces ? best.proven_spaces : has_usual ? search.usual_spaces : 0;
+    if (!lit.normal || !lit.spaces)
+        return lit;
+    lit.space = best_space(lit.normal, lit.spaces);
+    lit.base = find_base(&search, lit.normal);
+    lit.base_space = lit.base ? find_base_space(&lit, s, spaces) : lit.space;
+    /* Detail blurs the fit. */
+    if (lit.base && lit.base_space == lit.space)
+        lit.space = lit.base_space = best_space(lit.base, lit.spaces);
+    return lit;
+}
+
+const shader_vector *lighting_find_varying(const shader_vectors *vectors, const shader_vector *v, const sampling *s) {
+    const shader_vector *first = vectors->list.items;
+    for (const shader_vector *input = first; v->in_fragment && input < first + vectors->list.count; input++) {
+        bool same = input->varying && input->dependencies & v->dependencies &&
+                    !(v->dependencies & (FROM_TEXTURE | FROM_ACROSS));
+        for (size_t i = 0; same && i < s->count; i++)
+            same = !dvec3_is_finite(dvec3_normalize(input->values[i])) ||
+                   angle_between_lines(input->values[i], v->values[i]) < SAME_ANGLE;
+        if (same)
+            return input;
+    }
+    return NULL;
+}

@@ -1,0 +1,38 @@
+/* Which of a draw's vectors is the normal that lights the pixel, and which space it should be in. */
+#pragma once
+
+#include "draw/roles/shader_vectors.h"
+
+typedef struct {
+    const shader_vector *normal; /* NULL when the draw is unlit */
+    const shader_vector *base;   /* the normal before a map or other detail turned it, or NULL */
+    bool space_is_shown;         /* by the way to a lamp or the eye */
+    bool scales_light;           /* it meets a light at a length other than 1 */
+    uint32_t spaces;             /* those that it may be in */
+    size_t space;                /* the one of them that fits best */
+    size_t base_space;           /* which differs where the fragment shader goes on to change space */
+} lit_normal;
+
+lit_normal lighting_find(const shader_vectors *vectors, const pipeline *p, const sampling *s,
+                         const lighting_spaces *spaces);
+
+/* What a vector is, going by its values alone. The later are more like a normal. */
+typedef enum {
+    VECTOR_OTHER,
+    VECTOR_POINT,       /* a place on the surface, or the way from there to one place, at its full length */
+    VECTOR_LIKE_NORMAL, /* a unit vector, made from the normal attribute or loosely related to the surface's normal */
+    VECTOR_NORMAL,      /* it follows the surface's normal, if not exactly */
+} vector_role;
+
+/* For a vector whose use is not known, by the rules that lighting_find has for a normal that meets no light. */
+vector_role lighting_classify(const shader_vector *v, const pipeline *p, const sampling *s,
+                              const lighting_spaces *spaces);
+
+/* What takes a normal from one space to another. */
+static inline dmat3 lighting_carry(const lighting_spaces *spaces, size_t from, size_t to) {
+    return dmat3_mul(dmat3_inverse_transpose(spaces->items[to].from_clip),
+                     dmat3_transpose(spaces->items[from].from_clip));
+}
+
+/* The varying that `v` is, but for its length and sign, or NULL. */
+const shader_vector *lighting_find_varying(const shader_vectors *vectors, const shader_vector *v, const sampling *s);

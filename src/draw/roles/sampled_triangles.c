@@ -1,0 +1,162 @@
+/* The position is found by running the vertex shader at one end of an edge, with a single attribute taken from the
+ * other end. The attribute that carries gl_Position furthest along the edge is the position: in `position + 0.1 *
+ * normal`, it goes nearly all the way. The normal is then the attribute of unit length that lies nearest to the normals
+ * of the faces which those positions make. */
+#include "draw/roles/sampled_triangles.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/thresholds/roles.h"
+
+/* Tried for the sites, so that enough are left where most triangles are collapsed, as hidden instances are. */
+enum { MOST_TRIED = 4 * MOST_SITES };
+
+static dvec3 face_of(dvec3 a, dvec3 b, dvec3 c) { return dvec3_cross(dvec3_sub(b, a), dvec3_sub(c, a)); }
+
+bool sampling_has_area(const dvec3 corners[3]) {
+    double longest = fmax(dvec3_distance(corners[0], corners[1]), dvec3_distance(corners[0], corners[2]));
+    double area = dvec3_length(face_of(corners[0], corners[1], corners[2]));
+    return area > LEAST_AREA * longest * dvec3_length(corners[0]) && isfinite(area);
+}
+
+static site_on_mesh nth_site(const gpu_draw *d, size_t n, size_t total) {
+    /* The golden ratio's multiples fall evenly, and in step with no grid. */
+    size_t corner = total <= MOST_SITES ? n : (size_t)(fmod((double)n * 0.6180339887498949, 1) * (double)total);
+    const uint32_t *triangle = d->indices + corner / 3 % d->triangle_count * 3;
+    return (site_on_mesh){(uint32_t)(corner / 3 / d->triangle_count),
+                          {triangle[corner % 3], triangle[(corner + 1) % 3], triangle[(corner + 2) % 3]}};
+}
+
+static void add_sites(sampling *s, const pipeline *p, size_t first, size_t count, size_t total) {
+    vertex_query queries[3 * MOST_SITES] = {0};
+    for (size_t i = 0; i < 3 * count; i++) {
+        site_on_mesh tried = nth_site(p->draw, first + i / 3, total);
+        queries[i].at = site_corner(&tried, i % 3);
+    }
+    float *clip = pipeline_at_vertices(p, p->clip, 4, queries, 3 * count);
+    for (size_t i = 0; i < 3 * count && !s->count; i++)
+        s->perspective |= isfinite(clip[4 * i + 3]) && fabsf(clip[4 * i + 3] - 1) > 1e-5f;
+    for (size_t i = 0; i < count && s->count < MOST_SITES; i++) {
+        s->sites[s->count] = nth_site(p->draw, first + i, total);
+        for (size_t k = 0; k < 3; k++)
+            s->corners[s->count][k] = clip_coordinates(clip + 4 * (3 * i + k), s->perspective);
+        s->count += sampling_has_area(s->corners[s->count]);
+    }
+    free(clip);
+}
+
+void sampling_choose_sites(sampling *s, const pipeline *p) {
+    size_t total = 3 * p->draw->triangle_count * p->draw->instance_count;
+    size_t tried = total <= MOST_SITES ? total : MOST_TRIED;
+    for (size_t first = 0; first < tried && s->count < MOST_SITES / 2; first += MOST_SITES)
+        add_sites(s, p, first, tried < MOST_SITES ? tried : MOST_SITES, total);
+}
+
+dvec3 sampling_face(const sampling *s, size_t site, dmat3 to_space) {
+    const dvec3 *c = s->corners[site];
+    return dvec3_normalize(dmat3_apply(dmat3_cofactor(to_space), face_of(c[0], c[1], c[2])));
+}
+
+dvec3 sampling_rest_face(const sampling *s, const stream *position, size_t site) {
+    const site_on_mesh *at = &s->sites[site];
+    return dvec3_normalize(face_of(stream_vector(position, site_corner(at, 0)),
+                                   stream_vector(position, site_corner(at, 1)),
+                                   stream_vector(position, site_corner(at, 2))));
+}
+
+static bool is_vector(const stream *from, size_t least) {
+    return !from->divisor && !from->integers && from->components >= least && from->components <= 4;
+}
+
+/* The share of each edge that is left when only this attribute is taken from the edge's other end. */
+static double unexplained_by(const sampling *s, const pipeline *p, const stream *from) {
+    vertex_query queries[MOST_SITES] = {0};
+    for (size_t i = 0; i < s->count; i++)
+        queries[i] = (vertex_query){site_corner(&s->sites[i], 0), from, s->sites[i].corners[1], {0, 0, 0}};
+    float *clip = pipeline_at_vertices(p, p->clip, 4, queries, s->count);
+    double left = 0;
+    for (size_t i = 0; i < s->count; i++) {
+        const dvec3 *corners = s->corners[i];
+        double share = dvec3_distance(clip_coordinates(clip + 4 * i, s->perspective), corners[1]) /
+                       dvec3_distance(corners[0], corners[1]);
+        left += dvec3_is_finite(sampling_rest_face(s, from, i)) ? fmin(share, 1) : 1;
+    }
+    free(clip);
+    return left / (double)s->count;
+}
+
+static void find_position(sampling *s, const pipeline *p, dependencies moving) {
+    double best = MOST_UNEXPLAINED;
+    for (const stream *from = p->draw->streams; from < p->draw->streams + p->draw->stream_count; from++) {
+        bool can_be = is_vector(from, 2) && moving & probe_input_bit(&p->vertex, from->name);
+        double left = can_be ? unexplained_by(s, p, from) : 1;
+        if (left < best) {
+            best = left;
+            s->position = from;
+        }
+    }
+}
+
+static bool is_uniform(const sampling *s, const stream *from) {
+    dvec3 first = stream_vector(from, site_corner(s->sites, 0));
+    bool same = true;
+    for (size_t i = 1; same && i < s->count; i++)
+        same = dvec3_distance(stream_vector(from, site_corner(&s->sites[i], 0)), first) == 0;
+    return same;
+}
+
+/* Each corner is held to its own face, so hard edges and unindexed meshes agree best of all. */
+static void find_normal(sampling *s, const gpu_draw *d) {
+    double best = LEAST_AGREEMENT * (double)s->count;
+    for (const stream *from = d->streams; s->position && from < d->streams + d->stream_count; from++) {
+        double agreement = 0, side = 0;
+        size_t units = 0;
+        bool could_be_colour = true;
+        for (size_t i = 0; i < s->count && from != s->position && is_vector(from, 3); i++) {
+            dvec3 stored = stream_vector(from, site_corner(&s->sites[i], 0));
+            double cosine = dvec3_dot(dvec3_normalize(stored), sampling_rest_face(s, s->position, i));
+            agreement += isfinite(cosine) ? fabs(cosine) : 0;
+            side += isfinite(cosine) ? cosine : 0;
+            could_be_colour &= stored.x >= 0 && stored.y >= 0 && stored.z >= 0;
+            units += fabs(dvec3_length(stored) - 1) < STORED_LENGTH_SLACK;
+        }
+        if (2 * units > s->count && agreement > best &&
+            (!could_be_colour || agreement > SURE_AGREEMENT * (double)s->count || is_uniform(s, from))) {
+            best = agreement;
+            s->normal = from;
+            s->normal_side = side < 0 ? -1 : 1;
+        }
+    }
+}
+
+static void find_tangents(sampling *s, const pipeline *p) {
+    vertex_query queries[2 * MOST_SITES] = {0};
+    for (size_t i = 0; s->normal && i < s->count; i++) {
+        instance_vertex at = site_corner(&s->sites[i], 0);
+        double edge =
+            dvec3_distance(stream_vector(s->position, at), stream_vector(s->position, site_corner(&s->sites[i], 1)));
+        dvec3 normal = dvec3_normalize(stream_vector(s->normal, at)),
+              along = dvec3_scale(dvec3_perpendicular(normal), edge / 4);
+        queries[2 * i] = (vertex_query){at, s->position, at.vertex, along};
+        queries[2 * i + 1] = (vertex_query){at, s->position, at.vertex, dvec3_cross(normal, along)};
+    }
+    float *clip = s->normal ? pipeline_at_vertices(p, p->clip, 4, queries, 2 * s->count) : NULL;
+    for (size_t i = 0; i < 2 * s->count; i++)
+        s->tangents[i / 2][i % 2] = dvec3_sub(
+            clip ? clip_coordinates(clip + 4 * i, s->perspective) : s->corners[i / 2][1 + i % 2], s->corners[i / 2][0]);
+    free(clip);
+}
+
+void sampling_find_attributes(sampling *s, const pipeline *p) {
+    const gpu_draw *d = p->draw;
+    dependencies moving = probe_dependencies(&p->vertex, p->clip, 4);
+    s->normal_side = 1;
+    find_position(s, p, moving);
+    find_normal(s, d);
+    find_tangents(s, p);
+    for (const stream *from = d->streams; !s->uv && from < d->streams + d->stream_count; from++)
+        if (from != s->position && is_vector(from, 2) && from->components == 2 &&
+            moving & probe_input_bit(&p->vertex, from->name))
+            s->uv = from;
+}

@@ -1,0 +1,219 @@
+/* The fragment shader's tape is followed back from its colours, and the vertex shader's from the varyings that those
+ * need. Each varying on the way, and each operand of a dot(), is a vector. All are evaluated at the sampled sites.
+ *
+ * Two things are then measured in every space: the mean angle from the vector to the surface's normal, and whether its
+ * lines through the sites meet in one place, as those of `lamp - position` do. */
+#include "draw/roles/shader_vectors.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/thresholds/roles.h"
+
+/* A ray-marcher unrolls to thousands. The last are kept, since lighting comes last. */
+enum { MOST_VECTORS_IN_A_STAGE = 400 };
+
+static size_t add_vector(shader_vectors *found, const pipeline *p, bool in_fragment, const ref refs[3]) {
+    for (size_t i = 0; i < found->list.count; i++)
+        if (found->list.items[i].in_fragment == in_fragment && !memcmp(found->list.items[i].refs, refs, sizeof(ref[3])))
+            return i;
+    const probe *stage = in_fragment ? &p->fragment : &p->vertex;
+    dependencies own = probe_dependencies(stage, refs, 3);
+    const tape_node *first = tape_at(stage->tape, refs[0]);
+    bool normalised = first->op == OP_MUL && (tape_is(stage->tape, first->operands[0], OP_RSQRT) ||
+                                              tape_is(stage->tape, first->operands[1], OP_RSQRT));
+    LIST_ADD(found->list, (shader_vector){.refs = {refs[0], refs[1], refs[2]},
+                                          .in_fragment = in_fragment,
+                                          .normalised = normalised,
+                                          .dependencies = own,
+                                          .attributes = in_fragment ? pipeline_trace_back(p, own) : own});
+    return found->list.count - 1;
+}
+
+static void add_products(shader_vectors *found, const pipeline *p, bool in_fragment, const bool *live) {
+    const tape *t = in_fragment ? p->fragment.tape : p->vertex.tape;
+    size_t most = found->list.count + MOST_VECTORS_IN_A_STAGE;
+    for (size_t r = t->nodes.count; r-- && found->list.count < most;) {
+        const tape_node *node = &t->nodes.items[r];
+        const tape_dot_product *dot = live[r] && node->op == OP_DOT ? &t->dots.items[node->detail] : NULL;
+        if (!dot || dot->count < 3 || dot->of_matrix)
+            continue;
+        size_t a = add_vector(found, p, in_fragment, dot->a), b = add_vector(found, p, in_fragment, dot->b);
+        if (a == b)
+            found->list.items[a].normalised = true;
+        else
+            LIST_ADD(found->products, (vector_product){a, b});
+    }
+}
+
+/* For each node of the fragment shader, whether a colour rests on it. To free(). */
+static bool *find_live_in_fragment(const probe *fragment, bool *known) {
+    const module *m = fragment->module;
+    LIST(ref) colours = {0};
+    *known = true;
+    for (const shader_variable *v = m->variables.items; v < m->variables.items + m->variables.count; v++) {
+        for (size_t k = 0; v->storage == STORAGE_OUTPUT && strcmp(v->name, "gl_FragDepth") != 0 && k < v->count; k++) {
+            LIST_ADD(colours, fragment->memory[v->offset + k]);
+            *known &= !tape_is(fragment->tape, fragment->memory[v->offset + k], OP_UNKNOWN);
+        }
+    }
+    bool *live = tape_find_live(fragment->tape, colours.items, colours.count);
+    if (!*known)
+        memset(live, true, fragment->tape->nodes.count);
+    free(colours.items);
+    return live;
+}
+
+/* Returns the vertex shader's outputs that the colour rests on, to free(). */
+static ref *add_varyings(shader_vectors *found, const pipeline *p, const bool *live, size_t *count) {
+    const tape *t = p->fragment.tape;
+    ref *node_of = NEW(ref, t->inputs.count), *outputs = NEW(ref, t->inputs.count);
+    for (ref r = 0; r < t->nodes.count; r++)
+        if (tape_is(t, r, OP_INPUT))
+            node_of[tape_at(t, r)->detail] = r;
+    for (size_t i = 0; i < p->fragment.inputs.count; i++) {
+        const shader_variable *v = p->fragment.inputs.items[i].variable;
+        const ref *refs = node_of + p->fragment.inputs.items[i].first;
+        for (size_t k = 0; p->varyings[i] && k < v->count; k++)
+            if (live[refs[k]])
+                outputs[(*count)++] = p->varyings[i][k];
+        for (size_t k = 0; p->varyings[i] && v->kind == SCALAR_FLOAT && v->rows >= 3 && k < v->count; k += v->rows) {
+            if (!live[refs[k]] && !live[refs[k + 1]] && !live[refs[k + 2]])
+                continue;
+            size_t index = add_vector(found, p, true, refs + k);
+            found->list.items[index].varying = v->count == v->rows ? v->name : NULL;
+        }
+    }
+    free(node_of);
+    return outputs;
+}
+
+void vectors_collect(shader_vectors *found, const pipeline *p) {
+    bool *in_fragment = find_live_in_fragment(&p->fragment, &found->colour_is_known);
+    size_t count = 0;
+    ref *outputs = add_varyings(found, p, in_fragment, &count);
+    add_products(found, p, true, in_fragment);
+    /* What moves the vertices is no part of their lighting, though the colour rests on it. */
+    bool *in_vertex = tape_find_live(p->vertex.tape, outputs, count),
+         *moving = tape_find_live(p->vertex.tape, p->clip, 4);
+    for (size_t r = 0; r < p->vertex.tape->nodes.count; r++)
+        in_vertex[r] &= !moving[r];
+    add_products(found, p, false, in_vertex);
+    free(moving);
+    free(in_vertex);
+    free(outputs);
+    free(in_fragment);
+}
+
+size_t vectors_add_output(shader_vectors *found, const pipeline *p, const char *name) {
+    const size_t index = add_vector(found, p, false, probe_output(&p->vertex, name));
+    found->list.items[index].varying = name;
+    found->list.items[index].normalised = true; /* the fragment shader may, so its length rules nothing out */
+    return index;
+}
+
+static void evaluate(shader_vectors *found, const pipeline *p, const sampling *s, bool in_fragment) {
+    LIST(ref) refs = {0};
+    shader_vector *end = found->list.items + found->list.count;
+    for (const shader_vector *v = found->list.items; v < end; v++)
+        for (size_t k = 0; v->in_fragment == in_fragment && k < 3; k++)
+            LIST_ADD(refs, v->refs[k]);
+    if (!refs.count)
+        return;
+    vertex_query queries[MOST_SITES] = {0};
+    for (size_t i = 0; i < s->count; i++)
+        queries[i].at = site_corner(&s->sites[i], 0);
+    float *values = in_fragment ? pipeline_at_pixels(p, refs.items, refs.count, s->sites, s->count, false)
+                                : pipeline_at_vertices(p, refs.items, refs.count, queries, s->count);
+    size_t column = 0;
+    for (shader_vector *v = found->list.items; v < end; v++) {
+        if (v->in_fragment != in_fragment)
+            continue;
+        for (size_t i = 0; i < s->count; i++)
+            v->values[i] = dvec3_load(values + i * refs.count + column);
+        column += 3;
+    }
+    free(values);
+    free(refs.items);
+}
+
+/* The sites' first corners and their faces, in one space. */
+typedef struct {
+    dvec3 points[MOST_SITES], faces[MOST_SITES], smooth[MOST_SITES], low, high;
+    size_t count;
+} placed_sites;
+
+static bool is_within(const placed_sites *at, dvec3 point) {
+    dvec3 nearest = dvec3_max(at->low, dvec3_min(at->high, point));
+    return dvec3_distance(point, nearest) <= 1e-3 * dvec3_distance(at->low, at->high);
+}
+
+/* Whether the vector's lines, drawn through the sites, meet in one place; by least squares. */
+static bool find_focus(const shader_vector *v, const placed_sites *at, dvec3 *focus) {
+    dmat3 sum = {0};
+    dvec3 right = {0};
+    double fan = 0, miss = 0;
+    for (size_t i = 0; i < at->count; i++) {
+        dvec3 line = dvec3_normalize(v->values[i]);
+        if (!dvec3_is_finite(line))
+            continue;
+        sum = (dmat3){dvec3_add(sum.x, dvec3_reject((dvec3){1, 0, 0}, line)),
+                      dvec3_add(sum.y, dvec3_reject((dvec3){0, 1, 0}, line)),
+                      dvec3_add(sum.z, dvec3_reject((dvec3){0, 0, 1}, line))};
+        right = dvec3_add(right, dvec3_reject(at->points[i], line));
+        fan += dvec3_length(dvec3_cross(line, dvec3_normalize(v->values[(i + at->count / 2) % at->count]))) / 2;
+    }
+    *focus = dmat3_apply(dmat3_inverse_transpose(sum), right);
+    for (size_t i = 0; i < at->count && miss <= MOST_FOCUS_MISS * fan; i++) {
+        dvec3 line = dvec3_normalize(v->values[i]), way = dvec3_normalize(dvec3_sub(*focus, at->points[i]));
+        miss += dvec3_is_finite(line) ? dvec3_length(dvec3_cross(line, way)) : 0;
+    }
+    return fan > 1e-5 * (double)at->count && miss <= MOST_FOCUS_MISS * fan;
+}
+
+static void measure_in_space(shader_vectors *found, const sampling *s, dmat3 from_clip, size_t space) {
+    placed_sites at = {
+        .low = {INFINITY, INFINITY, INFINITY}, .high = {-INFINITY, -INFINITY, -INFINITY}, .count = s->count};
+    for (size_t i = 0; i < s->count; i++) {
+        at.points[i] = dmat3_apply(from_clip, s->corners[i][0]);
+        at.faces[i] = sampling_face(s, i, from_clip);
+        at.smooth[i] = dmat3_apply(dmat3_cofactor(from_clip), dvec3_cross(s->tangents[i][0], s->tangents[i][1]));
+        at.low = dvec3_min(at.low, at.points[i]);
+        at.high = dvec3_max(at.high, at.points[i]);
+    }
+    for (shader_vector *v = found->list.items; v < found->list.items + found->list.count; v++) {
+        if (!v->dependencies)
+            continue;
+        for (size_t i = 0; i < s->count; i++) {
+            v->off_faces[space] += angle_between_lines(v->values[i], at.faces[i]) / (double)s->count;
+            v->off_surface[space] += angle_between_lines(v->values[i], at.smooth[i]) / (double)s->count;
+        }
+        v->off_surface[space] = fmin(v->off_surface[space], v->off_faces[space]);
+        dvec3 focus;
+        if (find_focus(v, &at, &focus)) {
+            v->radial |= 1u << space;
+            v->focus_is_inside |= is_within(&at, focus) && !(s->perspective && is_within(&at, (dvec3){0, 0, 0}));
+        }
+    }
+}
+
+void vectors_measure(shader_vectors *found, const pipeline *p, const sampling *s, const lighting_spaces *spaces) {
+    evaluate(found, p, s, true);
+    evaluate(found, p, s, false);
+    for (shader_vector *v = found->list.items; v < found->list.items + found->list.count; v++) {
+        size_t others = 0;
+        v->is_constant = true;
+        for (size_t i = 1; i < s->count; i++)
+            v->is_constant &= dvec3_distance(v->values[i], v->values[0]) <= 1e-6 * dvec3_length(v->values[0]);
+        for (size_t i = 0; i < s->count; i++)
+            others += fabs(dvec3_length(v->values[i]) - 1) > UNIT_SLACK;
+        v->is_unit = (double)(s->count - others) / (double)s->count >= UNIT_SHARE;
+    }
+    for (size_t space = 0; space < spaces->count; space++)
+        measure_in_space(found, s, spaces->items[space].from_clip, space);
+}
+
+void vectors_free(shader_vectors *found) {
+    free(found->list.items);
+    free(found->products.items);
+}

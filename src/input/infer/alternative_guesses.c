@@ -1,0 +1,190 @@
+/* A guess must neither hide a fault nor make one. So the normal's error is estimated on the CPU under each set of
+ * values, and the set with a plain fault is the one that is reported. A set that disagrees with it becomes another
+ * candidate. If the normal is wrong, other shapes and sizes are tried too, and one on which it is right becomes a
+ * candidate. Where the verdict rests on a value that cannot be guessed, a doubt says so. */
+#include "base/thresholds/roles.h"
+#include "input/infer/input_values.h"
+#include "input/infer/names.h"
+#include "input/infer/shapes.h"
+#include "input/infer/state.h"
+
+static bool varies_between_sets(const inference_state *state, bool switches_of_the_normal_only) {
+    EACH_INPUT (in, &state->shader) {
+        const bool is_switch = in->variable->kind != SCALAR_FLOAT && !(in->feeds & RESULT_POSITION);
+        if (numbers_are_chosen(in, 1) && in->feeds & (RESULT_POSITION | RESULT_OUTPUT(state->normal)) &&
+            (is_switch || !switches_of_the_normal_only))
+            return true;
+    }
+    return false;
+}
+
+/* On a nearly flat surface any normal is nearly right. */
+static bool is_right_on(inference_state *state, const shape_spec *base) {
+    const double angle = estimate_error(&state->shader, base, state->normal);
+    return angle < state->tolerance && angle < MOST_ERROR_SHARE * estimate_surface(&state->shader, base).bend;
+}
+
+static bool feeds(const inference_state *state, builtin role, result_set results) {
+    const shader_input *in = open_shader_find_role(&state->shader, role);
+    return in && in->feeds & results;
+}
+
+static bool add_if_right_on(inference_state *state, shape_spec base) {
+    const bool is_right = is_right_on(state, &base);
+    const shape_spec likeliest = state->shape;
+    state->shape = base;
+    if (is_right)
+        state_add_candidate(state);
+    state->shape = likeliest;
+    return is_right;
+}
+
+/* A shader that moves nothing runs on the plane, but its normal may be made for one shape, as normalize(position) is.
+ */
+static void add_shape_of_normal(inference_state *state) {
+    const shape_spec others[] = {shapes_sphere(DEFAULT_SIZE), shapes_plane(FACING_Y, DEFAULT_SIZE)},
+                     likeliest = state->shape;
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        if (!(estimate_error(&state->shader, &others[i], state->normal) < state->tolerance))
+            continue;
+        state->out->note_on_failure =
+            i ? "The normal is that of the ground. If that is your mesh, give `--shape ground`."
+              : "The normal is that of a sphere. If that is your mesh, give `--shape sphere`.";
+        state->shape = others[i];
+        state_add_candidate(state);
+        state->shape = likeliest;
+    }
+}
+
+/* Heights by uv have slopes that depend on the size of the plane, which the normal's formula may have built in. */
+static void add_other_shapes(inference_state *state) {
+    static const double sizes[] = {1, 2, 4, 5, 8, 10, 16, 20, 32, 50, 64, 100, 128, 200, 256, 500, 512, 1000, 1024};
+    const double size = shapes_size(&state->shape);
+    const shape_spec others[] = {shapes_sphere(DEFAULT_SIZE), shapes_plane(FACING_Y, size),
+                                 shapes_plane(FACING_Z, size)};
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        if (add_if_right_on(state, others[i]))
+            return;
+    for (size_t i = 0;
+         (feeds(state, BUILTIN_UV, RESULT_POSITION) || state->shape.kind == SHAPE_SPHERE) && i < COUNT_OF(sizes); i++)
+        if (add_if_right_on(state, shapes_resized(&state->shape, sizes[i])))
+            return;
+}
+
+static void doubt_failure(inference_state *state, const shader_input *decisive) {
+    arena *pool = &state->out->pool;
+    result_set fed = 0;
+    EACH_INPUT (in, &state->shader)
+        fed |= in->feeds;
+    if (!(fed & RESULT_OUTPUT(state->normal)) && !dvec3_is_finite(open_shader_output(&state->shader, state->normal, 0)))
+        state->out->doubt_of_failure = "The normal is a constant with no direction. If your program defines macros for "
+                                       "this shader, give them with `-D`.";
+    else if (decisive && input_is_attribute(decisive))
+        state->out->doubt_of_failure =
+            arena_format(pool,
+                         "The normal rests on the attribute `%s`, whose values are not in the "
+                         "file. Bind it with `--bind`, or check the real draw with `norma run`.",
+                         decisive->variable->name);
+    else if (decisive)
+        state->out->doubt_of_failure = arena_format(
+            pool,
+            "The normal rests on `%s` in a way that the position does not, so the "
+            "verdict is that of its value. Give it with `-u %s=%s`.",
+            decisive->variable->name, decisive->variable->name, input_is_sampler(decisive) ? "{image: FILE}" : "VALUE");
+    else if (!state->shape_is_given &&
+             estimate_error_of_opposite(&state->shader, &state->shape, state->normal) <
+                 PLAIN_FAULT * state->tolerance &&
+             !feeds(state, BUILTIN_NORMAL, RESULT_OUTPUT(state->normal)) &&
+             estimate_surface(&state->shader, &state->shape).facing < OWN_SURFACE_FACING)
+        state->out->doubt_of_failure =
+            "The shader builds a surface of its own, and its normal fits that but for its sign. Which side is out "
+            "depends on how your triangles wind: give your mesh with `--shape '{type: mesh, file: FILE}'`.";
+}
+
+/* One value for all vertices cannot show how an attribute that moves them tilts the surface. */
+static void doubt_pass(inference_state *state) {
+    EACH_INPUT (in, &state->shader) {
+        const char *name = in->variable->name;
+        const bool is_held = input_is_attribute(in) && numbers_are_chosen(in, 0) && in->feeds & RESULT_POSITION &&
+                             state->spec->shape.kind != SHAPE_MESH;
+        if (is_held && !(in->feeds & RESULT_OUTPUT(state->normal)) && !name_has(name, WORDS_INSTANCE " i scale* size"))
+            state->out->doubt_of_pass =
+                arena_format(&state->out->pool,
+                             "The attribute `%s` moves the vertices and not the normal, and its values are not in the "
+                             "file. If it is the same all over a mesh, give it with `--set "
+                             "objects.0.shader.attributes.%s=VALUE`; if not, check the real draw with `norma run`.",
+                             name, name);
+    }
+}
+
+/* The estimate of one set of values. */
+typedef struct {
+    int set;
+    double angle, share; /* the error, and that over the bend */
+    const shader_input *decisive;
+} set_estimate;
+
+/* `set` takes its integers from `after`, if it keeps any. The angle is NaN if the surface is unfit. */
+static set_estimate estimate_set(inference_state *state, int set, int after, bool even_if_unfit) {
+    set_estimate found = {set, NAN, NAN, NULL};
+    numbers_start(&state->shader, after);
+    if (!state_use_value_set(state, set) && !even_if_unfit)
+        return found;
+    found.decisive = numbers_choose_for_normal(&state->shader, set, &state->shape, state->normal, state->tolerance);
+    found.angle = estimate_error(&state->shader, &state->shape, state->normal);
+    found.share = found.angle / estimate_surface(&state->shader, &state->shape).bend;
+    return found;
+}
+
+static bool may_fail(const inference_state *state, set_estimate found) {
+    return found.angle > state->tolerance / WORST_OVER_ESTIMATE;
+}
+
+/* Returns the set to report: one with a plain fault, if there is any. `*alternative` is one that disagrees, or -1. */
+static int compare_sets(inference_state *state, set_estimate first, int *alternative) {
+    const bool is_users_choice = varies_between_sets(state, true);
+    const double plain = PLAIN_FAULT * state->tolerance;
+    if (may_fail(state, first)) { /* an error that shrinks as the surface grows is the step's, and the values made it */
+        const set_estimate large = estimate_set(state, LARGE_SET, first.set, false);
+        /* On a sphere, so does the error of ignoring its curvature, which is a fault. */
+        if (state->shape.kind == SHAPE_PLANE && large.angle < state->tolerance / 2 &&
+            large.share < first.share / STEP_SHRINKAGE)
+            return LARGE_SET;
+        if (large.share < first.share / STEP_SHRINKAGE)
+            state->out->doubt_of_failure =
+                "The error shrinks as the waves grow longer, so the guessed values decide it. "
+                "Give yours with `-u`, and the size of your mesh with `--shape`.";
+    }
+    for (int set = first.set + 1; set < LARGE_SET && (is_users_choice || first.angle <= plain); set++) {
+        const set_estimate other = estimate_set(state, set, set, false);
+        if (!is_users_choice && other.angle > plain)
+            return set;
+        if (first.angle > state->tolerance ? !may_fail(state, other) && other.share < MOST_ERROR_SHARE
+                                           : other.angle > state->tolerance && other.share > 2 * first.share)
+            *alternative = set;
+    }
+    return first.set;
+}
+
+void alternatives_add(inference_state *state) {
+    const int first = state->set;
+    int alternative = -1;
+    set_estimate likeliest = estimate_set(state, first, first, true);
+    if (varies_between_sets(state, false))
+        likeliest = estimate_set(state, compare_sets(state, likeliest, &alternative), first, true);
+    state_add_candidate(state);
+    doubt_pass(state);
+    if (likeliest.angle > state->tolerance)
+        doubt_failure(state, likeliest.decisive);
+    const bool may_be_misplaced = likeliest.angle > state->tolerance && !state->shape_is_given;
+    if (may_be_misplaced && !shapes_is_bent(&state->shader, &state->shape) &&
+        !feeds(state, BUILTIN_NORMAL, RESULT_OUTPUT(state->normal)))
+        add_shape_of_normal(state);
+    else if (may_be_misplaced)
+        add_other_shapes(state);
+    if (alternative < 0 || likeliest.set != first)
+        return;
+    estimate_set(state, alternative, alternative, true);
+    state_add_candidate(state);
+    estimate_set(state, first, first, true);
+}
