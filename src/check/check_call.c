@@ -4,12 +4,18 @@
 
 #include "analysis/mend/mend.h"
 #include "analysis/result/verdict.h"
+#include "check/away_from_rest.h"
 
 /* No angle is over this. It is the tolerance of a normal that roles/ has taken for detail, which has no reference. */
 #define ANY_ANGLE 180
 
 static judging_standard standard_of(const call_check_request *request) {
-    return (judging_standard){.strict = request->strict, .fixed.shape = true};
+    return (judging_standard){.strict = request->strict, .fixed = {.values = true, .shape = true}};
+}
+
+static analysis_request analysis_of(const call_check_request *request, const bound_call *bound) {
+    return (analysis_request){
+        .gl = request->gl, .variant = &bound->variant, .depth = ANALYSE_JUDGE, .standard = standard_of(request)};
 }
 
 static void bound_call_destroy(bound_call *bound) {
@@ -29,8 +35,7 @@ static bound_call *analyse_candidate(const call_check_request *request, const re
     bound->variant = variant_of_shader(CAPTURED_VARIANT, candidate->is_detail ? ANY_ANGLE : request->tolerance);
     const draw *only = &bound->draw;
     bound->frame = frame_create(&(frame_spec){.camera = bind_camera(request->found, candidate)}, &only, 1);
-    const analysis_request asked = {
-        .gl = request->gl, .variant = &bound->variant, .depth = ANALYSE_JUDGE, .standard = standard_of(request)};
+    const analysis_request asked = analysis_of(request, bound);
     if (draw_validate(only, err) && analyse(bound->frame, &asked, &bound->done, err))
         return bound;
     bound_call_destroy(bound);
@@ -88,10 +93,15 @@ bool check_call(const call_check_request *request, call_check *out, error *err) 
     variant_result *variant = &out->chosen->done.result;
     if (variant->status == VERDICT_FAIL && found->misplaced.vector && !try_other_space(request, out, err))
         return false;
-    if (has_no_fault(out->chosen) && found->scales_light)
+    if (has_no_fault(out->chosen) && found->scales_light) {
         LIST_ADD(variant->explained.causes, cause_of(CAUSE_NOT_UNIT));
-    else if (found->doubt)
+        variant->doubts.of_pass = NULL;
+    } else if (variant->status == VERDICT_PASS) {
+        const analysis_request asked = analysis_of(request, out->chosen);
+        variant->doubts.of_pass = away_from_rest_doubt(out->chosen->frame, &asked, &variant->pool);
+    } else if (found->doubt) {
         variant->doubts.of_failure = arena_format(&variant->pool, "%s", found->doubt);
+    }
     if (out->chosen->candidate->note)
         messages_add(&variant->explained.notes, "%s", out->chosen->candidate->note);
     verdict_decide(variant);

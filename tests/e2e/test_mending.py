@@ -4,6 +4,7 @@ import json
 import subprocess
 
 import pytest
+from captures import PROJECTION, VIEW, Capture, sphere
 
 WAVE = """\
 uniform float time, amplitude, frequency;
@@ -75,6 +76,40 @@ def test_two_slips_take_two_edits(norma):
     assert "exactNormal" not in result["diff"]
     apply(norma, result)
     wave(norma, status=0)
+
+
+def test_no_patch_drowns_a_fault_under_a_huge_factor(norma):
+    """The line at fault cannot be edited, and a normal that is long enough would hide its translation."""
+    vertex = "in vec3 position, normal; uniform mat4 lens, model; out vec3 place, facing;\nvoid main() {\n%s\n%s\n}"
+    own_line = "    vec3 stored = normal;"
+    rest = "place = (model * vec4(position, 1)).xyz; facing = (model * vec4(stored, 1)).xyz;"
+    rest += "gl_Position = lens * model * vec4(position, 1);"
+    fragment = "in vec3 place, facing; out vec4 c; void main() { c = vec4(dot(normalize(facing), normalize(place))); }"
+    norma.write("chunk.glsl", own_line + "\n")
+    capture = Capture(norma)
+    capture.add(sphere(), vertex % (own_line, rest), fragment, {"lens": PROJECTION, "model": VIEW})
+    [result] = capture.judge(status=1)["results"]
+    assert "patch" not in result and result["suspects"][0]["now"] == "0.0"
+
+
+def test_a_fault_on_the_far_side_is_mended(norma):
+    colour = "varying vec3 vNormal; void main() { gl_FragColor = vec4(0.5 + 0.5 * normalize(vNormal), 1.0); }"
+    norma.write("s.frag", colour)
+    norma.write(
+        "s.vert",
+        """
+        varying vec3 vNormal;
+        void main() {
+            vec3 n = normal;
+            if (normal.z < -0.9) n = -n;
+            vNormal = normalMatrix * n;
+            gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0);
+        }
+        """,
+    )
+    flags = ["--fragment", "s.frag", "--shape", "sphere", "--poses", "identity", "--set", "image.size=[64, 64]"]
+    apply(norma, check(norma, "s.vert", *flags, status=1))
+    check(norma, "s.vert", *flags, status=0)
 
 
 def test_no_patch_mends_the_normal_by_flattening_the_surface(norma):

@@ -4,7 +4,7 @@ import random
 
 import numpy as np
 import pytest
-from captures import PROJECTION, VIEW, Capture, plane, sphere
+from captures import PROJECTION, RIGID, VIEW, Capture, plane, sphere
 
 # The pose that a shader file is checked in under the name `skewed`.
 SKEWED = np.array([[1.5, 0.6, 0.7, 0.7], [-0.2, 0.9, 0.5, -0.4], [0.3, -0.1, 1.1, 0.9], [0, 0, 0, 1]])
@@ -102,3 +102,37 @@ def test_a_scene_a_file_and_a_capture_agree(norma, kind, seed):
         for figure in ("mean", "rms", "p50", "p99", "max", "over"):
             # A capture's positions come back through its projection in fp32.
             assert road["vertex"][figure] == pytest.approx(scene["vertex"][figure], abs=1e-3)
+
+
+AT_REST = """
+in vec3 position, normal;
+uniform mat4 projectionMatrix, viewMatrix, modelMatrix;
+uniform float a, weights[2];
+out vec3 vNormal, vPlace;
+void main() {
+    vec3 p = position, n = normal;
+    %s;
+    vNormal = mat3(viewMatrix * modelMatrix) * n;
+    vPlace = (viewMatrix * modelMatrix * vec4(p, 1.0)).xyz;
+    gl_Position = projectionMatrix * viewMatrix * modelMatrix * vec4(p, 1.0);
+    %s;
+}
+"""
+
+
+@pytest.mark.parametrize(
+    "bend, afterwards, status",
+    [
+        ("p.z += a * sin(2.0 * p.x)", "", "inconclusive"),
+        ("p.z += weights[1] * sin(2.0 * p.x)", "", "inconclusive"),
+        ("p.z += a * sin(2.0 * p.x); n.x -= 2.0 * a * cos(2.0 * p.x)", "", "pass"),
+        ("mat2 turn = mat2(cos(a), sin(a), -sin(a), cos(a)); p.xz = turn * p.xz; n.xz = turn * n.xz", "", "pass"),
+        ("", "gl_Position.xy += a * gl_Position.w", "pass"),
+    ],
+    ids=["stale", "stale-in-an-array", "right", "turned", "jittered"],
+)
+def test_a_captured_uniform_at_rest_is_tried_away_from_it(norma, bend, afterwards, status):
+    capture = Capture(norma)
+    values = {"projectionMatrix": PROJECTION, "viewMatrix": VIEW, "modelMatrix": RIGID, "a": 0, "weights": [0, 0]}
+    capture.add(plane(), AT_REST % (bend, afterwards), FRAGMENT, values)
+    assert capture.judge()["results"][0]["status"] == status

@@ -3,15 +3,12 @@
  * run never used. For example, waves along x and z leave a plane in XY unbent, but they bend the ground. */
 #include "analysis/judge/empty_test.h"
 
+#include "analysis/judge/at_rest.h"
 #include "base/thresholds/judge.h"
 
 enum { OTHER_SHAPE_SEGMENTS = 23 }; /* prime, so that a wave is unlikely to vanish at every vertex */
 
-/* Any value that is not special. */
-#define STAND_IN 0.37
-
-/* Whether stale normals would be off by more than the tolerance anywhere. */
-static bool is_bent(const draw *d, const surface *s, double tolerance) {
+bool empty_test_is_bent(const draw *d, const surface *s, double tolerance) {
     const surface_facts *facts = surface_facts_of(s);
     dmat3 normal_matrix = dmat3_inverse_transpose(d->transform.linear);
     double least_cosine = cos(fmin(tolerance, 90) / DEGREES_PER_RADIAN);
@@ -26,7 +23,7 @@ static bool is_bent(const draw *d, const surface *s, double tolerance) {
 /* The triangles are asked too, since a derivative misses heights that come by index or by a vertex's own data. */
 static bool would_bend(const judge_opts *opts, const draw *other) {
     surface *s = surface_create(other, opts->cam, &(error){0});
-    bool bent = s && is_bent(other, s, opts->tolerance);
+    bool bent = s && empty_test_is_bent(other, s, opts->tolerance);
     dmat3 normal_matrix = dmat3_inverse_transpose(other->transform.linear);
     for (size_t i = 0; s && !bent && i < draw_vertex_count(other); i++) {
         const fan_normal *own = &surface_fans(s)->at[i];
@@ -75,18 +72,9 @@ static const char *find_idle_uniform(const judge_opts *opts) {
     const char *found = NULL;
     for (const uniform *value = d->values.list.items; !found && value < d->values.list.items + d->values.list.count;
          value++) {
-        const shader_variable *declared = module_find(d->vertex->module, STORAGE_UNIFORM, value->name);
-        bool zero = declared && declared->first_use && declared->kind == SCALAR_FLOAT && declared->columns == 1 &&
-                    value->numbers;
-        for (size_t i = 0; zero && i < value->count; i++)
-            zero = value->numbers[i] == 0;
-        if (!zero)
+        if (!at_rest_includes(d, value))
             continue;
-        draw other = *d;
-        other.values = (uniforms){0};
-        uniforms_add_all(&other.values, &d->values);
-        uniforms_add_numbers(&other.values, value->name, (const double[]){STAND_IN, STAND_IN, STAND_IN, STAND_IN},
-                             declared->rows);
+        draw other = at_rest_move(d, value);
         if (would_bend(opts, &other))
             found = value->name;
         uniforms_free(&other.values);
@@ -116,7 +104,7 @@ const char *empty_test_reason(const judge_opts *opts, const judgement *found, fi
                             "the mesh of '%s' is too coarse to show what its shader does, so stale normals would pass "
                             "too; give it more segments, or a smaller size",
                             d->name);
-    if (!opts->by_user || !d->vertex || is_bent(d, opts->surface, opts->tolerance))
+    if (!opts->by_user || !d->vertex || empty_test_is_bent(d, opts->surface, opts->tolerance))
         return NULL;
     const char *other = fixed.shape ? NULL : find_bent_shape(opts, d);
     if (other)

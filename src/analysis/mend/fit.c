@@ -97,6 +97,17 @@ static void try_for_literal(fitting *f, const parsed_shader *parsed, const expre
     try_other_numbers(f, parsed, (size_t)literal->site);
 }
 
+/* A huge factor can hide a wrong term by dwarfing it, as `50000.0 * normal` does a translation. That mends nothing, and
+ * it shows in that a number twice as large does as well. */
+static bool only_drowns_fault(const fitting *f) {
+    fitting copy = *f;
+    if (fabsf(f->best_number) <= largest_coefficient)
+        return false;
+    bool drowns = try_number(&copy, 2 * (double)f->best_number).mean < f->best.mean + f->replay->test->tolerance;
+    *f->number = f->best_number;
+    return drowns;
+}
+
 double fit_number(const instrumented *s, replay *r, candidate_fix *fix, size_t index) {
     edit *made = &fix->edits[index];
     fitting f = {r, fix, &made->number, SCREENING_SAMPLES, .best.mean = INFINITY};
@@ -111,7 +122,7 @@ double fit_number(const instrumented *s, replay *r, candidate_fix *fix, size_t i
     }
     if (isfinite(f.best.mean))
         refine(&f);
-    return f.best.mean;
+    return only_drowns_fault(&f) ? INFINITY : f.best.mean;
 }
 
 void fit_refine_number(replay *r, candidate_fix *fix, size_t index) {

@@ -71,3 +71,7 @@ enum { DISAGREEMENT_RINGS = 2 };
 /* The triangles of another shape count as bent when they are this many tolerances from its undisplaced normals, beyond
  * their own spread. Fewer would call flat shaders on coarse shapes bent, and so make their passes inconclusive. */
 #define BENT_TRIANGLE_TOLERANCES 5.0
+
+/* A uniform at rest only moves, turns or shears a captured mesh if one affine map fits every vertex to this share of
+ * the mesh's size. More overlooks fine ripples, and less takes rounding for a bend. */
+#define AFFINE_MISFIT_SHARE 1e-3

@@ -2,7 +2,7 @@
  *  1. Sample some of its triangles, and find the position and normal attributes (sampled_triangles.c).
  *  2. Follow the matrices inward from gl_Position (matrix_chain.c), and list the spaces that they imply (spaces.c).
  *  3. List the vectors that the colour is computed from, and measure each against the surface in each space
- * (shader_vectors.c).
+ *     (shader_vectors.c).
  *  4. Choose the one that is the normal (lighting_normal.c).
  *  5. List the ways in which that normal could be right, for the judge to try (candidates.c).
  *

@@ -2,10 +2,10 @@
  *  1. Each attribute is given a part of the mesh, and each matrix one of the camera's or the object's (attributes.c,
  *     matrices.c).
  *  2. The other inputs are given numbers, and the mesh a shape, under which the surface bends (input_values.c,
- * shapes.c).
+ *     shapes.c).
  *  3. The role finder reads that draw, as it would a captured one, for the normal and its space (normal_output.c).
  *  4. The result is written as flags (guesses_as_flags.c). Every other choice that is as plausible and could change the
- * verdict becomes another candidate set of flags (alternative_guesses.c), and the caller checks them all. */
+ *     verdict becomes another candidate set of flags (alternative_guesses.c), and the caller checks them all. */
 #include "input/infer/infer.h"
 
 #include <stdlib.h>

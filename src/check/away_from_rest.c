@@ -1,0 +1,98 @@
+/* Each uniform that is zero is given another value in turn. If that bends the surface, the draw is analysed so, and its
+ * normals must not be stale. A uniform that only moves, turns or shears the whole mesh is passed over: it may be part of
+ * the camera, as the jitter of temporal antialiasing is, and then the normals rightly ignore it. */
+#include "check/away_from_rest.h"
+
+#include "analysis/judge/at_rest.h"
+#include "base/thresholds/judge.h"
+
+static dvec3 mean_of(const vec4_array *points, size_t count) {
+    dvec3 mean = {0};
+    for (size_t i = 0; i < count; i++)
+        mean = dvec3_add_scaled(mean, dvec3_load(points[i]), 1 / (double)count);
+    return mean;
+}
+
+/* Adds a b^T. */
+static dmat3 add_outer_product(dmat3 sum, dvec3 a, dvec3 b) {
+    return (dmat3){dvec3_add_scaled(sum.x, a, b.x), dvec3_add_scaled(sum.y, a, b.y), dvec3_add_scaled(sum.z, a, b.z)};
+}
+
+/* Whether one affine map takes each point to its other, by least squares. False if any is not finite. */
+static bool is_affine_image(const vec4_array *from, const vec4_array *to, size_t count) {
+    const dvec3 from_mean = mean_of(from, count), to_mean = mean_of(to, count);
+    dmat3 spread = {0}, together = {0};
+    for (size_t i = 0; i < count; i++) {
+        dvec3 point = dvec3_sub(dvec3_load(from[i]), from_mean);
+        spread = add_outer_product(spread, point, point);
+        together = add_outer_product(together, dvec3_sub(dvec3_load(to[i]), to_mean), point);
+    }
+    const double squares = spread.x.x + spread.y.y + spread.z.z;
+    const double ridge = 1e-7 * squares; /* so that the spread of a flat mesh has an inverse too */
+    spread.x.x += ridge;
+    spread.y.y += ridge;
+    spread.z.z += ridge;
+    const dmat3 best = dmat3_mul(together, dmat3_inverse_transpose(spread));
+    const double allowed = AFFINE_MISFIT_SHARE * sqrt(squares / (double)count);
+    for (size_t i = 0; i < count; i++) {
+        dvec3 mapped = dvec3_add(dmat3_apply(best, dvec3_sub(dvec3_load(from[i]), from_mean)), to_mean);
+        if (!(dvec3_distance(mapped, dvec3_load(to[i])) <= allowed))
+            return false;
+    }
+    return true;
+}
+
+/* Returns the frame of `moved`, traced and to destroy, if its surface is bent from that at rest. Otherwise NULL. */
+static evaluated_frame *trace_if_bent(const evaluated_frame *at_rest, const draw *moved) {
+    evaluated_frame *frame = frame_create(&at_rest->spec, &moved, 1);
+    if (frame_trace(frame, &(error){0}) &&
+        !is_affine_image(evaluated_draw_positions(at_rest->draws), evaluated_draw_positions(frame->draws),
+                         draw_vertex_count(moved)))
+        return frame;
+    frame_destroy(frame);
+    return NULL;
+}
+
+/* Most draws have no such uniform, which one trace shows however many are zero. */
+static bool any_could_bend(const evaluated_frame *at_rest) {
+    const draw *d = at_rest->draws->draw;
+    bool any_at_rest = false;
+    for (size_t i = 0; i < d->values.list.count; i++)
+        any_at_rest |= at_rest_includes(d, &d->values.list.items[i]);
+    if (!any_at_rest)
+        return false;
+    draw moved = at_rest_move(d, NULL);
+    evaluated_frame *frame = trace_if_bent(at_rest, &moved);
+    bool bent = frame;
+    frame_destroy(frame);
+    uniforms_free(&moved.values);
+    return bent;
+}
+
+/* No other cause counts, since a sound method may fail at a value that the program would never use. */
+static bool hides_stale_normals(const evaluated_frame *at_rest, const analysis_request *request, const uniform *value) {
+    draw moved = at_rest_move(at_rest->draws->draw, value);
+    evaluated_frame *frame = trace_if_bent(at_rest, &moved);
+    analysis done = {0};
+    bool stale = frame && analyse(frame, request, &done, &(error){0}) && done.result.status == VERDICT_FAIL &&
+                 done.result.explained.causes.items[0].id == CAUSE_STALE;
+    analysis_free(&done);
+    frame_destroy(frame);
+    uniforms_free(&moved.values);
+    return stale;
+}
+
+const char *away_from_rest_doubt(const evaluated_frame *frame, const analysis_request *request, arena *pool) {
+    const draw *d = frame->draws->draw;
+    if (!d->bindings.normal.name || empty_test_is_bent(d, frame->draws->surface, request->variant->tolerance) ||
+        !any_could_bend(frame))
+        return NULL;
+    for (size_t i = 0; i < d->values.list.count; i++) {
+        const uniform *value = &d->values.list.items[i];
+        if (at_rest_includes(d, value) && hides_stale_normals(frame, request, value))
+            return arena_format(pool,
+                                "while `%s` is 0 the shader of '%s' bends nothing, and at another value its normals are "
+                                "stale; record a frame in which it is not 0", value->name, d->name);
+    }
+    return NULL;
+}
