@@ -76,7 +76,7 @@ static bool resolve_pixels(variant_run *run, bool lit, error *err) {
               (shadows != SHADOWS_UNDISPLACED || compare_shadows(run, err));
     timing_mark("pixels");
     ok = ok && frame_await_reference(frame, err);
-    for (size_t i = 0; ok && frame->excluded && i < count; i++)
+    for (size_t i = 0; ok && run->excluded && i < count; i++)
         if (!run->excluded[i])
             run->excluded[i] = frame->excluded[i];
     timing_mark("pixel-reference");

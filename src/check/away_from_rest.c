@@ -1,6 +1,6 @@
 /* Each uniform that is zero is given another value in turn. If that bends the surface, the draw is analysed so, and its
- * normals must not be stale. A uniform that only moves, turns or shears the whole mesh is passed over: it may be part of
- * the camera, as the jitter of temporal antialiasing is, and then the normals rightly ignore it. */
+ * normals must not be stale. A uniform that only moves, turns or shears the whole mesh is passed over: it may be part
+ * of the camera, as the jitter of temporal antialiasing is, and then the normals rightly ignore it. */
 #include "check/away_from_rest.h"
 
 #include "analysis/judge/at_rest.h"
@@ -90,9 +90,11 @@ const char *away_from_rest_doubt(const evaluated_frame *frame, const analysis_re
     for (size_t i = 0; i < d->values.list.count; i++) {
         const uniform *value = &d->values.list.items[i];
         if (at_rest_includes(d, value) && hides_stale_normals(frame, request, value))
-            return arena_format(pool,
-                                "while `%s` is 0 the shader of '%s' bends nothing, and at another value its normals are "
-                                "stale; record a frame in which it is not 0", value->name, d->name);
+            return arena_format(
+                pool,
+                "while `%s` is 0 the shader of '%s' bends nothing, and at another value its normals are "
+                "stale; record a frame in which it is not 0",
+                value->name, d->name);
     }
     return NULL;
 }

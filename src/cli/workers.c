@@ -1,3 +1,6 @@
+/* Each job is forked with a pipe, and writes one JSON reply to it. The parent polls all pipes and a signalfd, until a
+ * worker ends, its deadline passes or an interrupt comes. A worker that dies or is killed becomes an error of its own
+ * job, and the next job takes its place. */
 #include "cli/workers.h"
 
 #include <errno.h>

@@ -1,3 +1,7 @@
+/* A vertex shader is run by transform feedback, once for each vertex, with nothing rasterised. A user's own shader is
+ * run twice. The first run has no real projection, so its gl_Position is the surface in view space at full precision.
+ * The second has the camera's, and gives the clip positions and the normals. The two must agree, or else the shader
+ * does something to gl_Position that hides its surface. */
 #include "draw/gl_run.h"
 
 #include <assert.h>

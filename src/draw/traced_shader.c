@@ -1,3 +1,7 @@
+/* The tape's first inputs describe a point of the undisplaced shape: its position, normal, UV and tangent, and how each
+ * changes along the surface. An attribute that stands for one of those is bound to them, so derivatives flow through
+ * it. Any other attribute, such as a skin weight, is known only at the vertices, and becomes a held input with no
+ * derivative. Uniforms become constants, or stay names for code that a user will paste. */
 #include "draw/traced_shader.h"
 
 #include <assert.h>

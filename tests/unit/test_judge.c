@@ -65,9 +65,10 @@ static void open_yaml(const char *object) {
                                     "objects: [{name: it, %s}]\n",
                                     object);
     const scene *read = scene_parse(yaml, strlen(yaml), "a.yaml", &no_options, &it.pool, &err);
-    it.object = read ? assemble(read->variants->setting->objects, &no_options, NULL, &err) : NULL;
-    if (!it.object)
+    if (!read || !(it.object = assemble(read->variants->setting->objects, &no_options, NULL, &err))) {
         fail_msg("%s", error_describe(&err).text);
+        abort();
+    }
     it.draw = assembly_draw(it.object);
     it.frame = frame_create(&read->variants->setting->frame, &it.draw, 1);
     if (!frame_trace(it.frame, &err) || !frame_draw(it.frame, gl, false, true, &err) ||

@@ -1,3 +1,7 @@
+/* The shader is traced with its uniforms left as names, its position is differentiated on the tape, and the tape is
+ * printed. If the position depends on p alone, the normal is n through the cofactors of the Jacobian, which holds on
+ * any shape. If it also reads n or uv, those change along the surface too. Then it is differentiated along two
+ * directions of the known shape, and the normal is their cross product. */
 #include "analysis/derive/derivation.h"
 
 #include <stdlib.h>

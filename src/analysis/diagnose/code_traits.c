@@ -1,3 +1,6 @@
+/* Several mistakes can give the same normals, and the shader's operations rule some out. A normal that never reads the
+ * position cannot have wrong slopes. One that evaluates the position's sines and exponentials at no new points takes no
+ * finite differences. */
 #include "analysis/diagnose/code_traits.h"
 
 #include <stdlib.h>

@@ -1,3 +1,7 @@
+/* A sample's true normal is taken through the stages that a shader would take it through: the surface, the map, the
+ * tangent frame and the matrices. Each mistake of the hypothesis changes it at its own stage, and what comes out is the
+ * predicted normal. A mistake's parameter is found by a scan on a logarithmic grid, and then by golden-section search.
+ * */
 #include "analysis/diagnose/hypothesis.h"
 
 #include <stdlib.h>

@@ -1,3 +1,5 @@
+/* The view is chosen from the shapes' mean normal: a sheet is seen from its front, and a solid from beside its up axis,
+ * both at a tilt. The camera then backs away along that line until the four sides of its frustum touch the vertices. */
 #include "analysis/frame/framing.h"
 
 #define FILLED_SHARE 0.94 /* of the picture's width or height */

@@ -1,4 +1,6 @@
-/* Vertices that have no one exact normal. */
+/* Judges vertices that have no one exact normal. On a crease, each side has its own, and any direction in the cone that
+ * they span is right. Such a vertex is left out of the figures, and any other is scored against the nearest direction
+ * in the cone. On a tear or a pinch, only a normal that is invalid or points inward is scored. */
 #include <string.h>
 
 #include "analysis/judge/private.h"

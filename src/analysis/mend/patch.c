@@ -1,3 +1,6 @@
+/* A change replaces a stretch of one line. It is known both in the text that was compiled, where includes and script
+ * strings have been joined, and in the user's file. The first place gives the source that the proof runs. The second
+ * gives the diff and --fix, which keep the file's own bytes and line endings everywhere else. */
 #include "analysis/mend/patch.h"
 
 #include <stdlib.h>

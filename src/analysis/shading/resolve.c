@@ -1,3 +1,8 @@
+/* The raster already says which point of which triangle each pixel shows, so no variant is rasterised again. For each
+ * part of each draw, the normals at those points come in one of three ways. Vertex normals are blended on the CPU. A
+ * built-in method that works at the pixels has its own small fragment shader, which GL runs once for each sample. A
+ * user's fragment shader is drawn with its own vertex shader, and its colour is read back as the normal. The samples
+ * are then lit on the CPU, if colours are wanted. */
 #include "analysis/shading/resolve.h"
 
 #include <stdlib.h>

@@ -1,3 +1,6 @@
+/* Samples are measured in fixed runs on several threads, and the runs' sums are added in order, so that no figure
+ * depends on the machine. Each angle is the atan2 of a cross and a dot product, or a short series where it is small.
+ * Percentiles are exact, and come from two counting passes over the angles' bits in place of a sort. */
 #include "base/measure/stats.h"
 
 #include <stdlib.h>

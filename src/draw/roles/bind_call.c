@@ -1,3 +1,6 @@
+/* The call's position attribute becomes a mesh, whose normals are the stored ones or else those of its faces. That mesh
+ * stands where a scene has its shape, so the reference can differentiate along it. The draw's world is the space that
+ * the normal is lit in, and its position is gl_Position with the call's own projection undone. */
 #include "draw/roles/bind_call.h"
 
 #include <stdlib.h>

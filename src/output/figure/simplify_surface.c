@@ -1,3 +1,5 @@
+/* Vertices in one cell of a grid become one, and triangles that collapse are dropped. The cells grow until few enough
+ * vertices are left. */
 #include "output/figure/simplify_surface.h"
 
 #include <stdlib.h>
