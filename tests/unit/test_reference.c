@@ -3,104 +3,11 @@
 
 #include <stdlib.h>
 
-#include "analysis/reference/surface.h"
 #include "base/thresholds/reference.h"
-
-/* The plane is 2 wide, so the surface's scale is 1. */
-enum { SIDE = 33, VERTICES = SIDE * SIDE, CENTRE = VERTICES / 2, MAP_SIDE = 256 };
+#include "plane_fixture.h"
 
 /* `want` is kept in fp32, and so are the shader's constants and inputs: a few roundings of 6e-8 radians each. */
 #define FP32_DEGREES 5e-5
-
-static const camera cam = {{0, 0, 5}, .up = {0, 1, 0}, .fov = 45, .aspect = 1, .near = 0.1, .far = 10};
-static gl_context *gl;
-
-/* One draw, whose shader changes `p`. It may read `k`, `lift`, `first`, `second`, `bones` and `heights`. */
-typedef struct {
-    shape *base;
-    program *shader;
-    draw draw;
-    stream streams[6];
-    double k, bones[2][16];
-    float lift[VERTICES], first[VERTICES][2], second[VERTICES][2];
-    image *heights;
-    surface *surface;
-} fixture;
-
-static shape *make_plane(void) {
-    return shape_generate(&(shape_spec){SHAPE_PLANE, .size = {2, 2}, .segments = {SIDE - 1, SIDE - 1}});
-}
-
-static void require(bool ok, const error *err) {
-    if (!ok)
-        fail_msg("%s", error_describe(err).text);
-}
-
-static fixture *fixture_on(shape *base, const char *body, double k) {
-    fixture *f = NEW(fixture, 1);
-    char *code =
-        string_format("#version 330 core\nin vec3 position, normal; in vec2 uv, first, second; in float lift;\n"
-                      "uniform float k; uniform mat4 bones[2]; uniform sampler2D heights;\n"
-                      "void main() { vec3 p = position; %s gl_Position = vec4(p, 1.0); }\n",
-                      body);
-    glsl_source source = {0};
-    error err;
-    source_add(&source, code, (location){"test.vert", 1, 0});
-    free(code);
-    require((f->shader = program_compile(source, STAGE_VERTEX, &err)), &err);
-    const stream streams[] = {{"position", .source = SOURCE_POSITION},
-                              {"normal", .source = SOURCE_NORMAL},
-                              {"uv", .source = SOURCE_UV},
-                              {"lift", SOURCE_HELD, f->lift, 1, .count = VERTICES},
-                              {"first", SOURCE_HELD, f->first, 2, .count = VERTICES},
-                              {"second", SOURCE_HELD, f->second, 2, .count = VERTICES}};
-    memcpy(f->streams, streams, sizeof streams);
-    f->base = base;
-    f->k = k;
-    f->heights = image_create(MAP_SIDE, MAP_SIDE, 1, IMAGE_U8);
-    f->draw = draw_default("test", base);
-    f->draw.vertex = f->shader;
-    f->draw.streams = f->streams;
-    f->draw.stream_count = COUNT_OF(streams);
-    f->draw.bindings.position.space = SPACE_OBJECT;
-    uniforms_add(&f->draw.values, (uniform){"k", &f->k, .count = 1});
-    uniforms_add(&f->draw.values, (uniform){"bones", *f->bones, .count = 32});
-    uniforms_add_image(&f->draw.values, "heights", f->heights, (const image_wrap[]){WRAP_CLAMP, WRAP_CLAMP});
-    return f;
-}
-
-static fixture *on_plane(const char *body, double k) { return fixture_on(make_plane(), body, k); }
-
-static const surface_facts *trace(fixture *f) {
-    error err;
-    require(draw_validate(&f->draw, &err) && (f->surface = surface_create(&f->draw, &cam, &err)), &err);
-    return surface_facts_of(f->surface);
-}
-
-/* Whatever has changed in the fixture since it was traced, only GL sees. */
-static const surface_facts *confirm(fixture *f) {
-    if (!f->surface)
-        trace(f);
-    error err;
-    vertex_arrays arrays = vertex_arrays_of(&f->draw);
-    require(surface_confirm(f->surface, gl, &arrays, &err), &err);
-    vertex_arrays_free(gl, &arrays);
-    return surface_facts_of(f->surface);
-}
-
-static void release(fixture *f) {
-    gl_forget_all(gl);
-    surface_destroy(f->surface);
-    uniforms_free(&f->draw.values);
-    image_destroy(f->heights);
-    program_destroy(f->shader);
-    shape_destroy(f->base);
-    free(f);
-}
-
-static dvec3 position_of(const fixture *f, size_t vertex) {
-    return dvec3_load(f->base->mesh->vertices[vertex].position);
-}
 
 static void assert_normal(const surface_facts *facts, size_t vertex, dvec3 want) {
     assert_int_equal(facts->excluded[vertex], EXCLUDED_NOT);
@@ -108,27 +15,27 @@ static void assert_normal(const surface_facts *facts, size_t vertex, dvec3 want)
 }
 
 static exclusion exclusion_at_centre(const char *body, double k) {
-    fixture *f = on_plane(body, k);
-    exclusion found = trace(f)->excluded[CENTRE];
-    release(f);
+    fixture *f = fixture_on_plane(body, k);
+    exclusion found = fixture_trace(f)->excluded[CENTRE];
+    fixture_release(f);
     return found;
 }
 
 static reference_basis basis_of(fixture *f) {
-    reference_basis basis = confirm(f)->basis;
-    release(f);
+    reference_basis basis = fixture_confirm(f)->basis;
+    fixture_release(f);
     return basis;
 }
 
 static void a_wave_has_its_closed_form(void **state) {
     (void)state;
-    fixture *f = on_plane("p.z = 0.25 * sin(3.0 * p.x) * cos(2.0 * p.y);", 0);
-    const surface_facts *facts = trace(f);
+    fixture *f = fixture_on_plane("p.z = 0.25 * sin(3.0 * p.x) * cos(2.0 * p.y);", 0);
+    const surface_facts *facts = fixture_trace(f);
     for (size_t i = 0; i < VERTICES; i++) {
-        dvec3 p = position_of(f, i);
+        dvec3 p = fixture_position(f, i);
         assert_normal(facts, i, (dvec3){-0.75 * cos(3 * p.x) * cos(2 * p.y), 0.5 * sin(3 * p.x) * sin(2 * p.y), 1});
     }
-    release(f);
+    fixture_release(f);
 }
 
 /* The shader stretches one axis and the transform another. The poles are among the vertices. */
@@ -138,12 +45,12 @@ static void an_ellipsoid_faces_outward_even_when_mirrored(void **state) {
         fixture *f = fixture_on(shape_generate(&(shape_spec){SHAPE_SPHERE, .radius = 1, .segments = {32, 32}}),
                                 "p += 0.5 * normal; p.y *= 2.0;", 0);
         f->draw.transform.linear.x.x = 3 * side;
-        const surface_facts *facts = trace(f);
+        const surface_facts *facts = fixture_trace(f);
         for (size_t i = 0; i < VERTICES; i++) {
-            dvec3 p = position_of(f, i);
+            dvec3 p = fixture_position(f, i);
             assert_normal(facts, i, (dvec3){side * p.x / 3, p.y / 2, p.z});
         }
-        release(f);
+        fixture_release(f);
     }
 }
 
@@ -163,8 +70,8 @@ static void a_crease_excludes_only_what_lies_within_rounding_of_it(void **state)
 static exclusion exclusion_at_pole(double crease_degrees) {
     fixture *f = fixture_on(shape_generate(&(shape_spec){SHAPE_SPHERE, .radius = 1, .segments = {32, 32}}),
                             "p.y -= k * abs(p.x);", tan(crease_degrees / 2 / DEGREES_PER_RADIAN));
-    exclusion found = trace(f)->excluded[0];
-    release(f);
+    exclusion found = fixture_trace(f)->excluded[0];
+    fixture_release(f);
     return found;
 }
 
@@ -177,8 +84,8 @@ static void a_pole_needs_a_sharper_crease(void **state) {
 
 static void the_sides_of_a_crease_have_their_own_normals(void **state) {
     (void)state;
-    fixture *f = on_plane("p.z = abs(p.x);", 0);
-    trace(f);
+    fixture *f = fixture_on_plane("p.z = abs(p.x);", 0);
+    fixture_trace(f);
     crease_sides sides;
     surface_find_sides(f->surface, (const uint32_t[]){CENTRE}, 1, &sides);
     assert_int_equal(sides.count, 4);
@@ -188,14 +95,14 @@ static void the_sides_of_a_crease_have_their_own_normals(void **state) {
         assert_near(dvec3_angle(sides.normals[k], (dvec3){copysign(1, sides.normals[k].x), 0, 1}), 0, FP32_DEGREES);
     }
     assert_int_equal(on_the_right, 2);
-    release(f);
+    fixture_release(f);
 }
 
 static void two_kinks_that_cancel_are_no_crease(void **state) {
     (void)state;
-    fixture *f = on_plane("p.z = max(p.x, 0.0) + min(p.x, 0.0);", 0);
-    assert_normal(trace(f), CENTRE, (dvec3){-1, 0, 1});
-    release(f);
+    fixture *f = fixture_on_plane("p.z = max(p.x, 0.0) + min(p.x, 0.0);", 0);
+    assert_normal(fixture_trace(f), CENTRE, (dvec3){-1, 0, 1});
+    fixture_release(f);
 }
 
 static void a_tear_is_excluded_beyond_its_length(void **state) {
@@ -213,9 +120,9 @@ static void a_surface_pinched_to_a_line_or_a_point_is_singular(void **state) {
 }
 
 static size_t count_folded(double stretch) {
-    fixture *f = on_plane("p.x *= k;", stretch);
-    size_t folded = trace(f)->folded;
-    release(f);
+    fixture *f = fixture_on_plane("p.x *= k;", stretch);
+    size_t folded = fixture_trace(f)->folded;
+    fixture_release(f);
     return folded;
 }
 
@@ -230,18 +137,18 @@ static void a_fold_both_turns_and_squeezes(void **state) {
 static void a_large_offset_loses_digits(void **state) {
     (void)state;
     for (int large = 0; large <= 1; large++) {
-        fixture *f = on_plane("p.z = (sin(p.x + 0.3 * p.y) + k) - k;", large ? 384 : 96);
-        assert_int_equal(trace(f)->loses_digits, large);
-        release(f);
+        fixture *f = fixture_on_plane("p.z = (sin(p.x + 0.3 * p.y) + k) - k;", large ? 384 : 96);
+        assert_int_equal(fixture_trace(f)->loses_digits, large);
+        fixture_release(f);
     }
 }
 
 static exclusion exclusion_for_gap(const char *body, double gap) {
-    fixture *f = on_plane(body, 0);
-    trace(f);
+    fixture *f = fixture_on_plane(body, 0);
+    fixture_trace(f);
     f->lift[CENTRE] = (float)gap;
-    exclusion found = confirm(f)->excluded[CENTRE];
-    release(f);
+    exclusion found = fixture_confirm(f)->excluded[CENTRE];
+    fixture_release(f);
     return found;
 }
 
@@ -258,21 +165,21 @@ static void a_vertex_that_gl_puts_elsewhere_is_excluded(void **state) {
 static void more_than_a_few_mismatches_move_the_derivatives_to_gl(void **state) {
     (void)state;
     for (int over = 0; over <= 1; over++) {
-        fixture *f = on_plane("if (abs(p.y) < 1e-4 && (p.x + 1.0) * 16.0 < k - 0.5) p.z = 1.0;", 0);
-        trace(f);
+        fixture *f = fixture_on_plane("if (abs(p.y) < 1e-4 && (p.x + 1.0) * 16.0 < k - 0.5) p.z = 1.0;", 0);
+        fixture_trace(f);
         f->k = floor(MISMATCHES_FOR_GL * VERTICES) + over;
-        const surface_facts *facts = confirm(f);
+        const surface_facts *facts = fixture_confirm(f);
         assert_int_equal(facts->on_gl, over);
         assert_false(facts->unconfirmed);
-        release(f);
+        fixture_release(f);
     }
 }
 
 static void with_many_mismatches_the_triangles_are_the_reference(void **state) {
     (void)state;
     for (size_t over = 0; over <= 1; over++) {
-        fixture *f = on_plane("p.z = lift;", 0);
-        trace(f);
+        fixture *f = fixture_on_plane("p.z = lift;", 0);
+        fixture_trace(f);
         for (size_t i = 0; i < (size_t)(MISMATCHES_UNCONFIRMED * VERTICES) + over; i++)
             f->lift[i] = 0.01f;
         assert_int_equal(basis_of(f) == BASIS_TRIANGLES, over);
@@ -281,7 +188,7 @@ static void with_many_mismatches_the_triangles_are_the_reference(void **state) {
 
 /* A flat model, with that many of its inner normals tilted; or with all of them, if there are not so many. */
 static reference_basis basis_with_tilted_normals(double degrees, size_t count) {
-    shape *plane = make_plane();
+    shape *plane = fixture_plane();
     mesh *geometry = mesh_create(VERTICES, plane->mesh->triangle_count);
     memcpy(geometry->vertices, plane->mesh->vertices, VERTICES * sizeof(mesh_vertex));
     memcpy(geometry->indices, plane->mesh->indices, 3 * geometry->triangle_count * sizeof(uint32_t));
@@ -311,7 +218,7 @@ static void stored_normals_that_leave_their_fans_give_way_to_the_triangles(void 
 static reference_basis basis_of_stairs(double degrees, double share, double ground_slope) {
     char *body =
         string_format("p.z = k * floor(16.0 * min(p.x, %f) + 0.5) / 16.0 + %f * p.y;", 2 * share - 1, ground_slope);
-    fixture *f = on_plane(body, tan(degrees / DEGREES_PER_RADIAN));
+    fixture *f = fixture_on_plane(body, tan(degrees / DEGREES_PER_RADIAN));
     free(body);
     return basis_of(f);
 }
@@ -329,8 +236,8 @@ static void steps_that_make_the_shape_give_way_to_the_triangles(void **state) {
 
 static void kinks_finer_than_the_mesh_are_no_steps(void **state) {
     (void)state;
-    assert_int_equal(basis_of(on_plane("p.z = 0.05 * abs(fract(13.3 * p.x + 0.1) - 0.5);", 0)), BASIS_EXACT);
-    assert_int_equal(basis_of(on_plane("p.z = 0.05 * fract(13.3 * p.x + 0.1);", 0)), BASIS_STEPPED);
+    assert_int_equal(basis_of(fixture_on_plane("p.z = 0.05 * abs(fract(13.3 * p.x + 0.1) - 0.5);", 0)), BASIS_EXACT);
+    assert_int_equal(basis_of(fixture_on_plane("p.z = 0.05 * fract(13.3 * p.x + 0.1);", 0)), BASIS_STEPPED);
 }
 
 static double greatest_turn_across(const surface_facts *facts, size_t vertex) {
@@ -342,37 +249,37 @@ static double greatest_turn_across(const surface_facts *facts, size_t vertex) {
 /* A fit over neighbours that lie in opposite pairs is exact for a parabola. */
 static void data_of_each_vertex_is_fitted_and_widens_only_where_it_varies(void **state) {
     (void)state;
-    fixture *f = on_plane("p.z = lift + 0.25 * p.x * p.x;", 0);
+    fixture *f = fixture_on_plane("p.z = lift + 0.25 * p.x * p.x;", 0);
     for (size_t i = 0; i < VERTICES; i++)
-        f->lift[i] = (float)pow(fmax(position_of(f, i).x, 0), 2);
-    const surface_facts *facts = confirm(f);
+        f->lift[i] = (float)pow(fmax(fixture_position(f, i).x, 0), 2);
+    const surface_facts *facts = fixture_confirm(f);
     const size_t varying = CENTRE + 8, constant = CENTRE - 8, on_border = varying % SIDE;
     assert_int_equal(facts->basis, BASIS_HYBRID);
-    assert_normal(facts, varying, (dvec3){-2.5 * position_of(f, varying).x, 0, 1});
-    assert_normal(facts, constant, (dvec3){-0.5 * position_of(f, constant).x, 0, 1});
+    assert_normal(facts, varying, (dvec3){-2.5 * fixture_position(f, varying).x, 0, 1});
+    assert_normal(facts, constant, (dvec3){-0.5 * fixture_position(f, constant).x, 0, 1});
     assert_near(facts->slack[varying], INNER_SLACK_SHARE * greatest_turn_across(facts, varying), FP32_DEGREES);
     assert_true(facts->slack[on_border] >= BORDER_SLACK_SHARE * greatest_turn_across(facts, on_border) - FP32_DEGREES);
     assert_true(facts->slack[constant] == 0);
-    release(f);
+    fixture_release(f);
 }
 
 /* `first` holds two joints, and `second` two shares that add up to `sum`. */
 static bool is_taken_for_skinning(const char *body, double sum) {
-    fixture *f = on_plane(body, 0);
+    fixture *f = fixture_on_plane(body, 0);
     for (size_t i = 0; i < 8; i++)
         f->bones[i / 4][5 * (i % 4)] = 1;
     f->bones[1][2] = 0.5;
     for (size_t i = 0; i < VERTICES; i++) {
-        double share = (position_of(f, i).x + 1) / 2;
+        double share = (fixture_position(f, i).x + 1) / 2;
         f->first[i][0] = f->first[i][1] = 1;
         f->second[i][0] = (float)(sum * share);
         f->second[i][1] = (float)(sum * (1 - share));
     }
-    const surface_facts *facts = confirm(f);
+    const surface_facts *facts = fixture_confirm(f);
     assert_int_equal(facts->basis, BASIS_HYBRID);
     bool skinned = facts->weights_held[0] != NULL;
     assert_int_equal(facts->only_skinned, skinned);
-    release(f);
+    fixture_release(f);
     return skinned;
 }
 
@@ -397,14 +304,14 @@ static void weights_that_do_not_add_up_are_known_by_their_use(void **state) {
 
 /* The basis, and the noise of the levels, for a map that climbs evenly through that many. */
 static reference_basis basis_of_ramp(size_t levels, double height, double *noise) {
-    fixture *f = on_plane("p.z = k * texture(heights, 0.1 + 0.79 * uv).r;", height);
+    fixture *f = fixture_on_plane("p.z = k * texture(heights, 0.1 + 0.79 * uv).r;", height);
     for (size_t i = 0; i < (size_t)MAP_SIDE * MAP_SIDE; i++)
         ((uint8_t *)f->heights->data)[i] = (uint8_t)(i % MAP_SIDE * levels / MAP_SIDE);
-    const surface_facts *facts = confirm(f);
+    const surface_facts *facts = fixture_confirm(f);
     reference_basis basis = facts->basis;
     if (noise)
         *noise = facts->level_noise;
-    release(f);
+    fixture_release(f);
     return basis;
 }
 
@@ -426,21 +333,6 @@ static void the_levels_of_a_map_are_left_or_smoothed_or_blamed(void **state) {
     double visible = 10 * VISIBLE_TERRACES_DEGREES / noise;
     assert_int_equal(basis_of_ramp(10, 0.9 * visible, NULL), BASIS_SMOOTHED);
     assert_int_equal(basis_of_ramp(10, 1.1 * visible, NULL), BASIS_TERRACED);
-}
-
-static int open_gl(void **state) {
-    (void)state;
-    error err;
-    gl_prepare_process();
-    if (!(gl = gl_open(BACKEND_AUTO, &err)))
-        print_error("%s\n", error_describe(&err).text);
-    return !gl;
-}
-
-static int close_gl(void **state) {
-    (void)state;
-    gl_close(gl);
-    return 0;
 }
 
 int main(void) {
@@ -468,5 +360,5 @@ int main(void) {
         cmocka_unit_test(a_map_with_few_levels_keeps_its_steps),
         cmocka_unit_test(the_levels_of_a_map_are_left_or_smoothed_or_blamed),
     };
-    return cmocka_run_group_tests(tests, open_gl, close_gl);
+    return cmocka_run_group_tests(tests, fixture_open_gl, fixture_close_gl);
 }

@@ -282,10 +282,16 @@ static void an_output_is_a_normal_if_it_follows_the_surface(void **state) {
     assert_int_equal(role_of("2.0 * (n + vec3(tan(radians(32.0)), 0, 0))", true).role, VECTOR_OTHER);
 }
 
-static void a_wrong_output_is_like_a_normal_if_it_is_of_unit_length(void **state) {
+static void a_wrong_output_is_like_a_normal_if_it_is_near_unit_length(void **state) {
     (void)state;
     assert_int_equal(role_of("1.04 * n.zxy", true).role, VECTOR_LIKE_NORMAL);
     assert_int_equal(role_of("1.06 * n.zxy", true).role, VECTOR_OTHER);
+
+    /* One that is related to the surface's normal, here by about 40 degrees, may be further from it. */
+    assert_int_equal(role_of("1.49 * normalize(n + 0.84 * normalize(cross(n, vec3(1, 2, 3))))", true).role,
+                     VECTOR_LIKE_NORMAL);
+    assert_int_equal(role_of("1.51 * normalize(n + 0.84 * normalize(cross(n, vec3(1, 2, 3))))", true).role,
+                     VECTOR_OTHER);
 }
 
 static void the_way_to_a_place_is_no_normal_unless_that_is_inside(void **state) {
@@ -317,7 +323,7 @@ int main(void) {
         cmocka_unit_test(a_loop_under_the_normal_is_unrolled_to_its_end),
         cmocka_unit_test(an_endless_loop_matters_only_under_the_normal),
         cmocka_unit_test(an_output_is_a_normal_if_it_follows_the_surface),
-        cmocka_unit_test(a_wrong_output_is_like_a_normal_if_it_is_of_unit_length),
+        cmocka_unit_test(a_wrong_output_is_like_a_normal_if_it_is_near_unit_length),
         cmocka_unit_test(the_way_to_a_place_is_no_normal_unless_that_is_inside),
     };
     return cmocka_run_group_tests(tests, NULL, release);

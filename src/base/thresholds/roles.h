@@ -63,6 +63,10 @@ enum { FIRST_LOOP_CAP = 32 };
  * a lamp; higher takes the normals of a round mesh for one. */
 #define MOST_FOCUS_MISS 0.02
 
+/* An output of a shader file may be a normal that is not yet normalised if its mean length is within this of 1. Lower
+ * overlooks wrong normals of steep surfaces; higher takes offsets for normals. */
+#define UNNORMALISED_SLACK 0.5
+
 /* A vector's line is related to the surface's normal within this; unrelated directions give 57. Lower overlooks a badly
  * wrong normal; higher takes any direction for one. */
 #define RELATED_ANGLE 45.0

@@ -192,6 +192,15 @@ static lighting_search start_search(const shader_vectors *vectors, const pipelin
                              .normal_attribute = s->normal ? probe_input_bit(&p->vertex, s->normal->name) : 0};
 }
 
+/* A vertex shader may hand on (-slope, 0, 1) as it is, and leave normalize() to the fragment shader. */
+static bool is_unnormalised_normal(const lighting_search *search, const shader_vector *v) {
+    double length = 0;
+    for (size_t i = 0; i < search->sampling->count; i++)
+        length += dvec3_length(v->values[i]) / (double)search->sampling->count;
+    return v->attributes & FROM_INPUTS && !v->radial && fabs(length - 1) < UNNORMALISED_SLACK &&
+           off_surface(v, search->all_spaces) < RELATED_ANGLE;
+}
+
 vector_role lighting_classify(const shader_vector *v, const pipeline *p, const sampling *s,
                               const lighting_spaces *spaces) {
     const lighting_search search = start_search(NULL, p, s, spaces);
@@ -199,7 +208,7 @@ vector_role lighting_classify(const shader_vector *v, const pipeline *p, const s
     const bool is_of_sphere = v->radial && could_be_normal(&search, v) && !is_passed_on(&search, v);
     if ((is_plausible || is_of_sphere) && off_surface(v, search.all_spaces) < CLOSE_ANGLE)
         return VECTOR_NORMAL;
-    if (is_plausible && v->is_unit)
+    if ((is_plausible && v->is_unit) || is_unnormalised_normal(&search, v))
         return VECTOR_LIKE_NORMAL;
     if (v->radial && !v->is_unit && !v->focus_is_inside && v->attributes & search.position_attribute)
         return VECTOR_POINT;

@@ -20,7 +20,8 @@ lit_normal lighting_find(const shader_vectors *vectors, const pipeline *p, const
 typedef enum {
     VECTOR_OTHER,
     VECTOR_POINT,       /* a place on the surface, or the way from there to one place, at its full length */
-    VECTOR_LIKE_NORMAL, /* a unit vector, made from the normal attribute or loosely related to the surface's normal */
+    VECTOR_LIKE_NORMAL, /* of about unit length, made from the normal attribute or loosely related to the surface's
+                           normal */
     VECTOR_NORMAL,      /* it follows the surface's normal, if not exactly */
 } vector_role;
 
