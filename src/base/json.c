@@ -7,6 +7,11 @@
 #include "base/memory.h"
 #include "base/text.h"
 
+json_t *json_parse_saved(const char *bytes, size_t size, size_t flags, json_error_t *problem) {
+    size_t mark = size >= 3 && !memcmp(bytes, "\xEF\xBB\xBF", 3) ? 3 : 0;
+    return json_loadb(bytes + mark, size - mark, flags, problem);
+}
+
 json_t *json_text(const char *string) {
     char *valid = string_to_valid_utf8(string);
     json_t *value = json_string_nocheck(valid);

@@ -6,6 +6,9 @@
 #include "base/error.h"
 #include "base/vec.h"
 
+/* json_loadb for a file that people keep, to which an editor may have added a byte-order mark. */
+json_t *json_parse_saved(const char *bytes, size_t size, size_t flags, json_error_t *problem);
+
 /* A new string; stray bytes become U+FFFD. */
 json_t *json_text(const char *string);
 PRINTF_LIKE(1) json_t *json_format(const char *format, ...);

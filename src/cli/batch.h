@@ -1,6 +1,7 @@
 /* Runs a command's inputs in workers, and gathers their results into a report. */
 #pragma once
 
+#include "base/json.h"
 #include "cli/inputs.h"
 #include "cli/options.h"
 

@@ -16,14 +16,13 @@ static bool read_tolerance(const char *given, double *tolerance, error *err) {
 }
 
 /* Only the figures are stored. The pictures are of the whole frame, and would change with any other mesh. */
-static bool hold_to_reference(json_t *result, const options *opts, error *err) {
-    json_t *variant = json_array_get(json_object_get(result, "variants"), 0);
-    json_t *pictures = json_incref(json_object_get(variant, "pictures"));
-    json_object_del(variant, "pictures");
-    stored_request store = {opts->reference, opts->out, opts->reference_tolerances};
-    bool ok = opts->update ? stored_update(result, &store, err) : stored_compare(result, &store, err);
-    json_object_set_new(variant, "pictures", pictures);
-    return ok;
+static bool hold_to_references(capture_results *done, const options *opts, error *err) {
+    const stored_request store = {
+        .folder = opts->reference, .update = opts->update, .tolerances = opts->reference_tolerances};
+    for (size_t i = 0; i < done->results.count; i++)
+        if (!stored_compare_or_update(&done->results.items[i], &store, err))
+            return false;
+    return true;
 }
 
 static json_t *skipped_to_json(const capture_results *done) {
@@ -36,16 +35,10 @@ static json_t *skipped_to_json(const capture_results *done) {
     return skipped;
 }
 
-static json_t *answer_with(const capture_results *done, const options *opts, error *err) {
+static json_t *answer_with(const capture_results *done) {
     json_t *results = json_array();
-    for (size_t i = 0; i < done->results.count; i++) {
-        json_t *result = check_result_to_json(&done->results.items[i]);
-        json_array_append_new(results, result);
-        if (opts->reference && !hold_to_reference(result, opts, err)) {
-            json_decref(results);
-            return NULL;
-        }
-    }
+    for (size_t i = 0; i < done->results.count; i++)
+        json_array_append_new(results, check_result_to_json(&done->results.items[i]));
     return batch_several(results, skipped_to_json(done));
 }
 
@@ -62,7 +55,8 @@ static json_t *judge(const batch_job *job, const capture *from, const char *sour
     if (!read_tolerance(opts->overrides.tolerance, &request.tolerance, err))
         return NULL;
     capture_results done;
-    json_t *answer = check_capture(&request, &done, err) ? answer_with(&done, opts, err) : NULL;
+    bool ok = check_capture(&request, &done, err) && (!opts->reference || hold_to_references(&done, opts, err));
+    json_t *answer = ok ? answer_with(&done) : NULL;
     *gl = gl_to_json(&done.gl);
     capture_results_free(&done);
     return answer;

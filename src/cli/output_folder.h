@@ -1,6 +1,7 @@
 /* The output folder, from the start of a run to its report. */
 #pragma once
 
+#include "base/json.h"
 #include <sys/types.h>
 
 #include "cli/options.h"

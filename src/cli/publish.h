@@ -1,6 +1,7 @@
 /* The end of every command that has a report: its files, what is printed, and the exit status. */
 #pragma once
 
+#include "base/json.h"
 #include "cli/options.h"
 
 /* Takes over `report`, and returns the exit status. A NULL report stands for the error already in `err`. The results

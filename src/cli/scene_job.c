@@ -24,26 +24,27 @@ static check_request request_for(const batch_job *job, bool judge) {
     };
 }
 
+static bool hold_to_reference(check_result *result, const options *opts, error *err) {
+    const stored_request store = {opts->reference, opts->out, STORED_PICTURES, opts->update,
+                                  opts->reference_tolerances};
+    bool ok = stored_compare_or_update(result, &store, err);
+    stored_drop_pictures(result, opts->out, STORED_PICTURES & ~opts->pictures);
+    return ok;
+}
+
 static json_t *run_one(const options *opts, const check_request *request, json_t **gl, bool *writes_no_normal,
                        error *err) {
     check_result checked;
     gl_description started = {0};
-    bool was_checked = inputs_scenes.accepts(request->input)
-                           ? check_scene(request, &checked, &started, err)
-                           : check_shader_file(request, &checked, &started, writes_no_normal, err);
-    json_t *result = was_checked ? check_result_to_json(&checked) : NULL;
+    bool ok = inputs_scenes.accepts(request->input)
+                  ? check_scene(request, &checked, &started, err)
+                  : check_shader_file(request, &checked, &started, writes_no_normal, err);
+    ok = ok && (!opts->reference || hold_to_reference(&checked, opts, err));
+    json_t *result = ok ? check_result_to_json(&checked) : NULL;
     check_result_free(&checked);
     if (!*gl)
         *gl = gl_to_json(&started);
-    if (!result || !opts->reference)
-        return result;
-    stored_request store = {opts->reference, opts->out, opts->reference_tolerances};
-    bool ok = opts->update ? stored_update(result, &store, err) : stored_compare(result, &store, err);
-    stored_drop_pictures(result, opts->out, STORED_PICTURES & ~opts->pictures);
-    if (ok)
-        return result;
-    json_decref(result);
-    return NULL;
+    return result;
 }
 
 json_t *scene_job_check(const batch_job *job, json_t **gl, error *err) {

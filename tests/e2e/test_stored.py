@@ -68,6 +68,12 @@ def test_a_missing_picture_fails_and_a_damaged_reference_is_an_error(norma, stor
     assert "figures.json:1" in norma.run("check", "a.yaml", "--reference", "ref", status=2).stderr
 
 
+def test_a_reference_that_a_windows_editor_saved_still_matches(norma, stored):
+    path = norma.folder / "ref/a/figures.json"
+    path.write_text(path.read_text(), encoding="utf-8-sig", newline="\r\n")
+    assert stored() == {}
+
+
 def test_a_reference_from_an_older_norma_passes_with_a_note_on_its_cause(norma):
     # Commit 5ca524a stored this folder, and gave `chain-rule` a second cause. `make reference` must not refresh it.
     shutil.copytree(ROOT / "tests/e2e/old_reference", norma.folder / "ref")

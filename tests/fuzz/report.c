@@ -4,7 +4,7 @@
 #include "output/report/formats.h"
 #include "output/report/shard.h"
 #include "output/report/terminal_report.h"
-#include "output/stored/metrics.h"
+#include "output/stored/metrics_file.h"
 
 static void write_every_format(const json_t *report) {
     text out = {0};
@@ -28,29 +28,30 @@ static void merge(json_t *report) {
     json_decref(reports);
 }
 
-static void compare_figures(const json_t *stored) {
-    json_t *now = json_pack("{s[{ss s{sf} s[s]}]}", "variants", "name", "stale", "figures", "vertex.mean", 14.9,
-                            "causes", "stale");
-    json_t *changes = json_array(), *notes = json_array();
-    metrics_compare(stored, now, &stored_default_tolerances, changes, notes);
-    json_decref(notes);
-    json_decref(changes);
-    json_decref(now);
+static void compare_figures(const result_metrics *stored) {
+    check_result result = {0};
+    LIST_ADD(result.variants, variant_result_create("stale", NULL, "shader"));
+    result.variants.items[0].figures.vertex = &(stats){.count = 10, .sum = 149};
+    result_metrics now = metrics_extract(&result, STORED_PICTURES);
+    metrics_compare(stored, &now, &stored_default_tolerances, &result);
+    metrics_free(&now);
+    check_result_free(&result);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     error errs[2] = {0};
     json_t *report = report_parse((const char *)bytes, size, "report.json", &errs[0]);
-    json_t *figures = metrics_parse((const char *)bytes, size, "figures.json", &errs[1]);
+    result_metrics stored;
+    bool is_reference = metrics_file_parse((const char *)bytes, size, "figures.json", &stored, &errs[1]);
     require_outcome(report, &errs[0]);
-    require_outcome(figures, &errs[1]);
+    require_outcome(is_reference, &errs[1]);
     if (report) {
         write_every_format(report);
         merge(report);
     }
-    if (figures)
-        compare_figures(figures);
-    json_decref(figures);
+    if (is_reference)
+        compare_figures(&stored);
+    metrics_free(&stored);
     json_decref(report);
     return 0;
 }

@@ -99,6 +99,18 @@ static void a_doubt_of_the_whole_inputs_pass_spares_the_variants_of_one_that_fai
     }
 }
 
+static void a_change_from_the_stored_reference_fails_the_result_but_no_variant(void **state) {
+    (void)state;
+    check_result result = {.stored.use = STORED_COMPARED};
+    LIST_ADD(result.variants, expecting(&expect_no_cause, &two_degrees));
+    verdict_decide(&result.variants.items[0]);
+    assert_int_equal(check_result_status(&result), VERDICT_PASS);
+    LIST_ADD(result.stored.changes, (stored_change){.what = "vertex.mean", .message = "it moved"});
+    assert_int_equal(check_result_status(&result), VERDICT_FAIL);
+    assert_int_equal(result.variants.items[0].status, VERDICT_PASS);
+    check_result_free(&result);
+}
+
 static void a_pass_needs_three_scored_samples_for_each_excluded(void **state) {
     (void)state;
     arena pool = {0};
@@ -131,6 +143,7 @@ int main(void) {
         cmocka_unit_test(a_missing_figure_fails_unless_a_doubt_says_why),
         cmocka_unit_test(invalid_normals_fail_unless_they_are_expected),
         cmocka_unit_test(a_doubt_of_the_whole_inputs_pass_spares_the_variants_of_one_that_fails),
+        cmocka_unit_test(a_change_from_the_stored_reference_fails_the_result_but_no_variant),
         cmocka_unit_test(a_pass_needs_three_scored_samples_for_each_excluded),
         cmocka_unit_test(an_object_that_is_judged_at_its_pixels_must_cover_one),
     };

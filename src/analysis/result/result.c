@@ -3,7 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
+
 const char *const verdict_names[VERDICT_COUNT] = {"pass", "inconclusive", "fail"};
+const char *const change_picture_names[CHANGE_PICTURE_COUNT] = {"before", "after", "difference"};
 
 static const char *keep(arena *pool, const char *string) {
     return string ? arena_copy(pool, string, strlen(string)) : NULL;
@@ -41,10 +44,24 @@ const stats *variant_result_worst(const variant_result *variant) {
     return worst;
 }
 
+double variant_result_figure(const variant_result *variant, const char *group, const char *field) {
+    if (!strcmp(group, "shadow"))
+        return number_as_reported(variant->shadow_differs);
+    const stats *level = strcmp(group, "pixel") ? variant->figures.vertex : variant->figures.pixel;
+    return level ? stats_figure(level, field) : (double)NAN;
+}
+
+const result_file *variant_result_file(const variant_result *variant, const char *key) {
+    for (size_t i = 0; i < variant->files.count; i++)
+        if (!strcmp(variant->files.items[i].key, key))
+            return &variant->files.items[i];
+    return NULL;
+}
+
 const char *check_result_keep(check_result *result, const char *string) { return keep(&result->pool, string); }
 
 verdict check_result_status(const check_result *result) {
-    verdict worst = VERDICT_PASS;
+    verdict worst = result->stored.changes.count ? VERDICT_FAIL : VERDICT_PASS;
     for (size_t i = 0; i < result->variants.count; i++)
         if (result->variants.items[i].status > worst)
             worst = result->variants.items[i].status;
@@ -57,6 +74,7 @@ void check_result_free(check_result *result) {
     free(result->variants.items);
     messages_free(&result->warnings);
     messages_free(&result->notes);
+    free(result->stored.changes.items);
     free(result->suspects.items);
     free((void *)result->figures.items);
     arena_free(&result->pool);

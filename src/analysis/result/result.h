@@ -4,6 +4,7 @@
 
 #include "analysis/diagnose/cause.h"
 #include "analysis/result/assumptions.h"
+#include "analysis/result/stored_result.h"
 #include "base/measure/stats.h"
 #include "draw/gl/backend.h"
 #include "draw/variant.h"
@@ -90,6 +91,13 @@ void variant_result_free(variant_result *variant);
  * vertices', unless some object has a greater error where it is judged. NULL if no sample was scored. */
 const stats *variant_result_worst(const variant_result *variant);
 
+/* A figure by the two halves of its name, such as "vertex" and "mean", rounded as in the report. NaN if there is none.
+ */
+double variant_result_figure(const variant_result *variant, const char *group, const char *field);
+
+/* NULL if it has no file of that key. */
+const result_file *variant_result_file(const variant_result *variant, const char *key);
+
 /* A line of the user's that may be at fault. */
 typedef struct {
     const char *file, *source, *message;
@@ -118,6 +126,7 @@ typedef struct {
     messages warnings, notes;
     call_result call;
     assumptions assumed;
+    stored_result stored;
 
     bool has_suspects; /* they were looked for */
     LIST(suspect_line) suspects;
@@ -131,7 +140,7 @@ typedef struct {
 /* A copy in the result's pool; NULL for NULL. */
 const char *check_result_keep(check_result *result, const char *string);
 
-/* The worst of its variants' verdicts. */
+/* The worst of its variants' verdicts, or a failure if it differs from its stored reference. */
 verdict check_result_status(const check_result *result);
 
 /* Leaves it zeroed. */

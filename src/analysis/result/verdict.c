@@ -9,8 +9,6 @@
 
 #include <string.h>
 
-#include "base/text.h"
-
 /* Written so that NaN, which also stands for a missing figure, holds nothing. */
 static bool holds(double value, relation how, double bound) {
     switch (how) {
@@ -30,12 +28,7 @@ static expectation_result check_cause(const explanation *said, const expectation
 }
 
 static expectation_result check_figure(const variant_result *variant, const expectation *expect) {
-    const stats *level = strcmp(expect->group, "pixel") ? variant->figures.vertex : variant->figures.pixel;
-    double figure = NAN;
-    if (!strcmp(expect->group, "shadow"))
-        figure = number_as_reported(variant->shadow_differs);
-    else if (level)
-        figure = stats_figure(level, expect->field);
+    double figure = variant_result_figure(variant, expect->group, expect->field);
     return (expectation_result){.figure = figure,
                                 .is_count = stats_figure_is_count(expect->field),
                                 .held = holds(figure, expect->relation, expect->bound)};

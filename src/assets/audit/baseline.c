@@ -39,9 +39,8 @@ bool baseline_read(baseline *known, const char *path, bool updating, error *err)
     char *bytes = file_read(path, MOST_BYTES, (location){0}, &size, err);
     if (!bytes)
         return false;
-    size_t mark = string_starts_with(bytes, "\xef\xbb\xbf") ? 3 : 0;
     json_error_t problem;
-    json_t *root = json_loadb(bytes + mark, size - mark, 0, &problem);
+    json_t *root = json_parse_saved(bytes, size, 0, &problem);
     bool ok = root
                   ? group_entries(known, root, err)
                   : (updating && !size) ||

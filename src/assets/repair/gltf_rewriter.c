@@ -57,10 +57,10 @@ bool gltf_rewriter_open(gltf_rewriter *store, model *asset, error *err) {
     if (outcome != MODEL_READ)
         return outcome == MODEL_NOT_MINE && error_in(err, asset->path, "glTF 1.0 is not rewritten; convert it to 2.0");
     /* Once more, since the reader holds whole numbers as reals. */
-    const char *text_start = memchr(store->file.json.bytes, '{', store->file.json.size);
-    size_t size = store->file.json.size - (size_t)(text_start - (const char *)store->file.json.bytes);
+    byte_span json = store->file.json;
     json_error_t fault;
-    store->root = json_loadb(text_start, size, JSON_DISABLE_EOF_CHECK | JSON_ALLOW_NUL, &fault);
+    store->root =
+        json_parse_saved((const char *)json.bytes, json.size, JSON_DISABLE_EOF_CHECK | JSON_ALLOW_NUL, &fault);
     if (!store->root)
         return error_at(err, ((location){asset->path, fault.line, fault.column}), "this cannot be rewritten: %s",
                         fault.text);

@@ -54,11 +54,9 @@ static bool split_glb(gltf_file *file, byte_span *json) {
 }
 
 static bool parse_json(gltf_file *file, byte_span json) {
-    if (json.size >= 3 && !memcmp(json.bytes, "\xef\xbb\xbf", 3))
-        json = (byte_span){json.bytes + 3, json.size - 3};
     json_error_t fault;
-    file->root = json_loadb((const char *)json.bytes, json.size,
-                            JSON_DECODE_INT_AS_REAL | JSON_DISABLE_EOF_CHECK | JSON_ALLOW_NUL, &fault);
+    file->root = json_parse_saved((const char *)json.bytes, json.size,
+                                  JSON_DECODE_INT_AS_REAL | JSON_DISABLE_EOF_CHECK | JSON_ALLOW_NUL, &fault);
     return file->root || gltf_fault(file, "line %d, column %d: %s", fault.line, fault.column, fault.text);
 }
 

@@ -34,9 +34,8 @@ static bool read_file(capture *c, const char *path, size_t limit, blob *out, err
 }
 
 static json_t *parse(blob file, const char *path, error *err) {
-    size_t mark = string_starts_with(file.bytes, "\xEF\xBB\xBF") ? 3 : 0;
     json_error_t fault;
-    json_t *value = json_loadb(file.bytes + mark, file.size - mark, JSON_DECODE_INT_AS_REAL, &fault);
+    json_t *value = json_parse_saved(file.bytes, file.size, JSON_DECODE_INT_AS_REAL, &fault);
     if (!value)
         error_write_at(err, (location){path, fault.line, fault.column}, "%s" RECORD_AGAIN, fault.text);
     return value;

@@ -122,7 +122,7 @@ static bool check_results(const json_t *report, const char *path, error *err) {
 
 json_t *report_parse(const char *bytes, size_t size, const char *path, error *err) {
     json_error_t problem;
-    json_t *report = json_loadb(bytes, size, 0, &problem);
+    json_t *report = json_parse_saved(bytes, size, 0, &problem);
     double format = json_get_number(report, "format");
     if (!report)
         error_write_at(err, (location){path, problem.line > 0 ? problem.line : 0, problem.column},

@@ -206,6 +206,31 @@ static void add_figures(json_t *object, const string_list *paths) {
     json_object_set_new(object, "figures", others);
 }
 
+static json_t *change_to_json(const stored_change *change) {
+    json_t *object = json_pack("{so* ss so}", "variant", text_or_nothing(change->variant), "what", change->what,
+                               "message", json_text(change->message));
+    if (!change->pictures[CHANGE_BEFORE])
+        return object;
+    json_t *paths = json_object();
+    for (int i = 0; i < CHANGE_PICTURE_COUNT; i++)
+        json_object_set_new(paths, change_picture_names[i], json_text(change->pictures[i]));
+    json_object_set_new(object, "pictures", paths);
+    return object;
+}
+
+/* NULL if no reference was asked for. */
+static json_t *stored_to_json(const stored_result *stored) {
+    if (stored->use == STORED_UNUSED)
+        return NULL;
+    if (stored->use == STORED_UPDATED)
+        return json_pack("{ss}", "status", "updated");
+    json_t *changes = json_array();
+    for (size_t i = 0; i < stored->changes.count; i++)
+        json_array_append_new(changes, change_to_json(&stored->changes.items[i]));
+    return json_pack("{ss so}", "status", verdict_names[stored->changes.count ? VERDICT_FAIL : VERDICT_PASS], "changes",
+                     changes);
+}
+
 json_t *check_result_to_json(const check_result *result) {
     json_t *object = json_object(), *variants = json_array();
     for (size_t i = 0; i < result->variants.count; i++)
@@ -226,6 +251,7 @@ json_t *check_result_to_json(const check_result *result) {
     add_figures(object, &result->figures);
     json_object_set_new(object, "assumed", assumptions_to_json(&result->assumed));
     json_object_set_new(object, "command", text_or_nothing(result->command));
+    json_object_set_new(object, "stored", stored_to_json(&result->stored));
     return object;
 }
 

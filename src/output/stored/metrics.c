@@ -5,155 +5,130 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "output/report/report.h"
 
-typedef enum { ANGLE, EXACT_COUNT, SAMPLE_COUNT, PIXEL_SHARE } figure_kind;
+#define METRIC(group, field, kind)                                                                                     \
+    { group "." field, group, field, kind }
 
 /* pixel.max is not here: one pixel on a silhouette decides it. */
-static const struct {
-    const char *name;
-    figure_kind kind;
-} kept[] = {
-    {"vertex.count", SAMPLE_COUNT},  {"vertex.invalid", EXACT_COUNT}, {"vertex.mean", ANGLE}, {"vertex.p99", ANGLE},
-    {"vertex.max", ANGLE},           {"pixel.count", SAMPLE_COUNT},   {"pixel.mean", ANGLE},  {"pixel.p99", ANGLE},
-    {"shadow.differs", PIXEL_SHARE},
+const metric kept_metrics[METRIC_COUNT] = {
+    METRIC("vertex", "count", METRIC_SAMPLE_COUNT),  METRIC("vertex", "invalid", METRIC_EXACT_COUNT),
+    METRIC("vertex", "mean", METRIC_ANGLE),          METRIC("vertex", "p99", METRIC_ANGLE),
+    METRIC("vertex", "max", METRIC_ANGLE),           METRIC("pixel", "count", METRIC_SAMPLE_COUNT),
+    METRIC("pixel", "mean", METRIC_ANGLE),           METRIC("pixel", "p99", METRIC_ANGLE),
+    METRIC("shadow", "differs", METRIC_PIXEL_SHARE),
 };
 
-static json_t *figure_of(const json_t *variant, const char *name) {
-    const char *dot = strchr(name, '.');
-    return json_object_get(json_object_getn(variant, name, (size_t)(dot - name)), dot + 1);
+static int compare_strings(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-/* Sorted and without repeats, since causes that tie may come in any order. */
-static json_t *causes_of(const json_t *variant) {
-    json_t *ids = json_array();
-    EACH (cause, variant, "causes") {
-        const char *id = json_get_text(cause, "id");
-        size_t at = 0;
-        while (at < json_array_size(ids) && strcmp(report_string(json_array_get(ids, at)), id) < 0)
-            at++;
-        if (strcmp(report_string(json_array_get(ids, at)), id) != 0)
-            json_array_insert_new(ids, at, json_string(id));
-    }
-    return ids;
+/* Sorted, since causes that tie may come in any order. */
+static void extract_causes(const explanation *said, variant_metrics *out, arena *pool) {
+    bool found[CAUSE_COUNT] = {0};
+    for (size_t i = 0; i < said->causes.count; i++)
+        found[said->causes.items[i].id] = true;
+    out->causes = ARENA_NEW(pool, const char *, said->causes.count);
+    for (int id = 0; id < CAUSE_COUNT; id++)
+        if (found[id])
+            out->causes[out->cause_count++] = cause_ids[id];
+    qsort((void *)out->causes, out->cause_count, sizeof *out->causes, compare_strings);
 }
 
-static json_t *extract_variant(const json_t *variant) {
-    json_t *figures = json_object(), *pictures = json_object();
-    for (size_t i = 0; i < COUNT_OF(kept); i++)
-        if (json_is_number(figure_of(variant, kept[i].name)))
-            json_object_set(figures, kept[i].name, figure_of(variant, kept[i].name));
+static variant_metrics extract_variant(const variant_result *variant, unsigned views, arena *pool) {
+    variant_metrics out = {.name = variant->name};
+    for (int i = 0; i < METRIC_COUNT; i++)
+        out.figures[i] = variant_result_figure(variant, kept_metrics[i].group, kept_metrics[i].field);
+    extract_causes(&variant->explained, &out, pool);
     for (int view = 0; view < VIEW_COUNT; view++) {
-        const char *path = json_get_text(json_object_get(variant, "pictures"), view_names[view]);
-        if (*path && STORED_PICTURES & 1 << view)
-            json_object_set_new(pictures, view_names[view], json_string(path_base_name(path)));
+        const result_file *file = variant_result_file(variant, view_names[view]);
+        if (file && views & 1u << view)
+            out.pictures[view] = path_base_name(file->path);
     }
-    return json_pack("{ss so so so}", "name", json_get_text(variant, "name"), "figures", figures, "causes",
-                     causes_of(variant), "pictures", pictures);
+    return out;
 }
 
-json_t *metrics_extract(const json_t *result) {
-    json_t *variants = json_array();
-    EACH (variant, result, "variants")
-        json_array_append_new(variants, extract_variant(variant));
-    return json_pack("{si so}", "format", FIGURES_FORMAT, "variants", variants);
+result_metrics metrics_extract(const check_result *result, unsigned views) {
+    result_metrics metrics = {0};
+    for (size_t i = 0; i < result->variants.count; i++)
+        LIST_ADD(metrics.variants, extract_variant(&result->variants.items[i], views, &metrics.pool));
+    return metrics;
 }
 
-static bool is_well_formed(const json_t *stored) {
-    EACH (variant, stored, "variants") {
-        if (!json_is_object(json_object_get(variant, "figures")) || !json_is_array(json_object_get(variant, "causes")))
-            return false;
-        for (int view = 0; view < VIEW_COUNT; view++)
-            if (strchr(json_get_text(json_object_get(variant, "pictures"), view_names[view]), '/'))
-                return false;
-    }
-    return json_get_number(stored, "format") == FIGURES_FORMAT && json_is_array(json_object_get(stored, "variants"));
-}
-
-json_t *metrics_parse(const char *bytes, size_t size, const char *path, error *err) {
-    json_error_t problem;
-    json_t *stored = json_loadb(bytes, size, 0, &problem);
-    if (!stored)
-        error_write_at(err, (location){path, problem.line > 0 ? problem.line : 0, problem.column},
-                       "this reference is damaged (%s); restore it, or store it again with --update", problem.text);
-    else if (json_get_number(stored, "format") > FIGURES_FORMAT)
-        error_write_at(err, (location){.file = path}, "a later norma stored this; upgrade, or store it with --update");
-    else if (!is_well_formed(stored))
-        error_write_at(err, (location){.file = path}, "this is not a stored reference; store one with --update");
-    else
-        return stored;
-    json_decref(stored);
+const variant_metrics *metrics_variant(const result_metrics *metrics, const char *name) {
+    for (size_t i = 0; i < metrics->variants.count; i++)
+        if (!strcmp(metrics->variants.items[i].name, name))
+            return &metrics->variants.items[i];
     return NULL;
 }
 
-const json_t *metrics_variant(const json_t *stored, const char *name) {
-    EACH (variant, stored, "variants")
-        if (!strcmp(json_get_text(variant, "name"), name))
-            return variant;
-    return NULL;
+static void add_change(check_result *result, const variant_metrics *variant, const char *what, const char *message) {
+    LIST_ADD(result->stored.changes,
+             (stored_change){.variant = check_result_keep(result, variant->name), .what = what, .message = message});
 }
 
-static void add_change(json_t *changes, const json_t *variant, const char *what, json_t *message) {
-    json_array_append_new(
-        changes, json_pack("{ss ss so}", "variant", json_get_text(variant, "name"), "what", what, "message", message));
-}
-
-static double allowance(figure_kind kind, double stored, const stored_tolerances *tolerances) {
+static double allowance(metric_kind kind, double stored, const stored_tolerances *tolerances) {
     switch (kind) {
-    case ANGLE: return tolerances->of[STORED_DEGREES] + tolerances->of[STORED_RELATIVE] * stored;
-    case SAMPLE_COUNT: return tolerances->of[STORED_PIXELS] * stored;
-    case PIXEL_SHARE: return tolerances->of[STORED_PIXELS];
+    case METRIC_ANGLE: return tolerances->of[STORED_DEGREES] + tolerances->of[STORED_RELATIVE] * stored;
+    case METRIC_SAMPLE_COUNT: return tolerances->of[STORED_PIXELS] * stored;
+    case METRIC_PIXEL_SHARE: return tolerances->of[STORED_PIXELS];
     default: return 0;
     }
 }
 
-static void compare_figures(const json_t *before, const json_t *after, const stored_tolerances *tolerances,
-                            json_t *changes) {
-    for (size_t i = 0; i < COUNT_OF(kept); i++) {
-        const char *name = kept[i].name, *unit = kept[i].kind == ANGLE ? "°" : "";
-        double then = json_get_number(json_object_get(before, "figures"), name);
-        double now = json_get_number(json_object_get(after, "figures"), name);
-        double allowed = allowance(kept[i].kind, then, tolerances);
+static void compare_figures(const variant_metrics *before, const variant_metrics *after,
+                            const stored_tolerances *tolerances, check_result *result) {
+    for (int i = 0; i < METRIC_COUNT; i++) {
+        const char *name = kept_metrics[i].name, *unit = kept_metrics[i].kind == METRIC_ANGLE ? "°" : "";
+        double then = before->figures[i], now = after->figures[i];
+        double allowed = allowance(kept_metrics[i].kind, then, tolerances);
         if (isnan(then) != isnan(now))
-            add_change(changes, after, name, json_format("%s is %s", name, isnan(now) ? "gone" : "not stored"));
+            add_change(result, after, name,
+                       arena_format(&result->pool, "%s is %s", name, isnan(now) ? "gone" : "not stored"));
         else if (fabs(now - then) > allowed)
-            add_change(changes, after, name,
-                       json_format("%s went from %.7g%s to %.7g%s; it may move by %.3g%s", name, then, unit, now, unit,
-                                   allowed, unit));
+            add_change(result, after, name,
+                       arena_format(&result->pool, "%s went from %.7g%s to %.7g%s; it may move by %.3g%s", name, then,
+                                    unit, now, unit, allowed, unit));
     }
 }
 
-static char *list_causes(const json_t *variant) {
+static char *list_causes(const variant_metrics *variant) {
     text ids = {0};
-    EACH (id, variant, "causes")
-        text_format(&ids, "%s%s", id_index ? " and " : "", report_string(id));
+    for (size_t i = 0; i < variant->cause_count; i++)
+        text_format(&ids, "%s%s", i ? " and " : "", variant->causes[i]);
     text_add(&ids, ids.length ? "" : "none");
     return ids.chars;
 }
 
 /* A cause is norma's explanation of the figures, and another version may explain the same figures better. */
-static void compare_causes(const json_t *before, const json_t *after, json_t *notes) {
+static void compare_causes(const variant_metrics *before, const variant_metrics *after, messages *notes) {
     char *then = list_causes(before), *now = list_causes(after);
     if (strcmp(then, now) != 0)
-        json_array_append_new(notes, json_format("The cause of '%s' is %s, where the stored reference has %s; "
-                                                 "--update stores the new one.",
-                                                 json_get_text(after, "name"), now, then));
+        messages_add(notes, "The cause of '%s' is %s, where the stored reference has %s; --update stores the new one.",
+                     after->name, now, then);
     free(then);
     free(now);
 }
 
-void metrics_compare(const json_t *before, const json_t *after, const stored_tolerances *tolerances, json_t *changes,
-                     json_t *notes) {
-    EACH (now, after, "variants") {
-        const json_t *then = metrics_variant(before, json_get_text(now, "name"));
+void metrics_compare(const result_metrics *before, const result_metrics *after, const stored_tolerances *tolerances,
+                     check_result *result) {
+    for (size_t i = 0; i < after->variants.count; i++) {
+        const variant_metrics *now = &after->variants.items[i], *then = metrics_variant(before, now->name);
         if (then) {
-            compare_figures(then, now, tolerances, changes);
-            compare_causes(then, now, notes);
+            compare_figures(then, now, tolerances, result);
+            compare_causes(then, now, &result->notes);
         } else {
-            add_change(changes, now, "variant", json_string("this variant has no stored reference"));
+            add_change(result, now, "variant", "this variant has no stored reference");
         }
     }
-    EACH (then, before, "variants")
-        if (!metrics_variant(after, json_get_text(then, "name")))
-            add_change(changes, then, "variant", json_string("this variant is stored, but is no longer in the scene"));
+    for (size_t i = 0; i < before->variants.count; i++) {
+        const variant_metrics *then = &before->variants.items[i];
+        if (!metrics_variant(after, then->name))
+            add_change(result, then, "variant", "this variant is stored, but is no longer in the scene");
+    }
+}
+
+void metrics_free(result_metrics *metrics) {
+    free(metrics->variants.items);
+    arena_free(&metrics->pool);
+    *metrics = (result_metrics){0};
 }

@@ -1,20 +1,40 @@
-/* The numbers of a stored reference: what figures.json holds, and when two of them differ. */
+/* The numbers that a stored reference keeps of a result, and when two sets of them differ. */
 #pragma once
 
 #include "output/stored/stored.h"
 
-enum { FIGURES_FORMAT = 1 };
+typedef enum { METRIC_ANGLE, METRIC_EXACT_COUNT, METRIC_SAMPLE_COUNT, METRIC_PIXEL_SHARE } metric_kind;
 
-/* {format, variants: [{name, figures: {"vertex.mean": 14.9, ...}, causes: [ID...], pictures: {VIEW: FILE}}]} */
-json_t *metrics_extract(const json_t *result);
+typedef struct {
+    const char *name;          /* as in an expectation, such as "vertex.mean" */
+    const char *group, *field; /* its two halves */
+    metric_kind kind;
+} metric;
 
-/* The same from a file's bytes; `path` is for messages. Damage, or a later format, is an error. */
-json_t *metrics_parse(const char *bytes, size_t size, const char *path, error *err);
+enum { METRIC_COUNT = 9 };
+extern const metric kept_metrics[METRIC_COUNT];
+
+typedef struct {
+    const char *name;
+    double figures[METRIC_COUNT]; /* NaN where there is none */
+    const char **causes;          /* their ids, sorted and without repeats */
+    size_t cause_count;
+    const char *pictures[VIEW_COUNT]; /* file names without a folder; NULL where there is none */
+} variant_metrics;
+
+typedef struct {
+    LIST(variant_metrics) variants;
+    arena pool;
+} result_metrics;
+
+/* It names the pictures of those `views` that the result has, and borrows its strings from the result. */
+result_metrics metrics_extract(const check_result *result, unsigned views);
 
 /* NULL if there is none of that name. */
-const json_t *metrics_variant(const json_t *stored, const char *name);
+const variant_metrics *metrics_variant(const result_metrics *metrics, const char *name);
 
-/* Appends {variant, what, message} to `changes` for each variant or figure that differs, and a sentence to `notes` for
- * each variant whose causes differ. */
-void metrics_compare(const json_t *before, const json_t *after, const stored_tolerances *tolerances, json_t *changes,
-                     json_t *notes);
+/* Adds to the result a change for each variant or figure that differs, and a note for each variant whose causes do. */
+void metrics_compare(const result_metrics *before, const result_metrics *after, const stored_tolerances *tolerances,
+                     check_result *result);
+
+void metrics_free(result_metrics *metrics);

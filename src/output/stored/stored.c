@@ -5,9 +5,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "output/report/formats.h"
-#include "output/report/report.h"
-#include "output/stored/metrics.h"
+#include "output/stored/metrics_file.h"
 #include "output/stored/thumbnail.h"
 
 #define TOLERANCE_NAME(id, name, usual, greatest) name,
@@ -17,27 +15,11 @@ const char *const stored_tolerance_names[STORED_TOLERANCE_COUNT] = {STORED_TOLER
 const stored_tolerances stored_default_tolerances = {{STORED_TOLERANCES(TOLERANCE_USUAL)}};
 const stored_tolerances stored_greatest_tolerances = {{STORED_TOLERANCES(TOLERANCE_GREATEST)}};
 
-enum { MOST_FIGURES_BYTES = 4 << 20 };
+static const char metrics_file[] = "figures.json";
 
-static const char figures_file[] = "figures.json";
-
-/* One result and its reference. */
-typedef struct {
-    const stored_request *request;
-    const char *name;
-    arena strings;
-} stored_pair;
-
-static const char *stored_path(stored_pair *pair, const char *file) {
-    return arena_format(&pair->strings, "%s/%s/%s", pair->request->folder, pair->name, file);
-}
-
-static const char *out_path(stored_pair *pair, const char *file) {
-    return arena_format(&pair->strings, "%s/%s/%s", pair->request->out, pair->name, file);
-}
-
-static const char *picture_file(const json_t *variant, int view) {
-    return json_get_text(json_object_get(variant, "pictures"), view_names[view]);
+/* The path of one of the result's files under `folder`. It lies in the result's pool. */
+static const char *path_under(const char *folder, check_result *result, const char *file) {
+    return arena_format(&result->pool, "%s/%s/%s", folder, result->name, file);
 }
 
 static image *read_thumbnail(const char *path, error *err) {
@@ -46,157 +28,141 @@ static image *read_thumbnail(const char *path, error *err) {
     return small;
 }
 
-static json_t *read_figures(stored_pair *pair, error *err) {
-    const char *path = stored_path(pair, figures_file);
-    size_t size;
-    char *bytes = file_read(path, MOST_FIGURES_BYTES, (location){0}, &size, err);
-    json_t *stored = bytes ? metrics_parse(bytes, size, path, err) : NULL;
-    free(bytes);
-    return stored;
-}
-
-/* Writes FILE.STAGE.png beside the result's FILE.png for each stage, and lists them in the change. */
-static bool write_stages(stored_pair *pair, const char *file, image *const stages[3], json_t *change, error *err) {
-    static const char *const names[3] = {"before", "after", "difference"};
-    json_t *paths = json_object();
-    bool ok = true;
-    for (int i = 0; ok && i < 3; i++) {
-        const char *own =
-            arena_format(&pair->strings, "%.*s%s.png", (int)(path_extension(file) - file), file, names[i]);
-        ok = image_write_png(stages[i], out_path(pair, own), err);
-        json_object_set_new(paths, names[i], json_format("%s/%s", pair->name, own));
+/* Writes FILE.before.png and the others beside the result's FILE.png, and lists them in the change. */
+static bool write_change_pictures(check_result *result, const char *out, const char *file,
+                                  image *const pictures[CHANGE_PICTURE_COUNT], stored_change *change, error *err) {
+    int stem_length = (int)(path_extension(file) - file);
+    for (int i = 0; i < CHANGE_PICTURE_COUNT; i++) {
+        const char *own = arena_format(&result->pool, "%.*s%s.png", stem_length, file, change_picture_names[i]);
+        change->pictures[i] = arena_format(&result->pool, "%s/%s", result->name, own);
+        if (!image_write_png(pictures[i], path_under(out, result, own), err))
+            return false;
     }
-    json_object_set_new(change, "pictures", paths);
-    return ok;
+    return true;
 }
 
-static json_t *add_change(json_t *changes, const json_t *variant, int view, json_t *message) {
-    json_t *change = json_pack("{ss ss so}", "variant", json_get_text(variant, "name"), "what", view_names[view],
-                               "message", message);
-    json_array_append_new(changes, change);
-    return change;
-}
-
-static bool compare_picture(stored_pair *pair, const json_t *variant, int view, json_t *changes, error *err) {
-    const char *file = picture_file(variant, view), *path = stored_path(pair, file);
-    if (!file_exists(path))
-        return add_change(changes, variant, view, json_format("the stored picture '%s' is missing", path)) != NULL;
-    const double *tolerances = pair->request->tolerances.of;
-    image *stages[3] = {read_thumbnail(path, err)};
-    bool ok = stages[0] && (stages[1] = read_thumbnail(out_path(pair, file), err));
-    double share = ok ? thumbnail_compare(stages[0], stages[1], tolerances[STORED_LEVELS], &stages[2]) : 0;
+static bool compare_picture(check_result *result, const stored_request *request, const variant_metrics *variant,
+                            int view, error *err) {
+    const char *file = variant->pictures[view], *path = path_under(request->folder, result, file);
+    stored_change change = {.variant = variant->name, .what = view_names[view]};
+    if (!file_exists(path)) {
+        change.message = arena_format(&result->pool, "the stored picture '%s' is missing", path);
+        LIST_ADD(result->stored.changes, change);
+        return true;
+    }
+    image *before = read_thumbnail(path, err), *difference = NULL;
+    image *after = before ? read_thumbnail(path_under(request->out, result, file), err) : NULL;
+    bool ok = after != NULL;
+    const double *tolerances = request->tolerances.of;
+    double share = ok ? thumbnail_compare(before, after, tolerances[STORED_LEVELS], &difference) : 0;
     if (share > tolerances[STORED_PIXELS]) {
-        json_t *message = json_format("%.3g%% of the %s picture has changed; %.3g%% may", 100 * share, view_names[view],
-                                      100 * tolerances[STORED_PIXELS]);
-        ok = write_stages(pair, file, stages, add_change(changes, variant, view, message), err);
+        change.message = arena_format(&result->pool, "%.3g%% of the %s picture has changed; %.3g%% may", 100 * share,
+                                      view_names[view], 100 * tolerances[STORED_PIXELS]);
+        ok = write_change_pictures(result, request->out, file, (image *[]){before, after, difference}, &change, err);
+        LIST_ADD(result->stored.changes, change);
     }
-    for (int i = 0; i < 3; i++)
-        image_destroy(stages[i]);
+    image_destroy(before);
+    image_destroy(after);
+    image_destroy(difference);
     return ok;
 }
 
-static bool compare_all(stored_pair *pair, const json_t *result, json_t *changes, json_t *notes, error *err) {
-    json_t *before = read_figures(pair, err), *after = metrics_extract(result);
-    bool ok = before != NULL;
-    if (ok)
-        metrics_compare(before, after, &pair->request->tolerances, changes, notes);
-    EACH (variant, after, "variants")
-        for (int view = 0; ok && view < VIEW_COUNT; view++)
-            if (*picture_file(variant, view) && metrics_variant(before, json_get_text(variant, "name")))
-                ok = compare_picture(pair, variant, view, changes, err);
-    json_decref(after);
-    json_decref(before);
-    return ok;
-}
-
-/* Takes over `notes`. */
-static void add_notes(json_t *result, json_t *notes) {
-    json_t *earlier = json_object_get(result, "notes");
-    if (earlier)
-        json_array_extend(earlier, notes);
-    else if (json_array_size(notes))
-        json_object_set(result, "notes", notes);
-    json_decref(notes);
-}
-
-bool stored_compare(json_t *result, const stored_request *request, error *err) {
-    stored_pair pair = {.request = request, .name = json_get_text(result, "name")};
-    const char *path = stored_path(&pair, figures_file);
-    json_t *changes = json_array(), *notes = json_array();
+static bool compare(check_result *result, const stored_request *request, const result_metrics *after, error *err) {
+    const char *path = path_under(request->folder, result, metrics_file);
+    if (!file_exists(path)) {
+        const char *message = arena_format(&result->pool, "no reference is stored: there is no '%s'", path);
+        LIST_ADD(result->stored.changes, (stored_change){.what = "reference", .message = message});
+        return true;
+    }
+    result_metrics before;
+    if (!metrics_file_read(path, &before, err))
+        return false;
+    metrics_compare(&before, after, &request->tolerances, result);
     bool ok = true;
-    if (file_exists(path))
-        ok = compare_all(&pair, result, changes, notes, err);
-    else
-        json_array_append_new(changes, json_pack("{ss so}", "what", "reference", "message",
-                                                 json_format("no reference is stored: there is no '%s'", path)));
-    add_notes(result, notes);
-    bool changed = json_array_size(changes) > 0;
-    json_object_set_new(result, "stored",
-                        json_pack("{ss so}", "status", changed ? "fail" : "pass", "changes", changes));
-    if (changed)
-        json_object_set_new(result, "status", json_string("fail"));
-    arena_free(&pair.strings);
+    for (size_t i = 0; i < after->variants.count; i++) {
+        const variant_metrics *variant = &after->variants.items[i];
+        for (int view = 0; ok && view < VIEW_COUNT; view++)
+            if (variant->pictures[view] && metrics_variant(&before, variant->name))
+                ok = compare_picture(result, request, variant, view, err);
+    }
+    metrics_free(&before);
     return ok;
 }
 
-static bool store_picture(stored_pair *pair, const char *file, error *err) {
-    image *small = read_thumbnail(out_path(pair, file), err);
-    bool ok = small && image_write_png(small, stored_path(pair, file), err);
+static bool store_picture(check_result *result, const stored_request *request, const char *file, error *err) {
+    image *small = read_thumbnail(path_under(request->out, result, file), err);
+    bool ok = small && image_write_png(small, path_under(request->folder, result, file), err);
     image_destroy(small);
     return ok;
 }
 
+static bool has_picture(const result_metrics *metrics, int view, const char *file) {
+    for (size_t i = 0; i < metrics->variants.count; i++) {
+        const char *own = metrics->variants.items[i].pictures[view];
+        if (own && !strcmp(own, file))
+            return true;
+    }
+    return false;
+}
+
 /* Only what the old figures.json lists is removed, so whatever else people keep in the folder is safe. */
-static void remove_unused(stored_pair *pair, const json_t *before, const json_t *after) {
-    EACH (then, before, "variants") {
+static void remove_unused(check_result *result, const char *folder, const result_metrics *before,
+                          const result_metrics *after) {
+    for (size_t i = 0; i < before->variants.count; i++) {
         for (int view = 0; view < VIEW_COUNT; view++) {
-            const char *file = picture_file(then, view);
-            bool used = false;
-            EACH (now, after, "variants")
-                used |= !strcmp(picture_file(now, view), file);
-            if (!used && !strcmp(path_extension(file), "png"))
-                unlink(stored_path(pair, file));
+            const char *file = before->variants.items[i].pictures[view];
+            if (file && !has_picture(after, view, file) && !strcmp(path_extension(file), "png"))
+                unlink(path_under(folder, result, file));
         }
     }
 }
 
-bool stored_update(json_t *result, const stored_request *request, error *err) {
-    stored_pair pair = {.request = request, .name = json_get_text(result, "name")};
-    error ignored;
-    json_t *before = read_figures(&pair, &ignored), *after = metrics_extract(result);
+static bool update(check_result *result, const stored_request *request, const result_metrics *after, error *err) {
+    const char *path = path_under(request->folder, result, metrics_file);
+    result_metrics before; /* empty if the old file is missing or damaged, which an update mends */
+    metrics_file_read(path, &before, &(error){0});
     bool ok = true;
-    EACH (variant, after, "variants")
+    for (size_t i = 0; i < after->variants.count; i++) {
+        const variant_metrics *variant = &after->variants.items[i];
         for (int view = 0; ok && view < VIEW_COUNT; view++)
-            ok = !*picture_file(variant, view) || store_picture(&pair, picture_file(variant, view), err);
-    text content = {0};
-    report_as_json(&content, after);
-    ok = ok && file_write(stored_path(&pair, figures_file), content.chars, content.length, err);
+            if (variant->pictures[view])
+                ok = store_picture(result, request, variant->pictures[view], err);
+    }
+    ok = ok && metrics_file_write(path, after, err);
     if (ok)
-        remove_unused(&pair, before, after);
-    json_object_set_new(result, "stored", json_pack("{ss}", "status", "updated"));
-    free(content.chars);
-    json_decref(after);
-    json_decref(before);
-    arena_free(&pair.strings);
+        remove_unused(result, request->folder, &before, after);
+    metrics_free(&before);
     return ok;
 }
 
-void stored_drop_pictures(json_t *result, const char *out, unsigned views) {
-    EACH (variant, result, "variants") {
-        json_t *pictures = json_object_get(variant, "pictures");
-        for (int view = 0; view < VIEW_COUNT; view++) {
-            if (!(views & 1u << view) || !*picture_file(variant, view))
-                continue;
-            char *path = string_format("%s/%s", out, picture_file(variant, view));
-            unlink(path);
-            free(path);
-            json_object_del(pictures, view_names[view]);
+bool stored_compare_or_update(check_result *result, const stored_request *request, error *err) {
+    result_metrics after = metrics_extract(result, request->views);
+    result->stored.use = request->update ? STORED_UPDATED : STORED_COMPARED;
+    bool ok = request->update ? update(result, request, &after, err) : compare(result, request, &after, err);
+    metrics_free(&after);
+    return ok;
+}
+
+static bool is_among(const result_file *file, unsigned views) {
+    for (int view = 0; view < VIEW_COUNT; view++)
+        if (views & 1u << view && !strcmp(file->key, view_names[view]))
+            return true;
+    return false;
+}
+
+void stored_drop_pictures(check_result *result, const char *out, unsigned views) {
+    for (size_t i = 0; i < result->variants.count; i++) {
+        variant_result *variant = &result->variants.items[i];
+        size_t kept = 0;
+        for (size_t k = 0; k < variant->files.count; k++) {
+            result_file file = variant->files.items[k];
+            if (is_among(&file, views))
+                unlink(arena_format(&result->pool, "%s/%s", out, file.path));
+            else
+                variant->files.items[kept++] = file;
         }
-        if (!json_object_size(pictures))
-            json_object_del(variant, "pictures");
+        variant->files.count = kept;
     }
     /* This only succeeds if no picture is left. */
-    char *folder = string_format("%s/%s", out, json_get_text(result, "name"));
-    rmdir(folder);
-    free(folder);
+    rmdir(arena_format(&result->pool, "%s/%s", out, result->name));
 }

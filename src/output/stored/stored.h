@@ -1,7 +1,7 @@
 /* References stored from an earlier run: FOLDER/NAME/figures.json, and thumbnails of each variant beside it. */
 #pragma once
 
-#include "base/json.h"
+#include "analysis/result/result.h"
 #include "geometry/image/picture_kinds.h"
 
 /* The pictures that a result must have when it is stored or compared. Error pictures are not among them: on their
@@ -29,16 +29,15 @@ extern const stored_tolerances stored_default_tolerances, stored_greatest_tolera
 typedef struct {
     const char *folder; /* of the references */
     const char *out;    /* where the result's pictures are */
+    unsigned views;     /* whose pictures belong to the reference */
+    bool update;        /* replace the reference, instead of comparing with it */
     stored_tolerances tolerances;
 } stored_request;
 
-/* Adds `stored` to the result, and fails the result if its reference is missing or differs. A change of cause only adds
- * to the result's `notes`. For a picture that has changed, it writes the one before, the one after and their
- * difference. A damaged reference is an error. */
-bool stored_compare(json_t *result, const stored_request *request, error *err);
-
-/* Replaces the result's reference, and adds `stored` to the result. */
-bool stored_update(json_t *result, const stored_request *request, error *err);
+/* Fills in the result's `stored`. A reference that is missing or differs gives changes, but another cause only gives a
+ * note. For a picture that has changed, it writes the one before, the one after and their difference. A damaged
+ * reference is an error, unless it is being replaced. */
+bool stored_compare_or_update(check_result *result, const stored_request *request, error *err);
 
 /* Removes a set of views from the result and from the output folder. */
-void stored_drop_pictures(json_t *result, const char *out, unsigned views);
+void stored_drop_pictures(check_result *result, const char *out, unsigned views);
