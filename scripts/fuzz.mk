@@ -10,7 +10,8 @@ PROGRAMS ?= 2000
 FUZZ := build/fuzz
 FUZZ_TARGETS := $(basename $(notdir $(wildcard tests/fuzz/*.c)))
 FUZZ_CFLAGS := -O1 -g1 -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all
-FUZZ_FOLDERS := base geometry shader draw input/scene input/capture output/figure output/report output/stored
+FUZZ_FOLDERS := base geometry shader draw analysis/diagnose analysis/result input/scene input/capture \
+	output/figure output/report output/stored
 FUZZ_OPTIONS = -max_len=16384 -timeout=30 -rss_limit_mb=2048 -verbosity=0 -print_final_stats=1 -artifact_prefix=$(FUZZ)/$*-
 
 FUZZ_SEEDS_scene := $(wildcard scenes/*.yaml)
