@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "assets/audit/curl.h"
+#include "geometry/image/curl.h"
 #include "geometry/image/normal_texel.h"
 
 static map_convention convention_of(const image *map) {

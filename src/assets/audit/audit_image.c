@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "assets/audit/audit_state.h"
+#include "assets/audit/map_encoding.h"
 #include "base/file.h"
 
 static bool is_named_as_normal_map(const char *path) {

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "assets/audit/audit_state.h"
+#include "assets/audit/map_encoding.h"
 #include "assets/audit/winding.h"
 
 static audited_map *map_of(const audit_state *job, const model_material *material) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "assets/audit/baseline.h"
-#include "assets/audit/map_statistics.h"
+#include "geometry/image/map_statistics.h"
 
 typedef enum {
     AUDIT_PASSED,

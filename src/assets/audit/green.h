@@ -1,6 +1,7 @@
 /* Which convention each part of a normal map follows. */
 #pragma once
 
+#include "assets/audit/finding.h"
 #include "assets/audit/green_flipped_rectangles.h"
 #include "assets/audit/uv_islands.h"
 

@@ -1,7 +1,8 @@
 /* Rectangles of a map whose green runs against the rest, as on a trim sheet, where no UV seam divides them. */
 #pragma once
 
-#include "assets/audit/curl.h"
+#include "base/memory.h"
+#include "geometry/image/curl.h"
 
 typedef LIST(texel_box) box_list;
 

@@ -2,8 +2,8 @@
  * sides of a seam or a bevelled edge, and on a flat face it undoes the bend of the mesh's own smooth normals. */
 #pragma once
 
-#include "assets/audit/map_statistics.h"
 #include "assets/audit/uv_islands.h"
+#include "geometry/image/map_statistics.h"
 
 typedef struct {
     double together[2], of_faces[2], of_map[2]; /* sums of products, in x and in y */

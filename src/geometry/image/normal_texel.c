@@ -1,14 +1,15 @@
 #include "geometry/image/normal_texel.h"
 
+#include "base/color.h"
+
 enum { SAMPLED_SIDE = 128 };
 
-static double to_srgb(double c) { return c <= 0.0031308 ? 12.92 * c : 1.055 * pow(c, 1 / 2.4) - 0.055; }
-static double from_srgb(double c) { return c <= 0.04045 ? c / 12.92 : pow((c + 0.055) / 1.055, 2.4); }
-
-dvec3 normal_texel_to_srgb(dvec3 color) { return (dvec3){to_srgb(color.x), to_srgb(color.y), to_srgb(color.z)}; }
+dvec3 normal_texel_to_srgb(dvec3 color) {
+    return (dvec3){linear_to_srgb(color.x), linear_to_srgb(color.y), linear_to_srgb(color.z)};
+}
 
 dvec3 normal_texel_from_srgb(dvec3 color) {
-    return (dvec3){from_srgb(color.x), from_srgb(color.y), from_srgb(color.z)};
+    return (dvec3){srgb_to_linear(color.x), srgb_to_linear(color.y), srgb_to_linear(color.z)};
 }
 
 /* A packed unit normal is never negative. Where no value is, the decoding with more unit vectors wins. */

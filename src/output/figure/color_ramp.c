@@ -4,6 +4,7 @@
 #include <pthread.h>
 #include <string.h>
 
+#include "base/color.h"
 #include "base/memory.h"
 
 /* Stops in Oklab (Ottosson 2020), as lightness, chroma and hue. Lightness rises evenly with the logarithm of the angle,
@@ -29,7 +30,7 @@ static uint32_t key_of(float degrees) {
 
 static uint8_t encode_srgb(double linear) {
     double clamped = fmin(fmax(linear, 0), 1);
-    return (uint8_t)lround(255 * (clamped < 0.0031308 ? 12.92 * clamped : 1.055 * pow(clamped, 1 / 2.4) - 0.055));
+    return (uint8_t)lround(255 * linear_to_srgb(clamped));
 }
 
 static double cube(double value) { return value * value * value; }

@@ -1,6 +1,8 @@
-#include "assets/audit/curl.h"
+#include "geometry/image/curl.h"
 
 #include <stdlib.h>
+
+#include "base/memory.h"
 
 enum { LARGEST_SIDE = 16, SQUARES_OF_ONE_TEXEL = 1 << 16, FEWEST_SQUARES = 24 };
 

@@ -5,7 +5,7 @@
  * green reversed, the two are opposite. Small squares see fine detail; large ones see through 8-bit steps and JPEG. */
 #pragma once
 
-#include "assets/audit/map_statistics.h"
+#include "geometry/image/map_statistics.h"
 
 typedef struct {
     uint16_t x, y, side; /* its middle, and its size, in texels */

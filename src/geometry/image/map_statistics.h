@@ -1,8 +1,12 @@
 /* What a normal map's pixels say about it: whether they are normals, and how they are encoded. */
 #pragma once
 
-#include "assets/audit/finding.h"
+#include "base/vec.h"
 #include "geometry/image/image.h"
+
+/* Of length: 8 bits and JPEG stay well within the first; mipmapping a rough map can pass the second. */
+#define NEARLY_UNIT 0.04
+#define FAR_FROM_UNIT 0.1
 
 typedef enum {
     MAP_PLAIN,        /* 0.5 n + 0.5 */
@@ -70,6 +74,3 @@ dvec3 map_normal(const map_texels *map, int x, int y);
 
 /* How far a wrong green channel turns the map's steep normals, with x and y scaled by `strength`. */
 double map_flip_degrees(const map_statistics *statistics, double strength);
-
-/* Adds the findings on its encoding, and returns their kinds. */
-finding_set map_report(const map_statistics *statistics, finding_list *findings, const char *where);
