@@ -81,6 +81,11 @@ static inline dmat3 dmat3_mul(dmat3 a, dmat3 b) {
     return (dmat3){dmat3_apply(a, b.x), dmat3_apply(a, b.y), dmat3_apply(a, b.z)};
 }
 
+/* Adds a b^T. */
+static inline dmat3 dmat3_add_outer_product(dmat3 sum, dvec3 a, dvec3 b) {
+    return (dmat3){dvec3_add_scaled(sum.x, a, b.x), dvec3_add_scaled(sum.y, a, b.y), dvec3_add_scaled(sum.z, a, b.z)};
+}
+
 static inline dmat3 dmat3_scale(dmat3 m, double k) {
     return (dmat3){dvec3_scale(m.x, k), dvec3_scale(m.y, k), dvec3_scale(m.z, k)};
 }

@@ -92,10 +92,6 @@ static double error_without_transform(const audited_mesh *job, const normal_pair
     return least;
 }
 
-static dmat3 add_outer_product(dmat3 sum, dvec3 a, dvec3 b) {
-    return (dmat3){dvec3_add_scaled(sum.x, a, b.x), dvec3_add_scaled(sum.y, a, b.y), dvec3_add_scaled(sum.z, a, b.z)};
-}
-
 static double norm_of(dmat3 m) { return sqrt(dvec3_dot(m.x, m.x) + dvec3_dot(m.y, m.y) + dvec3_dot(m.z, m.z)); }
 
 /* Least squares for map stored = length wanted, alternating with the unknown lengths. A faint pull towards the last
@@ -104,13 +100,13 @@ static dmat3 fit_map(const normal_pairs *pairs) {
     double pull = 1e-6 * (double)pairs->count;
     dmat3 map = DMAT3_IDENTITY, spread = dmat3_scale(DMAT3_IDENTITY, pull);
     for (size_t i = 0; i < pairs->count; i++)
-        spread = add_outer_product(spread, pairs->stored[i], pairs->stored[i]);
+        spread = dmat3_add_outer_product(spread, pairs->stored[i], pairs->stored[i]);
     dmat3 unspread = dmat3_inverse_transpose(spread);
     for (int round = 0; round < ROUNDS; round++) {
         dmat3 sum = dmat3_scale(map, pull);
         for (size_t i = 0; i < pairs->count; i++) {
             double length = dvec3_length(dmat3_apply(map, pairs->stored[i]));
-            sum = add_outer_product(sum, dvec3_scale(pairs->wanted[i], length), pairs->stored[i]);
+            sum = dmat3_add_outer_product(sum, dvec3_scale(pairs->wanted[i], length), pairs->stored[i]);
         }
         map = dmat3_mul(sum, unspread);
         map = dmat3_scale(map, sqrt(3) / norm_of(map));
