@@ -1,7 +1,9 @@
-/* Each uniform that is zero is given another value in turn. If that bends the surface, the draw is analysed so, and its
- * normals must not be stale. A uniform that only moves, turns or shears the whole mesh is passed over: it may be part
- * of the camera, as the jitter of temporal antialiasing is, and then the normals rightly ignore it. */
+/* Uniforms that are zero are given other values, singly and together. If that bends the surface, the draw is analysed
+ * so, and its normals must not be stale. A uniform that only moves, turns or shears the whole mesh is passed over: it
+ * may be part of the camera, as the jitter of temporal antialiasing is, and then the normals rightly ignore it. */
 #include "check/away_from_rest.h"
+
+#include <stdlib.h>
 
 #include "analysis/judge/at_rest.h"
 #include "base/thresholds/judge.h"
@@ -13,19 +15,14 @@ static dvec3 mean_of(const vec4_array *points, size_t count) {
     return mean;
 }
 
-/* Adds a b^T. */
-static dmat3 add_outer_product(dmat3 sum, dvec3 a, dvec3 b) {
-    return (dmat3){dvec3_add_scaled(sum.x, a, b.x), dvec3_add_scaled(sum.y, a, b.y), dvec3_add_scaled(sum.z, a, b.z)};
-}
-
 /* Whether one affine map takes each point to its other, by least squares. False if any is not finite. */
 static bool is_affine_image(const vec4_array *from, const vec4_array *to, size_t count) {
     const dvec3 from_mean = mean_of(from, count), to_mean = mean_of(to, count);
     dmat3 spread = {0}, together = {0};
     for (size_t i = 0; i < count; i++) {
         dvec3 point = dvec3_sub(dvec3_load(from[i]), from_mean);
-        spread = add_outer_product(spread, point, point);
-        together = add_outer_product(together, dvec3_sub(dvec3_load(to[i]), to_mean), point);
+        spread = dmat3_add_outer_product(spread, point, point);
+        together = dmat3_add_outer_product(together, dvec3_sub(dvec3_load(to[i]), to_mean), point);
     }
     const double squares = spread.x.x + spread.y.y + spread.z.z;
     const double ridge = 1e-7 * squares; /* so that the spread of a flat mesh has an inverse too */
@@ -53,25 +50,27 @@ static evaluated_frame *trace_if_bent(const evaluated_frame *at_rest, const draw
     return NULL;
 }
 
-/* Most draws have no such uniform, which one trace shows however many are zero. */
-static bool any_could_bend(const evaluated_frame *at_rest) {
-    const draw *d = at_rest->draws->draw;
-    bool any_at_rest = false;
-    for (size_t i = 0; i < d->values.list.count; i++)
-        any_at_rest |= at_rest_includes(d, &d->values.list.items[i]);
-    if (!any_at_rest)
-        return false;
-    draw moved = at_rest_move(d, NULL);
-    evaluated_frame *frame = trace_if_bent(at_rest, &moved);
+static bool is_bent(const void *at_rest, const draw *moved) {
+    evaluated_frame *frame = trace_if_bent(at_rest, moved);
     bool bent = frame;
     frame_destroy(frame);
+    return bent;
+}
+
+/* Most draws have no such uniform, which one trace shows however many are zero. */
+static bool any_could_bend(const evaluated_frame *at_rest, arena *pool) {
+    const at_rest_group all = at_rest_all(at_rest->draws->draw, pool);
+    if (!all.count)
+        return false;
+    draw moved = at_rest_move(at_rest->draws->draw, all);
+    bool bent = is_bent(at_rest, &moved);
     uniforms_free(&moved.values);
     return bent;
 }
 
 /* No other cause counts, since a sound method may fail at a value that the program would never use. */
-static bool hides_stale_normals(const evaluated_frame *at_rest, const analysis_request *request, const uniform *value) {
-    draw moved = at_rest_move(at_rest->draws->draw, value);
+static bool hides_stale_normals(const evaluated_frame *at_rest, const analysis_request *request, at_rest_group group) {
+    draw moved = at_rest_move(at_rest->draws->draw, group);
     evaluated_frame *frame = trace_if_bent(at_rest, &moved);
     analysis done = {0};
     bool stale = frame && analyse(frame, request, &done, &(error){0}) && done.result.status == VERDICT_FAIL &&
@@ -85,16 +84,16 @@ static bool hides_stale_normals(const evaluated_frame *at_rest, const analysis_r
 const char *away_from_rest_doubt(const evaluated_frame *frame, const analysis_request *request, arena *pool) {
     const draw *d = frame->draws->draw;
     if (!d->bindings.normal.name || empty_test_is_bent(d, frame->draws->surface, request->variant->tolerance) ||
-        !any_could_bend(frame))
+        !any_could_bend(frame, pool))
         return NULL;
-    for (size_t i = 0; i < d->values.list.count; i++) {
-        const uniform *value = &d->values.list.items[i];
-        if (at_rest_includes(d, value) && hides_stale_normals(frame, request, value))
-            return arena_format(
-                pool,
-                "while `%s` is 0 the shader of '%s' bends nothing, and at another value its normals are "
-                "stale; record a frame in which it is not 0",
-                value->name, d->name);
-    }
-    return NULL;
+    at_rest_groups bending = at_rest_find_bending(d, is_bent, frame, pool);
+    const char *doubt = NULL;
+    for (size_t i = 0; !doubt && i < bending.count; i++)
+        if (hides_stale_normals(frame, request, bending.items[i]))
+            doubt = arena_format(pool,
+                                 "while %s the shader of '%s' bends nothing, and at another value its normals are "
+                                 "stale; record a frame in which it bends",
+                                 at_rest_describe(bending.items[i], pool), d->name);
+    free(bending.items);
+    return doubt;
 }

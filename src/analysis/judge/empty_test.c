@@ -3,6 +3,8 @@
  * run never used. For example, waves along x and z leave a plane in XY unbent, but they bend the ground. */
 #include "analysis/judge/empty_test.h"
 
+#include <stdlib.h>
+
 #include "analysis/judge/at_rest.h"
 #include "base/thresholds/judge.h"
 
@@ -66,20 +68,14 @@ static const char *find_bent_shape(const judge_opts *opts, const draw *d) {
     return found;
 }
 
-/* A uniform that is all zeros, and would bend the surface if it were not. */
-static const char *find_idle_uniform(const judge_opts *opts) {
-    const draw *d = opts->draw;
-    const char *found = NULL;
-    for (const uniform *value = d->values.list.items; !found && value < d->values.list.items + d->values.list.count;
-         value++) {
-        if (!at_rest_includes(d, value))
-            continue;
-        draw other = at_rest_move(d, value);
-        if (would_bend(opts, &other))
-            found = value->name;
-        uniforms_free(&other.values);
-    }
-    return found;
+static bool moved_would_bend(const void *context, const draw *moved) { return would_bend(context, moved); }
+
+/* Uniforms that are all zeros, and would bend the surface if they were not. */
+static const char *describe_idle_uniforms(const judge_opts *opts, arena *pool) {
+    at_rest_groups found = at_rest_find_bending(opts->draw, moved_would_bend, opts, pool);
+    const char *first = found.count ? at_rest_describe(found.items[0], pool) : NULL;
+    free(found.items);
+    return first;
 }
 
 /* Whether the normals pass only because the triangles show next to nothing of what the shader does. */
@@ -119,10 +115,10 @@ const char *empty_test_reason(const judge_opts *opts, const judgement *found, fi
                             "the skin of '%s' is at rest, so unskinned normals would pass too; give its shape an "
                             "`animation` and a `time`",
                             d->name);
-    other = find_idle_uniform(opts);
+    other = describe_idle_uniforms(opts, pool);
     return other ? arena_format(pool,
-                                "while `%s` is 0 the shader of '%s' bends nothing, so stale normals would pass too; "
-                                "give it another value",
+                                "while %s the shader of '%s' bends nothing, so stale normals would pass too; "
+                                "try another value",
                                 other, d->name)
                  : NULL;
 }
