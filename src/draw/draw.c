@@ -3,6 +3,8 @@
 #include <assert.h>
 #include <string.h>
 
+#include "base/thresholds/reference.h"
+
 const char *const coordinate_space_names[] = {
     [SPACE_VIEW] = "view", [SPACE_WORLD] = "world", [SPACE_OBJECT] = "object"};
 
@@ -50,6 +52,21 @@ bool draw_validate(const draw *d, error *err) {
     for (size_t i = 0; i < COUNT_OF(outputs); i++)
         if (outputs[i] && !module_find(d->vertex->module, STORAGE_OUTPUT, outputs[i]))
             return error_in(err, source_line(&d->vertex->source, 1).at.file, "the shader never sets %s", outputs[i]);
+    return true;
+}
+
+bool stream_adds_up_to_one(const stream *from) {
+    for (size_t i = 0; i < from->count; i++) {
+        const float *weights = (const float *)from->data + i * from->components;
+        float sum = 0;
+        for (size_t k = 0; k < from->components; k++) {
+            if (weights[k] < 0)
+                return false;
+            sum += weights[k];
+        }
+        if (!(fabsf(sum - 1) < WEIGHT_SUM_SLACK))
+            return false;
+    }
     return true;
 }
 

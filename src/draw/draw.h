@@ -33,6 +33,9 @@ typedef struct {
     unsigned divisor; /* 0: an element for each vertex. Otherwise, the instances that share one */
 } stream;
 
+/* Whether a held stream of floats has components that add up to 1 in every element, as skinning's weights do. */
+bool stream_adds_up_to_one(const stream *from);
+
 /* A uniform that follows the camera, the transform or the part. */
 typedef struct {
     const char *name;

@@ -77,8 +77,8 @@ bool basis_choose(surface *s, const vec4_array *predicted, error *err) {
         surface_follow_fans(s, surface_fans(s)->at, BASIS_TRIANGLES);
     } else if (users && d->base->spec.kind == SHAPE_MESH && has_deviating_normals(d->base)) {
         surface_follow_fans(s, surface_fans(s)->at, BASIS_DEVIATING_NORMALS);
-    } else if (s->moved.holds_inputs && !vertex_data_fit(s, predicted, err)) {
-        return false;
+    } else if (s->moved.holds_inputs) {
+        vertex_data_fit(s, predicted);
     }
     /* norma's own methods are held to the exact normal, so a displace() counts only with a normal of the user's. */
     bool judges_user = users || (d->displace->has_normal && facts->map_side);

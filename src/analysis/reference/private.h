@@ -91,8 +91,12 @@ bool surface_evaluate_vertices(surface *s, error *err);
 
 /* Each corrects the reference where the mesh calls for it. `predicted` holds the tape's own positions, in fp32. */
 bool basis_choose(surface *s, const vec4_array *predicted, error *err);
-bool vertex_data_fit(surface *s, const vec4_array *predicted, error *err);
+void vertex_data_fit(surface *s, const vec4_array *predicted);
 bool quantized_heights_fit(surface *s, error *err);
+
+/* Fills in `weights_held`. `of_weights` has a flag for each held input, and `other_slopes` are what each vertex's data
+ * other than its skin adds. */
+void stock_skinning_find(surface *s, const bool *of_weights, const tangent_pair *other_slopes);
 
 /* Whether the heights come by index or by cell, so that the derivative misses them. */
 bool steps_make_the_shape(surface *s);

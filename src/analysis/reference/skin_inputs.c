@@ -12,8 +12,6 @@
 
 #include <stdlib.h>
 
-#include "base/thresholds/reference.h"
-
 /* Any other value is one more than the index of a held input. */
 #define NO_JOINT 0u
 #define SEVERAL_JOINTS UINT32_MAX
@@ -23,21 +21,6 @@ typedef struct {
     uint32_t joint;    /* that it depends on */
     uint32_t weighed;  /* the joint that it multiplies */
 } dependence;
-
-static bool adds_up_to_one(const stream *from) {
-    for (size_t i = 0; i < from->count; i++) {
-        const float *weights = (const float *)from->data + i * from->components;
-        float sum = 0;
-        for (size_t k = 0; k < from->components; k++) {
-            if (weights[k] < 0)
-                return false;
-            sum += weights[k];
-        }
-        if (!(fabsf(sum - 1) < WEIGHT_SUM_SLACK))
-            return false;
-    }
-    return true;
-}
 
 static bool holds_whole_numbers(const stream *from) {
     const float *values = from->data;
@@ -103,20 +86,21 @@ static bool is_vertex_vector(const held_input *held) {
 /* The held inputs of one attribute are side by side. */
 static bool starts_attribute(const held_input *held, size_t i) { return !i || held[i - 1].from != held[i].from; }
 
-bool skin_inputs_find(const traced *shader, const bool *input_used, bool *of_skin) {
+bool skin_inputs_find(const traced *shader, const bool *input_used, bool *of_skin, bool *of_weights) {
     const held_input *held = shader->held.items;
     bool *live = tape_find_live(shader->tape, shader->position, 3), *of_joints = NEW(bool, shader->held.count);
     for (size_t i = 0; i < shader->held.count; i++)
         if (is_vertex_vector(&held[i]))
             of_joints[i] = starts_attribute(held, i) ? holds_whole_numbers(held[i].from) : of_joints[i - 1];
-    bool weighted = false, of_weights = false;
+    bool weighted = false, may_be_weights = false;
     for (size_t i = 0; i < shader->held.count; i++) {
         const stream *from = held[i].from;
         if (starts_attribute(held, i))
-            of_weights = is_vertex_vector(&held[i]) && !from->integers &&
-                         (adds_up_to_one(from) || blends_joints(shader, live, of_joints, from));
-        of_skin[i] = of_weights || of_joints[i];
-        weighted |= of_weights && input_used[held[i].input];
+            may_be_weights = is_vertex_vector(&held[i]) && !from->integers &&
+                             (stream_adds_up_to_one(from) || blends_joints(shader, live, of_joints, from));
+        of_skin[i] = may_be_weights || of_joints[i];
+        of_weights[i] = may_be_weights && !of_joints[i]; /* the numbers of two joints, 0 and 1, add up to 1 as well */
+        weighted |= may_be_weights && input_used[held[i].input];
     }
     free(of_joints);
     free(live);

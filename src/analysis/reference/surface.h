@@ -33,7 +33,7 @@ typedef struct {
     double level_noise; /* the mean degrees that a height map's levels add */
 
     /* For a skinned draw, the normals that leave out how its weights vary: through the inverse transpose of the blended
-     * matrix, and through that matrix itself. Otherwise NULL. */
+     * matrix, and as stock skinning gives them. Otherwise NULL. */
     float (*weights_held[2])[3];
     bool only_skinned; /* nothing else was fitted, so those are exact */
 

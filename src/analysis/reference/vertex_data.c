@@ -98,16 +98,15 @@ static dvec3 spoke_vector(const surface *s, spoke between) {
         dvec3_load(vertices[between.centre].normal));
 }
 
-static void add_outer_product(dmat3 *sum, dvec3 a, dvec3 b, double weight) {
+static void add_if_finite(dmat3 *sum, dvec3 a, dvec3 b, double weight) {
     if (isfinite(weight) && dvec3_is_finite(a))
-        *sum = (dmat3){dvec3_add_scaled(sum->x, a, weight * b.x), dvec3_add_scaled(sum->y, a, weight * b.y),
-                       dvec3_add_scaled(sum->z, a, weight * b.z)};
+        *sum = dmat3_add_outer_product(*sum, a, dvec3_scale(b, weight));
 }
 
 static void add_moment(void *context, spoke between) {
     const slope_fit *fit = context;
     dvec3 along = spoke_vector(fit->surface, between);
-    add_outer_product(&fit->moments[fit->welds[between.centre]], along, along, 1 / dvec3_dot(along, along));
+    add_if_finite(&fit->moments[fit->welds[between.centre]], along, along, 1 / dvec3_dot(along, along));
 }
 
 /* The slopes of `ends` less `starts`, which have a point for each spoke. To free(). */
@@ -119,13 +118,13 @@ static tangent_pair *fit_slopes(const slope_fit *fit, const spoke_evaluation *jo
     for (size_t i = 0; i < job->spokes.count; i++) {
         dvec3 along = spoke_vector(s, job->spokes.items[i]);
         dvec3 left = dmat3_apply(s->to_object.linear, dvec3_sub(dvec3_load(ends[i]), dvec3_load(starts[i])));
-        add_outer_product(&sums[fit->welds[job->spokes.items[i].centre]], left, along, 1 / dvec3_dot(along, along));
+        add_if_finite(&sums[fit->welds[job->spokes.items[i].centre]], left, along, 1 / dvec3_dot(along, along));
     }
     tangent_pair *slopes = NEW(tangent_pair, count);
     for (size_t i = 0; i < count; i++) {
         base_point at = shape_vertex_point(s->draw->base, i);
         dmat3 moment = fit->moments[fit->welds[i]];
-        add_outer_product(&moment, at.n, at.n, 1); /* the spokes say nothing across the surface */
+        add_if_finite(&moment, at.n, at.n, 1); /* the spokes say nothing across the surface */
         dmat3 gradient = dmat3_mul(sums[fit->welds[i]], dmat3_inverse_transpose(moment));
         if (dmat3_determinant(moment) > LEAST_FIT_DETERMINANT) {
             dvec3_store(slopes[i][0], dmat3_apply(gradient, at.t));
@@ -136,46 +135,15 @@ static tangent_pair *fit_slopes(const slope_fit *fit, const spoke_evaluation *jo
     return slopes;
 }
 
-static base_point outward_point(void *context, size_t index) {
-    base_point point = shape_vertex_point(((surface *)context)->draw->base, index);
-    point.t = point.n;
-    point.rate = (base_rates){0};
-    point.pole = false;
-    return point;
-}
-
-/* Stock skinning multiplies the normal by the blended matrix J, not by its inverse transpose: J Jt times too much. */
-static void store_stock_normal(void *context, size_t index, const base_point *base, const surface_point *point) {
-    const surface *s = context;
-    const dmat3 blend = {dvec3_load(s->along[index][0]), dvec3_load(s->along[index][1]), point->along[0]};
-    dvec3 held = dmat3_apply_transposed(s->draw->transform.linear, dvec3_load(s->facts.weights_held[0][index]));
-    dvec3 stock = dmat3_apply(blend, dmat3_apply_transposed(blend, held));
-    dvec3_store(s->facts.weights_held[1][index], dvec3_normalize(dmat3_apply(s->normal_matrix, stock)));
-    (void)base;
-}
-
-static bool find_skinned_normals(surface *s, const tangent_pair *other_slopes, error *err) {
-    size_t count = draw_vertex_count(s->draw);
-    for (size_t k = 0; k < COUNT_OF(s->facts.weights_held); k++)
-        s->facts.weights_held[k] = memory_new(count, sizeof *s->facts.weights_held[k]);
-    for (size_t i = 0; i < count; i++)
-        dvec3_store(s->facts.weights_held[0][i], surface_normal_with(s, i, other_slopes[i]));
-    return surface_run_pass(
-        s,
-        &(surface_pass){
-            .count = count, .point_at = outward_point, .store = store_stock_normal, .context = s, .roughly = true},
-        err);
-}
-
-static bool fit_remainders(surface *s, spoke_evaluation *job, const vec4_array *predicted, const bool *borders,
-                           error *err) {
+static void fit_remainders(surface *s, spoke_evaluation *job, const vec4_array *predicted, const bool *borders) {
     const traced_stage *f = &s->moved;
     size_t held_count = f->traced.held.count;
-    bool *all = memset(NEW(bool, held_count), true, held_count), *of_skin = NEW(bool, held_count), ok = true;
+    bool *all = memset(NEW(bool, held_count), true, held_count), *of_skin = NEW(bool, held_count);
+    bool *of_weights = NEW(bool, held_count);
     slope_fit fit = {s, surface_fans(s)->welds, NEW(dmat3, draw_vertex_count(s->draw))};
     visit_spokes(s, borders, add_moment, &fit);
     float(*held)[3] = place_spokes(job, all), (*own)[3] = memory_new(job->spokes.count, sizeof *own);
-    if (skin_inputs_find(&f->traced, f->plan->input_used, of_skin)) {
+    if (skin_inputs_find(&f->traced, f->plan->input_used, of_skin, of_weights)) {
         bool only_skin = true;
         for (size_t i = 0; i < held_count; i++)
             only_skin &= of_skin[i] || !f->plan->input_used[f->traced.held.items[i].input];
@@ -183,7 +151,7 @@ static bool fit_remainders(surface *s, spoke_evaluation *job, const vec4_array *
         float(*skin_held)[3] = only_skin ? NULL : place_spokes(job, of_skin);
         tangent_pair *slopes =
             fit_slopes(&fit, job, (const float(*)[3])held, (const float(*)[3])(skin_held ? skin_held : held));
-        ok = find_skinned_normals(s, (const tangent_pair *)slopes, err);
+        stock_skinning_find(s, of_weights, (const tangent_pair *)slopes);
         free(slopes);
         free(skin_held);
     }
@@ -194,20 +162,19 @@ static bool fit_remainders(surface *s, spoke_evaluation *job, const vec4_array *
     free(held);
     free(own);
     free(of_skin);
+    free(of_weights);
     free(all);
-    return ok;
 }
 
-bool vertex_data_fit(surface *s, const vec4_array *predicted, error *err) {
-    bool *borders = shape_find_borders(s->draw->base), ok = true;
+void vertex_data_fit(surface *s, const vec4_array *predicted) {
+    bool *borders = shape_find_borders(s->draw->base);
     spoke_evaluation job = {.surface = s};
     visit_spokes(s, borders, keep_if_changed, &job);
     if (job.spokes.count) {
         job.plan = plan_create_plain(s->moved.traced.tape, s->moved.traced.position, 3);
-        ok = fit_remainders(s, &job, predicted, borders, err);
+        fit_remainders(s, &job, predicted, borders);
         plan_destroy(job.plan);
     }
     free(job.spokes.items);
     free(borders);
-    return ok;
 }

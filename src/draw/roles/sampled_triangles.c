@@ -156,7 +156,7 @@ void sampling_find_attributes(sampling *s, const pipeline *p) {
     find_normal(s, d);
     find_tangents(s, p);
     for (const stream *from = d->streams; !s->uv && from < d->streams + d->stream_count; from++)
-        if (from != s->position && is_vector(from, 2) && from->components == 2 &&
+        if (from != s->position && is_vector(from, 2) && from->components == 2 && !stream_adds_up_to_one(from) &&
             moving & probe_input_bit(&p->vertex, from->name))
             s->uv = from;
 }
