@@ -64,15 +64,13 @@ static void list_matrices(space_search *search, const module *m) {
 }
 
 /* The directions, in a space, that go right, up and ahead on the screen. */
-static dmat3 axes_of(dmat3 to_clip) {
-    dmat3 rows = dmat3_transpose(to_clip);
-    dvec3 ahead = dvec3_normalize(rows.z);
-    return (dmat3){dvec3_reject(rows.x, ahead), dvec3_reject(rows.y, ahead), rows.z};
+static dmat3 axes_towards(dmat3 rows, dvec3 depth) {
+    dvec3 ahead = dvec3_normalize(depth);
+    return (dmat3){dvec3_reject(rows.x, ahead), dvec3_reject(rows.y, ahead), depth};
 }
 
-/* How like a camera's it is: 1 if it does not shear, 2 if it also keeps pixels square, 3 if it keeps depth too. */
-static int likeness_to_camera(const space_search *search, dmat3 to_clip) {
-    dmat3 axes = axes_of(to_clip);
+/* How like a camera's they are: 1 if they do not shear, 2 if they also keep pixels square, 3 if they keep depth too. */
+static int likeness_of_axes(const space_search *search, dmat3 axes) {
     if (!(fabs(dvec3_dot(dvec3_normalize(axes.x), dvec3_normalize(axes.y))) < MATRIX_SLACK))
         return 0;
     double aspect = dvec3_length(axes.y) / dvec3_length(axes.x);
@@ -81,9 +79,23 @@ static int likeness_to_camera(const space_search *search, dmat3 to_clip) {
     return search->sampling->perspective && fabs(dvec3_length(axes.z) - 1) < MATRIX_SLACK ? 3 : 2;
 }
 
+/* Ahead is where the depth grows. But a mirror's camera tilts its near plane, and without a perspective that tilts the
+ * depth. Then ahead is across the screen's two axes, if that is more like a camera. */
+static dmat3 axes_of(const space_search *search, dmat3 to_clip) {
+    const dmat3 rows = dmat3_transpose(to_clip);
+    const dmat3 by_depth = axes_towards(rows, rows.z), across = axes_towards(rows, dvec3_cross(rows.x, rows.y));
+    bool is_tilted =
+        !search->sampling->perspective && likeness_of_axes(search, across) > likeness_of_axes(search, by_depth);
+    return is_tilted ? across : by_depth;
+}
+
+static int likeness_to_camera(const space_search *search, dmat3 to_clip) {
+    return likeness_of_axes(search, axes_of(search, to_clip));
+}
+
 /* A space in which angles are true, and the view space that it implies, of either hand. */
 static void add_with_views(space_search *search, dmat3 to_clip, coordinate_space kind) {
-    dmat3 axes = axes_of(to_clip);
+    dmat3 axes = axes_of(search, to_clip);
     add(search, to_clip, kind, false);
     for (int hand = -1; hand <= 1; hand += 2) {
         dmat3 from_view = {dvec3_normalize(axes.x), dvec3_normalize(axes.y),
