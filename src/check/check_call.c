@@ -83,25 +83,37 @@ static bool try_other_space(const call_check_request *request, const call_check 
     return true;
 }
 
+/* Normals that point the right way may still have the wrong length, a misread map, or a bend that this frame hides. */
+static void look_beyond_directions(const call_check_request *request, call_check *checked) {
+    variant_result *variant = &checked->chosen->done.result;
+    explanation *said = &variant->explained;
+    const size_t earlier = said->causes.count;
+    checked->maps = judge_maps(request->found, request->tolerance, request->maps, said);
+    if (request->found->scales_light)
+        LIST_ADD(said->causes, cause_of(CAUSE_NOT_UNIT));
+    if (said->causes.count > earlier) {
+        variant->doubts.of_pass = NULL;
+    } else if (variant->status == VERDICT_PASS) {
+        const analysis_request asked = analysis_of(request, checked->chosen);
+        variant->doubts.of_pass = checked->maps.doubt
+                                      ? checked->maps.doubt
+                                      : away_from_rest_doubt(checked->chosen->frame, &asked, &variant->pool);
+    }
+}
+
 bool check_call(const call_check_request *request, call_check *out, error *err) {
     const roles *found = request->found;
     *out = (call_check){.rest = rest_mesh_create(found)};
     if (!choose_candidate(request, out, err))
         return false;
 
-    /* The roles know some things that the normal's directions do not show. */
     variant_result *variant = &out->chosen->done.result;
     if (variant->status == VERDICT_FAIL && found->misplaced.vector && !try_other_space(request, out, err))
         return false;
-    if (has_no_fault(out->chosen) && found->scales_light) {
-        LIST_ADD(variant->explained.causes, cause_of(CAUSE_NOT_UNIT));
-        variant->doubts.of_pass = NULL;
-    } else if (variant->status == VERDICT_PASS) {
-        const analysis_request asked = analysis_of(request, out->chosen);
-        variant->doubts.of_pass = away_from_rest_doubt(out->chosen->frame, &asked, &variant->pool);
-    } else if (found->doubt) {
+    if (has_no_fault(out->chosen))
+        look_beyond_directions(request, out);
+    else if (found->doubt)
         variant->doubts.of_failure = arena_format(&variant->pool, "%s", found->doubt);
-    }
     if (out->chosen->candidate->note)
         messages_add(&variant->explained.notes, "%s", out->chosen->candidate->note);
     verdict_decide(variant);
@@ -117,6 +129,12 @@ bool mend_call(const call_check_request *request, const call_check *checked, con
                check_result *result, error *err) {
     const roles *found = request->found;
     const bound_call *bound = checked->chosen;
+    const pipeline *p = &found->pipeline;
+    if (checked->maps.faulty) {
+        mend_suspect_slice(bound->draw.fragment, STAGE_FRAGMENT, p->fragment.tape, checked->maps.faulty->refs,
+                           how->sources, result);
+        return true;
+    }
     const char *output = bound->candidate->output;
     if (how->tries_edits && output && !found->scales_light) {
         const mend_request asked = {.variants = {{&bound->draw, bound->frame->spec, bound->variant}},
@@ -128,7 +146,6 @@ bool mend_call(const call_check_request *request, const call_check *checked, con
                                     .apply = how->fix};
         return mend_result(&asked, result, err);
     }
-    const pipeline *p = &found->pipeline;
     const shader_vector *v = bound->candidate->vector;
     const ref *written = output ? probe_output(&p->vertex, output) : NULL;
     if (v->in_fragment && (!written || found->scales_light))

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/analyse.h"
+#include "analysis/judge/judge_maps.h"
 #include "draw/roles/bind_call.h"
 
 #define CAPTURED_VARIANT "captured"
@@ -13,6 +14,7 @@ typedef struct {
     gl_context *gl;
     double tolerance;
     bool strict;
+    known_maps *maps;
 } call_check_request;
 
 /* The call as one candidate binds it, and what was found. */
@@ -27,6 +29,7 @@ typedef struct {
 typedef struct {
     rest_mesh rest;
     bound_call *chosen; /* the first candidate that has no fault, or else the first of all */
+    map_verdict maps;
 } call_check;
 
 /* `out` borrows what the request points to, and is there to free even on failure. */

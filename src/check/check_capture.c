@@ -31,6 +31,7 @@ typedef struct {
     const capture_check_request *request;
     shader_cache shaders;
     texture_cache textures;
+    known_maps maps;
     gl_context *gl;
     LIST(check_result) by_verdict[VERDICT_COUNT];
     string_map name_uses;      /* by the name in lower case */
@@ -154,7 +155,7 @@ static bool check_lit_call(capture_check *c, listed_call *listed, const roles *f
         return false;
     prune_collapsed(&listed->call.raw, found);
     prune_apexes(&listed->call.raw, found);
-    const call_check_request asked = {found, listed->label, c->gl, request->tolerance, request->strict};
+    const call_check_request asked = {found, listed->label, c->gl, request->tolerance, request->strict, &c->maps};
     call_check checked;
     error fault = {0};
     check_result *result = NULL;
@@ -265,6 +266,7 @@ bool check_capture(const capture_check_request *request, capture_results *out, e
     gl_close(c.gl);
     shader_cache_free(&c.shaders);
     texture_cache_free(&c.textures);
+    free(c.maps.items);
     string_map_free(&c.name_uses);
     string_map_free(&c.skipped_places);
     return ok;

@@ -206,3 +206,11 @@ def test_the_guide_fails_and_then_passes(norma):
     for command in others:
         norma.run(*command)
     assert json.loads((norma.folder / "out/report.json").read_text())["status"] == "pass"
+
+
+def test_a_large_map_is_judged_by_a_reduced_copy(norma):
+    link_engines(norma)
+    shutil.copy(PAGES / "three-maps.html", norma.folder)
+    results = by_label(norma.report("run", "three-maps.html", status=1))
+    assert results["right"]["status"] == "pass"
+    assert [cause["id"] for cause in results["flipped"]["variants"][0]["causes"]] == ["green-flipped"]

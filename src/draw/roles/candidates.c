@@ -239,8 +239,8 @@ void candidates_list(roles *found, const lit_normal *lit) {
 
     if (made_at_pixels && lit->base && (unread || follows_base))
         add_in_likely_spaces(found, lit, lit->base,
-                             "The fragment shader adds detail, such as a normal map, which is not judged. These are "
-                             "the figures of the normal that it is added to.");
+                             "The fragment shader adds detail, and these are the figures of the normal that it is "
+                             "added to. Of the detail, only the reading of tangent-space normal maps is judged.");
     if (!unread || !found->candidate_count)
         add_in_likely_spaces(found, lit, normal, made_at_pixels ? "The fragment shader computes this normal." : NULL);
     if (unread)

@@ -97,6 +97,9 @@ static double step_along(const pixel_run *run, const float *corners, size_t k) {
     return run->fine && on_screen > PIXEL_STEP ? PIXEL_STEP / on_screen : 1;
 }
 
+/* The corner towards which a quad's x runs. On the screen, x to y is anticlockwise. */
+static size_t corner_along_x(const gpu_draw *d) { return d->clockwise == (d->cull != CULL_FRONT) ? 2 : 1; }
+
 static void feed_pixel(const void *context, size_t point, size_t input, double *scalars) {
     const pixel_run *run = context;
     const pipeline *p = run->pipeline;
@@ -107,8 +110,7 @@ static void feed_pixel(const void *context, size_t point, size_t input, double *
             scalars[k] = !strcmp(v->name, "gl_FrontFacing") ? from_front : 0.5;
         return;
     }
-    /* On the screen, x to y is anticlockwise. */
-    size_t along_x = p->draw->clockwise == from_front ? 2 : 1, along_y = 3 - along_x, lane = point % run->lanes;
+    size_t along_x = corner_along_x(p->draw), along_y = 3 - along_x, lane = point % run->lanes;
     const float *corners = run->corners + point / run->lanes * 3 * run->stride;
     double weights[3] = {0, run->centres / 3.0, run->centres / 3.0};
     weights[along_x] += lane & 1 ? step_along(run, corners, along_x) : 0;
@@ -159,6 +161,25 @@ float *pipeline_at_pixels(const pipeline *p, const ref *refs, size_t count, cons
         free(corners);
     }
     return values;
+}
+
+float *pipeline_slopes_at_centres(const pipeline *p, const ref *refs, size_t count, const site_on_mesh *sites,
+                                  size_t places) {
+    pixel_run run = {p, .lanes = 4, .centres = true, .fine = true};
+    float *corners = run_corners(&run, probe_dependencies(&p->fragment, refs, count), sites, places);
+    run.corners = corners;
+    float *quads = probe_evaluate(&p->fragment, refs, count, 4 * places, feed_pixel, &run);
+    float *slopes = NEW(float, (2 * places * count));
+    for (size_t i = 0; i < 2 * places; i++) {
+        const size_t place = i / 2, corner = 1 + i % 2, lane = corner == corner_along_x(p->draw) ? 1 : 2;
+        const double step = step_along(&run, corners + 3 * place * run.stride, corner);
+        const float *here = quads + 4 * place * count, *there = here + lane * count;
+        for (size_t k = 0; k < count; k++)
+            slopes[i * count + k] = (float)((there[k] - here[k]) / step);
+    }
+    free(quads);
+    free(corners);
+    return slopes;
 }
 
 static bool overflows_at(const pipeline *p, shader_stage stage, const site_on_mesh *sites, size_t count) {

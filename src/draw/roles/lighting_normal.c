@@ -164,6 +164,45 @@ static const shader_vector *find_base(const lighting_search *search, const shade
     return best;
 }
 
+static bool is_mapped(const shader_vector *v) { return v->in_fragment && v->dependencies & FROM_TEXTURE; }
+
+/* In tangent space the normal is the texel, and it is the way to the light that rests on the normal attribute. */
+static const shader_vector *find_in_tangent_space(const lighting_search *search) {
+    const shader_vectors *all = search->vectors;
+    for (size_t i = 0; i < 2 * all->products.count; i++) {
+        const vector_product dot = all->products.items[i / 2];
+        const shader_vector *texel = &all->list.items[i % 2 ? dot.a : dot.b],
+                            *light = &all->list.items[i % 2 ? dot.b : dot.a];
+        if (is_mapped(texel) && !(texel->attributes & (search->normal_attribute | FROM_ACROSS)) &&
+            light->attributes & search->normal_attribute && !(light->dependencies & FROM_TEXTURE) &&
+            off_surface(light, search->all_spaces) > SURE_ANGLE)
+            return texel;
+    }
+    return NULL;
+}
+
+/* The first on the tape, after the node `after`, that is like a normal and rests on a texture. NULL if none is. */
+static const shader_vector *find_next_mapped(const lighting_search *search, ref after) {
+    const shader_vector *next = NULL, *first = search->vectors->list.items;
+    for (const shader_vector *v = first; v < first + search->vectors->list.count; v++)
+        if (is_mapped(v) && v->attributes & (search->normal_attribute | FROM_ACROSS) && looks_like_normal(search, v) &&
+            v->refs[0] > after && (!next || v->refs[0] < next->refs[0]))
+            next = v;
+    return next;
+}
+
+static void list_mapped_normals(const lighting_search *search, lit_normal *lit) {
+    const shader_vector *texel = find_in_tangent_space(search);
+    if (texel)
+        lit->mapped[lit->mapped_count++] = (mapped_normal){texel, NULL, true};
+    if (is_mapped(lit->normal))
+        lit->mapped[lit->mapped_count++] = (mapped_normal){lit->normal, lit->base, false};
+    for (const shader_vector *v = find_next_mapped(search, 0); v && lit->mapped_count < MOST_MAPPED_NORMALS;
+         v = find_next_mapped(search, v->refs[0]))
+        if (v != lit->normal)
+            lit->mapped[lit->mapped_count++] = (mapped_normal){v, find_base(search, v), false};
+}
+
 /* By its likeness to the normal that was made of it, and not to the surface, which would forgive a missing step. */
 static size_t find_base_space(const lit_normal *lit, const sampling *s, const lighting_spaces *spaces) {
     double likeness[MOST_SPACES] = {0};
@@ -232,6 +271,7 @@ lit_normal lighting_find(const shader_vectors *vectors, const pipeline *p, const
         return lit;
     lit.space = best_space(lit.normal, lit.spaces);
     lit.base = find_base(&search, lit.normal);
+    list_mapped_normals(&search, &lit);
     lit.base_space = lit.base ? find_base_space(&lit, s, spaces) : lit.space;
     /* Detail blurs the fit. */
     if (lit.base && lit.base_space == lit.space)

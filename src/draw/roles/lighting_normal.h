@@ -3,6 +3,14 @@
 
 #include "draw/roles/shader_vectors.h"
 
+enum { MOST_MAPPED_NORMALS = 8 };
+
+/* A normal of the fragment shader's that rests on a texture. */
+typedef struct {
+    const shader_vector *normal, *base; /* the base may be NULL */
+    bool in_tangent_space;              /* it is the texel itself, and the lights were taken to its frame */
+} mapped_normal;
+
 typedef struct {
     const shader_vector *normal; /* NULL when the draw is unlit */
     const shader_vector *base;   /* the normal before a map or other detail turned it, or NULL */
@@ -11,6 +19,10 @@ typedef struct {
     uint32_t spaces;             /* those that it may be in */
     size_t space;                /* the one of them that fits best */
     size_t base_space;           /* which differs where the fragment shader goes on to change space */
+
+    /* That normal if it is mapped, and then others, such as the one under a clear coat, in the order they are made. */
+    mapped_normal mapped[MOST_MAPPED_NORMALS];
+    size_t mapped_count;
 } lit_normal;
 
 lit_normal lighting_find(const shader_vectors *vectors, const pipeline *p, const sampling *s,

@@ -32,11 +32,11 @@ static bool find_lighting(roles *found, error *err) {
     if (!found->spaces.count) /* enough to tell whether it is lit */
         found->spaces.items[found->spaces.count++] = (lighting_space){DMAT3_IDENTITY, SPACE_VIEW, true};
     vectors_measure(&found->vectors, p, &found->sampling, &found->spaces);
-    lit_normal lit = lighting_find(&found->vectors, p, &found->sampling, &found->spaces);
-    if (!lit.normal)
+    found->lit = lighting_find(&found->vectors, p, &found->sampling, &found->spaces);
+    if (!found->lit.normal)
         found->skipped = roles_unlit;
-    else if (lit.spaces)
-        candidates_list(found, &lit);
+    else if (found->lit.spaces)
+        candidates_list(found, &found->lit);
     else
         return error_set(err, ERR_INPUT,
                          "no matrix of the shader's is like a camera's, so the space that it lights in cannot be "

@@ -24,6 +24,7 @@ typedef struct {
     matrix_chain chain;
     lighting_spaces spaces;
     shader_vectors vectors;
+    lit_normal lit;
 
     const char *skipped; /* why there is nothing to judge, or NULL */
     bool scales_light;   /* the normal is used at a length other than 1 */

@@ -13,6 +13,7 @@ import { hookAfter } from "./hook.js";
  * @property {Record<number, number>} parameters
  * @property {boolean} [drawnTo]
  * @property {Texels | null} [texels] null if they cannot be read
+ * @property {Texels & {width: number, height: number} | null} [reduced] in place of texels that are too many
  * @property {{format: number, data: Uint8Array, flipped: boolean}} [upload] for formats that cannot be drawn to
  */
 
@@ -52,6 +53,7 @@ export class Textures {
             texStorage3D: ([, , , width, height, layers]) => ({ width, height, layers }),
             texImage2D: (args, gl) => !args[1] && Textures.#describeUpload(gl, args),
             texImage3D: ([, level, , width, height, layers]) => !level && { width, height, layers },
+            compressedTexImage2D: ([, level, , width, height]) => !level && { width, height },
             copyTexImage2D: ([, level, , , , width, height]) => !level && { width, height },
             texSubImage2D: () => ({}),
             texSubImage3D: () => ({}),
@@ -62,7 +64,7 @@ export class Textures {
             hookAfter(methods, name, (gl, args) => {
                 const texture = this.#bound(gl, args[0]);
                 const changed = texture && change(args, gl);
-                if (changed) Object.assign(texture, { texels: undefined, upload: undefined }, changed);
+                if (changed) Object.assign(texture, { texels: undefined, reduced: undefined, upload: undefined }, changed);
             });
         for (const name of ["texParameteri", "texParameterf"])
             hookAfter(methods, name, (gl, [target, key, value]) => {
@@ -92,7 +94,12 @@ export class Textures {
         if (!texture?.width) return { target, ...Textures.#UNBOUND };
         const { width, height, layers, drawnTo } = texture;
         const most = movesVertices ? Textures.MOST_VERTEX_TEXELS : drawnTo ? 0 : Textures.MOST_FRAGMENT_TEXELS;
-        if (width * height * layers > most) return { target };
+        if (width * height * layers > most) {
+            if (drawnTo || target !== GL.TEXTURE_2D) return { target };
+            if (texture.reduced === undefined)
+                texture.reduced = Textures.#reduce(Textures.#readBack(gl, target, handle, texture), width, height);
+            return { target, ...(texture.reduced && { srgb: texture.reduced.srgb, reduced: texture.reduced }) };
+        }
         if (drawnTo || texture.texels === undefined)
             texture.texels = Textures.#convertUpload(texture) ?? Textures.#readBack(gl, target, handle, texture);
         const [s = GL.REPEAT, t = GL.REPEAT, filter = GL.LINEAR] = [
@@ -137,6 +144,27 @@ export class Textures {
         if (!undrawable || !ArrayBuffer.isView(pixels)) return { width, height, type };
         const flipped = gl.getParameter(GL.UNPACK_FLIP_Y_WEBGL);
         return { width, height, type, upload: { format, data: Buffers.bytesOf(pixels, start).slice(), flipped } };
+    }
+
+    /**
+     * A smaller copy, which still shows whether it is a normal map, and which way its green points.
+     * @param {Texels | null} texels
+     * @param {number} columns
+     * @param {number} rows
+     */
+    static #reduce(texels, columns, rows) {
+        if (texels?.type !== GL.UNSIGNED_BYTE) return null;
+        let block = 1;
+        while (Math.ceil(columns / block) * Math.ceil(rows / block) > Textures.MOST_FRAGMENT_TEXELS) block *= 2;
+        const [width, height] = [Math.ceil(columns / block), Math.ceil(rows / block)];
+        const sums = new Uint32Array(4 * width * height);
+        for (let y = 0; y < height * block; y++)
+            for (let x = 0; x < width * block; x++) {
+                const from = 4 * (Math.min(y, rows - 1) * columns + Math.min(x, columns - 1));
+                const to = 4 * (Math.floor(y / block) * width + Math.floor(x / block));
+                for (let channel = 0; channel < 4; channel++) sums[to + channel] += texels.data[from + channel];
+            }
+        return { ...texels, width, height, data: new Uint8Array(sums.map((sum) => Math.round(sum / block ** 2))) };
     }
 
     /**

@@ -66,15 +66,17 @@ bool decode_textures(decoding *d) {
             return false;
         bool recorded = json_object_get(entry, "data"),
              arrayed = json_get_number(entry, "target") == CODE_TEXTURE_2D_ARRAY;
+        const json_t *reduced = json_object_get(entry, "reduced");
         uniform value = {.name = name,
                          .image = recorded ? find_image(d, entry, layers) : &placeholder,
+                         .reduced = reduced ? find_image(d, reduced, 1) : NULL,
                          .wrap = {wrap_of(entry, 0), wrap_of(entry, 1)},
                          .nearest = json_get_number(entry, "filter") == CODE_NEAREST,
                          .srgb = srgb,
                          .layers = !arrayed   ? 0
                                    : recorded ? (int)layers
                                               : 1};
-        if (!value.image || (recorded && (size_t)value.image->height % layers))
+        if (!value.image || (reduced && !value.reduced) || (recorded && (size_t)value.image->height % layers))
             return decoding_fault(d, name);
         uniforms_add(&raw->values, value);
     }

@@ -4,6 +4,7 @@ precision highp int;
 layout(local_size_x = 8, local_size_y = 8) in;
 uniform highp SAMPLER source;
 uniform uvec3 size;
+uniform int block;
 uniform bool srgb;
 
 #if BYTES
@@ -26,7 +27,12 @@ void main() {
         return;
     // An incomplete texture acts as a single texel.
 #if FLAT
-    TEXEL texel = texelFetch(source, min(ivec2(at.xy), textureSize(source, 0) - 1), 0);
+    ivec2 first = block * ivec2(at.xy), last = textureSize(source, 0) - 1;
+    TEXEL texel = texelFetch(source, min(first, last), 0);
+    for (int i = 1; i < block * block; i++)
+        texel += texelFetch(source, min(first + ivec2(i % block, i / block), last), 0);
+    if (block > 1)
+        texel /= TEXEL(block * block);
 #else
     TEXEL texel = texelFetch(source, min(ivec3(at), textureSize(source, 0) - 1), 0);
 #endif

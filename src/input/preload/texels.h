@@ -8,8 +8,9 @@
 typedef struct {
     const char *sampler; /* its GLSL type */
     GLuint unit, size[3];
-    GLenum type; /* of the components to store */
-    bool srgb;   /* encode them again */
+    GLuint block; /* each stored texel is the mean of a square of this side, so `size` is that much smaller */
+    GLenum type;  /* of the components to store */
+    bool srgb;    /* encode them again */
 } texel_request;
 
 bool texels_can_be_read(void);

@@ -1,6 +1,7 @@
 #include "input/preload/textures.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "input/preload/texels.h"
@@ -41,6 +42,7 @@ static const sampler_kind kinds[] = {
 typedef struct {
     void *context;
     GLint name;
+    GLuint block;
     digest data;
 } stored_texture;
 
@@ -81,8 +83,21 @@ static bool is_srgb(GLint format) {
            format == GL_COMPRESSED_SRGB8_ETC2 || format == GL_COMPRESSED_SRGB8_ALPHA8_ETC2_EAC;
 }
 
+static bool has_extension(const char *name) {
+    for (GLint i = driver_integer(GL_NUM_EXTENSIONS); i-- > 0;)
+        if (!strcmp((const char *)GL(GetStringi)(GL_EXTENSIONS, (GLuint)i), name))
+            return true;
+    return false;
+}
+
+/* The program's lookups then give an sRGB texture as it is stored, though our texelFetch still decodes it. */
+static bool skips_decoding(GLenum target) {
+    enum { SRGB_DECODE = 0x8A48, SKIP_DECODE = 0x8A4A };
+    return has_extension("GL_EXT_texture_sRGB_decode") && sampling(target, SRGB_DECODE) == SKIP_DECODE;
+}
+
 static texel_request request_for(const sampler_kind *kind, GLuint unit) {
-    texel_request request = {.sampler = kind->glsl, .unit = unit, .type = kind->scalar};
+    texel_request request = {.sampler = kind->glsl, .unit = unit, .block = 1, .type = kind->scalar};
     const GLenum sides[] = {GL_TEXTURE_WIDTH, GL_TEXTURE_HEIGHT, GL_TEXTURE_DEPTH};
     for (int i = 0; i < 3; i++) {
         GLint side = of_base_level(kind->target, sides[i]);
@@ -99,9 +114,10 @@ static texel_request request_for(const sampler_kind *kind, GLuint unit) {
 
 /* "" if it cannot be read. */
 static digest data_of(const texel_request *request, GLint name, bool may_change) {
-    stored_texture texture = {.context = driver_context(), .name = name};
+    stored_texture texture = {.context = driver_context(), .name = name, .block = request->block};
     for (size_t i = 0; !may_change && i < this_frame.count; i++)
-        if (this_frame.items[i].name == name && this_frame.items[i].context == texture.context)
+        if (this_frame.items[i].name == name && this_frame.items[i].context == texture.context &&
+            this_frame.items[i].block == texture.block)
             return this_frame.items[i].data;
     texture.data = texels_store(request);
     if (!may_change)
@@ -109,22 +125,51 @@ static digest data_of(const texel_request *request, GLint name, bool may_change)
     return texture.data;
 }
 
+static size_t count_texels(const texel_request *request) {
+    return (size_t)request->size[0] * request->size[1] * request->size[2];
+}
+
+static void write_texels(text *out, const texel_request *request, digest data) {
+    writer_member(out, "width", request->size[0]);
+    writer_member(out, "height", request->size[1]);
+    writer_member(out, "layers", request->size[2]);
+    writer_member(out, "type", request->type);
+    writer_text_member(out, "data", data.hex);
+}
+
+/* A smaller copy still shows whether it is a normal map, and which way its green points. */
+static void record_reduced(text *out, texel_request request, GLint name) {
+    while (count_texels(&request) > MOST_FRAGMENT_TEXELS) {
+        request.block *= 2;
+        for (int axis = 0; axis < 2; axis++)
+            request.size[axis] = (request.size[axis] + 1) / 2;
+    }
+    digest data = data_of(&request, name, false);
+    if (!*data.hex)
+        return;
+    writer_flag(out, "srgb", request.srgb && !skips_decoding(GL_TEXTURE_2D));
+    writer_key(out, "reduced");
+    text_add(out, "{");
+    write_texels(out, &request, data);
+    text_add(out, "}");
+}
+
 static void record_bound(text *out, const sampler_kind *kind, GLuint unit, bool for_vertices) {
     texel_request request = request_for(kind, unit);
-    size_t texels = (size_t)request.size[0] * request.size[1] * request.size[2];
-    if (texels > (for_vertices ? MOST_VERTEX_TEXELS : MOST_FRAGMENT_TEXELS) ||
-        of_base_level(kind->target, GL_TEXTURE_DEPTH_SIZE))
+    if (of_base_level(kind->target, GL_TEXTURE_DEPTH_SIZE))
         return;
+    size_t texels = count_texels(&request);
     GLint name = driver_integer(kind->binding);
+    if (texels > (for_vertices ? MOST_VERTEX_TEXELS : MOST_FRAGMENT_TEXELS)) {
+        if (kind->type == GL_SAMPLER_2D && request.type == GL_UNSIGNED_BYTE)
+            record_reduced(out, request, name);
+        return;
+    }
     digest data = data_of(&request, name, !name || (for_vertices && texels <= MOST_CHANGING_TEXELS));
     if (!*data.hex)
         return;
-    writer_member(out, "width", request.size[0]);
-    writer_member(out, "height", request.size[1]);
-    writer_member(out, "layers", request.size[2]);
-    writer_member(out, "type", request.type);
-    writer_flag(out, "srgb", request.srgb);
-    writer_text_member(out, "data", data.hex);
+    write_texels(out, &request, data);
+    writer_flag(out, "srgb", request.srgb && !skips_decoding(kind->target));
     writer_member(out, "filter", sampling(kind->target, GL_TEXTURE_MAG_FILTER));
     writer_key(out, "wrap");
     text_format(out, "[%d,%d]", sampling(kind->target, GL_TEXTURE_WRAP_S), sampling(kind->target, GL_TEXTURE_WRAP_T));

@@ -11,6 +11,7 @@ typedef struct {
     const double *numbers; /* matrices go column by column; what is missing is zero */
     size_t count;
     const image *image;
+    const image *reduced; /* a smaller copy of a captured texture that was too large to record, or NULL */
     image_wrap wrap[2];
     bool nearest, srgb; /* it is not filtered; its colours are decoded as they are read */
     int layers;         /* of an array texture, stacked in the image from the bottom; 0 for a plain one */

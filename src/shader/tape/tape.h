@@ -58,6 +58,12 @@ typedef struct {
     bool of_matrix; /* one column of vector * matrix, not a dot() that the author wrote */
 } tape_dot_product;
 
+/* One texture() in a sampler of floats. */
+typedef struct {
+    uint32_t sampler; /* its index in `samplers` */
+    ref uv[2], out[4];
+} tape_lookup;
+
 /* Stands in for the functions of one name, which take two integer constants and a float, vector or matrix, and return
  * that. `seen` may change `scalars`, which go column by column, to others. */
 typedef struct {
@@ -72,6 +78,7 @@ typedef struct {
     string_list unknowns; /* each as an error message */
     LIST(tape_sampler) samplers;
     LIST(tape_dot_product) dots;
+    LIST(tape_lookup) lookups;
     uint32_t line; /* given to new nodes */
     char along;    /* names the direction of the derivatives that are made next; may be 0 */
     bool too_long; /* it reached LIMIT_TAPE_LENGTH, and is of no use */

@@ -90,6 +90,10 @@ static void look_up(tracer *tr, instruction in, uint32_t index, value out) {
         pick_nearest(t, index, at, offset, layer, out);
     else
         filter(t, index, at, offset, layer, out);
+    if (out.count == 4 && sampler.format.texels == SCALAR_FLOAT)
+        LIST_ADD(
+            t->lookups,
+            (tape_lookup){index, {at[0], at[1]}, {out.scalars[0], out.scalars[1], out.scalars[2], out.scalars[3]}});
 }
 
 static bool is_followed(uint32_t opcode) {
