@@ -128,8 +128,10 @@ static bool find_misread_flat(const map_judge *judge, size_t space, cause *fault
 
 static bool find_wrong_frame(const map_judge *judge, const map_lookup *lookup, size_t space, cause *fault) {
     const known_map *map = map_of(judge, lookup->sampler);
+    if (!map)
+        return false;
     const frame_shares shares = map_frames_measure(&judge->response, lookup, space);
-    const double degrees = map ? map_flip_degrees(&map->statistics, shares.strength) : 0;
+    const double degrees = map_flip_degrees(&map->statistics, shares.strength);
     if (!(degrees > judge->tolerance))
         return false;
     if (shares.turned > 0.5) {
