@@ -4,7 +4,6 @@
 
 #include "analysis/analyse.h"
 #include "analysis/result/verdict.h"
-#include "base/json.h"
 #include "base/suggest.h"
 #include "base/timing.h"
 #include "check/mend_scene.h"

@@ -12,6 +12,11 @@
 #include "output/figure/sweep_plot.h"
 #include "output/report/sweep.h"
 
+typedef struct {
+    const vary *sweep;
+    const char *doubt_of_pass; /* may be NULL */
+} sweep_context;
+
 static string_list copy_list(const string_list *list) {
     string_list copy = {0};
     for (size_t i = 0; i < list->count; i++)
@@ -21,7 +26,8 @@ static string_list copy_list(const string_list *list) {
 
 /* The swept value comes after the command line's own overrides of its kind. */
 static json_t *check_at_value(const batch_job *job, json_t **gl, error *err) {
-    const vary *sweep = job->context;
+    const sweep_context *context = job->context;
+    const vary *sweep = context->sweep;
     const char *value = sweep->values.items[job->index];
     options opts = *job->opts;
     scene_overrides *overrides = &opts.overrides;
@@ -38,7 +44,9 @@ static json_t *check_at_value(const batch_job *job, json_t **gl, error *err) {
             LIST_ADD(overrides->uniforms, assignment);
     }
     const char *label = sweep_label(&strings, sweep->key, sweep->at, job->index);
-    json_t *result = scene_job_check(&(batch_job){.opts = &opts, .source = job->source, .label = label}, gl, err);
+    const batch_job at_value = {
+        .opts = &opts, .source = job->source, .label = label, .doubt_of_pass = context->doubt_of_pass};
+    json_t *result = scene_job_check(&at_value, gl, err);
     arena_free(&strings);
     free(overrides->uniforms.items);
     free(overrides->sets.items);
@@ -56,6 +64,20 @@ static bool list_runs(input_set *runs, const char *path, size_t count, error *er
         LIST_ADD(runs->list,
                  (input){.path = path, .shown = path, .name = arena_format(&runs->strings, "%s/%zu", source.name, i)});
     return true;
+}
+
+/* That a sweep is idle shows only when all its workers have ended. It then runs again with that doubt, so that its
+ * verdicts, and the figures that state them, are made as any others are. */
+static json_t *check_at_each_value(const options *opts, const input_set *runs, const vary *sweep, error *err) {
+    json_t *report = batch_run(opts, runs, check_at_value, &(sweep_context){sweep, NULL}, err);
+    arena strings = {0};
+    const char *doubt = report ? idle_sweep_doubt(report, sweep, &strings) : NULL;
+    if (doubt) {
+        json_decref(report);
+        report = batch_run(opts, runs, check_at_value, &(sweep_context){sweep, doubt}, err);
+    }
+    arena_free(&strings);
+    return report;
 }
 
 static void write_plot(json_t *report, const vary *sweep, const char *out, error *err) {
@@ -79,9 +101,9 @@ static int run(const options *opts, error *err) {
     input_set runs = {0};
     bool ready = vary_parse(&sweep, opts->vary, opts->log, err) &&
                  list_runs(&runs, opts->operands.items[0], sweep.values.count, err);
-    json_t *report = ready ? batch_run(opts, &runs, check_at_value, &sweep, err) : NULL;
+    json_t *report = ready ? check_at_each_value(opts, &runs, &sweep, err) : NULL;
     if (report) {
-        idle_sweep_flag(report, &sweep);
+        idle_sweep_warn(report, &sweep);
         sweep_describe(report, sweep.key, sweep.at, sweep.log_axis);
         write_plot(report, &sweep, opts->out, err);
     }

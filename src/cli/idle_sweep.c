@@ -54,36 +54,45 @@ static bool values_differ(const vary *sweep) {
     return false;
 }
 
-static void refuse_to_pass(json_t *report, const vary *sweep) {
-    EACH (result, report, "results") {
-        if (!report_has_status(result, "pass"))
-            continue;
-        json_object_set_new(result, "status", json_string("inconclusive"));
-        json_object_set_new(result, "message",
-                            json_format("every value of %s gave the same figures: it has no effect, or -u, --set or a "
-                                        "variant overrides it",
-                                        sweep->key));
-    }
-    if (report_has_status(report, "pass"))
-        json_object_set_new(report, "status", json_string("inconclusive"));
+static bool should_vary(const vary *sweep) { return values_differ(sweep) && should_change_figures(sweep); }
+
+static const json_t *first_result(const json_t *report) {
+    return json_array_get(json_object_get(report, "results"), 0);
 }
 
-void idle_sweep_flag(json_t *report, const vary *sweep) {
-    json_t *first = json_array_get(json_object_get(report, "results"), 0);
-    if (!values_differ(sweep) || !should_change_figures(sweep))
-        return;
-    text names = {0};
-    bool any_varies = false;
-    EACH (variant, first, "variants") {
-        if (varies(report, variant_index))
-            any_varies = true;
-        else
-            text_format(&names, "%s'%s'", names.length ? ", " : "", json_get_text(variant, "name"));
-    }
-    if (names.length && !any_varies)
-        refuse_to_pass(report, sweep);
+static bool any_varies(const json_t *report) {
+    for (size_t i = 0; i < json_array_size(json_object_get(first_result(report), "variants")); i++)
+        if (varies(report, i))
+            return true;
+    return false;
+}
+
+/* False for an error, which has no variants. */
+static bool all_variants_pass(const json_t *result) {
+    EACH (variant, result, "variants")
+        if (!report_has_status(variant, "pass"))
+            return false;
+    return json_object_get(result, "variants");
+}
+
+const char *idle_sweep_doubt(const json_t *report, const vary *sweep, arena *pool) {
+    if (!should_vary(sweep) || any_varies(report) || !all_variants_pass(first_result(report)))
+        return NULL;
+    return arena_format(
+        pool, "every value of %s gave the same figures: it has no effect, or -u, --set or a variant overrides it",
+        sweep->key);
+}
+
+void idle_sweep_warn(json_t *report, const vary *sweep) {
     /* A key of one variant's is not meant to change the others. */
-    if (names.length && !(any_varies && has_part(sweep->key, "variants")))
+    if (!should_vary(sweep) || (has_part(sweep->key, "variants") && any_varies(report)))
+        return;
+    const json_t *first = first_result(report);
+    text names = {0};
+    EACH (variant, first, "variants")
+        if (!varies(report, variant_index))
+            text_format(&names, "%s'%s'", names.length ? ", " : "", json_get_text(variant, "name"));
+    if (names.length)
         json_array_append_new(json_object_get(first, "warnings"),
                               json_format("--vary: warning: %s changed nothing in %s", sweep->key, names.chars));
     free(names.chars);

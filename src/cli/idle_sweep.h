@@ -4,5 +4,8 @@
 
 #include "cli/vary.h"
 
-/* Makes passing results inconclusive if no variant varied, and warns of single ones that did not. */
-void idle_sweep_flag(json_t *report, const vary *sweep);
+/* Why the report's passes say nothing, if no variant varied. Otherwise NULL. */
+const char *idle_sweep_doubt(const json_t *report, const vary *sweep, arena *pool);
+
+/* Adds a warning that names the variants that did not vary. */
+void idle_sweep_warn(json_t *report, const vary *sweep);

@@ -45,7 +45,10 @@ def names(report):
 def test_a_sweep_whose_value_is_overridden_does_not_pass(norma, extra, arguments):
     norma.write("s.yaml", WAVE + extra)
     report = norma.report("sweep", "s.yaml", *arguments.split(), status=1)
-    assert report["status"] == "inconclusive" and "overrides it" in report["results"][0]["message"]
+    assert report["status"] == "inconclusive"
+    for result in report["results"]:
+        (variant,) = result["variants"]
+        assert result["status"] == variant["status"] == "inconclusive" and "overrides it" in variant["message"]
 
 
 def test_a_sweep_warns_of_one_variant_that_it_does_not_reach(norma):
