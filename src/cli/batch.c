@@ -55,7 +55,8 @@ static json_t *work_on(void *context, size_t job, error *err) {
 static const char *blamed(void *context, size_t job) { return input_of(context, job)->path; }
 
 static void show_progress(batch *run, const input *source, const json_t *answer) {
-    json_t *results = json_object_get(answer, "results"), *summary = report_create("", NULL, json_incref(results));
+    json_t *results = json_object_get(answer, "results"),
+           *summary = report_create("", NULL, json_incref(results), NULL);
     console_progress(++run->finished, run->count, source->name,
                      json_array_size(results) ? json_get_text(summary, "status") : "skipped");
     json_decref(summary);
@@ -119,14 +120,13 @@ static json_t *gather(const batch *run) {
         if (!gl)
             gl = json_incref(json_object_get(run->answers[job], "gl"));
     }
-    json_t *report = report_create(run->opts->command, gl, results);
+    json_t *report =
+        report_create(run->opts->command, gl, results, run->opts->shard_count ? describe_shard(run) : NULL);
     if (json_array_size(skipped))
         json_object_set(report, "skipped", skipped);
     json_decref(skipped);
     if (run->opts->strict)
         json_object_set_new(report, "strict", json_true());
-    if (run->opts->shard_count)
-        json_object_set_new(report, "shard", describe_shard(run));
     return report;
 }
 

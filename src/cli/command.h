@@ -3,9 +3,6 @@
 
 #include "cli/options.h"
 
-/* Exit statuses 2 and 3 are the values of error_kind. */
-enum { EXIT_HELD = 0, EXIT_CHECK_FAILED = 1 };
-
 typedef struct {
     const char *name;
     const char *operands; /* as in the usage line */

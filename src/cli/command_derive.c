@@ -18,7 +18,7 @@ static int run(const options *opts, error *err) {
     if (source)
         fputs(json_string_value(source), stdout);
     json_decref(source);
-    return EXIT_HELD;
+    return EXIT_SUCCESS;
 }
 
 const command command_derive = {

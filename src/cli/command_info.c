@@ -118,7 +118,7 @@ static int run(const options *opts, error *err) {
     json_decref(info);
     if (!usable)
         error_write(err, ERR_MACHINE, "there is no GL to render with; the list of back ends says what to install");
-    return EXIT_HELD;
+    return EXIT_SUCCESS;
 }
 
 const command command_info = {

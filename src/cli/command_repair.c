@@ -130,7 +130,7 @@ static json_t *move_to_output(const repair_batch *run) {
 }
 
 static json_t *make_report(const repair_batch *run, json_t *results) {
-    json_t *report = report_create(run->opts->command, NULL, results);
+    json_t *report = report_create(run->opts->command, NULL, results, NULL);
     if (run->opts->strict)
         json_object_set_new(report, "strict", json_true());
     if (json_array_size(run->skipped))

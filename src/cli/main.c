@@ -75,7 +75,7 @@ static bool check_operands(const command *chosen, const string_list *operands, e
 
 static int run_command(const command *chosen, char *const *arguments, error *err) {
     options opts;
-    int status = EXIT_HELD;
+    int status = EXIT_SUCCESS;
     if (options_parse(&opts, chosen->name, chosen->option_groups, arguments, err)) {
         gl_choose_device(opts.device);
         if (opts.help)
@@ -95,17 +95,17 @@ static int run(char *const *arguments, error *err) {
     }
     if (!strcmp(first, "--version")) {
         puts("norma " NORMA_VERSION);
-        return EXIT_HELD;
+        return EXIT_SUCCESS;
     }
     bool wants_help = !strcmp(first, "help") || !strcmp(first, "--help") || !strcmp(first, "-h");
     if (wants_help && !arguments[1]) {
         print_overview(stdout);
-        return EXIT_HELD;
+        return EXIT_SUCCESS;
     }
     const command *chosen = find_command(wants_help ? arguments[1] : first, err);
     if (chosen && wants_help)
         print_help(chosen);
-    return chosen && !wants_help ? run_command(chosen, arguments + 1, err) : EXIT_HELD;
+    return chosen && !wants_help ? run_command(chosen, arguments + 1, err) : EXIT_SUCCESS;
 }
 
 int main(int argc, char **argv) {

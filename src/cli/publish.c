@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "base/timing.h"
-#include "cli/command.h"
 #include "cli/console.h"
 #include "cli/interrupt.h"
 #include "cli/output_folder.h"
@@ -54,25 +53,18 @@ static void print_annotations(const json_t *report) {
     free(out.chars);
 }
 
-/* A shard may be dealt nothing, but a whole run that judged nothing has not passed. */
-static bool is_idle(const json_t *report) {
-    return !json_array_size(json_object_get(report, "results")) && !json_object_get(report, "shard");
-}
-
 static int deliver(json_t *report, const options *opts, bool to_files, error *err) {
     if (!report)
         return (int)err->kind;
-    if (is_idle(report))
-        json_object_set_new(report, "status", json_string("inconclusive"));
     sigset_t held = interrupt_hold();
     bool written = to_files && output_finish(report, opts->out, err);
     interrupt_release(&held);
     print_results(report, opts, written);
     print_messages(report);
     print_annotations(report);
-    if (is_idle(report))
+    if (!json_array_size(json_object_get(report, "results")) && !report_has_status(report, "pass"))
         console_message("norma: everything was skipped, so nothing has passed");
-    int status = is_idle(report) ? EXIT_CHECK_FAILED : report_exit_status(report);
+    int status = report_exit_status(report);
     json_decref(report);
     timing_mark("reports");
     return status;

@@ -141,9 +141,7 @@ static json_t *shard_report(shard part, const string_list *names) {
     for (size_t job = 0; job < shard_size(part, names->count); job++)
         json_array_append_new(results,
                               json_pack("{ss ss}", "name", names->items[shard_input(part, job)], "status", "pass"));
-    json_t *report = report_create("check", NULL, results);
-    json_object_set_new(report, "shard", shard_describe(part, names));
-    return report;
+    return report_create("check", NULL, results, shard_describe(part, names));
 }
 
 static void any_number_of_shards_merges_back_into_input_order(void **state) {

@@ -9,10 +9,17 @@
 enum { MOST_REPORT_BYTES = 256 << 20 };
 
 /* From best to worst. */
+enum { RANK_PASS, RANK_INCONCLUSIVE, RANK_FAIL, RANK_ERROR };
+
 static const struct {
     const char *name;
     int exit_status;
-} statuses[] = {{"pass", 0}, {"inconclusive", 1}, {"fail", 1}, {"error", ERR_INPUT}};
+} statuses[] = {
+    [RANK_PASS] = {"pass", 0},
+    [RANK_INCONCLUSIVE] = {"inconclusive", 1},
+    [RANK_FAIL] = {"fail", 1},
+    [RANK_ERROR] = {"error", ERR_INPUT},
+};
 
 const char *report_string(const json_t *value) { return json_is_string(value) ? json_string_value(value) : ""; }
 
@@ -39,15 +46,16 @@ static size_t rank_of(const json_t *result) {
     return rank;
 }
 
-json_t *report_create(const char *command, json_t *gl, json_t *results) {
-    size_t worst = 0;
+/* A shard may be dealt nothing, but a whole run that judged nothing has not passed. */
+json_t *report_create(const char *command, json_t *gl, json_t *results, json_t *shard) {
+    size_t worst = json_array_size(results) || shard ? RANK_PASS : RANK_INCONCLUSIVE;
     for (size_t i = 0; i < json_array_size(results); i++) {
         size_t rank = rank_of(json_array_get(results, i));
         if (rank > worst)
             worst = rank;
     }
-    return json_pack("{si ss so ss so* so}", "format", REPORT_FORMAT, "version", NORMA_VERSION, "command",
-                     json_text(command), "status", statuses[worst].name, "gl", gl, "results", results);
+    return json_pack("{si ss so ss so* so so*}", "format", REPORT_FORMAT, "version", NORMA_VERSION, "command",
+                     json_text(command), "status", statuses[worst].name, "gl", gl, "results", results, "shard", shard);
 }
 
 json_t *report_error_result(const char *input, const char *name, const error *err) {
@@ -57,7 +65,7 @@ json_t *report_error_result(const char *input, const char *name, const error *er
 }
 
 int report_exit_status(const json_t *report) {
-    int highest = 0;
+    int highest = statuses[rank_of(report)].exit_status;
     EACH (result, report, "results") {
         bool machine = !strcmp(json_get_text(result, "fault"), "machine");
         int status = machine ? ERR_MACHINE : statuses[rank_of(result)].exit_status;

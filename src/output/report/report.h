@@ -7,8 +7,8 @@
 
 enum { REPORT_FORMAT = 1 };
 
-/* Takes over `gl`, which may be NULL, and `results`. The report's status is the worst of theirs. */
-json_t *report_create(const char *command, json_t *gl, json_t *results);
+/* Takes over `results`, and `gl` and `shard`, which may be NULL. The report's status is the worst of the results'. */
+json_t *report_create(const char *command, json_t *gl, json_t *results, json_t *shard);
 json_t *report_error_result(const char *input, const char *name, const error *err);
 
 int report_exit_status(const json_t *report);

@@ -165,7 +165,7 @@ json_t *shard_merge(const json_t *reports, const char *const *folders, error *er
         return NULL;
     }
     json_t *merged = report_create(json_get_text(first, "command"), json_incref(gl),
-                                   json_incref(json_object_get(joined, "results")));
+                                   json_incref(json_object_get(joined, "results")), NULL);
     if (json_array_size(json_object_get(joined, "skipped")))
         json_object_set(merged, "skipped", json_object_get(joined, "skipped"));
     json_decref(joined);
