@@ -3,6 +3,8 @@
 #include <jansson.h>
 #include <string.h>
 
+bool string_map_is_empty(const string_map *map) { return !json_object_size(map->table); }
+
 bool string_map_has(const string_map *map, const char *key) { return json_object_get(map->table, key); }
 
 size_t string_map_get(const string_map *map, const char *key) {

@@ -9,6 +9,8 @@ typedef struct {
     struct json_t *table;
 } string_map;
 
+bool string_map_is_empty(const string_map *map);
+
 /* A key that it does not have, or that is NULL, has the value 0. */
 bool string_map_has(const string_map *map, const char *key);
 size_t string_map_get(const string_map *map, const char *key);

@@ -96,18 +96,18 @@ static bool has_semantic(text_span rest, bool (*fits)(text_span)) {
     return false;
 }
 
-static void note_names(json_t *names, text_span rest, text_span except) {
+static void note_names(string_map *names, text_span rest, text_span except) {
     for (text_span token; span_length(token = token_next(&rest));)
         if (token_is_name(token) && token.start != except.start)
-            json_object_setn_new_nocheck(names, token.start, span_length(token), json_true());
+            string_map_set_n(names, token.start, span_length(token), 1);
 }
 
-static bool has_name(const json_t *names, text_span name) {
-    return span_length(name) && json_object_getn(names, name.start, span_length(name));
+static bool has_name(const string_map *names, text_span name) {
+    return span_length(name) && string_map_get_n(names, name.start, span_length(name));
 }
 
 /* `VertexShader = compile vs_3_0 NAME()`, or `SetVertexShader(CompileShader(vs_5_0, NAME()))`. */
-static void note_compiled(json_t *names, text_span rest, shader_stage stage) {
+static void note_compiled(string_map *names, text_span rest, shader_stage stage) {
     const char *const words[] = {stage == STAGE_VERTEX ? "VertexShader" : "PixelShader",
                                  stage == STAGE_VERTEX ? "SetVertexShader" : "SetPixelShader"};
     for (text_span token; span_length(token = token_next_in_code(&rest));) {
@@ -131,7 +131,7 @@ static text_span results_of(const declaration *function) {
     return rest;
 }
 
-static bool fits_stage(const declaration *function, const json_t *position_structs, shader_stage stage) {
+static bool fits_stage(const declaration *function, const string_map *position_structs, shader_stage stage) {
     const bool places = has_name(position_structs, function->type) || has_semantic(results_of(function), is_position);
     if (span_is(function->first, "[")) /* only the stages between these two have attributes */
         return false;
@@ -140,39 +140,41 @@ static bool fits_stage(const declaration *function, const json_t *position_struc
 
 void hlsl_effect_list_entries(const glsl_source *code, shader_stage stage, string_list *names, arena *pool) {
     declarations all = read_declarations(text_string(&code->code));
-    json_t *compiled = json_object(), *called = json_object(), *position_structs = json_object();
+    string_map compiled = {0}, called = {0}, position_structs = {0};
     for (const declaration *d = all.items; d && d < all.items + all.count; d++) {
         if (d->is_dropped)
-            note_compiled(compiled, d->whole, stage);
+            note_compiled(&compiled, d->whole, stage);
         else if (d->is_function)
-            note_names(called, d->whole, d->name);
+            note_names(&called, d->whole, d->name);
         else if (has_semantic(d->whole, is_position))
-            note_names(position_structs, d->name, (text_span){0});
+            note_names(&position_structs, d->name, (text_span){0});
     }
+    const bool has_technique = !string_map_is_empty(&compiled);
     for (const declaration *d = all.items; d && d < all.items + all.count; d++) {
-        const bool is_entry = json_object_size(compiled) ? has_name(compiled, d->name) : !has_name(called, d->name);
-        if (d->is_function && is_entry && (json_object_size(compiled) || fits_stage(d, position_structs, stage)))
+        const bool is_entry = has_technique ? has_name(&compiled, d->name) : !has_name(&called, d->name);
+        if (d->is_function && is_entry && (has_technique || fits_stage(d, &position_structs, stage)))
             LIST_ADD(*names, arena_format(pool, "%.*s", SPAN_ARGUMENTS(d->name)));
     }
-    json_decref(compiled);
-    json_decref(called);
-    json_decref(position_structs);
+    string_map_free(&compiled);
+    string_map_free(&called);
+    string_map_free(&position_structs);
     free(all.items);
 }
 
 /* A function is defined before it is called, so one pass from the end finds all that the entry needs. */
 static void drop_uncalled(declarations *all, const char *code, const char *entry) {
-    json_t *needed = json_pack("{sb}", entry, true);
+    string_map needed = {0};
+    string_map_set(&needed, entry, 1);
     for (const char *line = code; *line; line = line_from(line).end + 1)
         if (line_directive(line, "define"))
-            note_names(needed, line_from(line), (text_span){0});
+            note_names(&needed, line_from(line), (text_span){0});
     for (size_t i = all->count; i--;) {
         declaration *d = &all->items[i];
-        d->is_dropped = d->is_dropped || (d->is_function && !has_name(needed, d->name));
+        d->is_dropped = d->is_dropped || (d->is_function && !has_name(&needed, d->name));
         if (!d->is_dropped)
-            note_names(needed, d->whole, (text_span){0});
+            note_names(&needed, d->whole, (text_span){0});
     }
-    json_decref(needed);
+    string_map_free(&needed);
 }
 
 /* Directives stay, so that conditionals keep their ends. */
@@ -181,8 +183,13 @@ static void blank(source_edits *edits, text_span rest) {
         LIST_ADD(*edits, (source_edit){token, ""});
 }
 
-static void note_initialiser(json_t *initialisers, text_span name, text_span rest) {
-    json_t *numbers = json_array();
+static void add_number(stated_value *value, double number) {
+    if (value->count < SCRIPT_MOST_NUMBERS)
+        value->numbers[value->count++] = number;
+}
+
+static void note_initialiser(hlsl_initialisers *initialisers, text_span name, text_span rest) {
+    stated_value value = {0};
     bool plain = true;
     text_span before = {0};
     for (text_span token; plain && span_length(token = token_next_in_code(&rest)) && !span_is(token, ";");
@@ -191,20 +198,21 @@ static void note_initialiser(json_t *initialisers, text_span name, text_span res
         if (span_is_among(token, "+ -") && !token_is_number(before) && token_is_number(token_peek_in_code(rest)))
             token = token_next_in_code(&rest);
         if (span_is_among(token, "true false")) {
-            json_array_append_new(numbers, json_real(span_is(token, "true")));
+            add_number(&value, span_is(token, "true"));
         } else if (token_is_number(token)) {
             const double number = strtod(token.start, NULL);
-            json_array_append_new(numbers, json_real(negative ? -number : number));
+            add_number(&value, negative ? -number : number);
         } else {
             plain = span_is_among(token, "{ } ( ) ,") || starts_with_any_case(token, "float");
         }
     }
-    if (plain && span_length(name))
-        json_object_setn_nocheck(initialisers, name.start, span_length(name), numbers);
-    json_decref(numbers);
+    if (plain && span_length(name)) {
+        LIST_ADD(initialisers->values, value);
+        string_map_set_n(&initialisers->places, name.start, span_length(name), initialisers->values.count);
+    }
 }
 
-static void tidy_variable(source_edits *edits, const declaration *d, json_t *initialisers) {
+static void tidy_variable(source_edits *edits, const declaration *d, hlsl_initialisers *initialisers) {
     text_span rest = d->whole, name = {0}, last = {0};
     const bool is_sampler = starts_with_any_case(d->first, "sampler");
     for (text_span token; span_length(token = token_next_in_code(&rest)); last = token) {
@@ -236,7 +244,8 @@ static void rename_positions(source_edits *edits, text_span rest) {
             LIST_ADD(*edits, (source_edit){token_next_in_code(&rest), "SV_Position"});
 }
 
-void hlsl_effect_append(glsl_source *source, const glsl_source *code, const char *entry, json_t *initialisers) {
+void hlsl_effect_append(glsl_source *source, const glsl_source *code, const char *entry,
+                        hlsl_initialisers *initialisers) {
     declarations all = read_declarations(text_string(&code->code));
     drop_uncalled(&all, text_string(&code->code), entry);
     source_edits edits = {0};
@@ -254,4 +263,14 @@ void hlsl_effect_append(glsl_source *source, const glsl_source *code, const char
     source_append_edited(source, code, &edits);
     free(edits.items);
     free(all.items);
+}
+
+stated_value hlsl_initialiser(const hlsl_initialisers *initialisers, const char *name) {
+    const size_t place = string_map_get(&initialisers->places, name);
+    return place ? initialisers->values.items[place - 1] : (stated_value){0};
+}
+
+void hlsl_initialisers_free(hlsl_initialisers *initialisers) {
+    string_map_free(&initialisers->places);
+    free(initialisers->values.items);
 }

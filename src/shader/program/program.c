@@ -103,7 +103,7 @@ void program_destroy(program *p) {
     module_destroy(p->module);
     source_free(&p->source);
     script_destroy(p->script);
-    json_decref(p->initialisers);
+    hlsl_initialisers_free(&p->initialisers);
     arena_free(&p->pool);
     free(p);
 }

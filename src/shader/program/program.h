@@ -7,8 +7,8 @@
  * GL needs that, and the tracer counts on the order in which glslang writes blocks. Nothing in this folder calls GL. */
 #pragma once
 
-#include "base/json.h"
 #include "shader/program/compile.h"
+#include "shader/program/hlsl_effect.h"
 #include "shader/program/module.h"
 #include "shader/program/vertex_rewrite.h"
 #include "shader/script/script.h"
@@ -21,7 +21,7 @@ typedef struct {
     /* Where the file may state values for uniforms; see program_stated_value. */
     script *script;
     const script_string *string;
-    json_t *initialisers;
+    hlsl_initialisers initialisers;
 } program;
 
 /* Shader text in a file, or written in a scene or a capture. Both are NULL when there is none. */

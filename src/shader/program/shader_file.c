@@ -155,7 +155,7 @@ static bool read_hlsl(const program_request *request, shader_stage stage, progra
     bool ok = choose(&names, request->ref, stage, &chosen, err);
     if (ok) {
         glsl_source whole = {0};
-        hlsl_effect_append(&whole, code, names.items[chosen], into->initialisers = json_object());
+        hlsl_effect_append(&whole, code, names.items[chosen], &into->initialisers);
         ok = translate_in_place(&whole, LANGUAGE_HLSL, stage, code, err);
     }
     free(names.items);
@@ -210,9 +210,5 @@ bool program_list_entries(const program_request *request, string_list *names, ar
 stated_value program_stated_value(const program *p, const char *name) {
     if (p->string)
         return script_uniform(p->script, p->string, name);
-    const json_t *numbers = json_object_get(p->initialisers, name);
-    stated_value value = {0};
-    for (; value.count < json_array_size(numbers) && value.count < SCRIPT_MOST_NUMBERS; value.count++)
-        value.numbers[value.count] = json_real_value(json_array_get(numbers, value.count));
-    return value;
+    return hlsl_initialiser(&p->initialisers, name);
 }
