@@ -5,11 +5,15 @@
  *   sample    those are set beside the true ones, at vertices and at pixels                    measurement.c
  *   judge     the angles are a fault or they are not                                           judge/
  *   diagnose  a fault gets the causes that reproduce it                                        diagnose/
- *   decide    causes, figures and doubts are held to what the variant expects                  result/verdict.c */
+ *   decide    causes, figures and doubts are held to what the variant expects                  result/verdict.c
+ *
+ * A normal that fits the surface is then followed into the lighting, where it may meet a misread map (judge_maps.c) or
+ * be used at the wrong length. */
 #include "analysis/analyse.h"
 
 #include <stdlib.h>
 
+#include "analysis/judge/judge_maps.h"
 #include "analysis/other_cameras.h"
 #include "analysis/result/verdict.h"
 #include "analysis/too_few_samples.h"
@@ -90,6 +94,23 @@ static void explain(const measurement *measured, fixed_inputs fixed, variant_res
     result->doubts.of_pass = too_few ? too_few : empty_test;
 }
 
+static void judge_lighting(const lighting_request *request, analysis *out) {
+    variant_result *result = &out->result;
+    explanation *said = &result->explained;
+    const size_t earlier = said->causes.count;
+    const map_verdict maps = judge_maps(request->found, request->map_tolerance, request->maps, said);
+    out->misread_map = maps.faulty;
+    if (maps.faulty)
+        messages_add(&said->notes, "The figures and the error picture do not measure how the map is misread.");
+    if (request->found->scales_light)
+        LIST_ADD(said->causes, cause_of(CAUSE_NOT_UNIT));
+    if (said->causes.count > earlier)
+        result->doubts.of_pass = NULL;
+    else if (!result->doubts.of_pass)
+        result->doubts.of_pass = maps.doubt;
+    verdict_decide(result);
+}
+
 static void judge(const analysis_request *request, analysis *out) {
     variant_result *result = &out->result;
     result->is_judged = true;
@@ -106,6 +127,9 @@ static void judge(const analysis_request *request, analysis *out) {
             "The fault is on a side that the camera does not show, so the pixels are those of another camera.");
     timing_mark("diagnosis");
     verdict_decide(result);
+    out->fits_surface = result->status != VERDICT_FAIL && !result->doubts.of_any;
+    if (out->fits_surface && request->lighting)
+        judge_lighting(request->lighting, out);
 }
 
 bool analyse(evaluated_frame *frame, const analysis_request *request, analysis *out, error *err) {

@@ -3,8 +3,10 @@
 #pragma once
 
 #include "analysis/judge/empty_test.h"
+#include "analysis/judge/known_maps.h"
 #include "analysis/measurement.h"
 #include "analysis/result/result.h"
+#include "draw/roles/roles.h"
 
 typedef enum {
     ANALYSE_RUN,     /* only compute the variant's normals, as for a shaded picture */
@@ -18,12 +20,20 @@ typedef struct {
     fixed_inputs fixed;
 } judging_standard;
 
+/* For a frame of one draw whose roles were found: also judge what its fragment shader does with the normal. */
+typedef struct {
+    const roles *found;
+    known_maps *maps;
+    double map_tolerance;
+} lighting_request;
+
 typedef struct {
     gl_context *gl;
     const variant_spec *variant;
     analysis_depth depth;
     judging_standard standard;
-    bool lit; /* colours are wanted too, for pictures */
+    bool lit;                         /* colours are wanted too, for pictures */
+    const lighting_request *lighting; /* may be NULL */
 } analysis_request;
 
 /* The result, and the samples behind it, which pictures and patches are made from. */
@@ -32,6 +42,9 @@ typedef struct {
     variant_run run;
     measurement measured;        /* empty at ANALYSE_RUN */
     evaluated_frame *other_side; /* if the fault shows only from another camera, that frame, which `run` is then on */
+
+    bool fits_surface;                /* the bound normal has no fault, whatever is done with it afterwards */
+    const shader_vector *misread_map; /* the fragment shader's normal that misreads a map, or NULL */
 } analysis;
 
 /* Traces and draws the frame unless that is done, so that its variants share the work; they must all ask for the same

@@ -35,25 +35,22 @@ static bound_call *analyse_candidate(const call_check_request *request, const re
     bound->variant = variant_of_shader(CAPTURED_VARIANT, candidate->is_detail ? ANY_ANGLE : request->tolerance);
     const draw *only = &bound->draw;
     bound->frame = frame_create(&(frame_spec){.camera = bind_camera(request->found, candidate)}, &only, 1);
-    const analysis_request asked = analysis_of(request, bound);
+    analysis_request asked = analysis_of(request, bound);
+    const lighting_request lighting = {request->found, request->maps, request->tolerance};
+    asked.lighting = &lighting;
     if (draw_validate(only, err) && analyse(bound->frame, &asked, &bound->done, err))
         return bound;
     bound_call_destroy(bound);
     return NULL;
 }
 
-/* Such a candidate may still be inconclusive, as an empty test is. */
-static bool has_no_fault(const bound_call *bound) {
-    return bound->done.result.status != VERDICT_FAIL && !bound->done.result.doubts.of_any;
-}
-
 static bool choose_candidate(const call_check_request *request, call_check *out, error *err) {
     const roles *found = request->found;
-    for (size_t i = 0; i < found->candidate_count && !(out->chosen && has_no_fault(out->chosen)); i++) {
+    for (size_t i = 0; i < found->candidate_count && !(out->chosen && out->chosen->done.fits_surface); i++) {
         bound_call *next = analyse_candidate(request, &out->rest, &found->candidates[i], err);
         if (!next)
             return false;
-        if (!out->chosen || has_no_fault(next)) {
+        if (!out->chosen || next->done.fits_surface) {
             bound_call_destroy(out->chosen);
             out->chosen = next;
         } else {
@@ -69,7 +66,7 @@ static bool try_other_space(const call_check_request *request, const call_check 
     bound_call *other = analyse_candidate(request, &checked->rest, elsewhere, err);
     if (!other)
         return false;
-    if (has_no_fault(other)) {
+    if (other->done.fits_surface) {
         explanation *said = &checked->chosen->done.result.explained;
         const char *message = arena_format(
             &said->pool,
@@ -83,24 +80,6 @@ static bool try_other_space(const call_check_request *request, const call_check 
     return true;
 }
 
-/* Normals that point the right way may still have the wrong length, a misread map, or a bend that this frame hides. */
-static void look_beyond_directions(const call_check_request *request, call_check *checked) {
-    variant_result *variant = &checked->chosen->done.result;
-    explanation *said = &variant->explained;
-    const size_t earlier = said->causes.count;
-    checked->maps = judge_maps(request->found, request->tolerance, request->maps, said);
-    if (request->found->scales_light)
-        LIST_ADD(said->causes, cause_of(CAUSE_NOT_UNIT));
-    if (said->causes.count > earlier) {
-        variant->doubts.of_pass = NULL;
-    } else if (variant->status == VERDICT_PASS) {
-        const analysis_request asked = analysis_of(request, checked->chosen);
-        variant->doubts.of_pass = checked->maps.doubt
-                                      ? checked->maps.doubt
-                                      : away_from_rest_doubt(checked->chosen->frame, &asked, &variant->pool);
-    }
-}
-
 bool check_call(const call_check_request *request, call_check *out, error *err) {
     const roles *found = request->found;
     *out = (call_check){.rest = rest_mesh_create(found)};
@@ -108,12 +87,15 @@ bool check_call(const call_check_request *request, call_check *out, error *err) 
         return false;
 
     variant_result *variant = &out->chosen->done.result;
-    if (variant->status == VERDICT_FAIL && found->misplaced.vector && !try_other_space(request, out, err))
+    const bool misfits = variant->status == VERDICT_FAIL && !out->chosen->done.fits_surface;
+    if (misfits && found->misplaced.vector && !try_other_space(request, out, err))
         return false;
-    if (has_no_fault(out->chosen))
-        look_beyond_directions(request, out);
-    else if (found->doubt)
+    if (variant->status == VERDICT_PASS) {
+        const analysis_request asked = analysis_of(request, out->chosen);
+        variant->doubts.of_pass = away_from_rest_doubt(out->chosen->frame, &asked, &variant->pool);
+    } else if (!out->chosen->done.fits_surface && found->doubt) {
         variant->doubts.of_failure = arena_format(&variant->pool, "%s", found->doubt);
+    }
     if (out->chosen->candidate->note)
         messages_add(&variant->explained.notes, "%s", out->chosen->candidate->note);
     verdict_decide(variant);
@@ -130,8 +112,8 @@ bool mend_call(const call_check_request *request, const call_check *checked, con
     const roles *found = request->found;
     const bound_call *bound = checked->chosen;
     const pipeline *p = &found->pipeline;
-    if (checked->maps.faulty) {
-        mend_suspect_slice(bound->draw.fragment, STAGE_FRAGMENT, p->fragment.tape, checked->maps.faulty->refs,
+    if (bound->done.misread_map) {
+        mend_suspect_slice(bound->draw.fragment, STAGE_FRAGMENT, p->fragment.tape, bound->done.misread_map->refs,
                            how->sources, result);
         return true;
     }

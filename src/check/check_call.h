@@ -3,7 +3,6 @@
 #pragma once
 
 #include "analysis/analyse.h"
-#include "analysis/judge/judge_maps.h"
 #include "draw/roles/bind_call.h"
 
 #define CAPTURED_VARIANT "captured"
@@ -28,8 +27,7 @@ typedef struct {
 
 typedef struct {
     rest_mesh rest;
-    bound_call *chosen; /* the first candidate that has no fault, or else the first of all */
-    map_verdict maps;
+    bound_call *chosen; /* the first candidate that fits the surface, or else the first of all */
 } call_check;
 
 /* `out` borrows what the request points to, and is there to free even on failure. */

@@ -105,6 +105,11 @@ def test_a_frame_may_be_turned_only_a_little(norma, degrees, expected):
     assert outcome(judge(norma, f"m.xy = mat2({c}, {s}, {-s}, {c}) * m.xy")) == expected
 
 
+def test_a_misread_map_says_that_the_figures_do_not_show_it(norma):
+    variant = judge(norma, "m.y = -m.y")
+    assert variant["vertex"]["max"] < 1 and any("do not measure" in note for note in variant["notes"])
+
+
 def test_a_bitangent_must_follow_mirrored_uvs(norma):
     assert outcome(judge(norma, "b = cross(vNormal, t)", "mirrored")) == "handedness-ignored"
 
@@ -149,6 +154,29 @@ def test_a_map_is_judged_whichever_normal_lights_most(norma, colour, edit, expec
     capture = Capture(norma)
     capture.add(with_tangents("sphere"), VERTEX % "", fragment, MATRICES, textures={"map": capture.texture(EGG_CRATE)})
     assert outcome(capture.judge()["results"][0]["variants"][0]) == expected
+
+
+@pytest.mark.parametrize("signs, expected", [("1, 1, 1", "pass"), ("1, -1, 1", "green-flipped")])
+def test_a_map_is_judged_on_a_mesh_with_no_normals(norma, signs, expected):
+    vertex = """in vec3 position; in vec2 uv; uniform mat4 projectionMatrix, viewMatrix, modelMatrix;
+        out vec3 vPlace; out vec2 vUv;
+        void main() {
+            vUv = uv;
+            vPlace = (viewMatrix * modelMatrix * vec4(position, 1.0)).xyz;
+            gl_Position = projectionMatrix * viewMatrix * modelMatrix * vec4(position, 1.0);
+        }"""
+    fragment = """in vec3 vPlace; in vec2 vUv; uniform mat4 viewMatrix, modelMatrix; uniform sampler2D map;
+        out vec4 colour;
+        void main() {
+            vec3 n = normalize(mat3(viewMatrix * modelMatrix) * (vec3(SIGNS) * (2.0 * texture(map, vUv).xyz - 1.0)));
+            colour = vec4(dot(n, normalize(vec3(3, 4, 5) - vPlace)));
+        }"""
+    attributes, indices = plane()
+    mesh = {name: attributes[name] for name in ("position", "uv")}, indices
+    capture = Capture(norma)
+    capture.add(mesh, vertex, fragment.replace("SIGNS", signs), MATRICES, textures={"map": capture.texture(EGG_CRATE)})
+    variant = capture.judge()["results"][0]["variants"][0]
+    assert outcome(variant) == expected and any("taken for detail" in note for note in variant["notes"])
 
 
 def test_a_map_that_is_lit_in_tangent_space_does_not_pass(norma):
