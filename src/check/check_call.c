@@ -4,7 +4,7 @@
 
 #include "analysis/mend/mend.h"
 #include "analysis/result/verdict.h"
-#include "check/away_from_rest.h"
+#include "check/uniforms_away_from_rest.h"
 
 /* No angle is over this. It is the tolerance of a normal that roles/ has taken for detail, which has no reference. */
 #define ANY_ANGLE 180

@@ -153,8 +153,8 @@ static bool check_lit_call(capture_check *c, listed_call *listed, const roles *f
     const capture_check_request *request = c->request;
     if (!c->gl && !(c->gl = gl_open(request->backend, c->err)))
         return false;
-    prune_collapsed(&listed->call.raw, found);
-    prune_apexes(&listed->call.raw, found);
+    drop_collapsed(&listed->call.raw, found);
+    drop_apexes(&listed->call.raw, found);
     const call_check_request asked = {found, listed->label, c->gl, request->tolerance, request->strict, &c->maps};
     call_check checked;
     error fault = {0};

@@ -3,12 +3,12 @@
 
 #include "base/file.h"
 #include "cli/command.h"
-#include "cli/idle_sweep.h"
 #include "cli/interrupt.h"
 #include "cli/owned_files.h"
 #include "cli/publish.h"
 #include "cli/scene_job.h"
-#include "cli/vary.h"
+#include "cli/sweep_no_effect.h"
+#include "cli/vary_option.h"
 #include "output/figure/sweep_plot.h"
 #include "output/report/sweep.h"
 
@@ -66,12 +66,12 @@ static bool list_runs(input_set *runs, const char *path, size_t count, error *er
     return true;
 }
 
-/* That a sweep is idle shows only when all its workers have ended. It then runs again with that doubt, so that its
- * verdicts, and the figures that state them, are made as any others are. */
+/* That a sweep has no effect shows only when all its workers have ended. It then runs again with that doubt, so that
+ * its verdicts, and the figures that state them, are made as any others are. */
 static json_t *check_at_each_value(const options *opts, const input_set *runs, const vary *sweep, error *err) {
     json_t *report = batch_run(opts, runs, check_at_value, &(sweep_context){sweep, NULL}, err);
     arena strings = {0};
-    const char *doubt = report ? idle_sweep_doubt(report, sweep, &strings) : NULL;
+    const char *doubt = report ? sweep_no_effect_doubt(report, sweep, &strings) : NULL;
     if (doubt) {
         json_decref(report);
         report = batch_run(opts, runs, check_at_value, &(sweep_context){sweep, doubt}, err);
@@ -103,7 +103,7 @@ static int run(const options *opts, error *err) {
                  list_runs(&runs, opts->operands.items[0], sweep.values.count, err);
     json_t *report = ready ? check_at_each_value(opts, &runs, &sweep, err) : NULL;
     if (report) {
-        idle_sweep_warn(report, &sweep);
+        sweep_no_effect_warn(report, &sweep);
         sweep_describe(report, sweep.key, sweep.at, sweep.log_axis);
         write_plot(report, &sweep, opts->out, err);
     }

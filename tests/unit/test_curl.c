@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "geometry/image/curl.h"
 #include "geometry/image/normal_texel.h"
+#include "geometry/image/slope_curl.h"
 
 static map_convention convention_of(const image *map) {
     size_t count;

@@ -5,9 +5,9 @@
 #include "output/report/escape.h"
 #include "output/report/formats.h"
 #include "output/report/report.h"
+#include "output/report/report_cases.h"
 #include "output/report/shard.h"
 #include "output/report/terminal_report.h"
-#include "output/report/test_cases.h"
 
 static const char sample[] =
     "{'format': 1, 'command': 'check', 'status': 'fail', 'results': [{'input': 'sea.yaml', 'name': 'sea',"

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "cli/vary.h"
+#include "cli/vary_option.h"
 
 static void values_are_read_as_typed(void **state) {
     (void)state;

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-#include "analysis/judge/at_rest.h"
+#include "analysis/judge/uniforms_at_rest.h"
 #include "base/thresholds/judge.h"
 
 enum { OTHER_SHAPE_SEGMENTS = 23 }; /* prime, so that a wave is unlikely to vanish at every vertex */
@@ -71,7 +71,7 @@ static const char *find_bent_shape(const judge_opts *opts, const draw *d) {
 static bool moved_would_bend(const void *context, const draw *moved) { return would_bend(context, moved); }
 
 /* Uniforms that are all zeros, and would bend the surface if they were not. */
-static const char *describe_idle_uniforms(const judge_opts *opts, arena *pool) {
+static const char *describe_uniforms_at_rest(const judge_opts *opts, arena *pool) {
     at_rest_groups found = at_rest_find_bending(opts->draw, moved_would_bend, opts, pool);
     const char *first = found.count ? at_rest_describe(found.items[0], pool) : NULL;
     free(found.items);
@@ -115,7 +115,7 @@ const char *empty_test_reason(const judge_opts *opts, const judgement *found, fi
                             "the skin of '%s' is at rest, so unskinned normals would pass too; give its shape an "
                             "`animation` and a `time`",
                             d->name);
-    other = describe_idle_uniforms(opts, pool);
+    other = describe_uniforms_at_rest(opts, pool);
     return other ? arena_format(pool,
                                 "while %s the shader of '%s' bends nothing, so stale normals would pass too; "
                                 "try another value",

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "geometry/image/curl.h"
+#include "geometry/image/slope_curl.h"
 
 const known_map *known_maps_get(known_maps *known, const image *picture) {
     for (size_t i = 0; i < known->count; i++)

@@ -1,7 +1,7 @@
 /* The edits worth trying at a site, which is one expression of the shader. */
 #pragma once
 
-#include "analysis/mend/replay.h"
+#include "analysis/mend/tape_replay.h"
 
 /* In order of what they cost to try. */
 typedef enum {

@@ -13,7 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/mend/fit.h"
+#include "analysis/mend/fit_constant.h"
 #include "base/thresholds/mend.h"
 
 /* What proposing one edit counts against the budget. */

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "analysis/mend/rerun.h"
+#include "analysis/mend/rerun_analysis.h"
 #include "shader/tape/tape.h"
 
 enum { MOST_VARIANTS = 6 };

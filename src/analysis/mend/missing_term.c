@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/mend/replay.h"
+#include "analysis/mend/tape_replay.h"
 #include "base/thresholds/mend.h"
 #include "draw/uniform_values.h"
 

@@ -2,7 +2,7 @@
  *
  * - the mesh has no normals of its own to differentiate along, or they are not those of its triangles;
  * - the shader reads data of each vertex (vertex_data.c);
- * - it takes its heights by cell (steps.c);
+ * - it takes its heights by cell (stepped_surface.c);
  * - it reads a height map of 8 bits (quantized_heights.c).
  *
  * They are tried in that order. Each either corrects the exact normal or puts the triangles' in its place. */

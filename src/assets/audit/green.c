@@ -1,5 +1,5 @@
 /* The map is divided into the UV islands of the meshes that use it, and each island is judged twice: by the curl of its
- * slopes (curl.h), and by how it fits the mesh that it was baked for (green_from_bake.h). If one island is firmly
+ * slopes (slope_curl.h), and by how it fits the mesh that it was baked for (green_from_bake.h). If one island is firmly
  * against another, the map is mixed. If not, it is searched for rectangles that run against the rest
  * (green_flipped_rectangles.h), and only with none has it one convention. */
 #include "assets/audit/green.h"

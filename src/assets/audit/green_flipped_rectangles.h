@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/memory.h"
-#include "geometry/image/curl.h"
+#include "geometry/image/slope_curl.h"
 
 typedef LIST(texel_box) box_list;
 

@@ -74,7 +74,7 @@
  * makes more draws inconclusive. */
 #define MISMATCHES_UNCONFIRMED 0.02
 
-/* Letting the triangles stand for the surface: choose_reference.c and steps.c. */
+/* Letting the triangles stand for the surface: choose_reference.c and stepped_surface.c. */
 
 /* How far a stored normal may lie outside its fan. More differentiates along normals that belong to another surface;
  * less gives up the exact normal for weighted and hand-edited ones. */

@@ -61,7 +61,7 @@ static bool passes_zero_on(const roles *found, uint32_t vertex) {
     return zero && found->candidates->vector->normalised;
 }
 
-void prune_apexes(gpu_draw *d, const roles *found) {
+void drop_apexes(gpu_draw *d, const roles *found) {
     const stream *normals = found->sampling.normal;
     dvec3 *sums = NULL;
     for (size_t i = 0; normals && i < 3 * d->triangle_count; i++) {
@@ -81,7 +81,7 @@ void prune_apexes(gpu_draw *d, const roles *found) {
     free(sums);
 }
 
-void prune_collapsed(gpu_draw *d, const roles *found) {
+void drop_collapsed(gpu_draw *d, const roles *found) {
     bool *collapsed = NEW(bool, d->triangle_count), *used = NEW(bool, d->vertex_count);
     size_t count = found->sampling.position ? mark_at_rest(d, found->sampling.position, collapsed) : 0, kept = 0;
     if (count && count < d->triangle_count) {

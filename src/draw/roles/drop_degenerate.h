@@ -6,8 +6,8 @@
 
 /* Takes triangles that have no area, before or after the shader, out of the draw that `found` borrows, with the
  * vertices that only they use. The sites of `found` are stale afterwards; its candidates are not. */
-void prune_collapsed(gpu_draw *d, const roles *found);
+void drop_collapsed(gpu_draw *d, const roles *found);
 
 /* A zero normal at the tip of a cone is a known way to shade it smoothly: pixels get only the other corners' normals.
  * This stores those in its place. */
-void prune_apexes(gpu_draw *d, const roles *found);
+void drop_apexes(gpu_draw *d, const roles *found);

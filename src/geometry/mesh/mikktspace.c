@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "geometry/mesh/distinct.h"
+#include "geometry/mesh/distinct_rows.h"
 #include "geometry/mesh/weld.h"
 
 typedef struct {

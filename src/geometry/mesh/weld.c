@@ -9,7 +9,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "geometry/mesh/distinct.h"
+#include "geometry/mesh/distinct_rows.h"
 
 /* In cells. Any number that is far from every simple fraction would do. */
 #define WALL_SHIFT 0.3183

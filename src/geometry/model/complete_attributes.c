@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "geometry/mesh/distinct.h"
+#include "geometry/mesh/distinct_rows.h"
 #include "geometry/mesh/face_normals.h"
 #include "geometry/mesh/fans.h"
 #include "geometry/mesh/mikktspace.h"

@@ -7,7 +7,7 @@
 #include "base/file.h"
 #include "base/limits.h"
 #include "base/string_map.h"
-#include "geometry/mesh/distinct.h"
+#include "geometry/mesh/distinct_rows.h"
 #include "geometry/mesh/polygon.h"
 #include "geometry/model/wavefront_lexer.h"
 

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "geometry/mesh/distinct.h"
+#include "geometry/mesh/distinct_rows.h"
 #include "geometry/model/model_reader.h"
 
 static void *renumbered(void *rows, size_t size, const uint32_t *ids, size_t old_count, size_t count) {

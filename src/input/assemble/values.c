@@ -5,7 +5,7 @@
 #include "base/suggest.h"
 #include "draw/binder.h"
 #include "input/assemble/private.h"
-#include "input/scene/hills.h"
+#include "input/scene/hills_image.h"
 
 static const module *module_of(const assembly *a, size_t stage) {
     return a->stages[stage] ? a->stages[stage]->module : NULL;

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/limits.h"
-#include "geometry/mesh/distinct.h"
+#include "geometry/mesh/distinct_rows.h"
 #include "input/capture/decoding.h"
 
 typedef struct {

@@ -6,7 +6,7 @@
 #include "draw/binder.h"
 #include "draw/uniform_values.h"
 #include "input/assemble/model_inputs.h"
-#include "input/scene/hills.h"
+#include "input/scene/hills_image.h"
 
 enum {
     LOOP_CAP = 8, /* chosen counts are smaller; a longer loop is cut short, which only makes the estimates rough */

@@ -10,7 +10,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "input/launch/display.h"
-#include "input/launch/progress.h"
+#include "input/launch/recording_progress.h"
 #include "input/preload/protocol.h"
 
 typedef struct {

@@ -5,7 +5,7 @@
 #include <strings.h>
 
 #include "base/limits.h"
-#include "input/scene/hills.h"
+#include "input/scene/hills_image.h"
 #include "input/scene/sections.h"
 
 typedef LIST(named_value) value_list;

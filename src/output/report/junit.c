@@ -5,7 +5,7 @@
 #include "output/report/escape.h"
 #include "output/report/formats.h"
 #include "output/report/report.h"
-#include "output/report/test_cases.h"
+#include "output/report/report_cases.h"
 #include "output/report/wording.h"
 
 typedef struct {

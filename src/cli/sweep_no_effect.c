@@ -1,4 +1,4 @@
-#include "cli/idle_sweep.h"
+#include "cli/sweep_no_effect.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,13 +17,13 @@ static bool has_part(const char *key, const char *part) {
 
 /* Some keys change only the pictures, or only what is expected. */
 static bool should_change_figures(const vary *sweep) {
-    static const char *const idle[] = {"lights", "material", "image", "figure", "camera", "title", "expect"};
+    static const char *const exempt[] = {"lights", "material", "image", "figure", "camera", "title", "expect"};
     for (size_t i = 0; i < sweep->keys.count; i++) {
         const char *key = sweep->keys.items[i];
-        bool is_idle = false;
-        for (size_t k = 0; strchr(key, '.') && !has_part(key, "uniforms") && k < COUNT_OF(idle); k++)
-            is_idle |= has_part(key, idle[k]);
-        if (!is_idle)
+        bool is_exempt = false;
+        for (size_t k = 0; strchr(key, '.') && !has_part(key, "uniforms") && k < COUNT_OF(exempt); k++)
+            is_exempt |= has_part(key, exempt[k]);
+        if (!is_exempt)
             return true;
     }
     return false;
@@ -75,7 +75,7 @@ static bool all_variants_pass(const json_t *result) {
     return json_object_get(result, "variants");
 }
 
-const char *idle_sweep_doubt(const json_t *report, const vary *sweep, arena *pool) {
+const char *sweep_no_effect_doubt(const json_t *report, const vary *sweep, arena *pool) {
     if (!should_vary(sweep) || any_varies(report) || !all_variants_pass(first_result(report)))
         return NULL;
     return arena_format(
@@ -83,7 +83,7 @@ const char *idle_sweep_doubt(const json_t *report, const vary *sweep, arena *poo
         sweep->key);
 }
 
-void idle_sweep_warn(json_t *report, const vary *sweep) {
+void sweep_no_effect_warn(json_t *report, const vary *sweep) {
     /* A key of one variant's is not meant to change the others. */
     if (!should_vary(sweep) || (has_part(sweep->key, "variants") && any_varies(report)))
         return;

@@ -1,4 +1,4 @@
-#include "input/launch/progress.h"
+#include "input/launch/recording_progress.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -4,7 +4,7 @@
  * The fitted number is then written as an author would. It is rounded to the fewest digits that do about as well,
  * and it is also tried as a round multiple of each variable that is the same at every sample. So 0.0624871 may come
  * out as `0.06`, and as `2.0 * cell`. The search ranks those by their cost. */
-#include "analysis/mend/fit.h"
+#include "analysis/mend/fit_constant.h"
 
 #include <stdio.h>
 #include <stdlib.h>

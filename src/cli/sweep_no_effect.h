@@ -2,10 +2,10 @@
  * more particular key, so this goes by the outcome: figures that are the same, to the last digit, at every value. */
 #pragma once
 
-#include "cli/vary.h"
+#include "cli/vary_option.h"
 
 /* Why the report's passes say nothing, if no variant varied. Otherwise NULL. */
-const char *idle_sweep_doubt(const json_t *report, const vary *sweep, arena *pool);
+const char *sweep_no_effect_doubt(const json_t *report, const vary *sweep, arena *pool);
 
 /* Adds a warning that names the variants that did not vary. */
-void idle_sweep_warn(json_t *report, const vary *sweep);
+void sweep_no_effect_warn(json_t *report, const vary *sweep);

@@ -1,4 +1,4 @@
-#include "analysis/judge/at_rest.h"
+#include "analysis/judge/uniforms_at_rest.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,5 @@
-/* A transcript run on its test case's samples, keeping every value, so that an edit costs only what follows from it. */
+/* A watched tape run on its test case's samples, keeping every value, so that an edit costs only what follows from it.
+ */
 #pragma once
 
 #include "analysis/mend/edit.h"

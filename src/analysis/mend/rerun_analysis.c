@@ -1,4 +1,4 @@
-#include "analysis/mend/rerun.h"
+#include "analysis/mend/rerun_analysis.h"
 
 #include <stdlib.h>
 

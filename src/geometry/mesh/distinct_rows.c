@@ -1,4 +1,4 @@
-#include "geometry/mesh/distinct.h"
+#include "geometry/mesh/distinct_rows.h"
 
 #include <stdlib.h>
 #include <string.h>

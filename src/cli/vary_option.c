@@ -1,4 +1,4 @@
-#include "cli/vary.h"
+#include "cli/vary_option.h"
 
 #include <stdlib.h>
 #include <string.h>

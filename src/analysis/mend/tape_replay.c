@@ -8,7 +8,7 @@
  * ones, and the positions with the old ones, bit for bit.
  *
  * `work` counts blocks of lanes, plus an estimate of each call's overhead in the same unit, for the search's budget. */
-#include "analysis/mend/replay.h"
+#include "analysis/mend/tape_replay.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "input/scene/hills.h"
+#include "input/scene/hills_image.h"
 
 #include <math.h>
 

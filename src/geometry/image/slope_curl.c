@@ -1,4 +1,4 @@
-#include "geometry/image/curl.h"
+#include "geometry/image/slope_curl.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "output/report/test_cases.h"
+#include "output/report/report_cases.h"
 
 #include <limits.h>
 #include <stdlib.h>

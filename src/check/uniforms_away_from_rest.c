@@ -1,11 +1,11 @@
 /* Uniforms that are zero are given other values, singly and together. If that bends the surface, the draw is analysed
  * so, and its normals must not be stale. A uniform that only moves, turns or shears the whole mesh is passed over: it
  * may be part of the camera, as the jitter of temporal antialiasing is, and then the normals rightly ignore it. */
-#include "check/away_from_rest.h"
+#include "check/uniforms_away_from_rest.h"
 
 #include <stdlib.h>
 
-#include "analysis/judge/at_rest.h"
+#include "analysis/judge/uniforms_at_rest.h"
 #include "base/thresholds/judge.h"
 
 static dvec3 mean_of(const vec4_array *points, size_t count) {
