@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "cli/command.h"
+#include "cli/console.h"
 #include "cli/interrupt.h"
 #include "cli/owned_files.h"
 #include "cli/publish.h"
@@ -73,6 +74,7 @@ static json_t *check_at_each_value(const options *opts, const input_set *runs, c
     arena strings = {0};
     const char *doubt = report ? sweep_no_effect_doubt(report, sweep, &strings) : NULL;
     if (doubt) {
+        console_message("norma: no value changed the figures, so those passes do not stand");
         json_decref(report);
         report = batch_run(opts, runs, check_at_value, &(sweep_context){sweep, doubt}, err);
     }
