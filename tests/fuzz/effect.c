@@ -17,12 +17,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     source_add(&code, arena_copy(&pool, (const char *)bytes, size), (location){"shader.fx", 1, 1});
     string_list names = {0};
     hlsl_effect_list_entries(&code, STAGE_VERTEX, &names, &pool);
-    json_t *initialisers = json_object();
-    hlsl_effect_append(&source, &code, names.count ? names.items[0] : "main", initialisers);
+    hlsl_initialisers initialisers = {0};
+    hlsl_effect_append(&source, &code, names.count ? names.items[0] : "main", &initialisers);
     require_whole_lines(&source);
     dialect_append(&source, &code, (dialect){STAGE_VERTEX, 100});
     require_whole_lines(&source);
-    json_decref(initialisers);
+    hlsl_initialisers_free(&initialisers);
     free(names.items);
     source_free(&code);
     arena_free(&pool);
