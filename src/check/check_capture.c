@@ -149,7 +149,7 @@ static bool mend_and_picture(const capture_check *c, const listed_call *listed, 
     return write_pictures(c, listed, &checked->chosen->done, result);
 }
 
-static bool check_lit_call(capture_check *c, listed_call *listed, const roles *found) {
+static bool check_lit_call(capture_check *c, listed_call *listed, roles *found) {
     const capture_check_request *request = c->request;
     if (!c->gl && !(c->gl = gl_open(request->backend, c->err)))
         return false;

@@ -105,6 +105,17 @@ def test_a_frame_may_be_turned_only_a_little(norma, degrees, expected):
     assert outcome(judge(norma, f"m.xy = mat2({c}, {s}, {-s}, {c}) * m.xy")) == expected
 
 
+@pytest.mark.parametrize("collapsed", [3, 6, 39])
+@pytest.mark.parametrize("edit, expected", [("", "pass"), ("m.y = -m.y", "green-flipped")])
+def test_collapsed_triangles_change_no_verdict(norma, collapsed, edit, expected):
+    attributes, indices = with_tangents("sphere")
+    padded = {name: np.concatenate([values[[0] * collapsed], values]) for name, values in attributes.items()}
+    mesh = padded, np.concatenate([np.arange(collapsed), indices + collapsed])
+    capture = Capture(norma)
+    capture.add(mesh, VERTEX % "", FRAGMENT % edit, MATRICES, textures={"map": capture.texture(EGG_CRATE)})
+    assert outcome(capture.judge()["results"][0]["variants"][0]) == expected
+
+
 def test_a_misread_map_says_that_the_figures_do_not_show_it(norma):
     variant = judge(norma, "m.y = -m.y")
     assert variant["vertex"]["max"] < 1 and any("do not measure" in note for note in variant["notes"])

@@ -33,7 +33,10 @@ static void spare_opened(const gpu_draw *d, const roles *found, bool *collapsed,
     free(queries);
 }
 
-static void keep_vertices(gpu_draw *d, const bool *used) {
+/* Keeps the vertices that are `used` or at a site, and renumbers whatever refers to them. */
+static void keep_vertices(gpu_draw *d, sampling *s, bool *used) {
+    for (size_t i = 0; i < 3 * s->count; i++)
+        used[s->sites[i / 3].corners[i % 3]] = true;
     uint32_t *places = NEW(uint32_t, d->vertex_count), kept = 0;
     for (size_t i = 0; i < d->vertex_count; kept += used[i++]) {
         places[i] = kept;
@@ -44,6 +47,8 @@ static void keep_vertices(gpu_draw *d, const bool *used) {
     }
     for (size_t i = 0; i < 3 * d->triangle_count; i++)
         d->indices[i] = places[d->indices[i]];
+    for (size_t i = 0; i < 3 * s->count; i++)
+        s->sites[i / 3].corners[i % 3] = places[s->sites[i / 3].corners[i % 3]];
     for (stream *each = d->streams; each < d->streams + d->stream_count; each++)
         each->count = each->divisor ? each->count : kept;
     d->vertex_count = kept;
@@ -81,7 +86,7 @@ void drop_apexes(gpu_draw *d, const roles *found) {
     free(sums);
 }
 
-void drop_collapsed(gpu_draw *d, const roles *found) {
+void drop_collapsed(gpu_draw *d, roles *found) {
     bool *collapsed = NEW(bool, d->triangle_count), *used = NEW(bool, d->vertex_count);
     size_t count = found->sampling.position ? mark_at_rest(d, found->sampling.position, collapsed) : 0, kept = 0;
     if (count && count < d->triangle_count) {
@@ -90,7 +95,7 @@ void drop_collapsed(gpu_draw *d, const roles *found) {
             if (!collapsed[i / 3])
                 used[d->indices[kept++] = d->indices[i]] = true;
         d->triangle_count = kept / 3;
-        keep_vertices(d, used);
+        keep_vertices(d, &found->sampling, used);
     }
     free(used);
     free(collapsed);

@@ -5,8 +5,8 @@
 #include "draw/roles/roles.h"
 
 /* Takes triangles that have no area, before or after the shader, out of the draw that `found` borrows, with the
- * vertices that only they use. The sites of `found` are stale afterwards; its candidates are not. */
-void drop_collapsed(gpu_draw *d, const roles *found);
+ * vertices that only they use. The sites of `found` follow their vertices. */
+void drop_collapsed(gpu_draw *d, roles *found);
 
 /* A zero normal at the tip of a cone is a known way to shade it smoothly: pixels get only the other corners' normals.
  * This stores those in its place. */
