@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from captures import PROJECTION, RIGID, VIEW, Capture, plane, sphere
+from captures import PROJECTION, RIGID, VIEW, Capture, plane, sphere, turn
 from PIL import Image
 
 VERTEX = """
@@ -103,6 +103,27 @@ def test_strength_is_free_but_signs_directions_and_decoding_are_not(norma, shape
 def test_a_frame_may_be_turned_only_a_little(norma, degrees, expected):
     c, s = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
     assert outcome(judge(norma, f"m.xy = mat2({c}, {s}, {-s}, {c}) * m.xy")) == expected
+
+
+@pytest.mark.parametrize("share, expected", [(0.15, "pass"), (0.4, "unknown")])
+def test_a_frame_may_be_turned_only_on_a_small_part(norma, share, expected):
+    assert outcome(judge(norma, f"if (vUv.x < {share}) m.xy = mat2(0.8, 0.6, -0.6, 0.8) * m.xy")) == expected
+
+
+@pytest.mark.parametrize("green, expected", [(1, "pass"), (-1, "green-flipped")])
+def test_a_texel_that_fits_another_space_does_not_choose_it(norma, green, expected):
+    """A quad is sampled only at its corners. Here their texels turn the world's normal into the view's."""
+    view = VIEW @ turn(2, 0.8)
+    texels = EGG_CRATE.copy()
+    texels[np.ix_([0, -1], [0, -1])] = [*(0.5 + 0.5 * view[:3, 2] * [1, green, 1]), 1]
+    attributes, indices = plane(1)
+    mesh = {**attributes, "tangent": np.tile([1.0, 0, 0, 1], (4, 1))}, indices
+    vertex = (VERTEX % "").replace("modelView = viewMatrix * modelMatrix", "modelView = modelMatrix")
+    fragment = (FRAGMENT % f"m.y *= {green}.0").replace(" - vPlace", "")
+    matrices = {**MATRICES, "viewMatrix": view, "modelMatrix": np.eye(4)}
+    capture = Capture(norma)
+    capture.add(mesh, vertex, fragment, matrices, textures={"map": capture.texture(texels)})
+    assert outcome(capture.judge()["results"][0]["variants"][0]) == expected
 
 
 @pytest.mark.parametrize("collapsed", [3, 6, 39])

@@ -134,7 +134,7 @@ static bool find_wrong_frame(const map_judge *judge, const map_lookup *lookup, s
     const double degrees = map_flip_degrees(&map->statistics, shares.strength);
     if (!(degrees > judge->tolerance))
         return false;
-    if (shares.turned > 0.5) {
+    if (shares.turned > LEAST_TURNED_SHARE) {
         *fault = cause_in_words(CAUSE_UNKNOWN,
                                 "The normal map's red and green do not tilt the normal the ways that its u and v grow.",
                                 "Make the tangent frame follow the coordinates at which the map is read, and write "
@@ -190,17 +190,23 @@ static bool find_fault(const map_judge *judge, size_t space, cause *fault) {
     return found;
 }
 
-/* Returns the space in which the maps are right, or else -1, with the fault in the space that fits best. */
+/* Returns the space in which the maps are right, or else -1, with the fault in the space that fits best. A space fits
+ * by the normal of a flat texel, since a few real texels can fit any space by chance. */
 static int find_right_space(const map_judge *judge, cause *fault) {
-    const roles *found = judge->response.found;
+    const map_response *response = &judge->response;
+    const roles *found = response->found;
     if (!find_fault(judge, found->lit.space, fault))
         return (int)found->lit.space;
-    const double *off_surface = judge->response.mapped->normal->off_surface;
+    const double lean = mean_lean(response, response->flat_normal, found->lit.space);
     for (size_t space = 0; space < found->spaces.count; space++) {
-        bool fits = found->lit.spaces >> space & 1 && space != found->lit.space &&
-                    off_surface[space] < off_surface[found->lit.space] + SPACE_TIE_ANGLE;
-        if (fits && !find_fault(judge, space, &(cause){0}))
+        if (!(found->lit.spaces >> space & 1) || space == found->lit.space)
+            continue;
+        const double other_lean = mean_lean(response, response->flat_normal, space);
+        cause other = {0};
+        if (other_lean < lean + SPACE_TIE_ANGLE && !find_fault(judge, space, &other))
             return (int)space;
+        if (other_lean < lean - SPACE_TIE_ANGLE)
+            *fault = other;
     }
     return -1;
 }

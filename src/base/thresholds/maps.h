@@ -15,6 +15,11 @@
  * triplanar maps, are up to 13 off. Higher passes frames that are turned further. */
 #define MOST_FRAME_TURN 20.0
 
+/* The share of a mesh on which a frame is turned further than that, for the draw to fail. Tangents that are left in
+ * another space turn two of a cube's six faces. Lower blames tangents that are averaged over a very coarse mesh, which
+ * are that far off on up to a quarter of it. */
+#define LEAST_TURNED_SHARE 0.3
+
 /* A frame is mirrored on part of a mesh when each handedness has this share of it. Lower finds smaller mirrored parts,
  * but blames the slivers along seams. */
 #define LEAST_MIRRORED_SHARE 0.2
