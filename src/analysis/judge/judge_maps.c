@@ -137,8 +137,8 @@ static bool find_wrong_frame(const map_judge *judge, const map_lookup *lookup, s
     if (shares.turned > LEAST_TURNED_SHARE) {
         *fault = cause_in_words(CAUSE_UNKNOWN,
                                 "The normal map's red and green do not tilt the normal the ways that its u and v grow.",
-                                "Make the tangent frame follow the coordinates at which the map is read, and write "
-                                "frame * m, not m * frame.");
+                                "Put the tangents in the normal's space, make them follow the coordinates at which the "
+                                "map is read, and write frame * m, not m * frame.");
         return true;
     }
     if (fmin(map_frames_against(&shares, MAP_OPENGL), map_frames_against(&shares, MAP_DIRECTX)) > LEAST_MIRRORED_SHARE)
