@@ -197,6 +197,9 @@ static bool add_line(includer *in, const char *line, location at) {
         in->source->es = in->source->es || version == 100 || strstr(argument, "es");
     } else if ((argument = line_directive(line, "extension"))) {
         note_extension(in->source, argument);
+        /* three.js tests this extension's macro, and without it reads a uniform in place of gl_DrawID. */
+        if (string_starts_with(argument, "GL_ANGLE_multi_draw"))
+            source_add(in->source, "#define Gl_ANGLE_multi_draw 1", at);
     }
     if (argument || line_directive(line, "line") || line_directive(line, "pragma"))
         return true;
