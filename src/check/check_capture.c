@@ -201,9 +201,14 @@ static bool check_mesh(capture_check *c, listed_call *listed) {
     limit_instances(raw);
     if (!call_decode_inputs(&listed->call, &listed->source, c->err))
         return false;
+    error disagreement = {0};
+    const bool confirmed = replay_check(raw, listed->call.positions, listed->call.position_count, &disagreement);
     roles *found = find_roles(c, listed, &fault);
     bool ok = true;
-    if (!found)
+    /* What lights nothing does so wherever its vertices are. */
+    if (!confirmed && !(found && found->skipped == roles_unlit))
+        add_unjudged(c, listed, &disagreement);
+    else if (!found)
         add_unjudged(c, listed, &fault);
     else if (found->skipped == roles_unlit && listed->call.offscreen)
         skip(c, listed, "unlit and offscreen, as a shadow or depth pass is");

@@ -36,8 +36,8 @@ static void add_module(text *script, const char *code) {
 
 /* What runs before a page's own scripts cannot be a module. Each file comes after those that it imports. */
 static char *recorder_script(void) {
-    static const char *const files[] = {"hook",     "clock",  "loading", "buffers", "programs",
-                                        "textures", "labels", "layouts", "draws",   "recorder"};
+    static const char *const files[] = {"hook",      "clock",    "loading", "buffers", "programs", "passes",
+                                        "positions", "textures", "labels",  "layouts", "draws",    "recorder"};
     text script = {0};
     text_add(&script, "(() => {\n\"use strict\";\n");
     for (size_t i = 0; i < COUNT_OF(files); i++) {

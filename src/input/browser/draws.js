@@ -3,6 +3,8 @@ import { Buffers, GL } from "./buffers.js";
 import { hookAfter, hookAround, unhooked } from "./hook.js";
 import { Labels } from "./labels.js";
 import { Layouts } from "./layouts.js";
+import { Passes } from "./passes.js";
+import { Positions } from "./positions.js";
 import { Programs } from "./programs.js";
 import { Textures } from "./textures.js";
 
@@ -18,7 +20,7 @@ import { Textures } from "./textures.js";
  * @property {number} [draw_id]
  *
  * @typedef {object} Canvas
- * @property {object[]} draws of its latest frame
+ * @property {{positions?: import("./positions.js").Sample}[]} draws of its latest frame
  * @property {number} step when that frame was drawn
  * @property {{width: number, height: number, data: Uint8Array}} [picture]
  * @property {boolean} [pictureIsDue]
@@ -32,6 +34,10 @@ import { Textures } from "./textures.js";
 export class Draws {
     /** A small full-screen pass may be a simulation, which later frames rest on. */
     static MOST_SIMULATED_TEXELS = 512 * 512;
+    /** Later draws of a frame give only a few positions each. */
+    static MOST_FULLY_SAMPLED_DRAWS = 256;
+    /** The parts of a multi-draw call share their state, so no more than this many of them give positions. */
+    static MOST_SAMPLED_PARTS = 32;
 
     /** Counts up, and each value is one frame. */
     step = 0;
@@ -43,6 +49,7 @@ export class Draws {
 
     #buffers = new Buffers();
     #programs = new Programs();
+    #positions = new Positions();
     #textures = new Textures();
     #labels = new Labels();
     #layouts = new Layouts();
@@ -57,7 +64,7 @@ export class Draws {
         for (const { prototype } of [page.HTMLCanvasElement, page.OffscreenCanvas])
             hookAfter(prototype, "getContext", () => this.#labels.findEngines(page));
         for (const { prototype: methods } of [page.WebGLRenderingContext, page.WebGL2RenderingContext]) {
-            for (const part of [this.#buffers, this.#programs, this.#textures]) part.install(methods);
+            for (const part of [this.#buffers, this.#positions, this.#programs, this.#textures]) part.install(methods);
             this.#watchState(methods);
             this.#watchDraws(methods, (gl) => gl);
             hookAround(methods, "getExtension", (call, gl, [name]) => {
@@ -90,7 +97,9 @@ export class Draws {
         const known = this.#canvases.get(gl);
         /** @type {Canvas} */
         const canvas = known ?? { draws: [], step: -1, front: GL.CCW, cull: GL.BACK, blocks: [], used: new WeakSet() };
-        if (!known) this.#canvases.set(gl, canvas);
+        if (known) return canvas;
+        this.#canvases.set(gl, canvas);
+        gl.canvas.addEventListener("webglcontextrestored", () => this.#positions.forget(gl), { capture: true });
         return canvas;
     }
 
@@ -154,7 +163,10 @@ export class Draws {
         const program = gl.getParameter(GL.CURRENT_PROGRAM);
         const linked = program && this.#programs.describe(gl, program);
         if (!linked?.interface) return true;
-        if (canvas.step !== this.step) Object.assign(canvas, { draws: [], step: this.step });
+        if (canvas.step !== this.step) {
+            for (const { positions } of canvas.draws) positions?.dispose();
+            Object.assign(canvas, { draws: [], step: this.step });
+        }
         const modern = "readBuffer" in gl;
         const discards = modern && gl.isEnabled(GL.RASTERIZER_DISCARD);
         const state = {
@@ -168,8 +180,16 @@ export class Draws {
             cull: gl.isEnabled(GL.CULL_FACE) ? canvas.cull : 0,
             ...(calls[0]?.mode >= GL.TRIANGLES && this.#inputs(gl, linked.vertex, linked.interface)),
         };
-        for (const { type, ...call } of calls)
-            canvas.draws.push({ ...state, ...call, indices: type && this.#indices(gl, type) });
+        const stride = Math.ceil(calls.length / Draws.MOST_SAMPLED_PARTS);
+        for (const [part, { type, ...call }] of calls.entries()) {
+            const indices = type ? this.#indices(gl, type) : undefined;
+            const few = this.hurrying || canvas.draws.length >= Draws.MOST_FULLY_SAMPLED_DRAWS;
+            const picks = few ? Positions.FEW_PICKS : Positions.MOST_PICKS;
+            const sampled = state.writes_color && call.mode >= GL.TRIANGLES && part % stride === 0;
+            const positions = sampled ? this.#positions.sample(gl, linked, call, indices, picks) : undefined;
+            const draw = { ...state, ...call, indices, positions };
+            canvas.draws.push(draw);
+        }
         this.total += calls.length;
 
         const texels = state.viewport[2] * state.viewport[3];
@@ -242,7 +262,7 @@ export class Draws {
             const { drawingBufferWidth: width, drawingBufferHeight: height } = gl;
             const data = new Uint8Array(4 * width * height);
             const read = () => gl.readPixels(0, 0, width, height, GL.RGBA, GL.UNSIGNED_BYTE, data);
-            unhooked(() => Textures.withReadFramebuffer(gl, null, read));
+            unhooked(() => Passes.withReadFramebuffer(gl, null, read));
             Object.assign(canvas, { pictureIsDue: false }, data.length > 0 && { picture: { width, height, data } });
         });
     }

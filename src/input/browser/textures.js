@@ -1,6 +1,7 @@
 // Reads textures back, once for each change. WebGL cannot be asked their sizes, so uploads are watched.
 import { Buffers, GL } from "./buffers.js";
 import { hookAfter } from "./hook.js";
+import { Passes } from "./passes.js";
 
 /**
  * @typedef {{type: number, data: Uint8Array, srgb?: boolean}} Texels
@@ -202,7 +203,7 @@ export class Textures {
                 ? gl.framebufferTexture2D(point, GL.COLOR_ATTACHMENT0, target, handle, 0)
                 : gl.framebufferTextureLayer(point, GL.COLOR_ATTACHMENT0, handle, 0, layer);
         const framebuffer = gl.createFramebuffer();
-        const texels = Textures.withReadFramebuffer(gl, framebuffer, (point) => {
+        const texels = Passes.withReadFramebuffer(gl, framebuffer, (point) => {
             attach(point, 0);
             if (gl.checkFramebufferStatus(point) !== GL.FRAMEBUFFER_COMPLETE) return null;
             const ask = (/** @type {number} */ key) =>
@@ -226,25 +227,5 @@ export class Textures {
         });
         gl.deleteFramebuffer(framebuffer);
         return texels;
-    }
-
-    /**
-     * Runs `work` with readPixels set to read `framebuffer` into an array, and puts the page's state back.
-     * @template T
-     * @param {WebGL2RenderingContext} gl
-     * @param {WebGLFramebuffer?} framebuffer
-     * @param {(point: number) => T} work
-     */
-    static withReadFramebuffer(gl, framebuffer, work) {
-        const modern = "readBuffer" in gl;
-        const point = modern ? GL.READ_FRAMEBUFFER : GL.FRAMEBUFFER;
-        const before = gl.getParameter(modern ? GL.READ_FRAMEBUFFER_BINDING : GL.FRAMEBUFFER_BINDING);
-        const packing = modern && gl.getParameter(GL.PIXEL_PACK_BUFFER_BINDING);
-        gl.bindFramebuffer(point, framebuffer);
-        if (packing) gl.bindBuffer(GL.PIXEL_PACK_BUFFER, null);
-        const result = work(point);
-        if (packing) gl.bindBuffer(GL.PIXEL_PACK_BUFFER, packing);
-        gl.bindFramebuffer(point, before);
-        return result;
     }
 }

@@ -112,7 +112,7 @@ static void complete_values(gpu_draw *raw, const module *m) {
 
 bool call_decode_inputs(draw_call *call, const call_request *request, error *err) {
     decoding d = {call, request, json_array_get(request->frame->draws, request->index), err};
-    if (!decode_attributes(&d) || !decode_uniforms(&d) || !decode_textures(&d))
+    if (!decode_attributes(&d) || !decode_uniforms(&d) || !decode_textures(&d) || !decode_positions(&d))
         return false;
     complete_values(&call->raw, call->raw.vertex->module);
     if (call->raw.fragment)

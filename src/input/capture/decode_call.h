@@ -1,7 +1,7 @@
 /* One entry of a frame's draws, checked and decoded. Only the vertices that its triangles use are kept. */
 #pragma once
 
-#include "draw/gpu_draw.h"
+#include "draw/replay_check.h"
 #include "input/capture/capture.h"
 
 /* The attribute that holds each vertex's number in the original call, for shaders that read gl_VertexID. */
@@ -18,6 +18,8 @@ void texture_cache_free(texture_cache *cache);
 typedef struct {
     gpu_draw raw;
     uint32_t *vertex_ids; /* of the kept vertices, in the original call */
+    recorded_position *positions;
+    size_t position_count;
     const blob *vertex_text, *fragment_text;
     const char *skipped; /* why it is no mesh that can be lit, or NULL */
     const char *unread;  /* why its recorder left it out, or NULL */

@@ -49,6 +49,10 @@ bool decoding_count(const decoding *d, const json_t *object, const char *key, si
 /* A name of the module's, as the engine's shader had it. */
 const char *call_name_on_gl(const char *name);
 
+/* Orders what starts with a uint32_t, for qsort and bsearch. */
+int decoding_compare_ids(const void *a, const void *b);
+
 bool decode_triangles(decoding *d);
 bool decode_attributes(decoding *d);
 bool decode_textures(decoding *d);
+bool decode_positions(decoding *d);

@@ -50,7 +50,8 @@ static const char *label_of(const capture *from, const json_t *entry, arena *poo
 }
 
 draw_list draw_list_of(const capture *from, const captured_frame *frame) {
-    static const char *const placing[] = {"uniforms", "textures", "draw_id", "viewport", "offscreen", "front"};
+    static const char *const placing[] = {"uniforms",  "textures", "draw_id",  "viewport",
+                                          "offscreen", "front",    "positions"};
     draw_list draws = {0};
     string_map seen = {0}, copies = {0}, groups = {0};
     digest *meshes = NEW(digest, json_array_size(frame->draws));

@@ -61,7 +61,7 @@ static size_t assemble(const index_source *from, uint32_t *out) {
     return count;
 }
 
-static int compare_ids(const void *a, const void *b) {
+int decoding_compare_ids(const void *a, const void *b) {
     return (*(const uint32_t *)a > *(const uint32_t *)b) - (*(const uint32_t *)a < *(const uint32_t *)b);
 }
 
@@ -73,7 +73,7 @@ static void renumber(decoding *d, size_t count) {
     uint32_t(*order)[2] = memory_new(raw->vertex_count, sizeof *order), *place = NEW(uint32_t, raw->vertex_count);
     for (size_t i = 0; i < count; i++)
         memcpy(order[met[i]], (uint32_t[]){raw->indices[i], met[i]}, sizeof *order);
-    qsort(order, raw->vertex_count, sizeof *order, compare_ids);
+    qsort(order, raw->vertex_count, sizeof *order, decoding_compare_ids);
     d->call->vertex_ids = NEW(uint32_t, raw->vertex_count);
     for (uint32_t i = 0; i < raw->vertex_count; i++) {
         d->call->vertex_ids[i] = order[i][0];

@@ -9,6 +9,7 @@
 #include "base/memory.h"
 #include "input/preload/buffers.h"
 #include "input/preload/clock.h"
+#include "input/preload/positions.h"
 #include "input/preload/programs.h"
 #include "input/preload/status_pipe.h"
 #include "input/preload/texels.h"
@@ -147,10 +148,21 @@ __attribute__((destructor)) static void end_only_frame(void) {
     }
 }
 
-void frames_note_program(GLuint name) {
+void frames_link_program(GLuint name) {
     pthread_mutex_lock(&lock);
     programs_note(name);
     uniforms_forget();
+    const bool samples_positions = !programs_find(name)->unread && positions_can_be_captured(name);
+    pthread_mutex_unlock(&lock);
+    if (samples_positions)
+        positions_link(name);
+    else
+        GL(LinkProgram)(name);
+}
+
+void frames_note_feedback(GLuint name) {
+    pthread_mutex_lock(&lock);
+    positions_leave_alone(name);
     pthread_mutex_unlock(&lock);
 }
 

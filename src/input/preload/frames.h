@@ -15,7 +15,11 @@ void frames_end(GLsizei width, GLsizei height);
 /* Whether frames_end will want a picture. */
 bool frames_is_recording(void);
 
-void frames_note_program(GLuint name);
+/* Links it, and notes what its draws will need. */
+void frames_link_program(GLuint name);
+
+/* Notes that the program sets transform feedback varyings of its own. */
+void frames_note_feedback(GLuint name);
 
 /* `name` is NULL to close the innermost group. */
 void frames_note_group(const char *name, size_t length);

@@ -127,9 +127,12 @@ static void add_unread(GLenum mode, const char *reason) {
 DRAW_CALLS(DRAW_HOOK)
 // NOLINTEND(bugprone-macro-parentheses, readability-inconsistent-declaration-parameter-name)
 
-EXPORTED void glLinkProgram(GLuint program) {
-    frames_note_program(program);
-    GL(LinkProgram)(program);
+EXPORTED void glLinkProgram(GLuint program) { frames_link_program(program); }
+
+EXPORTED void glTransformFeedbackVaryings(GLuint program, GLsizei count, const GLchar *const *varyings,
+                                          GLenum bufferMode) {
+    frames_note_feedback(program);
+    GL(TransformFeedbackVaryings)(program, count, varyings, bufferMode);
 }
 
 /* A cached binary has no text. Programs must be ready for the driver to refuse one, and then compile afresh. */
@@ -149,7 +152,8 @@ EXPORTED void glPopDebugGroup(void) {
 
 #define ROW(name, ...) {"gl" #name, (void *)gl##name},
 const hook gl_hooks[] = {
-    DRAW_CALLS(ROW) ROW(LinkProgram) ROW(ProgramBinary) ROW(PushDebugGroup) ROW(PopDebugGroup){0},
+    DRAW_CALLS(ROW) ROW(LinkProgram) ROW(TransformFeedbackVaryings) ROW(ProgramBinary) ROW(PushDebugGroup)
+        ROW(PopDebugGroup){0},
 };
 
 /* The extensions' names that programs link to directly. hooks_substitute knows the rest by their endings. */
@@ -158,3 +162,4 @@ ALIAS(LinkProgram, ARB)
 ALIAS(DrawArraysInstanced, ARB)
 ALIAS(DrawElementsInstanced, ARB)
 ALIAS(DrawRangeElements, EXT)
+ALIAS(TransformFeedbackVaryings, EXT)

@@ -4,6 +4,7 @@
 
 #include "input/preload/buffers.h"
 #include "input/preload/draw.h"
+#include "input/preload/positions.h"
 #include "input/preload/writer.h"
 
 enum { MOST_NAME_BYTES = 1024 };
@@ -59,8 +60,22 @@ static uint32_t highest_index(const unsigned char *indices, const intercepted_dr
     return highest;
 }
 
+/* `indices` is NULL for a draw that has none. */
+static void pick_vertices(position_picks *picks, const intercepted_draw *call, const unsigned char *indices,
+                          restart_rule restart) {
+    const size_t width = bytes_of(call->index_type), count = (size_t)call->count, wanted = positions_wanted(call);
+    for (size_t i = 0; i < wanted; i++) {
+        const size_t place = positions_spread(i, wanted, count);
+        uint32_t index = indices ? 0 : (uint32_t)call->first + (uint32_t)place;
+        if (indices)
+            memcpy(&index, indices + place * width, width);
+        if (!restart.enabled || index != restart.index)
+            picks->vertices[picks->count++] = index + (uint32_t)call->base_vertex;
+    }
+}
+
 /* Sets `*last` to the highest vertex that is drawn. */
-static const char *record_indices(text *out, const intercepted_draw *call, size_t *last) {
+static const char *record_indices(text *out, const intercepted_draw *call, size_t *last, position_picks *picks) {
     if (bytes_of(call->index_type) > sizeof(uint32_t))
         return "its indices have no valid type";
     size_t size = (size_t)call->count * bytes_of(call->index_type), offset = 0;
@@ -74,6 +89,7 @@ static const char *record_indices(text *out, const intercepted_draw *call, size_
         return "its indices run past the end of their buffer";
     restart_rule restart = restart_of(call->index_type);
     *last = highest_index(indices, call, restart) + (size_t)call->base_vertex;
+    pick_vertices(picks, call, indices, restart);
     writer_member(out, "first", (double)offset);
     writer_key(out, "indices");
     writer_open(out, "{");
@@ -186,10 +202,13 @@ static const char *record_attribute(text *out, GLuint program, GLuint index, con
 const char *vertices_record(text *out, GLuint program, const intercepted_draw *call) {
     size_t last = (size_t)call->first + (size_t)call->count - 1;
     const char *unread = NULL;
-    if (call->index_type)
-        unread = record_indices(out, call, &last);
-    else
+    position_picks picks = {0};
+    if (call->index_type) {
+        unread = record_indices(out, call, &last, &picks);
+    } else {
+        pick_vertices(&picks, call, NULL, (restart_rule){0});
         writer_member(out, "first", call->first);
+    }
     writer_member(out, "count", call->count);
     writer_member(out, "instances", call->instances);
     writer_member(out, "base_vertex", call->base_vertex);
@@ -202,5 +221,7 @@ const char *vertices_record(text *out, GLuint program, const intercepted_draw *c
     for (GLuint i = 0; !unread && i < (GLuint)count; i++)
         unread = record_attribute(out, program, i, call, last);
     text_add(out, "}");
+    if (!unread)
+        positions_record(out, program, call, &picks);
     return unread;
 }

@@ -1,0 +1,29 @@
+/* The positions that the program's own GL gave, at the vertices and instances that a decoded call keeps. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "input/capture/decoding.h"
+#include "input/capture/position_sample.h"
+
+bool decode_positions(decoding *d) {
+    draw_call *call = d->call;
+    const json_t *entry = json_object_get(d->entry, "positions");
+    if (!entry)
+        return true;
+    const blob *data = capture_blob(d->request->from, json_object_get(entry, "data"));
+    if (!data || data->size % sizeof(position_sample) || data->size > MOST_POSITION_SAMPLES * sizeof(position_sample))
+        return decoding_fault(d, "positions");
+    call->positions = ARENA_NEW(&call->pool, recorded_position, MOST_POSITION_SAMPLES);
+    for (size_t at = 0; at < data->size; at += sizeof(position_sample)) {
+        position_sample sample;
+        memcpy(&sample, data->bytes + at, sizeof sample);
+        const uint32_t *kept =
+            bsearch(&sample.vertex, call->vertex_ids, call->raw.vertex_count, sizeof *kept, decoding_compare_ids);
+        if (!kept || sample.instance >= call->raw.instance_count)
+            continue;
+        recorded_position *position = &call->positions[call->position_count++];
+        position->at = (instance_vertex){sample.instance, (uint32_t)(kept - call->vertex_ids)};
+        memcpy(position->clip, sample.clip, sizeof position->clip);
+    }
+    return true;
+}

@@ -1,0 +1,156 @@
+/* Each picked vertex is drawn once more as a point, by the program's own GL program and with all its state, while
+ * nothing is rasterised. Transform feedback catches gl_Position. GL cannot start at a later gl_InstanceID, so the point
+ * is drawn for every instance up to the one that is wanted. */
+#include "input/preload/positions.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "input/preload/programs.h"
+#include "input/preload/writer.h"
+
+enum {
+    MOST_POINTS = 1 << 20, /* for one draw, over all its picks and instances */
+    POINT_BYTES = sizeof(float[4]),
+    UNWRITTEN = 0xA5, /* fills the buffer beforehand, since conditional rendering may drop a point */
+};
+
+static LIST(GLuint) left_alone;
+
+static bool is_left_alone(GLuint program) {
+    for (size_t i = 0; i < left_alone.count; i++)
+        if (left_alone.items[i] == program)
+            return true;
+    return false;
+}
+
+void positions_leave_alone(GLuint program) {
+    if (!is_left_alone(program))
+        LIST_ADD(left_alone, program);
+}
+
+bool positions_can_be_captured(GLuint program) { return driver_has(40, 30) && !is_left_alone(program); }
+
+static GLint program_integer(GLuint program, GLenum name) {
+    GLint value = 0;
+    GL(GetProgramiv)(program, name, &value);
+    return value;
+}
+
+void positions_link(GLuint program) {
+    GL(TransformFeedbackVaryings)(program, 1, (const char *[]){"gl_Position"}, GL_INTERLEAVED_ATTRIBS);
+    GL(LinkProgram)(program);
+    /* That holds from the next link on. */
+    GL(TransformFeedbackVaryings)(program, 0, NULL, GL_INTERLEAVED_ATTRIBS);
+    /* A shader that never writes gl_Position links only without it. */
+    if (!program_integer(program, GL_LINK_STATUS))
+        GL(LinkProgram)(program);
+}
+
+size_t positions_wanted(const intercepted_draw *call) {
+    size_t wanted = MOST_POINTS / (size_t)call->instances;
+    if (wanted > MOST_POSITION_SAMPLES)
+        wanted = MOST_POSITION_SAMPLES;
+    return wanted ? wanted : 1;
+}
+
+/* The golden ratio, so that the places fall in step with no grid. */
+size_t positions_spread(size_t i, size_t wanted, size_t count) {
+    const double turns = 0.6180339887498949 * (double)i;
+    return i + 1 == wanted ? count - 1 : (size_t)((turns - (double)(size_t)turns) * (double)count);
+}
+
+static bool captures_only_position(GLuint program) {
+    char name[sizeof "gl_Position" + 1] = "";
+    GLsizei length;
+    GLenum type;
+    if (program_integer(program, GL_TRANSFORM_FEEDBACK_VARYINGS) == 1)
+        GL(GetTransformFeedbackVarying)(program, 0, sizeof name, NULL, &length, &type, name);
+    return !strcmp(name, "gl_Position");
+}
+
+/* Our points would be added to what the program is collecting or counting. */
+static bool would_be_noticed(void) {
+    GLint query = 0;
+    if (driver_has(30, 32))
+        GL(GetQueryiv)(GL_PRIMITIVES_GENERATED, GL_CURRENT_QUERY, &query);
+    if (!query)
+        GL(GetQueryiv)(GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN, GL_CURRENT_QUERY, &query);
+    return query || driver_integer(GL_TRANSFORM_FEEDBACK_ACTIVE);
+}
+
+/* A point that is drawn by itself has 0 for these. */
+static bool reads_draw_parameters(GLuint program, const intercepted_draw *call) {
+    const char *source = programs_find(program)->vertex;
+    return (call->draw_id && strstr(source, "gl_DrawID")) || (call->base_vertex && strstr(source, "gl_BaseVertex"));
+}
+
+static void draw_points(const intercepted_draw *call, const position_sample *samples, size_t count) {
+    const bool discarded = GL(IsEnabled)(GL_RASTERIZER_DISCARD);
+    GL(Enable)(GL_RASTERIZER_DISCARD);
+    GL(BeginTransformFeedback)(GL_POINTS);
+    for (const position_sample *each = samples; each < samples + count; each++) {
+        const GLsizei instances = (GLsizei)each->instance + 1;
+        if (call->base_instance)
+            GL(DrawArraysInstancedBaseInstance)(GL_POINTS, (GLint)each->vertex, 1, instances, call->base_instance);
+        else
+            GL(DrawArraysInstanced)(GL_POINTS, (GLint)each->vertex, 1, instances);
+    }
+    GL(EndTransformFeedback)();
+    if (!discarded)
+        GL(Disable)(GL_RASTERIZER_DISCARD);
+}
+
+/* Fills in `samples` from the bound buffer. Returns false if any is missing there. */
+static bool read_points(position_sample *samples, size_t count, size_t bytes) {
+    unsigned char unwritten[POINT_BYTES];
+    memset(unwritten, UNWRITTEN, sizeof unwritten);
+    const char *points = GL(MapBufferRange)(GL_TRANSFORM_FEEDBACK_BUFFER, 0, (GLsizeiptr)bytes, GL_MAP_READ_BIT);
+    bool complete = points;
+    for (size_t i = 0; complete && i < count; i++) {
+        points += (size_t)samples[i].instance * POINT_BYTES;
+        complete = memcmp(points, unwritten, POINT_BYTES) != 0;
+        memcpy(samples[i].clip, points, POINT_BYTES);
+        points += POINT_BYTES;
+    }
+    return complete;
+}
+
+static bool capture(const intercepted_draw *call, position_sample *samples, size_t count) {
+    size_t bytes = 0;
+    for (size_t i = 0; i < count; i++)
+        bytes += ((size_t)samples[i].instance + 1) * POINT_BYTES;
+    const GLuint programs_feedback = (GLuint)driver_integer(GL_TRANSFORM_FEEDBACK_BINDING);
+    const GLuint programs_buffer = (GLuint)driver_integer(GL_TRANSFORM_FEEDBACK_BUFFER_BINDING);
+    GLuint feedback, buffer;
+    GL(GenTransformFeedbacks)(1, &feedback);
+    GL(GenBuffers)(1, &buffer);
+    GL(BindTransformFeedback)(GL_TRANSFORM_FEEDBACK, feedback);
+    GL(BindBufferBase)(GL_TRANSFORM_FEEDBACK_BUFFER, 0, buffer);
+    void *filling = memset(NEW(char, bytes), UNWRITTEN, bytes);
+    GL(BufferData)(GL_TRANSFORM_FEEDBACK_BUFFER, (GLsizeiptr)bytes, filling, GL_STREAM_READ);
+    free(filling);
+    draw_points(call, samples, count);
+    const bool complete = read_points(samples, count, bytes);
+    GL(BindTransformFeedback)(GL_TRANSFORM_FEEDBACK, programs_feedback);
+    GL(DeleteTransformFeedbacks)(1, &feedback);
+    GL(DeleteBuffers)(1, &buffer);
+    GL(BindBuffer)(GL_TRANSFORM_FEEDBACK_BUFFER, programs_buffer);
+    return complete;
+}
+
+void positions_record(text *out, GLuint program, const intercepted_draw *call, const position_picks *picks) {
+    if (!picks->count || !driver_has(40, 30) || !captures_only_position(program) || would_be_noticed() ||
+        reads_draw_parameters(program, call))
+        return;
+    position_sample samples[MOST_POSITION_SAMPLES];
+    const size_t instances = call->instances < MOST_POINTS ? (size_t)call->instances : MOST_POINTS;
+    for (size_t i = 0; i < picks->count; i++)
+        samples[i] = (position_sample){.instance = (uint32_t)((i + 1) * instances - 1) / (uint32_t)picks->count,
+                                       .vertex = picks->vertices[i]};
+    if (!capture(call, samples, picks->count))
+        return;
+    writer_key(out, "positions");
+    text_format(out, "{\"data\":\"%s\"}", writer_data(samples, picks->count * sizeof *samples).hex);
+}
