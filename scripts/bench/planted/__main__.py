@@ -1,0 +1,48 @@
+"""Plants faults in saved captures, and counts those that norma catches. See docs/planted.md."""
+
+import argparse
+import dataclasses
+import functools
+import json
+import shutil
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+from .summary import summary
+from .trial import Settings, run_trial
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="planted", description=__doc__)
+    parser.add_argument("captures", type=Path, help="a folder of saved captures")
+    parser.add_argument("--norma", type=Path, default="build/norma", metavar="BIN", help="the program to measure")
+    parser.add_argument("--only", default="*", metavar="GLOB", help="take only the captures whose names match")
+    parser.add_argument("--jobs", type=int, default=1, metavar="N", help="how many captures run at once")
+    parser.add_argument("--seed", type=int, default=1, metavar="N", help="picks the draws and the faults")
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="keep the planted captures that did not fail")
+    parser.add_argument("--log", type=Path, default="build/planted.jsonl", metavar="FILE", help="gets a line a plant")
+    options = parser.parse_args()
+
+    captures = sorted(path.parent for path in options.captures.glob(f"{options.only}/capture.json"))
+    if not captures:
+        parser.error(f"no capture in {options.captures} matches {options.only}")
+    if not options.norma.is_file():
+        parser.error(f"there is no program {options.norma}")
+    if not shutil.which("glslangValidator"):
+        parser.error("glslangValidator is not installed; Debian has it in glslang-tools")
+
+    settings = Settings(options.norma.resolve(), options.seed, options.keep)
+    options.log.parent.mkdir(parents=True, exist_ok=True)
+    trials = []
+    with ProcessPoolExecutor(options.jobs) as pool, options.log.open("w") as log:
+        for trial in pool.map(functools.partial(run_trial, settings=settings), captures):
+            trials.append(trial)
+            for outcome in trial.outcomes:
+                print(json.dumps(dataclasses.asdict(outcome)), file=log, flush=True)
+            print(f"{len(trials)}/{len(captures)} {trial.name}", file=sys.stderr)
+    print(summary(trials))
+
+
+if __name__ == "__main__":
+    main()
