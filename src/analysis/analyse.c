@@ -71,6 +71,8 @@ static void record_figures(const analysis *done, variant_result *result) {
         objects[i] = describe_object(&measured->draws[i], result);
         has_vertices |= objects[i].figures.vertex != NULL;
         has_pixels |= objects[i].figures.pixel != NULL;
+        result->resolution =
+            fmax(result->resolution, fmin(measured_draw_judgement(&measured->draws[i])->resolution, 180));
     }
     result->objects = objects;
     result->object_count = measured->count;

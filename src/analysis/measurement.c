@@ -56,6 +56,7 @@ static void measure_faces(const variant_run *run, size_t index, measurement *all
     float *angles = ARENA_NEW(&all->pool, float, own->pixels.count);
     own->at_pixels = judge_pixels(&own->opts, &own->pixels, (const vec4_array *)run->computed[index].at_faces, angles);
     own->at_pixels.on_mesh = true;
+    own->at_pixels.resolution = own->opts.tolerance; /* the stored normals play no part */
     own->judged_at_pixels = true;
 }
 

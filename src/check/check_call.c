@@ -4,7 +4,9 @@
 
 #include "analysis/mend/mend.h"
 #include "analysis/result/verdict.h"
+#include "base/thresholds/roles.h"
 #include "check/uniforms_away_from_rest.h"
+#include "draw/roles/facing.h"
 
 /* No angle is over this. It is the tolerance of a normal that roles/ has taken for detail, which has no reference. */
 #define ANY_ANGLE 180
@@ -80,7 +82,20 @@ static bool try_other_space(const call_check_request *request, const call_check 
     return true;
 }
 
-bool check_call(const call_check_request *request, call_check *out, error *err) {
+/* Either can be meant, so neither is a fault. The words are those of `audit`. */
+static const char *warn_of_facing(const roles *found, const bound_call *bound) {
+    const dmat3 from_clip = bound->candidate->from_clip;
+    if (surface_facts_of(bound->frame->draws->surface)->stored.is_inside_out && !facing_surrounds_eye(found, from_clip))
+        return "inside-out: a closed surface faces inward, and is seen from outside; flip it, unless it is a room, a "
+               "sky or an outline";
+    if (!found->one_sided && facing_of_vectors(found, found->lit.normal->values, from_clip) < -ONE_SIDE_SHARE)
+        return "inside-out: it is lit from behind, since its normals point away from the side that is seen; flip it, "
+               "or "
+               "turn them by gl_FrontFacing";
+    return NULL;
+}
+
+static bool check_normal(const call_check_request *request, call_check *out, error *err) {
     const roles *found = request->found;
     *out = (call_check){.rest = rest_mesh_create(found)};
     if (!choose_candidate(request, out, err))
@@ -98,8 +113,29 @@ bool check_call(const call_check_request *request, call_check *out, error *err) 
     }
     if (out->chosen->candidate->note)
         messages_add(&variant->explained.notes, "%s", out->chosen->candidate->note);
+    if (out->chosen->candidate->is_detail)
+        variant->resolution = MOST_DETAIL;
     verdict_decide(variant);
+    if (variant->status == VERDICT_PASS)
+        out->warning = warn_of_facing(found, out->chosen);
     return true;
+}
+
+static bool passed(const call_check *checked) { return checked->chosen->done.result.status == VERDICT_PASS; }
+
+/* What is found borrows the roles of its own normal, so the main one is judged again if it is the one to report. */
+bool check_call(const call_check_request *request, call_check *out, error *err) {
+    roles *found = request->found;
+    bool ok = check_normal(request, out, err);
+    if (!ok || !passed(out) || found->normals.count < 2)
+        return ok;
+    for (size_t i = found->normals.count; i-- > 0 && ok && passed(out);) {
+        if (!roles_choose_normal(found, i))
+            continue;
+        call_check_free(out);
+        ok = check_normal(request, out, err);
+    }
+    return ok;
 }
 
 void call_check_free(call_check *checked) {

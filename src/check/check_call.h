@@ -1,5 +1,5 @@
 /* Judges one lit draw call of a capture. Its roles may leave several candidates for its normal, each in some space, and
- * the call is right if any of them is. */
+ * that normal is right if any of them is. If it lights with several normals, all must be right. */
 #pragma once
 
 #include "analysis/analyse.h"
@@ -8,7 +8,7 @@
 #define CAPTURED_VARIANT "captured"
 
 typedef struct {
-    const roles *found;
+    roles *found;
     const char *name; /* of the draw */
     gl_context *gl;
     double tolerance;
@@ -27,7 +27,8 @@ typedef struct {
 
 typedef struct {
     rest_mesh rest;
-    bound_call *chosen; /* the first candidate that fits the surface, or else the first of all */
+    bound_call *chosen;  /* the first candidate that fits the surface, or else the first of all */
+    const char *warning; /* may be NULL */
 } call_check;
 
 /* `out` borrows what the request points to, and is there to free even on failure. */

@@ -165,6 +165,8 @@ static bool check_lit_call(capture_check *c, listed_call *listed, roles *found) 
         add_unjudged(c, listed, &fault);
     if (result)
         describe_roles(result, listed, found, checked.chosen->candidate);
+    if (result && checked.warning)
+        messages_add(&result->warnings, "%s", checked.warning);
     bool ok = !result || mend_and_picture(c, listed, &asked, &checked, result);
     call_check_free(&checked);
     return ok;

@@ -125,6 +125,8 @@ static bool check_variants(scene_check *c) {
     if (!ok || !c->request->judge)
         return ok;
     verdict_doubt_all(c->result, c->request->doubts);
+    for (size_t i = 0; i < c->request->unreached.names.count; i++)
+        verdict_doubt_pass(c->result, c->request->unreached.names.items[i], c->request->unreached.doubt);
     return c->request->verdict_only || mend_scene(c->request, c->scene, c->gl, c->result, c->err);
 }
 

@@ -5,6 +5,12 @@
 #include "geometry/image/picture_kinds.h"
 #include "input/scene/overrides.h"
 
+/* The variants that a sweep does not reach, so that their passes say nothing of its values. */
+typedef struct {
+    string_list names;
+    const char *doubt;
+} unreached_variants;
+
 typedef struct {
     const char
         *input;       /* a scene if it ends in .yaml or .yml; otherwise a vertex shader, in the scene that it implies */
@@ -17,6 +23,7 @@ typedef struct {
     bool fix;          /* a proved patch is applied to the user's file */
     bool verdict_only; /* no line is blamed, and no patch made */
     doubts doubts;     /* about the input as a whole; see verdict_doubt_all */
+    unreached_variants unreached;
     gl_backend backend;
     scene_overrides overrides;
 } check_request;

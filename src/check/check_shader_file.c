@@ -28,8 +28,7 @@ static verdict verdict_with(const check_request *request, const scene_overrides 
 
 /* The least likely goes first, so that the likeliest that disagrees is the one that is named. */
 static doubts find_doubts(const check_request *request, inference *found) {
-    doubts about_file = {.of_pass = found->doubt_of_pass ? found->doubt_of_pass : request->doubts.of_pass,
-                         .of_failure = found->doubt_of_failure};
+    doubts about_file = {.of_pass = found->doubt_of_pass, .of_failure = found->doubt_of_failure};
     for (size_t i = found->count - 1; request->judge && i > 0; i--) {
         const candidate_flags *other = &found->candidates[i];
         verdict status = verdict_with(request, &other->flags);

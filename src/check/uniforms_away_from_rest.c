@@ -6,45 +6,14 @@
 #include <stdlib.h>
 
 #include "analysis/judge/uniforms_at_rest.h"
-#include "base/thresholds/judge.h"
-
-static dvec3 mean_of(const vec4_array *points, size_t count) {
-    dvec3 mean = {0};
-    for (size_t i = 0; i < count; i++)
-        mean = dvec3_add_scaled(mean, dvec3_load(points[i]), 1 / (double)count);
-    return mean;
-}
-
-/* Whether one affine map takes each point to its other, by least squares. False if any is not finite. */
-static bool is_affine_image(const vec4_array *from, const vec4_array *to, size_t count) {
-    const dvec3 from_mean = mean_of(from, count), to_mean = mean_of(to, count);
-    dmat3 spread = {0}, together = {0};
-    for (size_t i = 0; i < count; i++) {
-        dvec3 point = dvec3_sub(dvec3_load(from[i]), from_mean);
-        spread = dmat3_add_outer_product(spread, point, point);
-        together = dmat3_add_outer_product(together, dvec3_sub(dvec3_load(to[i]), to_mean), point);
-    }
-    const double squares = spread.x.x + spread.y.y + spread.z.z;
-    const double ridge = 1e-7 * squares; /* so that the spread of a flat mesh has an inverse too */
-    spread.x.x += ridge;
-    spread.y.y += ridge;
-    spread.z.z += ridge;
-    const dmat3 best = dmat3_mul(together, dmat3_inverse_transpose(spread));
-    const double allowed = AFFINE_MISFIT_SHARE * sqrt(squares / (double)count);
-    for (size_t i = 0; i < count; i++) {
-        dvec3 mapped = dvec3_add(dmat3_apply(best, dvec3_sub(dvec3_load(from[i]), from_mean)), to_mean);
-        if (!(dvec3_distance(mapped, dvec3_load(to[i])) <= allowed))
-            return false;
-    }
-    return true;
-}
+#include "geometry/mesh/affine_fit.h"
 
 /* Returns the frame of `moved`, traced and to destroy, if its surface is bent from that at rest. Otherwise NULL. */
 static evaluated_frame *trace_if_bent(const evaluated_frame *at_rest, const draw *moved) {
     evaluated_frame *frame = frame_create(&at_rest->spec, &moved, 1);
     if (frame_trace(frame, &(error){0}) &&
-        !is_affine_image(evaluated_draw_positions(at_rest->draws), evaluated_draw_positions(frame->draws),
-                         draw_vertex_count(moved)))
+        !is_affine_image((strided_floats){*evaluated_draw_positions(at_rest->draws), 4},
+                         (strided_floats){*evaluated_draw_positions(frame->draws), 4}, draw_vertex_count(moved)))
         return frame;
     frame_destroy(frame);
     return NULL;

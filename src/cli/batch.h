@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/json.h"
+#include "check/check_scene.h"
 #include "cli/inputs.h"
 #include "cli/options.h"
 
@@ -10,8 +11,8 @@ typedef struct {
     const input *source;
     size_t index; /* among all inputs, whatever the shard */
     const void *context;
-    const char *label;         /* what sets it apart from other runs of the same input; may be NULL */
-    const char *doubt_of_pass; /* why a pass of this run would say nothing; may be NULL */
+    const char *label; /* what sets it apart from other runs of the same input; may be NULL */
+    unreached_variants unreached;
 } batch_job;
 
 /* Runs in a worker. Returns the input's result, or a batch_several, or NULL and `err`; sets `*gl` if it started GL. */

@@ -15,7 +15,7 @@
 
 typedef struct {
     const vary *sweep;
-    const char *doubt_of_pass; /* may be NULL */
+    unreached_variants unreached;
 } sweep_context;
 
 static string_list copy_list(const string_list *list) {
@@ -45,8 +45,7 @@ static json_t *check_at_value(const batch_job *job, json_t **gl, error *err) {
             LIST_ADD(overrides->uniforms, assignment);
     }
     const char *label = sweep_label(&strings, sweep->key, sweep->at, job->index);
-    const batch_job at_value = {
-        .opts = &opts, .source = job->source, .label = label, .doubt_of_pass = context->doubt_of_pass};
+    const batch_job at_value = {.opts = &opts, .source = job->source, .label = label, .unreached = context->unreached};
     json_t *result = scene_job_check(&at_value, gl, err);
     arena_free(&strings);
     free(overrides->uniforms.items);
@@ -67,17 +66,19 @@ static bool list_runs(input_set *runs, const char *path, size_t count, error *er
     return true;
 }
 
-/* That a sweep has no effect shows only when all its workers have ended. It then runs again with that doubt, so that
- * its verdicts, and the figures that state them, are made as any others are. */
+/* That a sweep has no effect on a variant shows only when all its workers have ended. It then runs again with that
+ * doubt, so that its verdicts, and the figures that state them, are made as any others are. */
 static json_t *check_at_each_value(const options *opts, const input_set *runs, const vary *sweep, error *err) {
-    json_t *report = batch_run(opts, runs, check_at_value, &(sweep_context){sweep, NULL}, err);
+    json_t *report = batch_run(opts, runs, check_at_value, &(sweep_context){.sweep = sweep}, err);
     arena strings = {0};
-    const char *doubt = report ? sweep_no_effect_doubt(report, sweep, &strings) : NULL;
-    if (doubt) {
-        console_message("norma: no value changed the figures, so those passes do not stand");
+    const unreached_variants unreached =
+        report ? sweep_find_unreached(report, sweep, &strings) : (unreached_variants){0};
+    if (unreached.names.count) {
+        console_message("norma: a variant has the same figures at every value, so its passes do not stand");
         json_decref(report);
-        report = batch_run(opts, runs, check_at_value, &(sweep_context){sweep, doubt}, err);
+        report = batch_run(opts, runs, check_at_value, &(sweep_context){sweep, unreached}, err);
     }
+    free(unreached.names.items);
     arena_free(&strings);
     return report;
 }

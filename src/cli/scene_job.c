@@ -19,7 +19,7 @@ static check_request request_for(const batch_job *job, bool judge) {
         .out = opts->out,
         .pictures = opts->pictures | (opts->reference ? STORED_PICTURES : 0),
         .judge = judge,
-        .doubts.of_pass = job->doubt_of_pass,
+        .unreached = job->unreached,
         .backend = opts->backend,
         .overrides = opts->overrides,
     };

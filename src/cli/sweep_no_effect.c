@@ -67,25 +67,27 @@ static bool any_varies(const json_t *report) {
     return false;
 }
 
-/* False for an error, which has no variants. */
-static bool all_variants_pass(const json_t *result) {
-    EACH (variant, result, "variants")
-        if (!report_has_status(variant, "pass"))
-            return false;
-    return json_object_get(result, "variants");
+/* A key of one variant's is not meant to change the others. */
+static bool is_meant_for_all(const json_t *report, const vary *sweep) {
+    return should_vary(sweep) && !(has_part(sweep->key, "variants") && any_varies(report));
 }
 
-const char *sweep_no_effect_doubt(const json_t *report, const vary *sweep, arena *pool) {
-    if (!should_vary(sweep) || any_varies(report) || !all_variants_pass(first_result(report)))
-        return NULL;
-    return arena_format(
+unreached_variants sweep_find_unreached(const json_t *report, const vary *sweep, arena *pool) {
+    unreached_variants found = {0};
+    /* A variant with a tolerance of its own was still tested on all that there is to test. */
+    if (!is_meant_for_all(report, sweep) || (!strcmp(sweep->key, "tolerance") && any_varies(report)))
+        return found;
+    EACH (variant, first_result(report), "variants")
+        if (report_has_status(variant, "pass") && !varies(report, variant_index))
+            LIST_ADD(found.names, arena_format(pool, "%s", json_get_text(variant, "name")));
+    found.doubt = arena_format(
         pool, "every value of %s gave the same figures: it has no effect, or -u, --set or a variant overrides it",
         sweep->key);
+    return found;
 }
 
 void sweep_no_effect_warn(json_t *report, const vary *sweep) {
-    /* A key of one variant's is not meant to change the others. */
-    if (!should_vary(sweep) || (has_part(sweep->key, "variants") && any_varies(report)))
+    if (!is_meant_for_all(report, sweep))
         return;
     const json_t *first = first_result(report);
     text names = {0};

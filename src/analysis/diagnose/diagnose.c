@@ -13,6 +13,7 @@
 #include "analysis/diagnose/code_traits.h"
 #include "analysis/diagnose/rounding_noise.h"
 #include "base/thresholds/diagnose.h"
+#include "geometry/mesh/affine_fit.h"
 
 static const mistake *const mistakes_of_draws[] = {slope_mistakes, map_mistakes,        matrix_mistakes,
                                                    face_mistakes,  difference_mistakes, NULL};
@@ -151,6 +152,30 @@ static void reword_for_shader(explanation *said) {
                                         "that function for this shader.";
 }
 
+static bool only_places_instances(const diagnose_input *input) {
+    const draw *d = input->draw;
+    const size_t each = draw_instance_vertices(d);
+    bool is_affine = d->instance_count > 1;
+    for (size_t first = 0; is_affine && first < draw_vertex_count(d); first += each)
+        is_affine = is_affine_image(VERTEX_FLOATS(d->base->mesh->vertices, position),
+                                    (strided_floats){surface_facts_of(input->surface)->positions[first], 4}, each);
+    return is_affine;
+}
+
+/* Normals that miss a matrix are not stale, though they are the same as stale ones. */
+static void rename_for_instances(const diagnose_input *input, explanation *said) {
+    for (size_t i = 0; i < said->causes.count; i++) {
+        cause *named = &said->causes.items[i];
+        if (named->id == CAUSE_STALE && only_places_instances(input)) {
+            named->id = CAUSE_UNTRANSFORMED;
+            named->message = "Each instance's own transform is applied to its positions, but not to its normals.";
+            named->fix =
+                "Multiply them by transpose(inverse(mat3(instanceMatrix))) first; mat3(instanceMatrix) will do "
+                "if no instance is scaled unevenly.";
+        }
+    }
+}
+
 /* In mean degrees: less rounding than this is not worth a note. */
 #define NOTABLE_ROUNDING 0.01
 
@@ -179,6 +204,7 @@ explanation diagnose(const diagnose_input *input) {
         explain_directions(input, &said);
     if (is_not_unit(input))
         LIST_ADD(said.causes, cause_of(CAUSE_NOT_UNIT));
+    rename_for_instances(input, &said);
     if (draw_is_users(input->draw))
         reword_for_shader(&said);
     add_surface_notes(input, &said.notes);

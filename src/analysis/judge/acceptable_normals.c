@@ -4,11 +4,26 @@
 
 #include "analysis/judge/private.h"
 
+/* The normals of the undisplaced mesh's fans, in world space. Where `chosen` is given and is 0, its own normals. */
+static const float (*fans_at_rest(const judge_opts *opts, const float *chosen, arena *pool))[3] {
+    const draw *d = opts->draw;
+    const indexed_triangles triangles = mesh_triangles(d->base->mesh);
+    const dmat3 normal_matrix = dmat3_inverse_transpose(d->transform.linear);
+    fans resting = fans_find(&triangles, DMAT3_IDENTITY, shape_weld(d->base, triangles.positions, false));
+    float(*normals)[3] = arena_new(pool, triangles.vertex_count, sizeof *normals);
+    for (size_t i = 0; i < triangles.vertex_count; i++) {
+        const float *own = !chosen || chosen[i] > 0 ? resting.at[i].normal : d->base->mesh->vertices[i].normal;
+        dvec3_store(normals[i], dvec3_normalize(dmat3_apply(normal_matrix, dvec3_load(own))));
+    }
+    fans_free(&resting);
+    return (const float(*)[3])normals;
+}
+
 normal_field field_of_reference(const judge_opts *opts, arena *pool) {
     const surface_facts *facts = surface_facts_of(opts->surface);
     size_t count = draw_vertex_count(opts->draw);
     if (!facts->basis)
-        return (normal_field){(const float(*)[3])facts->want, NULL};
+        return (normal_field){.want = (const float(*)[3])facts->want};
     float *slack = ARENA_NEW(pool, float, count);
     bool blended = facts->basis == BASIS_HYBRID && !opts->strict;
     for (size_t i = 0; i < count; i++) {
@@ -16,14 +31,17 @@ normal_field field_of_reference(const judge_opts *opts, arena *pool) {
         slack[i] = (float)(facts->slack[i] + BLENDING_SLACK * fmax(turn, 0) +
                            (facts->basis == BASIS_SMOOTHED ? LEVEL_SLACK * facts->level_noise : 0));
     }
-    return (normal_field){(const float(*)[3])facts->want, slack};
+    /* Wrong stored normals say nothing of where the shader started from. */
+    const bool starts_from_fans = facts->basis == BASIS_TRIANGLES && !facts->stored.is_error;
+    return (normal_field){.want = (const float(*)[3])facts->want,
+                          .slack = slack,
+                          .at_rest = starts_from_fans ? fans_at_rest(opts, NULL, pool) : NULL};
 }
 
-normal_field field_of_triangles(const judge_opts *opts, normal_field reference, arena *pool) {
+/* The triangles' normals where those disagree with the reference, and elsewhere the reference. */
+static normal_field field_of_triangles(const judge_opts *opts, normal_field reference, arena *pool) {
     const mesh *geometry = opts->draw->base->mesh;
     size_t count = geometry->vertex_count, disagreeing = 0;
-    if (surface_facts_of(opts->surface)->basis >= BASIS_TRIANGLES)
-        return (normal_field){0};
     const fans *drawn = surface_fans(opts->surface);
     float *unresolved = ARENA_NEW(pool, float, count);
     for (size_t i = 0; i < count; i++) {
@@ -49,10 +67,12 @@ normal_field field_of_triangles(const judge_opts *opts, normal_field reference, 
         }
     }
     free(bend);
-    return (normal_field){(const float(*)[3])want, slack};
+    return (normal_field){
+        .want = (const float(*)[3])want, .slack = slack, .at_rest = fans_at_rest(opts, unresolved, pool)};
 }
 
-normal_field field_of_differences(const judge_opts *opts, double step, arena *pool) {
+/* `step` is in object units. */
+static normal_field field_of_differences(const judge_opts *opts, double step, arena *pool) {
     size_t count = draw_vertex_count(opts->draw);
     const fan_normal *drawn = surface_fans(opts->surface)->at;
     fan_normal *seen = NEW(fan_normal, count);
@@ -64,28 +84,52 @@ normal_field field_of_differences(const judge_opts *opts, double step, arena *po
     }
     /* By index, a step that is not quite a texel now and then finds the same one, and the slope there is only a guess.
      */
-    if (surface_facts_of(opts->surface)->basis == BASIS_STEPPED)
+    if (surface_facts_of(opts->surface)->triangles_because == BECAUSE_OF_STEPS)
         fans_grow(opts->draw->base->mesh, surface_fans(opts->surface)->welds, slack);
     free(seen);
-    return (normal_field){(const float(*)[3])want, slack};
+    return (normal_field){.want = (const float(*)[3])want, .slack = slack};
 }
 
-normal_field field_between_texels(const judge_opts *opts, normal_field reference, arena *pool) {
-    const mesh *geometry = opts->draw->base->mesh;
-    int side = surface_facts_of(opts->surface)->map_side;
-    /* As if the map spanned the mesh once. */
-    double vertices_a_texel = side ? sqrt((double)draw_instance_vertices(opts->draw)) / side : 0;
-    if (vertices_a_texel < LEAST_VERTICES_A_TEXEL || vertices_a_texel > MOST_VERTICES_A_TEXEL)
+/* In object units, and as if a height map spanned the mesh once. NaN if the draw has no such footprint. */
+static double step_of(const judge_opts *opts, footprint size) {
+    const surface_facts *facts = surface_facts_of(opts->surface);
+    const double extent = opts->draw->base->extent, cell = extent / sqrt((double)draw_instance_vertices(opts->draw));
+    if (size == FOOTPRINT_TEXEL)
+        return facts->map_side && extent / facts->map_side < MOST_CELLS_A_TEXEL * cell ? extent / facts->map_side : NAN;
+    /* By index, differences over less than a texel are flat, as stale normals are. */
+    if (facts->basis)
+        return NAN;
+    return cell / (size == FOOTPRINT_HALF_CELL ? 2 : 5);
+}
+
+normal_field field_of_footprint(const judge_opts *opts, normal_field reference, footprint size, arena *pool) {
+    const surface_facts *facts = surface_facts_of(opts->surface);
+    if (size == FOOTPRINT_CELL)
+        return facts->basis == BASIS_TRIANGLES ? (normal_field){0} : field_of_triangles(opts, reference, pool);
+    const double step = step_of(opts, size);
+    const bool can_take_differences = facts->basis != BASIS_TRIANGLES || facts->triangles_because == BECAUSE_OF_STEPS;
+    if (isnan(step) || !can_take_differences)
         return (normal_field){0};
-    const uint32_t *welds = surface_fans(opts->surface)->welds;
-    float *bend = fans_bend(geometry, welds, *reference.want, 3),
-          *slack = ARENA_NEW(pool, float, geometry->vertex_count);
-    for (int ring = 1; ring < vertices_a_texel; ring++)
-        fans_grow(geometry, welds, bend);
-    for (size_t i = 0; i < geometry->vertex_count; i++)
-        slack[i] = bend[i] + (reference.slack ? reference.slack[i] : 0);
-    free(bend);
-    return (normal_field){reference.want, slack};
+    /* A step shorter than a cell is a reason only where the mesh does not resolve the surface. */
+    if (size != FOOTPRINT_TEXEL && !field_of_triangles(opts, reference, pool).want)
+        return (normal_field){0};
+    return field_of_differences(opts, step, pool);
+}
+
+bool field_rejects_stale(const judge_opts *opts, const normal_field *field) {
+    arena pool = {0};
+    const float(*stale)[3] = field_of_stale_normals(opts, &pool);
+    vec4_array *as_got = ARENA_NEW(&pool, vec4_array, draw_vertex_count(opts->draw));
+    const fan_normal *drawn = surface_fans(opts->surface)->at;
+    bool rejects = false;
+    for (size_t i = 0; i < draw_vertex_count(opts->draw); i++) {
+        dvec3_store(as_got[i], dvec3_load(stale[i]));
+        rejects |= !drawn[i].border &&
+                   dvec3_angle(dvec3_load(field->want[i]), dvec3_load(stale[i])) > opts->tolerance + field->slack[i];
+    }
+    rejects = rejects || control_finds_bias(opts, field, (const vec4_array *)as_got);
+    arena_free(&pool);
+    return rejects;
 }
 
 const float (*field_of_stale_normals(const judge_opts *opts, arena *pool))[3] {

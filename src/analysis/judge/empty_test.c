@@ -78,24 +78,9 @@ static const char *describe_uniforms_at_rest(const judge_opts *opts, arena *pool
     return first;
 }
 
-/* Whether the normals pass only because the triangles show next to nothing of what the shader does. */
-static bool pass_by_aliasing(const judge_opts *opts, const judgement *found) {
-    if (found->allowance != ALLOWANCE_TRIANGLES && found->allowance != ALLOWANCE_DIFFERENCES)
-        return false;
-    const fan_normal *drawn = surface_fans(opts->surface)->at;
-    const mesh *geometry = opts->draw->base->mesh;
-    dmat3 normal_matrix = dmat3_inverse_transpose(opts->draw->transform.linear);
-    for (size_t i = 0; i < geometry->vertex_count; i++)
-        if (!drawn[i].border && dvec3_angle(dvec3_load(drawn[i].normal),
-                                            dmat3_apply(normal_matrix, dvec3_load(geometry->vertices[i].normal))) >
-                                    opts->tolerance + drawn[i].spread)
-            return false;
-    return true;
-}
-
 const char *empty_test_reason(const judge_opts *opts, const judgement *found, fixed_inputs fixed, arena *pool) {
     const draw *d = opts->draw;
-    if (pass_by_aliasing(opts, found))
+    if (found->passes_stale && empty_test_is_bent(d, opts->surface, opts->tolerance))
         return arena_format(pool,
                             "the mesh of '%s' is too coarse to show what its shader does, so stale normals would pass "
                             "too; give it more segments, or a smaller size",

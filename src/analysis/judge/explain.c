@@ -38,7 +38,7 @@ static likeness likeness_to(const judge_opts *opts, const judgement *found, cons
 
 static bool follows_levels(const judge_opts *opts, const judgement *found) {
     const surface_facts *facts = surface_facts_of(opts->surface);
-    if (facts->basis != BASIS_SMOOTHED && facts->basis != BASIS_TERRACED)
+    if (facts->basis != BASIS_SMOOTHED && facts->triangles_because != BECAUSE_OF_TERRACES)
         return false;
     likeness to_steps =
         facts->basis == BASIS_SMOOTHED
@@ -49,8 +49,20 @@ static bool follows_levels(const judge_opts *opts, const judgement *found) {
 
 static bool follows_stored_normals(const judge_opts *opts, const judgement *found) {
     const surface_facts *facts = surface_facts_of(opts->surface);
-    return facts->basis == BASIS_DEVIATING_NORMALS &&
+    return facts->triangles_because == BECAUSE_NORMALS_ARE_WRONG &&
            likeness_to(opts, found, *facts->exact, 3).correlation > LEAST_CORRELATION_WITH_STORED;
+}
+
+static cause cause_of_stored_normals(const triangle_fit *stored, arena *pool) {
+    const char *message = arena_format(
+        pool, "The shader hands on the mesh's stored normals, and those are not its triangles'. %s", stored->finding);
+    if (stored->is_opposed)
+        return cause_in_words(CAUSE_INVERTED, message,
+                              "Negate those normals, or reverse the winding, so that both face outward; `norma repair` "
+                              "does it for a file.");
+    return cause_in_words(CAUSE_STALE, message,
+                          "Compute the mesh's normals again after moving its vertices, as three.js's "
+                          "`computeVertexNormals()` does; `norma repair` does it for a file.");
 }
 
 /* Adds a cause that the reference shows by itself, with no search. */
@@ -65,11 +77,15 @@ static void find_own_cause(const judge_opts *opts, const judgement *found, expla
     if (follows_levels(opts, found))
         LIST_ADD(out->causes, cause_of(CAUSE_HEIGHTS_QUANTISED));
     else if (follows_stored_normals(opts, found))
-        LIST_ADD(out->causes,
-                 cause_in_words(CAUSE_STALE,
-                                "The shader hands on the mesh's stored normals, and those are not its triangles'.",
-                                "Compute the mesh's normals again after moving its vertices, as three.js's "
-                                "`computeVertexNormals()` does; `norma repair` does it for a file."));
+        LIST_ADD(out->causes, cause_of_stored_normals(&surface_facts_of(opts->surface)->stored, &out->pool));
+}
+
+static const char *describe_footprint(footprint size) {
+    if (size == FOOTPRINT_CELL)
+        return "fit the triangles that are drawn, which are too coarse for its exact surface";
+    if (size == FOOTPRINT_TEXEL)
+        return "are right for differences over a texel of its height map";
+    return "are right for differences over part of a cell; it has detail finer than its mesh";
 }
 
 static void note_allowance(const judge_opts *opts, const judgement *found, messages *notes) {
@@ -82,25 +98,11 @@ static void note_allowance(const judge_opts *opts, const judgement *found, messa
                      "comes from a coarse mesh%s.",
                      name, draw_has_normal_map(opts->draw) ? " or map" : "");
         break;
-    case ALLOWANCE_DIFFERENCES:
-        messages_add(notes,
-                     "'%s' has detail finer than its mesh. Its normals are right for differences over part of a cell.",
-                     name);
-        break;
-    case ALLOWANCE_TEXELS:
-        messages_add(notes,
-                     "The height map of '%s' is no finer than its mesh, so its surface has facets. Its normals "
-                     "smooth over them.",
-                     name);
-        break;
     case ALLOWANCE_FACES:
         messages_add(notes, "'%s' is shaded flat: each pixel has its own triangle's normal.", name);
         break;
-    case ALLOWANCE_TRIANGLES:
-        messages_add(
-            notes,
-            "The mesh of '%s' is too coarse for its exact surface. Its normals fit the triangles that are drawn.",
-            name);
+    case ALLOWANCE_FOOTPRINT:
+        messages_add(notes, "The normals of '%s' %s.", name, describe_footprint(found->footprint));
         break;
     case ALLOWANCE_WEIGHTS:
         if (!opts->strict)
@@ -120,19 +122,30 @@ static void note_reference(const judge_opts *opts, messages *notes) {
                      "The shape of '%s' depends on the driver's arithmetic, as a float hash does, so its exact "
                      "derivatives were run on GL, in fp32.",
                      name);
-    else if (facts->basis == BASIS_STEPPED)
+    else if (facts->triangles_because == BECAUSE_OF_STEPS)
         messages_add(notes,
                      "The heights of '%s' come by index or by cell, so the reference is the normal of its triangles.",
                      name);
-    else if (facts->basis == BASIS_DEVIATING_NORMALS)
+    else if (facts->stored.is_error)
         messages_add(notes,
                      "The stored normals of '%s' do not fit its triangles, so the reference is the triangles' own.",
                      name);
-    else if (facts->basis == BASIS_SMOOTHED || facts->basis == BASIS_TERRACED)
+    else if (facts->basis == BASIS_SMOOTHED || facts->triangles_because == BECAUSE_OF_TERRACES)
         messages_add(notes,
                      "The 8-bit height map of '%s' adds %.1f° of noise on average; the reference is for that map "
                      "without its steps.",
                      name, facts->level_noise);
+}
+
+/* What `audit` would only warn of. */
+static void note_stored_normals(const judge_opts *opts, messages *notes) {
+    const triangle_fit *stored = &surface_facts_of(opts->surface)->stored;
+    if (stored->finding && !stored->is_error)
+        messages_add(notes, "Some stored normals of '%s' are rough, as a scan's or a decimated mesh's may be. %s",
+                     opts->draw->name, stored->finding);
+    if (stored->has_bent_cards)
+        messages_add(notes, "'%s' has cards whose normals are taken to be bent on purpose, as foliage's are.",
+                     opts->draw->name);
 }
 
 /* For normals that are exact, but for a surface that the triangles cannot show. */
@@ -178,11 +191,14 @@ void judge_explain(const judge_opts *opts, const judgement *found, explanation *
     const char *object = arena_format(&own.pool, "%s", opts->draw->name);
     for (size_t i = 0; i < own.causes.count; i++) {
         own.causes.items[i].object = object;
+        if (own.causes.items[i].id == CAUSE_UNKNOWN && found->finding)
+            own.causes.items[i].message = arena_format(&own.pool, "%s", found->finding);
         if (own.causes.items[i].either) /* apart from the alternatives of earlier objects */
             own.causes.items[i].either += 2 * (int)out->causes.count;
     }
     note_allowance(opts, found, &own.notes);
     note_reference(opts, &own.notes);
+    note_stored_normals(opts, &own.notes);
     note_fine_detail(opts, found, &own.notes);
     explanation_take(out, &own);
 }

@@ -15,12 +15,13 @@ judgement judge_vertices(const judge_opts *opts, const vec4_array *got, float *a
 judgement judge_pixels(const judge_opts *opts, const pixel_samples *pixels, const vec4_array *got, float *angles) {
     judgement found = {.set = {pixels->count, got, pixels->want, pixels->excluded, angles, NULL},
                        .pixels = pixels,
+                       .resolution = control_resolution(opts, NULL),
                        .on_mesh = surface_facts_of(opts->surface)->basis};
     found.figures = stats_measure(&found.set, opts->tolerance);
     found.is_fault = fault_in_stats(&found.figures, opts->tolerance, false);
     if (found.is_fault && pixels->from_fragment_shader)
         pixels_find_allowance(opts, &found);
-    found.on_mesh |= found.allowance >= ALLOWANCE_FACES;
+    found.on_mesh |= found.allowance > ALLOWANCE_BLENDED;
     if (!found.figures.count)
         return found;
     const mesh_sample *seen = &pixels->seen[found.figures.worst];

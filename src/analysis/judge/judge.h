@@ -26,13 +26,20 @@ typedef struct {
 /* Why normals that are off the reference are right all the same. */
 typedef enum {
     ALLOWANCE_NONE,
-    ALLOWANCE_BLENDED,     /* pixels blend right vertex normals, or decode a map in their frames */
-    ALLOWANCE_DIFFERENCES, /* they are differences over less than a cell, of detail finer than the mesh */
-    ALLOWANCE_TEXELS,      /* they smooth over the facets of a coarse height map */
-    ALLOWANCE_FACES,       /* pixels have their triangles' own */
-    ALLOWANCE_TRIANGLES,   /* they fit the drawn triangles, where those do not resolve the exact surface */
-    ALLOWANCE_WEIGHTS,     /* stock skinning, which `strict` does not allow */
+    ALLOWANCE_BLENDED,   /* pixels blend right vertex normals, or decode a map in their frames */
+    ALLOWANCE_FACES,     /* pixels have their triangles' own */
+    ALLOWANCE_FOOTPRINT, /* they are those of the surface averaged over one footprint, which leaves out finer detail */
+    ALLOWANCE_WEIGHTS,   /* stock skinning, which `strict` does not allow */
 } allowance;
+
+/* How much of the surface a normal may stand for. */
+typedef enum {
+    FOOTPRINT_CELL,  /* the drawn triangles round its vertex */
+    FOOTPRINT_TEXEL, /* of the height map, whether that is finer or coarser than the mesh */
+    FOOTPRINT_HALF_CELL,
+    FOOTPRINT_FIFTH_CELL,
+    FOOTPRINT_COUNT,
+} footprint;
 
 typedef struct {
     samples set; /* what each was held to, and its angle */
@@ -40,7 +47,11 @@ typedef struct {
     const pixel_samples *pixels; /* NULL when the samples are the vertices */
     bool is_fault;               /* by the figures alone */
     allowance allowance;
-    bool on_mesh; /* the reference was fitted, wholly or in part, to the drawn vertices */
+    footprint footprint; /* for ALLOWANCE_FOOTPRINT */
+    bool passes_stale;   /* stale normals would have had that allowance too */
+    double resolution;   /* the least error, in degrees, that would have been a fault */
+    const char *finding; /* what is wrong with them by the rule of `audit`, where that was the rule; or NULL */
+    bool on_mesh;        /* the reference was fitted, wholly or in part, to the drawn vertices */
     arena pool;
 } judgement;
 

@@ -76,5 +76,5 @@ normal_field field_with_creases(const judge_opts *opts, normal_field field, aren
         for (size_t side = 0; side < found.sides[k].count; side++)
             slack[i] = fmaxf(slack[i], (float)dvec3_angle(found.sides[k].normals[side], dvec3_load(field.want[i])));
     }
-    return (normal_field){field.want, slack};
+    return (normal_field){.want = field.want, .slack = slack, .at_rest = field.at_rest};
 }

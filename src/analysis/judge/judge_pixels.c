@@ -3,6 +3,8 @@
  *
  * This file predicts each of those at the pixels that are over the tolerance. A prediction fits if the pixels that
  * miss it too are few enough to pass the fault rule. One prediction must fit the whole draw. */
+#include <stdlib.h>
+
 #include "analysis/judge/private.h"
 
 /* A vertex shader may hand on its normal at any of these lengths, and each weights the corners differently. The rest
@@ -122,14 +124,40 @@ static bool fits(const pixel_prediction *a, const float (*exact)[3]) {
     return !exact || a->how >= BITANGENT_AT_PIXEL || nearness_earns_slack(sum);
 }
 
+/* The control works at vertices. Each gets the field's normal, plus the mean error of the pixels on its triangles. */
+static bool is_biased(const pixel_prediction *a) {
+    const size_t count = draw_vertex_count(a->opts->draw);
+    const samples *set = &a->found->set;
+    vec4_array *sums = NEW(vec4_array, count); /* the fourth is the weight */
+    for (size_t i = 0; i < set->count; i++) {
+        const mesh_sample *seen = &a->found->pixels->seen[i];
+        const uint32_t *corners = &a->opts->draw->base->mesh->indices[3 * (size_t)seen->triangle];
+        const double weights[3] = {1.0 - seen->second - seen->third, seen->second, seen->third};
+        const dvec3 off = dvec3_sub(dvec3_normalize(dvec3_load(set->got[i])),
+                                    dvec3_normalize(blend_normals(a, a->field.want, corners, weights)));
+        for (size_t k = 0; k < 3 && !isnan(set->angles[i]) && dvec3_is_finite(off); k++) {
+            dvec3_store(sums[corners[k]], dvec3_add(dvec3_load(sums[corners[k]]), off));
+            sums[corners[k]][3]++;
+        }
+    }
+    for (size_t i = 0; i < count; i++)
+        dvec3_store(sums[i], dvec3_add_scaled(dvec3_load(a->field.want[i]), dvec3_load(sums[i]), 1 / sums[i][3]));
+    const bool biased = control_finds_bias(a->opts, &a->field, (const vec4_array *)sums);
+    free(sums);
+    return biased;
+}
+
 static bool fits_field(const judge_opts *opts, judgement *found, normal_field field, const float (*exact)[3]) {
     if (!field.want)
         return false;
     pixel_prediction a = {opts, found, field_with_creases(opts, field, &found->pool), UNIT_IN_WORLD};
     bool mapped = draw_has_normal_map(opts->draw);
-    for (a.how = mapped ? BITANGENT_AT_PIXEL : UNIT_IN_WORLD; a.how < (mapped ? FACE : BITANGENT_AT_PIXEL); a.how++)
-        if (fits(&a, exact))
-            return true;
+    for (a.how = mapped ? BITANGENT_AT_PIXEL : UNIT_IN_WORLD; a.how < (mapped ? FACE : BITANGENT_AT_PIXEL); a.how++) {
+        if (!fits(&a, exact) || (field.slack && !mapped && is_biased(&a)))
+            continue;
+        found->resolution = control_resolution(opts, field.slack);
+        return true;
+    }
     return false;
 }
 
@@ -141,18 +169,22 @@ void pixels_find_allowance(const judge_opts *opts, judgement *found) {
         (mapped && (d->detail.map.object_space || !d->detail.engine_frame)))
         return;
     normal_field reference = field_of_reference(opts, &found->pool);
-    bool needs_earning = facts->basis == BASIS_STEPPED || facts->basis == BASIS_DEVIATING_NORMALS;
+    const bool needs_earning = facts->triangles_because == BECAUSE_OF_STEPS || facts->stored.is_error;
     if (fits_field(opts, found, reference, needs_earning ? (const float(*)[3])facts->exact : NULL))
         found->allowance = ALLOWANCE_BLENDED;
     else if (!mapped && fits(&(pixel_prediction){opts, found, reference, FACE}, NULL))
         found->allowance = ALLOWANCE_FACES;
-    else if (fits_field(opts, found, field_of_triangles(opts, reference, &found->pool), reference.want))
-        found->allowance = ALLOWANCE_TRIANGLES;
-    else if (facts->basis <= BASIS_SMOOTHED &&
-             fits_field(opts, found, field_between_texels(opts, reference, &found->pool),
-                        field_of_stale_normals(opts, &found->pool)))
-        found->allowance = ALLOWANCE_TEXELS;
-    for (size_t k = 0; k < COUNT_OF(facts->weights_held) && !found->allowance; k++)
-        if (fits_field(opts, found, (normal_field){(const float(*)[3])facts->weights_held[k], reference.slack}, NULL))
+    for (footprint size = 0; size <= FOOTPRINT_TEXEL && !found->allowance; size++) {
+        const normal_field averaged = field_of_footprint(opts, reference, size, &found->pool);
+        if (fits_field(opts, found, averaged, reference.want)) {
+            found->allowance = ALLOWANCE_FOOTPRINT;
+            found->footprint = size;
+            found->passes_stale = !field_rejects_stale(opts, &averaged);
+        }
+    }
+    for (size_t k = 0; k < COUNT_OF(facts->weights_held) && !found->allowance; k++) {
+        const normal_field stock = {.want = (const float(*)[3])facts->weights_held[k], .slack = reference.slack};
+        if (fits_field(opts, found, stock, NULL))
             found->allowance = ALLOWANCE_WEIGHTS;
+    }
 }

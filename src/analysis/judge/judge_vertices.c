@@ -1,22 +1,38 @@
 /* Judges the normals at the vertices.
  *
- * They are first held to the reference. If the user's own normals fail that, they may still be right in another way,
- * and are held in turn to: the triangles' normals where the mesh is too coarse for the exact surface; differences over
- * less than a cell; a height map with its facets smoothed; and stock skinning. Each of those is a field of normals with
- * some slack (acceptable_normals.c). The first that leaves no fault is recorded as the allowance, and its angles are
- * reported. Slack has to be earned: the normals must be nearer to that field than the exact ones are. */
+ * They are first held to the reference. If the user's own normals fail that, they may still be right in two other ways:
+ * as the normals of the surface averaged over some footprint, or as stock skinning gives them. Each way is a field of
+ * normals with some slack (acceptable_normals.c), and is tried by one rule: each normal is within the tolerance and its
+ * slack, and the control finds no bias in them all (control.c). The first way that fits is recorded as the allowance.
+ *
+ * Where the mesh has no stored normals that can be trusted, there is nothing to differentiate along. The normals are
+ * then held to the drawn triangles, by the rule that `audit` has. */
 #include <string.h>
 
 #include "analysis/judge/private.h"
 
-static void hold_to(const judge_opts *opts, normal_field field, judgement *found) {
+static void measure_against(const judge_opts *opts, normal_field field, judgement *found) {
     found->set.want = field.want;
     found->set.slack = field.slack;
-    found->set.excluded = surface_facts_of(opts->surface)->excluded;
-    if (opts->by_user && found->set.count)
+    found->set.excluded = field.excluded ? field.excluded : surface_facts_of(opts->surface)->excluded;
+    if (opts->by_user && found->set.count && !field.excluded)
         creases_score(opts, &found->set, &found->pool);
     found->figures = stats_measure(&found->set, opts->tolerance);
     found->is_fault = fault_in_stats(&found->figures, opts->tolerance, true);
+    found->resolution = control_resolution(opts, field.slack);
+}
+
+/* Normals that pass only by their slack lose it if they are biased. */
+static void apply_control(const judge_opts *opts, const normal_field *field, judgement *found) {
+    if (found->is_fault || !(found->figures.max > opts->tolerance) || !found->set.slack ||
+        !control_finds_bias(opts, field, found->set.got))
+        return;
+    measure_against(opts, (normal_field){.want = field->want, .excluded = field->excluded}, found);
+}
+
+static void hold_to(const judge_opts *opts, normal_field field, judgement *found) {
+    measure_against(opts, field, found);
+    apply_control(opts, &field, found);
 }
 
 /* Borders are left out, since their fans are one-sided. */
@@ -42,84 +58,87 @@ static normal_field nearer_of(const judgement *found, normal_field a, normal_fie
         memcpy(want[i], (second ? b : a).want[i], sizeof want[i]);
         slack[i] = slacks[second];
     }
-    return (normal_field){(const float(*)[3])want, slack};
+    return (normal_field){.want = (const float(*)[3])want, .slack = slack};
 }
 
-static bool fits_triangles(const judge_opts *opts, normal_field reference, judgement *found) {
-    normal_field drawn = field_of_triangles(opts, reference, &found->pool);
-    if (!drawn.want || !earns_slack(opts, &found->set, reference.want, drawn.want))
+static bool fits_footprint(const judge_opts *opts, normal_field reference, footprint size, judgement *found) {
+    const normal_field averaged = field_of_footprint(opts, reference, size, &found->pool);
+    if (!averaged.want || !earns_slack(opts, &found->set, reference.want, averaged.want))
         return false;
-    hold_to(opts, nearer_of(found, reference, drawn, &found->pool), found);
-    return !found->is_fault;
-}
-
-/* Differences over a texel, or any step shorter than a cell, light some of the detail that the triangles leave out. */
-static bool fits_finer_differences(const judge_opts *opts, normal_field reference, judgement *found) {
-    const surface_facts *facts = surface_facts_of(opts->surface);
-    bool unresolved = facts->basis == BASIS_STEPPED
-                          ? facts->map_side
-                          : !facts->basis && field_of_triangles(opts, reference, &found->pool).want;
-    double extent = opts->draw->base->extent, cell = extent / sqrt((double)draw_instance_vertices(opts->draw));
-    const double steps[] = {facts->map_side ? extent / facts->map_side : INFINITY, cell / FINE_STEPS_PER_CELL,
-                            cell / FINEST_STEPS_PER_CELL};
-    /* By index, differences over less than a texel are flat, as stale normals are. */
-    bool stepped = facts->basis == BASIS_STEPPED;
-    for (size_t i = 0; unresolved && i < (stepped ? 1 : COUNT_OF(steps)); i++) {
-        normal_field finer = steps[i] < LONGEST_FINE_STEP * cell ? field_of_differences(opts, steps[i], &found->pool)
-                                                                 : (normal_field){0};
-        if (!finer.want || !earns_slack(opts, &found->set, reference.want, finer.want) ||
-            (stepped && !earns_slack(opts, &found->set, (const float(*)[3])facts->exact, finer.want)))
-            continue;
-        hold_to(opts, nearer_of(found, reference, finer, &found->pool), found);
-        if (!found->is_fault)
-            return true;
-    }
-    return false;
-}
-
-static bool fits_between_texels(const judge_opts *opts, normal_field reference, judgement *found) {
-    normal_field smoothed = field_between_texels(opts, reference, &found->pool);
-    if (!smoothed.want || !earns_slack(opts, &found->set, field_of_stale_normals(opts, &found->pool), smoothed.want))
+    measure_against(opts, nearer_of(found, reference, averaged, &found->pool), found);
+    if (found->is_fault || control_finds_bias(opts, &averaged, found->set.got))
         return false;
-    hold_to(opts, smoothed, found);
-    return !found->is_fault;
+    found->resolution = control_resolution(opts, averaged.slack);
+    found->passes_stale = !field_rejects_stale(opts, &averaged);
+    return true;
 }
 
 static bool fits_stock_skinning(const judge_opts *opts, normal_field reference, judgement *found) {
     const surface_facts *facts = surface_facts_of(opts->surface);
     if (!facts->weights_held[0])
         return false;
-    const float *slack = facts->only_skinned ? NULL : reference.slack;
-    hold_to(opts,
-            nearer_of(found, (normal_field){(const float(*)[3])facts->weights_held[0], slack},
-                      (normal_field){(const float(*)[3])facts->weights_held[1], slack}, &found->pool),
-            found);
+    normal_field ways[2];
+    for (size_t k = 0; k < 2; k++)
+        ways[k] = (normal_field){.want = (const float(*)[3])facts->weights_held[k],
+                                 .slack = facts->only_skinned ? NULL : reference.slack};
+    hold_to(opts, nearer_of(found, ways[0], ways[1], &found->pool), found);
     return !found->is_fault;
+}
+
+static void look_for_allowance(const judge_opts *opts, normal_field reference, judgement *found) {
+    const judgement by_reference = *found;
+    for (footprint size = 0; size < FOOTPRINT_COUNT; size++) {
+        if (fits_footprint(opts, reference, size, found)) {
+            found->allowance = ALLOWANCE_FOOTPRINT;
+            found->footprint = size;
+            found->on_mesh |= size == FOOTPRINT_CELL;
+            return;
+        }
+    }
+    if (fits_stock_skinning(opts, reference, found))
+        found->allowance = ALLOWANCE_WEIGHTS;
+    const double resolution = found->allowance ? found->resolution : by_reference.resolution;
+    measure_against(opts, (normal_field){.want = reference.want, .slack = by_reference.set.slack}, found);
+    found->resolution = resolution;
+}
+
+/* The rule says which normals are wrong, so all the others get slack enough for anything. */
+static void hold_to_triangles(const judge_opts *opts, normal_field reference, judgement *found) {
+    const surface_facts *facts = surface_facts_of(opts->surface);
+    triangle_fit fit = triangle_fit_as_drawn(opts->draw, (const vec4_array *)facts->positions,
+                                             draw_position_to_world(opts->draw, opts->cam).linear, found->set.got);
+    float *slack = ARENA_NEW(&found->pool, float, found->set.count);
+    uint8_t *excluded = ARENA_NEW(&found->pool, uint8_t, found->set.count);
+    for (size_t i = 0; i < found->set.count; i++) {
+        slack[i] = fit.wrong[i] ? 0 : 180;
+        excluded[i] = fit.is_known[i] ? facts->excluded[i] : EXCLUDED_SINGULAR;
+    }
+    reference.excluded = excluded;
+    reference.slack = slack;
+    hold_to(opts, reference, found);
+    found->is_fault |= fit.is_error;
+    if (fit.is_error)
+        found->finding = arena_format(&found->pool, "%s", fit.finding);
+    found->resolution = fmax(opts->tolerance, fit.resolution);
+    triangle_fit_free(&fit);
 }
 
 void vertices_measure(const judge_opts *opts, judgement *found) {
     const surface_facts *facts = surface_facts_of(opts->surface);
     normal_field reference = field_of_reference(opts, &found->pool);
-    bool needs_earning = facts->basis == BASIS_STEPPED || facts->basis == BASIS_DEVIATING_NORMALS;
-    if (needs_earning && !earns_slack(opts, &found->set, (const float(*)[3])facts->exact, reference.want))
-        reference.slack = NULL;
     found->on_mesh = facts->basis;
+    if (!found->set.count) {
+        measure_against(opts, reference, found);
+        return;
+    }
+    if (surface_lacks_normals(facts)) {
+        hold_to_triangles(opts, reference, found);
+        return;
+    }
+    if (facts->triangles_because == BECAUSE_OF_STEPS &&
+        !earns_slack(opts, &found->set, (const float(*)[3])facts->exact, reference.want))
+        reference.slack = NULL;
     hold_to(opts, reference, found);
-    if (!found->is_fault || !opts->by_user || found->figures.invalid)
-        return;
-    if (fits_triangles(opts, reference, found)) {
-        found->on_mesh = true;
-        found->allowance = ALLOWANCE_TRIANGLES;
-        return;
-    }
-    if (fits_finer_differences(opts, reference, found)) {
-        found->allowance = ALLOWANCE_DIFFERENCES;
-        return;
-    }
-    if (facts->basis <= BASIS_SMOOTHED && fits_between_texels(opts, reference, found)) {
-        found->allowance = ALLOWANCE_TEXELS;
-        return;
-    }
-    found->allowance = fits_stock_skinning(opts, reference, found) ? ALLOWANCE_WEIGHTS : ALLOWANCE_NONE;
-    hold_to(opts, reference, found);
+    if (found->is_fault && opts->by_user && !found->figures.invalid)
+        look_for_allowance(opts, reference, found);
 }

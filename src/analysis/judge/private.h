@@ -4,25 +4,28 @@
 #include "analysis/judge/judge.h"
 #include "base/measure/fault_rule.h"
 
-/* One account of what the vertices' normals should be. `slack` may be NULL. */
+/* One account of what the vertices' normals should be. */
 typedef struct {
     const float (*want)[3];
-    const float *slack;
+    const float *slack;        /* may be NULL */
+    const float (*at_rest)[3]; /* what it would want of the undisplaced mesh; NULL if that is the mesh's own normals */
+    const uint8_t *excluded;   /* NULL for those that the surface excludes */
 } normal_field;
 
 /* The reference, with the slack that it has for this draw. */
 normal_field field_of_reference(const judge_opts *opts, arena *pool);
 
-/* The triangles' normals where those disagree with the reference, and elsewhere the reference. Its `want` is NULL if
- * they agree everywhere. */
-normal_field field_of_triangles(const judge_opts *opts, normal_field reference, arena *pool);
+/* The surface averaged over a footprint. Its `want` is NULL if this draw gives no reason to average over that. */
+normal_field field_of_footprint(const judge_opts *opts, normal_field reference, footprint size, arena *pool);
 
-/* The normals of differences over `step`, which is in object units. */
-normal_field field_of_differences(const judge_opts *opts, double step, arena *pool);
+/* Whether stale normals would fail to fit it. It must have slack. */
+bool field_rejects_stale(const judge_opts *opts, const normal_field *field);
 
-/* A height map no finer than the mesh makes facets, which right normals smooth over. This is the reference with the
- * slack for that; its `want` is NULL if there is no such map. */
-normal_field field_between_texels(const judge_opts *opts, normal_field reference, arena *pool);
+/* Whether normals that fit the field one by one have an error in common. */
+bool control_finds_bias(const judge_opts *opts, const normal_field *field, const vec4_array *got);
+
+/* For a field with this slack at its vertices, which may be NULL. */
+double control_resolution(const judge_opts *opts, const float *slack);
 
 /* The undisplaced normals, in world space. */
 const float (*field_of_stale_normals(const judge_opts *opts, arena *pool))[3];

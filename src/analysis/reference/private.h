@@ -105,7 +105,7 @@ bool steps_make_the_shape(surface *s);
 void surface_correct(surface *s, tangent_pair *slopes, reference_basis basis);
 
 /* The same with the slopes that give each vertex its fan's normal. */
-void surface_follow_fans(surface *s, const fan_normal *followed, reference_basis basis);
+void surface_follow_fans(surface *s, const fan_normal *followed, triangles_reason because);
 
 /* In world space. */
 dvec3 surface_normal_with(const surface *s, size_t vertex, const tangent_pair slopes);

@@ -98,7 +98,7 @@ static void correct_towards(surface *s, surface *meant) {
     const fan_normal *own = surface_fans(s)->at, *smooth = surface_fans(meant)->at;
     if (mean_angle(count, own->normal, smooth->normal, sizeof(fan_normal) / sizeof(float)) > VISIBLE_TERRACES_DEGREES) {
         s->facts.level_noise = mean_angle(count, own->normal, smooth->normal, sizeof(fan_normal) / sizeof(float));
-        surface_follow_fans(s, smooth, BASIS_TERRACED);
+        surface_follow_fans(s, smooth, BECAUSE_OF_TERRACES);
         return;
     }
     double noise = mean_angle(count, *s->facts.want, *meant->facts.want, 3);

@@ -67,7 +67,7 @@ static void slopes_towards(const surface *s, size_t vertex, dvec3 normal, tangen
                                       : dvec3_sub(axis ? dvec3_cross(normal, any) : any, along[axis]));
 }
 
-void surface_follow_fans(surface *s, const fan_normal *followed, reference_basis basis) {
+void surface_follow_fans(surface *s, const fan_normal *followed, triangles_reason because) {
     size_t count = draw_vertex_count(s->draw);
     tangent_pair *slopes = NEW(tangent_pair, count);
     for (size_t i = 0; i < count; i++) {
@@ -77,7 +77,8 @@ void surface_follow_fans(surface *s, const fan_normal *followed, reference_basis
                 memset(s->along[i][axis], 0, sizeof s->along[i][axis]);
         slopes_towards(s, i, dvec3_scale(dvec3_normalize(normal), draw_instance_side(s->draw, i)), slopes[i]);
     }
-    surface_correct(s, slopes, basis);
+    surface_correct(s, slopes, BASIS_TRIANGLES);
+    s->facts.triangles_because = because;
     for (size_t i = 0; i < count; i++)
         s->facts.slack[i] = fmaxf(s->facts.slack[i], followed[i].spread);
 }

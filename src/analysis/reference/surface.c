@@ -96,6 +96,7 @@ void surface_destroy(surface *s) {
     source_free(&s->gl_source);
     uniforms_free(&s->gl_values);
     fans_free(&s->fans);
+    triangle_fit_free(&s->facts.stored);
     const surface_facts *facts = &s->facts;
     void *arrays[] = {facts->want,  facts->excluded,        facts->positions,       facts->slack,
                       facts->exact, facts->weights_held[0], facts->weights_held[1], s->along,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/reference/point.h"
+#include "analysis/reference/triangle_fit.h"
 #include "base/measure/stats.h"
 #include "draw/gl_run.h"
 #include "draw/traced_shader.h"
@@ -9,16 +10,23 @@
 
 typedef struct surface surface;
 
-/* What the reference rests on. From BASIS_TRIANGLES on it is the triangles' own normals. */
+/* What the reference rests on. */
 typedef enum {
     BASIS_EXACT,
-    BASIS_HYBRID,            /* exact, plus the fitted effect of data that each vertex has of its own */
-    BASIS_SMOOTHED,          /* exact, for a height map without the steps of its 8 bits */
-    BASIS_TRIANGLES,         /* there is nothing to differentiate along, or nothing that GL confirms */
-    BASIS_STEPPED,           /* the heights come by index or by cell, so the derivative misses them */
-    BASIS_DEVIATING_NORMALS, /* the mesh's stored normals are not those of its triangles */
-    BASIS_TERRACED,          /* the triangles show a map's 8 bits; it is theirs once the map is smoothed */
+    BASIS_HYBRID,    /* exact, plus the fitted effect of data that each vertex has of its own */
+    BASIS_SMOOTHED,  /* exact, for a height map without the steps of its 8 bits */
+    BASIS_TRIANGLES, /* their own normals */
 } reference_basis;
+
+/* Why the triangles stand for the surface. */
+typedef enum {
+    BECAUSE_OF_NOTHING,       /* they do not */
+    BECAUSE_UNCONFIRMED,      /* GL does not confirm the derivative */
+    BECAUSE_OF_STEPS,         /* the heights come by index or by cell, so the derivative misses them */
+    BECAUSE_OF_TERRACES,      /* they show a map's 8 bits, and are taken once the map is smoothed */
+    BECAUSE_NORMALS_MISSING,  /* the mesh stores none to differentiate along */
+    BECAUSE_NORMALS_ARE_WRONG /* those that it stores do not fit it */
+} triangles_reason;
 
 /* What is known at the vertices. The surface owns the arrays. */
 typedef struct {
@@ -26,8 +34,11 @@ typedef struct {
     uint8_t *excluded;     /* an `exclusion` each */
     vec4_array *positions; /* in the space of draw_position_to_world: the oracle's, and after surface_confirm GL's */
 
-    /* The next two are NULL while the basis is exact. */
     reference_basis basis;
+    triangles_reason triangles_because;
+    triangle_fit stored; /* of a model's own normals; zeroed for a generated shape */
+
+    /* The next two are NULL while the basis is exact. */
     float *slack;       /* how many degrees `want` may itself be off */
     float (*exact)[3];  /* the shader's own derivative, which `want` has replaced */
     double level_noise; /* the mean degrees that a height map's levels add */
@@ -43,6 +54,10 @@ typedef struct {
     bool on_gl;        /* the driver's arithmetic decides the shape, so the derivatives are run there */
     bool unconfirmed;  /* GL draws another surface than any that norma can differentiate */
 } surface_facts;
+
+static inline bool surface_lacks_normals(const surface_facts *facts) {
+    return facts->triangles_because >= BECAUSE_NORMALS_MISSING;
+}
 
 /* Traces the draw's GLSL and evaluates it at every vertex. Needs no GL. Only a whole shader looks at the camera. */
 surface *surface_create(const draw *d, const camera *cam, error *err);

@@ -13,7 +13,7 @@ static const char *keep(arena *pool, const char *string) {
 }
 
 variant_result variant_result_create(const char *name, const char *title, const char *method) {
-    variant_result variant = {.shadow_differs = NAN};
+    variant_result variant = {.resolution = NAN, .shadow_differs = NAN};
     variant.name = keep(&variant.pool, name);
     variant.title = keep(&variant.pool, title);
     variant.method = keep(&variant.pool, method);

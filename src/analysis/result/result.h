@@ -61,7 +61,8 @@ typedef struct {
     /* What was found. Unless it `is_judged`, as it is not under `render`, there are only the doubts. */
     bool is_judged;
     double tolerance;
-    levels figures; /* of all objects together */
+    double resolution; /* the least error, in degrees, that would have been a fault; NaN if that is not known */
+    levels figures;    /* of all objects together */
     const object_result *objects;
     size_t object_count;
     double shadow_differs; /* NaN with no shadow */

@@ -91,3 +91,13 @@ void verdict_doubt_all(check_result *result, doubts about_input) {
         verdict_decide(variant);
     }
 }
+
+void verdict_doubt_pass(check_result *result, const char *name, const char *doubt) {
+    for (size_t i = 0; i < result->variants.count; i++) {
+        variant_result *variant = &result->variants.items[i];
+        if (strcmp(variant->name, name) != 0)
+            continue;
+        variant->doubts.of_pass = arena_format(&variant->pool, "%s", doubt);
+        verdict_decide(variant);
+    }
+}

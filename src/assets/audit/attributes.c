@@ -31,7 +31,7 @@ static bool *vertices_that_count(const audited_mesh *job) {
     for (size_t i = 0; i < part->vertex_count; i++)
         counted[i] = all;
     for (size_t corner = 0; !all && corner < 3 * part->triangle_count; corner++)
-        counted[part->indices[corner]] |= job->faces[corner / 3].area > 0 && !lacks_normals(job, corner / 3);
+        counted[part->indices[corner]] |= job->mesh.faces[corner / 3].area > 0 && !lacks_normals(job, corner / 3);
     return counted;
 }
 
@@ -58,7 +58,7 @@ static length_counts count_lengths(const audited_mesh *job, const bool *counted,
 
 /* A glTF accessor with no data reads as zeros. Where the positions are such too, there is nothing to judge. */
 static bool is_placeholder(const audited_mesh *job, const length_counts *counts) {
-    return counts->zero == counts->total && job->area == 0;
+    return counts->zero == counts->total && job->mesh.area == 0;
 }
 
 static void report_lengths(const audited_mesh *job, const length_counts *counts, finding item, const char *noun) {
@@ -87,7 +87,7 @@ static void check_presence(const audited_mesh *job) {
     const model_mesh *part = job->part;
     fault_count lacking = {0};
     for (size_t t = 0; t < part->triangle_count; t++)
-        if (lacks_normals(job, t) && (!part->normals || job->faces[t].area > 0))
+        if (lacks_normals(job, t) && (!part->normals || job->mesh.faces[t].area > 0))
             audited_mesh_mark(job, FINDING_NORMALS_MISSING, t, 0, &lacking);
     bool zeroed = part->normals && job->format != MODEL_STL;
     finding item = {FINDING_NORMALS_MISSING, part->tangents || job->mapped || zeroed ? SEVERITY_WARNING : SEVERITY_INFO,

@@ -4,7 +4,7 @@
 
 #include "assets/audit/audit_state.h"
 #include "assets/audit/map_encoding.h"
-#include "assets/audit/winding.h"
+#include "geometry/consistency/face_sides.h"
 
 static audited_map *map_of(const audit_state *job, const model_material *material) {
     const model_image *source = material->normal.source;
@@ -202,7 +202,7 @@ static void check_meshes(audit_state *job) {
     for (size_t first = 0, end = 0; first < asset->mesh_count; first = end) {
         while (end < asset->mesh_count && are_siblings(asset, &asset->meshes[first], &asset->meshes[end]))
             end++;
-        uint8_t *sides = end - first > 1 ? winding_classify_together(&asset->meshes[first], end - first) : NULL;
+        uint8_t *sides = end - first > 1 ? face_sides_classify_together(&asset->meshes[first], end - first) : NULL;
         for (size_t i = first, start = 0; i < end; start += asset->meshes[i++].triangle_count)
             check_mesh(job, i, sides ? sides + start : NULL);
         free(sides);

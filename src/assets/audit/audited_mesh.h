@@ -2,26 +2,7 @@
 #pragma once
 
 #include "assets/audit/audited_map.h"
-#include "assets/audit/topology.h"
-
-/* Where a triangle's normals point, seen from its front. */
-typedef enum { FACING_UNKNOWN, FACING_WITH, FACING_SIDEWAYS, FACING_AGAINST, FACING_COUNT } face_facing;
-
-typedef struct {
-    float normal[3]; /* unit, from the winding; zero with no area */
-    float area;
-    uint8_t facing;
-    bool reliable; /* large enough for rounding in the file not to have turned it */
-    bool turned;   /* wound against the rest of its piece */
-    bool bent;     /* its normals are bent on purpose */
-} audited_face;
-
-/* Triangles that hang together by edges which only two of them share. */
-typedef struct {
-    uint32_t *triangles, count;
-    uint32_t rim;   /* edges that lead to no other of them; 0 when it is closed */
-    bool one_sided; /* like a Moebius strip */
-} mesh_piece;
+#include "geometry/consistency/measured_mesh.h"
 
 /* Where a triangle's bitangents point in the image. */
 typedef enum { BITANGENT_UNKNOWN, BITANGENT_UP, BITANGENT_DOWN } bitangent_way;
@@ -43,18 +24,13 @@ typedef struct {
     bool mapped;          /* the material has a normal map, read or not */
     bool green_down;      /* the renderer expects DirectX maps */
     bool alone;           /* the model has no other mesh that could continue this one */
-    const uint8_t *sides; /* from winding_classify_together, or NULL */
+    const uint8_t *sides; /* from face_sides_classify_together, or NULL */
     finding_list *findings;
     mesh_marks *marks;
-    audited_face *faces;
-    bool *drawn; /* by vertex: a face with some area uses it */
-    double area;
-    topology links;
-    LIST(mesh_piece) pieces;
-    uint32_t *by_piece; /* all triangles, piece after piece */
+    measured_mesh mesh;
 } audited_mesh;
 
-/* Measures the mesh. The caller sets the members above `faces`. */
+/* Measures the mesh. The caller sets the members above `mesh`. */
 void audited_mesh_open(audited_mesh *job);
 void audited_mesh_close(audited_mesh *job);
 
@@ -80,36 +56,6 @@ void audited_mesh_mark_vertices(const audited_mesh *job, finding_kind kind, cons
 
 static inline const char *audited_mesh_triangles(const audited_mesh *job, size_t count) {
     return findings_share(job->findings, count, job->part->triangle_count, "triangle");
-}
-
-static inline dvec3 audited_mesh_position(const audited_mesh *job, size_t corner) {
-    return dvec3_load(job->part->positions[job->part->indices[corner]]);
-}
-
-static inline void audited_mesh_corners(const audited_mesh *job, size_t triangle, dvec3 positions[3]) {
-    for (size_t c = 0; c < 3; c++)
-        positions[c] = audited_mesh_position(job, 3 * triangle + c);
-}
-
-static inline dvec3 audited_mesh_face(const audited_mesh *job, size_t triangle) {
-    return dvec3_load(job->faces[triangle].normal);
-}
-
-/* Whether two vertices store the same normal, but for rounding. */
-static inline bool audited_mesh_normals_match(const audited_mesh *job, size_t a, size_t b) {
-    dvec3 apart = dvec3_sub(dvec3_load(job->part->normals[a]), dvec3_load(job->part->normals[b]));
-    return a == b || dvec3_dot(apart, apart) < 1e-6;
-}
-
-static inline bool audited_mesh_is_flat_shaded(const audited_mesh *job, size_t triangle) {
-    const uint32_t *corners = &job->part->indices[3 * triangle];
-    return audited_mesh_normals_match(job, corners[0], corners[1]) &&
-           audited_mesh_normals_match(job, corners[0], corners[2]);
-}
-
-/* NaN when the stored one has no direction. */
-static inline dvec3 audited_mesh_normal(const audited_mesh *job, size_t vertex) {
-    return dvec3_normalize(dvec3_load(job->part->normals[vertex]));
 }
 
 /* The rules. */

@@ -12,10 +12,10 @@ static bool is_collapsed_in_uv(const model_mesh *part, size_t triangle) {
 static void check_space(const audited_mesh *job) {
     fault_count collapsed = {0}, not_finite = {0};
     for (size_t t = 0; t < job->part->triangle_count; t++) {
-        if (job->faces[t].area > 0)
+        if (job->mesh.faces[t].area > 0)
             continue;
         dvec3 p[3];
-        audited_mesh_corners(job, t, p);
+        measured_corners(&job->mesh, t, p);
         bool finite = dvec3_is_finite(dvec3_add(p[0], dvec3_add(p[1], p[2])));
         audited_mesh_mark(job, FINDING_DEGENERATE_TRIANGLES, t, 0, finite ? &collapsed : &not_finite);
     }
@@ -33,16 +33,16 @@ static void check_uvs(const audited_mesh *job) {
     const model_mesh *part = job->part;
     size_t count = 0;
     for (size_t t = 0; t < part->triangle_count; t++)
-        count += job->faces[t].area > 0 && is_collapsed_in_uv(part, t);
+        count += job->mesh.faces[t].area > 0 && is_collapsed_in_uv(part, t);
     /* With nothing that needs a tangent, UVs collapsed throughout are unused, or pick colours from a palette. */
     if (!count || (!job->mapped && !part->tangents && 2 * count > part->triangle_count))
         return;
     fault_count collapsed = {0};
     for (size_t t = 0; t < part->triangle_count; t++)
-        if (job->faces[t].area > 0 && is_collapsed_in_uv(part, t))
+        if (job->mesh.faces[t].area > 0 && is_collapsed_in_uv(part, t))
             audited_mesh_mark(job, FINDING_DEGENERATE_TRIANGLES, t, 0, &collapsed);
     /* Draco rounds the UVs of thin faces together. */
-    bool shows = job->mapped && !part->file_compressed && collapsed.area > 0.01 * job->area;
+    bool shows = job->mapped && !part->file_compressed && collapsed.area > 0.01 * job->mesh.area;
     audited_mesh_report(job,
                         (finding){FINDING_DEGENERATE_TRIANGLES, shows ? SEVERITY_WARNING : SEVERITY_INFO, count,
                                   .fix = "Unwrap those faces, if a normal map is to cover them."},

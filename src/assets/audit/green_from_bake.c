@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-#include "assets/audit/topology.h"
+#include "geometry/consistency/topology.h"
 #include "geometry/mesh/mikktspace.h"
 
 enum {

@@ -14,23 +14,23 @@ static bool moves_any(float (*offsets)[3], size_t count) {
 static bool normals_suit_better(const audited_mesh *job, size_t triangle, dvec3 moved_face) {
     dvec3 sum = {0, 0, 0};
     for (size_t c = 0; c < 3; c++)
-        sum = dvec3_add(sum, audited_mesh_normal(job, job->part->indices[3 * triangle + c]));
-    return dvec3_angle(sum, moved_face) < dvec3_angle(sum, audited_mesh_face(job, triangle));
+        sum = dvec3_add(sum, measured_normal(&job->mesh, job->part->indices[3 * triangle + c]));
+    return dvec3_angle(sum, moved_face) < dvec3_angle(sum, measured_face_normal(&job->mesh, triangle));
 }
 
 static fault_count mark_turned(const audited_mesh *job, const model_morph *morph) {
     fault_count turned = {0};
     for (size_t t = 0; t < job->part->triangle_count; t++) {
-        if (!job->faces[t].reliable)
+        if (!job->mesh.faces[t].reliable)
             continue;
         dvec3 p[3];
-        audited_mesh_corners(job, t, p);
+        measured_corners(&job->mesh, t, p);
         for (size_t c = 0; c < 3; c++)
             p[c] = dvec3_add(p[c], dvec3_load(morph->positions[job->part->indices[3 * t + c]]));
         dvec3 across = dvec3_cross(dvec3_sub(p[1], p[0]), dvec3_sub(p[2], p[0]));
-        double degrees = dvec3_angle(across, dvec3_load(job->faces[t].normal));
+        double degrees = dvec3_angle(across, dvec3_load(job->mesh.faces[t].normal));
         /* A face that the target shrinks away has no direction left. */
-        if (degrees > LEAST_TURN_DEGREES && dvec3_length(across) > 0.01 * (double)job->faces[t].area &&
+        if (degrees > LEAST_TURN_DEGREES && dvec3_length(across) > 0.01 * (double)job->mesh.faces[t].area &&
             !normals_suit_better(job, t, across))
             audited_mesh_mark(job, FINDING_MORPH_NORMALS_MISSING, t, degrees, &turned);
     }

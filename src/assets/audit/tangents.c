@@ -27,7 +27,7 @@ typedef struct {
 static uv_gradient gradient_at(const audited_mesh *job, size_t triangle) {
     dvec3 positions[3];
     dvec2 uvs[3];
-    audited_mesh_corners(job, triangle, positions);
+    measured_corners(&job->mesh, triangle, positions);
     for (size_t c = 0; c < 3; c++)
         uvs[c] = map_uv(job->part, 3 * triangle + c);
     return uv_gradient_of(positions, uvs);
@@ -53,9 +53,9 @@ static bitangent_way count_corner(const audited_mesh *job, const uv_gradient *gr
                                   twist_range *twists) {
     uint32_t vertex = job->part->indices[corner];
     const float *stored = job->part->tangents[vertex];
-    dvec3 normal = audited_mesh_normal(job, vertex),
+    dvec3 normal = measured_normal(&job->mesh, vertex),
           tangent = dvec3_normalize(dvec3_reject(dvec3_load(stored), normal));
-    if (!dvec3_is_finite(tangent) || dvec3_dot(normal, dvec3_load(job->faces[corner / 3].normal)) < 0.2)
+    if (!dvec3_is_finite(tangent) || dvec3_dot(normal, dvec3_load(job->mesh.faces[corner / 3].normal)) < 0.2)
         return BITANGENT_UNKNOWN;
     dvec3 across = dvec3_cross(normal, tangent), along_u = dvec3_normalize(gradient->along_u);
     widen(&twists[vertex],
@@ -69,7 +69,7 @@ static frame_counts count_frames(const audited_mesh *job) {
                                .ways = NEW(uint8_t, job->part->triangle_count)};
     for (size_t t = 0; t < job->part->triangle_count; t++) {
         uv_gradient gradient = gradient_at(job, t);
-        if (!job->faces[t].reliable || gradient.area == 0)
+        if (!job->mesh.faces[t].reliable || gradient.area == 0)
             continue;
         int votes[3] = {0};
         for (size_t c = 0; c < 3; c++)
@@ -77,14 +77,14 @@ static frame_counts count_frames(const audited_mesh *job) {
         statistics.ways[t] = votes[BITANGENT_UP] >= 2     ? BITANGENT_UP
                              : votes[BITANGENT_DOWN] >= 2 ? BITANGENT_DOWN
                                                           : BITANGENT_UNKNOWN;
-        statistics.area[gradient.area < 0][statistics.ways[t]] += (double)job->faces[t].area;
+        statistics.area[gradient.area < 0][statistics.ways[t]] += (double)job->mesh.faces[t].area;
     }
     return statistics;
 }
 
 /* Tangents that no map uses do no harm yet. */
 static finding_severity severity_of(const audited_mesh *job, double area) {
-    return job->mapped && area > 0.1 * job->area ? SEVERITY_ERROR : SEVERITY_WARNING;
+    return job->mapped && area > 0.1 * job->mesh.area ? SEVERITY_ERROR : SEVERITY_WARNING;
 }
 
 static void check_leaning(const audited_mesh *job) {
@@ -92,8 +92,8 @@ static void check_leaning(const audited_mesh *job) {
     bool *flagged = NEW(bool, part->vertex_count);
     finding item = {FINDING_TANGENTS_DEVIATE, .severity = SEVERITY_WARNING};
     for (size_t i = 0; i < part->vertex_count; i++) {
-        double sine = fabs(dvec3_dot(dvec3_normalize(dvec3_load(part->tangents[i])), audited_mesh_normal(job, i)));
-        item.count += flagged[i] = job->drawn[i] && sine > sin(LEAN_DEGREES / DEGREES_PER_RADIAN);
+        double sine = fabs(dvec3_dot(dvec3_normalize(dvec3_load(part->tangents[i])), measured_normal(&job->mesh, i)));
+        item.count += flagged[i] = job->mesh.drawn[i] && sine > sin(LEAN_DEGREES / DEGREES_PER_RADIAN);
         if (flagged[i])
             item.degrees = fmax(item.degrees, DEGREES_PER_RADIAN * asin(fmin(sine, 1)));
     }
@@ -115,7 +115,7 @@ static void check_twist(const audited_mesh *job, const frame_counts *statistics)
         if (least > TWIST_DEGREES)
             audited_mesh_mark(job, FINDING_TANGENTS_DEVIATE, t, least, &twisted);
     }
-    if (!(twisted.area > NEGLIGIBLE_AREA * job->area))
+    if (!(twisted.area > NEGLIGIBLE_AREA * job->mesh.area))
         return;
     uv_transform transform = part->material->normal.transform;
     bool turned = transform.along_u.y != 0 || transform.along_u.x < 0;
@@ -142,7 +142,7 @@ static void check_mixed_handedness(const audited_mesh *job, const frame_counts *
     size_t count = 0;
     for (size_t t = 0; t < job->part->triangle_count; t++)
         count += statistics->ways[t] == odd;
-    if (count < SMALLEST_ISLAND && !(area > NEGLIGIBLE_AREA * job->area))
+    if (count < SMALLEST_ISLAND && !(area > NEGLIGIBLE_AREA * job->mesh.area))
         return;
     fault_count wrong = {0};
     for (size_t t = 0; t < job->part->triangle_count; t++)

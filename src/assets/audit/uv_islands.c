@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#include "assets/audit/topology.h"
+#include "geometry/consistency/topology.h"
 #include "geometry/mesh/rasterizer.h"
 #include "geometry/mesh/weld.h"
 

@@ -1,9 +1,10 @@
 /* Recalculates normals from the faces. Corners that had different normals keep different ones, so hard edges stay. */
 #include <stdlib.h>
 
-#include "assets/audit/fan_cone.h"
-#include "assets/audit/normal_deviation.h"
 #include "assets/repair/mesh_editor.h"
+#include "base/thresholds/consistency.h"
+#include "geometry/consistency/fan_cone.h"
+#include "geometry/consistency/normal_deviation.h"
 #include "geometry/mesh/face_normals.h"
 #include "geometry/mesh/weld.h"
 
@@ -14,20 +15,21 @@
 enum { MOST_SMOOTHED = 1024 };
 
 static bool has_direction(const audited_mesh *audited, size_t vertex) {
-    return dvec3_is_finite(audited_mesh_normal(audited, vertex));
+    return dvec3_is_finite(measured_normal(&audited->mesh, vertex));
 }
 
 static dvec3 recalculate(const audited_mesh *audited, const float *angles, size_t corner) {
-    const topology *links = &audited->links;
+    const topology *links = &audited->mesh.links;
     uint32_t vertex = audited->part->indices[corner], point = links->point_of[vertex];
     uint32_t begin = links->fans.first[point], end = links->fans.first[point + 1];
-    dvec3 face = audited_mesh_face(audited, corner / 3), sum = {0, 0, 0};
+    dvec3 face = measured_face_normal(&audited->mesh, corner / 3), sum = {0, 0, 0};
     bool known = has_direction(audited, vertex);
-    bool creases = audited->faces[corner / 3].area > 0 && (!known || audited_mesh_is_flat_shaded(audited, corner / 3));
+    bool creases =
+        audited->mesh.faces[corner / 3].area > 0 && (!known || measured_is_flat_shaded(&audited->mesh, corner / 3));
     for (uint32_t i = begin; i < end && end - begin <= MOST_SMOOTHED; i++) {
         uint32_t other = links->fans.corners[i];
-        dvec3 beside = audited_mesh_face(audited, other / 3);
-        if ((!known || audited_mesh_normals_match(audited, vertex, audited->part->indices[other])) &&
+        dvec3 beside = measured_face_normal(&audited->mesh, other / 3);
+        if ((!known || measured_normals_match(&audited->mesh, vertex, audited->part->indices[other])) &&
             (!creases || dvec3_dot(face, beside) > CREASE_COSINE))
             sum = dvec3_add_scaled(sum, beside, (double)angles[other]);
     }
@@ -44,8 +46,8 @@ static bool deviates(const audited_mesh *audited, size_t triangle) {
 
 /* After an error no normal of the piece can be trusted. */
 static void choose_pieces(const audited_mesh *audited, bool *chosen) {
-    for (const mesh_piece *piece = audited->pieces.items; piece < audited->pieces.items + audited->pieces.count;
-         piece++) {
+    for (const mesh_piece *piece = audited->mesh.pieces.items;
+         piece < audited->mesh.pieces.items + audited->mesh.pieces.count; piece++) {
         bool faulty = false;
         for (size_t i = 0; !faulty && i < piece->count; i++)
             faulty = deviates(audited, piece->triangles[i]);
@@ -58,14 +60,14 @@ static void choose_pieces(const audited_mesh *audited, bool *chosen) {
 static void choose_strays(const mesh_editor *editor, bool *chosen) {
     const audited_mesh *audited = &editor->audited;
     size_t count = audited->part->vertex_count, drifting = 0;
-    normal_deviation *deviations = normal_deviation_measure(audited);
+    normal_deviation *deviations = normal_deviation_measure(&audited->mesh);
     for (size_t i = 0; i < count; i++)
         drifting += (double)deviations[i].excess > DEVIATION_LEAST_DEGREES;
-    bool wanted = 5 * drifting < count || editor->severe >> FINDING_NORMALS_DEVIATE & 1;
+    bool wanted = (double)drifting < DRIFTING_SHARE * (double)count || editor->severe >> FINDING_NORMALS_DEVIATE & 1;
     for (size_t corner = 0; wanted && corner < 3 * audited->part->triangle_count; corner++) {
         uint32_t vertex = audited->part->indices[corner];
         chosen[vertex] |=
-            deviates(audited, corner / 3) && (audited_mesh_is_flat_shaded(audited, corner / 3) ||
+            deviates(audited, corner / 3) && (measured_is_flat_shaded(&audited->mesh, corner / 3) ||
                                               (double)deviations[vertex].excess > DEVIATION_LEAST_DEGREES);
     }
     free(deviations);
@@ -78,11 +80,11 @@ static size_t recalculate_chosen(mesh_editor *editor, const bool *chosen) {
     float *angles = NEW(float, corner_count), (*normals)[3] = memory_new(corner_count, sizeof *normals);
     uint32_t *smooth_corner = NEW(uint32_t, part->vertex_count); /* one that is worked out already, plus one */
     for (size_t corner = 0; corner < corner_count; corner++)
-        angles[corner] = audited->faces[corner / 3].area > 0 ? (float)fan_corner_angle(audited, corner) : 0;
+        angles[corner] = audited->mesh.faces[corner / 3].area > 0 ? (float)fan_corner_angle(&audited->mesh, corner) : 0;
     for (size_t corner = 0; corner < corner_count; corner++) {
         uint32_t vertex = part->indices[corner];
         bool smooth =
-            chosen[vertex] && has_direction(audited, vertex) && !audited_mesh_is_flat_shaded(audited, corner / 3);
+            chosen[vertex] && has_direction(audited, vertex) && !measured_is_flat_shaded(&audited->mesh, corner / 3);
         dvec3_store(normals[corner], !chosen[vertex]                   ? dvec3_load(part->normals[vertex])
                                      : smooth && smooth_corner[vertex] ? dvec3_load(normals[smooth_corner[vertex] - 1])
                                                                        : recalculate(audited, angles, corner));

@@ -1,8 +1,8 @@
 /* Makes the faces of each piece, and their normals, face one way. */
 #include <stdlib.h>
 
-#include "assets/audit/connected_pieces.h"
 #include "assets/repair/mesh_editor.h"
+#include "geometry/consistency/connected_pieces.h"
 
 #define WINDING_FINDINGS (1u << FINDING_NORMALS_INVERTED | 1u << FINDING_FACES_FLIPPED | 1u << FINDING_INSIDE_OUT)
 
@@ -17,14 +17,14 @@ static finding_set plan_piece(const mesh_editor *editor, const mesh_piece *piece
     for (size_t i = 0; i < piece->count; i++) {
         finding_set kinds = audited->marks->triangles[piece->triangles[i]] & wanted;
         found |= kinds;
-        opposed += kinds >> FINDING_NORMALS_INVERTED & 1 && !audited->faces[piece->triangles[i]].turned;
+        opposed += kinds >> FINDING_NORMALS_INVERTED & 1 && !audited->mesh.faces[piece->triangles[i]].turned;
     }
     bool mostly = 2 * opposed > piece->count;
-    bool whole = found >> FINDING_INSIDE_OUT & 1 || (mostly && piece_volume(audited, piece) < 0);
+    bool whole = found >> FINDING_INSIDE_OUT & 1 || (mostly && piece_volume(&audited->mesh, piece) < 0);
     for (size_t i = 0; found && i < piece->count; i++) {
         size_t t = piece->triangles[i];
         bool marked = mostly || audited->marks->triangles[t] & wanted;
-        actions[t] = audited->faces[t].turned != whole ? FACE_REVERSED : marked ? FACE_RESHADED : FACE_KEPT;
+        actions[t] = audited->mesh.faces[t].turned != whole ? FACE_REVERSED : marked ? FACE_RESHADED : FACE_KEPT;
     }
     return found;
 }
@@ -56,11 +56,11 @@ static size_t negate_normals(mesh_editor *editor, const uint8_t *actions) {
     (*sides)[2] = memory_new(part->vertex_count, sizeof *sides);
     float *along = NEW(float, corner_count);
     for (size_t corner = 0; corner < corner_count; corner++) {
-        double cosine = dvec3_dot(audited_mesh_normal(&editor->audited, part->indices[corner]),
-                                  audited_mesh_face(&editor->audited, corner / 3));
+        double cosine = dvec3_dot(measured_normal(&editor->audited.mesh, part->indices[corner]),
+                                  measured_face_normal(&editor->audited.mesh, corner / 3));
         along[corner] = (float)(actions[corner / 3] == FACE_REVERSED ? -cosine : cosine);
         sides[part->indices[corner]][along[corner] < 0] +=
-            fabsf(along[corner]) * editor->audited.faces[corner / 3].area;
+            fabsf(along[corner]) * editor->audited.mesh.faces[corner / 3].area;
     }
     for (size_t corner = 0; corner < corner_count; corner++) {
         const float *side = sides[part->indices[corner]];
@@ -69,7 +69,7 @@ static size_t negate_normals(mesh_editor *editor, const uint8_t *actions) {
         bool touched = actions[corner / 3];
         dvec3_store(normals[corner],
                     dvec3_scale(dvec3_load(part->normals[part->indices[corner]]),
-                                negated && touched && !editor->audited.faces[corner / 3].bent ? -1 : 1));
+                                negated && touched && !editor->audited.mesh.faces[corner / 3].bent ? -1 : 1));
     }
     size_t count = mesh_editor_set_normals(editor, normals);
     free(along);
@@ -82,8 +82,8 @@ bool repair_winding(mesh_editor *editor) {
     const audited_mesh *audited = &editor->audited;
     uint8_t *actions = NEW(uint8_t, editor->part->triangle_count);
     finding_set found = 0;
-    for (size_t i = 0; i < audited->pieces.count; i++)
-        found |= plan_piece(editor, &audited->pieces.items[i], actions);
+    for (size_t i = 0; i < audited->mesh.pieces.count; i++)
+        found |= plan_piece(editor, &audited->mesh.pieces.items[i], actions);
     size_t reversed = reverse_faces(editor, actions);
     size_t negated = found && editor->part->normals ? negate_normals(editor, actions) : 0;
     free(actions);

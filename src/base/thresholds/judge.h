@@ -37,23 +37,31 @@ enum { DISAGREEMENT_RINGS = 2 };
  * normals' angles. Nearer to 1, a poor normal earns slack by luck; lower, a smoothing stencil does not earn it. */
 #define NEARNESS_TO_EARN_SLACK 0.8
 
-/* Differences count as finer than the mesh when their step is under this share of a cell. From there up, the triangles'
- * own normals already stand for them. */
-#define LONGEST_FINE_STEP 0.9
-
-/* The steps that are tried for such differences besides a texel, as parts of a cell. More steps would pass more right
- * shaders, and give a wrong one more chances to fit. */
-#define FINE_STEPS_PER_CELL 2.0
-#define FINEST_STEPS_PER_CELL 5.0
-
-/* The vertices to a texel, along one side, between which a height map shows as facets that right normals smooth over.
- * With fewer the map is finer than the mesh, and with more it is a few flat patches whose normals should be flat. */
-#define LEAST_VERTICES_A_TEXEL 0.5
-#define MOST_VERTICES_A_TEXEL 16.0
+/* A height map whose texels are more cells wide than this is a few flat patches, whose normals should be flat. Up to
+ * it, right normals may smooth over the facets. */
+#define MOST_CELLS_A_TEXEL 16.0
 
 /* The cosine to the eye below which a triangle is a few roundings wide, so that its pixels may be anywhere on it. A
  * larger one leaves more of each outline unjudged. */
 #define EDGE_ON_COSINE 0.02
+
+/* The control of slack: control.c */
+
+/* How often the turns are averaged with their neighbours' before their gain is taken. Fewer blames a stencil that is
+ * wider than a cell on rough ground; more leaves too little of a fine ripple to judge. */
+enum { GAIN_PASSES = 4 };
+
+/* How far the gain may be from 1. Less blames wide stencils; more passes slopes that are off by a quarter. */
+#define MOST_GAIN_ERROR 0.15
+
+/* The same where the reference is fitted to each vertex's own data. Less blames morph normals that are blended linearly
+ * on a coarse mesh; more passes ones that have only half of their targets. */
+#define MOST_FITTED_GAIN_ERROR 0.4
+
+/* The mean lean may pass the tolerance by these degrees, and by this many standard errors. Less blames one-sided
+ * differences on a bowl, and chance on a small mesh; more passes normals that are all turned a little. */
+#define LEAN_SLACK_DEGREES 2.0
+#define LEAN_STANDARD_ERRORS 2.0
 
 /* Causes that only the reference can see. These change the cause that is named, and never the verdict. */
 

@@ -76,14 +76,6 @@
 
 /* Letting the triangles stand for the surface: choose_reference.c and stepped_surface.c. */
 
-/* How far a stored normal may lie outside its fan. More differentiates along normals that belong to another surface;
- * less gives up the exact normal for weighted and hand-edited ones. */
-#define STORED_NORMAL_SLACK 6.0
-
-/* The triangles take over when over this share of the vertices are further out. More keeps a wrong reference on much
- * of a model; less gives up the exact normal for the few bad vertices that most models have. */
-#define DEVIATING_SHARE 0.1
-
 /* Where the exact normal and a fan's differ by more than this, the triangles are searched for steps. More misses low
  * steps; less searches every curved mesh. */
 #define STEP_DISAGREEMENT 1.0

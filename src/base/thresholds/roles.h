@@ -34,6 +34,10 @@ enum { FIRST_LOOP_CAP = 32 };
  * admits offsets. */
 #define STORED_LENGTH_SLACK 0.1
 
+/* Normals whose mean cosine with the faces is below minus this are on the other side from the winding. At 0, normals
+ * that lie sideways would choose a side by rounding. */
+#define LEAST_SIDE_VOTE 0.01
+
 /* ---- Matrices and spaces ---- */
 
 /* A matrix is next in the chain if gl_Position moves within this many radians of where it predicts. Lower loses the
@@ -85,8 +89,15 @@ enum { FIRST_LOOP_CAP = 32 };
  * does to a varying. */
 #define SAME_ANGLE 0.05
 
-/* Beyond this from a normal, a vector is a tangent, and loses though it is in more products. Lower takes a half-way
- * vector for one; higher misses a tangent that was not made perpendicular. */
+/* A mesh whose faces' mean normal is this long faces one way, so its normal may be a constant. A dome has 0.5. Lower
+ * takes a sky's sun for a normal; higher overlooks a constant normal on hills. */
+#define SHEET_FLATNESS 0.7
+
+/* A texture with this share of transparent texels cuts its mesh out. Lower takes an atlas's gaps for holes. */
+#define LEAST_HOLE_SHARE 0.2
+
+/* Beyond this from a normal, a vector is a tangent. Lower takes a strongly mapped normal for one; higher misses a
+ * tangent that was not made perpendicular. */
 #define TANGENT_ANGLE 75.0
 
 /* A coarse mesh's faces cannot tell spaces apart whose fits differ by less. Higher gives a wrong normal more spaces to
@@ -96,6 +107,10 @@ enum { FIRST_LOOP_CAP = 32 };
 /* How much a file's output may change its angle to the surface, in its own space, when the camera turns. Lower loses
  * the space of waves that fade with depth; higher finds a space by chance. */
 #define UNCHANGED_ANGLE 2.0
+
+/* A value is a linear image of the clip coordinates if it misses the best one by this share of its change along an
+ * edge. Lower loses the world position to rounding; higher takes a gently displaced one for the position as drawn. */
+#define LINEAR_IMAGE_MISS 2e-3
 
 /* ---- Which side is lit ---- */
 
@@ -111,6 +126,10 @@ enum { FIRST_LOOP_CAP = 32 };
 #define OUTWARD_ANGLE 80.0
 
 /* ---- Normals from the fragment shader ---- */
+
+/* A lookup is by the pixel's place on the screen if its coordinates are within this of it. Lower misses one that is
+ * half a pixel off; higher takes a map that happens to fill the view for a G-buffer. */
+#define SCREEN_PLACE_SLACK 0.01
 
 /* Detail stays within this of its surface, or within the second if its bias, the mean tilt in one direction, is under
  * the third. Higher passes a wrong normal as detail; lower fails strong maps. */

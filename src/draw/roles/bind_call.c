@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "draw/roles/fragment_coverage.h"
+#include "draw/roles/winding.h"
 #include "geometry/mesh/face_normals.h"
 #include "geometry/mesh/weld.h"
 
@@ -65,17 +67,6 @@ static void fill_drawn_positions(mesh *m, const roles *found) {
     free(queries);
 }
 
-/* Where both sides are drawn alike, engines do not mind how each triangle winds. */
-static void wind_with_normals(mesh *m, const roles *found) {
-    for (uint32_t *corners = m->indices; corners < m->indices + 3 * m->triangle_count; corners += 3) {
-        double side = found->sampling.normal_side;
-        if (found->sampling.normal && !found->one_sided)
-            side = dvec3_dot(face_of(m, corners), dvec3_load(m->vertices[corners[0]].normal));
-        if (side < 0)
-            memcpy(corners + 1, (uint32_t[]){corners[2], corners[1]}, sizeof(uint32_t[2]));
-    }
-}
-
 /* Where all the faces at each vertex lie in one plane, the normals made of them are no estimates. */
 static bool is_faceted(const mesh *m) {
     bool flat = true;
@@ -105,6 +96,7 @@ rest_mesh rest_mesh_create(const roles *found) {
     mesh *m = mesh_create(d->vertex_count, d->triangle_count);
     memcpy(m->indices, d->indices, d->triangle_count * sizeof(uint32_t[3]));
     m->parts->has_uvs = s->uv;
+    m->parts->cut_out = coverage_is_cut_out(&found->pipeline);
     for (uint32_t i = 0; s->position && i < d->vertex_count; i++) {
         dvec3_store(m->vertices[i].position, stream_vector(s->position, (instance_vertex){0, i}));
         for (size_t k = 0; s->uv && k < 2; k++)
@@ -113,7 +105,7 @@ rest_mesh rest_mesh_create(const roles *found) {
     if (!s->position)
         fill_drawn_positions(m, found);
     fill_normals(m, s->normal);
-    wind_with_normals(m, found);
+    winding_follow_normals(m, found);
     rest_mesh rest = {shape_from_mesh(m), NEW(stream, d->stream_count)};
     rest.base->normals_from_faces = !s->normal && !(s->position && is_faceted(m));
     shape_repeat(rest.base, d->instance_count);

@@ -10,6 +10,8 @@
 #include <string.h>
 
 #include "base/thresholds/roles.h"
+#include "draw/roles/facing.h"
+#include "draw/roles/fragment_coverage.h"
 
 static double sign_of(double x) { return x < 0 ? -1 : 1; }
 
@@ -134,6 +136,17 @@ static void allow_for_inside(roles *found, const lit_normal *lit) {
     add(found, inside);
 }
 
+/* With no culling, a room is a box whose normals the shader turns inward. */
+static void allow_for_side_seen(roles *found, const lit_normal *lit) {
+    normal_candidate turned = found->candidates[0];
+    if (!found->sampling.normal || facing_of_vectors(found, lit->normal->values, turned.from_clip) < ONE_SIDE_SHARE ||
+        !facing_surrounds_eye(found, turned.from_clip))
+        return;
+    turned.sign = -turned.sign;
+    turned.note = "Only the inside of the mesh is seen, and the shader turns its normals to that side.";
+    add(found, turned);
+}
+
 static void look_in_other_spaces(roles *found, const lit_normal *lit) {
     const shader_vector *v = found->candidates->vector;
     double best = v->off_surface[lit->space] - SPACE_TIE_ANGLE;
@@ -148,6 +161,7 @@ static void look_in_other_spaces(roles *found, const lit_normal *lit) {
 /* How a normal from the fragment shader relates to the surface as drawn, and to the surface before it was bent. */
 typedef struct {
     double angle, bias, bend; /* mean degrees: from the faces, in one direction, and between drawn and unbent faces */
+    double from_base;         /* and from the normal that it was made of */
     double gain;              /* the share of the bend that the normal has */
     double correlation;       /* of its error with the bend */
 } surface_relation;
@@ -171,11 +185,13 @@ static surface_relation relate_to_surface(const roles *found, const lit_normal *
         dvec3 rest = s->position ? dmat3_apply(carry, sampling_rest_face(s, s->position, i)) : face;
         rest = dvec3_scale(dvec3_normalize(rest), s->position ? side : 1);
         dvec3 base = lit->base ? dvec3_normalize(dmat3_apply(base_carry, dvec3_load(values + 6 * i + 3))) : rest;
+        const double from_base = dvec3_angle(got, base);
         base = dvec3_scale(base, sign_of(dvec3_dot(base, rest)));
         dvec3 bend = dvec3_sub(face, rest), miss = dvec3_sub(dvec3_sub(got, base), bend);
         if (!dvec3_is_finite(miss))
             continue;
         count++;
+        sum.from_base += from_base;
         sum.angle += dvec3_angle(got, face);
         sum.bend += dvec3_angle(rest, face);
         twist = dvec3_add(twist, dvec3_cross(face, got));
@@ -184,8 +200,9 @@ static surface_relation relate_to_surface(const roles *found, const lit_normal *
         both += dvec3_dot(bend, miss);
     }
     free(values);
-    return (surface_relation){sum.angle / count, DEGREES_PER_RADIAN * dvec3_length(twist) / count, sum.bend / count,
-                              1 + both / bends, both / sqrt(bends * errors)};
+    return (surface_relation){sum.angle / count, DEGREES_PER_RADIAN * dvec3_length(twist) / count,
+                              sum.bend / count,  sum.from_base / count,
+                              1 + both / bends,  both / sqrt(bends * errors)};
 }
 
 static void allow_for_detail(roles *found, const lit_normal *lit, surface_relation r) {
@@ -210,13 +227,41 @@ static void allow_for_detail(roles *found, const lit_normal *lit, surface_relati
     }
 }
 
-static bool is_read_from_screen(const roles *found, const lit_normal *lit, surface_relation r) {
+static bool looks_up_own_pixel(const roles *found, const tape_lookup *at) {
+    const sampling *s = &found->sampling;
+    float *uv = pipeline_at_pixels(&found->pipeline, at->uv, 2, s->sites, s->count, false);
+    bool is_own = true;
+    for (size_t i = 0; is_own && i < s->count; i++) {
+        const dvec3 place = dvec3_scale(s->corners[i][0], s->perspective ? 1 / s->corners[i][0].z : 1);
+        is_own = fabs(2 * uv[2 * i] - 1 - place.x) < 2 * SCREEN_PLACE_SLACK &&
+                 fabs(fabs(2 * uv[2 * i + 1] - 1) - fabs(place.y)) < 2 * SCREEN_PLACE_SLACK; /* y may run either way */
+    }
+    free(uv);
+    return is_own;
+}
+
+static bool is_read_from_screen(const roles *found, const lit_normal *lit) {
     const shader_vector *normal = lit->normal;
+    const probe *fragment = &found->pipeline.fragment;
     const stream *stored = found->sampling.normal;
-    bool carried = stored && normal->attributes & probe_input_bit(&found->pipeline.vertex, stored->name);
-    bool by_pixel = normal->dependencies & probe_input_bit(&found->pipeline.fragment, "gl_FragCoord");
-    return normal->in_fragment && normal->dependencies & FROM_TEXTURE && !lit->base && !carried &&
-           (by_pixel || (!stored && r.bend <= DISPLACED_ANGLE && r.angle >= MOST_DETAIL));
+    const bool carried = stored && normal->attributes & probe_input_bit(&found->pipeline.vertex, stored->name);
+    if (!normal->in_fragment || !(normal->dependencies & FROM_TEXTURE) || lit->base || carried)
+        return false;
+    bool by_pixel = normal->dependencies & probe_input_bit(fragment, "gl_FragCoord");
+    bool *live = tape_find_live(fragment->tape, normal->refs, 3);
+    for (size_t i = 0; !by_pixel && i < fragment->tape->lookups.count; i++) {
+        const tape_lookup *at = &fragment->tape->lookups.items[i];
+        by_pixel = live[at->out[0]] && looks_up_own_pixel(found, at);
+    }
+    free(live);
+    return by_pixel;
+}
+
+/* Whether the triangles may only bound a surface that the fragment shader finds for itself. */
+static bool may_be_traced(const roles *found, const lit_normal *lit, bool made_at_pixels) {
+    return lit->origin == ORIGIN_TRACED ||
+           (made_at_pixels && !lit->base && lit->origin == ORIGIN_COMPUTED && !(lit->normal->made_of & FROM_TEXTURE) &&
+            coverage_is_shaders_own(&found->pipeline));
 }
 
 void candidates_list(roles *found, const lit_normal *lit) {
@@ -229,13 +274,14 @@ void candidates_list(roles *found, const lit_normal *lit) {
                        (normal->in_fragment && normal->dependencies & sides) ||
                        (normal->dependencies & FROM_ACROSS && (!lit->base || lit->base->dependencies & FROM_ACROSS));
     surface_relation r = made_at_pixels ? relate_to_surface(found, lit) : (surface_relation){0};
-    if (is_read_from_screen(found, lit, r)) {
+    if (is_read_from_screen(found, lit)) {
         found->skipped = "it lights the normals in a texture, as a deferred pass does";
         return;
     }
     /* Where the winding is inconsistent, only lines can be compared. */
     double departure = found->one_sided ? r.angle : normal->off_surface[lit->space];
-    bool follows_base = departure < (r.bias < MOST_DETAIL_BIAS ? MOST_EVEN_DETAIL : MOST_DETAIL);
+    bool follows_base =
+        departure < (r.bias < MOST_DETAIL_BIAS ? MOST_EVEN_DETAIL : MOST_DETAIL) || r.from_base < MOST_DETAIL;
 
     if (made_at_pixels && lit->base && (unread || follows_base))
         add_in_likely_spaces(found, lit, lit->base,
@@ -246,6 +292,12 @@ void candidates_list(roles *found, const lit_normal *lit) {
     if (unread)
         found->doubt = "the normal rests on a texture that was not recorded: a cube map, a render target, or one of "
                        "over 1024 x 1024 texels; run with a smaller one, or without it";
+    else if (may_be_traced(found, lit, made_at_pixels))
+        found->doubt = "the fragment shader seems to trace a surface of its own, which the triangles only bound, so "
+                       "they are no reference for its normal";
+    else if (lit->is_doubtful)
+        found->doubt = "it has no normal but a constant, which does not fit its surface and may as well be a sun or "
+                       "the axis of a spotlight";
     else if (normal->dependencies & FROM_ACROSS && !lit->base && !lit->space_is_shown && !found->chain.projects_only)
         found->doubt = "the normal is made of screen derivatives, in a space that cannot be told; pass the projection "
                        "as a uniform of its own";
@@ -253,5 +305,7 @@ void candidates_list(roles *found, const lit_normal *lit) {
         allow_for_detail(found, lit, r);
     if (found->pipeline.draw->cull != CULL_NONE)
         allow_for_inside(found, lit);
+    else if (!found->one_sided)
+        allow_for_side_seen(found, lit);
     look_in_other_spaces(found, lit);
 }

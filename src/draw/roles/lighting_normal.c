@@ -1,7 +1,5 @@
-/* The normal is the vector that meets a light in a dot product, could be a normal by its length and direction, and is
- * in the most products. In dot(n, l) * diffuse + pow(dot(n, h), s), that is n. It need not fit the surface, since a
- * wrong normal must be found too. With no such product, as in a G-buffer, it is the vector that looks most like a
- * normal.
+/* A normal that meets a light is found by lit_vectors.c. With no such product, as in a G-buffer, it is the vector that
+ * the colour shows and that is most like a normal.
  *
  * If the other vector of a product points to a lamp or the eye in some space, the normal must be in that space. If the
  * normal was made by adding a map to another, that other is its base. */
@@ -34,84 +32,6 @@ static double likely_off_surface(const shader_vector *v, uint32_t among) {
     return v->off_surface[0] < SURE_ANGLE ? v->off_surface[0] - RELATED_ANGLE : off_surface(v, among);
 }
 
-static double mean_angle(const sampling *s, const shader_vector *a, const shader_vector *b) {
-    double sum = 0;
-    for (size_t i = 0; i < s->count; i++)
-        sum += angle_between_lines(a->values[i], b->values[i]);
-    return sum / (double)s->count;
-}
-
-/* The way to a sun, a lamp or the eye. */
-static bool is_light(const lighting_search *search, const shader_vector *v) {
-    /* Many shaders take the way to the eye from where the vertex was before they displaced it. */
-    bool from_rest = v->is_unit && v->attributes && v->attributes == search->position_attribute;
-    return v->radial || from_rest || (v->is_constant && !(v->attributes & (search->normal_attribute | FROM_ACROSS)));
-}
-
-static bool is_smooth(const lighting_search *search, const shader_vector *v) {
-    const tape *t = v->in_fragment ? search->pipeline->fragment.tape : search->pipeline->vertex.tape;
-    return tape_at(t, v->refs[0])->smooth || tape_at(t, v->refs[1])->smooth || tape_at(t, v->refs[2])->smooth;
-}
-
-/* Colours, positions and the insides of noise are multiplied by constants too. */
-static bool could_be_normal(const lighting_search *search, const shader_vector *v) {
-    bool carried = v->attributes & search->normal_attribute,
-         related = off_surface(v, search->all_spaces) < RELATED_ANGLE;
-    if (!v->dependencies)
-        return false;
-    if (v->radial)
-        return v->is_unit &&
-               (v->focus_is_inside || (carried && (related || !(v->attributes & search->position_attribute))));
-    return v->is_unit ? carried || related || v->normalised : carried && related && is_smooth(search, v);
-}
-
-typedef struct {
-    const shader_vector *vector;
-    size_t products;
-    bool is_lit;
-    uint32_t proven_spaces;
-} lit_vector;
-
-static lit_vector describe_use(const lighting_search *search, size_t index) {
-    const shader_vectors *all = search->vectors;
-    lit_vector c = {.vector = &all->list.items[index]};
-    for (const vector_product *dot = all->products.items; dot < all->products.items + all->products.count; dot++) {
-        if (dot->a != index && dot->b != index)
-            continue;
-        const shader_vector *other = &all->list.items[dot->a + dot->b - index];
-        c.products++;
-        c.is_lit |= is_light(search, other);
-        if (other->attributes & search->position_attribute &&
-            (!other->focus_is_inside || off_surface(other, search->all_spaces) > RELATED_ANGLE))
-            c.proven_spaces |= other->radial;
-    }
-    c.is_lit = c.is_lit && could_be_normal(search, c.vector);
-    return c;
-}
-
-/* Half-way and reflected vectors meet the lights as well, but the normal is in more products than any. */
-static bool outranks(const lighting_search *search, const lit_vector *a, const lit_vector *b) {
-    if (a->vector->in_fragment != b->vector->in_fragment)
-        return a->vector->in_fragment;
-    double off_a = off_surface(a->vector, search->all_spaces), off_b = off_surface(b->vector, search->all_spaces);
-    bool one_is_tangent =
-        fmin(off_a, off_b) < RELATED_ANGLE && mean_angle(search->sampling, a->vector, b->vector) > TANGENT_ANGLE;
-    if (a->products != b->products && !one_is_tangent)
-        return a->products > b->products;
-    /* Engines light with one normal in two spaces. The first made is nearest to what the author wrote. */
-    return fabs(off_a - off_b) < SAME_ANGLE ? a->vector->refs[0] < b->vector->refs[0] : off_a < off_b;
-}
-
-static lit_vector choose_among_lit(const lighting_search *search) {
-    lit_vector best = {0};
-    for (size_t i = 0; i < search->vectors->list.count; i++) {
-        lit_vector next = describe_use(search, i);
-        if (next.is_lit && (!best.vector || outranks(search, &next, &best)))
-            best = next;
-    }
-    return best;
-}
-
 static bool is_passed_on(const lighting_search *search, const shader_vector *varying) {
     const probe *vertex = &search->pipeline->vertex;
     const ref *written = probe_output(vertex, varying->varying);
@@ -125,11 +45,13 @@ static bool looks_like_normal(const lighting_search *search, const shader_vector
     /* An attribute that is handed on untouched, and is not the normal attribute, is a colour. */
     if (!carried && v->varying && is_passed_on(search, v))
         return false;
+    if (v->is_way || v->is_made_of_way)
+        return false;
     if (!(v->attributes & FROM_INPUTS) || !(v->is_unit || v->normalised || (v->varying && carried && !v->radial)))
         return false;
     if (v->radial)
         return carried && related && (v->is_unit || off_surface(v, search->all_spaces) < SURE_ANGLE);
-    return related || (carried && v->varying && v->is_unit);
+    return related || (v->made_of & search->normal_attribute && (v->varying || v->normalised) && v->is_unit);
 }
 
 static const shader_vector *choose_among_shown(const lighting_search *search) {
@@ -244,7 +166,7 @@ vector_role lighting_classify(const shader_vector *v, const pipeline *p, const s
                               const lighting_spaces *spaces) {
     const lighting_search search = start_search(NULL, p, s, spaces);
     const bool is_plausible = looks_like_normal(&search, v);
-    const bool is_of_sphere = v->radial && could_be_normal(&search, v) && !is_passed_on(&search, v);
+    const bool is_of_sphere = v->is_unit && v->focus_is_inside && !is_passed_on(&search, v);
     if ((is_plausible || is_of_sphere) && off_surface(v, search.all_spaces) < CLOSE_ANGLE)
         return VECTOR_NORMAL;
     if ((is_plausible && v->is_unit) || is_unnormalised_normal(&search, v))
@@ -255,15 +177,16 @@ vector_role lighting_classify(const shader_vector *v, const pipeline *p, const s
 }
 
 lit_normal lighting_find(const shader_vectors *vectors, const pipeline *p, const sampling *s,
-                         const lighting_spaces *spaces) {
+                         const lighting_spaces *spaces, lit_vector best) {
     lighting_search search = start_search(vectors, p, s, spaces);
     for (size_t i = 0; i < spaces->count; i++)
         search.usual_spaces |= (uint32_t)!spaces->items[i].needs_proof << i;
     bool has_usual = search.usual_spaces;
     search.usual_spaces = has_usual ? search.usual_spaces : search.all_spaces;
 
-    lit_vector best = choose_among_lit(&search);
     lit_normal lit = {.normal = best.vector ? best.vector : choose_among_shown(&search)};
+    lit.origin = best.origin;
+    lit.is_doubtful = best.origin == ORIGIN_CONSTANT && best.is_doubtful;
     lit.space_is_shown = best.proven_spaces;
     lit.scales_light = best.vector && !best.vector->is_unit && !best.vector->normalised;
     lit.spaces = best.proven_spaces ? best.proven_spaces : has_usual ? search.usual_spaces : 0;

@@ -1,7 +1,7 @@
 /* Which of a draw's vectors is the normal that lights the pixel, and which space it should be in. */
 #pragma once
 
-#include "draw/roles/shader_vectors.h"
+#include "draw/roles/lit_vectors.h"
 
 enum { MOST_MAPPED_NORMALS = 8 };
 
@@ -14,6 +14,8 @@ typedef struct {
 typedef struct {
     const shader_vector *normal; /* NULL when the draw is unlit */
     const shader_vector *base;   /* the normal before a map or other detail turned it, or NULL */
+    normal_origin origin;        /* ORIGIN_NONE if it meets no light */
+    bool is_doubtful;            /* it may be no normal at all */
     bool space_is_shown;         /* by the way to a lamp or the eye */
     bool scales_light;           /* it meets a light at a length other than 1 */
     uint32_t spaces;             /* those that it may be in */
@@ -25,8 +27,9 @@ typedef struct {
     size_t mapped_count;
 } lit_normal;
 
+/* For one of the normals that meet a light; or, if `best` is zeroed, for the one that the colour shows. */
 lit_normal lighting_find(const shader_vectors *vectors, const pipeline *p, const sampling *s,
-                         const lighting_spaces *spaces);
+                         const lighting_spaces *spaces, lit_vector best);
 
 /* What a vector is, going by its values alone. The later are more like a normal. */
 typedef enum {

@@ -3,7 +3,8 @@
  * C moves it along A B m. So the chain is built from the outside in: the next matrix is the one that responds as the
  * product of those already found predicts. It ends at a displacement or a blend, behind which none does.
  *
- * A shader that multiplies from the left keeps its translation in the last row, so that is moved as well. */
+ * A shader that multiplies from the left keeps its translation in the last row, so that is moved as well. One that was
+ * translated from another API may turn y over at the end, and may have its matrices in an array of vectors. */
 #include "draw/roles/matrix_chain.h"
 
 #include <stdlib.h>
@@ -17,15 +18,56 @@ enum { MOVE_NONE, MOVE_LAST_COLUMN, MOVE_LAST_ROW, MOVES };
 
 static const double MOVE[4] = {0.53, -0.81, 0.67, 0};
 
+enum { MOST_MATRICES = 64 };
+
+/* Sixteen numbers of a uniform that gl_Position rests on. */
+typedef struct {
+    size_t input, first;
+    uniform value;
+    bool is_chained;
+} open_matrix;
+
 typedef struct {
     const pipeline *pipeline;
     const sampling *sampling;
     probe traced;
-    double reach; /* the size of a move, such that rounding does not drown it */
-    float *clip;  /* for each input, move and place */
+    open_matrix matrices[MOST_MATRICES];
+    size_t count;
+    double reach;  /* the size of a move, such that rounding does not drown it */
+    double y_sign; /* what the shader multiplies y by after the outermost matrix */
+    float *clip;   /* for each matrix, move and place */
 } chain_probe;
 
 static bool is_matrix(const shader_variable *v) { return v->count == 16 && v->columns == 4 && v->kind == SCALAR_FLOAT; }
+
+static bool may_hold_matrices(const shader_variable *v) {
+    return v->count >= 16 && v->rows == 4 && v->kind == SCALAR_FLOAT;
+}
+
+/* Four vectors in a row are a matrix if gl_Position rests on most of each. */
+static void list_matrices(chain_probe *e, const ref *clip) {
+    const tape *t = e->traced.tape;
+    bool *live = tape_find_live(t, clip, 4), *is_read = NEW(bool, t->inputs.count);
+    for (ref r = 0; r < t->nodes.count; r++)
+        if (live[r] && tape_is(t, r, OP_INPUT))
+            is_read[tape_at(t, r)->detail] = true;
+    for (size_t input = 0; input < e->traced.inputs.count; input++) {
+        const shader_variable *v = e->traced.inputs.items[input].variable;
+        const uniform *value =
+            v->storage == STORAGE_UNIFORM ? uniforms_find(&e->pipeline->draw->values, v->name) : NULL;
+        if (!value || !(probe_dependencies(&e->traced, clip, 4) >> input & 1))
+            continue;
+        for (size_t at = 0, run = 0; at + 4 <= v->count && at + 4 <= value->count; at += 4) {
+            const bool *read = is_read + e->traced.inputs.items[input].first + at;
+            run = is_matrix(v) || read[0] + read[1] + read[2] + read[3] >= 3 ? run + 1 : 0;
+            if (run && run % 4 == 0 && e->count < MOST_MATRICES)
+                e->matrices[e->count++] =
+                    (open_matrix){input, at - 12, {value->name, value->numbers + at - 12, .count = 16}, false};
+        }
+    }
+    free(is_read);
+    free(live);
+}
 
 static double entry(const uniform *matrix, size_t column, size_t row, bool transposed) {
     size_t side = matrix->count == 16 ? 4 : 3;
@@ -46,23 +88,24 @@ static void feed(const void *context, size_t point, size_t input, double *scalar
     const chain_probe *e = context;
     const gpu_draw *d = e->pipeline->draw;
     const shader_variable *v = e->traced.inputs.items[input].variable;
-    size_t place = point % PLACES, move = point / PLACES % MOVES, moved = point / PLACES / MOVES;
+    size_t place = point % PLACES, move = point / PLACES % MOVES;
+    const open_matrix *moved = &e->matrices[point / PLACES / MOVES];
     if (v->storage == STORAGE_INPUT) {
         vertex_query query = {.at = site_corner(&e->sampling->sites[place * e->sampling->count / PLACES], 0)};
         pipeline_read_attribute(d, v, &query, scalars);
         return;
     }
     const uniform *value = uniforms_find(&d->values, v->name);
-    for (size_t k = 0; k < 16; k++)
+    for (size_t k = 0; k < v->count; k++)
         scalars[k] = value && k < value->count ? value->numbers[k] : 0;
-    for (size_t k = 0; input == moved && move != MOVE_NONE && k < 4; k++)
-        scalars[move == MOVE_LAST_COLUMN ? 12 + k : 4 * k + 3] += e->reach * MOVE[k];
+    for (size_t k = 0; input == moved->input && move != MOVE_NONE && k < 4; k++)
+        scalars[moved->first + (move == MOVE_LAST_COLUMN ? 12 + k : 4 * k + 3)] += e->reach * MOVE[k];
 }
 
 /* Whether moving the matrix's translation moves gl_Position along `wanted`, in clip coordinates. How far depends on
  * the w that the matrix is given, which skinning leaves at the sum of its weights. */
-static bool responds(const chain_probe *e, size_t input, bool transposed, dvec3 wanted) {
-    const float *still = e->clip + 4 * input * MOVES * PLACES, *moved = still + (size_t)4 * PLACES * (1u + transposed);
+static bool responds(const chain_probe *e, size_t matrix, bool transposed, dvec3 wanted) {
+    const float *still = e->clip + 4 * matrix * MOVES * PLACES, *moved = still + (size_t)4 * PLACES * (1u + transposed);
     for (size_t i = 0; i < PLACES; i++) {
         dvec3 response = dvec3_sub(clip_coordinates(moved + 4 * i, e->sampling->perspective),
                                    clip_coordinates(still + 4 * i, e->sampling->perspective));
@@ -85,18 +128,18 @@ static bool is_identity(dmat3 m) {
     return dvec3_distance(m.x, one.x) + dvec3_distance(m.y, one.y) + dvec3_distance(m.z, one.z) == 0;
 }
 
-/* Finds the matrix that comes next, among the inputs in `left`, and takes it out of those. */
-static bool extend(matrix_chain *chain, const chain_probe *e, dependencies *left) {
+/* Finds the matrix that comes next, and returns it, or NULL. */
+static const open_matrix *extend(matrix_chain *chain, chain_probe *e) {
     bool perspective = e->sampling->perspective;
     dvec3 move = dvec3_scale((dvec3){MOVE[0], MOVE[1], MOVE[2]}, e->reach);
     dvec3 wanted = chain->length ? dmat3_apply(chain->to_clip[chain->length - 1], move)
-                                 : (dvec3){move.x, move.y, perspective ? 0 : move.z};
+                                 : (dvec3){move.x, e->y_sign * move.y, perspective ? 0 : move.z};
     /* An identity matrix and the one inside it respond alike, so the identity must go first. */
     for (int attempt = 0; attempt < 4; attempt++) {
         bool transposed = attempt & 2;
-        for (size_t i = 0; i < e->traced.inputs.count; i++) {
-            const uniform *value = uniforms_find(&e->pipeline->draw->values, e->traced.inputs.items[i].variable->name);
-            if (!(*left >> i & 1) || !value || value->count != 16 || !responds(e, i, transposed, wanted))
+        for (size_t i = 0; i < e->count; i++) {
+            const uniform *value = &e->matrices[i].value;
+            if (e->matrices[i].is_chained || !responds(e, i, transposed, wanted))
                 continue;
             dmat3 linear = rows_of(value, transposed, perspective && !chain->length ? 3 : 2);
             if (!(attempt & 1) && !is_identity(linear))
@@ -104,14 +147,14 @@ static bool extend(matrix_chain *chain, const chain_probe *e, dependencies *left
             if (!chain->length)
                 *chain = (matrix_chain){.projects_only = projects_only(value, transposed, perspective),
                                         .transposed = transposed,
-                                        .from_object = DMAT3_IDENTITY};
+                                        .from_object = {{1, 0, 0}, {0, e->y_sign, 0}, {0, 0, 1}}};
             chain->names[chain->length] = value->name;
             chain->from_object = chain->to_clip[chain->length++] = dmat3_mul(chain->from_object, linear);
-            *left &= ~((dependencies)1 << i);
-            return true;
+            e->matrices[i].is_chained = true;
+            return &e->matrices[i];
         }
     }
-    return false;
+    return NULL;
 }
 
 /* For a projection that is written out in the shader. It is right only where nothing displaces the position. */
@@ -131,13 +174,12 @@ static dmat3 measure_from_object(const pipeline *p, const sampling *s) {
 }
 
 /* Moving the outermost matrix moves each place by as much as the w that it comes with. */
-static bool has_uneven_w(const chain_probe *e, const matrix_chain *chain) {
-    size_t input = (size_t)__builtin_ctzll(probe_input_bit(&e->traced, chain->names[0]));
-    const float *still = e->clip + 4 * input * MOVES * PLACES,
-                *moved = still + (size_t)4 * PLACES * (1u + chain->transposed);
+static bool has_uneven_w(const chain_probe *e, const open_matrix *outermost, bool transposed) {
+    const float *still = e->clip + 4 * (size_t)(outermost - e->matrices) * MOVES * PLACES,
+                *moved = still + (size_t)4 * PLACES * (1u + transposed);
     bool uneven = false;
     for (size_t i = 0; i < PLACES; i++)
-        uneven |= fabs((moved[4 * i + 1] - still[4 * i + 1]) / (e->reach * MOVE[1]) - 1) > MOST_W_ERROR;
+        uneven |= fabs((moved[4 * i + 1] - still[4 * i + 1]) / (e->y_sign * e->reach * MOVE[1]) - 1) > MOST_W_ERROR;
     return uneven;
 }
 
@@ -160,36 +202,44 @@ static void find_divisor(const uniform *matrix, bool transposed, double row[4]) 
 
 static void follow(matrix_chain *chain, chain_probe *e) {
     const ref *clip = probe_output(&e->traced, "gl_Position");
-    dependencies left = probe_dependencies(&e->traced, clip, 4) & FROM_INPUTS;
-    for (size_t i = 0; i < e->traced.inputs.count; i++)
-        if (e->traced.inputs.items[i].variable->storage == STORAGE_INPUT)
-            left &= ~((dependencies)1 << i);
-    size_t involved = (size_t)__builtin_popcountll(left);
-    e->clip = probe_evaluate(&e->traced, clip, 4, e->traced.inputs.count * MOVES * PLACES, feed, e);
-    while (chain->length < LONGEST_CHAIN && extend(chain, e, &left)) {
+    list_matrices(e, clip);
+    e->clip = probe_evaluate(&e->traced, clip, 4, e->count * MOVES * PLACES, feed, e);
+    const open_matrix *outermost = extend(chain, e);
+    if (!outermost) {
+        e->y_sign = -1;
+        outermost = extend(chain, e);
     }
-    chain->involved = involved;
-    chain->needs_division = chain->length && has_uneven_w(e, chain);
-    if (chain->needs_division)
-        find_divisor(uniforms_find(&e->pipeline->draw->values, chain->names[0]), chain->transposed, chain->divisor);
+    while (outermost && chain->length < LONGEST_CHAIN && extend(chain, e)) {
+    }
+    chain->involved = e->count;
+    chain->needs_division = outermost && has_uneven_w(e, outermost, chain->transposed);
+    if (chain->needs_division) {
+        find_divisor(&outermost->value, chain->transposed, chain->divisor);
+        chain->divisor[1] *= e->y_sign;
+    }
     /* One matrix behind a displacement is the model's. */
-    if (chain->length && chain->length + 1 == involved) {
-        const char *name = e->traced.inputs.items[__builtin_ctzll(left)].variable->name;
-        const uniform *model = uniforms_find(&e->pipeline->draw->values, name);
-        if (model && model->count == 16)
-            chain->from_object = dmat3_mul(chain->from_object, matrix_linear_part(model, chain->transposed));
-    }
+    for (size_t i = 0; outermost && chain->length + 1 == e->count && i < e->count; i++)
+        if (!e->matrices[i].is_chained)
+            chain->from_object =
+                dmat3_mul(chain->from_object, matrix_linear_part(&e->matrices[i].value, chain->transposed));
     free(e->clip);
 }
 
-matrix_chain matrix_chain_find(const pipeline *p, const sampling *s) {
+static matrix_chain follow_among(const pipeline *p, const sampling *s, bool (*is_open)(const shader_variable *)) {
     matrix_chain chain = {0};
-    chain_probe e = {.pipeline = p, .sampling = s, .reach = fmax(1, dvec3_length(s->corners[0][0]))};
+    chain_probe e = {.pipeline = p, .sampling = s, .reach = fmax(1, dvec3_length(s->corners[0][0])), .y_sign = 1};
     error unused; /* a shader that loops on its matrices cannot be traced so, and has no chain */
-    if (probe_create(&e.traced, &(probe_request){p->vertex.module, &p->draw->values, NULL, is_matrix, p->loop_cap},
+    if (probe_create(&e.traced, &(probe_request){p->vertex.module, &p->draw->values, NULL, is_open, p->loop_cap},
                      &unused))
         follow(&chain, &e);
     probe_free(&e.traced);
+    return chain;
+}
+
+matrix_chain matrix_chain_find(const pipeline *p, const sampling *s) {
+    matrix_chain chain = follow_among(p, s, is_matrix);
+    if (!chain.length) /* only then, since an array of bones is slow to trace so */
+        chain = follow_among(p, s, may_hold_matrices);
     if (!chain.length)
         chain.from_object = measure_from_object(p, s);
     return chain;

@@ -7,7 +7,7 @@
 #include "draw/binder.h"
 #include "shader/tape/evaluate.h"
 
-enum { MOST_INPUT_SCALARS = 64 };
+enum { MOST_INPUT_SCALARS = 1024 };
 
 typedef struct {
     probe *probe;

@@ -3,7 +3,7 @@
  *  2. Follow the matrices inward from gl_Position (matrix_chain.c), and list the spaces that they imply (spaces.c).
  *  3. List the vectors that the colour is computed from, and measure each against the surface in each space
  *     (shader_vectors.c).
- *  4. Choose the one that is the normal (lighting_normal.c).
+ *  4. Find what each is made of (provenance.c), and from that which is the normal (lit_vectors.c, lighting_normal.c).
  *  5. List the ways in which that normal could be right, for the judge to try (candidates.c).
  *
  * If a loop under the position or the normal was not unrolled far enough, it all starts again with twice as much. */
@@ -14,6 +14,7 @@
 #include "base/limits.h"
 #include "base/thresholds/roles.h"
 #include "draw/roles/candidates.h"
+#include "draw/roles/provenance.h"
 
 const char roles_unlit[] = "unlit: its colour rests on no normal";
 
@@ -26,21 +27,61 @@ static bool is_flat_on_screen(const roles *found) {
     return flat;
 }
 
+bool roles_choose_normal(roles *found, size_t index) {
+    found->candidate_count = 0;
+    found->skipped = found->doubt = NULL;
+    found->misplaced = (normal_candidate){0};
+    found->lit =
+        lighting_find(&found->vectors, &found->pipeline, &found->sampling, &found->spaces, found->normals.items[index]);
+    if (found->lit.normal && found->lit.spaces)
+        candidates_list(found, &found->lit);
+    return found->candidate_count;
+}
+
+/* The attributes that the shaders normalise, or multiply by a direction. */
+static dependencies find_used_as_direction(const shader_vectors *vectors) {
+    dependencies used = 0;
+    for (const shader_vector *v = vectors->list.items; v < vectors->list.items + vectors->list.count; v++)
+        used |= v->normalised ? v->made_of : 0;
+    for (size_t i = 0; i < 2 * vectors->products.count; i++) {
+        const vector_product dot = vectors->products.items[i / 2];
+        const shader_vector *other = &vectors->list.items[i % 2 ? dot.a : dot.b];
+        used |= other->is_unit ? vectors->list.items[i % 2 ? dot.b : dot.a].made_of : 0;
+    }
+    return used;
+}
+
+static bool colour_is_made_of_stored_normal(const roles *found) {
+    const stream *stored = found->sampling.normal;
+    return stored && found->vectors.colour_made_of & probe_input_bit(&found->pipeline.vertex, stored->name);
+}
+
 static bool find_lighting(roles *found, error *err) {
     const pipeline *p = &found->pipeline;
     found->spaces = spaces_find(p, &found->sampling, &found->chain);
     if (!found->spaces.count) /* enough to tell whether it is lit */
         found->spaces.items[found->spaces.count++] = (lighting_space){DMAT3_IDENTITY, SPACE_VIEW, true};
     vectors_measure(&found->vectors, p, &found->sampling, &found->spaces);
-    found->lit = lighting_find(&found->vectors, p, &found->sampling, &found->spaces);
-    if (!found->lit.normal)
-        found->skipped = roles_unlit;
-    else if (found->lit.spaces)
-        candidates_list(found, &found->lit);
-    else
+    provenance_find_sources(&found->vectors, p, &found->sampling);
+    if (!colour_is_made_of_stored_normal(found) &&
+        sampling_find_normal_among(&found->sampling, p, find_used_as_direction(&found->vectors)))
+        vectors_measure(&found->vectors, p, &found->sampling, &found->spaces);
+    provenance_find_ways(&found->vectors, p, &found->sampling);
+    found->normals = lit_vectors_find(&found->vectors, p, &found->sampling);
+    if (roles_choose_normal(found, 0) || found->skipped)
+        return true;
+    if (found->lit.normal)
         return error_set(err, ERR_INPUT,
                          "no matrix of the shader's is like a camera's, so the space that it lights in cannot be "
                          "told; pass the projection or the model matrix as a uniform of its own");
+    if (colour_is_made_of_stored_normal(found) && found->sampling.normal_is_sure)
+        return error_set(err, ERR_INPUT,
+                         "its colour is made from the attribute '%s', but from no whole normal that could be judged; "
+                         "hand the normal to the fragment shader as a vec3, or light it with dot()",
+                         found->sampling.normal->name);
+    if (!found->vectors.colour_is_known && found->sampling.normal)
+        return error_set(err, ERR_INPUT, "its colour rests on something that norma cannot follow, so it may be lit");
+    found->skipped = roles_unlit;
     return true;
 }
 
@@ -58,7 +99,7 @@ static bool find(roles *found, const gpu_draw *d, const matrix_chain *known, uin
     if (found->skipped || !d->fragment || !pipeline_add_fragment(p, err))
         return found->skipped;
     vectors_collect(&found->vectors, p);
-    if (!found->vectors.list.count)
+    if (!found->vectors.list.count && !found->sampling.normal)
         found->skipped = roles_unlit;
     else if (unread)
         return error_set(err, ERR_INPUT,

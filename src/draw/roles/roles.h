@@ -24,7 +24,8 @@ typedef struct {
     matrix_chain chain;
     lighting_spaces spaces;
     shader_vectors vectors;
-    lit_normal lit;
+    lit_vectors normals; /* that meet a light */
+    lit_normal lit;      /* the one that all below is about */
 
     const char *skipped; /* why there is nothing to judge, or NULL */
     bool scales_light;   /* the normal is used at a length other than 1 */
@@ -50,6 +51,9 @@ roles *roles_find(const gpu_draw *d, error *err);
 /* The same for a draw whose vertex shader now divides gl_Position as `chain` asked, which hides the chain. */
 roles *roles_find_divided(const gpu_draw *d, const matrix_chain *chain, error *err);
 void roles_destroy(roles *found);
+
+/* Makes the roles those of another of its `normals`. False if that cannot be judged. */
+bool roles_choose_normal(roles *found, size_t index);
 
 /* The linear map from the position attribute to a candidate's space, as far as the shader's matrices show it. */
 dmat3 roles_object_to_space(const roles *found, dmat3 from_clip);

@@ -106,26 +106,42 @@ static bool is_uniform(const sampling *s, const stream *from) {
     return same;
 }
 
-/* Each corner is held to its own face, so hard edges and unindexed meshes agree best of all. */
+/* How an attribute's values compare with the faces' normals. Each corner is held to its own face, so hard edges and
+ * unindexed meshes agree best of all. */
+typedef struct {
+    double agreement, side; /* the mean cosine, without and with its sign */
+    bool is_unit, could_be_colour;
+} likeness_to_normal;
+
+static likeness_to_normal compare_with_faces(const sampling *s, const stream *from) {
+    likeness_to_normal found = {.could_be_colour = true};
+    size_t units = 0;
+    for (size_t i = 0; i < s->count && s->position && from != s->position && is_vector(from, 3); i++) {
+        dvec3 stored = stream_vector(from, site_corner(&s->sites[i], 0));
+        double cosine = dvec3_dot(dvec3_normalize(stored), sampling_rest_face(s, s->position, i));
+        found.agreement += isfinite(cosine) ? fabs(cosine) / (double)s->count : 0;
+        found.side += isfinite(cosine) ? cosine / (double)s->count : 0;
+        found.could_be_colour &= stored.x >= 0 && stored.y >= 0 && stored.z >= 0;
+        units += fabs(dvec3_length(stored) - 1) < STORED_LENGTH_SLACK;
+    }
+    found.is_unit = 2 * units > s->count;
+    return found;
+}
+
+static void take_as_normal(sampling *s, const stream *from, likeness_to_normal likeness) {
+    s->normal = from;
+    s->normal_side = likeness.side < -LEAST_SIDE_VOTE ? -1 : 1;
+    s->normal_is_sure = !likeness.could_be_colour;
+}
+
 static void find_normal(sampling *s, const gpu_draw *d) {
-    double best = LEAST_AGREEMENT * (double)s->count;
-    for (const stream *from = d->streams; s->position && from < d->streams + d->stream_count; from++) {
-        double agreement = 0, side = 0;
-        size_t units = 0;
-        bool could_be_colour = true;
-        for (size_t i = 0; i < s->count && from != s->position && is_vector(from, 3); i++) {
-            dvec3 stored = stream_vector(from, site_corner(&s->sites[i], 0));
-            double cosine = dvec3_dot(dvec3_normalize(stored), sampling_rest_face(s, s->position, i));
-            agreement += isfinite(cosine) ? fabs(cosine) : 0;
-            side += isfinite(cosine) ? cosine : 0;
-            could_be_colour &= stored.x >= 0 && stored.y >= 0 && stored.z >= 0;
-            units += fabs(dvec3_length(stored) - 1) < STORED_LENGTH_SLACK;
-        }
-        if (2 * units > s->count && agreement > best &&
-            (!could_be_colour || agreement > SURE_AGREEMENT * (double)s->count || is_uniform(s, from))) {
-            best = agreement;
-            s->normal = from;
-            s->normal_side = side < 0 ? -1 : 1;
+    double best = LEAST_AGREEMENT;
+    for (const stream *from = d->streams; from < d->streams + d->stream_count; from++) {
+        const likeness_to_normal own = compare_with_faces(s, from);
+        if (own.is_unit && own.agreement > best &&
+            (!own.could_be_colour || own.agreement > SURE_AGREEMENT || is_uniform(s, from))) {
+            best = own.agreement;
+            take_as_normal(s, from, own);
         }
     }
 }
@@ -159,4 +175,19 @@ void sampling_find_attributes(sampling *s, const pipeline *p) {
         if (from != s->position && is_vector(from, 2) && from->components == 2 && !stream_adds_up_to_one(from) &&
             moving & probe_input_bit(&p->vertex, from->name))
             s->uv = from;
+}
+
+bool sampling_find_normal_among(sampling *s, const pipeline *p, dependencies used) {
+    double best = -1;
+    for (const stream *from = p->draw->streams; from < p->draw->streams + p->draw->stream_count; from++) {
+        const likeness_to_normal own = compare_with_faces(s, from);
+        const bool is_weights = from->components == 4 && stream_adds_up_to_one(from);
+        if (own.is_unit && own.agreement > best && used & probe_input_bit(&p->vertex, from->name) && !is_weights) {
+            best = own.agreement;
+            take_as_normal(s, from, own);
+        }
+    }
+    if (best >= 0)
+        find_tangents(s, p);
+    return best >= 0;
 }

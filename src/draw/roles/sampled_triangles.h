@@ -17,6 +17,7 @@ typedef struct {
 
     const stream *position, *normal, *uv; /* any may be NULL */
     int normal_side;                      /* 1 where the normals follow the winding of the positions, or else -1 */
+    bool normal_is_sure;                  /* it could not be a colour */
 } sampling;
 
 /* The three of gl_Position's four that are clip coordinates. */
@@ -31,6 +32,10 @@ void sampling_choose_sites(sampling *s, const pipeline *p);
 
 /* By their values. Names play no part. */
 void sampling_find_attributes(sampling *s, const pipeline *p);
+
+/* For normals that are too wrong to be found by their values: takes the attribute of unit length among `used`, which
+ * are those that the shaders light with, and returns whether there is one. */
+bool sampling_find_normal_among(sampling *s, const pipeline *p, dependencies used);
 
 /* The unit normal of a site's triangle, by its winding: as drawn in a space, and in the position attribute. */
 dvec3 sampling_face(const sampling *s, size_t site, dmat3 to_space);

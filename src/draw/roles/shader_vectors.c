@@ -13,10 +13,17 @@
 /* A ray-marcher unrolls to thousands. The last are kept, since lighting comes last. */
 enum { MOST_VECTORS_IN_A_STAGE = 400 };
 
+const shader_vector *vectors_find(const shader_vectors *found, bool in_fragment, const ref refs[3]) {
+    for (const shader_vector *v = found->list.items; v < found->list.items + found->list.count; v++)
+        if (v->in_fragment == in_fragment && !memcmp(v->refs, refs, sizeof(ref[3])))
+            return v;
+    return NULL;
+}
+
 static size_t add_vector(shader_vectors *found, const pipeline *p, bool in_fragment, const ref refs[3]) {
-    for (size_t i = 0; i < found->list.count; i++)
-        if (found->list.items[i].in_fragment == in_fragment && !memcmp(found->list.items[i].refs, refs, sizeof(ref[3])))
-            return i;
+    const shader_vector *listed = vectors_find(found, in_fragment, refs);
+    if (listed)
+        return (size_t)(listed - found->list.items);
     const probe *stage = in_fragment ? &p->fragment : &p->vertex;
     dependencies own = probe_dependencies(stage, refs, 3);
     const tape_node *first = tape_at(stage->tape, refs[0]);
@@ -47,20 +54,18 @@ static void add_products(shader_vectors *found, const pipeline *p, bool in_fragm
 }
 
 /* For each node of the fragment shader, whether a colour rests on it. To free(). */
-static bool *find_live_in_fragment(const probe *fragment, bool *known) {
+static bool *find_live_in_fragment(shader_vectors *found, const probe *fragment) {
     const module *m = fragment->module;
-    LIST(ref) colours = {0};
-    *known = true;
+    found->colour_is_known = true;
     for (const shader_variable *v = m->variables.items; v < m->variables.items + m->variables.count; v++) {
         for (size_t k = 0; v->storage == STORAGE_OUTPUT && strcmp(v->name, "gl_FragDepth") != 0 && k < v->count; k++) {
-            LIST_ADD(colours, fragment->memory[v->offset + k]);
-            *known &= !tape_is(fragment->tape, fragment->memory[v->offset + k], OP_UNKNOWN);
+            LIST_ADD(found->colours, fragment->memory[v->offset + k]);
+            found->colour_is_known &= !tape_is(fragment->tape, fragment->memory[v->offset + k], OP_UNKNOWN);
         }
     }
-    bool *live = tape_find_live(fragment->tape, colours.items, colours.count);
-    if (!*known)
+    bool *live = tape_find_live(fragment->tape, found->colours.items, found->colours.count);
+    if (!found->colour_is_known)
         memset(live, true, fragment->tape->nodes.count);
-    free(colours.items);
     return live;
 }
 
@@ -89,7 +94,7 @@ static ref *add_varyings(shader_vectors *found, const pipeline *p, const bool *l
 }
 
 void vectors_collect(shader_vectors *found, const pipeline *p) {
-    bool *in_fragment = find_live_in_fragment(&p->fragment, &found->colour_is_known);
+    bool *in_fragment = find_live_in_fragment(found, &p->fragment);
     size_t count = 0;
     ref *outputs = add_varyings(found, p, in_fragment, &count);
     add_products(found, p, true, in_fragment);
@@ -182,18 +187,23 @@ static void measure_in_space(shader_vectors *found, const sampling *s, dmat3 fro
         at.high = dvec3_max(at.high, at.points[i]);
     }
     for (shader_vector *v = found->list.items; v < found->list.items + found->list.count; v++) {
-        if (!v->dependencies)
-            continue;
+        v->off_faces[space] = v->off_surface[space] = 0;
         for (size_t i = 0; i < s->count; i++) {
             v->off_faces[space] += angle_between_lines(v->values[i], at.faces[i]) / (double)s->count;
             v->off_surface[space] += angle_between_lines(v->values[i], at.smooth[i]) / (double)s->count;
         }
         v->off_surface[space] = fmin(v->off_surface[space], v->off_faces[space]);
+        if (v->off_surface[space] < v->off_surface[v->best_space] - SAME_ANGLE)
+            v->best_space = space;
         dvec3 focus;
-        if (find_focus(v, &at, &focus)) {
-            v->radial |= 1u << space;
-            v->focus_is_inside |= is_within(&at, focus) && !(s->perspective && is_within(&at, (dvec3){0, 0, 0}));
-        }
+        if (v->is_constant || !find_focus(v, &at, &focus))
+            continue;
+        const bool surrounds_eye = s->perspective && is_within(&at, (dvec3){0, 0, 0});
+        const bool is_eye = s->perspective && dvec3_length(focus) < MOST_FOCUS_MISS * dvec3_length(at.points[0]);
+        v->radial |= 1u << space;
+        v->points_to_eye |= is_eye;
+        v->focus_is_inside |= is_within(&at, focus) && !surrounds_eye;
+        v->is_of_sphere |= v->focus_is_inside || (!surrounds_eye && !is_eye && v->off_surface[space] < SURE_ANGLE);
     }
 }
 
@@ -202,6 +212,8 @@ void vectors_measure(shader_vectors *found, const pipeline *p, const sampling *s
     evaluate(found, p, s, false);
     for (shader_vector *v = found->list.items; v < found->list.items + found->list.count; v++) {
         size_t others = 0;
+        v->best_space = 0;
+        v->is_of_sphere = false;
         v->is_constant = true;
         for (size_t i = 1; i < s->count; i++)
             v->is_constant &= dvec3_distance(v->values[i], v->values[0]) <= 1e-6 * dvec3_length(v->values[0]);
@@ -216,4 +228,5 @@ void vectors_measure(shader_vectors *found, const pipeline *p, const sampling *s
 void vectors_free(shader_vectors *found) {
     free(found->list.items);
     free(found->products.items);
+    free(found->colours.items);
 }

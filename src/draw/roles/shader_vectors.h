@@ -3,7 +3,7 @@
 
 #include "draw/roles/spaces.h"
 
-typedef struct {
+typedef struct shader_vector {
     ref refs[3];
     bool in_fragment;
     const char *varying;       /* its name, if it is one of the fragment shader's inputs as it comes */
@@ -18,6 +18,15 @@ typedef struct {
     /* In each space, the mean degrees from its line to the faces' normals; and that, or to the smooth surface's if
      * less. */
     double off_faces[MOST_SPACES], off_surface[MOST_SPACES];
+    size_t best_space;  /* the one in which that is least */
+    bool points_to_eye; /* it is radial, and its place is the eye */
+    bool is_of_sphere;  /* it is radial, and its place may be the centre of a sphere that the mesh is part of */
+
+    /* Its provenance: see provenance.c. */
+    dependencies made_of; /* attributes, in the vertex shader's bits; FROM_TEXTURE; FROM_ACROSS */
+    bool is_way;          /* to a lamp or the eye */
+    bool is_made_of_way;
+    const struct shader_vector *half_way_from; /* one of the two ways, if it is a half vector; otherwise NULL */
 } shader_vector;
 
 /* A dot() of two different vectors. */
@@ -28,7 +37,9 @@ typedef struct {
 typedef struct {
     LIST(shader_vector) list;
     LIST(vector_product) products;
+    LIST(ref) colours; /* the fragment shader's outputs */
     bool colour_is_known;
+    dependencies colour_made_of;
 } shader_vectors;
 
 /* Lists the varyings and the operands of dot() and normalize() that reach the colour, in both stages. */
@@ -36,6 +47,9 @@ void vectors_collect(shader_vectors *found, const pipeline *p);
 
 /* Adds one output of the vertex shader instead, as a fragment shader would get it. Returns its place in the list. */
 size_t vectors_add_output(shader_vectors *found, const pipeline *p, const char *name);
+
+/* NULL if it is not listed. */
+const shader_vector *vectors_find(const shader_vectors *found, bool in_fragment, const ref refs[3]);
 
 /* Fills in their values, and all that follows from those. */
 void vectors_measure(shader_vectors *found, const pipeline *p, const sampling *s, const lighting_spaces *spaces);
@@ -45,4 +59,10 @@ void vectors_free(shader_vectors *found);
 static inline double angle_between_lines(dvec3 a, dvec3 b) {
     double cosine = fabs(dvec3_dot(a, b)) / sqrt(dvec3_dot(a, a) * dvec3_dot(b, b));
     return isfinite(cosine) ? DEGREES_PER_RADIAN * acos(fmin(cosine, 1)) : 90;
+}
+
+/* The unit direction on the other side of `axis` from `v`. */
+static inline dvec3 vector_mirrored_in(dvec3 v, dvec3 axis) {
+    const dvec3 unit = dvec3_normalize(v), middle = dvec3_normalize(axis);
+    return dvec3_sub(dvec3_scale(middle, 2 * dvec3_dot(unit, middle)), unit);
 }

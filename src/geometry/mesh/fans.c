@@ -5,6 +5,7 @@
 #include "geometry/mesh/fans.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "geometry/mesh/face_normals.h"
@@ -111,4 +112,28 @@ void fans_grow(const mesh *geometry, const uint32_t *welds, float *values) {
     for (size_t i = 0; i < geometry->vertex_count; i++)
         values[i] = fmaxf(values[i], reached[welds[i]]);
     free(reached);
+}
+
+void fans_average(const mesh *geometry, const uint32_t *welds, int passes, float (*vectors)[3]) {
+    struct {
+        dvec3 sum;
+        double count;
+    } *points = memory_new(geometry->vertex_count, sizeof *points);
+    for (int pass = 0; pass < passes; pass++) {
+        memset(points, 0, geometry->vertex_count * sizeof *points);
+        for (const uint32_t *corners = geometry->indices; corners < geometry->indices + 3 * geometry->triangle_count;
+             corners += 3) {
+            dvec3 sum = {0};
+            for (size_t k = 0; k < 3; k++)
+                sum = dvec3_add(sum, dvec3_load(vectors[corners[k]]));
+            for (size_t k = 0; k < 3; k++) {
+                points[welds[corners[k]]].sum = dvec3_add(points[welds[corners[k]]].sum, sum);
+                points[welds[corners[k]]].count += 3;
+            }
+        }
+        for (size_t i = 0; i < geometry->vertex_count; i++)
+            if (points[welds[i]].count > 0)
+                dvec3_store(vectors[i], dvec3_scale(points[welds[i]].sum, 1 / points[welds[i]].count));
+    }
+    free(points);
 }

@@ -41,3 +41,6 @@ float *fans_bend(const mesh *geometry, const uint32_t *welds, const float *norma
 
 /* Raises each vertex's value to the greatest among its neighbours. */
 void fans_grow(const mesh *geometry, const uint32_t *welds, float *values);
+
+/* Replaces each vertex's vector by the mean over the corners of the triangles round it, `passes` times over. */
+void fans_average(const mesh *geometry, const uint32_t *welds, int passes, float (*vectors)[3]);

@@ -19,6 +19,7 @@ typedef struct {
     size_t first_triangle, triangle_count;
     float color[3]; /* linear */
     bool has_uvs;
+    bool cut_out; /* parts of it are transparent, as on the cards of foliage */
     const image *diffuse_map, *specular_map, *normal_map;
     float normal_strength;
     image_wrap wrap[2];

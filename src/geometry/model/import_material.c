@@ -47,7 +47,8 @@ static const image *load_color_map(const material_import *job, const model_mater
 
 bool import_material(const material_import *job, const model_mesh *stored, mesh_part *look, error *err) {
     const model_material *material = stored->material;
-    *look = (mesh_part){.has_uvs = stored->uvs != NULL, .normal_strength = material->normal_strength};
+    *look = (mesh_part){
+        .has_uvs = stored->uvs != NULL, .cut_out = material->cut_out, .normal_strength = material->normal_strength};
     memcpy(look->color, material->color, sizeof look->color);
     memcpy(look->wrap, model_leading_texture(material)->wrap, sizeof look->wrap);
     if (stored->uvs) {

@@ -97,6 +97,8 @@ static json_t *checks_to_json(const variant_result *variant) {
 
 static void add_findings(json_t *object, const variant_result *variant) {
     json_object_set_new(object, "tolerance", json_figure(variant->tolerance));
+    if (!isnan(variant->resolution))
+        json_object_set_new(object, "resolution", json_figure(variant->resolution));
     json_object_set_new(object, "vertex", stats_to_json(variant->figures.vertex));
     json_object_set_new(object, "pixel", stats_to_json(variant->figures.pixel));
     if (variant->object_count)

@@ -164,10 +164,11 @@ static bool put_in_brief(terminal *to, const json_t *report, const json_t *resul
     free(others.items);
     if (own.count || others.count)
         return false;
-    put_heading(to, OUTCOME_PASS, json_get_text(result, "name"),
-                arena_format(&to->pool, "max %s at %.0f %s",
-                             readable_degrees(&to->pool, json_get_number(figures, "max")),
-                             json_get_number(figures, "count"), wording_samples(variant)));
+    put_heading(
+        to, OUTCOME_PASS, json_get_text(result, "name"),
+        arena_format(&to->pool, "max %s at %.0f %s%s%s", readable_degrees(&to->pool, json_get_number(figures, "max")),
+                     json_get_number(figures, "count"), wording_samples(variant),
+                     wording_has_resolution(variant) ? ", resolution " : "", wording_resolution(&to->pool, variant)));
     return true;
 }
 

@@ -33,6 +33,7 @@ static variant_row row_of(arena *pool, const json_t *result, const json_t *varia
             [COLUMN_MAX] = readable_degrees(pool, json_get_number(figures, "max")),
             [COLUMN_TOLERANCE] = isnan(tolerance) ? "" : arena_format(pool, "%.4g°", tolerance),
             [COLUMN_OVER] = readable_share(pool, json_get_number(figures, "over")),
+            [COLUMN_RESOLUTION] = wording_resolution(pool, variant),
             [COLUMN_CAUSE] = variant ? cause_cell(pool, variant) : json_get_text(result, "status"),
         },
     };
@@ -82,10 +83,17 @@ variant_table variant_table_of_sweep(arena *pool, const json_t *report) {
     return table;
 }
 
+#define ANGLES_LEGEND "Angles are to the true normal. \"over\" is the share of samples beyond the tolerance."
+
 const char *variant_table_legend(const json_t *report) {
-    EACH (result, report, "results")
-        EACH (variant, result, "variants")
+    const char *legend = "";
+    EACH (result, report, "results") {
+        EACH (variant, result, "variants") {
+            if (wording_has_resolution(variant))
+                return ANGLES_LEGEND " \"resolution\" is the least error that would have failed.";
             if (json_object_get(wording_figures(variant), "over"))
-                return "Angles are to the true normal. \"over\" is the share of samples beyond the tolerance.";
-    return "";
+                legend = ANGLES_LEGEND;
+        }
+    }
+    return legend;
 }

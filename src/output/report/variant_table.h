@@ -15,6 +15,7 @@
     X(MAX, "max", true)                                                                                                \
     X(TOLERANCE, "tolerance", true)                                                                                    \
     X(OVER, "over", true)                                                                                              \
+    X(RESOLUTION, "resolution", true)                                                                                  \
     X(CAUSE, "cause", false)
 
 #define COLUMN_CONSTANT(id, heading, numeric) COLUMN_##id,

@@ -258,3 +258,12 @@ const char *wording_result_name(arena *pool, const json_t *report, const json_t 
 }
 
 const char *wording_swept_value(const json_t *result) { return json_get_text(result, "label"); }
+
+bool wording_has_resolution(const json_t *variant) {
+    return report_has_status(variant, "pass") &&
+           json_get_number(variant, "resolution") > 2 * json_get_number(variant, "tolerance");
+}
+
+const char *wording_resolution(arena *pool, const json_t *variant) {
+    return wording_has_resolution(variant) ? arena_format(pool, "%.3g°", json_get_number(variant, "resolution")) : "";
+}

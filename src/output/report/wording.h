@@ -45,3 +45,7 @@ const char *wording_result_name(arena *pool, const json_t *report, const json_t 
 
 /* "1.5"; "" outside a sweep. */
 const char *wording_swept_value(const json_t *result);
+
+/* Whether the variant passed with a resolution well above its tolerance; and then that in degrees, or else "". */
+bool wording_has_resolution(const json_t *variant);
+const char *wording_resolution(arena *pool, const json_t *variant);

@@ -1,7 +1,7 @@
 /* Which faces are wound against their surface, and which surfaces face inward. */
 #pragma once
 
-#include "assets/audit/audited_mesh.h"
+#include "geometry/consistency/measured_mesh.h"
 
 typedef enum {
     SIDE_KNOWN = 1 << 0,   /* its piece has two sides */
@@ -12,7 +12,7 @@ typedef enum {
 } face_side;
 
 /* A set of face_side for each triangle, to free(). */
-uint8_t *winding_classify(const audited_mesh *job);
+uint8_t *face_sides_classify(const measured_mesh *m);
 
 /* The same for meshes that lie in one space, as if they were one: all of the first one's triangles, then the next's. */
-uint8_t *winding_classify_together(const model_mesh *parts, size_t count);
+uint8_t *face_sides_classify_together(const model_mesh *parts, size_t count);

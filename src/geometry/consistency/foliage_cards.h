@@ -2,7 +2,7 @@
  * the ground, or outward, so that a crown is lit like a ball. */
 #pragma once
 
-#include "assets/audit/audited_mesh.h"
+#include "geometry/consistency/measured_mesh.h"
 
 /* Sets `bent` on the faces of such cards. */
-void foliage_cards_find(const audited_mesh *job);
+void foliage_cards_find(const measured_mesh *m);

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "assets/audit/winding.h"
+#include "geometry/consistency/face_sides.h"
 
 static model_mesh join(const model_mesh *parts, size_t count) {
     model_mesh whole = {.material = parts->material};
@@ -28,12 +28,11 @@ static model_mesh join(const model_mesh *parts, size_t count) {
     return whole;
 }
 
-uint8_t *winding_classify_together(const model_mesh *parts, size_t count) {
+uint8_t *face_sides_classify_together(const model_mesh *parts, size_t count) {
     model_mesh whole = join(parts, count);
-    audited_mesh audited = {.part = &whole};
-    audited_mesh_open(&audited);
-    uint8_t *sides = winding_classify(&audited);
-    audited_mesh_close(&audited);
+    measured_mesh measured = measured_mesh_create(&whole, false);
+    uint8_t *sides = face_sides_classify(&measured);
+    measured_mesh_free(&measured);
     free(whole.positions);
     free(whole.normals);
     free(whole.indices);

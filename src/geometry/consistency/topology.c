@@ -1,6 +1,6 @@
 /* The vertices are welded into points, and each point gets the list of its corners. The triangle across an edge is then
  * found by searching the shorter of the lists at the edge's two ends. */
-#include "assets/audit/topology.h"
+#include "geometry/consistency/topology.h"
 
 #include <stdlib.h>
 

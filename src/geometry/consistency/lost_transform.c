@@ -2,17 +2,14 @@
  * another weighting or a coarse mesh would explain, a 3 x 3 matrix is fitted that takes the one to the other. It is
  * reported if it removes most of the error. For example, positions scaled by 2 along x, with the normals left as they
  * were, give a matrix in proportion to diag(1/2, 1, 1). */
-#include "assets/audit/lost_transform.h"
+#include "geometry/consistency/lost_transform.h"
 
 #include <stdlib.h>
 
-#include "assets/audit/fan_cone.h"
+#include "base/thresholds/consistency.h"
+#include "geometry/consistency/fan_cone.h"
 
 enum { FEWEST_PAIRS = 12, FEWEST_AXES = 6, MOST_PAIRS = 1000, MOST_TRIES = 6000, ROUNDS = 200 };
-
-/* Where faces meet more steeply than this, the normal depends too much on their weights to be evidence. */
-#define WIDEST_FAN_DEGREES 35.0
-#define LEAST_MEAN_DEGREES 2.0
 
 typedef struct {
     dvec3 stored[MOST_PAIRS], wanted[MOST_PAIRS];
@@ -22,14 +19,14 @@ typedef struct {
 } normal_pairs;
 
 /* Each fan counts once, however many vertices repeat its normal. One that a border cuts is lopsided, unless flat. */
-static void add_pair(const audited_mesh *job, size_t vertex, normal_pairs *pairs) {
+static void add_pair(const measured_mesh *m, size_t vertex, normal_pairs *pairs) {
     fan round;
-    fan_gather(job, vertex, true, &round);
-    if (!round.count || job->part->indices[round.corners[0]] != vertex || job->faces[round.corners[0] / 3].bent)
+    fan_gather(m, vertex, true, &round);
+    if (!round.count || m->part->indices[round.corners[0]] != vertex || m->faces[round.corners[0] / 3].bent)
         return;
-    dvec3 stored = audited_mesh_normal(job, vertex), axis = fan_axis(job, &round);
-    double radius = fan_radius(job, &round, axis);
-    if (!dvec3_is_finite(stored) || radius > WIDEST_FAN_DEGREES || (round.open && !job->alone && radius > 1))
+    dvec3 stored = measured_normal(m, vertex), axis = fan_axis(m, &round);
+    double radius = fan_radius(m, &round, axis);
+    if (!dvec3_is_finite(stored) || radius > WIDEST_FAN_DEGREES || (round.open && !m->alone && radius > 1))
         return;
     pairs->vertices[pairs->count] = (uint32_t)vertex;
     pairs->stored[pairs->count] = stored;
@@ -37,11 +34,11 @@ static void add_pair(const audited_mesh *job, size_t vertex, normal_pairs *pairs
     pairs->mean_radius += (radius - pairs->mean_radius) / (double)pairs->count;
 }
 
-static void choose_pairs(const audited_mesh *job, normal_pairs *pairs) {
-    size_t vertex_count = job->part->vertex_count;
+static void choose_pairs(const measured_mesh *m, normal_pairs *pairs) {
+    size_t vertex_count = m->part->vertex_count;
     /* A prime stride, so that the rows of a grid cannot fall into step with it. */
     for (size_t i = 0; i < vertex_count && i < MOST_TRIES && pairs->count < MOST_PAIRS; i++)
-        add_pair(job, (size_t)((uint64_t)i * 2654435761u % vertex_count), pairs);
+        add_pair(m, (size_t)((uint64_t)i * 2654435761u % vertex_count), pairs);
 }
 
 static double mean_error(const normal_pairs *pairs, dmat3 map) {
@@ -56,16 +53,16 @@ typedef struct {
     dvec3 blurred;           /* and of the stored normals at their corners */
 } fan_sums;
 
-static fan_sums sum_fan(const audited_mesh *job, size_t vertex) {
+static fan_sums sum_fan(const measured_mesh *m, size_t vertex) {
     fan_sums sums = {0};
     fan round;
-    fan_gather(job, vertex, true, &round);
+    fan_gather(m, vertex, true, &round);
     for (size_t i = 0; i < round.count; i++) {
         size_t t = round.corners[i] / 3;
-        sums.by_area = dvec3_add_scaled(sums.by_area, audited_mesh_face(job, t), (double)job->faces[t].area);
-        sums.by_count = dvec3_add(sums.by_count, audited_mesh_face(job, t));
+        sums.by_area = dvec3_add_scaled(sums.by_area, measured_face_normal(m, t), (double)m->faces[t].area);
+        sums.by_count = dvec3_add(sums.by_count, measured_face_normal(m, t));
         for (size_t c = 0; c < 3; c++) {
-            dvec3 stored = audited_mesh_normal(job, job->part->indices[3 * t + c]);
+            dvec3 stored = measured_normal(m, m->part->indices[3 * t + c]);
             if (dvec3_is_finite(stored))
                 sums.blurred = dvec3_add(sums.blurred, stored);
         }
@@ -75,11 +72,11 @@ static fan_sums sum_fan(const audited_mesh *job, size_t vertex) {
 
 /* The least mean error under the innocent explanations that can pass for a scale: the faces were weighted in another
  * way, or the normals are exact and the mesh, being coarse, blurs the surface that it samples. */
-static double error_without_transform(const audited_mesh *job, const normal_pairs *pairs) {
+static double error_without_transform(const measured_mesh *m, const normal_pairs *pairs) {
     enum { BLURS = 5 };
     double errors[BLURS + 2] = {0}, least = INFINITY;
     for (size_t i = 0; i < pairs->count; i++) {
-        fan_sums sums = sum_fan(job, pairs->vertices[i]);
+        fan_sums sums = sum_fan(m, pairs->vertices[i]);
         dvec3 towards_blur = dvec3_sub(dvec3_normalize(sums.blurred), pairs->stored[i]);
         for (int k = 0; k < BLURS; k++)
             errors[k] +=
@@ -114,8 +111,8 @@ static dmat3 fit_map(const normal_pairs *pairs) {
     return map;
 }
 
-/* `map` has the norm of a rotation. Normals go by the inverse transpose, so its scales are the positions' inverted. */
-static const char *describe(arena *pool, dmat3 map) {
+/* Normals go by the inverse transpose, so the map's scales are the positions' inverted. */
+const char *lost_transform_describe(dmat3 map, arena *pool) {
     dmat3 square = dmat3_mul(dmat3_transpose(map), map);
     dvec3 diagonal = {map.x.x, map.y.y, map.z.z};
     double least = fmin(diagonal.x, fmin(diagonal.y, diagonal.z));
@@ -128,27 +125,6 @@ static const char *describe(arena *pool, dmat3 map) {
         return "mirrored, or had two axes exchanged,";
     double cosine = (diagonal.x + diagonal.y + diagonal.z - 1) / 2;
     return arena_format(pool, "rotated by %.0f°", DEGREES_PER_RADIAN * acos(fmax(fmin(cosine, 1), -1)));
-}
-
-static void report(const audited_mesh *job, dmat3 map, double mean) {
-    const model_mesh *part = job->part;
-    bool *flagged = NEW(bool, part->vertex_count);
-    finding item = {FINDING_NORMALS_DEVIATE, SEVERITY_ERROR,
-                    .fix = "Apply that transform's inverse transpose to the normals, or recalculate them."};
-    for (size_t i = 0; i < part->vertex_count; i++) {
-        dvec3 stored = audited_mesh_normal(job, i);
-        double degrees = dvec3_angle(stored, dmat3_apply(map, stored));
-        flagged[i] = job->drawn[i] && degrees > LEAST_MEAN_DEGREES;
-        item.count += flagged[i];
-        if (flagged[i])
-            item.degrees = fmax(item.degrees, degrees);
-    }
-    audited_mesh_mark_vertices(job, item.kind, flagged);
-    free(flagged);
-    audited_mesh_report(
-        job, item, "The positions were %s without the normals: that puts %s off, by %.1f° on average and up to %.1f°.",
-        describe(&job->findings->pool, map), findings_share(job->findings, item.count, part->vertex_count, "normal"),
-        mean, item.degrees);
 }
 
 /* Eight free numbers carry any four directions to any others, and fit a box with one wrong side. */
@@ -165,11 +141,11 @@ static bool has_many_directions(const normal_pairs *pairs) {
     return count == FEWEST_AXES;
 }
 
-static bool find_map(const audited_mesh *job, const normal_pairs *pairs, dmat3 *map) {
-    double telling = fmax(LEAST_MEAN_DEGREES, 0.2 * pairs->mean_radius);
+static bool find_map(const measured_mesh *m, const normal_pairs *pairs, dmat3 *map) {
+    double telling = fmax(LEAST_TRANSFORM_DEGREES, 0.2 * pairs->mean_radius);
     if (pairs->count < FEWEST_PAIRS || !has_many_directions(pairs) || !(mean_error(pairs, DMAT3_IDENTITY) > telling))
         return false;
-    double without_transform = error_without_transform(job, pairs);
+    double without_transform = error_without_transform(m, pairs);
     if (!(without_transform > telling))
         return false;
     *map = fit_map(pairs);
@@ -178,13 +154,11 @@ static bool find_map(const audited_mesh *job, const normal_pairs *pairs, dmat3 *
            fabs(dmat3_determinant(*map)) > 0.01;
 }
 
-bool lost_transform_check(const audited_mesh *job) {
+bool lost_transform_find(const measured_mesh *m, lost_transform *found) {
     normal_pairs *pairs = NEW(normal_pairs, 1);
-    choose_pairs(job, pairs);
-    dmat3 map;
-    bool found = find_map(job, pairs, &map);
-    if (found)
-        report(job, map, mean_error(pairs, DMAT3_IDENTITY));
+    choose_pairs(m, pairs);
+    const bool has_map = find_map(m, pairs, &found->map);
+    found->mean = mean_error(pairs, DMAT3_IDENTITY);
     free(pairs);
-    return found;
+    return has_map;
 }

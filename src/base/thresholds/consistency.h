@@ -1,0 +1,89 @@
+/* The tuned numbers of geometry/consistency/, which holds a mesh's normals to its triangles for `audit` and for the
+ * judge alike. Each says what it trades. Angles are in degrees. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* How much of a mesh makes a fault */
+
+/* A share of the area, or of the triangles. Lower fails the specks that most scans and hand-made models have; higher
+ * passes a dent that was left with its old normals. */
+#define NOTABLE_AREA_SHARE 0.02
+#define NOTABLE_TRIANGLE_SHARE 0.03
+
+static inline bool is_notable_part(double area_share, size_t triangles, size_t all_triangles) {
+    return area_share > NOTABLE_AREA_SHARE || (double)triangles > NOTABLE_TRIANGLE_SHARE * (double)all_triangles;
+}
+
+/* Opposed normals: opposed_normals.c */
+
+/* From this share of the faces on, the whole mesh counts as inverted, and nothing else is looked for. */
+#define OPPOSED_THROUGHOUT_SHARE 0.9
+
+/* A connected piece with this many opposed faces is a fault by itself. Fewer blames the crumbs of a scan. */
+enum { SMALLEST_OPPOSED_PIECE = 8 };
+
+/* A transform that reached only the positions: lost_transform.c */
+
+/* Where faces meet more steeply than this, the normal depends too much on their weights to be evidence. */
+#define WIDEST_FAN_DEGREES 35.0
+
+/* The least mean error that a transform is sought for. Less fits one to the rounding of normals in bytes. */
+#define LEAST_TRANSFORM_DEGREES 2.0
+
+/* Normals outside their faces' cone: normal_deviation.c and normal_faults.c */
+
+/* Less than this is rounding, or another idea of the surface. */
+#define DEVIATION_LEAST_DEGREES 4.0
+
+/* One side of a smooth-shaded cube, cut out by its material, has normals this far off its only face. */
+#define BORDER_ALLOWANCE_DEGREES 55.0
+
+/* A polygon that is not plane has at most this many triangles. More takes a bent ribbon with one normal for a polygon;
+ * fewer blames warped n-gons. */
+enum { MOST_WARPED_TRIANGLES = 10 };
+
+/* What is wrong for one normal where the normals curve, and where they are flat. Decimation and baking leave curved
+ * meshes noisy, so less warns of every scan. */
+#define STRAY_CURVED_DEGREES 25.0
+#define STRAY_FLAT_DEGREES 10.0
+
+/* Strays on less than this share of the area are specks, which most scans have. */
+#define LEAST_STRAY_AREA 1e-4
+
+/* This much is an error for the first share of the normals, and the least deviation is a warning for the second. */
+#define SEVERE_DEGREES 8.0
+#define SEVERE_SHARE (1.0 / 3)
+#define DRIFTING_SHARE 0.2
+
+/* Fewer stale normals than this may be the inside of a few polygons that are not plane. They must also cover this share
+ * of the area. */
+enum { FEWEST_STALE = 12 };
+#define LEAST_STALE_AREA 0.01
+
+/* Normals that all lean one way: leaning_normals.c */
+
+/* A normal within this of a usual weighting of its faces was made so. Less misses normals that were stored in bytes;
+ * more lets wrong ones match by chance. */
+#define WEIGHTING_MATCH_DEGREES 1.25
+
+/* How often the lean is averaged with the neighbouring triangles'. Four passes reach about 17 vertices. More blurs a
+ * small patch away; fewer lets noise agree by chance. */
+enum { LEAN_PASSES = 4 };
+
+/* The least mean lean that is a fault. Less blames the bias of baked and decimated normals; more passes real turns. */
+#define LEAST_LEAN_DEGREES 3.0
+
+/* The mean lean must be this share of the mean size of the leans, which is 1 if all agree. Less takes noise for a
+ * patch; more misses a patch on a noisy mesh. */
+#define LEAST_LEAN_COHERENCE 0.8
+
+/* And this share of the triangles nearby must take part. Less blames a single edited normal; more misses a patch of a
+ * few vertices. */
+#define LEAST_LEAN_SUPPORT 0.25
+
+/* At a border or a hard edge, faces beyond it may have had their say. So this share of the turn between a triangle's
+ * normals is allowed there. Less blames a smooth surface that is cut up by its materials; more hides turns in strips.
+ */
+#define BORDER_LEAN_SHARE 0.3

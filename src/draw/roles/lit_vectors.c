@@ -1,0 +1,219 @@
+/* In dot(n, l) * diffuse + pow(dot(n, h), s) + dot(t, h), four vectors meet another, and only n is a normal. It is told
+ * by its provenance (provenance.c), and never by how well it fits the surface, since a wrong normal must be found too:
+ * l is the way to a lamp, h is made of that, and t lies across the normal that the mesh hands in.
+ *
+ * Several normals may be left. Those that share a source, such as a normal and its mapped form, are one family, for
+ * which the one with the most in it stands. Each other family is judged as well. */
+#include "draw/roles/lit_vectors.h"
+
+#include <stdlib.h>
+
+#include "base/thresholds/roles.h"
+
+typedef struct {
+    const shader_vectors *vectors;
+    const sampling *sampling;
+    dependencies position, stored; /* the bits of those two attributes */
+    bool is_sheet;
+} normal_search;
+
+/* What the other vectors of its products are. */
+typedef struct {
+    bool eye, lamp, sun, unit_sun, half_way;
+    bool is_light_itself; /* a half vector that it meets was made from it */
+    uint32_t proven_spaces;
+} partners;
+
+static double least_off_surface(const shader_vector *v) { return v->off_surface[v->best_space]; }
+
+static bool is_light_of(const shader_vector *v, const shader_vector *half) {
+    return angle_between_lines(v->values[0], vector_mirrored_in(half->half_way_from->values[0], half->values[0])) <
+           SAME_ANGLE;
+}
+
+static void add_partner(const normal_search *search, const shader_vector *v, const shader_vector *other,
+                        partners *met) {
+    /* Many shaders take the way to the eye from where the vertex was before they displaced it. */
+    const bool is_from_rest =
+        other->is_unit && !other->is_constant && other->attributes && other->attributes == search->position;
+    const bool is_sun = other->is_constant && !(other->made_of & (search->stored | FROM_ACROSS));
+    met->sun |= is_sun;
+    met->unit_sun |= is_sun && other->is_unit;
+    met->eye |= other->radial && other->points_to_eye;
+    met->lamp |= (other->radial && !other->points_to_eye) || (is_from_rest && !other->radial && !other->is_made_of_way);
+    met->half_way |= other->half_way_from != NULL;
+    met->is_light_itself |= other->half_way_from && is_light_of(v, other);
+    if (other->is_way && (!other->focus_is_inside || least_off_surface(other) > RELATED_ANGLE))
+        met->proven_spaces |= other->radial;
+}
+
+static partners find_partners(const normal_search *search, size_t index) {
+    const shader_vectors *all = search->vectors;
+    partners met = {0};
+    for (const vector_product *dot = all->products.items; dot < all->products.items + all->products.count; dot++)
+        if (dot->a == index || dot->b == index)
+            add_partner(search, &all->list.items[index], &all->list.items[dot->a + dot->b - index], &met);
+    return met;
+}
+
+/* A constant can be a normal only of a surface that faces one way. A sky dome's is the sun. */
+static bool is_sheet(const sampling *s) {
+    dvec3 sum = {0};
+    for (size_t i = 0; i < s->count; i++) {
+        const dvec3 face = s->position ? sampling_rest_face(s, s->position, i) : sampling_face(s, i, DMAT3_IDENTITY);
+        if (dvec3_is_finite(face))
+            sum = dvec3_add(sum, face);
+    }
+    return dvec3_length(sum) > SHEET_FLATNESS * (double)s->count;
+}
+
+static bool is_constant_normal(const normal_search *search, const shader_vector *v, partners met) {
+    return v->is_unit && !met.is_light_itself && (met.half_way || met.lamp || search->is_sheet) &&
+           (v->dependencies || met.half_way || met.lamp || met.eye);
+}
+
+static bool has_negative_part(const sampling *s, const shader_vector *v) {
+    bool negative = false;
+    for (size_t i = 0; i < s->count; i++)
+        negative |= v->values[i].x < 0 || v->values[i].y < 0 || v->values[i].z < 0;
+    return negative;
+}
+
+/* Colours, positions and the insides of noise are multiplied by constants too, so one that is not of unit length needs
+ * more to show for itself. */
+static bool is_computed_normal(const normal_search *search, const shader_vector *v, partners met) {
+    if (v->is_unit)
+        return v->normalised || !(v->made_of & search->position) || least_off_surface(v) < RELATED_ANGLE;
+    const bool meets_direction = met.lamp || met.half_way || met.unit_sun;
+    const bool is_attribute = v->made_of & FROM_INPUTS && !(v->made_of & (search->position | ~FROM_INPUTS));
+    return meets_direction && !(v->dependencies & FROM_PATTERN) && is_attribute &&
+           has_negative_part(search->sampling, v);
+}
+
+static normal_origin find_origin(const normal_search *search, const shader_vector *v, partners met) {
+    if (!(met.eye || met.lamp || met.sun || met.half_way) || v->is_way || v->half_way_from)
+        return ORIGIN_NONE;
+    const bool is_direction = v->is_unit || v->normalised;
+    if (v->is_made_of_way)
+        return is_direction && !v->is_constant ? ORIGIN_TRACED : ORIGIN_NONE;
+    if (v->made_of & search->stored &&
+        (is_direction || !(v->made_of & search->position) || least_off_surface(v) < RELATED_ANGLE))
+        return ORIGIN_MESH;
+    if (v->made_of & FROM_ACROSS && is_direction)
+        return ORIGIN_MESH;
+    if (v->is_constant && !(v->made_of & ~search->position))
+        return is_constant_normal(search, v, met) ? ORIGIN_CONSTANT : ORIGIN_NONE;
+    if (v->radial && v->made_of & search->position)
+        return v->is_unit ? ORIGIN_SPHERE : ORIGIN_NONE;
+    return is_computed_normal(search, v, met) ? ORIGIN_COMPUTED : ORIGIN_NONE;
+}
+
+static lit_vector describe_use(const normal_search *search, size_t index) {
+    const shader_vector *v = &search->vectors->list.items[index];
+    const partners met = find_partners(search, index);
+    const lit_vector use = {.vector = v,
+                            .origin = find_origin(search, v, met),
+                            .meets_source = met.lamp || met.sun || met.half_way,
+                            .is_doubtful = !met.half_way && (!v->dependencies || !(met.lamp || met.sun)),
+                            .proven_spaces = met.proven_spaces};
+    return use;
+}
+
+static double mean_angle(const sampling *s, const shader_vector *a, const shader_vector *b) {
+    double sum = 0;
+    for (size_t i = 0; i < s->count; i++)
+        sum += angle_between_lines(a->values[i], b->values[i]);
+    return sum / (double)s->count;
+}
+
+static int count_sources(const shader_vector *v) { return __builtin_popcountll(v->made_of); }
+
+/* The normal as the mesh hands it to that stage: the first of the vectors that are made of it and of least else. */
+static const shader_vector *find_root(const normal_search *search, bool in_fragment) {
+    const shader_vector *root = NULL, *first = search->vectors->list.items;
+    for (const shader_vector *v = first; v < first + search->vectors->list.count; v++) {
+        const bool is_of_mesh = v->made_of & (search->stored ? search->stored : FROM_ACROSS);
+        if (v->in_fragment != in_fragment || !is_of_mesh || !v->normalised || v->is_way || v->is_made_of_way)
+            continue;
+        if (!root || count_sources(v) < count_sources(root) ||
+            (count_sources(v) == count_sources(root) && v->refs[0] < root->refs[0]))
+            root = v;
+    }
+    return root;
+}
+
+/* Of two that lie across each other, it is the one further from the root, or with no root the one made later. */
+static bool is_tangent_of(const normal_search *search, const shader_vector *v, const shader_vector *other) {
+    const sampling *s = search->sampling;
+    if (v->in_fragment != other->in_fragment || mean_angle(s, v, other) < TANGENT_ANGLE)
+        return false;
+    const shader_vector *root = find_root(search, v->in_fragment);
+    return root ? mean_angle(s, v, root) > mean_angle(s, other, root) : v->refs[0] > other->refs[0];
+}
+
+static void drop_tangents(const normal_search *search, lit_vector *uses, size_t count) {
+    for (lit_vector *use = uses; use < uses + count; use++)
+        for (const lit_vector *other = uses; use->origin && other < uses + count; other++)
+            if (other->origin && other->origin <= use->origin && use->origin <= ORIGIN_COMPUTED &&
+                is_tangent_of(search, use->vector, other->vector))
+                use->origin = ORIGIN_NONE;
+}
+
+static bool has_more_in_it(const shader_vector *a, const shader_vector *b) {
+    return a->made_of != b->made_of && (a->made_of & b->made_of) == b->made_of;
+}
+
+static bool outranks(const lit_vector *a, const lit_vector *b) {
+    const shader_vector *u = a->vector, *v = b->vector;
+    if (a->origin != b->origin)
+        return a->origin < b->origin;
+    /* Nothing in the shader sets one constant apart from another. */
+    if (a->origin == ORIGIN_CONSTANT)
+        return a->is_doubtful != b->is_doubtful ? b->is_doubtful : least_off_surface(u) < least_off_surface(v);
+    if (u->in_fragment != v->in_fragment)
+        return u->in_fragment;
+    if (has_more_in_it(u, v) || has_more_in_it(v, u))
+        return has_more_in_it(u, v);
+    if (a->meets_source != b->meets_source)
+        return a->meets_source;
+    /* Engines light with one normal in two spaces. The first made is nearest to what the author wrote. */
+    return u->refs[0] < v->refs[0];
+}
+
+/* A formula of the position alone may be a way to the eye that could not be recognised, so it is not among them. */
+static bool is_another_normal(const normal_search *search, const lit_vectors *found, const lit_vector *use) {
+    const shader_vector *v = use->vector;
+    bool is_new = use->origin == ORIGIN_MESH || (use->origin == ORIGIN_COMPUTED && v->is_unit &&
+                                                 v->attributes & FROM_PATTERN && !(v->attributes & FROM_TEXTURE));
+    for (size_t i = 0; is_new && i < found->count; i++) {
+        const shader_vector *known = found->items[i].vector;
+        is_new = v->in_fragment == known->in_fragment && !(v->dependencies & known->dependencies & FROM_INPUTS) &&
+                 mean_angle(search->sampling, v, known) > SAME_ANGLE;
+    }
+    return is_new;
+}
+
+lit_vectors lit_vectors_find(const shader_vectors *vectors, const pipeline *p, const sampling *s) {
+    const normal_search search = {.vectors = vectors,
+                                  .sampling = s,
+                                  .position = s->position ? probe_input_bit(&p->vertex, s->position->name) : 0,
+                                  .stored = s->normal ? probe_input_bit(&p->vertex, s->normal->name) : 0,
+                                  .is_sheet = is_sheet(s)};
+    const size_t count = vectors->list.count;
+    lit_vector *uses = NEW(lit_vector, count);
+    for (size_t i = 0; i < count; i++)
+        uses[i] = describe_use(&search, i);
+    drop_tangents(&search, uses, count);
+    lit_vectors found = {0};
+    for (const lit_vector *best = uses; best && found.count < MOST_LIT_NORMALS;) {
+        best = NULL;
+        for (const lit_vector *use = uses; use < uses + count; use++)
+            if (use->origin && (!found.count || is_another_normal(&search, &found, use)) &&
+                (!best || outranks(use, best)))
+                best = use;
+        if (best)
+            found.items[found.count++] = *best;
+    }
+    free(uses);
+    return found;
+}

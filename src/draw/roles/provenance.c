@@ -1,0 +1,180 @@
+/* A value is *made of* another if arithmetic carries the one into the other. That is less than resting on it. A mapped
+ * normal rests on the eye through the parallax of its lookup, a two-sided one through a choice of sign, and a flat one
+ * through the position that it differentiates; but none is made of the way to the eye, as a half vector or a reflection
+ * is. So marks are carried forward over the tapes, and stop at lookups, conditions and screen derivatives.
+ *
+ * This is done twice: with a mark for each attribute, and then with one for every normalised way to a lamp or the eye.
+ */
+#include "draw/roles/provenance.h"
+
+#include <stdlib.h>
+
+#include "base/thresholds/roles.h"
+
+#define FROM_WAY ((dependencies)1)
+
+/* For each node of the two stages. */
+typedef struct {
+    dependencies *vertex, *fragment;
+} marks;
+
+static marks marks_create(const pipeline *p) {
+    return (marks){NEW(dependencies, p->vertex.tape->nodes.count), NEW(dependencies, p->fragment.tape->nodes.count)};
+}
+
+static void marks_free(marks *all) {
+    free(all->vertex);
+    free(all->fragment);
+}
+
+static dependencies marks_of(const marks *all, const shader_vector *v) {
+    const dependencies *stage = v->in_fragment ? all->fragment : all->vertex;
+    return stage[v->refs[0]] | stage[v->refs[1]] | stage[v->refs[2]];
+}
+
+/* To free(). */
+static bool *find_stops(const tape *t) {
+    bool *stops = NEW(bool, t->nodes.count);
+    for (ref r = 0; r < t->nodes.count; r++)
+        stops[r] = tape_at(t, r)->type == TYPE_BOOL || tape_is(t, r, OP_TEXEL) || tape_is(t, r, OP_SCREEN_DERIVATIVE);
+    for (size_t i = 0; i < 4 * t->lookups.count; i++)
+        stops[t->lookups.items[i / 4].out[i % 4]] = true;
+    for (size_t i = 0; i < t->placeholder_values.count; i++)
+        stops[t->placeholder_values.items[i]] = true;
+    return stops;
+}
+
+/* `lost` may be NULL, and otherwise has for each node the marks that do not pass it. */
+static void carry_forward(const tape *t, const dependencies *lost, dependencies *of_node) {
+    bool *stops = find_stops(t);
+    for (ref r = 0; r < t->nodes.count; r++) {
+        const tape_node *node = tape_at(t, r);
+        for (int k = 0; !stops[r] && k < op_table[node->op].operands; k++)
+            of_node[r] |= of_node[node->operands[k]] & ~(lost ? lost[r] : 0);
+    }
+    free(stops);
+}
+
+static void carry_through_stages(const pipeline *p, const dependencies *lost_in_vertex, marks *all) {
+    carry_forward(p->vertex.tape, lost_in_vertex, all->vertex);
+    const tape *t = p->fragment.tape;
+    dependencies *of_input = NEW(dependencies, t->inputs.count);
+    for (size_t i = 0; i < p->fragment.inputs.count; i++) {
+        const probe_input *input = &p->fragment.inputs.items[i];
+        for (size_t k = 0; p->varyings[i] && k < input->variable->count; k++)
+            of_input[input->first + k] = all->vertex[p->varyings[i][k]];
+    }
+    for (ref r = 0; r < t->nodes.count; r++)
+        if (tape_is(t, r, OP_INPUT))
+            all->fragment[r] |= of_input[tape_at(t, r)->detail];
+    free(of_input);
+    carry_forward(t, NULL, all->fragment);
+}
+
+/* A position that is pushed along the normal is still only a position, and so is the noise that pushes it. */
+static dependencies *find_lost_in_position(const pipeline *p, const sampling *s) {
+    const tape *t = p->vertex.tape;
+    const dependencies position = s->position ? probe_input_bit(&p->vertex, s->position->name) : 0;
+    bool *moving = tape_find_live(t, p->clip, 4);
+    dependencies *lost = NEW(dependencies, t->nodes.count);
+    for (ref r = 0; r < t->nodes.count; r++)
+        if (moving[r] && p->vertex.dependencies[r] & (position | FROM_PATTERN))
+            lost[r] = FROM_INPUTS & ~position;
+    free(moving);
+    return lost;
+}
+
+static void mark_sources(const probe *stage, bool marks_inputs, dependencies *of_node) {
+    bool *stops = find_stops(stage->tape);
+    for (ref r = 0; r < stage->tape->nodes.count; r++) {
+        if (tape_is(stage->tape, r, OP_INPUT) && marks_inputs)
+            of_node[r] = stage->dependencies[r] & FROM_INPUTS;
+        else if (tape_is(stage->tape, r, OP_SCREEN_DERIVATIVE))
+            of_node[r] = FROM_ACROSS;
+        else if (stops[r] && tape_at(stage->tape, r)->type != TYPE_BOOL)
+            of_node[r] = stage->dependencies[r] & FROM_TEXTURE;
+    }
+    free(stops);
+}
+
+void provenance_find_sources(shader_vectors *found, const pipeline *p, const sampling *s) {
+    marks all = marks_create(p);
+    mark_sources(&p->vertex, true, all.vertex);
+    mark_sources(&p->fragment, false, all.fragment);
+    dependencies *lost = find_lost_in_position(p, s);
+    carry_through_stages(p, lost, &all);
+    for (shader_vector *v = found->list.items; v < found->list.items + found->list.count; v++)
+        v->made_of = marks_of(&all, v);
+    for (size_t i = 0; i < found->colours.count; i++)
+        found->colour_made_of |= all.fragment[found->colours.items[i]];
+    free(lost);
+    marks_free(&all);
+}
+
+static bool is_part_of(const ref parts[3], ref r) { return r == parts[0] || r == parts[1] || r == parts[2]; }
+
+/* The vector of which node `r` is a component divided by the length, as in normalize(); otherwise NULL. */
+static const ref *normalised_at(const tape *t, ref r) {
+    const tape_node *node = tape_at(t, r);
+    for (int k = 0; k < 2 && (node->op == OP_MUL || node->op == OP_DIV); k++) {
+        const tape_node *root = tape_at(t, node->operands[k]);
+        if ((root->op != OP_RSQRT && root->op != OP_SQRT) || !tape_is(t, root->operands[0], OP_DOT))
+            continue;
+        const ref *vector = t->dots.items[tape_at(t, root->operands[0])->detail].a;
+        if (is_part_of(vector, node->operands[1 - k]))
+            return vector;
+    }
+    return NULL;
+}
+
+static void mark_normalised_ways(const shader_vectors *found, const tape *t, bool in_fragment, dependencies *of_node) {
+    for (ref r = 0; r < t->nodes.count; r++) {
+        const ref *vector = normalised_at(t, r);
+        const shader_vector *v = vector ? vectors_find(found, in_fragment, vector) : NULL;
+        if (v && v->is_way)
+            of_node[r] = FROM_WAY;
+    }
+}
+
+/* Whether mirroring the line of `way` in that of `half` gives a constant, as a sun is, or the line of another way. */
+static bool is_half_way_from(const shader_vectors *found, const sampling *s, const shader_vector *half,
+                             const shader_vector *way) {
+    dvec3 mirrored[MOST_SITES];
+    bool is_constant = true;
+    for (size_t i = 0; i < s->count; i++) {
+        mirrored[i] = vector_mirrored_in(way->values[i], half->values[i]);
+        is_constant &= angle_between_lines(mirrored[i], mirrored[0]) < SAME_ANGLE;
+    }
+    for (const shader_vector *other = found->list.items; other < found->list.items + found->list.count; other++) {
+        bool is_same = other->is_way && other != way;
+        for (size_t i = 0; is_same && i < s->count; i++)
+            is_same = angle_between_lines(mirrored[i], other->values[i]) < SAME_ANGLE;
+        if (is_same)
+            return true;
+    }
+    return is_constant;
+}
+
+void provenance_find_ways(shader_vectors *found, const pipeline *p, const sampling *s) {
+    shader_vector *const first = found->list.items, *const end = first + found->list.count;
+    const dependencies position = s->position ? probe_input_bit(&p->vertex, s->position->name) : 0;
+    const dependencies stored = s->normal ? probe_input_bit(&p->vertex, s->normal->name) : 0;
+    /* With no other source of a normal, the way from a sphere's centre may be one. */
+    const bool has_source = found->colour_made_of & (stored | FROM_ACROSS);
+    for (shader_vector *v = first; v < end; v++) {
+        const bool is_from_place = v->made_of & position || (!position && v->made_of && !v->is_of_sphere);
+        v->is_way = v->radial && is_from_place && !(v->is_of_sphere && (!has_source || v->made_of & stored));
+    }
+    marks all = marks_create(p);
+    mark_normalised_ways(found, p->vertex.tape, false, all.vertex);
+    mark_normalised_ways(found, p->fragment.tape, true, all.fragment);
+    carry_through_stages(p, NULL, &all);
+    for (shader_vector *v = first; v < end; v++) {
+        v->is_made_of_way = !v->is_way && marks_of(&all, v);
+        const bool may_be_half = v->is_made_of_way && !(v->made_of & (stored | FROM_ACROSS | FROM_TEXTURE));
+        for (const shader_vector *way = first; may_be_half && !v->half_way_from && way < end; way++)
+            if (way->is_way && is_half_way_from(found, s, v, way))
+                v->half_way_from = way;
+    }
+    marks_free(&all);
+}

@@ -1,0 +1,139 @@
+/* connected_pieces.c has marked the faces that are wound against their piece. Here it is decided whether that is
+ * clearly a fault: it is not where most of them fold back on their neighbours, as in a scan, or where two sheets only
+ * touch. A closed piece with a negative volume is inside out, unless another piece encloses it, for then it is a
+ * hollow. */
+#include "geometry/consistency/face_sides.h"
+
+#include <stdlib.h>
+
+#include "geometry/consistency/connected_pieces.h"
+
+/* Pieces against which each inward one is tried, to see whether it is a hollow in them. */
+enum { MOST_ENCLOSERS = 2000 };
+
+/* Between a flipped face and its neighbour: put right, they would meet in a wedge of under 25°. */
+#define FOLD_COSINE 0.9
+
+/* Two sheets that merely touch at an angle, as a wall does a floor, need not face alike. */
+static bool is_one_surface(const measured_mesh *m, const mesh_piece *piece) {
+    size_t rim = 0, contact = 0, smooth = 0;
+    for (size_t i = 0; i < piece->count; i++) {
+        size_t t = piece->triangles[i];
+        for (size_t edge = 3 * t; m->faces[t].turned && edge < 3 * t + 3; edge++) {
+            if (!pieces_are_joined(m, edge)) {
+                rim++;
+            } else if (!topology_agrees(&m->links, edge)) {
+                contact++;
+                smooth +=
+                    dvec3_dot(measured_face_normal(m, t), measured_face_normal(m, m->links.across[edge] / 3)) < -0.7;
+            }
+        }
+    }
+    return contact > rim || 2 * smooth >= contact;
+}
+
+/* Scans and decimation leave faces that fold back on their neighbours, and have no side that is clearly the outside. */
+static bool is_tangled(const measured_mesh *m, size_t triangle) {
+    for (size_t edge = 3 * triangle; edge < 3 * triangle + 3; edge++) {
+        size_t other = m->links.across[edge] / 3;
+        if (pieces_are_joined(m, edge) && !m->faces[other].turned &&
+            dvec3_dot(measured_face_normal(m, triangle), measured_face_normal(m, other)) > FOLD_COSINE)
+            return true;
+    }
+    return m->faces[triangle].facing == FACING_SIDEWAYS;
+}
+
+static void classify_turned(const measured_mesh *m, const mesh_piece *piece, uint8_t *sides) {
+    size_t turned = 0, tangled = 0;
+    for (size_t i = 0; i < piece->count; i++) {
+        size_t t = piece->triangles[i];
+        turned += m->faces[t].turned && m->faces[t].reliable;
+        tangled += m->faces[t].turned && m->faces[t].reliable && is_tangled(m, t);
+    }
+    bool clearly = turned > 2 * tangled && (!piece->rim || is_one_surface(m, piece));
+    for (size_t i = 0; i < piece->count && !piece->one_sided; i++)
+        sides[piece->triangles[i]] = (uint8_t)(SIDE_KNOWN | (m->faces[piece->triangles[i]].turned ? SIDE_TURNED : 0) |
+                                               (clearly ? SIDE_CLEARLY : 0) | (piece->rim ? 0 : SIDE_CLOSED));
+}
+
+typedef struct {
+    const mesh_piece *piece;
+    dvec3 low, high;
+} solid;
+
+typedef LIST(solid) solid_list;
+
+static solid solid_of(const measured_mesh *m, const mesh_piece *piece) {
+    dvec3 start = measured_position(m, 3 * (size_t)piece->triangles[0]);
+    solid body = {piece, start, start};
+    for (size_t i = 0; i < 3 * (size_t)piece->count; i++) {
+        dvec3 position = measured_position(m, 3 * (size_t)piece->triangles[i / 3] + i % 3);
+        body.low = dvec3_min(body.low, position);
+        body.high = dvec3_max(body.high, position);
+    }
+    return body;
+}
+
+/* By the solid angle that the piece fills round the point (Van Oosterom and Strackee, 1983). */
+static bool encloses(const measured_mesh *m, const mesh_piece *piece, dvec3 point) {
+    double half_angle = 0;
+    for (size_t i = 0; i < piece->count; i++) {
+        dvec3 p[3];
+        measured_corners(m, piece->triangles[i], p);
+        for (size_t c = 0; c < 3; c++)
+            p[c] = dvec3_normalize(dvec3_sub(p[c], point));
+        half_angle += atan2(dvec3_dot(p[0], dvec3_cross(p[1], p[2])),
+                            1 + dvec3_dot(p[0], p[1]) + dvec3_dot(p[1], p[2]) + dvec3_dot(p[2], p[0]));
+    }
+    return !(fabs(half_angle) < M_PI);
+}
+
+static bool is_below(dvec3 a, dvec3 b) { return a.x <= b.x && a.y <= b.y && a.z <= b.z; }
+
+/* The inner wall of a hollow solid rightly faces inward. */
+static bool is_hollow_of(const measured_mesh *m, const solid *inner, const solid_list *solids, size_t *budget) {
+    for (size_t i = 0; i < solids->count && i < MOST_ENCLOSERS; i++) {
+        const solid *outer = &solids->items[i];
+        if (!is_below(outer->low, inner->low) || !is_below(inner->high, outer->high))
+            continue;
+        if (*budget < outer->piece->count)
+            return true;
+        *budget -= outer->piece->count;
+        if (encloses(m, outer->piece, measured_position(m, 3 * (size_t)inner->piece->triangles[0])))
+            return true;
+    }
+    return false;
+}
+
+/* One whose normals point outward is `normals-inverted` instead. */
+static bool is_shaded_as_wound(const measured_mesh *m, const mesh_piece *piece) {
+    size_t against = 0;
+    for (size_t i = 0; i < piece->count; i++)
+        against += m->faces[piece->triangles[i]].facing == FACING_AGAINST;
+    return 2 * against < piece->count;
+}
+
+static void classify_inward(const measured_mesh *m, uint8_t *sides) {
+    solid_list outward = {0}, inward = {0};
+    for (const mesh_piece *piece = m->pieces.items; piece < m->pieces.items + m->pieces.count; piece++) {
+        double volume = piece->rim ? 0 : piece_volume(m, piece);
+        if (volume > 0)
+            LIST_ADD(outward, solid_of(m, piece));
+        else if (volume < 0 && is_shaded_as_wound(m, piece))
+            LIST_ADD(inward, solid_of(m, piece));
+    }
+    size_t budget = 16 * m->part->triangle_count;
+    for (const solid *body = inward.items; body < inward.items + inward.count; body++)
+        for (size_t i = is_hollow_of(m, body, &outward, &budget) ? body->piece->count : 0; i < body->piece->count; i++)
+            sides[body->piece->triangles[i]] |= SIDE_INWARD;
+    free(outward.items);
+    free(inward.items);
+}
+
+uint8_t *face_sides_classify(const measured_mesh *m) {
+    uint8_t *sides = NEW(uint8_t, m->part->triangle_count);
+    for (size_t i = 0; i < m->pieces.count; i++)
+        classify_turned(m, &m->pieces.items[i], sides);
+    classify_inward(m, sides);
+    return sides;
+}

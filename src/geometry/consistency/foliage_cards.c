@@ -1,0 +1,93 @@
+/* A card is a connected piece with at least one open edge for every two triangles, such as a quad or a strip. The cards
+ * of a mesh are taken together. Their normals count as bent on purpose if over a tenth of them leave their faces, and
+ * either the material is cut out by its alpha or most of the normals follow one pattern: all upward, or all away from
+ * the cards' centre. */
+#include "geometry/consistency/foliage_cards.h"
+
+/* The share of the cards' normals that must follow the pattern. */
+#define MOST_NORMALS 0.85
+
+/* Triangles in the two sides of a card. */
+enum { MOST_FOLDED = 256 };
+
+typedef struct {
+    size_t cards, corners;
+    size_t along_y, along_z, outward; /* corners whose normals point so */
+    dvec3 centre, first_face;
+    bool crossed; /* not all the cards are parallel */
+} card_counts;
+
+/* Up to four quads each way, or a strip of any length. A fold is the edge of a card that has a back of its own. */
+static bool is_card(const measured_mesh *m, const mesh_piece *piece) {
+    size_t rim = piece->rim;
+    for (size_t i = 0; piece->count <= MOST_FOLDED && 2 * rim < piece->count && i < 3 * (size_t)piece->count; i++) {
+        size_t t = piece->triangles[i / 3];
+        uint32_t other = m->links.across[3 * t + i % 3];
+        rim += other < EDGE_CROWDED && topology_agrees(&m->links, other) &&
+               dvec3_dot(measured_face_normal(m, t), measured_face_normal(m, other / 3)) < -0.999;
+    }
+    return 2 * rim >= piece->count;
+}
+
+static void count_directions(const measured_mesh *m, card_counts *counts) {
+    for (size_t corner = 0; corner < 3 * m->part->triangle_count; corner++) {
+        if (!m->faces[corner / 3].bent)
+            continue;
+        dvec3 normal = measured_normal(m, m->part->indices[corner]);
+        dvec3 radius = dvec3_normalize(dvec3_sub(measured_position(m, corner), counts->centre));
+        counts->along_y += normal.y > 0.3;
+        counts->along_z += normal.z > 0.3;
+        counts->outward += dvec3_dot(normal, radius) > 0.5;
+    }
+}
+
+static void add_card(const measured_mesh *m, const mesh_piece *piece, card_counts *counts) {
+    dvec3 face = measured_face_normal(m, piece->triangles[0]);
+    if (!m->faces[piece->triangles[0]].reliable)
+        face = counts->first_face;
+    else if (!counts->cards++)
+        counts->first_face = face;
+    counts->crossed |= dvec3_length(dvec3_cross(face, counts->first_face)) > 0.25;
+    for (size_t i = 0; i < piece->count; i++) {
+        size_t t = piece->triangles[i];
+        m->faces[t].bent = m->faces[t].area > 0;
+        for (size_t corner = 3 * t; m->faces[t].bent && corner < 3 * t + 3; corner++)
+            counts->centre = dvec3_add_scaled(counts->centre, dvec3_sub(measured_position(m, corner), counts->centre),
+                                              1 / (double)++counts->corners);
+    }
+}
+
+static bool are_bent_on_purpose(const measured_mesh *m, card_counts *counts) {
+    const model_material *material = m->part->material;
+    if (material->cut_out)
+        return true;
+    count_directions(m, counts);
+    size_t enough = (size_t)(MOST_NORMALS * (double)counts->corners);
+    if (counts->along_y > enough && (counts->crossed || material->double_sided))
+        return true;
+    return counts->crossed && (counts->along_z > enough || (counts->outward > enough && counts->cards >= 4));
+}
+
+/* Cards whose normals are their faces' own have nothing to be excused for, and are judged like any other face. */
+static bool has_bent_normals(const measured_mesh *m) {
+    size_t cards = 0, bent = 0;
+    for (size_t corner = 0; corner < 3 * m->part->triangle_count; corner++) {
+        if (!m->faces[corner / 3].bent)
+            continue;
+        dvec3 normal = measured_normal(m, m->part->indices[corner]);
+        cards++;
+        bent += fabs(dvec3_dot(normal, measured_face_normal(m, corner / 3))) < 0.997;
+    }
+    return 10 * bent > cards;
+}
+
+void foliage_cards_find(const measured_mesh *m) {
+    card_counts counts = {0};
+    for (size_t i = 0; m->part->normals && i < m->pieces.count; i++)
+        if (is_card(m, &m->pieces.items[i]))
+            add_card(m, &m->pieces.items[i], &counts);
+    if (!counts.corners || (has_bent_normals(m) && are_bent_on_purpose(m, &counts)))
+        return;
+    for (size_t t = 0; t < m->part->triangle_count; t++)
+        m->faces[t].bent = false;
+}

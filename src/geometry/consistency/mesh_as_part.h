@@ -1,0 +1,8 @@
+/* A mesh that is drawn, in the form in which a model's is measured. */
+#pragma once
+
+#include "geometry/mesh/mesh.h"
+#include "geometry/model/model.h"
+
+/* A copy of the first of the mesh's `instances`, which lie one after another in each of its parts. */
+model_mesh mesh_as_part(const mesh *geometry, size_t instances, arena *pool);

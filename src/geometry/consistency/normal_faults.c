@@ -1,0 +1,155 @@
+/* Four tests, from the plainest fault to the subtlest: normals that oppose their faces (opposed_normals.c), one linear
+ * map that reached only the positions (lost_transform.c), single normals outside the cone of their faces
+ * (normal_deviation.c), and patches that lean one way inside those cones (leaning_normals.c). This file weighs what the
+ * last two find by how much of the mesh it covers. */
+#include "geometry/consistency/normal_faults.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/measure/stats.h"
+#include "base/thresholds/consistency.h"
+#include "geometry/consistency/fan_cone.h"
+#include "geometry/consistency/leaning_normals.h"
+#include "geometry/consistency/normal_deviation.h"
+
+static bool is_drifting(const normal_deviation *at) { return (double)at->excess > DEVIATION_LEAST_DEGREES; }
+
+static bool is_stale(const normal_deviation *at) { return at->setting == DEVIATION_STALE && is_drifting(at); }
+
+static bool is_stray(const normal_deviation *at) {
+    return (double)at->excess > (at->setting == DEVIATION_CURVED ? STRAY_CURVED_DEGREES : STRAY_FLAT_DEGREES);
+}
+
+static deviation_kind weigh_deviations(const measured_mesh *m, const normal_deviation *deviations) {
+    double judged = 0, drifting = 0, severe = 0, stale = 0, stray_area = 0, stale_area = 0;
+    for (const normal_deviation *at = deviations; at < deviations + m->part->vertex_count; at++) {
+        judged += !isnan(at->excess);
+        drifting += is_drifting(at);
+        severe += (double)at->excess > SEVERE_DEGREES;
+        stale += is_stale(at);
+    }
+    if (drifting == 0)
+        return DEVIATE_NOT;
+    for (size_t corner = 0; corner < 3 * m->part->triangle_count; corner++) {
+        const normal_deviation *at = &deviations[m->part->indices[corner]];
+        const double share = (double)m->faces[corner / 3].area / (3 * m->area);
+        stray_area += is_stray(at) ? share : 0;
+        stale_area += is_stale(at) ? share : 0;
+    }
+    if (stale >= FEWEST_STALE && stale_area > LEAST_STALE_AREA)
+        return DEVIATE_STALE;
+    if (severe >= SEVERE_SHARE * judged)
+        return DEVIATE_SEVERELY;
+    if (drifting >= DRIFTING_SHARE * judged)
+        return DEVIATE_SLIGHTLY;
+    return stray_area > LEAST_STRAY_AREA ? DEVIATE_AT_STRAYS : DEVIATE_NOT;
+}
+
+static bool lean_is_notable(const measured_mesh *m, const triangle_lean *leans) {
+    size_t count = 0;
+    double area = 0;
+    for (size_t t = 0; t < m->part->triangle_count; t++) {
+        if (leans[t].degrees > 0) {
+            count++;
+            area += (double)m->faces[t].area;
+        }
+    }
+    if (getenv("LEAN"))
+        fprintf(stderr, "LEAN tris %zu area %.3f count %.3f\n", m->part->triangle_count, area / m->area,
+                (double)count / (double)m->part->triangle_count);
+    return is_notable_part(area / m->area, count, m->part->triangle_count);
+}
+
+static double resolution_of(const measured_mesh *m, const triangle_lean *leans) {
+    float *limits = NEW(float, m->part->triangle_count);
+    for (size_t t = 0; t < m->part->triangle_count; t++)
+        limits[t] = leans[t].limit;
+    const double resolution = stats_95th_percentile(limits, m->part->triangle_count);
+    free(limits);
+    return resolution;
+}
+
+static double degrees_off_faces(const measured_mesh *m, size_t vertex) {
+    fan round;
+    fan_gather(m, vertex, true, &round);
+    return dvec3_angle(measured_normal(m, vertex), fan_axis(m, &round));
+}
+
+static void mark_transformed(const measured_mesh *m, normal_faults *found) {
+    found->deviation = DEVIATE_TRANSFORMED;
+    for (size_t i = 0; i < m->part->vertex_count; i++) {
+        const dvec3 stored = measured_normal(m, i);
+        const double degrees = dvec3_angle(stored, dmat3_apply(found->transform.map, stored));
+        found->deviates[i] = m->drawn[i] && degrees > LEAST_TRANSFORM_DEGREES;
+        if (found->deviates[i])
+            found->degrees = fmax(found->degrees, degrees);
+    }
+}
+
+static void mark_deviations(const measured_mesh *m, normal_faults *found) {
+    const size_t vertex_count = m->part->vertex_count;
+    normal_deviation *deviations = normal_deviation_measure(m);
+    bool *excused = NEW(bool, vertex_count);
+    for (size_t i = 0; i < vertex_count; i++)
+        excused[i] = deviations[i].setting == DEVIATION_POLYGON;
+    triangle_lean *leans = leaning_normals_measure(m, excused);
+    const bool has_lean = lean_is_notable(m, leans);
+    found->deviation = weigh_deviations(m, deviations);
+    if (has_lean && found->deviation < DEVIATE_SEVERELY)
+        found->deviation = DEVIATE_LEANING;
+
+    for (size_t i = 0; found->deviation && i < vertex_count; i++)
+        found->deviates[i] =
+            found->deviation == DEVIATE_AT_STRAYS ? is_stray(&deviations[i]) : is_drifting(&deviations[i]);
+    for (size_t corner = 0; has_lean && corner < 3 * m->part->triangle_count; corner++)
+        found->deviates[m->part->indices[corner]] |= leans[corner / 3].degrees > 0;
+    for (size_t i = 0; i < vertex_count; i++)
+        if (found->deviates[i])
+            found->degrees = fmax(found->degrees, degrees_off_faces(m, i));
+    if (!normal_faults_are_error(found))
+        found->resolution = resolution_of(m, leans);
+    free(leans);
+    free(excused);
+    free(deviations);
+}
+
+normal_faults normal_faults_find(const measured_mesh *m) {
+    normal_faults found = {
+        .opposed = opposed_normals_find(m), .deviates = NEW(bool, m->part->vertex_count), .resolution = NAN};
+    if (found.opposed == OPPOSED_THROUGHOUT)
+        return found;
+    if (lost_transform_find(m, &found.transform)) {
+        found.opposed = OPPOSED_NOWHERE; /* the transform accounts for those */
+        mark_transformed(m, &found);
+    } else {
+        mark_deviations(m, &found);
+    }
+    for (size_t i = 0; i < m->part->vertex_count; i++)
+        found.count += found.deviates[i];
+    return found;
+}
+
+void normal_faults_free(normal_faults *found) {
+    free(found->deviates);
+    *found = (normal_faults){0};
+}
+
+const char *normal_faults_describe(const normal_faults *found, const char *normals, arena *pool) {
+    switch (found->deviation) {
+    case DEVIATE_TRANSFORMED:
+        return arena_format(
+            pool, "The positions were %s without the normals: that puts %s off, by %.1f° on average and up to %.1f°.",
+            lost_transform_describe(found->transform.map, pool), normals, found->transform.mean, found->degrees);
+    case DEVIATE_STALE:
+        return arena_format(pool,
+                            "The surface bends while its normals stay the same: that puts %s off, by up to %.0f°.",
+                            normals, found->degrees);
+    case DEVIATE_LEANING:
+        return arena_format(pool, "Whole patches lean one way from their faces: that puts %s off, by up to %.0f°.",
+                            normals, found->degrees);
+    default:
+        return arena_format(pool, "The faces round them cannot account for %s, off by up to %.0f°.", normals,
+                            found->degrees);
+    }
+}
