@@ -4,7 +4,11 @@
 
 static const char *doubt_about_exclusions(const char *name, levels figures, bool at_pixels, arena *pool) {
     const stats *level = at_pixels ? figures.pixel : figures.vertex;
-    if (!level || !too_many_excluded(level->excluded, level->count))
+    if (!level)
+        return NULL;
+    /* A vertex is discarded if it is on nothing that can be seen. */
+    const size_t unseen = at_pixels || !level->count ? 0 : level->excluded_by[EXCLUDED_DISCARDED];
+    if (!too_many_excluded(level->excluded - unseen, level->count))
         return NULL;
     return arena_format(pool,
                         "%.0f%% of the %s of '%s' have no trustworthy reference, as on creases and tears; smooth the "

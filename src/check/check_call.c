@@ -107,7 +107,7 @@ static bool check_normal(const call_check_request *request, call_check *out, err
         return false;
     if (variant->status == VERDICT_PASS) {
         const analysis_request asked = analysis_of(request, out->chosen);
-        variant->doubts.of_pass = away_from_rest_doubt(out->chosen->frame, &asked, &variant->pool);
+        variant->doubts.of_pass = away_from_rest_doubt(out->chosen->frame, &asked, found->chain.names[0], &variant->pool);
     } else if (!out->chosen->done.fits_surface && found->doubt) {
         variant->doubts.of_failure = arena_format(&variant->pool, "%s", found->doubt);
     }

@@ -4,6 +4,7 @@
 #include "check/uniforms_away_from_rest.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "analysis/judge/uniforms_at_rest.h"
 #include "geometry/mesh/affine_fit.h"
@@ -50,7 +51,17 @@ static bool hides_stale_normals(const evaluated_frame *at_rest, const analysis_r
     return stale;
 }
 
-const char *away_from_rest_doubt(const evaluated_frame *frame, const analysis_request *request, arena *pool) {
+/* A vector that shares its block or its struct with the projection, as the terms of a map's projection do. */
+static bool is_part_of_camera(const draw *d, at_rest_group group, const char *projection) {
+    const char *dot = projection ? strrchr(projection, '.') : NULL;
+    bool all = dot;
+    for (size_t i = 0; all && i < group.count; i++)
+        all = !strncmp(group.names[i], projection, (size_t)(dot - projection) + 1) &&
+              module_find(d->vertex->module, STORAGE_UNIFORM, group.names[i])->rows > 1;
+    return all;
+}
+
+const char *away_from_rest_doubt(const evaluated_frame *frame, const analysis_request *request, const char *projection, arena *pool) {
     const draw *d = frame->draws->draw;
     if (!d->bindings.normal.name || empty_test_is_bent(d, frame->draws->surface, request->variant->tolerance) ||
         !any_could_bend(frame, pool))
@@ -58,7 +69,7 @@ const char *away_from_rest_doubt(const evaluated_frame *frame, const analysis_re
     at_rest_groups bending = at_rest_find_bending(d, is_bent, frame, pool);
     const char *doubt = NULL;
     for (size_t i = 0; !doubt && i < bending.count; i++)
-        if (hides_stale_normals(frame, request, bending.items[i]))
+        if (!is_part_of_camera(d, bending.items[i], projection) && hides_stale_normals(frame, request, bending.items[i]))
             doubt = arena_format(pool,
                                  "while %s the shader of '%s' bends nothing, and at another value its normals are "
                                  "stale; record a frame in which it bends",

@@ -33,22 +33,22 @@ static bool has_wrong_gain(const judge_opts *opts, const normal_field *field, co
     for (size_t i = 0; i < draw_vertex_count(opts->draw); i++)
         is_known[i] =
             !surface_facts_of(opts->surface)->excluded[i] && stats_is_valid(got[i]) && stats_is_valid(field->want[i]);
-    const strided_floats stale = {*field_of_stale_normals(opts, &pool), 3};
-    vec3_array *given = broad_turns(opts, is_known, stale, (strided_floats){*got, 4});
-    vec3_array *wanted = broad_turns(opts, is_known, field->at_rest ? (strided_floats){*field->at_rest, 3} : stale,
-                                     (strided_floats){*field->want, 3});
+    const strided_floats want = {*field->want, 3};
+    const strided_floats at_rest = {*(field->at_rest ? field->at_rest : field_of_stale_normals(opts, &pool)), 3};
+    vec3_array *errors = broad_turns(opts, is_known, want, (strided_floats){*got, 4});
+    vec3_array *wanted = broad_turns(opts, is_known, at_rest, want);
     double together = 0, squares = 0, fourths = 0;
     for (size_t i = 0; i < draw_vertex_count(opts->draw); i++) {
         const double square = dvec3_dot(dvec3_load(wanted[i]), dvec3_load(wanted[i]));
-        together += dvec3_dot(dvec3_load(given[i]), dvec3_load(wanted[i]));
+        together += dvec3_dot(dvec3_load(errors[i]), dvec3_load(wanted[i]));
         squares += square;
         fourths += square * square;
     }
-    free(given);
+    free(errors);
     free(wanted);
     arena_free(&pool);
     /* The size of the turn where there is one, so that a small bump on a large plane counts at its own size. */
-    const double turn = DEGREES_PER_RADIAN * sqrt(fourths / squares), miss = fabs(together / squares - 1);
+    const double turn = DEGREES_PER_RADIAN * sqrt(fourths / squares), miss = fabs(together / squares);
     const bool is_fitted = surface_facts_of(opts->surface)->basis == BASIS_HYBRID;
     return miss > (is_fitted ? MOST_FITTED_GAIN_ERROR : MOST_GAIN_ERROR) && miss * turn > opts->tolerance;
 }

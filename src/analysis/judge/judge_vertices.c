@@ -111,7 +111,7 @@ static void hold_to_triangles(const judge_opts *opts, normal_field reference, ju
     uint8_t *excluded = ARENA_NEW(&found->pool, uint8_t, found->set.count);
     for (size_t i = 0; i < found->set.count; i++) {
         slack[i] = fit.wrong[i] ? 0 : 180;
-        excluded[i] = fit.is_known[i] ? facts->excluded[i] : EXCLUDED_SINGULAR;
+        excluded[i] = fit.is_known[i] ? facts->excluded[i] : EXCLUDED_DISCARDED;
     }
     reference.excluded = excluded;
     reference.slack = slack;

@@ -37,7 +37,7 @@ static void add_instance(triangle_fit *fit, const model_mesh *part, size_t first
         fit->is_opposed = found.opposed;
     }
     fit->is_error |= is_error;
-    if (!is_error)
+    if (!is_error && m.area > 0)
         fit->resolution = fmax(fit->resolution, fmin(found.resolution, 180));
     if (!first)
         fit->is_inside_out = is_inside_out(&m);

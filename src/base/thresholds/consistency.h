@@ -16,6 +16,17 @@ static inline bool is_notable_part(double area_share, size_t triangles, size_t a
     return area_share > NOTABLE_AREA_SHARE || (double)triangles > NOTABLE_TRIANGLE_SHARE * (double)all_triangles;
 }
 
+/* Faces that are not held to their normals: foliage_cards.c and skirts.c */
+
+/* Opaque cards count as bent if their normals are this far off them. Less takes a batch of small smooth cones for a
+ * plant; more blames grass that leans over. */
+#define LEAST_FOLIAGE_BEND_DEGREES 20.0
+
+/* A skirt flares out and hangs down by at most these shares of the mesh's size. More of the first excuses a rim that was
+ * bent down without its normals, and more of the second the walls of a building that have the normals of its roof. */
+#define WIDEST_SKIRT 5e-4
+#define LONGEST_SKIRT 0.1
+
 /* Opposed normals: opposed_normals.c */
 
 /* From this share of the faces on, the whole mesh counts as inverted, and nothing else is looked for. */

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/thresholds/roles.h"
 #include "draw/roles/fragment_coverage.h"
 #include "draw/roles/winding.h"
 #include "geometry/mesh/face_normals.h"
@@ -83,10 +84,11 @@ static bool ends_in_one(const stream *from) {
     return ones;
 }
 
-static bool has_no_zero(const stream *from) {
+/* Nor can its unit normals stand in for longer or shorter ones. */
+static bool is_all_unit(const stream *from) {
     bool unit = true;
     for (uint32_t i = 0; unit && i < from->count; i++)
-        unit = dvec3_is_finite(dvec3_normalize(stream_vector(from, (instance_vertex){0, i})));
+        unit = fabs(dvec3_length(stream_vector(from, (instance_vertex){0, i})) - 1) < STORED_LENGTH_SLACK;
     return unit;
 }
 
@@ -114,7 +116,7 @@ rest_mesh rest_mesh_create(const roles *found) {
         rest.streams[i] = *from;
         if (from == s->position && ends_in_one(from))
             rest.streams[i].source = SOURCE_POSITION;
-        else if (from == s->normal && ends_in_one(from) && has_no_zero(from))
+        else if (from == s->normal && ends_in_one(from) && is_all_unit(from))
             rest.streams[i].source = SOURCE_NORMAL;
         else if (from == s->uv && s->position)
             rest.streams[i].source = SOURCE_UV;

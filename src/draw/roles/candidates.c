@@ -107,29 +107,37 @@ static void add_in_likely_spaces(roles *found, const lit_normal *lit, const shad
     }
 }
 
-/* Whether the normal attribute points away from the middle of the mesh, on the whole. */
-static bool points_outward(const sampling *s) {
+/* Whether the vectors point away from the middle of the points, on the whole. */
+static bool point_outward(const dvec3 *points, const dvec3 *vectors, size_t count) {
     dvec3 middle = {0};
-    for (size_t i = 0; i < s->count; i++)
-        middle =
-            dvec3_add_scaled(middle, stream_vector(s->position, site_corner(&s->sites[i], 0)), 1 / (double)s->count);
+    for (size_t i = 0; i < count; i++)
+        middle = dvec3_add_scaled(middle, points[i], 1 / (double)count);
     double votes = 0;
-    for (size_t i = 0; i < s->count; i++) {
-        instance_vertex at = site_corner(&s->sites[i], 0);
-        votes +=
-            dvec3_angle(dvec3_sub(stream_vector(s->position, at), middle), stream_vector(s->normal, at)) < OUTWARD_ANGLE
-                ? 1
-                : -1;
-    }
+    for (size_t i = 0; i < count; i++)
+        votes += dvec3_angle(dvec3_sub(points[i], middle), vectors[i]) < OUTWARD_ANGLE ? 1 : -1;
     return votes > 0;
+}
+
+/* The normal attribute's, or with none the lit normal's own. */
+static bool normals_point_outward(const roles *found, const lit_normal *lit, dmat3 from_clip) {
+    const sampling *s = &found->sampling;
+    dvec3 points[MOST_SITES], normals[MOST_SITES];
+    for (size_t i = 0; i < s->count; i++) {
+        const instance_vertex at = site_corner(&s->sites[i], 0);
+        points[i] = s->normal ? stream_vector(s->position, at) : dmat3_apply(from_clip, s->corners[i][0]);
+        normals[i] = s->normal ? stream_vector(s->normal, at) : lit->normal->values[i];
+    }
+    return point_outward(points, normals, s->count);
 }
 
 /* Halos, outlines and thickness passes draw the far side of a mesh, and want its normals as they are. */
 static void allow_for_inside(roles *found, const lit_normal *lit) {
     const sampling *s = &found->sampling;
     normal_candidate inside = found->candidates[0];
-    if (!s->normal || !(found->pipeline.draw->cull == CULL_FRONT || points_outward(s)) ||
-        lit_side(found, lit->normal, inside.from_clip) == s->normal_side * measure_mirroring(found, inside.from_clip))
+    if (found->pipeline.draw->cull != CULL_FRONT && !normals_point_outward(found, lit, inside.from_clip))
+        return;
+    if (s->normal ? lit_side(found, lit->normal, inside.from_clip) == s->normal_side * measure_mirroring(found, inside.from_clip)
+                  : lit->normal->dependencies & FROM_ACROSS)
         return;
     inside.sign = -inside.sign;
     inside.note = "Only the inside of the mesh is drawn, and it is lit with the normals of the outside.";
@@ -163,6 +171,7 @@ typedef struct {
     double angle, bias, bend; /* mean degrees: from the faces, in one direction, and between drawn and unbent faces */
     double from_base;         /* and from the normal that it was made of */
     double gain;              /* the share of the bend that the normal has */
+    double base_gain;         /* and the share that the normal it was made of has already */
     double correlation;       /* of its error with the bend */
 } surface_relation;
 
@@ -171,7 +180,7 @@ static surface_relation relate_to_surface(const roles *found, const lit_normal *
     dmat3 from_clip = found->spaces.items[lit->space].from_clip;
     dmat3 carry = dmat3_cofactor(roles_object_to_space(found, from_clip));
     dmat3 base_carry = lighting_carry(&found->spaces, lit->base_space, lit->space);
-    double side = lit_side(found, lit->normal, from_clip), count = 0, bends = 0, errors = 0, both = 0;
+    double side = lit_side(found, lit->normal, from_clip), count = 0, bends = 0, errors = 0, both = 0, in_base = 0;
     /* A face's normal is nearest to the surface's at its centre. */
     ref refs[6];
     memcpy(refs, lit->normal->refs, sizeof(ref[3]));
@@ -198,17 +207,18 @@ static surface_relation relate_to_surface(const roles *found, const lit_normal *
         bends += dvec3_dot(bend, bend);
         errors += dvec3_dot(miss, miss);
         both += dvec3_dot(bend, miss);
+        in_base += dvec3_dot(bend, dvec3_sub(base, rest));
     }
     free(values);
     return (surface_relation){sum.angle / count, DEGREES_PER_RADIAN * dvec3_length(twist) / count,
                               sum.bend / count,  sum.from_base / count,
-                              1 + both / bends,  both / sqrt(bends * errors)};
+                              1 + both / bends, in_base / bends, both / sqrt(bends * errors)};
 }
 
 static void allow_for_detail(roles *found, const lit_normal *lit, surface_relation r) {
     bool mapped = lit->normal->dependencies & FROM_TEXTURE, bent = r.bend > DISPLACED_ANGLE;
     bool supplies_bend = r.gain > LEAST_MAP_GAIN && r.gain < MOST_MAP_GAIN;
-    if (!(lit->normal->dependencies & (FROM_TEXTURE | FROM_PATTERN)) || !(r.angle < MOST_DETAIL))
+    if (!(lit->normal->dependencies & (FROM_TEXTURE | FROM_PATTERN)) || !(r.angle < MOST_DETAIL) || (bent && r.base_gain > LEAST_MAP_GAIN))
         return;
     if (bent ? mapped && supplies_bend : !lit->base && (mapped || r.bias < MOST_DETAIL_BIAS + r.angle / 4)) {
         normal_candidate loose = make_candidate(found, lit->normal, lit->normal, lit->space);

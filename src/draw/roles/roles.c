@@ -18,10 +18,12 @@
 
 const char roles_unlit[] = "unlit: its colour rests on no normal";
 
-/* All at one depth, with no perspective or normals, and with no camera or only a quad. */
+/* All at one depth, with no perspective; and two of these: no camera, no normals, only a quad. A sky's rays may pass for
+ * normals. */
 static bool is_flat_on_screen(const roles *found) {
     const sampling *s = &found->sampling;
-    bool flat = !s->perspective && !s->normal && (!found->chain.length || found->pipeline.draw->triangle_count <= 2);
+    const bool has_camera = found->chain.length, is_quad = found->pipeline.draw->triangle_count <= 2;
+    bool flat = !s->perspective && !has_camera + !s->normal + is_quad >= 2;
     for (size_t i = 0; flat && i < 3 * s->count; i++)
         flat = s->corners[i / 3][i % 3].z == s->corners[0][0].z;
     return flat;

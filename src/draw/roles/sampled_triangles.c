@@ -182,7 +182,7 @@ bool sampling_find_normal_among(sampling *s, const pipeline *p, dependencies use
     for (const stream *from = p->draw->streams; from < p->draw->streams + p->draw->stream_count; from++) {
         const likeness_to_normal own = compare_with_faces(s, from);
         const bool is_weights = from->components == 4 && stream_adds_up_to_one(from);
-        if (own.is_unit && own.agreement > best && used & probe_input_bit(&p->vertex, from->name) && !is_weights) {
+        if ((own.is_unit || own.agreement > SURE_AGREEMENT) && own.agreement > best && used & probe_input_bit(&p->vertex, from->name) && !is_weights) {
             best = own.agreement;
             take_as_normal(s, from, own);
         }

@@ -33,8 +33,8 @@ void sampling_choose_sites(sampling *s, const pipeline *p);
 /* By their values. Names play no part. */
 void sampling_find_attributes(sampling *s, const pipeline *p);
 
-/* For normals that are too wrong to be found by their values: takes the attribute of unit length among `used`, which
- * are those that the shaders light with, and returns whether there is one. */
+/* For normals that are too wrong to be found by their values alone: takes one of the attributes that the shaders light
+ * with, which are `used`, if it is of unit length or else agrees with the faces, and returns whether there is one. */
 bool sampling_find_normal_among(sampling *s, const pipeline *p, dependencies used);
 
 /* The unit normal of a site's triangle, by its winding: as drawn in a space, and in the position attribute. */

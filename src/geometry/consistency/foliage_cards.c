@@ -4,6 +4,8 @@
  * the cards' centre. */
 #include "geometry/consistency/foliage_cards.h"
 
+#include "base/thresholds/consistency.h"
+
 /* The share of the cards' normals that must follow the pattern. */
 #define MOST_NORMALS 0.85
 
@@ -70,13 +72,16 @@ static bool are_bent_on_purpose(const measured_mesh *m, card_counts *counts) {
 
 /* Cards whose normals are their faces' own have nothing to be excused for, and are judged like any other face. */
 static bool has_bent_normals(const measured_mesh *m) {
+    const double least = m->part->material->cut_out ? LEAST_LEAN_DEGREES : LEAST_FOLIAGE_BEND_DEGREES;
     size_t cards = 0, bent = 0;
-    for (size_t corner = 0; corner < 3 * m->part->triangle_count; corner++) {
-        if (!m->faces[corner / 3].bent)
+    for (size_t t = 0; t < m->part->triangle_count; t++) {
+        if (!m->faces[t].bent)
             continue;
-        dvec3 normal = measured_normal(m, m->part->indices[corner]);
+        dvec3 normals = {0};
+        for (size_t corner = 3 * t; corner < 3 * t + 3; corner++)
+            normals = dvec3_add(normals, measured_normal(m, m->part->indices[corner]));
         cards++;
-        bent += fabs(dvec3_dot(normal, measured_face_normal(m, corner / 3))) < 0.997;
+        bent += fabs(90 - dvec3_angle(normals, measured_face_normal(m, t))) < 90 - least;
     }
     return 10 * bent > cards;
 }

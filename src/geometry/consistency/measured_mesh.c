@@ -5,6 +5,7 @@
 
 #include "geometry/consistency/connected_pieces.h"
 #include "geometry/consistency/foliage_cards.h"
+#include "geometry/consistency/skirts.h"
 
 /* Rounding can turn a face that is fewer steps of its grid high by more than 10°. */
 #define STEPS_IN_A_FACE 4
@@ -62,6 +63,7 @@ measured_mesh measured_mesh_create(const model_mesh *part, bool alone) {
                           .links = topology_of(part)};
     measure_faces(&made);
     pieces_find(&made);
+    skirts_find(&made);
     foliage_cards_find(&made);
     return made;
 }

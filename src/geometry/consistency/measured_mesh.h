@@ -10,7 +10,7 @@ typedef struct {
     float normal[3]; /* unit, from the winding; zero with no area */
     float area;
     uint8_t facing;
-    bool reliable; /* large enough for rounding in the file not to have turned it */
+    bool reliable; /* large enough for rounding in the file not to have turned it, and no skirt */
     bool turned;   /* wound against the rest of its piece */
     bool bent;     /* its normals are bent on purpose */
 } measured_face;
