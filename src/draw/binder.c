@@ -49,7 +49,7 @@ static void bind_textures(tape *t, const binder_request *request, const shader_v
         char *name = draw_sampler_name(variable, i);
         const uniform *value = uniforms_find(request->values, name);
         free(name);
-        if (value && value->image)
+        if (value && value->image && value->volume == variable->sampler.volume)
             scalars[i] = tape_add_sampler(t, arena_format(&t->pool, "normaSampler%zu", t->samplers.count), value);
         else
             scalars[i] = unset_scalar(t, request, variable);
@@ -79,7 +79,7 @@ ref *binder_trace(tape *t, const binder_request *request, trace_result *loops, e
             continue;
         if (request->bind_open && request->bind_open(request->context, v, memory + v->offset))
             continue;
-        if (v->kind == SCALAR_SAMPLER)
+        if (v->kind == SCALAR_SAMPLER || v->sampler.volume)
             bind_textures(t, request, v, memory + v->offset);
         else
             bind_numbers(t, request, v, memory + v->offset);

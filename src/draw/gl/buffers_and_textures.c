@@ -35,12 +35,29 @@ GLuint gl_upload_buffer(gl_context *gl, const void *data, size_t bytes) {
     return known->buffer;
 }
 
-static void set_sampling(gl_context *gl, GLenum target, GLint filter, const image_wrap wrap[2]) {
-    static const GLint modes[] = {GL_REPEAT, GL_CLAMP_TO_EDGE, GL_MIRRORED_REPEAT};
-    gl->TexParameteri(target, GL_TEXTURE_MIN_FILTER, filter);
+static GLint minifying_filter(const minification *minified) {
+    static const GLint filters[2][3] = {{GL_LINEAR, GL_LINEAR_MIPMAP_NEAREST, GL_LINEAR_MIPMAP_LINEAR},
+                                        {GL_NEAREST, GL_NEAREST_MIPMAP_NEAREST, GL_NEAREST_MIPMAP_LINEAR}};
+    return filters[minified->nearest][minified->level_count ? 1 + minified->blends_levels : 0];
+}
+
+static void set_sampling(gl_context *gl, GLenum target, const uniform *value, bool nearest) {
+    static const GLint modes[] = {GL_REPEAT, GL_CLAMP_TO_EDGE, GL_MIRRORED_REPEAT, GL_MIRROR_CLAMP_TO_EDGE,
+                                  GL_CLAMP_TO_BORDER};
+    const GLint filter = nearest ? GL_NEAREST : GL_LINEAR;
+    const minification *minified = value->minified;
+    gl->TexParameteri(target, GL_TEXTURE_MIN_FILTER, minified ? minifying_filter(minified) : filter);
     gl->TexParameteri(target, GL_TEXTURE_MAG_FILTER, filter);
-    gl->TexParameteri(target, GL_TEXTURE_WRAP_S, modes[wrap[0]]);
-    gl->TexParameteri(target, GL_TEXTURE_WRAP_T, modes[wrap[1]]);
+    gl->TexParameteri(target, GL_TEXTURE_WRAP_S, modes[value->wrap[0]]);
+    gl->TexParameteri(target, GL_TEXTURE_WRAP_T, modes[value->wrap[1]]);
+    gl->TexParameteri(target, GL_TEXTURE_WRAP_R, modes[value->wrap[2]]);
+    gl->TexParameterfv(target, GL_TEXTURE_BORDER_COLOR, value->border);
+    if (!minified)
+        return;
+    gl->TexParameteri(target, GL_TEXTURE_MAX_LEVEL, minified->level_count);
+    gl->TexParameterfv(target, GL_TEXTURE_LOD_BIAS, &(GLfloat){(GLfloat)minified->bias});
+    gl->TexParameterfv(target, GL_TEXTURE_MIN_LOD, &(GLfloat){(GLfloat)minified->least});
+    gl->TexParameterfv(target, GL_TEXTURE_MAX_LOD, &(GLfloat){(GLfloat)minified->most});
 }
 
 /* What a sampler's type asks of its texture. `texels` is GL_FLOAT, GL_INT or GL_UNSIGNED_INT. */
@@ -55,6 +72,9 @@ static texture_kind kind_for(GLenum sampler_type) {
     case GL_SAMPLER_2D_ARRAY: return (texture_kind){GL_TEXTURE_2D_ARRAY, GL_FLOAT};
     case GL_INT_SAMPLER_2D_ARRAY: return (texture_kind){GL_TEXTURE_2D_ARRAY, GL_INT};
     case GL_UNSIGNED_INT_SAMPLER_2D_ARRAY: return (texture_kind){GL_TEXTURE_2D_ARRAY, GL_UNSIGNED_INT};
+    case GL_SAMPLER_3D: return (texture_kind){GL_TEXTURE_3D, GL_FLOAT};
+    case GL_INT_SAMPLER_3D: return (texture_kind){GL_TEXTURE_3D, GL_INT};
+    case GL_UNSIGNED_INT_SAMPLER_3D: return (texture_kind){GL_TEXTURE_3D, GL_UNSIGNED_INT};
     default: return (texture_kind){GL_TEXTURE_2D, GL_FLOAT};
     }
 }
@@ -88,6 +108,28 @@ static texel_format format_for(const uniform *value, GLenum texels) {
     return (texel_format){stored, layouts[integers][picture->channels - 1], types[picture->type]};
 }
 
+static void upload_level(gl_context *gl, const uniform *value, texture_kind kind, int level) {
+    const image *picture = level ? value->minified->levels[level - 1] : value->image;
+    texel_format format = format_for(value, kind.texels);
+    bool layered = kind.target != GL_TEXTURE_2D;
+    int layers = uniform_layers_at(value, level), rows = picture->height / layers;
+    if (layered)
+        gl->TexImage3D(kind.target, level, format.stored, picture->width, rows, layers, 0, format.layout, format.type,
+                       NULL);
+    else
+        gl->TexImage2D(kind.target, level, format.stored, picture->width, rows, 0, format.layout, format.type, NULL);
+    size_t row_bytes = (size_t)picture->width * (size_t)picture->channels * image_value_bytes(picture->type);
+    for (int row = 0; row < rows * (layered ? layers : 1); row++) {
+        const char *from =
+            (const char *)picture->data + (size_t)(value->from_top ? row : picture->height - 1 - row) * row_bytes;
+        if (layered)
+            gl->TexSubImage3D(kind.target, level, 0, row % rows, row / rows, picture->width, 1, 1, format.layout,
+                              format.type, from);
+        else
+            gl->TexSubImage2D(kind.target, level, 0, row, picture->width, 1, format.layout, format.type, from);
+    }
+}
+
 static void upload_image(gl_context *gl, const uniform *value, texture_kind kind) {
     const image *picture = value->image;
     if (!fits(picture, image_value_bytes(picture->type))) {
@@ -97,24 +139,8 @@ static void upload_image(gl_context *gl, const uniform *value, texture_kind kind
                     picture->width, picture->height, 8 * image_value_bytes(picture->type), LIMIT_TEXTURE_MIB);
         return;
     }
-    texel_format format = format_for(value, kind.texels);
-    bool arrayed = kind.target == GL_TEXTURE_2D_ARRAY;
-    int layers = value->layers ? value->layers : 1, rows = picture->height / layers;
-    if (arrayed)
-        gl->TexImage3D(kind.target, 0, format.stored, picture->width, rows, layers, 0, format.layout, format.type,
-                       NULL);
-    else
-        gl->TexImage2D(kind.target, 0, format.stored, picture->width, rows, 0, format.layout, format.type, NULL);
-    size_t row_bytes = (size_t)picture->width * (size_t)picture->channels * image_value_bytes(picture->type);
-    for (int row = 0; row < rows * (arrayed ? layers : 1); row++) {
-        const char *from =
-            (const char *)picture->data + (size_t)(value->from_top ? row : picture->height - 1 - row) * row_bytes;
-        if (arrayed)
-            gl->TexSubImage3D(kind.target, 0, 0, row % rows, row / rows, picture->width, 1, 1, format.layout,
-                              format.type, from);
-        else
-            gl->TexSubImage2D(kind.target, 0, 0, row, picture->width, 1, format.layout, format.type, from);
-    }
+    for (int level = 0; level <= (value->minified ? value->minified->level_count : 0); level++)
+        upload_level(gl, value, kind, level);
     const GLint grey[] = {GL_RED, GL_RED, GL_RED, picture->channels == 2 ? GL_GREEN : GL_ONE};
     if (picture->channels < 3)
         gl->TexParameteriv(kind.target, GL_TEXTURE_SWIZZLE_RGBA, grey);
@@ -126,6 +152,11 @@ void gl_bind_texture(gl_context *gl, const uniform *value, GLenum sampler_type) 
         return;
     }
     GLuint buffer = value->buffer ? gl_upload_buffer(gl, value->buffer, value->bytes) : 0;
+    texture_kind kind = kind_for(sampler_type);
+    if (kind.target == GL_TEXTURE_3D && !value->volume) {
+        gl->BindTexture(GL_TEXTURE_3D, 0);
+        return;
+    }
     /* An image that is the other way up is another texture, and so is known by another address. */
     gl_upload *known = upload_for(gl, value->buffer     ? value->buffer
                                       : value->from_top ? value->image->data
@@ -133,7 +164,6 @@ void gl_bind_texture(gl_context *gl, const uniform *value, GLenum sampler_type) 
     bool fresh = !known->texture;
     if (fresh)
         gl->GenTextures(1, &known->texture);
-    texture_kind kind = kind_for(sampler_type);
     gl->BindTexture(buffer ? GL_TEXTURE_BUFFER : kind.target, known->texture);
     if (value->buffer) {
         GLenum words = value->scalar_texels ? GL_R32UI : GL_RGBA32UI;
@@ -142,7 +172,7 @@ void gl_bind_texture(gl_context *gl, const uniform *value, GLenum sampler_type) 
     }
     if (fresh)
         upload_image(gl, value, kind);
-    set_sampling(gl, kind.target, value->nearest || kind.texels != GL_FLOAT ? GL_NEAREST : GL_LINEAR, value->wrap);
+    set_sampling(gl, kind.target, value, value->nearest || kind.texels != GL_FLOAT);
 }
 
 GLuint gl_create_target(gl_context *gl, GLenum format, int width, int height) {
@@ -155,7 +185,7 @@ GLuint gl_create_target(gl_context *gl, GLenum format, int width, int height) {
                    : integer ? GL_RGBA_INTEGER
                              : GL_RGBA,
                    integer ? GL_UNSIGNED_INT : GL_FLOAT, NULL);
-    set_sampling(gl, GL_TEXTURE_2D, depth ? GL_LINEAR : GL_NEAREST, (const image_wrap[]){WRAP_CLAMP, WRAP_CLAMP});
+    set_sampling(gl, GL_TEXTURE_2D, &(uniform){.wrap = {WRAP_CLAMP, WRAP_CLAMP}}, !depth);
     if (depth)
         gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
     return texture;

@@ -16,7 +16,7 @@
     X(GetActiveUniformBlockiv) X(GetActiveUniformsiv) X(GetAttribLocation) X(GetError) X(GetProgramInfoLog) \
     X(GetProgramiv) X(GetShaderInfoLog) X(GetShaderiv) X(GetString) X(GetTransformFeedbackVarying) \
     X(GetUniformIndices) X(GetUniformLocation) X(LineWidth) X(LinkProgram) X(MapBufferRange) X(PixelStorei) X(ReadBuffer) X(ReadPixels) \
-    X(ShaderSource) X(TexBuffer) X(TexImage2D) X(TexParameteri) X(TexParameteriv) X(TexSubImage2D) \
+    X(ShaderSource) X(TexBuffer) X(TexImage2D) X(TexParameterfv) X(TexParameteri) X(TexParameteriv) X(TexSubImage2D) \
     X(TransformFeedbackVaryings) X(Uniform1fv) X(Uniform2fv) X(Uniform3fv) X(Uniform4fv) X(Uniform1iv) X(Uniform2iv) \
     X(Uniform3iv) X(Uniform4iv) X(Uniform1uiv) X(Uniform2uiv) X(Uniform3uiv) X(Uniform4uiv) X(UniformBlockBinding) \
     X(UniformMatrix2fv) X(UniformMatrix2x3fv) X(UniformMatrix2x4fv) X(UniformMatrix3fv) X(UniformMatrix3x2fv) \

@@ -17,7 +17,8 @@ typedef struct {
     void *data;
 } image;
 
-typedef enum { WRAP_REPEAT, WRAP_CLAMP, WRAP_MIRROR } image_wrap;
+/* Only a captured texture has the last two, and only a tape or GL follows them. */
+typedef enum { WRAP_REPEAT, WRAP_CLAMP, WRAP_MIRROR, WRAP_MIRROR_ONCE, WRAP_BORDER } image_wrap;
 
 /* Zeroed. */
 image *image_create(int width, int height, int channels, image_type type);

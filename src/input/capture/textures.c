@@ -29,19 +29,29 @@ image *call_picture(const call_request *request) {
                      height <= LIMIT_IMAGE_SIDE ? height : 0, IMAGE_U8);
 }
 
-static const image *find_image(const decoding *d, const json_t *entry, size_t layers) {
+/* One level's pixels, with its layers stacked. */
+typedef struct {
+    const json_t *data;
+    double width, height, type;
+} stored_level;
+
+static stored_level stored_as(const json_t *entry, size_t layers) {
+    return (stored_level){json_object_get(entry, "data"), json_get_number(entry, "width"),
+                          json_get_number(entry, "height") * (double)layers, json_get_number(entry, "type")};
+}
+
+/* GL knows a texture by its image's address, so only samplers that agree in all of `whole` may share one. */
+static const image *find_image(const decoding *d, const char *whole, stored_level level) {
     texture_cache *cache = d->request->textures;
-    double width = json_get_number(entry, "width"), code = json_get_number(entry, "type");
-    double height = json_get_number(entry, "height") * (double)layers;
-    char *key = string_format("%.16s %.17g %.17g %g", json_get_text(entry, "data"), width, height, code);
+    const blob *data = capture_blob(d->request->from, level.data);
+    char *key = string_format("%s %p %.17g %.17g %g", whole, (const void *)data, level.width, level.height, level.type);
     bool known = string_map_has(&cache->index, key);
-    image_type type = code == CODE_FLOAT          ? IMAGE_F32
-                      : code == CODE_INT          ? IMAGE_I32
-                      : code == CODE_UNSIGNED_INT ? IMAGE_U32
-                                                  : IMAGE_U8;
-    image *found = known
-                       ? cache->images.items[string_map_get(&cache->index, key)]
-                       : turn_over(capture_blob(d->request->from, json_object_get(entry, "data")), width, height, type);
+    image_type type = level.type == CODE_FLOAT          ? IMAGE_F32
+                      : level.type == CODE_INT          ? IMAGE_I32
+                      : level.type == CODE_UNSIGNED_INT ? IMAGE_U32
+                                                        : IMAGE_U8;
+    image *found = known ? cache->images.items[string_map_get(&cache->index, key)]
+                         : turn_over(data, level.width, level.height, type);
     if (found && !known) {
         string_map_set(&cache->index, key, cache->images.count);
         LIST_ADD(cache->images, found);
@@ -51,8 +61,77 @@ static const image *find_image(const decoding *d, const json_t *entry, size_t la
 }
 
 static image_wrap wrap_of(const json_t *entry, size_t axis) {
-    double code = json_number_value(json_array_get(json_object_get(entry, "wrap"), axis));
+    const double code = json_number_value(json_array_get(json_object_get(entry, "wrap"), axis));
+    if (code == CODE_CLAMP_TO_BORDER && json_object_get(entry, "border"))
+        return WRAP_BORDER;
+    if (code == CODE_MIRROR_CLAMP_TO_EDGE)
+        return WRAP_MIRROR_ONCE;
     return code == CODE_REPEAT ? WRAP_REPEAT : code == CODE_MIRRORED_REPEAT ? WRAP_MIRROR : WRAP_CLAMP;
+}
+
+static bool decode_border(const decoding *d, const json_t *entry, uniform *value) {
+    const json_t *border = json_object_get(entry, "border");
+    const blob *data = capture_blob(d->request->from, json_object_get(border, "data"));
+    if (!data || data->size != sizeof value->border)
+        return !border;
+    memcpy(value->border, data->bytes, sizeof value->border);
+    return true;
+}
+
+static bool decode_minification(const decoding *d, const json_t *entry, const char *whole, uniform *value) {
+    const double filter = json_get_number(entry, "min_filter");
+    json_t *range = json_object_get(entry, "lod");
+    const json_t *levels = json_object_get(entry, "levels");
+    if (isnan(filter))
+        return true;
+    minification *made = ARENA_NEW(&d->call->pool, minification, 1);
+    *made =
+        (minification){.nearest = filter == CODE_NEAREST || filter == CODE_NEAREST_MIPMAP_NEAREST ||
+                                  filter == CODE_NEAREST_MIPMAP_LINEAR,
+                       .blends_levels = filter == CODE_NEAREST_MIPMAP_LINEAR || filter == CODE_LINEAR_MIPMAP_LINEAR};
+    value->minified = made;
+    if (json_unpack(range, "[FFF!]", &made->least, &made->most, &made->bias) ||
+        json_array_size(levels) > MOST_COARSER_LEVELS)
+        return false;
+    const int rows = value->image->height / uniform_layers_at(value, 0);
+    for (int level = 1; level <= (int)json_array_size(levels); level++) {
+        const stored_level stored = {
+            json_object_get(json_array_get(levels, (size_t)level - 1), "data"), fmax(value->image->width >> level, 1),
+            fmax(rows >> level, 1) * uniform_layers_at(value, level), json_get_number(entry, "type")};
+        if (!(made->levels[made->level_count++] = find_image(d, whole, stored)))
+            return false;
+    }
+    return true;
+}
+
+static bool is_used_by_vertices(const gpu_draw *raw, const char *name) {
+    const module *m = raw->vertex->module;
+    const size_t length = strcspn(name, "[");
+    for (const shader_variable *v = m->variables.items; v < m->variables.items + m->variables.count; v++)
+        if (v->storage == STORAGE_UNIFORM && v->first_use && strcspn(call_name_on_gl(v->name), "[") == length &&
+            !strncmp(call_name_on_gl(v->name), name, length))
+            return true;
+    return false;
+}
+
+/* `whole` is the entry as text. Fails without a message. */
+static bool decode_texture(const decoding *d, const json_t *entry, const char *whole, size_t layers, uniform *value) {
+    const double target = json_get_number(entry, "target");
+    const json_t *reduced = json_object_get(entry, "reduced");
+    const bool arrayed = target == CODE_TEXTURE_2D_ARRAY,
+               for_vertices = is_used_by_vertices(&d->call->raw, value->name);
+    /* A fragment shader's 3D textures are colour tables and fog, which would only make its tape long. */
+    if (!json_object_get(entry, "data") || (target == CODE_TEXTURE_3D && !for_vertices)) {
+        value->image = &placeholder;
+        value->layers = arrayed;
+        value->reduced = reduced ? find_image(d, whole, stored_as(reduced, 1)) : NULL;
+        return !reduced || value->reduced;
+    }
+    value->image = find_image(d, whole, stored_as(entry, layers));
+    value->volume = target == CODE_TEXTURE_3D;
+    value->layers = arrayed || value->volume ? (int)layers : 0;
+    return value->image && (size_t)value->image->height % layers == 0 && decode_border(d, entry, value) &&
+           (!for_vertices || decode_minification(d, entry, whole, value));
 }
 
 bool decode_textures(decoding *d) {
@@ -64,19 +143,16 @@ bool decode_textures(decoding *d) {
         size_t layers, srgb;
         if (!decoding_count(d, entry, "layers", 1, &layers) || !decoding_count(d, entry, "srgb", 0, &srgb))
             return false;
-        bool recorded = json_object_get(entry, "data"),
-             arrayed = json_get_number(entry, "target") == CODE_TEXTURE_2D_ARRAY;
-        const json_t *reduced = json_object_get(entry, "reduced");
         uniform value = {.name = name,
-                         .image = recorded ? find_image(d, entry, layers) : &placeholder,
-                         .reduced = reduced ? find_image(d, reduced, 1) : NULL,
-                         .wrap = {wrap_of(entry, 0), wrap_of(entry, 1)},
+                         .wrap = {wrap_of(entry, 0), wrap_of(entry, 1), wrap_of(entry, 2)},
                          .nearest = json_get_number(entry, "filter") == CODE_NEAREST,
-                         .srgb = srgb,
-                         .layers = !arrayed   ? 0
-                                   : recorded ? (int)layers
-                                              : 1};
-        if (!value.image || (reduced && !value.reduced) || (recorded && (size_t)value.image->height % layers))
+                         .srgb = srgb};
+        char *written = json_dumps(entry, JSON_COMPACT | JSON_ENCODE_ANY);
+        char *whole = string_format("%d %s", is_used_by_vertices(raw, name), written);
+        const bool ok = decode_texture(d, entry, whole, layers, &value);
+        free(whole);
+        free(written);
+        if (!ok)
             return decoding_fault(d, name);
         uniforms_add(&raw->values, value);
     }

@@ -64,7 +64,9 @@ sampler_format module_sampler_format(const module *m, uint32_t type) {
         in = module_at(m, instruction_word(in, 2))->definition;
     if (in.opcode != SpvOpTypeImage)
         return (sampler_format){0};
-    return (sampler_format){module_at(m, instruction_word(in, 2))->kind, instruction_word(in, 5)};
+    return (sampler_format){module_at(m, instruction_word(in, 2))->kind, instruction_word(in, 5),
+                            instruction_word(in, 3) == SpvDim3D &&
+                                module_at(m, instruction_word(in, 2))->kind <= SCALAR_UINT};
 }
 
 /* False if a part is not yet defined, which also rules out a type that holds itself. */
@@ -145,6 +147,12 @@ static void note_use(module *m, uint32_t id, uint32_t line) {
         m->ids[id].first_use = line;
 }
 
+static bool is_layout(instruction in) {
+    const uint32_t decoration = instruction_word(in, in.opcode == SpvOpMemberDecorate ? 3 : 2);
+    return (in.opcode == SpvOpDecorate || in.opcode == SpvOpMemberDecorate) &&
+           (decoration == SpvDecorationLocation || decoration == SpvDecorationComponent);
+}
+
 static void note_debug_facts(module *m, instruction in, uint32_t *line) {
     uint32_t first = instruction_word(in, 1);
     if (in.opcode == SpvOpLine)
@@ -155,6 +163,8 @@ static void note_debug_facts(module *m, instruction in, uint32_t *line) {
         m->ids[first].name = arena_copy(&m->pool, (const char *)&in.words[2], 4 * (size_t)(in.length - 2));
     else if (in.opcode == SpvOpMemberName && in.length > 3)
         LIST_ADD(m->member_names, in);
+    else if (is_layout(in))
+        LIST_ADD(m->layouts, in);
     else if (in.opcode == SpvOpStore)
         note_use(m, first, *line);
     else if (in.opcode == SpvOpLoad || in.opcode == SpvOpAccessChain)
@@ -208,6 +218,7 @@ void module_destroy(module *m) {
     free(m->ids);
     free(m->variables.items);
     free(m->member_names.items);
+    free(m->layouts.items);
     arena_free(&m->pool);
     free(m);
 }

@@ -10,10 +10,11 @@
 typedef enum { SCALAR_FLOAT, SCALAR_INT, SCALAR_UINT, SCALAR_BOOL, SCALAR_SAMPLER, SCALAR_OTHER } scalar_kind;
 typedef enum { STORAGE_UNIFORM, STORAGE_INPUT, STORAGE_OUTPUT } variable_storage;
 
-/* Of a SCALAR_SAMPLER, which is any 2D sampler but a shadow or multisampled one. Others are SCALAR_OTHER. */
+/* Of a SCALAR_SAMPLER, which is any 2D sampler but a shadow or multisampled one. Others are SCALAR_OTHER.
+ * So is a 3D sampler, since only a capture can have a texture for it, but it has a format too. */
 typedef struct {
     scalar_kind texels; /* float, int or uint */
-    bool arrayed;
+    bool arrayed, volume;
 } sampler_format;
 
 /* A uniform, input or output under the name that GL gives it. Structs and blocks are listed member by member. */
@@ -25,6 +26,7 @@ typedef struct {
     size_t rows, columns, elements; /* `elements` is 0 unless it is an array */
     size_t offset, count;           /* in memory; matrices go column by column */
     sampler_format sampler;
+    int location, component; /* of an input or output, as its layout states them; `location` is -1 if it does not */
     bool initialised;
     uint32_t first_use; /* a line of the source, or 0 if no function mentions it */
 } shader_variable;
@@ -56,8 +58,8 @@ typedef struct {
     module_id *ids;
     uint32_t bound, entry;
     LIST(shader_variable) variables;
-    LIST(instruction) member_names;
-    const glsl_source *source; /* only for module_locate; may be NULL */
+    LIST(instruction) member_names, layouts; /* the second are the decorations for Location and Component */
+    const glsl_source *source;               /* only for module_locate; may be NULL */
     arena pool;
 } module;
 
@@ -81,6 +83,10 @@ uint32_t module_part(const module *m, uint32_t type, uint32_t index, size_t *off
 sampler_format module_sampler_format(const module *m, uint32_t type);
 
 const shader_variable *module_find(const module *m, variable_storage storage, const char *name);
+
+/* The vertex shader's output that GL joins to a fragment shader's input: by location if both state one, and otherwise
+ * by name. NULL if there is none. */
+const shader_variable *module_find_varying(const module *vertex, const shader_variable *input);
 
 /* Used by module_parse: lists the variables of the shader's interface. */
 void module_reflect(module *m);

@@ -13,6 +13,22 @@ static const char *member_name(module *m, uint32_t type, uint32_t index) {
     return "";
 }
 
+enum { WHOLE_VARIABLE = -1, MOST_LOCATIONS = 1 << 16 };
+
+/* Takes what the layout of a variable, or of one member of a block's type, states. */
+static void apply_layout(const module *m, uint32_t id, int64_t member, shader_variable *variable) {
+    for (const instruction *in = m->layouts.items; in < m->layouts.items + m->layouts.count; in++) {
+        const bool of_member = in->opcode == SpvOpMemberDecorate;
+        if (in->words[1] != id || (of_member ? (int64_t)in->words[2] : WHOLE_VARIABLE) != member)
+            continue;
+        const int value = (int)(instruction_word(*in, 3 + of_member) % MOST_LOCATIONS);
+        if (in->words[2 + of_member] == SpvDecorationLocation)
+            variable->location = value;
+        else
+            variable->component = value;
+    }
+}
+
 static uint32_t opcode_of(const module *m, uint32_t type) { return module_at(m, type)->definition.opcode; }
 
 static void add_leaf(module *m, uint32_t type, shader_variable variable) {
@@ -40,6 +56,14 @@ static const char *part_name(module *m, uint32_t type, uint32_t index, const cha
     return arena_format(&m->pool, "%.200s%s%.200s", whole, *whole ? "." : "", member_name(m, type, index));
 }
 
+/* The one after those of the last variable that was listed. Each column and each element takes one. */
+static int next_location(const module *m) {
+    const shader_variable *last = m->variables.count ? &m->variables.items[m->variables.count - 1] : NULL;
+    if (!last || last->location < 0 || last->location >= MOST_LOCATIONS)
+        return -1;
+    return last->location + (int)(last->columns * (last->elements ? last->elements : 1));
+}
+
 static void add_variable(module *m, uint32_t type, shader_variable whole) {
     size_t unused = 0;
     uint32_t inner = opcode_of(m, module_part(m, type, 0, &unused));
@@ -50,6 +74,9 @@ static void add_variable(module *m, uint32_t type, shader_variable whole) {
     }
     for (uint32_t i = 0; i < module_part_count(m, type); i++) {
         shader_variable part = whole;
+        if (i)
+            part.location = next_location(m);
+        apply_layout(m, type, i, &part);
         part.name = part_name(m, type, i, whole.name);
         part.spelled = part_name(m, type, i, whole.spelled);
         uint32_t part_type = module_part(m, type, i, &part.offset);
@@ -70,9 +97,11 @@ void module_reflect(module *m) {
                                                : storage == SpvStorageClassOutput ? STORAGE_OUTPUT
                                                                                   : STORAGE_UNIFORM,
                                     .offset = id->offset,
+                                    .location = -1,
                                     .initialised = in.length > 4,
                                     .first_use = id->first_use};
         variable.spelled = variable.name;
+        apply_layout(m, in.words[2], WHOLE_VARIABLE, &variable);
         /* GL knows a block's members by the block's name, not its instance's. */
         const char *block = module_at(m, type)->name;
         if (*variable.name && block && storage != SpvStorageClassUniformConstant)
@@ -87,4 +116,13 @@ const shader_variable *module_find(const module *m, variable_storage storage, co
         if (m->variables.items[i].storage == storage && !strcmp(m->variables.items[i].name, name))
             return &m->variables.items[i];
     return NULL;
+}
+
+const shader_variable *module_find_varying(const module *vertex, const shader_variable *input) {
+    const shader_variable *end = vertex->variables.items + vertex->variables.count;
+    for (const shader_variable *v = vertex->variables.items; input->location >= 0 && v < end; v++)
+        if (v->storage == STORAGE_OUTPUT && v->location == input->location && v->component == input->component)
+            return v;
+    const shader_variable *named = module_find(vertex, STORAGE_OUTPUT, input->name);
+    return named && named->location >= 0 && input->location >= 0 ? NULL : named;
 }

@@ -5,6 +5,16 @@
 #include "base/vec.h"
 #include "geometry/image/image.h"
 
+enum { MOST_COARSER_LEVELS = 15 };
+
+/* What a lookup gives when its level of detail is above 0. */
+typedef struct {
+    const image *levels[MOST_COARSER_LEVELS]; /* the mipmaps after the base level */
+    int level_count;
+    bool nearest, blends_levels;
+    double bias, least, most; /* the level of detail is the shader's plus `bias`, kept within the other two */
+} minification;
+
 /* Numbers, an image, an array for a buffer sampler, or a depth texture. Everything is borrowed. */
 typedef struct {
     const char *name;      /* as GL gives it; an array's has no "[0]", unless it is an array of samplers */
@@ -12,15 +22,24 @@ typedef struct {
     size_t count;
     const image *image;
     const image *reduced; /* a smaller copy of a captured texture that was too large to record, or NULL */
-    image_wrap wrap[2];
-    bool nearest, srgb; /* it is not filtered; its colours are decoded as they are read */
-    int layers;         /* of an array texture, stacked in the image from the bottom; 0 for a plain one */
-    bool from_top;      /* v = 0 is the image's first row, for GL only */
+    image_wrap wrap[3];
+    float border[4];              /* for WRAP_BORDER */
+    const minification *minified; /* NULL: every lookup is in the base level */
+    bool volume;                  /* it is a 3D texture, whose slices are its `layers` */
+    bool nearest, srgb;           /* it is not filtered; its colours are decoded as they are read */
+    int layers;                   /* of an array texture, stacked in the image from the bottom; 0 for a plain one */
+    bool from_top;                /* v = 0 is the image's first row, for GL only */
     const void *buffer;
     size_t bytes;
     bool scalar_texels; /* the buffer's texels hold one 32-bit word, not four */
     unsigned depth_texture;
 } uniform;
+
+/* How many layers a texture has in its level number `level`, where the base level is 0. */
+static inline int uniform_layers_at(const uniform *value, int level) {
+    const int layers = value->volume ? value->layers >> level : value->layers;
+    return layers > 1 ? layers : 1;
+}
 
 /* Start it zeroed. Of two uniforms with one name, the later counts. */
 typedef struct {

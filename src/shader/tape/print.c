@@ -114,7 +114,7 @@ static expression dot_product(const printer *p, const tape_dot_product *dot) {
 static expression texel(const printer *p, const tape_node *node) {
     const tape_sampler *sampler = &p->tape->samplers.items[node->detail / 4];
     const char *column = p->of[node->operands[0]].glsl, *row = p->of[node->operands[1]].glsl;
-    const char *place = sampler->format.arrayed
+    const char *place = sampler->format.arrayed || sampler->format.volume
                             ? arena_format(p->pool, "ivec3(%s, %s, %s)", column, row, p->of[node->operands[2]].glsl)
                             : arena_format(p->pool, "ivec2(%s, %s)", column, row);
     const char *fetch =

@@ -62,6 +62,7 @@ typedef struct {
 typedef struct {
     uint32_t sampler; /* its index in `samplers` */
     ref uv[2], out[4];
+    uint32_t coarsest; /* the sampler of the coarsest mipmap that it may read */
 } tape_lookup;
 
 /* Stands in for the functions of one name, which take two integer constants and a float, vector or matrix, and return
@@ -90,7 +91,7 @@ typedef struct {
      * the driver to compute in its own way. */
     ref hidden_zero;
 
-    /* A lookup that the tape cannot make (cube, shadow, 3D, or in a sampler with no value) is unknown, and so is all
+    /* A lookup that the tape cannot make (cube, shadow, or in a sampler with no value) is unknown, and so is all
      * that follows from it. With this set, it is instead some smooth function of its coordinates within (0, 1): no true
      * value, but it shows what depends on what. */
     bool lookup_placeholders;
@@ -120,6 +121,9 @@ ref tape_watch(tape *t, ref r);
 /* Returns the constant that stands for the sampler in a shader's memory. `value` is copied, but not its image, and may
  * be NULL on a tape that will only be printed. */
 ref tape_add_sampler(tape *t, const char *name, const uniform *value);
+
+/* The index of a sampler for one mipmap of the sampler `base`, where level 0 is that sampler itself. */
+uint32_t tape_level_sampler(tape *t, uint32_t base, int level);
 
 /* The GLSL type to declare it with, once it has been traced: "sampler2D", "isampler2DArray" and so on. */
 const char *tape_sampler_type(const tape_sampler *sampler);
