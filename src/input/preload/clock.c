@@ -21,12 +21,6 @@ static const char *const toolkits[] = {"libglfw", "libSDL", "libglut", "libsfml"
 static atomic_int_least64_t elapsed;
 static _Thread_local bool is_fixed __attribute__((tls_model("initial-exec")));
 
-#define REAL(function)                                                                                                 \
-    __extension__({                                                                                                    \
-        static void *found;                                                                                            \
-        (__typeof__(&(function)))(found ? found : (found = driver_dlsym()(RTLD_NEXT, #function)));                     \
-    })
-
 __attribute__((constructor)) static void fix_main_thread(void) { is_fixed = !getenv("NORMA_REAL_TIME"); }
 
 void clock_tick(void) { elapsed += TICK; }
@@ -97,17 +91,24 @@ EXPORTED int gettimeofday(struct timeval *restrict time, void *restrict zone) {
     TIMESPEC_TO_TIMEVAL(time, &fixed);
     return 0;
 }
-
-/* A sleep until some time on the fixed clock lasts as long as the program meant it to. */
-EXPORTED int clock_nanosleep(clockid_t clock, int flags, const struct timespec *until, struct timespec *left) {
-    if (!(flags & TIMER_ABSTIME) || !is_fixed_for(clock, __builtin_return_address(0)))
-        return REAL(clock_nanosleep)(clock, flags, until, left);
-    int64_t wait = nanoseconds(*until) - fixed_time(clock);
-    if (wait <= 0)
-        return 0;
-    struct timespec duration = as_timespec(wait);
-    int failure = REAL(clock_nanosleep)(clock, 0, &duration, NULL);
-    elapsed += failure ? 0 : wait;
-    return failure;
-}
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)
+
+clockid_t clock_nearest_to(const struct timespec *time) {
+    const int64_t between = real_time(CLOCK_MONOTONIC) / 2 + real_time(CLOCK_REALTIME) / 2;
+    return time && time->tv_sec < between / SECOND ? CLOCK_MONOTONIC : CLOCK_REALTIME;
+}
+
+clock_deadline clock_translate(clockid_t clock, const struct timespec *until, void *caller) {
+    /* One that is centuries away means never, and would overflow. */
+    const bool is_usable = until && until->tv_sec >= 0 && until->tv_sec < INT64_MAX / SECOND / 2 &&
+                           until->tv_nsec >= 0 && until->tv_nsec < SECOND;
+    if (!is_usable || !is_fixed_for(clock, caller))
+        return (clock_deadline){0};
+    const int64_t wait = nanoseconds(*until) - fixed_time(clock);
+    return (clock_deadline){true, as_timespec(real_time(clock) + (wait > 0 ? wait : 0)), elapsed + wait};
+}
+
+void clock_reach(const clock_deadline *deadline) {
+    if (deadline->is_fixed && elapsed < deadline->elapsed)
+        elapsed = deadline->elapsed;
+}

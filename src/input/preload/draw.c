@@ -30,17 +30,24 @@ value_layout draw_layout_of(GLenum type) {
     return (value_layout){0};
 }
 
-static bool writes_color(bool offscreen) {
+static bool is_masked(GLuint draw_buffer) {
     GLboolean mask[4];
-    GL(GetBooleanv)(GL_COLOR_WRITEMASK, mask);
-    if (GL(IsEnabled)(GL_RASTERIZER_DISCARD) || !(mask[0] || mask[1] || mask[2] || mask[3]))
+    if (driver_has(30, 32))
+        GL(GetBooleani_v)(GL_COLOR_WRITEMASK, draw_buffer, mask);
+    else
+        GL(GetBooleanv)(GL_COLOR_WRITEMASK, mask);
+    return !(mask[0] || mask[1] || mask[2] || mask[3]);
+}
+
+static bool writes_color(bool offscreen) {
+    if (GL(IsEnabled)(GL_RASTERIZER_DISCARD))
         return false;
     PFNGLGETFRAMEBUFFERATTACHMENTPARAMETERIVPROC describe = GL(GetFramebufferAttachmentParameteriv);
     for (GLint i = 0; i < driver_integer(GL_MAX_DRAW_BUFFERS); i++) {
         GLint target = driver_integer(GL_DRAW_BUFFER0 + (GLenum)i), attached = target;
         if (target && offscreen)
             describe(GL_DRAW_FRAMEBUFFER, (GLenum)target, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE, &attached);
-        if (attached)
+        if (attached && !is_masked((GLuint)i))
             return true;
     }
     return false;
@@ -105,10 +112,11 @@ static const char *record_inputs(text *out, GLuint program, const intercepted_dr
     return unread;
 }
 
-void draw_record(text *out, const intercepted_draw *call, const char *group) {
+void draw_record(text *out, const intercepted_draw *call, size_t picture, const char *group) {
     GLuint program = (GLuint)driver_integer(GL_CURRENT_PROGRAM);
     writer_open(out, "\n{");
     writer_member(out, "mode", call->mode);
+    writer_member(out, "picture", (double)picture);
     record_label(out, program, group);
     record_target(out);
     const char *unread = record_shaders(out, program);

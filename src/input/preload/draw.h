@@ -18,7 +18,7 @@ typedef struct {
 } intercepted_draw;
 
 /* Adds it to a JSON list. `group` is the innermost debug group's name, or "". */
-void draw_record(text *out, const intercepted_draw *call, const char *group);
+void draw_record(text *out, const intercepted_draw *call, size_t picture, const char *group);
 
 /* The parts of a draw. Each adds its members to the open object, or returns why the draw cannot be recorded. */
 const char *vertices_record(text *out, GLuint program, const intercepted_draw *call);

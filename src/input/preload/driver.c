@@ -59,6 +59,22 @@ void *driver_context(void) {
     return context ? context : ask("eglGetCurrentContext");
 }
 
+/* Every draw asks, so the libraries are searched again only when those that were found have no context. */
+uintptr_t driver_surface(void) {
+    enum { EGL_DRAW = 0x3059 };
+    static void *(*glx_context)(void), *(*egl_context)(void), *(*egl_surface)(int32_t which);
+    static unsigned long (*glx_drawable)(void);
+    if (!(glx_context && glx_context()) && !(egl_context && egl_context())) {
+        glx_drawable = (unsigned long (*)(void))driver_symbol("glXGetCurrentDrawable");
+        egl_surface = (void *(*)(int32_t))driver_symbol("eglGetCurrentSurface");
+        glx_context = (void *(*)(void))driver_symbol("glXGetCurrentContext");
+        egl_context = (void *(*)(void))driver_symbol("eglGetCurrentContext");
+    }
+    if (glx_context && glx_drawable && glx_context())
+        return glx_drawable();
+    return egl_surface ? (uintptr_t)egl_surface(EGL_DRAW) : 0;
+}
+
 static const char *version(void) {
     const char *string = (const char *)GL(GetString)(GL_VERSION);
     return string ? string : "";

@@ -4,6 +4,7 @@
 #define GL_GLEXT_PROTOTYPES
 #include <GL/glcorearb.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 #define EXPORTED __attribute__((visibility("default")))
 
@@ -28,6 +29,9 @@ bool driver_exports(const char *name, const void *address);
 
 /* The thread's GLX or EGL context; NULL when it has none. */
 void *driver_context(void);
+
+/* The GLX drawable or EGL surface that it draws on; 0 when it has none. */
+uintptr_t driver_surface(void);
 
 /* Whether the context is at least OpenGL `desktop` or OpenGL ES `embedded`, where 43 stands for 4.3. */
 bool driver_has(int desktop, int embedded);

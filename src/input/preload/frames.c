@@ -14,6 +14,7 @@
 #include "input/preload/status_pipe.h"
 #include "input/preload/texels.h"
 #include "input/preload/textures.h"
+#include "input/preload/windows.h"
 #include "input/preload/writer.h"
 
 /* Programs draw and link from several threads. */
@@ -23,7 +24,7 @@ static struct {
     long number;
     pid_t drawn_by; /* 0 until something is drawn */
     bool wanted, last;
-    text draws;
+    program_window *window; /* of the draw that is being recorded */
     locale_t programs_locale;
 } frame = {.number = 1};
 
@@ -50,6 +51,8 @@ bool frames_enter(void) {
     pthread_mutex_lock(&lock);
     if (!frame.drawn_by)
         begin();
+    frame.window = windows_find(driver_surface());
+    windows_note_draw(frame.window, frame.number, frame.wanted);
     if (!frame.wanted || !GL(GetString)(GL_VERSION)) {
         pthread_mutex_unlock(&lock);
         return false;
@@ -62,7 +65,8 @@ bool frames_enter(void) {
 
 void frames_add(const intercepted_draw *call) {
     if (call->unread || (call->count > 0 && call->instances > 0 && call->first >= 0))
-        draw_record(&frame.draws, call, groups.count ? groups.items[groups.count - 1] : "");
+        draw_record(&frame.window->draws, call, frame.window->place,
+                    groups.count ? groups.items[groups.count - 1] : "");
 }
 
 void frames_leave(void) {
@@ -72,66 +76,33 @@ void frames_leave(void) {
 
 bool frames_is_recording(void) { return frame.drawn_by && frame.wanted; }
 
-static void read_window(GLsizei width, GLsizei height, unsigned char *pixels) {
-    static const GLenum packing[] = {GL_PACK_ALIGNMENT, GL_PACK_ROW_LENGTH, GL_PACK_SKIP_ROWS, GL_PACK_SKIP_PIXELS};
-    GLint settings[COUNT_OF(packing)];
-    for (size_t i = 0; i < COUNT_OF(packing); i++) {
-        settings[i] = driver_integer(packing[i]);
-        GL(PixelStorei)(packing[i], packing[i] == GL_PACK_ALIGNMENT ? 4 : 0);
-    }
-    GLint framebuffer = driver_integer(GL_READ_FRAMEBUFFER_BINDING),
-          buffer = driver_integer(GL_PIXEL_PACK_BUFFER_BINDING);
-    GL(BindFramebuffer)(GL_READ_FRAMEBUFFER, 0);
-    GL(BindBuffer)(GL_PIXEL_PACK_BUFFER, 0);
-    GL(ReadPixels)(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
-    GL(BindBuffer)(GL_PIXEL_PACK_BUFFER, (GLuint)buffer);
-    GL(BindFramebuffer)(GL_READ_FRAMEBUFFER, (GLuint)framebuffer);
-    for (size_t i = 0; i < COUNT_OF(packing); i++)
-        GL(PixelStorei)(packing[i], settings[i]);
-}
-
-static void add_picture(text *out, GLsizei width, GLsizei height) {
-    size_t size = (size_t)width * (size_t)height * 4;
-    unsigned char *pixels = NEW(unsigned char, size);
-    read_window(width, height, pixels);
-    /* A window is opaque, whatever was left in its alpha. */
-    for (size_t i = 3; i < size; i += 4)
-        pixels[i] = UINT8_MAX;
-    text_format(out, "{\"width\":%d,\"height\":%d,\"data\":\"%s\"}", width, height, writer_data(pixels, size).hex);
-    free(pixels);
-}
-
-static void write_frame(GLsizei width, GLsizei height) {
+static void write_frame(void) {
     text out = {0};
-    text_add(&out, "{\"pictures\":[");
-    if (width > 0 && height > 0)
-        add_picture(&out, width, height);
-    text_format(&out, "],\"draws\":[%s]}\n", text_string(&frame.draws));
+    windows_write_frame(&out, frame.number);
     char *name = string_format("frame-%ld.json", frame.number);
     writer_file(name, out.chars, out.length);
     free(name);
     free(out.chars);
-    free(frame.draws.chars);
-    frame.draws = (text){0};
 }
 
-static void close_frame(GLsizei width, GLsizei height) {
+static void close_frame(void) {
     if (frame.wanted)
-        write_frame(width, height);
+        write_frame();
     if (frame.last)
         fflush(stdout);
     status_pipe_send(PRELOAD_FRAME_ENDED);
     if (frame.last)
         _exit(EXIT_SUCCESS);
+    windows_end_frame(frame.number);
     frame.number++;
     frame.drawn_by = 0;
 }
 
-void frames_end(GLsizei width, GLsizei height) {
+void frames_swap(uintptr_t surface, GLsizei width, GLsizei height) {
     clock_tick();
     pthread_mutex_lock(&lock);
-    if (frame.drawn_by) {
-        close_frame(width, height);
+    if (frame.drawn_by && windows_note_swap(windows_find(surface), frame.number, width, height)) {
+        close_frame();
         buffers_forget();
         uniforms_forget();
         textures_forget();
@@ -140,18 +111,23 @@ void frames_end(GLsizei width, GLsizei height) {
     pthread_mutex_unlock(&lock);
 }
 
-/* A program that renders to a file swaps no buffers: all that it draws is one frame. */
-__attribute__((destructor)) static void end_only_frame(void) {
-    if (frame.number == 1 && frame.drawn_by == getpid() && !pthread_mutex_trylock(&lock)) {
-        close_frame(0, 0);
-        pthread_mutex_unlock(&lock);
-    }
+/* A program that renders to a file swaps no buffers: all that it draws is one frame. Another may end while its frame
+ * still waits for a window. */
+__attribute__((destructor)) static void end_last_frame(void) {
+    if (frame.drawn_by != getpid() || pthread_mutex_trylock(&lock))
+        return;
+    if (frame.number == 1 || windows_any_swapped(frame.number))
+        close_frame();
+    pthread_mutex_unlock(&lock);
 }
 
 void frames_link_program(GLuint name) {
     pthread_mutex_lock(&lock);
     programs_note(name);
     uniforms_forget();
+    program_window *window = windows_find(driver_surface());
+    if (frame.number == 1 && window->surface && !window->swapped_in)
+        window->is_awaited = true;
     const bool samples_positions = !programs_find(name)->unread && positions_can_be_captured(name);
     pthread_mutex_unlock(&lock);
     if (samples_positions)

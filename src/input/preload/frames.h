@@ -10,9 +10,9 @@ void frames_add(const intercepted_draw *call);
 void frames_leave(void);
 
 /* Before a buffer swap. The size is the window's, or zero if there is nothing to read. */
-void frames_end(GLsizei width, GLsizei height);
+void frames_swap(uintptr_t surface, GLsizei width, GLsizei height);
 
-/* Whether frames_end will want a picture. */
+/* Whether frames_swap will want a picture. */
 bool frames_is_recording(void);
 
 /* Links it, and notes what its draws will need. */

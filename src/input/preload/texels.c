@@ -60,6 +60,8 @@ static digest copy_texels(GLuint program, const texel_request *request) {
     GL(Uniform1i)(GL(GetUniformLocation)(program, "source"), (GLint)request->unit);
     GL(Uniform3uiv)(GL(GetUniformLocation)(program, "size"), 1, size);
     GL(Uniform1i)(GL(GetUniformLocation)(program, "block"), (GLint)request->block);
+    GL(Uniform1i)(GL(GetUniformLocation)(program, "level"), request->level);
+    GL(Uniform1i)(GL(GetUniformLocation)(program, "border"), request->border);
     GL(Uniform1i)(GL(GetUniformLocation)(program, "srgb"), request->srgb);
     GL(DispatchCompute)((size[0] + GROUP_SIDE - 1) / GROUP_SIDE, (size[1] + GROUP_SIDE - 1) / GROUP_SIDE, size[2]);
     GL(MemoryBarrier)(GL_BUFFER_UPDATE_BARRIER_BIT);

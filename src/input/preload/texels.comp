@@ -1,10 +1,11 @@
-// Copies a texture's base level into a buffer. SAMPLER, FLAT (it is 2D), TEXEL (what a fetch gives) and BYTES are defined.
+// Copies a level of a texture into a buffer. SAMPLER, FLAT (it is 2D), TEXEL (what a fetch gives) and BYTES are defined.
 precision highp float;
 precision highp int;
 layout(local_size_x = 8, local_size_y = 8) in;
 uniform highp SAMPLER source;
 uniform uvec3 size;
-uniform int block;
+uniform int block, level;
+uniform bool border;
 uniform bool srgb;
 
 #if BYTES
@@ -27,14 +28,18 @@ void main() {
         return;
     // An incomplete texture acts as a single texel.
 #if FLAT
-    ivec2 first = block * ivec2(at.xy), last = textureSize(source, 0) - 1;
-    TEXEL texel = texelFetch(source, min(first, last), 0);
+    ivec2 first = block * ivec2(at.xy), last = max(textureSize(source, level) - 1, 0);
+    TEXEL texel = texelFetch(source, min(first, last), level);
     for (int i = 1; i < block * block; i++)
-        texel += texelFetch(source, min(first + ivec2(i % block, i / block), last), 0);
+        texel += texelFetch(source, min(first + ivec2(i % block, i / block), last), level);
     if (block > 1)
         texel /= TEXEL(block * block);
+    if (border)
+        texel = textureLod(source, vec2(-2.0), 0.0);
 #else
-    TEXEL texel = texelFetch(source, min(ivec3(at), textureSize(source, 0) - 1), 0);
+    TEXEL texel = texelFetch(source, min(ivec3(at), max(textureSize(source, level) - 1, 0)), level);
+    if (border)
+        texel = textureLod(source, vec3(-2.0), 0.0);
 #endif
     texels[(at.z * size.y + at.y) * size.x + at.x] = stored(texel);
 }

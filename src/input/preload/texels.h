@@ -10,6 +10,8 @@ typedef struct {
     GLuint unit, size[3];
     GLuint block; /* each stored texel is the mean of a square of this side, so `size` is that much smaller */
     GLenum type;  /* of the components to store */
+    GLint level;  /* counted from the base level */
+    bool border;  /* store what a lookup outside the texture gives, in place of its texels */
     bool srgb;    /* encode them again */
 } texel_request;
 

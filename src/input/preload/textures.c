@@ -41,7 +41,7 @@ static const sampler_kind kinds[] = {
 
 typedef struct {
     void *context;
-    GLint name;
+    GLint name, sampler, level;
     GLuint block;
     digest data;
 } stored_texture;
@@ -60,21 +60,32 @@ bool textures_know(GLenum sampler_type) { return kind_of(sampler_type); }
 void textures_forget(void) { this_frame.count = 0; }
 
 /* A sampler object on the unit overrides the texture's own settings. */
-static GLint sampling(GLenum target, GLenum name) {
-    GLint value = 0, sampler = driver_integer(GL_SAMPLER_BINDING);
+static GLfloat sampling_real(GLenum target, GLenum name) {
+    GLfloat value = 0;
+    GLint sampler = driver_integer(GL_SAMPLER_BINDING);
     if (sampler)
-        GL(GetSamplerParameteriv)((GLuint)sampler, name, &value);
+        GL(GetSamplerParameterfv)((GLuint)sampler, name, &value);
     else
-        GL(GetTexParameteriv)(target, name, &value);
+        GL(GetTexParameterfv)(target, name, &value);
     return value;
 }
 
-static GLint of_base_level(GLenum target, GLenum name) {
-    GLint level = 0, value = 0;
-    GL(GetTexParameteriv)(target, GL_TEXTURE_BASE_LEVEL, &level);
-    GL(GetTexLevelParameteriv)(target, level, name, &value);
+static GLint sampling(GLenum target, GLenum name) { return (GLint)sampling_real(target, name); }
+
+static GLint of_texture(GLenum target, GLenum name) {
+    GLint value = 0;
+    GL(GetTexParameteriv)(target, name, &value);
     return value;
 }
+
+/* `level` is counted from the base level. */
+static GLint of_level(GLenum target, GLint level, GLenum name) {
+    GLint value = 0;
+    GL(GetTexLevelParameteriv)(target, of_texture(target, GL_TEXTURE_BASE_LEVEL) + level, name, &value);
+    return value;
+}
+
+static GLint of_base_level(GLenum target, GLenum name) { return of_level(target, 0, name); }
 
 static bool is_srgb(GLint format) {
     enum { SRGB_DXT1 = 0x8C4C, SRGB_ALPHA_DXT5 = 0x8C4F };
@@ -114,11 +125,13 @@ static texel_request request_for(const sampler_kind *kind, GLuint unit) {
 
 /* "" if it cannot be read. */
 static digest data_of(const texel_request *request, GLint name, bool may_change) {
-    stored_texture texture = {.context = driver_context(), .name = name, .block = request->block};
-    for (size_t i = 0; !may_change && i < this_frame.count; i++)
-        if (this_frame.items[i].name == name && this_frame.items[i].context == texture.context &&
-            this_frame.items[i].block == texture.block)
-            return this_frame.items[i].data;
+    stored_texture texture = {driver_context(), name,           driver_integer(GL_SAMPLER_BINDING),
+                              request->level,   request->block, {""}};
+    for (const stored_texture *each = this_frame.items; !may_change && each < this_frame.items + this_frame.count;
+         each++)
+        if (each->name == name && each->context == texture.context && each->sampler == texture.sampler &&
+            each->level == texture.level && each->block == texture.block)
+            return each->data;
     texture.data = texels_store(request);
     if (!may_change)
         LIST_ADD(this_frame, texture);
@@ -154,9 +167,60 @@ static void record_reduced(text *out, texel_request request, GLint name) {
     text_add(out, "}");
 }
 
+static void record_wrapping(text *out, const sampler_kind *kind, texel_request request) {
+    static const GLenum axes[] = {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R};
+    writer_key(out, "wrap");
+    writer_open(out, "[");
+    for (size_t axis = 0; axis < (kind->target == GL_TEXTURE_3D ? 3u : 2u); axis++) {
+        const GLint mode = sampling(kind->target, axes[axis]);
+        request.border |= mode == GL_CLAMP_TO_BORDER;
+        writer_number(out, mode);
+    }
+    text_add(out, "]");
+    if (!request.border || kind->scalar != GL_FLOAT)
+        return;
+    request.size[0] = request.size[1] = request.size[2] = 1;
+    request.type = GL_FLOAT;
+    const digest data = texels_store(&request);
+    if (*data.hex)
+        text_format(out, ",\"border\":{\"data\":\"%s\"}", data.hex);
+}
+
+/* Moves the request on to the next mipmap, if the texture has one. */
+static bool go_coarser(texel_request *request, GLenum target) {
+    const size_t before = count_texels(request);
+    for (int axis = 0; axis < (target == GL_TEXTURE_3D ? 3 : 2); axis++)
+        if (request->size[axis] > 1)
+            request->size[axis] /= 2;
+    request->level++;
+    return count_texels(request) < before &&
+           of_texture(target, GL_TEXTURE_BASE_LEVEL) + request->level <= of_texture(target, GL_TEXTURE_MAX_LEVEL) &&
+           of_level(target, request->level, GL_TEXTURE_WIDTH);
+}
+
+static void record_minification(text *out, GLenum target, texel_request request, GLint name, bool may_change) {
+    const GLint filter = sampling(target, GL_TEXTURE_MIN_FILTER);
+    writer_member(out, "min_filter", filter);
+    writer_key(out, "lod");
+    writer_open(out, "[");
+    writer_number(out, sampling_real(target, GL_TEXTURE_MIN_LOD));
+    writer_number(out, sampling_real(target, GL_TEXTURE_MAX_LOD));
+    writer_number(out, driver_is_embedded() ? 0 : sampling_real(target, GL_TEXTURE_LOD_BIAS));
+    text_add(out, "],\"levels\":[");
+    while (filter != GL_NEAREST && filter != GL_LINEAR && go_coarser(&request, target)) {
+        const digest data = data_of(&request, name, may_change);
+        if (!*data.hex)
+            break;
+        writer_open(out, "{");
+        writer_text_member(out, "data", data.hex);
+        text_add(out, "}");
+    }
+    text_add(out, "]");
+}
+
 static void record_bound(text *out, const sampler_kind *kind, GLuint unit, bool for_vertices) {
     texel_request request = request_for(kind, unit);
-    if (of_base_level(kind->target, GL_TEXTURE_DEPTH_SIZE))
+    if (!for_vertices && (kind->target == GL_TEXTURE_3D || of_base_level(kind->target, GL_TEXTURE_DEPTH_SIZE)))
         return;
     size_t texels = count_texels(&request);
     GLint name = driver_integer(kind->binding);
@@ -165,14 +229,16 @@ static void record_bound(text *out, const sampler_kind *kind, GLuint unit, bool 
             record_reduced(out, request, name);
         return;
     }
-    digest data = data_of(&request, name, !name || (for_vertices && texels <= MOST_CHANGING_TEXELS));
+    const bool may_change = !name || (for_vertices && texels <= MOST_CHANGING_TEXELS);
+    digest data = data_of(&request, name, may_change);
     if (!*data.hex)
         return;
     write_texels(out, &request, data);
     writer_flag(out, "srgb", request.srgb && !skips_decoding(kind->target));
     writer_member(out, "filter", sampling(kind->target, GL_TEXTURE_MAG_FILTER));
-    writer_key(out, "wrap");
-    text_format(out, "[%d,%d]", sampling(kind->target, GL_TEXTURE_WRAP_S), sampling(kind->target, GL_TEXTURE_WRAP_T));
+    record_wrapping(out, kind, request);
+    if (for_vertices)
+        record_minification(out, kind->target, request, name, may_change);
 }
 
 void textures_record(text *out, GLenum sampler_type, GLuint unit, bool for_vertices) {

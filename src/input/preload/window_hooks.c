@@ -18,7 +18,7 @@ EXPORTED void glXSwapBuffers(void *display, unsigned long drawable) {
         DRIVERS(glXQueryDrawable)(display, drawable, GLX_WIDTH, &width);
         DRIVERS(glXQueryDrawable)(display, drawable, GLX_HEIGHT, &height);
     }
-    frames_end((GLsizei)width, (GLsizei)height);
+    frames_swap(drawable, (GLsizei)width, (GLsizei)height);
     DRIVERS(glXSwapBuffers)(display, drawable);
 }
 
@@ -28,7 +28,7 @@ static void end_egl_frame(void *display, void *surface) {
         DRIVERS(eglQuerySurface)(display, surface, EGL_WIDTH, &width);
         DRIVERS(eglQuerySurface)(display, surface, EGL_HEIGHT, &height);
     }
-    frames_end(width, height);
+    frames_swap((uintptr_t)surface, width, height);
 }
 
 EXPORTED unsigned eglSwapBuffers(void *display, void *surface) {

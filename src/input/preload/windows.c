@@ -1,0 +1,122 @@
+/* A program with several windows draws and swaps each in turn, and a frame has to hold them all. So a frame ends when
+ * each window that was swapped in the frame before has been swapped again, or else when one is swapped for the second
+ * time. The first frame waits for the windows in which programs have been linked. */
+#include "input/preload/windows.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "input/preload/writer.h"
+
+static LIST(program_window *) windows;
+
+/* It stands for the picture of a surface that is never swapped, since that mostly ends up in a window. */
+static const text *latest_picture;
+
+program_window *windows_find(uintptr_t surface) {
+    for (size_t i = 0; i < windows.count; i++)
+        if (windows.items[i]->surface == surface)
+            return windows.items[i];
+    program_window *added = NEW(program_window, 1);
+    *added = (program_window){.surface = surface, .place = windows.count};
+    LIST_ADD(windows, added);
+    return added;
+}
+
+static void clear(text *kept) {
+    free(kept->chars);
+    *kept = (text){0};
+}
+
+void windows_note_draw(program_window *window, long frame, bool is_recorded) {
+    if (window->drawn_in != frame || window->is_shown)
+        clear(&window->draws);
+    window->drawn_in = frame;
+    window->is_shown = false;
+    window->is_recorded = is_recorded;
+}
+
+static void read_window(GLsizei width, GLsizei height, unsigned char *pixels) {
+    static const GLenum packing[] = {GL_PACK_ALIGNMENT, GL_PACK_ROW_LENGTH, GL_PACK_SKIP_ROWS, GL_PACK_SKIP_PIXELS};
+    GLint settings[COUNT_OF(packing)];
+    for (size_t i = 0; i < COUNT_OF(packing); i++) {
+        settings[i] = driver_integer(packing[i]);
+        GL(PixelStorei)(packing[i], packing[i] == GL_PACK_ALIGNMENT ? 4 : 0);
+    }
+    GLint framebuffer = driver_integer(GL_READ_FRAMEBUFFER_BINDING),
+          buffer = driver_integer(GL_PIXEL_PACK_BUFFER_BINDING);
+    GL(BindFramebuffer)(GL_READ_FRAMEBUFFER, 0);
+    GL(BindBuffer)(GL_PIXEL_PACK_BUFFER, 0);
+    GL(ReadPixels)(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+    GL(BindBuffer)(GL_PIXEL_PACK_BUFFER, (GLuint)buffer);
+    GL(BindFramebuffer)(GL_READ_FRAMEBUFFER, (GLuint)framebuffer);
+    for (size_t i = 0; i < COUNT_OF(packing); i++)
+        GL(PixelStorei)(packing[i], settings[i]);
+}
+
+static void take_picture(text *out, GLsizei width, GLsizei height) {
+    size_t size = (size_t)width * (size_t)height * 4;
+    unsigned char *pixels = NEW(unsigned char, size);
+    read_window(width, height, pixels);
+    /* A window is opaque, whatever was left in its alpha. */
+    for (size_t i = 3; i < size; i += 4)
+        pixels[i] = UINT8_MAX;
+    clear(out);
+    text_format(out, "{\"width\":%d,\"height\":%d,\"data\":\"%s\"}", width, height, writer_data(pixels, size).hex);
+    free(pixels);
+}
+
+bool windows_note_swap(program_window *window, long frame, GLsizei width, GLsizei height) {
+    const bool is_second = window->swapped_in == frame;
+    if (width > 0 && height > 0) {
+        take_picture(&window->picture, width, height);
+        latest_picture = &window->picture;
+    }
+    window->swapped_in = frame;
+    window->is_shown = true;
+    window->is_awaited = false;
+    bool awaits_another = false;
+    for (size_t i = 0; i < windows.count; i++)
+        awaits_another |= windows.items[i]->is_awaited;
+    return is_second || !awaits_another;
+}
+
+bool windows_any_swapped(long frame) {
+    for (size_t i = 0; i < windows.count; i++)
+        if (windows.items[i]->swapped_in == frame)
+            return true;
+    return false;
+}
+
+static void add_unrecorded(text *out, const program_window *window) {
+    char *why =
+        string_format("another window was last drawn in frame %ld; add that frame to --frame", window->drawn_in);
+    writer_open(out, "\n{");
+    writer_member(out, "mode", GL_TRIANGLES);
+    writer_text_member(out, "label", "window");
+    writer_text_member(out, "unread", why);
+    text_add(out, "}");
+    free(why);
+}
+
+void windows_write_frame(text *out, long frame) {
+    text_add(out, "{\"pictures\":[");
+    for (size_t i = 0; latest_picture && i < windows.count; i++)
+        writer_open(out, windows.items[i]->picture.length ? windows.items[i]->picture.chars : latest_picture->chars);
+    text_add(out, "],\"draws\":[");
+    for (size_t i = 0; i < windows.count; i++) {
+        const program_window *window = windows.items[i];
+        if (!window->drawn_in || (window->drawn_in != frame && !window->swapped_in))
+            continue;
+        if (!window->is_recorded)
+            add_unrecorded(out, window);
+        else if (window->draws.length)
+            writer_open(out, window->draws.chars);
+    }
+    text_add(out, "]}\n");
+}
+
+void windows_end_frame(long frame) {
+    for (size_t i = 0; i < windows.count; i++)
+        windows.items[i]->is_awaited = windows.items[i]->swapped_in == frame;
+}

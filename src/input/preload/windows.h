@@ -1,0 +1,31 @@
+/* The program's windows, and the draws of each. Any surface that a context draws on counts as one. */
+#pragma once
+
+#include "input/preload/draw.h"
+
+typedef struct {
+    uintptr_t surface;
+    size_t place;     /* among all of them, which is that of its picture too */
+    long drawn_in;    /* the last frame in which it was drawn on, or 0 */
+    long swapped_in;  /* the same for a swap of its buffers */
+    bool is_awaited;  /* the frame goes on until it has been swapped */
+    bool is_shown;    /* it has been swapped since it was last drawn on */
+    bool is_recorded; /* `draws` are those of frame `drawn_in` */
+    text draws, picture;
+} program_window;
+
+/* It is valid for good. */
+program_window *windows_find(uintptr_t surface);
+
+/* Before a draw in `frame`. What the window has shown already is dropped. */
+void windows_note_draw(program_window *window, long frame, bool is_recorded);
+
+/* Before a swap. The size is zero if there is no picture to take. Returns whether the frame ends with it. */
+bool windows_note_swap(program_window *window, long frame, GLsizei width, GLsizei height);
+
+bool windows_any_swapped(long frame);
+
+/* The frame's JSON. A window that was not drawn on in it gives the draws that it still shows. */
+void windows_write_frame(text *out, long frame);
+
+void windows_end_frame(long frame);
