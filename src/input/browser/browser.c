@@ -4,11 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/embedded.h"
 #include "base/file.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "base/timing.h"
+#include "input/browser/scripts.h"
 #include "input/browser/tab.h"
 #include "input/capture/digest.h"
 
@@ -24,30 +24,6 @@ typedef struct {
     size_t stored_bytes;
     error *err;
 } recording;
-
-static void add_module(text *script, const char *code) {
-    for (size_t length; *code; code += length) {
-        length = strcspn(code, "\n") + 1;
-        size_t keyword = string_starts_with(code, "export ") ? strlen("export ") : 0;
-        if (!string_starts_with(code, "import "))
-            text_add_bytes(script, code + keyword, length - keyword);
-    }
-}
-
-/* What runs before a page's own scripts cannot be a module. Each file comes after those that it imports. */
-static char *recorder_script(void) {
-    static const char *const files[] = {"hook",      "clock",    "loading", "buffers", "programs", "passes",
-                                        "positions", "textures", "labels",  "layouts", "draws",    "recorder"};
-    text script = {0};
-    text_add(&script, "(() => {\n\"use strict\";\n");
-    for (size_t i = 0; i < COUNT_OF(files); i++) {
-        char *name = string_format("input/browser/%s.js", files[i]);
-        add_module(&script, embedded_text(name));
-        free(name);
-    }
-    text_add(&script, "})();\n");
-    return script.chars;
-}
 
 /* Reports `what`, followed by the page's first errors. */
 static bool fail(const recording *r, const char *what) {
@@ -121,6 +97,9 @@ static bool store_frame(recording *r, const json_t *progress) {
     bool ok = frame || error_in(r->err, r->address, "the page's draws are past the limit of %d MiB for their list",
                                 LIMIT_CAPTURE_FRAME_BYTES >> 20);
     ok = ok && store_blobs(r, frame);
+    if (ok && !strcmp(json_get_text(progress, "end"), "done"))
+        unrecorded_add_draws(&r->page.unrecorded, json_is_true(json_object_get(progress, "gaveCanvasAway")),
+                             json_object_get(frame, "draws"));
     if (ok) {
         char *path = string_format("%s/frame-%lld.json", r->request->folder, json_integer_value(number));
         char *written = json_dumps(frame, JSON_COMPACT | JSON_REAL_PRECISION(9));
@@ -193,6 +172,13 @@ static bool play(recording *r) {
     return ok;
 }
 
+static void explain_exit(const recording *r) {
+    char *said = devtools_last_words(r->page.tools);
+    error_write(r->err, ERR_MACHINE, "Chromium ended by itself; see whether `chromium --headless` runs here%s%s",
+                *said ? ". It said: " : "", said);
+    free(said);
+}
+
 static void explain_silence(const recording *r) {
     devtools_state state = devtools_state_of(r->page.tools);
     char *what = string_format("the page did not reach its frame in %g s; if it is only slow, raise --timeout",
@@ -206,7 +192,7 @@ static void explain_silence(const recording *r) {
     else if (state == DEVTOOLS_OPEN)
         fail(r, "the page went elsewhere while its frame was being read");
     else
-        error_write(r->err, ERR_MACHINE, "Chromium ended by itself; see whether `chromium --headless` runs here");
+        explain_exit(r);
     free(what);
 }
 
@@ -214,7 +200,7 @@ json_t *browser_record(const site *place, const char *address, const recording_r
                        error *err) {
     recording r = {
         .address = address, .request = request, .digests = json_object(), .frames = json_array(), .err = err};
-    char *script = recorder_script();
+    char *script = scripts_recorder();
     json_t *made = NULL;
     if (tab_open(&r.page, place, script, scratch, request->timeout, err) && play(&r)) {
         json_t *warnings = json_array();

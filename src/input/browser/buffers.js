@@ -26,7 +26,8 @@ export class Buffers {
 
     /** @param {any} methods a context's prototype */
     install(methods) {
-        hookAfter(methods, "bufferData", (gl, [target, data, , start, length]) => {
+        hookAfter(methods, "bufferData", (gl, [target, data, usage, start, length]) => {
+            if (data === null || !(usage >= GL.STREAM_DRAW && usage <= GL.DYNAMIC_COPY)) return;
             const buffer = Buffers.#bound(gl, target);
             const bytes =
                 typeof data === "object" ? Buffers.bytesOf(data, start, length).slice() : new Uint8Array(data);

@@ -3,7 +3,9 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/memory.h"
@@ -16,6 +18,7 @@ enum { LONGEST_TMPDIR = 55 };
 struct devtools {
     child browser;
     int socket; /* our end of a pair, which is the browser's descriptors 3 and 4 */
+    int output; /* a file without a name, which has what the browser prints */
     double deadline;
     devtools_state state;
     devtools_listener *listener;
@@ -73,7 +76,8 @@ static int start(devtools *tools, const char *name, const char *profile, int soc
                                  "DISPLAY",
                                  "WAYLAND_DISPLAY",
                                  NULL};
-    child_request request = {(char *const *)argv.items, environment, {[3] = socket, [4] = socket}};
+    child_request request = {
+        (char *const *)argv.items, environment, {[1] = tools->output, [2] = tools->output, [3] = socket, [4] = socket}};
     int reason = child_start(&tools->browser, &request);
     free(argv.items);
     arena_free(&pool);
@@ -88,8 +92,9 @@ devtools *devtools_open(const char *profile, double timeout, devtools_listener *
     }
     devtools *tools = NEW(devtools, 1);
     *tools = (devtools){.socket = pair[0], .deadline = child_now() + timeout, .listener = listener, .context = context};
+    tools->output = memfd_create("chromium", MFD_CLOEXEC);
     const char *chosen = getenv("NORMA_CHROMIUM"), *name = chosen && *chosen ? chosen : "chromium";
-    int reason = start(tools, name, profile, pair[1]);
+    int reason = tools->output < 0 ? errno : start(tools, name, profile, pair[1]);
     close(pair[1]);
     if (!reason)
         return tools;
@@ -106,9 +111,32 @@ void devtools_close(devtools *tools) {
         return;
     child_stop(&tools->browser);
     close(tools->socket);
+    close(tools->output);
     json_decref(tools->answer);
     free(tools->received.chars);
     free(tools);
+}
+
+char *devtools_last_words(const devtools *tools) {
+    enum { TAIL_BYTES = 1 << 14, MOST_SHOWN = 480 };
+    struct stat status = {0};
+    fstat(tools->output, &status);
+    char *tail = NEW(char, TAIL_BYTES + 1);
+    const ssize_t count =
+        pread(tools->output, tail, TAIL_BYTES, status.st_size > TAIL_BYTES ? status.st_size - TAIL_BYTES : 0);
+    const size_t length = count > 0 ? strlen(tail) : 0;
+    /* A fatal error is followed by a long trace of the stack. */
+    const char *fatal = strstr(tail, "FATAL:"), *start = length > MOST_SHOWN ? tail + length - MOST_SHOWN : tail;
+    char *line = string_format("%.*s", MOST_SHOWN, fatal ? fatal : start);
+    for (char *c = line; *c; c++)
+        if ((unsigned char)*c < ' ')
+            *c = ' ';
+    for (size_t end = strlen(line); end && line[end - 1] == ' '; end--)
+        line[end - 1] = '\0';
+    char *valid = string_to_valid_utf8(line);
+    free(line);
+    free(tail);
+    return valid;
 }
 
 devtools_state devtools_state_of(const devtools *tools) { return tools->state; }
@@ -149,7 +177,8 @@ static void deliver(devtools *tools, const char *bytes) {
         tools->answer = json_incref(json_object_get(message, "result"));
         tools->awaited_id = 0;
     } else if (message && !id) {
-        tools->listener(tools->context, json_get_text(message, "method"), json_object_get(message, "params"));
+        tools->listener(tools->context, json_get_text(message, "sessionId"), json_get_text(message, "method"),
+                        json_object_get(message, "params"));
     }
     json_decref(message);
 }

@@ -5,8 +5,8 @@
 
 typedef struct devtools devtools;
 
-/* Hears each event. It may call devtools_send, but not devtools_call. */
-typedef void devtools_listener(void *context, const char *method, const json_t *params);
+/* Hears each event, where `session` is "" for the browser's own. It may call devtools_send, but not devtools_call. */
+typedef void devtools_listener(void *context, const char *session, const char *method, const json_t *params);
 
 typedef enum { DEVTOOLS_OPEN, DEVTOOLS_CLOSED, DEVTOOLS_TIMED_OUT, DEVTOOLS_INTERRUPTED } devtools_state;
 
@@ -16,6 +16,9 @@ devtools *devtools_open(const char *profile, double timeout, devtools_listener *
 
 /* Returns once the browser and all its processes are gone. */
 void devtools_close(devtools *tools);
+
+/* The end of what the browser has printed, as one line, to free(). */
+char *devtools_last_words(const devtools *tools);
 
 /* Once it is not open, all that follows does nothing. */
 devtools_state devtools_state_of(const devtools *tools);

@@ -24,10 +24,12 @@ import { Textures } from "./textures.js";
  * @property {number} step when that frame was drawn
  * @property {{width: number, height: number, data: Uint8Array}} [picture]
  * @property {boolean} [pictureIsDue]
+ * @property {boolean} [released] the page gave up its context after that frame
  * @property {number[]} [viewport]
  * @property {number} front
  * @property {number} cull
  * @property {{buffer: WebGLBuffer?, offset: number}[]} blocks
+ * @property {number} [blockAlignment]
  * @property {WeakSet<WebGLProgram>} used
  */
 
@@ -57,12 +59,17 @@ export class Draws {
     #canvases = new Map();
     /** @type {WeakSet<object>} */
     #extensions = new WeakSet();
+    /** @type {OffscreenCanvas[]} */
+    #transferable = [];
 
     /** @param {any} page a window */
     install(page) {
         this.#labels.install(page);
         for (const { prototype } of [page.HTMLCanvasElement, page.OffscreenCanvas])
             hookAfter(prototype, "getContext", () => this.#labels.findEngines(page));
+        hookAfter(page.HTMLCanvasElement.prototype, "transferControlToOffscreen", (_, __, canvas) => {
+            if (canvas.width > 0) this.#transferable.push(canvas);
+        });
         for (const { prototype: methods } of [page.WebGLRenderingContext, page.WebGL2RenderingContext]) {
             for (const part of [this.#buffers, this.#positions, this.#programs, this.#textures]) part.install(methods);
             this.#watchState(methods);
@@ -71,7 +78,7 @@ export class Draws {
                 // With it, how many frames pass before a mesh appears is a matter of luck.
                 if (/parallel_shader_compile/i.test(name)) return null;
                 const extension = call();
-                if (extension && !this.#extensions.has(extension)) this.#watchDraws(extension, () => gl);
+                if (extension && !this.#extensions.has(extension)) this.#watchExtension(gl, extension);
                 if (extension) this.#extensions.add(extension);
                 return extension;
             });
@@ -79,7 +86,12 @@ export class Draws {
     }
 
     get lostContext() {
-        return [...this.#canvases].some(([gl, canvas]) => canvas.draws.length > 0 && gl.isContextLost());
+        return [...this.#canvases].some(([gl, canvas]) => canvas.draws.length > 0 && !canvas.released && gl.isContextLost());
+    }
+
+    /** A canvas that has been sent to a worker has no size here. */
+    get gaveCanvasAway() {
+        return this.#transferable.some((canvas) => canvas.width === 0 && canvas.height === 0);
     }
 
     /** What each canvas shows. */
@@ -99,8 +111,29 @@ export class Draws {
         const canvas = known ?? { draws: [], step: -1, front: GL.CCW, cull: GL.BACK, blocks: [], used: new WeakSet() };
         if (known) return canvas;
         this.#canvases.set(gl, canvas);
-        gl.canvas.addEventListener("webglcontextrestored", () => this.#positions.forget(gl), { capture: true });
+        const forget = () => {
+            for (const part of [this.#positions, this.#textures, this.#layouts]) part.forget(gl);
+            Object.assign(canvas, { front: GL.CCW, cull: GL.BACK, blocks: [], viewport: undefined });
+        };
+        gl.canvas.addEventListener("webglcontextlost", forget);
         return canvas;
+    }
+
+    /**
+     * A page may give a context back when it has done with it, and its last frame still counts.
+     * @param {WebGL2RenderingContext} gl
+     * @param {object} extension
+     */
+    #watchExtension(gl, extension) {
+        this.#watchDraws(extension, () => gl);
+        hookAround(extension, "loseContext", (call) => {
+            if (gl.isContextLost()) return call();
+            const canvas = this.#canvasOf(gl);
+            for (const { positions } of canvas.draws) positions?.keep();
+            if (canvas.pictureIsDue) Draws.#takePicture(gl, canvas);
+            canvas.released = true;
+            return call();
+        });
     }
 
     /** @param {any} methods */
@@ -108,12 +141,23 @@ export class Draws {
         hookAfter(methods, "useProgram", (gl, [program]) => {
             this.unlinked ||= this.#programs.describe(gl, program)?.interface === null && !gl.isContextLost();
         });
-        hookAfter(methods, "frontFace", (gl, [front]) => (this.#canvasOf(gl).front = front));
-        hookAfter(methods, "viewport", (gl, box) => (this.#canvasOf(gl).viewport = box.slice(0, 4).map((x) => x | 0)));
-        hookAfter(methods, "cullFace", (gl, [cull]) => (this.#canvasOf(gl).cull = cull));
+        // A call that WebGL refuses changes nothing.
+        hookAfter(methods, "frontFace", (gl, [front]) => {
+            if ([GL.CW, GL.CCW].includes(front)) this.#canvasOf(gl).front = front;
+        });
+        hookAfter(methods, "cullFace", (gl, [cull]) => {
+            if ([GL.FRONT, GL.BACK, GL.FRONT_AND_BACK].includes(cull)) this.#canvasOf(gl).cull = cull;
+        });
+        hookAfter(methods, "viewport", (gl, args) => {
+            const box = args.slice(0, 4).map((x) => x | 0);
+            if (box[2] >= 0 && box[3] >= 0) this.#canvasOf(gl).viewport = box;
+        });
         for (const name of ["bindBufferBase", "bindBufferRange"])
-            hookAfter(methods, name, (gl, [target, index, buffer, offset = 0]) => {
-                if (target === GL.UNIFORM_BUFFER) this.#canvasOf(gl).blocks[index] = { buffer, offset };
+            hookAfter(methods, name, (gl, [target, index, buffer, offset = 0, size = 1]) => {
+                if (target !== GL.UNIFORM_BUFFER) return;
+                const canvas = this.#canvasOf(gl);
+                const alignment = (canvas.blockAlignment ??= gl.getParameter(GL.UNIFORM_BUFFER_OFFSET_ALIGNMENT));
+                if (!buffer || (offset >= 0 && offset % alignment === 0 && size > 0)) canvas.blocks[index] = { buffer, offset };
             });
     }
 
@@ -165,7 +209,7 @@ export class Draws {
         if (!linked?.interface) return true;
         if (canvas.step !== this.step) {
             for (const { positions } of canvas.draws) positions?.dispose();
-            Object.assign(canvas, { draws: [], step: this.step });
+            Object.assign(canvas, { draws: [], step: this.step, released: false });
         }
         const modern = "readBuffer" in gl;
         const discards = modern && gl.isEnabled(GL.RASTERIZER_DISCARD);
@@ -178,7 +222,7 @@ export class Draws {
             writes_color: !discards && gl.getParameter(GL.COLOR_WRITEMASK).includes(true),
             front: canvas.front,
             cull: gl.isEnabled(GL.CULL_FACE) ? canvas.cull : 0,
-            ...(calls[0]?.mode >= GL.TRIANGLES && this.#inputs(gl, linked.vertex, linked.interface)),
+            ...(calls[0]?.mode >= GL.TRIANGLES && this.#inputs(gl, linked.interface)),
         };
         const stride = Math.ceil(calls.length / Draws.MOST_SAMPLED_PARTS);
         for (const [part, { type, ...call }] of calls.entries()) {
@@ -213,10 +257,9 @@ export class Draws {
 
     /**
      * @param {WebGL2RenderingContext} gl
-     * @param {string} vertexShader
      * @param {import("./programs.js").Interface} shader
      */
-    #inputs(gl, vertexShader, shader) {
+    #inputs(gl, shader) {
         /** @type {Record<"attributes" | "uniforms" | "textures", Record<string, unknown>>} */
         const inputs = { attributes: {}, uniforms: {}, textures: {} };
         for (const { name, location, columns } of shader.attributes)
@@ -232,8 +275,7 @@ export class Draws {
             else if (uniform.scalar !== "sampler") inputs.uniforms[name] = values.slice();
             else
                 for (const [element, unit] of values.entries()) {
-                    const movesVertices = vertexShader.includes(name.replace(/\W.*/, ""));
-                    const texture = this.#textures.describe(gl, uniform.type, unit, movesVertices);
+                    const texture = this.#textures.describe(gl, uniform.type, unit, uniform.use);
                     inputs.textures[uniform.size > 1 ? `${name}[${element}]` : name] = texture;
                 }
         }
@@ -258,12 +300,18 @@ export class Draws {
     static #takePictureSoon(gl, canvas) {
         if (canvas.pictureIsDue) return;
         canvas.pictureIsDue = true;
-        queueMicrotask(() => {
-            const { drawingBufferWidth: width, drawingBufferHeight: height } = gl;
-            const data = new Uint8Array(4 * width * height);
-            const read = () => gl.readPixels(0, 0, width, height, GL.RGBA, GL.UNSIGNED_BYTE, data);
-            unhooked(() => Passes.withReadFramebuffer(gl, null, read));
-            Object.assign(canvas, { pictureIsDue: false }, data.length > 0 && { picture: { width, height, data } });
-        });
+        queueMicrotask(() => canvas.pictureIsDue && Draws.#takePicture(gl, canvas));
+    }
+
+    /**
+     * @param {WebGL2RenderingContext} gl
+     * @param {Canvas} canvas
+     */
+    static #takePicture(gl, canvas) {
+        const { drawingBufferWidth: width, drawingBufferHeight: height } = gl;
+        const data = new Uint8Array(4 * width * height);
+        const read = () => gl.readPixels(0, 0, width, height, GL.RGBA, GL.UNSIGNED_BYTE, data);
+        unhooked(() => Passes.withReadFramebuffer(gl, null, read));
+        Object.assign(canvas, { pictureIsDue: false }, data.length > 0 && { picture: { width, height, data } });
     }
 }

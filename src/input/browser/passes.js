@@ -3,7 +3,7 @@ import { GL } from "./buffers.js";
 
 export class Passes {
     /** Each of these would keep what a fragment shader writes from reaching the texture as it is. */
-    static TESTS = [GL.BLEND, GL.CULL_FACE, GL.DEPTH_TEST, GL.DITHER, GL.SCISSOR_TEST, GL.STENCIL_TEST];
+    static TESTS = [GL.CULL_FACE, GL.DEPTH_TEST, GL.DITHER, GL.SCISSOR_TEST, GL.STENCIL_TEST];
 
     /** Whether it is WebGL 2. @param {WebGL2RenderingContext} gl */
     static isModern(gl) {
@@ -91,16 +91,34 @@ export class Passes {
             modern && gl.getParameter(GL.TRANSFORM_FEEDBACK_ACTIVE) && !gl.getParameter(GL.TRANSFORM_FEEDBACK_PAUSED);
         if (feedsBack) gl.pauseTransformFeedback();
         for (const test of enabled) gl.disable(test);
-        if (mask.includes(false)) gl.colorMask(true, true, true, true);
+        const blends = gl.isEnabled(GL.BLEND);
+        Passes.#setWriting(gl, false, [true, true, true, true]);
         gl.bindFramebuffer(point, framebuffer);
         gl.useProgram(program);
         work();
         gl.useProgram(pagesProgram);
         gl.bindFramebuffer(point, pagesFramebuffer);
         gl.viewport(viewport[0], viewport[1], viewport[2], viewport[3]);
-        if (mask.includes(false)) gl.colorMask(mask[0], mask[1], mask[2], mask[3]);
+        Passes.#setWriting(gl, blends, mask);
         for (const test of enabled) gl.enable(test);
         if (feedsBack) gl.resumeTransformFeedback();
+    }
+
+    /**
+     * Sets how the first colour buffer is written. The page may have set the others apart from it.
+     * @param {WebGL2RenderingContext} gl
+     * @param {boolean} blends
+     * @param {boolean[]} mask
+     */
+    static #setWriting(gl, blends, [red, green, blue, alpha]) {
+        const indexed = Passes.isModern(gl) && gl.getExtension("OES_draw_buffers_indexed");
+        if (indexed) {
+            indexed[blends ? "enableiOES" : "disableiOES"](GL.BLEND, 0);
+            indexed.colorMaskiOES(0, red, green, blue, alpha);
+        } else {
+            gl[blends ? "enable" : "disable"](GL.BLEND);
+            gl.colorMask(red, green, blue, alpha);
+        }
     }
 
     /**

@@ -10,6 +10,7 @@ import { Passes } from "./passes.js";
  * @typedef {{instance: number, vertex: number}} Picked
  * @typedef {{read: () => Float32Array, dispose: () => void}} Pending the positions of some picks, four numbers each
  * @typedef {{keep: () => void, dispose: () => void, toJSON: () => {data: Uint8Array} | undefined}} Sample
+ * `keep` reads the positions now, before their context is given up
  * @typedef {{program: WebGLProgram, locations: Map<string, WebGLUniformLocation?>}} Copy
  */
 
@@ -72,9 +73,15 @@ export class Positions {
         /** @type {{data: Uint8Array} | undefined} */
         let entry;
         const keep = () => {
-            if (!entry && !gl.isContextLost()) entry = { data: Positions.#encode(picks, unhooked(pending.read)) };
+            if (entry || gl.isContextLost()) return;
+            entry = { data: Positions.#encode(picks, unhooked(pending.read)) };
+            unhooked(pending.dispose);
         };
-        return { keep, dispose: pending.dispose, toJSON: () => (keep(), entry) };
+        const toJSON = () => {
+            keep();
+            return entry;
+        };
+        return { keep, toJSON, dispose: () => entry || pending.dispose() };
     }
 
     /**
@@ -184,7 +191,7 @@ export class Positions {
         return { read, dispose: () => gl.deleteBuffer(buffer) };
     }
 
-    /** For when a context is restored, and has none of its old objects. @param {WebGL2RenderingContext} gl */
+    /** For when a context is lost, and its objects with it. @param {WebGL2RenderingContext} gl */
     forget(gl) {
         this.#feedbacks.delete(gl);
     }

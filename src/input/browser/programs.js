@@ -10,6 +10,8 @@ import { hookAfter, unhooked } from "./hook.js";
  * @property {number} columns
  * @property {number} rows
  * @property {"Float32" | "Int32" | "Uint32" | "sampler"} scalar
+ * @property {boolean} isArray
+ * @property {import("./textures.js").Use} use
  * @property {number[]} values
  * @property {{block: number, offset: number, arrayStride: number, matrixStride: number, rowMajor: boolean}} [member]
  *
@@ -17,6 +19,8 @@ import { hookAfter, unhooked } from "./hook.js";
  * @property {{name: string, location: number, columns: number}[]} attributes
  * @property {Map<string, Uniform>} uniforms
  * @property {number[]} bindings of its uniform blocks
+ *
+ * @typedef {{columns: number, rows: number, letters: string, takesList: boolean}} Setter such as uniform3fv
  *
  * @typedef {{vertex: string, fragment: string, interface?: Interface | null}} Linked
  */
@@ -38,9 +42,13 @@ export class Programs {
             }
     }
 
+    /** @type {number[]} */
+    static BOOLEANS = [GL.BOOL, GL.BOOL_VEC2, GL.BOOL_VEC3, GL.BOOL_VEC4];
+
+    #units = 0;
     /** @type {WeakMap<WebGLProgram, Linked>} */
     #linked = new WeakMap();
-    /** @type {WeakMap<WebGLUniformLocation, {uniform: Uniform, element: number}>} */
+    /** @type {WeakMap<WebGLUniformLocation, {program: WebGLProgram, uniform: Uniform, element: number}>} */
     #locations = new WeakMap();
 
     /** @param {any} methods a context's prototype */
@@ -57,14 +65,17 @@ export class Programs {
         hookAfter(methods, "getUniformLocation", (gl, [program, path], location) => {
             const [, name = "", element = 0] = /^(.*?)(?:\[(\d+)\])?$/.exec(path) ?? [];
             const uniform = location && this.describe(gl, program)?.interface?.uniforms.get(name);
-            if (uniform) this.#locations.set(location, { uniform, element: Number(element) });
+            if (uniform) this.#locations.set(location, { program, uniform, element: Number(element) });
         });
         hookAfter(methods, "uniformBlockBinding", (gl, [program, block, binding]) => {
             const bindings = this.describe(gl, program)?.interface?.bindings;
             if (bindings && block < bindings.length) bindings[block] = binding;
         });
-        for (const name of Object.keys(methods).filter((key) => /^uniform(Matrix)?\d/.test(key)))
-            hookAfter(methods, name, (_, [location, ...args]) => this.#set(name, location, args));
+        for (const name of Object.keys(methods)) {
+            const [, matrix, side, rows = side, letters, list] = /^uniform(Matrix)?(\d)(?:x(\d))?(f|i|ui)(v?)$/.exec(name) ?? [];
+            const setter = { columns: matrix ? Number(side) : 1, rows: Number(rows), letters, takesList: !!list };
+            if (side) hookAfter(methods, name, (gl, [location, ...args]) => this.#set(gl, setter, location, args));
+        }
     }
 
     /**
@@ -76,7 +87,7 @@ export class Programs {
         const linked = this.#linked.get(program);
         if (linked && linked.interface === undefined)
             linked.interface = gl.getProgramParameter(program, GL.LINK_STATUS)
-                ? unhooked(() => Programs.#reflect(gl, program))
+                ? unhooked(() => Programs.#reflect(gl, program, linked.vertex))
                 : null;
         return linked;
     }
@@ -100,32 +111,58 @@ export class Programs {
     }
 
     /**
-     * @param {string} method
+     * A call that WebGL refuses changes nothing.
+     * @param {WebGL2RenderingContext} gl
+     * @param {Setter} setter
      * @param {WebGLUniformLocation} location
      * @param {any[]} args
      */
-    #set(method, location, args) {
+    #set(gl, setter, location, args) {
         const target = this.#locations.get(location);
-        if (!target) return;
-        const { values, columns, rows, scalar } = target.uniform;
-        const transposed = columns > 1 && args.shift();
-        const [source, start = 0, length = 0] = method.endsWith("v") ? args : [args.slice(0, rows)];
+        if (!target || target.program !== gl.getParameter(GL.CURRENT_PROGRAM)) return;
+        const { uniform } = target;
+        const { values, columns, rows } = uniform;
+        const modern = "readBuffer" in gl;
+        const transposed = setter.columns > 1 && args.shift();
+        const [list, start = 0, length = 0] = setter.takesList ? args.slice(0, modern ? 3 : 1) : [args.slice(0, rows)];
+        const source = list.length === undefined ? [...list] : list;
+        const given = length || source.length - start;
         const each = columns * rows;
+        const fits = given > 0 && start + given <= source.length && given % each === 0 && (uniform.isArray || given === each);
+        if (!fits || (transposed && !modern) || !Programs.#accepts(uniform, setter)) return;
         const first = target.element * each;
-        const count = Math.min(length || source.length - start, values.length - first);
-        for (let i = 0; i < count; i++) {
+        const numbers = Array.from({ length: Math.min(given, values.length - first) }, (_, i) => {
             const from = transposed ? i - (i % each) + (i % rows) * columns + Math.floor((i % each) / rows) : i;
             const value = source[start + from];
-            values[first + i] = scalar === "Float32" ? Math.fround(value) : Math.trunc(value) || 0;
-        }
+            return setter.letters === "f" ? Math.fround(value) : setter.letters === "i" ? value | 0 : value >>> 0;
+        });
+        if (uniform.scalar === "sampler" && numbers.some((unit) => unit < 0 || unit >= this.#unitsOf(gl))) return;
+        const isBoolean = Programs.BOOLEANS.includes(uniform.type);
+        for (const [i, number] of numbers.entries()) values[first + i] = isBoolean ? Number(number !== 0) : number;
+    }
+
+    /**
+     * @param {Uniform} uniform
+     * @param {Setter} setter
+     */
+    static #accepts({ type, scalar, columns, rows }, setter) {
+        const letters = { Float32: "f", Int32: "i", Uint32: "ui", sampler: "i" }[scalar];
+        const sameShape = setter.columns === columns && setter.rows === rows;
+        return sameShape && (setter.letters === letters || Programs.BOOLEANS.includes(type));
+    }
+
+    /** @param {WebGL2RenderingContext} gl */
+    #unitsOf(gl) {
+        return (this.#units ||= gl.getParameter(GL.MAX_COMBINED_TEXTURE_IMAGE_UNITS));
     }
 
     /**
      * @param {WebGL2RenderingContext} gl
      * @param {WebGLProgram} program
+     * @param {string} vertexShader
      * @returns {Interface}
      */
-    static #reflect(gl, program) {
+    static #reflect(gl, program, vertexShader) {
         const indices = (/** @type {number} */ what) => [...Array(gl.getProgramParameter(program, what)).keys()];
         const attributes = indices(GL.ACTIVE_ATTRIBUTES).map((index) => {
             const { name, type } = /** @type {WebGLActiveInfo} */ (gl.getActiveAttrib(program, index));
@@ -142,6 +179,7 @@ export class Programs {
             GL.UNIFORM_IS_ROW_MAJOR,
         ].map((what) => (hasBlocks && all.length ? gl.getActiveUniforms(program, all, what) : []));
         const uniforms = new Map();
+        const words = new Set(vertexShader.match(/\w+/g));
         for (const i of all) {
             const { name: path, type, size } = /** @type {WebGLActiveInfo} */ (gl.getActiveUniform(program, i));
             const [scalar, columns, rows] = Programs.SHAPES.get(type) ?? ["sampler", 1, 1];
@@ -154,7 +192,10 @@ export class Programs {
                 matrixStride: matrixStrides[i],
                 rowMajor: rowMajors[i],
             };
-            uniforms.set(name, { name, type, size, scalar, columns, rows, values, ...(member && { member }) });
+            const stem = name.replace(/\W.*/, "");
+            const use = { byVertices: words.has(stem), onSurface: vertexShader.includes(stem) };
+            const shape = { type, size, scalar, columns, rows, isArray: name !== path };
+            uniforms.set(name, { name, ...shape, use, values, ...(member && { member }) });
         }
         const bindings = hasBlocks ? indices(GL.ACTIVE_UNIFORM_BLOCKS).fill(0) : [];
         return { attributes: attributes.filter(({ location }) => location >= 0), uniforms, bindings };

@@ -2,11 +2,13 @@
 import { Clock } from "./clock.js";
 import { Draws } from "./draws.js";
 import { Loading } from "./loading.js";
+import { reportWebGl } from "./unrecorded.js";
 
 /**
  * @typedef {object} Progress
  * @property {string} [frame] as JSON, with the number of a blob in place of each digest
  * @property {number} [number] of that frame, or of the last one drawn
+ * @property {boolean} [gaveCanvasAway] to a worker
  * @property {"done" | "stopped" | "webgpu" | "lost" | "unlinked"} [end]
  */
 
@@ -23,6 +25,7 @@ class Recorder {
     static IDLE_TICKS = 30;
     /** Real milliseconds, for work that cannot be seen, before a page with nothing to do is taken to have finished. */
     static GRACE = 300;
+    static MOST_ARGUMENTS = 8192;
 
     #clock = new Clock();
     #loading = new Loading();
@@ -90,7 +93,13 @@ class Recorder {
      * @param {number} length
      */
     blob(number, start, length) {
-        return /** @type {any} */ (this.#blobs[number].subarray(start, start + length)).toBase64();
+        const bytes = /** @type {any} */ (this.#blobs[number].subarray(start, start + length));
+        if (bytes.toBase64) return bytes.toBase64();
+        // Chromium has that from version 140.
+        let characters = "";
+        for (let at = 0; at < bytes.length; at += Recorder.MOST_ARGUMENTS)
+            characters += String.fromCharCode(...bytes.subarray(at, at + Recorder.MOST_ARGUMENTS));
+        return btoa(characters);
     }
 
     #isLate() {
@@ -144,11 +153,11 @@ class Recorder {
             }
             return { blob: this.#blobNumbers.get(blob) };
         });
-        return { frame, number: this.#frames };
+        return { frame, number: this.#frames, gaveCanvasAway: this.#draws.gaveCanvasAway };
     }
 }
 
-/** Frames of one origin share one recorder. Those of another are left alone. */
+/** Frames of one origin share one recorder. Those of another only report that they draw. */
 function attach() {
     try {
         const top = /** @type {any} */ (window.top);
@@ -156,6 +165,7 @@ function attach() {
         top.__norma.install(window);
     } catch (thrown) {
         if (window.top === window) throw thrown;
+        reportWebGl("frame");
     }
 }
 

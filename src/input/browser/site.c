@@ -133,10 +133,11 @@ json_t *site_answer(const site *place, const char *url) {
     error unread;
     size_t size = 0;
     char *bytes = found ? file_read(path, LIMIT_SERVED_BYTES, (location){0}, &size, &unread) : NULL;
-    json_t *params = bytes ? answer(200, "OK", media_type(path), bytes, size)
-                     : found && status.st_size > LIMIT_SERVED_BYTES
-                         ? answer(413, "past norma's limit for one file; serve the page yourself", "text/plain", "", 0)
-                         : answer(404, "Not Found", "text/plain", "", 0);
+    json_t *params =
+        bytes ? answer(200, "OK", media_type(path), bytes, size)
+        : found && status.st_size > LIMIT_SERVED_BYTES
+            ? answer(SITE_TOO_LARGE, "past norma's limit for one file; serve the page yourself", "text/plain", "", 0)
+            : answer(404, "Not Found", "text/plain", "", 0);
     free(bytes);
     free(path);
     free(named);

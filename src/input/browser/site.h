@@ -17,5 +17,8 @@ typedef struct {
 bool site_find(site *place, const char *address, error *err);
 void site_free(site *place);
 
+/* The status of a file that is past LIMIT_SERVED_BYTES. */
+enum { SITE_TOO_LARGE = 413 };
+
 /* The parameters of Fetch.fulfillRequest, but for its id, for a URL of SITE_ORIGIN. */
 json_t *site_answer(const site *place, const char *url);

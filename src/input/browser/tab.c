@@ -86,7 +86,10 @@ static void on_request_end(tab *page, const json_t *params) {
 }
 
 static void on_file_wanted(tab *page, const json_t *params) {
-    json_t *answer = site_answer(page->place, json_get_text(json_object_get(params, "request"), "url"));
+    const char *url = json_get_text(json_object_get(params, "request"), "url");
+    json_t *answer = site_answer(page->place, url);
+    if (json_get_number(answer, "responseCode") == SITE_TOO_LARGE && !page->unrecorded.too_large)
+        page->unrecorded.too_large = arena_format(&page->pool, "%.*s", ERROR_LENGTH, shown_url(url));
     json_object_set(answer, "requestId", json_object_get(params, "requestId"));
     devtools_send(page->tools, NULL, "Fetch.fulfillRequest", answer);
     page->last_transfer = child_now();
@@ -97,7 +100,7 @@ static void on_dialog(tab *page, const json_t *params) {
     devtools_send(page->tools, page->session, "Page.handleJavaScriptDialog", json_pack("{sb}", "accept", true));
 }
 
-static void hear(void *context, const char *method, const json_t *params) {
+static void hear(void *context, const char *session, const char *method, const json_t *params) {
     static const struct {
         const char *method;
         void (*handle)(tab *page, const json_t *params);
@@ -112,6 +115,9 @@ static void hear(void *context, const char *method, const json_t *params) {
         {"Page.javascriptDialogOpening", on_dialog},
     };
     tab *page = context;
+    unrecorded_hear(&page->unrecorded, page->tools, method, params);
+    if (*session && (!page->session || strcmp(session, page->session) != 0))
+        return;
     for (size_t i = 0; i < COUNT_OF(handlers); i++)
         if (!strcmp(method, handlers[i].method))
             handlers[i].handle(page, params);
@@ -129,6 +135,7 @@ static bool attach(tab *page) {
                                      json_pack("{ss sb}", "targetId", json_get_text(target, "targetId"), "flatten", 1));
     if (attached)
         page->session = arena_format(&page->pool, "%s", json_get_text(attached, "sessionId"));
+    page->target = arena_format(&page->pool, "%s", json_get_text(target, "targetId"));
     json_decref(target);
     json_decref(attached);
     return page->session;
@@ -143,6 +150,7 @@ static void prepare(tab *page, const char *script) {
     devtools_send(tools, page->session, "Emulation.setDeviceMetricsOverride",
                   json_pack("{si si si sb}", "width", 800, "height", 600, "deviceScaleFactor", 1, "mobile", false));
     devtools_send(tools, NULL, "Browser.setDownloadBehavior", json_pack("{ss}", "behavior", "deny"));
+    unrecorded_watch(&page->unrecorded, tools, page->session, page->target);
     if (page->place->folder)
         json_decref(devtools_call(tools, NULL, "Fetch.enable",
                                   json_pack("{s[{ss}]}", "patterns", "urlPattern", SITE_ORIGIN "/*")));

@@ -4,11 +4,13 @@
 #include "base/memory.h"
 #include "input/browser/devtools.h"
 #include "input/browser/site.h"
+#include "input/browser/unrecorded.h"
 
 typedef struct {
     const site *place;
     devtools *tools;
-    char *session;
+    char *session, *target;
+    unrecorded_parts unrecorded;
     json_t *requests;     /* those in flight: for each id, when it began */
     double last_transfer; /* when one last began or ended */
     bool loading, crashed, threw;

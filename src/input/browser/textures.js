@@ -1,79 +1,112 @@
-// Reads textures back, once for each change. WebGL cannot be asked their sizes, so uploads are watched.
-import { Buffers, GL } from "./buffers.js";
+// Describes textures, once for each change. WebGL cannot be asked their sizes and formats, so uploads are watched.
+import { GL } from "./buffers.js";
 import { hookAfter } from "./hook.js";
 import { Passes } from "./passes.js";
+import { Texels } from "./texels.js";
 
 /**
- * @typedef {{type: number, data: Uint8Array, srgb?: boolean}} Texels
+ * @typedef {{width: number, height: number, layers: number}} Size
+ * @typedef {Size & {format: number, type?: number}} Level
+ * @typedef {{glsl: string, target: number, integers?: number}} SamplerType
+ *
+ * @typedef {object} Use
+ * @property {boolean} byVertices the vertex shader's text has the sampler's name
+ * @property {boolean} onSurface it has that, or a longer name that holds it, as `bumpMapUv` does for a material's map
  *
  * @typedef {object} Texture
- * @property {number} width
- * @property {number} height
- * @property {number} layers
- * @property {number} [type] of its last upload
- * @property {Record<number, number>} parameters
+ * @property {Level[]} levels those that were uploaded
+ * @property {number} [storedLevels] how many it has, if it is immutable
  * @property {boolean} [drawnTo]
- * @property {Texels | null} [texels] null if they cannot be read
- * @property {Texels & {width: number, height: number} | null} [reduced] in place of texels that are too many
- * @property {{format: number, data: Uint8Array, flipped: boolean}} [upload] for formats that cannot be drawn to
+ * @property {Map<string, object>} entries the capture's, by how it was sampled
  */
 
 export class Textures {
     static MOST_FRAGMENT_TEXELS = 1024 * 1024;
     static MOST_VERTEX_TEXELS = 4096 * 4096;
     /** @type {Record<number, number>} */
-    static BINDINGS = { [GL.TEXTURE_2D]: GL.TEXTURE_BINDING_2D, [GL.TEXTURE_2D_ARRAY]: GL.TEXTURE_BINDING_2D_ARRAY };
-    /** @type {Record<number, number>} */
-    static TARGETS = {
-        [GL.SAMPLER_2D]: GL.TEXTURE_2D,
-        [GL.INT_SAMPLER_2D]: GL.TEXTURE_2D,
-        [GL.UNSIGNED_INT_SAMPLER_2D]: GL.TEXTURE_2D,
-        [GL.SAMPLER_2D_ARRAY]: GL.TEXTURE_2D_ARRAY,
-        [GL.INT_SAMPLER_2D_ARRAY]: GL.TEXTURE_2D_ARRAY,
-        [GL.UNSIGNED_INT_SAMPLER_2D_ARRAY]: GL.TEXTURE_2D_ARRAY,
+    static BINDINGS = {
+        [GL.TEXTURE_2D]: GL.TEXTURE_BINDING_2D,
+        [GL.TEXTURE_2D_ARRAY]: GL.TEXTURE_BINDING_2D_ARRAY,
+        [GL.TEXTURE_3D]: GL.TEXTURE_BINDING_3D,
     };
-    /**
-     * Which stored channel gives each of R, G, B and A; -1 gives 0, and -2 gives 1.
-     * @type {Record<number, number[]>}
-     */
-    static CHANNELS = {
-        [GL.ALPHA]: [-1, -1, -1, 0],
-        [GL.LUMINANCE]: [0, 0, 0, -2],
-        [GL.LUMINANCE_ALPHA]: [0, 0, 0, 1],
-        [GL.RGB]: [0, 1, 2, -2],
-    };
+    /** @type {Map<number, SamplerType>} */
+    static SAMPLERS = new Map();
+    static {
+        const constants = /** @type {any} */ (GL);
+        for (const [shape, glsl] of [["2D", "2D"], ["2D_ARRAY", "2DArray"], ["3D", "3D"]])
+            for (const [scalar, letter] of [["", ""], ["INT", "i"], ["UNSIGNED_INT", "u"]])
+                this.SAMPLERS.set(constants[`${scalar && `${scalar}_`}SAMPLER_${shape}`], {
+                    glsl: `${letter}sampler${glsl}`,
+                    target: constants[`TEXTURE_${shape}`],
+                    integers: constants[scalar],
+                });
+    }
+    /** Ranges of GL's numbers for formats: plain, S3TC, BPTC, ETC2 and ASTC. */
+    static SRGB_FORMATS = [
+        [GL.SRGB, GL.SRGB8_ALPHA8],
+        [0x8c4c, 0x8c4f],
+        [0x8e8d, 0x8e8d],
+        ...[0x9275, 0x9277, 0x9279].map((format) => [format, format]),
+        [0x93d0, 0x93dd],
+    ];
+    /** The others that bytes can hold: unsized, sized, S3TC, unsigned RGTC, BPTC, ETC and ASTC. */
+    static BYTE_FORMATS = [
+        [GL.ALPHA, GL.LUMINANCE_ALPHA],
+        ...[GL.R8, GL.RG8, GL.RGB8, GL.RGBA8, GL.RGB565, GL.RGBA4, GL.RGB5_A1].map((format) => [format, format]),
+        [0x83f0, 0x83f3],
+        ...[0x8dbb, 0x8dbd, 0x8e8c, 0x8d64].map((format) => [format, format]),
+        [0x9274, 0x9278],
+        [0x93b0, 0x93bd],
+    ];
+    /** With the last, which is HALF_FLOAT_OES, these make an unsized format one of floats. */
+    static FLOAT_TYPES = [GL.FLOAT, GL.HALF_FLOAT, 0x8d61];
+    static UNBOUND = { width: 1, height: 1, type: GL.UNSIGNED_BYTE, data: Uint8Array.of(0, 0, 0, 255) };
 
+    #texels = new Texels();
     /** @type {WeakMap<WebGLTexture, Texture>} */
     #known = new WeakMap();
+    /** What the page asked of each texture and sampler object. @type {WeakMap<object, Record<number, number>>} */
+    #parameters = new WeakMap();
 
     /** @param {any} methods a context's prototype */
     install(methods) {
-        /** @type {Record<string, (args: any[], gl: WebGL2RenderingContext) => Partial<Texture> | false>} */
-        const changes = {
-            texStorage2D: ([, , , width, height]) => ({ width, height }),
-            texStorage3D: ([, , , width, height, layers]) => ({ width, height, layers }),
-            texImage2D: (args, gl) => !args[1] && Textures.#describeUpload(gl, args),
-            texImage3D: ([, level, , width, height, layers]) => !level && { width, height, layers },
-            compressedTexImage2D: ([, level, , width, height]) => !level && { width, height },
-            copyTexImage2D: ([, level, , , , width, height]) => !level && { width, height },
-            texSubImage2D: () => ({}),
-            texSubImage3D: () => ({}),
-            copyTexSubImage2D: () => ({}),
-            copyTexSubImage3D: () => ({}),
+        /** @type {Record<string, (args: any[]) => Level>} */
+        const allocations = {
+            texStorage2D: ([format, width, height]) => ({ format, width, height, layers: 1 }),
+            texStorage3D: ([format, width, height, layers]) => ({ format, width, height, layers }),
+            texImage2D: (args) => Textures.#describeUpload(args),
+            texImage3D: ([format, width, height, layers]) => ({ format, width, height, layers }),
+            compressedTexImage2D: ([format, width, height]) => ({ format, width, height, layers: 1 }),
+            compressedTexImage3D: ([format, width, height, layers]) => ({ format, width, height, layers }),
+            copyTexImage2D: ([format, , , width, height]) => ({ format, width, height, layers: 1 }),
         };
-        for (const [name, change] of Object.entries(changes))
-            hookAfter(methods, name, (gl, args) => {
-                const texture = this.#bound(gl, args[0]);
-                const changed = texture && change(args, gl);
-                if (changed) Object.assign(texture, { texels: undefined, reduced: undefined, upload: undefined }, changed);
-            });
-        for (const name of ["texParameteri", "texParameterf"])
-            hookAfter(methods, name, (gl, [target, key, value]) => {
+        for (const [name, describe] of Object.entries(allocations))
+            hookAfter(methods, name, (gl, [target, level, ...args]) => {
                 const texture = this.#bound(gl, target);
-                if (texture) texture.parameters[key] = value;
+                if (!texture || texture.storedLevels) return;
+                const { width, height, layers, ...rest } = describe(args);
+                const made = { width: width | 0, height: height | 0, layers: layers | 0, ...rest };
+                if (name.includes("Storage")) Object.assign(texture, { levels: [made], storedLevels: level });
+                else texture.levels[level] = made;
+                texture.entries.clear();
             });
+        for (const name of Object.keys(methods).filter((key) => /TexSubImage|texSubImage|generateMipmap/.test(key)))
+            hookAfter(methods, name, (gl, [target]) => this.#bound(gl, target)?.entries.clear());
+        for (const letter of ["i", "f"]) {
+            hookAfter(methods, `texParameter${letter}`, (gl, [target, key, value]) => {
+                this.#noteParameter(this.#bound(gl, target), key, value);
+            });
+            hookAfter(methods, `samplerParameter${letter}`, (_, [sampler, key, value]) => {
+                this.#noteParameter(sampler, key, value);
+            });
+        }
         hookAfter(methods, "framebufferTexture2D", (_, [, , , to]) => to && (this.#about(to).drawnTo = true));
         hookAfter(methods, "framebufferTextureLayer", (_, [, , to]) => to && (this.#about(to).drawnTo = true));
+    }
+
+    /** For when a context is lost, and its objects with it. @param {WebGL2RenderingContext} gl */
+    forget(gl) {
+        this.#texels.forget(gl);
     }
 
     /**
@@ -81,41 +114,118 @@ export class Textures {
      * @param {WebGL2RenderingContext} gl
      * @param {number} type
      * @param {number} unit
-     * @param {boolean} movesVertices
+     * @param {Use} use
      */
-    describe(gl, type, unit, movesVertices) {
-        const target = Textures.TARGETS[type];
-        if (!target) return { target: GL.NONE };
+    describe(gl, type, unit, use) {
+        const kind = Textures.SAMPLERS.get(type);
+        if (!kind) return { target: GL.NONE };
         const active = gl.getParameter(GL.ACTIVE_TEXTURE);
         gl.activeTexture(GL.TEXTURE0 + unit);
-        const handle = gl.getParameter(Textures.BINDINGS[target]);
-        const sampler = "bindSampler" in gl && gl.getParameter(GL.SAMPLER_BINDING);
+        const entry = this.#describeBound(gl, kind, unit, use);
         gl.activeTexture(active);
-        const texture = handle && this.#about(handle);
-        if (!texture?.width) return { target, ...Textures.#UNBOUND };
-        const { width, height, layers, drawnTo } = texture;
-        const most = movesVertices ? Textures.MOST_VERTEX_TEXELS : drawnTo ? 0 : Textures.MOST_FRAGMENT_TEXELS;
-        if (width * height * layers > most) {
-            if (drawnTo || target !== GL.TEXTURE_2D) return { target };
-            if (texture.reduced === undefined)
-                texture.reduced = Textures.#reduce(Textures.#readBack(gl, target, handle, texture), width, height);
-            return { target, ...(texture.reduced && { srgb: texture.reduced.srgb, reduced: texture.reduced }) };
-        }
-        if (drawnTo || texture.texels === undefined)
-            texture.texels = Textures.#convertUpload(texture) ?? Textures.#readBack(gl, target, handle, texture);
-        const [s = GL.REPEAT, t = GL.REPEAT, filter = GL.LINEAR] = [
-            GL.TEXTURE_WRAP_S,
-            GL.TEXTURE_WRAP_T,
-            GL.TEXTURE_MAG_FILTER,
-        ].map((key) => (sampler ? gl.getSamplerParameter(sampler, key) : texture.parameters[key]));
-        return { target, ...(texture.texels && { width, height, layers, wrap: [s, t], filter, ...texture.texels }) };
+        return { target: kind.target, ...entry };
     }
 
-    static #UNBOUND = { width: 1, height: 1, type: GL.UNSIGNED_BYTE, data: Uint8Array.of(0, 0, 0, 255) };
+    /**
+     * @param {WebGL2RenderingContext} gl
+     * @param {SamplerType} kind
+     * @param {number} unit
+     * @param {Use} use
+     */
+    #describeBound(gl, kind, unit, use) {
+        const texture = this.#bound(gl, kind.target);
+        if (!texture) return Textures.UNBOUND;
+        if ((texture.drawnTo && !use.onSurface) || (kind.target === GL.TEXTURE_3D && !use.byVertices)) return {};
+        const sampler = Passes.isModern(gl) ? gl.getParameter(GL.SAMPLER_BINDING) : null;
+        const key = JSON.stringify([kind.glsl, use, this.#parameters.get(texture), sampler && [this.#parameters.get(sampler)]]);
+        if (texture.drawnTo) texture.entries.clear();
+        if (!texture.entries.has(key)) texture.entries.set(key, this.#read(gl, texture, kind, unit, use));
+        return texture.entries.get(key);
+    }
+
+    /**
+     * @param {WebGL2RenderingContext} gl
+     * @param {Texture} texture
+     * @param {SamplerType} kind
+     * @param {number} unit
+     * @param {Use} use
+     */
+    #read(gl, texture, { glsl, target, integers }, unit, use) {
+        const [base, ...coarser] = Textures.#levelsOf(gl, texture, target);
+        if (!base?.width || !base.height) return Textures.UNBOUND;
+        const among = (/** @type {number[][]} */ ranges) => ranges.some(([from, to]) => from <= base.format && base.format <= to);
+        const srgb = among(Textures.SRGB_FORMATS);
+        const ofBytes = srgb || (among(Textures.BYTE_FORMATS) && !Textures.FLOAT_TYPES.includes(base.type ?? 0));
+        const type = integers ?? (ofBytes ? GL.UNSIGNED_BYTE : GL.FLOAT);
+        const read = (/** @type {Size} */ size, /** @type {number} */ level) =>
+            this.#texels.read(gl, { ...size, sampler: glsl, unit, type, srgb, level });
+        const { width, height, layers } = base;
+        if (width * height * layers > (use.onSurface ? Textures.MOST_VERTEX_TEXELS : Textures.MOST_FRAGMENT_TEXELS)) {
+            const whole = type === GL.UNSIGNED_BYTE && target === GL.TEXTURE_2D && !texture.drawnTo && read(base, 0);
+            return whole ? { srgb, reduced: { type, ...Textures.#reduce(whole, width, height) } } : {};
+        }
+        const data = read(base, 0);
+        if (!data) return {};
+        const { wrap, filter, min_filter, lod } = Textures.#samplingOf(gl, target);
+        const entry = { width, height, layers, type, data, srgb, wrap, filter };
+        if (!use.byVertices) return entry;
+        const mipmaps = min_filter === GL.NEAREST || min_filter === GL.LINEAR ? [] : coarser;
+        const levels = mipmaps.map((size, i) => ({ data: read(size, i + 1) }));
+        return { ...entry, min_filter, lod, levels };
+    }
+
+    /**
+     * GL is asked, since it may have refused what the page set. A sampler object overrides the texture's own settings.
+     * @param {WebGL2RenderingContext} gl
+     * @param {number} target
+     */
+    static #samplingOf(gl, target) {
+        const modern = Passes.isModern(gl);
+        const sampler = modern && gl.getParameter(GL.SAMPLER_BINDING);
+        const ask = (/** @type {number} */ key) => (sampler ? gl.getSamplerParameter(sampler, key) : gl.getTexParameter(target, key));
+        return {
+            wrap: [GL.TEXTURE_WRAP_S, GL.TEXTURE_WRAP_T, ...(target === GL.TEXTURE_3D ? [GL.TEXTURE_WRAP_R] : [])].map(ask),
+            filter: ask(GL.TEXTURE_MAG_FILTER),
+            min_filter: ask(GL.TEXTURE_MIN_FILTER),
+            lod: modern ? [ask(GL.TEXTURE_MIN_LOD), ask(GL.TEXTURE_MAX_LOD), 0] : [-1000, 1000, 0],
+        };
+    }
+
+    /**
+     * The levels that a complete texture has, from its base level on.
+     * @param {WebGL2RenderingContext} gl
+     * @param {Texture} texture
+     * @param {number} target
+     */
+    static #levelsOf(gl, { levels, storedLevels = Infinity }, target) {
+        const [base, most] = Passes.isModern(gl)
+            ? [GL.TEXTURE_BASE_LEVEL, GL.TEXTURE_MAX_LEVEL].map((key) => Math.min(gl.getTexParameter(target, key), storedLevels - 1))
+            : [0, Infinity];
+        const half = (/** @type {number} */ side) => Math.max(side >> 1, 1);
+        /** @type {(Level | undefined)[]} */
+        const chain = [levels[0]];
+        for (let level = 1; level <= Math.max(base, most) && level < 32; level++) {
+            const finer = chain[level - 1];
+            const layers = target === GL.TEXTURE_3D ? half(finer?.layers ?? 1) : (finer?.layers ?? 1);
+            const halved = finer && { ...finer, width: half(finer.width), height: half(finer.height), layers };
+            if (level > base && (!finer || (finer.width === 1 && finer.height === 1 && finer.layers === layers))) break;
+            chain.push((level <= base && levels[level]) || halved);
+        }
+        return /** @type {Level[]} */ (chain.slice(base));
+    }
+
+    /**
+     * @param {object | undefined} owner
+     * @param {number} key
+     * @param {number} value
+     */
+    #noteParameter(owner, key, value) {
+        if (owner) this.#parameters.set(owner, { ...this.#parameters.get(owner), [key]: value });
+    }
 
     /** @param {WebGLTexture} handle */
     #about(handle) {
-        const texture = this.#known.get(handle) ?? { width: 0, height: 0, layers: 1, parameters: {} };
+        const texture = this.#known.get(handle) ?? { levels: [], entries: new Map() };
         this.#known.set(handle, texture);
         return texture;
     }
@@ -130,31 +240,25 @@ export class Textures {
         return handle ? this.#about(handle) : undefined;
     }
 
-    /**
-     * @param {WebGL2RenderingContext} gl
-     * @param {any[]} args of texImage2D
-     */
-    static #describeUpload(gl, args) {
-        if (args.length === 6) {
-            const [type, from] = args.slice(4);
-            const width = from.naturalWidth ?? from.videoWidth ?? from.width;
-            return { width, height: from.naturalHeight ?? from.videoHeight ?? from.height, type };
+    /** @param {any[]} args of texImage2D, after the target and the level */
+    static #describeUpload(args) {
+        if (args.length > 4) {
+            const [format, width, height, , , type] = args;
+            return { format, width, height, layers: 1, type };
         }
-        const [, , stored, width, height, , format, type, pixels, start] = args;
-        const undrawable = format === GL.RGB ? type === GL.FLOAT : stored === format && format in Textures.CHANNELS;
-        if (!undrawable || !ArrayBuffer.isView(pixels)) return { width, height, type };
-        const flipped = gl.getParameter(GL.UNPACK_FLIP_Y_WEBGL);
-        return { width, height, type, upload: { format, data: Buffers.bytesOf(pixels, start).slice(), flipped } };
+        const [format, , type, from] = args;
+        const width = from.naturalWidth ?? from.videoWidth ?? from.displayWidth ?? from.width;
+        const height = from.naturalHeight ?? from.videoHeight ?? from.displayHeight ?? from.height;
+        return { format, width, height, layers: 1, type };
     }
 
     /**
      * A smaller copy, which still shows whether it is a normal map, and which way its green points.
-     * @param {Texels | null} texels
+     * @param {Uint8Array} bytes
      * @param {number} columns
      * @param {number} rows
      */
-    static #reduce(texels, columns, rows) {
-        if (texels?.type !== GL.UNSIGNED_BYTE) return null;
+    static #reduce(bytes, columns, rows) {
         let block = 1;
         while (Math.ceil(columns / block) * Math.ceil(rows / block) > Textures.MOST_FRAGMENT_TEXELS) block *= 2;
         const [width, height] = [Math.ceil(columns / block), Math.ceil(rows / block)];
@@ -163,69 +267,8 @@ export class Textures {
             for (let x = 0; x < width * block; x++) {
                 const from = 4 * (Math.min(y, rows - 1) * columns + Math.min(x, columns - 1));
                 const to = 4 * (Math.floor(y / block) * width + Math.floor(x / block));
-                for (let channel = 0; channel < 4; channel++) sums[to + channel] += texels.data[from + channel];
+                for (let channel = 0; channel < 4; channel++) sums[to + channel] += bytes[from + channel];
             }
-        return { ...texels, width, height, data: new Uint8Array(sums.map((sum) => Math.round(sum / block ** 2))) };
-    }
-
-    /**
-     * @param {Texture} texture
-     * @returns {Texels | undefined}
-     */
-    static #convertUpload({ upload, type, width, height }) {
-        if (!upload || (type !== GL.FLOAT && type !== GL.UNSIGNED_BYTE)) return undefined;
-        const from = type === GL.FLOAT ? new Float32Array(upload.data.buffer) : upload.data;
-        const to = new (type === GL.FLOAT ? Float32Array : Uint8Array)(4 * width * height);
-        const channels = Textures.CHANNELS[upload.format];
-        const count = Math.max(...channels) + 1;
-        if (from.length !== count * width * height) return undefined;
-        const one = type === GL.FLOAT ? 1 : 255;
-        for (let i = 0; i < to.length; i++) {
-            const [x, y, channel] = [(i >> 2) % width, Math.floor((i >> 2) / width), channels[i % 4]];
-            const texel = (upload.flipped ? height - 1 - y : y) * width + x;
-            to[i] = channel >= 0 ? from[count * texel + channel] : channel === -2 ? one : 0;
-        }
-        return { type, data: new Uint8Array(to.buffer) };
-    }
-
-    /**
-     * @param {WebGL2RenderingContext} gl
-     * @param {number} target
-     * @param {WebGLTexture} handle
-     * @param {Texture} texture
-     * @returns {Texels | null}
-     */
-    static #readBack(gl, target, handle, { width, height, layers, type: uploaded }) {
-        const modern = "readBuffer" in gl;
-        gl.getExtension(modern ? "EXT_color_buffer_float" : "WEBGL_color_buffer_float");
-        const attach = (/** @type {number} */ point, /** @type {number} */ layer) =>
-            target === GL.TEXTURE_2D
-                ? gl.framebufferTexture2D(point, GL.COLOR_ATTACHMENT0, target, handle, 0)
-                : gl.framebufferTextureLayer(point, GL.COLOR_ATTACHMENT0, handle, 0, layer);
-        const framebuffer = gl.createFramebuffer();
-        const texels = Passes.withReadFramebuffer(gl, framebuffer, (point) => {
-            attach(point, 0);
-            if (gl.checkFramebufferStatus(point) !== GL.FRAMEBUFFER_COMPLETE) return null;
-            const ask = (/** @type {number} */ key) =>
-                modern && gl.getFramebufferAttachmentParameter(point, GL.COLOR_ATTACHMENT0, key);
-            const HALF_FLOAT_OES = 0x8d61;
-            const stored = ask(GL.FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE) || uploaded;
-            const [type, format, Numbers] =
-                stored === GL.FLOAT || stored === HALF_FLOAT_OES
-                    ? [GL.FLOAT, GL.RGBA, Float32Array]
-                    : stored === GL.INT || stored === GL.UNSIGNED_INT
-                      ? [stored, GL.RGBA_INTEGER, stored === GL.INT ? Int32Array : Uint32Array]
-                      : [GL.UNSIGNED_BYTE, GL.RGBA, Uint8Array];
-            const each = 4 * width * height;
-            const numbers = new Numbers(each * layers);
-            for (let layer = 0; layer < layers; layer++) {
-                attach(point, layer);
-                gl.readPixels(0, 0, width, height, format, type, numbers.subarray(layer * each));
-            }
-            const srgb = ask(GL.FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING) === GL.SRGB;
-            return { type, data: new Uint8Array(numbers.buffer), srgb };
-        });
-        gl.deleteFramebuffer(framebuffer);
-        return texels;
+        return { width, height, data: new Uint8Array(sums.map((sum) => Math.round(sum / block ** 2))) };
     }
 }
