@@ -116,8 +116,7 @@ static bool bind_varying(void *context, const shader_variable *v, ref *scalars) 
         *scalars = tape_bool(t, true);
         return true;
     }
-    const shader_variable *from =
-        v->storage == STORAGE_INPUT ? module_find(rec->vertex, STORAGE_OUTPUT, v->name) : NULL;
+    const shader_variable *from = v->storage == STORAGE_INPUT ? module_find_varying(rec->vertex, v) : NULL;
     for (size_t i = 0; from && i < v->count && i < from->count; i++) {
         const size_t place = from->offset + i;
         const ref at[3] = {rec->corners[0][place], rec->corners[1][place], rec->corners[2][place]};

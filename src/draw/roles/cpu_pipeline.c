@@ -27,7 +27,7 @@ bool pipeline_add_fragment(pipeline *p, error *err) {
         return false;
     for (size_t i = 0; i < p->fragment.inputs.count; i++) {
         const shader_variable *in = p->fragment.inputs.items[i].variable;
-        const shader_variable *out = module_find(p->vertex.module, STORAGE_OUTPUT, in->name);
+        const shader_variable *out = module_find_varying(p->vertex.module, in);
         p->varyings[i] = out && out->count == in->count ? p->vertex.memory + out->offset : NULL;
     }
     return true;

@@ -86,7 +86,8 @@ static ref *add_varyings(shader_vectors *found, const pipeline *p, const bool *l
             if (!live[refs[k]] && !live[refs[k + 1]] && !live[refs[k + 2]])
                 continue;
             size_t index = add_vector(found, p, true, refs + k);
-            found->list.items[index].varying = v->count == v->rows ? v->name : NULL;
+            found->list.items[index].varying =
+                v->count == v->rows ? module_find_varying(p->vertex.module, v)->name : NULL;
         }
     }
     free(node_of);
