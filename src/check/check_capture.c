@@ -1,6 +1,6 @@
 /* Each draw call of each frame is decoded, and roles/ finds what its parts mean. A call that lights a mesh is judged by
  * check_call.c, and any other is listed as skipped. Very many calls of one mesh and material get one result for each
- * verdict. */
+ * verdict. A call with more instances than fit in memory is judged in batches, and its result is that of the worst. */
 #include "check/check_capture.h"
 
 #include <ctype.h>
@@ -24,8 +24,8 @@ static const size_t MOST_PICTURED[] = {[VERDICT_PASS] = 4, [VERDICT_INCONCLUSIVE
 /* How many failures are searched for an edit that mends them, which takes up to a second. */
 enum { MOST_MENDED = 4 };
 
-/* Over all the instances of one draw. It keeps norma under a gigabyte. */
-enum { MOST_JUDGED_VERTICES = 2000000 };
+/* Of one call's instances. Each takes some seconds. */
+enum { MOST_BATCHES = 16 };
 
 typedef struct {
     const capture_check_request *request;
@@ -50,10 +50,12 @@ typedef struct {
     const char *label;
     group_results *group; /* NULL for a call that is in none */
     draw_call call;
-    size_t instances; /* as drawn */
+    verdict *trial; /* if not NULL, it gets the verdict, and nothing is reported */
 } listed_call;
 
 static void skip(capture_check *c, const listed_call *listed, const char *reason) {
+    if (listed->trial)
+        return;
     capture_results *out = c->out;
     char *key = string_format("%s %s", listed->label, reason);
     if (!string_map_has(&c->skipped_places, key)) {
@@ -81,9 +83,14 @@ static const char *unique_name(capture_check *c, const listed_call *listed, aren
 }
 
 /* Takes over the variant. Returns the new result, which stays where it is until the next is added, or NULL if one of
- * the call's group stands for it. */
+ * the call's group stands for it, or if this is a trial. */
 static check_result *add_result(capture_check *c, const listed_call *listed, variant_result variant) {
     verdict status = variant.status;
+    if (listed->trial) {
+        *listed->trial = status;
+        variant_result_free(&variant);
+        return NULL;
+    }
     if (listed->group && listed->group->places[status]) {
         c->by_verdict[status].items[listed->group->places[status] - 1].call.copies++;
         variant_result_free(&variant);
@@ -112,14 +119,17 @@ static void add_unjudged(capture_check *c, const listed_call *listed, const erro
 static void describe_roles(check_result *result, const listed_call *listed, const roles *found,
                            const normal_candidate *used) {
     const sampling *s = &found->sampling;
-    result->call.instances = listed->instances;
+    result->call.instances = listed->call.drawn_instances;
     result->call.position_attribute = check_result_keep(result, s->position ? s->position->name : NULL);
     result->call.normal_attribute = check_result_keep(result, s->normal ? s->normal->name : NULL);
     result->call.normal = check_result_keep(result, used->output);
     result->call.space = coordinate_space_names[used->space];
-    if (listed->instances > listed->call.raw.instance_count)
-        messages_add(&result->warnings, "only the first %zu of its %zu instances were judged",
-                     listed->call.raw.instance_count, listed->instances);
+    const draw_call *call = &listed->call;
+    if (call->batch_count > 1)
+        messages_add(&result->notes,
+                     "Its %zu instances are judged in %zu batches, and these figures are for instances %zu to %zu.",
+                     call->drawn_instances, call->batch_count, call->first_instance,
+                     call->first_instance + call->raw.instance_count - 1);
 }
 
 static bool write_pictures(const capture_check *c, const listed_call *listed, const analysis *done,
@@ -172,6 +182,8 @@ static bool check_lit_call(capture_check *c, listed_call *listed, roles *found) 
     return ok;
 }
 
+static shader_form vertex_form(const draw_call *call) { return call->first_instance ? FORM_LATER_BATCH : FORM_VERTEX; }
+
 static roles *find_roles(capture_check *c, listed_call *listed, error *fault) {
     gpu_draw *raw = &listed->call.raw;
     roles *found = roles_find(raw, fault);
@@ -180,36 +192,38 @@ static roles *find_roles(capture_check *c, listed_call *listed, error *fault) {
     matrix_chain chain = found->chain;
     roles_destroy(found);
     uniforms_add_numbers(&raw->values, SHADER_DIVISOR, chain.divisor, COUNT_OF(chain.divisor));
-    raw->vertex = shader_cache_get(&c->shaders, listed->call.vertex_text, FORM_DIVIDED_VERTEX, fault);
+    raw->vertex =
+        shader_cache_get(&c->shaders, listed->call.vertex_text, vertex_form(&listed->call) | FORM_DIVIDED, fault);
     return raw->vertex ? roles_find_divided(raw, &chain, fault) : NULL;
 }
 
-static void limit_instances(gpu_draw *raw) {
-    size_t size = raw->vertex_count > raw->triangle_count / 2 ? raw->vertex_count : raw->triangle_count / 2;
-    if (raw->instance_count * size > MOST_JUDGED_VERTICES)
-        raw->instance_count = size > MOST_JUDGED_VERTICES ? 1 : MOST_JUDGED_VERTICES / size;
+static bool can_be_replayed(const draw_call *call, error *why) {
+    if (call->batch_count > MOST_BATCHES)
+        return error_set(
+            why, ERR_INPUT,
+            "its %zu instances are past the limit of about %d million vertices for one draw; draw fewer of them",
+            call->drawn_instances, MOST_BATCHES * (CALL_BATCH_VERTICES / 1000000));
+    return replay_check(&call->raw, call->positions, call->position_count, why);
 }
 
 static bool check_mesh(capture_check *c, listed_call *listed) {
     gpu_draw *raw = &listed->call.raw;
     error fault = {0};
-    raw->vertex = shader_cache_get(&c->shaders, listed->call.vertex_text, FORM_VERTEX, &fault);
+    raw->vertex = shader_cache_get(&c->shaders, listed->call.vertex_text, vertex_form(&listed->call), &fault);
     if (!raw->vertex) {
         add_unjudged(c, listed, &fault);
         return true;
     }
     raw->fragment = shader_cache_get(&c->shaders, listed->call.fragment_text, FORM_FRAGMENT, &fault);
-    listed->instances = raw->instance_count;
-    limit_instances(raw);
     if (!call_decode_inputs(&listed->call, &listed->source, c->err))
         return false;
-    error disagreement = {0};
-    const bool confirmed = replay_check(raw, listed->call.positions, listed->call.position_count, &disagreement);
+    error obstacle = {0};
+    const bool replayable = can_be_replayed(&listed->call, &obstacle);
     roles *found = find_roles(c, listed, &fault);
     bool ok = true;
     /* What lights nothing does so wherever its vertices are. */
-    if (!confirmed && !(found && found->skipped == roles_unlit))
-        add_unjudged(c, listed, &disagreement);
+    if (!replayable && !(found && found->skipped == roles_unlit))
+        add_unjudged(c, listed, &obstacle);
     else if (!found)
         add_unjudged(c, listed, &fault);
     else if (found->skipped == roles_unlit && listed->call.offscreen)
@@ -222,6 +236,30 @@ static bool check_mesh(capture_check *c, listed_call *listed) {
     return ok;
 }
 
+static bool check_batch(capture_check *c, const listed_call *whole, size_t batch, verdict *trial) {
+    listed_call part = {.source = whole->source, .label = whole->label, .group = whole->group, .trial = trial};
+    part.source.batch = batch;
+    const bool ok = call_decode(&part.call, &part.source, c->err) && check_mesh(c, &part);
+    call_free(&part.call);
+    return ok;
+}
+
+/* The first batch is left for last, since it is the one to report if all the others pass. */
+static bool check_batches(capture_check *c, const listed_call *listed) {
+    verdict worst = VERDICT_PASS;
+    size_t reported = 0;
+    for (size_t batch = 1; batch < listed->call.batch_count && worst != VERDICT_FAIL; batch++) {
+        verdict status = VERDICT_PASS;
+        if (!check_batch(c, listed, batch, &status))
+            return false;
+        if (status > worst) {
+            worst = status;
+            reported = batch;
+        }
+    }
+    return check_batch(c, listed, reported, NULL);
+}
+
 static bool check_listed_call(capture_check *c, listed_call *listed) {
     if (!call_decode(&listed->call, &listed->source, c->err))
         return false;
@@ -231,6 +269,8 @@ static bool check_listed_call(capture_check *c, listed_call *listed) {
         error why;
         error_write(&why, ERR_INPUT, "it could not be recorded: %s", listed->call.unread);
         add_unjudged(c, listed, &why);
+    } else if (listed->call.batch_count > 1 && listed->call.batch_count <= MOST_BATCHES) {
+        return check_batches(c, listed);
     } else {
         return check_mesh(c, listed);
     }
@@ -243,7 +283,7 @@ static bool check_frame(capture_check *c, const captured_frame *frame) {
     bool ok = true;
     for (size_t i = 0; ok && i < draws.list.count; i++) {
         const listed_draw *each = &draws.list.items[i];
-        listed_call listed = {.source = {c->request->from, frame, each->index, &c->textures},
+        listed_call listed = {.source = {c->request->from, frame, each->index, &c->textures, 0},
                               .label = each->label,
                               .group = each->group ? &groups[each->group - 1] : NULL};
         ok = check_listed_call(c, &listed);

@@ -59,7 +59,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     for (size_t i = 0; i < draws.list.count; i++) {
         const listed_draw *each = &draws.list.items[i];
         assert(*each->label && !strpbrk(each->label, "/."));
-        decode(&(call_request){&c, c.frames.items, each->index, &textures}, vertex);
+        decode(&(call_request){&c, c.frames.items, each->index, &textures, 0}, vertex);
     }
     texture_cache_free(&textures);
     draw_list_free(&draws);

@@ -120,8 +120,9 @@ static void read_element(const column_layout *c, size_t index, size_t count, boo
 
 static void add_stream(const decoding *d, const shader_variable *declared, const column_layout *columns, size_t first) {
     gpu_draw *raw = &d->call->raw;
-    size_t divisor = columns->divisor,
-           rows = declared->columns > 1 || declared->rows < columns->size ? declared->rows : columns->size;
+    /* A later batch may start among the instances that share an element, so there each gets its own. */
+    const size_t skipped = d->call->first_instance, divisor = skipped && columns->divisor ? 1 : columns->divisor;
+    size_t rows = declared->columns > 1 || declared->rows < columns->size ? declared->rows : columns->size;
     stream made = {declared->name,
                    SOURCE_HELD,
                    NULL,
@@ -130,10 +131,11 @@ static void add_stream(const decoding *d, const shader_variable *declared, const
                    declared->kind != SCALAR_FLOAT,
                    (unsigned)divisor};
     uint32_t *data = ARENA_NEW(&d->call->pool, uint32_t, (made.count * made.components));
-    for (size_t i = 0; i < made.count; i++)
+    for (size_t i = 0; i < made.count; i++) {
+        const size_t element = divisor ? first + (skipped + i * divisor) / columns->divisor : d->call->vertex_ids[i];
         for (size_t k = 0; k < declared->columns; k++)
-            read_element(&columns[k], divisor ? first + i : d->call->vertex_ids[i], rows, made.integers,
-                         data + i * made.components + k * rows);
+            read_element(&columns[k], element, rows, made.integers, data + i * made.components + k * rows);
+    }
     made.data = data;
     raw->streams[raw->stream_count++] = made;
 }

@@ -41,6 +41,8 @@ static bool decode_uniforms(const decoding *d) {
     size_t id;
     bool ok = decoding_count(d, d->entry, "draw_id", 0, &id);
     uniforms_add_number(&d->call->raw.values, "normaDrawID", (double)id);
+    if (d->call->first_instance)
+        uniforms_add_number(&d->call->raw.values, CALL_FIRST_INSTANCE, (double)d->call->first_instance);
     return ok;
 }
 

@@ -7,6 +7,12 @@
 /* The attribute that holds each vertex's number in the original call, for shaders that read gl_VertexID. */
 #define CALL_VERTEX_ID "normaVertexID"
 
+/* The uniform that is added to gl_InstanceID in a later batch of instances. */
+#define CALL_FIRST_INSTANCE "normaFirstInstance"
+
+/* Over all the instances of one batch. It keeps norma under a gigabyte. */
+enum { CALL_BATCH_VERTICES = 2000000 };
+
 /* Textures, decoded once for all the draws that use them. Start it zeroed. */
 typedef struct {
     LIST(image *) images;
@@ -16,7 +22,8 @@ typedef struct {
 void texture_cache_free(texture_cache *cache);
 
 typedef struct {
-    gpu_draw raw;
+    gpu_draw raw; /* with the instances of one batch */
+    size_t drawn_instances, first_instance, batch_count;
     uint32_t *vertex_ids; /* of the kept vertices, in the original call */
     recorded_position *positions;
     size_t position_count;
@@ -33,6 +40,7 @@ typedef struct {
     const captured_frame *frame;
     size_t index; /* among the frame's draws */
     texture_cache *textures;
+    size_t batch; /* below the call's `batch_count` */
 } call_request;
 
 /* Both fail on an entry that no recorder would write. Call call_free whether or not they succeed. The first gives all

@@ -19,10 +19,12 @@ bool decode_positions(decoding *d) {
         memcpy(&sample, data->bytes + at, sizeof sample);
         const uint32_t *kept =
             bsearch(&sample.vertex, call->vertex_ids, call->raw.vertex_count, sizeof *kept, decoding_compare_ids);
-        if (!kept || sample.instance >= call->raw.instance_count)
+        if (!kept || sample.instance < call->first_instance ||
+            sample.instance >= call->first_instance + call->raw.instance_count)
             continue;
         recorded_position *position = &call->positions[call->position_count++];
-        position->at = (instance_vertex){sample.instance, (uint32_t)(kept - call->vertex_ids)};
+        position->at =
+            (instance_vertex){sample.instance - (uint32_t)call->first_instance, (uint32_t)(kept - call->vertex_ids)};
         memcpy(position->clip, sample.clip, sizeof position->clip);
     }
     return true;

@@ -14,7 +14,9 @@ static cached_shader *compile(shader_cache *cache, const blob *source, shader_fo
     program_request request = {.ref = &made->ref, .include_dirs = &no_folders};
     /* Only the vertices that a draw uses are kept, so their old numbers come as an attribute. */
     request.rewrites.vertex_id_attribute = CALL_VERTEX_ID;
-    if (form == FORM_DIVIDED_VERTEX)
+    if (form & FORM_LATER_BATCH)
+        request.rewrites.first_instance = CALL_FIRST_INSTANCE;
+    if (form & FORM_DIVIDED)
         request.rewrites.position_divisor = SHADER_DIVISOR;
     made->compiled = program_load(&request, form == FORM_FRAGMENT ? STAGE_FRAGMENT : STAGE_VERTEX, &made->fault);
     LIST_ADD(cache->list, made);

@@ -4,8 +4,14 @@
 #include "input/capture/capture.h"
 #include "shader/program/program.h"
 
-/* A divided vertex shader ends by dividing gl_Position by its product with the uniform SHADER_DIVISOR. */
-typedef enum { FORM_VERTEX, FORM_DIVIDED_VERTEX, FORM_FRAGMENT } shader_form;
+/* A set of these. The last two are changes to a vertex shader. */
+typedef unsigned shader_form;
+enum {
+    FORM_VERTEX = 0,
+    FORM_FRAGMENT = 1,
+    FORM_DIVIDED = 2,     /* it ends by dividing gl_Position by its product with the uniform SHADER_DIVISOR */
+    FORM_LATER_BATCH = 4, /* it adds the uniform CALL_FIRST_INSTANCE to gl_InstanceID */
+};
 #define SHADER_DIVISOR "normaDivisor"
 
 typedef struct {

@@ -1,4 +1,5 @@
 /* Indices, strips and fans, to a list of triangles over the vertices that they use. */
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -86,6 +87,17 @@ static void renumber(decoding *d, size_t count) {
     free(met);
 }
 
+static void keep_batch(draw_call *call, size_t batch) {
+    gpu_draw *raw = &call->raw;
+    const size_t size = raw->vertex_count > raw->triangle_count / 2 ? raw->vertex_count : raw->triangle_count / 2;
+    const size_t most = size > CALL_BATCH_VERTICES ? 1 : CALL_BATCH_VERTICES / size, drawn = raw->instance_count;
+    call->drawn_instances = drawn;
+    call->batch_count = (drawn + most - 1) / most;
+    assert(batch < call->batch_count);
+    call->first_instance = batch * drawn / call->batch_count;
+    raw->instance_count = (batch + 1) * drawn / call->batch_count - call->first_instance;
+}
+
 static bool refuse_size(const decoding *d) {
     return error_in(d->err, d->request->frame->path, "draw %zu has more than the limit of %d vertices or indices",
                     d->request->index + 1, LIMIT_VERTICES);
@@ -105,9 +117,11 @@ bool decode_triangles(decoding *d) {
     raw->indices = NEW(uint32_t, (from.mode == CODE_TRIANGLES ? 1 : 3) * from.count);
     size_t count = assemble(&from, raw->indices);
     raw->triangle_count = count / 3;
-    if (!count || !raw->instance_count)
+    if (!count || !raw->instance_count) {
         d->call->skipped = "it draws no triangle";
-    else
-        renumber(d, count);
+        return true;
+    }
+    renumber(d, count);
+    keep_batch(d->call, d->request->batch);
     return true;
 }

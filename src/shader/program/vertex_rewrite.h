@@ -6,6 +6,7 @@
 /* Each is a name to declare, or NULL to leave that part of the shader alone. */
 typedef struct {
     const char *vertex_id_attribute; /* an int that is read in the place of gl_VertexID, if the shader uses that */
+    const char *first_instance;      /* a uniform int that is added to gl_InstanceID, if the shader uses that */
     const char *position_divisor;    /* a uniform vec4; gl_Position ends up divided by its dot product with that */
 } vertex_rewrites;
 
