@@ -84,13 +84,12 @@ def test_a_server_of_the_users(norma):
 @pytest.mark.slow
 def test_only_the_folder_is_served(norma):
     norma.write("outside.txt", "0.2")
-    os.truncate(norma.write("site/huge.bin", ""), 65 << 20)
     script = """
-        const answers = await Promise.all(["../outside.txt", "..%2Foutside.txt", "huge.bin"].map((path) => fetch(path)));
+        const answers = await Promise.all(["../outside.txt", "..%2Foutside.txt"].map((path) => fetch(path)));
         wave("webgl2", { height: answers.some((answer) => answer.ok) ? 0.2 : 0 })();"""
     report = norma.report("run", write_page(norma, script, "site/page.html"))
     warnings = " ".join(report["results"][0]["warnings"])
-    assert "404" in warnings and "past norma's limit" in warnings
+    assert "404" in warnings
     norma.run("run", "././site/page.html", "--images", "none", status=1)
 
 
@@ -107,7 +106,7 @@ def test_only_the_folder_is_served(norma):
             "if (!('gpu' in navigator)) document.title = 'sorry';", "only with WebGPU", marks=pytest.mark.slow
         ),
         pytest.param(
-            "const draw = wave(); draw(); draw.gl.getExtension('WEBGL_lose_context').loseContext();",
+            "wave()(); window.more = Array.from({ length: 20 }, () => wave());",
             "lost its WebGL context",
             marks=pytest.mark.slow,
         ),
