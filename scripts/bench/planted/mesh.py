@@ -19,6 +19,8 @@ OFF_SWITCH = re.compile(r"(\w+\.)?(flatShading|unlit|pbr_uUnlit)")
 NORMAL_MATRIX = re.compile(r"u?_?normal_?matrix|matrix_normal|matNormal|czm_normal", re.I)
 MODEL_MATRIX = re.compile(r"u?_?model(_?view)?(_?matrix)?|(Mesh\.|u_)?world|world_transform|mat(rix_)?model", re.I)
 INSTANCE_MATRIX = re.compile(r"instance(Model)?Matrix(Col\d|__LOCATION_\d)?|instanceTransform|world\d|instance_line\d")
+# Godot gives an instance's matrix row by row.
+INSTANCE_ROWS = ["instance_xform0", "instance_xform1", "instance_xform2"]
 
 MORPH_WEIGHTS = re.compile(r"morph.*(influences|weights)|morphNormalTex", re.I)
 JOINT_WEIGHTS = re.compile(r"(skin|bone|matrices|a_)_?weight", re.I)
@@ -67,6 +69,8 @@ def matrix_uniforms(draw: Draw, pattern: re.Pattern[str]) -> list[str]:
 
 def instance_matrix(draw: Draw) -> Floats | None:
     layouts = draw.state["attributes"]
+    if all(name in layouts for name in INSTANCE_ROWS):
+        return np.stack([draw.attribute(name, 1)[0, :3] for name in INSTANCE_ROWS])
     columns = [
         draw.attribute(name, 1, column)[0, :3]
         for name in sorted(filter(INSTANCE_MATRIX.fullmatch, layouts))
