@@ -102,9 +102,9 @@ def test_what_a_page_draws_out_of_reach_is_inconclusive(norma):
         delete Uint8Array.prototype.toBase64;
         const link = `<script>const gl = document.createElement("canvas").getContext("webgl");
             gl.linkProgram(gl.createProgram()); parent.postMessage(0, "*");<\\/script>`;
-        const heard = () => new Promise((resolve) => (onmessage = resolve));
         document.body.append(Object.assign(document.createElement("iframe"), { sandbox: "allow-scripts", srcdoc: link }));
-        await heard();
+        await new Promise((resolve) => (onmessage = resolve));
+        sheet(context("webgl", open("").document.createElement("canvas")), "far", WAVE);
         new Worker("worker.js", { type: "module" }).postMessage(0);
         await fetch("huge.bin");
         const thumbnail = context("webgl2");
@@ -112,7 +112,7 @@ def test_what_a_page_draws_out_of_reach_is_inconclusive(norma):
         thumbnail.getExtension("WEBGL_lose_context").loseContext();
         sheet(context("webgl2"), "near", WAVE);"""
     report = norma.report("run", write_page(norma, script), "--save", "kept", status=1)
-    unseen = dict.fromkeys(["worker", "frame", "file"], "inconclusive")
+    unseen = dict.fromkeys(["worker", "frame", "window", "file"], "inconclusive")
     assert statuses(report) == {"near": "pass", "released": "fail", **unseen}
     (path,) = (norma.folder / "kept").glob("frame-*.json")
     assert all("positions" in draw for draw in json.loads(path.read_text())["draws"][:2])

@@ -42,6 +42,7 @@ static const char *const flags[] = {
     "--mute-audio",
     "--autoplay-policy=no-user-gesture-required",
     "--allow-insecure-localhost",
+    "--disable-popup-blocking",
     /* Nothing goes over the network unless the page asks for it. */
     "--no-first-run",
     "--disable-background-networking",

@@ -85,6 +85,13 @@ static void on_request_end(tab *page, const json_t *params) {
         page->last_transfer = child_now();
 }
 
+/* The browser logs every other failure itself. */
+static void on_request_failure(tab *page, const json_t *params) {
+    if (!strcmp(json_get_text(params, "type"), "Document") && !json_is_true(json_object_get(params, "canceled")))
+        add_error(page, string_format("a frame did not load: %s", json_get_text(params, "errorText")));
+    on_request_end(page, params);
+}
+
 static void on_file_wanted(tab *page, const json_t *params) {
     const char *url = json_get_text(json_object_get(params, "request"), "url");
     json_t *answer = site_answer(page->place, url);
@@ -110,13 +117,15 @@ static void hear(void *context, const char *session, const char *method, const j
         {"Log.entryAdded", on_log},
         {"Network.requestWillBeSent", on_request},
         {"Network.loadingFinished", on_request_end},
-        {"Network.loadingFailed", on_request_end},
+        {"Network.loadingFailed", on_request_failure},
         {"Fetch.requestPaused", on_file_wanted},
         {"Page.javascriptDialogOpening", on_dialog},
     };
     tab *page = context;
     unrecorded_hear(&page->unrecorded, page->tools, method, params);
-    if (*session && (!page->session || strcmp(session, page->session) != 0))
+    /* Of another window or frame, only the requests count: it must have loaded to be seen drawing. */
+    const bool is_elsewhere = *session && (!page->session || strcmp(session, page->session) != 0);
+    if (is_elsewhere && !string_starts_with(method, "Network."))
         return;
     for (size_t i = 0; i < COUNT_OF(handlers); i++)
         if (!strcmp(method, handlers[i].method))
@@ -149,6 +158,8 @@ static void prepare(tab *page, const char *script) {
     devtools_send(tools, page->session, "Network.enable", json_pack("{si}", "maxTotalBufferSize", 0));
     devtools_send(tools, page->session, "Emulation.setDeviceMetricsOverride",
                   json_pack("{si si si sb}", "width", 800, "height", 600, "deviceScaleFactor", 1, "mobile", false));
+    /* Otherwise a window that the page opens would hide it, and stop its frames. */
+    devtools_send(tools, page->session, "Emulation.setFocusEmulationEnabled", json_pack("{sb}", "enabled", true));
     devtools_send(tools, NULL, "Browser.setDownloadBehavior", json_pack("{ss}", "behavior", "deny"));
     unrecorded_watch(&page->unrecorded, tools, page->session, page->target);
     if (page->place->folder)

@@ -36,6 +36,7 @@ static void add_script(devtools *tools, const char *session, const char *type) {
         devtools_send(tools, session, "Runtime.evaluate", json_pack("{ss}", "expression", script));
     } else {
         devtools_send(tools, session, "Page.enable", NULL);
+        devtools_send(tools, session, "Network.enable", json_pack("{si}", "maxTotalBufferSize", 0));
         devtools_send(tools, session, "Page.addScriptToEvaluateOnNewDocument",
                       json_pack("{ss sb}", "source", script, "runImmediately", true));
     }
