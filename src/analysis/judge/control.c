@@ -31,8 +31,7 @@ static bool has_wrong_gain(const judge_opts *opts, const normal_field *field, co
     arena pool = {0};
     bool *is_known = ARENA_NEW(&pool, bool, draw_vertex_count(opts->draw));
     for (size_t i = 0; i < draw_vertex_count(opts->draw); i++)
-        is_known[i] =
-            !surface_facts_of(opts->surface)->excluded[i] && stats_is_valid(got[i]) && stats_is_valid(field->want[i]);
+        is_known[i] = !excluded_of(opts, field)[i] && stats_is_valid(got[i]) && stats_is_valid(field->want[i]);
     const strided_floats want = {*field->want, 3};
     const strided_floats at_rest = {*(field->at_rest ? field->at_rest : field_of_stale_normals(opts, &pool)), 3};
     vec3_array *errors = broad_turns(opts, is_known, want, (strided_floats){*got, 4});
@@ -50,13 +49,13 @@ static bool has_wrong_gain(const judge_opts *opts, const normal_field *field, co
     /* The size of the turn where there is one, so that a small bump on a large plane counts at its own size. */
     const double turn = DEGREES_PER_RADIAN * sqrt(fourths / squares), miss = fabs(together / squares);
     const bool is_fitted = surface_facts_of(opts->surface)->basis == BASIS_HYBRID;
-    return miss > (is_fitted ? MOST_FITTED_GAIN_ERROR : MOST_GAIN_ERROR) && miss * turn > opts->tolerance;
+    return miss > (is_fitted ? MOST_FITTED_GAIN_ERROR : MOST_GAIN_ERROR) && fmin(miss, 1) * turn > opts->tolerance;
 }
 
 /* Borders are left out, since their fans are one-sided. */
 static bool has_lean(const judge_opts *opts, const normal_field *field, const vec4_array *got) {
     const fan_normal *drawn = surface_fans(opts->surface)->at;
-    const uint8_t *excluded = surface_facts_of(opts->surface)->excluded;
+    const uint8_t *excluded = excluded_of(opts, field);
     dvec3 sum = {0};
     double squares = 0, count = 0;
     for (size_t i = 0; i < draw_vertex_count(opts->draw); i++) {

@@ -14,7 +14,7 @@
 static void measure_against(const judge_opts *opts, normal_field field, judgement *found) {
     found->set.want = field.want;
     found->set.slack = field.slack;
-    found->set.excluded = field.excluded ? field.excluded : surface_facts_of(opts->surface)->excluded;
+    found->set.excluded = excluded_of(opts, &field);
     if (opts->by_user && found->set.count && !field.excluded)
         creases_score(opts, &found->set, &found->pool);
     found->figures = stats_measure(&found->set, opts->tolerance);
@@ -102,21 +102,37 @@ static void look_for_allowance(const judge_opts *opts, normal_field reference, j
     found->resolution = resolution;
 }
 
+/* Whether the normals are nearer to the wrong stored ones, where those are wrong, than to the triangles'. */
+static bool hands_on_stored_normals(const judge_opts *opts, const vec4_array *got) {
+    const surface_facts *facts = surface_facts_of(opts->surface);
+    double nearer = 0;
+    for (size_t i = 0; facts->stored.is_error && i < draw_vertex_count(opts->draw); i++) {
+        const dvec3 normal = dvec3_load(got[i]);
+        const double more =
+            dvec3_angle(normal, dvec3_load(facts->want[i])) - dvec3_angle(normal, dvec3_load(facts->exact[i]));
+        if (facts->stored.wrong[i % draw_instance_vertices(opts->draw)] && isfinite(more))
+            nearer += more;
+    }
+    return nearer > 0;
+}
+
 /* The rule says which normals are wrong, so all the others get slack enough for anything. */
 static void hold_to_triangles(const judge_opts *opts, normal_field reference, judgement *found) {
     const surface_facts *facts = surface_facts_of(opts->surface);
     triangle_fit fit = triangle_fit_as_drawn(opts->draw, (const vec4_array *)facts->positions,
                                              draw_position_to_world(opts->draw, opts->cam).linear, found->set.got);
+    const bool hands_on = hands_on_stored_normals(opts, found->set.got);
     float *slack = ARENA_NEW(&found->pool, float, found->set.count);
     uint8_t *excluded = ARENA_NEW(&found->pool, uint8_t, found->set.count);
     for (size_t i = 0; i < found->set.count; i++) {
-        slack[i] = fit.wrong[i] ? 0 : 180;
+        const bool is_wrong = fit.wrong[i] || (hands_on && facts->stored.wrong[i % draw_instance_vertices(opts->draw)]);
+        slack[i] = is_wrong ? 0 : 180;
         excluded[i] = fit.is_known[i] ? facts->excluded[i] : EXCLUDED_DISCARDED;
     }
     reference.excluded = excluded;
     reference.slack = slack;
     hold_to(opts, reference, found);
-    found->is_fault |= fit.is_error;
+    found->is_fault |= fit.is_error || hands_on;
     if (fit.is_error)
         found->finding = arena_format(&found->pool, "%s", fit.finding);
     found->resolution = fmax(opts->tolerance, fit.resolution);

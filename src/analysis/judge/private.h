@@ -12,6 +12,10 @@ typedef struct {
     const uint8_t *excluded;   /* NULL for those that the surface excludes */
 } normal_field;
 
+static inline const uint8_t *excluded_of(const judge_opts *opts, const normal_field *field) {
+    return field->excluded ? field->excluded : surface_facts_of(opts->surface)->excluded;
+}
+
 /* The reference, with the slack that it has for this draw. */
 normal_field field_of_reference(const judge_opts *opts, arena *pool);
 

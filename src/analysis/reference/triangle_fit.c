@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "base/thresholds/consistency.h"
 #include "geometry/consistency/face_sides.h"
 #include "geometry/consistency/mesh_as_part.h"
 #include "geometry/consistency/normal_faults.h"
@@ -20,11 +19,12 @@ static const char *describe(const measured_mesh *m, const normal_faults *found, 
 
 static bool is_inside_out(const measured_mesh *m) {
     uint8_t *sides = face_sides_classify(m);
-    double area = 0;
+    mesh_portion inward = {0};
     for (size_t t = 0; t < m->part->triangle_count; t++)
-        area += sides[t] & SIDE_INWARD ? (double)m->faces[t].area : 0;
+        if (sides[t] & SIDE_INWARD)
+            portion_add(&inward, &m->faces[t]);
     free(sides);
-    return is_notable_part(area / m->area, 0, 1);
+    return portion_is_notable(m, inward);
 }
 
 /* `first` is the number of the instance's first vertex. */

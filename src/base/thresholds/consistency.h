@@ -2,19 +2,11 @@
  * judge alike. Each says what it trades. Angles are in degrees. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
-
 /* How much of a mesh makes a fault */
 
-/* A share of the area, or of the triangles. Lower fails the specks that most scans and hand-made models have; higher
- * passes a dent that was left with its old normals. */
-#define NOTABLE_AREA_SHARE 0.02
-#define NOTABLE_TRIANGLE_SHARE 0.03
-
-static inline bool is_notable_part(double area_share, size_t triangles, size_t all_triangles) {
-    return area_share > NOTABLE_AREA_SHARE || (double)triangles > NOTABLE_TRIANGLE_SHARE * (double)all_triangles;
-}
+/* A part's share of a mesh is the mean of its shares of the area and of the triangles. Below this, errors fail the
+ * specks that most scans and hand-made models have; above it, a dent passes that was left with its old normals. */
+#define NOTABLE_SHARE_OF_MESH 0.015
 
 /* Faces that are not held to their normals: foliage_cards.c and skirts.c */
 
@@ -22,8 +14,9 @@ static inline bool is_notable_part(double area_share, size_t triangles, size_t a
  * plant; more blames grass that leans over. */
 #define LEAST_FOLIAGE_BEND_DEGREES 20.0
 
-/* A skirt flares out and hangs down by at most these shares of the mesh's size. More of the first excuses a rim that was
- * bent down without its normals, and more of the second the walls of a building that have the normals of its roof. */
+/* A skirt flares out and hangs down by at most these shares of the mesh's size. More of the first excuses a rim that
+ * was bent down without its normals, and more of the second the walls of a building that have the normals of its roof.
+ */
 #define WIDEST_SKIRT 5e-4
 #define LONGEST_SKIRT 0.1
 
@@ -63,6 +56,13 @@ enum { MOST_WARPED_TRIANGLES = 10 };
 /* Strays on less than this share of the area are specks, which most scans have. */
 #define LEAST_STRAY_AREA 1e-4
 
+/* A triangle with two normals that are this far out is part of a patch, and no noise. Less fails decimated meshes. */
+#define PATCH_DEGREES 10.0
+
+/* Flat-shaded faces whose normals are out by the least deviation are an error on this share of the area. Less fails
+ * models whose small warped polygons have the normals of their neighbours. */
+#define LEAST_FACET_AREA 0.05
+
 /* This much is an error for the first share of the normals, and the least deviation is a warning for the second. */
 #define SEVERE_DEGREES 8.0
 #define SEVERE_SHARE (1.0 / 3)
@@ -79,6 +79,17 @@ enum { FEWEST_STALE = 12 };
  * more lets wrong ones match by chance. */
 #define WEIGHTING_MATCH_DEGREES 1.25
 
+/* The same for the normal of one of its faces. It is less, since a vertex has several to match by chance. */
+#define FACE_MATCH_DEGREES 0.75
+
+/* A mesh was made with one weighting if this share of its normals match it. Less takes the rest of a merged mesh for
+ * wrong; more is not reached once a patch is. */
+#define ONE_WEIGHTING_SHARE 0.85
+
+/* Normals that lie sideways to their triangle, and this far from their weighting, are wrong without a patch round them.
+ * Less blames the normals of twisted quads. */
+#define SIDEWAYS_DEGREES 40.0
+
 /* How often the lean is averaged with the neighbouring triangles'. Four passes reach about 17 vertices. More blurs a
  * small patch away; fewer lets noise agree by chance. */
 enum { LEAN_PASSES = 4 };
@@ -90,11 +101,12 @@ enum { LEAN_PASSES = 4 };
  * patch; more misses a patch on a noisy mesh. */
 #define LEAST_LEAN_COHERENCE 0.8
 
-/* And this share of the triangles nearby must take part. Less blames a single edited normal; more misses a patch of a
- * few vertices. */
-#define LEAST_LEAN_SUPPORT 0.25
+/* And this share of the triangles nearby must have no normal that matches. Less blames the rim of a button whose hidden
+ * faces were deleted; more misses a patch of a few vertices. */
+#define LEAST_LEAN_SUPPORT 0.2
 
-/* At a border or a hard edge, faces beyond it may have had their say. So this share of the turn between a triangle's
- * normals is allowed there. Less blames a smooth surface that is cut up by its materials; more hides turns in strips.
+/* At a border or a hard edge, faces beyond it may have had their say. So these shares of the turn between a triangle's
+ * normals are allowed there. Less blames a smooth surface that is cut up by its materials; more hides turns in strips.
  */
-#define BORDER_LEAN_SHARE 0.3
+#define BORDER_LEAN_SHARE 1.0
+#define HARD_EDGE_LEAN_SHARE 0.3

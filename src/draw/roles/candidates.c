@@ -136,7 +136,8 @@ static void allow_for_inside(roles *found, const lit_normal *lit) {
     normal_candidate inside = found->candidates[0];
     if (found->pipeline.draw->cull != CULL_FRONT && !normals_point_outward(found, lit, inside.from_clip))
         return;
-    if (s->normal ? lit_side(found, lit->normal, inside.from_clip) == s->normal_side * measure_mirroring(found, inside.from_clip)
+    if (s->normal ? lit_side(found, lit->normal, inside.from_clip) ==
+                        s->normal_side * measure_mirroring(found, inside.from_clip)
                   : lit->normal->dependencies & FROM_ACROSS)
         return;
     inside.sign = -inside.sign;
@@ -186,6 +187,7 @@ static surface_relation relate_to_surface(const roles *found, const lit_normal *
     memcpy(refs, lit->normal->refs, sizeof(ref[3]));
     memcpy(refs + 3, (lit->base ? lit->base : lit->normal)->refs, sizeof(ref[3]));
     float *values = pipeline_at_pixels(&found->pipeline, refs, 6, s->sites, s->count, true);
+    const double base_side = lit->base && lit->base_space == lit->space ? relative_sign(s, lit->base, lit->normal) : 1;
     surface_relation sum = {0};
     dvec3 twist = {0};
     for (size_t i = 0; i < s->count; i++) {
@@ -195,7 +197,10 @@ static surface_relation relate_to_surface(const roles *found, const lit_normal *
         rest = dvec3_scale(dvec3_normalize(rest), s->position ? side : 1);
         dvec3 base = lit->base ? dvec3_normalize(dmat3_apply(base_carry, dvec3_load(values + 6 * i + 3))) : rest;
         const double from_base = dvec3_angle(got, base);
-        base = dvec3_scale(base, sign_of(dvec3_dot(base, rest)));
+        base = dvec3_scale(base, base_side);
+        /* Terrain that is raised before it is drawn may keep level normals, and leave all its slopes to a map. */
+        if (lit->base && lit->base->is_constant)
+            rest = base;
         dvec3 bend = dvec3_sub(face, rest), miss = dvec3_sub(dvec3_sub(got, base), bend);
         if (!dvec3_is_finite(miss))
             continue;
@@ -210,15 +215,17 @@ static surface_relation relate_to_surface(const roles *found, const lit_normal *
         in_base += dvec3_dot(bend, dvec3_sub(base, rest));
     }
     free(values);
-    return (surface_relation){sum.angle / count, DEGREES_PER_RADIAN * dvec3_length(twist) / count,
-                              sum.bend / count,  sum.from_base / count,
-                              1 + both / bends, in_base / bends, both / sqrt(bends * errors)};
+    return (surface_relation){sum.angle / count,          DEGREES_PER_RADIAN * dvec3_length(twist) / count,
+                              sum.bend / count,           sum.from_base / count,
+                              1 + both / bends,           in_base / bends,
+                              both / sqrt(bends * errors)};
 }
 
 static void allow_for_detail(roles *found, const lit_normal *lit, surface_relation r) {
     bool mapped = lit->normal->dependencies & FROM_TEXTURE, bent = r.bend > DISPLACED_ANGLE;
     bool supplies_bend = r.gain > LEAST_MAP_GAIN && r.gain < MOST_MAP_GAIN;
-    if (!(lit->normal->dependencies & (FROM_TEXTURE | FROM_PATTERN)) || !(r.angle < MOST_DETAIL) || (bent && r.base_gain > LEAST_MAP_GAIN))
+    if (!(lit->normal->dependencies & (FROM_TEXTURE | FROM_PATTERN)) || !(r.angle < MOST_DETAIL) ||
+        (bent && r.base_gain > LEAST_MAP_GAIN))
         return;
     if (bent ? mapped && supplies_bend : !lit->base && (mapped || r.bias < MOST_DETAIL_BIAS + r.angle / 4)) {
         normal_candidate loose = make_candidate(found, lit->normal, lit->normal, lit->space);

@@ -31,6 +31,10 @@ static bool is_light_of(const shader_vector *v, const shader_vector *half) {
            SAME_ANGLE;
 }
 
+static uint32_t spaces_shown_by(const shader_vector *v) {
+    return v->is_way && (!v->focus_is_inside || least_off_surface(v) > RELATED_ANGLE) ? v->radial : 0;
+}
+
 static void add_partner(const normal_search *search, const shader_vector *v, const shader_vector *other,
                         partners *met) {
     /* Many shaders take the way to the eye from where the vertex was before they displaced it. */
@@ -43,16 +47,32 @@ static void add_partner(const normal_search *search, const shader_vector *v, con
     met->lamp |= (other->radial && !other->points_to_eye) || (is_from_rest && !other->radial && !other->is_made_of_way);
     met->half_way |= other->half_way_from != NULL;
     met->is_light_itself |= other->half_way_from && is_light_of(v, other);
-    if (other->is_way && (!other->focus_is_inside || least_off_surface(other) > RELATED_ANGLE))
-        met->proven_spaces |= other->radial;
+    met->proven_spaces |= spaces_shown_by(other->half_way_from ? other->half_way_from : other);
+}
+
+/* Whether `reflected` is some constant, as a sun is, mirrored in `v`. */
+static bool is_reflection_in(const sampling *s, const shader_vector *reflected, const shader_vector *v) {
+    const dvec3 first = vector_mirrored_in(reflected->values[0], v->values[0]);
+    bool is_reflection =
+        reflected != v && !v->is_constant && v->made_of && (reflected->made_of & v->made_of) == v->made_of;
+    for (size_t i = 1; is_reflection && i < s->count; i++)
+        is_reflection = angle_between_lines(vector_mirrored_in(reflected->values[i], v->values[i]), first) < SAME_ANGLE;
+    return is_reflection;
 }
 
 static partners find_partners(const normal_search *search, size_t index) {
     const shader_vectors *all = search->vectors;
     partners met = {0};
-    for (const vector_product *dot = all->products.items; dot < all->products.items + all->products.count; dot++)
-        if (dot->a == index || dot->b == index)
-            add_partner(search, &all->list.items[index], &all->list.items[dot->a + dot->b - index], &met);
+    const shader_vector *v = &all->list.items[index];
+    for (size_t i = 0; i < 2 * all->products.count; i++) {
+        const vector_product dot = all->products.items[i / 2];
+        const shader_vector *own = &all->list.items[i % 2 ? dot.a : dot.b],
+                            *other = &all->list.items[i % 2 ? dot.b : dot.a];
+        if (own == v)
+            add_partner(search, v, other, &met);
+        else if (other->is_way && is_reflection_in(search->sampling, own, v)) /* as in Phong's highlight */
+            met.proven_spaces |= spaces_shown_by(other);
+    }
     return met;
 }
 

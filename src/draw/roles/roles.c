@@ -18,8 +18,8 @@
 
 const char roles_unlit[] = "unlit: its colour rests on no normal";
 
-/* All at one depth, with no perspective; and two of these: no camera, no normals, only a quad. A sky's rays may pass for
- * normals. */
+/* All at one depth, with no perspective; and two of these: no camera, no normals, only a quad. A sky's rays may pass
+ * for normals. */
 static bool is_flat_on_screen(const roles *found) {
     const sampling *s = &found->sampling;
     const bool has_camera = found->chain.length, is_quad = found->pipeline.draw->triangle_count <= 2;
@@ -66,7 +66,8 @@ static bool find_lighting(roles *found, error *err) {
     vectors_measure(&found->vectors, p, &found->sampling, &found->spaces);
     provenance_find_sources(&found->vectors, p, &found->sampling);
     if (!colour_is_made_of_stored_normal(found) &&
-        sampling_find_normal_among(&found->sampling, p, find_used_as_direction(&found->vectors)))
+        sampling_find_normal_among(&found->sampling, p, find_used_as_direction(&found->vectors),
+                                   found->vectors.colour_made_of))
         vectors_measure(&found->vectors, p, &found->sampling, &found->spaces);
     provenance_find_ways(&found->vectors, p, &found->sampling);
     found->normals = lit_vectors_find(&found->vectors, p, &found->sampling);

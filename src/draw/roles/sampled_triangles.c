@@ -177,12 +177,14 @@ void sampling_find_attributes(sampling *s, const pipeline *p) {
             s->uv = from;
 }
 
-bool sampling_find_normal_among(sampling *s, const pipeline *p, dependencies used) {
+bool sampling_find_normal_among(sampling *s, const pipeline *p, dependencies used, dependencies shown) {
     double best = -1;
     for (const stream *from = p->draw->streams; from < p->draw->streams + p->draw->stream_count; from++) {
         const likeness_to_normal own = compare_with_faces(s, from);
+        const dependencies bit = probe_input_bit(&p->vertex, from->name);
         const bool is_weights = from->components == 4 && stream_adds_up_to_one(from);
-        if ((own.is_unit || own.agreement > SURE_AGREEMENT) && own.agreement > best && used & probe_input_bit(&p->vertex, from->name) && !is_weights) {
+        const bool lights = used & bit && (own.is_unit || own.agreement > SURE_AGREEMENT) && !is_weights;
+        if ((lights || (shown & bit && own.is_unit && !own.could_be_colour)) && own.agreement > best) {
             best = own.agreement;
             take_as_normal(s, from, own);
         }

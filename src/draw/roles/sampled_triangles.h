@@ -34,8 +34,9 @@ void sampling_choose_sites(sampling *s, const pipeline *p);
 void sampling_find_attributes(sampling *s, const pipeline *p);
 
 /* For normals that are too wrong to be found by their values alone: takes one of the attributes that the shaders light
- * with, which are `used`, if it is of unit length or else agrees with the faces, and returns whether there is one. */
-bool sampling_find_normal_among(sampling *s, const pipeline *p, dependencies used);
+ * with, which are `used`, if it is of unit length or else agrees with the faces, or one of unit length that the colour
+ * is made of, which are `shown`, if it could be no colour. Returns whether there is one. */
+bool sampling_find_normal_among(sampling *s, const pipeline *p, dependencies used, dependencies shown);
 
 /* The unit normal of a site's triangle, by its winding: as drawn in a space, and in the position attribute. */
 dvec3 sampling_face(const sampling *s, size_t site, dmat3 to_space);

@@ -1,7 +1,8 @@
 /* Where both sides are drawn alike, engines do not mind how each triangle winds, and the stored normals say which side
  * is meant. But they must say it with one voice: faces that hang together and are wound alike are turned together, by
- * the normals of most of their area. A patch of reversed normals then still opposes its faces. So do those of a solid
- * that is seen from outside and wound outward, for there the winding cannot be what is wrong. */
+ * the normals of most of their area. A patch of reversed normals then still opposes its faces. So do those of a solid,
+ * or most of one, that is seen from outside and whose outside is GL's front, for there the winding cannot be what is
+ * wrong. */
 #include "draw/roles/winding.h"
 
 #include "draw/roles/facing.h"
@@ -24,8 +25,9 @@ static bool opposes(const mesh *m, size_t triangle) {
     return agreement < 0;
 }
 
-/* Sets `reversed` for the piece's triangles. */
-static void choose_in_piece(const mesh *m, const measured_mesh *measured, const mesh_piece *piece, bool seen_outside,
+/* Sets `reversed` for the piece's triangles. `front` is 1 if GL's front is the side from which they wind anticlockwise,
+ * -1 if it is the other, and 0 if the eye is inside the mesh. */
+static void choose_in_piece(const mesh *m, const measured_mesh *measured, const mesh_piece *piece, double front,
                             bool *reversed) {
     double opposed[2] = {0}; /* the area that is, less that which is not, in each of the two ways of winding */
     bool is_wound_alike = true;
@@ -34,21 +36,23 @@ static void choose_in_piece(const mesh *m, const measured_mesh *measured, const 
         opposed[face->turned] += opposes(m, piece->triangles[i]) ? (double)face->area : -(double)face->area;
         is_wound_alike &= !face->turned;
     }
-    if (seen_outside && is_wound_alike && !piece->rim && piece_volume(measured, piece) > 0)
-        return;
+    const bool front_is_outside = is_wound_alike && front * piece_volume(measured, piece) > 0;
     for (size_t i = 0; i < piece->count; i++) {
         const uint32_t t = piece->triangles[i];
-        reversed[t] = piece->one_sided ? opposes(m, t) : opposed[measured->faces[t].turned] > 0;
+        if (front_is_outside)
+            reversed[t] = front < 0;
+        else
+            reversed[t] = piece->one_sided ? opposes(m, t) : opposed[measured->faces[t].turned] > 0;
     }
 }
 
-static void follow_by_pieces(mesh *m, bool seen_outside) {
+static void follow_by_pieces(mesh *m, double front) {
     arena pool = {0};
     const model_mesh part = mesh_as_part(m, 1, &pool);
     measured_mesh measured = measured_mesh_create(&part, false);
     bool *reversed = ARENA_NEW(&pool, bool, m->triangle_count);
     for (size_t i = 0; i < measured.pieces.count; i++)
-        choose_in_piece(m, &measured, &measured.pieces.items[i], seen_outside, reversed);
+        choose_in_piece(m, &measured, &measured.pieces.items[i], front, reversed);
     for (size_t t = 0; t < m->triangle_count; t++)
         if (reversed[t])
             reverse(m, t);
@@ -65,6 +69,10 @@ void winding_follow_normals(mesh *m, const roles *found) {
     bool any_opposes = false;
     for (size_t t = 0; !any_opposes && t < m->triangle_count; t++)
         any_opposes = opposes(m, t);
-    if (any_opposes)
-        follow_by_pieces(m, !facing_surrounds_eye(found, found->candidates->from_clip));
+    const dmat3 from_clip = found->candidates->from_clip;
+    const bool is_mirrored =
+        dmat3_determinant(from_clip) * dmat3_determinant(roles_object_to_space(found, from_clip)) > 0;
+    const double front = is_mirrored == found->pipeline.draw->clockwise ? 1 : -1;
+    if (any_opposes || front < 0)
+        follow_by_pieces(m, facing_surrounds_eye(found, from_clip) ? 0 : front);
 }

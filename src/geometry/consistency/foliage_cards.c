@@ -21,14 +21,17 @@ typedef struct {
 
 /* Up to four quads each way, or a strip of any length. A fold is the edge of a card that has a back of its own. */
 static bool is_card(const measured_mesh *m, const mesh_piece *piece) {
-    size_t rim = piece->rim;
-    for (size_t i = 0; piece->count <= MOST_FOLDED && 2 * rim < piece->count && i < 3 * (size_t)piece->count; i++) {
+    size_t folds = 0;
+    bool has_border = false;
+    for (size_t i = 0; i < 3 * (size_t)piece->count; i++) {
         size_t t = piece->triangles[i / 3];
         uint32_t other = m->links.across[3 * t + i % 3];
-        rim += other < EDGE_CROWDED && topology_agrees(&m->links, other) &&
-               dvec3_dot(measured_face_normal(m, t), measured_face_normal(m, other / 3)) < -0.999;
+        has_border |= other == EDGE_BORDER;
+        folds += piece->count <= MOST_FOLDED && other < EDGE_CROWDED && topology_agrees(&m->links, other) &&
+                 dvec3_dot(measured_face_normal(m, t), measured_face_normal(m, other / 3)) < -0.999;
     }
-    return 2 * rim >= piece->count;
+    /* Copies of a solid that lie in one place, as in a batch, have only edges that are shared too often. */
+    return (has_border || folds) && 2 * (piece->rim + folds) >= piece->count;
 }
 
 static void count_directions(const measured_mesh *m, card_counts *counts) {
@@ -61,7 +64,7 @@ static void add_card(const measured_mesh *m, const mesh_piece *piece, card_count
 
 static bool are_bent_on_purpose(const measured_mesh *m, card_counts *counts) {
     const model_material *material = m->part->material;
-    if (material->cut_out)
+    if (material->cut_out && (counts->crossed || material->double_sided))
         return true;
     count_directions(m, counts);
     size_t enough = (size_t)(MOST_NORMALS * (double)counts->corners);

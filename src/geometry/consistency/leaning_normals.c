@@ -5,7 +5,8 @@
  *
  * Normals that match a weighting are right, and take no part. The leans of the others are averaged with their
  * neighbours'. Noise, bevels and coarse sampling lean now one way and now the other, and cancel. A patch is a fault if
- * both of its mean leans are large, and in one of them the triangles agree. */
+ * both of its mean leans are large, and in one of them the triangles agree. It must also have an inside, for a single
+ * row of normals may have been edited, or have lost the faces beyond it. */
 #include "geometry/consistency/leaning_normals.h"
 
 #include <stdlib.h>
@@ -18,10 +19,11 @@
 enum { WEIGHTINGS = WEIGHTING_MAX + 1 };
 enum { FROM_WEIGHTING, FROM_FACE, LEAN_KINDS };
 
-/* What is averaged over the mesh. All but `judged` are multiplied by `unmatched`. */
+/* What is averaged over the mesh. The leans and their sizes are multiplied by `unmatched`. */
 typedef struct {
     float judged;    /* 1 for a triangle that can be judged */
     float unmatched; /* the share of its normals that match no weighting */
+    float inside;    /* 1 if none of them matches, and no border accounts for that */
     float lean[LEAN_KINDS][3], size[LEAN_KINDS];
 } lean_sums;
 
@@ -29,33 +31,64 @@ typedef struct {
     dvec3 *weighted; /* by vertex: the unit normal under the weighting that the most normals match */
     bool *matched;   /* by vertex: its normal matches some weighting */
     bool *open;      /* by vertex: the faces that share its normal do not close round it */
+    bool *on_border; /* by point */
 } vertex_estimates;
+
+/* Weighted normals give each vertex the normal of its largest face. */
+static void match_single_faces(const measured_mesh *m, const uint32_t *welds, bool *matched) {
+    const double least_cosine = cos(FACE_MATCH_DEGREES / DEGREES_PER_RADIAN);
+    bool *has_match = NEW(bool, m->part->vertex_count);
+    for (size_t corner = 0; corner < 3 * m->part->triangle_count; corner++) {
+        const uint32_t vertex = m->part->indices[corner];
+        has_match[welds[vertex]] |=
+            dvec3_dot(measured_face_normal(m, corner / 3), measured_normal(m, vertex)) > least_cosine;
+    }
+    for (size_t i = 0; i < m->part->vertex_count; i++)
+        matched[i] |= has_match[welds[i]];
+    free(has_match);
+}
+
+/* Fills in `weighted` and `matched`. */
+static void try_weightings(const measured_mesh *m, const indexed_triangles *triangles, const uint32_t *welds,
+                           vertex_estimates *found) {
+    const size_t count = m->part->vertex_count;
+    const double least_cosine = cos(WEIGHTING_MATCH_DEGREES / DEGREES_PER_RADIAN);
+    double best = -INFINITY;
+    for (int weighting = 0; weighting < WEIGHTINGS; weighting++) {
+        dvec3 *sums = face_normal_sums(triangles, DMAT3_IDENTITY, welds, (normal_weighting)weighting);
+        double nearness = 0;
+        for (size_t i = 0; i < count; i++) {
+            const dvec3 estimate = dvec3_normalize(sums[welds[i]]), stored = measured_normal(m, i);
+            found->matched[i] |= dvec3_dot(estimate, stored) > least_cosine;
+            nearness -= fmin(dvec3_distance(estimate, stored), 2);
+        }
+        for (size_t i = 0; nearness > best && i < count; i++)
+            found->weighted[i] = dvec3_normalize(sums[welds[i]]);
+        best = fmax(best, nearness);
+        free(sums);
+    }
+    match_single_faces(m, welds, found->matched);
+
+    /* Where one weighting made nearly all the normals, a match with another is chance. */
+    size_t of_best = 0, drawn = 0;
+    for (size_t i = 0; i < count; i++) {
+        drawn += m->drawn[i];
+        of_best += m->drawn[i] && dvec3_dot(found->weighted[i], measured_normal(m, i)) > least_cosine;
+    }
+    for (size_t i = 0; (double)of_best > ONE_WEIGHTING_SHARE * (double)drawn && i < count; i++)
+        found->matched[i] = dvec3_dot(found->weighted[i], measured_normal(m, i)) > least_cosine;
+}
 
 static vertex_estimates estimate_normals(const measured_mesh *m) {
     const model_mesh *part = m->part;
     const indexed_triangles triangles = {
         part->indices, part->triangle_count, part->vertex_count, {(const float *)part->positions, 3}};
-    uint32_t *welds = weld_vertices(&(weld_request){triangles.positions, part->vertex_count, WELD_STORED,
-                                                    .normals = {(const float *)part->normals, 3}},
-                                    NULL);
+    const weld_request request = {triangles.positions, part->vertex_count, WELD_STORED,
+                                  .normals = {(const float *)part->normals, 3}};
+    fans round = fans_find(&triangles, DMAT3_IDENTITY, weld_vertices(&request, NULL));
     vertex_estimates found = {NEW(dvec3, part->vertex_count), NEW(bool, part->vertex_count),
-                              NEW(bool, part->vertex_count)};
-    const double least_cosine = cos(WEIGHTING_MATCH_DEGREES / DEGREES_PER_RADIAN);
-    double best = -INFINITY;
-    for (int weighting = 0; weighting < WEIGHTINGS; weighting++) {
-        dvec3 *sums = face_normal_sums(&triangles, DMAT3_IDENTITY, welds, (normal_weighting)weighting);
-        double nearness = 0;
-        for (size_t i = 0; i < part->vertex_count; i++) {
-            const dvec3 estimate = dvec3_normalize(sums[welds[i]]), stored = measured_normal(m, i);
-            found.matched[i] |= dvec3_dot(estimate, stored) > least_cosine;
-            nearness -= fmin(dvec3_distance(estimate, stored), 2);
-        }
-        for (size_t i = 0; nearness > best && i < part->vertex_count; i++)
-            found.weighted[i] = dvec3_normalize(sums[welds[i]]);
-        best = fmax(best, nearness);
-        free(sums);
-    }
-    fans round = fans_find(&triangles, DMAT3_IDENTITY, welds);
+                              NEW(bool, part->vertex_count), topology_find_borders(&m->links)};
+    try_weightings(m, &triangles, round.welds, &found);
     for (size_t i = 0; i < part->vertex_count; i++)
         found.open[i] = round.at[i].border;
     fans_free(&round);
@@ -69,6 +102,20 @@ static dvec3 lean_between(dvec3 from, dvec3 to) {
 }
 
 static bool is_judged(const measured_face *face) { return face->reliable && !face->bent; }
+
+static double border_allowance(const measured_mesh *m, const vertex_estimates *estimates, size_t triangle) {
+    const uint32_t *corners = &m->part->indices[3 * triangle];
+    double turn = 0, share = 0;
+    for (size_t k = 0; k < 3; k++) {
+        if (estimates->on_border[m->links.point_of[corners[k]]])
+            share += BORDER_LEAN_SHARE / 3;
+        else if (estimates->open[corners[k]])
+            share += HARD_EDGE_LEAN_SHARE / 3;
+    }
+    for (size_t k = 0; share > 0 && k < 3; k++)
+        turn = fmax(turn, dvec3_angle(measured_normal(m, corners[k]), measured_normal(m, corners[(k + 1) % 3])));
+    return share * turn;
+}
 
 static lean_sums measure_triangle(const measured_mesh *m, const vertex_estimates *estimates, size_t triangle) {
     lean_sums own = {.judged = 1};
@@ -90,11 +137,13 @@ static lean_sums measure_triangle(const measured_mesh *m, const vertex_estimates
     dvec3_store(own.lean[FROM_WEIGHTING], from_weighting);
     dvec3_store(own.lean[FROM_FACE], from_face);
     own.size[FROM_FACE] = (float)dvec3_length(from_face);
+    own.inside = own.unmatched > 0.9f && own.size[FROM_FACE] >= border_allowance(m, estimates, triangle);
     return own;
 }
 
 static void add_sums(lean_sums *total, const lean_sums *more, float weight) {
     total->judged += weight * more->judged;
+    total->inside += weight * more->inside;
     total->unmatched += weight * more->unmatched;
     for (size_t kind = 0; kind < LEAN_KINDS; kind++) {
         total->size[kind] += weight * more->size[kind];
@@ -121,14 +170,10 @@ static void average_with_neighbours(const measured_mesh *m, lean_sums *triangles
     free(points);
 }
 
-static double border_allowance(const measured_mesh *m, const vertex_estimates *estimates, size_t triangle) {
-    const uint32_t *corners = &m->part->indices[3 * triangle];
-    double turn = 0, open = 0;
-    for (size_t k = 0; k < 3; k++)
-        open += estimates->open[corners[k]] / 3.0;
-    for (size_t k = 0; open > 0 && k < 3; k++)
-        turn = fmax(turn, dvec3_angle(measured_normal(m, corners[k]), measured_normal(m, corners[(k + 1) % 3])));
-    return BORDER_LEAN_SHARE * open * turn;
+/* A quad that is twisted has triangles that lie sideways to right normals, but its weighted normal does not. */
+static bool is_plainly_wrong(const lean_sums *own, face_facing facing) {
+    return own->unmatched > 0.5f &&
+           (facing == FACING_AGAINST || (facing == FACING_SIDEWAYS && own->size[FROM_WEIGHTING] > SIDEWAYS_DEGREES));
 }
 
 static triangle_lean judge_triangle(const lean_sums *near, bool is_unmatched, double allowance) {
@@ -141,11 +186,10 @@ static triangle_lean judge_triangle(const lean_sums *near, bool is_unmatched, do
         noise = fmin(noise, near->size[kind] / near->judged);
     }
     const double least = LEAST_LEAN_DEGREES + allowance, lean = fmin(mean[FROM_WEIGHTING], mean[FROM_FACE]);
-    const bool leans =
-        is_unmatched && is_coherent && lean > least && near->unmatched > LEAST_LEAN_SUPPORT * near->judged;
+    const bool leans = is_unmatched && is_coherent && lean > least && near->inside > LEAST_LEAN_SUPPORT * near->judged;
     /* A lean that is added to noise of this size has a coherence of lean / hypot(lean, noise). */
     const double lean_to_cohere = noise * LEAST_LEAN_COHERENCE / sqrt(1 - LEAST_LEAN_COHERENCE * LEAST_LEAN_COHERENCE);
-    return (triangle_lean){leans ? (float)lean : 0, (float)fmax(least + WEIGHTING_MATCH_DEGREES, lean_to_cohere)};
+    return (triangle_lean){leans, (float)fmax(least + 2 * WEIGHTING_MATCH_DEGREES, lean_to_cohere)};
 }
 
 triangle_lean *leaning_normals_measure(const measured_mesh *m, const bool *excused) {
@@ -154,24 +198,28 @@ triangle_lean *leaning_normals_measure(const measured_mesh *m, const bool *excus
     for (size_t i = 0; i < m->part->vertex_count; i++)
         estimates.matched[i] |= excused[i];
     lean_sums *sums = NEW(lean_sums, count);
+    triangle_lean *leans = NEW(triangle_lean, count);
     bool *is_unmatched = NEW(bool, count), any_unmatched = false;
     for (size_t t = 0; t < count; t++) {
         if (is_judged(&m->faces[t]))
             sums[t] = measure_triangle(m, &estimates, t);
+        leans[t] = (triangle_lean){is_plainly_wrong(&sums[t], m->faces[t].facing), m->faces[t].bent ? 180 : NAN};
         is_unmatched[t] = sums[t].unmatched > 0.5f;
         any_unmatched |= is_unmatched[t];
     }
     if (any_unmatched)
         average_with_neighbours(m, sums);
-    triangle_lean *leans = NEW(triangle_lean, count);
-    for (size_t t = 0; t < count; t++)
-        leans[t] = is_judged(&m->faces[t])
-                       ? judge_triangle(&sums[t], is_unmatched[t], border_allowance(m, &estimates, t))
-                       : (triangle_lean){.limit = m->faces[t].bent ? 180 : NAN};
+    for (size_t t = 0; t < count; t++) {
+        if (!is_judged(&m->faces[t]))
+            continue;
+        const triangle_lean in_patch = judge_triangle(&sums[t], is_unmatched[t], border_allowance(m, &estimates, t));
+        leans[t] = (triangle_lean){leans[t].leans || in_patch.leans, in_patch.limit};
+    }
     free(is_unmatched);
     free(sums);
     free(estimates.weighted);
     free(estimates.matched);
     free(estimates.open);
+    free(estimates.on_border);
     return leans;
 }

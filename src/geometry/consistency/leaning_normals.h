@@ -5,8 +5,8 @@
 #include "geometry/consistency/measured_mesh.h"
 
 typedef struct {
-    float degrees; /* the mean lean round the triangle, if it is in such a patch; otherwise 0 */
-    float limit;   /* the least lean that would have put it in one; NaN for a sliver */
+    bool leans;  /* it is in such a patch, or its normals lie sideways to it for no reason */
+    float limit; /* the least lean that would have put it in one; NaN for a sliver */
 } triangle_lean;
 
 /* For each triangle, to free(). The vertices that are `excused` count as right. */

@@ -3,6 +3,7 @@
 #include <float.h>
 #include <stdlib.h>
 
+#include "base/thresholds/consistency.h"
 #include "geometry/consistency/connected_pieces.h"
 #include "geometry/consistency/foliage_cards.h"
 #include "geometry/consistency/skirts.h"
@@ -75,4 +76,8 @@ void measured_mesh_free(measured_mesh *m) {
     free(m->by_piece);
     topology_free(&m->links);
     *m = (measured_mesh){0};
+}
+
+bool portion_is_notable(const measured_mesh *m, mesh_portion portion) {
+    return (portion.area / m->area + portion.count / (double)m->part->triangle_count) / 2 > NOTABLE_SHARE_OF_MESH;
 }

@@ -67,3 +67,16 @@ static inline bool measured_is_flat_shaded(const measured_mesh *m, size_t triang
 static inline dvec3 measured_normal(const measured_mesh *m, size_t vertex) {
     return dvec3_normalize(dvec3_load(m->part->normals[vertex]));
 }
+
+/* Some of a mesh's triangles. Start it zeroed. */
+typedef struct {
+    double count, area;
+} mesh_portion;
+
+static inline void portion_add(mesh_portion *portion, const measured_face *face) {
+    portion->count++;
+    portion->area += (double)face->area;
+}
+
+/* Whether a fault on so much of the mesh is more than a speck. */
+bool portion_is_notable(const measured_mesh *m, mesh_portion portion);

@@ -4,7 +4,6 @@
  * last two find by how much of the mesh it covers. */
 #include "geometry/consistency/normal_faults.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/measure/stats.h"
@@ -19,6 +18,28 @@ static bool is_stale(const normal_deviation *at) { return at->setting == DEVIATI
 
 static bool is_stray(const normal_deviation *at) {
     return (double)at->excess > (at->setting == DEVIATION_CURVED ? STRAY_CURVED_DEGREES : STRAY_FLAT_DEGREES);
+}
+
+static bool is_far_out(const measured_mesh *m, const normal_deviation *deviations, size_t triangle) {
+    int count = 0;
+    for (size_t corner = 3 * triangle; corner < 3 * triangle + 3; corner++) {
+        const normal_deviation *at = &deviations[m->part->indices[corner]];
+        count += at->setting != DEVIATION_FACET && (double)at->excess > PATCH_DEGREES;
+    }
+    return count >= 2;
+}
+
+static bool has_wrong_facets(const measured_mesh *m, const normal_deviation *deviations) {
+    double area = 0;
+    for (size_t t = 0; t < m->part->triangle_count; t++) {
+        bool is_wrong = false;
+        for (size_t corner = 3 * t; corner < 3 * t + 3; corner++) {
+            const normal_deviation *at = &deviations[m->part->indices[corner]];
+            is_wrong |= at->setting == DEVIATION_FACET && is_drifting(at);
+        }
+        area += is_wrong ? (double)m->faces[t].area : 0;
+    }
+    return area > LEAST_FACET_AREA * m->area;
 }
 
 static deviation_kind weigh_deviations(const measured_mesh *m, const normal_deviation *deviations) {
@@ -39,26 +60,18 @@ static deviation_kind weigh_deviations(const measured_mesh *m, const normal_devi
     }
     if (stale >= FEWEST_STALE && stale_area > LEAST_STALE_AREA)
         return DEVIATE_STALE;
-    if (severe >= SEVERE_SHARE * judged)
+    if (severe >= SEVERE_SHARE * judged || has_wrong_facets(m, deviations))
         return DEVIATE_SEVERELY;
     if (drifting >= DRIFTING_SHARE * judged)
         return DEVIATE_SLIGHTLY;
     return stray_area > LEAST_STRAY_AREA ? DEVIATE_AT_STRAYS : DEVIATE_NOT;
 }
 
-static bool lean_is_notable(const measured_mesh *m, const triangle_lean *leans) {
-    size_t count = 0;
-    double area = 0;
-    for (size_t t = 0; t < m->part->triangle_count; t++) {
-        if (leans[t].degrees > 0) {
-            count++;
-            area += (double)m->faces[t].area;
-        }
-    }
-    if (getenv("LEAN"))
-        fprintf(stderr, "LEAN tris %zu area %.3f count %.3f\n", m->part->triangle_count, area / m->area,
-                (double)count / (double)m->part->triangle_count);
-    return is_notable_part(area / m->area, count, m->part->triangle_count);
+/* What is reported as opposed is not reported again. */
+static bool is_in_patch(const measured_mesh *m, const normal_deviation *deviations, const triangle_lean *leans,
+                        opposed_extent opposed, size_t triangle) {
+    return (leans[triangle].leans || is_far_out(m, deviations, triangle)) &&
+           !(opposed && face_is_opposed(&m->faces[triangle]));
 }
 
 static double resolution_of(const measured_mesh *m, const triangle_lean *leans) {
@@ -94,16 +107,21 @@ static void mark_deviations(const measured_mesh *m, normal_faults *found) {
     for (size_t i = 0; i < vertex_count; i++)
         excused[i] = deviations[i].setting == DEVIATION_POLYGON;
     triangle_lean *leans = leaning_normals_measure(m, excused);
-    const bool has_lean = lean_is_notable(m, leans);
+    mesh_portion patches = {0};
+    for (size_t t = 0; t < m->part->triangle_count; t++)
+        if (is_in_patch(m, deviations, leans, found->opposed, t))
+            portion_add(&patches, &m->faces[t]);
+    const bool has_patches = portion_is_notable(m, patches);
     found->deviation = weigh_deviations(m, deviations);
-    if (has_lean && found->deviation < DEVIATE_SEVERELY)
-        found->deviation = DEVIATE_LEANING;
+    if (has_patches && found->deviation < DEVIATE_SEVERELY)
+        found->deviation = DEVIATE_IN_PATCHES;
 
     for (size_t i = 0; found->deviation && i < vertex_count; i++)
         found->deviates[i] =
             found->deviation == DEVIATE_AT_STRAYS ? is_stray(&deviations[i]) : is_drifting(&deviations[i]);
-    for (size_t corner = 0; has_lean && corner < 3 * m->part->triangle_count; corner++)
-        found->deviates[m->part->indices[corner]] |= leans[corner / 3].degrees > 0;
+    for (size_t corner = 0; has_patches && corner < 3 * m->part->triangle_count; corner++)
+        found->deviates[m->part->indices[corner]] |=
+            leans[corner / 3].leans && is_in_patch(m, deviations, leans, found->opposed, corner / 3);
     for (size_t i = 0; i < vertex_count; i++)
         if (found->deviates[i])
             found->degrees = fmax(found->degrees, degrees_off_faces(m, i));
@@ -145,8 +163,8 @@ const char *normal_faults_describe(const normal_faults *found, const char *norma
         return arena_format(pool,
                             "The surface bends while its normals stay the same: that puts %s off, by up to %.0f°.",
                             normals, found->degrees);
-    case DEVIATE_LEANING:
-        return arena_format(pool, "Whole patches lean one way from their faces: that puts %s off, by up to %.0f°.",
+    case DEVIATE_IN_PATCHES:
+        return arena_format(pool, "Whole patches lean away from their faces: that puts %s off, by up to %.0f°.",
                             normals, found->degrees);
     default:
         return arena_format(pool, "The faces round them cannot account for %s, off by up to %.0f°.", normals,

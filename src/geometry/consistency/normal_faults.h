@@ -9,10 +9,10 @@
 typedef enum {
     DEVIATE_NOT,
     DEVIATE_AT_STRAYS,
-    DEVIATE_SLIGHTLY, /* many lie a little outside the cones of their faces */
-    DEVIATE_SEVERELY, /* many lie far outside them */
-    DEVIATE_STALE,    /* the surface bends while its normals stay the same */
-    DEVIATE_LEANING,  /* whole patches lean one way */
+    DEVIATE_SLIGHTLY,   /* many lie a little outside the cones of their faces */
+    DEVIATE_SEVERELY,   /* many lie far outside them */
+    DEVIATE_STALE,      /* the surface bends while its normals stay the same */
+    DEVIATE_IN_PATCHES, /* whole patches lean one way, or lie well outside the cones */
     DEVIATE_TRANSFORMED,
 } deviation_kind;
 

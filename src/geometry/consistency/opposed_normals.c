@@ -4,7 +4,7 @@
 
 typedef struct {
     size_t of[FACING_COUNT], known;
-    double opposed_area;
+    mesh_portion opposed;
 } facing_counts;
 
 static facing_counts count_facings(const measured_mesh *m, const uint32_t *triangles, size_t count) {
@@ -13,7 +13,7 @@ static facing_counts count_facings(const measured_mesh *m, const uint32_t *trian
         const measured_face *face = &m->faces[triangles[i]];
         counts.of[face->bent ? FACING_UNKNOWN : face->facing]++;
         if (face_is_opposed(face))
-            counts.opposed_area += (double)face->area;
+            portion_add(&counts.opposed, face);
     }
     counts.known = count - counts.of[FACING_UNKNOWN];
     return counts;
@@ -25,7 +25,7 @@ opposed_extent opposed_normals_find(const measured_mesh *m) {
     if (all.known && (double)opposed >= OPPOSED_THROUGHOUT_SHARE * (double)all.known)
         return OPPOSED_THROUGHOUT;
     /* Normals that are merely scrambled oppose some faces too, but lie sideways to more. */
-    if (opposed > all.of[FACING_SIDEWAYS] && is_notable_part(all.opposed_area / m->area, opposed, all.known))
+    if (opposed > all.of[FACING_SIDEWAYS] && portion_is_notable(m, all.opposed))
         return OPPOSED_IN_PART;
     /* A whole piece that is inverted is no stray, however small a part of the mesh it is. */
     for (size_t i = 0; opposed >= SMALLEST_OPPOSED_PIECE && i < m->pieces.count; i++) {

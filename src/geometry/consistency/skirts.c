@@ -23,9 +23,7 @@ static bool is_skirt(const measured_mesh *m, const bool *on_border, size_t trian
 
 void skirts_find(const measured_mesh *m) {
     const size_t count = m->part->triangle_count;
-    bool *on_border = NEW(bool, m->links.point_count), *is_hanging = NEW(bool, count);
-    for (size_t corner = 0; corner < 3 * count; corner++)
-        on_border[topology_point(&m->links, corner)] |= m->links.across[corner] == EDGE_BORDER;
+    bool *on_border = topology_find_borders(&m->links), *is_hanging = NEW(bool, count);
     double area = 0;
     for (size_t t = 0; m->part->normals && t < count; t++) {
         is_hanging[t] = is_skirt(m, on_border, t);

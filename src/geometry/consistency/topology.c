@@ -65,3 +65,10 @@ uint32_t *forest_create(size_t count) {
         parents[i] = (uint32_t)i;
     return parents;
 }
+
+bool *topology_find_borders(const topology *links) {
+    bool *on_border = NEW(bool, links->point_count);
+    for (size_t corner = 0; corner < 3 * links->part->triangle_count; corner++)
+        on_border[topology_point(links, corner)] |= links->across[corner] == EDGE_BORDER;
+    return on_border;
+}

@@ -37,3 +37,6 @@ static inline uint32_t forest_root(uint32_t *parents, uint32_t node) {
 
 /* `count` trees of one node each, to free(). */
 uint32_t *forest_create(size_t count);
+
+/* For each point, whether an edge of the border starts there. To free(). */
+bool *topology_find_borders(const topology *links);
