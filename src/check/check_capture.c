@@ -203,7 +203,7 @@ static bool can_be_replayed(const draw_call *call, error *why) {
             why, ERR_INPUT,
             "its %zu instances are past the limit of about %d million vertices for one draw; draw fewer of them",
             call->drawn_instances, MOST_BATCHES * (CALL_BATCH_VERTICES / 1000000));
-    return replay_check(&call->raw, call->positions, call->position_count, why);
+    return replay_check(&call->raw, &call->positions, why);
 }
 
 static bool check_mesh(capture_check *c, listed_call *listed) {

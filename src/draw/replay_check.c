@@ -26,6 +26,7 @@ typedef struct {
     LIST(open_variable) open;
     ref outputs[5]; /* gl_Position, and whether a loop was cut short */
     bool *live;
+    float_precision precision;
 } replay;
 
 enum { OVERFLOW_OUTPUT = 4 };
@@ -132,9 +133,11 @@ static double distance_between(const float a[4], const float b[4]) {
     return a_finite || b_finite ? INFINITY : 0;
 }
 
-static float_precision precision_of(const program *vertex) {
+static float_precision precision_of(const program *vertex, const recorded_positions *recorded) {
+    if (recorded->half)
+        return PRECISION_HALF;
     const glsl_source *source = &vertex->source;
-    return source_mentions(source, "mediump") || source_mentions(source, "lowp") ? PRECISION_MEDIUM : PRECISION_HIGH;
+    return source_mentions(source, "mediump") || source_mentions(source, "lowp") ? PRECISION_RELAXED : PRECISION_HIGH;
 }
 
 /* How far from `replayed` a driver's errors can move the vertex. */
@@ -142,7 +145,7 @@ static double reach_of_errors(const replay *r, instance_vertex at, const float r
     word *values = NEW(word, (r->tape->nodes.count * ROUNDING_TRIALS));
     for (size_t trial = 0; trial < ROUNDING_TRIALS; trial++)
         feed_lane(r, at, values, ROUNDING_TRIALS, trial);
-    tape_evaluate_with_errors(r->tape, r->live, values, ROUNDING_TRIALS, precision_of(r->draw->vertex));
+    tape_evaluate_with_errors(r->tape, r->live, values, ROUNDING_TRIALS, r->precision);
     double reach = 0;
     for (size_t trial = 0; trial < ROUNDING_TRIALS; trial++) {
         float moved[4];
@@ -170,15 +173,18 @@ static bool report_disagreement(const float given[4], const float replayed[4], e
                      given[0], given[1], given[2], given[3], replayed[0], replayed[1], replayed[2], replayed[3]);
 }
 
-bool replay_check(const gpu_draw *d, const recorded_position *recorded, size_t count, error *err) {
-    float(*replayed)[4] = memory_new(count, sizeof *replayed);
-    bool ok = true, done = !count;
+bool replay_check(const gpu_draw *d, const recorded_positions *recorded, error *err) {
+    float(*replayed)[4] = memory_new(recorded->count, sizeof *replayed);
+    bool ok = true, done = !recorded->count;
     for (uint32_t cap = TRACE_DEFAULT_OPTS.loop_cap; !done && cap <= LIMIT_VARYING_ITERATIONS; cap *= 2) {
         replay r;
         const bool known = replay_trace(&r, d, cap);
-        done = !known || replay_run(&r, recorded, count, replayed);
-        for (size_t i = 0; known && done && ok && i < count; i++)
-            ok = agrees(&r, &recorded[i], replayed[i]) || report_disagreement(recorded[i].clip, replayed[i], err);
+        r.precision = precision_of(d->vertex, recorded);
+        done = !known || replay_run(&r, recorded->items, recorded->count, replayed);
+        for (size_t i = 0; known && done && ok && i < recorded->count; i++) {
+            const recorded_position *each = &recorded->items[i];
+            ok = agrees(&r, each, replayed[i]) || report_disagreement(each->clip, replayed[i], err);
+        }
         replay_free(&r);
     }
     free(replayed);

@@ -8,7 +8,13 @@ typedef struct {
     float clip[4]; /* gl_Position */
 } recorded_position;
 
+typedef struct {
+    recorded_position *items;
+    size_t count;
+    bool half; /* the driver may have computed them in fp16 */
+} recorded_positions;
+
 /* Fails if the replay puts any of those vertices elsewhere, by more than drivers may differ. It holds nothing against a
  * shader that cannot be traced, or whose position rests on a texture that was not recorded, since those cannot be
  * judged anyway. */
-bool replay_check(const gpu_draw *d, const recorded_position *recorded, size_t count, error *err);
+bool replay_check(const gpu_draw *d, const recorded_positions *recorded, error *err);

@@ -25,8 +25,7 @@ typedef struct {
     gpu_draw raw; /* with the instances of one batch */
     size_t drawn_instances, first_instance, batch_count;
     uint32_t *vertex_ids; /* of the kept vertices, in the original call */
-    recorded_position *positions;
-    size_t position_count;
+    recorded_positions positions;
     const blob *vertex_text, *fragment_text;
     const char *skipped; /* why it is no mesh that can be lit, or NULL */
     const char *unread;  /* why its recorder left it out, or NULL */

@@ -13,7 +13,8 @@ bool decode_positions(decoding *d) {
     const blob *data = capture_blob(d->request->from, json_object_get(entry, "data"));
     if (!data || data->size % sizeof(position_sample) || data->size > MOST_POSITION_SAMPLES * sizeof(position_sample))
         return decoding_fault(d, "positions");
-    call->positions = ARENA_NEW(&call->pool, recorded_position, MOST_POSITION_SAMPLES);
+    call->positions.half = json_is_true(json_object_get(entry, "half"));
+    call->positions.items = ARENA_NEW(&call->pool, recorded_position, MOST_POSITION_SAMPLES);
     for (size_t at = 0; at < data->size; at += sizeof(position_sample)) {
         position_sample sample;
         memcpy(&sample, data->bytes + at, sizeof sample);
@@ -22,7 +23,7 @@ bool decode_positions(decoding *d) {
         if (!kept || sample.instance < call->first_instance ||
             sample.instance >= call->first_instance + call->raw.instance_count)
             continue;
-        recorded_position *position = &call->positions[call->position_count++];
+        recorded_position *position = &call->positions.items[call->positions.count++];
         position->at =
             (instance_vertex){sample.instance - (uint32_t)call->first_instance, (uint32_t)(kept - call->vertex_ids)};
         memcpy(position->clip, sample.clip, sizeof position->clip);

@@ -86,6 +86,17 @@ static bool reads_draw_parameters(GLuint program, const intercepted_draw *call) 
     return (call->draw_id && strstr(source, "gl_DrawID")) || (call->base_vertex && strstr(source, "gl_BaseVertex"));
 }
 
+/* In GLSL ES a sampler is lowp unless it is declared otherwise. */
+static bool may_use_halves(GLuint program) {
+    const char *source = programs_find(program)->vertex;
+    const char *version = strstr(source, "#version");
+    char *after_number = NULL;
+    const long number = version ? strtol(version + strlen("#version"), &after_number, 10) : 0;
+    const bool is_es =
+        driver_is_embedded() || number == 100 || (after_number && string_starts_with(after_number, " es"));
+    return is_es && (strstr(source, "mediump") || strstr(source, "lowp") || strstr(source, "sampler"));
+}
+
 static void draw_points(const intercepted_draw *call, const position_sample *samples, size_t count) {
     const bool discarded = GL(IsEnabled)(GL_RASTERIZER_DISCARD);
     GL(Enable)(GL_RASTERIZER_DISCARD);
@@ -152,5 +163,8 @@ void positions_record(text *out, GLuint program, const intercepted_draw *call, c
     if (!capture(call, samples, picks->count))
         return;
     writer_key(out, "positions");
-    text_format(out, "{\"data\":\"%s\"}", writer_data(samples, picks->count * sizeof *samples).hex);
+    writer_open(out, "{");
+    writer_text_member(out, "data", writer_data(samples, picks->count * sizeof *samples).hex);
+    writer_flag(out, "half", may_use_halves(program));
+    text_add(out, "}");
 }

@@ -21,10 +21,12 @@ void tape_evaluate_lanes(const tape *t, const bool *live, word *values, size_t l
             evaluate_node(t, r, values, lanes);
 }
 
+static int significand_bits(float_precision precision) { return precision == PRECISION_HALF ? 11 : 24; }
+
 static double rounding_error(double exact, float_precision precision) {
     int exponent;
-    const double significand = ldexp(frexp(exact, &exponent), (int)precision);
-    return significand == floor(significand) ? 0 : ldexp(1, exponent - (int)precision);
+    const double significand = ldexp(frexp(exact, &exponent), significand_bits(precision));
+    return significand == floor(significand) ? 0 : ldexp(1, exponent - significand_bits(precision));
 }
 
 /* A driver may multiply by the reciprocal, which only a power of two has exactly. GL allows 2.5 roundings. */
@@ -32,20 +34,20 @@ static double division_error(double quotient, double divisor, float_precision pr
     int exponent;
     if (fabs(frexp(divisor, &exponent)) == 0.5)
         return rounding_error(quotient, precision);
-    return 2.5 * ldexp(fabs(quotient), 1 - (int)precision);
+    return 2.5 * ldexp(fabs(quotient), 1 - significand_bits(precision));
 }
 
-/* Drivers filter and decode bytes in fixed point, and may give any other texel as a half. */
-static double texel_error(const tape_sampler *sampler, double texel) {
+/* Drivers filter and decode bytes in fixed point, and may filter any other texel as a half. */
+static double texel_error(const tape_sampler *sampler, double texel, float_precision precision) {
     const image *picture = sampler->value.image;
     if (picture && picture->type == IMAGE_U8 && (!sampler->value.nearest || sampler->value.srgb))
         return 1.0 / 255;
-    return rounding_error(texel, PRECISION_MEDIUM);
+    return rounding_error(texel, sampler->value.nearest ? precision : PRECISION_HALF);
 }
 
 static double allowed_error(const tape *t, const tape_node *node, const double operands[2], double result,
                             float_precision precision) {
-    const double a = operands[0], b = operands[1], unit = ldexp(1, 1 - (int)precision);
+    const double a = operands[0], b = operands[1], unit = ldexp(1, 1 - significand_bits(precision));
     switch (node->op) {
     case OP_INPUT: return rounding_error(result, precision);
     case OP_ADD: return rounding_error(a + b, precision);
@@ -53,10 +55,10 @@ static double allowed_error(const tape *t, const tape_node *node, const double o
     case OP_MUL: return rounding_error(a * b, precision);
     case OP_DIV: return division_error(result, b, precision);
     case OP_SQRT:
-    case OP_RSQRT: return 3 * unit * fabs(result);
+    case OP_RSQRT: return (3 * unit + (precision == PRECISION_RELAXED ? FUNCTION_ERROR : 0)) * fabs(result);
     case OP_SIN:
     case OP_COS: return FUNCTION_ERROR + 2 * unit * fabs(a); /* the angle is first divided by a whole turn */
-    case OP_TEXEL: return texel_error(&t->samplers.items[node->detail / 4], result);
+    case OP_TEXEL: return texel_error(&t->samplers.items[node->detail / 4], result, precision);
     case OP_NEG: return 0;
     default: return node->op >= OP_TAN && node->op <= OP_POW ? (FUNCTION_ERROR + unit) * fmax(fabs(result), 1) : 0;
     }

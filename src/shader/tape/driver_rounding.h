@@ -3,8 +3,11 @@
 
 #include "shader/tape/evaluate_node.h"
 
-/* The bits in a float's significand. */
-typedef enum { PRECISION_MEDIUM = 11, PRECISION_HIGH = 24 } float_precision;
+typedef enum {
+    PRECISION_HIGH,
+    PRECISION_RELAXED, /* fp32, but with roots only estimated, which is how Chromium's renderer takes mediump */
+    PRECISION_HALF,    /* any value may be fp16 */
+} float_precision;
 
 /* `values` has `lanes` words for each node, a multiple of NODE_LANE_BLOCK, and the caller fills in those of the inputs.
  * Both compute the nodes that are `live`. The first does so in plain fp32. The second adds errors that differ from lane
