@@ -107,12 +107,13 @@ def test_what_a_page_draws_out_of_reach_is_inconclusive(norma):
         sheet(context("webgl", open("").document.createElement("canvas")), "far", WAVE);
         new Worker("worker.js", { type: "module" }).postMessage(0);
         await fetch("huge.bin");
+        new Response(new ReadableStream()).text();
         const thumbnail = context("webgl2");
         sheet(thumbnail, "released", { ...WAVE, slope: "0.0" });
         thumbnail.getExtension("WEBGL_lose_context").loseContext();
         sheet(context("webgl2"), "near", WAVE);"""
     report = norma.report("run", write_page(norma, script), "--save", "kept", status=1)
-    unseen = dict.fromkeys(["worker", "frame", "window", "file"], "inconclusive")
+    unseen = dict.fromkeys(["worker", "frame", "window", "file", "loading"], "inconclusive")
     assert statuses(report) == {"near": "pass", "released": "fail", **unseen}
     (path,) = (norma.folder / "kept").glob("frame-*.json")
     assert all("positions" in draw for draw in json.loads(path.read_text())["draws"][:2])
@@ -177,6 +178,13 @@ def test_a_programs_state_is_replayed_as_gl_has_it(norma, sheets, frame, word, c
 def test_a_window_that_is_no_longer_drawn_still_counts(norma, sheets):
     assert statuses(run_program(norma, "--", sheets, "still"))["wrong-second-window"] == "fail"
     assert statuses(run_program(norma, "--frame", 5, "--", sheets, "still"))["window"] == "inconclusive"
+
+
+@needs_xvfb
+@pytest.mark.slow
+def test_two_processes_that_draw_are_refused(norma, sheets):
+    done = norma.run("run", "--frame", 12, "--", "sh", "-c", '"$0" es; "$0" es', sheets, status=2, env=NO_DISPLAY)
+    assert "two of its processes draw" in " ".join(done.stderr.split())
 
 
 @needs_xvfb

@@ -22,6 +22,7 @@ typedef struct {
     json_t *digests; /* of the blobs that have been stored, by their numbers */
     json_t *frames;
     size_t stored_bytes;
+    bool worker_is_silent;
     error *err;
 } recording;
 
@@ -97,8 +98,9 @@ static bool store_frame(recording *r, const json_t *progress) {
     bool ok = frame || error_in(r->err, r->address, "the page's draws are past the limit of %d MiB for their list",
                                 LIMIT_CAPTURE_FRAME_BYTES >> 20);
     ok = ok && store_blobs(r, frame);
+    r->worker_is_silent = json_is_true(json_object_get(progress, "workerIsSilent"));
     if (ok && !strcmp(json_get_text(progress, "end"), "done"))
-        unrecorded_add_draws(&r->page.unrecorded, json_is_true(json_object_get(progress, "gaveCanvasAway")),
+        unrecorded_add_draws(&r->page.unrecorded, progress, tab_overdue_request(&r->page),
                              json_object_get(frame, "draws"));
     if (ok) {
         char *path = string_format("%s/frame-%lld.json", r->request->folder, json_integer_value(number));
@@ -206,6 +208,9 @@ json_t *browser_record(const site *place, const char *address, const recording_r
         json_t *warnings = json_array();
         for (size_t i = 0; i < r.page.errors.count; i++)
             json_array_append_new(warnings, json_format("the page reported: %s", r.page.errors.items[i]));
+        if (r.worker_is_silent)
+            json_array_append_new(warnings, json_text("a worker had not answered the page by the recorded frame, so "
+                                                      "any mesh that it was making is not judged"));
         made = json_pack("{sO so}", "frames", r.frames, "warnings", warnings);
     } else if (!err->kind) {
         explain_silence(&r);

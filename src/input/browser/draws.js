@@ -30,6 +30,7 @@ import { Textures } from "./textures.js";
  * @property {number} cull
  * @property {{buffer: WebGLBuffer?, offset: number}[]} blocks
  * @property {number} [blockAlignment]
+ * @property {Map<WebGLProgram, number>} uses how often each program has drawn triangles in that frame
  * @property {WeakSet<WebGLProgram>} used
  */
 
@@ -38,6 +39,8 @@ export class Draws {
     static MOST_SIMULATED_TEXELS = 512 * 512;
     /** Later draws of a frame give only a few positions each. */
     static MOST_FULLY_SAMPLED_DRAWS = 256;
+    /** Of those, and of all in a hurried frame, only each program's first few and then one in this many give any. */
+    static SPARSE_STRIDE = 8;
     /** The parts of a multi-draw call share their state, so no more than this many of them give positions. */
     static MOST_SAMPLED_PARTS = 32;
 
@@ -86,7 +89,9 @@ export class Draws {
     }
 
     get lostContext() {
-        return [...this.#canvases].some(([gl, canvas]) => canvas.draws.length > 0 && !canvas.released && gl.isContextLost());
+        return [...this.#canvases].some(
+            ([gl, canvas]) => canvas.draws.length > 0 && !canvas.released && gl.isContextLost(),
+        );
     }
 
     /** A canvas that has been sent to a worker has no size here. */
@@ -108,7 +113,15 @@ export class Draws {
     #canvasOf(gl) {
         const known = this.#canvases.get(gl);
         /** @type {Canvas} */
-        const canvas = known ?? { draws: [], step: -1, front: GL.CCW, cull: GL.BACK, blocks: [], used: new WeakSet() };
+        const canvas = known ?? {
+            draws: [],
+            step: -1,
+            front: GL.CCW,
+            cull: GL.BACK,
+            blocks: [],
+            uses: new Map(),
+            used: new WeakSet(),
+        };
         if (known) return canvas;
         this.#canvases.set(gl, canvas);
         const forget = () => {
@@ -157,7 +170,8 @@ export class Draws {
                 if (target !== GL.UNIFORM_BUFFER) return;
                 const canvas = this.#canvasOf(gl);
                 const alignment = (canvas.blockAlignment ??= gl.getParameter(GL.UNIFORM_BUFFER_OFFSET_ALIGNMENT));
-                if (!buffer || (offset >= 0 && offset % alignment === 0 && size > 0)) canvas.blocks[index] = { buffer, offset };
+                if (!buffer || (offset >= 0 && offset % alignment === 0 && size > 0))
+                    canvas.blocks[index] = { buffer, offset };
             });
     }
 
@@ -209,7 +223,7 @@ export class Draws {
         if (!linked?.interface) return true;
         if (canvas.step !== this.step) {
             for (const { positions } of canvas.draws) positions?.dispose();
-            Object.assign(canvas, { draws: [], step: this.step, released: false });
+            Object.assign(canvas, { draws: [], step: this.step, released: false, uses: new Map() });
         }
         const modern = "readBuffer" in gl;
         const discards = modern && gl.isEnabled(GL.RASTERIZER_DISCARD);
@@ -227,10 +241,9 @@ export class Draws {
         const stride = Math.ceil(calls.length / Draws.MOST_SAMPLED_PARTS);
         for (const [part, { type, ...call }] of calls.entries()) {
             const indices = type ? this.#indices(gl, type) : undefined;
-            const few = this.hurrying || canvas.draws.length >= Draws.MOST_FULLY_SAMPLED_DRAWS;
-            const picks = few ? Positions.FEW_PICKS : Positions.MOST_PICKS;
             const sampled = state.writes_color && call.mode >= GL.TRIANGLES && part % stride === 0;
-            const positions = sampled ? this.#positions.sample(gl, linked, call, indices, picks) : undefined;
+            const picks = sampled ? this.#picksFor(canvas, program) : 0;
+            const positions = this.#positions.sample(gl, linked, call, indices, picks);
             const draw = { ...state, ...call, indices, positions };
             canvas.draws.push(draw);
         }
@@ -243,6 +256,18 @@ export class Draws {
         canvas.used.add(program);
         if (!this.hurrying) Draws.#takePictureSoon(gl, canvas);
         return needed;
+    }
+
+    /**
+     * How many positions the next draw gives. Each draw that gives any costs about as much as drawing it.
+     * @param {Canvas} canvas
+     * @param {WebGLProgram} program
+     */
+    #picksFor(canvas, program) {
+        const earlier = canvas.uses.get(program) ?? 0;
+        canvas.uses.set(program, earlier + 1);
+        if (!this.hurrying && canvas.draws.length < Draws.MOST_FULLY_SAMPLED_DRAWS) return Positions.MOST_PICKS;
+        return earlier < Draws.SPARSE_STRIDE || earlier % Draws.SPARSE_STRIDE === 0 ? Positions.FEW_PICKS : 0;
     }
 
     /**

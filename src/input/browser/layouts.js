@@ -11,7 +11,10 @@ import { hookAfter } from "./hook.js";
  */
 
 export class Layouts {
-    /** Those that are `modern` need WebGL 2. @type {Record<number, {bytes: number, modern?: boolean, packed?: boolean}>} */
+    /**
+     * Those that are `modern` need WebGL 2.
+     * @type {Record<number, {bytes: number, modern?: boolean, packed?: boolean}>}
+     */
     static TYPES = {
         [GL.BYTE]: { bytes: 1 },
         [GL.UNSIGNED_BYTE]: { bytes: 1 },

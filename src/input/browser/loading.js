@@ -13,6 +13,8 @@ export class Loading {
     #pending = new Set();
     /** @type {WeakSet<object>} */
     #givenUp = new WeakSet();
+    /** Those that were given up, and have still not ended. @type {Set<object>} */
+    #overdue = new Set();
 
     /** @param {any} page a window */
     install(page) {
@@ -30,7 +32,7 @@ export class Loading {
                 hookAround(owner, name, (call) => {
                     const promise = call();
                     this.#pending.add(promise);
-                    return promise.finally(() => this.#pending.delete(promise));
+                    return promise.finally(() => this.#end(promise));
                 });
         hookAfter(page.Worker.prototype, "postMessage", (worker) => this.#awaitEvent(worker, "message"));
         for (const name of ["readAsArrayBuffer", "readAsDataURL", "readAsText"])
@@ -41,10 +43,20 @@ export class Loading {
         return this.#pending.size > 0;
     }
 
+    /** A worker need never answer, so its silence proves less. */
+    get overdue() {
+        const isWorker = (/** @type {object} */ work) => "postMessage" in work;
+        const all = [...this.#overdue];
+        return { workerIsSilent: all.some(isWorker), stillDecoding: !all.every(isWorker) };
+    }
+
     async finish() {
         for (let waited = 0; this.busy && waited < Loading.PATIENCE; waited += Loading.POLL)
             await Loading.sleep(Loading.POLL);
-        for (const stuck of this.#pending) this.#givenUp.add(stuck);
+        for (const stuck of this.#pending) {
+            this.#givenUp.add(stuck);
+            this.#overdue.add(stuck);
+        }
         this.#pending.clear();
     }
 
@@ -65,6 +77,12 @@ export class Loading {
     #awaitEvent(target, event) {
         if (this.#givenUp.has(target)) return;
         this.#pending.add(target);
-        target.addEventListener(event, () => this.#pending.delete(target), { once: true });
+        target.addEventListener(event, () => this.#end(target), { once: true });
+    }
+
+    /** @param {object} work */
+    #end(work) {
+        this.#pending.delete(work);
+        this.#overdue.delete(work);
     }
 }

@@ -133,7 +133,10 @@ export class Passes {
         const point = modern ? GL.READ_FRAMEBUFFER : GL.FRAMEBUFFER;
         const before = gl.getParameter(modern ? GL.READ_FRAMEBUFFER_BINDING : GL.FRAMEBUFFER_BINDING);
         const packing = modern && gl.getParameter(GL.PIXEL_PACK_BUFFER_BINDING);
-        const keys = [GL.PACK_ALIGNMENT, ...(modern ? [GL.PACK_ROW_LENGTH, GL.PACK_SKIP_ROWS, GL.PACK_SKIP_PIXELS] : [])];
+        const keys = [
+            GL.PACK_ALIGNMENT,
+            ...(modern ? [GL.PACK_ROW_LENGTH, GL.PACK_SKIP_ROWS, GL.PACK_SKIP_PIXELS] : []),
+        ];
         const settings = keys.map((key) => gl.getParameter(key));
         for (const key of keys) gl.pixelStorei(key, key === GL.PACK_ALIGNMENT ? 4 : 0);
         gl.bindFramebuffer(point, framebuffer);

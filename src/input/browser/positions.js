@@ -42,7 +42,8 @@ export class Positions {
             if (names.length > 0) this.#leftAlone.add(program);
         });
         hookAround(methods, "linkProgram", (call, gl, [program]) => {
-            const writesPosition = (/** @type {WebGLShader} */ shader) => /gl_Position/.test(gl.getShaderSource(shader));
+            const writesPosition = (/** @type {WebGLShader} */ shader) =>
+                /gl_Position/.test(gl.getShaderSource(shader));
             if (!gl.getAttachedShaders(program)?.some(writesPosition)) this.#leftAlone.add(program);
             if (this.#leftAlone.has(program)) return call();
             unhooked(() => gl.transformFeedbackVaryings(program, ["gl_Position"], GL.INTERLEAVED_ATTRIBS));
@@ -68,7 +69,9 @@ export class Positions {
         const picks = Positions.#pick(call, indices, most);
         if (picks.length === 0 || call.base_instance || /gl_BaseVertex/.test(linked.vertex)) return undefined;
         const drawId = /gl_DrawID/.test(linked.vertex) ? (call.draw_id ?? 0) : 0;
-        const pending = Passes.isModern(gl) ? this.#feedBack(gl, picks, drawId) : this.#paint(gl, linked, picks, drawId);
+        const pending = Passes.isModern(gl)
+            ? this.#feedBack(gl, picks, drawId)
+            : this.#paint(gl, linked, picks, drawId);
         if (!pending) return undefined;
         /** @type {{data: Uint8Array} | undefined} */
         let entry;
@@ -129,7 +132,16 @@ export class Positions {
         if (drawId > 0) {
             const last = (/** @type {number} */ value) => new Int32Array(drawId + 1).fill(value, drawId);
             const multi = gl.getExtension("WEBGL_multi_draw");
-            multi?.multiDrawArraysInstancedWEBGL(GL.POINTS, last(first), 0, last(count), 0, last(instances), 0, drawId + 1);
+            multi?.multiDrawArraysInstancedWEBGL(
+                GL.POINTS,
+                last(first),
+                0,
+                last(count),
+                0,
+                last(instances),
+                0,
+                drawId + 1,
+            );
         } else if (instances === 1) gl.drawArrays(GL.POINTS, first, count);
         else if (Passes.isModern(gl)) gl.drawArraysInstanced(GL.POINTS, first, count, instances);
         else gl.getExtension("ANGLE_instanced_arrays")?.drawArraysInstancedANGLE(GL.POINTS, first, count, instances);
@@ -231,7 +243,8 @@ export class Positions {
      */
     #copyOf(gl, linked) {
         if (!this.#copies.has(linked) && linked.interface) {
-            const vertex = `#define main normaMain\n${linked.vertex.replace(/#\s*version\s+100/, "")}${Positions.COPY_ENDING}`;
+            const body = linked.vertex.replace(/#\s*version\s+100/, "");
+            const vertex = `#define main normaMain\n${body}${Positions.COPY_ENDING}`;
             const program = Passes.link(gl, vertex, Positions.COPY_FRAGMENT, linked.interface.attributes);
             const names = program ? [...linked.interface.uniforms.keys()] : [];
             const locations = new Map(names.map((name) => [name, program && gl.getUniformLocation(program, name)]));

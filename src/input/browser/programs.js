@@ -72,7 +72,8 @@ export class Programs {
             if (bindings && block < bindings.length) bindings[block] = binding;
         });
         for (const name of Object.keys(methods)) {
-            const [, matrix, side, rows = side, letters, list] = /^uniform(Matrix)?(\d)(?:x(\d))?(f|i|ui)(v?)$/.exec(name) ?? [];
+            const [, matrix, side, rows = side, letters, list] =
+                /^uniform(Matrix)?(\d)(?:x(\d))?(f|i|ui)(v?)$/.exec(name) ?? [];
             const setter = { columns: matrix ? Number(side) : 1, rows: Number(rows), letters, takesList: !!list };
             if (side) hookAfter(methods, name, (gl, [location, ...args]) => this.#set(gl, setter, location, args));
         }
@@ -128,7 +129,8 @@ export class Programs {
         const source = list.length === undefined ? [...list] : list;
         const given = length || source.length - start;
         const each = columns * rows;
-        const fits = given > 0 && start + given <= source.length && given % each === 0 && (uniform.isArray || given === each);
+        const fits =
+            given > 0 && start + given <= source.length && given % each === 0 && (uniform.isArray || given === each);
         if (!fits || (transposed && !modern) || !Programs.#accepts(uniform, setter)) return;
         const first = target.element * each;
         const numbers = Array.from({ length: Math.min(given, values.length - first) }, (_, i) => {

@@ -9,6 +9,8 @@ import { reportWebGl } from "./unrecorded.js";
  * @property {string} [frame] as JSON, with the number of a blob in place of each digest
  * @property {number} [number] of that frame, or of the last one drawn
  * @property {boolean} [gaveCanvasAway] to a worker
+ * @property {boolean} [stillDecoding]
+ * @property {boolean} [workerIsSilent]
  * @property {"done" | "stopped" | "webgpu" | "lost" | "unlinked"} [end]
  */
 
@@ -153,7 +155,7 @@ class Recorder {
             }
             return { blob: this.#blobNumbers.get(blob) };
         });
-        return { frame, number: this.#frames, gaveCanvasAway: this.#draws.gaveCanvasAway };
+        return { frame, number: this.#frames, gaveCanvasAway: this.#draws.gaveCanvasAway, ...this.#loading.overdue };
     }
 }
 

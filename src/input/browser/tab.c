@@ -10,7 +10,7 @@ enum { MOST_ERRORS = 4, ERROR_LENGTH = 300 };
 
 /* Seconds. A page starts its next request, or decodes what came, soon after the last has ended. */
 static const double QUIET = 0.06;
-/* A request that stays open this long is a stream, or a long poll. */
+/* A request that stays open this long may be a stream or a long poll, and the page is played on without it. */
 static const double PATIENCE = 15;
 
 static const char *shown_url(const char *url) {
@@ -77,7 +77,10 @@ static void on_request(tab *page, const json_t *params) {
         if (is_worker || !strcmp(type, endless[i]))
             return;
     page->last_transfer = child_now();
-    json_object_set_new(page->requests, json_get_text(params, "requestId"), json_real(page->last_transfer));
+    json_object_set_new(page->requests, json_get_text(params, "requestId"),
+                        json_pack("{sf so}", "since", page->last_transfer, "url",
+                                  json_format("%.*s", ERROR_LENGTH,
+                                              shown_url(json_get_text(json_object_get(params, "request"), "url")))));
 }
 
 static void on_request_end(tab *page, const json_t *params) {
@@ -196,12 +199,22 @@ bool tab_is_alive(const tab *page) { return devtools_state_of(page->tools) == DE
 
 static bool is_transferring(const tab *page) {
     const char *id;
-    json_t *since;
-    json_object_foreach(page->requests, id, since) {
-        if (child_now() < json_real_value(since) + PATIENCE)
+    json_t *request;
+    json_object_foreach(page->requests, id, request) {
+        if (child_now() < json_get_number(request, "since") + PATIENCE)
             return true;
     }
     return page->loading || child_now() < page->last_transfer + QUIET;
+}
+
+const char *tab_overdue_request(const tab *page) {
+    const char *id;
+    json_t *request;
+    json_object_foreach(page->requests, id, request) {
+        if (child_now() >= json_get_number(request, "since") + PATIENCE)
+            return json_get_text(request, "url");
+    }
+    return NULL;
 }
 
 bool tab_await_network(tab *page) {

@@ -11,7 +11,7 @@ typedef struct {
     devtools *tools;
     char *session, *target;
     unrecorded_parts unrecorded;
-    json_t *requests;     /* those in flight: for each id, when it began */
+    json_t *requests;     /* those in flight: for each id, when it began and its URL */
     double last_transfer; /* when one last began or ended */
     bool loading, crashed, threw;
     bool missed_a_file; /* of the folder that is served */
@@ -29,6 +29,9 @@ bool tab_is_alive(const tab *page);
 
 /* Waits until the page has loaded and its requests have ended, and returns whether there was anything to wait for. */
 bool tab_await_network(tab *page);
+
+/* The URL of a request that is still open, and no longer waited for, or NULL. */
+const char *tab_overdue_request(const tab *page);
 
 /* The value that `expression` has or promises. NULL if it throws, or if the page goes elsewhere meanwhile. */
 json_t *tab_evaluate(tab *page, const char *expression);

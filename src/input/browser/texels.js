@@ -58,7 +58,9 @@ export class Texels {
                 gl.uniform4f(gl.getUniformLocation(program, "place"), width, height, layer, level);
                 gl.drawArrays(GL.TRIANGLES, 0, 3);
                 const [format, into] = [integers ? GL.RGBA_INTEGER : GL.RGBA, numbers.subarray(layer * each)];
-                Passes.withReadFramebuffer(gl, framebuffer, () => gl.readPixels(0, 0, width, height, format, type, into));
+                Passes.withReadFramebuffer(gl, framebuffer, () =>
+                    gl.readPixels(0, 0, width, height, format, type, into),
+                );
             }
         });
         tools.bindArray(pagesArray);
@@ -75,10 +77,13 @@ export class Texels {
         /** @type {Tools} */
         const tools = {
             programs: new Map(),
-            bindArray: (/** @type {any} */ array) => (arrays ? arrays.bindVertexArrayOES(array) : gl.bindVertexArray(array)),
+            bindArray: (/** @type {any} */ array) =>
+                arrays ? arrays.bindVertexArrayOES(array) : gl.bindVertexArray(array),
             triangle: arrays ? arrays.createVertexArrayOES() : gl.createVertexArray(),
         };
-        const [pagesArray, pagesBuffer] = [GL.VERTEX_ARRAY_BINDING, GL.ARRAY_BUFFER_BINDING].map((key) => gl.getParameter(key));
+        const [pagesArray, pagesBuffer] = [GL.VERTEX_ARRAY_BINDING, GL.ARRAY_BUFFER_BINDING].map((key) =>
+            gl.getParameter(key),
+        );
         tools.bindArray(tools.triangle);
         gl.bindBuffer(GL.ARRAY_BUFFER, gl.createBuffer());
         gl.bufferData(GL.ARRAY_BUFFER, Float32Array.of(-1, -1, 3, -1, -1, 3), GL.STATIC_DRAW);

@@ -33,8 +33,16 @@ export class Textures {
     static SAMPLERS = new Map();
     static {
         const constants = /** @type {any} */ (GL);
-        for (const [shape, glsl] of [["2D", "2D"], ["2D_ARRAY", "2DArray"], ["3D", "3D"]])
-            for (const [scalar, letter] of [["", ""], ["INT", "i"], ["UNSIGNED_INT", "u"]])
+        for (const [shape, glsl] of [
+            ["2D", "2D"],
+            ["2D_ARRAY", "2DArray"],
+            ["3D", "3D"],
+        ])
+            for (const [scalar, letter] of [
+                ["", ""],
+                ["INT", "i"],
+                ["UNSIGNED_INT", "u"],
+            ])
                 this.SAMPLERS.set(constants[`${scalar && `${scalar}_`}SAMPLER_${shape}`], {
                     glsl: `${letter}sampler${glsl}`,
                     target: constants[`TEXTURE_${shape}`],
@@ -137,7 +145,12 @@ export class Textures {
         if (!texture) return Textures.UNBOUND;
         if ((texture.drawnTo && !use.onSurface) || (kind.target === GL.TEXTURE_3D && !use.byVertices)) return {};
         const sampler = Passes.isModern(gl) ? gl.getParameter(GL.SAMPLER_BINDING) : null;
-        const key = JSON.stringify([kind.glsl, use, this.#parameters.get(texture), sampler && [this.#parameters.get(sampler)]]);
+        const key = JSON.stringify([
+            kind.glsl,
+            use,
+            this.#parameters.get(texture),
+            sampler && [this.#parameters.get(sampler)],
+        ]);
         if (texture.drawnTo) texture.entries.clear();
         if (!texture.entries.has(key)) texture.entries.set(key, this.#read(gl, texture, kind, unit, use));
         return texture.entries.get(key);
@@ -153,7 +166,8 @@ export class Textures {
     #read(gl, texture, { glsl, target, integers }, unit, use) {
         const [base, ...coarser] = Textures.#levelsOf(gl, texture, target);
         if (!base?.width || !base.height) return Textures.UNBOUND;
-        const among = (/** @type {number[][]} */ ranges) => ranges.some(([from, to]) => from <= base.format && base.format <= to);
+        const among = (/** @type {number[][]} */ ranges) =>
+            ranges.some(([from, to]) => from <= base.format && base.format <= to);
         const srgb = among(Textures.SRGB_FORMATS);
         const ofBytes = srgb || (among(Textures.BYTE_FORMATS) && !Textures.FLOAT_TYPES.includes(base.type ?? 0));
         const type = integers ?? (ofBytes ? GL.UNSIGNED_BYTE : GL.FLOAT);
@@ -182,9 +196,12 @@ export class Textures {
     static #samplingOf(gl, target) {
         const modern = Passes.isModern(gl);
         const sampler = modern && gl.getParameter(GL.SAMPLER_BINDING);
-        const ask = (/** @type {number} */ key) => (sampler ? gl.getSamplerParameter(sampler, key) : gl.getTexParameter(target, key));
+        const ask = (/** @type {number} */ key) =>
+            sampler ? gl.getSamplerParameter(sampler, key) : gl.getTexParameter(target, key);
         return {
-            wrap: [GL.TEXTURE_WRAP_S, GL.TEXTURE_WRAP_T, ...(target === GL.TEXTURE_3D ? [GL.TEXTURE_WRAP_R] : [])].map(ask),
+            wrap: [GL.TEXTURE_WRAP_S, GL.TEXTURE_WRAP_T, ...(target === GL.TEXTURE_3D ? [GL.TEXTURE_WRAP_R] : [])].map(
+                ask,
+            ),
             filter: ask(GL.TEXTURE_MAG_FILTER),
             min_filter: ask(GL.TEXTURE_MIN_FILTER),
             lod: modern ? [ask(GL.TEXTURE_MIN_LOD), ask(GL.TEXTURE_MAX_LOD), 0] : [-1000, 1000, 0],
@@ -199,7 +216,9 @@ export class Textures {
      */
     static #levelsOf(gl, { levels, storedLevels = Infinity }, target) {
         const [base, most] = Passes.isModern(gl)
-            ? [GL.TEXTURE_BASE_LEVEL, GL.TEXTURE_MAX_LEVEL].map((key) => Math.min(gl.getTexParameter(target, key), storedLevels - 1))
+            ? [GL.TEXTURE_BASE_LEVEL, GL.TEXTURE_MAX_LEVEL].map((key) =>
+                  Math.min(gl.getTexParameter(target, key), storedLevels - 1),
+              )
             : [0, Infinity];
         const half = (/** @type {number} */ side) => Math.max(side >> 1, 1);
         /** @type {(Level | undefined)[]} */
@@ -225,6 +244,7 @@ export class Textures {
 
     /** @param {WebGLTexture} handle */
     #about(handle) {
+        /** @type {Texture} */
         const texture = this.#known.get(handle) ?? { levels: [], entries: new Map() };
         this.#known.set(handle, texture);
         return texture;

@@ -63,7 +63,8 @@ static void add_draw(json_t *draws, const char *label, json_t *why) {
     json_array_append_new(draws, json_pack("{si ss so}", "mode", GL_TRIANGLES, "label", label, "unread", why));
 }
 
-void unrecorded_add_draws(const unrecorded_parts *parts, bool gave_canvas_away, json_t *draws) {
+void unrecorded_add_draws(const unrecorded_parts *parts, const json_t *progress, const char *overdue, json_t *draws) {
+    const bool gave_canvas_away = json_is_true(json_object_get(progress, "gaveCanvasAway"));
     /* A worker keeps its own time, and may not have started to draw yet. */
     if (parts->worker || (gave_canvas_away && !parts->flat_canvas))
         add_draw(draws, "worker", json_text("a worker draws on a canvas; let the page's own thread draw it"));
@@ -71,6 +72,10 @@ void unrecorded_add_draws(const unrecorded_parts *parts, bool gave_canvas_away, 
         add_draw(draws, "window", json_text("the page draws in another window; run that window's page by itself"));
     if (parts->frame)
         add_draw(draws, "frame", json_text("a frame of another origin draws; run that frame's page by itself"));
+    if (overdue || json_is_true(json_object_get(progress, "stillDecoding")))
+        add_draw(draws, "loading",
+                 json_format("the page was still loading %s, which may hold more to draw",
+                             overdue ? overdue : "or decoding something"));
     if (parts->too_large)
         add_draw(draws, "file",
                  json_format("the page asked for %s, which is past the limit of %d MiB for a file that norma serves; "

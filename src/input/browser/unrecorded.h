@@ -17,5 +17,6 @@ void unrecorded_watch(unrecorded_parts *parts, devtools *tools, const char *sess
 /* Takes the events of every session. */
 void unrecorded_hear(unrecorded_parts *parts, devtools *tools, const char *method, const json_t *params);
 
-/* Appends an unread draw for each. `gave_canvas_away` is whether the page has sent one of its canvases elsewhere. */
-void unrecorded_add_draws(const unrecorded_parts *parts, bool gave_canvas_away, json_t *draws);
+/* Appends an unread draw for each. `progress` is the recorder's last, and `overdue` may be NULL, or the URL of a
+ * request that was not waited for. */
+void unrecorded_add_draws(const unrecorded_parts *parts, const json_t *progress, const char *overdue, json_t *draws);

@@ -98,6 +98,10 @@ static bool await_frames(launch *run, double deadline, error *err) {
         ssize_t count = status_pipe.revents ? read(status_pipe.fd, bytes, sizeof bytes) : 0;
         if (count > 0)
             progress_read(&run->progress, bytes, (size_t)count);
+        if (run->progress.fault.kind) {
+            progress_explain(&run->progress, &run->program, run->argv[0], run->request, err);
+            return false;
+        }
         if (event == CHILD_ENDED && count <= 0 && !run->program.status && run->may_end_early && run->progress.frames)
             return true;
         bool over = event == CHILD_ENDED || progress_is_hopeless(&run->progress, child_now() - started);

@@ -15,7 +15,13 @@ static void take_line(program_progress *progress, const char *line) {
     case PRELOAD_LOADED: progress->loaded = true; break;
     case PRELOAD_OPENGL: progress->opengl = true; break;
     case PRELOAD_VULKAN: progress->vulkan = true; break;
-    case PRELOAD_DRAWING: progress->opengl = progress->drawing = true; break;
+    case PRELOAD_DRAWING:
+        /* Each would count the frames from 1, and write over the other's. */
+        if (progress->drawing)
+            error_write(&progress->fault, ERR_INPUT,
+                        "two of its processes draw with OpenGL, and only one can be recorded; run each by itself");
+        progress->opengl = progress->drawing = true;
+        break;
     case PRELOAD_FRAME_ENDED: progress->frames++; break;
     case PRELOAD_FAULT:
         error_write(&progress->fault, line[1] == '0' + ERR_MACHINE ? ERR_MACHINE : ERR_INPUT, "%s",
@@ -35,7 +41,7 @@ void progress_read(program_progress *progress, const char *bytes, size_t count) 
 }
 
 bool progress_is_hopeless(const program_progress *progress, double seconds) {
-    return progress->fault.kind || (!progress->loaded && seconds > seconds_to_load) ||
+    return (!progress->loaded && seconds > seconds_to_load) ||
            (progress->vulkan && !progress->opengl && seconds > seconds_to_choose);
 }
 

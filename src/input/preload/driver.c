@@ -49,30 +49,34 @@ void *driver_function(void **cache, const char *name) {
     return *cache;
 }
 
-static void *ask(const char *name) {
-    void *(*function)(void) = (void *(*)(void))driver_symbol(name);
-    return function ? function() : NULL;
-}
+static struct {
+    void *(*glx_context)(void), *(*egl_context)(void), *(*egl_surface)(int32_t which);
+    unsigned long (*glx_drawable)(void);
+} current;
 
-void *driver_context(void) {
-    void *context = ask("glXGetCurrentContext");
-    return context ? context : ask("eglGetCurrentContext");
+static void *known_context(void) {
+    void *context = current.glx_context ? current.glx_context() : NULL;
+    return context || !current.egl_context ? context : current.egl_context();
 }
 
 /* Every draw asks, so the libraries are searched again only when those that were found have no context. */
+void *driver_context(void) {
+    if (!known_context()) {
+        current.glx_drawable = (unsigned long (*)(void))driver_symbol("glXGetCurrentDrawable");
+        current.egl_surface = (void *(*)(int32_t))driver_symbol("eglGetCurrentSurface");
+        current.glx_context = (void *(*)(void))driver_symbol("glXGetCurrentContext");
+        current.egl_context = (void *(*)(void))driver_symbol("eglGetCurrentContext");
+    }
+    return known_context();
+}
+
 uintptr_t driver_surface(void) {
     enum { EGL_DRAW = 0x3059 };
-    static void *(*glx_context)(void), *(*egl_context)(void), *(*egl_surface)(int32_t which);
-    static unsigned long (*glx_drawable)(void);
-    if (!(glx_context && glx_context()) && !(egl_context && egl_context())) {
-        glx_drawable = (unsigned long (*)(void))driver_symbol("glXGetCurrentDrawable");
-        egl_surface = (void *(*)(int32_t))driver_symbol("eglGetCurrentSurface");
-        glx_context = (void *(*)(void))driver_symbol("glXGetCurrentContext");
-        egl_context = (void *(*)(void))driver_symbol("eglGetCurrentContext");
-    }
-    if (glx_context && glx_drawable && glx_context())
-        return glx_drawable();
-    return egl_surface ? (uintptr_t)egl_surface(EGL_DRAW) : 0;
+    if (!driver_context())
+        return 0;
+    if (current.glx_context && current.glx_drawable && current.glx_context())
+        return current.glx_drawable();
+    return current.egl_surface ? (uintptr_t)current.egl_surface(EGL_DRAW) : 0;
 }
 
 static const char *version(void) {

@@ -27,10 +27,8 @@ void *driver_symbol(const char *name);
 /* Whether `address` is that, and not the function of a layer above them, such as ANGLE. */
 bool driver_exports(const char *name, const void *address);
 
-/* The thread's GLX or EGL context; NULL when it has none. */
+/* The thread's GLX or EGL context, and the drawable or surface that it draws on. Each is 0 when there is none. */
 void *driver_context(void);
-
-/* The GLX drawable or EGL surface that it draws on; 0 when it has none. */
 uintptr_t driver_surface(void);
 
 /* Whether the context is at least OpenGL `desktop` or OpenGL ES `embedded`, where 43 stands for 4.3. */

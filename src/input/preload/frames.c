@@ -38,7 +38,10 @@ static void begin(void) {
         frame.wanted |= asked == frame.number;
         frame.last = asked == frame.number;
     }
-    status_pipe_send(PRELOAD_DRAWING);
+    static pid_t announced;
+    if (announced != frame.drawn_by)
+        status_pipe_send(PRELOAD_DRAWING);
+    announced = frame.drawn_by;
     if (frame.wanted && !driver_has(33, 30))
         status_pipe_fail(ERR_INPUT, "its context is OpenGL %s, and recording needs 3.3, or ES 3.0",
                          (const char *)GL(GetString)(GL_VERSION));
@@ -78,7 +81,7 @@ bool frames_is_recording(void) { return frame.drawn_by && frame.wanted; }
 
 static void write_frame(void) {
     text out = {0};
-    windows_write_frame(&out, frame.number);
+    windows_write_frame(&out);
     char *name = string_format("frame-%ld.json", frame.number);
     writer_file(name, out.chars, out.length);
     free(name);
@@ -101,7 +104,7 @@ static void close_frame(void) {
 void frames_swap(uintptr_t surface, GLsizei width, GLsizei height) {
     clock_tick();
     pthread_mutex_lock(&lock);
-    if (frame.drawn_by && windows_note_swap(windows_find(surface), frame.number, width, height)) {
+    if (frame.drawn_by && windows_note_swap(surface, frame.number, width, height)) {
         close_frame();
         buffers_forget();
         uniforms_forget();

@@ -110,6 +110,10 @@ static void add_unread(GLenum mode, const char *reason) {
       (mode, type, at, n, most, stride), add_unread(mode, COUNTED)) \
     X(DrawTransformFeedback, (GLenum mode, GLuint id), (mode, id), add_unread(mode, FEEDBACK)) \
     X(DrawTransformFeedbackInstanced, (GLenum mode, GLuint id, GLsizei n), (mode, id, n), add_unread(mode, FEEDBACK)) \
+    X(DrawTransformFeedbackStream, (GLenum mode, GLuint id, GLuint stream), (mode, id, stream), \
+      add_unread(mode, FEEDBACK)) \
+    X(DrawTransformFeedbackStreamInstanced, (GLenum mode, GLuint id, GLuint stream, GLsizei n), (mode, id, stream, n), \
+      add_unread(mode, FEEDBACK)) \
     X(Begin, (GLenum mode), (mode), add_unread(mode, LEGACY)) \
     X(CallList, (GLuint list), (list), add_unread(GL_TRIANGLES, LEGACY)) \
     X(CallLists, (GLsizei n, GLenum type, const void *lists), (n, type, lists), add_unread(GL_TRIANGLES, LEGACY))

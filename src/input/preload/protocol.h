@@ -13,7 +13,7 @@ typedef enum {
     PRELOAD_LOADED = 'L',
     PRELOAD_OPENGL = 'G', /* the program has reached for it */
     PRELOAD_VULKAN = 'V',
-    PRELOAD_DRAWING = 'D',     /* the first draw of a frame */
+    PRELOAD_DRAWING = 'D',     /* the first draw of a process */
     PRELOAD_FRAME_ENDED = 'F', /* a frame has ended, and is stored if it was asked for */
     PRELOAD_FAULT = 'X',       /* nothing more can be recorded; an error_kind's digit and the reason follow */
 } preload_status;

@@ -185,11 +185,12 @@ static const char *record_attribute(text *out, GLuint program, GLuint index, con
         return layout.scalar == GL_FLOAT ? "it uses the fixed-function attributes, such as gl_Vertex" : NULL;
     if (!layout.rows)
         return "one of its attributes is a double";
-    name[strcspn(name, "[")] = '\0';
+    if (strchr(name, '['))
+        return "one of its attributes is an array";
     writer_key(out, name);
     writer_open(out, "[");
     const char *unread = NULL;
-    for (GLuint slot = (GLuint)first; !unread && slot < (GLuint)(first + length * layout.columns); slot++) {
+    for (GLuint slot = (GLuint)first; !unread && slot < (GLuint)(first + layout.columns); slot++) {
         if (attribute_integer(slot, GL_VERTEX_ATTRIB_ARRAY_ENABLED))
             unread = record_array(out, slot, call, last);
         else

@@ -14,11 +14,12 @@ static LIST(program_window *) windows;
 static const text *latest_picture;
 
 program_window *windows_find(uintptr_t surface) {
+    void *context = driver_context();
     for (size_t i = 0; i < windows.count; i++)
-        if (windows.items[i]->surface == surface)
+        if (windows.items[i]->context == context && windows.items[i]->surface == surface)
             return windows.items[i];
     program_window *added = NEW(program_window, 1);
-    *added = (program_window){.surface = surface, .place = windows.count};
+    *added = (program_window){.context = context, .surface = surface, .place = windows.count};
     LIST_ADD(windows, added);
     return added;
 }
@@ -66,18 +67,23 @@ static void take_picture(text *out, GLsizei width, GLsizei height) {
     free(pixels);
 }
 
-bool windows_note_swap(program_window *window, long frame, GLsizei width, GLsizei height) {
+bool windows_note_swap(uintptr_t surface, long frame, GLsizei width, GLsizei height) {
+    program_window *window = windows_find(surface);
     const bool is_second = window->swapped_in == frame;
     if (width > 0 && height > 0) {
         take_picture(&window->picture, width, height);
         latest_picture = &window->picture;
     }
-    window->swapped_in = frame;
-    window->is_shown = true;
-    window->is_awaited = false;
     bool awaits_another = false;
-    for (size_t i = 0; i < windows.count; i++)
-        awaits_another |= windows.items[i]->is_awaited;
+    for (size_t i = 0; i < windows.count; i++) {
+        program_window *each = windows.items[i];
+        if (each->surface == surface) {
+            each->swapped_in = frame;
+            each->is_shown = true;
+            each->is_awaited = false;
+        }
+        awaits_another |= each->is_awaited;
+    }
     return is_second || !awaits_another;
 }
 
@@ -89,8 +95,8 @@ bool windows_any_swapped(long frame) {
 }
 
 static void add_unrecorded(text *out, const program_window *window) {
-    char *why =
-        string_format("another window was last drawn in frame %ld; add that frame to --frame", window->drawn_in);
+    char *why = string_format("another window or context was last drawn in frame %ld; add that frame to --frame",
+                              window->drawn_in);
     writer_open(out, "\n{");
     writer_member(out, "mode", GL_TRIANGLES);
     writer_text_member(out, "label", "window");
@@ -99,16 +105,14 @@ static void add_unrecorded(text *out, const program_window *window) {
     free(why);
 }
 
-void windows_write_frame(text *out, long frame) {
+void windows_write_frame(text *out) {
     text_add(out, "{\"pictures\":[");
     for (size_t i = 0; latest_picture && i < windows.count; i++)
         writer_open(out, windows.items[i]->picture.length ? windows.items[i]->picture.chars : latest_picture->chars);
     text_add(out, "],\"draws\":[");
     for (size_t i = 0; i < windows.count; i++) {
         const program_window *window = windows.items[i];
-        if (!window->drawn_in || (window->drawn_in != frame && !window->swapped_in))
-            continue;
-        if (!window->is_recorded)
+        if (window->drawn_in && !window->is_recorded)
             add_unrecorded(out, window);
         else if (window->draws.length)
             writer_open(out, window->draws.chars);
