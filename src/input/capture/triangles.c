@@ -90,6 +90,7 @@ static void renumber(decoding *d, size_t count) {
 static void keep_batch(draw_call *call, size_t batch) {
     gpu_draw *raw = &call->raw;
     const size_t size = raw->vertex_count > raw->triangle_count / 2 ? raw->vertex_count : raw->triangle_count / 2;
+    assert(size > 0);
     const size_t most = size > CALL_BATCH_VERTICES ? 1 : CALL_BATCH_VERTICES / size, drawn = raw->instance_count;
     call->drawn_instances = drawn;
     call->batch_count = (drawn + most - 1) / most;

@@ -1,7 +1,6 @@
 /* Lit sheets over [-1, 1]^2 in two windows, each labelled. One is right, given what GL really does with its state,
  * unless its label starts with "wrong" or "unfollowed". With "es" it uses OpenGL ES, and draws only those that ES has.
  * With "still" the second window is drawn only once. */
-#define _GNU_SOURCE
 #define GL_GLEXT_PROTOTYPES
 #define GLFW_INCLUDE_GLCOREARB
 #include <GLFW/glfw3.h>
