@@ -70,7 +70,7 @@ def matrix_uniforms(draw: Draw, pattern: re.Pattern[str]) -> list[str]:
 def instance_matrix(draw: Draw) -> Floats | None:
     layouts = draw.state["attributes"]
     if all(name in layouts for name in INSTANCE_ROWS):
-        return np.stack([draw.attribute(name, 1)[0, :3] for name in INSTANCE_ROWS])
+        return np.array([draw.attribute(name, 1)[0, :3] for name in INSTANCE_ROWS])
     columns = [
         draw.attribute(name, 1, column)[0, :3]
         for name in sorted(filter(INSTANCE_MATRIX.fullmatch, layouts))
