@@ -99,6 +99,10 @@ char *draw_missing_message(const draw *d, const shader_variable *variable) {
         return string_format("the sampler '%s' has no image; give the object a 'normal_map'", name);
     if (variable->kind == SCALAR_SAMPLER)
         return string_format("the sampler '%s' has no image; give it {image: FILE} under 'uniforms' or with -u", name);
+    if (variable->kind == SCALAR_OTHER)
+        return string_format("the uniform '%s' has no value: norma can give none to a cube map, a shadow sampler, a "
+                             "double and their kin",
+                             name);
     if (draw_is_users(d) && variable->columns > 2)
         return string_format("the uniform '%s' has no value; bind it, as in --bind %s=modelMatrix, or set it with -u",
                              name, name);

@@ -54,7 +54,7 @@ def edited(norma, recorded, edit):
 
 
 def test_a_pages_state_is_replayed_as_webgl_has_it(recorded):
-    assert_judged_as_named(recorded[0], 22)
+    assert_judged_as_named(recorded[0], 23)
     for label in "wrong-incomplete-webgl", "wrong-level-webgl2":
         worst = by_label(recorded[0])[label]["variants"][0]["vertex"]["max"]
         assert worst == pytest.approx(math.degrees(math.atan(0.5)), abs=0.01)

@@ -48,8 +48,11 @@ export class Texels {
         const { framebuffer, dispose } = Passes.createTarget(gl, type, width, height);
         const pagesArray = gl.getParameter(GL.VERTEX_ARRAY_BINDING);
         // WebGL 1 has no texelFetch, and would blend in a little of the neighbours.
-        const filter = !Passes.isModern(gl) && gl.getTexParameter(GL.TEXTURE_2D, GL.TEXTURE_MAG_FILTER);
-        if (filter) gl.texParameteri(GL.TEXTURE_2D, GL.TEXTURE_MAG_FILTER, GL.NEAREST);
+        const [setting, nearest] = level
+            ? [GL.TEXTURE_MIN_FILTER, GL.NEAREST_MIPMAP_NEAREST]
+            : [GL.TEXTURE_MAG_FILTER, GL.NEAREST];
+        const filter = !Passes.isModern(gl) && gl.getTexParameter(GL.TEXTURE_2D, setting);
+        if (filter) gl.texParameteri(GL.TEXTURE_2D, setting, nearest);
         tools.bindArray(tools.triangle);
         Passes.draw(gl, program, framebuffer, () => {
             gl.viewport(0, 0, width, height);
@@ -64,7 +67,7 @@ export class Texels {
             }
         });
         tools.bindArray(pagesArray);
-        if (filter) gl.texParameteri(GL.TEXTURE_2D, GL.TEXTURE_MAG_FILTER, filter);
+        if (filter) gl.texParameteri(GL.TEXTURE_2D, setting, filter);
         dispose();
         return new Uint8Array(numbers.buffer);
     }
@@ -120,7 +123,8 @@ export class Texels {
         const shared = `precision highp float; precision highp int;
             uniform highp ${sampler} source; uniform vec4 place; ${Texels.ENCODING}`;
         if (!modern) {
-            const lookup = "texture2D(source, gl_FragCoord.xy / place.xy, -16.0)";
+            // A viewport of a mipmap's size chooses that mipmap. The bias makes sure that the base level is magnified.
+            const lookup = "texture2D(source, gl_FragCoord.xy / place.xy, place.w > 0.0 ? 0.0 : -16.0)";
             return [`attribute ${vertex}`, `${shared} void main() { gl_FragColor = ${encoder}(${lookup}); }`];
         }
         const at = sampler.endsWith("2D") ? "ivec2(gl_FragCoord.xy)" : "ivec3(gl_FragCoord.xy, place.z)";
