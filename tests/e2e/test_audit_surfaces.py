@@ -32,7 +32,7 @@ FAULTY = {
     "a fine cone as a cylinder": (funnel(48, 6, 0.2, 0), {"normals-deviate": "error"}),
     "a slanted side left upright": (
         WEDGE.but(normals=changed(WEDGE.normals, slice(0, 6), [-1, 0, 0])),
-        {"normals-deviate": "warning"},
+        {"normals-deviate": "error"},
     ),
 }
 

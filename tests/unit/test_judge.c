@@ -107,6 +107,8 @@ static void move_to_pixels(void) {
 typedef struct {
     const char *cause; /* the first, or "none" */
     allowance allowance;
+    footprint footprint;
+    double resolution;
     size_t excluded;
 } outcome;
 
@@ -120,8 +122,8 @@ static outcome judged(void) {
     judgement found = judge_it();
     explanation said = {0};
     judge_explain(&it.opts, &found, &said);
-    outcome all = {said.causes.count ? cause_ids[said.causes.items[0].id] : "none", found.allowance,
-                   found.figures.excluded};
+    outcome all = {said.causes.count ? cause_ids[said.causes.items[0].id] : "none", found.allowance, found.footprint,
+                   found.resolution, found.figures.excluded};
     explanation_free(&said);
     judgement_free(&found);
     return all;
@@ -228,7 +230,8 @@ static void a_coarse_mesh_allows_its_triangles_normals_to_the_user_alone(void **
     (void)state;
     open_object(PLANE(8), WAVE);
     give_triangles_normals();
-    assert_int_equal(judged().allowance, ALLOWANCE_TRIANGLES);
+    assert_int_equal(judged().allowance, ALLOWANCE_FOOTPRINT);
+    assert_int_equal(judged().footprint, FOOTPRINT_CELL);
     assert_false(has_fault());
     it.opts.by_user = false;
     assert_true(has_fault());
@@ -244,6 +247,48 @@ static void the_slack_of_a_coarse_mesh_has_to_be_earned(void **state) {
     assert_false(has_fault());
 }
 
+/* Broad hills under ripples of about two cells, which make every fan wide. */
+#define ROUGH "p + n * (0.4 * sin(1.5 * p.x) + 0.05 * sin(23.0 * p.x) * sin(19.0 * p.y))"
+
+static void give_triangles_slopes_times(double factor) {
+    for (size_t i = 0; i < it.count; i++) {
+        const dvec3 normal = dvec3_load(surface_fans(it.opts.surface)->at[i].normal);
+        dvec3_store(it.got[i], (dvec3){factor * normal.x, factor * normal.y, normal.z});
+    }
+}
+
+static void slack_does_not_cover_slopes_that_are_all_scaled(void **state) {
+    (void)state;
+    open_object(PLANE(32), ROUGH);
+    const double factors[] = {0.75, 0.92, 1.08, 1.3};
+    for (size_t i = 0; i < COUNT_OF(factors); i++) {
+        give_triangles_slopes_times(factors[i]);
+        assert_int_equal(has_fault(), fabs(factors[i] - 1) > 0.2);
+    }
+}
+
+static void slack_does_not_cover_normals_that_are_all_turned(void **state) {
+    (void)state;
+    open_object(PLANE(32), ROUGH);
+    give_triangles_normals();
+    tilt_all(2);
+    assert_false(has_fault());
+    tilt_all(3);
+    assert_true(has_fault());
+}
+
+static void the_resolution_is_the_tolerance_until_there_is_slack(void **state) {
+    (void)state;
+    open_object(PLANE(32), ROUGH);
+    assert_near(judged().resolution, 1, 0);
+    give_triangles_normals();
+    const double resolution = judged().resolution;
+    assert_true(resolution > 10);
+    for (size_t i = 400; i < 400 + it.count / 20; i++)
+        tilt(i, 1.2 * resolution);
+    assert_true(has_fault());
+}
+
 static void give_central_differences(double step, double amplitude, double frequency) {
     for (size_t i = 0; i < it.count; i++)
         give_slope(i, amplitude * (sin(frequency * (x_of(i) + step)) - sin(frequency * (x_of(i) - step))) / (2 * step));
@@ -254,7 +299,8 @@ static void differences_are_allowed_only_for_detail_finer_than_the_mesh(void **s
     const double step = 4.0 / 17 / 2;
     open_object(PLANE(16), "p + n * 0.03 * sin(13.0 * p.x)");
     give_central_differences(step, 0.03, 13);
-    assert_int_equal(judged().allowance, ALLOWANCE_DIFFERENCES);
+    assert_int_equal(judged().allowance, ALLOWANCE_FOOTPRINT);
+    assert_int_equal(judged().footprint, FOOTPRINT_HALF_CELL);
     assert_false(has_fault());
     open_object(PLANE(256), "p + n * 0.03 * sin(13.0 * p.x)");
     give_central_differences(step, 0.03, 13);
@@ -314,7 +360,7 @@ static void stepped_heights_are_held_to_their_triangles(void **state) {
                                  "}\n";
     assert_true(file_write("stepped.vert", shader, strlen(shader), &(error){0}));
     open_yaml("shape: {type: plane, size: 4, segments: 32}, shader: {vertex: stepped.vert}");
-    assert_int_equal(it.facts->basis, BASIS_STEPPED);
+    assert_int_equal(it.facts->triangles_because, BECAUSE_OF_STEPS);
     give_triangles_normals();
     assert_false(has_fault());
     give_stale_normals();
@@ -336,7 +382,8 @@ static void the_facets_of_a_coarse_height_map_may_be_smoothed_over(void **state)
               "map: {image: heights.exr, wrap: repeat}");
     for (size_t i = 0; i < it.count; i++)
         give_slope(i, 0.3 * M_PI / 2 * cos(M_PI / 2 * (x_of(i) + 2)));
-    assert_int_equal(judged().allowance, ALLOWANCE_TEXELS);
+    assert_int_equal(judged().allowance, ALLOWANCE_FOOTPRINT);
+    assert_int_equal(judged().footprint, FOOTPRINT_TEXEL);
     assert_false(has_fault());
     give_stale_normals();
     assert_true(has_fault());
@@ -431,6 +478,9 @@ int main(void) {
         cmocka_unit_test(length_matters_only_in_a_fragment_shader),
         cmocka_unit_test(a_coarse_mesh_allows_its_triangles_normals_to_the_user_alone),
         cmocka_unit_test(the_slack_of_a_coarse_mesh_has_to_be_earned),
+        cmocka_unit_test(slack_does_not_cover_slopes_that_are_all_scaled),
+        cmocka_unit_test(slack_does_not_cover_normals_that_are_all_turned),
+        cmocka_unit_test(the_resolution_is_the_tolerance_until_there_is_slack),
         cmocka_unit_test(differences_are_allowed_only_for_detail_finer_than_the_mesh),
         cmocka_unit_test(a_normal_on_a_crease_must_lie_between_its_sides),
         cmocka_unit_test(creases_are_scored_if_too_few_samples_would_be_left),

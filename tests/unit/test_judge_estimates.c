@@ -95,7 +95,7 @@ static void stored_normals_that_are_not_the_triangles_may_not_be_handed_on(void 
     for (size_t i = 0; i < VERTICES; i++)
         moved->vertices[i].position[2] = moved->vertices[i].position[0] * (float)tan(20 / DEGREES_PER_RADIAN);
     fixture *f = fixture_on(shape_from_mesh(moved), "", 0);
-    assert_int_equal(fixture_confirm(f)->basis, BASIS_DEVIATING_NORMALS);
+    assert_int_equal(fixture_confirm(f)->triangles_because, BECAUSE_NORMALS_ARE_WRONG);
     give_ramp(20);
     assert_string_equal(cause_found(f, false), "none");
     give_ramp(0);

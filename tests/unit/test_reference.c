@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "base/thresholds/consistency.h"
 #include "base/thresholds/reference.h"
 #include "plane_fixture.h"
 
@@ -206,11 +207,10 @@ static reference_basis basis_with_tilted_normals(double degrees, size_t count) {
 
 static void stored_normals_that_leave_their_fans_give_way_to_the_triangles(void **state) {
     (void)state;
-    assert_int_equal(basis_with_tilted_normals(0.9 * STORED_NORMAL_SLACK, VERTICES), BASIS_EXACT);
-    assert_int_equal(basis_with_tilted_normals(1.1 * STORED_NORMAL_SLACK, VERTICES), BASIS_DEVIATING_NORMALS);
-    size_t tolerated = (size_t)(DEVIATING_SHARE * VERTICES);
-    assert_int_equal(basis_with_tilted_normals(30, tolerated), BASIS_EXACT);
-    assert_int_equal(basis_with_tilted_normals(30, tolerated + 1), BASIS_DEVIATING_NORMALS);
+    assert_int_equal(basis_with_tilted_normals(0.9 * LEAST_LEAN_DEGREES, VERTICES), BASIS_EXACT);
+    assert_int_equal(basis_with_tilted_normals(1.1 * LEAST_LEAN_DEGREES, VERTICES), BASIS_TRIANGLES);
+    assert_int_equal(basis_with_tilted_normals(30, (size_t)(0.4 * NOTABLE_SHARE_OF_MESH * VERTICES)), BASIS_EXACT);
+    assert_int_equal(basis_with_tilted_normals(30, (size_t)(1.2 * NOTABLE_SHARE_OF_MESH * VERTICES)), BASIS_TRIANGLES);
 }
 
 /* A stair with a step between each two columns, that climbs at that angle, from the left across `share` of the plane.
@@ -226,18 +226,18 @@ static reference_basis basis_of_stairs(double degrees, double share, double grou
 static void steps_that_make_the_shape_give_way_to_the_triangles(void **state) {
     (void)state;
     assert_int_equal(basis_of_stairs(0.9 * STEP_DISAGREEMENT, 1, 0), BASIS_EXACT);
-    assert_int_equal(basis_of_stairs(1.1 * STEP_DISAGREEMENT, 1, 0), BASIS_STEPPED);
+    assert_int_equal(basis_of_stairs(1.1 * STEP_DISAGREEMENT, 1, 0), BASIS_TRIANGLES);
     const double column = 1.0 / (SIDE - 1);
     assert_int_equal(basis_of_stairs(20, LONE_STEPS_SHARE - column, 0), BASIS_EXACT);
-    assert_int_equal(basis_of_stairs(20, LONE_STEPS_SHARE + column, 0), BASIS_STEPPED);
+    assert_int_equal(basis_of_stairs(20, LONE_STEPS_SHARE + column, 0), BASIS_TRIANGLES);
     assert_int_equal(basis_of_stairs(20, STEPPED_SHARE - column, 0.5), BASIS_EXACT);
-    assert_int_equal(basis_of_stairs(20, STEPPED_SHARE + 2 * column, 0.5), BASIS_STEPPED);
+    assert_int_equal(basis_of_stairs(20, STEPPED_SHARE + 2 * column, 0.5), BASIS_TRIANGLES);
 }
 
 static void kinks_finer_than_the_mesh_are_no_steps(void **state) {
     (void)state;
     assert_int_equal(basis_of(fixture_on_plane("p.z = 0.05 * abs(fract(13.3 * p.x + 0.1) - 0.5);", 0)), BASIS_EXACT);
-    assert_int_equal(basis_of(fixture_on_plane("p.z = 0.05 * fract(13.3 * p.x + 0.1);", 0)), BASIS_STEPPED);
+    assert_int_equal(basis_of(fixture_on_plane("p.z = 0.05 * fract(13.3 * p.x + 0.1);", 0)), BASIS_TRIANGLES);
 }
 
 static double greatest_turn_across(const surface_facts *facts, size_t vertex) {
@@ -329,10 +329,10 @@ static void the_levels_of_a_map_are_left_or_smoothed_or_blamed(void **state) {
     double harmless = 0.5 * HARMLESS_LEVELS_DEGREES / noise;
     assert_int_equal(basis_of_ramp(20, 0.9 * harmless, NULL), BASIS_EXACT);
     assert_int_equal(basis_of_ramp(20, 1.1 * harmless, NULL), BASIS_SMOOTHED);
-    assert_int_equal(basis_of_ramp(10, 10, &noise), BASIS_TERRACED);
+    assert_int_equal(basis_of_ramp(10, 10, &noise), BASIS_TRIANGLES);
     double visible = 10 * VISIBLE_TERRACES_DEGREES / noise;
     assert_int_equal(basis_of_ramp(10, 0.9 * visible, NULL), BASIS_SMOOTHED);
-    assert_int_equal(basis_of_ramp(10, 1.1 * visible, NULL), BASIS_TERRACED);
+    assert_int_equal(basis_of_ramp(10, 1.1 * visible, NULL), BASIS_TRIANGLES);
 }
 
 int main(void) {

@@ -130,16 +130,21 @@ static dvec3 tilted_65(dvec3 n) {
 }
 static dvec3 inward(dvec3 n) { return dvec3_scale(n, -1); }
 
-static void a_normal_attribute_is_of_unit_length(void **state) {
+#define SHOWN "colour = vec4(b, 1);"
+
+static void a_normal_attribute_is_of_unit_length_or_lights(void **state) {
     (void)state;
-    assert_string_equal(FIND(.stored = a_little_long)->sampling.normal->name, "s0");
-    assert_null(FIND(.stored = too_long)->sampling.normal);
+    assert_string_equal(FIND(.stored = a_little_long, .fragment = SHOWN)->sampling.normal->name, "s0");
+    assert_null(FIND(.stored = too_long, .fragment = SHOWN)->sampling.normal);
+    assert_string_equal(FIND(.stored = too_long)->sampling.normal->name, "s0");
 }
 
-static void a_normal_attribute_agrees_with_the_faces(void **state) {
+static void a_normal_attribute_agrees_with_the_faces_or_lights(void **state) {
     (void)state;
-    assert_non_null(FIND(.on_plane = true, .stored = tilted_55)->sampling.normal);
-    assert_null(FIND(.on_plane = true, .stored = tilted_65)->sampling.normal);
+    const char *const unused = "colour = vec4(c, 1);";
+    assert_non_null(FIND(.on_plane = true, .stored = tilted_55, .fragment = unused)->sampling.normal);
+    assert_null(FIND(.on_plane = true, .stored = tilted_65, .fragment = unused)->sampling.normal);
+    assert_non_null(FIND(.on_plane = true, .stored = tilted_65)->sampling.normal);
     assert_int_equal(FIND(.stored = NULL)->sampling.normal_side, 1);
     assert_int_equal(FIND(.stored = inward)->sampling.normal_side, -1);
 }
@@ -304,8 +309,8 @@ static void the_way_to_a_place_is_no_normal_unless_that_is_inside(void **state) 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_position_is_the_attribute_that_explains_the_edges),
-        cmocka_unit_test(a_normal_attribute_is_of_unit_length),
-        cmocka_unit_test(a_normal_attribute_agrees_with_the_faces),
+        cmocka_unit_test(a_normal_attribute_is_of_unit_length_or_lights),
+        cmocka_unit_test(a_normal_attribute_agrees_with_the_faces_or_lights),
         cmocka_unit_test(the_chain_is_followed_inward_as_far_as_a_displacement),
         cmocka_unit_test(the_outermost_matrix_may_hold_the_view),
         cmocka_unit_test(a_w_other_than_1_needs_division),

@@ -90,10 +90,12 @@ static normal_field field_of_differences(const judge_opts *opts, double step, ar
     return (normal_field){.want = (const float(*)[3])want, .slack = slack};
 }
 
+static double cell_of(const draw *d) { return d->base->extent / sqrt((double)draw_instance_vertices(d)); }
+
 /* In object units, and as if a height map spanned the mesh once. NaN if the draw has no such footprint. */
 static double step_of(const judge_opts *opts, footprint size) {
     const surface_facts *facts = surface_facts_of(opts->surface);
-    const double extent = opts->draw->base->extent, cell = extent / sqrt((double)draw_instance_vertices(opts->draw));
+    const double extent = opts->draw->base->extent, cell = cell_of(opts->draw);
     if (size == FOOTPRINT_TEXEL)
         return facts->map_side && extent / facts->map_side < MOST_CELLS_A_TEXEL * cell ? extent / facts->map_side : NAN;
     /* By index, differences over less than a texel are flat, as stale normals are. */
@@ -113,7 +115,10 @@ normal_field field_of_footprint(const judge_opts *opts, normal_field reference, 
     /* A step shorter than a cell is a reason only where the mesh does not resolve the surface. */
     if (size != FOOTPRINT_TEXEL && !field_of_triangles(opts, reference, pool).want)
         return (normal_field){0};
-    return field_of_differences(opts, step, pool);
+    normal_field averaged = field_of_differences(opts, step, pool);
+    averaged.needs_no_earning =
+        size == FOOTPRINT_TEXEL && facts->basis != BASIS_TRIANGLES && step > FACETED_TEXEL_CELLS * cell_of(opts->draw);
+    return averaged;
 }
 
 bool field_rejects_stale(const judge_opts *opts, const normal_field *field) {

@@ -41,6 +41,11 @@ enum { DISAGREEMENT_RINGS = 2 };
  * it, right normals may smooth over the facets. */
 #define MOST_CELLS_A_TEXEL 16.0
 
+/* With texels more cells wide than this, the exact normal is a facet's, and right normals need be no nearer to the
+ * smoothed surface than it is. Less gives slack to poor normals on a fine map; more blames a map of one texel a vertex.
+ */
+#define FACETED_TEXEL_CELLS 0.5
+
 /* The cosine to the eye below which a triangle is a few roundings wide, so that its pixels may be anywhere on it. A
  * larger one leaves more of each outline unjudged. */
 #define EDGE_ON_COSINE 0.02

@@ -51,7 +51,8 @@ static bool looks_like_normal(const lighting_search *search, const shader_vector
         return false;
     if (v->radial)
         return carried && related && (v->is_unit || off_surface(v, search->all_spaces) < SURE_ANGLE);
-    return related || (v->made_of & search->normal_attribute && (v->varying || v->normalised) && v->is_unit);
+    return related ||
+           (v->is_unit && ((carried && v->varying) || (v->made_of & search->normal_attribute && v->normalised)));
 }
 
 static const shader_vector *choose_among_shown(const lighting_search *search) {

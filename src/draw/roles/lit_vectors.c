@@ -37,14 +37,15 @@ static uint32_t spaces_shown_by(const shader_vector *v) {
 
 static void add_partner(const normal_search *search, const shader_vector *v, const shader_vector *other,
                         partners *met) {
-    /* Many shaders take the way to the eye from where the vertex was before they displaced it. */
+    /* Where no normal is handed in, a way from the undisplaced position cannot be told from a formula. */
     const bool is_from_rest =
         other->is_unit && !other->is_constant && other->attributes && other->attributes == search->position;
     const bool is_sun = other->is_constant && !(other->made_of & (search->stored | FROM_ACROSS));
     met->sun |= is_sun;
     met->unit_sun |= is_sun && other->is_unit;
     met->eye |= other->radial && other->points_to_eye;
-    met->lamp |= (other->radial && !other->points_to_eye) || (is_from_rest && !other->radial && !other->is_made_of_way);
+    met->lamp |= ((other->radial || other->is_way) && !other->points_to_eye) ||
+                 (is_from_rest && !other->radial && !other->is_made_of_way);
     met->half_way |= other->half_way_from != NULL;
     met->is_light_itself |= other->half_way_from && is_light_of(v, other);
     met->proven_spaces |= spaces_shown_by(other->half_way_from ? other->half_way_from : other);

@@ -10,6 +10,7 @@
 #include <stdlib.h>
 
 #include "base/thresholds/roles.h"
+#include "geometry/mesh/affine_fit.h"
 
 #define FROM_WAY ((dependencies)1)
 
@@ -136,6 +137,29 @@ static void mark_normalised_ways(const shader_vectors *found, const tape *t, boo
     }
 }
 
+static bool has_line_of_way(const shader_vectors *found, const sampling *s, const dvec3 *values,
+                            const shader_vector *except) {
+    for (const shader_vector *way = found->list.items; way < found->list.items + found->list.count; way++) {
+        bool is_same = way->is_way && way != except;
+        for (size_t i = 0; is_same && i < s->count; i++)
+            is_same = angle_between_lines(values[i], way->values[i]) < SAME_ANGLE;
+        if (is_same)
+            return true;
+    }
+    return false;
+}
+
+/* Many shaders take the way to a lamp or the eye from where the vertex was before they displaced it. */
+static bool is_way_from_rest(const sampling *s, const shader_vector *v) {
+    float rest[MOST_SITES][3], values[MOST_SITES][3];
+    for (size_t i = 0; i < s->count; i++) {
+        dvec3_store(rest[i], stream_vector(s->position, site_corner(&s->sites[i], 0)));
+        dvec3_store(values[i], v->values[i]);
+    }
+    return !v->is_constant && !v->is_of_sphere && !(v->attributes & FROM_PATTERN) &&
+           is_affine_image((strided_floats){*rest, 3}, (strided_floats){*values, 3}, s->count);
+}
+
 /* Whether mirroring the line of `way` in that of `half` gives a constant, as a sun is, or the line of another way. */
 static bool is_half_way_from(const shader_vectors *found, const sampling *s, const shader_vector *half,
                              const shader_vector *way) {
@@ -145,14 +169,7 @@ static bool is_half_way_from(const shader_vectors *found, const sampling *s, con
         mirrored[i] = vector_mirrored_in(way->values[i], half->values[i]);
         is_constant &= angle_between_lines(mirrored[i], mirrored[0]) < SAME_ANGLE;
     }
-    for (const shader_vector *other = found->list.items; other < found->list.items + found->list.count; other++) {
-        bool is_same = other->is_way && other != way;
-        for (size_t i = 0; is_same && i < s->count; i++)
-            is_same = angle_between_lines(mirrored[i], other->values[i]) < SAME_ANGLE;
-        if (is_same)
-            return true;
-    }
-    return is_constant;
+    return is_constant || has_line_of_way(found, s, mirrored, way);
 }
 
 void provenance_find_ways(shader_vectors *found, const pipeline *p, const sampling *s) {
@@ -164,7 +181,10 @@ void provenance_find_ways(shader_vectors *found, const pipeline *p, const sampli
     for (shader_vector *v = first; v < end; v++) {
         const bool is_from_place = v->made_of & position || (!position && v->made_of && !v->is_of_sphere);
         v->is_way = v->radial && is_from_place && !(v->is_of_sphere && (!has_source || v->made_of & stored));
+        v->is_way |= has_source && position && v->made_of == position && is_way_from_rest(s, v);
     }
+    for (shader_vector *v = first; has_source && position && v < end; v++)
+        v->is_way |= v->made_of == position && !v->is_constant && has_line_of_way(found, s, v->values, v);
     marks all = marks_create(p);
     mark_normalised_ways(found, p->vertex.tape, false, all.vertex);
     mark_normalised_ways(found, p->fragment.tape, true, all.fragment);

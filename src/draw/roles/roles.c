@@ -106,8 +106,8 @@ static bool find(roles *found, const gpu_draw *d, const matrix_chain *known, uin
         found->skipped = roles_unlit;
     else if (unread)
         return error_set(err, ERR_INPUT,
-                         "its vertices are moved by a texture that could not be recorded: a cube map, or a compressed "
-                         "one, or one of over 4096 x 4096 texels");
+                         "its vertices are moved by a texture that could not be recorded: a cube map, or "
+                         "one of over 4096 x 4096 texels");
     else if (!found->sampling.count)
         found->skipped = "its triangles have no area";
     return found->skipped || find_lighting(found, err);

@@ -18,6 +18,7 @@ static double corner_weight(face_edges face, double twice_area, normal_weighting
     case WEIGHTING_ANGLE: return face_corner_angle(face, twice_area) / twice_area;
     case WEIGHTING_UNIFORM: return 1 / twice_area;
     case WEIGHTING_ANGLE_AND_AREA: return face_corner_angle(face, twice_area);
+    case WEIGHTING_LARGEST: return twice_area * twice_area;
     case WEIGHTING_MAX: break;
     }
     double second = dvec3_dot(face.to_second, face.to_second), third = dvec3_dot(face.to_third, face.to_third);

@@ -5,10 +5,11 @@
 
 typedef enum {
     WEIGHTING_AREA,
-    WEIGHTING_ANGLE,   /* by the face's angle at the vertex, so it does not matter how a polygon is cut up */
-    WEIGHTING_UNIFORM, /* each face alike */
+    WEIGHTING_ANGLE,          /* by the face's angle at the vertex, so it does not matter how a polygon is cut up */
+    WEIGHTING_UNIFORM,        /* each face alike */
     WEIGHTING_ANGLE_AND_AREA, /* by both, as Maya does */
-    WEIGHTING_MAX,     /* Max's (1999), which is exact where the vertices lie on a sphere */
+    WEIGHTING_LARGEST,        /* by the cube of the area, so that the largest faces decide, as for weighted normals */
+    WEIGHTING_MAX,            /* Max's (1999), which is exact where the vertices lie on a sphere */
 } normal_weighting;
 
 /* A triangle, as the edges from its first corner to its second and to its third. */
