@@ -7,6 +7,7 @@
 #include "base/thresholds/roles.h"
 #include "check/uniforms_away_from_rest.h"
 #include "draw/roles/facing.h"
+#include "draw/roles/idle_inputs.h"
 
 /* No angle is over this. It is the tolerance of a normal that roles/ has taken for detail, which has no reference. */
 #define ANY_ANGLE 180
@@ -107,7 +108,10 @@ static bool check_normal(const call_check_request *request, call_check *out, err
         return false;
     if (variant->status == VERDICT_PASS) {
         const analysis_request asked = analysis_of(request, out->chosen);
-        variant->doubts.of_pass = away_from_rest_doubt(out->chosen->frame, &asked, found->chain.names[0], &variant->pool);
+        variant->doubts.of_pass =
+            away_from_rest_doubt(out->chosen->frame, &asked, found->chain.names[0], &variant->pool);
+        if (!variant->doubts.of_pass)
+            variant->doubts.of_pass = idle_inputs_doubt(found, out->chosen->candidate, &variant->pool);
     } else if (!out->chosen->done.fits_surface && found->doubt) {
         variant->doubts.of_failure = arena_format(&variant->pool, "%s", found->doubt);
     }

@@ -51,6 +51,12 @@ def test_a_sweep_whose_value_is_overridden_does_not_pass(norma, extra, arguments
         assert result["status"] == variant["status"] == "inconclusive" and "overrides it" in variant["message"]
 
 
+def test_a_variant_that_pins_the_swept_value_does_not_pass(norma):
+    norma.write("s.yaml", WAVE + "variants: [{name: free}, {name: held, set: {objects.a.uniforms.time: 0}}]")
+    for result in norma.report("sweep", "s.yaml", "--vary", "time=0,0.001", status=1)["results"]:
+        assert [variant["status"] for variant in result["variants"]] == ["pass", "inconclusive"]
+
+
 def test_a_sweep_warns_of_one_variant_that_it_does_not_reach(norma):
     norma.write("s.yaml", WAVE + "variants: [{name: free}, {name: held, tolerance: 5}]")
     assert "changed nothing in 'held'\n" in norma.run("sweep", "s.yaml", "--vary", "tolerance=1,2").stderr

@@ -7,11 +7,13 @@
 #include "draw/roles/lit_vectors.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/thresholds/roles.h"
 
 typedef struct {
     const shader_vectors *vectors;
+    const pipeline *pipeline;
     const sampling *sampling;
     dependencies position, stored; /* the bits of those two attributes */
     bool is_sheet;
@@ -51,14 +53,26 @@ static void add_partner(const normal_search *search, const shader_vector *v, con
     met->proven_spaces |= spaces_shown_by(other->half_way_from ? other->half_way_from : other);
 }
 
+static bool is_made_of_product_with(const pipeline *p, const shader_vector *made, const shader_vector *v) {
+    const tape *t = v->in_fragment ? p->fragment.tape : p->vertex.tape;
+    bool *live = tape_find_live(t, made->refs, 3), found = false;
+    for (ref r = 0; !found && r < t->nodes.count; r++) {
+        const tape_dot_product *dot = live[r] && tape_is(t, r, OP_DOT) ? &t->dots.items[tape_at(t, r)->detail] : NULL;
+        found = dot && !dot->of_matrix &&
+                !memcmp(dot->a, v->refs, sizeof v->refs) != !memcmp(dot->b, v->refs, sizeof v->refs);
+    }
+    free(live);
+    return found;
+}
+
 /* Whether `reflected` is some constant, as a sun is, mirrored in `v`. */
-static bool is_reflection_in(const sampling *s, const shader_vector *reflected, const shader_vector *v) {
+static bool is_reflection_in(const normal_search *search, const shader_vector *reflected, const shader_vector *v) {
     const dvec3 first = vector_mirrored_in(reflected->values[0], v->values[0]);
     bool is_reflection =
-        reflected != v && !v->is_constant && v->made_of && (reflected->made_of & v->made_of) == v->made_of;
-    for (size_t i = 1; is_reflection && i < s->count; i++)
+        reflected->in_fragment == v->in_fragment && v->made_of && (reflected->made_of & v->made_of) == v->made_of;
+    for (size_t i = 1; is_reflection && i < search->sampling->count; i++)
         is_reflection = angle_between_lines(vector_mirrored_in(reflected->values[i], v->values[i]), first) < SAME_ANGLE;
-    return is_reflection;
+    return is_reflection && is_made_of_product_with(search->pipeline, reflected, v);
 }
 
 static partners find_partners(const normal_search *search, size_t index) {
@@ -71,7 +85,7 @@ static partners find_partners(const normal_search *search, size_t index) {
                             *other = &all->list.items[i % 2 ? dot.b : dot.a];
         if (own == v)
             add_partner(search, v, other, &met);
-        else if (other->is_way && is_reflection_in(search->sampling, own, v)) /* as in Phong's highlight */
+        else if (other->is_way && is_reflection_in(search, own, v)) /* as in Phong's highlight */
             met.proven_spaces |= spaces_shown_by(other);
     }
     return met;
@@ -132,12 +146,11 @@ static normal_origin find_origin(const normal_search *search, const shader_vecto
 static lit_vector describe_use(const normal_search *search, size_t index) {
     const shader_vector *v = &search->vectors->list.items[index];
     const partners met = find_partners(search, index);
-    const lit_vector use = {.vector = v,
-                            .origin = find_origin(search, v, met),
-                            .meets_source = met.lamp || met.sun || met.half_way,
-                            .is_doubtful = !met.half_way && (!v->dependencies || !(met.lamp || met.sun)),
-                            .proven_spaces = met.proven_spaces};
-    return use;
+    return (lit_vector){.vector = v,
+                        .origin = find_origin(search, v, met),
+                        .meets_source = met.lamp || met.sun || met.half_way,
+                        .is_doubtful = !met.half_way && (!v->dependencies || !(met.lamp || met.sun)),
+                        .proven_spaces = met.proven_spaces};
 }
 
 static double mean_angle(const sampling *s, const shader_vector *a, const shader_vector *b) {
@@ -216,6 +229,7 @@ static bool is_another_normal(const normal_search *search, const lit_vectors *fo
 
 lit_vectors lit_vectors_find(const shader_vectors *vectors, const pipeline *p, const sampling *s) {
     const normal_search search = {.vectors = vectors,
+                                  .pipeline = p,
                                   .sampling = s,
                                   .position = s->position ? probe_input_bit(&p->vertex, s->position->name) : 0,
                                   .stored = s->normal ? probe_input_bit(&p->vertex, s->normal->name) : 0,
