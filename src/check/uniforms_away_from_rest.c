@@ -61,7 +61,8 @@ static bool is_part_of_camera(const draw *d, at_rest_group group, const char *pr
     return all;
 }
 
-const char *away_from_rest_doubt(const evaluated_frame *frame, const analysis_request *request, const char *projection, arena *pool) {
+const char *away_from_rest_doubt(const evaluated_frame *frame, const analysis_request *request, const char *projection,
+                                 arena *pool) {
     const draw *d = frame->draws->draw;
     if (!d->bindings.normal.name || empty_test_is_bent(d, frame->draws->surface, request->variant->tolerance) ||
         !any_could_bend(frame, pool))
@@ -69,7 +70,8 @@ const char *away_from_rest_doubt(const evaluated_frame *frame, const analysis_re
     at_rest_groups bending = at_rest_find_bending(d, is_bent, frame, pool);
     const char *doubt = NULL;
     for (size_t i = 0; !doubt && i < bending.count; i++)
-        if (!is_part_of_camera(d, bending.items[i], projection) && hides_stale_normals(frame, request, bending.items[i]))
+        if (!is_part_of_camera(d, bending.items[i], projection) &&
+            hides_stale_normals(frame, request, bending.items[i]))
             doubt = arena_format(pool,
                                  "while %s the shader of '%s' bends nothing, and at another value its normals are "
                                  "stale; record a frame in which it bends",

@@ -52,7 +52,9 @@ def changed(mesh, **changes):
 
 def turned(mesh, degrees, where=lambda p: np.ones(len(p), bool)):
     rotation = turn(0, np.radians(degrees))[:3, :3]
-    return changed(mesh, normal=lambda m: np.where(where(m["position"])[:, None], m["normal"] @ rotation.T, m["normal"]))
+    return changed(
+        mesh, normal=lambda m: np.where(where(m["position"])[:, None], m["normal"] @ rotation.T, m["normal"])
+    )
 
 
 def in_a_twentieth(points):
@@ -113,7 +115,9 @@ CASES = {
     "sideways": case("stale", turned(plane(), 90), light=SUN),
     "sideways-shown": case("stale", turned(sphere(), 90), light="colour = vec4(abs(c.x * 0.0 + b), 1)"),
     "long": case("pass", changed(sphere(), normal=lambda m: 3 * m["normal"])),
-    "long-as-it-is": case("not-unit", changed(sphere(), normal=lambda m: 3 * m["normal"]), light="colour = vec4(lamp(b))"),
+    "long-as-it-is": case(
+        "not-unit", changed(sphere(), normal=lambda m: 3 * m["normal"]), light="colour = vec4(lamp(b))"
+    ),
     "skirt": case("pass", with_skirt(0.2)),
     "walls": case("stale", with_skirt(1.5)),
     "inward-with-no-culling": case("inverted", changed(sphere(), normal=lambda m: -m["normal"])),
@@ -150,7 +154,9 @@ def report(tmp_path_factory):
     for label, (_, mesh, vertex, light, more) in CASES.items():
         state = {name: value for name, value in more.items() if name not in UNIFORMS}
         uniforms = {name: more.get(name, value) for name, value in UNIFORMS.items()}
-        capture.add(mesh, "out float d;" + VERTEX % vertex, "in float d;" + FRAGMENT % light, uniforms, label=label, **state)
+        capture.add(
+            mesh, "out float d;" + VERTEX % vertex, "in float d;" + FRAGMENT % light, uniforms, label=label, **state
+        )
     return capture.judge(status=1)
 
 
@@ -179,7 +185,9 @@ def test_wrong_stored_normals_are_measured_from_the_triangles(report):
 def test_a_twentieth_that_is_turned_by_more_than_the_resolution_fails(norma, seed):
     random = np.random.default_rng(seed)
     noise = random.normal(0, 0.03 * seed, (49 * 49, 3))
-    rough = changed(plane(48), normal=lambda m: (m["normal"] + noise) / np.linalg.norm(m["normal"] + noise, axis=1)[:, None])
+    rough = changed(
+        plane(48), normal=lambda m: (m["normal"] + noise) / np.linalg.norm(m["normal"] + noise, axis=1)[:, None]
+    )
 
     def judge(name, mesh):
         capture = Capture(norma, name)

@@ -10,53 +10,9 @@
 #include <string.h>
 
 #include "base/thresholds/roles.h"
+#include "draw/roles/deferred.h"
 #include "draw/roles/facing.h"
 #include "draw/roles/fragment_coverage.h"
-
-static double sign_of(double x) { return x < 0 ? -1 : 1; }
-
-/* 1 if the vertex shader leaves the mesh's own sides where they were, and -1 if it mirrors them. */
-static double measure_mirroring(const roles *found, dmat3 from_clip) {
-    const sampling *s = &found->sampling;
-    vertex_query queries[MOST_SITES];
-    for (size_t i = 0; i < s->count; i++) {
-        const site_on_mesh *at = &s->sites[i];
-        double size = dvec3_distance(stream_vector(s->position, site_corner(at, 0)),
-                                     stream_vector(s->position, site_corner(at, 1)));
-        queries[i] = (vertex_query){site_corner(at, 0), s->position, at->corners[0],
-                                    dvec3_scale(sampling_rest_face(s, s->position, i), size / 8)};
-    }
-    float *clip = pipeline_at_vertices(&found->pipeline, found->pipeline.clip, 4, queries, s->count);
-    double votes = 0;
-    for (size_t i = 0; i < s->count; i++) {
-        dvec3 moved = dvec3_sub(clip_coordinates(clip + 4 * i, s->perspective), s->corners[i][0]);
-        double cosine = dvec3_dot(dvec3_normalize(dmat3_apply(from_clip, moved)), sampling_face(s, i, from_clip));
-        votes += isfinite(cosine) ? cosine : 0;
-    }
-    free(clip);
-    bool clear = fabs(votes) > LEAST_MIRROR_VOTE * (double)s->count;
-    return sign_of(clear ? votes : dmat3_determinant(roles_object_to_space(found, from_clip)));
-}
-
-/* Which way the lit side lies, as a factor for sampling_face. */
-static double lit_side(const roles *found, const shader_vector *v, dmat3 from_clip) {
-    const gpu_draw *d = found->pipeline.draw;
-    const sampling *s = &found->sampling;
-    double seen = -sign_of(dmat3_determinant(from_clip)) * (d->clockwise ? -1 : 1) * (d->cull == CULL_FRONT ? -1 : 1);
-    if (found->one_sided)
-        return seen;
-    if (s->normal)
-        return s->normal_side * measure_mirroring(found, from_clip);
-    /* Nothing says which side is the outside, unless the eye sees only one. */
-    double agreement = 0, facing = 0;
-    for (size_t i = 0; i < s->count; i++) {
-        dvec3 face = sampling_face(s, i, from_clip);
-        dvec3 away = dmat3_apply(from_clip, s->perspective ? s->corners[i][0] : (dvec3){0, 0, 1});
-        agreement += sign_of(dvec3_dot(face, v->values[i]));
-        facing -= sign_of(dvec3_dot(face, away));
-    }
-    return fabs(facing) > ONE_SIDE_SHARE * (double)s->count && facing * seen > 0 ? seen : sign_of(agreement);
-}
 
 static double relative_sign(const sampling *s, const shader_vector *a, const shader_vector *b) {
     double votes = 0;
@@ -83,7 +39,8 @@ static normal_candidate make_candidate(const roles *found, const shader_vector *
         .faceted = v->dependencies & FROM_ACROSS && v->off_faces[space] < FLAT_ANGLE,
         .from_clip = in->from_clip,
         .space = in->kind,
-        .sign = lit_side(found, v, in->from_clip) * outside * turned * (varying ? relative_sign(s, v, varying) : 1),
+        .sign =
+            facing_lit_side(found, v, in->from_clip) * outside * turned * (varying ? relative_sign(s, v, varying) : 1),
     };
 }
 
@@ -107,37 +64,14 @@ static void add_in_likely_spaces(roles *found, const lit_normal *lit, const shad
     }
 }
 
-/* Whether the vectors point away from the middle of the points, on the whole. */
-static bool point_outward(const dvec3 *points, const dvec3 *vectors, size_t count) {
-    dvec3 middle = {0};
-    for (size_t i = 0; i < count; i++)
-        middle = dvec3_add_scaled(middle, points[i], 1 / (double)count);
-    double votes = 0;
-    for (size_t i = 0; i < count; i++)
-        votes += dvec3_angle(dvec3_sub(points[i], middle), vectors[i]) < OUTWARD_ANGLE ? 1 : -1;
-    return votes > 0;
-}
-
-/* The normal attribute's, or with none the lit normal's own. */
-static bool normals_point_outward(const roles *found, const lit_normal *lit, dmat3 from_clip) {
-    const sampling *s = &found->sampling;
-    dvec3 points[MOST_SITES], normals[MOST_SITES];
-    for (size_t i = 0; i < s->count; i++) {
-        const instance_vertex at = site_corner(&s->sites[i], 0);
-        points[i] = s->normal ? stream_vector(s->position, at) : dmat3_apply(from_clip, s->corners[i][0]);
-        normals[i] = s->normal ? stream_vector(s->normal, at) : lit->normal->values[i];
-    }
-    return point_outward(points, normals, s->count);
-}
-
 /* Halos, outlines and thickness passes draw the far side of a mesh, and want its normals as they are. */
 static void allow_for_inside(roles *found, const lit_normal *lit) {
     const sampling *s = &found->sampling;
     normal_candidate inside = found->candidates[0];
-    if (found->pipeline.draw->cull != CULL_FRONT && !normals_point_outward(found, lit, inside.from_clip))
+    if (found->pipeline.draw->cull != CULL_FRONT && !facing_is_outward(found, lit, inside.from_clip))
         return;
-    if (s->normal ? lit_side(found, lit->normal, inside.from_clip) ==
-                        s->normal_side * measure_mirroring(found, inside.from_clip)
+    if (s->normal ? facing_lit_side(found, lit->normal, inside.from_clip) ==
+                        s->normal_side * facing_mirroring(found, inside.from_clip)
                   : lit->normal->dependencies & FROM_ACROSS)
         return;
     inside.sign = -inside.sign;
@@ -181,7 +115,8 @@ static surface_relation relate_to_surface(const roles *found, const lit_normal *
     dmat3 from_clip = found->spaces.items[lit->space].from_clip;
     dmat3 carry = dmat3_cofactor(roles_object_to_space(found, from_clip));
     dmat3 base_carry = lighting_carry(&found->spaces, lit->base_space, lit->space);
-    double side = lit_side(found, lit->normal, from_clip), count = 0, bends = 0, errors = 0, both = 0, in_base = 0;
+    double side = facing_lit_side(found, lit->normal, from_clip), count = 0, bends = 0, errors = 0, both = 0,
+           in_base = 0;
     /* A face's normal is nearest to the surface's at its centre. */
     ref refs[6];
     memcpy(refs, lit->normal->refs, sizeof(ref[3]));
@@ -244,36 +179,6 @@ static void allow_for_detail(roles *found, const lit_normal *lit, surface_relati
     }
 }
 
-static bool looks_up_own_pixel(const roles *found, const tape_lookup *at) {
-    const sampling *s = &found->sampling;
-    float *uv = pipeline_at_pixels(&found->pipeline, at->uv, 2, s->sites, s->count, false);
-    bool is_own = true;
-    for (size_t i = 0; is_own && i < s->count; i++) {
-        const dvec3 place = dvec3_scale(s->corners[i][0], s->perspective ? 1 / s->corners[i][0].z : 1);
-        is_own = fabs(2 * uv[2 * i] - 1 - place.x) < 2 * SCREEN_PLACE_SLACK &&
-                 fabs(fabs(2 * uv[2 * i + 1] - 1) - fabs(place.y)) < 2 * SCREEN_PLACE_SLACK; /* y may run either way */
-    }
-    free(uv);
-    return is_own;
-}
-
-static bool is_read_from_screen(const roles *found, const lit_normal *lit) {
-    const shader_vector *normal = lit->normal;
-    const probe *fragment = &found->pipeline.fragment;
-    const stream *stored = found->sampling.normal;
-    const bool carried = stored && normal->attributes & probe_input_bit(&found->pipeline.vertex, stored->name);
-    if (!normal->in_fragment || !(normal->dependencies & FROM_TEXTURE) || lit->base || carried)
-        return false;
-    bool by_pixel = normal->dependencies & probe_input_bit(fragment, "gl_FragCoord");
-    bool *live = tape_find_live(fragment->tape, normal->refs, 3);
-    for (size_t i = 0; !by_pixel && i < fragment->tape->lookups.count; i++) {
-        const tape_lookup *at = &fragment->tape->lookups.items[i];
-        by_pixel = live[at->out[0]] && looks_up_own_pixel(found, at);
-    }
-    free(live);
-    return by_pixel;
-}
-
 /* Whether the triangles may only bound a surface that the fragment shader finds for itself. */
 static bool may_be_traced(const roles *found, const lit_normal *lit, bool made_at_pixels) {
     return lit->origin == ORIGIN_TRACED ||
@@ -291,7 +196,7 @@ void candidates_list(roles *found, const lit_normal *lit) {
                        (normal->in_fragment && normal->dependencies & sides) ||
                        (normal->dependencies & FROM_ACROSS && (!lit->base || lit->base->dependencies & FROM_ACROSS));
     surface_relation r = made_at_pixels ? relate_to_surface(found, lit) : (surface_relation){0};
-    if (is_read_from_screen(found, lit)) {
+    if (deferred_reads_normal(found, lit)) {
         found->skipped = "it lights the normals in a texture, as a deferred pass does";
         return;
     }

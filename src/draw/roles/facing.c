@@ -1,5 +1,9 @@
 #include "draw/roles/facing.h"
 
+#include <stdlib.h>
+
+#include "base/thresholds/roles.h"
+
 bool facing_surrounds_eye(const roles *found, dmat3 from_clip) {
     const sampling *s = &found->sampling;
     dvec3 low = {INFINITY, INFINITY, INFINITY}, high = dvec3_scale(low, -1);
@@ -20,4 +24,67 @@ double facing_of_vectors(const roles *found, const dvec3 *values, dmat3 from_cli
         votes += dvec3_dot(face, away) * dvec3_dot(face, values[i]) < 0 ? 1 : -1;
     }
     return votes / (double)s->count;
+}
+
+double facing_mirroring(const roles *found, dmat3 from_clip) {
+    const sampling *s = &found->sampling;
+    vertex_query queries[MOST_SITES];
+    for (size_t i = 0; i < s->count; i++) {
+        const site_on_mesh *at = &s->sites[i];
+        double size = dvec3_distance(stream_vector(s->position, site_corner(at, 0)),
+                                     stream_vector(s->position, site_corner(at, 1)));
+        queries[i] = (vertex_query){site_corner(at, 0), s->position, at->corners[0],
+                                    dvec3_scale(sampling_rest_face(s, s->position, i), size / 8)};
+    }
+    float *clip = pipeline_at_vertices(&found->pipeline, found->pipeline.clip, 4, queries, s->count);
+    double votes = 0;
+    for (size_t i = 0; i < s->count; i++) {
+        dvec3 moved = dvec3_sub(clip_coordinates(clip + 4 * i, s->perspective), s->corners[i][0]);
+        double cosine = dvec3_dot(dvec3_normalize(dmat3_apply(from_clip, moved)), sampling_face(s, i, from_clip));
+        votes += isfinite(cosine) ? cosine : 0;
+    }
+    free(clip);
+    bool clear = fabs(votes) > LEAST_MIRROR_VOTE * (double)s->count;
+    return sign_of(clear ? votes : dmat3_determinant(roles_object_to_space(found, from_clip)));
+}
+
+double facing_lit_side(const roles *found, const shader_vector *v, dmat3 from_clip) {
+    const gpu_draw *d = found->pipeline.draw;
+    const sampling *s = &found->sampling;
+    double seen = -sign_of(dmat3_determinant(from_clip)) * (d->clockwise ? -1 : 1) * (d->cull == CULL_FRONT ? -1 : 1);
+    if (found->one_sided)
+        return seen;
+    if (s->normal)
+        return s->normal_side * facing_mirroring(found, from_clip);
+    /* Nothing says which side is the outside, unless the eye sees only one. */
+    double agreement = 0, facing = 0;
+    for (size_t i = 0; i < s->count; i++) {
+        dvec3 face = sampling_face(s, i, from_clip);
+        dvec3 away = dmat3_apply(from_clip, s->perspective ? s->corners[i][0] : (dvec3){0, 0, 1});
+        agreement += sign_of(dvec3_dot(face, v->values[i]));
+        facing -= sign_of(dvec3_dot(face, away));
+    }
+    return fabs(facing) > ONE_SIDE_SHARE * (double)s->count && facing * seen > 0 ? seen : sign_of(agreement);
+}
+
+/* Whether the vectors point away from the middle of the points, on the whole. */
+static bool point_outward(const dvec3 *points, const dvec3 *vectors, size_t count) {
+    dvec3 middle = {0};
+    for (size_t i = 0; i < count; i++)
+        middle = dvec3_add_scaled(middle, points[i], 1 / (double)count);
+    double votes = 0;
+    for (size_t i = 0; i < count; i++)
+        votes += dvec3_angle(dvec3_sub(points[i], middle), vectors[i]) < OUTWARD_ANGLE ? 1 : -1;
+    return votes > 0;
+}
+
+bool facing_is_outward(const roles *found, const lit_normal *lit, dmat3 from_clip) {
+    const sampling *s = &found->sampling;
+    dvec3 points[MOST_SITES], normals[MOST_SITES];
+    for (size_t i = 0; i < s->count; i++) {
+        const instance_vertex at = site_corner(&s->sites[i], 0);
+        points[i] = s->normal ? stream_vector(s->position, at) : dmat3_apply(from_clip, s->corners[i][0]);
+        normals[i] = s->normal ? stream_vector(s->normal, at) : lit->normal->values[i];
+    }
+    return point_outward(points, normals, s->count);
 }

@@ -1,7 +1,18 @@
-/* Which way a draw faces the eye. */
+/* Which side of a draw is seen, and which is lit. */
 #pragma once
 
 #include "draw/roles/roles.h"
+
+static inline double sign_of(double x) { return x < 0 ? -1 : 1; }
+
+/* 1 if the vertex shader leaves the mesh's own sides where they were, and -1 if it mirrors them. */
+double facing_mirroring(const roles *found, dmat3 from_clip);
+
+/* Which way the side that `v` lights lies, as a factor for sampling_face. */
+double facing_lit_side(const roles *found, const shader_vector *v, dmat3 from_clip);
+
+/* Whether the normal attribute, or with none the lit normal, points away from the middle of the mesh on the whole. */
+bool facing_is_outward(const roles *found, const lit_normal *lit, dmat3 from_clip);
 
 /* Whether the eye lies within the bounds of the sampled triangles, as it does in a room or under a sky. */
 bool facing_surrounds_eye(const roles *found, dmat3 from_clip);
