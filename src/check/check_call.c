@@ -152,6 +152,8 @@ bool mend_call(const call_check_request *request, const call_check *checked, con
     const roles *found = request->found;
     const bound_call *bound = checked->chosen;
     const pipeline *p = &found->pipeline;
+    if (explanation_blames_mesh(&result->variants.items[0].explained))
+        return true;
     if (bound->done.misread_map) {
         mend_suspect_slice(bound->draw.fragment, STAGE_FRAGMENT, p->fragment.tape, bound->done.misread_map->refs,
                            how->sources, result);

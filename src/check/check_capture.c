@@ -176,7 +176,7 @@ static bool check_lit_call(capture_check *c, listed_call *listed, roles *found) 
     if (result)
         describe_roles(result, listed, found, checked.chosen->candidate);
     if (result && checked.warning)
-        messages_add(&result->warnings, "%s", checked.warning);
+        messages_add(&result->warnings, "%s: warning: %s", result->name, checked.warning);
     bool ok = !result || mend_and_picture(c, listed, &asked, &checked, result);
     call_check_free(&checked);
     return ok;

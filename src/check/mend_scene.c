@@ -72,7 +72,7 @@ bool mend_scene(const check_request *request, const scene *read, gl_context *gl,
     const variant_result *variants = result->variants.items;
     const char *object = NULL;
     for (size_t i = 0; i < read->variant_count; i++) {
-        if (variants[i].status != VERDICT_FAIL)
+        if (variants[i].status != VERDICT_FAIL || explanation_blames_mesh(&variants[i].explained))
             continue;
         if (!m.request.count)
             object = object_at_fault(&variants[i]);

@@ -181,6 +181,11 @@ def test_wrong_stored_normals_are_measured_from_the_triangles(report):
     assert by_label(report)["sideways"]["variants"][0]["vertex"]["mean"] == pytest.approx(90, abs=0.01)
 
 
+def test_no_line_of_the_shader_is_blamed_for_the_mesh(report):
+    assert not by_label(report)["turned"].get("suspects")
+    assert by_label(report)["brushed-stale"]["suspects"]
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_a_twentieth_that_is_turned_by_more_than_the_resolution_fails(norma, seed):
     random = np.random.default_rng(seed)

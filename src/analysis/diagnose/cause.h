@@ -91,6 +91,7 @@ typedef struct {
     double factor, step; /* the parameter that was fitted; NaN if it has none */
     int either;          /* 0, or a number that it shares with its alternatives, of which only one is true */
     bool approximation;  /* engines do so on purpose, and only --strict fails it */
+    bool is_in_mesh;     /* the stored normals are wrong, so no line of a shader is */
 } cause;
 
 /* With the words of its row in CAUSES. */
@@ -110,3 +111,7 @@ typedef struct {
 /* Appends all that `from` holds, and leaves it empty. */
 void explanation_take(explanation *into, explanation *from);
 void explanation_free(explanation *said);
+
+static inline bool explanation_blames_mesh(const explanation *said) {
+    return said->causes.count && said->causes.items[0].is_in_mesh;
+}

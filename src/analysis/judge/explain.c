@@ -56,13 +56,16 @@ static bool follows_stored_normals(const judge_opts *opts, const judgement *foun
 static cause cause_of_stored_normals(const triangle_fit *stored, arena *pool) {
     const char *message = arena_format(
         pool, "The shader hands on the mesh's stored normals, and those are not its triangles'. %s", stored->finding);
-    if (stored->is_opposed)
-        return cause_in_words(CAUSE_INVERTED, message,
-                              "Negate those normals, or reverse the winding, so that both face outward; `norma repair` "
-                              "does it for a file.");
-    return cause_in_words(CAUSE_STALE, message,
-                          "Compute the mesh's normals again after moving its vertices, as three.js's "
-                          "`computeVertexNormals()` does; `norma repair` does it for a file.");
+    cause found =
+        stored->is_opposed
+            ? cause_in_words(CAUSE_INVERTED, message,
+                             "Negate those normals, or reverse the winding, so that both face outward; `norma repair` "
+                             "does it for a file.")
+            : cause_in_words(CAUSE_STALE, message,
+                             "Compute the mesh's normals again after moving its vertices, as three.js's "
+                             "`computeVertexNormals()` does; `norma repair` does it for a file.");
+    found.is_in_mesh = true;
+    return found;
 }
 
 /* Adds a cause that the reference shows by itself, with no search. */
