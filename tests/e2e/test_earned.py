@@ -34,6 +34,7 @@ BRUSHED = """vec3 t = normalize(cross(n, dFdx(a))), h = normalize(v + vec3(0.6, 
              colour = vec4(sun(n) + sun(t) + dot(t, v) + dot(t, h) + lamp(t))"""
 MARCHED = """vec3 at = a; for (int i = 0; i < 8; i++) at -= v * (length(at - vec3(0.3, 0, 0)) - 0.5);
              colour = vec4(sun(normalize(at - vec3(0.3, 0, 0))))"""
+FACED = "colour = vec4(lamp(faceforward(n, vec3(0, 0, 1), -n)))"
 UNIFORMS = {
     "m0": PROJECTION,
     "m1": VIEW,
@@ -129,6 +130,7 @@ CASES = {
     "brushed-stale": case("stale", plane(), WAVE + USUAL, BRUSHED),
     "constant": case("pass", bare(plane()), "n = vec3(0, 0, 1);" + USUAL, BLINN),
     "constant-leaning": case("fail", bare(plane()), "n = vec3(0.6, 0, 0.8);" + USUAL, BLINN),
+    "faceforward": case("pass", bare(plane()), "n = vec3(0, 0, 1);" + USUAL, FACED),
     "sky": case("skipped", bare(sphere()), USUAL, "colour = vec4(pow(sun(v), 8.0))"),
     "marched": case("inconclusive", bare(sphere()), light=MARCHED),
     "second-normal-stale": case(

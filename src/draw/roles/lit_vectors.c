@@ -22,6 +22,7 @@ typedef struct {
 /* What the other vectors of its products are. */
 typedef struct {
     bool eye, lamp, sun, unit_sun, half_way;
+    bool shades;
     bool is_light_itself; /* a half vector that it meets was made from it */
     uint32_t proven_spaces;
 } partners;
@@ -83,6 +84,7 @@ static partners find_partners(const normal_search *search, size_t index) {
         const vector_product dot = all->products.items[i / 2];
         const shader_vector *own = &all->list.items[i % 2 ? dot.a : dot.b],
                             *other = &all->list.items[i % 2 ? dot.b : dot.a];
+        met.shades |= own == v && dot.shades;
         if (own == v)
             add_partner(search, v, other, &met);
         else if (other->is_way && is_reflection_in(search, own, v)) /* as in Phong's highlight */
@@ -148,6 +150,7 @@ static lit_vector describe_use(const normal_search *search, size_t index) {
     const partners met = find_partners(search, index);
     return (lit_vector){.vector = v,
                         .origin = find_origin(search, v, met),
+                        .shades = met.shades,
                         .meets_source = met.lamp || met.sun || met.half_way,
                         .is_doubtful = !met.half_way && (!v->dependencies || !(met.lamp || met.sun)),
                         .proven_spaces = met.proven_spaces};
@@ -206,6 +209,8 @@ static bool outranks(const lit_vector *a, const lit_vector *b) {
         return a->is_doubtful != b->is_doubtful ? b->is_doubtful : least_off_surface(u) < least_off_surface(v);
     if (u->in_fragment != v->in_fragment)
         return u->in_fragment;
+    if (a->shades != b->shades)
+        return a->shades;
     if (has_more_in_it(u, v) || has_more_in_it(v, u))
         return has_more_in_it(u, v);
     if (a->meets_source != b->meets_source)

@@ -16,6 +16,7 @@ typedef enum {
 typedef struct {
     const shader_vector *vector;
     normal_origin origin;
+    bool shades;            /* one of its products does, as that inside faceforward() does not */
     bool meets_source;      /* a lamp or a sun, and not the eye alone */
     bool is_doubtful;       /* a constant that may as well be a sun, or the axis of a spotlight */
     uint32_t proven_spaces; /* those in which a vector that it meets points to a lamp or the eye */

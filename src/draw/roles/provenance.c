@@ -98,6 +98,21 @@ static void mark_sources(const probe *stage, bool marks_inputs, dependencies *of
     free(stops);
 }
 
+/* The same paths, followed back from the colours. */
+static void find_products_that_shade(shader_vectors *found, const tape *t) {
+    bool *stops = find_stops(t), *shades = NEW(bool, t->nodes.count);
+    for (size_t i = 0; i < found->colours.count; i++)
+        shades[found->colours.items[i]] = true;
+    for (size_t r = t->nodes.count; r--;)
+        for (int k = 0; shades[r] && !stops[r] && k < op_table[t->nodes.items[r].op].operands; k++)
+            shades[t->nodes.items[r].operands[k]] = true;
+    for (vector_product *dot = found->products.items; dot < found->products.items + found->products.count; dot++)
+        if (found->list.items[dot->a].in_fragment)
+            dot->shades = shades[dot->node];
+    free(shades);
+    free(stops);
+}
+
 void provenance_find_sources(shader_vectors *found, const pipeline *p, const sampling *s) {
     marks all = marks_create(p);
     mark_sources(&p->vertex, true, all.vertex);
@@ -108,6 +123,7 @@ void provenance_find_sources(shader_vectors *found, const pipeline *p, const sam
         v->made_of = marks_of(&all, v);
     for (size_t i = 0; i < found->colours.count; i++)
         found->colour_made_of |= all.fragment[found->colours.items[i]];
+    find_products_that_shade(found, p->fragment.tape);
     free(lost);
     marks_free(&all);
 }

@@ -49,7 +49,7 @@ static void add_products(shader_vectors *found, const pipeline *p, bool in_fragm
         if (a == b)
             found->list.items[a].normalised = true;
         else
-            LIST_ADD(found->products, (vector_product){a, b});
+            LIST_ADD(found->products, (vector_product){a, b, (ref)r, true});
     }
 }
 

@@ -32,6 +32,8 @@ typedef struct shader_vector {
 /* A dot() of two different vectors. */
 typedef struct {
     size_t a, b;
+    ref node;
+    bool shades; /* the colour is made of it, and does not only rest on it through a condition or a lookup */
 } vector_product;
 
 typedef struct {

@@ -13,8 +13,8 @@
 #include <string.h>
 
 #include "base/thresholds/consistency.h"
+#include "geometry/consistency/fan_cone.h"
 #include "geometry/mesh/face_normals.h"
-#include "geometry/mesh/weld.h"
 
 enum { WEIGHTINGS = WEIGHTING_MAX + 1 };
 enum { FROM_WEIGHTING, FROM_FACE, LEAN_KINDS };
@@ -79,13 +79,31 @@ static void try_weightings(const measured_mesh *m, const indexed_triangles *tria
         found->matched[i] = dvec3_dot(found->weighted[i], measured_normal(m, i)) > least_cosine;
 }
 
+/* For each vertex, the first at its point that has about its normal. The copies of a normal in bytes may differ by a
+ * level, which is no hard edge. To free(). */
+static uint32_t *join_smooth_vertices(const measured_mesh *m) {
+    const double least_cosine = cos(WEIGHTING_MATCH_DEGREES / DEGREES_PER_RADIAN);
+    const fan_corners *lists = &m->links.fans;
+    uint32_t *joined = forest_create(m->part->vertex_count);
+    for (uint32_t vertex = 0; vertex < m->part->vertex_count; vertex++) {
+        const uint32_t begin = lists->first[m->links.point_of[vertex]],
+                       end = lists->first[m->links.point_of[vertex] + 1];
+        for (uint32_t i = begin; i < end && i < begin + FAN_MOST_FACES; i++) {
+            const uint32_t other = m->part->indices[lists->corners[i]];
+            if (other == vertex || dvec3_dot(measured_normal(m, vertex), measured_normal(m, other)) > least_cosine) {
+                joined[vertex] = other;
+                break;
+            }
+        }
+    }
+    return joined;
+}
+
 static vertex_estimates estimate_normals(const measured_mesh *m) {
     const model_mesh *part = m->part;
     const indexed_triangles triangles = {
         part->indices, part->triangle_count, part->vertex_count, {(const float *)part->positions, 3}};
-    const weld_request request = {triangles.positions, part->vertex_count, WELD_STORED,
-                                  .normals = {(const float *)part->normals, 3}};
-    fans round = fans_find(&triangles, DMAT3_IDENTITY, weld_vertices(&request, NULL));
+    fans round = fans_find(&triangles, DMAT3_IDENTITY, join_smooth_vertices(m));
     vertex_estimates found = {NEW(dvec3, part->vertex_count), NEW(bool, part->vertex_count),
                               NEW(bool, part->vertex_count), topology_find_borders(&m->links)};
     try_weightings(m, &triangles, round.welds, &found);
