@@ -110,7 +110,7 @@ static bool hands_on_stored_normals(const judge_opts *opts, const vec4_array *go
         const dvec3 normal = dvec3_load(got[i]);
         const double more =
             dvec3_angle(normal, dvec3_load(facts->want[i])) - dvec3_angle(normal, dvec3_load(facts->exact[i]));
-        if (facts->stored.wrong[i % draw_instance_vertices(opts->draw)] && isfinite(more))
+        if (facts->stored.wrong[i] && isfinite(more))
             nearer += more;
     }
     return nearer > 0;
@@ -125,7 +125,7 @@ static void hold_to_triangles(const judge_opts *opts, normal_field reference, ju
     float *slack = ARENA_NEW(&found->pool, float, found->set.count);
     uint8_t *excluded = ARENA_NEW(&found->pool, uint8_t, found->set.count);
     for (size_t i = 0; i < found->set.count; i++) {
-        const bool is_wrong = fit.wrong[i] || (hands_on && facts->stored.wrong[i % draw_instance_vertices(opts->draw)]);
+        const bool is_wrong = fit.wrong[i] || (hands_on && facts->stored.wrong[i]);
         slack[i] = is_wrong ? 0 : 180;
         excluded[i] = fit.is_known[i] ? facts->excluded[i] : EXCLUDED_DISCARDED;
     }

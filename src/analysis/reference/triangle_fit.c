@@ -64,6 +64,8 @@ triangle_fit triangle_fit_at_rest(const draw *d) {
     arena scratch = {0};
     const model_mesh part = mesh_as_part(d->base->mesh, d->instance_count, &scratch);
     add_instance(&fit, &part, 0);
+    for (size_t i = part.vertex_count; i < draw_vertex_count(d); i++)
+        fit.wrong[i] = fit.wrong[i - part.vertex_count];
     arena_free(&scratch);
     return fit;
 }

@@ -59,6 +59,9 @@ enum { MOST_WARPED_TRIANGLES = 10 };
 /* A triangle with two normals that are this far out is part of a patch, and no noise. Less fails decimated meshes. */
 #define PATCH_DEGREES 10.0
 
+/* The same on a border. Less fails a smooth low-polygon model that is cut up by its materials. */
+#define BORDER_PATCH_DEGREES 45.0
+
 /* Flat-shaded faces whose normals are out by the least deviation are an error on this share of the area. Less fails
  * models whose small warped polygons have the normals of their neighbours. */
 #define LEAST_FACET_AREA 0.05

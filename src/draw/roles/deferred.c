@@ -11,7 +11,7 @@ static bool looks_up_own_pixel(const roles *found, const tape_lookup *at) {
     for (size_t i = 0; is_own && i < s->count; i++) {
         const dvec3 place = dvec3_scale(s->corners[i][0], s->perspective ? 1 / s->corners[i][0].z : 1);
         is_own = fabs(2 * uv[2 * i] - 1 - place.x) < 2 * SCREEN_PLACE_SLACK &&
-                 fabs(fabs(2 * uv[2 * i + 1] - 1) - fabs(place.y)) < 2 * SCREEN_PLACE_SLACK; /* y may run either way */
+                 fabs(fabsf(2 * uv[2 * i + 1] - 1) - fabs(place.y)) < 2 * SCREEN_PLACE_SLACK; /* y may run either way */
     }
     free(uv);
     return is_own;

@@ -75,7 +75,8 @@ static void try_weightings(const measured_mesh *m, const indexed_triangles *tria
         drawn += m->drawn[i];
         of_best += m->drawn[i] && dvec3_dot(found->weighted[i], measured_normal(m, i)) > least_cosine;
     }
-    for (size_t i = 0; (double)of_best > ONE_WEIGHTING_SHARE * (double)drawn && i < count; i++)
+    const bool is_one_weighting = (double)of_best > ONE_WEIGHTING_SHARE * (double)drawn;
+    for (size_t i = 0; is_one_weighting && i < count; i++)
         found->matched[i] = dvec3_dot(found->weighted[i], measured_normal(m, i)) > least_cosine;
 }
 
@@ -155,7 +156,8 @@ static lean_sums measure_triangle(const measured_mesh *m, const vertex_estimates
     dvec3_store(own.lean[FROM_WEIGHTING], from_weighting);
     dvec3_store(own.lean[FROM_FACE], from_face);
     own.size[FROM_FACE] = (float)dvec3_length(from_face);
-    own.inside = own.unmatched > 0.9f && own.size[FROM_FACE] >= border_allowance(m, estimates, triangle);
+    if (own.unmatched > 0.9f && own.size[FROM_FACE] >= border_allowance(m, estimates, triangle))
+        own.inside = 1;
     return own;
 }
 
@@ -189,9 +191,10 @@ static void average_with_neighbours(const measured_mesh *m, lean_sums *triangles
 }
 
 /* A quad that is twisted has triangles that lie sideways to right normals, but its weighted normal does not. */
-static bool is_plainly_wrong(const lean_sums *own, face_facing facing) {
+static bool is_plainly_wrong(const lean_sums *own, face_facing facing, double allowance) {
     return own->unmatched > 0.5f &&
-           (facing == FACING_AGAINST || (facing == FACING_SIDEWAYS && own->size[FROM_WEIGHTING] > SIDEWAYS_DEGREES));
+           (facing == FACING_AGAINST ||
+            (facing == FACING_SIDEWAYS && own->size[FROM_WEIGHTING] > SIDEWAYS_DEGREES + allowance));
 }
 
 static triangle_lean judge_triangle(const lean_sums *near, bool is_unmatched, double allowance) {
@@ -221,7 +224,9 @@ triangle_lean *leaning_normals_measure(const measured_mesh *m, const bool *excus
     for (size_t t = 0; t < count; t++) {
         if (is_judged(&m->faces[t]))
             sums[t] = measure_triangle(m, &estimates, t);
-        leans[t] = (triangle_lean){is_plainly_wrong(&sums[t], m->faces[t].facing), m->faces[t].bent ? 180 : NAN};
+        const double allowance = sums[t].unmatched > 0 ? border_allowance(m, &estimates, t) : 0;
+        leans[t] =
+            (triangle_lean){is_plainly_wrong(&sums[t], m->faces[t].facing, allowance), m->faces[t].bent ? 180 : NAN};
         is_unmatched[t] = sums[t].unmatched > 0.5f;
         any_unmatched |= is_unmatched[t];
     }

@@ -68,12 +68,12 @@ static normal_deviation measure_vertex(const measured_mesh *m, size_t vertex) {
         return (normal_deviation){.excess = NAN};
     neighbourhood near = measure_neighbours(m, vertex, &smooth, nearest);
     if (near.flat)
-        return (normal_deviation){(float)degrees,
-                                  !round.open && smooth.count == round.count ? DEVIATION_STALE : DEVIATION_FACET};
+        return (normal_deviation){
+            (float)degrees, !round.open && smooth.count == round.count ? DEVIATION_STALE : DEVIATION_FACET, false};
     double allowed = fmin(0.6 * near.of_normals, near.of_faces);
     if (round.open)
         allowed = fmax(allowed, m->alone ? fmin(near.of_normals, BORDER_ALLOWANCE_DEGREES) : BORDER_ALLOWANCE_DEGREES);
-    return (normal_deviation){(float)(degrees - allowed), DEVIATION_CURVED};
+    return (normal_deviation){(float)(degrees - allowed), DEVIATION_CURVED, round.open};
 }
 
 /* The triangles that hang together with one normal throughout. */
@@ -116,7 +116,7 @@ static void accept_polygons(const measured_mesh *m, normal_deviation *deviations
         for (size_t i = fits_polygon(m, triangles, count) ? 0 : 3 * count; i < 3 * count; i++) {
             normal_deviation *at = &deviations[m->part->indices[3 * (size_t)triangles[i / 3] + i % 3]];
             if (at->setting == DEVIATION_FACET)
-                *at = (normal_deviation){0, DEVIATION_POLYGON};
+                *at = (normal_deviation){.setting = DEVIATION_POLYGON};
         }
     }
     free(triangles);

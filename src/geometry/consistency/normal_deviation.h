@@ -13,6 +13,7 @@ typedef enum {
 typedef struct {
     float excess; /* in degrees, beyond what coarse sampling explains; NaN where that is unknown */
     uint8_t setting;
+    bool on_border; /* set only where the normals curve */
 } normal_deviation;
 
 /* By vertex, to free(). */

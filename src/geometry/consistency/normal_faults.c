@@ -24,7 +24,8 @@ static bool is_far_out(const measured_mesh *m, const normal_deviation *deviation
     int count = 0;
     for (size_t corner = 3 * triangle; corner < 3 * triangle + 3; corner++) {
         const normal_deviation *at = &deviations[m->part->indices[corner]];
-        count += at->setting != DEVIATION_FACET && (double)at->excess > PATCH_DEGREES;
+        count += at->setting != DEVIATION_FACET &&
+                 (double)at->excess > (at->on_border ? BORDER_PATCH_DEGREES : PATCH_DEGREES);
     }
     return count >= 2;
 }
