@@ -26,6 +26,7 @@ FROM_BLOCK = "mat4(block[{0}], block[{0} + 1], block[{0} + 2], block[{0} + 3])"
 IN_VECTORS = f"""mat4 model = {FROM_BLOCK.format(9)}; b = mat3(model) * n;
                  gl_Position = {FROM_BLOCK.format(1)} * {FROM_BLOCK.format(5)} * model * vec4(p, 1);"""
 SKIN = "mat4 skin = weights.x * bones[0] + weights.y * bones[1]; p = (skin * vec4(p, 1)).xyz;"
+SHEAR = "p.z += 0.5 * p.x; n = normalize(n - vec3(0.5 * dot(n, vec3(0, 0, 1)), 0, 0));"
 WAVE = "p.z += 0.2 * sin(3.0 * p.x);"
 SLOPE = "n = vec3(-0.6 * cos(3.0 * p.x), 0, 1);"
 LAMP, SUN = "colour = vec4(lamp(n))", "colour = vec4(sun(n))"
@@ -81,6 +82,14 @@ def with_skirt(drop):
     return attributes, indices
 
 
+def cards(slope, count=12):
+    """Loose quads that face all round, at this slope, with upward normals."""
+    corners = np.array([[0, 0, 0, 1], [0.3, 0, 0, 1], [0.3, 0, -0.3, 1], [0, 0, -0.3, 1]])
+    placed = [(corners @ (turn(1, i) @ turn(0, np.radians(slope))).T)[:, :3] + [i / 3, 0, 0] for i in range(count)]
+    indices = (4 * np.arange(count)[:, None] + [0, 1, 2, 0, 2, 3]).ravel()
+    return {"position": np.vstack(placed), "normal": np.tile([0, 1, 0], (4 * count, 1))}, indices
+
+
 def inside_out():
     attributes, indices = sphere()
     return {**attributes, "normal": -attributes["normal"]}, indices[::-1]
@@ -119,6 +128,8 @@ CASES = {
     "long-as-it-is": case(
         "not-unit", changed(sphere(), normal=lambda m: 3 * m["normal"]), light="colour = vec4(lamp(b))"
     ),
+    "grass": case("pass", cards(80), cull=BACK),
+    "tiles-left-level": case("stale", cards(30), cull=BACK),
     "skirt": case("pass", with_skirt(0.2)),
     "walls": case("stale", with_skirt(1.5)),
     "inward-with-no-culling": case("inverted", changed(sphere(), normal=lambda m: -m["normal"])),
@@ -131,6 +142,8 @@ CASES = {
     "constant": case("pass", bare(plane()), "n = vec3(0, 0, 1);" + USUAL, BLINN),
     "constant-leaning": case("fail", bare(plane()), "n = vec3(0.6, 0, 0.8);" + USUAL, BLINN),
     "faceforward": case("pass", bare(plane()), "n = vec3(0, 0, 1);" + USUAL, FACED),
+    "clipping-plane": case("skipped", bare(sphere()), USUAL, "colour = vec4(sun(a))"),
+    "sheared-and-shown": case("pass", sphere(), SHEAR + USUAL, "colour = vec4(n, 1)"),
     "sky": case("skipped", bare(sphere()), USUAL, "colour = vec4(pow(sun(v), 8.0))"),
     "marched": case("inconclusive", bare(sphere()), light=MARCHED),
     "second-normal-stale": case(
@@ -166,7 +179,7 @@ def report(tmp_path_factory):
 def test_verdict(report, label):
     want, result = CASES[label][0], by_label(report).get(label)
     if want == "skipped":
-        assert [entry["name"] for entry in report["skipped"]] == [f"frame/{label}"]
+        assert f"frame/{label}" in [entry["name"] for entry in report["skipped"]]
     elif want in ("pass", "warning"):
         assert result["status"] == "pass"
         assert any("inside-out" in each for each in result["warnings"]) == (want == "warning")

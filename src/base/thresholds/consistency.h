@@ -10,9 +10,9 @@
 
 /* Faces that are not held to their normals: foliage_cards.c and skirts.c */
 
-/* Opaque cards count as bent if their normals are this far off them. Less takes a batch of small smooth cones for a
- * plant; more blames grass that leans over. */
-#define LEAST_FOLIAGE_BEND_DEGREES 20.0
+/* Opaque cards count as bent if a third of their normals are this far off them. Less takes loose tiles of ground that
+ * have kept level normals for grass; more blames grass that leans over. */
+#define LEAST_FOLIAGE_BEND_DEGREES 45.0
 
 /* A skirt flares out and hangs down by at most these shares of the mesh's size. More of the first excuses a rim that
  * was bent down without its normals, and more of the second the walls of a building that have the normals of its roof.

@@ -68,6 +68,16 @@ static const shader_vector *choose_among_shown(const lighting_search *search) {
     return best;
 }
 
+/* The normal of a frame is made of less than its bitangent is, or than any mixture of its axes. */
+static bool is_better_base(const lighting_search *search, const shader_vector *v, const shader_vector *best) {
+    const bool are_both_carried = v->made_of & best->made_of & search->normal_attribute;
+    const dependencies own = v->made_of & ~search->position_attribute,
+                       other = best->made_of & ~search->position_attribute;
+    if (are_both_carried && own != other && ((own & other) == own || (own & other) == other))
+        return (own & other) == own;
+    return likely_off_surface(v, search->all_spaces) < likely_off_surface(best, search->all_spaces) - SAME_ANGLE;
+}
+
 /* What the normal was made from, by adding something that this does not rest on. */
 static const shader_vector *find_base(const lighting_search *search, const shader_vector *normal) {
     if (!normal->in_fragment)
@@ -78,9 +88,7 @@ static const shader_vector *find_base(const lighting_search *search, const shade
     for (const shader_vector *v = first; v < first + search->vectors->list.count; v++) {
         bool feeds = v->in_fragment && upstream[v->refs[0]] && upstream[v->refs[1]] && upstream[v->refs[2]];
         if (feeds && !(v->dependencies & FROM_TEXTURE) && normal->dependencies & ~v->dependencies & ~sides &&
-            looks_like_normal(search, v) &&
-            (!best ||
-             likely_off_surface(v, search->all_spaces) < likely_off_surface(best, search->all_spaces) - SAME_ANGLE))
+            looks_like_normal(search, v) && (!best || is_better_base(search, v, best)))
             best = v;
     }
     free(upstream);

@@ -22,6 +22,7 @@ typedef struct {
 /* What the other vectors of its products are. */
 typedef struct {
     bool eye, lamp, sun, unit_sun, half_way;
+    bool unit_way; /* a lamp or the eye, as a direction; a clipping plane meets the position itself */
     bool shades;
     bool is_light_itself; /* a half vector that it meets was made from it */
     uint32_t proven_spaces;
@@ -44,6 +45,7 @@ static void add_partner(const normal_search *search, const shader_vector *v, con
     const bool is_from_rest =
         other->is_unit && !other->is_constant && other->attributes && other->attributes == search->position;
     const bool is_sun = other->is_constant && !(other->made_of & (search->stored | FROM_ACROSS));
+    met->unit_way |= other->is_unit && !other->is_constant;
     met->sun |= is_sun;
     met->unit_sun |= is_sun && other->is_unit;
     met->eye |= other->radial && other->points_to_eye;
@@ -84,6 +86,8 @@ static partners find_partners(const normal_search *search, size_t index) {
         const vector_product dot = all->products.items[i / 2];
         const shader_vector *own = &all->list.items[i % 2 ? dot.a : dot.b],
                             *other = &all->list.items[i % 2 ? dot.b : dot.a];
+        if (dot.makes_normal)
+            continue;
         met.shades |= own == v && dot.shades;
         if (own == v)
             add_partner(search, v, other, &met);
@@ -105,8 +109,10 @@ static bool is_sheet(const sampling *s) {
 }
 
 static bool is_constant_normal(const normal_search *search, const shader_vector *v, partners met) {
-    return v->is_unit && !met.is_light_itself && (met.half_way || met.lamp || search->is_sheet) &&
-           (v->dependencies || met.half_way || met.lamp || met.eye);
+    const bool meets_lamp = met.lamp && met.unit_way, meets_eye = met.eye && met.unit_way;
+    if (!v->is_unit || met.is_light_itself)
+        return false;
+    return met.half_way || meets_lamp || (search->is_sheet && (meets_eye || (v->dependencies && met.sun)));
 }
 
 static bool has_negative_part(const sampling *s, const shader_vector *v) {

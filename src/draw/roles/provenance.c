@@ -188,6 +188,20 @@ static bool is_half_way_from(const shader_vectors *found, const sampling *s, con
     return is_constant || has_line_of_way(found, s, mirrored, way);
 }
 
+static void find_products_that_make_normals(shader_vectors *found, const pipeline *p, dependencies stored) {
+    for (const shader_vector *v = found->list.items; v < found->list.items + found->list.count; v++) {
+        const ref *output = v->varying && (v->is_unit || v->normalised) && v->made_of & stored
+                                ? probe_output(&p->vertex, v->varying)
+                                : NULL;
+        if (!output || v->is_way || v->is_made_of_way)
+            continue;
+        bool *live = tape_find_live(p->vertex.tape, output, 3);
+        for (vector_product *dot = found->products.items; dot < found->products.items + found->products.count; dot++)
+            dot->makes_normal |= !found->list.items[dot->a].in_fragment && live[dot->node];
+        free(live);
+    }
+}
+
 void provenance_find_ways(shader_vectors *found, const pipeline *p, const sampling *s) {
     shader_vector *const first = found->list.items, *const end = first + found->list.count;
     const dependencies position = s->position ? probe_input_bit(&p->vertex, s->position->name) : 0;
@@ -212,5 +226,6 @@ void provenance_find_ways(shader_vectors *found, const pipeline *p, const sampli
             if (way->is_way && is_half_way_from(found, s, v, way))
                 v->half_way_from = way;
     }
+    find_products_that_make_normals(found, p, stored);
     marks_free(&all);
 }

@@ -49,7 +49,7 @@ static void add_products(shader_vectors *found, const pipeline *p, bool in_fragm
         if (a == b)
             found->list.items[a].normalised = true;
         else
-            LIST_ADD(found->products, (vector_product){a, b, (ref)r, true});
+            LIST_ADD(found->products, (vector_product){a, b, (ref)r, .shades = true});
     }
 }
 
@@ -67,6 +67,17 @@ static bool *find_live_in_fragment(shader_vectors *found, const probe *fragment)
     if (!found->colour_is_known)
         memset(live, true, fragment->tape->nodes.count);
     return live;
+}
+
+/* A tangent frame may come transposed, to be multiplied from the left. */
+static void add_rows(shader_vectors *found, const pipeline *p, const ref *node_of, const bool *live) {
+    for (size_t i = 0; i < p->fragment.inputs.count; i++) {
+        const shader_variable *v = p->fragment.inputs.items[i].variable;
+        const ref *refs = node_of + p->fragment.inputs.items[i].first;
+        for (size_t row = 0; p->varyings[i] && v->columns == 3 && v->count == 9 && row < 3; row++)
+            if (live[refs[row]])
+                add_vector(found, p, true, (const ref[]){refs[row], refs[3 + row], refs[6 + row]});
+    }
 }
 
 /* Returns the vertex shader's outputs that the colour rests on, to free(). */
@@ -90,6 +101,7 @@ static ref *add_varyings(shader_vectors *found, const pipeline *p, const bool *l
                 v->count == v->rows ? module_find_varying(p->vertex.module, v)->name : NULL;
         }
     }
+    add_rows(found, p, node_of, live);
     free(node_of);
     return outputs;
 }

@@ -33,7 +33,8 @@ typedef struct shader_vector {
 typedef struct {
     size_t a, b;
     ref node;
-    bool shades; /* the colour is made of it, and does not only rest on it through a condition or a lookup */
+    bool shades;       /* the colour is made of it, and does not only rest on it through a condition or a lookup */
+    bool makes_normal; /* it is a step on the way to a normal that the vertex shader hands on, and no lighting */
 } vector_product;
 
 typedef struct {

@@ -1,5 +1,5 @@
 /* A card is a connected piece with at least one open edge for every two triangles, such as a quad or a strip. The cards
- * of a mesh are taken together. Their normals count as bent on purpose if over a tenth of them leave their faces, and
+ * of a mesh are taken together. Their normals count as bent on purpose if enough of them leave their faces, and
  * either the material is cut out by its alpha or most of the normals follow one pattern: all upward, or all away from
  * the cards' centre. */
 #include "geometry/consistency/foliage_cards.h"
@@ -86,7 +86,7 @@ static bool has_bent_normals(const measured_mesh *m) {
         cards++;
         bent += fabs(90 - dvec3_angle(normals, measured_face_normal(m, t))) < 90 - least;
     }
-    return 10 * bent > cards;
+    return (m->part->material->cut_out ? 10 : 3) * bent > cards;
 }
 
 void foliage_cards_find(const measured_mesh *m) {
