@@ -36,6 +36,7 @@ BRUSHED = """vec3 t = normalize(cross(n, dFdx(a))), h = normalize(v + vec3(0.6, 
 MARCHED = """vec3 at = a; for (int i = 0; i < 8; i++) at -= v * (length(at - vec3(0.3, 0, 0)) - 0.5);
              colour = vec4(sun(normalize(at - vec3(0.3, 0, 0))))"""
 FACED = "colour = vec4(lamp(faceforward(n, vec3(0, 0, 1), -n)))"
+MATCAP = "vec3 x = normalize(vec3(v.z, 0, -v.x)); colour = vec4(dot(x, n), dot(cross(v, x), n), 0, 1)"
 UNIFORMS = {
     "m0": PROJECTION,
     "m1": VIEW,
@@ -107,6 +108,10 @@ def case(want, mesh, vertex=USUAL, light=LAMP, **more):
     return want, mesh, vertex, light, more
 
 
+def ribs(uv):
+    return 1 + np.outer(0.08 * np.cos(12 * np.pi * uv[:, 0]), [1, 1, 0])
+
+
 def reversed_patch(m):
     return np.where(in_a_twentieth(m["position"])[:, None], -m["normal"], m["normal"])
 
@@ -144,6 +149,10 @@ CASES = {
     "faceforward": case("pass", bare(plane()), "n = vec3(0, 0, 1);" + USUAL, FACED),
     "clipping-plane": case("skipped", bare(sphere()), USUAL, "colour = vec4(sun(a))"),
     "sheared-and-shown": case("pass", sphere(), SHEAR + USUAL, "colour = vec4(n, 1)"),
+    "pumpkin-left-round": case("stale", changed(sphere(), position=lambda m: m["position"] * ribs(m["uv"]))),
+    "matcap": case("pass", sphere(), light=MATCAP),
+    "ambient-cube": case("pass", sphere(), light="colour = vec4(dot(n * n, vec3(0.6, 1, 0.8)))"),
+    "hash-of-the-normal": case("pass", sphere(), light="colour = vec4(sun(floor(9.0 * b)) + lamp(n))"),
     "sky": case("skipped", bare(sphere()), USUAL, "colour = vec4(pow(sun(v), 8.0))"),
     "marched": case("inconclusive", bare(sphere()), light=MARCHED),
     "second-normal-stale": case(

@@ -113,3 +113,15 @@ enum { LEAN_PASSES = 4 };
  */
 #define BORDER_LEAN_SHARE 1.0
 #define HARD_EDGE_LEAN_SHARE 0.3
+
+/* An edge may be off square to its normals by the least deviation, plus this share of the turn between them. Less
+ * blames exact normals at an inflection; more misses bumps on a coarse ball. */
+#define BUMP_TURN_SHARE 0.25
+
+/* Normals are too smooth if that is passed on this share of the area and of the triangles. Less blames hand-edited
+ * normals; more misses bumps on part of a mesh. */
+#define BUMPY_SHARE 0.15
+
+/* They must also turn along the edges by under this share of what their weighting does, in squares. More blames
+ * low-polygon models that were smoothed in another way; less misses random bumps on a coarse ball. */
+#define SMOOTHER_SHARE 0.8

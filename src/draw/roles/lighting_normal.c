@@ -47,7 +47,9 @@ static bool looks_like_normal(const lighting_search *search, const shader_vector
         return false;
     if (v->is_way || v->is_made_of_way)
         return false;
-    if (!(v->attributes & FROM_INPUTS) || !(v->is_unit || v->normalised || (v->varying && carried && !v->radial)))
+    if (!(v->attributes & FROM_INPUTS) ||
+        !(v->is_unit || v->normalised ||
+          (v->varying && carried && !v->radial && !(v->made_of & search->position_attribute))))
         return false;
     if (v->radial)
         return carried && related && (v->is_unit || off_surface(v, search->all_spaces) < SURE_ANGLE);

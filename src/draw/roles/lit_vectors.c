@@ -23,12 +23,15 @@ typedef struct {
 typedef struct {
     bool eye, lamp, sun, unit_sun, half_way;
     bool unit_way; /* a lamp or the eye, as a direction; a clipping plane meets the position itself */
+    bool centre;   /* the way from a place inside the mesh, as on a sky dome */
     bool shades;
     bool is_light_itself; /* a half vector that it meets was made from it */
     uint32_t proven_spaces;
 } partners;
 
 static double least_off_surface(const shader_vector *v) { return v->off_surface[v->best_space]; }
+
+static bool is_direction(const shader_vector *v) { return v->is_unit || v->normalised; }
 
 static bool is_light_of(const shader_vector *v, const shader_vector *half) {
     return angle_between_lines(v->values[0], vector_mirrored_in(half->half_way_from->values[0], half->values[0])) <
@@ -48,9 +51,10 @@ static void add_partner(const normal_search *search, const shader_vector *v, con
     met->unit_way |= other->is_unit && !other->is_constant;
     met->sun |= is_sun;
     met->unit_sun |= is_sun && other->is_unit;
-    met->eye |= other->radial && other->points_to_eye;
-    met->lamp |= ((other->radial || other->is_way) && !other->points_to_eye) ||
-                 (is_from_rest && !other->radial && !other->is_made_of_way);
+    const bool is_to_place = other->is_way || (other->radial && !(other->made_of & search->stored));
+    met->eye |= is_to_place && other->points_to_eye;
+    met->centre |= is_to_place && other->focus_is_within;
+    met->lamp |= (is_to_place && !other->points_to_eye) || (is_from_rest && !other->radial && !other->is_made_of_way);
     met->half_way |= other->half_way_from != NULL;
     met->is_light_itself |= other->half_way_from && is_light_of(v, other);
     met->proven_spaces |= spaces_shown_by(other->half_way_from ? other->half_way_from : other);
@@ -109,7 +113,8 @@ static bool is_sheet(const sampling *s) {
 }
 
 static bool is_constant_normal(const normal_search *search, const shader_vector *v, partners met) {
-    const bool meets_lamp = met.lamp && met.unit_way, meets_eye = met.eye && met.unit_way;
+    const bool meets_lamp = met.lamp && met.unit_way && (search->is_sheet || !met.centre),
+               meets_eye = met.eye && met.unit_way;
     if (!v->is_unit || met.is_light_itself)
         return false;
     return met.half_way || meets_lamp || (search->is_sheet && (meets_eye || (v->dependencies && met.sun)));
@@ -127,7 +132,7 @@ static bool has_negative_part(const sampling *s, const shader_vector *v) {
 static bool is_computed_normal(const normal_search *search, const shader_vector *v, partners met) {
     if (v->is_unit)
         return v->normalised || !(v->made_of & search->position) || least_off_surface(v) < RELATED_ANGLE;
-    const bool meets_direction = met.lamp || met.half_way || met.unit_sun;
+    const bool meets_direction = (met.lamp && met.unit_way) || met.half_way || met.unit_sun;
     const bool is_attribute = v->made_of & FROM_INPUTS && !(v->made_of & (search->position | ~FROM_INPUTS));
     return meets_direction && !(v->dependencies & FROM_PATTERN) && is_attribute &&
            has_negative_part(search->sampling, v);
@@ -136,13 +141,16 @@ static bool is_computed_normal(const normal_search *search, const shader_vector 
 static normal_origin find_origin(const normal_search *search, const shader_vector *v, partners met) {
     if (!(met.eye || met.lamp || met.sun || met.half_way) || v->is_way || v->half_way_from)
         return ORIGIN_NONE;
-    const bool is_direction = v->is_unit || v->normalised;
     if (v->is_made_of_way)
-        return is_direction && !v->is_constant ? ORIGIN_TRACED : ORIGIN_NONE;
+        return is_direction(v) && !v->is_constant ? ORIGIN_TRACED : ORIGIN_NONE;
+    /* Ambient light may be given for each axis, and weighted by abs(n) or n * n. */
+    if (!(met.eye || met.lamp || met.unit_sun || met.half_way) && !v->is_constant &&
+        !has_negative_part(search->sampling, v) && least_off_surface(v) > SURE_ANGLE)
+        return ORIGIN_NONE;
     if (v->made_of & search->stored &&
-        (is_direction || !(v->made_of & search->position) || least_off_surface(v) < RELATED_ANGLE))
+        (is_direction(v) || !(v->made_of & search->position) || least_off_surface(v) < RELATED_ANGLE))
         return ORIGIN_MESH;
-    if (v->made_of & FROM_ACROSS && is_direction)
+    if (v->made_of & FROM_ACROSS && is_direction(v))
         return ORIGIN_MESH;
     if (v->is_constant && !(v->made_of & ~search->position))
         return is_constant_normal(search, v, met) ? ORIGIN_CONSTANT : ORIGIN_NONE;
@@ -215,6 +223,8 @@ static bool outranks(const lit_vector *a, const lit_vector *b) {
         return a->is_doubtful != b->is_doubtful ? b->is_doubtful : least_off_surface(u) < least_off_surface(v);
     if (u->in_fragment != v->in_fragment)
         return u->in_fragment;
+    if (is_direction(u) != is_direction(v))
+        return is_direction(u);
     if (a->shades != b->shades)
         return a->shades;
     if (has_more_in_it(u, v) || has_more_in_it(v, u))

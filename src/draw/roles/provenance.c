@@ -209,7 +209,8 @@ void provenance_find_ways(shader_vectors *found, const pipeline *p, const sampli
     /* With no other source of a normal, the way from a sphere's centre may be one. */
     const bool has_source = found->colour_made_of & (stored | FROM_ACROSS);
     for (shader_vector *v = first; v < end; v++) {
-        const bool is_from_place = v->made_of & position || (!position && v->made_of && !v->is_of_sphere);
+        const bool is_from_place = v->made_of & position || (v->points_to_eye && !(v->made_of & stored)) ||
+                                   (!position && v->made_of && !v->is_of_sphere);
         v->is_way = v->radial && is_from_place && !(v->is_of_sphere && (!has_source || v->made_of & stored));
         v->is_way |= has_source && position && v->made_of == position && is_way_from_rest(s, v);
     }

@@ -214,6 +214,7 @@ static void measure_in_space(shader_vectors *found, const sampling *s, dmat3 fro
         const bool surrounds_eye = s->perspective && is_within(&at, (dvec3){0, 0, 0});
         const bool is_eye = s->perspective && dvec3_length(focus) < MOST_FOCUS_MISS * dvec3_length(at.points[0]);
         v->radial |= 1u << space;
+        v->focus_is_within |= is_within(&at, focus);
         v->points_to_eye |= is_eye;
         v->focus_is_inside |= is_within(&at, focus) && !surrounds_eye;
         v->is_of_sphere |= v->focus_is_inside || (!surrounds_eye && !is_eye && v->off_surface[space] < SURE_ANGLE);

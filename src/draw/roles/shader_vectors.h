@@ -18,9 +18,10 @@ typedef struct shader_vector {
     /* In each space, the mean degrees from its line to the faces' normals; and that, or to the smooth surface's if
      * less. */
     double off_faces[MOST_SPACES], off_surface[MOST_SPACES];
-    size_t best_space;  /* the one in which that is least */
-    bool points_to_eye; /* it is radial, and its place is the eye */
-    bool is_of_sphere;  /* it is radial, and its place may be the centre of a sphere that the mesh is part of */
+    size_t best_space;    /* the one in which that is least */
+    bool focus_is_within; /* it is radial, and its place is within the mesh, wherever the eye is */
+    bool points_to_eye;   /* it is radial, and its place is the eye */
+    bool is_of_sphere;    /* it is radial, and its place may be the centre of a sphere that the mesh is part of */
 
     /* Its provenance: see provenance.c. */
     dependencies made_of; /* attributes, in the vertex shader's bits; FROM_TEXTURE; FROM_ACROSS */

@@ -197,6 +197,34 @@ static bool is_plainly_wrong(const lean_sums *own, face_facing facing, double al
             (facing == FACING_SIDEWAYS && own->size[FROM_WEIGHTING] > SIDEWAYS_DEGREES + allowance));
 }
 
+/* On a smooth surface an edge is square to the mean of the normals at its ends, however coarse the mesh. */
+static bool misses_bump(const measured_mesh *m, size_t triangle) {
+    bool misses = false;
+    for (size_t corner = 3 * triangle; corner < 3 * triangle + 3; corner++) {
+        const size_t next = corner_next(corner);
+        const dvec3 a = measured_normal(m, m->part->indices[corner]), b = measured_normal(m, m->part->indices[next]);
+        const dvec3 edge = dvec3_sub(measured_position(m, next), measured_position(m, corner));
+        misses |= fabs(90 - dvec3_angle(edge, dvec3_add(a, b))) >
+                  DEVIATION_LEAST_DEGREES + BUMP_TURN_SHARE * dvec3_angle(a, b);
+    }
+    return misses;
+}
+
+/* Whether the normals turn far less along the edges than those of their weighting do. */
+static bool are_smoother_than_faces(const measured_mesh *m, const vertex_estimates *estimates) {
+    double stored = 0, weighted = 0;
+    for (size_t corner = 0; corner < 3 * m->part->triangle_count; corner++) {
+        const uint32_t a = m->part->indices[corner], b = m->part->indices[corner_next(corner)];
+        const double own = dvec3_distance(measured_normal(m, a), measured_normal(m, b));
+        const double other = dvec3_distance(estimates->weighted[a], estimates->weighted[b]);
+        if (is_judged(&m->faces[corner / 3]) && isfinite(own + other)) {
+            stored += own * own;
+            weighted += other * other;
+        }
+    }
+    return stored < SMOOTHER_SHARE * weighted;
+}
+
 static triangle_lean judge_triangle(const lean_sums *near, bool is_unmatched, double allowance) {
     double mean[LEAN_KINDS], noise = INFINITY;
     bool is_coherent = false;
@@ -210,7 +238,7 @@ static triangle_lean judge_triangle(const lean_sums *near, bool is_unmatched, do
     const bool leans = is_unmatched && is_coherent && lean > least && near->inside > LEAST_LEAN_SUPPORT * near->judged;
     /* A lean that is added to noise of this size has a coherence of lean / hypot(lean, noise). */
     const double lean_to_cohere = noise * LEAST_LEAN_COHERENCE / sqrt(1 - LEAST_LEAN_COHERENCE * LEAST_LEAN_COHERENCE);
-    return (triangle_lean){leans, (float)fmax(least + 2 * WEIGHTING_MATCH_DEGREES, lean_to_cohere)};
+    return (triangle_lean){.leans = leans, .limit = (float)fmax(least + 2 * WEIGHTING_MATCH_DEGREES, lean_to_cohere)};
 }
 
 triangle_lean *leaning_normals_measure(const measured_mesh *m, const bool *excused) {
@@ -225,18 +253,21 @@ triangle_lean *leaning_normals_measure(const measured_mesh *m, const bool *excus
         if (is_judged(&m->faces[t]))
             sums[t] = measure_triangle(m, &estimates, t);
         const double allowance = sums[t].unmatched > 0 ? border_allowance(m, &estimates, t) : 0;
-        leans[t] =
-            (triangle_lean){is_plainly_wrong(&sums[t], m->faces[t].facing, allowance), m->faces[t].bent ? 180 : NAN};
+        leans[t] = (triangle_lean){.leans = is_plainly_wrong(&sums[t], m->faces[t].facing, allowance),
+                                   .limit = m->faces[t].bent ? 180 : NAN};
         is_unmatched[t] = sums[t].unmatched > 0.5f;
         any_unmatched |= is_unmatched[t];
     }
+    const bool are_too_smooth = any_unmatched && are_smoother_than_faces(m, &estimates);
     if (any_unmatched)
         average_with_neighbours(m, sums);
     for (size_t t = 0; t < count; t++) {
         if (!is_judged(&m->faces[t]))
             continue;
         const triangle_lean in_patch = judge_triangle(&sums[t], is_unmatched[t], border_allowance(m, &estimates, t));
-        leans[t] = (triangle_lean){leans[t].leans || in_patch.leans, in_patch.limit};
+        leans[t].leans |= in_patch.leans;
+        leans[t].limit = in_patch.limit;
+        leans[t].misses_bump = are_too_smooth && is_unmatched[t] && misses_bump(m, t);
     }
     free(is_unmatched);
     free(sums);

@@ -5,8 +5,9 @@
 #include "geometry/consistency/measured_mesh.h"
 
 typedef struct {
-    bool leans;  /* it is in such a patch, or its normals lie sideways to it for no reason */
-    float limit; /* the least lean that would have put it in one; NaN for a sliver */
+    bool leans;       /* it is in such a patch, or its normals lie sideways to it for no reason */
+    float limit;      /* the least lean that would have put it in one; NaN for a sliver */
+    bool misses_bump; /* its normals match no weighting, and one of its edges climbs in a way that they do not show */
 } triangle_lean;
 
 /* For each triangle, to free(). The vertices that are `excused` count as right. */

@@ -75,6 +75,16 @@ static bool is_in_patch(const measured_mesh *m, const normal_deviation *deviatio
            !(opposed && face_is_opposed(&m->faces[triangle]));
 }
 
+/* Bumps of a few vertices lean now one way and now the other, so no patch forms. */
+static bool misses_bumps(const measured_mesh *m, const triangle_lean *leans) {
+    double count = 0, area = 0;
+    for (size_t t = 0; t < m->part->triangle_count; t++) {
+        count += leans[t].misses_bump;
+        area += leans[t].misses_bump ? (double)m->faces[t].area : 0;
+    }
+    return fmin(count / (double)m->part->triangle_count, area / m->area) > BUMPY_SHARE;
+}
+
 static double resolution_of(const measured_mesh *m, const triangle_lean *leans) {
     float *limits = NEW(float, m->part->triangle_count);
     for (size_t t = 0; t < m->part->triangle_count; t++)
@@ -116,6 +126,8 @@ static void mark_deviations(const measured_mesh *m, normal_faults *found) {
     found->deviation = weigh_deviations(m, deviations);
     if (has_patches && found->deviation < DEVIATE_SEVERELY)
         found->deviation = DEVIATE_IN_PATCHES;
+    if (found->deviation < DEVIATE_SEVERELY && misses_bumps(m, leans))
+        found->deviation = DEVIATE_TOO_SMOOTH;
 
     for (size_t i = 0; found->deviation && i < vertex_count; i++)
         found->deviates[i] =
@@ -123,6 +135,8 @@ static void mark_deviations(const measured_mesh *m, normal_faults *found) {
     for (size_t corner = 0; has_patches && corner < 3 * m->part->triangle_count; corner++)
         found->deviates[m->part->indices[corner]] |=
             leans[corner / 3].leans && is_in_patch(m, deviations, leans, found->opposed, corner / 3);
+    for (size_t corner = 0; found->deviation == DEVIATE_TOO_SMOOTH && corner < 3 * m->part->triangle_count; corner++)
+        found->deviates[m->part->indices[corner]] |= leans[corner / 3].misses_bump;
     for (size_t i = 0; i < vertex_count; i++)
         if (found->deviates[i])
             found->degrees = fmax(found->degrees, degrees_off_faces(m, i));
@@ -163,6 +177,9 @@ const char *normal_faults_describe(const normal_faults *found, const char *norma
     case DEVIATE_STALE:
         return arena_format(pool,
                             "The surface bends while its normals stay the same: that puts %s off, by up to %.0f°.",
+                            normals, found->degrees);
+    case DEVIATE_TOO_SMOOTH:
+        return arena_format(pool, "The surface has bumps that its normals leave out: that puts %s off, by up to %.0f°.",
                             normals, found->degrees);
     case DEVIATE_IN_PATCHES:
         return arena_format(pool, "Whole patches lean away from their faces: that puts %s off, by up to %.0f°.",

@@ -13,6 +13,7 @@ typedef enum {
     DEVIATE_SEVERELY,   /* many lie far outside them */
     DEVIATE_STALE,      /* the surface bends while its normals stay the same */
     DEVIATE_IN_PATCHES, /* whole patches lean one way, or lie well outside the cones */
+    DEVIATE_TOO_SMOOTH, /* they are those of a smoother surface than this one */
     DEVIATE_TRANSFORMED,
 } deviation_kind;
 
