@@ -40,17 +40,22 @@ static size_t add_vector(shader_vectors *found, const pipeline *p, bool in_fragm
 static void add_products(shader_vectors *found, const pipeline *p, bool in_fragment, const bool *live) {
     const tape *t = in_fragment ? p->fragment.tape : p->vertex.tape;
     size_t most = found->list.count + MOST_VECTORS_IN_A_STAGE;
+    bool *is_under_root = NEW(bool, t->nodes.count);
     for (size_t r = t->nodes.count; r-- && found->list.count < most;) {
         const tape_node *node = &t->nodes.items[r];
+        if (node->op == OP_RSQRT || node->op == OP_SQRT || (node->op == OP_SELECT && is_under_root[r]))
+            for (int k = 0; k < op_table[node->op].operands; k++)
+                is_under_root[node->operands[k]] = true;
         const tape_dot_product *dot = live[r] && node->op == OP_DOT ? &t->dots.items[node->detail] : NULL;
         if (!dot || dot->count < 3 || dot->of_matrix)
             continue;
         size_t a = add_vector(found, p, in_fragment, dot->a), b = add_vector(found, p, in_fragment, dot->b);
         if (a == b)
-            found->list.items[a].normalised = true;
+            found->list.items[a].normalised |= is_under_root[r];
         else
             LIST_ADD(found->products, (vector_product){a, b, (ref)r, .shades = true});
     }
+    free(is_under_root);
 }
 
 /* For each node of the fragment shader, whether a colour rests on it. To free(). */
