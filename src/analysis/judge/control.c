@@ -57,7 +57,8 @@ static bool has_lean(const judge_opts *opts, const normal_field *field, const ve
     const fan_normal *drawn = surface_fans(opts->surface)->at;
     const uint8_t *excluded = excluded_of(opts, field);
     dvec3 sum = {0};
-    double squares = 0, count = 0;
+    double squares = 0, count = 0, fitted_turns = 0;
+    const surface_facts *facts = surface_facts_of(opts->surface);
     for (size_t i = 0; i < draw_vertex_count(opts->draw); i++) {
         const dvec3 lean = dvec3_cross(dvec3_load(field->want[i]), dvec3_normalize(dvec3_load(got[i])));
         if (drawn[i].border || excluded[i] || !dvec3_is_finite(lean))
@@ -65,10 +66,12 @@ static bool has_lean(const judge_opts *opts, const normal_field *field, const ve
         sum = dvec3_add(sum, lean);
         squares += dvec3_dot(lean, lean);
         count++;
+        if (facts->basis == BASIS_HYBRID) /* morph normals may all fall short of the turn */
+            fitted_turns += fmax(0, dvec3_angle(dvec3_load(facts->want[i]), dvec3_load(facts->exact[i])));
     }
     const double by_chance = LEAN_STANDARD_ERRORS * sqrt(squares);
-    return DEGREES_PER_RADIAN * (dvec3_length(sum) - by_chance) > (opts->tolerance + LEAN_SLACK_DEGREES) * count &&
-           surface_facts_of(opts->surface)->basis != BASIS_HYBRID;
+    const double allowed = (opts->tolerance + LEAN_SLACK_DEGREES) * count + BLENDING_SLACK * fitted_turns;
+    return DEGREES_PER_RADIAN * (dvec3_length(sum) - by_chance) > allowed;
 }
 
 bool control_finds_bias(const judge_opts *opts, const normal_field *field, const vec4_array *got) {
