@@ -37,6 +37,7 @@ MARCHED = """vec3 at = a; for (int i = 0; i < 8; i++) at -= v * (length(at - vec
              colour = vec4(sun(normalize(at - vec3(0.3, 0, 0))))"""
 FACED = "colour = vec4(lamp(faceforward(n, vec3(0, 0, 1), -n)))"
 MATCAP = "vec3 x = normalize(vec3(v.z, 0, -v.x)); colour = vec4(dot(x, n), dot(cross(v, x), n), 0, 1)"
+HIGH_LAMP = "colour = vec4(dot(n, normalize(vec3(0, 0, 20) - c)))"
 UNIFORMS = {
     "m0": PROJECTION,
     "m1": VIEW,
@@ -153,6 +154,7 @@ CASES = {
     "matcap": case("pass", sphere(), light=MATCAP),
     "ambient-cube": case("pass", sphere(), light="colour = vec4(dot(n * n, vec3(0.6, 1, 0.8)))"),
     "hash-of-the-normal": case("pass", sphere(), light="colour = vec4(sun(floor(9.0 * b)) + lamp(n))"),
+    "constant-under-a-high-lamp": case("pass", bare(plane()), USUAL + "b = vec3(0, 0, 1);", HIGH_LAMP),
     "sky": case("skipped", bare(sphere()), USUAL, "colour = vec4(pow(sun(v), 8.0))"),
     "marched": case("inconclusive", bare(sphere()), light=MARCHED),
     "second-normal-stale": case(

@@ -93,6 +93,10 @@ enum { FIRST_LOOP_CAP = 32 };
  * takes a sky's sun for a normal; higher overlooks a constant normal on hills. */
 #define SHEET_FLATNESS 0.7
 
+/* The way from a sphere's centre misses most faces by under this share of the angle over which it fans out. Higher
+ * takes the way to a lamp over a floor for it; lower misses a coarse tile of a globe. */
+#define SPHERE_MISS_SHARE 0.2
+
 /* A texture with this share of transparent texels cuts its mesh out. Lower takes an atlas's gaps for holes. */
 #define LEAST_HOLE_SHARE 0.2
 

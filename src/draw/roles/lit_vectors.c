@@ -102,16 +102,6 @@ static partners find_partners(const normal_search *search, size_t index) {
 }
 
 /* A constant can be a normal only of a surface that faces one way. A sky dome's is the sun. */
-static bool is_sheet(const sampling *s) {
-    dvec3 sum = {0};
-    for (size_t i = 0; i < s->count; i++) {
-        const dvec3 face = s->position ? sampling_rest_face(s, s->position, i) : sampling_face(s, i, DMAT3_IDENTITY);
-        if (dvec3_is_finite(face))
-            sum = dvec3_add(sum, face);
-    }
-    return dvec3_length(sum) > SHEET_FLATNESS * (double)s->count;
-}
-
 static bool is_constant_normal(const normal_search *search, const shader_vector *v, partners met) {
     const bool meets_lamp = met.lamp && met.unit_way && (search->is_sheet || !met.centre),
                meets_eye = met.eye && met.unit_way;
@@ -254,7 +244,7 @@ lit_vectors lit_vectors_find(const shader_vectors *vectors, const pipeline *p, c
                                   .sampling = s,
                                   .position = s->position ? probe_input_bit(&p->vertex, s->position->name) : 0,
                                   .stored = s->normal ? probe_input_bit(&p->vertex, s->normal->name) : 0,
-                                  .is_sheet = is_sheet(s)};
+                                  .is_sheet = sampling_is_sheet(s)};
     const size_t count = vectors->list.count;
     lit_vector *uses = NEW(lit_vector, count);
     for (size_t i = 0; i < count; i++)

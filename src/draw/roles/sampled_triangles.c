@@ -193,3 +193,13 @@ bool sampling_find_normal_among(sampling *s, const pipeline *p, dependencies use
         find_tangents(s, p);
     return best >= 0;
 }
+
+bool sampling_is_sheet(const sampling *s) {
+    dvec3 sum = {0};
+    for (size_t i = 0; i < s->count; i++) {
+        const dvec3 face = s->position ? sampling_rest_face(s, s->position, i) : sampling_face(s, i, DMAT3_IDENTITY);
+        if (dvec3_is_finite(face))
+            sum = dvec3_add(sum, face);
+    }
+    return dvec3_length(sum) > SHEET_FLATNESS * (double)s->count;
+}

@@ -41,3 +41,6 @@ bool sampling_find_normal_among(sampling *s, const pipeline *p, dependencies use
 /* The unit normal of a site's triangle, by its winding: as drawn in a space, and in the position attribute. */
 dvec3 sampling_face(const sampling *s, size_t site, dmat3 to_space);
 dvec3 sampling_rest_face(const sampling *s, const stream *position, size_t site);
+
+/* Whether the mesh faces one way on the whole, before its shader moves it. */
+bool sampling_is_sheet(const sampling *s);

@@ -194,6 +194,17 @@ static bool find_focus(const shader_vector *v, const placed_sites *at, dvec3 *fo
     return fan > 1e-5 * (double)at->count && miss <= MOST_FOCUS_MISS * fan;
 }
 
+/* On part of a sphere it lies far nearer to the faces than it fans out. The way to a lamp over a floor does not. */
+static bool turns_with_faces(const shader_vector *v, const placed_sites *at) {
+    double fan = 0;
+    for (size_t i = 0; i < at->count; i++)
+        fan += angle_between_lines(v->values[i], v->values[(i + at->count / 2) % at->count]) / (double)at->count;
+    size_t near = 0;
+    for (size_t i = 0; i < at->count; i++)
+        near += angle_between_lines(v->values[i], at->faces[i]) < SPHERE_MISS_SHARE * fan;
+    return 2 * near > at->count;
+}
+
 static void measure_in_space(shader_vectors *found, const sampling *s, dmat3 from_clip, size_t space) {
     placed_sites at = {
         .low = {INFINITY, INFINITY, INFINITY}, .high = {-INFINITY, -INFINITY, -INFINITY}, .count = s->count};
@@ -204,6 +215,7 @@ static void measure_in_space(shader_vectors *found, const sampling *s, dmat3 fro
         at.low = dvec3_min(at.low, at.points[i]);
         at.high = dvec3_max(at.high, at.points[i]);
     }
+    const bool is_sheet = sampling_is_sheet(s);
     for (shader_vector *v = found->list.items; v < found->list.items + found->list.count; v++) {
         v->off_faces[space] = v->off_surface[space] = 0;
         for (size_t i = 0; i < s->count; i++) {
@@ -222,7 +234,7 @@ static void measure_in_space(shader_vectors *found, const sampling *s, dmat3 fro
         v->focus_is_within |= is_within(&at, focus);
         v->points_to_eye |= is_eye;
         v->focus_is_inside |= is_within(&at, focus) && !surrounds_eye;
-        v->is_of_sphere |= v->focus_is_inside || (!surrounds_eye && !is_eye && v->off_surface[space] < SURE_ANGLE);
+        v->is_of_sphere |= (v->focus_is_inside && !is_sheet) || (!surrounds_eye && !is_eye && turns_with_faces(v, &at));
     }
 }
 
