@@ -17,7 +17,8 @@ enum { WHOLE_VARIABLE = -1, MOST_LOCATIONS = 1 << 16 };
 
 /* Takes what the layout of a variable, or of one member of a block's type, states. */
 static void apply_layout(const module *m, uint32_t id, int64_t member, shader_variable *variable) {
-    for (const instruction *in = m->layouts.items; in < m->layouts.items + m->layouts.count; in++) {
+    for (size_t i = 0; i < m->layouts.count; i++) {
+        const instruction *in = &m->layouts.items[i];
         const bool of_member = in->opcode == SpvOpMemberDecorate;
         if (in->words[1] != id || (of_member ? (int64_t)in->words[2] : WHOLE_VARIABLE) != member)
             continue;
