@@ -36,7 +36,9 @@ def outcome(variant):
     return [variant["status"], *(cause["id"] for cause in variant["causes"])]
 
 
-@pytest.mark.parametrize("seed", [pytest.param(n, marks=[pytest.mark.slow] * (n >= 8)) for n in [*range(32), 45, 197]])
+@pytest.mark.parametrize(
+    "seed", [pytest.param(n, marks=[pytest.mark.slow] * (n >= 8)) for n in [*range(32), 45, 76, 197]]
+)
 def test_generated_pairs(norma, seed):
     made = write_pair(norma.folder / "pair", seed)
     assert [result["status"] for result in norma.report("check", "pair", status=1)["results"]] == ["pass", "fail"], made

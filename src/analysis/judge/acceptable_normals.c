@@ -104,6 +104,23 @@ static double step_of(const judge_opts *opts, footprint size) {
     return cell / (size == FOOTPRINT_HALF_CELL ? 2 : 5);
 }
 
+/* A map ends at the border, so the last facet is all that is known of the slope there. */
+static void keep_facets_at_borders(const judge_opts *opts, normal_field reference, normal_field *averaged,
+                                   arena *pool) {
+    const size_t count = draw_vertex_count(opts->draw);
+    const fans *drawn = surface_fans(opts->surface);
+    float *bend = fans_bend(opts->draw->base->mesh, drawn->welds, *reference.want, 3);
+    float(*want)[3] = arena_new(pool, count, sizeof *want), *slack = ARENA_NEW(pool, float, count);
+    for (size_t i = 0; i < count; i++) {
+        const bool is_border = drawn->at[i].border && dvec3_is_finite(dvec3_load(reference.want[i]));
+        memcpy(want[i], is_border ? reference.want[i] : averaged->want[i], sizeof want[i]);
+        slack[i] = is_border ? fmaxf(bend[i], averaged->slack[i]) : averaged->slack[i];
+    }
+    free(bend);
+    averaged->want = (const float(*)[3])want;
+    averaged->slack = slack;
+}
+
 normal_field field_of_footprint(const judge_opts *opts, normal_field reference, footprint size, arena *pool) {
     const surface_facts *facts = surface_facts_of(opts->surface);
     if (size == FOOTPRINT_CELL)
@@ -116,8 +133,10 @@ normal_field field_of_footprint(const judge_opts *opts, normal_field reference, 
     if (size != FOOTPRINT_TEXEL && !field_of_triangles(opts, reference, pool).want)
         return (normal_field){0};
     normal_field averaged = field_of_differences(opts, step, pool);
-    averaged.needs_no_earning =
+    averaged.smooths_facets =
         size == FOOTPRINT_TEXEL && facts->basis != BASIS_TRIANGLES && step > FACETED_TEXEL_CELLS * cell_of(opts->draw);
+    if (averaged.smooths_facets)
+        keep_facets_at_borders(opts, reference, &averaged, pool);
     return averaged;
 }
 

@@ -176,7 +176,7 @@ void pixels_find_allowance(const judge_opts *opts, judgement *found) {
         found->allowance = ALLOWANCE_FACES;
     for (footprint size = 0; size <= FOOTPRINT_TEXEL && !found->allowance; size++) {
         const normal_field averaged = field_of_footprint(opts, reference, size, &found->pool);
-        if (fits_field(opts, found, averaged, averaged.needs_no_earning ? NULL : reference.want)) {
+        if (fits_field(opts, found, averaged, averaged.smooths_facets ? NULL : reference.want)) {
             found->allowance = ALLOWANCE_FOOTPRINT;
             found->footprint = size;
             found->passes_stale = !field_rejects_stale(opts, &averaged);

@@ -63,7 +63,7 @@ static normal_field nearer_of(const judgement *found, normal_field a, normal_fie
 
 static bool fits_footprint(const judge_opts *opts, normal_field reference, footprint size, judgement *found) {
     const normal_field averaged = field_of_footprint(opts, reference, size, &found->pool);
-    if (!averaged.want || !(averaged.needs_no_earning || earns_slack(opts, &found->set, reference.want, averaged.want)))
+    if (!averaged.want || !(averaged.smooths_facets || earns_slack(opts, &found->set, reference.want, averaged.want)))
         return false;
     measure_against(opts, nearer_of(found, reference, averaged, &found->pool), found);
     if (found->is_fault || control_finds_bias(opts, &averaged, found->set.got))

@@ -10,7 +10,8 @@ typedef struct {
     const float *slack;        /* may be NULL */
     const float (*at_rest)[3]; /* what it would want of the undisplaced mesh; NULL if that is the mesh's own normals */
     const uint8_t *excluded;   /* NULL for those that the surface excludes */
-    bool needs_no_earning;     /* its slack is only for facets that are as large as the mesh's cells, or larger */
+    /* It averages a height map that is no finer than the mesh. Its slack need not be earned. */
+    bool smooths_facets;
 } normal_field;
 
 static inline const uint8_t *excluded_of(const judge_opts *opts, const normal_field *field) {
