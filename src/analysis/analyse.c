@@ -7,13 +7,12 @@
  *   diagnose  a fault gets the causes that reproduce it                                        diagnose/
  *   decide    causes, figures and doubts are held to what the variant expects                  result/verdict.c
  *
- * A normal that fits the surface is then followed into the lighting, where it may meet a misread map (judge_maps.c) or
- * be used at the wrong length. */
+ * Where a fragment shader lights with a normal, that is followed into the lighting before the last step: it may meet a
+ * misread map there, or be used at the wrong length (lit_draws.c). */
 #include "analysis/analyse.h"
 
 #include <stdlib.h>
 
-#include "analysis/judge/judge_maps.h"
 #include "analysis/other_cameras.h"
 #include "analysis/result/verdict.h"
 #include "analysis/too_few_samples.h"
@@ -92,25 +91,7 @@ static void explain(const measurement *measured, fixed_inputs fixed, variant_res
         if (!empty_test && !result->explained.causes.count)
             empty_test = empty_test_reason(&own->opts, measured_draw_judgement(own), fixed, &result->pool);
     }
-    const char *too_few = too_few_samples_reason(result, &result->pool);
-    result->doubts.of_pass = too_few ? too_few : empty_test;
-}
-
-static void judge_lighting(const lighting_request *request, analysis *out) {
-    variant_result *result = &out->result;
-    explanation *said = &result->explained;
-    const size_t earlier = said->causes.count;
-    const map_verdict maps = judge_maps(request->found, request->map_tolerance, request->maps, said);
-    out->misread_map = maps.faulty;
-    if (maps.faulty)
-        messages_add(&said->notes, "The figures and the error picture do not measure how the map is misread.");
-    if (request->found->scales_light)
-        LIST_ADD(said->causes, cause_of(CAUSE_NOT_UNIT));
-    if (said->causes.count > earlier)
-        result->doubts.of_pass = NULL;
-    else if (!result->doubts.of_pass)
-        result->doubts.of_pass = maps.doubt;
-    verdict_decide(result);
+    result->doubts.of_pass = empty_test;
 }
 
 static void judge(const analysis_request *request, analysis *out) {
@@ -120,7 +101,6 @@ static void judge(const analysis_request *request, analysis *out) {
     result->expectations = request->variant->expectations;
     result->expectation_count = request->variant->expectation_count;
     measure_vertices(&out->measured, &out->run);
-    record_figures(out, result);
     timing_mark("statistics");
     explain(&out->measured, request->standard.fixed, result);
     if (out->other_side)
@@ -128,10 +108,12 @@ static void judge(const analysis_request *request, analysis *out) {
             &result->explained.notes,
             "The fault is on a side that the camera does not show, so the pixels are those of another camera.");
     timing_mark("diagnosis");
+    out->fits_surface = !result->explained.causes.count && !result->doubts.of_any;
+    out->lighting = lit_draws_judge(out->run.frame, request->maps, &out->measured, result);
+    record_figures(out, result);
+    const char *too_few = too_few_samples_reason(result, &result->pool);
+    result->doubts.of_pass = too_few ? too_few : result->doubts.of_pass;
     verdict_decide(result);
-    out->fits_surface = result->status != VERDICT_FAIL && !result->doubts.of_any;
-    if (out->fits_surface && request->lighting)
-        judge_lighting(request->lighting, out);
 }
 
 bool analyse(evaluated_frame *frame, const analysis_request *request, analysis *out, error *err) {
@@ -156,6 +138,7 @@ variant_result analysis_take_result(analysis *done) {
 
 void analysis_free(analysis *done) {
     variant_result_free(&done->result);
+    lighting_judgement_free(&done->lighting);
     measurement_free(&done->measured);
     variant_run_free(&done->run);
     frame_destroy(done->other_side);

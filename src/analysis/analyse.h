@@ -3,10 +3,9 @@
 #pragma once
 
 #include "analysis/judge/empty_test.h"
-#include "analysis/judge/known_maps.h"
+#include "analysis/lit_draws.h"
 #include "analysis/measurement.h"
 #include "analysis/result/result.h"
-#include "draw/roles/roles.h"
 
 typedef enum {
     ANALYSE_RUN,     /* only compute the variant's normals, as for a shaded picture */
@@ -20,20 +19,13 @@ typedef struct {
     fixed_inputs fixed;
 } judging_standard;
 
-/* For a frame of one draw whose roles were found: also judge what its fragment shader does with the normal. */
-typedef struct {
-    const roles *found;
-    known_maps *maps;
-    double map_tolerance;
-} lighting_request;
-
 typedef struct {
     gl_context *gl;
     const variant_spec *variant;
     analysis_depth depth;
     judging_standard standard;
     bool lit;                         /* colours are wanted too, for pictures */
-    const lighting_request *lighting; /* may be NULL */
+    known_maps *maps; /* for a frame with lit parts */
 } analysis_request;
 
 /* The result, and the samples behind it, which pictures and patches are made from. */
@@ -44,7 +36,7 @@ typedef struct {
     evaluated_frame *other_side; /* if the fault shows only from another camera, that frame, which `run` is then on */
 
     bool fits_surface;                /* the bound normal has no fault, whatever is done with it afterwards */
-    const shader_vector *misread_map; /* the fragment shader's normal that misreads a map, or NULL */
+    lighting_judgement lighting;
 } analysis;
 
 /* Traces and draws the frame unless that is done, so that its variants share the work; they must all ask for the same

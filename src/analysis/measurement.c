@@ -2,6 +2,11 @@
 
 #include <stdlib.h>
 
+#include "analysis/maps/map_pixels.h"
+
+/* No angle is over this. */
+#define ANY_ANGLE 180
+
 static void measure_raster(const variant_run *run, size_t index, measurement *all) {
     const evaluated_frame *frame = run->frame;
     const evaluated_draw *evaluated = &frame->draws[index];
@@ -66,17 +71,18 @@ measurement measure_pixels(const variant_run *run, bool strict) {
                        .count = frame->draw_count,
                        .pixel_angles = frame->pixels ? NEW(float, frame->pixels->count) : NULL};
     for (size_t i = 0; i < all.count; i++) {
+        const bool is_detail = frame->draws[i].draw->bindings.normal.is_detail;
         all.draws[i].opts = (judge_opts){.draw = frame->draws[i].draw,
                                          .surface = frame->draws[i].surface,
                                          .cam = &frame->camera,
-                                         .tolerance = run->spec->tolerance,
+                                         .tolerance = is_detail ? ANY_ANGLE : run->spec->tolerance,
                                          .strict = strict,
                                          .by_user = run->kinds[i] == METHOD_SHADER || run->kinds[i] == METHOD_ANALYTIC};
-        all.draws[i].has_pixels = frame->pixels || run->computed[i].at_faces;
-        if (frame->pixels)
-            measure_raster(run, i, &all);
-        else if (run->computed[i].at_faces)
+        all.draws[i].has_pixels = run->computed[i].at_faces || (frame->pixels && !lit_parts_find(frame->lit, i, 0));
+        if (run->computed[i].at_faces)
             measure_faces(run, i, &all);
+        else if (all.draws[i].has_pixels)
+            measure_raster(run, i, &all);
     }
     return all;
 }
@@ -87,6 +93,27 @@ void measure_vertices(measurement *measured, const variant_run *run) {
         const vec4_array *got = (const vec4_array *)run->computed[i].at_vertices;
         float *angles = ARENA_NEW(&measured->pool, float, got ? draw_vertex_count(own->opts.draw) : 0);
         own->at_vertices = judge_vertices(&own->opts, got, angles);
+    }
+}
+
+void measurement_paint_lit_part(measurement *measured, const evaluated_frame *frame, const lit_part *lit, const map_use *misread) {
+    const measured_draw *own = &measured->draws[lit->draw];
+    const mesh *geometry = own->opts.draw->base->mesh;
+    const size_t *start = &frame->pixels->starts[frame->draws[lit->draw].first_part + lit->part];
+    const seen_points points = {geometry, geometry->parts[lit->part].first_triangle, frame->pixels->samples + start[0], start[1] - start[0]};
+    float *angles = measured->pixel_angles + start[0];
+    if (misread) {
+        map_pixels_evaluate(misread, &points, (map_pixels){.angles = angles});
+        return;
+    }
+    const float *at_vertices = own->at_vertices.set.count ? own->at_vertices.set.angles : NULL;
+    for (size_t i = 0; i < points.count; i++) {
+        const mesh_sample *seen = &points.seen[i];
+        const uint32_t *corners = geometry->indices + 3 * (size_t)seen->triangle;
+        if (at_vertices)
+            angles[i] = at_vertices[corners[0]] * (1 - seen->second - seen->third) + at_vertices[corners[1]] * seen->second + at_vertices[corners[2]] * seen->third;
+        else
+            angles[i] = own->misread_map ? 0 : own->at_pixels.set.angles[seen->triangle];
     }
 }
 

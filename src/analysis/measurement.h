@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/judge/judge.h"
+#include "analysis/maps/map_use.h"
 #include "analysis/variant_run.h"
 
 typedef struct {
@@ -14,6 +15,7 @@ typedef struct {
     judgement at_pixels;
 
     bool judged_at_pixels;
+    const map_use *misread_map; /* if not NULL, `at_pixels` is of that, at its own sites */
 } measured_draw;
 
 typedef struct {
@@ -27,6 +29,10 @@ typedef struct {
 measurement measure_pixels(const variant_run *run, bool strict);
 void measure_vertices(measurement *measured, const variant_run *run);
 void measurement_free(measurement *measured);
+
+/* Gives the raster's samples of a lit part the angles that it was judged by: those of its vertices or triangles, or
+ * else of the map that it misreads. `misread` may be NULL. */
+void measurement_paint_lit_part(measurement *measured, const evaluated_frame *frame, const lit_part *lit, const map_use *misread);
 
 /* The level at which the draw is judged. */
 static inline const judgement *measured_draw_judgement(const measured_draw *own) {

@@ -34,6 +34,7 @@ static bool try_frame(const side_search *search, const frame_spec *spec, bool an
     const draw **draws = frame_list_draws(search->front);
     evaluated_frame *frame = frame_create(spec, draws, search->front->draw_count);
     free((void *)draws);
+    frame->lit = search->front->lit;
     variant_run run = {0};
     bool ok = frame_trace(frame, search->err) && frame_draw(frame, search->front->gl, antialiased, true, search->err) &&
               variant_run_start(&run, frame, search->variant, false, search->err);

@@ -2,23 +2,19 @@
 
 #include <stdlib.h>
 
-#include "analysis/mend/mend.h"
 #include "analysis/result/verdict.h"
 #include "base/thresholds/roles.h"
 #include "check/uniforms_away_from_rest.h"
 #include "draw/roles/facing.h"
 #include "draw/roles/idle_inputs.h"
 
-/* No angle is over this. It is the tolerance of a normal that roles/ has taken for detail, which has no reference. */
-#define ANY_ANGLE 180
-
-static judging_standard standard_of(const call_check_request *request) {
+judging_standard call_check_standard(const call_check_request *request) {
     return (judging_standard){.strict = request->strict, .fixed = {.values = true, .shape = true}};
 }
 
 static analysis_request analysis_of(const call_check_request *request, const bound_call *bound) {
     return (analysis_request){
-        .gl = request->gl, .variant = &bound->variant, .depth = ANALYSE_JUDGE, .standard = standard_of(request)};
+        .gl = request->gl, .variant = &bound->variant, .depth = ANALYSE_JUDGE, .standard = call_check_standard(request), .maps = request->maps};
 }
 
 static void bound_call_destroy(bound_call *bound) {
@@ -35,12 +31,12 @@ static bound_call *analyse_candidate(const call_check_request *request, const re
     bound_call *bound = NEW(bound_call, 1);
     bound->candidate = candidate;
     bound->draw = bind_call(request->found, rest, candidate, request->name);
-    bound->variant = variant_of_shader(CAPTURED_VARIANT, candidate->is_detail ? ANY_ANGLE : request->tolerance);
+    bound->variant = variant_of_shader(CAPTURED_VARIANT, request->tolerance);
     const draw *only = &bound->draw;
     bound->frame = frame_create(&(frame_spec){.camera = bind_camera(request->found, candidate)}, &only, 1);
-    analysis_request asked = analysis_of(request, bound);
-    const lighting_request lighting = {request->found, request->maps, request->tolerance};
-    asked.lighting = &lighting;
+    bound->lit = (lit_part){.found = request->found, .bound = candidate, .to_world = DMAT3_IDENTITY};
+    bound->frame->lit = (lit_parts){&bound->lit, 1};
+    const analysis_request asked = analysis_of(request, bound);
     if (draw_validate(only, err) && analyse(bound->frame, &asked, &bound->done, err))
         return bound;
     bound_call_destroy(bound);
@@ -112,13 +108,7 @@ static bool check_normal(const call_check_request *request, call_check *out, err
             away_from_rest_doubt(out->chosen->frame, &asked, found->chain.names[0], &variant->pool);
         if (!variant->doubts.of_pass)
             variant->doubts.of_pass = idle_inputs_doubt(found, out->chosen->candidate, &variant->pool);
-    } else if (!out->chosen->done.fits_surface && found->doubt) {
-        variant->doubts.of_failure = arena_format(&variant->pool, "%s", found->doubt);
     }
-    if (out->chosen->candidate->note)
-        messages_add(&variant->explained.notes, "%s", out->chosen->candidate->note);
-    if (out->chosen->candidate->is_detail)
-        variant->resolution = MOST_DETAIL;
     verdict_decide(variant);
     if (variant->status == VERDICT_PASS)
         out->warning = warn_of_facing(found, out->chosen);
@@ -145,37 +135,4 @@ bool check_call(const call_check_request *request, call_check *out, error *err) 
 void call_check_free(call_check *checked) {
     bound_call_destroy(checked->chosen);
     rest_mesh_free(&checked->rest);
-}
-
-bool mend_call(const call_check_request *request, const call_check *checked, const call_mend_request *how,
-               check_result *result, error *err) {
-    const roles *found = request->found;
-    const bound_call *bound = checked->chosen;
-    const pipeline *p = &found->pipeline;
-    if (explanation_blames_mesh(&result->variants.items[0].explained))
-        return true;
-    if (bound->done.misread_map) {
-        mend_suspect_slice(bound->draw.fragment, STAGE_FRAGMENT, p->fragment.tape, bound->done.misread_map->refs,
-                           how->sources, result);
-        return true;
-    }
-    const char *output = bound->candidate->output;
-    if (how->tries_edits && output && !found->scales_light) {
-        const mend_request asked = {.variants = {{&bound->draw, bound->frame->spec, bound->variant}},
-                                    .count = 1,
-                                    .gl = request->gl,
-                                    .standard = standard_of(request),
-                                    .search_folder = how->sources,
-                                    .out = how->out,
-                                    .apply = how->fix};
-        return mend_result(&asked, result, err);
-    }
-    const shader_vector *v = bound->candidate->vector;
-    const ref *written = output ? probe_output(&p->vertex, output) : NULL;
-    if (v->in_fragment && (!written || found->scales_light))
-        mend_suspect_slice(bound->draw.fragment, STAGE_FRAGMENT, p->fragment.tape, v->refs, how->sources, result);
-    else
-        mend_suspect_slice(bound->draw.vertex, STAGE_VERTEX, p->vertex.tape, written ? written : v->refs, how->sources,
-                           result);
-    return true;
 }

@@ -21,6 +21,7 @@ typedef struct {
     const normal_candidate *candidate;
     draw draw;
     variant_spec variant;
+    lit_part lit;
     evaluated_frame *frame;
     analysis done;
 } bound_call;
@@ -35,13 +36,4 @@ typedef struct {
 bool check_call(const call_check_request *request, call_check *out, error *err);
 void call_check_free(call_check *checked);
 
-typedef struct {
-    const char *sources; /* the folder in which the user's own files may hold lines of the shaders */
-    const char *out;
-    bool tries_edits, fix;
-} call_mend_request;
-
-/* Gives the result of a call that failed its suspects, and perhaps a patch. It fails only if a file cannot be written.
- */
-bool mend_call(const call_check_request *request, const call_check *checked, const call_mend_request *how,
-               check_result *result, error *err);
+judging_standard call_check_standard(const call_check_request *request);

@@ -11,7 +11,8 @@
 #include "analysis/result/verdict.h"
 #include "base/string_map.h"
 #include "base/timing.h"
-#include "check/check_call.h"
+#include "check/mend_call.h"
+#include "check/patched_call.h"
 #include "draw/roles/drop_degenerate.h"
 #include "input/capture/decode_call.h"
 #include "input/capture/draw_list.h"
@@ -51,6 +52,7 @@ typedef struct {
     group_results *group; /* NULL for a call that is in none */
     draw_call call;
     verdict *trial; /* if not NULL, it gets the verdict, and nothing is reported */
+    const source_patch *patch; /* if not NULL, the trial fails only if this would harm the call */
 } listed_call;
 
 static void skip(capture_check *c, const listed_call *listed, const char *reason) {
@@ -144,7 +146,26 @@ static bool write_pictures(const capture_check *c, const listed_call *listed, co
     return capture_pictures_write(&asked, done, result, c->err);
 }
 
-static bool mend_and_picture(const capture_check *c, const listed_call *listed, const call_check_request *asked,
+static bool check_batch(capture_check *c, const listed_call *whole, size_t batch, verdict *trial);
+
+static bool patch_harms_any(void *context, const source_patch *changes) {
+    capture_check *c = context;
+    const capture *from = c->request->from;
+    verdict worst = VERDICT_PASS;
+    for (size_t i = 0; i < from->frames.count && worst != VERDICT_FAIL; i++) {
+        draw_list draws = draw_list_of(from, &from->frames.items[i]);
+        for (size_t k = 0; k < draws.list.count && worst != VERDICT_FAIL; k++) {
+            const listed_call listed = {.source = {from, &from->frames.items[i], draws.list.items[k].index, &c->textures, 0},
+                                        .label = draws.list.items[k].label, .patch = changes};
+            if (!check_batch(c, &listed, 0, &worst))
+                worst = VERDICT_FAIL;
+        }
+        draw_list_free(&draws);
+    }
+    return worst == VERDICT_FAIL;
+}
+
+static bool mend_and_picture(capture_check *c, const listed_call *listed, const call_check_request *asked,
                              const call_check *checked, check_result *result) {
     const capture_check_request *request = c->request;
     verdict status = check_result_status(result);
@@ -153,7 +174,7 @@ static bool mend_and_picture(const capture_check *c, const listed_call *listed, 
     if (place > MOST_PICTURED[status])
         return true;
     const call_mend_request how = {
-        .sources = request->sources, .out = request->out, .tries_edits = place <= MOST_MENDED, .fix = request->fix};
+        .sources = request->sources, .out = request->out, .tries_edits = place <= MOST_MENDED, .fix = request->fix, .harms_others = patch_harms_any, .context = c};
     if (status == VERDICT_FAIL && !mend_call(asked, checked, &how, result, c->err))
         return false;
     return write_pictures(c, listed, &checked->chosen->done, result);
@@ -166,6 +187,10 @@ static bool check_lit_call(capture_check *c, listed_call *listed, roles *found) 
     drop_collapsed(&listed->call.raw, found);
     drop_apexes(&listed->call.raw, found);
     const call_check_request asked = {found, listed->label, c->gl, request->tolerance, request->strict, &c->maps};
+    if (listed->patch) {
+        *listed->trial = patched_call_is_harmed(&asked, listed->patch) ? VERDICT_FAIL : VERDICT_PASS;
+        return true;
+    }
     call_check checked;
     error fault = {0};
     check_result *result = NULL;
@@ -237,9 +262,9 @@ static bool check_mesh(capture_check *c, listed_call *listed) {
 }
 
 static bool check_batch(capture_check *c, const listed_call *whole, size_t batch, verdict *trial) {
-    listed_call part = {.source = whole->source, .label = whole->label, .group = whole->group, .trial = trial};
+    listed_call part = {.source = whole->source, .label = whole->label, .group = whole->group, .trial = trial, .patch = whole->patch};
     part.source.batch = batch;
-    const bool ok = call_decode(&part.call, &part.source, c->err) && check_mesh(c, &part);
+    const bool ok = call_decode(&part.call, &part.source, c->err) && (part.call.skipped || part.call.unread || check_mesh(c, &part));
     call_free(&part.call);
     return ok;
 }

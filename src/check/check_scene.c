@@ -3,9 +3,11 @@
 #include <string.h>
 
 #include "analysis/analyse.h"
+#include "analysis/mend/mend.h"
 #include "analysis/result/verdict.h"
 #include "base/suggest.h"
 #include "base/timing.h"
+#include "check/lit_objects.h"
 #include "check/mend_scene.h"
 #include "input/assemble/assemble.h"
 #include "input/infer/guesses_as_flags.h"
@@ -22,6 +24,7 @@ typedef struct {
     /* Variants in a row that have one setting share its draws and their frame. */
     const setting *setting;
     assembled_objects objects;
+    lit_objects lit;
     evaluated_frame *frame;
 } scene_check;
 
@@ -42,6 +45,7 @@ static bool check_cause_ids(const scene *read, error *err) {
 static void close_frame(scene_check *c) {
     frame_destroy(c->frame);
     c->frame = NULL;
+    lit_objects_free(&c->lit);
     assembled_objects_free(&c->objects);
 }
 
@@ -100,24 +104,72 @@ static bool open_frame(scene_check *c, const variant_spec *first) {
     return true;
 }
 
+static call_check_request call_request_of(const scene_check *c, const variant_spec *variant) {
+    return (call_check_request){.gl = c->gl, .tolerance = variant->tolerance, .strict = c->request->strict};
+}
+
+/* norma's own methods need the object's map as part of its reference. */
+static bool may_have_lit_objects(const scene_check *c) {
+    for (const variant_spec *v = c->scene->variants; v < c->scene->variants + c->scene->variant_count; v++)
+        if (v->setting == c->setting && v->method.kind != METHOD_DEFAULT && v->method.kind != METHOD_SHADER)
+            return false;
+    for (size_t i = 0; i < c->objects.count; i++)
+        if (draw_normal_is_color(c->objects.draws[i]))
+            return true;
+    return false;
+}
+
+/* Where fragment shaders turn out to light with their normals, the frame is made again with those bound. */
+static bool bind_lit_objects(scene_check *c, const analysis_request *request) {
+    if (c->frame->gl || !may_have_lit_objects(c))
+        return true;
+    const call_check_request like = call_request_of(c, request->variant);
+    if (!frame_draw(c->frame, c->gl, request->lit, request->depth != ANALYSE_RUN, c->err) ||
+        !lit_objects_find(&c->lit, c->frame, c->objects.draws, &like, c->err))
+        return false;
+    if (!c->lit.parts.count)
+        return true;
+    frame_destroy(c->frame);
+    c->frame = frame_create(&c->setting->frame, c->lit.draws, c->objects.count);
+    c->frame->lit = (lit_parts){c->lit.parts.items, c->lit.parts.count};
+    return true;
+}
+
+/* A patch is proved only on the draws of one setting. */
+static bool mend_lit_objects(scene_check *c, const variant_spec *variant) {
+    const variant_result *last = &c->result->variants.items[c->result->variants.count - 1];
+    if (!c->lit.parts.count || last->status != VERDICT_FAIL || c->request->verdict_only)
+        return true;
+    call_mend_request how = {.out = c->request->out, .tries_edits = true, .fix = c->request->fix};
+    for (size_t i = 0; i < c->scene->variant_count; i++)
+        how.tries_edits &= c->scene->variants[i].setting == c->setting;
+    const call_check_request like = call_request_of(c, variant);
+    return lit_objects_mend(&c->lit, &like, how, c->result, c->err);
+}
+
 static bool check_variant(scene_check *c, const variant_spec *variant) {
     analysis_request request = {.gl = c->gl,
                                 .variant = variant,
                                 .depth = scene_pictures_need(c->pictures, EXACT_VIEWS) ? ANALYSE_MEASURE : ANALYSE_RUN,
                                 .standard = {.strict = c->request->strict, .fixed.values = c->request->label != NULL},
-                                .lit = scene_pictures_need(c->pictures, LIT_VIEWS)};
+                                .lit = scene_pictures_need(c->pictures, LIT_VIEWS),
+                                .maps = &c->lit.maps};
     if (c->request->judge)
         request.depth = ANALYSE_JUDGE;
+    if (!bind_lit_objects(c, &request))
+        return false;
     analysis done;
     bool ok =
         analyse(c->frame, &request, &done, c->err) && scene_pictures_add(c->pictures, &done, &done.result, c->err);
     if (ok)
         LIST_ADD(c->result->variants, analysis_take_result(&done));
     analysis_free(&done);
-    return ok;
+    return ok && mend_lit_objects(c, variant);
 }
 
 static bool check_variants(scene_check *c) {
+    if (c->request->judge && !c->request->verdict_only)
+        mend_forget(c->request->out, c->request->name);
     bool ok = true;
     for (const variant_spec *v = c->scene->variants; ok && v < c->scene->variants + c->scene->variant_count; v++)
         ok = (v->setting == c->setting || open_frame(c, v)) && check_variant(c, v);
@@ -127,7 +179,7 @@ static bool check_variants(scene_check *c) {
     verdict_doubt_all(c->result, c->request->doubts);
     for (size_t i = 0; i < c->request->unreached.names.count; i++)
         verdict_doubt_pass(c->result, c->request->unreached.names.items[i], c->request->unreached.doubt);
-    return c->request->verdict_only || mend_scene(c->request, c->scene, c->gl, c->result, c->err);
+    return c->request->verdict_only || c->result->has_suspects || mend_scene(c->request, c->scene, c->gl, c->result, c->err);
 }
 
 static void name_result(const check_request *request, const scene *read, check_result *out) {

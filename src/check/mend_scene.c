@@ -65,7 +65,6 @@ static void add_variant(scene_mending *m, const variant_spec *spec, const char *
 }
 
 bool mend_scene(const check_request *request, const scene *read, gl_context *gl, check_result *result, error *err) {
-    mend_forget(request->out, request->name);
     scene_mending m = {
         .request = {.gl = gl, .standard.strict = request->strict, .out = request->out, .apply = request->fix},
         .overrides = &request->overrides};

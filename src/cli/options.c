@@ -165,7 +165,7 @@ static const option table[] = {
     {"--out", "-o", "DIR", OPTIONS_OUT, STRING(out), "the folder for reports and pictures (out)"},
     {"--json", NULL, NULL, OPTIONS_JSON, SWITCH(json), "print JSON instead of the table"},
     {"--images", NULL, "LIST", OPTIONS_IMAGES, read_images, 0,
-     "of figure,shaded,error,normals,lines,reference, or none (first 3)"},
+     "of figure,shaded,error,mended,normals,lines,reference, or none (first 4)"},
     {"--backend", NULL, "auto|egl|osmesa", OPTIONS_BACKEND, read_backend, 0, "where GL comes from (EGL, then OSMesa)"},
     {"--device", NULL, "software|gpu|N", OPTIONS_BACKEND, read_device, 0,
      "the EGL device, as 'norma info' lists them (software)"},
@@ -258,7 +258,7 @@ bool options_parse(options *opts, const char *command_name, unsigned groups, cha
         .command = command_name,
         .out = "out",
         .writes_report = groups & OPTIONS_IMAGES,
-        .pictures = VIEW_FIGURE_BIT | 1 << VIEW_SHADED | 1 << VIEW_ERROR,
+        .pictures = VIEW_FIGURE_BIT | 1 << VIEW_SHADED | 1 << VIEW_ERROR | 1 << VIEW_MENDED,
         .reference_tolerances = stored_default_tolerances,
         .timeout = 300,
     };

@@ -33,6 +33,7 @@ typedef struct {
     const char *name;  /* an output of the vertex shader, or NULL */
     bool is_color;     /* the fragment shader's colour, as 0.5 n + 0.5. It is judged in preference to the output */
     tape_normal nodes; /* in place of either */
+    bool is_detail;    /* it departs from the surface on purpose, so only its maps are judged */
     coordinate_space space;
     dmat3 to_space;
 } normal_binding;

@@ -70,6 +70,22 @@ bool stream_adds_up_to_one(const stream *from) {
     return true;
 }
 
+void stream_source_read(stream_source source, const mesh_vertex *vertex, float *values) {
+    const float *n = vertex->normal, *t = vertex->tangent;
+    switch (source) {
+    case SOURCE_POSITION: memcpy(values, vertex->position, sizeof vertex->position); break;
+    case SOURCE_NORMAL: memcpy(values, n, sizeof vertex->normal); break;
+    case SOURCE_TANGENT: memcpy(values, t, sizeof vertex->tangent); break;
+    case SOURCE_BITANGENT:
+        for (int k = 0; k < 3; k++)
+            values[k] = t[3] * (n[(k + 1) % 3] * t[(k + 2) % 3] - n[(k + 2) % 3] * t[(k + 1) % 3]);
+        break;
+    default:
+        values[0] = vertex->uv[0];
+        values[1] = source == SOURCE_UV_FROM_TOP ? 1 - vertex->uv[1] : vertex->uv[1];
+    }
+}
+
 const stream *draw_stream(const draw *d, const char *name) {
     for (size_t i = 0; i < d->stream_count; i++)
         if (!strcmp(d->streams[i].name, name))
@@ -77,7 +93,7 @@ const stream *draw_stream(const draw *d, const char *name) {
     return NULL;
 }
 
-normal_map draw_normal_map(const draw *d, size_t part) {
+normal_map draw_given_map(const draw *d, size_t part) {
     const mesh_part *own = &d->base->mesh->parts[part];
     normal_map map = d->detail.map;
     memcpy(map.wrap, own->wrap, sizeof map.wrap);
@@ -85,7 +101,13 @@ normal_map draw_normal_map(const draw *d, size_t part) {
         map.image = own->normal_map;
         map.strength *= own->normal_strength;
     }
+    map.is_undeclared = d->detail.found_green_down && d->detail.found_green_down[part];
+    map.green_down |= map.is_undeclared;
     return map;
+}
+
+normal_map draw_normal_map(const draw *d, size_t part) {
+    return d->detail.maps_are_shaders_own ? (normal_map){.strength = 1} : draw_given_map(d, part);
 }
 
 bool draw_has_normal_map(const draw *d) {

@@ -21,6 +21,9 @@ typedef enum {
     SOURCE_HELD,        /* the stream's own data. Its effect on the surface is fitted to the neighbouring vertices */
 } stream_source;
 
+/* What a vertex of the shape gives a stream that is not held: up to four floats. */
+void stream_source_read(stream_source source, const mesh_vertex *vertex, float *values);
+
 typedef struct {
     const char *name; /* as GL gives it */
     stream_source source;
@@ -49,6 +52,8 @@ typedef struct {
     const program *relief; /* its true heights, or NULL */
     normal_map map;        /* with no image, each part has its own, if any */
     int bake, bits;        /* the side of the map to bake from the relief, or 0 */
+    const bool *found_green_down; /* for each part, whether its map's texels show that, unknown to the scene; or NULL */
+    bool maps_are_shaders_own;    /* they are only textures of the fragment shader's, and no part of the reference */
     bool engine_frame;     /* the tangent frame goes to the world as engines take it; see reference/point.h */
 } surface_detail_spec;
 
@@ -110,6 +115,8 @@ static inline const void *draw_element(const draw *d, const stream *from, size_t
     return (const uint32_t *)from->data + from->components * element;
 }
 
+/* As the shaders get it, and as the reference has it. */
+normal_map draw_given_map(const draw *d, size_t part);
 normal_map draw_normal_map(const draw *d, size_t part);
 bool draw_has_normal_map(const draw *d);
 

@@ -73,12 +73,8 @@ static gl_attribute derived_attribute(vertex_arrays *arrays, const stream *from)
     if (!arrays->derived) {
         arrays->derived = memory_new(arrays->count, sizeof *arrays->derived);
         for (size_t i = 0; i < arrays->count; i++) {
-            const mesh_vertex *vertex = &arrays->vertices[i];
-            const float *n = vertex->normal, *t = vertex->tangent;
-            for (int k = 0; k < 3; k++)
-                arrays->derived[i][k] = t[3] * (n[(k + 1) % 3] * t[(k + 2) % 3] - n[(k + 2) % 3] * t[(k + 1) % 3]);
-            arrays->derived[i][3] = vertex->uv[0];
-            arrays->derived[i][4] = 1 - vertex->uv[1];
+            stream_source_read(SOURCE_BITANGENT, &arrays->vertices[i], arrays->derived[i]);
+            stream_source_read(SOURCE_UV_FROM_TOP, &arrays->vertices[i], arrays->derived[i] + 3);
         }
     }
     bool is_uv = from->source == SOURCE_UV_FROM_TOP;

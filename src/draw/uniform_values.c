@@ -34,7 +34,7 @@ static matrix4 in_form(matrix4 matrix, matrix_form form) {
 
 /* A shader that has glTF's own UVs needs the image's first row at v = 0. */
 static void add_normal_map(const draw *d, const char *name, size_t part, uniforms *set) {
-    normal_map map = draw_normal_map(d, part);
+    normal_map map = draw_given_map(d, part);
     uniform value = {.name = name, .image = map.image, .wrap = {map.wrap[0], map.wrap[1]}};
     for (size_t i = 0; i < d->stream_count; i++)
         value.from_top |= d->streams[i].source == SOURCE_UV_FROM_TOP;

@@ -8,6 +8,7 @@
 #include "base/parallel.h"
 #include "draw/frame_spec.h"
 #include "draw/gl/raster.h"
+#include "draw/roles/lit_part.h"
 
 typedef struct {
     dvec3 centre;
@@ -20,6 +21,7 @@ typedef struct {
     gl_context *gl; /* NULL until it is drawn */
     evaluated_draw *draws;
     size_t draw_count;
+    lit_parts lit; /* borrowed; for its maker to set */
     camera camera;
     bounding_sphere bounds; /* of the displaced objects, in the world */
 

@@ -214,13 +214,12 @@ static void sharpen_causes(mending *m, check_result *result) {
 
 static char *patch_path(const char *out, const char *name) { return string_format("%s/%s/fix.patch", out, name); }
 
-static bool publish_patch(const mend_request *request, mending *m, check_result *result, error *err) {
-    char *diff = patch_to_diff(&m->changes), *path = patch_path(request->out, result->name);
-    bool ok = file_write(path, diff, strlen(diff), err) && (!request->apply || patch_apply(&m->changes, err));
+bool mend_publish(const source_patch *changes, const char *out, bool apply, check_result *result, error *err) {
+    char *diff = patch_to_diff(changes), *path = patch_path(out, result->name);
+    bool ok = file_write(path, diff, strlen(diff), err) && (!apply || patch_apply(changes, err));
     result->patch = arena_format(&result->pool, "%s/fix.patch", result->name);
     result->diff = check_result_keep(result, diff);
-    result->fixed = request->apply;
-    messages_add(&result->notes, "%s", text_string(&m->said));
+    result->fixed = apply;
     free(diff);
     free(path);
     return ok;
@@ -266,20 +265,11 @@ bool mend_result(const mend_request *request, check_result *result, error *err) 
                      "The search for a small edit stopped at its budget, before it had tried them all.");
     if (request->apply && !m.proved.fix.count)
         messages_add(&result->notes, "No patch was proved, so --fix changed nothing.");
-    bool ok = !m.proved.fix.count || publish_patch(request, &m, result, err);
+    if (m.proved.fix.count)
+        messages_add(&result->notes, "%s", text_string(&m.said));
+    bool ok = !m.proved.fix.count || mend_publish(&m.changes, request->out, request->apply, result, err);
     mending_free(&m);
     return ok;
-}
-
-void mend_suspect_slice(const program *stage, shader_stage which, const tape *t, const ref normal[3],
-                        const char *search_folder, check_result *result) {
-    parsed_shader *parsed = parsed_shader_create(&stage->source, which);
-    line_origin_cache known = {.search_folder = search_folder};
-    suspect_list list = {NULL, &known, result};
-    result->has_suspects = true;
-    suspects_add_lines(&list, parsed, t, normal);
-    line_origin_cache_free(&known);
-    parsed_shader_destroy(parsed);
 }
 
 void mend_forget(const char *out, const char *name) {

@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include "analysis/mend/patch.h"
 #include "analysis/mend/rerun_analysis.h"
 #include "shader/tape/tape.h"
 
@@ -23,9 +24,8 @@ typedef struct {
  * cannot be written. */
 bool mend_result(const mend_request *request, check_result *result, error *err);
 
-/* Suspects alone, for a normal that is no output and so cannot be run again: `t` is a tape of `stage`. */
-void mend_suspect_slice(const program *stage, shader_stage which, const tape *t, const ref normal[3],
-                        const char *search_folder, check_result *result);
+/* Writes a proved patch as OUT/RESULT/fix.patch, enters it in the result, and with `apply` changes the user's files. */
+bool mend_publish(const source_patch *changes, const char *out, bool apply, check_result *result, error *err);
 
 /* Removes the patch of an earlier run. */
 void mend_forget(const char *out, const char *name);

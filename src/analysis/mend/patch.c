@@ -74,9 +74,9 @@ void patch_free(source_patch *p) {
     *p = (source_patch){0};
 }
 
-static bool is_on(const line_change *c, location at, text_span code) {
-    return at.file && at.line == c->line.line && at.column == c->line.column && !strcmp(at.file, c->line.file) &&
-           spans_equal(code, c->code);
+static bool is_on(const source_patch *p, const line_change *c, location at, text_span code) {
+    const bool is_same_place = at.file && at.line == c->line.line && at.column == c->line.column && !strcmp(at.file, c->line.file);
+    return (p->is_by_text || is_same_place) && spans_equal(code, c->code);
 }
 
 glsl_source patch_source(const source_patch *p, const glsl_source *source) {
@@ -91,7 +91,7 @@ glsl_source patch_source(const source_patch *p, const glsl_source *source) {
         const text_span code = {start, start + strcspn(start, "\n")};
         size_t done = line.length = 0;
         for (const line_change *c = p->changes.items; c < p->changes.items + p->changes.count; c++) {
-            if (!is_on(c, source->lines.items[i].at, code))
+            if (!is_on(p, c, source->lines.items[i].at, code))
                 continue;
             text_format(&line, "%.*s%s", (int)(c->column - done), start + done, c->with);
             done = c->column + c->length;

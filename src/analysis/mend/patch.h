@@ -15,6 +15,7 @@ typedef struct {
 /* Start it zeroed. It borrows from the parsed shaders and the origins. */
 typedef struct {
     LIST(line_change) changes;
+    bool is_by_text; /* it changes every line that reads the same: a captured line stands once in the user's files */
     arena pool;
 } source_patch;
 

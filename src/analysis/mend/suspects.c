@@ -76,6 +76,14 @@ void suspects_add_fix(suspect_list *list, const ranked_fix *found, bool mends, d
     arena_free(&pool);
 }
 
+void suspects_add_edit(suspect_list *list, const parsed_shader *parsed, text_span was, const char *now, const char *fault) {
+    suspect_line *entry = add_entry(list, parsed, was.start, fault);
+    if (entry) {
+        entry->was = arena_copy(&list->result->pool, was.start, span_length(was));
+        entry->now = check_result_keep(list->result, now);
+    }
+}
+
 void suspects_add_slice(suspect_list *list) {
     for (int round = 0; round < 4; round++) {
         bool shared = round % 2, anyones = round / 2;

@@ -1,13 +1,14 @@
 /* The raster already says which point of which triangle each pixel shows, so no variant is rasterised again. For each
  * part of each draw, the normals at those points come in one of three ways. Vertex normals are blended on the CPU. A
  * built-in method that works at the pixels has its own small fragment shader, which GL runs once for each sample. A
- * user's fragment shader is drawn with its own vertex shader, and its colour is read back as the normal. The samples
- * are then lit on the CPU, if colours are wanted. */
+ * user's fragment shader is drawn with its own vertex shader, and its colour is read back as the normal; one that lights
+ * with its normal is run on the CPU instead. The samples are then lit on the CPU, if colours are wanted. */
 #include "analysis/shading/resolve.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/maps/map_pixels.h"
 #include "shader/program/user_function.h"
 
 enum { BLEND_GRAIN = 32768 };
@@ -34,7 +35,7 @@ static void describe_geometry(const part_samples *p, uniforms *values) {
     normal_map map = draw_normal_map(d, p->part);
     uniforms_add_image(values, "normaMap", map.image, map.wrap);
     uniforms_add_number(values, "normaHasMap", map.image != NULL);
-    uniforms_add_number(values, "normaGreenDown", map.green_down);
+    uniforms_add_number(values, "normaGreenDown", map.green_down && !map.is_undeclared);
     uniforms_add_number(values, "normaObjectSpace", map.object_space);
     uniforms_add_number(values, "normaTwoChannels", map.two_channels);
     uniforms_add_number(values, "normaStrength", map.strength);
@@ -204,8 +205,23 @@ static bool run_own_fragment_shader(const part_samples *p, vec4_array *out, erro
     return ok;
 }
 
+static void run_lit_fragment_shader(const part_samples *p, const lit_part *lit, vec4_array *out) {
+    const mesh *geometry = p->evaluated->draw->base->mesh;
+    const map_use as_drawn = map_use_as_drawn(lit->found);
+    const seen_points points = {geometry, geometry->parts[p->part].first_triangle, p->drawn->samples + p->first, p->count};
+    map_pixels_evaluate(&as_drawn, &points, (map_pixels){.normals = out});
+    for (size_t i = 0; i < p->count; i++)
+        dvec3_store(out[i], dvec3_normalize(dmat3_apply(lit->to_world, dvec3_load(out[i]))));
+}
+
 /* Sets `discarded` for the samples that the user's fragment shader leaves out. */
 static bool find_normals(const part_samples *p, vec4_array *out, bool *discarded, error *err) {
+    const evaluated_frame *frame = p->how->frame;
+    const lit_part *lit = lit_parts_find(frame->lit, (size_t)(p->evaluated - frame->draws), p->part);
+    if (lit && (lit->found->lit.normal->in_fragment || lit->found->tangent_space.is_found)) {
+        run_lit_fragment_shader(p, lit, out);
+        return !p->how->shadow || find_normals_on_gl(p, (const vec4_array *)out, out, err);
+    }
     const char *shader = p->computed->pixel_shader;
     if (shader && (p->how->shadow || strcmp(shader, METHOD_INTERPOLATED) != 0))
         return find_normals_on_gl(p, NULL, out, err);

@@ -1,34 +1,66 @@
-/* The numbers by which a captured draw's normal maps are judged. Angles are in degrees. */
+/* The numbers by which a fragment shader's normal maps and bump maps are judged. Angles are in degrees. */
 #pragma once
+
+/* The points at which a draw is judged. A twentieth of the mesh gets 50 of them; more only take longer. */
+enum { MAP_SITES = 1024 };
 
 /* How far a flat texel's x or y is moved, of 1. More bends the response; less drowns it in rounding. */
 #define MAP_NUDGE 0.02
 
-/* A lookup that turns the normal by less than this, for each unit of x and y, does not act as a normal map there. At
- * this strength even the steepest texel turns it by about half a degree. Lower takes rounding for a direction. */
+/* A lookup that turns the normal by less than this, for each unit of x and y, does not act as a map there. At this
+ * strength even the steepest texel turns it by about half a degree. Lower takes rounding for a direction. */
 #define LEAST_MAP_STRENGTH 0.01
+
+/* The texels along a side of a height map that was not recorded. It only sets the scale of the slopes that are tried. */
+enum { USUAL_MAP_SIDE = 1024 };
+
+/* Two lookups are of one height field if their coordinates change alike to within this share, and lie within this
+ * much of the map of each other, beyond a pixel's steps. Higher joins octaves; lower splits a wide stencil. */
+#define SAME_FIELD_RATE 0.05
+#define SAME_FIELD_DISTANCE 0.1
+
+/* A coordinate whose rates ahead and behind differ by more than this share wraps or folds there. */
+#define MOST_UNEVEN_COORDINATE 0.5
 
 /* Where u and v grow in directions that are closer than this, the map is smeared, and has no frame to be held to. */
 #define LEAST_UV_ANGLE 6.0
 
-/* How far red and green may tilt the normal from the ways that u and v grow. Right frames on coarse meshes, and
- * triplanar maps, are up to 13 off. Higher passes frames that are turned further. */
-#define MOST_FRAME_TURN 20.0
+/* One of several layers is judged where it has this much of its greatest share of the tilt. Lower blames triplanar
+ * maps where they fade out, which no engine gets right. */
+#define LEAST_LAYER_SHARE 0.7
 
-/* The share of a mesh on which a frame is turned further than that, for the draw to fail. Tangents that are left in
- * another space turn two of a cube's six faces. Lower blames tangents that are averaged over a very coarse mesh, which
- * are that far off on up to a quarter of it. */
-#define LEAST_TURNED_SHARE 0.3
+/* How far red and green may tilt the normal from the ways that u and v grow, on a mesh whose frames do not scatter. */
+#define MOST_FRAME_TURN 4.0
 
-/* A frame is mirrored on part of a mesh when each handedness has this share of it. Lower finds smaller mirrored parts,
- * but blames the slivers along seams. */
-#define LEAST_MIRRORED_SHARE 0.2
+/* Tangents are averaged at vertices, so on a coarse or unevenly mapped mesh they scatter round each triangle's own.
+ * A part of the mesh may be turned by this many times their median scatter more, but never past the second number. */
+#define TURN_PER_SCATTER 10.0
+#define GROSS_FRAME_TURN 35.0
 
-/* A flat texel is misread if another value would leave the normal at most this share as far from the surface. Higher
- * blames a tilt that the shader adds on purpose; lower misses a misread map on a coarse mesh. */
+/* The share of a mesh on which a frame must be wrong, for the draw to fail: if it is so at all three corners of those
+ * triangles, and if it is not. Lower blames slivers along seams, and the poles of coarse spheres. */
+#define LEAST_WRONG_SHARE 0.035
+#define LEAST_UNCONFIRMED_SHARE 0.3
+
+/* A fault goes with mirrored UVs if this share of the wrong sites are mirrored alike, and of the right ones otherwise. */
+#define MIRRORED_AGREEMENT 0.8
+
+/* A misreading explains why flat texels lean if the lean holds between these multiples of what it would cause. A wider
+ * band blames a tilt that the shader adds on purpose; a narrower one misses a curve that is only nearly sRGB's. */
+#define LEAST_MISREADING_GAIN 0.8
+#define MOST_MISREADING_GAIN 1.25
+
+/* A transposed frame explains that lean if undoing it leaves at most this share. */
 #define MOST_LEAN_LEFT 0.4
 
-/* A mesh has a channel's relief, but reversed, when their tilts correlate this well over this many triangles. Less of
+/* Detail tilts the normal every way. A mean tilt in one direction of more than this is no detail. Lower blames a map of
+ * a sloping roof; higher passes an object-space map under the wrong matrix. */
+#define MOST_COMMON_TILT 5.0
+
+/* The texels of a texture that is read as a normal map are no normals if their mean x and y are this far from 0. */
+#define MOST_MEAN_TEXEL 0.25
+
+/* A mesh has a channel's relief, but reversed, when their tilts correlate this well over this many sites. Less of
  * either lets detail that has nothing to do with the mesh match it by chance. */
 #define LEAST_RELIEF_CORRELATION 0.8
 enum { FEWEST_RELIEF_SITES = 100 };

@@ -149,3 +149,13 @@ static const double share_left_by_first_suspect = 0.5, share_left_by_suspect = 0
 /* The most that dropping a term from the position may leave for `term-missing` to be named, and the share of that which
  * another term must leave to be named in its place. More names terms that only resemble the missing one. */
 static const double share_left_by_missing_term = 0.1, share_left_by_better_term = 0.9;
+
+/* Mending a misread map. */
+
+/* Each edit is compiled and judged. The search ends after this many, or when this much text has been compiled, which
+ * takes about a second. More finds less likely edits. */
+enum { MOST_MAP_EDITS = 40, MOST_MAP_EDIT_BYTES = 400000 };
+
+/* Of the mean error, the most that a patch may leave between its normals and the right ones. More takes a patch that
+ * also changes the map's strength; less refuses one whose frame is another of the right ones. */
+static const double share_left_by_map_patch = 0.2;

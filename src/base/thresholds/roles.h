@@ -157,6 +157,10 @@ enum { FIRST_LOOP_CAP = 32 };
  * real faults; lower fails added detail. */
 #define MOST_DETAIL_CORRELATION 0.2
 
+/* What a fragment shader adds is the displacement's own slope over again if the two correlate this well. Lower blames
+ * finer octaves of the same waves; higher passes a repeated slope that has some detail with it. */
+#define LEAST_REPEAT_CORRELATION 0.7
+
 /* ---- Choosing a file's attributes and matrices ---- */
 
 /* How far an attribute or a matrix is moved to see what follows. Shorter lets a displacement compete; longer loses the

@@ -145,6 +145,14 @@ static affine find_transform(const roles *found, dmat3 linear) {
     return (affine){linear, {0, 0, 0}};
 }
 
+normal_binding bind_normal(const roles *found, const normal_candidate *candidate, const char *output) {
+    normal_binding bound = {.name = output, .is_detail = candidate->is_detail, .space = SPACE_WORLD,
+                            .to_space = dmat3_scale(DMAT3_IDENTITY, candidate->sign * (output ? candidate->output_sign : 1))};
+    if (!output)
+        bound.nodes = (tape_normal){&found->pipeline, candidate->vector->refs, candidate->vector->in_fragment, candidate->faceted};
+    return bound;
+}
+
 draw bind_call(const roles *found, const rest_mesh *rest, const normal_candidate *candidate, const char *name) {
     const gpu_draw *raw = found->pipeline.draw;
     draw d = draw_default(name, rest->base);
@@ -157,11 +165,7 @@ draw bind_call(const roles *found, const rest_mesh *rest, const normal_candidate
     d.values = raw->values;
     d.bindings.position =
         (position_binding){"gl_Position", SPACE_WORLD, found->sampling.perspective, {candidate->from_clip, {0, 0, 0}}};
-    d.bindings.normal = (normal_binding){
-        .name = candidate->output, .space = SPACE_WORLD, .to_space = dmat3_scale(DMAT3_IDENTITY, candidate->sign)};
-    if (!candidate->output)
-        d.bindings.normal.nodes = (tape_normal){&found->pipeline, candidate->vector->refs,
-                                                candidate->vector->in_fragment, candidate->faceted};
+    d.bindings.normal = bind_normal(found, candidate, candidate->output);
     return d;
 }
 

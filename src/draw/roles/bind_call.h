@@ -13,6 +13,9 @@ typedef struct {
 rest_mesh rest_mesh_create(const roles *found);
 void rest_mesh_free(rest_mesh *rest);
 
+/* In the candidate's space. `output` is the candidate's, for GL to compute it, or NULL for the traced shaders to. */
+normal_binding bind_normal(const roles *found, const normal_candidate *candidate, const char *output);
+
 /* Its world is the candidate's space, with the eye at the origin. It borrows from all three. */
 draw bind_call(const roles *found, const rest_mesh *rest, const normal_candidate *candidate, const char *name);
 

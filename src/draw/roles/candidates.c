@@ -33,14 +33,15 @@ static normal_candidate make_candidate(const roles *found, const shader_vector *
     double turned = v != lit && lit->dependencies & sides && found->pipeline.draw->cull == CULL_FRONT
                         ? relative_sign(s, v, lit)
                         : 1;
+    const double sign = facing_lit_side(found, v, in->from_clip) * outside * turned;
     return (normal_candidate){
         .vector = v,
         .output = varying ? varying->varying : NULL,
         .faceted = v->dependencies & FROM_ACROSS && v->off_faces[space] < FLAT_ANGLE,
         .from_clip = in->from_clip,
         .space = in->kind,
-        .sign =
-            facing_lit_side(found, v, in->from_clip) * outside * turned * (varying ? relative_sign(s, v, varying) : 1),
+        .sign = sign,
+        .output_sign = varying ? relative_sign(s, v, varying) : 1,
     };
 }
 
@@ -108,6 +109,7 @@ typedef struct {
     double gain;              /* the share of the bend that the normal has */
     double base_gain;         /* and the share that the normal it was made of has already */
     double correlation;       /* of its error with the bend */
+    double added_correlation; /* of what it adds to the normal that it was made of, with the bend */
 } surface_relation;
 
 static surface_relation relate_to_surface(const roles *found, const lit_normal *lit) {
@@ -116,7 +118,7 @@ static surface_relation relate_to_surface(const roles *found, const lit_normal *
     dmat3 carry = dmat3_cofactor(roles_object_to_space(found, from_clip));
     dmat3 base_carry = lighting_carry(&found->spaces, lit->base_space, lit->space);
     double side = facing_lit_side(found, lit->normal, from_clip), count = 0, bends = 0, errors = 0, both = 0,
-           in_base = 0;
+           in_base = 0, additions = 0;
     /* A face's normal is nearest to the surface's at its centre. */
     ref refs[6];
     memcpy(refs, lit->normal->refs, sizeof(ref[3]));
@@ -146,6 +148,7 @@ static surface_relation relate_to_surface(const roles *found, const lit_normal *
         twist = dvec3_add(twist, dvec3_cross(face, got));
         bends += dvec3_dot(bend, bend);
         errors += dvec3_dot(miss, miss);
+        additions += dvec3_dot(dvec3_sub(got, base), dvec3_sub(got, base));
         both += dvec3_dot(bend, miss);
         in_base += dvec3_dot(bend, dvec3_sub(base, rest));
     }
@@ -153,7 +156,13 @@ static surface_relation relate_to_surface(const roles *found, const lit_normal *
     return (surface_relation){sum.angle / count,          DEGREES_PER_RADIAN * dvec3_length(twist) / count,
                               sum.bend / count,           sum.from_base / count,
                               1 + both / bends,           in_base / bends,
-                              both / sqrt(bends * errors)};
+                              both / sqrt(bends * errors), (both + bends) / sqrt(bends * additions)};
+}
+
+/* Whether what the fragment shader adds is no detail, but the displacement's slope, which the base has already. */
+static bool repeats_bend(surface_relation r) {
+    return r.bend > DISPLACED_ANGLE && r.base_gain > LEAST_MAP_GAIN && fabs(r.gain) > NO_MAP_GAIN &&
+           fabs(r.added_correlation) > LEAST_REPEAT_CORRELATION;
 }
 
 static void allow_for_detail(roles *found, const lit_normal *lit, surface_relation r) {
@@ -202,13 +211,13 @@ void candidates_list(roles *found, const lit_normal *lit) {
     }
     /* Where the winding is inconsistent, only lines can be compared. */
     double departure = found->one_sided ? r.angle : normal->off_surface[lit->space];
-    bool follows_base =
+    /* How far a map may take the normal from its base is for the judge of maps to say. */
+    bool follows_base = normal->dependencies & FROM_TEXTURE ||
         departure < (r.bias < MOST_DETAIL_BIAS ? MOST_EVEN_DETAIL : MOST_DETAIL) || r.from_base < MOST_DETAIL;
 
-    if (made_at_pixels && lit->base && (unread || follows_base))
+    if (made_at_pixels && lit->base && follows_base && !repeats_bend(r))
         add_in_likely_spaces(found, lit, lit->base,
-                             "The fragment shader adds detail, and these are the figures of the normal that it is "
-                             "added to. Of the detail, only the reading of tangent-space normal maps is judged.");
+                             "The fragment shader adds detail; the figures at vertices are of the normal that it is added to.");
     if (!unread || !found->candidate_count)
         add_in_likely_spaces(found, lit, normal, made_at_pixels ? "The fragment shader computes this normal." : NULL);
     if (unread)

@@ -43,11 +43,6 @@ float *pipeline_at_vertices(const pipeline *p, const ref *refs, size_t count, co
 float *pipeline_at_pixels(const pipeline *p, const ref *refs, size_t count, const site_on_mesh *sites, size_t places,
                           bool centres);
 
-/* At each site's centre, how the `count` values change along its edge to the second corner, and then along that to the
- * third. To free(). */
-float *pipeline_slopes_at_centres(const pipeline *p, const ref *refs, size_t count, const site_on_mesh *sites,
-                                  size_t places);
-
 /* Whether, at any vertex, a loop of that stage runs for longer than it was unrolled. */
 bool pipeline_overflows(const pipeline *p, shader_stage stage);
 

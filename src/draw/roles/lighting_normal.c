@@ -38,7 +38,7 @@ static bool is_passed_on(const lighting_search *search, const shader_vector *var
     return written && tape_is(vertex->tape, written[0], OP_INPUT);
 }
 
-/* A G-buffer, a picture of the normals and lighting in tangent space have no product of the normal with a light. */
+/* A G-buffer and a picture of the normals have no product of the normal with a light. */
 static bool looks_like_normal(const lighting_search *search, const shader_vector *v) {
     bool carried = v->attributes & search->normal_attribute,
          related = off_surface(v, search->all_spaces) < RELATED_ANGLE;
@@ -99,21 +99,6 @@ static const shader_vector *find_base(const lighting_search *search, const shade
 
 static bool is_mapped(const shader_vector *v) { return v->in_fragment && v->dependencies & FROM_TEXTURE; }
 
-/* In tangent space the normal is the texel, and it is the way to the light that rests on the normal attribute. */
-static const shader_vector *find_in_tangent_space(const lighting_search *search) {
-    const shader_vectors *all = search->vectors;
-    for (size_t i = 0; i < 2 * all->products.count; i++) {
-        const vector_product dot = all->products.items[i / 2];
-        const shader_vector *texel = &all->list.items[i % 2 ? dot.a : dot.b],
-                            *light = &all->list.items[i % 2 ? dot.b : dot.a];
-        if (is_mapped(texel) && !(texel->attributes & (search->normal_attribute | FROM_ACROSS)) &&
-            light->attributes & search->normal_attribute && !(light->dependencies & FROM_TEXTURE) &&
-            off_surface(light, search->all_spaces) > SURE_ANGLE)
-            return texel;
-    }
-    return NULL;
-}
-
 /* The first on the tape, after the node `after`, that is like a normal and rests on a texture. NULL if none is. */
 static const shader_vector *find_next_mapped(const lighting_search *search, ref after) {
     const shader_vector *next = NULL, *first = search->vectors->list.items;
@@ -125,10 +110,7 @@ static const shader_vector *find_next_mapped(const lighting_search *search, ref 
 }
 
 static void list_mapped_normals(const lighting_search *search, lit_normal *lit) {
-    const shader_vector *texel = find_in_tangent_space(search);
-    if (texel)
-        lit->mapped[lit->mapped_count++] = (mapped_normal){texel, NULL, true};
-    if (is_mapped(lit->normal))
+    if (is_mapped(lit->normal) || lit->base)
         lit->mapped[lit->mapped_count++] = (mapped_normal){lit->normal, lit->base, false};
     for (const shader_vector *v = find_next_mapped(search, 0); v && lit->mapped_count < MOST_MAPPED_NORMALS;
          v = find_next_mapped(search, v->refs[0]))

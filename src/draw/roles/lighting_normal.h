@@ -5,7 +5,7 @@
 
 enum { MOST_MAPPED_NORMALS = 8 };
 
-/* A normal of the fragment shader's that rests on a texture. */
+/* A normal of the fragment shader's that rests on a texture, or that adds other detail to a base. */
 typedef struct {
     const shader_vector *normal, *base; /* the base may be NULL */
     bool in_tangent_space;              /* it is the texel itself, and the lights were taken to its frame */

@@ -203,7 +203,7 @@ static void find_divisor(const uniform *matrix, bool transposed, double row[4]) 
 static void follow(matrix_chain *chain, chain_probe *e) {
     const ref *clip = probe_output(&e->traced, "gl_Position");
     list_matrices(e, clip);
-    e->clip = probe_evaluate(&e->traced, clip, 4, e->count * MOVES * PLACES, feed, e);
+    e->clip = probe_evaluate(&e->traced, clip, 4, e->count * MOVES * PLACES, feed, e, (given_nodes){0});
     const open_matrix *outermost = extend(chain, e);
     if (!outermost) {
         e->y_sign = -1;

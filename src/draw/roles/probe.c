@@ -116,6 +116,7 @@ typedef struct {
     dependencies needed;
     probe_feeder *feed;
     const void *context;
+    given_nodes given;
     float *values;
 } evaluation;
 
@@ -129,6 +130,9 @@ static void feed_lane(const evaluation *job, evaluator *e, size_t point, size_t 
         for (size_t k = 0; k < input->variable->count; k++)
             evaluator_input(e, input->first + k)->fp32[lane] = binder_word(input->variable, scalars[k]);
     }
+    const size_t first_given = job->probe->tape->inputs.count;
+    for (size_t k = 0; k < job->given.count; k++)
+        evaluator_input(e, first_given + k)->fp32[lane].f = job->given.values[point * job->given.stride + k];
 }
 
 static void evaluate_range(void *context, size_t begin, size_t end) {
@@ -153,15 +157,31 @@ static void evaluate_range(void *context, size_t begin, size_t end) {
     evaluator_destroy(e);
 }
 
+/* A copy in which the given nodes are further inputs. Free its nodes; it borrows the rest. */
+static tape with_given_nodes(const tape *t, given_nodes given) {
+    tape copy = *t;
+    copy.nodes.items = memcpy(NEW(tape_node, t->nodes.count), t->nodes.items, t->nodes.count * sizeof(tape_node));
+    for (size_t k = 0; k < given.count; k++)
+        copy.nodes.items[given.nodes[k]] = (tape_node){.op = OP_INPUT,
+                                                       .type = TYPE_FLOAT,
+                                                       .smooth = tape_at(t, given.nodes[k])->smooth,
+                                                       .detail = (uint32_t)copy.inputs.count++};
+    return copy;
+}
+
 float *probe_evaluate(const probe *p, const ref *refs, size_t count, size_t points, probe_feeder *feed,
-                      const void *context) {
+                      const void *context, given_nodes given) {
     ref *known = NEW(ref, count);
     for (size_t i = 0; i < count; i++)
         known[i] = tape_is(p->tape, refs[i], OP_UNKNOWN) ? 0 : refs[i];
-    plan *steps = plan_create_plain(p->tape, known, count);
-    evaluation job = {p, steps, refs, probe_dependencies(p, refs, count), feed, context, NEW(float, (points * count))};
+    const tape run = given.count ? with_given_nodes(p->tape, given) : *p->tape;
+    plan *steps = plan_create_plain(&run, known, count);
+    float *values = NEW(float, (points * count));
+    evaluation job = {p, steps, refs, probe_dependencies(p, refs, count), feed, context, given, values};
     parallel_for(points, (size_t)32 * LANES, evaluate_range, &job);
     plan_destroy(steps);
+    if (given.count)
+        free(run.nodes.items);
     free(known);
-    return job.values;
+    return values;
 }

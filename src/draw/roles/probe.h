@@ -52,6 +52,14 @@ dependencies probe_input_bit(const probe *p, const char *name);
 /* Gives the `variable->count` scalars of input number `input` at one point. It may be called on any thread. */
 typedef void probe_feeder(const void *context, size_t point, size_t input, double *scalars);
 
+/* Nodes that are given values, in place of those that the shader computes. */
+typedef struct {
+    const ref *nodes;
+    size_t count;
+    const float *values; /* `count` for each point */
+    size_t stride;       /* from one point's values to the next's */
+} given_nodes;
+
 /* The fp32 values of `refs` at each point, one point after another, to free(). What is unknown is NaN. */
 float *probe_evaluate(const probe *p, const ref *refs, size_t count, size_t points, probe_feeder *feed,
-                      const void *context);
+                      const void *context, given_nodes given);

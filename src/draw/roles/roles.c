@@ -35,6 +35,11 @@ bool roles_choose_normal(roles *found, size_t index) {
     found->misplaced = (normal_candidate){0};
     found->lit =
         lighting_find(&found->vectors, &found->pipeline, &found->sampling, &found->spaces, found->normals.items[index]);
+    if (found->tangent_space.is_found) {
+        const shader_vector *texel = vectors_find(&found->vectors, true, found->tangent_space.texel);
+        found->lit.mapped[0] = (mapped_normal){texel, NULL, true};
+        found->lit.mapped_count = 1;
+    }
     if (found->lit.normal && found->lit.spaces)
         candidates_list(found, &found->lit);
     return found->candidate_count;
@@ -58,6 +63,20 @@ static bool colour_is_made_of_stored_normal(const roles *found) {
     return stored && found->vectors.colour_made_of & probe_input_bit(&found->pipeline.vertex, stored->name);
 }
 
+static lit_vectors normals_that_meet_lights(roles *found) {
+    provenance_find_ways(&found->vectors, &found->pipeline, &found->sampling);
+    return lit_vectors_find(&found->vectors, &found->pipeline, &found->sampling);
+}
+
+/* The last row of the matrix is the normal that a flat texel lights with. */
+static lit_vectors normal_of_tangent_space(roles *found) {
+    const tangent_lighting *frame = &found->tangent_space;
+    const size_t index = vectors_add(&found->vectors, &found->pipeline, frame->in_fragment, frame->rows[2]);
+    found->vectors.list.items[index].normalised = true; /* the way to the light is, once it has been multiplied */
+    vectors_measure(&found->vectors, &found->pipeline, &found->sampling, &found->spaces);
+    return (lit_vectors){{{.vector = &found->vectors.list.items[index], .origin = ORIGIN_MESH}}, 1};
+}
+
 static bool find_lighting(roles *found, error *err) {
     const pipeline *p = &found->pipeline;
     found->spaces = spaces_find(p, &found->sampling, &found->chain);
@@ -69,8 +88,8 @@ static bool find_lighting(roles *found, error *err) {
         sampling_find_normal_among(&found->sampling, p, find_used_as_direction(&found->vectors),
                                    found->vectors.colour_made_of))
         vectors_measure(&found->vectors, p, &found->sampling, &found->spaces);
-    provenance_find_ways(&found->vectors, p, &found->sampling);
-    found->normals = lit_vectors_find(&found->vectors, p, &found->sampling);
+    found->tangent_space = tangent_lighting_find(&found->vectors, p, &found->sampling);
+    found->normals = found->tangent_space.is_found ? normal_of_tangent_space(found) : normals_that_meet_lights(found);
     if (roles_choose_normal(found, 0) || found->skipped)
         return true;
     if (found->lit.normal)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "draw/roles/lighting_normal.h"
+#include "draw/roles/tangent_lighting.h"
 
 enum { MOST_CANDIDATES = 6 };
 
@@ -14,7 +15,8 @@ typedef struct {
     bool is_detail;     /* it departs from the surface on purpose, and has been seen to follow it on the whole */
     dmat3 from_clip;
     coordinate_space space;
-    double sign; /* makes the vector, or the output, point the way that the mesh's own normals do */
+    double sign;        /* makes the vector point the way that the mesh's own normals do */
+    double output_sign; /* makes the output point the way that the vector does */
     const char *note;
 } normal_candidate;
 
@@ -24,6 +26,7 @@ typedef struct {
     matrix_chain chain;
     lighting_spaces spaces;
     shader_vectors vectors;
+    tangent_lighting tangent_space;
     lit_vectors normals; /* that meet a light */
     lit_normal lit;      /* the one that all below is about */
 

@@ -20,7 +20,7 @@ const shader_vector *vectors_find(const shader_vectors *found, bool in_fragment,
     return NULL;
 }
 
-static size_t add_vector(shader_vectors *found, const pipeline *p, bool in_fragment, const ref refs[3]) {
+size_t vectors_add(shader_vectors *found, const pipeline *p, bool in_fragment, const ref refs[3]) {
     const shader_vector *listed = vectors_find(found, in_fragment, refs);
     if (listed)
         return (size_t)(listed - found->list.items);
@@ -49,7 +49,7 @@ static void add_products(shader_vectors *found, const pipeline *p, bool in_fragm
         const tape_dot_product *dot = live[r] && node->op == OP_DOT ? &t->dots.items[node->detail] : NULL;
         if (!dot || dot->count < 3 || dot->of_matrix)
             continue;
-        size_t a = add_vector(found, p, in_fragment, dot->a), b = add_vector(found, p, in_fragment, dot->b);
+        size_t a = vectors_add(found, p, in_fragment, dot->a), b = vectors_add(found, p, in_fragment, dot->b);
         if (a == b)
             found->list.items[a].normalised |= is_under_root[r];
         else
@@ -81,7 +81,7 @@ static void add_rows(shader_vectors *found, const pipeline *p, const ref *node_o
         const ref *refs = node_of + p->fragment.inputs.items[i].first;
         for (size_t row = 0; p->varyings[i] && v->columns == 3 && v->count == 9 && row < 3; row++)
             if (live[refs[row]])
-                add_vector(found, p, true, (const ref[]){refs[row], refs[3 + row], refs[6 + row]});
+                vectors_add(found, p, true, (const ref[]){refs[row], refs[3 + row], refs[6 + row]});
     }
 }
 
@@ -101,7 +101,7 @@ static ref *add_varyings(shader_vectors *found, const pipeline *p, const bool *l
         for (size_t k = 0; p->varyings[i] && v->kind == SCALAR_FLOAT && v->rows >= 3 && k < v->count; k += v->rows) {
             if (!live[refs[k]] && !live[refs[k + 1]] && !live[refs[k + 2]])
                 continue;
-            size_t index = add_vector(found, p, true, refs + k);
+            size_t index = vectors_add(found, p, true, refs + k);
             found->list.items[index].varying =
                 v->count == v->rows ? module_find_varying(p->vertex.module, v)->name : NULL;
         }
@@ -129,7 +129,7 @@ void vectors_collect(shader_vectors *found, const pipeline *p) {
 }
 
 size_t vectors_add_output(shader_vectors *found, const pipeline *p, const char *name) {
-    const size_t index = add_vector(found, p, false, probe_output(&p->vertex, name));
+    const size_t index = vectors_add(found, p, false, probe_output(&p->vertex, name));
     found->list.items[index].varying = name;
     found->list.items[index].normalised = true; /* the fragment shader may, so its length rules nothing out */
     return index;

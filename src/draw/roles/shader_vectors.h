@@ -52,6 +52,9 @@ void vectors_collect(shader_vectors *found, const pipeline *p);
 /* Adds one output of the vertex shader instead, as a fragment shader would get it. Returns its place in the list. */
 size_t vectors_add_output(shader_vectors *found, const pipeline *p, const char *name);
 
+/* Adds any other. Returns its place in the list, whose entries may move. */
+size_t vectors_add(shader_vectors *found, const pipeline *p, bool in_fragment, const ref refs[3]);
+
 /* NULL if it is not listed. */
 const shader_vector *vectors_find(const shader_vectors *found, bool in_fragment, const ref refs[3]);
 

@@ -26,7 +26,7 @@ bool map_is_background(const map_decoding *decoding, dvec3 color) {
              dvec3_distance(color, decoding->background) > BACKGROUND_SPREAD);
 }
 
-static dvec3 decode(dvec3 color, map_encoding encoding) {
+dvec3 map_decode(dvec3 color, map_encoding encoding) {
     switch (encoding) {
     case MAP_SIGNED: return color;
     case MAP_SRGB_ENCODED: return normal_texel_unpack(normal_texel_from_srgb(color));
@@ -41,7 +41,7 @@ static dvec3 decode(dvec3 color, map_encoding encoding) {
 
 dvec3 map_normal(const map_texels *map, int x, int y) {
     dvec3 color = normal_texel_color(map->picture, x, y);
-    return map_is_background(&map->decoding, color) ? (dvec3){NAN, NAN, NAN} : decode(color, map->decoding.encoding);
+    return map_is_background(&map->decoding, color) ? (dvec3){NAN, NAN, NAN} : map_decode(color, map->decoding.encoding);
 }
 
 typedef struct {
@@ -77,14 +77,14 @@ static double percentile(const texel_sample *sample, size_t percent) {
 static double share_near_unit(const texel_sample *sample, map_encoding encoding, double tolerance) {
     size_t near = 0;
     for (size_t i = 0; i < sample->count; i++)
-        near += fabs(dvec3_length(decode(sample->colors[i], encoding)) - 1) < tolerance;
+        near += fabs(dvec3_length(map_decode(sample->colors[i], encoding)) - 1) < tolerance;
     return (double)near / (double)sample->count;
 }
 
 static dvec3 mean_normal(const texel_sample *sample, map_encoding encoding) {
     dvec3 sum = {0, 0, 0};
     for (size_t i = 0; i < sample->count; i++)
-        sum = dvec3_add(sum, decode(sample->colors[i], encoding));
+        sum = dvec3_add(sum, map_decode(sample->colors[i], encoding));
     return dvec3_scale(sum, 1 / (double)sample->count);
 }
 
@@ -122,7 +122,7 @@ static size_t count_directions(const texel_sample *sample, map_encoding encoding
     enum { STEPS = 16 };
     size_t bins[STEPS][STEPS][STEPS] = {{{0}}}, filled = 0;
     for (size_t i = 0; i < sample->count; i++) {
-        dvec3 n = decode(sample->colors[i], encoding), at = dvec3_scale(normal_texel_pack(n), STEPS - 1);
+        dvec3 n = map_decode(sample->colors[i], encoding), at = dvec3_scale(normal_texel_pack(n), STEPS - 1);
         if (fabs(dvec3_length(n) - 1) < NEARLY_UNIT)
             filled += bins[(int)at.x][(int)at.y][(int)at.z]++ == sample->count / 1000;
     }
@@ -132,7 +132,7 @@ static size_t count_directions(const texel_sample *sample, map_encoding encoding
 static map_content classify(const texel_sample *sample, map_encoding encoding) {
     size_t behind = 0, flat = 0;
     for (size_t i = 0; i < sample->count; i++) {
-        dvec3 n = decode(sample->colors[i], encoding);
+        dvec3 n = map_decode(sample->colors[i], encoding);
         behind += n.z < -0.1;
         flat += dvec3_distance(n, (dvec3){0, 0, 1}) < 0.05;
     }
@@ -150,14 +150,14 @@ static map_content classify(const texel_sample *sample, map_encoding encoding) {
 static void measure(const texel_sample *sample, map_statistics *statistics) {
     statistics->off_unit = 1 - share_near_unit(sample, statistics->decoding.encoding, FAR_FROM_UNIT);
     for (size_t i = 0; i < sample->count; i++)
-        sample->values[i] = dvec3_length(decode(sample->colors[i], statistics->decoding.encoding));
+        sample->values[i] = dvec3_length(map_decode(sample->colors[i], statistics->decoding.encoding));
     statistics->median_length = percentile(sample, 50);
     for (size_t i = 0; i < sample->count; i++)
         sample->values[i] =
-            dvec3_angle(decode(sample->colors[i], statistics->decoding.encoding), decode(sample->colors[i], MAP_PLAIN));
+            dvec3_angle(map_decode(sample->colors[i], statistics->decoding.encoding), map_decode(sample->colors[i], MAP_PLAIN));
     statistics->misread_degrees = percentile(sample, 50);
     for (size_t i = 0; i < sample->count; i++)
-        sample->values[i] = fmax(fabs(dvec3_normalize(decode(sample->colors[i], statistics->decoding.encoding)).y), 0);
+        sample->values[i] = fmax(fabs(dvec3_normalize(map_decode(sample->colors[i], statistics->decoding.encoding)).y), 0);
     double y = percentile(sample, 99);
     statistics->steep = (dvec3){0, y, sqrt(fmax(1 - y * y, 0))};
 }
@@ -217,7 +217,7 @@ map_statistics map_statistics_of(const image *picture) {
     if (dvec3_length(commonest) == 0 || plain.decoding.encoding == MAP_SIGNED)
         return plain;
     map_statistics rest = measure_on(picture, commonest, &unused);
-    dvec3 n = decode(commonest, rest.decoding.encoding);
+    dvec3 n = map_decode(commonest, rest.decoding.encoding);
     bool is_normal = n.z > 0.2 && (fabs(dvec3_length(n) - 1) < FAR_FROM_UNIT || dvec3_angle(n, (dvec3){0, 0, 1}) < 25);
     bool is_map = rest.content == MAP_TANGENT_SPACE && rest.upright && 50 * rest.texels > plain.texels;
     return is_map && !is_normal && (rest.off_unit < 0.5 || plain.content == MAP_TANGENT_SPACE) ? rest : plain;

@@ -69,6 +69,9 @@ static inline bool map_holds_normals(const map_statistics *statistics) {
 
 bool map_is_background(const map_decoding *decoding, dvec3 color);
 
+/* Not normalised. */
+dvec3 map_decode(dvec3 color, map_encoding encoding);
+
 /* Not normalised. NaN for background. */
 dvec3 map_normal(const map_texels *map, int x, int y);
 

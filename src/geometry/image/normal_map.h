@@ -8,6 +8,7 @@ typedef struct {
     const image *image; /* NULL when there is no map */
     image_wrap wrap[2];
     bool green_down, object_space, two_channels;
+    bool is_undeclared; /* only its texels show that green is down, so a renderer would read it as up */
     double strength;
 } normal_map;
 

@@ -1,7 +1,8 @@
 /* The pictures that can be made of a variant. */
 #pragma once
 
-#define VIEWS(X) X(SHADED, "shaded") X(ERROR, "error") X(NORMALS, "normals") X(LINES, "lines") X(REFERENCE, "reference")
+/* Only a captured draw that misreads a map has the last. */
+#define VIEWS(X) X(SHADED, "shaded") X(ERROR, "error") X(NORMALS, "normals") X(LINES, "lines") X(REFERENCE, "reference") X(MENDED, "mended")
 
 #define VIEW_CONSTANT(id, name) VIEW_##id,
 typedef enum { VIEWS(VIEW_CONSTANT) VIEW_COUNT } view_kind;

@@ -108,3 +108,11 @@ green_verdict curl_judge(const curl_square *squares, size_t count) {
         return (green_verdict){0};
     return (green_verdict){leading, firm && said[leading] >= 2 && !against};
 }
+
+green_verdict curl_judge_map(const map_texels *map) {
+    size_t count;
+    curl_square *squares = curl_sample(map, &count);
+    const green_verdict verdict = curl_judge(squares, count);
+    free(squares);
+    return verdict;
+}

@@ -23,3 +23,6 @@ double curl_vote(const curl_square *square);
 
 /* From any of the sampled squares, in their order. */
 green_verdict curl_judge(const curl_square *squares, size_t count);
+
+/* From all of them. */
+green_verdict curl_judge_map(const map_texels *map);

@@ -3,6 +3,7 @@
 
 #include "draw/uniform_values.h"
 #include "input/assemble/clip_space.h"
+#include "input/assemble/map_convention.h"
 #include "input/assemble/model_inputs.h"
 
 static program_request request_for(const object_spec *spec, const glsl_ref *ref, const scene_overrides *overrides) {
@@ -97,7 +98,7 @@ static bool load_images(assembly *a, messages *warnings, error *err) {
     draw *d = &a->draw;
     d->material.diffuse_map = read_color_image(a, a->spec->material.diffuse_map, warnings);
     d->material.specular_map = read_color_image(a, a->spec->material.specular_map, warnings);
-    d->detail = (surface_detail_spec){a->relief, spec->convention, spec->bake, spec->bits, a->spec->engine_frame};
+    d->detail = (surface_detail_spec){a->relief, spec->convention, spec->bake, spec->bits, .engine_frame = a->spec->engine_frame};
     if (spec->bake)
         d->detail.map.image = &until_baked;
     else if (spec->file && !(d->detail.map.image = assembly_read_image(a, spec->file, spec->at, err)))
@@ -109,6 +110,7 @@ static bool load_images(assembly *a, messages *warnings, error *err) {
         if (!geometry->parts[part].has_uvs && (a->relief || draw_normal_map(d, part).image))
             return error_at(err, a->spec->shape.at, "'%s' has no UVs (texture coordinates), which %s needs; unwrap it",
                             a->spec->shape.file, a->relief ? "relief" : "a normal map");
+    map_convention_find(a, warnings);
     return true;
 }
 

@@ -161,6 +161,7 @@ static void read_normal_map(reader *r, const node *map, bool has_relief, normal_
     read_path(r, map, "file", &spec->file);
     read_int(r, map, "bake", 2, LIMIT_PICTURE_SIDE, &spec->bake);
     spec->bits = 8 + 8 * read_choice(r, map, "bits", 0, WORDS("8", "16"));
+    spec->green_is_given = node_get(map, "green");
     spec->convention.green_down = read_choice(r, map, "green", 0, WORDS("up", "down"));
     spec->convention.object_space = read_choice(r, map, "space", 0, WORDS("tangent", "object"));
     spec->convention.two_channels = read_choice(r, map, "channels", 0, WORDS("xyz", "xy"));

@@ -25,9 +25,9 @@ static int choose_item(reader *r, const node *parent, const char *key, size_t it
 static void read_figure(reader *r, const node *map, scene *read) {
     figure_spec *figure = &read->figure;
     read_keys(r, map, "'figure'", WORDS("rows", "columns", "crop", "background", "formats"));
-    figure->row_count = read_list(r, map, "rows", VIEW_COUNT);
+    figure->row_count = read_list(r, map, "rows", VIEW_MENDED);
     for (size_t i = 0; i < figure->row_count; i++)
-        figure->rows[i] = (view_kind)choose_item(r, map, "rows", i, view_names, VIEW_COUNT);
+        figure->rows[i] = (view_kind)choose_item(r, map, "rows", i, view_names, VIEW_MENDED);
     read_bool(r, map, "crop", &figure->crop);
     figure->background = read_choice(r, map, "background", 0, WORDS("light", "dark", "transparent"));
     figure->formats = 1;

@@ -35,7 +35,7 @@ typedef struct {
 } shader_spec;
 
 typedef struct {
-    bool given;
+    bool given, green_is_given;
     location at;
     const char *file;
     int bake, bits;        /* `bake` is 0 for a file */

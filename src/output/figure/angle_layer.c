@@ -7,7 +7,7 @@
 
 layer layer_create(int width, int height) {
     size_t count = (size_t)width * (size_t)height;
-    layer made = {width, height, NEW(float, count), NEW(float, count)};
+    layer made = {width, height, NEW(float, count), NEW(float, count), NULL};
     for (size_t i = 0; i < count; i++)
         made.depths[i] = INFINITY;
     return made;
@@ -16,10 +16,12 @@ layer layer_create(int width, int height) {
 void layer_free(layer *painted) {
     free(painted->depths);
     free(painted->angles);
+    free(painted->seen);
 }
 
 typedef struct {
     layer *to;
+    uint32_t index;
     dvec3 depths, angles; /* at its three corners */
     double nearest;
 } layer_triangle;
@@ -32,6 +34,8 @@ static void paint_pixel(void *context, int x, int y, dvec3 weights) {
     if (depth >= triangle->nearest && depth < to->depths[pixel]) {
         to->depths[pixel] = (float)depth;
         to->angles[pixel] = (float)dvec3_dot(weights, triangle->angles);
+        if (to->seen)
+            to->seen[pixel] = (mesh_sample){(uint32_t)pixel, triangle->index, (float)weights.y, (float)weights.z};
     }
 }
 
@@ -51,7 +55,7 @@ static void paint_triangle(layer *to, const layer_mesh *errors, size_t triangle,
         if (errors->angles)
             angles[k] = errors->angles[errors->faceted ? triangle : vertex];
     }
-    layer_triangle painted = {to, dvec3_load(depths), dvec3_load(angles), nearest};
+    layer_triangle painted = {to, (uint32_t)triangle, dvec3_load(depths), dvec3_load(angles), nearest};
     rasterize_projected((const float *const[]){corners[0], corners[1], corners[2]}, to->width, to->height, paint_pixel,
                         &painted);
 }

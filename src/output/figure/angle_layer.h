@@ -5,9 +5,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "geometry/mesh/mesh.h"
+
 typedef struct {
     int width, height;
     float *depths, *angles; /* for each pixel, from the top left; the depth is infinite where nothing is painted */
+    mesh_sample *seen;      /* NULL, unless its maker gives it one for each pixel: then the point that each shows */
 } layer;
 
 typedef struct {

@@ -23,7 +23,7 @@ static const float *angles_at_vertices(const analysis *done, size_t index, arena
     if (!done->measured.count)
         return NULL;
     const measured_draw *own = &done->measured.draws[index];
-    if (!done->run.computed[index].at_faces)
+    if (!done->run.computed[index].at_faces || own->misread_map)
         return own->judged_at_pixels ? NULL : own->at_vertices.set.angles;
     const mesh *geometry = own->opts.draw->base->mesh;
     float *angles = ARENA_NEW(pool, float, geometry->vertex_count);

@@ -169,7 +169,7 @@ bool scene_pictures_add(scene_pictures *pictures, const analysis *done, variant_
     if (ok && pictures->figure)
         fill_columns(pictures, &done->run, variant, &meshes, worst, drawn);
     for (view_kind view = 0; view < VIEW_COUNT; view++) {
-        if (ok && wanted & 1u << view && view != VIEW_REFERENCE)
+        if (ok && wanted & 1u << view && drawn[view] && view != VIEW_REFERENCE)
             output_files_add_picture(&pictures->files, variant, view, drawn[view]);
         else
             image_destroy(drawn[view]);

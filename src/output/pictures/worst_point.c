@@ -29,14 +29,13 @@ static const float *find_worst_vertex(const evaluated_frame *frame, const judged
 }
 
 /* The pixel with the greatest angle, or NULL. */
-static const mesh_sample *find_worst_pixel(const measurement *measured) {
+static const mesh_sample *find_worst_pixel(const raster *drawn, const float *angles) {
     const mesh_sample *worst = NULL;
-    double greatest = -1;
-    for (size_t i = 0; i < measured->count; i++) {
-        const stats *figures = &measured->draws[i].at_pixels.figures;
-        if (figures->count && figures->max > greatest) {
-            greatest = figures->max;
-            worst = &measured->draws[i].pixels.seen[figures->worst];
+    float greatest = -1;
+    for (size_t i = 0; angles && i < drawn->count; i++) {
+        if (angles[i] > greatest) {
+            greatest = angles[i];
+            worst = &drawn->samples[i];
         }
     }
     return worst;
@@ -66,7 +65,7 @@ figure_column worst_point_in_raster(const analysis *done, const variant_result *
     const stats *figures = variant_result_worst(variant);
     const uint32_t width = (uint32_t)frame->pixels->width, height = (uint32_t)frame->pixels->height;
     const float *clip = figures && figures != variant->figures.pixel ? find_worst_vertex(frame, meshes) : NULL;
-    const mesh_sample *seen = find_worst_pixel(&done->measured);
+    const mesh_sample *seen = find_worst_pixel(frame->pixels, done->measured.pixel_angles);
     figure_column column = no_worst_point;
     column.worst_degrees = figures ? figures->max : 0;
     if (clip) {
@@ -90,9 +89,23 @@ static double depth_slack(const evaluated_draw *evaluated) {
     return NEARBY * (farthest - nearest) + 1e-5 * fabsf(farthest);
 }
 
+static figure_column worst_painted_point(const layer *painted) {
+    figure_column column = no_worst_point;
+    for (size_t i = 0; i < (size_t)painted->width * (size_t)painted->height; i++) {
+        if (!isinf(painted->depths[i]) && painted->angles[i] > column.worst_degrees) {
+            column.worst_degrees = painted->angles[i];
+            column.worst_x = (int)(i % (size_t)painted->width);
+            column.worst_y = (int)(i / (size_t)painted->width);
+        }
+    }
+    return column;
+}
+
 figure_column worst_point_in_layer(const analysis *done, const variant_result *variant, const judged_scene *meshes,
                                    const double viewport[4], const layer *painted) {
     const stats *figures = variant_result_worst(variant);
+    if (done->lighting.misread)
+        return worst_painted_point(painted);
     const float *clip = figures ? find_worst_vertex(done->run.frame, meshes) : NULL;
     if (!clip)
         return no_worst_point;

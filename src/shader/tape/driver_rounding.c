@@ -68,7 +68,7 @@ static double allowed_error(const tape *t, const tape_node *node, const double o
 static float *placement_errors(const tape *t) {
     float *errors = NEW(float, t->nodes.count);
     for (const tape_lookup *each = t->lookups.items; each < t->lookups.items + t->lookups.count; each++) {
-        for (size_t axis = 0; axis < 2; axis++) {
+        for (size_t axis = 0; axis < 2 && !each->is_fetch; axis++) {
             const word size = {.u = tape_at(t, t->samplers.items[each->coarsest].size[axis])->detail};
             errors[each->uv[axis]] = (float)fmax(TEXEL_PLACEMENT_ERROR / size.f, UV_PLACEMENT_ERROR);
         }

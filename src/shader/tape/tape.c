@@ -73,6 +73,7 @@ void tape_destroy(tape *t) {
     free(t->unknowns.items);
     free(t->samplers.items);
     free(t->dots.items);
+    free(t->row_products.items);
     free(t->lookups.items);
     free(t->placeholder_values.items);
     free(t->buckets);

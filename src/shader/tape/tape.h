@@ -58,11 +58,17 @@ typedef struct {
     bool of_matrix; /* one column of vector * matrix, not a dot() that the author wrote */
 } tape_dot_product;
 
-/* One texture() in a sampler of floats. */
+/* One component of matrix * vector: the first three terms of its sum. */
+typedef struct {
+    ref row[3], vector[3], out;
+} tape_row_product;
+
+/* One texture() or texelFetch() in a sampler of floats. */
 typedef struct {
     uint32_t sampler; /* its index in `samplers` */
     ref uv[2], out[4];
     uint32_t coarsest; /* the sampler of the coarsest mipmap that it may read */
+    bool is_fetch;     /* `uv` counts whole texels */
 } tape_lookup;
 
 /* Stands in for the functions of one name, which take two integer constants and a float, vector or matrix, and return
@@ -79,6 +85,7 @@ typedef struct {
     string_list unknowns; /* each as an error message */
     LIST(tape_sampler) samplers;
     LIST(tape_dot_product) dots;
+    LIST(tape_row_product) row_products;
     LIST(tape_lookup) lookups;
     uint32_t line; /* given to new nodes */
     char along;    /* names the direction of the derivatives that are made next; may be 0 */

@@ -106,6 +106,11 @@ static ref matrix_product(tape *t, value a, size_t rows, value b, size_t index) 
     ref sum = tape_mul(t, value_at(a, row), value_at(b, column * inner));
     for (size_t k = 1; k < inner; k++)
         sum = tape_sum(t, sum, tape_mul(t, value_at(a, k * rows + row), value_at(b, column * inner + k)));
+    if (b.count == inner && inner >= 3 && !tape_is(t, sum, OP_CONSTANT))
+        LIST_ADD(t->row_products,
+                 (tape_row_product){{value_at(a, row), value_at(a, rows + row), value_at(a, 2 * rows + row)},
+                                    {value_at(b, 0), value_at(b, 1), value_at(b, 2)},
+                                    sum});
     return sum;
 }
 

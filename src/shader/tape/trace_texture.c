@@ -35,17 +35,19 @@ static void look_up(tracer *tr, instruction in, uint32_t index, value out) {
         if (fetches)
             place.at[axis] = tape_unary(t, OP_FROM_INT, place.at[axis]);
     }
+    uint32_t coarsest = index;
     if (fetches) {
         place.lod = tape_unary(t, OP_FROM_INT, place.lod);
         texture_fetch(t, index, &place, out.scalars, channels);
-        return;
+    } else {
+        coarsest = texture_filter(t, index, &place, out.scalars, channels);
     }
-    const uint32_t coarsest = texture_filter(t, index, &place, out.scalars, channels);
     if (out.count == 4 && format.texels == SCALAR_FLOAT)
         LIST_ADD(t->lookups, (tape_lookup){index,
                                            {place.at[0], place.at[1]},
                                            {out.scalars[0], out.scalars[1], out.scalars[2], out.scalars[3]},
-                                           coarsest});
+                                           coarsest,
+                                           fetches});
 }
 
 static bool is_followed(uint32_t opcode) {

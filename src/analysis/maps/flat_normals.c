@@ -1,0 +1,268 @@
+/* A shader may add waves to a map, or bend its normals to the sky, so a lean is no fault by itself. Each known
+ * misreading is undone in turn, in one lookup, in one texture and in all. It is the cause if the lean holds just as
+ * much of it as it would make, whatever else the lean holds. */
+#include "analysis/maps/flat_normals.h"
+
+#include <stdlib.h>
+
+#include "base/thresholds/maps.h"
+#include "base/thresholds/roles.h"
+#include "draw/roles/facing.h"
+
+typedef struct {
+    map_use *use;
+    map_response *response;
+    const dvec3 *wanted;
+    dvec3 *flat; /* under the use's readings */
+} lean_search;
+
+/* A sheet may be lit on either side, so normals are compared as lines. */
+static dvec3 turned_to(dvec3 normal, dvec3 side) { return dvec3_scale(normal, sign_of(dvec3_dot(normal, side))); }
+
+dvec3 *flat_normals_wanted(const map_response *response) {
+    const map_use *use = response->use;
+    const double side = facing_lit_side(use->found, use->normal.normal, map_use_from_clip(use));
+    dvec3 *wanted = NEW(dvec3, response->count);
+    for (size_t i = 0; i < response->count; i++) {
+        const dvec3 base = response->surface[i].base, face = dvec3_scale(response->surface[i].face, side);
+        wanted[i] = dvec3_is_finite(base) ? turned_to(base, face) : face;
+    }
+    return wanted;
+}
+
+static dvec3 *flat_normals_of(map_response *response) {
+    map_response_flatten(response);
+    return map_response_normals(response);
+}
+
+typedef struct {
+    double mean;   /* degrees */
+    double common; /* the degrees of it that are in one direction. Relief has next to none, however steep */
+    double side;   /* the mean cosine */
+} lean_statistics;
+
+static lean_statistics measure_lean(const dvec3 *normals, const dvec3 *wanted, size_t count) {
+    lean_statistics sum = {0};
+    dvec3 twist = {0};
+    double counted = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!isfinite(dvec3_dot(normals[i], wanted[i])))
+            continue;
+        sum.mean += angle_between_lines(normals[i], wanted[i]);
+        sum.side += dvec3_dot(normals[i], wanted[i]);
+        twist = dvec3_add(twist, dvec3_cross(turned_to(wanted[i], normals[i]), normals[i]));
+        counted++;
+    }
+    return (lean_statistics){sum.mean / counted, DEGREES_PER_RADIAN * asin(fmin(dvec3_length(twist) / counted, 1)), sum.side / counted};
+}
+
+/* How much of the way from `from` to `to` the normals have gone: 0 if none of it, and 1 if all. */
+static double gain_along(const dvec3 *normals, const dvec3 *from, const dvec3 *to, size_t count) {
+    double along = 0, whole = 0;
+    for (size_t i = 0; i < count; i++) {
+        const dvec3 way = dvec3_sub(to[i], from[i]), gone = dvec3_sub(turned_to(normals[i], to[i]), from[i]);
+        if (!isfinite(dvec3_dot(way, gone)))
+            continue;
+        along += dvec3_dot(way, gone);
+        whole += dvec3_dot(way, way);
+    }
+    return along / whole;
+}
+
+static bool is_normal_map(const map_lookup *lookup) {
+    return lookup->kind == LOOKUP_TANGENT_SPACE || lookup->kind == LOOKUP_OBJECT_SPACE;
+}
+
+typedef enum { OF_ALL, OF_TEXTURE, OF_LOOKUP, EXTENT_COUNT } reading_extent;
+
+typedef struct {
+    texel_reading reading;
+    size_t lookup;
+    reading_extent extent;
+    double left; /* the mean lean under it */
+} misreading;
+
+/* Returns how many lookups it sets, or 0 if `lookup` is not the first of them. */
+static size_t set_readings(map_use *use, misreading tried) {
+    const map_lookup *own = &use->lookups.items[tried.lookup];
+    size_t count = 0, earlier = 0;
+    for (size_t k = 0; k < use->lookups.count; k++) {
+        map_lookup *other = &use->lookups.items[k];
+        const bool is_set = other->kind == own->kind && (tried.extent == OF_ALL || k == tried.lookup ||
+                             (tried.extent == OF_TEXTURE && other->sampler == own->sampler));
+        other->reading = is_set ? tried.reading : (texel_reading){0};
+        count += is_set;
+        earlier += is_set && k < tried.lookup;
+    }
+    return earlier ? 0 : count;
+}
+
+static void try_misreading(const lean_search *search, misreading tried, double tolerance, misreading *best) {
+    const size_t count = search->response->count;
+    set_readings(search->use, tried);
+    dvec3 *mended = flat_normals_of(search->response);
+    const lean_statistics lean = measure_lean(mended, search->wanted, count);
+    const double gain = gain_along(search->wanted, search->flat, mended, count);
+    tried.left = lean.mean;
+    if (gain > LEAST_MISREADING_GAIN && gain < MOST_MISREADING_GAIN && tried.left < best->left - SAME_ANGLE &&
+        (!tried.reading.negated || lean.side > 0) && measure_lean(mended, search->flat, count).mean > tolerance)
+        *best = tried;
+    free(mended);
+}
+
+/* A flat texel shows only which channel holds z. */
+static void try_readings_of(const lean_search *search, misreading tried, double tolerance, misreading *best) {
+    const bool is_whole = search->use->lookups.items[tried.lookup].kind == LOOKUP_OBJECT_SPACE;
+    for (texel_transfer transfer = TRANSFER_PACKED; transfer < TRANSFER_COUNT; transfer++) {
+        tried.reading = (texel_reading){.transfer = transfer};
+        try_misreading(search, tried, tolerance, best);
+    }
+    for (uint8_t order = 0; order < (is_whole ? TEXEL_ORDER_COUNT : 3); order++) {
+        for (uint8_t negated = !order; negated < (is_whole ? 8 : 1); negated++) {
+            tried.reading = (texel_reading){TRANSFER_AS_DRAWN, order, negated};
+            try_misreading(search, tried, tolerance, best);
+        }
+    }
+}
+
+static bool find_misreading(lean_search *search, double tolerance, flat_lean *lean) {
+    map_use *use = search->use;
+    misreading best = {.left = lean->degrees};
+    for (size_t k = 0; k < use->lookups.count; k++) {
+        size_t last_count = 0;
+        for (reading_extent extent = OF_ALL; is_normal_map(&use->lookups.items[k]) && extent < EXTENT_COUNT; extent++) {
+            const misreading tried = {.lookup = k, .extent = extent};
+            const size_t count = set_readings(use, tried);
+            if (count && count != last_count)
+                try_readings_of(search, tried, tolerance, &best);
+            last_count = count;
+        }
+    }
+    if (use->lookups.count)
+        set_readings(use, best);
+    if (best.left == lean->degrees)
+        return false;
+    free(search->flat);
+    search->flat = flat_normals_of(search->response);
+    lean->misread = best.lookup;
+    return true;
+}
+
+/* Of all the tangent-space maps together. To free(). */
+static map_tilts *sum_tilts(const lean_search *search) {
+    const size_t count = search->response->count;
+    map_tilts *sums = NEW(map_tilts, count);
+    map_response_flatten(search->response);
+    for (size_t k = 0; k < search->use->lookups.count; k++) {
+        if (search->use->lookups.items[k].kind != LOOKUP_TANGENT_SPACE)
+            continue;
+        map_tilts *own = map_response_tilts(search->response, k, search->flat);
+        for (size_t i = 0; i < 2 * count; i++)
+            sums[i / 2].of[i % 2] = dvec3_add(sums[i / 2].of[i % 2], own[i / 2].of[i % 2]);
+        free(own);
+    }
+    return sums;
+}
+
+/* Whether the transpose of the frame that the maps are read in has the surface's normal for its z. */
+static bool is_transposed(const lean_search *search, double lean) {
+    const size_t count = search->response->count;
+    map_tilts *tilts = sum_tilts(search);
+    dvec3 *normals = NEW(dvec3, count);
+    double least = INFINITY;
+    for (unsigned signs = 0; signs < 4; signs++) {
+        for (size_t i = 0; i < count; i++)
+            normals[i] = dvec3_normalize((dvec3){dvec3_normalize(tilts[i].of[0]).z * (signs & 1 ? -1 : 1),
+                                 dvec3_normalize(tilts[i].of[1]).z * (signs & 2 ? -1 : 1), search->flat[i].z});
+        least = fmin(least, measure_lean(normals, search->wanted, count).mean);
+    }
+    free(normals);
+    free(tilts);
+    return least < MOST_LEAN_LEFT * lean;
+}
+
+static bool is_constant(const dvec3 *normals, size_t count) {
+    bool is_same = true;
+    for (size_t i = 1; i < count; i++)
+        is_same &= !(dvec3_angle(normals[i], normals[0]) > SAME_ANGLE);
+    return is_same;
+}
+
+static void change_kind(lean_search *search, const bool *among, lookup_kind kind) {
+    for (size_t k = 0; k < search->use->lookups.count; k++)
+        if (among[k])
+            search->use->lookups.items[k].kind = kind;
+    free(search->flat);
+    search->flat = flat_normals_of(search->response);
+}
+
+/* Flat texels give one normal all over a surface that is not flat. That is right if the map has the surface's own
+ * slopes, as a terrain's does: its texels then only look like a tangent-space map's. */
+static lean_kind judge_as_object_space(lean_search *search, double tolerance, flat_lean *lean) {
+    const size_t count = search->response->count;
+    bool *is_tangent = NEW(bool, search->use->lookups.count);
+    for (size_t k = 0; k < search->use->lookups.count; k++)
+        is_tangent[k] = search->use->lookups.items[k].kind == LOOKUP_TANGENT_SPACE;
+    dvec3 *level = flat_normals_of(search->response), *faces = NEW(dvec3, count);
+    for (size_t i = 0; i < count; i++)
+        faces[i] = turned_to(search->wanted[i], level[i]);
+    change_kind(search, is_tangent, LOOKUP_OBJECT_SPACE);
+    flat_lean whole = {.degrees = measure_lean(search->flat, search->wanted, count).mean};
+    lean_kind kind = find_misreading(search, tolerance, &whole) ? LEAN_MISREAD : LEAN_NONE;
+    if (gain_along(search->flat, level, faces, count) > NO_MAP_GAIN) {
+        *lean = whole;
+    } else {
+        set_readings(search->use, (misreading){0});
+        change_kind(search, is_tangent, LOOKUP_TANGENT_SPACE);
+        kind = LEAN_NO_FRAME;
+    }
+    free(faces);
+    free(level);
+    free(is_tangent);
+    return kind;
+}
+
+static bool has_kind(const map_use *use, lookup_kind kind) {
+    for (size_t k = 0; k < use->lookups.count; k++)
+        if (use->lookups.items[k].kind == kind)
+            return true;
+    return false;
+}
+
+static lean_kind explain_lean(lean_search *search, double tolerance, flat_lean *lean) {
+    const size_t count = search->response->count;
+    const bool has_base = search->use->normal.base || search->use->normal.in_tangent_space;
+    if (!(lean->degrees > tolerance))
+        return LEAN_NONE;
+    if (find_misreading(search, tolerance, lean))
+        return LEAN_MISREAD;
+    if (is_transposed(search, lean->degrees))
+        return LEAN_TRANSPOSED;
+    if (!has_base && lean->degrees > MOST_COMMON_TILT && has_kind(search->use, LOOKUP_TANGENT_SPACE) && is_constant(search->flat, count)) {
+        const lean_kind kind = judge_as_object_space(search, tolerance, lean);
+        if (kind != LEAN_NONE)
+            return kind;
+    }
+    if (lean->degrees > MOST_DETAIL)
+        return LEAN_UNEXPLAINED;
+    const double common = fmin(measure_lean(search->flat, search->wanted, count).common,
+                               measure_lean(search->response->drawn, search->wanted, count).common);
+    if (!(common > MOST_COMMON_TILT))
+        return LEAN_NONE;
+    return has_kind(search->use, LOOKUP_OBJECT_SPACE) ? LEAN_UNEXPLAINED : LEAN_DOUBTFUL;
+}
+
+flat_lean flat_normals_judge(map_use *use, map_response *response, double tolerance) {
+    dvec3 *wanted = flat_normals_wanted(response);
+    lean_search search = {use, response, wanted, flat_normals_of(response)};
+    flat_lean lean = {.degrees = measure_lean(search.flat, wanted, response->count).mean};
+    lean.kind = explain_lean(&search, tolerance, &lean);
+    use->is_misplaced = lean.kind == LEAN_TRANSPOSED || lean.kind == LEAN_NO_FRAME || lean.kind == LEAN_UNEXPLAINED;
+    lean.left = measure_lean(search.flat, wanted, response->count).mean;
+    for (size_t i = 0; i < response->count; i++)
+        wanted[i] = response->surface[i].face;
+    lean.off_faces = measure_lean(search.flat, wanted, response->count).mean;
+    free(search.flat);
+    free(wanted);
+    return lean;
+}

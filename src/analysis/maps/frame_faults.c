@@ -1,0 +1,168 @@
+/* A frame is wrong if it is turned one way all over the mesh, or if on some part it is turned further than the rest
+ * scatter, or has other signs than the map's convention allows. Both signs reversed are allowed, since no texel can
+ * tell bumps from dents.
+ *
+ * Tangents are averaged at vertices, so a right one can be far from an odd triangle's own. A small part is therefore
+ * wrong only if it is so at all three corners of its triangles. */
+#include "analysis/maps/frame_faults.h"
+
+#include <stdio.h> //DBG
+#include <stdlib.h>
+
+#include "base/measure/stats.h"
+#include "base/thresholds/maps.h"
+
+/* How a site's frame differs from the right one: the bits of the reversed axes, or that it is turned. */
+enum { FRAME_RIGHT = 0, FRAME_TURNED = 4, FRAME_KINDS };
+
+typedef struct {
+    unsigned right_signs; /* a bit for each axis that is against its coordinate */
+    double most_turn;
+} frame_standard;
+
+static unsigned signs_of(const site_frame *frame) { return frame->against[0] | (unsigned)frame->against[1] << 1; }
+
+static double worst_turn(const site_frame *frame) { return fmax(fabs(frame->turns[0]), fabs(frame->turns[1])); }
+
+static unsigned kind_of(const site_frame *frame, frame_standard standard) {
+    const unsigned reversed = signs_of(frame) ^ standard.right_signs;
+    return worst_turn(frame) > (reversed ? GROSS_FRAME_TURN : standard.most_turn) ? FRAME_TURNED : reversed;
+}
+
+/* The commonest of those that the convention allows. Where none is there, red goes with u. */
+static unsigned choose_right_signs(const site_frame *frames, size_t count, map_convention convention) {
+    size_t uses[4] = {0}, total = 0;
+    for (size_t i = 0; i < count; i++) {
+        uses[signs_of(&frames[i])] += frames[i].strength > 0 && worst_turn(&frames[i]) < GROSS_FRAME_TURN;
+        total += frames[i].strength > 0;
+    }
+    unsigned best = convention == MAP_DIRECTX ? 2 : 0;
+    for (unsigned signs = 0; signs < 4; signs++) {
+        const map_convention own = signs == 0 || signs == 3 ? MAP_OPENGL : MAP_DIRECTX;
+        if (own != map_opposite(convention) && uses[signs] > uses[best] && (double)uses[signs] > LEAST_WRONG_SHARE * (double)total)
+            best = signs;
+    }
+    return best;
+}
+
+/* The mean turn of the axis that has the greater one, and the median distance of the turns from their means. */
+typedef struct {
+    double common, scatter;
+} turn_statistics;
+
+static turn_statistics measure_turns(const site_frame *frames, size_t count) {
+    double sums[2] = {0}, counted = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (frames[i].strength > 0 && worst_turn(&frames[i]) < GROSS_FRAME_TURN) {
+            sums[0] += frames[i].turns[0];
+            sums[1] += frames[i].turns[1];
+            counted++;
+        }
+    }
+    if (counted == 0)
+        return (turn_statistics){0};
+    float *distances = NEW(float, count), *turns = NEW(float, count);
+    for (size_t i = 0; i < count; i++) {
+        const double own = fmax(fabs(frames[i].turns[0] - sums[0] / counted), fabs(frames[i].turns[1] - sums[1] / counted));
+        distances[i] = frames[i].strength > 0 ? (float)own : NAN;
+        turns[i] = frames[i].strength > 0 ? (float)worst_turn(&frames[i]) : NAN;
+    }
+    const double scatter = fmin(stats_median(distances, count), stats_median(turns, count));
+    free(distances);
+    free(turns);
+    return (turn_statistics){fmax(fabs(sums[0]), fabs(sums[1])) / counted, scatter};
+}
+
+/* Takes `kinds` back to FRAME_RIGHT wherever a corner of the site's triangle is of another kind. */
+static void confirm_at_corners(const map_use *use, const map_site *sites, size_t count, size_t lookup,
+                               frame_standard standard, unsigned *kinds) {
+    static const dvec2 near_corners[3] = {{0.05, 0.05}, {0.9, 0.05}, {0.05, 0.9}};
+    LIST(map_site) corners = {0};
+    for (size_t i = 0; i < 3 * count; i++)
+        if (kinds[i / 3])
+            LIST_ADD(corners, (map_site){sites[i / 3].triangle, near_corners[i % 3]});
+    map_response response = map_response_create(use, corners.items, corners.count);
+    map_response_flatten(&response);
+    dvec3 *flat = map_response_normals(&response);
+    site_frame *frames = map_frames_measure(&response, lookup, flat);
+    for (size_t i = 0, next = 0; i < count; i++) {
+        const unsigned own = kinds[i];
+        for (size_t k = 0; own && k < 3; k++, next++)
+            if (frames[next].strength > 0 && kind_of(&frames[next], standard) != own)
+                kinds[i] = FRAME_RIGHT;
+    }
+    free(frames);
+    free(flat);
+    map_response_free(&response);
+    free(corners.items);
+}
+
+/* The kind that most sites have, of those that are wrong, and how many do. */
+static unsigned commonest_wrong_kind(const unsigned *kinds, size_t count, double *sites) {
+    size_t uses[FRAME_KINDS] = {0};
+    for (size_t i = 0; i < count; i++)
+        uses[kinds[i]]++;
+    unsigned commonest = FRAME_TURNED;
+    for (unsigned kind = 1; kind < FRAME_TURNED; kind++)
+        if (uses[kind] > uses[commonest])
+            commonest = kind;
+    *sites = (double)uses[commonest];
+    return commonest;
+}
+
+static bool goes_with_mirroring(const site_frame *frames, const unsigned *kinds, size_t count, unsigned kind) {
+    double sites[2] = {0}, mirrored[2] = {0}; /* of the right ones, and of those of that kind */
+    for (size_t i = 0; i < count; i++) {
+        if (frames[i].strength > 0 && (kinds[i] == kind || kinds[i] == FRAME_RIGHT)) {
+            sites[kinds[i] == kind]++;
+            mirrored[kinds[i] == kind] += frames[i].is_mirrored;
+        }
+    }
+    const double right = mirrored[0] / sites[0], wrong = mirrored[1] / sites[1];
+    return sites[0] > LEAST_WRONG_SHARE * sites[1] && fmax(right, wrong) > MIRRORED_AGREEMENT && fmin(right, wrong) < 1 - MIRRORED_AGREEMENT;
+}
+
+static double mean_turn_of_kind(const site_frame *frames, const unsigned *kinds, size_t count) {
+    double sum = 0, sites = 0;
+    for (size_t i = 0; i < count; i++) {
+        sum += kinds[i] == FRAME_TURNED ? worst_turn(&frames[i]) : 0;
+        sites += kinds[i] == FRAME_TURNED;
+    }
+    return sum / sites;
+}
+
+frame_faults frame_faults_find(const map_response *response, const map_site *sites, size_t lookup,
+                               const site_frame *frames, map_convention convention) {
+    const size_t count = response->count;
+    const turn_statistics turns = measure_turns(frames, count);
+    const frame_standard standard = {choose_right_signs(frames, count, convention),
+                                     fmin(MOST_FRAME_TURN + TURN_PER_SCATTER * turns.scatter, GROSS_FRAME_TURN)};
+    frame_faults faults = {.signs = {standard.right_signs & 1 ? -1 : 1, standard.right_signs & 2 ? -1 : 1},
+                           .resolution = standard.most_turn};
+    unsigned *kinds = NEW(unsigned, count);
+    double counted = 0, wrong;
+    for (size_t i = 0; i < count; i++) {
+        kinds[i] = frames[i].strength > 0 ? kind_of(&frames[i], standard) : FRAME_RIGHT;
+        counted += frames[i].strength > 0;
+    }
+    /* A layer that shows on little of the mesh has too few sites for a share of them to mean much. */
+    const double whole = fmax(counted, LEAST_UNCONFIRMED_SHARE * (double)count);
+    unsigned kind = commonest_wrong_kind(kinds, count, &wrong);
+    if (wrong > LEAST_WRONG_SHARE * whole && wrong < LEAST_UNCONFIRMED_SHARE * counted) {
+        confirm_at_corners(response->use, sites, count, lookup, standard, kinds);
+        kind = commonest_wrong_kind(kinds, count, &wrong);
+    }
+    if (wrong > LEAST_WRONG_SHARE * whole) {
+        faults.share = wrong / counted;
+        faults.turn = kind == FRAME_TURNED ? mean_turn_of_kind(frames, kinds, count) : 0;
+        faults.reversed[0] = kind & 1;
+        faults.reversed[1] = kind & 2;
+        faults.where_mirrored = goes_with_mirroring(frames, kinds, count, kind);
+    } else if (turns.common > MOST_FRAME_TURN + turns.scatter && counted > LEAST_WRONG_SHARE * whole) {
+        faults.share = 1;
+        faults.turn = turns.common;
+    }
+    if (getenv("DBG")) fprintf(stderr,"  L%zu %s kind%d conv%d firm%d counted%.0f signs%u common%.1f scatter%.2f wrongkind%u n%.0f\n",lookup,response->use->lookups.items[lookup].sampler->name,response->use->lookups.items[lookup].kind,convention,response->use->lookups.items[lookup].map.green.firm,counted,standard.right_signs,turns.common,turns.scatter,kind,wrong); //DBG
+    free(kinds);
+    return faults;
+}

@@ -1,0 +1,265 @@
+/* For each normal that rests on textures:
+ *  1. Each lookup is taken for a kind of map, by its texels or by the normal's response (lookup_kinds.c).
+ *  2. With the maps flat, the normal must be the surface's (flat_normals.c).
+ *  3. Each map's x and y must tilt it the ways that the lookup's own u and v grow, with the signs of the convention
+ *     that its texels bear out (frame_faults.c), and towards any relief that the mesh has too (mesh_relief.c).
+ *  4. What is found is undone (right_normals.c). It is a fault if that changes the normals by more than the tolerance.
+ *
+ * The surface's normal cannot tell apart two spaces that differ by a turn about it, so the draw is right if it is so in
+ * any space that fits. */
+#include "analysis/maps/judge_maps.h"
+
+#include <stdio.h> //DBG
+#include <stdlib.h>
+
+#include "analysis/maps/lookup_kinds.h"
+#include "analysis/maps/map_causes.h"
+#include "analysis/maps/mesh_relief.h"
+#include "analysis/maps/right_normals.h"
+#include "base/measure/fault_rule.h"
+#include "base/thresholds/maps.h"
+#include "base/thresholds/roles.h"
+
+typedef struct {
+    const map_site *sites;
+    double tolerance;
+    known_maps *known;
+} map_judge;
+
+/* One normal in one space, while it is being judged. */
+typedef struct {
+    const map_judge *judge;
+    map_judgement *out;
+    map_response response;
+    dvec3 *flat;
+    const char *weak_doubt; /* stands if mending what is only suspected would change the normals */
+} examination;
+
+static bool has_frame(const map_use *use, size_t lookup) {
+    const map_lookup *own = &use->lookups.items[lookup];
+    return own->kind == LOOKUP_TANGENT_SPACE || (own->kind == LOOKUP_HEIGHT && own->leader == lookup);
+}
+
+/* Leaves each layer's frames only where it is at about its strongest, among all the layers. */
+static void keep_strongest_sites(site_frame *const *frames, size_t lookups, size_t count) {
+    double *totals = NEW(double, count);
+    for (size_t i = 0; i < lookups * count; i++)
+        totals[i % count] += frames[i / count] ? frames[i / count][i % count].strength : 0;
+    for (size_t k = 0; k < lookups; k++) {
+        double greatest = 0;
+        for (size_t i = 0; frames[k] && i < count; i++)
+            greatest = fmax(greatest, frames[k][i].strength / totals[i]);
+        for (size_t i = 0; frames[k] && i < count; i++)
+            if (frames[k][i].strength < LEAST_LAYER_SHARE * greatest * totals[i])
+                frames[k][i].strength = 0;
+    }
+    free(totals);
+}
+
+/* A reason why the lookup's texels cannot be relied on, or NULL. */
+static const char *doubt_texels(const examination *e, size_t lookup) {
+    const map_lookup *own = &e->out->use.lookups.items[lookup];
+    if (own->kind == LOOKUP_HEIGHT || (own->map.picture && own->map.statistics.content == MAP_TANGENT_SPACE))
+        return NULL;
+    if (!own->map.picture)
+        return arena_format(&e->out->pool, "its normal map '%s' could not be recorded, so which way it is read is not "
+                            "known; run with a smaller map that is no render target", own->sampler->name);
+    dvec3 sum = {0};
+    for (size_t i = 0; i < e->response.count; i++)
+        sum = dvec3_add(sum, map_response_texel(&e->response, i, lookup));
+    if (!(hypot(sum.x, sum.y) > MOST_MEAN_TEXEL * (double)e->response.count))
+        return NULL;
+    return arena_format(&e->out->pool, "'%s' is read as a normal map, but holds no normals; if it has not loaded yet, "
+                        "record a later frame with --frames", own->sampler->name);
+}
+
+static void judge_against_mesh(examination *e, size_t lookup, frame_faults *faults) {
+    mesh_relief_find_reversed(&e->response, lookup, e->flat, faults->reversed);
+    faults->share = 1;
+    for (size_t axis = 0; axis < 2; axis++)
+        faults->signs[axis] *= faults->reversed[axis] ? -1 : 1;
+}
+
+static void note_signs(const map_lookup *lookup, const frame_faults *faults, messages *notes) {
+    const char *name = lookup->sampler->name;
+    if (lookup->kind == LOOKUP_TANGENT_SPACE && !lookup->map.green.convention && map_flip_degrees(&lookup->map.statistics, 1) > MOST_FRAME_TURN)
+        messages_add(notes, "The texels of '%s' do not show which way its green points.", name);
+    else if (faults->signs[0] < 0)
+        messages_add(notes, "Both axes of '%s' are reversed, which is right if it was made with bumps for dents.", name);
+}
+
+static void judge_lookup(examination *e, size_t lookup, const site_frame *frames) {
+    map_judgement *out = e->out;
+    map_lookup *own = &out->use.lookups.items[lookup];
+    const green_verdict green = own->kind == LOOKUP_HEIGHT ? (green_verdict){MAP_OPENGL, true} : own->map.green;
+    const map_site *sites = e->judge->sites;
+    frame_faults faults = frame_faults_find(&e->response, sites, lookup, frames, green.firm ? green.convention : MAP_UNDECIDED);
+    if (!frame_faults_exist(&faults) && own->kind == LOOKUP_TANGENT_SPACE && !out->use.is_misplaced)
+        judge_against_mesh(e, lookup, &faults);
+    const bool is_wrong = frame_faults_exist(&faults);
+    if (is_wrong && !out->use.is_misplaced)
+        map_causes_of_frame(&out->use, lookup, &faults, &out->explained);
+    if (!is_wrong && green.convention && !green.firm)
+        faults = frame_faults_find(&e->response, sites, lookup, frames, green.convention);
+    if (!is_wrong && frame_faults_exist(&faults))
+        e->weak_doubt = arena_format(&out->pool, "the green of '%s' seems to be read upside down, though its texels show "
+                                     "that only weakly; negate y after unpacking, or export the map in the other convention", own->sampler->name);
+    else if (!is_wrong)
+        note_signs(own, &faults, &out->explained.notes);
+    own->has_wrong_frame = frame_faults_exist(&faults);
+    own->right_signs[0] = faults.signs[0];
+    own->right_signs[1] = faults.signs[1];
+    out->resolution = fmax(out->resolution, faults.resolution);
+    out->texels_are_unknown |= is_wrong && !own->map.picture;
+    if (is_wrong && !own->map.picture)
+        out->doubt = arena_format(&out->pool, "its map '%s' seems to be read wrongly, but could not be recorded; run with a "
+                                  "smaller map that is no render target", own->sampler->name);
+}
+
+static bool acts_anywhere(const site_frame *frames, size_t count) {
+    for (size_t i = 0; frames && i < count; i++)
+        if (frames[i].strength > 0)
+            return true;
+    return false;
+}
+
+static void judge_frames(examination *e) {
+    const size_t lookups = e->out->use.lookups.count, count = e->response.count;
+    map_response_flatten(&e->response);
+    e->flat = map_response_normals(&e->response);
+    site_frame **frames = NEW(site_frame *, lookups);
+    for (size_t k = 0; k < lookups; k++)
+        frames[k] = has_frame(&e->out->use, k) ? map_frames_measure(&e->response, k, e->flat) : NULL;
+    keep_strongest_sites(frames, lookups, count);
+    for (size_t k = 0; k < lookups; k++) {
+        const bool acts = acts_anywhere(frames[k], count);
+        const char *doubt = acts ? doubt_texels(e, k) : NULL;
+        e->out->texels_are_unknown |= doubt != NULL;
+        if (doubt)
+            e->out->doubt = doubt;
+        else if (acts)
+            judge_lookup(e, k, frames[k]);
+        free(frames[k]);
+    }
+    free((void *)frames);
+    free(e->flat);
+}
+
+static void measure_errors(examination *e) {
+    map_judgement *out = e->out;
+    const size_t count = e->response.count;
+    dvec3 *right = right_normals_of(&e->response);
+    float(*got)[4] = arena_new(&out->pool, count, sizeof *got), (*want)[3] = arena_new(&out->pool, count, sizeof *want);
+    uint8_t *excluded = ARENA_NEW(&out->pool, uint8_t, count);
+    for (size_t i = 0; i < count; i++) {
+        dvec3_store(got[i], e->response.drawn[i]);
+        dvec3_store(want[i], right[i]);
+        excluded[i] = isfinite(dvec3_dot(right[i], e->response.drawn[i])) ? EXCLUDED_NOT : EXCLUDED_SINGULAR;
+    }
+    out->set = (samples){count, (const float(*)[4])got, (const float(*)[3])want, excluded, ARENA_NEW(&out->pool, float, count), NULL};
+    out->figures = stats_measure(&out->set, e->judge->tolerance);
+    out->worst = e->judge->sites[out->figures.worst];
+    free(right);
+}
+
+/* Takes over the use. Returns how far its flat normals are from the triangles. */
+static double examine(const map_judge *judge, map_use use, map_judgement *out) {
+    *out = (map_judgement){.use = use};
+    out->use.from_front = map_sites_are_seen_from_front(use.found);
+    examination e = {judge, out, .response = map_response_create(&out->use, judge->sites, MAP_SITES)};
+    lookup_kinds_find(&out->use, &e.response);
+    const flat_lean lean = flat_normals_judge(&out->use, &e.response, judge->tolerance);
+    if (getenv("DBG")) fprintf(stderr,"MAP base%d lookups%zu space%zu lean kind%d %.1f left%.1f faces%.1f\n",!!use.normal.base,use.lookups.count,use.space,lean.kind,lean.degrees,lean.left,lean.off_faces); //DBG
+    if (lean.kind == LEAN_DOUBTFUL)
+        out->doubt = arena_format(&out->pool, "its fragment shader tilts the normal to one side, by %.0f° on average, which no map "
+                                  "accounts for; if that is meant, run without it to check the rest", lean.degrees);
+    else if (lean.kind != LEAN_NONE)
+        map_causes_of_lean(&out->use, &lean, &out->explained);
+    /* What is added to the maps is the author's own, and has no reference. */
+    const bool adds_detail = lean.left > MOST_COMMON_TILT;
+    out->resolution = adds_detail ? MOST_DETAIL : MOST_COMMON_TILT;
+    if (adds_detail && lean.kind == LEAN_NONE)
+        messages_add(&out->explained.notes, "The fragment shader tilts the normal every way, by %.0f° on average, beyond what "
+                     "any tangent-space map does. That is taken for detail.", lean.left);
+    judge_frames(&e);
+    measure_errors(&e);
+    if (!fault_by_share(out->figures.over, out->figures.count))
+        out->explained.causes.count = 0;
+    else if (!out->doubt)
+        out->doubt = e.weak_doubt;
+    map_response_free(&e.response);
+    return lean.off_faces;
+}
+
+static void map_judgement_free(map_judgement *judged) {
+    map_use_free(&judged->use);
+    explanation_free(&judged->explained);
+    arena_free(&judged->pool);
+}
+
+/* Takes over the use. A space fits by the normal of a flat texel, since a few real texels can fit any space by chance. */
+static map_judgement judge_in_any_space(const map_judge *judge, map_use use) {
+    const roles *found = use.found;
+    const mapped_normal normal = use.normal;
+    map_judgement best;
+    double best_fit = examine(judge, use, &best);
+    for (size_t space = 0; space < found->spaces.count && (best.explained.causes.count || best.doubt); space++) {
+        if (!(found->lit.spaces >> space & 1) || space == found->lit.space)
+            continue;
+        map_judgement other;
+        const double fit = examine(judge, map_use_create(found, &normal, space, judge->known), &other);
+        const bool is_right = !other.explained.causes.count && !other.doubt;
+        if (fit < best_fit + (is_right ? SPACE_TIE_ANGLE : -SPACE_TIE_ANGLE)) {
+            map_judgement_free(&best);
+            best = other;
+            best_fit = fit;
+        } else {
+            map_judgement_free(&other);
+        }
+    }
+    return best;
+}
+
+/* Flags the use's lookups by their first nodes, and returns whether any was not flagged before. */
+static bool mark_lookups(const map_use *use, bool *is_judged) {
+    bool any_new = false;
+    for (size_t k = 0; k < use->lookups.count; k++) {
+        any_new |= !is_judged[use->lookups.items[k].at->out[0]];
+        is_judged[use->lookups.items[k].at->out[0]] = true;
+    }
+    return any_new;
+}
+
+map_judgements judge_maps(const roles *found, double tolerance, known_maps *known) {
+    map_judgements all = {0};
+    if (!found->lit.mapped_count)
+        return all;
+    map_site *sites = map_sites_choose(found, MAP_SITES);
+    const map_judge judge = {sites, tolerance, known};
+    bool *is_judged = NEW(bool, found->pipeline.fragment.tape->nodes.count);
+    for (size_t i = 0; i < found->lit.mapped_count; i++) {
+        map_use use = map_use_create(found, &found->lit.mapped[i], found->lit.space, known);
+        if (mark_lookups(&use, is_judged) || !i)
+            LIST_ADD(all, judge_in_any_space(&judge, use));
+        else
+            map_use_free(&use);
+    }
+    free(is_judged);
+    free(sites);
+    return all;
+}
+
+void map_judgements_free(map_judgements *all) {
+    for (size_t i = 0; i < all->count; i++)
+        map_judgement_free(&all->items[i]);
+    free(all->items);
+    *all = (map_judgements){0};
+}
+
+const map_judgement *map_judgements_worst(const map_judgements *all) {
+    const map_judgement *worst = NULL;
+    for (size_t i = 0; i < all->count; i++)
+        if (all->items[i].explained.causes.count && (!worst || all->items[i].figures.sum > worst->figures.sum))
+            worst = &all->items[i];
+    return worst;
+}

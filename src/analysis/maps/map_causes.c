@@ -1,0 +1,93 @@
+#include "analysis/maps/map_causes.h"
+
+/* A shader is an engine's if it mentions the name. No verdict rests on that. */
+static const struct {
+    const char *name;
+    cause_id id;
+    const char *fix;
+} engine_fixes[] = {
+    {"normalScale", CAUSE_GREEN_FLIPPED, "In three.js, negate the material's `normalScale.y`."},
+    {"normalScale", CAUSE_RED_FLIPPED, "In three.js, negate the material's `normalScale.x`."},
+    {"normalScale", CAUSE_SRGB, "In three.js, leave the map's `colorSpace` at `NoColorSpace`."},
+    {"normalScale", CAUSE_TANGENT_SIGN, "In three.js, call `geometry.computeTangents()`, or delete the `tangent` attribute."},
+    {"normalScale", CAUSE_HANDEDNESS, "In three.js, call `geometry.computeTangents()`, or delete the `tangent` attribute."},
+    {"normalScale", CAUSE_FRAME_NOT_TURNED,
+     "three.js's own lines do not turn a mesh's tangents with the map's `rotation` or `channel`. Delete the `tangent` "
+     "attribute, or turn the UVs themselves and call `geometry.computeTangents()`."},
+    {"vTangentSpaceParams", CAUSE_GREEN_FLIPPED, "In Babylon.js, toggle the material's `invertNormalMapY`."},
+    {"vTangentSpaceParams", CAUSE_RED_FLIPPED,
+     "In Babylon.js, toggle the material's `invertNormalMapX`; or `invertNormalMapY`, if bumps then look like dents."},
+    {"vTangentSpaceParams", CAUSE_SRGB, "In Babylon.js, make the map with `useSRGBBuffer: false`."},
+    {"material_bumpiness", CAUSE_SRGB, "In PlayCanvas, load the map with `srgb: false`."},
+};
+
+static void add_cause(const map_use *use, cause named, explanation *out) {
+    for (size_t i = 0; i < COUNT_OF(engine_fixes); i++)
+        if (engine_fixes[i].id == named.id && source_mentions(&use->found->pipeline.draw->fragment->source, engine_fixes[i].name))
+            named.fix = engine_fixes[i].fix;
+    LIST_ADD(out->causes, named);
+}
+
+static cause cause_of_reading(const map_lookup *lookup) {
+    const texel_reading reading = lookup->reading;
+    const map_encoding encoding = lookup->map.statistics.decoding.encoding;
+    if (reading.transfer == TRANSFER_NONE)
+        return cause_of(CAUSE_NOT_UNPACKED);
+    if (reading.transfer == TRANSFER_SRGB || (reading.transfer && lookup->sampler->srgb))
+        return cause_of(CAUSE_SRGB);
+    if (reading.transfer && encoding == MAP_SRGB_DECODED)
+        return cause_in_words(CAUSE_SRGB, "The map was decoded as an sRGB colour before it was loaded.",
+                              "Export and load it as linear data; `norma repair` mends a file.");
+    if (reading.transfer)
+        return cause_in_words(CAUSE_UNKNOWN, "The map is not encoded as the shader decodes it.",
+                              "Store a flat normal as (0.5, 0.5, 1); `norma audit` says how the map is encoded.");
+    if (reading.order)
+        return cause_in_words(CAUSE_AXES_SWAPPED, "The map's channels go to the wrong axes.",
+                              "Read them in the order of the frame's axes, or of the mesh's own for an object-space map.");
+    if (reading.negated == 1 || reading.negated == 2)
+        return cause_of(reading.negated == 1 ? CAUSE_RED_FLIPPED : CAUSE_GREEN_FLIPPED);
+    return cause_in_words(reading.negated == 3 ? CAUSE_SLOPE_SIGN : CAUSE_UNKNOWN, "The map's axes are not those of the mesh.",
+                          "Negate the channels that point the other way, or bake the map in the mesh's own axes.");
+}
+
+void map_causes_of_lean(const map_use *use, const flat_lean *lean, explanation *out) {
+    cause named = cause_in_words(CAUSE_UNKNOWN, "The map is not read in the surface's frame.",
+                                 "Carry a tangent-space texel by the tangent, the bitangent and the normal, and an "
+                                 "object-space one by the normal matrix.");
+    if (lean->kind == LEAN_MISREAD)
+        named = cause_of_reading(&use->lookups.items[lean->misread]);
+    else if (lean->kind == LEAN_TRANSPOSED)
+        named = cause_of(CAUSE_TBN_TRANSPOSED);
+    else if (lean->kind == LEAN_NO_FRAME)
+        named.message = "The map's texel is taken for the normal, with no tangent frame.";
+    named.message = arena_format(&out->pool, "%s Without its relief, the normal is %.0f° from the surface's.", named.message, lean->degrees);
+    add_cause(use, named, out);
+}
+
+static cause cause_of_signs(const map_lookup *lookup, const frame_faults *faults) {
+    const bool is_everywhere = faults->share > 0.5 && !faults->where_mirrored;
+    if (faults->reversed[0] && faults->reversed[1] && is_everywhere)
+        return cause_of(CAUSE_SLOPE_SIGN);
+    if (lookup->kind == LOOKUP_HEIGHT)
+        return cause_in_words(CAUSE_SLOPE_SIGN, "The bump map's slope is taken backwards along one axis.",
+                              "Take both differences the same way round, and subtract both from the normal.");
+    if (faults->reversed[0])
+        return cause_of(is_everywhere ? CAUSE_RED_FLIPPED : CAUSE_TANGENT_SIGN);
+    return cause_of(faults->where_mirrored ? CAUSE_HANDEDNESS : CAUSE_GREEN_FLIPPED);
+}
+
+void map_causes_of_frame(const map_use *use, size_t lookup, const frame_faults *faults, explanation *out) {
+    const map_lookup *own = &use->lookups.items[lookup];
+    cause named = faults->turn != 0 ? cause_of(CAUSE_FRAME_NOT_TURNED) : cause_of_signs(own, faults);
+    const char *turn = faults->turn != 0 ? arena_format(&out->pool, ", by %.0f°", faults->turn) : "";
+    named.message = arena_format(&out->pool, "%s That is so of '%s' on %.0f%% of the mesh%s.", named.message,
+                                 own->sampler->name, 100 * faults->share, turn);
+    /* A reversed tangent and a reversed red give the same normals. */
+    named.either = named.id == CAUSE_RED_FLIPPED ? 1 : 0;
+    add_cause(use, named, out);
+    if (!named.either)
+        return;
+    cause other = cause_of(CAUSE_TANGENT_SIGN);
+    other.either = named.either;
+    add_cause(use, other, out);
+}

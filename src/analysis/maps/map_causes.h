@@ -1,0 +1,9 @@
+/* A map's fault in words, with its fix in the terms of the engine that made the shader. */
+#pragma once
+
+#include "analysis/diagnose/cause.h"
+#include "analysis/maps/flat_normals.h"
+#include "analysis/maps/frame_faults.h"
+
+void map_causes_of_lean(const map_use *use, const flat_lean *lean, explanation *out);
+void map_causes_of_frame(const map_use *use, size_t lookup, const frame_faults *faults, explanation *out);

@@ -1,0 +1,22 @@
+/* The tangent frames in which a shader reads a map, beside those that the lookup's own coordinates imply. */
+#pragma once
+
+#include "analysis/maps/map_response.h"
+
+/* One lookup's frame at one site. */
+typedef struct {
+    double strength; /* 0 where it does not act as a map, or its coordinates give no frame */
+    bool against[2]; /* x tilts the normal against u; y against v */
+    double turns[2]; /* the degrees by which each misses that line, from u towards v */
+    bool is_mirrored;
+} site_frame;
+
+/* At each site, to free(). The response must be flattened, and `flat` its normals. */
+site_frame *map_frames_measure(map_response *response, size_t lookup, const dvec3 *flat);
+
+/* The x and y that the shader must be given, for it to tilt the normal as `texel` means. */
+dvec3 map_frames_mend_texel(const map_response *response, size_t lookup, size_t site, dvec3 flat, map_tilts tilts,
+                            dvec3 texel);
+
+/* The x and y whose tilts add up to `slope`, or to the nearest that they can. */
+dvec2 map_tilts_solve(map_tilts tilts, dvec3 slope);

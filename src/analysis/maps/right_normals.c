@@ -1,0 +1,76 @@
+/* The shader itself computes them, from texels that are changed to undo its fault. So its strengths, masks and
+ * blending all stay as they are. */
+#include "analysis/maps/right_normals.h"
+
+#include <stdlib.h>
+
+#include "analysis/maps/flat_normals.h"
+#include "analysis/maps/map_frames.h"
+
+static void restore_field(map_response *response, size_t leader) {
+    for (size_t k = leader; k < response->use->lookups.count; k++)
+        if (response->use->lookups.items[k].leader == leader)
+            map_response_restore(response, k);
+}
+
+/* What the lookup holds at each site. For a height field that is the slopes which the shader finds. */
+static dvec3 *read_texels(map_response *response, size_t lookup, const dvec3 *flat, const map_tilts *tilts) {
+    if (response->use->lookups.items[lookup].kind != LOOKUP_HEIGHT) {
+        dvec3 *texels = NEW(dvec3, response->count);
+        for (size_t i = 0; i < response->count; i++)
+            texels[i] = map_response_texel(response, i, lookup);
+        return texels;
+    }
+    restore_field(response, lookup);
+    dvec3 *texels = map_response_normals(response);
+    for (size_t i = 0; i < response->count; i++) {
+        const dvec2 slopes = map_tilts_solve(tilts[i], slope_from(flat[i], texels[i]));
+        texels[i] = (dvec3){slopes.x, slopes.y, 1};
+    }
+    map_response_flatten(response);
+    return texels;
+}
+
+/* NULL for a lookup that needs no change. */
+static dvec3 *mend_texels(map_response *response, size_t lookup, const dvec3 *flat) {
+    const map_lookup *own = &response->use->lookups.items[lookup];
+    if (!own->has_wrong_frame)
+        return texel_reading_is_as_drawn(own->reading) ? NULL : read_texels(response, lookup, flat, NULL);
+    map_tilts *tilts = map_response_tilts(response, lookup, flat);
+    dvec3 *texels = read_texels(response, lookup, flat, tilts);
+    for (size_t i = 0; i < response->count; i++)
+        texels[i] = map_frames_mend_texel(response, lookup, i, flat[i], tilts[i], texels[i]);
+    free(tilts);
+    return texels;
+}
+
+/* By the least rotation that takes one unit vector to another. */
+static dvec3 rotate_as(dvec3 vector, dvec3 from, dvec3 to) {
+    const dvec3 halfway = dvec3_normalize(dvec3_add(from, to));
+    return vector_mirrored_in(vector_mirrored_in(vector, from), halfway);
+}
+
+dvec3 *right_normals_of(map_response *response) {
+    const size_t lookups = response->use->lookups.count;
+    map_response_flatten(response);
+    dvec3 *flat = map_response_normals(response), **texels = NEW(dvec3 *, lookups);
+    for (size_t k = 0; k < lookups; k++)
+        texels[k] = mend_texels(response, k, flat);
+    for (size_t k = 0; k < lookups; k++)
+        map_response_restore(response, k);
+    for (size_t k = 0; k < lookups; k++) {
+        for (size_t i = 0; texels[k] && i < response->count; i++)
+            if (dvec3_is_finite(texels[k][i]))
+                map_response_give(response, k, i, texels[k][i]);
+        free(texels[k]);
+    }
+    dvec3 *right = map_response_normals(response);
+    dvec3 *wanted = response->use->is_misplaced ? flat_normals_wanted(response) : NULL;
+    for (size_t i = 0; wanted && i < response->count; i++)
+        right[i] = rotate_as(right[i], flat[i], wanted[i]);
+    free(wanted);
+    free((void *)texels);
+    free(flat);
+    return right;
+}
+

@@ -1,0 +1,24 @@
+/* From a call that misreads a map to the lines at fault, and to a patch. */
+#pragma once
+
+#include "analysis/mend/patch.h"
+#include "analysis/result/result.h"
+#include "draw/roles/roles.h"
+
+typedef struct {
+    const roles *found;
+    const ref *normal; /* the three nodes of the one that is wrong */
+    shader_stage stage;
+    cause_id cause;
+
+    /* Whether the patch mends the call and harms nothing else. With NULL there are only suspects. */
+    bool (*proves)(void *context, const source_patch *changes);
+    void *context;
+
+    const char *search_folder; /* where the text of a captured draw may have come from; otherwise NULL */
+    const char *out;
+    bool apply;
+} map_mend_request;
+
+/* It fails only if a file cannot be written. */
+bool mend_map(const map_mend_request *request, check_result *result, error *err);

@@ -1,0 +1,12 @@
+/* Proves a patch of a call that misreads a map, by judging the call again with its shaders patched. */
+#pragma once
+
+#include "analysis/mend/patch.h"
+#include "check/check_call.h"
+
+/* Whether the patched call passes with every vertex where it was. `wrong` may be NULL, and otherwise its normals must
+ * have come to the right ones, so that an edit which merely silences the map proves nothing. */
+bool patched_call_is_mended(const call_check_request *request, const source_patch *changes, const map_judgement *wrong);
+
+/* For another call, which may not have the patched lines at all: whether it passes now, and would not with the patch. */
+bool patched_call_is_harmed(const call_check_request *request, const source_patch *changes);

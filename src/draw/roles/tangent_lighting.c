@@ -1,0 +1,143 @@
+/* The vector that a texel meets is followed back, all three components together, through scaling, sums and varyings.
+ * That ends at three products which share one vector, whether the author wrote them with a matrix or with dot(). */
+#include "draw/roles/tangent_lighting.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/thresholds/roles.h"
+
+/* Of operations between the matrix and the product with the texel. A half vector takes about ten. */
+enum { MOST_STEPS_BACK = 16 };
+
+typedef struct {
+    const pipeline *pipeline;
+    dependencies stored; /* the normal attribute's bit */
+    tangent_lighting found;
+} frame_search;
+
+static const probe *stage_of(const frame_search *search, bool in_fragment) {
+    return in_fragment ? &search->pipeline->fragment : &search->pipeline->vertex;
+}
+
+static bool rests_on_normal(const frame_search *search, bool in_fragment, const ref *refs, size_t count) {
+    const dependencies own = probe_dependencies(stage_of(search, in_fragment), refs, count);
+    return (in_fragment ? pipeline_trace_back(search->pipeline, own) : own) & search->stored;
+}
+
+/* The two vectors of which `r` is the product. */
+static bool find_factors(const tape *t, ref r, const ref *factors[2]) {
+    const tape_dot_product *dot = tape_is(t, r, OP_DOT) ? &t->dots.items[tape_at(t, r)->detail] : NULL;
+    if (dot) {
+        factors[0] = dot->a;
+        factors[1] = dot->b;
+        return dot->count >= 3;
+    }
+    for (size_t i = 0; i < t->row_products.count; i++) {
+        if (t->row_products.items[i].out == r) {
+            factors[0] = t->row_products.items[i].row;
+            factors[1] = t->row_products.items[i].vector;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_same(const ref a[3], const ref b[3]) { return !memcmp(a, b, sizeof(ref[3])); }
+
+static bool take_if_product(frame_search *search, bool in_fragment, const ref vector[3]) {
+    const ref *factors[3][2];
+    for (size_t k = 0; k < 3; k++)
+        if (!find_factors(stage_of(search, in_fragment)->tape, vector[k], factors[k]))
+            return false;
+    const ref *shared = factors[0][!is_same(factors[0][0], factors[1][0]) && !is_same(factors[0][0], factors[1][1])];
+    for (size_t k = 0; k < 3; k++) {
+        if (!is_same(factors[k][0], shared) && !is_same(factors[k][1], shared))
+            return false;
+        memcpy(search->found.rows[k], factors[k][is_same(factors[k][0], shared)], sizeof(ref[3]));
+    }
+    search->found.in_fragment = in_fragment;
+    return rests_on_normal(search, in_fragment, *search->found.rows, 9);
+}
+
+/* The vertex shader's output that an input of the fragment shader is, or 0. */
+static ref find_written(const pipeline *p, ref input) {
+    const size_t index = tape_at(p->fragment.tape, input)->detail;
+    for (size_t i = 0; i < p->fragment.inputs.count; i++) {
+        const probe_input *own = &p->fragment.inputs.items[i];
+        if (p->varyings[i] && index >= own->first && index < own->first + own->variable->count)
+            return p->varyings[i][index - own->first];
+    }
+    return 0;
+}
+
+static bool follow_back(frame_search *search, bool in_fragment, const ref vector[3], int steps_left) {
+    const tape *t = stage_of(search, in_fragment)->tape;
+    if (!steps_left || vector[0] == vector[1] || !rests_on_normal(search, in_fragment, vector, 3))
+        return false;
+    if (take_if_product(search, in_fragment, vector))
+        return true;
+    const tape_op op = tape_at(t, vector[0])->op;
+    if (!tape_is(t, vector[1], op) || !tape_is(t, vector[2], op))
+        return false;
+    ref before[3];
+    if (op == OP_INPUT && in_fragment) {
+        for (size_t k = 0; k < 3; k++)
+            before[k] = find_written(search->pipeline, vector[k]);
+        return follow_back(search, false, before, steps_left - 1);
+    }
+    const bool is_linear = op == OP_ADD || op == OP_SUB || op == OP_MUL || op == OP_DIV || op == OP_NEG || op == OP_SELECT;
+    for (int operand = 0; is_linear && operand < op_table[op].operands; operand++) {
+        for (size_t k = 0; k < 3; k++)
+            before[k] = tape_at(t, vector[k])->operands[operand];
+        if (follow_back(search, in_fragment, before, steps_left - 1))
+            return true;
+    }
+    return false;
+}
+
+tangent_lighting tangent_lighting_find(const shader_vectors *vectors, const pipeline *p, const sampling *s) {
+    frame_search search = {.pipeline = p, .stored = s->normal ? probe_input_bit(&p->vertex, s->normal->name) : 0};
+    for (size_t i = 0; i < 2 * vectors->products.count; i++) {
+        const vector_product dot = vectors->products.items[i / 2];
+        const shader_vector *texel = &vectors->list.items[i % 2 ? dot.a : dot.b],
+                            *light = &vectors->list.items[i % 2 ? dot.b : dot.a];
+        const bool is_texel = texel->in_fragment && texel->made_of & FROM_TEXTURE && !(texel->made_of & search.stored);
+        if (!is_texel || light->made_of & FROM_TEXTURE || !follow_back(&search, true, light->refs, MOST_STEPS_BACK))
+            continue;
+        search.found.is_found = true;
+        memcpy(search.found.texel, texel->refs, sizeof(ref[3]));
+        break;
+    }
+    return search.found;
+}
+
+dmat3 *tangent_lighting_frames(const tangent_lighting *lighting, const pipeline *p, const site_on_mesh *corners,
+                               size_t count) {
+    vertex_query *queries = NEW(vertex_query, count);
+    for (size_t i = 0; i < count; i++)
+        queries[i].at = site_corner(&corners[i], 0);
+    float *rows = lighting->in_fragment ? pipeline_at_pixels(p, *lighting->rows, 9, corners, count, false)
+                                        : pipeline_at_vertices(p, *lighting->rows, 9, queries, count);
+    dmat3 *frames = NEW(dmat3, count);
+    for (size_t i = 0; i < count; i++)
+        frames[i] = (dmat3){dvec3_load(rows + 9 * i), dvec3_load(rows + 9 * i + 3), dvec3_load(rows + 9 * i + 6)};
+    free(rows);
+    free(queries);
+    return frames;
+}
+
+bool tangent_lighting_is_transposed(const tangent_lighting *lighting, const pipeline *p, const sampling *s, const lighting_spaces *spaces) {
+    if (!lighting->is_found)
+        return false;
+    dmat3 *frames = tangent_lighting_frames(lighting, p, s->sites, s->count);
+    double best[2] = {INFINITY, INFINITY}; /* the mean degrees from the faces, of the row and of the column */
+    for (size_t i = 0; i < 2 * spaces->count; i++) {
+        double sum = 0;
+        for (size_t site = 0; site < s->count; site++)
+            sum += angle_between_lines(i % 2 ? dmat3_transpose(frames[site]).z : frames[site].z, sampling_face(s, site, spaces->items[i / 2].from_clip));
+        best[i % 2] = fmin(best[i % 2], sum / (double)s->count);
+    }
+    free(frames);
+    return best[1] < SURE_ANGLE && best[1] < best[0] - SPACE_TIE_ANGLE;
+}

@@ -1,0 +1,23 @@
+/* Lighting in tangent space. There the normal is the texel itself, and the way to the light is multiplied by a matrix
+ * whose rows are the tangent, the bitangent and the normal. */
+#pragma once
+
+#include "draw/roles/shader_vectors.h"
+
+typedef struct {
+    bool is_found;
+    ref texel[3];     /* the vector that meets the light, in the fragment shader */
+    ref rows[3][3];   /* of the matrix */
+    bool in_fragment; /* which stage has the matrix */
+} tangent_lighting;
+
+/* The vectors' sources must be known. */
+tangent_lighting tangent_lighting_find(const shader_vectors *vectors, const pipeline *p, const sampling *s);
+
+/* The matrix at some vertices, or the corners of some triangles, by columns: what takes a texel to the lights' own
+ * space. To free(). */
+dmat3 *tangent_lighting_frames(const tangent_lighting *lighting, const pipeline *p, const site_on_mesh *corners,
+                               size_t count);
+
+/* Whether it is the matrix's last column, and not its last row, that is the surface's normal in some space. */
+bool tangent_lighting_is_transposed(const tangent_lighting *lighting, const pipeline *p, const sampling *s, const lighting_spaces *spaces);
