@@ -117,6 +117,12 @@ class Draw:
     def forget_recorded_positions(self) -> None:
         self.state.pop(RECORDED_POSITIONS, None)
 
+    def colours_triangles(self) -> bool:
+        state = self.state
+        if "unread" in state or state["mode"] not in (TRIANGLES, TRIANGLE_STRIP, TRIANGLE_FAN):
+            return False
+        return bool(state["count"] >= 3 and state.get("writes_color", True) and state.get("instances") != 0)
+
     def triangles(self) -> Integers:
         """Three vertex numbers for each triangle, in the order that gives its winding."""
         first, count = self.state.get("first", 0), self.state["count"]

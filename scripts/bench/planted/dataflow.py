@@ -23,14 +23,23 @@ SWIZZLE = re.compile(r"[xyzw]{1,4}|[rgba]{1,4}|[stpq]{1,4}")
 BRACKETS = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 
 
-def preprocess(text: str, stage: str) -> str:
-    # glslang refuses WebGL's own extensions, which change no flow of data.
-    text = re.sub(r"^\s*#\s*extension.*$", "", text, flags=re.M)
+@functools.cache
+def expand(text: str, stage: str) -> str:
+    """The same shader with no macros or conditionals. Its `#version` and `#extension` lines stay."""
+    # glslang refuses WebGL's own extensions, so each such line goes through as a word.
+    extension = re.compile(r"^[ \t]*#[ \t]*extension.*$", re.M)
+    lines: list[str] = extension.findall(text)
+    text = extension.sub(lambda found: f"planted_extension_{lines.index(found[0])}", text)
     command = ["glslangValidator", "--stdin", "-S", stage[:4], "-E"]
     done = subprocess.run(command, input=text, capture_output=True, text=True)
     if "main" not in done.stdout:
         raise Unreadable(f"glslang cannot preprocess the {stage} shader")
-    return re.sub(r"^\s*#.*$", "", done.stdout, flags=re.M)
+    text = re.sub(r"^[ \t]*#[ \t]*(line|pragma).*$", "", done.stdout, flags=re.M)
+    return re.sub(r"planted_extension_(\d+)", lambda found: lines[int(found[1])], text).lstrip()
+
+
+def preprocess(text: str, stage: str) -> str:
+    return re.sub(r"^\s*#.*$", "", expand(text, stage), flags=re.M)
 
 
 def bracketed(text: str, start: int) -> str:
@@ -60,6 +69,8 @@ class Function:
     parameters: list[str]
     written: list[bool]
     body: str
+    name_at: int  # Where its name is in the text,
+    body_at: int  # and where its body starts, after the brace.
 
     @functools.cached_property
     def own_names(self) -> set[str]:
@@ -87,7 +98,8 @@ def split_functions(text: str) -> tuple[list[Function], str]:
         declared = [re.sub(r"\[.*\]", "", part).split() for part in split_at_commas(found[2]) if part != "void"]
         written = [bool({"out", "inout"} & set(words)) for words in declared]
         body = bracketed(text, found.end() - 1)
-        functions.append(Function(found[1], [words[-1] for words in declared], written, body))
+        parameters = [words[-1] for words in declared]
+        functions.append(Function(found[1], parameters, written, body, found.start(), found.end()))
         rest += text[at : found.start()] + ";"
         at = found.end() + len(body) + 1
     return functions, rest + text[at:]
@@ -144,6 +156,9 @@ class Dataflow:
                     self.link(caller.sources(argument), callee.variable(parameter))
                     if written:
                         self.link([callee.variable(parameter)], caller.target(argument))
+
+    def reaches_colour(self, name: str) -> bool:
+        return bool(self.reached_from(name) & {"gl_FragColor", "gl_FragData", *self.outputs})
 
     def reached_from(self, name: str) -> set[str]:
         reached, waiting = {name}, [name]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from . import attributes
-from .capture import TRIANGLE_FAN, TRIANGLE_STRIP, TRIANGLES, Draw, Unreadable
+from .capture import Draw, Unreadable
 from .dataflow import dataflow
 from .vectors import Floats, Integers, Mask, length
 
@@ -49,11 +49,10 @@ class Mesh:
 def lighting_outputs(draw: Draw, normal: str) -> list[str]:
     """The outputs of the vertex shader through which the attribute reaches the colour."""
     vertex, fragment = dataflow(draw.shader("vertex"), "vertex"), dataflow(draw.shader("fragment"), "fragment")
-    colours = {"gl_FragColor", "gl_FragData", *fragment.outputs}
     return [
         name
         for name in sorted(vertex.reached_from(normal) & vertex.outputs.keys())
-        if not NOT_LIGHTING.search(name) and fragment.reached_from(name) & colours
+        if not NOT_LIGHTING.search(name) and fragment.reaches_colour(name)
     ]
 
 
@@ -102,11 +101,10 @@ def face_normals(positions: Floats, triangles: Integers) -> Floats:
 
 def lit_mesh(draw: Draw) -> Mesh | None:
     """None if the draw's colour does not rest on a normal attribute. Raises Unreadable."""
-    state = draw.state
-    if "unread" in state or state["mode"] not in (TRIANGLES, TRIANGLE_STRIP, TRIANGLE_FAN) or state["count"] < 3:
+    if not draw.colours_triangles():
         return None
     position, normal = attributes.position_name(draw), attributes.normal_name(draw)
-    if not position or not normal or not state.get("writes_color", True) or state.get("instances") == 0:
+    if not position or not normal:
         return None
     outputs = lighting_outputs(draw, normal)
     if not outputs or switched_off(draw):
@@ -125,7 +123,7 @@ def lit_mesh(draw: Draw) -> Mesh | None:
     normal_outputs = [name for name in outputs if re.search("normal|tbn", name, re.I)]
     one_output = len(normal_outputs) == 1 and vertex.outputs[normal_outputs[0]] == "vec3"
     blended = morphs(draw) or "gl_Position" in vertex.reached_from(normal)
-    posed = instance_matrix(draw) is not None or any(map(JOINT_WEIGHTS.search, state["attributes"]))
+    posed = instance_matrix(draw) is not None or any(map(JOINT_WEIGHTS.search, draw.state["attributes"]))
     matrices = [name for name in matrix_uniforms(draw, NORMAL_MATRIX) if vertex.reached_from(name) & set(outputs)]
     return Mesh(
         draw=draw,
@@ -139,5 +137,5 @@ def lit_mesh(draw: Draw) -> Mesh | None:
         normal_matrix=matrices[0] if matrices and not posed and not blended else None,
         normal_output=normal_outputs[0] if one_output else None,
         normals_blended=blended,
-        stretch_known=not any(map(UNKNOWN_STRETCH.fullmatch, state["attributes"])),
+        stretch_known=not any(map(UNKNOWN_STRETCH.fullmatch, draw.state["attributes"])),
     )

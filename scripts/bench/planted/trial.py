@@ -77,6 +77,21 @@ def check_draw(draw: Draw, settings: Settings) -> Verdict:
         return check(settings.norma, Path(scratch) / "draw")
 
 
+def keep(draw: Draw, number: int, kind: str, settings: Settings) -> str | None:
+    """Saves a plant if the user asked for that, and says where."""
+    if not settings.keep:
+        return None
+    folder = settings.keep / draw.folder.name / "-".join([f"{number:02}", *kind.replace(",", "").split()])
+    shutil.rmtree(folder, ignore_errors=True)
+    draw.save(folder)
+    return str(folder)
+
+
+def generator(capture: Path, settings: Settings) -> np.random.Generator:
+    """What is planted depends on the seed and the capture's name, and not on which other captures are run."""
+    return np.random.default_rng([settings.seed, zlib.crc32(capture.name.encode())])
+
+
 def plant_all(trial: Trial, mesh: Mesh, before: Verdict, settings: Settings, random: np.random.Generator) -> None:
     for number, (kind, detail, plant) in enumerate(plan(mesh, random), 1):
         if kind != CONTROL and plant.error <= LEAST_ERROR:
@@ -84,11 +99,7 @@ def plant_all(trial: Trial, mesh: Mesh, before: Verdict, settings: Settings, ran
             continue
         verdict = check_draw(plant.draw, settings)
         status = WARNING if verdict.status == PASS and verdict.warnings > before.warnings else verdict.status
-        kept = None
-        if settings.keep and status != (PASS if kind == CONTROL else FAIL):
-            kept = settings.keep / trial.name / "-".join([f"{number:02}", *kind.replace(",", "").split()])
-            shutil.rmtree(kept, ignore_errors=True)
-            plant.draw.save(kept)
+        expected = PASS if kind == CONTROL else FAIL
         outcome = Outcome(
             capture=trial.name,
             draw=mesh.draw.number,
@@ -99,14 +110,13 @@ def plant_all(trial: Trial, mesh: Mesh, before: Verdict, settings: Settings, ran
             status=status,
             reason=verdict.reason,
             resolution=verdict.resolution,
-            kept=str(kept) if kept else None,
+            kept=keep(plant.draw, number, kind, settings) if status != expected else None,
         )
         trial.outcomes.append(outcome)
 
 
 def run_trial(capture: Path, settings: Settings) -> Trial:
-    """What is planted depends on the seed and the capture's name, and not on which other captures are run."""
-    random = np.random.default_rng([settings.seed, zlib.crc32(capture.name.encode())])
+    random = generator(capture, settings)
     trial = Trial(capture.name, check(settings.norma, capture))
     for mesh in lit_meshes(capture, random)[:MOST_TRIES]:
         before = check_draw(mesh.draw, settings)

@@ -20,6 +20,7 @@ class Verdict:
     reason: str  # In norma's words, for the first result that has that status.
     warnings: int
     resolution: float | None  # The coarsest of the variants', in degrees.
+    cause: str | None = None  # The first that norma names for a variant that fails.
 
 
 def check(norma: Path, capture: Path) -> Verdict:
@@ -42,4 +43,6 @@ def check(norma: Path, capture: Path) -> Verdict:
     if report.get("skipped") and not any("draw" in result or result.get("variants") for result in results):
         if status in (PASS, INCONCLUSIVE):
             status, reasons = SKIPPED, [skipped["reason"] for skipped in report["skipped"]]
-    return Verdict(status, next(filter(None, reasons), ""), warnings, max(resolutions, default=None))
+    causes = [cause["id"] for variant in variants if variant["status"] == FAIL for cause in variant.get("causes", [])]
+    reason = next(filter(None, reasons), "")
+    return Verdict(status, reason, warnings, max(resolutions, default=None), next(iter(causes), None))
