@@ -5,7 +5,8 @@ PACKAGES += libdeflate
 #                      `scripts/install-packages bench browser test`
 # make bench-gerstner  the table of docs/performance.md; it needs only `scripts/install-packages bench`
 # make bench-engine    three.js on the same job, the stages, the reference's rate and scaling; PARTS picks among them
-# make bench-planted CAPTURES=DIR  plants faults in saved captures (docs/planted.md); OPTIONS holds its other options.
+# make bench-planted CAPTURES=DIR  plants faults in saved captures (docs/planted.md); OPTIONS holds its other options,
+#                      such as `--faults map` for only the faults in normal maps.
 #                      It is no part of `make bench`, as the captures are not in the project.
 BENCHMARKS := gerstner engine capture guessing mending skinning page audit formats
 PARTS ?= threejs stages oracle scaling

@@ -1,0 +1,1 @@
+"""Faults in how a draw reads its normal map."""

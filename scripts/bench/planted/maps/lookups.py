@@ -1,0 +1,110 @@
+"""Finds and rewrites the lookups of one sampler in a fragment shader, in a form that every version of GLSL accepts.
+
+The text is preprocessed first, so a lookup inside a macro is found. A function that is given the sampler may be given
+others too, so it is copied: `triplanar(normalMap, p)` becomes `triplanar_planted0(normalMap, p)`, and only the lookups of
+the copy's parameter 0 are changed.
+"""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from ..dataflow import Function, bracketed, expand, split_at_commas, split_functions
+
+LOOKUP = re.compile(r"texture(2D)?(Proj)?(Lod|Grad)?(Offset|EXT|ARB)?|texelFetch(Offset)?")
+CALL = re.compile(r"\b(\w+)\s*\(")
+RETURN_TYPE = re.compile(r"((low|medium|high)p\s+)?\w+\s+$")
+
+
+@dataclass
+class Lookup:
+    function: str
+    arguments: list[str]  # The sampler, the coordinates, and any others.
+    sources: set[str]  # The variables in the coordinates, as `dataflow` names them.
+
+    def text(self) -> str:
+        return f"{self.function}({', '.join(self.arguments)})"
+
+    def takes_uv(self) -> bool:
+        return not re.search("Proj|Fetch", self.function)
+
+
+# Gives the expression that takes a lookup's place.
+Change = Callable[[Lookup], str]
+
+
+class Rewriter:
+    def __init__(self, text: str, change: Change):
+        self.text, self.change = text, change
+        self.functions = split_functions(text)[0]
+        self.copies: set[tuple[str, int, int]] = (
+            set()
+        )  # A function's name, its parameter count and the sampler's place.
+
+    def calls(self, code: str, sampler: str, caller: Function) -> str:
+        """Rewrites each call in `code` that has `sampler` for an argument."""
+        done, at = "", 0
+        while sampler.split("[")[0].split(".")[-1] in code[at:] and (found := CALL.search(code, at)):
+            name, inside = found[1], bracketed(code, found.end() - 1)
+            arguments = split_at_commas(inside)
+            bare = [re.sub(r"\s", "", argument) for argument in arguments]
+            done += code[at : found.start()]
+            at = found.end()
+            if sampler in bare and any(function.name == name for function in self.functions):
+                self.copies.add((name, len(bare), bare.index(sampler)))
+                done += f"{name}_planted{bare.index(sampler)}("
+            elif bare[:1] == [sampler] and LOOKUP.fullmatch(name):
+                done += self.change(Lookup(name, arguments, caller.sources(arguments[1])))
+                at += len(inside) + 1
+            else:
+                done += found[0]
+        return done + code[at:]
+
+    def shader(self, sampler: str) -> str:
+        text = self.text
+        # A function comes after those that it calls, so going backwards finds each copy before it is due.
+        for function in reversed(self.functions):
+            body = function.body
+            if sampler not in function.parameters:
+                body = self.calls(body, sampler, function)
+            end = function.body_at + len(function.body) + 1
+            text = text[: function.body_at] + body + "}" + self.copies_of(function, body) + text[end:]
+        return text
+
+    def copies_of(self, function: Function, body: str) -> str:
+        copies = ""
+        for place, parameter in enumerate(function.parameters):
+            if (function.name, len(function.parameters), place) in self.copies:
+                header = self.text[function.name_at + len(function.name) : function.body_at]
+                name = f"{return_type(self.text, function)}{function.name}_planted{place}"
+                copies += f"\n{name}{header}{self.calls(body, parameter, function)}}}"
+        return copies
+
+
+def return_type(text: str, function: Function) -> str:
+    """With the space that follows it."""
+    start = max(text.rfind(mark, 0, function.name_at) for mark in ";}") + 1
+    found = RETURN_TYPE.search(text, start, function.name_at)
+    return found[0] if found else ""
+
+
+def rewrite_lookups(fragment: str, sampler: str, change: Change) -> str:
+    return Rewriter(expand(fragment, "fragment"), change).shader(sampler)
+
+
+def find_lookups(fragment: str, sampler: str) -> list[Lookup]:
+    lookups = []
+
+    def note(lookup: Lookup) -> str:
+        lookups.append(lookup)
+        return lookup.text()
+
+    rewrite_lookups(fragment, sampler, note)
+    return lookups
+
+
+def declare(expanded: str, declaration: str) -> str:
+    """Puts it before the first function, which is after the directives and the default precision."""
+    first = split_functions(expanded)[0][0]
+    at = first.name_at - len(return_type(expanded, first))
+    return f"{expanded[:at]}{declaration}\n{expanded[at:]}"
