@@ -191,6 +191,16 @@ def test_a_map_that_is_not_used_gets_no_plant(norma):
     assert mapped_of(norma, BUMPS, useNormalMap=[0]) is None
 
 
+def test_a_series_of_maps_is_planted_together(norma):
+    fragment = MAPPED.replace("D SAMPLER", "D mapX, mapY").replace("SAMPLER, vUv)", "mapX, vUv) + unpack(mapY, vUv)")
+    draw = read_draws(saved_with_map(norma, BUMPS, "mapX", fragment=fragment))[0]
+    draw.state["textures"]["mapY"] = dict(draw.state["textures"]["mapX"])
+    plants = map_plants(mapped_draw(draw, np.random.default_rng(1)))
+    assert "unpack_planted0(mapY" in plants["green reversed"].draw.shader("fragment")
+    assert compiles(plants["green reversed"].draw.shader("fragment"), "frag")
+    assert plants["read as sRGB"].draw.state["textures"]["mapY"]["srgb"]
+
+
 def test_map_errors_on_ridges(norma):
     mapped = mapped_of(norma, RIDGES)
     plants, degrees = map_plants(mapped), pytest.approx
@@ -244,7 +254,7 @@ def test_only_the_maps_own_lookups_are_rewritten():
         vec4 read(sampler2D map) { return texture2D(map, uv); }
         vec4 twice(float k, sampler2D any) { return k * read(any); }
         void main() { gl_FragColor = twice(2.0, map) + twice(2.0, albedo) + texture2D(map, dFdx(uv)); }"""
-    changed = rewrite_lookups(text, "map", lambda lookup: f"{lookup.text()}.grba")
+    changed = rewrite_lookups(text, ["map"], lambda lookup: f"{lookup.text()}.grba")
     compact = "".join(changed.split())
     assert "read(sampler2Dmap){returntexture2D(map,uv);}" in compact
     assert "read_planted0(sampler2Dmap){returntexture2D(map,uv).grba;}" in compact

@@ -45,7 +45,7 @@ def vec4(vector: Floats) -> str:
 
 def with_lookups(mapped: MappedDraw, change: Change) -> Draw:
     draw = mapped.draw.copy()
-    draw.set_shader("fragment", rewrite_lookups(draw.shader("fragment"), mapped.map.sampler, change))
+    draw.set_shader("fragment", rewrite_lookups(draw.shader("fragment"), mapped.samplers, change))
     return draw
 
 
@@ -84,7 +84,8 @@ def exchanged_channels(mapped: MappedDraw) -> MapPlant:
 
 def srgb_format(mapped: MappedDraw) -> MapPlant:
     draw = mapped.draw.copy()
-    draw.state["textures"][mapped.map.sampler]["srgb"] = True
+    for sampler in mapped.samplers:
+        draw.state["textures"][sampler]["srgb"] = True
     return measured(mapped, draw, from_srgb(mapped.map.sample(mapped.uvs)))
 
 

@@ -1,4 +1,4 @@
-"""Finds and rewrites the lookups of one sampler in a fragment shader, in a form that every version of GLSL accepts.
+"""Finds and rewrites the lookups of some samplers in a fragment shader, in a form that every version of GLSL accepts.
 
 The text is preprocessed first, so a lookup inside a macro is found. A function that is given the sampler may be given
 others too, so it is copied: `triplanar(normalMap, p)` becomes `triplanar_planted0(normalMap, p)`, and only the lookups of
@@ -37,48 +37,50 @@ class Rewriter:
     def __init__(self, text: str, change: Change):
         self.text, self.change = text, change
         self.functions = split_functions(text)[0]
-        self.copies: set[tuple[str, int, int]] = (
-            set()
-        )  # A function's name, its parameter count and the sampler's place.
+        # Each is a function's name, its count of parameters, and the places of the samplers among them.
+        self.copies: set[tuple[str, int, tuple[int, ...]]] = set()
 
-    def calls(self, code: str, sampler: str, caller: Function) -> str:
-        """Rewrites each call in `code` that has `sampler` for an argument."""
+    def calls(self, code: str, samplers: list[str], caller: Function) -> str:
+        """Rewrites each call in `code` that has one of `samplers` for an argument."""
         done, at = "", 0
-        while sampler.split("[")[0].split(".")[-1] in code[at:] and (found := CALL.search(code, at)):
+        while found := CALL.search(code, at):
             name, inside = found[1], bracketed(code, found.end() - 1)
             arguments = split_at_commas(inside)
             bare = [re.sub(r"\s", "", argument) for argument in arguments]
             done += code[at : found.start()]
             at = found.end()
-            if sampler in bare and any(function.name == name for function in self.functions):
-                self.copies.add((name, len(bare), bare.index(sampler)))
-                done += f"{name}_planted{bare.index(sampler)}("
-            elif bare[:1] == [sampler] and LOOKUP.fullmatch(name):
+            places = tuple(place for place, argument in enumerate(bare) if argument in samplers)
+            if places and any(function.name == name for function in self.functions):
+                self.copies.add((name, len(bare), places))
+                done += f"{copy_name(name, places)}("
+            elif places == (0,) and LOOKUP.fullmatch(name):
                 done += self.change(Lookup(name, arguments, caller.sources(arguments[1])))
                 at += len(inside) + 1
             else:
                 done += found[0]
         return done + code[at:]
 
-    def shader(self, sampler: str) -> str:
+    def shader(self, samplers: list[str]) -> str:
         text = self.text
         # A function comes after those that it calls, so going backwards finds each copy before it is due.
         for function in reversed(self.functions):
-            body = function.body
-            if sampler not in function.parameters:
-                body = self.calls(body, sampler, function)
+            body = self.calls(function.body, [name for name in samplers if name not in function.parameters], function)
             end = function.body_at + len(function.body) + 1
             text = text[: function.body_at] + body + "}" + self.copies_of(function, body) + text[end:]
         return text
 
     def copies_of(self, function: Function, body: str) -> str:
         copies = ""
-        for place, parameter in enumerate(function.parameters):
-            if (function.name, len(function.parameters), place) in self.copies:
+        for name, count, places in sorted(self.copies):
+            if (name, count) == (function.name, len(function.parameters)):
                 header = self.text[function.name_at + len(function.name) : function.body_at]
-                name = f"{return_type(self.text, function)}{function.name}_planted{place}"
-                copies += f"\n{name}{header}{self.calls(body, parameter, function)}}}"
+                copied = self.calls(body, [function.parameters[place] for place in places], function)
+                copies += f"\n{return_type(self.text, function)}{copy_name(name, places)}{header}{copied}}}"
         return copies
+
+
+def copy_name(name: str, places: tuple[int, ...]) -> str:
+    return f"{name}_planted" + "_".join(map(str, places))
 
 
 def return_type(text: str, function: Function) -> str:
@@ -88,18 +90,18 @@ def return_type(text: str, function: Function) -> str:
     return found[0] if found else ""
 
 
-def rewrite_lookups(fragment: str, sampler: str, change: Change) -> str:
-    return Rewriter(expand(fragment, "fragment"), change).shader(sampler)
+def rewrite_lookups(fragment: str, samplers: list[str], change: Change) -> str:
+    return Rewriter(expand(fragment, "fragment"), change).shader(samplers)
 
 
-def find_lookups(fragment: str, sampler: str) -> list[Lookup]:
+def find_lookups(fragment: str, samplers: list[str]) -> list[Lookup]:
     lookups = []
 
     def note(lookup: Lookup) -> str:
         lookups.append(lookup)
         return lookup.text()
 
-    rewrite_lookups(fragment, sampler, note)
+    rewrite_lookups(fragment, samplers, note)
     return lookups
 
 

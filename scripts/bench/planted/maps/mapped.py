@@ -16,12 +16,14 @@ from .surface import POINTS, Surface, spread_points
 from .texels import NormalMap, normal_map
 
 UV = re.compile(r"uv|tex_?coord|^(a_?)?st$", re.I)
+PLACE = re.compile(r"([XYZ]|\d+|\[\d+\])$")
 
 
 @dataclass
 class MappedDraw:
     draw: Draw
     map: NormalMap
+    samplers: list[str]  # The map's, and those of its series.
     lookups: list[Lookup]
     strength: material.Strength | None
     surface: Surface
@@ -50,6 +52,12 @@ def map_uvs(surface: Surface, sampler: str, lookups: list[Lookup], random: np.ra
     return random.random((POINTS, 2))
 
 
+def series(draw: Draw, first: NormalMap) -> list[str]:
+    """Maps such as normalSamplerX, Y and Z share a surface, and a fault in only one of them might show nowhere."""
+    names = [name for name in draw.state["textures"] if PLACE.sub("", name) == PLACE.sub("", first.sampler)]
+    return [name for name in names if (other := normal_map(draw, name)) and other.x_channel == first.x_channel]
+
+
 def mapped_draw(draw: Draw, random: np.random.Generator) -> MappedDraw | None:
     """Of several maps, the one with the shortest name, which is the base layer's. Raises Unreadable."""
     if not draw.colours_triangles() or switched_off(draw) or material.switched_off(draw):
@@ -58,9 +66,10 @@ def mapped_draw(draw: Draw, random: np.random.Generator) -> MappedDraw | None:
         found = normal_map(draw, sampler)
         if not found or not dataflow(draw.shader("fragment"), "fragment").reaches_colour(material.variable(sampler)):
             continue
-        lookups = find_lookups(draw.shader("fragment"), sampler)
+        lookups = find_lookups(draw.shader("fragment"), [sampler])
         strength = material.strength(draw, sampler, lookups)
         if lookups and (not strength or strength.amount.any()):
             surface = spread_points(draw, random)
-            return MappedDraw(draw, found, lookups, strength, surface, map_uvs(surface, sampler, lookups, random))
+            uvs = map_uvs(surface, sampler, lookups, random)
+            return MappedDraw(draw, found, series(draw, found), lookups, strength, surface, uvs)
     return None

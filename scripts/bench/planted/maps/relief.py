@@ -10,8 +10,8 @@ from .mapped import MappedDraw
 
 # The sides, in texels, of the squares over which the derivatives are taken. Compression drowns them in the smallest.
 SIDES = [1, 2, 4, 8]
-# Below this correlation, the one derivative explains under a twentieth of the other's variance.
-LEAST_CORRELATION = 0.22
+# Below this correlation, the one derivative explains under a fiftieth of the other's variance.
+LEAST_CORRELATION = 0.14
 
 
 def cross_correlation(mapped: MappedDraw, side: int) -> float:
