@@ -244,6 +244,7 @@ def test_either_channel_may_be_named_only_where_both_were_reversed(norma):
 
 def test_tangents_are_changed_only_where_w_signs_the_bitangent(norma):
     assert signed_tangent(mapped_of(norma, BUMPS)) == "tangent"
+    assert signed_tangent(mapped_of(norma, BUMPS, vertex=MAPPED_VERTEX.replace("= uv", "= position.xy"))) is None
     for unsigned in ";", "* tangent.w; b = cross(n, t);":
         assert signed_tangent(mapped_of(norma, BUMPS, vertex=MAPPED_VERTEX.replace("* tangent.w;", unsigned))) is None
 

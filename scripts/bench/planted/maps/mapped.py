@@ -42,13 +42,19 @@ def reached_in_fragment(draw: Draw, attribute: str) -> set[str]:
     }
 
 
-def map_uvs(surface: Surface, sampler: str, lookups: list[Lookup], random: np.random.Generator) -> Floats:
-    """Where the coordinates come from no UVs, as in a triplanar lookup, the whole map is taken to be used."""
-    draw = surface.draw
+def uv_name(draw: Draw, lookups: list[Lookup]) -> str | None:
+    """The attribute that the lookups' coordinates come from. A triplanar lookup has none."""
     for name in sorted(filter(UV.search, attributes.per_vertex(draw))):
-        uvs, reached = surface.at_points(name), reached_in_fragment(draw, name)
-        if uvs.shape[1] >= 2 and any(lookup.sources & reached for lookup in lookups):
-            return material.transformed_uvs(draw, sampler, uvs[:, :2])
+        reached = reached_in_fragment(draw, name)
+        if draw.state["attributes"][name][0]["size"] >= 2 and any(lookup.sources & reached for lookup in lookups):
+            return name
+    return None
+
+
+def map_uvs(surface: Surface, sampler: str, lookups: list[Lookup], random: np.random.Generator) -> Floats:
+    """Without UVs, the whole map is taken to be used."""
+    if name := uv_name(surface.draw, lookups):
+        return material.transformed_uvs(surface.draw, sampler, surface.at_points(name)[:, :2])
     return random.random((POINTS, 2))
 
 

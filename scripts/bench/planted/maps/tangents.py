@@ -8,7 +8,7 @@ from .. import attributes
 from ..capture import Draw
 from ..dataflow import dataflow, preprocess
 from ..vectors import length
-from .mapped import MappedDraw
+from .mapped import MappedDraw, uv_name
 
 TANGENT = re.compile(r"(a_?|in_?|vertex_?)?tangents?(mc)?|tangent_attrib", re.I)
 SIGN = re.compile(r"\w*tangent\w*\s*\.\s*[wa]\b", re.I)
@@ -30,6 +30,9 @@ def signed_tangent(mapped: MappedDraw) -> str | None:
     draw = mapped.draw
     name = next(filter(TANGENT.fullmatch, attributes.per_vertex(draw)), None)
     if not name or draw.state["attributes"][name][0]["size"] != 4:
+        return None
+    # A triplanar material makes a frame of its own, whatever the attribute holds.
+    if not uv_name(draw, mapped.lookups):
         return None
     tangents = mapped.surface.at_points(name)
     filled = np.median(length(tangents[:, :3]) * np.abs(tangents[:, 3])) > 0
