@@ -1,6 +1,7 @@
 #include "check/check_call.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "analysis/result/verdict.h"
 #include "base/thresholds/roles.h"
@@ -115,20 +116,83 @@ static bool check_normal(const call_check_request *request, call_check *out, err
     return true;
 }
 
-static bool passed(const call_check *checked) { return checked->chosen->done.result.status == VERDICT_PASS; }
+static verdict status_of(const call_check *checked) { return checked->chosen->done.result.status; }
 
-/* What is found borrows the roles of its own normal, so the main one is judged again if it is the one to report. */
+typedef struct {
+    normal_results results;
+    arena pool;
+} normal_list;
+
+static const stats *keep_stats(const stats *figures, arena *pool) {
+    return figures ? memcpy(ARENA_NEW(pool, stats, 1), figures, sizeof *figures) : NULL;
+}
+
+/* A vector that is only an argument of normalize() goes by the name of the result. May be NULL. */
+static const char *name_of(const pipeline *p, const shader_vector *v) {
+    const tape *t = v->in_fragment ? p->fragment.tape : p->vertex.tape;
+    const char *name = v->varying ? v->varying : tape_at(t, v->refs[0])->label;
+    for (ref r = v->refs[0]; !name && r < t->nodes.count; r++)
+        if (tape_is(t, r, OP_MUL) && tape_at(t, r)->operands[0] == v->refs[0])
+            name = tape_at(t, r)->label;
+    return name;
+}
+
+static void add_normal(normal_list *list, const pipeline *p, const shader_vector *v, verdict status, levels figures) {
+    const char *name = name_of(p, v);
+    LIST_ADD(list->results, (normal_result){name ? arena_format(&list->pool, "%s", name) : NULL, status,
+                                            {keep_stats(figures.vertex, &list->pool), keep_stats(figures.pixel, &list->pool)}});
+}
+
+/* The normal that was judged, and the others that were made from its base with other maps, as a clear coat's is. */
+static void add_normals(normal_list *list, const roles *found, const analysis *done) {
+    const map_judgements *maps = done->lighting.maps;
+    const shader_vector *own = found->tangent_space.is_found ? found->lit.mapped[0].normal : found->lit.normal;
+    const map_judgement *wrong = done->lighting.misread;
+    if (!wrong)
+        add_normal(list, &found->pipeline, own, done->result.status, done->result.figures);
+    else if (!maps->count || maps->items[0].use.normal.normal != own)
+        add_normal(list, &found->pipeline, own, VERDICT_PASS, (levels){done->result.figures.vertex, NULL});
+    for (size_t i = 0; i < maps->count; i++) {
+        const map_judgement *each = &maps->items[i];
+        const verdict status = each->explained.causes.count ? VERDICT_FAIL : each->doubt ? VERDICT_INCONCLUSIVE : VERDICT_PASS;
+        if (wrong || each->use.normal.normal != own)
+            add_normal(list, &found->pipeline, each->use.normal.normal, status, (levels){NULL, &each->figures});
+    }
+}
+
+/* What is found borrows the roles of its own normal, so the worst is judged again unless it was the last. */
 bool check_call(const call_check_request *request, call_check *out, error *err) {
     roles *found = request->found;
-    bool ok = check_normal(request, out, err);
-    if (!ok || !passed(out) || found->normals.count < 2)
-        return ok;
-    for (size_t i = found->normals.count; i-- > 0 && ok && passed(out);) {
-        if (!roles_choose_normal(found, i))
+    normal_list list = {0};
+    const size_t count = found->normals.count > 1 ? found->normals.count : 1;
+    size_t reported = 0, last = 0;
+    verdict worst = VERDICT_PASS;
+    bool ok = true;
+    *out = (call_check){0};
+    for (size_t i = 0; ok && i < count; i++) {
+        if (count > 1 && !roles_choose_normal(found, last = i))
             continue;
+        call_check_free(out);
+        if (!(ok = check_normal(request, out, err)))
+            break;
+        add_normals(&list, found, &out->chosen->done);
+        if (status_of(out) > worst) {
+            worst = status_of(out);
+            reported = i;
+        }
+    }
+    if (ok && reported != last) {
+        roles_choose_normal(found, reported);
         call_check_free(out);
         ok = check_normal(request, out, err);
     }
+    if (ok && list.results.count > 1) {
+        out->chosen->done.result.normals = list.results;
+        arena_adopt(&out->chosen->done.result.pool, &list.pool);
+    } else {
+        free(list.results.items);
+    }
+    arena_free(&list.pool);
     return ok;
 }
 

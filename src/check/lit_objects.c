@@ -126,6 +126,7 @@ static bool harms_any(void *context, const source_patch *changes) {
     bool is_harmed = false;
     for (size_t i = 0; i < others->all->calls.count && !is_harmed; i++) {
         others->like.found = others->all->calls.items[i].found;
+        others->like.name = others->all->calls.items[i].name;
         is_harmed = !others->like.found || !others->like.found->candidate_count || patched_call_is_harmed(&others->like, changes);
     }
     return is_harmed;

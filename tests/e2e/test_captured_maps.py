@@ -2,75 +2,9 @@
 
 import numpy as np
 import pytest
-from captures import PROJECTION, RIGID, VIEW, Capture, plane, sphere, turn
+from captures import VIEW, Capture, plane, turn
+from mapped import DIRECTX, EGG_CRATE, FRAGMENT, MATRICES, VERTEX, U, V, encode, judge, judge_shaders, outcome, with_tangents
 from PIL import Image
-
-VERTEX = """
-in vec3 position, normal; in vec4 tangent; in vec2 uv;
-uniform mat4 projectionMatrix, viewMatrix, modelMatrix;
-out vec3 vNormal, vPlace; out vec4 vTangent; out vec2 vUv;
-void main() {
-    vec3 p = position;
-    %s;
-    mat4 modelView = viewMatrix * modelMatrix;
-    vNormal = mat3(modelView) * normal;
-    vTangent = vec4(mat3(modelView) * tangent.xyz, tangent.w);
-    vUv = uv;
-    vPlace = (modelView * vec4(p, 1.0)).xyz;
-    gl_Position = projectionMatrix * viewMatrix * modelMatrix * vec4(p, 1.0);
-}
-"""
-FRAGMENT = """
-in vec3 vNormal, vPlace; in vec4 vTangent; in vec2 vUv; uniform sampler2D map; out vec4 colour;
-void main() {
-    vec3 texel = texture(map, vUv).xyz, m = 2.0 * texel - 1.0, t = vTangent.xyz, b = vTangent.w * cross(vNormal, t);
-    %s;
-    vec3 n = normalize(m.x * t + m.y * b + m.z * normalize(vNormal));
-    colour = vec4(dot(n, normalize(vec3(3, 4, 5) - vPlace)));
-}
-"""
-MATRICES = {"projectionMatrix": PROJECTION, "viewMatrix": VIEW, "modelMatrix": RIGID}
-
-
-def encode(slope_u, slope_v):
-    normals = np.stack([-slope_u, -slope_v, np.ones_like(slope_u)], -1)
-    normals /= np.linalg.norm(normals, axis=-1, keepdims=True)
-    return np.concatenate([0.5 * normals + 0.5, np.ones_like(normals[..., :1])], -1)
-
-
-U, V = np.meshgrid(*[2 * np.pi * (np.arange(64) + 0.5) / 64] * 2)
-EGG_CRATE = encode(0.4 * np.cos(2 * U) * np.sin(3 * V), 0.6 * np.sin(2 * U) * np.cos(3 * V))
-DIRECTX = EGG_CRATE * [1, -1, 1, 1] + [0, 1, 0, 0]
-
-
-def with_tangents(shape):
-    attributes, indices = sphere() if shape == "sphere" else plane()
-    u = attributes["uv"][:, 0]
-    if shape == "sphere":
-        tangent = np.stack([-np.sin(2 * np.pi * u), np.cos(2 * np.pi * u), 0 * u, 0 * u + 1], 1)
-        return {**attributes, "tangent": tangent}, indices
-    whole = {**attributes, "tangent": np.tile([1.0, 0, 0, 1], (len(u), 1))}
-    if shape == "plane":
-        return whole, indices
-    mirrored = {
-        **whole,
-        "position": whole["position"] + [4.5, 0, 0],
-        "uv": whole["uv"] * [-1, 1] + [1, 0],
-        "tangent": -whole["tangent"],
-    }
-    both = {name: np.concatenate([whole[name], mirrored[name]]) for name in whole}
-    return both, np.concatenate([indices, indices + len(u)])
-
-
-def judge(norma, edit="", shape="plane", texels=EGG_CRATE, bend="", texture=lambda whole: whole):
-    capture = Capture(norma)
-    textures = {"map": texture(capture.texture(texels))}
-    capture.add(with_tangents(shape), VERTEX % bend, FRAGMENT % edit, MATRICES, textures=textures)
-    return capture.judge()["results"][0]["variants"][0]
-
-
-def outcome(variant):
-    return variant["causes"][0]["id"] if variant["status"] == "fail" else variant["status"]
 
 
 @pytest.mark.parametrize("shape", ["plane", "sphere", "mirrored"])
@@ -92,22 +26,43 @@ def outcome(variant):
         ("m.x = -m.x", "red-flipped"),
         ("m = 2.0 * pow(texel, vec3(2.2)) - 1.0", "srgb-decoded"),
         ("m = texel", "not-unpacked"),
-        ("m.xy = m.yx", "unknown"),
+        ("m.xy = m.yx", "frame-not-turned"),
+        ("m = m.xzy", "axes-swapped"),
+        ("m.xy += texture(map, 3.0 * vUv).xy", "not-unpacked"),
+        ("m = 2.0 * pow(texel, vec3(2.2)) - 1.0; m.xy += 0.2 * sin(90.0 * vUv)", "srgb-decoded"),
     ],
 )
 def test_strength_is_free_but_signs_directions_and_decoding_are_not(norma, shape, edit, expected):
     assert outcome(judge(norma, edit, shape)) == expected
 
 
-@pytest.mark.parametrize("degrees, expected", [(10, "pass"), (30, "unknown")])
+@pytest.mark.parametrize("degrees, expected", [(3, "pass"), (5, "frame-not-turned"), (-30, "frame-not-turned")])
 def test_a_frame_may_be_turned_only_a_little(norma, degrees, expected):
     c, s = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
     assert outcome(judge(norma, f"m.xy = mat2({c}, {s}, {-s}, {c}) * m.xy")) == expected
 
 
-@pytest.mark.parametrize("share, expected", [(0.15, "pass"), (0.4, "unknown")])
-def test_a_frame_may_be_turned_only_on_a_small_part(norma, share, expected):
-    assert outcome(judge(norma, f"if (vUv.x < {share}) m.xy = mat2(0.8, 0.6, -0.6, 0.8) * m.xy")) == expected
+@pytest.mark.parametrize(
+    "change, expected",
+    [([1, 0, 0, -1], "green-flipped"), ([-1, 0, 0, -1], "tangent-sign"), ([-1, 0, 0, 1], "tangent-sign"), ([0.99, 0.14, 0, 1], "frame-not-turned")],
+)
+def test_a_twentieth_of_the_mesh_is_enough(norma, change, expected):
+    attributes, indices = plane(40)
+    within = (attributes["uv"] < [0.26, 0.21]).all(1)
+    tangent = np.where(within[:, None], change, [1.0, 0, 0, 1])
+    assert outcome(judge(norma, shape=({**attributes, "tangent": tangent}, indices))) == expected
+
+
+def test_tangents_that_miss_a_small_rotation_fail_on_a_sphere(norma):
+    attributes, indices = with_tangents("sphere")
+    tangent = attributes["tangent"] @ turn(0, 0.25)
+    assert outcome(judge(norma, shape=({**attributes, "tangent": tangent}, indices))) == "frame-not-turned"
+
+
+def test_tangents_that_are_averaged_over_uneven_uvs_pass(norma):
+    attributes, indices = with_tangents("plane")
+    attributes["uv"] = attributes["uv"] + np.random.default_rng(1).uniform(-0.3, 0.3, attributes["uv"].shape) / 24
+    assert outcome(judge(norma, shape=(attributes, indices))) == "pass"
 
 
 @pytest.mark.parametrize("green, expected", [(1, "pass"), (-1, "green-flipped")])
@@ -137,9 +92,68 @@ def test_collapsed_triangles_change_no_verdict(norma, collapsed, edit, expected)
     assert outcome(capture.judge()["results"][0]["variants"][0]) == expected
 
 
-def test_a_misread_map_says_that_the_figures_do_not_show_it(norma):
-    variant = judge(norma, "m.y = -m.y")
-    assert variant["vertex"]["max"] < 1 and any("do not measure" in note for note in variant["notes"])
+def test_the_error_is_the_angle_to_truly_displaced_geometry(norma):
+    """The map is of a height field over the plane, whose normals come here from triangles of that field."""
+    u, v = np.meshgrid(*[np.linspace(0, 2 * np.pi, 801)] * 2)
+    points = np.stack([u, v, 0.2 * np.sin(2 * u) * np.sin(3 * v)], -1)
+    true = np.cross(points[:-1, 1:] - points[:-1, :-1], points[1:, :-1] - points[:-1, :-1])
+    true /= np.linalg.norm(true, axis=-1, keepdims=True)
+    for edit, misread in ("m.y = -m.y", true * [1, -1, 1]), ("m = texel", 0.5 * true + 0.5), ("m.xy = m.yx", true[..., [1, 0, 2]]):
+        angles = np.degrees(np.arccos(np.minimum((true * misread).sum(-1) / np.linalg.norm(misread, axis=-1), 1)))
+        variant = judge(norma, edit)
+        assert variant["objects"][0]["judged_at"] == "pixel"
+        assert variant["pixel"]["mean"] == pytest.approx(angles.mean(), rel=0.03)
+        assert variant["pixel"]["max"] == pytest.approx(angles.max(), rel=0.03)
+
+
+def test_the_pictures_show_the_error_and_the_mended_frame(norma):
+    capture = Capture(norma)
+    capture.add(with_tangents("plane"), VERTEX % "", FRAGMENT % "m.y = -m.y", MATRICES, textures={"map": capture.texture(EGG_CRATE)})
+    pictures = capture.judge("--images", "shaded,error,mended")["results"][0]["variants"][0]["pictures"]
+    shaded, error, mended = (np.asarray(Image.open(norma.folder / "out" / pictures[key]), int) for key in ("shaded", "error", "mended"))
+    covered = (error[..., 0] != error[..., 2])
+    change = (mended - shaded)[..., 0]
+    assert not change[~covered].any() and change[covered].min() < -10 and change[covered].max() > 10
+    assert len(np.unique(error[covered], axis=0)) > 20
+
+
+def test_a_red_that_is_reversed_may_be_the_tangent(norma):
+    causes = judge(norma, "m.x = -m.x")["causes"]
+    assert [(each["id"], each["either"]) for each in causes] == [("red-flipped", 1), ("tangent-sign", 1)]
+    assert outcome(judge(norma, "t *= vTangent.w", "mirrored")) == "tangent-sign"
+
+
+def test_a_transposed_frame_and_a_missing_one_are_named(norma):
+    decoded = "m.x * t + m.y * b + m.z * normalize(vNormal)"
+    for shape in "plane", "sphere":
+        assert outcome(judge_shaders(norma, VERTEX % "", (FRAGMENT % "").replace(decoded, "m * mat3(t, b, normalize(vNormal))"), shape)) == "tbn-transposed"
+        variant = judge_shaders(norma, VERTEX % "", (FRAGMENT % "").replace(decoded, "m"), shape)
+        assert variant["status"] == "fail" and "no tangent frame" in variant["causes"][0]["message"]
+
+
+@pytest.mark.parametrize("level", [0, 1])
+def test_a_map_that_has_not_loaded_is_inconclusive(norma, level):
+    variant = judge(norma, texels=np.full((1, 1, 4), level, float))
+    assert variant["status"] == "inconclusive" and "holds no normals" in variant["message"]
+
+
+def test_a_tilt_to_one_side_does_not_pass_as_detail(norma):
+    variant = judge(norma, "m.x += 0.3")
+    assert variant["status"] == "inconclusive" and "to one side" in variant["message"]
+
+
+def test_the_fix_is_in_the_engines_terms(norma):
+    [cause] = judge(norma, "vec2 normalScale = vec2(1, -1); m.xy *= normalScale")["causes"]
+    assert "`normalScale.y`" in cause["fix"] and "'map'" in cause["message"]
+
+
+def test_each_normal_has_its_own_figures(norma):
+    coat = """vec3 c = vec3(1, -1, 1) * (2.0 * texture(map, 2.0 * vUv).xyz - 1.0);
+        vec3 coat = normalize(c.x * t + c.y * b + c.z * normalize(vNormal))"""
+    fragment = (FRAGMENT % coat).replace("dot(n, ", "dot(coat, normalize(-vPlace)) + dot(n, ")
+    variant = judge_shaders(norma, VERTEX % "", fragment)
+    assert outcome(variant) == "green-flipped"
+    assert {each["name"]: (each["status"], each["pixel"]["max"] > 1) for each in variant["normals"]} == {"n": ("pass", False), "coat": ("fail", True)}
 
 
 def test_a_bitangent_must_follow_mirrored_uvs(norma):
@@ -211,39 +225,3 @@ def test_a_map_is_judged_on_a_mesh_with_no_normals(norma, signs, expected):
     assert outcome(variant) == expected and any("taken for detail" in note for note in variant["notes"])
 
 
-def test_a_map_that_is_lit_in_tangent_space_does_not_pass(norma):
-    vertex = (
-        (VERTEX % "").replace("vUv = uv;", "vUv = uv; vLight = LIGHT;").replace("out vec2", "out vec3 vLight; out vec2")
-    )
-    frame = "mat3(tangent.xyz, cross(normal, tangent.xyz), normal)"
-    fragment = """in vec3 vLight; in vec2 vUv; uniform sampler2D map; out vec4 colour;
-        void main() { colour = vec4(dot(normalize(vec3(1, -1, 1) * (2.0 * texture(map, vUv).xyz - 1.0)), normalize(vLight))); }"""
-    capture = Capture(norma)
-    capture.add(
-        with_tangents("plane"),
-        vertex.replace("LIGHT", f"(vec3(3, 4, 5) - p) * {frame}"),
-        fragment,
-        {**MATRICES, "modelMatrix": np.eye(4)},
-        textures={"map": capture.texture(EGG_CRATE)},
-    )
-    variant = capture.judge()["results"][0]["variants"][0]
-    assert variant["status"] == "inconclusive" and "tangent space" in variant["message"]
-
-
-@pytest.mark.parametrize("edit, expected", [("", "pass"), ("m.y = -m.y", "green-flipped")])
-def test_a_scene_gives_the_same_verdict(norma, edit, expected):
-    Image.fromarray(np.uint8(np.round(255 * EGG_CRATE[::-1, :, :3]))).save(norma.folder / "map.png")
-    norma.write("s.vert", "#version 330\n" + VERTEX % "")
-    shown = (FRAGMENT % edit).replace("vec4(dot(n, normalize(vec3(3, 4, 5) - vPlace)))", "vec4(0.5 * n + 0.5, 1.0)")
-    norma.write("s.frag", "#version 330\n" + shown.replace("map", "normalMap"))
-    [scene] = norma.measure(
-        """
-        image: {size: 64}
-        objects:
-          - shape: plane
-            normal_map: map.png
-            shader: {vertex: s.vert, fragment: s.frag}
-        """,
-        status=None,
-    )
-    assert outcome(scene) == outcome(judge(norma, edit)) == expected

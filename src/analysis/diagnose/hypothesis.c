@@ -13,7 +13,7 @@ enum { FITTED_SAMPLES = 32, REFINEMENTS = 14 };
 
 static dvec3 predict(picked_samples *picked, const hypothesis *t, size_t index) {
     const picked_sample *sample = &picked->items[index];
-    prediction so_far = {.normal = surface_point_normal(&sample->point), .detail = sample->detail};
+    prediction so_far = {.normal = sample->normal, .detail = sample->detail};
     const mistake_instance *next = t->mistakes, *end = t->mistakes + t->count;
     for (; next < end && next->kind->when < PHASE_AXES; next++)
         next->kind->make(picked, next, index, &so_far);

@@ -84,6 +84,26 @@ static unsigned find_traits(const picked_samples *picked) {
            (draw_is_users(d) ? HAS_OWN_SHADER : 0U) | (picked->input->seen ? AT_PIXELS : AT_VERTICES);
 }
 
+static bool has_heights_by_cell(const diagnose_input *input) {
+    return surface_facts_of(input->surface)->triangles_because == BECAUSE_OF_STEPS;
+}
+
+/* A step only smooths a surface. But between the cells of heights, some step imitates any factor. */
+static bool is_too_steep_for_a_step(const picked_samples *picked) {
+    double excess = 0;
+    for (const picked_sample *sample = picked->items; sample < picked->items + picked->count; sample++)
+        excess += dvec3_angle(dmat3_apply_transposed(picked->model.linear, sample->got), sample->base.n) - dvec3_angle(sample->normal, sample->base.n);
+    return has_heights_by_cell(picked->input) && excess > 0;
+}
+
+/* Heights that come by cell have no slope at a vertex but that of the triangles round it. */
+static dvec3 true_normal_of(const picked_samples *picked, const picked_sample *sample) {
+    const diagnose_input *input = picked->input;
+    if (input->seen || !has_heights_by_cell(input))
+        return surface_point_normal(&sample->point);
+    return dvec3_normalize(dmat3_apply_transposed(picked->model.linear, dvec3_load(input->measured->want[sample->index])));
+}
+
 picked_samples *picked_samples_create(const diagnose_input *input, const bool *eligible) {
     picked_samples *picked = NEW(picked_samples, 1);
     picked->input = input;
@@ -97,11 +117,14 @@ picked_samples *picked_samples_create(const diagnose_input *input, const bool *e
     for (picked_sample *sample = picked->items; sample < picked->items + picked->count; sample++) {
         sample->got = dvec3_normalize(dvec3_load(input->measured->got[sample->index]));
         sample->error = input->measured->angles[sample->index];
+        sample->normal = true_normal_of(picked, sample);
         sample->detail = (dvec3){0, 0, 1};
         if (input->seen)
             find_detail(input, sample);
     }
     picked->traits = find_traits(picked) | code_traits(input);
+    if (is_too_steep_for_a_step(picked))
+        picked->traits &= ~(unsigned)MAY_TAKE_DIFFERENCES;
     return picked;
 }
 

@@ -9,6 +9,7 @@ typedef struct {
     size_t index; /* among the measured samples */
     base_point base;
     surface_point point;
+    dvec3 normal; /* the true one, in object space and before any detail, which mistakes start from */
     dvec3 got;    /* unit, in world space */
     double error; /* degrees */
     double slack; /* what interpolation, or a map's resolution, adds to the error of any method */

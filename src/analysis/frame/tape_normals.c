@@ -7,6 +7,8 @@
 /* Each vertex, with a triangle that it is a corner of; or each triangle. To free(). */
 static site_on_mesh *list_sites(const gpu_draw *d, bool triangles, size_t each) {
     site_on_mesh *sites = NEW(site_on_mesh, (each * d->instance_count));
+    for (uint32_t i = 0; !triangles && i < each; i++) /* for a vertex that no triangle has */
+        sites[i] = (site_on_mesh){0, {i, i, i}};
     for (size_t corner = 0; corner < 3 * d->triangle_count; corner += triangles ? 3 : 1) {
         const uint32_t *of = d->indices + corner / 3 * 3;
         sites[triangles ? corner / 3 : d->indices[corner]] =

@@ -104,8 +104,10 @@ static void try_misreading(const lean_search *search, misreading tried, double t
     const lean_statistics lean = measure_lean(mended, search->wanted, count);
     const double gain = gain_along(search->wanted, search->flat, mended, count);
     tried.left = lean.mean;
+    /* Among so many readings, one may go part of the way by chance. */
+    const bool leaves_only_detail = lean.common < MOST_COMMON_TILT && (!tried.reading.negated || lean.side > 0);
     if (gain > LEAST_MISREADING_GAIN && gain < MOST_MISREADING_GAIN && tried.left < best->left - SAME_ANGLE &&
-        (!tried.reading.negated || lean.side > 0) && measure_lean(mended, search->flat, count).mean > tolerance)
+        leaves_only_detail && measure_lean(mended, search->flat, count).mean > tolerance)
         *best = tried;
     free(mended);
 }

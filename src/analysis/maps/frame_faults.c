@@ -9,7 +9,6 @@
 #include <stdio.h> //DBG
 #include <stdlib.h>
 
-#include "base/measure/stats.h"
 #include "base/thresholds/maps.h"
 
 /* How a site's frame differs from the right one: the bits of the reversed axes, or that it is turned. */
@@ -24,16 +23,30 @@ static unsigned signs_of(const site_frame *frame) { return frame->against[0] | (
 
 static double worst_turn(const site_frame *frame) { return fmax(fabs(frame->turns[0]), fabs(frame->turns[1])); }
 
+static bool is_nearly_straight(const site_frame *frame) { return frame->strength > 0 && worst_turn(frame) < GROSS_FRAME_TURN; }
+
 static unsigned kind_of(const site_frame *frame, frame_standard standard) {
     const unsigned reversed = signs_of(frame) ^ standard.right_signs;
-    return worst_turn(frame) > (reversed ? GROSS_FRAME_TURN : standard.most_turn) ? FRAME_TURNED : reversed;
+    if (reversed && worst_turn(frame) < GROSS_FRAME_TURN)
+        return reversed;
+    return (reversed ? 90 : worst_turn(frame)) > standard.most_turn ? FRAME_TURNED : FRAME_RIGHT;
+}
+
+/* Returns how many sites count. */
+static double classify(const site_frame *frames, size_t count, frame_standard standard, unsigned *kinds) {
+    double counted = 0;
+    for (size_t i = 0; i < count; i++) {
+        kinds[i] = frames[i].strength > 0 ? kind_of(&frames[i], standard) : FRAME_RIGHT;
+        counted += frames[i].strength > 0;
+    }
+    return counted;
 }
 
 /* The commonest of those that the convention allows. Where none is there, red goes with u. */
 static unsigned choose_right_signs(const site_frame *frames, size_t count, map_convention convention) {
     size_t uses[4] = {0}, total = 0;
     for (size_t i = 0; i < count; i++) {
-        uses[signs_of(&frames[i])] += frames[i].strength > 0 && worst_turn(&frames[i]) < GROSS_FRAME_TURN;
+        uses[signs_of(&frames[i])] += is_nearly_straight(&frames[i]);
         total += frames[i].strength > 0;
     }
     unsigned best = convention == MAP_DIRECTX ? 2 : 0;
@@ -45,32 +58,23 @@ static unsigned choose_right_signs(const site_frame *frames, size_t count, map_c
     return best;
 }
 
-/* The mean turn of the axis that has the greater one, and the median distance of the turns from their means. */
 typedef struct {
-    double common, scatter;
+    double common;  /* the mean turn, of the axis that has the greater */
+    double scatter; /* the mean difference between the turns of neighbouring triangles, which a fault hardly changes */
 } turn_statistics;
 
 static turn_statistics measure_turns(const site_frame *frames, size_t count) {
-    double sums[2] = {0}, counted = 0;
+    double sums[2] = {0}, differences = 0, sites = 0;
     for (size_t i = 0; i < count; i++) {
-        if (frames[i].strength > 0 && worst_turn(&frames[i]) < GROSS_FRAME_TURN) {
-            sums[0] += frames[i].turns[0];
-            sums[1] += frames[i].turns[1];
-            counted++;
-        }
+        const site_frame *own = &frames[i], *neighbour = &frames[i ^ 1];
+        if (!is_nearly_straight(own) || !is_nearly_straight(neighbour))
+            continue;
+        sums[0] += own->turns[0];
+        sums[1] += own->turns[1];
+        differences += fmax(fabs(own->turns[0] - neighbour->turns[0]), fabs(own->turns[1] - neighbour->turns[1]));
+        sites++;
     }
-    if (counted == 0)
-        return (turn_statistics){0};
-    float *distances = NEW(float, count), *turns = NEW(float, count);
-    for (size_t i = 0; i < count; i++) {
-        const double own = fmax(fabs(frames[i].turns[0] - sums[0] / counted), fabs(frames[i].turns[1] - sums[1] / counted));
-        distances[i] = frames[i].strength > 0 ? (float)own : NAN;
-        turns[i] = frames[i].strength > 0 ? (float)worst_turn(&frames[i]) : NAN;
-    }
-    const double scatter = fmin(stats_median(distances, count), stats_median(turns, count));
-    free(distances);
-    free(turns);
-    return (turn_statistics){fmax(fabs(sums[0]), fabs(sums[1])) / counted, scatter};
+    return sites > 0 ? (turn_statistics){fmax(fabs(sums[0]), fabs(sums[1])) / sites, differences / sites} : (turn_statistics){0};
 }
 
 /* Takes `kinds` back to FRAME_RIGHT wherever a corner of the site's triangle is of another kind. */
@@ -81,6 +85,8 @@ static void confirm_at_corners(const map_use *use, const map_site *sites, size_t
     for (size_t i = 0; i < 3 * count; i++)
         if (kinds[i / 3])
             LIST_ADD(corners, (map_site){sites[i / 3].triangle, near_corners[i % 3]});
+    if (!corners.count)
+        return;
     map_response response = map_response_create(use, corners.items, corners.count);
     map_response_flatten(&response);
     dvec3 *flat = map_response_normals(&response);
@@ -135,20 +141,18 @@ frame_faults frame_faults_find(const map_response *response, const map_site *sit
                                const site_frame *frames, map_convention convention) {
     const size_t count = response->count;
     const turn_statistics turns = measure_turns(frames, count);
-    const frame_standard standard = {choose_right_signs(frames, count, convention),
-                                     fmin(MOST_FRAME_TURN + TURN_PER_SCATTER * turns.scatter, GROSS_FRAME_TURN)};
-    frame_faults faults = {.signs = {standard.right_signs & 1 ? -1 : 1, standard.right_signs & 2 ? -1 : 1},
-                           .resolution = standard.most_turn};
+    const double most_turn = fmin(MOST_FRAME_TURN + TURN_PER_SCATTER * turns.scatter, 90);
+    frame_standard standard = {choose_right_signs(frames, count, convention), fmin(most_turn, GROSS_FRAME_TURN)};
+    frame_faults faults = {.signs = {standard.right_signs & 1 ? -1 : 1, standard.right_signs & 2 ? -1 : 1}, .resolution = most_turn};
     unsigned *kinds = NEW(unsigned, count);
-    double counted = 0, wrong;
-    for (size_t i = 0; i < count; i++) {
-        kinds[i] = frames[i].strength > 0 ? kind_of(&frames[i], standard) : FRAME_RIGHT;
-        counted += frames[i].strength > 0;
-    }
+    const double counted = classify(frames, count, standard, kinds);
     /* A layer that shows on little of the mesh has too few sites for a share of them to mean much. */
     const double whole = fmax(counted, LEAST_UNCONFIRMED_SHARE * (double)count);
+    double wrong;
     unsigned kind = commonest_wrong_kind(kinds, count, &wrong);
     if (wrong > LEAST_WRONG_SHARE * whole && wrong < LEAST_UNCONFIRMED_SHARE * counted) {
+        standard.most_turn = most_turn;
+        classify(frames, count, standard, kinds);
         confirm_at_corners(response->use, sites, count, lookup, standard, kinds);
         kind = commonest_wrong_kind(kinds, count, &wrong);
     }

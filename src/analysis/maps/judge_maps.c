@@ -63,14 +63,14 @@ static const char *doubt_texels(const examination *e, size_t lookup) {
         return NULL;
     if (!own->map.picture)
         return arena_format(&e->out->pool, "its normal map '%s' could not be recorded, so which way it is read is not "
-                            "known; run with a smaller map that is no render target", own->sampler->name);
+                            "known; run with a smaller map that is no render target", own->name);
     dvec3 sum = {0};
     for (size_t i = 0; i < e->response.count; i++)
         sum = dvec3_add(sum, map_response_texel(&e->response, i, lookup));
     if (!(hypot(sum.x, sum.y) > MOST_MEAN_TEXEL * (double)e->response.count))
         return NULL;
     return arena_format(&e->out->pool, "'%s' is read as a normal map, but holds no normals; if it has not loaded yet, "
-                        "record a later frame with --frames", own->sampler->name);
+                        "record a later frame with --frames", own->name);
 }
 
 static void judge_against_mesh(examination *e, size_t lookup, frame_faults *faults) {
@@ -81,7 +81,7 @@ static void judge_against_mesh(examination *e, size_t lookup, frame_faults *faul
 }
 
 static void note_signs(const map_lookup *lookup, const frame_faults *faults, messages *notes) {
-    const char *name = lookup->sampler->name;
+    const char *name = lookup->name;
     if (lookup->kind == LOOKUP_TANGENT_SPACE && !lookup->map.green.convention && map_flip_degrees(&lookup->map.statistics, 1) > MOST_FRAME_TURN)
         messages_add(notes, "The texels of '%s' do not show which way its green points.", name);
     else if (faults->signs[0] < 0)
@@ -103,7 +103,7 @@ static void judge_lookup(examination *e, size_t lookup, const site_frame *frames
         faults = frame_faults_find(&e->response, sites, lookup, frames, green.convention);
     if (!is_wrong && frame_faults_exist(&faults))
         e->weak_doubt = arena_format(&out->pool, "the green of '%s' seems to be read upside down, though its texels show "
-                                     "that only weakly; negate y after unpacking, or export the map in the other convention", own->sampler->name);
+                                     "that only weakly; negate y after unpacking, or export the map in the other convention", own->name);
     else if (!is_wrong)
         note_signs(own, &faults, &out->explained.notes);
     own->has_wrong_frame = frame_faults_exist(&faults);
@@ -113,7 +113,7 @@ static void judge_lookup(examination *e, size_t lookup, const site_frame *frames
     out->texels_are_unknown |= is_wrong && !own->map.picture;
     if (is_wrong && !own->map.picture)
         out->doubt = arena_format(&out->pool, "its map '%s' seems to be read wrongly, but could not be recorded; run with a "
-                                  "smaller map that is no render target", own->sampler->name);
+                                  "smaller map that is no render target", own->name);
 }
 
 static bool acts_anywhere(const site_frame *frames, size_t count) {

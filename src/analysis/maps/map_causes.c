@@ -81,7 +81,7 @@ void map_causes_of_frame(const map_use *use, size_t lookup, const frame_faults *
     cause named = faults->turn != 0 ? cause_of(CAUSE_FRAME_NOT_TURNED) : cause_of_signs(own, faults);
     const char *turn = faults->turn != 0 ? arena_format(&out->pool, ", by %.0f°", faults->turn) : "";
     named.message = arena_format(&out->pool, "%s That is so of '%s' on %.0f%% of the mesh%s.", named.message,
-                                 own->sampler->name, 100 * faults->share, turn);
+                                 own->name, 100 * faults->share, turn);
     /* A reversed tangent and a reversed red give the same normals. */
     named.either = named.id == CAUSE_RED_FLIPPED ? 1 : 0;
     add_cause(use, named, out);

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/thresholds/maps.h"
 #include "base/thresholds/roles.h"
 
 /* For each triangle, the area of it and all before it, as they are before the shader moves them. To free(). */
@@ -17,10 +18,17 @@ static double *sum_areas(const gpu_draw *d, const stream *position) {
     return sums;
 }
 
-/* The multiples of these fall evenly in the unit cube, and in step with no grid. */
+/* The multiples of these fall evenly in four dimensions, and in step with no grid. */
 static double spread(size_t n, size_t axis) {
-    static const double steps[3] = {0.8191725133961645, 0.6710436067037893, 0.5497004779019703};
+    static const double steps[4] = {0.8566748838545029, 0.7338918566271260, 0.6287067210378087, 0.5385972572236101};
     return fmod(0.5 + (double)n * steps[axis], 1);
+}
+
+/* Triangles that follow each other mostly touch. One of quite another size would upset the spread by area. */
+static size_t neighbour_of(const double *sums, size_t count, size_t triangle) {
+    const size_t other = (triangle ^ 1) < count ? triangle ^ 1 : triangle;
+    const double ratio = (sums[other] - (other ? sums[other - 1] : 0)) / (sums[triangle] - (triangle ? sums[triangle - 1] : 0));
+    return ratio < MOST_NEIGHBOUR_RATIO && ratio > 1 / MOST_NEIGHBOUR_RATIO ? other : triangle;
 }
 
 map_site *map_sites_choose(const roles *found, size_t count) {
@@ -28,11 +36,12 @@ map_site *map_sites_choose(const roles *found, size_t count) {
     double *sums = sum_areas(d, found->sampling.position);
     map_site *sites = NEW(map_site, count);
     for (size_t i = 0, triangle = 0; i < count; i++) {
-        const double wanted = ((double)i + 0.5) / (double)count * sums[d->triangle_count - 1];
+        const size_t pair = i / 2;
+        const double wanted = 2 * ((double)pair + spread(pair, 3)) / (double)count * sums[d->triangle_count - 1];
         while (triangle + 1 < d->triangle_count && sums[triangle] < wanted)
             triangle++;
-        const uint32_t *corners = d->indices + 3 * triangle;
-        const uint32_t instance = (uint32_t)(spread(i, 0) * (double)d->instance_count);
+        const uint32_t *corners = d->indices + 3 * (i % 2 ? neighbour_of(sums, d->triangle_count, triangle) : triangle);
+        const uint32_t instance = (uint32_t)(spread(pair, 0) * (double)d->instance_count);
         const double second = spread(i, 1), third = spread(i, 2);
         sites[i] = (map_site){{instance, {corners[0], corners[1], corners[2]}},
                               second + third > 1 ? (dvec2){1 - second, 1 - third} : (dvec2){second, third}};

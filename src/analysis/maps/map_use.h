@@ -37,6 +37,7 @@ extern const int texel_orders[TEXEL_ORDER_COUNT][3];
 typedef struct {
     const tape_lookup *at;
     const uniform *sampler;
+    const char *name; /* the sampler's */
     lookup_kind kind;
     bool reads_two_channels; /* the normal rests on those of x and y */
     known_map map;   /* with no picture if the texture was not recorded */

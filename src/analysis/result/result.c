@@ -23,6 +23,7 @@ variant_result variant_result_create(const char *name, const char *title, const 
 void variant_result_free(variant_result *variant) {
     explanation_free(&variant->explained);
     free(variant->checks.items);
+    free(variant->normals.items);
     free(variant->files.items);
     arena_free(&variant->pool);
     *variant = (variant_result){0};

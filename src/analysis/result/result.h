@@ -26,6 +26,15 @@ typedef struct {
     const char *reference; /* where it came from: "oracle", "gl" or "mesh" */
 } object_result;
 
+/* One of several normals that light a draw. */
+typedef struct {
+    const char *name; /* of the variable that holds it, or NULL */
+    verdict status;
+    levels figures;
+} normal_result;
+
+typedef LIST(normal_result) normal_results;
+
 /* Reasons why a verdict would say nothing of the user's code, and so must be inconclusive. Each may be NULL. */
 typedef struct {
     const char *of_any;     /* the reference cannot be trusted */
@@ -65,6 +74,7 @@ typedef struct {
     levels figures;    /* of all objects together */
     const object_result *objects;
     size_t object_count;
+    normal_results normals; /* of a captured draw that lights with several; otherwise empty */
     double shadow_differs; /* NaN with no shadow */
     explanation explained;
     doubts doubts;

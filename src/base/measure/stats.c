@@ -242,16 +242,13 @@ stats stats_join(const samples *sets, const stats *each, size_t count) {
     return figures;
 }
 
-static stats percentiles_of(const float *angles, size_t count) {
-    stats figures = {.p50 = NAN, .p95 = NAN};
+double stats_95th_percentile(const float *angles, size_t count) {
+    stats figures = {.p95 = NAN};
     for (size_t i = 0; i < count; i++)
         figures.count += isnan(angles[i]) ? 0u : 1u;
     select_percentiles(&(samples){.count = count, .angles = (float *)angles}, 1, &figures);
-    return figures;
+    return figures.p95;
 }
-
-double stats_median(const float *angles, size_t count) { return percentiles_of(angles, count).p50; }
-double stats_95th_percentile(const float *angles, size_t count) { return percentiles_of(angles, count).p95; }
 
 bool stats_figure_is_count(const char *name) {
     return !strcmp(name, "count") || !strcmp(name, "excluded") || !strcmp(name, "invalid");

@@ -4,6 +4,9 @@
 /* The points at which a draw is judged. A twentieth of the mesh gets 50 of them; more only take longer. */
 enum { MAP_SITES = 1024 };
 
+/* The greatest ratio between the areas of a pair of sites' triangles. Higher gives slivers more than their share. */
+#define MOST_NEIGHBOUR_RATIO 8.0
+
 /* How far a flat texel's x or y is moved, of 1. More bends the response; less drowns it in rounding. */
 #define MAP_NUDGE 0.02
 
@@ -33,8 +36,9 @@ enum { USUAL_MAP_SIDE = 1024 };
 #define MOST_FRAME_TURN 4.0
 
 /* Tangents are averaged at vertices, so on a coarse or unevenly mapped mesh they scatter round each triangle's own.
- * A part of the mesh may be turned by this many times their median scatter more, but never past the second number. */
-#define TURN_PER_SCATTER 10.0
+ * A part of the mesh may be turned by this many times the mean difference between neighbours more. A large part may never be turned past
+ * the second number, at which a frame's signs cease to mean anything. */
+#define TURN_PER_SCATTER 8.0
 #define GROSS_FRAME_TURN 35.0
 
 /* The share of a mesh on which a frame must be wrong, for the draw to fail: if it is so at all three corners of those

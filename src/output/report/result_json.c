@@ -60,6 +60,16 @@ static json_t *objects_to_json(const variant_result *variant) {
     return array;
 }
 
+static json_t *normals_to_json(const normal_results *normals) {
+    json_t *array = json_array();
+    for (size_t i = 0; i < normals->count; i++) {
+        const normal_result *each = &normals->items[i];
+        json_array_append_new(array, json_pack("{so* ss so* so*}", "name", text_or_nothing(each->name), "status", verdict_names[each->status],
+                        "vertex", stats_to_json(each->figures.vertex), "pixel", stats_to_json(each->figures.pixel)));
+    }
+    return array;
+}
+
 static json_t *causes_to_json(const explanation *said) {
     json_t *array = json_array();
     for (size_t i = 0; i < said->causes.count; i++) {
@@ -103,6 +113,8 @@ static void add_findings(json_t *object, const variant_result *variant) {
     json_object_set_new(object, "pixel", stats_to_json(variant->figures.pixel));
     if (variant->object_count)
         json_object_set_new(object, "objects", objects_to_json(variant));
+    if (variant->normals.count)
+        json_object_set_new(object, "normals", normals_to_json(&variant->normals));
     if (!isnan(variant->shadow_differs))
         json_object_set_new(object, "shadow", json_pack("{so}", "differs", json_figure(variant->shadow_differs)));
     json_object_set_new(object, "causes", causes_to_json(&variant->explained));

@@ -8,6 +8,7 @@
 ref tape_add_sampler(tape *t, const char *name, const uniform *value) {
     tape_sampler sampler = {.value = value ? *value : (uniform){0}};
     sampler.value.name = arena_copy(&t->pool, name, strlen(name));
+    sampler.given_name = arena_format(&t->pool, "%s", value && value->name ? value->name : name);
     const image *picture = sampler.value.image;
     int layers = uniform_layers_at(&sampler.value, 0);
     assert(!picture || picture->height % layers == 0);
