@@ -196,8 +196,8 @@ def test_the_guides_commands_run(norma, wave):
 
 
 @pytest.mark.parametrize("sign, causes", [("1", []), ("-1", ["green-flipped"])])
-def test_a_large_map_is_judged_by_a_reduced_copy(norma, sign, causes):
+def test_a_large_map_is_judged(norma, sign, causes):
     wall = compile_c(ROOT / "tests/e2e/games/wall.c", norma.folder / "wall", "-lglfw", "-lm")
     done = run(norma, "--save", "saved", "--frame", "1", "--", wall, sign, status=len(causes))
     assert [cause["id"] for cause in variant_of(done)["causes"]] == causes
-    assert draw_in(norma, 1)["textures"]["map"]["reduced"]["width"] == 750
+    assert draw_in(norma, 1)["textures"]["map"]["width"] == 1500

@@ -207,7 +207,7 @@ def test_the_guide_fails_and_then_passes(norma):
     assert json.loads((norma.folder / "out/report.json").read_text())["status"] == "pass"
 
 
-def test_a_large_map_is_judged_by_a_reduced_copy(norma):
+def test_a_large_map_is_judged(norma):
     link_engines(norma)
     shutil.copy(PAGES / "three-maps.html", norma.folder)
     results = by_label(norma.report("run", "three-maps.html", status=1))

@@ -225,6 +225,7 @@ export class Draws {
             for (const { positions } of canvas.draws) positions?.dispose();
             Object.assign(canvas, { draws: [], step: this.step, released: false, uses: new Map() });
         }
+        this.#textures.enterStep(this.step);
         const modern = "readBuffer" in gl;
         const discards = modern && gl.isEnabled(GL.RASTERIZER_DISCARD);
         const state = {

@@ -195,7 +195,7 @@ export class Programs {
                 rowMajor: rowMajors[i],
             };
             const stem = name.replace(/\W.*/, "");
-            const use = { byVertices: words.has(stem), onSurface: vertexShader.includes(stem) };
+            const use = { sampler: name, byVertices: words.has(stem), onSurface: vertexShader.includes(stem) };
             const shape = { type, size, scalar, columns, rows, isArray: name !== path };
             uniforms.set(name, { name, ...shape, use, values, ...(member && { member }) });
         }

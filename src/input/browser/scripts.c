@@ -31,8 +31,8 @@ static char *joined(const char *const *files, size_t count, const char *last_sta
 
 char *scripts_recorder(void) {
     static const char *const files[] = {"hook",     "unrecorded", "clock",     "loading", "buffers",
-                                        "programs", "passes",     "positions", "texels",  "textures",
-                                        "labels",   "layouts",    "draws",     "recorder"};
+                                        "programs", "passes",     "positions", "texels",  "budget",
+                                        "textures", "labels",     "layouts",   "draws",   "recorder"};
     return joined(files, COUNT_OF(files), "");
 }
 

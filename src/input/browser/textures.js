@@ -1,4 +1,5 @@
 // Describes textures, once for each change. WebGL cannot be asked their sizes and formats, so uploads are watched.
+import { TextureBudget } from "./budget.js";
 import { GL } from "./buffers.js";
 import { hookAfter } from "./hook.js";
 import { Passes } from "./passes.js";
@@ -10,19 +11,21 @@ import { Texels } from "./texels.js";
  * @typedef {{glsl: string, target: number, integers?: number}} SamplerType
  *
  * @typedef {object} Use
+ * @property {string} sampler the uniform's name
  * @property {boolean} byVertices the vertex shader's text has the sampler's name
  * @property {boolean} onSurface it has that, or a longer name that holds it, as `bumpMapUv` does for a material's map
+ *
+ * @typedef {import("./budget.js").Cost & {read: (unit: number) => object, entry?: object}} Reading
+ * `read` gives the capture's entry, while the texture is bound to that unit, and `entry` keeps it
  *
  * @typedef {object} Texture
  * @property {Level[]} levels those that were uploaded
  * @property {number} [storedLevels] how many it has, if it is immutable
  * @property {boolean} [drawnTo]
- * @property {Map<string, object>} entries the capture's, by how it was sampled
+ * @property {Map<string, Reading>} entries by how it was sampled
  */
 
 export class Textures {
-    static MOST_FRAGMENT_TEXELS = 1024 * 1024;
-    static MOST_VERTEX_TEXELS = 4096 * 4096;
     /** @type {Record<number, number>} */
     static BINDINGS = {
         [GL.TEXTURE_2D]: GL.TEXTURE_BINDING_2D,
@@ -71,6 +74,8 @@ export class Textures {
     static UNBOUND = { width: 1, height: 1, type: GL.UNSIGNED_BYTE, data: Uint8Array.of(0, 0, 0, 255) };
 
     #texels = new Texels();
+    #budget = new TextureBudget();
+    #step = 0;
     /** @type {WeakMap<WebGLTexture, Texture>} */
     #known = new WeakMap();
     /** What the page asked of each texture and sampler object. @type {WeakMap<object, Record<number, number>>} */
@@ -112,6 +117,12 @@ export class Textures {
         hookAfter(methods, "framebufferTextureLayer", (_, [, , to]) => to && (this.#about(to).drawnTo = true));
     }
 
+    /** Each frame has a budget of its own. @param {number} step */
+    enterStep(step) {
+        if (step !== this.#step) this.#budget = new TextureBudget();
+        this.#step = step;
+    }
+
     /** For when a context is lost, and its objects with it. @param {WebGL2RenderingContext} gl */
     forget(gl) {
         this.#texels.forget(gl);
@@ -147,45 +158,47 @@ export class Textures {
         const sampler = Passes.isModern(gl) ? gl.getParameter(GL.SAMPLER_BINDING) : null;
         const key = JSON.stringify([
             kind.glsl,
-            use,
+            use.byVertices,
             this.#parameters.get(texture),
             sampler && [this.#parameters.get(sampler)],
         ]);
         if (texture.drawnTo) texture.entries.clear();
-        if (!texture.entries.has(key)) texture.entries.set(key, this.#read(gl, texture, kind, unit, use));
-        return texture.entries.get(key);
+        const reading = texture.entries.get(key) ?? this.#planReading(gl, texture, kind, use.byVertices);
+        if (!reading) return Textures.UNBOUND;
+        texture.entries.set(key, reading);
+        if (!this.#budget.admits(reading, use)) return {};
+        return (reading.entry ??= reading.read(unit));
     }
 
     /**
      * @param {WebGL2RenderingContext} gl
      * @param {Texture} texture
      * @param {SamplerType} kind
-     * @param {number} unit
-     * @param {Use} use
+     * @param {boolean} byVertices
+     * @returns {Reading | undefined} nothing for a texture that has no texels
      */
-    #read(gl, texture, { glsl, target, integers }, unit, use) {
+    #planReading(gl, texture, { glsl, target, integers }, byVertices) {
         const [base, ...coarser] = Textures.#levelsOf(gl, texture, target);
-        if (!base?.width || !base.height) return Textures.UNBOUND;
+        if (!base?.width || !base.height) return undefined;
         const among = (/** @type {number[][]} */ ranges) =>
             ranges.some(([from, to]) => from <= base.format && base.format <= to);
         const srgb = among(Textures.SRGB_FORMATS);
         const ofBytes = srgb || (among(Textures.BYTE_FORMATS) && !Textures.FLOAT_TYPES.includes(base.type ?? 0));
         const type = integers ?? (ofBytes ? GL.UNSIGNED_BYTE : GL.FLOAT);
-        const read = (/** @type {Size} */ size, /** @type {number} */ level) =>
-            this.#texels.read(gl, { ...size, sampler: glsl, unit, type, srgb, level });
         const { width, height, layers } = base;
-        if (width * height * layers > (use.onSurface ? Textures.MOST_VERTEX_TEXELS : Textures.MOST_FRAGMENT_TEXELS)) {
-            const whole = type === GL.UNSIGNED_BYTE && target === GL.TEXTURE_2D && !texture.drawnTo && read(base, 0);
-            return whole ? { srgb, reduced: { type, ...Textures.#reduce(whole, width, height) } } : {};
-        }
-        const data = read(base, 0);
-        if (!data) return {};
-        const { wrap, filter, min_filter, lod } = Textures.#samplingOf(gl, target);
-        const entry = { width, height, layers, type, data, srgb, wrap, filter };
-        if (!use.byVertices) return entry;
-        const mipmaps = min_filter === GL.NEAREST || min_filter === GL.LINEAR ? [] : coarser;
-        const levels = mipmaps.map((size, i) => ({ data: read(size, i + 1) }));
-        return { ...entry, min_filter, lod, levels };
+        const read = (/** @type {number} */ unit) => {
+            const readLevel = (/** @type {Size} */ size, /** @type {number} */ level) =>
+                this.#texels.read(gl, { ...size, sampler: glsl, unit, type, srgb, level });
+            const data = readLevel(base, 0);
+            if (!data) return {};
+            const { wrap, filter, min_filter, lod } = Textures.#samplingOf(gl, target);
+            const entry = { width, height, layers, type, data, srgb, wrap, filter };
+            if (!byVertices) return entry;
+            const mipmaps = min_filter === GL.NEAREST || min_filter === GL.LINEAR ? [] : coarser;
+            const levels = mipmaps.map((size, i) => ({ data: readLevel(size, i + 1) }));
+            return { ...entry, min_filter, lod, levels };
+        };
+        return { texels: width * height * layers, texelBytes: type === GL.UNSIGNED_BYTE ? 4 : 16, read };
     }
 
     /**
@@ -270,25 +283,5 @@ export class Textures {
         const width = from.naturalWidth ?? from.videoWidth ?? from.displayWidth ?? from.width;
         const height = from.naturalHeight ?? from.videoHeight ?? from.displayHeight ?? from.height;
         return { format, width, height, layers: 1, type };
-    }
-
-    /**
-     * A smaller copy, which still shows whether it is a normal map, and which way its green points.
-     * @param {Uint8Array} bytes
-     * @param {number} columns
-     * @param {number} rows
-     */
-    static #reduce(bytes, columns, rows) {
-        let block = 1;
-        while (Math.ceil(columns / block) * Math.ceil(rows / block) > Textures.MOST_FRAGMENT_TEXELS) block *= 2;
-        const [width, height] = [Math.ceil(columns / block), Math.ceil(rows / block)];
-        const sums = new Uint32Array(4 * width * height);
-        for (let y = 0; y < height * block; y++)
-            for (let x = 0; x < width * block; x++) {
-                const from = 4 * (Math.min(y, rows - 1) * columns + Math.min(x, columns - 1));
-                const to = 4 * (Math.floor(y / block) * width + Math.floor(x / block));
-                for (let channel = 0; channel < 4; channel++) sums[to + channel] += bytes[from + channel];
-            }
-        return { width, height, data: new Uint8Array(sums.map((sum) => Math.round(sum / block ** 2))) };
     }
 }

@@ -7,7 +7,10 @@
 #include "base/memory.h"
 #include "input/preload/writer.h"
 
-enum { GROUP_SIDE = 8 /* as in texels.comp */ };
+enum {
+    GROUP_SIDE = 8,      /* as in texels.comp */
+    BAND_BYTES = 1 << 24 /* the largest storage block that every driver must allow */
+};
 
 typedef struct {
     void *context;
@@ -47,26 +50,44 @@ static GLuint copier_for(const texel_request *request) {
     return linked ? wanted.name : 0;
 }
 
+size_t texels_bytes_each(const texel_request *request) { return request->type == GL_UNSIGNED_BYTE ? 4 : 16; }
+
+/* Copies some rows of a layer to `to`, through the bound buffer. */
+static bool copy_band(GLuint program, const texel_request *request, GLuint layer, GLuint row, GLuint rows, char *to) {
+    const GLuint width = request->size[0];
+    const size_t bytes = texels_bytes_each(request) * width * rows;
+    GL(BufferData)(GL_SHADER_STORAGE_BUFFER, (GLsizeiptr)bytes, NULL, GL_STREAM_READ);
+    GL(Uniform3ui)(GL(GetUniformLocation)(program, "origin"), 0, row, layer);
+    GL(Uniform2ui)(GL(GetUniformLocation)(program, "size"), width, rows);
+    GL(DispatchCompute)((width + GROUP_SIDE - 1) / GROUP_SIDE, (rows + GROUP_SIDE - 1) / GROUP_SIDE, 1);
+    GL(MemoryBarrier)(GL_BUFFER_UPDATE_BARRIER_BIT);
+    const void *band = GL(MapBufferRange)(GL_SHADER_STORAGE_BUFFER, 0, (GLsizeiptr)bytes, GL_MAP_READ_BIT);
+    if (!band)
+        return false;
+    memcpy(to, band, bytes);
+    return GL(UnmapBuffer)(GL_SHADER_STORAGE_BUFFER);
+}
+
 static digest copy_texels(GLuint program, const texel_request *request) {
-    const GLuint *size = request->size;
-    GLsizeiptr bytes = (GLsizeiptr)size[0] * size[1] * size[2] * (request->type == GL_UNSIGNED_BYTE ? 4 : 16);
-    if (bytes > (GLuint)driver_integer(GL_MAX_SHADER_STORAGE_BLOCK_SIZE))
-        return (digest){0};
+    const GLuint height = request->size[1], layers = request->size[2];
+    const size_t row_bytes = texels_bytes_each(request) * request->size[0], bytes = row_bytes * height * layers;
+    const GLuint most_rows = (GLuint)(BAND_BYTES / row_bytes);
     GLuint buffer;
     GL(GenBuffers)(1, &buffer);
     GL(BindBufferBase)(GL_SHADER_STORAGE_BUFFER, 0, buffer);
-    GL(BufferData)(GL_SHADER_STORAGE_BUFFER, bytes, NULL, GL_STREAM_READ);
     GL(UseProgram)(program);
     GL(Uniform1i)(GL(GetUniformLocation)(program, "source"), (GLint)request->unit);
-    GL(Uniform3uiv)(GL(GetUniformLocation)(program, "size"), 1, size);
-    GL(Uniform1i)(GL(GetUniformLocation)(program, "block"), (GLint)request->block);
     GL(Uniform1i)(GL(GetUniformLocation)(program, "level"), request->level);
     GL(Uniform1i)(GL(GetUniformLocation)(program, "border"), request->border);
     GL(Uniform1i)(GL(GetUniformLocation)(program, "srgb"), request->srgb);
-    GL(DispatchCompute)((size[0] + GROUP_SIDE - 1) / GROUP_SIDE, (size[1] + GROUP_SIDE - 1) / GROUP_SIDE, size[2]);
-    GL(MemoryBarrier)(GL_BUFFER_UPDATE_BARRIER_BIT);
-    const void *texels = GL(MapBufferRange)(GL_SHADER_STORAGE_BUFFER, 0, bytes, GL_MAP_READ_BIT);
-    digest data = texels ? writer_data(texels, (size_t)bytes) : (digest){0};
+    char *texels = NEW(char, bytes);
+    bool copied = true;
+    for (GLuint layer = 0; layer < layers; layer++)
+        for (GLuint row = 0; copied && row < height; row += most_rows)
+            copied = copy_band(program, request, layer, row, height - row < most_rows ? height - row : most_rows,
+                               texels + row_bytes * ((size_t)layer * height + row));
+    const digest data = copied ? writer_data(texels, bytes) : (digest){0};
+    free(texels);
     GL(DeleteBuffers)(1, &buffer);
     return data;
 }

@@ -1,10 +1,11 @@
-// Copies a level of a texture into a buffer. SAMPLER, FLAT (it is 2D), TEXEL (what a fetch gives) and BYTES are defined.
+// Copies a rectangle of a texture into a buffer. SAMPLER, FLAT (it is 2D), TEXEL (a fetch's type) and BYTES are defined.
 precision highp float;
 precision highp int;
 layout(local_size_x = 8, local_size_y = 8) in;
 uniform highp SAMPLER source;
-uniform uvec3 size;
-uniform int block, level;
+uniform uvec3 origin;
+uniform uvec2 size;
+uniform int level;
 uniform bool border;
 uniform bool srgb;
 
@@ -23,23 +24,19 @@ TEXEL stored(TEXEL texel) { return texel; }
 #endif
 
 void main() {
-    uvec3 at = gl_GlobalInvocationID;
-    if (any(greaterThanEqual(at, size)))
+    uvec2 cell = gl_GlobalInvocationID.xy;
+    if (any(greaterThanEqual(cell, size)))
         return;
-    // An incomplete texture acts as a single texel.
 #if FLAT
-    ivec2 first = block * ivec2(at.xy), last = max(textureSize(source, level) - 1, 0);
-    TEXEL texel = texelFetch(source, min(first, last), level);
-    for (int i = 1; i < block * block; i++)
-        texel += texelFetch(source, min(first + ivec2(i % block, i / block), last), level);
-    if (block > 1)
-        texel /= TEXEL(block * block);
-    if (border)
-        texel = textureLod(source, vec2(-2.0), 0.0);
+    ivec2 at = ivec2(origin.xy + cell);
+    vec2 outside = vec2(-2.0);
 #else
-    TEXEL texel = texelFetch(source, min(ivec3(at), max(textureSize(source, level) - 1, 0)), level);
-    if (border)
-        texel = textureLod(source, vec3(-2.0), 0.0);
+    ivec3 at = ivec3(origin + uvec3(cell, 0));
+    vec3 outside = vec3(-2.0);
 #endif
-    texels[(at.z * size.y + at.y) * size.x + at.x] = stored(texel);
+    // An incomplete texture acts as a single texel.
+    TEXEL texel = texelFetch(source, min(at, max(textureSize(source, level) - 1, 0)), level);
+    if (border)
+        texel = textureLod(source, outside, 0.0);
+    texels[cell.y * size.x + cell.x] = stored(texel);
 }

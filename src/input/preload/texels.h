@@ -8,14 +8,16 @@
 typedef struct {
     const char *sampler; /* its GLSL type */
     GLuint unit, size[3];
-    GLuint block; /* each stored texel is the mean of a square of this side, so `size` is that much smaller */
-    GLenum type;  /* of the components to store */
-    GLint level;  /* counted from the base level */
-    bool border;  /* store what a lookup outside the texture gives, in place of its texels */
-    bool srgb;    /* encode them again */
+    GLenum type; /* of the components to store */
+    GLint level; /* counted from the base level */
+    bool border; /* store what a lookup outside the texture gives, in place of its texels */
+    bool srgb;   /* encode them again */
 } texel_request;
 
 bool texels_can_be_read(void);
+
+/* Of one stored texel. */
+size_t texels_bytes_each(const texel_request *request);
 
 /* Stores RGBA texels, and leaves GL as it was. Returns "" if the driver refuses. */
 digest texels_store(const texel_request *request);

@@ -5,11 +5,10 @@
 
 #include "base/memory.h"
 #include "input/preload/texels.h"
+#include "input/preload/texture_budget.h"
 #include "input/preload/writer.h"
 
 enum {
-    MOST_FRAGMENT_TEXELS = 1024 * 1024,
-    MOST_VERTEX_TEXELS = 4096 * 4096,
     /* Bones and instances come in small textures that change from draw to draw. The rest are read once in a frame. */
     MOST_CHANGING_TEXELS = 512 * 512,
 };
@@ -42,7 +41,6 @@ static const sampler_kind kinds[] = {
 typedef struct {
     void *context;
     GLint name, sampler, level;
-    GLuint block;
     digest data;
 } stored_texture;
 
@@ -57,7 +55,10 @@ static const sampler_kind *kind_of(GLenum type) {
 
 bool textures_know(GLenum sampler_type) { return kind_of(sampler_type); }
 
-void textures_forget(void) { this_frame.count = 0; }
+void textures_forget(void) {
+    this_frame.count = 0;
+    texture_budget_renew();
+}
 
 /* A sampler object on the unit overrides the texture's own settings. */
 static GLfloat sampling_real(GLenum target, GLenum name) {
@@ -91,7 +92,9 @@ static bool is_srgb(GLint format) {
     enum { SRGB_DXT1 = 0x8C4C, SRGB_ALPHA_DXT5 = 0x8C4F };
     return (format >= GL_SRGB && format <= GL_COMPRESSED_SRGB_ALPHA) ||
            (format >= SRGB_DXT1 && format <= SRGB_ALPHA_DXT5) || format == GL_COMPRESSED_SRGB_ALPHA_BPTC_UNORM ||
-           format == GL_COMPRESSED_SRGB8_ETC2 || format == GL_COMPRESSED_SRGB8_ALPHA8_ETC2_EAC;
+           format == GL_COMPRESSED_SRGB8_ETC2 || format == GL_COMPRESSED_SRGB8_PUNCHTHROUGH_ALPHA1_ETC2 ||
+           format == GL_COMPRESSED_SRGB8_ALPHA8_ETC2_EAC ||
+           (format >= GL_COMPRESSED_SRGB8_ALPHA8_ASTC_4x4_KHR && format <= GL_COMPRESSED_SRGB8_ALPHA8_ASTC_12x12_KHR);
 }
 
 static bool has_extension(const char *name) {
@@ -108,7 +111,7 @@ static bool skips_decoding(GLenum target) {
 }
 
 static texel_request request_for(const sampler_kind *kind, GLuint unit) {
-    texel_request request = {.sampler = kind->glsl, .unit = unit, .block = 1, .type = kind->scalar};
+    texel_request request = {.sampler = kind->glsl, .unit = unit, .type = kind->scalar};
     const GLenum sides[] = {GL_TEXTURE_WIDTH, GL_TEXTURE_HEIGHT, GL_TEXTURE_DEPTH};
     for (int i = 0; i < 3; i++) {
         GLint side = of_base_level(kind->target, sides[i]);
@@ -123,19 +126,26 @@ static texel_request request_for(const sampler_kind *kind, GLuint unit) {
     return request;
 }
 
+/* What this frame has stored of that level of the bound texture, or NULL. */
+static const stored_texture *find_stored(GLint name, GLint level) {
+    void *context = driver_context();
+    const GLint sampler = driver_integer(GL_SAMPLER_BINDING);
+    for (const stored_texture *each = this_frame.items; each < this_frame.items + this_frame.count; each++)
+        if (each->name == name && each->context == context && each->sampler == sampler && each->level == level)
+            return each;
+    return NULL;
+}
+
 /* "" if it cannot be read. */
 static digest data_of(const texel_request *request, GLint name, bool may_change) {
-    stored_texture texture = {driver_context(), name,           driver_integer(GL_SAMPLER_BINDING),
-                              request->level,   request->block, {""}};
-    for (const stored_texture *each = this_frame.items; !may_change && each < this_frame.items + this_frame.count;
-         each++)
-        if (each->name == name && each->context == texture.context && each->sampler == texture.sampler &&
-            each->level == texture.level && each->block == texture.block)
-            return each->data;
-    texture.data = texels_store(request);
+    const stored_texture *stored = may_change ? NULL : find_stored(name, request->level);
+    if (stored)
+        return stored->data;
+    const digest data = texels_store(request);
     if (!may_change)
-        LIST_ADD(this_frame, texture);
-    return texture.data;
+        LIST_ADD(this_frame,
+                 (stored_texture){driver_context(), name, driver_integer(GL_SAMPLER_BINDING), request->level, data});
+    return data;
 }
 
 static size_t count_texels(const texel_request *request) {
@@ -148,23 +158,6 @@ static void write_texels(text *out, const texel_request *request, digest data) {
     writer_member(out, "layers", request->size[2]);
     writer_member(out, "type", request->type);
     writer_text_member(out, "data", data.hex);
-}
-
-/* A smaller copy still shows whether it is a normal map, and which way its green points. */
-static void record_reduced(text *out, texel_request request, GLint name) {
-    while (count_texels(&request) > MOST_FRAGMENT_TEXELS) {
-        request.block *= 2;
-        for (int axis = 0; axis < 2; axis++)
-            request.size[axis] = (request.size[axis] + 1) / 2;
-    }
-    digest data = data_of(&request, name, false);
-    if (!*data.hex)
-        return;
-    writer_flag(out, "srgb", request.srgb && !skips_decoding(GL_TEXTURE_2D));
-    writer_key(out, "reduced");
-    text_add(out, "{");
-    write_texels(out, &request, data);
-    text_add(out, "}");
 }
 
 static void record_wrapping(text *out, const sampler_kind *kind, texel_request request) {
@@ -218,17 +211,15 @@ static void record_minification(text *out, GLenum target, texel_request request,
     text_add(out, "]");
 }
 
-static void record_bound(text *out, const sampler_kind *kind, GLuint unit, bool for_vertices) {
+static void record_bound(text *out, const char *sampler, const sampler_kind *kind, GLuint unit, bool for_vertices) {
     texel_request request = request_for(kind, unit);
     if (!for_vertices && (kind->target == GL_TEXTURE_3D || of_base_level(kind->target, GL_TEXTURE_DEPTH_SIZE)))
         return;
     size_t texels = count_texels(&request);
     GLint name = driver_integer(kind->binding);
-    if (texels > (for_vertices ? MOST_VERTEX_TEXELS : MOST_FRAGMENT_TEXELS)) {
-        if (kind->type == GL_SAMPLER_2D && request.type == GL_UNSIGNED_BYTE)
-            record_reduced(out, request, name);
+    const texture_cost cost = {sampler, for_vertices, texels, texels_bytes_each(&request)};
+    if (!find_stored(name, 0) && !texture_budget_admits(cost))
         return;
-    }
     const bool may_change = !name || (for_vertices && texels <= MOST_CHANGING_TEXELS);
     digest data = data_of(&request, name, may_change);
     if (!*data.hex)
@@ -241,14 +232,14 @@ static void record_bound(text *out, const sampler_kind *kind, GLuint unit, bool 
         record_minification(out, kind->target, request, name, may_change);
 }
 
-void textures_record(text *out, GLenum sampler_type, GLuint unit, bool for_vertices) {
+void textures_record(text *out, const char *sampler, GLenum sampler_type, GLuint unit, bool for_vertices) {
     const sampler_kind *kind = kind_of(sampler_type);
     writer_open(out, "{");
     writer_member(out, "target", kind->target);
     if (kind->glsl && texels_can_be_read()) {
         GLint active = driver_integer(GL_ACTIVE_TEXTURE);
         GL(ActiveTexture)(GL_TEXTURE0 + unit);
-        record_bound(out, kind, unit, for_vertices);
+        record_bound(out, sampler, kind, unit, for_vertices);
         GL(ActiveTexture)((GLenum)active);
     }
     text_add(out, "}");

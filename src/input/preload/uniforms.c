@@ -177,7 +177,7 @@ static void add_textures(text *out, const active_uniform *uniform) {
         char *name = element_name(uniform, element);
         read_element(uniform, name, unit);
         writer_key(out, name);
-        textures_record(out, uniform->type, unit->natural, for_vertices);
+        textures_record(out, name, uniform->type, unit->natural, for_vertices);
         free(name);
     }
 }
