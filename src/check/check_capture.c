@@ -125,6 +125,8 @@ static void describe_roles(check_result *result, const listed_call *listed, cons
     result->call.normal = check_result_keep(result, used->output);
     result->call.space = coordinate_space_names[used->space];
     const draw_call *call = &listed->call;
+    if (call->positions.absent)
+        messages_add(&result->notes, REPLAY_UNCONFIRMED_NOTE);
     if (call->batch_count > 1)
         messages_add(&result->notes,
                      "Its %zu instances are judged in %zu batches, and these figures are for instances %zu to %zu.",

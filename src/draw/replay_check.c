@@ -50,36 +50,35 @@ static bool bind_open(void *context, const shader_variable *v, ref *scalars) {
     return true;
 }
 
-static bool rests_on_unrecorded_texture(const replay *r) {
+static bool require_recorded_textures(const replay *r, error *err) {
     const tape *t = r->tape;
     for (ref node = 0; node < t->nodes.count; node++)
         if (r->live[node] && tape_is(t, node, OP_TEXEL) &&
             t->samplers.items[tape_at(t, node)->detail / 4].value.image == r->draw->placeholder)
-            return true;
-    return false;
+            return error_set(err, ERR_INPUT,
+                             "its position rests on a texture that was not recorded; use a 2D one, or a smaller one");
+    return true;
 }
 
-/* Returns whether the position is known. Call replay_free either way. */
-static bool replay_trace(replay *r, const gpu_draw *d, uint32_t loop_cap) {
+/* Fails if the position is not known. Call replay_free either way. */
+static bool replay_trace(replay *r, const gpu_draw *d, uint32_t loop_cap, error *err) {
     *r = (replay){.draw = d, .tape = tape_create()};
     r->tape->hidden_zero = tape_input(r->tape, TYPE_FLOAT, false, "normaZero");
     const module *m = d->vertex->module;
     const shader_variable *position = module_find(m, STORAGE_OUTPUT, "gl_Position");
+    if (!position || position->count != 4)
+        return error_set(err, ERR_INPUT, "its vertex shader does not write gl_Position");
     trace_result loops = {0};
-    error ignored = {0};
-    ref *memory =
-        binder_trace(r->tape, &(binder_request){m, &d->values, loop_cap, bind_open, NULL, r}, &loops, &ignored);
-    const bool traced_through = memory && position && position->count == 4;
-    if (traced_through)
-        memcpy(r->outputs, memory + position->offset, sizeof(ref[4]));
-    free(memory);
-    r->outputs[OVERFLOW_OUTPUT] = loops.overflow;
-    if (!traced_through || !trace_require_known(m, r->tape, r->outputs, 4, &ignored))
+    ref *memory = binder_trace(r->tape, &(binder_request){m, &d->values, loop_cap, bind_open, NULL, r}, &loops, err);
+    if (!memory)
         return false;
-    if (tape_is(r->tape, loops.overflow, OP_UNKNOWN))
-        r->outputs[OVERFLOW_OUTPUT] = 0;
+    memcpy(r->outputs, memory + position->offset, sizeof(ref[4]));
+    free(memory);
+    r->outputs[OVERFLOW_OUTPUT] = tape_is(r->tape, loops.overflow, OP_UNKNOWN) ? 0 : loops.overflow;
+    if (!trace_require_known(m, r->tape, r->outputs, 4, err))
+        return false;
     r->live = tape_find_live(r->tape, r->outputs, COUNT_OF(r->outputs));
-    return !rests_on_unrecorded_texture(r);
+    return require_recorded_textures(r, err);
 }
 
 static void replay_free(replay *r) {
@@ -174,19 +173,26 @@ static bool report_disagreement(const float given[4], const float replayed[4], e
 }
 
 bool replay_check(const gpu_draw *d, const recorded_positions *recorded, error *err) {
+    if (recorded->missing)
+        return error_set(err, ERR_INPUT,
+                         "norma's replay of this draw cannot be confirmed by the program's own positions: %s",
+                         recorded->missing);
     float(*replayed)[4] = memory_new(recorded->count, sizeof *replayed);
     bool ok = true, done = !recorded->count;
-    for (uint32_t cap = TRACE_DEFAULT_OPTS.loop_cap; !done && cap <= LIMIT_VARYING_ITERATIONS; cap *= 2) {
+    for (uint32_t cap = TRACE_DEFAULT_OPTS.loop_cap; ok && !done && cap <= LIMIT_VARYING_ITERATIONS; cap *= 2) {
         replay r;
-        const bool known = replay_trace(&r, d, cap);
+        ok = replay_trace(&r, d, cap, err);
         r.precision = precision_of(d->vertex, recorded);
-        done = !known || replay_run(&r, recorded->items, recorded->count, replayed);
-        for (size_t i = 0; known && done && ok && i < recorded->count; i++) {
+        done = ok && replay_run(&r, recorded->items, recorded->count, replayed);
+        for (size_t i = 0; done && ok && i < recorded->count; i++) {
             const recorded_position *each = &recorded->items[i];
             ok = agrees(&r, each, replayed[i]) || report_disagreement(each->clip, replayed[i], err);
         }
         replay_free(&r);
     }
     free(replayed);
+    if (ok && !done)
+        return error_set(err, ERR_INPUT, "a loop in its vertex shader runs past the limit of %d iterations; shorten it",
+                         LIMIT_VARYING_ITERATIONS);
     return ok;
 }

@@ -195,6 +195,11 @@ def test_the_guides_commands_run(norma, wave):
         norma.run(*shlex.split(line, comments=True)[1:], env=NO_DISPLAY)
 
 
+def test_a_context_of_opengl_3_3_gives_positions(norma, wave):
+    run(norma, "--save", "saved", "--frame", "1", "--", "env", "MESA_GL_VERSION_OVERRIDE=3.3", wave, status=None)
+    assert "data" in draw_in(norma, 1)["positions"]
+
+
 @pytest.mark.parametrize("sign, causes", [("1", []), ("-1", ["green-flipped"])])
 def test_a_large_map_is_judged(norma, sign, causes):
     wall = compile_c(ROOT / "tests/e2e/games/wall.c", norma.folder / "wall", "-lglfw", "-lm")

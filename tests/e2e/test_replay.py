@@ -76,9 +76,66 @@ def test_a_replay_under_other_values_is_inconclusive(norma, recorded):
     assert "disagrees with the program" in said
 
 
-def test_a_capture_without_positions_is_still_judged(norma, recorded):
+def test_a_capture_without_positions_is_judged_with_a_note(norma, recorded):
     folder = edited(norma, recorded, lambda draw: (nudge_view(draw), draw.pop("positions")))
-    assert statuses(norma.report("check", folder)) == {"ramp-webgl": "pass"}
+    (result,) = norma.report("check", folder)["results"]
+    assert result["status"] == "pass" and "was not confirmed" in " ".join(result["notes"])
+    assert "was not confirmed" not in json.dumps(recorded[0])
+
+
+def test_positions_of_vertices_that_are_not_drawn_confirm_nothing(norma, recorded):
+    folder = edited(norma, recorded, lambda draw: draw.update(first=12, count=6))
+    (result,) = norma.report("check", folder, status=1)["results"]
+    assert result["status"] == "inconclusive" and "none of the sampled vertices" in json.dumps(result)
+
+
+def test_a_position_that_rests_on_an_unrecorded_texture_is_not_confirmed(norma, recorded):
+    folder = edited(norma, recorded, lambda draw: draw["textures"].update(map={"target": 0xDE1}))
+    (result,) = norma.report("check", folder, status=1)["results"]
+    assert result["status"] == "inconclusive" and "texture that was not recorded" in json.dumps(result)
+
+
+def saved_draws(norma):
+    (path,) = (norma.folder / "kept").glob("frame-*.json")
+    return json.loads(path.read_text())["draws"]
+
+
+@pytest.mark.parametrize("kind", ["webgl", "webgl2"])
+def test_every_draw_of_a_crowded_frame_is_confirmed(norma, kind):
+    script = f"""
+        const gl = context("{kind}");
+        const multi = gl.getExtension("WEBGL_multi_draw");
+        const tilted = (lift) => ({{ height: `0.5 * position.x + ${{lift}}`, slope: "0.5" }});
+        sheet(gl, "single", {{ ...tilted("lift"), declare: "uniform float lift;", draw(where) {{
+            for (let i = 0; i < 270; i++) {{
+                gl.uniform1f(where("lift"), i / 999);
+                gl.drawElements(gl.TRIANGLES, 6, gl.UNSIGNED_SHORT, 0);
+            }}
+        }} }});
+        const [counts, offsets] = [Array(40).fill(12), Array.from({{ length: 40 }}, (_, i) => 384 * (i % 32))];
+        sheet(gl, "part", {{ ...tilted("float(gl_DrawID) / 99.0"), extension: "GL_ANGLE_multi_draw", draw() {{
+            multi.multiDrawElementsWEBGL(gl.TRIANGLES, counts, 0, gl.UNSIGNED_SHORT, offsets, 0, 40);
+        }} }});"""
+    report = norma.report("run", write_page(norma, script), "--save", "kept")
+    assert set(statuses(report).values()) == {"pass"} and "was not confirmed" not in json.dumps(report)
+    assert sum("data" in draw["positions"] for draw in saved_draws(norma)) == 310
+
+
+def test_a_page_that_stops_without_warning_is_confirmed(norma):
+    script = """
+        const gl = context("webgl2");
+        for (let frame = 0; frame < 12; frame++) {
+            await new Promise(requestAnimationFrame);
+            sheet(gl, "stopped", WAVE);
+        }"""
+    assert statuses(norma.report("run", write_page(norma, script), "--save", "kept")) == {"stopped": "pass"}
+    assert "data" in saved_draws(norma)[0]["positions"]
+
+
+def test_a_draw_that_can_give_no_positions_is_inconclusive(norma):
+    script = 'sheet(context("webgl2"), "own-feedback", { ...WAVE, feedback: "place" });'
+    (result,) = norma.report("run", write_page(norma, script), status=1)["results"]
+    assert result["status"] == "inconclusive" and "varyings of its own" in json.dumps(result)
 
 
 @pytest.mark.parametrize("key", ["positions", "levels", "lod", "border"])
@@ -171,6 +228,12 @@ def run_program(norma, *arguments):
 @pytest.mark.parametrize("frame, word, count", [(1, "gl", 9), (3, "es", 4)])
 def test_a_programs_state_is_replayed_as_gl_has_it(norma, sheets, frame, word, count):
     assert_judged_as_named(run_program(norma, "--frame", frame, "--", sheets, word), count)
+
+
+@needs_xvfb
+def test_a_draw_under_a_query_of_primitives_is_inconclusive(norma, sheets):
+    result = by_label(run_program(norma, "--frame", 1, "--", sheets, "counted"))["renamed"]
+    assert result["status"] == "inconclusive" and "a query counted primitives" in json.dumps(result)
 
 
 @needs_xvfb

@@ -11,6 +11,7 @@
 #include "input/browser/scripts.h"
 #include "input/browser/tab.h"
 #include "input/capture/digest.h"
+#include "input/launch/child.h"
 
 /* Bytes of a blob in one message. A multiple of 3, so that only the last part is padded. */
 enum { BLOB_PART = 3 << 20 };
@@ -23,6 +24,8 @@ typedef struct {
     json_t *frames;
     size_t stored_bytes;
     bool worker_is_silent;
+    bool thorough;  /* every frame gives positions, and not only those that will probably be kept */
+    bool unsampled; /* it was given up, since the page stopped in a frame that gave none */
     error *err;
 } recording;
 
@@ -40,20 +43,33 @@ static bool fail(const recording *r, const char *what) {
     return false;
 }
 
-static bool fetch_blob(recording *r, json_int_t number, text *bytes) {
-    char *part = NEW(char, BLOB_PART + 3);
-    int size = BLOB_PART;
-    for (text_add(bytes, ""); size == BLOB_PART && r->stored_bytes + bytes->length <= LIMIT_CAPTURE_BYTES;) {
-        char *expression = string_format("__norma.blob(%lld, %zu, %d)", number, bytes->length, BLOB_PART);
-        json_t *encoded = tab_evaluate(&r->page, expression);
-        size =
-            json_is_string(encoded) ? b64_pton(json_string_value(encoded), (unsigned char *)part, BLOB_PART + 3) : -1;
-        if (size > 0)
-            text_add_bytes(bytes, part, (size_t)size);
-        json_decref(encoded);
-        free(expression);
-    }
+/* Returns how many bytes it added, or -1 if `encoded` is not base64. */
+static int add_decoded(text *bytes, const json_t *encoded) {
+    const size_t room = json_string_length(encoded) + 1;
+    char *part = NEW(char, room);
+    const int size = json_is_string(encoded) ? b64_pton(json_string_value(encoded), (unsigned char *)part, room) : -1;
+    text_add_bytes(bytes, part, size > 0 ? (size_t)size : 0);
     free(part);
+    return size;
+}
+
+/* The time that this takes is not the page's, so it does not count towards the timeout. */
+static int fetch_part(recording *r, json_int_t number, text *bytes) {
+    const double start = child_now();
+    char *expression = string_format("__norma.blob(%lld, %zu, %d)", number, bytes->length, BLOB_PART);
+    json_t *encoded = tab_evaluate(&r->page, expression);
+    const int size = add_decoded(bytes, encoded);
+    json_decref(encoded);
+    free(expression);
+    devtools_allow(r->page.tools, child_now() - start);
+    return size;
+}
+
+/* `enclosed` is all of it, or NULL. */
+static bool fetch_blob(recording *r, json_int_t number, const json_t *enclosed, text *bytes) {
+    int size = enclosed ? add_decoded(bytes, enclosed) : BLOB_PART;
+    while (size == BLOB_PART && r->stored_bytes + bytes->length <= LIMIT_CAPTURE_BYTES)
+        size = fetch_part(r, number, bytes);
     r->stored_bytes += bytes->length;
     if (r->stored_bytes > LIMIT_CAPTURE_BYTES)
         return error_in(r->err, r->address, "the page's draws hold more than the limit of %d MiB; draw less of it",
@@ -62,11 +78,12 @@ static bool fetch_blob(recording *r, json_int_t number, text *bytes) {
 }
 
 /* The blob's digest, borrowed. */
-static json_t *store_blob(recording *r, json_int_t number) {
+static json_t *store_blob(recording *r, const json_t *mention) {
+    const json_int_t number = json_integer_value(json_object_get(mention, "blob"));
     char key[32];
     snprintf(key, sizeof key, "%lld", number);
     text bytes = {0};
-    if (!json_object_get(r->digests, key) && fetch_blob(r, number, &bytes)) {
+    if (!json_object_get(r->digests, key) && fetch_blob(r, number, json_object_get(mention, "base64"), &bytes)) {
         digest name = digest_of(bytes.chars, bytes.length);
         char *path = string_format("%s/data/%s", r->request->folder, name.hex);
         if (file_exists(path) || file_write(path, bytes.chars, bytes.length, r->err))
@@ -85,8 +102,7 @@ static bool store_blobs(recording *r, json_t *value) {
     for (void *at = json_object_iter(value); ok && at; at = json_object_iter_next(value, at)) {
         json_t *member = json_object_iter_value(at);
         const json_t *number = json_object_get(member, "blob");
-        ok = json_is_integer(number) ? !json_object_iter_set(value, at, store_blob(r, json_integer_value(number)))
-                                     : store_blobs(r, member);
+        ok = json_is_integer(number) ? !json_object_iter_set(value, at, store_blob(r, member)) : store_blobs(r, member);
     }
     return ok;
 }
@@ -155,16 +171,18 @@ static bool play(recording *r) {
     bool ok = true, done = false;
     while (ok && !done) {
         bool loaded = tab_await_network(&r->page);
-        char *step = string_format("__norma.step([%s], %s)", text_string(&wanted), loaded ? "true" : "false");
+        char *step = string_format("__norma.step([%s], %s, %s)", text_string(&wanted), loaded ? "true" : "false",
+                                   r->thorough ? "true" : "false");
         double before = r->page.last_transfer;
         json_t *progress = r->page.threw ? NULL : tab_evaluate(&r->page, step);
         const char *end = json_get_text(progress, "end");
         /* A page that seemed to have stopped may have begun to load something meanwhile. */
         bool resumed = r->page.last_transfer > before && (!strcmp(end, "stopped") || !strcmp(end, "webgpu"));
         done = !strcmp(end, "done");
+        r->unsampled = !strcmp(end, "unsampled");
         if (done)
             timing_mark("played");
-        ok = tab_is_alive(&r->page) && (!r->page.threw || explain_throw(r)) &&
+        ok = !r->unsampled && tab_is_alive(&r->page) && (!r->page.threw || explain_throw(r)) &&
              (!json_object_get(progress, "frame") || store_frame(r, progress)) &&
              (done || !*end || resumed || explain_end(r, progress));
         json_decref(progress);
@@ -198,27 +216,42 @@ static void explain_silence(const recording *r) {
     free(what);
 }
 
-json_t *browser_record(const site *place, const char *address, const recording_request *request, const char *scratch,
-                       error *err) {
-    recording r = {
-        .address = address, .request = request, .digests = json_object(), .frames = json_array(), .err = err};
+/* The capture's manifest, or NULL. */
+static json_t *record(recording *r, const site *place, const char *scratch) {
+    r->digests = json_object();
+    r->frames = json_array();
     char *script = scripts_recorder();
     json_t *made = NULL;
-    if (tab_open(&r.page, place, script, scratch, request->timeout, err) && play(&r)) {
+    if (tab_open(&r->page, place, script, scratch, r->request->timeout, r->err) && play(r)) {
         json_t *warnings = json_array();
-        for (size_t i = 0; i < r.page.errors.count; i++)
-            json_array_append_new(warnings, json_format("the page reported: %s", r.page.errors.items[i]));
-        if (r.worker_is_silent)
+        for (size_t i = 0; i < r->page.errors.count; i++)
+            json_array_append_new(warnings, json_format("the page reported: %s", r->page.errors.items[i]));
+        if (r->worker_is_silent)
             json_array_append_new(warnings, json_text("a worker had not answered the page by the recorded frame, so "
                                                       "any mesh that it was making is not judged"));
-        made = json_pack("{sO so}", "frames", r.frames, "warnings", warnings);
-    } else if (!err->kind) {
-        explain_silence(&r);
+        made = json_pack("{sO so}", "frames", r->frames, "warnings", warnings);
+    } else if (!r->err->kind && !r->unsampled) {
+        explain_silence(r);
     }
-    tab_close(&r.page);
-    timing_mark("recorded");
-    json_decref(r.digests);
-    json_decref(r.frames);
+    tab_close(&r->page);
+    json_decref(r->digests);
+    json_decref(r->frames);
     free(script);
+    return made;
+}
+
+json_t *browser_record(const site *place, const char *address, const recording_request *request, const char *scratch,
+                       error *err) {
+    recording r = {.address = address, .request = request, .err = err};
+    json_t *made = record(&r, place, scratch);
+    if (r.unsampled) {
+        r = (recording){.address = address, .request = request, .err = err, .thorough = true};
+        char *fresh = string_format("%s/2", scratch);
+        made = file_make_folders(fresh, err) ? record(&r, place, fresh) : NULL;
+        free(fresh);
+        if (r.unsampled)
+            error_in(err, address, "the page's draws gave no positions; record it again");
+    }
+    timing_mark("recorded");
     return made;
 }

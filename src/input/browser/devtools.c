@@ -212,6 +212,8 @@ json_t *devtools_call(devtools *tools, const char *session, const char *method, 
     return answer;
 }
 
+void devtools_allow(devtools *tools, double seconds) { tools->deadline += seconds; }
+
 void devtools_listen(devtools *tools, double seconds) {
     double until = child_now() + seconds;
     while (tools->state == DEVTOOLS_OPEN && child_now() < until)

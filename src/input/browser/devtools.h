@@ -28,5 +28,8 @@ devtools_state devtools_state_of(const devtools *tools);
 void devtools_send(devtools *tools, const char *session, const char *method, json_t *params);
 json_t *devtools_call(devtools *tools, const char *session, const char *method, json_t *params);
 
+/* Moves the deadline that many seconds later. */
+void devtools_allow(devtools *tools, double seconds);
+
 /* Hears events for that long. */
 void devtools_listen(devtools *tools, double seconds);

@@ -4,6 +4,8 @@ import { hookAfter, hookAround, unhooked } from "./hook.js";
 import { Labels } from "./labels.js";
 import { Layouts } from "./layouts.js";
 import { Passes } from "./passes.js";
+import { Picks } from "./picks.js";
+import { PointStore } from "./points.js";
 import { Positions } from "./positions.js";
 import { Programs } from "./programs.js";
 import { Textures } from "./textures.js";
@@ -20,7 +22,9 @@ import { Textures } from "./textures.js";
  * @property {number} [draw_id]
  *
  * @typedef {object} Canvas
- * @property {{positions?: import("./positions.js").Sample}[]} draws of its latest frame
+ * @property {object[]} draws of its latest frame
+ * @property {PointStore} points that those gave
+ * @property {boolean} [unsampled] that frame was hurried, and gave none
  * @property {number} step when that frame was drawn
  * @property {{width: number, height: number, data: Uint8Array}} [picture]
  * @property {boolean} [pictureIsDue]
@@ -30,24 +34,24 @@ import { Textures } from "./textures.js";
  * @property {number} cull
  * @property {{buffer: WebGLBuffer?, offset: number}[]} blocks
  * @property {number} [blockAlignment]
- * @property {Map<WebGLProgram, number>} uses how often each program has drawn triangles in that frame
  * @property {WeakSet<WebGLProgram>} used
  */
 
 export class Draws {
     /** A small full-screen pass may be a simulation, which later frames rest on. */
     static MOST_SIMULATED_TEXELS = 512 * 512;
-    /** Later draws of a frame give only a few positions each. */
+    /** How many positions a draw gives. */
+    static MOST_PICKS = 64;
+    /** The later draws of a frame, and all in a hurried one, give only a few. */
     static MOST_FULLY_SAMPLED_DRAWS = 256;
-    /** Of those, and of all in a hurried frame, only each program's first few and then one in this many give any. */
-    static SPARSE_STRIDE = 8;
-    /** The parts of a multi-draw call share their state, so no more than this many of them give positions. */
-    static MOST_SAMPLED_PARTS = 32;
+    static FEW_PICKS = 4;
 
     /** Counts up, and each value is one frame. */
     step = 0;
     /** Whether draws that can only make a picture are recorded, but not drawn. */
     hurrying = false;
+    /** Whether those draws give positions all the same, which costs about as much as drawing them. */
+    thorough = false;
     total = 0;
     /** Whether the page tried to draw with a program that did not link. */
     unlinked = false;
@@ -94,6 +98,11 @@ export class Draws {
         );
     }
 
+    /** Whether a canvas stopped drawing in a frame that gave no positions. */
+    get unsampled() {
+        return [...this.#canvases.values()].some((canvas) => canvas.unsampled);
+    }
+
     /** A canvas that has been sent to a worker has no size here. */
     get gaveCanvasAway() {
         return this.#transferable.some((canvas) => canvas.width === 0 && canvas.height === 0);
@@ -102,6 +111,7 @@ export class Draws {
     /** What each canvas shows. */
     frame() {
         const drawn = [...this.#canvases.values()].filter((canvas) => canvas.draws.length > 0);
+        for (const { points } of drawn) unhooked(() => points.read());
         const blank = { width: 1, height: 1, data: new Uint8Array(4) };
         return {
             pictures: drawn.map((canvas) => canvas.picture ?? blank),
@@ -119,13 +129,14 @@ export class Draws {
             front: GL.CCW,
             cull: GL.BACK,
             blocks: [],
-            uses: new Map(),
+            points: new PointStore(gl),
             used: new WeakSet(),
         };
         if (known) return canvas;
         this.#canvases.set(gl, canvas);
         const forget = () => {
             for (const part of [this.#positions, this.#textures, this.#layouts]) part.forget(gl);
+            canvas.points.dispose();
             Object.assign(canvas, { front: GL.CCW, cull: GL.BACK, blocks: [], viewport: undefined });
         };
         gl.canvas.addEventListener("webglcontextlost", forget);
@@ -142,7 +153,7 @@ export class Draws {
         hookAround(extension, "loseContext", (call) => {
             if (gl.isContextLost()) return call();
             const canvas = this.#canvasOf(gl);
-            for (const { positions } of canvas.draws) positions?.keep();
+            unhooked(() => canvas.points.read());
             if (canvas.pictureIsDue) Draws.#takePicture(gl, canvas);
             canvas.released = true;
             return call();
@@ -222,8 +233,8 @@ export class Draws {
         const linked = program && this.#programs.describe(gl, program);
         if (!linked?.interface) return true;
         if (canvas.step !== this.step) {
-            for (const { positions } of canvas.draws) positions?.dispose();
-            Object.assign(canvas, { draws: [], step: this.step, released: false, uses: new Map() });
+            canvas.points.dispose();
+            Object.assign(canvas, { draws: [], step: this.step, released: false, unsampled: false });
         }
         this.#textures.enterStep(this.step);
         const modern = "readBuffer" in gl;
@@ -239,15 +250,11 @@ export class Draws {
             cull: gl.isEnabled(GL.CULL_FACE) ? canvas.cull : 0,
             ...(calls[0]?.mode >= GL.TRIANGLES && this.#inputs(gl, linked.interface)),
         };
-        const stride = Math.ceil(calls.length / Draws.MOST_SAMPLED_PARTS);
-        for (const [part, { type, ...call }] of calls.entries()) {
-            const indices = type ? this.#indices(gl, type) : undefined;
-            const sampled = state.writes_color && call.mode >= GL.TRIANGLES && part % stride === 0;
-            const picks = sampled ? this.#picksFor(canvas, program) : 0;
-            const positions = this.#positions.sample(gl, linked, call, indices, picks);
-            const draw = { ...state, ...call, indices, positions };
-            canvas.draws.push(draw);
-        }
+        const indices = calls[0]?.type ? this.#indices(gl, calls[0].type) : undefined;
+        const sampled = state.writes_color && calls[0]?.mode >= GL.TRIANGLES;
+        const positions = sampled ? this.#sample(gl, linked, calls, indices) : [];
+        for (const [part, call] of calls.entries())
+            canvas.draws.push({ ...state, ...call, type: undefined, indices, positions: positions[part] });
         this.total += calls.length;
 
         const texels = state.viewport[2] * state.viewport[3];
@@ -260,15 +267,23 @@ export class Draws {
     }
 
     /**
-     * How many positions the next draw gives. Each draw that gives any costs about as much as drawing it.
-     * @param {Canvas} canvas
-     * @param {WebGLProgram} program
+     * The `positions` of each part of a call. A hurried frame is nearly always thrown away, and so gives none.
+     * @param {WebGL2RenderingContext} gl
+     * @param {import("./programs.js").Linked} linked
+     * @param {Call[]} calls
+     * @param {import("./picks.js").Indices | undefined} indices
      */
-    #picksFor(canvas, program) {
-        const earlier = canvas.uses.get(program) ?? 0;
-        canvas.uses.set(program, earlier + 1);
-        if (!this.hurrying && canvas.draws.length < Draws.MOST_FULLY_SAMPLED_DRAWS) return Positions.MOST_PICKS;
-        return earlier < Draws.SPARSE_STRIDE || earlier % Draws.SPARSE_STRIDE === 0 ? Positions.FEW_PICKS : 0;
+    #sample(gl, linked, calls, indices) {
+        const canvas = this.#canvasOf(gl);
+        if (this.hurrying && !this.thorough) {
+            canvas.unsampled = true;
+            return [];
+        }
+        const isFull = !this.hurrying && canvas.draws.length + calls.length <= Draws.MOST_FULLY_SAMPLED_DRAWS;
+        const most = isFull ? Draws.MOST_PICKS : Draws.FEW_PICKS;
+        const parts = calls.map((call) => Picks.choose(call, indices, most, calls.length));
+        if (parts.every((picks) => picks.length === 0)) return parts.map(() => ({ data: new Uint8Array() }));
+        return this.#positions.sample(gl, linked, calls, parts, canvas.points);
     }
 
     /**

@@ -1,27 +1,27 @@
 // A sample of the positions that a draw's vertex shader gives in the page's own context. Some of its vertices are drawn
 // once more, as points. WebGL 2 catches their gl_Position by transform feedback from the page's own program. WebGL 1
-// has none, so a copy of the program writes each position to a pixel. Most frames are thrown away, so the results stay
-// with GL until their frame is handed over.
+// has none, so a copy of the program writes each position to a pixel.
 import { GL } from "./buffers.js";
 import { hookAfter, hookAround, unhooked } from "./hook.js";
 import { Passes } from "./passes.js";
+import { Picks } from "./picks.js";
 
 /**
- * @typedef {{instance: number, vertex: number}} Picked
- * @typedef {{read: () => Float32Array, dispose: () => void}} Pending the positions of some picks, four numbers each
- * @typedef {{keep: () => void, dispose: () => void, toJSON: () => {data: Uint8Array} | undefined}} Sample
- * `keep` reads the positions now, before their context is given up
+ * @typedef {import("./picks.js").Picked} Picked
+ * @typedef {import("./points.js").PointStore} Store
+ * @typedef {{block: import("./points.js").Block, places: number[]}} Pending where the positions of some picks will be
  * @typedef {{program: WebGLProgram, locations: Map<string, WebGLUniformLocation?>}} Copy
  */
 
 export class Positions {
-    static MOST_PICKS = 64;
-    /** For a draw in a frame that will probably be thrown away, or that has very many. */
-    static FEW_PICKS = 4;
-    /** For one draw, over all its picks and instances. */
-    static MOST_POINTS = 1 << 20;
-    /** A call costs about as much as this many points. */
-    static POINTS_PER_CALL = 256;
+    /** Why a draw gives none, and what to do. */
+    static OBSTACLES = {
+        feedback: "its program has transform feedback varyings of its own; draw the mesh with a program that has none",
+        base: "it has a base instance, or its shader reads gl_BaseVertex; offset its attributes instead",
+        deleted: "its program was deleted while in use; delete it after its last draw",
+        unlinked: "its vertex shader has no room for one more varying; use fewer, or WebGL 2",
+        lost: "its context was lost before they were read; choose an earlier frame with --frame",
+    };
     static COPY_ENDING = `
         #undef main
         varying highp vec4 normaPosition;
@@ -57,150 +57,89 @@ export class Positions {
     }
 
     /**
-     * The capture's entry for a call that is about to be drawn, if it can be had.
+     * The capture's entry for each part of a call that is about to be drawn. It turns into JSON once `store` is read.
      * @param {WebGL2RenderingContext} gl
      * @param {import("./programs.js").Linked} linked
-     * @param {import("./draws.js").Call} call
-     * @param {{type: number, data: Uint8Array, restart?: number} | undefined} indices
-     * @param {number} most how many vertices to pick
-     * @returns {Sample | undefined}
+     * @param {import("./draws.js").Call[]} calls
+     * @param {Picked[][]} parts the picks of each
+     * @param {Store} store
+     * @returns {object[]}
      */
-    sample(gl, linked, call, indices, most) {
-        const picks = Positions.#pick(call, indices, most);
-        if (picks.length === 0 || call.base_instance || /gl_BaseVertex/.test(linked.vertex)) return undefined;
-        const drawId = /gl_DrawID/.test(linked.vertex) ? (call.draw_id ?? 0) : 0;
-        const pending = Passes.isModern(gl)
-            ? this.#feedBack(gl, picks, drawId)
-            : this.#paint(gl, linked, picks, drawId);
-        if (!pending) return undefined;
-        /** @type {{data: Uint8Array} | undefined} */
-        let entry;
-        const keep = () => {
-            if (entry || gl.isContextLost()) return;
-            entry = { data: Positions.#encode(picks, unhooked(pending.read)) };
-            unhooked(pending.dispose);
-        };
-        const toJSON = () => {
-            keep();
-            return entry;
-        };
-        return { keep, toJSON, dispose: () => entry || pending.dispose() };
+    sample(gl, linked, calls, parts, store) {
+        const missing = this.#obstacle(gl, linked, calls);
+        if (missing) return parts.map(() => ({ missing }));
+        const pending = Passes.isModern(gl) ? this.#feedBack(gl, parts, store) : this.#paint(gl, linked, parts, store);
+        return parts.map((picks, part) => ({ toJSON: () => Positions.#encode(picks, pending[part]) }));
     }
 
     /**
-     * Vertices at steps of the golden ratio, which fall in step with no grid, in instances from first to last.
-     * @param {import("./draws.js").Call} call
-     * @param {{type: number, data: Uint8Array, restart?: number} | undefined} indices
-     * @param {number} most
-     * @returns {Picked[]}
+     * @param {WebGL2RenderingContext} gl
+     * @param {import("./programs.js").Linked} linked
+     * @param {import("./draws.js").Call[]} calls
      */
-    static #pick({ first, count, instances: drawn = 1, base_vertex: base = 0 }, indices, most) {
-        const width = indices?.type === GL.UNSIGNED_BYTE ? 1 : indices?.type === GL.UNSIGNED_SHORT ? 2 : 4;
-        if (count < 3 || drawn < 1 || first < 0 || (indices && first + count * width > indices.data.length)) return [];
-        const instances = Math.min(drawn, Positions.MOST_POINTS);
-        const wanted = Math.min(most, count * instances, Math.floor(Positions.MOST_POINTS / instances));
-        const picks = [];
-        for (let i = 0; i < wanted; i++) {
-            const place = i + 1 === wanted ? count - 1 : Math.floor(((0.6180339887498949 * i) % 1) * count);
-            const bytes = indices?.data.subarray(first + place * width, first + (place + 1) * width);
-            const index = bytes ? bytes.reduceRight((sum, byte) => 256 * sum + byte, 0) : first + place;
-            const instance = Math.floor(((i + 1) * instances - 1) / wanted);
-            if (index !== indices?.restart) picks.push({ instance, vertex: index + base });
-        }
-        return picks;
+    #obstacle(gl, linked, calls) {
+        const { feedback, base, deleted, unlinked } = Positions.OBSTACLES;
+        if (calls.some((call) => call.base_instance || (call.base_vertex && linked.vertex.includes("gl_BaseVertex"))))
+            return base;
+        if (Passes.isModern(gl)) return this.#leftAlone.has(gl.getParameter(GL.CURRENT_PROGRAM)) ? feedback : undefined;
+        if (!Passes.canRun(gl)) return deleted;
+        return this.#copyOf(gl, linked) ? undefined : unlinked;
     }
 
     /**
      * @param {Picked[]} picks
-     * @param {Float32Array} positions
+     * @param {Pending} pending
      */
-    static #encode(picks, positions) {
+    static #encode(picks, { block, places }) {
+        if (!block.positions) return { missing: Positions.OBSTACLES.lost };
         const words = new Uint32Array(6 * picks.length);
-        const bits = new Uint32Array(positions.buffer);
+        const bits = new Uint32Array(block.positions.buffer);
         for (const [i, { instance, vertex }] of picks.entries())
-            words.set([instance, vertex, ...bits.subarray(4 * i, 4 * i + 4)], 6 * i);
-        return new Uint8Array(words.buffer);
+            words.set([instance, vertex, ...bits.subarray(4 * places[i], 4 * places[i] + 4)], 6 * i);
+        return { data: new Uint8Array(words.buffer) };
     }
 
     /**
-     * GL cannot start at a later gl_InstanceID or gl_DrawID, so earlier instances are drawn too, after empty draws.
      * @param {WebGL2RenderingContext} gl
-     * @param {{first: number, count: number, instances: number}} points
-     * @param {number} drawId
+     * @param {import("./picks.js").Points[]} parts in the order of gl_DrawID
      */
-    static #drawPoints(gl, { first, count, instances }, drawId) {
-        if (drawId > 0) {
-            const last = (/** @type {number} */ value) => new Int32Array(drawId + 1).fill(value, drawId);
-            const multi = gl.getExtension("WEBGL_multi_draw");
-            multi?.multiDrawArraysInstancedWEBGL(
-                GL.POINTS,
-                last(first),
-                0,
-                last(count),
-                0,
-                last(instances),
-                0,
-                drawId + 1,
+    static #drawPoints(gl, parts) {
+        const { first, count, instances } = parts[0];
+        if (parts.length > 1) {
+            const [firsts, counts, all] = /** @type {const} */ (["first", "count", "instances"]).map((key) =>
+                parts.map((part) => part[key]),
             );
+            const multi = gl.getExtension("WEBGL_multi_draw");
+            multi?.multiDrawArraysInstancedWEBGL(GL.POINTS, firsts, 0, counts, 0, all, 0, parts.length);
         } else if (instances === 1) gl.drawArrays(GL.POINTS, first, count);
         else if (Passes.isModern(gl)) gl.drawArraysInstanced(GL.POINTS, first, count, instances);
         else gl.getExtension("ANGLE_instanced_arrays")?.drawArraysInstancedANGLE(GL.POINTS, first, count, instances);
     }
 
     /**
-     * The calls that draw the picks, and the place of each pick among all the points that those draw.
-     * @param {Picked[]} picks
-     */
-    static #planCalls(picks) {
-        const first = Math.min(...picks.map(({ vertex }) => vertex));
-        const count = Math.max(...picks.map(({ vertex }) => vertex)) - first + 1;
-        const instances = Math.max(...picks.map(({ instance }) => instance)) + 1;
-        if (count * instances <= Positions.POINTS_PER_CALL * picks.length) {
-            const places = picks.map(({ instance, vertex }) => instance * count + vertex - first);
-            return { calls: [{ first, count, instances }], places, points: count * instances };
-        }
-        let points = 0;
-        const calls = picks.map(({ instance, vertex }) => ({ first: vertex, count: 1, instances: instance + 1 }));
-        const places = calls.map((call) => (points += call.instances) - 1);
-        return { calls, places, points };
-    }
-
-    /**
      * @param {WebGL2RenderingContext} gl
-     * @param {Picked[]} picks
-     * @param {number} drawId
-     * @returns {Pending | undefined}
+     * @param {Picked[][]} parts
+     * @param {Store} store
+     * @returns {Pending[]}
      */
-    #feedBack(gl, picks, drawId) {
-        if (this.#leftAlone.has(gl.getParameter(GL.CURRENT_PROGRAM)) || gl.getParameter(GL.TRANSFORM_FEEDBACK_ACTIVE))
-            return undefined;
-        const { calls, places, points } = Positions.#planCalls(picks);
+    #feedBack(gl, parts, store) {
+        const { calls, places, points } = Picks.plan(parts);
+        const { block, start } = store.reserve(points);
         const pagesFeedback = gl.getParameter(GL.TRANSFORM_FEEDBACK_BINDING);
         const pagesBuffer = gl.getParameter(GL.TRANSFORM_FEEDBACK_BUFFER_BINDING);
-        const discarded = gl.isEnabled(GL.RASTERIZER_DISCARD);
         const feedback = this.#feedbacks.get(gl) ?? gl.createTransformFeedback();
         this.#feedbacks.set(gl, feedback);
-        const buffer = gl.createBuffer();
         gl.bindTransformFeedback(GL.TRANSFORM_FEEDBACK, feedback);
-        gl.bindBufferBase(GL.TRANSFORM_FEEDBACK_BUFFER, 0, buffer);
-        gl.bufferData(GL.TRANSFORM_FEEDBACK_BUFFER, 16 * points, GL.STREAM_COPY);
+        gl.bindBufferRange(GL.TRANSFORM_FEEDBACK_BUFFER, 0, block.target, 16 * start, 16 * points);
         gl.enable(GL.RASTERIZER_DISCARD);
         gl.beginTransformFeedback(GL.POINTS);
-        for (const call of calls) Positions.#drawPoints(gl, call, drawId);
+        for (const call of calls) Positions.#drawPoints(gl, call);
         gl.endTransformFeedback();
-        if (!discarded) gl.disable(GL.RASTERIZER_DISCARD);
+        gl.disable(GL.RASTERIZER_DISCARD);
         gl.bindBufferBase(GL.TRANSFORM_FEEDBACK_BUFFER, 0, null);
         gl.bindTransformFeedback(GL.TRANSFORM_FEEDBACK, pagesFeedback);
         gl.bindBuffer(GL.TRANSFORM_FEEDBACK_BUFFER, pagesBuffer);
-        const read = () => {
-            const all = new Float32Array(4 * points);
-            const before = gl.getParameter(GL.COPY_READ_BUFFER_BINDING);
-            gl.bindBuffer(GL.COPY_READ_BUFFER, buffer);
-            gl.getBufferSubData(GL.COPY_READ_BUFFER, 0, all);
-            gl.bindBuffer(GL.COPY_READ_BUFFER, before);
-            return Float32Array.from({ length: 4 * picks.length }, (_, i) => all[4 * places[i >> 2] + (i % 4)]);
-        };
-        return { read, dispose: () => gl.deleteBuffer(buffer) };
+        return places.map((ofPart) => ({ block, places: ofPart.map((place) => start + place) }));
     }
 
     /** For when a context is lost, and its objects with it. @param {WebGL2RenderingContext} gl */
@@ -212,29 +151,27 @@ export class Positions {
      * Each pick has a pixel, which is left with the last instance that is drawn to it.
      * @param {WebGL2RenderingContext} gl
      * @param {import("./programs.js").Linked} linked
-     * @param {Picked[]} picks
-     * @param {number} drawId
-     * @returns {Pending | undefined}
+     * @param {Picked[][]} parts
+     * @param {Store} store
+     * @returns {Pending[]}
      */
-    #paint(gl, linked, picks, drawId) {
-        const copy = Passes.canRun(gl) && this.#copyOf(gl, linked);
-        if (!copy) return undefined;
-        const { framebuffer, dispose } = Passes.createTarget(gl, GL.FLOAT, picks.length, 1);
-        Passes.draw(gl, copy.program, framebuffer, () => {
-            for (const uniform of linked.interface?.uniforms.values() ?? [])
-                Positions.#setUniform(gl, copy.locations.get(uniform.name), uniform);
-            for (const [i, { instance, vertex }] of picks.entries()) {
-                gl.viewport(i, 0, 1, 1);
-                Positions.#drawPoints(gl, { first: vertex, count: 1, instances: instance + 1 }, drawId);
-            }
+    #paint(gl, linked, parts, store) {
+        const copy = /** @type {Copy} */ (this.#copyOf(gl, linked));
+        const readsDrawId = parts.length > 1 && linked.vertex.includes("gl_DrawID");
+        return parts.map((picks, part) => {
+            const { block, start } = store.reserve(picks.length);
+            // GL cannot start at a later gl_DrawID, so empty parts come first.
+            const earlier = Array(readsDrawId ? part : 0).fill(Picks.NO_POINTS);
+            Passes.draw(gl, copy.program, block.target, () => {
+                for (const uniform of linked.interface?.uniforms.values() ?? [])
+                    Positions.#setUniform(gl, copy.locations.get(uniform.name), uniform);
+                for (const [i, pick] of picks.entries()) {
+                    gl.viewport(start + i, 0, 1, 1);
+                    Positions.#drawPoints(gl, [...earlier, Picks.alone(pick)]);
+                }
+            });
+            return { block, places: picks.map((_, i) => start + i) };
         });
-        const read = () => {
-            const pixels = new Float32Array(4 * picks.length);
-            const readRow = () => gl.readPixels(0, 0, picks.length, 1, GL.RGBA, GL.FLOAT, pixels);
-            Passes.withReadFramebuffer(gl, framebuffer, readRow);
-            return pixels;
-        };
-        return { read, dispose };
     }
 
     /**

@@ -11,7 +11,7 @@ import { reportWebGl } from "./unrecorded.js";
  * @property {boolean} [gaveCanvasAway] to a worker
  * @property {boolean} [stillDecoding]
  * @property {boolean} [workerIsSilent]
- * @property {"done" | "stopped" | "webgpu" | "lost" | "unlinked"} [end]
+ * @property {"done" | "stopped" | "webgpu" | "lost" | "unlinked" | "unsampled"} [end]
  */
 
 class Recorder {
@@ -28,6 +28,8 @@ class Recorder {
     /** Real milliseconds, for work that cannot be seen, before a page with nothing to do is taken to have finished. */
     static GRACE = 300;
     static MOST_ARGUMENTS = 8192;
+    /** A blob this small, such as a few positions, goes along with its frame, which saves norma a request. */
+    static MOST_ENCLOSED_BYTES = 128;
 
     #clock = new Clock();
     #loading = new Loading();
@@ -63,9 +65,11 @@ class Recorder {
     /**
      * @param {number[]} wanted the frames to hand over; none means one that is chosen here
      * @param {boolean} loaded whether anything has come over the network since the last step
+     * @param {boolean} thorough whether every frame is to give positions
      * @returns {Promise<Progress>}
      */
-    async step(wanted, loaded) {
+    async step(wanted, loaded, thorough) {
+        this.#draws.thorough = thorough;
         if (loaded || this.#loading.busy) this.#calmFrames = 0;
         if (this.#loading.busy) return this.#loading.finish().then(() => ({}));
         if (this.#calmFrames < 2) await Loading.layOut();
@@ -82,9 +86,9 @@ class Recorder {
         if (this.#draws.lostContext) return { end: "lost" };
         if (this.#draws.unlinked) return { end: "unlinked" };
         if (drew && (isLast || wanted.includes(this.#frames)))
-            return { ...this.#handOver(), end: isLast || this.#frames === wanted.at(-1) ? "done" : undefined };
+            return this.#handOver(isLast || this.#frames === wanted.at(-1));
         if (drew || !(await this.#hasFinished())) return {};
-        if (this.#frames > 0 && !wanted.length) return { ...this.#handOver(), end: "done" };
+        if (this.#frames > 0 && !wanted.length) return this.#handOver(true);
         return { number: this.#frames, end: this.needsWebGpu ? "webgpu" : "stopped" };
     }
 
@@ -140,7 +144,12 @@ class Recorder {
         return this.#draws.total === this.#counted && !this.#loading.busy && (expired || !this.#clock.hasWork(horizon));
     }
 
-    #handOver() {
+    /**
+     * @param {boolean} isLast
+     * @returns {Progress}
+     */
+    #handOver(isLast) {
+        if (this.#draws.unsampled) return { end: "unsampled" };
         const frame = JSON.stringify(this.#draws.frame(), (key, value) => {
             // Such a number would be written as an integer, of more than 64 bits.
             if (typeof value === "number" && Math.abs(value) >= 2 ** 63 && Math.abs(value) < 1e21)
@@ -149,13 +158,15 @@ class Recorder {
             if (key === "label") return value?.toWellFormed();
             if (!isText && !ArrayBuffer.isView(value)) return value;
             const blob = /** @type {Uint8Array | string} */ (value);
-            if (!this.#blobNumbers.has(blob)) {
-                this.#blobNumbers.set(blob, this.#blobs.length);
-                this.#blobs.push(typeof blob === "string" ? new TextEncoder().encode(blob) : blob);
-            }
-            return { blob: this.#blobNumbers.get(blob) };
+            if (this.#blobNumbers.has(blob)) return { blob: this.#blobNumbers.get(blob) };
+            const number = this.#blobs.push(typeof blob === "string" ? new TextEncoder().encode(blob) : blob) - 1;
+            this.#blobNumbers.set(blob, number);
+            const { length } = this.#blobs[number];
+            return { blob: number, ...(length <= Recorder.MOST_ENCLOSED_BYTES && { base64: this.blob(number, 0, length) }) };
         });
-        return { frame, number: this.#frames, gaveCanvasAway: this.#draws.gaveCanvasAway, ...this.#loading.overdue };
+        const { gaveCanvasAway } = this.#draws;
+        const end = isLast ? "done" : undefined;
+        return { frame, number: this.#frames, end, gaveCanvasAway, ...this.#loading.overdue };
     }
 }
 

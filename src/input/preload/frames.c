@@ -145,6 +145,12 @@ void frames_note_feedback(GLuint name) {
     pthread_mutex_unlock(&lock);
 }
 
+void frames_note_deletion(GLuint program) {
+    pthread_mutex_lock(&lock);
+    positions_forget(program);
+    pthread_mutex_unlock(&lock);
+}
+
 void frames_note_group(const char *name, size_t length) {
     enum { MOST_GROUPS = 256 };
     if (name && groups.count < MOST_GROUPS)

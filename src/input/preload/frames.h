@@ -21,5 +21,7 @@ void frames_link_program(GLuint name);
 /* Notes that the program sets transform feedback varyings of its own. */
 void frames_note_feedback(GLuint name);
 
+void frames_note_deletion(GLuint program);
+
 /* `name` is NULL to close the innermost group. */
 void frames_note_group(const char *name, size_t length);

@@ -135,8 +135,14 @@ EXPORTED void glLinkProgram(GLuint program) { frames_link_program(program); }
 
 EXPORTED void glTransformFeedbackVaryings(GLuint program, GLsizei count, const GLchar *const *varyings,
                                           GLenum bufferMode) {
-    frames_note_feedback(program);
+    if (count > 0)
+        frames_note_feedback(program);
     GL(TransformFeedbackVaryings)(program, count, varyings, bufferMode);
+}
+
+EXPORTED void glDeleteProgram(GLuint program) {
+    frames_note_deletion(program);
+    GL(DeleteProgram)(program);
 }
 
 /* A cached binary has no text. Programs must be ready for the driver to refuse one, and then compile afresh. */
@@ -156,8 +162,8 @@ EXPORTED void glPopDebugGroup(void) {
 
 #define ROW(name, ...) {"gl" #name, (void *)gl##name},
 const hook gl_hooks[] = {
-    DRAW_CALLS(ROW) ROW(LinkProgram) ROW(TransformFeedbackVaryings) ROW(ProgramBinary) ROW(PushDebugGroup)
-        ROW(PopDebugGroup){0},
+    DRAW_CALLS(ROW) ROW(LinkProgram) ROW(DeleteProgram) ROW(TransformFeedbackVaryings) ROW(ProgramBinary)
+        ROW(PushDebugGroup) ROW(PopDebugGroup){0},
 };
 
 /* The extensions' names that programs link to directly. hooks_substitute knows the rest by their endings. */

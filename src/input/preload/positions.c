@@ -30,7 +30,13 @@ void positions_leave_alone(GLuint program) {
         LIST_ADD(left_alone, program);
 }
 
-bool positions_can_be_captured(GLuint program) { return driver_has(40, 30) && !is_left_alone(program); }
+void positions_forget(GLuint program) {
+    for (size_t i = 0; i < left_alone.count; i++)
+        if (left_alone.items[i] == program)
+            left_alone.items[i] = left_alone.items[--left_alone.count];
+}
+
+bool positions_can_be_captured(GLuint program) { return driver_has(30, 30) && !is_left_alone(program); }
 
 static GLint program_integer(GLuint program, GLenum name) {
     GLint value = 0;
@@ -58,7 +64,7 @@ size_t positions_wanted(const intercepted_draw *call) {
 /* The golden ratio, so that the places fall in step with no grid. */
 size_t positions_spread(size_t i, size_t wanted, size_t count) {
     const double turns = 0.6180339887498949 * (double)i;
-    return i + 1 == wanted ? count - 1 : (size_t)((turns - (double)(size_t)turns) * (double)count);
+    return i > 0 && i + 1 == wanted ? count - 1 : (size_t)((turns - (double)(size_t)turns) * (double)count);
 }
 
 static bool captures_only_position(GLuint program) {
@@ -80,10 +86,17 @@ static bool would_be_noticed(void) {
     return query || driver_integer(GL_TRANSFORM_FEEDBACK_ACTIVE);
 }
 
-/* A point that is drawn by itself has 0 for these. */
-static bool reads_draw_parameters(GLuint program, const intercepted_draw *call) {
+/* Why the draw can give no positions, and what to do; or NULL. */
+static const char *find_obstacle(GLuint program, const intercepted_draw *call) {
+    if (!captures_only_position(program))
+        return "its program has transform feedback varyings of its own; draw the mesh with a program that has none";
+    if (would_be_noticed())
+        return "it was drawn while transform feedback or a query counted primitives; switch that off for the run";
+    /* A point that is drawn by itself has 0 for these. */
     const char *source = programs_find(program)->vertex;
-    return (call->draw_id && strstr(source, "gl_DrawID")) || (call->base_vertex && strstr(source, "gl_BaseVertex"));
+    if ((call->draw_id && strstr(source, "gl_DrawID")) || (call->base_vertex && strstr(source, "gl_BaseVertex")))
+        return "its shader reads gl_DrawID or gl_BaseVertex; draw the parts one by one, with that in a uniform";
+    return NULL;
 }
 
 /* In GLSL ES a sampler is lowp unless it is declared otherwise. */
@@ -128,43 +141,74 @@ static bool read_points(position_sample *samples, size_t count, size_t bytes) {
     return complete;
 }
 
+/* What the program has bound for transform feedback, while ours is in its place. */
+typedef struct {
+    GLuint object, general, first;
+    GLintptr start;
+    GLsizeiptr size;
+    GLuint ours; /* 0 before OpenGL 4.0, which has no feedback objects */
+} feedback_state;
+
+static feedback_state bind_feedback(GLuint buffer) {
+    feedback_state saved = {.general = (GLuint)driver_integer(GL_TRANSFORM_FEEDBACK_BUFFER_BINDING)};
+    if (driver_has(40, 30)) {
+        saved.object = (GLuint)driver_integer(GL_TRANSFORM_FEEDBACK_BINDING);
+        GL(GenTransformFeedbacks)(1, &saved.ours);
+        GL(BindTransformFeedback)(GL_TRANSFORM_FEEDBACK, saved.ours);
+    } else {
+        saved.first = (GLuint)driver_indexed(GL_TRANSFORM_FEEDBACK_BUFFER_BINDING, 0);
+        saved.start = (GLintptr)driver_indexed(GL_TRANSFORM_FEEDBACK_BUFFER_START, 0);
+        saved.size = (GLsizeiptr)driver_indexed(GL_TRANSFORM_FEEDBACK_BUFFER_SIZE, 0);
+    }
+    GL(BindBufferBase)(GL_TRANSFORM_FEEDBACK_BUFFER, 0, buffer);
+    return saved;
+}
+
+static void restore_feedback(const feedback_state *saved) {
+    if (saved->ours) {
+        GL(BindTransformFeedback)(GL_TRANSFORM_FEEDBACK, saved->object);
+        GL(DeleteTransformFeedbacks)(1, &saved->ours);
+    } else if (saved->first && saved->size) {
+        GL(BindBufferRange)(GL_TRANSFORM_FEEDBACK_BUFFER, 0, saved->first, saved->start, saved->size);
+    } else {
+        GL(BindBufferBase)(GL_TRANSFORM_FEEDBACK_BUFFER, 0, saved->first);
+    }
+    GL(BindBuffer)(GL_TRANSFORM_FEEDBACK_BUFFER, saved->general);
+}
+
 static bool capture(const intercepted_draw *call, position_sample *samples, size_t count) {
     size_t bytes = 0;
     for (size_t i = 0; i < count; i++)
         bytes += ((size_t)samples[i].instance + 1) * POINT_BYTES;
-    const GLuint programs_feedback = (GLuint)driver_integer(GL_TRANSFORM_FEEDBACK_BINDING);
-    const GLuint programs_buffer = (GLuint)driver_integer(GL_TRANSFORM_FEEDBACK_BUFFER_BINDING);
-    GLuint feedback, buffer;
-    GL(GenTransformFeedbacks)(1, &feedback);
+    GLuint buffer;
     GL(GenBuffers)(1, &buffer);
-    GL(BindTransformFeedback)(GL_TRANSFORM_FEEDBACK, feedback);
-    GL(BindBufferBase)(GL_TRANSFORM_FEEDBACK_BUFFER, 0, buffer);
+    const feedback_state programs_own = bind_feedback(buffer);
     void *filling = memset(NEW(char, bytes), UNWRITTEN, bytes);
     GL(BufferData)(GL_TRANSFORM_FEEDBACK_BUFFER, (GLsizeiptr)bytes, filling, GL_STREAM_READ);
     free(filling);
     draw_points(call, samples, count);
     const bool complete = read_points(samples, count, bytes);
-    GL(BindTransformFeedback)(GL_TRANSFORM_FEEDBACK, programs_feedback);
-    GL(DeleteTransformFeedbacks)(1, &feedback);
+    restore_feedback(&programs_own);
     GL(DeleteBuffers)(1, &buffer);
-    GL(BindBuffer)(GL_TRANSFORM_FEEDBACK_BUFFER, programs_buffer);
     return complete;
 }
 
 void positions_record(text *out, GLuint program, const intercepted_draw *call, const position_picks *picks) {
-    if (!picks->count || !driver_has(40, 30) || !captures_only_position(program) || would_be_noticed() ||
-        reads_draw_parameters(program, call))
-        return;
     position_sample samples[MOST_POSITION_SAMPLES];
     const size_t instances = call->instances < MOST_POINTS ? (size_t)call->instances : MOST_POINTS;
     for (size_t i = 0; i < picks->count; i++)
         samples[i] = (position_sample){.instance = (uint32_t)((i + 1) * instances - 1) / (uint32_t)picks->count,
                                        .vertex = picks->vertices[i]};
-    if (!capture(call, samples, picks->count))
-        return;
+    const char *missing = find_obstacle(program, call);
+    if (!missing && picks->count && !capture(call, samples, picks->count))
+        missing = "GL dropped the draw; look for a GL error, or switch conditional rendering off for the run";
     writer_key(out, "positions");
     writer_open(out, "{");
-    writer_text_member(out, "data", writer_data(samples, picks->count * sizeof *samples).hex);
-    writer_flag(out, "half", may_use_halves(program));
+    if (missing) {
+        writer_text_member(out, "missing", missing);
+    } else {
+        writer_text_member(out, "data", writer_data(samples, picks->count * sizeof *samples).hex);
+        writer_flag(out, "half", may_use_halves(program));
+    }
     text_add(out, "}");
 }

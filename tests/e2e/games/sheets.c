@@ -1,6 +1,6 @@
 /* Lit sheets over [-1, 1]^2 in two windows, each labelled. One is right, given what GL really does with its state,
  * unless its label starts with "wrong" or "unfollowed". With "es" it uses OpenGL ES, and draws only those that ES has.
- * With "still" the second window is drawn only once. */
+ * With "still" the second window is drawn only once, and with "counted" a query counts the first one's primitives. */
 #define GL_GLEXT_PROTOTYPES
 #define GLFW_INCLUDE_GLCOREARB
 #include <GLFW/glfw3.h>
@@ -155,6 +155,11 @@ int main(int argc, char **argv) {
     GLFWwindow *first = open_window();
     for (sheet *s = sheets + 1; s < end; s++)
         build(s);
+    if (argc > 1 && !strcmp(argv[1], "counted")) {
+        GLuint query;
+        glGenQueries(1, &query);
+        glBeginQuery(GL_PRIMITIVES_GENERATED, query);
+    }
     GLFWwindow *second = open_window();
     build(sheets);
     for (int frame = 0; frame < 9; frame++) {

@@ -28,12 +28,13 @@ function state(gl) {
     return values.map((value) => (value?.length ? value.join() : value));
 }
 
-/** Draws one, after `prepare` has had the places of its uniforms. It throws if the recorder leaves any trace in GL. */
-export function sheet(gl, name, { declare = "", height, slope, prepare, instances }) {
+/** Draws one, after `prepare` has had the places of its uniforms. `draw` takes the place of the usual call. It throws if
+ * the recorder leaves any trace in GL. */
+export function sheet(gl, name, { declare = "", height, slope, prepare, instances, extension, feedback, draw }) {
     const modern = "readBuffer" in gl;
     const start = (varying) =>
         modern ? `#version 300 es\n#define attribute in\n#define varying ${varying}\n` : "#define texture texture2D\n";
-    const vertex = `${start("out")}#define SHADER_NAME ${name}
+    const vertex = `${start("out")}${extension ? `#extension ${extension} : require\n` : ""}#define SHADER_NAME ${name}
         attribute vec3 position; uniform mat4 projection, view; varying vec3 normal, place; ${declare}
         void main() {
             vec2 uv = position.xy * 0.5 + 0.5;
@@ -50,6 +51,7 @@ export function sheet(gl, name, { declare = "", height, slope, prepare, instance
         gl.compileShader(shader);
         gl.attachShader(program, shader);
     }
+    if (feedback) gl.transformFeedbackVaryings(program, [feedback], gl.INTERLEAVED_ATTRIBS);
     gl.linkProgram(program);
     gl.useProgram(program);
     const where = (uniform) => gl.getUniformLocation(program, uniform);
@@ -61,7 +63,8 @@ export function sheet(gl, name, { declare = "", height, slope, prepare, instance
     gl.useProgram(program);
     while (gl.getError());
     const before = state(gl);
-    if (instances) gl.drawElementsInstanced(gl.TRIANGLES, 6 * SIDE * SIDE, gl.UNSIGNED_SHORT, 0, instances);
+    if (draw) draw(where);
+    else if (instances) gl.drawElementsInstanced(gl.TRIANGLES, 6 * SIDE * SIDE, gl.UNSIGNED_SHORT, 0, instances);
     else gl.drawElements(gl.TRIANGLES, 6 * SIDE * SIDE, gl.UNSIGNED_SHORT, 0);
     if (gl.getError() || state(gl).some((value, i) => value !== before[i])) throw new Error(`${name} was disturbed`);
 }
