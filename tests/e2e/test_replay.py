@@ -132,6 +132,26 @@ def test_a_page_that_stops_without_warning_is_confirmed(norma):
     assert "data" in saved_draws(norma)[0]["positions"]
 
 
+def test_a_colour_mask_and_a_constant_attribute_are_recorded_as_they_change(norma):
+    script = """
+        const gl = context("webgl2");
+        const indexed = gl.getExtension("OES_draw_buffers_indexed");
+        sheet(gl, "changing", { ...WAVE, draw() {
+            const draw = () => gl.drawArrays(gl.TRIANGLES, 0, 3);
+            gl.disableVertexAttribArray(0);
+            draw();
+            gl.colorMask(false, false, false, false);
+            gl.vertexAttrib1f(0, 5);
+            draw();
+            indexed.colorMaskiOES(0, true, true, true, true);
+            gl.vertexAttrib4fv(0, [7, 0, 0, 1]);
+            draw();
+        } });"""
+    norma.run("run", write_page(norma, script), "--save", "kept", "--images", "none", status=None)
+    seen = [(draw["writes_color"], draw["attributes"]["position"][0]["constant"][0]) for draw in saved_draws(norma)]
+    assert seen == [(True, 0), (False, 5), (True, 7)]
+
+
 def test_a_draw_that_can_give_no_positions_is_inconclusive(norma):
     script = 'sheet(context("webgl2"), "own-feedback", { ...WAVE, feedback: "place" });'
     (result,) = norma.report("run", write_page(norma, script), status=1)["results"]

@@ -1,5 +1,6 @@
 // Turns every kind of draw call into the capture's one form, and keeps each canvas's latest frame.
 import { Buffers, GL } from "./buffers.js";
+import { CachedState } from "./cached.js";
 import { hookAfter, hookAround, unhooked } from "./hook.js";
 import { Labels } from "./labels.js";
 import { Layouts } from "./layouts.js";
@@ -135,7 +136,7 @@ export class Draws {
         if (known) return canvas;
         this.#canvases.set(gl, canvas);
         const forget = () => {
-            for (const part of [this.#positions, this.#textures, this.#layouts]) part.forget(gl);
+            for (const part of [this.#positions, this.#textures, this.#layouts, CachedState]) part.forget(gl);
             canvas.points.dispose();
             Object.assign(canvas, { front: GL.CCW, cull: GL.BACK, blocks: [], viewport: undefined });
         };
@@ -191,7 +192,7 @@ export class Draws {
      * @param {(self: any) => WebGL2RenderingContext} contextOf
      */
     #watchDraws(owner, contextOf) {
-        this.#layouts.install(owner, contextOf);
+        for (const part of [this.#layouts, CachedState]) part.install(owner, contextOf);
         for (const name in owner)
             if (/^(draw|multiDraw)(Range)?(Arrays|Elements)/.test(name))
                 hookAround(owner, name, (call, self, args) => {
@@ -237,15 +238,14 @@ export class Draws {
             Object.assign(canvas, { draws: [], step: this.step, released: false, unsampled: false });
         }
         this.#textures.enterStep(this.step);
-        const modern = "readBuffer" in gl;
-        const discards = modern && gl.isEnabled(GL.RASTERIZER_DISCARD);
+        const discards = Passes.isModern(gl) && gl.isEnabled(GL.RASTERIZER_DISCARD);
         const state = {
             vertex: linked.vertex,
             fragment: linked.fragment,
             label: this.#labels.current,
             viewport: (canvas.viewport ??= [...gl.getParameter(GL.VIEWPORT)]),
             offscreen: gl.getParameter(GL.FRAMEBUFFER_BINDING) !== null,
-            writes_color: !discards && gl.getParameter(GL.COLOR_WRITEMASK).includes(true),
+            writes_color: !discards && CachedState.colorMask(gl).includes(true),
             front: canvas.front,
             cull: gl.isEnabled(GL.CULL_FACE) ? canvas.cull : 0,
             ...(calls[0]?.mode >= GL.TRIANGLES && this.#inputs(gl, linked.interface)),
@@ -259,8 +259,7 @@ export class Draws {
 
         const texels = state.viewport[2] * state.viewport[3];
         const simulates = state.offscreen && calls[0]?.count <= 6 && texels <= Draws.MOST_SIMULATED_TEXELS;
-        const feedsBack = modern && gl.getParameter(GL.TRANSFORM_FEEDBACK_ACTIVE);
-        const needed = !this.hurrying || simulates || feedsBack || !canvas.used.has(program);
+        const needed = !this.hurrying || simulates || CachedState.feedsBack(gl) || !canvas.used.has(program);
         canvas.used.add(program);
         if (!this.hurrying) Draws.#takePictureSoon(gl, canvas);
         return needed;
@@ -329,7 +328,7 @@ export class Draws {
      */
     #column(gl, location) {
         const { enabled, buffer, pointer, divisor } = this.#layouts.at(gl, location);
-        if (!enabled || !pointer) return { constant: [...gl.getVertexAttrib(location, GL.CURRENT_VERTEX_ATTRIB)] };
+        if (!enabled || !pointer) return { constant: CachedState.constant(gl, location) };
         return { data: this.#buffers.lend(gl, buffer ?? null), ...pointer, divisor };
     }
 

@@ -1,5 +1,6 @@
 // Draws of norma's own in the page's context, into a texture that is then read. The page's state is put back after.
 import { GL } from "./buffers.js";
+import { CachedState } from "./cached.js";
 
 export class Passes {
     /** Each of these would keep what a fragment shader writes from reaching the texture as it is. */
@@ -80,15 +81,12 @@ export class Passes {
     static draw(gl, program, framebuffer, work) {
         const modern = Passes.isModern(gl);
         const point = modern ? GL.DRAW_FRAMEBUFFER : GL.FRAMEBUFFER;
-        const [pagesFramebuffer, pagesProgram, viewport, mask] = [
-            GL.FRAMEBUFFER_BINDING,
-            GL.CURRENT_PROGRAM,
-            GL.VIEWPORT,
-            GL.COLOR_WRITEMASK,
-        ].map((key) => gl.getParameter(key));
+        const [pagesFramebuffer, pagesProgram, viewport] = [GL.FRAMEBUFFER_BINDING, GL.CURRENT_PROGRAM, GL.VIEWPORT].map(
+            (key) => gl.getParameter(key),
+        );
+        const mask = CachedState.colorMask(gl);
         const enabled = [...Passes.TESTS, ...(modern ? [GL.RASTERIZER_DISCARD] : [])].filter((on) => gl.isEnabled(on));
-        const feedsBack =
-            modern && gl.getParameter(GL.TRANSFORM_FEEDBACK_ACTIVE) && !gl.getParameter(GL.TRANSFORM_FEEDBACK_PAUSED);
+        const feedsBack = CachedState.feedsBack(gl) && !gl.getParameter(GL.TRANSFORM_FEEDBACK_PAUSED);
         if (feedsBack) gl.pauseTransformFeedback();
         for (const test of enabled) gl.disable(test);
         const blends = gl.isEnabled(GL.BLEND);

@@ -30,9 +30,9 @@ static char *joined(const char *const *files, size_t count, const char *last_sta
 }
 
 char *scripts_recorder(void) {
-    static const char *const files[] = {"hook",     "unrecorded", "clock",   "loading",   "buffers", "programs",
-                                        "passes",   "picks",      "points",  "positions", "texels",  "budget",
-                                        "textures", "labels",     "layouts", "draws",     "recorder"};
+    static const char *const files[] = {"hook",     "unrecorded", "clock",  "loading", "buffers",   "cached",
+                                        "programs", "passes",     "picks",  "points",  "positions", "texels",
+                                        "budget",   "textures",   "labels", "layouts", "draws",     "recorder"};
     return joined(files, COUNT_OF(files), "");
 }
 
