@@ -18,9 +18,9 @@ export class TextureBudget {
      * @param {Cost} texture
      * @param {import("./textures.js").Use} use
      */
-    admits(texture, { sampler, byVertices }) {
+    admits(texture, { sampler, beyondDeclaration }) {
         if (texture.texels <= TextureBudget.MOST_FREE_TEXELS || this.#admitted.has(texture)) return true;
-        if (byVertices || TextureBudget.SURFACE_WORDS.test(sampler)) return this.#spend("surface", texture);
+        if (beyondDeclaration || TextureBudget.SURFACE_WORDS.test(sampler)) return this.#spend("surface", texture);
         if (texture.texelBytes > TextureBudget.UNKNOWN_TEXEL_BYTES || TextureBudget.COLOR_WORDS.test(sampler))
             return false;
         return this.#spend("unknown", texture);

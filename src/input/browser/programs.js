@@ -181,7 +181,7 @@ export class Programs {
             GL.UNIFORM_IS_ROW_MAJOR,
         ].map((what) => (hasBlocks && all.length ? gl.getActiveUniforms(program, all, what) : []));
         const uniforms = new Map();
-        const words = new Set(vertexShader.match(/\w+/g));
+        const words = /** @type {string[]} */ (vertexShader.match(/\w+/g) ?? []);
         for (const i of all) {
             const { name: path, type, size } = /** @type {WebGLActiveInfo} */ (gl.getActiveUniform(program, i));
             const [scalar, columns, rows] = Programs.SHAPES.get(type) ?? ["sampler", 1, 1];
@@ -195,7 +195,9 @@ export class Programs {
                 rowMajor: rowMajors[i],
             };
             const stem = name.replace(/\W.*/, "");
-            const use = { sampler: name, byVertices: words.has(stem), onSurface: vertexShader.includes(stem) };
+            const mentions = scalar === "sampler" ? words.filter((word) => word === stem).length : 0;
+            const onSurface = vertexShader.includes(stem);
+            const use = { sampler: name, byVertices: mentions > 0, beyondDeclaration: mentions > 1, onSurface };
             const shape = { type, size, scalar, columns, rows, isArray: name !== path };
             uniforms.set(name, { name, ...shape, use, values, ...(member && { member }) });
         }

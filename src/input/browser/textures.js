@@ -13,7 +13,8 @@ import { Texels } from "./texels.js";
  * @typedef {object} Use
  * @property {string} sampler the uniform's name
  * @property {boolean} byVertices the vertex shader's text has the sampler's name
- * @property {boolean} onSurface it has that, or a longer name that holds it, as `bumpMapUv` does for a material's map
+ * @property {boolean} beyondDeclaration it has it twice or more, where some engines declare every sampler in both stages
+ * @property {boolean} onSurface it has the name, or a longer name that holds it, as `bumpMapUv` does for a material's map
  *
  * @typedef {import("./budget.js").Cost & {read: (unit: number) => object, entry?: object}} Reading
  * `read` gives the capture's entry, while the texture is bound to that unit, and `entry` keeps it

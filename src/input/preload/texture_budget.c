@@ -1,7 +1,7 @@
 /* A recorder cannot see what a normal rests on, so it goes by the sampler's name. Textures that probably shape the
  * surface have a budget of their own, which no other can use up. Those that are named as colours or as a material's
- * other properties get nothing, and the rest share a smaller budget. A wrong guess costs a verdict and never changes
- * one, since a draw whose normal rests on a texture that was left out is inconclusive. */
+ * other properties get nothing, and the rest share a smaller budget. A draw whose normal rests on a texture that was
+ * left out is inconclusive, so a wrong guess is no wrong pass. */
 #include "input/preload/texture_budget.h"
 
 #include <string.h>

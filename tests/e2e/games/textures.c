@@ -39,12 +39,12 @@ static void draw_tile(const char *described, int place) {
     if (sscanf(described, "%63[^:]:%d:%d:%d:%d", sampler, &format, &width, &height, &bytes) != 5)
         exit(EXIT_FAILURE);
     const size_t size = bytes ? (size_t)bytes : 4 * (size_t)width * (size_t)height;
-    unsigned char *data = malloc(size);
+    unsigned char *data = calloc(size, 1);
     unsigned state = (unsigned)place;
     for (size_t i = 0; i < size; i++)
         data[i] = (unsigned char)((state = 1664525 * state + 1013904223) >> 24);
     /* Most ASTC blocks of random bytes are not valid. This header says 4 x 4 weights, and one pair of RGB colours. */
-    for (size_t i = 0; format >= GL_COMPRESSED_RGBA_ASTC_4x4_KHR && i < size; i += 16)
+    for (size_t i = 0; format >= GL_COMPRESSED_RGBA_ASTC_4x4_KHR && i + 16 <= size; i += 16)
         memcpy(data + i, (unsigned char[]){0x42, 0, data[i + 2] | 1}, 3);
     GLuint texture;
     GL(GenTextures)(1, &texture);
