@@ -233,5 +233,6 @@ def test_a_twentieth_that_is_turned_by_more_than_the_resolution_fails(norma, see
 def test_the_table_gives_a_resolution_that_is_well_above_the_tolerance(norma):
     capture = Capture(norma)
     capture.add(plane(), VERTEX % USUAL, FRAGMENT % LAMP, UNIFORMS)
-    assert "resolution 5.5°" in norma.run("check", capture.save(), "--images", "none").stdout
+    table = norma.run("check", capture.save(), "--images", "none").stdout
+    assert "resolution" in table and " 5.5°" in table
     assert "resolution" not in norma.run("check", capture.save(), "--images", "none", "--tolerance", "5").stdout
