@@ -53,12 +53,12 @@ def plane(segments=24):
     return grid(lambda u, v: ((4 * u - 2, 4 * v - 2, 0 * u), (0 * u, 0 * u, 0 * u + 1)), segments, segments)
 
 
-def sphere():
+def sphere(segments=24):
     def point(u, v):
         ring = np.sin(np.pi * v)
         return [(ring * np.cos(2 * np.pi * u), ring * np.sin(2 * np.pi * u), -np.cos(np.pi * v))] * 2
 
-    return grid(point, 24, 12)
+    return grid(point, segments, segments // 2)
 
 
 class Capture:

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from captures import VIEW, Capture, plane, turn
+from captures import VIEW, Capture, plane, sphere, turn
 from mapped import DIRECTX, EGG_CRATE, FRAGMENT, MATRICES, VERTEX, U, V, encode, judge, judge_shaders, outcome, with_tangents
 from PIL import Image
 
@@ -54,8 +54,9 @@ def test_a_twentieth_of_the_mesh_is_enough(norma, change, expected):
 
 
 def test_tangents_that_miss_a_small_rotation_fail_on_a_sphere(norma):
-    attributes, indices = with_tangents("sphere")
-    tangent = attributes["tangent"] @ turn(0, 0.25)
+    attributes, indices = sphere(96)
+    u = 2 * np.pi * attributes["uv"][:, 0]
+    tangent = np.stack([-np.sin(u), np.cos(u), 0 * u, 0 * u + 1], 1) @ turn(0, 0.25)
     assert outcome(judge(norma, shape=({**attributes, "tangent": tangent}, indices))) == "frame-not-turned"
 
 
@@ -171,13 +172,9 @@ def test_an_srgb_format_is_a_fault_unless_the_shader_undoes_it(norma, edit, expe
     assert outcome(judge(norma, edit, texture=lambda whole: {**whole, "srgb": True})) == expected
 
 
-@pytest.mark.parametrize("edit, expected", [("", "pass"), ("m.y = -m.y", "green-flipped")])
-def test_a_reduced_copy_stands_for_a_large_map(norma, edit, expected):
-    assert outcome(judge(norma, edit, texture=lambda whole: {"target": 0xDE1, "reduced": whole})) == expected
-
-
-def test_a_map_that_was_not_recorded_is_inconclusive(norma):
-    variant = judge(norma, "m.y = -m.y", texture=lambda _: {"target": 0xDE1})
+@pytest.mark.parametrize("edit", ["m.y = -m.y", "m = vec3(dFdx(texel.r), dFdy(texel.r), 0.1)"], ids=["normals", "heights"])
+def test_a_map_that_was_not_recorded_is_inconclusive(norma, edit):
+    variant = judge(norma, edit, texture=lambda _: {"target": 0xDE1})
     assert variant["status"] == "inconclusive" and "could not be recorded" in variant["message"]
 
 

@@ -59,11 +59,11 @@ static void keep_strongest_sites(site_frame *const *frames, size_t lookups, size
 /* A reason why the lookup's texels cannot be relied on, or NULL. */
 static const char *doubt_texels(const examination *e, size_t lookup) {
     const map_lookup *own = &e->out->use.lookups.items[lookup];
-    if (own->kind == LOOKUP_HEIGHT || (own->map.picture && own->map.statistics.content == MAP_TANGENT_SPACE))
-        return NULL;
     if (!own->map.picture)
-        return arena_format(&e->out->pool, "its normal map '%s' could not be recorded, so which way it is read is not "
-                            "known; run with a smaller map that is no render target", own->name);
+        return arena_format(&e->out->pool, "its map '%s' could not be recorded, so how it is read is not known; use one that is no "
+                            "render target, and give a large one `normal` or `bump` in its sampler's name", own->name);
+    if (own->kind == LOOKUP_HEIGHT || own->map.statistics.content == MAP_TANGENT_SPACE)
+        return NULL;
     dvec3 sum = {0};
     for (size_t i = 0; i < e->response.count; i++)
         sum = dvec3_add(sum, map_response_texel(&e->response, i, lookup));
@@ -106,14 +106,12 @@ static void judge_lookup(examination *e, size_t lookup, const site_frame *frames
                                      "that only weakly; negate y after unpacking, or export the map in the other convention", own->name);
     else if (!is_wrong)
         note_signs(own, &faults, &out->explained.notes);
-    own->has_wrong_frame = frame_faults_exist(&faults);
-    own->right_signs[0] = faults.signs[0];
-    own->right_signs[1] = faults.signs[1];
+    /* A frame that is not even the surface's says nothing of whether the map has dents for bumps. */
+    const double dents = out->use.is_misplaced ? faults.signs[0] : 1;
+    own->has_wrong_frame = out->use.is_misplaced || frame_faults_exist(&faults);
+    own->right_signs[0] = dents * faults.signs[0];
+    own->right_signs[1] = dents * faults.signs[1];
     out->resolution = fmax(out->resolution, faults.resolution);
-    out->texels_are_unknown |= is_wrong && !own->map.picture;
-    if (is_wrong && !own->map.picture)
-        out->doubt = arena_format(&out->pool, "its map '%s' seems to be read wrongly, but could not be recorded; run with a "
-                                  "smaller map that is no render target", own->name);
 }
 
 static bool acts_anywhere(const site_frame *frames, size_t count) {

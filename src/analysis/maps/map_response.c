@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/color.h"
 #include "base/thresholds/maps.h"
 #include "base/thresholds/roles.h"
 
@@ -75,14 +74,6 @@ static void find_bases(map_response *response) {
     free(values);
 }
 
-/* Of a texture that the tape lacks, from the smaller copy that the capture has. */
-static void read_reduced_copy(const map_lookup *lookup, dvec2 at, float values[4]) {
-    double rgba[4];
-    image_sample(lookup->map.picture, lookup->sampler->wrap, at.x, at.y, rgba);
-    for (size_t k = 0; k < 4; k++)
-        values[k] = (float)(lookup->sampler->srgb && k < 3 ? srgb_to_linear(rgba[k]) : rgba[k]);
-}
-
 static void read_lookups(map_response *response) {
     enum { EACH = 6 }; /* four channels, and two coordinates */
     const size_t count = response->use->lookups.count;
@@ -96,12 +87,9 @@ static void read_lookups(map_response *response) {
     float *values = pixel_batch_evaluate_quads(&response->batch, refs, EACH * count, (given_nodes){0});
     for (size_t i = 0; i < QUAD_PIXELS * response->count * count; i++) {
         const size_t k = i % count, pixel = i / count % QUAD_PIXELS, site = i / count / QUAD_PIXELS;
-        const map_lookup *lookup = &response->use->lookups.items[k];
         site_lookup *own = &response->lookups[site * count + k];
         memcpy(own->drawn[pixel], values + EACH * i, sizeof own->drawn[pixel]);
         own->coordinates[pixel] = (dvec2){values[EACH * i + 4], values[EACH * i + 5]};
-        if (lookup->map.picture && !map_lookup_is_traced(lookup))
-            read_reduced_copy(lookup, own->coordinates[pixel], own->drawn[pixel]);
     }
     free(values);
     free(refs);

@@ -64,7 +64,7 @@ static known_map identify_map(const image *picture, const bool is_read[4], known
 static map_lookup describe_lookup(const map_use *use, const tape_lookup *at, const bool is_read[4], known_maps *known) {
     const pipeline *p = &use->found->pipeline;
     const uniform *sampler = &p->fragment.tape->samplers.items[at->sampler].value;
-    const image *picture = sampler->image == p->draw->placeholder ? sampler->reduced : sampler->image;
+    const image *picture = sampler->image == p->draw->placeholder ? NULL : sampler->image;
     map_lookup lookup = {at, sampler, p->fragment.tape->samplers.items[at->sampler].given_name, .map.channels = CHANNELS_RGB, .leader = use->lookups.count};
     for (size_t axis = 0; axis < 2; axis++)
         undo_rounding(p->fragment.tape, &lookup, axis);

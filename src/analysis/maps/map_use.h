@@ -69,9 +69,6 @@ void map_use_free(map_use *use);
 
 static inline dmat3 map_use_from_clip(const map_use *use) { return use->found->spaces.items[use->space].from_clip; }
 
-/* Whether the tape has the texture's own texels, and not a placeholder. */
-static inline bool map_lookup_is_traced(const map_lookup *lookup) { return lookup->map.picture == lookup->sampler->image; }
-
 /* The normal that the values of a lookup stand for, and the reverse, under the lookup's `reading`. The second leaves
  * the other channels alone. */
 dvec3 map_lookup_decode(const map_lookup *lookup, const float values[4]);

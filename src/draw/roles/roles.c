@@ -126,7 +126,7 @@ static bool find(roles *found, const gpu_draw *d, const matrix_chain *known, uin
     else if (unread)
         return error_set(err, ERR_INPUT,
                          "its vertices are moved by a texture that could not be recorded: a cube map, or "
-                         "one of over 4096 x 4096 texels");
+                         "a very large one");
     else if (!found->sampling.count)
         found->skipped = "its triangles have no area";
     return found->skipped || find_lighting(found, err);

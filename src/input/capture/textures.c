@@ -117,15 +117,13 @@ static bool is_used_by_vertices(const gpu_draw *raw, const char *name) {
 /* `whole` is the entry as text. Fails without a message. */
 static bool decode_texture(const decoding *d, const json_t *entry, const char *whole, size_t layers, uniform *value) {
     const double target = json_get_number(entry, "target");
-    const json_t *reduced = json_object_get(entry, "reduced");
     const bool arrayed = target == CODE_TEXTURE_2D_ARRAY,
                for_vertices = is_used_by_vertices(&d->call->raw, value->name);
     /* A fragment shader's 3D textures are colour tables and fog, which would only make its tape long. */
     if (!json_object_get(entry, "data") || (target == CODE_TEXTURE_3D && !for_vertices)) {
         value->image = &placeholder;
         value->layers = arrayed;
-        value->reduced = reduced ? find_image(d, whole, stored_as(reduced, 1)) : NULL;
-        return !reduced || value->reduced;
+        return true;
     }
     value->image = find_image(d, whole, stored_as(entry, layers));
     value->volume = target == CODE_TEXTURE_3D;

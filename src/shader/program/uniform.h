@@ -21,7 +21,6 @@ typedef struct {
     const double *numbers; /* matrices go column by column; what is missing is zero */
     size_t count;
     const image *image;
-    const image *reduced; /* a smaller copy of a captured texture that was too large to record, or NULL */
     image_wrap wrap[3];
     float border[4];              /* for WRAP_BORDER */
     const minification *minified; /* NULL: every lookup is in the base level */

@@ -73,14 +73,13 @@ def is_screen(draw: Draw, width: int, height: int) -> bool:
 def normal_map(draw: Draw, sampler: str) -> NormalMap | None:
     """None if the sampler holds something else, or was not recorded."""
     texture = draw.state["textures"][sampler]
-    image = texture if "data" in texture else texture.get("reduced")
-    if not image or texture["target"] != TEXTURE_2D or image["type"] not in (UNSIGNED_BYTE, FLOAT):
+    if "data" not in texture or texture["target"] != TEXTURE_2D or texture["type"] not in (UNSIGNED_BYTE, FLOAT):
         return None
-    width, height = image["width"], image["height"]
+    width, height = texture["width"], texture["height"]
     if is_screen(draw, width, height):
         return None
-    kind = "u1" if image["type"] == UNSIGNED_BYTE else "<f4"
-    texels = np.frombuffer(draw.data(image["data"]), kind, width * height * 4).reshape(height, width, 4)
+    kind = "u1" if texture["type"] == UNSIGNED_BYTE else "<f4"
+    texels = np.frombuffer(draw.data(texture["data"]), kind, width * height * 4).reshape(height, width, 4)
     some = scaled(texels.reshape(-1, 4)[np.random.default_rng(0).integers(width * height, size=LOOKED_AT)])
     # An atlas may be black between its islands.
     vectors = 2 * some[some[:, :ALPHA].any(1)] - 1
