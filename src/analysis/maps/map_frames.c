@@ -33,8 +33,7 @@ static double turn_from(const wedge *right, dvec3 direction) {
     return bearing_in(right, direction) - nearest_bearing(right, direction);
 }
 
-/* Takes a vector that lies across the normal to the triangle's plane by the least rotation, and likewise back. */
-static dvec3 between_planes(dvec3 vector, dvec3 normal, dvec3 face) {
+dvec3 map_tilt_between_planes(dvec3 vector, dvec3 normal, dvec3 face) {
     const dvec3 halfway = dvec3_normalize(dvec3_add_scaled(normal, face, dvec3_dot(face, normal) < 0 ? -1 : 1));
     return dvec3_add_scaled(vector, halfway, -2 * dvec3_dot(vector, halfway));
 }
@@ -51,7 +50,7 @@ static site_frame measure_site(const dvec3 gradients[2], map_tilts tilts, dvec3 
                         .is_mirrored = dvec3_dot(dvec3_cross(gradients[0], gradients[1]), flat) < 0};
     for (size_t axis = 0; axis < 2 && frame.strength > 0; axis++) {
         const wedge right = wedge_of(gradients, axis);
-        const dvec3 tilt = between_planes(tilts.of[axis], flat, face);
+        const dvec3 tilt = map_tilt_between_planes(tilts.of[axis], flat, face);
         const double with = turn_from(&right, tilt), against = turn_from(&right, dvec3_scale(tilt, -1));
         frame.against[axis] = fabs(against) < fabs(with);
         frame.turns[axis] = frame.against[axis] ? against : with;
@@ -84,13 +83,13 @@ dvec3 map_frames_mend_texel(const map_response *response, size_t lookup, size_t 
     dvec3 slope = {0};
     for (size_t axis = 0; axis < 2; axis++) {
         const wedge right = wedge_of(gradients, axis);
-        dvec3 tilt = between_planes(tilts.of[axis], flat, face);
+        dvec3 tilt = map_tilt_between_planes(tilts.of[axis], flat, face);
         if (dvec3_dot(tilt, right.along) < 0)
             tilt = dvec3_scale(tilt, -1);
         const double bearing = nearest_bearing(&right, tilt) / DEGREES_PER_RADIAN;
         const dvec3 direction = dvec3_add_scaled(dvec3_scale(right.along, cos(bearing)), right.across, sin(bearing));
         slope = dvec3_add_scaled(slope, direction, signs[axis] * dvec3_length(tilt) * (axis ? texel.y : texel.x));
     }
-    const dvec2 given = map_tilts_solve(tilts, between_planes(slope, flat, face));
+    const dvec2 given = map_tilts_solve(tilts, map_tilt_between_planes(slope, flat, face));
     return (dvec3){given.x, given.y, texel.z};
 }

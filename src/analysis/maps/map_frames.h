@@ -20,3 +20,6 @@ dvec3 map_frames_mend_texel(const map_response *response, size_t lookup, size_t 
 
 /* The x and y whose tilts add up to `slope`, or to the nearest that they can. */
 dvec2 map_tilts_solve(map_tilts tilts, dvec3 slope);
+
+/* Takes a vector that lies across one unit normal to the plane of another by the least rotation, and likewise back. */
+dvec3 map_tilt_between_planes(dvec3 vector, dvec3 normal, dvec3 face);

@@ -44,10 +44,10 @@ static dvec3 *mend_texels(map_response *response, size_t lookup, const dvec3 *fl
     return texels;
 }
 
-/* By the least rotation that takes one unit vector to another. */
-static dvec3 rotate_as(dvec3 vector, dvec3 from, dvec3 to) {
-    const dvec3 halfway = dvec3_normalize(dvec3_add(from, to));
-    return vector_mirrored_in(vector_mirrored_in(vector, from), halfway);
+/* Its tilt from `flat` is carried to `wanted`. */
+static dvec3 carry_tilt(dvec3 normal, dvec3 flat, dvec3 wanted) {
+    const dvec3 tilt = map_tilt_between_planes(dvec3_reject(normal, flat), flat, wanted);
+    return dvec3_add_scaled(tilt, wanted, dvec3_dot(normal, flat));
 }
 
 dvec3 *right_normals_of(map_response *response) {
@@ -67,7 +67,7 @@ dvec3 *right_normals_of(map_response *response) {
     dvec3 *right = map_response_normals(response);
     dvec3 *wanted = response->use->is_misplaced ? flat_normals_wanted(response) : NULL;
     for (size_t i = 0; wanted && i < response->count; i++)
-        right[i] = rotate_as(right[i], flat[i], wanted[i]);
+        right[i] = carry_tilt(right[i], flat[i], wanted[i]);
     free(wanted);
     free((void *)texels);
     free(flat);
