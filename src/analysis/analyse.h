@@ -24,7 +24,7 @@ typedef struct {
     const variant_spec *variant;
     analysis_depth depth;
     judging_standard standard;
-    bool lit;                         /* colours are wanted too, for pictures */
+    bool lit;         /* colours are wanted too, for pictures */
     known_maps *maps; /* for a frame with lit parts */
 } analysis_request;
 
@@ -35,7 +35,7 @@ typedef struct {
     measurement measured;        /* empty at ANALYSE_RUN */
     evaluated_frame *other_side; /* if the fault shows only from another camera, that frame, which `run` is then on */
 
-    bool fits_surface;                /* the bound normal has no fault, whatever is done with it afterwards */
+    bool fits_surface; /* the bound normal has no fault, whatever is done with it afterwards */
     lighting_judgement lighting;
 } analysis;
 

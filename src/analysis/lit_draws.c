@@ -63,7 +63,8 @@ static void report_map(const map_judgement *judged, measured_draw *own, variant_
 
 /* A normal that is wrong before any map is added would make the maps seem wrong too. But if the bound normal is the
  * mapped one, a misread map is why it does not fit. */
-static map_judgements judge_lit_part(const lit_part *lit, known_maps *known, measured_draw *own, variant_result *result) {
+static map_judgements judge_lit_part(const lit_part *lit, known_maps *known, measured_draw *own,
+                                     variant_result *result) {
     explanation *said = &result->explained;
     const char *object = own->opts.draw->name;
     const bool misfits = !own->misread_map && has_cause_in(said, object);
@@ -78,10 +79,14 @@ static map_judgements judge_lit_part(const lit_part *lit, known_maps *known, mea
         drop_causes_in(said, object);
     else if (misfits && lit->found->doubt)
         result->doubts.of_failure = arena_format(&result->pool, "%s", lit->found->doubt);
-    if (misfits && tangent_lighting_is_transposed(&lit->found->tangent_space, &lit->found->pipeline, &lit->found->sampling, &lit->found->spaces)) {
+    if (misfits && tangent_lighting_is_transposed(&lit->found->tangent_space, &lit->found->pipeline,
+                                                  &lit->found->sampling, &lit->found->spaces)) {
         drop_causes_in(said, object);
-        add_cause(said, cause_in_words(CAUSE_TBN_TRANSPOSED, "The lights are taken to tangent space by the frame, and not by its transpose.",
-                                       "GLSL builds mat3(T, B, N) from columns: write way * frame, not frame * way."), object);
+        add_cause(said,
+                  cause_in_words(CAUSE_TBN_TRANSPOSED,
+                                 "The lights are taken to tangent space by the frame, and not by its transpose.",
+                                 "GLSL builds mat3(T, B, N) from columns: write way * frame, not frame * way."),
+                  object);
     }
     double *resolution = own->judged_at_pixels ? &own->at_pixels.resolution : &own->at_vertices.resolution;
     if (lit->bound->is_detail)
@@ -96,25 +101,29 @@ static map_judgements judge_lit_part(const lit_part *lit, known_maps *known, mea
 }
 
 /* In the frame's world, as other figures are. */
-static void place_worst_point(const evaluated_frame *frame, const lit_part *lit, const map_judgement *wrong, stats *figures) {
+static void place_worst_point(const evaluated_frame *frame, const lit_part *lit, const map_judgement *wrong,
+                              stats *figures) {
     const map_site *site = &wrong->worst;
     const double weights[3] = {1 - site->at.x - site->at.y, site->at.x, site->at.y};
     const size_t first = site->triangle.instance * lit->found->pipeline.draw->vertex_count;
     for (size_t k = 0; k < 3; k++)
-        figures->worst_position = dvec3_add_scaled(figures->worst_position,
+        figures->worst_position = dvec3_add_scaled(
+            figures->worst_position,
             frame_vertex_position(frame, &frame->draws[lit->draw], first + site->triangle.corners[k]), weights[k]);
     figures->worst_got = dvec3_normalize(dmat3_apply(lit->to_world, figures->worst_got));
     figures->worst_want = dvec3_normalize(dmat3_apply(lit->to_world, figures->worst_want));
 }
 
-lighting_judgement lit_draws_judge(const evaluated_frame *frame, known_maps *known, measurement *measured, variant_result *result) {
+lighting_judgement lit_draws_judge(const evaluated_frame *frame, known_maps *known, measurement *measured,
+                                   variant_result *result) {
     lighting_judgement judged = {.maps = NEW(map_judgements, frame->lit.count), .count = frame->lit.count};
     const size_t earlier = result->explained.causes.count;
     for (size_t i = 0; i < frame->lit.count; i++) {
         const lit_part *lit = &frame->lit.items[i];
         judged.maps[i] = judge_lit_part(lit, known, &measured->draws[lit->draw], result);
         const map_judgement *wrong = map_judgements_worst(&judged.maps[i]);
-        if (wrong && measured->draws[lit->draw].misread_map == &wrong->use && (!judged.misread || wrong->figures.sum > judged.misread->figures.sum))
+        if (wrong && measured->draws[lit->draw].misread_map == &wrong->use &&
+            (!judged.misread || wrong->figures.sum > judged.misread->figures.sum))
             judged.misread = wrong;
     }
     for (size_t i = 0; i < frame->lit.count; i++) {
@@ -123,7 +132,8 @@ lighting_judgement lit_draws_judge(const evaluated_frame *frame, known_maps *kno
         if (wrong && measured->draws[lit->draw].misread_map == &wrong->use)
             place_worst_point(frame, lit, wrong, &measured->draws[lit->draw].at_pixels.figures);
         if (frame->pixels)
-            measurement_paint_lit_part(measured, frame, lit, wrong && measured->draws[lit->draw].misread_map ? &wrong->use : NULL);
+            measurement_paint_lit_part(measured, frame, lit,
+                                       wrong && measured->draws[lit->draw].misread_map ? &wrong->use : NULL);
     }
     if (result->explained.causes.count > earlier)
         result->doubts.of_pass = NULL;

@@ -14,5 +14,6 @@ typedef struct {
 
 /* The result must have the causes that the measurement shows, and gains more, with notes and doubts. A draw that
  * misreads a map is measured by that from then on, and borrows from the judgement. */
-lighting_judgement lit_draws_judge(const evaluated_frame *frame, known_maps *known, measurement *measured, variant_result *result);
+lighting_judgement lit_draws_judge(const evaluated_frame *frame, known_maps *known, measurement *measured,
+                                   variant_result *result);
 void lighting_judgement_free(lighting_judgement *judged);

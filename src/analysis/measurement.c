@@ -96,11 +96,13 @@ void measure_vertices(measurement *measured, const variant_run *run) {
     }
 }
 
-void measurement_paint_lit_part(measurement *measured, const evaluated_frame *frame, const lit_part *lit, const map_use *misread) {
+void measurement_paint_lit_part(measurement *measured, const evaluated_frame *frame, const lit_part *lit,
+                                const map_use *misread) {
     const measured_draw *own = &measured->draws[lit->draw];
     const mesh *geometry = own->opts.draw->base->mesh;
     const size_t *start = &frame->pixels->starts[frame->draws[lit->draw].first_part + lit->part];
-    const seen_points points = {geometry, geometry->parts[lit->part].first_triangle, frame->pixels->samples + start[0], start[1] - start[0]};
+    const seen_points points = {geometry, geometry->parts[lit->part].first_triangle, frame->pixels->samples + start[0],
+                                start[1] - start[0]};
     float *angles = measured->pixel_angles + start[0];
     if (misread) {
         map_pixels_evaluate(misread, &points, (map_pixels){.angles = angles});
@@ -111,7 +113,8 @@ void measurement_paint_lit_part(measurement *measured, const evaluated_frame *fr
         const mesh_sample *seen = &points.seen[i];
         const uint32_t *corners = geometry->indices + 3 * (size_t)seen->triangle;
         if (at_vertices)
-            angles[i] = at_vertices[corners[0]] * (1 - seen->second - seen->third) + at_vertices[corners[1]] * seen->second + at_vertices[corners[2]] * seen->third;
+            angles[i] = at_vertices[corners[0]] * (1 - seen->second - seen->third) +
+                        at_vertices[corners[1]] * seen->second + at_vertices[corners[2]] * seen->third;
         else
             angles[i] = own->misread_map ? 0 : own->at_pixels.set.angles[seen->triangle];
     }

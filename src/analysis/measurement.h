@@ -32,7 +32,8 @@ void measurement_free(measurement *measured);
 
 /* Gives the raster's samples of a lit part the angles that it was judged by: those of its vertices or triangles, or
  * else of the map that it misreads. `misread` may be NULL. */
-void measurement_paint_lit_part(measurement *measured, const evaluated_frame *frame, const lit_part *lit, const map_use *misread);
+void measurement_paint_lit_part(measurement *measured, const evaluated_frame *frame, const lit_part *lit,
+                                const map_use *misread);
 
 /* The level at which the draw is judged. */
 static inline const judgement *measured_draw_judgement(const measured_draw *own) {

@@ -14,8 +14,11 @@ judging_standard call_check_standard(const call_check_request *request) {
 }
 
 static analysis_request analysis_of(const call_check_request *request, const bound_call *bound) {
-    return (analysis_request){
-        .gl = request->gl, .variant = &bound->variant, .depth = ANALYSE_JUDGE, .standard = call_check_standard(request), .maps = request->maps};
+    return (analysis_request){.gl = request->gl,
+                              .variant = &bound->variant,
+                              .depth = ANALYSE_JUDGE,
+                              .standard = call_check_standard(request),
+                              .maps = request->maps};
 }
 
 static void bound_call_destroy(bound_call *bound) {
@@ -139,8 +142,10 @@ static const char *name_of(const pipeline *p, const shader_vector *v) {
 
 static void add_normal(normal_list *list, const pipeline *p, const shader_vector *v, verdict status, levels figures) {
     const char *name = name_of(p, v);
-    LIST_ADD(list->results, (normal_result){name ? arena_format(&list->pool, "%s", name) : NULL, status,
-                                            {keep_stats(figures.vertex, &list->pool), keep_stats(figures.pixel, &list->pool)}});
+    LIST_ADD(list->results,
+             (normal_result){name ? arena_format(&list->pool, "%s", name) : NULL,
+                             status,
+                             {keep_stats(figures.vertex, &list->pool), keep_stats(figures.pixel, &list->pool)}});
 }
 
 /* The normal that was judged, and the others that were made from its base with other maps, as a clear coat's is. */
@@ -154,7 +159,9 @@ static void add_normals(normal_list *list, const roles *found, const analysis *d
         add_normal(list, &found->pipeline, own, VERDICT_PASS, (levels){done->result.figures.vertex, NULL});
     for (size_t i = 0; i < maps->count; i++) {
         const map_judgement *each = &maps->items[i];
-        const verdict status = each->explained.causes.count ? VERDICT_FAIL : each->doubt ? VERDICT_INCONCLUSIVE : VERDICT_PASS;
+        const verdict status = each->explained.causes.count ? VERDICT_FAIL
+                               : each->doubt                ? VERDICT_INCONCLUSIVE
+                                                            : VERDICT_PASS;
         if (wrong || each->use.normal.normal != own)
             add_normal(list, &found->pipeline, each->use.normal.normal, status, (levels){NULL, &each->figures});
     }

@@ -51,7 +51,7 @@ typedef struct {
     const char *label;
     group_results *group; /* NULL for a call that is in none */
     draw_call call;
-    verdict *trial; /* if not NULL, it gets the verdict, and nothing is reported */
+    verdict *trial;            /* if not NULL, it gets the verdict, and nothing is reported */
     const source_patch *patch; /* if not NULL, the trial fails only if this would harm the call */
 } listed_call;
 
@@ -157,8 +157,10 @@ static bool patch_harms_any(void *context, const source_patch *changes) {
     for (size_t i = 0; i < from->frames.count && worst != VERDICT_FAIL; i++) {
         draw_list draws = draw_list_of(from, &from->frames.items[i]);
         for (size_t k = 0; k < draws.list.count && worst != VERDICT_FAIL; k++) {
-            const listed_call listed = {.source = {from, &from->frames.items[i], draws.list.items[k].index, &c->textures, 0},
-                                        .label = draws.list.items[k].label, .patch = changes};
+            const listed_call listed = {
+                .source = {from, &from->frames.items[i], draws.list.items[k].index, &c->textures, 0},
+                .label = draws.list.items[k].label,
+                .patch = changes};
             if (!check_batch(c, &listed, 0, &worst))
                 worst = VERDICT_FAIL;
         }
@@ -175,8 +177,12 @@ static bool mend_and_picture(capture_check *c, const listed_call *listed, const 
     mend_forget(request->out, result->name);
     if (place > MOST_PICTURED[status])
         return true;
-    const call_mend_request how = {
-        .sources = request->sources, .out = request->out, .tries_edits = place <= MOST_MENDED, .fix = request->fix, .harms_others = patch_harms_any, .context = c};
+    const call_mend_request how = {.sources = request->sources,
+                                   .out = request->out,
+                                   .tries_edits = place <= MOST_MENDED,
+                                   .fix = request->fix,
+                                   .harms_others = patch_harms_any,
+                                   .context = c};
     if (status == VERDICT_FAIL && !mend_call(asked, checked, &how, result, c->err))
         return false;
     return write_pictures(c, listed, &checked->chosen->done, result);
@@ -264,9 +270,11 @@ static bool check_mesh(capture_check *c, listed_call *listed) {
 }
 
 static bool check_batch(capture_check *c, const listed_call *whole, size_t batch, verdict *trial) {
-    listed_call part = {.source = whole->source, .label = whole->label, .group = whole->group, .trial = trial, .patch = whole->patch};
+    listed_call part = {
+        .source = whole->source, .label = whole->label, .group = whole->group, .trial = trial, .patch = whole->patch};
     part.source.batch = batch;
-    const bool ok = call_decode(&part.call, &part.source, c->err) && (part.call.skipped || part.call.unread || check_mesh(c, &part));
+    const bool ok = call_decode(&part.call, &part.source, c->err) &&
+                    (part.call.skipped || part.call.unread || check_mesh(c, &part));
     call_free(&part.call);
     return ok;
 }

@@ -179,7 +179,8 @@ static bool check_variants(scene_check *c) {
     verdict_doubt_all(c->result, c->request->doubts);
     for (size_t i = 0; i < c->request->unreached.names.count; i++)
         verdict_doubt_pass(c->result, c->request->unreached.names.items[i], c->request->unreached.doubt);
-    return c->request->verdict_only || c->result->has_suspects || mend_scene(c->request, c->scene, c->gl, c->result, c->err);
+    return c->request->verdict_only || c->result->has_suspects ||
+           mend_scene(c->request, c->scene, c->gl, c->result, c->err);
 }
 
 static void name_result(const check_request *request, const scene *read, check_result *out) {

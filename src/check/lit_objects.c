@@ -30,13 +30,18 @@ static roles *add_call(lit_objects *all, call_of_draw *made, const char *name) {
 /* The scene knows its map's convention, from its own words or from the texels. */
 static void declare_convention(lit_objects *all, const draw *d, size_t part, const call_of_draw *made) {
     const normal_map map = draw_given_map(d, part);
-    if (map.image && !map.object_space)
-        known_maps_declare(&all->maps, made->turned_map ? made->turned_map : map.image,
-                           map.green_down != (made->turned_map != NULL) ? MAP_DIRECTX : MAP_OPENGL);
+    if (!map.image || map.object_space)
+        return;
+    const map_convention convention = draw_map_convention(d, part);
+    if (made->turned_map)
+        known_maps_declare(&all->maps, made->turned_map, map_opposite(convention));
+    else
+        known_maps_declare(&all->maps, map.image, convention);
 }
 
 /* The place of the candidate that a captured call would be reported by. */
-static bool choose_candidate(lit_objects *all, roles *found, const call_check_request *like, size_t *chosen, error *err) {
+static bool choose_candidate(lit_objects *all, roles *found, const call_check_request *like, size_t *chosen,
+                             error *err) {
     call_check_request asked = *like;
     asked.found = found;
     asked.maps = &all->maps;
@@ -51,7 +56,8 @@ static bool choose_candidate(lit_objects *all, roles *found, const call_check_re
 static dmat3 normal_to_world(const roles *found, dmat3 from_clip, const camera *cam) {
     const matrix4 whole = matrix4_mul(camera_projection(cam), matrix4_from_affine(camera_view(cam)));
     const bool perspective = found->sampling.perspective;
-    const dmat3 world_to_clip = {clip_coordinates(whole.m[0], perspective), clip_coordinates(whole.m[1], perspective), clip_coordinates(whole.m[2], perspective)};
+    const dmat3 world_to_clip = {clip_coordinates(whole.m[0], perspective), clip_coordinates(whole.m[1], perspective),
+                                 clip_coordinates(whole.m[2], perspective)};
     return dmat3_transpose(dmat3_mul(from_clip, world_to_clip));
 }
 
@@ -65,8 +71,10 @@ static bool add_parts(lit_objects *all, const draw *d, const camera *cam, lit_pa
             own.found = add_call(all, made, d->name);
         }
         if (!own.found)
-            return error_at(err, d->at, "the normal that lights material %zu of '%s' cannot be found; write it out as the "
-                            "colour, under #ifdef NORMA", own.part + 1, d->name);
+            return error_at(err, d->at,
+                            "the normal that lights material %zu of '%s' cannot be found; write it out as the "
+                            "colour, under #ifdef NORMA",
+                            own.part + 1, d->name);
         own.to_world = normal_to_world(own.found, own.found->spaces.items[own.found->lit.space].from_clip, cam);
         LIST_ADD(all->parts, own);
     }
@@ -85,7 +93,8 @@ static const draw *bind_lit_normal(lit_objects *all, const draw *d, const camera
     return bound;
 }
 
-static bool add_object(lit_objects *all, evaluated_frame *frame, size_t index, const call_check_request *like, error *err) {
+static bool add_object(lit_objects *all, evaluated_frame *frame, size_t index, const call_check_request *like,
+                       error *err) {
     evaluated_draw *evaluated = &frame->draws[index];
     const draw *d = evaluated->draw;
     call_of_draw *made = call_of_whole_draw(d, &frame->camera);
@@ -106,7 +115,8 @@ static bool add_object(lit_objects *all, evaluated_frame *frame, size_t index, c
     return add_parts(all, d, &frame->camera, whole, err);
 }
 
-bool lit_objects_find(lit_objects *out, evaluated_frame *frame, const draw *const *given, const call_check_request *like, error *err) {
+bool lit_objects_find(lit_objects *out, evaluated_frame *frame, const draw *const *given,
+                      const call_check_request *like, error *err) {
     out->draws = NEW(const draw *, frame->draw_count);
     for (size_t i = 0; i < frame->draw_count; i++) {
         out->draws[i] = given[i];
@@ -127,12 +137,14 @@ static bool harms_any(void *context, const source_patch *changes) {
     for (size_t i = 0; i < others->all->calls.count && !is_harmed; i++) {
         others->like.found = others->all->calls.items[i].found;
         others->like.name = others->all->calls.items[i].name;
-        is_harmed = !others->like.found || !others->like.found->candidate_count || patched_call_is_harmed(&others->like, changes);
+        is_harmed = !others->like.found || !others->like.found->candidate_count ||
+                    patched_call_is_harmed(&others->like, changes);
     }
     return is_harmed;
 }
 
-bool lit_objects_mend(lit_objects *all, const call_check_request *like, call_mend_request how, check_result *result, error *err) {
+bool lit_objects_mend(lit_objects *all, const call_check_request *like, call_mend_request how, check_result *result,
+                      error *err) {
     other_objects others = {all, *like};
     others.like.maps = &all->maps;
     how.harms_others = harms_any;

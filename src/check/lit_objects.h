@@ -25,8 +25,10 @@ typedef struct {
 
 /* The frame must have been drawn. `like` has the GL context and the standard to judge by. It borrows `given`, the draws
  * that the frame was made of, but not the frame. */
-bool lit_objects_find(lit_objects *out, evaluated_frame *frame, const draw *const *given, const call_check_request *like, error *err);
+bool lit_objects_find(lit_objects *out, evaluated_frame *frame, const draw *const *given,
+                      const call_check_request *like, error *err);
 
 /* If the result's last variant has a cause in such an object, gives it suspects, and perhaps a patch. */
-bool lit_objects_mend(lit_objects *all, const call_check_request *like, call_mend_request how, check_result *result, error *err);
+bool lit_objects_mend(lit_objects *all, const call_check_request *like, call_mend_request how, check_result *result,
+                      error *err);
 void lit_objects_free(lit_objects *all);

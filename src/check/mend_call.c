@@ -12,7 +12,8 @@ typedef struct {
 
 static bool proves(void *context, const source_patch *changes) {
     const map_proof *proof = context;
-    return patched_call_is_mended(proof->request, changes, proof->wrong) && !proof->how->harms_others(proof->how->context, changes);
+    return patched_call_is_mended(proof->request, changes, proof->wrong) &&
+           !proof->how->harms_others(proof->how->context, changes);
 }
 
 static bool mend_output(const call_check_request *request, const bound_call *bound, const call_mend_request *how,
@@ -46,7 +47,8 @@ bool mend_call(const call_check_request *request, const call_check *checked, con
                                     .normal = written ? written : v->refs,
                                     .stage = written || !v->in_fragment ? STAGE_VERTEX : STAGE_FRAGMENT,
                                     .cause = said->causes.items[0].id,
-                                    .proves = how->tries_edits && (wrong || found->tangent_space.is_found) ? proves : NULL,
+                                    .proves =
+                                        how->tries_edits && (wrong || found->tangent_space.is_found) ? proves : NULL,
                                     .context = &proof,
                                     .search_folder = how->sources,
                                     .out = how->out,

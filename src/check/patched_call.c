@@ -44,7 +44,8 @@ static bool passes(const call_check_request *like, roles *found) {
     call_check_request request = *like;
     request.found = found;
     call_check checked;
-    const bool passed = check_call(&request, &checked, &(error){0}) && checked.chosen->done.result.status == VERDICT_PASS;
+    const bool passed =
+        check_call(&request, &checked, &(error){0}) && checked.chosen->done.result.status == VERDICT_PASS;
     call_check_free(&checked);
     return passed;
 }
@@ -69,18 +70,22 @@ static bool has_right_normals(const call_check_request *request, const roles *pa
     for (size_t k = 0; k < maps.count; k++) {
         double left = 0;
         for (size_t i = 0; i < wrong->set.count; i++)
-            left += wrong->set.excluded[i] ? 0 : dvec3_angle(dvec3_load(maps.items[k].set.got[i]), dvec3_load(wrong->set.want[i]));
+            left += wrong->set.excluded[i]
+                        ? 0
+                        : dvec3_angle(dvec3_load(maps.items[k].set.got[i]), dvec3_load(wrong->set.want[i]));
         has_them |= left < share_left_by_map_patch * wrong->figures.sum;
     }
     map_judgements_free(&maps);
     return has_them;
 }
 
-bool patched_call_is_mended(const call_check_request *request, const source_patch *changes, const map_judgement *wrong) {
+bool patched_call_is_mended(const call_check_request *request, const source_patch *changes,
+                            const map_judgement *wrong) {
     patched_call patched;
     patched_call_open(&patched, request->found, changes);
     const bool is_mended = patched.found && keeps_vertices(request->found, patched.found) &&
-                           (!wrong || has_right_normals(request, patched.found, wrong)) && passes(request, patched.found);
+                           (!wrong || has_right_normals(request, patched.found, wrong)) &&
+                           passes(request, patched.found);
     patched_call_free(&patched);
     return is_mended;
 }
@@ -88,9 +93,8 @@ bool patched_call_is_mended(const call_check_request *request, const source_patc
 bool patched_call_is_harmed(const call_check_request *request, const source_patch *changes) {
     patched_call patched;
     patched_call_open(&patched, request->found, changes);
-    const bool is_harmed = patched.is_changed &&
-                           (!patched.found || !keeps_vertices(request->found, patched.found) ||
-                            (!passes(request, patched.found) && passes(request, request->found)));
+    const bool is_harmed = patched.is_changed && (!patched.found || !keeps_vertices(request->found, patched.found) ||
+                                                  (!passes(request, patched.found) && passes(request, request->found)));
     patched_call_free(&patched);
     return is_harmed;
 }

@@ -3,6 +3,8 @@
 #include <assert.h>
 #include <string.h>
 
+#include "geometry/mesh/bitangent_way.h"
+
 #include "base/thresholds/reference.h"
 
 const char *const coordinate_space_names[] = {
@@ -80,9 +82,7 @@ void stream_source_read(stream_source source, const mesh_vertex *vertex, float *
         for (int k = 0; k < 3; k++)
             values[k] = t[3] * (n[(k + 1) % 3] * t[(k + 2) % 3] - n[(k + 2) % 3] * t[(k + 1) % 3]);
         break;
-    default:
-        values[0] = vertex->uv[0];
-        values[1] = source == SOURCE_UV_FROM_TOP ? 1 - vertex->uv[1] : vertex->uv[1];
+    default: values[0] = vertex->uv[0]; values[1] = source == SOURCE_UV_FROM_TOP ? 1 - vertex->uv[1] : vertex->uv[1];
     }
 }
 
@@ -108,6 +108,10 @@ normal_map draw_given_map(const draw *d, size_t part) {
 
 normal_map draw_normal_map(const draw *d, size_t part) {
     return d->detail.maps_are_shaders_own ? (normal_map){.strength = 1} : draw_given_map(d, part);
+}
+
+map_convention draw_map_convention(const draw *d, size_t part) {
+    return draw_given_map(d, part).green_down != bitangents_point_down(d->base->mesh, part) ? MAP_DIRECTX : MAP_OPENGL;
 }
 
 bool draw_has_normal_map(const draw *d) {

@@ -4,6 +4,7 @@
 
 #include "draw/bindings.h"
 #include "draw/material.h"
+#include "geometry/image/map_statistics.h"
 #include "geometry/image/normal_map.h"
 #include "geometry/mesh/camera.h"
 #include "geometry/shape/shape.h"
@@ -49,12 +50,12 @@ typedef struct {
 
 /* Detail finer than the triangles. */
 typedef struct {
-    const program *relief; /* its true heights, or NULL */
-    normal_map map;        /* with no image, each part has its own, if any */
-    int bake, bits;        /* the side of the map to bake from the relief, or 0 */
+    const program *relief;        /* its true heights, or NULL */
+    normal_map map;               /* with no image, each part has its own, if any */
+    int bake, bits;               /* the side of the map to bake from the relief, or 0 */
     const bool *found_green_down; /* for each part, whether its map's texels show that, unknown to the scene; or NULL */
     bool maps_are_shaders_own;    /* they are only textures of the fragment shader's, and no part of the reference */
-    bool engine_frame;     /* the tangent frame goes to the world as engines take it; see reference/point.h */
+    bool engine_frame;            /* the tangent frame goes to the world as engines take it; see reference/point.h */
 } surface_detail_spec;
 
 typedef struct {
@@ -118,6 +119,9 @@ static inline const void *draw_element(const draw *d, const stream *from, size_t
 /* As the shaders get it, and as the reference has it. */
 normal_map draw_given_map(const draw *d, size_t part);
 normal_map draw_normal_map(const draw *d, size_t part);
+
+/* The convention in which the reference reads the part's map, with the mesh's own tangents. */
+map_convention draw_map_convention(const draw *d, size_t part);
 bool draw_has_normal_map(const draw *d);
 
 /* Whether its surface has detail between the vertices, so that only pixels can judge it. */

@@ -3,7 +3,20 @@
 import numpy as np
 import pytest
 from captures import VIEW, Capture, plane, sphere, turn
-from mapped import DIRECTX, EGG_CRATE, FRAGMENT, MATRICES, VERTEX, U, V, encode, judge, judge_shaders, outcome, with_tangents
+from mapped import (
+    DIRECTX,
+    EGG_CRATE,
+    FRAGMENT,
+    MATRICES,
+    VERTEX,
+    U,
+    V,
+    encode,
+    judge,
+    judge_shaders,
+    outcome,
+    with_tangents,
+)
 from PIL import Image
 
 
@@ -44,13 +57,24 @@ def test_a_frame_may_be_turned_only_a_little(norma, degrees, expected):
 
 @pytest.mark.parametrize(
     "change, expected",
-    [([1, 0, 0, -1], "green-flipped"), ([-1, 0, 0, -1], "tangent-sign"), ([-1, 0, 0, 1], "tangent-sign"), ([0.99, 0.14, 0, 1], "frame-not-turned")],
+    [
+        ([1, 0, 0, -1], "green-flipped"),
+        ([-1, 0, 0, -1], "tangent-sign"),
+        ([-1, 0, 0, 1], "tangent-sign"),
+        ([0.99, 0.14, 0, 1], "frame-not-turned"),
+    ],
 )
 def test_a_twentieth_of_the_mesh_is_enough(norma, change, expected):
     attributes, indices = plane(40)
     within = (attributes["uv"] < [0.26, 0.21]).all(1)
     tangent = np.where(within[:, None], change, [1.0, 0, 0, 1])
     assert outcome(judge(norma, shape=({**attributes, "tangent": tangent}, indices))) == expected
+
+
+def test_so_is_a_twentieth_of_a_quad(norma):
+    attributes, indices = plane(1)
+    quad = {**attributes, "tangent": np.tile([1.0, 0, 0, 1], (4, 1))}, indices
+    assert outcome(judge(norma, "if (distance(vUv, vec2(0.6, 0.3)) < 0.127) m.y = -m.y", quad)) == "green-flipped"
 
 
 def test_tangents_that_miss_a_small_rotation_fail_on_a_sphere(norma):
@@ -99,7 +123,11 @@ def test_the_error_is_the_angle_to_truly_displaced_geometry(norma):
     points = np.stack([u, v, 0.2 * np.sin(2 * u) * np.sin(3 * v)], -1)
     true = np.cross(points[:-1, 1:] - points[:-1, :-1], points[1:, :-1] - points[:-1, :-1])
     true /= np.linalg.norm(true, axis=-1, keepdims=True)
-    for edit, misread in ("m.y = -m.y", true * [1, -1, 1]), ("m = texel", 0.5 * true + 0.5), ("m.xy = m.yx", true[..., [1, 0, 2]]):
+    for edit, misread in (
+        ("m.y = -m.y", true * [1, -1, 1]),
+        ("m = texel", 0.5 * true + 0.5),
+        ("m.xy = m.yx", true[..., [1, 0, 2]]),
+    ):
         angles = np.degrees(np.arccos(np.minimum((true * misread).sum(-1) / np.linalg.norm(misread, axis=-1), 1)))
         variant = judge(norma, edit)
         assert variant["objects"][0]["judged_at"] == "pixel"
@@ -109,10 +137,18 @@ def test_the_error_is_the_angle_to_truly_displaced_geometry(norma):
 
 def test_the_pictures_show_the_error_and_the_mended_frame(norma):
     capture = Capture(norma)
-    capture.add(with_tangents("plane"), VERTEX % "", FRAGMENT % "m.y = -m.y", MATRICES, textures={"map": capture.texture(EGG_CRATE)})
+    capture.add(
+        with_tangents("plane"),
+        VERTEX % "",
+        FRAGMENT % "m.y = -m.y",
+        MATRICES,
+        textures={"map": capture.texture(EGG_CRATE)},
+    )
     pictures = capture.judge("--images", "shaded,error,mended")["results"][0]["variants"][0]["pictures"]
-    shaded, error, mended = (np.asarray(Image.open(norma.folder / "out" / pictures[key]), int) for key in ("shaded", "error", "mended"))
-    covered = (error[..., 0] != error[..., 2])
+    shaded, error, mended = (
+        np.asarray(Image.open(norma.folder / "out" / pictures[key]), int) for key in ("shaded", "error", "mended")
+    )
+    covered = error[..., 0] != error[..., 2]
     change = (mended - shaded)[..., 0]
     assert not change[~covered].any() and change[covered].min() < -10 and change[covered].max() > 10
     assert len(np.unique(error[covered], axis=0)) > 20
@@ -127,7 +163,14 @@ def test_a_red_that_is_reversed_may_be_the_tangent(norma):
 def test_a_transposed_frame_and_a_missing_one_are_named(norma):
     decoded = "m.x * t + m.y * b + m.z * normalize(vNormal)"
     for shape in "plane", "sphere":
-        assert outcome(judge_shaders(norma, VERTEX % "", (FRAGMENT % "").replace(decoded, "m * mat3(t, b, normalize(vNormal))"), shape)) == "tbn-transposed"
+        assert (
+            outcome(
+                judge_shaders(
+                    norma, VERTEX % "", (FRAGMENT % "").replace(decoded, "m * mat3(t, b, normalize(vNormal))"), shape
+                )
+            )
+            == "tbn-transposed"
+        )
         variant = judge_shaders(norma, VERTEX % "", (FRAGMENT % "").replace(decoded, "m"), shape)
         assert variant["status"] == "fail" and "no tangent frame" in variant["causes"][0]["message"]
 
@@ -154,7 +197,10 @@ def test_each_normal_has_its_own_figures(norma):
     fragment = (FRAGMENT % coat).replace("dot(n, ", "dot(coat, normalize(-vPlace)) + dot(n, ")
     variant = judge_shaders(norma, VERTEX % "", fragment)
     assert outcome(variant) == "green-flipped"
-    assert {each["name"]: (each["status"], each["pixel"]["max"] > 1) for each in variant["normals"]} == {"n": ("pass", False), "coat": ("fail", True)}
+    assert {each["name"]: (each["status"], each["pixel"]["max"] > 1) for each in variant["normals"]} == {
+        "n": ("pass", False),
+        "coat": ("fail", True),
+    }
 
 
 def test_a_bitangent_must_follow_mirrored_uvs(norma):
@@ -172,7 +218,9 @@ def test_an_srgb_format_is_a_fault_unless_the_shader_undoes_it(norma, edit, expe
     assert outcome(judge(norma, edit, texture=lambda whole: {**whole, "srgb": True})) == expected
 
 
-@pytest.mark.parametrize("edit", ["m.y = -m.y", "m = vec3(dFdx(texel.r), dFdy(texel.r), 0.1)"], ids=["normals", "heights"])
+@pytest.mark.parametrize(
+    "edit", ["m.y = -m.y", "m = vec3(dFdx(texel.r), dFdy(texel.r), 0.1)"], ids=["normals", "heights"]
+)
 def test_a_map_that_was_not_recorded_is_inconclusive(norma, edit):
     variant = judge(norma, edit, texture=lambda _: {"target": 0xDE1})
     assert variant["status"] == "inconclusive" and "could not be recorded" in variant["message"]
@@ -220,5 +268,3 @@ def test_a_map_is_judged_on_a_mesh_with_no_normals(norma, signs, expected):
     capture.add(mesh, vertex, fragment.replace("SIGNS", signs), MATRICES, textures={"map": capture.texture(EGG_CRATE)})
     variant = capture.judge()["results"][0]["variants"][0]
     assert outcome(variant) == expected and any("taken for detail" in note for note in variant["notes"])
-
-

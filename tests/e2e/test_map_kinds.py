@@ -87,7 +87,9 @@ OBJECT_SPACE = """in vec3 vPlace; in vec2 vUv; uniform mat4 viewMatrix, modelMat
 )
 def test_object_space_maps(norma, edit, cause):
     ring = np.sin(V / 2)
-    normals = np.stack([ring * np.cos(U), ring * np.sin(U), -np.cos(V / 2)], -1) + 0.3 * (EGG_CRATE[..., [0, 1, 0]] - 0.5)
+    normals = np.stack([ring * np.cos(U), ring * np.sin(U), -np.cos(V / 2)], -1) + 0.3 * (
+        EGG_CRATE[..., [0, 1, 0]] - 0.5
+    )
     texels = np.dstack([0.5 + 0.5 * normals / np.linalg.norm(normals, axis=-1, keepdims=True), np.ones_like(U)])
     assert outcome(judge_shaders(norma, VERTEX % "", OBJECT_SPACE % edit, "sphere", texels)) == cause
 
@@ -128,7 +130,11 @@ IN_TANGENT_SPACE = {
 
 def judge_in_tangent_space(norma, light, shape, signs="1, 1, 1"):
     frame = "mat3 frame = mat3(vTangent.xyz, vTangent.w * cross(vNormal, vTangent.xyz), vNormal)"
-    vertex = (VERTEX % "").replace("gl_Position", f"{frame}; {light}; gl_Position").replace("out vec2", "out vec3 vLight; out vec2")
+    vertex = (
+        (VERTEX % "")
+        .replace("gl_Position", f"{frame}; {light}; gl_Position")
+        .replace("out vec2", "out vec3 vLight; out vec2")
+    )
     fragment = f"""in vec3 vLight; in vec2 vUv; uniform sampler2D map; out vec4 colour;
         void main() {{ colour = vec4(dot(normalize(vec3({signs}) * (2.0 * texture(map, vUv).xyz - 1.0)), normalize(vLight))); }}"""
     return outcome(judge_shaders(norma, vertex, fragment, shape))
@@ -146,7 +152,20 @@ def test_lights_need_the_transposed_frame(norma, shape):
     assert judge_in_tangent_space(norma, "vLight = frame * (vec3(3, 4, 5) - vPlace)", shape) == "tbn-transposed"
 
 
-@pytest.mark.parametrize("added, cause", [("0.3 * sin(40.0 * vUv.y)", "pass"), ("-0.6 * cos(3.0 * (4.0 * vUv.x - 2.0))", "fail")])
+@pytest.mark.parametrize(
+    "added, cause", [("0.3 * sin(40.0 * vUv.y)", "pass"), ("-0.6 * cos(3.0 * (4.0 * vUv.x - 2.0))", "fail")]
+)
 def test_a_slope_may_not_be_added_in_both_stages(norma, added, cause):
     vertex = (VERTEX % "p.z = 0.2 * sin(3.0 * p.x)").replace("* normal;", "* vec3(-0.6 * cos(3.0 * p.x), 0, 1);")
     assert judge_shaders(norma, vertex, FRAGMENT % f"m = vec3({added}, 0, 1)")["status"] == cause
+
+
+@pytest.mark.parametrize("at_vertices, status", [("vNormal", "pass"), ("mat3(modelView) * normal", "fail")])
+def test_a_draw_that_is_lit_at_both_stages_has_both_normals_judged(norma, at_vertices, status):
+    vertex = (VERTEX % "p.z = 0.2 * sin(3.0 * p.x)").replace("* normal;", "* vec3(-0.6 * cos(3.0 * p.x), 0, 1);")
+    diffuse = f"vDiffuse = dot(normalize({at_vertices}), normalize(vec3(3, 4, 5) - vPlace));"
+    vertex = vertex.replace("gl_Position", diffuse + "gl_Position").replace("out vec2", "out float vDiffuse; out vec2")
+    fragment = (
+        (FRAGMENT % "").replace("vec4(dot", "vec4(vDiffuse + dot").replace("in vec2", "in float vDiffuse; in vec2")
+    )
+    assert judge_shaders(norma, vertex, fragment)["status"] == status

@@ -44,7 +44,10 @@ def test_the_patch_undoes_the_slip(norma, right, wrong, line):
 
 
 def test_a_directx_map_gets_its_green_turned(norma):
-    assert "+    vec3 texel = (texture(map, vUv).rgb * 2.0 - 1.0) * vec3(1.0, -1.0, 1.0);" in check(norma, RIGHT, DIRECTX)["diff"]
+    assert (
+        "+    vec3 texel = (texture(map, vUv).rgb * 2.0 - 1.0) * vec3(1.0, -1.0, 1.0);"
+        in check(norma, RIGHT, DIRECTX)["diff"]
+    )
 
 
 def test_no_patch_harms_another_draw_that_has_the_line(norma):

@@ -4,11 +4,12 @@ import re
 import shlex
 
 from conftest import ROOT
+from mapped import judge
 from rigs import write_limb
 from test_guides import assert_prints
 
-COMMANDS, SHOWN = (
-    re.search(rf"^```{kind}\n(.*?)^```", (ROOT / "README.md").read_text(), re.M | re.S)[1] for kind in ("sh", "text")
+(COMMANDS, _), (MISREAD_MAP, SHOWN) = (
+    re.findall(rf"^```{kind}\n(.*?)^```", (ROOT / "README.md").read_text(), re.M | re.S) for kind in ("sh", "text")
 )
 PAGE, GAME, SHADER, ASSETS = (shlex.split(line, comments=True)[1:] for line in COMMANDS.splitlines())
 
@@ -27,6 +28,11 @@ def test_the_shader_fails_as_shown_and_passes_once_fixed(norma):
     assert_prints(norma, shlex.join(["norma", *SHADER]), 1, SHOWN)
     norma.run(*SHADER, "--fix", "--images", "none", status=1)
     norma.run(*SHADER, "--images", "none")
+
+
+def test_a_flipped_green_is_worded_as_shown(norma):
+    [cause] = judge(norma, "m.y = -m.y")["causes"]
+    assert cause["message"].replace("'map'", "'texture_normalMap'") in MISREAD_MAP and cause["fix"] in MISREAD_MAP
 
 
 def test_the_audit_runs(norma):

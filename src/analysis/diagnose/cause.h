@@ -57,11 +57,13 @@
     X(HANDEDNESS, "handedness-ignored", "The bitangent ignores tangent.w, so mirrored UVs are lit upside down.",       \
       "Use tangent.w * cross(normal, tangent.xyz), times the sign of the model matrix's determinant if both are "      \
       "transformed first.")                                                                                            \
-    X(TANGENT_SIGN, "tangent-sign", "Red tilts the normal against the way that u grows.", \
-      "Make each tangent point where u grows, on mirrored UVs too, and keep the mirroring in tangent.w.") \
-    X(FRAME_NOT_TURNED, "frame-not-turned", "The map's coordinates are rotated or swapped, and its tangent frame is not.", \
-      "Turn the texel's x and y as the coordinates are turned, or make the tangents from the coordinates at which the " \
-      "map is read.") \
+    X(TANGENT_SIGN, "tangent-sign", "Red tilts the normal against the way that u grows.",                              \
+      "Make each tangent point where u grows, on mirrored UVs too, and keep the mirroring in tangent.w.")              \
+    X(FRAME_NOT_TURNED, "frame-not-turned",                                                                            \
+      "The map's coordinates are rotated or swapped, and its tangent frame is not.",                                   \
+      "Turn the texel's x and y as the coordinates are turned, or make the tangents from the coordinates at which "    \
+      "the "                                                                                                           \
+      "map is read.")                                                                                                  \
     X(TBN_TRANSPOSED, "tbn-transposed", "The tangent frame is applied transposed.",                                    \
       "GLSL builds mat3(T, B, N) from columns: write frame * m, not m * frame.")                                       \
     X(TANGENT_MATRIX, "tangent-matrix",                                                                                \

@@ -92,7 +92,8 @@ static bool has_heights_by_cell(const diagnose_input *input) {
 static bool is_too_steep_for_a_step(const picked_samples *picked) {
     double excess = 0;
     for (const picked_sample *sample = picked->items; sample < picked->items + picked->count; sample++)
-        excess += dvec3_angle(dmat3_apply_transposed(picked->model.linear, sample->got), sample->base.n) - dvec3_angle(sample->normal, sample->base.n);
+        excess += dvec3_angle(dmat3_apply_transposed(picked->model.linear, sample->got), sample->base.n) -
+                  dvec3_angle(sample->normal, sample->base.n);
     return has_heights_by_cell(picked->input) && excess > 0;
 }
 
@@ -101,7 +102,8 @@ static dvec3 true_normal_of(const picked_samples *picked, const picked_sample *s
     const diagnose_input *input = picked->input;
     if (input->seen || !has_heights_by_cell(input))
         return surface_point_normal(&sample->point);
-    return dvec3_normalize(dmat3_apply_transposed(picked->model.linear, dvec3_load(input->measured->want[sample->index])));
+    return dvec3_normalize(
+        dmat3_apply_transposed(picked->model.linear, dvec3_load(input->measured->want[sample->index])));
 }
 
 picked_samples *picked_samples_create(const diagnose_input *input, const bool *eligible) {

@@ -53,7 +53,8 @@ static lean_statistics measure_lean(const dvec3 *normals, const dvec3 *wanted, s
         twist = dvec3_add(twist, dvec3_cross(turned_to(wanted[i], normals[i]), normals[i]));
         counted++;
     }
-    return (lean_statistics){sum.mean / counted, DEGREES_PER_RADIAN * asin(fmin(dvec3_length(twist) / counted, 1)), sum.side / counted};
+    return (lean_statistics){sum.mean / counted, DEGREES_PER_RADIAN * asin(fmin(dvec3_length(twist) / counted, 1)),
+                             sum.side / counted};
 }
 
 /* How much of the way from `from` to `to` the normals have gone: 0 if none of it, and 1 if all. */
@@ -88,8 +89,9 @@ static size_t set_readings(map_use *use, misreading tried) {
     size_t count = 0, earlier = 0;
     for (size_t k = 0; k < use->lookups.count; k++) {
         map_lookup *other = &use->lookups.items[k];
-        const bool is_set = other->kind == own->kind && (tried.extent == OF_ALL || k == tried.lookup ||
-                             (tried.extent == OF_TEXTURE && other->sampler == own->sampler));
+        const bool is_set =
+            other->kind == own->kind && (tried.extent == OF_ALL || k == tried.lookup ||
+                                         (tried.extent == OF_TEXTURE && other->sampler == own->sampler));
         other->reading = is_set ? tried.reading : (texel_reading){0};
         count += is_set;
         earlier += is_set && k < tried.lookup;
@@ -174,8 +176,9 @@ static bool is_transposed(const lean_search *search, double lean) {
     double least = INFINITY;
     for (unsigned signs = 0; signs < 4; signs++) {
         for (size_t i = 0; i < count; i++)
-            normals[i] = dvec3_normalize((dvec3){dvec3_normalize(tilts[i].of[0]).z * (signs & 1 ? -1 : 1),
-                                 dvec3_normalize(tilts[i].of[1]).z * (signs & 2 ? -1 : 1), search->flat[i].z});
+            normals[i] =
+                dvec3_normalize((dvec3){dvec3_normalize(tilts[i].of[0]).z * (signs & 1 ? -1 : 1),
+                                        dvec3_normalize(tilts[i].of[1]).z * (signs & 2 ? -1 : 1), search->flat[i].z});
         least = fmin(least, measure_lean(normals, search->wanted, count).mean);
     }
     free(normals);
@@ -240,7 +243,8 @@ static lean_kind explain_lean(lean_search *search, double tolerance, flat_lean *
         return LEAN_MISREAD;
     if (is_transposed(search, lean->degrees))
         return LEAN_TRANSPOSED;
-    if (!has_base && lean->degrees > MOST_COMMON_TILT && has_kind(search->use, LOOKUP_TANGENT_SPACE) && is_constant(search->flat, count)) {
+    if (!has_base && lean->degrees > MOST_COMMON_TILT && has_kind(search->use, LOOKUP_TANGENT_SPACE) &&
+        is_constant(search->flat, count)) {
         const lean_kind kind = judge_as_object_space(search, tolerance, lean);
         if (kind != LEAN_NONE)
             return kind;

@@ -15,10 +15,10 @@ typedef enum {
 
 typedef struct {
     lean_kind kind;
-    double degrees;     /* the mean, as drawn */
-    double left;        /* and once any misreading is mended */
-    double off_faces;   /* likewise, from the triangles, which shows whether the space is the right one */
-    size_t misread;     /* for LEAN_MISREAD, the first such lookup */
+    double degrees;   /* the mean, as drawn */
+    double left;      /* and once any misreading is mended */
+    double off_faces; /* likewise, from the triangles, which shows whether the space is the right one */
+    size_t misread;   /* for LEAN_MISREAD, the first such lookup */
 } flat_lean;
 
 /* Sets the readings that mend the use, and whether it is misplaced. The response is the use's own. */

@@ -3,10 +3,9 @@
  * tell bumps from dents.
  *
  * Tangents are averaged at vertices, so a right one can be far from an odd triangle's own. A small part is therefore
- * wrong only if it is so at all three corners of its triangles. */
+ * turned only if it is so at all three corners of its triangles. */
 #include "analysis/maps/frame_faults.h"
 
-#include <stdio.h> //DBG
 #include <stdlib.h>
 
 #include "base/thresholds/maps.h"
@@ -23,7 +22,9 @@ static unsigned signs_of(const site_frame *frame) { return frame->against[0] | (
 
 static double worst_turn(const site_frame *frame) { return fmax(fabs(frame->turns[0]), fabs(frame->turns[1])); }
 
-static bool is_nearly_straight(const site_frame *frame) { return frame->strength > 0 && worst_turn(frame) < GROSS_FRAME_TURN; }
+static bool is_nearly_straight(const site_frame *frame) {
+    return frame->strength > 0 && worst_turn(frame) < GROSS_FRAME_TURN;
+}
 
 static unsigned kind_of(const site_frame *frame, frame_standard standard) {
     const unsigned reversed = signs_of(frame) ^ standard.right_signs;
@@ -52,7 +53,8 @@ static unsigned choose_right_signs(const site_frame *frames, size_t count, map_c
     unsigned best = convention == MAP_DIRECTX ? 2 : 0;
     for (unsigned signs = 0; signs < 4; signs++) {
         const map_convention own = signs == 0 || signs == 3 ? MAP_OPENGL : MAP_DIRECTX;
-        if (own != map_opposite(convention) && uses[signs] > uses[best] && (double)uses[signs] > LEAST_WRONG_SHARE * (double)total)
+        if (own != map_opposite(convention) && uses[signs] > uses[best] &&
+            (double)uses[signs] > LEAST_WRONG_SHARE * (double)total)
             best = signs;
     }
     return best;
@@ -74,16 +76,17 @@ static turn_statistics measure_turns(const site_frame *frames, size_t count) {
         differences += fmax(fabs(own->turns[0] - neighbour->turns[0]), fabs(own->turns[1] - neighbour->turns[1]));
         sites++;
     }
-    return sites > 0 ? (turn_statistics){fmax(fabs(sums[0]), fabs(sums[1])) / sites, differences / sites} : (turn_statistics){0};
+    return sites > 0 ? (turn_statistics){fmax(fabs(sums[0]), fabs(sums[1])) / sites, differences / sites}
+                     : (turn_statistics){0};
 }
 
-/* Takes `kinds` back to FRAME_RIGHT wherever a corner of the site's triangle is of another kind. */
+/* Takes a turned site back to FRAME_RIGHT if some corner of its triangle is right. */
 static void confirm_at_corners(const map_use *use, const map_site *sites, size_t count, size_t lookup,
                                frame_standard standard, unsigned *kinds) {
     static const dvec2 near_corners[3] = {{0.05, 0.05}, {0.9, 0.05}, {0.05, 0.9}};
     LIST(map_site) corners = {0};
     for (size_t i = 0; i < 3 * count; i++)
-        if (kinds[i / 3])
+        if (kinds[i / 3] == FRAME_TURNED)
             LIST_ADD(corners, (map_site){sites[i / 3].triangle, near_corners[i % 3]});
     if (!corners.count)
         return;
@@ -92,9 +95,9 @@ static void confirm_at_corners(const map_use *use, const map_site *sites, size_t
     dvec3 *flat = map_response_normals(&response);
     site_frame *frames = map_frames_measure(&response, lookup, flat);
     for (size_t i = 0, next = 0; i < count; i++) {
-        const unsigned own = kinds[i];
-        for (size_t k = 0; own && k < 3; k++, next++)
-            if (frames[next].strength > 0 && kind_of(&frames[next], standard) != own)
+        const bool is_turned = kinds[i] == FRAME_TURNED;
+        for (size_t k = 0; is_turned && k < 3; k++, next++)
+            if (frames[next].strength > 0 && kind_of(&frames[next], standard) == FRAME_RIGHT)
                 kinds[i] = FRAME_RIGHT;
     }
     free(frames);
@@ -125,7 +128,8 @@ static bool goes_with_mirroring(const site_frame *frames, const unsigned *kinds,
         }
     }
     const double right = mirrored[0] / sites[0], wrong = mirrored[1] / sites[1];
-    return sites[0] > LEAST_WRONG_SHARE * sites[1] && fmax(right, wrong) > MIRRORED_AGREEMENT && fmin(right, wrong) < 1 - MIRRORED_AGREEMENT;
+    return sites[0] > LEAST_WRONG_SHARE * sites[1] && fmax(right, wrong) > MIRRORED_AGREEMENT &&
+           fmin(right, wrong) < 1 - MIRRORED_AGREEMENT;
 }
 
 static double mean_turn_of_kind(const site_frame *frames, const unsigned *kinds, size_t count) {
@@ -143,7 +147,8 @@ frame_faults frame_faults_find(const map_response *response, const map_site *sit
     const turn_statistics turns = measure_turns(frames, count);
     const double most_turn = fmin(MOST_FRAME_TURN + TURN_PER_SCATTER * turns.scatter, 90);
     frame_standard standard = {choose_right_signs(frames, count, convention), fmin(most_turn, GROSS_FRAME_TURN)};
-    frame_faults faults = {.signs = {standard.right_signs & 1 ? -1 : 1, standard.right_signs & 2 ? -1 : 1}, .resolution = most_turn};
+    frame_faults faults = {.signs = {standard.right_signs & 1 ? -1 : 1, standard.right_signs & 2 ? -1 : 1},
+                           .resolution = most_turn};
     unsigned *kinds = NEW(unsigned, count);
     const double counted = classify(frames, count, standard, kinds);
     /* A layer that shows on little of the mesh has too few sites for a share of them to mean much. */
@@ -166,7 +171,6 @@ frame_faults frame_faults_find(const map_response *response, const map_site *sit
         faults.share = 1;
         faults.turn = turns.common;
     }
-    if (getenv("DBG")) fprintf(stderr,"  L%zu %s kind%d conv%d firm%d counted%.0f signs%u common%.1f scatter%.2f wrongkind%u n%.0f\n",lookup,response->use->lookups.items[lookup].sampler->name,response->use->lookups.items[lookup].kind,convention,response->use->lookups.items[lookup].map.green.firm,counted,standard.right_signs,turns.common,turns.scatter,kind,wrong); //DBG
     free(kinds);
     return faults;
 }

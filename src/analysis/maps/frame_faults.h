@@ -4,12 +4,12 @@
 #include "analysis/maps/map_frames.h"
 
 typedef struct {
-    double turn;        /* the degrees by which they are turned, where that is a fault; otherwise 0 */
-    bool reversed[2];   /* x or y has the wrong sign, where that is a fault */
-    double share;       /* of the mesh, on which that is so */
+    double turn;         /* the degrees by which they are turned, where that is a fault; otherwise 0 */
+    bool reversed[2];    /* x or y has the wrong sign, where that is a fault */
+    double share;        /* of the mesh, on which that is so */
     bool where_mirrored; /* it is the part whose UVs are mirrored, or all the rest */
-    double signs[2];    /* with which x and y should tilt the normal along u and v */
-    double resolution;  /* the least turn on a part of the mesh that would have been a fault */
+    double signs[2];     /* with which x and y should tilt the normal along u and v */
+    double resolution;   /* the least turn on a part of the mesh that would have been a fault */
 } frame_faults;
 
 static inline bool frame_faults_exist(const frame_faults *faults) {

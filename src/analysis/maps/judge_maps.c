@@ -9,7 +9,6 @@
  * any space that fits. */
 #include "analysis/maps/judge_maps.h"
 
-#include <stdio.h> //DBG
 #include <stdlib.h>
 
 #include "analysis/maps/lookup_kinds.h"
@@ -60,8 +59,10 @@ static void keep_strongest_sites(site_frame *const *frames, size_t lookups, size
 static const char *doubt_texels(const examination *e, size_t lookup) {
     const map_lookup *own = &e->out->use.lookups.items[lookup];
     if (!own->map.picture)
-        return arena_format(&e->out->pool, "its map '%s' could not be recorded, so how it is read is not known; use one that is no "
-                            "render target, and give a large one `normal` or `bump` in its sampler's name", own->name);
+        return arena_format(&e->out->pool,
+                            "its map '%s' could not be recorded, so how it is read is not known; use one that is no "
+                            "render target, and give a large one `normal` or `bump` in its sampler's name",
+                            own->name);
     if (own->kind == LOOKUP_HEIGHT || own->map.statistics.content == MAP_TANGENT_SPACE)
         return NULL;
     dvec3 sum = {0};
@@ -69,8 +70,10 @@ static const char *doubt_texels(const examination *e, size_t lookup) {
         sum = dvec3_add(sum, map_response_texel(&e->response, i, lookup));
     if (!(hypot(sum.x, sum.y) > MOST_MEAN_TEXEL * (double)e->response.count))
         return NULL;
-    return arena_format(&e->out->pool, "'%s' is read as a normal map, but holds no normals; if it has not loaded yet, "
-                        "record a later frame with --frames", own->name);
+    return arena_format(&e->out->pool,
+                        "'%s' is read as a normal map, but holds no normals; if it has not loaded yet, "
+                        "record a later frame with --frames",
+                        own->name);
 }
 
 static void judge_against_mesh(examination *e, size_t lookup, frame_faults *faults) {
@@ -82,10 +85,12 @@ static void judge_against_mesh(examination *e, size_t lookup, frame_faults *faul
 
 static void note_signs(const map_lookup *lookup, const frame_faults *faults, messages *notes) {
     const char *name = lookup->name;
-    if (lookup->kind == LOOKUP_TANGENT_SPACE && !lookup->map.green.convention && map_flip_degrees(&lookup->map.statistics, 1) > MOST_FRAME_TURN)
+    if (lookup->kind == LOOKUP_TANGENT_SPACE && !lookup->map.green.convention &&
+        map_flip_degrees(&lookup->map.statistics, 1) > MOST_FRAME_TURN)
         messages_add(notes, "The texels of '%s' do not show which way its green points.", name);
     else if (faults->signs[0] < 0)
-        messages_add(notes, "Both axes of '%s' are reversed, which is right if it was made with bumps for dents.", name);
+        messages_add(notes, "Both axes of '%s' are reversed, which is right if it was made with bumps for dents.",
+                     name);
 }
 
 static void judge_lookup(examination *e, size_t lookup, const site_frame *frames) {
@@ -93,7 +98,8 @@ static void judge_lookup(examination *e, size_t lookup, const site_frame *frames
     map_lookup *own = &out->use.lookups.items[lookup];
     const green_verdict green = own->kind == LOOKUP_HEIGHT ? (green_verdict){MAP_OPENGL, true} : own->map.green;
     const map_site *sites = e->judge->sites;
-    frame_faults faults = frame_faults_find(&e->response, sites, lookup, frames, green.firm ? green.convention : MAP_UNDECIDED);
+    frame_faults faults =
+        frame_faults_find(&e->response, sites, lookup, frames, green.firm ? green.convention : MAP_UNDECIDED);
     if (!frame_faults_exist(&faults) && own->kind == LOOKUP_TANGENT_SPACE && !out->use.is_misplaced)
         judge_against_mesh(e, lookup, &faults);
     const bool is_wrong = frame_faults_exist(&faults);
@@ -102,8 +108,11 @@ static void judge_lookup(examination *e, size_t lookup, const site_frame *frames
     if (!is_wrong && green.convention && !green.firm)
         faults = frame_faults_find(&e->response, sites, lookup, frames, green.convention);
     if (!is_wrong && frame_faults_exist(&faults))
-        e->weak_doubt = arena_format(&out->pool, "the green of '%s' seems to be read upside down, though its texels show "
-                                     "that only weakly; negate y after unpacking, or export the map in the other convention", own->name);
+        e->weak_doubt =
+            arena_format(&out->pool,
+                         "the green of '%s' seems to be read upside down, though its texels show "
+                         "that only weakly; negate y after unpacking, or export the map in the other convention",
+                         own->name);
     else if (!is_wrong)
         note_signs(own, &faults, &out->explained.notes);
     /* A frame that is not even the surface's says nothing of whether the map has dents for bumps. */
@@ -154,7 +163,8 @@ static void measure_errors(examination *e) {
         dvec3_store(want[i], right[i]);
         excluded[i] = isfinite(dvec3_dot(right[i], e->response.drawn[i])) ? EXCLUDED_NOT : EXCLUDED_SINGULAR;
     }
-    out->set = (samples){count, (const float(*)[4])got, (const float(*)[3])want, excluded, ARENA_NEW(&out->pool, float, count), NULL};
+    out->set = (samples){
+        count, (const float(*)[4])got, (const float(*)[3])want, excluded, ARENA_NEW(&out->pool, float, count), NULL};
     out->figures = stats_measure(&out->set, e->judge->tolerance);
     out->worst = e->judge->sites[out->figures.worst];
     free(right);
@@ -167,18 +177,21 @@ static double examine(const map_judge *judge, map_use use, map_judgement *out) {
     examination e = {judge, out, .response = map_response_create(&out->use, judge->sites, MAP_SITES)};
     lookup_kinds_find(&out->use, &e.response);
     const flat_lean lean = flat_normals_judge(&out->use, &e.response, judge->tolerance);
-    if (getenv("DBG")) fprintf(stderr,"MAP base%d lookups%zu space%zu lean kind%d %.1f left%.1f faces%.1f\n",!!use.normal.base,use.lookups.count,use.space,lean.kind,lean.degrees,lean.left,lean.off_faces); //DBG
     if (lean.kind == LEAN_DOUBTFUL)
-        out->doubt = arena_format(&out->pool, "its fragment shader tilts the normal to one side, by %.0f° on average, which no map "
-                                  "accounts for; if that is meant, run without it to check the rest", lean.degrees);
+        out->doubt = arena_format(&out->pool,
+                                  "its fragment shader tilts the normal to one side, by %.0f° on average, which no map "
+                                  "accounts for; if that is meant, run without it to check the rest",
+                                  lean.degrees);
     else if (lean.kind != LEAN_NONE)
         map_causes_of_lean(&out->use, &lean, &out->explained);
     /* What is added to the maps is the author's own, and has no reference. */
     const bool adds_detail = lean.left > MOST_COMMON_TILT;
     out->resolution = adds_detail ? MOST_DETAIL : MOST_COMMON_TILT;
     if (adds_detail && lean.kind == LEAN_NONE)
-        messages_add(&out->explained.notes, "The fragment shader tilts the normal every way, by %.0f° on average, beyond what "
-                     "any tangent-space map does. That is taken for detail.", lean.left);
+        messages_add(&out->explained.notes,
+                     "The fragment shader tilts the normal every way, by %.0f° on average, beyond what "
+                     "any tangent-space map does. That is taken for detail.",
+                     lean.left);
     judge_frames(&e);
     measure_errors(&e);
     if (!fault_by_share(out->figures.over, out->figures.count))
@@ -195,7 +208,8 @@ static void map_judgement_free(map_judgement *judged) {
     arena_free(&judged->pool);
 }
 
-/* Takes over the use. A space fits by the normal of a flat texel, since a few real texels can fit any space by chance. */
+/* Takes over the use. A space fits by the normal of a flat texel, since a few real texels can fit any space by chance.
+ */
 static map_judgement judge_in_any_space(const map_judge *judge, map_use use) {
     const roles *found = use.found;
     const mapped_normal normal = use.normal;

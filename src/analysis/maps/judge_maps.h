@@ -9,11 +9,11 @@
 
 /* Of one normal that rests on maps. */
 typedef struct {
-    map_use use;           /* with what would mend it */
-    explanation explained; /* it has a cause if it is wrong */
-    const char *doubt;     /* of a pass, or NULL */
+    map_use use;             /* with what would mend it */
+    explanation explained;   /* it has a cause if it is wrong */
+    const char *doubt;       /* of a pass, or NULL */
     bool texels_are_unknown; /* then that is a doubt of a failure too */
-    double resolution;     /* the least turn of a frame, or of the normal itself, that would have been a fault */
+    double resolution;       /* the least turn of a frame, or of the normal itself, that would have been a fault */
 
     /* At its sites, the drawn normals against the right ones. */
     samples set;

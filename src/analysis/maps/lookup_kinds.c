@@ -27,7 +27,8 @@ static bool is_same_field_at(const site_lookup *a, const site_lookup *b, double 
     const double steps = hypot(at[3].x - at[0].x, at[3].y - at[0].y) + hypot(at[1].x - at[2].x, at[1].y - at[2].y);
     bool is_same = hypot(b->coordinates[0].x - at[0].x, b->coordinates[0].y - at[0].y) < reach + 2 * steps;
     for (size_t axis = 0; axis < 2; axis++)
-        is_same &= !(dvec3_distance(a->gradients[axis], b->gradients[axis]) > SAME_FIELD_RATE * dvec3_length(a->gradients[axis]));
+        is_same &= !(dvec3_distance(a->gradients[axis], b->gradients[axis]) >
+                     SAME_FIELD_RATE * dvec3_length(a->gradients[axis]));
     return is_same;
 }
 
@@ -38,7 +39,8 @@ static bool is_same_field(const map_response *response, size_t first, size_t oth
     const double reach = SAME_FIELD_DISTANCE * (a->at->is_fetch ? USUAL_MAP_SIDE : 1);
     size_t same = 0;
     for (size_t i = 0; i < response->count; i++)
-        same += is_same_field_at(map_response_lookup(response, i, first), map_response_lookup(response, i, other), reach);
+        same +=
+            is_same_field_at(map_response_lookup(response, i, first), map_response_lookup(response, i, other), reach);
     return 2 * same > response->count;
 }
 

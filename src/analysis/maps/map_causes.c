@@ -9,8 +9,10 @@ static const struct {
     {"normalScale", CAUSE_GREEN_FLIPPED, "In three.js, negate the material's `normalScale.y`."},
     {"normalScale", CAUSE_RED_FLIPPED, "In three.js, negate the material's `normalScale.x`."},
     {"normalScale", CAUSE_SRGB, "In three.js, leave the map's `colorSpace` at `NoColorSpace`."},
-    {"normalScale", CAUSE_TANGENT_SIGN, "In three.js, call `geometry.computeTangents()`, or delete the `tangent` attribute."},
-    {"normalScale", CAUSE_HANDEDNESS, "In three.js, call `geometry.computeTangents()`, or delete the `tangent` attribute."},
+    {"normalScale", CAUSE_TANGENT_SIGN,
+     "In three.js, call `geometry.computeTangents()`, or delete the `tangent` attribute."},
+    {"normalScale", CAUSE_HANDEDNESS,
+     "In three.js, call `geometry.computeTangents()`, or delete the `tangent` attribute."},
     {"normalScale", CAUSE_FRAME_NOT_TURNED,
      "three.js's own lines do not turn a mesh's tangents with the map's `rotation` or `channel`. Delete the `tangent` "
      "attribute, or turn the UVs themselves and call `geometry.computeTangents()`."},
@@ -23,7 +25,8 @@ static const struct {
 
 static void add_cause(const map_use *use, cause named, explanation *out) {
     for (size_t i = 0; i < COUNT_OF(engine_fixes); i++)
-        if (engine_fixes[i].id == named.id && source_mentions(&use->found->pipeline.draw->fragment->source, engine_fixes[i].name))
+        if (engine_fixes[i].id == named.id &&
+            source_mentions(&use->found->pipeline.draw->fragment->source, engine_fixes[i].name))
             named.fix = engine_fixes[i].fix;
     LIST_ADD(out->causes, named);
 }
@@ -42,11 +45,13 @@ static cause cause_of_reading(const map_lookup *lookup) {
         return cause_in_words(CAUSE_UNKNOWN, "The map is not encoded as the shader decodes it.",
                               "Store a flat normal as (0.5, 0.5, 1); `norma audit` says how the map is encoded.");
     if (reading.order)
-        return cause_in_words(CAUSE_AXES_SWAPPED, "The map's channels go to the wrong axes.",
-                              "Read them in the order of the frame's axes, or of the mesh's own for an object-space map.");
+        return cause_in_words(
+            CAUSE_AXES_SWAPPED, "The map's channels go to the wrong axes.",
+            "Read them in the order of the frame's axes, or of the mesh's own for an object-space map.");
     if (reading.negated == 1 || reading.negated == 2)
         return cause_of(reading.negated == 1 ? CAUSE_RED_FLIPPED : CAUSE_GREEN_FLIPPED);
-    return cause_in_words(reading.negated == 3 ? CAUSE_SLOPE_SIGN : CAUSE_UNKNOWN, "The map's axes are not those of the mesh.",
+    return cause_in_words(reading.negated == 3 ? CAUSE_SLOPE_SIGN : CAUSE_UNKNOWN,
+                          "The map's axes are not those of the mesh.",
                           "Negate the channels that point the other way, or bake the map in the mesh's own axes.");
 }
 
@@ -60,7 +65,8 @@ void map_causes_of_lean(const map_use *use, const flat_lean *lean, explanation *
         named = cause_of(CAUSE_TBN_TRANSPOSED);
     else if (lean->kind == LEAN_NO_FRAME)
         named.message = "The map's texel is taken for the normal, with no tangent frame.";
-    named.message = arena_format(&out->pool, "%s Without its relief, the normal is %.0f° from the surface's.", named.message, lean->degrees);
+    named.message = arena_format(&out->pool, "%s Without its relief, the normal is %.0f° from the surface's.",
+                                 named.message, lean->degrees);
     add_cause(use, named, out);
 }
 
@@ -80,8 +86,8 @@ void map_causes_of_frame(const map_use *use, size_t lookup, const frame_faults *
     const map_lookup *own = &use->lookups.items[lookup];
     cause named = faults->turn != 0 ? cause_of(CAUSE_FRAME_NOT_TURNED) : cause_of_signs(own, faults);
     const char *turn = faults->turn != 0 ? arena_format(&out->pool, ", by %.0f°", faults->turn) : "";
-    named.message = arena_format(&out->pool, "%s That is so of '%s' on %.0f%% of the mesh%s.", named.message,
-                                 own->name, 100 * faults->share, turn);
+    named.message = arena_format(&out->pool, "%s That is so of '%s' on %.0f%% of the mesh%s.", named.message, own->name,
+                                 100 * faults->share, turn);
     /* A reversed tangent and a reversed red give the same normals. */
     named.either = named.id == CAUSE_RED_FLIPPED ? 1 : 0;
     add_cause(use, named, out);

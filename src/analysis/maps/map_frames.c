@@ -76,7 +76,8 @@ dvec2 map_tilts_solve(map_tilts tilts, dvec3 slope) {
 
 dvec3 map_frames_mend_texel(const map_response *response, size_t lookup, size_t site, dvec3 flat, map_tilts tilts,
                             dvec3 texel) {
-    const dvec3 *gradients = map_response_lookup(response, site, lookup)->gradients, face = response->surface[site].face;
+    const dvec3 *gradients = map_response_lookup(response, site, lookup)->gradients,
+                face = response->surface[site].face;
     if (strength_at(gradients, tilts) == 0)
         return texel;
     const double *signs = response->use->lookups.items[lookup].right_signs;

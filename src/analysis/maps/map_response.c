@@ -26,7 +26,8 @@ static void place_quad(map_response *response, size_t site, dvec2 at) {
                             dmat3_apply(from_clip, dvec3_sub(corners[2], corners[0]))};
     const dvec3 area = dvec3_cross(edges[0], edges[1]);
     site_surface *surface = &response->surface[site];
-    surface->position = dvec3_add_scaled(dvec3_add_scaled(dmat3_apply(from_clip, corners[0]), edges[0], at.x), edges[1], at.y);
+    surface->position =
+        dvec3_add_scaled(dvec3_add_scaled(dmat3_apply(from_clip, corners[0]), edges[0], at.x), edges[1], at.y);
     surface->face = dvec3_normalize(area);
     const double pixel = PIXEL_STEP * dvec3_length(from_clip.y) *
                          (perspective ? dvec3_length(surface->position) / dvec3_length(from_clip.z) : 1);
@@ -36,8 +37,9 @@ static void place_quad(map_response *response, size_t site, dvec2 at) {
     pixel_quad *quad = &response->batch.quads[site];
     quad->at = at;
     for (size_t axis = 0; axis < 2; axis++)
-        quad->steps[axis] = (dvec2){dvec3_dot(dvec3_cross(surface->steps[axis], edges[1]), area) / dvec3_dot(area, area),
-                                    dvec3_dot(dvec3_cross(edges[0], surface->steps[axis]), area) / dvec3_dot(area, area)};
+        quad->steps[axis] =
+            (dvec2){dvec3_dot(dvec3_cross(surface->steps[axis], edges[1]), area) / dvec3_dot(area, area),
+                    dvec3_dot(dvec3_cross(edges[0], surface->steps[axis]), area) / dvec3_dot(area, area)};
 }
 
 static void find_tangent_frames(map_response *response, const map_site *sites) {
@@ -45,7 +47,8 @@ static void find_tangent_frames(map_response *response, const map_site *sites) {
     site_on_mesh *corners = NEW(site_on_mesh, 3 * response->count);
     for (size_t i = 0; i < 3 * response->count; i++) {
         const site_on_mesh *own = &sites[i / 3].triangle;
-        corners[i] = (site_on_mesh){own->instance, {own->corners[i % 3], own->corners[(i + 1) % 3], own->corners[(i + 2) % 3]}};
+        corners[i] =
+            (site_on_mesh){own->instance, {own->corners[i % 3], own->corners[(i + 1) % 3], own->corners[(i + 2) % 3]}};
     }
     dmat3 *frames = tangent_lighting_frames(&found->tangent_space, &found->pipeline, corners, 3 * response->count);
     for (size_t i = 0; i < response->count; i++) {
@@ -68,7 +71,8 @@ static void find_bases(map_response *response) {
     const dmat3 carry = base ? lighting_carry(&use->found->spaces, base->best_space, use->space) : DMAT3_IDENTITY;
     float *values = base ? pixel_batch_evaluate(&response->batch, base->refs, 3, (given_nodes){0}) : NULL;
     for (size_t i = 0; i < response->count; i++) {
-        response->surface[i].base = base ? dvec3_normalize(dmat3_apply(carry, dvec3_load(values + 3 * i))) : (dvec3){NAN, NAN, NAN};
+        response->surface[i].base =
+            base ? dvec3_normalize(dmat3_apply(carry, dvec3_load(values + 3 * i))) : (dvec3){NAN, NAN, NAN};
         response->surface[i].from_tangent = DMAT3_IDENTITY;
     }
     free(values);
@@ -104,8 +108,8 @@ static void reverse_quads(pixel_batch *batch) {
 
 /* `values` has one for each pixel of a quad, `stride` apart. */
 static dvec3 gradient_over_quad(const site_surface *surface, const float *values, size_t stride) {
-    const dvec3 sum = dvec3_add_scaled(dvec3_scale(surface->steps[0], (double)values[stride] - values[0]), surface->steps[1],
-                                       (double)values[2 * stride] - values[0]);
+    const dvec3 sum = dvec3_add_scaled(dvec3_scale(surface->steps[0], (double)values[stride] - values[0]),
+                                       surface->steps[1], (double)values[2 * stride] - values[0]);
     return dvec3_scale(sum, 1 / dvec3_dot(surface->steps[0], surface->steps[0]));
 }
 
@@ -117,7 +121,8 @@ static void measure_gradients(map_response *response) {
     for (size_t k = 0; k < 2 * count; k++)
         refs[k] = response->use->lookups.items[k / 2].growing[k % 2];
     for (size_t i = 0; i < QUAD_PIXELS * response->count * count; i++)
-        memcpy(response->values + 4 * i, map_response_lookup(response, i / count / QUAD_PIXELS, i % count)->drawn[0], sizeof(float[4]));
+        memcpy(response->values + 4 * i, map_response_lookup(response, i / count / QUAD_PIXELS, i % count)->drawn[0],
+               sizeof(float[4]));
     float *ahead = pixel_batch_evaluate_quads(&response->batch, refs, 2 * count, given_of(response));
     reverse_quads(&response->batch);
     float *behind = pixel_batch_evaluate_quads(&response->batch, refs, 2 * count, given_of(response));
@@ -127,9 +132,10 @@ static void measure_gradients(map_response *response) {
             const size_t first = QUAD_PIXELS * site * 2 * count + k;
             const dvec3 forward = gradient_over_quad(&response->surface[site], ahead + first, 2 * count),
                         backward = gradient_over_quad(&response->surface[site], behind + first, 2 * count);
-            const bool is_even = dvec3_length(dvec3_add(forward, backward)) < MOST_UNEVEN_COORDINATE * dvec3_length(forward);
-            response->lookups[site * count + k / 2].gradients[k % 2] =
-                dvec3_scale(dvec3_sub(forward, backward), is_even ? response->use->lookups.items[k / 2].sense[k % 2] / 2 : NAN);
+            const bool is_even =
+                dvec3_length(dvec3_add(forward, backward)) < MOST_UNEVEN_COORDINATE * dvec3_length(forward);
+            response->lookups[site * count + k / 2].gradients[k % 2] = dvec3_scale(
+                dvec3_sub(forward, backward), is_even ? response->use->lookups.items[k / 2].sense[k % 2] / 2 : NAN);
         }
     }
     free(ahead);
@@ -192,7 +198,8 @@ static void give_slopes(map_response *response, size_t leader, size_t site, dvec
             const double fall = slopes.x * scale.x * (at.x - centre->coordinates[0].x) +
                                 slopes.y * scale.y * (at.y - centre->coordinates[0].y);
             for (size_t channel = 0; channel < 4; channel++)
-                values_of(response, site, pixel, k)[channel] = (float)(centre->drawn[0][channel] - (isfinite(fall) ? fall : 0));
+                values_of(response, site, pixel, k)[channel] =
+                    (float)(centre->drawn[0][channel] - (isfinite(fall) ? fall : 0));
         }
     }
 }
@@ -216,7 +223,8 @@ void map_response_flatten(map_response *response) {
         const map_lookup *lookup = &response->use->lookups.items[k];
         for (size_t site = 0; lookup->leader == k && site < response->count; site++)
             map_response_give(response, k, site,
-                              lookup->kind == LOOKUP_OBJECT_SPACE ? map_response_texel(response, site, k) : (dvec3){0, 0, 1});
+                              lookup->kind == LOOKUP_OBJECT_SPACE ? map_response_texel(response, site, k)
+                                                                  : (dvec3){0, 0, 1});
     }
 }
 
@@ -234,7 +242,8 @@ float *map_response_colours(const map_response *response, const dvec3 *normals) 
     const size_t outputs = response->use->found->vectors.colours.count;
     const ref rgb[3] = {colours[0], colours[1 % outputs], colours[2 % outputs]};
     const tape *t = response->batch.pipeline->fragment.tape;
-    if (!normals || tape_is(t, own[0], OP_CONSTANT) || tape_is(t, own[1], OP_CONSTANT) || tape_is(t, own[2], OP_CONSTANT))
+    if (!normals || tape_is(t, own[0], OP_CONSTANT) || tape_is(t, own[1], OP_CONSTANT) ||
+        tape_is(t, own[2], OP_CONSTANT))
         return pixel_batch_evaluate(&response->batch, rgb, 3, given_of(response));
     float *values = NEW(float, 3 * QUAD_PIXELS * response->count);
     for (size_t i = 0; i < QUAD_PIXELS * response->count; i++) {

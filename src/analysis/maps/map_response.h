@@ -43,7 +43,8 @@ static inline const site_lookup *map_response_lookup(const map_response *respons
 
 /* The normal that a map holds at a site. */
 static inline dvec3 map_response_texel(const map_response *response, size_t site, size_t lookup) {
-    return map_lookup_decode(&response->use->lookups.items[lookup], map_response_lookup(response, site, lookup)->drawn[0]);
+    return map_lookup_decode(&response->use->lookups.items[lookup],
+                             map_response_lookup(response, site, lookup)->drawn[0]);
 }
 
 /* These set what the lookups give from now on. The first makes tangent-space maps flat and heights level, and holds the

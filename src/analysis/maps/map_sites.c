@@ -12,7 +12,8 @@ static double *sum_areas(const gpu_draw *d, const stream *position) {
         dvec3 corners[3] = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}};
         for (size_t k = 0; position && k < 3; k++)
             corners[k] = stream_vector(position, (instance_vertex){0, d->indices[3 * i + k]});
-        const double area = dvec3_length(dvec3_cross(dvec3_sub(corners[1], corners[0]), dvec3_sub(corners[2], corners[0])));
+        const double area =
+            dvec3_length(dvec3_cross(dvec3_sub(corners[1], corners[0]), dvec3_sub(corners[2], corners[0])));
         sums[i] = total += isfinite(area) ? area : 0;
     }
     return sums;
@@ -27,7 +28,8 @@ static double spread(size_t n, size_t axis) {
 /* Triangles that follow each other mostly touch. One of quite another size would upset the spread by area. */
 static size_t neighbour_of(const double *sums, size_t count, size_t triangle) {
     const size_t other = (triangle ^ 1) < count ? triangle ^ 1 : triangle;
-    const double ratio = (sums[other] - (other ? sums[other - 1] : 0)) / (sums[triangle] - (triangle ? sums[triangle - 1] : 0));
+    const double ratio =
+        (sums[other] - (other ? sums[other - 1] : 0)) / (sums[triangle] - (triangle ? sums[triangle - 1] : 0));
     return ratio < MOST_NEIGHBOUR_RATIO && ratio > 1 / MOST_NEIGHBOUR_RATIO ? other : triangle;
 }
 

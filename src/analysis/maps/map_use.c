@@ -65,7 +65,8 @@ static map_lookup describe_lookup(const map_use *use, const tape_lookup *at, con
     const pipeline *p = &use->found->pipeline;
     const uniform *sampler = &p->fragment.tape->samplers.items[at->sampler].value;
     const image *picture = sampler->image == p->draw->placeholder ? NULL : sampler->image;
-    map_lookup lookup = {at, sampler, p->fragment.tape->samplers.items[at->sampler].given_name, .map.channels = CHANNELS_RGB, .leader = use->lookups.count};
+    map_lookup lookup = {at, sampler, p->fragment.tape->samplers.items[at->sampler].given_name,
+                         .map.channels = CHANNELS_RGB, .leader = use->lookups.count};
     for (size_t axis = 0; axis < 2; axis++)
         undo_rounding(p->fragment.tape, &lookup, axis);
     if (picture)
@@ -98,7 +99,8 @@ map_use map_use_create(const roles *found, const mapped_normal *normal, size_t s
 }
 
 map_use map_use_as_drawn(const roles *found) {
-    const mapped_normal normal = found->tangent_space.is_found ? found->lit.mapped[0] : (mapped_normal){.normal = found->lit.normal};
+    const mapped_normal normal =
+        found->tangent_space.is_found ? found->lit.mapped[0] : (mapped_normal){.normal = found->lit.normal};
     return (map_use){.found = found, .normal = normal, .space = found->lit.space, .from_front = true};
 }
 

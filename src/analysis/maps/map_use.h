@@ -40,7 +40,7 @@ typedef struct {
     const char *name; /* the sampler's */
     lookup_kind kind;
     bool reads_two_channels; /* the normal rests on those of x and y */
-    known_map map;   /* with no picture if the texture was not recorded */
+    known_map map;           /* with no picture if the texture was not recorded */
     size_t leader;   /* the first lookup of the same height field, which stands for it; otherwise its own place */
     ref growing[2];  /* the coordinates before any rounding to whole texels */
     double sense[2]; /* -1 where a coordinate falls as that grows, and otherwise 1 */

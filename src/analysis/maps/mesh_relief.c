@@ -11,7 +11,8 @@ static double correlation_with_mesh(const map_response *response, size_t lookup,
                                     const map_tilts *tilts, size_t axis) {
     double both = 0, of_map = 0, of_mesh = 0, count = 0;
     for (size_t i = 0; i < response->count; i++) {
-        const dvec3 tilt = tilts[i].of[axis], face = response->surface[i].face, texel = map_response_texel(response, i, lookup);
+        const dvec3 tilt = tilts[i].of[axis], face = response->surface[i].face,
+                    texel = map_response_texel(response, i, lookup);
         const double side = dvec3_dot(face, flat[i]) < 0 ? -1 : 1;
         const double by_mesh = side * dvec3_dot(face, dvec3_normalize(tilt)),
                      by_map = (axis ? texel.y : texel.x) * dvec3_length(tilt);
@@ -22,7 +23,8 @@ static double correlation_with_mesh(const map_response *response, size_t lookup,
         of_mesh += by_mesh * by_mesh;
         count++;
     }
-    const bool is_bent = count >= FEWEST_RELIEF_SITES && DEGREES_PER_RADIAN * sqrt(fmin(of_map, of_mesh) / count) > DISPLACED_ANGLE;
+    const bool is_bent =
+        count >= FEWEST_RELIEF_SITES && DEGREES_PER_RADIAN * sqrt(fmin(of_map, of_mesh) / count) > DISPLACED_ANGLE;
     return is_bent ? both / sqrt(of_map * of_mesh) : (double)NAN;
 }
 

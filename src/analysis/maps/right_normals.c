@@ -73,4 +73,3 @@ dvec3 *right_normals_of(map_response *response) {
     free(flat);
     return right;
 }
-

@@ -20,7 +20,8 @@ static void offer_for(const proposer *p, text_span replaced, const char *with, d
 }
 
 /* `with` has that precedence, and gets brackets if its place needs them. */
-static void offer(const proposer *p, const char *with, expression_precedence precedence, double cost, const char *fault) {
+static void offer(const proposer *p, const char *with, expression_precedence precedence, double cost,
+                  const char *fault) {
     const bool has_brackets = p->node->outer.start != p->node->span.start;
     if (!has_brackets && precedence < expression_needed_precedence(p->node))
         with = arena_format(p->pool, "(%s)", with);
@@ -38,13 +39,15 @@ static void offer_child(const proposer *p, size_t index, double cost, const char
 }
 
 static void offer_factor(const proposer *p, const char *factor, double cost, const char *fault) {
-    offer(p, arena_format(p->pool, "%s * %s", text_of(p, p->node, PRECEDENCE_PRODUCT), factor), PRECEDENCE_PRODUCT, cost, fault);
+    offer(p, arena_format(p->pool, "%s * %s", text_of(p, p->node, PRECEDENCE_PRODUCT), factor), PRECEDENCE_PRODUCT,
+          cost, fault);
 }
 
 static void offer_exchange(const proposer *p, double cost) {
     const expression_node *a = p->node->first, *b = a->next;
     offer_for(p, (text_span){a->outer.start, b->outer.end},
-              arena_format(p->pool, "%.*s%.*s%.*s", SPAN_ARGUMENTS(b->outer), (int)(b->outer.start - a->outer.end), a->outer.end, SPAN_ARGUMENTS(a->outer)),
+              arena_format(p->pool, "%.*s%.*s%.*s", SPAN_ARGUMENTS(b->outer), (int)(b->outer.start - a->outer.end),
+                           a->outer.end, SPAN_ARGUMENTS(a->outer)),
               cost, ORDER);
 }
 
@@ -104,8 +107,8 @@ static void offer_unpacking(const proposer *p) {
     const expression_node *node = p->node;
     const bool is_texel = node->kind == EXPRESSION_FIELD && span_is_among(node->word, "rgb xyz rg xy");
     if (is_texel || node->kind == EXPRESSION_NAME)
-        offer(p, arena_format(p->pool, "%s * 2.0 - 1.0", text_of(p, node, PRECEDENCE_PRODUCT)), PRECEDENCE_SUM, is_texel ? 1 : 3,
-              "This is stored from 0 to 1, and must be unpacked.");
+        offer(p, arena_format(p->pool, "%s * 2.0 - 1.0", text_of(p, node, PRECEDENCE_PRODUCT)), PRECEDENCE_SUM,
+              is_texel ? 1 : 3, "This is stored from 0 to 1, and must be unpacked.");
 }
 
 static void offer_without_curve(const proposer *p) {
@@ -120,19 +123,23 @@ static void offer_transposes(const proposer *p) {
     const glsl_source *source = p->parsed->source;
     if (is_call(p->node, "transpose", 1))
         offer_child(p, 0, 1, "The frame must not be transposed.");
-    if (is_operator(p->node, "*") && p->node->first->kind != EXPRESSION_NUMBER && p->node->first->next->kind != EXPRESSION_NUMBER)
+    if (is_operator(p->node, "*") && p->node->first->kind != EXPRESSION_NUMBER &&
+        p->node->first->next->kind != EXPRESSION_NUMBER)
         offer_exchange(p, 2);
     /* GLSL ES 1.00 and GLSL 1.10 have no transpose(). */
     if (is_call(p->node, "mat3", 3) && source->version >= (source->es ? 300 : 120))
-        offer(p, arena_format(p->pool, "transpose(%.*s)", SPAN_ARGUMENTS(p->node->span)), PRECEDENCE_PRIMARY, 3, "The frame must be transposed.");
+        offer(p, arena_format(p->pool, "transpose(%.*s)", SPAN_ARGUMENTS(p->node->span)), PRECEDENCE_PRIMARY, 3,
+              "The frame must be transposed.");
 }
 
 static void offer_channel_orders(const proposer *p) {
-    static const char *const exchanges[][2] = {{"yx", "xy"}, {"gr", "rg"}, {"yxz", "xyz"}, {"grb", "rgb"}, {"xzy", "xyz"},
-        {"rbg", "rgb"}, {"zyx", "xyz"}, {"bgr", "rgb"}, {"xyz", "xzy"}, {"rgb", "rbg"}};
+    static const char *const exchanges[][2] = {{"yx", "xy"},   {"gr", "rg"},   {"yxz", "xyz"}, {"grb", "rgb"},
+                                               {"xzy", "xyz"}, {"rbg", "rgb"}, {"zyx", "xyz"}, {"bgr", "rgb"},
+                                               {"xyz", "xzy"}, {"rgb", "rbg"}};
     for (size_t i = 0; p->node->kind == EXPRESSION_FIELD && i < COUNT_OF(exchanges); i++)
         if (span_is(p->node->word, exchanges[i][0]))
-            offer_for(p, p->node->word, exchanges[i][1], span_is_among(p->node->word, "xyz rgb") ? 3 : 1, "The wrong components are read.");
+            offer_for(p, p->node->word, exchanges[i][1], span_is_among(p->node->word, "xyz rgb") ? 3 : 1,
+                      "The wrong components are read.");
     if (is_call(p->node, "mat3", 3))
         offer_exchange(p, 2);
 }

@@ -37,14 +37,16 @@ static line_range lines_that_feed(const tape *t, const bool *live) {
 /* The vertex shader's nodes that feed the normal, and not the position. To free(). */
 static bool *find_live_in_vertex(const map_mend_request *request) {
     const pipeline *p = &request->found->pipeline;
-    const dependencies inputs = request->stage == STAGE_FRAGMENT ? probe_dependencies(&p->fragment, request->normal, 3) : 0;
+    const dependencies inputs =
+        request->stage == STAGE_FRAGMENT ? probe_dependencies(&p->fragment, request->normal, 3) : 0;
     LIST(ref) outputs = {0};
     for (size_t k = 0; k < 3 && request->stage == STAGE_VERTEX; k++)
         LIST_ADD(outputs, request->normal[k]);
     for (size_t i = 0; i < p->fragment.inputs.count; i++)
         for (size_t k = 0; inputs >> i & 1 && p->varyings[i] && k < p->fragment.inputs.items[i].variable->count; k++)
             LIST_ADD(outputs, p->varyings[i][k]);
-    bool *live = tape_find_live(p->vertex.tape, outputs.items, outputs.count), *moving = tape_find_live(p->vertex.tape, p->clip, 4);
+    bool *live = tape_find_live(p->vertex.tape, outputs.items, outputs.count),
+         *moving = tape_find_live(p->vertex.tape, p->clip, 4);
     for (size_t r = 0; r < p->vertex.tape->nodes.count; r++)
         live[r] &= !moving[r];
     free(moving);
@@ -55,7 +57,8 @@ static bool *find_live_in_vertex(const map_mend_request *request) {
 static void propose_in(map_mending *m, shader_stage stage, line_range lines) {
     const parsed_shader *parsed = m->parsed[stage];
     for (size_t i = 0; i < parsed->sites.count; i++) {
-        const size_t index = parsed_shader_line_index(parsed, parsed->sites.items[i].node->span.start), first = m->edits.count;
+        const size_t index = parsed_shader_line_index(parsed, parsed->sites.items[i].node->span.start),
+                     first = m->edits.count;
         if (index + 1 < lines.first || index + 1 > lines.last)
             continue;
         map_edits_propose(parsed, &parsed->sites.items[i], m->request->cause, &m->edits, &m->pool);
@@ -67,7 +70,9 @@ static void propose_in(map_mending *m, shader_stage stage, line_range lines) {
 static int likeliest_first(const void *first, const void *second) {
     const map_edit *a = first, *b = second;
     const ptrdiff_t apart = (a->replaced.start - a->parsed->code) - (b->replaced.start - b->parsed->code);
-    return a->cost != b->cost ? (a->cost > b->cost) - (a->cost < b->cost) : apart ? (apart > 0) - (apart < 0) : strcmp(a->with, b->with);
+    return a->cost != b->cost ? (a->cost > b->cost) - (a->cost < b->cost)
+           : apart            ? (apart > 0) - (apart < 0)
+                              : strcmp(a->with, b->with);
 }
 
 static void propose(map_mending *m) {
@@ -100,8 +105,9 @@ static const map_edit *prove_first(map_mending *m, source_patch *changes) {
 
 static void sharpen_causes(check_result *result, cause_id id) {
     const suspect_line *best = result->suspects.items;
-    const char *fix = *best->now ? arena_format(&result->pool, "At line %d, write `%s` for `%s`.", best->line, best->now, best->was)
-                                 : arena_format(&result->pool, "At line %d, delete `%s`.", best->line, best->was);
+    const char *fix =
+        *best->now ? arena_format(&result->pool, "At line %d, write `%s` for `%s`.", best->line, best->now, best->was)
+                   : arena_format(&result->pool, "At line %d, delete `%s`.", best->line, best->was);
     for (size_t i = 0; i < result->variants.count; i++) {
         explanation *said = &result->variants.items[i].explained;
         for (size_t k = 0; k < said->causes.count; k++)
@@ -125,11 +131,13 @@ bool mend_map(const map_mend_request *request, check_result *result, error *err)
     if (proved) {
         suspects_add_edit(&list, proved->parsed, proved->replaced, proved->with, proved->fault);
         sharpen_causes(result, request->cause);
-        messages_add(&result->notes, "The patch was judged again: it mends this draw, and fails no other that has the line.");
+        messages_add(&result->notes,
+                     "The patch was judged again: it mends this draw, and fails no other that has the line.");
         ok = mend_publish(&changes, request->out, request->apply, result, err);
     } else {
         const shader_stage stage = request->stage;
-        suspects_add_lines(&list, m.parsed[stage], stage == STAGE_FRAGMENT ? p->fragment.tape : p->vertex.tape, request->normal);
+        suspects_add_lines(&list, m.parsed[stage], stage == STAGE_FRAGMENT ? p->fragment.tape : p->vertex.tape,
+                           request->normal);
         if (request->apply)
             messages_add(&result->notes, "No patch was proved, so --fix changed nothing.");
     }

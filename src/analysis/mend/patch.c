@@ -75,7 +75,8 @@ void patch_free(source_patch *p) {
 }
 
 static bool is_on(const source_patch *p, const line_change *c, location at, text_span code) {
-    const bool is_same_place = at.file && at.line == c->line.line && at.column == c->line.column && !strcmp(at.file, c->line.file);
+    const bool is_same_place =
+        at.file && at.line == c->line.line && at.column == c->line.column && !strcmp(at.file, c->line.file);
     return (p->is_by_text || is_same_place) && spans_equal(code, c->code);
 }
 

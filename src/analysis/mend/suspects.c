@@ -76,7 +76,8 @@ void suspects_add_fix(suspect_list *list, const ranked_fix *found, bool mends, d
     arena_free(&pool);
 }
 
-void suspects_add_edit(suspect_list *list, const parsed_shader *parsed, text_span was, const char *now, const char *fault) {
+void suspects_add_edit(suspect_list *list, const parsed_shader *parsed, text_span was, const char *now,
+                       const char *fault) {
     suspect_line *entry = add_entry(list, parsed, was.start, fault);
     if (entry) {
         entry->was = arena_copy(&list->result->pool, was.start, span_length(was));
@@ -133,8 +134,12 @@ void suspects_add_lines(suspect_list *list, const parsed_shader *parsed, const t
                 continue;
             listed[index] = true;
             const char *line = parsed_shader_line(parsed, index).start;
-            if (anyones || line_origin_find(list->known, parsed, index).kind == ORIGIN_USER)
-                add_entry(list, parsed, line + strspn(line, " \t"), "The normal depends on this.");
+            const bool is_users = line_origin_find(list->known, parsed, index).kind == ORIGIN_USER;
+            if (anyones || is_users)
+                add_entry(list, parsed, line + strspn(line, " \t"),
+                          is_users || !list->known->search_folder
+                              ? "The normal depends on this."
+                              : "The normal depends on this line, which is not in your files: it may be the engine's.");
         }
     }
     free(listed);

@@ -15,7 +15,8 @@ typedef struct {
 void suspects_add_fix(suspect_list *list, const ranked_fix *found, bool mends, double error_before);
 
 /* The line of one edit that mends it. */
-void suspects_add_edit(suspect_list *list, const parsed_shader *parsed, text_span was, const char *now, const char *fault);
+void suspects_add_edit(suspect_list *list, const parsed_shader *parsed, text_span was, const char *now,
+                       const char *fault);
 
 /* The other lines that feed the normal: from the last backwards, and those that feed the position too after all else.
  */

@@ -75,7 +75,7 @@ typedef struct {
     const object_result *objects;
     size_t object_count;
     normal_results normals; /* of a captured draw that lights with several; otherwise empty */
-    double shadow_differs; /* NaN with no shadow */
+    double shadow_differs;  /* NaN with no shadow */
     explanation explained;
     doubts doubts;
     const expectation *expectations;

@@ -1,8 +1,8 @@
 /* The raster already says which point of which triangle each pixel shows, so no variant is rasterised again. For each
  * part of each draw, the normals at those points come in one of three ways. Vertex normals are blended on the CPU. A
  * built-in method that works at the pixels has its own small fragment shader, which GL runs once for each sample. A
- * user's fragment shader is drawn with its own vertex shader, and its colour is read back as the normal; one that lights
- * with its normal is run on the CPU instead. The samples are then lit on the CPU, if colours are wanted. */
+ * user's fragment shader is drawn with its own vertex shader, and its colour is read back as the normal; one that
+ * lights with its normal is run on the CPU instead. The samples are then lit on the CPU, if colours are wanted. */
 #include "analysis/shading/resolve.h"
 
 #include <stdlib.h>
@@ -208,7 +208,8 @@ static bool run_own_fragment_shader(const part_samples *p, vec4_array *out, erro
 static void run_lit_fragment_shader(const part_samples *p, const lit_part *lit, vec4_array *out) {
     const mesh *geometry = p->evaluated->draw->base->mesh;
     const map_use as_drawn = map_use_as_drawn(lit->found);
-    const seen_points points = {geometry, geometry->parts[p->part].first_triangle, p->drawn->samples + p->first, p->count};
+    const seen_points points = {geometry, geometry->parts[p->part].first_triangle, p->drawn->samples + p->first,
+                                p->count};
     map_pixels_evaluate(&as_drawn, &points, (map_pixels){.normals = out});
     for (size_t i = 0; i < p->count; i++)
         dvec3_store(out[i], dvec3_normalize(dmat3_apply(lit->to_world, dvec3_load(out[i]))));

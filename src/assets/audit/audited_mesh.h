@@ -3,9 +3,7 @@
 
 #include "assets/audit/audited_map.h"
 #include "geometry/consistency/measured_mesh.h"
-
-/* Where a triangle's bitangents point in the image. */
-typedef enum { BITANGENT_UNKNOWN, BITANGENT_UP, BITANGENT_DOWN } bitangent_way;
+#include "geometry/mesh/bitangent_way.h"
 
 /* Where findings lie on a mesh. A triangle's bit counts only if the mesh has it too. */
 typedef struct {

@@ -60,8 +60,7 @@ static bitangent_way count_corner(const audited_mesh *job, const uv_gradient *gr
     dvec3 across = dvec3_cross(normal, tangent), along_u = dvec3_normalize(gradient->along_u);
     widen(&twists[vertex],
           (float)DEGREES_PER_RADIAN * atan2f((float)dvec3_dot(along_u, across), (float)dvec3_dot(along_u, tangent)));
-    double upward = dvec3_dot(across, dvec3_normalize(dvec3_reject(gradient->along_v, along_u))) * (double)stored[3];
-    return upward > 0.5 ? BITANGENT_UP : upward < -0.5 ? BITANGENT_DOWN : BITANGENT_UNKNOWN;
+    return bitangent_way_of(gradient, dvec3_scale(across, stored[3]));
 }
 
 static frame_counts count_frames(const audited_mesh *job) {

@@ -14,7 +14,8 @@ enum { MAP_SITES = 1024 };
  * strength even the steepest texel turns it by about half a degree. Lower takes rounding for a direction. */
 #define LEAST_MAP_STRENGTH 0.01
 
-/* The texels along a side of a height map that was not recorded. It only sets the scale of the slopes that are tried. */
+/* The texels along a side of a height map that was not recorded. It only sets the scale of the slopes that are tried.
+ */
 enum { USUAL_MAP_SIDE = 1024 };
 
 /* Two lookups are of one height field if their coordinates change alike to within this share, and lie within this
@@ -36,17 +37,18 @@ enum { USUAL_MAP_SIDE = 1024 };
 #define MOST_FRAME_TURN 4.0
 
 /* Tangents are averaged at vertices, so on a coarse or unevenly mapped mesh they scatter round each triangle's own.
- * A part of the mesh may be turned by this many times the mean difference between neighbours more. A large part may never be turned past
- * the second number, at which a frame's signs cease to mean anything. */
+ * A part of the mesh may be turned by this many times the mean difference between neighbours more. A large part may
+ * never be turned past the second number, at which a frame's signs cease to mean anything. */
 #define TURN_PER_SCATTER 8.0
 #define GROSS_FRAME_TURN 35.0
 
-/* The share of a mesh on which a frame must be wrong, for the draw to fail: if it is so at all three corners of those
- * triangles, and if it is not. Lower blames slivers along seams, and the poles of coarse spheres. */
+/* The share of a mesh on which a frame must be wrong, for the draw to fail; and the share if it is turned, but not
+ * at all three corners of those triangles. Lower blames slivers along seams, and the poles of coarse spheres. */
 #define LEAST_WRONG_SHARE 0.035
 #define LEAST_UNCONFIRMED_SHARE 0.3
 
-/* A fault goes with mirrored UVs if this share of the wrong sites are mirrored alike, and of the right ones otherwise. */
+/* A fault goes with mirrored UVs if this share of the wrong sites are mirrored alike, and of the right ones otherwise.
+ */
 #define MIRRORED_AGREEMENT 0.8
 
 /* A misreading explains why flat texels lean if the lean holds between these multiples of what it would cause. A wider

@@ -146,10 +146,14 @@ static affine find_transform(const roles *found, dmat3 linear) {
 }
 
 normal_binding bind_normal(const roles *found, const normal_candidate *candidate, const char *output) {
-    normal_binding bound = {.name = output, .is_detail = candidate->is_detail, .space = SPACE_WORLD,
-                            .to_space = dmat3_scale(DMAT3_IDENTITY, candidate->sign * (output ? candidate->output_sign : 1))};
+    normal_binding bound = {.name = output,
+                            .is_detail = candidate->is_detail,
+                            .space = SPACE_WORLD,
+                            .to_space =
+                                dmat3_scale(DMAT3_IDENTITY, candidate->sign * (output ? candidate->output_sign : 1))};
     if (!output)
-        bound.nodes = (tape_normal){&found->pipeline, candidate->vector->refs, candidate->vector->in_fragment, candidate->faceted};
+        bound.nodes = (tape_normal){&found->pipeline, candidate->vector->refs, candidate->vector->in_fragment,
+                                    candidate->faceted};
     return bound;
 }
 

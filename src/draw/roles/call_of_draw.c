@@ -5,14 +5,15 @@
 
 #include "draw/uniform_values.h"
 
-static const size_t components_of[SOURCE_HELD] = {[SOURCE_POSITION] = 3, [SOURCE_NORMAL] = 3, [SOURCE_UV] = 2,
-    [SOURCE_TANGENT] = 4, [SOURCE_BITANGENT] = 3, [SOURCE_UV_FROM_TOP] = 2};
+static const size_t components_of[SOURCE_HELD] = {
+    [SOURCE_POSITION] = 3, [SOURCE_NORMAL] = 3,    [SOURCE_UV] = 2,
+    [SOURCE_TANGENT] = 4,  [SOURCE_BITANGENT] = 3, [SOURCE_UV_FROM_TOP] = 2};
 
 static stream hold_stream(const draw *d, stream from, arena *pool) {
     if (from.source == SOURCE_HELD)
         return from;
     const size_t count = draw_instance_vertices(d), components = components_of[from.source];
-    float *data = ARENA_NEW(pool, float, count * components);
+    float *data = ARENA_NEW(pool, float, count *components);
     for (size_t i = 0; i < count; i++)
         stream_source_read(from.source, &d->base->mesh->vertices[i], data + i * components);
     return (stream){.name = from.name, .source = SOURCE_HELD, .data = data, .components = components, .count = count};
@@ -20,7 +21,8 @@ static stream hold_stream(const draw *d, stream from, arena *pool) {
 
 static image *turn_over(const image *picture) {
     image *turned = image_create(picture->width, picture->height, picture->channels, picture->type);
-    const size_t row = (size_t)picture->width * (size_t)picture->channels * image_value_bytes(picture->type), rows = (size_t)picture->height;
+    const size_t row = (size_t)picture->width * (size_t)picture->channels * image_value_bytes(picture->type),
+                 rows = (size_t)picture->height;
     for (size_t y = 0; y < rows; y++)
         memcpy((char *)turned->data + y * row, (const char *)picture->data + (rows - 1 - y) * row, row);
     return turned;
@@ -46,7 +48,8 @@ static call_of_draw *call_of_parts(const draw *d, const camera *cam, size_t part
                             .clockwise = dmat3_determinant(d->transform.linear) < 0};
     for (size_t i = part, done = 0; i < end; i++) {
         const size_t own = geometry->parts[i].triangle_count / d->instance_count;
-        memcpy(made->call.indices + 3 * done, geometry->indices + 3 * geometry->parts[i].first_triangle, own * sizeof(uint32_t[3]));
+        memcpy(made->call.indices + 3 * done, geometry->indices + 3 * geometry->parts[i].first_triangle,
+               own * sizeof(uint32_t[3]));
         done += own;
     }
     for (size_t i = 0; i < d->stream_count; i++)

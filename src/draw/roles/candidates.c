@@ -153,10 +153,14 @@ static surface_relation relate_to_surface(const roles *found, const lit_normal *
         in_base += dvec3_dot(bend, dvec3_sub(base, rest));
     }
     free(values);
-    return (surface_relation){sum.angle / count,          DEGREES_PER_RADIAN * dvec3_length(twist) / count,
-                              sum.bend / count,           sum.from_base / count,
-                              1 + both / bends,           in_base / bends,
-                              both / sqrt(bends * errors), (both + bends) / sqrt(bends * additions)};
+    return (surface_relation){sum.angle / count,
+                              DEGREES_PER_RADIAN * dvec3_length(twist) / count,
+                              sum.bend / count,
+                              sum.from_base / count,
+                              1 + both / bends,
+                              in_base / bends,
+                              both / sqrt(bends * errors),
+                              (both + bends) / sqrt(bends * additions)};
 }
 
 /* Whether what the fragment shader adds is no detail, but the displacement's slope, which the base has already. */
@@ -213,11 +217,13 @@ void candidates_list(roles *found, const lit_normal *lit) {
     double departure = found->one_sided ? r.angle : normal->off_surface[lit->space];
     /* How far a map may take the normal from its base is for the judge of maps to say. */
     bool follows_base = normal->dependencies & FROM_TEXTURE ||
-        departure < (r.bias < MOST_DETAIL_BIAS ? MOST_EVEN_DETAIL : MOST_DETAIL) || r.from_base < MOST_DETAIL;
+                        departure < (r.bias < MOST_DETAIL_BIAS ? MOST_EVEN_DETAIL : MOST_DETAIL) ||
+                        r.from_base < MOST_DETAIL;
 
     if (made_at_pixels && lit->base && follows_base && !repeats_bend(r))
-        add_in_likely_spaces(found, lit, lit->base,
-                             "The fragment shader adds detail; the figures at vertices are of the normal that it is added to.");
+        add_in_likely_spaces(
+            found, lit, lit->base,
+            "The fragment shader adds detail; the figures at vertices are of the normal that it is added to.");
     if (!unread || !found->candidate_count)
         add_in_likely_spaces(found, lit, normal, made_at_pixels ? "The fragment shader computes this normal." : NULL);
     if (unread)

@@ -225,6 +225,16 @@ static bool outranks(const lit_vector *a, const lit_vector *b) {
     return u->refs[0] < v->refs[0];
 }
 
+/* Whether a vertex shader's vector is, but for its length, a varying that the fragment shader's normal rests on. */
+static bool is_handed_to(const normal_search *search, const shader_vector *v, const shader_vector *normal) {
+    const shader_vector *first = search->vectors->list.items;
+    for (const shader_vector *input = first; input < first + search->vectors->list.count; input++)
+        if (input->varying && input->dependencies & normal->dependencies &&
+            mean_angle(search->sampling, v, input) < SAME_ANGLE)
+            return true;
+    return false;
+}
+
 /* A formula of the position alone may be a way to the eye that could not be recognised, so it is not among them. */
 static bool is_another_normal(const normal_search *search, const lit_vectors *found, const lit_vector *use) {
     const shader_vector *v = use->vector;
@@ -232,8 +242,10 @@ static bool is_another_normal(const normal_search *search, const lit_vectors *fo
                                                  v->attributes & FROM_PATTERN && !(v->attributes & FROM_TEXTURE));
     for (size_t i = 0; is_new && i < found->count; i++) {
         const shader_vector *known = found->items[i].vector;
-        is_new = v->in_fragment == known->in_fragment && !(v->dependencies & known->dependencies & FROM_INPUTS) &&
-                 mean_angle(search->sampling, v, known) > SAME_ANGLE;
+        const bool has_own_source = v->in_fragment == known->in_fragment
+                                        ? !(v->dependencies & known->dependencies & FROM_INPUTS)
+                                        : !v->in_fragment && use->meets_source && !is_handed_to(search, v, known);
+        is_new = has_own_source && mean_angle(search->sampling, v, known) > SAME_ANGLE;
     }
     return is_new;
 }

@@ -86,7 +86,8 @@ static bool follow_back(frame_search *search, bool in_fragment, const ref vector
             before[k] = find_written(search->pipeline, vector[k]);
         return follow_back(search, false, before, steps_left - 1);
     }
-    const bool is_linear = op == OP_ADD || op == OP_SUB || op == OP_MUL || op == OP_DIV || op == OP_NEG || op == OP_SELECT;
+    const bool is_linear =
+        op == OP_ADD || op == OP_SUB || op == OP_MUL || op == OP_DIV || op == OP_NEG || op == OP_SELECT;
     for (int operand = 0; is_linear && operand < op_table[op].operands; operand++) {
         for (size_t k = 0; k < 3; k++)
             before[k] = tape_at(t, vector[k])->operands[operand];
@@ -127,7 +128,8 @@ dmat3 *tangent_lighting_frames(const tangent_lighting *lighting, const pipeline 
     return frames;
 }
 
-bool tangent_lighting_is_transposed(const tangent_lighting *lighting, const pipeline *p, const sampling *s, const lighting_spaces *spaces) {
+bool tangent_lighting_is_transposed(const tangent_lighting *lighting, const pipeline *p, const sampling *s,
+                                    const lighting_spaces *spaces) {
     if (!lighting->is_found)
         return false;
     dmat3 *frames = tangent_lighting_frames(lighting, p, s->sites, s->count);
@@ -135,7 +137,8 @@ bool tangent_lighting_is_transposed(const tangent_lighting *lighting, const pipe
     for (size_t i = 0; i < 2 * spaces->count; i++) {
         double sum = 0;
         for (size_t site = 0; site < s->count; site++)
-            sum += angle_between_lines(i % 2 ? dmat3_transpose(frames[site]).z : frames[site].z, sampling_face(s, site, spaces->items[i / 2].from_clip));
+            sum += angle_between_lines(i % 2 ? dmat3_transpose(frames[site]).z : frames[site].z,
+                                       sampling_face(s, site, spaces->items[i / 2].from_clip));
         best[i % 2] = fmin(best[i % 2], sum / (double)s->count);
     }
     free(frames);

@@ -20,4 +20,5 @@ dmat3 *tangent_lighting_frames(const tangent_lighting *lighting, const pipeline 
                                size_t count);
 
 /* Whether it is the matrix's last column, and not its last row, that is the surface's normal in some space. */
-bool tangent_lighting_is_transposed(const tangent_lighting *lighting, const pipeline *p, const sampling *s, const lighting_spaces *spaces);
+bool tangent_lighting_is_transposed(const tangent_lighting *lighting, const pipeline *p, const sampling *s,
+                                    const lighting_spaces *spaces);

@@ -41,7 +41,8 @@ dvec3 map_decode(dvec3 color, map_encoding encoding) {
 
 dvec3 map_normal(const map_texels *map, int x, int y) {
     dvec3 color = normal_texel_color(map->picture, x, y);
-    return map_is_background(&map->decoding, color) ? (dvec3){NAN, NAN, NAN} : map_decode(color, map->decoding.encoding);
+    return map_is_background(&map->decoding, color) ? (dvec3){NAN, NAN, NAN}
+                                                    : map_decode(color, map->decoding.encoding);
 }
 
 typedef struct {
@@ -153,11 +154,12 @@ static void measure(const texel_sample *sample, map_statistics *statistics) {
         sample->values[i] = dvec3_length(map_decode(sample->colors[i], statistics->decoding.encoding));
     statistics->median_length = percentile(sample, 50);
     for (size_t i = 0; i < sample->count; i++)
-        sample->values[i] =
-            dvec3_angle(map_decode(sample->colors[i], statistics->decoding.encoding), map_decode(sample->colors[i], MAP_PLAIN));
+        sample->values[i] = dvec3_angle(map_decode(sample->colors[i], statistics->decoding.encoding),
+                                        map_decode(sample->colors[i], MAP_PLAIN));
     statistics->misread_degrees = percentile(sample, 50);
     for (size_t i = 0; i < sample->count; i++)
-        sample->values[i] = fmax(fabs(dvec3_normalize(map_decode(sample->colors[i], statistics->decoding.encoding)).y), 0);
+        sample->values[i] =
+            fmax(fabs(dvec3_normalize(map_decode(sample->colors[i], statistics->decoding.encoding)).y), 0);
     double y = percentile(sample, 99);
     statistics->steep = (dvec3){0, y, sqrt(fmax(1 - y * y, 0))};
 }

@@ -2,7 +2,9 @@
 #pragma once
 
 /* Only a captured draw that misreads a map has the last. */
-#define VIEWS(X) X(SHADED, "shaded") X(ERROR, "error") X(NORMALS, "normals") X(LINES, "lines") X(REFERENCE, "reference") X(MENDED, "mended")
+#define VIEWS(X)                                                                                                       \
+    X(SHADED, "shaded")                                                                                                \
+    X(ERROR, "error") X(NORMALS, "normals") X(LINES, "lines") X(REFERENCE, "reference") X(MENDED, "mended")
 
 #define VIEW_CONSTANT(id, name) VIEW_##id,
 typedef enum { VIEWS(VIEW_CONSTANT) VIEW_COUNT } view_kind;

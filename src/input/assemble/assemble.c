@@ -98,7 +98,8 @@ static bool load_images(assembly *a, messages *warnings, error *err) {
     draw *d = &a->draw;
     d->material.diffuse_map = read_color_image(a, a->spec->material.diffuse_map, warnings);
     d->material.specular_map = read_color_image(a, a->spec->material.specular_map, warnings);
-    d->detail = (surface_detail_spec){a->relief, spec->convention, spec->bake, spec->bits, .engine_frame = a->spec->engine_frame};
+    d->detail = (surface_detail_spec){a->relief, spec->convention, spec->bake, spec->bits,
+                                      .engine_frame = a->spec->engine_frame};
     if (spec->bake)
         d->detail.map.image = &until_baked;
     else if (spec->file && !(d->detail.map.image = assembly_read_image(a, spec->file, spec->at, err)))

@@ -4,15 +4,19 @@
 
 #include "analysis/maps/known_maps.h"
 
-static void warn(const assembly *a, green_verdict green, bool is_followed, messages *warnings) {
+static void warn(const assembly *a, green_verdict green, bool is_down, bool is_followed, messages *warnings) {
     const char *name = a->spec->name, *title = map_convention_titles[green.convention];
-    const char *declaration = green.convention == MAP_DIRECTX ? "green: down" : "green: up";
+    const char *declaration = is_down ? "green: up" : "green: down";
     if (is_followed)
-        messages_add(warnings, "the normal map of '%s' is %s by its texels, so the exact normal reads it so; if your "
-                     "renderer does too, give 'normal_map' `%s`", name, title, declaration);
+        messages_add(warnings,
+                     "the normal map of '%s' is %s by its texels, so the exact normal reads it so; if your "
+                     "renderer does too, give 'normal_map' `%s`",
+                     name, title, declaration);
     else
-        messages_add(warnings, "the normal map of '%s' %s %s by its texels, but the exact normal reads it the other way; "
-                     "if they are right, give 'normal_map' `%s`", name, green.firm ? "is" : "may be", title, declaration);
+        messages_add(warnings,
+                     "the normal map of '%s' %s %s by its texels, but the exact normal reads it the other way; "
+                     "if they are right, give 'normal_map' `%s`",
+                     name, green.firm ? "is" : "may be", title, declaration);
 }
 
 void map_convention_find(assembly *a, messages *warnings) {
@@ -24,11 +28,12 @@ void map_convention_find(assembly *a, messages *warnings) {
     known_maps known = {0};
     for (size_t part = 0; part < count; part++) {
         const normal_map map = draw_normal_map(d, part);
-        const green_verdict green = map.image ? known_maps_get(&known, map.image, CHANNELS_RGB).green : (green_verdict){0};
-        if (green.convention != (map.green_down ? MAP_OPENGL : MAP_DIRECTX))
+        const green_verdict green =
+            map.image ? known_maps_get(&known, map.image, CHANNELS_RGB).green : (green_verdict){0};
+        if (!green.convention || green.convention == draw_map_convention(d, part))
             continue;
         found_down[part] = green.firm && !a->spec->normal_map.green_is_given;
-        warn(a, green, found_down[part], warnings);
+        warn(a, green, map.green_down, found_down[part], warnings);
     }
     d->detail.found_green_down = found_down;
     free(known.items);

@@ -19,7 +19,7 @@ static layer paint_errors(const capture_pictures_request *request, const analysi
     memcpy(errors.viewport, request->viewport, sizeof errors.viewport);
     layer painted = layer_create(request->screen->width, request->screen->height);
     if (own->misread_map)
-        painted.seen = NEW(mesh_sample, (size_t)painted.width *(size_t)painted.height);
+        painted.seen = NEW(mesh_sample, (size_t)painted.width * (size_t)painted.height);
     layer_paint(&painted, &errors, -INFINITY);
     return painted;
 }
@@ -32,7 +32,8 @@ static image *paint_misread_map(const measured_draw *own, layer *painted, const 
     for (size_t i = 0; i < pixels; i++)
         if (!isinf(painted->depths[i]))
             painted->seen[points.count++] = painted->seen[i];
-    const map_pixels found = {.angles = NEW(float, points.count), .brightening = memory_new(points.count, sizeof *found.brightening)};
+    const map_pixels found = {.angles = NEW(float, points.count),
+                              .brightening = memory_new(points.count, sizeof *found.brightening)};
     map_pixels_evaluate(own->misread_map, &points, found);
     image *mended = image_create(screen->width, screen->height, 4, IMAGE_U8);
     memcpy(mended->data, screen->data, 4 * pixels);
@@ -64,8 +65,10 @@ static bool write_figure(const output_files *files, figure_column column, const 
                          check_result *result, error *err) {
     image *turned = column.worst_hidden ? judged_turn_to_worst(meshes, result->variants.items) : NULL;
     column.worst_view = turned;
-    const figure_opts opts = {
-        .title = result->name, .rows = {VIEW_SHADED, VIEW_ERROR, VIEW_MENDED}, .row_count = column.pictures[VIEW_MENDED] ? 3 : 2, .formats = FIGURE_PNG};
+    const figure_opts opts = {.title = result->name,
+                              .rows = {VIEW_SHADED, VIEW_ERROR, VIEW_MENDED},
+                              .row_count = column.pictures[VIEW_MENDED] ? 3 : 2,
+                              .formats = FIGURE_PNG};
     figure *drawing = figure_create(&opts, 1);
     figure_set_column(drawing, 0, &column);
     bool ok = output_files_write_figure(files, drawing, opts.formats, (const size_t[]){0}, 1, result, err);
@@ -85,7 +88,8 @@ bool capture_pictures_write(const capture_pictures_request *request, const analy
     layer painted = paint_errors(request, done);
     const judged_scene meshes = judged_meshes_of(done, &pool);
     image *mended = painted.seen ? paint_misread_map(done->measured.draws, &painted, screen) : NULL;
-    image *drawn[VIEW_COUNT] = {[VIEW_SHADED] = screen, [VIEW_ERROR] = overlay_paint(screen, &painted), [VIEW_MENDED] = mended};
+    image *drawn[VIEW_COUNT] = {
+        [VIEW_SHADED] = screen, [VIEW_ERROR] = overlay_paint(screen, &painted), [VIEW_MENDED] = mended};
     figure_column column = worst_point_in_layer(done, variant, &meshes, request->viewport, &painted);
     for (view_kind view = 0; view < VIEW_COUNT; view++)
         column.pictures[view] = drawn[view];

@@ -64,8 +64,10 @@ static json_t *normals_to_json(const normal_results *normals) {
     json_t *array = json_array();
     for (size_t i = 0; i < normals->count; i++) {
         const normal_result *each = &normals->items[i];
-        json_array_append_new(array, json_pack("{so* ss so* so*}", "name", text_or_nothing(each->name), "status", verdict_names[each->status],
-                        "vertex", stats_to_json(each->figures.vertex), "pixel", stats_to_json(each->figures.pixel)));
+        json_array_append_new(array,
+                              json_pack("{so* ss so* so*}", "name", text_or_nothing(each->name), "status",
+                                        verdict_names[each->status], "vertex", stats_to_json(each->figures.vertex),
+                                        "pixel", stats_to_json(each->figures.pixel)));
     }
     return array;
 }

@@ -47,10 +47,10 @@ typedef struct {
 } tape_node;
 
 typedef struct {
-    uniform value;         /* under the name that is printed; it has no image on a tape that will only be printed */
+    uniform value;          /* under the name that is printed; it has no image on a tape that will only be printed */
     const char *given_name; /* the uniform's own */
-    ref size[3];           /* columns, rows of one layer, and layers */
-    sampler_format format; /* as the shader's lookups declare it */
+    ref size[3];            /* columns, rows of one layer, and layers */
+    sampler_format format;  /* as the shader's lookups declare it */
 } tape_sampler;
 
 typedef struct {
