@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/mend/mend.h"
+#include "analysis/mend/patch_file.h"
 #include "analysis/result/verdict.h"
 #include "base/string_map.h"
 #include "base/timing.h"
@@ -174,7 +174,7 @@ static bool mend_and_picture(capture_check *c, const listed_call *listed, const 
     const capture_check_request *request = c->request;
     verdict status = check_result_status(result);
     size_t place = c->by_verdict[status].count;
-    mend_forget(request->out, result->name);
+    patch_file_remove(request->out, result->name);
     if (place > MOST_PICTURED[status])
         return true;
     const call_mend_request how = {.sources = request->sources,

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "analysis/analyse.h"
-#include "analysis/mend/mend.h"
+#include "analysis/mend/patch_file.h"
 #include "analysis/result/verdict.h"
 #include "base/suggest.h"
 #include "base/timing.h"
@@ -169,7 +169,7 @@ static bool check_variant(scene_check *c, const variant_spec *variant) {
 
 static bool check_variants(scene_check *c) {
     if (c->request->judge && !c->request->verdict_only)
-        mend_forget(c->request->out, c->request->name);
+        patch_file_remove(c->request->out, c->request->name);
     bool ok = true;
     for (const variant_spec *v = c->scene->variants; ok && v < c->scene->variants + c->scene->variant_count; v++)
         ok = (v->setting == c->setting || open_frame(c, v)) && check_variant(c, v);

@@ -11,15 +11,14 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "analysis/derive/derive.h"
 #include "analysis/diagnose/cause.h"
 #include "analysis/mend/missing_term.h"
+#include "analysis/mend/patch_file.h"
 #include "analysis/mend/proof.h"
 #include "analysis/mend/slice.h"
 #include "analysis/mend/suspects.h"
-#include "base/file.h"
 #include "base/thresholds/mend.h"
 #include "base/timing.h"
 
@@ -212,19 +211,6 @@ static void sharpen_causes(mending *m, check_result *result) {
     }
 }
 
-static char *patch_path(const char *out, const char *name) { return string_format("%s/%s/fix.patch", out, name); }
-
-bool mend_publish(const source_patch *changes, const char *out, bool apply, check_result *result, error *err) {
-    char *diff = patch_to_diff(changes), *path = patch_path(out, result->name);
-    bool ok = file_write(path, diff, strlen(diff), err) && (!apply || patch_apply(changes, err));
-    result->patch = arena_format(&result->pool, "%s/fix.patch", result->name);
-    result->diff = check_result_keep(result, diff);
-    result->fixed = apply;
-    free(diff);
-    free(path);
-    return ok;
-}
-
 static void mending_free(mending *m) {
     for (size_t i = 0; i < m->search.replay_count; i++)
         replay_destroy(m->search.replays[i]);
@@ -267,13 +253,7 @@ bool mend_result(const mend_request *request, check_result *result, error *err) 
         messages_add(&result->notes, "No patch was proved, so --fix changed nothing.");
     if (m.proved.fix.count)
         messages_add(&result->notes, "%s", text_string(&m.said));
-    bool ok = !m.proved.fix.count || mend_publish(&m.changes, request->out, request->apply, result, err);
+    bool ok = !m.proved.fix.count || patch_file_write(&m.changes, request->out, request->apply, result, err);
     mending_free(&m);
     return ok;
-}
-
-void mend_forget(const char *out, const char *name) {
-    char *path = patch_path(out, name);
-    unlink(path);
-    free(path);
 }

@@ -2,9 +2,7 @@
  */
 #pragma once
 
-#include "analysis/mend/patch.h"
 #include "analysis/mend/rerun_analysis.h"
-#include "shader/tape/tape.h"
 
 enum { MOST_VARIANTS = 6 };
 
@@ -23,9 +21,3 @@ typedef struct {
 /* Gives the result its suspects, its patch if one is proved, and sharper words for its causes. It fails only if a file
  * cannot be written. */
 bool mend_result(const mend_request *request, check_result *result, error *err);
-
-/* Writes a proved patch as OUT/RESULT/fix.patch, enters it in the result, and with `apply` changes the user's files. */
-bool mend_publish(const source_patch *changes, const char *out, bool apply, check_result *result, error *err);
-
-/* Removes the patch of an earlier run. */
-void mend_forget(const char *out, const char *name);

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "analysis/mend/map_edits.h"
-#include "analysis/mend/mend.h"
+#include "analysis/mend/patch_file.h"
 #include "analysis/mend/suspects.h"
 #include "base/thresholds/mend.h"
 
@@ -133,7 +133,7 @@ bool mend_map(const map_mend_request *request, check_result *result, error *err)
         sharpen_causes(result, request->cause);
         messages_add(&result->notes,
                      "The patch was judged again: it mends this draw, and fails no other that has the line.");
-        ok = mend_publish(&changes, request->out, request->apply, result, err);
+        ok = patch_file_write(&changes, request->out, request->apply, result, err);
     } else {
         const shader_stage stage = request->stage;
         suspects_add_lines(&list, m.parsed[stage], stage == STAGE_FRAGMENT ? p->fragment.tape : p->vertex.tape,

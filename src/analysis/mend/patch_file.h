@@ -1,0 +1,11 @@
+/* A result's proved patch, as a file in the output folder. */
+#pragma once
+
+#include "analysis/mend/patch.h"
+#include "analysis/result/result.h"
+
+/* Writes a proved patch as OUT/RESULT/fix.patch, enters it in the result, and with `apply` changes the user's files. */
+bool patch_file_write(const source_patch *changes, const char *out, bool apply, check_result *result, error *err);
+
+/* Removes the patch of an earlier run. */
+void patch_file_remove(const char *out, const char *name);
