@@ -114,18 +114,17 @@ static bool may_have_lit_objects(const scene_check *c) {
         if (v->setting == c->setting && v->method.kind != METHOD_DEFAULT && v->method.kind != METHOD_SHADER)
             return false;
     for (size_t i = 0; i < c->objects.count; i++)
-        if (draw_normal_is_color(c->objects.draws[i]))
+        if (draw_may_light(c->objects.draws[i]))
             return true;
     return false;
 }
 
 /* Where fragment shaders turn out to light with their normals, the frame is made again with those bound. */
-static bool bind_lit_objects(scene_check *c, const analysis_request *request) {
-    if (c->frame->gl || !may_have_lit_objects(c))
+static bool bind_lit_objects(scene_check *c, const variant_spec *first) {
+    if (!may_have_lit_objects(c))
         return true;
-    const call_check_request like = call_request_of(c, request->variant);
-    if (!frame_draw(c->frame, c->gl, request->lit, request->depth != ANALYSE_RUN, c->err) ||
-        !lit_objects_find(&c->lit, c->frame, c->objects.draws, &like, c->err))
+    const call_check_request like = call_request_of(c, first);
+    if (!lit_objects_find(&c->lit, c->frame, c->objects.draws, &like, c->err))
         return false;
     if (!c->lit.parts.count)
         return true;
@@ -156,8 +155,6 @@ static bool check_variant(scene_check *c, const variant_spec *variant) {
                                 .maps = &c->lit.maps};
     if (c->request->judge)
         request.depth = ANALYSE_JUDGE;
-    if (!bind_lit_objects(c, &request))
-        return false;
     analysis done;
     bool ok =
         analyse(c->frame, &request, &done, c->err) && scene_pictures_add(c->pictures, &done, &done.result, c->err);
@@ -172,7 +169,7 @@ static bool check_variants(scene_check *c) {
         patch_file_remove(c->request->out, c->request->name);
     bool ok = true;
     for (const variant_spec *v = c->scene->variants; ok && v < c->scene->variants + c->scene->variant_count; v++)
-        ok = (v->setting == c->setting || open_frame(c, v)) && check_variant(c, v);
+        ok = (v->setting == c->setting || (open_frame(c, v) && bind_lit_objects(c, v))) && check_variant(c, v);
     close_frame(c);
     if (!ok || !c->request->judge)
         return ok;

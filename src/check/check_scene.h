@@ -26,6 +26,7 @@ typedef struct {
     unreached_variants unreached;
     gl_backend backend;
     scene_overrides overrides;
+    string_list swept; /* NAME=VALUE for uniforms of a shader file, which `overrides` has at the value to guess at */
 } check_request;
 
 /* It fails on bad input or a faulty machine. `out` is there to free even then, and `gl` says what was started. It

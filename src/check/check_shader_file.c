@@ -3,7 +3,7 @@
  * is inconclusive, and its figures and causes are those of the likeliest. */
 #include "check/check_shader_file.h"
 
-#include "input/infer/infer.h"
+#include "input/infer/guesses_as_flags.h"
 
 static const char *say_it_depends(const char *passes_with, const char *fails_with, arena *pool) {
     return arena_format(pool,
@@ -29,7 +29,9 @@ static verdict verdict_with(const check_request *request, const scene_overrides 
 /* The least likely goes first, so that the likeliest that disagrees is the one that is named. */
 static doubts find_doubts(const check_request *request, inference *found) {
     doubts about_file = {.of_pass = found->doubt_of_pass, .of_failure = found->doubt_of_failure};
-    for (size_t i = found->count - 1; request->judge && i > 0; i--) {
+    const bool needs_no_excuse = request->judge && found->count > 1 && found->candidates[1].only_excuses &&
+                                 verdict_with(request, &found->candidates[0].flags) != VERDICT_FAIL;
+    for (size_t i = found->count - 1; request->judge && !needs_no_excuse && i > 0; i--) {
         const candidate_flags *other = &found->candidates[i];
         verdict status = verdict_with(request, &other->flags);
         if (status == VERDICT_PASS)
@@ -45,6 +47,8 @@ bool check_shader_file(const check_request *request, check_result *out, gl_descr
     *out = (check_result){0};
     inference found;
     bool ok = infer_flags(&found, request->input, &request->overrides, err);
+    for (size_t i = 0; ok && i < found.count; i++)
+        flags_add_uniforms(&found.candidates[i].flags, &request->swept, &found.pool);
     if (ok) {
         check_request likeliest = *request;
         likeliest.overrides = found.candidates[0].flags;
@@ -53,6 +57,8 @@ bool check_shader_file(const check_request *request, check_result *out, gl_descr
     }
     if (ok && found.note_on_failure && check_result_status(out) == VERDICT_FAIL)
         messages_add(&out->notes, "%s", found.note_on_failure);
+    if (ok && found.note)
+        messages_add(&out->notes, "%s", found.note);
     out->assumed = found.candidates[0].assumed;
     arena_adopt(&out->pool, &found.pool);
     *writes_no_normal = found.writes_no_normal;

@@ -5,6 +5,7 @@
 
 #include "base/thresholds/roles.h"
 #include "check/patched_call.h"
+#include "draw/roles/stand_ins.h"
 
 /* Whether the colour is 0.5 n + 0.5 for a unit n. A shader that writes that may well use dot() on the way. */
 static bool colour_is_normal(const roles *found) {
@@ -85,6 +86,7 @@ static bool add_parts(lit_objects *all, const draw *d, const camera *cam, lit_pa
 static const draw *bind_lit_normal(lit_objects *all, const draw *d, const camera *cam, lit_part whole) {
     draw *bound = ARENA_NEW(&all->pool, draw, 1);
     *bound = *d;
+    bound->fragment = NULL; /* GL does not run it, so its uniforms need no values */
     bound->detail.maps_are_shaders_own = true;
     bound->detail.relief = NULL;
     normal_binding *normal = &bound->bindings.normal;
@@ -93,14 +95,35 @@ static const draw *bind_lit_normal(lit_objects *all, const draw *d, const camera
     return bound;
 }
 
+/* The calls borrow the baked map, so it must outlive the frame. */
+static bool take_baked_map(lit_objects *all, evaluated_draw *evaluated, gl_context *gl, error *err) {
+    if (!evaluated_draw_place(evaluated, gl, err))
+        return false;
+    LIST_ADD(all->baked, evaluated->baked);
+    evaluated->baked = NULL;
+    return true;
+}
+
 static bool add_object(lit_objects *all, evaluated_frame *frame, size_t index, const call_check_request *like,
                        error *err) {
-    evaluated_draw *evaluated = &frame->draws[index];
-    const draw *d = evaluated->draw;
+    const draw *d = frame->draws[index].draw;
     call_of_draw *made = call_of_whole_draw(d, &frame->camera);
     roles *found = add_call(all, made, d->name);
     if (!found)
-        return true;
+        return d->fragment ||
+               error_at(err, d->at, "no normal of '%s' meets a light; name the output to judge", d->name);
+    if (d->detail.bake) {
+        roles_destroy(found);
+        call_of_draw_destroy(made);
+        all->calls.count--;
+        return take_baked_map(all, &frame->draws[index], like->gl, err) && add_object(all, frame, index, like, err);
+    }
+    const char *unknown = stand_ins_find_decisive(found, &made->stand_ins);
+    if (unknown)
+        return error_at(
+            err, source_line(&d->fragment->source, 1).at,
+            "the normal that this lights with rests on '%s', which has no value; set it under 'uniforms', or with -u",
+            unknown);
     declare_convention(all, d, 0, made);
     call_check_request asked = *like;
     asked.name = d->name;
@@ -109,9 +132,6 @@ static bool add_object(lit_objects *all, evaluated_frame *frame, size_t index, c
         return false;
     const lit_part whole = {.draw = index, .found = found, .bound = &found->candidates[chosen]};
     all->draws[index] = bind_lit_normal(all, d, &frame->camera, whole);
-    LIST_ADD(all->baked, evaluated->baked);
-    gl_forget(frame->gl, evaluated->baked);
-    evaluated->baked = NULL;
     return add_parts(all, d, &frame->camera, whole, err);
 }
 
@@ -120,7 +140,7 @@ bool lit_objects_find(lit_objects *out, evaluated_frame *frame, const draw *cons
     out->draws = NEW(const draw *, frame->draw_count);
     for (size_t i = 0; i < frame->draw_count; i++) {
         out->draws[i] = given[i];
-        if (draw_normal_is_color(given[i]) && !add_object(out, frame, i, like, err))
+        if (draw_may_light(given[i]) && !add_object(out, frame, i, like, err))
             return false;
     }
     return true;

@@ -23,8 +23,8 @@ typedef struct {
     arena pool;
 } lit_objects;
 
-/* The frame must have been drawn. `like` has the GL context and the standard to judge by. It borrows `given`, the draws
- * that the frame was made of, but not the frame. */
+/* The frame must have been traced. `like` has the GL context and the standard to judge by. It borrows `given`, the
+ * draws that the frame was made of, but not the frame. */
 bool lit_objects_find(lit_objects *out, evaluated_frame *frame, const draw *const *given,
                       const call_check_request *like, error *err);
 

@@ -13,6 +13,7 @@ typedef struct {
     const void *context;
     const char *label; /* what sets it apart from other runs of the same input; may be NULL */
     unreached_variants unreached;
+    string_list swept; /* as for a check_request */
 } batch_job;
 
 /* Runs in a worker. Returns the input's result, or a batch_several, or NULL and `err`; sets `*gl` if it started GL. */

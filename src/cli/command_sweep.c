@@ -25,6 +25,13 @@ static string_list copy_list(const string_list *list) {
     return copy;
 }
 
+/* What is guessed about a shader file must be the same at every value, and nothing can be told at 0. */
+static const char *value_to_guess_at(const vary *sweep) {
+    const size_t middle = sweep->values.count / 2;
+    return sweep->values
+        .items[json_number_value(json_array_get(sweep->at, middle)) != 0 ? middle : sweep->values.count - 1];
+}
+
 /* The swept value comes after the command line's own overrides of its kind. */
 static json_t *check_at_value(const batch_job *job, json_t **gl, error *err) {
     const sweep_context *context = job->context;
@@ -35,6 +42,8 @@ static json_t *check_at_value(const batch_job *job, json_t **gl, error *err) {
     overrides->sets = copy_list(&overrides->sets);
     overrides->uniforms = copy_list(&overrides->uniforms);
     arena strings = {0};
+    string_list swept = {0};
+    const bool is_guessed = !inputs_scenes.accepts(job->source->path);
     for (size_t i = 0; i < sweep->keys.count; i++) {
         const char *key = sweep->keys.items[i], *assignment = arena_format(&strings, "%s=%s", key, value);
         if (!strcmp(key, "tolerance"))
@@ -42,12 +51,16 @@ static json_t *check_at_value(const batch_job *job, json_t **gl, error *err) {
         else if (strchr(key, '.'))
             LIST_ADD(overrides->sets, assignment);
         else
-            LIST_ADD(overrides->uniforms, assignment);
+            LIST_ADD(overrides->uniforms,
+                     is_guessed ? arena_format(&strings, "%s=%s", key, value_to_guess_at(sweep)) : assignment);
+        LIST_ADD(swept, assignment);
     }
     const char *label = sweep_label(&strings, sweep->key, sweep->at, job->index);
-    const batch_job at_value = {.opts = &opts, .source = job->source, .label = label, .unreached = context->unreached};
+    const batch_job at_value = {
+        .opts = &opts, .source = job->source, .label = label, .unreached = context->unreached, .swept = swept};
     json_t *result = scene_job_check(&at_value, gl, err);
     arena_free(&strings);
+    free((void *)swept.items);
     free(overrides->uniforms.items);
     free(overrides->sets.items);
     return result;

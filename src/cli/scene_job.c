@@ -22,6 +22,7 @@ static check_request request_for(const batch_job *job, bool judge) {
         .unreached = job->unreached,
         .backend = opts->backend,
         .overrides = opts->overrides,
+        .swept = job->swept,
     };
 }
 
@@ -59,7 +60,7 @@ json_t *scene_job_render(const batch_job *job, json_t **gl, error *err) {
 }
 
 static void skip(json_t *skipped, const char *name, const char *reason) {
-    json_array_append_new(skipped, json_pack("{so ss}", "name", json_text(name), "reason", reason));
+    json_array_append_new(skipped, json_pack("{so so}", "name", json_text(name), "reason", json_text(reason)));
 }
 
 /* A shader with no normal is skipped where the user did not ask for that very one. */
@@ -74,7 +75,7 @@ static json_t *check_entries(const batch_job *job, const string_list *entries, a
         bool writes_no_normal = false;
         json_t *result = run_one(job->opts, &request, gl, &writes_no_normal, err);
         if (writes_no_normal)
-            skip(skipped, request.name, "it writes no normal");
+            skip(skipped, request.name, strstr(err->reason, "`-D ") ? err->reason : "it writes no normal");
         else
             json_array_append_new(results,
                                   result ? result : report_error_result(job->source->shown, request.name, err));

@@ -93,6 +93,11 @@ static inline size_t draw_instance_vertices(const draw *d) { return draw_vertex_
 
 static inline bool draw_normal_is_color(const draw *d) { return d->bindings.normal.is_color; }
 
+/* Whether the normal to judge may be one that its shaders light with, which only their roles can show. */
+static inline bool draw_may_light(const draw *d) {
+    return d->vertex && !d->displace && (draw_normal_is_color(d) || !d->bindings.normal.name);
+}
+
 /* How many values its bound normal has: one for each vertex, or for each triangle. */
 static inline size_t draw_normal_count(const draw *d) {
     return d->bindings.normal.nodes.per_face ? d->base->mesh->triangle_count : draw_vertex_count(d);

@@ -16,6 +16,7 @@ typedef struct {
     double aspect;  /* of the viewport: width over height */
     bool clockwise; /* the front of a triangle winds so on the screen */
     culling cull;
+    bool shows_all_outputs; /* the fragment shader is not known, so every output of the vertex shader may be colour */
 } gpu_draw;
 
 typedef struct {

@@ -121,9 +121,9 @@ static void try_readings_of(const lean_search *search, misreading tried, double 
         tried.reading = (texel_reading){.transfer = transfer};
         try_misreading(search, tried, tolerance, best);
     }
-    for (uint8_t order = 0; order < (is_whole ? TEXEL_ORDER_COUNT : 3); order++) {
-        for (uint8_t negated = !order; negated < (is_whole ? 8 : 1); negated++) {
-            tried.reading = (texel_reading){TRANSFER_AS_DRAWN, order, negated};
+    for (int order = 0; order < (is_whole ? TEXEL_ORDER_COUNT : 3); order++) {
+        for (int negated = !order; negated < (is_whole ? 8 : 1); negated++) {
+            tried.reading = (texel_reading){TRANSFER_AS_DRAWN, (uint8_t)order, (uint8_t)negated};
             try_misreading(search, tried, tolerance, best);
         }
     }

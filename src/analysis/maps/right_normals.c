@@ -15,7 +15,7 @@ static void restore_field(map_response *response, size_t leader) {
 
 /* What the lookup holds at each site. For a height field that is the slopes which the shader finds. */
 static dvec3 *read_texels(map_response *response, size_t lookup, const dvec3 *flat, const map_tilts *tilts) {
-    if (response->use->lookups.items[lookup].kind != LOOKUP_HEIGHT) {
+    if (response->use->lookups.items[lookup].kind != LOOKUP_HEIGHT || !tilts) {
         dvec3 *texels = NEW(dvec3, response->count);
         for (size_t i = 0; i < response->count; i++)
             texels[i] = map_response_texel(response, i, lookup);

@@ -13,6 +13,8 @@ typedef struct {
 /* It leaves out what the user gave, and guesses that came to the default. */
 typedef struct {
     const char *shape, *normal, *space; /* as for their flags, or NULL */
+    const char *poses;                  /* likewise */
+    const char *fragment, *script;      /* the files beside it that were read, or NULL */
     assumed_input *inputs;              /* in the order that the shader declares them */
     size_t input_count;
 } assumptions;

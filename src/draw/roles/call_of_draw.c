@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "draw/roles/stand_ins.h"
 #include "draw/uniform_values.h"
 
 static const size_t components_of[SOURCE_HELD] = {
@@ -61,6 +62,14 @@ static call_of_draw *call_of_parts(const draw *d, const camera *cam, size_t part
         value->image = value->from_top ? made->turned_map : value->image;
         value->from_top = false;
     }
+    if (!d->fragment) {
+        glsl_source blank = {0};
+        source_begin(&blank, &(glsl_source){0});
+        source_add(&blank, "void main() {}", d->at);
+        made->call.fragment = made->blank = program_compile(blank, STAGE_FRAGMENT, &(error){0});
+        made->call.shows_all_outputs = true;
+    }
+    stand_ins_add(&made->call, &made->stand_ins);
     return made;
 }
 
@@ -77,6 +86,8 @@ void call_of_draw_destroy(call_of_draw *made) {
         return;
     uniforms_free(&made->call.values);
     image_destroy(made->turned_map);
+    program_destroy(made->blank);
+    free((void *)made->stand_ins.items);
     arena_free(&made->pool);
     free(made);
 }

@@ -6,7 +6,9 @@
 /* It must not move once roles are found in it. */
 typedef struct {
     gpu_draw call;
-    image *turned_map; /* the normal map with its first row at v = 0, if the shader has glTF's own UVs */
+    image *turned_map;     /* the normal map with its first row at v = 0, if the shader has glTF's own UVs */
+    program *blank;        /* stands for a fragment shader that the draw does not have */
+    string_list stand_ins; /* the uniforms that only the fragment shader has, and that were given no value */
     arena pool;
 } call_of_draw;
 

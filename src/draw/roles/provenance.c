@@ -123,6 +123,8 @@ void provenance_find_sources(shader_vectors *found, const pipeline *p, const sam
         v->made_of = marks_of(&all, v);
     for (size_t i = 0; i < found->colours.count; i++)
         found->colour_made_of |= all.fragment[found->colours.items[i]];
+    for (size_t i = 0; p->draw->shows_all_outputs && i < found->products.count; i++)
+        found->colour_made_of |= all.vertex[found->products.items[i].node];
     find_products_that_shade(found, p->fragment.tape);
     free(lost);
     marks_free(&all);

@@ -111,13 +111,27 @@ static ref *add_varyings(shader_vectors *found, const pipeline *p, const bool *l
     return outputs;
 }
 
+/* To free(). */
+static bool *find_live_for_outputs(const probe *vertex) {
+    LIST(ref) outputs = {0};
+    for (size_t i = 0; i < vertex->module->variables.count; i++) {
+        const shader_variable *v = &vertex->module->variables.items[i];
+        for (size_t k = 0; v->storage == STORAGE_OUTPUT && k < v->count; k++)
+            LIST_ADD(outputs, vertex->memory[v->offset + k]);
+    }
+    bool *live = tape_find_live(vertex->tape, outputs.items, outputs.count);
+    free(outputs.items);
+    return live;
+}
+
 void vectors_collect(shader_vectors *found, const pipeline *p) {
     bool *in_fragment = find_live_in_fragment(found, &p->fragment);
     size_t count = 0;
     ref *outputs = add_varyings(found, p, in_fragment, &count);
     add_products(found, p, true, in_fragment);
     /* What moves the vertices is no part of their lighting, though the colour rests on it. */
-    bool *in_vertex = tape_find_live(p->vertex.tape, outputs, count),
+    bool *in_vertex = p->draw->shows_all_outputs ? find_live_for_outputs(&p->vertex)
+                                                 : tape_find_live(p->vertex.tape, outputs, count),
          *moving = tape_find_live(p->vertex.tape, p->clip, 4);
     for (size_t r = 0; r < p->vertex.tape->nodes.count; r++)
         in_vertex[r] &= !moving[r];

@@ -22,6 +22,8 @@ static bool load_programs(assembly *a, const scene_overrides *overrides, error *
         return false;
     if (glsl_is_given(request.ref = &spec->shader.vertex) && !(a->vertex = program_load(&request, STAGE_VERTEX, err)))
         return false;
+    const char *vertex_file = spec->shader.vertex.path, *fragment_file = spec->shader.fragment.path;
+    request.paired = vertex_file && fragment_file && !strcmp(vertex_file, fragment_file) ? &spec->shader.vertex : NULL;
     if (glsl_is_given(request.ref = &spec->shader.fragment) &&
         !(a->fragment = program_load(&request, STAGE_FRAGMENT, err)))
         return false;
@@ -67,7 +69,7 @@ static bool find_judged_output(assembly *a, error *err) {
         if (can_be_a_normal(v))
             text_format(&offered, "%s%s", offered.length ? ", " : "", v->name);
     }
-    bool ok = a->draw.bindings.normal.name || (a->fragment && !shader->normal);
+    bool ok = a->draw.bindings.normal.name || (a->fragment && !shader->normal) || !strcmp(name, NORMAL_OF_LIGHTING);
     if (!ok && offered.length)
         error_write_at(err, (location){.file = shader->vertex.path},
                        "there is no vec3 output '%s' to judge; the shader has %s: name one with --normal, or 'normal' "

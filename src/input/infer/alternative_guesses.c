@@ -29,30 +29,49 @@ static bool feeds(const inference_state *state, builtin role, result_set results
     return in && in->feeds & results;
 }
 
-static bool add_if_right_on(inference_state *state, shape_spec base) {
-    const bool is_right = is_right_on(state, &base);
+static void add_shape(inference_state *state, shape_spec base) {
     const shape_spec likeliest = state->shape;
     state->shape = base;
-    if (is_right)
-        state_add_candidate(state);
+    state_add_candidate(state);
     state->shape = likeliest;
+}
+
+static bool add_if_right_on(inference_state *state, shape_spec base) {
+    const bool is_right = is_right_on(state, &base);
+    if (is_right)
+        add_shape(state, base);
     return is_right;
+}
+
+/* Only a normal that is made of the mesh's own claims to be right on any shape. */
+static bool is_wrong_on_sphere(inference_state *state) {
+    const shape_spec sphere = shapes_sphere(DEFAULT_SIZE);
+    return state->shape.kind == SHAPE_PLANE && feeds(state, BUILTIN_NORMAL, RESULT_OUTPUT(state->normal)) &&
+           estimate_error(&state->shader, &sphere, state->normal) > PLAIN_FAULT * state->tolerance;
+}
+
+void alternatives_add_shapes(inference_state *state) {
+    const double size = shapes_size(&state->shape);
+    const shape_spec others[] = {shapes_sphere(DEFAULT_SIZE), shapes_plane(FACING_Y, size),
+                                 shapes_plane(FACING_Z, size)};
+    for (size_t i = 0; i < COUNT_OF(others) && !state->shape_is_given && !state->shape_is_stated; i++)
+        if (shapes_is_bent(&state->shader, &others[i]))
+            add_shape(state, others[i]);
+    for (size_t i = 1; i < state->out->count; i++)
+        state->out->candidates[i].only_excuses = true;
 }
 
 /* A shader that moves nothing runs on the plane, but its normal may be made for one shape, as normalize(position) is.
  */
 static void add_shape_of_normal(inference_state *state) {
-    const shape_spec others[] = {shapes_sphere(DEFAULT_SIZE), shapes_plane(FACING_Y, DEFAULT_SIZE)},
-                     likeliest = state->shape;
+    const shape_spec others[] = {shapes_sphere(DEFAULT_SIZE), shapes_plane(FACING_Y, DEFAULT_SIZE)};
     for (size_t i = 0; i < COUNT_OF(others); i++) {
         if (!(estimate_error(&state->shader, &others[i], state->normal) < state->tolerance))
             continue;
         state->out->note_on_failure =
             i ? "The normal is that of the ground. If that is your mesh, give `--shape ground`."
               : "The normal is that of a sphere. If that is your mesh, give `--shape sphere`.";
-        state->shape = others[i];
-        state_add_candidate(state);
-        state->shape = likeliest;
+        add_shape(state, others[i]);
     }
 }
 
@@ -93,11 +112,11 @@ static void doubt_failure(inference_state *state, const shader_input *decisive) 
             decisive->variable->name, decisive->variable->name, input_is_sampler(decisive) ? "{image: FILE}" : "VALUE");
     else if (!state->shape_is_given &&
              estimate_error_of_opposite(&state->shader, &state->shape, state->normal) <
-                 PLAIN_FAULT * state->tolerance &&
+                 estimate_error(&state->shader, &state->shape, state->normal) &&
              !feeds(state, BUILTIN_NORMAL, RESULT_OUTPUT(state->normal)) &&
              estimate_surface(&state->shader, &state->shape).facing < OWN_SURFACE_FACING)
         state->out->doubt_of_failure =
-            "The shader builds a surface of its own, and its normal fits that but for its sign. Which side is out "
+            "The shader builds a surface of its own, and its normal is on the other side. Which side is out "
             "depends on how your triangles wind: give your mesh with `--shape '{type: mesh, file: FILE}'`.";
 }
 
@@ -144,7 +163,9 @@ static bool may_fail(const inference_state *state, set_estimate found) {
 static int compare_sets(inference_state *state, set_estimate first, int *alternative) {
     const bool is_users_choice = varies_between_sets(state, true);
     const double plain = PLAIN_FAULT * state->tolerance;
-    if (may_fail(state, first)) { /* an error that shrinks as the surface grows is the step's, and the values made it */
+    if (may_fail(state, first) &&
+        !state
+             ->shape_is_stated) { /* an error that shrinks as the surface grows is the step's, and the values made it */
         const set_estimate large = estimate_set(state, LARGE_SET, first.set, false);
         /* On a sphere, so does the error of ignoring its curvature, which is a fault. */
         if (state->shape.kind == SHAPE_PLANE && large.angle < state->tolerance / 2 &&
@@ -172,11 +193,20 @@ void alternatives_add(inference_state *state) {
     set_estimate likeliest = estimate_set(state, first, first, true);
     if (varies_between_sets(state, false))
         likeliest = estimate_set(state, compare_sets(state, likeliest, &alternative), first, true);
+    const bool is_guess = !state->shape_is_given && !state->shape_is_stated;
+    const bool fails_if_round = is_guess && !(likeliest.angle > state->tolerance) && is_wrong_on_sphere(state);
+    if (fails_if_round && !shapes_is_bent(&state->shader, &state->shape)) {
+        state->shape = shapes_sphere(DEFAULT_SIZE); /* it hands on the normals of any mesh, and a plane has only one */
+        state_add_candidate(state);
+        return;
+    }
     state_add_candidate(state);
+    if (fails_if_round && shapes_may_be_round(&state->shader))
+        add_shape(state, shapes_sphere(DEFAULT_SIZE));
     doubt_pass(state);
     if (likeliest.angle > state->tolerance)
         doubt_failure(state, likeliest.decisive);
-    const bool may_be_misplaced = likeliest.angle > state->tolerance && !state->shape_is_given;
+    const bool may_be_misplaced = likeliest.angle > state->tolerance && is_guess;
     if (may_be_misplaced && !shapes_is_bent(&state->shader, &state->shape) &&
         !feeds(state, BUILTIN_NORMAL, RESULT_OUTPUT(state->normal)))
         add_shape_of_normal(state);

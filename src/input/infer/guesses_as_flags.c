@@ -15,13 +15,21 @@ static const char *keep(arena *pool, text *built) {
 }
 
 static const char *format_shape(const shape_spec *base, arena *pool) {
-    const bool is_sphere = base->kind == SHAPE_SPHERE, is_ground = !is_sphere && base->facing == FACING_Y;
-    const char *type = is_sphere ? "sphere" : is_ground ? "ground" : "plane";
-    if (is_sphere && shapes_size(base) != DEFAULT_SIZE)
-        return arena_format(pool, "{type: sphere, radius: %.9g}", base->radius);
-    if (shapes_size(base) == DEFAULT_SIZE && (is_sphere || base->facing != FACING_X))
-        return type;
-    return arena_format(pool, "{type: plane, facing: %c, size: %.9g}", "zxy"[base->facing], shapes_size(base));
+    const shape_spec *usual = &shape_types[base->kind]->defaults;
+    if (base->kind == SHAPE_TORUS)
+        return arena_format(pool, "{type: torus, radius: %.9g, tube: %.9g}", base->radius, base->tube);
+    if (base->kind == SHAPE_SPHERE)
+        return base->radius == usual->radius ? "sphere"
+                                             : arena_format(pool, "{type: sphere, radius: %.9g}", base->radius);
+    const bool is_square = base->size[0] == base->size[1];
+    const bool has_usual_segments = base->segments[0] == usual->segments[0] && base->segments[1] == usual->segments[1];
+    if (is_square && has_usual_segments && shapes_size(base) == DEFAULT_SIZE && base->facing != FACING_X)
+        return base->facing == FACING_Y ? "ground" : "plane";
+    return arena_format(
+        pool, "{type: plane, facing: %c, size: %s%s}", "zxy"[base->facing],
+        is_square ? arena_format(pool, "%.9g", base->size[0])
+                  : arena_format(pool, "[%.9g, %.9g]", base->size[0], base->size[1]),
+        has_usual_segments ? "" : arena_format(pool, ", segments: [%.0f, %.0f]", base->segments[0], base->segments[1]));
 }
 
 static const char *format_role(const shader_input *in, arena *pool) {
@@ -133,8 +141,9 @@ candidate_flags flags_for_guesses(const open_shader *shader, const guesses *made
     decide(&out.flags.normal, &out.assumed.normal, made->normal ? arena_format(pool, "%s", made->normal) : NULL,
            made->normal_is_default);
     decide(&out.flags.space, &out.assumed.space, made->space, made->space_is_default);
+    decide(&out.flags.poses, &out.assumed.poses, made->poses, false);
     EACH_INPUT (in, shader) {
-        if (in->is_bound || in->origin == VALUE_GIVEN || !(in->feeds & made->needed || given->fragment))
+        if (in->is_bound || in->origin == VALUE_GIVEN || !(in->feeds & made->needed))
             continue;
         const char *role = in->role == BUILTIN_NONE ? role_in_model(in, made->has_model) : format_role(in, pool);
         if (!role) {
@@ -202,6 +211,19 @@ const char *flags_command(const char *path, const scene_overrides *flags, bool s
     text_add(&out, "norma check");
     add_word(&out, *path == '-' ? arena_format(pool, "./%s", path) : path);
     add_difference(&out, flags, &(scene_overrides){0});
+    text_add(&out, flags->alone ? " --alone" : "");
     text_add(&out, strict ? " --strict" : "");
     return keep(pool, &out);
+}
+
+void flags_add_uniforms(scene_overrides *flags, const string_list *assignments, arena *pool) {
+    string_list all = {0};
+    for (size_t i = 0; i < flags->uniforms.count; i++) {
+        const char *own = flags->uniforms.items[i];
+        for (size_t k = 0; k < assignments->count; k++)
+            if (!strncmp(own, assignments->items[k], strcspn(own, "=") + 1))
+                own = assignments->items[k];
+        append(&all, own, pool);
+    }
+    flags->uniforms = all;
 }

@@ -7,7 +7,7 @@
 /* The guesses that the shader does not hold. Each is NULL where the user has decided. */
 typedef struct {
     const shape_spec *shape;
-    const char *normal, *space;
+    const char *normal, *space, *poses;
     bool shape_is_default, normal_is_default, space_is_default;
     result_set needed; /* inputs that feed none of these are left out */
     int set;           /* of values */
@@ -22,3 +22,6 @@ const char *flags_difference(const scene_overrides *a, const scene_overrides *b,
 
 /* `norma check PATH` with these flags, quoted for a POSIX shell. */
 const char *flags_command(const char *path, const scene_overrides *flags, bool strict, arena *pool);
+
+/* Each is NAME=VALUE, and takes the place of what the flags give that name. */
+void flags_add_uniforms(scene_overrides *flags, const string_list *assignments, arena *pool);

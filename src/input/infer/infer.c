@@ -12,15 +12,15 @@
 #include <string.h>
 
 #include "input/infer/attributes.h"
+#include "input/infer/hidden_normal.h"
 #include "input/infer/input_values.h"
 #include "input/infer/matrices.h"
 #include "input/infer/names.h"
 #include "input/infer/normal_output.h"
 #include "input/infer/shapes.h"
 #include "input/infer/state.h"
+#include "input/infer/stated_shape.h"
 #include "shader/program/user_function.h"
-
-#define DEFAULT_NORMAL "vNormal"
 
 static const char *const space_names[] = {"view", "world", "object"};
 
@@ -43,46 +43,65 @@ static bool has_local_matrix(const open_shader *shader) {
 bool state_use_value_set(inference_state *state, int set) {
     open_shader *shader = &state->shader;
     numbers_start(shader, state->set = set);
-    state->shape = state->shape_is_given ? state->spec->shape : shapes_choose(shader);
+    if (state->shape_is_given || state->shape_is_stated) {
+        state->shape = state->shape_is_given ? state->spec->shape : state->stated_shape;
+        return numbers_tune(shader, set, &state->shape, false);
+    }
+    state->shape = shapes_choose(shader);
     const bool is_bent =
         shapes_is_bent(shader, &state->shape) || state->shape.kind != SHAPE_PLANE || state->shape.facing != FACING_Z;
-    if (!state->shape_is_given && set == LARGE_SET)
+    if (set == LARGE_SET)
         state->shape = shapes_resized(&state->shape, LARGE_SET_SCALE * DEFAULT_SIZE);
     const shape_spec untuned = state->shape;
-    const bool is_fit = numbers_tune(shader, set, &state->shape, !state->shape_is_given);
-    if (!state->shape_is_given && !is_bent && !is_fit)
+    const bool is_fit = numbers_tune(shader, set, &state->shape, true);
+    if (!is_bent && !is_fit)
         state->shape = has_local_matrix(shader) ? shapes_sphere(DEFAULT_SIZE) : untuned;
     return is_fit;
 }
 
-/* A bone's or an instance's matrix turns the object and no more: any way of carrying a normal is right under that, and
- * leaving it behind is wrong. */
+/* An instance's matrix turns the object and no more: any way of carrying a normal is right under that, and leaving it
+ * behind is wrong. Bones stretch it too, as the model's matrix does. */
 static void turn_local_matrices(open_shader *shader, bool turned) {
+    const dmat3 stretched = dmat3_mul(MATRICES_TURN, (dmat3){{1.5, 0, 0}, {0, 1, 0}, {0, 0, 0.75}});
     EACH_INPUT (in, shader)
         if (in->is_local)
-            input_set_matrix(in, (affine){.linear = turned ? MATRICES_TURN : DMAT3_IDENTITY});
+            input_set_matrix(in, (affine){.linear = !turned              ? DMAT3_IDENTITY
+                                                    : input_is_bones(in) ? stretched
+                                                                         : MATRICES_TURN});
+}
+
+static bool is_left_to_lighting(const inference_state *state) {
+    return state->given->fragment || (state->given->normal && !strcmp(state->given->normal, NORMAL_OF_LIGHTING));
+}
+
+static candidate_flags flags_of(inference_state *state, bool turned, bool with_every_input) {
+    const char *normal = state->normal == NO_NORMAL ? NULL : state->shader.outputs[state->normal].variable->name;
+    const guesses made = {
+        .shape = state->shape_is_given ? NULL : &state->shape,
+        .normal = state->spec->shader.normal ? NULL : normal,
+        .space = state->space_is_given ? NULL : space_names[state->space],
+        .shape_is_default = state->shape.kind == SHAPE_PLANE && state->shape.facing == FACING_Z &&
+                            shapes_size(&state->shape) == DEFAULT_SIZE,
+        .normal_is_default = normal && !strcmp(normal, DEFAULT_NORMAL),
+        .space_is_default = state->space == SPACE_VIEW && (!normal || !strcmp(normal, DEFAULT_NORMAL)),
+        .poses = state->poses,
+        .needed = with_every_input ? ~(result_set)0 : RESULT_POSITION | (normal ? RESULT_OUTPUT(state->normal) : 0),
+        .set = state->set,
+        .has_model = state->spec->shape.kind == SHAPE_MESH};
+    turn_local_matrices(&state->shader, turned);
+    const candidate_flags flags = flags_for_guesses(&state->shader, &made, state->given, &state->out->pool);
+    turn_local_matrices(&state->shader, false);
+    return flags;
 }
 
 static void add_candidate(inference_state *state, bool turned) {
     inference *out = state->out;
     if (out->count == MOST_CANDIDATE_FLAGS)
         return;
-    const char *normal = state->normal == NO_NORMAL ? NULL : state->shader.outputs[state->normal].variable->name;
-    const guesses made = {.shape = state->shape_is_given ? NULL : &state->shape,
-                          .normal = state->spec->shader.normal ? NULL : normal,
-                          .space = state->space_is_given ? NULL : space_names[state->space],
-                          .shape_is_default = state->shape.kind == SHAPE_PLANE && state->shape.facing == FACING_Z &&
-                                              shapes_size(&state->shape) == DEFAULT_SIZE,
-                          .normal_is_default = normal && !strcmp(normal, DEFAULT_NORMAL),
-                          .space_is_default =
-                              state->space == SPACE_VIEW && (!normal || !strcmp(normal, DEFAULT_NORMAL)),
-                          .needed = RESULT_POSITION | (normal ? RESULT_OUTPUT(state->normal) : 0),
-                          .set = state->set,
-                          .has_model = state->spec->shape.kind == SHAPE_MESH};
-    turn_local_matrices(&state->shader, turned);
+    if (!out->count)
+        out->every_input = flags_of(state, turned, true).flags;
     candidate_flags *added = &out->candidates[out->count++];
-    *added = flags_for_guesses(&state->shader, &made, state->given, &out->pool);
-    turn_local_matrices(&state->shader, false);
+    *added = flags_of(state, turned, is_left_to_lighting(state));
     added->choice = flags_difference(&added->flags, &out->candidates[0].flags, &out->pool);
     added->instead = flags_difference(&out->candidates[0].flags, &added->flags, &out->pool);
     if (out->count > 1 && !*added->choice)
@@ -96,7 +115,11 @@ static bool explain_no_normal(inference_state *state, const char *lead, error *e
     for (size_t i = 0; i < state->shader.output_count; i++)
         text_format(&names, "%s%s", i ? ", " : "", state->shader.outputs[i].variable->name);
     const char *path = state->spec->shader.vertex.path;
-    if (names.length)
+    const char *macro = hidden_normal_macro(&state->shader.vertex->source, &state->out->pool);
+    if (macro)
+        error_write_at(err, (location){.file = path},
+                       "%s without the macro %s; if your program defines that, give `-D %s`", lead, macro, macro);
+    else if (names.length)
         error_write_at(
             err, (location){.file = path},
             "%s; it writes %s: name the one to judge with --normal, or judge a fragment shader with --fragment", lead,
@@ -118,7 +141,7 @@ static result_set find_normals(inference_state *state, bool *ok, error *err) {
                                 strrchr(name, '.') ? strrchr(name, '.') + 1 : name))
             return RESULT_OUTPUT(i);
     const shader_variable *declared = module_find(state->shader.vertex->module, STORAGE_OUTPUT, name);
-    if (state->given->fragment || (named && !declared))
+    if (is_left_to_lighting(state) || (named && !declared))
         return 0;
     const result_set found = declared ? 0 : normal_output_choose(&state->shader, &state->shape);
     state->out->writes_no_normal = !found && !declared;
@@ -145,7 +168,8 @@ static space_choice choose_space(inference_state *state, coordinate_space reache
     if (state->given->fragment)
         return only(is_default || reached == SPACE_OBJECT ? SPACE_VIEW : reached);
     const bool lacks_matrix = reached == SPACE_OBJECT && matrices_have_unprojected_model(&state->shader);
-    if (is_default && (state->is_three_js || lacks_matrix)) {
+    /* three.js's own fragment shaders, which light a custom material, take vNormal to be in view space. */
+    if (is_default && (source_mentions_prefix(&state->shader.vertex->source, "csm_") || lacks_matrix)) {
         if (reached != SPACE_VIEW)
             state->out->note_on_failure =
                 arena_format(&state->out->pool,
@@ -204,6 +228,21 @@ static void doubt_projection(inference_state *state) {
             last->variable->name);
 }
 
+static void note_normal(inference_state *state) {
+    bool follows_place = false;
+    EACH_INPUT (in, &state->shader) {
+        follows_place |=
+            (in->role == BUILTIN_POSITION || in->role == BUILTIN_UV) && in->feeds & RESULT_OUTPUT(state->normal);
+        if (in->is_local && input_is_bones(in) && in->feeds & RESULT_OUTPUT(state->normal) &&
+            !state->out->note_on_failure)
+            state->out->note_on_failure =
+                arena_format(&state->out->pool,
+                             "The bones were scaled unevenly. If yours never are, give `%s` a rotation with `-u`.",
+                             in->variable->name);
+    }
+    state->out->normal_ignores_bend = !follows_place && shapes_is_bent(&state->shader, &state->shape);
+}
+
 static void add_normals(inference_state *state, result_set normals) {
     for (size_t i = 0; i < state->shader.output_count; i++) {
         if (!(normals & RESULT_OUTPUT(i)))
@@ -214,9 +253,12 @@ static void add_normals(inference_state *state, result_set normals) {
         if (state->out->count || state->given->fragment) {
             numbers_choose_for_normal(&state->shader, state->set, &state->shape, i, state->tolerance);
             state_add_candidate(state);
+            state->space = alternative;
+            state_add_candidate(state);
             continue;
         }
         alternatives_add(state);
+        note_normal(state);
         doubt_projection(state);
         add_alternative_matrices(state, unsure);
 
@@ -266,14 +308,29 @@ static void start_from_a_fit_set(inference_state *state) {
     state_use_value_set(state, bent < 0 ? 0 : bent);
 }
 
-static bool infer(inference_state *state, error *err) {
+static void list_unmoving(inference_state *state) {
+    string_list *names = &state->out->unmoving;
+    names->items = ARENA_NEW(&state->out->pool, const char *, state->shader.inputs.count);
+    EACH_INPUT (in, &state->shader)
+        if (numbers_are_chosen(in, 0) && !(in->feeds & RESULT_POSITION))
+            names->items[names->count++] = arena_format(&state->out->pool, "%s", in->variable->name);
+}
+
+static bool infer(inference_state *state, script_geometry geometry, error *err) {
     assign_inputs(state);
+    state->shape_is_stated =
+        !state->shape_is_given && stated_shape_find(&state->shader, geometry, &state->stated_shape);
     start_from_a_fit_set(state);
+    if (!state->given->poses)
+        state->poses = shapes_level_poses(&state->shader, &state->shape);
     bool ok = true;
     const result_set normals = find_normals(state, &ok, err);
     add_normals(state, normals);
     if (!normals)
         state_add_candidate(state);
+    if (!normals && is_left_to_lighting(state))
+        alternatives_add_shapes(state);
+    list_unmoving(state);
     return ok;
 }
 
@@ -282,16 +339,24 @@ static program_request request_for(const object_spec *spec, const glsl_ref *file
                              .binds = spec->shader.binds};
 }
 
-bool infer_flags(inference *out, const char *path, const scene_overrides *given, error *err) {
-    *out = (inference){0};
-    const scene *read = scene_load(path, given, &out->pool, err);
-    if (!read)
-        return false;
+static program *load_vertex_shader(const scene *read, const scene_overrides *given, error *err) {
     const object_spec *spec = read->variants->setting->objects;
     const program_request request = request_for(spec, &spec->shader.vertex, given);
-    program *vertex = program_load(&request, STAGE_VERTEX, err);
+    return program_load(&request, STAGE_VERTEX, err);
+}
+
+program *infer_load(const char *path, const scene_overrides *given, arena *pool, error *err) {
+    const scene *read = scene_load(path, given, pool, err);
+    return read ? load_vertex_shader(read, given, err) : NULL;
+}
+
+bool infer_from_file(inference *out, const inference_request *request, error *err) {
+    const scene_overrides *given = request->given;
+    const scene *read = scene_load(request->path, given, &out->pool, err);
+    program *vertex = read ? load_vertex_shader(read, given, err) : NULL;
     if (!vertex)
         return false;
+    const object_spec *spec = read->variants->setting->objects;
     inference_state state = {out,
                              given,
                              spec,
@@ -299,7 +364,8 @@ bool infer_flags(inference *out, const char *path, const scene_overrides *given,
                              .shape_is_given = given->shape || is_set(given, ".shape"),
                              .space_is_given = given->space || is_set(given, ".shader.space"),
                              .normal = NO_NORMAL};
-    const bool ok = !open_shader_create(&state.shader, vertex, "gl_Position", spec) || infer(&state, err);
+    const bool ok = !open_shader_create(&state.shader, vertex, "gl_Position", spec, request->beside) ||
+                    infer(&state, request->beside->geometry, err);
     if (ok && !out->count)
         out->candidates[out->count++] = (candidate_flags){.flags = *given};
     open_shader_free(&state.shader);
@@ -332,7 +398,7 @@ const char *infer_displaced_shape(const char *path, const scene_overrides *given
         program *vertex = user_function_load_displace(&request, false, &displace, &(error){0});
         spec.shader.binds = (named_texts){own, COUNT_OF(own)};
         open_shader shader = {0};
-        if (vertex && open_shader_create(&shader, vertex, "normaMoved", &spec)) {
+        if (vertex && open_shader_create(&shader, vertex, "normaMoved", &spec, &(neighbours){0})) {
             numbers_start(&shader, 1);
             const shape_spec base = shapes_choose(&shader);
             is_ground = base.kind == SHAPE_PLANE && base.facing == FACING_Y;

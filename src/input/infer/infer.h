@@ -10,6 +10,7 @@ typedef struct {
     assumptions assumed;
     const char *choice;  /* for an alternative, the flags that set it apart... */
     const char *instead; /* ...and what the likeliest has in their place */
+    bool only_excuses;   /* it counts only if the likeliest fails, and this passes */
 } candidate_flags;
 
 enum { MOST_CANDIDATE_FLAGS = 5 };
@@ -20,6 +21,10 @@ typedef struct {
     size_t count;
     const char *doubt_of_pass, *doubt_of_failure; /* why that verdict would say nothing of the shader; or NULL */
     const char *note_on_failure;                  /* or NULL */
+    const char *note;                             /* or NULL */
+    bool normal_ignores_bend;                     /* the surface is bent, and the normal does not rest on the place */
+    scene_overrides every_input;                  /* the likeliest, with the inputs that only other outputs need */
+    string_list unmoving;                         /* the uniforms of those that were guessed, and move no vertex */
     bool writes_no_normal;                        /* set on failing */
     arena pool;
 } inference;

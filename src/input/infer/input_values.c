@@ -53,14 +53,15 @@ static double unit_component(size_t rows, size_t component, size_t which) {
 
 /* `power` is how the quantity goes with length. */
 static double typical(const char *name, size_t rows, size_t component, int set) {
-    static const struct {
+    static const double clocks[LARGE_SET + 1] = {1.3, 1.3, 13, 83, 1.3}; /* a bend may start late */
+    const struct {
         const char *words;
         double value;
         int power;
     } kinds[] = {{"freq* k density tiling repeat", 2.2, -1},
                  {"wavelength* length* len lambda period", 2.8, 1},
                  {"speed* vel*", 0.9, 0},
-                 {WORDS_TIME, 1.3, 0},
+                 {WORDS_TIME, clocks[set], 0},
                  {"amp* height* strength elev* displace* depth", 0.15, 1},
                  {"steep* chop* q persist* gain", 0.35, 0},
                  {"lacunarity", 1.8, 0},

@@ -30,7 +30,9 @@ bool input_is_named_by_flag(const object_spec *given, const shader_variable *v) 
 
 static void read_stated(open_shader *shader, shader_input *in, const ref *initial) {
     const shader_variable *v = in->variable;
-    const stated_value stated = program_stated_value(shader->vertex, v->name);
+    const stated_value stated = shader->beside->loader
+                                    ? script_uniform(shader->beside->loader, &shader->beside->use, v->name)
+                                    : program_stated_value(shader->vertex, v->name);
     const bool fits = stated.count && stated.count <= v->count && stated.count % (v->rows * v->columns) == 0;
     if (v->storage != STORAGE_UNIFORM || !(fits || v->initialised))
         return;
@@ -170,9 +172,10 @@ static void make_plans(open_shader *shader) {
     shader->everything = evaluator_create(plan_create(shader->tape, all, 4 + 3 * shader->output_count));
 }
 
-bool open_shader_create(open_shader *shader, const program *vertex, const char *position_name,
-                        const object_spec *given) {
-    *shader = (open_shader){.vertex = vertex, .given = given, .tape = tape_create(), .aspect = {1, 1}};
+bool open_shader_create(open_shader *shader, const program *vertex, const char *position_name, const object_spec *given,
+                        const neighbours *beside) {
+    *shader =
+        (open_shader){.vertex = vertex, .given = given, .beside = beside, .tape = tape_create(), .aspect = {1, 1}};
     const module *m = vertex->module;
     const shader_variable *position = module_find(m, STORAGE_OUTPUT, position_name);
     const binder_request request = {m, &shader->textures, LOOP_CAP, add_input, NULL, shader};

@@ -2,6 +2,8 @@
  * under any roles and values in a fraction of a millisecond. */
 #pragma once
 
+#include "input/infer/names.h"
+#include "input/infer/neighbours.h"
 #include "input/scene/scene.h"
 #include "shader/tape/evaluate.h"
 
@@ -38,6 +40,7 @@ typedef struct {
 typedef struct {
     const program *vertex;
     const object_spec *given; /* what the flags say */
+    const neighbours *beside;
     tape *tape;
     LIST(shader_input) inputs;
     shader_output outputs[MOST_OUTPUTS]; /* the vec3 and vec4 that it writes */
@@ -53,8 +56,8 @@ typedef struct {
 } open_shader;
 
 /* False if the shader cannot be followed, which checking it will then explain. Call open_shader_free either way. */
-bool open_shader_create(open_shader *shader, const program *vertex, const char *position_name,
-                        const object_spec *given);
+bool open_shader_create(open_shader *shader, const program *vertex, const char *position_name, const object_spec *given,
+                        const neighbours *beside);
 void open_shader_free(open_shader *shader);
 
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
@@ -66,6 +69,9 @@ void open_shader_free(open_shader *shader);
 static inline bool input_is_attribute(const shader_input *in) { return in->variable->storage == STORAGE_INPUT; }
 static inline bool input_is_matrix(const shader_input *in) { return in->variable->columns > 1; }
 static inline bool input_is_sampler(const shader_input *in) { return in->variable->kind == SCALAR_SAMPLER; }
+static inline bool input_is_bones(const shader_input *in) {
+    return in->is_local && in->variable->elements && name_has(in->variable->name, "bone* joint* skin*");
+}
 static inline bool input_is_unassigned(const shader_input *in) {
     return !in->is_bound && in->role == BUILTIN_NONE && in->origin == VALUE_CHOSEN;
 }

@@ -5,6 +5,9 @@
 
 #include "base/thresholds/roles.h"
 
+/* The mean cosine between a sphere's own normals and those that a shader gives its surface. A disc has 0. */
+#define LEAST_ROUND_FACING 0.1
+
 shape_spec shapes_resized(const shape_spec *base, double size) {
     shape_spec resized = *base;
     if (base->kind == SHAPE_SPHERE)
@@ -110,5 +113,41 @@ shape_spec shapes_choose(open_shader *shader) {
         return ground;
     if (!along_normal && is_constant_along(shader, (dvec3){1, 0, 0}) && is_bent_at_some_size(shader, wall))
         return wall;
-    return is_bent_at_some_size(shader, sphere) ? sphere : plane;
+    /* A height field that is at rest presses a sphere flat. */
+    return is_bent_at_some_size(shader, sphere) && estimate_surface(shader, &sphere).facing > LEAST_ROUND_FACING
+               ? sphere
+               : plane;
+}
+
+/* Whether moving the object moves it through the waves. */
+static bool is_bent_in_world(open_shader *shader, const shape_spec *base) {
+    shader_input *model = open_shader_find_role(shader, BUILTIN_MODEL);
+    if (!model)
+        return false;
+    base_point points[LANES];
+    dvec3 slopes[LANES];
+    estimate_points(base, points);
+    open_shader_run(shader, shader->position_only, points);
+    for (int i = 0; i < LANES; i++)
+        slopes[i] = open_shader_slope(shader, shader->position_only, i, i % 2);
+    input_set_matrix(model, (affine){DMAT3_IDENTITY, dvec3_scale((dvec3){0.37, 0.29, 0.23}, shapes_size(base))});
+    open_shader_run(shader, shader->position_only, points);
+    input_set_matrix(model, AFFINE_IDENTITY);
+    bool is_changed = false;
+    for (int i = 0; i < LANES; i++)
+        is_changed |= dvec3_angle(slopes[i], open_shader_slope(shader, shader->position_only, i, i % 2)) > ANY_BEND;
+    return is_changed;
+}
+
+const char *shapes_level_poses(open_shader *shader, const shape_spec *base) {
+    if (base->kind != SHAPE_PLANE || base->facing == FACING_X || !is_bent_in_world(shader, base))
+        return NULL;
+    if (base->facing == FACING_Y)
+        return is_constant_along(shader, (dvec3){0, 1, 0}) ? "identity,level" : NULL;
+    return is_constant_along(shader, (dvec3){0, 0, 1}) ? "identity,level-z" : NULL;
+}
+
+bool shapes_may_be_round(open_shader *shader) {
+    return moves_with(shader, BUILTIN_NORMAL) && !is_constant_along(shader, (dvec3){0, 1, 0}) &&
+           !is_constant_along(shader, (dvec3){0, 0, 1});
 }

@@ -19,3 +19,10 @@ bool shapes_is_bent(open_shader *shader, const shape_spec *base);
 /* The XY plane for a height field over it or a shader that moves nothing, the ground for one with Y up, or the sphere.
  */
 shape_spec shapes_choose(open_shader *shader);
+
+/* For a height field over this plane that is a function of the world's coordinates, as a sea is: the poses that keep it
+ * level, as for --poses. Otherwise NULL. */
+const char *shapes_level_poses(open_shader *shader, const shape_spec *base);
+
+/* Whether it moves vertices along their normals by a function of all three coordinates, as a blob's shader does. */
+bool shapes_may_be_round(open_shader *shader);

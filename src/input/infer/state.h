@@ -3,6 +3,19 @@
 
 #include "draw/draw.h"
 #include "input/infer/guesses_as_flags.h"
+#include "input/infer/neighbours.h"
+
+#define DEFAULT_NORMAL "vNormal"
+
+typedef struct {
+    const char *path;
+    const scene_overrides *given;
+    const neighbours *beside;
+} inference_request;
+
+/* One round of guessing, which takes no account of how the normal is lit. It adds to `out`'s pool. */
+bool infer_from_file(inference *out, const inference_request *request, error *err);
+program *infer_load(const char *path, const scene_overrides *given, arena *pool, error *err);
 
 typedef struct {
     inference *out;
@@ -11,7 +24,10 @@ typedef struct {
     double tolerance;
     open_shader shader;
     bool shape_is_given, space_is_given;
-    bool is_three_js; /* by its names; there, `vNormal` and `normalMatrix` are in view space */
+    bool shape_is_stated; /* by the script, and so no guess, though it still needs a flag */
+    shape_spec stated_shape;
+    const char *poses; /* NULL for the usual ones */
+    bool is_three_js;  /* by its names; there, `vNormal` and `normalMatrix` are in view space */
 
     /* The likeliest candidate, as far as it is known. */
     shape_spec shape;
@@ -31,3 +47,6 @@ void state_add_candidate(inference_state *state);
 
 /* Chooses the set of values to report, and adds it and the alternatives in values and shape as candidates. */
 void alternatives_add(inference_state *state);
+
+/* For a normal whose error cannot be estimated: adds the other shapes that the shader bends. */
+void alternatives_add_shapes(inference_state *state);

@@ -6,11 +6,14 @@
 #include "base/suggest.h"
 #include "input/scene/sections.h"
 
-/* Matrix faults hide at the identity, so the other poses shear, scale unevenly and translate, and one mirrors. */
-static const char *const pose_names[] = {"identity", "skewed", "mirrored"};
+/* Matrix faults hide at the identity, so the other poses shear, scale unevenly and translate, and one mirrors.
+ * The last two turn and stretch a ground within its own plane, whose up is Y or Z. */
+static const char *const pose_names[] = {"identity", "skewed", "mirrored", "level", "level-z"};
 static const char *const pose_transforms[] = {
     "{}", "{matrix: [[1.5, 0.6, 0.7, 0.7], [-0.2, 0.9, 0.5, -0.4], [0.3, -0.1, 1.1, 0.9], [0, 0, 0, 1]]}",
-    "{matrix: [[-1.5, 0.6, 0.7, 0.7], [0.2, 0.9, 0.5, -0.4], [-0.3, -0.1, 1.1, 0.9], [0, 0, 0, 1]]}"};
+    "{matrix: [[-1.5, 0.6, 0.7, 0.7], [0.2, 0.9, 0.5, -0.4], [-0.3, -0.1, 1.1, 0.9], [0, 0, 0, 1]]}",
+    "{matrix: [[1.2, 0, 0.7, 0.7], [0, 1, 0, 0], [-0.6, 0, 0.8, 0.9], [0, 0, 0, 1]]}",
+    "{matrix: [[1.2, 0.7, 0, 0.7], [-0.6, 0.8, 0, 0.9], [0, 0, 1, 0], [0, 0, 0, 1]]}"};
 
 static const node *parse(reader *r, const char *yaml, const char *origin) {
     const node *parsed = r->failed ? NULL : node_parse(yaml, strlen(yaml), origin, false, r->pool, r->err);

@@ -3,6 +3,9 @@
 
 #include "base/memory.h"
 
+/* For --normal: whichever vector the shaders light with. */
+#define NORMAL_OF_LIGHTING "auto"
+
 typedef struct {
     string_list sets;         /* --set KEY=VALUE */
     string_list uniforms;     /* -u NAME=VALUE */
@@ -13,4 +16,5 @@ typedef struct {
     /* For an input that is a vertex shader; NULL or empty when not given. `derive` takes `shape` too. */
     const char *shape, *normal, *space, *fragment, *entry, *poses;
     string_list binds;
+    bool alone; /* its fragment shader and its script are not looked for */
 } scene_overrides;

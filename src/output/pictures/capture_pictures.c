@@ -42,7 +42,7 @@ static image *paint_misread_map(const measured_draw *own, layer *painted, const 
         painted->angles[points.seen[i].pixel] = found.angles[i];
         for (size_t k = 0; k < 3; k++)
             if (isfinite(found.brightening[i][k]))
-                colour[k] = (uint8_t)fminf(colour[k] * found.brightening[i][k] + 0.5f, 255);
+                colour[k] = (uint8_t)fminf((float)colour[k] * found.brightening[i][k] + 0.5f, 255);
     }
     free(found.angles);
     free(found.brightening);

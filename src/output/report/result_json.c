@@ -197,10 +197,13 @@ static json_t *assumed_input_to_json(const assumed_input *input) {
 
 /* NULL if nothing was assumed. */
 static json_t *assumptions_to_json(const assumptions *assumed) {
-    if (!assumed->shape && !assumed->normal && !assumed->space && !assumed->input_count)
+    json_t *object = json_pack("{so* so* ss* ss* ss* ss*}", "script", text_or_nothing(assumed->script), "fragment",
+                               text_or_nothing(assumed->fragment), "shape", assumed->shape, "normal", assumed->normal,
+                               "space", assumed->space, "poses", assumed->poses);
+    if (!json_object_size(object) && !assumed->input_count) {
+        json_decref(object);
         return NULL;
-    json_t *object =
-        json_pack("{ss* ss* ss*}", "shape", assumed->shape, "normal", assumed->normal, "space", assumed->space);
+    }
     for (size_t i = 0; i < assumed->input_count; i++) {
         const assumed_input *input = &assumed->inputs[i];
         const char *section = input->role ? "bind" : "uniforms";

@@ -54,6 +54,7 @@ typedef struct {
     const string_list *include_dirs;
     named_texts binds; /* the shader's names, and the built-ins that they stand for */
     vertex_rewrites rewrites;
+    const glsl_ref *paired; /* for a fragment shader, its vertex shader if that is in the same file; or NULL */
 } program_request;
 
 /* A user's whole shader, in any language. Built-in inputs that it uses but does not declare are declared for it. */

@@ -12,6 +12,7 @@
 #include "shader/program/include.h"
 #include "shader/program/language.h"
 #include "shader/program/translate.h"
+#include "shader/script/material_use.h"
 
 #define NAME_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_0123456789"
 
@@ -114,6 +115,19 @@ static bool explain_foreign_strings(const script *s, const char *path, error *er
     return false;
 }
 
+/* The one in the same material as a vertex shader of the same script, or NULL. */
+static const script_string *find_paired_fragment(const script *s, const glsl_ref *vertex, arena *pool) {
+    const script_string *strings[LIMIT_FILE_SHADERS + 1] = {0}, *paired = NULL;
+    string_list names = {0};
+    size_t chosen = 0;
+    if (vertex)
+        list_in_script(s, STAGE_VERTEX, &names, strings, pool);
+    if (vertex && choose(&names, vertex, STAGE_VERTEX, &chosen, &(error){0}))
+        paired = script_find_fragment(s, strings[chosen]).string;
+    free(names.items);
+    return paired;
+}
+
 static bool read_script(const program_request *request, shader_stage stage, program *into, glsl_source *code,
                         error *err) {
     const glsl_ref *ref = request->ref;
@@ -123,10 +137,12 @@ static bool read_script(const program_request *request, shader_stage stage, prog
     string_list names = {0}, defines = {0};
     list_in_script(into->script, stage, &names, strings, &into->pool);
     size_t chosen = 0;
-    bool ok = (names.count || !explain_foreign_strings(into->script, ref->path, err)) &&
-              choose(&names, ref, stage, &chosen, err);
+    const script_string *paired =
+        stage == STAGE_FRAGMENT ? find_paired_fragment(into->script, request->paired, &into->pool) : NULL;
+    bool ok = paired || ((names.count || !explain_foreign_strings(into->script, ref->path, err)) &&
+                         choose(&names, ref, stage, &chosen, err));
     if (ok) {
-        into->string = strings[chosen];
+        into->string = paired ? paired : strings[chosen];
         script_defines(into->script, into->string, &defines, &into->pool);
         source_add(code, "", glsl_start(ref));
     }

@@ -100,8 +100,7 @@ static size_t enclosing_object(const script *s, size_t index) {
     return index;
 }
 
-/* The object that holds the shader or first names it, as its first and last tokens. */
-static void find_material(const script *s, const script_string *shader, size_t *first, size_t *last) {
+void script_find_material(const script *s, const script_string *shader, size_t *first, size_t *last) {
     size_t use = shader->token;
     const bool is_member = js_is(script_token(s, use - 1), ":") || js_is(script_token(s, use - 2), ":");
     for (size_t i = use + 1; !is_member && use == shader->token && i < s->tokens.count; i++)
@@ -114,7 +113,7 @@ static void find_material(const script *s, const script_string *shader, size_t *
 
 stated_value script_uniform(const script *s, const script_string *shader, const char *name) {
     size_t first, last, nearest = SIZE_MAX;
-    find_material(s, shader, &first, &last);
+    script_find_material(s, shader, &first, &last);
     stated_value found = {0};
     bool assigned = false;
     for (size_t i = 0; i < s->tokens.count; i++) {
@@ -134,7 +133,7 @@ stated_value script_uniform(const script *s, const script_string *shader, const 
 
 void script_defines(const script *s, const script_string *shader, string_list *defines, arena *pool) {
     size_t i, last;
-    find_material(s, shader, &i, &last);
+    script_find_material(s, shader, &i, &last);
     while (i < last && !(take(s, &i, "defines") && take(s, &i, ":") && take(s, &i, "{")))
         i++;
     for (; i < last && js_is(script_token(s, i + 1), ":"); take(s, &i, ",")) {

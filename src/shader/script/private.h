@@ -38,3 +38,6 @@ void script_evaluate(const script *s, size_t *index, located_text *out, size_t *
 
 /* Appends the numbers of a literal, a constant, a list or a `new Vector3(...)`. */
 bool script_numbers(const script *s, size_t *index, stated_value *value, int depth);
+
+/* The object that holds the shader or first names it, as its first and last tokens; both are 0 if there is none. */
+void script_find_material(const script *s, const script_string *shader, size_t *first, size_t *last);

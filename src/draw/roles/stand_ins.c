@@ -1,0 +1,90 @@
+#include "draw/roles/stand_ins.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/thresholds/roles.h"
+
+static uint8_t flat_texel[] = {128, 128, 255, 255};
+static const image placeholder = {1, 1, 4, IMAGE_U8, flat_texel};
+
+/* A matrix is the identity, a switch is on, a count is 1, and a vector points no special way. */
+static double stand_in(const shader_variable *v, size_t i) {
+    static const double vector[4] = {0.48, 0.64, 0.6, 1};
+    if (v->columns > 1)
+        return i % v->rows == i / v->rows % v->columns;
+    return v->kind == SCALAR_FLOAT ? vector[i % v->rows] : 1;
+}
+
+void stand_ins_add(gpu_draw *call, string_list *names) {
+    const module *m = call->fragment->module;
+    call->placeholder = &placeholder;
+    for (size_t k = 0; k < m->variables.count; k++) {
+        const shader_variable *v = &m->variables.items[k];
+        if (v->storage != STORAGE_UNIFORM || !v->first_use || v->initialised || v->kind == SCALAR_OTHER ||
+            uniforms_find(&call->values, v->name))
+            continue;
+        double *numbers = ARENA_NEW(&call->values.pool, double, v->count);
+        for (size_t i = 0; i < v->count; i++)
+            numbers[i] = stand_in(v, i);
+        uniforms_add(&call->values,
+                     v->kind == SCALAR_SAMPLER
+                         ? (uniform){.name = v->name, .image = &placeholder, .layers = v->sampler.arrayed}
+                         : (uniform){.name = v->name, .numbers = numbers, .count = v->count});
+        LIST_ADD(*names, v->name);
+    }
+}
+
+static const char *find_unread_sampler(const roles *found) {
+    const tape *t = found->pipeline.fragment.tape;
+    const char *name = "a cube map";
+    bool *live = tape_find_live(t, found->lit.normal->refs, 3);
+    for (ref r = 0; r < t->nodes.count; r++)
+        if (live[r] && tape_is(t, r, OP_TEXEL) &&
+            t->samplers.items[tape_at(t, r)->detail / 4].value.image == &placeholder)
+            name = t->samplers.items[tape_at(t, r)->detail / 4].given_name;
+    free(live);
+    return name;
+}
+
+static bool changes_normal(const roles *found, const char *const *names, size_t count) {
+    gpu_draw other = *found->pipeline.draw;
+    other.values = (uniforms){0};
+    uniforms_add_all(&other.values, &found->pipeline.draw->values);
+    for (size_t k = 0; k < count; k++) {
+        const uniform *was = uniforms_find(&found->pipeline.draw->values, names[k]);
+        if (!was || !was->numbers)
+            continue;
+        double *numbers = ARENA_NEW(&other.values.pool, double, was->count);
+        for (size_t i = 0; i < was->count; i++) /* a switch goes off, and a matrix or a vector changes unevenly */
+            numbers[i] = was->count == 1 && was->numbers[0] == 1 ? 0 : was->numbers[i] * (i % 3 ? 0.5 : 1.5);
+        uniforms_add(&other.values, (uniform){.name = names[k], .numbers = numbers, .count = was->count});
+    }
+    roles *again = roles_find(&other, &(error){0});
+    /* A switch that puts the lights out leaves the normal as it is. */
+    const bool is_lit = again && again->lit.normal && again->sampling.count == found->sampling.count;
+    bool is_changed = !is_lit && count > 1;
+    for (size_t i = 0; is_lit && i < found->sampling.count; i++)
+        is_changed |= dvec3_length(found->lit.normal->values[i]) > 0 &&
+                      angle_between_lines(again->lit.normal->values[i], found->lit.normal->values[i]) > SAME_ANGLE;
+    roles_destroy(again);
+    uniforms_free(&other.values);
+    return is_changed;
+}
+
+/* By halves, since most often none does. */
+static const char *find_among(const roles *found, const char *const *names, size_t count) {
+    if (!count || !changes_normal(found, names, count))
+        return NULL;
+    if (count == 1)
+        return *names;
+    const char *first = find_among(found, names, count / 2);
+    return first ? first : find_among(found, names + count / 2, count - count / 2);
+}
+
+const char *stand_ins_find_decisive(const roles *found, const string_list *names) {
+    const shader_vector *normal = found->lit.normal;
+    if (normal->in_fragment && normal->dependencies & FROM_UNREAD)
+        return find_unread_sampler(found);
+    return find_among(found, names->items, names->count);
+}

@@ -1,0 +1,20 @@
+/* What a shader's lighting shows: which output is the normal, and in which space. The lighting is in the fragment
+ * shader, or with none in the vertex shader itself. */
+#pragma once
+
+#include "input/infer/infer.h"
+
+/* Its strings lie in the pool that it was found with. */
+typedef struct {
+    bool is_lit;          /* some normal meets a light; otherwise there is nothing more */
+    const char *output;   /* the one that it is, or that detail is added to; NULL if it is none */
+    bool is_output;       /* it is that output, and no more */
+    const char *space;    /* as for --space, if the way to a lamp or the eye shows it; or NULL */
+    const char *rests_on; /* a uniform that the normal rests on and the position does not, and whose value is unknown;
+                             or NULL */
+} lighting_evidence;
+
+/* `flags` must give every input of the vertex shader. `guessed` names its uniforms that were guessed, and do not move
+ * it. `fragment` may be NULL. Whatever cannot be run shows nothing. */
+lighting_evidence lighting_evidence_find(const char *path, const scene_overrides *flags, const char *fragment,
+                                         const string_list *guessed, arena *pool);

@@ -1,0 +1,105 @@
+/* The script is looked for beside the shader and in the few folders above it, up to the project's own. The fragment
+ * shader is the one that the script puts in the same material, or else the file of the same name. */
+#include "input/infer/neighbours.h"
+
+#include <ctype.h>
+#include <dirent.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/limits.h"
+
+/* src/shaders/sea/vertex.glsl is loaded by src/main.js, two folders up. More folders only cost time. */
+enum { MOST_FOLDERS_UP = 3, MOST_SCRIPTS_IN_A_FOLDER = 64 };
+
+static bool try_script(const char *script_path, const char *path, neighbours *found, arena *pool) {
+    char *bytes = file_read(script_path, LIMIT_SCRIPT_BYTES, (location){0}, NULL, &(error){0});
+    const char *kept = bytes && strstr(bytes, path_base_name(path)) ? arena_format(pool, "%s", script_path) : NULL;
+    script *s = kept ? script_parse(bytes, kept, pool, &(error){0}) : NULL;
+    free(bytes);
+    if (!s || !script_find_loaded(s, path, &found->use)) {
+        script_destroy(s);
+        return false;
+    }
+    found->loader = s;
+    found->script_path = kept;
+    return true;
+}
+
+static int is_script_name(const struct dirent *entry) {
+    return entry->d_type != DT_FIFO && script_is_script(entry->d_name);
+}
+
+/* `folder` is empty, or ends in a slash. */
+static void search_folder(const char *folder, const char *path, neighbours *found, arena *pool) {
+    struct dirent **names;
+    const int count = scandir(*folder ? folder : ".", &names, is_script_name, alphasort);
+    for (int i = 0; i < count; i++) {
+        if (!found->loader && i < MOST_SCRIPTS_IN_A_FOLDER)
+            try_script(arena_format(pool, "%s%s", folder, names[i]->d_name), path, found, pool);
+        free(names[i]);
+    }
+    if (count >= 0)
+        free((void *)names);
+}
+
+static const char *folder_above(const char *folder, arena *pool) {
+    const char *inner = arena_copy(pool, folder, strlen(folder) - (*folder != '\0')), *last = path_base_name(inner);
+    const bool has_name = *last && strcmp(last, ".") != 0 && strcmp(last, "..") != 0;
+    return has_name ? arena_copy(pool, inner, (size_t)(last - inner)) : arena_format(pool, "%s../", folder);
+}
+
+static void find_loader(const char *path, neighbours *found, arena *pool) {
+    const char *folder = arena_copy(pool, path, (size_t)(path_base_name(path) - path));
+    for (int up = 0; up <= MOST_FOLDERS_UP && !found->loader; up++, folder = folder_above(folder, pool)) {
+        search_folder(folder, path, found, pool);
+        if (file_exists(arena_format(pool, "%spackage.json", folder)) ||
+            file_exists(arena_format(pool, "%s.git", folder)))
+            break;
+    }
+}
+
+/* `word`, in the letter case of the one that it replaces. */
+static const char *in_case_of(const char *word, const char *old, arena *pool) {
+    char *copy = arena_format(pool, "%s", word);
+    for (size_t i = 0; copy[i]; i++)
+        if (isupper((unsigned char)old[i > 0]))
+            copy[i] = (char)toupper((unsigned char)copy[i]);
+    return copy;
+}
+
+/* sea.vert has sea.frag, and seaVertex.glsl has seaFragment.glsl. */
+static const char *find_fragment_by_name(const char *path, arena *pool) {
+    static const char *const words[][2] = {
+        {"vertex", "fragment"}, {"vertex", "frag"}, {"vert", "frag"}, {"vs", "fs"}, {"vp", "fp"}};
+    const char *name = path_base_name(path);
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        for (const char *at = name; (at = strcasestr(at, words[i][0])); at++) {
+            const char *other = arena_format(pool, "%.*s%s%s", (int)(at - path), path,
+                                             in_case_of(words[i][1], at, pool), at + strlen(words[i][0]));
+            if (file_exists(other))
+                return other;
+        }
+    }
+    return NULL;
+}
+
+neighbours neighbours_find(const char *path, const program *vertex, arena *pool) {
+    neighbours found = {0};
+    const bool is_in_script = vertex && vertex->string;
+    if (!is_in_script)
+        find_loader(path, &found, pool);
+    const script *s = is_in_script ? vertex->script : found.loader;
+    const script_string *use = is_in_script ? vertex->string : &found.use;
+    const script_fragment fragment = s ? script_find_fragment(s, use) : (script_fragment){0};
+    if (s)
+        found.geometry = script_find_geometry(s, use);
+    if (fragment.path)
+        found.fragment_path = arena_format(pool, "%s", fragment.path);
+    else
+        found.fragment_path = fragment.string && is_in_script ? path : find_fragment_by_name(path, pool);
+    return found;
+}
+
+void neighbours_free(neighbours *found) { script_destroy(found->loader); }

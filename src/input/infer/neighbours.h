@@ -1,0 +1,18 @@
+/* The files that go with a vertex shader: the script that loads it, and its fragment shader. */
+#pragma once
+
+#include "shader/program/program.h"
+#include "shader/script/material_use.h"
+
+/* Its strings lie in the pool that it was found with. Any part may be missing. */
+typedef struct {
+    const char *script_path, *fragment_path;
+    script_geometry geometry;
+
+    script *loader; /* NULL too if the shader stands in the script itself */
+    script_string use;
+} neighbours;
+
+/* `vertex` is the shader in the file at `path`, or NULL if it does not compile by itself. */
+neighbours neighbours_find(const char *path, const program *vertex, arena *pool);
+void neighbours_free(neighbours *found);

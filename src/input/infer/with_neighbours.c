@@ -1,0 +1,104 @@
+/* What lies beside a shader is read before anything is guessed. The script gives the shape and the values. A first
+ * guess at the rest then lets the shaders run, so that their lighting can show the normal and its space. If that says
+ * more than the guess did, the rest is guessed again round it. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "input/infer/lighting_evidence.h"
+#include "input/infer/state.h"
+
+/* Fills in the flags that the evidence decides, and returns whether any differs from the first guess. */
+static bool follow_evidence(lighting_evidence shown, const char *fragment, const inference *first,
+                            scene_overrides *flags) {
+    const scene_overrides *guessed = &first->candidates[0].flags;
+    const bool has_output = !first->writes_no_normal && first->count && guessed->normal;
+    if (!shown.is_lit)
+        return false;
+    if (!fragment && has_output && !(shown.output && !strcmp(shown.output, guessed->normal)))
+        return false; /* the fragment shader, which is not known, may light with that output */
+    if (shown.is_output || (shown.output && shown.rests_on)) {
+        flags->normal = shown.output;
+        flags->space = flags->space ? flags->space : shown.space;
+    } else {
+        flags->normal = NORMAL_OF_LIGHTING;
+        flags->fragment = fragment;
+    }
+    return true;
+}
+
+static void doubt_unknown_values(inference *out, lighting_evidence shown, const char *fragment) {
+    if (!shown.rests_on)
+        return;
+    const char *doubt = arena_format(&out->pool,
+                                     "The normal that %s lights with rests on `%s`, whose value is not known. Give it "
+                                     "with `-u`, or check the real draw with `norma run`.",
+                                     fragment ? fragment : "the shader", shown.rests_on);
+    if (!shown.output)
+        out->doubt_of_failure = doubt;
+    else if (out->normal_ignores_bend) /* a map may well supply the slopes */
+        out->doubt_of_failure = doubt;
+    else
+        out->note = arena_format(&out->pool, "What %s adds to this normal rests on `%s`, and is not judged.", fragment,
+                                 shown.rests_on);
+}
+
+static void name_sources(assumptions *assumed, const scene_overrides *given, const scene_overrides *decided,
+                         const neighbours *beside, bool read_fragment) {
+    assumed->script = beside->script_path;
+    assumed->fragment = read_fragment ? beside->fragment_path : NULL;
+    if (!given->normal && decided->normal && strcmp(decided->normal, DEFAULT_NORMAL) != 0)
+        assumed->normal = decided->normal;
+    if (!given->space && decided->space)
+        assumed->space = decided->space;
+}
+
+static bool infer_with(inference *out, inference_request request, error *err) {
+    const scene_overrides *given = request.given;
+    scene_overrides decided = *given;
+    bool ok = infer_from_file(out, &request, err);
+    const char *fragment = request.beside->fragment_path;
+    lighting_evidence shown = {0};
+    if (out->count && !given->normal && !given->fragment) {
+        shown = lighting_evidence_find(request.path, &out->every_input, fragment, &out->unmoving, &out->pool);
+        if (!shown.is_lit && fragment)
+            shown =
+                lighting_evidence_find(request.path, &out->every_input, fragment = NULL, &out->unmoving, &out->pool);
+    }
+    if (follow_evidence(shown, fragment, out, &decided)) {
+        *out = (inference){.pool = out->pool};
+        *err = (error){0};
+        request.given = &decided;
+        ok = infer_from_file(out, &request, err);
+        doubt_unknown_values(out, shown, fragment);
+    }
+    name_sources(&out->candidates[0].assumed, given, &decided, request.beside, shown.is_lit && fragment);
+    return ok;
+}
+
+/* The script's macros go before the user's, which so count for more. */
+static string_list all_defines(const neighbours *beside, const string_list *given, arena *pool) {
+    string_list defines = {0};
+    script_defines(beside->loader, &beside->use, &defines, pool);
+    for (size_t i = 0; i < given->count; i++)
+        LIST_ADD(defines, given->items[i]);
+    string_list kept = {ARENA_NEW(pool, const char *, defines.count), defines.count, 0};
+    for (size_t i = 0; i < defines.count; i++)
+        kept.items[i] = defines.items[i];
+    free((void *)defines.items);
+    return kept;
+}
+
+bool infer_flags(inference *out, const char *path, const scene_overrides *given, error *err) {
+    *out = (inference){0};
+    scene_overrides flags = *given;
+    neighbours beside = {0};
+    program *vertex = given->alone ? NULL : infer_load(path, given, &out->pool, &(error){0});
+    if (!given->alone)
+        beside = neighbours_find(path, vertex, &out->pool);
+    program_destroy(vertex);
+    if (beside.loader)
+        flags.defines = all_defines(&beside, &given->defines, &out->pool);
+    const bool ok = infer_with(out, (inference_request){path, &flags, &beside}, err);
+    neighbours_free(&beside);
+    return ok;
+}
