@@ -79,21 +79,21 @@ static map_judgements judge_lit_part(const lit_part *lit, known_maps *known, mea
         drop_causes_in(said, object);
     else if (misfits && lit->found->doubt)
         result->doubts.of_failure = arena_format(&result->pool, "%s", lit->found->doubt);
-    if (misfits && tangent_lighting_is_transposed(&lit->found->tangent_space, &lit->found->pipeline,
-                                                  &lit->found->sampling, &lit->found->spaces)) {
-        drop_causes_in(said, object);
-        add_cause(said,
-                  cause_in_words(CAUSE_TBN_TRANSPOSED,
-                                 "The lights are taken to tangent space by the frame, and not by its transpose.",
-                                 "GLSL builds mat3(T, B, N) from columns: write way * frame, not frame * way."),
-                  object);
-    }
     double *resolution = own->judged_at_pixels ? &own->at_pixels.resolution : &own->at_vertices.resolution;
     if (lit->bound->is_detail)
         *resolution = maps.count ? 0 : MOST_DETAIL;
     for (size_t i = 0; i < maps.count && (!misfits || is_misread || maps.items[i].texels_are_unknown); i++) {
         *resolution = fmax(*resolution, maps.items[i].resolution);
         report_map(&maps.items[i], own, result);
+    }
+    if ((misfits || is_misread) && tangent_lighting_is_transposed(&lit->found->tangent_space, &lit->found->pipeline,
+                                                                  &lit->found->sampling, &lit->found->spaces)) {
+        drop_causes_in(said, object);
+        add_cause(said,
+                  cause_in_words(CAUSE_TBN_TRANSPOSED,
+                                 "The lights are taken to tangent space by the frame, and not by its transpose.",
+                                 "GLSL builds mat3(T, B, N) from columns: write way * frame, not frame * way."),
+                  object);
     }
     if (!misfits && lit->found->scales_light)
         add_cause(said, cause_of(CAUSE_NOT_UNIT), object);

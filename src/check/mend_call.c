@@ -28,6 +28,13 @@ static bool mend_output(const call_check_request *request, const bound_call *bou
     return mend_result(&asked, result, err);
 }
 
+static bool misreads_directx_map(const map_use *use) {
+    for (size_t k = 0; k < use->lookups.count; k++)
+        if (use->lookups.items[k].has_wrong_frame && use->lookups.items[k].map.green.convention == MAP_DIRECTX)
+            return true;
+    return false;
+}
+
 bool mend_call(const call_check_request *request, const call_check *checked, const call_mend_request *how,
                check_result *result, error *err) {
     const roles *found = request->found;
@@ -46,7 +53,7 @@ bool mend_call(const call_check_request *request, const call_check *checked, con
     const map_mend_request asked = {.found = found,
                                     .normal = written ? written : v->refs,
                                     .stage = written || !v->in_fragment ? STAGE_VERTEX : STAGE_FRAGMENT,
-                                    .cause = said->causes.items[0].id,
+                                    .fault = {said->causes.items[0].id, wrong && misreads_directx_map(&wrong->use)},
                                     .proves =
                                         how->tries_edits && (wrong || found->tangent_space.is_found) ? proves : NULL,
                                     .context = &proof,

@@ -1,6 +1,7 @@
 #include "cli/scene_job.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/timing.h"
 #include "check/check_shader_file.h"

@@ -59,11 +59,9 @@
       "transformed first.")                                                                                            \
     X(TANGENT_SIGN, "tangent-sign", "Red tilts the normal against the way that u grows.",                              \
       "Make each tangent point where u grows, on mirrored UVs too, and keep the mirroring in tangent.w.")              \
-    X(FRAME_NOT_TURNED, "frame-not-turned",                                                                            \
-      "The map's coordinates are rotated or swapped, and its tangent frame is not.",                                   \
-      "Turn the texel's x and y as the coordinates are turned, or make the tangents from the coordinates at which "    \
-      "the "                                                                                                           \
-      "map is read.")                                                                                                  \
+    X(FRAME_NOT_TURNED, "frame-not-turned", "The tangent frame does not follow the map's coordinates.",                \
+      "If those are rotated or swapped, turn the texel's x and y likewise. Otherwise make the tangents from them, "    \
+      "and carry those to the normal's space.")                                                                        \
     X(TBN_TRANSPOSED, "tbn-transposed", "The tangent frame is applied transposed.",                                    \
       "GLSL builds mat3(T, B, N) from columns: write frame * m, not m * frame.")                                       \
     X(TANGENT_MATRIX, "tangent-matrix",                                                                                \

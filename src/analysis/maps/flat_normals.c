@@ -234,6 +234,24 @@ static bool has_kind(const map_use *use, lookup_kind kind) {
     return false;
 }
 
+/* Only where the eye sees the side that the base is on, since a shader may turn its normal to the other side's. */
+static bool points_inward(const lean_search *search) {
+    const map_response *response = search->response;
+    const roles *found = search->use->found;
+    const dmat3 from_clip = map_use_from_clip(search->use);
+    const double front = -sign_of(dmat3_determinant(from_clip)) * (found->pipeline.draw->clockwise ? -1 : 1);
+    double seen = 0, inward = 0;
+    for (size_t i = 0; i < response->count; i++) {
+        const site_surface *at = &response->surface[i];
+        const dvec3 away = found->sampling.perspective ? at->position : from_clip.z;
+        if (!(dvec3_dot(at->base, away) < 0) || (front * dvec3_dot(at->face, away) < 0) != search->use->from_front)
+            continue;
+        seen++;
+        inward += dvec3_dot(search->flat[i], at->base) < 0;
+    }
+    return inward > LEAST_WRONG_SHARE * fmax(seen, LEAST_UNCONFIRMED_SHARE * (double)response->count);
+}
+
 static lean_kind explain_lean(lean_search *search, double tolerance, flat_lean *lean) {
     const size_t count = search->response->count;
     const bool has_base = search->use->normal.base || search->use->normal.in_tangent_space;
@@ -263,7 +281,9 @@ flat_lean flat_normals_judge(map_use *use, map_response *response, double tolera
     lean_search search = {use, response, wanted, flat_normals_of(response)};
     flat_lean lean = {.degrees = measure_lean(search.flat, wanted, response->count).mean};
     lean.kind = explain_lean(&search, tolerance, &lean);
-    use->is_misplaced = lean.kind == LEAN_TRANSPOSED || lean.kind == LEAN_NO_FRAME || lean.kind == LEAN_UNEXPLAINED;
+    if (lean.kind == LEAN_NONE && points_inward(&search))
+        lean.kind = LEAN_INWARD;
+    use->is_misplaced = lean.kind != LEAN_NONE && lean.kind != LEAN_MISREAD && lean.kind != LEAN_DOUBTFUL;
     lean.left = measure_lean(search.flat, wanted, response->count).mean;
     for (size_t i = 0; i < response->count; i++)
         wanted[i] = response->surface[i].face;

@@ -9,6 +9,7 @@ typedef enum {
     LEAN_MISREAD,    /* another reading of some lookups' texels would take it away */
     LEAN_TRANSPOSED, /* the tangent frame is */
     LEAN_NO_FRAME,   /* the texel is taken for the normal on a surface that does not face along z */
+    LEAN_INWARD,     /* it points into the surface, on some of the mesh at least */
     LEAN_UNEXPLAINED,
     LEAN_DOUBTFUL, /* it is all one way, but the shader may mean that */
 } lean_kind;

@@ -43,14 +43,15 @@ static double classify(const site_frame *frames, size_t count, frame_standard st
     return counted;
 }
 
-/* The commonest of those that the convention allows. Where none is there, red goes with u. */
-static unsigned choose_right_signs(const site_frame *frames, size_t count, map_convention convention) {
+/* The commonest of those that the convention allows. Where none is there, red goes with u on the front, and
+ * against it on the back, where a bump is a dent. */
+static unsigned choose_right_signs(const site_frame *frames, size_t count, map_convention convention, bool shows_back) {
     size_t uses[4] = {0}, total = 0;
     for (size_t i = 0; i < count; i++) {
         uses[signs_of(&frames[i])] += is_nearly_straight(&frames[i]);
         total += frames[i].strength > 0;
     }
-    unsigned best = convention == MAP_DIRECTX ? 2 : 0;
+    unsigned best = (convention == MAP_DIRECTX ? 2u : 0u) ^ (shows_back ? 3u : 0u);
     for (unsigned signs = 0; signs < 4; signs++) {
         const map_convention own = signs == 0 || signs == 3 ? MAP_OPENGL : MAP_DIRECTX;
         if (own != map_opposite(convention) && uses[signs] > uses[best] &&
@@ -146,7 +147,8 @@ frame_faults frame_faults_find(const map_response *response, const map_site *sit
     const size_t count = response->count;
     const turn_statistics turns = measure_turns(frames, count);
     const double most_turn = fmin(MOST_FRAME_TURN + TURN_PER_SCATTER * turns.scatter, 90);
-    frame_standard standard = {choose_right_signs(frames, count, convention), fmin(most_turn, GROSS_FRAME_TURN)};
+    frame_standard standard = {choose_right_signs(frames, count, convention, response->use->shows_back),
+                               fmin(most_turn, GROSS_FRAME_TURN)};
     frame_faults faults = {.signs = {standard.right_signs & 1 ? -1 : 1, standard.right_signs & 2 ? -1 : 1},
                            .resolution = most_turn};
     unsigned *kinds = NEW(unsigned, count);

@@ -13,11 +13,13 @@
 
 #include "analysis/maps/lookup_kinds.h"
 #include "analysis/maps/map_causes.h"
+#include "analysis/maps/map_doubts.h"
 #include "analysis/maps/mesh_relief.h"
 #include "analysis/maps/right_normals.h"
 #include "base/measure/fault_rule.h"
 #include "base/thresholds/maps.h"
 #include "base/thresholds/roles.h"
+#include "draw/roles/facing.h"
 
 typedef struct {
     const map_site *sites;
@@ -55,27 +57,6 @@ static void keep_strongest_sites(site_frame *const *frames, size_t lookups, size
     free(totals);
 }
 
-/* A reason why the lookup's texels cannot be relied on, or NULL. */
-static const char *doubt_texels(const examination *e, size_t lookup) {
-    const map_lookup *own = &e->out->use.lookups.items[lookup];
-    if (!own->map.picture)
-        return arena_format(&e->out->pool,
-                            "its map '%s' could not be recorded, so how it is read is not known; use one that is no "
-                            "render target, and give a large one `normal` or `bump` in its sampler's name",
-                            own->name);
-    if (own->kind == LOOKUP_HEIGHT || own->map.statistics.content == MAP_TANGENT_SPACE)
-        return NULL;
-    dvec3 sum = {0};
-    for (size_t i = 0; i < e->response.count; i++)
-        sum = dvec3_add(sum, map_response_texel(&e->response, i, lookup));
-    if (!(hypot(sum.x, sum.y) > MOST_MEAN_TEXEL * (double)e->response.count))
-        return NULL;
-    return arena_format(&e->out->pool,
-                        "'%s' is read as a normal map, but holds no normals; if it has not loaded yet, "
-                        "record a later frame with --frames",
-                        own->name);
-}
-
 static void judge_against_mesh(examination *e, size_t lookup, frame_faults *faults) {
     mesh_relief_find_reversed(&e->response, lookup, e->flat, faults->reversed);
     faults->share = 1;
@@ -83,17 +64,17 @@ static void judge_against_mesh(examination *e, size_t lookup, frame_faults *faul
         faults->signs[axis] *= faults->reversed[axis] ? -1 : 1;
 }
 
-static void note_signs(const map_lookup *lookup, const frame_faults *faults, messages *notes) {
+static void note_signs(const map_lookup *lookup, const frame_faults *faults, bool shows_back, messages *notes) {
     const char *name = lookup->name;
     if (lookup->kind == LOOKUP_TANGENT_SPACE && !lookup->map.green.convention &&
         map_flip_degrees(&lookup->map.statistics, 1) > MOST_FRAME_TURN)
         messages_add(notes, "The texels of '%s' do not show which way its green points.", name);
-    else if (faults->signs[0] < 0)
+    else if (faults->signs[0] < 0 && !shows_back)
         messages_add(notes, "Both axes of '%s' are reversed, which is right if it was made with bumps for dents.",
                      name);
 }
 
-static void judge_lookup(examination *e, size_t lookup, const site_frame *frames) {
+static void judge_frame(examination *e, size_t lookup, const site_frame *frames) {
     map_judgement *out = e->out;
     map_lookup *own = &out->use.lookups.items[lookup];
     const green_verdict green = own->kind == LOOKUP_HEIGHT ? (green_verdict){MAP_OPENGL, true} : own->map.green;
@@ -114,13 +95,30 @@ static void judge_lookup(examination *e, size_t lookup, const site_frame *frames
                          "that only weakly; negate y after unpacking, or export the map in the other convention",
                          own->name);
     else if (!is_wrong)
-        note_signs(own, &faults, &out->explained.notes);
+        note_signs(own, &faults, out->use.shows_back, &out->explained.notes);
     /* A frame that is not even the surface's says nothing of whether the map has dents for bumps. */
     const double dents = out->use.is_misplaced ? faults.signs[0] : 1;
     own->has_wrong_frame = out->use.is_misplaced || frame_faults_exist(&faults);
     own->right_signs[0] = dents * faults.signs[0];
     own->right_signs[1] = dents * faults.signs[1];
     out->resolution = fmax(out->resolution, faults.resolution);
+}
+
+static void judge_acting_lookup(examination *e, size_t lookup, const site_frame *frames) {
+    map_judgement *out = e->out;
+    map_lookup *own = &out->use.lookups.items[lookup];
+    const char *doubt = map_doubt_texels(&e->response, lookup, &out->pool);
+    if (doubt) {
+        out->doubt = doubt;
+        out->texels_are_unknown = true;
+        return;
+    }
+    own->is_one_sided = own->kind == LOOKUP_TANGENT_SPACE && !out->use.is_misplaced &&
+                        map_response_one_sided_share(&e->response, lookup, e->flat) > MOST_ONE_SIDED_SHARE;
+    if (own->is_one_sided)
+        map_causes_of_one_side(own, &out->explained);
+    else
+        judge_frame(e, lookup, frames);
 }
 
 static bool acts_anywhere(const site_frame *frames, size_t count) {
@@ -138,16 +136,18 @@ static void judge_frames(examination *e) {
     for (size_t k = 0; k < lookups; k++)
         frames[k] = has_frame(&e->out->use, k) ? map_frames_measure(&e->response, k, e->flat) : NULL;
     keep_strongest_sites(frames, lookups, count);
+    bool any_acts = false;
     for (size_t k = 0; k < lookups; k++) {
-        const bool acts = acts_anywhere(frames[k], count);
-        const char *doubt = acts ? doubt_texels(e, k) : NULL;
-        e->out->texels_are_unknown |= doubt != NULL;
-        if (doubt)
-            e->out->doubt = doubt;
-        else if (acts)
-            judge_lookup(e, k, frames[k]);
+        if (frames[k] && !e->out->doubt)
+            e->out->doubt = map_doubt_collapsed(&e->response, k, frames[k], &e->out->pool);
+        if (acts_anywhere(frames[k], count)) {
+            any_acts = true;
+            judge_acting_lookup(e, k, frames[k]);
+        }
         free(frames[k]);
     }
+    if (!any_acts && !e->out->doubt)
+        e->out->doubt = map_doubt_idle(&e->response, e->flat, e->judge->tolerance, &e->out->pool);
     free((void *)frames);
     free(e->flat);
 }
@@ -174,6 +174,8 @@ static void measure_errors(examination *e) {
 static double examine(const map_judge *judge, map_use use, map_judgement *out) {
     *out = (map_judgement){.use = use};
     out->use.from_front = map_sites_are_seen_from_front(use.found);
+    out->use.shows_back =
+        !out->use.from_front || facing_opposes_mesh(use.found, use.normal.normal, map_use_from_clip(&use));
     examination e = {judge, out, .response = map_response_create(&out->use, judge->sites, MAP_SITES)};
     lookup_kinds_find(&out->use, &e.response);
     const flat_lean lean = flat_normals_judge(&out->use, &e.response, judge->tolerance);
@@ -192,6 +194,9 @@ static double examine(const map_judge *judge, map_use use, map_judgement *out) {
                      "The fragment shader tilts the normal every way, by %.0f° on average, beyond what "
                      "any tangent-space map does. That is taken for detail.",
                      lean.left);
+    if (use.found->tangent_space.leaves_a_light)
+        out->doubt = "it lights in tangent space, but the way to one lamp or to the eye is not taken there; multiply "
+                     "each by the frame";
     judge_frames(&e);
     measure_errors(&e);
     if (!fault_by_share(out->figures.over, out->figures.count))

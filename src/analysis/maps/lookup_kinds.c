@@ -70,10 +70,11 @@ void lookup_kinds_find(map_use *use, map_response *response) {
         map_lookup *lookup = &use->lookups.items[k];
         if (lookup->kind == LOOKUP_OTHER && !is_tried[k])
             try_as_height(use, response, k, is_tried);
-        if (lookup->kind != LOOKUP_OTHER || !lookup->reads_two_channels)
+        const bool holds_normals = lookup->map.statistics.content == MAP_TANGENT_SPACE && lookup->map.picture;
+        if (lookup->kind != LOOKUP_OTHER || lookup->axes_read < (holds_normals ? 1 : 2))
             continue;
         lookup->kind = LOOKUP_TANGENT_SPACE;
-        if (!acts_as_map(response, k, lookup->map.picture))
+        if (!holds_normals && !acts_as_map(response, k, lookup->map.picture))
             lookup->kind = LOOKUP_OTHER;
     }
     free(is_tried);

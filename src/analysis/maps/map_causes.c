@@ -1,32 +1,45 @@
 #include "analysis/maps/map_causes.h"
 
-/* A shader is an engine's if it mentions the name. No verdict rests on that. */
+#include <string.h>
+
+#include "draw/roles/facing.h"
+
+/* A shader is an engine's if it mentions the name. No verdict rests on that. The last that fits is given. */
 static const struct {
     const char *name;
     cause_id id;
     const char *fix;
+    const char *sampler; /* if it is for that map alone */
 } engine_fixes[] = {
-    {"normalScale", CAUSE_GREEN_FLIPPED, "In three.js, negate the material's `normalScale.y`."},
-    {"normalScale", CAUSE_RED_FLIPPED, "In three.js, negate the material's `normalScale.x`."},
-    {"normalScale", CAUSE_SRGB, "In three.js, leave the map's `colorSpace` at `NoColorSpace`."},
+    {"normalScale", CAUSE_GREEN_FLIPPED, "In three.js, negate the material's `normalScale.y`.", NULL},
+    {"normalScale", CAUSE_RED_FLIPPED, "In three.js, negate the material's `normalScale.x`.", NULL},
+    {"normalScale", CAUSE_SRGB, "In three.js, leave the map's `colorSpace` at `NoColorSpace`.", NULL},
     {"normalScale", CAUSE_TANGENT_SIGN,
-     "In three.js, call `geometry.computeTangents()`, or delete the `tangent` attribute."},
+     "In three.js, call `geometry.computeTangents()`, or delete the `tangent` attribute.", NULL},
     {"normalScale", CAUSE_HANDEDNESS,
-     "In three.js, call `geometry.computeTangents()`, or delete the `tangent` attribute."},
+     "In three.js, call `geometry.computeTangents()`, or delete the `tangent` attribute.", NULL},
     {"normalScale", CAUSE_FRAME_NOT_TURNED,
      "three.js's own lines do not turn a mesh's tangents with the map's `rotation` or `channel`. Delete the `tangent` "
-     "attribute, or turn the UVs themselves and call `geometry.computeTangents()`."},
-    {"vTangentSpaceParams", CAUSE_GREEN_FLIPPED, "In Babylon.js, toggle the material's `invertNormalMapY`."},
+     "attribute, or turn the UVs themselves and call `geometry.computeTangents()`.",
+     NULL},
+    {"clearcoatNormalScale", CAUSE_GREEN_FLIPPED, "In three.js, negate the material's `clearcoatNormalScale.y`.",
+     "clearcoatNormalMap"},
+    {"clearcoatNormalScale", CAUSE_RED_FLIPPED, "In three.js, negate the material's `clearcoatNormalScale.x`.",
+     "clearcoatNormalMap"},
+    {"vTangentSpaceParams", CAUSE_GREEN_FLIPPED, "In Babylon.js, toggle the material's `invertNormalMapY`.", NULL},
     {"vTangentSpaceParams", CAUSE_RED_FLIPPED,
-     "In Babylon.js, toggle the material's `invertNormalMapX`; or `invertNormalMapY`, if bumps then look like dents."},
-    {"vTangentSpaceParams", CAUSE_SRGB, "In Babylon.js, make the map with `useSRGBBuffer: false`."},
-    {"material_bumpiness", CAUSE_SRGB, "In PlayCanvas, load the map with `srgb: false`."},
+     "In Babylon.js, toggle the material's `invertNormalMapX`; or `invertNormalMapY`, if bumps then look like dents.",
+     NULL},
+    {"vTangentSpaceParams", CAUSE_SRGB, "In Babylon.js, make the map with `useSRGBBuffer: false`.", NULL},
+    {"material_bumpiness", CAUSE_SRGB, "In PlayCanvas, load the map with `srgb: false`.", NULL},
 };
 
-static void add_cause(const map_use *use, cause named, explanation *out) {
+/* `lookup` may be NULL. */
+static void add_cause(const map_use *use, cause named, const map_lookup *lookup, explanation *out) {
     for (size_t i = 0; i < COUNT_OF(engine_fixes); i++)
         if (engine_fixes[i].id == named.id &&
-            source_mentions(&use->found->pipeline.draw->fragment->source, engine_fixes[i].name))
+            source_mentions(&use->found->pipeline.draw->fragment->source, engine_fixes[i].name) &&
+            (!engine_fixes[i].sampler || (lookup && !strcmp(lookup->name, engine_fixes[i].sampler))))
             named.fix = engine_fixes[i].fix;
     LIST_ADD(out->causes, named);
 }
@@ -36,6 +49,8 @@ static cause cause_of_reading(const map_lookup *lookup) {
     const map_encoding encoding = lookup->map.statistics.decoding.encoding;
     if (reading.transfer == TRANSFER_NONE)
         return cause_of(CAUSE_NOT_UNPACKED);
+    if (reading.transfer == TRANSFER_PACKED_TWICE)
+        return cause_in_words(CAUSE_UNKNOWN, "The texel is unpacked twice.", "Apply `* 2.0 - 1.0` once.");
     if (reading.transfer == TRANSFER_SRGB || (reading.transfer && lookup->sampler->srgb))
         return cause_of(CAUSE_SRGB);
     if (reading.transfer && encoding == MAP_SRGB_DECODED)
@@ -56,6 +71,14 @@ static cause cause_of_reading(const map_lookup *lookup) {
 }
 
 void map_causes_of_lean(const map_use *use, const flat_lean *lean, explanation *out) {
+    if (lean->kind == LEAN_INWARD) {
+        add_cause(use,
+                  cause_in_words(CAUSE_INVERTED, "With a flat texel, the normal points into the surface.",
+                                 "Keep z positive. Work it out from x and y if the map has two channels, and give a "
+                                 "triplanar map's the sign of the normal."),
+                  NULL, out);
+        return;
+    }
     cause named = cause_in_words(CAUSE_UNKNOWN, "The map is not read in the surface's frame.",
                                  "Carry a tangent-space texel by the tangent, the bitangent and the normal, and an "
                                  "object-space one by the normal matrix.");
@@ -67,7 +90,7 @@ void map_causes_of_lean(const map_use *use, const flat_lean *lean, explanation *
         named.message = "The map's texel is taken for the normal, with no tangent frame.";
     named.message = arena_format(&out->pool, "%s Without its relief, the normal is %.0f° from the surface's.",
                                  named.message, lean->degrees);
-    add_cause(use, named, out);
+    add_cause(use, named, NULL, out);
 }
 
 static cause cause_of_signs(const map_lookup *lookup, const frame_faults *faults) {
@@ -82,18 +105,37 @@ static cause cause_of_signs(const map_lookup *lookup, const frame_faults *faults
     return cause_of(faults->where_mirrored ? CAUSE_HANDEDNESS : CAUSE_GREEN_FLIPPED);
 }
 
+/* The cause that gives the same normals as `named`, or one with no message. A bitangent that is made by cross() is
+ * reversed by a matrix that mirrors. */
+static cause equivalent_of(const map_use *use, cause named) {
+    if (named.id == CAUSE_RED_FLIPPED)
+        return cause_of(CAUSE_TANGENT_SIGN);
+    if (named.id == CAUSE_GREEN_FLIPPED && !(use->normal.normal->made_of & FROM_ACROSS) &&
+        use->found->sampling.position && facing_mirroring(use->found, map_use_from_clip(use)) < 0)
+        return cause_in_words(CAUSE_HANDEDNESS, "The model matrix mirrors the mesh, and the bitangent does not follow.",
+                              "Multiply the tangent's w by the sign of the model matrix's determinant.");
+    return (cause){0};
+}
+
 void map_causes_of_frame(const map_use *use, size_t lookup, const frame_faults *faults, explanation *out) {
     const map_lookup *own = &use->lookups.items[lookup];
     cause named = faults->turn != 0 ? cause_of(CAUSE_FRAME_NOT_TURNED) : cause_of_signs(own, faults);
     const char *turn = faults->turn != 0 ? arena_format(&out->pool, ", by %.0f°", faults->turn) : "";
     named.message = arena_format(&out->pool, "%s That is so of '%s' on %.0f%% of the mesh%s.", named.message, own->name,
                                  100 * faults->share, turn);
-    /* A reversed tangent and a reversed red give the same normals. */
-    named.either = named.id == CAUSE_RED_FLIPPED ? 1 : 0;
-    add_cause(use, named, out);
-    if (!named.either)
-        return;
-    cause other = cause_of(CAUSE_TANGENT_SIGN);
-    other.either = named.either;
-    add_cause(use, other, out);
+    cause other = equivalent_of(use, named);
+    named.either = other.either = other.message ? 1 : 0;
+    /* Only the first cause is patched, and to negate green would break every mesh that is not mirrored. */
+    if (other.message && other.id == CAUSE_HANDEDNESS)
+        LIST_ADD(out->causes, other);
+    add_cause(use, named, own, out);
+    if (other.message && other.id != CAUSE_HANDEDNESS)
+        add_cause(use, other, own, out);
+}
+
+void map_causes_of_one_side(const map_lookup *lookup, explanation *out) {
+    LIST_ADD(out->causes,
+             cause_in_words(CAUSE_SLOPE_SIGN,
+                            arena_format(&out->pool, "The negative slopes of '%s' are lost or reversed.", lookup->name),
+                            "Do not clamp the texel, or take abs() of it, once it is unpacked."));
 }

@@ -7,3 +7,4 @@
 
 void map_causes_of_lean(const map_use *use, const flat_lean *lean, explanation *out);
 void map_causes_of_frame(const map_use *use, size_t lookup, const frame_faults *faults, explanation *out);
+void map_causes_of_one_side(const map_lookup *lookup, explanation *out);

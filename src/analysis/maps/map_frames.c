@@ -38,16 +38,21 @@ dvec3 map_tilt_between_planes(dvec3 vector, dvec3 normal, dvec3 face) {
     return dvec3_add_scaled(vector, halfway, -2 * dvec3_dot(vector, halfway));
 }
 
+static bool gives_frame(const dvec3 gradients[2]) {
+    return dvec3_is_finite(dvec3_normalize(dvec3_cross(gradients[0], gradients[1]))) &&
+           angle_between_lines(gradients[0], gradients[1]) > LEAST_UV_ANGLE;
+}
+
 static double strength_at(const dvec3 gradients[2], map_tilts tilts) {
     const double strength = sqrt(dvec3_length(dvec3_cross(tilts.of[0], tilts.of[1])));
-    const bool has_frame = dvec3_is_finite(dvec3_normalize(dvec3_cross(gradients[0], gradients[1]))) &&
-                           angle_between_lines(gradients[0], gradients[1]) > LEAST_UV_ANGLE;
-    return has_frame && strength > LEAST_MAP_STRENGTH && isfinite(strength) ? strength : 0;
+    return gives_frame(gradients) && strength > LEAST_MAP_STRENGTH && isfinite(strength) ? strength : 0;
 }
 
 static site_frame measure_site(const dvec3 gradients[2], map_tilts tilts, dvec3 flat, dvec3 face) {
     site_frame frame = {.strength = strength_at(gradients, tilts),
                         .is_mirrored = dvec3_dot(dvec3_cross(gradients[0], gradients[1]), flat) < 0};
+    frame.is_collapsed = frame.strength == 0 && gives_frame(gradients) &&
+                         fmax(dvec3_length(tilts.of[0]), dvec3_length(tilts.of[1])) > LEAST_COLLAPSED_TILT;
     for (size_t axis = 0; axis < 2 && frame.strength > 0; axis++) {
         const wedge right = wedge_of(gradients, axis);
         const dvec3 tilt = map_tilt_between_planes(tilts.of[axis], flat, face);

@@ -9,6 +9,7 @@ typedef struct {
     bool against[2]; /* x tilts the normal against u; y against v */
     double turns[2]; /* the degrees by which each misses that line, from u towards v */
     bool is_mirrored;
+    bool is_collapsed; /* the coordinates give a frame, but x and y tilt the normal along one line between them */
 } site_frame;
 
 /* At each site, to free(). The response must be flattened, and `flat` its normals. */

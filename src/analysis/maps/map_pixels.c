@@ -32,7 +32,7 @@ static map_site site_of(const gpu_draw *d, const seen_points *points, const mesh
 
 /* The lookups must have the values that mend them. */
 static void compare_colours(map_response *response, const dvec3 *right, float (*brightening)[3]) {
-    const bool replaces = response->use->is_misplaced;
+    const bool replaces = map_use_needs_other_normal(response->use);
     float *mended = map_response_colours(response, replaces ? right : NULL);
     for (size_t k = 0; k < response->use->lookups.count; k++)
         map_response_restore(response, k);

@@ -255,18 +255,40 @@ float *map_response_colours(const map_response *response, const dvec3 *normals) 
     return lit;
 }
 
+/* For each unit of the nudge, at each site. To free(). */
+static dvec3 *slopes_of_nudge(map_response *response, size_t lookup, const dvec3 *flat, dvec2 nudge) {
+    for (size_t site = 0; site < response->count; site++)
+        map_response_give(response, lookup, site, (dvec3){MAP_NUDGE * nudge.x, MAP_NUDGE * nudge.y, 1});
+    dvec3 *slopes = map_response_normals(response);
+    for (size_t site = 0; site < response->count; site++) {
+        slopes[site] = dvec3_scale(slope_from(flat[site], slopes[site]), 1 / MAP_NUDGE);
+        map_response_give(response, lookup, site, (dvec3){0, 0, 1});
+    }
+    return slopes;
+}
+
 map_tilts *map_response_tilts(map_response *response, size_t lookup, const dvec3 *flat) {
-    const dvec3 nudged[2] = {{MAP_NUDGE, 0, 1}, {0, MAP_NUDGE, 1}};
     map_tilts *tilts = NEW(map_tilts, response->count);
     for (size_t axis = 0; axis < 2; axis++) {
+        dvec3 *slopes = slopes_of_nudge(response, lookup, flat, (dvec2){axis == 0, axis == 1});
         for (size_t site = 0; site < response->count; site++)
-            map_response_give(response, lookup, site, nudged[axis]);
-        dvec3 *normals = map_response_normals(response);
-        for (size_t site = 0; site < response->count; site++)
-            tilts[site].of[axis] = dvec3_scale(slope_from(flat[site], normals[site]), 1 / MAP_NUDGE);
-        free(normals);
+            tilts[site].of[axis] = slopes[site];
+        free(slopes);
     }
-    for (size_t site = 0; site < response->count; site++)
-        map_response_give(response, lookup, site, (dvec3){0, 0, 1});
     return tilts;
+}
+
+double map_response_one_sided_share(map_response *response, size_t lookup, const dvec3 *flat) {
+    dvec3 *ahead = slopes_of_nudge(response, lookup, flat, (dvec2){1, 1}),
+          *behind = slopes_of_nudge(response, lookup, flat, (dvec2){-1, -1});
+    double tilted = 0, one_sided = 0;
+    for (size_t i = 0; i < response->count; i++) {
+        const double size = dvec3_length(ahead[i]);
+        tilted += size > LEAST_MAP_STRENGTH;
+        one_sided +=
+            size > LEAST_MAP_STRENGTH && dvec3_length(dvec3_add(ahead[i], behind[i])) > MOST_UNEVEN_TILT * size;
+    }
+    free(ahead);
+    free(behind);
+    return one_sided / tilted;
 }

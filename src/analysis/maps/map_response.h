@@ -68,6 +68,9 @@ typedef struct {
 /* At each site, to free(). The response must be flattened, and `flat` its normals; it is left so. */
 map_tilts *map_response_tilts(map_response *response, size_t lookup, const dvec3 *flat);
 
+/* The share of the sites with a tilt at which negative x and y do not reverse it. Likewise flattened. */
+double map_response_one_sided_share(map_response *response, size_t lookup, const dvec3 *flat);
+
 /* How far a normal is from `flat`, in a measure in which the usual decodings are linear. */
 static inline dvec3 slope_from(dvec3 flat, dvec3 normal) {
     return dvec3_sub(dvec3_scale(normal, 1 / dvec3_dot(normal, flat)), flat);

@@ -71,8 +71,8 @@ static map_lookup describe_lookup(const map_use *use, const tape_lookup *at, con
         undo_rounding(p->fragment.tape, &lookup, axis);
     if (picture)
         lookup.map = identify_map(picture, is_read, known);
-    lookup.reads_two_channels = is_read[lookup.map.channels.of[0]] && is_read[lookup.map.channels.of[1]];
-    if (picture && lookup.reads_two_channels && map_holds_normals(&lookup.map.statistics))
+    lookup.axes_read = is_read[lookup.map.channels.of[0]] + is_read[lookup.map.channels.of[1]];
+    if (picture && lookup.axes_read == 2 && map_holds_normals(&lookup.map.statistics))
         lookup.kind = lookup.map.statistics.content == MAP_OBJECT_SPACE ? LOOKUP_OBJECT_SPACE : LOOKUP_TANGENT_SPACE;
     return lookup;
 }
@@ -109,6 +109,13 @@ void map_use_free(map_use *use) {
     *use = (map_use){0};
 }
 
+bool map_use_needs_other_normal(const map_use *use) {
+    bool needs = use->is_misplaced;
+    for (size_t k = 0; k < use->lookups.count; k++)
+        needs |= use->lookups.items[k].is_one_sided;
+    return needs;
+}
+
 static bool is_decoded_as_srgb(const map_lookup *lookup, int channel) { return lookup->sampler->srgb && channel < 3; }
 
 dvec3 map_lookup_decode(const map_lookup *lookup, const float values[4]) {
@@ -140,6 +147,7 @@ void map_lookup_encode(const map_lookup *lookup, dvec3 normal, float values[4]) 
         const double transferred[TRANSFER_COUNT] = {[TRANSFER_AS_DRAWN] = transfer_as_drawn(lookup, channel, component),
                                                     [TRANSFER_PACKED] = 0.5 * component + 0.5,
                                                     [TRANSFER_SRGB] = linear_to_srgb(0.5 * component + 0.5),
+                                                    [TRANSFER_PACKED_TWICE] = 0.25 * component + 0.75,
                                                     [TRANSFER_NONE] = component};
         values[channel] = (float)transferred[reading.transfer];
     }

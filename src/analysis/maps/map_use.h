@@ -16,6 +16,7 @@ typedef enum {
     TRANSFER_AS_DRAWN, /* whatever the map's encoding and the texture's format do */
     TRANSFER_PACKED,   /* 0.5 n + 0.5 */
     TRANSFER_SRGB,     /* that, and then the sRGB curve */
+    TRANSFER_PACKED_TWICE,
     TRANSFER_NONE,
     TRANSFER_COUNT
 } texel_transfer;
@@ -39,8 +40,8 @@ typedef struct {
     const uniform *sampler;
     const char *name; /* the sampler's */
     lookup_kind kind;
-    bool reads_two_channels; /* the normal rests on those of x and y */
-    known_map map;           /* with no picture if the texture was not recorded */
+    int axes_read;   /* on how many of x and y the normal rests */
+    known_map map;   /* with no picture if the texture was not recorded */
     size_t leader;   /* the first lookup of the same height field, which stands for it; otherwise its own place */
     ref growing[2];  /* the coordinates before any rounding to whole texels */
     double sense[2]; /* -1 where a coordinate falls as that grows, and otherwise 1 */
@@ -48,6 +49,7 @@ typedef struct {
     /* What would mend it. */
     texel_reading reading;
     bool has_wrong_frame;
+    bool is_one_sided;     /* a texel that leans the other way does not tilt the normal the other way */
     double right_signs[2]; /* with which x and y should tilt the normal along u and v */
 } map_lookup;
 
@@ -56,6 +58,7 @@ typedef struct {
     mapped_normal normal;
     size_t space; /* the place, among the draw's, of the one that the normal is taken to be in */
     bool from_front;
+    bool shows_back; /* the side that is lit is not the one that the mesh's own normals are on */
     LIST(map_lookup) lookups;
     bool is_misplaced; /* flat texels do not give the surface's normal, however they are read */
 } map_use;
@@ -66,6 +69,9 @@ map_use map_use_create(const roles *found, const mapped_normal *normal, size_t s
 /* Of the draw's main normal, with no lookup told apart: enough to find what that normal is. It needs no freeing. */
 map_use map_use_as_drawn(const roles *found);
 void map_use_free(map_use *use);
+
+/* Whether no change of its texels would make the shader give the right normal. */
+bool map_use_needs_other_normal(const map_use *use);
 
 static inline dmat3 map_use_from_clip(const map_use *use) { return use->found->spaces.items[use->space].from_clip; }
 

@@ -44,6 +44,17 @@ static dvec3 *mend_texels(map_response *response, size_t lookup, const dvec3 *fl
     return texels;
 }
 
+/* Adds the slopes that a one-sided lookup should give. `sums` has one for each site. */
+static void add_own_slopes(map_response *response, size_t lookup, const dvec3 *flat, dvec3 *sums) {
+    map_tilts *tilts = map_response_tilts(response, lookup, flat);
+    for (size_t i = 0; i < response->count; i++) {
+        const dvec3 texel = map_response_texel(response, i, lookup);
+        for (size_t axis = 0; axis < 2; axis++)
+            sums[i] = dvec3_add_scaled(sums[i], tilts[i].of[axis], (axis ? texel.y : texel.x) / texel.z);
+    }
+    free(tilts);
+}
+
 /* Its tilt from `flat` is carried to `wanted`. */
 static dvec3 carry_tilt(dvec3 normal, dvec3 flat, dvec3 wanted) {
     const dvec3 tilt = map_tilt_between_planes(dvec3_reject(normal, flat), flat, wanted);
@@ -54,17 +65,27 @@ dvec3 *right_normals_of(map_response *response) {
     const size_t lookups = response->use->lookups.count;
     map_response_flatten(response);
     dvec3 *flat = map_response_normals(response), **texels = NEW(dvec3 *, lookups);
-    for (size_t k = 0; k < lookups; k++)
+    dvec3 *added = NEW(dvec3, response->count);
+    for (size_t k = 0; k < lookups; k++) {
         texels[k] = mend_texels(response, k, flat);
+        if (response->use->lookups.items[k].is_one_sided)
+            add_own_slopes(response, k, flat, added);
+    }
     for (size_t k = 0; k < lookups; k++)
         map_response_restore(response, k);
     for (size_t k = 0; k < lookups; k++) {
-        for (size_t i = 0; texels[k] && i < response->count; i++)
-            if (dvec3_is_finite(texels[k][i]))
+        for (size_t i = 0; i < response->count; i++) {
+            if (response->use->lookups.items[k].is_one_sided)
+                map_response_give(response, k, i, (dvec3){0, 0, 1});
+            else if (texels[k] && dvec3_is_finite(texels[k][i]))
                 map_response_give(response, k, i, texels[k][i]);
+        }
         free(texels[k]);
     }
     dvec3 *right = map_response_normals(response);
+    for (size_t i = 0; i < response->count; i++)
+        right[i] = dvec3_normalize(dvec3_add_scaled(right[i], added[i], dvec3_dot(right[i], flat[i])));
+    free(added);
     dvec3 *wanted = response->use->is_misplaced ? flat_normals_wanted(response) : NULL;
     for (size_t i = 0; wanted && i < response->count; i++)
         right[i] = carry_tilt(right[i], flat[i], wanted[i]);

@@ -11,6 +11,7 @@ typedef struct {
     const parsed_shader *parsed;
     const full_expression *statement;
     const expression_node *node;
+    bool is_map_directx; /* then a right frame needs green negated, and otherwise the slip is in the frame */
     map_edits *out;
     arena *pool;
 } proposer;
@@ -81,7 +82,7 @@ static void offer_signs(const proposer *p, cause_id id) {
     if (node->kind == EXPRESSION_UNARY && span_is(node->word, "-"))
         offer_without_minus(p);
     if (is_call(node, "cross", 2))
-        offer_exchange(p, 4);
+        offer_exchange(p, p->is_map_directx ? 4 : 2.5);
     if (is_operator(node, "-") && is_one(node->first))
         offer_child(p, 1, 1, "This runs the wrong way.");
     if (is_operator(node, "-") && is_one(node->first->next)) { /* as a texel is unpacked */
@@ -144,8 +145,11 @@ static void offer_channel_orders(const proposer *p) {
         offer_exchange(p, 2);
 }
 
-void map_edits_propose(const parsed_shader *parsed, const edit_site *site, cause_id id, map_edits *out, arena *pool) {
-    const proposer p = {parsed, &parsed->full_expressions.items[site->full_expression], site->node, out, pool};
+void map_edits_propose(const parsed_shader *parsed, const edit_site *site, map_fault fault, map_edits *out,
+                       arena *pool) {
+    const cause_id id = fault.id;
+    const proposer p = {
+        parsed, &parsed->full_expressions.items[site->full_expression], site->node, fault.is_map_directx, out, pool};
     switch (id) {
     case CAUSE_GREEN_FLIPPED:
     case CAUSE_RED_FLIPPED:

@@ -5,6 +5,11 @@
 #include "analysis/mend/parsed_shader.h"
 
 typedef struct {
+    cause_id id;
+    bool is_map_directx;
+} map_fault;
+
+typedef struct {
     const parsed_shader *parsed;
     text_span replaced;
     const char *with;
@@ -15,4 +20,5 @@ typedef struct {
 typedef LIST(map_edit) map_edits;
 
 /* Adds those that may undo the cause at one site. Not all of them will compile. Their text lies in `pool`. */
-void map_edits_propose(const parsed_shader *parsed, const edit_site *site, cause_id id, map_edits *out, arena *pool);
+void map_edits_propose(const parsed_shader *parsed, const edit_site *site, map_fault fault, map_edits *out,
+                       arena *pool);

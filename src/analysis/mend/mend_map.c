@@ -61,7 +61,7 @@ static void propose_in(map_mending *m, shader_stage stage, line_range lines) {
                      first = m->edits.count;
         if (index + 1 < lines.first || index + 1 > lines.last)
             continue;
-        map_edits_propose(parsed, &parsed->sites.items[i], m->request->cause, &m->edits, &m->pool);
+        map_edits_propose(parsed, &parsed->sites.items[i], m->request->fault, &m->edits, &m->pool);
         if (m->edits.count > first && line_origin_find(&m->known, parsed, index).kind != ORIGIN_USER)
             m->edits.count = first;
     }
@@ -130,7 +130,7 @@ bool mend_map(const map_mend_request *request, check_result *result, error *err)
     bool ok = true;
     if (proved) {
         suspects_add_edit(&list, proved->parsed, proved->replaced, proved->with, proved->fault);
-        sharpen_causes(result, request->cause);
+        sharpen_causes(result, request->fault.id);
         messages_add(&result->notes,
                      "The patch was judged again: it mends this draw, and fails no other that has the line.");
         ok = patch_file_write(&changes, request->out, request->apply, result, err);

@@ -1,6 +1,7 @@
 /* From a call that misreads a map to the lines at fault, and to a patch. */
 #pragma once
 
+#include "analysis/mend/map_edits.h"
 #include "analysis/mend/patch.h"
 #include "analysis/result/result.h"
 #include "draw/roles/roles.h"
@@ -9,7 +10,7 @@ typedef struct {
     const roles *found;
     const ref *normal; /* the three nodes of the one that is wrong */
     shader_stage stage;
-    cause_id cause;
+    map_fault fault;
 
     /* Whether the patch mends the call and harms nothing else. With NULL there are only suspects. */
     bool (*proves)(void *context, const source_patch *changes);

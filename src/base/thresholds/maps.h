@@ -14,6 +14,15 @@ enum { MAP_SITES = 1024 };
  * strength even the steepest texel turns it by about half a degree. Lower takes rounding for a direction. */
 #define LEAST_MAP_STRENGTH 0.01
 
+/* One axis of a frame that has no area must tilt the normal by this much, for the frame to count as collapsed. Lower
+ * takes a weak layer on a stretched mesh for one. */
+#define LEAST_COLLAPSED_TILT 0.1
+
+/* Opposite nudges should give opposite tilts. They do not if their sum is this share of one: a clamp gives 1 and abs()
+ * gives 2. It is a fault on the second share of the mesh, since shaders also bend normals away from the horizon. */
+#define MOST_UNEVEN_TILT 0.5
+#define MOST_ONE_SIDED_SHARE 0.75
+
 /* The texels along a side of a height map that was not recorded. It only sets the scale of the slopes that are tried.
  */
 enum { USUAL_MAP_SIDE = 1024 };
@@ -65,6 +74,10 @@ enum { USUAL_MAP_SIDE = 1024 };
 
 /* The texels of a texture that is read as a normal map are no normals if their mean x and y are this far from 0. */
 #define MOST_MEAN_TEXEL 0.25
+
+/* Nor are they if its channels differ from each other by less than this share of their contrast, as a height map's do.
+ */
+#define MOST_COLOUR_IN_GREY 0.05
 
 /* A mesh has a channel's relief, but reversed, when their tilts correlate this well over this many sites. Less of
  * either lets detail that has nothing to do with the mesh match it by chance. */

@@ -67,6 +67,11 @@ double facing_lit_side(const roles *found, const shader_vector *v, dmat3 from_cl
     return fabs(facing) > ONE_SIDE_SHARE * (double)s->count && facing * seen > 0 ? seen : sign_of(agreement);
 }
 
+bool facing_opposes_mesh(const roles *found, const shader_vector *v, dmat3 from_clip) {
+    const sampling *s = &found->sampling;
+    return s->normal && facing_lit_side(found, v, from_clip) * s->normal_side * facing_mirroring(found, from_clip) < 0;
+}
+
 /* Whether the vectors point away from the middle of the points, on the whole. */
 static bool point_outward(const dvec3 *points, const dvec3 *vectors, size_t count) {
     dvec3 middle = {0};

@@ -122,6 +122,9 @@ static bool has_negative_part(const sampling *s, const shader_vector *v) {
 static bool is_computed_normal(const normal_search *search, const shader_vector *v, partners met) {
     if (v->is_unit)
         return v->normalised || !(v->made_of & search->position) || least_off_surface(v) < RELATED_ANGLE;
+    /* No colour meets a half vector, so this is a map's texel that lights as it is stored. */
+    if (met.half_way && v->made_of & FROM_TEXTURE)
+        return true;
     const bool meets_direction = (met.lamp && met.unit_way) || met.half_way || met.unit_sun;
     const bool is_attribute = v->made_of & FROM_INPUTS && !(v->made_of & (search->position | ~FROM_INPUTS));
     return meets_direction && !(v->dependencies & FROM_PATTERN) && is_attribute &&

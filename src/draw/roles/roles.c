@@ -63,6 +63,14 @@ static bool colour_is_made_of_stored_normal(const roles *found) {
     return stored && found->vectors.colour_made_of & probe_input_bit(&found->pipeline.vertex, stored->name);
 }
 
+/* Then an attribute that is used as a direction need be no normal: it may be the tangent. */
+static bool makes_normal_by_derivatives(const shader_vectors *vectors) {
+    for (const shader_vector *v = vectors->list.items; v < vectors->list.items + vectors->list.count; v++)
+        if (v->made_of & FROM_ACROSS && v->is_unit && v->off_surface[v->best_space] < SURE_ANGLE)
+            return true;
+    return false;
+}
+
 static lit_vectors normals_that_meet_lights(roles *found) {
     provenance_find_ways(&found->vectors, &found->pipeline, &found->sampling);
     return lit_vectors_find(&found->vectors, &found->pipeline, &found->sampling);
@@ -84,11 +92,11 @@ static bool find_lighting(roles *found, error *err) {
         found->spaces.items[found->spaces.count++] = (lighting_space){DMAT3_IDENTITY, SPACE_VIEW, true};
     vectors_measure(&found->vectors, p, &found->sampling, &found->spaces);
     provenance_find_sources(&found->vectors, p, &found->sampling);
-    if (!colour_is_made_of_stored_normal(found) &&
+    if (!colour_is_made_of_stored_normal(found) && !makes_normal_by_derivatives(&found->vectors) &&
         sampling_find_normal_among(&found->sampling, p, find_used_as_direction(&found->vectors),
                                    found->vectors.colour_made_of))
         vectors_measure(&found->vectors, p, &found->sampling, &found->spaces);
-    found->tangent_space = tangent_lighting_find(&found->vectors, p, &found->sampling);
+    found->tangent_space = tangent_lighting_find(&found->vectors, p, &found->sampling, &found->spaces);
     found->normals = found->tangent_space.is_found ? normal_of_tangent_space(found) : normals_that_meet_lights(found);
     if (roles_choose_normal(found, 0) || found->skipped)
         return true;

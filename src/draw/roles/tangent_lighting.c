@@ -97,8 +97,21 @@ static bool follow_back(frame_search *search, bool in_fragment, const ref vector
     return false;
 }
 
-tangent_lighting tangent_lighting_find(const shader_vectors *vectors, const pipeline *p, const sampling *s) {
+static bool meets_way_without_frame(const shader_vectors *vectors, const ref texel[3], dependencies stored) {
+    for (size_t i = 0; i < 2 * vectors->products.count; i++) {
+        const vector_product dot = vectors->products.items[i / 2];
+        const shader_vector *own = &vectors->list.items[i % 2 ? dot.a : dot.b],
+                            *light = &vectors->list.items[i % 2 ? dot.b : dot.a];
+        if (own->in_fragment && is_same(own->refs, texel) && dot.shades && light->radial && !(light->made_of & stored))
+            return true;
+    }
+    return false;
+}
+
+tangent_lighting tangent_lighting_find(const shader_vectors *vectors, const pipeline *p, const sampling *s,
+                                       const lighting_spaces *spaces) {
     frame_search search = {.pipeline = p, .stored = s->normal ? probe_input_bit(&p->vertex, s->normal->name) : 0};
+    tangent_lighting chosen = {0};
     for (size_t i = 0; i < 2 * vectors->products.count; i++) {
         const vector_product dot = vectors->products.items[i / 2];
         const shader_vector *texel = &vectors->list.items[i % 2 ? dot.a : dot.b],
@@ -108,9 +121,12 @@ tangent_lighting tangent_lighting_find(const shader_vectors *vectors, const pipe
             continue;
         search.found.is_found = true;
         memcpy(search.found.texel, texel->refs, sizeof(ref[3]));
-        break;
+        if (!chosen.is_found ||
+            (is_same(chosen.texel, texel->refs) && tangent_lighting_is_transposed(&search.found, p, s, spaces)))
+            chosen = search.found;
     }
-    return search.found;
+    chosen.leaves_a_light = chosen.is_found && meets_way_without_frame(vectors, chosen.texel, search.stored);
+    return chosen;
 }
 
 dmat3 *tangent_lighting_frames(const tangent_lighting *lighting, const pipeline *p, const site_on_mesh *corners,

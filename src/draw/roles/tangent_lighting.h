@@ -6,13 +6,15 @@
 
 typedef struct {
     bool is_found;
-    ref texel[3];     /* the vector that meets the light, in the fragment shader */
-    ref rows[3][3];   /* of the matrix */
-    bool in_fragment; /* which stage has the matrix */
+    ref texel[3];        /* the vector that meets the light, in the fragment shader */
+    ref rows[3][3];      /* of the matrix */
+    bool in_fragment;    /* which stage has the matrix */
+    bool leaves_a_light; /* the texel also meets the way to a lamp or the eye that no frame has multiplied */
 } tangent_lighting;
 
-/* The vectors' sources must be known. */
-tangent_lighting tangent_lighting_find(const shader_vectors *vectors, const pipeline *p, const sampling *s);
+/* The vectors' sources must be known. Of several lights' matrices, it gives one that is transposed, if any is. */
+tangent_lighting tangent_lighting_find(const shader_vectors *vectors, const pipeline *p, const sampling *s,
+                                       const lighting_spaces *spaces);
 
 /* The matrix at some vertices, or the corners of some triangles, by columns: what takes a texel to the lights' own
  * space. To free(). */
