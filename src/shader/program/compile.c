@@ -8,6 +8,8 @@
 #include <string.h>
 
 #include "shader/program/hlsl_entry.h"
+#include "shader/program/hlsl_spirv.h"
+#include "shader/program/hlsl_text.h"
 #include "shader/program/macro_growth.h"
 
 static void start_glslang(void) { glslang_initialize_process(); }
@@ -53,9 +55,20 @@ static void report_first_error(const glsl_source *source, const char *log, spirv
     }
 }
 
-static void generate(glslang_program_t *program, glslang_stage_t stage, spirv *result) {
+static void generate(glslang_program_t *program, glslang_stage_t stage, const glsl_source *source, spirv *result,
+                     error *err) {
     glslang_spv_options_t options = {.generate_debug_info = true, .disable_optimizer = true};
     glslang_program_SPIRV_generate_with_options(program, stage, &options);
+    /* glslang leaves out what it has no code for, and says so only here. */
+    const char *log = glslang_program_SPIRV_get_messages(program);
+    const char *missing = log ? strstr(log, "Missing functionality: ") : NULL;
+    if (missing) {
+        missing += strlen("Missing functionality: ");
+        error_write_at(err, (location){.file = source_line(source, 1).at.file},
+                       "norma's compiler lacks something that this shader uses: %.*s", (int)strcspn(missing, "\n"),
+                       missing);
+        return;
+    }
     result->count = glslang_program_SPIRV_get_size(program);
     result->words = NEW(uint32_t, result->count);
     glslang_program_SPIRV_get(program, result->words);
@@ -95,14 +108,9 @@ static glslang_input_t input_for(const char *code, shader_language language, sha
                              .resource = glslang_default_resource()};
 }
 
-spirv compile_shader(const glsl_source *source, shader_language language, shader_stage stage, error *err) {
+static spirv compile_text(const char *code, const glsl_source *source, shader_language language, shader_stage stage,
+                          error *err) {
     spirv result = {0};
-    if (!macro_growth_check(source, err))
-        return result;
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, start_glslang);
-    char *code =
-        language == LANGUAGE_HLSL ? memory_copy_string(text_string(&source->code)) : with_even_rounding(source);
     const glslang_input_t input = input_for(code, language, stage);
     glslang_shader_t *shader = glslang_shader_create(&input);
     if (language == LANGUAGE_HLSL)
@@ -115,9 +123,36 @@ spirv compile_shader(const glsl_source *source, shader_language language, shader
     else if (!glslang_program_link(program, (int)input.messages))
         report_first_error(source, glslang_program_get_info_log(program), &result, err);
     else
-        generate(program, input.stage, &result);
+        generate(program, input.stage, source, &result, err);
     glslang_program_delete(program);
     glslang_shader_delete(shader);
+    return result;
+}
+
+/* To free(). NULL on an error. */
+static char *corrected_hlsl(const glsl_source *source, shader_stage stage, error *err) {
+    const glslang_input_t input = input_for(text_string(&source->code), LANGUAGE_HLSL, stage);
+    glslang_shader_t *shader = glslang_shader_create(&input);
+    char *code = NULL;
+    if (glslang_shader_preprocess(shader, &input))
+        code = hlsl_text_corrected(source, glslang_shader_get_preprocessed_code(shader), err);
+    else
+        report_first_error(source, glslang_shader_get_info_log(shader), &(spirv){0}, err);
+    glslang_shader_delete(shader);
+    return code;
+}
+
+spirv compile_shader(const glsl_source *source, shader_language language, shader_stage stage, error *err) {
+    if (!macro_growth_check(source, err))
+        return (spirv){0};
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, start_glslang);
+    char *code = language == LANGUAGE_HLSL ? corrected_hlsl(source, stage, err) : with_even_rounding(source);
+    spirv result = code ? compile_text(code, source, language, stage, err) : (spirv){0};
     free(code);
+    if (result.words && language == LANGUAGE_HLSL && !hlsl_spirv_correct(&result, source, err)) {
+        free(result.words);
+        return (spirv){0};
+    }
     return result;
 }

@@ -131,9 +131,18 @@ static text_span results_of(const declaration *function) {
     return rest;
 }
 
+/* Geometry, hull, domain and compute shaders must each have one of these attributes. */
+static bool is_other_stage(const declaration *function) {
+    text_span rest = {function->first.start, function->name.start};
+    for (text_span token; span_length(token = token_next_in_code(&rest));)
+        if (is_any_case(token, "maxvertexcount") || is_any_case(token, "domain") || is_any_case(token, "numthreads"))
+            return true;
+    return false;
+}
+
 static bool fits_stage(const declaration *function, const string_map *position_structs, shader_stage stage) {
     const bool places = has_name(position_structs, function->type) || has_semantic(results_of(function), is_position);
-    if (span_is(function->first, "[")) /* only the stages between these two have attributes */
+    if (is_other_stage(function))
         return false;
     return stage == STAGE_VERTEX ? places : !places && has_semantic(results_of(function), is_target);
 }

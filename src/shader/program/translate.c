@@ -1,6 +1,7 @@
 /* glslang compiles the original to SPIR-V, and SPIRV-Cross writes that out as GLSL 4.50. On the way, what only
- * Vulkan has is taken out: descriptor sets, and samplers that are separate from their images. SPIRV-Cross writes
- * #line directives with the original's numbers, and those become the line map of the new text. */
+ * Vulkan has is taken out: descriptor sets, and samplers that are separate from their images. So are layouts and hints
+ * (plain_spirv.h). SPIRV-Cross writes #line directives with the original's numbers, and those become the line map of
+ * the new text. */
 #include "shader/program/translate.h"
 
 #include <spirv-tools/libspirv.h>
@@ -11,6 +12,7 @@
 #include "base/file.h"
 #include "base/limits.h"
 #include "shader/program/line_reader.h"
+#include "shader/program/plain_spirv.h"
 
 /* SPIRV-Cross gives every block an instance name. Blocks that had none get this, which is then taken out again. */
 #define NAMELESS "normaNameless"
@@ -35,10 +37,10 @@ bool translate_is_vulkan(const glsl_source *code) {
 /* glslang calls HLSL's results "@entryPointOutput.Normal". */
 static void tidy_name(cross_compiler *c, const spvc_reflected_resource *resource, spvc_resource_type type) {
     const char *name = spvc_compiler_get_name(c->compiler, resource->id), *member = strrchr(name, '.');
+    const bool is_block = type == SPVC_RESOURCE_TYPE_UNIFORM_BUFFER || type == SPVC_RESOURCE_TYPE_STORAGE_BUFFER;
     if (*name == '@')
         spvc_compiler_set_name(c->compiler, resource->id, arena_format(&c->pool, "%s", member ? member + 1 : "result"));
-    else if (!*name && type == SPVC_RESOURCE_TYPE_UNIFORM_BUFFER &&
-             *spvc_compiler_get_member_name(c->compiler, resource->base_type_id, 0))
+    else if (!*name && is_block && *spvc_compiler_get_member_name(c->compiler, resource->base_type_id, 0))
         spvc_compiler_set_name(c->compiler, resource->id, arena_format(&c->pool, NAMELESS "%u", resource->id));
 }
 
@@ -116,6 +118,7 @@ static bool translate(spirv module, const glsl_source *original, location start,
     spvc_context context;
     if (spvc_context_create(&context))
         return error_set(err, ERR_MACHINE, "SPIRV-Cross does not start");
+    plain_spirv_make(module);
     cross_compiler c = {0};
     spvc_parsed_ir parsed;
     const bool read = !spvc_context_parse_spirv(context, module.words, module.count, &parsed) &&
