@@ -90,6 +90,100 @@ def test_several_shaders_in_a_file_are_several_results(norma):
     assert [(result["name"], result["status"]) for result in found] == [("a/sea", "pass"), ("a/sky", "fail")]
 
 
+HEIGHT = "float height(float x) { return %s * sin(3.0 * x); }"
+HILLS = WAVE.replace("0.2 * sin(3.0 * position.x)", "height(position.x)")
+
+
+def page(script="", **tags):
+    shaders = "".join(f"<script type='x-shader' id='{name}'>\n{text}\n</script>\n" for name, text in tags.items())
+    return f"{shaders}<script>{script}</script>"
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "v = document.getElementById('low').textContent + document.getElementById('hills').textContent",
+        "const a = document.querySelector('#low'), b = 1; const c = $('#hills').text(); v = a.innerHTML + '\\n' + c;",
+        "v = `${source('low')} ${source('hills')}`",
+    ],
+    ids=range(3),
+)
+def test_tags_are_joined_as_the_script_joins_them(norma, script):
+    for low, status in (("0.2", "pass"), ("0.1", "fail")):
+        (result,) = results(norma, "a.html", page(script, high=HEIGHT % "0.4", low=HEIGHT % low, hills=HILLS))
+        assert result["status"] == status
+
+
+def test_joined_tags_keep_their_material(norma):
+    script = "const v = text('low') + text('hills'); new M({defines: {SIZE: 0.2}, vertexShader: v});"
+    assert verdict(norma, "a.html", page(script, low=HEIGHT % "SIZE", hills=HILLS)) == ("pass", [])
+
+
+def test_a_tag_gives_a_shader_the_function_that_it_lacks(norma):
+    tags = {"hills": HILLS, "a": HEIGHT % "size()", "b": "float size() { return 0.2; }", "c": "float other() { oops }"}
+    assert verdict(norma, "a.html", page(**tags)) == ("pass", [])
+    assert "'a' and 'd' both define height()" in refusal(norma, "a.html", page(**tags, d=HEIGHT % "0.4"))
+
+
+UNROLLED = """const float parts[3] = float[](0.05, 7.0, 0.075);
+float size() {
+    float sum = 0.0;
+    #pragma unroll_loop_start
+    for ( int i = 0; i < 3; i ++ ) {
+        #if UNROLLED_LOOP_INDEX != 1
+        sum += parts[ i ] * max(1.0, float(UNROLLED_LOOP_INDEX));
+        #endif
+    }
+    #pragma unroll_loop_end
+    return sum;
+}
+"""
+
+
+def test_loops_are_unrolled_as_in_threejs(norma):
+    source = UNROLLED + WAVE.replace("0.2", "size()")
+    assert verdict(norma, "a.vert", source) == ("pass", [])
+    assert "a.vert:7:29: error: 'oops'" in refusal(norma, "a.vert", source.replace("max(", "oops("))
+    assert "limit" in refusal(norma, "a.vert", source.replace("i < 3", "i < 999999999"))
+
+
+def test_an_fx_file_may_hold_glsl(norma):
+    norma.write("shaders/sea.vertex.fx", "// float4 in Direct3D\n" + WAVE)
+    norma.write("shaders/sea.fragment.fx", "varying vec3 vPosition; void main() { gl_FragColor = vec4(vPosition, 1); }")
+    assert verdict(norma, "shaders") == ("pass", [])
+
+
+SKINNED = """#version 450
+layout(location = 0) in vec3 position;
+layout(location = 1) in vec3 normal;
+layout(location = 2) in ivec4 joints;
+layout(binding = 0) uniform Camera { mat4 projection, view; };
+layout(location = 0) out vec3 outNormal;
+%s
+void main() {
+    mat4 skin = %s;
+    outNormal = transpose(inverse(mat3(view * SKIN))) * normal;
+    gl_Position = projection * view * skin * vec4(position, 1.0);
+}"""
+BUFFERS = {
+    "vulkan": ("layout(std430, set = 1, binding = 0) readonly buffer B { mat4 bones[]; };", "bones[joints.x]"),
+    "opengl": ("layout(std430, binding = 1) buffer B { float pad[3]; mat4 bones[]; } b;", "b.bones[joints.x]"),
+    "structs": ("struct S { mat4 bone; }; layout(set = 1) readonly buffer B { S rig[]; };", "rig[joints.x].bone"),
+}
+
+
+@pytest.mark.parametrize("name", BUFFERS)
+def test_bones_are_read_from_a_storage_buffer(norma, name):
+    source = SKINNED % BUFFERS[name]
+    assert verdict(norma, "a.vert", source.replace("SKIN", "skin"))[0] == "pass"
+    assert verdict(norma, "a.vert", source.replace(" * SKIN", ""))[1] == ["stale"]
+
+
+def test_a_storage_buffer_that_is_written_stays_one(norma):
+    source = "#version 430\nlayout(std430, binding = 0) buffer Log { vec4 seen[]; };\n"
+    assert verdict(norma, "a.vert", source + WAVE.replace("vNormal =", "seen[0].x = p.z; vNormal =")) == ("pass", [])
+
+
 def test_packages_are_found_above_the_shader(norma):
     norma.write("node_modules/three/src/renderers/shaders/ShaderChunk/two.glsl.js", "export default `#define TWO 2.0`;")
     norma.write("node_modules/lygia/math/one.glsl", '#include "zero.glsl"\n#define ONE (ZERO + 1.0)')

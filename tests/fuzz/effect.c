@@ -1,7 +1,11 @@
-/* The input is shader text, which is cut down as HLSL and translated as GLSL ES, up to where glslang would get it. */
+/* The input is shader text, which is cut down and corrected as HLSL, and rewritten as GLSL, up to where glslang would
+ * get it. */
 #include "fuzz.h"
 #include "shader/program/dialect.h"
 #include "shader/program/hlsl_effect.h"
+#include "shader/program/hlsl_text.h"
+#include "shader/program/storage_buffers.h"
+#include "shader/program/unroll.h"
 
 static void require_whole_lines(glsl_source *source) {
     size_t lines = 0;
@@ -20,6 +24,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     hlsl_initialisers initialisers = {0};
     hlsl_effect_append(&source, &code, names.count ? names.items[0] : "main", &initialisers);
     require_whole_lines(&source);
+    free(hlsl_text_corrected(&code, text_string(&code.code), &(error){0}));
+    unroll_loops(&code, &(error){0});
+    storage_buffers_to_uniforms(&code);
     dialect_append(&source, &code, (dialect){STAGE_VERTEX, 100});
     require_whole_lines(&source);
     hlsl_initialisers_free(&initialisers);

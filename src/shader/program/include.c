@@ -15,6 +15,7 @@
 #include "shader/program/glslify.h"
 #include "shader/program/include_path.h"
 #include "shader/program/line_reader.h"
+#include "shader/program/unroll.h"
 
 #define LIBRARY "shader/program/library/"
 
@@ -201,7 +202,7 @@ static bool add_line(includer *in, const char *line, location at) {
         if (string_starts_with(argument, "GL_ANGLE_multi_draw"))
             source_add(in->source, "#define Gl_ANGLE_multi_draw 1", at);
     }
-    if (argument || line_directive(line, "line") || line_directive(line, "pragma"))
+    if (argument || line_directive(line, "line") || (line_directive(line, "pragma") && !unroll_is_pragma(line)))
         return true;
     const char *renamed = glslify_rename(span_of(line), in->names, in->opts->pool);
     if (renamed) {

@@ -37,10 +37,27 @@ static bool has_extension(const char *path, const char *extensions) {
     return span_is_among(span_of(lower), extensions);
 }
 
+/* Babylon.js keeps GLSL in .fx files. HLSL may use GLSL's names too, but only by defining them with its own. */
+static bool has_only_glsl_names(const char *path) {
+    char *bytes = file_read(path, LIMIT_GLSL_BYTES, (location){0}, &(size_t){0}, &(error){0});
+    char *code = lines_without_comments(bytes ? bytes : "");
+    bool glsl = false, hlsl = false;
+    text_span rest = span_of(code);
+    for (text_span token; span_length(token = token_next(&rest));) {
+        glsl |= span_is_among(token, "vec2 vec3 vec4 gl_Position gl_FragColor");
+        hlsl |= span_is_among(token, "float2 float3 float4 float4x4 half3 half4");
+    }
+    free(code);
+    free(bytes);
+    return glsl && !hlsl;
+}
+
 shader_file_kind language_of_file(const char *path) {
     if (script_is_script(path))
         return FILE_SCRIPT;
-    return has_extension(path, "hlsl fx") ? FILE_HLSL : has_extension(path, "spv") ? FILE_SPIRV : FILE_GLSL;
+    if (has_extension(path, "hlsl") || (has_extension(path, "fx") && !has_only_glsl_names(path)))
+        return FILE_HLSL;
+    return has_extension(path, "spv") ? FILE_SPIRV : FILE_GLSL;
 }
 
 static bool holds_any(const char *code, const char *const *marks, size_t count) {
@@ -89,7 +106,7 @@ bool language_may_hold_vertex_shader(const char *path) {
     const shader_file_kind kind = language_of_file(path);
     if (has_extension(path, "vert vs vsh vertexshader"))
         return true;
-    if ((kind == FILE_GLSL && !has_extension(path, "glsl vertex")) || strstr(path_base_name(path), ".min."))
+    if ((kind == FILE_GLSL && !has_extension(path, "glsl vertex fx")) || strstr(path_base_name(path), ".min."))
         return false;
     size_t size = 0;
     void *bytes = file_read(path, LIMIT_GLSL_BYTES, (location){0}, &size, &(error){0});

@@ -11,7 +11,10 @@
 #include "shader/program/hlsl_effect.h"
 #include "shader/program/include.h"
 #include "shader/program/language.h"
+#include "shader/program/shader_tags.h"
+#include "shader/program/storage_buffers.h"
 #include "shader/program/translate.h"
+#include "shader/program/unroll.h"
 #include "shader/script/material_use.h"
 
 #define NAME_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_0123456789"
@@ -146,9 +149,10 @@ static bool read_script(const program_request *request, shader_stage stage, prog
         script_defines(into->script, into->string, &defines, &into->pool);
         source_add(code, "", glsl_start(ref));
     }
-    ok = ok && add_assigned_macros(&defines, glsl_start(ref), code, &into->pool, err) &&
-         add_macros(request, code, &into->pool, err) &&
-         include_located(code, &into->string->text, &(include_opts){request->include_dirs, &into->pool}, err);
+    ok =
+        ok && add_assigned_macros(&defines, glsl_start(ref), code, &into->pool, err) &&
+        add_macros(request, code, &into->pool, err) &&
+        shader_tags_include(code, into->script, into->string, &(include_opts){request->include_dirs, &into->pool}, err);
     free(names.items);
     free(defines.items);
     return ok;
@@ -188,8 +192,8 @@ static bool read_vulkan(shader_stage stage, glsl_source *code, error *err) {
     return translate_in_place(&whole, LANGUAGE_VULKAN, stage, code, err);
 }
 
-bool shader_file_read(const program_request *request, shader_stage stage, program *into, glsl_source *code,
-                      error *err) {
+static bool read_as_glsl(const program_request *request, shader_stage stage, program *into, glsl_source *code,
+                         error *err) {
     const char *path = request->ref->path;
     const shader_file_kind kind = path ? language_of_file(path) : FILE_GLSL;
     if (kind == FILE_SPIRV)
@@ -201,7 +205,16 @@ bool shader_file_read(const program_request *request, shader_stage stage, progra
         return false;
     if (kind == FILE_HLSL)
         return read_hlsl(request, stage, into, code, err);
-    return !translate_is_vulkan(code) || read_vulkan(stage, code, err);
+    return unroll_loops(code, err) && (!translate_is_vulkan(code) || read_vulkan(stage, code, err));
+}
+
+bool shader_file_read(const program_request *request, shader_stage stage, program *into, glsl_source *code,
+                      error *err) {
+    if (!read_as_glsl(request, stage, into, code, err))
+        return false;
+    if (request->ref->path) /* a capture's buffers had contents, which norma may not make up */
+        storage_buffers_to_uniforms(code);
+    return true;
 }
 
 bool program_list_entries(const program_request *request, string_list *names, arena *pool, error *err) {

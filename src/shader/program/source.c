@@ -65,6 +65,14 @@ void source_append(glsl_source *source, const glsl_source *more) {
         LIST_ADD(source->lines, more->lines.items[i]);
 }
 
+void source_replace_lines(glsl_source *source, glsl_source *with) {
+    free(source->code.chars);
+    source->code = (text){0};
+    source->lines.count = 0;
+    source_append(source, with);
+    source_free(with);
+}
+
 static bool indexes_samplers(const glsl_source *user) {
     text_span rest = source_span(user);
     for (text_span token; span_length(token = token_next(&rest));)

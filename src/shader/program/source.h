@@ -31,6 +31,9 @@ void source_add(glsl_source *source, const char *code, location blame);
 void source_add_line(glsl_source *source, text_span code, glsl_line line);
 void source_append(glsl_source *source, const glsl_source *more);
 
+/* Gives `source` the lines of `with`, which is freed. It keeps its own version and extensions. */
+void source_replace_lines(glsl_source *source, glsl_source *with);
+
 /* Text to stand in place of `replaced`, a stretch of one line of a source's code, which may be empty. */
 typedef struct {
     text_span replaced;

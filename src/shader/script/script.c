@@ -120,6 +120,7 @@ static bool read_tags(script *s) {
             script_string tag = {.token = s->tokens.count};
             located_add_verbatim(&tag.text, s, body + 1, end);
             add_string(s, attribute_of(at, body, "id"), tag);
+            note(&s->tags, attribute_of(at, body, "id"), ++s->tag_count);
         }
         at = end;
     }
@@ -145,14 +146,28 @@ script *script_open(const char *bytes, const char *path, arena *pool, error *err
 
 static bool starts_string(const script *s, size_t i) {
     const js_token token = script_token(s, i), next = script_token(s, i + 1);
+    size_t after = i;
+    if (script_take_tag(s, &s->tokens, &after))
+        return js_is(script_token(s, after), "+");
+    after = i + 1;
+    script_pass_text_property(&s->tokens, &after);
     return token.kind == JS_STRING || token.kind == JS_TEMPLATE ||
            (js_is(token, "[") && (next.kind == JS_STRING || next.kind == JS_TEMPLATE)) ||
-           (js_is(next, "+") && (script_look_up(&s->constants, token) || script_look_up(&s->imports, token)) &&
+           (js_is(script_token(s, after), "+") &&
+            (script_look_up(&s->constants, token) || script_look_up(&s->imports, token)) &&
             !js_is(script_token(s, i - 1), "."));
 }
 
-/* A string is called after the variable that it, or the material that holds it, is put in. */
+static void free_text(located_text *located) {
+    free(located->code.chars);
+    free(located->lines.items);
+    *located = (located_text){0};
+}
+
+/* A string is called after the variable that it, or the material that holds it, is put in. One that is made from a tag
+ * with a main stands for that tag, and takes its id unless it has a variable of its own. */
 static void find_strings(script *s) {
+    bool *is_joined = NEW(bool, s->tag_count + 1);
     size_t budget = LIMIT_GLSL_BYTES + WORK_PER_BYTE * strlen(s->bytes);
     js_token name = {JS_END, s->bytes, s->bytes};
     for (size_t i = 0; i < s->tokens.count;) {
@@ -167,15 +182,23 @@ static void find_strings(script *s) {
             continue;
         }
         script_string string = {.token = i};
-        script_evaluate(s, &i, &string.text, &budget);
+        const size_t tag = script_evaluate(s, &i, &string.text, &budget);
         i += i == string.token;
-        if (string.text.code.length >= SHORTEST_STRING) {
+        if (tag)
+            is_joined[tag - 1] = true;
+        if (tag && !js_is(before, "=")) {
+            string.label = s->strings.items[tag - 1].label;
+            LIST_ADD(s->strings, string);
+        } else if (string.text.code.length >= SHORTEST_STRING) {
             add_string(s, name, string);
         } else {
-            free(string.text.code.chars);
-            free(string.text.lines.items);
+            free_text(&string.text);
         }
     }
+    for (size_t i = 0; i < s->tag_count; i++)
+        if (is_joined[i])
+            free_text(&s->strings.items[i].text);
+    free(is_joined);
 }
 
 script *script_parse(const char *bytes, const char *path, arena *pool, error *err) {
@@ -203,13 +226,12 @@ const script_string *script_strings(const script *s, size_t *count) {
 void script_destroy(script *s) {
     if (!s)
         return;
-    for (size_t i = 0; i < s->strings.count; i++) {
-        free(s->strings.items[i].text.code.chars);
-        free(s->strings.items[i].text.lines.items);
-    }
+    for (size_t i = 0; i < s->strings.count; i++)
+        free_text(&s->strings.items[i].text);
     free(s->strings.items);
     string_map_free(&s->constants);
     string_map_free(&s->imports);
+    string_map_free(&s->tags);
     free(s->tokens.items);
     free(s->line_starts.items);
     free(s->bytes);

@@ -1,6 +1,7 @@
 /* Evaluates a JavaScript expression that makes a string, by recursive descent over literals, templates, `+`, `join`,
- * constants and imports. Each line of the result remembers where it starts in the user's file. Constants that are
- * made of constants can double with every line, so all work counts against one budget for the file. */
+ * constants, imports and the page's shader tags. Each line of the result remembers where it starts in the user's file.
+ * Constants that are made of constants can double with every line, so all work counts against one budget for the file.
+ */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,6 +16,7 @@ typedef struct {
     size_t next;
     located_text *out;
     size_t *budget;
+    size_t *main_tag; /* see script_evaluate */
     int depth;
 } js_expression;
 
@@ -90,7 +92,7 @@ static void add_problem(js_expression *e, const char *start, const char *end) {
 static void add_interpolation(js_expression *e, const char *start, const char *end) {
     js_tokens tokens = {0};
     js_lex(start, end, &tokens);
-    js_expression inner = {e->script, &tokens, 0, e->out, e->budget, e->depth + 1};
+    js_expression inner = {e->script, &tokens, 0, e->out, e->budget, e->main_tag, e->depth + 1};
     if (!add_sum(&inner) || peek(&inner, 0).kind != JS_END)
         add_problem(e, start, end);
     free(tokens.items);
@@ -138,8 +140,9 @@ static bool add_list(js_expression *e) {
 }
 
 static bool add_constant(js_expression *e, const script *from, js_token name) {
-    js_expression value = {from,   &from->tokens, script_look_up(&from->constants, name),
-                           e->out, e->budget,     e->depth + 1};
+    js_expression value = {from,        &from->tokens, script_look_up(&from->constants, name),
+                           e->out,      e->budget,     from == e->script ? e->main_tag : &(size_t){0},
+                           e->depth + 1};
     if (!value.next || !add_sum(&value))
         return false;
     const js_token after = peek(&value, 0);
@@ -210,15 +213,35 @@ static bool add_named(js_expression *e, js_token name) {
     size_t index = script_look_up(&e->script->constants, name);
     if (index && script_numbers(e->script, &index, &value, 0) && value.count == 1)
         return !js_is(peek(e, 0), "+") && add_number(e, value.numbers[0], name.start);
+    script_pass_text_property(e->tokens, &e->next); /* the constant may be a tag's element */
     if (js_is(peek(e, 0), "(") || js_is(peek(e, 0), "[") || js_is(peek(e, 0), "?"))
         return false;
     return script_look_up(&e->script->constants, name) ? add_constant(e, e->script, name) : add_import(e, name);
+}
+
+static bool add_tag(js_expression *e, size_t tag) {
+    const located_text *body = &e->script->strings.items[tag - 1].text;
+    const char *line = text_string(&body->code);
+    if (!spend(e, body->code.length))
+        return false;
+    if (strstr(line, "main(") || strstr(line, "main ("))
+        *e->main_tag = tag;
+    for (size_t i = 0; i < body->lines.count; i++) {
+        size_t length = strcspn(line, "\n");
+        length += line[length] == '\n';
+        add_run(e->out, line, length, body->lines.items[i]);
+        line += length;
+    }
+    return true;
 }
 
 static bool add_term(js_expression *e) {
     const js_token token = peek(e, 0);
     if (token.kind == JS_END || e->depth > LIMIT_SCRIPT_DEPTH || !spend(e, js_length(token)))
         return false;
+    const size_t tag = script_take_tag(e->script, e->tokens, &e->next);
+    if (tag)
+        return add_tag(e, tag);
     e->next++;
     if (token.kind == JS_STRING || token.kind == JS_TEMPLATE)
         add_literal(e, token);
@@ -242,8 +265,9 @@ static bool add_sum(js_expression *e) {
     return ok;
 }
 
-void script_evaluate(const script *s, size_t *index, located_text *out, size_t *budget) {
-    js_expression e = {s, &s->tokens, *index, out, budget, 0};
+size_t script_evaluate(const script *s, size_t *index, located_text *out, size_t *budget) {
+    size_t main_tag = 0;
+    js_expression e = {s, &s->tokens, *index, out, budget, &main_tag, 0};
     const bool whole = add_sum(&e);
     const js_token last = script_token(s, e.next - 1), method = peek(&e, 1);
     if (!whole && last.kind != JS_END)
@@ -251,4 +275,5 @@ void script_evaluate(const script *s, size_t *index, located_text *out, size_t *
     else if (js_is(peek(&e, 0), ".") && (js_is(method, "replace") || js_is(method, "replaceAll")))
         add_problem(&e, method.start, method.end);
     *index = e.next;
+    return main_tag;
 }

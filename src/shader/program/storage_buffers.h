@@ -1,0 +1,7 @@
+/* Storage buffers that a shader only reads, made into uniform blocks, so that they are given values as uniforms are. */
+#pragma once
+
+#include "shader/program/source.h"
+
+/* Edits `code`, which is GLSL. A buffer that is written to, or asked for its length, stays as it is. */
+void storage_buffers_to_uniforms(glsl_source *code);
