@@ -77,6 +77,16 @@ def ribbon(share):
     return grid(point, 64, 1)
 
 
+def open_cone(slope):
+    """A single strip, with the normals of a cone of this slope."""
+
+    def point(u, v):
+        x, y = np.cos(2 * np.pi * u), np.sin(2 * np.pi * u)
+        return ((1 - v / 4) * x, (1 - v / 4) * y, v), np.array([x, y, slope + 0 * u]) / np.hypot(1, slope)
+
+    return grid(point, 24, 1)
+
+
 def with_skirt(drop):
     attributes, indices = plane()
     rim = np.abs(attributes["position"][:, :2]).max(1) > 1.9
@@ -124,6 +134,8 @@ CASES = {
     "ribbon": case("pass", ribbon(1)),
     "ribbon-left-flat": case("stale", ribbon(0)),
     "ribbon-too-steep": case("fail", ribbon(1.5)),
+    "open-cone": case("pass", open_cone(1 / 4)),
+    "open-cone-left-a-cylinder": case("stale", open_cone(0)),
     "turned-a-little": case("pass", turned(plane(), 2)),
     "turned": case("stale", turned(sphere(), 6)),
     "twentieth-turned": case("stale", turned(plane(48), 6, in_a_twentieth)),
@@ -226,8 +238,25 @@ def test_a_twentieth_that_is_turned_by_more_than_the_resolution_fails(norma, see
         return capture.judge("--images", "none")["results"][0]["variants"][0]
 
     unchanged = judge("unchanged", rough)
-    assert unchanged["status"] == "pass" and 3 < unchanged["resolution"] < 6 + 3 * seed
+    assert unchanged["status"] == "pass" and 3 < unchanged["resolution"] < 6 + 12 * seed
     assert judge("planted", turned(rough, 1.1 * unchanged["resolution"], in_a_twentieth))["status"] == "fail"
+
+
+def passing_resolution(norma, mesh, vertex=USUAL, **uniforms):
+    capture = Capture(norma)
+    capture.add(mesh, VERTEX % vertex, FRAGMENT % LAMP, UNIFORMS | uniforms)
+    return capture.judge("--images", "none", status=0)["results"][0]["variants"][0]["resolution"]
+
+
+def test_the_resolution_covers_a_border_that_is_excused(norma):
+    side = turned(plane(12), 20, lambda points: points[:, 1] > 1.9)
+    assert 20 < passing_resolution(norma, side) < 25
+
+
+def test_the_resolution_covers_what_an_uneven_scale_magnifies(norma):
+    vertex = USUAL + "b = transpose(inverse(mat3(m2))) * n;"
+    magnified = np.degrees(np.arctan(3 * np.tan(np.radians(5.5))))
+    assert passing_resolution(norma, plane(), vertex, m2=np.diag([1, 1, 3, 1])) == pytest.approx(magnified, rel=0.05)
 
 
 def test_the_table_gives_a_resolution_that_is_well_above_the_tolerance(norma):

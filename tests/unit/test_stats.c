@@ -67,11 +67,22 @@ static void percentiles_are_nearest_rank_across_joined_sets(void **state) {
     assert_near(joined.max, angles[COUNT - 1], 0);
 }
 
+static void a_percentile_is_nearest_rank_and_leaves_out_nan(void **state) {
+    (void)state;
+    const float some[] = {3.5f, NAN, 0, 180, 3.4999f, NAN};
+    assert_near(stats_percentile(some, 6, 25), 0, 0);
+    assert_near(stats_percentile(some, 6, 50), 3.4999f, 0);
+    assert_near(stats_percentile(some, 6, 51), 3.5f, 0);
+    assert_near(stats_percentile(some, 6, 98), 180, 0);
+    assert_true(isnan(stats_percentile(some + 1, 1, 50)));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(angles_are_resolved_from_tiny_to_opposite),
         cmocka_unit_test(invalid_normals_score_180_and_excluded_ones_nothing),
         cmocka_unit_test(percentiles_are_nearest_rank_across_joined_sets),
+        cmocka_unit_test(a_percentile_is_nearest_rank_and_leaves_out_nan),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

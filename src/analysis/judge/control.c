@@ -80,5 +80,5 @@ bool control_finds_bias(const judge_opts *opts, const normal_field *field, const
 
 double control_resolution(const judge_opts *opts, const float *slack) {
     const double of_stored = surface_facts_of(opts->surface)->stored.resolution;
-    return fmax(of_stored, opts->tolerance + (slack ? stats_95th_percentile(slack, draw_vertex_count(opts->draw)) : 0));
+    return fmax(of_stored, opts->tolerance + (slack ? stats_percentile(slack, draw_vertex_count(opts->draw), 95) : 0));
 }

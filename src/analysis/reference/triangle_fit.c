@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/measure/stats.h"
 #include "geometry/consistency/face_sides.h"
 #include "geometry/consistency/mesh_as_part.h"
 #include "geometry/consistency/normal_faults.h"
@@ -59,11 +60,34 @@ static triangle_fit start_fit(const draw *d) {
     return fit;
 }
 
+/* An uneven scale magnifies an error in some normals. Returns what `degrees` at rest can come to in the world, on all
+ * but a twentieth of them. */
+static double degrees_in_world(const model_mesh *part, dmat3 to_world, double degrees) {
+    enum { MOST_SAMPLED = 100, DIRECTIONS = 8 };
+    const dmat3 for_normals = dmat3_cofactor(to_world);
+    const double radians = degrees / DEGREES_PER_RADIAN;
+    float worst[MOST_SAMPLED] = {0};
+    size_t count = 0;
+    for (; count < MOST_SAMPLED && count < part->vertex_count; count++) {
+        const dvec3 normal = dvec3_normalize(dvec3_load(part->normals[measured_sample(count, part->vertex_count)]));
+        const dvec3 u = dvec3_perpendicular(normal), v = dvec3_cross(normal, u);
+        for (int k = 0; k < DIRECTIONS; k++) {
+            const double bearing = 2 * M_PI * k / DIRECTIONS;
+            const dvec3 aside = dvec3_add_scaled(dvec3_scale(u, cos(bearing)), v, sin(bearing));
+            const dvec3 turned = dvec3_add_scaled(dvec3_scale(normal, cos(radians)), aside, sin(radians));
+            const double angle = dvec3_angle(dmat3_apply(for_normals, normal), dmat3_apply(for_normals, turned));
+            worst[count] = fmaxf(worst[count], (float)angle);
+        }
+    }
+    return fmax(degrees, stats_percentile(worst, count, 95));
+}
+
 triangle_fit triangle_fit_at_rest(const draw *d) {
     triangle_fit fit = start_fit(d);
     arena scratch = {0};
     const model_mesh part = mesh_as_part(d->base->mesh, d->instance_count, &scratch);
     add_instance(&fit, &part, 0);
+    fit.resolution = degrees_in_world(&part, d->transform.linear, fit.resolution);
     for (size_t i = part.vertex_count; i < draw_vertex_count(d); i++)
         fit.wrong[i] = fit.wrong[i - part.vertex_count];
     arena_free(&scratch);

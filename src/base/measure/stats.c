@@ -242,12 +242,26 @@ stats stats_join(const samples *sets, const stats *each, size_t count) {
     return figures;
 }
 
-double stats_95th_percentile(const float *angles, size_t count) {
-    stats figures = {.p95 = NAN};
+/* As in select_percentiles, but a byte at a time, which needs no large tables. */
+double stats_percentile(const float *angles, size_t count, size_t percent) {
+    size_t known = 0;
     for (size_t i = 0; i < count; i++)
-        figures.count += isnan(angles[i]) ? 0u : 1u;
-    select_percentiles(&(samples){.count = count, .angles = (float *)angles}, 1, &figures);
-    return figures.p95;
+        known += isnan(angles[i]) ? 0u : 1u;
+    if (!known)
+        return NAN;
+    size_t rank = (percent * known + 99) / 100;
+    uint32_t bits = 0, mask = 0;
+    for (int shift = 24; shift >= 0; shift -= 8) {
+        uint32_t tally[256] = {0};
+        for (size_t i = 0; i < count; i++)
+            if ((bits_of(angles[i]) & mask) == bits)
+                tally[bits_of(angles[i]) >> shift & 255]++;
+        bits |= find_rank(tally, &rank) << shift;
+        mask |= 255u << shift;
+    }
+    float angle;
+    memcpy(&angle, &bits, sizeof angle);
+    return angle;
 }
 
 bool stats_figure_is_count(const char *name) {

@@ -48,7 +48,7 @@ stats stats_measure(const samples *set, double tolerance);
 stats stats_join(const samples *sets, const stats *each, size_t count);
 
 /* Of `count` angles, of which those that are NaN are left out. NaN if all are. */
-double stats_95th_percentile(const float *angles, size_t count);
+double stats_percentile(const float *angles, size_t count, size_t percent);
 
 /* A figure by its name in the report, such as "mean" or "invalid", and rounded as it is there, so that a reader of the
  * report comes to the same verdict. NaN if there is none: with no scored sample there are only the counts. */

@@ -36,10 +36,18 @@ enum { SMALLEST_OPPOSED_PIECE = 8 };
 /* The least mean error that a transform is sought for. Less fits one to the rounding of normals in bytes. */
 #define LEAST_TRANSFORM_DEGREES 2.0
 
+/* And the least as a share of the fans' radius. Less fits one to a coarse mesh's way of weighting its faces; more
+ * misses a thin tube that was stretched by a third. */
+#define TRANSFORM_FAN_SHARE 0.1
+
 /* Normals outside their faces' cone: normal_deviation.c and normal_faults.c */
 
 /* Less than this is rounding, or another idea of the surface. */
 #define DEVIATION_LEAST_DEGREES 4.0
+
+/* At an inflection a normal may leave the cone by this share of how far its neighbours lie the other way. Less blames
+ * the exact normals of a coarse teapot; more excuses strays on coarse meshes. */
+#define INFLECTION_SHARE 0.6
 
 /* One side of a smooth-shaded cube, cut out by its material, has normals this far off its only face. */
 #define BORDER_ALLOWANCE_DEGREES 55.0
@@ -47,6 +55,10 @@ enum { SMALLEST_OPPOSED_PIECE = 8 };
 /* A polygon that is not plane has at most this many triangles. More takes a bent ribbon with one normal for a polygon;
  * fewer blames warped n-gons. */
 enum { MOST_WARPED_TRIANGLES = 10 };
+
+/* Its normal is at most this far from the mean of theirs. More takes two sides of a box with one normal for a polygon.
+ */
+#define MOST_WARP_DEGREES 45.0
 
 /* What is wrong for one normal where the normals curve, and where they are flat. Decimation and baking leave curved
  * meshes noisy, so less warns of every scan. */
@@ -76,18 +88,21 @@ enum { MOST_WARPED_TRIANGLES = 10 };
 enum { FEWEST_STALE = 12 };
 #define LEAST_STALE_AREA 0.01
 
-/* Normals that all lean one way: leaning_normals.c */
+/* How a normal was made: normal_recipes.c */
 
-/* A normal within this of a usual weighting of its faces was made so. Less misses normals that were stored in bytes;
+/* A normal within this of a recipe was made so. Less misses normals that were stored in bytes;
  * more lets wrong ones match by chance. */
 #define WEIGHTING_MATCH_DEGREES 1.25
 
-/* The same for the normal of one of its faces. It is less, since a vertex has several to match by chance. */
-#define FACE_MATCH_DEGREES 0.75
+/* A recipe that is easily matched by chance, such as one of several faces, must match this many times as closely. Less
+ * lets wrong normals match; more misses right ones in bytes. */
+#define CHANCE_MATCH_FACTOR 2.0
 
 /* A mesh was made with one weighting if this share of its normals match it. Less takes the rest of a merged mesh for
  * wrong; more is not reached once a patch is. */
 #define ONE_WEIGHTING_SHARE 0.85
+
+/* Normals that all lean one way: leaning_normals.c */
 
 /* Normals that lie sideways to their triangle, and this far from their weighting, are wrong without a patch round them.
  * Less blames the normals of twisted quads. */
@@ -108,15 +123,33 @@ enum { LEAN_PASSES = 4 };
  * faces were deleted; more misses a patch of a few vertices. */
 #define LEAST_LEAN_SUPPORT 0.2
 
-/* At a border or a hard edge, faces beyond it may have had their say. So these shares of the turn between a triangle's
- * normals are allowed there. Less blames a smooth surface that is cut up by its materials; more hides turns in strips.
- */
+/* These shares of the turn between a triangle's normals are allowed as a lean: on a border, where faces beyond it may
+ * have had their say, and anywhere. Less blames a smooth surface that is cut up by its materials, and the rings of a
+ * coarse bevel; more hides turns in strips, and small bumps. */
 #define BORDER_LEAN_SHARE 1.0
-#define HARD_EDGE_LEAN_SHARE 0.3
+#define SAMPLING_LEAN_SHARE 0.2
+
+/* A whole mesh can lean if it has this many normals off its border. Fewer agree by chance. */
+enum { FEWEST_LEANING = 6 };
+
+/* And if this share of them do. Less blames the many normals at the tip of a cone; more misses a turn that leaves those
+ * near its axis alone. */
+#define WHOLE_LEAN_SHARE 0.75
+
+/* Bumps that the normals leave out: missed_bumps.c */
 
 /* An edge may be off square to its normals by the least deviation, plus this share of the turn between them. Less
  * blames exact normals at an inflection; more misses bumps on a coarse ball. */
 #define BUMP_TURN_SHARE 0.25
+
+/* The share is less where the curvatures round both ends of an edge are within this ratio. A greater ratio, or a less
+ * share, blames the exact normals of an egg; the reverse misses gentle bumps on a coarse ball. */
+#define EVEN_CURVATURE_RATIO 1.5
+#define EVEN_BUMP_TURN_SHARE 0.1
+
+/* Past this turn along an edge, any smooth-shaded solid curves as evenly as a ball. More blames a low-polygon button.
+ */
+#define WIDEST_EVEN_TURN_DEGREES 40.0
 
 /* Normals are too smooth if that is passed on this share of the area and of the triangles. Less blames hand-edited
  * normals; more misses bumps on part of a mesh. */
@@ -125,3 +158,65 @@ enum { LEAN_PASSES = 4 };
 /* They must also turn along the edges by under this share of what their weighting does, in squares. More blames
  * low-polygon models that were smoothed in another way; less misses random bumps on a coarse ball. */
 #define SMOOTHER_SHARE 0.8
+
+/* Normals that break with the rest of the mesh: outlying_normals.c */
+
+/* A mesh's noise is this percentile of how far its points are off their recipes. Less takes a part that was made in
+ * another way for a fault; more lets a fault on a twentieth raise the noise that it is held to. */
+enum { NOISE_PERCENTILE = 85 };
+
+/* An outlier is this many times the noise off. Less blames the tail of a decimated mesh; more misses turns on one. */
+#define OUTLIER_NOISES 2.5
+
+/* A group needs this many points, and this share of the mesh's, which is half a twentieth. Less blames the corners of
+ * hand-made models; more misses a twentieth of which some normals match a recipe by chance. */
+enum { FEWEST_OUTLIERS = 3 };
+#define OUTLIER_SHARE 0.025
+
+/* Normals lean one way if their mean lean is this share of its size. A turn of a whole ball gives 0.8. Less takes half
+ * of an edited ring for a turn. */
+#define LEAST_GROUP_COHERENCE 0.5
+
+/* Under this share, a single row is a symmetrical ring. Less blames exact normals at the inflection of a turned shape;
+ * more misses a rim whose components were exchanged. */
+#define MOST_RING_COHERENCE 0.25
+
+/* A group with more triangles to a point than this is wider than two rows. Less blames a bevel's pair of rings; more
+ * misses a gentle bump inside the cones. */
+#define WIDE_GROUP_TRIANGLES 1.05
+
+/* A triangle counts towards that if its normals are off by this share of the turn between them. Less blames the exact
+ * normals of a steep hill on a plain; more misses a bump on a thin tube. */
+#define OUTLIER_TURN_SHARE 0.25
+
+/* An outlier is outside its faces if it leaves their cone by the outlier limit less this, since the cone is wider than
+ * the recipes. Less misses gentle bumps; more blames exact normals. */
+#define OUTSIDE_MARGIN_DEGREES 2.0
+
+/* A normal is wild at this many times the outlier limit, and so many wild points are a fault if they are also a notable
+ * share. Less of either fails models for a stray or two; more misses exchanged components on a small box. */
+#define WILD_LIMITS 8.0
+enum { FEWEST_WILD = 2 };
+
+/* Borders that were cut through a smooth surface: cut_borders.c */
+
+/* A run of the border ends where that turns by this much. Less breaks a coarse ring into single edges; more joins a cut
+ * to the true border beside it. */
+#define BORDER_CORNER_DEGREES 50.0
+
+/* A run is cut if this share of its normals match no recipe. Less excuses a fault on a short side; more blames a cut
+ * that is partly through flat ground. */
+#define CUT_RUN_SHARE 0.6
+
+/* A run of fewer edges also needs this share of the whole border to be unmatched. Less excuses a fault on a few loose
+ * tiles; more blames low-polygon parts. */
+enum { SHORTEST_CUT_RUN = 5 };
+#define CUT_BORDER_SHARE 0.25
+
+/* The resolution: stored_resolution.c */
+
+/* Under half a twentieth of the points lie above this percentile. */
+enum { DOUBT_PERCENTILE = 98 };
+
+/* A little over WEIGHTING_MATCH_DEGREES, by which a matched normal may be off already. */
+#define LEAST_DOUBT_DEGREES 1.5

@@ -2,13 +2,7 @@
  * positions moved. Each may lie well inside the cone of its own faces. */
 #pragma once
 
-#include "geometry/consistency/measured_mesh.h"
+#include "geometry/consistency/normal_recipes.h"
 
-typedef struct {
-    bool leans;       /* it is in such a patch, or its normals lie sideways to it for no reason */
-    float limit;      /* the least lean that would have put it in one; NaN for a sliver */
-    bool misses_bump; /* its normals match no weighting, and one of its edges climbs in a way that they do not show */
-} triangle_lean;
-
-/* For each triangle, to free(). The vertices that are `excused` count as right. */
-triangle_lean *leaning_normals_measure(const measured_mesh *m, const bool *excused);
+/* For each triangle, whether it is in such a patch, or its normals lie sideways to it for no reason. To free(). */
+bool *leaning_normals_find(const measured_mesh *m, const recipe_fit *fits);

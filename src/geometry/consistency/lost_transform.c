@@ -36,9 +36,8 @@ static void add_pair(const measured_mesh *m, size_t vertex, normal_pairs *pairs)
 
 static void choose_pairs(const measured_mesh *m, normal_pairs *pairs) {
     size_t vertex_count = m->part->vertex_count;
-    /* A prime stride, so that the rows of a grid cannot fall into step with it. */
     for (size_t i = 0; i < vertex_count && i < MOST_TRIES && pairs->count < MOST_PAIRS; i++)
-        add_pair(m, (size_t)((uint64_t)i * 2654435761u % vertex_count), pairs);
+        add_pair(m, measured_sample(i, vertex_count), pairs);
 }
 
 static double mean_error(const normal_pairs *pairs, dmat3 map) {
@@ -142,7 +141,7 @@ static bool has_many_directions(const normal_pairs *pairs) {
 }
 
 static bool find_map(const measured_mesh *m, const normal_pairs *pairs, dmat3 *map) {
-    double telling = fmax(LEAST_TRANSFORM_DEGREES, 0.2 * pairs->mean_radius);
+    double telling = fmax(LEAST_TRANSFORM_DEGREES, TRANSFORM_FAN_SHARE * pairs->mean_radius);
     if (pairs->count < FEWEST_PAIRS || !has_many_directions(pairs) || !(mean_error(pairs, DMAT3_IDENTITY) > telling))
         return false;
     double without_transform = error_without_transform(m, pairs);
@@ -154,10 +153,17 @@ static bool find_map(const measured_mesh *m, const normal_pairs *pairs, dmat3 *m
            fabs(dmat3_determinant(*map)) > 0.01;
 }
 
-bool lost_transform_find(const measured_mesh *m, lost_transform *found) {
+static bool are_all_matched(const normal_pairs *pairs, const recipe_fit *fits) {
+    bool all = true;
+    for (size_t i = 0; i < pairs->count; i++)
+        all &= fits[pairs->vertices[i]].matched;
+    return all;
+}
+
+bool lost_transform_find(const measured_mesh *m, const recipe_fit *fits, lost_transform *found) {
     normal_pairs *pairs = NEW(normal_pairs, 1);
     choose_pairs(m, pairs);
-    const bool has_map = find_map(m, pairs, &found->map);
+    const bool has_map = !are_all_matched(pairs, fits) && find_map(m, pairs, &found->map);
     found->mean = mean_error(pairs, DMAT3_IDENTITY);
     free(pairs);
     return has_map;

@@ -2,7 +2,7 @@
  * change of axes that reached the positions only. */
 #pragma once
 
-#include "geometry/consistency/measured_mesh.h"
+#include "geometry/consistency/normal_recipes.h"
 
 typedef struct {
     dmat3 map;   /* with the norm of a rotation */
@@ -10,7 +10,7 @@ typedef struct {
 } lost_transform;
 
 /* Returns whether there is one. */
-bool lost_transform_find(const measured_mesh *m, lost_transform *found);
+bool lost_transform_find(const measured_mesh *m, const recipe_fit *fits, lost_transform *found);
 
 /* What was done to the positions, such as "rotated by 90°". */
 const char *lost_transform_describe(dmat3 map, arena *pool);

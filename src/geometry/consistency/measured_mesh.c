@@ -7,25 +7,38 @@
 #include "geometry/consistency/connected_pieces.h"
 #include "geometry/consistency/foliage_cards.h"
 #include "geometry/consistency/skirts.h"
+#include "geometry/consistency/warped_polygons.h"
 
 /* Rounding can turn a face that is fewer steps of its grid high by more than 10°. */
 #define STEPS_IN_A_FACE 4
 
-/* Draco rounds positions to a grid, of 10 bits at the coarsest, and no edge is shorter along an axis than its step. On
- * a regular mesh that bound is the mesh's own spacing, so an edge of the mean length is always left reliable. */
+/* Whether every coordinate is a multiple of the power of ten that is nearest to `step`, as a text format leaves it. */
+static bool is_rounded_to_decimals(const model_mesh *part, double step) {
+    const double unit = pow(10, round(log10(step)));
+    bool is_rounded = true;
+    for (size_t i = 0; is_rounded && i < 3 * part->vertex_count; i++) {
+        const double units = (double)part->positions[i / 3][i % 3] / unit;
+        is_rounded = fabs(units - round(units)) < 0.01;
+    }
+    return is_rounded;
+}
+
+/* Draco rounds positions to a grid, of 10 bits at the coarsest, and so do few decimals. No edge is shorter along an
+ * axis than its step. On a regular mesh that bound is the mesh's own spacing, so an edge of the mean length is always
+ * left reliable. */
 static double rounding_step(const measured_mesh *m) {
-    if (!m->part->file_compressed)
-        return 0;
     size_t corner_count = 3 * m->part->triangle_count;
     double step = m->links.extent / 1024, total = 0;
     for (size_t corner = 0; corner < corner_count; corner++) {
-        dvec3 edge = dvec3_sub(measured_position(m, corner), measured_position(m, corner_next(corner)));
+        dvec3 edge = measured_edge(m, corner);
         const double apart[3] = {fabs(edge.x), fabs(edge.y), fabs(edge.z)};
         for (size_t c = 0; c < 3; c++)
             if (apart[c] > 0 && apart[c] < step)
                 step = apart[c];
         total += dvec3_length(edge);
     }
+    if (!m->part->file_compressed && !is_rounded_to_decimals(m->part, step))
+        return 0;
     return fmin(step, total / (double)corner_count / (4 * STEPS_IN_A_FACE));
 }
 
@@ -61,17 +74,20 @@ measured_mesh measured_mesh_create(const model_mesh *part, bool alone) {
                           .alone = alone,
                           .faces = NEW(measured_face, part->triangle_count),
                           .drawn = NEW(bool, part->vertex_count),
+                          .off_polygon = NEW(float, part->vertex_count),
                           .links = topology_of(part)};
     measure_faces(&made);
     pieces_find(&made);
     skirts_find(&made);
     foliage_cards_find(&made);
+    warped_polygons_measure(&made);
     return made;
 }
 
 void measured_mesh_free(measured_mesh *m) {
     free(m->faces);
     free(m->drawn);
+    free(m->off_polygon);
     free(m->pieces.items);
     free(m->by_piece);
     topology_free(&m->links);

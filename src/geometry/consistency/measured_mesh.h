@@ -26,7 +26,8 @@ typedef struct {
     const model_mesh *part;
     bool alone; /* no other mesh could continue this one past its border */
     measured_face *faces;
-    bool *drawn; /* by vertex: a face with some area uses it */
+    bool *drawn;        /* by vertex: a face with some area uses it */
+    float *off_polygon; /* by vertex: degrees from any normal of its warped polygon; 180 if it is in none */
     double area;
     topology links;
     LIST(mesh_piece) pieces;
@@ -48,6 +49,13 @@ static inline void measured_corners(const measured_mesh *m, size_t triangle, dve
         positions[c] = measured_position(m, 3 * triangle + c);
 }
 
+/* From the corner to the next one of its triangle. */
+static inline dvec3 measured_edge(const measured_mesh *m, size_t corner) {
+    return dvec3_sub(measured_position(m, corner_next(corner)), measured_position(m, corner));
+}
+
+static inline bool measured_face_is_judged(const measured_face *face) { return face->reliable && !face->bent; }
+
 static inline dvec3 measured_face_normal(const measured_mesh *m, size_t triangle) {
     return dvec3_load(m->faces[triangle].normal);
 }
@@ -67,6 +75,18 @@ static inline bool measured_is_flat_shaded(const measured_mesh *m, size_t triang
 static inline dvec3 measured_normal(const measured_mesh *m, size_t vertex) {
     return dvec3_normalize(dvec3_load(m->part->normals[vertex]));
 }
+
+/* Degrees by which the edge from `corner` is off square to the mean of the normals at its ends. On a sphere, a cylinder
+ * or a cone with exact normals that is 0, however coarse the mesh. */
+static inline double measured_off_square(const measured_mesh *m, size_t corner) {
+    const dvec3 from = measured_normal(m, m->part->indices[corner]);
+    const dvec3 to = measured_normal(m, m->part->indices[corner_next(corner)]);
+    return fabs(90 - dvec3_angle(measured_edge(m, corner), dvec3_add(from, to)));
+}
+
+/* The `i`th of `count` things in a scattered order. The stride is prime, so that a grid's rows cannot fall into step.
+ */
+static inline size_t measured_sample(size_t i, size_t count) { return (size_t)((uint64_t)i * 2654435761u % count); }
 
 /* Some of a mesh's triangles. Start it zeroed. */
 typedef struct {

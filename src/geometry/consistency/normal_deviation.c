@@ -1,7 +1,7 @@
 /* Any weighting of the faces round a vertex gives a normal inside the cone of their normals, so the deviation starts as
  * the angle from the stored normal to that cone. Two allowances are then made. An exact normal leaves the cone where
  * the surface turns faster than the mesh shows; that is allowed as far as the neighbouring normals lean the other way.
- * A flat-shaded polygon that is not plane is allowed twice the spread of its triangles. */
+ * A flat-shaded polygon that is not plane is allowed its warp. */
 #include "geometry/consistency/normal_deviation.h"
 
 #include <stdlib.h>
@@ -25,7 +25,7 @@ static bool is_plainly_right(const measured_mesh *m, const fan *round, dvec3 nor
 
 typedef struct {
     double of_normals; /* degrees by which the next normals lie back towards the faces */
-    double of_faces;   /* the greatest radius of the next fans, which tells how coarse the mesh is here */
+    double of_faces;   /* the greatest width of the next fans, which is how far the faces are seen to turn here */
     bool flat;
 } neighbourhood;
 
@@ -43,7 +43,7 @@ static neighbourhood measure_neighbours(const measured_mesh *m, size_t vertex, c
         if (i % 2 == 0)
             continue;
         fan_gather(m, other, false, &next);
-        near.of_faces = fmax(near.of_faces, fan_radius(m, &next, fan_axis(m, &next)));
+        near.of_faces = fmax(near.of_faces, 2 * fan_radius(m, &next, fan_axis(m, &next)));
     }
     return near;
 }
@@ -70,57 +70,10 @@ static normal_deviation measure_vertex(const measured_mesh *m, size_t vertex) {
     if (near.flat)
         return (normal_deviation){
             (float)degrees, !round.open && smooth.count == round.count ? DEVIATION_STALE : DEVIATION_FACET, false};
-    double allowed = fmin(0.6 * near.of_normals, near.of_faces);
+    double allowed = fmin(INFLECTION_SHARE * near.of_normals, near.of_faces);
     if (round.open)
         allowed = fmax(allowed, m->alone ? fmin(near.of_normals, BORDER_ALLOWANCE_DEGREES) : BORDER_ALLOWANCE_DEGREES);
     return (normal_deviation){(float)(degrees - allowed), DEVIATION_CURVED, round.open};
-}
-
-/* The triangles that hang together with one normal throughout. */
-static void gather_polygon(const measured_mesh *m, uint32_t seed, bool *reached, uint32_t *triangles, size_t *count) {
-    reached[seed] = true;
-    triangles[0] = seed;
-    *count = 1;
-    for (size_t i = 0; i < 3 * *count; i++) {
-        uint32_t other = m->links.across[3 * (size_t)triangles[i / 3] + i % 3];
-        if (other >= EDGE_CROWDED || reached[other / 3] || !measured_is_flat_shaded(m, other / 3) ||
-            !measured_normals_match(m, m->part->indices[other], m->part->indices[3 * (size_t)seed]))
-            continue;
-        reached[other / 3] = true;
-        triangles[(*count)++] = other / 3;
-    }
-}
-
-/* A polygon that is not plane has one normal, taken from any three of its corners or from all. */
-static bool fits_polygon(const measured_mesh *m, const uint32_t *triangles, size_t count) {
-    if (count > MOST_WARPED_TRIANGLES)
-        return false;
-    dvec3 sum = {0, 0, 0};
-    double spread = 0;
-    for (size_t i = 0; i < count; i++)
-        sum = dvec3_add_scaled(sum, measured_face_normal(m, triangles[i]), (double)m->faces[triangles[i]].area);
-    for (size_t i = 0; i < count; i++)
-        spread = fmax(spread, dvec3_angle(sum, measured_face_normal(m, triangles[i])));
-    double degrees = dvec3_angle(sum, measured_normal(m, m->part->indices[3 * (size_t)triangles[0]]));
-    return degrees < fmin(2 * spread, 45) + DEVIATION_LEAST_DEGREES;
-}
-
-static void accept_polygons(const measured_mesh *m, normal_deviation *deviations) {
-    size_t triangle_count = m->part->triangle_count, count;
-    bool *reached = NEW(bool, triangle_count);
-    uint32_t *triangles = NEW(uint32_t, triangle_count);
-    for (size_t corner = 0; corner < 3 * triangle_count; corner++) {
-        if (deviations[m->part->indices[corner]].setting != DEVIATION_FACET || reached[corner / 3])
-            continue;
-        gather_polygon(m, (uint32_t)(corner / 3), reached, triangles, &count);
-        for (size_t i = fits_polygon(m, triangles, count) ? 0 : 3 * count; i < 3 * count; i++) {
-            normal_deviation *at = &deviations[m->part->indices[3 * (size_t)triangles[i / 3] + i % 3]];
-            if (at->setting == DEVIATION_FACET)
-                *at = (normal_deviation){.setting = DEVIATION_POLYGON};
-        }
-    }
-    free(triangles);
-    free(reached);
 }
 
 normal_deviation *normal_deviation_measure(const measured_mesh *m) {
@@ -135,6 +88,8 @@ normal_deviation *normal_deviation_measure(const measured_mesh *m) {
     for (size_t i = 0; i < part->vertex_count; i++)
         deviations[i] = m->drawn[i] && !skipped[i] ? measure_vertex(m, i) : (normal_deviation){.excess = NAN};
     free(skipped);
-    accept_polygons(m, deviations);
+    for (size_t i = 0; i < part->vertex_count; i++)
+        if (deviations[i].setting == DEVIATION_FACET && (double)m->off_polygon[i] < DEVIATION_LEAST_DEGREES)
+            deviations[i] = (normal_deviation){0};
     return deviations;
 }

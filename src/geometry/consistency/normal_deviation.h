@@ -4,10 +4,9 @@
 #include "geometry/consistency/measured_mesh.h"
 
 typedef enum {
-    DEVIATION_CURVED,  /* the normals change round this one */
-    DEVIATION_FACET,   /* it belongs to a flat-shaded polygon */
-    DEVIATION_POLYGON, /* the same, and it is right for that polygon, which is not plane */
-    DEVIATION_STALE,   /* it is inside an area of one normal throughout */
+    DEVIATION_CURVED, /* the normals change round this one */
+    DEVIATION_FACET,  /* it belongs to a flat-shaded polygon */
+    DEVIATION_STALE,  /* it is inside an area of one normal throughout */
 } deviation_setting;
 
 typedef struct {

@@ -1,16 +1,19 @@
-/* Four tests, from the plainest fault to the subtlest: normals that oppose their faces (opposed_normals.c), one linear
+/* Six tests, from the plainest fault to the subtlest: normals that oppose their faces (opposed_normals.c), one linear
  * map that reached only the positions (lost_transform.c), single normals outside the cone of their faces
- * (normal_deviation.c), and patches that lean one way inside those cones (leaning_normals.c). This file weighs what the
- * last two find by how much of the mesh it covers. */
+ * (normal_deviation.c), patches that lean one way inside those cones (leaning_normals.c), bumps that the normals leave
+ * out (missed_bumps.c), and normals that break with the rest of the mesh (outlying_normals.c). This file runs them, and
+ * weighs what the third and fourth find by how much of the mesh it covers. */
 #include "geometry/consistency/normal_faults.h"
 
 #include <stdlib.h>
 
-#include "base/measure/stats.h"
 #include "base/thresholds/consistency.h"
 #include "geometry/consistency/fan_cone.h"
 #include "geometry/consistency/leaning_normals.h"
+#include "geometry/consistency/missed_bumps.h"
 #include "geometry/consistency/normal_deviation.h"
+#include "geometry/consistency/outlying_normals.h"
+#include "geometry/consistency/stored_resolution.h"
 
 static bool is_drifting(const normal_deviation *at) { return (double)at->excess > DEVIATION_LEAST_DEGREES; }
 
@@ -68,30 +71,23 @@ static deviation_kind weigh_deviations(const measured_mesh *m, const normal_devi
     return stray_area > LEAST_STRAY_AREA ? DEVIATE_AT_STRAYS : DEVIATE_NOT;
 }
 
-/* What is reported as opposed is not reported again. */
-static bool is_in_patch(const measured_mesh *m, const normal_deviation *deviations, const triangle_lean *leans,
-                        opposed_extent opposed, size_t triangle) {
-    return (leans[triangle].leans || is_far_out(m, deviations, triangle)) &&
-           !(opposed && face_is_opposed(&m->faces[triangle]));
-}
-
-/* Bumps of a few vertices lean now one way and now the other, so no patch forms. */
-static bool misses_bumps(const measured_mesh *m, const triangle_lean *leans) {
-    double count = 0, area = 0;
+/* Returns whether patches cover enough of the mesh, and if so marks the normals that lean. */
+static bool find_patches(const measured_mesh *m, const normal_deviation *deviations, const recipe_fit *fits,
+                         normal_faults *found) {
+    bool *leans = leaning_normals_find(m, fits);
+    mesh_portion patches = {0};
     for (size_t t = 0; t < m->part->triangle_count; t++) {
-        count += leans[t].misses_bump;
-        area += leans[t].misses_bump ? (double)m->faces[t].area : 0;
+        /* What is reported as opposed is not reported again. */
+        if (found->opposed && face_is_opposed(&m->faces[t]))
+            leans[t] = false;
+        else if (leans[t] || is_far_out(m, deviations, t))
+            portion_add(&patches, &m->faces[t]);
     }
-    return fmin(count / (double)m->part->triangle_count, area / m->area) > BUMPY_SHARE;
-}
-
-static double resolution_of(const measured_mesh *m, const triangle_lean *leans) {
-    float *limits = NEW(float, m->part->triangle_count);
-    for (size_t t = 0; t < m->part->triangle_count; t++)
-        limits[t] = leans[t].limit;
-    const double resolution = stats_95th_percentile(limits, m->part->triangle_count);
-    free(limits);
-    return resolution;
+    const bool has_patches = portion_is_notable(m, patches);
+    for (size_t corner = 0; has_patches && corner < 3 * m->part->triangle_count; corner++)
+        found->deviates[m->part->indices[corner]] |= leans[corner / 3];
+    free(leans);
+    return has_patches;
 }
 
 static double degrees_off_faces(const measured_mesh *m, size_t vertex) {
@@ -111,39 +107,25 @@ static void mark_transformed(const measured_mesh *m, normal_faults *found) {
     }
 }
 
-static void mark_deviations(const measured_mesh *m, normal_faults *found) {
+static void mark_deviations(const measured_mesh *m, const recipe_fit *fits, normal_faults *found) {
     const size_t vertex_count = m->part->vertex_count;
     normal_deviation *deviations = normal_deviation_measure(m);
-    bool *excused = NEW(bool, vertex_count);
-    for (size_t i = 0; i < vertex_count; i++)
-        excused[i] = deviations[i].setting == DEVIATION_POLYGON;
-    triangle_lean *leans = leaning_normals_measure(m, excused);
-    mesh_portion patches = {0};
-    for (size_t t = 0; t < m->part->triangle_count; t++)
-        if (is_in_patch(m, deviations, leans, found->opposed, t))
-            portion_add(&patches, &m->faces[t]);
-    const bool has_patches = portion_is_notable(m, patches);
     found->deviation = weigh_deviations(m, deviations);
-    if (has_patches && found->deviation < DEVIATE_SEVERELY)
+    if (find_patches(m, deviations, fits, found) && found->deviation < DEVIATE_SEVERELY)
         found->deviation = DEVIATE_IN_PATCHES;
-    if (found->deviation < DEVIATE_SEVERELY && misses_bumps(m, leans))
+    if (found->deviation < DEVIATE_SEVERELY && missed_bumps_find(m, fits, found->deviates))
         found->deviation = DEVIATE_TOO_SMOOTH;
+    if (!normal_faults_are_error(found) && outlying_normals_find(m, fits, found->deviates))
+        found->deviation = DEVIATE_FROM_THE_REST;
+    if (!normal_faults_are_error(found))
+        found->resolution = stored_resolution(m, fits);
 
-    for (size_t i = 0; found->deviation && i < vertex_count; i++)
-        found->deviates[i] =
+    for (size_t i = 0; found->deviation && i < vertex_count; i++) {
+        found->deviates[i] |=
             found->deviation == DEVIATE_AT_STRAYS ? is_stray(&deviations[i]) : is_drifting(&deviations[i]);
-    for (size_t corner = 0; has_patches && corner < 3 * m->part->triangle_count; corner++)
-        found->deviates[m->part->indices[corner]] |=
-            leans[corner / 3].leans && is_in_patch(m, deviations, leans, found->opposed, corner / 3);
-    for (size_t corner = 0; found->deviation == DEVIATE_TOO_SMOOTH && corner < 3 * m->part->triangle_count; corner++)
-        found->deviates[m->part->indices[corner]] |= leans[corner / 3].misses_bump;
-    for (size_t i = 0; i < vertex_count; i++)
         if (found->deviates[i])
             found->degrees = fmax(found->degrees, degrees_off_faces(m, i));
-    if (!normal_faults_are_error(found))
-        found->resolution = resolution_of(m, leans);
-    free(leans);
-    free(excused);
+    }
     free(deviations);
 }
 
@@ -152,12 +134,14 @@ normal_faults normal_faults_find(const measured_mesh *m) {
         .opposed = opposed_normals_find(m), .deviates = NEW(bool, m->part->vertex_count), .resolution = NAN};
     if (found.opposed == OPPOSED_THROUGHOUT)
         return found;
-    if (lost_transform_find(m, &found.transform)) {
+    recipe_fit *fits = normal_recipes_fit(m);
+    if (lost_transform_find(m, fits, &found.transform)) {
         found.opposed = OPPOSED_NOWHERE; /* the transform accounts for those */
         mark_transformed(m, &found);
     } else {
-        mark_deviations(m, &found);
+        mark_deviations(m, fits, &found);
     }
+    free(fits);
     for (size_t i = 0; i < m->part->vertex_count; i++)
         found.count += found.deviates[i];
     return found;
@@ -183,6 +167,9 @@ const char *normal_faults_describe(const normal_faults *found, const char *norma
                             normals, found->degrees);
     case DEVIATE_IN_PATCHES:
         return arena_format(pool, "Whole patches lean away from their faces: that puts %s off, by up to %.0f°.",
+                            normals, found->degrees);
+    case DEVIATE_FROM_THE_REST:
+        return arena_format(pool, "The rest of the mesh fits its faces far better than %s, off by up to %.0f°.",
                             normals, found->degrees);
     default:
         return arena_format(pool, "The faces round them cannot account for %s, off by up to %.0f°.", normals,

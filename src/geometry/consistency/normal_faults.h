@@ -15,6 +15,7 @@ typedef enum {
     DEVIATE_IN_PATCHES, /* whole patches lean one way, or lie well outside the cones */
     DEVIATE_TOO_SMOOTH, /* they are those of a smoother surface than this one */
     DEVIATE_TRANSFORMED,
+    DEVIATE_FROM_THE_REST, /* a group is far off, where the rest of the mesh fits its faces closely */
 } deviation_kind;
 
 typedef struct {
@@ -25,8 +26,8 @@ typedef struct {
     double degrees;           /* the furthest that one of them is off */
     lost_transform transform; /* for DEVIATE_TRANSFORMED */
 
-    /* The least lean, in degrees, that would be an error on any part of the mesh that is not very small. NaN if the
-     * mesh has errors already, or nothing that is judged. */
+    /* The least error, in degrees, that is sure to be found on a twentieth of the mesh. NaN if the mesh has errors
+     * already, or nothing that is judged. */
     double resolution;
 } normal_faults;
 

@@ -25,6 +25,11 @@ static double corner_weight(face_edges face, double twice_area, normal_weighting
     return twice_area > MAX_WEIGHTING_THINNEST * fmax(second, third) ? 1 / (second * third) : 0;
 }
 
+double face_corner_weight(face_edges face, normal_weighting weighting) {
+    const double twice_area = dvec3_length(face_area_vector(face));
+    return twice_area * corner_weight(face, twice_area, weighting);
+}
+
 void face_weighted_normals(face_edges face, normal_weighting weighting, dvec3 at_corners[3]) {
     dvec3 normal = face_area_vector(face);
     double twice_area = dvec3_length(normal);

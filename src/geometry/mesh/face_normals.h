@@ -38,6 +38,9 @@ static inline double face_corner_angle(face_edges face, double twice_area) {
     return atan2(twice_area, dvec3_dot(face.to_second, face.to_third));
 }
 
+/* The weight of the face's unit normal at its first corner. The face must have some area. */
+double face_corner_weight(face_edges face, normal_weighting weighting);
+
 /* Writes what the face adds to the normal at each of its corners: zero if it has no area, or is not finite. */
 void face_weighted_normals(face_edges face, normal_weighting weighting, dvec3 at_corners[3]);
 
