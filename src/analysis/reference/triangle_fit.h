@@ -9,7 +9,7 @@ typedef struct {
     bool has_bent_cards; /* foliage whose normals are bent on purpose, and are not judged */
     bool *wrong;         /* by vertex, if it is an error */
     bool *is_known;      /* by vertex: some face of it is large enough to have a normal */
-    double resolution;   /* in degrees: the least error that is sure to be found */
+    double resolution;   /* in degrees: no twentieth of the mesh is off by more */
     const char *finding; /* a sentence on the error, or on what deserves a warning; otherwise NULL */
     arena pool;
 } triangle_fit;

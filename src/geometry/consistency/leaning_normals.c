@@ -6,7 +6,8 @@
  * Normals that match a recipe are right, and take no part. The leans of the others are averaged with their
  * neighbours'. Noise, bevels and coarse sampling lean now one way and now the other, and cancel. A patch is a fault if
  * both of its mean leans are large, and in one of them the triangles agree. It must also have an inside, for a single
- * row of normals may have been edited, or have lost the faces beyond it. */
+ * row of normals may have been edited, or have lost the faces beyond it. If the whole mesh leans one way, all of it is
+ * such a patch, however coarse it is. */
 #include "geometry/consistency/leaning_normals.h"
 
 #include <stdlib.h>

@@ -169,7 +169,7 @@ const char *normal_faults_describe(const normal_faults *found, const char *norma
         return arena_format(pool, "Whole patches lean away from their faces: that puts %s off, by up to %.0f°.",
                             normals, found->degrees);
     case DEVIATE_FROM_THE_REST:
-        return arena_format(pool, "The rest of the mesh fits its faces far better than %s, off by up to %.0f°.",
+        return arena_format(pool, "The other normals fit their faces closely: that puts %s off, by up to %.0f°.",
                             normals, found->degrees);
     default:
         return arena_format(pool, "The faces round them cannot account for %s, off by up to %.0f°.", normals,

@@ -26,7 +26,7 @@ typedef struct {
     double degrees;           /* the furthest that one of them is off */
     lost_transform transform; /* for DEVIATE_TRANSFORMED */
 
-    /* The least error, in degrees, that is sure to be found on a twentieth of the mesh. NaN if the mesh has errors
+    /* In degrees: no twentieth of the mesh is off by more. NaN if the mesh has errors
      * already, or nothing that is judged. */
     double resolution;
 } normal_faults;
