@@ -180,8 +180,10 @@ def test_the_released_defaults_hold(norma):
     assert result["status"] == "fail" and "assumed" not in result and "--space world" in result["notes"][-1]
 
 
-@pytest.mark.parametrize(("normal", "status"), [("mat3(skin) * n", "pass"), ("n", "fail")])
-def test_bones_are_turned(norma, normal, status):
+@pytest.mark.parametrize(
+    ("normal", "status"), [("transpose(inverse(mat3(skin))) * n", "pass"), ("mat3(skin) * n", "fail"), ("n", "fail")]
+)
+def test_bones_are_turned_and_stretched(norma, normal, status):
     declarations = "attribute vec4 joints, weights; uniform mat4 bones[24];"
     skin = "mat4 skin = weights.x * bones[int(joints.x)] + weights.y * bones[int(joints.y)];"
     assert check(norma, three(f"{skin} p = (skin * vec4(p, 1)).xyz; n = {normal};", declarations))["status"] == status

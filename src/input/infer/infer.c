@@ -161,6 +161,22 @@ typedef struct {
 
 static space_choice only(coordinate_space space) { return (space_choice){space, space}; }
 
+static bool hands_on_place_in(inference_state *state, coordinate_space space) {
+    const shader_input *position = open_shader_find_role(&state->shader, BUILTIN_POSITION);
+    for (size_t i = 0; position && i < state->shader.output_count; i++)
+        if (i != state->normal && position->feeds & RESULT_OUTPUT(i) &&
+            normal_output_space(&state->shader, &state->shape, i) == space)
+            return true;
+    return false;
+}
+
+/* three.js's own fragment shaders take vNormal to be in view space. A shader with a fragment shader of its own, or that
+ * hands on other vectors in the normal's space, is not written for them. */
+static bool is_lit_as_in_three_js(inference_state *state, coordinate_space reached) {
+    return source_mentions_prefix(&state->shader.vertex->source, "csm_") ||
+           (state->is_three_js && !state->has_fragment && !hands_on_place_in(state, reached));
+}
+
 /* `reached` is where the normal's matrices take it, and `named` what its name says, or -1. */
 static space_choice choose_space(inference_state *state, coordinate_space reached, int named, bool is_default) {
     if (state->space_is_given)
@@ -168,8 +184,7 @@ static space_choice choose_space(inference_state *state, coordinate_space reache
     if (state->given->fragment)
         return only(is_default || reached == SPACE_OBJECT ? SPACE_VIEW : reached);
     const bool lacks_matrix = reached == SPACE_OBJECT && matrices_have_unprojected_model(&state->shader);
-    /* three.js's own fragment shaders, which light a custom material, take vNormal to be in view space. */
-    if (is_default && (source_mentions_prefix(&state->shader.vertex->source, "csm_") || lacks_matrix)) {
+    if (is_default && (lacks_matrix || is_lit_as_in_three_js(state, reached))) {
         if (reached != SPACE_VIEW)
             state->out->note_on_failure =
                 arena_format(&state->out->pool,
@@ -363,6 +378,7 @@ bool infer_from_file(inference *out, const inference_request *request, error *er
                              read->variants->tolerance,
                              .shape_is_given = given->shape || is_set(given, ".shape"),
                              .space_is_given = given->space || is_set(given, ".shader.space"),
+                             .has_fragment = request->beside->fragment_path,
                              .normal = NO_NORMAL};
     const bool ok = !open_shader_create(&state.shader, vertex, "gl_Position", spec, request->beside) ||
                     infer(&state, request->beside->geometry, err);

@@ -41,7 +41,7 @@ static lighting_evidence read_roles(const roles *found, const string_list *unkno
     const char *own = found->tangent_space.is_found ? NULL : output_of(found, lit->normal);
     const char *output = own || !lit->base ? own : output_of(found, lit->base);
     const char *rests_on = own ? NULL : stand_ins_find_decisive(found, unknown);
-    const bool shows_space = lit->space_is_shown && (own || lit->base_space == lit->space);
+    const bool shows_space = lit->space_is_shown && (own || (!rests_on && lit->base_space == lit->space));
     return (lighting_evidence){.is_lit = true,
                                .output = output ? arena_format(pool, "%s", output) : NULL,
                                .is_output = own,

@@ -27,6 +27,7 @@ typedef struct {
     bool shape_is_stated; /* by the script, and so no guess, though it still needs a flag */
     shape_spec stated_shape;
     const char *poses; /* NULL for the usual ones */
+    bool has_fragment; /* one lies beside it */
     bool is_three_js;  /* by its names; there, `vNormal` and `normalMatrix` are in view space */
 
     /* The likeliest candidate, as far as it is known. */

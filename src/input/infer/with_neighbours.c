@@ -65,7 +65,8 @@ static bool infer_with(inference *out, inference_request request, error *err) {
                 lighting_evidence_find(request.path, &out->every_input, fragment = NULL, &out->unmoving, &out->pool);
     }
     if (follow_evidence(shown, fragment, out, &decided)) {
-        *out = (inference){.pool = out->pool};
+        const char *doubt_of_base = shown.is_output ? NULL : out->doubt_of_failure;
+        *out = (inference){.pool = out->pool, .doubt_of_failure = shown.output ? doubt_of_base : NULL};
         *err = (error){0};
         request.given = &decided;
         ok = infer_from_file(out, &request, err);
