@@ -88,3 +88,13 @@ const char *stand_ins_find_decisive(const roles *found, const string_list *names
         return find_unread_sampler(found);
     return find_among(found, names->items, names->count);
 }
+
+bool stand_ins_carry_normal(const roles *found, const string_list *names) {
+    for (size_t i = 0; i < names->count; i++) {
+        const shader_variable *v =
+            module_find(found->pipeline.draw->fragment->module, STORAGE_UNIFORM, names->items[i]);
+        if (v && v->columns > 1 && changes_normal(found, &names->items[i], 1))
+            return true;
+    }
+    return false;
+}

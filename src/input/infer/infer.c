@@ -181,6 +181,8 @@ static bool is_lit_as_in_three_js(inference_state *state, coordinate_space reach
 static space_choice choose_space(inference_state *state, coordinate_space reached, int named, bool is_default) {
     if (state->space_is_given)
         return only(state->spec->shader.space);
+    if (state->normal_is_carried)
+        return only(reached);
     if (state->given->fragment)
         return only(is_default || reached == SPACE_OBJECT ? SPACE_VIEW : reached);
     const bool lacks_matrix = reached == SPACE_OBJECT && matrices_have_unprojected_model(&state->shader);
@@ -378,6 +380,7 @@ bool infer_from_file(inference *out, const inference_request *request, error *er
                              read->variants->tolerance,
                              .shape_is_given = given->shape || is_set(given, ".shape"),
                              .space_is_given = given->space || is_set(given, ".shader.space"),
+                             .normal_is_carried = request->normal_is_carried,
                              .has_fragment = request->beside->fragment_path,
                              .normal = NO_NORMAL};
     const bool ok = !open_shader_create(&state.shader, vertex, "gl_Position", spec, request->beside) ||

@@ -41,10 +41,12 @@ static lighting_evidence read_roles(const roles *found, const string_list *unkno
     const char *own = found->tangent_space.is_found ? NULL : output_of(found, lit->normal);
     const char *output = own || !lit->base ? own : output_of(found, lit->base);
     const char *rests_on = own ? NULL : stand_ins_find_decisive(found, unknown);
-    const bool shows_space = lit->space_is_shown && (own || (!rests_on && lit->base_space == lit->space));
+    const bool is_carried = stand_ins_carry_normal(found, unknown);
+    const bool shows_space = lit->space_is_shown && !is_carried && (own || lit->base_space == lit->space);
     return (lighting_evidence){.is_lit = true,
                                .output = output ? arena_format(pool, "%s", output) : NULL,
                                .is_output = own,
+                               .is_carried = is_carried,
                                .space =
                                    shows_space ? coordinate_space_names[found->spaces.items[lit->space].kind] : NULL,
                                .rests_on = rests_on ? arena_format(pool, "%s", rests_on) : NULL};

@@ -9,6 +9,7 @@ typedef struct {
     bool is_lit;          /* some normal meets a light; otherwise there is nothing more */
     const char *output;   /* the one that it is, or that detail is added to; NULL if it is none */
     bool is_output;       /* it is that output, and no more */
+    bool is_carried;      /* the fragment shader takes it on through a matrix whose value is not known */
     const char *space;    /* as for --space, if the way to a lamp or the eye shows it; or NULL */
     const char *rests_on; /* a uniform that the normal rests on and the position does not, and whose value is unknown;
                              or NULL */

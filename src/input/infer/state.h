@@ -11,6 +11,7 @@ typedef struct {
     const char *path;
     const scene_overrides *given;
     const neighbours *beside;
+    bool normal_is_carried; /* the fragment shader takes it to another space */
 } inference_request;
 
 /* One round of guessing, which takes no account of how the normal is lit. It adds to `out`'s pool. */
@@ -27,6 +28,7 @@ typedef struct {
     bool shape_is_stated; /* by the script, and so no guess, though it still needs a flag */
     shape_spec stated_shape;
     const char *poses; /* NULL for the usual ones */
+    bool normal_is_carried;
     bool has_fragment; /* one lies beside it */
     bool is_three_js;  /* by its names; there, `vNormal` and `normalMatrix` are in view space */
 

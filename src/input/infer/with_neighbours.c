@@ -69,6 +69,7 @@ static bool infer_with(inference *out, inference_request request, error *err) {
         *out = (inference){.pool = out->pool, .doubt_of_failure = shown.output ? doubt_of_base : NULL};
         *err = (error){0};
         request.given = &decided;
+        request.normal_is_carried = shown.is_carried;
         ok = infer_from_file(out, &request, err);
         doubt_unknown_values(out, shown, fragment);
     }
@@ -99,7 +100,7 @@ bool infer_flags(inference *out, const char *path, const scene_overrides *given,
     program_destroy(vertex);
     if (beside.loader)
         flags.defines = all_defines(&beside, &given->defines, &out->pool);
-    const bool ok = infer_with(out, (inference_request){path, &flags, &beside}, err);
+    const bool ok = infer_with(out, (inference_request){path, &flags, &beside, false}, err);
     neighbours_free(&beside);
     return ok;
 }

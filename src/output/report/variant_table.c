@@ -90,7 +90,7 @@ const char *variant_table_legend(const json_t *report) {
     EACH (result, report, "results") {
         EACH (variant, result, "variants") {
             if (wording_has_resolution(variant))
-                return ANGLES_LEGEND " \"resolution\" is the least error that would have failed.";
+                return ANGLES_LEGEND " \"resolution\" is the error above which it would have failed.";
             if (json_object_get(wording_figures(variant), "over"))
                 legend = ANGLES_LEGEND;
         }

@@ -1,0 +1,105 @@
+"""A shader file is read with the fragment shader and the script beside it, and no guess decides its verdict."""
+
+import pytest
+
+SMALL = ["--set", "image.size=[32,32]", "--images", "none"]
+SEA = """uniform float time, height;
+varying vec3 vNormal, vPlace;
+void main() {
+    float phase = 2.0 * position.x + time;
+    vec3 p = vec3(position.x, height * sin(phase), position.z), n = vec3(%s * height * cos(phase), 1.0, 0.0);
+    vPlace = (modelMatrix * vec4(p, 1.0)).xyz;
+    vNormal = %s * n;
+    gl_Position = projectionMatrix * modelViewMatrix * vec4(p, 1.0);
+}
+"""
+TO_WORLD = "transpose(inverse(mat3(modelMatrix)))"
+LIT = """varying vec3 vNormal, vPlace;
+void main() {
+    vec3 n = normalize(%s);
+    gl_FragColor = vec4(max(dot(n, normalize(cameraPosition - vPlace)), 0.0));
+}
+"""
+STILL = """varying vec3 vNormal;
+void main() {
+    vNormal = normalMatrix * %s;
+    gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0);
+}
+"""
+
+
+def check(norma, name, *flags):
+    return norma.report("check", name, *SMALL, *flags, status=None)["results"][0]
+
+
+@pytest.mark.parametrize("matrix, status", [(TO_WORLD, "pass"), ("normalMatrix", "fail")])
+@pytest.mark.parametrize("names", [("sea.vert", "sea.frag"), ("SeaVertex.glsl", "SeaFragment.glsl")])
+def test_the_lighting_says_which_space_the_normal_is_in(norma, names, matrix, status):
+    norma.write(names[0], SEA % ("-2.0", matrix))
+    norma.write(names[1], LIT % "vNormal")
+    result = check(norma, names[0])
+    assert (result["status"], result["assumed"]["fragment"]) == (status, names[1])
+
+
+def test_a_stale_output_does_not_count_if_the_fragment_shader_makes_its_own_normal(norma):
+    norma.write("sea.vert", SEA % ("0.0", TO_WORLD))
+    norma.write("sea.frag", LIT % "cross(dFdx(vPlace), dFdy(vPlace))")
+    assert check(norma, "sea.vert", "--poses", "identity")["status"] == "pass"
+    assert check(norma, "sea.vert", "--poses", "identity", "--alone")["status"] == "fail"
+
+
+def test_a_matrix_that_the_fragment_shader_applies_is_not_missed_in_the_vertex_shader(norma):
+    norma.write("sea.vert", SEA % ("-2.0", "1.0"))
+    norma.write("sea.frag", "uniform mat3 toWorld;" + LIT % "toWorld * vNormal")
+    assert check(norma, "sea.vert")["status"] == "pass"
+
+
+def test_the_script_gives_the_shape_and_the_values(norma):
+    norma.write("package.json", "{}")
+    norma.write(
+        "shaders/blob.vert", "uniform float swell;" + (STILL % "normal").replace("(position,", "(swell * position,")
+    )
+    norma.write(
+        "main.js",
+        """import vertexShader from './shaders/blob.vert';
+        const material = new THREE.ShaderMaterial({vertexShader, uniforms: {swell: {value: 1.25}}});
+        scene.add(new THREE.Mesh(new THREE.SphereGeometry(3, 64, 64), material));""",
+    )
+    assumed = check(norma, "shaders/blob.vert")["assumed"]
+    assert assumed["script"] == "main.js" and "sphere" in assumed["shape"] and "uniforms" not in assumed
+
+
+@pytest.mark.parametrize(
+    "normal, status", [("normal", "pass"), ("abs(normal)", "fail"), ("(normal * vec3(1, -1, 1))", "fail")]
+)
+def test_a_shader_that_moves_nothing_must_be_right_on_a_round_mesh(norma, normal, status):
+    norma.write("a.vert", STILL % normal)
+    assert check(norma, "a.vert")["status"] == status
+
+
+def test_a_sea_whose_waves_lie_in_the_world_is_kept_level(norma):
+    norma.write(
+        "sea.vert",
+        """varying vec3 vWorldNormal;
+        void main() {
+            vec4 place = modelMatrix * vec4(position, 1.0);
+            place.y += 0.2 * sin(2.0 * place.x);
+            vWorldNormal = vec3(-0.4 * cos(2.0 * place.x), 1.0, 0.0);
+            gl_Position = projectionMatrix * viewMatrix * place;
+        }""",
+    )
+    result = check(norma, "sea.vert")
+    assert result["status"] == "pass" and [variant["name"] for variant in result["variants"]] == ["identity", "level"]
+
+
+def test_the_macro_that_hides_the_normal_is_named(norma):
+    norma.write(
+        "a.vert", (STILL % "normal").replace("    vNormal =", "#ifdef LIT\nvNormal =").replace("    gl_", "#endif\ngl_")
+    )
+    assert "-D LIT" in norma.run("check", "a.vert", status=2).stderr
+
+
+def test_a_sweep_from_zero_guesses_once(norma):
+    norma.write("sea.vert", SEA % ("-2.0", "normalMatrix"))
+    report = norma.report("sweep", "sea.vert", "--vary", "height=0,0.1,0.2", "--space", "view", *SMALL, status=None)
+    assert [result["status"] for result in report["results"]] == ["inconclusive", "pass", "pass"]
