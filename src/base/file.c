@@ -11,7 +11,14 @@
 #include "base/memory.h"
 #include "base/text.h"
 
+const char *(*file_before_reading)(const char *path);
+
 char *file_read(const char *path, size_t limit, location named_at, size_t *size, error *err) {
+    const char *stand_in = file_before_reading ? file_before_reading(path) : NULL;
+    if (stand_in && size)
+        *size = strlen(stand_in);
+    if (stand_in)
+        return memory_copy_string(stand_in);
     FILE *stream = fopen(path, "rbe");
     struct stat status;
     bool too_large = stream && !fstat(fileno(stream), &status) && (size_t)status.st_size > limit;
@@ -84,6 +91,33 @@ bool file_write(const char *path, const void *bytes, size_t size, error *err) {
     }
     free(temporary);
     free(folder);
+    return ok;
+}
+
+/* The old bytes are not cut off first, so putting them back needs no new room on the disk. */
+static bool write_over(int descriptor, const char *bytes) {
+    const size_t size = strlen(bytes);
+    return !lseek(descriptor, 0, SEEK_SET) && write_all(descriptor, bytes, size) &&
+           !ftruncate(descriptor, (off_t)size) && !fsync(descriptor);
+}
+
+bool file_overwrite(const char *path, const char *was, const char *now, const char *spare_folder, error *err) {
+    char *spare = string_format("%s/before-fix-XXXXXX", spare_folder);
+    const int copy = mkostemp(spare, O_CLOEXEC);
+    const int own = copy >= 0 && write_over(copy, was) ? open(path, O_WRONLY | O_CLOEXEC) : -1;
+    const bool ok = own >= 0 && write_over(own, now);
+    const int reason = errno;
+    const bool is_whole = ok || own < 0 || write_over(own, was);
+    if (!ok)
+        error_write(err, ERR_MACHINE, "cannot write '%s': %s; %s%s", path, strerror(reason),
+                    is_whole ? "it is as it was" : "its old text is in ", is_whole ? "" : spare);
+    if (own >= 0)
+        close(own);
+    if (copy >= 0)
+        close(copy);
+    if (copy >= 0 && is_whole)
+        unlink(spare);
+    free(spare);
     return ok;
 }
 

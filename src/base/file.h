@@ -9,11 +9,18 @@
  * more than `limit` bytes, is an ERR_INPUT at `named_at`: where the user gave its name, or {0} for the file itself. */
 char *file_read(const char *path, size_t limit, location named_at, size_t *size, error *err);
 
+/* If set, file_read calls it first, perhaps from several threads. Text that it returns is read in the file's place. */
+extern const char *(*file_before_reading)(const char *path);
+
 /* Replaces `path` whole or not at all, making its folders first. Failure is an ERR_MACHINE. */
 bool file_write(const char *path, const void *bytes, size_t size, error *err);
 
 /* If set, file_write calls it first, and fails if it does. */
 extern bool (*file_before_writing)(const char *path, const void *bytes, size_t size, error *err);
+
+/* Writes over an existing file in place, so that it keeps its owner, its mode and its links. Meanwhile the text that it
+ * has, `was`, is kept in `spare_folder`, and on failure it is put back. */
+bool file_overwrite(const char *path, const char *was, const char *now, const char *spare_folder, error *err);
 
 bool file_holds(const char *path, const void *bytes, size_t size);
 bool file_make_folders(const char *path, error *err);

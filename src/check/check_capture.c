@@ -13,6 +13,7 @@
 #include "base/timing.h"
 #include "check/mend_call.h"
 #include "check/patched_call.h"
+#include "check/patched_capture.h"
 #include "draw/roles/drop_degenerate.h"
 #include "input/capture/decode_call.h"
 #include "input/capture/draw_list.h"
@@ -25,6 +26,9 @@ static const size_t MOST_PICTURED[] = {[VERDICT_PASS] = 4, [VERDICT_INCONCLUSIVE
 /* How many failures are searched for an edit that mends them, which takes up to a second. */
 enum { MOST_MENDED = 4 };
 
+/* A result's search gives up after so many patches that harm other draws, since each has those judged again. */
+enum { MOST_HARMFUL_PATCHES = 8 };
+
 /* Of one call's instances. Each takes some seconds. */
 enum { MOST_BATCHES = 16 };
 
@@ -33,6 +37,8 @@ typedef struct {
     shader_cache shaders;
     texture_cache textures;
     known_maps maps;
+    capture_sources sources;
+    json_t *patched_programs; /* by the results so far; see patched_capture.h */
     gl_context *gl;
     LIST(check_result) by_verdict[VERDICT_COUNT];
     string_map name_uses;      /* by the name in lower case */
@@ -150,23 +156,49 @@ static bool write_pictures(const capture_check *c, const listed_call *listed, co
 
 static bool check_batch(capture_check *c, const listed_call *whole, size_t batch, verdict *trial);
 
-static bool patch_harms_any(void *context, const source_patch *changes) {
-    capture_check *c = context;
-    const capture *from = c->request->from;
+/* The mending of one call. */
+typedef struct {
+    capture_check *check;
+    const listed_call *own;
+    json_t *programs; /* that the last patch to be tried changes */
+    size_t harmful_count;
+} call_mending;
+
+/* The call that is being mended is left to its own proof. */
+static bool harms_in_frame(const call_mending *m, const captured_frame *frame, const json_t *programs,
+                           const source_patch *changes, error *why) {
+    capture_check *c = m->check;
+    draw_list draws = draw_list_of(c->request->from, frame);
     verdict worst = VERDICT_PASS;
-    for (size_t i = 0; i < from->frames.count && worst != VERDICT_FAIL; i++) {
-        draw_list draws = draw_list_of(from, &from->frames.items[i]);
-        for (size_t k = 0; k < draws.list.count && worst != VERDICT_FAIL; k++) {
-            const listed_call listed = {
-                .source = {from, &from->frames.items[i], draws.list.items[k].index, &c->textures, 0},
-                .label = draws.list.items[k].label,
-                .patch = changes};
-            if (!check_batch(c, &listed, 0, &worst))
-                worst = VERDICT_FAIL;
-        }
-        draw_list_free(&draws);
+    for (size_t i = 0; i < draws.list.count && worst != VERDICT_FAIL; i++) {
+        const listed_draw *each = &draws.list.items[i];
+        const listed_call listed = {
+            .source = {c->request->from, frame, each->index, &c->textures, 0}, .label = each->label, .patch = changes};
+        if ((frame == m->own->source.frame && each->index == m->own->source.index) ||
+            !patched_capture_has_draw(programs, json_array_get(frame->draws, each->index)))
+            continue;
+        if (!check_batch(c, &listed, 0, &worst))
+            worst = VERDICT_FAIL;
+        if (worst == VERDICT_FAIL)
+            error_write(why, ERR_INPUT, "would break the draw '%s', which shares the line", each->label);
     }
+    draw_list_free(&draws);
     return worst == VERDICT_FAIL;
+}
+
+static bool patch_harms_any(void *context, const source_patch *changes, error *why) {
+    call_mending *m = context;
+    capture_check *c = m->check;
+    const capture *from = c->request->from;
+    if (m->harmful_count >= MOST_HARMFUL_PATCHES)
+        return true;
+    json_decref(m->programs);
+    m->programs = patched_capture_programs(from, &c->shaders, changes, c->patched_programs, why);
+    bool harms = !m->programs;
+    for (size_t i = 0; i < from->frames.count && !harms; i++)
+        harms = harms_in_frame(m, &from->frames.items[i], m->programs, changes, why);
+    m->harmful_count += harms;
+    return harms;
 }
 
 static bool mend_and_picture(capture_check *c, const listed_call *listed, const call_check_request *asked,
@@ -177,15 +209,17 @@ static bool mend_and_picture(capture_check *c, const listed_call *listed, const 
     patch_file_remove(request->out, result->name);
     if (place > MOST_PICTURED[status])
         return true;
-    const call_mend_request how = {.sources = request->sources,
-                                   .out = request->out,
-                                   .tries_edits = place <= MOST_MENDED,
-                                   .fix = request->fix,
-                                   .harms_others = patch_harms_any,
-                                   .context = c};
-    if (status == VERDICT_FAIL && !mend_call(asked, checked, &how, result, c->err))
-        return false;
-    return write_pictures(c, listed, &checked->chosen->done, result);
+    call_mending mending = {.check = c, .own = listed};
+    const call_mend_request how = {
+        .scope = {.captured = &c->sources, .harms_others = patch_harms_any, .context = &mending},
+        .out = request->out,
+        .tries_edits = place <= MOST_MENDED,
+        .fix = request->fix};
+    const bool ok = status != VERDICT_FAIL || mend_call(asked, checked, &how, result, c->err);
+    if (result->patch)
+        json_object_update(c->patched_programs, mending.programs);
+    json_decref(mending.programs);
+    return ok && write_pictures(c, listed, &checked->chosen->done, result);
 }
 
 static bool check_lit_call(capture_check *c, listed_call *listed, roles *found) {
@@ -332,7 +366,9 @@ static bool check_frame(capture_check *c, const captured_frame *frame) {
 bool check_capture(const capture_check_request *request, capture_results *out, error *err) {
     gl_prepare_process();
     *out = (capture_results){0};
-    capture_check c = {.request = request, .out = out, .err = err};
+    capture_check c = {.request = request, .patched_programs = json_object(), .out = out, .err = err};
+    c.sources =
+        (capture_sources){.loaded = json_object_get(request->from->manifest, "loaded"), .served = request->sources};
     bool ok = true;
     for (size_t i = 0; ok && i < request->from->frames.count; i++)
         ok = check_frame(&c, &request->from->frames.items[i]);
@@ -349,6 +385,8 @@ bool check_capture(const capture_check_request *request, capture_results *out, e
     shader_cache_free(&c.shaders);
     texture_cache_free(&c.textures);
     free(c.maps.items);
+    user_files_free(&c.sources.files);
+    json_decref(c.patched_programs);
     string_map_free(&c.name_uses);
     string_map_free(&c.skipped_places);
     return ok;

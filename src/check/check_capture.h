@@ -12,7 +12,7 @@ typedef struct {
     gl_backend backend;
     double tolerance;
     bool strict, fix;
-    const char *sources; /* the folder in which the user's own files may hold lines of the shaders */
+    const char *sources; /* the folder that norma has just served the page from; otherwise NULL */
 } capture_check_request;
 
 /* Draw calls of one name that have no normal to judge, for one reason. */

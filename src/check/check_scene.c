@@ -140,6 +140,7 @@ static bool mend_lit_objects(scene_check *c, const variant_spec *variant) {
     if (!c->lit.parts.count || last->status != VERDICT_FAIL || c->request->verdict_only)
         return true;
     call_mend_request how = {.out = c->request->out, .tries_edits = true, .fix = c->request->fix};
+    how.scope.kept_files = c->request->kept_files;
     for (size_t i = 0; i < c->scene->variant_count; i++)
         how.tries_edits &= c->scene->variants[i].setting == c->setting;
     const call_check_request like = call_request_of(c, variant);

@@ -151,7 +151,7 @@ typedef struct {
     call_check_request like;
 } other_objects;
 
-static bool harms_any(void *context, const source_patch *changes) {
+static bool harms_any(void *context, const source_patch *changes, error *why) {
     other_objects *others = context;
     bool is_harmed = false;
     for (size_t i = 0; i < others->all->calls.count && !is_harmed; i++) {
@@ -160,6 +160,8 @@ static bool harms_any(void *context, const source_patch *changes) {
         is_harmed = !others->like.found || !others->like.found->candidate_count ||
                     patched_call_is_harmed(&others->like, changes);
     }
+    if (is_harmed)
+        error_write(why, ERR_INPUT, "would break %s", others->like.name);
     return is_harmed;
 }
 
@@ -167,8 +169,8 @@ bool lit_objects_mend(lit_objects *all, const call_check_request *like, call_men
                       error *err) {
     other_objects others = {all, *like};
     others.like.maps = &all->maps;
-    how.harms_others = harms_any;
-    how.context = &others;
+    how.scope.harms_others = harms_any;
+    how.scope.context = &others;
     const explanation *said = &result->variants.items[result->variants.count - 1].explained;
     const char *object = said->causes.count ? said->causes.items[0].object : NULL;
     bool ok = true;

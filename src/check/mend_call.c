@@ -6,14 +6,12 @@
 
 typedef struct {
     const call_check_request *request;
-    const call_mend_request *how;
     const map_judgement *wrong; /* may be NULL */
 } map_proof;
 
 static bool proves(void *context, const source_patch *changes) {
     const map_proof *proof = context;
-    return patched_call_is_mended(proof->request, changes, proof->wrong) &&
-           !proof->how->harms_others(proof->how->context, changes);
+    return patched_call_is_mended(proof->request, changes, proof->wrong);
 }
 
 static bool mend_output(const call_check_request *request, const bound_call *bound, const call_mend_request *how,
@@ -22,7 +20,7 @@ static bool mend_output(const call_check_request *request, const bound_call *bou
                                 .count = 1,
                                 .gl = request->gl,
                                 .standard = call_check_standard(request),
-                                .search_folder = how->sources,
+                                .scope = how->scope,
                                 .out = how->out,
                                 .apply = how->fix};
     return mend_result(&asked, result, err);
@@ -49,7 +47,7 @@ bool mend_call(const call_check_request *request, const call_check *checked, con
 
     const shader_vector *v = wrong ? wrong->use.normal.normal : bound->candidate->vector;
     const ref *written = output ? probe_output(&found->pipeline.vertex, output) : NULL;
-    map_proof proof = {request, how, wrong};
+    map_proof proof = {request, wrong};
     const map_mend_request asked = {.found = found,
                                     .normal = written ? written : v->refs,
                                     .stage = written || !v->in_fragment ? STAGE_VERTEX : STAGE_FRAGMENT,
@@ -57,7 +55,7 @@ bool mend_call(const call_check_request *request, const call_check *checked, con
                                     .proves =
                                         how->tries_edits && (wrong || found->tangent_space.is_found) ? proves : NULL,
                                     .context = &proof,
-                                    .search_folder = how->sources,
+                                    .scope = how->scope,
                                     .out = how->out,
                                     .apply = how->fix};
     return mend_map(&asked, result, err);

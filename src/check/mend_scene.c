@@ -68,6 +68,7 @@ bool mend_scene(const check_request *request, const scene *read, gl_context *gl,
     scene_mending m = {
         .request = {.gl = gl, .standard.strict = request->strict, .out = request->out, .apply = request->fix},
         .overrides = &request->overrides};
+    m.request.scope.kept_files = request->kept_files;
     const variant_result *variants = result->variants.items;
     const char *object = NULL;
     for (size_t i = 0; i < read->variant_count; i++) {

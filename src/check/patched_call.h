@@ -1,4 +1,4 @@
-/* Proves a patch of a call that misreads a map, by judging the call again with its shaders patched. */
+/* Proves a patch on a captured call, by judging the call again with its shaders patched. */
 #pragma once
 
 #include "analysis/mend/patch.h"

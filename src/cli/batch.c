@@ -8,6 +8,7 @@
 #include "cli/output_folder.h"
 #include "cli/owned_files.h"
 #include "cli/publish.h"
+#include "cli/run_patches.h"
 #include "cli/workers.h"
 #include "input/capture/digest.h"
 #include "output/report/report.h"
@@ -17,10 +18,10 @@ typedef struct {
     const options *opts;
     const input_set *inputs;
     batch_work *work;
-    const void *context;
+    batch_job *jobs;
     shard part;
     json_t *owned_files;
-    json_t **answers; /* {results, skipped, gl} for each job */
+    json_t **answers; /* {results, skipped, gl, read} for each job */
     size_t count, finished;
 } batch;
 
@@ -35,18 +36,23 @@ json_t *batch_several(json_t *results, json_t *skipped) {
 
 static json_t *only(json_t *result) { return batch_several(json_pack("[o]", result), NULL); }
 
-static json_t *work_on(void *context, size_t job, error *err) {
-    const batch *run = context;
-    batch_job request = {
-        .opts = run->opts, .source = input_of(run, job), .index = shard_input(run->part, job), .context = run->context};
-    if (run->opts->writes_report)
-        output_guard(run->opts, request.source->name, run->owned_files);
-    json_t *gl = NULL, *answer = run->work(&request, &gl, err);
-    output_release();
+json_t *batch_answer(batch_work *work, const batch_job *job, json_t **gl) {
+    error err = {0};
+    json_t *answer = work(job, gl, &err);
     if (!answer)
-        answer = report_error_result(request.source->shown, request.source->name, err);
-    if (!json_object_get(answer, "results"))
-        answer = only(answer);
+        answer = report_error_result(job->source->shown, job->source->name, &err);
+    return json_object_get(answer, "results") ? answer : only(answer);
+}
+
+static json_t *work_on(void *context, size_t job, error *err) {
+    (void)err;
+    const batch *run = context;
+    if (run->opts->writes_report)
+        output_guard(run->opts, input_of(run, job)->name, run->owned_files);
+    files_read_start();
+    json_t *gl = NULL, *answer = batch_answer(run->work, &run->jobs[job], &gl);
+    json_object_set_new(answer, "read", files_read_end());
+    output_release();
     if (gl)
         json_object_set_new(answer, "gl", gl);
     return answer;
@@ -133,17 +139,22 @@ static json_t *gather(const batch *run) {
 json_t *batch_run(const options *opts, const input_set *inputs, batch_work *work, const void *context, error *err) {
     if (!file_make_folders(opts->out, err))
         return NULL;
-    batch run = {.opts = opts, .inputs = inputs, .work = work, .context = context, .part = {1, 1}};
+    batch run = {.opts = opts, .inputs = inputs, .work = work, .part = {1, 1}};
     if (opts->shard_count)
         run.part = (shard){(size_t)opts->shard_index, (size_t)opts->shard_count};
     run.count = shard_size(run.part, inputs->list.count);
     run.owned_files = owned_files_read(opts->out);
     run.answers = NEW(json_t *, run.count);
+    run.jobs = NEW(batch_job, run.count);
+    for (size_t job = 0; job < run.count; job++)
+        run.jobs[job] = (batch_job){opts, input_of(&run, job), shard_input(run.part, job), .context = context};
     workers_run(&(workload){run.count, opts->jobs, opts->timeout, &run, work_on, blamed, finish, tidy});
+    run_patches_settle(&(finished_batch){opts, work, run.jobs, run.answers, run.count});
     json_t *report = gather(&run);
     for (size_t job = 0; job < run.count; job++)
         json_decref(run.answers[job]);
     free(run.answers);
+    free(run.jobs);
     json_decref(run.owned_files);
     return report;
 }

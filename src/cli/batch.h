@@ -23,6 +23,9 @@ typedef json_t *batch_work(const batch_job *job, json_t **gl, error *err);
  * Each of `results` has a name of its own, NAME/LABEL; `skipped` holds {name, reason}. `input` is filled in here. */
 json_t *batch_several(json_t *results, json_t *skipped);
 
+/* What `work` gives for the job, always as a batch_several. A failure is a result too. */
+json_t *batch_answer(batch_work *work, const batch_job *job, json_t **gl);
+
 /* The report on this shard's part of `inputs`, in their order. NULL only when the output folder cannot be made. */
 json_t *batch_run(const options *opts, const input_set *inputs, batch_work *work, const void *context, error *err);
 

@@ -64,12 +64,12 @@ static json_t *judge(const batch_job *job, const capture *from, const char *sour
 
 json_t *capture_job_saved(const batch_job *job, json_t **gl, error *err) {
     capture saved = {0};
-    json_t *answer = capture_read(&saved, job->source->path, err) ? judge(job, &saved, ".", gl, err) : NULL;
+    json_t *answer = capture_read(&saved, job->source->path, err) ? judge(job, &saved, NULL, gl, err) : NULL;
     capture_free(&saved);
     return answer;
 }
 
 json_t *capture_job_recorded(const batch_job *job, json_t **gl, error *err) {
     const recorded_capture *recorded = job->context;
-    return judge(job, &recorded->made, recorded->sources ? recorded->sources : ".", gl, err);
+    return judge(job, &recorded->made, recorded->sources, gl, err);
 }

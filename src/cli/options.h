@@ -64,6 +64,10 @@ typedef struct {
     bool timeout_given;
     int jobs;                     /* 0: one for each core */
     int shard_index, shard_count; /* from 1; both 0 when not given */
+
+    /* No flag sets these. They are for checking an input again, as check_request has them. */
+    bool verdict_only;
+    const string_list *kept_files;
 } options;
 
 /* Reads the arguments that follow the command's name. Call options_free whether or not it succeeds. */

@@ -17,6 +17,8 @@ static check_request request_for(const batch_job *job, bool judge) {
         .label = job->label,
         .strict = opts->strict,
         .fix = opts->fix,
+        .verdict_only = opts->verdict_only,
+        .kept_files = opts->kept_files,
         .out = opts->out,
         .pictures = opts->pictures | (opts->reference ? STORED_PICTURES : 0),
         .judge = judge,

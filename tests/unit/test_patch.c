@@ -1,59 +1,70 @@
-/* What the program's own tests cannot stage: a file that changes between the search and --fix. */
+/* What the program's own tests cannot stage: a file that changes before --fix, and a write that fails half way. */
 #include "support.h"
 
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
-#include "analysis/mend/patch.h"
 #include "base/file.h"
-#include "shader/program/include.h"
+#include "base/text.h"
+#include "cli/edited_files.h"
+#include "input/capture/digest.h"
 
 static const char shader[] = "out float v;\nvoid main() { v = 1.0 + 2.0; }\n";
 
-/* Returns the file's text afterwards, to free(). */
-static char *fix(const char *meanwhile, bool *applied, error *err) {
-    char path[] = "/tmp/norma-patch-XXXXXX";
-    close(mkstemp(path));
-    assert_true(file_write(path, shader, strlen(shader), err));
-    arena pool = {0};
-    glsl_source source = {0};
-    assert_true(include_file(&source, path, (location){0}, &(include_opts){&(string_list){0}, &pool}, err));
-    parsed_shader *o = parsed_shader_create(&source, STAGE_VERTEX);
-    line_origin_cache known = {0};
-    source_patch changes = {0};
-    assert_true(patch_add(&changes, &known, o, o->full_expressions.items[0].value->span, "1.0 - 2.0"));
-    if (meanwhile)
-        assert_true(file_write(path, meanwhile, strlen(meanwhile), err));
-    *applied = patch_apply(&changes, err);
+/* Puts `with` for the plus sign, while no file may grow past `room` bytes. Returns the file's text then, to free(). */
+static char *fix(const char *meanwhile, const char *with, rlim_t room, error *err) {
+    char folder[] = "/tmp/norma-patch-XXXXXX", *path = string_format("%s/a.vert", mkdtemp(folder));
+    assert_true(file_write(path, meanwhile, strlen(meanwhile), err));
+    json_t *edits = json_pack("[{ss ss si si ss}]", "file", path, "digest", digest_of(shader, strlen(shader)).hex,
+                              "offset", (int)strcspn(shader, "+"), "length", 1, "with", with);
+    struct rlimit usual;
+    getrlimit(RLIMIT_FSIZE, &usual);
+    signal(SIGXFSZ, SIG_IGN);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){room, usual.rlim_max});
+    edited_files files;
+    const bool applied = edited_files_create(&files, edits, err) && edited_files_write(&files, folder, err);
+    setrlimit(RLIMIT_FSIZE, &usual);
+    assert_int_equal(applied, !err->kind);
     char *after = file_read(path, 1000, (location){0}, NULL, &(error){0});
+    edited_files_free(&files);
+    json_decref(edits);
     unlink(path);
-    patch_free(&changes);
-    line_origin_cache_free(&known);
-    parsed_shader_destroy(o);
-    source_free(&source);
-    arena_free(&pool);
+    assert_int_equal(rmdir(folder), 0); /* no spare copy is left */
+    free(path);
     return after;
 }
 
 static void a_file_is_fixed_only_if_it_is_as_it_was_read(void **state) {
     (void)state;
-    bool applied;
     error err = {0};
-    char *after = fix(NULL, &applied, &err);
-    assert_true(applied);
+    char *after = fix(shader, "-", 1000, &err);
     assert_string_equal(after, "out float v;\nvoid main() { v = 1.0 - 2.0; }\n");
     free(after);
 
     const char *edited = "out float w;\nvoid main() { w = 1.0 + 2.0; }\n";
-    after = fix(edited, &applied, &err);
-    assert_false(applied);
+    after = fix(edited, "-", 1000, &err);
     assert_string_equal(after, edited);
     assert_non_null(strstr(err.reason, "changed while norma ran"));
     free(after);
 }
 
+static void a_write_that_fails_leaves_the_file_as_it_was(void **state) {
+    (void)state;
+    const rlim_t rooms[] = {sizeof shader, sizeof shader / 2}; /* for the old text and not the new, and for neither */
+    for (size_t i = 0; i < COUNT_OF(rooms); i++) {
+        error err = {0};
+        char *after = fix(shader, "- 3.0 * 4.0 -", rooms[i], &err);
+        assert_string_equal(after, shader);
+        assert_non_null(strstr(err.reason, "it is as it was"));
+        free(after);
+    }
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(a_file_is_fixed_only_if_it_is_as_it_was_read)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(a_file_is_fixed_only_if_it_is_as_it_was_read),
+                                       cmocka_unit_test(a_write_that_fails_leaves_the_file_as_it_was)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,19 +1,20 @@
-/* Where a line of the text that ran stands in the user's files. Each place is confirmed by reading the file. */
+/* Where the text that ran stands in the user's files. Each place is confirmed by reading the file. */
 #pragma once
 
+#include "analysis/mend/capture_sources.h"
 #include "analysis/mend/parsed_shader.h"
+#include "analysis/mend/text_match.h"
 
 typedef struct {
-    const char *path;
-    char *bytes; /* NULL if it cannot be read */
-} user_file;
+    const user_file *within; /* NULL for all of a capture's files */
+    text_match *match;
+} cached_match;
 
-/* Start it zeroed but for `search_folder`. */
+/* Start it zeroed but for `captured`. */
 typedef struct {
-    const char *search_folder; /* for captured text, whose lines name no file of the user's; otherwise NULL */
-    LIST(user_file) files;
-    bool searched;
-    arena pool;
+    capture_sources *captured; /* for captured text, whose lines name no file of the user's; otherwise NULL */
+    user_files named;
+    LIST(cached_match) matches;
 } line_origin_cache;
 
 typedef enum {
@@ -27,12 +28,23 @@ typedef struct {
     line_origin_kind kind;
     const char *file;
     int line;
-    text_span text;    /* the whole line there, without its ending */
-    ptrdiff_t shift;   /* from a column of the text that ran to one of `text` */
-    const char *bytes; /* the whole file, for ORIGIN_USER */
+    text_span text; /* the whole line there, without its ending */
+    const char *at; /* the place in `text` that was asked for, or the nearest that is known */
+
+    /* For ORIGIN_USER. */
+    const user_file *in;
+    const text_match *match; /* NULL if the whole line stands in the file as it ran */
 } line_origin;
 
+/* `at` points into the parsed shader's code. */
+line_origin line_origin_at(line_origin_cache *known, const parsed_shader *parsed, const char *at);
+
+/* A line that is put together from several places is the user's if any part of it is. */
 line_origin line_origin_find(line_origin_cache *known, const parsed_shader *parsed, size_t line_index);
+
+/* Any shader's match with the files that `in` was found among. The cache owns it. */
+const text_match *line_origin_match(line_origin_cache *known, const glsl_source *source, const user_file *in);
+
 void line_origin_cache_free(line_origin_cache *known);
 
 /* The line of a parsed shader's code, without its ending. */

@@ -34,6 +34,7 @@ typedef struct {
     ranked_fix proved; /* it has no edits until one is */
     bool refuted;      /* GL failed a patch that the search took to mend */
     source_patch changes;
+    error refusal;
     text said;
 } mending;
 
@@ -93,7 +94,8 @@ static bool make_patch(mending *m, const candidate_fix *fix) {
                  patch_add(&m->changes, &m->known, instrumented_shader(s, id), instrumented_site(s, id)->node->span,
                            candidate_fix_write(fix, s, id, &m->changes.pool));
     }
-    return ok;
+    const draw *d = first_test_case(m)->draw;
+    return ok && patch_scope_allows(&m->proof.request->scope, &m->changes, d->vertex, d->fragment, &m->refusal);
 }
 
 static bool is_exact(const ranked_fix *c) { return edit_is_exact(&c->fix.edits[c->fix.count - 1]); }
@@ -226,7 +228,7 @@ static void mending_free(mending *m) {
 }
 
 bool mend_result(const mend_request *request, check_result *result, error *err) {
-    mending m = {.known.search_folder = request->search_folder};
+    mending m = {.known.captured = request->scope.captured};
     timing_mark("mending");
     bool ran = proof_open(&m.proof, request);
     const draw *d = ran ? first_test_case(&m)->draw : request->variants[0].draw;
@@ -249,11 +251,13 @@ bool mend_result(const mend_request *request, check_result *result, error *err) 
     if (m.search.cut_short && !has_small_patch(&m))
         messages_add(&result->notes,
                      "The search for a small edit stopped at its budget, before it had tried them all.");
+    if (!m.proved.fix.count)
+        patch_scope_add_note(&m.refusal, result);
     if (request->apply && !m.proved.fix.count)
         messages_add(&result->notes, "No patch was proved, so --fix changed nothing.");
     if (m.proved.fix.count)
         messages_add(&result->notes, "%s", text_string(&m.said));
-    bool ok = !m.proved.fix.count || patch_file_write(&m.changes, request->out, request->apply, result, err);
+    bool ok = !m.proved.fix.count || patch_file_write(&m.changes, request->out, result, err);
     mending_free(&m);
     return ok;
 }

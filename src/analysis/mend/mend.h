@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include "analysis/mend/patch_scope.h"
 #include "analysis/mend/rerun_analysis.h"
 
 enum { MOST_VARIANTS = 6 };
@@ -13,9 +14,9 @@ typedef struct {
     gl_context *gl;
     judging_standard standard;
 
-    const char *search_folder; /* where the text of a captured draw may have come from; otherwise NULL */
-    const char *out;           /* the patch is OUT/RESULT/fix.patch */
-    bool apply;                /* to the user's files too */
+    patch_scope scope;
+    const char *out; /* the patch is OUT/RESULT/fix.patch */
+    bool apply;      /* --fix was given, so a note says if there is no patch */
 } mend_request;
 
 /* Gives the result its suspects, its patch if one is proved, and sharper words for its causes. It fails only if a file

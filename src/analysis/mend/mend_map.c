@@ -15,6 +15,7 @@ typedef struct {
     parsed_shader *parsed[STAGE_COUNT];
     line_origin_cache known;
     map_edits edits;
+    error refusal;
     arena pool;
 } map_mending;
 
@@ -89,15 +90,16 @@ static void propose(map_mending *m) {
 
 /* NULL if none is proved. */
 static const map_edit *prove_first(map_mending *m, source_patch *changes) {
+    const gpu_draw *call = m->request->found->pipeline.draw;
     size_t compiled = 0;
     for (size_t i = 0; i < m->edits.count && i < MOST_MAP_EDITS && compiled < MOST_MAP_EDIT_BYTES; i++) {
         const map_edit *each = &m->edits.items[i];
         patch_free(changes);
-        changes->is_by_text = m->request->search_folder;
         if (!patch_add(changes, &m->known, each->parsed, each->replaced, each->with))
             continue;
         compiled += each->parsed->source->code.length;
-        if (m->request->proves(m->request->context, changes))
+        if (m->request->proves(m->request->context, changes) &&
+            patch_scope_allows(&m->request->scope, changes, call->vertex, call->fragment, &m->refusal))
             return each;
     }
     return NULL;
@@ -118,7 +120,7 @@ static void sharpen_causes(check_result *result, cause_id id) {
 
 bool mend_map(const map_mend_request *request, check_result *result, error *err) {
     const pipeline *p = &request->found->pipeline;
-    map_mending m = {.request = request, .known.search_folder = request->search_folder};
+    map_mending m = {.request = request, .known.captured = request->scope.captured};
     m.parsed[STAGE_VERTEX] = parsed_shader_create(&p->draw->vertex->source, STAGE_VERTEX);
     m.parsed[STAGE_FRAGMENT] = parsed_shader_create(&p->draw->fragment->source, STAGE_FRAGMENT);
     if (request->proves)
@@ -133,11 +135,12 @@ bool mend_map(const map_mend_request *request, check_result *result, error *err)
         sharpen_causes(result, request->fault.id);
         messages_add(&result->notes,
                      "The patch was judged again: it mends this draw, and fails no other that has the line.");
-        ok = patch_file_write(&changes, request->out, request->apply, result, err);
+        ok = patch_file_write(&changes, request->out, result, err);
     } else {
         const shader_stage stage = request->stage;
         suspects_add_lines(&list, m.parsed[stage], stage == STAGE_FRAGMENT ? p->fragment.tape : p->vertex.tape,
                            request->normal);
+        patch_scope_add_note(&m.refusal, result);
         if (request->apply)
             messages_add(&result->notes, "No patch was proved, so --fix changed nothing.");
     }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/mend/map_edits.h"
-#include "analysis/mend/patch.h"
+#include "analysis/mend/patch_scope.h"
 #include "analysis/result/result.h"
 #include "draw/roles/roles.h"
 
@@ -12,13 +12,13 @@ typedef struct {
     shader_stage stage;
     map_fault fault;
 
-    /* Whether the patch mends the call and harms nothing else. With NULL there are only suspects. */
+    /* Whether the patch mends the call. With NULL there are only suspects. */
     bool (*proves)(void *context, const source_patch *changes);
     void *context;
 
-    const char *search_folder; /* where the text of a captured draw may have come from; otherwise NULL */
+    patch_scope scope;
     const char *out;
-    bool apply;
+    bool apply; /* --fix was given, so a note says if there is no patch */
 } map_mend_request;
 
 /* It fails only if a file cannot be written. */

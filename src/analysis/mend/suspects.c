@@ -10,21 +10,19 @@ enum { MOST_SUSPECTS = 5 };
 /* NULL if the list is full or has that line, or if the line is norma's. */
 static suspect_line *add_entry(suspect_list *list, const parsed_shader *parsed, const char *at, const char *message) {
     check_result *result = list->result;
-    size_t index = parsed_shader_line_index(parsed, at), count = result->suspects.count;
-    line_origin place = line_origin_find(list->known, parsed, index);
+    size_t count = result->suspects.count;
+    line_origin place = line_origin_at(list->known, parsed, at);
     if (!place.kind || count >= MOST_SUSPECTS)
         return NULL;
     for (size_t i = 0; i < count; i++)
         if (result->suspects.items[i].line == place.line && !strcmp(result->suspects.items[i].file, place.file))
             return NULL;
-    ptrdiff_t column = place.kind == ORIGIN_TRANSLATED ? (ptrdiff_t)strspn(place.text.start, " \t")
-                                                       : at - parsed_shader_line(parsed, index).start + place.shift;
     LIST_ADD(result->suspects,
              (suspect_line){.file = check_result_keep(result, place.file),
                             .source = arena_copy(&result->pool, place.text.start, span_length(place.text)),
                             .message = check_result_keep(result, message),
                             .line = place.line,
-                            .column = (int)column + 1});
+                            .column = (int)(place.at - place.text.start) + 1});
     return &result->suspects.items[count];
 }
 
@@ -94,9 +92,7 @@ void suspects_add_slice(suspect_list *list) {
                 const char *at = own->parsed_shader->full_expressions.items[i].value->span.start;
                 if (own->feeds_normal[i] && (own->depths[i] == WATCH_NOTHING) == shared &&
                     list->result->suspects.count < MOST_SUSPECTS - 2 &&
-                    (anyones ||
-                     line_origin_find(list->known, own->parsed_shader, parsed_shader_line_index(own->parsed_shader, at))
-                             .kind == ORIGIN_USER))
+                    (anyones || line_origin_at(list->known, own->parsed_shader, at).kind == ORIGIN_USER))
                     add_entry(list, own->parsed_shader, at,
                               shared ? "Both the normal and the position depend on this."
                                      : "The normal depends on this.");
@@ -109,10 +105,9 @@ void suspects_add_mover(suspect_list *list) {
     const instrumented_stage *own = &list->instrumented->stages[STAGE_VERTEX];
     size_t last = SIZE_MAX;
     for (size_t i = 0; i < own->parsed_shader->full_expressions.count; i++) {
-        size_t line = parsed_shader_line_index(own->parsed_shader,
-                                               own->parsed_shader->full_expressions.items[i].value->span.start);
+        const char *at = own->parsed_shader->full_expressions.items[i].value->span.start;
         if (!(own->feeds_normal[i] || own->feeds_position[i]) ||
-            line_origin_find(list->known, own->parsed_shader, line).kind != ORIGIN_USER)
+            line_origin_at(list->known, own->parsed_shader, at).kind != ORIGIN_USER)
             continue;
         if (own->depths[i] != WATCH_NOTHING)
             return;
@@ -137,7 +132,7 @@ void suspects_add_lines(suspect_list *list, const parsed_shader *parsed, const t
             const bool is_users = line_origin_find(list->known, parsed, index).kind == ORIGIN_USER;
             if (anyones || is_users)
                 add_entry(list, parsed, line + strspn(line, " \t"),
-                          is_users || !list->known->search_folder
+                          is_users || !list->known->captured
                               ? "The normal depends on this."
                               : "The normal depends on this line, which is not in your files: it may be the engine's.");
         }

@@ -128,6 +128,14 @@ typedef struct {
     const char *space;
 } call_result;
 
+/* Puts `with` in the place of `length` bytes of a file. */
+typedef struct {
+    const char *file;
+    const char *bytes; /* all of it, as it was read */
+    size_t offset, length;
+    const char *with;
+} file_edit;
+
 /* The result of one scene, shader file, captured draw or pair of images. Start it zeroed. Its strings lie in its pool,
  * and any but `name` may be NULL. */
 typedef struct {
@@ -142,7 +150,8 @@ typedef struct {
     bool has_suspects; /* they were looked for */
     LIST(suspect_line) suspects;
     const char *patch, *diff; /* the path below the output folder, and the text, of a patch that was proved */
-    bool fixed;               /* it was applied */
+    const file_edit *edits;   /* the same patch, for --fix */
+    size_t edit_count;
 
     string_list figures; /* paths below the output folder; the PNG is first */
     arena pool;

@@ -117,14 +117,6 @@ static const double least_uniform_factor = 0.6, uniform_factor_range = 0.3;
 /* Added to a clock. It is no round number, so that a wave does not come back to its phase. */
 static const double seconds_later = 0.83;
 
-/* Finding captured text among the user's files. More finds a shader in a larger tree, and reads more files. */
-enum {
-    MOST_FOLDER_DEPTH = 4,
-    MOST_SEARCHED_FILES = 500,
-    MOST_FOLDER_ENTRIES = 20000,
-    SHORTEST_SEARCHED_LINE = 12 /* characters; a shorter line could stand anywhere by chance */
-};
-
 /* Proving a patch, and listing suspects. */
 
 /* Each proof costs a compilation by the driver. More finds a patch where the best few fail on GL. */

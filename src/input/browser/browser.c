@@ -229,7 +229,7 @@ static json_t *record(recording *r, const site *place, const char *scratch) {
         if (r->worker_is_silent)
             json_array_append_new(warnings, json_text("a worker had not answered the page by the recorded frame, so "
                                                       "any mesh that it was making is not judged"));
-        made = json_pack("{sO so}", "frames", r->frames, "warnings", warnings);
+        made = json_pack("{sO so sO}", "frames", r->frames, "warnings", warnings, "loaded", r->page.loaded);
     } else if (!r->err->kind && !r->unsampled) {
         explain_silence(r);
     }

@@ -9,6 +9,7 @@
 #include "base/file.h"
 #include "base/limits.h"
 #include "base/memory.h"
+#include "base/relative_path.h"
 #include "base/text.h"
 
 static bool is_url(const char *address) {
@@ -97,6 +98,22 @@ void site_free(site *place) {
     free(place->url);
     free(place->folder);
     free(place->name);
+}
+
+char *site_path_of(const site *place, const char *url) {
+    const char *host = strstr(place->url, "//") + 2;
+    const size_t origin = (size_t)(host - place->url) + strcspn(host, "/?#");
+    if (strncasecmp(url, place->url, origin) != 0 || url[origin] != '/')
+        return NULL;
+    char *inside = decoded_path(url), *named = string_format("%s%s", place->folder ? place->folder : "", inside);
+    const bool is_folder = !*path_base_name(inside) || (place->folder && file_is_folder(named));
+    char *whole = string_format("%s%s", inside, is_folder ? "/index.html" : ""), *simple = path_simplified(whole);
+    char *path = strstr(whole, "/../") ? NULL : memory_copy_string(simple + 1);
+    free(simple);
+    free(whole);
+    free(named);
+    free(inside);
+    return path;
 }
 
 /* Those that browsers insist on. They tell images and media by their bytes. */

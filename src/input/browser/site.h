@@ -17,6 +17,9 @@ typedef struct {
 bool site_find(site *place, const char *address, error *err);
 void site_free(site *place);
 
+/* The path within the site of a URL that the page asked for, to free(). NULL if it is another site's. */
+char *site_path_of(const site *place, const char *url);
+
 /* The status of a file that is past LIMIT_SERVED_BYTES. */
 enum { SITE_TOO_LARGE = 413 };
 

@@ -3,10 +3,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/limits.h"
 #include "base/text.h"
 #include "input/launch/child.h"
 
 enum { MOST_ERRORS = 4, ERROR_LENGTH = 300 };
+
+/* Of the paths that are listed as loaded: half of what a capture's manifest may hold, less JSON's own characters. */
+enum { MOST_LOADED_BYTES = LIMIT_SCENE_BYTES / 2, BYTES_ROUND_PATH = 8 };
 
 /* Seconds. A page starts its next request, or decodes what came, soon after the last has ended. */
 static const double QUIET = 0.06;
@@ -68,10 +72,20 @@ static void on_log(tab *page, const json_t *params) {
     add_error(page, string_format("%s%s%s", url, *url ? ": " : "", json_get_text(entry, "text")));
 }
 
+/* Pictures and sounds hold no shader, and a map's tiles would crowd out the files that do. */
+static void note_loaded(tab *page, const char *url, const char *type) {
+    char *path = strcmp(type, "Image") != 0 && strcmp(type, "Media") != 0 ? site_path_of(page->place, url) : NULL;
+    if (path && string_map_count_up(&page->asked_for, path) == 1 &&
+        (page->loaded_bytes += strlen(path) + BYTES_ROUND_PATH) <= MOST_LOADED_BYTES)
+        json_array_append_new(page->loaded, json_text(path));
+    free(path);
+}
+
 static void on_request(tab *page, const json_t *params) {
     /* These never end, or end where this tab does not hear of it. */
     static const char *const endless[] = {"EventSource", "Media", "Ping", "WebSocket"};
     const char *type = json_get_text(params, "type");
+    note_loaded(page, json_get_text(json_object_get(params, "request"), "url"), type);
     bool is_worker = !*json_get_text(params, "loaderId");
     for (size_t i = 0; i < COUNT_OF(endless); i++)
         if (is_worker || !strcmp(type, endless[i]))
@@ -97,6 +111,7 @@ static void on_request_failure(tab *page, const json_t *params) {
 
 static void on_file_wanted(tab *page, const json_t *params) {
     const char *url = json_get_text(json_object_get(params, "request"), "url");
+    note_loaded(page, url, json_get_text(params, "resourceType"));
     json_t *answer = site_answer(page->place, url);
     if (json_get_number(answer, "responseCode") == SITE_TOO_LARGE && !page->unrecorded.too_large)
         page->unrecorded.too_large = arena_format(&page->pool, "%.*s", ERROR_LENGTH, shown_url(url));
@@ -173,7 +188,7 @@ static void prepare(tab *page, const char *script) {
 }
 
 bool tab_open(tab *page, const site *place, const char *script, const char *profile, double timeout, error *err) {
-    *page = (tab){.place = place, .requests = json_object()};
+    *page = (tab){.place = place, .requests = json_object(), .loaded = json_array()};
     page->tools = devtools_open(profile, timeout, hear, page, err);
     if (!page->tools || !attach(page))
         return false;
@@ -191,6 +206,8 @@ bool tab_open(tab *page, const site *place, const char *script, const char *prof
 void tab_close(tab *page) {
     devtools_close(page->tools);
     json_decref(page->requests);
+    json_decref(page->loaded);
+    string_map_free(&page->asked_for);
     free(page->errors.items);
     arena_free(&page->pool);
 }

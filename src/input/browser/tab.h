@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/memory.h"
+#include "base/string_map.h"
 #include "input/browser/devtools.h"
 #include "input/browser/site.h"
 #include "input/browser/unrecorded.h"
@@ -13,6 +14,9 @@ typedef struct {
     unrecorded_parts unrecorded;
     json_t *requests;     /* those in flight: for each id, when it began and its URL */
     double last_transfer; /* when one last began or ended */
+    json_t *loaded;       /* the paths within its own site that it asked for */
+    string_map asked_for; /* the same, as a set */
+    size_t loaded_bytes;
     bool loading, crashed, threw;
     bool missed_a_file; /* of the folder that is served */
     string_list errors; /* the first few: what was thrown, logged as an error or not loaded */

@@ -1,5 +1,9 @@
 #include "output/report/result_json.h"
 
+#include <string.h>
+
+#include "input/capture/digest.h"
+
 /* jansson leaves out a member that is set to NULL. */
 static json_t *text_or_nothing(const char *string) { return string ? json_text(string) : NULL; }
 
@@ -162,6 +166,19 @@ static json_t *call_to_json(const call_result *call) {
     return object;
 }
 
+/* For the parent process, which applies them, and leaves them out of the report. */
+static json_t *edits_to_json(const check_result *result) {
+    json_t *array = json_array();
+    for (size_t i = 0; i < result->edit_count; i++) {
+        const file_edit *each = &result->edits[i];
+        json_array_append_new(array, json_pack("{so ss so so so}", "file", json_text(each->file), "digest",
+                                               digest_of(each->bytes, strlen(each->bytes)).hex, "offset",
+                                               count_to_json(each->offset), "length", count_to_json(each->length),
+                                               "with", json_text(each->with)));
+    }
+    return array;
+}
+
 static json_t *suspects_to_json(const check_result *result) {
     json_t *array = json_array();
     for (size_t i = 0; i < result->suspects.count; i++) {
@@ -265,7 +282,7 @@ json_t *check_result_to_json(const check_result *result) {
     json_object_set_new(object, "suspects", result->has_suspects ? suspects_to_json(result) : NULL);
     json_object_set_new(object, "patch", text_or_nothing(result->patch));
     json_object_set_new(object, "diff", text_or_nothing(result->diff));
-    json_object_set_new(object, "fixed", result->fixed ? json_true() : NULL);
+    json_object_set_new(object, "edits", result->edit_count ? edits_to_json(result) : NULL);
     json_object_set_new(object, "notes", result->notes.count ? messages_to_json(&result->notes) : NULL);
     add_figures(object, &result->figures);
     json_object_set_new(object, "assumed", assumptions_to_json(&result->assumed));
