@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "check/patched_shader.h"
-
 static void add_stage(input_shaders *out, program_request request, shader_stage stage) {
     if (glsl_is_given(request.ref))
         LIST_ADD(out->list, (input_shader){program_load(&request, stage, &(error){0}), stage});
@@ -48,12 +46,15 @@ void input_shaders_free(input_shaders *shaders) {
     arena_free(&shaders->pool);
 }
 
-bool input_shaders_survive(const input_shaders *before, const input_shaders *after, error *why) {
-    for (size_t i = 0; i < before->list.count; i++) {
+patch_effect input_shaders_effect(const input_shaders *before, const input_shaders *after, error *why) {
+    patch_effect worst = EFFECT_NONE;
+    for (size_t i = 0; i < before->list.count && worst != EFFECT_HARM; i++) {
         const input_shader *was = &before->list.items[i];
         const program *now = i < after->list.count ? after->list.items[i].compiled : NULL;
-        if (was->compiled && !patched_shader_survives(was->compiled, now, was->stage, why))
-            return false;
+        const patch_effect effect =
+            was->compiled ? patched_shader_effect(was->compiled, now, was->stage, why) : EFFECT_NONE;
+        if (effect > worst)
+            worst = effect;
     }
-    return true;
+    return worst;
 }

@@ -1,8 +1,8 @@
 /* The shaders of one input, to be loaded before a patch and after it. */
 #pragma once
 
+#include "check/patched_shader.h"
 #include "input/scene/scene.h"
-#include "shader/program/program.h"
 
 typedef struct {
     program *compiled; /* NULL if it does not compile */
@@ -18,5 +18,5 @@ typedef struct {
 input_shaders input_shaders_load(const char *path, const scene_overrides *overrides);
 void input_shaders_free(input_shaders *shaders);
 
-/* As patched_shader_survives, for each. */
-bool input_shaders_survive(const input_shaders *before, const input_shaders *after, error *why);
+/* The worst on any of them. */
+patch_effect input_shaders_effect(const input_shaders *before, const input_shaders *after, error *why);

@@ -40,14 +40,19 @@ static void patched_call_free(patched_call *patched) {
     program_destroy(patched->stages[STAGE_FRAGMENT]);
 }
 
-static bool passes(const call_check_request *like, roles *found) {
+static verdict verdict_of(const call_check_request *like, roles *found) {
     call_check_request request = *like;
     request.found = found;
     call_check checked;
-    const bool passed =
-        check_call(&request, &checked, &(error){0}) && checked.chosen->done.result.status == VERDICT_PASS;
+    const verdict status =
+        check_call(&request, &checked, &(error){0}) ? checked.chosen->done.result.status : VERDICT_INCONCLUSIVE;
     call_check_free(&checked);
-    return passed;
+    return status;
+}
+
+static bool is_judged_worse(const call_check_request *request, roles *patched) {
+    const verdict after = verdict_of(request, patched);
+    return after != VERDICT_PASS && after > verdict_of(request, request->found);
 }
 
 static bool keeps_vertices(const roles *before, const roles *after) {
@@ -85,7 +90,7 @@ bool patched_call_is_mended(const call_check_request *request, const source_patc
     patched_call_open(&patched, request->found, changes);
     const bool is_mended = patched.found && keeps_vertices(request->found, patched.found) &&
                            (!wrong || has_right_normals(request, patched.found, wrong)) &&
-                           passes(request, patched.found);
+                           verdict_of(request, patched.found) == VERDICT_PASS;
     patched_call_free(&patched);
     return is_mended;
 }
@@ -94,7 +99,7 @@ bool patched_call_is_harmed(const call_check_request *request, const source_patc
     patched_call patched;
     patched_call_open(&patched, request->found, changes);
     const bool is_harmed = patched.is_changed && (!patched.found || !keeps_vertices(request->found, patched.found) ||
-                                                  (!passes(request, patched.found) && passes(request, request->found)));
+                                                  is_judged_worse(request, patched.found));
     patched_call_free(&patched);
     return is_harmed;
 }

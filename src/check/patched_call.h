@@ -8,6 +8,5 @@
  * have come to the right ones, so that an edit which merely silences the map proves nothing. */
 bool patched_call_is_mended(const call_check_request *request, const source_patch *changes, const map_judgement *wrong);
 
-/* For another call, which may not have the patched lines at all: whether it passes now, and would not with the patch.
- */
+/* For another call, which may not have the patched lines at all: whether the patch would worsen its verdict. */
 bool patched_call_is_harmed(const call_check_request *request, const source_patch *changes);

@@ -31,7 +31,7 @@ static bool patch_shader(const blob *code, shader_stage stage, shader_cache *sha
     }
     text_add(outcome, digest_of(source.code.chars, source.code.length).hex);
     program *after = program_compile(source, stage, &(error){0});
-    const bool ok = patched_shader_survives(before, after, stage, why);
+    const bool ok = patched_shader_effect(before, after, stage, why) != EFFECT_HARM;
     program_destroy(after);
     return ok;
 }

@@ -5,8 +5,8 @@
 #include "input/capture/shaders.h"
 
 /* `earlier` and the result have a key for each program that is changed, and as its value what that becomes. The result
- * leaves out those that an earlier patch changes in just the same way. It is NULL, with `why`, if a shader does not
- * survive the patch, or if an earlier patch changes its program in another way, since the two might undo each other. */
+ * leaves out those that an earlier patch changes in just the same way. It is NULL, with `why`, if the patch harms a
+ * shader, or if an earlier patch changes its program in another way, since the two might undo each other. */
 json_t *patched_capture_programs(const capture *from, shader_cache *shaders, const source_patch *changes,
                                  const json_t *earlier, error *why);
 

@@ -76,6 +76,13 @@ static json_t *check_again(const trial *t, size_t job) {
     return answer;
 }
 
+static bool has_verdict(const json_t *answer) {
+    EACH (result, answer, "results")
+        if (report_has_status(result, "pass") || report_has_status(result, "fail"))
+            return true;
+    return false;
+}
+
 static json_t *try_job(void *context, size_t index, error *err) {
     (void)err;
     const trial *t = context;
@@ -84,9 +91,12 @@ static json_t *try_job(void *context, size_t index, error *err) {
     edited_files_stand_in(t->files);
     input_shaders after = input_shaders_load(path, &t->run->opts->overrides);
     error harm = {0};
-    json_t *answer = input_shaders_survive(&before, &after, &harm) ? check_again(t, t->jobs[index]) : NULL;
-    json_t *outcome = answer ? json_pack("{so}", "faults", faults_of_answer(answer))
-                             : json_pack("{so}", "harm", json_text(harm.reason));
+    const patch_effect effect = input_shaders_effect(&before, &after, &harm);
+    json_t *answer = effect != EFFECT_HARM ? check_again(t, t->jobs[index]) : NULL;
+    if (effect == EFFECT_ON_OUTPUTS && !has_verdict(answer) && !has_verdict(t->run->answers[t->jobs[index]]))
+        error_write(&harm, ERR_INPUT, "changes an output that norma cannot judge");
+    json_t *outcome = harm.kind ? json_pack("{so}", "harm", json_text(harm.reason))
+                                : json_pack("{so}", "faults", faults_of_answer(answer));
     edited_files_stand_in(NULL);
     json_decref(answer);
     input_shaders_free(&before);

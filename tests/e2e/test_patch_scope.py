@@ -120,17 +120,31 @@ def test_a_shared_include_is_left_alone_and_the_users_own_line_is_patched(norma)
     check(norma, "lake.vert", "sea.vert", *PLANE, status=0)
 
 
-def test_a_shader_with_no_normal_keeps_its_vertices(norma):
+@pytest.mark.parametrize(
+    ("other", "is_spared"),
+    [
+        ("void main() { gl_Position = projectionMatrix * vec4(position + facing(position.x), 1.0); }", True),
+        ("varying vec3 a; void main() { a = facing(position.x); gl_Position = vec4(0.0); }", True),
+        ("void main() { gl_Position = projectionMatrix * vec4(position.xy, height(position.x), 1.0); }", False),
+    ],
+)
+def test_a_shader_with_no_verdict_computes_what_it_did(norma, other, is_spared):
     waves = WAVES % "" + "vec3 facing(float x) { return vec3(-0.3 * cos(3.0 * x), 0.0, 1.0); }\n"
     norma.write("all/waves.glsl", waves)
     norma.write("all/sea.vert", SEA.replace("vec3(-slope(position.x), 0.0, 1.0)", "facing(position.x)"))
-    assert "--- all/waves.glsl" in check(norma, "all", *PLANE)[0]["diff"]
-    norma.write(
-        "all/shadow.vert",
-        '#include "waves.glsl"\nvoid main() { gl_Position = projectionMatrix * vec4(position + facing(position.x), 1.0); }',
-    )
-    check(norma, "all", *PLANE, "--fix")
-    assert read(norma, "all/waves.glsl") == waves
+    norma.write("all/shadow.vert", '#include "waves.glsl"\n' + other)
+    check(norma, "all", *PLANE, "--fix", status=None)
+    assert (read(norma, "all/waves.glsl") == waves) == is_spared
+
+
+def test_a_shared_include_must_compile_in_each_version_that_uses_it(norma):
+    turned = "vec3 turned(mat4 m, vec3 n) { return mat3(m) * n; }\n"
+    norma.write("turned.glsl", turned)
+    ball = '#include "turned.glsl"' + BALL.replace("mat3(uModel) * aNormal", "turned(uModel, aNormal)")
+    norma.write("new.vert", "#version 330\n" + ball)
+    norma.write("old.vert", "#version 100\n" + ball)
+    check(norma, "new.vert", "old.vert", "--fix")
+    assert read(norma, "turned.glsl") == turned and "inverse" not in read(norma, "old.vert")
 
 
 def test_a_fault_that_two_shaders_share_is_mended_once(norma):
