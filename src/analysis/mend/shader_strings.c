@@ -137,7 +137,8 @@ static void find_in_page(string_finder *f, text_span page) {
  * Python's """...""". */
 static const char *add_program_string(string_finder *f, const char *at) {
     enum { LONGEST_DELIMITER = 16 };
-    const char before = at > f->bytes ? at[-1] : ' ', *start = at + 1;
+    const int before = at > f->bytes ? at[-1] : ' ';
+    const char *start = at + 1;
     const int delimiter = (int)strcspn(start, "(\"\n");
     shader_string string = {.quote = *at, .has_escapes = !strchr("Rr#", before)};
     char close[LONGEST_DELIMITER + 3] = {*at};
@@ -229,7 +230,9 @@ const char *shader_strings_escape(const shader_strings *strings, size_t start, s
     for (size_t i = 0; i < strings->list.count; i++)
         if (strings->list.items[i].start <= start && end <= strings->list.items[i].end)
             string = &strings->list.items[i];
-    if (!string || (strings->host && strpbrk(code, strings->host->unsafe)))
+    if (string && !strings->host)
+        return code;
+    if (!string || strpbrk(code, strings->host->unsafe))
         return NULL;
     if (strchr(code, '\n') && !string->may_break && !string->has_escapes)
         return NULL;
