@@ -265,3 +265,18 @@ def test_the_table_gives_a_resolution_that_is_well_above_the_tolerance(norma):
     table = norma.run("check", capture.save(), "--images", "none").stdout
     assert "resolution" in table and " 5.5°" in table
     assert "resolution" not in norma.run("check", capture.save(), "--images", "none", "--tolerance", "5").stdout
+
+
+def test_the_axis_of_a_blur_is_no_normal(norma):
+    vertex = """in vec3 position; uniform mat4 projectionMatrix, modelViewMatrix; out vec3 ray;
+        void main() { ray = position; gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0); }"""
+    fragment = """in vec3 ray; uniform samplerCube sky; out vec4 colour;
+        void main() {
+            vec3 axis = normalize(cross(vec3(0.1, 1, 0), ray));
+            colour = texture(sky, 0.9 * ray + 0.4 * cross(axis, ray) + 0.1 * axis * dot(axis, ray));
+        }"""
+    attributes, indices = sphere()
+    capture = Capture(norma)
+    matrices = {"projectionMatrix": PROJECTION, "modelViewMatrix": np.eye(4)}
+    capture.add(({"position": attributes["position"]}, indices), vertex, fragment, matrices)
+    assert not capture.judge()["results"]

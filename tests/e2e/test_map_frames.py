@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from captures import RIGID, Capture
-from mapped import EGG_CRATE, FRAGMENT, MATRICES, VERTEX, U, V, judge, judge_shaders, outcome, with_tangents
+from mapped import EGG_CRATE, FRAGMENT, MATRICES, VERTEX, U, V, encode, judge, judge_shaders, outcome, with_tangents
 
 LIGHT = "colour = vec4(dot(n, normalize(vec3(3, 4, 5) - vPlace)));"
 
@@ -81,3 +81,26 @@ def test_a_texel_that_lights_as_it_is_stored_fails(norma):
     highlight = "dot(texel, normalize(normalize(vec3(3, 4, 5) - vPlace) - normalize(vPlace)))"
     fragment = (FRAGMENT % "").replace(LIGHT, f"colour = vec4({highlight} + length(dFdx(normalize(vNormal))));")
     assert judge_shaders(norma, VERTEX % "", fragment, "sphere")["status"] == "fail"
+
+
+@pytest.mark.parametrize("sign, expected", [("-1.0", "pass"), ("1.0", "fail")])
+def test_a_cross_product_of_derivatives_may_be_turned_before_the_map_is_added(norma, sign, expected):
+    face = f"vec3 face = normalize(cross(dFdy(vPlace), dFdx(vPlace))) * {sign}, texel"
+    fragment = (FRAGMENT % "").replace("in vec3 vNormal, ", "in vec3 ").replace("normalize(vNormal)", "face")
+    fragment = fragment.replace("vNormal", "face").replace("vec3 texel", face)
+    assert judge_shaders(norma, VERTEX % "", fragment, "sphere")["status"] == expected
+
+
+@pytest.mark.parametrize("edit, expected", [("", "pass"), ("m.y = -m.y", "inconclusive")])
+def test_a_convention_that_noise_half_hides_is_not_passed_upside_down(norma, edit, expected):
+    random = np.random.default_rng(1)
+    along_v, along_u = np.gradient(random.normal(0, 0.1, (256, 256)))
+    texels = encode(*(slopes + random.normal(0, 0.11, slopes.shape) for slopes in (along_u, along_v)))
+    assert outcome(judge(norma, edit, texels=texels)) == expected
+
+
+def test_what_is_made_from_the_mapped_normal_is_no_second_normal(norma):
+    """As the corner of an area light is, once a table has bent it."""
+    corner = "vec3 corner = normalize(n + 2.0 * texture(map, vec2(n.z, 0.5)).zxy - 1.0);"
+    fragment = (FRAGMENT % "").replace(LIGHT, f"{corner} {LIGHT} colour += 0.1 * corner.z;")
+    assert outcome(judge_shaders(norma, VERTEX % "", fragment, "sphere")) == "pass"

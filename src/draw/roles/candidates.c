@@ -29,10 +29,11 @@ static normal_candidate make_candidate(const roles *found, const shader_vector *
     const shader_vector *varying = lighting_find_varying(&found->vectors, v, s);
     double outside = s->normal_side * sign_of(dmat3_determinant(roles_object_to_space(found, in->from_clip)));
     const dependencies sides = probe_input_bit(&found->pipeline.fragment, "gl_FrontFacing");
-    /* A shader that turns the normal to the side that is seen does so after the base. */
-    double turned = v != lit && lit->dependencies & sides && found->pipeline.draw->cull == CULL_FRONT
-                        ? relative_sign(s, v, lit)
-                        : 1;
+    /* A shader that turns the normal to the side that is seen does so after the base. A cross product of screen
+     * derivatives points whichever way the space's handedness has it, and may be turned too. */
+    const bool may_be_turned =
+        v->dependencies & FROM_ACROSS || (lit->dependencies & sides && found->pipeline.draw->cull == CULL_FRONT);
+    const double turned = v != lit && may_be_turned ? relative_sign(s, v, lit) : 1;
     const double sign = facing_lit_side(found, v, in->from_clip) * outside * turned;
     return (normal_candidate){
         .vector = v,

@@ -109,12 +109,20 @@ static const shader_vector *find_next_mapped(const lighting_search *search, ref 
     return next;
 }
 
+/* Then it is a step in the lighting, as the corners of an area light are when they are seen from the normal's frame. */
+static bool is_made_from(const lighting_search *search, const shader_vector *v, const shader_vector *normal) {
+    bool *upstream = tape_find_live(search->pipeline->fragment.tape, v->refs, 3);
+    const bool feeds = upstream[normal->refs[0]] && upstream[normal->refs[1]] && upstream[normal->refs[2]];
+    free(upstream);
+    return feeds;
+}
+
 static void list_mapped_normals(const lighting_search *search, lit_normal *lit) {
     if (is_mapped(lit->normal) || lit->base)
         lit->mapped[lit->mapped_count++] = (mapped_normal){lit->normal, lit->base, false};
     for (const shader_vector *v = find_next_mapped(search, 0); v && lit->mapped_count < MOST_MAPPED_NORMALS;
          v = find_next_mapped(search, v->refs[0]))
-        if (v != lit->normal)
+        if (!is_mapped(lit->normal) || !is_made_from(search, v, lit->normal))
             lit->mapped[lit->mapped_count++] = (mapped_normal){v, find_base(search, v), false};
 }
 

@@ -82,6 +82,14 @@ static bool is_reflection_in(const normal_search *search, const shader_vector *r
     return is_reflection && is_made_of_product_with(search->pipeline, reflected, v);
 }
 
+/* Then it was made to be so, as the axis about which a blur turns a ray is, and their product lights nothing. */
+static bool is_always_across_way(const sampling *s, const shader_vector *v, const shader_vector *way) {
+    bool is_across = way->radial && !way->is_constant && !v->is_constant;
+    for (size_t i = 0; is_across && i < s->count; i++)
+        is_across = angle_between_lines(v->values[i], way->values[i]) > 90 - SAME_ANGLE;
+    return is_across;
+}
+
 static partners find_partners(const normal_search *search, size_t index) {
     const shader_vectors *all = search->vectors;
     partners met = {0};
@@ -90,7 +98,8 @@ static partners find_partners(const normal_search *search, size_t index) {
         const vector_product dot = all->products.items[i / 2];
         const shader_vector *own = &all->list.items[i % 2 ? dot.a : dot.b],
                             *other = &all->list.items[i % 2 ? dot.b : dot.a];
-        if (dot.makes_normal)
+        if (dot.makes_normal ||
+            (own == v && !(v->made_of & search->stored) && is_always_across_way(search->sampling, v, other)))
             continue;
         met.shades |= own == v && dot.shades;
         if (own == v)

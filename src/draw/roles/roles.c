@@ -66,7 +66,7 @@ static bool colour_is_made_of_stored_normal(const roles *found) {
 /* Then an attribute that is used as a direction need be no normal: it may be the tangent. */
 static bool makes_normal_by_derivatives(const shader_vectors *vectors) {
     for (const shader_vector *v = vectors->list.items; v < vectors->list.items + vectors->list.count; v++)
-        if (v->made_of & FROM_ACROSS && v->is_unit && v->off_surface[v->best_space] < SURE_ANGLE)
+        if (v->made_of & FROM_ACROSS && v->normalised && v->off_surface[v->best_space] < SURE_ANGLE)
             return true;
     return false;
 }

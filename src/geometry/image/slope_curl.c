@@ -10,6 +10,11 @@ enum { LARGEST_SIDE = 16, SQUARES_OF_ONE_TEXEL = 1 << 16, FEWEST_SQUARES = 24 };
 #define DECISIVE_RATIO 1.7
 #define FIRM_RATIO 2.5
 
+/* Failing that, a convention is favoured if it leads by this share of the votes at this many sizes, and trails at none.
+ * Less lets the twist of a baked map's frames choose. */
+#define LEAST_LEAD 0.15
+enum { FEWEST_AGREEING_SIZES = 3 };
+
 /* Climbs under a few 8-bit steps of slope, 2/255 each, are rounding. */
 #define NOISE_FLOOR 0.012
 
@@ -75,28 +80,44 @@ static double median_mismatch(const curl_square *squares, size_t count, float gr
     return median;
 }
 
-/* By the strongest tenth of squares of one size. */
-static green_verdict judge_size(const curl_square *squares, size_t walked) {
+/* Of the strongest tenth of squares of one size. */
+typedef struct {
+    size_t count;
+    double lead; /* OpenGL's votes less DirectX's; 0 if chance could give as much */
+} size_vote;
+
+static size_vote vote_of_size(const curl_square *squares, size_t walked) {
     size_t most = walked / 10 > 4 * FEWEST_SQUARES ? walked / 10 : 4 * FEWEST_SQUARES, count = 0;
     double lead = 0;
     for (; count < walked && count < most && is_above_noise(&squares[count]); count++)
         lead += (curl_vote(&squares[count]) > 0) - (curl_vote(&squares[count]) < 0);
     /* Four standard deviations of a fair vote: noise alone must not decide. */
-    if (count < FEWEST_SQUARES || fabs(lead) < 4 * sqrt((double)count))
+    return (size_vote){count, count < FEWEST_SQUARES || fabs(lead) < 4 * sqrt((double)count) ? 0 : lead};
+}
+
+static size_t end_of_size(const curl_square *squares, size_t count, size_t first) {
+    size_t end = first;
+    while (end < count && squares[end].side == squares[first].side)
+        end++;
+    return end;
+}
+
+static green_verdict judge_size(const curl_square *squares, size_t walked) {
+    const size_vote vote = vote_of_size(squares, walked);
+    if (vote.lead == 0)
         return (green_verdict){0};
-    float sign = lead > 0 ? 1 : -1;
-    double ratio = median_mismatch(squares, count, -sign) / median_mismatch(squares, count, sign);
+    float sign = vote.lead > 0 ? 1 : -1;
+    double ratio = median_mismatch(squares, vote.count, -sign) / median_mismatch(squares, vote.count, sign);
     if (!(ratio > DECISIVE_RATIO))
         return (green_verdict){0};
-    return (green_verdict){lead > 0 ? MAP_OPENGL : MAP_DIRECTX, ratio > FIRM_RATIO};
+    return (green_verdict){vote.lead > 0 ? MAP_OPENGL : MAP_DIRECTX, ratio > FIRM_RATIO};
 }
 
 green_verdict curl_judge(const curl_square *squares, size_t count) {
     int said[MAP_CONVENTION_COUNT] = {0};
     bool firm = false;
     for (size_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && squares[end].side == squares[first].side)
-            end++;
+        end = end_of_size(squares, count, first);
         green_verdict verdict = judge_size(squares + first, end - first);
         said[verdict.convention]++;
         firm |= verdict.firm;
@@ -109,10 +130,25 @@ green_verdict curl_judge(const curl_square *squares, size_t count) {
     return (green_verdict){leading, firm && said[leading] >= 2 && !against};
 }
 
+/* Seams and creases along the axes mismatch as much under either convention, but the rest still votes. */
+static map_convention favoured_by_votes(const curl_square *squares, size_t count) {
+    int said[MAP_CONVENTION_COUNT] = {0};
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        end = end_of_size(squares, count, first);
+        const size_vote vote = vote_of_size(squares + first, end - first);
+        if (fabs(vote.lead) > LEAST_LEAD * (double)vote.count)
+            said[vote.lead > 0 ? MAP_OPENGL : MAP_DIRECTX]++;
+    }
+    const map_convention leading = said[MAP_OPENGL] ? MAP_OPENGL : MAP_DIRECTX;
+    return said[leading] >= FEWEST_AGREEING_SIZES && !said[map_opposite(leading)] ? leading : MAP_UNDECIDED;
+}
+
 green_verdict curl_judge_map(const map_texels *map) {
     size_t count;
     curl_square *squares = curl_sample(map, &count);
-    const green_verdict verdict = curl_judge(squares, count);
+    green_verdict verdict = curl_judge(squares, count);
+    if (!verdict.convention)
+        verdict.convention = favoured_by_votes(squares, count);
     free(squares);
     return verdict;
 }
