@@ -104,3 +104,28 @@ def test_what_is_made_from_the_mapped_normal_is_no_second_normal(norma):
     corner = "vec3 corner = normalize(n + 2.0 * texture(map, vec2(n.z, 0.5)).zxy - 1.0);"
     fragment = (FRAGMENT % "").replace(LIGHT, f"{corner} {LIGHT} colour += 0.1 * corner.z;")
     assert outcome(judge_shaders(norma, VERTEX % "", fragment, "sphere")) == "pass"
+
+
+@pytest.mark.parametrize("green, expected", [("1.0", "pass"), ("-1.0", "green-flipped")])
+def test_a_globe_with_no_normals_has_its_frame_made_from_the_position(norma, green, expected):
+    vertex = """in vec3 position; in vec2 uv; uniform mat4 projectionMatrix, viewMatrix, modelMatrix;
+        out vec3 vRest, vPlace; out vec2 vUv;
+        void main() {
+            vRest = position; vUv = uv; vPlace = (viewMatrix * modelMatrix * vec4(position, 1.0)).xyz;
+            gl_Position = projectionMatrix * viewMatrix * modelMatrix * vec4(position, 1.0);
+        }"""
+    fragment = f"""in vec3 vRest, vPlace; in vec2 vUv; uniform mat4 viewMatrix, modelMatrix; uniform sampler2D map;
+        out vec4 colour;
+        void main() {{
+            mat3 toView = mat3(viewMatrix * modelMatrix);
+            vec3 up = normalize(toView * vRest), east = normalize(toView * vec3(-vRest.y, vRest.x, 0.0));
+            vec3 m = (2.0 * texture(map, vUv).xyz - 1.0) * vec3(1.0, {green}, 1.0);
+            vec3 n = normalize(mat3(east, normalize(cross(up, east)), up) * m);
+            {LIGHT}
+        }}"""
+    assert outcome(judge_shaders(norma, vertex, fragment, "sphere")) == expected
+
+
+def test_the_resolution_includes_a_flip_that_the_texels_could_not_show(norma):
+    variant = judge(norma, texels=encode(0 * V, 0.5 * np.sin(3 * V)))
+    assert variant["status"] == "pass" and variant["resolution"] == pytest.approx(2 * np.degrees(np.arctan(0.5)), abs=3)

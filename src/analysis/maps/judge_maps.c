@@ -64,14 +64,18 @@ static void judge_against_mesh(examination *e, size_t lookup, frame_faults *faul
         faults->signs[axis] *= faults->reversed[axis] ? -1 : 1;
 }
 
+/* The error that a flipped green could hide, at a strength of 1, where the texels show no convention; otherwise 0. */
+static double unseen_flip(const map_lookup *lookup) {
+    const bool is_undecided = lookup->kind == LOOKUP_TANGENT_SPACE && !lookup->map.green.convention;
+    return is_undecided ? map_flip_degrees(&lookup->map.statistics, 1) : 0;
+}
+
 static void note_signs(const map_lookup *lookup, const frame_faults *faults, bool shows_back, messages *notes) {
-    const char *name = lookup->name;
-    if (lookup->kind == LOOKUP_TANGENT_SPACE && !lookup->map.green.convention &&
-        map_flip_degrees(&lookup->map.statistics, 1) > MOST_FRAME_TURN)
-        messages_add(notes, "The texels of '%s' do not show which way its green points.", name);
+    if (unseen_flip(lookup) > MOST_FRAME_TURN)
+        messages_add(notes, "The texels of '%s' do not show which way its green points.", lookup->name);
     else if (faults->signs[0] < 0 && !shows_back)
         messages_add(notes, "Both axes of '%s' are reversed, which is right if it was made with bumps for dents.",
-                     name);
+                     lookup->name);
 }
 
 static void judge_frame(examination *e, size_t lookup, const site_frame *frames) {
@@ -101,7 +105,7 @@ static void judge_frame(examination *e, size_t lookup, const site_frame *frames)
     own->has_wrong_frame = out->use.is_misplaced || frame_faults_exist(&faults);
     own->right_signs[0] = dents * faults.signs[0];
     own->right_signs[1] = dents * faults.signs[1];
-    out->resolution = fmax(out->resolution, faults.resolution);
+    out->resolution = fmax(out->resolution, fmax(faults.resolution, unseen_flip(own)));
 }
 
 static void judge_acting_lookup(examination *e, size_t lookup, const site_frame *frames) {

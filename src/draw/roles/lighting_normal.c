@@ -89,8 +89,9 @@ static const shader_vector *find_base(const lighting_search *search, const shade
     const shader_vector *best = NULL, *first = search->vectors->list.items;
     for (const shader_vector *v = first; v < first + search->vectors->list.count; v++) {
         bool feeds = v->in_fragment && upstream[v->refs[0]] && upstream[v->refs[1]] && upstream[v->refs[2]];
+        const bool is_of_sphere = v->is_unit && v->radial && off_surface(v, search->all_spaces) < SURE_ANGLE;
         if (feeds && !(v->dependencies & FROM_TEXTURE) && normal->dependencies & ~v->dependencies & ~sides &&
-            looks_like_normal(search, v) && (!best || is_better_base(search, v, best)))
+            (is_of_sphere || looks_like_normal(search, v)) && (!best || is_better_base(search, v, best)))
             best = v;
     }
     free(upstream);

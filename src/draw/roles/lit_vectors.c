@@ -161,11 +161,18 @@ static normal_origin find_origin(const normal_search *search, const shader_vecto
     return is_computed_normal(search, v, met) ? ORIGIN_COMPUTED : ORIGIN_NONE;
 }
 
+/* What is made of gl_FragCoord alone is found along a ray through the pixel, and only seems to be constant. */
+static bool is_from_pixel_ray(const normal_search *search, const shader_vector *v) {
+    return v->in_fragment && !v->made_of &&
+           v->dependencies & probe_input_bit(&search->pipeline->fragment, "gl_FragCoord");
+}
+
 static lit_vector describe_use(const normal_search *search, size_t index) {
     const shader_vector *v = &search->vectors->list.items[index];
     const partners met = find_partners(search, index);
+    const normal_origin origin = find_origin(search, v, met);
     return (lit_vector){.vector = v,
-                        .origin = find_origin(search, v, met),
+                        .origin = origin && is_from_pixel_ray(search, v) ? ORIGIN_TRACED : origin,
                         .shades = met.shades,
                         .meets_source = met.lamp || met.sun || met.half_way,
                         .is_doubtful = !met.half_way && (!v->dependencies || !(met.lamp || met.sun)),
