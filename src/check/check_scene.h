@@ -17,12 +17,13 @@ typedef struct {
     const char *name; /* pictures go in OUT/NAME/ */
     const char *label; /* the value of a sweep, which a figure adds to its title; may be NULL */
     const char *out;
-    unsigned pictures; /* a set, as in image/picture_kinds.h */
-    bool judge;        /* false for `render` */
-    bool strict;       /* accepted approximations fail too */
-    bool fix;          /* a proved patch is applied to the user's file */
-    bool verdict_only; /* no line is blamed, and no patch made */
-    doubts doubts;     /* about the input as a whole; see verdict_doubt_all */
+    unsigned pictures;     /* a set, as in image/picture_kinds.h */
+    bool judge;            /* false for `render` */
+    bool strict;           /* accepted approximations fail too */
+    bool fix;              /* a proved patch is applied to the user's file */
+    bool verdict_only;     /* no line is blamed, and no patch made */
+    bool shape_is_guessed; /* so a patch may not count on it */
+    doubts doubts;         /* about the input as a whole; see verdict_doubt_all */
     unreached_variants unreached;
     gl_backend backend;
     scene_overrides overrides;

@@ -18,10 +18,12 @@ static bool proves(void *context, const source_patch *changes) {
 
 static bool mend_output(const call_check_request *request, const bound_call *bound, const call_mend_request *how,
                         check_result *result, error *err) {
+    const matrix_chain *chain = &request->found->chain;
     const mend_request asked = {.variants = {{&bound->draw, bound->frame->spec, bound->variant}},
                                 .count = 1,
                                 .gl = request->gl,
                                 .standard = call_check_standard(request),
+                                .object_matrix = chain->length ? chain->names[chain->length - 1] : NULL,
                                 .search_folder = how->sources,
                                 .out = how->out,
                                 .apply = how->fix};

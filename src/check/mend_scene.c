@@ -65,9 +65,12 @@ static void add_variant(scene_mending *m, const variant_spec *spec, const char *
 }
 
 bool mend_scene(const check_request *request, const scene *read, gl_context *gl, check_result *result, error *err) {
-    scene_mending m = {
-        .request = {.gl = gl, .standard.strict = request->strict, .out = request->out, .apply = request->fix},
-        .overrides = &request->overrides};
+    scene_mending m = {.request = {.gl = gl,
+                                   .standard.strict = request->strict,
+                                   .shape_is_guessed = request->shape_is_guessed,
+                                   .out = request->out,
+                                   .apply = request->fix},
+                       .overrides = &request->overrides};
     const variant_result *variants = result->variants.items;
     const char *object = NULL;
     for (size_t i = 0; i < read->variant_count; i++) {

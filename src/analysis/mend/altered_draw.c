@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "analysis/derive/derive.h"
+#include "analysis/mend/named_constants.h"
 #include "base/thresholds/mend.h"
 #include "geometry/model/import.h"
 #include "shader/program/prefix.h"
@@ -115,39 +116,127 @@ static bool is_adjustable(const draw *d, const char *name) {
     return declared && declared->kind == SCALAR_FLOAT && declared->columns == 1;
 }
 
-/* Each uniform gets a factor of its own, spread over the range by the golden ratio. A zero switches something off, and
- * stays, unless it is a clock's. */
-bool altered_draw_perturb_uniforms(altered_draw *v, const instrumented *s) {
+static double length_of(const double *numbers, size_t count) {
+    double squared = 0;
+    for (size_t k = 0; k < count; k++)
+        squared += numbers[k] * numbers[k];
+    return sqrt(squared);
+}
+
+/* A direction stays of unit length, since right code may count on that. */
+static void perturb_numbers(const uniform *value, size_t index, bool zeros_too, double *out) {
+    const double length = length_of(value->numbers, value->count);
+    const double switched_on = value_for_zero * (length > 0 ? length : 1);
+    for (size_t k = 0; k < value->count; k++) {
+        if (strcasestr(value->name, "time"))
+            out[k] = perturbing_factor(index) * value->numbers[k] + seconds_later;
+        else if (value->numbers[k] == 0 && zeros_too)
+            out[k] = perturbing_factor(index + k) * switched_on;
+        else
+            out[k] = perturbing_factor(index + k) * value->numbers[k];
+    }
+    if (value->count == 1 || fabs(length - 1) > mathematical_mismatch)
+        return;
+    const double scale = length / length_of(out, value->count);
+    for (size_t k = 0; k < value->count; k++)
+        out[k] *= scale;
+}
+
+static bool perturb_uniform(altered_draw *v, const uniform *value, size_t index, bool zeros_too) {
+    double *numbers = ARENA_NEW(&v->pool, double, value->count);
+    perturb_numbers(value, index, zeros_too, numbers);
+    uniforms_add_numbers(&v->values, value->name, numbers, value->count);
+    return memcmp(numbers, value->numbers, value->count * sizeof *numbers) != 0;
+}
+
+bool altered_draw_perturb_uniforms(altered_draw *v, const instrumented *s, bool zeros_too) {
     const uniforms *old = &v->draw.values;
     bool changed = false;
     uniforms_add_all(&v->values, old);
     for (size_t i = 0; i < old->list.count; i++) {
         const uniform *value = uniforms_find(old, old->list.items[i].name);
-        if (!value->numbers || !is_adjustable(&v->draw, value->name) || is_read_by_normal_alone(s, value->name))
-            continue;
-        double *numbers = ARENA_NEW(&v->pool, double, value->count),
-               factor =
-                   least_uniform_factor + fmod(0.13 + 0.618 * uniform_factor_range * (double)i, uniform_factor_range);
-        for (size_t k = 0; k < value->count; k++) {
-            numbers[k] = factor * value->numbers[k] + (strcasestr(value->name, "time") ? seconds_later : 0);
-            changed |= numbers[k] != value->numbers[k];
-        }
-        uniforms_add_numbers(&v->values, value->name, numbers, value->count);
+        if (value->numbers && is_adjustable(&v->draw, value->name) && !is_read_by_normal_alone(s, value->name))
+            changed |= perturb_uniform(v, value, i, zeros_too);
     }
     v->draw.values = v->values;
     return changed;
 }
 
-bool altered_draw_rotate(altered_draw *v) {
+bool altered_draw_scale_steps(altered_draw *v, const instrumented *s) {
+    const uniforms *old = &v->draw.values;
+    bool changed = false;
+    uniforms_add_all(&v->values, old);
+    for (size_t i = 0; i < old->list.count; i++) {
+        const uniform *value = uniforms_find(old, old->list.items[i].name);
+        if (value->numbers && is_adjustable(&v->draw, value->name) && is_read_by_normal_alone(s, value->name) &&
+            named_constants_is_step(s, &v->draw, span_of(value->name)))
+            changed |= perturb_uniform(v, value, i, false);
+    }
+    v->draw.values = v->values;
+    return changed;
+}
+
+bool altered_draw_scale_constants(altered_draw *v, const instrumented *s) {
+    draw *d = &v->draw;
+    glsl_source scaled;
+    if (d->displace && named_constants_scale(s, &d->displace->code, &scaled)) {
+        const user_function old = *d->displace;
+        source_free(&v->displace.code);
+        v->displace = old;
+        v->displace.code = scaled;
+        d->displace = &v->displace;
+    }
+    return named_constants_scale(s, &d->vertex->source, &scaled) && recompile(v, STAGE_VERTEX, scaled);
+}
+
+static bool is_named_for_object(const char *name) {
+    return (strcasestr(name, "model") || strcasestr(name, "mvp") || strcasestr(name, "world")) &&
+           !strcasestr(name, "inv") && !strcasestr(name, "worldTo") && !strcasestr(name, "world_to");
+}
+
+/* Puts `first` before a matrix of `side` columns. */
+static void premultiply(altered_draw *v, const uniform *matrix, size_t side, affine first) {
+    const matrix4 right = matrix4_from_affine(first);
+    double numbers[16] = {0};
+    for (size_t i = 0; i < side * side; i++)
+        for (size_t k = 0; k < side; k++)
+            numbers[i] += matrix->numbers[k * side + i % side] * right.m[i / side][k];
+    uniforms_add_numbers(&v->values, matrix->name, numbers, side * side);
+}
+
+/* A captured draw has its pose in the engine's matrices. Each of those that start from object space gets `move` before
+ * it. A wrong choice among them shows in that the surface does not turn rigidly. */
+static bool move_captured(altered_draw *v, const char *object_matrix, affine move) {
+    const uniforms *old = &v->draw.values;
+    uniforms_add_all(&v->values, old);
+    for (size_t i = 0; i < old->list.count; i++) {
+        const uniform *value = &old->list.items[i];
+        const size_t side = value->count == 16 ? 4 : 3;
+        if (!value->numbers || value->count != side * side)
+            continue;
+        if (strcasestr(value->name, "normalMat") || strcasestr(value->name, "normal_mat"))
+            premultiply(v, value, side, (affine){.linear = dmat3_inverse_transpose(move.linear)});
+        else if (is_named_for_object(value->name) || (object_matrix && !strcmp(value->name, object_matrix)))
+            premultiply(v, value, side, move);
+    }
+    const bool changed = v->values.list.count > old->list.count;
+    v->draw.values = v->values;
+    return changed;
+}
+
+bool altered_draw_rotate(altered_draw *v, const char *object_matrix) {
     /* About 20 degrees: little enough to stay in a fixed camera's view. */
     dvec3 x = dvec3_normalize((dvec3){1, 0.26, -0.1}), z = dvec3_normalize(dvec3_cross(x, (dvec3){0, 1, 0.25}));
+    const affine old = v->draw.transform;
     affine *transform = &v->draw.transform;
     transform->linear = dmat3_mul((dmat3){x, dvec3_cross(z, x), z}, transform->linear);
     transform->offset = dvec3_add_scaled(transform->offset, (dvec3){0.03, -0.02, 0.04}, v->draw.base->extent);
-    return follows_transform(&v->draw);
+    if (follows_transform(&v->draw))
+        return true;
+    return !v->draw.supplied_count && move_captured(v, object_matrix, affine_mul(affine_inverse(old), *transform));
 }
 
-bool altered_draw_change_shape(altered_draw *v) {
+bool altered_draw_change_shape(altered_draw *v, shape_change change) {
     const draw *d = &v->draw;
     shape_spec spec = d->base->spec;
     bool tied = !derive_is_exact_on(spec.kind) || d->instance_count > 1 || d->detail.relief || draw_has_normal_map(d);
@@ -155,13 +244,18 @@ bool altered_draw_change_shape(altered_draw *v) {
         tied |= d->streams[i].source == SOURCE_HELD && !d->streams[i].divisor;
     if (tied)
         return false;
-    if (spec.kind == SHAPE_PLANE) { /* what is written for a plane seldom holds on anything else */
-        spec.segments[0] = spec.segments[0] < 64 ? spec.segments[0] + 7 : 53;
-        spec.segments[1] = spec.segments[1] < 64 ? spec.segments[1] + 5 : 47;
-    } else {
+    if (change == OTHER_KIND) {
         shape_kind other = spec.kind == SHAPE_SPHERE ? SHAPE_TORUS : SHAPE_SPHERE;
         spec = shape_types[other]->defaults;
         spec.kind = other;
+    } else {
+        spec.segments[0] = spec.segments[0] < 64 ? spec.segments[0] + 7 : 53;
+        spec.segments[1] = spec.segments[1] < 64 ? spec.segments[1] + 5 : 47;
+    }
+    if (change == OTHER_SIZE) {
+        double *lengths[] = {&spec.size[0], &spec.size[1], &spec.radius, &spec.tube};
+        for (size_t i = 0; i < COUNT_OF(lengths); i++)
+            *lengths[i] *= perturbing_factor(0);
     }
     v->base = shape_create(&spec, &(mesh_request){0}, NULL, &(error){0});
     v->draw.base = v->base ? v->base : d->base;

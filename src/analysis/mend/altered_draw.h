@@ -21,15 +21,21 @@ void altered_draw_destroy(altered_draw *v);
 /* Declares `normal` and `normalMatrix` for a shader that could use them undeclared, so that an edit may. */
 void altered_draw_declare_normal_inputs(altered_draw *v);
 
-/* Another instant, and other values for the uniforms but those that only the normal reads: a step or a strength is
- * right at one value alone. False if that changes nothing. */
-bool altered_draw_perturb_uniforms(altered_draw *v, const instrumented *s);
+/* Another instant, and other values for the uniforms but those that only the normal reads: a strength is right at one
+ * value alone. With `zeros_too`, what is 0 is switched on. False if that changes nothing. */
+bool altered_draw_perturb_uniforms(altered_draw *v, const instrumented *s, bool zeros_too);
 
-/* Another rigid pose. False if the shaders would not be told of it. */
-bool altered_draw_rotate(altered_draw *v);
+/* Other values for the named constants, and for the uniforms that are steps. False if there are none. */
+bool altered_draw_scale_constants(altered_draw *v, const instrumented *s);
+bool altered_draw_scale_steps(altered_draw *v, const instrumented *s);
 
-/* Another of the shapes that norma makes. False for a model, or if an attribute is tied to the vertices. */
-bool altered_draw_change_shape(altered_draw *v);
+/* Another rigid pose. `object_matrix` is as in a mend_request. False if the shaders would not be told of the pose. */
+bool altered_draw_rotate(altered_draw *v, const char *object_matrix);
+
+/* Another of the shapes that norma makes, or the same at another size. False for a model, or if an attribute is tied to
+ * the vertices. */
+typedef enum { OTHER_MESH, OTHER_SIZE, OTHER_KIND } shape_change;
+bool altered_draw_change_shape(altered_draw *v, shape_change change);
 
 /* False if the patched text does not compile. */
 bool altered_draw_apply_patch(altered_draw *v, const source_patch *p);

@@ -3,6 +3,7 @@
 
 #include "analysis/mend/formula.h"
 #include "analysis/mend/instrumented.h"
+#include "analysis/mend/test_case.h"
 
 /* In the place of a variable: a call of a function that gives the exact normal, in object or in world space. */
 enum { OPERAND_EXACT = -2, OPERAND_EXACT_IN_WORLD = -1 };
@@ -22,11 +23,12 @@ typedef struct {
     float number;
     float cost;        /* how unlikely it is to be what the author meant; about 2 for a slip of one token */
     const char *fault; /* what it says was wrong, as a sentence */
+    edit_kinds kind;
 } edit;
 
-enum { MOST_EDITS = 2 };
+enum { MOST_EDITS = 3 };
 
-/* One edit or two that may mend the shader. Edits of one site apply in order. */
+/* A few edits that may mend the shader. Edits of one site apply in order. */
 typedef struct {
     edit edits[MOST_EDITS];
     size_t count;
@@ -35,6 +37,13 @@ typedef struct {
 static inline bool edit_is_exact(const edit *e) {
     return (e->formula->uses[SLOT_NAMED] && e->named_operands[0].variable < 0) ||
            (e->formula->uses[SLOT_NAMED + 1] && e->named_operands[1].variable < 0);
+}
+
+static inline edit_kinds candidate_fix_kinds(const candidate_fix *fix) {
+    edit_kinds kinds = 0;
+    for (size_t k = 0; k < fix->count; k++)
+        kinds |= fix->edits[k].kind;
+    return kinds;
 }
 
 /* What is to stand in the site's span, with all edits at it and within it made. */

@@ -139,6 +139,17 @@ static float cost_of_brackets(const expression_node *place, const formula *with)
     return cost_of_new_brackets * (float)(round_it + within);
 }
 
+static edit_kinds kind_of(const proposer *p, const edit *made, const extent sizes[SLOT_COUNT]) {
+    const bool *uses = made->formula->uses;
+    if (edit_is_exact(made))
+        return BRINGS_VALUE;
+    if (p->at->size.columns > 1 || extent_count(sizes[SLOT_NAMED]) > 1)
+        return BRINGS_VECTOR;
+    if (uses[SLOT_NAMED] || uses[SLOT_NUMBER] || made->formula->tree->kind == EXPRESSION_NUMBER)
+        return BRINGS_SCALAR;
+    return BRINGS_NOTHING;
+}
+
 static void offer_edit(const proposer *p, edit made, size_class of_operand) {
     tape_value slots[SLOT_COUNT];
     extent sizes[SLOT_COUNT];
@@ -149,6 +160,7 @@ static void offer_edit(const proposer *p, edit made, size_class of_operand) {
     replay_operands(p->replay, p->at, &made, slots);
     for (size_t slot = 0; slot < SLOT_COUNT; slot++)
         sizes[slot] = slots[slot].size;
+    made.kind = kind_of(p, &made, sizes);
     if ((!made.formula->uses[SLOT_NAMED] || is_of(of_operand, sizes[SLOT_NAMED])) &&
         formula_compile(p->replay->formulas, made.formula, sizes))
         LIST_ADD(*p->out, made);

@@ -72,7 +72,7 @@ static ranked_fix rank_fix(const edit_search *s, const candidate_fix *fix) {
     for (size_t i = asked; made.holds && i < s->replay_count; i++) {
         replay *perturbed = s->replays[i];
         replay_try(perturbed, fix, TEST_SAMPLES, &found);
-        if (!perturbed->test->is_optional)
+        if (perturbed->test->demanded_of & candidate_fix_kinds(fix))
             made.holds = holds_on(perturbed, &found, made.error);
         else if (!is_mended(perturbed, &found))
             cost += cost_of_failing_optional_run;
@@ -204,7 +204,7 @@ static pass begin_pass(edit_search *s, candidate_fix base) {
         replay_result found;
         replay_try(s->replays[i], &base, SCREENING_SAMPLES, &found);
         double weight = 0;
-        if (found.wrong && !test->is_optional)
+        if (found.wrong && test->demanded_of == EVERY_EDIT)
             weight = test->is_perturbed ? found.mean : found.mean + ahead_of_any_angle;
         if (weight > worst) {
             worst = weight;

@@ -3,7 +3,7 @@
 
 #include "analysis/mend/edit_catalogue.h"
 
-enum { MOST_TEST_CASES = 9 };
+enum { MOST_TEST_CASES = 10 };
 
 typedef struct {
     candidate_fix fix;

@@ -70,13 +70,16 @@ static void define_functions(insertions *all, const parsed_shader *parsed) {
 
 /* With `strip_const`, constants become variables, so that they can be watched too. NULL if the copy does not compile,
  * as when such a constant sizes an array. */
-static program *instrument(const parsed_shader *parsed, shader_stage stage, const watch_depth *depths,
-                           bool strip_const) {
+static program *instrument(const instrumented_stage *own, shader_stage stage, bool strip_const) {
+    const parsed_shader *parsed = own->parsed_shader;
     insertions all = {0};
     define_functions(&all, parsed);
-    for (size_t i = 0; i < parsed->full_expressions.count; i++)
-        if (depths[i] != WATCH_NOTHING && (strip_const || !parsed->full_expressions.items[i].is_constant))
-            watch_full_expression(&all, parsed, i, depths[i]);
+    for (size_t i = 0; i < parsed->full_expressions.count; i++) {
+        const watch_depth depth =
+            own->depths[i] == WATCH_NOTHING && own->factors[i] != 0 ? WATCH_VALUE : own->depths[i];
+        if (depth != WATCH_NOTHING && (strip_const || !parsed->full_expressions.items[i].is_constant))
+            watch_full_expression(&all, parsed, i, depth);
+    }
     /* These come last, so that no other insertion at the same place falls within the text that they take out. */
     for (size_t i = 0; strip_const && i < parsed->consts.count; i++)
         insert(&all, parsed->consts.items[i].start, "", span_length(parsed->consts.items[i]));
@@ -100,7 +103,8 @@ instrumented instrumented_create(const draw *d) {
         parsed_shader *parsed = parsed_shader_create(&programs[stage]->source, stage);
         size_t count = parsed->full_expressions.count;
         made.stages[stage] = (instrumented_stage){
-            parsed, NULL, made.site_count, NEW(bool, count), NEW(bool, count), NEW(watch_depth, count)};
+            parsed,           NULL, made.site_count, NEW(bool, count), NEW(bool, count), NEW(watch_depth, count),
+            NEW(float, count)};
         made.site_count += parsed->sites.count;
     }
     return made;
@@ -113,6 +117,7 @@ void instrumented_free(instrumented *s) {
         free(each->feeds_normal);
         free(each->feeds_position);
         free(each->depths);
+        free(each->factors);
     }
 }
 
@@ -120,10 +125,10 @@ bool instrumented_compile(instrumented *s) {
     for (shader_stage stage = STAGE_VERTEX; stage <= STAGE_FRAGMENT && s->stages[stage].parsed_shader; stage++) {
         instrumented_stage *own = &s->stages[stage];
         program_destroy(own->watched);
-        own->watched = instrument(own->parsed_shader, stage, own->depths, s->strips_const);
+        own->watched = instrument(own, stage, s->strips_const);
         if (!own->watched && s->strips_const) {
             s->strips_const = false;
-            own->watched = instrument(own->parsed_shader, stage, own->depths, false);
+            own->watched = instrument(own, stage, false);
         }
         if (!own->watched)
             return false;

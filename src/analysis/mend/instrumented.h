@@ -24,6 +24,7 @@ typedef struct {
     size_t first_site;
     bool *feeds_normal, *feeds_position; /* for each full expression */
     watch_depth *depths;                 /* likewise */
+    float *factors;                      /* likewise: what a run at other constants scales it by, or 0 */
 } instrumented_stage;
 
 typedef struct {

@@ -65,7 +65,7 @@ static bool start_search(mending *m) {
     *s = (edit_search){&m->instrumented, .site_costs = m->site_costs};
     for (const proof_run *run = m->proof.runs; run < m->proof.runs + m->proof.count; run++) {
         const draw *d = run->before.test.draw;
-        bool same = same_text(d->vertex, first->vertex) && same_text(d->fragment, first->fragment);
+        bool same = run->how || (same_text(d->vertex, first->vertex) && same_text(d->fragment, first->fragment));
         if (same && (s->replays[s->replay_count] = replay_create(&m->instrumented, &run->before.test, &m->formulas)))
             s->replay_count++;
         else if (run == m->proof.runs)
@@ -113,7 +113,7 @@ static void prove_best(mending *m, bool exact) {
         if (is_exact(c) != exact || !(c->holds || is_near(m, c)) || !make_patch(m, &c->fix))
             continue;
         proofs += c->holds ? 1 : MOST_PROOFS;
-        if (proof_try(&m->proof, &m->changes, &m->said))
+        if (proof_try(&m->proof, &m->changes, candidate_fix_kinds(&c->fix), &m->said))
             m->proved = *c;
         else
             m->refuted = true;

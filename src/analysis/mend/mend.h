@@ -12,6 +12,8 @@ typedef struct {
     size_t count;
     gl_context *gl;
     judging_standard standard;
+    bool shape_is_guessed;     /* so a patch may not count on it */
+    const char *object_matrix; /* of a captured draw: the uniform that its positions meet first; otherwise NULL */
 
     const char *search_folder; /* where the text of a captured draw may have come from; otherwise NULL */
     const char *out;           /* the patch is OUT/RESULT/fix.patch */

@@ -112,7 +112,11 @@ bool pick_test_case(const analysis *done, test_case *out) {
     if (!at_pixels)
         picks[TEST_SAMPLES - 1] = worst;
     const draw *d = frame->draws->draw;
-    *out = (test_case){d, frame->camera, draw_uniforms(d, &frame->camera, part), .tolerance = from.tolerance,
+    *out = (test_case){d,
+                       frame->camera,
+                       draw_uniforms(d, &frame->camera, part),
+                       .tolerance = from.tolerance,
+                       .demanded_of = EVERY_EDIT,
                        .needs_unit_length = at_pixels};
     for (size_t k = 0; k < TEST_SAMPLES; k++)
         out->test_samples[k] = test_sample_of(&from, picks[k]);

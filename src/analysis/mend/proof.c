@@ -3,9 +3,10 @@
  * asked for, and leave every vertex where it was.
  *
  * An edit can be right by coincidence, as `2.0 * s` is while a frequency happens to be 2. So the first variant is
- * also run in three perturbed ways: with other values of its uniforms, in another pose, and on another shape. The
- * first of these must pass. A right shader may count on its shape or on lying level, so the other two are only
- * reported. */
+ * also run in four perturbed ways: at other values of its uniforms, at other values of its constants, in another pose,
+ * and on another shape. The first is demanded of every edit. But an author may have written a constant out, or may
+ * count on a shape or on lying level, and a sign is worth mending even so. So each of the others is demanded only of
+ * the edits that could be what makes it fail, and only as far as the unpatched position code allows it. */
 #include "analysis/mend/proof.h"
 
 #include <stdlib.h>
@@ -34,27 +35,106 @@ bool proof_open(proof *out, const mend_request *request) {
     return true;
 }
 
-static void add_perturbed_run(proof *p, altered_draw *changed, bool differs, const char *how, bool is_optional) {
+/* NULL if it does not differ, or has no verdict. */
+static run_outcome *add_perturbed_run(proof *p, altered_draw *changed, bool differs, const char *how) {
     if (!differs)
         altered_draw_destroy(changed);
-    else if (add_run(p, 0, changed, how))
-        p->runs[p->count - 1].before.test.is_optional = is_optional;
+    return differs && add_run(p, 0, changed, how) ? &p->runs[p->count - 1].before : NULL;
+}
+
+static altered_draw *copy_of_first(const proof *p) { return altered_draw_create(p->runs[0].before.test.draw); }
+
+/* Switching on what was 0 may leave no surface to judge, and then the zeros stay. */
+static void add_other_values(proof *p) {
+    for (int zeros_too = 1; zeros_too >= 0; zeros_too--) {
+        altered_draw *changed = copy_of_first(p);
+        const bool differs = altered_draw_perturb_uniforms(changed, p->instrumented, zeros_too);
+        if (add_perturbed_run(p, changed, differs, "at other uniform values"))
+            return;
+    }
+}
+
+static void add_other_constants(proof *p) {
+    altered_draw *changed = copy_of_first(p);
+    const bool has_steps = altered_draw_scale_steps(changed, p->instrumented),
+               has_constants = altered_draw_scale_constants(changed, p->instrumented);
+    run_outcome *run = add_perturbed_run(p, changed, has_steps || has_constants, "with other constants");
+    if (run) {
+        run->test.demanded_of = BRINGS_VALUE;
+        run->test.scales_constants = has_constants;
+    }
+}
+
+/* Whether the true normals of `run` are those of `others` under a matrix. With no others, they are the shape's own. */
+static bool has_normals_of(const run_outcome *run, float (*others)[3], dmat3 carry) {
+    const draw *d = run->test.draw;
+    double same = 0, count = 0;
+    for (size_t i = 0; i < draw_vertex_count(d); i++) {
+        const dvec3 other = dvec3_load(others ? others[i] : d->base->mesh->vertices[i].normal);
+        const double angle = dvec3_angle(dvec3_load(run->want[i]), dmat3_apply(carry, other));
+        same += angle < degrees_from_rigid;
+        count += !isnan(angle);
+    }
+    return same > share_turned_rigidly * count;
+}
+
+/* A surface that is displaced in the world, as a level sea is, does not turn with its object. If the surface does and
+ * its normals do not, their author may never turn it; but then no edit may bring in a vector that only fits this pose.
+ */
+static void add_other_pose(proof *p) {
+    const run_outcome *first = &p->runs[0].before;
+    altered_draw *changed = copy_of_first(p);
+    const bool differs = altered_draw_rotate(changed, p->request->object_matrix);
+    run_outcome *run = add_perturbed_run(p, changed, differs, "in another pose");
+    if (!run)
+        return;
+    const dmat3 turn = affine_mul(changed->draw.transform, affine_inverse(first->test.draw->transform)).linear;
+    if (!has_normals_of(run, first->want, turn))
+        run->test.demanded_of = 0;
+    else if (fabs(run->mean - first->mean) > share_of_error_that_pose_changes * first->mean)
+        run->test.demanded_of = BRINGS_VECTOR;
+}
+
+static bool position_reads_normal(const proof *p) {
+    const instrumented_stage *own = &p->instrumented->stages[STAGE_VERTEX];
+    const draw *d = p->runs[0].before.test.draw;
+    for (size_t i = 0; i < own->parsed_shader->full_expressions.count; i++)
+        for (size_t k = 0; own->feeds_position[i] && k < d->stream_count; k++)
+            if (d->streams[k].source == SOURCE_NORMAL &&
+                token_find(own->parsed_shader->full_expressions.items[i].value->span, span_of(d->streams[k].name)))
+                return true;
+    return false;
+}
+
+/* A shader that moves along the normal, or moves nothing, could be meant for any shape. Others are written for one
+ * kind, but a guess at its size is still a guess. */
+static shape_change choose_shape_change(const proof *p) {
+    const run_outcome *first = &p->runs[0].before;
+    const draw *d = first->test.draw;
+    if (!p->request->shape_is_guessed)
+        return d->base->spec.kind == SHAPE_PLANE ? OTHER_MESH : OTHER_KIND;
+    const bool moves_nothing = has_normals_of(first, NULL, dmat3_inverse_transpose(d->transform.linear));
+    return moves_nothing || position_reads_normal(p) ? OTHER_KIND : OTHER_SIZE;
+}
+
+static void add_other_shape(proof *p) {
+    altered_draw *changed = copy_of_first(p);
+    const shape_change change = choose_shape_change(p);
+    const bool differs = altered_draw_change_shape(changed, change);
+    const char *how = change == OTHER_MESH ? "on another mesh" : "at another size";
+    if (change == OTHER_KIND)
+        how = changed->draw.base->spec.kind == SHAPE_TORUS ? "on a torus" : "on a sphere";
+    run_outcome *run = add_perturbed_run(p, changed, differs, how);
+    if (run)
+        run->test.demanded_of = p->request->shape_is_guessed ? BRINGS_VALUE : 0;
 }
 
 void proof_add_perturbed_runs(proof *p, const instrumented *s) {
-    const draw *first = p->runs[0].before.test.draw;
-    altered_draw *other_values = altered_draw_create(first), *turned = altered_draw_create(first),
-                 *reshaped = altered_draw_create(first);
-    add_perturbed_run(p, other_values, altered_draw_perturb_uniforms(other_values, s), "at other uniform values",
-                      false);
-    add_perturbed_run(p, turned, altered_draw_rotate(turned), "in another pose", true);
-    bool differs = altered_draw_change_shape(reshaped);
-    shape_kind kind = reshaped->draw.base->spec.kind;
-    add_perturbed_run(p, reshaped, differs,
-                      kind == SHAPE_PLANE   ? "on another mesh"
-                      : kind == SHAPE_TORUS ? "on a torus"
-                                            : "on a sphere",
-                      true);
+    p->instrumented = s;
+    add_other_values(p);
+    add_other_constants(p);
+    add_other_pose(p);
+    add_other_shape(p);
 }
 
 static bool stayed(const run_outcome *before, const run_outcome *after) {
@@ -66,7 +146,7 @@ static bool stayed(const run_outcome *before, const run_outcome *after) {
     return true;
 }
 
-bool proof_try(proof *p, const source_patch *changes, text *said) {
+bool proof_try(proof *p, const source_patch *changes, edit_kinds kinds, text *said) {
     text also_passed = {0}, missed = {0};
     const altered_draw *compiled = NULL;
     bool ok = true;
@@ -82,8 +162,9 @@ bool proof_try(proof *p, const source_patch *changes, text *said) {
             compiled = patched;
         run_outcome after;
         ok = (run->how || altered_draw_apply_patch(patched, changes)) &&
+             (!run->before.test.scales_constants || altered_draw_scale_constants(patched, p->instrumented)) &&
              rerun_draw(&p->reruns, &p->request->variants[run->variant], &patched->draw, &after) &&
-             stayed(&run->before, &after) && (after.passed || run->before.test.is_optional);
+             stayed(&run->before, &after) && (after.passed || !(run->before.test.demanded_of & kinds));
         if (ok && run->how && after.passed)
             text_format(&also_passed, "%s%s", also_passed.length ? " and " : ", and it also passed ", run->how);
         else if (ok && run->how)

@@ -4,7 +4,7 @@
 #include "analysis/mend/altered_draw.h"
 #include "analysis/mend/mend.h"
 
-enum { MOST_RUNS = MOST_VARIANTS + 3 };
+enum { MOST_RUNS = MOST_VARIANTS + 4 };
 
 typedef struct {
     size_t variant;
@@ -14,6 +14,7 @@ typedef struct {
 
 typedef struct {
     const mend_request *request;
+    const instrumented *instrumented;
     reruns reruns;
     proof_run runs[MOST_RUNS];
     size_t count;
@@ -24,8 +25,8 @@ typedef struct {
 bool proof_open(proof *out, const mend_request *request);
 void proof_add_perturbed_runs(proof *p, const instrumented *s);
 
-/* Whether the patched shaders pass every run that is not optional, with every vertex where it was. If so, `said` gains
- * a sentence on where they ran. */
-bool proof_try(proof *p, const source_patch *changes, text *said);
+/* Whether the patched shaders pass every run that is demanded of such edits, with every vertex where it was. If so,
+ * `said` gains a sentence on where they ran. */
+bool proof_try(proof *p, const source_patch *changes, edit_kinds kinds, text *said);
 
 void proof_free(proof *p);

@@ -16,6 +16,8 @@ typedef struct {
     bool passed, failed; /* neither, if it was inconclusive */
     test_case test;
     float (*positions)[4]; /* of its vertices, as GL drew them */
+    float (*want)[3];      /* their true normals, in world space */
+    double mean;           /* of the angles that were judged, in degrees */
 } run_outcome;
 
 /* Start it with the first two fields. It owns all that its runs' outcomes point to. */

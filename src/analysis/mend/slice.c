@@ -8,6 +8,7 @@
 
 #include <stdlib.h>
 
+#include "analysis/mend/named_constants.h"
 #include "analysis/mend/watched_tape.h"
 
 static uint16_t live_components(const bool *live, const visit *at) {
@@ -57,5 +58,6 @@ bool slice_watch_normal(instrumented *s, const test_case *test) {
         }
     }
     free(flags);
+    named_constants_choose(s, test->draw);
     return instrumented_compile(s);
 }

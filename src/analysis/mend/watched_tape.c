@@ -54,6 +54,9 @@ static void note_visit(recorder *rec, size_t index, extent size, ref *scalars) {
         scalars[i] = tape_watch(t, scalars[i]);
     rec->latest[index] = (int32_t)rec->out->visits.count;
     LIST_ADD(rec->out->visits, made);
+    const float factor = place->node->parent ? 0 : rec->stage->factors[place->full_expression];
+    for (size_t i = 0; rec->test->scales_constants && factor != 0 && i < extent_count(size); i++)
+        scalars[i] = tape_mul(t, scalars[i], tape_float(t, factor));
 }
 
 static void note_watched(void *context, const int32_t keys[2], ref *scalars, size_t rows, size_t columns) {

@@ -110,9 +110,21 @@ static const double largest_coefficient = 100, coefficient_mismatch = 0.01;
 static const float cost_per_digit = 0.4f, cost_per_coefficient_digit = 0.6f; /* after the first */
 static const float cost_of_two_or_half = 0.15f, cost_of_other_coefficient = 0.55f, cost_of_dividing = 0.05f;
 
-/* The perturbed run scales each uniform by a factor from 0.6 to 0.9. A gentler surface asks no more of a right
- * approximation than the user's did, but a much gentler one hides a wrong edit. */
-static const double least_uniform_factor = 0.6, uniform_factor_range = 0.3;
+/* A perturbed run scales each uniform or constant by a factor from 0.6 to 0.9. A gentler surface asks no more of a
+ * right approximation than the user's did, but a much gentler one hides a wrong edit. */
+static const double least_perturbing_factor = 0.6, perturbing_factor_range = 0.3;
+
+/* What takes the place of a 0, or that share of its vector's length. Less hides the term that it switches on; more
+ * folds the surface. */
+static const double value_for_zero = 0.2;
+
+/* How nearly a number must be pi or its kin, or a vector of unit length, to be kept so. 3.14 is pi. */
+static const double mathematical_mismatch = 1e-3;
+
+/* In another pose, a surface has turned rigidly if this share of its true normals have, to within this many degrees.
+ * Its shader follows the pose if its mean error changes by less than a share. Looser limits demand more poses of a
+ * patch. */
+static const double share_turned_rigidly = 0.9, degrees_from_rigid = 0.1, share_of_error_that_pose_changes = 0.01;
 
 /* Added to a clock. It is no round number, so that a wave does not come back to its phase. */
 static const double seconds_later = 0.83;
