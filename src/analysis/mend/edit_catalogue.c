@@ -26,10 +26,16 @@ typedef struct {
 #define FACTOR "A factor is missing"
 #define TERM "A term is missing"
 #define CALL "A call is missing"
+#define FUNCTION "The wrong function is called"
 #define ORDER "The order is wrong"
 #define COMPONENTS "The wrong components are read"
 #define MATRIX_LOST "A matrix is missing"
 #define NO_SMALL_EDIT "This is not the normal of the surface that is drawn"
+
+/* The cofactors over the determinant, for versions of GLSL that have no inverse(). */
+#define INVERSE_TRANSPOSE_BY_HAND                                                                                      \
+    "mat3(cross(w[1].xyz, w[2].xyz), cross(w[2].xyz, w[0].xyz), cross(w[0].xyz, w[1].xyz)) / "                         \
+    "dot(w[0].xyz, cross(w[1].xyz, w[2].xyz))"
 
 static const row plain[] = {
     {"normalize(v)", 2.5f, "This must be of unit length", VECTOR, ANY},
@@ -75,13 +81,15 @@ static const row with_named_operand[] = {
     {"mat3(w) * v", 3.6f, MATRIX_LOST, VECTOR, MATRIX},
     {"v * mat3(w)", 4, MATRIX_LOST, VECTOR, MATRIX},
     {"transpose(inverse(mat3(w)))", 3.6f, NORMAL_MATRIX, MATRIX, MATRIX},
+    {INVERSE_TRANSPOSE_BY_HAND, 6, NORMAL_MATRIX, MATRIX, MATRIX},
     {"transpose(inverse(mat3(w))) * v", 4, MATRIX_LOST, VECTOR, MATRIX},
     {"sign(determinant(mat3(w))) * v", 4.2f, "A mirror turns this round", NO_MATRIX, MATRIX},
 };
 
 /* u is a vector that the site already names. */
 static const row rewritten[] = {{"w * u", 2.4f, NORMAL_MATRIX, VECTOR, MATRIX},
-                                {"transpose(inverse(mat3(w))) * u", 4, NORMAL_MATRIX, VECTOR, MATRIX}};
+                                {"transpose(inverse(mat3(w))) * u", 4, NORMAL_MATRIX, VECTOR, MATRIX},
+                                {INVERSE_TRANSPOSE_BY_HAND " * u", 6.5f, NORMAL_MATRIX, VECTOR, MATRIX}};
 
 /* A square names its variable twice. */
 static const row squares[] = {{"dot(w, w)", 1.8f, "The wrong value is used", SCALAR, VECTOR},
@@ -97,23 +105,16 @@ static const row fitted[] = {
 static const row exact_rows[] = {{"u", 8, NO_SMALL_EDIT, VECTOR, ANY},
                                  {"w * u", 9, NO_SMALL_EDIT, VECTOR, MATRIX},
                                  {"mat3(w) * u", 9.5f, NO_SMALL_EDIT, VECTOR, MATRIX},
-                                 {"transpose(inverse(mat3(w))) * u", 10, NO_SMALL_EDIT, VECTOR, MATRIX}};
+                                 {"transpose(inverse(mat3(w))) * u", 10, NO_SMALL_EDIT, VECTOR, MATRIX},
+                                 {INVERSE_TRANSPOSE_BY_HAND " * u", 12, NO_SMALL_EDIT, VECTOR, MATRIX}};
 
 static const struct {
     const char *name, *glsl, *fault;
 } other_calls[] = {
-    {"sin", "cos(a)", "The wrong function is called"},
-    {"sin", "-cos(a)", "The wrong function is called"},
-    {"cos", "sin(a)", "The wrong function is called"},
-    {"cos", "-sin(a)", "The wrong function is called"},
-    {"min", "max(a, b)", "The wrong function is called"},
-    {"max", "min(a, b)", "The wrong function is called"},
-    {"inverse", "transpose(a)", "The wrong function is called"},
-    {"transpose", "inverse(a)", "The wrong function is called"},
-    {"cross", "cross(b, a)", ORDER},
-    {"atan", "atan(b, a)", ORDER},
-    {"pow", "pow(b, a)", ORDER},
-    {"mix", "mix(b, a, c)", ORDER},
+    {"sin", "cos(a)", FUNCTION},           {"sin", "-cos(a)", FUNCTION},          {"cos", "sin(a)", FUNCTION},
+    {"cos", "-sin(a)", FUNCTION},          {"min", "max(a, b)", FUNCTION},        {"max", "min(a, b)", FUNCTION},
+    {"inverse", "transpose(a)", FUNCTION}, {"transpose", "inverse(a)", FUNCTION}, {"cross", "cross(b, a)", ORDER},
+    {"atan", "atan(b, a)", ORDER},         {"pow", "pow(b, a)", ORDER},           {"mix", "mix(b, a, c)", ORDER},
 };
 
 typedef struct {
@@ -342,12 +343,25 @@ static void offer_products(const proposer *p, const named_operand *named_operand
 
 static bool is_one_word(text_span code) { return token_next(&(text_span){code.start, code.end}).end == code.end; }
 
+static void offer_other_calls(const proposer *p, const parsed_shader *parsed, const text_span *names, size_t count) {
+    edit made = {.formula = formula_cache_get(p->replay->formulas, "w"), .cost = 1.9f, .fault = FUNCTION};
+    for (size_t i = 0; i < parsed->other_calls.count; i++) {
+        const other_call *other = &parsed->other_calls.items[i];
+        for (size_t k = 0; other->site == (size_t)p->node->site && k < count; k++) {
+            made.named_operands[0] = (named_operand){(int16_t)k, "", extent_count(p->at->size) == 1};
+            if (names[k].start == other->glsl.start)
+                offer_edit(p, made, ANY);
+        }
+    }
+}
+
 static void offer_with_named_operands(const proposer *p, const instrumented *s, const named_operand *operands,
                                       size_t count) {
     const expression_node *node = p->node;
     text_span names[MOST_NAMES_IN_SCOPE];
-    parsed_shader_names_in_scope(instrumented_shader(s, p->at->site), instrumented_full_expression(s, p->at->site),
-                                 names);
+    const parsed_shader *parsed = instrumented_shader(s, p->at->site);
+    const size_t name_count = parsed_shader_names_in_scope(parsed, instrumented_full_expression(s, p->at->site), names);
+    offer_other_calls(p, parsed, names, name_count);
     const size_t first = p->out->count;
     offer_rows(p, with_named_operand, COUNT_OF(with_named_operand), operands, count, (named_operand){0});
     for (size_t i = first; i < p->out->count; i++)

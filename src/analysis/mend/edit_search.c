@@ -7,7 +7,8 @@
  *
  * If no single edit settles the matter, the best of those partial fixes become seeds, and the same search runs on
  * top of each. For example, vec3(s, 0.0, 1.0) may need both a sign and a factor: `-s` halves the error and becomes a
- * seed, and the second pass finds `-k * s`. All work counts against one budget. thresholds.h has every tuned number. */
+ * seed, and the second pass finds `-k * s`. If no pair will do, each seed's best pair is the seed of a third pass. All
+ * work counts against one budget. thresholds/mend.h has every tuned number. */
 #include "analysis/mend/edit_search.h"
 
 #include <stdlib.h>
@@ -27,6 +28,8 @@ typedef struct {
     double screened; /* its error under `base` */
     size_t work_limit;
     int16_t exact;
+    candidate_fix best; /* `base` with the edit that helps most, of those with no number to fit; or nothing */
+    double best_error;
 } pass;
 
 static size_t work_done(const edit_search *s) {
@@ -94,20 +97,23 @@ static int by_rank(const void *first, const void *second) {
     return order ? order : x->named_operands[0].variable - y->named_operands[0].variable;
 }
 
-static bool one_edit_does_most(const edit_search *s, const ranked_fix *pair) {
-    for (size_t k = 0; k < pair->fix.count; k++) {
-        const candidate_fix alone = {{pair->fix.edits[k]}, 1};
-        if (pair->error > share_left_of_either_edit * rank_fix(s, &alone).error)
+static bool has_idle_edit(const edit_search *s, const ranked_fix *several) {
+    for (size_t idle = 0; idle < several->fix.count; idle++) {
+        candidate_fix others = {0};
+        for (size_t k = 0; k < several->fix.count; k++)
+            if (k != idle)
+                others.edits[others.count++] = several->fix.edits[k];
+        if (several->error > share_left_of_fewer_edits * rank_fix(s, &others).error)
             return true;
     }
     return false;
 }
 
+/* Three edits can do a little good to anything, so they count only if they mend. */
 static void keep(edit_search *s, const candidate_fix *fix) {
     const ranked_fix made = rank_fix(s, fix);
-    if (fix->count > 1 && one_edit_does_most(s, &made))
-        return;
-    if (made.mends || made.error < share_left_to_list * s->error)
+    const bool helps = fix->count < MOST_EDITS && made.error < share_left_to_list * s->error;
+    if ((made.mends || helps) && (fix->count == 1 || !has_idle_edit(s, &made)))
         LIST_ADD(s->found, made);
 }
 
@@ -115,8 +121,8 @@ static void keep(edit_search *s, const candidate_fix *fix) {
 static void keep_with_numbers_written(const pass *p, const visit *at, candidate_fix fix) {
     size_t last = fix.count - 1;
     for (size_t turn = 0; turn < (last ? PAIR_FITTING_TURNS : 1); turn++)
-        if (fix.edits[turn % fix.count].formula->uses[SLOT_NUMBER])
-            fit_refine_number(p->focus, &fix, turn % fix.count);
+        if (fix.edits[turn % 2 * last].formula->uses[SLOT_NUMBER])
+            fit_refine_number(p->focus, &fix, turn % 2 * last);
     edit_list spellings = {0};
     if (last && fix.edits[0].formula->uses[SLOT_NUMBER]) {
         fit_write_number(p->focus, NULL, &fix, 0, &spellings);
@@ -145,7 +151,7 @@ static bool only_outweighs_site(const pass *p, candidate_fix fix) {
     return is_mended(p->focus, &found);
 }
 
-static void search_site(const pass *p, const visit *at, tier which) {
+static void search_site(pass *p, const visit *at, tier which) {
     edit_search *s = p->search;
     edit_list edits = {0};
     catalogue_propose(s->instrumented, p->focus, at, which, p->exact, &edits);
@@ -168,13 +174,17 @@ static void search_site(const pass *p, const visit *at, tier which) {
             best_partial = fix;
         }
     }
+    if (best_partial.count && which != TIER_FITTED && least < p->best_error) {
+        p->best = best_partial;
+        p->best_error = least;
+    }
     if (best_partial.count && (!last || least < share_left_by_second_edit * p->screened))
         keep_with_numbers_written(p, at, best_partial);
     free(edits.items);
 }
 
 /* From the normal backwards: the sites nearest to it cost least to try, should the budget run out. */
-static void search_sites(const pass *p, tier which) {
+static void search_sites(pass *p, tier which) {
     edit_search *s = p->search;
     const watched_tape *made = &p->focus->recorded;
     bool *done = NEW(bool, s->instrumented->site_count);
@@ -212,6 +222,7 @@ static pass begin_pass(edit_search *s, candidate_fix base) {
             made.screened = found.mean;
         }
     }
+    made.best_error = share_left_to_seed_third * made.screened;
     return made;
 }
 
@@ -223,8 +234,8 @@ bool edit_search_is_settled(const edit_search *s) {
            s->found.items[0].error < fmax(settled_share_of_tolerance * test->tolerance, settled_share * s->error);
 }
 
-/* Each tier may spend half of what is left of `budget`, and the last all of it. */
-static void search_tiers(edit_search *s, candidate_fix base, size_t budget) {
+/* Each tier may spend half of what is left of `budget`, and the last all of it. Returns the pass's `best`. */
+static candidate_fix search_tiers(edit_search *s, candidate_fix base, size_t budget) {
     pass p = begin_pass(s, base);
     size_t end = work_done(s) + budget;
     for (tier which = TIER_PLAIN; which <= TIER_FITTED && work_done(s) < end; which++) {
@@ -232,6 +243,7 @@ static void search_tiers(edit_search *s, candidate_fix base, size_t budget) {
         if (which < TIER_FITTED || !edit_search_is_settled(s) || s->found.items[0].rank > rank_that_needs_no_fitting)
             search_sites(&p, which);
     }
+    return p.best;
 }
 
 /* The edits that help most, and no two to the same effect. */
@@ -255,10 +267,12 @@ void edit_search_small(edit_search *s) {
     search_tiers(s, (candidate_fix){0}, SINGLE_EDIT_BUDGET);
     candidate_fix seeds[PAIR_SEEDS];
     size_t count = pick_seeds(s, seeds);
-    for (size_t i = 0; i < count && !edit_search_is_settled(s); i++) {
-        s->cut_short |= work_done(s) >= SEARCH_BUDGET;
-        if (work_done(s) < SEARCH_BUDGET)
-            search_tiers(s, seeds[i], SEARCH_BUDGET - work_done(s));
+    for (size_t edits = 1; edits < MOST_EDITS; edits++) {
+        for (size_t i = 0; i < count && !edit_search_is_settled(s); i++) {
+            s->cut_short |= work_done(s) >= SEARCH_BUDGET;
+            if (seeds[i].count == edits && work_done(s) < SEARCH_BUDGET)
+                seeds[i] = search_tiers(s, seeds[i], SEARCH_BUDGET - work_done(s));
+        }
     }
 }
 

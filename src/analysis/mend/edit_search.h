@@ -23,7 +23,7 @@ typedef struct {
     bool cut_short;
 } edit_search;
 
-/* Small edits, then pairs of them if none will do alone. */
+/* Small edits, then two or three together if none will do alone. */
 void edit_search_small(edit_search *s);
 
 /* Adds edits that use the exact normal; `exact` is an OPERAND_EXACT constant. */

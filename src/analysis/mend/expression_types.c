@@ -53,7 +53,7 @@ static int type_call(const symbol_table *known, expression_node *call) {
         const signature *each = &known->functions.items[i];
         if (spans_equal(each->name, call->word))
             own = (signature){each->name, each->gives_floats && (own.gives_floats || !own.name.start),
-                              own.outputs | each->outputs};
+                              own.outputs | each->outputs, NULL};
     }
     for (size_t i = 0; i < known->macros.count && !is_lookup(call->word); i++)
         if (spans_equal(known->macros.items[i], call->word))

@@ -6,7 +6,8 @@
 typedef struct {
     text_span name;
     bool gives_floats;
-    unsigned outputs; /* a bit for each parameter that is written */
+    unsigned outputs;  /* a bit for each parameter that is written */
+    const char *types; /* of its result and its parameters, to compare */
 } signature;
 
 /* What has been declared so far. Members of all structs are kept together. */

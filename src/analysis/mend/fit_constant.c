@@ -3,7 +3,8 @@
  *
  * The fitted number is then written as an author would. It is rounded to the fewest digits that do about as well,
  * and it is also tried as a round multiple of each variable that is the same at every sample. So 0.0624871 may come
- * out as `0.06`, and as `2.0 * cell`. The search ranks those by their cost. */
+ * out as `0.06`, and as `2.0 * cell`. Last, it is tried as the product or the quotient of two such variables. The
+ * search ranks those by their cost. */
 #include "analysis/mend/fit_constant.h"
 
 #include <stdio.h>
@@ -193,6 +194,44 @@ static void write_through_variable(replay *r, const visit *at, candidate_fix fix
     LIST_ADD(*out, *made);
 }
 
+/* Adds the edit with its number written as the product or the quotient of two variables, if it is that. `values` are
+ * theirs. */
+static void write_through_two(formula_cache *formulas, edit made, const named_operand pair[2], const double values[2],
+                              edit_list *out) {
+    const struct {
+        const char *glsl;
+        double value;
+    } spellings[] = {{"(w * u)", values[0] * values[1]}, {"(-w * u)", -values[0] * values[1]},
+                     {"(w / u)", values[0] / values[1]}, {"(-w / u)", -values[0] / values[1]},
+                     {"(u / w)", values[1] / values[0]}, {"(-u / w)", -values[1] / values[0]}};
+    memcpy(made.named_operands, pair, sizeof made.named_operands);
+    made.cost += cost_of_two_variables;
+    const formula *fitted = made.formula;
+    for (size_t i = 0; i < COUNT_OF(spellings); i++) {
+        if (!(fabs(spellings[i].value / made.number - 1) <= coefficient_mismatch))
+            continue;
+        made.formula = with_number_as(formulas, fitted, spellings[i].glsl);
+        LIST_ADD(*out, made);
+    }
+}
+
+static void write_through_pairs(replay *r, const visit *at, const edit *original, const named_operand *variables,
+                                size_t count, edit_list *out) {
+    named_operand steady[MOST_FACTORS];
+    double values[MOST_FACTORS];
+    size_t found = 0;
+    edit reader = {.formula = formula_cache_get(r->formulas, "w")};
+    for (size_t i = 0; i < count && found < MOST_FACTORS; i++) {
+        reader.named_operands[0] = steady[found] = variables[i];
+        values[found] = variables[i].is_scalar ? steady_value(r, at, &reader) : NAN;
+        found += isnormal(values[found]) != 0;
+    }
+    for (size_t i = 0; i < found; i++)
+        for (size_t k = i + 1; k < found; k++)
+            write_through_two(r->formulas, *original, (named_operand[]){steady[k], steady[i]},
+                              (double[]){values[k], values[i]}, out);
+}
+
 static double error_allowed_after_rounding(double fitted, double tolerance) {
     const double allowed = rounded_error_factor * fitted + rounded_share_of_tolerance * tolerance;
     return fmin(most_rounded_error_factor * fitted, allowed) + rounding_share_of_tolerance * tolerance;
@@ -219,4 +258,5 @@ void fit_write_number(replay *r, const visit *at, const candidate_fix *fix, size
         write_through_variable(r, at, *fix, index, variables[i], false, bound, out);
         write_through_variable(r, at, *fix, index, variables[i], true, bound, out);
     }
+    write_through_pairs(r, at, original, variables, count, out);
 }

@@ -112,7 +112,7 @@ static expression_text joined(expression_text a, char sign, expression_text b, e
     }
     if (sign == '*' && a.is_scalar && *b.glsl == '-' && b.precedence > PRECEDENCE_SUM)
         return negated(joined(a, sign, negated(b, pool), precedence, pool), pool);
-    bool associates = sign == '+' || (sign == '*' && a.is_scalar);
+    bool associates = sign == '+' || (sign == '*' && (a.is_scalar || b.is_scalar));
     const char *right = expression_text_within(b, (expression_precedence)(precedence + !associates), pool);
     return (expression_text){arena_format(pool, "%s %c %s", expression_text_within(a, precedence, pool), sign, right),
                              precedence, a.is_scalar && b.is_scalar};
@@ -132,11 +132,19 @@ static expression_text write_node(const expression_node *node, const expression_
         return (expression_text){arena_format(pool, "%s.%.*s", expression_text_within(first, PRECEDENCE_PRIMARY, pool),
                                               SPAN_ARGUMENTS(node->word)),
                                  PRECEDENCE_PRIMARY, false};
+    if (node->kind == EXPRESSION_INDEX)
+        return (expression_text){
+            arena_format(pool, "%s[%c]", expression_text_within(first, PRECEDENCE_PRIMARY, pool), *node->word.end),
+            PRECEDENCE_PRIMARY, false};
     const char *arguments = first.glsl;
-    for (const expression_node *next = node->first->next; next; next = next->next)
-        arguments = arena_format(pool, "%s, %s", arguments, write_node(next, slots, pool).glsl);
+    bool is_scalar = first.is_scalar && !token_is_numeric_type(node->word);
+    for (const expression_node *next = node->first->next; next; next = next->next) {
+        const expression_text argument = write_node(next, slots, pool);
+        arguments = arena_format(pool, "%s, %s", arguments, argument.glsl);
+        is_scalar &= argument.is_scalar;
+    }
     return (expression_text){arena_format(pool, "%.*s(%s)", SPAN_ARGUMENTS(node->word), arguments), PRECEDENCE_PRIMARY,
-                             false};
+                             is_scalar};
 }
 
 expression_text formula_write(const formula *of, const expression_text slots[SLOT_COUNT], arena *pool) {

@@ -58,6 +58,14 @@ static tape_value swizzled(const tape_value *v, text_span letters) {
     return made;
 }
 
+static tape_value column_of(const tape_value *m, size_t column) {
+    if (!is_square(m) || column >= m->size.columns)
+        return nothing;
+    tape_value made = {{m->size.rows, 1}, {0}};
+    memcpy(made.scalars, m->scalars + column * m->size.rows, m->size.rows * sizeof(ref));
+    return made;
+}
+
 static tape_value constructed(tape *t, text_span type, const tape_value *parts, size_t count) {
     uint8_t side = (uint8_t)(type.start[3] - '0');
     tape_value made = {{side, *type.start == 'm' ? side : 1}, {0}};
@@ -148,6 +156,7 @@ tape_value formula_trace(tape *t, const expression_node *tree, const tape_value 
     case EXPRESSION_NUMBER: return (tape_value){{1, 1}, {tape_float(t, strtod(tree->word.start, NULL))}};
     case EXPRESSION_UNARY: return each(t, OP_NEG, parts, parts);
     case EXPRESSION_FIELD: return swizzled(parts, tree->word);
+    case EXPRESSION_INDEX: return column_of(parts, (size_t)(*tree->word.end - '0'));
     case EXPRESSION_CALL: return called(t, tree->word, parts, count);
     default:
         return sign == '*' ? product(t, parts, parts + 1)

@@ -4,7 +4,7 @@
  *    test case.
  * 2. The shader's text is sliced: which expressions feed the normal, and which feed the position too?
  * 3. Small edits of the first kind are tried on the CPU against the test cases. If none mends the normal, the exact one
- *    is tried in the place of each expression.
+ *    is tried in the place of each expression, and then in a statement of its own.
  * 4. The best few are proved: the patched text is compiled, and must pass every run on GL with no vertex moved.
  * 5. The lines of the edits that helped are the suspects, followed by the other lines that feed the normal. */
 #include "analysis/mend/mend.h"
@@ -12,8 +12,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/derive/derive.h"
 #include "analysis/diagnose/cause.h"
+#include "analysis/mend/exact_patch.h"
 #include "analysis/mend/missing_term.h"
 #include "analysis/mend/patch_file.h"
 #include "analysis/mend/proof.h"
@@ -29,9 +29,10 @@ typedef struct {
     formula_cache formulas;
     edit_search search;
     float *site_costs;
-    char *exact_function;
+    exact_normal exact;
 
     ranked_fix proved; /* it has no edits until one is */
+    bool added;        /* a statement was proved in its place */
     bool refuted;      /* GL failed a patch that the search took to mend */
     source_patch changes;
     text said;
@@ -79,24 +80,33 @@ static bool encloses(const instrumented *s, size_t outer, size_t inner) {
     return instrumented_shader(s, outer) == instrumented_shader(s, inner) && a.start <= b.start && b.end <= a.end;
 }
 
+/* Whether it is written along with another edit: one round it, or an earlier one of the same site. */
+static bool is_written_by_another(const instrumented *s, const candidate_fix *fix, size_t index) {
+    const size_t own = fix->edits[index].site;
+    for (size_t k = 0; k < fix->count; k++)
+        if (fix->edits[k].site == own ? k < index : encloses(s, fix->edits[k].site, own))
+            return true;
+    return false;
+}
+
 static bool make_patch(mending *m, const candidate_fix *fix) {
     const instrumented *s = &m->instrumented;
     patch_free(&m->changes);
     bool ok = true;
     for (size_t k = 0; ok && k < fix->count; k++) {
-        size_t id = fix->edits[k].site, other = fix->edits[fix->count - 1 - k].site;
+        const size_t id = fix->edits[k].site;
         if (edit_is_exact(&fix->edits[k]))
-            ok = patch_add_lines(&m->changes, &m->known, instrumented_shader(s, id),
-                                 instrumented_full_expression(s, id)->function, m->exact_function);
-        if (id == other ? k == 0 : !encloses(s, other, id))
-            ok = ok &&
-                 patch_add(&m->changes, &m->known, instrumented_shader(s, id), instrumented_site(s, id)->node->span,
+            ok = exact_patch_add_function(&m->changes, &m->known, &m->exact, instrumented_full_expression(s, id));
+        if (ok && !is_written_by_another(s, fix, k))
+            ok = patch_add(&m->changes, &m->known, instrumented_shader(s, id), instrumented_site(s, id)->node->span,
                            candidate_fix_write(fix, s, id, &m->changes.pool));
     }
     return ok;
 }
 
 static bool is_exact(const ranked_fix *c) { return edit_is_exact(&c->fix.edits[c->fix.count - 1]); }
+
+static bool has_patch(const mending *m) { return m->proved.fix.count || m->added; }
 
 static bool has_small_patch(const mending *m) { return m->proved.fix.count && !is_exact(&m->proved); }
 
@@ -122,15 +132,20 @@ static void prove_best(mending *m, bool exact) {
 
 static void search_with_exact_normal(mending *m) {
     const draw *d = first_test_case(m)->draw;
-    bool in_world = false;
-    char *function = draw_is_users(d) && !source_mentions(&d->vertex->source, EXACT_FUNCTION)
-                         ? derive_for_shader(d, EXACT_FUNCTION, &in_world, &(error){0})
-                         : NULL;
-    if (function && strlen(function) <= LONGEST_EXACT_FUNCTION)
-        m->exact_function = string_format("%s\n", function);
-    free(function);
-    if (m->exact_function)
-        edit_search_exact(&m->search, in_world ? OPERAND_EXACT_IN_WORLD : OPERAND_EXACT);
+    if (draw_is_users(d) && exact_normal_write(&m->exact, d, m->proof.request->shape_is_guessed,
+                                               m->instrumented.stages[STAGE_VERTEX].parsed_shader, &m->known))
+        edit_search_exact(&m->search, m->exact.in_world ? OPERAND_EXACT_IN_WORLD : OPERAND_EXACT);
+}
+
+/* For a shader that leaves its normal to the engine, and so has no expression to edit. */
+static void prove_added_statement(mending *m) {
+    added_statement statements[MOST_ADDED_STATEMENTS];
+    const size_t count = exact_patch_list_statements(&m->exact, first_test_case(m)->draw, statements);
+    for (size_t i = 0; i < count && !m->added; i++) {
+        patch_free(&m->changes);
+        m->added = exact_patch_add_statement(&m->changes, &m->known, &m->exact, statements[i]) &&
+                   proof_try(&m->proof, &m->changes, BRINGS_VALUE, &m->said);
+    }
 }
 
 static void find_and_prove(mending *m) {
@@ -145,6 +160,8 @@ static void find_and_prove(mending *m) {
     for (int turn = 0; turn < 2; turn++)
         if (exact_first != turn || !is_settled)
             prove_best(m, exact_first != turn);
+    if (!m->proved.fix.count && m->exact.body)
+        prove_added_statement(m);
     timing_mark("proof");
 }
 
@@ -186,8 +203,9 @@ static void sharpen_cause(const mending *m, const cause *missing_term, check_res
     if (is_small && m->proved.fix.count == 1 && best->now)
         named->fix = arena_format(&result->pool, "At line %d, write `%s` for `%s`.", best->line, best->now, best->was);
     else if (is_unknown && m->proved.fix.count > 1 && is_small)
-        named->fix = "The patch makes two small changes.";
-    else if (is_unknown && m->proved.fix.count && is_exact(&m->proved))
+        named->fix =
+            m->proved.fix.count == 2 ? "The patch makes two small changes." : "The patch makes three small changes.";
+    else if (is_unknown && has_patch(m) && !has_small_patch(m))
         named->fix = "The patch adds the exact normal.";
 }
 
@@ -216,7 +234,7 @@ static void mending_free(mending *m) {
         replay_destroy(m->search.replays[i]);
     free(m->search.found.items);
     free(m->site_costs);
-    free(m->exact_function);
+    exact_normal_free(&m->exact);
     free(m->said.chars);
     patch_free(&m->changes);
     formula_cache_free(&m->formulas);
@@ -249,11 +267,13 @@ bool mend_result(const mend_request *request, check_result *result, error *err) 
     if (m.search.cut_short && !has_small_patch(&m))
         messages_add(&result->notes,
                      "The search for a small edit stopped at its budget, before it had tried them all.");
-    if (request->apply && !m.proved.fix.count)
+    if (!has_patch(&m) && m.exact.missing)
+        messages_add(&result->notes, "%s", m.exact.missing);
+    if (request->apply && !has_patch(&m))
         messages_add(&result->notes, "No patch was proved, so --fix changed nothing.");
-    if (m.proved.fix.count)
+    if (has_patch(&m))
         messages_add(&result->notes, "%s", text_string(&m.said));
-    bool ok = !m.proved.fix.count || patch_file_write(&m.changes, request->out, request->apply, result, err);
+    bool ok = !has_patch(&m) || patch_file_write(&m.changes, request->out, request->apply, result, err);
     mending_free(&m);
     return ok;
 }

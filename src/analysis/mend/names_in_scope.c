@@ -1,7 +1,7 @@
 /* What an edit may name at a full expression. First come the float, vector and matrix variables in scope, with those
- * that the expression already uses ahead of the others. Then come short members, elements and calls from the
- * statements nearby, such as `waves[i].k`, if they write to nothing and every name in them has the same type here as
- * there. */
+ * that the expression already uses ahead of the others. Then come its calls as they would be with other functions, and
+ * short members, elements and calls from the statements nearby, such as `waves[i].k`, if they write to nothing and
+ * every name in them has the same type here as there. */
 #include <string.h>
 
 #include "analysis/mend/expression_types.h"
@@ -66,6 +66,9 @@ size_t parsed_shader_names_in_scope(const parsed_shader *parsed, const full_expr
             if (v->dimensions == 0 && (token_find(at->value->span, v->name) != NULL) == mentioned &&
                 !name_is_normas(v->name) && scope_find(at->scope, v->name) == v)
                 names[count++] = v->name;
+    for (size_t i = 0, most = count + MOST_OTHER_CALLS; i < parsed->other_calls.count && count < most; i++)
+        if (parsed->sites.items[parsed->other_calls.items[i].site].full_expression == own)
+            names[count++] = parsed->other_calls.items[i].glsl;
     for (size_t k = 0; k < NEARBY_EXPRESSIONS && at->function; k++) {
         size_t index = k % 2 ? own - (k + 1) / 2 : own + k / 2; /* nearest first; below 0 it wraps out of range */
         if (index < parsed->full_expressions.count && parsed->full_expressions.items[index].function)

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/mend/declaration.h"
 #include "analysis/mend/expression_types.h"
 #include "shader/program/conditionals.h"
 #include "shader/program/line_reader.h"
@@ -31,6 +32,32 @@ static void add_sites(parsed_shader *parsed, expression_node *node) {
     LIST_ADD(parsed->sites, (edit_site){node, parsed->full_expressions.count});
 }
 
+/* The function that is being parsed is the last that is known, and may not call itself. */
+static void add_other_calls(shader_parser *w, size_t site) {
+    parsed_shader *parsed = w->parsed_shader;
+    const expression_node *call = parsed->sites.items[site].node;
+    if (call->kind != EXPRESSION_CALL || !w->function || memchr(call->span.start, '\n', span_length(call->span)))
+        return;
+    const signature *functions = w->known.functions.items, *called = NULL;
+    const size_t count = w->known.functions.count - 1;
+    for (size_t i = 0; i < count; i++) {
+        if (!spans_equal(functions[i].name, call->word))
+            continue;
+        if (called && strcmp(called->types, functions[i].types) != 0)
+            return; /* which of its overloads is meant is not known */
+        called = &functions[i];
+    }
+    for (size_t i = count; called && i--;) {
+        const signature *other = &functions[i];
+        if (other->outputs || strcmp(other->types, called->types) != 0 || spans_equal(other->name, call->word) ||
+            spans_equal(other->name, functions[count].name) || name_is_normas(other->name))
+            continue;
+        const char *glsl = arena_format(&parsed->pool, "%.*s%.*s", SPAN_ARGUMENTS(other->name),
+                                        (int)(call->span.end - call->word.end), call->word.end);
+        LIST_ADD(parsed->other_calls, (other_call){site, span_of(glsl)});
+    }
+}
+
 /* `made.value` has been typed. */
 static void add_full_expression(shader_parser *w, full_expression made) {
     parsed_shader *parsed = w->parsed_shader;
@@ -42,6 +69,8 @@ static void add_full_expression(shader_parser *w, full_expression made) {
     add_sites(parsed, made.value);
     made.last_site = parsed->sites.count - 1;
     LIST_ADD(parsed->full_expressions, made);
+    for (size_t site = made.first_site; site <= made.last_site; site++)
+        add_other_calls(w, site);
 }
 
 /* What is assigned to floats is floats, even if a macro hides that. */
@@ -69,40 +98,6 @@ static void add_statement(shader_parser *w, expression_node *node) {
     }
 }
 
-static int take_dimensions(token_cursor *in) {
-    int count = 0;
-    for (; cursor_accept(in, "["); count++)
-        cursor_skip_to_close(in);
-    return count;
-}
-
-/* A declaration up to its first name. */
-typedef struct {
-    text_span type, constant, name;
-    int dimensions;
-    bool is_output, is_uniform;
-} declared;
-
-static declared take_declared(token_cursor *in) {
-    declared made = {0};
-    while (token_is_name(in->token)) {
-        text_span word = cursor_take(in);
-        if (span_is(word, "layout") && cursor_accept(in, "(")) {
-            cursor_skip_to_close(in);
-        } else if (span_is_among(word, "const in out inout uniform attribute varying flat smooth highp mediump lowp")) {
-            if (span_is(word, "const"))
-                made.constant = word;
-            made.is_output |= span_is_among(word, "out inout");
-            made.is_uniform |= span_is(word, "uniform");
-        } else {
-            made.type = made.name;
-            made.name = word;
-            made.dimensions += take_dimensions(in);
-        }
-    }
-    return made;
-}
-
 static void declare(shader_parser *w, const scoped_name **scope, const declared *what) {
     scoped_name *made = ARENA_NEW(&w->parsed_shader->pool, scoped_name, 1);
     bool integers = span_length(what->type) > 8 && !strncmp(what->type.start + 1, "sampler", 7);
@@ -128,7 +123,7 @@ static void take_declarators(shader_parser *w, declared what, const scoped_name 
         if (!cursor_accept(&w->in, ",") || !token_is_name(w->in.token))
             return;
         what.name = cursor_take(&w->in);
-        what.dimensions = take_dimensions(&w->in);
+        what.dimensions = declaration_take_dimensions(&w->in);
     }
 }
 
@@ -136,10 +131,13 @@ static void take_block(shader_parser *w);
 
 static void take_function(shader_parser *w, const declared *head, const char *start) {
     const scoped_name *outside = w->known.scope;
-    signature made = {head->name, type_holds_floats(head->type) && !head->dimensions, 0};
+    signature made = {head->name, type_holds_floats(head->type) && !head->dimensions, 0, NULL};
+    arena *pool = &w->parsed_shader->pool;
+    made.types = arena_format(pool, "%.*s %d", SPAN_ARGUMENTS(head->type), head->dimensions);
     for (unsigned index = 0; token_is_name(w->in.token); index++) {
-        declared parameter = take_declared(&w->in);
+        declared parameter = declaration_take_head(&w->in);
         made.outputs |= (unsigned)parameter.is_output << index % 32;
+        made.types = arena_format(pool, "%s %.*s %d", made.types, SPAN_ARGUMENTS(parameter.type), parameter.dimensions);
         declare(w, &w->known.scope, &parameter);
         cursor_accept(&w->in, ",");
     }
@@ -156,7 +154,7 @@ static void take_function(shader_parser *w, const declared *head, const char *st
 static void take_members(shader_parser *w, const declared *head) {
     const scoped_name *before = w->known.members;
     while (token_is_name(w->in.token)) {
-        take_declarators(w, take_declared(&w->in), &w->known.members);
+        take_declarators(w, declaration_take_head(&w->in), &w->known.members);
         cursor_accept(&w->in, ";");
     }
     cursor_skip_to_close(&w->in);
@@ -173,7 +171,7 @@ static void take_members(shader_parser *w, const declared *head) {
 /* False, with nothing taken, if no declaration starts here. */
 static bool take_declaration(shader_parser *w) {
     const token_cursor start = w->in;
-    declared head = take_declared(&w->in);
+    declared head = declaration_take_head(&w->in);
     bool has_type = span_length(head.type);
     if (span_length(head.name) && cursor_accept(&w->in, "{"))
         take_members(w, &head);
@@ -188,7 +186,7 @@ static bool take_declaration(shader_parser *w) {
 
 /* A loop's head is left as it is, so that its counter stays a constant. */
 static void take_loop_head(shader_parser *w) {
-    declared counter = take_declared(&w->in);
+    declared counter = declaration_take_head(&w->in);
     if (span_length(counter.type))
         declare(w, &w->known.scope, &counter);
     cursor_skip_to_close(&w->in);
@@ -285,6 +283,7 @@ void parsed_shader_destroy(parsed_shader *parsed) {
     free(parsed->code);
     free(parsed->full_expressions.items);
     free(parsed->sites.items);
+    free(parsed->other_calls.items);
     free(parsed->consts.items);
     free(parsed->line_starts.items);
     arena_free(&parsed->pool);

@@ -34,11 +34,18 @@ typedef struct {
     size_t full_expression;
 } edit_site;
 
+/* A call as it would be with another of the shader's functions, which takes and gives the same types. */
+typedef struct {
+    size_t site;
+    text_span glsl;
+} other_call;
+
 typedef struct {
     const glsl_source *source;
     char *code; /* the source's, with the lines that the preprocessor leaves out blanked */
     LIST(full_expression) full_expressions;
-    LIST(edit_site) sites;    /* each after those within it */
+    LIST(edit_site) sites; /* each after those within it */
+    LIST(other_call) other_calls;
     LIST(text_span) consts;   /* the keyword, where it qualifies floats */
     LIST(size_t) line_starts; /* offsets into `code` */
     arena pool;
@@ -51,8 +58,8 @@ void parsed_shader_destroy(parsed_shader *parsed);
 /* The index among the source's lines of the one that holds `at`, which points into `code`. */
 size_t parsed_shader_line_index(const parsed_shader *parsed, const char *at);
 
-/* The floats, vectors and matrices that a full expression could name: variables, those that it does name first, and
- * then members, elements and calls that stand near it. */
+/* The floats, vectors and matrices that a full expression could name: variables, those that it does name first, then
+ * its other calls, and then members, elements and calls that stand near it. */
 size_t parsed_shader_names_in_scope(const parsed_shader *parsed, const full_expression *at,
                                     text_span names[MOST_NAMES_IN_SCOPE]);
 

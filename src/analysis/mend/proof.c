@@ -147,6 +147,8 @@ static bool stayed(const run_outcome *before, const run_outcome *after) {
 }
 
 bool proof_try(proof *p, const source_patch *changes, edit_kinds kinds, text *said) {
+    const char *passed[MOST_RUNS];
+    size_t passed_count = 0;
     text also_passed = {0}, missed = {0};
     const altered_draw *compiled = NULL;
     bool ok = true;
@@ -166,10 +168,16 @@ bool proof_try(proof *p, const source_patch *changes, edit_kinds kinds, text *sa
              rerun_draw(&p->reruns, &p->request->variants[run->variant], &patched->draw, &after) &&
              stayed(&run->before, &after) && (after.passed || !(run->before.test.demanded_of & kinds));
         if (ok && run->how && after.passed)
-            text_format(&also_passed, "%s%s", also_passed.length ? " and " : ", and it also passed ", run->how);
+            passed[passed_count++] = run->how;
         else if (ok && run->how)
             text_format(&missed, "%s%s", missed.length ? " or " : " It does not hold ", run->how);
     }
+    for (size_t i = 0; i < passed_count; i++)
+        text_format(&also_passed, "%s%s",
+                    !i                     ? ", and it also passed "
+                    : i + 1 < passed_count ? ", "
+                                           : " and ",
+                    passed[i]);
     if (ok)
         text_format(said, "On GL the patched shader moved no vertex%s.%s%s", text_string(&also_passed),
                     text_string(&missed), missed.length ? "." : "");

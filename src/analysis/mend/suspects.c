@@ -55,15 +55,15 @@ void suspects_add_fix(suspect_list *list, const ranked_fix *found, bool mends, d
         text_span was = instrumented_site(list->instrumented, id)->node->span;
         const char *now = candidate_fix_write(fix, list->instrumented, id, &pool), *fault = fix->edits[k].fault,
                    *message;
-        bool is_part = fix->count > 1 && id != site_shown(list->instrumented, fix, 1 - k);
+        bool is_part = fix->count > 1 && id != site_shown(list->instrumented, fix, (k + 1) % fix->count);
         if (!mends && found->mends && !found->holds)
             message = "A change here mends it at these values, but not at others.";
         else if (!mends)
             message =
                 arena_format(&pool, "A change here takes the mean error from %.3g° to %.3g°, but does not mend it.",
                              error_before, found->error);
-        else if (fix->count > 1 && !is_part && strcmp(fault, fix->edits[1 - k].fault) != 0)
-            message = arena_format(&pool, "%s. %s.", fault, fix->edits[1 - k].fault);
+        else if (fix->count > 1 && !is_part && strcmp(fault, fix->edits[(k + 1) % fix->count].fault) != 0)
+            message = arena_format(&pool, "%s. %s.", fault, fix->edits[(k + 1) % fix->count].fault);
         else
             message = arena_format(&pool, "%s.%s", fault, is_part ? " It takes a second change too." : "");
         suspect_line *entry = add_entry(list, instrumented_shader(list->instrumented, id), was.start, message);

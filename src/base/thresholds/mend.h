@@ -10,7 +10,7 @@
 enum {
     /* In blocks of lanes and not in seconds, so that every machine gives the same answer. About half a second. */
     SEARCH_BUDGET = 30000000,
-    SINGLE_EDIT_BUDGET = 2 * SEARCH_BUDGET / 3, /* the rest is kept for pairs of edits */
+    SINGLE_EDIT_BUDGET = 2 * SEARCH_BUDGET / 3, /* the rest is kept for two or three edits together */
     EXACT_NORMAL_BUDGET = SEARCH_BUDGET / 4,    /* on top of the others */
 
     SCREENING_SAMPLES = 8, /* an edit is tried on these first; a multiple of NODE_LANE_BLOCK */
@@ -22,6 +22,7 @@ enum {
 enum {
     MOST_VARIABLES_IN_SCOPE = 48,
     MOST_REUSED_CALLS = 6,          /* few, since each is traced again wherever it may be used */
+    MOST_OTHER_CALLS = 6,           /* likewise, for a full expression's calls with other functions */
     LONGEST_REUSED_EXPRESSION = 48, /* characters */
     NEARBY_EXPRESSIONS = 40,        /* the full expressions that those are taken from */
     MOST_FACTORS = 12,              /* the scalars whose products are tried */
@@ -33,11 +34,14 @@ enum {
 /* The most that a fix may leave. Otherwise it only makes a slight fault slighter. A pair fits by luck more easily. */
 static const double share_left_by_edit = 0.35, share_left_by_pair = 0.15;
 
-/* The most that a pair may leave of what either of its edits leaves alone. */
-static const double share_left_of_either_edit = 0.5;
+/* The most that several edits may leave of what they leave without any one of them. */
+static const double share_left_of_fewer_edits = 0.5;
 
 /* The most that may be left by a partial fix: one that is listed, one that seeds a pair, and the second of a pair. */
 static const double share_left_to_list = 0.97, share_left_to_seed = 0.9, share_left_by_second_edit = 0.3;
+
+/* The most that a second edit may leave to be tried with a third. */
+static const double share_left_to_seed_third = 0.85;
 
 /* Two seeds whose errors differ by less than this share are taken to be one edit, written in two ways. */
 static const double share_between_seeds = 1e-3;
@@ -109,6 +113,7 @@ static const double largest_coefficient = 100, coefficient_mismatch = 0.01;
 /* Costs of how a number is written. */
 static const float cost_per_digit = 0.4f, cost_per_coefficient_digit = 0.6f; /* after the first */
 static const float cost_of_two_or_half = 0.15f, cost_of_other_coefficient = 0.55f, cost_of_dividing = 0.05f;
+static const float cost_of_two_variables = 0.5f;
 
 /* A perturbed run scales each uniform or constant by a factor from 0.6 to 0.9. A gentler surface asks no more of a
  * right approximation than the user's did, but a much gentler one hides a wrong edit. */
@@ -142,8 +147,12 @@ enum {
 /* Each proof costs a compilation by the driver. More finds a patch where the best few fail on GL. */
 enum { MOST_PROOFS = 3 };
 
-/* In bytes: some 1,500 lines. Nobody would take a longer patch, and a driver would take seconds over it. */
-enum { LONGEST_EXACT_FUNCTION = 64 << 10 };
+/* An added derivative may have this many tokens for each of the code that it differentiates, and a few lines' worth
+ * besides. More offers patches that nobody would read. */
+enum { MOST_TOKENS_PER_TOKEN = 3, TOKENS_ALWAYS_READABLE = 150 };
+
+/* How far a mesh's normals may be from a plane's or a sphere's for it to be taken as one. More only wastes a proof. */
+static const double degrees_from_known_shape = 0.1;
 
 /* An engine's line is far less likely to be at fault than the user's own. Less offers edits that the user cannot make.
  */
