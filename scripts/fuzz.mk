@@ -10,12 +10,13 @@ PROGRAMS ?= 2000
 FUZZ := build/fuzz
 FUZZ_TARGETS := $(basename $(notdir $(wildcard tests/fuzz/*.c)))
 FUZZ_CFLAGS := -O1 -g1 -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all
-FUZZ_FOLDERS := base geometry shader draw analysis/diagnose analysis/result input/scene input/capture \
+FUZZ_FOLDERS := base geometry shader draw analysis/diagnose analysis/mend analysis/result input/scene input/capture \
 	output/figure output/report output/stored
 FUZZ_OPTIONS = -max_len=16384 -timeout=30 -rss_limit_mb=2048 -verbosity=0 -print_final_stats=1 -artifact_prefix=$(FUZZ)/$*-
 
 FUZZ_SEEDS_scene := $(wildcard scenes/*.yaml)
 FUZZ_SEEDS_glsl := $(wildcard scenes/*.glsl scenes/*.vert src/shader/program/shaders/*.glsl)
+FUZZ_SEEDS_expression := $(wildcard scenes/*.glsl scripts/bench/mutation/*.vert)
 FUZZ_SEEDS_overrides := $(wildcard tests/fuzz/seeds/overrides/*)
 FUZZ_SEEDS_report := $(wildcard tests/fuzz/seeds/report/*)
 FUZZ_SEEDS_tracer := $(patsubst tests/fuzz/seeds/tracer/%,$(FUZZ)/spirv/%.spv,$(wildcard tests/fuzz/seeds/tracer/*))

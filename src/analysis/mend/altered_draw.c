@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "analysis/derive/derive.h"
+#include "analysis/mend/macro_switches.h"
 #include "analysis/mend/named_constants.h"
 #include "base/thresholds/mend.h"
 #include "geometry/model/import.h"
@@ -187,6 +188,10 @@ bool altered_draw_scale_constants(altered_draw *v, const instrumented *s) {
         d->displace = &v->displace;
     }
     return named_constants_scale(s, &d->vertex->source, &scaled) && recompile(v, STAGE_VERTEX, scaled);
+}
+
+bool altered_draw_toggle_macro(altered_draw *v, text_span name) {
+    return recompile(v, STAGE_VERTEX, macro_switches_toggle(&v->draw.vertex->source, name));
 }
 
 static bool is_named_for_object(const char *name) {

@@ -29,6 +29,9 @@ bool altered_draw_perturb_uniforms(altered_draw *v, const instrumented *s, bool 
 bool altered_draw_scale_constants(altered_draw *v, const instrumented *s);
 bool altered_draw_scale_steps(altered_draw *v, const instrumented *s);
 
+/* With that macro of the vertex shader switched the other way. False if it does not compile so. */
+bool altered_draw_toggle_macro(altered_draw *v, text_span name);
+
 /* Another rigid pose. `object_matrix` is as in a mend_request. False if the shaders would not be told of the pose. */
 bool altered_draw_rotate(altered_draw *v, const char *object_matrix);
 

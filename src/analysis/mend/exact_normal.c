@@ -10,8 +10,11 @@
 #include "analysis/mend/edit.h"
 #include "base/thresholds/mend.h"
 #include "shader/program/dialect.h"
+#include "shader/program/line_reader.h"
 
 #define NOT_ADDED "No small edit mends it, and its exact normal was not added: "
+
+enum { MOST_CONDITIONALS = 16 };
 
 typedef struct {
     exact_normal *out;
@@ -117,6 +120,27 @@ static bool is_defined_twice(const statement_tree *tree, const function *own) {
     return false;
 }
 
+/* A derivative stands under the conditionals that its function does, since what it names may be declared under them. */
+static const char *under_conditionals_of(exact_normal *out, const function *own, const char *derivative) {
+    const char *passed[MOST_CONDITIONALS]; /* at each depth, the directives since its #if */
+    size_t depth = 0;
+    for (const char *line = out->code.copy; line < own->span.start; line = line_from(line).end + 1) {
+        if (line_opens_conditional(line) && depth < MOST_CONDITIONALS)
+            passed[depth++] = line_opens_guard(line) ? NULL : "";
+        else if (depth && line_directive(line, "endif"))
+            depth--;
+        const bool is_branch =
+            line_opens_conditional(line) || line_directive(line, "elif") || line_directive(line, "else");
+        if (is_branch && depth && passed[depth - 1])
+            passed[depth - 1] =
+                arena_format(&out->pool, "%s%.*s\n", passed[depth - 1], SPAN_ARGUMENTS(line_from(line)));
+    }
+    while (depth--)
+        if (passed[depth])
+            derivative = arena_format(&out->pool, "%s%s#endif\n", passed[depth], derivative);
+    return derivative;
+}
+
 /* Callers stand after what they call, so one pass from the last function meets them all. */
 static void write_functions(exact_writer *w) {
     exact_normal *out = w->out;
@@ -128,7 +152,9 @@ static void write_functions(exact_writer *w) {
             differentiation_refuse(&w->derived, each->name);
         if (!out->last_function)
             out->last_function = out->parsed->code + (each->span.start - out->code.copy);
-        out->functions = arena_format(&out->pool, "%s\n%s", differentiate_function(&w->derived, each), out->functions);
+        out->functions =
+            arena_format(&out->pool, "%s\n%s",
+                         under_conditionals_of(out, each, differentiate_function(&w->derived, each)), out->functions);
         w->own_tokens += count_tokens(each->span);
     }
     if (w->derived.reads_texture)

@@ -57,6 +57,8 @@ static void refine(fitting *f) {
         last = now;
         before = number;
         number += along / squared;
+        if (number * before < 0) /* the scan has chosen the sign, and a divisor's steps overshoot */
+            number = before / 3;
         now = try_number(f, number);
         if (f->best.mean > share_left_by_idle_step * least)
             idle++;

@@ -251,7 +251,7 @@ bool mend_result(const mend_request *request, check_result *result, error *err) 
     m.instrumented = instrumented_create(d);
     bool sliced = ran && slice_watch_normal(&m.instrumented, first_test_case(&m));
     if (sliced)
-        proof_add_perturbed_runs(&m.proof, &m.instrumented);
+        proof_add_perturbed_runs(&m.proof, &m.instrumented, &m.known);
     timing_mark("slice");
     if (sliced && m.proof.runs[0].before.failed && find_site_costs(&m) && start_search(&m))
         find_and_prove(&m);

@@ -129,12 +129,48 @@ static void add_other_shape(proof *p) {
         run->test.demanded_of = p->request->shape_is_guessed ? BRINGS_VALUE : 0;
 }
 
-void proof_add_perturbed_runs(proof *p, const instrumented *s) {
+/* NULL if it does not compile. The proof keeps it. */
+static const draw *with_macro_toggled(proof *p, const draw *d, text_span name) {
+    altered_draw *changed = altered_draw_create(d);
+    LIST_ADD(p->made, changed); // NOLINT(bugprone-sizeof-expression)
+    return altered_draw_toggle_macro(changed, name) ? &changed->draw : NULL;
+}
+
+static bool passes(proof *p, const draw *d) {
+    run_outcome outcome;
+    return rerun_draw(&p->reruns, p->request->variants, d, &outcome) && outcome.passed;
+}
+
+static void add_switches(proof *p, line_origin_cache *known) {
+    const draw *first = p->runs[0].before.test.draw;
+    text_span names[MOST_SWITCHES];
+    const size_t count = draw_is_users(first)
+                             ? macro_switches_find(p->instrumented->stages[STAGE_VERTEX].parsed_shader, known, names)
+                             : 0;
+    for (size_t i = 0; i < count; i++) {
+        const draw *toggled = with_macro_toggled(p, first, names[i]);
+        if (toggled)
+            p->switches[p->switch_count++] = (proof_switch){names[i], passes(p, toggled)};
+    }
+}
+
+/* The other branches may have faults of their own, so only what worked must go on working. */
+static bool survives_switches(proof *p, const draw *patched) {
+    for (size_t i = 0; i < p->switch_count; i++) {
+        const draw *toggled = with_macro_toggled(p, patched, p->switches[i].name);
+        if (!toggled || (p->switches[i].passed && !passes(p, toggled)))
+            return false;
+    }
+    return true;
+}
+
+void proof_add_perturbed_runs(proof *p, const instrumented *s, line_origin_cache *known) {
     p->instrumented = s;
     add_other_values(p);
     add_other_constants(p);
     add_other_pose(p);
     add_other_shape(p);
+    add_switches(p, known);
 }
 
 static bool stayed(const run_outcome *before, const run_outcome *after) {
@@ -172,6 +208,7 @@ bool proof_try(proof *p, const source_patch *changes, edit_kinds kinds, text *sa
         else if (ok && run->how)
             text_format(&missed, "%s%s", missed.length ? " or " : " It does not hold ", run->how);
     }
+    ok = ok && compiled && survives_switches(p, &compiled->draw);
     for (size_t i = 0; i < passed_count; i++)
         text_format(&also_passed, "%s%s",
                     !i                     ? ", and it also passed "

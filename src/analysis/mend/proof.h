@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/mend/altered_draw.h"
+#include "analysis/mend/macro_switches.h"
 #include "analysis/mend/mend.h"
 
 enum { MOST_RUNS = MOST_VARIANTS + 4 };
@@ -12,21 +13,29 @@ typedef struct {
     run_outcome before;
 } proof_run;
 
+/* A macro with which, switched the other way, the unpatched shader compiles. */
+typedef struct {
+    text_span name;
+    bool passed; /* and it then passed, too */
+} proof_switch;
+
 typedef struct {
     const mend_request *request;
     const instrumented *instrumented;
     reruns reruns;
     proof_run runs[MOST_RUNS];
     size_t count;
+    proof_switch switches[MOST_SWITCHES];
+    size_t switch_count;
     LIST(altered_draw *) made; /* the reruns borrow them until the end */
 } proof;
 
 /* Runs the variants as they stand. False if one cannot be run. `out` is there to free even so. */
 bool proof_open(proof *out, const mend_request *request);
-void proof_add_perturbed_runs(proof *p, const instrumented *s);
+void proof_add_perturbed_runs(proof *p, const instrumented *s, line_origin_cache *known);
 
-/* Whether the patched shaders pass every run that is demanded of such edits, with every vertex where it was. If so,
- * `said` gains a sentence on where they ran. */
+/* Whether the patched shaders pass every run that is demanded of such edits, with every vertex where it was, and do no
+ * worse with any macro switched. If so, `said` gains a sentence on where they ran. */
 bool proof_try(proof *p, const source_patch *changes, edit_kinds kinds, text *said);
 
 void proof_free(proof *p);

@@ -20,6 +20,13 @@ bool line_opens_conditional(const char *line) {
     return line_directive(line, "if") || line_directive(line, "ifdef") || line_directive(line, "ifndef");
 }
 
+bool line_opens_guard(const char *line) {
+    const char *tested = line_directive(line, "ifndef");
+    text_span rest = span_of(tested ? tested : "");
+    const text_span name = token_next(&rest);
+    return tested && token_accept(&rest, "# define") && spans_equal(token_next(&rest), name);
+}
+
 variable *variable_find(variable *list, text_span name) {
     while (list && !spans_equal(list->name, name))
         list = list->next;

@@ -53,5 +53,8 @@ statement_tree statement_tree_parse(text_span code, arena *pool);
 /* Whether it is an #if, an #ifdef or an #ifndef. */
 bool line_opens_conditional(const char *line);
 
+/* Whether it is an #ifndef whose next line defines that macro: an include guard, or a default. */
+bool line_opens_guard(const char *line);
+
 /* NULL if none has that name. */
 variable *variable_find(variable *list, text_span name);

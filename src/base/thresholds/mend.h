@@ -147,6 +147,9 @@ enum {
 /* Each proof costs a compilation by the driver. More finds a patch where the best few fail on GL. */
 enum { MOST_PROOFS = 3 };
 
+/* The macros that are each switched the other way. Each costs a run before the patch, and one after. */
+enum { MOST_SWITCHES = 4 };
+
 /* An added derivative may have this many tokens for each of the code that it differentiates, and a few lines' worth
  * besides. More offers patches that nobody would read. */
 enum { MOST_TOKENS_PER_TOKEN = 3, TOKENS_ALWAYS_READABLE = 150 };
