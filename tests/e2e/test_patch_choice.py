@@ -64,6 +64,13 @@ def test_no_patch_breaks_the_other_setting_of_a_macro(norma):
     check(norma, "s.vert", *PLANE, "-D", "FAST", status=0)
 
 
+def test_no_number_stands_for_a_count(norma):
+    head = "#ifndef LAYERS\n#define LAYERS 4\n#endif"
+    body = "for (int i = 0; i < LAYERS; i++) p.z += 0.05 * sin(3.0 * p.x);"
+    mend(norma, shader(head, body, "vec3(-0.15 * cos(3.0 * p.x), 0.0, 1.0)"), *PLANE)
+    check(norma, "s.vert", *PLANE, "-D", "LAYERS=2", status=0)
+
+
 def test_a_captured_object_is_turned(norma):
     """While it is only scaled, inverse(m) is the same as its transpose."""
     vertex = """in vec3 position, normal; uniform mat4 lens, eye, pose; out vec3 place, facing;
@@ -156,6 +163,11 @@ def test_an_added_normal_follows_the_normal_and_uv_of_its_shape(norma, shape):
     head = "void lift(inout vec3 q, vec3 way, vec2 at) {\n"
     head += f"    float fade = sin({math.pi:.7f} * at.y);\n    q += way * 0.1 * sin({4 * math.pi:.7f} * at.x) * fade * fade;\n}}"
     assert "d_lift" in mend(norma, shader(head, "lift(p, normal, uv);", "normal"), "--shape", shape, *SMALL)
+
+
+def test_an_added_normal_follows_an_attribute_that_a_function_reads(norma):
+    head = "float ripple() { return sin(3.0 * position.x) * cos(4.0 * uv.y); }\nfloat lift(float by) { return by * ripple(); }"
+    assert "d_ripple(" in mend(norma, shader(head, "p.z += lift(0.1);", "normal"), *PLANE)
 
 
 def test_an_added_normal_follows_a_texture_and_the_world(norma):

@@ -26,7 +26,7 @@ static void differentiate_functions(text_span code, arena *pool) {
     for (function *each = tree.functions; each; each = each->previous)
         if (each->parameters)
             each->parameters->varies = true;
-    varying_values_spread(&tree, code);
+    varying_values_spread(&tree, code, pool);
     differentiation derived = {{&tree, NULL, code}, "d_", .pool = pool};
     for (function *each = tree.functions; each; each = each->previous)
         differentiate_function(&derived, each);

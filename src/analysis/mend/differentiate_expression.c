@@ -158,6 +158,9 @@ expression_text differentiate_call(differentiation *d, const expression_node *ca
             glsl = arena_format(d->pool, "%s, %s", glsl, differentiate_expression(d, argument).glsl);
         parameter = parameter->next;
     }
+    for (const variable *v = called->attributes; v; v = v->next)
+        glsl = arena_format(d->pool, "%s%s%s%.*s", glsl, call->first || v != called->attributes ? ", " : "", d->prefix,
+                            SPAN_ARGUMENTS(v->name));
     return primary(arena_format(d->pool, "%s)", glsl));
 }
 

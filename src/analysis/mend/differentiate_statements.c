@@ -204,6 +204,8 @@ const char *differentiate_function(differentiation *d, function *own) {
         if (v->is_output)
             outputs = with_parameter(d, with_parameter(d, outputs, v, ""), v, d->prefix);
     }
+    for (const variable *v = own->attributes; v; v = v->next)
+        parameters = with_parameter(d, parameters, v, d->prefix);
     d->at.within = own;
     return arena_format(d->pool, "%s%s%.*s(%s) {\n%s}\n", differentiation_copy_span(d, own->head), d->prefix,
                         SPAN_ARGUMENTS(own->name), parameters, differentiate_statements(d, own->body, outputs, 1));

@@ -270,7 +270,7 @@ bool exact_normal_write(exact_normal *out, const draw *d, bool shape_is_guessed,
     out->prefix = free_prefix(parsed->source, &out->pool);
     exact_writer w = {out, d, .derived = {out->code.at, out->prefix, .pool = &out->pool}};
     mark_attributes(&w);
-    varying_values_spread(&out->code.tree, out->code.at.code);
+    varying_values_spread(&out->code.tree, out->code.at.code, &out->pool);
     if (!value_varies(&out->code.at, out->code.point))
         return false;
     write_body(&w);

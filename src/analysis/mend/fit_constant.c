@@ -193,6 +193,7 @@ static void write_through_variable(replay *r, const visit *at, candidate_fix fix
     const bool is_two_or_half = fabsf(made->number) == 2 || fabsf(made->number) == 0.5f;
     made->cost += (is_two_or_half ? cost_of_two_or_half : cost_of_other_coefficient) +
                   cost_per_coefficient_digit * (float)(digits - 1) + (divides ? cost_of_dividing : 0);
+    made->cost += *variable.swizzle ? cost_of_swizzled_operand : 0;
     LIST_ADD(*out, *made);
 }
 

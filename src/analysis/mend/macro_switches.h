@@ -1,12 +1,18 @@
-/* The macros that the user's own conditionals test. A patch is found with each at one setting, and must not break the
- * shader at the other. */
+/* The macros that choose a shader's code: those that the user's own conditionals test, and counts such as
+ * `#define OCTAVES 4`. A patch is found with each at one setting, and must not break the shader at another. */
 #pragma once
 
 #include "analysis/mend/line_origin.h"
 #include "base/thresholds/mend.h"
 
-/* The names point into the parsed shader's code. Returns how many. */
-size_t macro_switches_find(const parsed_shader *parsed, line_origin_cache *known, text_span out[MOST_SWITCHES]);
+typedef struct {
+    text_span name; /* in the parsed shader's code */
+    bool is_count;  /* no conditional tests it, so the same code runs at any value */
+} macro_switch;
 
-/* A copy of `source` in which that macro is 1 if it was 0 or undefined, 0 if it was 1, and otherwise undefined. */
+/* Returns how many. */
+size_t macro_switches_find(const parsed_shader *parsed, line_origin_cache *known, macro_switch out[MOST_SWITCHES]);
+
+/* A copy of `source` in which that macro is 1 if it was 0 or undefined, one less if it was another integer, and
+ * otherwise undefined. */
 glsl_source macro_switches_toggle(const glsl_source *source, text_span name);

@@ -136,29 +136,33 @@ static const draw *with_macro_toggled(proof *p, const draw *d, text_span name) {
     return altered_draw_toggle_macro(changed, name) ? &changed->draw : NULL;
 }
 
-static bool passes(proof *p, const draw *d) {
+static run_outcome outcome_of(proof *p, const draw *d) {
     run_outcome outcome;
-    return rerun_draw(&p->reruns, p->request->variants, d, &outcome) && outcome.passed;
+    return rerun_draw(&p->reruns, p->request->variants, d, &outcome) ? outcome : (run_outcome){0};
 }
 
+/* What passed must go on passing. Another branch may have a fault of its own, but another count has this one. */
 static void add_switches(proof *p, line_origin_cache *known) {
     const draw *first = p->runs[0].before.test.draw;
-    text_span names[MOST_SWITCHES];
-    const size_t count = draw_is_users(first)
-                             ? macro_switches_find(p->instrumented->stages[STAGE_VERTEX].parsed_shader, known, names)
-                             : 0;
+    const parsed_shader *parsed = p->instrumented->stages[STAGE_VERTEX].parsed_shader;
+    macro_switch found[MOST_SWITCHES];
+    const size_t count = draw_is_users(first) ? macro_switches_find(parsed, known, found) : 0;
     for (size_t i = 0; i < count; i++) {
-        const draw *toggled = with_macro_toggled(p, first, names[i]);
-        if (toggled)
-            p->switches[p->switch_count++] = (proof_switch){names[i], passes(p, toggled)};
+        const draw *toggled = with_macro_toggled(p, first, found[i].name);
+        if (!toggled)
+            continue;
+        const run_outcome before = outcome_of(p, toggled);
+        proof_switch made = {found[i].name, before.passed ? EVERY_EDIT : 0};
+        if (before.failed && found[i].is_count)
+            made.demanded_of = BRINGS_VALUE;
+        p->switches[p->switch_count++] = made;
     }
 }
 
-/* The other branches may have faults of their own, so only what worked must go on working. */
-static bool survives_switches(proof *p, const draw *patched) {
+static bool survives_switches(proof *p, const draw *patched, edit_kinds kinds) {
     for (size_t i = 0; i < p->switch_count; i++) {
         const draw *toggled = with_macro_toggled(p, patched, p->switches[i].name);
-        if (!toggled || (p->switches[i].passed && !passes(p, toggled)))
+        if (!toggled || ((p->switches[i].demanded_of & kinds) && !outcome_of(p, toggled).passed))
             return false;
     }
     return true;
@@ -208,7 +212,7 @@ bool proof_try(proof *p, const source_patch *changes, edit_kinds kinds, text *sa
         else if (ok && run->how)
             text_format(&missed, "%s%s", missed.length ? " or " : " It does not hold ", run->how);
     }
-    ok = ok && compiled && survives_switches(p, &compiled->draw);
+    ok = ok && compiled && survives_switches(p, &compiled->draw, kinds);
     for (size_t i = 0; i < passed_count; i++)
         text_format(&also_passed, "%s%s",
                     !i                     ? ", and it also passed "

@@ -16,7 +16,7 @@ typedef struct {
 /* A macro with which, switched the other way, the unpatched shader compiles. */
 typedef struct {
     text_span name;
-    bool passed; /* and it then passed, too */
+    edit_kinds demanded_of; /* these must pass there, and the others only compile */
 } proof_switch;
 
 typedef struct {

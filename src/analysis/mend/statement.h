@@ -39,6 +39,7 @@ typedef struct function {
     variable *parameters, *locals;
     statement *body;
     bool result_varies;
+    variable *attributes; /* copies of those that vary and that it reads for itself, or through a call */
     struct function *previous;
 } function;
 

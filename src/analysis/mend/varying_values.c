@@ -129,8 +129,8 @@ bool value_varies(const name_context *at, const expression_node *node) {
     bool varies = false;
     for (const expression_node *child = node->first; child && !varies; child = child->next)
         varies = value_varies(at, child);
-    const function *own = varies && node->kind == EXPRESSION_CALL ? context_find_called(at, node) : NULL;
-    return own ? own->result_varies : varies;
+    const function *own = node->kind == EXPRESSION_CALL ? context_find_called(at, node) : NULL;
+    return own ? own->result_varies && (varies || own->attributes) : varies;
 }
 
 /* These return whether they marked anything. */
@@ -175,7 +175,34 @@ static bool spread_in_statements(const name_context *at, const statement *last) 
     return marked;
 }
 
-void varying_values_spread(const statement_tree *tree, text_span code) {
+static bool reads_attribute(const function *own, const variable *attribute) {
+    if (variable_find(own->parameters, attribute->name) || variable_find(own->locals, attribute->name))
+        return false;
+    bool reads = token_find(own->span, attribute->name);
+    for (const function *earlier = own->previous; earlier; earlier = earlier->previous)
+        reads |= variable_find(earlier->attributes, attribute->name) && token_find(own->span, earlier->name);
+    return reads;
+}
+
+static bool add_attributes(function *own, const variable *globals, arena *pool) {
+    const variable *before = own->attributes;
+    for (const variable *v = globals; v; v = v->next) {
+        if (!v->varies || variable_find(own->attributes, v->name) || !reads_attribute(own, v))
+            continue;
+        variable *copy = ARENA_NEW(pool, variable, 1);
+        *copy =
+            (variable){v->type, v->name, v->brackets, .qualified = v->type, .varies = true, .next = own->attributes};
+        own->attributes = copy;
+    }
+    return own->attributes != before;
+}
+
+void varying_values_spread(const statement_tree *tree, text_span code, arena *pool) {
+    for (bool added = true; added;) {
+        added = false;
+        for (function *each = tree->functions; each; each = each->previous)
+            added |= add_attributes(each, tree->globals, pool);
+    }
     for (bool marked = true; marked;) {
         marked = false;
         for (function *each = tree->functions; each; each = each->previous)

@@ -28,5 +28,6 @@ extent type_size(text_span type);
 /* Whether it has a derivative other than 0, given the `varies` of each variable. */
 bool value_varies(const name_context *at, const expression_node *node);
 
-/* Spreads `varies` from the variables that have it to all that are made from them, in every function. */
-void varying_values_spread(const statement_tree *tree, text_span code);
+/* Spreads `varies` from the variables that have it to all that are made from them, in every function, and fills each
+ * function's `attributes`. */
+void varying_values_spread(const statement_tree *tree, text_span code, arena *pool);
