@@ -16,7 +16,7 @@ FUZZ_OPTIONS = -max_len=16384 -timeout=30 -rss_limit_mb=2048 -verbosity=0 -print
 
 FUZZ_SEEDS_scene := $(wildcard scenes/*.yaml)
 FUZZ_SEEDS_glsl := $(wildcard scenes/*.glsl scenes/*.vert src/shader/program/shaders/*.glsl)
-FUZZ_SEEDS_expression := $(wildcard scenes/*.glsl scripts/bench/mutation/*.vert)
+FUZZ_SEEDS_expression := $(wildcard tests/fuzz/seeds/expression/* scenes/*.glsl scripts/bench/mutation/*.vert)
 FUZZ_SEEDS_overrides := $(wildcard tests/fuzz/seeds/overrides/*)
 FUZZ_SEEDS_report := $(wildcard tests/fuzz/seeds/report/*)
 FUZZ_SEEDS_tracer := $(patsubst tests/fuzz/seeds/tracer/%,$(FUZZ)/spirv/%.spv,$(wildcard tests/fuzz/seeds/tracer/*))

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_OPERANDS = 3 };
+enum { MOST_OPERANDS = 3, MOST_WORK = 1 << 24 };
 
 /* How far smoothstep(a, b, c) is along its way, and its slope there. */
 #define ALONG "clamp((c - a) / (b - a), 0.0, 1.0)"
@@ -72,6 +72,13 @@ void differentiation_free(differentiation *d) {
 void differentiation_refuse(differentiation *d, text_span what) {
     if (!d->refused.start)
         d->refused = what;
+}
+
+bool differentiation_affords(differentiation *d, const char *glsl) {
+    d->work += strlen(glsl) + 1;
+    if (d->work > MOST_WORK)
+        differentiation_refuse(d, d->at.within->name);
+    return d->work <= MOST_WORK;
 }
 
 const char *differentiation_copy_span(const differentiation *d, text_span code) {
@@ -230,6 +237,8 @@ static expression_text differentiate_varying(differentiation *d, const expressio
 expression_text differentiate_expression(differentiation *d, const expression_node *node) {
     expression_text made = value_varies(&d->at, node) ? differentiate_varying(d, node)
                                                       : spread(d, primary("0.0"), value_size(&d->at, node));
+    if (!differentiation_affords(d, made.glsl))
+        made = primary("0.0");
     made.is_scalar = is_scalar(d, node);
     return made;
 }

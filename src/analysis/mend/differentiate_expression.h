@@ -13,11 +13,16 @@ typedef struct {
     LIST(function *) called; /* those whose derivatives the text calls */
     bool reads_texture;      /* it calls the derivative of texture() */
     text_span refused;       /* the first thing that had no derivative. If there is one, the text is of no use */
+    size_t work;             /* characters written so far, in drafts too */
     formula_cache formulas;
 } differentiation;
 
 void differentiation_free(differentiation *d);
 void differentiation_refuse(differentiation *d, text_span what);
+
+/* Counts `glsl` as work. Nested loops and calls multiply that, so past a bound the function is refused, and this is
+ * false. */
+bool differentiation_affords(differentiation *d, const char *glsl);
 
 /* Of a value that does not vary, this is a zero of its size. */
 expression_text differentiate_expression(differentiation *d, const expression_node *node);

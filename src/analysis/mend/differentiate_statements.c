@@ -8,11 +8,12 @@
  * A loop's body also comes after itself, so it is written again until it stops growing. */
 #include "analysis/mend/differentiate_statements.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "shader/program/line_reader.h"
 
-enum { INDENT = 4, LONGEST_LINE = 100, LONGEST_TEXT = 1 << 16 };
+enum { INDENT = 4, LONGEST_LINE = 100 };
 
 /* Statements that are being written, backwards. */
 typedef struct {
@@ -24,26 +25,29 @@ typedef struct {
 } block;
 
 static void prepend(block *b, const char *line, const char *ending) {
-    if (strlen(b->lines) > LONGEST_TEXT)
-        differentiation_refuse(b->d, b->d->at.within->name);
-    else
+    if (differentiation_affords(b->d, b->lines))
         b->lines = arena_format(b->d->pool, "%*s%s%s\n%s", INDENT * b->depth, "", line, ending, b->lines);
 }
 
-/* A long statement is broken before a term, or else before a factor or an argument. */
-static const char *wrapped(const block *b, const char *line) {
-    if (strlen(line) <= LONGEST_LINE)
-        return line;
+/* Where a long line is best broken: before its last term that fits, or else before a factor or an argument. */
+static const char *find_break(const char *line) {
     const char *cut = NULL;
     for (const char *at = line + LONGEST_LINE / 4; at < line + LONGEST_LINE; at++) {
         const bool is_term = at[0] == ' ' && strchr("+-", at[1]) && at[2] == ' ';
         if (is_term || (at[0] == ' ' && (at[1] == '*' || at[-1] == ',') && (!cut || !strchr("+-", cut[1]))))
             cut = at;
     }
-    if (!cut)
-        return line;
-    return arena_format(b->d->pool, "%.*s\n%*s%s", (int)(cut - line), line, INDENT * (b->depth + 1), "",
-                        wrapped(b, cut + 1));
+    return cut;
+}
+
+static const char *wrapped(const block *b, const char *line) {
+    text out = {0};
+    for (const char *cut; strnlen(line, LONGEST_LINE + 2) > LONGEST_LINE + 1 && (cut = find_break(line));
+         line = cut + 1)
+        text_format(&out, "%.*s\n%*s", (int)(cut - line), line, INDENT * (b->depth + 1), "");
+    const char *made = arena_format(b->d->pool, "%s%s", text_string(&out), line);
+    free(out.chars);
+    return made;
 }
 
 static void prepend_statement(block *b, const char *line) {
@@ -147,7 +151,8 @@ static block write_inner(const block *outer, const statement *last, const char *
         length = strlen(inner.lines);
         const char *after = arena_format(outer->d->pool, "%s %s %s %s", head, inner.lines, outer->lines, outer->after);
         inner = (block){outer->d, after, "", outer->depth + 1, false};
-        write_statements(&inner, last);
+        if (differentiation_affords(outer->d, after))
+            write_statements(&inner, last);
     } while (repeats && strlen(inner.lines) > length && !outer->d->refused.start);
     return inner;
 }

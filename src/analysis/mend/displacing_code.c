@@ -103,9 +103,13 @@ static const expression_node *follow_name(const name_context *at, const statemen
     return value;
 }
 
+static bool is_product(const expression_node *node) {
+    return node->kind == EXPRESSION_BINARY && span_is(node->word, "*");
+}
+
 /* Whether it is a product of the engine's matrices. A capture does not say which uniforms those are. */
 static bool is_transform(point_search *search, const statement *last, const expression_node *node) {
-    if (span_is(node->word, "*"))
+    if (is_product(node))
         return is_transform(search, last, node->first) && is_transform(search, last, node->first->next);
     const name_context *at = &search->code->at;
     const variable *named =
@@ -123,10 +127,13 @@ static bool is_transform(point_search *search, const statement *last, const expr
 
 static void find_point(point_search *search, const statement *last, const expression_node *node) {
     displacing_code *code = search->code;
-    if (span_is(node->word, "*") && is_transform(search, last, node->first)) {
+    if (is_product(node) && is_transform(search, last, node->first)) {
         code->last = last;
         code->point = node->first->next;
         find_point(search, last, code->point);
+    } else if (code->point && span_is(node->word, "vec4")) {
+        code->last = last;
+        code->point = node;
     } else if (node->kind == EXPRESSION_NAME && (node = follow_name(&code->at, &last, node->word))) {
         find_point(search, last, node);
     }

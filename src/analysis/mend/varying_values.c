@@ -7,6 +7,8 @@
 
 #include "shader/program/line_reader.h"
 
+enum { MOST_ARGUMENTS = 16 };
+
 static const extent scalar = {1, 1};
 
 static text_span renamed(text_span code, text_span name) {
@@ -41,20 +43,32 @@ extent type_size(text_span type) {
     return (extent){(uint8_t)(type.end[-1] - '0'), *type.start == 'm' ? (uint8_t)(type.start[3] - '0') : 1};
 }
 
-static bool takes(const name_context *at, const function *candidate, const expression_node *call) {
+static bool takes(const function *candidate, const extent *sizes, size_t count) {
     const variable *parameter = candidate->parameters;
-    const expression_node *argument = call->first;
-    for (; parameter && argument; parameter = parameter->next, argument = argument->next)
-        if (extent_count(type_size(parameter->type)) != extent_count(value_size(at, argument)))
+    size_t i = 0;
+    for (; parameter && i < count; parameter = parameter->next, i++)
+        if (extent_count(type_size(parameter->type)) != extent_count(sizes[i]))
             return false;
-    return !parameter && !argument;
+    return !parameter && i == count;
+}
+
+static function *find_named(function *last, text_span name) {
+    while (last && !spans_equal(last->name, name))
+        last = last->previous;
+    return last;
 }
 
 function *context_find_called(const name_context *at, const expression_node *call) {
-    function *found = NULL;
-    for (function *each = at->tree->functions; each; each = each->previous)
-        if (spans_equal(each->name, call->word) && (!found || takes(at, each, call)))
-            found = each;
+    function *found = find_named(at->tree->functions, call->word);
+    if (!found || !find_named(found->previous, call->word))
+        return found;
+    extent sizes[MOST_ARGUMENTS];
+    size_t count = 0;
+    for (const expression_node *argument = call->first; argument && count < MOST_ARGUMENTS; argument = argument->next)
+        sizes[count++] = value_size(at, argument);
+    for (function *each = found; each; each = find_named(each->previous, call->word))
+        if (takes(each, sizes, count))
+            return each;
     return found;
 }
 
