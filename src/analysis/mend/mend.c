@@ -35,6 +35,7 @@ typedef struct {
     bool added;        /* a statement was proved in its place */
     bool refuted;      /* GL failed a patch that the search took to mend */
     source_patch changes;
+    error refusal;
     text said;
 } mending;
 
@@ -89,6 +90,11 @@ static bool is_written_by_another(const instrumented *s, const candidate_fix *fi
     return false;
 }
 
+static bool is_in_scope(mending *m) {
+    const draw *d = first_test_case(m)->draw;
+    return patch_scope_allows(&m->proof.request->scope, &m->changes, d->vertex, d->fragment, &m->refusal);
+}
+
 static bool make_patch(mending *m, const candidate_fix *fix) {
     const instrumented *s = &m->instrumented;
     patch_free(&m->changes);
@@ -101,7 +107,7 @@ static bool make_patch(mending *m, const candidate_fix *fix) {
             ok = patch_add(&m->changes, &m->known, instrumented_shader(s, id), instrumented_site(s, id)->node->span,
                            candidate_fix_write(fix, s, id, &m->changes.pool));
     }
-    return ok;
+    return ok && is_in_scope(m);
 }
 
 static bool is_exact(const ranked_fix *c) { return edit_is_exact(&c->fix.edits[c->fix.count - 1]); }
@@ -143,7 +149,7 @@ static void prove_added_statement(mending *m) {
     const size_t count = exact_patch_list_statements(&m->exact, first_test_case(m)->draw, statements);
     for (size_t i = 0; i < count && !m->added; i++) {
         patch_free(&m->changes);
-        m->added = exact_patch_add_statement(&m->changes, &m->known, &m->exact, statements[i]) &&
+        m->added = exact_patch_add_statement(&m->changes, &m->known, &m->exact, statements[i]) && is_in_scope(m) &&
                    proof_try(&m->proof, &m->changes, BRINGS_VALUE, &m->said);
     }
 }
@@ -244,7 +250,7 @@ static void mending_free(mending *m) {
 }
 
 bool mend_result(const mend_request *request, check_result *result, error *err) {
-    mending m = {.known.search_folder = request->search_folder};
+    mending m = {.known.captured = request->scope.captured};
     timing_mark("mending");
     bool ran = proof_open(&m.proof, request);
     const draw *d = ran ? first_test_case(&m)->draw : request->variants[0].draw;
@@ -267,13 +273,15 @@ bool mend_result(const mend_request *request, check_result *result, error *err) 
     if (m.search.cut_short && !has_small_patch(&m))
         messages_add(&result->notes,
                      "The search for a small edit stopped at its budget, before it had tried them all.");
+    if (!has_patch(&m))
+        patch_scope_add_note(&m.refusal, result);
     if (!has_patch(&m) && m.exact.missing)
         messages_add(&result->notes, "%s", m.exact.missing);
     if (request->apply && !has_patch(&m))
         messages_add(&result->notes, "No patch was proved, so --fix changed nothing.");
     if (has_patch(&m))
         messages_add(&result->notes, "%s", text_string(&m.said));
-    bool ok = !has_patch(&m) || patch_file_write(&m.changes, request->out, request->apply, result, err);
+    bool ok = !has_patch(&m) || patch_file_write(&m.changes, request->out, result, err);
     mending_free(&m);
     return ok;
 }
