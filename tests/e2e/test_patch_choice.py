@@ -214,7 +214,9 @@ void main() {
     gl_Position = projectionMatrix * inView;
     place = inView.xyz;
 }"""
-    fragment = "in vec3 place, vNormal; out vec4 c; void main() { c = vec4(dot(normalize(vNormal), normalize(-place))); }"
+    fragment = (
+        "in vec3 place, vNormal; out vec4 c; void main() { c = vec4(dot(normalize(vNormal), normalize(-place))); }"
+    )
     uniforms = {"projectionMatrix": PROJECTION, "modelViewMatrix": VIEW, "normalMatrix": VIEW[:3, :3]}
     norma.write("chunk.glsl", own + "\n")
     capture = Capture(norma)

@@ -4,6 +4,7 @@
  *     height * sin(k * p.x + time)    gives    height * cos(k * p.x + time) * k * d_p.x */
 #include "analysis/mend/differentiate_expression.h"
 
+#include <assert.h>
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -144,6 +145,7 @@ static expression_text apply_chain_rule(differentiation *d, const expression_nod
         sum = sum.glsl ? write_formula(d, "a + b", (expression_text[SLOT_COUNT]){[SLOT_CHILD] = sum, term}) : term;
         all_scalar &= slots[SLOT_CHILD + k].is_scalar;
     }
+    assert(sum.glsl);
     return all_scalar && span_is_among(name, "+ -") ? spread(d, sum, size) : sum;
 }
 

@@ -131,7 +131,7 @@ static void find_point(point_search *search, const statement *last, const expres
         code->last = last;
         code->point = node->first->next;
         find_point(search, last, code->point);
-    } else if (code->point && span_is(node->word, "vec4")) {
+    } else if (span_is(node->word, "vec4") && code->point) {
         code->last = last;
         code->point = node;
     } else if (node->kind == EXPRESSION_NAME && (node = follow_name(&code->at, &last, node->word))) {
