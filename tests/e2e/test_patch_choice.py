@@ -52,6 +52,23 @@ def test_a_step_stays_a_step(norma, head, flags):
     assert "vec3(-x, -y, 2.0 * e)" in mend(norma, shader(head, body, "vec3(x, y, 0.1)"), *PLANE, *flags)
 
 
+def test_a_step_shrinks_no_further_than_it_must(norma):
+    head = "const float e = 0.5;\nfloat h(float x) { return 0.2 * sin(3.0 * x); }"
+    added = mend(norma, shader(head, "p.z = h(p.x);", "vec3(h(p.x) - h(p.x + e), 0.0, e)"), *PLANE)
+    assert added.startswith("const float e = ") and float(added[16:-1]) >= 0.0008
+
+
+def test_a_second_edit_makes_the_first_hold_in_another_pose(norma):
+    text = """varying vec3 vNormal;
+void main() {
+    vec4 place = modelMatrix * vec4(position, 1.0);
+    vNormal = vec3(0.0, 1.0, 0.0);
+    gl_Position = projectionMatrix * viewMatrix * place;
+}"""
+    added = mend(norma, text, "--shape", "sphere", "--normal", "vNormal", "--space", "world", "--poses", "identity")
+    assert added.strip() == "vNormal = mat3(modelMatrix) * normal;"
+
+
 def test_no_patch_breaks_the_other_setting_of_a_macro(norma):
     """The sign could be turned on the shared line, or on any of several others, but belongs in the branch."""
     body = """p.z += 0.2 * sin(3.0 * p.x);
@@ -84,7 +101,7 @@ void main() {
     capture = Capture(norma)
     capture.add(sphere(), vertex, fragment, {"lens": PROJECTION, "eye": VIEW, "pose": np.diag([1.2, 0.8, 0.4, 1])})
     [result] = capture.judge(status=1)["results"]
-    assert "transpose(inverse(" in result["diff"] and "in another pose" in " ".join(result["notes"])
+    assert "transpose(inverse(" in result["diff"] and "in another pose and on a torus" in " ".join(result["notes"])
 
 
 def test_a_guessed_shape_is_not_built_in(norma):

@@ -244,13 +244,14 @@ bool altered_draw_rotate(altered_draw *v, const char *object_matrix) {
 bool altered_draw_change_shape(altered_draw *v, shape_change change) {
     const draw *d = &v->draw;
     shape_spec spec = d->base->spec;
-    bool tied = !derive_is_exact_on(spec.kind) || d->instance_count > 1 || d->detail.relief || draw_has_normal_map(d);
+    const bool can_change = change == OTHER_KIND ? d->base->mesh->part_count == 1 : derive_is_exact_on(spec.kind);
+    bool tied = !can_change || d->instance_count > 1 || d->detail.relief || draw_has_normal_map(d);
     for (size_t i = 0; i < d->stream_count; i++)
         tied |= d->streams[i].source == SOURCE_HELD && !d->streams[i].divisor;
     if (tied)
         return false;
     if (change == OTHER_KIND) {
-        shape_kind other = spec.kind == SHAPE_SPHERE ? SHAPE_TORUS : SHAPE_SPHERE;
+        shape_kind other = spec.kind == SHAPE_PLANE || spec.kind == SHAPE_TORUS ? SHAPE_SPHERE : SHAPE_TORUS;
         spec = shape_types[other]->defaults;
         spec.kind = other;
     } else {

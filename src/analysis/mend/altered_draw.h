@@ -35,8 +35,8 @@ bool altered_draw_toggle_macro(altered_draw *v, text_span name);
 /* Another rigid pose. `object_matrix` is as in a mend_request. False if the shaders would not be told of the pose. */
 bool altered_draw_rotate(altered_draw *v, const char *object_matrix);
 
-/* Another of the shapes that norma makes, or the same at another size. False for a model, or if an attribute is tied to
- * the vertices. */
+/* Another of the shapes that norma makes, or the same at another size. False if an attribute or a part is tied to
+ * the vertices. A model can only become another kind. */
 typedef enum { OTHER_MESH, OTHER_SIZE, OTHER_KIND } shape_change;
 bool altered_draw_change_shape(altered_draw *v, shape_change change);
 

@@ -72,11 +72,11 @@ static ranked_fix rank_fix(const edit_search *s, const candidate_fix *fix) {
     made.mends &= made.error <= (fix->count > 1 ? share_left_by_pair : share_left_by_edit) * s->error;
     made.holds = made.mends;
     double cost = 0;
-    for (size_t i = asked; made.holds && i < s->replay_count; i++) {
+    for (size_t i = asked; made.mends && i < s->replay_count; i++) {
         replay *perturbed = s->replays[i];
         replay_try(perturbed, fix, TEST_SAMPLES, &found);
         if (perturbed->test->demanded_of & candidate_fix_kinds(fix))
-            made.holds = holds_on(perturbed, &found, made.error);
+            made.holds &= holds_on(perturbed, &found, made.error);
         else if (!is_mended(perturbed, &found))
             cost += cost_of_failing_optional_run;
     }
@@ -103,7 +103,9 @@ static bool has_idle_edit(const edit_search *s, const ranked_fix *several) {
         for (size_t k = 0; k < several->fix.count; k++)
             if (k != idle)
                 others.edits[others.count++] = several->fix.edits[k];
-        if (several->error > share_left_of_fewer_edits * rank_fix(s, &others).error)
+        const ranked_fix fewer = rank_fix(s, &others);
+        const bool makes_it_hold = several->holds && fewer.mends && !fewer.holds;
+        if (several->error > share_left_of_fewer_edits * fewer.error && !makes_it_hold)
             return true;
     }
     return false;
@@ -123,6 +125,8 @@ static void keep_with_numbers_written(const pass *p, const visit *at, candidate_
     for (size_t turn = 0; turn < (last ? PAIR_FITTING_TURNS : 1); turn++)
         if (fix.edits[turn % 2 * last].formula->uses[SLOT_NUMBER])
             fit_refine_number(p->focus, &fix, turn % 2 * last);
+    if (!last)
+        fit_widen_step(p->search->instrumented, p->focus, &fix);
     edit_list spellings = {0};
     if (last && fix.edits[0].formula->uses[SLOT_NUMBER]) {
         fit_write_number(p->focus, NULL, &fix, 0, &spellings);
@@ -214,7 +218,7 @@ static pass begin_pass(edit_search *s, candidate_fix base) {
         replay_result found;
         replay_try(s->replays[i], &base, SCREENING_SAMPLES, &found);
         double weight = 0;
-        if (found.wrong && test->demanded_of == EVERY_EDIT)
+        if (found.wrong && (test->demanded_of & (BRINGS_NOTHING | candidate_fix_kinds(&base))))
             weight = test->is_perturbed ? found.mean : found.mean + ahead_of_any_angle;
         if (weight > worst) {
             worst = weight;

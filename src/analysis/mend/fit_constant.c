@@ -134,6 +134,25 @@ void fit_refine_number(replay *r, candidate_fix *fix, size_t index) {
         refine(&f);
 }
 
+/* The best step is on the edge of rounding noise, and other GPUs round more coarsely than the one that is here. */
+void fit_widen_step(const instrumented *s, replay *r, candidate_fix *fix) {
+    edit *made = fix->edits;
+    const edit_site *site = instrumented_site(s, made->site);
+    const instrumented_stage *own = &s->stages[instrumented_stage_of(s, made->site)];
+    if (strcmp(made->formula->glsl, "k") != 0 || own->factors[site->full_expression] == 0)
+        return;
+    const double written = strtod(site->node->word.start, NULL);
+    for (float fitted = made->number; fitted > 0 && 2 * fitted < written; fitted = made->number) {
+        replay_result found;
+        made->number = 2 * fitted;
+        replay_try(r, fix, TEST_SAMPLES, &found);
+        if (found.wrong || found.mean > wide_step_share_of_tolerance * r->test->tolerance) {
+            made->number = fitted;
+            return;
+        }
+    }
+}
+
 static float rounded(double number, int digits) {
     char written[32];
     snprintf(written, sizeof written, "%.*e", digits - 1, number);

@@ -111,10 +111,12 @@ static bool position_reads_normal(const proof *p) {
 static shape_change choose_shape_change(const proof *p) {
     const run_outcome *first = &p->runs[0].before;
     const draw *d = first->test.draw;
-    if (!p->request->shape_is_guessed)
-        return d->base->spec.kind == SHAPE_PLANE ? OTHER_MESH : OTHER_KIND;
+    const shape_kind kind = d->base->spec.kind;
     const bool moves_nothing = has_normals_of(first, NULL, dmat3_inverse_transpose(d->transform.linear));
-    return moves_nothing || position_reads_normal(p) ? OTHER_KIND : OTHER_SIZE;
+    if (p->request->shape_is_guessed)
+        return moves_nothing || position_reads_normal(p) ? OTHER_KIND : OTHER_SIZE;
+    return kind == SHAPE_SPHERE || kind == SHAPE_TORUS || (kind != SHAPE_PLANE && moves_nothing) ? OTHER_KIND
+                                                                                                 : OTHER_MESH;
 }
 
 static void add_other_shape(proof *p) {

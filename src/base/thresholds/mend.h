@@ -101,6 +101,9 @@ enum { MOST_FITTING_STEPS = 6, MOST_IDLE_STEPS = 2, MOST_DIGITS = 6, MOST_COEFFI
 /* A step that leaves more than this is idle. */
 static const double share_left_by_idle_step = 0.95;
 
+/* A fitted step is widened until it leaves this. More is safer from rounding, and further from the true normal. */
+static const double wide_step_share_of_tolerance = 0.07;
+
 /* A fit also absorbs error that is not the number's, so a rounded number may leave more than the fitted one: 1.1 times
  * as much plus a share of the tolerance, but at most 3 times as much; and a sliver more for fp32. */
 static const double rounded_error_factor = 1.1, rounded_share_of_tolerance = 0.05, most_rounded_error_factor = 3,
