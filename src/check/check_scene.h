@@ -24,6 +24,7 @@ typedef struct {
     bool verdict_only;             /* no line is blamed, and no patch made */
     doubts doubts;                 /* about the input as a whole; see verdict_doubt_all */
     const string_list *kept_files; /* those that no patch may change; may be NULL */
+    bool shape_is_guessed;         /* so a patch may not count on it */
     unreached_variants unreached;
     gl_backend backend;
     scene_overrides overrides;

@@ -69,6 +69,7 @@ bool mend_scene(const check_request *request, const scene *read, gl_context *gl,
         .request = {.gl = gl, .standard.strict = request->strict, .out = request->out, .apply = request->fix},
         .overrides = &request->overrides};
     m.request.scope.kept_files = request->kept_files;
+    m.request.shape_is_guessed = request->shape_is_guessed;
     const variant_result *variants = result->variants.items;
     const char *object = NULL;
     for (size_t i = 0; i < read->variant_count; i++) {

@@ -3,7 +3,8 @@
  *
  * The fitted number is then written as an author would. It is rounded to the fewest digits that do about as well,
  * and it is also tried as a round multiple of each variable that is the same at every sample. So 0.0624871 may come
- * out as `0.06`, and as `2.0 * cell`. The search ranks those by their cost. */
+ * out as `0.06`, and as `2.0 * cell`. Last, it is tried as the product or the quotient of two such variables. The
+ * search ranks those by their cost. */
 #include "analysis/mend/fit_constant.h"
 
 #include <stdio.h>
@@ -56,6 +57,8 @@ static void refine(fitting *f) {
         last = now;
         before = number;
         number += along / squared;
+        if (number * before < 0) /* the scan has chosen the sign, and a divisor's steps overshoot */
+            number = before / 3;
         now = try_number(f, number);
         if (f->best.mean > share_left_by_idle_step * least)
             idle++;
@@ -131,6 +134,25 @@ void fit_refine_number(replay *r, candidate_fix *fix, size_t index) {
         refine(&f);
 }
 
+/* The best step is on the edge of rounding noise, and other GPUs round more coarsely than the one that is here. */
+void fit_widen_step(const instrumented *s, replay *r, candidate_fix *fix) {
+    edit *made = fix->edits;
+    const edit_site *site = instrumented_site(s, made->site);
+    const instrumented_stage *own = &s->stages[instrumented_stage_of(s, made->site)];
+    if (strcmp(made->formula->glsl, "k") != 0 || own->factors[site->full_expression] == 0)
+        return;
+    const double written = strtod(site->node->word.start, NULL);
+    for (float fitted = made->number; fitted > 0 && 2 * fitted < written; fitted = made->number) {
+        replay_result found;
+        made->number = 2 * fitted;
+        replay_try(r, fix, TEST_SAMPLES, &found);
+        if (found.wrong || found.mean > wide_step_share_of_tolerance * r->test->tolerance) {
+            made->number = fitted;
+            return;
+        }
+    }
+}
+
 static float rounded(double number, int digits) {
     char written[32];
     snprintf(written, sizeof written, "%.*e", digits - 1, number);
@@ -190,7 +212,46 @@ static void write_through_variable(replay *r, const visit *at, candidate_fix fix
     const bool is_two_or_half = fabsf(made->number) == 2 || fabsf(made->number) == 0.5f;
     made->cost += (is_two_or_half ? cost_of_two_or_half : cost_of_other_coefficient) +
                   cost_per_coefficient_digit * (float)(digits - 1) + (divides ? cost_of_dividing : 0);
+    made->cost += *variable.swizzle ? cost_of_swizzled_operand : 0;
     LIST_ADD(*out, *made);
+}
+
+/* Adds the edit with its number written as the product or the quotient of two variables, if it is that. `values` are
+ * theirs. */
+static void write_through_two(formula_cache *formulas, edit made, const named_operand pair[2], const double values[2],
+                              edit_list *out) {
+    const struct {
+        const char *glsl;
+        double value;
+    } spellings[] = {{"(w * u)", values[0] * values[1]}, {"(-w * u)", -values[0] * values[1]},
+                     {"(w / u)", values[0] / values[1]}, {"(-w / u)", -values[0] / values[1]},
+                     {"(u / w)", values[1] / values[0]}, {"(-u / w)", -values[1] / values[0]}};
+    memcpy(made.named_operands, pair, sizeof made.named_operands);
+    made.cost += cost_of_two_variables;
+    const formula *fitted = made.formula;
+    for (size_t i = 0; i < COUNT_OF(spellings); i++) {
+        if (!(fabs(spellings[i].value / made.number - 1) <= coefficient_mismatch))
+            continue;
+        made.formula = with_number_as(formulas, fitted, spellings[i].glsl);
+        LIST_ADD(*out, made);
+    }
+}
+
+static void write_through_pairs(replay *r, const visit *at, const edit *original, const named_operand *variables,
+                                size_t count, edit_list *out) {
+    named_operand steady[MOST_FACTORS];
+    double values[MOST_FACTORS];
+    size_t found = 0;
+    edit reader = {.formula = formula_cache_get(r->formulas, "w")};
+    for (size_t i = 0; i < count && found < MOST_FACTORS; i++) {
+        reader.named_operands[0] = steady[found] = variables[i];
+        values[found] = variables[i].is_scalar ? steady_value(r, at, &reader) : NAN;
+        found += isnormal(values[found]) != 0;
+    }
+    for (size_t i = 0; i < found; i++)
+        for (size_t k = i + 1; k < found; k++)
+            write_through_two(r->formulas, *original, (named_operand[]){steady[k], steady[i]},
+                              (double[]){values[k], values[i]}, out);
 }
 
 static double error_allowed_after_rounding(double fitted, double tolerance) {
@@ -219,4 +280,5 @@ void fit_write_number(replay *r, const visit *at, const candidate_fix *fix, size
         write_through_variable(r, at, *fix, index, variables[i], false, bound, out);
         write_through_variable(r, at, *fix, index, variables[i], true, bound, out);
     }
+    write_through_pairs(r, at, original, variables, count, out);
 }

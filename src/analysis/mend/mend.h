@@ -13,6 +13,8 @@ typedef struct {
     size_t count;
     gl_context *gl;
     judging_standard standard;
+    bool shape_is_guessed;     /* so a patch may not count on it */
+    const char *object_matrix; /* of a captured draw: the uniform that its positions meet first; otherwise NULL */
 
     patch_scope scope;
     const char *out; /* the patch is OUT/RESULT/fix.patch */

@@ -10,7 +10,7 @@
 enum {
     /* In blocks of lanes and not in seconds, so that every machine gives the same answer. About half a second. */
     SEARCH_BUDGET = 30000000,
-    SINGLE_EDIT_BUDGET = 2 * SEARCH_BUDGET / 3, /* the rest is kept for pairs of edits */
+    SINGLE_EDIT_BUDGET = 2 * SEARCH_BUDGET / 3, /* the rest is kept for two or three edits together */
     EXACT_NORMAL_BUDGET = SEARCH_BUDGET / 4,    /* on top of the others */
 
     SCREENING_SAMPLES = 8, /* an edit is tried on these first; a multiple of NODE_LANE_BLOCK */
@@ -22,6 +22,7 @@ enum {
 enum {
     MOST_VARIABLES_IN_SCOPE = 48,
     MOST_REUSED_CALLS = 6,          /* few, since each is traced again wherever it may be used */
+    MOST_OTHER_CALLS = 6,           /* likewise, for a full expression's calls with other functions */
     LONGEST_REUSED_EXPRESSION = 48, /* characters */
     NEARBY_EXPRESSIONS = 40,        /* the full expressions that those are taken from */
     MOST_FACTORS = 12,              /* the scalars whose products are tried */
@@ -33,11 +34,14 @@ enum {
 /* The most that a fix may leave. Otherwise it only makes a slight fault slighter. A pair fits by luck more easily. */
 static const double share_left_by_edit = 0.35, share_left_by_pair = 0.15;
 
-/* The most that a pair may leave of what either of its edits leaves alone. */
-static const double share_left_of_either_edit = 0.5;
+/* The most that several edits may leave of what they leave without any one of them. */
+static const double share_left_of_fewer_edits = 0.5;
 
 /* The most that may be left by a partial fix: one that is listed, one that seeds a pair, and the second of a pair. */
 static const double share_left_to_list = 0.97, share_left_to_seed = 0.9, share_left_by_second_edit = 0.3;
+
+/* The most that a second edit may leave to be tried with a third. */
+static const double share_left_to_seed_third = 0.85;
 
 /* Two seeds whose errors differ by less than this share are taken to be one edit, written in two ways. */
 static const double share_between_seeds = 1e-3;
@@ -97,6 +101,9 @@ enum { MOST_FITTING_STEPS = 6, MOST_IDLE_STEPS = 2, MOST_DIGITS = 6, MOST_COEFFI
 /* A step that leaves more than this is idle. */
 static const double share_left_by_idle_step = 0.95;
 
+/* A fitted step is widened until it leaves this. More is safer from rounding, and further from the true normal. */
+static const double wide_step_share_of_tolerance = 0.07;
+
 /* A fit also absorbs error that is not the number's, so a rounded number may leave more than the fitted one: 1.1 times
  * as much plus a share of the tolerance, but at most 3 times as much; and a sliver more for fp32. */
 static const double rounded_error_factor = 1.1, rounded_share_of_tolerance = 0.05, most_rounded_error_factor = 3,
@@ -109,10 +116,23 @@ static const double largest_coefficient = 100, coefficient_mismatch = 0.01;
 /* Costs of how a number is written. */
 static const float cost_per_digit = 0.4f, cost_per_coefficient_digit = 0.6f; /* after the first */
 static const float cost_of_two_or_half = 0.15f, cost_of_other_coefficient = 0.55f, cost_of_dividing = 0.05f;
+static const float cost_of_two_variables = 0.5f;
 
-/* The perturbed run scales each uniform by a factor from 0.6 to 0.9. A gentler surface asks no more of a right
- * approximation than the user's did, but a much gentler one hides a wrong edit. */
-static const double least_uniform_factor = 0.6, uniform_factor_range = 0.3;
+/* A perturbed run scales each uniform or constant by a factor from 0.6 to 0.9. A gentler surface asks no more of a
+ * right approximation than the user's did, but a much gentler one hides a wrong edit. */
+static const double least_perturbing_factor = 0.6, perturbing_factor_range = 0.3;
+
+/* What takes the place of a 0, or that share of its vector's length. Less hides the term that it switches on; more
+ * folds the surface. */
+static const double value_for_zero = 0.2;
+
+/* How nearly a number must be pi or its kin, or a vector of unit length, to be kept so. 3.14 is pi. */
+static const double mathematical_mismatch = 1e-3;
+
+/* In another pose, a surface has turned rigidly if this share of its true normals have, to within this many degrees.
+ * Its shader follows the pose if its mean error changes by less than a share. Looser limits demand more poses of a
+ * patch. */
+static const double share_turned_rigidly = 0.9, degrees_from_rigid = 0.1, share_of_error_that_pose_changes = 0.01;
 
 /* Added to a clock. It is no round number, so that a wave does not come back to its phase. */
 static const double seconds_later = 0.83;
@@ -122,8 +142,15 @@ static const double seconds_later = 0.83;
 /* Each proof costs a compilation by the driver. More finds a patch where the best few fail on GL. */
 enum { MOST_PROOFS = 3 };
 
-/* In bytes: some 1,500 lines. Nobody would take a longer patch, and a driver would take seconds over it. */
-enum { LONGEST_EXACT_FUNCTION = 64 << 10 };
+/* The macros that are each switched the other way. Each costs a run before the patch, and one after. */
+enum { MOST_SWITCHES = 4 };
+
+/* An added derivative may have this many tokens for each of the code that it differentiates, and a few lines' worth
+ * besides. More offers patches that nobody would read. */
+enum { MOST_TOKENS_PER_TOKEN = 3, TOKENS_ALWAYS_READABLE = 150 };
+
+/* How far a mesh's normals may be from a plane's or a sphere's for it to be taken as one. More only wastes a proof. */
+static const double degrees_from_known_shape = 0.1;
 
 /* An engine's line is far less likely to be at fault than the user's own. Less offers edits that the user cannot make.
  */
