@@ -52,7 +52,7 @@ bool check_shader_file(const check_request *request, check_result *out, gl_descr
     if (ok) {
         check_request likeliest = *request;
         likeliest.overrides = found.candidates[0].flags;
-        likeliest.shape_is_guessed = !request->overrides.shape;
+        likeliest.shape_is_guessed = !request->overrides.shape && !found.shape_is_stated;
         likeliest.doubts = find_doubts(request, &found);
         ok = check_scene(&likeliest, out, gl, err);
     }

@@ -335,7 +335,7 @@ static void list_unmoving(inference_state *state) {
 
 static bool infer(inference_state *state, script_geometry geometry, error *err) {
     assign_inputs(state);
-    state->shape_is_stated =
+    state->shape_is_stated = state->out->shape_is_stated =
         !state->shape_is_given && stated_shape_find(&state->shader, geometry, &state->stated_shape);
     start_from_a_fit_set(state);
     if (!state->given->poses)
