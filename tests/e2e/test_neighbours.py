@@ -103,3 +103,29 @@ def test_a_sweep_from_zero_guesses_once(norma):
     norma.write("sea.vert", SEA % ("-2.0", "normalMatrix"))
     report = norma.report("sweep", "sea.vert", "--vary", "height=0,0.1,0.2", "--space", "view", *SMALL, status=None)
     assert [result["status"] for result in report["results"]] == ["inconclusive", "pass", "pass"]
+
+
+def test_a_fragment_shader_that_cannot_be_run_is_named(norma):
+    norma.write("a.vert", STILL % "normal")
+    norma.write("a.frag", "void main() { gl_FragColor = fromTheEngine(); }")
+    assert "a.frag could not be run" in check(norma, "a.vert")["notes"][-1]
+
+
+def test_a_normal_matrix_that_both_stages_apply_fails(norma):
+    norma.write(
+        "a.vert",
+        """#version 120
+        varying vec3 vN, vL;
+        void main() {
+            vN = gl_NormalMatrix * gl_Normal;
+            vL = vec3(5, 5, 0) - (gl_ModelViewMatrix * gl_Vertex).xyz;
+            gl_Position = gl_ModelViewProjectionMatrix * gl_Vertex;
+        }""",
+    )
+    fragment = (
+        "#version 120\nvarying vec3 vN, vL; void main() { gl_FragColor = vec4(dot(normalize(%s), normalize(vL))); }"
+    )
+    norma.write("a.frag", fragment % "vN")
+    assert check(norma, "a.vert")["status"] == "pass"
+    norma.write("a.frag", fragment % "gl_NormalMatrix * vN")
+    assert check(norma, "a.vert")["status"] == "fail"

@@ -35,9 +35,22 @@ void stand_ins_add(gpu_draw *call, string_list *names) {
     }
 }
 
+/* Cube maps and volumes are never read, and so are not on the tape. */
+static const char *find_sampler_off_tape(const probe *fragment) {
+    for (size_t k = 0; k < fragment->module->variables.count; k++) {
+        const shader_variable *v = &fragment->module->variables.items[k];
+        bool is_off_tape = v->kind == SCALAR_SAMPLER && v->first_use;
+        for (size_t i = 0; is_off_tape && i < fragment->tape->samplers.count; i++)
+            is_off_tape = strcmp(fragment->tape->samplers.items[i].given_name, v->name) != 0;
+        if (is_off_tape)
+            return v->name;
+    }
+    return "a texture";
+}
+
 static const char *find_unread_sampler(const roles *found) {
     const tape *t = found->pipeline.fragment.tape;
-    const char *name = "a cube map";
+    const char *name = find_sampler_off_tape(&found->pipeline.fragment);
     bool *live = tape_find_live(t, found->lit.normal->refs, 3);
     for (ref r = 0; r < t->nodes.count; r++)
         if (live[r] && tape_is(t, r, OP_TEXEL) &&

@@ -42,13 +42,13 @@ static lighting_evidence read_roles(const roles *found, const string_list *unkno
     const char *output = own || !lit->base ? own : output_of(found, lit->base);
     const char *rests_on = own ? NULL : stand_ins_find_decisive(found, unknown);
     const bool is_carried = stand_ins_carry_normal(found, unknown);
-    const bool shows_space = lit->space_is_shown && !is_carried && (own || lit->base_space == lit->space);
+    const bool shows_space = lit->space_is_shown && !is_carried;
+    const coordinate_space space = found->spaces.items[own ? lit->space : lit->base_space].kind;
     return (lighting_evidence){.is_lit = true,
                                .output = output ? arena_format(pool, "%s", output) : NULL,
                                .is_output = own,
                                .is_carried = is_carried,
-                               .space =
-                                   shows_space ? coordinate_space_names[found->spaces.items[lit->space].kind] : NULL,
+                               .space = shows_space ? coordinate_space_names[space] : NULL,
                                .rests_on = rests_on ? arena_format(pool, "%s", rests_on) : NULL};
 }
 
@@ -58,10 +58,11 @@ lighting_evidence lighting_evidence_find(const char *path, const scene_overrides
     posed.fragment = fragment;
     posed.normal = NORMAL_OF_LIGHTING;
     posed.poses = "skewed";
-    const scene *read = scene_load(path, &posed, pool, &(error){0});
-    assembly *made = read ? assemble(read->variants->setting->objects, &posed, NULL, &(error){0}) : NULL;
+    error err = {0};
+    const scene *read = scene_load(path, &posed, pool, &err);
+    assembly *made = read ? assemble(read->variants->setting->objects, &posed, NULL, &err) : NULL;
     if (!made)
-        return (lighting_evidence){0};
+        return (lighting_evidence){.unread = arena_format(pool, "%s", err.reason)};
     const double reach = assembly_draw(made)->base->extent;
     const camera cam = {.eye = {1.3 * reach, 1.1 * reach, 2.1 * reach},
                         .up = {0, 1, 0},

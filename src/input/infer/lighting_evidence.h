@@ -6,6 +6,7 @@
 
 /* Its strings lie in the pool that it was found with. */
 typedef struct {
+    const char *unread;   /* why the shaders could not be run, or NULL */
     bool is_lit;          /* some normal meets a light; otherwise there is nothing more */
     const char *output;   /* the one that it is, or that detail is added to; NULL if it is none */
     bool is_output;       /* it is that output, and no more */
@@ -16,6 +17,6 @@ typedef struct {
 } lighting_evidence;
 
 /* `flags` must give every input of the vertex shader. `guessed` names its uniforms that were guessed, and do not move
- * it. `fragment` may be NULL. Whatever cannot be run shows nothing. */
+ * it. `fragment` may be NULL. */
 lighting_evidence lighting_evidence_find(const char *path, const scene_overrides *flags, const char *fragment,
                                          const string_list *guessed, arena *pool);

@@ -12,7 +12,7 @@ static bool follow_evidence(lighting_evidence shown, const char *fragment, const
                             scene_overrides *flags) {
     const scene_overrides *guessed = &first->candidates[0].flags;
     const bool has_output = !first->writes_no_normal && first->count && guessed->normal;
-    if (!shown.is_lit)
+    if (!shown.is_lit || (shown.rests_on && !shown.output && has_output))
         return false;
     if (!fragment && has_output && !(shown.output && !strcmp(shown.output, guessed->normal)))
         return false; /* the fragment shader, which is not known, may light with that output */
@@ -34,7 +34,7 @@ static void doubt_unknown_values(inference *out, lighting_evidence shown, const 
                                      "with `-u`, or check the real draw with `norma run`.",
                                      fragment ? fragment : "the shader", shown.rests_on);
     if (!shown.output)
-        out->doubt_of_failure = doubt;
+        out->doubt_of_pass = out->doubt_of_failure = doubt;
     else if (out->normal_ignores_bend) /* a map may well supply the slopes */
         out->doubt_of_failure = doubt;
     else
@@ -58,8 +58,12 @@ static bool infer_with(inference *out, inference_request request, error *err) {
     bool ok = infer_from_file(out, &request, err);
     const char *fragment = request.beside->fragment_path;
     lighting_evidence shown = {0};
+    const char *unread = NULL;
     if (out->count && !given->normal && !given->fragment) {
         shown = lighting_evidence_find(request.path, &out->every_input, fragment, &out->unmoving, &out->pool);
+        if (shown.unread && fragment)
+            unread = arena_format(&out->pool, "Only the vertex shader is judged, since %s could not be run: %s.",
+                                  fragment, shown.unread);
         if (!shown.is_lit && fragment)
             shown =
                 lighting_evidence_find(request.path, &out->every_input, fragment = NULL, &out->unmoving, &out->pool);
@@ -71,8 +75,9 @@ static bool infer_with(inference *out, inference_request request, error *err) {
         request.given = &decided;
         request.normal_is_carried = shown.is_carried;
         ok = infer_from_file(out, &request, err);
-        doubt_unknown_values(out, shown, fragment);
     }
+    doubt_unknown_values(out, shown, fragment);
+    out->note = unread ? unread : out->note;
     name_sources(&out->candidates[0].assumed, given, &decided, request.beside, shown.is_lit && fragment);
     return ok;
 }

@@ -35,8 +35,9 @@ static bool declare_fixed_function(text *prefix, const char *name, shader_stage 
         {"vec4", "gl_FrontColor gl_BackColor gl_ClipVertex"},
         {"vec4[8]", "gl_TexCoord"},
         {"float", "gl_FogFragCoord"}};
-    for (size_t i = 0; stage == STAGE_VERTEX && i < COUNT_OF(kinds); i++) {
-        if (span_is_among(span_of(name), kinds[i][1])) {
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        if (span_is_among(span_of(name), kinds[i][1]) &&
+            (stage == STAGE_VERTEX || string_starts_with(kinds[i][0], "uniform "))) {
             text_format(prefix, "#define %s gl%s\n%s gl%s;\n", name, name + 3, kinds[i][0], name + 3);
             return true;
         }
