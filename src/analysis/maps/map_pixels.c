@@ -45,7 +45,7 @@ static void compare_colours(map_response *response, const dvec3 *right, float (*
 
 static void evaluate_batch(const pixel_job *job, size_t first, size_t count) {
     const map_pixels out = job->out;
-    map_site sites[BATCH];
+    map_site sites[BATCH] = {0};
     for (size_t i = 0; i < count; i++)
         sites[i] = site_of(job->use->found->pipeline.draw, job->points, &job->points->seen[first + i]);
     map_response response = map_response_create(job->use, sites, count);

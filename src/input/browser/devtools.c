@@ -54,7 +54,8 @@ static const char *const flags[] = {
     "--disable-default-apps",
     "--disable-breakpad",
     "--no-pings",
-    "--disable-features=NetworkTimeServiceQuerying,OptimizationHints,MediaRouter,Translate",
+    /* A sandboxed frame in a process of its own may draw before any script of norma's reaches it. */
+    "--disable-features=NetworkTimeServiceQuerying,OptimizationHints,MediaRouter,Translate,IsolateSandboxedIframes",
     "--password-store=basic",
     "--no-startup-window",
 };
