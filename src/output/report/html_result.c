@@ -204,7 +204,11 @@ void html_add_result(text *out, const json_t *report, const json_t *result) {
     json_t *said = json_object();
     add_heading(out, &pool, report, result);
     add_table(out, &pool, report, result);
-    add_suspects(out, &pool, result);
+    /* An edit is the first thing to read. Lines that only play a part say less than the cause and the pictures. */
+    const bool has_edit = *json_get_text(json_array_get(json_object_get(result, "suspects"), 0), "now") ||
+                          json_object_get(result, "patch");
+    if (has_edit)
+        add_suspects(out, &pool, result);
     bool explained = false;
     /* The first failure is explained above the pictures, and the rest below, so that the pictures stay in reach. */
     text below = {0};
@@ -220,6 +224,8 @@ void html_add_result(text *out, const json_t *report, const json_t *result) {
     EACH (change, json_object_get(result, "stored"), "changes")
         add_changed_pictures(out, &pool, change);
     add_pictures(out, report, result);
+    if (!has_edit)
+        add_suspects(out, &pool, result);
     text_add(out, text_string(&below));
     EACH (variant, result, "variants")
         if (report_has_status(variant, "pass"))
