@@ -33,7 +33,7 @@ bool stated_shape_find(open_shader *shader, script_geometry geometry, shape_spec
         return stated->tube < stated->radius;
     }
     *stated = geometry.kind == GEOMETRY_SPHERE ? shapes_sphere(2 * size_or(geometry.sizes[0], 1))
-                                              : plane_of(shader, geometry);
+                                               : plane_of(shader, geometry);
     const shape_spec guessed = shapes_choose(shader);
     return shapes_is_bent(shader, stated) || !shapes_is_bent(shader, &guessed);
 }
