@@ -15,7 +15,7 @@ static const char *place_of_map(audit_state *job, const model_material *material
     return arena_format(&job->findings.pool, "%s, image '%s'", material->label, material->normal.source->name);
 }
 
-static void add_map_use(audit_state *job, map_use use) {
+static void add_map_use(audit_state *job, mapped_mesh use) {
     audited_map *map = map_of(job, use.part.material);
     if (!map)
         return;
@@ -48,11 +48,11 @@ static bool changes_map(const model_mesh *part, size_t variant) {
 static void list_map_uses(audit_state *job) {
     for (size_t i = 0; i < job->asset->mesh_count; i++) {
         const model_mesh *part = &job->asset->meshes[i];
-        add_map_use(job, (map_use){*part, .mesh = i});
+        add_map_use(job, (mapped_mesh){*part, .mesh = i});
         for (size_t v = 0; v < part->variant_count; v++)
             if (changes_map(part, v))
-                add_map_use(job, (map_use){model_mesh_with_variant(part, &part->variants[v]), i,
-                                           .variant = part->variants[v].label});
+                add_map_use(job, (mapped_mesh){model_mesh_with_variant(part, &part->variants[v]), i,
+                                               .variant = part->variants[v].label});
     }
 }
 
@@ -116,7 +116,7 @@ static const char **place_meshes(const model *asset, arena *pool) {
 }
 
 /* Uses are listed in the order of their meshes, each mesh's own material first. */
-static const map_use *find_map_use(const audited_map *map, size_t mesh_index, const char *variant) {
+static const mapped_mesh *find_map_use(const audited_map *map, size_t mesh_index, const char *variant) {
     size_t low = 0;
     for (size_t high = map->uses.count; low < high;) {
         size_t middle = (low + high) / 2;

@@ -1,7 +1,7 @@
 /* One normal map under audit. */
 #pragma once
 
-#include "assets/audit/green.h"
+#include "assets/audit/green_masks.h"
 
 /* The findings that inverting green repairs. */
 #define GREEN_FINDINGS (1u << FINDING_GREEN_FLIPPED | 1u << FINDING_GREEN_MIXED)
@@ -10,7 +10,7 @@
 typedef struct {
     const model_material *material; /* one that has it; NULL for a lone image, and for one that is no normal map */
     const char *where;
-    map_use_list uses;
+    mapped_meshes uses;
     image *picture; /* NULL unless it is kept */
     map_statistics statistics;
     green_conventions green; /* it has no islands unless the map is in tangent space */

@@ -16,8 +16,8 @@ typedef struct {
     const model_mesh *part;
     model_format format;
     const char *where;
-    audited_map *map;   /* NULL unless the material has a normal map that could be read */
-    const map_use *use; /* NULL unless that is in tangent space, and the mesh has UVs */
+    audited_map *map;       /* NULL unless the material has a normal map that could be read */
+    const mapped_mesh *use; /* NULL unless that is in tangent space, and the mesh has UVs */
     const char *map_where;
     bool mapped;          /* the material has a normal map, read or not */
     bool green_down;      /* the renderer expects DirectX maps */

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "assets/audit/green.h"
+#include "assets/audit/green_masks.h"
 #include "base/text.h"
 
 enum { MOST_NAMED = 4, MOST_LISTED = 100 };
@@ -41,7 +41,7 @@ static bool patches_reach(const green_conventions *conventions, const model_mesh
     return false;
 }
 
-bool green_reaches(const green_conventions *conventions, const map_use *use, size_t triangle,
+bool green_reaches(const green_conventions *conventions, const mapped_mesh *use, size_t triangle,
                    map_convention convention) {
     if (conventions->patches.count)
         return patches_reach(conventions, &use->part, triangle, convention);
@@ -88,7 +88,7 @@ static void spread(uint8_t *cells, size_t width, size_t height) {
     }
 }
 
-static void mask_islands(masking *job, const map_use_list *uses, int width, int height) {
+static void mask_islands(masking *job, const mapped_meshes *uses, int width, int height) {
     size_t count = (size_t)width * (size_t)height;
     memset(job->cells, MASK_FAR, count);
     for (size_t i = 0; i < uses->count; i++) {
@@ -101,7 +101,7 @@ static void mask_islands(masking *job, const map_use_list *uses, int width, int 
         job->cells[i] = job->cells[i] / 2 <= padding && job->cells[i] % 2;
 }
 
-uint8_t *green_mask(const green_conventions *conventions, const map_use_list *uses, map_convention convention,
+uint8_t *green_mask(const green_conventions *conventions, const mapped_meshes *uses, map_convention convention,
                     int width, int height) {
     masking job = {conventions, NULL, convention, NEW(uint8_t, (size_t)width * (size_t)height)};
     /* What no mesh here uses may be another model's. */

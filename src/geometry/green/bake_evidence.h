@@ -2,7 +2,7 @@
  * sides of a seam or a bevelled edge, and on a flat face it undoes the bend of the mesh's own smooth normals. */
 #pragma once
 
-#include "assets/audit/uv_islands.h"
+#include "geometry/green/uv_islands.h"
 #include "geometry/image/map_statistics.h"
 
 typedef struct {
@@ -21,8 +21,8 @@ typedef struct {
 } bake_evidence;
 
 /* The seams of large meshes take time to find, and are left out unless `all_seams`. */
-bake_evidence bake_gather(const map_texels *map, const map_use_list *uses, size_t island_count, bool all_seams);
-green_verdict bake_judge_map(const bake_evidence *diagnose_input);
+bake_evidence bake_gather(const map_texels *map, const mapped_meshes *uses, size_t island_count, bool all_seams);
+green_verdict bake_judge_map(const bake_evidence *evidence);
 
 /* Whether the map's red mostly undoes the bend of the normals. */
 bool bake_flattens(const flattening *sums);

@@ -2,7 +2,7 @@
  * own normal in the tangent frame there. Where x correlates, the map flattens the faces, and the sign of y's
  * correlation is the convention. The second decodes both sides of each UV seam under each convention, and the seam
  * votes for the one that brings its sides clearly closer together. */
-#include "assets/audit/green_from_bake.h"
+#include "geometry/green/bake_evidence.h"
 
 #include <stdlib.h>
 
@@ -75,7 +75,7 @@ static void add_point(flattening *sums, const baked_point *point) {
     }
 }
 
-static void sample_faces(const map_texels *map, const map_use *use, bake_evidence *diagnose_input) {
+static void sample_faces(const map_texels *map, const mapped_mesh *use, bake_evidence *evidence) {
     size_t count = use->part.triangle_count, each = 1 + FACE_SAMPLES / (count + 1);
     for (size_t t = 0; t < count; t += 1 + count / FACE_SAMPLES) {
         for (size_t i = 0; i < each && i < MOST_SAMPLES_OF_A_FACE; i++) {
@@ -83,8 +83,8 @@ static void sample_faces(const map_texels *map, const map_use *use, bake_evidenc
             double a = fmod(0.7548776662 * (double)(t + i + 1), 1), b = fmod(0.5698402910 * (double)(t + i + 1), 1);
             double weights[3] = {a + b > 1 ? 1 - a : a, a + b > 1 ? 1 - b : b, fabs(1 - a - b)};
             baked_point point = point_at(map, &use->part, t, weights);
-            add_point(&diagnose_input->flat, &point);
-            add_point(&diagnose_input->islands[use->island_of[use->part.indices[3 * t]]], &point);
+            add_point(&evidence->flat, &point);
+            add_point(&evidence->islands[use->island_of[use->part.indices[3 * t]]], &point);
         }
     }
 }
@@ -135,7 +135,7 @@ static bool is_split(const model_mesh *part, size_t corner, size_t other) {
     return here.x != there.x || here.y != there.y;
 }
 
-static void sample_seams(const map_texels *map, const map_use *use, bake_evidence *diagnose_input) {
+static void sample_seams(const map_texels *map, const mapped_mesh *use, bake_evidence *evidence) {
     const model_mesh *part = &use->part;
     topology links = topology_of(part);
     for (size_t edge = 0, seams = 0; edge < 3 * part->triangle_count && seams < MOST_SEAMS; edge++) {
@@ -144,21 +144,21 @@ static void sample_seams(const map_texels *map, const map_use *use, bake_evidenc
             !(is_split(part, edge, corner_next(other)) || is_split(part, corner_next(edge), other)))
             continue;
         if (!is_rounded_corner(map, part, edge, other))
-            sample_seam(map, part, edge, other, &diagnose_input->seams);
+            sample_seam(map, part, edge, other, &evidence->seams);
         seams++;
     }
     topology_free(&links);
 }
 
-bake_evidence bake_gather(const map_texels *map, const map_use_list *uses, size_t island_count, bool all_seams) {
-    bake_evidence diagnose_input = {.islands = NEW(flattening, island_count)};
-    for (const map_use *each = uses->items; each < uses->items + uses->count; each++) {
+bake_evidence bake_gather(const map_texels *map, const mapped_meshes *uses, size_t island_count, bool all_seams) {
+    bake_evidence evidence = {.islands = NEW(flattening, island_count)};
+    for (const mapped_mesh *each = uses->items; each < uses->items + uses->count; each++) {
         if (each->part.normals)
-            sample_faces(map, each, &diagnose_input);
+            sample_faces(map, each, &evidence);
         if (each->part.normals && (all_seams || each->part.triangle_count < LARGE_MESH))
-            sample_seams(map, each, &diagnose_input);
+            sample_seams(map, each, &evidence);
     }
-    return diagnose_input;
+    return evidence;
 }
 
 static double correlation(const flattening *sums, size_t axis) {
@@ -185,9 +185,9 @@ static map_convention judge_seams(const seam_votes *votes) {
     return !decisive ? MAP_UNDECIDED : lead > 0 ? MAP_OPENGL : MAP_DIRECTX;
 }
 
-green_verdict bake_judge_map(const bake_evidence *diagnose_input) {
-    green_verdict by_faces = bake_judge_flattening(&diagnose_input->flat);
-    map_convention by_seams = judge_seams(&diagnose_input->seams);
+green_verdict bake_judge_map(const bake_evidence *evidence) {
+    green_verdict by_faces = bake_judge_flattening(&evidence->flat);
+    map_convention by_seams = judge_seams(&evidence->seams);
     if (!by_faces.convention || !by_seams)
         return by_seams ? (green_verdict){by_seams, false} : by_faces;
     return by_seams == by_faces.convention ? (green_verdict){by_seams, true} : (green_verdict){0};

@@ -1,13 +1,13 @@
 /* The map is divided into the UV islands of the meshes that use it, and each island is judged twice: by the curl of its
- * slopes (slope_curl.h), and by how it fits the mesh that it was baked for (green_from_bake.h). If one island is firmly
+ * slopes (slope_curl.h), and by how it fits the mesh that it was baked for (bake_evidence.h). If one island is firmly
  * against another, the map is mixed. If not, it is searched for rectangles that run against the rest
- * (green_flipped_rectangles.h), and only with none has it one convention. */
-#include "assets/audit/green.h"
+ * (flipped_rectangles.h), and only with none has it one convention. */
+#include "geometry/green/green_conventions.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "assets/audit/green_from_bake.h"
+#include "geometry/green/bake_evidence.h"
 
 /* With more of the used area undecided than this, even large meshes have their seams looked at. */
 #define MOST_UNDECIDED 0.05
@@ -90,16 +90,16 @@ static green_verdict weigh(green_verdict by_curl, green_verdict by_bake) {
 }
 
 /* Returns whether the map is a bake whose curl says little. */
-static bool judge_by_bake(const map_texels *map, const map_use_list *uses, green_conventions *conventions,
+static bool judge_by_bake(const map_texels *map, const mapped_meshes *uses, green_conventions *conventions,
                           island_evidence *islands) {
     bool needs_seams = share_of(islands, conventions->island_count, MAP_UNDECIDED, false) > MOST_UNDECIDED;
-    bake_evidence diagnose_input = bake_gather(map, uses, conventions->island_count, needs_seams);
-    green_verdict whole = bake_judge_map(&diagnose_input);
+    bake_evidence evidence = bake_gather(map, uses, conventions->island_count, needs_seams);
+    green_verdict whole = bake_judge_map(&evidence);
     conventions->convention = weigh((green_verdict){.convention = conventions->convention}, whole).convention;
     for (size_t i = 1; i < conventions->island_count; i++)
-        islands[i].verdict = weigh(islands[i].verdict, bake_judge_flattening(&diagnose_input.islands[i]));
-    free(diagnose_input.islands);
-    return bake_flattens(&diagnose_input.flat);
+        islands[i].verdict = weigh(islands[i].verdict, bake_judge_flattening(&evidence.islands[i]));
+    free(evidence.islands);
+    return bake_flattens(&evidence.flat);
 }
 
 /* Whether an island is firmly against another, or against the map as a whole. */
@@ -119,7 +119,7 @@ static map_convention convention_of_islands(const island_evidence *islands, size
     return !decisive ? MAP_UNDECIDED : opengl > directx ? MAP_OPENGL : MAP_DIRECTX;
 }
 
-green_conventions green_conventions_of(const map_texels *map, const map_use_list *uses) {
+green_conventions green_conventions_of(const map_texels *map, const mapped_meshes *uses) {
     island_chart chart = islands_chart(uses, map->picture);
     green_conventions conventions = {map->picture->width, map->picture->height,
                                      .islands = NEW(green_island, chart.count), .island_count = chart.count};

@@ -8,9 +8,9 @@ typedef struct {
     size_t mesh;         /* its index in the model */
     const char *variant; /* the label of the material variant, or NULL */
     uint32_t *island_of; /* by vertex; 0 for one that covers no texel */
-} map_use;
+} mapped_mesh;
 
-typedef LIST(map_use) map_use_list;
+typedef LIST(mapped_mesh) mapped_meshes;
 
 /* Which island covers each cell of a grid over the map, from its top left; 0 where none does. */
 typedef struct {
@@ -21,7 +21,7 @@ typedef struct {
 
 /* Numbers the islands from the top left of the map, and fills in each use's `island_of`, to free(). A map that is
  * tiled over and over is one island. */
-island_chart islands_chart(const map_use_list *uses, const image *picture);
+island_chart islands_chart(const mapped_meshes *uses, const image *picture);
 
 /* The UV at which the map is read. */
 static inline dvec2 map_uv(const model_mesh *part, size_t corner) {

@@ -1,6 +1,6 @@
 /* Vertices with the same position and UV are welded, and a union-find over the triangles gives each island a number.
  * The triangles are then rasterised onto a grid over the map, and two islands that claim one cell are united. */
-#include "assets/audit/uv_islands.h"
+#include "geometry/green/uv_islands.h"
 
 #include <stdlib.h>
 
@@ -93,12 +93,12 @@ static void claim_cell(void *context, size_t cell, uint32_t vertex) {
     job->cells[cell] = island;
 }
 
-island_chart islands_chart(const map_use_list *uses, const image *picture) {
+island_chart islands_chart(const mapped_meshes *uses, const image *picture) {
     island_chart chart = {picture->width < CHART_SIDE ? picture->width : CHART_SIDE,
                           picture->height < CHART_SIDE ? picture->height : CHART_SIDE, .count = 1};
     size_t cell_count = (size_t)chart.width * (size_t)chart.height;
     uint32_t count = 1;
-    for (map_use *each = uses->items; each < uses->items + uses->count; each++)
+    for (mapped_mesh *each = uses->items; each < uses->items + uses->count; each++)
         each->island_of = number_islands(&each->part, &count);
     charting job = {chart.cells = NEW(uint32_t, cell_count), forest_create(count), NULL};
     bool tiled = !uses->count;
@@ -112,7 +112,7 @@ island_chart islands_chart(const map_use_list *uses, const image *picture) {
         *number = *number || !(tiled || chart.cells[cell]) ? *number : (uint32_t)chart.count++;
         chart.cells[cell] = *number;
     }
-    for (map_use *each = uses->items; each < uses->items + uses->count; each++)
+    for (mapped_mesh *each = uses->items; each < uses->items + uses->count; each++)
         for (size_t i = 0; i < each->part.vertex_count; i++)
             each->island_of[i] = numbers[tiled ? 0 : forest_root(job.parents, each->island_of[i])];
     free(numbers);

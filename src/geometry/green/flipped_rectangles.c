@@ -2,7 +2,7 @@
  * grid. The rectangle of that grid with the most votes against is found, and its sides are moved to the texels at which
  * reversing green inside it leaves the smoothest surface. If its squares are firmly of the other convention, it is a
  * patch. They are then taken out, and the search repeats. */
-#include "assets/audit/green_flipped_rectangles.h"
+#include "geometry/green/flipped_rectangles.h"
 
 #include <stdlib.h>
 #include <string.h>
