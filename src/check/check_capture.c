@@ -384,7 +384,7 @@ bool check_capture(const capture_check_request *request, capture_results *out, e
     gl_close(c.gl);
     shader_cache_free(&c.shaders);
     texture_cache_free(&c.textures);
-    free(c.maps.items);
+    known_maps_free(&c.maps);
     user_files_free(&c.sources.files);
     json_decref(c.patched_programs);
     string_map_free(&c.name_uses);

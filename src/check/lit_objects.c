@@ -200,7 +200,7 @@ void lit_objects_free(lit_objects *all) {
     free(all->parts.items);
     free(all->calls.items);
     free((void *)all->baked.items);
-    free(all->maps.items);
+    known_maps_free(&all->maps);
     arena_free(&all->pool);
     *all = (lit_objects){0};
 }

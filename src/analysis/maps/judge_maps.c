@@ -2,7 +2,8 @@
  *  1. Each lookup is taken for a kind of map, by its texels or by the normal's response (lookup_kinds.c).
  *  2. With the maps flat, the normal must be the surface's (flat_normals.c).
  *  3. Each map's x and y must tilt it the ways that the lookup's own u and v grow, with the signs of the convention
- *     that its texels bear out (frame_faults.c), and towards any relief that the mesh has too (mesh_relief.c).
+ *     that its texels and the mesh bear out (known_maps.c, frame_faults.c), and towards any relief that the mesh has
+ * too (mesh_relief.c).
  *  4. What is found is undone (right_normals.c). It is a fault if that changes the normals by more than the tolerance.
  *
  * The surface's normal cannot tell apart two spaces that differ by a turn about it, so the draw is right if it is so in
@@ -12,10 +13,12 @@
 #include <stdlib.h>
 
 #include "analysis/maps/lookup_kinds.h"
+#include "analysis/maps/lookup_mesh.h"
 #include "analysis/maps/map_causes.h"
 #include "analysis/maps/map_doubts.h"
 #include "analysis/maps/mesh_relief.h"
 #include "analysis/maps/right_normals.h"
+#include "analysis/maps/unmirrored_draw.h"
 #include "base/measure/fault_rule.h"
 #include "base/thresholds/maps.h"
 #include "base/thresholds/roles.h"
@@ -71,8 +74,11 @@ static double unseen_flip(const map_lookup *lookup) {
 }
 
 static void note_signs(const map_lookup *lookup, const frame_faults *faults, bool shows_back, messages *notes) {
-    if (unseen_flip(lookup) > MOST_FRAME_TURN)
-        messages_add(notes, "The texels of '%s' do not show which way its green points.", lookup->name);
+    if (unseen_flip(lookup) > MOST_FRAME_TURN && !lookup->map.is_mixed)
+        messages_add(notes,
+                     "Neither the texels of '%s' nor the mesh show which way its green points, so either sign of a "
+                     "channel passes.",
+                     lookup->name);
     else if (faults->signs[0] < 0 && !shows_back)
         messages_add(notes, "Both axes of '%s' are reversed, which is right if it was made with bumps for dents.",
                      lookup->name);
@@ -108,6 +114,19 @@ static void judge_frame(examination *e, size_t lookup, const site_frame *frames)
     out->resolution = fmax(out->resolution, fmax(faults.resolution, unseen_flip(own)));
 }
 
+static void find_convention(examination *e, size_t lookup) {
+    map_lookup *own = &e->out->use.lookups.items[lookup];
+    arena scratch = {0};
+    const model_mesh part = lookup_mesh_create(&e->response, e->judge->sites, lookup, &scratch);
+    own->map = known_maps_on_mesh(e->judge->known, &own->map, &part);
+    arena_free(&scratch);
+    if (own->map.is_mixed && !e->out->doubt)
+        e->out->doubt = arena_format(&e->out->pool,
+                                     "green points up in parts of '%s' and down in others, so no one reading is "
+                                     "right; `norma audit` names the parts, and `norma repair` mends them",
+                                     own->name);
+}
+
 static void judge_acting_lookup(examination *e, size_t lookup, const site_frame *frames) {
     map_judgement *out = e->out;
     map_lookup *own = &out->use.lookups.items[lookup];
@@ -117,6 +136,8 @@ static void judge_acting_lookup(examination *e, size_t lookup, const site_frame 
         out->texels_are_unknown = true;
         return;
     }
+    if (own->kind == LOOKUP_TANGENT_SPACE)
+        find_convention(e, lookup);
     own->is_one_sided = own->kind == LOOKUP_TANGENT_SPACE && !out->use.is_misplaced &&
                         map_response_one_sided_share(&e->response, lookup, e->flat) > MOST_ONE_SIDED_SHARE;
     if (own->is_one_sided)
@@ -251,7 +272,7 @@ static bool mark_lookups(const map_use *use, bool *is_judged) {
     return any_new;
 }
 
-map_judgements judge_maps(const roles *found, double tolerance, known_maps *known) {
+static map_judgements judge_each_normal(const roles *found, double tolerance, known_maps *known) {
     map_judgements all = {0};
     if (!found->lit.mapped_count)
         return all;
@@ -267,6 +288,32 @@ map_judgements judge_maps(const roles *found, double tolerance, known_maps *know
     }
     free(is_judged);
     free(sites);
+    return all;
+}
+
+static bool fails_unmirrored(const roles *found, double tolerance, known_maps *known) {
+    gpu_draw plain = unmirrored_draw_create(found);
+    roles *unmirrored = roles_find(&plain, &(error){0});
+    map_judgements all = {0};
+    if (unmirrored && unmirrored->candidate_count)
+        all = judge_each_normal(unmirrored, tolerance, known);
+    const map_judgement *worst = map_judgements_worst(&all);
+    const bool fails = worst && worst->explained.causes.items[0].id == CAUSE_GREEN_FLIPPED;
+    map_judgements_free(&all);
+    roles_destroy(unmirrored);
+    uniforms_free(&plain.values);
+    return fails;
+}
+
+/* A bitangent that ignores a mirroring matrix gives the same normals as a flipped green. Only the latter is still
+ * there without the mirror. */
+map_judgements judge_maps(const roles *found, double tolerance, known_maps *known) {
+    map_judgements all = judge_each_normal(found, tolerance, known);
+    for (size_t i = 0; i < all.count; i++) {
+        explanation *said = &all.items[i].explained;
+        if (map_causes_blame_mirror(said) && fails_unmirrored(found, tolerance, known))
+            map_causes_drop_mirror(said);
+    }
     return all;
 }
 

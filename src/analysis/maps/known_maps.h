@@ -2,7 +2,9 @@
 #pragma once
 
 #include "base/memory.h"
-#include "geometry/image/map_statistics.h"
+#include "geometry/image/slope_curl.h"
+
+struct model_mesh;
 
 enum { NO_CHANNEL = -1 };
 
@@ -17,14 +19,22 @@ typedef struct {
     const image *picture;
     map_channels channels;
     map_statistics statistics;
-    green_verdict green;
+    green_verdict green; /* unless it is firm, a shader that goes against it is only doubted */
+    bool is_mixed;       /* parts of it follow different conventions */
+    bool is_declared;
 } known_map;
 
-/* Start it zeroed, and free its items. */
-typedef LIST(known_map) known_maps;
+/* Start it zeroed. */
+typedef LIST(struct map_record) known_maps;
+
+void known_maps_free(known_maps *known);
 
 /* `channels` is CHANNELS_RGB, or any two with NO_CHANNEL for z. */
 known_map known_maps_get(known_maps *known, const image *picture, map_channels channels);
+
+/* A map that known_maps_get gave, with the convention that `audit` would find for it on that mesh, which may have no
+ * triangles. */
+known_map known_maps_on_mesh(known_maps *known, const known_map *map, const struct model_mesh *part);
 
 /* Makes it a tangent-space map of that convention, whatever its texels show. */
 void known_maps_declare(known_maps *known, const image *picture, map_convention convention);

@@ -51,6 +51,9 @@ static cause cause_of_reading(const map_lookup *lookup) {
         return cause_of(CAUSE_NOT_UNPACKED);
     if (reading.transfer == TRANSFER_PACKED_TWICE)
         return cause_in_words(CAUSE_UNKNOWN, "The texel is unpacked twice.", "Apply `* 2.0 - 1.0` once.");
+    if (reading.transfer == TRANSFER_UNIT_COLOUR)
+        return cause_in_words(CAUSE_UNKNOWN, "The texel is normalised before it is unpacked.",
+                              "Apply `* 2.0 - 1.0` first, and normalize() after it.");
     if (reading.transfer == TRANSFER_SRGB || (reading.transfer && lookup->sampler->srgb))
         return cause_of(CAUSE_SRGB);
     if (reading.transfer && encoding == MAP_SRGB_DECODED)
@@ -131,6 +134,27 @@ void map_causes_of_frame(const map_use *use, size_t lookup, const frame_faults *
     add_cause(use, named, own, out);
     if (other.message && other.id != CAUSE_HANDEDNESS)
         add_cause(use, other, own, out);
+}
+
+static bool blames_mirror(const cause *named) { return named->id == CAUSE_HANDEDNESS && named->either; }
+
+bool map_causes_blame_mirror(const explanation *said) {
+    for (size_t i = 0; i < said->causes.count; i++)
+        if (blames_mirror(&said->causes.items[i]))
+            return true;
+    return false;
+}
+
+void map_causes_drop_mirror(explanation *said) {
+    size_t kept = 0;
+    for (size_t i = 0; i < said->causes.count; i++) {
+        cause named = said->causes.items[i];
+        if (named.id == CAUSE_GREEN_FLIPPED)
+            named.either = 0;
+        if (!blames_mirror(&named))
+            said->causes.items[kept++] = named;
+    }
+    said->causes.count = kept;
 }
 
 void map_causes_of_one_side(const map_lookup *lookup, explanation *out) {

@@ -8,3 +8,7 @@
 void map_causes_of_lean(const map_use *use, const flat_lean *lean, explanation *out);
 void map_causes_of_frame(const map_use *use, size_t lookup, const frame_faults *faults, explanation *out);
 void map_causes_of_one_side(const map_lookup *lookup, explanation *out);
+
+/* Whether a flipped green is put down to a model matrix that mirrors, as one of two causes; and to take that back. */
+bool map_causes_blame_mirror(const explanation *said);
+void map_causes_drop_mirror(explanation *said);

@@ -137,6 +137,12 @@ static double transfer_as_drawn(const map_lookup *lookup, int channel, double co
     return is_decoded_as_srgb(lookup, channel) ? srgb_to_linear(stored) : stored;
 }
 
+/* The k for which 0.5 k n + 0.5 has unit length. */
+static double unit_colour_scale(dvec3 normal) {
+    const double sum = normal.x + normal.y + normal.z, square = dvec3_dot(normal, normal);
+    return (sqrt(sum * sum + square) - sum) / square;
+}
+
 void map_lookup_encode(const map_lookup *lookup, dvec3 normal, float values[4]) {
     const texel_reading reading = lookup->reading;
     const double components[3] = {normal.x, normal.y, normal.z};
@@ -148,6 +154,8 @@ void map_lookup_encode(const map_lookup *lookup, dvec3 normal, float values[4]) 
                                                     [TRANSFER_PACKED] = 0.5 * component + 0.5,
                                                     [TRANSFER_SRGB] = linear_to_srgb(0.5 * component + 0.5),
                                                     [TRANSFER_PACKED_TWICE] = 0.25 * component + 0.75,
+                                                    [TRANSFER_UNIT_COLOUR] =
+                                                        0.5 * unit_colour_scale(normal) * component + 0.5,
                                                     [TRANSFER_NONE] = component};
         values[channel] = (float)transferred[reading.transfer];
     }

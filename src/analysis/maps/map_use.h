@@ -17,6 +17,7 @@ typedef enum {
     TRANSFER_PACKED,   /* 0.5 n + 0.5 */
     TRANSFER_SRGB,     /* that, and then the sRGB curve */
     TRANSFER_PACKED_TWICE,
+    TRANSFER_UNIT_COLOUR, /* packed, at the length that makes the colour a unit vector */
     TRANSFER_NONE,
     TRANSFER_COUNT
 } texel_transfer;

@@ -4,8 +4,13 @@
 
 void audited_map_measure(audited_map *map, const image *picture) {
     map->statistics = map_statistics_of(picture);
-    if (map->statistics.content == MAP_TANGENT_SPACE)
-        map->green = green_conventions_of(&(map_texels){picture, map->statistics.decoding}, &map->uses);
+    if (map->statistics.content != MAP_TANGENT_SPACE)
+        return;
+    const map_texels texels = {picture, map->statistics.decoding};
+    size_t count;
+    curl_square *squares = curl_sample(&texels, &count);
+    map->green = green_conventions_of(&texels, squares, count, &map->uses);
+    free(squares);
 }
 
 void audited_map_free(audited_map *map) {

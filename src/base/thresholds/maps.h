@@ -38,6 +38,10 @@ enum { USUAL_MAP_SIDE = 1024 };
 /* Where u and v grow in directions that are closer than this, the map is smeared, and has no frame to be held to. */
 #define LEAST_UV_ANGLE 6.0
 
+/* An attribute is a lookup's UVs if it gives its coordinates to within this many texels on average. Higher reads the
+ * wrong side of a seam under parallax; lower loses UVs that are far from 0 to rounding. */
+#define MOST_UV_MISS 0.5
+
 /* One of several layers is judged where it has this much of its greatest share of the tilt. Lower blames triplanar
  * maps where they fade out, which no engine gets right. */
 #define LEAST_LAYER_SHARE 0.7

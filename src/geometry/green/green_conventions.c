@@ -119,17 +119,18 @@ static map_convention convention_of_islands(const island_evidence *islands, size
     return !decisive ? MAP_UNDECIDED : opengl > directx ? MAP_OPENGL : MAP_DIRECTX;
 }
 
-green_conventions green_conventions_of(const map_texels *map, const mapped_meshes *uses) {
+green_conventions green_conventions_of(const map_texels *map, const curl_square *sampled, size_t count,
+                                       const mapped_meshes *uses) {
     island_chart chart = islands_chart(uses, map->picture);
     green_conventions conventions = {map->picture->width, map->picture->height,
                                      .islands = NEW(green_island, chart.count), .island_count = chart.count};
     island_evidence *islands = NEW(island_evidence, chart.count);
     measure_islands(&chart, &conventions, islands);
-    size_t count;
-    curl_square *squares = curl_sample(map, &count);
+    curl_square *squares = memcpy(NEW(curl_square, count), sampled, count * sizeof *squares);
     map_convention of_all = curl_judge(squares, count).convention;
     count = judge_by_curl(&chart, map->picture, squares, count, islands);
     conventions.convention = curl_judge(squares, count).convention;
+    conventions.favoured = curl_favoured(squares, count);
     bool flattens = judge_by_bake(map, uses, &conventions, islands);
     conventions.mixed = islands_differ(&conventions, islands);
     map_convention of_islands = convention_of_islands(islands, chart.count);

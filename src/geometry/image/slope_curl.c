@@ -131,7 +131,7 @@ green_verdict curl_judge(const curl_square *squares, size_t count) {
 }
 
 /* Seams and creases along the axes mismatch as much under either convention, but the rest still votes. */
-static map_convention favoured_by_votes(const curl_square *squares, size_t count) {
+map_convention curl_favoured(const curl_square *squares, size_t count) {
     int said[MAP_CONVENTION_COUNT] = {0};
     for (size_t first = 0, end = 0; first < count; first = end) {
         end = end_of_size(squares, count, first);
@@ -141,14 +141,4 @@ static map_convention favoured_by_votes(const curl_square *squares, size_t count
     }
     const map_convention leading = said[MAP_OPENGL] ? MAP_OPENGL : MAP_DIRECTX;
     return said[leading] >= FEWEST_AGREEING_SIZES && !said[map_opposite(leading)] ? leading : MAP_UNDECIDED;
-}
-
-green_verdict curl_judge_map(const map_texels *map) {
-    size_t count;
-    curl_square *squares = curl_sample(map, &count);
-    green_verdict verdict = curl_judge(squares, count);
-    if (!verdict.convention)
-        verdict.convention = favoured_by_votes(squares, count);
-    free(squares);
-    return verdict;
 }

@@ -24,5 +24,5 @@ double curl_vote(const curl_square *square);
 /* From any of the sampled squares, in their order. */
 green_verdict curl_judge(const curl_square *squares, size_t count);
 
-/* From all of them. Where they do not decide, one that their votes favour is given, and is not firm. */
-green_verdict curl_judge_map(const map_texels *map);
+/* Likewise, the convention that their votes lean to, which takes less than curl_judge does. */
+map_convention curl_favoured(const curl_square *squares, size_t count);

@@ -63,7 +63,7 @@ typedef struct {
 } model_variant;
 
 /* Triangles with one material; points and lines have vertices and no triangles. Only `positions` is always there. */
-typedef struct {
+typedef struct model_mesh {
     const char *label; /* "mesh 'hull', primitive 2" */
     const model_material *material;
     size_t vertex_count, triangle_count, morph_count;

@@ -1,7 +1,5 @@
 #include "input/assemble/map_convention.h"
 
-#include <stdlib.h>
-
 #include "analysis/maps/known_maps.h"
 
 static void warn(const assembly *a, green_verdict green, bool is_down, bool is_followed, messages *warnings) {
@@ -36,5 +34,5 @@ void map_convention_find(assembly *a, messages *warnings) {
         warn(a, green, map.green_down, found_down[part], warnings);
     }
     d->detail.found_green_down = found_down;
-    free(known.items);
+    known_maps_free(&known);
 }
