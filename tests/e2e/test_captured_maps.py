@@ -45,6 +45,7 @@ from PIL import Image
         ("m = clamp(m, 0.0, 1.0)", "slope-sign"),
         ("m = abs(m)", "slope-sign"),
         ("m = 2.0 * m - 1.0", "unknown"),
+        ("m = 2.0 * normalize(texel) - 1.0", "unknown"),
         ("m.xy += texture(map, 3.0 * vUv).xy", "not-unpacked"),
         ("m = 2.0 * pow(texel, vec3(2.2)) - 1.0; m.xy += 0.2 * sin(90.0 * vUv)", "srgb-decoded"),
     ],

@@ -163,6 +163,11 @@ CASES = {
     "clipping-plane": case("skipped", bare(sphere()), USUAL, "colour = vec4(sun(a))"),
     "sheared-and-shown": case("pass", sphere(), SHEAR + USUAL, "colour = vec4(n, 1)"),
     "pumpkin-left-round": case("stale", changed(sphere(), position=lambda m: m["position"] * ribs(m["uv"]))),
+    "against-a-sun": case("pass", sphere(), light="colour = vec4(dot(-n, vec3(0.6, -0.8, 0)))"),
+    "against-a-lamp": case("pass", sphere(), light="colour = vec4(dot(-n, normalize(a - vec3(3, 4, 5))))"),
+    "away-from-a-lamp": case("inverted", sphere(), light="colour = vec4(dot(-n, normalize(vec3(3, 4, 5) - a)))"),
+    "negated-and-kept": case("inverted", sphere(), light="n = -n; " + SUN),
+    "against-a-sun-stale": case("stale", plane(), WAVE + USUAL, "colour = vec4(dot(-n, vec3(0.6, -0.8, 0)))"),
     "matcap": case("pass", sphere(), light=MATCAP),
     "ambient-cube": case("pass", sphere(), light="colour = vec4(dot(n * n, vec3(0.6, 1, 0.8)))"),
     "hash-of-the-normal": case("pass", sphere(), light="colour = vec4(sun(floor(9.0 * b)) + lamp(n))"),
@@ -251,6 +256,14 @@ def passing_resolution(norma, mesh, vertex=USUAL, **uniforms):
 def test_the_resolution_covers_a_border_that_is_excused(norma):
     side = turned(plane(12), 20, lambda points: points[:, 1] > 1.9)
     assert 20 < passing_resolution(norma, side) < 25
+
+
+def test_the_resolution_covers_a_few_points_that_carry_much_of_the_area(norma):
+    """One of 625 points has a sixteenth of the area, and is too few to be a group of outliers."""
+    steps = np.concatenate([np.linspace(-2, -1, 12), [0], np.linspace(1, 2, 12)])
+    attributes, indices = plane()
+    attributes["position"][:, :2] = np.stack(np.meshgrid(steps, steps), -1).reshape(-1, 2)
+    assert passing_resolution(norma, turned((attributes, indices), 8, in_a_twentieth)) > 8
 
 
 def test_the_resolution_covers_what_an_uneven_scale_magnifies(norma):

@@ -91,11 +91,14 @@ def test_a_cross_product_of_derivatives_may_be_turned_before_the_map_is_added(no
     assert judge_shaders(norma, VERTEX % "", fragment, "sphere")["status"] == expected
 
 
-@pytest.mark.parametrize("edit, expected", [("", "pass"), ("m.y = -m.y", "inconclusive")])
-def test_a_convention_that_noise_half_hides_is_not_passed_upside_down(norma, edit, expected):
+@pytest.mark.parametrize(
+    "noise, edit, expected",
+    [(0.16, "", "pass"), (0.16, "m.y = -m.y", "inconclusive"), (0.11, "m.y = -m.y", "green-flipped")],
+)
+def test_a_convention_that_noise_half_hides_is_not_passed_upside_down(norma, noise, edit, expected):
     random = np.random.default_rng(1)
     along_v, along_u = np.gradient(random.normal(0, 0.1, (256, 256)))
-    texels = encode(*(slopes + random.normal(0, 0.11, slopes.shape) for slopes in (along_u, along_v)))
+    texels = encode(*(slopes + random.normal(0, noise, slopes.shape) for slopes in (along_u, along_v)))
     assert outcome(judge(norma, edit, texels=texels)) == expected
 
 
@@ -129,3 +132,16 @@ def test_a_globe_with_no_normals_has_its_frame_made_from_the_position(norma, gre
 def test_the_resolution_includes_a_flip_that_the_texels_could_not_show(norma):
     variant = judge(norma, texels=encode(0 * V, 0.5 * np.sin(3 * V)))
     assert variant["status"] == "pass" and variant["resolution"] == pytest.approx(2 * np.degrees(np.arctan(0.5)), abs=3)
+
+
+def test_a_transposed_frame_is_named_though_it_is_not_square(norma):
+    fragment = FRAGMENT % "t = vec3(1, 0, 0); b = vec3(0, 1, 0)"
+    fragment = fragment.replace("m.x * t + m.y * b + m.z * normalize(vNormal)", "m * mat3(t, b, normalize(vNormal))")
+    assert outcome(judge_shaders(norma, VERTEX % "", fragment, "sphere")) == "tbn-transposed"
+
+
+def test_detail_that_the_vertex_shader_reads_has_no_reference(norma):
+    vertex = "uniform sampler2D map;" + (VERTEX % "vec3 m = 2.0 * texture(map, uv).xyz - 1.0")
+    vertex = vertex.replace("* normal;", "* normalize(normal + vec3(m.xy, 0));")
+    variant = judge_shaders(norma, vertex, FRAGMENT % "m = vec3(0, 0, 1)")
+    assert variant["status"] == "inconclusive" and "vertex shader adds detail" in variant["message"]

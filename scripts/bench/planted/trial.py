@@ -17,6 +17,7 @@ from .verdicts import FAIL, PASS, SKIPPED, WARNING, Verdict, check
 LEAST_ERROR = 5.0
 # A draw with more vertices than this, over all its instances, is slow to check, and is taken only if no other will do.
 LARGE = 60_000
+FRONT = 0x404
 # How many draws of a capture are tried for one that norma does not object to as it is.
 MOST_TRIES = 3
 
@@ -55,20 +56,31 @@ def is_large(mesh: Mesh) -> bool:
     return bool(mesh.drawn.sum() * mesh.draw.state.get("instances", 1) > LARGE)
 
 
+def draws_far_side(mesh: Mesh) -> bool:
+    """Alone, such a pass is right with either sign of normal: as the far side of a solid, or as a room."""
+    return bool(mesh.draw.state.get("cull") == FRONT)
+
+
 def lit_meshes(capture: Path, random: np.random.Generator) -> list[Mesh]:
     """In the order in which to try them. Draws of one mesh with one program count once."""
     draws = read_draws(capture)
     meshes, seen = [], set()
     for index in random.permutation(len(draws)):
         state = draws[index].state
-        key = (state.get("vertex"), state.get("fragment"), state.get("count"), state.get("writes_color"))
+        key = (
+            state.get("vertex"),
+            state.get("fragment"),
+            state.get("count"),
+            state.get("writes_color"),
+            state.get("cull"),
+        )
         try:
             if key not in seen and (mesh := lit_mesh(draws[index])):
                 seen.add(key)
                 meshes.append(mesh)
         except Unreadable:
             seen.add(key)
-    return sorted(meshes, key=is_large)
+    return sorted(meshes, key=lambda mesh: (is_large(mesh), draws_far_side(mesh)))
 
 
 def check_draw(draw: Draw, settings: Settings) -> Verdict:

@@ -186,6 +186,31 @@ static bool is_transposed(const lean_search *search, double lean) {
     return least < MOST_LEAN_LEFT * lean;
 }
 
+/* The node itself, unless it is a component of normalize(). */
+static ref before_normalising(const tape *t, ref r) {
+    const tape_node *node = tape_at(t, r);
+    for (size_t k = 0; node->op == OP_MUL && k < 2; k++)
+        if (tape_is(t, node->operands[k], OP_RSQRT))
+            return node->operands[1 - k];
+    return r;
+}
+
+static bool is_along(const tape *t, const ref *refs, const shader_vector *v) {
+    bool is_same = true;
+    for (size_t k = 0; k < 3; k++)
+        is_same &= before_normalising(t, refs[k]) == before_normalising(t, v->refs[k]);
+    return is_same;
+}
+
+/* As `texel * frame` gives it: z is the product with the frame's normal, whether or not the frame is square. */
+static bool is_product_with_frame(const map_use *use) {
+    const tape *t = use->found->pipeline.fragment.tape;
+    const tape_node *z = tape_at(t, before_normalising(t, use->normal.normal->refs[2]));
+    const tape_dot_product *dot = z->op == OP_DOT ? &t->dots.items[z->detail] : NULL;
+    const shader_vector *base = use->normal.base;
+    return dot && base && (is_along(t, dot->a, base) || is_along(t, dot->b, base));
+}
+
 static bool is_constant(const dvec3 *normals, size_t count) {
     bool is_same = true;
     for (size_t i = 1; i < count; i++)
@@ -259,7 +284,7 @@ static lean_kind explain_lean(lean_search *search, double tolerance, flat_lean *
         return LEAN_NONE;
     if (find_misreading(search, tolerance, lean))
         return LEAN_MISREAD;
-    if (is_transposed(search, lean->degrees))
+    if (is_transposed(search, lean->degrees) || is_product_with_frame(search->use))
         return LEAN_TRANSPOSED;
     if (!has_base && lean->degrees > MOST_COMMON_TILT && has_kind(search->use, LOOKUP_TANGENT_SPACE) &&
         is_constant(search->flat, count)) {

@@ -67,14 +67,18 @@ static void judge_against_mesh(examination *e, size_t lookup, frame_faults *faul
         faults->signs[axis] *= faults->reversed[axis] ? -1 : 1;
 }
 
-/* The error that a flipped green could hide, at a strength of 1, where the texels show no convention; otherwise 0. */
+/* The error that a flipped green could hide, at a strength of 1, where the convention is not sure; otherwise 0. */
 static double unseen_flip(const map_lookup *lookup) {
-    const bool is_undecided = lookup->kind == LOOKUP_TANGENT_SPACE && !lookup->map.green.convention;
+    const bool is_undecided = lookup->kind == LOOKUP_TANGENT_SPACE && !lookup->map.green.firm;
     return is_undecided ? map_flip_degrees(&lookup->map.statistics, 1) : 0;
 }
 
 static void note_signs(const map_lookup *lookup, const frame_faults *faults, bool shows_back, messages *notes) {
-    if (unseen_flip(lookup) > MOST_FRAME_TURN && !lookup->map.is_mixed)
+    const bool may_hide_flip = unseen_flip(lookup) > MOST_FRAME_TURN && !lookup->map.is_mixed;
+    if (may_hide_flip && lookup->map.green.convention)
+        messages_add(notes, "The texels of '%s' bear out the way that its green is read, but only weakly.",
+                     lookup->name);
+    else if (may_hide_flip)
         messages_add(notes,
                      "Neither the texels of '%s' nor the mesh show which way its green points, so either sign of a "
                      "channel passes.",

@@ -215,7 +215,7 @@ enum { SHORTEST_CUT_RUN = 5 };
 
 /* The resolution: stored_resolution.c */
 
-/* Under half a twentieth of the points lie above this percentile. */
+/* Under half a twentieth of the points, or of the area, lie above this percentile. */
 enum { DOUBT_PERCENTILE = 98 };
 
 /* A little over WEIGHTING_MATCH_DEGREES, by which a matched normal may be off already. */

@@ -200,6 +200,15 @@ static bool may_be_traced(const roles *found, const lit_normal *lit, bool made_a
             coverage_is_shaders_own(&found->pipeline));
 }
 
+/* If a texture moves the vertices too, it is a skin's, a morph's or a height map, and the normal is held to that. */
+static bool is_mapped_at_vertices(const roles *found, const shader_vector *normal) {
+    const pipeline *p = &found->pipeline;
+    const stream *stored = found->sampling.normal;
+    const bool in_vertex_stage = !normal->in_fragment || !(normal->dependencies & FROM_TEXTURE);
+    return stored && normal->made_of & probe_input_bit(&p->vertex, stored->name) && normal->made_of & FROM_TEXTURE &&
+           in_vertex_stage && !(probe_dependencies(&p->vertex, p->clip, 4) & FROM_TEXTURE);
+}
+
 void candidates_list(roles *found, const lit_normal *lit) {
     const shader_vector *normal = lit->normal;
     const dependencies sides = probe_input_bit(&found->pipeline.fragment, "gl_FrontFacing");
@@ -239,6 +248,9 @@ void candidates_list(roles *found, const lit_normal *lit) {
     else if (normal->dependencies & FROM_ACROSS && !lit->base && !lit->space_is_shown && !found->chain.projects_only)
         found->doubt = "the normal is made of screen derivatives, in a space that cannot be told; pass the projection "
                        "as a uniform of its own";
+    else if (is_mapped_at_vertices(found, normal))
+        found->doubt = "its vertex shader adds detail from a map to the normal, and the triangles are no reference for "
+                       "that; read the map in the fragment shader, or run without it to check the rest";
     else if (made_at_pixels)
         allow_for_detail(found, lit, r);
     if (found->pipeline.draw->cull != CULL_NONE)

@@ -67,6 +67,13 @@ double facing_lit_side(const roles *found, const shader_vector *v, dmat3 from_cl
     return fabs(facing) > ONE_SIDE_SHARE * (double)s->count && facing * seen > 0 ? seen : sign_of(agreement);
 }
 
+bool facing_is_reversed(const roles *found, const shader_vector *v, dmat3 from_clip) {
+    double votes = 0;
+    for (size_t i = 0; i < found->sampling.count; i++)
+        votes += sign_of(dvec3_dot(sampling_face(&found->sampling, i, from_clip), v->values[i]));
+    return votes * facing_lit_side(found, v, from_clip) < 0;
+}
+
 bool facing_opposes_mesh(const roles *found, const shader_vector *v, dmat3 from_clip) {
     const sampling *s = &found->sampling;
     return s->normal && facing_lit_side(found, v, from_clip) * s->normal_side * facing_mirroring(found, from_clip) < 0;

@@ -11,7 +11,10 @@ double facing_mirroring(const roles *found, dmat3 from_clip);
 /* Which way the side that `v` lights lies, as a factor for sampling_face. */
 double facing_lit_side(const roles *found, const shader_vector *v, dmat3 from_clip);
 
-/* Whether that is the other side from the normal attribute's. */
+/* Whether `v` mostly points to the other side from that. */
+bool facing_is_reversed(const roles *found, const shader_vector *v, dmat3 from_clip);
+
+/* Whether the lit side is the other side from the normal attribute's. */
 bool facing_opposes_mesh(const roles *found, const shader_vector *v, dmat3 from_clip);
 
 /* Whether the normal attribute, or with none the lit normal, points away from the middle of the mesh on the whole. */

@@ -15,6 +15,7 @@ typedef struct {
     const shader_vectors *vectors;
     const pipeline *pipeline;
     const sampling *sampling;
+    const lighting_spaces *spaces;
     dependencies position, stored; /* the bits of those two attributes */
     bool is_sheet;
 } normal_search;
@@ -24,6 +25,7 @@ typedef struct {
     bool eye, lamp, sun, unit_sun, half_way;
     bool unit_way; /* a lamp or the eye, as a direction; a clipping plane meets the position itself */
     bool centre;   /* the way from a place inside the mesh, as on a sky dome */
+    bool way_back; /* one points to a lamp or the eye, and not from it */
     bool shades;
     bool is_light_itself; /* a half vector that it meets was made from it */
     uint32_t proven_spaces;
@@ -42,6 +44,19 @@ static uint32_t spaces_shown_by(const shader_vector *v) {
     return v->is_way && (!v->focus_is_inside || least_off_surface(v) > RELATED_ANGLE) ? v->radial : 0;
 }
 
+/* Ways from a place fan out as the points do, and ways to it close in. */
+static bool points_to_its_place(const normal_search *search, const shader_vector *way) {
+    if (!way->radial)
+        return true;
+    const sampling *s = search->sampling;
+    const dmat3 from_clip = search->spaces->items[__builtin_ctz(way->radial)].from_clip;
+    double spreading = 0;
+    for (size_t i = 1; i < s->count; i++)
+        spreading += dvec3_dot(dvec3_sub(way->values[i], way->values[0]),
+                               dmat3_apply(from_clip, dvec3_sub(s->corners[i][0], s->corners[0][0])));
+    return !(spreading > 0);
+}
+
 static void add_partner(const normal_search *search, const shader_vector *v, const shader_vector *other,
                         partners *met) {
     /* Where no normal is handed in, a way from the undisplaced position cannot be told from a formula. */
@@ -55,6 +70,7 @@ static void add_partner(const normal_search *search, const shader_vector *v, con
     met->eye |= is_to_place && other->points_to_eye;
     met->centre |= is_to_place && other->focus_is_within;
     met->lamp |= (is_to_place && !other->points_to_eye) || (is_from_rest && !other->radial && !other->is_made_of_way);
+    met->way_back |= !is_sun && points_to_its_place(search, other);
     met->half_way |= other->half_way_from != NULL;
     met->is_light_itself |= other->half_way_from && is_light_of(v, other);
     met->proven_spaces |= spaces_shown_by(other->half_way_from ? other->half_way_from : other);
@@ -176,6 +192,7 @@ static lit_vector describe_use(const normal_search *search, size_t index) {
                         .shades = met.shades,
                         .meets_source = met.lamp || met.sun || met.half_way,
                         .is_doubtful = !met.half_way && (!v->dependencies || !(met.lamp || met.sun)),
+                        .unnegated = met.way_back ? NULL : vectors_find_unnegated(search->vectors, search->pipeline, v),
                         .proven_spaces = met.proven_spaces};
 }
 
@@ -269,10 +286,12 @@ static bool is_another_normal(const normal_search *search, const lit_vectors *fo
     return is_new;
 }
 
-lit_vectors lit_vectors_find(const shader_vectors *vectors, const pipeline *p, const sampling *s) {
+lit_vectors lit_vectors_find(const shader_vectors *vectors, const pipeline *p, const sampling *s,
+                             const lighting_spaces *spaces) {
     const normal_search search = {.vectors = vectors,
                                   .pipeline = p,
                                   .sampling = s,
+                                  .spaces = spaces,
                                   .position = s->position ? probe_input_bit(&p->vertex, s->position->name) : 0,
                                   .stored = s->normal ? probe_input_bit(&p->vertex, s->normal->name) : 0,
                                   .is_sheet = sampling_is_sheet(s)};

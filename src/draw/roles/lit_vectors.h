@@ -16,10 +16,11 @@ typedef enum {
 typedef struct {
     const shader_vector *vector;
     normal_origin origin;
-    bool shades;            /* one of its products does, as that inside faceforward() does not */
-    bool meets_source;      /* a lamp or a sun, and not the eye alone */
-    bool is_doubtful;       /* a constant that may as well be a sun, or the axis of a spotlight */
-    uint32_t proven_spaces; /* those in which a vector that it meets points to a lamp or the eye */
+    bool shades;                    /* one of its products does, as that inside faceforward() does not */
+    bool meets_source;              /* a lamp or a sun, and not the eye alone */
+    bool is_doubtful;               /* a constant that may as well be a sun, or the axis of a spotlight */
+    const shader_vector *unnegated; /* the n of dot(-n, l), if each such l may be the way that light travels; or NULL */
+    uint32_t proven_spaces;         /* those in which a vector that it meets points to a lamp or the eye */
 } lit_vector;
 
 enum { MOST_LIT_NORMALS = 4 };
@@ -30,4 +31,5 @@ typedef struct {
     size_t count;
 } lit_vectors;
 
-lit_vectors lit_vectors_find(const shader_vectors *vectors, const pipeline *p, const sampling *s);
+lit_vectors lit_vectors_find(const shader_vectors *vectors, const pipeline *p, const sampling *s,
+                             const lighting_spaces *spaces);

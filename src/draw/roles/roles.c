@@ -14,6 +14,7 @@
 #include "base/limits.h"
 #include "base/thresholds/roles.h"
 #include "draw/roles/candidates.h"
+#include "draw/roles/facing.h"
 #include "draw/roles/provenance.h"
 
 const char roles_unlit[] = "unlit: its colour rests on no normal";
@@ -29,12 +30,11 @@ static bool is_flat_on_screen(const roles *found) {
     return flat;
 }
 
-bool roles_choose_normal(roles *found, size_t index) {
+static void choose_vector(roles *found, lit_vector use) {
     found->candidate_count = 0;
     found->skipped = found->doubt = NULL;
     found->misplaced = (normal_candidate){0};
-    found->lit =
-        lighting_find(&found->vectors, &found->pipeline, &found->sampling, &found->spaces, found->normals.items[index]);
+    found->lit = lighting_find(&found->vectors, &found->pipeline, &found->sampling, &found->spaces, use);
     if (found->tangent_space.is_found) {
         const shader_vector *texel = vectors_find(&found->vectors, true, found->tangent_space.texel);
         found->lit.mapped[0] = (mapped_normal){texel, NULL, true};
@@ -42,6 +42,17 @@ bool roles_choose_normal(roles *found, size_t index) {
     }
     if (found->lit.normal && found->lit.spaces)
         candidates_list(found, &found->lit);
+}
+
+/* dot(-n, l) is dot(n, -l), so where the light may be given the way that it travels, the normal is n. */
+bool roles_choose_normal(roles *found, size_t index) {
+    lit_vector use = found->normals.items[index];
+    choose_vector(found, use);
+    if (use.unnegated && found->candidate_count &&
+        facing_is_reversed(found, use.vector, found->spaces.items[found->lit.space].from_clip)) {
+        use.vector = use.unnegated;
+        choose_vector(found, use);
+    }
     return found->candidate_count;
 }
 
@@ -73,7 +84,7 @@ static bool makes_normal_by_derivatives(const shader_vectors *vectors) {
 
 static lit_vectors normals_that_meet_lights(roles *found) {
     provenance_find_ways(&found->vectors, &found->pipeline, &found->sampling);
-    return lit_vectors_find(&found->vectors, &found->pipeline, &found->sampling);
+    return lit_vectors_find(&found->vectors, &found->pipeline, &found->sampling, &found->spaces);
 }
 
 /* The last row of the matrix is the normal that a flat texel lights with. */

@@ -37,6 +37,29 @@ size_t vectors_add(shader_vectors *found, const pipeline *p, bool in_fragment, c
     return found->list.count - 1;
 }
 
+static bool undo_negation(const pipeline *p, const shader_vector *v, ref operands[3]) {
+    const tape *t = v->in_fragment ? p->fragment.tape : p->vertex.tape;
+    for (size_t k = 0; k < 3; k++) {
+        if (!tape_is(t, v->refs[k], OP_NEG) || tape_at(t, v->refs[k])->label)
+            return false;
+        operands[k] = tape_at(t, v->refs[k])->operands[0];
+    }
+    return true;
+}
+
+const shader_vector *vectors_find_unnegated(const shader_vectors *found, const pipeline *p, const shader_vector *v) {
+    ref operands[3];
+    return undo_negation(p, v, operands) ? vectors_find(found, v->in_fragment, operands) : NULL;
+}
+
+static size_t add_operand(shader_vectors *found, const pipeline *p, bool in_fragment, const ref refs[3]) {
+    const size_t index = vectors_add(found, p, in_fragment, refs);
+    ref operands[3];
+    if (undo_negation(p, &found->list.items[index], operands))
+        vectors_add(found, p, in_fragment, operands);
+    return index;
+}
+
 static void add_products(shader_vectors *found, const pipeline *p, bool in_fragment, const bool *live) {
     const tape *t = in_fragment ? p->fragment.tape : p->vertex.tape;
     size_t most = found->list.count + MOST_VECTORS_IN_A_STAGE;
@@ -49,7 +72,7 @@ static void add_products(shader_vectors *found, const pipeline *p, bool in_fragm
         const tape_dot_product *dot = live[r] && node->op == OP_DOT ? &t->dots.items[node->detail] : NULL;
         if (!dot || dot->count < 3 || dot->of_matrix)
             continue;
-        size_t a = vectors_add(found, p, in_fragment, dot->a), b = vectors_add(found, p, in_fragment, dot->b);
+        size_t a = add_operand(found, p, in_fragment, dot->a), b = add_operand(found, p, in_fragment, dot->b);
         if (a == b)
             found->list.items[a].normalised |= is_under_root[r];
         else

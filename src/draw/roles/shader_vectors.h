@@ -58,6 +58,9 @@ size_t vectors_add(shader_vectors *found, const pipeline *p, bool in_fragment, c
 /* NULL if it is not listed. */
 const shader_vector *vectors_find(const shader_vectors *found, bool in_fragment, const ref refs[3]);
 
+/* The n of an operand that is written -n. NULL for any other, and for a negation that is kept in a variable. */
+const shader_vector *vectors_find_unnegated(const shader_vectors *found, const pipeline *p, const shader_vector *v);
+
 /* Fills in their values, and all that follows from those. */
 void vectors_measure(shader_vectors *found, const pipeline *p, const sampling *s, const lighting_spaces *spaces);
 void vectors_free(shader_vectors *found);

@@ -11,6 +11,7 @@ typedef struct {
     float area;
     uint8_t facing;
     bool reliable; /* large enough for rounding in the file not to have turned it, and no skirt */
+    bool skirt;    /* it hangs from a border, with the normals of that */
     bool turned;   /* wound against the rest of its piece */
     bool bent;     /* its normals are bent on purpose */
 } measured_face;

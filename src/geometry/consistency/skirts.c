@@ -32,6 +32,7 @@ void skirts_find(const measured_mesh *m) {
     /* A low fence with upward normals hangs from nothing. */
     for (size_t t = 0; 2 * area < m->area && t < count; t++) {
         if (is_hanging[t]) {
+            m->faces[t].skirt = true;
             m->faces[t].reliable = false;
             m->faces[t].facing = FACING_UNKNOWN;
         }

@@ -10,11 +10,6 @@ enum { LARGEST_SIDE = 16, SQUARES_OF_ONE_TEXEL = 1 << 16, FEWEST_SQUARES = 24 };
 #define DECISIVE_RATIO 1.7
 #define FIRM_RATIO 2.5
 
-/* Failing that, a convention is favoured if it leads by this share of the votes at this many sizes, and trails at none.
- * Less lets the twist of a baked map's frames choose. */
-#define LEAST_LEAD 0.15
-enum { FEWEST_AGREEING_SIZES = 3 };
-
 /* Climbs under a few 8-bit steps of slope, 2/255 each, are rounding. */
 #define NOISE_FLOOR 0.012
 
@@ -136,9 +131,10 @@ map_convention curl_favoured(const curl_square *squares, size_t count) {
     for (size_t first = 0, end = 0; first < count; first = end) {
         end = end_of_size(squares, count, first);
         const size_vote vote = vote_of_size(squares + first, end - first);
-        if (fabs(vote.lead) > LEAST_LEAD * (double)vote.count)
+        if (vote.lead != 0)
             said[vote.lead > 0 ? MAP_OPENGL : MAP_DIRECTX]++;
     }
-    const map_convention leading = said[MAP_OPENGL] ? MAP_OPENGL : MAP_DIRECTX;
-    return said[leading] >= FEWEST_AGREEING_SIZES && !said[map_opposite(leading)] ? leading : MAP_UNDECIDED;
+    if (said[MAP_OPENGL] == said[MAP_DIRECTX])
+        return MAP_UNDECIDED;
+    return said[MAP_OPENGL] > said[MAP_DIRECTX] ? MAP_OPENGL : MAP_DIRECTX;
 }

@@ -24,5 +24,5 @@ double curl_vote(const curl_square *square);
 /* From any of the sampled squares, in their order. */
 green_verdict curl_judge(const curl_square *squares, size_t count);
 
-/* Likewise, the convention that their votes lean to, which takes less than curl_judge does. */
+/* Likewise, the convention that leads by more than chance at the most sizes, which takes less than curl_judge does. */
 map_convention curl_favoured(const curl_square *squares, size_t count);
