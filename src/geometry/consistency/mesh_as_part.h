@@ -6,3 +6,6 @@
 
 /* A copy of the first of the mesh's `instances`, which lie one after another in each of its parts. */
 model_mesh mesh_as_part(const mesh *geometry, size_t instances, arena *pool);
+
+/* A copy of one of its parts, with UVs, and with only the run of vertices that it uses. */
+model_mesh mesh_part_with_uvs(const mesh *geometry, size_t index, arena *pool);
