@@ -29,6 +29,10 @@ MEANINGS = {
     "sincos": ("", "float c; sincos(one, one, c); v = c;", "cos(1)"),
     "integer assignment": ("", "int i[2] = {0, 4}; i[1] *= 1 + 0.5; i[1] += -0.5; v = i[1];", 5),
     "cast": ("", "v = ((float2x2)2)[1][0];", 2),
+    "cast of an expression": ("static const int N = 2;", "v = ((float2x2)(N + 1))[1][0] + ((float2x2)-N)[0][1] + ((float2x2)(int)2.5)[0][0] + ((float2x2)m)[1][0];", 3 - 2 + 2 + 4),
+    "implicit cast": ("static const int N = 2; float f(float2x2 a) { return a[0][1]; }", "float2x2 a = 1, b; b = N; v = a[0][1] + b[1][0] + f(4);", 7),
+    "remainder in an index": ("static const float X = -5; static const int K = -5.0 % 3;", "v = m[0][X % 3 + 2] + m[-5.0 % 3 + 3][0] + K;", 1 + 4 - 2),
+    "rows": ("", "v = float2x3(m[1] * 2, one > 0, -one, 3)[0][1] + float2x3(mul(m, m[0]), m._11, 2, 3)[1][0];", 11),
     "swizzle": ("", "m._11_22 = float2(7, 9); v = dot(m._11_22_33, 1) + m._m01_m10.y;", 26 + 4),
     "hints": ("", "[unroll] for (int i = 0; i < 2; i++) [branch] if (i) v++; [loop] while (v < 3) [flatten] if (one) v++;", 3),
     "most turns": ("", "[unroll(2)] for (int i = 0; i < 5; i++) v++; [unroll(9)] while (v < 1) v += 10;", 2),
@@ -72,11 +76,12 @@ def test_uniforms_get_their_values_in_any_layout(norma, declarations):
         ("", "v = (m[0] * m).x;", "a.hlsl:6", "use mul()"),
         ("", "float e; v = frexp(one, e);", "a.hlsl:6", "frexp"),
         ("", "v = float4x3(m, 1, 2, 3)[3][0];", "a.hlsl:6", "give its rows"),
+        ("", "v = float4x3(m[0], transpose(m) + 1)[3][0];", "a.hlsl:6", "give its rows"),
         ("", "[unroll(2)] do v++; while (v < 5);", "a.hlsl:6", "[unroll]"),
         ("float mul(float a, float b) { return a; }", "v = mul(1, 2);", "a.hlsl:2", "another name"),
         ("", "v = transpose(m)._11_22.y;", "a.hlsl", "matrix swizzle"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_what_cannot_be_corrected_is_refused(norma, before, statements, place, words):
     said = check(norma, before, statements, 0, status=2).stderr

@@ -4,7 +4,9 @@
  *
  * Between matrices, * multiplies element by element, and only mul() gives their product. glslang makes a product of
  * both. intrinsics.hlsl multiplies the result of each mul() by the variable normaProduct, so a product that is not
- * used in that way came from a *. It is replaced by the products of its operands' columns. */
+ * used in that way came from a *. It is replaced by the products of its operands' columns.
+ *
+ * glslang also makes float4x3(m, row) of m alone. Such a matrix has been multiplied by normaPart, and is refused. */
 #include "shader/program/hlsl_spirv.h"
 
 #include <spirv/unified1/spirv.h>
@@ -23,20 +25,22 @@ typedef struct {
 
 static instruction definition_of(const module *m, uint32_t id) { return module_at(m, id)->definition; }
 
-static bool is_mul_marker(const module *m, uint32_t id) {
-    instruction in = definition_of(m, id);
+/* Whether it multiplies a vector or a matrix by the variable of that name. */
+static bool is_marked(const module *m, instruction product, const char *marker) {
+    if (product.opcode != SpvOpMatrixTimesScalar && product.opcode != SpvOpVectorTimesScalar)
+        return false;
+    instruction in = definition_of(m, instruction_word(product, 4));
     if (in.opcode == SpvOpConvertSToF)
         in = definition_of(m, instruction_word(in, 3));
     const char *name = module_at(m, instruction_word(in, 3))->name;
-    return in.opcode == SpvOpLoad && name && !strcmp(name, "normaProduct");
+    return in.opcode == SpvOpLoad && name && !strcmp(name, marker);
 }
 
 static void find_results_of_mul(rewriter *r) {
     const module *m = r->original;
     for (uint32_t id = 1; id < m->bound; id++) {
         const instruction in = definition_of(m, id);
-        const bool scales = in.opcode == SpvOpMatrixTimesScalar || in.opcode == SpvOpVectorTimesScalar;
-        if (scales && is_mul_marker(m, instruction_word(in, 4)) && instruction_word(in, 3) < m->bound)
+        if (is_marked(m, in, "normaProduct") && instruction_word(in, 3) < m->bound)
             r->is_from_mul[in.words[3]] = true;
     }
 }
@@ -89,6 +93,9 @@ static bool rewrite(rewriter *r, error *err) {
          in = module_instruction(m, in.words + in.length)) {
         if (in.opcode == SpvOpLine)
             line = instruction_word(in, 2);
+        if (in.opcode == SpvOpMatrixTimesScalar && is_marked(m, in, "normaPart"))
+            return error_at(err, source_line(m->source, line).at,
+                            "norma cannot read a matrix as a part of another; give its rows");
         if (in.opcode == SpvOpFMod || in.opcode == SpvOpSMod)
             add_instruction(r, in.opcode == SpvOpFMod ? SpvOpFRem : SpvOpSRem, in.words + 1, in.length - 1);
         else if (!is_star_with_matrix(r, in))

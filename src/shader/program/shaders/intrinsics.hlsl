@@ -7,6 +7,9 @@ static int normaOne = 1;
 static int normaProduct = 1;
 #define mul(a, b) (mul(a, b) * normaProduct)
 
+// hlsl_spirv.c finds the parts of a matrix's constructor by this factor.
+static int normaPart = 1;
+
 #define fmod(x, y) fmod((x) * normaOne, y)
 #define round(x) round((x) * normaOne)
 #define ldexp(x, exponent) ((x) * exp2(exponent))
