@@ -165,6 +165,17 @@ static bool check_variant(scene_check *c, const variant_spec *variant) {
     return ok && mend_lit_objects(c, variant);
 }
 
+static doubts doubts_about_input(const check_request *request, const check_result *result) {
+    doubts all = request->doubts;
+    bool others_pass = request->unlikely_poses.names;
+    for (const variant_result *v = result->variants.items; v < result->variants.items + result->variants.count; v++)
+        others_pass = others_pass &&
+                      (v->status == VERDICT_PASS || span_is_among(span_of(v->name), request->unlikely_poses.names));
+    if (others_pass && !all.of_failure)
+        all.of_failure = request->unlikely_poses.doubt;
+    return all;
+}
+
 static bool check_variants(scene_check *c) {
     if (c->request->judge && !c->request->verdict_only)
         patch_file_remove(c->request->out, c->request->name);
@@ -174,7 +185,7 @@ static bool check_variants(scene_check *c) {
     close_frame(c);
     if (!ok || !c->request->judge)
         return ok;
-    verdict_doubt_all(c->result, c->request->doubts);
+    verdict_doubt_all(c->result, doubts_about_input(c->request, c->result));
     for (size_t i = 0; i < c->request->unreached.names.count; i++)
         verdict_doubt_pass(c->result, c->request->unreached.names.items[i], c->request->unreached.doubt);
     return c->request->verdict_only || c->result->has_suspects ||

@@ -3,7 +3,7 @@
 
 #include "analysis/result/result.h"
 #include "geometry/image/picture_kinds.h"
-#include "input/scene/overrides.h"
+#include "input/infer/infer.h"
 
 /* The variants that a sweep does not reach, so that their passes say nothing of its values. */
 typedef struct {
@@ -25,6 +25,7 @@ typedef struct {
     doubts doubts;                 /* about the input as a whole; see verdict_doubt_all */
     const string_list *kept_files; /* those that no patch may change; may be NULL */
     bool shape_is_guessed;         /* so a patch may not count on it */
+    unlikely_poses unlikely_poses;
     unreached_variants unreached;
     gl_backend backend;
     scene_overrides overrides;

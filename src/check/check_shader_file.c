@@ -42,7 +42,7 @@ static doubts find_doubts(const check_request *request, inference *found) {
     return about_file;
 }
 
-bool check_shader_file(const check_request *request, check_result *out, gl_description *gl, bool *writes_no_normal,
+bool check_shader_file(const check_request *request, check_result *out, gl_description *gl, normal_presence *normal,
                        error *err) {
     *out = (check_result){0};
     inference found;
@@ -53,6 +53,7 @@ bool check_shader_file(const check_request *request, check_result *out, gl_descr
         check_request likeliest = *request;
         likeliest.overrides = found.candidates[0].flags;
         likeliest.shape_is_guessed = !request->overrides.shape && !found.shape_is_stated;
+        likeliest.unlikely_poses = found.poses;
         likeliest.doubts = find_doubts(request, &found);
         ok = check_scene(&likeliest, out, gl, err);
     }
@@ -62,7 +63,7 @@ bool check_shader_file(const check_request *request, check_result *out, gl_descr
         messages_add(&out->notes, "%s", found.note);
     out->assumed = found.candidates[0].assumed;
     arena_adopt(&out->pool, &found.pool);
-    *writes_no_normal = found.writes_no_normal;
+    *normal = found.normal;
     infer_free(&found);
     return ok;
 }

@@ -3,6 +3,6 @@
 
 #include "check/check_scene.h"
 
-/* As check_scene, and the result also says what was assumed. Sets `*writes_no_normal` if that is why it fails. */
-bool check_shader_file(const check_request *request, check_result *out, gl_description *gl, bool *writes_no_normal,
+/* As check_scene, and the result also says what was assumed. `*normal` says if it fails for want of a normal. */
+bool check_shader_file(const check_request *request, check_result *out, gl_description *gl, normal_presence *normal,
                        error *err);

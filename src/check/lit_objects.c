@@ -23,7 +23,9 @@ static bool colour_is_normal(const roles *found) {
 /* Takes over the call. NULL unless it lights with a normal that can be judged. */
 static roles *add_call(lit_objects *all, call_of_draw *made, const char *name) {
     roles *found = roles_find(&made->call, &(error){0});
-    const bool lights = found && found->candidate_count && found->normals.count && !colour_is_normal(found);
+    /* With no fragment shader there is no colour to judge, so any normal that an output is made of will do. */
+    const bool lights = found && found->candidate_count && (found->normals.count || made->call.shows_all_outputs) &&
+                        !colour_is_normal(found);
     LIST_ADD(all->calls, (object_call){made, found, name, lights});
     return lights ? found : NULL;
 }

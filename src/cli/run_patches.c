@@ -14,6 +14,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "analysis/diagnose/cause.h"
 #include "analysis/mend/patch_file.h"
 #include "cli/interrupt.h"
 #include "output/report/report.h"
@@ -40,10 +41,25 @@ static void add_note(json_t *result, json_t *note) {
     json_array_append_new(json_object_get(result, "notes"), note);
 }
 
+/* The edit was not accepted, so nothing may go on advising it. */
+static void withdraw_advice(json_t *result) {
+    EACH (suspect, result, "suspects") {
+        json_object_del(suspect, "was");
+        json_object_del(suspect, "now");
+        json_object_del(suspect, "residual");
+    }
+    EACH (variant, result, "variants")
+        EACH (named, variant, "causes")
+            for (cause_id id = 0; id < CAUSE_COUNT; id++)
+                if (!strcmp(cause_ids[id], json_get_text(named, "id")))
+                    json_object_set_new(named, "fix", json_text(cause_of(id).fix));
+}
+
 static void withdraw(const finished_batch *run, json_t *result, json_t *note) {
     patch_file_remove(run->opts->out, json_get_text(result, "name"));
     json_object_del(result, "patch");
     json_object_del(result, "diff");
+    withdraw_advice(result);
     add_note(result, note);
 }
 

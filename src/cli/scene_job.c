@@ -1,7 +1,6 @@
 #include "cli/scene_job.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/timing.h"
 #include "check/check_shader_file.h"
@@ -37,13 +36,12 @@ static bool hold_to_reference(check_result *result, const options *opts, error *
     return ok;
 }
 
-static json_t *run_one(const options *opts, const check_request *request, json_t **gl, bool *writes_no_normal,
+static json_t *run_one(const options *opts, const check_request *request, json_t **gl, normal_presence *normal,
                        error *err) {
     check_result checked;
     gl_description started = {0};
-    bool ok = inputs_scenes.accepts(request->input)
-                  ? check_scene(request, &checked, &started, err)
-                  : check_shader_file(request, &checked, &started, writes_no_normal, err);
+    bool ok = inputs_scenes.accepts(request->input) ? check_scene(request, &checked, &started, err)
+                                                    : check_shader_file(request, &checked, &started, normal, err);
     ok = ok && (!opts->reference || hold_to_reference(&checked, opts, err));
     json_t *result = ok ? check_result_to_json(&checked) : NULL;
     check_result_free(&checked);
@@ -54,12 +52,12 @@ static json_t *run_one(const options *opts, const check_request *request, json_t
 
 json_t *scene_job_check(const batch_job *job, json_t **gl, error *err) {
     const check_request request = request_for(job, true);
-    return run_one(job->opts, &request, gl, &(bool){false}, err);
+    return run_one(job->opts, &request, gl, &(normal_presence){0}, err);
 }
 
 json_t *scene_job_render(const batch_job *job, json_t **gl, error *err) {
     const check_request request = request_for(job, false);
-    return run_one(job->opts, &request, gl, &(bool){false}, err);
+    return run_one(job->opts, &request, gl, &(normal_presence){0}, err);
 }
 
 static void skip(json_t *skipped, const char *name, const char *reason) {
@@ -75,10 +73,10 @@ static json_t *check_entries(const batch_job *job, const string_list *entries, a
             request.overrides.entry = entries->items[i];
             request.name = arena_format(pool, "%s/%s", request.name, entries->items[i]);
         }
-        bool writes_no_normal = false;
-        json_t *result = run_one(job->opts, &request, gl, &writes_no_normal, err);
-        if (writes_no_normal)
-            skip(skipped, request.name, strstr(err->reason, "`-D ") ? err->reason : "it writes no normal");
+        normal_presence normal = NORMAL_FOUND;
+        json_t *result = run_one(job->opts, &request, gl, &normal, err);
+        if (normal != NORMAL_FOUND)
+            skip(skipped, request.name, normal == NORMAL_BEHIND_MACRO ? err->reason : "it writes no normal");
         else
             json_array_append_new(results,
                                   result ? result : report_error_result(job->source->shown, request.name, err));

@@ -43,6 +43,16 @@ def test_the_patch_undoes_the_slip(norma, right, wrong, line):
     assert (norma.folder / "wall.frag").read_text() == RIGHT
 
 
+def test_a_swizzle_that_cannot_be_patched_is_not_cancelled_in_the_frame(norma):
+    right = RIGHT.replace(f"vec3 n = normalize({FRAME} *", f"mat3 frame = {FRAME};\n    vec3 n = normalize(frame *")
+    norma.write("wall.frag", right.split("    vec3 n =")[0])
+    capture = Capture(norma)
+    ran = right.replace("* texel", "* texel.yxz")
+    capture.add(with_tangents("mirrored"), VERTEX % "", ran, MATRICES, textures={"map": capture.texture(EGG_CRATE)})
+    result = capture.judge()["results"][0]
+    assert result["status"] == "fail" and "patch" not in result
+
+
 def test_a_directx_map_gets_its_green_turned(norma):
     assert (
         "+    vec3 texel = (texture(map, vUv).rgb * 2.0 - 1.0) * vec3(1.0, -1.0, 1.0);"

@@ -38,6 +38,27 @@ static expression_text write_named_operand(const writer *w, const edit *made, si
         PRECEDENCE_PRIMARY, from->is_scalar};
 }
 
+/* The + or - that stands right before the node, as in `a - node * b` and `-node`; or NULL. */
+static const expression_node *sign_before(const expression_node *node) {
+    const char *start = node->span.start;
+    while (node->parent && node->parent->span.start == start)
+        node = node->parent;
+    const expression_node *sign = node->outer.start == start ? node->parent : NULL;
+    const bool is_operator = sign && (sign->kind == EXPRESSION_BINARY || sign->kind == EXPRESSION_UNARY);
+    return is_operator && span_is_among(sign->word, "+ -") ? sign : NULL;
+}
+
+/* So that `a - 1.5 * b` becomes `a + 1.5 * b`, and not `a - -1.5 * b`. */
+static source_edit merge_signs(const expression_node *node, const char *glsl, arena *pool) {
+    const expression_node *sign = *glsl == '-' ? sign_before(node) : NULL;
+    if (!sign)
+        return (source_edit){node->span, glsl};
+    const char *merged = *sign->word.start == '+' ? "-" : sign->kind == EXPRESSION_BINARY ? "+" : "";
+    const text_span between = {sign->word.end, node->span.start};
+    return (source_edit){{sign->word.start, node->span.end},
+                         arena_format(pool, "%s%.*s%s", merged, SPAN_ARGUMENTS(between), glsl + 1)};
+}
+
 static expression_text write_site(const writer *w, const expression_node *node);
 
 /* The text as it stands, but for edits within it. */
@@ -45,11 +66,13 @@ static expression_text write_original(const writer *w, const expression_node *no
     text out = {0};
     const char *done = node->span.start;
     for (const expression_node *child = node->first; child; child = child->next) {
-        text_add_bytes(&out, done, (size_t)(child->span.start - done));
         expression_text inner = write_site(w, child);
-        text_add(&out, inner.precedence >= child->precedence
-                           ? inner.glsl
-                           : expression_text_within(inner, expression_needed_precedence(child), w->pool));
+        if (inner.precedence < child->precedence)
+            inner.glsl = expression_text_within(inner, expression_needed_precedence(child), w->pool);
+        const bool has_own_sign = sign_before(child) == node && *child->span.start != '-';
+        const source_edit made =
+            has_own_sign ? merge_signs(child, inner.glsl, w->pool) : (source_edit){child->span, inner.glsl};
+        text_format(&out, "%.*s%s", (int)(made.replaced.start - done), done, made.with);
         done = child->span.end;
     }
     text_add_bytes(&out, done, (size_t)(node->span.end - done));
@@ -77,14 +100,15 @@ static expression_text write_site(const writer *w, const expression_node *node) 
     return slots[SLOT_SELF];
 }
 
-const char *candidate_fix_write(const candidate_fix *fix, const instrumented *s, size_t id, arena *pool) {
+source_edit candidate_fix_write(const candidate_fix *fix, const instrumented *s, size_t id, arena *pool) {
     const writer w = {fix, s, s->stages[instrumented_stage_of(s, id)].first_site, pool};
     const expression_node *node = instrumented_site(s, id)->node;
     expression_text made = write_site(&w, node);
     bool is_macro = !instrumented_full_expression(s, id)->function &&
                     instrumented_full_expression(s, id)->is_constant && !node->parent &&
                     node->outer.start == node->span.start;
-    return made.precedence >= node->precedence
-               ? made.glsl
-               : expression_text_within(made, is_macro ? PRECEDENCE_UNARY : expression_needed_precedence(node), pool);
+    if (made.precedence < node->precedence)
+        made.glsl =
+            expression_text_within(made, is_macro ? PRECEDENCE_UNARY : expression_needed_precedence(node), pool);
+    return merge_signs(node, made.glsl, pool);
 }

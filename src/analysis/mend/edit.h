@@ -46,8 +46,9 @@ static inline edit_kinds candidate_fix_kinds(const candidate_fix *fix) {
     return kinds;
 }
 
-/* What is to stand in the site's span, with all edits at it and within it made. */
-const char *candidate_fix_write(const candidate_fix *fix, const instrumented *s, size_t id, arena *pool);
+/* What is to stand in the site's span, with all edits at it and within it made. A minus that it would start with is
+ * merged with a sign before the site, which is then replaced too. */
+source_edit candidate_fix_write(const candidate_fix *fix, const instrumented *s, size_t id, arena *pool);
 
 /* As few digits as give the number, in GLSL. */
 const char *edit_write_number(float number, arena *pool);

@@ -133,6 +133,16 @@ static void offer_transposes(const proposer *p) {
               "The frame must be transposed.");
 }
 
+static bool exchanges_red_and_green(const parsed_shader *parsed) {
+    for (size_t i = 0; i < parsed->sites.count; i++) {
+        const expression_node *node = parsed->sites.items[i].node;
+        if (node->kind == EXPRESSION_FIELD && span_is_among(node->word, "yxz grb gr"))
+            return true;
+    }
+    return false;
+}
+
+/* An exchange in the frame would only cancel one in the texel, even if that is on a line that cannot be patched. */
 static void offer_channel_orders(const proposer *p) {
     static const char *const exchanges[][2] = {{"yx", "xy"},   {"gr", "rg"},   {"yxz", "xyz"}, {"grb", "rgb"},
                                                {"xzy", "xyz"}, {"rbg", "rgb"}, {"zyx", "xyz"}, {"bgr", "rgb"},
@@ -141,7 +151,7 @@ static void offer_channel_orders(const proposer *p) {
         if (span_is(p->node->word, exchanges[i][0]))
             offer_for(p, p->node->word, exchanges[i][1], span_is_among(p->node->word, "xyz rgb") ? 3 : 1,
                       "The wrong components are read.");
-    if (is_call(p->node, "mat3", 3))
+    if (is_call(p->node, "mat3", 3) && !exchanges_red_and_green(p->parsed))
         offer_exchange(p, 2);
 }
 

@@ -103,9 +103,10 @@ static bool make_patch(mending *m, const candidate_fix *fix) {
         const size_t id = fix->edits[k].site;
         if (edit_is_exact(&fix->edits[k]))
             ok = exact_patch_add_function(&m->changes, &m->known, &m->exact, instrumented_full_expression(s, id));
-        if (ok && !is_written_by_another(s, fix, k))
-            ok = patch_add(&m->changes, &m->known, instrumented_shader(s, id), instrumented_site(s, id)->node->span,
-                           candidate_fix_write(fix, s, id, &m->changes.pool));
+        if (!ok || is_written_by_another(s, fix, k))
+            continue;
+        const source_edit made = candidate_fix_write(fix, s, id, &m->changes.pool);
+        ok = patch_add(&m->changes, &m->known, instrumented_shader(s, id), made.replaced, made.with);
     }
     return ok && is_in_scope(m);
 }

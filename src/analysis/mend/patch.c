@@ -3,6 +3,7 @@
  * gives the diff and --fix, which keep the file's own bytes and line endings everywhere else. */
 #include "analysis/mend/patch.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -100,11 +101,29 @@ static bool add_change(source_patch *p, line_origin_cache *known, const parsed_s
     return true;
 }
 
+static size_t leading_spaces(text_span code) {
+    size_t count = 0;
+    while (count < span_length(code) && isspace((unsigned char)code.start[count]))
+        count++;
+    return count;
+}
+
+/* Any run of white space matches any other, so that a sum which spans lines keeps its layout. */
+static void drop_common_start(text_span *a, text_span *b) {
+    while (span_length(*a) && span_length(*b)) {
+        const size_t spaces[] = {leading_spaces(*a), leading_spaces(*b)};
+        const bool are_spaces = spaces[0] && spaces[1];
+        if (!are_spaces && *a->start != *b->start)
+            return;
+        a->start += are_spaces ? spaces[0] : 1;
+        b->start += are_spaces ? spaces[1] : 1;
+    }
+}
+
 bool patch_add(source_patch *p, line_origin_cache *known, const parsed_shader *parsed, text_span replaced,
                const char *with) {
     text_span words = span_of(with);
-    for (; span_length(replaced) && span_length(words) && *replaced.start == *words.start; replaced.start++)
-        words.start++;
+    drop_common_start(&replaced, &words);
     for (; span_length(replaced) && span_length(words) && replaced.end[-1] == words.end[-1]; replaced.end--)
         words.end--;
     return !memchr(words.start, '\n', span_length(words)) &&

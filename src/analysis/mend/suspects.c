@@ -50,9 +50,9 @@ void suspects_add_fix(suspect_list *list, const ranked_fix *found, bool mends, d
     const candidate_fix *fix = &found->fix;
     for (size_t k = 0; k < fix->count; k++) {
         size_t id = site_shown(list->instrumented, fix, k);
-        text_span was = instrumented_site(list->instrumented, id)->node->span;
-        const char *now = candidate_fix_write(fix, list->instrumented, id, &pool), *fault = fix->edits[k].fault,
-                   *message;
+        const source_edit made = candidate_fix_write(fix, list->instrumented, id, &pool);
+        const text_span was = made.replaced;
+        const char *now = made.with, *fault = fix->edits[k].fault, *message;
         bool is_part = fix->count > 1 && id != site_shown(list->instrumented, fix, (k + 1) % fix->count);
         if (!mends && found->mends && !found->holds)
             message = "A change here mends it at these values, but not at others.";

@@ -61,6 +61,31 @@ void alternatives_add_shapes(inference_state *state) {
         state->out->candidates[i].only_excuses = true;
 }
 
+/* A mesh that is made as a ground already lies as it should in the world. One in another plane has to be turned. */
+void alternatives_doubt_poses(inference_state *state) {
+    if (state->shape_is_given || state->given->poses || state->shape.kind != SHAPE_PLANE ||
+        !shapes_is_bent(&state->shader, &state->shape))
+        return;
+    if (state->shape.facing == FACING_Y)
+        state->out->poses = (unlikely_poses){
+            "skewed mirrored level",
+            "It fails only once the model is turned or stretched, and a ground may never be. If yours is not, give "
+            "`--poses identity`; if it is, the command that repeats this run gives the failure and its patch."};
+    else
+        state->out->poses = (unlikely_poses){
+            "mirrored", "It fails only once the model is mirrored, and a sheet may never be. If yours is not, give "
+                        "`--poses identity,skewed`."};
+}
+
+/* A ripple's slope is 0 / 0 at its centre, where a plane with an even number of segments has a vertex. */
+static void add_plane_with_no_centre(inference_state *state) {
+    if (state->shape.kind != SHAPE_PLANE || shapes_has_normal_at_centre(&state->shader, &state->shape, state->normal))
+        return;
+    shape_spec odd = state->shape;
+    odd.segments[0] = odd.segments[1] = 2 * floor(odd.segments[0] / 2) + 1;
+    add_shape(state, odd);
+}
+
 /* A shader that moves nothing runs on the plane, but its normal may be made for one shape, as normalize(position) is.
  */
 static void add_shape_of_normal(inference_state *state) {
@@ -203,6 +228,8 @@ void alternatives_add(inference_state *state) {
     state_add_candidate(state);
     if (fails_if_round && shapes_may_be_round(&state->shader))
         add_shape(state, shapes_sphere(DEFAULT_SIZE));
+    if (is_guess && !(likeliest.angle > state->tolerance))
+        add_plane_with_no_centre(state);
     doubt_pass(state);
     if (likeliest.angle > state->tolerance)
         doubt_failure(state, likeliest.decisive);

@@ -103,6 +103,8 @@ static void add_value(candidate_flags *out, const shader_input *in, const guesse
     if ((!is_guess && v->initialised) ||
         (made->has_model && (input_is_attribute(in) || (input_is_matrix(in) && v->elements))))
         return;
+    if (input_is_bones(in) && is_guess && strchr(v->name, '[') && !strstr(v->name, "[0]") && !made->has_model)
+        return; /* every vertex is given the first bone */
     const assumed_input value = value_of(in, pool);
     const char *spelled = format_value(&value, pool);
     if (input_is_attribute(in))

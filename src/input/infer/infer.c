@@ -116,6 +116,8 @@ static bool explain_no_normal(inference_state *state, const char *lead, error *e
         text_format(&names, "%s%s", i ? ", " : "", state->shader.outputs[i].variable->name);
     const char *path = state->spec->shader.vertex.path;
     const char *macro = hidden_normal_macro(&state->shader.vertex->source, &state->out->pool);
+    if (macro && state->out->normal == NORMAL_ABSENT)
+        state->out->normal = NORMAL_BEHIND_MACRO;
     if (macro)
         error_write_at(err, (location){.file = path},
                        "%s without the macro %s; if your program defines that, give `-D %s`", lead, macro, macro);
@@ -144,7 +146,7 @@ static result_set find_normals(inference_state *state, bool *ok, error *err) {
     if (is_left_to_lighting(state) || (named && !declared))
         return 0;
     const result_set found = declared ? 0 : normal_output_choose(&state->shader, &state->shape);
-    state->out->writes_no_normal = !found && !declared;
+    state->out->normal = found || declared ? NORMAL_FOUND : NORMAL_ABSENT;
     *ok =
         found || explain_no_normal(state,
                                    declared ? arena_format(&state->out->pool,
@@ -221,7 +223,8 @@ static void add_alternative_matrices(inference_state *state, shader_input *unsur
     bool leaves_uniform_behind = false;
     EACH_INPUT (in, &state->shader)
         leaves_uniform_behind |= in->is_local && !input_is_attribute(in) && !in->variable->elements &&
-                                 in->variable->rows == 4 && !(in->feeds & RESULT_OUTPUT(state->normal));
+                                 !input_is_bones(in) && in->variable->rows == 4 &&
+                                 !(in->feeds & RESULT_OUTPUT(state->normal));
     if (leaves_uniform_behind) /* the program may put it into the normal matrix */
         add_candidate(state, false);
     if (!unsure)
@@ -347,6 +350,7 @@ static bool infer(inference_state *state, script_geometry geometry, error *err) 
         state_add_candidate(state);
     if (!normals && is_left_to_lighting(state))
         alternatives_add_shapes(state);
+    alternatives_doubt_poses(state);
     list_unmoving(state);
     return ok;
 }

@@ -15,6 +15,18 @@ typedef struct {
 
 enum { MOST_CANDIDATE_FLAGS = 5 };
 
+/* Poses that the mesh may never take. A failure in those alone says nothing of the program. */
+typedef struct {
+    const char *names; /* parted by spaces; NULL if there are none */
+    const char *doubt;
+} unlikely_poses;
+
+typedef enum {
+    NORMAL_FOUND,
+    NORMAL_ABSENT,
+    NORMAL_BEHIND_MACRO, /* the error names the macro */
+} normal_presence;
+
 /* Its strings belong to `pool`, and borrow from the flags that were given. */
 typedef struct {
     candidate_flags candidates[MOST_CANDIDATE_FLAGS]; /* the likeliest, then alternatives whose verdicts may differ */
@@ -26,7 +38,8 @@ typedef struct {
     bool normal_ignores_bend;                     /* the surface is bent, and the normal does not rest on the place */
     scene_overrides every_input;                  /* the likeliest, with the inputs that only other outputs need */
     string_list unmoving;                         /* the uniforms of those that were guessed, and move no vertex */
-    bool writes_no_normal;                        /* set on failing */
+    unlikely_poses poses;
+    normal_presence normal; /* inference fails unless it is found */
     arena pool;
 } inference;
 

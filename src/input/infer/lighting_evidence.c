@@ -41,20 +41,22 @@ static lighting_evidence read_roles(const roles *found, const string_list *unkno
     const char *own = found->tangent_space.is_found ? NULL : output_of(found, lit->normal);
     const char *output = own || !lit->base ? own : output_of(found, lit->base);
     const char *rests_on = own ? NULL : stand_ins_find_decisive(found, unknown);
+    const shader_vector *reversed = lighting_find_varying(&found->vectors, lit->normal, &found->sampling);
     const bool is_carried = stand_ins_carry_normal(found, unknown);
     const bool shows_space = lit->space_is_shown && !is_carried;
     const coordinate_space space = found->spaces.items[own ? lit->space : lit->base_space].kind;
     return (lighting_evidence){.is_lit = true,
                                .output = output ? arena_format(pool, "%s", output) : NULL,
+                               .reversed = reversed && !own ? arena_format(pool, "%s", reversed->varying) : NULL,
                                .is_output = own,
                                .is_carried = is_carried,
                                .space = shows_space ? coordinate_space_names[space] : NULL,
                                .rests_on = rests_on ? arena_format(pool, "%s", rests_on) : NULL};
 }
 
-lighting_evidence lighting_evidence_find(const char *path, const scene_overrides *flags, const char *fragment,
-                                         const string_list *guessed, arena *pool) {
-    scene_overrides posed = *flags;
+lighting_evidence lighting_evidence_find(const char *path, inference *first, const char *fragment) {
+    arena *pool = &first->pool;
+    scene_overrides posed = first->every_input;
     posed.fragment = fragment;
     posed.normal = NORMAL_OF_LIGHTING;
     posed.poses = "skewed";
@@ -71,11 +73,13 @@ lighting_evidence lighting_evidence_find(const char *path, const scene_overrides
                         .near = reach / 100,
                         .far = 100 * reach};
     call_of_draw *call = call_of_whole_draw(assembly_draw(made), &cam);
-    for (size_t i = 0; i < guessed->count; i++)
-        LIST_ADD(call->stand_ins, guessed->items[i]);
+    for (size_t i = 0; i < first->unmoving.count; i++)
+        LIST_ADD(call->stand_ins, first->unmoving.items[i]);
     roles *found = roles_find(&call->call, &(error){0});
     lighting_evidence shown = {0};
-    if (found && found->candidate_count && found->normals.count && found->lit.origin <= ORIGIN_COMPUTED)
+    const bool needs_product = fragment || first->normal == NORMAL_FOUND;
+    if (found && found->candidate_count && (found->normals.count || !needs_product) &&
+        found->lit.origin <= ORIGIN_COMPUTED)
         shown = read_roles(found, &call->stand_ins, pool);
     roles_destroy(found);
     call_of_draw_destroy(call);

@@ -9,6 +9,7 @@ typedef struct {
     const char *unread;   /* why the shaders could not be run, or NULL */
     bool is_lit;          /* some normal meets a light; otherwise there is nothing more */
     const char *output;   /* the one that it is, or that detail is added to; NULL if it is none */
+    const char *reversed; /* the output that it is the opposite of, or NULL */
     bool is_output;       /* it is that output, and no more */
     bool is_carried;      /* the fragment shader takes it on through a matrix whose value is not known */
     const char *space;    /* as for --space, if the way to a lamp or the eye shows it; or NULL */
@@ -16,7 +17,6 @@ typedef struct {
                              or NULL */
 } lighting_evidence;
 
-/* `flags` must give every input of the vertex shader. `guessed` names its uniforms that were guessed, and do not move
- * it. `fragment` may be NULL. */
-lighting_evidence lighting_evidence_find(const char *path, const scene_overrides *flags, const char *fragment,
-                                         const string_list *guessed, arena *pool);
+/* `first` is a guess at the vertex shader alone. `fragment` may be NULL; then, if no output is a normal, a normal that
+ * an output is made of counts as lighting, as in `colour * n.z`. The strings go in the guess's pool. */
+lighting_evidence lighting_evidence_find(const char *path, inference *first, const char *fragment);

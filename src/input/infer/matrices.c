@@ -70,7 +70,7 @@ static bool is_outside(open_shader *shader, shader_input *a, shader_input *b) {
 static bool is_link(open_shader *shader, shader_input *in) {
     const shader_variable *v = in->variable; /* of an array of models, the first is drawn */
     if (v->rows != 4 || v->columns != 4 || (v->elements && !name_has(v->name, "model* world*")) ||
-        !(in->feeds & RESULT_POSITION) || in->origin != VALUE_CHOSEN)
+        name_is_of_bones(v) || !(in->feeds & RESULT_POSITION) || in->origin != VALUE_CHOSEN)
         return false;
     if (response_size(shader, in) > LEAST_MATRIX_GAIN)
         return true;
@@ -153,7 +153,7 @@ void matrices_assign(open_shader *shader) {
         if (!input_is_matrix(in) || !input_is_unassigned(in))
             continue;
         const shader_variable *v = in->variable;
-        if (!is_link && !v->elements && v->rows == v->columns && v->rows > 2)
+        if (!is_link && !v->elements && !name_is_of_bones(v) && v->rows == v->columns && v->rows > 2)
             in->role = name_as_matrix(v->name, &in->form);
         in->form.transpose = is_link ? in->form.transpose : from_left;
         in->is_local = in->role == BUILTIN_NONE && in->feeds & RESULT_POSITION &&

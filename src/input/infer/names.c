@@ -1,6 +1,7 @@
 #include "input/infer/names.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
@@ -38,6 +39,13 @@ bool name_has(const char *name, const char *words) {
             word_is_among(word, words)) /* m2 is a number, not a name */
             return true;
     return false;
+}
+
+bool name_is_of_bones(const shader_variable *v) {
+    const char *const words = "bone* joint* skin*", *index = strchr(v->name, '[');
+    char array[64];
+    snprintf(array, sizeof array, "%.*s", index ? (int)(index - v->name) : 0, v->name);
+    return (v->elements || index) && (name_has(v->name, words) || name_has(array, words));
 }
 
 builtin name_as_attribute(const char *name) {

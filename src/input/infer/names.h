@@ -2,6 +2,7 @@
 #pragma once
 
 #include "shader/program/builtin.h"
+#include "shader/program/module.h"
 
 /* Whether any word of the name is among `words`, which are in lower case and parted by spaces. A name's words are
  * parted by capitals, digits and underscores, and only its last member counts. `*` after one of `words` lets it be a
@@ -18,3 +19,6 @@ int name_as_space(const char *name);
 #define WORDS_NORMAL "normal normals norm nrm nrml nml nor n vnormal wnormal anormal fnormal normale"
 #define WORDS_INSTANCE "inst* offset* translat* center centre origin"
 #define WORDS_TIME "time* t frame* clock elapsed phase* seed"
+
+/* Whether it is an array that is named for bones, or a member of an array of structs and either name is. */
+bool name_is_of_bones(const shader_variable *v);

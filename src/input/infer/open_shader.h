@@ -69,9 +69,7 @@ void open_shader_free(open_shader *shader);
 static inline bool input_is_attribute(const shader_input *in) { return in->variable->storage == STORAGE_INPUT; }
 static inline bool input_is_matrix(const shader_input *in) { return in->variable->columns > 1; }
 static inline bool input_is_sampler(const shader_input *in) { return in->variable->kind == SCALAR_SAMPLER; }
-static inline bool input_is_bones(const shader_input *in) {
-    return in->is_local && in->variable->elements && name_has(in->variable->name, "bone* joint* skin*");
-}
+static inline bool input_is_bones(const shader_input *in) { return in->is_local && name_is_of_bones(in->variable); }
 static inline bool input_is_unassigned(const shader_input *in) {
     return !in->is_bound && in->role == BUILTIN_NONE && in->origin == VALUE_CHOSEN;
 }

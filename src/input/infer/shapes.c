@@ -81,13 +81,22 @@ static bool rises_more_along_y(open_shader *shader) {
     return excess > 0;
 }
 
+static void run_at_centre(open_shader *shader, evaluator *e, const shape_spec *plane) {
+    base_point points[LANES];
+    for (int i = 0; i < LANES; i++)
+        points[i] = shape_types[SHAPE_PLANE]->at_uv(plane, (dvec2){0.5, 0.5});
+    open_shader_run(shader, e, points);
+}
+
+bool shapes_has_normal_at_centre(open_shader *shader, const shape_spec *plane, size_t output) {
+    run_at_centre(shader, shader->everything, plane);
+    return dvec3_is_finite(open_shader_output(shader, output, 0));
+}
+
 /* A shader that normalises the position was written for a shape round the origin, not through it. */
 static bool loses_origin(open_shader *shader) {
     const shape_spec plane = shapes_plane(FACING_Z, DEFAULT_SIZE);
-    base_point points[LANES];
-    for (int i = 0; i < LANES; i++)
-        points[i] = shape_types[SHAPE_PLANE]->at_uv(&plane, (dvec2){0.5, 0.5});
-    open_shader_run(shader, shader->position_only, points);
+    run_at_centre(shader, shader->position_only, &plane);
     return !dvec3_is_finite(open_shader_position(shader, shader->position_only, 0));
 }
 

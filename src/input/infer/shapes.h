@@ -16,6 +16,9 @@ shape_spec shapes_resized(const shape_spec *base, double size);
 /* Whether it does more to the shape than shift, turn or stretch it. On a sphere, stretching counts. */
 bool shapes_is_bent(open_shader *shader, const shape_spec *base);
 
+/* Whether that output is finite at the middle of the plane. */
+bool shapes_has_normal_at_centre(open_shader *shader, const shape_spec *plane, size_t output);
+
 /* The XY plane for a height field over it or a shader that moves nothing, the ground for one with Y up, or the sphere.
  */
 shape_spec shapes_choose(open_shader *shader);

@@ -53,3 +53,6 @@ void alternatives_add(inference_state *state);
 
 /* For a normal whose error cannot be estimated: adds the other shapes that the shader bends. */
 void alternatives_add_shapes(inference_state *state);
+
+/* Names the poses that a sheet of water or terrain may never take. */
+void alternatives_doubt_poses(inference_state *state);

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/file.h"
+#include "base/limits.h"
 #include "input/infer/lighting_evidence.h"
 #include "input/infer/state.h"
 
@@ -11,7 +13,7 @@
 static bool follow_evidence(lighting_evidence shown, const char *fragment, const inference *first,
                             scene_overrides *flags) {
     const scene_overrides *guessed = &first->candidates[0].flags;
-    const bool has_output = !first->writes_no_normal && first->count && guessed->normal;
+    const bool has_output = first->normal == NORMAL_FOUND && first->count && guessed->normal;
     if (!shown.is_lit || (shown.rests_on && !shown.output && has_output))
         return false;
     if (!fragment && has_output && !(shown.output && !strcmp(shown.output, guessed->normal)))
@@ -52,32 +54,56 @@ static void name_sources(assumptions *assumed, const scene_overrides *given, con
         assumed->space = decided->space;
 }
 
+/* Such a shader may do anything to the normal, and one that takes screen derivatives may not use it at all. */
+static void doubt_unread_fragment(inference *out, const char *fragment, const char *why) {
+    const char *doubt = arena_format(&out->pool,
+                                     "%s could not be run, so what it does to the normal is not known: %s. To judge "
+                                     "the vertex shader by itself, give `--alone`.",
+                                     fragment, why);
+    char *code = file_read(fragment, LIMIT_SCRIPT_BYTES, (location){0}, NULL, &(error){0});
+    out->doubt_of_pass = doubt;
+    if (code && strstr(code, "dFdx"))
+        out->doubt_of_failure = doubt;
+    free(code);
+}
+
+/* dot(-n, ray) is as right as dot(n, -ray), so a fragment shader may reverse a normal that is right. */
+static void add_unreversed(inference *out, candidate_flags of_vertex, const char *reversed) {
+    if (!reversed || !out->count || out->count == MOST_CANDIDATE_FLAGS || !of_vertex.flags.normal ||
+        strcmp(reversed, of_vertex.flags.normal) != 0)
+        return;
+    of_vertex.choice = arena_format(&out->pool, "--normal %s", reversed);
+    of_vertex.instead = "--normal " NORMAL_OF_LIGHTING;
+    of_vertex.only_excuses = true;
+    out->candidates[out->count++] = of_vertex;
+}
+
 static bool infer_with(inference *out, inference_request request, error *err) {
     const scene_overrides *given = request.given;
     scene_overrides decided = *given;
     bool ok = infer_from_file(out, &request, err);
-    const char *fragment = request.beside->fragment_path;
+    const char *fragment = request.beside->fragment_path, *unread = NULL;
     lighting_evidence shown = {0};
-    const char *unread = NULL;
     if (out->count && !given->normal && !given->fragment) {
-        shown = lighting_evidence_find(request.path, &out->every_input, fragment, &out->unmoving, &out->pool);
-        if (shown.unread && fragment)
-            unread = arena_format(&out->pool, "Only the vertex shader is judged, since %s could not be run: %s.",
-                                  fragment, shown.unread);
-        if (!shown.is_lit && fragment)
-            shown =
-                lighting_evidence_find(request.path, &out->every_input, fragment = NULL, &out->unmoving, &out->pool);
+        shown = lighting_evidence_find(request.path, out, fragment);
+        if (!shown.is_lit && fragment) {
+            unread = shown.unread;
+            shown = lighting_evidence_find(request.path, out, fragment = NULL);
+        }
     }
     if (follow_evidence(shown, fragment, out, &decided)) {
         const char *doubt_of_base = shown.is_output ? NULL : out->doubt_of_failure;
+        const candidate_flags of_vertex = out->candidates[0];
         *out = (inference){.pool = out->pool, .doubt_of_failure = shown.output ? doubt_of_base : NULL};
         *err = (error){0};
         request.given = &decided;
         request.normal_is_carried = shown.is_carried;
         ok = infer_from_file(out, &request, err);
+        add_unreversed(out, of_vertex, shown.reversed);
     }
     doubt_unknown_values(out, shown, fragment);
-    out->note = unread ? unread : out->note;
+    if (unread)
+        doubt_unread_fragment(out, request.beside->fragment_path, unread);
     name_sources(&out->candidates[0].assumed, given, &decided, request.beside, shown.is_lit && fragment);
     return ok;
 }

@@ -106,6 +106,17 @@ static bool add_script(includer *in, const char *path, location named_at) {
     return ok;
 }
 
+/* three.js's chunks that touch no normal and move no vertex, and so can be done without. If the shader uses something
+ * that one of them declares, it does not compile. */
+static bool is_dispensable_chunk(const char *name) {
+    return span_is_among(span_of(name),
+                         "common packing tonemapping_fragment colorspace_fragment encodings_fragment "
+                         "premultiplied_alpha_fragment dithering_pars_fragment dithering_fragment fog_pars_vertex "
+                         "fog_vertex fog_pars_fragment fog_fragment logdepthbuf_pars_vertex logdepthbuf_vertex "
+                         "logdepthbuf_pars_fragment logdepthbuf_fragment clipping_planes_pars_vertex "
+                         "clipping_planes_vertex clipping_planes_pars_fragment clipping_planes_fragment");
+}
+
 static bool add_named(includer *in, const char *name, bool may_be_chunk, location at) {
     arena *pool = in->opts->pool;
     if (string_starts_with(name, "norma/"))
@@ -115,6 +126,10 @@ static bool add_named(includer *in, const char *name, bool may_be_chunk, locatio
         source_add_own(in->source, "threejs_defines.glsl", at);
     if (path)
         return script_is_script(path) ? add_script(in, path, at) : add_file(in, path, at);
+    if (may_be_chunk && !strcmp(name, "common"))
+        source_add_own(in->source, "threejs_common.glsl", at);
+    if (may_be_chunk && is_dispensable_chunk(name))
+        return true;
     add_problem(in, at,
                 arena_format(pool, "cannot find '%s' beside this file%s; name its folder with -I", name,
                              may_be_chunk   ? ", nor among the chunks of a three.js in node_modules (npm install three)"

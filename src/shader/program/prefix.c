@@ -24,21 +24,28 @@ static bool declare_from_file(text *prefix, const char *name, shader_stage stage
 
 /* No name may start with gl_, so gl_Vertex becomes the attribute glVertex. */
 static bool declare_fixed_function(text *prefix, const char *name, shader_stage stage) {
-    static const char *const kinds[][2] = {
-        {"in vec4", "gl_Vertex gl_Color gl_MultiTexCoord0 gl_MultiTexCoord1"},
-        {"in vec3", "gl_Normal"},
-        {"uniform mat3", "gl_NormalMatrix"},
-        {"uniform mat4",
-         "gl_ModelViewMatrix gl_ProjectionMatrix gl_ModelViewProjectionMatrix gl_ModelViewMatrixInverse "
-         "gl_ModelViewMatrixInverseTranspose"},
-        {"uniform mat4[2]", "gl_TextureMatrix"},
-        {"vec4", "gl_FrontColor gl_BackColor gl_ClipVertex"},
-        {"vec4[8]", "gl_TexCoord"},
-        {"float", "gl_FogFragCoord"}};
+    static const struct {
+        const char *type, *storage[2] /* in each stage, or NULL */, *names;
+    } kinds[] = {{"vec4", {"in"}, "gl_Vertex gl_Color gl_MultiTexCoord0 gl_MultiTexCoord1"},
+                 {"vec3", {"in"}, "gl_Normal"},
+                 {"mat3", {"uniform", "uniform"}, "gl_NormalMatrix"},
+                 {"mat4",
+                  {"uniform", "uniform"},
+                  "gl_ModelViewMatrix gl_ProjectionMatrix gl_ModelViewProjectionMatrix gl_ModelViewMatrixInverse "
+                  "gl_ModelViewMatrixInverseTranspose"},
+                 {"mat4[2]", {"uniform", "uniform"}, "gl_TextureMatrix"},
+                 {"vec4", {""}, "gl_BackColor gl_ClipVertex"},
+                 {"vec4", {"out", "in"}, "gl_FrontColor gl_FrontSecondaryColor"},
+                 {"vec4[8]", {"out", "in"}, "gl_TexCoord"},
+                 {"float", {"out", "in"}, "gl_FogFragCoord"}};
+    if (stage == STAGE_FRAGMENT && span_is_among(span_of(name), "gl_Color gl_SecondaryColor")) {
+        text_format(prefix, "#define %s gl_Front%s\n", name, name + 3);
+        return true;
+    }
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        if (span_is_among(span_of(name), kinds[i][1]) &&
-            (stage == STAGE_VERTEX || string_starts_with(kinds[i][0], "uniform "))) {
-            text_format(prefix, "#define %s gl%s\n%s gl%s;\n", name, name + 3, kinds[i][0], name + 3);
+        if (span_is_among(span_of(name), kinds[i].names) && kinds[i].storage[stage]) {
+            text_format(prefix, "#define %s gl%s\n%s %s gl%s;\n", name, name + 3, kinds[i].storage[stage],
+                        kinds[i].type, name + 3);
             return true;
         }
     }

@@ -34,3 +34,22 @@ in vec3 morphNormal0; // morphNormal0
 in vec3 morphNormal1; // morphNormal1
 in vec3 morphNormal2; // morphNormal2
 in vec3 morphNormal3; // morphNormal3
+// The fixed function's lights and materials. They only have to show which vector is lit, so any values will do.
+#define gl_LightSource normaLights // gl_LightSource
+struct normaLight { vec4 ambient, diffuse, specular, position, halfVector; vec3 spotDirection; float spotExponent, spotCutoff, spotCosCutoff, constantAttenuation, linearAttenuation, quadraticAttenuation; }; const normaLight normaLamp = normaLight(vec4(0.1), vec4(0.8), vec4(0.6), vec4(4.8, 6.4, 6.0, 1.0), vec4(0.268, 0.358, 0.894, 0.0), vec3(0.0, 0.0, -1.0), 0.0, 180.0, -1.0, 1.0, 0.0, 0.0); const normaLight normaLights[8] = normaLight[8](normaLamp, normaLamp, normaLamp, normaLamp, normaLamp, normaLamp, normaLamp, normaLamp); // normaLights
+#define gl_FrontLightProduct normaProducts // gl_FrontLightProduct
+struct normaProduct { vec4 ambient, diffuse, specular; }; const normaProduct normaLit = normaProduct(vec4(0.1), vec4(0.8), vec4(0.6)); const normaProduct normaProducts[8] = normaProduct[8](normaLit, normaLit, normaLit, normaLit, normaLit, normaLit, normaLit, normaLit); // normaProducts
+#define gl_FrontMaterial normaSurface // gl_FrontMaterial
+#define gl_BackMaterial normaSurface // gl_BackMaterial
+#define gl_LightModel normaSurface // gl_LightModel
+#define gl_FrontLightModelProduct normaSurface // gl_FrontLightModelProduct
+const struct normaColours { vec4 emission, ambient, diffuse, specular, sceneColor; float shininess; } normaSurface = normaColours(vec4(0.0), vec4(0.2), vec4(0.8), vec4(0.5), vec4(0.04), 16.0); // normaSurface
+#define gl_Fog normaFog // gl_Fog
+const struct normaFogs { vec4 color; float density, start, end, scale; } normaFog = normaFogs(vec4(0.5), 0.001, 0.0, 1000.0, 0.001); // normaFog
+// What a CustomShaderMaterial's fragment shader may set, but for its normal.
+vec4 csm_DiffuseColor = vec4(1.0); // csm_DiffuseColor
+vec4 csm_FragColor = vec4(1.0); // csm_FragColor
+vec3 csm_Emissive = vec3(0.0); // csm_Emissive
+float csm_Roughness = 1.0; // csm_Roughness
+float csm_Metalness = 0.0; // csm_Metalness
+float csm_AO = 0.0; // csm_AO
