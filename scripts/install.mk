@@ -4,6 +4,7 @@ PREFIX ?= /usr/local
 
 # SOURCE:DESTINATION, below PREFIX.
 SHARED_FILES := $(PRELOAD):lib/norma/$(notdir $(PRELOAD)) \
+	$(NPM_PACKAGE):share/norma/norma-capture.tgz \
 	$(BUILD)/norma.1:share/man/man1/norma.1 \
 	scripts/completion.bash:share/bash-completion/completions/norma \
 	$(foreach file,$(wildcard schemas/*.json),$(file):share/norma/$(notdir $(file))) \
@@ -17,7 +18,7 @@ endef
 
 .PHONY: install uninstall deb reference
 
-install: $(BUILD)/norma $(PRELOAD) $(BUILD)/norma.1
+install: $(BUILD)/norma $(PRELOAD) $(NPM_PACKAGE) $(BUILD)/norma.1
 	$(call install_below,$(DESTDIR)$(PREFIX))
 
 uninstall:
@@ -27,7 +28,7 @@ uninstall:
 $(BUILD)/norma.1: $(BUILD)/norma scripts/manpage
 	@scripts/manpage $(BUILD)/norma > $@.part && mv $@.part $@
 
-deb: $(BUILD)/norma $(PRELOAD) $(BUILD)/norma.1
+deb: $(BUILD)/norma $(PRELOAD) $(NPM_PACKAGE) $(BUILD)/norma.1
 	@rm -rf $(BUILD)/deb
 	$(call install_below,$(BUILD)/deb/root/usr)
 	@scripts/make-deb $(BUILD)/deb $(VERSION) $(BUILD)

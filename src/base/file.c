@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/limits.h"
 #include "base/memory.h"
 #include "base/text.h"
 
@@ -94,6 +95,13 @@ bool file_write(const char *path, const void *bytes, size_t size, error *err) {
     return ok;
 }
 
+bool (*file_may_remove)(const char *path);
+
+void file_remove(const char *path) {
+    if (!file_may_remove || file_may_remove(path))
+        unlink(path);
+}
+
 /* The old bytes are not cut off first, so putting them back needs no new room on the disk. */
 static bool write_over(int descriptor, const char *bytes) {
     const size_t size = strlen(bytes);
@@ -119,6 +127,14 @@ bool file_overwrite(const char *path, const char *was, const char *now, const ch
         unlink(spare);
     free(spare);
     return ok;
+}
+
+digest file_digest(const char *path) {
+    size_t size = 0;
+    char *bytes = file_read(path, LIMIT_CAPTURE_BYTES, (location){0}, &size, &(error){0});
+    const digest found = bytes ? digest_of(bytes, size) : (digest){""};
+    free(bytes);
+    return found;
 }
 
 bool file_holds(const char *path, const void *bytes, size_t size) {

@@ -3,6 +3,7 @@
 
 #include <stddef.h>
 
+#include "base/digest.h"
 #include "base/error.h"
 
 /* The bytes of a regular file or pipe, NUL-terminated, to free(); `size` may be NULL. One that cannot be read, or has
@@ -18,9 +19,16 @@ bool file_write(const char *path, const void *bytes, size_t size, error *err);
 /* If set, file_write calls it first, and fails if it does. */
 extern bool (*file_before_writing)(const char *path, const void *bytes, size_t size, error *err);
 
+/* Removes a file, if there is one, and if `file_may_remove` is not set or allows it. */
+void file_remove(const char *path);
+extern bool (*file_may_remove)(const char *path);
+
 /* Writes over an existing file in place, so that it keeps its owner, its mode and its links. Meanwhile the text that it
  * has, `was`, is kept in `spare_folder`, and on failure it is put back. */
 bool file_overwrite(const char *path, const char *was, const char *now, const char *spare_folder, error *err);
+
+/* Of its bytes; "" if it cannot be read. */
+digest file_digest(const char *path);
 
 bool file_holds(const char *path, const void *bytes, size_t size);
 bool file_make_folders(const char *path, error *err);

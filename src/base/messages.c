@@ -34,3 +34,10 @@ void messages_free(messages *list) {
     free((void *)list->items);
     *list = (messages){0};
 }
+
+json_t *messages_to_json(const messages *list) {
+    json_t *array = json_array();
+    for (size_t i = 0; i < list->count; i++)
+        json_array_append_new(array, json_text(list->items[i]));
+    return array;
+}

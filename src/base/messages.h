@@ -1,6 +1,7 @@
 /* A list of sentences for the user, such as a result's notes or its warnings. */
 #pragma once
 
+#include "base/json.h"
 #include "base/memory.h"
 
 /* It owns its strings. Start it zeroed. */
@@ -10,3 +11,6 @@ typedef LIST(char *) messages;
 PRINTF_LIKE(2) void messages_add(messages *list, const char *format, ...);
 void messages_add_all(messages *list, const messages *others);
 void messages_free(messages *list);
+
+/* A new array of strings. */
+json_t *messages_to_json(const messages *list);

@@ -89,3 +89,59 @@ void parallel_for(size_t count, size_t grain, void (*work)(void *context, size_t
     for (size_t i = 1; i < MOST_THREADS; i++)
         task_wait(&helpers[i]);
 }
+
+typedef struct {
+    const ordered_work *work;
+    atomic_size_t next_thread, next_item;
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+    size_t committed;
+    bool stopped;
+} ordered_queue;
+
+/* False if its turn will never come. */
+static bool await_turn(ordered_queue *queue, size_t item) {
+    pthread_mutex_lock(&queue->lock);
+    while (queue->committed < item && !queue->stopped)
+        pthread_cond_wait(&queue->changed, &queue->lock);
+    const bool has_come = !queue->stopped;
+    pthread_mutex_unlock(&queue->lock);
+    return has_come;
+}
+
+static void end_turn(ordered_queue *queue, bool ok) {
+    pthread_mutex_lock(&queue->lock);
+    queue->committed += ok;
+    queue->stopped = !ok;
+    pthread_cond_broadcast(&queue->changed);
+    pthread_mutex_unlock(&queue->lock);
+}
+
+static void take_items(void *context) {
+    ordered_queue *queue = context;
+    const ordered_work *work = queue->work;
+    const size_t thread = atomic_fetch_add(&queue->next_thread, 1);
+    for (size_t item; (item = atomic_fetch_add(&queue->next_item, 1)) < work->count;) {
+        if (work->waits_its_turn(work->context, item) && !await_turn(queue, item))
+            break;
+        work->work(work->context, thread, item);
+        if (!await_turn(queue, item))
+            break;
+        const bool ok = work->commit(work->context, thread, item);
+        end_turn(queue, ok);
+        if (!ok)
+            break;
+    }
+    work->leave(work->context, thread);
+}
+
+bool parallel_in_order(const ordered_work *work) {
+    ordered_queue queue = {.work = work, .lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
+    task helpers[MOST_THREADS] = {0};
+    for (size_t i = 1; i < work->thread_count && i < MOST_THREADS; i++)
+        task_try_start(&helpers[i], take_items, &queue);
+    take_items(&queue);
+    for (size_t i = 1; i < MOST_THREADS; i++)
+        task_wait(&helpers[i]);
+    return !queue.stopped;
+}

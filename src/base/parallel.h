@@ -28,3 +28,17 @@ bool task_try_start(task *job, void (*work)(void *context), void *context);
 
 /* Does nothing if the task is not running. */
 void task_wait(task *job);
+
+/* Items that are worked on side by side, and committed one at a time and in order, each by the thread that worked on
+ * it. So a thread holds one item at most. `thread` is below `thread_count`. */
+typedef struct {
+    size_t count, thread_count;
+    void *context;
+    bool (*waits_its_turn)(void *context, size_t item); /* it is not begun until all before it are committed */
+    void (*work)(void *context, size_t thread, size_t item);
+    bool (*commit)(void *context, size_t thread, size_t item); /* false ends it all */
+    void (*leave)(void *context, size_t thread);               /* its last item may not have been committed */
+} ordered_work;
+
+/* Returns whether all were committed. */
+bool parallel_in_order(const ordered_work *work);

@@ -3,6 +3,7 @@
 
 #include "analysis/result/result.h"
 #include "input/capture/capture.h"
+#include "output/stored/baseline_match.h"
 
 typedef struct {
     const capture *from;
@@ -12,7 +13,12 @@ typedef struct {
     gl_backend backend;
     double tolerance;
     bool strict, fix;
-    const char *sources; /* the folder that norma has just served the page from; otherwise NULL */
+    const char *sources;         /* the folder that norma has just served the page from; otherwise NULL */
+    const string_list *excluded; /* patterns of the names of results to leave out */
+    baseline_match *known;       /* may be NULL */
+
+    /* Hears of each draw that is done. It may be called from any thread, but from one at a time. */
+    void (*progress)(const char *name, size_t done, size_t count);
 } capture_check_request;
 
 /* Draw calls of one name that have no normal to judge, for one reason. */
@@ -24,6 +30,7 @@ typedef struct {
 typedef struct {
     LIST(check_result) results; /* failing ones first */
     LIST(skipped_calls) skipped;
+    string_list excluded;
     gl_description gl;
     arena pool;
 } capture_results;

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/digest.h"
 #include "check/patched_shader.h"
-#include "input/capture/digest.h"
 
 static char *program_key(const json_t *listed) {
     return string_format("%s %s", json_get_text(listed, "vertex"), json_get_text(listed, "fragment"));

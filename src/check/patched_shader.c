@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "analysis/mend/own_version.h"
-#include "input/capture/digest.h"
+#include "base/digest.h"
 #include "input/infer/open_shader.h"
 
 /* An input goes by its name, since a patch that uses one more uniform renumbers the others. */

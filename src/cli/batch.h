@@ -5,6 +5,7 @@
 #include "check/check_scene.h"
 #include "cli/inputs.h"
 #include "cli/options.h"
+#include "output/stored/baseline_match.h"
 
 typedef struct {
     const options *opts;
@@ -13,7 +14,8 @@ typedef struct {
     const void *context;
     const char *label; /* what sets it apart from other runs of the same input; may be NULL */
     unreached_variants unreached;
-    string_list swept; /* as for a check_request */
+    string_list swept;     /* as for a check_request */
+    baseline_match *known; /* in the worker, under --baseline; otherwise NULL */
 } batch_job;
 
 /* Runs in a worker. Returns the input's result, or a batch_several, or NULL and `err`; sets `*gl` if it started GL. */
@@ -26,8 +28,16 @@ json_t *batch_several(json_t *results, json_t *skipped);
 /* What `work` gives for the job, always as a batch_several. A failure is a result too. */
 json_t *batch_answer(batch_work *work, const batch_job *job, json_t **gl);
 
-/* The report on this shard's part of `inputs`, in their order. NULL only when the output folder cannot be made. */
+/* The report on this shard's part of `inputs`, in their order. NULL only when the output folder or the baseline cannot
+ * be used. */
 json_t *batch_run(const options *opts, const input_set *inputs, batch_work *work, const void *context, error *err);
+
+/* Runs in the parent just before a job's worker starts, with interrupts held. Its failure is the job's result. */
+typedef bool batch_preparation(void *context, size_t index, error *err);
+
+/* The same as batch_run, for inputs that must first be made. */
+json_t *batch_run_prepared(const options *opts, const input_set *inputs, batch_preparation *prepare, batch_work *work,
+                           void *context, error *err);
 
 /* Finds the inputs that the operands name, runs them and publishes the report. Returns the exit status. */
 int batch_run_operands(const options *opts, const input_kind *kind, batch_work *work, error *err);

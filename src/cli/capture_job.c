@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "check/check_capture.h"
+#include "cli/console.h"
 #include "output/report/report.h"
 #include "output/report/result_json.h"
 
@@ -39,10 +40,20 @@ static json_t *answer_with(const capture_results *done) {
     json_t *results = json_array();
     for (size_t i = 0; i < done->results.count; i++)
         json_array_append_new(results, check_result_to_json(&done->results.items[i]));
-    return batch_several(results, skipped_to_json(done));
+    json_t *answer = batch_several(results, skipped_to_json(done)), *excluded = json_array();
+    for (size_t i = 0; i < done->excluded.count; i++)
+        json_array_append_new(excluded, json_text(done->excluded.items[i]));
+    json_object_set_new(answer, "excluded", excluded);
+    return answer;
 }
 
-static json_t *judge(const batch_job *job, const capture *from, const char *sources, json_t **gl, error *err) {
+static void show_progress(const char *name, size_t done, size_t count) {
+    char *stage = string_format("judged %zu of %zu draws", done, count);
+    console_slow_progress(name, stage);
+    free(stage);
+}
+
+json_t *capture_job_judge(const batch_job *job, const capture *from, const char *sources, json_t **gl, error *err) {
     const options *opts = job->opts;
     capture_check_request request = {.from = from,
                                      .name = job->source->name,
@@ -51,7 +62,10 @@ static json_t *judge(const batch_job *job, const capture *from, const char *sour
                                      .backend = opts->backend,
                                      .strict = opts->strict,
                                      .fix = opts->fix,
-                                     .sources = sources};
+                                     .sources = sources,
+                                     .excluded = &opts->excluded,
+                                     .known = job->known,
+                                     .progress = show_progress};
     if (!read_tolerance(opts->overrides.tolerance, &request.tolerance, err))
         return NULL;
     capture_results done;
@@ -64,12 +78,8 @@ static json_t *judge(const batch_job *job, const capture *from, const char *sour
 
 json_t *capture_job_saved(const batch_job *job, json_t **gl, error *err) {
     capture saved = {0};
-    json_t *answer = capture_read(&saved, job->source->path, err) ? judge(job, &saved, NULL, gl, err) : NULL;
+    json_t *answer =
+        capture_read(&saved, job->source->path, err) ? capture_job_judge(job, &saved, NULL, gl, err) : NULL;
     capture_free(&saved);
     return answer;
-}
-
-json_t *capture_job_recorded(const batch_job *job, json_t **gl, error *err) {
-    const recorded_capture *recorded = job->context;
-    return judge(job, &recorded->made, recorded->sources, gl, err);
 }

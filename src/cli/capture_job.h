@@ -7,10 +7,5 @@
 /* The input is a saved capture's folder. */
 batch_work capture_job_saved;
 
-typedef struct {
-    capture made;
-    char *sources; /* a page's folder, or NULL */
-} recorded_capture;
-
-/* The job's context is a recorded_capture. */
-batch_work capture_job_recorded;
+/* For a capture in memory. `sources` is the folder that its page was served from, or NULL. */
+json_t *capture_job_judge(const batch_job *job, const capture *from, const char *sources, json_t **gl, error *err);

@@ -3,7 +3,6 @@
 #include "assets/audit/audit.h"
 #include "cli/batch.h"
 #include "cli/command.h"
-#include "cli/publish.h"
 #include "output/report/audit_json.h"
 
 static json_t *audit(const batch_job *job, json_t **gl, error *err) {
@@ -18,7 +17,7 @@ static json_t *audit(const batch_job *job, json_t **gl, error *err) {
         .green = opts->green,
         .ignored = opts->ignored,
         .found_in_folder = job->source->in_folder,
-        .known = job->context,
+        .known = job->known,
     };
     audit_result result;
     json_t *answer = NULL;
@@ -29,35 +28,9 @@ static json_t *audit(const batch_job *job, json_t **gl, error *err) {
     return answer;
 }
 
-static bool conclude_baseline(baseline *known, const options *opts, json_t *report, error *err) {
-    EACH (result, report, "results") {
-        arena pool = {0};
-        baseline_match match = audit_json_take_match(result, &pool);
-        if (match.input)
-            baseline_record(known, &match, finding_kinds_listed(&opts->ignored));
-        baseline_match_free(&match);
-        arena_free(&pool);
-    }
-    if (!baseline_conclude(known, err))
-        return false;
-    audit_json_add_baseline(report, known);
-    return true;
-}
-
 static int run(const options *opts, error *err) {
     static const input_kind assets = {.accepts = audit_accepts, .wanted = "model or image", .keeps_extension = true};
-    input_set inputs = {0};
-    baseline known = {0};
-    bool ready = (!opts->baseline || baseline_read(&known, opts->baseline, opts->update, err)) &&
-                 inputs_find(&inputs, opts, &assets, err);
-    json_t *report = ready ? batch_run(opts, &inputs, audit, opts->baseline ? &known : NULL, err) : NULL;
-    if (report && opts->baseline && !conclude_baseline(&known, opts, report, err)) {
-        json_decref(report);
-        report = NULL;
-    }
-    baseline_free(&known);
-    inputs_free(&inputs);
-    return publish(report, opts, err);
+    return batch_run_operands(opts, &assets, audit, err);
 }
 
 const command command_audit = {
@@ -66,7 +39,7 @@ const command command_audit = {
     .least_operands = 1,
     .most_operands = SIZE_MAX,
     .option_groups =
-        OPTIONS_TO_RUN_INPUTS | OPTIONS_AUDIT | OPTIONS_STRICT | OPTIONS_GREEN | OPTIONS_SHARD | OPTIONS_EXCLUDE,
+        OPTIONS_TO_RUN_INPUTS | OPTIONS_BASELINE | OPTIONS_STRICT | OPTIONS_GREEN | OPTIONS_SHARD | OPTIONS_EXCLUDE,
     .summary = "find faults in the normals, tangents and normal maps of assets",
     .details = "Checks models (glTF, GLB, OBJ, FBX, PLY, STL, Collada), normal-map images, or folders of them.\n"
                "Findings that are errors fail the run.",

@@ -24,7 +24,7 @@ const command command_check = {
     .least_operands = 1,
     .most_operands = SIZE_MAX,
     .option_groups = OPTIONS_TO_RUN_SCENES | OPTIONS_SHAPE | OPTIONS_SHADER | OPTIONS_SHARD | OPTIONS_STRICT |
-                     OPTIONS_FIX | OPTIONS_EXCLUDE,
+                     OPTIONS_FIX | OPTIONS_EXCLUDE | OPTIONS_BASELINE | OPTIONS_REQUIRE,
     .summary = "measure the normals of scenes or vertex shaders, and name what is wrong",
     .details = "Renders each input, measures its normals against the exact ones, and judges them.\n"
                "INPUT is a vertex shader (GLSL, HLSL, SPIR-V, or a script or page that holds GLSL), a scene\n"

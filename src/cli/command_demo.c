@@ -7,6 +7,7 @@
 #include "base/suggest.h"
 #include "cli/command.h"
 #include "cli/interrupt.h"
+#include "cli/output_folder.h"
 #include "cli/owned_files.h"
 #include "cli/publish.h"
 #include "cli/scene_job.h"
@@ -16,7 +17,7 @@ static const char source_folder[] = "scenes/";
 /* The sources are there to start from, so someone may have edited them. */
 static bool write_sources(const char *out, arena *strings, error *err) {
     sigset_t held = interrupt_hold();
-    bool ok = file_make_folders(out, err);
+    bool ok = output_claim(out, err);
     for (const embedded_file *source = embedded_files; ok && source->name; source++) {
         const char *path = arena_format(strings, "%s/%s", out, source->name);
         if (string_starts_with(source->name, source_folder) && !file_holds(path, source->bytes, source->size))

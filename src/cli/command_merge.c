@@ -5,6 +5,7 @@
 #include "cli/command.h"
 #include "cli/interrupt.h"
 #include "cli/output_folder.h"
+#include "cli/output_guard.h"
 #include "cli/owned_files.h"
 #include "cli/publish.h"
 #include "output/report/report.h"
@@ -12,14 +13,12 @@
 
 enum { MOST_PICTURE_BYTES = 1 << 30 };
 
-static bool copy_file(json_t *owned_files, const char *from_folder, const char *to_folder, const char *path,
-                      error *err) {
+static bool copy_file(const char *from_folder, const char *to_folder, const char *path, error *err) {
     char *from = string_format("%s/%s", from_folder, path), *to = string_format("%s/%s", to_folder, path);
     size_t size;
     char *bytes = file_read(from, MOST_PICTURE_BYTES, (location){0}, &size, err);
     sigset_t held = interrupt_hold();
-    bool ok = bytes && file_make_folders(to_folder, err) &&
-              owned_files_make_way(owned_files, to_folder, path, bytes, size, err) && file_write(to, bytes, size, err);
+    bool ok = bytes && file_write(to, bytes, size, err);
     interrupt_release(&held);
     free(bytes);
     free(to);
@@ -27,11 +26,11 @@ static bool copy_file(json_t *owned_files, const char *from_folder, const char *
     return ok;
 }
 
-static bool copy_pictures(json_t *owned_files, const json_t *report, const char *from, const char *to, error *err) {
+static bool copy_pictures(const json_t *report, const char *from, const char *to, error *err) {
     string_list paths = report_pictures(report);
     bool ok = true;
     for (size_t i = 0; ok && i < paths.count; i++)
-        ok = copy_file(owned_files, from, to, paths.items[i], err);
+        ok = copy_file(from, to, paths.items[i], err);
     free(paths.items);
     return ok;
 }
@@ -51,9 +50,11 @@ static int run(const options *opts, error *err) {
     for (size_t i = 0; ok && i < folders->count; i++)
         ok = !json_array_append_new(parts, read_part(folders->items[i], err));
     json_t *report = ok ? shard_merge(parts, folders->items, err) : NULL;
-    ok = report && output_begin(opts, err);
+    ok = report && output_begin(opts, err) && output_claim(opts->out, err);
+    output_guard(opts, "", owned_files);
     for (size_t i = 0; ok && i < folders->count; i++)
-        ok = copy_pictures(owned_files, json_array_get(parts, i), folders->items[i], opts->out, err);
+        ok = copy_pictures(json_array_get(parts, i), folders->items[i], opts->out, err);
+    output_release();
     if (!ok)
         json_decref(report);
     json_decref(owned_files);

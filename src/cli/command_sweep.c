@@ -5,6 +5,7 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/interrupt.h"
+#include "cli/output_guard.h"
 #include "cli/owned_files.h"
 #include "cli/publish.h"
 #include "cli/scene_job.h"
@@ -96,13 +97,14 @@ static json_t *check_at_each_value(const options *opts, const input_set *runs, c
     return report;
 }
 
-static void write_plot(json_t *report, const vary *sweep, const char *out, error *err) {
-    char *path = string_format("%s/" SWEEP_PLOT_FILE, out);
+static void write_plot(json_t *report, const vary *sweep, const options *opts, error *err) {
+    char *path = string_format("%s/" SWEEP_PLOT_FILE, opts->out);
     sigset_t held = interrupt_hold();
-    json_t *owned_files = owned_files_read(out);
-    if (owned_files_make_way(owned_files, out, SWEEP_PLOT_FILE, "", 0, err) &&
-        sweep_plot_write(json_object_get(report, "results"), sweep->key, sweep->log_axis, path, err))
+    json_t *owned_files = owned_files_read(opts->out);
+    output_guard(opts, "", owned_files);
+    if (sweep_plot_write(json_object_get(report, "results"), sweep->key, sweep->log_axis, path, err))
         json_object_set_new(json_object_get(report, "sweep"), "plot", json_string(SWEEP_PLOT_FILE));
+    output_release();
     json_decref(owned_files);
     interrupt_release(&held);
     free(path);
@@ -121,7 +123,7 @@ static int run(const options *opts, error *err) {
     if (report) {
         sweep_no_effect_warn(report, &sweep);
         sweep_describe(report, sweep.key, sweep.at, sweep.log_axis);
-        write_plot(report, &sweep, opts->out, err);
+        write_plot(report, &sweep, opts, err);
     }
     inputs_free(&runs);
     vary_free(&sweep);

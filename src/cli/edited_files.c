@@ -5,10 +5,10 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/digest.h"
 #include "base/file.h"
 #include "base/limits.h"
 #include "base/text.h"
-#include "input/capture/digest.h"
 
 char *file_identity(const char *path) {
     struct stat facts;

@@ -1,7 +1,6 @@
 #include "cli/inputs.h"
 
 #include <errno.h>
-#include <fnmatch.h>
 #include <fts.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,6 +8,7 @@
 #include <sys/stat.h>
 
 #include "base/file.h"
+#include "base/glob.h"
 #include "base/json.h"
 #include "base/text.h"
 #include "cli/output_folder.h"
@@ -49,10 +49,10 @@ static bool is_folder_named(const FTSENT *folder, const char *path) {
 }
 
 /* A folder with a report in it may hold inputs too, so only what norma wrote there is left out. */
-static void note_ledger(FTSENT *folder, json_t *owned_filess, const char *out) {
+static void note_ledger(FTSENT *folder, json_t *ledgers, const char *out) {
     if (report_is_in_folder(folder->fts_path) || is_folder_named(folder, out)) {
         folder->fts_pointer = owned_files_read(folder->fts_path);
-        json_array_append_new(owned_filess, folder->fts_pointer);
+        json_array_append_new(ledgers, folder->fts_pointer);
     }
 }
 
@@ -67,24 +67,8 @@ static bool is_output(const FTSENT *file) {
     return found;
 }
 
-/* As in .gitignore, a pattern may match from any folder on, and one that matches a folder covers all below it. */
-static bool is_excluded(const char *path, const string_list *patterns) {
-    bool found = false;
-    for (size_t i = 0; !found && i < patterns->count; i++) {
-        char *copy = memory_copy_string(patterns->items[i]), *pattern = copy;
-        while (string_starts_with(pattern, "./") || string_starts_with(pattern, "**/"))
-            pattern = strchr(pattern, '/') + 1;
-        if (*pattern && pattern[strlen(pattern) - 1] == '/')
-            pattern[strlen(pattern) - 1] = '\0';
-        for (const char *tail = path; !found && tail; tail = strchr(tail, '/') ? strchr(tail, '/') + 1 : NULL)
-            found = !fnmatch(pattern, tail, FNM_LEADING_DIR);
-        free(copy);
-    }
-    return found;
-}
-
 static bool is_left_out(const FTSENT *entry, const options *opts, const input_kind *kind) {
-    if (entry->fts_name[0] == '.' || is_excluded(entry->fts_path, &opts->excluded))
+    if (entry->fts_name[0] == '.' || glob_any_matches_path(&opts->excluded, entry->fts_path))
         return true;
     if (entry->fts_info != FTS_D)
         return entry->fts_info == FTS_F && is_output(entry);
@@ -98,7 +82,7 @@ static bool walk_folder(input_set *inputs, const char *folder, const options *op
     FTS *walk = fts_open(roots, FTS_LOGICAL | FTS_NOCHDIR, by_name);
     if (!walk)
         return error_in(err, folder, "cannot read this folder: %s", strerror(errno));
-    json_t *owned_filess = json_array();
+    json_t *ledgers = json_array();
     bool ok = true;
     for (FTSENT *entry; ok && (entry = fts_read(walk));) {
         int type = entry->fts_info;
@@ -112,13 +96,13 @@ static bool walk_folder(input_set *inputs, const char *folder, const options *op
             ok = add(inputs, path, below, true, err);
             fts_set(walk, entry, FTS_SKIP);
         } else if (type == FTS_D) {
-            note_ledger(entry, owned_filess, opts->out);
+            note_ledger(entry, ledgers, opts->out);
         } else if (type != FTS_DP && type != FTS_DC && kind->accepts(path)) {
             ok = add(inputs, path, below, kind->keeps_extension, err);
         }
     }
     fts_close(walk);
-    json_decref(owned_filess);
+    json_decref(ledgers);
     return ok;
 }
 
@@ -172,7 +156,7 @@ static bool add_operand(input_set *inputs, const char *path, const options *opts
     return add_folder(inputs, path, opts, kind, err);
 }
 
-static bool check_names_differ(const input_set *inputs, error *err) {
+bool inputs_check_names(const input_set *inputs, error *err) {
     json_t *seen = json_object();
     bool ok = true;
     for (size_t i = 0; ok && i < inputs->list.count; i++) {
@@ -192,12 +176,12 @@ static bool check_names_differ(const input_set *inputs, error *err) {
 bool inputs_find(input_set *inputs, const options *opts, const input_kind *kind, error *err) {
     for (size_t i = 0; i < opts->operands.count; i++) {
         const char *path = opts->operands.items[i];
-        if (!is_excluded(path, &opts->excluded) && !add_operand(inputs, path, opts, kind, err))
+        if (!glob_any_matches_path(&opts->excluded, path) && !add_operand(inputs, path, opts, kind, err))
             return false;
     }
     if (!inputs->list.count)
         return error_set(err, ERR_INPUT, "--exclude leaves no input; narrow its pattern");
-    return check_names_differ(inputs, err);
+    return inputs_check_names(inputs, err);
 }
 
 void inputs_free(input_set *inputs) {

@@ -9,6 +9,9 @@ typedef struct {
     const char *shown; /* the report's `input` */
     const char *name;  /* its pictures go in OUT/NAME/ */
     bool in_folder;    /* it was found in a folder, not named by the user */
+
+    /* What a baseline calls an input that is no file, such as a server's page; otherwise NULL. */
+    const char *lasting_name;
 } input;
 
 /* Start it zeroed. */
@@ -35,5 +38,8 @@ bool inputs_find(input_set *inputs, const options *opts, const input_kind *kind,
 
 /* Adds one file, named for itself. */
 bool inputs_add_file(input_set *inputs, const char *path, const input_kind *kind, error *err);
+
+/* Fails on two inputs with one name. */
+bool inputs_check_names(const input_set *inputs, error *err);
 
 void inputs_free(input_set *inputs);

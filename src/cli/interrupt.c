@@ -18,6 +18,15 @@ sigset_t interrupt_hold(void) {
     return held;
 }
 
+bool interrupt_is_pending(void) {
+    sigset_t pending;
+    sigpending(&pending);
+    for (size_t i = 0; i < COUNT_OF(interrupts); i++)
+        if (sigismember(&pending, interrupts[i]))
+            return true;
+    return false;
+}
+
 void interrupt_release(const sigset_t *held) {
     sigset_t pending;
     sigpending(&pending);

@@ -155,11 +155,13 @@ static const option table[] = {
     {"--vary", NULL, "KEY=VALUES", OPTIONS_SWEEP, ONCE(vary), "a scene key or uniform, and V1,V2,... or FROM..TO:N"},
     {"--log", NULL, NULL, OPTIONS_SWEEP, SWITCH(log), "space the values of FROM..TO:N by equal ratios"},
     {"--frame", NULL, "N", OPTIONS_CAPTURE, ONCE(frames), "the frames to judge: N, a list N,M or a range N..M"},
+    {"--script", NULL, "FILE", OPTIONS_CAPTURE, ONCE(script), "JavaScript to run in the page first, as to press Start"},
     {"--save", NULL, "DIR", OPTIONS_CAPTURE, STRING(save), "keep the capture, for 'norma check DIR'"},
     {"--strict", NULL, NULL, OPTIONS_STRICT, SWITCH(strict), "fail on warnings and accepted approximations too"},
     {"--fix", NULL, NULL, OPTIONS_FIX, SWITCH(fix), "apply the patch that norma has proved to the shader's file"},
-    {"--baseline", NULL, "FILE", OPTIONS_AUDIT, ONCE(baseline), "findings recorded in FILE do not fail"},
-    {"--exclude", NULL, "GLOB", OPTIONS_EXCLUDE, REPEATED(excluded), "leave out the inputs that match"},
+    {"--baseline", NULL, "FILE", OPTIONS_BASELINE, ONCE(baseline), "the faults recorded in FILE do not fail"},
+    {"--require", NULL, "GLOB", OPTIONS_REQUIRE, REPEATED(required), "fail unless a result that matches was judged"},
+    {"--exclude", NULL, "GLOB", OPTIONS_EXCLUDE, REPEATED(excluded), "leave out the inputs and meshes that match"},
     {"--ignore", NULL, "ID", OPTIONS_GREEN, read_ignore, offsetof(options, ignored), "drop the findings with this id"},
     {"--green", NULL, "up|down", OPTIONS_GREEN, read_green, 0, "the convention that maps should have (models: up)"},
     {"--out", "-o", "DIR", OPTIONS_OUT, STRING(out), "the folder for reports and pictures (out)"},
@@ -188,7 +190,7 @@ static const option table[] = {
     {"--poses", NULL, "LIST", OPTIONS_SHADER, STRING(overrides.poses),
      "of identity,skewed,mirrored,level,level-z (first 3)"},
     {"--reference", NULL, "DIR", OPTIONS_STORED, STRING(reference), "also compare with the references stored in DIR"},
-    {"--update", NULL, NULL, OPTIONS_STORED | OPTIONS_AUDIT, SWITCH(update),
+    {"--update", NULL, NULL, OPTIONS_STORED | OPTIONS_BASELINE, SWITCH(update),
      "store the references or the baseline instead of comparing"},
     {"--reference-tolerance", NULL, "NAME=N", OPTIONS_STORED, read_reference_tolerance, 0,
      "allow more or less change: degrees, relative, levels or pixels"},
@@ -276,7 +278,9 @@ bool options_parse(options *opts, const char *command_name, unsigned groups, cha
         return error_set(err, ERR_INPUT, "--device chooses among EGL's devices; leave out --backend osmesa");
     if (opts->update && !opts->reference && !opts->baseline)
         return error_set(err, ERR_INPUT, "--update needs to know where to store; add %s",
-                         groups & OPTIONS_AUDIT ? "--baseline FILE" : "--reference DIR");
+                         !(groups & OPTIONS_STORED)  ? "--baseline FILE"
+                         : groups & OPTIONS_BASELINE ? "--baseline FILE or --reference DIR"
+                                                     : "--reference DIR");
     return true;
 }
 
@@ -284,6 +288,7 @@ void options_free(options *opts) {
     free(opts->operands.items);
     free(opts->ignored.items);
     free(opts->excluded.items);
+    free(opts->required.items);
     free(opts->overrides.sets.items);
     free(opts->overrides.uniforms.items);
     free(opts->overrides.include_dirs.items);

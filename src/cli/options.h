@@ -19,7 +19,7 @@ typedef enum {
     OPTIONS_SHADER = 1 << 8,
     OPTIONS_STORED = 1 << 9,
     OPTIONS_SWEEP = 1 << 10,
-    OPTIONS_AUDIT = 1 << 11,
+    OPTIONS_BASELINE = 1 << 11,
     OPTIONS_JOBS = 1 << 12,
     OPTIONS_TIMEOUT = 1 << 13,
     OPTIONS_SHARD = 1 << 14,
@@ -28,6 +28,7 @@ typedef enum {
     OPTIONS_CAPTURE = 1 << 17,
     OPTIONS_GREEN = 1 << 18,
     OPTIONS_EXCLUDE = 1 << 19,
+    OPTIONS_REQUIRE = 1 << 20,
 
     OPTIONS_TO_RUN_INPUTS = OPTIONS_OUT | OPTIONS_JSON | OPTIONS_IMAGES | OPTIONS_JOBS | OPTIONS_TIMEOUT,
     OPTIONS_TO_RUN_SCENES =
@@ -56,9 +57,9 @@ typedef struct {
     bool strict, fix, log;
     const char *vary;
     const char *green, *baseline;
-    string_list ignored, excluded;
+    string_list ignored, excluded, required;
 
-    const char *frames, *save; /* NULL when not given */
+    const char *frames, *save, *script; /* NULL when not given */
 
     double timeout; /* seconds; 0: none */
     bool timeout_given;

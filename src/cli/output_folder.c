@@ -1,15 +1,18 @@
 #include "cli/output_folder.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <fnmatch.h>
-#include <fts.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include "base/embedded.h"
 #include "base/file.h"
+#include "cli/console.h"
+#include "cli/output_guard.h"
 #include "cli/owned_files.h"
 #include "output/report/report.h"
 
@@ -57,6 +60,19 @@ static bool is_same_folder(const char *a, const char *b) {
     return same;
 }
 
+bool output_claim(const char *folder, error *err) {
+    static int claimed = -1;
+    if (claimed >= 0)
+        return true;
+    if (!file_make_folders(folder, err))
+        return false;
+    claimed = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    return !flock(claimed, LOCK_EX | LOCK_NB) || errno != EWOULDBLOCK ||
+           error_in(err, folder,
+                    "another run of norma is writing here, and one report would replace the other; give each run its "
+                    "own --out, and join them with 'norma merge'");
+}
+
 bool output_begin(const options *opts, error *err) {
     if (opts->reference && is_same_folder(opts->reference, opts->out))
         return error_set(err, ERR_INPUT,
@@ -64,7 +80,7 @@ bool output_begin(const options *opts, error *err) {
                          "them different folders",
                          opts->out);
     arena strings = {0};
-    bool ok = true;
+    bool ok = !file_is_folder(opts->out) || output_claim(opts->out, err);
     for (size_t i = 0; ok && i < COUNT_OF(signatures); i++) {
         const char *path = arena_format(&strings, "%s/%s", opts->out, signatures[i].name);
         if ((opts->vary || strcmp(signatures[i].name, "sweep.csv") != 0) && is_foreign(path, signatures[i].pattern))
@@ -78,9 +94,36 @@ bool output_begin(const options *opts, error *err) {
     return ok;
 }
 
-bool output_finish(const json_t *report, const char *folder, error *err) {
+/* Two steps of a CI job that share a folder would otherwise publish only the second one's report, and nobody know. */
+static void tell_of_replaced_report(const json_t *report, const char *folder) {
+    json_t *earlier = report_read(folder, &(error){0}), *inputs = json_object();
+    EACH (result, report, "results")
+        json_object_set_new(inputs, json_get_text(result, "input"), json_true());
+    const char *lost = NULL;
+    EACH (result, earlier, "results")
+        if (!lost && !json_object_get(inputs, json_get_text(result, "input")))
+            lost = json_get_text(result, "input");
+    if (lost) {
+        char *note = string_format("%s: note: this run's report replaces one on '%s'; to keep both, give each its own "
+                                   "--out",
+                                   folder, lost);
+        console_message(note);
+        free(note);
+    }
+    json_decref(inputs);
+    json_decref(earlier);
+}
+
+bool output_finish(const json_t *report, const options *opts, error *err) {
+    const char *folder = opts->out;
+    if (!output_claim(folder, err))
+        return false;
+    tell_of_replaced_report(report, folder);
     json_t *owned_files = owned_files_read(folder);
-    bool ok = report_write_files(report, folder, err) && owned_files_settle(owned_files, folder, report, err);
+    output_guard(opts, "", owned_files);
+    bool ok = report_write_files(report, folder, err);
+    output_release();
+    ok = ok && owned_files_settle(owned_files, folder, err);
     char *mark = string_format("%s/" UNFINISHED_FILE, folder);
     if (ok)
         unlink(mark);
@@ -94,74 +137,6 @@ bool output_is_out_of_date(const char *folder) {
     bool found = file_exists(mark);
     free(mark);
     return found;
-}
-
-typedef struct {
-    const char *path, *spare; /* `spare` is a second link to what `path` held */
-} replaced_file;
-
-/* A worker has one job, whose pictures are written from several threads. */
-static struct {
-    pthread_mutex_t lock;
-    const options *opts;
-    const char *prefix;
-    json_t *owned_files;
-    LIST(replaced_file) replaced;
-    arena strings;
-} guard = {.lock = PTHREAD_MUTEX_INITIALIZER};
-
-static void keep_spare(const char *path) {
-    const char *spare =
-        arena_format(&guard.strings, "%s.norma-%d-%zu.spare", guard.prefix, getpid(), guard.replaced.count);
-    if (!link(path, spare))
-        LIST_ADD(guard.replaced, (replaced_file){arena_format(&guard.strings, "%s", path), spare});
-}
-
-static bool before_writing(const char *path, const void *bytes, size_t size, error *err) {
-    if (!string_starts_with(path, guard.prefix))
-        return true;
-    pthread_mutex_lock(&guard.lock);
-    const char *out = guard.opts->out;
-    bool ok = owned_files_make_way(guard.owned_files, out, path + strlen(out) + 1, bytes, size, err);
-    if (ok && guard.opts->reference)
-        keep_spare(path);
-    pthread_mutex_unlock(&guard.lock);
-    return ok;
-}
-
-void output_guard(const options *opts, const char *name, json_t *owned_files) {
-    guard.opts = opts;
-    guard.prefix = arena_format(&guard.strings, "%s/%s/", opts->out, name);
-    guard.owned_files = owned_files;
-    file_before_writing = before_writing;
-}
-
-void output_release(void) {
-    file_before_writing = NULL;
-    error ignored;
-    for (const replaced_file *each = guard.replaced.items; each < guard.replaced.items + guard.replaced.count; each++) {
-        char *folder = path_beside(each->path, ".");
-        if (file_exists(each->path))
-            unlink(each->spare);
-        else if (file_make_folders(folder, &ignored))
-            rename(each->spare, each->path);
-        free(folder);
-    }
-    free(guard.replaced.items);
-    arena_free(&guard.strings);
-}
-
-/* file_write fills a file named for its process, and renames that once it is whole. */
-void output_tidy(const char *root, const char *name, pid_t worker) {
-    char *roots[] = {string_format("%s/%s", root, name), NULL}, *prefix = string_format(".norma-%d-", worker);
-    FTS *walk = fts_open(roots, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, NULL);
-    for (const FTSENT *entry; walk && (entry = fts_read(walk));)
-        if (string_starts_with(entry->fts_name, prefix))
-            unlink(entry->fts_path);
-    if (walk)
-        fts_close(walk);
-    free(prefix);
-    free(roots[0]);
 }
 
 static bool is_untouched_demo_source(const char *folder, const char *file) {

@@ -118,7 +118,7 @@ static void take_outcome(void *context, size_t index, json_t *outcome, const err
 void patch_trial_run(const finished_batch *run, const size_t *jobs, size_t count, const edited_files *files,
                      json_t **outcomes) {
     trial t = {.run = run, .jobs = jobs, .files = files, .outcomes = outcomes};
-    workers_run(&(workload){count, run->opts->jobs, run->opts->timeout, &t, try_job, blamed, take_outcome, NULL});
+    workers_run(&(workload){count, run->opts->jobs, run->opts->timeout, &t, try_job, blamed, take_outcome, NULL, NULL});
 }
 
 static json_t *mend_job(const void *argument, error *err) {

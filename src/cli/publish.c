@@ -15,11 +15,13 @@ static void print_results(const json_t *report, const options *opts, bool files_
     text out = {0};
     table_style style = console_style();
     style.folder = files_written ? opts->out : NULL;
-    if (opts->json)
+    if (opts->json) {
         report_as_json(&out, report);
-    else
+        fputs(out.chars, stdout);
+    } else {
         report_as_table(&out, report, &style);
-    fputs(text_string(&out), stdout);
+        console_print(stdout, text_string(&out));
+    }
     free(out.chars);
 }
 
@@ -57,7 +59,7 @@ static int deliver(json_t *report, const options *opts, bool to_files, error *er
     if (!report)
         return (int)err->kind;
     sigset_t held = interrupt_hold();
-    bool written = to_files && output_finish(report, opts->out, err);
+    bool written = to_files && output_finish(report, opts, err);
     interrupt_release(&held);
     print_results(report, opts, written);
     print_messages(report);

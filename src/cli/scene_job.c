@@ -1,7 +1,9 @@
 #include "cli/scene_job.h"
 
 #include <stdlib.h>
+#include <string.h>
 
+#include "analysis/mend/patch_file.h"
 #include "base/timing.h"
 #include "check/check_shader_file.h"
 #include "input/infer/infer.h"
@@ -36,13 +38,34 @@ static bool hold_to_reference(check_result *result, const options *opts, error *
     return ok;
 }
 
-static json_t *run_one(const options *opts, const check_request *request, json_t **gl, normal_presence *normal,
+/* A fault that the team has accepted is not to be patched. */
+static void hold_to_baseline(check_result *result, const batch_job *job) {
+    const char *entry = result->name + strlen(job->source->name);
+    entry += *entry == '/';
+    bool is_any_new = false;
+    for (variant_result *each = result->variants.items; each < result->variants.items + result->variants.count;
+         each++) {
+        baseline_match_variant(job->known, arena_format(&result->pool, "%s%s%s", entry, *entry ? "/" : "", each->name),
+                               each);
+        is_any_new |= each->status == VERDICT_FAIL && !each->known;
+    }
+    if (is_any_new)
+        return;
+    patch_file_remove(job->opts->out, result->name);
+    result->patch = result->diff = NULL;
+    result->edit_count = result->suspects.count = 0;
+}
+
+static json_t *run_one(const batch_job *job, const check_request *request, json_t **gl, normal_presence *normal,
                        error *err) {
+    const options *opts = job->opts;
     check_result checked;
     gl_description started = {0};
     bool ok = inputs_scenes.accepts(request->input) ? check_scene(request, &checked, &started, err)
                                                     : check_shader_file(request, &checked, &started, normal, err);
     ok = ok && (!opts->reference || hold_to_reference(&checked, opts, err));
+    if (ok && job->known)
+        hold_to_baseline(&checked, job);
     json_t *result = ok ? check_result_to_json(&checked) : NULL;
     check_result_free(&checked);
     if (!*gl)
@@ -52,12 +75,12 @@ static json_t *run_one(const options *opts, const check_request *request, json_t
 
 json_t *scene_job_check(const batch_job *job, json_t **gl, error *err) {
     const check_request request = request_for(job, true);
-    return run_one(job->opts, &request, gl, &(normal_presence){0}, err);
+    return run_one(job, &request, gl, &(normal_presence){0}, err);
 }
 
 json_t *scene_job_render(const batch_job *job, json_t **gl, error *err) {
     const check_request request = request_for(job, false);
-    return run_one(job->opts, &request, gl, &(normal_presence){0}, err);
+    return run_one(job, &request, gl, &(normal_presence){0}, err);
 }
 
 static void skip(json_t *skipped, const char *name, const char *reason) {
@@ -74,7 +97,7 @@ static json_t *check_entries(const batch_job *job, const string_list *entries, a
             request.name = arena_format(pool, "%s/%s", request.name, entries->items[i]);
         }
         normal_presence normal = NORMAL_FOUND;
-        json_t *result = run_one(job->opts, &request, gl, &normal, err);
+        json_t *result = run_one(job, &request, gl, &normal, err);
         if (normal != NORMAL_FOUND)
             skip(skipped, request.name, normal == NORMAL_BEHIND_MACRO ? err->reason : "it writes no normal");
         else

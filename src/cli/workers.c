@@ -59,9 +59,24 @@ static _Noreturn void serve(const workload *load, size_t job, pid_t parent, int 
     _exit(sent ? EXIT_SUCCESS : EXIT_FAILURE);
 }
 
+/* No worker is heard meanwhile, so that time does not count against any. */
+static bool prepare(pool *workers, size_t job) {
+    const workload *load = workers->load;
+    const double begun = child_now();
+    error err = {0};
+    const bool ok = !load->prepare || load->prepare(load->context, job, &err);
+    for (size_t i = 0; i < workers->place_count; i++)
+        workers->places[i].deadline += child_now() - begun;
+    if (!ok && !interrupt_is_pending())
+        load->finish(load->context, job, NULL, &err);
+    return ok;
+}
+
 static void start(pool *workers, worker *place) {
     const workload *load = workers->load;
     size_t job = workers->started++;
+    if (!prepare(workers, job))
+        return;
     int ends[2] = {-1, -1};
     pid_t parent = getpid(), pid = pipe2(ends, O_CLOEXEC) ? -1 : fork();
     if (!pid) {
@@ -169,7 +184,7 @@ static bool attend(pool *workers) {
 
 static void fill_places(pool *workers) {
     for (size_t i = 0; i < workers->place_count; i++)
-        while (!workers->places[i].pid && workers->started < workers->load->count)
+        while (!workers->places[i].pid && workers->started < workers->load->count && !interrupt_is_pending())
             start(workers, &workers->places[i]);
 }
 

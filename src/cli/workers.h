@@ -22,6 +22,9 @@ typedef struct {
 
     /* After a worker has died or been killed, to remove what it was writing. May be NULL. */
     void (*tidy)(void *context, size_t job, pid_t worker);
+
+    /* Before a job's worker starts. If it fails, that is the job's error. May be NULL. */
+    bool (*prepare)(void *context, size_t job, error *err);
 } workload;
 
 /* Call it before any thread has started. An interrupt kills the workers, tidies up and ends the process. */

@@ -7,10 +7,10 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "base/digest.h"
 #include "base/file.h"
 #include "base/text.h"
 #include "cli/edited_files.h"
-#include "input/capture/digest.h"
 
 static const char shader[] = "out float v;\nvoid main() { v = 1.0 + 2.0; }\n";
 

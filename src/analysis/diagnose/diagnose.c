@@ -185,8 +185,10 @@ static void add_surface_notes(const diagnose_input *input, messages *notes) {
     if (facts->folded)
         messages_add(notes,
                      "The surface of '%s' folds over at %zu vertices, where even the exact normal "
-                     "points inward; lower the steepness or the amplitude.",
-                     name, facts->folded);
+                     "points inward; %s.",
+                     name, facts->folded,
+                     facts->weights_held[0] ? "skin does so inside a bent joint, and smoother weights lessen it"
+                                            : "that is the fault of what moves the vertices, and not of the normals");
     double rounding = facts->loses_digits ? surface_rounding(input->surface).mean : 0;
     if (rounding > NOTABLE_ROUNDING && is_limited_by_fp32(input))
         messages_add(notes,

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "analysis/mend/diff.h"
 #include "base/file.h"
@@ -31,6 +30,6 @@ bool patch_file_write(const source_patch *changes, const char *out, check_result
 
 void patch_file_remove(const char *out, const char *name) {
     char *path = patch_path(out, name);
-    unlink(path);
+    file_remove(path);
     free(path);
 }

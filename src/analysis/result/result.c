@@ -64,7 +64,7 @@ const char *check_result_keep(check_result *result, const char *string) { return
 verdict check_result_status(const check_result *result) {
     verdict worst = result->stored.changes.count ? VERDICT_FAIL : VERDICT_PASS;
     for (size_t i = 0; i < result->variants.count; i++)
-        if (result->variants.items[i].status > worst)
+        if (result->variants.items[i].status > worst && !result->variants.items[i].known)
             worst = result->variants.items[i].status;
     return worst;
 }

@@ -86,6 +86,9 @@ typedef struct {
     verdict status;
     const char *message; /* the doubt that applies, or NULL */
 
+    bool known;      /* it does not pass, but a baseline holds all its faults */
+    const char *why; /* what the baseline says of them, or NULL */
+
     /* Its pictures, if any were made. */
     LIST(result_file) files;
     size_t pose; /* from 1; variants that put the same triangles on the same pixels share it. 0 with no pictures */
@@ -120,8 +123,10 @@ typedef struct {
 /* Which draw call of a capture a result is of, and what its parts turned out to be. */
 typedef struct {
     int frame;
-    size_t number; /* from 1; 0 if the result is not of a capture */
-    size_t copies; /* how many calls it stands for */
+    size_t number;             /* from 1; 0 if the result is not of a capture */
+    size_t copies;             /* how many calls it stands for */
+    const char *material;      /* the same for calls with the same shaders */
+    const char *numbered_name; /* by its place among calls of its label, as older stored references name it */
 
     size_t instances; /* 0 if it was not judged; then there are no names either */
     const char *position_attribute, *normal_attribute, *normal; /* each may be NULL */
@@ -160,7 +165,7 @@ typedef struct {
 /* A copy in the result's pool; NULL for NULL. */
 const char *check_result_keep(check_result *result, const char *string);
 
-/* The worst of its variants' verdicts, or a failure if it differs from its stored reference. */
+/* The worst verdict of its variants that are not known, or a failure if it differs from its stored reference. */
 verdict check_result_status(const check_result *result);
 
 /* Leaves it zeroed. */

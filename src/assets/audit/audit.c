@@ -54,16 +54,29 @@ static audit_status status_of(const audit_state *job, const finding_list *findin
     return AUDIT_PASSED;
 }
 
+static bool is_ignored(const void *context, const json_t *entry) {
+    const finding_list *findings = context;
+    return findings->ignored & finding_kinds_named(json_get_text(entry, "id"));
+}
+
+/* Information has no entry, since it never fails. */
+static void hold_to_baseline(baseline_match *match, finding_list *findings) {
+    baseline_match_keep(match, is_ignored, findings);
+    for (finding *item = findings->found.items; item < findings->found.items + findings->found.count; item++)
+        if (item->severity != SEVERITY_INFO)
+            item->known =
+                baseline_match_finding(match, finding_ids[item->kind], item->severity == SEVERITY_ERROR, item->where);
+    findings_sort(findings);
+}
+
 void audit_state_conclude(audit_state *job, audit_result *result) {
     const audit_request *request = job->request;
     *result = (audit_result){.failure = job->failure, .findings = job->findings, .is_image = !job->asset};
     job->findings = (finding_list){0};
     result->input = arena_format(&result->findings.pool, "%s", request->input);
     result->name = arena_format(&result->findings.pool, "%s", request->name);
-    if (request->known) {
-        result->baseline = baseline_apply(request->known, request->input, &result->findings);
-        findings_sort(&result->findings);
-    }
+    if (request->known)
+        hold_to_baseline(request->known, &result->findings);
     result->status = status_of(job, &result->findings);
     if (result->is_image && job->maps->holds_normals && !job->maps->green.mixed)
         result->convention = job->maps->green.convention;
@@ -92,7 +105,4 @@ bool audit_run(const audit_request *request, audit_result *result, error *err) {
     return ok;
 }
 
-void audit_result_free(audit_result *result) {
-    baseline_match_free(&result->baseline);
-    findings_free(&result->findings);
-}
+void audit_result_free(audit_result *result) { findings_free(&result->findings); }

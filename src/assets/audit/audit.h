@@ -4,6 +4,7 @@
 #include "assets/audit/audit_result.h"
 #include "base/memory.h"
 #include "geometry/image/picture_kinds.h"
+#include "output/stored/baseline_match.h"
 
 typedef struct {
     const char *input;
@@ -14,7 +15,7 @@ typedef struct {
     const char *green;     /* the convention expected of maps: "up", "down" or NULL */
     string_list ignored;   /* finding ids */
     bool found_in_folder;  /* the user did not name it, so an image that is no normal map is not at fault */
-    const baseline *known; /* may be NULL */
+    baseline_match *known; /* may be NULL */
 } audit_request;
 
 /* Fails on an input that cannot be read, and on a figure that cannot be written. Free the result either way. It runs an

@@ -1,7 +1,7 @@
 /* What the audit of one input comes to. report/audit_json.h writes it for the report. */
 #pragma once
 
-#include "assets/audit/baseline.h"
+#include "assets/audit/finding.h"
 #include "geometry/image/map_statistics.h"
 
 typedef enum {
@@ -11,13 +11,12 @@ typedef enum {
     AUDIT_NO_MESH,    /* a model that was found in a folder has none, and is passed over */
 } audit_status;
 
-/* Its strings live in the pool of `findings`, but for those of `baseline`. Release it with audit_result_free. */
+/* Its strings live in the pool of `findings`. Release it with audit_result_free. */
 typedef struct {
     const char *input, *name;
     audit_status status;
     error failure;
     finding_list findings; /* sorted */
-    baseline_match baseline;
     bool is_image;
     map_convention convention; /* of a lone image */
     const char *figure;        /* its path below the output folder, or NULL */

@@ -1,11 +1,14 @@
 #include "assets/repair/copied_files.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "base/file.h"
 #include "base/relative_path.h"
 #include "base/text.h"
+#include "geometry/image/image.h"
 #include "geometry/model/model_reader.h"
 
 static repair_file *find_file(const repair_files *files, const char *name) {
@@ -89,14 +92,58 @@ static const char *choose_way(repair_pass *job, const char *path, const char *us
     }
 }
 
-bool copied_files_write_needed(repair_pass *job, const char *path, const char *written, const void *bytes, size_t size,
-                               const char **renamed, error *err) {
-    char *simple = path_simplified(path), *usual = path_from_folder_of(job->request->audit.input, path);
-    const map_edit *map = bytes ? NULL : edit_of(job, simple);
-    const char *way = choose_way(job, simple, usual, bytes || map), *name = name_of(job, way);
-    *renamed = strcmp(way, usual) != 0 || written[0] == '/' ? arena_format(&job->found.findings.pool, "%s", way) : NULL;
+static bool is_image(const char *path) {
+    char start[IMAGE_SIGNATURE_BYTES];
+    FILE *stream = fopen(path, "rbe");
+    const size_t size = stream ? fread(start, 1, sizeof start, stream) : 0;
+    if (stream)
+        fclose(stream);
+    return image_has_signature(start, size);
+}
+
+static bool has_materials(const char *path) {
+    char *content = file_read(path, MODEL_MOST_BYTES, (location){0}, NULL, &(error){0});
+    const bool found = content && strcasestr(content, "newmtl");
+    free(content);
+    return found;
+}
+
+/* Buffers and sounds have no signature. They count if they are named as buffers are, or lie unhidden with the model. */
+static bool is_models_data(const repair_pass *job, const char *path) {
+    char *real = realpath(path, NULL), *model_path = realpath(job->request->audit.input, NULL);
+    char *way = real && model_path ? path_from_folder_of(model_path, real) : NULL;
+    const bool is_beside = way && way[0] != '.' && !strstr(way, "/.");
+    const bool is_buffer = real && !strcasecmp(path_extension(real), "bin");
+    free(way);
+    free(model_path);
+    free(real);
+    return is_beside || is_buffer;
+}
+
+static bool is_of_its_kind(const repair_pass *job, const needed_file *file) {
+    switch (file->kind) {
+    case NEEDED_IMAGE: return is_image(file->path);
+    case NEEDED_MATERIALS: return !strcasecmp(path_extension(file->path), "mtl") || has_materials(file->path);
+    default: return is_models_data(job, file->path);
+    }
+}
+
+bool copied_files_write_needed(repair_pass *job, const needed_file *file, const char **renamed, error *err) {
+    static const char *const kinds[] = {[NEEDED_IMAGE] = "an image",
+                                        [NEEDED_MATERIALS] = "a library of materials",
+                                        [NEEDED_DATA] = "a .bin file, nor in the model's folder"};
+    *renamed = NULL;
+    if (!is_of_its_kind(job, file)) {
+        messages_add(&job->result->notes, "`%s` is not copied, since it is not %s.", file->written, kinds[file->kind]);
+        return true;
+    }
+    char *simple = path_simplified(file->path), *usual = path_from_folder_of(job->request->audit.input, file->path);
+    const map_edit *map = file->bytes ? NULL : edit_of(job, simple);
+    const char *way = choose_way(job, simple, usual, file->bytes || map), *name = name_of(job, way);
+    if (strcmp(way, usual) != 0 || file->written[0] == '/')
+        *renamed = arena_format(&job->found.findings.pool, "%s", way);
     bool ok = find_file(job->files, name) ||
-              write_copy(job, simple, name, map ? map->bytes : bytes, map ? map->size : size, err);
+              write_copy(job, simple, name, map ? map->bytes : file->bytes, map ? map->size : file->size, err);
     free(usual);
     free(simple);
     return ok;

@@ -55,7 +55,8 @@ static bool write_maps(repair_pass *job, const char *library, obj_span unread, t
         obj_span name = statement.rest;
         const char *path = names_a_map(&statement) ? find_name(job, library, statement.rest, &name) : NULL,
                    *renamed = NULL;
-        if (path && !copied_files_write_needed(job, path, unquoted(job, name), NULL, 0, &renamed, err))
+        const needed_file map = {.kind = NEEDED_IMAGE, .path = path, .written = unquoted(job, name)};
+        if (path && !copied_files_write_needed(job, &map, &renamed, err))
             return false;
         add_span(out, statement.whole.start, renamed ? name.start : name.end);
         text_add(out, renamed ? renamed : "");
@@ -71,8 +72,8 @@ static bool write_library(repair_pass *job, const char *path, obj_span name, tex
     text library = {0};
     bool ok = !path || (stored && write_maps(job, path, (obj_span){stored, stored + size}, &library, err));
     bool changed = ok && stored && strcmp(text_string(&library), stored) != 0;
-    ok = ok && (!path || copied_files_write_needed(job, path, written, changed ? library.chars : NULL, library.length,
-                                                   &renamed, err));
+    const needed_file file = {NEEDED_MATERIALS, path, written, changed ? library.chars : NULL, library.length};
+    ok = ok && (!path || copied_files_write_needed(job, &file, &renamed, err));
     if (renamed)
         text_add(out, renamed);
     else

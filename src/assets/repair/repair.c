@@ -71,9 +71,11 @@ static bool write_copy(repair_pass *job, error *err) {
     if (is_rewritable(asset))
         return (asset->format == MODEL_GLTF ? repair_write_gltf : repair_write_obj)(job, err);
     const char *renamed; /* no matter: a map is also looked for by its bare name beside the model */
-    for (const model_image *each = asset->images; each < asset->images + asset->image_count; each++)
-        if (each->path && !copied_files_write_needed(job, each->path, each->name, NULL, 0, &renamed, err))
+    for (const model_image *each = asset->images; each < asset->images + asset->image_count; each++) {
+        const needed_file map = {.kind = NEEDED_IMAGE, .path = each->path, .written = each->name};
+        if (each->path && !copied_files_write_needed(job, &map, &renamed, err))
             return false;
+    }
     return copied_files_write_model(job, NULL, 0, err);
 }
 
@@ -140,6 +142,7 @@ bool repair_run(const repair_request *request, repair_result *result, error *err
 
 void repair_result_free(repair_result *result) {
     audit_result_free(&result->audit);
+    messages_free(&result->notes);
     free(result->changes.items);
     free(result->files.items);
     arena_free(&result->pool);

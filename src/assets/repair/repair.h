@@ -2,6 +2,7 @@
 #pragma once
 
 #include "assets/audit/audit.h"
+#include "base/messages.h"
 
 typedef struct {
     audit_request audit; /* the copy is OUT/NAME; with `strict`, what is only likely to be a fault is repaired too */
@@ -26,6 +27,7 @@ typedef LIST(repair_file) repair_files;
 typedef struct {
     audit_result audit; /* of the copy */
     LIST(repair_change) changes;
+    messages notes;
     repair_files files;                   /* all that were written, the model first */
     const char *left[FINDING_KIND_COUNT]; /* why findings of each kind were not repaired */
     arena pool;

@@ -8,12 +8,18 @@
 #include <sys/stat.h>
 #include <sys/xattr.h>
 
+#include "base/digest.h"
 #include "base/file.h"
 #include "base/text.h"
 #include "geometry/model/model_reader.h"
 
-/* How a later run knows its own files, without adding any to a folder of assets. */
+/* How a later run knows its own files, without adding any to a folder of assets. Its value is the file's digest. */
 static const char own_mark[] = "user.norma.repaired";
+
+static bool is_as_repair_left_it(const char *path) {
+    digest mark = {""};
+    return getxattr(path, own_mark, mark.hex, sizeof mark.hex - 1) > 0 && !strcmp(mark.hex, file_digest(path).hex);
+}
 
 static bool have_same_bytes(const char *a, const char *b) {
     error unused;
@@ -78,15 +84,17 @@ static bool check_place(const char *from, const char *to, const char *name, cons
         return true;
     if (json_object_get(target->moved, name))
         return error_in(err, to, "two inputs need different files of this name; repair them into different folders");
-    return getxattr(to, own_mark, NULL, 0) >= 0 ||
-           error_in(err, to, "the repaired copy would replace this file; remove it, or give -o another folder");
+    return is_as_repair_left_it(to) || error_in(err, to,
+                                                "the repaired copy would replace this file, which is someone's own or "
+                                                "has been edited; remove it, or give -o another folder");
 }
 
 static bool move(const char *from, const char *to, error *err) {
     char *folder = path_beside(to, ".");
     bool ok = file_make_folders(folder, err);
     free(folder);
-    setxattr(from, own_mark, "", 0, 0);
+    const digest content = file_digest(from);
+    setxattr(from, own_mark, content.hex, strlen(content.hex), 0);
     return ok && (!rename(from, to) || error_set(err, ERR_MACHINE, "cannot write '%s': %s", to, strerror(errno)));
 }
 

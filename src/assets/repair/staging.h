@@ -24,7 +24,8 @@ staging_target staging_target_create(const char *folder);
 void staging_target_free(staging_target *target);
 void staging_protect(staging_target *target, const char *source);
 
-/* Moves all of the copy's files, or none. It replaces neither a protected file nor one that repair did not write. */
+/* Moves all of the copy's files, or none. It replaces neither a protected file nor one that is not as repair left it.
+ */
 bool staging_move(const staged_copy *copy, staging_target *target, error *err);
 
 /* Removes a folder of staged copies, with all that is left in it. */

@@ -37,7 +37,7 @@ static void set_file_uri(json_t *owner, const char *path) {
 }
 
 /* Writes what `owner`'s URI names: `data`, or when that has no bytes what is there now. */
-static bool write_resource(repair_pass *job, gltf_rewriter *store, json_t *owner, byte_span data) {
+static bool write_resource(repair_pass *job, gltf_rewriter *store, json_t *owner, needed_kind kind, byte_span data) {
     const char *uri = json_get_text(owner, "uri"), *renamed = NULL;
     if (string_starts_with(uri, "data:")) {
         if (data.bytes)
@@ -47,7 +47,8 @@ static bool write_resource(repair_pass *job, gltf_rewriter *store, json_t *owner
     }
     const char *written = gltf_uri_path(&store->file, uri),
                *path = *uri ? model_find_file(job->found.asset, written) : NULL;
-    if (path && !copied_files_write_needed(job, path, written, data.bytes, data.size, &renamed, store->file.err))
+    const needed_file file = {kind, path, written, data.bytes, data.size};
+    if (path && !copied_files_write_needed(job, &file, &renamed, store->file.err))
         return false;
     if (renamed)
         set_file_uri(owner, renamed);
@@ -57,7 +58,7 @@ static bool write_resource(repair_pass *job, gltf_rewriter *store, json_t *owner
 
 /* Extensions name sounds, light profiles and schemas by URI too. */
 static bool write_named_files(repair_pass *job, gltf_rewriter *store, json_t *value) {
-    bool ok = write_resource(job, store, value, (byte_span){0});
+    bool ok = write_resource(job, store, value, NEEDED_DATA, (byte_span){0});
     for (size_t i = 0; ok && i < json_array_size(value); i++)
         ok = write_named_files(job, store, json_array_get(value, i));
     for (void *each = json_object_iter(value); ok && each; each = json_object_iter_next(value, each))
@@ -74,7 +75,7 @@ static bool write_images(repair_pass *job, gltf_rewriter *store) {
             gltf_rewriter_release_view(store, item);
             gltf_rewriter_set_view(store, item, data, 0, 0);
             map->bytes = NULL;
-        } else if (!write_resource(job, store, item, data)) {
+        } else if (!write_resource(job, store, item, NEEDED_IMAGE, data)) {
             return false;
         }
     }
@@ -86,7 +87,8 @@ static bool write_buffers(repair_pass *job, gltf_rewriter *store, byte_span *bin
     bool ok = true;
     EACH (buffer, store->root, "buffers") {
         byte_span packed = {0};
-        ok = ok && gltf_rewriter_pack(store, buffer_index, &packed) && write_resource(job, store, buffer, packed);
+        ok = ok && gltf_rewriter_pack(store, buffer_index, &packed) &&
+             write_resource(job, store, buffer, NEEDED_DATA, packed);
         if (packed.bytes && !binary->bytes && !*json_get_text(buffer, "uri"))
             *binary = packed;
         else

@@ -90,6 +90,8 @@ bool image_is_unsupported(const void *bytes, size_t size) {
     return format && !format->decode;
 }
 
+bool image_has_signature(const void *bytes, size_t size) { return format_of((encoded_image){bytes, size}); }
+
 bool image_accepts(const char *path) {
     static const char *const extensions[] = {"png", "jpg", "jpeg", "tga", "bmp", "exr", "webp", "tif", "tiff"};
     for (size_t i = 0; i < COUNT_OF(extensions); i++)

@@ -63,6 +63,9 @@ bool image_accepts(const char *path);
 enum { IMAGE_SIGNATURE_BYTES = 16 };
 bool image_is_unsupported(const void *bytes, size_t size);
 
+/* Whether they are those of any known format. */
+bool image_has_signature(const void *bytes, size_t size);
+
 /* PNG, JPEG, WebP, TIFF, TGA, BMP or EXR. A file that is missing, damaged or past LIMIT_IMAGE_SIDE is an error that
  * names it, at `named_at` (where the user gave its name, or {0}). */
 image *image_read(const char *path, location named_at, error *err);

@@ -1,32 +1,28 @@
 #include "input/browser/browser.h"
 
-#include <resolv.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/file.h"
-#include "base/limits.h"
 #include "base/text.h"
 #include "base/timing.h"
+#include "input/browser/frame_store.h"
 #include "input/browser/scripts.h"
-#include "input/browser/tab.h"
-#include "input/capture/digest.h"
-#include "input/launch/child.h"
-
-/* Bytes of a blob in one message. A multiple of 3, so that only the last part is padded. */
-enum { BLOB_PART = 3 << 20 };
+#include "input/browser/url.h"
 
 typedef struct {
-    tab page;
-    const char *address;
+    const site *place;
     const recording_request *request;
-    json_t *digests; /* of the blobs that have been stored, by their numbers */
-    json_t *frames;
-    size_t stored_bytes;
-    bool worker_is_silent;
-    bool thorough;  /* every frame gives positions, and not only those that will probably be kept */
-    bool unsampled; /* it was given up, since the page stopped in a frame that gave none */
+    page_script script;
+    bool thorough; /* every frame gives positions, and not only those that will probably be kept */
     error *err;
+
+    tab page;
+    frame_store store;
+    json_t *frames;
+    bool script_was_started, script_is_running;
+    bool worker_is_silent;
+    bool unsampled; /* it was given up, since the page stopped in a frame that gave none */
 } recording;
 
 /* Reports `what`, followed by the page's first errors. */
@@ -38,96 +34,15 @@ static bool fail(const recording *r, const char *what) {
         text_format(&reason, "%s (%zu) %s", i ? "" : ". Its first errors:", i + 1, page->errors.items[i]);
     if (page->missed_a_file)
         text_add(&reason, ". Only the page's folder is served; to serve one above it, write ABOVE/./BELOW/page.html");
-    error_write_at(r->err, (location){.file = r->address}, "%s", reason.chars);
+    error_write_at(r->err, (location){.file = r->place->shown}, "%s", reason.chars);
     free(reason.chars);
     return false;
 }
 
-/* Returns how many bytes it added, or -1 if `encoded` is not base64. */
-static int add_decoded(text *bytes, const json_t *encoded) {
-    const size_t room = json_string_length(encoded) + 1;
-    char *part = NEW(char, room);
-    const int size = json_is_string(encoded) ? b64_pton(json_string_value(encoded), (unsigned char *)part, room) : -1;
-    text_add_bytes(bytes, part, size > 0 ? (size_t)size : 0);
-    free(part);
-    return size;
-}
-
-/* The time that this takes is not the page's, so it does not count towards the timeout. */
-static int fetch_part(recording *r, json_int_t number, text *bytes) {
-    const double start = child_now();
-    char *expression = string_format("__norma.blob(%lld, %zu, %d)", number, bytes->length, BLOB_PART);
-    json_t *encoded = tab_evaluate(&r->page, expression);
-    const int size = add_decoded(bytes, encoded);
-    json_decref(encoded);
-    free(expression);
-    devtools_allow(r->page.tools, child_now() - start);
-    return size;
-}
-
-/* `enclosed` is all of it, or NULL. */
-static bool fetch_blob(recording *r, json_int_t number, const json_t *enclosed, text *bytes) {
-    int size = enclosed ? add_decoded(bytes, enclosed) : BLOB_PART;
-    while (size == BLOB_PART && r->stored_bytes + bytes->length <= LIMIT_CAPTURE_BYTES)
-        size = fetch_part(r, number, bytes);
-    r->stored_bytes += bytes->length;
-    if (r->stored_bytes > LIMIT_CAPTURE_BYTES)
-        return error_in(r->err, r->address, "the page's draws hold more than the limit of %d MiB; draw less of it",
-                        LIMIT_CAPTURE_BYTES >> 20);
-    return size >= 0;
-}
-
-/* The blob's digest, borrowed. */
-static json_t *store_blob(recording *r, const json_t *mention) {
-    const json_int_t number = json_integer_value(json_object_get(mention, "blob"));
-    char key[32];
-    snprintf(key, sizeof key, "%lld", number);
-    text bytes = {0};
-    if (!json_object_get(r->digests, key) && fetch_blob(r, number, json_object_get(mention, "base64"), &bytes)) {
-        digest name = digest_of(bytes.chars, bytes.length);
-        char *path = string_format("%s/data/%s", r->request->folder, name.hex);
-        if (file_exists(path) || file_write(path, bytes.chars, bytes.length, r->err))
-            json_object_set_new(r->digests, key, json_string(name.hex));
-        free(path);
-    }
-    free(bytes.chars);
-    return json_object_get(r->digests, key);
-}
-
-/* Stores each {"blob": number} below `value`, and puts its digest in its place. */
-static bool store_blobs(recording *r, json_t *value) {
-    bool ok = true;
-    for (size_t i = 0; ok && i < json_array_size(value); i++)
-        ok = store_blobs(r, json_array_get(value, i));
-    for (void *at = json_object_iter(value); ok && at; at = json_object_iter_next(value, at)) {
-        json_t *member = json_object_iter_value(at);
-        const json_t *number = json_object_get(member, "blob");
-        ok = json_is_integer(number) ? !json_object_iter_set(value, at, store_blob(r, member)) : store_blobs(r, member);
-    }
-    return ok;
-}
-
 static bool store_frame(recording *r, const json_t *progress) {
-    json_t *number = json_object_get(progress, "number");
-    const char *listed = json_get_text(progress, "frame");
-    json_t *frame = strlen(listed) <= LIMIT_CAPTURE_FRAME_BYTES ? json_loads(listed, 0, NULL) : NULL;
-    bool ok = frame || error_in(r->err, r->address, "the page's draws are past the limit of %d MiB for their list",
-                                LIMIT_CAPTURE_FRAME_BYTES >> 20);
-    ok = ok && store_blobs(r, frame);
     r->worker_is_silent = json_is_true(json_object_get(progress, "workerIsSilent"));
-    if (ok && !strcmp(json_get_text(progress, "end"), "done"))
-        unrecorded_add_draws(&r->page.unrecorded, progress, tab_overdue_request(&r->page),
-                             json_object_get(frame, "draws"));
-    if (ok) {
-        char *path = string_format("%s/frame-%lld.json", r->request->folder, json_integer_value(number));
-        char *written = json_dumps(frame, JSON_COMPACT | JSON_REAL_PRECISION(9));
-        ok = file_write(path, written, strlen(written), r->err);
-        json_array_append(r->frames, number);
-        free(written);
-        free(path);
-    }
-    json_decref(frame);
-    return ok;
+    json_array_append(r->frames, json_object_get(progress, "number"));
+    return frame_store_add(&r->store, progress);
 }
 
 static bool explain_end(const recording *r, const json_t *progress) {
@@ -140,9 +55,10 @@ static bool explain_end(const recording *r, const json_t *progress) {
         if (!strcmp(json_get_text(progress, "end"), ends[i][0]))
             return fail(r, ends[i][1]);
     double drawn = json_get_number(progress, "number");
-    char *what = drawn > 0 ? string_format("the page stopped drawing after frame %.0f; ask for no later one", drawn)
-                           : memory_copy_string("the page never drew with WebGL, outside workers and other sites' "
-                                                "frames; if it waits for a click, let it start by itself");
+    char *what = drawn > 0
+                     ? string_format("the page stopped drawing after frame %.0f; ask for no later one", drawn)
+                     : memory_copy_string("the page never drew with WebGL, outside other windows and other sites' "
+                                          "frames; if it waits for a click, press that with --script");
     fail(r, what);
     free(what);
     return false;
@@ -164,17 +80,49 @@ static bool explain_throw(recording *r) {
     return false;
 }
 
-static bool play(recording *r) {
-    text wanted = {0};
+/* Returns the recorder's Progress, or NULL. */
+static json_t *take_step(recording *r, bool loaded) {
+    json_t *wanted = json_array();
     for (size_t i = 0; i < r->request->frame_count; i++)
-        text_format(&wanted, "%d,", r->request->frames[i]);
+        json_array_append_new(wanted, json_integer(r->request->frames[i]));
+    json_t *step = json_pack("{so sb sb sb sO}", "wanted", wanted, "loaded", loaded, "thorough", r->thorough,
+                             "hasScript", r->script.code && !r->script_was_started, "reports", r->page.others.reports);
+    char *written = json_dumps(step, JSON_COMPACT), *expression = string_format("__norma.step(%s)", written);
+    json_t *progress = tab_evaluate(&r->page, expression);
+    free(expression);
+    free(written);
+    json_decref(step);
+    return progress;
+}
+
+/* It starts on the first line, so that its errors have its own line numbers. */
+static void start_script(recording *r) {
+    char *name = memory_copy_string(r->script.path);
+    for (char *gap = name; (gap = strpbrk(gap, " \t\r\n\"'"));)
+        *gap = '_';
+    char *expression = string_format("__norma.run(async () => {%s\n})\n//# sourceURL=%s", r->script.code, name);
+    json_decref(tab_evaluate(&r->page, expression));
+    r->script_was_started = true;
+    free(expression);
+    free(name);
+}
+
+static void follow_script(recording *r, const json_t *progress) {
+    const char *state = json_get_text(progress, "script");
+    if (progress)
+        r->script_is_running = !strcmp(state, "running");
+    if (!strcmp(state, "due") && !r->script_was_started)
+        start_script(r);
+}
+
+static bool play(recording *r) {
     bool ok = true, done = false;
     while (ok && !done) {
         bool loaded = tab_await_network(&r->page);
-        char *step = string_format("__norma.step([%s], %s, %s)", text_string(&wanted), loaded ? "true" : "false",
-                                   r->thorough ? "true" : "false");
         double before = r->page.last_transfer;
-        json_t *progress = r->page.threw ? NULL : tab_evaluate(&r->page, step);
+        json_t *progress = r->page.threw ? NULL : take_step(r, loaded);
+        follow_script(r, progress);
+        r->request->progress(r->request->name, (int)json_number_value(json_object_get(progress, "number")));
         const char *end = json_get_text(progress, "end");
         /* A page that seemed to have stopped may have begun to load something meanwhile. */
         bool resumed = r->page.last_transfer > before && (!strcmp(end, "stopped") || !strcmp(end, "webgpu"));
@@ -186,22 +134,22 @@ static bool play(recording *r) {
              (!json_object_get(progress, "frame") || store_frame(r, progress)) &&
              (done || !*end || resumed || explain_end(r, progress));
         json_decref(progress);
-        free(step);
     }
-    free(wanted.chars);
     return ok;
 }
 
 static void explain_exit(const recording *r) {
-    char *said = devtools_last_words(r->page.tools);
+    char *printed = devtools_last_words(r->page.tools), *said = url_redact_within(printed, r->place->url);
     error_write(r->err, ERR_MACHINE, "Chromium ended by itself; see whether `chromium --headless` runs here%s%s",
                 *said ? ". It said: " : "", said);
     free(said);
+    free(printed);
 }
 
 static void explain_silence(const recording *r) {
     devtools_state state = devtools_state_of(r->page.tools);
-    char *what = string_format("the page did not reach its frame in %g s; if it is only slow, raise --timeout",
+    char *what = string_format("%s in %g s; if it is only slow, raise --timeout",
+                               r->script_is_running ? "the --script did not end" : "the page did not reach its frame",
                                r->request->timeout);
     if (r->page.crashed)
         fail(r, "the page crashed its tab, perhaps for lack of memory");
@@ -217,12 +165,12 @@ static void explain_silence(const recording *r) {
 }
 
 /* The capture's manifest, or NULL. */
-static json_t *record(recording *r, const site *place, const char *scratch) {
-    r->digests = json_object();
+static json_t *record(recording *r, const char *scratch) {
+    r->store = (frame_store){.page = &r->page, .folder = r->request->folder, .digests = json_object(), .err = r->err};
     r->frames = json_array();
-    char *script = scripts_recorder();
+    char *script = scripts_join("recorder.js", "recordInSteps()");
     json_t *made = NULL;
-    if (tab_open(&r->page, place, script, scratch, r->request->timeout, r->err) && play(r)) {
+    if (tab_open(&r->page, r->place, script, scratch, r->request->timeout, r->err) && play(r)) {
         json_t *warnings = json_array();
         for (size_t i = 0; i < r->page.errors.count; i++)
             json_array_append_new(warnings, json_format("the page reported: %s", r->page.errors.items[i]));
@@ -234,23 +182,25 @@ static json_t *record(recording *r, const site *place, const char *scratch) {
         explain_silence(r);
     }
     tab_close(&r->page);
-    json_decref(r->digests);
+    json_decref(r->store.digests);
     json_decref(r->frames);
     free(script);
     return made;
 }
 
-json_t *browser_record(const site *place, const char *address, const recording_request *request, const char *scratch,
+json_t *browser_record(const site *place, const recording_request *request, page_script script, const char *scratch,
                        error *err) {
-    recording r = {.address = address, .request = request, .err = err};
-    json_t *made = record(&r, place, scratch);
+    const recording asked = {.place = place, .request = request, .script = script, .err = err};
+    recording r = asked;
+    json_t *made = record(&r, scratch);
     if (r.unsampled) {
-        r = (recording){.address = address, .request = request, .err = err, .thorough = true};
+        r = asked;
+        r.thorough = true;
         char *fresh = string_format("%s/2", scratch);
-        made = file_make_folders(fresh, err) ? record(&r, place, fresh) : NULL;
+        made = file_make_folders(fresh, err) ? record(&r, fresh) : NULL;
         free(fresh);
         if (r.unsampled)
-            error_in(err, address, "the page's draws gave no positions; record it again");
+            error_in(err, place->shown, "the page's draws gave no positions; record it again");
     }
     timing_mark("recorded");
     return made;

@@ -17,7 +17,7 @@ export class Clock {
     /** @type {Map<number, Timer>} */
     #timers = new Map();
 
-    /** @param {any} page a window */
+    /** @param {any} page a window or a worker */
     install(page) {
         page.Math.random = () => this.#random();
         page.performance.now = () => this.#read();
@@ -26,7 +26,8 @@ export class Clock {
         page.Date = new Proxy(page.Date, {
             construct: (real, args, made) => Reflect.construct(real, args.length ? args : [date()], made),
         });
-        Object.defineProperty(page.AnimationTimeline.prototype, "currentTime", { get: () => this.now });
+        if (page.AnimationTimeline)
+            Object.defineProperty(page.AnimationTimeline.prototype, "currentTime", { get: () => this.now });
         page.requestAnimationFrame = (/** @type {FrameRequestCallback} */ callback) => {
             this.#frameRequests.set(++this.#lastId, callback);
             return this.#lastId;
@@ -37,9 +38,9 @@ export class Clock {
         page.clearTimeout = page.clearInterval = (/** @type {number} */ id) => void this.#timers.delete(id);
     }
 
-    /** Whether the page has asked to be called again by the time `horizon`. @param {number} horizon */
-    hasWork(horizon) {
-        return this.#frameRequests.size > 0 || [...this.#timers.values()].some((timer) => timer.due <= horizon);
+    /** The earliest time at which the page has asked to be called again. */
+    nextWork() {
+        return this.#frameRequests.size > 0 ? 0 : Math.min(...[...this.#timers.values()].map((timer) => timer.due));
     }
 
     /** When the next timer is due that is no part of a loop of frames. */

@@ -10,6 +10,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "input/browser/find_chromium.h"
 #include "input/launch/child.h"
 
 /* Chromium makes a socket in a folder below TMPDIR, and a socket's path has at most 107 bytes. */
@@ -95,17 +96,18 @@ devtools *devtools_open(const char *profile, double timeout, devtools_listener *
     devtools *tools = NEW(devtools, 1);
     *tools = (devtools){.socket = pair[0], .deadline = child_now() + timeout, .listener = listener, .context = context};
     tools->output = memfd_create("chromium", MFD_CLOEXEC);
-    const char *chosen = getenv("NORMA_CHROMIUM"), *name = chosen && *chosen ? chosen : "chromium";
+    char *name = find_chromium();
     int reason = tools->output < 0 ? errno : start(tools, name, profile, pair[1]);
     close(pair[1]);
-    if (!reason)
-        return tools;
-    error_write(err, ERR_MACHINE,
-                "cannot start '%s': %s; pages need Chromium, so install the package chromium, or set NORMA_CHROMIUM to "
-                "its program",
-                name, strerror(reason));
-    devtools_close(tools);
-    return NULL;
+    if (reason) {
+        error_write(err, ERR_MACHINE,
+                    "cannot start '%s': %s; pages need Chromium, so install the package chromium (not as a snap) or "
+                    "Chrome, or set NORMA_CHROMIUM to its program",
+                    name, strerror(reason));
+        devtools_close(tools);
+    }
+    free(name);
+    return reason ? NULL : tools;
 }
 
 void devtools_close(devtools *tools) {

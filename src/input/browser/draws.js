@@ -70,12 +70,12 @@ export class Draws {
     /** @type {OffscreenCanvas[]} */
     #transferable = [];
 
-    /** @param {any} page a window */
+    /** @param {any} page a window or a worker */
     install(page) {
         this.#labels.install(page);
-        for (const { prototype } of [page.HTMLCanvasElement, page.OffscreenCanvas])
-            hookAfter(prototype, "getContext", () => this.#labels.findEngines(page));
-        hookAfter(page.HTMLCanvasElement.prototype, "transferControlToOffscreen", (_, __, canvas) => {
+        for (const kind of [page.HTMLCanvasElement, page.OffscreenCanvas])
+            hookAfter(kind?.prototype, "getContext", (_, __, context) => this.#labels.findEngines(page, context));
+        hookAfter(page.HTMLCanvasElement?.prototype, "transferControlToOffscreen", (_, __, canvas) => {
             if (canvas.width > 0) this.#transferable.push(canvas);
         });
         for (const { prototype: methods } of [page.WebGLRenderingContext, page.WebGL2RenderingContext]) {
@@ -105,8 +105,8 @@ export class Draws {
     }
 
     /** A canvas that has been sent to a worker has no size here. */
-    get gaveCanvasAway() {
-        return this.#transferable.some((canvas) => canvas.width === 0 && canvas.height === 0);
+    get canvasesGivenAway() {
+        return this.#transferable.filter((canvas) => canvas.width === 0 && canvas.height === 0).length;
     }
 
     /** What each canvas shows. */

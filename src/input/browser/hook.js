@@ -1,4 +1,4 @@
-// Watching the calls that a page makes. browser.c joins this folder's modules into one script, so their top-level
+// Watching the calls that a page makes. scripts.c and the npm package join this folder's modules into one script, so their top-level
 // names must all differ.
 
 let hooksAreOff = false;

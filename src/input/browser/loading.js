@@ -1,8 +1,8 @@
 // Work that ends in its own time, off the network: decoding, compiling and workers. The clock waits for it.
 import { hookAfter, hookAround } from "./hook.js";
 
-const realTimeout = setTimeout.bind(window);
-const realFrame = requestAnimationFrame.bind(window);
+const realTimeout = setTimeout.bind(globalThis);
+const realFrame = globalThis.requestAnimationFrame?.bind(globalThis);
 
 export class Loading {
     /** Milliseconds. Some workers never answer, and some promises never settle. */
@@ -16,16 +16,17 @@ export class Loading {
     /** Those that were given up, and have still not ended. @type {Set<object>} */
     #overdue = new Set();
 
-    /** @param {any} page a window */
+    /** @param {any} page a window or a worker */
     install(page) {
         /** @type {[any, string[]][]} */
         const promising = [
-            [page, ["createImageBitmap"]],
-            [page.HTMLImageElement.prototype, ["decode"]],
+            // norma sees a window's requests from outside.
+            [page, ["createImageBitmap", ...(page.document ? [] : ["fetch"])]],
+            [page.HTMLImageElement?.prototype, ["decode"]],
             [page.Response.prototype, ["arrayBuffer", "blob", "bytes", "json", "text"]],
             [page.Blob.prototype, ["arrayBuffer", "bytes", "text"]],
             [page.WebAssembly, ["compile", "compileStreaming", "instantiate", "instantiateStreaming"]],
-            [page.BaseAudioContext.prototype, ["decodeAudioData"]],
+            [page.BaseAudioContext?.prototype, ["decodeAudioData"]],
         ];
         for (const [owner, names] of promising)
             for (const name of names)
@@ -41,6 +42,12 @@ export class Loading {
 
     get busy() {
         return this.#pending.size > 0;
+    }
+
+    /** For a worker that is stepped along with the page, and so needs no waiting for. @param {Worker} worker */
+    ignore(worker) {
+        this.#givenUp.add(worker);
+        this.#end(worker);
     }
 
     /** A worker need never answer, so its silence proves less. */

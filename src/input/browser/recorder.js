@@ -1,14 +1,21 @@
 // Plays the page a step at a time, at norma's word, and hands over the frames that were asked for.
+import { Blobs } from "./blobs.js";
 import { Clock } from "./clock.js";
-import { Draws } from "./draws.js";
 import { Loading } from "./loading.js";
-import { reportWebGl } from "./unrecorded.js";
+import { attach, Threads } from "./threads.js";
 
 /**
+ * @typedef {object} Step
+ * @property {number[]} wanted the frames to hand over; none means one that is chosen here
+ * @property {boolean} loaded whether anything has come over the network since the last step
+ * @property {boolean} thorough whether every frame is to give positions
+ * @property {boolean} hasScript the user's script is still to be started
+ * @property {import("./unrecorded.js").Reports} reports
+ *
  * @typedef {object} Progress
- * @property {string} [frame] as JSON, with the number of a blob in place of each digest
- * @property {number} [number] of that frame, or of the last one drawn
- * @property {boolean} [gaveCanvasAway] to a worker
+ * @property {string} [frame] as Blobs describes it
+ * @property {number} number of the last frame that was drawn
+ * @property {"due" | "running"} [script]
  * @property {boolean} [stillDecoding]
  * @property {boolean} [workerIsSilent]
  * @property {"done" | "stopped" | "webgpu" | "lost" | "unlinked" | "unsampled"} [end]
@@ -27,107 +34,131 @@ class Recorder {
     static IDLE_TICKS = 30;
     /** Real milliseconds, for work that cannot be seen, before a page with nothing to do is taken to have finished. */
     static GRACE = 300;
-    static MOST_ARGUMENTS = 8192;
-    /** A blob this small, such as a few positions, goes along with its frame, which saves norma a request. */
-    static MOST_ENCLOSED_BYTES = 128;
 
-    #clock = new Clock();
-    #loading = new Loading();
-    #draws = new Draws();
+    blobs = new Blobs();
+    #threads = new Threads();
+    #clock = this.#threads.own.clock;
+    /** The time and the number of draws from which frames count. */
+    #start = { time: 0, draws: 0 };
     #frames = 0;
     #counted = 0;
     #idleTicks = 0;
     #calmFrames = 0;
-    #wantsWebGpu = false;
-    /** @type {Map<Uint8Array | string, number>} */
-    #blobNumbers = new Map();
-    /** @type {Uint8Array[]} */
-    #blobs = [];
+    #waitedForWorkers = 0;
+    #scriptIsRunning = false;
 
     /** @param {any} page a window */
     install(page) {
-        for (const part of [this.#clock, this.#loading, this.#draws]) part.install(page);
-        // Engines that find no WebGPU fall back to WebGL.
-        delete page.Navigator.prototype.gpu;
-        const note = (/** @type {string | symbol} */ key) => void (this.#wantsWebGpu ||= key === "gpu");
-        const lookout = new Proxy(new page.Object(), {
-            has: (target, key) => note(key) ?? Reflect.has(target, key),
-            get: (target, key, self) => note(key) ?? Reflect.get(target, key, self),
-        });
-        Object.setPrototypeOf(page.Navigator.prototype, lookout);
+        this.#threads.install(page);
+        this.#threads.own.fixTime(page);
     }
 
     /** Whether a page that has drawn nothing looked for WebGPU. */
     get needsWebGpu() {
-        return this.#wantsWebGpu && this.#draws.total === 0;
+        return this.#threads.own.lookedForWebGpu && this.#threads.status.total === 0;
     }
 
     /**
-     * @param {number[]} wanted the frames to hand over; none means one that is chosen here
-     * @param {boolean} loaded whether anything has come over the network since the last step
-     * @param {boolean} thorough whether every frame is to give positions
+     * The clock ticks on while it runs. What it throws is left unhandled, as the page's own errors are.
+     * @param {() => Promise<void>} script
+     */
+    run(script) {
+        this.#scriptIsRunning = true;
+        script().then(() => {
+            this.#scriptIsRunning = false;
+            this.#start = { time: this.#clock.now, draws: this.#counted };
+            this.#frames = this.#idleTicks = this.#calmFrames = 0;
+        });
+    }
+
+    /**
+     * @param {Step} step
      * @returns {Promise<Progress>}
      */
-    async step(wanted, loaded, thorough) {
-        this.#draws.thorough = thorough;
-        if (loaded || this.#loading.busy) this.#calmFrames = 0;
-        if (this.#loading.busy) return this.#loading.finish().then(() => ({}));
-        if (this.#calmFrames < 2) await Loading.layOut();
-        const event = this.#clock.nextEvent();
-        const drewBetweenTicks = this.#draws.total > this.#counted;
-        const isLast = !wanted.length && this.#isLate() && event > Recorder.HORIZON && this.#isSettled();
-        if (!drewBetweenTicks || isLast) {
-            this.#draws.step += Number(drewBetweenTicks);
-            this.#draws.hurrying = this.#calmFrames >= 1 && !isLast && !wanted.includes(this.#frames + 1);
-            await this.#clock.tick(wanted.length ? 0 : this.#timeToSkipTo(event));
-            this.#draws.hurrying = false;
-        }
-        const drew = this.#count(event <= Math.min(this.#clock.now, Recorder.HORIZON));
-        if (this.#draws.lostContext) return { end: "lost" };
-        if (this.#draws.unlinked) return { end: "unlinked" };
-        if (drew && (isLast || wanted.includes(this.#frames)))
-            return this.#handOver(isLast || this.#frames === wanted.at(-1));
-        if (drew || !(await this.#hasFinished())) return {};
-        if (this.#frames > 0 && !wanted.length) return this.#handOver(true);
-        return { number: this.#frames, end: this.needsWebGpu ? "webgpu" : "stopped" };
+    async step(step) {
+        await this.#threads.each("configure", { thorough: step.thorough });
+        if (step.loaded || this.#threads.status.busy) this.#calmFrames = 0;
+        const outcome = (await this.#awaitLoading(step.reports)) ? {} : await this.#advance(step);
+        return { number: this.#frames, ...outcome };
+    }
+
+    /** Returns whether there was anything to wait for. @param {Step["reports"]} reports */
+    async #awaitLoading(reports) {
+        const awaitsWorker = this.#threads.hasUnclaimedCanvas(reports) && this.#waitedForWorkers < Loading.PATIENCE;
+        if (this.#threads.status.busy) await this.#threads.each("finishLoading");
+        else if (awaitsWorker || document.readyState === "loading") await Loading.sleep(Loading.POLL);
+        else return false;
+        this.#waitedForWorkers += awaitsWorker ? Loading.POLL : 0;
+        return true;
     }
 
     /**
-     * Part of a blob, in base64.
-     * @param {number} number
-     * @param {number} start
-     * @param {number} length
+     * @param {Step} step
+     * @returns {Promise<Partial<Progress>>}
      */
-    blob(number, start, length) {
-        const bytes = /** @type {any} */ (this.#blobs[number].subarray(start, start + length));
-        if (bytes.toBase64) return bytes.toBase64();
-        // Chromium has that from version 140.
-        let characters = "";
-        for (let at = 0; at < bytes.length; at += Recorder.MOST_ARGUMENTS)
-            characters += String.fromCharCode(...bytes.subarray(at, at + Recorder.MOST_ARGUMENTS));
-        return btoa(characters);
+    async #advance({ wanted, hasScript, reports }) {
+        if (this.#calmFrames < 2) await Loading.layOut();
+        const counts = !hasScript && !this.#scriptIsRunning;
+        const { nextEvent: event, total } = this.#threads.status;
+        const drewBetweenTicks = total > this.#counted;
+        const isLast = counts && !wanted.length && this.#isLate() && event > this.#horizon && this.#isSettled();
+        if (!drewBetweenTicks || isLast) {
+            if (drewBetweenTicks) await this.#threads.each("closeFrame");
+            const mayBeKept = isLast || (counts && wanted.includes(this.#frames + 1));
+            await this.#threads.each("configure", { hurrying: this.#calmFrames >= 1 && !mayBeKept });
+            await this.#threads.tick(wanted.length || !counts ? 0 : this.#timeToSkipTo(event));
+            await this.#threads.each("configure", { hurrying: false });
+        }
+        const { lostContext, unlinked } = this.#threads.status;
+        if (lostContext || unlinked) return { end: lostContext ? "lost" : "unlinked" };
+        if (!counts) return this.#countForScript();
+        const drew = await this.#count(event <= Math.min(this.#clock.now, this.#horizon));
+        if (drew && (isLast || wanted.includes(this.#frames)))
+            return this.#handOver(isLast || this.#frames === wanted.at(-1), reports);
+        if (drew || !(await this.#hasFinished())) return {};
+        // A script may leave the page as it was drawn before.
+        if (this.#counted > 0 && !wanted.length) return { ...(await this.#handOver(true, reports)), number: this.#frames || 1 };
+        return { end: this.needsWebGpu ? "webgpu" : "stopped" };
+    }
+
+    /**
+     * The script is due once the page has settled. The tick in which it ends does not count either.
+     * @returns {Promise<Partial<Progress>>}
+     */
+    async #countForScript() {
+        await this.#count(false);
+        this.#frames = 0;
+        if (this.#scriptIsRunning) return { script: "running" };
+        const isSettled = Math.max(this.#calmFrames, this.#idleTicks) >= Recorder.SETTLING_FRAMES;
+        return (isSettled && document.readyState === "complete") || this.#clock.now > this.#horizon ? { script: "due" } : {};
+    }
+
+    get #horizon() {
+        return this.#start.time + Recorder.HORIZON;
     }
 
     #isLate() {
-        return this.#frames + 1 >= Recorder.USUAL_FRAME || this.#draws.total > Recorder.MOST_EARLY_DRAWS;
+        const draws = this.#threads.status.total - this.#start.draws;
+        return this.#frames + 1 >= Recorder.USUAL_FRAME || draws > Recorder.MOST_EARLY_DRAWS;
     }
 
     /** A page that never stops loading is not waited for past the horizon. */
     #isSettled() {
-        return this.#calmFrames >= Recorder.SETTLING_FRAMES || this.#clock.now > Recorder.HORIZON;
+        return this.#calmFrames >= Recorder.SETTLING_FRAMES || this.#clock.now > this.#horizon;
     }
 
     /** @param {number} event */
     #timeToSkipTo(event) {
         if (!this.#isLate() && this.#idleTicks < Recorder.IDLE_TICKS) return 0;
-        return event <= Recorder.HORIZON ? event : Recorder.USUAL_FRAME * Clock.TICK;
+        return event <= this.#horizon ? event : this.#start.time + Recorder.USUAL_FRAME * Clock.TICK;
     }
 
     /** Closes the frame, and returns whether it drew. @param {boolean} eventful */
-    #count(eventful) {
-        const drew = this.#draws.total > this.#counted;
-        this.#counted = this.#draws.total;
-        this.#draws.step++;
+    async #count(eventful) {
+        await this.#threads.each("closeFrame");
+        const { total } = this.#threads.status;
+        const drew = total > this.#counted;
+        this.#counted = total;
         this.#frames += Number(drew);
         this.#calmFrames = eventful ? 0 : this.#calmFrames + Number(drew);
         this.#idleTicks = drew || eventful ? 0 : this.#idleTicks + 1;
@@ -135,51 +166,30 @@ class Recorder {
     }
 
     async #hasFinished() {
-        const resting = this.#frames > 0 && this.#idleTicks > Recorder.IDLE_TICKS;
-        const expired = resting ? this.#clock.nextEvent() > Recorder.HORIZON : this.#clock.now > Recorder.HORIZON;
-        const horizon = Math.max(Recorder.HORIZON, this.#clock.now);
+        const resting = this.#counted > 0 && this.#idleTicks > Recorder.IDLE_TICKS;
+        const expired = (resting ? this.#threads.status.nextEvent : this.#clock.now) > this.#horizon;
+        const hasWork = () => this.#threads.status.nextWork <= Math.max(this.#horizon, this.#clock.now);
         const givenUp = expired && this.#idleTicks > Recorder.IDLE_TICKS;
-        if (this.#idleTicks < 2 || (this.#clock.hasWork(horizon) && !givenUp)) return false;
+        if (this.#idleTicks < 2 || (hasWork() && !givenUp)) return false;
         await Loading.sleep(Recorder.GRACE);
-        return this.#draws.total === this.#counted && !this.#loading.busy && (expired || !this.#clock.hasWork(horizon));
+        await this.#threads.each("configure", {});
+        const { total, busy } = this.#threads.status;
+        return total === this.#counted && !busy && (expired || !hasWork());
     }
 
     /**
      * @param {boolean} isLast
-     * @returns {Progress}
+     * @param {Step["reports"]} reports
+     * @returns {Promise<Partial<Progress>>}
      */
-    #handOver(isLast) {
-        if (this.#draws.unsampled) return { end: "unsampled" };
-        const frame = JSON.stringify(this.#draws.frame(), (key, value) => {
-            // Such a number would be written as an integer, of more than 64 bits.
-            if (typeof value === "number" && Math.abs(value) >= 2 ** 63 && Math.abs(value) < 1e21)
-                return /** @type {any} */ (JSON).rawJSON(value.toExponential());
-            const isText = typeof value === "string" && (key === "vertex" || key === "fragment");
-            if (key === "label") return value?.toWellFormed();
-            if (!isText && !ArrayBuffer.isView(value)) return value;
-            const blob = /** @type {Uint8Array | string} */ (value);
-            if (this.#blobNumbers.has(blob)) return { blob: this.#blobNumbers.get(blob) };
-            const number = this.#blobs.push(typeof blob === "string" ? new TextEncoder().encode(blob) : blob) - 1;
-            this.#blobNumbers.set(blob, number);
-            const { length } = this.#blobs[number];
-            return { blob: number, ...(length <= Recorder.MOST_ENCLOSED_BYTES && { base64: this.blob(number, 0, length) }) };
-        });
-        const { gaveCanvasAway } = this.#draws;
-        const end = isLast ? "done" : undefined;
-        return { frame, number: this.#frames, end, gaveCanvasAway, ...this.#loading.overdue };
+    async #handOver(isLast, reports) {
+        const { unsampled, stillDecoding, workerIsSilent } = this.#threads.status;
+        if (unsampled) return { end: "unsampled" };
+        const frame = this.blobs.describe(await this.#threads.frame(reports));
+        return { frame, end: isLast ? "done" : undefined, stillDecoding, workerIsSilent };
     }
 }
 
-/** Frames of one origin share one recorder. Those of another only report that they draw. */
-function attach() {
-    try {
-        const top = /** @type {any} */ (window.top);
-        if (top === window) Object.defineProperty(top, "__norma", { value: new Recorder() });
-        top.__norma.install(window);
-    } catch (thrown) {
-        if (window.top === window) throw thrown;
-        reportWebGl("frame");
-    }
+export function recordInSteps() {
+    attach(Recorder);
 }
-
-attach();

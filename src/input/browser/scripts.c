@@ -4,42 +4,38 @@
 #include <string.h>
 
 #include "base/embedded.h"
-#include "base/memory.h"
+#include "base/string_map.h"
 #include "base/text.h"
 
-static void add_module(text *script, const char *code) {
-    for (size_t length; *code; code += length) {
-        length = strcspn(code, "\n") + 1;
-        size_t keyword = string_starts_with(code, "export ") ? strlen("export ") : 0;
-        if (!string_starts_with(code, "import "))
-            text_add_bytes(script, code + keyword, length - keyword);
+/* Each module comes once, after those that it imports. */
+static void add_module(text *script, const char *module, string_map *added) {
+    static const char import_path[] = "\"./";
+    if (string_map_count_up(added, module) > 1)
+        return;
+    char *name = string_format("input/browser/%s", module);
+    size_t length;
+    for (const char *line = embedded_text(name); *line; line += length) {
+        length = strcspn(line, "\n") + 1;
+        const size_t keyword = string_starts_with(line, "export ") ? strlen("export ") : 0;
+        if (!string_starts_with(line, "import ")) {
+            text_add_bytes(script, line + keyword, length - keyword);
+            continue;
+        }
+        const char *path = strstr(line, import_path) + strlen(import_path);
+        char *imported = string_format("%.*s", (int)strcspn(path, "\""), path);
+        add_module(script, imported, added);
+        free(imported);
     }
+    free(name);
 }
 
-/* What runs before a page's own scripts cannot be a module. Each file comes after those that it imports. */
-static char *joined(const char *const *files, size_t count, const char *last_statement) {
+/* What runs before a page's own scripts cannot be a module. */
+char *scripts_join(const char *module, const char *statement) {
     text script = {0};
+    string_map added = {0};
     text_add(&script, "(() => {\n\"use strict\";\n");
-    for (size_t i = 0; i < count; i++) {
-        char *name = string_format("input/browser/%s.js", files[i]);
-        add_module(&script, embedded_text(name));
-        free(name);
-    }
-    text_format(&script, "%s})();\n", last_statement);
+    add_module(&script, module, &added);
+    text_format(&script, "%s;\n})();\n", statement);
+    string_map_free(&added);
     return script.chars;
-}
-
-char *scripts_recorder(void) {
-    static const char *const files[] = {"hook",     "unrecorded", "clock",  "loading", "buffers",   "cached",
-                                        "programs", "passes",     "picks",  "points",  "positions", "texels",
-                                        "budget",   "textures",   "labels", "layouts", "draws",     "recorder"};
-    return joined(files, COUNT_OF(files), "");
-}
-
-char *scripts_for_unrecorded(const char *place) {
-    static const char *const files[] = {"hook", "unrecorded"};
-    char *call = string_format("reportWebGl(\"%s\");\n", place);
-    char *script = joined(files, COUNT_OF(files), call);
-    free(call);
-    return script;
 }

@@ -1,8 +1,6 @@
-/* The scripts that run before a page's own, joined from this folder's modules. Each is to free(). */
+/* The scripts that norma puts into a page, each joined from this folder's modules. */
 #pragma once
 
-/* Records the page, and its frames of the same origin. */
-char *scripts_recorder(void);
-
-/* For a "worker", a "window" or a "frame" that is not recorded; see unrecorded.js. */
-char *scripts_for_unrecorded(const char *place);
+/* A script that holds `module`, such as "recorder.js", with all that it imports, and then runs `statement`. To free().
+ */
+char *scripts_join(const char *module, const char *statement);

@@ -1,40 +1,19 @@
 #include "input/browser/site.h"
 
 #include <ctype.h>
-#include <resolv.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
+#include <strings.h>
 
 #include "base/file.h"
-#include "base/limits.h"
 #include "base/memory.h"
 #include "base/relative_path.h"
 #include "base/text.h"
-
-static bool is_url(const char *address) {
-    return !strncasecmp(address, "http://", strlen("http://")) || !strncasecmp(address, "https://", strlen("https://"));
-}
+#include "input/browser/url.h"
 
 static void add_encoded(text *url, const char *path) {
     for (const unsigned char *c = (const unsigned char *)path; *c; c++)
         text_format(url, isalnum(*c) || strchr("/-._~", *c) ? "%c" : "%%%02X", *c);
-}
-
-/* The path of a URL, from its first slash, with its escapes undone. To free(). */
-static char *decoded_path(const char *url) {
-    const char *host = strstr(url, "//") + 2, *path = host + strcspn(host, "/?#");
-    text decoded = {0};
-    text_add(&decoded, "");
-    for (const char *c = path; *c && *c != '?' && *c != '#'; c++) {
-        char byte = *c;
-        if (byte == '%' && isxdigit((unsigned char)c[1]) && isxdigit((unsigned char)c[2])) {
-            byte = (char)strtol((char[]){c[1], c[2], 0}, NULL, 16);
-            c += 2;
-        }
-        text_add_bytes(&decoded, &byte, 1);
-    }
-    return decoded.chars;
 }
 
 /* The last name in `path` that says more than "index", without its extension. To free(). */
@@ -75,15 +54,17 @@ static bool find_file(site *place, const char *path, const char *query, error *e
         place->name = name_of(whole ? whole : page);
         free(whole);
     }
-    free(page);
+    place->page = page;
     return ok;
 }
 
 bool site_find(site *place, const char *address, error *err) {
-    *place = (site){0};
-    if (is_url(address)) {
-        char *path = decoded_path(address);
-        *place = (site){.url = memory_copy_string(address), .name = name_of(path)};
+    *place = (site){.shown = file_exists(address) ? memory_copy_string(address) : url_redacted(address)};
+    if (url_is_web(address)) {
+        char *path = url_decoded_path(address);
+        place->url = memory_copy_string(address);
+        place->name = name_of(path);
+        place->page = url_host_and_path(address);
         free(path);
         return true;
     }
@@ -96,16 +77,16 @@ bool site_find(site *place, const char *address, error *err) {
 
 void site_free(site *place) {
     free(place->url);
+    free(place->shown);
+    free(place->page);
     free(place->folder);
     free(place->name);
 }
 
 char *site_path_of(const site *place, const char *url) {
-    const char *host = strstr(place->url, "//") + 2;
-    const size_t origin = (size_t)(host - place->url) + strcspn(host, "/?#");
-    if (strncasecmp(url, place->url, origin) != 0 || url[origin] != '/')
+    if (!url_have_one_origin(url, place->url))
         return NULL;
-    char *inside = decoded_path(url), *named = string_format("%s%s", place->folder ? place->folder : "", inside);
+    char *inside = url_decoded_path(url), *named = string_format("%s%s", place->folder ? place->folder : "", inside);
     const bool is_folder = !*path_base_name(inside) || (place->folder && file_is_folder(named));
     char *whole = string_format("%s%s", inside, is_folder ? "/index.html" : ""), *simple = path_simplified(whole);
     char *path = strstr(whole, "/../") ? NULL : memory_copy_string(simple + 1);
@@ -114,50 +95,4 @@ char *site_path_of(const site *place, const char *url) {
     free(named);
     free(inside);
     return path;
-}
-
-/* Those that browsers insist on. They tell images and media by their bytes. */
-static const char *media_type(const char *path) {
-    static const char *const types[][2] = {
-        {"html", "text/html"}, {"htm", "text/html"},         {"js", "text/javascript"}, {"mjs", "text/javascript"},
-        {"css", "text/css"},   {"json", "application/json"}, {"svg", "image/svg+xml"},  {"wasm", "application/wasm"},
-    };
-    for (size_t i = 0; i < COUNT_OF(types); i++)
-        if (!strcasecmp(path_extension(path), types[i][0]))
-            return types[i][1];
-    return "application/octet-stream";
-}
-
-static json_t *answer(int status, const char *phrase, const char *type, const char *bytes, size_t size) {
-    size_t room = size / 3 * 4 + 8;
-    char *body = NEW(char, room);
-    b64_ntop((const unsigned char *)bytes, size, body, room);
-    json_t *params =
-        json_pack("{si ss s[{ss ss}] so}", "responseCode", status, "responsePhrase", phrase, "responseHeaders", "name",
-                  "Content-Type", "value", type, "body", json_string_nocheck(body));
-    free(body);
-    return params;
-}
-
-json_t *site_answer(const site *place, const char *url) {
-    char *inside = decoded_path(url), *named = string_format("%s%s/", place->folder, inside);
-    /* The browser resolves "..", but not when its slashes are escaped. */
-    bool escapes = strstr(named + strlen(place->folder), "/../");
-    char *path =
-        file_is_folder(named) ? string_format("%sindex.html", named) : string_format("%s%s", place->folder, inside);
-    struct stat status;
-    bool found = !escapes && !stat(path, &status) && S_ISREG(status.st_mode);
-    error unread;
-    size_t size = 0;
-    char *bytes = found ? file_read(path, LIMIT_SERVED_BYTES, (location){0}, &size, &unread) : NULL;
-    json_t *params =
-        bytes ? answer(200, "OK", media_type(path), bytes, size)
-        : found && status.st_size > LIMIT_SERVED_BYTES
-            ? answer(SITE_TOO_LARGE, "past norma's limit for one file; serve the page yourself", "text/plain", "", 0)
-            : answer(404, "Not Found", "text/plain", "", 0);
-    free(bytes);
-    free(path);
-    free(named);
-    free(inside);
-    return params;
 }

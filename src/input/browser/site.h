@@ -8,6 +8,8 @@
 
 typedef struct {
     char *url;
+    char *shown;  /* the address as it was given, less its secrets */
+    char *page;   /* what stays the same from run to run: its file, or its URL with no port or query */
     char *folder; /* all that is served; NULL for a server of the user's */
     char *name;   /* a word for the page: its file's, its folder's or its host's */
 } site;
@@ -19,9 +21,3 @@ void site_free(site *place);
 
 /* The path within the site of a URL that the page asked for, to free(). NULL if it is another site's. */
 char *site_path_of(const site *place, const char *url);
-
-/* The status of a file that is past LIMIT_SERVED_BYTES. */
-enum { SITE_TOO_LARGE = 413 };
-
-/* The parameters of Fetch.fulfillRequest, but for its id, for a URL of SITE_ORIGIN. */
-json_t *site_answer(const site *place, const char *url);

@@ -5,6 +5,8 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "input/browser/served_files.h"
+#include "input/browser/url.h"
 #include "input/launch/child.h"
 
 enum { MOST_ERRORS = 4, ERROR_LENGTH = 300 };
@@ -17,13 +19,21 @@ static const double QUIET = 0.06;
 /* A request that stays open this long may be a stream or a long poll, and the page is played on without it. */
 static const double PATIENCE = 15;
 
-static const char *shown_url(const char *url) {
-    return string_starts_with(url, SITE_ORIGIN "/") ? url + strlen(SITE_ORIGIN "/") : url;
+static bool is_served(const char *url) { return string_starts_with(url, SITE_ORIGIN "/"); }
+
+/* It lies in the page's pool. */
+static const char *shown_url(tab *page, const char *url) {
+    char *redacted = url_redacted(is_served(url) ? url + strlen(SITE_ORIGIN "/") : url);
+    const char *shown = arena_format(&page->pool, "%.*s", ERROR_LENGTH, redacted);
+    free(redacted);
+    return shown;
 }
 
 /* Takes over `sentence`, and keeps it as one printable line. */
 static void add_error(tab *page, char *sentence) {
-    char *line = arena_format(&page->pool, "%.*s", ERROR_LENGTH, sentence);
+    char *redacted = url_redact_within(sentence, page->place->url);
+    char *line = arena_format(&page->pool, "%.*s", ERROR_LENGTH, redacted);
+    free(redacted);
     for (char *c = line; *c; c++)
         if ((unsigned char)*c < ' ')
             *c = ' ';
@@ -47,8 +57,8 @@ static void on_exception(tab *page, const json_t *params) {
         page->errors.count--;
     page->threw = true;
     int length = (int)strcspn(what, "\n");
-    add_error(page, *url ? string_format("%s:%.0f: %.*s", shown_url(url), json_get_number(details, "lineNumber") + 1,
-                                         length, what)
+    add_error(page, *url ? string_format("%s:%.0f: %.*s", shown_url(page, url),
+                                         json_get_number(details, "lineNumber") + 1, length, what)
                          : string_format("%.*s", length, what));
 }
 
@@ -65,10 +75,10 @@ static void on_console(tab *page, const json_t *params) {
 
 static void on_log(tab *page, const json_t *params) {
     const json_t *entry = json_object_get(params, "entry");
-    const char *url = shown_url(json_get_text(entry, "url"));
+    const char *url = shown_url(page, json_get_text(entry, "url"));
     if (strcmp(json_get_text(entry, "level"), "error") != 0 || strstr(url, "favicon"))
         return;
-    page->missed_a_file |= url != json_get_text(entry, "url") && strstr(json_get_text(entry, "text"), "404");
+    page->missed_a_file |= is_served(json_get_text(entry, "url")) && strstr(json_get_text(entry, "text"), "404");
     add_error(page, string_format("%s%s%s", url, *url ? ": " : "", json_get_text(entry, "text")));
 }
 
@@ -85,16 +95,15 @@ static void on_request(tab *page, const json_t *params) {
     /* These never end, or end where this tab does not hear of it. */
     static const char *const endless[] = {"EventSource", "Media", "Ping", "WebSocket"};
     const char *type = json_get_text(params, "type");
-    note_loaded(page, json_get_text(json_object_get(params, "request"), "url"), type);
+    const char *url = json_get_text(json_object_get(params, "request"), "url");
+    note_loaded(page, url, type);
     bool is_worker = !*json_get_text(params, "loaderId");
     for (size_t i = 0; i < COUNT_OF(endless); i++)
         if (is_worker || !strcmp(type, endless[i]))
             return;
     page->last_transfer = child_now();
     json_object_set_new(page->requests, json_get_text(params, "requestId"),
-                        json_pack("{sf so}", "since", page->last_transfer, "url",
-                                  json_format("%.*s", ERROR_LENGTH,
-                                              shown_url(json_get_text(json_object_get(params, "request"), "url")))));
+                        json_pack("{sf so}", "since", page->last_transfer, "url", json_text(shown_url(page, url))));
 }
 
 static void on_request_end(tab *page, const json_t *params) {
@@ -112,9 +121,9 @@ static void on_request_failure(tab *page, const json_t *params) {
 static void on_file_wanted(tab *page, const json_t *params) {
     const char *url = json_get_text(json_object_get(params, "request"), "url");
     note_loaded(page, url, json_get_text(params, "resourceType"));
-    json_t *answer = site_answer(page->place, url);
-    if (json_get_number(answer, "responseCode") == SITE_TOO_LARGE && !page->unrecorded.too_large)
-        page->unrecorded.too_large = arena_format(&page->pool, "%.*s", ERROR_LENGTH, shown_url(url));
+    json_t *answer = served_files_answer(page->place->folder, url);
+    if (json_get_number(answer, "responseCode") == SERVED_TOO_LARGE && !page->too_large)
+        page->too_large = shown_url(page, url);
     json_object_set(answer, "requestId", json_object_get(params, "requestId"));
     devtools_send(page->tools, NULL, "Fetch.fulfillRequest", answer);
     page->last_transfer = child_now();
@@ -140,7 +149,7 @@ static void hear(void *context, const char *session, const char *method, const j
         {"Page.javascriptDialogOpening", on_dialog},
     };
     tab *page = context;
-    unrecorded_hear(&page->unrecorded, page->tools, method, params);
+    other_targets_hear(&page->others, page->tools, session, method, params);
     /* Of another window or frame, only the requests count: it must have loaded to be seen drawing. */
     const bool is_elsewhere = *session && (!page->session || strcmp(session, page->session) != 0);
     if (is_elsewhere && !string_starts_with(method, "Network."))
@@ -179,7 +188,7 @@ static void prepare(tab *page, const char *script) {
     /* Otherwise a window that the page opens would hide it, and stop its frames. */
     devtools_send(tools, page->session, "Emulation.setFocusEmulationEnabled", json_pack("{sb}", "enabled", true));
     devtools_send(tools, NULL, "Browser.setDownloadBehavior", json_pack("{ss}", "behavior", "deny"));
-    unrecorded_watch(&page->unrecorded, tools, page->session, page->target);
+    other_targets_watch(&page->others, tools, page->session, page->target);
     if (page->place->folder)
         json_decref(devtools_call(tools, NULL, "Fetch.enable",
                                   json_pack("{s[{ss}]}", "patterns", "urlPattern", SITE_ORIGIN "/*")));
@@ -198,7 +207,7 @@ bool tab_open(tab *page, const site *place, const char *script, const char *prof
         devtools_call(page->tools, page->session, "Page.navigate", json_pack("{so}", "url", json_text(place->url)));
     const char *failure = went ? json_get_text(went, "errorText") : "not a valid address";
     bool ok = tab_is_alive(page) &&
-              (!*failure || error_in(err, place->url, "cannot open the page (%s); is its server running?", failure));
+              (!*failure || error_in(err, place->shown, "cannot open the page (%s); is its server running?", failure));
     json_decref(went);
     return ok;
 }
@@ -207,6 +216,7 @@ void tab_close(tab *page) {
     devtools_close(page->tools);
     json_decref(page->requests);
     json_decref(page->loaded);
+    json_decref(page->others.reports);
     string_map_free(&page->asked_for);
     free(page->errors.items);
     arena_free(&page->pool);
@@ -242,9 +252,9 @@ bool tab_await_network(tab *page) {
 }
 
 json_t *tab_evaluate(tab *page, const char *expression) {
-    json_t *answer =
-        devtools_call(page->tools, page->session, "Runtime.evaluate",
-                      json_pack("{ss sb sb}", "expression", expression, "awaitPromise", true, "returnByValue", true));
+    json_t *answer = devtools_call(page->tools, page->session, "Runtime.evaluate",
+                                   json_pack("{so sb sb sb}", "expression", json_text(expression), "awaitPromise", true,
+                                             "returnByValue", true, "userGesture", true));
     if (json_object_get(answer, "exceptionDetails"))
         on_exception(page, answer);
     json_t *value = json_incref(json_object_get(json_object_get(answer, "result"), "value"));

@@ -4,18 +4,19 @@
 #include "base/memory.h"
 #include "base/string_map.h"
 #include "input/browser/devtools.h"
+#include "input/browser/other_targets.h"
 #include "input/browser/site.h"
-#include "input/browser/unrecorded.h"
 
 typedef struct {
     const site *place;
     devtools *tools;
     char *session, *target;
-    unrecorded_parts unrecorded;
-    json_t *requests;     /* those in flight: for each id, when it began and its URL */
-    double last_transfer; /* when one last began or ended */
-    json_t *loaded;       /* the paths within its own site that it asked for */
-    string_map asked_for; /* the same, as a set */
+    other_targets others;
+    const char *too_large; /* the first file that was past the limit for serving, or NULL */
+    json_t *requests;      /* those in flight: for each id, when it began and its URL */
+    double last_transfer;  /* when one last began or ended */
+    json_t *loaded;        /* the paths within its own site that it asked for */
+    string_map asked_for;  /* the same, as a set */
     size_t loaded_bytes;
     bool loading, crashed, threw;
     bool missed_a_file; /* of the folder that is served */

@@ -1,12 +1,34 @@
-// Runs where draws cannot be recorded: in workers, in other windows and in frames of another origin. It tells norma
-// when WebGL is used there. A context alone proves nothing, since libraries make one to see what it supports.
+// Draws that cannot be recorded: in other windows, in frames of another origin, and in workers that the page cannot reach.
+// A script there tells norma when WebGL is used. A context alone proves nothing, since libraries make one to see what it
+// supports.
 import { hookAfter } from "./hook.js";
 
-/** @param {"worker" | "window" | "frame"} place */
+/** @typedef {{worker?: number, window?: number, frame?: number, flat?: number}} Reports how many of each have come */
+
+/** Reports a place once, and each canvas that gets a flat context. @param {"worker" | "window" | "frame"} place */
 export function reportWebGl(place) {
     const scope = /** @type {any} */ (globalThis);
-    const tell = scope.__normaReport;
+    const tell = (/** @type {string} */ what) => scope.__normaReport?.(what);
+    let told = false;
     for (const kind of [scope.WebGLRenderingContext, scope.WebGL2RenderingContext])
-        hookAfter(kind?.prototype, "linkProgram", () => tell(place));
+        hookAfter(kind?.prototype, "linkProgram", () => {
+            if (!told) tell(place);
+            told = true;
+        });
     hookAfter(scope.OffscreenCanvas?.prototype, "getContext", (_, [kind]) => /webgl/.test(kind) || tell("flat"));
+}
+
+/**
+ * A draw that is `unread` for each place that was missed.
+ * @param {{worker: unknown, window: unknown, frame: unknown}} missed
+ */
+export function unrecordedDraws(missed) {
+    const reasons = {
+        worker: "a worker's canvas was out of reach; let a worker that the page itself starts draw it, and keep running",
+        window: "the page draws in another window; run that window's page by itself",
+        frame: "a frame of another origin draws; run that frame's page by itself",
+    };
+    return Object.entries(reasons)
+        .filter(([place]) => missed[/** @type {keyof typeof reasons} */ (place)])
+        .map(([label, unread]) => ({ mode: WebGLRenderingContext.TRIANGLES, label, unread }));
 }

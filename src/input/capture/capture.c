@@ -5,10 +5,10 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/digest.h"
 #include "base/file.h"
 #include "base/limits.h"
 #include "base/text.h"
-#include "input/capture/digest.h"
 #include "input/capture/recorder_request.h"
 
 #define RECORD_AGAIN "; the capture is damaged, so record it again"

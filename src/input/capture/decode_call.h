@@ -1,6 +1,8 @@
 /* One entry of a frame's draws, checked and decoded. Only the vertices that its triangles use are kept. */
 #pragma once
 
+#include <pthread.h>
+
 #include "draw/replay_check.h"
 #include "input/capture/capture.h"
 
@@ -13,8 +15,9 @@
 /* Over all the instances of one batch. It keeps norma under a gigabyte. */
 enum { CALL_BATCH_VERTICES = 2000000 };
 
-/* Textures, decoded once for all the draws that use them. Start it zeroed. */
+/* Textures, decoded once for all the draws that use them. Start it zeroed. Threads may share it. */
 typedef struct {
+    pthread_mutex_t lock;
     LIST(image *) images;
     string_map index;
 } texture_cache;

@@ -4,22 +4,35 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/digest.h"
 #include "base/text.h"
-#include "input/capture/digest.h"
 
 /* A mesh that is drawn more often than this is instanced by hand, and nobody wants to read of each copy. */
 enum { MOST_COPIES = 64, LONGEST_LABEL = 60 };
 
-/* The digest of an entry without some keys. */
-static digest identify(json_t *entry, const char *const *without, size_t count) {
+/* The keys of a draw that tell where it is drawn and with what values, and not what. The first two do not even tell
+ * that, but change as other draws come and go. The last two are its shaders. */
+static const char *const incidental[] = {"picture",  "positions", "uniforms", "textures", "draw_id",
+                                         "viewport", "offscreen", "front",    "vertex",   "fragment"};
+enum { WITHOUT_NOTHING = 0, WITHOUT_ORDER = 2, WITHOUT_VALUES = 8, WITHOUT_SHADERS = 10 };
+
+/* The digest of an entry without so many of those keys. */
+static digest identify(json_t *entry, size_t count) {
     json_t *copy = json_copy(entry);
     for (size_t i = 0; i < count; i++)
-        json_object_del(copy, without[i]);
+        json_object_del(copy, incidental[i]);
     char *written = json_dumps(copy, JSON_COMPACT | JSON_ENCODE_ANY);
     digest identity = digest_of(written, written ? strlen(written) : 0);
     free(written);
     json_decref(copy);
     return identity;
+}
+
+/* FNV-1a mixes its last bytes poorly, so the digest is digested again. */
+static draw_mark mark_of(const char *hex) {
+    draw_mark mark = {""};
+    memcpy(mark.hex, digest_of(hex, strlen(hex)).hex, sizeof mark.hex - 1);
+    return mark;
 }
 
 /* Runs of anything but letters and digits become one dash. */
@@ -32,7 +45,7 @@ static const char *tidy(arena *pool, const char *given, size_t length) {
             text_format(&label, apart && label.length ? "-%c" : "%c", *c);
         apart = !kept;
     }
-    char *valid = string_to_valid_utf8(label.length ? label.chars : "mesh");
+    char *valid = string_to_valid_utf8(text_string(&label));
     const char *copy = arena_format(pool, "%s", valid);
     free(valid);
     free(label.chars);
@@ -49,20 +62,34 @@ static const char *label_of(const capture *from, const json_t *entry, arena *poo
     return tidy(pool, label, strcspn(label, "\n"));
 }
 
+static listed_draw describe(const capture *from, json_t *entry, size_t index, arena *pool) {
+    const char *label = label_of(from, entry, pool);
+    const json_t *offscreen = json_object_get(entry, "offscreen");
+    return (listed_draw){
+        .index = index,
+        .label = *label ? label : "mesh",
+        .is_labelled = *label,
+        .offscreen = json_is_true(offscreen) || json_number_value(offscreen) != 0,
+        .mesh = mark_of(identify(entry, *label ? WITHOUT_SHADERS : WITHOUT_VALUES).hex),
+        .values = mark_of(identify(entry, WITHOUT_ORDER).hex),
+        .material =
+            mark_of(arena_format(pool, "%s %s", json_get_text(entry, "vertex"), json_get_text(entry, "fragment"))),
+        .size = json_get_number(entry, "count") * fmax(json_get_number(entry, "instances"), 1),
+    };
+}
+
 draw_list draw_list_of(const capture *from, const captured_frame *frame) {
-    static const char *const placing[] = {"uniforms",  "textures", "draw_id",  "viewport",
-                                          "offscreen", "front",    "positions"};
     draw_list draws = {0};
     string_map seen = {0}, copies = {0}, groups = {0};
     digest *meshes = NEW(digest, json_array_size(frame->draws));
     for (size_t i = 0; i < json_array_size(frame->draws); i++) {
         json_t *entry = json_array_get(frame->draws, i);
-        digest whole = identify(entry, NULL, 0);
+        digest whole = identify(entry, WITHOUT_NOTHING);
         if (string_map_count_up(&seen, whole.hex) > 1)
             continue;
-        meshes[i] = identify(entry, placing, COUNT_OF(placing));
+        meshes[i] = identify(entry, WITHOUT_VALUES);
         string_map_count_up(&copies, meshes[i].hex);
-        LIST_ADD(draws.list, (listed_draw){i, label_of(from, entry, &draws.pool), 0});
+        LIST_ADD(draws.list, describe(from, entry, i, &draws.pool));
     }
     for (size_t i = 0; i < draws.list.count; i++) {
         listed_draw *each = &draws.list.items[i];

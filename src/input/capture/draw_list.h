@@ -1,12 +1,23 @@
-/* A frame's distinct draws, each with a name that the user would know. */
+/* A frame's distinct draws, each with the parts of a name that does not depend on its place in the frame. */
 #pragma once
 
 #include "input/capture/capture.h"
 
+/* A few hex digits of a digest. */
+typedef struct {
+    char hex[7];
+} draw_mark;
+
 typedef struct {
     size_t index;      /* among the frame's draws */
     const char *label; /* safe as a folder's name; draws may share it */
-    size_t group;      /* 0, or a number shared by very many draws of one mesh with one material */
+    bool is_labelled;  /* otherwise the label is "mesh" */
+    bool offscreen;
+    draw_mark mesh;     /* of its vertices, and of its shaders too if it is not labelled */
+    draw_mark values;   /* of all the rest, such as its matrices */
+    draw_mark material; /* of its shaders */
+    size_t group;       /* 0, or a number shared by very many draws of one mesh with one material */
+    double size;        /* how many vertices it runs, over all its instances */
 } listed_draw;
 
 typedef struct {

@@ -11,4 +11,8 @@ typedef struct {
     const int *frames; /* ascending, from 1 */
     size_t frame_count;
     double timeout; /* seconds, above 0 */
+
+    /* `progress` hears `name`, and the number of the last frame that was drawn, as often as there may be news. */
+    const char *name;
+    void (*progress)(const char *name, int frame);
 } recording_request;

@@ -1,8 +1,6 @@
 #include "input/capture/recording_folder.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fnmatch.h>
 #include <ftw.h>
 #include <libgen.h>
 #include <stdlib.h>
@@ -10,21 +8,9 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/memory.h"
 #include "base/text.h"
-#include "input/capture/capture.h"
-#include "input/capture/recorder_request.h"
-
-static bool can_be_replaced(const char *path) {
-    DIR *folder = opendir(path);
-    if (!folder)
-        return errno == ENOENT;
-    bool is_capture = capture_is_folder(path), ours = true;
-    for (const struct dirent *entry; ours && (entry = readdir(folder));)
-        ours = !fnmatch(is_capture ? "@(.|..|capture.json|data|frame-+([0-9]).json)" : "@(.|..)", entry->d_name,
-                        FNM_EXTMATCH);
-    closedir(folder);
-    return ours;
-}
+#include "input/capture/saved_capture.h"
 
 /* A new folder in `parent`, by its absolute path, to free(). */
 static char *make_temporary(const char *parent, const char *prefix, error *err) {
@@ -38,8 +24,8 @@ static char *make_temporary(const char *parent, const char *prefix, error *err) 
 
 bool workspace_create(workspace *work, const char *save, error *err) {
     *work = (workspace){.save = save};
-    if (save && !can_be_replaced(save))
-        return error_in(err, "--save", "'%s' holds something other than a capture; name a new folder", save);
+    if (save && !saved_capture_may_replace(save, err))
+        return false;
     const char *temporary = getenv("TMPDIR");
     work->scratch = make_temporary(temporary && *temporary ? temporary : "/tmp", "norma-", err);
     if (!work->scratch)
@@ -70,12 +56,8 @@ static bool keep(const workspace *work, error *err) {
 }
 
 const char *workspace_finish(workspace *work, json_t *manifest, error *err) {
-    json_object_set_new(manifest, "format", json_integer(CAPTURE_FORMAT));
-    char *path = string_format("%s/capture.json", work->recording);
-    char *written = json_dumps(manifest, JSON_INDENT(2) | JSON_SORT_KEYS);
-    bool ok = file_write(path, written, strlen(written), err) && (!work->save || keep(work, err));
-    free(written);
-    free(path);
+    const bool ok = saved_capture_write_manifest(work->recording, manifest, err) &&
+                    (!work->save || (saved_capture_may_replace(work->save, err) && keep(work, err)));
     return !ok ? NULL : work->save ? work->save : work->recording;
 }
 

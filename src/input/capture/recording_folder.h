@@ -9,7 +9,8 @@ typedef struct {
     const char *save; /* where the capture is kept, or NULL */
 } workspace;
 
-/* Refuses a `save` that holds anything but a capture. Call workspace_remove whether or not it succeeds. */
+/* Refuses a `save` that holds anything but a capture as norma left it. Call workspace_remove whether or not it
+ * succeeds. */
 bool workspace_create(workspace *work, const char *save, error *err);
 
 /* Adds `manifest` as capture.json, and returns the folder that now holds the whole capture, or NULL. */

@@ -24,12 +24,14 @@ static cached_shader *compile(shader_cache *cache, const blob *source, shader_fo
 }
 
 const program *shader_cache_get(shader_cache *cache, const blob *source, shader_form form, error *err) {
+    pthread_mutex_lock(&cache->lock);
     const cached_shader *found = NULL;
     for (size_t i = 0; i < cache->list.count && !found; i++)
         if (cache->list.items[i]->text == source && cache->list.items[i]->form == form)
             found = cache->list.items[i];
     if (!found)
         found = compile(cache, source, form);
+    pthread_mutex_unlock(&cache->lock);
     if (!found->compiled)
         *err = found->fault;
     return found->compiled;

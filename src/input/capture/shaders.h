@@ -1,6 +1,8 @@
 /* A capture's shaders, each compiled once. */
 #pragma once
 
+#include <pthread.h>
+
 #include "input/capture/capture.h"
 #include "shader/program/program.h"
 
@@ -22,8 +24,9 @@ typedef struct {
     error fault;
 } cached_shader;
 
-/* Start it zeroed. */
+/* Start it zeroed. Threads may share it. */
 typedef struct {
+    pthread_mutex_t lock;
     LIST(cached_shader *) list;
     arena pool;
 } shader_cache;

@@ -45,6 +45,7 @@ static const image *find_image(const decoding *d, const char *whole, stored_leve
     texture_cache *cache = d->request->textures;
     const blob *data = capture_blob(d->request->from, level.data);
     char *key = string_format("%s %p %.17g %.17g %g", whole, (const void *)data, level.width, level.height, level.type);
+    pthread_mutex_lock(&cache->lock);
     bool known = string_map_has(&cache->index, key);
     image_type type = level.type == CODE_FLOAT          ? IMAGE_F32
                       : level.type == CODE_INT          ? IMAGE_I32
@@ -56,6 +57,7 @@ static const image *find_image(const decoding *d, const char *whole, stored_leve
         string_map_set(&cache->index, key, cache->images.count);
         LIST_ADD(cache->images, found);
     }
+    pthread_mutex_unlock(&cache->lock);
     free(key);
     return found;
 }

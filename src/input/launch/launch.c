@@ -98,6 +98,7 @@ static bool await_frames(launch *run, double deadline, error *err) {
         ssize_t count = status_pipe.revents ? read(status_pipe.fd, bytes, sizeof bytes) : 0;
         if (count > 0)
             progress_read(&run->progress, bytes, (size_t)count);
+        run->request->progress(run->request->name, run->progress.frames);
         if (run->progress.fault.kind) {
             progress_explain(&run->progress, &run->program, run->argv[0], run->request, err);
             return false;
@@ -139,7 +140,9 @@ bool launch_record(char *const *argv, const recording_request *request, error *e
 
 int launch_record_usual(char *const *argv, const recording_request *request, error *err) {
     static const int frames[] = {1, 2, 3};
-    recording_request first_ones = {request->folder, frames, COUNT_OF(frames), request->timeout};
+    recording_request first_ones = *request;
+    first_ones.frames = frames;
+    first_ones.frame_count = COUNT_OF(frames);
     launch run = {.argv = argv, .request = &first_ones, .may_end_early = true};
     if (!record(&run, err))
         return 0;

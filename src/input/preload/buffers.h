@@ -1,7 +1,7 @@
 /* The contents of the program's buffer objects, as they are at this draw. */
 #pragma once
 
-#include "input/capture/digest.h"
+#include "base/digest.h"
 #include "input/preload/driver.h"
 
 typedef struct {

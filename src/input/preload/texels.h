@@ -2,7 +2,7 @@
  * swizzle or legacy format, and in OpenGL ES too, which has no call to read a texture. */
 #pragma once
 
-#include "input/capture/digest.h"
+#include "base/digest.h"
 #include "input/preload/driver.h"
 
 typedef struct {

@@ -1,8 +1,8 @@
 /* Writing the capture's files. The JSON is written by hand: a JSON library here could clash with the program's own. */
 #pragma once
 
+#include "base/digest.h"
 #include "base/text.h"
-#include "input/capture/digest.h"
 
 /* Both give up the recording if they cannot write, or if the capture grows past its limit. */
 void writer_file(const char *name, const void *bytes, size_t size);

@@ -94,11 +94,11 @@ static void fill_columns(scene_pictures *pictures, const variant_run *run, const
 }
 
 static known_pose *find_pose(scene_pictures *pictures, const evaluated_frame *frame) {
-    uint64_t digest = judged_meshes_digest(frame);
+    uint64_t meshes = judged_meshes_digest(frame);
     for (size_t i = 0; i < pictures->poses.count; i++)
-        if (pictures->poses.items[i].digest == digest)
+        if (pictures->poses.items[i].digest == meshes)
             return &pictures->poses.items[i];
-    LIST_ADD(pictures->poses, (known_pose){.digest = digest});
+    LIST_ADD(pictures->poses, (known_pose){.digest = meshes});
     return &pictures->poses.items[pictures->poses.count - 1];
 }
 

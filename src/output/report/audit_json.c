@@ -6,9 +6,6 @@ static const size_t most_listed[] = {[SEVERITY_INFO] = 2, [SEVERITY_WARNING] = 2
 static const char *const status_names[] = {
     [AUDIT_PASSED] = "pass", [AUDIT_FAILED] = "fail", [AUDIT_INCOMPLETE] = "error"};
 
-/* The member in which a worker hands on its baseline_match. */
-static const char match_key[] = "baseline";
-
 static json_t *islands_to_json(const finding *item) {
     json_t *array = json_array();
     for (const finding_island *each = item->islands; each < item->islands + item->island_count; each++)
@@ -73,31 +70,9 @@ static json_t *findings_to_json(const finding_list *list, const char *const *lef
     return array;
 }
 
-typedef enum { ENTRY_PLACE, ENTRY_WITH_INPUT, ENTRY_WITH_SEVERITY } entry_form;
-
-static json_t *entries_to_json(const baseline_entries *entries, entry_form form) {
-    json_t *array = json_array();
-    for (size_t i = 0; i < entries->count; i++) {
-        const baseline_entry *entry = &entries->items[i];
-        json_array_append_new(array,
-                              json_pack("{ss* ss ss ss*}", "input", form == ENTRY_WITH_INPUT ? entry->input : NULL,
-                                        "id", entry->id, "where", entry->where, "severity",
-                                        form == ENTRY_WITH_SEVERITY ? entry->severity : NULL));
-    }
-    return array;
-}
-
 json_t *audit_json_result(const audit_result *result, const char *const *left) {
     json_t *object = json_pack("{so so ss}", "input", json_text(result->input), "name", json_text(result->name),
                                "status", status_names[result->status]);
-    const baseline_match *match = &result->baseline;
-    if (match->gone.count)
-        json_object_set_new(object, "gone", entries_to_json(&match->gone, ENTRY_PLACE));
-    if (match->input)
-        json_object_set_new(object, match_key,
-                            json_pack("{ss so sI}", "input", match->input, "found",
-                                      entries_to_json(&match->found, ENTRY_WITH_SEVERITY), "new",
-                                      (json_int_t)match->new_count));
     if (result->status == AUDIT_INCOMPLETE)
         json_object_update_new(object, json_from_error(&result->failure));
     if (result->is_image)
@@ -112,33 +87,10 @@ json_t *audit_json_skipped(const audit_result *result) {
     return json_pack("[{so ss}]", "name", json_text(result->name), "reason", "it has no mesh");
 }
 
-static const char *copy_text(const json_t *object, const char *key, arena *pool) {
-    return arena_format(pool, "%s", json_get_text(object, key));
-}
-
-static baseline_entries entries_from_json(const json_t *object, const char *key, const char *input, arena *pool) {
-    baseline_entries entries = {0};
-    EACH (entry, object, key)
-        LIST_ADD(entries, (baseline_entry){input, copy_text(entry, "id", pool), copy_text(entry, "severity", pool),
-                                           copy_text(entry, "where", pool)});
-    return entries;
-}
-
-baseline_match audit_json_take_match(json_t *result, arena *pool) {
-    const json_t *handed = json_object_get(result, match_key);
-    if (!handed)
-        return (baseline_match){0};
-    const char *input = copy_text(handed, "input", pool);
-    baseline_match match = {input, entries_from_json(handed, "found", input, pool),
-                            entries_from_json(result, "gone", input, pool),
-                            (size_t)json_integer_value(json_object_get(handed, "new"))};
-    json_object_del(result, match_key);
-    return match;
-}
-
-void audit_json_add_baseline(json_t *report, const baseline *known) {
-    json_object_set_new(report, "baseline",
-                        json_pack("{so sb sI sI so}", "file", json_text(known->path), "updated", known->updating,
-                                  "known", (json_int_t)known->known_count, "new", (json_int_t)known->new_count, "gone",
-                                  entries_to_json(&known->gone, ENTRY_WITH_INPUT)));
+json_t *audit_json_gone(const json_t *outcome) {
+    json_t *gone = json_array();
+    EACH (entry, outcome, "gone")
+        json_array_append_new(
+            gone, json_pack("{ss ss}", "id", json_get_text(entry, "id"), "where", json_get_text(entry, "where")));
+    return gone;
 }

@@ -56,6 +56,19 @@ void escape_markdown(text *out, const char *string) { escape(out, string, "<>&@\
 void escape_annotation(text *out, const char *string) { escape(out, string, "%\r\n", as_percent); }
 void escape_annotation_property(text *out, const char *string) { escape(out, string, "%\r\n:,", as_percent); }
 
+void escape_log(text *out, const char *lines) {
+    text_add(out, "");
+    bool at_start = true;
+    for (const char *c = lines; *c; c++) {
+        const bool is_bracket_command = string_starts_with(c, "#[") || string_starts_with(c, "#vso[");
+        if ((at_start && string_starts_with(c, "::")) || (c > lines && c[-1] == '#' && is_bracket_command))
+            text_add(out, "\\");
+        text_add_bytes(out, c, 1);
+        /* The runner trims spaces of every script. */
+        at_start = *c == '\n' || (at_start && !isgraph((unsigned char)*c));
+    }
+}
+
 /* NULL if the backtick opens no code: it may be alone, part of a fence, or a driver's way to quote `this'. */
 static char *end_of_code(char *start) {
     char *end = strchr(start + 1, '`');

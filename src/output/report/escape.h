@@ -22,6 +22,10 @@ void escape_url(text *out, const char *path);
 /* One whole field, which no spreadsheet will take for a formula. */
 void escape_csv(text *out, const char *string);
 
+/* Whole lines for a CI log, in which the runner takes a line that starts with "::", or holds "##[" or "##vso[", for a
+ * command. Each gets a backslash. */
+void escape_log(text *out, const char *lines);
+
 /* The message of a GitHub workflow command, and the value of one of its properties. */
 void escape_annotation(text *out, const char *string);
 void escape_annotation_property(text *out, const char *string);

@@ -7,7 +7,7 @@
 #include "output/report/formats.h"
 #include "output/report/report.h"
 #include "output/report/report_cases.h"
-#include "output/report/wording.h"
+#include "output/report/result_groups.h"
 
 typedef struct {
     const char *line;
@@ -57,7 +57,8 @@ static const char *command_for(arena *pool, const char *kind, const report_case 
     return line;
 }
 
-static void add_result(annotations *all, const json_t *report, const json_t *result) {
+static void add_group(annotations *all, const json_t *report, const result_group *group) {
+    const json_t *result = group->leader;
     case_list cases = cases_of(&all->pool, report, result);
     for (size_t i = 0; i < cases.count; i++) {
         report_case test = cases.items[i];
@@ -65,6 +66,9 @@ static void add_result(annotations *all, const json_t *report, const json_t *res
             continue;
         if (json_object_get(result, "at") || strchr(json_get_text(result, "name"), '/'))
             test.name = arena_format(&all->pool, "%s: %s", wording_result_name(&all->pool, report, result), test.name);
+        if (group->others.count)
+            test.details = arena_format(&all->pool, "%s%salso: %s", test.details, *test.details ? "\n" : "",
+                                        result_group_others(&all->pool, group));
         const char *kind = test.outcome == CASE_WARNED ? "warning" : "error";
         const char *key = arena_format(&all->pool, "%s %s", kind, json_get_text(result, "input"));
         json_int_t turn = json_integer_value(json_object_get(all->turns, key));
@@ -83,8 +87,10 @@ static int by_turn(const void *first, const void *second) {
 /* GitHub shows only the first ten of a kind, so each input gets one before any gets two. */
 void report_as_annotations(text *out, const json_t *report) {
     annotations all = {.turns = json_object()};
-    EACH (result, report, "results")
-        add_result(&all, report, result);
+    result_groups groups = result_groups_of(report);
+    for (size_t i = 0; i < groups.count; i++)
+        add_group(&all, report, &groups.items[i]);
+    result_groups_free(&groups);
     if (all.list.count)
         qsort(all.list.items, all.list.count, sizeof *all.list.items, by_turn);
     for (size_t i = 0; i < all.list.count; i++)

@@ -146,7 +146,8 @@ static void add_header(text *out, arena *pool, const json_t *report) {
     bool folded = remarks.count > MOST_OPEN_REMARKS;
     if (folded)
         markup_text(out, "<details><summary>",
-                    json_object_get(report, "baseline") ? remarks.items[0].text : "What was left out", "</summary>");
+                    json_object_get(report, "baseline") ? "The baseline, and what was left out" : "What was left out",
+                    "</summary>");
     markup_remarks(out, remarks);
     text_add(out, folded ? "</details></header>\n" : "</header>\n");
 }

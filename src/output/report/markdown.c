@@ -6,6 +6,7 @@
 #include "output/report/formats.h"
 #include "output/report/outcome.h"
 #include "output/report/report.h"
+#include "output/report/result_groups.h"
 #include "output/report/suspect_layout.h"
 #include "output/report/sweep.h"
 #include "output/report/variant_table.h"
@@ -109,7 +110,7 @@ static void add_findings(text *out, const json_t *result) {
     }
 }
 
-static void add_result(text *out, const json_t *report, const json_t *result) {
+static void add_result(text *out, const json_t *report, const json_t *result, const char *others) {
     arena pool = {0};
     text_format(out, "### %s", mark_of(report, result));
     add_between(out, " ", wording_result_name(&pool, report, result), "");
@@ -127,26 +128,44 @@ static void add_result(text *out, const json_t *report, const json_t *result) {
     EACH (warning, result, "warnings")
         add_prose(out, "- warning: ", report_string(warning), "\n");
     add_remarks(out, wording_result_remarks(&pool, result), "");
+    add_prose(out, "- also: ", others, "\n");
     text_add(out, out->length > length_before ? "\n" : "");
+    arena_free(&pool);
+}
+
+static void add_group(text *out, const json_t *report, const result_group *group) {
+    arena pool = {0};
+    if (result_group_is_counted(group)) {
+        text_format(out, "### %s", outcome_looks[OUTCOME_PASS].emoji);
+        add_between(out, " ", json_get_text(group->leader, "input"), "\n\n");
+        add_between(out, "", result_group_count(&pool, group), "\n\n");
+        add_remarks(out, result_group_notes(&pool, group), "");
+        text_add(out, "\n");
+    } else if (group->verdict != OUTCOME_PASS) {
+        add_result(out, report, group->leader, result_group_others(&pool, group));
+    } else {
+        for (size_t i = 0; i <= group->others.count; i++)
+            add_result(out, report, result_group_member(group, i), "");
+    }
     arena_free(&pool);
 }
 
 /* Those with outcomes from `first` to `last`, in that order. Returns how many there was no room for. */
 static size_t add_results(text *out, const json_t *report, outcome first, outcome last, size_t room) {
+    result_groups groups = result_groups_of(report);
     size_t left_out = 0;
-    for (outcome verdict = first; verdict <= last; verdict++) {
-        EACH (result, report, "results") {
-            if (outcome_of(report, result) != verdict)
-                continue;
-            text section = {0};
-            add_result(&section, report, result);
-            if (out->length + section.length <= room)
-                text_add(out, text_string(&section));
-            else
-                left_out++;
-            free(section.chars);
-        }
+    for (const result_group *group = groups.items; group < groups.items + groups.count; group++) {
+        if (group->verdict < first || group->verdict > last)
+            continue;
+        text section = {0};
+        add_group(&section, report, group);
+        if (out->length + section.length <= room)
+            text_add(out, text_string(&section));
+        else
+            left_out += 1 + group->others.count;
+        free(section.chars);
     }
+    result_groups_free(&groups);
     return left_out;
 }
 
@@ -176,7 +195,7 @@ void report_as_markdown(text *out, const json_t *report) {
     size_t left_out = add_results(out, report, OUTCOME_ERROR, OUTCOME_WARNING, MOST_BYTES);
     text passed = {0};
     size_t room = out->length < MOST_BYTES ? MOST_BYTES - out->length : 0;
-    left_out += add_results(&passed, report, OUTCOME_PASS, OUTCOME_DRAWN, room);
+    left_out += add_results(&passed, report, OUTCOME_KNOWN, OUTCOME_DRAWN, room);
     if (passed.length)
         text_format(out, "<details><summary>What passed</summary>\n\n%s</details>\n", text_string(&passed));
     if (left_out)

@@ -12,6 +12,7 @@ const outcome_look outcome_looks[OUTCOME_COUNT] = {
     [OUTCOME_FAIL] = {"fail", "✗", "❌"},
     [OUTCOME_INCONCLUSIVE] = {"inconclusive", "?", "❔"},
     [OUTCOME_WARNING] = {"warning", "!", "⚠️"},
+    [OUTCOME_KNOWN] = {"known", "~", "☑️"},
     [OUTCOME_PASS] = {"pass", "✓", "✅"},
     [OUTCOME_DRAWN] = {"drawn", "·", "✅"},
 };
@@ -25,7 +26,16 @@ static size_t count_warnings(const json_t *judged) {
     return count;
 }
 
+static bool passes_as_known(const json_t *judged) {
+    EACH (variant, judged, "variants")
+        if (report_is_known(variant))
+            return report_has_status(judged, "pass");
+    return report_is_known(judged);
+}
+
 outcome outcome_of(const json_t *report, const json_t *judged) {
+    if (passes_as_known(judged))
+        return OUTCOME_KNOWN;
     if (report_has_status(judged, "pass"))
         return count_warnings(judged) ? OUTCOME_WARNING : only_draws(report) ? OUTCOME_DRAWN : OUTCOME_PASS;
     if (report_has_status(judged, "inconclusive"))
@@ -48,7 +58,7 @@ json_t *outcome_kinds(const json_t *result) {
             add_kind(kinds, json_get_text(finding, "id"), report_severity(finding));
     EACH (variant, result, "variants")
         EACH (cause, variant, "causes")
-            if (strcmp(readout_pass_qualifier(variant), "expected") != 0)
+            if (strcmp(readout_pass_qualifier(variant), "expected") != 0 && !report_is_known(variant))
                 add_kind(kinds, json_get_text(cause, "id"), report_has_status(variant, "pass") ? "info" : "error");
     return kinds;
 }
@@ -105,7 +115,7 @@ const char *outcome_spread(arena *pool, const json_t *report, const kind_count *
 
 static bool fails_by_itself(const json_t *result) {
     EACH (variant, result, "variants")
-        if (report_has_status(variant, "fail"))
+        if (report_has_status(variant, "fail") && !report_is_known(variant))
             return true;
     EACH (finding, result, "findings")
         if (!strcmp(report_severity(finding), "error"))
@@ -221,6 +231,7 @@ const char *outcome_tally(arena *pool, const json_t *report) {
     const struct {
         const char *status, *one, *many;
     } kinds[] = {{"pass", passed, passed},
+                 {"known", "known", "known"},
                  {"fail", "failed", "failed"},
                  {"inconclusive", "inconclusive", "inconclusive"},
                  {"error", "error", "errors"}};
@@ -228,23 +239,55 @@ const char *outcome_tally(arena *pool, const json_t *report) {
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         size_t count = 0;
         EACH (result, report, "results")
-            count += report_has_status(result, kinds[i].status);
+            count += !strcmp(passes_as_known(result) ? "known" : json_get_text(result, "status"), kinds[i].status);
         if (count)
             add_clause(&out, ", ", arena_format(pool, "%zu %s", count, count == 1 ? kinds[i].one : kinds[i].many));
     }
+    double left_out = (double)json_array_size(json_object_get(report, "excluded"));
+    EACH (skipped, report, "skipped")
+        left_out += fmax(json_get_number(skipped, "count"), 1);
+    if (left_out > 0)
+        add_clause(&out, ", ", arena_format(pool, "%s%.0f left out", out.length ? "" : "nothing judged, ", left_out));
     if (count_warnings(report))
         text_format(&out, ", with %s", readable_count(pool, count_warnings(report), "warning"));
     return out.length ? readable_keep(pool, &out) : "no inputs";
 }
 
-static const char *describe_skipped(arena *pool, const json_t *skipped) {
+/* "a, b, c and 4 more" */
+static const char *list_names(arena *pool, const json_t *names) {
+    enum { MOST_NAMED = 3 };
     text out = {0};
-    double count = json_get_number(skipped, "count");
-    add_clause(&out, "", json_get_text(skipped, "name"));
-    if (count > 1)
-        add_clause(&out, ", ", arena_format(pool, "%.0f draws", count));
-    add_clause(&out, ": ", json_get_text(skipped, "reason"));
+    for (size_t i = 0; i < json_array_size(names) && i < MOST_NAMED; i++)
+        add_clause(&out, ", ", report_string(json_array_get(names, i)));
+    if (json_array_size(names) > MOST_NAMED)
+        text_format(&out, " and %zu more", json_array_size(names) - MOST_NAMED);
     return readable_keep(pool, &out);
+}
+
+/* Each file is named. Draws are told of together, by their reason. */
+static void add_skipped(remark_list *remarks, arena *pool, const json_t *report) {
+    json_t *by_reason = json_object(), *alike;
+    EACH (skipped, report, "skipped") {
+        const char *name = json_get_text(skipped, "name"), *reason = json_get_text(skipped, "reason");
+        if (!json_object_get(skipped, "count")) {
+            LIST_ADD(*remarks, (remark){"skipped", arena_format(pool, "%s%s%s", name, *name ? ": " : "", reason)});
+            continue;
+        }
+        if (!(alike = json_object_get(by_reason, reason)))
+            json_object_set_new(by_reason, reason, alike = json_pack("{s[] sf}", "names", "count", 0.0));
+        json_array_append_new(json_object_get(alike, "names"), json_text(name));
+        json_real_set(json_object_get(alike, "count"),
+                      json_get_number(alike, "count") + json_get_number(skipped, "count"));
+    }
+    const char *reason;
+    json_object_foreach(by_reason, reason, alike) {
+        const double count = json_get_number(alike, "count");
+        const char *draws = count > 1 ? arena_format(pool, ", %.0f draws", count) : "";
+        LIST_ADD(*remarks,
+                 (remark){"skipped", arena_format(pool, "%s%s: %s", list_names(pool, json_object_get(alike, "names")),
+                                                  draws, reason)});
+    }
+    json_decref(by_reason);
 }
 
 static void add_baseline(remark_list *remarks, arena *pool, const json_t *baseline) {
@@ -265,8 +308,10 @@ static void add_baseline(remark_list *remarks, arena *pool, const json_t *baseli
 
 remark_list outcome_remarks(arena *pool, const json_t *report) {
     remark_list remarks = {0};
-    EACH (skipped, report, "skipped")
-        LIST_ADD(remarks, (remark){"skipped", describe_skipped(pool, skipped)});
+    add_skipped(&remarks, pool, report);
+    if (json_object_get(report, "excluded"))
+        LIST_ADD(remarks, (remark){"exclude", arena_format(pool, "leaves out %s",
+                                                           list_names(pool, json_object_get(report, "excluded")))});
     EACH (note, report, "notes")
         LIST_ADD(remarks, (remark){"note", report_string(note)});
     if (json_object_get(report, "baseline"))

@@ -9,6 +9,7 @@ typedef enum {
     OUTCOME_FAIL,
     OUTCOME_INCONCLUSIVE,
     OUTCOME_WARNING,
+    OUTCOME_KNOWN,
     OUTCOME_PASS,
     OUTCOME_DRAWN,
     OUTCOME_COUNT
@@ -19,7 +20,8 @@ typedef struct {
 } outcome_look;
 extern const outcome_look outcome_looks[OUTCOME_COUNT];
 
-/* Of the report itself, a result or a variant: its status, but a pass may have warnings, or have judged nothing. */
+/* Of the report itself, a result or a variant: its status, but a pass may have warnings, have judged nothing, or
+ * owe it to a baseline. */
 outcome outcome_of(const json_t *report, const json_t *judged);
 
 /* What decided a result, in a few words: "skewed, mirrored: world-matrix". It may be "". */
@@ -49,8 +51,8 @@ kind_counts outcome_summary(arena *pool, const json_t *report);
 /* "in 14 inputs, at 31 places" */
 const char *outcome_spread(arena *pool, const json_t *report, const kind_count *kind);
 
-/* "3 passed, 1 failed, with 2 warnings" */
+/* "3 passed, 1 failed, 4 left out, with 2 warnings" */
 const char *outcome_tally(arena *pool, const json_t *report);
 
-/* What belongs to no result: the draws that were skipped, an audit's baseline. free(list.items). */
+/* What belongs to no result: the draws that were skipped, the baseline. free(list.items). */
 remark_list outcome_remarks(arena *pool, const json_t *report);

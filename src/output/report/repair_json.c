@@ -16,6 +16,7 @@ json_t *repair_json_result(const repair_result *result) {
     }
     json_object_set_new(object, "changes", changes);
     json_object_set_new(object, "files", files);
+    json_object_set_new(object, "notes", result->notes.count ? messages_to_json(&result->notes) : NULL);
     return object;
 }
 

@@ -27,8 +27,10 @@ bool report_has_status(const json_t *object, const char *status) {
     return !strcmp(json_get_text(object, "status"), status);
 }
 
+bool report_is_known(const json_t *fault) { return json_is_true(json_object_get(fault, "known")); }
+
 const char *report_severity(const json_t *finding) {
-    return json_is_true(json_object_get(finding, "known")) ? "known" : json_get_text(finding, "severity");
+    return report_is_known(finding) ? "known" : json_get_text(finding, "severity");
 }
 
 size_t report_count_warnings(const json_t *result) {
@@ -47,15 +49,26 @@ static size_t rank_of(const json_t *result) {
 }
 
 /* A shard may be dealt nothing, but a whole run that judged nothing has not passed. */
+void report_update_status(json_t *report) {
+    const bool may_pass = json_array_size(json_object_get(report, "results")) || json_object_get(report, "shard");
+    size_t worst = may_pass ? RANK_PASS : RANK_INCONCLUSIVE;
+    EACH (result, report, "results")
+        if (rank_of(result) > worst)
+            worst = rank_of(result);
+    json_object_set_new(report, "status", json_string(statuses[worst].name));
+}
+
 json_t *report_create(const char *command, json_t *gl, json_t *results, json_t *shard) {
-    size_t worst = json_array_size(results) || shard ? RANK_PASS : RANK_INCONCLUSIVE;
-    for (size_t i = 0; i < json_array_size(results); i++) {
-        size_t rank = rank_of(json_array_get(results, i));
-        if (rank > worst)
-            worst = rank;
-    }
-    return json_pack("{si ss so ss so* so so*}", "format", REPORT_FORMAT, "version", NORMA_VERSION, "command",
-                     json_text(command), "status", statuses[worst].name, "gl", gl, "results", results, "shard", shard);
+    json_t *report = json_pack("{si ss so ss so* so so*}", "format", REPORT_FORMAT, "version", NORMA_VERSION, "command",
+                               json_text(command), "status", "", "gl", gl, "results", results, "shard", shard);
+    report_update_status(report);
+    return report;
+}
+
+void report_set_list(json_t *object, const char *key, json_t *list) {
+    if (json_array_size(list))
+        json_object_set(object, key, list);
+    json_decref(list);
 }
 
 json_t *report_error_result(const char *input, const char *name, const error *err) {

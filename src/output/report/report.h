@@ -11,8 +11,17 @@ enum { REPORT_FORMAT = 1 };
 json_t *report_create(const char *command, json_t *gl, json_t *results, json_t *shard);
 json_t *report_error_result(const char *input, const char *name, const error *err);
 
+/* Sets its status again, after results have been added. */
+void report_update_status(json_t *report);
+
+/* Takes over `list`, and leaves it out if it is empty. */
+void report_set_list(json_t *object, const char *key, json_t *list);
+
 int report_exit_status(const json_t *report);
 bool report_has_status(const json_t *object, const char *status);
+
+/* Whether a baseline holds this finding or variant. */
+bool report_is_known(const json_t *fault);
 
 /* A finding's severity, or "known" for one that the baseline holds. */
 const char *report_severity(const json_t *finding);

@@ -33,6 +33,10 @@ static const char *reason_of(const json_t *object) {
 
 static void add_variant(case_list *cases, arena *pool, const json_t *variant) {
     const char *name = json_get_text(variant, "name"), *details = details_of(pool, variant);
+    if (report_is_known(variant)) {
+        LIST_ADD(*cases, (report_case){name, CASE_PASSED, "the baseline holds its fault", details});
+        return;
+    }
     size_t first = cases->count;
     EACH (check, variant, "checks") {
         const char *title = arena_format(pool, "%s: %s", name, json_get_text(check, "expect"));
@@ -53,7 +57,7 @@ static void add_finding(case_list *cases, arena *pool, const json_t *finding, bo
     case_outcome outcome = !strcmp(severity, "error") ? CASE_FAILED : CASE_PASSED;
     if (!strcmp(severity, "warning"))
         outcome = strict ? CASE_FAILED : CASE_WARNED;
-    if (json_is_true(json_object_get(finding, "known")))
+    if (report_is_known(finding))
         outcome = CASE_PASSED;
     const char *name = arena_format(pool, "%s%s%s", json_get_text(finding, "id"), *where ? ": " : "", where);
     const char *fix = arena_format(pool, "fix: %s", json_get_text(finding, "fix"));

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "input/capture/digest.h"
+#include "base/digest.h"
 
 /* jansson leaves out a member that is set to NULL. */
 static json_t *text_or_nothing(const char *string) { return string ? json_text(string) : NULL; }
@@ -10,13 +10,6 @@ static json_t *text_or_nothing(const char *string) { return string ? json_text(s
 static json_t *figure_or_nothing(double value) { return isnan(value) ? NULL : json_figure(value); }
 
 static json_t *count_to_json(size_t count) { return json_integer((json_int_t)count); }
-
-static json_t *messages_to_json(const messages *list) {
-    json_t *array = json_array();
-    for (size_t i = 0; i < list->count; i++)
-        json_array_append_new(array, json_text(list->items[i]));
-    return array;
-}
 
 static json_t *exclusions_to_json(const stats *figures) {
     json_t *reasons = json_object();
@@ -151,6 +144,8 @@ json_t *variant_result_to_json(const variant_result *variant) {
     if (variant->is_judged)
         add_findings(object, variant);
     json_object_set_new(object, "message", text_or_nothing(variant->message));
+    json_object_set_new(object, "known", variant->known ? json_true() : NULL);
+    json_object_set_new(object, "why", text_or_nothing(variant->why));
     add_pictures(object, variant);
     return object;
 }
@@ -158,6 +153,7 @@ json_t *variant_result_to_json(const variant_result *variant) {
 static json_t *call_to_json(const call_result *call) {
     json_t *object = json_pack("{si so so}", "frame", call->frame, "number", count_to_json(call->number), "copies",
                                count_to_json(call->copies));
+    json_object_set_new(object, "material", text_or_nothing(call->material));
     json_object_set_new(object, "instances", call->instances ? count_to_json(call->instances) : NULL);
     json_object_set_new(object, "position_attribute", text_or_nothing(call->position_attribute));
     json_object_set_new(object, "normal_attribute", text_or_nothing(call->normal_attribute));

@@ -4,7 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/string_map.h"
 #include "output/report/report.h"
+#include "output/report/required.h"
 
 size_t shard_size(shard part, size_t input_count) { return (input_count + part.count - part.index) / part.count; }
 
@@ -15,7 +17,7 @@ size_t shard_input(shard part, size_t job) { return job * part.count + part.inde
 static const struct {
     const char *name, *sizes;
     size_t usual;
-} lists[] = {{"results", "result_counts", 1}, {"skipped", "skipped_counts", 0}};
+} lists[] = {{"results", "result_counts", 1}, {"skipped", "skipped_counts", 0}, {"excluded", "excluded_counts", 0}};
 
 static void describe_sizes(json_t *description, size_t list, json_t *const *answers, size_t count) {
     json_t *sizes = json_array();
@@ -149,6 +151,37 @@ static bool concatenate(json_t *joined, const json_t *reports, const char *const
     return ok;
 }
 
+/* The distinct items of the reports' lists `key`, or of those in each report's `section` if that is not NULL. */
+static json_t *union_of(const json_t *reports, const char *section, const char *key) {
+    json_t *all = json_array();
+    string_map seen = {0};
+    for (size_t i = 0; i < json_array_size(reports); i++) {
+        const json_t *report = json_array_get(reports, i);
+        EACH (item, section ? json_object_get(report, section) : report, key) {
+            char *written = json_dumps(item, JSON_ENCODE_ANY);
+            if (string_map_count_up(&seen, written) == 1)
+                json_array_append(all, item);
+            free(written);
+        }
+    }
+    string_map_free(&seen);
+    return all;
+}
+
+/* NULL if the first report has none. Every shard finds the entries of deleted inputs gone. */
+static json_t *merge_baselines(const json_t *reports) {
+    static const char *const counts[] = {"known", "new"};
+    json_t *merged = json_copy(json_object_get(json_array_get(reports, 0), "baseline"));
+    for (size_t k = 0; merged && k < COUNT_OF(counts); k++) {
+        size_t sum = 0;
+        for (size_t i = 0; i < json_array_size(reports); i++)
+            sum += count_in(json_object_get(json_object_get(json_array_get(reports, i), "baseline"), counts[k]));
+        json_object_set_new(merged, counts[k], json_integer((json_int_t)sum));
+    }
+    json_object_set_new(merged, "gone", union_of(reports, "baseline", "gone"));
+    return merged;
+}
+
 json_t *shard_merge(const json_t *reports, const char *const *folders, error *err) {
     const json_t *first = json_array_get(reports, 0);
     json_t *gl = NULL;
@@ -159,17 +192,22 @@ json_t *shard_merge(const json_t *reports, const char *const *folders, error *er
         if (!gl)
             gl = json_object_get(report, "gl");
     }
-    json_t *joined = json_pack("{s[] s[]}", "results", "skipped");
+    json_t *joined = json_pack("{s[] s[] s[]}", "results", "skipped", "excluded");
     if (!(json_object_get(first, "shard") ? interleave : concatenate)(joined, reports, folders, err)) {
         json_decref(joined);
         return NULL;
     }
     json_t *merged = report_create(json_get_text(first, "command"), json_incref(gl),
                                    json_incref(json_object_get(joined, "results")), NULL);
-    if (json_array_size(json_object_get(joined, "skipped")))
-        json_object_set(merged, "skipped", json_object_get(joined, "skipped"));
+    for (size_t list = 1; list < COUNT_OF(lists); list++)
+        report_set_list(merged, lists[list].name, json_incref(json_object_get(joined, lists[list].name)));
     json_decref(joined);
+    if (json_object_get(first, "shard")) {
+        report_set_list(merged, "required", union_of(reports, NULL, "required"));
+        required_check(merged);
+    }
     if (json_is_true(json_object_get(first, "strict")))
         json_object_set_new(merged, "strict", json_true());
+    json_object_set_new(merged, "baseline", merge_baselines(reports));
     return merged;
 }

@@ -7,6 +7,7 @@
 #include "output/report/outcome.h"
 #include "output/report/readable_values.h"
 #include "output/report/report.h"
+#include "output/report/result_groups.h"
 #include "output/report/suspect_layout.h"
 #include "output/report/sweep.h"
 #include "output/report/terminal_text.h"
@@ -15,8 +16,11 @@
 /* Any further ones are in the page and the JSON. */
 enum { MOST_SUSPECTS = 3 };
 
+/* Of files that simply pass. Past that, only their number is given. */
+enum { MOST_PASSED_FILES = 20 };
+
 static const char *look_of(outcome verdict) {
-    return verdict <= OUTCOME_FAIL ? RED : verdict <= OUTCOME_WARNING ? YELLOW : GREEN;
+    return verdict <= OUTCOME_FAIL ? RED : verdict <= OUTCOME_KNOWN ? YELLOW : GREEN;
 }
 
 static const char *look_of_severity(const char *severity) {
@@ -154,7 +158,7 @@ static void put_closing_remarks(terminal *to, const json_t *report, const json_t
     put_remarks(to, 2, usual);
 }
 
-/* A capture has dozens of meshes, and those with nothing to remark on take a line each. */
+/* A mesh with nothing to remark on takes a line. */
 static bool put_in_brief(terminal *to, const json_t *report, const json_t *result) {
     const json_t *variant = json_array_get(json_object_get(result, "variants"), 0), *figures = wording_figures(variant);
     if (!json_object_get(result, "draw") || outcome_of(report, result) != OUTCOME_PASS || !figures)
@@ -172,7 +176,8 @@ static bool put_in_brief(terminal *to, const json_t *report, const json_t *resul
     return true;
 }
 
-static void put_result(terminal *to, const json_t *report, const json_t *result) {
+/* `others` may be "". */
+static void put_result(terminal *to, const json_t *report, const json_t *result, const char *others) {
     put_heading(to, outcome_of(report, result), json_get_text(result, "name"), json_get_text(result, "title"));
     size_t length_before = to->out->length;
     variant_table table = variant_table_of_result(&to->pool, result);
@@ -186,7 +191,63 @@ static void put_result(terminal *to, const json_t *report, const json_t *result)
             put_suspect(to, suspect);
     put_findings(to, result);
     put_closing_remarks(to, report, result);
+    if (*others)
+        terminal_remark(to, 2, DIM, (remark){"also", others});
     text_add(to->out, to->out->length > length_before ? "\n" : "");
+}
+
+/* The team has seen it before, so it takes a line. */
+static void put_known(terminal *to, const json_t *report, const result_group *group) {
+    const json_t *result = group->leader;
+    const char *degrees = readable_degrees(&to->pool, outcome_degrees(result)), *why = "";
+    EACH (variant, result, "variants")
+        if (!*why)
+            why = json_get_text(variant, "why");
+    text line = {0};
+    if (group->others.count)
+        text_format(&line, "and %zu more: ", group->others.count);
+    text_format(&line, "%s%s%s", outcome_reason(&to->pool, report, result), *degrees ? ", max " : "", degrees);
+    if (*why)
+        text_format(&line, " (%s)", why);
+    put_heading(to, OUTCOME_KNOWN, json_get_text(result, "name"), readable_keep(&to->pool, &line));
+}
+
+static void put_group(terminal *to, const json_t *report, const result_group *group) {
+    if (group->verdict == OUTCOME_KNOWN) {
+        put_known(to, report, group);
+    } else if (result_group_is_counted(group)) {
+        put_heading(to, OUTCOME_PASS, json_get_text(group->leader, "input"), result_group_count(&to->pool, group));
+        put_remarks(to, 2, result_group_notes(&to->pool, group));
+    } else if (group->verdict != OUTCOME_PASS) {
+        put_result(to, report, group->leader, result_group_others(&to->pool, group));
+    } else {
+        for (size_t i = 0; i <= group->others.count; i++) {
+            const json_t *result = result_group_member(group, i);
+            if (!put_in_brief(to, report, result))
+                put_result(to, report, result, "");
+        }
+    }
+}
+
+static bool is_passed_file(const result_group *group) {
+    return group->verdict == OUTCOME_PASS && !json_object_get(group->leader, "draw") &&
+           !json_object_get(group->leader, "changes");
+}
+
+static void put_results(terminal *to, const json_t *report) {
+    result_groups groups = result_groups_of(report);
+    size_t passed_files = 0;
+    for (size_t i = 0; i < groups.count; i++)
+        passed_files += is_passed_file(&groups.items[i]);
+    const bool counts_files = passed_files > MOST_PASSED_FILES;
+    for (size_t i = 0; i < groups.count; i++) {
+        if (!counts_files || !is_passed_file(&groups.items[i]))
+            put_group(to, report, &groups.items[i]);
+        arena_free(&to->pool);
+    }
+    if (counts_files)
+        put_heading(to, OUTCOME_PASS, readable_count(&to->pool, passed_files, "input"), "");
+    result_groups_free(&groups);
 }
 
 /* Each variant is explained once, at the first value where it does not pass. */
@@ -266,11 +327,8 @@ void report_as_table(text *out, const json_t *report, const table_style *style) 
     const json_t *sweep = json_object_get(report, "sweep");
     if (sweep)
         put_sweep(&to, report, sweep);
-    EACH (result, sweep ? NULL : report, "results") {
-        if (!put_in_brief(&to, report, result))
-            put_result(&to, report, result);
-        arena_free(&to.pool);
-    }
+    else
+        put_results(&to, report);
     put_ending(&to, report);
     arena_free(&to.pool);
 }

@@ -119,6 +119,9 @@ static void add_counts(remark_list *remarks, arena *pool, const json_t *variant)
 
 remark_list wording_remarks(arena *pool, const json_t *variant) {
     remark_list remarks = {0};
+    const char *why = json_get_text(variant, "why");
+    if (report_is_known(variant))
+        LIST_ADD(remarks, (remark){"known", *why ? why : "The baseline holds this fault."});
     if (*json_get_text(variant, "message"))
         LIST_ADD(remarks, (remark){"why", json_get_text(variant, "message")});
     add_verdict(&remarks, pool, variant);

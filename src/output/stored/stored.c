@@ -69,6 +69,11 @@ static bool compare_picture(check_result *result, const stored_request *request,
 
 static bool compare(check_result *result, const stored_request *request, const result_metrics *after, error *err) {
     const char *path = path_under(request->folder, result, metrics_file);
+    if (!file_exists(path) && result->call.numbered_name) {
+        const char *numbered =
+            arena_format(&result->pool, "%s/%s/%s", request->folder, result->call.numbered_name, metrics_file);
+        path = file_exists(numbered) ? numbered : path;
+    }
     if (!file_exists(path)) {
         const char *message = arena_format(&result->pool, "no reference is stored: there is no '%s'", path);
         LIST_ADD(result->stored.changes, (stored_change){.what = "reference", .message = message});

@@ -1,4 +1,4 @@
-/* The name under which a capture stores some bytes. It needs no library, so that the preloaded one can use it too. */
+/* A short name for some bytes. It needs no library, so that the preloaded one can use it too. */
 #pragma once
 
 #include <inttypes.h>

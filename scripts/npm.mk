@@ -1,0 +1,15 @@
+# The npm package norma-capture, from the modules that the binary embeds. It needs no Node to build.
+NPM_PACKAGE := $(BUILD)/norma-capture-$(VERSION).tgz
+
+.PHONY: npm
+npm: $(NPM_PACKAGE)
+
+$(NPM_PACKAGE): $(wildcard src/input/playwright/* src/input/browser/*.js) docs/playwright.md LICENSE
+	@rm -rf $(BUILD)/npm
+	@install -D -m 644 -t $(BUILD)/npm/package/browser src/input/browser/*.js
+	@install -D -m 644 -t $(BUILD)/npm/package/playwright src/input/playwright/*.mjs
+	@install -m 644 -t $(BUILD)/npm/package src/input/playwright/index.d.mts LICENSE
+	@install -m 644 docs/playwright.md $(BUILD)/npm/package/README.md
+	@sed 's/VERSION/$(VERSION)/' src/input/playwright/package.json > $(BUILD)/npm/package/package.json
+	@tar -czf $@.part -C $(BUILD)/npm --sort=name --owner=0 --group=0 package && mv $@.part $@
+	@echo $@

@@ -1,0 +1,145 @@
+#include "check/judge_call.h"
+
+#include <stdlib.h>
+
+#include "analysis/result/verdict.h"
+#include "draw/roles/drop_degenerate.h"
+
+/* Of one call's instances. Each takes some seconds. */
+enum { MOST_BATCHES = 16 };
+
+void call_judge_close(call_judge *judge) {
+    gl_close(judge->gl);
+    known_maps_free(&judge->maps);
+    *judge = (call_judge){.shared = judge->shared};
+}
+
+static shader_form vertex_form(const draw_call *call) { return call->first_instance ? FORM_LATER_BATCH : FORM_VERTEX; }
+
+static roles *find_roles(shader_cache *shaders, draw_call *call, error *fault) {
+    gpu_draw *raw = &call->raw;
+    roles *found = roles_find(raw, fault);
+    if (!found || found->skipped || !found->chain.needs_division)
+        return found;
+    matrix_chain chain = found->chain;
+    roles_destroy(found);
+    uniforms_add_numbers(&raw->values, SHADER_DIVISOR, chain.divisor, COUNT_OF(chain.divisor));
+    raw->vertex = shader_cache_get(shaders, call->vertex_text, vertex_form(call) | FORM_DIVIDED, fault);
+    return raw->vertex ? roles_find_divided(raw, &chain, fault) : NULL;
+}
+
+static bool can_be_replayed(const draw_call *call, error *why) {
+    if (call->batch_count > MOST_BATCHES)
+        return error_set(
+            why, ERR_INPUT,
+            "its %zu instances are past the limit of about %d million vertices for one draw; draw fewer of them",
+            call->drawn_instances, MOST_BATCHES * (CALL_BATCH_VERTICES / 1000000));
+    return replay_check(&call->raw, &call->positions, why);
+}
+
+static bool prepare_mesh(shader_cache *shaders, judged_call *out, error *err) {
+    draw_call *call = &out->call;
+    call->raw.vertex = shader_cache_get(shaders, call->vertex_text, vertex_form(call), &out->obstacle);
+    if (!call->raw.vertex)
+        return true;
+    error fault = {0}, obstacle = {0};
+    call->raw.fragment = shader_cache_get(shaders, call->fragment_text, FORM_FRAGMENT, &fault);
+    if (!call_decode_inputs(call, &out->source, err))
+        return false;
+    const bool replayable = can_be_replayed(call, &obstacle);
+    out->found = find_roles(shaders, call, &fault);
+    const bool is_unlit = out->found && out->found->skipped == roles_unlit;
+    /* What lights nothing does so wherever its vertices are. */
+    if (!replayable && !is_unlit)
+        out->obstacle = obstacle;
+    else if (!out->found)
+        out->obstacle = fault;
+    else if (is_unlit && call->offscreen)
+        out->skipped = "unlit and offscreen, as a shadow or depth pass is";
+    else
+        out->skipped = out->found->skipped;
+    return true;
+}
+
+static bool prepare_batch(call_judge *judge, call_request source, const char *label, judged_call *out, error *err) {
+    *out = (judged_call){.source = source, .label = label};
+    if (!call_decode(&out->call, &out->source, err))
+        return false;
+    out->skipped = out->call.skipped;
+    if (!out->skipped && out->call.unread)
+        error_write(&out->obstacle, ERR_INPUT, "it could not be recorded: %s", out->call.unread);
+    return !judged_call_is_lit(out) || prepare_mesh(&judge->shared->shaders, out, err);
+}
+
+static call_request source_of(const call_judge *judge, const captured_frame *frame, const listed_draw *listed) {
+    return (call_request){judge->shared->from, frame, listed->index, &judge->shared->textures, 0};
+}
+
+bool call_prepare(call_judge *judge, const captured_frame *frame, const listed_draw *listed, judged_call *out,
+                  error *err) {
+    return prepare_batch(judge, source_of(judge, frame, listed), listed->label, out, err);
+}
+
+bool call_make_request(call_judge *judge, judged_call *out, error *err) {
+    const capture_judging *shared = judge->shared;
+    if (!judge->gl && !(judge->gl = gl_open(shared->backend, err)))
+        return false;
+    drop_collapsed(&out->call.raw, out->found);
+    drop_apexes(&out->call.raw, out->found);
+    out->request =
+        (call_check_request){out->found, out->label, judge->gl, shared->tolerance, shared->strict, &judge->maps};
+    return true;
+}
+
+static variant_result unjudged_variant(const error *why) {
+    variant_result variant = variant_result_create(CAPTURED_VARIANT, NULL, method_names[METHOD_SHADER]);
+    variant.doubts.of_any =
+        why->line ? arena_format(&variant.pool, "line %d of its %s: %s", why->line, why->file, why->reason)
+                  : arena_format(&variant.pool, "%s", why->reason);
+    verdict_decide(&variant);
+    return variant;
+}
+
+static bool judge_batch(call_judge *judge, call_request source, const char *label, judged_call *out, error *err) {
+    if (!prepare_batch(judge, source, label, out, err) ||
+        (judged_call_is_lit(out) && !call_make_request(judge, out, err)))
+        return false;
+    error fault = {0};
+    if (judged_call_is_lit(out) && check_call(&out->request, &out->checked, &fault))
+        out->variant = analysis_take_result(&out->checked.chosen->done);
+    else if (judged_call_is_lit(out))
+        out->obstacle = fault;
+    if (out->obstacle.kind)
+        out->variant = unjudged_variant(&out->obstacle);
+    return true;
+}
+
+/* Only one batch is in memory at a time, so the worst is judged again, unless it fails or is the last. */
+bool call_judge_whole(call_judge *judge, const captured_frame *frame, const listed_draw *listed, judged_call *out,
+                      error *err) {
+    call_request source = source_of(judge, frame, listed), worst = source;
+    bool ok = judge_batch(judge, source, listed->label, out, err);
+    const size_t count = out->call.batch_count <= MOST_BATCHES ? out->call.batch_count : 1;
+    int gravest = out->skipped ? -1 : (int)out->variant.status;
+    while (ok && gravest != VERDICT_FAIL && source.batch + 1 < count) {
+        source.batch++;
+        judged_call_free(out);
+        ok = judge_batch(judge, source, listed->label, out, err);
+        if (!out->skipped && (int)out->variant.status >= gravest) {
+            gravest = (int)out->variant.status;
+            worst = source;
+        }
+    }
+    if (!ok || worst.batch == source.batch)
+        return ok;
+    judged_call_free(out);
+    return judge_batch(judge, worst, listed->label, out, err);
+}
+
+void judged_call_free(judged_call *judged) {
+    variant_result_free(&judged->variant);
+    call_check_free(&judged->checked);
+    roles_destroy(judged->found);
+    call_free(&judged->call);
+    *judged = (judged_call){0};
+}

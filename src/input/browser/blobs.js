@@ -1,0 +1,50 @@
+// A frame leaves the page as JSON, and its buffers, pixels and shaders one by one as numbered blobs.
+
+export class Blobs {
+    static MOST_ARGUMENTS = 8192;
+    /** A blob this small, such as a few positions, goes along with its frame, which saves a request. */
+    static MOST_ENCLOSED_BYTES = 128;
+
+    /** @type {Map<Uint8Array | string, number>} */
+    #numbers = new Map();
+    /** @type {Uint8Array[]} */
+    #all = [];
+
+    /** The frame as JSON, with `{blob: NUMBER}` in place of each digest. @param {object} frame */
+    describe(frame) {
+        return JSON.stringify(frame, (key, value) => {
+            // Such a number would be written as an integer, of more than 64 bits.
+            if (typeof value === "number" && Math.abs(value) >= 2 ** 63 && Math.abs(value) < 1e21)
+                return /** @type {any} */ (JSON).rawJSON(value.toExponential());
+            // Engines name a model for its URL, whose user and query may be secrets.
+            if (key === "label") return value?.toWellFormed().replace(/(?<=\/\/)[^/]*@|(?<=[/.]\w+)\?\S*/g, "");
+            const isText = typeof value === "string" && (key === "vertex" || key === "fragment");
+            return isText || ArrayBuffer.isView(value) ? this.#mention(/** @type {any} */ (value)) : value;
+        });
+    }
+
+    /**
+     * Part of a blob, in base64.
+     * @param {number} number
+     * @param {number} start
+     * @param {number} length
+     */
+    part(number, start, length) {
+        const bytes = /** @type {any} */ (this.#all[number].subarray(start, start + length));
+        if (bytes.toBase64) return bytes.toBase64();
+        // Chromium has that from version 140.
+        let characters = "";
+        for (let at = 0; at < bytes.length; at += Blobs.MOST_ARGUMENTS)
+            characters += String.fromCharCode(...bytes.subarray(at, at + Blobs.MOST_ARGUMENTS));
+        return btoa(characters);
+    }
+
+    /** @param {Uint8Array | string} blob */
+    #mention(blob) {
+        if (this.#numbers.has(blob)) return { blob: this.#numbers.get(blob) };
+        const number = this.#all.push(typeof blob === "string" ? new TextEncoder().encode(blob) : blob) - 1;
+        this.#numbers.set(blob, number);
+        const { length } = this.#all[number];
+        return { blob: number, ...(length <= Blobs.MOST_ENCLOSED_BYTES && { base64: this.part(number, 0, length) }) };
+    }
+}

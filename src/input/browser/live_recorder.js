@@ -1,0 +1,31 @@
+// Records a page that someone else drives, in its own time, and hands over the latest frame when asked.
+import { Blobs } from "./blobs.js";
+import { Loading } from "./loading.js";
+import { attach, Threads } from "./threads.js";
+
+class LiveRecorder {
+    blobs = new Blobs();
+    #threads = new Threads();
+
+    /** @param {any} page a window */
+    install(page) {
+        this.#threads.install(page);
+        if (page === page.top) this.#threads.own.followTime(page);
+    }
+
+    /**
+     * What has just been done to the page is given a frame in which to be drawn.
+     * @param {import("./unrecorded.js").Reports} reports
+     */
+    async handOver(reports) {
+        await Loading.layOut();
+        this.blobs = new Blobs();
+        const frame = await this.#threads.frame(reports);
+        const { lostContext, unlinked } = this.#threads.status;
+        return { frame: this.blobs.describe(frame), lostContext, unlinked };
+    }
+}
+
+export function recordLive() {
+    attach(LiveRecorder);
+}
