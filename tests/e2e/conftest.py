@@ -4,6 +4,7 @@ import json
 import math
 import os
 import re
+import shutil
 import subprocess
 import textwrap
 from pathlib import Path
@@ -79,3 +80,16 @@ def pytest_collection_modifyitems(config, items):
 @pytest.fixture
 def norma(tmp_path):
     return Norma(tmp_path)
+
+
+def output(*command, **options):
+    return subprocess.run(list(map(str, command)), check=True, stdout=subprocess.PIPE, text=True, **options).stdout
+
+
+@pytest.fixture
+def make(tmp_path):
+    """Runs make on a copy of the binaries, which it takes as up to date."""
+    (tmp_path / "build").mkdir()
+    binary = shutil.copy(BINARY, tmp_path / "build/norma")
+    library = shutil.copy(BINARY.parent / "libnorma-capture.so", tmp_path / "build")
+    return lambda *args: output("make", "-s", "-C", ROOT, "-o", binary, "-o", library, f"BUILD={tmp_path}/build", *args)

@@ -34,7 +34,7 @@ def test_the_ci_job_fails_and_then_passes(norma):
     github, gitlab = (yaml.safe_load(blocks(page, "yaml")[0]) for page in ("ci.md", "ci-recipes.md"))
     commands = "".join(blocks("ci.md", "sh")).splitlines()
     assert gitlab["normals"]["script"] == commands[:1]
-    assert commands[0] in [step.get("run") for step in github["jobs"]["normals"]["steps"]]
+    assert commands[0] == "norma " + github["jobs"]["normals"]["steps"][-1]["with"]["arguments"]
     (shader,), (fix,) = (blocks("ci.md", language) for language in ("glsl", "diff"))
     norma.write("shaders/water.vert", shader)
     variant = norma.variants(*shlex.split(commands[0])[1:], status=1)["identity"]

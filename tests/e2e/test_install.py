@@ -3,25 +3,11 @@
 import os
 import re
 import shutil
-import subprocess
 
 import pytest
-from conftest import BINARY, ROOT
+from conftest import BINARY, ROOT, output
 
 pytestmark = pytest.mark.slow
-
-
-def output(*command, **options):
-    return subprocess.run(list(map(str, command)), check=True, stdout=subprocess.PIPE, text=True, **options).stdout
-
-
-@pytest.fixture
-def make(tmp_path):
-    """Runs make on a copy of the binaries, which it takes as up to date."""
-    (tmp_path / "build").mkdir()
-    binary = shutil.copy(BINARY, tmp_path / "build/norma")
-    library = shutil.copy(BINARY.parent / "libnorma-capture.so", tmp_path / "build")
-    return lambda *args: output("make", "-s", "-C", ROOT, "-o", binary, "-o", library, f"BUILD={tmp_path}/build", *args)
 
 
 def test_install_gives_a_working_program_and_uninstall_removes_it(make, tmp_path):
