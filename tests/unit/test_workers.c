@@ -53,7 +53,7 @@ static void note_tidying(void *context, size_t job, pid_t worker) {
 static void a_worker_that_dies_costs_only_its_own_job(void **state) {
     (void)state;
     static outcomes seen;
-    workers_run(&(workload){FATE_COUNT, 3, 3, &seen, meet_fate, blame, record, note_tidying});
+    workers_run(&(workload){FATE_COUNT, 3, 3, &seen, meet_fate, blame, record, note_tidying, NULL});
     assert_int_equal(json_integer_value(seen.answers[ANSWERS]), 42);
     assert_int_equal(json_string_length(seen.answers[SAYS_MUCH]), LONG_ANSWER);
     const char *reasons[] = {

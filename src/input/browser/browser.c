@@ -97,14 +97,10 @@ static json_t *take_step(recording *r, bool loaded) {
 
 /* It starts on the first line, so that its errors have its own line numbers. */
 static void start_script(recording *r) {
-    char *name = memory_copy_string(r->script.path);
-    for (char *gap = name; (gap = strpbrk(gap, " \t\r\n\"'"));)
-        *gap = '_';
-    char *expression = string_format("__norma.run(async () => {%s\n})\n//# sourceURL=%s", r->script.code, name);
-    json_decref(tab_evaluate(&r->page, expression));
+    char *code = string_format("__norma.run(async () => {%s\n})", r->script.code);
+    tab_run_file(&r->page, code, r->script.path);
     r->script_was_started = true;
-    free(expression);
-    free(name);
+    free(code);
 }
 
 static void follow_script(recording *r, const json_t *progress) {

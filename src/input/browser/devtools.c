@@ -55,8 +55,10 @@ static const char *const flags[] = {
     "--disable-default-apps",
     "--disable-breakpad",
     "--no-pings",
-    /* A sandboxed frame in a process of its own may draw before any script of norma's reaches it. */
-    "--disable-features=NetworkTimeServiceQuerying,OptimizationHints,MediaRouter,Translate,IsolateSandboxedIframes",
+    /* A sandboxed frame in a process of its own may draw before any script of norma's reaches it. The address bar's
+     * menus are pages, which take time to load. */
+    ("--disable-features=NetworkTimeServiceQuerying,OptimizationHints,MediaRouter,Translate,IsolateSandboxedIframes,"
+     "WebUIOmniboxPopup,WebUIOmniboxAimPopup"),
     "--password-store=basic",
     "--no-startup-window",
 };

@@ -216,7 +216,7 @@ void tab_close(tab *page) {
     devtools_close(page->tools);
     json_decref(page->requests);
     json_decref(page->loaded);
-    json_decref(page->others.reports);
+    other_targets_free(&page->others);
     string_map_free(&page->asked_for);
     free(page->errors.items);
     arena_free(&page->pool);
@@ -251,13 +251,30 @@ bool tab_await_network(tab *page) {
     return waited;
 }
 
-json_t *tab_evaluate(tab *page, const char *expression) {
+/* `name` is NULL for an expression of our own. */
+static json_t *evaluate(tab *page, const char *expression, const char *name) {
     json_t *answer = devtools_call(page->tools, page->session, "Runtime.evaluate",
                                    json_pack("{so sb sb sb}", "expression", json_text(expression), "awaitPromise", true,
                                              "returnByValue", true, "userGesture", true));
-    if (json_object_get(answer, "exceptionDetails"))
+    json_t *thrown = json_object_get(answer, "exceptionDetails");
+    /* Code that does not parse is reported with no name. */
+    if (thrown && name)
+        json_object_set_new(thrown, "url", json_text(name));
+    if (thrown)
         on_exception(page, answer);
     json_t *value = json_incref(json_object_get(json_object_get(answer, "result"), "value"));
     json_decref(answer);
     return value;
+}
+
+json_t *tab_evaluate(tab *page, const char *expression) { return evaluate(page, expression, NULL); }
+
+void tab_run_file(tab *page, const char *code, const char *path) {
+    char *name = memory_copy_string(path);
+    for (char *gap = name; (gap = strpbrk(gap, " \t\r\n\"'"));)
+        *gap = '_';
+    char *named = string_format("%s\n//# sourceURL=%s", code, name);
+    json_decref(evaluate(page, named, name));
+    free(named);
+    free(name);
 }

@@ -40,3 +40,6 @@ const char *tab_overdue_request(const tab *page);
 
 /* The value that `expression` has or promises. NULL if it throws, or if the page goes elsewhere meanwhile. */
 json_t *tab_evaluate(tab *page, const char *expression);
+
+/* Runs `code`, whose errors are reported as those of the file `path`. */
+void tab_run_file(tab *page, const char *code, const char *path);

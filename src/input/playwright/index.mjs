@@ -14,30 +14,35 @@ const BLOB_PART = 3 << 20;
 const recordings = new WeakMap();
 
 /**
- * Playwright tells of a worker only once it runs, which is too late. So a session of our own holds each new one.
+ * Playwright tells of a worker only once it runs, which is too late. So a session of our own stops each new one at its
+ * first statement, as browser/other_targets.c does.
  * @param {Page} page
  * @param {(what: string) => void} report
  */
 async function recordWorkers(page, report) {
     const session = await page.context().newCDPSession(page);
     const script = joinScripts("worker.js", "recordWorker('followTime')");
+    let lastId = 0;
+    /** A worker may end at any moment. @type {(sessionId: string, method: string, params?: object) => void} */
+    const send = (sessionId, method, params) => {
+        const message = JSON.stringify({ id: ++lastId, method, params });
+        session.send("Target.sendMessageToTarget", { sessionId, message }).catch(() => {});
+    };
     session.on("Target.attachedToTarget", ({ sessionId, targetInfo }) => {
-        /** @type {[string, object][]} */
-        const setUp = [
-            ["Runtime.enable", {}],
-            ["Runtime.addBinding", { name: "__normaReport" }],
-            ["Runtime.evaluate", { expression: script }],
-        ];
-        const calls = [...(targetInfo.type === "worker" ? setUp : []), ["Runtime.runIfWaitingForDebugger", {}]];
-        for (const [id, [method, params]] of calls.entries()) {
-            const message = JSON.stringify({ id: id + 1, method, params });
-            // A worker may end at any moment.
-            session.send("Target.sendMessageToTarget", { sessionId, message }).catch(() => {});
+        if (targetInfo.type === "worker") {
+            send(sessionId, "Runtime.enable");
+            send(sessionId, "Runtime.addBinding", { name: "__normaReport" });
+            send(sessionId, "Debugger.enable");
+            send(sessionId, "Debugger.setInstrumentationBreakpoint", { instrumentation: "beforeScriptExecution" });
         }
+        send(sessionId, "Runtime.runIfWaitingForDebugger");
     });
-    session.on("Target.receivedMessageFromTarget", ({ message }) => {
+    session.on("Target.receivedMessageFromTarget", ({ sessionId, message }) => {
         const { method, params } = JSON.parse(message);
         if (method === "Runtime.bindingCalled") report(params.payload);
+        if (method !== "Debugger.paused") return;
+        send(sessionId, "Runtime.evaluate", { expression: script });
+        send(sessionId, "Debugger.disable");
     });
     await session.send("Target.setAutoAttach", { autoAttach: true, waitForDebuggerOnStart: true, flatten: false });
 }
