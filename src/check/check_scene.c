@@ -188,7 +188,7 @@ static bool check_variants(scene_check *c) {
     verdict_doubt_all(c->result, doubts_about_input(c->request, c->result));
     for (size_t i = 0; i < c->request->unreached.names.count; i++)
         verdict_doubt_pass(c->result, c->request->unreached.names.items[i], c->request->unreached.doubt);
-    return c->request->verdict_only || c->result->has_suspects ||
+    return c->request->verdict_only || c->request->skips_mending || c->result->has_suspects ||
            mend_scene(c->request, c->scene, c->gl, c->result, c->err);
 }
 

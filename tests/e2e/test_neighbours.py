@@ -105,10 +105,77 @@ def test_a_sweep_from_zero_guesses_once(norma):
     assert [result["status"] for result in report["results"]] == ["inconclusive", "pass", "pass"]
 
 
-def test_a_fragment_shader_that_cannot_be_run_is_named(norma):
-    norma.write("a.vert", STILL % "normal")
-    norma.write("a.frag", "void main() { gl_FragColor = fromTheEngine(); }")
-    assert "a.frag could not be run" in check(norma, "a.vert")["notes"][-1]
+@pytest.mark.parametrize(
+    "normal, colour, status",
+    [
+        ("normal", "light()", "inconclusive"),
+        ("-normal", "light()", "fail"),
+        ("-normal", "light(dFdx(p))", "inconclusive"),
+    ],
+)
+def test_a_fragment_shader_that_cannot_be_run_may_hold_the_fault(norma, normal, colour, status):
+    norma.write("a.vert", STILL % normal)
+    norma.write("a.frag", f"void main() {{ gl_FragColor = {colour}; }}")
+    result = check(norma, "a.vert")
+    assert result["status"] == status
+    assert status == "fail" or "a.frag could not be run" in result["variants"][0]["message"]
+
+
+@pytest.mark.parametrize("normal, status", [("vNormal", "pass"), ("vNormal.xzy", "fail")])
+def test_a_fragment_shader_is_judged_without_the_chunks_that_only_change_its_colour(norma, normal, status):
+    norma.write("sea.vert", SEA % ("-2.0", TO_WORLD))
+    lit = (LIT % normal).replace("0.0));\n", "0.0) / PI);\n#include <tonemapping_fragment>\n")
+    norma.write("sea.frag", "#include <common>\n" + lit)
+    assert check(norma, "sea.vert", "--poses", "identity")["status"] == status
+
+
+def test_the_only_two_shaders_of_a_page_are_a_pair(norma):
+    tags = [SEA % ("-2.0", TO_WORLD), LIT % "vNormal.xzy"]
+    norma.write("a.html", "".join(f'<script type="x-shader" id="s{i}">{tag}</script>' for i, tag in enumerate(tags)))
+    assert check(norma, "a.html", "--poses", "identity")["status"] == "fail"
+
+
+def test_a_ground_that_fails_only_when_it_is_turned_is_inconclusive(norma):
+    norma.write("sea.vert", SEA % ("-2.0", "mat3(modelViewMatrix)"))
+    assert check(norma, "sea.vert")["status"] == "inconclusive"
+    assert check(norma, "sea.vert", "--poses", "identity,skewed")["status"] == "fail"
+
+
+def test_a_ripple_with_no_normal_at_its_centre_is_inconclusive(norma):
+    text = STILL % "vec3(-0.4 * cos(4.0 * r) * position.xy / r, 1.0)"
+    text = text.replace("    vNormal =", "float r = length(position.xy); vNormal =")
+    norma.write("a.vert", text.replace("(position,", "(position.xy, 0.1 * sin(4.0 * r),"))
+    assert "129" in check(norma, "a.vert")["variants"][0]["message"]
+
+
+def test_a_right_normal_that_the_fragment_shader_reverses_is_not_blamed(norma):
+    norma.write("sea.vert", SEA % ("-2.0", TO_WORLD))
+    norma.write("sea.frag", LIT % "reflect(vNormal, normalize(vNormal))")
+    assert check(norma, "sea.vert", "--poses", "identity")["status"] == "inconclusive"
+
+
+def test_a_normal_that_is_lit_in_object_space_does_not_lose_its_matrix(norma):
+    norma.write("sea.vert", (SEA % ("-2.0", TO_WORLD)).replace("(modelMatrix * vec4(p, 1.0)).xyz", "p"))
+    norma.write("sea.frag", (LIT % "vNormal").replace("cameraPosition", "vec3(3, 4, 5)"))
+    result = check(norma, "sea.vert", "--shape", "ground")
+    assert result["status"] == "fail" and "patch" not in result and "object space" in result["notes"][-1]
+
+
+@pytest.mark.parametrize("normal, status", [("gl_Normal", "pass"), ("-gl_Normal", "fail")])
+@pytest.mark.parametrize(
+    "light", ["n.z", "dot(n, normalize(gl_LightSource[0].position.xyz)) * gl_FrontMaterial.diffuse"]
+)
+def test_the_fixed_function_s_lighting_is_followed(norma, light, normal, status):
+    norma.write(
+        "a.vert",
+        f"""void main() {{
+            vec3 n = normalize(gl_NormalMatrix * {normal});
+            gl_FrontColor = vec4({light});
+            gl_Position = ftransform();
+        }}""",
+    )
+    norma.write("a.frag", "void main() { gl_FragColor = gl_Color; }")
+    assert check(norma, "a.vert", "--poses", "skewed")["status"] == status
 
 
 def test_a_normal_matrix_that_both_stages_apply_fails(norma):

@@ -189,6 +189,13 @@ def test_bones_are_turned_and_stretched(norma, normal, status):
     assert check(norma, three(f"{skin} p = (skin * vec4(p, 1)).xyz; n = {normal};", declarations))["status"] == status
 
 
+@pytest.mark.parametrize(("matrix", "status"), [("transpose(inverse(mat3(skin)))", "pass"), ("mat3(skin)", "fail")])
+def test_bones_may_be_an_array_of_structs(norma, matrix, status):
+    declarations = "attribute float joint; struct Bone { mat4 world; }; uniform Bone bones[8];"
+    body = f"mat4 skin = bones[int(joint)].world; p = (skin * vec4(p, 1)).xyz; n = {matrix} * n;"
+    assert check(norma, three(body, declarations))["status"] == status
+
+
 def test_a_shader_with_no_normal_names_its_outputs(norma):
     norma.write("a.vert", "varying vec3 vWhere; void main() { vec3 p = vWhere = position;" + PROJECT + "}")
     message = norma.run("check", "a.vert", status=2).stderr

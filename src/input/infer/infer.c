@@ -102,6 +102,8 @@ static void add_candidate(inference_state *state, bool turned) {
         out->every_input = flags_of(state, turned, true).flags;
     candidate_flags *added = &out->candidates[out->count++];
     *added = flags_of(state, turned, is_left_to_lighting(state));
+    added->is_transformed = state->normal != NO_NORMAL &&
+                            matrices_apply(&state->shader, RESULT_OUTPUT(state->normal), HAS_MODEL | HAS_VIEW);
     added->choice = flags_difference(&added->flags, &out->candidates[0].flags, &out->pool);
     added->instead = flags_difference(&out->candidates[0].flags, &added->flags, &out->pool);
     if (out->count > 1 && !*added->choice)

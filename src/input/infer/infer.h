@@ -10,6 +10,7 @@ typedef struct {
     assumptions assumed;
     const char *choice;  /* for an alternative, the flags that set it apart... */
     const char *instead; /* ...and what the likeliest has in their place */
+    bool is_transformed; /* its normal goes through the model's matrix or the view's */
     bool only_excuses;   /* it counts only if the likeliest fails, and this passes */
 } candidate_flags;
 
@@ -39,7 +40,8 @@ typedef struct {
     scene_overrides every_input;                  /* the likeliest, with the inputs that only other outputs need */
     string_list unmoving;                         /* the uniforms of those that were guessed, and move no vertex */
     unlikely_poses poses;
-    normal_presence normal; /* inference fails unless it is found */
+    bool fault_is_in_lighting; /* so no patch of the normal would be the right one */
+    normal_presence normal;    /* inference fails unless it is found */
     arena pool;
 } inference;
 

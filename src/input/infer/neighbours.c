@@ -9,6 +9,7 @@
 
 #include "base/file.h"
 #include "base/limits.h"
+#include "shader/program/language.h"
 
 /* src/shaders/sea/vertex.glsl is loaded by src/main.js, two folders up. More folders only cost time. */
 enum { MOST_FOLDERS_UP = 3, MOST_SCRIPTS_IN_A_FOLDER = 64 };
@@ -85,6 +86,16 @@ static const char *find_fragment_by_name(const char *path, arena *pool) {
     return NULL;
 }
 
+/* A page may leave its material to another file. */
+static bool holds_one_pair(const script *s) {
+    size_t count, of_stage[2] = {0};
+    const script_string *all = script_strings(s, &count);
+    for (size_t i = 0; i < count; i++)
+        for (shader_stage stage = STAGE_VERTEX; stage <= STAGE_FRAGMENT; stage++)
+            of_stage[stage] += language_is_stage(text_string(&all[i].text.code), stage);
+    return of_stage[STAGE_VERTEX] == 1 && of_stage[STAGE_FRAGMENT] == 1;
+}
+
 neighbours neighbours_find(const char *path, const program *vertex, arena *pool) {
     neighbours found = {0};
     const bool is_in_script = vertex && vertex->string;
@@ -97,8 +108,10 @@ neighbours neighbours_find(const char *path, const program *vertex, arena *pool)
         found.geometry = script_find_geometry(s, use);
     if (fragment.path)
         found.fragment_path = arena_format(pool, "%s", fragment.path);
+    else if (is_in_script && (fragment.string || holds_one_pair(s)))
+        found.fragment_path = path;
     else
-        found.fragment_path = fragment.string && is_in_script ? path : find_fragment_by_name(path, pool);
+        found.fragment_path = find_fragment_by_name(path, pool);
     return found;
 }
 

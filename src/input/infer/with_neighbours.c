@@ -78,6 +78,20 @@ static void add_unreversed(inference *out, candidate_flags of_vertex, const char
     out->candidates[out->count++] = of_vertex;
 }
 
+static bool is_object_space(const char *space) { return space && !strcmp(space, coordinate_space_names[SPACE_OBJECT]); }
+
+/* To take the matrix off the normal would make the spaces agree, but would also turn the lights with the model. */
+static void note_lit_in_object_space(inference *out, const char *reached, const char *shown) {
+    if (!is_object_space(shown) || !reached || is_object_space(reached))
+        return;
+    out->fault_is_in_lighting = true;
+    out->note_on_failure =
+        arena_format(&out->pool,
+                     "The normal is taken to %s space, and lit with a position in object space. Take "
+                     "that position to %s space too, and then run norma again for a patch.",
+                     reached, reached);
+}
+
 static bool infer_with(inference *out, inference_request request, error *err) {
     const scene_overrides *given = request.given;
     scene_overrides decided = *given;
@@ -99,6 +113,8 @@ static bool infer_with(inference *out, inference_request request, error *err) {
         request.given = &decided;
         request.normal_is_carried = shown.is_carried;
         ok = infer_from_file(out, &request, err);
+        if (!given->space && shown.output && of_vertex.flags.normal && !strcmp(shown.output, of_vertex.flags.normal))
+            note_lit_in_object_space(out, of_vertex.is_transformed ? of_vertex.flags.space : NULL, shown.space);
         add_unreversed(out, of_vertex, shown.reversed);
     }
     doubt_unknown_values(out, shown, fragment);
