@@ -122,7 +122,7 @@ def test_no_patch_mends_the_normal_by_flattening_the_surface(norma):
     result = wave(norma)
     assert [cause["id"] for cause in result["variants"][0]["causes"]] == ["stale"]
     assert "displace()" not in result["variants"][0]["causes"][0]["fix"]
-    assert (result["suspects"][0]["line"], result["suspects"][0]["now"]) == (7, "exactNormal()")
+    assert result["suspects"][0]["line"] == 7 and "slopeY" in result["suspects"][0]["now"]
     assert [line for line in result["diff"].split("\n") if line.startswith("- ")] == [
         "-    vNormal = normalMatrix * normal;"
     ]

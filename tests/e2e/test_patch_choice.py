@@ -105,11 +105,54 @@ void main() {
 
 
 def test_a_guessed_shape_is_not_built_in(norma):
-    text = shader("", "p += normal * 0.1 * sin(4.0 * p.x) * sin(3.0 * p.y) * cos(5.0 * p.z);", "normal")
-    norma.write("s.vert", text)
+    mend(norma, shader("", "p += normal * 0.1 * sin(4.0 * p.x) * sin(3.0 * p.y) * cos(5.0 * p.z);", "normal"), *SMALL)
+    for shape in "{type: sphere, radius: 0.5}", "plane":
+        check(norma, "s.vert", "--shape", shape, *SMALL, status=0)
+    norma.write("s.vert", shader("", "p.z += 0.1 * sin(9.0 * uv.x) * sin(7.0 * uv.y);", "normal"))
     result = check(norma, "s.vert", *SMALL, status=1)
     assert "patch" not in result and "Give --shape" in " ".join(result["notes"])
-    mend(norma, text, "--shape", "sphere", *SMALL)
+
+
+def test_the_slopes_of_a_height_are_written_into_main_and_hold_on_any_shape(norma):
+    body = "float phase = k * p.x;\n    p.y += 0.1 * sin(phase);\n    p.y += 0.2 * cos(p.z * p.x);"
+    assert mend(norma, shader("uniform float k;", body, "normal"), "-u", "k=3", *SMALL).split("\n") == [
+        "    float slopeX = 0.1 * cos(phase) * k - 0.2 * sin(p.z * p.x) * p.z;",
+        "    float slopeZ = -0.2 * sin(p.z * p.x) * p.x;",
+        "    vNormal = normalMatrix * normalize(normal - normal.y * vec3(slopeX, 0.0, slopeZ));",
+    ]
+    check(norma, "s.vert", "-u", "k=2", "--shape", "torus", *SMALL, status=0)
+
+
+def test_a_patch_of_the_fixed_function_has_its_names(norma):
+    text = """varying vec3 vNormal;
+void main() {
+    vNormal = gl_NormalMatrix * gl_Normal;
+    vec4 p = gl_Vertex;
+    p.z += 0.1 * sin(3.0 * p.x) * sin(2.0 * p.y);
+    gl_Position = gl_ModelViewProjectionMatrix * p;
+}"""
+    added = mend(norma, text, *PLANE)
+    assert "gl_Normal.z" in added and "glNormal" not in added and "glVertex" not in added
+
+
+def test_two_minus_signs_become_a_plus(norma):
+    body = "p.z = 0.1 * sin(3.0 * p.x) + 0.2 * p.x * p.x;\n    float s = 0.4 * p.x\n        - 0.3 * cos(3.0 * p.x);"
+    assert mend(norma, shader("", body, "vec3(-s, 0.0, 1.0)"), *PLANE) == "        + 0.3 * cos(3.0 * p.x);"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "int i = 0;\n    do {\n        p.z += 0.1 * sin(3.0 * p.x + p.y + p.z);\n    } while (++i < 2);",
+        "switch (kind) {\n    case 1: p.z += 0.1 * sin(3.0 * p.x * p.y); break;\n    default: p.z += p.x * p.y;\n    }",
+        "p.z += BUMP(p.xy + 0.5);",
+    ],
+    ids=["do", "switch", "macro"],
+)
+def test_an_added_normal_goes_through(norma, body):
+    head = "#version 330\nuniform int kind;\n#define BUMP(q) 0.2 * sin(3.0 * (q).x) * sin(2.0 * (q).y)"
+    mend(norma, shader(head, body, "normal"), *PLANE, "-u", "kind=1")
+    check(norma, "s.vert", *PLANE, "-u", "kind=0", status=0)
 
 
 def test_another_function_in_scope_is_tried(norma):
@@ -170,7 +213,7 @@ normalize(p+vec3(0,0,1)).x reflect(p,normalize(p+2.0)).y (inverse(mat2(2.0,x,y,2
 @pytest.mark.parametrize("height", RULES)
 def test_each_function_has_its_derivative(norma, height):
     body = f"float x = p.x, y = p.y;\n    p.z += 0.3 * ({height}) + 0.1 * sin(2.0 * x) * sin(3.0 * y);"
-    assert "exactNormal" in mend(norma, shader("", body, "normal"), *PLANE)
+    mend(norma, shader("", body, "normal"), *PLANE)
     [variant] = check(norma, "s.vert", *PLANE, status=0)["variants"]
     assert variant["vertex"]["max"] < 0.01
 
@@ -203,7 +246,6 @@ void main() {
     ("head", "height", "words"),
     [
         ("", "0.2 * " + " * ".join(f"cos(0.{k} * p.x + p.y)" for k in range(1, 10)), "too long to read"),
-        ("#define BUMP(q) (0.2 * sin(3.0 * q.x) * sin(2.0 * q.y))", "BUMP(p)", "`BUMP`"),
         ("varying float sum;\nfloat f(vec3 q) { sum += q.x; return sin(3.0 * q.x * q.y); }", "0.2 * f(p)", "`f`"),
     ],
 )

@@ -22,15 +22,19 @@ static void parse_expressions(text_span code, arena *pool) {
 }
 
 static void differentiate_functions(text_span code, arena *pool) {
-    const statement_tree tree = statement_tree_parse(code, pool);
+    statement_tree tree = statement_tree_parse(code, pool);
+    statement_tree_add_macros(&tree, code, pool);
     for (function *each = tree.functions; each; each = each->previous)
         if (each->parameters)
             each->parameters->varies = true;
     varying_values_spread(&tree, code, pool);
-    differentiation derived = {{&tree, NULL, code}, "d_", .pool = pool};
-    for (function *each = tree.functions; each; each = each->previous)
-        differentiate_function(&derived, each);
-    differentiation_free(&derived);
+    static const double steps[] = {0, 0.01};
+    for (size_t i = 0; i < COUNT_OF(steps); i++) {
+        differentiation derived = {{&tree, NULL, code}, "d_", pool, .step = steps[i]};
+        for (function *each = tree.functions; each; each = each->previous)
+            differentiate_function(&derived, each);
+        differentiation_free(&derived);
+    }
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {

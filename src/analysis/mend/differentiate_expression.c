@@ -149,15 +149,16 @@ static expression_text apply_chain_rule(differentiation *d, const expression_nod
     return all_scalar && span_is_among(name, "+ -") ? spread(d, sum, size) : sum;
 }
 
-static void note_called(differentiation *d, function *called) {
+bool differentiation_has_called(const differentiation *d, const function *own) {
     for (size_t i = 0; i < d->called.count; i++)
-        if (d->called.items[i] == called)
-            return;
-    LIST_ADD(d->called, called); // NOLINT(bugprone-sizeof-expression)
+        if (d->called.items[i] == own)
+            return true;
+    return false;
 }
 
 expression_text differentiate_call(differentiation *d, const expression_node *call, function *called) {
-    note_called(d, called);
+    if (!differentiation_has_called(d, called))
+        LIST_ADD(d->called, called); // NOLINT(bugprone-sizeof-expression)
     const char *glsl = arena_format(d->pool, "%s%.*s(", d->prefix, SPAN_ARGUMENTS(call->word));
     const variable *parameter = called->parameters;
     for (const expression_node *argument = call->first; argument && parameter; argument = argument->next) {
@@ -198,10 +199,40 @@ static bool is_plain_lookup(const expression_node *call) {
     return expression_child_count(call) == 2 && span_is_among(call->word, "texture texture2D");
 }
 
+/* The call with its arguments moved one step along their derivatives. A macro's get brackets. */
+static const char *write_moved_call(differentiation *d, const expression_node *call, const char *move, bool is_macro) {
+    expression_text slots[SLOT_COUNT] = {
+        [SLOT_NUMBER] = {arena_format(d->pool, "%g", d->step), PRECEDENCE_PRIMARY, true}};
+    const char *glsl = arena_format(d->pool, "%.*s(", SPAN_ARGUMENTS(call->word));
+    for (const expression_node *argument = call->first; argument; argument = argument->next) {
+        expression_text moved = slots[SLOT_SELF] = differentiation_copy(d, argument);
+        if (value_varies(&d->at, argument)) {
+            slots[SLOT_NAMED] = differentiate_expression(d, argument);
+            moved = write_formula(d, move, slots);
+        }
+        glsl = arena_format(d->pool, "%s%s%s", glsl,
+                            expression_text_within(moved, is_macro ? PRECEDENCE_PRIMARY : PRECEDENCE_ANY, d->pool),
+                            argument->next ? ", " : ")");
+    }
+    return is_macro ? arena_format(d->pool, "(%s)", glsl) : glsl;
+}
+
+static expression_text take_differences(differentiation *d, const expression_node *call, bool is_macro) {
+    d->took_differences = true;
+    const char *glsl = arena_format(d->pool, "(%s - %s) / %g", write_moved_call(d, call, "v + k * w", is_macro),
+                                    write_moved_call(d, call, "v - k * w", is_macro), 2 * d->step);
+    return (expression_text){glsl, PRECEDENCE_PRODUCT, false};
+}
+
 static expression_text differentiate_any_call(differentiation *d, const expression_node *call) {
     if (is_plain_lookup(call))
         return differentiate_lookup(d, call);
     function *own = context_find_called(&d->at, call);
+    if (d->step > 0 && own && !own->attributes && !function_has_outputs(own) && token_is_numeric_type(own->type))
+        return take_differences(d, call, false);
+    if (d->step > 0 && !own && !find_partials(call->word, expression_child_count(call)) &&
+        variable_find(d->at.tree->macros, call->word))
+        return take_differences(d, call, true);
     if (own)
         return differentiate_call(d, call, own);
     if (token_is_numeric_type(call->word))

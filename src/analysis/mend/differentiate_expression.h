@@ -4,12 +4,14 @@
 
 #include "analysis/mend/varying_values.h"
 
-/* Start it zeroed but for `at`, `prefix` and `pool`, and free it with differentiation_free. */
+/* Start it zeroed but for the first four fields, and free it with differentiation_free. */
 typedef struct {
     name_context at;
     const char *prefix; /* of a derivative's name: "d_", unless the shader has such names of its own */
     arena *pool;
+    double step; /* if not 0, calls get central differences over this much each way, where those will do */
 
+    bool took_differences;
     LIST(function *) called; /* those whose derivatives the text calls */
     bool reads_texture;      /* it calls the derivative of texture() */
     text_span refused;       /* the first thing that had no derivative. If there is one, the text is of no use */
@@ -19,6 +21,7 @@ typedef struct {
 
 void differentiation_free(differentiation *d);
 void differentiation_refuse(differentiation *d, text_span what);
+bool differentiation_has_called(const differentiation *d, const function *own);
 
 /* Counts `glsl` as work. Nested loops and calls multiply that, so past a bound the function is refused, and this is
  * false. */

@@ -8,12 +8,13 @@
  * A loop's body also comes after itself, so it is written again until it stops growing. */
 #include "analysis/mend/differentiate_statements.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "shader/program/line_reader.h"
 
-enum { INDENT = 4, LONGEST_LINE = 100 };
+enum { INDENT = 4, LONGEST_LINE = 120 };
 
 /* Statements that are being written, backwards. */
 typedef struct {
@@ -29,30 +30,39 @@ static void prepend(block *b, const char *line, const char *ending) {
         b->lines = arena_format(b->d->pool, "%*s%s%s\n%s", INDENT * b->depth, "", line, ending, b->lines);
 }
 
-/* Where a long line is best broken: before its last term that fits, or else before a factor or an argument. */
-static const char *find_break(const char *line) {
+/* Where a long line is best broken: within as few brackets as it can be, before a term or an argument if it can be,
+ * and as late as fits. `*depth` counts the brackets that are open at its start, and then at the break. */
+static const char *find_break(const char *line, int *depth) {
     const char *cut = NULL;
-    for (const char *at = line + LONGEST_LINE / 4; at < line + LONGEST_LINE; at++) {
-        const bool is_term = at[0] == ' ' && strchr("+-", at[1]) && at[2] == ' ';
-        if (is_term || (at[0] == ' ' && (at[1] == '*' || at[-1] == ',') && (!cut || !strchr("+-", cut[1]))))
+    int open = *depth, least = INT_MAX;
+    for (const char *at = line; at < line + LONGEST_LINE; at++) {
+        open += (*at == '(') - (*at == ')');
+        if (at < line + LONGEST_LINE / 4 || *at != ' ')
+            continue;
+        const bool is_term = at[-1] == ',' || (strchr("+-", at[1]) && at[2] == ' ');
+        if ((is_term || at[1] == '*') && 2 * open + !is_term <= least) {
+            least = 2 * open + !is_term;
             cut = at;
+            *depth = open;
+        }
     }
     return cut;
 }
 
-static const char *wrapped(const block *b, const char *line) {
+const char *statement_wrapped(const char *line, int depth, arena *pool) {
     text out = {0};
-    for (const char *cut; strnlen(line, LONGEST_LINE + 2) > LONGEST_LINE + 1 && (cut = find_break(line));
+    int brackets = 0;
+    for (const char *cut; strnlen(line, LONGEST_LINE + 2) > LONGEST_LINE + 1 && (cut = find_break(line, &brackets));
          line = cut + 1)
-        text_format(&out, "%.*s\n%*s", (int)(cut - line), line, INDENT * (b->depth + 1), "");
-    const char *made = arena_format(b->d->pool, "%s%s", text_string(&out), line);
+        text_format(&out, "%.*s\n%*s", (int)(cut - line), line, INDENT * (depth + 1), "");
+    const char *made = arena_format(pool, "%s%s", text_string(&out), line);
     free(out.chars);
     return made;
 }
 
 static void prepend_statement(block *b, const char *line) {
     b->has_effect = true;
-    prepend(b, wrapped(b, line), ";");
+    prepend(b, statement_wrapped(line, b->depth, b->d->pool), ";");
 }
 
 /* A swizzle or a member may be spelled like a variable. */
@@ -160,12 +170,13 @@ static block write_inner(const block *outer, const statement *last, const char *
 static void write_compound(block *b, const statement *s) {
     const char *head = s->kind == STATEMENT_BLOCK ? "" : differentiation_copy_span(b->d, s->span);
     const bool is_loop = s->kind == STATEMENT_LOOP;
-    const block body = write_inner(b, s->body, is_loop ? head : "", is_loop),
+    const char *tail = differentiation_copy_span(b->d, s->tail);
+    const block body = write_inner(b, s->body, is_loop ? arena_format(b->d->pool, "%s %s", head, tail) : "", is_loop),
                 otherwise = write_inner(b, s->otherwise, "", false);
     if (is_loop ? !body.has_effect : !*body.lines && !*otherwise.lines)
         return;
     b->has_effect |= body.has_effect || otherwise.has_effect;
-    prepend(b, "}", "");
+    prepend(b, *tail ? "} " : "}", tail);
     if (*otherwise.lines) {
         b->lines = arena_format(b->d->pool, "%s%s", otherwise.lines, b->lines);
         prepend(b, "} else {", "");

@@ -9,3 +9,6 @@ const char *differentiate_statements(differentiation *d, const statement *last, 
 
 /* The whole definition of the derivative of `own`. */
 const char *differentiate_function(differentiation *d, function *own);
+
+/* With breaks put in if it is long. The lines after the first are indented by one level more than `depth`. */
+const char *statement_wrapped(const char *line, int depth, arena *pool);

@@ -6,7 +6,10 @@
 
 #include <string.h>
 
+#include "analysis/mend/differentiate_statements.h"
+#include "base/thresholds/mend.h"
 #include "draw/uniform_values.h"
+#include "shader/program/dialect.h"
 #include "shader/program/line_reader.h"
 
 static bool is_users(const parsed_shader *parsed, line_origin_cache *known, const char *at) {
@@ -67,18 +70,6 @@ static const expression_node *value_given(const statement *s, text_span name) {
     return assigns && spans_equal(s->value->first->span, name) ? s->value->first->next : NULL;
 }
 
-static bool may_write(const name_context *at, const statement *s, text_span name) {
-    const bool assigns = s->value && s->value->kind == EXPRESSION_ASSIGNMENT;
-    const variable *written = assigns ? context_find_written(at, s->value->first) : s->declares;
-    bool writes =
-        written ? spans_equal(written->name, name) : s->kind == STATEMENT_EXPRESSION && token_find(s->span, name);
-    for (const statement *inner = s->body; inner; inner = inner->previous)
-        writes |= may_write(at, inner, name);
-    for (const statement *inner = s->otherwise; inner; inner = inner->previous)
-        writes |= may_write(at, inner, name);
-    return writes;
-}
-
 static builtin role_of(const draw *d, const variable *matrix, arena *pool) {
     const char *name = arena_copy(pool, matrix->name.start, span_length(matrix->name));
     const supplied_uniform *supplied = draw_supplied(d, name);
@@ -95,7 +86,7 @@ typedef struct {
 /* The value that a variable has after `last`, if one statement gives it. `last` then moves before that statement. */
 static const expression_node *follow_name(const name_context *at, const statement **last, text_span name) {
     const statement *s = *last;
-    while (s && !may_write(at, s, name))
+    while (s && !statement_may_write(at, s, name))
         s = s->previous;
     const expression_node *value = s ? value_given(s, name) : NULL;
     if (value)
@@ -125,6 +116,11 @@ static bool is_transform(point_search *search, const statement *last, const expr
     return role != BUILTIN_NONE || (named->is_uniform && !search->draw->supplied_count);
 }
 
+/* As the vec3() in `vec3 inWorld = vec3(model * p);` does, where the matrices go on with `vec4(inWorld, 1.0)`. */
+static bool takes_first_three(const expression_node *node) {
+    return expression_child_count(node) == 1 && span_is_among(node->word, "vec3 xyz");
+}
+
 static void find_point(point_search *search, const statement *last, const expression_node *node) {
     displacing_code *code = search->code;
     if (is_product(node) && is_transform(search, last, node->first)) {
@@ -134,6 +130,10 @@ static void find_point(point_search *search, const statement *last, const expres
     } else if (span_is(node->word, "vec4") && code->point) {
         code->last = last;
         code->point = node;
+        if (expression_child_count(node) == 2 && span_is_among(node->first->next->span, "1 1. 1.0 1.0f 1.f"))
+            find_point(search, last, node->first);
+    } else if (takes_first_three(node)) {
+        find_point(search, last, node->first);
     } else if (node->kind == EXPRESSION_NAME && (node = follow_name(&code->at, &last, node->word))) {
         find_point(search, last, node);
     }
@@ -160,10 +160,43 @@ static void find_places(displacing_code *out, const function *material, const pa
     }
 }
 
-bool displacing_code_read(displacing_code *out, const draw *d, const parsed_shader *parsed, line_origin_cache *known,
-                          arena *pool) {
-    *out = (displacing_code){.copy = copy_with_users_conditionals(parsed, known, pool)};
+static const char *free_prefix(const glsl_source *source, arena *pool) {
+    const char *prefix = "d_";
+    while (source_mentions_prefix(source, prefix))
+        prefix = arena_format(pool, "d%s", prefix);
+    return prefix;
+}
+
+static void mark_attributes(displacing_code *code, const draw *d) {
+    for (size_t i = 0; i < d->stream_count; i++) {
+        const stream *from = &d->streams[i];
+        const stream_source source = from->source == SOURCE_UV_FROM_TOP ? SOURCE_UV : from->source;
+        variable *declared = variable_find(code->tree.globals, span_of(from->name));
+        if (!declared || source > SOURCE_UV || code->attributes[source])
+            continue;
+        declared->varies = true;
+        code->attributes[source] = declared;
+        code->v_runs_down |= from->source == SOURCE_UV_FROM_TOP;
+    }
+}
+
+static void find_attributes_read(displacing_code *code, arena *pool) {
+    differentiation derived = {code->at, code->prefix, pool, .step = difference_steps[0]};
+    const char *slope = differentiate_expression(&derived, code->point).glsl;
+    const char *all = arena_format(pool, "%s %s", differentiate_statements(&derived, code->last, slope, 0), slope);
+    for (size_t i = 0; i < VARYING_ATTRIBUTES; i++) {
+        const variable *v = code->attributes[i];
+        code->reads[i] =
+            v && token_find(span_of(all), span_of(arena_format(pool, "%s%.*s", code->prefix, SPAN_ARGUMENTS(v->name))));
+    }
+    differentiation_free(&derived);
+}
+
+bool displacing_code_read(displacing_code *out, const draw *d, line_origin_cache *known, arena *pool) {
+    const parsed_shader *parsed = out->parsed;
+    out->copy = copy_with_users_conditionals(parsed, known, pool);
     out->tree = statement_tree_parse(span_of(out->copy), pool);
+    statement_tree_add_macros(&out->tree, span_of(parsed->code), pool);
     out->at = (name_context){&out->tree, find_main(out->tree.functions), span_of(parsed->code)};
     if (!out->at.within)
         return false;
@@ -182,5 +215,36 @@ bool displacing_code_read(displacing_code *out, const draw *d, const parsed_shad
         out->point = within;
     out->model_matrix = search.met_model ? NULL : find_model_matrix(&search);
     find_places(out, material, parsed, known);
-    return true;
+    out->prefix = free_prefix(parsed->source, pool);
+    mark_attributes(out, d);
+    varying_values_spread(&out->tree, out->at.code, pool);
+    find_attributes_read(out, pool);
+    return value_varies(&out->at, out->point);
+}
+
+/* `float a, b;` is two statements that start together, and the first is wanted. */
+const statement *displacing_code_find_statement(const displacing_code *code, const char *at) {
+    const char *in_copy = code->copy + (at - code->parsed->code);
+    const statement *found = NULL;
+    for (const statement *s = code->at.within->body; s; s = s->previous)
+        if (found ? s->span.start == found->span.start : s->span.start <= in_copy)
+            found = s;
+    return found;
+}
+
+void displacing_code_vet(const displacing_code *code, const char *added, differentiation *derived) {
+    text_span rest = span_of(added);
+    for (text_span token; span_length(token = token_next(&rest));)
+        if (name_is_normas(token) || string_starts_with(token.start, "NORMA_") ||
+            string_starts_with(token.start, DIALECT_RENAMED))
+            differentiation_refuse(derived, token);
+    const char *running = added;
+    for (function *each = code->tree.functions; each; each = each->previous) {
+        if (!token_find(span_of(running), each->name) && !differentiation_has_called(derived, each))
+            continue;
+        running = arena_format(derived->pool, "%s %.*s", running, SPAN_ARGUMENTS(each->span));
+        for (const variable *v = code->tree.globals; v; v = v->next)
+            if (statements_assign(&(name_context){&code->tree, each, code->at.code}, each->body, v))
+                differentiation_refuse(derived, each->name);
+    }
 }

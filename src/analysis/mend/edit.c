@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "shader/program/dialect.h"
+#include "shader/program/prefix.h"
 
 typedef struct {
     const candidate_fix *fix;
@@ -26,7 +27,7 @@ const char *edit_write_number(float number, arena *pool) {
 static expression_text write_named_operand(const writer *w, const edit *made, size_t index) {
     const named_operand *from = &made->named_operands[index];
     if (from->variable < 0)
-        return (expression_text){EXACT_FUNCTION "()", PRECEDENCE_PRIMARY, false};
+        return made->exact.glsl ? made->exact : (expression_text){EXACT_FUNCTION "()", PRECEDENCE_PRIMARY, false};
     text_span names[MOST_NAMES_IN_SCOPE];
     parsed_shader_names_in_scope(instrumented_shader(w->instrumented, made->site),
                                  instrumented_full_expression(w->instrumented, made->site), names);
@@ -110,5 +111,5 @@ source_edit candidate_fix_write(const candidate_fix *fix, const instrumented *s,
     if (made.precedence < node->precedence)
         made.glsl =
             expression_text_within(made, is_macro ? PRECEDENCE_UNARY : expression_needed_precedence(node), pool);
-    return merge_signs(node, made.glsl, pool);
+    return merge_signs(node, prefix_respell(instrumented_shader(s, id)->source, made.glsl, pool), pool);
 }

@@ -24,6 +24,7 @@ typedef struct {
     float cost;        /* how unlikely it is to be what the author meant; about 2 for a slip of one token */
     const char *fault; /* what it says was wrong, as a sentence */
     edit_kinds kind;
+    expression_text exact; /* what the exact normal is written as; empty for a call of EXACT_FUNCTION */
 } edit;
 
 enum { MOST_EDITS = 3 };

@@ -143,7 +143,7 @@ static float cost_of_brackets(const expression_node *place, const formula *with)
 static edit_kinds kind_of(const proposer *p, const edit *made, const extent sizes[SLOT_COUNT]) {
     const bool *uses = made->formula->uses;
     if (edit_is_exact(made))
-        return BRINGS_VALUE;
+        return BRINGS_EXACT;
     if (p->at->size.columns > 1 || extent_count(sizes[SLOT_NAMED]) > 1)
         return BRINGS_VECTOR;
     if (uses[SLOT_NAMED] || uses[SLOT_NUMBER] || made->formula->tree->kind == EXPRESSION_NUMBER)

@@ -10,27 +10,29 @@
 
 static const char *comment_on(exact_normal *exact) {
     const char *shape_words = exact->directions.holds_on;
-    return arena_format(&exact->pool, "// The exact normal of the displaced surface, in %s space. It holds on %s.\n",
-                        exact->in_world ? "world" : "object", shape_words ? shape_words : "any shape");
+    return arena_format(exact->pool, "// The exact normal of the displaced surface, in %s space. It holds on %s.\n",
+                        exact->code->model_matrix ? "world" : "object", shape_words ? shape_words : "any shape");
 }
 
 static const char *declare_directions(exact_normal *exact) {
-    return arena_format(&exact->pool, "    vec3 alongU = %s;\n    vec3 alongV = %s;\n", exact->directions.along[0],
-                        exact->directions.along[1]);
+    const surface_directions *along = &exact->directions;
+    return arena_format(
+        exact->pool, "    vec3 alongU = %s;\n    vec3 alongV = %s;\n%s", along->along[0], along->along[1],
+        along->curvature ? arena_format(exact->pool, "    float curvature = %s;\n", along->curvature) : "");
 }
 
 /* Under a mirror, the cross product of two tangents in the world points inwards. */
 static const char *normal_from(exact_normal *exact, const char *first, const char *second) {
-    const char *normal = arena_format(&exact->pool, "normalize(cross(%s, %s))", first, second);
-    if (!exact->in_world)
+    const char *normal = arena_format(exact->pool, "normalize(cross(%s, %s))", first, second);
+    if (!exact->code->model_matrix)
         return normal;
-    const text_span model = exact->code.model_matrix->name;
-    return arena_format(&exact->pool, "sign(dot(%.*s[0].xyz, cross(%.*s[1].xyz, %.*s[2].xyz))) * %s",
+    const text_span model = exact->code->model_matrix->name;
+    return arena_format(exact->pool, "sign(dot(%.*s[0].xyz, cross(%.*s[1].xyz, %.*s[2].xyz))) * %s",
                         SPAN_ARGUMENTS(model), SPAN_ARGUMENTS(model), SPAN_ARGUMENTS(model), normal);
 }
 
 static const char *write_functions(exact_normal *exact) {
-    arena *pool = &exact->pool;
+    arena *pool = exact->pool;
     const char *parameters = "", *arguments[2] = {"", ""};
     for (size_t i = 0; i < exact->input_count; i++) {
         parameters = arena_format(pool, "%s%s%s", parameters, i ? ", " : "", exact->inputs[i].declared);
@@ -44,7 +46,7 @@ static const char *write_functions(exact_normal *exact) {
                         "%s// How the displaced point moves as the attributes change. %sx is the derivative of x.\n"
                         "vec3 surfaceTangent(%s) {\n%s    return %s;\n}\n\n"
                         "%svec3 " EXACT_FUNCTION "() {\n%s    return %s;\n}\n\n",
-                        exact->functions, exact->prefix, parameters, exact->body, exact->slope, comment_on(exact),
+                        exact->functions, exact->code->prefix, parameters, exact->body, exact->slope, comment_on(exact),
                         declare_directions(exact), normal);
 }
 
@@ -59,40 +61,38 @@ static const char *write_block(exact_normal *exact, added_statement added) {
         text_format(&out, "    %.*s\n", SPAN_ARGUMENTS(line_from(line)));
     text_format(&out, "        tangents[axis] = %s;\n    }\n    %s%s%s\n}\n", exact->slope, added.before,
                 normal_from(exact, "tangents[0]", "tangents[1]"), added.after);
-    const char *block = arena_copy(&exact->pool, out.chars, out.length);
+    const char *block = arena_copy(exact->pool, out.chars, out.length);
     free(out.chars);
     return block;
 }
 
-bool exact_patch_add_function(source_patch *p, line_origin_cache *known, exact_normal *exact,
-                              const full_expression *user) {
-    return user->function == exact->code.users_main &&
-           patch_add_lines(p, known, exact->parsed, user->function, write_functions(exact));
+bool exact_patch_add_function(source_patch *p, line_origin_cache *known, exact_normal *exact) {
+    return patch_add_lines(p, known, exact->code->parsed, exact->code->users_main, write_functions(exact));
 }
 
 /* A material's normal is in object space. An output may be in the space of the view, or in that of the exact normal. */
 size_t exact_patch_list_statements(exact_normal *exact, const draw *d, added_statement out[MOST_ADDED_STATEMENTS]) {
     const char *output = d->bindings.normal.name;
-    if (!exact->code.statement_place || !output)
+    if (!exact->code->statement_place || !output)
         return 0;
-    if (exact->code.users_main) {
+    if (exact->code->users_main) {
         out[0] = (added_statement){"csm_Normal = ", ";"};
         return 1;
     }
-    const char *to_view = exact->in_world ? "mat3(viewMatrix)" : "normalMatrix";
-    out[0] = (added_statement){arena_format(&exact->pool, "%s = normalize(%s * ", output, to_view), ");"};
-    out[1] = (added_statement){arena_format(&exact->pool, "%s = ", output), ";"};
+    const char *to_view = exact->code->model_matrix ? "mat3(viewMatrix)" : "normalMatrix";
+    out[0] = (added_statement){arena_format(exact->pool, "%s = normalize(%s * ", output, to_view), ");"};
+    out[1] = (added_statement){arena_format(exact->pool, "%s = ", output), ";"};
     return 2;
 }
 
 bool exact_patch_add_statement(source_patch *p, line_origin_cache *known, exact_normal *exact, added_statement added) {
-    const displacing_code *code = &exact->code;
+    const displacing_code *code = exact->code;
     if (code->users_main)
-        return patch_add_lines(p, known, exact->parsed, code->users_main, write_functions(exact)) &&
-               patch_add_lines(p, known, exact->parsed, code->statement_place,
-                               arena_format(&exact->pool, "    %s" EXACT_FUNCTION "()%s\n", added.before, added.after));
-    if (*exact->functions &&
-        !(exact->last_function && patch_add_lines(p, known, exact->parsed, exact->last_function, exact->functions)))
+        return exact_patch_add_function(p, known, exact) &&
+               patch_add_lines(p, known, exact->code->parsed, code->statement_place,
+                               arena_format(exact->pool, "    %s" EXACT_FUNCTION "()%s\n", added.before, added.after));
+    if (*exact->functions && !(exact->last_function &&
+                               patch_add_lines(p, known, exact->code->parsed, exact->last_function, exact->functions)))
         return false;
-    return patch_add_lines(p, known, exact->parsed, code->statement_place, write_block(exact, added));
+    return patch_add_lines(p, known, exact->code->parsed, code->statement_place, write_block(exact, added));
 }

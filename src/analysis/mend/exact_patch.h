@@ -4,9 +4,8 @@
 #include "analysis/mend/exact_normal.h"
 #include "analysis/mend/patch.h"
 
-/* Defines EXACT_FUNCTION before main(), for an edit of `user`. False unless that stands in a main() of the user's. */
-bool exact_patch_add_function(source_patch *p, line_origin_cache *known, exact_normal *exact,
-                              const full_expression *user);
+/* Defines EXACT_FUNCTION before main(), which must be the user's. */
+bool exact_patch_add_function(source_patch *p, line_origin_cache *known, exact_normal *exact);
 
 /* A statement that sets a normal which the user has left to the engine, as the text before and after the exact normal.
  */

@@ -14,6 +14,7 @@
 
 #include "analysis/diagnose/cause.h"
 #include "analysis/mend/exact_patch.h"
+#include "analysis/mend/inline_normal.h"
 #include "analysis/mend/missing_term.h"
 #include "analysis/mend/patch_file.h"
 #include "analysis/mend/proof.h"
@@ -29,7 +30,12 @@ typedef struct {
     formula_cache formulas;
     edit_search search;
     float *site_costs;
-    exact_normal exact;
+    displacing_code displacing;
+    exact_normal forms[1 + COUNT_OF(difference_steps)]; /* the exact normal as functions, in the order to try them */
+    size_t form_count;
+    const char *missing; /* why there is no such form, or NULL */
+    double failed_step;  /* steps of differences from this one up will not do */
+    arena pool;
 
     ranked_fix proved; /* it has no edits until one is */
     bool added;        /* a statement was proved in its place */
@@ -95,20 +101,18 @@ static bool is_in_scope(mending *m) {
     return patch_scope_allows(&m->proof.request->scope, &m->changes, d->vertex, d->fragment, &m->refusal);
 }
 
-static bool make_patch(mending *m, const candidate_fix *fix) {
+/* Adds the edits to what `changes` has. */
+static bool add_edits(mending *m, const candidate_fix *fix) {
     const instrumented *s = &m->instrumented;
-    patch_free(&m->changes);
     bool ok = true;
     for (size_t k = 0; ok && k < fix->count; k++) {
         const size_t id = fix->edits[k].site;
-        if (edit_is_exact(&fix->edits[k]))
-            ok = exact_patch_add_function(&m->changes, &m->known, &m->exact, instrumented_full_expression(s, id));
-        if (!ok || is_written_by_another(s, fix, k))
+        if (is_written_by_another(s, fix, k))
             continue;
         const source_edit made = candidate_fix_write(fix, s, id, &m->changes.pool);
         ok = patch_add(&m->changes, &m->known, instrumented_shader(s, id), made.replaced, made.with);
     }
-    return ok && is_in_scope(m);
+    return ok;
 }
 
 static bool is_exact(const ranked_fix *c) { return edit_is_exact(&c->fix.edits[c->fix.count - 1]); }
@@ -122,36 +126,108 @@ static bool is_near(const mending *m, const ranked_fix *c) {
     return !c->mends && c->error < share_left_worth_a_proof * m->search.error;
 }
 
+/* `changes` has all that the fix needs beside its edits. Returns whether it came to a proof. */
+static bool prove(mending *m, const ranked_fix *c) {
+    if (!add_edits(m, &c->fix) || !is_in_scope(m))
+        return false;
+    if (proof_try(&m->proof, &m->changes, candidate_fix_kinds(&c->fix), &m->said))
+        m->proved = *c;
+    else
+        m->refuted = true;
+    return true;
+}
+
+/* A proof is dear, so a step of differences that has failed one is not tried again. */
+static bool prove_with_step(mending *m, const ranked_fix *c, double step) {
+    if (step > 0 && step >= m->failed_step)
+        return false;
+    const bool was_tried = prove(m, c);
+    if (was_tried && step > 0 && !has_patch(m))
+        m->failed_step = step;
+    return was_tried;
+}
+
+static bool prove_inline(mending *m, ranked_fix c) {
+    edit *exact = &c.fix.edits[c.fix.count - 1];
+    const expression_node *used = instrumented_site(&m->instrumented, exact->site)->node;
+    inline_normal made = {.step = INFINITY};
+    bool was_tried = false;
+    for (size_t i = 0; i < COUNT_OF(difference_steps) && made.step > 0 && !has_patch(m); i++) {
+        patch_free(&m->changes);
+        if (!inline_normal_write(&made, &m->displacing, used, difference_steps[i], &m->pool) ||
+            !patch_add_lines(&m->changes, &m->known, m->displacing.parsed, made.place, made.lines))
+            break;
+        exact->exact = made.normal;
+        was_tried |= prove_with_step(m, &c, made.step);
+    }
+    return was_tried;
+}
+
+/* The shortest form goes first. Within a branch, the exact normal would leave the other branch as it is. */
+static bool prove_exact(mending *m, const ranked_fix *c) {
+    const full_expression *user = instrumented_full_expression(&m->instrumented, c->fix.edits[c->fix.count - 1].site);
+    const statement *whole = displacing_code_find_statement(&m->displacing, user->value->span.start);
+    if (user->function != m->displacing.users_main || !whole || whole->kind == STATEMENT_IF)
+        return false;
+    bool was_tried = prove_inline(m, *c);
+    for (size_t i = 0; i < m->form_count && !has_patch(m); i++) {
+        patch_free(&m->changes);
+        was_tried |=
+            exact_patch_add_function(&m->changes, &m->known, &m->forms[i]) && prove_with_step(m, c, m->forms[i].step);
+    }
+    return was_tried;
+}
+
 static void prove_best(mending *m, bool exact) {
     size_t proofs = 0;
     for (const ranked_fix *c = m->search.found.items; c < m->search.found.items + m->search.found.count; c++) {
         if (m->proved.fix.count || proofs >= MOST_PROOFS)
             return;
-        if (is_exact(c) != exact || !(c->holds || is_near(m, c)) || !make_patch(m, &c->fix))
+        if (is_exact(c) != exact || !(c->holds || is_near(m, c)))
             continue;
-        proofs += c->holds ? 1 : MOST_PROOFS;
-        if (proof_try(&m->proof, &m->changes, candidate_fix_kinds(&c->fix), &m->said))
-            m->proved = *c;
-        else
-            m->refuted = true;
+        patch_free(&m->changes);
+        if (exact ? prove_exact(m, c) : prove(m, c))
+            proofs += c->holds ? 1 : MOST_PROOFS;
     }
+}
+
+/* Derivatives of the shader's functions are exact, so they go first unless they are long. */
+static void write_forms(mending *m) {
+    exact_normal derived;
+    const bool is_derived = exact_normal_write(&derived, &m->displacing, 0, &m->pool);
+    const bool is_short = is_derived && derived.function_tokens <= MOST_TOKENS_BEFORE_DIFFERENCES;
+    for (size_t i = 0; !is_short && i < COUNT_OF(difference_steps); i++) {
+        exact_normal *form = &m->forms[m->form_count];
+        m->form_count += exact_normal_write(form, &m->displacing, difference_steps[i], &m->pool) && form->step > 0;
+    }
+    if (is_derived)
+        m->forms[m->form_count++] = derived;
+    m->missing = derived.missing;
 }
 
 static void search_with_exact_normal(mending *m) {
     const draw *d = first_test_case(m)->draw;
-    if (draw_is_users(d) && exact_normal_write(&m->exact, d, m->proof.request->shape_is_guessed,
-                                               m->instrumented.stages[STAGE_VERTEX].parsed_shader, &m->known))
-        edit_search_exact(&m->search, m->exact.in_world ? OPERAND_EXACT_IN_WORLD : OPERAND_EXACT);
+    const bool is_guessed = m->proof.request->shape_is_guessed;
+    const double mean = m->proof.runs[0].before.mean;
+    m->displacing =
+        (displacing_code){m->instrumented.stages[STAGE_VERTEX].parsed_shader, d->base, is_guessed,
+                          .shape_is_in_doubt = is_guessed && !(fmin(mean, 180 - mean) < degrees_that_bear_out_shape)};
+    if (!draw_is_users(d) || !displacing_code_read(&m->displacing, d, &m->known, &m->pool))
+        return;
+    m->failed_step = longest_step_share_of_mesh * d->base->extent;
+    write_forms(m);
+    if (m->form_count || !m->displacing.reads[SOURCE_UV])
+        edit_search_exact(&m->search, m->displacing.model_matrix ? OPERAND_EXACT_IN_WORLD : OPERAND_EXACT);
 }
 
 /* For a shader that leaves its normal to the engine, and so has no expression to edit. */
-static void prove_added_statement(mending *m) {
+static void prove_added_statement(mending *m, exact_normal *form) {
     added_statement statements[MOST_ADDED_STATEMENTS];
-    const size_t count = exact_patch_list_statements(&m->exact, first_test_case(m)->draw, statements);
+    const size_t count = exact_patch_list_statements(form, first_test_case(m)->draw, statements);
     for (size_t i = 0; i < count && !m->added; i++) {
         patch_free(&m->changes);
-        m->added = exact_patch_add_statement(&m->changes, &m->known, &m->exact, statements[i]) && is_in_scope(m) &&
-                   proof_try(&m->proof, &m->changes, BRINGS_VALUE, &m->said);
+        m->added = exact_patch_add_statement(&m->changes, &m->known, form, statements[i]) && is_in_scope(m) &&
+                   proof_try(&m->proof, &m->changes, BRINGS_EXACT, &m->said);
     }
 }
 
@@ -167,8 +243,8 @@ static void find_and_prove(mending *m) {
     for (int turn = 0; turn < 2; turn++)
         if (exact_first != turn || !is_settled)
             prove_best(m, exact_first != turn);
-    if (!m->proved.fix.count && m->exact.body)
-        prove_added_statement(m);
+    for (size_t i = 0; i < m->form_count && !has_patch(m); i++)
+        prove_added_statement(m, &m->forms[i]);
     timing_mark("proof");
 }
 
@@ -241,7 +317,7 @@ static void mending_free(mending *m) {
         replay_destroy(m->search.replays[i]);
     free(m->search.found.items);
     free(m->site_costs);
-    exact_normal_free(&m->exact);
+    arena_free(&m->pool);
     free(m->said.chars);
     patch_free(&m->changes);
     formula_cache_free(&m->formulas);
@@ -276,8 +352,8 @@ bool mend_result(const mend_request *request, check_result *result, error *err) 
                      "The search for a small edit stopped at its budget, before it had tried them all.");
     if (!has_patch(&m))
         patch_scope_add_note(&m.refusal, result);
-    if (!has_patch(&m) && m.exact.missing)
-        messages_add(&result->notes, "%s", m.exact.missing);
+    if (!has_patch(&m) && m.missing)
+        messages_add(&result->notes, "%s", m.missing);
     if (request->apply && !has_patch(&m))
         messages_add(&result->notes, "No patch was proved, so --fix changed nothing.");
     if (has_patch(&m))

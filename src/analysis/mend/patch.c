@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "shader/program/prefix.h"
+
 static int in_file_order(const void *first, const void *second) {
     const file_edit *a = &((const line_change *)first)->edit, *b = &((const line_change *)second)->edit;
     int order = strcmp(a->file, b->file);
@@ -140,7 +142,7 @@ bool patch_add_lines(source_patch *p, line_origin_cache *known, const parsed_sha
     for (const char *line = lines; *line; line += strcspn(line, "\n") + 1)
         text_format(&indented, "%.*s\n%.*s", (int)strcspn(line, "\n"), line,
                     line[strcspn(line, "\n") + 1] == '\n' ? 0 : (int)indent, place.text.start);
-    const char *with = arena_format(&p->pool, "%s", text_string(&indented));
+    const char *with = prefix_respell(parsed->source, text_string(&indented), &p->pool);
     free(indented.chars);
     return add_change(p, known, parsed, (text_span){at, at}, with);
 }

@@ -92,7 +92,7 @@ static void add_other_pose(proof *p) {
     if (!has_normals_of(run, first->want, turn))
         run->test.demanded_of = 0;
     else if (fabs(run->mean - first->mean) > share_of_error_that_pose_changes * first->mean)
-        run->test.demanded_of = BRINGS_VECTOR;
+        run->test.demanded_of = BRINGS_VECTOR | BRINGS_EXACT;
 }
 
 static bool position_reads_normal(const proof *p) {
@@ -127,8 +127,12 @@ static void add_other_shape(proof *p) {
     if (change == OTHER_KIND)
         how = changed->draw.base->spec.kind == SHAPE_TORUS ? "on a torus" : "on a sphere";
     run_outcome *run = add_perturbed_run(p, changed, differs, how);
-    if (run)
-        run->test.demanded_of = p->request->shape_is_guessed ? BRINGS_VALUE : 0;
+    if (!run)
+        return;
+    run->test.demanded_of = p->request->shape_is_guessed ? BRINGS_VALUE : 0;
+    /* No attribute tells a torus's curvature, and a sphere is guessed only for a shader that fits no plane. */
+    if (changed->draw.base->spec.kind == SHAPE_TORUS)
+        run->test.demanded_of &= ~(unsigned)BRINGS_EXACT;
 }
 
 /* NULL if it does not compile. The proof keeps it. */

@@ -99,13 +99,24 @@ static void take_control(statement_parser *w, statement **last) {
             add_variable(w, w->scope, &counter, counter.type);
         cursor_skip_to_close(&w->in);
     }
-    statement_kind kind = span_is(keyword, "if") ? STATEMENT_IF : STATEMENT_LOOP;
-    if (span_is_among(keyword, "do switch"))
-        kind = STATEMENT_OTHER;
+    const statement_kind kind = span_is(keyword, "if") ? STATEMENT_IF : STATEMENT_LOOP;
     statement *made = append(w, last, kind, keyword.start);
     made->body = take_body(w);
     if (kind == STATEMENT_IF && cursor_accept(&w->in, "else"))
         made->otherwise = take_body(w);
+    const char *tail = w->in.token.start;
+    if (span_is(keyword, "do") && cursor_accept(&w->in, "while") && cursor_accept(&w->in, "(")) {
+        cursor_skip_to_close(&w->in);
+        cursor_accept(&w->in, ";");
+        made->tail = (text_span){tail, w->in.passed};
+    }
+}
+
+static void take_label(statement_parser *w, statement **last) {
+    const char *start = w->in.token.start;
+    while (span_length(w->in.token) && !span_is(cursor_take(&w->in), ":"))
+        continue;
+    append(w, last, STATEMENT_JUMP, start);
 }
 
 static void take_expression(statement_parser *w, statement **last, statement_kind kind, const char *start) {
@@ -127,6 +138,8 @@ static void take_statement(statement_parser *w, statement **last) {
         append(w, last, STATEMENT_BLOCK, start)->body = body;
     } else if (span_is_among(w->in.token, "if for while do switch")) {
         take_control(w, last);
+    } else if (span_is_among(w->in.token, "case default")) {
+        take_label(w, last);
     } else if (span_is_among(w->in.token, "return break continue")) {
         take_expression(w, last, span_is(cursor_take(&w->in), "return") ? STATEMENT_RETURN : STATEMENT_JUMP, start);
     } else {
@@ -180,4 +193,19 @@ statement_tree statement_tree_parse(text_span code, arena *pool) {
         }
     }
     return w.tree;
+}
+
+void statement_tree_add_macros(statement_tree *tree, text_span code, arena *pool) {
+    for (const char *line = code.start; line < code.end; line = line_from(line).end + 1) {
+        const char *definition = line_directive(line, "define");
+        if (!definition)
+            continue;
+        text_span rest = line_from(definition);
+        const text_span name = token_next(&rest);
+        if (*name.end != '(')
+            continue;
+        variable *macro = ARENA_NEW(pool, variable, 1);
+        *macro = (variable){.name = name, .next = tree->macros};
+        tree->macros = macro;
+    }
 }

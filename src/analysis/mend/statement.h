@@ -16,18 +16,19 @@ typedef enum {
     STATEMENT_EXPRESSION,
     STATEMENT_DECLARATION, /* of one variable; `float a, b;` is two statements */
     STATEMENT_RETURN,
-    STATEMENT_JUMP, /* break or continue */
+    STATEMENT_JUMP, /* break, continue, or the label of a case */
     STATEMENT_IF,
-    STATEMENT_LOOP,
+    STATEMENT_LOOP, /* or a switch, which `break` leaves likewise */
     STATEMENT_BLOCK,
     STATEMENT_DIRECTIVE,
-    STATEMENT_OTHER, /* do and switch */
+    STATEMENT_OTHER, /* nested too deeply to read */
 } statement_kind;
 
 /* Statements are listed from the last to the first, which is the order in which they are sliced. */
 typedef struct statement {
     statement_kind kind;
     text_span span;         /* all of it; for an `if` or a loop, its head */
+    text_span tail;         /* the `while (...);` of a `do` loop; otherwise empty */
     expression_node *value; /* may be NULL */
     variable *declares;
     struct statement *body, *otherwise, *previous;
@@ -46,10 +47,14 @@ typedef struct function {
 typedef struct {
     function *functions; /* from the last to the first; prototypes are left out */
     variable *globals, *members;
+    variable *macros; /* those with parameters, by name alone */
 } statement_tree;
 
 /* It borrows `code`, and lives in `pool`. Whatever is not understood is passed over. */
 statement_tree statement_tree_parse(text_span code, arena *pool);
+
+/* Lists the macros that `code` defines. The tree's own text may have had its directives taken out. */
+void statement_tree_add_macros(statement_tree *tree, text_span code, arena *pool);
 
 /* Whether it is an #if, an #ifdef or an #ifndef. */
 bool line_opens_conditional(const char *line);

@@ -5,7 +5,7 @@
 #include "analysis/mend/edit.h"
 #include "base/thresholds/mend.h"
 
-static bool is_flat(const shape *base) {
+bool surface_is_flat(const shape *base) {
     const mesh_vertex *all = base->mesh->vertices;
     for (size_t i = 0; i < base->mesh->vertex_count; i++)
         if (!(dvec3_angle(dvec3_load(all[i].normal), dvec3_load(all[0].normal)) < degrees_from_known_shape))
@@ -36,15 +36,14 @@ static surface_directions across_normal(const char *normal, arena *pool) {
     return (surface_directions){
         {arena_format(pool, "cross(%s, abs(%s.y) < 0.9 ? vec3(0.0, 1.0, 0.0) : vec3(1.0, 0.0, 0.0))", normal, normal),
          arena_format(pool, "cross(%s, alongU)", normal)},
-        {{"alongU", "alongV"}, {"vec3(0.0)", "vec3(0.0)"}},
-        NULL};
+        .changes = {{"alongU", "alongV"}, {"vec3(0.0)", "vec3(0.0)"}}};
 }
 
 static surface_directions on_plane(const shape *base, bool reads_uv, arena *pool) {
     const base_point corner = shape_vertex_point(base, 0);
     surface_directions made = {{write_direction(corner.t, pool), write_direction(corner.b, pool)},
                                {{"alongU", "alongV"}, {"vec3(0.0)", "vec3(0.0)"}},
-                               "a plane that faces the same way"};
+                               .holds_on = "a plane that faces the same way"};
     for (size_t axis = 0; reads_uv && axis < 2; axis++) {
         const dvec2 rate = corner.rate.uv[axis];
         const double unit = fmax(hypot(rate.x, rate.y), 1e-12);
@@ -72,6 +71,16 @@ static surface_directions on_sphere(const char *position, const char *normal, co
     return made;
 }
 
+/* The curvature is 1 / radius on a sphere about the origin, and 0 on a plane through it. */
+static surface_directions on_plane_or_sphere(const char *position, const char *normal, arena *pool) {
+    surface_directions made = across_normal(normal, pool);
+    made.holds_on = "a sphere about the origin, and on a plane through it";
+    made.curvature = arena_format(pool, "dot(%s, %s) / max(dot(%s, %s), 1e-9)", position, normal, position, position);
+    made.changes[SOURCE_NORMAL][0] = "curvature * alongU";
+    made.changes[SOURCE_NORMAL][1] = "curvature * alongV";
+    return made;
+}
+
 /* Each direction is a turn of one radian: about Z, and round the tube. */
 static surface_directions on_torus(const char *position, const char *normal, double tube, arena *pool) {
     const char *radius = edit_write_number((float)tube, pool);
@@ -80,19 +89,21 @@ static surface_directions on_torus(const char *position, const char *normal, dou
                                 {{"alongU", arena_format(pool, "%s * alongV", radius)},
                                  {arena_format(pool, "vec3(-%s.y, %s.x, 0.0)", normal, normal), "alongV"},
                                  {"vec2(0.15915494, 0.0)", "vec2(0.0, 0.15915494)"}},
-                                arena_format(pool, "a torus about Z whose tube has radius %s", radius)};
+                                .holds_on = arena_format(pool, "a torus about Z whose tube has radius %s", radius)};
 }
 
-bool surface_directions_write(surface_directions *out, const shape *base,
+bool surface_directions_write(surface_directions *out, const shape *base, bool is_guessed,
                               const char *const attributes[VARYING_ATTRIBUTES], const bool reads[VARYING_ATTRIBUTES],
                               arena *pool) {
     const char *position = attributes[SOURCE_POSITION], *normal = attributes[SOURCE_NORMAL];
     const shape_kind kind = base->spec.kind;
-    const bool has_flat_faces = kind == SHAPE_CUBE || kind == SHAPE_LETTER_F || is_flat(base);
-    if (normal && !reads[SOURCE_UV] && (has_flat_faces || !reads[SOURCE_NORMAL])) {
+    const bool has_flat_faces = kind == SHAPE_CUBE || kind == SHAPE_LETTER_F || surface_is_flat(base);
+    if (is_guessed && position && reads[SOURCE_NORMAL] && !reads[SOURCE_UV]) {
+        *out = on_plane_or_sphere(position, normal, pool);
+    } else if (normal && !reads[SOURCE_UV] && (has_flat_faces || !reads[SOURCE_NORMAL])) {
         *out = across_normal(normal, pool);
         out->holds_on = reads[SOURCE_NORMAL] ? "any shape with flat faces" : NULL;
-    } else if (is_flat(base)) {
+    } else if (surface_is_flat(base)) {
         *out = on_plane(base, reads[SOURCE_UV], pool);
     } else if (position && is_ball(base)) {
         *out = on_sphere(position, normal ? normal : arena_format(pool, "normalize(%s)", position),

@@ -10,7 +10,8 @@ typedef enum {
     BRINGS_NOTHING = 1, /* it turns a sign or an order, or takes something away */
     BRINGS_SCALAR = 2,  /* a number or a variable */
     BRINGS_VECTOR = 4,  /* or a matrix, or it changes one */
-    BRINGS_VALUE = BRINGS_SCALAR | BRINGS_VECTOR,
+    BRINGS_EXACT = 8,   /* the exact normal */
+    BRINGS_VALUE = BRINGS_SCALAR | BRINGS_VECTOR | BRINGS_EXACT,
     EVERY_EDIT = BRINGS_NOTHING | BRINGS_VALUE
 } edit_kinds;
 

@@ -37,6 +37,35 @@ variable *context_find_written(const name_context *at, const expression_node *ta
     return target && target->kind == EXPRESSION_NAME ? context_find(at, target->word) : NULL;
 }
 
+bool statement_may_write(const name_context *at, const statement *s, text_span name) {
+    const bool assigns = s->value && s->value->kind == EXPRESSION_ASSIGNMENT;
+    const variable *written = assigns ? context_find_written(at, s->value->first) : s->declares;
+    bool writes =
+        written ? spans_equal(written->name, name) : s->kind == STATEMENT_EXPRESSION && token_find(s->span, name);
+    for (const statement *inner = s->body; inner; inner = inner->previous)
+        writes |= statement_may_write(at, inner, name);
+    for (const statement *inner = s->otherwise; inner; inner = inner->previous)
+        writes |= statement_may_write(at, inner, name);
+    return writes;
+}
+
+bool statements_assign(const name_context *at, const statement *last, const variable *v) {
+    for (const statement *s = last; s; s = s->previous) {
+        const bool is_assignment = s->value && s->value->kind == EXPRESSION_ASSIGNMENT;
+        if ((is_assignment && context_find_written(at, s->value->first) == v) || statements_assign(at, s->body, v) ||
+            statements_assign(at, s->otherwise, v))
+            return true;
+    }
+    return false;
+}
+
+bool function_has_outputs(const function *own) {
+    const variable *parameter = own->parameters;
+    while (parameter && !parameter->is_output)
+        parameter = parameter->next;
+    return parameter;
+}
+
 extent type_size(text_span type) {
     if (!token_is_numeric_type(type) || !strchr("234", type.end[-1]))
         return scalar;
@@ -72,6 +101,12 @@ function *context_find_called(const name_context *at, const expression_node *cal
     return found;
 }
 
+bool call_has_size_of_arguments(const name_context *at, const expression_node *call) {
+    return !find_named(at->tree->functions, call->word) && !variable_find(at->tree->macros, call->word) &&
+           !token_is_numeric_type(call->word) && !string_starts_with(call->word.start, "tex") &&
+           !span_is_among(call->word, "length distance dot determinant");
+}
+
 static extent size_of_call(const name_context *at, const expression_node *call) {
     const function *own = context_find_called(at, call);
     if (own || token_is_numeric_type(call->word))
@@ -84,7 +119,7 @@ static extent size_of_call(const name_context *at, const expression_node *call) 
         if (extent_count(size) > extent_count(largest))
             largest = size;
     }
-    return span_is_among(call->word, "length distance dot determinant") ? scalar : largest;
+    return call_has_size_of_arguments(at, call) ? largest : scalar;
 }
 
 static extent size_of_field(const name_context *at, const expression_node *field) {

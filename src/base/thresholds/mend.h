@@ -149,6 +149,26 @@ enum { MOST_SWITCHES = 4 };
  * besides. More offers patches that nobody would read. */
 enum { MOST_TOKENS_PER_TOKEN = 3, TOKENS_ALWAYS_READABLE = 150 };
 
+/* The slopes are written into main() if they take no more lines than this. More puts a page of formulas there, where a
+ * function would read better. */
+enum { MOST_INLINE_LINES = 8 };
+
+/* A called function is differentiated as source if that takes no more tokens than this, and otherwise gets central
+ * differences. More adds the derivative of a whole noise function, where two calls of it would do. */
+enum { MOST_TOKENS_BEFORE_DIFFERENCES = 200 };
+
+/* The steps of those differences, each way, in the order that they are tried. A longer one misses fine detail, and a
+ * shorter one suffers from fp32's rounding once the clock in a noise's argument has grown. */
+static const double difference_steps[] = {0.01, 0.001};
+
+/* A step must be under this share of the mesh's size. More only wastes a proof. */
+static const double longest_step_share_of_mesh = 0.02;
+
+/* A shader with no normal attribute bears out a guessed shape if its normals are within this many degrees of the true
+ * ones or their opposites, on average. Those of a sphere are 90 from a plane's. More builds a wrong shape into a patch.
+ */
+static const double degrees_that_bear_out_shape = 60;
+
 /* How far a mesh's normals may be from a plane's or a sphere's for it to be taken as one. More only wastes a proof. */
 static const double degrees_from_known_shape = 0.1;
 

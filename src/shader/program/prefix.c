@@ -64,6 +64,21 @@ bool prefix_declare(text *prefix, const char *name, shader_stage stage, named_te
     return true;
 }
 
+const char *prefix_respell(const glsl_source *source, const char *glsl, arena *pool) {
+    const char *written = "", *done = glsl;
+    text_span rest = span_of(glsl);
+    for (text_span token; span_length(token = token_next(&rest));) {
+        if (span_length(token) < 3 || !string_starts_with(token.start, "gl"))
+            continue;
+        const char *own = arena_format(pool, "gl_%.*s", (int)span_length(token) - 2, token.start + 2);
+        if (strstr(text_string(&source->code), arena_format(pool, "#define %s %.*s\n", own, SPAN_ARGUMENTS(token)))) {
+            written = arena_format(pool, "%s%.*s%s", written, (int)(token.start - done), done, own);
+            done = token.end;
+        }
+    }
+    return arena_format(pool, "%s%s", written, done);
+}
+
 const char *prefix_find_position(const glsl_source *source) {
     const char *line = text_string(&source->code);
     for (size_t i = 0; i < source->lines.count; i++, line = line_from(line).end + 1) {

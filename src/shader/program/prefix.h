@@ -16,3 +16,6 @@ glsl_source prefix_extend(const glsl_source *source, const char *declarations);
 
 /* If `code` is written for CustomShaderMaterial, puts that material's main() round it. */
 void prefix_wrap_material(glsl_source *code);
+
+/* Text for the user's file, with the fixed function's own names, such as gl_Normal, for those that norma gave them. */
+const char *prefix_respell(const glsl_source *source, const char *glsl, arena *pool);
