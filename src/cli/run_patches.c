@@ -24,6 +24,7 @@ typedef struct {
     json_t *edits;   /* of the accepted patches */
     json_t *mended;  /* the results that those mend */
     json_t **faults; /* of each job, with those edits made */
+    json_t *harmful; /* for each list of edits that did another input harm, as JSON, the note that says so */
     json_t *editors; /* for each edited file's identity, the last job whose patch changes it */
 } accepted_patches;
 
@@ -91,10 +92,13 @@ static const json_t *find_any(const json_t *among, json_t *files) {
     return NULL;
 }
 
-/* Whether the worker's own proof has covered all that the patch touches. Before writing, it is made sure of. */
+/* Whether the worker's own proof has covered all that the patch touches. It leaves out a fragment shader that was found
+ * beside the file. Before writing, it is made sure of. */
 static bool needs_no_trial(const finished_batch *run, size_t job, size_t reader_count) {
+    const json_t *assumed = json_object_get(json_array_get(results_of(run, job), 0), "assumed");
     return reader_count == 1 && !is_capture(run, job) && json_array_size(results_of(run, job)) == 1 &&
-           !inputs_scenes.accepts(run->jobs[job].source->path) && !run->opts->fix;
+           !json_object_get(assumed, "fragment") && !inputs_scenes.accepts(run->jobs[job].source->path) &&
+           !run->opts->fix;
 }
 
 /* NULL if the outcome of the job's trial is no worse than what it had. */
@@ -107,8 +111,9 @@ static json_t *describe_harm(const accepted_patches *a, size_t job, const json_t
                     : NULL;
 }
 
-/* Returns why the patch cannot stand, or else NULL, having noted what each input's faults become. */
-static json_t *try_on_readers(accepted_patches *a, size_t own, const char *name, json_t *changed,
+/* Returns why the patch cannot stand, or else NULL, having noted what each input's faults become. `edits` is its key in
+ * `harmful`. */
+static json_t *try_on_readers(accepted_patches *a, size_t own, const char *name, const char *edits, json_t *changed,
                               const edited_files *files) {
     const finished_batch *run = a->run;
     size_t *readers = NEW(size_t, run->count), count = 0;
@@ -122,6 +127,8 @@ static json_t *try_on_readers(accepted_patches *a, size_t own, const char *name,
         patch_trial_run(run, readers, count, files, outcomes);
     for (size_t i = 0; i < count && !objection; i++)
         objection = describe_harm(a, readers[i], outcomes[readers[i]]);
+    if (objection)
+        json_object_set(a->harmful, edits, objection);
     if (!objection && outcomes[own] &&
         faults_count_failures(json_object_get(outcomes[own], "faults"), name) >=
             faults_count_failures(a->faults[own], name))
@@ -160,17 +167,21 @@ static json_t *try_edits(accepted_patches *a, size_t job, const char *name, json
     json_t *changed = files_of(added, job), *all = json_copy(a->edits), *objection = NULL;
     json_array_extend(all, added);
     edited_files files = {0};
-    if (clashes(a, job, added, changed))
+    char *key = json_dumps(added, JSON_COMPACT);
+    if (json_object_get(a->harmful, key)) /* every user of an include may propose the same edit of it */
+        objection = json_incref(json_object_get(a->harmful, key));
+    else if (clashes(a, job, added, changed))
         objection = json_text("There is no patch, since another result's patch changes the same text. Apply that, and "
                               "run norma again.");
     else if (!edited_files_create(&files, all, err) || (a->run->opts->fix && !can_be_written(&files, err)))
         objection = json_format("There is no patch, since %s changed while norma ran.", err->file);
     else
-        objection = try_on_readers(a, job, name, changed, &files);
+        objection = try_on_readers(a, job, name, key, changed, &files);
     if (!objection) {
         json_array_extend(a->edits, added);
         json_object_update(a->editors, changed);
     }
+    free(key);
     edited_files_free(&files);
     json_decref(all);
     json_decref(changed);
@@ -237,7 +248,7 @@ static void apply(const accepted_patches *a) {
 }
 
 void run_patches_settle(const finished_batch *run) {
-    accepted_patches a = {run, json_array(), json_array(), NEW(json_t *, run->count), json_object()};
+    accepted_patches a = {run, json_array(), json_array(), NEW(json_t *, run->count), json_object(), json_object()};
     for (size_t job = 0; job < run->count; job++)
         a.faults[job] = faults_of_answer(run->answers[job]);
     for (size_t job = 0; job < run->count; job++) {
@@ -254,5 +265,6 @@ void run_patches_settle(const finished_batch *run) {
     free((void *)a.faults);
     json_decref(a.edits);
     json_decref(a.mended);
+    json_decref(a.harmful);
     json_decref(a.editors);
 }

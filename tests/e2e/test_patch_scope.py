@@ -147,6 +147,16 @@ def test_a_shared_include_must_compile_in_each_version_that_uses_it(norma):
     assert read(norma, "turned.glsl") == turned and "inverse" not in read(norma, "old.vert")
 
 
+def test_an_edit_that_does_harm_is_refused_to_each_shader_that_proposes_it(norma):
+    turned = "vec3 turned(mat4 m, vec3 n) { return mat3(m) * n; }\n"
+    norma.write("turned.glsl", turned)
+    ball = '#include "turned.glsl"' + BALL.replace("mat3(uModel) * aNormal", "turned(uModel, aNormal)")
+    for name, version in ("a", 330), ("b", 330), ("old", 100):
+        norma.write(f"{name}.vert", f"#version {version}\n" + ball)
+    results = check(norma, "a.vert", "b.vert", "old.vert", "--fix")
+    assert read(norma, "turned.glsl") == turned and results[0].get("fixed") == results[1].get("fixed")
+
+
 def test_a_fault_that_two_shaders_share_is_mended_once(norma):
     norma.write("waves.glsl", WAVES % "-")
     norma.write("a.vert", SEA)
