@@ -123,6 +123,11 @@ def test_the_slopes_of_a_height_are_written_into_main_and_hold_on_any_shape(norm
     check(norma, "s.vert", "-u", "k=2", "--shape", "torus", *SMALL, status=0)
 
 
+def test_an_added_normal_reads_no_attribute_that_was_only_declared(norma):
+    text = shader("attribute vec3 normal;", "p.z += 0.1 * sin(3.0 * p.x) * sin(2.0 * p.y);", "vec3(0.0, 0.0, 1.0)")
+    assert mend(norma, text, *PLANE).endswith("normalMatrix * normalize(vec3(-slopeX, -slopeY, 1.0));")
+
+
 def test_a_patch_of_the_fixed_function_has_its_names(norma):
     text = """varying vec3 vNormal;
 void main() {

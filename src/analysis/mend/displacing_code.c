@@ -167,12 +167,18 @@ static const char *free_prefix(const glsl_source *source, arena *pool) {
     return prefix;
 }
 
-static void mark_attributes(displacing_code *code, const draw *d) {
+/* A program need not supply an attribute that its shader only declares. */
+static bool is_only_declared(const displacing_code *code, line_origin_cache *known, const variable *attribute) {
+    return is_users(code->parsed, known, code->parsed->code + (attribute->name.start - code->copy)) &&
+           !token_find(span_of(attribute->name.end), attribute->name);
+}
+
+static void mark_attributes(displacing_code *code, const draw *d, line_origin_cache *known) {
     for (size_t i = 0; i < d->stream_count; i++) {
         const stream *from = &d->streams[i];
         const stream_source source = from->source == SOURCE_UV_FROM_TOP ? SOURCE_UV : from->source;
         variable *declared = variable_find(code->tree.globals, span_of(from->name));
-        if (!declared || source > SOURCE_UV || code->attributes[source])
+        if (!declared || source > SOURCE_UV || code->attributes[source] || is_only_declared(code, known, declared))
             continue;
         declared->varies = true;
         code->attributes[source] = declared;
@@ -216,7 +222,7 @@ bool displacing_code_read(displacing_code *out, const draw *d, line_origin_cache
     out->model_matrix = search.met_model ? NULL : find_model_matrix(&search);
     find_places(out, material, parsed, known);
     out->prefix = free_prefix(parsed->source, pool);
-    mark_attributes(out, d);
+    mark_attributes(out, d, known);
     varying_values_spread(&out->tree, out->at.code, pool);
     find_attributes_read(out, pool);
     return value_varies(&out->at, out->point);
