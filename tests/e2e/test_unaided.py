@@ -222,3 +222,18 @@ def test_derive_follows_the_up_axis(norma):
     norma.write("exact.glsl", norma.run("derive", "sea.glsl").stdout)
     body = "n = displacedNormal(p, n, uv); p = displace(p, normal, uv);"
     assert check(norma, three(body, '#include "sea.glsl"\n#include "exact.glsl"\n'))["status"] == "pass"
+
+
+def test_an_instance_s_place_is_not_taken_for_the_position(norma):
+    text = """attribute vec3 iPos, aPos;
+varying vec3 vNormal;
+void main() {
+    vec3 p = 3.0 * vec3(aPos.xy, 0.1 * sin(3.0 * aPos.x)) + iPos;
+    vNormal = normalMatrix * vec3(0.0, 0.0, 1.0);"""
+    result = check(norma, text + PROJECT + "}")
+    assert "aPos=position" in result["command"] and result["status"] == "fail"
+
+
+@pytest.mark.parametrize(("normal", "status"), [("vec3(0, 0, 1)", "inconclusive"), ("vec3(1, 0, 0)", "fail")])
+def test_a_leaf_may_sway_in_its_own_plane(norma, normal, status):
+    assert check(norma, three(f"p.x += 0.2 * sin(3.0 * p.y); n = {normal};"))["status"] == status

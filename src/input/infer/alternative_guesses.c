@@ -100,6 +100,27 @@ static void add_shape_of_normal(inference_state *state) {
     }
 }
 
+/* A leaf that sways in its own plane keeps its normal, though the same sway would bend a plane that faced another way.
+ */
+static void doubt_plane_that_stays_flat(inference_state *state) {
+    static const struct {
+        int facing;
+        const char *axis;
+    } planes[] = {{FACING_X, "x"}, {FACING_Y, "y"}, {FACING_Z, "z"}};
+    if (feeds(state, BUILTIN_NORMAL, RESULT_OUTPUT(state->normal)))
+        return;
+    for (size_t i = 0; i < COUNT_OF(planes); i++) {
+        const shape_spec plane = shapes_plane(planes[i].facing, shapes_size(&state->shape));
+        if (!shapes_is_bent(&state->shader, &plane) &&
+            estimate_error(&state->shader, &plane, state->normal) < state->tolerance)
+            state->out->doubt_of_failure =
+                arena_format(&state->out->pool,
+                             "The normal is right on a plane that faces along %s, which the shader leaves flat, and "
+                             "wrong on the shape that it bends. Give yours with `--shape`.",
+                             planes[i].axis);
+    }
+}
+
 /* Heights by uv have slopes that depend on the size of the plane, which the normal's formula may have built in. */
 static void add_other_shapes(inference_state *state) {
     static const double sizes[] = {1, 2, 4, 5, 8, 10, 16, 20, 32, 50, 64, 100, 128, 200, 256, 500, 512, 1000, 1024};
@@ -151,7 +172,8 @@ static void doubt_pass(inference_state *state) {
         const char *name = in->variable->name;
         const bool is_held = input_is_attribute(in) && numbers_are_chosen(in, 0) && in->feeds & RESULT_POSITION &&
                              state->spec->shape.kind != SHAPE_MESH;
-        if (is_held && !(in->feeds & RESULT_OUTPUT(state->normal)) && !name_has(name, WORDS_INSTANCE " i scale* size"))
+        if (is_held && !(in->feeds & RESULT_OUTPUT(state->normal)) &&
+            !name_has(name, WORDS_MAY_BE_INSTANCE " scale* size"))
             state->out->doubt_of_pass =
                 arena_format(&state->out->pool,
                              "The attribute `%s` moves the vertices and not the normal, and its values are not in the "
@@ -239,6 +261,8 @@ void alternatives_add(inference_state *state) {
         add_shape_of_normal(state);
     else if (may_be_misplaced)
         add_other_shapes(state);
+    if (may_be_misplaced && shapes_is_bent(&state->shader, &state->shape))
+        doubt_plane_that_stays_flat(state);
     if (alternative < 0 || likeliest.set != first)
         return;
     estimate_set(state, alternative, alternative, true);

@@ -51,7 +51,7 @@ static void find_position(open_shader *shader) {
             continue;
         const double score = (named == BUILTIN_POSITION && gain >= LEAST_POSITION_GAIN ? 10 : 0) -
                              fabs(log(fmax(gain, LEAST_POSITION_GAIN))) - (in->variable->rows == 2) -
-                             (name_has(in->variable->name, WORDS_INSTANCE) ? 5 : 0);
+                             (name_has(in->variable->name, WORDS_MAY_BE_INSTANCE) ? 5 : 0);
         if (score > best_score + 0.01) {
             best_score = score;
             best = in;
