@@ -42,6 +42,26 @@ static doubts find_doubts(const check_request *request, inference *found) {
     return about_file;
 }
 
+/* If a pair fails, and so does the output that its fragment shader adds detail to, the fault is in the vertex shader.
+ * By itself, that can be mended in every pose and on other shapes. */
+static bool fails_without_detail(const check_request *pair, inference *found) {
+    scene_overrides *output = &found->without_detail.flags;
+    if (!output->normal || !pair->judge || pair->verdict_only)
+        return false;
+    flags_add_uniforms(output, &pair->swept, &found->pool);
+    return verdict_with(pair, output) == VERDICT_FAIL && verdict_with(pair, &pair->overrides) == VERDICT_FAIL;
+}
+
+static void leave_out_detail(check_request *pair, inference *found) {
+    const assumptions of_pair = found->candidates[0].assumed;
+    found->candidates[0] = found->without_detail;
+    found->candidates[0].assumed.script = of_pair.script;
+    found->candidates[0].assumed.fragment = of_pair.fragment;
+    found->note = arena_format(&found->pool, "The normal that %s lights with is made from this one, and fails too.",
+                               of_pair.fragment);
+    pair->overrides = found->candidates[0].flags;
+}
+
 bool check_shader_file(const check_request *request, check_result *out, gl_description *gl, normal_presence *normal,
                        error *err) {
     *out = (check_result){0};
@@ -56,6 +76,8 @@ bool check_shader_file(const check_request *request, check_result *out, gl_descr
         likeliest.unlikely_poses = found.poses;
         likeliest.skips_mending = found.fault_is_in_lighting;
         likeliest.doubts = find_doubts(request, &found);
+        if (fails_without_detail(&likeliest, &found))
+            leave_out_detail(&likeliest, &found);
         ok = check_scene(&likeliest, out, gl, err);
     }
     if (ok && found.note_on_failure && check_result_status(out) == VERDICT_FAIL)

@@ -23,6 +23,7 @@ static bool mend_output(const call_check_request *request, const bound_call *bou
                                 .standard = call_check_standard(request),
                                 .object_matrix = chain->length ? chain->names[chain->length - 1] : NULL,
                                 .scope = how->scope,
+                                .shape_is_guessed = how->shape_is_guessed,
                                 .out = how->out,
                                 .apply = how->fix};
     return mend_result(&asked, result, err);

@@ -196,3 +196,28 @@ def test_a_normal_matrix_that_both_stages_apply_fails(norma):
     assert check(norma, "a.vert")["status"] == "pass"
     norma.write("a.frag", fragment % "gl_NormalMatrix * vN")
     assert check(norma, "a.vert")["status"] == "fail"
+
+
+RIPPLED = "normalize(vNormal) + 0.06 * vec3(sin(40.0 * vPlace.x), 0.0, sin(30.0 * vPlace.z))"
+
+
+def test_a_fault_under_a_fragment_shader_s_detail_is_patched_in_the_vertex_shader(norma):
+    norma.write("sea.vert", SEA % ("2.0", TO_WORLD))
+    norma.write("sea.frag", LIT % RIPPLED)
+    result = check(norma, "sea.vert", "--poses", "identity", "--fix")
+    assert result["status"] == "fail" and result["fixed"] and "sea.frag lights with is made" in result["notes"][-1]
+    assert check(norma, "sea.vert", "--poses", "identity")["status"] == "pass"
+
+
+def test_no_patch_of_a_vertex_shader_leaves_its_pair_failing(norma):
+    norma.write("sea.vert", SEA % ("2.0", TO_WORLD))
+    norma.write("sea.frag", LIT % f"({RIPPLED}) * vec3(3.0, 1.0, 3.0)")
+    result = check(norma, "sea.vert", "--poses", "identity")
+    assert result["status"] == "fail" and "patch" not in result
+
+
+def test_no_patch_of_a_pair_builds_in_the_size_of_a_guessed_plane(norma):
+    norma.write("sea.vert", (SEA % ("0.0", TO_WORLD)).replace("2.0 * position.x", "9.0 * uv.x * uv.y"))
+    norma.write("sea.frag", LIT % RIPPLED)
+    result = check(norma, "sea.vert", "--fragment", "sea.frag", "--normal", "auto", "--poses", "identity")
+    assert result["status"] == "fail" and "patch" not in result and "Give --shape" in " ".join(result["notes"])

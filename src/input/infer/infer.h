@@ -39,6 +39,8 @@ typedef struct {
     bool normal_ignores_bend;                     /* the surface is bent, and the normal does not rest on the place */
     scene_overrides every_input;                  /* the likeliest, with the inputs that only other outputs need */
     string_list unmoving;                         /* the uniforms of those that were guessed, and move no vertex */
+    /* Where the fragment shader adds detail to an output, the flags that judge that output; otherwise no `normal`. */
+    candidate_flags without_detail;
     unlikely_poses poses;
     bool fault_is_in_lighting; /* so no patch of the normal would be the right one */
     normal_presence normal;    /* inference fails unless it is found */

@@ -108,13 +108,17 @@ static bool infer_with(inference *out, inference_request request, error *err) {
     if (follow_evidence(shown, fragment, out, &decided)) {
         const char *doubt_of_base = shown.is_output ? NULL : out->doubt_of_failure;
         const candidate_flags of_vertex = out->candidates[0];
+        const bool is_base = shown.output && of_vertex.flags.normal && !strcmp(shown.output, of_vertex.flags.normal);
+        const bool may_be_at_fault = is_base && !out->doubt_of_failure;
         *out = (inference){.pool = out->pool, .doubt_of_failure = shown.output ? doubt_of_base : NULL};
         *err = (error){0};
         request.given = &decided;
         request.normal_is_carried = shown.is_carried;
         ok = infer_from_file(out, &request, err);
-        if (!given->space && shown.output && of_vertex.flags.normal && !strcmp(shown.output, of_vertex.flags.normal))
+        if (!given->space && is_base)
             note_lit_in_object_space(out, of_vertex.is_transformed ? of_vertex.flags.space : NULL, shown.space);
+        if (decided.fragment && may_be_at_fault)
+            out->without_detail = of_vertex;
         add_unreversed(out, of_vertex, shown.reversed);
     }
     doubt_unknown_values(out, shown, fragment);
