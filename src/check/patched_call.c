@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/mend/patch_source.h"
 #include "base/thresholds/mend.h"
 
 typedef struct {

@@ -6,6 +6,7 @@
 #include "analysis/derive/derive.h"
 #include "analysis/mend/macro_switches.h"
 #include "analysis/mend/named_constants.h"
+#include "analysis/mend/patch_source.h"
 #include "base/thresholds/mend.h"
 #include "geometry/model/import.h"
 #include "shader/program/prefix.h"

@@ -12,12 +12,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/diagnose/cause.h"
 #include "analysis/mend/exact_patch.h"
 #include "analysis/mend/inline_normal.h"
-#include "analysis/mend/missing_term.h"
 #include "analysis/mend/patch_file.h"
 #include "analysis/mend/proof.h"
+#include "analysis/mend/sharpen_causes.h"
 #include "analysis/mend/slice.h"
 #include "analysis/mend/suspects.h"
 #include "base/thresholds/mend.h"
@@ -273,45 +272,6 @@ static void list_suspects(mending *m, suspect_list *list) {
         suspects_add_slice(list);
 }
 
-static void sharpen_cause(const mending *m, const cause *missing_term, check_result *result, cause *named) {
-    const suspect_line *best = result->suspects.items;
-    bool is_unknown = named->id == CAUSE_UNKNOWN, is_small = has_small_patch(m) && result->suspects.count;
-    if (is_unknown && missing_term) {
-        const char *object = named->object;
-        *named = *missing_term;
-        named->object = object;
-    } else if (is_unknown && is_small) {
-        named->message = best->message;
-    }
-    if (is_small && m->proved.fix.count == 1 && best->now)
-        named->fix = arena_format(&result->pool, "At line %d, write `%s` for `%s`.", best->line, best->now, best->was);
-    else if (is_unknown && m->proved.fix.count > 1 && is_small)
-        named->fix =
-            m->proved.fix.count == 2 ? "The patch makes two small changes." : "The patch makes three small changes.";
-    else if (is_unknown && has_patch(m) && !has_small_patch(m))
-        named->fix = "The patch adds the exact normal.";
-}
-
-/* The causes of every variant are of the same shader, so what is learned of it goes for all. */
-static void sharpen_causes(mending *m, check_result *result) {
-    cause missing_term;
-    bool looked = false, is_missing = false;
-    for (size_t i = 0; i < result->variants.count; i++) {
-        explanation *said = &result->variants.items[i].explained;
-        for (size_t k = 0; k < said->causes.count; k++) {
-            cause *named = &said->causes.items[k];
-            if (!named->object || strcmp(named->object, first_test_case(m)->draw->name) != 0)
-                continue;
-            if (named->id == CAUSE_UNKNOWN && !looked) {
-                is_missing =
-                    missing_term_find(&m->instrumented, &m->known, first_test_case(m), &missing_term, &result->pool);
-                looked = true;
-            }
-            sharpen_cause(m, is_missing ? &missing_term : NULL, result, named);
-        }
-    }
-}
-
 static void mending_free(mending *m) {
     for (size_t i = 0; i < m->search.replay_count; i++)
         replay_destroy(m->search.replays[i]);
@@ -346,7 +306,9 @@ bool mend_result(const mend_request *request, check_result *result, error *err) 
     if (!result->suspects.count)
         suspects_add_output(&list, d);
     if (sliced)
-        sharpen_causes(&m, result);
+        sharpen_causes(
+            &list, first_test_case(&m),
+            (patch_summary){has_small_patch(&m) ? m.proved.fix.count : 0, has_patch(&m) && !has_small_patch(&m)});
     if (m.search.cut_short && !has_small_patch(&m))
         messages_add(&result->notes,
                      "The search for a small edit stopped at its budget, before it had tried them all.");

@@ -17,49 +17,17 @@ static int in_file_order(const void *first, const void *second) {
                                     : (a->length > b->length) - (a->length < b->length);
 }
 
-static bool is_blank(char c) { return c == ' ' || c == '\t'; }
-
-/* The place's offset in `code`, where its token is `token`. Beyond the token it passes only over blanks. */
-static size_t offset_of(const char *code, size_t token, size_t token_length, ptrdiff_t offset) {
-    size_t at = token;
-    for (; offset < 0 && at && is_blank(code[at - 1]); offset++)
-        at--;
-    for (; offset > 0 && (at < token + token_length || is_blank(code[at])); offset--)
-        at++;
-    return at;
-}
-
-static size_t offset_in_shader(const text_match *match, size_t first, statement_place place) {
-    const text_span token = match->tokens.items[first + place.token];
-    return offset_of(match->code, (size_t)(token.start - match->code), span_length(token), place.offset);
-}
-
-static size_t offset_in_file(const line_change *c, statement_place place) {
-    const text_span token = c->file->tokens.items[c->statement->first + place.token];
-    return offset_of(c->file->bytes, (size_t)(token.start - c->file->strings.text), span_length(token), place.offset);
-}
-
-/* False if that offset in the shader lies outside the statement and the blanks round it. */
-static bool place_in_statement(const text_match *match, const token_source *from, size_t offset, statement_place *out) {
-    size_t token = from->first;
-    while (token + 1 < from->first + from->statement->count &&
-           match->tokens.items[token + 1].start <= match->code + offset)
-        token++;
-    *out = (statement_place){token - from->first, match->code + offset - match->tokens.items[token].start};
-    return offset_in_shader(match, from->first, *out) == offset;
-}
-
 /* The change must lie in one statement of the user's. Text that is added just before a `${}` joins the one before. */
 static bool find_in_statement(line_change *c, const text_match *match, size_t start, size_t end) {
     const size_t next = text_match_token_at(match, start);
     for (size_t back = 0; back < 2 && back <= next; back++) {
         const token_source *from = next - back < match->tokens.count ? &match->sources[next - back] : NULL;
-        if (!from || from->file != c->file || from->is_tied || !place_in_statement(match, from, start, &c->start) ||
-            !place_in_statement(match, from, end, &c->end))
+        if (!from || from->file != c->file || from->is_tied || !statement_place_find(match, from, start, &c->start) ||
+            !statement_place_find(match, from, end, &c->end))
             continue;
         c->statement = from->statement;
-        c->edit.offset = offset_in_file(c, c->start);
-        c->edit.length = offset_in_file(c, c->end) - c->edit.offset;
+        c->edit.offset = statement_place_in_file(c->file, c->statement, c->start);
+        c->edit.length = statement_place_in_file(c->file, c->statement, c->end) - c->edit.offset;
         return true;
     }
     return false;
@@ -151,69 +119,4 @@ void patch_free(source_patch *p) {
     free(p->changes.items);
     arena_free(&p->pool);
     *p = (source_patch){0};
-}
-
-static void find_by_line(const line_change *c, const glsl_source *source, source_edits *edits) {
-    const char *start = text_string(&source->code);
-    for (size_t i = 0; i < source->lines.count; i++, start += strcspn(start, "\n") + 1) {
-        const location at = source->lines.items[i].at;
-        if (at.file && at.line == c->line.line && at.column == c->line.column && !strcmp(at.file, c->line.file) &&
-            spans_equal((text_span){start, start + strcspn(start, "\n")}, c->code))
-            LIST_ADD(*edits, (source_edit){{start + c->column, start + c->column + c->edit.length}, c->with});
-    }
-}
-
-/* A statement that may as well have come from another place is changed too, so that a proof covers it. */
-static void find_by_statement(const line_change *c, const text_match *match, const char *code, source_edits *edits) {
-    for (size_t i = 0; i < match->tokens.count; i++) {
-        const token_source *from = &match->sources[i];
-        if ((from->statement == c->statement ? from->first == i : from->is_tied) &&
-            text_match_has_at(match, i, c->file, c->statement))
-            LIST_ADD(*edits, (source_edit){{code + offset_in_shader(match, i, c->start),
-                                            code + offset_in_shader(match, i, c->end)},
-                                           c->with});
-    }
-}
-
-static int in_text_order(const void *first, const void *second) {
-    const text_span a = ((const source_edit *)first)->replaced, b = ((const source_edit *)second)->replaced;
-    return a.start != b.start ? (a.start < b.start ? -1 : 1) : (a.end > b.end) - (a.end < b.end);
-}
-
-glsl_source patch_source(const source_patch *p, const glsl_source *source) {
-    const char *start = text_string(&source->code);
-    source_edits edits = {0};
-    for (size_t i = 0; i < p->changes.count; i++) {
-        const line_change *c = &p->changes.items[i];
-        if (c->statement)
-            find_by_statement(c, line_origin_match(p->known, source, c->file), start, &edits);
-        else
-            find_by_line(c, source, &edits);
-    }
-    if (edits.count)
-        qsort(edits.items, edits.count, sizeof *edits.items, in_text_order);
-
-    glsl_source made = *source;
-    made.code = made.extensions = made.vulkan_extensions = (text){0};
-    made.lines.items = NULL;
-    made.lines.count = made.lines.capacity = 0;
-    text_add(&made.extensions, text_string(&source->extensions));
-    text line = {0};
-    for (size_t i = 0, next = 0; i < source->lines.count; i++) {
-        const char *end = start + strcspn(start, "\n");
-        line.length = 0;
-        for (; next < edits.count && edits.items[next].replaced.start <= end; next++) {
-            const source_edit *edit = &edits.items[next];
-            if (edit->replaced.start < start || edit->replaced.end > end)
-                continue;
-            text_format(&line, "%.*s%s", (int)(edit->replaced.start - start), start, edit->with);
-            start = edit->replaced.end;
-        }
-        text_add_bytes(&line, start, (size_t)(end - start));
-        source_add(&made, text_string(&line), source->lines.items[i].at);
-        start = end + 1;
-    }
-    free(line.chars);
-    free(edits.items);
-    return made;
 }

@@ -1,14 +1,9 @@
-/* Changes to the user's files, and to any shader that is made from them. */
+/* Changes to the user's files. */
 #pragma once
 
 #include "analysis/mend/line_origin.h"
+#include "analysis/mend/statement_place.h"
 #include "analysis/result/result.h"
-
-/* A place in a statement, whatever its spacing: so many characters on from the start of one of its tokens. */
-typedef struct {
-    size_t token;
-    ptrdiff_t offset;
-} statement_place;
 
 /* Within one line. In a shader it is found by its line, or if it has a `statement` by that. */
 typedef struct {
@@ -41,6 +36,3 @@ bool patch_add_lines(source_patch *p, line_origin_cache *known, const parsed_sha
                      const char *lines);
 
 void patch_free(source_patch *p);
-
-/* A copy with the changes made, wherever it holds the text that they change. */
-glsl_source patch_source(const source_patch *p, const glsl_source *source);

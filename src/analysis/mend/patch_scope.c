@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "analysis/mend/own_version.h"
+#include "analysis/mend/patch_source.h"
 
 static bool spares_kept_files(const string_list *kept, const source_patch *changes) {
     for (size_t i = 0; kept && i < kept->count; i++)

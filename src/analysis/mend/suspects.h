@@ -6,7 +6,7 @@
 #include "analysis/result/result.h"
 
 typedef struct {
-    const instrumented *instrumented;
+    instrumented *instrumented;
     line_origin_cache *known;
     check_result *result; /* which gains them */
 } suspect_list;
