@@ -192,8 +192,13 @@ def test_a_tilt_to_one_side_does_not_pass_as_detail(norma):
 
 
 def test_the_fix_is_in_the_engines_terms(norma):
-    [cause] = judge(norma, "vec2 normalScale = vec2(1, -1); m.xy *= normalScale")["causes"]
+    [cause] = judge(norma, "bool isOrthographic; vec2 normalScale = vec2(1, -1); m.xy *= normalScale")["causes"]
     assert "`normalScale.y`" in cause["fix"] and "'map'" in cause["message"]
+
+
+def test_a_name_that_any_shader_may_have_does_not_make_it_an_engines(norma):
+    [cause] = judge(norma, "vec2 normalScale = vec2(1, -1); m.xy *= normalScale")["causes"]
+    assert cause["id"] == "green-flipped" and "three.js" not in cause["fix"]
 
 
 def test_each_normal_has_its_own_figures(norma):

@@ -4,41 +4,52 @@
 
 #include "draw/roles/facing.h"
 
-/* A shader is an engine's if it mentions the name. No verdict rests on that. The last that fits is given. */
+/* A shader is an engine's material if it mentions both names. No verdict rests on that. */
+typedef struct {
+    const char *of_engine, *of_material;
+} material_names;
+
+static const material_names three = {"isOrthographic", "normalScale"},
+                            three_coat = {"isOrthographic", "clearcoatNormalScale"},
+                            babylon = {"vEyePosition", "vTangentSpaceParams"},
+                            playcanvas = {"vPositionW", "material_bumpiness"};
+
+/* The last that fits is given. */
 static const struct {
-    const char *name;
+    const material_names *names;
     cause_id id;
     const char *fix;
     const char *sampler; /* if it is for that map alone */
 } engine_fixes[] = {
-    {"normalScale", CAUSE_GREEN_FLIPPED, "In three.js, negate the material's `normalScale.y`.", NULL},
-    {"normalScale", CAUSE_RED_FLIPPED, "In three.js, negate the material's `normalScale.x`.", NULL},
-    {"normalScale", CAUSE_SRGB, "In three.js, leave the map's `colorSpace` at `NoColorSpace`.", NULL},
-    {"normalScale", CAUSE_TANGENT_SIGN,
-     "In three.js, call `geometry.computeTangents()`, or delete the `tangent` attribute.", NULL},
-    {"normalScale", CAUSE_HANDEDNESS,
-     "In three.js, call `geometry.computeTangents()`, or delete the `tangent` attribute.", NULL},
-    {"normalScale", CAUSE_FRAME_NOT_TURNED,
+    {&three, CAUSE_GREEN_FLIPPED, "In three.js, negate the material's `normalScale.y`.", NULL},
+    {&three, CAUSE_RED_FLIPPED, "In three.js, negate the material's `normalScale.x`.", NULL},
+    {&three, CAUSE_SRGB, "In three.js, leave the map's `colorSpace` at `NoColorSpace`.", NULL},
+    {&three, CAUSE_TANGENT_SIGN, "In three.js, call `geometry.computeTangents()`, or delete the `tangent` attribute.",
+     NULL},
+    {&three, CAUSE_HANDEDNESS, "In three.js, call `geometry.computeTangents()`, or delete the `tangent` attribute.",
+     NULL},
+    {&three, CAUSE_FRAME_NOT_TURNED,
      "three.js's own lines do not turn a mesh's tangents with the map's `rotation` or `channel`. Delete the `tangent` "
      "attribute, or turn the UVs themselves and call `geometry.computeTangents()`.",
      NULL},
-    {"clearcoatNormalScale", CAUSE_GREEN_FLIPPED, "In three.js, negate the material's `clearcoatNormalScale.y`.",
+    {&three_coat, CAUSE_GREEN_FLIPPED, "In three.js, negate the material's `clearcoatNormalScale.y`.",
      "clearcoatNormalMap"},
-    {"clearcoatNormalScale", CAUSE_RED_FLIPPED, "In three.js, negate the material's `clearcoatNormalScale.x`.",
+    {&three_coat, CAUSE_RED_FLIPPED, "In three.js, negate the material's `clearcoatNormalScale.x`.",
      "clearcoatNormalMap"},
-    {"vTangentSpaceParams", CAUSE_GREEN_FLIPPED, "In Babylon.js, toggle the material's `invertNormalMapY`.", NULL},
-    {"vTangentSpaceParams", CAUSE_RED_FLIPPED,
+    {&babylon, CAUSE_GREEN_FLIPPED, "In Babylon.js, toggle the material's `invertNormalMapY`.", NULL},
+    {&babylon, CAUSE_RED_FLIPPED,
      "In Babylon.js, toggle the material's `invertNormalMapX`; or `invertNormalMapY`, if bumps then look like dents.",
      NULL},
-    {"vTangentSpaceParams", CAUSE_SRGB, "In Babylon.js, make the map with `useSRGBBuffer: false`.", NULL},
-    {"material_bumpiness", CAUSE_SRGB, "In PlayCanvas, load the map with `srgb: false`.", NULL},
+    {&babylon, CAUSE_SRGB, "In Babylon.js, make the map with `useSRGBBuffer: false`.", NULL},
+    {&playcanvas, CAUSE_SRGB, "In PlayCanvas, load the map with `srgb: false`.", NULL},
 };
 
 /* `lookup` may be NULL. */
 static void add_cause(const map_use *use, cause named, const map_lookup *lookup, explanation *out) {
+    const glsl_source *source = &use->found->pipeline.draw->fragment->source;
     for (size_t i = 0; i < COUNT_OF(engine_fixes); i++)
-        if (engine_fixes[i].id == named.id &&
-            source_mentions(&use->found->pipeline.draw->fragment->source, engine_fixes[i].name) &&
+        if (engine_fixes[i].id == named.id && source_mentions(source, engine_fixes[i].names->of_engine) &&
+            source_mentions(source, engine_fixes[i].names->of_material) &&
             (!engine_fixes[i].sampler || (lookup && !strcmp(lookup->name, engine_fixes[i].sampler))))
             named.fix = engine_fixes[i].fix;
     LIST_ADD(out->causes, named);
