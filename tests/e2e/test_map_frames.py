@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from captures import RIGID, Capture
+from captures import RIGID, Capture, plane, turn
 from mapped import EGG_CRATE, FRAGMENT, MATRICES, VERTEX, U, V, encode, judge, judge_shaders, outcome, with_tangents
 
 LIGHT = "colour = vec4(dot(n, normalize(vec3(3, 4, 5) - vPlace)));"
@@ -145,3 +145,32 @@ def test_detail_that_the_vertex_shader_reads_has_no_reference(norma):
     vertex = vertex.replace("* normal;", "* normalize(normal + vec3(m.xy, 0));")
     variant = judge_shaders(norma, vertex, FRAGMENT % "m = vec3(0, 0, 1)")
     assert variant["status"] == "inconclusive" and "vertex shader adds detail" in variant["message"]
+
+
+def box():
+    sheet, indices = plane(1)
+    turns = [turn(0, k * np.pi / 2)[:3, :3] for k in range(4)] + [turn(1, k * np.pi / 2)[:3, :3] for k in (1, 3)]
+    attributes = {
+        "position": np.concatenate([(sheet["position"] / 2 + [0, 0, 1]) @ each.T for each in turns]),
+        "normal": np.concatenate([sheet["normal"] @ each.T for each in turns]),
+        "uv": np.tile(sheet["uv"], (6, 1)),
+    }
+    return attributes, np.concatenate([indices + 4 * k for k in range(6)])
+
+
+# Schüler's frame, whose axes are as unequal as the sides of the map are on the surface.
+COTANGENT_FRAME = """
+    vec3 across_y = cross(dFdy(vPlace), vNormal), across_x = cross(vNormal, dFdx(vPlace));
+    t = across_y * dFdx(vUv.x) + across_x * dFdy(vUv.x);
+    b = across_y * dFdx(vUv.y) + across_x * dFdy(vUv.y);
+    m.xy *= 0.2 * inversesqrt(max(dot(t, t), dot(b, b)));"""
+
+
+@pytest.mark.parametrize("thickness", [0.002, 0])
+@pytest.mark.parametrize(
+    "edit, bend, expected", [("", "", "pass"), ("m.y = -m.y", "", "green-flipped"), ("", "p.z += 0.3 * p.x", "stale")]
+)
+def test_a_box_that_is_scaled_to_a_wall_is_judged_by_its_broad_sides(norma, thickness, edit, bend, expected):
+    vertex = (VERTEX % f"p.z *= {thickness:f}; {bend}").replace("in vec4 tangent;", "const vec4 tangent = vec4(1);")
+    variant = judge_shaders(norma, vertex, FRAGMENT % (COTANGENT_FRAME + edit), box())
+    assert outcome(variant) == expected

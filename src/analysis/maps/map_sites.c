@@ -5,17 +5,41 @@
 #include "base/thresholds/maps.h"
 #include "base/thresholds/roles.h"
 
-/* For each triangle, the area of it and all before it, as they are before the shader moves them. To free(). */
-static double *sum_areas(const gpu_draw *d, const stream *position) {
+/* In the lit normal's space, to free(). A model matrix may make a wall of a box, whose edges then count for little. */
+static dvec3 *drawn_positions(const roles *found) {
+    const pipeline *p = &found->pipeline;
+    const size_t count = p->draw->vertex_count;
+    vertex_query *queries = NEW(vertex_query, count);
+    for (uint32_t i = 0; i < count; i++)
+        queries[i] = (vertex_query){.at = {0, i}};
+    float *clip = pipeline_at_vertices(p, p->clip, 4, queries, count);
+    dvec3 *positions = NEW(dvec3, count);
+    for (size_t i = 0; i < count; i++)
+        positions[i] = dmat3_apply(found->spaces.items[found->lit.space].from_clip,
+                                   clip_coordinates(clip + 4 * i, found->sampling.perspective));
+    free(clip);
+    free(queries);
+    return positions;
+}
+
+/* For each triangle, the area of it and all before it, to free(). Instances may each be stretched in a way of their
+ * own, so theirs is taken before the shader moves them. */
+static double *sum_areas(const roles *found) {
+    const gpu_draw *d = found->pipeline.draw;
+    const stream *position = found->sampling.position;
+    dvec3 *drawn = d->instance_count == 1 ? drawn_positions(found) : NULL;
     double *sums = NEW(double, d->triangle_count), total = 0;
     for (size_t i = 0; i < d->triangle_count; i++) {
         dvec3 corners[3] = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}};
-        for (size_t k = 0; position && k < 3; k++)
-            corners[k] = stream_vector(position, (instance_vertex){0, d->indices[3 * i + k]});
+        for (size_t k = 0; (drawn || position) && k < 3; k++) {
+            const uint32_t vertex = d->indices[3 * i + k];
+            corners[k] = drawn ? drawn[vertex] : stream_vector(position, (instance_vertex){0, vertex});
+        }
         const double area =
             dvec3_length(dvec3_cross(dvec3_sub(corners[1], corners[0]), dvec3_sub(corners[2], corners[0])));
         sums[i] = total += isfinite(area) ? area : 0;
     }
+    free(drawn);
     return sums;
 }
 
@@ -35,7 +59,7 @@ static size_t neighbour_of(const double *sums, size_t count, size_t triangle) {
 
 map_site *map_sites_choose(const roles *found, size_t count) {
     const gpu_draw *d = found->pipeline.draw;
-    double *sums = sum_areas(d, found->sampling.position);
+    double *sums = sum_areas(found);
     map_site *sites = NEW(map_site, count);
     for (size_t i = 0, triangle = 0; i < count; i++) {
         const size_t pair = i / 2;

@@ -4,7 +4,6 @@
  * the one drawn. The fall-back prints the differentiated tape and runs it on GL, which gives the driver's own hashes.
  */
 #include <stdlib.h>
-#include <string.h>
 
 #include "analysis/reference/private.h"
 
@@ -80,18 +79,6 @@ static bool fall_back(surface *s, gl_context *gl, bool hide_constants, error *er
     return surface_trace(s, err) && surface_evaluate_vertices(s, err);
 }
 
-/* Engines hide an instance by sending all of it to one point. */
-static void exclude_hidden_instances(surface *s) {
-    const size_t each = draw_instance_vertices(s->draw);
-    for (size_t first = 0; s->draw->instance_count > 1 && first < draw_vertex_count(s->draw); first += each) {
-        bool is_point = true;
-        for (size_t i = first + 1; is_point && i < first + each; i++)
-            is_point = dvec3_distance(dvec3_load(s->facts.positions[i]), dvec3_load(s->facts.positions[first])) == 0;
-        if (is_point)
-            memset(s->facts.excluded + first, EXCLUDED_DISCARDED, each);
-    }
-}
-
 bool surface_confirm(surface *s, gl_context *gl, vertex_arrays *arrays, error *err) {
     const draw *d = s->draw;
     if (!d->vertex)
@@ -113,7 +100,7 @@ bool surface_confirm(surface *s, gl_context *gl, vertex_arrays *arrays, error *e
     for (size_t i = 0; i < draw_vertex_count(d); i++)
         s->facts.not_finite += !dvec3_is_finite(dvec3_load(s->facts.positions[i]));
     ok = ok && basis_choose(s, (const vec4_array *)predicted, err);
-    exclude_hidden_instances(s);
+    surface_exclude_unseen(s);
     free(predicted);
     vertex_arrays_free(gl, &between);
     free(w);

@@ -94,6 +94,9 @@ bool basis_choose(surface *s, const vec4_array *predicted, error *err);
 void vertex_data_fit(surface *s, const vec4_array *predicted);
 bool quantized_heights_fit(surface *s, error *err);
 
+/* Goes by the positions as GL drew them. */
+void surface_exclude_unseen(surface *s);
+
 /* Fills in `weights_held`. `of_weights` has a flag for each held input, and `other_slopes` are what each vertex's data
  * other than its skin adds. */
 void stock_skinning_find(surface *s, const bool *of_weights, const tangent_pair *other_slopes);
