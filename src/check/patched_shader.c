@@ -9,6 +9,8 @@
 
 /* An input goes by its name, since a patch that uses one more uniform renumbers the others. */
 static digest digest_of_leaf(const open_shader *shader, const tape_node *node) {
+    if (node->op == OP_DOT) /* its detail only counts the dot products before it */
+        return (digest){0};
     if (node->op != OP_INPUT)
         return digest_of(&(uint32_t){node->op == OP_TEXEL ? node->detail % 4 : node->detail}, sizeof(uint32_t));
     text name = {0};

@@ -157,6 +157,20 @@ def test_an_edit_that_does_harm_is_refused_to_each_shader_that_proposes_it(norma
     assert read(norma, "turned.glsl") == turned and results[0].get("fixed") == results[1].get("fixed")
 
 
+def test_a_patch_that_adds_a_dot_product_is_not_taken_to_move_vertices(norma):
+    norma.write(
+        "a.vert",
+        """varying vec3 vNormal;
+void main() {
+    vNormal = normalMatrix * normal;
+    vec3 p = position + vec3(0.0, 0.0, 0.1 * sin(dot(position.xy, vec2(3.0, 2.0))));
+    gl_Position = projectionMatrix * modelViewMatrix * vec4(p, 1.0);
+}
+""",
+    )
+    assert check(norma, "a.vert", *PLANE, "--fix")[0]["fixed"]
+
+
 def test_a_fault_that_two_shaders_share_is_mended_once(norma):
     norma.write("waves.glsl", WAVES % "-")
     norma.write("a.vert", SEA)
