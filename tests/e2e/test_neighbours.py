@@ -221,3 +221,12 @@ def test_no_patch_of_a_pair_builds_in_the_size_of_a_guessed_plane(norma):
     norma.write("sea.frag", LIT % RIPPLED)
     result = check(norma, "sea.vert", "--fragment", "sea.frag", "--normal", "auto", "--poses", "identity")
     assert result["status"] == "fail" and "patch" not in result and "Give --shape" in " ".join(result["notes"])
+
+
+@pytest.mark.parametrize("slope, status", [("-2.0", "inconclusive"), ("2.0", "fail")])
+def test_a_normal_that_meets_a_fixed_lamp_is_not_taken_to_view_space(norma, slope, status):
+    norma.write("sea.vert", SEA % (slope, "1.0"))
+    norma.write("sea.frag", (LIT % "vNormal").replace("cameraPosition - vPlace", "vec3(1.0, 2.0, 3.0)"))
+    result = check(norma, "sea.vert")
+    assert result["status"] == status and "--space world" in result["command"]
+    assert status != "fail" or "normalMatrix" not in result["diff"]

@@ -167,9 +167,12 @@ static const char *free_prefix(const glsl_source *source, arena *pool) {
     return prefix;
 }
 
-/* A program need not supply an attribute that its shader only declares. */
+/* A program need not supply an attribute that its shader only declares. An engine does, but a known plane needs none.
+ */
 static bool is_only_declared(const displacing_code *code, line_origin_cache *known, const variable *attribute) {
-    return is_users(code->parsed, known, code->parsed->code + (attribute->name.start - code->copy)) &&
+    const bool is_known_plane = !code->shape_is_guessed && surface_is_flat(code->base);
+    return (is_known_plane ||
+            is_users(code->parsed, known, code->parsed->code + (attribute->name.start - code->copy))) &&
            !token_find(span_of(attribute->name.end), attribute->name);
 }
 

@@ -190,6 +190,11 @@ static space_choice choose_space(inference_state *state, coordinate_space reache
     if (state->given->fragment)
         return only(is_default || reached == SPACE_OBJECT ? SPACE_VIEW : reached);
     const bool lacks_matrix = reached == SPACE_OBJECT && matrices_have_unprojected_model(&state->shader);
+    /* Its fragment shader lights with it as it is, and a patch that took it to view space would move the lamps. */
+    if (lacks_matrix && named < 0 && state->has_fragment &&
+        !source_mentions_prefix(&state->shader.vertex->source, "csm_"))
+        return open_shader_find_role(&state->shader, BUILTIN_MODEL) ? (space_choice){SPACE_WORLD, SPACE_OBJECT}
+                                                                    : (space_choice){SPACE_OBJECT, SPACE_VIEW};
     if (is_default && (lacks_matrix || is_lit_as_in_three_js(state, reached))) {
         if (reached != SPACE_VIEW)
             state->out->note_on_failure =
