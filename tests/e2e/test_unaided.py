@@ -237,3 +237,15 @@ void main() {
 @pytest.mark.parametrize(("normal", "status"), [("vec3(0, 0, 1)", "inconclusive"), ("vec3(1, 0, 0)", "fail")])
 def test_a_leaf_may_sway_in_its_own_plane(norma, normal, status):
     assert check(norma, three(f"p.x += 0.2 * sin(3.0 * p.y); n = {normal};"))["status"] == status
+
+
+@pytest.mark.parametrize(("slopes", "status"), [("-s.x, 10.0, -s.y", "inconclusive"), ("s.x, 10.0, -s.y", "fail")])
+def test_v_may_run_either_way_over_a_program_s_own_grid(norma, slopes, status):
+    text = f"""#version 330
+in vec3 aPos; in vec2 aUV; uniform mat4 mvp; uniform mat3 normalMatrix; out vec3 Normal;
+void main() {{
+    vec2 s = 1.5 * cos(5.0 * aUV);
+    Normal = normalMatrix * vec3({slopes});
+    gl_Position = mvp * vec4(aPos.x, 0.3 * (sin(5.0 * aUV.x) + sin(5.0 * aUV.y)), aPos.z, 1.0);
+}}"""
+    assert check(norma, text)["status"] == status

@@ -8,6 +8,8 @@
 #include "input/infer/shapes.h"
 #include "input/infer/state.h"
 
+static const double usual_sizes[] = {1, 2, 4, 5, 8, 10, 16, 20, 32, 50, 64, 100, 128, 200, 256, 500, 512, 1000, 1024};
+
 static bool varies_between_sets(const inference_state *state, bool switches_of_the_normal_only) {
     EACH_INPUT (in, &state->shader) {
         const bool is_switch = in->variable->kind != SCALAR_FLOAT && !(in->feeds & RESULT_POSITION);
@@ -19,8 +21,7 @@ static bool varies_between_sets(const inference_state *state, bool switches_of_t
 }
 
 /* On a nearly flat surface any normal is nearly right. */
-static bool is_right_on(inference_state *state, const shape_spec *base) {
-    const double angle = estimate_error(&state->shader, base, state->normal);
+static bool is_small_on(inference_state *state, const shape_spec *base, double angle) {
     return angle < state->tolerance && angle < MOST_ERROR_SHARE * estimate_surface(&state->shader, base).bend;
 }
 
@@ -37,7 +38,7 @@ static void add_shape(inference_state *state, shape_spec base) {
 }
 
 static bool add_if_right_on(inference_state *state, shape_spec base) {
-    const bool is_right = is_right_on(state, &base);
+    const bool is_right = is_small_on(state, &base, estimate_error(&state->shader, &base, state->normal));
     if (is_right)
         add_shape(state, base);
     return is_right;
@@ -123,7 +124,6 @@ static void doubt_plane_that_stays_flat(inference_state *state) {
 
 /* Heights by uv have slopes that depend on the size of the plane, which the normal's formula may have built in. */
 static void add_other_shapes(inference_state *state) {
-    static const double sizes[] = {1, 2, 4, 5, 8, 10, 16, 20, 32, 50, 64, 100, 128, 200, 256, 500, 512, 1000, 1024};
     const double size = shapes_size(&state->shape);
     const shape_spec others[] = {shapes_sphere(DEFAULT_SIZE), shapes_plane(FACING_Y, size),
                                  shapes_plane(FACING_Z, size)};
@@ -131,9 +131,25 @@ static void add_other_shapes(inference_state *state) {
         if (add_if_right_on(state, others[i]))
             return;
     for (size_t i = 0;
-         (feeds(state, BUILTIN_UV, RESULT_POSITION) || state->shape.kind == SHAPE_SPHERE) && i < COUNT_OF(sizes); i++)
-        if (add_if_right_on(state, shapes_resized(&state->shape, sizes[i])))
+         (feeds(state, BUILTIN_UV, RESULT_POSITION) || state->shape.kind == SHAPE_SPHERE) && i < COUNT_OF(usual_sizes);
+         i++)
+        if (add_if_right_on(state, shapes_resized(&state->shape, usual_sizes[i])))
             return;
+}
+
+/* On three.js's ground v runs against z, as on norma's. On a grid that a program builds it mostly runs along z. */
+static void doubt_direction_of_v(inference_state *state) {
+    if (state->is_three_js || state->shape.kind != SHAPE_PLANE || !feeds(state, BUILTIN_UV, RESULT_POSITION))
+        return;
+    for (size_t i = 0; i < COUNT_OF(usual_sizes); i++) {
+        const shape_spec plane = shapes_resized(&state->shape, usual_sizes[i]);
+        if (is_small_on(state, &plane, estimate_error_with_v_reversed(&state->shader, &plane, state->normal)))
+            state->out->doubt_of_failure =
+                arena_format(&state->out->pool,
+                             "The normal is right on a plane of size %g whose v runs the other way. Give your mesh "
+                             "with `--shape '{type: mesh, file: FILE}'`, or check the real draw with `norma run`.",
+                             usual_sizes[i]);
+    }
 }
 
 static void doubt_failure(inference_state *state, const shader_input *decisive) {
@@ -261,8 +277,10 @@ void alternatives_add(inference_state *state) {
         add_shape_of_normal(state);
     else if (may_be_misplaced)
         add_other_shapes(state);
-    if (may_be_misplaced && shapes_is_bent(&state->shader, &state->shape))
+    if (may_be_misplaced && shapes_is_bent(&state->shader, &state->shape)) {
         doubt_plane_that_stays_flat(state);
+        doubt_direction_of_v(state);
+    }
     if (alternative < 0 || likeliest.set != first)
         return;
     estimate_set(state, alternative, alternative, true);

@@ -69,9 +69,7 @@ static int by_size(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-static double error_of(open_shader *shader, const shape_spec *base, size_t output, double sign) {
-    base_point points[LANES];
-    estimate_points(base, points);
+static double error_at_points(open_shader *shader, const base_point *points, size_t output, double sign) {
     open_shader_run(shader, shader->everything, points);
     double angles[LANES];
     for (int i = 0; i < LANES; i++) {
@@ -85,8 +83,24 @@ static double error_of(open_shader *shader, const shape_spec *base, size_t outpu
 }
 
 double estimate_error(open_shader *shader, const shape_spec *base, size_t output) {
-    return error_of(shader, base, output, 1);
+    base_point points[LANES];
+    estimate_points(base, points);
+    return error_at_points(shader, points, output, 1);
 }
+
 double estimate_error_of_opposite(open_shader *shader, const shape_spec *base, size_t output) {
-    return error_of(shader, base, output, -1);
+    base_point points[LANES];
+    estimate_points(base, points);
+    return error_at_points(shader, points, output, -1);
+}
+
+double estimate_error_with_v_reversed(open_shader *shader, const shape_spec *base, size_t output) {
+    base_point points[LANES];
+    estimate_points(base, points);
+    for (base_point *at = points; at < points + LANES; at++) {
+        at->uv.y = 1 - at->uv.y;
+        for (int axis = 0; axis < 2; axis++)
+            at->rate.uv[axis].y = -at->rate.uv[axis].y;
+    }
+    return error_at_points(shader, points, output, 1);
 }

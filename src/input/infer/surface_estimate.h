@@ -25,3 +25,4 @@ surface_estimate estimate_surface(open_shader *shader, const shape_spec *base);
  */
 double estimate_error(open_shader *shader, const shape_spec *base, size_t output);
 double estimate_error_of_opposite(open_shader *shader, const shape_spec *base, size_t output);
+double estimate_error_with_v_reversed(open_shader *shader, const shape_spec *base, size_t output);
