@@ -162,7 +162,9 @@ bool inputs_check_names(const input_set *inputs, error *err) {
     for (size_t i = 0; ok && i < inputs->list.count; i++) {
         const input *each = &inputs->list.items[i];
         const json_t *earlier = json_object_get(seen, each->name);
-        if (earlier)
+        if (earlier && !strcmp(json_string_value(earlier), each->path))
+            ok = error_in(err, each->path, "it is given twice");
+        else if (earlier)
             ok = error_in(err, each->path,
                           "this and '%s' would both be reported as '%s'; rename one, give a folder that holds both, or "
                           "run them apart",

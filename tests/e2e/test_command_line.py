@@ -46,7 +46,7 @@ def test_help_has_an_example_and_the_manual_has_every_option(norma, command):
         ("check a.yaml -o", "needs a value"),
         ("check a.yaml -o --json", "needs a value"),
         ("check a.yaml --green up", "does not apply to 'check'"),
-        ("check a.yaml --update", "add --reference"),
+        ("check a.yaml --update", "or --reference DIR"),
         ("check a.yaml --jobs 0", "whole number"),
         ("check a.yaml --shard 0/2", "K/N"),
         ("check a.yaml --shard 3/2", "K/N"),

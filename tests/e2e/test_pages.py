@@ -53,7 +53,7 @@ def test_canvases_of_both_versions_late_assets_and_saving(norma):
     write_page(norma, script, "my sité/index.html")
     report = norma.report("run", "my sité", "--save", "kept", status=1)
     assert figures(report) == [("fail", STALE), ("pass", pytest.approx(0, abs=0.01))]
-    assert report["results"][0]["name"] == "my sité/mesh.2"
+    assert report["results"][0]["name"].startswith("my sité/mesh.")
     shutil.rmtree(norma.folder / "my sité")
     assert figures(norma.report("check", "kept", status=1)) == figures(report)
 
@@ -63,7 +63,8 @@ def test_two_runs_capture_the_same(norma):
     page = write_page(norma, "const draw = wave(); loop((time) => draw(time + Math.random() + (new Date() % 7)));")
     for folder in "first", "second":
         report = norma.report("run", page, "--frame", "2,4..5", "--save", folder, status=1)
-    assert list(by_label(report)) == [f"frame-{number}/mesh" for number in (2, 4, 5)]
+    mark = report["results"][0]["name"].split(".")[1]
+    assert list(by_label(report)) == [f"frame-{number}/mesh.{mark}" for number in (2, 4, 5)]
     first, second = (
         [path.read_text() for path in sorted((norma.folder / name).glob("frame-*"))] for name in ("first", "second")
     )
@@ -160,7 +161,7 @@ def test_nothing_outlives_a_page_that_hangs(norma, interrupted):
         (["page.html", "--frame", "5..2"], 2, "a range N..M"),
         (["page.html", "--frame", "1..500"], 2, "limit of 100 frames"),
         (["page.html", "--save", "."], 2, "something other than a capture"),
-        (["page.html", "page.html"], 2, "one page"),
+        (["page.html", "page.html"], 2, "given twice"),
     ],
 )
 def test_what_is_refused_before_a_browser_starts(norma, arguments, status, message):

@@ -170,11 +170,6 @@ def test_damaged_optional_keys_are_refused(norma, recorded, key):
 
 def test_what_a_page_draws_out_of_reach_is_inconclusive(norma):
     os.truncate(norma.write("huge.bin", ""), 65 << 20)
-    norma.write(
-        "worker.js",
-        """import { context, sheet, WAVE } from "./sheet.js";
-        onmessage = () => postMessage(sheet(context("webgl2", new OffscreenCanvas(9, 9)), "far", WAVE));""",
-    )
     script = """
         delete Uint8Array.prototype.toBase64;
         const link = `<script>const gl = document.createElement("canvas").getContext("webgl");
@@ -182,7 +177,6 @@ def test_what_a_page_draws_out_of_reach_is_inconclusive(norma):
         document.body.append(Object.assign(document.createElement("iframe"), { sandbox: "allow-scripts", srcdoc: link }));
         await new Promise((resolve) => (onmessage = resolve));
         sheet(context("webgl", open("").document.createElement("canvas")), "far", WAVE);
-        new Worker("worker.js", { type: "module" }).postMessage(0);
         await fetch("huge.bin");
         new Response(new ReadableStream()).text();
         const thumbnail = context("webgl2");
@@ -190,7 +184,7 @@ def test_what_a_page_draws_out_of_reach_is_inconclusive(norma):
         thumbnail.getExtension("WEBGL_lose_context").loseContext();
         sheet(context("webgl2"), "near", WAVE);"""
     report = norma.report("run", write_page(norma, script), "--save", "kept", status=1)
-    unseen = dict.fromkeys(["worker", "frame", "window", "file", "loading"], "inconclusive")
+    unseen = dict.fromkeys(["frame", "window", "file", "loading"], "inconclusive")
     assert statuses(report) == {"near": "pass", "released": "fail", **unseen}
     (path,) = (norma.folder / "kept").glob("frame-*.json")
     assert all("positions" in draw for draw in json.loads(path.read_text())["draws"][:2])

@@ -59,7 +59,7 @@ def test_the_summary_puts_failures_first_and_keeps_text_as_text(mixed):
 
 
 def test_annotations_point_at_the_file_and_line(mixed):
-    failure, error = re.findall(r"^::.*", mixed[1], re.M)
+    error, failure = re.findall(r"^::.*", mixed[1], re.M)
     assert failure.startswith("::error file=b #1.yaml,title=wrong%3A vertex.max < 1::") and "%0Afix: " in failure
     assert re.match(r"::error file=c\.yaml,line=2,col=\d+,title=c::unknown key", error)
 
