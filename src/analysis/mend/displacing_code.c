@@ -11,6 +11,7 @@
 #include "draw/uniform_values.h"
 #include "shader/program/dialect.h"
 #include "shader/program/line_reader.h"
+#include "shader/program/prefix.h"
 
 static bool is_users(const parsed_shader *parsed, line_origin_cache *known, const char *at) {
     return line_origin_find(known, parsed, parsed_shader_line_index(parsed, at)).kind == ORIGIN_USER;
@@ -167,21 +168,25 @@ static const char *free_prefix(const glsl_source *source, arena *pool) {
     return prefix;
 }
 
-/* A program need not supply an attribute that its shader only declares. An engine does, but a known plane needs none.
- */
-static bool is_only_declared(const displacing_code *code, line_origin_cache *known, const variable *attribute) {
-    const bool is_known_plane = !code->shape_is_guessed && surface_is_flat(code->base);
-    return (is_known_plane ||
-            is_users(code->parsed, known, code->parsed->code + (attribute->name.start - code->copy))) &&
-           !token_find(span_of(attribute->name.end), attribute->name);
+static bool is_read(const displacing_code *code, const variable *attribute, arena *pool) {
+    const char *name = arena_copy(pool, attribute->name.start, span_length(attribute->name));
+    return token_find(span_of(attribute->name.end), span_of(prefix_respell(code->parsed->source, name, pool)));
 }
 
-static void mark_attributes(displacing_code *code, const draw *d, line_origin_cache *known) {
+/* A program need not supply an attribute that its shader never reads. An engine does, but a known plane needs none. */
+static bool may_use_unread(const displacing_code *code, line_origin_cache *known, const variable *attribute) {
+    const bool is_known_plane = !code->shape_is_guessed && surface_is_flat(code->base);
+    return !is_known_plane && !is_users(code->parsed, known, code->parsed->code + (attribute->name.start - code->copy));
+}
+
+static void mark_attributes(displacing_code *code, const draw *d, line_origin_cache *known, arena *pool) {
     for (size_t i = 0; i < d->stream_count; i++) {
         const stream *from = &d->streams[i];
         const stream_source source = from->source == SOURCE_UV_FROM_TOP ? SOURCE_UV : from->source;
         variable *declared = variable_find(code->tree.globals, span_of(from->name));
-        if (!declared || source > SOURCE_UV || code->attributes[source] || is_only_declared(code, known, declared))
+        if (!declared || source > SOURCE_UV || code->attributes[source])
+            continue;
+        if (!is_read(code, declared, pool) && !may_use_unread(code, known, declared))
             continue;
         declared->varies = true;
         code->attributes[source] = declared;
@@ -225,7 +230,7 @@ bool displacing_code_read(displacing_code *out, const draw *d, line_origin_cache
     out->model_matrix = search.met_model ? NULL : find_model_matrix(&search);
     find_places(out, material, parsed, known);
     out->prefix = free_prefix(parsed->source, pool);
-    mark_attributes(out, d, known);
+    mark_attributes(out, d, known, pool);
     varying_values_spread(&out->tree, out->at.code, pool);
     find_attributes_read(out, pool);
     return value_varies(&out->at, out->point);
