@@ -54,19 +54,34 @@ def test_a_matrix_that_the_fragment_shader_applies_is_not_missed_in_the_vertex_s
     assert check(norma, "sea.vert")["status"] == "pass"
 
 
-def test_the_script_gives_the_shape_and_the_values(norma):
+@pytest.mark.parametrize(
+    "script, geometry",
+    [("main.js", "%s"), ("src/world/blob.js", "%s"), ("main.js", "mergeVertices(%s)")],
+    ids=["above", "in another folder", "merged"],
+)
+def test_the_script_gives_the_shape_and_the_values(norma, script, geometry):
     norma.write("package.json", "{}")
     norma.write(
         "shaders/blob.vert", "uniform float swell;" + (STILL % "normal").replace("(position,", "(swell * position,")
     )
     norma.write(
-        "main.js",
-        """import vertexShader from './shaders/blob.vert';
+        script,
+        f"import vertexShader from './{'../' * script.count('/')}shaders/blob.vert';"
+        f"const geometry = {geometry % 'new THREE.SphereGeometry(3, 64, 64)'};"
+        """
         const material = new THREE.ShaderMaterial({vertexShader, uniforms: {swell: {value: 1.25}}});
-        scene.add(new THREE.Mesh(new THREE.SphereGeometry(3, 64, 64), material));""",
+        scene.add(new THREE.Mesh(geometry, material));""",
     )
     assumed = check(norma, "shaders/blob.vert")["assumed"]
-    assert assumed["script"] == "main.js" and "sphere" in assumed["shape"] and "uniforms" not in assumed
+    assert assumed["script"] == script and "sphere" in assumed["shape"] and "uniforms" not in assumed
+
+
+@pytest.mark.parametrize("folder", ["node_modules/demo", "dist"])
+def test_a_library_or_a_build_is_not_searched_for_the_script(norma, folder):
+    norma.write("package.json", "{}")
+    norma.write("shaders/a.vert", STILL % "normal")
+    norma.write(f"{folder}/main.js", f"import vertexShader from '../{'../' * folder.count('/')}shaders/a.vert';")
+    assert "script" not in check(norma, "shaders/a.vert").get("assumed", {})
 
 
 @pytest.mark.parametrize(
@@ -119,6 +134,12 @@ def test_a_fragment_shader_that_cannot_be_run_may_hold_the_fault(norma, normal, 
     result = check(norma, "a.vert")
     assert result["status"] == status
     assert status == "fail" or "a.frag could not be run" in result["variants"][0]["message"]
+
+
+def test_a_fragment_shader_that_is_commented_out_holds_no_fault(norma):
+    norma.write("a.vert", STILL % "normal")
+    norma.write("a.frag", "// void main() {}\n")
+    assert check(norma, "a.vert")["status"] == "pass"
 
 
 @pytest.mark.parametrize("normal, status", [("vNormal", "pass"), ("vNormal.xzy", "fail")])

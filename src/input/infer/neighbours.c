@@ -1,4 +1,5 @@
-/* The script is looked for beside the shader and in the few folders above it, up to the project's own. The fragment
+/* The script is looked for beside the shader and in the few folders above it, up to the project's own. In a
+ * package, it is then looked for in the other folders. The fragment
  * shader is the one that the script puts in the same material, or else the file of the same name. */
 #include "input/infer/neighbours.h"
 
@@ -7,12 +8,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/mend/file_author.h"
 #include "base/file.h"
 #include "base/limits.h"
 #include "shader/program/language.h"
 
 /* src/shaders/sea/vertex.glsl is loaded by src/main.js, two folders up. More folders only cost time. */
-enum { MOST_FOLDERS_UP = 3, MOST_SCRIPTS_IN_A_FOLDER = 64 };
+enum { MOST_FOLDERS_UP = 3, MOST_SCRIPTS_IN_A_FOLDER = 64, MOST_OTHER_FOLDERS = 64 };
 
 static bool try_script(const char *script_path, const char *path, neighbours *found, arena *pool) {
     char *bytes = file_read(script_path, LIMIT_SCRIPT_BYTES, (location){0}, NULL, &(error){0});
@@ -51,12 +53,41 @@ static const char *folder_above(const char *folder, arena *pool) {
     return has_name ? arena_copy(pool, inner, (size_t)(last - inner)) : arena_format(pool, "%s../", folder);
 }
 
+static int is_visible_folder(const struct dirent *entry) { return entry->d_type == DT_DIR && *entry->d_name != '.'; }
+
+static void add_own_folders(string_list *folders, const char *parent, arena *pool) {
+    struct dirent **names;
+    const int count = scandir(*parent ? parent : ".", &names, is_visible_folder, alphasort);
+    for (int i = 0; i < count; i++) {
+        const char *folder = arena_format(pool, "%s%s/", parent, names[i]->d_name);
+        const char *any_file = arena_format(pool, "%sindex.js", folder);
+        if (folders->count <= MOST_OTHER_FOLDERS && !file_is_library(any_file, "") && !file_is_built(any_file, ""))
+            LIST_ADD(*folders, folder);
+        free(names[i]);
+    }
+    if (count >= 0)
+        free((void *)names);
+}
+
+/* src/shaders/sea.vert may be loaded by src/world/sea.js. The shallowest folders go first. */
+static void search_package(const char *root, const char *path, neighbours *found, arena *pool) {
+    string_list folders = {0};
+    LIST_ADD(folders, root);
+    for (size_t i = 0; i < folders.count && !found->loader; i++) {
+        search_folder(folders.items[i], path, found, pool);
+        add_own_folders(&folders, folders.items[i], pool);
+    }
+    free((void *)folders.items);
+}
+
 static void find_loader(const char *path, neighbours *found, arena *pool) {
     const char *folder = arena_copy(pool, path, (size_t)(path_base_name(path) - path));
     for (int up = 0; up <= MOST_FOLDERS_UP && !found->loader; up++, folder = folder_above(folder, pool)) {
         search_folder(folder, path, found, pool);
-        if (file_exists(arena_format(pool, "%spackage.json", folder)) ||
-            file_exists(arena_format(pool, "%s.git", folder)))
+        const bool is_package = file_exists(arena_format(pool, "%spackage.json", folder));
+        if (is_package)
+            search_package(folder, path, found, pool);
+        if (is_package || file_exists(arena_format(pool, "%s.git", folder)))
             break;
     }
 }

@@ -8,6 +8,7 @@
 #include "base/limits.h"
 #include "input/infer/lighting_evidence.h"
 #include "input/infer/state.h"
+#include "shader/program/line_reader.h"
 
 /* Fills in the flags that the evidence decides, and returns whether any differs from the first guess. */
 static bool follow_evidence(lighting_evidence shown, const char *fragment, const inference *first,
@@ -54,17 +55,20 @@ static void name_sources(assumptions *assumed, const scene_overrides *given, con
         assumed->space = decided->space;
 }
 
-/* Such a shader may do anything to the normal, and one that takes screen derivatives may not use it at all. */
+/* Unless it is empty, such a shader may do anything to the normal. With screen derivatives it may not use it at all. */
 static void doubt_unread_fragment(inference *out, const char *fragment, const char *why) {
     const char *doubt = arena_format(&out->pool,
                                      "%s could not be run, so what it does to the normal is not known: %s. To judge "
                                      "the vertex shader by itself, give `--alone`.",
                                      fragment, why);
-    char *code = file_read(fragment, LIMIT_SCRIPT_BYTES, (location){0}, NULL, &(error){0});
-    out->doubt_of_pass = doubt;
+    char *bytes = file_read(fragment, LIMIT_SCRIPT_BYTES, (location){0}, NULL, &(error){0});
+    char *code = bytes ? lines_without_comments(bytes) : NULL;
+    if (!code || code[strspn(code, " \t\r\n")])
+        out->doubt_of_pass = doubt;
     if (code && strstr(code, "dFdx"))
         out->doubt_of_failure = doubt;
     free(code);
+    free(bytes);
 }
 
 /* dot(-n, ray) is as right as dot(n, -ray), so a fragment shader may reverse a normal that is right. */

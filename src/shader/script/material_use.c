@@ -112,7 +112,10 @@ static bool makes_geometry(const script *s, size_t index) {
 /* The first geometry that is made within a few tokens of `index`, or of the constant that stands there; or 0. */
 static size_t geometry_at(const script *s, size_t index) {
     enum { FARTHEST = 4 }; /* `new THREE.PlaneGeometry` */
-    const size_t constant = script_look_up(&s->constants, script_token(s, index)), first = constant ? constant : index;
+    const size_t constant = script_look_up(&s->constants, script_token(s, index));
+    size_t first = constant ? constant : index;
+    if (js_is(script_token(s, first), "mergeVertices")) /* which keeps the shape */
+        first += 2;
     for (size_t i = first; i < first + FARTHEST; i++)
         if (makes_geometry(s, i))
             return i;
