@@ -249,3 +249,38 @@ void main() {{
     gl_Position = mvp * vec4(aPos.x, 0.3 * (sin(5.0 * aUV.x) + sin(5.0 * aUV.y)), aPos.z, 1.0);
 }}"""
     assert check(norma, text)["status"] == status
+
+
+@pytest.mark.parametrize("step", ["0.001", "0.1"])
+def test_a_blob_that_is_right_only_on_a_plane_does_not_pass(norma, step):
+    lump = """attribute vec4 tangent; uniform float frequency, strength;
+        vec3 moved(vec3 p) {
+            vec3 q = frequency * p;
+            return p + strength * (sin(q.x + 1.0) * sin(q.y + 2.0) + sin(q.z + q.x)) * normal;
+        }"""
+    body = f"""vec3 a = p + {step} * tangent.xyz, b = p + {step} * cross(normal, tangent.xyz);
+        p = moved(p); n = cross(moved(a) - p, moved(b) - p);"""
+    result = check(norma, three(body, lump))
+    assert result["status"] == "inconclusive" and "sphere" in reason(result)
+
+
+HEIGHT_MAP = """#version 330
+in vec3 aPos; uniform mat4 mvp; uniform mat3 normalMatrix; out vec3 Normal;
+uniform sampler2D heights; uniform int %s; uniform float cell, rise;
+void main() {
+    float du = 1.0 / float(%s);
+    vec2 at = aPos.xz * du / cell + 0.5;
+    float x = texture(heights, at - vec2(du, 0)).r - texture(heights, at + vec2(du, 0)).r;
+    float z = texture(heights, at - vec2(0, du)).r - texture(heights, at + vec2(0, du)).r;
+    Normal = normalMatrix * vec3(%s * rise, 2.0 * cell, z * rise);
+    gl_Position = mvp * vec4(aPos.x, rise * texture(heights, at).r, aPos.z, 1.0);
+}"""
+
+
+@pytest.mark.parametrize(("slope", "status"), [("x", "pass"), ("-x", "fail")])
+def test_an_integer_that_counts_texels_is_given_a_texture_s_size(norma, slope, status):
+    assert check(norma, HEIGHT_MAP % ("gridSize", "gridSize", slope))["status"] == status
+
+
+def test_a_patch_fits_no_number_to_a_guessed_integer(norma):
+    assert "exactNormal()" in check(norma, HEIGHT_MAP % ("k", "k", "x"))["diff"]

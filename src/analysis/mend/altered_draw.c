@@ -96,19 +96,23 @@ void altered_draw_declare_normal_inputs(altered_draw *v) {
                                     &(supplied_uniform){"normalMatrix", BUILTIN_NORMAL_MATRIX, .side = 3});
 }
 
-static bool is_read_by_normal_alone(const instrumented *s, const char *name) {
+typedef enum { READ_BY_NEITHER, READ_BY_NORMAL_ALONE, READ_BY_POSITION } readers;
+
+/* Conditions and loop heads do not count. */
+static readers find_readers(const instrumented *s, const char *name) {
     text_span member = span_of(strrchr(name, '.') ? strrchr(name, '.') + 1 : name);
-    bool by_normal = false;
+    readers found = READ_BY_NEITHER;
     for (const instrumented_stage *own = s->stages; own < s->stages + STAGE_COUNT && own->parsed_shader; own++) {
         for (size_t i = 0; i < own->parsed_shader->full_expressions.count; i++) {
             if (!token_find(own->parsed_shader->full_expressions.items[i].value->span, member))
                 continue;
             if (own->feeds_position[i])
-                return false;
-            by_normal |= own->feeds_normal[i];
+                return READ_BY_POSITION;
+            if (own->feeds_normal[i])
+                found = READ_BY_NORMAL_ALONE;
         }
     }
-    return by_normal;
+    return found;
 }
 
 static bool is_adjustable(const draw *d, const char *name) {
@@ -157,22 +161,36 @@ bool altered_draw_perturb_uniforms(altered_draw *v, const instrumented *s, bool 
     uniforms_add_all(&v->values, old);
     for (size_t i = 0; i < old->list.count; i++) {
         const uniform *value = uniforms_find(old, old->list.items[i].name);
-        if (value->numbers && is_adjustable(&v->draw, value->name) && !is_read_by_normal_alone(s, value->name))
+        if (value->numbers && is_adjustable(&v->draw, value->name) &&
+            find_readers(s, value->name) != READ_BY_NORMAL_ALONE)
             changed |= perturb_uniform(v, value, i, zeros_too);
     }
     v->draw.values = v->values;
     return changed;
 }
 
-bool altered_draw_scale_steps(altered_draw *v, const instrumented *s) {
+/* One that the position computes with, such as a grid's size. One of 0 or 1 is more likely a switch. */
+static bool halve_integer(altered_draw *v, const instrumented *s, const uniform *value) {
+    const shader_variable *declared = module_find(v->draw.vertex->module, STORAGE_UNIFORM, value->name);
+    if (!declared || declared->kind == SCALAR_FLOAT || value->count != 1 || value->numbers[0] < 2 ||
+        find_readers(s, value->name) != READ_BY_POSITION)
+        return false;
+    uniforms_add_numbers(&v->values, value->name, &(double){floor(value->numbers[0] / 2)}, 1);
+    return true;
+}
+
+bool altered_draw_scale_constant_uniforms(altered_draw *v, const instrumented *s) {
     const uniforms *old = &v->draw.values;
     bool changed = false;
     uniforms_add_all(&v->values, old);
     for (size_t i = 0; i < old->list.count; i++) {
         const uniform *value = uniforms_find(old, old->list.items[i].name);
-        if (value->numbers && is_adjustable(&v->draw, value->name) && is_read_by_normal_alone(s, value->name) &&
+        if (value->numbers && is_adjustable(&v->draw, value->name) &&
+            find_readers(s, value->name) == READ_BY_NORMAL_ALONE &&
             named_constants_is_step(s, &v->draw, span_of(value->name)))
             changed |= perturb_uniform(v, value, i, false);
+        else if (value->numbers)
+            changed |= halve_integer(v, s, value);
     }
     v->draw.values = v->values;
     return changed;

@@ -25,9 +25,9 @@ void altered_draw_declare_normal_inputs(altered_draw *v);
  * value alone. With `zeros_too`, what is 0 is switched on. False if that changes nothing. */
 bool altered_draw_perturb_uniforms(altered_draw *v, const instrumented *s, bool zeros_too);
 
-/* Other values for the named constants, and for the uniforms that are steps. False if there are none. */
+/* Other values for the named constants, and for the uniforms that are steps or integers. False if there are none. */
 bool altered_draw_scale_constants(altered_draw *v, const instrumented *s);
-bool altered_draw_scale_steps(altered_draw *v, const instrumented *s);
+bool altered_draw_scale_constant_uniforms(altered_draw *v, const instrumented *s);
 
 /* With that macro of the vertex shader switched the other way. False if it does not compile so. */
 bool altered_draw_toggle_macro(altered_draw *v, text_span name);

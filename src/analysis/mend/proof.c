@@ -56,9 +56,9 @@ static void add_other_values(proof *p) {
 
 static void add_other_constants(proof *p) {
     altered_draw *changed = copy_of_first(p);
-    const bool has_steps = altered_draw_scale_steps(changed, p->instrumented),
+    const bool has_uniforms = altered_draw_scale_constant_uniforms(changed, p->instrumented),
                has_constants = altered_draw_scale_constants(changed, p->instrumented);
-    run_outcome *run = add_perturbed_run(p, changed, has_steps || has_constants, "with other constants");
+    run_outcome *run = add_perturbed_run(p, changed, has_uniforms || has_constants, "with other constants");
     if (run) {
         run->test.demanded_of = BRINGS_VALUE;
         run->test.scales_constants = has_constants;

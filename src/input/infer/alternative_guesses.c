@@ -45,10 +45,16 @@ static bool add_if_right_on(inference_state *state, shape_spec base) {
 }
 
 /* Only a normal that is made of the mesh's own claims to be right on any shape. */
-static bool is_wrong_on_sphere(inference_state *state) {
-    const shape_spec sphere = shapes_sphere(DEFAULT_SIZE);
+static bool is_wrong_on(inference_state *state, shape_spec sphere, double angle) {
     return state->shape.kind == SHAPE_PLANE && feeds(state, BUILTIN_NORMAL, RESULT_OUTPUT(state->normal)) &&
-           estimate_error(&state->shader, &sphere, state->normal) > PLAIN_FAULT * state->tolerance;
+           estimate_error(&state->shader, &sphere, state->normal) > angle;
+}
+
+/* Neighbours that are all moved along one normal are right on a plane, but leave out a sphere's curvature. */
+static void add_sphere_if_wrong_on_it(inference_state *state) {
+    const shape_spec sphere = shapes_sphere(state->set == LARGE_SET ? LARGE_SET_SCALE * DEFAULT_SIZE : DEFAULT_SIZE);
+    if (shapes_may_be_round(&state->shader) && is_wrong_on(state, sphere, state->tolerance / WORST_OVER_ESTIMATE))
+        add_shape(state, sphere);
 }
 
 void alternatives_add_shapes(inference_state *state) {
@@ -257,17 +263,22 @@ void alternatives_add(inference_state *state) {
     if (varies_between_sets(state, false))
         likeliest = estimate_set(state, compare_sets(state, likeliest, &alternative), first, true);
     const bool is_guess = !state->shape_is_given && !state->shape_is_stated;
-    const bool fails_if_round = is_guess && !(likeliest.angle > state->tolerance) && is_wrong_on_sphere(state);
-    if (fails_if_round && !shapes_is_bent(&state->shader, &state->shape)) {
+    const bool is_right_on_guess = is_guess && !(likeliest.angle > state->tolerance);
+    if (is_right_on_guess && is_wrong_on(state, shapes_sphere(DEFAULT_SIZE), PLAIN_FAULT * state->tolerance) &&
+        !shapes_is_bent(&state->shader, &state->shape)) {
         state->shape = shapes_sphere(DEFAULT_SIZE); /* it hands on the normals of any mesh, and a plane has only one */
         state_add_candidate(state);
         return;
     }
     state_add_candidate(state);
-    if (fails_if_round && shapes_may_be_round(&state->shader))
-        add_shape(state, shapes_sphere(DEFAULT_SIZE));
-    if (is_guess && !(likeliest.angle > state->tolerance))
+    if (is_right_on_guess) {
+        add_sphere_if_wrong_on_it(state);
         add_plane_with_no_centre(state);
+    }
+    if (likeliest.set == LARGE_SET)
+        state->out->note =
+            "Long waves were chosen, since the step of the differences is too large for short ones. Give "
+            "your values with `-u`.";
     doubt_pass(state);
     if (likeliest.angle > state->tolerance)
         doubt_failure(state, likeliest.decisive);

@@ -16,8 +16,11 @@
 
 enum { MOST_STEPS = 60000, FEWEST_RUNS = 16, MOST_RUNS = 240 }; /* of the tape, in tuning one set */
 
+enum { USUAL_RESOLUTION = 512 }; /* that of the generated hills */
+
 #define WORDS_DIRECTION "dir* axis wind heading up"
 #define WORDS_COUNT "count num* octaves iter* layers steps waves"
+#define WORDS_RESOLUTION "resolution res"
 #define WORDS_FLIP "flip* invert* reverse* negate* back*"
 
 bool numbers_are_chosen(const shader_input *in, int set) {
@@ -67,13 +70,19 @@ static double typical(const char *name, size_t rows, size_t component, int set) 
                  {"lacunarity", 1.8, 0},
                  {"lo low min start inner near", 0.25, 1},
                  {"radius size width hi high max end outer far", 1.7, 1},
-                 {"resolution res", 512, 0}};
+                 {WORDS_RESOLUTION, USUAL_RESOLUTION, 0}};
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         if (name_has(name, kinds[i].words))
             return kinds[i].value * (set == LARGE_SET ? pow(LARGE_SET_SCALE, kinds[i].power) : 1);
     if (rows == 4 && name_has(name, "wave*")) /* most often a direction, a steepness and a wavelength */
         return component == 2 ? 0.2 : component == 3 ? 2.8 : 0.7;
     return 0.7;
+}
+
+/* Differences are taken over one texel or cell, and with two or three of those to a side no right normal would pass. */
+static bool counts_texels(const char *name) {
+    return name_has(name, WORDS_RESOLUTION) ||
+           (name_has(name, "size width height dim*") && name_has(name, "grid tex* map heightmap image terrain"));
 }
 
 static double starting_number(const shader_input *in, size_t index, size_t i, int set) {
@@ -88,6 +97,8 @@ static double starting_number(const shader_input *in, size_t index, size_t i, in
     if (name_has(v->name, WORDS_COUNT) && !name_has(v->name, "freq* amp* speed* elev* height* frame* mul* scale*") &&
         v->rows == 1 && !v->elements)
         return 2 + set % 2;
+    if (v->kind != SCALAR_FLOAT && counts_texels(v->name))
+        return USUAL_RESOLUTION;
     if (v->kind != SCALAR_FLOAT)
         return name_has(v->name, WORDS_FLIP " ind* id idx") ? 0 : (int[]){2, 1, 3, 0}[set % 4];
     if (is_unit(in))

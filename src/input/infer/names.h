@@ -16,7 +16,7 @@ builtin name_as_matrix(const char *name, matrix_form *form);
 /* The space that an output's name states, as a coordinate_space, or -1. */
 int name_as_space(const char *name);
 
-#define WORDS_NORMAL "normal normals norm nrm nrml nml nor n vnormal wnormal anormal fnormal normale"
+#define WORDS_NORMAL "normal normals norm nrm nrml nml nor n vnormal wnormal anormal fnormal normala normale"
 #define WORDS_INSTANCE "inst* offset* translat* center centre origin"
 #define WORDS_MAY_BE_INSTANCE WORDS_INSTANCE " i" /* which stands for "input" as often */
 #define WORDS_TIME "time* t frame* clock elapsed phase* seed"
