@@ -123,6 +123,11 @@ def test_the_slopes_of_a_height_are_written_into_main_and_hold_on_any_shape(norm
     check(norma, "s.vert", "-u", "k=2", "--shape", "torus", *SMALL, status=0)
 
 
+def test_the_slopes_are_written_into_main_where_the_normal_is_normalised_first(norma):
+    body = "vec3 n = normalize(normal);\n    p += n * 0.1 * sin(4.0 * p.x) * sin(3.0 * p.y);"
+    assert len(mend(norma, shader("", body, "n"), "--shape", "sphere", *SMALL).split("\n")) <= 5
+
+
 def test_an_added_normal_reads_no_attribute_that_was_only_declared(norma):
     text = shader("attribute vec3 normal;", "p.z += 0.1 * sin(3.0 * p.x) * sin(2.0 * p.y);", "vec3(0.0, 0.0, 1.0)")
     assert mend(norma, text, *PLANE).endswith("normalMatrix * normalize(vec3(-slopeX, -slopeY, 1.0));")
@@ -138,6 +143,11 @@ void main() {
 }"""
     added = mend(norma, text, *PLANE)
     assert "gl_Normal.z" in added and "glNormal" not in added and "glVertex" not in added
+
+
+def test_a_component_that_does_not_belong_becomes_zero(norma):
+    text = shader("uniform float k;", "p.z = k * p.x * p.x;", "vec3(-2.0 * k * p.x, k, 1.0)")
+    assert mend(norma, text, *PLANE, "-u", "k=0.2").endswith("vec3(-2.0 * k * p.x, 0.0, 1.0);")
 
 
 def test_two_minus_signs_become_a_plus(norma):

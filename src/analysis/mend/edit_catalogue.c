@@ -302,6 +302,8 @@ static void offer_plain(const proposer *p) {
     if (node->kind == EXPRESSION_NUMBER) {
         offer(p, "0.0", 2.2f, "The constant is wrong");
         offer(p, "1.0", 2.3f, "The constant is wrong");
+    } else if (is_component) {
+        offer(p, "0.0", 2.2f + cost_of_losing(node), "This component does not belong");
     }
     for (size_t i = 0; node->kind == EXPRESSION_CALL && i < COUNT_OF(other_calls); i++)
         if (span_is(node->word, other_calls[i].name))

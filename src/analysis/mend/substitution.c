@@ -119,6 +119,17 @@ static bool keeps_value(const substitution *s, const variable *v, unsigned compo
     return find_last_write(s, v, components, last) == find_last_write(s, v, components, s->place);
 }
 
+/* The normal attribute, also if it is normalised or has been given another name. */
+static bool is_normal(const substitution *s, const expression_node *node, const statement *last) {
+    if (node->kind == EXPRESSION_CALL && span_is(node->word, "normalize") && node->first)
+        return is_normal(s, node->first, last);
+    const variable *v = s->normal && node->kind == EXPRESSION_NAME ? context_find(&s->derived->at, node->word) : NULL;
+    const statement *written = v ? find_last_write(s, v, ~0u, last) : NULL;
+    if (!written)
+        return v && v == s->normal;
+    return written->declares && written->value && is_normal(s, written->value, written->previous);
+}
+
 static sparse_value substitute_name(substitution *s, const expression_node *node, const statement *last) {
     const name_context *at = &s->derived->at;
     const bool is_derivative = string_starts_with(node->word.start, s->derived->prefix);
@@ -126,8 +137,6 @@ static sparse_value substitute_name(substitution *s, const expression_node *node
     const variable *v = context_find(at, name);
     if (is_derivative)
         return v ? derivative_of_variable(s, v, last) : refuse(s, name);
-    if (v && v == s->normal)
-        return sparse_axis(2, type_size(v->type).rows);
     if (!v || keeps_value(s, v, ~0u, last))
         return as_it_stands(s, node);
     const statement *written = find_last_write(s, v, ~0u, last);
@@ -209,11 +218,13 @@ sparse_value substitute_value(substitution *s, const expression_node *node, cons
     if (s->derived->refused.start || ++s->steps > MOST_STEPS || node->kind == EXPRESSION_ASSIGNMENT ||
         node->kind == EXPRESSION_OTHER)
         return refuse(s, node->span);
+    if (is_normal(s, node, last))
+        return sparse_axis(2, type_size(s->normal->type).rows);
     if (node->kind == EXPRESSION_NAME)
         return substitute_name(s, node, last);
     const unsigned components = components_of(s, node);
     const variable *swizzled = components != ~0u ? context_find(&s->derived->at, node->first->word) : NULL;
-    if (!node->first || (swizzled && swizzled != s->normal && keeps_value(s, swizzled, components, last)))
+    if (!node->first || (swizzled && !is_normal(s, node->first, last) && keeps_value(s, swizzled, components, last)))
         return as_it_stands(s, node);
     if (is_derivative_in_world(s, node))
         return derivative_in_world(s, node->first->next, last);
