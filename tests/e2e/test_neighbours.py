@@ -217,6 +217,9 @@ def test_a_normal_matrix_that_both_stages_apply_fails(norma):
     assert check(norma, "a.vert")["status"] == "pass"
     norma.write("a.frag", fragment % "gl_NormalMatrix * vN")
     assert check(norma, "a.vert")["status"] == "fail"
+    bumped = fragment % "gl_NormalMatrix * (vN + 0.1 * texture2D(bumps, vL.xy).xyz)"
+    norma.write("a.frag", bumped.replace("varying", "uniform sampler2D bumps; varying"))
+    assert "+            vN = gl_Normal;" in check(norma, "a.vert")["diff"]
 
 
 RIPPLED = "normalize(vNormal) + 0.06 * vec3(sin(40.0 * vPlace.x), 0.0, sin(30.0 * vPlace.z))"

@@ -50,6 +50,8 @@ static lighting_evidence read_roles(const roles *found, const string_list *unkno
                                .reversed = reversed && !own ? arena_format(pool, "%s", reversed->varying) : NULL,
                                .is_output = own,
                                .is_carried = is_carried,
+                               .is_lit_in_object_space =
+                                   shows_space && found->spaces.items[lit->space].kind == SPACE_OBJECT,
                                .space = shows_space ? coordinate_space_names[space] : NULL,
                                .rests_on = rests_on ? arena_format(pool, "%s", rests_on) : NULL};
 }

@@ -82,11 +82,9 @@ static void add_unreversed(inference *out, candidate_flags of_vertex, const char
     out->candidates[out->count++] = of_vertex;
 }
 
-static bool is_object_space(const char *space) { return space && !strcmp(space, coordinate_space_names[SPACE_OBJECT]); }
-
 /* To take the matrix off the normal would make the spaces agree, but would also turn the lights with the model. */
-static void note_lit_in_object_space(inference *out, const char *reached, const char *shown) {
-    if (!is_object_space(shown) || !reached || is_object_space(reached))
+static void note_lit_in_object_space(inference *out, const char *reached) {
+    if (!strcmp(reached, coordinate_space_names[SPACE_OBJECT]))
         return;
     out->fault_is_in_lighting = true;
     out->note_on_failure =
@@ -119,8 +117,9 @@ static bool infer_with(inference *out, inference_request request, error *err) {
         request.given = &decided;
         request.normal_is_carried = shown.is_carried;
         ok = infer_from_file(out, &request, err);
-        if (!given->space && is_base)
-            note_lit_in_object_space(out, of_vertex.is_transformed ? of_vertex.flags.space : NULL, shown.space);
+        if (!given->space && is_base && shown.is_lit_in_object_space && of_vertex.is_transformed &&
+            of_vertex.flags.space)
+            note_lit_in_object_space(out, of_vertex.flags.space);
         if (decided.fragment && may_be_at_fault)
             out->without_detail = of_vertex;
         add_unreversed(out, of_vertex, shown.reversed);
