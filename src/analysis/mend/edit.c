@@ -1,5 +1,6 @@
 #include "analysis/mend/edit.h"
 
+#include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -51,6 +52,7 @@ static const expression_node *sign_before(const expression_node *node) {
 
 /* So that `a - 1.5 * b` becomes `a + 1.5 * b`, and not `a - -1.5 * b`. */
 static source_edit merge_signs(const expression_node *node, const char *glsl, arena *pool) {
+    assert(glsl);
     const expression_node *sign = *glsl == '-' ? sign_before(node) : NULL;
     if (!sign)
         return (source_edit){node->span, glsl};

@@ -42,7 +42,8 @@ static unsigned components_of(const substitution *s, const expression_node *node
 }
 
 static const expression_node *assignment_of(const statement *st) {
-    return st->kind == STATEMENT_EXPRESSION && st->value->kind == EXPRESSION_ASSIGNMENT ? st->value : NULL;
+    const expression_node *value = st->kind == STATEMENT_EXPRESSION ? st->value : NULL;
+    return value && value->kind == EXPRESSION_ASSIGNMENT ? value : NULL;
 }
 
 static const statement *find_last_write(const substitution *s, const variable *v, unsigned components,
