@@ -62,6 +62,7 @@ def test_hidden_files_and_links_out_of_the_folder_are_not_served(norma):
         "site/key": "../private/key",
         "site/private": "../private",
         "site/env": ".env",
+        "site/lib": "../store/.pnpm/three@1/node_modules/three",
         "site/alias.txt": "own.txt",
         "site/node_modules": "../store",
         "store/three": ".pnpm/three@1/node_modules/three",
@@ -71,7 +72,7 @@ def test_hidden_files_and_links_out_of_the_folder_are_not_served(norma):
     for link, target in links.items():
         (norma.folder / link).parent.mkdir(exist_ok=True)
         (norma.folder / link).symlink_to(target)
-    served = ["own.txt", "alias.txt", "node_modules/three/a.js", "node_modules/@us/lib/a.js"]
+    served = ["own.txt", "alias.txt", "lib/a.js", "node_modules/three/a.js", "node_modules/@us/lib/a.js"]
     served.append("node_modules/.pnpm/three@1/node_modules/three/a.js")
     refused = [".env", "%2eenv", ".git/config", "key", "private/key", "env", "node_modules/.env"]
     refused.append("node_modules/@us/lib/key")

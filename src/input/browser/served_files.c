@@ -54,10 +54,13 @@ static bool lies_in(const char *real, const char *root) {
     return found;
 }
 
-/* A node_modules, and each package in one, may be a link to anywhere: workspaces, `npm link` and pnpm make them so. */
+/* A node_modules, and each package in one, may be a link to anywhere: workspaces, `npm link` and pnpm make them so.
+ * What lies in a node_modules is published code, so any link may lead there. */
 static bool is_public(const char *folder, const char *inside, const char *real) {
     arena pool = {0};
-    bool found = lies_in(real, folder) || lies_in(real, arena_format(&pool, "%s/node_modules", folder));
+    const char *packages = strstr(real, "/node_modules/");
+    bool found = lies_in(real, folder) || (packages && !is_hidden(packages)) ||
+                 lies_in(real, arena_format(&pool, "%s/node_modules", folder));
     for (const char *slash = inside; !found && (slash = strchr(slash + 1, '/'));) {
         const char *above = arena_copy(&pool, inside, (size_t)(slash - inside));
         if (!fnmatch("*/node_modules?(?(/@+([!/]))/+([!/]))", above, FNM_EXTMATCH))
