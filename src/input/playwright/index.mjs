@@ -72,6 +72,7 @@ async function fetchBlob(page, { blob, base64 }) {
     if (base64 !== undefined) return Buffer.from(base64, "base64");
     const parts = [];
     do {
+        /** @type {string} */
         const expression = `__norma.blobs.part(${blob}, ${parts.length * BLOB_PART}, ${BLOB_PART})`;
         parts.push(Buffer.from(await page.evaluate(expression), "base64"));
     } while (parts[parts.length - 1].length === BLOB_PART);
