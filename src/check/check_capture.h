@@ -3,7 +3,7 @@
 
 #include "analysis/result/result.h"
 #include "input/capture/capture.h"
-#include "output/stored/baseline_match.h"
+#include "output/baseline/baseline_match.h"
 
 typedef struct {
     const capture *from;

@@ -228,9 +228,10 @@ static json_t *run_jobs(batch *run, error *err) {
 json_t *batch_run_prepared(const options *opts, const input_set *inputs, batch_preparation *prepare, batch_work *work,
                            void *context, error *err) {
     batch run = {.opts = opts, .inputs = inputs, .prepare = prepare, .work = work, .context = context, .part = {1, 1}};
-    const bool ready =
-        (!opts->baseline || baseline_read(&run.known, opts->baseline, opts->update, opts->reference_tolerances, err)) &&
-        (opts->writes_report ? output_claim : file_make_folders)(opts->out, err);
+    const allowed_growth growth = {opts->reference_tolerances.of[STORED_DEGREES],
+                                   opts->reference_tolerances.of[STORED_RELATIVE]};
+    const bool ready = (!opts->baseline || baseline_read(&run.known, opts->baseline, opts->update, growth, err)) &&
+                       (opts->writes_report ? output_claim : file_make_folders)(opts->out, err);
     json_t *report = ready ? run_jobs(&run, err) : NULL;
     baseline_free(&run.known);
     return report;

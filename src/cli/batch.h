@@ -5,7 +5,7 @@
 #include "check/check_scene.h"
 #include "cli/inputs.h"
 #include "cli/options.h"
-#include "output/stored/baseline_match.h"
+#include "output/baseline/baseline_match.h"
 
 typedef struct {
     const options *opts;

@@ -4,7 +4,7 @@
 #include "assets/audit/audit_result.h"
 #include "base/memory.h"
 #include "geometry/image/picture_kinds.h"
-#include "output/stored/baseline_match.h"
+#include "output/baseline/baseline_match.h"
 
 typedef struct {
     const char *input;

@@ -1,4 +1,4 @@
-#include "output/stored/baseline.h"
+#include "output/baseline/baseline.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/memory.h"
 #include "base/text.h"
 
 enum { BASELINE_FORMAT = 1, MOST_BYTES = 256 << 20 };
@@ -52,9 +53,8 @@ static bool read_entries(baseline *known, error *err) {
     return ok;
 }
 
-bool baseline_read(baseline *known, const char *path, bool updating, stored_tolerances tolerances, error *err) {
-    *known =
-        (baseline){path, updating, tolerances, .stored = json_object(), .judged = json_object(), .gone = json_array()};
+bool baseline_read(baseline *known, const char *path, bool updating, allowed_growth growth, error *err) {
+    *known = (baseline){path, updating, growth, .stored = json_object(), .judged = json_object(), .gone = json_array()};
     if (!file_exists(path))
         return updating || error_in(err, path, "there is no such baseline; record one with --update");
     return read_entries(known, err);

@@ -3,13 +3,17 @@
 #pragma once
 
 #include "base/json.h"
-#include "output/stored/stored.h"
+
+/* By how much an accepted error may grow: so many degrees, and that share of itself. */
+typedef struct {
+    double degrees, share;
+} allowed_growth;
 
 typedef struct {
     const char *path;
     bool updating;
-    stored_tolerances tolerances; /* by how much an error may grow */
-    json_t *stored;               /* for each input, its entries in the file's form */
+    allowed_growth growth;
+    json_t *stored; /* for each input, its entries in the file's form */
 
     /* What has been recorded. */
     json_t *judged; /* for each input, the entries that replace the stored ones */
@@ -18,7 +22,7 @@ typedef struct {
 } baseline;
 
 /* When `updating`, the file need not be there yet. Free it whether or not this succeeds. */
-bool baseline_read(baseline *known, const char *path, bool updating, stored_tolerances tolerances, error *err);
+bool baseline_read(baseline *known, const char *path, bool updating, allowed_growth growth, error *err);
 void baseline_free(baseline *known);
 
 /* Adds what baseline_match_finish gave in a worker. */

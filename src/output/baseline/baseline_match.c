@@ -4,7 +4,7 @@
  * A captured draw's place ends in a mark of its own, as in "mesh.3fa2c1", if its label does not tell it from others.
  * That mark changes with the draw's shaders and vertices. So an entry also answers for a draw of the same label and
  * another mark, if their errors are the same: then it is surely the same fault. */
-#include "output/stored/baseline_match.h"
+#include "output/baseline/baseline_match.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,7 +12,6 @@
 #include "base/file.h"
 #include "base/relative_path.h"
 #include "base/text.h"
-#include "output/stored/metrics.h"
 
 baseline_match baseline_match_begin(const baseline *file, const char *input, bool is_path) {
     char *relative = is_path ? path_from_folder_of(file->path, input) : NULL;
@@ -50,7 +49,7 @@ static const char *grown_figure(const baseline *file, const json_t *before, cons
     json_t *now;
     json_object_foreach(json_object_get(before, "degrees") ? json_object_get(after, "degrees") : NULL, figure, now) {
         const double then = degrees_of(before, figure);
-        if (json_number_value(now) > then + metrics_allowance(METRIC_ANGLE, then, &file->tolerances))
+        if (json_number_value(now) > then + file->growth.degrees + file->growth.share * then)
             return figure;
     }
     return NULL;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/result/result.h"
-#include "output/stored/baseline.h"
+#include "output/baseline/baseline.h"
 
 typedef struct {
     const baseline *file;

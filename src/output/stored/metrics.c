@@ -66,7 +66,8 @@ static void add_change(check_result *result, const variant_metrics *variant, con
              (stored_change){.variant = check_result_keep(result, variant->name), .what = what, .message = message});
 }
 
-double metrics_allowance(metric_kind kind, double stored, const stored_tolerances *tolerances) {
+/* By how much a figure may differ from its `stored` value. */
+static double allowance(metric_kind kind, double stored, const stored_tolerances *tolerances) {
     switch (kind) {
     case METRIC_ANGLE: return tolerances->of[STORED_DEGREES] + tolerances->of[STORED_RELATIVE] * stored;
     case METRIC_SAMPLE_COUNT: return tolerances->of[STORED_PIXELS] * stored;
@@ -80,7 +81,7 @@ static void compare_figures(const variant_metrics *before, const variant_metrics
     for (int i = 0; i < METRIC_COUNT; i++) {
         const char *name = kept_metrics[i].name, *unit = kept_metrics[i].kind == METRIC_ANGLE ? "°" : "";
         double then = before->figures[i], now = after->figures[i];
-        double allowed = metrics_allowance(kept_metrics[i].kind, then, tolerances);
+        double allowed = allowance(kept_metrics[i].kind, then, tolerances);
         if (isnan(then) != isnan(now))
             add_change(result, after, name,
                        arena_format(&result->pool, "%s is %s", name, isnan(now) ? "gone" : "not stored"));

@@ -33,9 +33,6 @@ result_metrics metrics_extract(const check_result *result, unsigned views);
 /* NULL if there is none of that name. */
 const variant_metrics *metrics_variant(const result_metrics *metrics, const char *name);
 
-/* By how much a figure may differ from its `stored` value. */
-double metrics_allowance(metric_kind kind, double stored, const stored_tolerances *tolerances);
-
 /* Adds to the result a change for each variant or figure that differs, and a note for each variant whose causes do. */
 void metrics_compare(const result_metrics *before, const result_metrics *after, const stored_tolerances *tolerances,
                      check_result *result);
