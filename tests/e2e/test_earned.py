@@ -22,6 +22,7 @@ void main() { vec3 n = normalize(b), v = normalize(eye - a); %s; }"""
 IN_WORLD = "a = (m2 * vec4(p, 1)).xyz; b = mat3(m2) * n; c = position;"
 USUAL = IN_WORLD + "gl_Position = m0 * m1 * m2 * vec4(p, 1);"
 MODEL_VIEW = "b = n0 * n; gl_Position = m0 * m1 * vec4(p, 1);"
+GOURAUD = "c = vec3(dot(normalize(b), vec3(0.6, 0.8, 0))); b = vec3(1);"
 FROM_BLOCK = "mat4(block[{0}], block[{0} + 1], block[{0} + 2], block[{0} + 3])"
 IN_VECTORS = f"""mat4 model = {FROM_BLOCK.format(9)}; b = mat3(model) * n;
                  gl_Position = {FROM_BLOCK.format(1)} * {FROM_BLOCK.format(5)} * model * vec4(p, 1);"""
@@ -188,6 +189,10 @@ CASES = {
     "skin-at-rest-unskinned": case("inconclusive", skinned(), SKIN + USUAL),
     "normal-matrix": case("pass", sphere(), MODEL_VIEW, SUN),
     "normal-matrix-never-set": case("inconclusive", sphere(), MODEL_VIEW, SUN, n0=np.eye(3)),
+    "lit-at-vertices": case("pass", sphere(), MODEL_VIEW + GOURAUD, "colour = c.xxxx"),
+    "lit-at-vertices-matrix-never-set": case(
+        "inconclusive", sphere(), MODEL_VIEW + GOURAUD, "colour = c.xxxx", n0=np.eye(3)
+    ),
 }
 
 

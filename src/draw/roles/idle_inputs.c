@@ -22,16 +22,32 @@ static bool is_identity(const uniform *matrix) {
     return same;
 }
 
-/* The name of a 3 x 3 uniform that the output goes through, and that is the identity; or NULL. */
-static const char *find_identity_under(const pipeline *p, const char *output) {
+/* What the normal's output rests on. If the vertex shader keeps the normal to itself and hands on only the light, it is
+ * what all the outputs rest on that the normal attribute reaches. */
+static dependencies find_normal_inputs(const probe *traced, const char *output, const stream *stored) {
+    const dependencies attribute = stored ? probe_input_bit(traced, stored->name) : 0;
+    const module *m = traced->module;
+    dependencies all = 0;
+    for (const shader_variable *v = m->variables.items; v < m->variables.items + m->variables.count; v++) {
+        const ref *refs = v->storage == STORAGE_OUTPUT ? probe_output(traced, v->name) : NULL;
+        const dependencies own = refs ? probe_dependencies(traced, refs, v->count) : 0;
+        if (output ? refs == probe_output(traced, output) : (own & attribute) != 0)
+            all |= own;
+    }
+    return all;
+}
+
+/* The name of a 3 x 3 uniform that the normal goes through, and that is the identity; or NULL. */
+static const char *find_identity_under(const roles *found, const char *output) {
+    const pipeline *p = &found->pipeline;
     probe traced;
     const probe_request request = {p->vertex.module, &p->draw->values, NULL, is_3x3, p->loop_cap};
-    const ref *refs = probe_create(&traced, &request, &(error){0}) ? probe_output(&traced, output) : NULL;
+    const bool is_traced = probe_create(&traced, &request, &(error){0});
+    const dependencies inputs = is_traced ? find_normal_inputs(&traced, output, found->sampling.normal) : 0;
     const char *name = NULL;
-    for (size_t i = 0; refs && i < traced.inputs.count; i++) {
+    for (size_t i = 0; inputs && i < traced.inputs.count; i++) {
         const shader_variable *v = traced.inputs.items[i].variable;
-        if (v->storage == STORAGE_UNIFORM && probe_dependencies(&traced, refs, 3) >> i & 1 &&
-            is_identity(uniforms_find(&p->draw->values, v->name)))
+        if (v->storage == STORAGE_UNIFORM && inputs >> i & 1 && is_identity(uniforms_find(&p->draw->values, v->name)))
             name = v->name;
     }
     probe_free(&traced);
@@ -43,10 +59,10 @@ static const char *find_identity_under(const pipeline *p, const char *output) {
 static const char *find_unset_normal_matrix(const roles *found, const normal_candidate *candidate) {
     const matrix_chain *chain = &found->chain;
     const bool has_model_view = chain->projects_only && chain->length == 2;
-    if (!has_model_view || found->lit.space_is_shown || candidate->space == SPACE_VIEW || !candidate->output ||
+    if (!has_model_view || found->lit.space_is_shown || candidate->space == SPACE_VIEW ||
         found->lit.normal->off_surface[0] < found->lit.normal->off_surface[found->lit.space] + SPACE_TIE_ANGLE)
         return NULL;
-    return find_identity_under(&found->pipeline, candidate->output);
+    return find_identity_under(found, candidate->output);
 }
 
 const char *idle_inputs_doubt(const roles *found, const normal_candidate *candidate, arena *pool) {
