@@ -82,6 +82,14 @@ def inward():
     return {**attributes, "normal": -attributes["normal"]}, indices
 
 
+def bowl(side):
+    """A third of a ball, wound to be seen from within, with normals that point in (-1) or out (1)."""
+    attributes, indices = sphere()
+    triangles = indices.reshape(-1, 3)[:, ::-1]
+    low = attributes["position"][triangles, 2].mean(1) < -0.3
+    return lambda: ({**attributes, "normal": side * attributes["normal"]}, triangles[low].ravel())
+
+
 def with_zero_normal():
     attributes, indices = plane()
     attributes["normal"][30] = 0
@@ -127,6 +135,8 @@ CASES = {
     "mirrored": case("pass", stage=chained(model=STRETCHED @ np.diag([-1, 1, 1, 1])), cull=BACK, front=CW),
     "inside": case("pass", stage=chained(f"-({RIGHT})"), cull=FRONT),
     "halo": case("pass", cull=BACK, front=CW),
+    "bowl": case("pass", mesh=bowl(-1), cull=BACK),
+    "bowl-reversed": case("inverted", mesh=bowl(1), cull=BACK),
     "stored-inward": case("inverted", mesh=inward, cull=BACK),
     "back-faces-stored": case("pass", light="colour = vec4(normalize(b), 1)", cull=FRONT),
     "zero-at-a-tip": case("pass", mesh=with_zero_normal),
@@ -168,6 +178,9 @@ CASES = {
     "mapped-strongly": case("pass", light=MAPPED, map=lambda x: 3 * np.sin(17 * x), **on_plane),
     "mapped-stale": case("stale", bend=WAVE, light=MAPPED, map=lambda x: 0.4 * np.sin(17 * x), **on_plane),
     "map-of-the-wave": case("pass", bend=WAVE, light=MAPPED, map=lambda x: 0.6 * np.cos(3 * x), **on_plane),
+    "map-on-a-backward-slope": case(
+        "fail", bend=MENDED + "n.x *= -0.5;", light=MAPPED, map=lambda x: 0.6 * np.cos(3 * x), **on_plane
+    ),
     "map-too-weak": case("inconclusive", bend=WAVE, light=MAPPED, map=lambda x: 0.3 * np.cos(3 * x), **on_plane),
     "map-unread": case("inconclusive", bend=WAVE, light=MAPPED, textures={"map": {"target": 0xDE1}}, **on_plane),
     "unlit": case("unlit", bend=WAVE, light="colour = vec4(a, dot(c, vec3(0.3, 0.6, 0.1)))", **on_plane),

@@ -93,6 +93,10 @@ enum { FIRST_LOOP_CAP = 32 };
  * takes a sky's sun for a normal; higher overlooks a constant normal on hills. */
 #define SHEET_FLATNESS 0.7
 
+/* A mesh is a solid if its openings, seen from any one side, are under this share of its area. A dome has 0.5, and a
+ * box without a lid 0.2. Lower blames the halo of a bust; higher takes a bowl with reversed normals for a halo. */
+#define MOST_SOLID_OPENING 0.15
+
 /* The way from a sphere's centre misses most faces by under this share of the angle over which it fans out. Higher
  * takes the way to a lamp over a floor for it; lower misses a coarse tile of a globe. */
 #define SPHERE_MISS_SHARE 0.2

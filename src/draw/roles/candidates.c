@@ -66,11 +66,21 @@ static void add_in_likely_spaces(roles *found, const lit_normal *lit, const shad
     }
 }
 
+/* With the back faces culled, the far side is drawn by reversing the winding. Reversed normals on the inside of a bowl
+ * look the same, so this takes a solid, or a dome round the eye. */
+static bool may_be_far_side(const roles *found, const lit_normal *lit, dmat3 from_clip) {
+    const gpu_draw *d = found->pipeline.draw;
+    if (d->cull == CULL_FRONT)
+        return true;
+    return facing_is_outward(found, lit, from_clip) &&
+           (sampling_is_solid(&found->sampling, d) || facing_surrounds_eye(found, from_clip));
+}
+
 /* Halos, outlines and thickness passes draw the far side of a mesh, and want its normals as they are. */
 static void allow_for_inside(roles *found, const lit_normal *lit) {
     const sampling *s = &found->sampling;
     normal_candidate inside = found->candidates[0];
-    if (found->pipeline.draw->cull != CULL_FRONT && !facing_is_outward(found, lit, inside.from_clip))
+    if (!may_be_far_side(found, lit, inside.from_clip))
         return;
     if (s->normal ? facing_lit_side(found, lit->normal, inside.from_clip) ==
                         s->normal_side * facing_mirroring(found, inside.from_clip)
@@ -173,8 +183,11 @@ static bool repeats_bend(surface_relation r) {
 static void allow_for_detail(roles *found, const lit_normal *lit, surface_relation r) {
     bool mapped = lit->normal->dependencies & FROM_TEXTURE, bent = r.bend > DISPLACED_ANGLE;
     bool supplies_bend = r.gain > LEAST_MAP_GAIN && r.gain < MOST_MAP_GAIN;
+    /* A map may stand in for a stale normal. One that follows the bend needs none, and one that turns against it is
+     * wrong by itself. */
+    const bool base_moves = r.base_gain > LEAST_MAP_GAIN || r.base_gain < -NO_MAP_GAIN;
     if (!(lit->normal->dependencies & (FROM_TEXTURE | FROM_PATTERN)) || !(r.angle < MOST_DETAIL) ||
-        (bent && r.base_gain > LEAST_MAP_GAIN))
+        (bent && base_moves))
         return;
     if (bent ? mapped && supplies_bend : !lit->base && (mapped || r.bias < MOST_DETAIL_BIAS + r.angle / 4)) {
         normal_candidate loose = make_candidate(found, lit->normal, lit->normal, lit->space);

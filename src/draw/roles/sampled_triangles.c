@@ -58,11 +58,13 @@ dvec3 sampling_face(const sampling *s, size_t site, dmat3 to_space) {
     return dvec3_normalize(dmat3_apply(dmat3_cofactor(to_space), face_of(c[0], c[1], c[2])));
 }
 
+static dvec3 rest_area_vector(const stream *position, const site_on_mesh *at) {
+    return face_of(stream_vector(position, site_corner(at, 0)), stream_vector(position, site_corner(at, 1)),
+                   stream_vector(position, site_corner(at, 2)));
+}
+
 dvec3 sampling_rest_face(const sampling *s, const stream *position, size_t site) {
-    const site_on_mesh *at = &s->sites[site];
-    return dvec3_normalize(face_of(stream_vector(position, site_corner(at, 0)),
-                                   stream_vector(position, site_corner(at, 1)),
-                                   stream_vector(position, site_corner(at, 2))));
+    return dvec3_normalize(rest_area_vector(position, &s->sites[site]));
 }
 
 static bool is_vector(const stream *from, size_t least) {
@@ -202,4 +204,16 @@ bool sampling_is_sheet(const sampling *s) {
             sum = dvec3_add(sum, face);
     }
     return dvec3_length(sum) > SHEET_FLATNESS * (double)s->count;
+}
+
+bool sampling_is_solid(const sampling *s, const gpu_draw *d) {
+    dvec3 sum = {0};
+    double area = 0;
+    for (size_t t = 0; s->position && t < d->triangle_count; t++) {
+        const site_on_mesh at = {0, {d->indices[3 * t], d->indices[3 * t + 1], d->indices[3 * t + 2]}};
+        const dvec3 face = rest_area_vector(s->position, &at);
+        sum = dvec3_add(sum, face);
+        area += dvec3_length(face);
+    }
+    return !(dvec3_length(sum) > MOST_SOLID_OPENING * area);
 }

@@ -44,3 +44,7 @@ dvec3 sampling_rest_face(const sampling *s, const stream *position, size_t site)
 
 /* Whether the mesh faces one way on the whole, before its shader moves it. */
 bool sampling_is_sheet(const sampling *s);
+
+/* Whether its faces, by area, point every way alike, as a solid's do and a bowl's do not. It too is before the shader.
+ */
+bool sampling_is_solid(const sampling *s, const gpu_draw *d);
