@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from bakes import atlas, crate
 from captures import RIGID, Capture
-from mapped import EGG_CRATE, FRAGMENT, MATRICES, VERTEX, judge, outcome, with_tangents
+from mapped import EGG_CRATE, FRAGMENT, MATRICES, VERTEX, U, encode, judge, outcome, with_tangents
 
 
 def captured(mesh, normals, uv_scale=1.0):
@@ -49,3 +49,18 @@ def test_a_flipped_green_is_not_put_down_to_a_mirror_that_the_bitangent_follows(
         textures={"map": capture.texture(EGG_CRATE)},
     )
     assert [cause["id"] for cause in capture.judge()["results"][0]["variants"][0]["causes"]] == ["green-flipped"]
+
+
+@pytest.mark.parametrize("along", ["u", "v"])
+def test_ribs_hide_a_flipped_channel_and_the_resolution_says_so(norma, along):
+    slopes = (0.5 * np.cos(2 * U), 0 * U) if along == "u" else (0 * U, 0.5 * np.cos(2 * U.T))
+    variant = judge(norma, texels=encode(*slopes))
+    assert variant["status"] == "pass"
+    assert variant["resolution"] == pytest.approx(2 * np.degrees(np.arctan(0.5)), abs=1)
+
+
+def test_ribs_along_u_need_their_tangents(norma):
+    attributes, indices = with_tangents("plane")
+    mesh = {**attributes, "tangent": 0 * attributes["tangent"]}, indices
+    variant = judge(norma, shape=mesh, texels=encode(0.5 * np.cos(2 * U), 0 * U))
+    assert variant["status"] == "inconclusive" and "'tangent' is missing" in variant["message"]

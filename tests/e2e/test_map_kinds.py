@@ -169,3 +169,25 @@ def test_a_draw_that_is_lit_at_both_stages_has_both_normals_judged(norma, at_ver
         (FRAGMENT % "").replace("vec4(dot", "vec4(vDiffuse + dot").replace("in vec2", "in float vDiffuse; in vec2")
     )
     assert judge_shaders(norma, vertex, fragment)["status"] == status
+
+
+BESIDE_THE_NORMAL = """
+in vec3 vNormal, vPlace; in vec4 vTangent; in vec2 vUv; uniform sampler2D map; out vec4 colour;
+void main() {
+    vec3 n = normalize(vNormal), t = normalize(vTangent.xyz), m = 2.0 * texture(map, vUv).xyz - 1.0;
+    vec3 mapped = normalize(mat3(t, cross(n, t), n) * %s), l = normalize(vec3(3, 4, 5) - vPlace);
+    colour = vec4(dot(n, l) + dot(mapped, l) * dot(normalize(cross(n, mapped)), l));
+}
+"""
+
+
+def test_an_anisotropy_map_turns_a_tangent_and_no_normal(norma):
+    directions = np.stack([0.5 + 0.5 * np.cos(U), 0.5 + 0.5 * np.sin(U), 0 * U + 1, 0 * U + 1], -1)
+    assert (
+        outcome(judge_shaders(norma, VERTEX % "", BESIDE_THE_NORMAL % "vec3(m.xy, 0)", "sphere", directions)) == "pass"
+    )
+
+
+def test_a_normal_map_that_is_laid_into_the_surface_is_no_anisotropy_map(norma):
+    ribs = encode(0.5 * np.cos(2 * U), 0 * U)
+    assert judge_shaders(norma, VERTEX % "", BESIDE_THE_NORMAL % "m.xzy", "sphere", ribs)["status"] == "fail"

@@ -67,10 +67,10 @@ static void judge_against_mesh(examination *e, size_t lookup, frame_faults *faul
         faults->signs[axis] *= faults->reversed[axis] ? -1 : 1;
 }
 
-/* The error that a flipped green could hide, at a strength of 1, where the convention is not sure; otherwise 0. */
+/* The error that a flipped channel could hide, at a strength of 1, where the convention is not sure; otherwise 0. */
 static double unseen_flip(const map_lookup *lookup) {
     const bool is_undecided = lookup->kind == LOOKUP_TANGENT_SPACE && !lookup->map.green.firm;
-    return is_undecided ? map_flip_degrees(&lookup->map.statistics, 1) : 0;
+    return is_undecided ? map_either_flip_degrees(&lookup->map.statistics) : 0;
 }
 
 static void note_signs(const map_lookup *lookup, const frame_faults *faults, bool shows_back, messages *notes) {
@@ -276,6 +276,22 @@ static bool mark_lookups(const map_use *use, bool *is_judged) {
     return any_new;
 }
 
+/* An anisotropy map turns the tangent within the surface, and that meets the lights much as a second normal does. A
+ * normal map that is read with its axes exchanged can lie there too, but its texels show what it is. */
+static bool is_mapped_tangent(const map_judge *judge, const map_use *use) {
+    if (use->normal.normal == use->found->lit.normal || !use->normal.base)
+        return false;
+    for (size_t k = 0; k < use->lookups.count; k++)
+        if (use->lookups.items[k].map.statistics.content == MAP_TANGENT_SPACE)
+            return false;
+    map_response response = map_response_create(use, judge->sites, MAP_SITES);
+    double across = 0;
+    for (size_t i = 0; i < response.count; i++)
+        across += angle_between_lines(response.drawn[i], response.surface[i].base) > 90 - MOST_FRAME_TURN;
+    map_response_free(&response);
+    return across > (1 - LEAST_WRONG_SHARE) * MAP_SITES;
+}
+
 static map_judgements judge_each_normal(const roles *found, double tolerance, known_maps *known) {
     map_judgements all = {0};
     if (!found->lit.mapped_count)
@@ -285,7 +301,7 @@ static map_judgements judge_each_normal(const roles *found, double tolerance, kn
     bool *is_judged = NEW(bool, found->pipeline.fragment.tape->nodes.count);
     for (size_t i = 0; i < found->lit.mapped_count; i++) {
         map_use use = map_use_create(found, &found->lit.mapped[i], found->lit.space, known);
-        if (mark_lookups(&use, is_judged) || !i)
+        if (!is_mapped_tangent(&judge, &use) && (mark_lookups(&use, is_judged) || !i))
             LIST_ADD(all, judge_in_any_space(&judge, use));
         else
             map_use_free(&use);

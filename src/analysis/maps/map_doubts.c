@@ -67,7 +67,7 @@ static const stream *find_zero_attribute(const map_use *use) {
 static const map_lookup *find_map_with_relief(const map_use *use, double tolerance) {
     for (size_t k = 0; k < use->lookups.count; k++) {
         const map_lookup *own = &use->lookups.items[k];
-        if (own->kind == LOOKUP_TANGENT_SPACE && map_flip_degrees(&own->map.statistics, 1) > tolerance)
+        if (own->kind == LOOKUP_TANGENT_SPACE && map_either_flip_degrees(&own->map.statistics) > tolerance)
             return own;
     }
     return NULL;

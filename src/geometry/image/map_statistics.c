@@ -148,6 +148,12 @@ static map_content classify(const texel_sample *sample, map_encoding encoding) {
                : MAP_COLORS;
 }
 
+static double steep_component(const texel_sample *sample, map_encoding encoding, dvec3 axis) {
+    for (size_t i = 0; i < sample->count; i++)
+        sample->values[i] = fmax(fabs(dvec3_dot(dvec3_normalize(map_decode(sample->colors[i], encoding)), axis)), 0);
+    return percentile(sample, 99);
+}
+
 static void measure(const texel_sample *sample, map_statistics *statistics) {
     statistics->off_unit = 1 - share_near_unit(sample, statistics->decoding.encoding, FAR_FROM_UNIT);
     for (size_t i = 0; i < sample->count; i++)
@@ -157,11 +163,8 @@ static void measure(const texel_sample *sample, map_statistics *statistics) {
         sample->values[i] = dvec3_angle(map_decode(sample->colors[i], statistics->decoding.encoding),
                                         map_decode(sample->colors[i], MAP_PLAIN));
     statistics->misread_degrees = percentile(sample, 50);
-    for (size_t i = 0; i < sample->count; i++)
-        sample->values[i] =
-            fmax(fabs(dvec3_normalize(map_decode(sample->colors[i], statistics->decoding.encoding)).y), 0);
-    double y = percentile(sample, 99);
-    statistics->steep = (dvec3){0, y, sqrt(fmax(1 - y * y, 0))};
+    statistics->steep = (dvec2){steep_component(sample, statistics->decoding.encoding, (dvec3){1, 0, 0}),
+                                steep_component(sample, statistics->decoding.encoding, (dvec3){0, 1, 0})};
 }
 
 /* The commonest colour that is no plain normal, if a fiftieth of the samples have it; else black. */
@@ -225,6 +228,14 @@ map_statistics map_statistics_of(const image *picture) {
     return is_map && !is_normal && (rest.off_unit < 0.5 || plain.content == MAP_TANGENT_SPACE) ? rest : plain;
 }
 
+static double flip_degrees(double component, double strength) {
+    return 2 * DEGREES_PER_RADIAN * atan2(strength * component, sqrt(fmax(1 - component * component, 0)));
+}
+
 double map_flip_degrees(const map_statistics *statistics, double strength) {
-    return 2 * DEGREES_PER_RADIAN * atan2(strength * statistics->steep.y, statistics->steep.z);
+    return flip_degrees(statistics->steep.y, strength);
+}
+
+double map_either_flip_degrees(const map_statistics *statistics) {
+    return flip_degrees(fmax(statistics->steep.x, statistics->steep.y), 1);
 }

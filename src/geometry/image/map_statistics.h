@@ -58,7 +58,7 @@ typedef struct {
     double off_unit;        /* the share of them whose length is far from 1, once decoded */
     double median_length;   /* once decoded */
     double misread_degrees; /* the median error from decoding it as MAP_PLAIN */
-    dvec3 steep;            /* a normal at the 99th percentile of |y| */
+    dvec2 steep;            /* the 99th percentiles of the unit normals' |x| and |y| */
 } map_statistics;
 
 map_statistics map_statistics_of(const image *picture);
@@ -77,3 +77,6 @@ dvec3 map_normal(const map_texels *map, int x, int y);
 
 /* How far a wrong green channel turns the map's steep normals, with x and y scaled by `strength`. */
 double map_flip_degrees(const map_statistics *statistics, double strength);
+
+/* The same for red or green, whichever turns them further, at a strength of 1. Ribs have all their slope in one. */
+double map_either_flip_degrees(const map_statistics *statistics);
