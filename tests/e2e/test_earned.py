@@ -185,6 +185,12 @@ CASES = {
     "y-turned-stale": case("stale", plane(), WAVE + USUAL + "gl_Position.y = -gl_Position.y;", SUN),
     "projection-by-hand": case("pass", plane(), WAVE + SLOPE + USUAL + "gl_Position.xy = gl_Position.yx;"),
     "projection-by-hand-stale": case("fail", plane(), WAVE + USUAL + "gl_Position.xy = gl_Position.yx;"),
+    "waves-on-a-planet": case(
+        "pass",
+        plane(),
+        WAVE + SLOPE + USUAL + "c = a + vec3(4e5, 1e5, 4e5);",
+        "colour = vec4(lamp(n) + dot(normalize(c), v))",
+    ),
     "skin-at-rest": case("pass", skinned(), SKIN + "n = mat3(skin) * n;" + USUAL),
     "skin-at-rest-unskinned": case("inconclusive", skinned(), SKIN + USUAL),
     "normal-matrix": case("pass", sphere(), MODEL_VIEW, SUN),

@@ -271,11 +271,20 @@ static bool is_handed_to(const normal_search *search, const shader_vector *v, co
     return false;
 }
 
-/* A formula of the position alone may be a way to the eye that could not be recognised, so it is not among them. */
+static bool turns(const sampling *s, const shader_vector *v) {
+    for (size_t i = 1; i < s->count; i++)
+        if (dvec3_angle(v->values[i], v->values[0]) > SAME_ANGLE)
+            return true;
+    return false;
+}
+
+/* A formula of the position alone may be a way to the eye that could not be recognised, so it is not among them. Nor
+ * is one that waves do not turn, such as the way from a planet's centre to a small model. */
 static bool is_another_normal(const normal_search *search, const lit_vectors *found, const lit_vector *use) {
     const shader_vector *v = use->vector;
-    bool is_new = use->origin == ORIGIN_MESH || (use->origin == ORIGIN_COMPUTED && v->is_unit &&
-                                                 v->attributes & FROM_PATTERN && !(v->attributes & FROM_TEXTURE));
+    bool is_new =
+        use->origin == ORIGIN_MESH || (use->origin == ORIGIN_COMPUTED && v->is_unit && turns(search->sampling, v) &&
+                                       v->attributes & FROM_PATTERN && !(v->attributes & FROM_TEXTURE));
     for (size_t i = 0; is_new && i < found->count; i++) {
         const shader_vector *known = found->items[i].vector;
         const bool has_own_source = v->in_fragment == known->in_fragment
