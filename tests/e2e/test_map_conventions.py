@@ -64,3 +64,11 @@ def test_ribs_along_u_need_their_tangents(norma):
     mesh = {**attributes, "tangent": 0 * attributes["tangent"]}, indices
     variant = judge(norma, shape=mesh, texels=encode(0.5 * np.cos(2 * U), 0 * U))
     assert variant["status"] == "inconclusive" and "'tangent' is missing" in variant["message"]
+
+
+def test_a_map_on_smeared_uvs_is_not_judged_and_the_resolution_says_so(norma):
+    attributes, indices = with_tangents("plane")
+    smeared = {**attributes, "uv": np.maximum(attributes["uv"], [0, 1 / 3])}
+    whole, part = judge(norma), judge(norma, shape=(smeared, indices))
+    assert (whole["status"], part["status"]) == ("pass", "pass")
+    assert whole["resolution"] < 6 and part["resolution"] == pytest.approx(2 * np.degrees(np.arctan(0.6)), abs=3)

@@ -157,6 +157,23 @@ static bool acts_anywhere(const site_frame *frames, size_t count) {
     return false;
 }
 
+/* Where the UVs are smeared into a line or a point, a map may still tilt the normal, but there is no frame to hold it
+ * to. Returns the error that could hide there: a misreading can at worst reverse that tilt. */
+static double unseen_without_frame(const examination *e, site_frame *const *frames) {
+    const size_t count = e->response.count;
+    float *errors = NEW(float, count);
+    for (size_t i = 0; i < count; i++) {
+        bool is_framed = false;
+        for (size_t k = 0; k < e->out->use.lookups.count; k++)
+            is_framed |= frames[k] && frames[k][i].strength > 0;
+        if (!is_framed && isfinite(dvec3_dot(e->flat[i], e->response.drawn[i])))
+            errors[i] = (float)(2 * angle_between_lines(e->flat[i], e->response.drawn[i]));
+    }
+    const double unseen = stats_percentile(errors, count, UNFRAMED_PERCENTILE);
+    free(errors);
+    return unseen;
+}
+
 static void judge_frames(examination *e) {
     const size_t lookups = e->out->use.lookups.count, count = e->response.count;
     map_response_flatten(&e->response);
@@ -164,6 +181,7 @@ static void judge_frames(examination *e) {
     site_frame **frames = NEW(site_frame *, lookups);
     for (size_t k = 0; k < lookups; k++)
         frames[k] = has_frame(&e->out->use, k) ? map_frames_measure(&e->response, k, e->flat) : NULL;
+    const double unframed = unseen_without_frame(e, frames);
     keep_strongest_sites(frames, lookups, count);
     bool any_acts = false;
     for (size_t k = 0; k < lookups; k++) {
@@ -174,6 +192,11 @@ static void judge_frames(examination *e) {
             judge_acting_lookup(e, k, frames[k]);
         }
         free(frames[k]);
+    }
+    if (any_acts && unframed > e->out->resolution) {
+        e->out->resolution = unframed;
+        messages_add(&e->out->explained.notes, "On a part of the mesh the UVs are smeared into a line or a point, so "
+                                               "the way that a map tilts the normal there is not judged.");
     }
     if (!any_acts && !e->out->doubt)
         e->out->doubt = map_doubt_idle(&e->response, e->flat, e->judge->tolerance, &e->out->pool);

@@ -60,6 +60,10 @@ enum { USUAL_MAP_SIDE = 1024 };
 #define LEAST_WRONG_SHARE 0.035
 #define LEAST_UNCONFIRMED_SHARE 0.3
 
+/* The resolution covers the sites that have no frame, up to this percentile. A twentieth of the mesh that has fewer of
+ * them than the rest still has LEAST_WRONG_SHARE with a frame. */
+enum { UNFRAMED_PERCENTILE = 99 };
+
 /* A fault goes with mirrored UVs if this share of the wrong sites are mirrored alike, and of the right ones otherwise.
  */
 #define MIRRORED_AGREEMENT 0.8
