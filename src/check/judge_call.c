@@ -14,8 +14,6 @@ void call_judge_close(call_judge *judge) {
     *judge = (call_judge){.shared = judge->shared};
 }
 
-static shader_form vertex_form(const draw_call *call) { return call->first_instance ? FORM_LATER_BATCH : FORM_VERTEX; }
-
 static roles *find_roles(shader_cache *shaders, draw_call *call, error *fault) {
     gpu_draw *raw = &call->raw;
     roles *found = roles_find(raw, fault);
@@ -24,7 +22,8 @@ static roles *find_roles(shader_cache *shaders, draw_call *call, error *fault) {
     matrix_chain chain = found->chain;
     roles_destroy(found);
     uniforms_add_numbers(&raw->values, SHADER_DIVISOR, chain.divisor, COUNT_OF(chain.divisor));
-    raw->vertex = shader_cache_get(shaders, call->vertex_text, vertex_form(call) | FORM_DIVIDED, fault);
+    call->shaders[STAGE_VERTEX].form |= FORM_DIVIDED;
+    raw->vertex = shader_cache_get(shaders, &call->shaders[STAGE_VERTEX], fault);
     return raw->vertex ? roles_find_divided(raw, &chain, fault) : NULL;
 }
 
@@ -39,13 +38,14 @@ static bool can_be_replayed(const draw_call *call, error *why) {
 
 static bool prepare_mesh(shader_cache *shaders, judged_call *out, error *err) {
     draw_call *call = &out->call;
-    call->raw.vertex = shader_cache_get(shaders, call->vertex_text, vertex_form(call), &out->obstacle);
-    if (!call->raw.vertex)
-        return true;
-    error fault = {0}, obstacle = {0};
-    call->raw.fragment = shader_cache_get(shaders, call->fragment_text, FORM_FRAGMENT, &fault);
-    if (!call_decode_inputs(call, &out->source, err))
+    error faults[2] = {0};
+    if (!call_decode_shaders(call, &out->source, shaders, faults, err))
         return false;
+    if (!call->raw.vertex)
+        out->obstacle = faults[STAGE_VERTEX];
+    if (!call->raw.vertex || call->unread)
+        return true;
+    error fault = faults[STAGE_FRAGMENT], obstacle = {0};
     const bool replayable = can_be_replayed(call, &obstacle);
     out->found = find_roles(shaders, call, &fault);
     const bool is_unlit = out->found && out->found->skipped == roles_unlit;
@@ -66,9 +66,11 @@ static bool prepare_batch(call_judge *judge, call_request source, const char *la
     if (!call_decode(&out->call, &out->source, err))
         return false;
     out->skipped = out->call.skipped;
+    if (!out->skipped && !out->call.unread && !prepare_mesh(&judge->shared->shaders, out, err))
+        return false;
     if (!out->skipped && out->call.unread)
         error_write(&out->obstacle, ERR_INPUT, "it could not be recorded: %s", out->call.unread);
-    return !judged_call_is_lit(out) || prepare_mesh(&judge->shared->shaders, out, err);
+    return true;
 }
 
 static call_request source_of(const call_judge *judge, const captured_frame *frame, const listed_draw *listed) {

@@ -19,10 +19,11 @@ bool patched_capture_has_draw(const json_t *programs, const json_t *listed) {
 }
 
 /* If the patch changes the shader, `outcome` gains the digest of its new text. */
-static bool patch_shader(const blob *code, shader_stage stage, shader_cache *shaders, const source_patch *changes,
+static bool patch_shader(const captured_shader *shader, shader_cache *shaders, const source_patch *changes,
                          text *outcome, error *why) {
-    const shader_form form = stage == STAGE_VERTEX ? FORM_VERTEX : FORM_FRAGMENT;
-    const program *before = code ? shader_cache_get(shaders, code, form, &(error){0}) : NULL;
+    const shader_stage stage = shader->stage;
+    const bool has_text = captured_shader_code(shader) && !captured_draw_is_spirv(shader->draw);
+    const program *before = has_text ? shader_cache_get(shaders, shader, &(error){0}) : NULL;
     if (!before)
         return true;
     glsl_source source = patch_source(changes, &before->source);
@@ -45,13 +46,12 @@ json_t *patched_capture_programs(const capture *from, shader_cache *shaders, con
     for (size_t i = 0; i < from->frames.count; i++) {
         for (size_t k = 0; ok && k < json_array_size(from->frames.items[i].draws); k++) {
             const json_t *listed = json_array_get(from->frames.items[i].draws, k);
-            const blob *vertex = capture_blob(from, json_object_get(listed, "vertex")),
-                       *fragment = capture_blob(from, json_object_get(listed, "fragment"));
+            const captured_shader vertex = {.from = from, .draw = listed, .stage = STAGE_VERTEX},
+                                  fragment = {.from = from, .draw = listed, .stage = STAGE_FRAGMENT};
             char *key = program_key(listed);
             text outcome = {0};
-            ok = string_map_count_up(&seen, key) > 1 ||
-                 (patch_shader(vertex, STAGE_VERTEX, shaders, changes, &outcome, why) &&
-                  patch_shader(fragment, STAGE_FRAGMENT, shaders, changes, &outcome, why));
+            ok = string_map_count_up(&seen, key) > 1 || (patch_shader(&vertex, shaders, changes, &outcome, why) &&
+                                                         patch_shader(&fragment, shaders, changes, &outcome, why));
             if (ok && outcome.length && !json_object_get(earlier, key))
                 json_object_set_new(changed, key, json_string(outcome.chars));
             else if (ok && outcome.length && strcmp(json_get_text(earlier, key), outcome.chars) != 0)

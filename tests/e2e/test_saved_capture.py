@@ -104,7 +104,7 @@ def test_no_lit_draw_is_no_pass(norma):
         (lambda folder, draw: (folder / "data" / draw["vertex"]).write_text("x"), "do not match its name"),
         (lambda folder, draw: (folder / "data" / draw["vertex"]).unlink(), "is missing"),
         (lambda folder, draw: (folder / "frame-1.json").write_text('{"draws": [\n{'), "frame-1.json:2"),
-        (lambda folder, draw: (folder / "capture.json").write_text('{"format": 2}'), "use a newer norma"),
+        (lambda folder, draw: (folder / "capture.json").write_text('{"format": 3}'), "use a newer norma"),
         (lambda folder, draw: (folder / "frame-1.json").write_text(json.dumps({"draws": [{}] * 20001})), "20000 draws"),
         (lambda folder, draw: os.truncate(folder / "frame-1.json", 65 << 20), "limit of 65536 KiB"),
         (lambda folder, draw: os.truncate(folder / "data" / draw["vertex"], 1 << 30), "limit of 1024 MiB"),

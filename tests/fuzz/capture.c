@@ -1,13 +1,28 @@
-/* The input is a capture's frame-N.json. Its data is one shader and one block of bytes. */
+/* The input is a capture's frame-N.json. Its data is one block of bytes, and each draw gets the same shaders, as text
+ * or as SPIR-V. */
+#include "base/digest.h"
 #include "fuzz.h"
 #include "input/capture/decode_call.h"
 #include "input/capture/draw_list.h"
-#include "input/capture/shaders.h"
+#include "shader/program/compile.h"
 
-static const char shader[] = "#version 330\n"
-                             "in vec3 p; in ivec2 joints; in mat3 turn; uniform mat4 m; uniform sampler2D map;\n"
-                             "void main() { gl_Position = m * vec4(turn * p, joints.x + gl_VertexID) + "
-                             "texture(map, p.xy); }";
+static const char *const texts[] = {
+    "#version 330\n"
+    "in vec3 p; in ivec2 joints; in mat3 turn; uniform mat4 m; uniform sampler2D map;\n"
+    "void main() { gl_Position = m * vec4(turn * p, joints.x + gl_VertexID) + texture(map, p.xy); }",
+    "#version 330\n"
+    "out vec4 color; void main() { color = vec4(1); }",
+    "#version 450\n"
+    "layout(location = 0) in vec3 p; layout(location = 1) in mat2 turn; layout(constant_id = 1) const int step = 2;\n"
+    "layout(binding = 0) uniform Camera { mat4 m; ivec2 shifts[3]; }; layout(push_constant) uniform Own { vec4 own; "
+    "};\n"
+    "layout(binding = 1) readonly buffer Mesh { vec4 corners[]; };\n"
+    "layout(set = 1, binding = 0) uniform texture2D maps[2]; layout(set = 1, binding = 1) uniform sampler how;\n"
+    "void main() { gl_Position = m * corners[step * gl_VertexIndex] + own * shifts[1].y +\n"
+    "                            texture(sampler2D(maps[1], how), turn * p.xy); }",
+    "#version 450\n"
+    "layout(location = 0) out vec4 color; void main() { color = vec4(1); }"};
+static digest shader_names[COUNT_OF(texts)];
 
 static blob copy_of(const void *bytes, size_t size) { return (blob){memcpy(NEW(char, size + 1), bytes, size), size}; }
 
@@ -21,16 +36,21 @@ static void check(const gpu_draw *raw) {
     }
 }
 
-static void decode(const call_request *request, const program *vertex) {
+static void decode(const call_request *request) {
     enum { MOST = 1000 }; /* large draws are slow, and take no other path */
-    if (json_get_number(json_array_get(request->frame->draws, request->index), "count") > MOST)
+    static shader_cache shaders;
+    json_t *entry = json_array_get(request->frame->draws, request->index);
+    if (json_get_number(entry, "count") > MOST)
         return;
+    const digest *names = shader_names + (captured_draw_is_spirv(entry) ? 2 : 0);
+    json_object_set_new(entry, "vertex", json_string(names[STAGE_VERTEX].hex));
+    json_object_set_new(entry, "fragment", json_string(names[STAGE_FRAGMENT].hex));
     draw_call call;
-    error err = {0};
+    error err = {0}, faults[2] = {0};
     bool ok = call_decode(&call, request, &err);
     if (ok && !call.skipped && !call.unread && call.raw.instance_count <= MOST) {
-        call.raw.vertex = vertex;
-        if ((ok = call_decode_inputs(&call, request, &err)))
+        ok = call_decode_shaders(&call, request, &shaders, faults, &err);
+        if (ok && call.raw.vertex && !call.unread)
             check(&call.raw);
     }
     require_outcome(ok, &err);
@@ -38,19 +58,36 @@ static void decode(const call_request *request, const program *vertex) {
     call_free(&call);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
-    static shader_cache shaders;
-    static const blob text = {(char *)shader, sizeof shader - 1};
-    error err = {0};
-    const program *vertex = shader_cache_get(&shaders, &text, FORM_VERTEX, &err);
-    assert(vertex);
+static blob compiled(const char *code, shader_stage stage) {
+    glsl_source source = {0};
+    source_add(&source, code, (location){"shader", 1, 0});
+    const spirv binary = compile_shader(&source, LANGUAGE_VULKAN, stage, &(error){0});
+    assert(binary.words);
+    const blob made = copy_of(binary.words, binary.count * sizeof *binary.words);
+    free(binary.words);
+    source_free(&source);
+    return made;
+}
 
+static void add_data(capture *c) {
     uint8_t block[256];
     for (size_t i = 0; i < sizeof block; i++)
         block[i] = (uint8_t)i;
-    capture c = {0};
-    capture_add_blob(&c, copy_of(text.bytes, text.size));
-    capture_add_blob(&c, copy_of(block, sizeof block));
+    capture_add_blob(c, copy_of(block, sizeof block));
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        const blob code = i < 2 ? copy_of(texts[i], strlen(texts[i])) : compiled(texts[i], i % 2);
+        shader_names[i] = digest_of(code.bytes, code.size);
+        capture_add_blob(c, code);
+    }
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+    /* The shaders' cache goes by where their data lies, so that stays. */
+    static capture data;
+    if (!data.blobs.count)
+        add_data(&data);
+    capture c = data;
+    error err = {0};
     blob listed = copy_of(bytes, size);
     bool ok = capture_add_frame(&c, 1, "frame-1.json", listed, &err);
     require_outcome(ok, &err);
@@ -59,11 +96,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     for (size_t i = 0; i < draws.list.count; i++) {
         const listed_draw *each = &draws.list.items[i];
         assert(*each->label && !strpbrk(each->label, "/."));
-        decode(&(call_request){&c, c.frames.items, each->index, &textures, 0}, vertex);
+        decode(&(call_request){&c, c.frames.items, each->index, &textures, 0});
     }
     texture_cache_free(&textures);
     draw_list_free(&draws);
     free(listed.bytes);
-    capture_free(&c);
+    capture frames = {0};
+    memcpy(&frames.frames, &c.frames, sizeof c.frames);
+    capture_free(&frames);
     return 0;
 }

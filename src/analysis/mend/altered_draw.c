@@ -29,13 +29,17 @@ void altered_draw_destroy(altered_draw *v) {
     free(v);
 }
 
-static bool recompile(altered_draw *v, shader_stage stage, glsl_source source) {
-    program *made = program_compile(source, stage, &(error){0});
+/* It takes over `made`, which may be NULL. */
+static bool replace_shader(altered_draw *v, shader_stage stage, program *made) {
     if (!made)
         return false;
     program_destroy(v->stages[stage]);
     *(stage == STAGE_VERTEX ? &v->draw.vertex : &v->draw.fragment) = v->stages[stage] = made;
     return true;
+}
+
+static bool recompile(altered_draw *v, shader_stage stage, glsl_source source) {
+    return replace_shader(v, stage, program_compile(source, stage, &(error){0}));
 }
 
 static void *with_one_more(arena *pool, const void *items, size_t count, size_t size, const void *last) {
@@ -287,6 +291,11 @@ bool altered_draw_change_shape(altered_draw *v, shape_change change) {
     return v->base;
 }
 
+static bool patch_shader(altered_draw *v, shader_stage stage, const source_patch *p, const program *own) {
+    return own->wgsl.path ? replace_shader(v, stage, patch_wgsl(p, own, stage))
+                          : recompile(v, stage, patch_source(p, &own->source));
+}
+
 bool altered_draw_apply_patch(altered_draw *v, const source_patch *p) {
     draw *d = &v->draw;
     if (d->displace) {
@@ -294,6 +303,6 @@ bool altered_draw_apply_patch(altered_draw *v, const source_patch *p) {
         v->displace.code = patch_source(p, &d->displace->code);
         d->displace = &v->displace;
     }
-    return recompile(v, STAGE_VERTEX, patch_source(p, &d->vertex->source)) &&
-           (!draw_normal_is_color(d) || recompile(v, STAGE_FRAGMENT, patch_source(p, &d->fragment->source)));
+    return patch_shader(v, STAGE_VERTEX, p, d->vertex) &&
+           (!draw_normal_is_color(d) || patch_shader(v, STAGE_FRAGMENT, p, d->fragment));
 }

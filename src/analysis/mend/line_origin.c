@@ -6,9 +6,11 @@
  * Those are found by their statements (text_match.h). */
 #include "analysis/mend/line_origin.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "shader/program/language.h"
 #include "shader/program/line_reader.h"
 #include "shader/script/script.h"
 
@@ -40,10 +42,15 @@ static line_origin found_at(const user_file *file, const char *at) {
     return made;
 }
 
+static text_span trimmed(text_span line) {
+    line.start += strspn(line.start, " \t");
+    while (line.end > line.start && isspace((unsigned char)line.end[-1]))
+        line.end--;
+    return line;
+}
+
 static line_origin find_where_named(const user_file *file, location named, text_span whole, const char *at) {
-    text_span code = {whole.start + strspn(whole.start, " \t"), whole.end};
-    while (code.end > code.start && (code.end[-1] == ' ' || code.end[-1] == '\t'))
-        code.end--;
+    const text_span code = trimmed(whole);
     const char *line = numbered_line(file, named.line), *end = line + strcspn(line, "\r\n"), *found = line;
     const ptrdiff_t expected = named.column - 1 + (code.start - whole.start);
     if (named.column && expected < end - line && stands_at(line + expected, code))
@@ -96,18 +103,45 @@ text_span parsed_shader_line(const parsed_shader *parsed, size_t line_index) {
     return line_from(parsed->code + parsed->line_starts.items[line_index]);
 }
 
-/* A translation has no columns at all, and its lines lead back to ones that read otherwise. */
-static line_origin find_translated(const user_file *file, const parsed_shader *parsed, location named, text_span code) {
-    for (size_t i = 0; i < parsed->source->lines.count; i++)
-        if (parsed->source->lines.items[i].at.column)
-            return (line_origin){0};
-    for (text_span token; span_length(token = token_next(&code));)
+/* Where a line of a captured shader's source stands among the user's files, if it does so just once. */
+static line_origin find_only_copy(capture_sources *captured, text_span line) {
+    const user_files *files = capture_sources_files(captured);
+    line_origin made = {0};
+    size_t copies = 0;
+    for (size_t i = 0; i < files->count && span_length(line); i++) {
+        const user_file *file = files->items[i];
+        const char *end = file->bytes + strlen(file->bytes);
+        for (const char *at = file->bytes;
+             copies < 2 && (at = memmem(at, (size_t)(end - at), line.start, span_length(line))); at++)
+            made = !copies++ && !file->is_library ? found_at(file, at) : (line_origin){0};
+    }
+    return made;
+}
+
+/* A translation's lines lead back to ones that read otherwise, so they have no columns. */
+static line_origin find_translated(line_origin_cache *known, glsl_line from, text_span code, const char *at) {
+    for (text_span rest = code, token; span_length(token = token_next(&rest));)
         if (name_is_normas(token))
             return (line_origin){0};
-    const char *line = numbered_line(file, named.line);
+    const user_file *file =
+        !known->captured && (from.original || from.at.line > 1) ? user_files_add(&known->named, from.at.file) : NULL;
+    const char *line = file ? numbered_line(file, from.at.line) : "";
     line_origin made = *line ? found_at(file, line + strspn(line, " \t")) : (line_origin){0};
-    made.kind = made.kind ? ORIGIN_TRANSLATED : ORIGIN_NORMA;
-    return made;
+    if (known->captured && from.original)
+        made = find_only_copy(known->captured, trimmed(span_of(from.original)));
+    if (made.kind) {
+        made.kind = ORIGIN_TRANSLATED;
+        return made;
+    }
+    const text_span shown = from.original ? span_of(from.original) : code;
+    return known->captured || from.original ? (line_origin){ORIGIN_ELSEWHERE,
+                                                            from.at.file,
+                                                            from.at.line,
+                                                            shown,
+                                                            from.original ? trimmed(shown).start : at,
+                                                            NULL,
+                                                            NULL}
+                                            : made;
 }
 
 /* A file that the user asked norma to check is theirs, unless a package manager would replace it. */
@@ -121,6 +155,8 @@ static line_origin find_origin(line_origin_cache *known, const parsed_shader *pa
     const size_t index = parsed_shader_line_index(parsed, at);
     const location named = parsed->source->lines.items[index].at;
     const text_span whole = parsed_shader_line(parsed, index);
+    if (parsed->source->lines.items[index].is_translated)
+        return find_translated(known, parsed->source->lines.items[index], whole, at);
     const user_file *file =
         !known->captured && named.file && named.line ? user_files_add(&known->named, named.file) : NULL;
     line_origin made = file ? find_where_named(file, named, whole, at) : (line_origin){0};
@@ -128,13 +164,15 @@ static line_origin find_origin(line_origin_cache *known, const parsed_shader *pa
         made = find_by_statement(line_origin_match(known, parsed->source, file), (size_t)(near.start - parsed->code),
                                  (size_t)(at - parsed->code), (size_t)(near.end - parsed->code));
     const bool was_given = named.column || (known->captured && named.line > 1); /* norma's own lines blame the first */
-    if (!made.kind && !was_given && file && named.line > 1)
-        return find_translated(file, parsed, named, whole);
     if (made.kind && file && is_librarys(file, parsed, named))
         made.kind = ORIGIN_ELSEWHERE;
     if (!made.kind && was_given && named.file && *named.file != '<')
         made = (line_origin){ORIGIN_ELSEWHERE, named.file, named.line, whole, at, NULL, NULL};
     return made;
+}
+
+bool line_origin_is_wgsl(const line_origin_cache *known, line_origin place) {
+    return place.kind == ORIGIN_TRANSLATED && !known->captured && language_of_file(place.file) == FILE_WGSL;
 }
 
 line_origin line_origin_at(line_origin_cache *known, const parsed_shader *parsed, const char *at) {

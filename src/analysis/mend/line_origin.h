@@ -31,10 +31,12 @@ typedef struct {
     text_span text; /* the whole line there, without its ending */
     const char *at; /* the place in `text` that was asked for, or the nearest that is known */
 
-    /* For ORIGIN_USER. */
-    const user_file *in;
-    const text_match *match; /* NULL if the whole line stands in the file as it ran */
+    const user_file *in;     /* for those of the user's */
+    const text_match *match; /* for ORIGIN_USER; NULL if the whole line stands in the file as it ran */
 } line_origin;
+
+/* Whether it is a line of a WGSL file that is being checked, which wgsl_edit.h can edit. */
+bool line_origin_is_wgsl(const line_origin_cache *known, line_origin place);
 
 /* `at` points into the parsed shader's code. */
 line_origin line_origin_at(line_origin_cache *known, const parsed_shader *parsed, const char *at);

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/mend/wgsl_edit.h"
 #include "shader/program/prefix.h"
 
 static int in_file_order(const void *first, const void *second) {
@@ -43,6 +44,12 @@ static const char *with_line_endings(const char *written, const line_origin *pla
     return kept;
 }
 
+static void keep_change(source_patch *p, line_origin_cache *known, line_change made) {
+    p->known = known;
+    LIST_ADD(p->changes, made);
+    qsort(p->changes.items, p->changes.count, sizeof made, in_file_order);
+}
+
 static bool add_change(source_patch *p, line_origin_cache *known, const parsed_shader *parsed, text_span replaced,
                        const char *with) {
     const size_t index = parsed_shader_line_index(parsed, replaced.start);
@@ -65,9 +72,7 @@ static bool add_change(source_patch *p, line_origin_cache *known, const parsed_s
     if (!written || strcspn(bytes + start, "\r\n\\") < made.edit.length)
         return false;
     made.edit.with = with_line_endings(written, &place, &p->pool);
-    p->known = known;
-    LIST_ADD(p->changes, made);
-    qsort(p->changes.items, p->changes.count, sizeof made, in_file_order);
+    keep_change(p, known, made);
     return true;
 }
 
@@ -90,8 +95,22 @@ static void drop_common_start(text_span *a, text_span *b) {
     }
 }
 
+static bool add_wgsl_change(source_patch *p, line_origin_cache *known, const user_file *in, source_edit own) {
+    if (own.with)
+        keep_change(p, known,
+                    (line_change){.file = in,
+                                  .is_in_wgsl = true,
+                                  .edit = {in->path, in->bytes, (size_t)(own.replaced.start - in->bytes),
+                                           span_length(own.replaced), own.with}});
+    return own.with;
+}
+
 bool patch_add(source_patch *p, line_origin_cache *known, const parsed_shader *parsed, text_span replaced,
                const char *with) {
+    const line_origin place = line_origin_at(known, parsed, replaced.start);
+    if (line_origin_is_wgsl(known, place))
+        return add_wgsl_change(p, known, place.in,
+                               wgsl_edit_find(parsed, place, (source_edit){replaced, with}, &p->pool));
     text_span words = span_of(with);
     drop_common_start(&replaced, &words);
     for (; span_length(replaced) && span_length(words) && replaced.end[-1] == words.end[-1]; replaced.end--)

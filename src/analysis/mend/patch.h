@@ -9,6 +9,7 @@
 typedef struct {
     const user_file *file;
     file_edit edit;   /* its `with` is escaped for the string that it goes in */
+    bool is_in_wgsl;  /* then the edited file is compiled again, and the rest is not set */
     const char *with; /* as the compiler gets it */
 
     location line;  /* as a glsl_source names it */

@@ -37,7 +37,7 @@ glsl_source patch_source(const source_patch *p, const glsl_source *source) {
         const line_change *c = &p->changes.items[i];
         if (c->statement)
             find_by_statement(c, line_origin_match(p->known, source, c->file), start, &edits);
-        else
+        else if (!c->is_in_wgsl)
             find_by_line(c, source, &edits);
     }
     if (edits.count)
@@ -65,5 +65,24 @@ glsl_source patch_source(const source_patch *p, const glsl_source *source) {
     }
     free(line.chars);
     free(edits.items);
+    return made;
+}
+
+program *patch_wgsl(const source_patch *p, const program *own, shader_stage stage) {
+    text edited = {0};
+    const char *rest = NULL;
+    for (size_t i = 0; i < p->changes.count; i++) {
+        const file_edit *edit = &p->changes.items[i].edit;
+        if (strcmp(edit->file, own->wgsl.path) != 0)
+            continue;
+        rest = rest ? rest : edit->bytes;
+        text_format(&edited, "%.*s%s", (int)(edit->bytes + edit->offset - rest), rest, edit->with);
+        rest = edit->bytes + edit->offset + edit->length;
+    }
+    text_add(&edited, rest ? rest : "");
+    glsl_ref patched = own->wgsl;
+    patched.code = rest ? edited.chars : NULL;
+    program *made = program_load(&(program_request){.ref = &patched}, stage, &(error){0});
+    free(edited.chars);
     return made;
 }

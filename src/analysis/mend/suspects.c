@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/mend/wgsl_edit.h"
 #include "base/text.h"
 
 enum { MOST_SUSPECTS = 5 };
@@ -39,10 +40,22 @@ static size_t site_shown(const instrumented *s, const candidate_fix *fix, size_t
     return own - (size_t)instrumented_site(s, own)->node->site + (size_t)node->site;
 }
 
-/* In a translated shader it does not, and then the edit would mean nothing to its author. */
-static bool stands_in_source(const char *source, text_span was) {
-    size_t length = strcspn(was.start, "\n");
-    return memmem(source, strlen(source), was.start, length < span_length(was) ? length : span_length(was));
+/* Unless it is an edit of a translation, which would mean nothing to the author. */
+static bool show_edit(suspect_list *list, suspect_line *entry, const parsed_shader *parsed, source_edit made) {
+    arena *pool = &list->result->pool;
+    const line_origin place = line_origin_at(list->known, parsed, made.replaced.start);
+    if (line_origin_is_wgsl(list->known, place)) {
+        made = wgsl_edit_find(parsed, place, made, pool);
+        entry->column = made.with ? (int)(made.replaced.start - place.text.start) + 1 : entry->column;
+    }
+    const text_span was = made.replaced;
+    const size_t first_line = made.with ? strcspn(was.start, "\n") : 0;
+    if (!made.with || !memmem(entry->source, strlen(entry->source), was.start,
+                              first_line < span_length(was) ? first_line : span_length(was)))
+        return false;
+    entry->was = arena_copy(pool, was.start, span_length(was));
+    entry->now = check_result_keep(list->result, made.with);
+    return true;
 }
 
 void suspects_add_fix(suspect_list *list, const ranked_fix *found, bool mends, double error_before) {
@@ -51,8 +64,7 @@ void suspects_add_fix(suspect_list *list, const ranked_fix *found, bool mends, d
     for (size_t k = 0; k < fix->count; k++) {
         size_t id = site_shown(list->instrumented, fix, k);
         const source_edit made = candidate_fix_write(fix, list->instrumented, id, &pool);
-        const text_span was = made.replaced;
-        const char *now = made.with, *fault = fix->edits[k].fault, *message;
+        const char *fault = fix->edits[k].fault, *message;
         bool is_part = fix->count > 1 && id != site_shown(list->instrumented, fix, (k + 1) % fix->count);
         if (!mends && found->mends && !found->holds)
             message = "A change here mends it at these values, but not at others.";
@@ -64,12 +76,10 @@ void suspects_add_fix(suspect_list *list, const ranked_fix *found, bool mends, d
             message = arena_format(&pool, "%s. %s.", fault, fix->edits[(k + 1) % fix->count].fault);
         else
             message = arena_format(&pool, "%s.%s", fault, is_part ? " It takes a second change too." : "");
-        suspect_line *entry = add_entry(list, instrumented_shader(list->instrumented, id), was.start, message);
-        if (entry && mends && stands_in_source(entry->source, was)) {
-            entry->was = arena_copy(&list->result->pool, was.start, span_length(was));
-            entry->now = check_result_keep(list->result, now);
+        const parsed_shader *parsed = instrumented_shader(list->instrumented, id);
+        suspect_line *entry = add_entry(list, parsed, made.replaced.start, message);
+        if (entry && mends && show_edit(list, entry, parsed, made))
             entry->residual = found->error;
-        }
     }
     arena_free(&pool);
 }

@@ -9,8 +9,8 @@
 
 bool pipeline_create(pipeline *p, const gpu_draw *d, uint32_t loop_cap, error *err) {
     *p = (pipeline){.draw = d, .loop_cap = loop_cap};
-    if (!probe_create(&p->vertex, &(probe_request){d->vertex->module, &d->values, d->placeholder, NULL, p->loop_cap},
-                      err))
+    if (!probe_create(&p->vertex,
+                      &(probe_request){d->vertex->module, &d->values, d->placeholder, NULL, p->loop_cap, {0}}, err))
         return false;
     p->clip = probe_output(&p->vertex, "gl_Position");
     if (!p->clip)
@@ -21,12 +21,12 @@ bool pipeline_create(pipeline *p, const gpu_draw *d, uint32_t loop_cap, error *e
 bool pipeline_add_fragment(pipeline *p, error *err) {
     const gpu_draw *d = p->draw;
     if (!probe_create(&p->fragment,
-                      &(probe_request){d->fragment->module, &d->values, d->placeholder, NULL, p->loop_cap}, err))
+                      &(probe_request){d->fragment->module, &d->values, d->placeholder, NULL, p->loop_cap, {0}}, err))
         return false;
     for (size_t i = 0; i < p->fragment.inputs.count; i++) {
         const shader_variable *in = p->fragment.inputs.items[i].variable;
         const shader_variable *out = module_find_varying(p->vertex.module, in);
-        p->varyings[i] = out && out->count == in->count ? p->vertex.memory + out->offset : NULL;
+        p->varyings[i] = out && out->count >= in->count ? p->vertex.memory + out->offset : NULL;
     }
     return true;
 }

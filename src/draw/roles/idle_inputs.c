@@ -41,7 +41,7 @@ static dependencies find_normal_inputs(const probe *traced, const char *output, 
 static const char *find_identity_under(const roles *found, const char *output) {
     const pipeline *p = &found->pipeline;
     probe traced;
-    const probe_request request = {p->vertex.module, &p->draw->values, NULL, is_3x3, p->loop_cap};
+    const probe_request request = {p->vertex.module, &p->draw->values, NULL, is_3x3, p->loop_cap, {0}};
     const bool is_traced = probe_create(&traced, &request, &(error){0});
     const dependencies inputs = is_traced ? find_normal_inputs(&traced, output, found->sampling.normal) : 0;
     const char *name = NULL;

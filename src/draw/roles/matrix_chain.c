@@ -229,7 +229,7 @@ static matrix_chain follow_among(const pipeline *p, const sampling *s, bool (*is
     matrix_chain chain = {0};
     chain_probe e = {.pipeline = p, .sampling = s, .reach = fmax(1, dvec3_length(s->corners[0][0])), .y_sign = 1};
     error unused; /* a shader that loops on its matrices cannot be traced so, and has no chain */
-    if (probe_create(&e.traced, &(probe_request){p->vertex.module, &p->draw->values, NULL, is_open, p->loop_cap},
+    if (probe_create(&e.traced, &(probe_request){p->vertex.module, &p->draw->values, NULL, is_open, p->loop_cap, {0}},
                      &unused))
         follow(&chain, &e);
     probe_free(&e.traced);

@@ -73,6 +73,7 @@ bool probe_create(probe *p, const probe_request *request, error *err) {
     const module *m = request->module;
     *p = (probe){.module = m, .tape = tape_create()};
     p->tape->lookup_placeholders = true;
+    p->tape->watcher = request->watcher;
     probe_binding job = {p, request};
     const binder_request binding = {m, request->values, request->loop_cap, bind_open, NULL, &job};
     p->memory = binder_trace(p->tape, &binding, &p->loops, err);

@@ -35,6 +35,7 @@ typedef struct {
     const image *placeholder;                       /* lookups in it are FROM_UNREAD; may be NULL */
     bool (*varies)(const shader_variable *uniform); /* which uniforms to make inputs too; may be NULL */
     uint32_t loop_cap;                              /* how far a loop whose length varies is unrolled */
+    call_watcher watcher;                           /* optional */
 } probe_request;
 
 /* The shader's own inputs are the probe's. Call probe_free whether or not it succeeds. */

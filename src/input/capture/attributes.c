@@ -4,8 +4,6 @@
 
 #include "input/capture/decoding.h"
 
-enum { MOST_ATTRIBUTES = 32 };
-
 typedef struct {
     const blob *data; /* NULL for a constant */
     double constant[4];
@@ -53,14 +51,14 @@ static bool read_layout(const decoding *d, const char *name, const json_t *entry
     if (c->bgra)
         c->size = 4;
     c->bytes = c->size * scalar_bytes(c->type);
-    if (!c->stride)
+    if (!c->stride && !captured_draw_is_spirv(d->entry))
         c->stride = c->bytes;
     c->data = capture_blob(d->request->from, json_object_get(entry, "data"));
     return (c->data && c->bytes && c->size <= 4 && c->stride <= UINT16_MAX && (c->size == 4 || !is_packed(c->type))) ||
            decoding_fault(d, name);
 }
 
-static double from_half(uint16_t bits) {
+double decoding_half(uint16_t bits) {
     int exponent = bits >> 10 & 31, fraction = bits & 1023;
     double size = exponent == 31 ? fraction ? NAN : INFINITY
                   : exponent     ? ldexp(1024 + fraction, exponent - 25)
@@ -68,7 +66,7 @@ static double from_half(uint16_t bits) {
     return bits >> 15 ? -size : size;
 }
 
-static double from_integer(uint32_t bits, size_t width, bool is_signed, bool normalized) {
+double decoding_integer(uint32_t bits, size_t width, bool is_signed, bool normalized) {
     double span = (double)(UINT64_C(1) << width), value = bits & (uint32_t)(span - 1);
     if (is_signed)
         value -= value >= span / 2 ? span : 0;
@@ -85,7 +83,8 @@ static double read_scalar(const column_layout *c, const char *element, size_t k)
         k = 2 - k;
     if (is_packed(c->type)) {
         memcpy(&stored, element, 4);
-        return from_integer(stored.bits >> 10 * k, k < 3 ? 10 : 2, c->type == CODE_INT_2_10_10_10_REV, c->normalized);
+        return decoding_integer(stored.bits >> 10 * k, k < 3 ? 10 : 2, c->type == CODE_INT_2_10_10_10_REV,
+                                c->normalized);
     }
     size_t bytes = c->bytes / c->size;
     memcpy(&stored, element + k * bytes, bytes);
@@ -93,9 +92,9 @@ static double read_scalar(const column_layout *c, const char *element, size_t k)
     case CODE_FLOAT: return stored.single;
     case CODE_DOUBLE: return stored.wide;
     case CODE_HALF_FLOAT:
-    case CODE_HALF_FLOAT_OES: return from_half((uint16_t)stored.bits);
-    case CODE_FIXED: return from_integer(stored.bits, 32, true, false) / 65536;
-    default: return from_integer(stored.bits, 8 * bytes, c->type % 2 == 0, c->normalized);
+    case CODE_HALF_FLOAT_OES: return decoding_half((uint16_t)stored.bits);
+    case CODE_FIXED: return decoding_integer(stored.bits, 32, true, false) / 65536;
+    default: return decoding_integer(stored.bits, 8 * bytes, c->type % 2 == 0, c->normalized);
     }
 }
 
@@ -147,24 +146,34 @@ static void add_constant(const decoding *d, const shader_variable *declared, con
     uniforms_add_numbers(&d->call->raw.values, declared->name, numbers, declared->rows * declared->columns);
 }
 
+/* SPIR-V's attributes go by their locations, of which each column takes one. */
+static const json_t *find_column(const decoding *d, const shader_variable *v, size_t column) {
+    const json_t *all = json_object_get(d->entry, "attributes");
+    if (!captured_draw_is_spirv(d->entry))
+        return json_array_get(json_object_get(all, call_name_on_gl(v->name)), column);
+    char key[32];
+    snprintf(key, sizeof key, "%zu", (size_t)v->location + column);
+    return v->location < 0 || !strcmp(v->name, CALL_VERTEX_ID) ? NULL : json_array_get(json_object_get(all, key), 0);
+}
+
 bool decode_attributes(decoding *d) {
     gpu_draw *raw = &d->call->raw;
     const module *m = raw->vertex->module;
     size_t first_instance;
     if (!decoding_count(d, d->entry, "base_instance", 0, &first_instance))
         return false;
-    raw->streams = ARENA_NEW(&d->call->pool, stream, MOST_ATTRIBUTES);
+    raw->streams = ARENA_NEW(&d->call->pool, stream, CALL_MOST_STREAMS);
     for (const shader_variable *v = m->variables.items; v < m->variables.items + m->variables.count; v++) {
         if (v->storage != STORAGE_INPUT || v->elements || v->rows > 4 || v->columns > 4 ||
-            raw->stream_count == MOST_ATTRIBUTES)
+            raw->stream_count == CALL_MOST_STREAMS)
             continue;
         if (!strcmp(v->name, CALL_VERTEX_ID))
             raw->streams[raw->stream_count++] =
                 (stream){v->name, SOURCE_HELD, d->call->vertex_ids, 1, raw->vertex_count, true, 0};
-        const json_t *entry = json_object_get(json_object_get(d->entry, "attributes"), call_name_on_gl(v->name));
+        const json_t *entry = find_column(d, v, 0);
         column_layout columns[4] = {0};
         for (size_t k = 0; entry && k < v->columns; k++)
-            if (!read_layout(d, v->name, json_array_get(entry, k), &columns[k]))
+            if (!read_layout(d, v->name, find_column(d, v, k), &columns[k]))
                 return false;
         if (columns->data)
             add_stream(d, v, columns, first_instance);

@@ -119,7 +119,8 @@ static bool read_frames(capture *c, const char *folder, const char *path, error 
         return error_in(err, path, "the capture has format %g, and this norma reads %d; use a newer norma", format,
                         CAPTURE_FORMAT);
     const json_t *frames = json_object_get(c->manifest, "frames");
-    if (format != CAPTURE_FORMAT || !json_array_size(frames))
+    /* Format 2 only adds keys, and what each means by its absence is what format 1 meant. */
+    if (!(format == 1 || format == CAPTURE_FORMAT) || !json_array_size(frames))
         return error_in(err, path, "it needs a format and a list of frames" RECORD_AGAIN);
     if (json_array_size(frames) > LIMIT_CAPTURE_FRAMES)
         return error_in(err, path, "the capture has more than the limit of %d frames", LIMIT_CAPTURE_FRAMES);

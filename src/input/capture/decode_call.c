@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "input/capture/decoding.h"
+#include "input/capture/pulled_vertices.h"
 #include "shader/program/dialect.h"
 
 bool decoding_fault(const decoding *d, const char *key) {
@@ -41,9 +42,20 @@ static bool decode_uniforms(const decoding *d) {
     size_t id;
     bool ok = decoding_count(d, d->entry, "draw_id", 0, &id);
     uniforms_add_number(&d->call->raw.values, "normaDrawID", (double)id);
-    if (d->call->first_instance)
-        uniforms_add_number(&d->call->raw.values, CALL_FIRST_INSTANCE, (double)d->call->first_instance);
     return ok;
+}
+
+/* GL counts instances from 0, whichever is the first. */
+static bool decode_first_instance(const decoding *d) {
+    size_t base = 0;
+    if (captured_draw_is_spirv(d->entry) && !decoding_count(d, d->entry, "base_instance", 0, &base))
+        return false;
+    const size_t first = base + d->call->first_instance;
+    if (first) {
+        d->call->shaders[STAGE_VERTEX].form |= FORM_FIRST_INSTANCE;
+        uniforms_add_number(&d->call->raw.values, CALL_FIRST_INSTANCE, (double)first);
+    }
+    return true;
 }
 
 static bool decode_state(const decoding *d) {
@@ -66,10 +78,11 @@ static bool decode_state(const decoding *d) {
 
 static bool decode_stage(const decoding *d) {
     draw_call *call = d->call;
-    call->vertex_text = capture_blob(d->request->from, json_object_get(d->entry, "vertex"));
-    call->fragment_text = capture_blob(d->request->from, json_object_get(d->entry, "fragment"));
-    if (!call->vertex_text || !call->fragment_text)
-        return decoding_fault(d, call->vertex_text ? "fragment" : "vertex");
+    for (shader_stage stage = STAGE_VERTEX; stage <= STAGE_FRAGMENT; stage++) {
+        call->shaders[stage] = (captured_shader){.from = d->request->from, .draw = d->entry, .stage = stage};
+        if (!captured_shader_code(&call->shaders[stage]))
+            return decoding_fault(d, stage == STAGE_VERTEX ? "vertex" : "fragment");
+    }
     double *v = call->viewport;
     if (json_unpack(json_object_get(d->entry, "viewport"), "[FFFF!]", v, v + 1, v + 2, v + 3))
         return decoding_fault(d, "viewport");
@@ -112,13 +125,43 @@ static void complete_values(gpu_draw *raw, const module *m) {
     }
 }
 
-bool call_decode_inputs(draw_call *call, const call_request *request, error *err) {
-    decoding d = {call, request, json_array_get(request->frame->draws, request->index), err};
-    if (!decode_attributes(&d) || !decode_uniforms(&d) || !decode_textures(&d) || !decode_positions(&d))
+static bool decode_inputs(decoding *d) {
+    gpu_draw *raw = &d->call->raw;
+    if (!decode_attributes(d) || !decode_uniforms(d) || !decode_textures(d) || !decode_positions(d))
         return false;
-    complete_values(&call->raw, call->raw.vertex->module);
-    if (call->raw.fragment)
-        complete_values(&call->raw, call->raw.fragment->module);
+    const program *const stages[] = {raw->vertex, raw->fragment};
+    for (size_t i = 0; i < COUNT_OF(stages); i++)
+        if (stages[i] && captured_draw_is_spirv(d->entry) && !decode_resources(d, stages[i]))
+            return false;
+    for (size_t i = 0; i < COUNT_OF(stages); i++)
+        if (stages[i])
+            complete_values(raw, stages[i]->module);
+    return true;
+}
+
+/* Both stages' values are in one list, by name. */
+static const program *compile_fragment(draw_call *call, shader_cache *shaders, error *fault) {
+    captured_shader *shader = &call->shaders[STAGE_FRAGMENT];
+    const program *as_given = shader_cache_get(shaders, shader, fault);
+    if (!as_given || !shader_resources_clash(&call->raw.vertex->resources, &as_given->resources))
+        return as_given;
+    shader->form |= FORM_OWN_NAMES;
+    return shader_cache_get(shaders, shader, fault);
+}
+
+bool call_decode_shaders(draw_call *call, const call_request *request, shader_cache *shaders, error faults[2],
+                         error *err) {
+    decoding d = {call, request, json_array_get(request->frame->draws, request->index), err};
+    if (!decode_first_instance(&d))
+        return false;
+    call->raw.vertex = shader_cache_get(shaders, &call->shaders[STAGE_VERTEX], &faults[STAGE_VERTEX]);
+    if (!call->raw.vertex)
+        return true;
+    call->raw.fragment = compile_fragment(call, shaders, &faults[STAGE_FRAGMENT]);
+    if (!decode_inputs(&d))
+        return false;
+    if (!call->unread)
+        pulled_vertices_make_streams(call, shaders);
     return true;
 }
 

@@ -60,6 +60,17 @@ const char *call_name_on_gl(const char *name);
 /* Orders what starts with a uint32_t, for qsort and bsearch. */
 int decoding_compare_ids(const void *a, const void *b);
 
+/* A float of 16 bits, and an integer of `width` bits. */
+double decoding_half(uint16_t bits);
+double decoding_integer(uint32_t bits, size_t width, bool is_signed, bool normalized);
+
+/* A buffer's words as a buffer_texture has them. The request's cache owns it. NULL if it is too large. */
+const image *decoding_image_of_buffer(const decoding *d, blob bytes);
+
+/* Gives the sampler `name`, which it borrows, its value. */
+bool decode_texture(const decoding *d, const char *name, const json_t *entry);
+
+bool decode_resources(const decoding *d, const program *stage);
 bool decode_triangles(decoding *d);
 bool decode_attributes(decoding *d);
 bool decode_textures(decoding *d);

@@ -11,10 +11,11 @@
 enum { MOST_COPIES = 64, LONGEST_LABEL = 60 };
 
 /* The keys of a draw that tell where it is drawn and with what values, and not what. The first two do not even tell
- * that, but change as other draws come and go. The last two are its shaders. */
-static const char *const incidental[] = {"picture",  "positions", "uniforms", "textures", "draw_id",
-                                         "viewport", "offscreen", "front",    "vertex",   "fragment"};
-enum { WITHOUT_NOTHING = 0, WITHOUT_ORDER = 2, WITHOUT_VALUES = 8, WITHOUT_SHADERS = 10 };
+ * that, but change as other draws come and go. The last three are its shaders. */
+static const char *const incidental[] = {"picture",        "positions", "uniforms", "textures",  "resources",
+                                         "push_constants", "draw_id",   "viewport", "offscreen", "front",
+                                         "vertex",         "fragment",  "spirv"};
+enum { WITHOUT_NOTHING = 0, WITHOUT_ORDER = 2, WITHOUT_VALUES = 10, WITHOUT_SHADERS = 13 };
 
 /* The digest of an entry without so many of those keys. */
 static digest identify(json_t *entry, size_t count) {

@@ -15,7 +15,7 @@ bool decode_positions(decoding *d) {
     const blob *data = capture_blob(d->request->from, json_object_get(entry, "data"));
     if (!data || data->size % sizeof(position_sample) || data->size > MOST_POSITION_SAMPLES * sizeof(position_sample))
         return decoding_fault(d, "positions");
-    call->positions.half = json_is_true(json_object_get(entry, "half"));
+    call->positions.half = json_is_true(json_object_get(entry, "half")) || call->raw.vertex->resources.computes_in_half;
     call->positions.items = ARENA_NEW(&call->pool, recorded_position, MOST_POSITION_SAMPLES);
     bool any_drawn = false; /* in this batch or another */
     for (size_t at = 0; at < data->size; at += sizeof(position_sample)) {
@@ -31,6 +31,8 @@ bool decode_positions(decoding *d) {
         position->at =
             (instance_vertex){sample.instance - (uint32_t)call->first_instance, (uint32_t)(kept - call->vertex_ids)};
         memcpy(position->clip, sample.clip, sizeof position->clip);
+        if (captured_draw_runs_down(d->entry, "y")) /* the translation turns it over */
+            position->clip[1] = -position->clip[1];
     }
     if (!any_drawn)
         call->positions.missing =

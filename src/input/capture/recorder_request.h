@@ -3,7 +3,7 @@
 
 #include <stddef.h>
 
-enum { CAPTURE_FORMAT = 1 };
+enum { CAPTURE_FORMAT = 2 };
 
 /* A recorder writes frame-N.json and data/ in `folder`, which exists. Its caller adds capture.json. */
 typedef struct {

@@ -6,30 +6,41 @@
 #include "input/capture/capture.h"
 #include "shader/program/program.h"
 
-/* A set of these. The last two are changes to a vertex shader. */
+/* A set of changes to a shader. */
 typedef unsigned shader_form;
 enum {
-    FORM_VERTEX = 0,
-    FORM_FRAGMENT = 1,
-    FORM_DIVIDED = 2,     /* it ends by dividing gl_Position by its product with the uniform SHADER_DIVISOR */
-    FORM_LATER_BATCH = 4, /* it adds the uniform CALL_FIRST_INSTANCE to gl_InstanceID */
+    FORM_AS_GIVEN = 0,
+    FORM_DIVIDED = 1,        /* it ends by dividing gl_Position by its product with the uniform SHADER_DIVISOR */
+    FORM_FIRST_INSTANCE = 2, /* it adds the uniform CALL_FIRST_INSTANCE to gl_InstanceID */
+    FORM_OWN_NAMES = 4,      /* see spirv_stage */
 };
 #define SHADER_DIVISOR "normaDivisor"
 
+/* One stage of a draw. It borrows everything. */
 typedef struct {
-    const blob *text;
+    const capture *from;
+    const json_t *draw;
+    shader_stage stage;
     shader_form form;
-    glsl_ref ref;
-    program *compiled; /* NULL if `fault` says why not */
-    error fault;
-} cached_shader;
+    const value_site_edits *sites; /* for SPIR-V; may be NULL */
+} captured_shader;
+
+/* Its text, or its SPIR-V. NULL if the draw names none. */
+const blob *captured_shader_code(const captured_shader *shader);
+
+static inline bool captured_draw_is_spirv(const json_t *entry) { return json_object_get(entry, "spirv"); }
+
+/* `axis` is "y" or "rows". */
+bool captured_draw_runs_down(const json_t *entry, const char *axis);
 
 /* Start it zeroed. Threads may share it. */
 typedef struct {
     pthread_mutex_t lock;
-    LIST(cached_shader *) list;
+    LIST(struct cached_shader *) list;
+    string_map index;
     arena pool;
 } shader_cache;
 
-const program *shader_cache_get(shader_cache *cache, const blob *source, shader_form form, error *err);
+/* The shader has code. */
+const program *shader_cache_get(shader_cache *cache, const captured_shader *shader, error *err);
 void shader_cache_free(shader_cache *cache);

@@ -40,19 +40,22 @@ static stored_level stored_as(const json_t *entry, size_t layers) {
                           json_get_number(entry, "height") * (double)layers, json_get_number(entry, "type")};
 }
 
-/* GL knows a texture by its image's address, so only samplers that agree in all of `whole` may share one. */
-static const image *find_image(const decoding *d, const char *whole, stored_level level) {
+static image *decode_level(const decoding *d, const void *context) {
+    const stored_level *level = context;
+    const image_type type = level->type == CODE_FLOAT          ? IMAGE_F32
+                            : level->type == CODE_INT          ? IMAGE_I32
+                            : level->type == CODE_UNSIGNED_INT ? IMAGE_U32
+                                                               : IMAGE_U8;
+    return turn_over(capture_blob(d->request->from, level->data), level->width, level->height, type);
+}
+
+/* It takes over `key`. `make` may give NULL. */
+static const image *find_cached(const decoding *d, char *key, image *(*make)(const decoding *d, const void *context),
+                                const void *context) {
     texture_cache *cache = d->request->textures;
-    const blob *data = capture_blob(d->request->from, level.data);
-    char *key = string_format("%s %p %.17g %.17g %g", whole, (const void *)data, level.width, level.height, level.type);
     pthread_mutex_lock(&cache->lock);
     bool known = string_map_has(&cache->index, key);
-    image_type type = level.type == CODE_FLOAT          ? IMAGE_F32
-                      : level.type == CODE_INT          ? IMAGE_I32
-                      : level.type == CODE_UNSIGNED_INT ? IMAGE_U32
-                                                        : IMAGE_U8;
-    image *found = known ? cache->images.items[string_map_get(&cache->index, key)]
-                         : turn_over(data, level.width, level.height, type);
+    image *found = known ? cache->images.items[string_map_get(&cache->index, key)] : make(d, context);
     if (found && !known) {
         string_map_set(&cache->index, key, cache->images.count);
         LIST_ADD(cache->images, found);
@@ -60,6 +63,28 @@ static const image *find_image(const decoding *d, const char *whole, stored_leve
     pthread_mutex_unlock(&cache->lock);
     free(key);
     return found;
+}
+
+/* GL knows a texture by its image's address, so only samplers that agree in all of `whole` may share one. */
+static const image *find_image(const decoding *d, const char *whole, stored_level level) {
+    const void *data = capture_blob(d->request->from, level.data);
+    return find_cached(d, string_format("%s %p %.17g %.17g %g", whole, data, level.width, level.height, level.type),
+                       decode_level, &level);
+}
+
+static image *decode_words(const decoding *d, const void *context) {
+    (void)d;
+    const blob *from = context;
+    const size_t row = BUFFER_TEXTURE_WIDTH * sizeof(uint32_t), rows = from->size / row + 1;
+    image *made = rows <= LIMIT_IMAGE_SIDE ? image_create(BUFFER_TEXTURE_WIDTH, (int)rows, 1, IMAGE_U32) : NULL;
+    for (size_t at = 0; made && at < from->size; at += row)
+        memcpy((char *)made->data + (rows - 1) * row - at, from->bytes + at,
+               from->size - at < row ? from->size - at : row);
+    return made;
+}
+
+const image *decoding_image_of_buffer(const decoding *d, blob bytes) {
+    return find_cached(d, string_format("buffer %p %zu", (void *)bytes.bytes, bytes.size), decode_words, &bytes);
 }
 
 static image_wrap wrap_of(const json_t *entry, size_t axis) {
@@ -117,7 +142,7 @@ static bool is_used_by_vertices(const gpu_draw *raw, const char *name) {
 }
 
 /* `whole` is the entry as text. Fails without a message. */
-static bool decode_texture(const decoding *d, const json_t *entry, const char *whole, size_t layers, uniform *value) {
+static bool decode_pixels(const decoding *d, const json_t *entry, const char *whole, size_t layers, uniform *value) {
     const double target = json_get_number(entry, "target");
     const bool arrayed = target == CODE_TEXTURE_2D_ARRAY,
                for_vertices = is_used_by_vertices(&d->call->raw, value->name);
@@ -134,27 +159,31 @@ static bool decode_texture(const decoding *d, const json_t *entry, const char *w
            (!for_vertices || decode_minification(d, entry, whole, value));
 }
 
+bool decode_texture(const decoding *d, const char *name, const json_t *entry) {
+    size_t layers, srgb;
+    if (!decoding_count(d, entry, "layers", 1, &layers) || !decoding_count(d, entry, "srgb", 0, &srgb))
+        return false;
+    uniform value = {.name = name,
+                     .wrap = {wrap_of(entry, 0), wrap_of(entry, 1), wrap_of(entry, 2)},
+                     .nearest = json_get_number(entry, "filter") == CODE_NEAREST,
+                     .srgb = srgb};
+    char *written = json_dumps(entry, JSON_COMPACT | JSON_ENCODE_ANY);
+    char *whole = string_format("%d %s", is_used_by_vertices(&d->call->raw, name), written);
+    const bool ok = decode_pixels(d, entry, whole, layers, &value);
+    free(whole);
+    free(written);
+    if (ok)
+        uniforms_add(&d->call->raw.values, value);
+    return ok || decoding_fault(d, name);
+}
+
 bool decode_textures(decoding *d) {
-    gpu_draw *raw = &d->call->raw;
-    raw->placeholder = &placeholder;
+    d->call->raw.placeholder = &placeholder;
     const char *name;
     json_t *entry;
     json_object_foreach(json_object_get(d->entry, "textures"), name, entry) {
-        size_t layers, srgb;
-        if (!decoding_count(d, entry, "layers", 1, &layers) || !decoding_count(d, entry, "srgb", 0, &srgb))
+        if (!decode_texture(d, name, entry))
             return false;
-        uniform value = {.name = name,
-                         .wrap = {wrap_of(entry, 0), wrap_of(entry, 1), wrap_of(entry, 2)},
-                         .nearest = json_get_number(entry, "filter") == CODE_NEAREST,
-                         .srgb = srgb};
-        char *written = json_dumps(entry, JSON_COMPACT | JSON_ENCODE_ANY);
-        char *whole = string_format("%d %s", is_used_by_vertices(raw, name), written);
-        const bool ok = decode_texture(d, entry, whole, layers, &value);
-        free(whole);
-        free(written);
-        if (!ok)
-            return decoding_fault(d, name);
-        uniforms_add(&raw->values, value);
     }
     return true;
 }

@@ -12,6 +12,7 @@
 #include "base/file.h"
 #include "base/limits.h"
 #include "shader/program/language.h"
+#include "shader/program/wgsl.h"
 
 /* src/shaders/sea/vertex.glsl is loaded by src/main.js, two folders up. More folders only cost time. */
 enum { MOST_FOLDERS_UP = 3, MOST_SCRIPTS_IN_A_FOLDER = 64, MOST_OTHER_FOLDERS = 64 };
@@ -127,6 +128,13 @@ static bool holds_one_pair(const script *s) {
     return of_stage[STAGE_VERTEX] == 1 && of_stage[STAGE_FRAGMENT] == 1;
 }
 
+static bool holds_fragment_shader(const char *wgsl_path, arena *pool) {
+    string_list names = {0};
+    wgsl_list_entries(&(glsl_ref){.path = wgsl_path}, STAGE_FRAGMENT, &names, pool, &(error){0});
+    free(names.items);
+    return names.count;
+}
+
 neighbours neighbours_find(const char *path, const program *vertex, arena *pool) {
     neighbours found = {0};
     const bool is_in_script = vertex && vertex->string;
@@ -140,6 +148,8 @@ neighbours neighbours_find(const char *path, const program *vertex, arena *pool)
     if (fragment.path)
         found.fragment_path = arena_format(pool, "%s", fragment.path);
     else if (is_in_script && (fragment.string || holds_one_pair(s)))
+        found.fragment_path = path;
+    else if (vertex && vertex->wgsl.path && holds_fragment_shader(path, pool))
         found.fragment_path = path;
     else
         found.fragment_path = find_fragment_by_name(path, pool);

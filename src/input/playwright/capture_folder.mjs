@@ -31,7 +31,8 @@ async function holdsUnchangedCapture(folder) {
         const { checksum, digests } = JSON.parse(text);
         const expected = Object.entries(digests);
         for (const name of await readdir(join(folder, "data"))) expected.push([join("data", name), name]);
-        for (const [file, digest] of expected) if (digestOf(await readFile(join(folder, file))) !== digest) return false;
+        for (const [file, digest] of expected)
+            if (digestOf(await readFile(join(folder, file))) !== digest) return false;
         const others = (await readdir(folder)).filter((name) => !["capture.json", "data"].includes(name));
         return checksum === checksumOf(text) && others.every((name) => Object.hasOwn(digests, name));
     } catch {
@@ -55,7 +56,11 @@ export async function writeCapture(folder, { manifest, frame, blobs }) {
         for (const [digest, bytes] of blobs) await writeFile(join(fresh, "data", digest), bytes);
         await writeFile(join(fresh, FRAME_FILE), frame);
         const digests = { [FRAME_FILE]: digestOf(Buffer.from(frame)) };
-        const text = JSON.stringify({ checksum: BLANK_CHECKSUM, digests, format: 1, frames: [1], ...manifest }, null, 2);
+        const text = JSON.stringify(
+            { checksum: BLANK_CHECKSUM, digests, format: 2, frames: [1], ...manifest },
+            null,
+            2,
+        );
         await writeFile(join(fresh, "capture.json"), text.replace(BLANK_CHECKSUM, checksumOf(text)));
         if (existsSync(target)) await rename(target, join(workspace, "old"));
         await rename(fresh, target);

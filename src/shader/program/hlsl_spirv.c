@@ -15,8 +15,6 @@
 
 #include "shader/program/module.h"
 
-enum { HEADER_WORDS = 5, BOUND_WORD = 3 };
-
 typedef struct {
     const module *original;
     bool *is_from_mul; /* by id */
@@ -57,7 +55,7 @@ static void add_instruction(rewriter *r, uint32_t opcode, const uint32_t *operan
 
 /* Returns the id of the result. */
 static uint32_t add_binary(rewriter *r, uint32_t opcode, uint32_t type, uint32_t first, uint32_t second) {
-    const uint32_t id = r->words.items[BOUND_WORD]++;
+    const uint32_t id = r->words.items[SPIRV_BOUND_WORD]++;
     add_instruction(r, opcode, (uint32_t[]){type, id, first, second}, 4);
     return id;
 }
@@ -88,8 +86,8 @@ static bool has_operands_of_its_own_type(const module *m, instruction in) {
 static bool rewrite(rewriter *r, error *err) {
     const module *m = r->original;
     uint32_t line = 1;
-    add_words(r, m->words, HEADER_WORDS);
-    for (instruction in = module_instruction(m, m->words + HEADER_WORDS); in.length;
+    add_words(r, m->words, SPIRV_HEADER_WORDS);
+    for (instruction in = module_instruction(m, m->words + SPIRV_HEADER_WORDS); in.length;
          in = module_instruction(m, in.words + in.length)) {
         if (in.opcode == SpvOpLine)
             line = instruction_word(in, 2);

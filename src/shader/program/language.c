@@ -1,6 +1,7 @@
 #include "shader/program/language.h"
 
 #include <ctype.h>
+#include <spirv/unified1/spirv.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,10 +15,9 @@
 static const struct {
     const char *extensions, *marks[4], *advice;
 } foreign[] = {
-    {"wgsl",
+    {"",
      {"@vertex", "@fragment", "@builtin("},
-     "this is WGSL, which norma cannot compile; if the page can draw with WebGL, as three.js's TSL can, use `norma run "
-     "page.html`, or else " RENDER_AND_COMPARE},
+     "this is WGSL, which norma reads only from a .wgsl file, or as a page draws with it; use `norma run page.html`"},
     {"gdshader gdshaderinc",
      {"shader_type "},
      "this is Godot's shading language, which only Godot can complete; check the game as it draws with OpenGL, as in "
@@ -57,6 +57,8 @@ shader_file_kind language_of_file(const char *path) {
         return FILE_SCRIPT;
     if (has_extension(path, "hlsl") || (has_extension(path, "fx") && !has_only_glsl_names(path)))
         return FILE_HLSL;
+    if (has_extension(path, "wgsl"))
+        return FILE_WGSL;
     return has_extension(path, "spv") ? FILE_SPIRV : FILE_GLSL;
 }
 
@@ -95,9 +97,8 @@ static bool may_hold_vertex_glsl(const char *bytes) {
 }
 
 static bool is_vertex_spirv(const uint32_t *words, size_t count) {
-    enum { HEADER_WORDS = 5, OP_ENTRY_POINT = 15, MODEL_VERTEX = 0 };
-    for (size_t at = HEADER_WORDS; at + 1 < count && words[at] >> 16; at += words[at] >> 16)
-        if ((words[at] & 0xFFFF) == OP_ENTRY_POINT && words[at + 1] == MODEL_VERTEX)
+    EACH_INSTRUCTION (in, words, count)
+        if (in.opcode == SpvOpEntryPoint && instruction_word(in, 1) == SpvExecutionModelVertex)
             return true;
     return false;
 }
@@ -111,6 +112,7 @@ bool language_may_hold_vertex_shader(const char *path) {
     size_t size = 0;
     void *bytes = file_read(path, LIMIT_GLSL_BYTES, (location){0}, &size, &(error){0});
     const bool may = bytes && (kind == FILE_SPIRV  ? is_vertex_spirv(bytes, size / sizeof(uint32_t))
+                               : kind == FILE_WGSL ? strstr(bytes, "@vertex") != NULL
                                : kind == FILE_HLSL ? strcasestr(bytes, "position") != NULL
                                                    : may_hold_vertex_glsl(bytes));
     free(bytes);

@@ -3,7 +3,7 @@
 
 #include "shader/program/program.h"
 
-typedef enum { FILE_GLSL, FILE_SCRIPT, FILE_HLSL, FILE_SPIRV } shader_file_kind;
+typedef enum { FILE_GLSL, FILE_SCRIPT, FILE_HLSL, FILE_WGSL, FILE_SPIRV } shader_file_kind;
 
 shader_file_kind language_of_file(const char *path);
 

@@ -14,7 +14,7 @@
 /* The header defines this inline only; this line asks for its one external copy. */
 extern void SpvHasResultAndType(SpvOp opcode, bool *hasResult, bool *hasResultType); // NOLINT(readability-redundant-*)
 
-enum { HEADER_WORDS = 5, TOO_MANY = LIMIT_SHADER_SCALARS + 1, MOST_TYPE_DEPTH = 64 };
+enum { TOO_MANY = LIMIT_SHADER_SCALARS + 1, MOST_TYPE_DEPTH = 64 };
 
 static location locate_line(const glsl_source *source, uint32_t line) {
     return source ? source_line(source, line).at : (location){0};
@@ -23,10 +23,13 @@ static location locate_line(const glsl_source *source, uint32_t line) {
 location module_locate(const module *m, uint32_t line) { return locate_line(m->source, line); }
 
 instruction module_instruction(const module *m, const uint32_t *words) {
-    size_t left = (size_t)(m->words + m->word_count - words);
-    if (!left || *words >> 16 > left)
-        return (instruction){.words = words};
-    return (instruction){words, *words & 0xFFFF, *words >> 16};
+    return instruction_at(words, m->words + m->word_count);
+}
+
+uint32_t instruction_result(instruction in) {
+    bool has_result, has_type;
+    SpvHasResultAndType((SpvOp)in.opcode, &has_result, &has_type);
+    return has_result ? instruction_word(in, has_type ? 2 : 1) : 0;
 }
 
 uint32_t module_part_count(const module *m, uint32_t type) {
@@ -177,7 +180,7 @@ static bool index_module(module *m, error *err) {
     module_id *function = NULL;
     uint32_t line = 1;
     size_t values = 0;
-    for (const uint32_t *at = m->words + HEADER_WORDS; at < m->words + m->word_count;) {
+    for (const uint32_t *at = m->words + SPIRV_HEADER_WORDS; at < m->words + m->word_count;) {
         instruction in = module_instruction(m, at);
         note_debug_facts(m, in, &line);
         location place = module_locate(m, line);
@@ -195,7 +198,7 @@ static bool index_module(module *m, error *err) {
 }
 
 module *module_parse(const uint32_t *words, size_t count, const glsl_source *source, error *err) {
-    if (count < HEADER_WORDS || words[0] != SpvMagicNumber || !words[3] || words[3] > 4 * count) {
+    if (count < SPIRV_HEADER_WORDS || words[0] != SpvMagicNumber || !words[3] || words[3] > 4 * count) {
         error_write_at(err, locate_line(source, 1), "the compiled shader is malformed: its header is wrong");
         return NULL;
     }

@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "shader/program/source.h"
+#include "shader/program/spirv_words.h"
 
 typedef enum { SCALAR_FLOAT, SCALAR_INT, SCALAR_UINT, SCALAR_BOOL, SCALAR_SAMPLER, SCALAR_OTHER } scalar_kind;
 typedef enum { STORAGE_UNIFORM, STORAGE_INPUT, STORAGE_OUTPUT } variable_storage;
@@ -30,16 +31,6 @@ typedef struct {
     bool initialised;
     uint32_t first_use; /* a line of the source, or 0 if no function mentions it */
 } shader_variable;
-
-/* One instruction. Reading past its end gives 0, which is never a valid id, so broken input cannot overrun. */
-typedef struct {
-    const uint32_t *words;
-    uint32_t opcode, length;
-} instruction;
-
-static inline uint32_t instruction_word(instruction in, size_t index) {
-    return index < in.length ? in.words[index] : 0;
-}
 
 typedef struct {
     instruction definition;
@@ -75,6 +66,9 @@ static inline const module_id *module_at(const module *m, uint32_t id) { return 
 
 /* The instruction that starts at `words`; its length is 0 at the end of the module. */
 instruction module_instruction(const module *m, const uint32_t *words);
+
+/* The id that it defines, or 0. */
+uint32_t instruction_result(instruction in);
 
 /* How many parts a composite type has, and the type and scalar offset of one of them. */
 uint32_t module_part_count(const module *m, uint32_t type);

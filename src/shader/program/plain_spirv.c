@@ -7,9 +7,9 @@
 #include <spirv/unified1/spirv.h>
 #include <stdlib.h>
 
-#include "shader/program/module.h"
+#include "shader/program/spirv_words.h"
 
-enum { HEADER_WORDS = 5, BOUND_WORD = 3, VEC4_BYTES = 16 };
+enum { VEC4_BYTES = 16 };
 
 /* All in bytes. */
 typedef struct {
@@ -82,6 +82,11 @@ static void lay_out(layouts *all, instruction in) {
     }
 }
 
+static bool is_for_arrays_of_textures(uint32_t capability) {
+    return capability >= SpvCapabilityShaderNonUniform &&
+           capability <= SpvCapabilityStorageTexelBufferArrayNonUniformIndexing;
+}
+
 /* `words` are those of `in`. */
 static void rewrite(const layouts *all, instruction in, uint32_t *words) {
     const id_facts *facts = facts_of(all, instruction_word(in, 1));
@@ -96,21 +101,23 @@ static void rewrite(const layouts *all, instruction in, uint32_t *words) {
             words[4] = facts->members[words[2]].matrix_stride;
     } else if (in.opcode == SpvOpLoopMerge && in.length > 3) {
         words[3] &= ~(uint32_t)(SpvLoopControlUnrollMask | SpvLoopControlDontUnrollMask);
+    } else if (in.opcode == SpvOpCapability && is_for_arrays_of_textures(words[1])) {
+        words[1] = SpvCapabilityShader;
+    } else if (in.opcode == SpvOpDecorate && words[2] == SpvDecorationNonUniform) {
+        words[2] = SpvDecorationRelaxedPrecision;
+    } else if (in.opcode == SpvOpDemoteToHelperInvocation) {
+        words[0] = in.length << 16 | SpvOpEmitVertex;
     } else if (in.opcode == SpvOpSelectionMerge && in.length > 2) {
         words[2] = SpvSelectionControlMaskNone;
     }
 }
 
 void plain_spirv_make(spirv compiled) {
-    if (compiled.count < HEADER_WORDS || compiled.words[0] != SpvMagicNumber)
-        return;
-    const module m = {.words = compiled.words, .word_count = compiled.count};
-    const instruction first = module_instruction(&m, m.words + HEADER_WORDS);
-    layouts all = {.bound = m.words[BOUND_WORD]};
+    layouts all = {.bound = compiled.words[SPIRV_BOUND_WORD]};
     all.ids = ARENA_NEW(&all.pool, id_facts, (size_t)all.bound + 1);
-    for (instruction in = first; in.length; in = module_instruction(&m, in.words + in.length))
+    EACH_INSTRUCTION (in, compiled.words, compiled.count)
         lay_out(&all, in);
-    for (instruction in = first; in.length; in = module_instruction(&m, in.words + in.length))
-        rewrite(&all, in, compiled.words + (in.words - m.words));
+    EACH_INSTRUCTION (in, compiled.words, compiled.count)
+        rewrite(&all, in, compiled.words + (in.words - compiled.words));
     arena_free(&all.pool);
 }

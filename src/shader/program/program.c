@@ -94,6 +94,10 @@ program *program_load(const program_request *request, shader_stage stage, error 
                 "this defines displace() but is no whole vertex shader; name it under 'displace' in a scene");
     }
     source_free(&code);
+    if (p->module && request->spirv && !shader_resources_match(&p->resources, p->module, err)) {
+        program_destroy(p);
+        return NULL;
+    }
     return keep_if_compiled(p);
 }
 
@@ -102,6 +106,7 @@ void program_destroy(program *p) {
         return;
     module_destroy(p->module);
     source_free(&p->source);
+    shader_resources_free(&p->resources);
     script_destroy(p->script);
     hlsl_initialisers_free(&p->initialisers);
     arena_free(&p->pool);

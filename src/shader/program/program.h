@@ -10,26 +10,31 @@
 #include "shader/program/compile.h"
 #include "shader/program/hlsl_effect.h"
 #include "shader/program/module.h"
+#include "shader/program/shader_resources.h"
+#include "shader/program/spirv_stage.h"
 #include "shader/program/vertex_rewrite.h"
 #include "shader/script/script.h"
 
+/* Shader text in a file, or written in a scene or a capture. Both are NULL when there is none. A WGSL file
+ * may have both, and then its code stands in for what the file holds. */
+typedef struct {
+    const char *path, *code;
+    location at;       /* of the path, or of the code's first line */
+    const char *entry; /* which of the file's shaders, if it has several */
+} glsl_ref;
+
 typedef struct {
     module *module;
-    glsl_source source; /* the text that `module` was compiled from, and where each of its lines came from */
-    arena pool;         /* keeps the file names that `source` borrows */
+    glsl_source source;         /* the text that `module` was compiled from, and where each of its lines came from */
+    arena pool;                 /* keeps the file names that `source` borrows */
+    glsl_ref wgsl;              /* the file and the entry point that it was translated from; otherwise zero */
+    shader_resources resources; /* of a capture's SPIR-V */
 
     /* Where the file may state values for uniforms; see program_stated_value. */
     script *script;
     const script_string *string;
     hlsl_initialisers initialisers;
 } program;
-
-/* Shader text in a file, or written in a scene or a capture. Both are NULL when there is none. */
-typedef struct {
-    const char *path, *code;
-    location at;       /* of the path, or of the code's first line */
-    const char *entry; /* which of the file's shaders, if it has several */
-} glsl_ref;
 
 static inline bool glsl_is_given(const glsl_ref *given) { return given->path || given->code; }
 static inline location glsl_start(const glsl_ref *given) {
@@ -54,7 +59,8 @@ typedef struct {
     const string_list *include_dirs;
     named_texts binds; /* the shader's names, and the built-ins that they stand for */
     vertex_rewrites rewrites;
-    const glsl_ref *paired; /* for a fragment shader, its vertex shader if that is in the same file; or NULL */
+    const glsl_ref *paired;   /* for a fragment shader, its vertex shader if that is in the same file; or NULL */
+    const spirv_stage *spirv; /* a capture's, which `ref` then only names; otherwise NULL */
 } program_request;
 
 /* A user's whole shader, in any language. Built-in inputs that it uses but does not declare are declared for it. */

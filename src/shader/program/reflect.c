@@ -86,8 +86,7 @@ static void add_variable(module *m, uint32_t type, shader_variable whole) {
 }
 
 void module_reflect(module *m) {
-    for (const uint32_t *at = m->words + 5; at < m->words + m->word_count; at += *at >> 16) {
-        instruction in = module_instruction(m, at);
+    EACH_INSTRUCTION (in, m->words, m->word_count) {
         uint32_t storage = instruction_word(in, 3);
         if (in.opcode != SpvOpVariable || storage > SpvStorageClassOutput)
             continue;

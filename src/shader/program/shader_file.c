@@ -1,11 +1,12 @@
 /* The file's extension chooses the way. GLSL has its macros put before it and its includes expanded. A script is
  * searched for strings that are whole shaders, and the chosen one is then read as GLSL. HLSL is cut down to one
- * entry point. HLSL, Vulkan's GLSL and SPIR-V are then translated to the GLSL that GL takes. */
+ * entry point. HLSL, WGSL, Vulkan's GLSL and SPIR-V are then translated to the GLSL that GL takes. */
 #include "shader/program/shader_file.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/file.h"
 #include "base/limits.h"
 #include "base/suggest.h"
 #include "shader/program/hlsl_effect.h"
@@ -15,6 +16,7 @@
 #include "shader/program/storage_buffers.h"
 #include "shader/program/translate.h"
 #include "shader/program/unroll.h"
+#include "shader/program/wgsl.h"
 #include "shader/script/material_use.h"
 
 #define NAME_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_0123456789"
@@ -159,10 +161,10 @@ static bool read_script(const program_request *request, shader_stage stage, prog
 }
 
 /* `code` is replaced by its translation. */
-static bool translate_in_place(glsl_source *whole, shader_language language, shader_stage stage, glsl_source *code,
-                               error *err) {
+static bool translate_in_place(glsl_source *whole, shader_language language, shader_stage stage, program *into,
+                               glsl_source *code, error *err) {
     source_free(code);
-    const bool ok = translate_text(whole, language, stage, code, err);
+    const bool ok = translate_text(whole, language, stage, into, code, err);
     source_free(whole);
     return ok;
 }
@@ -176,28 +178,51 @@ static bool read_hlsl(const program_request *request, shader_stage stage, progra
     if (ok) {
         glsl_source whole = {0};
         hlsl_effect_append(&whole, code, names.items[chosen], &into->initialisers);
-        ok = translate_in_place(&whole, LANGUAGE_HLSL, stage, code, err);
+        ok = translate_in_place(&whole, LANGUAGE_HLSL, stage, into, code, err);
     }
     free(names.items);
     return ok;
 }
 
-static bool read_vulkan(shader_stage stage, glsl_source *code, error *err) {
+static bool read_vulkan(shader_stage stage, program *into, glsl_source *code, error *err) {
     glsl_source whole = {0};
     char *header =
         string_format("#version 460\n%s%s", text_string(&code->extensions), text_string(&code->vulkan_extensions));
     source_add(&whole, header, source_line(code, 1).at);
     source_append(&whole, code);
     free(header);
-    return translate_in_place(&whole, LANGUAGE_VULKAN, stage, code, err);
+    return translate_in_place(&whole, LANGUAGE_VULKAN, stage, into, code, err);
+}
+
+static bool read_spirv(const glsl_ref *ref, shader_stage stage, program *into, glsl_source *code, error *err) {
+    spirv_stage given = {0};
+    char *bytes = file_read(ref->path, LIMIT_SCRIPT_BYTES, ref->at, &given.size, err);
+    given.bytes = bytes;
+    const bool ok = bytes && translate_spirv(&given, ref->path, stage, into, code, err);
+    free(bytes);
+    return ok;
+}
+
+static bool read_wgsl(const glsl_ref *ref, shader_stage stage, program *into, glsl_source *code, error *err) {
+    string_list names = {0};
+    size_t chosen = 0;
+    const bool ok = wgsl_list_entries(ref, stage, &names, &into->pool, err) &&
+                    choose(&names, ref, stage, &chosen, err) &&
+                    wgsl_translate(ref, names.items[chosen], stage, into, code, err);
+    free(names.items);
+    return ok;
 }
 
 static bool read_as_glsl(const program_request *request, shader_stage stage, program *into, glsl_source *code,
                          error *err) {
     const char *path = request->ref->path;
     const shader_file_kind kind = path ? language_of_file(path) : FILE_GLSL;
+    if (request->spirv)
+        return translate_spirv(request->spirv, request->ref->at.file, stage, into, code, err);
     if (kind == FILE_SPIRV)
-        return translate_spirv_file(path, request->ref->at, stage, code, err);
+        return read_spirv(request->ref, stage, into, code, err);
+    if (kind == FILE_WGSL)
+        return read_wgsl(request->ref, stage, into, code, err);
     if (kind == FILE_SCRIPT ? !read_script(request, stage, into, code, err)
                             : !program_read_code(request, code, &into->pool, err))
         return false;
@@ -205,14 +230,14 @@ static bool read_as_glsl(const program_request *request, shader_stage stage, pro
         return false;
     if (kind == FILE_HLSL)
         return read_hlsl(request, stage, into, code, err);
-    return unroll_loops(code, err) && (!translate_is_vulkan(code) || read_vulkan(stage, code, err));
+    return unroll_loops(code, err) && (!translate_is_vulkan(code) || read_vulkan(stage, into, code, err));
 }
 
 bool shader_file_read(const program_request *request, shader_stage stage, program *into, glsl_source *code,
                       error *err) {
     if (!read_as_glsl(request, stage, into, code, err))
         return false;
-    if (request->ref->path) /* a capture's buffers had contents, which norma may not make up */
+    if (request->ref->path || request->spirv) /* a capture of GL does not have its buffers' contents */
         storage_buffers_to_uniforms(code);
     return true;
 }
@@ -230,6 +255,8 @@ bool program_list_entries(const program_request *request, string_list *names, ar
         if ((ok = program_read_code(request, &code, pool, err)))
             hlsl_effect_list_entries(&code, STAGE_VERTEX, names, pool);
         source_free(&code);
+    } else if (language_of_file(path) == FILE_WGSL) {
+        ok = wgsl_list_entries(request->ref, STAGE_VERTEX, names, pool, err);
     } else {
         LIST_ADD(*names, "main");
     }

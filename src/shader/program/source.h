@@ -10,7 +10,9 @@
  * 0 in text that norma added, and where columns are not known. One line of a file may be several lines here. */
 typedef struct {
     location at;
-    const char *problem; /* why this line became an #error, which only counts if the preprocessor reaches it */
+    const char *problem;  /* why this line became an #error, which only counts if the preprocessor reaches it */
+    bool is_translated;   /* from another language, so that the line at `at` reads otherwise */
+    const char *original; /* that line, if it came with the shader; otherwise NULL */
 } glsl_line;
 
 /* Start it zeroed. File names in locations are borrowed. */

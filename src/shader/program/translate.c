@@ -1,27 +1,26 @@
-/* glslang compiles the original to SPIR-V, and SPIRV-Cross writes that out as GLSL 4.50. On the way, what only
- * Vulkan has is taken out: descriptor sets, and samplers that are separate from their images. So are layouts and hints
- * (plain_spirv.h). SPIRV-Cross writes #line directives with the original's numbers, and those become the line map of
- * the new text. */
+/* glslang compiles the original to SPIR-V, unless it comes as that, and SPIRV-Cross writes it out as GLSL 4.50
+ * (cross_compile.h). That text is then edited where GL still lacks something, or counts in another way. Its #line
+ * directives have the original's numbers, and become the line map of the new text. */
 #include "shader/program/translate.h"
 
-#include <spirv-tools/libspirv.h>
-#include <spirv_cross_c.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/file.h"
-#include "base/limits.h"
+#include "shader/program/buffer_textures.h"
+#include "shader/program/cross_compile.h"
+#include "shader/program/debug_lines.h"
 #include "shader/program/line_reader.h"
+#include "shader/program/narrow_numbers.h"
 #include "shader/program/plain_spirv.h"
-
-/* SPIRV-Cross gives every block an instance name. Blocks that had none get this, which is then taken out again. */
-#define NAMELESS "normaNameless"
+#include "shader/program/split_matrices.h"
 
 typedef struct {
-    spvc_compiler compiler;
-    spvc_resources resources;
-    arena pool;
-} cross_compiler;
+    const spirv_stage *how;
+    shader_stage stage;
+    location start;
+    const glsl_source *original; /* whose lines the module's are, if norma compiled it; otherwise NULL */
+    debug_files files;
+} translation;
 
 bool translate_is_vulkan(const glsl_source *code) {
     text_span rest = span_of(code->version >= 310 ? text_string(&code->code) : ""), before = {0};
@@ -34,151 +33,123 @@ bool translate_is_vulkan(const glsl_source *code) {
     return false;
 }
 
-/* glslang calls HLSL's results "@entryPointOutput.Normal". */
-static void tidy_name(cross_compiler *c, const spvc_reflected_resource *resource, spvc_resource_type type) {
-    const char *name = spvc_compiler_get_name(c->compiler, resource->id), *member = strrchr(name, '.');
-    const bool is_block = type == SPVC_RESOURCE_TYPE_UNIFORM_BUFFER || type == SPVC_RESOURCE_TYPE_STORAGE_BUFFER;
-    if (*name == '@')
-        spvc_compiler_set_name(c->compiler, resource->id, arena_format(&c->pool, "%s", member ? member + 1 : "result"));
-    else if (!*name && is_block && *spvc_compiler_get_member_name(c->compiler, resource->base_type_id, 0))
-        spvc_compiler_set_name(c->compiler, resource->id, arena_format(&c->pool, NAMELESS "%u", resource->id));
-}
-
-/* GL has no descriptor sets, so bindings from two of them would clash. */
-static void tidy_resources(cross_compiler *c, spvc_resource_type type) {
-    const spvc_reflected_resource *list = NULL;
-    size_t count = 0;
-    spvc_resources_get_resource_list_for_type(c->resources, type, &list, &count);
-    for (size_t i = 0; i < count; i++) {
-        spvc_compiler_unset_decoration(c->compiler, list[i].id, SpvDecorationDescriptorSet);
-        spvc_compiler_unset_decoration(c->compiler, list[i].id, SpvDecorationBinding);
-        tidy_name(c, &list[i], type);
+/* GL's rows run up. */
+static void negate_derivatives_along_y(token_editor *glsl) {
+    for (size_t i = 0; i < glsl->count; i++) {
+        if (span_is_among(glsl->items[i], "dFdy dFdyCoarse dFdyFine") && glsl->partner[i + 1] < glsl->count) {
+            text_add(&glsl->before[i], "(-");
+            text_add(&glsl->before[glsl->partner[i + 1]], ")");
+        }
     }
 }
 
-static bool combine_samplers(cross_compiler *c) {
-    const spvc_combined_image_sampler *pairs = NULL;
-    size_t count = 0;
-    spvc_variable_id unused;
-    if (spvc_compiler_build_dummy_sampler_for_combined_images(c->compiler, &unused) ||
-        spvc_compiler_build_combined_image_samplers(c->compiler) ||
-        spvc_compiler_get_combined_image_samplers(c->compiler, &pairs, &count))
-        return false;
-    for (size_t i = 0; i < count; i++)
-        spvc_compiler_set_name(c->compiler, pairs[i].combined_id,
-                               arena_format(&c->pool, "%s", spvc_compiler_get_name(c->compiler, pairs[i].image_id)));
-    return true;
+static void restore_discards(token_editor *glsl) {
+    for (size_t i = 0; i + 2 < glsl->count; i++) {
+        if (span_is(glsl->items[i], PLAIN_DISCARD)) {
+            glsl->in_place[i] = "discard";
+            glsl->in_place[i + 1] = glsl->in_place[i + 2] = "";
+        }
+    }
 }
 
-static const char *cross_compile(cross_compiler *c) {
-    static const spvc_resource_type types[] = {SPVC_RESOURCE_TYPE_UNIFORM_BUFFER, SPVC_RESOURCE_TYPE_STORAGE_BUFFER,
-                                               SPVC_RESOURCE_TYPE_SAMPLED_IMAGE, SPVC_RESOURCE_TYPE_STAGE_OUTPUT};
-    spvc_compiler_options options;
-    if (spvc_compiler_create_shader_resources(c->compiler, &c->resources) ||
-        spvc_compiler_create_compiler_options(c->compiler, &options) || !combine_samplers(c))
-        return NULL;
-    for (size_t i = 0; i < COUNT_OF(types); i++)
-        tidy_resources(c, types[i]);
-    spvc_compiler_options_set_uint(options, SPVC_COMPILER_OPTION_GLSL_VERSION, 450);
-    spvc_compiler_options_set_bool(options, SPVC_COMPILER_OPTION_GLSL_ES, false);
-    spvc_compiler_options_set_bool(options, SPVC_COMPILER_OPTION_EMIT_LINE_DIRECTIVES, true);
-    spvc_compiler_options_set_bool(options, SPVC_COMPILER_OPTION_GLSL_SUPPORT_NONZERO_BASE_INSTANCE, false);
-    const char *glsl = NULL;
-    return spvc_compiler_install_compiler_options(c->compiler, options) || spvc_compiler_compile(c->compiler, &glsl)
-               ? NULL
-               : glsl;
+static void size_arrays_of_textures(token_editor *glsl, uint32_t length) {
+    for (size_t i = 0; i + 4 < glsl->count; i++)
+        if (span_is(glsl->items[i], "uniform") && span_is(glsl->items[i + 3], "[") && span_is(glsl->items[i + 4], "]"))
+            text_format(&glsl->before[i + 4], "%u", length ? length : 1);
+}
+
+/* To free(). NULL on failure. */
+static char *edit_for_gl(const translation *t, const cross_compiled *compiled, program *into, error *err) {
+    token_editor glsl = token_editor_create(compiled->glsl);
+    bool ok = true;
+    for (size_t i = 0; ok && i < compiled->blocks.count; i++) {
+        buffer_type_list_uniforms(&compiled->blocks.items[i], &into->resources, &into->pool);
+        ok = buffer_textures_add(&glsl, &compiled->blocks.items[i], t->stage == STAGE_VERTEX ? "vertex" : "fragment",
+                                 &into->resources, &into->pool, t->start, err);
+    }
+    split_matrices_join(&glsl);
+    restore_discards(&glsl);
+    into->resources.computes_in_half = narrow_numbers_widen(&glsl);
+    size_arrays_of_textures(&glsl, t->how->most_elements);
+    if (t->how->rows_run_down)
+        negate_derivatives_along_y(&glsl);
+    text edited = {0};
+    if (ok)
+        token_editor_write(&glsl, &edited);
+    token_editor_free(&glsl);
+    return edited.chars;
 }
 
 static void drop_instance_names(char *line) {
-    for (char *name; (name = strstr(line, NAMELESS));) {
-        const char *after = name + strlen(NAMELESS);
+    for (char *name; (name = strstr(line, NAMELESS_BLOCK));) {
+        const char *after = name + strlen(NAMELESS_BLOCK);
         after += strspn(after, "0123456789");
         after += *after == '.';
         memmove(name, after, strlen(after) + 1);
     }
 }
 
-static void add_translation(glsl_source *code, const char *glsl, const glsl_source *original, location start) {
+/* Extensions stand before all code, some within conditions that end in an #error if the driver has none of them. */
+static bool is_about_extensions(const char *line, bool is_before_code) {
+    return line_directive(line, "version") || line_directive(line, "extension") ||
+           (is_before_code && line_directive(line, "error"));
+}
+
+static void add_lines(const translation *t, const char *glsl, glsl_source *code) {
     line_reader reader = {.rest = glsl};
-    for (location at = start; line_next(&reader);) {
+    glsl_line place = {.at = t->start};
+    for (bool is_before_code = true; line_next(&reader);) {
         char *line = reader.line.chars;
         const char *number = line_directive(line, "line");
+        is_before_code &= *line == '#' || !*line;
         drop_instance_names(line);
-        if (number && original)
-            at = source_line(original, strtol(number, NULL, 10)).at;
-        else if (!number && !line_directive(line, "version") && !line_directive(line, "extension"))
-            source_add(code, line, at);
+        if (number && t->original)
+            place = (glsl_line){.at = source_line(t->original, strtol(number, NULL, 10)).at};
+        else if (number)
+            place = debug_files_find(&t->files, number);
+        /* A capture's shader that has no source is shown as it was translated. */
+        if (!t->original && !place.original)
+            place.at = (location){t->start.file, t->how->is_captured ? (int)code->lines.count + 1 : 0, 0};
+        place.at.column = 0;
+        place.is_translated = true;
+        if (!number && !is_about_extensions(line, is_before_code))
+            source_add_line(code, span_of(line), place);
     }
     code->version = 450;
     free(reader.line.chars);
 }
 
-static bool translate(spirv module, const glsl_source *original, location start, shader_stage stage, glsl_source *code,
-                      error *err) {
-    spvc_context context;
-    if (spvc_context_create(&context))
-        return error_set(err, ERR_MACHINE, "SPIRV-Cross does not start");
-    plain_spirv_make(module);
-    cross_compiler c = {0};
-    spvc_parsed_ir parsed;
-    const bool read = !spvc_context_parse_spirv(context, module.words, module.count, &parsed) &&
-                      !spvc_context_create_compiler(context, SPVC_BACKEND_GLSL, parsed,
-                                                    SPVC_CAPTURE_MODE_TAKE_OWNERSHIP, &c.compiler);
-    const spvc_entry_point *entries = NULL;
-    size_t count = 0, entry = 0;
-    if (read)
-        spvc_compiler_get_entry_points(c.compiler, &entries, &count);
-    const SpvExecutionModel wanted = stage == STAGE_VERTEX ? SpvExecutionModelVertex : SpvExecutionModelFragment;
-    while (entry < count && entries[entry].execution_model != wanted)
-        entry++;
-    const char *glsl = entry < count && !spvc_compiler_set_entry_point(c.compiler, entries[entry].name, wanted)
-                           ? cross_compile(&c)
-                           : NULL;
-    if (glsl)
-        add_translation(code, glsl, original, start);
-    else if (read && entry == count)
-        error_write_at(err, start, "this SPIR-V has no %s shader", stage == STAGE_VERTEX ? "vertex" : "fragment");
-    else
-        error_write_at(err, start, "this shader uses what OpenGL lacks: %s",
-                       spvc_context_get_last_error_string(context));
-    arena_free(&c.pool);
-    spvc_context_destroy(context);
-    return glsl;
-}
-
-bool translate_text(const glsl_source *original, shader_language language, shader_stage stage, glsl_source *code,
-                    error *err) {
-    const spirv module = compile_shader(original, language, stage, err);
-    const location start = {.file = source_line(original, 1).at.file};
-    const bool ok = module.words && translate(module, original, start, stage, code, err);
-    free(module.words);
+static bool translate(const translation *t, spirv binary, program *into, glsl_source *code, error *err) {
+    cross_compiled compiled;
+    char *glsl = cross_compile(binary, t->how, t->stage, &compiled, &into->resources, &into->pool, t->start, err)
+                     ? edit_for_gl(t, &compiled, into, err)
+                     : NULL;
+    const bool ok = glsl;
+    if (ok)
+        add_lines(t, glsl, code);
+    free(glsl);
+    cross_compiled_free(&compiled);
     return ok;
 }
 
-/* SPIRV-Cross trusts its input. */
-static bool validate(spirv module, const char *path, error *err) {
-    spv_context context = spvContextCreate(SPV_ENV_UNIVERSAL_1_6);
-    spv_validator_options options = spvValidatorOptionsCreate();
-    spvValidatorOptionsSetSkipBlockLayout(options, true);
-    spvValidatorOptionsSetBeforeHlslLegalization(options, true);
-    spv_diagnostic fault = NULL;
-    const bool valid = spvValidateWithOptions(context, options, &(spv_const_binary_t){module.words, module.count},
-                                              &fault) == SPV_SUCCESS;
-    const char *why = fault ? fault->error : "it is cut short";
-    if (!valid)
-        error_write_at(err, (location){.file = path}, "this is not valid SPIR-V: %.*s", (int)strcspn(why, "\n"), why);
-    spvDiagnosticDestroy(fault);
-    spvValidatorOptionsDestroy(options);
-    spvContextDestroy(context);
-    return valid;
+bool translate_text(const glsl_source *original, shader_language language, shader_stage stage, program *into,
+                    glsl_source *code, error *err) {
+    const spirv binary = compile_shader(original, language, stage, err);
+    const translation t = {&(spirv_stage){0}, stage, {.file = source_line(original, 1).at.file}, .original = original};
+    const bool ok = binary.words && translate(&t, binary, into, code, err);
+    free(binary.words);
+    return ok;
 }
 
-bool translate_spirv_file(const char *path, location named_at, shader_stage stage, glsl_source *code, error *err) {
-    size_t size = 0;
-    void *bytes = file_read(path, LIMIT_SCRIPT_BYTES, named_at, &size, err);
-    const spirv module = {.words = bytes, .count = size / sizeof(uint32_t)};
-    const bool ok =
-        bytes && validate(module, path, err) && translate(module, NULL, (location){.file = path}, stage, code, err);
-    free(bytes);
+bool translate_spirv(const spirv_stage *given, const char *name, shader_stage stage, program *into, glsl_source *code,
+                     error *err) {
+    translation t = {given, stage, .start = {.file = name}};
+    const spirv binary = spirv_stage_read(given, t.start, err);
+    if (!binary.words)
+        return false;
+    t.files = debug_files_read(binary, given, t.start, &into->pool);
+    const bool ok = translate(&t, binary, into, code, err);
+    debug_files_free(&t.files);
+    free(binary.words);
     return ok;
 }

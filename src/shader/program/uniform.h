@@ -26,6 +26,7 @@ typedef struct {
     const minification *minified; /* NULL: every lookup is in the base level */
     bool volume;                  /* it is a 3D texture, whose slices are its `layers` */
     bool nearest, srgb;           /* it is not filtered; its colours are decoded as they are read */
+    bool holds_buffer;            /* its texels are a storage buffer's words, and no picture */
     int layers;                   /* of an array texture, stacked in the image from the bottom; 0 for a plain one */
     bool from_top;                /* v = 0 is the image's first row, for GL only */
     const void *buffer;

@@ -16,6 +16,8 @@ static void prepend(glsl_source *code, char *lines) {
 
 void vertex_rewrite_apply(glsl_source *code, vertex_rewrites wanted) {
     const char *attribute = wanted.vertex_id_attribute, *divisor = wanted.position_divisor;
+    if (wanted.sites)
+        value_sites_edit(code, wanted.sites);
     if (attribute && source_mentions(code, "gl_VertexID"))
         prepend(code, string_format("#define gl_VertexID %s\nin highp int %s;", attribute, attribute));
     if (wanted.first_instance && source_mentions(code, "gl_InstanceID"))

@@ -135,6 +135,14 @@ void texture_fetch(tape *t, uint32_t sampler, const texture_place *place, ref *o
     ref at[3] = {0};
     for (size_t axis = 0; axis < (format.arrayed || format.volume ? 3u : 2u); axis++)
         at[axis] = tape_sum(t, place->at[axis], place->offset[axis]);
+    /* At a fixed place a buffer is a uniform, and may hold a lamp's position or the length of a loop. */
+    if (t->samplers.items[sampler].value.holds_buffer && tape_is(t, at[0], OP_CONSTANT) &&
+        tape_is(t, at[1], OP_CONSTANT)) {
+        const word column = {.u = tape_at(t, at[0])->detail}, row = {.u = tape_at(t, at[1])->detail};
+        for (uint32_t k = 0; k < count; k++)
+            out[k] = tape_constant(t, TYPE_INT, tape_texel(t, 4 * sampler + k, column.f, row.f, 0));
+        return;
+    }
     for (int level = 0; !level || (level <= coarser_levels(t, sampler) && may_reach(t, place->lod, level)); level++) {
         const uint32_t of_level = tape_level_sampler(t, sampler, level);
         for (uint32_t k = 0; k < count; k++) {
@@ -152,3 +160,5 @@ ref texture_size(tape *t, uint32_t sampler, ref lod, size_t axis) {
     }
     return size;
 }
+
+int texture_levels(const tape *t, uint32_t sampler) { return 1 + coarser_levels(t, sampler); }

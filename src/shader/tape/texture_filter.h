@@ -19,3 +19,6 @@ void texture_fetch(tape *t, uint32_t sampler, const texture_place *place, ref *o
 
 /* textureSize(), along one axis and as a float. */
 ref texture_size(tape *t, uint32_t sampler, ref lod, size_t axis);
+
+/* textureQueryLevels(): those that were recorded. */
+int texture_levels(const tape *t, uint32_t sampler);

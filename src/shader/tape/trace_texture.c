@@ -53,7 +53,7 @@ static void look_up(tracer *tr, instruction in, uint32_t index, value out) {
 static bool is_followed(uint32_t opcode) {
     return opcode == SpvOpImageSampleImplicitLod || opcode == SpvOpImageSampleExplicitLod ||
            opcode == SpvOpImageSampleProjImplicitLod || opcode == SpvOpImageSampleProjExplicitLod ||
-           opcode == SpvOpImageFetch || opcode == SpvOpImageQuerySizeLod;
+           opcode == SpvOpImageFetch || opcode == SpvOpImageQuerySizeLod || opcode == SpvOpImageQueryLevels;
 }
 
 bool trace_texture(tracer *tr, instruction in, value out) {
@@ -74,6 +74,10 @@ bool trace_texture(tracer *tr, instruction in, value out) {
         return tape_is(t, sampler, OP_UNKNOWN);
     }
     t->samplers.items[index].format = format;
+    if (in.opcode == SpvOpImageQueryLevels) {
+        out.scalars[0] = tape_int(t, texture_levels(t, index));
+        return true;
+    }
     if (in.opcode != SpvOpImageQuerySizeLod) {
         look_up(tr, in, index, out);
         return true;
