@@ -7,8 +7,8 @@ PACKAGES := libpng yaml-0.1 jansson cairo-ft assimp stb
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes
 # The evaluator's fp32 values must round after every operation, so nothing may fuse a multiply with an add.
 FLOATS := -ffp-contract=off -fno-math-errno -fno-trapping-math
-EMBEDDED := $(shell find src/shader/program scenes -type f ! -name '*.[ch]' ! -name '*.cpp') $(wildcard src/*/*/*.css src/*/*/*.js)
-SOURCES := $(sort $(filter-out src/input/preload/%,$(wildcard src/*/*.c src/*/*/*.c)))
+EMBEDDED := $(shell find src/shader/program scenes -type f ! -name '*.[ch]' ! -name '*.cpp') $(wildcard src/*/*/*.css src/*/*/*.js src/*/*/*.flags)
+SOURCES := $(sort $(filter-out src/input/preload/% src/input/vulkan/%,$(wildcard src/*/*.c src/*/*/*.c)))
 
 # Each of these may add to PACKAGES, INCLUDES, LIBS and EMBEDDED. Those with recipes that need the final
 # values as prerequisites come last.

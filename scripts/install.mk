@@ -4,6 +4,7 @@ PREFIX ?= /usr/local
 
 # SOURCE:DESTINATION, below PREFIX.
 SHARED_FILES := $(PRELOAD):lib/norma/$(notdir $(PRELOAD)) \
+	src/input/vulkan/layer.json:lib/norma/$(VULKAN_LAYER) \
 	$(NPM_PACKAGE):share/norma/norma-capture.tgz \
 	$(BUILD)/norma.1:share/man/man1/norma.1 \
 	scripts/completion.bash:share/bash-completion/completions/norma \

@@ -9,7 +9,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 SOURCE = ROOT / "src"
-SEE_GL = {"draw/gl", "input/preload"}
+SEE_GL = {"draw/gl", "input/preload", "input/vulkan"}
 
 
 def read_tiers(manual: str) -> dict[str, int]:

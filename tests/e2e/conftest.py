@@ -92,4 +92,5 @@ def make(tmp_path):
     (tmp_path / "build").mkdir()
     binary = shutil.copy(BINARY, tmp_path / "build/norma")
     library = shutil.copy(BINARY.parent / "libnorma-capture.so", tmp_path / "build")
+    shutil.copytree(BINARY.parent / "vulkan", tmp_path / "build/vulkan")
     return lambda *args: output("make", "-s", "-C", ROOT, "-o", binary, "-o", library, f"BUILD={tmp_path}/build", *args)

@@ -119,7 +119,7 @@ def test_a_program_that_delivers_no_frame_is_told_why(norma, wave, arguments, me
 @slow
 @pytest.mark.parametrize(
     "body, flags, message",
-    [("", ["-static"], "statically linked"), ('dlsym(0, "vkGetInstanceProcAddr");', [], "uses Vulkan")],
+    [("", ["-static"], "statically linked"), ('dlsym(0, "vkGetInstanceProcAddr");', [], "install mesa-vulkan-drivers")],
 )
 def test_programs_that_cannot_be_captured_are_named(norma, body, flags, message):
     source = norma.write("game.c", f"#include <dlfcn.h>\nint main(void) {{ {body} return 0; }}\n")
@@ -184,6 +184,7 @@ def test_an_installed_copy_finds_its_library(norma, wave):
     options = {"cwd": norma.folder, "env": {**os.environ, **NO_DISPLAY}, "capture_output": True, "text": True}
     assert "there is no libnorma-capture.so" in subprocess.run(command, **options).stderr
     shutil.copy(BINARY.parent / "libnorma-capture.so", prefix / "lib/norma")
+    shutil.copytree(BINARY.parent / "vulkan", prefix / "lib/norma/vulkan")
     assert "1 passed" in subprocess.run(command, **options).stdout
 
 

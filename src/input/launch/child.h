@@ -26,7 +26,7 @@ typedef struct {
 
 typedef enum { CHILD_READY, CHILD_ENDED, CHILD_TIMED_OUT, CHILD_INTERRUPTED } child_event;
 
-/* Returns 0, or why it could not start: ENOENT when there is no such program. Call it before any thread starts. */
+/* Returns 0, or why it could not start: ENOENT when there is no such program. No other thread may be at work. */
 int child_start(child *process, const child_request *request);
 
 /* Seconds, on the clock that deadlines are given in. */

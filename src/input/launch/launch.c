@@ -17,29 +17,35 @@ typedef struct {
     char *const *argv;
     const recording_request *request;
     bool may_end_early;
-    int library, status_pipe[2];
+    int folder; /* that holds the library and the layer */
+    int status_pipe[2];
     virtual_display display;
     child program;
     program_progress progress;
 } launch;
 
-/* It lies beside a norma that was built, and below the prefix of one that was installed. */
-static int open_library(error *err) {
-    static const char *const places[] = {PRELOAD_LIBRARY, "../lib/norma/" PRELOAD_LIBRARY};
+/* They lie beside a norma that was built, and below the prefix of one that was installed. */
+static int open_folder_of_library(error *err) {
+    static const char *const places[] = {".", "../lib/norma"};
     char *self = realpath("/proc/self/exe", NULL);
-    int library = -1;
-    for (size_t i = 0; self && library < 0 && i < COUNT_OF(places); i++) {
+    int folder = -1;
+    for (size_t i = 0; self && folder < 0 && i < COUNT_OF(places); i++) {
         char *path = path_beside(self, places[i]);
-        library = open(path, O_RDONLY | O_CLOEXEC);
+        folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+        if (folder >= 0 && (faccessat(folder, PRELOAD_LIBRARY, R_OK, 0) || faccessat(folder, PRELOAD_LAYER, R_OK, 0))) {
+            close(folder);
+            folder = -1;
+        }
         free(path);
     }
-    if (library < 0)
+    if (folder < 0)
         error_write(err, ERR_MACHINE,
-                    "there is no %s beside '%s' or in ../lib/norma from there; install norma with "
+                    "there is no " PRELOAD_LIBRARY " with " PRELOAD_LAYER
+                    " beside '%s' or in ../lib/norma from there; install norma with "
                     "'make install' or from its .deb",
-                    PRELOAD_LIBRARY, self ? self : "norma");
+                    self ? self : "norma");
     free(self);
-    return library;
+    return folder;
 }
 
 static const char *before_existing(arena *pool, const char *name, const char *value) {
@@ -53,7 +59,11 @@ static string_list environment_of(const launch *run, arena *pool) {
     for (size_t i = 0; i < run->request->frame_count; i++)
         text_format(&frames, "%d ", run->request->frames[i]);
     string_list variables = {0};
-    LIST_ADD(variables, before_existing(pool, "LD_PRELOAD", child_path_to(run->library).text));
+    const child_path folder = child_path_to(run->folder);
+    LIST_ADD(variables, before_existing(pool, "LD_PRELOAD", arena_format(pool, "%s/" PRELOAD_LIBRARY, folder.text)));
+    const char *data_folders = getenv("XDG_DATA_DIRS");
+    LIST_ADD(variables, arena_format(pool, "XDG_DATA_DIRS=%s:%s", folder.text,
+                                     data_folders && *data_folders ? data_folders : "/usr/local/share:/usr/share"));
     LIST_ADD(variables, arena_format(pool, PRELOAD_FOLDER "=%s", run->request->folder));
     LIST_ADD(variables, arena_format(pool, PRELOAD_FRAMES "=%s", text_string(&frames)));
     LIST_ADD(variables, arena_format(pool, PRELOAD_STATUS_PIPE "=%s", child_path_to(run->status_pipe[1]).text));
@@ -115,11 +125,11 @@ static bool await_frames(launch *run, double deadline, error *err) {
 }
 
 static bool record(launch *run, error *err) {
-    run->library = open_library(err);
+    run->folder = open_folder_of_library(err);
     run->status_pipe[0] = run->status_pipe[1] = -1;
     double deadline = child_now() + run->request->timeout;
     char *data = string_format("%s/data", run->request->folder);
-    bool ok = run->library >= 0 && file_make_folders(data, err) &&
+    bool ok = run->folder >= 0 && file_make_folders(data, err) &&
               (!pipe2(run->status_pipe, O_CLOEXEC) ||
                error_set(err, ERR_MACHINE, "cannot make a pipe: %s", strerror(errno))) &&
               (!display_is_missing() || display_start(&run->display, deadline, err)) && start_program(run, err) &&
@@ -128,7 +138,7 @@ static bool record(launch *run, error *err) {
     display_stop(&run->display);
     close(run->status_pipe[0]);
     close(run->status_pipe[1]);
-    close(run->library);
+    close(run->folder);
     free(run->progress.unread.chars);
     free(data);
     return ok;

@@ -7,20 +7,20 @@
 #include "input/launch/display.h"
 #include "input/preload/protocol.h"
 
-/* Ample for a program to load its libraries, and for one that only probes Vulkan to turn to OpenGL. */
-static const double seconds_to_load = 5, seconds_to_choose = 15;
+/* Ample for a program to load its libraries. */
+static const double seconds_to_load = 5;
 
 static void take_line(program_progress *progress, const char *line) {
     switch ((preload_status)*line) {
     case PRELOAD_LOADED: progress->loaded = true; break;
-    case PRELOAD_OPENGL: progress->opengl = true; break;
     case PRELOAD_VULKAN: progress->vulkan = true; break;
+    case PRELOAD_VULKAN_DRIVER: progress->vulkan_driver = true; break;
     case PRELOAD_DRAWING:
         /* Each would count the frames from 1, and write over the other's. */
         if (progress->drawing)
             error_write(&progress->fault, ERR_INPUT,
-                        "two of its processes draw with OpenGL, and only one can be recorded; run each by itself");
-        progress->opengl = progress->drawing = true;
+                        "two of its processes draw, and only one can be recorded; run each by itself");
+        progress->drawing = true;
         break;
     case PRELOAD_FRAME_ENDED: progress->frames++; break;
     case PRELOAD_FAULT:
@@ -41,8 +41,7 @@ void progress_read(program_progress *progress, const char *bytes, size_t count) 
 }
 
 bool progress_is_hopeless(const program_progress *progress, double seconds) {
-    return (!progress->loaded && seconds > seconds_to_load) ||
-           (progress->vulkan && !progress->opengl && seconds > seconds_to_choose);
+    return !progress->loaded && seconds > seconds_to_load;
 }
 
 static void add_fate(text *out, const child *program, double timeout) {
@@ -65,9 +64,11 @@ static void add_advice(text *out, const program_progress *progress, const child 
     else if (progress->drawing)
         text_format(out, " in its first frame%s", program->ended ? "" : ": it hangs, or never swaps its buffers");
     else if (!program->ended)
-        text_add(out, ", and never drew with OpenGL: it hangs or waits for input; if it is only slow, raise --timeout");
+        text_add(
+            out,
+            ", and never drew with OpenGL or Vulkan: it hangs or waits for input; if it is only slow, raise --timeout");
     else
-        text_format(out, " and never drew with OpenGL%s", failed ? "; its own output may say why" : "");
+        text_format(out, " and never drew with OpenGL or Vulkan%s", failed ? "; its own output may say why" : "");
     if (failed && !progress->drawing && !display_is_missing())
         text_add(out, "; if it cannot open the display, unset DISPLAY and WAYLAND_DISPLAY, and norma will provide one");
 }
@@ -82,15 +83,12 @@ void progress_explain(const program_progress *progress, const child *program, co
     } else if (!progress->loaded && !unlinked) {
         text_add(&reason, "it is statically linked, set-user-ID or built for another architecture, so the capture "
                           "library cannot be loaded into it; link it dynamically");
-    } else if (progress->vulkan && !progress->opengl) {
-        text_add(&reason, "it uses Vulkan, and norma can capture only OpenGL; choose its OpenGL renderer, or give its "
-                          "vertex shader to 'norma check'");
     } else {
         text_add(&reason, "it ");
         add_fate(&reason, program, request->timeout);
         add_advice(&reason, progress, program, request->frames[request->frame_count - 1]);
-        if (progress->vulkan && !progress->drawing)
-            text_add(&reason, "; it has loaded Vulkan, which norma cannot capture");
+        if (progress->vulkan && !progress->vulkan_driver && !progress->drawing)
+            text_add(&reason, "; it has loaded Vulkan but found no device, so install mesa-vulkan-drivers");
     }
     error_write_at(err, (location){.file = name}, "%s", reason.chars);
     err->kind = progress->fault.kind ? progress->fault.kind : ERR_INPUT;

@@ -8,7 +8,7 @@
 
 /* Start it zeroed, and free(unread.chars). */
 typedef struct {
-    bool loaded, opengl, vulkan, drawing;
+    bool loaded, vulkan, vulkan_driver, drawing;
     int frames;  /* how many have ended */
     error fault; /* the library's own, without a file */
     text unread; /* the start of a line */

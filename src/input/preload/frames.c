@@ -42,9 +42,6 @@ static void begin(void) {
     if (announced != frame.drawn_by)
         status_pipe_send(PRELOAD_DRAWING);
     announced = frame.drawn_by;
-    if (frame.wanted && !driver_has(33, 30))
-        status_pipe_fail(ERR_INPUT, "its context is OpenGL %s, and recording needs 3.3, or ES 3.0",
-                         (const char *)GL(GetString)(GL_VERSION));
 }
 
 bool frames_enter(void) {
@@ -52,9 +49,13 @@ bool frames_enter(void) {
     if (!frame.drawn_by && !GL(GetString)(GL_VERSION))
         return false;
     pthread_mutex_lock(&lock);
-    if (!frame.drawn_by)
+    if (!frame.drawn_by) {
         begin();
-    frame.window = windows_find(driver_surface());
+        if (frame.wanted && !driver_has(33, 30))
+            status_pipe_fail(ERR_INPUT, "its context is OpenGL %s, and recording needs 3.3, or ES 3.0",
+                             (const char *)GL(GetString)(GL_VERSION));
+    }
+    frame.window = windows_find(driver_context(), driver_surface());
     windows_note_draw(frame.window, frame.number, frame.wanted);
     if (!frame.wanted || !GL(GetString)(GL_VERSION)) {
         pthread_mutex_unlock(&lock);
@@ -101,16 +102,77 @@ static void close_frame(void) {
     frame.drawn_by = 0;
 }
 
+static frame_picture read_window(GLsizei width, GLsizei height) {
+    unsigned char *pixels = NEW(unsigned char, (size_t)width *(size_t)height * 4);
+    static const GLenum packing[] = {GL_PACK_ALIGNMENT, GL_PACK_ROW_LENGTH, GL_PACK_SKIP_ROWS, GL_PACK_SKIP_PIXELS};
+    GLint settings[COUNT_OF(packing)];
+    for (size_t i = 0; i < COUNT_OF(packing); i++) {
+        settings[i] = driver_integer(packing[i]);
+        GL(PixelStorei)(packing[i], packing[i] == GL_PACK_ALIGNMENT ? 4 : 0);
+    }
+    GLint framebuffer = driver_integer(GL_READ_FRAMEBUFFER_BINDING),
+          buffer = driver_integer(GL_PIXEL_PACK_BUFFER_BINDING);
+    GL(BindFramebuffer)(GL_READ_FRAMEBUFFER, 0);
+    GL(BindBuffer)(GL_PIXEL_PACK_BUFFER, 0);
+    GL(ReadPixels)(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+    GL(BindBuffer)(GL_PIXEL_PACK_BUFFER, (GLuint)buffer);
+    GL(BindFramebuffer)(GL_READ_FRAMEBUFFER, (GLuint)framebuffer);
+    for (size_t i = 0; i < COUNT_OF(packing); i++)
+        GL(PixelStorei)(packing[i], settings[i]);
+    return (frame_picture){pixels, width, height};
+}
+
 void frames_swap(uintptr_t surface, GLsizei width, GLsizei height) {
     clock_tick();
     pthread_mutex_lock(&lock);
-    if (frame.drawn_by && windows_note_swap(surface, frame.number, width, height)) {
+    program_window *window = frame.drawn_by ? windows_find(driver_context(), surface) : NULL;
+    if (window && width > 0 && height > 0)
+        windows_set_picture(window, read_window(width, height));
+    if (window && windows_note_swap(window, frame.number)) {
         close_frame();
         buffers_forget();
         uniforms_forget();
         textures_forget();
         texels_forget();
     }
+    pthread_mutex_unlock(&lock);
+}
+
+bool frames_note_submission(void) {
+    pthread_mutex_lock(&lock);
+    if (!frame.drawn_by)
+        begin();
+    const bool wanted = frame.wanted;
+    windows_note_draw(windows_find(NULL, 0), frame.number, wanted);
+    pthread_mutex_unlock(&lock);
+    return wanted;
+}
+
+void frames_add_submitted(const text *draws) {
+    pthread_mutex_lock(&lock);
+    if (draws->length)
+        writer_open(&windows_find(NULL, 0)->draws, draws->chars);
+    pthread_mutex_unlock(&lock);
+}
+
+void frames_show_submitted(frame_picture picture) {
+    pthread_mutex_lock(&lock);
+    windows_set_picture(windows_find(NULL, 0), picture);
+    pthread_mutex_unlock(&lock);
+}
+
+void frames_note_swapchain(uintptr_t swapchain, uintptr_t replaced) {
+    pthread_mutex_lock(&lock);
+    windows_find(NULL, replaced)->is_awaited = false;
+    windows_find(NULL, swapchain)->is_awaited = true;
+    pthread_mutex_unlock(&lock);
+}
+
+void frames_present(uintptr_t swapchain) {
+    clock_tick();
+    pthread_mutex_lock(&lock);
+    if (frame.drawn_by && windows_note_swap(windows_find(NULL, swapchain), frame.number))
+        close_frame();
     pthread_mutex_unlock(&lock);
 }
 
@@ -128,7 +190,7 @@ void frames_link_program(GLuint name) {
     pthread_mutex_lock(&lock);
     programs_note(name);
     uniforms_forget();
-    program_window *window = windows_find(driver_surface());
+    program_window *window = windows_find(driver_context(), driver_surface());
     if (frame.number == 1 && window->surface && !window->swapped_in)
         window->is_awaited = true;
     const bool samples_positions = !programs_find(name)->unread && positions_can_be_captured(name);

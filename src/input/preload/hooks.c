@@ -11,24 +11,26 @@
 #include "input/preload/status_pipe.h"
 
 static bool is_spelling_of(const char *name, const char *core_name) {
-    static const char *const vendors[] = {"", "ARB", "EXT", "OES", "KHR", "NV", "ANGLE"};
+    static const char *const vendors[] = {"", "ARB", "EXT", "OES", "KHR", "NV", "AMD", "ANGLE"};
     for (size_t i = 0; string_starts_with(name, core_name) && i < COUNT_OF(vendors); i++)
         if (!strcmp(name + strlen(core_name), vendors[i]))
             return true;
     return false;
 }
 
-static void *hook_named(const char *name) {
-    for (const hook *row = name[1] == 'l' && name[2] != 'X' ? gl_hooks : window_hooks; row->name; row++)
+void *hooks_find(const hook *table, const char *name) {
+    for (const hook *row = table; row->name; row++)
         if (is_spelling_of(name, row->name))
             return row->function;
     return NULL;
 }
 
+static void *hook_named(const char *name) {
+    return hooks_find(name[1] == 'l' && name[2] != 'X' ? gl_hooks : window_hooks, name);
+}
+
 void *hooks_substitute(const char *name, void *real) {
     void *ours = real && *name ? hook_named(name) : NULL;
-    if (ours)
-        status_pipe_send(PRELOAD_OPENGL);
     return ours ? ours : real;
 }
 
@@ -58,8 +60,6 @@ EXPORTED void *dlsym(void *restrict handle, const char *restrict name) {
 
 __attribute__((constructor)) static void announce(void) {
     status_pipe_send(PRELOAD_LOADED);
-    if (driver_symbol("glDrawArrays"))
-        status_pipe_send(PRELOAD_OPENGL);
     if (dlopen("libvulkan.so.1", RTLD_LAZY | RTLD_NOLOAD))
         status_pipe_send(PRELOAD_VULKAN);
     dlerror();

@@ -9,5 +9,8 @@ typedef struct {
 /* Each ends with a NULL name. */
 extern const hook gl_hooks[], window_hooks[];
 
+/* The function of the row that has that name, with or without a vendor's ending; or NULL. */
+void *hooks_find(const hook *table, const char *name);
+
 /* Ours for that name if there is one, and otherwise `real`. */
 void *hooks_substitute(const char *name, void *real);

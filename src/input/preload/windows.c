@@ -11,10 +11,9 @@
 static LIST(program_window *) windows;
 
 /* It stands for the picture of a surface that is never swapped, since that mostly ends up in a window. */
-static const text *latest_picture;
+static const frame_picture *latest_picture;
 
-program_window *windows_find(uintptr_t surface) {
-    void *context = driver_context();
+program_window *windows_find(void *context, uintptr_t surface) {
     for (size_t i = 0; i < windows.count; i++)
         if (windows.items[i]->context == context && windows.items[i]->surface == surface)
             return windows.items[i];
@@ -37,47 +36,18 @@ void windows_note_draw(program_window *window, long frame, bool is_recorded) {
     window->is_recorded = is_recorded;
 }
 
-static void read_window(GLsizei width, GLsizei height, unsigned char *pixels) {
-    static const GLenum packing[] = {GL_PACK_ALIGNMENT, GL_PACK_ROW_LENGTH, GL_PACK_SKIP_ROWS, GL_PACK_SKIP_PIXELS};
-    GLint settings[COUNT_OF(packing)];
-    for (size_t i = 0; i < COUNT_OF(packing); i++) {
-        settings[i] = driver_integer(packing[i]);
-        GL(PixelStorei)(packing[i], packing[i] == GL_PACK_ALIGNMENT ? 4 : 0);
-    }
-    GLint framebuffer = driver_integer(GL_READ_FRAMEBUFFER_BINDING),
-          buffer = driver_integer(GL_PIXEL_PACK_BUFFER_BINDING);
-    GL(BindFramebuffer)(GL_READ_FRAMEBUFFER, 0);
-    GL(BindBuffer)(GL_PIXEL_PACK_BUFFER, 0);
-    GL(ReadPixels)(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
-    GL(BindBuffer)(GL_PIXEL_PACK_BUFFER, (GLuint)buffer);
-    GL(BindFramebuffer)(GL_READ_FRAMEBUFFER, (GLuint)framebuffer);
-    for (size_t i = 0; i < COUNT_OF(packing); i++)
-        GL(PixelStorei)(packing[i], settings[i]);
+void windows_set_picture(program_window *window, frame_picture picture) {
+    free(window->picture.pixels);
+    window->picture = picture;
+    latest_picture = &window->picture;
 }
 
-static void take_picture(text *out, GLsizei width, GLsizei height) {
-    size_t size = (size_t)width * (size_t)height * 4;
-    unsigned char *pixels = NEW(unsigned char, size);
-    read_window(width, height, pixels);
-    /* A window is opaque, whatever was left in its alpha. */
-    for (size_t i = 3; i < size; i += 4)
-        pixels[i] = UINT8_MAX;
-    clear(out);
-    text_format(out, "{\"width\":%d,\"height\":%d,\"data\":\"%s\"}", width, height, writer_data(pixels, size).hex);
-    free(pixels);
-}
-
-bool windows_note_swap(uintptr_t surface, long frame, GLsizei width, GLsizei height) {
-    program_window *window = windows_find(surface);
+bool windows_note_swap(program_window *window, long frame) {
     const bool is_second = window->swapped_in == frame;
-    if (width > 0 && height > 0) {
-        take_picture(&window->picture, width, height);
-        latest_picture = &window->picture;
-    }
     bool awaits_another = false;
     for (size_t i = 0; i < windows.count; i++) {
         program_window *each = windows.items[i];
-        if (each->surface == surface) {
+        if (each->surface == window->surface) {
             each->swapped_in = frame;
             each->is_shown = true;
             each->is_awaited = false;
@@ -105,10 +75,20 @@ static void add_unrecorded(text *out, const program_window *window) {
     free(why);
 }
 
+static void add_picture(text *out, const frame_picture *picture) {
+    const size_t size = (size_t)picture->width * (size_t)picture->height * 4;
+    /* A window is opaque, whatever was left in its alpha. */
+    for (size_t i = 3; i < size; i += 4)
+        picture->pixels[i] = UINT8_MAX;
+    writer_open(out, "{");
+    text_format(out, "\"width\":%d,\"height\":%d,\"data\":\"%s\"}", picture->width, picture->height,
+                writer_data(picture->pixels, size).hex);
+}
+
 void windows_write_frame(text *out) {
     text_add(out, "{\"pictures\":[");
     for (size_t i = 0; latest_picture && i < windows.count; i++)
-        writer_open(out, windows.items[i]->picture.length ? windows.items[i]->picture.chars : latest_picture->chars);
+        add_picture(out, windows.items[i]->picture.pixels ? &windows.items[i]->picture : latest_picture);
     text_add(out, "],\"draws\":[");
     for (size_t i = 0; i < windows.count; i++) {
         const program_window *window = windows.items[i];

@@ -4,6 +4,12 @@
 
 #include "input/preload/draw.h"
 
+/* RGBA, with its rows from the bottom. */
+typedef struct {
+    unsigned char *pixels; /* NULL if there is none */
+    int width, height;
+} frame_picture;
+
 typedef struct {
     void *context;
     uintptr_t surface;
@@ -13,17 +19,21 @@ typedef struct {
     bool is_awaited;  /* the frame goes on until it has been swapped */
     bool is_shown;    /* it has been swapped since it was last drawn on */
     bool is_recorded; /* `draws` are those of frame `drawn_in` */
-    text draws, picture;
+    text draws;
+    frame_picture picture;
 } program_window;
 
-/* The current context's. It is valid for good. */
-program_window *windows_find(uintptr_t surface);
+/* It is valid for good. Vulkan's draws and swapchains have no context. */
+program_window *windows_find(void *context, uintptr_t surface);
 
 /* Before a draw in `frame`. What the window has shown already is dropped. */
 void windows_note_draw(program_window *window, long frame, bool is_recorded);
 
-/* Before a swap. The size is zero if there is no picture to take. Returns whether the frame ends with it. */
-bool windows_note_swap(uintptr_t surface, long frame, GLsizei width, GLsizei height);
+/* It takes over the pixels. */
+void windows_set_picture(program_window *window, frame_picture picture);
+
+/* Before a swap. Returns whether the frame ends with it. */
+bool windows_note_swap(program_window *window, long frame);
 
 bool windows_any_swapped(long frame);
 
