@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""capture.py NORMA: times `norma run` on page.html, beside Chromium showing that page once."""
+"""capture.py NORMA: times `norma run` on page.html, with WebGL and WebGPU, beside Chromium showing that page once."""
 
 import functools
 import http.server
@@ -18,6 +18,8 @@ HERE = Path(__file__).resolve().parent
 RUNS = 5
 CHROMIUM = """chromium --headless --use-angle=swiftshader --enable-unsafe-swiftshader --window-size=800,600 --no-first-run
     --disable-background-networking --disable-component-update --disable-sync --disable-quic""".split()
+# Without the last two, showing a canvas loses the device.
+WEBGPU = ["--enable-unsafe-webgpu", "--enable-features=Vulkan", "--use-vulkan=swiftshader"]
 
 
 class QuietHandler(http.server.SimpleHTTPRequestHandler):
@@ -31,14 +33,16 @@ def peak_mib(command: list[str]) -> float:
     return float(os.wait4(process.pid, 0)[2].ru_maxrss) / 1024
 
 
-def compare(norma: str, folder: Path, port: int) -> None:
+def compare(norma: str, folder: Path, port: int, api: str) -> None:
     sandbox = ["--no-sandbox"] if os.geteuid() == 0 else []
-    show = [*CHROMIUM, *sandbox, f"--screenshot={folder}/shown.png", f"http://127.0.0.1:{port}/page.html?once"]
-    run = [norma, "run", f"{folder}/page.html", "-o", f"{folder}/out"]
-    pairs = [(measure([*show, f"--user-data-dir={folder}/profile-{i}"], {}), measure(run, {})) for i in range(RUNS)]
+    show = [*CHROMIUM, *sandbox, *(WEBGPU if api == "webgpu" else []), f"--screenshot={folder}/shown.png"]
+    show.append(f"http://127.0.0.1:{port}/page.html?once#{api}")
+    run = [norma, "run", f"{folder}/page.html#{api}", "-o", f"{folder}/out"]
+    profiles = [f"--user-data-dir={folder}/profile-{api}-{i}" for i in range(RUNS)]
+    pairs = [(measure([*show, profile], {}), measure(run, {})) for profile in profiles]
     walls = [statistics.median(pair[side].wall for pair in pairs) for side in (0, 1)]
     cpus = [statistics.median(pair[side].cpu for pair in pairs) for side in (0, 1)]
-    print(f"50 meshes, 500,000 vertices; medians of {RUNS}")
+    print(f"{api}: 50 meshes, 500,000 vertices; medians of {RUNS}")
     print(f"Chromium, once   {walls[0]:.2f} s, {cpus[0]:.2f} s of CPU")
     print(f"norma run        {walls[1]:.2f} s, {cpus[1]:.2f} s of CPU: {walls[1] / walls[0]:.2f} times as long")
     measure([*run, "--save", f"{folder}/saved"], {})
@@ -53,7 +57,8 @@ def main() -> None:
         handler = functools.partial(QuietHandler, directory=name)
         with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
             threading.Thread(target=server.serve_forever, daemon=True).start()
-            compare(sys.argv[1], folder, server.server_port)
+            for api in "webgl", "webgpu":
+                compare(sys.argv[1], folder, server.server_port, api)
             server.shutdown()
 
 

@@ -13,7 +13,8 @@ from conftest import BINARY, ROOT
 sys.path.insert(0, str(ROOT / "scripts" / "bench"))
 
 from planted import attributes, deformations, faults  # noqa: E402
-from planted.capture import RECORDED_POSITIONS, read_draws  # noqa: E402
+from planted.capture import RECORDED_POSITIONS  # noqa: E402
+from planted.frame import read_draws  # noqa: E402
 from planted.maps import faults as map_faults  # noqa: E402
 from planted.maps.lookups import rewrite_lookups  # noqa: E402
 from planted.maps.mapped import mapped_draw  # noqa: E402

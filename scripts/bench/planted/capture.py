@@ -1,4 +1,4 @@
-"""Reads the draws of a saved capture, and writes a capture of one draw, as docs/capture-format.md describes them."""
+"""A draw of a saved capture, which can be changed and saved by itself. docs/capture-format.md describes both."""
 
 import copy
 import json
@@ -64,7 +64,7 @@ class Draw:
     added: dict[str, bytes] = field(default_factory=dict)
 
     def copy(self) -> "Draw":
-        return Draw(self.folder, self.number, copy.deepcopy(self.state), self.picture, dict(self.added))
+        return type(self)(self.folder, self.number, copy.deepcopy(self.state), self.picture, dict(self.added))
 
     def data(self, name: str) -> bytes:
         return self.added[name] if name in self.added else (self.folder / "data" / name).read_bytes()
@@ -112,7 +112,9 @@ class Draw:
 
     def set_attribute(self, name: str, values: Floats) -> None:
         data = self.store(values.astype("<f4").tobytes())
-        self.state["attributes"][name] = [{"data": data, "size": values.shape[1], "type": FLOAT}]
+        self.state["attributes"][name] = [
+            {"data": data, "size": values.shape[1], "type": FLOAT, "stride": 4 * values.shape[1]}
+        ]
 
     def forget_recorded_positions(self) -> None:
         self.state.pop(RECORDED_POSITIONS, None)
@@ -142,9 +144,12 @@ class Draw:
             corners = np.stack([np.full_like(order[2:], order[0]), order[1:-1], order[2:]], 1)
         return np.asarray(corners + self.state.get("base_vertex", 0))
 
+    def saved_state(self) -> Json:
+        return self.state
+
     def save(self, folder: Path) -> None:
         """Writes a capture that holds only this draw."""
-        frame = {"pictures": [self.picture] if self.picture else [], "draws": [{**self.state, "picture": 0}]}
+        frame = {"pictures": [self.picture] if self.picture else [], "draws": [{**self.saved_state(), "picture": 0}]}
         (folder / "data").mkdir(parents=True)
         stored = {path.name for path in (self.folder / "data").iterdir()}
         for name in set(strings_in(frame)):
@@ -153,15 +158,4 @@ class Draw:
             elif name in stored:
                 shutil.copyfile(self.folder / "data" / name, folder / "data" / name)
         (folder / "frame-1.json").write_text(json.dumps(frame))
-        (folder / "capture.json").write_text(json.dumps({"format": 1, "source": self.folder.name, "frames": [1]}))
-
-
-def read_draws(folder: Path) -> list[Draw]:
-    """The draws of the capture's last frame, numbered from 1."""
-    last = json.loads((folder / "capture.json").read_text())["frames"][-1]
-    frame = json.loads((folder / f"frame-{last}.json").read_text())
-    pictures = dict(enumerate(frame["pictures"]))
-    return [
-        Draw(folder, number, state, pictures.get(state.get("picture", 0)))
-        for number, state in enumerate(frame["draws"], 1)
-    ]
+        (folder / "capture.json").write_text(json.dumps({"format": 2, "source": self.folder.name, "frames": [1]}))

@@ -79,7 +79,8 @@ def plan(mesh: Mesh, random: np.random.Generator) -> Iterator[Planned]:
     """Only those faults whose true error is known on this mesh."""
     if mesh.normal_output:
         degrees = random.choice(TURNS)
-        yield Planned("turned, in the shader", f"{degrees} degrees", faults.turned_output(mesh, degrees))
+        with suppress(Unreadable):
+            yield Planned("turned, in the shader", f"{degrees} degrees", faults.turned_output(mesh, degrees))
     if mesh.normal_matrix:
         yield Planned("normal matrix left out", "", faults.normal_matrix(mesh, np.eye(3)))
         transposed = mesh.draw.matrix(mesh.normal_matrix).T

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from .capture import Draw, Unreadable, read_draws
+from .capture import Draw, Unreadable
+from .frame import read_draws
 from .mesh import Mesh, lit_mesh
 from .plan import CONTROL, plan
 from .verdicts import FAIL, PASS, SKIPPED, WARNING, Verdict, check

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ..capture import Unreadable, read_draws
+from ..capture import Unreadable
+from ..frame import read_draws
 from ..plan import CONTROL
 from ..trial import Outcome, Settings, check_draw, generator, keep
 from ..verdicts import FAIL, PASS, SKIPPED, WARNING, Verdict
