@@ -10,6 +10,7 @@
 #include "base/parallel.h"
 #include "cli/command.h"
 #include "cli/workers.h"
+#include "input/browser/compile_wgsl.h"
 #include "output/report/formats.h"
 #include "output/report/report.h"
 #include "output/report/result_json.h"
@@ -51,6 +52,19 @@ static json_t *describe_devices(const options *opts) {
     return devices ? devices : json_array();
 }
 
+static json_t *try_webgpu(const void *unused, error *err) {
+    (void)unused;
+    return browser_test_webgpu(err) ? json_object() : NULL;
+}
+
+static json_t *describe_webgpu(double timeout) {
+    error err;
+    json_t *outcome = workers_run_one(try_webgpu, NULL, "webgpu", timeout, &err),
+           *described = json_pack("{sb}", "works", outcome != NULL);
+    json_object_update_new(described, outcome ? outcome : json_from_error(&err));
+    return described;
+}
+
 static json_t *describe_libraries(void) {
     return json_pack("{so ss ss ss ss}", "assimp", json_format("%u.%u", aiGetVersionMajor(), aiGetVersionMinor()),
                      "cairo", cairo_version_string(), "jansson", jansson_version_str(), "libpng",
@@ -85,6 +99,8 @@ static void print_text(json_t *info) {
                json_is_true(json_object_get(device, "software")) ? "software" : "gpu");
         print_outcome(device);
     }
+    const char *lack = json_get_text(json_object_get(info, "webgpu"), "reason");
+    printf("\nWebGPU and WGSL, by Chromium\n  %s%s\n", *lack ? "do not work: " : "work", lack);
     puts("\nLibraries");
     const char *name;
     json_t *version;
@@ -104,9 +120,9 @@ static int run(const options *opts, error *err) {
         usable |= wanted && json_is_true(json_object_get(described, "works"));
         json_array_append_new(backends, described);
     }
-    json_t *info =
-        json_pack("{ss si so so so so}", "version", NORMA_VERSION, "cores", parallel_cores(), "backends", backends,
-                  "devices", describe_devices(opts), "libraries", describe_libraries(), "limits", describe_limits());
+    json_t *info = json_pack("{ss si so so so so so}", "version", NORMA_VERSION, "cores", parallel_cores(), "backends",
+                             backends, "devices", describe_devices(opts), "webgpu", describe_webgpu(opts->timeout),
+                             "libraries", describe_libraries(), "limits", describe_limits());
     if (opts->json) {
         text out = {0};
         report_as_json(&out, info);
@@ -126,8 +142,8 @@ const command command_info = {
     .operands = "",
     .option_groups = OPTIONS_JSON | OPTIONS_BACKEND | OPTIONS_TIMEOUT,
     .summary = "show back ends, versions and limits, and what to install",
-    .details = "Tries each GL back end and EGL device, and says what to install for one that does not work.\n"
-               "It exits with 3 if none works, or if the one that --backend or --device names does not.",
+    .details = "Tries each GL back end, each EGL device and Chromium's WebGPU, and says what to install.\n"
+               "It exits with 3 if no back end works, or if the one that --backend or --device names does not.",
     .example = "norma info",
     .run = run,
 };

@@ -100,6 +100,8 @@ static bool find_inputs(recording_run *run, error *err) {
         return error_set(err, ERR_INPUT, "run takes pages, or `--` and one program with its arguments");
     if (opts->script)
         return error_set(err, ERR_INPUT, "--script runs in a page, and a program has none; leave it out");
+    if (opts->hides_webgpu)
+        return error_set(err, ERR_INPUT, "--api is for a page; choose a program's API by its own options");
     add_program(run, opts->after_dashes);
     return true;
 }
@@ -134,10 +136,11 @@ static json_t *record_into(const recording_run *run, size_t index, const workspa
                                                                        : INFINITY,
                                        .name = source->name,
                                        .progress = show_progress};
-    json_t *manifest = opts->after_dashes
-                           ? record_program(opts->after_dashes, request, err)
-                           : browser_record(&run->sites.items[index], &request,
-                                            (page_script){opts->script, run->script}, work->scratch, err);
+    json_t *manifest =
+        opts->after_dashes
+            ? record_program(opts->after_dashes, request, err)
+            : browser_record(&run->sites.items[index], &request,
+                             (page_options){opts->script, run->script, opts->hides_webgpu}, work->scratch, err);
     json_object_set_new(manifest, "source", json_text(source->shown));
     json_object_set_new(manifest, "name", json_text(source->name));
     return manifest;
@@ -188,7 +191,7 @@ const command command_run = {
     .summary = "check the normals of a web page or a program as it runs, unchanged",
     .details = "Records one frame's draws, and judges the normal that each lit mesh is lit with.\n"
                "PAGE is an .html file, a folder with an index.html, or the URL of your own server; it needs Chromium.\n"
-               "PROGRAM is anything that draws with OpenGL or OpenGL ES.",
+               "PROGRAM is anything that draws with OpenGL, OpenGL ES or Vulkan.",
     .example = "norma run index.html",
     .run = run,
 };

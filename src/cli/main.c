@@ -11,6 +11,8 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/output_folder.h"
+#include "input/browser/compile_wgsl.h"
+#include "shader/program/wgsl.h"
 
 #define COMMAND_ADDRESS(name) &command_##name,
 static const command *const commands[] = {COMMANDS(COMMAND_ADDRESS)};
@@ -112,6 +114,7 @@ int main(int argc, char **argv) {
     timing_mark("start");
     /* A limit on file size then fails the write, as a full disk does, instead of killing us halfway through it. */
     signal(SIGXFSZ, SIG_IGN);
+    wgsl_compiler = browser_compile_wgsl;
     error err = {0};
     int status = run(argc ? argv + 1 : argv, &err);
     if ((fflush(stdout) || ferror(stdout)) && !err.kind)

@@ -84,6 +84,13 @@ static bool read_backend(const option *row, const char *value, options *opts, er
     return index >= 0;
 }
 
+static bool read_api(const option *row, const char *value, options *opts, error *err) {
+    static const char *const known[] = {"auto", "webgl"};
+    const int index = choose(row, value, known, COUNT_OF(known), err);
+    opts->hides_webgpu = index == 1;
+    return index >= 0;
+}
+
 static bool read_device(const option *row, const char *value, options *opts, error *err) {
     static const char *const known[] = {"software", "gpu"};
     bool is_number = *value && !value[strspn(value, "0123456789")];
@@ -156,6 +163,8 @@ static const option table[] = {
     {"--log", NULL, NULL, OPTIONS_SWEEP, SWITCH(log), "space the values of FROM..TO:N by equal ratios"},
     {"--frame", NULL, "N", OPTIONS_CAPTURE, ONCE(frames), "the frames to judge: N, a list N,M or a range N..M"},
     {"--script", NULL, "FILE", OPTIONS_CAPTURE, ONCE(script), "JavaScript to run in the page first, as to press Start"},
+    {"--api", NULL, "auto|webgl", OPTIONS_CAPTURE, read_api, 0,
+     "webgl hides WebGPU, so that an engine falls back (auto)"},
     {"--save", NULL, "DIR", OPTIONS_CAPTURE, STRING(save), "keep the capture, for 'norma check DIR'"},
     {"--strict", NULL, NULL, OPTIONS_STRICT, SWITCH(strict), "fail on warnings and accepted approximations too"},
     {"--fix", NULL, NULL, OPTIONS_FIX, SWITCH(fix), "apply the patch that norma has proved to the shader's file"},

@@ -54,7 +54,7 @@ typedef struct {
     stored_tolerances reference_tolerances;
     bool update;
 
-    bool strict, fix, log;
+    bool strict, fix, log, hides_webgpu;
     const char *vary;
     const char *green, *baseline;
     string_list ignored, excluded, required;

@@ -20,7 +20,7 @@ MODULES = ROOT / "scripts/javascript/node_modules"
 DRIVER = """import assert from "node:assert";
 import { appendFileSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
-import { record, save } from "norma-capture";
+import { record, save, webGpuArguments } from "norma-capture";
 import { chromium } from "playwright-core";
 
 const server = createServer(({ url }, response) => {
@@ -28,7 +28,7 @@ const server = createServer(({ url }, response) => {
     response.setHeader("Content-Type", path.endsWith(".js") ? "text/javascript" : "text/html");
     response.end(path === "favicon.ico" ? "" : readFileSync(path));
 }).listen(0, "127.0.0.1");
-const args = ["--enable-unsafe-swiftshader", "--disable-quic"];
+const args = ["--enable-unsafe-swiftshader", "--disable-quic", ...webGpuArguments];
 const browser = await chromium.launch({ executablePath: process.argv[2], args });
 const page = await browser.newPage();
 await assert.rejects(save(page, "early"), /before the page navigates/);
@@ -42,6 +42,14 @@ await save(page, "captures/level");
 await save(page, "edited");
 appendFileSync("edited/frame-1.json", " ");
 await assert.rejects(save(page, "edited"), /other than a capture/);
+await page.goto(new URL("gpu.html", page.url()).href);
+await page.waitForFunction("window.frames_drawn > 2");
+await save(page, "captures/gpu");
+const paused = await (await browser.newContext()).newPage();
+await paused.clock.install();
+await record(paused);
+await paused.goto(page.url());
+await assert.rejects(save(paused, "paused"), /before `page.clock`/);
 await browser.close();
 server.close();
 """
@@ -66,12 +74,18 @@ def test_the_npm_package_records_a_page_that_playwright_drives(norma, make):
             worker.onmessage = () => (worker.postMessage({ time: 0 }), (window.ready = true));
         };"""
     write_page(norma, script)
+    shutil.copy(PAGES / "webgpu.js", norma.folder)
+    drawing = """import { canvas, sheet } from "./webgpu.js";
+        const draw = await sheet(canvas(), "", "0.0");
+        for (window.frames_drawn = 0; ; window.frames_drawn++) draw(await new Promise(requestAnimationFrame));"""
+    norma.write("gpu.html", f'<body><script type="module">{drawing}</script>')
     output("node", norma.write("driver.mjs", DRIVER), shutil.which("chromium"), cwd=norma.folder, timeout=200)
 
     report = norma.report("check", "captures", status=1)
     found = sorted((result["name"].split(".")[0], result["status"]) for result in report["results"])
-    assert found == [("level/far", "pass"), ("level/mesh", "fail"), ("level/mesh", "pass"), ("menu/mesh", "pass")]
-    assert report["results"][0]["suspects"][0]["file"] == "wave.js"
+    assert found[0] == ("gpu/sheet", "fail")
+    assert found[1:] == [("level/far", "pass"), ("level/mesh", "fail"), ("level/mesh", "pass"), ("menu/mesh", "pass")]
+    assert report["results"][1]["suspects"][0]["file"] == "wave.js"
     assert "secret" not in (norma.folder / "captures/level/capture.json").read_text()
     norma.report("run", "page.html", "--save", "captures/menu")
 

@@ -102,10 +102,6 @@ def test_only_the_folder_is_served(norma):
             "threw an error. Its first errors: (1) page.html:3: ReferenceError",
         ),
         pytest.param("console.error('no model');", "never drew with WebGL", marks=pytest.mark.slow),
-        pytest.param("await navigator.gpu.requestAdapter();", "only with WebGPU", marks=pytest.mark.slow),
-        pytest.param(
-            "if (!('gpu' in navigator)) document.title = 'sorry';", "only with WebGPU", marks=pytest.mark.slow
-        ),
         pytest.param(
             "wave()(); window.more = Array.from({ length: 20 }, () => wave());",
             "lost its WebGL context",

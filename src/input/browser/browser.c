@@ -13,7 +13,7 @@
 typedef struct {
     const site *place;
     const recording_request *request;
-    page_script script;
+    page_options options;
     bool thorough; /* every frame gives positions, and not only those that will probably be kept */
     error *err;
 
@@ -46,19 +46,21 @@ static bool store_frame(recording *r, const json_t *progress) {
 }
 
 static bool explain_end(const recording *r, const json_t *progress) {
-    static const char *const ends[][2] = {
-        {"webgpu", "the page draws only with WebGPU, which norma cannot record; let it fall back to WebGL"},
-        {"lost", "the page lost its WebGL context"},
+    const char *const ends[][2] = {
+        {"webgpu", r->options.hides_webgpu
+                       ? "the page draws only with WebGPU, which --api webgl hides"
+                       : "the page draws only with WebGPU, and this Chromium has none; use a newer one"},
+        {"lost", "the page lost its WebGL context or its WebGPU device"},
         {"unlinked", "one of the page's shaders did not compile or link"},
     };
     for (size_t i = 0; i < COUNT_OF(ends); i++)
         if (!strcmp(json_get_text(progress, "end"), ends[i][0]))
             return fail(r, ends[i][1]);
     double drawn = json_get_number(progress, "number");
-    char *what = drawn > 0
-                     ? string_format("the page stopped drawing after frame %.0f; ask for no later one", drawn)
-                     : memory_copy_string("the page never drew with WebGL, outside other windows and other sites' "
-                                          "frames; if it waits for a click, press that with --script");
+    char *what = drawn > 0 ? string_format("the page stopped drawing after frame %.0f; ask for no later one", drawn)
+                           : memory_copy_string(
+                                 "the page never drew with WebGL or WebGPU, outside other windows and other sites' "
+                                 "frames; if it waits for a click, press that with --script");
     fail(r, what);
     free(what);
     return false;
@@ -85,8 +87,9 @@ static json_t *take_step(recording *r, bool loaded) {
     json_t *wanted = json_array();
     for (size_t i = 0; i < r->request->frame_count; i++)
         json_array_append_new(wanted, json_integer(r->request->frames[i]));
-    json_t *step = json_pack("{so sb sb sb sO}", "wanted", wanted, "loaded", loaded, "thorough", r->thorough,
-                             "hasScript", r->script.code && !r->script_was_started, "reports", r->page.others.reports);
+    json_t *step =
+        json_pack("{so sb sb sb sO}", "wanted", wanted, "loaded", loaded, "thorough", r->thorough, "hasScript",
+                  r->options.script && !r->script_was_started, "reports", r->page.others.reports);
     char *written = json_dumps(step, JSON_COMPACT), *expression = string_format("__norma.step(%s)", written);
     json_t *progress = tab_evaluate(&r->page, expression);
     free(expression);
@@ -97,8 +100,8 @@ static json_t *take_step(recording *r, bool loaded) {
 
 /* It starts on the first line, so that its errors have its own line numbers. */
 static void start_script(recording *r) {
-    char *code = string_format("__norma.run(async () => {%s\n})", r->script.code);
-    tab_run_file(&r->page, code, r->script.path);
+    char *code = string_format("__norma.run(async () => {%s\n})", r->options.script);
+    tab_run_file(&r->page, code, r->options.script_path);
     r->script_was_started = true;
     free(code);
 }
@@ -164,9 +167,12 @@ static void explain_silence(const recording *r) {
 static json_t *record(recording *r, const char *scratch) {
     r->store = (frame_store){.page = &r->page, .folder = r->request->folder, .digests = json_object(), .err = r->err};
     r->frames = json_array();
-    char *script = scripts_join("recorder.js", "recordInSteps()");
+    char *script =
+        scripts_join("recorder.js", r->options.hides_webgpu ? "recordInSteps(true)" : "recordInSteps(false)");
     json_t *made = NULL;
-    if (tab_open(&r->page, r->place, script, scratch, r->request->timeout, r->err) && play(r)) {
+    if (tab_open(&r->page, r->place, script, (browser_settings){scratch, r->request->timeout, !r->options.hides_webgpu},
+                 r->err) &&
+        play(r)) {
         json_t *warnings = json_array();
         for (size_t i = 0; i < r->page.errors.count; i++)
             json_array_append_new(warnings, json_format("the page reported: %s", r->page.errors.items[i]));
@@ -184,9 +190,9 @@ static json_t *record(recording *r, const char *scratch) {
     return made;
 }
 
-json_t *browser_record(const site *place, const recording_request *request, page_script script, const char *scratch,
+json_t *browser_record(const site *place, const recording_request *request, page_options options, const char *scratch,
                        error *err) {
-    const recording asked = {.place = place, .request = request, .script = script, .err = err};
+    const recording asked = {.place = place, .request = request, .options = options, .err = err};
     recording r = asked;
     json_t *made = record(&r, scratch);
     if (r.unsampled) {

@@ -16,7 +16,7 @@ export class TextureBudget {
     /**
      * Whether to record the texture. Its bytes are spent once, however often it is asked about.
      * @param {Cost} texture
-     * @param {import("./textures.js").Use} use
+     * @param {{sampler: string, beyondDeclaration: boolean}} use as textures.js has it
      */
     admits(texture, { sampler, beyondDeclaration }) {
         if (texture.texels <= TextureBudget.MOST_FREE_TEXELS || this.#admitted.has(texture)) return true;

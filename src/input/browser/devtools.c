@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/embedded.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "input/browser/find_chromium.h"
@@ -63,12 +64,22 @@ static const char *const flags[] = {
     "--no-startup-window",
 };
 
-static int start(devtools *tools, const char *name, const char *profile, int socket) {
+/* WebGPU on SwiftShader, and its compiler's SPIR-V in the log, with the author's names and with uniform blocks left
+ * whole. They are switches for debugging, which a later Chromium may drop; `norma info` tests them. */
+static void add_webgpu_flags(string_list *argv, arena *pool) {
+    for (const char *line = embedded_text("input/browser/webgpu.flags"); *line; line = strchr(line, '\n') + 1)
+        LIST_ADD(*argv, arena_copy(pool, line, strcspn(line, "\n")));
+}
+
+static int start(devtools *tools, const char *name, browser_settings settings, int socket) {
+    const char *profile = settings.profile;
     arena pool = {0};
     string_list argv = {0};
     LIST_ADD(argv, name);
     for (size_t i = 0; i < COUNT_OF(flags); i++)
         LIST_ADD(argv, flags[i]);
+    if (settings.has_webgpu)
+        add_webgpu_flags(&argv, &pool);
     LIST_ADD(argv, arena_format(&pool, "--user-data-dir=%s", profile));
     if (geteuid() == 0) /* its sandbox refuses root */
         LIST_ADD(argv, "--no-sandbox");
@@ -89,23 +100,25 @@ static int start(devtools *tools, const char *name, const char *profile, int soc
     return reason;
 }
 
-devtools *devtools_open(const char *profile, double timeout, devtools_listener *listener, void *context, error *err) {
+devtools *devtools_open(browser_settings settings, devtools_listener *listener, void *context, error *err) {
     int pair[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, pair)) {
         error_write(err, ERR_MACHINE, "cannot make a pipe to Chromium: %s", strerror(errno));
         return NULL;
     }
     devtools *tools = NEW(devtools, 1);
-    *tools = (devtools){.socket = pair[0], .deadline = child_now() + timeout, .listener = listener, .context = context};
+    *tools = (devtools){
+        .socket = pair[0], .deadline = child_now() + settings.timeout, .listener = listener, .context = context};
     tools->output = memfd_create("chromium", MFD_CLOEXEC);
     char *name = find_chromium();
-    int reason = tools->output < 0 ? errno : start(tools, name, profile, pair[1]);
+    int reason = tools->output < 0 ? errno : start(tools, name, settings, pair[1]);
     close(pair[1]);
     if (reason) {
-        error_write(err, ERR_MACHINE,
-                    "cannot start '%s': %s; pages need Chromium, so install the package chromium (not as a snap) or "
-                    "Chrome, or set NORMA_CHROMIUM to its program",
-                    name, strerror(reason));
+        error_write(
+            err, ERR_MACHINE,
+            "cannot start '%s': %s; pages and WGSL need Chromium, so install the package chromium (not as a snap) or "
+            "Chrome, or set NORMA_CHROMIUM to its program",
+            name, strerror(reason));
         devtools_close(tools);
     }
     free(name);

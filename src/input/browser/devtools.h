@@ -10,9 +10,14 @@ typedef void devtools_listener(void *context, const char *session, const char *m
 
 typedef enum { DEVTOOLS_OPEN, DEVTOOLS_CLOSED, DEVTOOLS_TIMED_OUT, DEVTOOLS_INTERRUPTED } devtools_state;
 
-/* Starts Chromium, with `profile` as the only folder that it writes to. Nothing waits past `timeout` seconds from now.
- * The caller has blocked interrupts, as for child_wait. */
-devtools *devtools_open(const char *profile, double timeout, devtools_listener *listener, void *context, error *err);
+typedef struct {
+    const char *profile; /* the only folder that it writes to */
+    double timeout;      /* nothing waits past that many seconds from its start */
+    bool has_webgpu;
+} browser_settings;
+
+/* Starts Chromium. The caller has blocked interrupts, as for child_wait. */
+devtools *devtools_open(browser_settings settings, devtools_listener *listener, void *context, error *err);
 
 /* Returns once the browser and all its processes are gone. */
 void devtools_close(devtools *tools);

@@ -56,12 +56,12 @@ export class Draws {
     total = 0;
     /** Whether the page tried to draw with a program that did not link. */
     unlinked = false;
+    labels = new Labels();
 
     #buffers = new Buffers();
     #programs = new Programs();
     #positions = new Positions();
     #textures = new Textures();
-    #labels = new Labels();
     #layouts = new Layouts();
     /** @type {Map<WebGL2RenderingContext, Canvas>} */
     #canvases = new Map();
@@ -72,9 +72,9 @@ export class Draws {
 
     /** @param {any} page a window or a worker */
     install(page) {
-        this.#labels.install(page);
+        this.labels.install(page);
         for (const kind of [page.HTMLCanvasElement, page.OffscreenCanvas])
-            hookAfter(kind?.prototype, "getContext", (_, __, context) => this.#labels.findEngines(page, context));
+            hookAfter(kind?.prototype, "getContext", (_, __, context) => this.labels.findEngines(page, context));
         hookAfter(page.HTMLCanvasElement?.prototype, "transferControlToOffscreen", (_, __, canvas) => {
             if (canvas.width > 0) this.#transferable.push(canvas);
         });
@@ -91,6 +91,14 @@ export class Draws {
                 return extension;
             });
         }
+    }
+
+    /**
+     * @param {number} vertexCount of an offscreen draw
+     * @param {number} texels of its target
+     */
+    static maySimulate(vertexCount, texels) {
+        return vertexCount <= 6 && texels <= Draws.MOST_SIMULATED_TEXELS;
     }
 
     get lostContext() {
@@ -242,7 +250,7 @@ export class Draws {
         const state = {
             vertex: linked.vertex,
             fragment: linked.fragment,
-            label: this.#labels.current,
+            label: this.labels.current,
             viewport: (canvas.viewport ??= [...gl.getParameter(GL.VIEWPORT)]),
             offscreen: gl.getParameter(GL.FRAMEBUFFER_BINDING) !== null,
             writes_color: !discards && CachedState.colorMask(gl).includes(true),
@@ -258,7 +266,7 @@ export class Draws {
         this.total += calls.length;
 
         const texels = state.viewport[2] * state.viewport[3];
-        const simulates = state.offscreen && calls[0]?.count <= 6 && texels <= Draws.MOST_SIMULATED_TEXELS;
+        const simulates = state.offscreen && Draws.maySimulate(calls[0]?.count, texels);
         const needed = !this.hurrying || simulates || CachedState.feedsBack(gl) || !canvas.used.has(program);
         canvas.used.add(program);
         if (!this.hurrying) Draws.#takePictureSoon(gl, canvas);

@@ -29,13 +29,15 @@ export class Labels {
      * @param {unknown} context
      */
     findEngines(page, context) {
-        if (!(context instanceof page.WebGLRenderingContext || context instanceof page.WebGL2RenderingContext)) return;
-        this.#watchPlayCanvas(page.pc?.ForwardRenderer?.prototype, page.pc?.WebglGraphicsDevice?.prototype);
+        const [kind] = /^(WebGL|GPU)/.exec(/** @type {any} */ (context)?.[Symbol.toStringTag]) ?? [];
+        if (!kind) return;
+        const device = kind === "GPU" ? page.pc?.WebgpuGraphicsDevice : page.pc?.WebglGraphicsDevice;
+        this.#watchPlayCanvas(page.pc?.ForwardRenderer?.prototype, device?.prototype);
         for (const renderer of [page.p5?.Renderer3D?.prototype, page.p5?.RendererGL?.prototype]) {
             this.#watch(renderer, "_drawFills", (_, [geometry]) => Labels.#ofP5(geometry?.gid));
             this.#watch(renderer, "drawBuffers", (_, [id]) => Labels.#ofP5(id));
         }
-        this.#findBabylon(page);
+        this.#findBabylon(page, kind === "GPU" ? "_context" : "_gl");
     }
 
     /**
@@ -53,25 +55,26 @@ export class Labels {
     }
 
     /**
-     * A bundled Babylon has no global. But its engine stores the new context at once as `_gl`, and so is caught by a setter
+     * A bundled Babylon has no global. But its engine stores the new context at once as `key`, and so is caught by a setter
      * that is there just for that moment.
      * @param {any} page
+     * @param {string} key
      */
-    #findBabylon(page) {
+    #findBabylon(page, key) {
         const all = page.Object.prototype;
         const found = (/** @type {any} */ engine) =>
             hookAfter(engine, "enableEffect", () => {
                 for (const scene of engine.scenes ?? []) this.#watchBabylon(scene);
             });
-        Object.defineProperty(all, "_gl", {
+        Object.defineProperty(all, key, {
             configurable: true,
             set(value) {
-                delete all._gl;
-                this._gl = value;
+                delete all[key];
+                this[key] = value;
                 found(this);
             },
         });
-        queueMicrotask(() => delete all._gl);
+        queueMicrotask(() => delete all[key]);
     }
 
     /** All meshes inherit the method that draws them, and those that draw nothing have none. @param {any} scene */

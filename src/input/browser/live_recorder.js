@@ -6,6 +6,9 @@ import { attach, Threads } from "./threads.js";
 class LiveRecorder {
     blobs = new Blobs();
     #threads = new Threads();
+    compiler = this.#threads.compiler;
+    /** Then the recorder has only Playwright's timers, and would wait for ever while those are paused. */
+    #clockCameFirst = "__pwClock" in globalThis;
 
     /** @param {any} page a window */
     install(page) {
@@ -18,6 +21,7 @@ class LiveRecorder {
      * @param {import("./unrecorded.js").Reports} reports
      */
     async handOver(reports) {
+        if (this.#clockCameFirst) throw new Error("norma-capture: call `record` before `page.clock`");
         await Loading.layOut();
         this.blobs = new Blobs();
         const frame = await this.#threads.frame(reports);
@@ -27,5 +31,5 @@ class LiveRecorder {
 }
 
 export function recordLive() {
-    attach(LiveRecorder);
+    attach(() => new LiveRecorder());
 }

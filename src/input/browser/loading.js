@@ -27,6 +27,9 @@ export class Loading {
             [page.Blob.prototype, ["arrayBuffer", "bytes", "text"]],
             [page.WebAssembly, ["compile", "compileStreaming", "instantiate", "instantiateStreaming"]],
             [page.BaseAudioContext?.prototype, ["decodeAudioData"]],
+            [page.GPU?.prototype, ["requestAdapter"]],
+            [page.GPUAdapter?.prototype, ["requestDevice"]],
+            [page.GPUDevice?.prototype, ["createRenderPipelineAsync", "createComputePipelineAsync"]],
         ];
         for (const [owner, names] of promising)
             for (const name of names)

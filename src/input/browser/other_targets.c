@@ -25,10 +25,10 @@ static char *script_for(const char *type, bool is_pages_own) {
     if (!strcmp(type, "worker") && is_pages_own)
         return scripts_join("worker.js", "recordWorker('fixTime')");
     if (strstr(type, "worker"))
-        return scripts_join("unrecorded.js", "reportWebGl('worker')");
+        return scripts_join("unrecorded.js", "reportDrawing('worker')");
     if (!strcmp(type, "iframe"))
-        return scripts_join("unrecorded.js", "reportWebGl('frame')");
-    return !strcmp(type, "page") ? scripts_join("unrecorded.js", "reportWebGl('window')") : NULL;
+        return scripts_join("unrecorded.js", "reportDrawing('frame')");
+    return !strcmp(type, "page") ? scripts_join("unrecorded.js", "reportDrawing('window')") : NULL;
 }
 
 /* A worker that is held at its start still lacks timers and much else, so its script waits for its first statement. */

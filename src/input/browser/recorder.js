@@ -46,16 +46,24 @@ class Recorder {
     #calmFrames = 0;
     #waitedForWorkers = 0;
     #scriptIsRunning = false;
+    #hidesWebGpu;
+    compiler = this.#threads.compiler;
+
+    /** @param {boolean} hidesWebGpu */
+    constructor(hidesWebGpu) {
+        this.#hidesWebGpu = hidesWebGpu;
+    }
 
     /** @param {any} page a window */
     install(page) {
         this.#threads.install(page);
         this.#threads.own.fixTime(page);
+        if (this.#hidesWebGpu) this.#threads.own.hideWebGpu(page);
     }
 
-    /** Whether a page that has drawn nothing looked for WebGPU. */
+    /** Whether a page that has drawn nothing found no WebGPU where it looked. */
     get needsWebGpu() {
-        return this.#threads.own.lookedForWebGpu && this.#threads.status.total === 0;
+        return this.#threads.own.missedWebGpu && this.#threads.status.total === 0;
     }
 
     /**
@@ -117,7 +125,8 @@ class Recorder {
             return this.#handOver(isLast || this.#frames === wanted.at(-1), reports);
         if (drew || !(await this.#hasFinished())) return {};
         // A script may leave the page as it was drawn before.
-        if (this.#counted > 0 && !wanted.length) return { ...(await this.#handOver(true, reports)), number: this.#frames || 1 };
+        if (this.#counted > 0 && !wanted.length)
+            return { ...(await this.#handOver(true, reports)), number: this.#frames || 1 };
         return { end: this.needsWebGpu ? "webgpu" : "stopped" };
     }
 
@@ -130,7 +139,9 @@ class Recorder {
         this.#frames = 0;
         if (this.#scriptIsRunning) return { script: "running" };
         const isSettled = Math.max(this.#calmFrames, this.#idleTicks) >= Recorder.SETTLING_FRAMES;
-        return (isSettled && document.readyState === "complete") || this.#clock.now > this.#horizon ? { script: "due" } : {};
+        return (isSettled && document.readyState === "complete") || this.#clock.now > this.#horizon
+            ? { script: "due" }
+            : {};
     }
 
     get #horizon() {
@@ -190,6 +201,7 @@ class Recorder {
     }
 }
 
-export function recordInSteps() {
-    attach(Recorder);
+/** @param {boolean} hidesWebGpu */
+export function recordInSteps(hidesWebGpu) {
+    attach(() => new Recorder(hidesWebGpu));
 }

@@ -73,8 +73,18 @@ static void on_console(tab *page, const json_t *params) {
         add_error(page, line.chars);
 }
 
+/* See wgsl_compiler.js. */
+static void hand_back_shader(tab *page, const json_t *printed) {
+    char *quoted = json_dumps(printed, JSON_ENCODE_ANY);
+    devtools_send(page->tools, page->session, "Runtime.evaluate",
+                  json_pack("{so}", "expression", json_format("__norma.compiler.hear(%s)", quoted)));
+    free(quoted);
+}
+
 static void on_log(tab *page, const json_t *params) {
     const json_t *entry = json_object_get(params, "entry");
+    if (strstr(json_get_text(entry, "text"), "%normaLine"))
+        hand_back_shader(page, json_object_get(entry, "text"));
     const char *url = shown_url(page, json_get_text(entry, "url"));
     if (strcmp(json_get_text(entry, "level"), "error") != 0 || strstr(url, "favicon"))
         return;
@@ -196,9 +206,9 @@ static void prepare(tab *page, const char *script) {
                               json_pack("{ss}", "source", script)));
 }
 
-bool tab_open(tab *page, const site *place, const char *script, const char *profile, double timeout, error *err) {
+bool tab_open(tab *page, const site *place, const char *script, browser_settings settings, error *err) {
     *page = (tab){.place = place, .requests = json_object(), .loaded = json_array()};
-    page->tools = devtools_open(profile, timeout, hear, page, err);
+    page->tools = devtools_open(settings, hear, page, err);
     if (!page->tools || !attach(page))
         return false;
     prepare(page, script);

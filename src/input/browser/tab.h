@@ -26,7 +26,7 @@ typedef struct {
 
 /* Starts the browser, and opens the page with `script` run before its own. Call tab_close whether or not it succeeds.
  * It fails with `err` untouched when the browser's state says why. */
-bool tab_open(tab *page, const site *place, const char *script, const char *profile, double timeout, error *err);
+bool tab_open(tab *page, const site *place, const char *script, browser_settings settings, error *err);
 void tab_close(tab *page);
 
 /* Whether it can still answer. */

@@ -2,6 +2,7 @@
 import { Clock } from "./clock.js";
 import { Draws } from "./draws.js";
 import { Loading } from "./loading.js";
+import { WebGpu } from "./webgpu.js";
 
 /**
  * @typedef {object} Status
@@ -15,22 +16,32 @@ import { Loading } from "./loading.js";
  * @property {boolean} stillDecoding
  * @property {boolean} workerIsSilent
  *
- * @typedef {{pictures: object[], draws: {picture?: number}[]}} Frame
+ * @typedef {{pictures: object[], draws: any[]}} Frame
  */
 
 export class Thread {
     clock = new Clock();
     loading = new Loading();
     draws = new Draws();
-    lookedForWebGpu = false;
+    #webGpu = new WebGpu(this.draws);
+    #lookedForHiddenWebGpu = false;
+
+    /** Whether it has looked for WebGPU, and found none. */
+    get missedWebGpu() {
+        return this.#lookedForHiddenWebGpu || this.#webGpu.foundNoAdapter;
+    }
 
     /** @param {any} scope a window or a worker */
     install(scope) {
         this.draws.install(scope);
-        // Engines that find no WebGPU fall back to WebGL.
-        const { prototype } = scope.Navigator ?? scope.WorkerNavigator;
+        this.#webGpu.install(scope);
+    }
+
+    /** Engines that find none fall back to WebGL. @param {any} scope a window */
+    hideWebGpu(scope) {
+        const { prototype } = scope.Navigator;
         delete prototype.gpu;
-        const note = (/** @type {string | symbol} */ key) => void (this.lookedForWebGpu ||= key === "gpu");
+        const note = (/** @type {string | symbol} */ key) => void (this.#lookedForHiddenWebGpu ||= key === "gpu");
         const lookout = new Proxy(new scope.Object(), {
             has: (target, key) => note(key) ?? Reflect.has(target, key),
             get: (target, key, self) => note(key) ?? Reflect.get(target, key, self),
@@ -42,6 +53,7 @@ export class Thread {
     fixTime(scope) {
         this.clock.install(scope);
         this.loading.install(scope);
+        this.#webGpu.fixTime(scope);
     }
 
     /** Time stays the browser's, and each of its frames is one here. @param {any} scope */
@@ -56,7 +68,10 @@ export class Thread {
 
     /** @returns {Status} */
     status() {
-        const { total, lostContext, unlinked, unsampled } = this.draws;
+        const total = this.draws.total + this.#webGpu.total;
+        const lostContext = this.draws.lostContext || this.#webGpu.lostDevice;
+        const unsampled = this.draws.unsampled || this.#webGpu.unsampled;
+        const { unlinked } = this.draws;
         const { busy, overdue } = this.loading;
         const times = { nextEvent: this.clock.nextEvent(), nextWork: this.clock.nextWork() };
         return { total, lostContext, unlinked, unsampled, busy, ...overdue, ...times };
@@ -72,16 +87,17 @@ export class Thread {
     }
 
     /** @param {number} least */
-    tick(least) {
-        return this.clock.tick(least);
+    async tick(least) {
+        await this.clock.tick(least);
+        await this.#webGpu.settle();
     }
 
     closeFrame() {
         this.draws.step++;
     }
 
-    /** @returns {Frame} */
-    frame() {
-        return this.draws.frame();
+    /** @returns {Promise<Frame[]>} each counts its own pictures from 0 */
+    async frames() {
+        return [this.draws.frame(), ...(await this.#webGpu.frames())];
     }
 }

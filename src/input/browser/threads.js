@@ -2,7 +2,8 @@
 import { hookAfter, unhooked } from "./hook.js";
 import { Loading } from "./loading.js";
 import { Thread } from "./thread.js";
-import { reportWebGl, unrecordedDraws } from "./unrecorded.js";
+import { reportDrawing, unrecordedDraws } from "./unrecorded.js";
+import { WgslCompiler } from "./wgsl_compiler.js";
 
 /**
  * @typedef {import("./thread.js").Status} Status
@@ -20,6 +21,7 @@ export class Threads {
     static PATIENCE = 20000;
 
     own = new Thread();
+    compiler = new WgslCompiler();
     /** @type {Map<Worker, DrawingWorker>} */
     #workers = new Map();
     /** @type {WeakSet<Worker>} */
@@ -84,15 +86,32 @@ export class Threads {
      * @param {Reports} reports
      */
     async frame(reports) {
-        const whole = this.own.frame();
-        for (const part of (await this.#callWorkers("frame")).filter(Boolean)) {
+        /** @type {import("./thread.js").Frame} */
+        const whole = { pictures: [], draws: [] };
+        for (const part of [await this.own.frames(), ...(await this.#callWorkers("frames"))].flat().filter(Boolean)) {
             for (const draw of part.draws) whole.draws.push({ ...draw, picture: draw.picture + whole.pictures.length });
             whole.pictures.push(...part.pictures);
         }
         const recorded = [...this.#workers.values()].filter((worker) => worker.linked).length;
         const worker = this.#lostDraws > 0 || (reports.worker ?? 0) > recorded || this.hasUnclaimedCanvas(reports);
         const missed = unrecordedDraws({ worker, window: reports.window, frame: reports.frame });
-        return { pictures: whole.pictures, draws: [...whole.draws, ...missed] };
+        return { pictures: whole.pictures, draws: [...(await this.#compiled(whole.draws)), ...missed] };
+    }
+
+    /** WebGPU's draws get SPIR-V in place of their pipelines. @param {any[]} draws */
+    async #compiled(draws) {
+        const pipelines = [...new Set(draws.map(({ pipeline }) => pipeline).filter(Boolean))];
+        const compiled = await Promise.all(pipelines.map((pipeline) => this.compiler.compile(pipeline)));
+        const shaders = compiled.map(({ vertex, fragment, error }, i) => {
+            const stages = JSON.parse(pipelines[i]);
+            const sourceOf = (/** @type {string} */ stage) => ({
+                source: { data: new TextEncoder().encode(stages[stage].code) },
+            });
+            return error
+                ? { unread: error }
+                : { vertex, fragment, spirv: { vertex: sourceOf("vertex"), fragment: sourceOf("fragment") } };
+        });
+        return draws.map(({ pipeline, ...draw }) => ({ ...draw, ...shaders[pipelines.indexOf(pipeline)] }));
     }
 
     /**
@@ -141,15 +160,15 @@ export class Threads {
 
 /**
  * Frames of one origin share one recorder. Those of another only report that they draw.
- * @param {new () => {install(page: any): void}} Kind
+ * @param {() => {install(page: any): void}} create
  */
-export function attach(Kind) {
+export function attach(create) {
     try {
         const top = /** @type {any} */ (window.top);
-        if (top === window) Object.defineProperty(top, "__norma", { value: new Kind() });
+        if (top === window) Object.defineProperty(top, "__norma", { value: create() });
         top.__norma.install(window);
     } catch (thrown) {
         if (window.top === window) throw thrown;
-        reportWebGl("frame");
+        reportDrawing("frame");
     }
 }

@@ -1,9 +1,9 @@
-// Records in a worker. Once the worker makes a WebGL context it tells the page, whose recorder then calls its Thread by
+// Records in a worker. Once the worker makes a WebGL or WebGPU context it tells the page, whose recorder then calls its Thread by
 // messages. Those go through the worker's own port, so they stay in order with the page's, and neither side's code sees
 // them. Other workers keep the real clock.
 import { hookAfter } from "./hook.js";
 import { Thread } from "./thread.js";
-import { reportWebGl } from "./unrecorded.js";
+import { reportDrawing, watchLinking } from "./unrecorded.js";
 
 /**
  * What a message can carry of a frame, whose values may be worked out only by their `toJSON`.
@@ -25,7 +25,7 @@ export function recordWorker(timing) {
     const facts = { linked: false, receivedCanvases: 0 };
     const tell = (/** @type {object} */ more) => post({ __norma: { ...facts, status: thread.status(), ...more } });
     thread.install(scope);
-    reportWebGl("worker");
+    reportDrawing("worker");
 
     // Its own canvases, and those that have been counted.
     const known = new WeakSet();
@@ -38,15 +38,14 @@ export function recordWorker(timing) {
     });
     let draws = false;
     hookAfter(scope.OffscreenCanvas.prototype, "getContext", (canvas, [kind], context) => {
-        if (!context || !/webgl/.test(kind)) return;
+        if (!context || !/webg/.test(kind)) return;
         if (!draws) thread[timing](scope);
         draws = true;
         facts.receivedCanvases += Number(!known.has(canvas));
         known.add(canvas);
         tell({});
     });
-    for (const { prototype } of [scope.WebGLRenderingContext, scope.WebGL2RenderingContext])
-        hookAfter(prototype, "linkProgram", () => (facts.linked = true));
+    watchLinking(scope, () => (facts.linked = true));
     hookAfter(scope, "close", () => draws && tell({ closed: true }));
 
     scope.addEventListener("message", async (/** @type {MessageEvent} */ event) => {

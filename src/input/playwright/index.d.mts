@@ -8,3 +8,6 @@ export function record(page: Page): Promise<void>;
  * times. It rejects if nothing was drawn, or if the folder holds anything but an unchanged capture.
  */
 export function save(page: Page, folder: string): Promise<void>;
+
+/** What Chromium must be launched with, as its `args`, for a page that draws with WebGPU. */
+export const webGpuArguments: string[];

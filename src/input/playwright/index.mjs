@@ -1,4 +1,5 @@
 // The npm package norma-capture: norma's recorder, in a page that Playwright drives. index.d.mts has its contract.
+import { readFileSync } from "node:fs";
 import { digestOf, writeCapture } from "./capture_folder.mjs";
 import { joinScripts } from "./scripts.mjs";
 
@@ -10,17 +11,26 @@ import { joinScripts } from "./scripts.mjs";
 /** Bytes of a blob in one message. */
 const BLOB_PART = 3 << 20;
 
+export const webGpuArguments = [
+    ...readFileSync(new URL("../browser/webgpu.flags", import.meta.url), "utf8")
+        .trim()
+        .split("\n"),
+    // With no GPU, showing a canvas otherwise loses the device.
+    "--enable-features=Vulkan",
+    "--use-vulkan=swiftshader",
+    "--use-angle=swiftshader",
+];
+
 /** @type {WeakMap<Page, Recording>} */
 const recordings = new WeakMap();
 
 /**
  * Playwright tells of a worker only once it runs, which is too late. So a session of our own stops each new one at its
  * first statement, as browser/other_targets.c does.
- * @param {Page} page
+ * @param {import("playwright-core").CDPSession} session
  * @param {(what: string) => void} report
  */
-async function recordWorkers(page, report) {
-    const session = await page.context().newCDPSession(page);
+async function recordWorkers(session, report) {
     const script = joinScripts("worker.js", "recordWorker('followTime')");
     let lastId = 0;
     /** A worker may end at any moment. @type {(sessionId: string, method: string, params?: object) => void} */
@@ -47,6 +57,15 @@ async function recordWorkers(page, report) {
     await session.send("Target.setAutoAttach", { autoAttach: true, waitForDebuggerOnStart: true, flatten: false });
 }
 
+/** See browser/wgsl_compiler.js. @param {import("playwright-core").CDPSession} session */
+async function handBackShaders(session) {
+    session.on("Log.entryAdded", ({ entry: { text } }) => {
+        const expression = `__norma.compiler.hear(${JSON.stringify(text)})`;
+        if (text.includes("%normaLine")) session.send("Runtime.evaluate", { expression }).catch(() => {});
+    });
+    await session.send("Log.enable");
+}
+
 /** @param {Page} page */
 export async function record(page) {
     if (recordings.has(page)) return;
@@ -61,7 +80,9 @@ export async function record(page) {
     });
     await page.exposeFunction("__normaReport", report);
     await page.addInitScript(joinScripts("live_recorder.js", "recordLive()"));
-    await recordWorkers(page, report);
+    const session = await page.context().newCDPSession(page);
+    await recordWorkers(session, report);
+    await handBackShaders(session);
 }
 
 /**
@@ -122,10 +143,12 @@ function describePage(page, { loaded }) {
 export async function save(page, folder) {
     const recording = recordings.get(page);
     /** @type {{frame: string, lostContext: boolean, unlinked: boolean} | undefined} */
-    const latest = recording && (await page.evaluate(`globalThis.__norma?.handOver(${JSON.stringify(recording.reports)})`));
+    const latest =
+        recording && (await page.evaluate(`globalThis.__norma?.handOver(${JSON.stringify(recording.reports)})`));
     if (!recording || !latest) throw new Error("norma-capture: call `await record(page)` before the page navigates");
-    if (latest.lostContext) throw new Error("norma-capture: the page lost its WebGL context");
+    if (latest.lostContext) throw new Error("norma-capture: the page lost its WebGL context or its WebGPU device");
     if (latest.unlinked) throw new Error("norma-capture: one of the page's shaders did not compile or link");
-    if (latest.frame.endsWith('"draws":[]}')) throw new Error("norma-capture: the page has drawn nothing with WebGL");
+    if (latest.frame.endsWith('"draws":[]}'))
+        throw new Error("norma-capture: the page has drawn nothing with WebGL or WebGPU");
     await writeCapture(folder, { manifest: describePage(page, recording), ...(await fetchBlobs(page, latest.frame)) });
 }
