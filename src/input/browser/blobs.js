@@ -4,11 +4,15 @@ export class Blobs {
     static MOST_ARGUMENTS = 8192;
     /** A blob this small, such as a few positions, goes along with its frame, which saves a request. */
     static MOST_ENCLOSED_BYTES = 128;
+    /** A blob is compared with this many earlier ones, so that thousands of uniform buffers take no quadratic time. */
+    static MOST_COMPARED = 64;
 
     /** @type {Map<Uint8Array | string, number>} */
     #numbers = new Map();
     /** @type {Uint8Array[]} */
     #all = [];
+    /** The numbers of the blobs of each length. @type {Map<number, number[]>} */
+    #byLength = new Map();
 
     /** The frame as JSON, with `{blob: NUMBER}` in place of each digest. @param {object} frame */
     describe(frame) {
@@ -42,9 +46,27 @@ export class Blobs {
     /** @param {Uint8Array | string} blob */
     #mention(blob) {
         if (this.#numbers.has(blob)) return { blob: this.#numbers.get(blob) };
-        const number = this.#all.push(typeof blob === "string" ? new TextEncoder().encode(blob) : blob) - 1;
+        const bytes = typeof blob === "string" ? new TextEncoder().encode(blob) : blob;
+        const isSmall = bytes.length <= Blobs.MOST_ENCLOSED_BYTES;
+        const number = isSmall ? this.#all.push(bytes) - 1 : this.#findOrAdd(bytes);
         this.#numbers.set(blob, number);
-        const { length } = this.#all[number];
-        return { blob: number, ...(length <= Blobs.MOST_ENCLOSED_BYTES && { base64: this.part(number, 0, length) }) };
+        return { blob: number, ...(isSmall && { base64: this.part(number, 0, bytes.length) }) };
+    }
+
+    /**
+     * Meshes share indices and passes share textures, and comparing is far quicker than sending.
+     * @param {Uint8Array} bytes
+     */
+    #findOrAdd(bytes) {
+        const alike = this.#byLength.get(bytes.length) ?? [];
+        this.#byLength.set(bytes.length, alike);
+        const isEqual = (/** @type {number} */ number) => {
+            const other = this.#all[number];
+            for (let i = 0; i < bytes.length; i++) if (bytes[i] !== other[i]) return false;
+            return true;
+        };
+        const known = alike.slice(-Blobs.MOST_COMPARED).find(isEqual);
+        if (known === undefined) alike.push(this.#all.push(bytes) - 1);
+        return known ?? this.#all.length - 1;
     }
 }

@@ -84,16 +84,18 @@ static int start(devtools *tools, const char *name, browser_settings settings, i
     if (geteuid() == 0) /* its sandbox refuses root */
         LIST_ADD(argv, "--no-sandbox");
     LIST_ADD(argv, NULL);
+    const bool writes_only_to_profile = strlen(profile) <= LONGEST_TMPDIR;
     const char *environment[] = {arena_format(&pool, "XDG_CONFIG_HOME=%s", profile),
                                  arena_format(&pool, "XDG_CACHE_HOME=%s", profile),
-                                 strlen(profile) <= LONGEST_TMPDIR ? arena_format(&pool, "TMPDIR=%s", profile)
-                                                                   : "TMPDIR",
+                                 writes_only_to_profile ? arena_format(&pool, "TMPDIR=%s", profile) : "TMPDIR",
                                  "TZ=UTC",
                                  "DISPLAY",
                                  "WAYLAND_DISPLAY",
                                  NULL};
-    child_request request = {
-        (char *const *)argv.items, environment, {[1] = tools->output, [2] = tools->output, [3] = socket, [4] = socket}};
+    child_request request = {(char *const *)argv.items,
+                             environment,
+                             {[1] = tools->output, [2] = tools->output, [3] = socket, [4] = socket},
+                             writes_only_to_profile};
     int reason = child_start(&tools->browser, &request);
     free(argv.items);
     arena_free(&pool);

@@ -95,10 +95,10 @@ static bool has_ended(pid_t leader) {
     return waitid(P_PID, (id_t)leader, &info, WEXITED | WNOHANG | WNOWAIT) || info.si_pid;
 }
 
-static void end_all(pid_t leader) {
+static void end_all(pid_t leader, int grace) {
     if (!has_ended(leader)) {
         kill(-leader, SIGTERM);
-        for (int waited = 0; waited < GRACE_MILLISECONDS && !has_ended(leader); waited++)
+        for (int waited = 0; waited < grace && !has_ended(leader); waited++)
             poll(NULL, 0, 1);
         kill(-leader, SIGKILL);
     }
@@ -143,7 +143,7 @@ static _Noreturn void keep(const child_request *request, int channel) {
         sigemptyset(&signals);
         sigaddset(&signals, SIGCHLD);
         watch(leader, signalfd(-1, &signals, SFD_NONBLOCK));
-        end_all(leader);
+        end_all(leader, request->has_nothing_to_tidy ? 0 : GRACE_MILLISECONDS);
     }
     _exit(EXIT_SUCCESS);
 }

@@ -14,6 +14,8 @@ typedef struct {
     /* Ours, to become its 1 to 4, as in {[1] = STDERR_FILENO, [3] = pipe}. It gets /dev/null for each 0, and so always
      * as its standard input. It inherits no others. */
     int descriptors[CHILD_DESCRIPTORS];
+
+    bool has_nothing_to_tidy; /* so it is given no time to end by itself */
 } child_request;
 
 /* Start it zeroed. */
