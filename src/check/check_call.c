@@ -86,13 +86,14 @@ static bool try_other_space(const call_check_request *request, const call_check 
 /* Either can be meant, so neither is a fault. The words are those of `audit`. */
 static const char *warn_of_facing(const roles *found, const bound_call *bound) {
     const dmat3 from_clip = bound->candidate->from_clip;
-    if (surface_facts_of(bound->frame->draws->surface)->stored.is_inside_out && !facing_surrounds_eye(found, from_clip))
-        return "inside-out: a closed surface faces inward, and is seen from outside; flip it, unless it is a room, a "
+    const bool faces_inward = surface_facts_of(bound->frame->draws->surface)->stored.is_inside_out ||
+                              (!found->one_sided && sampling_is_inside_out(&found->sampling, found->pipeline.draw));
+    if (faces_inward && !facing_surrounds_eye(found, from_clip))
+        return "inside-out: a solid faces inward, and is seen from outside; flip it, unless it is a room, a "
                "sky or an outline";
     if (!found->one_sided && facing_of_vectors(found, found->lit.normal->values, from_clip) < -ONE_SIDE_SHARE)
         return "inside-out: it is lit from behind, since its normals point away from the side that is seen; flip it, "
-               "or "
-               "turn them by gl_FrontFacing";
+               "or turn them by gl_FrontFacing";
     return NULL;
 }
 

@@ -153,6 +153,7 @@ CASES = {
     "walls": case("stale", with_skirt(1.5)),
     "inward-with-no-culling": case("inverted", changed(sphere(), normal=lambda m: -m["normal"])),
     "inside-out": case("warning", inside_out(), cull=BACK),
+    "inside-out-with-a-hole": case("warning", (inside_out()[0], inside_out()[1][288:])),
     "from-behind": case("warning", changed(plane(), normal=lambda m: -m["normal"])),
     "far-side-with-no-attribute": case("pass", bare(sphere()), "n = position;" + USUAL, cull=FRONT),
     "one-component": case("inconclusive", sphere(), USUAL + "b = vec3(0); d = n.y;", "colour = vec4(d)"),

@@ -97,6 +97,10 @@ enum { FIRST_LOOP_CAP = 32 };
  * box without a lid 0.2. Lower blames the halo of a bust; higher takes a bowl with reversed normals for a halo. */
 #define MOST_SOLID_OPENING 0.15
 
+/* A solid's volume over its area to the power of 1.5. A ball has 0.094, and scattered cards have about 0. Lower takes
+ * foliage for a solid that is inside out; higher overlooks a slender figure. */
+#define LEAST_SOLID_VOLUME 0.02
+
 /* The way from a sphere's centre misses most faces by under this share of the angle over which it fans out. Higher
  * takes the way to a lamp over a floor for it; lower misses a coarse tile of a globe. */
 #define SPHERE_MISS_SHARE 0.2

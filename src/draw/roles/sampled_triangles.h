@@ -48,3 +48,6 @@ bool sampling_is_sheet(const sampling *s);
 /* Whether its faces, by area, point every way alike, as a solid's do and a bowl's do not. It too is before the shader.
  */
 bool sampling_is_solid(const sampling *s, const gpu_draw *d);
+
+/* Whether it is such a solid, closed or not, and its normal attribute points into it. */
+bool sampling_is_inside_out(const sampling *s, const gpu_draw *d);
