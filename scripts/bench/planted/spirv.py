@@ -1,4 +1,4 @@
-"""A draw of Vulkan's or WebGPU's, shown as the planter knows draws: with GLSL, and with attributes by name."""
+"""A draw of Vulkan's or WebGPU's, shown as the planter knows draws: with GLSL, and with inputs by name."""
 
 import copy
 import functools
@@ -11,6 +11,8 @@ from pathlib import Path
 from .capture import Draw, Json, Unreadable
 
 INTERFACE = re.compile(r"layout\(location = (\d+)\)(?: \w+)* (in|out) (?:\w+p )?(\w+) (\w+);")
+RESOURCE = re.compile(r"layout\(set = (\d+), binding = (\d+)\) uniform (?:\w+p )?(texture2D|sampler2D|sampler) (\w+);")
+COMBINATION = re.compile(r"\bsampler2D\((\w+), (\w+)\)")
 
 
 def converted(command: list[str], given: bytes) -> bytes:
@@ -37,7 +39,7 @@ def names_by_location(text: str, side: str) -> dict[str, str]:
 
 
 class SpirvDraw(Draw):
-    """Its uniforms and textures are left as they are, so faults go only into its attributes and its vertex shader."""
+    """Its uniforms stay bytes, so no fault goes into a matrix, and a map's strength is taken to be 1."""
 
     def name_attributes(self) -> None:
         names = names_by_location(self.shader("vertex"), "in")
@@ -45,11 +47,23 @@ class SpirvDraw(Draw):
             names[at]: columns for at, columns in self.state["attributes"].items() if at in names
         }
 
+    def name_textures(self) -> None:
+        """A texture is joined with its sampler, as shader() shows it."""
+        text = as_glsl(self.data(self.state["fragment"]))
+        resources = self.state["resources"]
+        bound = {found[4]: resources.get(f"{found[1]}.{found[2]}", [{}])[0] for found in RESOURCE.finditer(text)}
+        for texture, sampler in COMBINATION.findall(text):
+            bound.get(texture, {}).update(bound.get(sampler, {}))
+        self.state["textures"] = {name: entry["texture"] for name, entry in bound.items() if "texture" in entry}
+        for name, texture in self.state["textures"].items():
+            texture.update(bound[name].get("sampler", {}))
+
     def shader(self, stage: str) -> str:
         """The fragment shader's inputs get the names of the outputs that they are joined to."""
         text = as_glsl(self.data(self.state[stage]))
         if stage == "vertex":
             return text
+        text = re.sub(r"\btexture2D\b", "sampler2D", COMBINATION.sub(r"\1", text))
         outputs = names_by_location(self.shader("vertex"), "out")
         renamed = {name: outputs.get(at, name) for at, name in names_by_location(text, "in").items()}
         return re.sub(r"(?<![.\w])\w+", lambda found: renamed.get(found[0], found[0]), text)
@@ -63,4 +77,5 @@ class SpirvDraw(Draw):
         locations = {name: at for at, name in names_by_location(self.shader("vertex"), "in").items()}
         state = copy.copy(self.state)
         state["attributes"] = {locations[name]: columns for name, columns in state["attributes"].items()}
+        state.pop("textures", None)
         return state

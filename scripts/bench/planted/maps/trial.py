@@ -1,5 +1,6 @@
 """What is done with one capture's mapped draws: each is checked as it is, and then one of them with each fault."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -94,5 +95,6 @@ def run_map_trial(capture: Path, settings: Settings) -> MapTrial:
     for mapped in mapped_draws(trial, capture, random):
         before = trial.unchanged[mapped.draw.number] = check_draw(mapped.draw, settings)
         if before.status in (PASS, SKIPPED) and not trial.outcomes:
-            plant_all(trial, mapped, settings, random)
+            with suppress(Unreadable):  # Its shader cannot be compiled again.
+                plant_all(trial, mapped, settings, random)
     return trial
