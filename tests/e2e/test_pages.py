@@ -179,7 +179,7 @@ def test_what_is_refused_before_a_browser_starts(norma, arguments, status, messa
 def test_stock_materials_raise_no_alarm(norma, page, lit, skipped):
     link_engines(norma)
     shutil.copy(PAGES / page.split("?")[0], norma.folder)
-    report = norma.report("run", page, "--timeout", "200")
+    report = norma.report("run", page, "--api", "webgl", "--timeout", "200")
     assert len(report["results"]) == lit
     assert {entry["name"].split("/")[1] for entry in report.get("skipped", [])} == skipped
 
