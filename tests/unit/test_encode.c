@@ -156,6 +156,14 @@ static size_t choose(const char *first, const char *second) {
     return chosen[0] / 3;
 }
 
+static void channels_may_have_their_whole_names(void **state) {
+    (void)state;
+    const exr_channel channels[] = {{0, "", "N.blue"}, {0, "", "N.green"}, {0, "", "N.red"}};
+    size_t chosen[4];
+    assert_int_equal(exr_choose_layer(channels, 3, chosen), 3);
+    assert_memory_equal(chosen, ((size_t[]){2, 1, 0}), sizeof(size_t[3]));
+}
+
 static void the_normal_pass_is_chosen_wherever_it_stands(void **state) {
     (void)state;
     static const char *const better_and_worse[][2] = {{":ViewLayer.Normal.", ":ViewLayer.Denoising Normal."},
@@ -174,6 +182,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(files_keep_their_format_depth_and_metadata),
         cmocka_unit_test(tiffs_keep_their_values_at_every_depth),
+        cmocka_unit_test(channels_may_have_their_whole_names),
         cmocka_unit_test(the_normal_pass_is_chosen_wherever_it_stands),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

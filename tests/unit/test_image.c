@@ -131,6 +131,15 @@ static void jpeg_tga_and_bmp_load_whole_or_not_at_all(void **state) {
     image_destroy(ramp);
 }
 
+static void a_tga_may_run_from_the_right(void **state) {
+    (void)state;
+    static const uint8_t grey[] = {0, 0, 3, [12] = 3, 0, 1, 0, 8, 0x30, 10, 20, 30};
+    image *read = image_decode(grey, sizeof grey, "a.tga", &(error){0});
+    assert_non_null(read);
+    assert_memory_equal(read->data, ((uint8_t[]){30, 20, 10}), 3);
+    image_destroy(read);
+}
+
 static void written_files_read_back_exactly(void **state) {
     (void)state;
     char path[] = "/tmp/norma-image-XXXXXX";
@@ -186,6 +195,7 @@ static void sampling_is_bilinear_with_v_from_the_bottom(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_kind_of_png_keeps_its_stored_values),
+        cmocka_unit_test(a_tga_may_run_from_the_right),
         cmocka_unit_test(jpeg_tga_and_bmp_load_whole_or_not_at_all),
         cmocka_unit_test(written_files_read_back_exactly),
         cmocka_unit_test(bad_files_are_named_with_the_reason),

@@ -78,7 +78,7 @@ static bool starts_with(encoded_image file, const char *signature) {
 
 /* TGA has no signature; its second and third bytes say whether it has a palette and which of six kinds it is. */
 static const image_format *format_of(encoded_image file) {
-    static const image_format tga = {"TGA", "", codec_decode_stb, codec_encode_tga};
+    static const image_format tga = {"TGA", "", codec_decode_tga, codec_encode_tga};
     for (size_t i = 0; i < COUNT_OF(formats); i++)
         if (starts_with(file, formats[i].signature))
             return &formats[i];

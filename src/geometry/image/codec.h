@@ -24,6 +24,7 @@ image *codec_decode_tiff(encoded_image file, codec_fault *fault);
 /* `picture` has the size, channels and type that `like` decodes to. PNG and EXR may be given no `like`. */
 bool codec_encode_png(const image *picture, encoded_image like, text *out, codec_fault *fault);
 bool codec_encode_jpeg(const image *picture, encoded_image like, text *out, codec_fault *fault);
+image *codec_decode_tga(encoded_image file, codec_fault *fault);
 bool codec_encode_tga(const image *picture, encoded_image like, text *out, codec_fault *fault);
 bool codec_encode_bmp(const image *picture, encoded_image like, text *out, codec_fault *fault);
 bool codec_encode_exr(const image *picture, encoded_image like, text *out, codec_fault *fault);
