@@ -47,7 +47,7 @@ void console_slow_progress(const char *name, const char *stage) {
     /* Seconds. Quick work says nothing, and a log is not flooded. */
     const double interval = is_terminal(STDERR_FILENO) ? 1 : 10, now = child_now();
     static double last_said;
-    if (!last_said)
+    if (last_said == 0)
         last_said = now;
     if (now < last_said + interval)
         return;

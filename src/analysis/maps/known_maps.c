@@ -35,7 +35,7 @@ static map_texels texels_of(const map_record *record) {
 }
 
 static map_record measure_map(const image *picture, map_channels channels) {
-    map_record record = {.map = {picture, channels}};
+    map_record record = {.map = {.picture = picture, .channels = channels}};
     if (channels.of[2] == NO_CHANNEL)
         record.extracted = extract_channels(picture, channels);
     record.map.statistics = map_statistics_of(texels_of(&record).picture);

@@ -129,13 +129,12 @@ static bool decode_inputs(decoding *d) {
     gpu_draw *raw = &d->call->raw;
     if (!decode_attributes(d) || !decode_uniforms(d) || !decode_textures(d) || !decode_positions(d))
         return false;
-    const program *const stages[] = {raw->vertex, raw->fragment};
-    for (size_t i = 0; i < COUNT_OF(stages); i++)
-        if (stages[i] && captured_draw_is_spirv(d->entry) && !decode_resources(d, stages[i]))
-            return false;
-    for (size_t i = 0; i < COUNT_OF(stages); i++)
-        if (stages[i])
-            complete_values(raw, stages[i]->module);
+    if (captured_draw_is_spirv(d->entry) &&
+        (!decode_resources(d, raw->vertex) || (raw->fragment && !decode_resources(d, raw->fragment))))
+        return false;
+    complete_values(raw, raw->vertex->module);
+    if (raw->fragment)
+        complete_values(raw, raw->fragment->module);
     return true;
 }
 

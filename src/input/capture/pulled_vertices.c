@@ -48,7 +48,7 @@ static uint8_t *find_sources(const pulling *p) {
     const tape *t = p->traced.tape;
     const dependencies number = probe_input_bit(&p->traced, CALL_VERTEX_ID);
     uint8_t *sources = NEW(uint8_t, t->nodes.count);
-    for (const site_value *v = p->vectors.items; v < p->vectors.items + p->vectors.count; v++)
+    for (const site_value *v = p->vectors.items; v && v < p->vectors.items + p->vectors.count; v++)
         for (size_t k = 0; k < v->count; k++)
             sources[v->scalars[k]] = tape_is(t, v->scalars[k], OP_CONSTANT) ? 0 : FROM_OTHERS;
     for (ref r = 0; r < t->nodes.count; r++) {

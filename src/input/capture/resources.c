@@ -36,7 +36,7 @@ static double read_number(blob from, size_t offset, const numbers_layout *layout
         uint32_t bits;
         float single;
     } stored = {0};
-    if (offset + layout->scalar_bytes <= from.size)
+    if (from.bytes && offset + layout->scalar_bytes <= from.size)
         memcpy(&stored, from.bytes + offset, layout->scalar_bytes);
     if (layout->kind != SCALAR_FLOAT)
         return decoding_integer(stored.bits, 8 * (size_t)layout->scalar_bytes, layout->kind == SCALAR_INT, false);

@@ -147,9 +147,8 @@ neighbours neighbours_find(const char *path, const program *vertex, arena *pool)
         found.geometry = script_find_geometry(s, use);
     if (fragment.path)
         found.fragment_path = arena_format(pool, "%s", fragment.path);
-    else if (is_in_script && (fragment.string || holds_one_pair(s)))
-        found.fragment_path = path;
-    else if (vertex && vertex->wgsl.path && holds_fragment_shader(path, pool))
+    else if (is_in_script ? fragment.string || holds_one_pair(s)
+                          : vertex && vertex->wgsl.path && holds_fragment_shader(path, pool))
         found.fragment_path = path;
     else
         found.fragment_path = find_fragment_by_name(path, pool);

@@ -116,8 +116,8 @@ VkExtent3D view_extent(const layer_view *view, uint32_t level) {
 
 static void note_sampler(VkSampler handle, const VkSamplerCreateInfo *info) {
     layer_sampler *sampler = objects_add(VK_OBJECT_TYPE_SAMPLER, handle, sizeof *sampler);
-    const float alpha = info->borderColor >= VK_BORDER_COLOR_FLOAT_OPAQUE_BLACK,
-                grey = info->borderColor >= VK_BORDER_COLOR_FLOAT_OPAQUE_WHITE;
+    const float alpha = info->borderColor >= VK_BORDER_COLOR_FLOAT_OPAQUE_BLACK ? 1 : 0,
+                grey = info->borderColor >= VK_BORDER_COLOR_FLOAT_OPAQUE_WHITE ? 1 : 0;
     *sampler = (layer_sampler){*info, {grey, grey, grey, alpha}};
     const VkSamplerCustomBorderColorCreateInfoEXT *custom =
         chain_find(info->pNext, VK_STRUCTURE_TYPE_SAMPLER_CUSTOM_BORDER_COLOR_CREATE_INFO_EXT);

@@ -45,7 +45,7 @@ static void add_groups(result_groups *groups, const json_t *report, outcome verd
             continue;
         arena pool = {0};
         const char *key = key_of(&pool, result, verdict);
-        if (string_map_has(&places, key) && !json_object_get(result, "patch")) {
+        if (groups->count && string_map_has(&places, key) && !json_object_get(result, "patch")) {
             LIST_ADD(groups->items[string_map_get(&places, key)].others, result);
         } else {
             if (key)
@@ -125,7 +125,7 @@ static void count_notes(shared_notes *notes, arena *pool, const json_t *result, 
         if (strcmp(remarks.items[i].label, "note") != 0 && strcmp(remarks.items[i].label, "cause") != 0)
             continue;
         const char *gist = gist_of(pool, remarks.items[i].text);
-        if (!string_map_has(&notes->places, gist)) {
+        if (!notes->list.count || !string_map_has(&notes->places, gist)) {
             string_map_set(&notes->places, gist, notes->list.count);
             LIST_ADD(notes->list,
                      (shared_note){remarks.items[i].text, json_get_text(result, "name"), 0, notes->list.count});

@@ -121,7 +121,7 @@ static binding_point binding_of(const cross_compiler *c, uint32_t id) {
 static void list_blocks(const cross_compiler *c, spvc_resource_type type, cross_compiled *out) {
     const resource_list list = list_of(c, type);
     const bool is_pushed = type == SPVC_RESOURCE_TYPE_PUSH_CONSTANT;
-    for (const spvc_reflected_resource *each = list.items; each < list.items + list.count; each++) {
+    for (const spvc_reflected_resource *each = list.items; each && each < list.items + list.count; each++) {
         translated_block block = {
             .at = is_pushed ? (binding_point){PUSH_CONSTANTS_SET, 0} : binding_of(c, each->id),
             .block = arena_format(c->pool, "%s", spvc_compiler_get_remapped_declared_block_name(c->compiler, each->id)),
@@ -137,13 +137,13 @@ static void list_blocks(const cross_compiler *c, spvc_resource_type type, cross_
 
 static void list_textures(const cross_compiler *c, shader_resources *into) {
     const resource_list whole = list_of(c, SPVC_RESOURCE_TYPE_SAMPLED_IMAGE);
-    for (const spvc_reflected_resource *each = whole.items; each < whole.items + whole.count; each++)
+    for (const spvc_reflected_resource *each = whole.items; each && each < whole.items + whole.count; each++)
         LIST_ADD(into->textures,
                  (sampled_texture){name_of(c, each->id), binding_of(c, each->id), binding_of(c, each->id)});
     const spvc_combined_image_sampler *pairs = NULL;
     size_t count = 0;
     spvc_compiler_get_combined_image_samplers(c->compiler, &pairs, &count);
-    for (const spvc_combined_image_sampler *pair = pairs; pair < pairs + count; pair++) {
+    for (const spvc_combined_image_sampler *pair = pairs; pair && pair < pairs + count; pair++) {
         const bool has_sampler = spirv_definition(&c->original, pair->sampler_id).length;
         LIST_ADD(into->textures, (sampled_texture){name_of(c, pair->combined_id), binding_of(c, pair->image_id),
                                                    binding_of(c, has_sampler ? pair->sampler_id : pair->image_id)});

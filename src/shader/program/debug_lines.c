@@ -83,7 +83,7 @@ glsl_line debug_files_find(const debug_files *files, const char *directive) {
     char *after;
     const unsigned long line = strtoul(directive, &after, 10);
     after += strspn(after, " \"");
-    for (const debug_file *file = files->items; file < files->items + files->count; file++)
+    for (const debug_file *file = files->items; file && file < files->items + files->count; file++)
         if (string_starts_with(after, file->name) && after[strlen(file->name)] == '"' && line - 1 < file->lines.count)
             return (glsl_line){.at = {file->shown, (int)line, 0}, .original = file->lines.items[line - 1]};
     return (glsl_line){0};

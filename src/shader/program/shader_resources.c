@@ -52,13 +52,14 @@ static bool same_place(const buffer_uniform *a, const buffer_uniform *b) {
 bool shader_resources_clash(const shader_resources *a, const shader_resources *b) {
     string_map places = index_uniforms(a);
     bool clash = false;
-    for (const buffer_uniform *own = b->uniforms.items; own < b->uniforms.items + b->uniforms.count; own++) {
+    for (const buffer_uniform *own = b->uniforms.items; own && own < b->uniforms.items + b->uniforms.count; own++) {
         const size_t place = string_map_get(&places, own->name);
         clash |= place && !same_place(own, &a->uniforms.items[place - 1]);
     }
-    for (const sampled_texture *own = b->textures.items; own < b->textures.items + b->textures.count; own++) {
+    for (const sampled_texture *own = b->textures.items; own && own < b->textures.items + b->textures.count; own++) {
         clash |= string_map_has(&places, own->name);
-        for (const sampled_texture *other = a->textures.items; other < a->textures.items + a->textures.count; other++)
+        for (const sampled_texture *other = a->textures.items; other && other < a->textures.items + a->textures.count;
+             other++)
             clash |= !strcmp(own->name, other->name) &&
                      !(same_point(own->image, other->image) && same_point(own->sampler, other->sampler));
     }
