@@ -71,6 +71,7 @@ def test_each_vertex_shader_of_a_file_is_judged(norma):
     ("text", "message"),
     [
         (SEA.replace("normalMatrix * n", "normalMatrix * m"), "sea.wgsl:14: error: unresolved value 'm'"),
+        ("@vertex fn f(@location(0) p: vec4f) -> @builtin(position) vec4f { return p; }", "with a @location"),
         (SEA.replace("@vertex", ""), "no whole vertex shader"),
         pytest.param(SEA[: SEA.index("var out")], "sea.wgsl:", marks=pytest.mark.slow),
     ],

@@ -20,6 +20,7 @@
 #include "input/infer/shapes.h"
 #include "input/infer/state.h"
 #include "input/infer/stated_shape.h"
+#include "shader/program/language.h"
 #include "shader/program/user_function.h"
 
 static const char *const space_names[] = {"view", "world", "object"};
@@ -128,6 +129,9 @@ static bool explain_no_normal(inference_state *state, const char *lead, error *e
             err, (location){.file = path},
             "%s; it writes %s: name the one to judge with --normal, or judge a fragment shader with --fragment", lead,
             names.chars);
+    else if (language_of_file(path) == FILE_WGSL)
+        error_write_at(err, (location){.file = path},
+                       "%s; in WGSL, return it as a vec3f with a @location, in a struct beside the position", lead);
     else
         error_write_at(err, (location){.file = path},
                        "%s, nor any other vec3 output that --normal could name; write the normal to one, or judge a "
