@@ -268,6 +268,9 @@ static expression_text differentiate_varying(differentiation *d, const expressio
 }
 
 expression_text differentiate_expression(differentiation *d, const expression_node *node) {
+    /* A difference takes each argument twice, so going on would double the work with every nested call. */
+    if (d->refused.start)
+        return primary("0.0");
     expression_text made = value_varies(&d->at, node) ? differentiate_varying(d, node)
                                                       : spread(d, primary("0.0"), value_size(&d->at, node));
     if (!differentiation_affords(d, made.glsl))
