@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_OPERANDS = 3, MOST_WORK = 1 << 24 };
+enum { MOST_OPERANDS = 3, MOST_WORK = 1 << 20 };
 
 /* How far smoothstep(a, b, c) is along its way, and its slope there. */
 #define ALONG "clamp((c - a) / (b - a), 0.0, 1.0)"
