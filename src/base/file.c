@@ -146,6 +146,14 @@ bool file_holds(const char *path, const void *bytes, size_t size) {
     return same;
 }
 
+size_t file_read_start(const char *path, void *start, size_t most) {
+    FILE *stream = fopen(path, "rbe");
+    const size_t size = stream ? fread(start, 1, most, stream) : 0;
+    if (stream)
+        fclose(stream);
+    return size;
+}
+
 bool file_exists(const char *path) { return !access(path, F_OK); }
 
 bool file_is_folder(const char *path) {

@@ -10,6 +10,9 @@
  * more than `limit` bytes, is an ERR_INPUT at `named_at`: where the user gave its name, or {0} for the file itself. */
 char *file_read(const char *path, size_t limit, location named_at, size_t *size, error *err);
 
+/* Reads at most the first `most` bytes, and returns how many: 0 if it cannot be read. */
+size_t file_read_start(const char *path, void *start, size_t most);
+
 /* If set, file_read calls it first, perhaps from several threads. Text that it returns is read in the file's place. */
 extern const char *(*file_before_reading)(const char *path);
 

@@ -9,6 +9,7 @@
 #include "base/suggest.h"
 #include "base/timing.h"
 #include "cli/command.h"
+#include "draw/gl/texture_decoding.h"
 #include "cli/console.h"
 #include "cli/output_folder.h"
 #include "input/browser/compile_wgsl.h"
@@ -80,6 +81,7 @@ static int run_command(const command *chosen, char *const *arguments, error *err
     int status = EXIT_SUCCESS;
     if (options_parse(&opts, chosen->name, chosen->option_groups, arguments, err)) {
         gl_choose_device(opts.device);
+        gpu_texture_decoder = gl_decode_texture;
         if (opts.help)
             print_help(chosen);
         else if (check_operands(chosen, &opts.operands, err) && (!opts.writes_report || output_begin(&opts, err)))

@@ -128,7 +128,7 @@ static void only_the_normal_map_is_indispensable(void **state) {
     mesh_destroy(geometry);
     save("a.mtl", "newmtl m\nnorm map.png\n");
     assert_refused("a.obj", "'map.png' is missing");
-    assert_true(image_write_png(&(image){1, 1, 3, IMAGE_U8, (uint8_t[]){128, 128, 255}}, "map.png", &err));
+    assert_true(image_write_png(&(image){1, 1, 3, IMAGE_U8, .data = (uint8_t[]){128, 128, 255}}, "map.png", &err));
     save("a.obj", "mtllib a.mtl\nusemtl m\nv 0 0 0\nv 0 1 0\nv 1 0 0\nf 1 2 3\n");
     assert_refused("a.obj", "no UVs");
 }

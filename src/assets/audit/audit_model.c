@@ -60,7 +60,7 @@ static void list_map_uses(audit_state *job) {
  * and one in a format that has no decoder is no fault of the model's. */
 static void report_unreadable(audit_state *job, const model_material *material, const error *fault) {
     const model_image *source = material->normal.source;
-    bool needed = !source->unlisted && !material->normal_may_be_height && !model_image_is_unsupported(source);
+    bool needed = !source->unlisted && !material->normal_may_be_height && !model_image_unsupported_kind(source);
     finding item = {FINDING_MAP_UNREADABLE, needed ? SEVERITY_ERROR : SEVERITY_WARNING, 1,
                     .where = place_of_map(job, material)};
     item.message = arena_format(&job->findings.pool, "The map was not judged: %s.", fault->reason);

@@ -1,6 +1,5 @@
 #include "assets/repair/copied_files.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -94,11 +93,7 @@ static const char *choose_way(repair_pass *job, const char *path, const char *us
 
 static bool is_image(const char *path) {
     char start[IMAGE_SIGNATURE_BYTES];
-    FILE *stream = fopen(path, "rbe");
-    const size_t size = stream ? fread(start, 1, sizeof start, stream) : 0;
-    if (stream)
-        fclose(stream);
-    return image_has_signature(start, size);
+    return image_has_signature(start, file_read_start(path, start, sizeof start));
 }
 
 static bool has_materials(const char *path) {

@@ -79,11 +79,6 @@ static texture_kind kind_for(GLenum sampler_type) {
     }
 }
 
-typedef struct {
-    GLint stored;
-    GLenum layout, type;
-} texel_format;
-
 /* llvmpipe has no texture of 2 GiB, and stores three channels as four. */
 static bool fits(const image *picture, size_t value_bytes) {
     size_t channels = picture->channels == 3 ? 4 : (size_t)picture->channels;
@@ -92,7 +87,7 @@ static bool fits(const image *picture, size_t value_bytes) {
 
 /* As 8 bits only when 16 would not fit: a driver may round the filtered value of such a texture to 8 bits again, which
  * is 0.45 degrees. gl_prepare_process tells llvmpipe not to. */
-static texel_format format_for(const uniform *value, GLenum texels) {
+static gl_texel_format format_for(const uniform *value, GLenum texels) {
     static const GLenum layouts[2][4] = {{GL_RED, GL_RG, GL_RGB, GL_RGBA},
                                          {GL_RED_INTEGER, GL_RG_INTEGER, GL_RGB_INTEGER, GL_RGBA_INTEGER}};
     static const GLenum types[] = {GL_UNSIGNED_BYTE, GL_UNSIGNED_SHORT, GL_FLOAT, GL_UNSIGNED_INT, GL_INT};
@@ -105,12 +100,12 @@ static texel_format format_for(const uniform *value, GLenum texels) {
                                  : formats[picture->type > IMAGE_U16][picture->channels - 1];
     if (!integers && !value->srgb && picture->type == IMAGE_U8 && !fits(picture, sizeof(GLushort)))
         stored = GL_RGBA8;
-    return (texel_format){stored, layouts[integers][picture->channels - 1], types[picture->type]};
+    return (gl_texel_format){stored, layouts[integers][picture->channels - 1], types[picture->type]};
 }
 
 static void upload_level(gl_context *gl, const uniform *value, texture_kind kind, int level) {
     const image *picture = level ? value->minified->levels[level - 1] : value->image;
-    texel_format format = format_for(value, kind.texels);
+    gl_texel_format format = format_for(value, kind.texels);
     bool layered = kind.target != GL_TEXTURE_2D;
     int layers = uniform_layers_at(value, level), rows = picture->height / layers;
     if (layered)

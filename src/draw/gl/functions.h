@@ -22,5 +22,6 @@
     X(UniformMatrix2fv) X(UniformMatrix2x3fv) X(UniformMatrix2x4fv) X(UniformMatrix3fv) X(UniformMatrix3x2fv) \
     X(UniformMatrix3x4fv) X(UniformMatrix4fv) X(UniformMatrix4x2fv) X(UniformMatrix4x3fv) X(UnmapBuffer) \
     X(UseProgram) X(VertexAttrib4fv) X(VertexAttribI4iv) X(VertexAttribPointer) X(VertexAttribIPointer) X(Viewport) \
-    X(DrawArraysInstanced) X(DrawElementsInstanced) X(FrontFace) X(TexImage3D) X(TexSubImage3D) X(VertexAttribDivisor)
+    X(DrawArraysInstanced) X(DrawElementsInstanced) X(FrontFace) X(TexImage3D) X(TexSubImage3D) X(VertexAttribDivisor) \
+    X(CompressedTexImage2D) X(GetTexImage)
 // clang-format on

@@ -42,6 +42,12 @@ struct gl_context {
     error refusal; /* of an upload, for gl_check to report */
 };
 
+/* The internal format of a texture, and how the texels that it is given are laid out. */
+typedef struct {
+    GLint stored;
+    GLenum layout, type;
+} gl_texel_format;
+
 /* Fails if GL has recorded an error since the last call. */
 bool gl_check(gl_context *gl, const char *doing, error *err);
 

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
 
@@ -9,7 +10,7 @@ size_t image_value_bytes(image_type type) { return type == IMAGE_U8 ? 1 : type =
 
 image *image_create(int width, int height, int channels, image_type type) {
     image *picture = NEW(image, 1);
-    *picture = (image){width, height, channels, type, NULL};
+    *picture = (image){width, height, channels, type, .data = NULL};
     picture->data = memory_new((size_t)width * (size_t)height, (size_t)channels * image_value_bytes(type));
     return picture;
 }
@@ -18,6 +19,21 @@ void image_destroy(image *picture) {
     if (picture)
         free(picture->data);
     free(picture);
+}
+
+void image_mirror(image *picture, bool columns, bool rows) {
+    const size_t width = (size_t)picture->width, height = (size_t)picture->height;
+    const size_t size = (size_t)picture->channels * image_value_bytes(picture->type);
+    char *texels = picture->data, held[4 * sizeof(float)];
+    for (size_t at = 0; (columns || rows) && at < width * height; at++) {
+        const size_t x = at % width, y = at / width;
+        const size_t opposite = (rows ? height - 1 - y : y) * width + (columns ? width - 1 - x : x);
+        if (opposite <= at)
+            continue;
+        memcpy(held, texels + at * size, size);
+        memcpy(texels + at * size, texels + opposite * size, size);
+        memcpy(texels + opposite * size, held, size);
+    }
 }
 
 /* `texel` is a whole number, kept as a double because it can be far outside the range of an int. */

@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "base/error.h"
+#include "geometry/image/texel_format.h"
 
 /* No file holds the last two: they are a page's or a game's integer textures. */
 typedef enum { IMAGE_U8, IMAGE_U16, IMAGE_F32, IMAGE_U32, IMAGE_I32 } image_type;
@@ -15,6 +16,8 @@ typedef struct {
     int width, height, channels;
     image_type type;
     void *data;
+    texel_format format; /* what a DDS or KTX2 file held it in; with two channels there, blue is 0 here */
+    bool is_tagged_srgb; /* that format has a GPU undo the sRGB curve as it reads */
 } image;
 
 /* Only a captured texture has the last two, and only a tape or GL follows them. */
@@ -25,6 +28,9 @@ image *image_create(int width, int height, int channels, image_type type);
 void image_destroy(image *picture);
 
 size_t image_value_bytes(image_type type);
+
+/* Reverses the order of its columns, of its rows, or of both. */
+void image_mirror(image *picture, bool columns, bool rows);
 
 /* One of R, G, B, A (0 to 3) as stored, unscaled, which a double holds exactly: what an integer sampler fetches. Grey
  * fills R, G and B, and a missing alpha is 1. */
@@ -59,14 +65,15 @@ void image_sample(const image *picture, const image_wrap wrap[2], double u, doub
 /* Whether the path's extension is that of a format that is read. */
 bool image_accepts(const char *path);
 
-/* Whether a file's first bytes are those of a format, such as KTX2, that is known but has no decoder here. */
-enum { IMAGE_SIGNATURE_BYTES = 16 };
-bool image_is_unsupported(const void *bytes, size_t size);
+/* If a file's first bytes show a sound image of a kind that has no decoder here, that kind: "Basis", "cube map".
+ * Otherwise NULL. */
+enum { IMAGE_SIGNATURE_BYTES = 148 };
+const char *image_unsupported_kind(const void *bytes, size_t size);
 
 /* Whether they are those of any known format. */
 bool image_has_signature(const void *bytes, size_t size);
 
-/* PNG, JPEG, WebP, TIFF, TGA, BMP or EXR. A file that is missing, damaged or past LIMIT_IMAGE_SIDE is an error that
+/* PNG, JPEG, WebP, TIFF, TGA, BMP, EXR, DDS or KTX2. A file that is missing, damaged or past LIMIT_IMAGE_SIDE is an error that
  * names it, at `named_at` (where the user gave its name, or {0}). */
 image *image_read(const char *path, location named_at, error *err);
 

@@ -75,17 +75,8 @@ image *codec_decode_stb(encoded_image file, codec_fault *fault) {
 image *codec_decode_tga(encoded_image file, codec_fault *fault) {
     enum { DESCRIPTOR_BYTE = 17, RIGHT_TO_LEFT = 0x10 };
     image *picture = codec_decode_stb(file, fault);
-    if (!picture || !(file.bytes[DESCRIPTOR_BYTE] & RIGHT_TO_LEFT))
-        return picture;
-    const size_t texel = (size_t)picture->channels, row = texel * (size_t)picture->width;
-    for (size_t y = 0; y < (size_t)picture->height; y++) {
-        uint8_t *left = (uint8_t *)picture->data + y * row, *right = left + row - texel, held[4];
-        for (; left < right; left += texel, right -= texel) {
-            memcpy(held, left, texel);
-            memcpy(left, right, texel);
-            memcpy(right, held, texel);
-        }
-    }
+    if (picture)
+        image_mirror(picture, file.bytes[DESCRIPTOR_BYTE] & RIGHT_TO_LEFT, false);
     return picture;
 }
 

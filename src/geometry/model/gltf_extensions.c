@@ -9,7 +9,7 @@ static const char *const known_extensions[] = {
     "KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression", "KHR_mesh_quantization",
     "EXT_mesh_gpu_instancing", "KHR_node_visibility", "KHR_animation_pointer", "KHR_texture_transform",
     "EXT_texture_webp", "KHR_materials_variants", "KHR_materials_pbrSpecularGlossiness",
-    /* Their images are named as unreadable when one is needed. */
+    /* Their images are read where they have no fallback, or named as unreadable. */
     "KHR_texture_basisu", "EXT_texture_avif", "MSFT_texture_dds",
     /* They change neither the surface nor its normal map. */
     "KHR_materials_anisotropy", "KHR_materials_clearcoat", "KHR_materials_diffuse_transmission",

@@ -38,7 +38,7 @@ static image_wrap read_wrap(const json_t *sampler, const char *key) {
     return mode == CLAMP_TO_EDGE ? WRAP_CLAMP : mode == MIRRORED_REPEAT ? WRAP_MIRROR : WRAP_REPEAT;
 }
 
-/* A viewer takes WebP over the texture's plain source. The other extensions serve to name what cannot be read. */
+/* A viewer takes WebP over the texture's plain source. The other extensions count only where there is neither. */
 static const json_t *image_index_of(const json_t *texture) {
     const json_t *holders[] = {
         gltf_extension(texture, "EXT_texture_webp"), texture, gltf_extension(texture, "KHR_texture_basisu"),

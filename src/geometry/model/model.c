@@ -24,17 +24,9 @@ static model_format format_of(const char *path) {
 
 bool model_accepts(const char *path) { return format_of(path) != MODEL_FORMAT_COUNT; }
 
-static size_t read_start(const char *path, char *start, size_t most) {
-    FILE *stream = fopen(path, "rb");
-    size_t size = stream ? fread(start, 1, most, stream) : 0;
-    if (stream)
-        fclose(stream);
-    return size;
-}
-
 const char *model_fault_at_start(const char *path) {
     char start[32] = "";
-    read_start(path, start, sizeof start - 1);
+    file_read_start(path, start, sizeof start - 1);
     if (string_starts_with(start, "\xff\xfe") || string_starts_with(start, "\xfe\xff"))
         return "is UTF-16 text; save it as UTF-8";
     if (string_starts_with(start, "version https://git-lfs"))
@@ -155,11 +147,11 @@ image *model_read_image(const model *asset, const model_image *source, location 
     return picture;
 }
 
-bool model_image_is_unsupported(const model_image *source) {
+const char *model_image_unsupported_kind(const model_image *source) {
     if (!source->path)
-        return !source->fault && image_is_unsupported(source->bytes, source->size);
+        return source->fault ? NULL : image_unsupported_kind(source->bytes, source->size);
     char start[IMAGE_SIGNATURE_BYTES];
-    return image_is_unsupported(start, read_start(source->path, start, sizeof start));
+    return image_unsupported_kind(start, file_read_start(source->path, start, sizeof start));
 }
 
 const char *model_label(model *asset, const char *kind, const char *name, size_t index) {

@@ -142,8 +142,8 @@ bool model_find_influences(const model_mesh *part, size_t set, const model_attri
 /* Only regular local files are ever opened. */
 image *model_read_image(const model *asset, const model_image *source, location named_at, error *err);
 
-/* Whether it is in a format, such as KTX2, that is sound but has no decoder here. */
-bool model_image_is_unsupported(const model_image *source);
+/* As image_unsupported_kind. */
+const char *model_image_unsupported_kind(const model_image *source);
 
 /* The texture whose UVs a mesh keeps: the normal map, or else the colour. */
 static inline const model_texture *model_leading_texture(const model_material *material) {
