@@ -171,6 +171,7 @@ static json_t *gather(const batch *run) {
     json_t *report =
         report_create(opts->command, gl, gather_list(run, "results"), opts->shard_count ? describe_shard(run) : NULL);
     report_set_list(report, "skipped", gather_list(run, "skipped"));
+    report_update_status(report);
     report_set_list(report, "excluded", gather_list(run, "excluded"));
     json_t *required = json_array();
     for (size_t i = 0; i < opts->required.count; i++)

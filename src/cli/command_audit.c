@@ -22,8 +22,8 @@ static json_t *audit(const batch_job *job, json_t **gl, error *err) {
     audit_result result;
     json_t *answer = NULL;
     if (audit_run(&request, &result, err))
-        answer = result.status == AUDIT_NO_MESH ? batch_several(NULL, audit_json_skipped(&result))
-                                                : audit_json_result(&result, NULL);
+        answer = result.status == AUDIT_LEFT_OUT ? batch_several(NULL, audit_json_skipped(&result))
+                                                 : audit_json_result(&result, NULL);
     audit_result_free(&result);
     return answer;
 }

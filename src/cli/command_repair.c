@@ -48,8 +48,8 @@ static json_t *repair(const batch_job *job, json_t **gl, error *err) {
     repair_result result;
     json_t *answer = NULL;
     if (repair_run(&request, &result, err))
-        answer = result.audit.status == AUDIT_NO_MESH ? batch_several(NULL, audit_json_skipped(&result.audit))
-                                                      : repair_json_result(&result);
+        answer = result.audit.status == AUDIT_LEFT_OUT ? batch_several(NULL, audit_json_skipped(&result.audit))
+                                                       : repair_json_result(&result);
     repair_result_free(&result);
     arena_free(&pool);
     return answer;
@@ -133,8 +133,8 @@ static json_t *make_report(const repair_batch *run, json_t *results) {
     json_t *report = report_create(run->opts->command, NULL, results, NULL);
     if (run->opts->strict)
         json_object_set_new(report, "strict", json_true());
-    if (json_array_size(run->skipped))
-        json_object_set(report, "skipped", run->skipped);
+    report_set_list(report, "skipped", json_incref(run->skipped));
+    report_update_status(report);
     return report;
 }
 

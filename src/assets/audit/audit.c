@@ -5,9 +5,12 @@
 
 #include "assets/audit/audit_figure.h"
 #include "assets/audit/audit_state.h"
+#include "assets/audit/unread_formats.h"
 #include "base/suggest.h"
 
-bool audit_accepts(const char *path) { return model_accepts(path) || image_accepts(path); }
+bool audit_accepts(const char *path) {
+    return model_accepts(path) || image_accepts(path) || unread_format_by_name(path);
+}
 
 bool audit_check_id(const char *id, error *err) {
     return finding_kinds_named(id) || error_in(err, "--ignore", "there is no finding '%.100s'; %s", id,
@@ -18,6 +21,12 @@ bool audit_state_open(audit_state *job, const audit_request *request, error *err
     job->request = request;
     job->green_down = request->green && !strcmp(request->green, "down");
     job->findings.ignored = finding_kinds_listed(&request->ignored);
+    const char *unread = request->found_in_folder ? unread_format_of(request->input) : NULL;
+    if (unread) {
+        job->left_out = (audit_omission){
+            "unread", arena_format(&job->findings.pool, "in a format that norma cannot read (%s)", unread)};
+        return true;
+    }
     bool ok = image_accepts(request->input) ? audit_image(job, err) : audit_model(job, err);
     findings_sort(&job->findings);
     return ok;
@@ -33,6 +42,7 @@ void audit_state_close(audit_state *job) {
         audited_map_free(&job->maps[i]);
     free(job->maps);
     free(job->marks);
+    free(job->weights);
     model_destroy(job->asset);
     findings_free(&job->findings);
 }
@@ -45,8 +55,8 @@ static bool has_new(const finding_list *findings, finding_severity least, findin
 }
 
 static audit_status status_of(const audit_state *job, const finding_list *findings) {
-    if (job->asset && !job->asset->mesh_count)
-        return AUDIT_NO_MESH;
+    if (job->left_out.kind)
+        return AUDIT_LEFT_OUT;
     if (job->failure.kind && has_new(findings, SEVERITY_ERROR, 1u << FINDING_MAP_UNREADABLE))
         return AUDIT_INCOMPLETE;
     if (has_new(findings, job->request->strict ? SEVERITY_WARNING : SEVERITY_ERROR, UINT32_MAX))
@@ -71,7 +81,10 @@ static void hold_to_baseline(baseline_match *match, finding_list *findings) {
 
 void audit_state_conclude(audit_state *job, audit_result *result) {
     const audit_request *request = job->request;
-    *result = (audit_result){.failure = job->failure, .findings = job->findings, .is_image = !job->asset};
+    *result = (audit_result){.failure = job->failure,
+                             .left_out = job->left_out,
+                             .findings = job->findings,
+                             .is_image = !job->asset && job->maps};
     job->findings = (finding_list){0};
     result->input = arena_format(&result->findings.pool, "%s", request->input);
     result->name = arena_format(&result->findings.pool, "%s", request->name);
@@ -84,9 +97,10 @@ void audit_state_conclude(audit_state *job, audit_result *result) {
 
 static bool add_figure(const audit_state *job, audit_result *result, error *err) {
     const audit_request *request = job->request;
-    bool has_subject =
-        job->asset ? has_new(&result->findings, SEVERITY_INFO, UINT32_MAX) : job->maps->found || job->maps->lit_wrong;
-    if (!(request->pictures & VIEW_FIGURE_BIT) || !has_subject || result->status == AUDIT_NO_MESH)
+    if (!(request->pictures & VIEW_FIGURE_BIT) || result->status == AUDIT_LEFT_OUT)
+        return true;
+    if (job->asset ? !has_new(&result->findings, SEVERITY_INFO, UINT32_MAX)
+                   : !job->maps->found && !job->maps->lit_wrong)
         return true;
     arena *pool = &result->findings.pool;
     result->figure = arena_format(pool, "%s/figure.png", request->name);

@@ -23,7 +23,7 @@ typedef struct {
 bool audit_run(const audit_request *request, audit_result *result, error *err);
 void audit_result_free(audit_result *result);
 
-/* Whether the path's extension is that of a model or an image. */
+/* Whether the path's extension is that of a model or an image, even one that can only be named as not read. */
 bool audit_accepts(const char *path);
 
 /* Whether `id` names a finding, for --ignore. */

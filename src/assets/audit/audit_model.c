@@ -2,8 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "assets/audit/area_weight.h"
 #include "assets/audit/audit_state.h"
-#include "assets/audit/map_encoding.h"
+#include "assets/audit/map_findings.h"
 #include "geometry/consistency/face_sides.h"
 
 static audited_map *map_of(const audit_state *job, const model_material *material) {
@@ -27,13 +28,7 @@ static void add_map_use(audit_state *job, mapped_mesh use) {
 }
 
 static bool same_texture(const model_texture *a, const model_texture *b) {
-    const float corners[3][2] = {{0, 0}, {1, 0}, {0, 1}};
-    bool same = a->source == b->source && a->uv_set == b->uv_set;
-    for (size_t i = 0; same && i < COUNT_OF(corners); i++) {
-        dvec2 on_a = uv_transform_apply(a->transform, corners[i]), on_b = uv_transform_apply(b->transform, corners[i]);
-        same = on_a.x == on_b.x && on_a.y == on_b.y;
-    }
-    return same;
+    return a->source == b->source && model_textures_coincide(a, b);
 }
 
 /* A variant that changes only the colour has nothing new to judge. */
@@ -90,16 +85,26 @@ static void audit_map(audit_state *job, audited_map *map) {
         map->found = 1u << FINDING_MAP_UNREADABLE;
         return;
     }
-    audited_map_measure(map, picture);
+    audited_map_measure(map, picture, job->asset, audit_state_expected_convention(job));
     map->holds_normals = !map->material->normal_may_be_height || map_holds_normals(&map->statistics);
     if (map->holds_normals)
-        map->found = map_report(&map->statistics, &job->findings, map->where);
+        map->found = map_findings_add(map, job->asset->format == MODEL_GLTF, &job->findings);
     if (map->holds_normals && map->green.islands && !map->green.convention && !map->green.mixed && map->uses.count)
         report_undecided(job, map);
-    if (job->for_repair && map->green.islands)
-        map->picture = picture;
-    else
-        image_destroy(picture);
+    if (!job->for_repair || !map->green.islands) {
+        image_destroy(map->picture);
+        map->picture = NULL;
+    }
+}
+
+/* Whether the maps that show their convention, under bitangents that point down, all make up for that. */
+static bool do_reversals_cancel(const audit_state *job) {
+    size_t under_down[MAP_CONVENTION_COUNT] = {0};
+    for (const audited_map *map = job->maps; map < job->maps + job->map_count; map++)
+        for (size_t i = 0; map->holds_normals && i < map->uses.count; i++)
+            under_down[map->green.convention] += tangents_mostly_point_down(&map->uses.items[i].part);
+    const map_convention expected = audit_state_expected_convention(job);
+    return under_down[map_opposite(expected)] > 0 && under_down[expected] == 0;
 }
 
 static const char **place_meshes(const model *asset, arena *pool) {
@@ -146,6 +151,9 @@ static audited_mesh prepare_mesh(audit_state *job, size_t mesh_index) {
                             job->places[mesh_index],
                             .green_down = job->green_down,
                             .alone = job->asset->mesh_count == 1,
+                            .reversals_cancel = job->reversals_cancel,
+                            .index = mesh_index,
+                            .weight = job->weights[mesh_index],
                             .findings = &job->findings,
                             .marks = &job->marks[mesh_index]};
     attach_map(job, &audited, mesh_index, NULL);
@@ -221,6 +229,8 @@ bool audit_model(audit_state *job, error *err) {
         (request->found_in_folder ? model_read_any : model_read)(request->input, (location){0}, err);
     if (!asset)
         return false;
+    if (!asset->mesh_count)
+        job->left_out = (audit_omission){"no-mesh", "with no mesh"};
     job->marks = NEW(mesh_marks, asset->mesh_count);
     job->meshes = NEW(audited_mesh, asset->mesh_count);
     job->maps = NEW(audited_map, job->map_count = asset->image_count + 1);
@@ -229,6 +239,8 @@ bool audit_model(audit_state *job, error *err) {
     for (size_t i = 0; i < job->map_count; i++)
         if (job->maps[i].material)
             audit_map(job, &job->maps[i]);
+    job->reversals_cancel = do_reversals_cancel(job);
+    job->weights = area_weight_of_meshes(asset);
     check_meshes(job);
     if (asset->missing_library)
         findings_add(&job->findings,

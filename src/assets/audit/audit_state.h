@@ -6,7 +6,12 @@
 
 #define SURFACE_FINDINGS                                                                                               \
     (1u << FINDING_NORMALS_NOT_FINITE | 1u << FINDING_NORMALS_NOT_UNIT | 1u << FINDING_NORMALS_INVERTED |              \
-     1u << FINDING_FACES_FLIPPED | 1u << FINDING_INSIDE_OUT | 1u << FINDING_NORMALS_DEVIATE)
+     1u << FINDING_FACES_FLIPPED | 1u << FINDING_INSIDE_OUT | 1u << FINDING_NORMALS_DEVIATE |                          \
+     1u << FINDING_NORMALS_NOISY)
+
+#define TANGENT_FINDINGS                                                                                               \
+    (1u << FINDING_TANGENTS_MISSING | 1u << FINDING_TANGENTS_NOT_UNIT | 1u << FINDING_TANGENTS_DEVIATE |               \
+     1u << FINDING_HANDEDNESS_WRONG)
 
 typedef struct {
     const audit_request *request;
@@ -19,8 +24,15 @@ typedef struct {
     const char **places;  /* by mesh: its node and its name */
     audited_map *maps;    /* by the model's images, and one for textures that have none; or the lone image */
     size_t map_count;
-    error failure; /* why the audit is incomplete, if it is */
+    double *weights;         /* by mesh; see area_weight.h */
+    bool reversals_cancel;   /* its bitangents point down wherever a map shows that green does */
+    audit_omission left_out; /* its kind is NULL unless the input is not judged */
+    error failure;           /* why the audit is incomplete, if it is */
 } audit_state;
+
+static inline map_convention audit_state_expected_convention(const audit_state *job) {
+    return job->green_down ? MAP_DIRECTX : MAP_OPENGL;
+}
 
 /* Reads the request's input and gathers its findings, sorted. Close the job whether or not that succeeds. */
 bool audit_state_open(audit_state *job, const audit_request *request, error *err);

@@ -2,21 +2,65 @@
 
 #include <stdlib.h>
 
-void audited_map_measure(audited_map *map, const image *picture) {
-    map->statistics = map_statistics_of(picture);
-    if (map->statistics.content != MAP_TANGENT_SPACE)
-        return;
-    const map_texels texels = {picture, map->statistics.decoding};
+#include "geometry/image/swapped_channels.h"
+#include "geometry/image/two_channel_map.h"
+
+static map_texels texels_of(const audited_map *map) { return (map_texels){map->picture, map->statistics.decoding}; }
+
+static void forget_conventions(audited_map *map) {
+    for (size_t i = 0; i < map->uses.count; i++)
+        free(map->uses.items[i].island_of);
+    green_conventions_free(&map->green);
+}
+
+static void find_conventions(audited_map *map) {
+    const map_texels texels = texels_of(map);
     size_t count;
     curl_square *squares = curl_sample(&texels, &count);
     map->green = green_conventions_of(&texels, squares, count, &map->uses);
     free(squares);
 }
 
-void audited_map_free(audited_map *map) {
+static void keep_picture(audited_map *map, image *stored) {
+    image *expanded = two_channel_map_expand(stored);
+    map->format = stored->format;
+    map->is_tagged_srgb = stored->is_tagged_srgb;
+    map->is_expanded = expanded != NULL;
+    map->picture = expanded ? expanded : stored;
+    if (expanded)
+        image_destroy(stored);
+}
+
+void audited_map_measure(audited_map *map, image *stored, const model *asset, map_convention expected) {
+    keep_picture(map, stored);
+    map->statistics = map_statistics_of(map->picture);
+    if (map->statistics.content != MAP_TANGENT_SPACE)
+        return;
+    map_texels texels = texels_of(map);
+    map->damage = map_damage_of(&texels);
+    map->swap_degrees = swapped_channels_degrees(&texels);
+    map->statistics.decoding.red_and_green_swapped = map->swap_degrees > 0;
+    find_conventions(map);
+
+    texels = texels_of(map);
+    if (map->uses.count && map->green.convention != expected)
+        map->red = red_channel_judge(&texels, &map->uses, &map->green, asset, expected);
+    if (map->red.verdict == RED_REVERSED) {
+        map->statistics.decoding.red_reversed = true;
+        forget_conventions(map);
+        find_conventions(map);
+    }
+
+    texels = texels_of(map);
+    map->fits = NEW(bake_fit, map->uses.count);
     for (size_t i = 0; i < map->uses.count; i++)
-        free(map->uses.items[i].island_of);
+        if (map->uses.items[i].part.normals)
+            map->fits[i] = bake_fit_of(&texels, &map->uses.items[i].part, map->green.convention);
+}
+
+void audited_map_free(audited_map *map) {
+    forget_conventions(map);
     free(map->uses.items);
-    green_conventions_free(&map->green);
+    free(map->fits);
     image_destroy(map->picture);
 }

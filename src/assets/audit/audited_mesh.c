@@ -2,20 +2,42 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 
+#include "assets/audit/area_weight.h"
 #include "geometry/consistency/face_sides.h"
 
-static void (*const rules[])(const audited_mesh *job) = {attributes_check, normals_check,  winding_check,
-                                                         morphs_check,     tangents_check, degenerate_check};
+#define WEIGHED_FINDINGS                                                                                               \
+    (1u << FINDING_NORMALS_INVERTED | 1u << FINDING_FACES_FLIPPED | 1u << FINDING_NORMALS_DEVIATE |                    \
+     1u << FINDING_TANGENTS_DEVIATE)
+
+static void (*const rules[])(const audited_mesh *job) = {
+    attributes_check, normals_check, winding_check, smoothing_check, morphs_check, tangents_check, degenerate_check};
 
 void audited_mesh_open(audited_mesh *job) {
     job->mesh = measured_mesh_create(job->part, job->alone);
-    for (size_t t = 0; job->sides && t < job->part->triangle_count; t++)
-        if (job->sides[t] & SIDE_KNOWN)
-            job->mesh.faces[t].turned = job->sides[t] & SIDE_TURNED;
+    job->own_sides = job->sides ? face_sides_classify(&job->mesh) : face_sides_classify_unwelded(&job->mesh);
+    for (size_t t = 0; t < job->part->triangle_count; t++) {
+        if (job->sides && job->sides[t] & SIDE_KNOWN)
+            job->own_sides[t] = job->sides[t];
+        if (job->own_sides[t] & SIDE_KNOWN)
+            job->mesh.faces[t].turned = job->own_sides[t] & SIDE_TURNED;
+    }
 }
 
-void audited_mesh_close(audited_mesh *job) { measured_mesh_free(&job->mesh); }
+void audited_mesh_close(audited_mesh *job) {
+    measured_mesh_free(&job->mesh);
+    free(job->own_sides);
+    job->own_sides = NULL;
+}
+
+double audited_mesh_marked_share(const audited_mesh *job, finding_kind kind) {
+    double area = 0;
+    for (size_t t = 0; t < job->part->triangle_count; t++)
+        if (job->marks->triangles[t] >> kind & 1)
+            area += (double)job->mesh.faces[t].area;
+    return area > 0 ? area / job->mesh.area : 0;
+}
 
 void audited_mesh_check(const audited_mesh *job) {
     for (size_t i = 0; i < COUNT_OF(rules); i++)
@@ -47,6 +69,11 @@ void audited_mesh_report(const audited_mesh *job, finding item, const char *form
     if (!item.where)
         item.where = job->where;
     item.at = locate(job, item.kind);
+    item.mesh = job->index;
+    item.area = audited_mesh_marked_share(job, item.kind);
+    if (item.severity == SEVERITY_ERROR && WEIGHED_FINDINGS >> item.kind & 1 &&
+        !area_weight_is_more_than_speck(item.area, job->part->triangle_count, job->weight))
+        item.severity = SEVERITY_WARNING;
     if (!findings_add(job->findings, item))
         return;
     job->marks->mesh |= 1u << item.kind;

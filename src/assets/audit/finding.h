@@ -15,6 +15,9 @@
     X(FACES_FLIPPED, "faces-flipped", "Flip those faces, or recalculate the normals outward.")                         \
     X(INSIDE_OUT, "inside-out", "Flip the piece, unless it is a room, a sky or an outline.")                           \
     X(NORMALS_DEVIATE, "normals-deviate", "Recalculate the normals there, unless they were bent on purpose.")          \
+    X(NORMALS_NOISY, "normals-noisy", "Recalculate the normals, unless the noise is meant.")                           \
+    X(EDGES_SMOOTHED, "edges-smoothed", "Mark those edges hard, weight the normals by area, or bake a normal map.")    \
+    X(BAKE_MISMATCH, "bake-mismatch", "Export the normals that the map was baked with, or bake it again for these.")   \
     X(MORPH_NORMALS_MISSING, "morph-normals-missing", "Export morph targets (shape keys) with their normals.")         \
     X(TANGENTS_MISSING, "tangents-missing", "Export the tangents that the map was baked with.")                        \
     X(TANGENTS_NOT_UNIT, "tangents-not-unit", "Generate the tangents again, or normalise them.")                       \
@@ -24,10 +27,16 @@
     X(GREEN_MIXED, "green-mixed", "Invert the map's green channel in those islands only.")                             \
     X(GREEN_UNDECIDED, "green-undecided", "Light the model from above, and see that its bumps are bright on top.")     \
     X(REVERSALS_CANCEL, "reversals-cancel", "Keep these tangents; if they are ever regenerated, invert green too.")    \
+    X(RED_FLIPPED, "red-flipped", "Invert the map's red channel.")                                                     \
+    X(BLUE_FLIPPED, "blue-flipped", "Invert the map's blue channel.")                                                  \
+    X(CHANNELS_SWAPPED, "channels-swapped",                                                                            \
+      "Exchange red and green, or if the image was rotated, rotate its normals too.")                                  \
+    X(MAP_LEANS, "map-leans", "Export the map with no colour correction, unless the slope is meant.")                  \
+    X(MAP_DAMAGED, "map-damaged", "Export the map again from its source, as PNG, BC5 or BC7.")                         \
     X(MAP_SRGB, "map-srgb", "Export the map again as linear (non-colour) data.")                                       \
     X(MAP_NOT_UNIT, "map-not-unit", "Normalise the map after resizing or blending it, or in the shader.")              \
     X(MAP_NOT_TANGENT_SPACE, "map-not-tangent-space", "Bake a tangent-space normal map, and use that.")                \
-    X(MAP_UNREADABLE, "map-unreadable", "Supply the map as PNG, JPEG, WebP, TIFF, TGA, BMP or EXR, beside the model.") \
+    X(MAP_UNREADABLE, "map-unreadable", "Supply the map beside the model, as PNG or in another format that is read.")  \
     X(UVS_MISSING, "uvs-missing", "Export the UV set that the normal map names.")                                      \
     X(DEGENERATE_TRIANGLES, "degenerate-triangles", "Merge coincident vertices and dissolve faces with no area.")
 
@@ -39,6 +48,7 @@ extern const char *const finding_ids[FINDING_KIND_COUNT];
 
 /* Bit (1 << kind) for each kind. */
 typedef uint32_t finding_set;
+_Static_assert(FINDING_KIND_COUNT <= 32, "a finding_set has a bit for each kind");
 
 /* The set that holds the kind with this id; empty when there is none. */
 finding_set finding_kinds_named(const char *id);
@@ -62,7 +72,9 @@ typedef struct {
     const dvec3 *at; /* a point of it, in its mesh's own space; may be NULL */
     const finding_island *islands;
     size_t island_count;
-    bool known; /* the baseline has it */
+    bool known;  /* the baseline has it */
+    double area; /* its share of its mesh's; 0 when it has no triangles */
+    size_t mesh; /* for one that has `at` */
 } finding;
 
 /* Start it zeroed. Strings live in `pool`. */

@@ -6,6 +6,8 @@
 #define LEAST_FLIP_DEGREES 2.0
 
 static const char negate_w[] = "Negate w in every tangent.";
+static const char invert_red_or_green[] = "Invert the map's green channel, or its red: the colour texture is dark "
+                                          "where the map has hollows only with red inverted.";
 
 typedef struct {
     const audited_mesh *job;
@@ -48,15 +50,14 @@ static void report_flipped(const relief_lighting *audited, map_convention conven
     const audited_mesh *job = audited->job;
     size_t count = mark(audited, FINDING_GREEN_FLIPPED, MAP_UNDECIDED, NULL);
     bool down = audited->way == BITANGENT_DOWN;
-    audited_mesh_report(job,
-                        (finding){FINDING_GREEN_FLIPPED, SEVERITY_ERROR, count, audited->degrees,
-                                  down ? negate_w : NULL, .where = job->map_where},
-                        "The map is %s %s, so the relief on %s is lit upside down, by up to %.0f°.",
-                        map_convention_titles[convention],
-                        down              ? "but the bitangents point down the image"
-                        : job->green_down ? "where green down is expected"
-                                          : "where green up is expected",
-                        audited_mesh_triangles(job, count), audited->degrees);
+    const char *fix = down ? negate_w : job->map->red.verdict == RED_SUSPECTED ? invert_red_or_green : NULL;
+    audited_mesh_report(
+        job, (finding){FINDING_GREEN_FLIPPED, SEVERITY_ERROR, count, audited->degrees, fix, .where = job->map_where},
+        "The map is %s %s, so the relief on %s is lit upside down, by up to %.0f°.", map_convention_titles[convention],
+        down              ? "but the bitangents point down the image"
+        : job->green_down ? "where green down is expected"
+                          : "where green up is expected",
+        audited_mesh_triangles(job, count), audited->degrees);
 }
 
 static void report_down(const relief_lighting *audited, finding_severity severity) {
@@ -74,6 +75,14 @@ static void report_cancelled(const relief_lighting *audited, map_convention conv
                         map_convention_titles[convention]);
 }
 
+static void report_cancelled_in_siblings(const relief_lighting *audited) {
+    size_t count = mark(audited, FINDING_REVERSALS_CANCEL, MAP_UNDECIDED, NULL);
+    audited_mesh_report(audited->job,
+                        (finding){FINDING_REVERSALS_CANCEL, SEVERITY_INFO, count, .where = audited->job->map_where},
+                        "The bitangents point down the image. This map does not show its convention, but the model's "
+                        "others have green reversed to suit, so the relief is taken to be lit correctly.");
+}
+
 void relief_lighting_check(const audited_mesh *job, const uint8_t *ways, bitangent_way prevailing) {
     double strength = fabs((double)job->part->material->normal_strength);
     bool down = prevailing == BITANGENT_DOWN, read = job->use && strength > 0;
@@ -89,6 +98,8 @@ void relief_lighting_check(const audited_mesh *job, const uint8_t *ways, bitange
             report_down(&audited, SEVERITY_WARNING);
     } else if (down && convention) {
         report_cancelled(&audited, convention);
+    } else if (down && read && job->reversals_cancel) {
+        report_cancelled_in_siblings(&audited);
     } else if (down) {
         /* Nothing shows that the map makes up for it. */
         report_down(&audited, audited.degrees > LEAST_FLIP_DEGREES ? SEVERITY_ERROR : SEVERITY_WARNING);

@@ -10,7 +10,7 @@
 
 /* Poles and seams leave a few odd tangents on any mesh. */
 #define NEGLIGIBLE_AREA 0.01
-enum { SMALLEST_ISLAND = 8 };
+enum { SMALLEST_ISLAND = 8, MOST_SAMPLED = 200 };
 
 /* The range of signed angles from a vertex's tangent to its triangles' directions of u. */
 typedef struct {
@@ -23,15 +23,6 @@ typedef struct {
     uint8_t *ways;       /* by triangle */
     double area[2][3];   /* by whether the UVs are mirrored, and by way */
 } frame_counts;
-
-static uv_gradient gradient_at(const audited_mesh *job, size_t triangle) {
-    dvec3 positions[3];
-    dvec2 uvs[3];
-    measured_corners(&job->mesh, triangle, positions);
-    for (size_t c = 0; c < 3; c++)
-        uvs[c] = map_uv(job->part, 3 * triangle + c);
-    return uv_gradient_of(positions, uvs);
-}
 
 static void widen(twist_range *range, float degrees) {
     if (!range->seen)
@@ -67,7 +58,7 @@ static frame_counts count_frames(const audited_mesh *job) {
     frame_counts statistics = {.twists = NEW(twist_range, job->part->vertex_count),
                                .ways = NEW(uint8_t, job->part->triangle_count)};
     for (size_t t = 0; t < job->part->triangle_count; t++) {
-        uv_gradient gradient = gradient_at(job, t);
+        uv_gradient gradient = map_uv_gradient(job->part, t);
         if (!job->mesh.faces[t].reliable || gradient.area == 0)
             continue;
         int votes[3] = {0};
@@ -173,6 +164,18 @@ static void check_mesh(const audited_mesh *job, bool first) {
         relief_lighting_check(job, statistics.ways, way);
     free(statistics.twists);
     free(statistics.ways);
+}
+
+bool tangents_mostly_point_down(const model_mesh *part) {
+    size_t ways[3] = {0};
+    for (size_t i = 0; part->tangents && part->normals && i < part->triangle_count && i < MOST_SAMPLED; i++) {
+        const size_t t = measured_sample(i, part->triangle_count), vertex = part->indices[3 * t];
+        const uv_gradient gradient = map_uv_gradient(part, t);
+        const dvec3 across = dvec3_cross(dvec3_load(part->normals[vertex]), dvec3_load(part->tangents[vertex]));
+        if (gradient.area != 0)
+            ways[bitangent_way_of(&gradient, dvec3_scale(dvec3_normalize(across), part->tangents[vertex][3]))]++;
+    }
+    return ways[BITANGENT_DOWN] > ways[BITANGENT_UP];
 }
 
 void tangents_check(const audited_mesh *job) { check_mesh(job, true); }

@@ -4,8 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "geometry/model/draco_edit.h"
+
 enum { BYTE = 5120, UNSIGNED_BYTE, SHORT, UNSIGNED_SHORT, UNSIGNED_INT = 5125, FLOAT };
-enum { ARRAY_BUFFER = 34962, ELEMENT_ARRAY_BUFFER };
 enum { TRIANGLES = 4 };
 
 typedef struct {
@@ -64,76 +65,86 @@ static void fill_accessor(const rewriting *job, json_t *accessor, const float *v
     set_bounds(accessor, "min", least, width, type);
     set_bounds(accessor, "max", most, width, type);
     gltf_rewriter_set_view(job->store, accessor, (byte_span){bytes, count * stride},
-                           stride == size * width ? 0 : stride, ARRAY_BUFFER);
+                           (view_layout){GLTF_ARRAY_BUFFER, stride, .is_padded = stride != size * width});
 }
 
-static void write_floats(const rewriting *job, json_t *attributes, const char *name, const float *values,
-                         size_t width) {
-    json_t *accessor = gltf_rewriter_claim_accessor(job->store, attributes, name);
+static bool fits_unit_range(const float *values, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (!(fabsf(values[i]) <= 1))
+            return false;
+    return true;
+}
+
+static void declare_floats(json_t *accessor, size_t width) {
     json_object_del(accessor, "normalized");
     json_object_update_new(accessor,
                            json_pack("{si ss}", "componentType", FLOAT, "type", width == 3 ? "VEC3" : "VEC4"));
+}
+
+/* Quantised vectors stay so. */
+static void write_vectors(const rewriting *job, json_t *attributes, const char *name, const float *values,
+                          size_t width) {
+    json_t *accessor = gltf_rewriter_claim_accessor(job->store, attributes, name);
+    const size_t type = gltf_whole(json_object_get(accessor, "componentType"), FLOAT);
+    const bool is_quantised = (type == BYTE || type == SHORT) && json_is_true(json_object_get(accessor, "normalized"));
+    if (!is_quantised || !fits_unit_range(values, width * job->part->vertex_count))
+        declare_floats(accessor, width);
     fill_accessor(job, accessor, values, width, NULL);
 }
 
-/* Draco rounds each weight by itself, and a plain file's must sum to 1. */
-static void normalise_weights(float (*weights)[4], size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        float sum = weights[i][0] + weights[i][1] + weights[i][2] + weights[i][3];
-        for (size_t c = 0; sum > 0 && c < 4; c++)
-            weights[i][c] /= sum;
-    }
-}
-
-/* `stored` is `attributes` as the file has them, which is how the reader knows those that Draco holds. */
+/* `stored` is `attributes` as the file has them. */
 static bool carry_over(const rewriting *job, const json_t *stored, json_t *attributes, const char *name) {
     gltf_file *file = &job->store->file;
     const json_t *index = json_object_get(stored, name);
     size_t width = gltf_components(file, index), count = job->file_count;
     float *values = gltf_read_named(file, index, name, job->part->label, width, &count);
-    if (values && job->part->file_compressed && width == 4 && !strcmp(name, "WEIGHTS_0") &&
-        !json_object_get(stored, "WEIGHTS_1"))
-        normalise_weights((float(*)[4])values, count);
     if (values)
         fill_accessor(job, gltf_rewriter_claim_accessor(job->store, attributes, name), values, width, job->in_file);
     free(values);
     return values != NULL;
 }
 
-/* `normals` and `tangents` are NULL where they have not changed. */
-static bool write_attributes(const rewriting *job, const json_t *stored, json_t *attributes, float (*normals)[3],
-                             float (*tangents)[4]) {
+/* `normals` and `tangents` are NULL where they have not changed. Those that `in_draco` lists are left out. */
+static bool write_attributes(const rewriting *job, const json_t *stored, json_t *attributes, const json_t *in_draco,
+                             float (*normals)[3], float (*tangents)[4]) {
     for (void *each = json_object_iter(attributes); job->in_file && each;
          each = json_object_iter_next(attributes, each)) {
         const char *name = json_object_iter_key(each);
         bool replaced = (normals && !strcmp(name, "NORMAL")) || (tangents && !strcmp(name, "TANGENT"));
-        if (!replaced && !carry_over(job, stored, attributes, name))
+        if (!replaced && !json_object_get(in_draco, name) && !carry_over(job, stored, attributes, name))
             return false;
     }
-    if (normals)
-        write_floats(job, attributes, "NORMAL", *normals, 3);
-    if (tangents)
-        write_floats(job, attributes, "TANGENT", *tangents, 4);
+    if (normals && !json_object_get(in_draco, "NORMAL"))
+        write_vectors(job, attributes, "NORMAL", *normals, 3);
+    if (tangents && !json_object_get(in_draco, "TANGENT"))
+        write_vectors(job, attributes, "TANGENT", *tangents, 4);
     return true;
 }
 
-static void write_indices(const rewriting *job, json_t *primitive) {
+static json_t *declare_indices(const rewriting *job, json_t *primitive, size_t count, size_t vertices) {
     json_t *accessor = gltf_rewriter_claim_accessor(job->store, primitive, "indices");
-    size_t count = 3 * job->part->triangle_count, vertices = job->part->vertex_count;
     /* The greatest value of each type is reserved. */
     size_t needed = vertices > UINT16_MAX ? UNSIGNED_INT : vertices > UINT8_MAX ? UNSIGNED_SHORT : UNSIGNED_BYTE;
     size_t had = gltf_whole(json_object_get(accessor, "componentType"), UNSIGNED_SHORT),
            type = had > needed ? had : needed;
-    uint8_t *bytes = memory_new(count, size_of(type));
-    for (size_t i = 0; i < count; i++)
-        put(bytes + i * size_of(type), size_of(type), job->part->indices[i]);
     json_object_del(accessor, "min");
     json_object_del(accessor, "max");
     json_object_update_new(
         accessor, json_pack("{si sI ss}", "componentType", (int)type, "count", (json_int_t)count, "type", "SCALAR"));
-    gltf_rewriter_set_view(job->store, accessor, (byte_span){bytes, count * size_of(type)}, 0, ELEMENT_ARRAY_BUFFER);
     if (json_object_get(primitive, "mode"))
         json_object_set_new(primitive, "mode", json_integer(TRIANGLES));
+    return accessor;
+}
+
+static void write_indices(const rewriting *job, json_t *primitive) {
+    const size_t count = 3 * job->part->triangle_count;
+    json_t *accessor = declare_indices(job, primitive, count, job->part->vertex_count);
+    const size_t type = gltf_whole(json_object_get(accessor, "componentType"), UNSIGNED_INT);
+    uint8_t *bytes = memory_new(count, size_of(type));
+    for (size_t i = 0; i < count; i++)
+        put(bytes + i * size_of(type), size_of(type), job->part->indices[i]);
+    gltf_rewriter_set_view(job->store, accessor, (byte_span){bytes, count * size_of(type)},
+                           (view_layout){GLTF_ELEMENT_ARRAY_BUFFER, .stride = size_of(type)});
 }
 
 /* Where primitives share one list of vertices, the reader keeps, in order, only those that this one uses. */
@@ -175,6 +186,64 @@ static void drop_draco(gltf_rewriter *store, json_t *primitive) {
         json_object_del(primitive, "extensions");
 }
 
+/* Of the attribute in the Draco mesh; a new one is listed in `ids` if the primitive does not have it at all. */
+static draco_replacement replace_in_draco(json_t *ids, const json_t *attributes, const char *name, const void *values,
+                                          size_t components) {
+    enum { FIRST_ADDED_ID = 1000 }; /* encoders count theirs from 0 */
+    if (values && !json_object_get(attributes, name))
+        json_object_set_new(ids, name, json_integer(FIRST_ADDED_ID));
+    const json_t *id = json_object_get(ids, name);
+    return (draco_replacement){gltf_whole(id, 0), components, id ? values : NULL};
+}
+
+/* The accessors of a Draco mesh have no data, but must say how much it holds. */
+static void declare_draco_attributes(const rewriting *job, json_t *attributes, json_t *ids, const draco_edit *edit,
+                                     size_t count) {
+    const char *name;
+    json_t *id;
+    json_object_foreach(ids, name, id) {
+        json_t *accessor = gltf_rewriter_claim_accessor(job->store, attributes, name);
+        json_object_set_new(accessor, "count", json_integer((json_int_t)count));
+        for (const draco_replacement *each = edit->replacements;
+             each < edit->replacements + COUNT_OF(edit->replacements); each++) {
+            if (!each->values || each->id != gltf_whole(id, 0))
+                continue;
+            declare_floats(accessor, each->components);
+            json_object_del(accessor, "min");
+            json_object_del(accessor, "max");
+        }
+    }
+}
+
+static bool write_draco(const rewriting *job, const json_t *stored, json_t *primitive, const mesh_edit *changes) {
+    const model_mesh *part = job->part;
+    json_t *packing = json_object_get(json_object_get(primitive, "extensions"), GLTF_DRACO);
+    json_t *ids = json_object_get(packing, "attributes"), *attributes = json_object_get(primitive, "attributes");
+    byte_span bytes;
+    if (!gltf_view_bytes(&job->store->file, json_object_get(gltf_extension(stored, GLTF_DRACO), "bufferView"), &bytes))
+        return false;
+    const bool has_outside_data = part->morph_count || json_object_size(attributes) > json_object_size(ids);
+    const draco_edit edit = {
+        bytes.bytes,
+        bytes.size,
+        {part->vertex_count, part->triangle_count},
+        job->in_file,
+        part->indices,
+        {replace_in_draco(ids, attributes, "NORMAL", changes->normals ? part->normals : NULL, 3),
+         replace_in_draco(ids, attributes, "TANGENT", changes->tangents ? part->tangents : NULL, 4)},
+        has_outside_data};
+    draco_size decoded;
+    bytes.bytes = draco_encode_edited(&edit, &bytes.size, &decoded);
+    if (!bytes.bytes)
+        return error_in(job->store->file.err, job->store->file.asset->path,
+                        "Draco cannot compress %s again; repair the model before it is compressed", part->label);
+    gltf_rewriter_release_view(job->store, packing);
+    gltf_rewriter_set_view(job->store, packing, bytes, (view_layout){0});
+    declare_draco_attributes(job, attributes, ids, &edit, decoded.points);
+    declare_indices(job, primitive, 3 * decoded.triangles, decoded.points);
+    return true;
+}
+
 bool gltf_primitive_rewrite(gltf_rewriter *store, const model_mesh *part, const mesh_edit *edit) {
     const json_t *stored = primitive_in(store->file.root, part);
     const json_t *stored_attributes = json_object_get(stored, "attributes");
@@ -184,18 +253,22 @@ bool gltf_primitive_rewrite(gltf_rewriter *store, const model_mesh *part, const 
         gltf_enter_primitive(&store->file, stored)
             ? gltf_read_floats(&store->file, json_object_get(stored_attributes, "POSITION"), 3, &job.file_count)
             : NULL;
-    bool renumbered =
-        part->file_compressed || part->vertex_count != edit->stored_count || edit->stored_count != job.file_count;
+    const bool is_draco = store->file.draco != NULL;
+    const bool renumbered =
+        is_draco || part->vertex_count != edit->stored_count || edit->stored_count != job.file_count;
     bool ok = positions && (!renumbered || find_in_file(&job, stored, edit));
     free(positions);
-    if (part->file_compressed)
+    if (is_draco)
+        ok = ok && write_draco(&job, stored, primitive, edit);
+    else if (part->file_compressed)
         drop_draco(store, primitive);
-    ok = ok && write_attributes(&job, stored_attributes, attributes, edit->normals ? part->normals : NULL,
+    const json_t *in_draco = json_object_get(gltf_extension(primitive, GLTF_DRACO), "attributes");
+    ok = ok && write_attributes(&job, stored_attributes, attributes, in_draco, edit->normals ? part->normals : NULL,
                                 edit->tangents ? part->tangents : NULL);
     EACH (target, primitive, "targets")
         ok = ok && write_attributes(&job, json_array_get(json_object_get(stored, "targets"), target_index), target,
-                                    edit->morph_normals ? part->morphs[target_index].normals : NULL, NULL);
-    if (ok && part->triangle_count && (renumbered || edit->reversed))
+                                    NULL, edit->morph_normals ? part->morphs[target_index].normals : NULL, NULL);
+    if (ok && !is_draco && part->triangle_count && (renumbered || edit->reversed))
         write_indices(&job, primitive);
     free(job.in_file);
     return ok;

@@ -1,9 +1,11 @@
 #include "assets/repair/gltf_rewriter.h"
 
+#include <meshoptimizer.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
+#include "geometry/model/gltf_compressed.h"
 
 /* Components need 4, and some extensions' tables 8. */
 enum { ALIGNMENT = 8 };
@@ -51,6 +53,19 @@ static void count_accessor_uses(gltf_rewriter *store) {
         count_attributes(store, json_object_get(gltf_extension(node, "EXT_mesh_gpu_instancing"), "attributes"));
 }
 
+static void find_meshopt(gltf_rewriter *store) {
+    EACH (view, store->file.root, "bufferViews") {
+        const size_t buffer = gltf_whole(json_object_get(view, "buffer"), 0);
+        const json_t *packing = gltf_meshopt_of(&store->file, view);
+        if (!packing || buffer == store->home ||
+            json_object_get(json_array_get(gltf_list(&store->file, "buffers"), buffer), "uri"))
+            continue;
+        store->meshopt = packing == gltf_extension(view, "EXT_meshopt_compression") ? "EXT_meshopt_compression"
+                                                                                    : "KHR_meshopt_compression";
+        store->unpacked_home = buffer;
+    }
+}
+
 bool gltf_rewriter_open(gltf_rewriter *store, model *asset, error *err) {
     *store = (gltf_rewriter){.file = {.asset = asset, .at = {.file = asset->path}, .err = err}};
     model_outcome outcome = gltf_open(&store->file);
@@ -72,6 +87,7 @@ bool gltf_rewriter_open(gltf_rewriter *store, model *asset, error *err) {
     store->home = gltf_whole(json_object_get(range_of(json_array_get(views, 0)), "buffer"), 0);
     for (size_t i = 0; i < store->view_count; i++)
         LIST_ADD(store->fresh, (byte_span){0});
+    find_meshopt(store);
     count_accessor_uses(store);
     count_view_uses(store, store->root);
     return true;
@@ -105,7 +121,44 @@ static void mark_repacked(gltf_rewriter *store, size_t buffer) {
         store->repacked[buffer] = true;
 }
 
-void gltf_rewriter_set_view(gltf_rewriter *store, json_t *owner, byte_span bytes, size_t stride, int target) {
+static byte_span meshopt_encode(byte_span plain, view_layout layout) {
+    const size_t count = plain.size / layout.stride;
+    meshopt_encodeVertexVersion(0);
+    meshopt_encodeIndexVersion(1);
+    if (layout.target == GLTF_ARRAY_BUFFER) {
+        const size_t most = meshopt_encodeVertexBufferBound(count, layout.stride);
+        uint8_t *packed = NEW(uint8_t, most);
+        return (byte_span){packed, meshopt_encodeVertexBuffer(packed, most, plain.bytes, count, layout.stride)};
+    }
+    unsigned *indices = NEW(unsigned, count);
+    for (size_t i = 0; i < plain.size; i++)
+        indices[i / layout.stride] |= (unsigned)plain.bytes[i] << 8 * (i % layout.stride);
+    const size_t most = meshopt_encodeIndexBufferBound(count, UINT32_MAX);
+    uint8_t *packed = NEW(uint8_t, most);
+    const size_t size = meshopt_encodeIndexBuffer(packed, most, indices, count);
+    free(indices);
+    return (byte_span){packed, size};
+}
+
+/* Moves the view to the end of the buffer without bytes, and returns what its extension stores instead of `plain`. */
+static byte_span compress_view(gltf_rewriter *store, json_t *view, byte_span plain, view_layout layout) {
+    json_t *buffer = json_array_get(json_object_get(store->root, "buffers"), store->unpacked_home);
+    const size_t start = (gltf_whole(json_object_get(buffer, "byteLength"), 0) + 3) / 4 * 4;
+    set_whole(view, "buffer", store->unpacked_home);
+    set_whole(view, "byteOffset", start);
+    set_whole(buffer, "byteLength", start + plain.size);
+    const byte_span packed = meshopt_encode(plain, layout);
+    json_t *packing = json_pack("{ss}", "mode", layout.target == GLTF_ARRAY_BUFFER ? "ATTRIBUTES" : "TRIANGLES");
+    set_whole(packing, "buffer", store->home);
+    set_whole(packing, "byteLength", packed.size);
+    set_whole(packing, "byteStride", layout.stride);
+    set_whole(packing, "count", plain.size / layout.stride);
+    json_object_set_new(view, "extensions", json_pack("{so}", store->meshopt, packing));
+    free((void *)plain.bytes);
+    return packed;
+}
+
+void gltf_rewriter_set_view(gltf_rewriter *store, json_t *owner, byte_span bytes, view_layout layout) {
     json_t *views = json_object_get(store->root, "bufferViews");
     size_t index = store->free_views.count ? store->free_views.items[--store->free_views.count] : store->fresh.count;
     if (index == store->fresh.count) {
@@ -120,11 +173,12 @@ void gltf_rewriter_set_view(gltf_rewriter *store, json_t *owner, byte_span bytes
         json_object_del(view, outdated[i]);
     set_whole(view, "buffer", store->home);
     set_whole(view, "byteLength", bytes.size);
-    if (stride)
-        set_whole(view, "byteStride", stride);
-    if (target)
-        set_whole(view, "target", (size_t)target);
-    store->fresh.items[index] = bytes;
+    if (layout.is_padded)
+        set_whole(view, "byteStride", layout.stride);
+    if (layout.target)
+        set_whole(view, "target", (size_t)layout.target);
+    const bool is_compressed = store->meshopt && layout.stride > 1; /* meshopt has no indices of one byte */
+    store->fresh.items[index] = is_compressed ? compress_view(store, view, bytes, layout) : bytes;
     set_whole(owner, "bufferView", index);
     store->changed = true;
 }
@@ -196,8 +250,9 @@ bool gltf_rewriter_pack(gltf_rewriter *store, size_t buffer, byte_span *packed) 
     stored_range *ranges = NEW(stored_range, 2 * store->fresh.count);
     size_t count = 0;
     EACH (view, store->root, "bufferViews") {
-        if (!store->fresh.items[view_index].bytes)
-            add_range(ranges, &count, view, buffer);
+        if (store->fresh.items[view_index].bytes)
+            continue;
+        add_range(ranges, &count, view, buffer);
         if (range_of(view) != view)
             add_range(ranges, &count, range_of(view), buffer);
     }
@@ -208,7 +263,7 @@ bool gltf_rewriter_pack(gltf_rewriter *store, size_t buffer, byte_span *packed) 
         byte_span fresh = store->fresh.items[view_index];
         if (fresh.bytes && buffer == store->home) {
             pad_to(&out, 0);
-            set_whole(view, "byteOffset", out.length);
+            set_whole(range_of(view), "byteOffset", out.length);
             text_add_bytes(&out, (const char *)fresh.bytes, fresh.size);
         }
     }

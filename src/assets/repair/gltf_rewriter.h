@@ -6,6 +6,15 @@
 
 #define GLTF_DRACO "KHR_draco_mesh_compression"
 
+enum { GLTF_ARRAY_BUFFER = 34962, GLTF_ELEMENT_ARRAY_BUFFER };
+
+/* All zero for bytes that are neither vertices nor indices. */
+typedef struct {
+    int target;
+    size_t stride;
+    bool is_padded; /* the stride is more than an element's size */
+} view_layout;
+
 typedef struct {
     gltf_file file; /* as stored; everything is read through it */
     json_t *root;   /* to be changed */
@@ -16,16 +25,18 @@ typedef struct {
     LIST(byte_span) fresh; /* by view: bytes, owned, that replace its own */
     size_t home;           /* the buffer that takes them */
     bool *repacked;        /* by buffer */
+    const char *meshopt;   /* the name of that extension, if the file needs it */
+    size_t unpacked_home;  /* and the buffer without bytes in which its views lie */
 } gltf_rewriter;
 
 /* Close it whatever the outcome. */
 bool gltf_rewriter_open(gltf_rewriter *store, model *asset, error *err);
 void gltf_rewriter_close(gltf_rewriter *store);
 
-/* Gives up the view that `owner` names, and then gives it one for `bytes`, which the store takes over. `stride` and
- * `target` are left out when 0. */
+/* Gives up the view that `owner` names, and then gives it one for `bytes`, which the store takes over. In a file
+ * that needs meshopt, vertices and indices are compressed by it. */
 void gltf_rewriter_release_view(gltf_rewriter *store, json_t *owner);
-void gltf_rewriter_set_view(gltf_rewriter *store, json_t *owner, byte_span bytes, size_t stride, int target);
+void gltf_rewriter_set_view(gltf_rewriter *store, json_t *owner, byte_span bytes, view_layout layout);
 
 /* The accessor, without data, that `owner[key]` names from now on: the old one if it was its only user, or else a copy.
  */

@@ -3,6 +3,8 @@
 
 #include "assets/repair/repair_pass.h"
 
+#define WINDING_FINDINGS (1u << FINDING_NORMALS_INVERTED | 1u << FINDING_FACES_FLIPPED | 1u << FINDING_INSIDE_OUT)
+
 typedef struct {
     repair_pass *job;
     model_mesh *part;
@@ -19,13 +21,19 @@ size_t mesh_editor_set_tangents(mesh_editor *editor, float (*by_corner)[4]);
 /* Call it before any change. */
 void mesh_editor_begin_edit(mesh_editor *editor);
 
-/* Returns whether it changed the mesh, after which `audited` is stale. */
-bool repair_winding(mesh_editor *editor);
+/* The steps. Each notes what it changes, after which `audited` is stale. */
+void repair_winding(mesh_editor *editor);
+void repair_astray_normals(mesh_editor *editor);
+void repair_broken_normals(mesh_editor *editor); /* those that are not finite, or not unit */
 
-void repair_normals(mesh_editor *editor);
+/* For normals that missed a transform: the map that they need, and its use on them and on tangents that missed it too.
+ */
+dmat3 repair_transform_of(const mesh_editor *editor);
+void repair_transform_apply(mesh_editor *editor, dmat3 map);
+void repair_transform_morphs(mesh_editor *editor, dmat3 map);
 
-/* Brings the normals of morph targets into line with changed ones. */
+/* Brings the normals of morph targets into line with recalculated ones. */
 void repair_morph_normals(mesh_editor *editor);
 
-/* `found` is the audit's findings for the mesh, and `faulty` says which triangles have those on tangents. */
-void repair_tangents(mesh_editor *editor, mesh_marks found, bitangent_way was, bitangent_way wanted);
+/* `found` is the audit's marks for the mesh. */
+void repair_tangents(mesh_editor *editor, mesh_marks found, bitangent_way wanted);

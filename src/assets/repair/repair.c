@@ -17,7 +17,13 @@ static const char *const usual_reasons[FINDING_KIND_COUNT] = {
     [FINDING_FACES_FLIPPED] = could_be_meant,
     [FINDING_INSIDE_OUT] = could_be_meant,
     [FINDING_NORMALS_DEVIATE] = could_be_meant,
+    [FINDING_NORMALS_NOISY] = could_be_meant,
     [FINDING_HANDEDNESS_WRONG] = could_be_meant,
+    [FINDING_EDGES_SMOOTHED] = "The file does not say which edges are hard.",
+    [FINDING_BAKE_MISMATCH] = "The file does not hold the normals that the map was baked for.",
+    [FINDING_CHANNELS_SWAPPED] =
+        "A swap of channels and a rotation of the image look alike, and need different repairs.",
+    [FINDING_MAP_DAMAGED] = "What was lost cannot be had from this file.",
 };
 
 void repair_pass_note(repair_pass *job, finding_kind kind, const char *where, const char *format, ...) {
@@ -47,36 +53,57 @@ void repair_pass_leave(repair_pass *job, finding_set kinds, const char *reason) 
             job->result->left[kind] = reason;
 }
 
-static bool is_rewritable(const model *asset) { return asset->format == MODEL_GLTF || asset->format == MODEL_OBJ; }
+/* Why the meshes cannot be rewritten; NULL if they can. */
+static const char *obstacle_to_meshes(const model *asset) {
+    if (asset->format == MODEL_FBX || asset->format == MODEL_COLLADA)
+        return "The meshes of FBX and Collada are not rewritten.";
+    return asset->format == MODEL_PLY ? repair_ply_obstacle(asset) : NULL;
+}
 
 static bool repair_in_memory(repair_pass *job, error *err) {
     const model *asset = job->found.asset;
-    map_repair maps;
-    repair_maps_start(&maps, job);
-    for (size_t i = 0; asset && is_rewritable(asset) && i < asset->mesh_count; i++)
-        repair_mesh(job, &maps, i);
-    if (asset && !is_rewritable(asset))
-        repair_pass_leave(job, UINT32_MAX, "Only the meshes of glTF, GLB and OBJ are rewritten.");
+    repair_maps_plan(job);
+    const char *obstacle = asset ? obstacle_to_meshes(asset) : NULL;
+    if (obstacle)
+        repair_pass_leave(job, SURFACE_FINDINGS | TANGENT_FINDINGS | GREEN_FINDINGS, obstacle);
+    for (size_t i = 0; asset && !obstacle && i < asset->mesh_count; i++)
+        repair_mesh(job, i);
+    return repair_maps_apply(job, err);
+}
+
+static void give_usual_reasons(repair_pass *job) {
     for (finding_kind kind = 0; kind < FINDING_KIND_COUNT; kind++)
         if (usual_reasons[kind] && !(usual_reasons[kind] == could_be_meant && job->request->audit.strict))
             repair_pass_leave(job, 1u << kind, usual_reasons[kind]);
-    repair_pass_leave(job, UINT32_MAX, "No mend for it is certain.");
-    return repair_maps_finish(&maps, err);
+    repair_pass_leave(job, UINT32_MAX, "No repair of it is certain.");
 }
 
-static bool write_copy(repair_pass *job, error *err) {
+/* For a format whose names of files are not rewritten. */
+static bool copy_images(repair_pass *job, error *err) {
     const model *asset = job->found.asset;
-    if (!asset)
-        return copied_files_write_model(job, job->maps->bytes, job->maps->size, err);
-    if (is_rewritable(asset))
-        return (asset->format == MODEL_GLTF ? repair_write_gltf : repair_write_obj)(job, err);
     const char *renamed; /* no matter: a map is also looked for by its bare name beside the model */
     for (const model_image *each = asset->images; each < asset->images + asset->image_count; each++) {
         const needed_file map = {.kind = NEEDED_IMAGE, .path = each->path, .written = each->name};
         if (each->path && !copied_files_write_needed(job, &map, &renamed, err))
             return false;
     }
-    return copied_files_write_model(job, NULL, 0, err);
+    return true;
+}
+
+static bool write_copy(repair_pass *job, error *err) {
+    const model *asset = job->found.asset;
+    if (!asset)
+        return copied_files_write_model(job, job->maps->bytes, job->maps->size, err);
+    if (asset->format == MODEL_GLTF || asset->format == MODEL_OBJ)
+        return (asset->format == MODEL_GLTF ? repair_write_gltf : repair_write_obj)(job, err);
+    bool is_edited = false;
+    for (size_t i = 0; i < asset->mesh_count; i++)
+        is_edited |= job->meshes[i].normals || job->meshes[i].reversed;
+    if (!copy_images(job, err))
+        return false;
+    if (!is_edited)
+        return copied_files_write_model(job, NULL, 0, err);
+    return (asset->format == MODEL_PLY ? repair_write_ply : repair_write_stl)(job, err);
 }
 
 static void release_edits(repair_pass *job) {
@@ -85,8 +112,10 @@ static void release_edits(repair_pass *job) {
         free(job->meshes[i].reversed);
         free(job->meshes[i].reshaded);
     }
-    for (size_t i = 0; job->maps && i < job->found.map_count; i++)
+    for (size_t i = 0; job->maps && i < job->found.map_count; i++) {
         free(job->maps[i].bytes);
+        free(job->maps[i].green);
+    }
     free(job->meshes);
     free(job->maps);
 }
@@ -104,7 +133,7 @@ static bool run_pass(repair_pass *job, pass_kind kind, bool *changed, error *err
     bool ok = audit_state_open(&job->found, &job->request->audit, err);
     const model *asset = job->found.asset;
     *changed = false;
-    if (ok && (!asset || asset->mesh_count)) {
+    if (ok && (asset ? asset->mesh_count : job->found.map_count)) {
         job->meshes = asset ? NEW(mesh_edit, asset->mesh_count) : NULL;
         job->maps = NEW(map_edit, job->found.map_count);
         ok = kind == PASS_LAST || repair_in_memory(job, err);
@@ -113,8 +142,10 @@ static bool run_pass(repair_pass *job, pass_kind kind, bool *changed, error *err
             ok = write_copy(job, err);
         release_edits(job);
     }
-    if (ok && !*changed)
+    if (ok && !*changed) {
+        give_usual_reasons(job);
         audit_state_conclude(&job->found, &job->result->audit);
+    }
     audit_state_close(&job->found);
     return ok;
 }

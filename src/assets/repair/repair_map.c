@@ -3,25 +3,121 @@
 #include <stdlib.h>
 
 #include "base/file.h"
+#include "geometry/image/normal_texel.h"
 #include "geometry/model/model_reader.h"
+
+#define CHANNEL_FINDINGS (1u << FINDING_MAP_SRGB | 1u << FINDING_BLUE_FLIPPED | 1u << FINDING_RED_FLIPPED)
 
 static map_convention wrong_convention(const repair_pass *job) {
     return job->found.green_down ? MAP_OPENGL : MAP_DIRECTX;
 }
 
-static void invert_green(const audited_map *map, const uint8_t *mask) {
-    const image *picture = map->picture;
-    size_t count = (size_t)picture->width * (size_t)picture->height, channels = (size_t)picture->channels;
-    float sum = map->statistics.decoding.encoding == MAP_SIGNED ? 0 : 1;
-    for (size_t i = 0, at = 1; i < count; i++, at += channels) {
-        if (!mask[i])
+static bool has_wrong_green(const repair_pass *job, const audited_map *map) {
+    return map->green.mixed || map->green.convention == wrong_convention(job);
+}
+
+/* Why nothing in the file can be changed; NULL if it can. */
+static const char *obstacle_to_writing(const repair_pass *job, const audited_map *map) {
+    const model *asset = job->found.asset;
+    const bool is_renamable = !asset || asset->format == MODEL_GLTF || asset->format == MODEL_OBJ;
+    if (map->format || map->is_expanded)
+        return "A texture that is packed for the GPU is not rewritten; mend its source, and pack that again.";
+    if (!is_renamable && !map->material->normal.source->path)
+        return "The map is inside a model whose format is not rewritten.";
+    if (!is_renamable && job->request->apart)
+        return "Another model needs the map as it is; repair this one on its own.";
+    return NULL;
+}
+
+/* Why inverting green is not shown to help; NULL if it is. */
+static const char *doubt_about_green(const repair_pass *job, const audited_map *map) {
+    const bool has_curve =
+        map->statistics.decoding.encoding == MAP_SRGB_ENCODED || map->statistics.decoding.encoding == MAP_SRGB_DECODED;
+    if (has_curve && !(map->found >> FINDING_MAP_SRGB & 1))
+        return "The map has to be exported without the sRGB curve first.";
+    if (map->swap_degrees > 0)
+        return "Red and green have to be put in their places first.";
+    if (job->request->audit.green)
+        return NULL;
+    if (!job->found.asset)
+        return "Say which convention is wanted, with --green.";
+    if (map->red.verdict == RED_SUSPECTED)
+        return "It may be red that is reversed, and then inverting green would turn bumps into dents. If it is green, "
+               "say --green up.";
+    return NULL;
+}
+
+static void plan_channels(repair_pass *job, const audited_map *map, map_edit *edit) {
+    edit->channels = map->found & CHANNEL_FINDINGS;
+    if (edit->channels >> FINDING_MAP_SRGB & 1)
+        repair_pass_note(job, FINDING_MAP_SRGB, map->where,
+                         "Undid the sRGB curve, which gives unit vectors again, and turns a typical one by %.0f°.",
+                         map->statistics.misread_degrees);
+    if (edit->channels >> FINDING_BLUE_FLIPPED & 1)
+        repair_pass_note(job, FINDING_BLUE_FLIPPED, map->where,
+                         map->statistics.blue_reversed ? "Inverted the blue channel."
+                                                       : "Stored z in the blue channel.");
+    if (edit->channels >> FINDING_RED_FLIPPED & 1)
+        repair_pass_note(job, FINDING_RED_FLIPPED, map->where, "Inverted the red channel.");
+}
+
+static void plan_green(repair_pass *job, const audited_map *map, map_edit *edit) {
+    edit->green = green_mask(&map->green, &map->uses, wrong_convention(job), map->picture->width, map->picture->height);
+    if (map->green.mixed)
+        repair_pass_note(
+            job, FINDING_GREEN_MIXED, map->where, "Inverted the green channel in %s.",
+            green_name_parts(&map->green, wrong_convention(job), NULL, &job->found.findings, &(finding){0}));
+    else if (map->red.verdict == RED_RIGHT)
+        repair_pass_note(job, FINDING_GREEN_FLIPPED, map->where, "Inverted the green channel. Red is right, as %s.",
+                         map->red.source);
+    else
+        repair_pass_note(
+            job, FINDING_GREEN_FLIPPED, map->where,
+            "Inverted the green channel. Nothing shows that red is right: see that bumps are lit as bumps.");
+}
+
+void repair_maps_plan(repair_pass *job) {
+    for (size_t i = 0; i < job->found.map_count; i++) {
+        const audited_map *map = &job->found.maps[i];
+        /* A right map under bitangents that point down is repaired in them. */
+        const bool needs_green = map->lit_wrong && has_wrong_green(job, map);
+        if (!needs_green && !(map->found & CHANNEL_FINDINGS))
             continue;
-        if (picture->type == IMAGE_U8)
-            ((uint8_t *)picture->data)[at] ^= UINT8_MAX;
-        else if (picture->type == IMAGE_U16)
-            ((uint16_t *)picture->data)[at] ^= UINT16_MAX;
-        else
-            ((float *)picture->data)[at] = sum - ((float *)picture->data)[at];
+        if (obstacle_to_writing(job, map)) {
+            repair_pass_leave(job, GREEN_FINDINGS | CHANNEL_FINDINGS, obstacle_to_writing(job, map));
+            continue;
+        }
+        plan_channels(job, map, &job->maps[i]);
+        if (needs_green && doubt_about_green(job, map))
+            repair_pass_leave(job, GREEN_FINDINGS, doubt_about_green(job, map));
+        else if (needs_green)
+            plan_green(job, map, &job->maps[i]);
+    }
+}
+
+static dvec3 repair_color(const map_statistics *statistics, finding_set channels, bool inverts_green, dvec3 color) {
+    const map_encoding encoding = statistics->decoding.encoding;
+    const bool is_signed = encoding == MAP_SIGNED;
+    dvec3 n = map_decode(color, channels >> FINDING_MAP_SRGB & 1 || is_signed ? encoding : MAP_PLAIN);
+    if (channels >> FINDING_BLUE_FLIPPED & 1)
+        n.z = statistics->blue_reversed ? -n.z : normal_texel_with_z(n).z;
+    if (channels >> FINDING_RED_FLIPPED & 1)
+        n.x = -n.x;
+    if (inverts_green)
+        n.y = -n.y;
+    return is_signed ? n : normal_texel_pack(n);
+}
+
+static void repair_picture(const audited_map *map, const map_edit *edit) {
+    image *picture = map->picture;
+    for (int y = 0; y < picture->height; y++) {
+        for (int x = 0; x < picture->width; x++) {
+            const bool inverts_green = edit->green && edit->green[(size_t)y * (size_t)picture->width + (size_t)x];
+            if (inverts_green || edit->channels)
+                normal_texel_set_color(
+                    picture, x, y,
+                    repair_color(&map->statistics, edit->channels, inverts_green, normal_texel_color(picture, x, y)));
+        }
     }
 }
 
@@ -37,80 +133,29 @@ static bool encode(const repair_pass *job, const audited_map *map, map_edit *edi
     return edit->bytes != NULL;
 }
 
-static void encode_all(void *context) {
-    map_repair *maps = context;
-    repair_pass *job = maps->job;
-    for (size_t i = 0; i < job->found.map_count && !maps->fault.kind; i++) {
+bool repair_maps_apply(repair_pass *job, error *err) {
+    for (size_t i = 0; i < job->found.map_count; i++) {
         audited_map *map = &job->found.maps[i];
-        if (maps->masks[i]) {
-            invert_green(map, maps->masks[i]);
-            encode(job, map, &job->maps[i], &maps->fault);
+        map_edit *edit = &job->maps[i];
+        if (edit->green || edit->channels) {
+            repair_picture(map, edit);
+            if (!encode(job, map, edit, err))
+                return false;
         }
         image_destroy(map->picture);
         map->picture = NULL;
     }
+    return true;
 }
 
-/* NULL if it can be repaired. */
-static const char *obstacle_to(const repair_pass *job, const audited_map *map) {
-    const model *asset = job->found.asset;
-    bool rewritable = !asset || asset->format == MODEL_GLTF || asset->format == MODEL_OBJ;
-    map_encoding encoding = map->statistics.decoding.encoding;
-    if (encoding == MAP_SRGB_ENCODED || encoding == MAP_SRGB_DECODED)
-        return "The map has to be exported without the sRGB curve first.";
-    if (!asset && !job->request->audit.green)
-        return "Say which convention is wanted, with --green.";
-    if (!rewritable && !map->material->normal.source->path)
-        return "The map is inside the model, and only glTF, GLB and OBJ are rewritten.";
-    if (!rewritable && job->request->apart)
-        return "Another model needs the map as it is; repair this one on its own.";
-    return NULL;
-}
-
-static void note_inversion(repair_pass *job, const audited_map *map) {
-    finding unused;
-    if (!map->green.mixed)
-        repair_pass_note(job, FINDING_GREEN_FLIPPED, map->where, "Inverted the green channel.");
-    else
-        repair_pass_note(job, FINDING_GREEN_MIXED, map->where, "Inverted the green channel in %s.",
-                         green_name_parts(&map->green, wrong_convention(job), NULL, &job->found.findings, &unused));
-}
-
-void repair_maps_start(map_repair *maps, repair_pass *job) {
-    *maps = (map_repair){job, .masks = NEW(uint8_t *, job->found.map_count)};
-    for (size_t i = 0; i < job->found.map_count; i++) {
-        const audited_map *map = &job->found.maps[i];
-        /* A right map under bitangents that point down is repaired in them. */
-        if (!map->lit_wrong || !(map->green.mixed || map->green.convention == wrong_convention(job)))
-            continue;
-        if (obstacle_to(job, map)) {
-            repair_pass_leave(job, GREEN_FINDINGS, obstacle_to(job, map));
-            continue;
-        }
-        maps->masks[i] =
-            green_mask(&map->green, &map->uses, wrong_convention(job), map->picture->width, map->picture->height);
-        note_inversion(job, map);
-    }
-    task_start(&maps->encoding, encode_all, maps);
-}
-
-bool repair_maps_finish(map_repair *maps, error *err) {
-    task_wait(&maps->encoding);
-    for (size_t i = 0; i < maps->job->found.map_count; i++)
-        free(maps->masks[i]);
-    free(maps->masks);
-    if (maps->fault.kind)
-        *err = maps->fault;
-    return !maps->fault.kind;
-}
-
-bitangent_way repair_maps_way(const map_repair *maps, const audited_mesh *audited, bitangent_way now) {
-    bool inverted = audited->map && maps->masks[audited->map - maps->job->found.maps];
-    bool cancels =
-        audited->map && (audited->map->green.mixed || audited->map->green.convention == wrong_convention(maps->job));
-    if (inverted || now != BITANGENT_DOWN)
+bitangent_way repair_maps_way(const repair_pass *job, const audited_mesh *audited) {
+    const audited_map *map = audited->map;
+    if (audited->marks->way != BITANGENT_DOWN || (map && job->maps[map - job->found.maps].green))
         return BITANGENT_UP;
-    /* With no map, nothing says that down is wrong. */
-    bool faulted = audited->marks->mesh & (GREEN_FINDINGS | 1u << FINDING_HANDEDNESS_WRONG);
-    return !cancels && faulted && (audited->map || maps->job->request->audit.strict) ? BITANGENT_UP : BITANGENT_DOWN;
+    const bool is_faulted = audited->marks->mesh & (GREEN_FINDINGS | 1u << FINDING_HANDEDNESS_WRONG);
+    if (!is_faulted || (map && has_wrong_green(job, map)))
+        return BITANGENT_DOWN;
+    /* Unless the map shows its convention, or the user states it, nothing says that down is wrong. */
+    const bool is_shown = map && (map->green.convention || job->request->audit.green);
+    return is_shown || job->request->audit.strict ? BITANGENT_UP : BITANGENT_DOWN;
 }

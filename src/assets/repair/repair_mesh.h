@@ -3,4 +3,4 @@
 
 #include "assets/repair/repair_map.h"
 
-void repair_mesh(repair_pass *job, const map_repair *maps, size_t mesh_index);
+void repair_mesh(repair_pass *job, size_t mesh_index);

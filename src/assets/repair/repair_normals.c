@@ -26,7 +26,8 @@ static dvec3 recalculate(const audited_mesh *audited, const float *angles, size_
     bool known = has_direction(audited, vertex);
     bool creases =
         audited->mesh.faces[corner / 3].area > 0 && (!known || measured_is_flat_shaded(&audited->mesh, corner / 3));
-    for (uint32_t i = begin; i < end && end - begin <= MOST_SMOOTHED; i++) {
+    const bool is_smoothed = audited->format != MODEL_STL && end - begin <= MOST_SMOOTHED;
+    for (uint32_t i = begin; is_smoothed && i < end; i++) {
         uint32_t other = links->fans.corners[i];
         dvec3 beside = measured_face_normal(&audited->mesh, other / 3);
         if ((!known || measured_normals_match(&audited->mesh, vertex, audited->part->indices[other])) &&
@@ -44,16 +45,26 @@ static bool deviates(const audited_mesh *audited, size_t triangle) {
     return audited->marks->triangles[triangle] >> FINDING_NORMALS_DEVIATE & 1;
 }
 
-/* After an error no normal of the piece can be trusted. */
-static void choose_pieces(const audited_mesh *audited, bool *chosen) {
+/* After an error, the normals of a piece can be trusted only where some recipe made them. Beside a wrong patch, so can
+ * the rest, which may have been edited. */
+static void choose_unmatched(const audited_mesh *audited, bool *chosen) {
+    const deviation_kind deviation = audited->marks->deviation;
+    const bool is_local = deviation == DEVIATE_IN_PATCHES || deviation == DEVIATE_FROM_THE_REST;
+    const bool is_noisy = audited->marks->mesh >> FINDING_NORMALS_NOISY & 1;
+    recipe_fit *fits = normal_recipes_fit(&audited->mesh);
     for (const mesh_piece *piece = audited->mesh.pieces.items;
          piece < audited->mesh.pieces.items + audited->mesh.pieces.count; piece++) {
-        bool faulty = false;
+        bool faulty = is_noisy;
         for (size_t i = 0; !faulty && i < piece->count; i++)
             faulty = deviates(audited, piece->triangles[i]);
-        for (size_t i = 0; faulty && i < 3 * (size_t)piece->count; i++)
-            chosen[audited->part->indices[3 * (size_t)piece->triangles[i / 3] + i % 3]] = true;
+        for (size_t i = 0; faulty && i < 3 * (size_t)piece->count; i++) {
+            const size_t triangle = piece->triangles[i / 3], vertex = audited->part->indices[3 * triangle + i % 3];
+            const bool is_vouched_for =
+                fits[vertex].off_usual <= (float)WEIGHTING_MATCH_DEGREES || (is_local && fits[vertex].matched);
+            chosen[vertex] |= !is_vouched_for && (!is_local || deviates(audited, triangle));
+        }
     }
+    free(fits);
 }
 
 /* A few strays are mistakes, where many may be a style. */
@@ -108,37 +119,42 @@ static size_t normalise(mesh_editor *editor) {
         if (fabs(dvec3_length(stored) - 1) < 1e-3)
             continue;
         dvec3_store(part->normals[i], dvec3_is_finite(unit) ? unit : (dvec3){0, 1, 0});
-        editor->edit->reshaded[i] |= editor->audited.format != MODEL_GLTF; /* OBJ is rewritten by this flag */
+        editor->edit->reshaded[i] |= editor->audited.format != MODEL_GLTF; /* the others are rewritten by this flag */
         count++;
     }
     editor->edit->normals |= count > 0;
     return count;
 }
 
-void repair_normals(mesh_editor *editor) {
-    const audited_mesh *audited = &editor->audited;
-    const model_mesh *part = editor->part;
-    finding_set found = audited->marks->mesh,
-                broken = found & (1u << FINDING_NORMALS_NOT_FINITE | 1u << FINDING_NORMALS_NOT_UNIT);
-    if (!broken && !(found >> FINDING_NORMALS_DEVIATE & 1))
-        return;
-    bool *chosen = NEW(bool, part->vertex_count);
-    if (audited->marks->severe >> FINDING_NORMALS_DEVIATE & 1)
-        choose_pieces(audited, chosen);
-    else if (found >> FINDING_NORMALS_DEVIATE & 1)
+static void note(const mesh_editor *editor, finding_kind kind, const char *done, size_t count) {
+    if (count)
+        repair_pass_note(editor->job, kind, editor->audited.where, "%s %s.", done,
+                         findings_share(editor->audited.findings, count, editor->part->vertex_count, "normal"));
+}
+
+void repair_astray_normals(mesh_editor *editor) {
+    const mesh_marks *marks = editor->audited.marks;
+    const finding_kind kind =
+        marks->mesh >> FINDING_NORMALS_NOISY & 1 ? FINDING_NORMALS_NOISY : FINDING_NORMALS_DEVIATE;
+    bool *chosen = NEW(bool, editor->part->vertex_count);
+    if (kind == FINDING_NORMALS_DEVIATE && marks->deviation < DEVIATE_SEVERELY)
         choose_strays(editor, chosen);
-    for (size_t i = 0; broken && i < part->vertex_count; i++)
-        chosen[i] |= !has_direction(audited, i);
-    size_t recalculated = recalculate_chosen(editor, chosen), normalised = broken ? normalise(editor) : 0;
+    else if (editor->severe >> kind & 1)
+        choose_unmatched(&editor->audited, chosen);
+    note(editor, kind, "Recalculated", recalculate_chosen(editor, chosen));
     free(chosen);
-    finding_kind kind =
-        found >> FINDING_NORMALS_DEVIATE & 1 ? FINDING_NORMALS_DEVIATE : (finding_kind)__builtin_ctz(broken);
-    if (recalculated)
-        repair_pass_note(editor->job, kind, audited->where, "Recalculated %s.",
-                         findings_share(audited->findings, recalculated, part->vertex_count, "normal"));
-    if (normalised)
-        repair_pass_note(editor->job, FINDING_NORMALS_NOT_UNIT, audited->where, "Normalised %s.",
-                         findings_share(audited->findings, normalised, part->vertex_count, "normal"));
+}
+
+void repair_broken_normals(mesh_editor *editor) {
+    const audited_mesh *audited = &editor->audited;
+    const bool is_finite = !(audited->marks->mesh >> FINDING_NORMALS_NOT_FINITE & 1);
+    bool *chosen = NEW(bool, editor->part->vertex_count);
+    for (size_t i = 0; i < editor->part->vertex_count; i++)
+        chosen[i] = !has_direction(audited, i);
+    note(editor, is_finite ? FINDING_NORMALS_NOT_UNIT : FINDING_NORMALS_NOT_FINITE, "Recalculated",
+         recalculate_chosen(editor, chosen));
+    note(editor, FINDING_NORMALS_NOT_UNIT, "Normalised", normalise(editor));
+    free(chosen);
 }
 
 /* For each group of vertices, the normal of its faces once they are moved by `offsets`, which may be NULL. */

@@ -13,9 +13,11 @@ typedef struct {
     bool normals, tangents, morph_normals;
 } mesh_edit;
 
-/* A map with its green repaired, as a file. */
+/* How a map changes. */
 typedef struct {
-    void *bytes; /* NULL when it stays as it is */
+    finding_set channels; /* the faults of whole channels that are undone */
+    uint8_t *green;       /* by texel: green is inverted; may be NULL */
+    void *bytes;          /* the new file; NULL when it stays as it is */
     size_t size;
 } map_edit;
 
@@ -38,3 +40,8 @@ void repair_pass_leave(repair_pass *job, finding_set kinds, const char *reason);
 /* The writers of the copy. */
 bool repair_write_gltf(repair_pass *job, error *err);
 bool repair_write_obj(repair_pass *job, error *err);
+bool repair_write_ply(repair_pass *job, error *err);
+bool repair_write_stl(repair_pass *job, error *err);
+
+/* Why the meshes of a PLY file cannot be rewritten; NULL if they can. */
+const char *repair_ply_obstacle(const model *asset);

@@ -62,13 +62,7 @@ static size_t tidy(mesh_editor *editor) {
 
 /* The w that points each corner's bitangent up the image, where the UVs tell. */
 static void point_up(const model_mesh *part, size_t triangle, float (*tangents)[4]) {
-    dvec3 positions[3];
-    dvec2 uvs[3];
-    for (size_t c = 0; c < 3; c++) {
-        positions[c] = dvec3_load(part->positions[part->indices[3 * triangle + c]]);
-        uvs[c] = map_uv(part, 3 * triangle + c);
-    }
-    uv_gradient gradient = uv_gradient_of(positions, uvs);
+    const uv_gradient gradient = map_uv_gradient(part, triangle);
     dvec3 up = dvec3_normalize(dvec3_reject(gradient.along_v, dvec3_normalize(gradient.along_u)));
     for (size_t c = 0; gradient.area != 0 && c < 3; c++) {
         double upward = dvec3_dot(
@@ -114,7 +108,8 @@ static void note(const mesh_editor *editor, finding_kind kind, const char *done,
                          findings_share(editor->audited.findings, count, editor->part->vertex_count, "tangent"));
 }
 
-void repair_tangents(mesh_editor *editor, mesh_marks found, bitangent_way was, bitangent_way wanted) {
+void repair_tangents(mesh_editor *editor, mesh_marks found, bitangent_way wanted) {
+    const bitangent_way was = found.way;
     model_mesh *part = editor->part;
     bool missing = !part->tangents && found.mesh >> FINDING_TANGENTS_MISSING & 1;
     if (!part->normals || !(part->tangents || missing))

@@ -4,8 +4,6 @@
 #include "assets/repair/mesh_editor.h"
 #include "geometry/consistency/connected_pieces.h"
 
-#define WINDING_FINDINGS (1u << FINDING_NORMALS_INVERTED | 1u << FINDING_FACES_FLIPPED | 1u << FINDING_INSIDE_OUT)
-
 typedef enum { FACE_KEPT, FACE_RESHADED, FACE_REVERSED } face_action;
 
 /* Where the normals oppose a whole piece, its winding stays, since that decides what is seen; unless it is inside out.
@@ -78,7 +76,7 @@ static size_t negate_normals(mesh_editor *editor, const uint8_t *actions) {
     return count;
 }
 
-bool repair_winding(mesh_editor *editor) {
+void repair_winding(mesh_editor *editor) {
     const audited_mesh *audited = &editor->audited;
     uint8_t *actions = NEW(uint8_t, editor->part->triangle_count);
     finding_set found = 0;
@@ -94,5 +92,4 @@ bool repair_winding(mesh_editor *editor) {
     if (negated)
         repair_pass_note(editor->job, kind, audited->where, "Negated %s.",
                          findings_share(audited->findings, negated, editor->part->vertex_count, "normal"));
-    return reversed || negated;
 }

@@ -73,7 +73,7 @@ static bool write_images(repair_pass *job, gltf_rewriter *store) {
         byte_span data = {map->bytes, map->size};
         if (data.bytes && !*json_get_text(item, "uri")) {
             gltf_rewriter_release_view(store, item);
-            gltf_rewriter_set_view(store, item, data, 0, 0);
+            gltf_rewriter_set_view(store, item, data, (view_layout){0});
             map->bytes = NULL;
         } else if (!write_resource(job, store, item, NEEDED_IMAGE, data)) {
             return false;
@@ -180,8 +180,9 @@ static bool write_meshes(repair_pass *job, gltf_rewriter *store) {
             continue;
         if (!gltf_primitive_rewrite(store, &asset->meshes[i], edit))
             return false;
-        if (asset->meshes[i].file_compressed)
-            repair_pass_amend(job, job->found.places[i], "It is stored without Draco compression now.");
+        if (asset->meshes[i].file_compressed && !store->file.draco)
+            repair_pass_amend(job, job->found.places[i],
+                              "Of its plain and its Draco copy, only the plain one is kept.");
     }
     return true;
 }

@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "assets/repair/copied_files.h"
+#include "assets/repair/edited_polygon.h"
 #include "assets/repair/obj_materials.h"
 #include "base/file.h"
-#include "geometry/mesh/polygon.h"
 #include "geometry/model/wavefront_lexer.h"
 
 typedef struct {
@@ -63,32 +63,22 @@ static dvec3 position_of(const obj_rewriting *obj, const obj_face_corner *corner
     return dvec3_load(values);
 }
 
-/* The corners of each of the face's triangles, as the reader cut them; to free(). */
-static uint32_t *cut_face(const obj_rewriting *obj) {
-    size_t count = obj->corners.count;
-    uint32_t *cuts = NEW(uint32_t, 3 * (count - 2));
-    dvec3 *points = NEW(dvec3, count);
-    for (size_t i = 0; count > 3 && i < count; i++)
-        points[i] = position_of(obj, &obj->corners.items[i]);
-    polygon_triangulate(points, count, cuts);
-    free(points);
-    return cuts;
-}
-
-/* Gives the corners their vertices, and returns whether most of the face's triangles are reversed. */
+/* Gives the corners their vertices, and returns whether the face is reversed. */
 static bool take_triangles(obj_rewriting *obj) {
-    const model_mesh *part = &obj->job->found.asset->meshes[obj->mesh];
     const mesh_edit *edit = &obj->job->meshes[obj->mesh];
-    size_t count = obj->corners.count - 2, reversed = 0;
-    uint32_t *cuts = edit->normals ? cut_face(obj) : NULL;
-    for (size_t i = 0; i < count; i++, obj->triangle++) {
-        bool turned = edit->reversed && edit->reversed[obj->triangle];
-        reversed += turned;
-        for (size_t c = 0; cuts && c < 3; c++)
-            obj->corners.items[cuts[3 * i + c]].vertex = part->indices[3 * obj->triangle + (turned ? (3 - c) % 3 : c)];
-    }
-    free(cuts);
-    return 2 * reversed > count;
+    const size_t count = obj->corners.count;
+    dvec3 *points = NEW(dvec3, count);
+    uint32_t *vertices = NEW(uint32_t, count);
+    for (size_t i = 0; edit->normals && count > 3 && i < count; i++)
+        points[i] = position_of(obj, &obj->corners.items[i]);
+    const bool is_reversed =
+        edited_polygon_find(&obj->job->found.asset->meshes[obj->mesh], edit, obj->triangle, points, count, vertices);
+    for (size_t i = 0; i < count; i++)
+        obj->corners.items[i].vertex = vertices[i];
+    obj->triangle += count - 2;
+    free(vertices);
+    free(points);
+    return is_reversed;
 }
 
 /* Its number in the copy; 0 for none. */

@@ -6,7 +6,7 @@
 #include "base/thresholds/roles.h"
 
 static uint8_t flat_texel[] = {128, 128, 255, 255};
-static const image placeholder = {1, 1, 4, IMAGE_U8, flat_texel};
+static const image placeholder = {1, 1, 4, IMAGE_U8, .data = flat_texel};
 
 /* A matrix is the identity, a switch is on, a count is 1, and a vector points no special way. */
 static double stand_in(const shader_variable *v, size_t i) {

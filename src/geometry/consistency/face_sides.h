@@ -14,5 +14,9 @@ typedef enum {
 /* A set of face_side for each triangle, to free(). */
 uint8_t *face_sides_classify(const measured_mesh *m);
 
-/* The same for meshes that lie in one space, as if they were one: all of the first one's triangles, then the next's. */
+/* The same, but pieces whose borders nearly meet count as one. */
+uint8_t *face_sides_classify_unwelded(const measured_mesh *m);
+
+/* And the same for meshes that lie in one space, as if they were one: all of the first one's triangles, then the
+ * next's. */
 uint8_t *face_sides_classify_together(const model_mesh *parts, size_t count);

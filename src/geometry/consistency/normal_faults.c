@@ -11,6 +11,7 @@
 #include "geometry/consistency/fan_cone.h"
 #include "geometry/consistency/leaning_normals.h"
 #include "geometry/consistency/missed_bumps.h"
+#include "geometry/consistency/noisy_normals.h"
 #include "geometry/consistency/normal_deviation.h"
 #include "geometry/consistency/outlying_normals.h"
 #include "geometry/consistency/stored_resolution.h"
@@ -117,8 +118,10 @@ static void mark_deviations(const measured_mesh *m, const recipe_fit *fits, norm
         found->deviation = DEVIATE_TOO_SMOOTH;
     if (!normal_faults_are_error(found) && outlying_normals_find(m, fits, found->deviates))
         found->deviation = DEVIATE_FROM_THE_REST;
-    if (!normal_faults_are_error(found))
+    if (!normal_faults_are_error(found)) {
         found->resolution = stored_resolution(m, fits);
+        found->noise = noisy_normals_degrees(m, fits);
+    }
 
     for (size_t i = 0; found->deviation && i < vertex_count; i++) {
         found->deviates[i] |=

@@ -25,6 +25,7 @@ typedef struct {
     size_t count;             /* of those */
     double degrees;           /* the furthest that one of them is off */
     lost_transform transform; /* for DEVIATE_TRANSFORMED */
+    double noise;             /* see noisy_normals.h; 0 where there is an error */
 
     /* In degrees: no twentieth of the mesh is off by more. NaN if the mesh has errors
      * already, or nothing that is judged. */

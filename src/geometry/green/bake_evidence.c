@@ -1,23 +1,15 @@
 /* There are two tests. The first samples points of the faces, and correlates the map's x and y with those of the face's
  * own normal in the tangent frame there. Where x correlates, the map flattens the faces, and the sign of y's
  * correlation is the convention. The second decodes both sides of each UV seam under each convention, and the seam
- * votes for the one that brings its sides clearly closer together. */
+ * votes for the one that brings its sides clearly closer together. Seams and hard edges vote on the sign of red in the
+ * same way, each sign with the green that suits it best. */
 #include "geometry/green/bake_evidence.h"
 
 #include <stdlib.h>
 
 #include "geometry/consistency/topology.h"
-#include "geometry/mesh/mikktspace.h"
 
-enum {
-    FACE_SAMPLES = 12000,
-    MOST_SAMPLES_OF_A_FACE = 64,
-    FEWEST_SAMPLES = 96,
-    SEAM_SAMPLES = 6,
-    FEWEST_SEAMS = 6,
-    MOST_SEAMS = 20000
-};
-enum { LARGE_MESH = 100000 };
+enum { SEAM_SAMPLES = 6, FEWEST_SEAMS = 6, MOST_SEAMS = 20000 };
 
 /* Correlations between the map and what would flatten the faces. */
 #define DECISIVE_CORRELATION 0.4
@@ -29,64 +21,16 @@ enum { LARGE_MESH = 100000 };
 #define SEAM_MARGIN 0.08
 #define ROUNDED_DEGREES 4.0
 
-/* The frame in which a map is read at a point, with the bitangent up the image, and what the map holds there. */
 typedef struct {
-    dvec3 tangent, bitangent, normal, face, texel;
-} baked_point;
+    const mapped_mesh *use;
+    bake_evidence *evidence;
+} face_sampling;
 
-static baked_point point_at(const map_texels *map, const model_mesh *part, size_t triangle, const double weights[3]) {
-    dvec3 positions[3], normal = {0, 0, 0}, tangent = {0, 0, 0};
-    dvec2 uvs[3], uv = {0, 0};
-    for (size_t c = 0; c < 3; c++) {
-        uint32_t vertex = part->indices[3 * triangle + c];
-        positions[c] = dvec3_load(part->positions[vertex]);
-        uvs[c] = map_uv(part, 3 * triangle + c);
-        uv = (dvec2){uv.x + weights[c] * uvs[c].x, uv.y + weights[c] * uvs[c].y};
-        normal = dvec3_add_scaled(normal, dvec3_load(part->normals[vertex]), weights[c]);
-        if (part->tangents)
-            tangent = dvec3_add_scaled(tangent, dvec3_load(part->tangents[vertex]), weights[c]);
-    }
-    uv_gradient gradient = uv_gradient_of(positions, uvs);
-    baked_point point = {.normal = dvec3_normalize(normal), .texel = {NAN, NAN, NAN}};
-    point.face =
-        dvec3_normalize(dvec3_cross(dvec3_sub(positions[1], positions[0]), dvec3_sub(positions[2], positions[0])));
-    tangent = dvec3_angle(tangent, gradient.along_u) < 60 && part->tangents ? tangent : gradient.along_u;
-    point.tangent = dvec3_normalize(dvec3_reject(tangent, point.normal));
-    point.bitangent = dvec3_scale(dvec3_cross(point.normal, point.tangent), gradient.area < 0 ? -1 : 1);
-    if (gradient.area == 0 || !(fabs(uv.x) + fabs(uv.y) < 1e5) || !(dvec3_dot(point.normal, point.face) > 0.2))
-        return point;
-    const image_wrap *wrap = part->material->normal.wrap;
-    int width = map->picture->width, height = map->picture->height;
-    point.texel = dvec3_normalize(map_normal(map, islands_wrap((long)floor(uv.x * width), width, wrap[0]),
-                                             islands_wrap((long)floor((1 - uv.y) * height), height, wrap[1])));
-    return point;
-}
-
-static void add_point(flattening *sums, const baked_point *point) {
-    double face[2] = {dvec3_dot(point->face, point->tangent), dvec3_dot(point->face, point->bitangent)};
-    double texel[2] = {point->texel.x, point->texel.y};
-    if (!isfinite(face[0] + face[1] + texel[0]))
-        return;
-    sums->count++;
-    for (size_t c = 0; c < 2; c++) {
-        sums->together[c] += face[c] * texel[c];
-        sums->of_faces[c] += face[c] * face[c];
-        sums->of_map[c] += texel[c] * texel[c];
-    }
-}
-
-static void sample_faces(const map_texels *map, const mapped_mesh *use, bake_evidence *evidence) {
-    size_t count = use->part.triangle_count, each = 1 + FACE_SAMPLES / (count + 1);
-    for (size_t t = 0; t < count; t += 1 + count / FACE_SAMPLES) {
-        for (size_t i = 0; i < each && i < MOST_SAMPLES_OF_A_FACE; i++) {
-            /* Steps by the plastic number's powers spread evenly over a square, which is folded into the triangle. */
-            double a = fmod(0.7548776662 * (double)(t + i + 1), 1), b = fmod(0.5698402910 * (double)(t + i + 1), 1);
-            double weights[3] = {a + b > 1 ? 1 - a : a, a + b > 1 ? 1 - b : b, fabs(1 - a - b)};
-            baked_point point = point_at(map, &use->part, t, weights);
-            add_point(&evidence->flat, &point);
-            add_point(&evidence->islands[use->island_of[use->part.indices[3 * t]]], &point);
-        }
-    }
+static void add_face_point(void *context, const baked_point *point) {
+    const face_sampling *job = context;
+    const uint32_t island = job->use->island_of[job->use->part.indices[3 * point->triangle]];
+    bake_sums_add(&job->evidence->flat, point, point->face);
+    bake_sums_add(&job->evidence->islands[island], point, point->face);
 }
 
 /* Most of a texel inside the triangle, since not every baker pads its islands. */
@@ -99,18 +43,19 @@ static baked_point point_on_edge(const map_texels *map, const model_mesh *part, 
     weights[edge % 3] = (1 - inward) * (1 - along);
     weights[corner_next(edge) % 3] = (1 - inward) * along;
     weights[corner_previous(edge) % 3] = inward;
-    return point_at(map, part, edge / 3, weights);
+    return baked_point_at(map, part, edge / 3, weights);
 }
 
-static dvec3 shaded_normal(const baked_point *point, map_convention convention) {
-    dvec3 texel = {point->texel.x, convention == MAP_DIRECTX ? -point->texel.y : point->texel.y, point->texel.z};
+static dvec3 shaded_normal(const baked_point *point, bool red_reversed, bool green_reversed) {
+    const dvec3 texel = {red_reversed ? -point->texel.x : point->texel.x,
+                         green_reversed ? -point->texel.y : point->texel.y, point->texel.z};
     return dmat3_apply((dmat3){point->tangent, point->bitangent, point->normal}, texel);
 }
 
-static void vote(seam_votes *votes, double as_opengl, double as_directx) {
-    double near = fmin(as_opengl, as_directx), far = fmax(as_opengl, as_directx);
+static void vote(seam_votes *votes, double as_stored, double reversed) {
+    double near = fmin(as_stored, reversed), far = fmax(as_stored, reversed);
     if (near < SEAM_FIT && far > 2 * near && far > near + SEAM_MARGIN)
-        votes->of[as_opengl < as_directx ? MAP_OPENGL : MAP_DIRECTX]++;
+        ++*(as_stored < reversed ? &votes->as_stored : &votes->reversed);
 }
 
 /* Where smooth normals round off a corner, the baked surface may well keep it sharp. */
@@ -119,20 +64,34 @@ static bool is_rounded_corner(const map_texels *map, const model_mesh *part, siz
     return dvec3_angle(here.face, there.face) - dvec3_angle(here.normal, there.normal) > ROUNDED_DEGREES;
 }
 
-static void sample_seam(const map_texels *map, const model_mesh *part, size_t edge, size_t other, seam_votes *votes) {
-    double gaps[MAP_CONVENTION_COUNT] = {0};
+static bool is_split_at(const model_mesh *part, size_t corner, size_t other) {
+    dvec2 here = map_uv(part, corner), there = map_uv(part, other);
+    return here.x != there.x || here.y != there.y;
+}
+
+static bool is_split(const model_mesh *part, size_t edge, size_t other) {
+    return is_split_at(part, edge, corner_next(other)) || is_split_at(part, corner_next(edge), other);
+}
+
+static bool is_hard(const model_mesh *part, size_t edge, size_t other) {
+    return dvec3_distance(dvec3_load(part->normals[part->indices[edge]]),
+                          dvec3_load(part->normals[part->indices[corner_next(other)]])) > SEAM_MARGIN;
+}
+
+static void sample_seam(const map_texels *map, const model_mesh *part, size_t edge, size_t other,
+                        bake_evidence *evidence) {
+    double gaps[2][2] = {{0}}; /* by whether red is reversed, and green */
     for (int i = 0; i < SEAM_SAMPLES; i++) {
         double along = (i + 0.5) / SEAM_SAMPLES;
         baked_point here = point_on_edge(map, part, edge, along), there = point_on_edge(map, part, other, 1 - along);
-        for (map_convention c = MAP_OPENGL; c <= MAP_DIRECTX; c++)
-            gaps[c] += dvec3_distance(shaded_normal(&here, c), shaded_normal(&there, c)) / SEAM_SAMPLES;
+        for (int red = 0; red < 2; red++)
+            for (int green = 0; green < 2; green++)
+                gaps[red][green] +=
+                    dvec3_distance(shaded_normal(&here, red, green), shaded_normal(&there, red, green)) / SEAM_SAMPLES;
     }
-    vote(votes, gaps[MAP_OPENGL], gaps[MAP_DIRECTX]);
-}
-
-static bool is_split(const model_mesh *part, size_t corner, size_t other) {
-    dvec2 here = map_uv(part, corner), there = map_uv(part, other);
-    return here.x != there.x || here.y != there.y;
+    if (is_split(part, edge, other))
+        vote(&evidence->on_green, gaps[0][0], gaps[0][1]);
+    vote(&evidence->on_red, fmin(gaps[0][0], gaps[0][1]), fmin(gaps[1][0], gaps[1][1]));
 }
 
 static void sample_seams(const map_texels *map, const mapped_mesh *use, bake_evidence *evidence) {
@@ -141,53 +100,62 @@ static void sample_seams(const map_texels *map, const mapped_mesh *use, bake_evi
     for (size_t edge = 0, seams = 0; edge < 3 * part->triangle_count && seams < MOST_SEAMS; edge++) {
         size_t other = links.across[edge];
         if (other > edge || !topology_agrees(&links, edge) ||
-            !(is_split(part, edge, corner_next(other)) || is_split(part, corner_next(edge), other)))
+            !(is_split(part, edge, other) || is_hard(part, edge, other)))
             continue;
         if (!is_rounded_corner(map, part, edge, other))
-            sample_seam(map, part, edge, other, &evidence->seams);
+            sample_seam(map, part, edge, other, evidence);
         seams++;
     }
     topology_free(&links);
 }
 
 bake_evidence bake_gather(const map_texels *map, const mapped_meshes *uses, size_t island_count, bool all_seams) {
-    bake_evidence evidence = {.islands = NEW(flattening, island_count)};
+    bake_evidence evidence = {.islands = NEW(bake_sums, island_count)};
     for (const mapped_mesh *each = uses->items; each < uses->items + uses->count; each++) {
         if (each->part.normals)
-            sample_faces(map, each, &evidence);
-        if (each->part.normals && (all_seams || each->part.triangle_count < LARGE_MESH))
+            baked_points_visit(map, &each->part, add_face_point, &(face_sampling){each, &evidence});
+        if (each->part.normals && (all_seams || each->part.triangle_count < BAKE_LARGE_MESH))
             sample_seams(map, each, &evidence);
     }
     return evidence;
 }
 
-static double correlation(const flattening *sums, size_t axis) {
-    bool bent = sums->of_faces[axis] > 1e-3 * (double)sums->count && sums->count >= FEWEST_SAMPLES;
-    return bent && sums->of_map[axis] > 0 ? sums->together[axis] / sqrt(sums->of_faces[axis] * sums->of_map[axis]) : 0;
-}
-
-bool bake_flattens(const flattening *sums) { return correlation(sums, 0) > DECISIVE_CORRELATION; }
+bool bake_flattens(const bake_sums *sums) { return bake_sums_correlation(sums, 0) > DECISIVE_CORRELATION; }
 
 /* Red is the control: only where it flattens the faces can green be expected to. */
-green_verdict bake_judge_flattening(const flattening *sums) {
-    double weaker = fmin(correlation(sums, 0), fabs(correlation(sums, 1)));
+green_verdict bake_judge_flattening(const bake_sums *sums) {
+    double weaker = fmin(bake_sums_correlation(sums, 0), fabs(bake_sums_correlation(sums, 1)));
     if (!(weaker > DECISIVE_CORRELATION))
         return (green_verdict){0};
-    return (green_verdict){correlation(sums, 1) > 0 ? MAP_OPENGL : MAP_DIRECTX, weaker > FIRM_CORRELATION};
+    return (green_verdict){bake_sums_correlation(sums, 1) > 0 ? MAP_OPENGL : MAP_DIRECTX, weaker > FIRM_CORRELATION};
 }
 
 /* Nearly all of a few seams, or most of many. */
+static bool is_decisive(const seam_votes *votes) {
+    double count = (double)(votes->as_stored + votes->reversed);
+    double lead = fabs((double)votes->as_stored - (double)votes->reversed);
+    return lead >= FEWEST_SEAMS && (lead > 0.8 * count || lead > fmax(0.5 * count, 4 * sqrt(count)));
+}
+
 static map_convention judge_seams(const seam_votes *votes) {
-    double count = (double)(votes->of[MAP_OPENGL] + votes->of[MAP_DIRECTX]);
-    double lead = (double)votes->of[MAP_OPENGL] - (double)votes->of[MAP_DIRECTX];
-    bool decisive =
-        fabs(lead) >= FEWEST_SEAMS && (fabs(lead) > 0.8 * count || fabs(lead) > fmax(0.5 * count, 4 * sqrt(count)));
-    return !decisive ? MAP_UNDECIDED : lead > 0 ? MAP_OPENGL : MAP_DIRECTX;
+    return !is_decisive(votes) ? MAP_UNDECIDED : votes->as_stored > votes->reversed ? MAP_OPENGL : MAP_DIRECTX;
+}
+
+red_verdict bake_judge_red(const bake_evidence *evidence, map_convention expected, bool is_one_reversed) {
+    if (is_decisive(&evidence->on_red))
+        return evidence->on_red.reversed > evidence->on_red.as_stored ? RED_REVERSED : RED_RIGHT;
+    if (bake_flattens(&evidence->flat))
+        return RED_RIGHT;
+    /* A map that was baked for flatter normals adds to their bend too, but in both channels. */
+    const double green = (expected == MAP_OPENGL ? 1 : -1) * bake_sums_correlation(&evidence->flat, 1);
+    const bool is_green_right = green > DECISIVE_CORRELATION || (is_one_reversed && green >= 0);
+    return bake_sums_correlation(&evidence->flat, 0) < -DECISIVE_CORRELATION && is_green_right ? RED_REVERSED
+                                                                                               : RED_UNKNOWN;
 }
 
 green_verdict bake_judge_map(const bake_evidence *evidence) {
     green_verdict by_faces = bake_judge_flattening(&evidence->flat);
-    map_convention by_seams = judge_seams(&evidence->seams);
+    map_convention by_seams = judge_seams(&evidence->on_green);
     if (!by_faces.convention || !by_seams)
         return by_seams ? (green_verdict){by_seams, false} : by_faces;
     return by_seams == by_faces.convention ? (green_verdict){by_seams, true} : (green_verdict){0};

@@ -2,29 +2,28 @@
  * sides of a seam or a bevelled edge, and on a flat face it undoes the bend of the mesh's own smooth normals. */
 #pragma once
 
-#include "geometry/green/uv_islands.h"
-#include "geometry/image/map_statistics.h"
+#include "geometry/green/baked_point.h"
 
 typedef struct {
-    double together[2], of_faces[2], of_map[2]; /* sums of products, in x and in y */
-    size_t count;
-} flattening;
-
-typedef struct {
-    size_t of[MAP_CONVENTION_COUNT];
+    size_t as_stored, reversed;
 } seam_votes;
 
 typedef struct {
-    flattening *islands; /* to free() */
-    flattening flat;
-    seam_votes seams;
+    bake_sums *islands; /* towards the faces, like `flat`; to free() */
+    bake_sums flat;
+    seam_votes on_green, on_red;
 } bake_evidence;
+
+typedef enum { RED_UNKNOWN, RED_RIGHT, RED_SUSPECTED, RED_REVERSED } red_verdict;
 
 /* The seams of large meshes take time to find, and are left out unless `all_seams`. */
 bake_evidence bake_gather(const map_texels *map, const mapped_meshes *uses, size_t island_count, bool all_seams);
 green_verdict bake_judge_map(const bake_evidence *evidence);
 
-/* Whether the map's red mostly undoes the bend of the normals. */
-bool bake_flattens(const flattening *sums);
+/* With `is_one_reversed`, the map's slopes are those of the other convention than `expected`. */
+red_verdict bake_judge_red(const bake_evidence *evidence, map_convention expected, bool is_one_reversed);
 
-green_verdict bake_judge_flattening(const flattening *sums);
+/* Whether the map's red mostly undoes the bend of the normals. */
+bool bake_flattens(const bake_sums *sums);
+
+green_verdict bake_judge_flattening(const bake_sums *sums);

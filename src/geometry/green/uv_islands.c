@@ -13,6 +13,16 @@ enum { CHART_SIDE = 512 };
 /* Cells tested for each cell of the grid. Bounds and mirrored halves account for a few. */
 #define MOST_COVERINGS 24.0
 
+uv_gradient map_uv_gradient(const model_mesh *part, size_t triangle) {
+    dvec3 positions[3];
+    dvec2 uvs[3];
+    for (size_t c = 0; c < 3; c++) {
+        positions[c] = dvec3_load(part->positions[part->indices[3 * triangle + c]]);
+        uvs[c] = map_uv(part, 3 * triangle + c);
+    }
+    return uv_gradient_of(positions, uvs);
+}
+
 int islands_wrap(long index, int count, image_wrap wrap) {
     if (index >= 0 && index < count)
         return (int)index;

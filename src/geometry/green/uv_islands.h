@@ -1,6 +1,7 @@
 /* The UV islands of the meshes that use one normal map. Islands that lie on the same texels count as one. */
 #pragma once
 
+#include "geometry/mesh/mikktspace.h"
 #include "geometry/model/model.h"
 
 typedef struct {
@@ -27,6 +28,9 @@ island_chart islands_chart(const mapped_meshes *uses, const image *picture);
 static inline dvec2 map_uv(const model_mesh *part, size_t corner) {
     return uv_transform_apply(part->material->normal.transform, part->uvs[part->indices[corner]]);
 }
+
+/* The directions in which those UVs grow on a triangle. */
+uv_gradient map_uv_gradient(const model_mesh *part, size_t triangle);
 
 /* The cell or texel, of `count`, that an index beyond the map's side reads. */
 int islands_wrap(long index, int count, image_wrap wrap);

@@ -33,16 +33,18 @@ dvec3 map_decode(dvec3 color, map_encoding encoding) {
     case MAP_SRGB_DECODED: return normal_texel_unpack(normal_texel_to_srgb(color));
     default: break;
     }
-    dvec3 n = normal_texel_unpack(color);
-    if (encoding == MAP_TWO_CHANNEL)
-        n.z = sqrt(fmax(1 - n.x * n.x - n.y * n.y, 0));
-    return n;
+    const dvec3 n = normal_texel_unpack(color);
+    return encoding == MAP_TWO_CHANNEL ? normal_texel_with_z(n) : n;
 }
 
 dvec3 map_normal(const map_texels *map, int x, int y) {
     dvec3 color = normal_texel_color(map->picture, x, y);
-    return map_is_background(&map->decoding, color) ? (dvec3){NAN, NAN, NAN}
-                                                    : map_decode(color, map->decoding.encoding);
+    if (map_is_background(&map->decoding, color))
+        return (dvec3){NAN, NAN, NAN};
+    dvec3 n = map_decode(color, map->decoding.encoding);
+    if (map->decoding.red_and_green_swapped)
+        n = (dvec3){n.y, n.x, n.z};
+    return (dvec3){map->decoding.red_reversed ? -n.x : n.x, n.y, n.z};
 }
 
 typedef struct {
@@ -100,12 +102,24 @@ static bool red_follows_green(const texel_sample *sample) {
     return together > 2 * apart + 0.05 * (double)sample->count;
 }
 
+/* Whether blue is much nearer to holding -z than to being empty. A flat map looks the same either way. */
+static bool holds_reversed_blue(const texel_sample *sample) {
+    double if_reversed = 0, if_empty = 0;
+    for (size_t i = 0; i < sample->count; i++) {
+        const dvec3 n = normal_texel_unpack(sample->colors[i]);
+        if_reversed += fabs(n.z + normal_texel_with_z(n).z);
+        if_empty += fabs(n.z + 1);
+    }
+    return 2 * if_reversed < if_empty;
+}
+
 /* A curve is blamed only if undoing it gives unit vectors: a map that was scaled down is merely short. */
 static map_encoding choose_encoding(const image *picture, const texel_sample *sample) {
     if (normal_texel_is_signed(picture))
         return MAP_SIGNED;
     dvec3 mean = mean_normal(sample, MAP_PLAIN);
-    if (mean.z < -0.98 && hypot(mean.x, mean.y) < 0.2 && !red_follows_green(sample))
+    const bool points_back = mean.z < -0.98 || (mean.z < -0.5 && holds_reversed_blue(sample));
+    if (points_back && hypot(mean.x, mean.y) < 0.2 && !red_follows_green(sample))
         return MAP_TWO_CHANNEL;
     double as_stored = share_near_unit(sample, MAP_PLAIN, NEARLY_UNIT);
     for (map_encoding curve = MAP_SRGB_ENCODED; as_stored < 0.5 && curve <= MAP_SRGB_DECODED; curve++) {
@@ -154,6 +168,16 @@ static double steep_component(const texel_sample *sample, map_encoding encoding,
     return percentile(sample, 99);
 }
 
+/* Tiles that overlap move the median, and a few steep bevels the mean. An offset moves both. */
+static double lean_along(const texel_sample *sample, map_encoding encoding, dvec3 axis) {
+    for (size_t i = 0; i < sample->count; i++)
+        sample->values[i] = dvec3_dot(map_decode(sample->colors[i], encoding), axis);
+    const double median = percentile(sample, 50), mean = dvec3_dot(mean_normal(sample, encoding), axis);
+    if (median * mean <= 0)
+        return 0;
+    return fabs(median) < fabs(mean) ? median : mean;
+}
+
 static void measure(const texel_sample *sample, map_statistics *statistics) {
     statistics->off_unit = 1 - share_near_unit(sample, statistics->decoding.encoding, FAR_FROM_UNIT);
     for (size_t i = 0; i < sample->count; i++)
@@ -163,6 +187,9 @@ static void measure(const texel_sample *sample, map_statistics *statistics) {
         sample->values[i] = dvec3_angle(map_decode(sample->colors[i], statistics->decoding.encoding),
                                         map_decode(sample->colors[i], MAP_PLAIN));
     statistics->misread_degrees = percentile(sample, 50);
+    statistics->blue_reversed = statistics->decoding.encoding == MAP_TWO_CHANNEL && holds_reversed_blue(sample);
+    statistics->lean = (dvec2){lean_along(sample, statistics->decoding.encoding, (dvec3){1, 0, 0}),
+                               lean_along(sample, statistics->decoding.encoding, (dvec3){0, 1, 0})};
     statistics->steep = (dvec2){steep_component(sample, statistics->decoding.encoding, (dvec3){1, 0, 0}),
                                 steep_component(sample, statistics->decoding.encoding, (dvec3){0, 1, 0})};
 }
@@ -235,6 +262,8 @@ static double flip_degrees(double component, double strength) {
 double map_flip_degrees(const map_statistics *statistics, double strength) {
     return flip_degrees(statistics->steep.y, strength);
 }
+
+double map_red_flip_degrees(const map_statistics *statistics) { return flip_degrees(statistics->steep.x, 1); }
 
 double map_either_flip_degrees(const map_statistics *statistics) {
     return flip_degrees(fmax(statistics->steep.x, statistics->steep.y), 1);

@@ -13,7 +13,7 @@ typedef enum {
     MAP_SIGNED,       /* n itself, in a float image */
     MAP_SRGB_ENCODED, /* brightened by the sRGB curve */
     MAP_SRGB_DECODED, /* darkened by its inverse */
-    MAP_TWO_CHANNEL,  /* blue is empty */
+    MAP_TWO_CHANNEL,  /* blue is empty or reversed, so z is rebuilt */
 } map_encoding;
 
 typedef enum { MAP_TANGENT_SPACE, MAP_OBJECT_SPACE, MAP_GREY, MAP_COLORS } map_content;
@@ -42,6 +42,7 @@ static inline bool texel_box_holds(texel_box box, int x, int y) {
 typedef struct {
     map_encoding encoding;
     dvec3 background; /* the colour where nothing was baked; black, white and greys always count as that too */
+    bool red_reversed, red_and_green_swapped; /* map_normal undoes these; map_statistics_of looks for neither */
 } map_decoding;
 
 typedef struct {
@@ -54,10 +55,12 @@ typedef struct {
     map_content content;
     bool upright;           /* the mean normal is close to +Z */
     bool evident;           /* no picture in colours would be so by chance */
+    bool blue_reversed;     /* with MAP_TWO_CHANNEL: blue holds -z, and is not merely empty */
     size_t texels;          /* those that are not background; estimated on a large map */
     double off_unit;        /* the share of them whose length is far from 1, once decoded */
     double median_length;   /* once decoded */
     double misread_degrees; /* the median error from decoding it as MAP_PLAIN */
+    dvec2 lean;             /* x and y of the flat colour, where the mean and the median agree that it is off +Z */
     dvec2 steep;            /* the 99th percentiles of the unit normals' |x| and |y| */
 } map_statistics;
 
@@ -77,6 +80,9 @@ dvec3 map_normal(const map_texels *map, int x, int y);
 
 /* How far a wrong green channel turns the map's steep normals, with x and y scaled by `strength`. */
 double map_flip_degrees(const map_statistics *statistics, double strength);
+
+/* The same for a wrong red channel. */
+double map_red_flip_degrees(const map_statistics *statistics);
 
 /* The same for red or green, whichever turns them further, at a strength of 1. Ribs have all their slope in one. */
 double map_either_flip_degrees(const map_statistics *statistics);

@@ -4,6 +4,20 @@
 
 enum { SAMPLED_SIDE = 128 };
 
+void normal_texel_set_color(image *picture, int x, int y, dvec3 color) {
+    const double values[3] = {color.x, color.y, color.z};
+    const size_t first = ((size_t)y * (size_t)picture->width + (size_t)x) * (size_t)picture->channels;
+    for (size_t c = 0; c < 3; c++) {
+        const double clamped = values[c] > 1 ? 1 : values[c] > 0 ? values[c] : 0;
+        if (picture->type == IMAGE_U8)
+            ((uint8_t *)picture->data)[first + c] = (uint8_t)(UINT8_MAX * clamped + 0.5);
+        else if (picture->type == IMAGE_U16)
+            ((uint16_t *)picture->data)[first + c] = (uint16_t)(UINT16_MAX * clamped + 0.5);
+        else
+            ((float *)picture->data)[first + c] = (float)values[c];
+    }
+}
+
 dvec3 normal_texel_to_srgb(dvec3 color) {
     return (dvec3){linear_to_srgb(color.x), linear_to_srgb(color.y), linear_to_srgb(color.z)};
 }

@@ -32,14 +32,14 @@ curl_square curl_square_at(const map_texels *map, int left, int top, int side) {
                          (float)(climb(map, left + side, bottom, side, true) - climb(map, left, bottom, side, true))};
 }
 
-static float strength_of(const curl_square *square) { return fabsf(square->by_red) + fabsf(square->by_green); }
+float curl_strength(const curl_square *square) { return fabsf(square->by_red) + fabsf(square->by_green); }
 
-static bool is_above_noise(const curl_square *square) {
-    return (double)strength_of(square) > NOISE_FLOOR * sqrt(square->side);
+bool curl_is_above_noise(const curl_square *square) {
+    return (double)curl_strength(square) > NOISE_FLOOR * sqrt(square->side);
 }
 
 static int strongest_first(const void *a, const void *b) {
-    return (strength_of(a) < strength_of(b)) - (strength_of(a) > strength_of(b));
+    return (curl_strength(a) < curl_strength(b)) - (curl_strength(a) > curl_strength(b));
 }
 
 curl_square *curl_sample(const map_texels *map, size_t *count) {
@@ -51,7 +51,7 @@ curl_square *curl_sample(const map_texels *map, size_t *count) {
         for (size_t i = 0; i < total && i < SQUARES_OF_ONE_TEXEL / (size_t)side; i++) {
             size_t index = (size_t)((uint64_t)i * 2654435761u % total); /* a prime stride misses no pattern */
             *next = curl_square_at(map, (int)(index % across) * side, (int)(index / across) * side, side);
-            next += isfinite(strength_of(next)) != 0;
+            next += isfinite(curl_strength(next)) != 0;
         }
         qsort(first, (size_t)(next - first), sizeof *first, strongest_first);
     }
@@ -61,7 +61,7 @@ curl_square *curl_sample(const map_texels *map, size_t *count) {
 
 double curl_vote(const curl_square *square) {
     double red = square->by_red, green = square->by_green;
-    return is_above_noise(square) ? 2 * red * green / (red * red + green * green) : 0;
+    return curl_is_above_noise(square) ? 2 * red * green / (red * red + green * green) : 0;
 }
 
 /* Each mismatch is kept as a square with one climb, so that one comparison sorts both. */
@@ -70,7 +70,7 @@ static double median_mismatch(const curl_square *squares, size_t count, float gr
     for (size_t i = 0; i < count; i++)
         mismatches[i].by_red = squares[i].by_red - green_sign * squares[i].by_green;
     qsort(mismatches, count, sizeof *mismatches, strongest_first);
-    double median = strength_of(&mismatches[count / 2]);
+    double median = curl_strength(&mismatches[count / 2]);
     free(mismatches);
     return median;
 }
@@ -84,7 +84,7 @@ typedef struct {
 static size_vote vote_of_size(const curl_square *squares, size_t walked) {
     size_t most = walked / 10 > 4 * FEWEST_SQUARES ? walked / 10 : 4 * FEWEST_SQUARES, count = 0;
     double lead = 0;
-    for (; count < walked && count < most && is_above_noise(&squares[count]); count++)
+    for (; count < walked && count < most && curl_is_above_noise(&squares[count]); count++)
         lead += (curl_vote(&squares[count]) > 0) - (curl_vote(&squares[count]) < 0);
     /* Four standard deviations of a fair vote: noise alone must not decide. */
     return (size_vote){count, count < FEWEST_SQUARES || fabs(lead) < 4 * sqrt((double)count) ? 0 : lead};

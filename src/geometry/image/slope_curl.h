@@ -18,6 +18,10 @@ curl_square *curl_sample(const map_texels *map, size_t *count);
 /* NaN climbs across background or a cliff. */
 curl_square curl_square_at(const map_texels *map, int left, int top, int side);
 
+/* The sizes of its two climbs together, and whether that is more than rounding gives. */
+float curl_strength(const curl_square *square);
+bool curl_is_above_noise(const curl_square *square);
+
 /* From 1, for a square that only OpenGL explains, to -1 for DirectX; 0 for one that is lost in rounding. */
 double curl_vote(const curl_square *square);
 

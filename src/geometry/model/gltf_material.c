@@ -88,7 +88,8 @@ static bool read_material(gltf_file *file, const json_t *item, size_t index, mod
     return read_texture(file, json_object_get(surface, glossy ? "diffuseTexture" : "baseColorTexture"),
                         &material->diffuse) &&
            read_texture(file, json_object_get(glossy, "specularGlossinessTexture"), &material->specular) &&
-           read_texture(file, normal, &material->normal);
+           read_texture(file, normal, &material->normal) &&
+           read_texture(file, normal ? json_object_get(item, "occlusionTexture") : NULL, &material->occlusion);
 }
 
 bool gltf_read_materials(gltf_file *file) {

@@ -154,6 +154,16 @@ const char *model_image_unsupported_kind(const model_image *source) {
     return image_unsupported_kind(start, file_read_start(source->path, start, sizeof start));
 }
 
+bool model_textures_coincide(const model_texture *a, const model_texture *b) {
+    const float corners[3][2] = {{0, 0}, {1, 0}, {0, 1}};
+    bool same = a->uv_set == b->uv_set;
+    for (size_t i = 0; same && i < COUNT_OF(corners); i++) {
+        dvec2 on_a = uv_transform_apply(a->transform, corners[i]), on_b = uv_transform_apply(b->transform, corners[i]);
+        same = on_a.x == on_b.x && on_a.y == on_b.y;
+    }
+    return same;
+}
+
 const char *model_label(model *asset, const char *kind, const char *name, size_t index) {
     return name && name[0] ? arena_format(&asset->pool, "%s '%.200s'", kind, name)
                            : arena_format(&asset->pool, "%s %zu", kind, index);
@@ -161,5 +171,5 @@ const char *model_label(model *asset, const char *kind, const char *name, size_t
 
 model_material model_plain_material(const char *label) {
     model_texture none = {.transform = UV_TRANSFORM_IDENTITY};
-    return (model_material){label, {1, 1, 1}, none, none, none, .normal_strength = 1};
+    return (model_material){label, {1, 1, 1}, none, none, none, none, .normal_strength = 1};
 }

@@ -32,6 +32,7 @@ typedef struct {
     const char *label; /* "material 'stone'" */
     float color[3];    /* linear */
     model_texture diffuse, specular, normal;
+    model_texture occlusion; /* in its red channel; only in glTF, and beside a normal map */
     float normal_strength;
     bool normal_may_be_height;  /* it sits in a bump slot, where only its pixels tell */
     bool double_sided, cut_out; /* the second: parts of it are transparent */
@@ -144,6 +145,9 @@ image *model_read_image(const model *asset, const model_image *source, location 
 
 /* As image_unsupported_kind. */
 const char *model_image_unsupported_kind(const model_image *source);
+
+/* Whether both are read at the same coordinates. */
+bool model_textures_coincide(const model_texture *a, const model_texture *b);
 
 /* The texture whose UVs a mesh keeps: the normal map, or else the colour. */
 static inline const model_texture *model_leading_texture(const model_material *material) {

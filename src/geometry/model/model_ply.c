@@ -14,9 +14,7 @@ enum { POSITION = 0, NORMAL = 3, UV = 6, COLOR = 8, FIELD_COUNT = 12 };
 static const char *const field_names[FIELD_COUNT] = {"x",
                                                      "y",
                                                      "z",
-                                                     "nx normal_x",
-                                                     "ny normal_y",
-                                                     "nz normal_z",
+                                                     PLY_NORMAL_NAMES,
                                                      "s u texture_u texture_s tx",
                                                      "t v texture_v texture_t ty",
                                                      "red r diffuse_red",
@@ -107,7 +105,7 @@ static bool add_strips(ply_parser *job, const double *indices, size_t count) {
 static const char *read_faces(ply_parser *job, const ply_element *element) {
     ply_file *file = &job->file;
     bool strips = !strcasecmp(element->name, "tristrips"), faces = strips || !strcasecmp(element->name, "face");
-    int list = faces ? ply_find_property(file, element, "vertex_indices vertex_index") : -1;
+    int list = faces ? ply_find_property(file, element, PLY_CORNER_NAMES) : -1;
     int uvs = faces ? ply_find_property(file, element, "texcoord") : -1;
     job->has_corner_uvs |= uvs >= 0 && !job->indices.count;
     for (size_t row = 0; element->property_count && row < element->row_count; row++) {

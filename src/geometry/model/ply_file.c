@@ -4,8 +4,6 @@
 #include <string.h>
 #include <strings.h>
 
-#include "base/text.h"
-
 static ply_type type_called(const char *name) {
     static const struct {
         const char *names[2];
@@ -49,8 +47,8 @@ static const char *declare(ply_file *file, char *line) {
         file->binary = string_starts_with(format, "binary");
         file->big_endian = strstr(format, "big") != NULL;
     } else if (!strcasecmp(keyword, "element")) {
-        const char *name = take_word(&rest);
-        LIST_ADD(file->elements, (ply_element){name, strtoull(take_word(&rest), NULL, 10), file->properties.count, 0});
+        const char *name = take_word(&rest), *count = take_word(&rest);
+        LIST_ADD(file->elements, (ply_element){name, count, strtoull(count, NULL, 10), file->properties.count, 0});
     } else if (!strcasecmp(keyword, "comment") && !strcasecmp(take_word(&rest), "TextureFile") && rest && *rest) {
         if (!file->texture_file)
             file->texture_file = rest;
@@ -140,6 +138,36 @@ bool ply_read_row(ply_file *file, const ply_element *element) {
     }
     file->next += file->binary ? 0 : strcspn(file->next, "\r\n");
     return true;
+}
+
+static void put_value(const ply_file *file, ply_type type, double value, text *out) {
+    if (!file->binary) {
+        text_format(out, "%.15g ", value);
+        return;
+    }
+    const union {
+        float real;
+        uint32_t bits;
+    } narrow = {(float)value};
+    const union {
+        double real;
+        uint64_t bits;
+    } wide = {value};
+    const uint64_t bits = !type.is_float ? (uint64_t)(int64_t)value : type.size == 8 ? wide.bits : narrow.bits;
+    for (size_t i = 0; i < type.size; i++)
+        text_add_bytes(out, &(char){(char)(bits >> 8 * (file->big_endian ? type.size - 1 - i : i))}, 1);
+}
+
+void ply_write_row(const ply_file *file, const ply_element *element, text *out) {
+    for (size_t p = 0; p < element->property_count; p++) {
+        const ply_property *property = &file->properties.items[element->first_property + p];
+        if (property->count_type.size)
+            put_value(file, property->count_type, (double)(file->starts[p + 1] - file->starts[p]), out);
+        for (size_t i = file->starts[p]; i < file->starts[p + 1]; i++)
+            put_value(file, property->type, file->values.items[i], out);
+    }
+    if (!file->binary)
+        out->chars[--out->length] = '\0';
 }
 
 int ply_find_property(const ply_file *file, const ply_element *element, const char *names) {

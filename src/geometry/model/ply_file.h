@@ -4,6 +4,11 @@
 #include <stdint.h>
 
 #include "base/memory.h"
+#include "base/text.h"
+
+/* For ply_find_property. */
+#define PLY_NORMAL_NAMES "nx normal_x", "ny normal_y", "nz normal_z"
+#define PLY_CORNER_NAMES "vertex_indices vertex_index"
 
 typedef struct {
     uint8_t size; /* in bytes; 0 for none */
@@ -17,6 +22,7 @@ typedef struct {
 
 typedef struct {
     const char *name;
+    const char *count_word; /* where the header states `row_count` */
     size_t row_count, first_property, property_count;
 } ply_element;
 
@@ -38,6 +44,9 @@ void ply_close(ply_file *file);
 
 /* Elements are read in order, each to its last row. False when the row is cut short or is not numbers. */
 bool ply_read_row(ply_file *file, const ply_element *element);
+
+/* Adds the row last read, with `values` as they are now, in the file's own form. A line of text gets no end. */
+void ply_write_row(const ply_file *file, const ply_element *element, text *out);
 
 /* The place in the element of the first of `names`, which are separated by spaces, that it has; -1 for none. */
 int ply_find_property(const ply_file *file, const ply_element *element, const char *names);

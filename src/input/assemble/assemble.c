@@ -95,7 +95,7 @@ static const image *read_color_image(assembly *a, const char *path, messages *wa
 
 static bool load_images(assembly *a, messages *warnings, error *err) {
     static uint8_t blank_texel[4];
-    static const image until_baked = {1, 1, 4, IMAGE_U8, blank_texel};
+    static const image until_baked = {1, 1, 4, IMAGE_U8, .data = blank_texel};
     const normal_map_spec *spec = &a->spec->normal_map;
     draw *d = &a->draw;
     d->material.diffuse_map = read_color_image(a, a->spec->material.diffuse_map, warnings);

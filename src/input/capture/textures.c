@@ -8,7 +8,7 @@
 
 /* A flat normal, so that a normal map that was not recorded turns nothing. */
 static uint8_t flat_texel[] = {128, 128, 255, 255};
-static const image placeholder = {1, 1, 4, IMAGE_U8, flat_texel};
+static const image placeholder = {1, 1, 4, IMAGE_U8, .data = flat_texel};
 
 /* NULL unless the data has that size. */
 static image *turn_over(const blob *data, double width, double height, image_type type) {

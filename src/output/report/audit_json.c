@@ -26,6 +26,8 @@ static json_t *finding_to_json(const finding *item, size_t places, const char *c
     json_object_set_new(object, "count", json_integer((json_int_t)item->count));
     if (item->degrees > 0)
         json_object_set_new(object, "degrees", json_figure(round(100 * item->degrees) / 100));
+    if (item->area > 0 && !places)
+        json_object_set_new(object, "area", json_figure(item->area));
     json_object_set_new(object, "message", json_text(item->message));
     json_object_set_new(object, "fix", json_string(item->fix));
     if (item->known)
@@ -84,7 +86,8 @@ json_t *audit_json_result(const audit_result *result, const char *const *left) {
 }
 
 json_t *audit_json_skipped(const audit_result *result) {
-    return json_pack("[{so ss}]", "name", json_text(result->name), "reason", "it has no mesh");
+    return json_pack("[{so ss ss}]", "name", json_text(result->name), "reason", result->left_out.reason, "kind",
+                     result->left_out.kind);
 }
 
 json_t *audit_json_gone(const json_t *outcome) {

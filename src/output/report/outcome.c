@@ -1,5 +1,6 @@
 #include "output/report/outcome.h"
 
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -70,26 +71,26 @@ static int compare_kinds(const void *left, const void *right) {
     return a->results != b->results ? (a->results < b->results ? 1 : -1) : strcmp(a->id, b->id);
 }
 
-kind_counts outcome_count_kinds(arena *pool, const json_t *report) {
-    json_t *gravest = json_object(), *tallies = json_object(), *severity;
-    const char *id;
-    EACH (result, report, "results") {
-        json_t *kinds = outcome_kinds(result);
-        json_object_foreach(kinds, id, severity) {
-            add_kind(gravest, id, report_string(severity));
-            json_object_set_new(tallies, id, json_integer(json_integer_value(json_object_get(tallies, id)) + 1));
+static void count_kind(kind_counts *counts, arena *pool, const char *id, const char *severity) {
+    for (kind_count *kind = counts->items; kind < counts->items + counts->count; kind++) {
+        if (!strcmp(kind->id, id) && !strcmp(kind->severity, severity)) {
+            kind->results++;
+            return;
         }
-        json_decref(kinds);
     }
+    LIST_ADD(*counts, (kind_count){arena_format(pool, "%s", id), arena_format(pool, "%s", severity), 1});
+}
+
+kind_counts outcome_count_kinds(arena *pool, const json_t *report) {
     kind_counts counts = {0};
-    json_object_foreach(gravest, id, severity) {
-        LIST_ADD(counts, (kind_count){arena_format(pool, "%s", id), arena_format(pool, "%s", report_string(severity)),
-                                      (size_t)json_integer_value(json_object_get(tallies, id))});
+    EACH (result, report, "results") {
+        json_t *kinds = outcome_kinds(result), *severity;
+        const char *id;
+        json_object_foreach(kinds, id, severity) count_kind(&counts, pool, id, report_string(severity));
+        json_decref(kinds);
     }
     if (counts.count)
         qsort(counts.items, counts.count, sizeof *counts.items, compare_kinds);
-    json_decref(gravest);
-    json_decref(tallies);
     return counts;
 }
 
@@ -104,10 +105,13 @@ kind_counts outcome_summary(arena *pool, const json_t *report) {
 
 const char *outcome_spread(arena *pool, const json_t *report, const kind_count *kind) {
     double places = 0;
-    EACH (result, report, "results")
-        EACH (finding, result, "findings")
-            if (!strcmp(json_get_text(finding, "id"), kind->id) && strcmp(report_severity(finding), "known") != 0)
+    EACH (result, report, "results") {
+        json_t *kinds = outcome_kinds(result);
+        EACH (finding, strcmp(json_get_text(kinds, kind->id), kind->severity) ? NULL : result, "findings")
+            if (!strcmp(json_get_text(finding, "id"), kind->id) && !strcmp(report_severity(finding), kind->severity))
                 places += fmax(json_get_number(finding, "places"), 1);
+        json_decref(kinds);
+    }
     const char *results = readable_count(pool, kind->results, places > 0 ? "input" : "result");
     return places > (double)kind->results ? arena_format(pool, "in %s, at %.0f places", results, places)
                                           : arena_format(pool, "in %s", results);
@@ -253,22 +257,49 @@ const char *outcome_tally(arena *pool, const json_t *report) {
     return out.length ? readable_keep(pool, &out) : "no inputs";
 }
 
+enum { FEW_NAMES = 3 };
+
 /* "a, b, c and 4 more" */
-static const char *list_names(arena *pool, const json_t *names) {
-    enum { MOST_NAMED = 3 };
+static const char *list_names(arena *pool, const json_t *names, size_t most) {
     text out = {0};
-    for (size_t i = 0; i < json_array_size(names) && i < MOST_NAMED; i++)
+    for (size_t i = 0; i < json_array_size(names) && i < most; i++)
         add_clause(&out, ", ", report_string(json_array_get(names, i)));
-    if (json_array_size(names) > MOST_NAMED)
-        text_format(&out, " and %zu more", json_array_size(names) - MOST_NAMED);
+    if (json_array_size(names) > most)
+        text_format(&out, " and %zu more", json_array_size(names) - most);
     return readable_keep(pool, &out);
 }
 
-/* Each file is named. Draws are told of together, by their reason. */
+/* An audit's, by their reason. Each file that could not be read is named, since it may hold any fault. */
+static void add_skipped_assets(remark_list *remarks, arena *pool, const json_t *report) {
+    json_t *by_reason = json_object(), *alike;
+    EACH (skipped, report, "skipped") {
+        if (!json_object_get(skipped, "kind"))
+            continue;
+        const char *reason = json_get_text(skipped, "reason");
+        if (!(alike = json_object_get(by_reason, reason)))
+            json_object_set_new(by_reason, reason,
+                                alike = json_pack("{s[] ss}", "names", "kind", json_get_text(skipped, "kind")));
+        json_array_append_new(json_object_get(alike, "names"), json_text(json_get_text(skipped, "name")));
+    }
+    const char *reason;
+    json_object_foreach(by_reason, reason, alike) {
+        const json_t *names = json_object_get(alike, "names");
+        const bool is_unread = !strcmp(json_get_text(alike, "kind"), "unread");
+        LIST_ADD(
+            *remarks,
+            (remark){"skipped", arena_format(pool, "%s, %s: %s", readable_count(pool, json_array_size(names), "file"),
+                                             reason, list_names(pool, names, is_unread ? SIZE_MAX : FEW_NAMES))});
+    }
+    json_decref(by_reason);
+}
+
+/* Each shader is named. Draws are told of together, by their reason. */
 static void add_skipped(remark_list *remarks, arena *pool, const json_t *report) {
     json_t *by_reason = json_object(), *alike;
     EACH (skipped, report, "skipped") {
         const char *name = json_get_text(skipped, "name"), *reason = json_get_text(skipped, "reason");
+        if (json_object_get(skipped, "kind"))
+            continue;
         if (!json_object_get(skipped, "count")) {
             LIST_ADD(*remarks, (remark){"skipped", arena_format(pool, "%s%s%s", name, *name ? ": " : "", reason)});
             continue;
@@ -284,8 +315,9 @@ static void add_skipped(remark_list *remarks, arena *pool, const json_t *report)
         const double count = json_get_number(alike, "count");
         const char *draws = count > 1 ? arena_format(pool, ", %.0f draws", count) : "";
         LIST_ADD(*remarks,
-                 (remark){"skipped", arena_format(pool, "%s%s: %s", list_names(pool, json_object_get(alike, "names")),
-                                                  draws, reason)});
+                 (remark){"skipped",
+                          arena_format(pool, "%s%s: %s", list_names(pool, json_object_get(alike, "names"), FEW_NAMES),
+                                       draws, reason)});
     }
     json_decref(by_reason);
 }
@@ -309,9 +341,11 @@ static void add_baseline(remark_list *remarks, arena *pool, const json_t *baseli
 remark_list outcome_remarks(arena *pool, const json_t *report) {
     remark_list remarks = {0};
     add_skipped(&remarks, pool, report);
+    add_skipped_assets(&remarks, pool, report);
     if (json_object_get(report, "excluded"))
-        LIST_ADD(remarks, (remark){"exclude", arena_format(pool, "leaves out %s",
-                                                           list_names(pool, json_object_get(report, "excluded")))});
+        LIST_ADD(remarks,
+                 (remark){"exclude", arena_format(pool, "leaves out %s",
+                                                  list_names(pool, json_object_get(report, "excluded"), FEW_NAMES))});
     EACH (note, report, "notes")
         LIST_ADD(remarks, (remark){"note", report_string(note)});
     if (json_object_get(report, "baseline"))

@@ -37,8 +37,8 @@ double outcome_degrees(const json_t *result);
 json_t *outcome_kinds(const json_t *result);
 
 typedef struct {
-    const char *id, *severity; /* "error", "warning" or "info": the gravest that it has anywhere */
-    size_t results;
+    const char *id, *severity; /* "error", "warning" or "info": an id has an entry for each */
+    size_t results;            /* in which that is its gravest */
 } kind_count;
 typedef LIST(kind_count) kind_counts;
 

@@ -48,9 +48,18 @@ static size_t rank_of(const json_t *result) {
     return rank;
 }
 
-/* A shard may be dealt nothing, but a whole run that judged nothing has not passed. */
+static bool has_only_other_images(const json_t *report) {
+    EACH (skipped, report, "skipped")
+        if (strcmp(json_get_text(skipped, "kind"), "not-a-normal-map") != 0)
+            return false;
+    return json_array_size(json_object_get(report, "skipped")) > 0;
+}
+
+/* A shard may be dealt nothing, and a folder of colour textures holds nothing that could be wrong. Any other run that
+ * judged nothing has not passed. */
 void report_update_status(json_t *report) {
-    const bool may_pass = json_array_size(json_object_get(report, "results")) || json_object_get(report, "shard");
+    const bool may_pass = json_array_size(json_object_get(report, "results")) || json_object_get(report, "shard") ||
+                          has_only_other_images(report);
     size_t worst = may_pass ? RANK_PASS : RANK_INCONCLUSIVE;
     EACH (result, report, "results")
         if (rank_of(result) > worst)

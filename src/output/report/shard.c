@@ -201,6 +201,7 @@ json_t *shard_merge(const json_t *reports, const char *const *folders, error *er
                                    json_incref(json_object_get(joined, "results")), NULL);
     for (size_t list = 1; list < COUNT_OF(lists); list++)
         report_set_list(merged, lists[list].name, json_incref(json_object_get(joined, lists[list].name)));
+    report_update_status(merged);
     json_decref(joined);
     if (json_object_get(first, "shard")) {
         report_set_list(merged, "required", union_of(reports, NULL, "required"));

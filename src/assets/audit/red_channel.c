@@ -1,0 +1,38 @@
+#include "assets/audit/red_channel.h"
+
+#include <stdlib.h>
+
+#include "base/thresholds/assets.h"
+#include "geometry/green/cavity_evidence.h"
+
+/* For a map of which one channel is known to be reversed. */
+static red_verdict judge_by_shade(const map_texels *map, const model *asset, const model_material *material,
+                                  const model_texture *shade, map_convention expected) {
+    if (!shade->source || !model_textures_coincide(shade, &material->normal))
+        return RED_UNKNOWN;
+    image *picture = model_read_image(asset, shade->source, (location){0}, &(error){0});
+    if (!picture)
+        return RED_UNKNOWN;
+    const dvec2 found = cavity_correlate(map, picture, shade == &material->occlusion);
+    image_destroy(picture);
+    const double for_red = (found.x - (expected == MAP_OPENGL ? found.y : -found.y)) / 2;
+    return for_red > CAVITY_CORRELATION ? RED_RIGHT : for_red < -CAVITY_CORRELATION ? RED_REVERSED : RED_UNKNOWN;
+}
+
+red_evidence red_channel_judge(const map_texels *map, const mapped_meshes *uses, const green_conventions *found,
+                               const model *asset, map_convention expected) {
+    const map_convention other = map_opposite(expected);
+    const bool is_one_reversed = found->convention == other || (!found->convention && found->favoured == other);
+    bake_evidence bake = bake_gather(map, uses, found->island_count, false);
+    red_verdict verdict = bake_judge_red(&bake, expected, is_one_reversed);
+    free(bake.islands);
+    if (verdict || found->convention != other || found->mixed)
+        return (red_evidence){verdict, "its fit to the mesh's edges and faces shows"};
+    const model_material *material = uses->items->part.material;
+    verdict = judge_by_shade(map, asset, material, &material->occlusion, expected);
+    if (verdict)
+        return (red_evidence){verdict, "the occlusion texture shows"};
+    /* Light mortar between dark bricks looks the same. */
+    verdict = judge_by_shade(map, asset, material, &material->diffuse, expected);
+    return (red_evidence){verdict == RED_REVERSED ? RED_SUSPECTED : verdict, "the colour texture suggests"};
+}

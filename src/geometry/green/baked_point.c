@@ -1,0 +1,67 @@
+#include "geometry/green/baked_point.h"
+
+#include "geometry/mesh/mikktspace.h"
+
+enum { FACE_SAMPLES = 12000, MOST_SAMPLES_OF_A_FACE = 64, FEWEST_SAMPLES = 96 };
+
+baked_point baked_point_at(const map_texels *map, const model_mesh *part, size_t triangle, const double weights[3]) {
+    dvec3 positions[3], normal = {0, 0, 0}, tangent = {0, 0, 0};
+    dvec2 uvs[3], uv = {0, 0};
+    for (size_t c = 0; c < 3; c++) {
+        uint32_t vertex = part->indices[3 * triangle + c];
+        positions[c] = dvec3_load(part->positions[vertex]);
+        uvs[c] = map_uv(part, 3 * triangle + c);
+        uv = (dvec2){uv.x + weights[c] * uvs[c].x, uv.y + weights[c] * uvs[c].y};
+        normal = dvec3_add_scaled(normal, dvec3_load(part->normals[vertex]), weights[c]);
+        if (part->tangents)
+            tangent = dvec3_add_scaled(tangent, dvec3_load(part->tangents[vertex]), weights[c]);
+    }
+    uv_gradient gradient = uv_gradient_of(positions, uvs);
+    baked_point point = {
+        .normal = dvec3_normalize(normal), .texel = {NAN, NAN, NAN}, triangle, {weights[0], weights[1], weights[2]}};
+    point.face =
+        dvec3_normalize(dvec3_cross(dvec3_sub(positions[1], positions[0]), dvec3_sub(positions[2], positions[0])));
+    tangent = dvec3_angle(tangent, gradient.along_u) < 60 && part->tangents ? tangent : gradient.along_u;
+    point.tangent = dvec3_normalize(dvec3_reject(tangent, point.normal));
+    point.bitangent = dvec3_scale(dvec3_cross(point.normal, point.tangent), gradient.area < 0 ? -1 : 1);
+    if (gradient.area == 0 || !(fabs(uv.x) + fabs(uv.y) < 1e5) || !(dvec3_dot(point.normal, point.face) > 0.2))
+        return point;
+    const image_wrap *wrap = part->material->normal.wrap;
+    int width = map->picture->width, height = map->picture->height;
+    point.texel = dvec3_normalize(map_normal(map, islands_wrap((long)floor(uv.x * width), width, wrap[0]),
+                                             islands_wrap((long)floor((1 - uv.y) * height), height, wrap[1])));
+    return point;
+}
+
+void baked_points_visit(const map_texels *map, const model_mesh *part,
+                        void (*visit)(void *context, const baked_point *point), void *context) {
+    size_t count = part->triangle_count, each = 1 + FACE_SAMPLES / (count + 1);
+    for (size_t t = 0; t < count; t += 1 + count / FACE_SAMPLES) {
+        for (size_t i = 0; i < each && i < MOST_SAMPLES_OF_A_FACE; i++) {
+            /* Steps by the plastic number's powers spread evenly over a square, which is folded into the triangle. */
+            double a = fmod(0.7548776662 * (double)(t + i + 1), 1), b = fmod(0.5698402910 * (double)(t + i + 1), 1);
+            double weights[3] = {a + b > 1 ? 1 - a : a, a + b > 1 ? 1 - b : b, fabs(1 - a - b)};
+            const baked_point point = baked_point_at(map, part, t, weights);
+            visit(context, &point);
+        }
+    }
+}
+
+void bake_sums_add(bake_sums *sums, const baked_point *point, dvec3 direction) {
+    double across[2] = {dvec3_dot(direction, point->tangent), dvec3_dot(direction, point->bitangent)};
+    double texel[2] = {point->texel.x, point->texel.y};
+    if (!isfinite(across[0] + across[1] + texel[0]))
+        return;
+    sums->count++;
+    for (size_t c = 0; c < 2; c++) {
+        sums->together[c] += across[c] * texel[c];
+        sums->of_direction[c] += across[c] * across[c];
+        sums->of_map[c] += texel[c] * texel[c];
+    }
+}
+
+double bake_sums_correlation(const bake_sums *sums, size_t axis) {
+    bool bent = sums->of_direction[axis] > 1e-3 * (double)sums->count && sums->count >= FEWEST_SAMPLES;
+    return bent && sums->of_map[axis] > 0 ? sums->together[axis] / sqrt(sums->of_direction[axis] * sums->of_map[axis])
+                                          : 0;
+}
