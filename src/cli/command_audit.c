@@ -41,8 +41,8 @@ const command command_audit = {
     .option_groups =
         OPTIONS_TO_RUN_INPUTS | OPTIONS_BASELINE | OPTIONS_STRICT | OPTIONS_GREEN | OPTIONS_SHARD | OPTIONS_EXCLUDE,
     .summary = "find faults in the normals, tangents and normal maps of assets",
-    .details = "Checks models (glTF, GLB, OBJ, FBX, PLY, STL, Collada), normal-map images, or folders of them.\n"
-               "Findings that are errors fail the run.",
+    .details = "Checks models (glTF, GLB, OBJ, FBX, PLY, STL, Collada), normal maps (PNG, JPEG, DDS, KTX2 and\n"
+               "others), or folders of them. Findings that are errors fail the run.",
     .example = "norma audit assets --baseline known.json --exclude 'old/*'",
     .run = run,
 };

@@ -44,7 +44,8 @@ static json_t *repair(const batch_job *job, json_t **gl, error *err) {
                                .green = opts->green,
                                .ignored = opts->ignored,
                                .found_in_folder = job->source->in_folder},
-                              run->apart};
+                              run->apart,
+                              opts->figures};
     repair_result result;
     json_t *answer = NULL;
     if (repair_run(&request, &result, err))
@@ -165,12 +166,13 @@ const command command_repair = {
     .operands = "INPUT...",
     .least_operands = 1,
     .most_operands = SIZE_MAX,
-    .option_groups =
-        OPTIONS_OUT | OPTIONS_JSON | OPTIONS_JOBS | OPTIONS_TIMEOUT | OPTIONS_STRICT | OPTIONS_GREEN | OPTIONS_EXCLUDE,
-    .summary = "write copies of assets with their winding, normals, tangents and green mended",
+    .option_groups = OPTIONS_OUT | OPTIONS_JSON | OPTIONS_JOBS | OPTIONS_TIMEOUT | OPTIONS_STRICT | OPTIONS_GREEN |
+                     OPTIONS_EXCLUDE | OPTIONS_REPAIR,
+    .summary = "write copies of assets with their winding, normals, tangents and normal maps mended",
     .details =
-        "Mends what audit is certain of, in glTF, GLB, OBJ and normal-map images, and writes each copy under its\n"
-        "own name, with the files that it needs. It never writes over an input. Errors that are left fail the run.",
+        "Mends glTF, GLB, OBJ, PLY, STL and normal-map images where it can show that the lighting gets better, and\n"
+        "writes each copy under its own name, with the files that it needs. It never writes over an input. Errors\n"
+        "that are left fail the run.",
     .example = "norma repair assets -o mended",
     .run = run,
 };

@@ -173,6 +173,7 @@ static const option table[] = {
     {"--exclude", NULL, "GLOB", OPTIONS_EXCLUDE, REPEATED(excluded), "leave out the inputs and meshes that match"},
     {"--ignore", NULL, "ID", OPTIONS_GREEN, read_ignore, offsetof(options, ignored), "drop the findings with this id"},
     {"--green", NULL, "up|down", OPTIONS_GREEN, read_green, 0, "the convention that maps should have (models: up)"},
+    {"--figures", NULL, "DIR", OPTIONS_REPAIR, STRING(figures), "draw each repair, before and after, into this folder"},
     {"--out", "-o", "DIR", OPTIONS_OUT, STRING(out), "the folder for reports and pictures (out)"},
     {"--json", NULL, NULL, OPTIONS_JSON, SWITCH(json), "print JSON instead of the table"},
     {"--images", NULL, "LIST", OPTIONS_IMAGES, read_images, 0,

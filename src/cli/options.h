@@ -29,6 +29,7 @@ typedef enum {
     OPTIONS_GREEN = 1 << 18,
     OPTIONS_EXCLUDE = 1 << 19,
     OPTIONS_REQUIRE = 1 << 20,
+    OPTIONS_REPAIR = 1 << 21,
 
     OPTIONS_TO_RUN_INPUTS = OPTIONS_OUT | OPTIONS_JSON | OPTIONS_IMAGES | OPTIONS_JOBS | OPTIONS_TIMEOUT,
     OPTIONS_TO_RUN_SCENES =
@@ -56,7 +57,7 @@ typedef struct {
 
     bool strict, fix, log, hides_webgpu;
     const char *vary;
-    const char *green, *baseline;
+    const char *green, *baseline, *figures;
     string_list ignored, excluded, required;
 
     const char *frames, *save, *script; /* NULL when not given */

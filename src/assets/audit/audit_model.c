@@ -152,7 +152,6 @@ static audited_mesh prepare_mesh(audit_state *job, size_t mesh_index) {
                             .green_down = job->green_down,
                             .alone = job->asset->mesh_count == 1,
                             .reversals_cancel = job->reversals_cancel,
-                            .index = mesh_index,
                             .weight = job->weights[mesh_index],
                             .findings = &job->findings,
                             .marks = &job->marks[mesh_index]};

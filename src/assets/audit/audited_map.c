@@ -58,6 +58,12 @@ void audited_map_measure(audited_map *map, image *stored, const model *asset, ma
             map->fits[i] = bake_fit_of(&texels, &map->uses.items[i].part, map->green.convention);
 }
 
+map_decoding audited_map_as_read(const audited_map *map) {
+    const bool is_misread = map->found & (1u << FINDING_MAP_SRGB | 1u << FINDING_BLUE_FLIPPED);
+    return (map_decoding){is_misread ? MAP_PLAIN : map->statistics.decoding.encoding,
+                          .background = map->statistics.decoding.background};
+}
+
 void audited_map_free(audited_map *map) {
     forget_conventions(map);
     free(map->uses.items);

@@ -34,4 +34,8 @@ typedef struct {
 
 /* Takes over the picture as `picture`, and fills in what is measured, from that and the uses. `asset` may be NULL. */
 void audited_map_measure(audited_map *map, image *stored, const model *asset, map_convention expected);
+
+/* How a viewer decodes it, faults and all. */
+map_decoding audited_map_as_read(const audited_map *map);
+
 void audited_map_free(audited_map *map);

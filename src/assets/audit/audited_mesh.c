@@ -69,7 +69,6 @@ void audited_mesh_report(const audited_mesh *job, finding item, const char *form
     if (!item.where)
         item.where = job->where;
     item.at = locate(job, item.kind);
-    item.mesh = job->index;
     item.area = audited_mesh_marked_share(job, item.kind);
     if (item.severity == SEVERITY_ERROR && WEIGHED_FINDINGS >> item.kind & 1 &&
         !area_weight_is_more_than_speck(item.area, job->part->triangle_count, job->weight))

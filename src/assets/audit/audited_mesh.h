@@ -25,7 +25,6 @@ typedef struct {
     bool green_down;       /* the renderer expects DirectX maps */
     bool alone;            /* the model has no other mesh that could continue this one */
     bool reversals_cancel; /* the model's other maps show that green is reversed wherever the bitangents are */
-    size_t index;          /* among the model's meshes */
     double weight;         /* its part in the model; see area_weight.h */
     const uint8_t *sides;  /* from face_sides_classify_together, or NULL */
     finding_list *findings;

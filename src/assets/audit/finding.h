@@ -74,7 +74,6 @@ typedef struct {
     size_t island_count;
     bool known;  /* the baseline has it */
     double area; /* its share of its mesh's; 0 when it has no triangles */
-    size_t mesh; /* for one that has `at` */
 } finding;
 
 /* Start it zeroed. Strings live in `pool`. */

@@ -15,7 +15,7 @@ static dvec3 texel_color(const map_style *style, bool masked, int x, int y) {
         return masked ? color : dvec3_scale(dvec3_add(color, (dvec3){1, 1, 1}), 0.2);
     }
     dvec3 n = dvec3_normalize(map_normal(&style->map, x, y));
-    double light = isnan(n.x) ? 0.15 : 0.12 + 0.88 * fmax((masked ? -0.8 : 0.8) * n.y + 0.6 * n.z, 0);
+    double light = isnan(n.x) ? 0.15 : 0.12 + 0.88 * fmax(-0.35 * n.x + (masked ? -0.72 : 0.72) * n.y + 0.6 * n.z, 0);
     return (dvec3){light, light, light};
 }
 

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "assets/repair/copied_files.h"
+#include "assets/repair/repair_figure.h"
 #include "assets/repair/repair_mesh.h"
 
 enum { MOST_PASSES = 5 };
@@ -168,7 +169,12 @@ bool repair_run(const repair_request *request, repair_result *result, error *err
     *result = (repair_result){0};
     repair_pass job = {request, .result = result, .files = &result->files};
     bool changed;
-    return run_pass(&job, PASS_FIRST, &changed, err) && (!changed || repair_copy(request, result, err));
+    if (!run_pass(&job, PASS_FIRST, &changed, err) || (changed && !repair_copy(request, result, err)))
+        return false;
+    if (!changed || !request->figures)
+        return true;
+    result->audit.figure = arena_format(&result->pool, "%s/%s/figure.png", request->figures, request->audit.name);
+    return repair_figure_write(request, result, result->audit.figure, err);
 }
 
 void repair_result_free(repair_result *result) {

@@ -7,6 +7,7 @@
 typedef struct {
     audit_request audit; /* the copy is OUT/NAME; with `strict`, what is only likely to be a fault is repaired too */
     bool apart;          /* other models need its files as they are, so those that change get names of their own */
+    const char *figures; /* if it changes anything, it is shown in FIGURES/NAME/figure.png; may be NULL */
 } repair_request;
 
 typedef struct {
