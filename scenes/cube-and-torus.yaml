@@ -6,7 +6,7 @@ description: >-
   cofactor matrix is the inverse transpose times the determinant, so a mirror turns it inside out.
 image: {size: [480, 300], antialias: 2, lines: {count: 260, length: 0.3}}
 camera: {eye: [0, 3, 11], target: [0.15, 0, 0], fov: 19}
-figure: {rows: [shaded, lines, error]}
+figure: {rows: [shaded, lines, error], scale: {type: linear, max: 40}}
 objects:
   - name: cube
     shape: {type: cube, size: [1.2, 1.2, 1.2], segments: 4}

@@ -3,7 +3,7 @@ title: Three Gerstner waves
 description: >-
   Gerstner waves move water sideways as well as up. Stale normals miss the waves altogether, and summing each wave's
   derivatives is exact. Differences need no calculus, but evaluate the waves three times (forward) or five (central).
-  What remains in the last error pictures is the mesh's doing: normals are interpolated between vertices.
+  The colours are on a logarithmic scale, so the small errors that differences leave can be seen too.
 image: {size: [512, 512], antialias: 2}
 camera: {eye: [0, -24, 20], target: [0, 0, 0], up: [0, 0, 1], fov: 45}
 lights:

@@ -9,7 +9,7 @@ camera: {eye: [1.6, 2.4, 7], target: [0, 0, 0], fov: 23}
 lights:
   - {type: directional, direction: [0.5, 0.7, 1]}
 ambient: 0.1
-figure: {rows: [shaded, lines, error]}
+figure: {rows: [shaded, lines, error], scale: {type: linear}}
 objects:
   - name: f
     shape: letter-f

@@ -14,6 +14,7 @@ lights:
   - {type: point, position: [1.7, 0.3, 0.7], radius: 4, color: [0.35, 0.6, 1], intensity: 1.8}
   - {type: point, position: [-0.3, -1.4, 0.6], radius: 3, color: [1, 0.3, 0.35], intensity: 1}
 ambient: 0.03
+figure: {scale: {type: linear}}
 objects:
   - name: plaque
     shape: {type: plane, size: [2, 2], segments: [32, 32]}

@@ -13,6 +13,7 @@ lights:
   - {type: directional, direction: [-0.5, 0.7, 0.62], color: [1, 0.96, 0.9], intensity: 1.1}
   - {type: directional, direction: [0.8, -0.1, 0.45], color: [0.75, 0.85, 1], intensity: 0.2}
 ambient: 0.08
+figure: {scale: {type: linear, max: 80}}
 objects:
   - name: plaque
     shape: {type: plane, size: [2, 2], segments: [32, 32]}

@@ -6,6 +6,7 @@ description: >-
   tangent that points where u falls reverses the red channel.
 image: {size: [400, 320], antialias: 2}
 camera: {eye: [0, -5.2, 5.6], target: [0, -0.1, 0], up: [0, 0, 1], fov: 19}
+figure: {scale: {type: linear}}
 objects:
   - name: ring
     shape: {type: torus, radius: 1, tube: 0.45, segments: [192, 96]}

@@ -7,6 +7,7 @@ image: {size: [520, 260], antialias: 2}
 camera: {eye: [0, 0, 6], target: [0, 0, 0], height: 2.1}
 lights:
   - {direction: [-0.2, 0.8, 0.6]}
+figure: {scale: {type: linear}}
 objects:
   - name: panel
     shape: {type: mesh, file: mirrored-uvs.obj}

@@ -5,6 +5,7 @@ description: >-
   is not the blend of the normals. Differences and `auto` follow the blended surface itself.
 image: {size: [420, 320], antialias: 2}
 camera: {eye: [4, 3.6, 6], target: [0, -0.05, 0], fov: 17}
+figure: {scale: {type: linear}}
 objects:
   - name: shape
     shape: {type: sphere, segments: [192, 96]}

@@ -6,6 +6,7 @@ description: >-
   that is transformed with w = 1 picks up the translation.
 image: {size: [400, 400], antialias: 2}
 camera: {eye: [3.6, 2.6, 4], target: [0, 0, 0], fov: 23}
+figure: {scale: {type: linear}}
 objects:
   - name: ball
     shape: {type: sphere, segments: [128, 128]}

@@ -6,7 +6,7 @@ description: >-
   surface.
 image: {size: [440, 360], antialias: 2, lines: {count: 300, length: 0.6}}
 camera: {eye: [16, 2.5, 4.5], target: [0, 0, 0], fov: 20}
-figure: {rows: [shaded, lines, error]}
+figure: {rows: [shaded, lines, section, error], scale: {type: linear}}
 objects:
   - name: ball
     shape: sphere

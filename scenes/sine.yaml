@@ -10,6 +10,7 @@ lights:
   - {type: directional, direction: [-0.7, -0.1, 0.7], color: [1, 0.97, 0.92]}
   - {type: directional, direction: [0.5, -0.6, 0.3], color: [0.8, 0.88, 1], intensity: 0.15}
 ambient: 0.08
+figure: {rows: [shaded, section, error], scale: {type: linear, max: 90}}
 objects:
   - name: sheet
     shape: {type: plane, size: [5, 4], segments: [200, 8]}

@@ -9,6 +9,7 @@ camera: {eye: [0, -15, 11], target: [0, -1, 0], up: [0, 0, 1], fov: 38}
 lights:
   - {type: directional, direction: [-0.55, 0.5, 0.62], color: [1, 0.97, 0.9]}
 ambient: 0.1
+figure: {scale: {type: linear}}
 objects:
   - name: sea
     shape: {type: plane, size: [12, 12], segments: [192, 192]}

@@ -12,7 +12,7 @@ tolerance: 3
 lights:
   - {type: point, position: [-4, 3, 4.5], radius: 30, color: [1, 0.95, 0.85], intensity: 2.4}
 ambient: [0.12, 0.14, 0.18]
-figure: {rows: [shaded, lines, error]}
+figure: {rows: [shaded, lines, error], scale: {min: 0.1}}
 objects:
   - name: land
     shape: {type: plane, size: [6, 6], segments: [256, 256]}

@@ -5,6 +5,7 @@ description: >-
   the shear. Differences need no thought, and `auto`, the GLSL that `norma derive` prints, is exact without any.
 image: {size: [300, 440], antialias: 2}
 camera: {eye: [2, 2.6, 9], target: [0, 0, 0], fov: 21}
+figure: {scale: {type: linear}}
 objects:
   - name: bar
     shape: {type: cube, size: [1.1, 3, 1.1], segments: 64}

@@ -2,13 +2,13 @@ format: 1
 title: Six octaves of warped noise
 description: >-
   By hand, this derivative means the chain rule through every octave and through the warp. The usual step of 0.01 is too
-  coarse for the finest octave. `auto` has no step to choose. Its error picture is not black because the finest octave
-  also varies between the vertices.
+  coarse for the finest octave. `auto` has no step to choose.
 image: {size: [440, 330], antialias: 2}
 camera: {eye: [0, -3.9, 3.5], target: [0, -0.2, 0], up: [0, 0, 1], fov: 30}
 lights:
   - {type: directional, direction: [-0.7, 0.35, 0.6], color: [1, 0.95, 0.88], intensity: 1.15}
 ambient: [0.09, 0.1, 0.13]
+figure: {scale: {type: linear, max: 40}}
 objects:
   - name: dunes
     shape: {type: plane, size: [3, 3], segments: [224, 224]}

@@ -9,6 +9,7 @@ camera: {eye: [0, -9, 7.5], target: [0, -0.15, 0], up: [0, 0, 1], fov: 21}
 lights:
   - {type: directional, direction: [-0.55, 0.5, 0.62], color: [1, 0.97, 0.9]}
 ambient: 0.1
+figure: {scale: {type: linear}}
 objects:
   - name: plain
     shape: {type: plane, size: [3, 4], segments: [96, 128]}

@@ -4,19 +4,19 @@
 #include "base/file.h"
 #include "cli/command.h"
 #include "cli/console.h"
-#include "cli/interrupt.h"
-#include "cli/output_guard.h"
-#include "cli/owned_files.h"
 #include "cli/publish.h"
 #include "cli/scene_job.h"
+#include "cli/sweep_key_words.h"
 #include "cli/sweep_no_effect.h"
+#include "cli/sweep_pictures.h"
 #include "cli/vary_option.h"
-#include "output/figure/sweep_plot.h"
 #include "output/report/sweep.h"
 
 typedef struct {
     const vary *sweep;
+    const char *label; /* what is varied, in words */
     unreached_variants unreached;
+    const char *shared_scale; /* an override, or NULL */
 } sweep_context;
 
 static string_list copy_list(const string_list *list) {
@@ -42,6 +42,8 @@ static json_t *check_at_value(const batch_job *job, json_t **gl, error *err) {
     scene_overrides *overrides = &opts.overrides;
     overrides->sets = copy_list(&overrides->sets);
     overrides->uniforms = copy_list(&overrides->uniforms);
+    if (context->shared_scale)
+        LIST_ADD(overrides->sets, context->shared_scale);
     arena strings = {0};
     string_list swept = {0};
     const bool is_guessed = !inputs_scenes.accepts(job->source->path);
@@ -56,7 +58,7 @@ static json_t *check_at_value(const batch_job *job, json_t **gl, error *err) {
                      is_guessed ? arena_format(&strings, "%s=%s", key, value_to_guess_at(sweep)) : assignment);
         LIST_ADD(swept, assignment);
     }
-    const char *label = sweep_label(&strings, sweep->key, sweep->at, job->index);
+    const char *label = sweep_label(&strings, context->label, sweep->at, job->index);
     const batch_job at_value = {
         .opts = &opts, .source = job->source, .label = label, .unreached = context->unreached, .swept = swept};
     json_t *result = scene_job_check(&at_value, gl, err);
@@ -80,54 +82,69 @@ static bool list_runs(input_set *runs, const char *path, size_t count, error *er
     return true;
 }
 
-/* That a sweep has no effect on a variant shows only when all its workers have ended. It then runs again with that
- * doubt, so that its verdicts, and the figures that state them, are made as any others are. */
-static json_t *check_at_each_value(const options *opts, const input_set *runs, const vary *sweep, error *err) {
-    json_t *report = batch_run(opts, runs, check_at_value, &(sweep_context){.sweep = sweep}, err);
-    arena strings = {0};
-    const unreached_variants unreached =
-        report ? sweep_find_unreached(report, sweep, &strings) : (unreached_variants){0};
-    if (unreached.names.count) {
-        console_message("norma: a variant has the same figures at every value, so its passes do not stand");
-        json_decref(report);
-        report = batch_run(opts, runs, check_at_value, &(sweep_context){sweep, unreached}, err);
+/* Two things show only when all of a sweep's workers have ended: that it has no effect on a variant, and which colour
+ * scale fits all its figures. It then runs again knowing them, so that its verdicts and figures are made as any are. */
+static json_t *check_at_each_value(const options *opts, const input_set *runs, sweep_context context,
+                                   const figure_spec *look, error *err) {
+    const bool shares_scale = sweep_needs_shared_scale(opts, look);
+    options first = *opts;
+    if (shares_scale) {
+        console_message("norma: measuring every value first, to give all the figures one colour scale");
+        first.pictures = 0;
+        first.reference = NULL;
     }
-    free(unreached.names.items);
+    json_t *report = batch_run(&first, runs, check_at_value, &context, err);
+    if (!report)
+        return NULL;
+    arena strings = {0};
+    context.unreached = sweep_find_unreached(report, context.sweep, &strings);
+    if (context.unreached.names.count)
+        console_message("norma: a variant has the same figures at every value, so its passes do not stand");
+    if (shares_scale)
+        context.shared_scale = sweep_shared_scale(report, look, &strings);
+    if (context.unreached.names.count || shares_scale) {
+        json_decref(report);
+        report = batch_run(opts, runs, check_at_value, &context, err);
+    }
+    free(context.unreached.names.items);
     arena_free(&strings);
     return report;
 }
 
-static void write_plot(json_t *report, const vary *sweep, const options *opts, error *err) {
-    char *path = string_format("%s/" SWEEP_PLOT_FILE, opts->out);
-    sigset_t held = interrupt_hold();
-    json_t *owned_files = owned_files_read(opts->out);
-    output_guard(opts, "", owned_files);
-    if (sweep_plot_write(json_object_get(report, "results"), sweep->key, sweep->log_axis, path, err))
-        json_object_set_new(json_object_get(report, "sweep"), "plot", json_string(SWEEP_PLOT_FILE));
-    output_release();
-    json_decref(owned_files);
-    interrupt_release(&held);
-    free(path);
+static json_t *sweep_and_draw(const options *opts, const input_set *runs, const vary *sweep, error *err) {
+    arena pool = {0};
+    const figure_spec look = sweep_read_look(opts, &pool);
+    const char *label = opts->label ? opts->label : sweep_keys_in_words(&pool, &sweep->keys);
+    json_t *report = check_at_each_value(opts, runs, (sweep_context){.sweep = sweep, .label = label}, &look, err);
+    if (report) {
+        sweep_no_effect_warn(report, sweep);
+        sweep_describe(report, sweep->key, label, sweep->at, sweep->log_axis);
+        sweep_pictures_write(report, &look, opts, err);
+    }
+    arena_free(&pool);
+    return report;
 }
 
-static int run(const options *opts, error *err) {
-    if (!opts->vary) {
+static int run(const options *given, error *err) {
+    if (!given->vary) {
         error_write(err, ERR_INPUT, "sweep needs to know what to vary; for example: %s", command_sweep.example);
         return ERR_INPUT;
     }
+    if (given->fps > 0 && !given->animate) {
+        error_write(err, ERR_INPUT, "--fps is the speed of an animation; add --animate");
+        return ERR_INPUT;
+    }
+    options opts = *given;
+    if (opts.animate)
+        opts.pictures |= VIEW_FIGURE_BIT;
     vary sweep;
     input_set runs = {0};
-    bool ready = vary_parse(&sweep, opts->vary, opts->log, err) &&
-                 list_runs(&runs, opts->operands.items[0], sweep.values.count, err);
-    json_t *report = ready ? check_at_each_value(opts, &runs, &sweep, err) : NULL;
-    if (report) {
-        sweep_no_effect_warn(report, &sweep);
-        sweep_describe(report, sweep.key, sweep.at, sweep.log_axis);
-        write_plot(report, &sweep, opts, err);
-    }
+    bool ready = vary_parse(&sweep, opts.vary, opts.log, err) &&
+                 list_runs(&runs, opts.operands.items[0], sweep.values.count, err);
+    json_t *report = ready ? sweep_and_draw(&opts, &runs, &sweep, err) : NULL;
     inputs_free(&runs);
     vary_free(&sweep);
-    return publish(report, opts, err);
+    return publish(report, &opts, err);
 }
 
 const command command_sweep = {
@@ -138,6 +155,7 @@ const command command_sweep = {
     .option_groups = OPTIONS_TO_RUN_SCENES | OPTIONS_SHAPE | OPTIONS_SHADER | OPTIONS_SWEEP,
     .summary = "check once for each value of a scene key or uniform, and plot the errors",
     .details = "Checks INPUT once for each value, and adds sweep.png and sweep.csv to the output.\n"
+               "The plot is also written in the formats of the scene's figure.\n"
                "KEY is a scene key if it has a dot or is 'tolerance', and otherwise a uniform.\n"
                "Keys joined by commas take each value together.",
     .example = "norma sweep sea.yaml --vary variants.forward.normals.step=1e-7..1:15 --log",

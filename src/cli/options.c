@@ -121,6 +121,13 @@ static bool read_timeout(const option *row, const char *value, options *opts, er
     return read_number(row->name, value, MOST_SECONDS, &opts->timeout, err);
 }
 
+static bool read_fps(const option *row, const char *value, options *opts, error *err) {
+    char *end;
+    opts->fps = strtod(value, &end);
+    return (!*end && opts->fps >= 0.1 && opts->fps <= 60) ||
+           error_set(err, ERR_INPUT, "%s needs a number from 0.1 to 60, not '%s'", row->name, value);
+}
+
 static bool read_jobs(const option *row, const char *value, options *opts, error *err) {
     char *end;
     long jobs = strtol(value, &end, 10);
@@ -161,6 +168,9 @@ static bool read_reference_tolerance(const option *row, const char *value, optio
 static const option table[] = {
     {"--vary", NULL, "KEY=VALUES", OPTIONS_SWEEP, ONCE(vary), "a scene key or uniform, and V1,V2,... or FROM..TO:N"},
     {"--log", NULL, NULL, OPTIONS_SWEEP, SWITCH(log), "space the values of FROM..TO:N by equal ratios"},
+    {"--label", NULL, "TEXT", OPTIONS_SWEEP, STRING(label), "what the plot and the figures call the varied value"},
+    {"--animate", NULL, NULL, OPTIONS_SWEEP, SWITCH(animate), "write sweep.webp, the figures as a looping animation"},
+    {"--fps", NULL, "N", OPTIONS_SWEEP, read_fps, 0, "its frames per second (enough for a loop of 3 s)"},
     {"--frame", NULL, "N", OPTIONS_CAPTURE, ONCE(frames), "the frames to judge: N, a list N,M or a range N..M"},
     {"--script", NULL, "FILE", OPTIONS_CAPTURE, ONCE(script), "JavaScript to run in the page first, as to press Start"},
     {"--api", NULL, "auto|webgl", OPTIONS_CAPTURE, read_api, 0,
@@ -176,7 +186,7 @@ static const option table[] = {
     {"--out", "-o", "DIR", OPTIONS_OUT, STRING(out), "the folder for reports and pictures (out)"},
     {"--json", NULL, NULL, OPTIONS_JSON, SWITCH(json), "print JSON instead of the table"},
     {"--images", NULL, "LIST", OPTIONS_IMAGES, read_images, 0,
-     "of figure,shaded,error,mended,normals,lines,reference, or none (first 4)"},
+     "none, or of figure,shaded,error,mended (these 4),normals,lines,wire,section,reference"},
     {"--backend", NULL, "auto|egl|osmesa", OPTIONS_BACKEND, read_backend, 0, "where GL comes from (EGL, then OSMesa)"},
     {"--device", NULL, "software|gpu|N", OPTIONS_BACKEND, read_device, 0,
      "the EGL device, as 'norma info' lists them (software)"},

@@ -54,8 +54,9 @@ typedef struct {
     stored_tolerances reference_tolerances;
     bool update;
 
-    bool strict, fix, log, hides_webgpu;
-    const char *vary;
+    bool strict, fix, log, hides_webgpu, animate;
+    const char *vary, *label;
+    double fps; /* 0 when not given */
     const char *green, *baseline;
     string_list ignored, excluded, required;
 

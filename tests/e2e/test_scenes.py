@@ -47,3 +47,10 @@ def test_the_gallery_is_up_to_date_with_the_scenes():
         assert f"(images/{name}.webp)" in page and scene["description"] in words, "run `make gallery`"
     for picture in re.findall(r"\]\((images/.*?)\)", page):
         Image.open(ROOT / "docs" / picture).load()
+
+
+def test_one_script_draws_every_figure_of_the_article():
+    page = (ROOT / "docs/why-normals-go-wrong.md").read_text()
+    script = (ROOT / "scripts/gallery_figures.py").read_text()
+    pictures = re.findall(r"\]\(images/(.*?)\)", page)
+    assert sorted(pictures) == sorted(re.findall(r'^    "(why-.*?)":', script, re.M))

@@ -9,10 +9,12 @@
 #include "base/text.h"
 #include "output/figure/axis.h"
 #include "output/figure/color_ramp.h"
+#include "output/figure/error_scale.h"
 #include "output/figure/figure.h"
 #include "output/figure/readout.h"
 #include "output/figure/sweep_plot.h"
 #include "output/figure/tile.h"
+#include "output/figure/viewer_data.h"
 
 static char folder[] = "/tmp/norma-figure-XXXXXX";
 
@@ -58,7 +60,8 @@ static image *read_back(const char *path) {
 }
 
 static const uint8_t green[4] = {10, 200, 30, 255};
-static const figure_opts two_rows = {"Title", {VIEW_SHADED, VIEW_ERROR}, 2, false, FIGURE_LIGHT, FIGURE_PNG};
+static const figure_opts two_rows = {
+    .title = "Title", .rows = {VIEW_SHADED, VIEW_ERROR}, .row_count = 2, .formats = FIGURE_PNG};
 static const char judged[] = "{\"name\": \"a\", \"status\": \"pass\", \"tolerance\": 1, \"vertex\": {\"mean\": 2, "
                              "\"p99\": 3, \"max\": 4}, \"causes\": [{\"id\": \"stale\"}]}";
 
@@ -122,6 +125,37 @@ static void shrinking_keeps_one_bad_pixel(void **state) {
         image_destroy(small);
         image_destroy(picture);
     }
+}
+
+static void a_fitted_scale_holds_the_greatest_angle_and_wastes_little(void **state) {
+    (void)state;
+    const error_scale linear = {.is_linear = true, .is_fitted = true, .most = 180};
+    for (int step = 0; step <= 120; step++) {
+        const double greatest = 180 * pow(0.93, step);
+        const error_scale fitted = error_scale_fit(linear, greatest);
+        assert_true(fitted.most >= greatest && fitted.most <= 180);
+        assert_true(error_scale_position(fitted, greatest) > 0.8);
+    }
+    /* Rounding in exact normals is not stretched over the colours. */
+    assert_true(error_scale_position(error_scale_fit(linear, 5e-5), 5e-5) < 0.01);
+    assert_near(error_scale_fit(ERROR_SCALE_STANDARD, 3).most, 180, 0);
+    assert_near(error_scale_position((error_scale){.least = 0.1, .most = 10}, 1), 0.5, 1e-12);
+}
+
+static void shrunk_angles_keep_the_worst_and_take_the_colours_of_their_scale(void **state) {
+    (void)state;
+    image *angles = angle_image_create(6, 1);
+    memcpy(angles->data, (int32_t[]){viewer_angle_code(1), viewer_angle_code(32), VIEWER_EXCLUDED}, sizeof(int32_t[3]));
+    image *small = tile_shrink(angles, 2, true);
+    assert_near(angle_image_greatest(small), 32, 0);
+    image *painted = angle_image_paint(small, (error_scale){.is_linear = true, .most = 32});
+    uint8_t want[3][4] = {0};
+    ramp_color(180, want[0]);
+    ramp_color(NAN, want[1]);
+    assert_memory_equal(painted->data, want, sizeof want);
+    image_destroy(painted);
+    image_destroy(small);
+    image_destroy(angles);
 }
 
 static void shrinking_does_not_darken_edges(void **state) {
@@ -227,6 +261,8 @@ static void a_cause_is_red_and_only_a_judged_pass_is_green(void **state) {
         bool bad, good;
     } cases[] = {{judged, true, false},
                  {"{\"name\": \"a\", \"status\": \"pass\", \"pixel\": {\"mean\": 0}}", false, true},
+                 {"{\"status\": \"pass\", \"vertex\": {\"mean\": 0}, \"shadow\": {\"differs\": 0.1}}", true, false},
+                 {"{\"status\": \"pass\", \"vertex\": {\"mean\": 0}, \"shadow\": {\"differs\": 0}}", false, true},
                  {"{\"name\": \"a\", \"status\": \"fail\", \"pixel\": {\"mean\": null}}", true, false},
                  {"{\"name\": \"a\", \"status\": \"inconclusive\", \"pixel\": {\"count\": 0}}", false, false},
                  {"{\"name\": \"a\", \"status\": \"pass\"}", false, false}};
@@ -269,8 +305,9 @@ static size_t plotted_pixels(const char *values[], size_t count, bool log_axis) 
                                                           "pixel", "mean", 45.0 * (double)i, "max", 45.0 * (double)i));
     }
     error err;
-    assert_true(sweep_plot_write(results, "variants.a.normals.step", log_axis, "sweep.png", &err));
-    json_decref(results);
+    json_t *report = json_pack("{so s{ss sb}}", "results", results, "sweep", "label", "step", "log", log_axis);
+    assert_true(sweep_plot_write(report, &(figure_spec){.formats = FIGURE_PNG}, "sweep", &err));
+    json_decref(report);
     image *drawn = read_back("sweep.png");
     size_t found = 0;
     for (int y = 0; y < drawn->height; y++)
@@ -294,6 +331,8 @@ int main(void) {
         cmocka_unit_test(ramp_brightens_with_the_angle_and_is_never_grey),
         cmocka_unit_test(ramp_clamps_and_greys_out_nan),
         cmocka_unit_test(shrinking_keeps_one_bad_pixel),
+        cmocka_unit_test(a_fitted_scale_holds_the_greatest_angle_and_wastes_little),
+        cmocka_unit_test(shrunk_angles_keep_the_worst_and_take_the_colours_of_their_scale),
         cmocka_unit_test(shrinking_does_not_darken_edges),
         cmocka_unit_test(numbers_read_well),
         cmocka_unit_test(figures_are_those_of_the_level_judged),

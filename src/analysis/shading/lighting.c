@@ -220,7 +220,7 @@ void lighting_shade(const lit_samples *from, size_t count, rgba8 *colors) {
     dvec3 own = dvec3_load(from->part->color),
           clay = {0.46, 0.52, 0.6}; /* white would burn out, and vanish on a page */
     bool blank =
-        !d->material.diffuse_map && !from->part->diffuse_map && !d->material.painter && own.x + own.y + own.z > 2.9;
+        !appearance_diffuse_map(&d->material, from->part) && !d->material.painter && own.x + own.y + own.z > 2.9;
     dvec3_store(job.diffuse, look->has_color ? look->color : blank ? clay : own);
     find_ways_to_eye(&from->frame->camera, from->width, job.to_eye);
     light_spec *lights = NEW(light_spec, lighting_count(from->frame));

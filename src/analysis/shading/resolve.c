@@ -111,11 +111,11 @@ static void blend_vertex_normals(const part_samples *p, vec4_array *out) {
 }
 
 static const image *diffuse_map_of(const draw *d, size_t part) {
-    return d->material.diffuse_map ? d->material.diffuse_map : d->base->mesh->parts[part].diffuse_map;
+    return appearance_diffuse_map(&d->material, &d->base->mesh->parts[part]);
 }
 
 static const image *specular_map_of(const draw *d, size_t part) {
-    return d->material.specular_map ? d->material.specular_map : d->base->mesh->parts[part].specular_map;
+    return appearance_specular_map(&d->material, &d->base->mesh->parts[part]);
 }
 
 /* Fills the part's share of `*layer`: with the specular map if there is one, or else with the other two. */

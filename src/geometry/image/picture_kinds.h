@@ -1,10 +1,12 @@
 /* The pictures that can be made of a variant. */
 #pragma once
 
-/* Only a captured draw that misreads a map has the last. */
+/* A section is vectors, and the rest are pixels. Only a captured draw that misreads a map has the last. */
 #define VIEWS(X)                                                                                                       \
     X(SHADED, "shaded")                                                                                                \
-    X(ERROR, "error") X(NORMALS, "normals") X(LINES, "lines") X(REFERENCE, "reference") X(MENDED, "mended")
+    X(ERROR, "error")                                                                                                  \
+    X(NORMALS, "normals")                                                                                              \
+    X(LINES, "lines") X(REFERENCE, "reference") X(WIRE, "wire") X(SECTION, "section") X(MENDED, "mended")
 
 #define VIEW_CONSTANT(id, name) VIEW_##id,
 typedef enum { VIEWS(VIEW_CONSTANT) VIEW_COUNT } view_kind;

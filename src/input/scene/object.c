@@ -177,8 +177,9 @@ static void read_normal_map(reader *r, const node *map, bool has_relief, normal_
 
 static void read_material(reader *r, const node *map, material_spec *spec) {
     *spec = (material_spec){.finish = FINISH_DEFAULT};
-    if (!read_keys(r, map, "'material'",
-                   WORDS("color", "model", "specular", "shininess", "diffuse_map", "specular_map", "paint")))
+    if (!read_keys(
+            r, map, "'material'",
+            WORDS("color", "model", "specular", "shininess", "textures", "diffuse_map", "specular_map", "paint")))
         return;
     spec->at = map->at;
     spec->finish.model = (lighting_model)read_choice(r, map, "model", 0, WORDS("blinn-phong", "phong", "lambert"));
@@ -186,6 +187,7 @@ static void read_material(reader *r, const node *map, material_spec *spec) {
     read_color(r, map, "color", &spec->finish.color);
     read_number(r, map, "specular", NOT_NEGATIVE, &spec->finish.specular);
     read_number(r, map, "shininess", POSITIVE, &spec->finish.shininess);
+    read_bool(r, map, "textures", &spec->finish.has_model_textures);
     read_path(r, map, "diffuse_map", &spec->diffuse_map);
     read_path(r, map, "specular_map", &spec->specular_map);
     read_glsl_key(r, map, "paint", &spec->paint);

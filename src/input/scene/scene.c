@@ -6,44 +6,9 @@
 
 #include "base/file.h"
 #include "base/limits.h"
-#include "base/suggest.h"
 #include "input/scene/sections.h"
 
 enum { SCENE_FORMAT = 1 };
-
-/* The index of the list's item among `words`. */
-static int choose_item(reader *r, const node *parent, const char *key, size_t item, const char *const *words,
-                       size_t count) {
-    const node *value = node_get(parent, key)->members[item].value;
-    for (size_t i = 0; i < count; i++)
-        if (!strcasecmp(words[i], value->text))
-            return (int)i;
-    reader_fail(r, value->at, "'%s' cannot hold '%s'; %s", key, value->text, suggest(value->text, words, count).text);
-    return 0;
-}
-
-static void read_figure(reader *r, const node *map, scene *read) {
-    figure_spec *figure = &read->figure;
-    read_keys(r, map, "'figure'", WORDS("rows", "columns", "crop", "background", "formats"));
-    figure->row_count = read_list(r, map, "rows", VIEW_MENDED);
-    for (size_t i = 0; i < figure->row_count; i++)
-        figure->rows[i] = (view_kind)choose_item(r, map, "rows", i, view_names, VIEW_MENDED);
-    read_bool(r, map, "crop", &figure->crop);
-    figure->background = read_choice(r, map, "background", 0, WORDS("light", "dark", "transparent"));
-    figure->formats = 1;
-    for (size_t i = 0, count = read_list(r, map, "formats", 3); i < count; i++)
-        figure->formats |= 1u << choose_item(r, map, "formats", i, WORDS("png", "svg", "pdf"));
-
-    const char **names = ARENA_NEW(r->pool, const char *, read->variant_count);
-    for (size_t i = 0; i < read->variant_count; i++)
-        names[i] = read->variants[i].name;
-    size_t chosen = read_list(r, map, "columns", LIMIT_VARIANTS);
-    figure->column_count = chosen ? chosen : read->variant_count;
-    size_t *columns = ARENA_NEW(r->pool, size_t, figure->column_count);
-    for (size_t i = 0; i < figure->column_count; i++)
-        columns[i] = chosen ? (size_t)choose_item(r, map, "columns", i, names, read->variant_count) : i;
-    figure->columns = columns;
-}
 
 static void read_variants(reader *r, const node *root, const setting *shared, scene *read) {
     size_t listed = read_list(r, root, "variants", LIMIT_VARIANTS);
@@ -77,9 +42,10 @@ static const scene *read_scene(reader *r, const node *root, const scene_override
     scene *read = ARENA_NEW(r->pool, scene, 1);
     read_text(r, root, "title", &read->title);
     read_text(r, root, "description", &read->description);
-    read_variants(r, root, read_setting(r, root), read);
+    const setting *shared = read_setting(r, root);
+    read_variants(r, root, shared, read);
     if (!r->failed)
-        read_figure(r, node_get(root, "figure"), read);
+        read_figure(r, node_get(root, "figure"), shared, read);
     return r->failed ? NULL : read;
 }
 

@@ -4,7 +4,7 @@
 #include "draw/draw.h"
 #include "draw/frame_spec.h"
 #include "draw/variant.h"
-#include "geometry/image/picture_kinds.h"
+#include "input/scene/figure_spec.h"
 #include "input/scene/overrides.h"
 
 /* A uniform, or a constant attribute. Members of structs have GL's names, as in "waves[1].length". */
@@ -70,16 +70,6 @@ typedef struct setting {
     const object_spec *objects;
     size_t object_count;
 } setting;
-
-typedef struct {
-    view_kind rows[VIEW_COUNT];
-    size_t row_count;
-    const size_t *columns; /* indices of variants */
-    size_t column_count;
-    bool crop;
-    int background;   /* light, dark, transparent */
-    unsigned formats; /* a bit each for PNG, SVG, PDF */
-} figure_spec;
 
 typedef struct {
     const char *title, *description;

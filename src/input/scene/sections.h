@@ -11,6 +11,10 @@ named_values read_named_values(reader *r, const node *parent, const char *key);
 /* `root` is the whole scene, and `shared` its setting. A NULL `map` gives the default variant. */
 void read_variant(reader *r, const node *map, size_t index, const node *root, const setting *shared,
                   variant_spec *variant);
+
+/* The scene's variants must have been read. */
+void read_figure(reader *r, const node *map, const setting *shared, scene *read);
+
 void read_expectation(reader *r, const node *value, expectation *parsed);
 
 /* Fails once overrides have cost more than LIMIT_OVERRIDE_VALUES. */

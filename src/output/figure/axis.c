@@ -8,8 +8,7 @@
 
 enum { MOST_STEPS = 9 };
 
-/* 1, 2 or 5 times a power of ten. */
-static double round_step(double least) {
+double axis_round_step(double least) {
     double power = pow(10, floor(log10(least)));
     return power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
 }
@@ -24,7 +23,7 @@ axis axis_fit(double low, double high, bool log, double from, double to) {
         low -= room;
         high += room;
     }
-    double step = round_step(high / MOST_STEPS - low / MOST_STEPS);
+    double step = axis_round_step(high / MOST_STEPS - low / MOST_STEPS);
     if (log)
         step = fmax(step, 1);
     double first = floor(low / step + 1e-9), last = fmax(ceil(high / step - 1e-9), first + 1);

@@ -13,6 +13,9 @@ typedef struct {
     int tick_count;
 } axis;
 
+/* The least number from `least` up that is 1, 2 or 5 times a power of ten. */
+double axis_round_step(double least);
+
 /* An axis that holds `low` to `high` and ends on round numbers. They must be finite, and positive for `log`. */
 axis axis_fit(double low, double high, bool log, double from, double to);
 

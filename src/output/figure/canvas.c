@@ -14,14 +14,17 @@
 
 #define POINTS_PER_UNIT 0.75
 
+const char *const canvas_extensions[CANVAS_FORMAT_COUNT] = {"png", "svg", "pdf"};
+
 const canvas_theme *canvas_theme_for(figure_background background) {
     /* The page behind a transparent figure may be white or black, so its inks are mid-tones. */
     static const canvas_theme themes[] = {
         [FIGURE_LIGHT] = {0xffffffff, 0xf1f2f5ff, 0xd5d9e0ff, 0x1c2128ff, 0x626b78ff, 0x1a7f4bff, 0x9a6700ff,
-                          0xc4302bff},
-        [FIGURE_DARK] = {0x0f1217ff, 0x191d25ff, 0x363c48ff, 0xeceff4ff, 0x9aa4b2ff, 0x56c98aff, 0xe3b341ff,
-                         0xff8178ff},
-        [FIGURE_TRANSPARENT] = {0, 0, 0x80889460, 0x727b88ff, 0x7b8491ff, 0x23915aff, 0xb07d12ff, 0xdc4a43ff},
+                          0xc4302bff, 0x6b7c9326, 0x0b62c4ff, 0x9aa3afff},
+        [FIGURE_DARK] = {0x0f1217ff, 0x191d25ff, 0x363c48ff, 0xeceff4ff, 0x9aa4b2ff, 0x56c98aff, 0xe3b341ff, 0xff8178ff,
+                         0x9db0cc26, 0x5cb3ffff, 0x7a8494ff},
+        [FIGURE_TRANSPARENT] = {0, 0, 0x80889460, 0x727b88ff, 0x7b8491ff, 0x23915aff, 0xb07d12ff, 0xdc4a43ff,
+                                0x80889430, 0x2b83e0ff, 0x9aa3afff},
     };
     return &themes[background];
 }
@@ -245,4 +248,15 @@ bool canvas_write(const canvas_page *page, void (*draw)(cairo_t *cr, const void 
     painter job = {page, draw, context};
     bool pdf = strcasecmp(path_extension(path), "pdf") == 0, svg = strcasecmp(path_extension(path), "svg") == 0;
     return pdf || svg ? write_vector(&job, pdf, path, err) : write_raster(&job, path, err);
+}
+
+bool canvas_write_formats(const canvas_page *page, void (*draw)(cairo_t *cr, const void *context), const void *context,
+                          const char *stem, unsigned formats, error *err) {
+    bool ok = true;
+    for (int i = 0; ok && i < CANVAS_FORMAT_COUNT; i++) {
+        char *path = string_format("%s.%s", stem, canvas_extensions[i]);
+        ok = !(formats & 1u << i) || canvas_write(page, draw, context, path, err);
+        free(path);
+    }
+    return ok;
 }

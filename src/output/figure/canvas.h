@@ -6,13 +6,13 @@
 #include <cairo.h>
 
 #include "geometry/image/image.h"
-
-typedef enum { FIGURE_LIGHT, FIGURE_DARK, FIGURE_TRANSPARENT } figure_background;
+#include "input/scene/figure_spec.h"
 
 typedef uint32_t canvas_color; /* 0xRRGGBBAA, sRGB */
 
 typedef struct {
     canvas_color paper, panel /* behind pictures */, rule, ink, muted, good, warning, bad;
+    canvas_color solid, accent, faint; /* in a section: the inside, the variant's normals and the true ones */
 } canvas_theme;
 
 const canvas_theme *canvas_theme_for(figure_background background);
@@ -27,6 +27,14 @@ typedef struct {
  * and otherwise PNG. The same calls in a fresh process give the same bytes. */
 bool canvas_write(const canvas_page *page, void (*draw)(cairo_t *cr, const void *context), const void *context,
                   const char *path, error *err);
+
+/* The same for STEM.png, STEM.svg and STEM.pdf, or those of them that are in `formats`, a set of figure_format. */
+bool canvas_write_formats(const canvas_page *page, void (*draw)(cairo_t *cr, const void *context), const void *context,
+                          const char *stem, unsigned formats, error *err);
+
+/* Format (1 << i) has extension i. */
+enum { CANVAS_FORMAT_COUNT = 3 };
+extern const char *const canvas_extensions[CANVAS_FORMAT_COUNT];
 
 /* Needed only to measure text before canvas_write. A missing font is an ERR_MACHINE that names the package. */
 bool canvas_load_font(error *err);

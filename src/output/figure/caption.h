@@ -1,4 +1,4 @@
-/* The words round a figure's pictures: each column's heading and figures, and the colour bar. */
+/* The words round a figure's pictures: each column's heading and figures. */
 #pragma once
 
 #include "base/json.h"
@@ -8,13 +8,18 @@
 typedef struct {
     cairo_t *cr;
     const canvas_theme *theme;
+    figure_style style;
+    bool has_fixed_height; /* it takes the same room whatever the variant's figures and verdict are */
     double x, y, width;
 } caption_place;
 
+/* Where something of this width starts: at the place's left in a report, and in its middle in the plain style. */
+double caption_align(caption_place at, double width);
+
+/* Draws across the place, aligned in that way, and moves the place down past the text. */
+void caption_add_paragraph(caption_place *at, const char *string, canvas_style style);
+
 double caption_heading(caption_place at, const json_t *variant);
 
-/* Mean, p99 and max, the cause, and whatever else qualifies them. Nothing for a variant with no figures. */
+/* The angles, the verdict, and whatever else qualifies them. Nothing for a variant with no figures. */
 double caption_figures(caption_place at, const json_t *variant);
-
-/* Marks `tolerance` unless it is NaN; `excluded` adds the key to the grey, and `marked` that to the ring. */
-double caption_color_bar(caption_place at, double tolerance, bool excluded, bool marked);

@@ -35,7 +35,7 @@ static uint8_t encode_srgb(double linear) {
 
 static double cube(double value) { return value * value * value; }
 
-double ramp_position(double degrees) {
+static double ramp_position(double degrees) {
     return fmin(fmax(log(degrees / RAMP_LEAST_DEGREES) / log(RAMP_MOST_DEGREES / RAMP_LEAST_DEGREES), 0), 1);
 }
 

@@ -1,15 +1,16 @@
-/* The one colour scale for errors: perceptually ordered, logarithmic in degrees. */
+/* The colours of errors, perceptually ordered, on the standard scale, which is logarithmic in degrees. */
 #pragma once
 
 #include <stdint.h>
 
-#define RAMP_LEAST_DEGREES 0.001
-#define RAMP_MOST_DEGREES 180.0
+#include "input/scene/figure_spec.h"
+
+#define RAMP_LEAST_DEGREES ERROR_SCALE_LEAST
+#define RAMP_MOST_DEGREES ERROR_SCALE_MOST
 
 /* Opaque sRGB, fast enough to call for every pixel from any thread. Angles beyond the ends take the end's colour; NaN
  * (an excluded sample) takes a grey that is not on the scale. */
 void ramp_color(float degrees, uint8_t rgba[4]);
 
-/* Where an angle lies along the scale, from 0 to 1, and the reverse. */
-double ramp_position(double degrees);
+/* The angle that lies this far along the scale, from 0 to 1. */
 double ramp_degrees(double position);

@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "output/figure/angle_layer.h"
-#include "output/figure/color_ramp.h"
+#include "output/figure/error_scale.h"
 #include "output/figure/simplify_surface.h"
 
 enum { TURNED_SIDE = 240 };
@@ -110,10 +110,10 @@ image *judged_turn_to_worst(const judged_scene *all, const variant_result *varia
         layer_free(&painted);
         painted = paint_meshes(all, to_view, -HEADROOM);
     }
-    image *picture = image_create(TURNED_SIDE, TURNED_SIDE, 4, IMAGE_U8);
+    image *picture = angle_image_create(TURNED_SIDE, TURNED_SIDE);
     for (size_t i = 0; i < (size_t)TURNED_SIDE * TURNED_SIDE; i++)
         if (!isinf(painted.depths[i]))
-            ramp_color(painted.angles[i], (uint8_t *)picture->data + 4 * i);
+            ((int32_t *)picture->data)[i] = viewer_angle_code(painted.angles[i]);
     layer_free(&painted);
     return picture;
 }

@@ -32,6 +32,6 @@ viewer_surface *judged_copy_surface(const judged_scene *all, judged_vertices *ve
 /* Its pixels are left for the caller. Merged vertices have the worst of their angles. */
 viewer_angles *judged_copy_angles(const judged_scene *all, const judged_vertices *vertices, int width, int height);
 
-/* The errors seen from straight above the variant's worst point, with whatever covers it cut away. NULL if it has no
- * fault to show, as when it is within its tolerance. */
+/* An image of the angles, seen from straight above the variant's worst point, with whatever covers it cut away. NULL if
+ * it has no fault to show, as when it is within its tolerance. */
 image *judged_turn_to_worst(const judged_scene *all, const variant_result *variant);

@@ -17,12 +17,12 @@
 #define LEGEND_PITCH 54.0
 #define PAGE_WIDTH 900.0
 
-/* Exact zeros have no place on a log axis; they are drawn here, below what fp32 resolves. */
-#define LEAST_DEGREES 1e-7
+/* Exact zeros have no place on a log axis. They are drawn here, with all else that figures print as "<0.0001°". */
+#define LEAST_DEGREES 1e-4
 
 /* Okabe and Ito's colours, which colour-blind readers can tell apart. */
 static const canvas_color colors[] = {0x0072b2ff, 0xd55e00ff, 0x009e73ff, 0xcc79a7ff,
-                                      0xe69f00ff, 0x56b4e9ff, 0x444444ff};
+                                      0xe69f00ff, 0x56b4e9ff, 0x808080ff};
 
 typedef struct {
     double x, mean, max; /* NaN figures where the result has none */
@@ -33,11 +33,13 @@ typedef struct {
     const json_t *variant; /* its first appearance */
     point *points;         /* one for each result, by x */
     const point *notable;  /* the best step or the worst value; NULL when no point stands out */
+    bool is_dashed;
 } series;
 
 typedef struct {
     const json_t *results;
-    const char *key;
+    const json_t *sweep;
+    bool is_plain;
     size_t point_count;
     LIST(series) lines;
     bool numeric, step;
@@ -57,7 +59,7 @@ static series *series_for(plot *chart, const json_t *variant) {
     for (size_t i = 0; i < chart->point_count; i++)
         points[i] =
             (point){chart->numeric ? json_number_value(value_at(chart, i)) : (double)i, NAN, NAN, value_at(chart, i)};
-    LIST_ADD(chart->lines, (series){variant, points, NULL});
+    LIST_ADD(chart->lines, (series){.variant = variant, .points = points});
     return &chart->lines.items[chart->lines.count - 1];
 }
 
@@ -66,12 +68,16 @@ static int compare_points(const void *a, const void *b) {
     return (left > right) - (left < right);
 }
 
-/* As when the key belongs to another variant. */
-static bool is_level(const point *points, size_t count) {
-    for (size_t i = 1; i < count; i++)
-        if (points[i].mean != points[0].mean || points[i].max != points[0].max)
-            return false;
-    return count > 1;
+/* The point that the report names, so that the plot and the words beside it never disagree. */
+static const point *find_notable(const plot *chart, const series *line) {
+    EACH (extreme, chart->sweep, chart->step ? "best" : "worst") {
+        if (strcmp(json_get_text(extreme, "variant"), json_get_text(line->variant, "name")) != 0)
+            continue;
+        for (const point *each = line->points; each < line->points + chart->point_count; each++)
+            if (isfinite(each->mean) && json_equal(each->at, json_object_get(extreme, "at")))
+                return each;
+    }
+    return NULL;
 }
 
 static void collect_series(plot *chart) {
@@ -81,6 +87,8 @@ static void collect_series(plot *chart) {
         json_array_foreach(json_object_get(json_array_get(chart->results, i), "variants"), index, variant) {
             const json_t *figures = json_object_get(variant, readout_level(variant));
             point *sample = &series_for(chart, variant)->points[i];
+            if (!strcmp(json_get_text(variant, "status"), "inconclusive"))
+                continue;
             sample->mean = json_get_number(figures, "mean");
             sample->max = json_get_number(figures, "max");
         }
@@ -88,16 +96,12 @@ static void collect_series(plot *chart) {
     for (size_t i = 0; i < chart->lines.count; i++) {
         series *line = &chart->lines.items[i];
         qsort(line->points, chart->point_count, sizeof(point), compare_points);
-        for (const point *each = line->points; each < line->points + chart->point_count; each++)
-            if (isfinite(each->mean) &&
-                (!line->notable || (chart->step ? each->mean < line->notable->mean : each->max > line->notable->max)))
-                line->notable = each;
-        if (is_level(line->points, chart->point_count))
-            line->notable = NULL;
+        line->notable = find_notable(chart, line);
     }
 }
 
-static void fit_axes(plot *chart, bool log_axis) {
+static void fit_axes(plot *chart, error_scale scale) {
+    const bool log_axis = json_is_true(json_object_get(chart->sweep, "log"));
     double low = INFINITY, high = -INFINITY, least = INFINITY, most = 0;
     for (size_t i = 0; i < chart->point_count; i++) {
         low = fmin(low, json_number_value(value_at(chart, i)));
@@ -111,8 +115,12 @@ static void fit_axes(plot *chart, bool log_axis) {
         chart->x = axis_fit(low, high, log_axis && low > 0, LEFT, RIGHT);
     else
         chart->x = (axis){.low = -0.5, .high = fmax((double)chart->point_count, 1) - 0.5, .from = LEFT, .to = RIGHT};
-    chart->y = isfinite(least) ? axis_fit(fmax(least, LEAST_DEGREES), fmax(most, LEAST_DEGREES), true, BOTTOM, TOP)
-                               : axis_fit(0.01, 100, true, BOTTOM, TOP);
+    chart->y = isfinite(least)
+                   ? axis_fit(fmax(least, LEAST_DEGREES), fmax(most, 100 * LEAST_DEGREES), true, BOTTOM, TOP)
+                   : axis_fit(0.01, 100, true, BOTTOM, TOP);
+    /* Against a log axis of values, only a log axis of angles shows a power law as a straight line. */
+    if (scale.is_linear && !chart->x.log)
+        chart->y = axis_fit(0, fmax(most, 100 * LEAST_DEGREES), false, BOTTOM, TOP);
     if (chart->y.high > 180) { /* no angle is greater, so the last tick goes */
         chart->y.high = 180;
         chart->y.tick_count--;
@@ -133,7 +141,7 @@ static void draw_grid(cairo_t *cr, const plot *chart) {
     canvas_style style = {.size = 12, .color = chart->theme->muted, .align = ALIGN_RIGHT};
     for (int i = 0; i < chart->y.tick_count; i++) {
         double degrees = axis_tick(&chart->y, i), y = axis_place(&chart->y, degrees);
-        char *label = string_format(degrees < 0.001 ? "%s °" : "%s°", axis_label(degrees, 3).chars);
+        char *label = string_format("%s%g°", chart->y.log && degrees < 1.5 * LEAST_DEGREES ? "≤" : "", degrees);
         canvas_box(cr, LEFT, y, RIGHT - LEFT, 0.6, chart->theme->rule);
         canvas_text(cr, label, LEFT - 8, y + 4, style);
         free(label);
@@ -152,7 +160,7 @@ static void draw_grid(cairo_t *cr, const plot *chart) {
         free(label);
     }
     canvas_box(cr, LEFT, BOTTOM, RIGHT - LEFT, 1, chart->theme->muted);
-    canvas_text(cr, chart->key, (LEFT + RIGHT) / 2, BOTTOM + 43,
+    canvas_text(cr, json_get_text(chart->sweep, "label"), (LEFT + RIGHT) / 2, BOTTOM + 43,
                 (canvas_style){.size = 13, .color = chart->theme->ink, .align = ALIGN_CENTER, .width = RIGHT - LEFT});
 }
 
@@ -164,6 +172,7 @@ static void draw_dot(cairo_t *cr, double x, double y, double radius) {
 /* The mean as a line, under a band that reaches the max. */
 static void draw_series(cairo_t *cr, const plot *chart, const series *line, canvas_color color) {
     const point *points = line->points;
+    cairo_set_dash(cr, (const double[]){5, 5}, line->is_dashed ? 2 : 0, 0);
     for (size_t begin = 0, end = 0; begin < chart->point_count; begin = end + 1) {
         for (end = begin; end < chart->point_count && isfinite(points[end].mean);)
             end++;
@@ -184,7 +193,8 @@ static void draw_series(cairo_t *cr, const plot *chart, const series *line, canv
             cairo_fill(cr);
         }
     }
-    if (line->notable) {
+    cairo_set_dash(cr, NULL, 0, 0);
+    if (line->notable && !chart->is_plain) {
         draw_dot(cr, axis_place(&chart->x, line->notable->x),
                  place_y(chart, chart->step ? line->notable->mean : line->notable->max), 6.5);
         cairo_set_line_width(cr, 1.5);
@@ -234,19 +244,39 @@ static void draw_guide(cairo_t *cr, const plot *chart, int slope) {
     cairo_restore(cr);
 }
 
+static bool has_figures(const plot *chart, const series *line) {
+    for (size_t i = 0; i < chart->point_count; i++)
+        if (isfinite(line->points[i].mean))
+            return true;
+    return false;
+}
+
+/* Whether an earlier line lies under this one all the way, and would be hidden by it. */
+static bool covers_another(const plot *chart, const series *line) {
+    for (const series *other = chart->lines.items; other < line; other++) {
+        bool is_apart = false;
+        for (size_t i = 0; i < chart->point_count; i++)
+            is_apart |= fabs(place_y(chart, line->points[i].mean) - place_y(chart, other->points[i].mean)) > 2;
+        if (!is_apart)
+            return true;
+    }
+    return false;
+}
+
 static void draw_legend_entry(cairo_t *cr, const plot *chart, const series *line, canvas_color color, double y) {
     canvas_style style = {.size = 13, .color = chart->theme->ink, .bold = true, .width = PAGE_WIDTH - LEGEND_X - 40};
+    cairo_set_dash(cr, (const double[]){5, 5}, line->is_dashed ? 2 : 0, 0);
     canvas_line(cr, LEGEND_X, y - 4.5, LEGEND_X + 18, y - 4.5, 3, color);
     canvas_text(cr, readout_title(line->variant), LEGEND_X + 26, y, style);
     style.size = 12;
     style.bold = false;
     if (!line->notable) {
-        canvas_text(cr, isfinite(line->points[0].mean) ? "does not vary" : "no figures", LEGEND_X + 26, y + 16, style);
+        canvas_text(cr, has_figures(chart, line) ? "does not vary" : "no figures", LEGEND_X + 26, y + 16, style);
         return;
     }
     char *value = value_label(line->notable->at, chart->step ? 2 : 4);
     char *where = string_format("%s %s", chart->step ? "best step" : "worst at", value);
-    char *figure = string_format("%s %s %s", readout_level(line->variant), chart->step ? "mean" : "max",
+    char *figure = string_format("%s %s", chart->step ? "mean" : "max",
                                  readout_degrees(chart->step ? line->notable->mean : line->notable->max).chars);
     canvas_text(cr, where, LEGEND_X + 26, y + 16, style);
     style.color = chart->theme->muted;
@@ -260,14 +290,13 @@ static void draw(cairo_t *cr, const void *context) {
     const plot *chart = context;
     const char *title = json_get_text(json_array_get(chart->results, 0), "title");
     canvas_style style = {.size = 18, .color = chart->theme->ink, .bold = true, .width = PAGE_WIDTH - LEFT - 20};
-    canvas_text(cr, *title ? title : chart->key, LEFT, 34, style);
-    canvas_text(cr, "Angle to the reference normal: the line is the mean, and the band above it reaches the max", LEFT,
-                55, (canvas_style){.size = 12, .color = chart->theme->muted});
+    canvas_text(cr, *title ? title : json_get_text(chart->sweep, "label"), LEFT, 34, style);
+    canvas_text(cr, "Angle to the true normal: the line is the mean, and the band above it reaches the max", LEFT, 55,
+                (canvas_style){.size = 12, .color = chart->theme->muted});
     draw_grid(cr, chart);
     cairo_set_line_join(cr, CAIRO_LINE_JOIN_ROUND);
     for (size_t i = 0; i < chart->lines.count; i++) {
         canvas_color color = colors[i % COUNT_OF(colors)];
-        cairo_set_dash(cr, (const double[]){6, 3}, i < COUNT_OF(colors) ? 0 : 2, 0);
         draw_series(cr, chart, &chart->lines.items[i], color);
         draw_legend_entry(cr, chart, &chart->lines.items[i], color, TOP + 12 + (double)i * LEGEND_PITCH);
     }
@@ -275,17 +304,23 @@ static void draw(cairo_t *cr, const void *context) {
         draw_guide(cr, chart, slope);
 }
 
-bool sweep_plot_write(const json_t *results, const char *key, bool log_axis, const char *path, error *err) {
-    plot chart = {.results = results, .key = key, .point_count = json_array_size(results)};
-    chart.theme = canvas_theme_for(FIGURE_LIGHT);
-    chart.step = strlen(key) >= 4 && strcmp(key + strlen(key) - 4, "step") == 0;
+bool sweep_plot_write(const json_t *report, const figure_spec *look, const char *stem, error *err) {
+    plot chart = {.results = json_object_get(report, "results"),
+                  .sweep = json_object_get(report, "sweep"),
+                  .is_plain = look->style == FIGURE_PLAIN,
+                  .theme = canvas_theme_for(look->background)};
+    chart.point_count = json_array_size(chart.results);
+    chart.step = json_object_get(chart.sweep, "best");
     chart.numeric = chart.point_count > 0;
     for (size_t i = 0; i < chart.point_count; i++)
         chart.numeric &= json_is_number(value_at(&chart, i));
     collect_series(&chart);
-    fit_axes(&chart, log_axis);
+    fit_axes(&chart, look->scale);
+    for (size_t i = 0; i < chart.lines.count; i++)
+        chart.lines.items[i].is_dashed = i >= COUNT_OF(colors) || covers_another(&chart, &chart.lines.items[i]);
     double height = fmax(BOTTOM + 62, TOP + 10 + (double)chart.lines.count * LEGEND_PITCH);
-    bool ok = canvas_write(&(canvas_page){PAGE_WIDTH, height, 2, chart.theme}, draw, &chart, path, err);
+    const canvas_page page = {PAGE_WIDTH, height, 2, chart.theme};
+    bool ok = canvas_write_formats(&page, draw, &chart, stem, look->formats, err);
     for (size_t i = 0; i < chart.lines.count; i++)
         free(chart.lines.items[i].points);
     free(chart.lines.items);

@@ -2,9 +2,10 @@
 #pragma once
 
 #include "base/json.h"
+#include "input/scene/figure_spec.h"
 
-/* `results` is the report's list, each with its "at". Values that are not all numbers are spaced evenly, and a result
- * with no figures leaves a gap. A `key` that ends in "step" gets each variant's best step, that of its least mean, and
- * on a log axis guides of slope 1 and 2; any other gets the value with its greatest max. The extension of `path`
- * chooses PNG, SVG or PDF. */
-bool sweep_plot_write(const json_t *results, const char *key, bool log_axis, const char *path, error *err);
+/* Writes STEM.png, and STEM.svg and STEM.pdf if `look` asks for them; it also gives the background, the style and the
+ * kind of scale. The report's `sweep` names the axis, and says which value of each variant to point out: its best step,
+ * or else its worst value. Values that are not all numbers are spaced evenly. A result with no figures, or with
+ * inconclusive ones, leaves a gap. Steps on a log axis get guides of slope 1 and 2. */
+bool sweep_plot_write(const json_t *report, const figure_spec *look, const char *stem, error *err);

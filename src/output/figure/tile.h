@@ -1,4 +1,4 @@
-/* Cutting and shrinking the 8-bit RGBA pictures that a figure shows. */
+/* Cutting and shrinking the pictures that a figure shows: 8-bit RGBA, or images of angles (error_scale.h). */
 #pragma once
 
 #include "geometry/image/image.h"
@@ -16,5 +16,9 @@ tile_box tile_union(tile_box a, tile_box b);
 image *tile_cut(const image *picture, tile_box box);
 
 /* A new picture with a pixel for each block of `factor` x `factor`: their mean, or with `keep_worst` the one highest on
- * the error scale, so that a small fault stays visible and every colour stays on the scale. */
+ * the error scale, so that a small fault stays visible and every colour stays on the scale. Angles must
+ * keep their worst. */
 image *tile_shrink(const image *picture, int factor, bool keep_worst);
+
+/* Gives a picture with a hard outline the antialiased one of `smooth`. Both are RGBA, and of one size. */
+void tile_copy_outline(image *picture, const image *smooth);

@@ -9,13 +9,21 @@
 
 /* An angle's code is the top of its float's bits, so it is quick to make, and at most 0.4% too small. */
 enum { VIEWER_NOTHING, VIEWER_EXCLUDED, VIEWER_LEAST };
+enum { VIEWER_DROPPED_BITS = 15, VIEWER_LEAST_BITS = (127 - 14) << (23 - VIEWER_DROPPED_BITS) };
 
 static inline int32_t viewer_angle_code(float degrees) {
-    enum { DROPPED_BITS = 15, LEAST_EXPONENT = 127 - 14 };
     int32_t bits;
     memcpy(&bits, &degrees, sizeof bits);
-    int32_t steps = (bits >> DROPPED_BITS) - (LEAST_EXPONENT << (23 - DROPPED_BITS));
+    int32_t steps = (bits >> VIEWER_DROPPED_BITS) - VIEWER_LEAST_BITS;
     return isnan(degrees) ? VIEWER_EXCLUDED : VIEWER_LEAST + (steps > 0 ? steps : 0);
+}
+
+/* The reverse, for codes from VIEWER_LEAST up. */
+static inline float viewer_code_degrees(int32_t code) {
+    int32_t bits = (code - VIEWER_LEAST + VIEWER_LEAST_BITS) << VIEWER_DROPPED_BITS;
+    float degrees;
+    memcpy(&degrees, &bits, sizeof degrees);
+    return degrees;
 }
 
 /* One variant's codes, for each pixel and for each vertex of its surface. The page gives a vertex that has

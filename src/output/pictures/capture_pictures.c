@@ -61,15 +61,24 @@ static void add_page_data(output_files *files, variant_result *variant, const ju
     free(vertices.merged);
 }
 
+static double greatest_angle(const layer *painted) {
+    float greatest = 0;
+    for (size_t i = 0; i < (size_t)painted->width * (size_t)painted->height; i++)
+        greatest = fmaxf(greatest, painted->angles[i]);
+    return greatest;
+}
+
 static bool write_figure(const output_files *files, figure_column column, const judged_scene *meshes,
-                         check_result *result, error *err) {
-    image *turned = column.worst_hidden ? judged_turn_to_worst(meshes, result->variants.items) : NULL;
-    column.worst_view = turned;
+                         const layer *painted, check_result *result, error *err) {
     const figure_opts opts = {.title = result->name,
                               .rows = {VIEW_SHADED, VIEW_ERROR, VIEW_MENDED},
                               .row_count = column.pictures[VIEW_MENDED] ? 3 : 2,
                               .formats = FIGURE_PNG};
     figure *drawing = figure_create(&opts, 1);
+    image *turned = NULL;
+    if (figure_needs_worst_view(drawing, &column, greatest_angle(painted)))
+        turned = judged_turn_to_worst(meshes, result->variants.items);
+    column.worst_view = turned;
     figure_set_column(drawing, 0, &column);
     bool ok = output_files_write_figure(files, drawing, opts.formats, (const size_t[]){0}, 1, result, err);
     figure_destroy(drawing);
@@ -96,7 +105,7 @@ bool capture_pictures_write(const capture_pictures_request *request, const analy
     output_files_mark(variant, &column, screen->width, screen->height);
 
     output_files files = {.out = request->out, .result_name = result->name};
-    bool ok = !(request->pictures & VIEW_FIGURE_BIT) || write_figure(&files, column, &meshes, result, err);
+    bool ok = !(request->pictures & VIEW_FIGURE_BIT) || write_figure(&files, column, &meshes, &painted, result, err);
     for (view_kind view = 0; view < VIEW_COUNT; view++) {
         if (drawn[view] && request->pictures & 1u << view)
             output_files_add_picture(&files, variant, view, drawn[view]);

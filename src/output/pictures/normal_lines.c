@@ -3,11 +3,27 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "output/pictures/spaced_vertices.h"
+
+/* In pixels of the finished picture. */
+#define LINE_WIDTH 1.6f
+
+/* No line has more luma than this, so all stand out from the pale surface and from a white page. */
+#define MOST_LUMA 0.42
+
 typedef struct {
     const evaluated_frame *frame;
     double length;
     LIST(line_end) ends;
 } pen;
+
+/* The hue that the normal has in a picture of normals, but saturated and dark: +X red, +Y green and +Z blue. */
+static dvec3 color_of(dvec3 unit) {
+    const dvec3 packed = dvec3_add_scaled((dvec3){0.5, 0.5, 0.5}, unit, 0.5);
+    dvec3 color = {pow(packed.x, 3), pow(packed.y, 3), pow(packed.z, 3)};
+    color = dvec3_scale(color, 0.9 / fmax(fmax(color.x, color.y), color.z));
+    return dvec3_scale(color, fmin(MOST_LUMA / dvec3_dot(color, (dvec3){0.3, 0.59, 0.11}), 1));
+}
 
 static void add_line(pen *p, dvec3 from, const float normal[3]) {
     if (!stats_is_valid(normal))
@@ -20,30 +36,17 @@ static void add_line(pen *p, dvec3 from, const float normal[3]) {
     for (int k = 0; k < 2; k++) {
         line_end end = {.color[3] = 1};
         memcpy(end.clip, clip[k], sizeof end.clip);
-        dvec3_store(end.color, dvec3_add_scaled((dvec3){0.5, 0.5, 0.5}, unit, 0.5));
+        dvec3_store(end.color, color_of(unit));
         LIST_ADD(p->ends, end);
     }
     free(clip);
 }
 
 static void add_at_vertices(pen *p, const evaluated_draw *evaluated, const vec4_array *normals_there, double wanted) {
-    const shape *base = evaluated->draw->base;
-    size_t count = draw_vertex_count(evaluated->draw);
-    if (!base->columns) {
-        size_t chosen = (double)count < wanted ? count : (size_t)wanted;
-        for (size_t i = 0; i < chosen; i++) { /* golden steps do not fall in with the order of the vertices */
-            size_t vertex = chosen == count ? i : (size_t)(fmod(0.6180339887 * (double)i, 1) * (double)count);
-            add_line(p, frame_vertex_position(p->frame, evaluated, vertex), normals_there[vertex]);
-        }
-        return;
-    }
-    size_t step = (size_t)fmax(1, round(sqrt((double)count / wanted)));
-    for (size_t row = (base->rows - 1) % step / 2; row < base->rows; row += step) {
-        for (size_t column = (base->columns - 1) % step / 2; column < base->columns; column += step) {
-            size_t vertex = row * base->columns + column;
-            add_line(p, frame_vertex_position(p->frame, evaluated, vertex), normals_there[vertex]);
-        }
-    }
+    vertex_list chosen = spaced_vertices(evaluated->draw, wanted);
+    for (size_t i = 0; i < chosen.count; i++)
+        add_line(p, frame_vertex_position(p->frame, evaluated, chosen.items[i]), normals_there[chosen.items[i]]);
+    free(chosen.items);
 }
 
 static void add_at_pixels(pen *p, const evaluated_draw *evaluated, const vec4_array *normals_there, double wanted) {
@@ -57,7 +60,7 @@ static void add_at_pixels(pen *p, const evaluated_draw *evaluated, const vec4_ar
     }
 }
 
-/* The surface turns a dark grey, so that the only colours are directions. */
+/* The surface turns a pale grey, so that the only colours are directions. */
 static void lay_over(const image *lines, image *picture) {
     const rgba8 *line = lines->data;
     rgba8 *pixel = picture->data;
@@ -65,7 +68,7 @@ static void lay_over(const image *lines, image *picture) {
         if (line[i][3])
             memcpy(pixel[i], line[i], sizeof(rgba8));
         else
-            memset(pixel[i], 24 + (2 * pixel[i][0] + 5 * pixel[i][1] + pixel[i][2]) / 20, 3);
+            memset(pixel[i], 150 + (2 * pixel[i][0] + 5 * pixel[i][1] + pixel[i][2]) / 22, 3);
     }
 }
 
@@ -80,7 +83,7 @@ bool lines_draw(const resolver *how, const vec4_array *at_pixels, raster *drawn,
         else
             add_at_vertices(&p, &frame->draws[i], (const vec4_array *)how->computed[i].at_vertices, wanted);
     }
-    float width = roundf(1.4f * (float)drawn->width / (float)frame->pixels->width);
+    float width = roundf(LINE_WIDTH * (float)drawn->width / (float)frame->pixels->width);
     image *lines = raster_draw_lines(frame->gl, drawn, p.ends.items, p.ends.count, width, err);
     free(p.ends.items);
     if (!lines)

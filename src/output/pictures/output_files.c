@@ -64,11 +64,10 @@ bool output_files_write_figure(const output_files *files, figure *drawing, unsig
                                size_t column_count, check_result *result, error *err) {
     for (size_t i = 0; i < column_count; i++)
         figure_set_caption(drawing, i, variant_result_to_json(&result->variants.items[columns[i]]));
-    LIST_ADD(result->figures, arena_format(&result->pool, "%s/figure.png", files->result_name));
-    if (formats & FIGURE_SVG)
-        LIST_ADD(result->figures, arena_format(&result->pool, "%s/figure.svg", files->result_name));
-    if (formats & FIGURE_PDF)
-        LIST_ADD(result->figures, arena_format(&result->pool, "%s/figure.pdf", files->result_name));
+    for (int i = 0; i < CANVAS_FORMAT_COUNT; i++)
+        if (formats & 1u << i)
+            LIST_ADD(result->figures,
+                     arena_format(&result->pool, "%s/figure.%s", files->result_name, canvas_extensions[i]));
     char *stem = string_format("%s/%s/figure", files->out, files->result_name);
     bool ok = figure_write(drawing, stem, err);
     free(stem);

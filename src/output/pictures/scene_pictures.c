@@ -5,9 +5,14 @@
 
 #include "base/file.h"
 #include "base/timing.h"
+#include "output/figure/error_scale.h"
+#include "output/pictures/judged_angles.h"
 #include "output/pictures/normal_lines.h"
 #include "output/pictures/output_files.h"
+#include "output/pictures/section_plane.h"
+#include "output/pictures/section_samples.h"
 #include "output/pictures/views.h"
+#include "output/pictures/wireframe.h"
 #include "output/pictures/worst_point.h"
 #include "output/report/camera_json.h"
 
@@ -24,6 +29,7 @@ struct scene_pictures {
     figure *figure;
     output_files files;
     LIST(known_pose) poses;
+    dvec3 section_axis; /* zero until the first variant is cut */
 };
 
 scene_pictures *scene_pictures_open(const scene_pictures_request *request) {
@@ -34,10 +40,16 @@ scene_pictures *scene_pictures_open(const scene_pictures_request *request) {
     if (!(request->pictures & VIEW_FIGURE_BIT))
         return pictures;
     const figure_spec *spec = &read->figure;
-    const char *name = read->title ? read->title : "", *label = request->label ? request->label : "";
-    char *title = string_format("%s%s%s", name, *name && *label ? ", at " : "", label);
-    figure_opts opts = {title,      {VIEW_SHADED, VIEW_ERROR},           request->is_judged ? 2 : 1,
-                        spec->crop, (figure_background)spec->background, spec->formats};
+    figure_opts opts = {.title = read->title,
+                        .rows = {VIEW_SHADED, VIEW_ERROR},
+                        .row_count = request->is_judged ? 2 : 1,
+                        .crop = spec->crops_worst,
+                        .background = spec->background,
+                        .formats = spec->formats,
+                        .style = spec->style,
+                        .scale = spec->scale,
+                        .place = spec->crop,
+                        .swept = request->label};
     if (spec->row_count) {
         memcpy(opts.rows, spec->rows, sizeof opts.rows);
         opts.row_count = spec->row_count;
@@ -45,7 +57,6 @@ scene_pictures *scene_pictures_open(const scene_pictures_request *request) {
     for (size_t row = 0; row < opts.row_count; row++)
         pictures->views |= 1u << opts.rows[row];
     pictures->figure = figure_create(&opts, spec->column_count);
-    free(title);
     return pictures;
 }
 
@@ -57,40 +68,60 @@ static bool draw_lit_views(const scene_pictures *pictures, const variant_run *ru
     raster *finest = frame->fine ? frame->fine : frame->pixels;
     rgba8 *fine_colors = frame->fine ? NEW(rgba8, finest->count) : NULL;
     bool ok = !frame->fine || resolve_samples(&run->how, finest, &(resolved){.colors = fine_colors}, err);
-    const view_kind views[] = {VIEW_SHADED, VIEW_LINES};
+    const view_kind views[] = {VIEW_SHADED, VIEW_LINES, VIEW_WIRE};
     for (size_t i = 0; ok && i < COUNT_OF(views); i++) {
         if (!scene_pictures_need(pictures, 1u << views[i]))
             continue;
         image *picture = view_of_colors(finest, (const rgba8 *)(frame->fine ? fine_colors : run->colors));
         ok = views[i] != VIEW_LINES || lines_draw(&run->how, (const vec4_array *)run->got, finest, picture, err);
+        if (views[i] == VIEW_WIRE)
+            wireframe_draw(frame, finest, picture);
         drawn[views[i]] = view_shrink(picture, frame->pixels->width);
     }
     free(fine_colors);
     return ok;
 }
 
-static bool draw_views(const scene_pictures *pictures, const analysis *done, image *drawn[VIEW_COUNT], error *err) {
+/* One variant's views. The error is not among `pictures`, since its file and the figure colour it differently. */
+typedef struct {
+    image *pictures[VIEW_COUNT];
+    const float *angles; /* for each sample of the frame's pixels; NULL if nothing was measured */
+    section *cut;
+} drawn_views;
+
+static bool draw_views(scene_pictures *pictures, const analysis *done, drawn_views *drawn, error *err) {
     const variant_run *run = &done->run;
-    if (scene_pictures_need(pictures, 1u << VIEW_ERROR))
-        drawn[VIEW_ERROR] = view_of_angles(run->frame->pixels, done->measured.pixel_angles);
     if (scene_pictures_need(pictures, 1u << VIEW_NORMALS))
-        drawn[VIEW_NORMALS] = view_of_normals(run->frame->pixels, (const vec4_array *)run->got);
+        drawn->pictures[VIEW_NORMALS] = view_of_normals(run->frame->pixels, (const vec4_array *)run->got);
     if (scene_pictures_need(pictures, 1u << VIEW_REFERENCE))
-        drawn[VIEW_REFERENCE] = view_of_reference(run->frame, IMAGE_U8);
-    return !scene_pictures_need(pictures, LIT_VIEWS) || draw_lit_views(pictures, run, drawn, err);
+        drawn->pictures[VIEW_REFERENCE] = view_of_reference(run->frame, IMAGE_U8);
+    if (scene_pictures_need(pictures, 1u << VIEW_SECTION)) {
+        if (dvec3_length(pictures->section_axis) == 0)
+            pictures->section_axis = section_choose_axis(run->frame);
+        drawn->cut = section_of_variant(done, &pictures->request.scene->figure.section, pictures->section_axis, err);
+        if (!drawn->cut)
+            return false;
+    }
+    return !scene_pictures_need(pictures, LIT_VIEWS) || draw_lit_views(pictures, run, drawn->pictures, err);
 }
 
 static void fill_columns(scene_pictures *pictures, const variant_run *run, const variant_result *variant,
-                         const judged_scene *meshes, figure_column column, image *const drawn[VIEW_COUNT]) {
-    image *turned = column.worst_hidden ? judged_turn_to_worst(meshes, variant) : NULL;
-    column.worst_view = turned;
+                         const judged_scene *meshes, figure_column column, const drawn_views *drawn) {
+    image *angles = drawn->angles ? view_of_angle_codes(run->frame->pixels, drawn->angles) : NULL, *turned = NULL;
+    if (angles && column.worst_hidden &&
+        figure_needs_worst_view(pictures->figure, &column, angle_image_greatest(angles)))
+        turned = judged_turn_to_worst(meshes, variant);
     for (int view = 0; view < VIEW_COUNT; view++)
-        column.pictures[view] = drawn[view];
+        column.pictures[view] = drawn->pictures[view];
+    column.pictures[VIEW_ERROR] = angles;
+    column.worst_view = turned;
+    column.cut = drawn->cut;
     const figure_spec *spec = &pictures->request.scene->figure;
     for (size_t i = 0; i < spec->column_count; i++)
         if (&pictures->request.scene->variants[spec->columns[i]] == run->spec)
             figure_set_column(pictures->figure, i, &column);
     image_destroy(turned);
+    image_destroy(angles);
 }
 
 static known_pose *find_pose(scene_pictures *pictures, const evaluated_frame *frame) {
@@ -107,6 +138,7 @@ typedef struct {
     scene_pictures *pictures;
     const analysis *done;
     const judged_scene *meshes;
+    const float *pixel_angles;
     known_pose *pose;
     viewer_surface *surface; /* only for the first variant of a pose; the others share it */
     viewer_angles *angles;
@@ -122,7 +154,7 @@ static void gather_page_data(void *context) {
     const raster *drawn = data->done->run.frame->pixels;
     data->angles = judged_copy_angles(data->meshes, &data->pose->vertices, drawn->width, drawn->height);
     for (size_t i = 0; i < drawn->count; i++)
-        data->angles->pixels[drawn->samples[i].pixel] = viewer_angle_code(data->done->measured.pixel_angles[i]);
+        data->angles->pixels[drawn->samples[i].pixel] = viewer_angle_code(data->pixel_angles[i]);
 }
 
 static void add_page_data(scene_pictures *pictures, const page_data *data, variant_result *variant) {
@@ -152,28 +184,40 @@ static bool add_reference_files(scene_pictures *pictures, const evaluated_frame 
     return ok;
 }
 
+static bool add_section_file(scene_pictures *pictures, const section *cut, variant_result *variant, error *err) {
+    char *path = output_files_enter(&pictures->files, variant, view_names[VIEW_SECTION], "section.svg");
+    bool ok = section_write(cut, path, err);
+    free(path);
+    return ok;
+}
+
 bool scene_pictures_add(scene_pictures *pictures, const analysis *done, variant_result *variant, error *err) {
     if (!pictures->views)
         return true;
     const evaluated_frame *frame = done->run.frame;
-    image *drawn[VIEW_COUNT] = {0};
     unsigned wanted = pictures->request.pictures & ~(unsigned)VIEW_FIGURE_BIT;
     arena pool = {0};
     const judged_scene meshes = judged_meshes_of(done, &pool);
-    page_data data = {.pictures = pictures, .done = done, .meshes = &meshes};
+    drawn_views drawn = {.angles = judged_angles_at_pixels(done, &pool)};
+    page_data data = {.pictures = pictures, .done = done, .meshes = &meshes, .pixel_angles = drawn.angles};
     task gatherer = {0};
     if (wanted)
         task_start(&gatherer, gather_page_data, &data);
     figure_column worst = worst_point_in_raster(done, variant, &meshes);
-    bool ok = draw_views(pictures, done, drawn, err);
+    bool ok = draw_views(pictures, done, &drawn, err);
     if (ok && pictures->figure)
-        fill_columns(pictures, &done->run, variant, &meshes, worst, drawn);
+        fill_columns(pictures, &done->run, variant, &meshes, worst, &drawn);
+    if (wanted & 1u << VIEW_ERROR)
+        drawn.pictures[VIEW_ERROR] = view_of_angles(frame->pixels, drawn.angles);
     for (view_kind view = 0; view < VIEW_COUNT; view++) {
-        if (ok && wanted & 1u << view && drawn[view] && view != VIEW_REFERENCE)
-            output_files_add_picture(&pictures->files, variant, view, drawn[view]);
+        if (ok && wanted & 1u << view && drawn.pictures[view] && view != VIEW_REFERENCE)
+            output_files_add_picture(&pictures->files, variant, view, drawn.pictures[view]);
         else
-            image_destroy(drawn[view]);
+            image_destroy(drawn.pictures[view]);
     }
+    if (ok && wanted & 1u << VIEW_SECTION)
+        ok = add_section_file(pictures, drawn.cut, variant, err);
+    section_destroy(drawn.cut);
     if (ok && wanted & 1u << VIEW_REFERENCE)
         ok = add_reference_files(pictures, frame, variant, err);
     timing_mark("pictures");

@@ -4,12 +4,15 @@
 #include "analysis/analyse.h"
 #include "input/scene/scene.h"
 
-enum { LIT_VIEWS = 1 << VIEW_SHADED | 1 << VIEW_LINES, EXACT_VIEWS = 1 << VIEW_ERROR | 1 << VIEW_REFERENCE };
+enum {
+    LIT_VIEWS = 1 << VIEW_SHADED | 1 << VIEW_LINES | 1 << VIEW_WIRE,
+    EXACT_VIEWS = 1 << VIEW_ERROR | 1 << VIEW_REFERENCE | 1 << VIEW_SECTION,
+};
 
 typedef struct {
     const scene *scene;
     const char *input, *name; /* pictures go in OUT/NAME/ */
-    const char *label;        /* what the figure adds to its title; may be NULL */
+    const char *label;        /* the value of a sweep, which the figure states; may be NULL */
     const char *out;
     unsigned pictures; /* a set, as in image/picture_kinds.h */
     bool is_judged;    /* so that the figure shows errors unless the scene says otherwise */

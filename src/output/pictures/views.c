@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "output/figure/color_ramp.h"
+#include "output/figure/error_scale.h"
+#include "output/figure/viewer_data.h"
 
 image *view_of_colors(const raster *drawn, const rgba8 *colors) {
     image *picture = image_create(drawn->width, drawn->height, 4, IMAGE_U8);
@@ -16,6 +18,13 @@ image *view_of_angles(const raster *drawn, const float *angles) {
     for (size_t i = 0; i < drawn->count; i++)
         ramp_color(angles[i], ((rgba8 *)picture->data)[drawn->samples[i].pixel]);
     return picture;
+}
+
+image *view_of_angle_codes(const raster *drawn, const float *angles) {
+    image *codes = angle_image_create(drawn->width, drawn->height);
+    for (size_t i = 0; i < drawn->count; i++)
+        ((int32_t *)codes->data)[drawn->samples[i].pixel] = viewer_angle_code(angles[i]);
+    return codes;
 }
 
 static void put_normal(image *picture, size_t pixel, dvec3 unit) {

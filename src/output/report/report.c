@@ -100,7 +100,11 @@ static void add_member_paths(string_list *paths, json_t *pictures) {
 
 string_list report_pictures(const json_t *report) {
     string_list paths = {0};
-    add_path(&paths, json_object_get(json_object_get(report, "sweep"), "plot"));
+    const json_t *sweep = json_object_get(report, "sweep");
+    add_path(&paths, json_object_get(sweep, "plot"));
+    add_path(&paths, json_object_get(sweep, "animation"));
+    EACH (path, sweep, "plots")
+        add_path(&paths, path);
     EACH (result, report, "results") {
         add_path(&paths, json_object_get(result, "figure"));
         add_path(&paths, json_object_get(result, "patch"));

@@ -42,8 +42,9 @@ static const char *shown_value(arena *pool, const json_t *value, int digits) {
     return strlen(full) <= strlen(rounded) + 2 ? full : rounded;
 }
 
-const char *sweep_label(arena *pool, const char *key, const json_t *values, size_t index) {
-    return arena_format(pool, "%s = %s", key, shown_value(pool, json_array_get(values, index), choose_digits(values)));
+const char *sweep_label(arena *pool, const char *label, const json_t *values, size_t index) {
+    return arena_format(pool, "%s = %s", label,
+                        shown_value(pool, json_array_get(values, index), choose_digits(values)));
 }
 
 /* NaN where the variant is missing or inconclusive. */
@@ -74,7 +75,7 @@ static void add_extreme(json_t *sweep, const char *key, const json_t *report, co
                           json_pack("{ss sO sf}", "variant", name, "at", at, figure, sign * least));
 }
 
-void sweep_describe(json_t *report, const char *key, const json_t *values, bool log_axis) {
+void sweep_describe(json_t *report, const char *key, const char *label, const json_t *values, bool log_axis) {
     arena pool = {0};
     const json_t *measured = NULL;
     int digits = choose_digits(values);
@@ -85,7 +86,7 @@ void sweep_describe(json_t *report, const char *key, const json_t *values, bool 
         if (!measured && json_object_get(result, "variants"))
             measured = result;
     }
-    json_t *sweep = json_pack("{so sb}", "key", json_text(key), "log", log_axis);
+    json_t *sweep = json_pack("{so so sb}", "key", json_text(key), "label", json_text(label), "log", log_axis);
     EACH (variant, measured, "variants") {
         if (is_step(key))
             add_extreme(sweep, "best", report, json_get_text(variant, "name"), "mean", 1);
