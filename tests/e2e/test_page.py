@@ -5,7 +5,7 @@ import math
 import shutil
 
 import pytest
-from browsing import CHROMIUM, DRIVER, Reader
+from browsing import CHROMIUM, DRIVER, ChromiumReader
 from conftest import Norma
 from PIL import Image
 from samples import BROKEN, FAILING, FAR_SIDE, PASSING, WAVE
@@ -34,7 +34,7 @@ TROUGH = """
 
 @pytest.fixture(scope="module")
 def browser():
-    reader = Reader()
+    reader = ChromiumReader()
     yield reader
     reader.driver.quit()
 

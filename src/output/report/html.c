@@ -69,22 +69,42 @@ static result_order order_results(const json_t *report) {
     return ordered;
 }
 
+/* A row has room for a reason only if that does not spell out the input's folder again. */
+static const char *without_folder(arena *pool, const char *reason, const char *input) {
+    const char *folder = arena_copy(pool, input, (size_t)(path_base_name(input) - input));
+    text shorter = {0};
+    for (const char *at = reason; *at;) {
+        const bool starts_word = at == reason || strchr(" '`", at[-1]);
+        if (*folder && starts_word && string_starts_with(at, folder))
+            at += strlen(folder);
+        else
+            text_add_bytes(&shorter, at++, 1);
+    }
+    return readable_keep(pool, &shorter);
+}
+
 static void add_entry(text *out, const json_t *report, const json_t *result) {
     arena pool = {0};
-    const outcome_look *look = &outcome_looks[outcome_of(report, result)];
+    const outcome verdict = outcome_of(report, result);
+    const outcome_look *look = &outcome_looks[verdict];
     markup_url(out, "<li><a href=\"#", markup_anchor(&pool, report, result), "\"");
-    text_format(out, " data-outcome=\"%s\" data-kinds=\"", look->word);
+    /* The buttons that filter by these count what the header counts. */
+    markup_text(out, " data-statuses=\"", verdict == OUTCOME_DRAWN ? look->word : outcome_status(result),
+                report_count_warnings(result) ? " warning\"" : "\"");
+    text_add(out, " data-kinds=\"");
     json_t *kinds = outcome_kinds(result);
     for (void *kind = json_object_iter(kinds); kind; kind = json_object_iter_next(kinds, kind))
         markup_text(out, "", json_object_iter_key(kind), " ");
     json_decref(kinds);
     text_format(out, "\"><i class=\"%s\" role=\"img\" aria-label=\"%s\">%s</i>", look->word, look->word, look->sign);
     const char *title = markup_title(&pool, report, result), *last = path_base_name(title);
-    markup_text(out, "<b><span>", arena_copy(&pool, title, (size_t)(last - title)), "</span><wbr>");
+    markup_text(out, "<b title=\"", title, "\">");
+    if (last > title)
+        markup_text(out, "<span><bdi>", arena_copy(&pool, title, (size_t)(last - title)), "</bdi></span>");
     markup_text(out, "", last, "</b>");
     markup_text(out, "<span class=\"number\" title=\"The greatest error\">",
                 readable_degrees(&pool, outcome_degrees(result)), "</span>");
-    const char *reason = outcome_reason(&pool, report, result);
+    const char *reason = without_folder(&pool, outcome_reason(&pool, report, result), json_get_text(result, "input"));
     bool has_title = !*reason && !json_object_get(report, "sweep");
     markup_prose(out, "<small>", has_title ? json_get_text(result, "title") : reason, "</small>");
     text_add(out, "</a></li>\n");
@@ -131,19 +151,47 @@ static void add_sweep(text *out, arena *pool, const json_t *report) {
     free(highlights.items);
 }
 
+/* The terminal's closing line, but it counts results that have warnings, as the list's button does. */
+static const char *headline(arena *pool, const json_t *report) {
+    if (json_array_size(json_object_get(report, "results")) < 2)
+        return outcome_tally(pool, report);
+    size_t warned = 0;
+    EACH (result, report, "results")
+        warned += report_count_warnings(result) > 0;
+    const char *statuses = outcome_count_statuses(pool, report);
+    return warned ? arena_format(pool, "%s; %zu %s warnings", statuses, warned, warned == 1 ? "has" : "have")
+                  : statuses;
+}
+
+static void add_sweep_files(text *out, const json_t *sweep) {
+    if (!sweep)
+        return;
+    text_add(out, " <a href=\"sweep.csv\">sweep.csv</a>");
+    EACH (plot, sweep, "plots") {
+        markup_url(out, " <a href=\"", report_string(plot), "\">");
+        markup_text(out, "", report_string(plot), "</a>");
+    }
+    if (json_object_get(sweep, "animation")) {
+        markup_url(out, " <a href=\"", json_get_text(sweep, "animation"), "\">");
+        markup_text(out, "", json_get_text(sweep, "animation"), "</a>");
+    }
+}
+
 static void add_header(text *out, arena *pool, const json_t *report) {
     const json_t *gl = json_object_get(report, "gl");
     text_format(out, "<header><h1><a href=\"#\">norma</a> <span class=\"%s\">%s</span></h1>\n",
-                outcome_looks[outcome_of(report, report)].word, outcome_tally(pool, report));
+                outcome_looks[outcome_of(report, report)].word, headline(pool, report));
     markup_text(out, "<p>norma ", json_get_text(report, "version"), "");
     markup_prose(out, " ", json_get_text(report, "command"), "");
     text_add(out, json_is_true(json_object_get(report, "strict")) ? " --strict" : "");
     markup_prose(out, " on ", json_get_text(gl, "renderer"), "");
     markup_prose(out, ", through ", json_get_text(gl, "backend"), "");
     text_add(out, ". <a href=\"report.json\">report.json</a>");
-    text_add(out, json_object_get(report, "sweep") ? " <a href=\"sweep.csv\">sweep.csv</a></p>\n" : "</p>\n");
+    add_sweep_files(out, json_object_get(report, "sweep"));
+    text_add(out, "</p>\n");
     remark_list remarks = outcome_remarks(pool, report);
-    bool folded = remarks.count > MOST_OPEN_REMARKS;
+    /* With no result, the reasons are all that the page has to say. */
+    bool folded = remarks.count > MOST_OPEN_REMARKS && json_array_size(json_object_get(report, "results"));
     if (folded)
         markup_text(out, "<details><summary>",
                     json_object_get(report, "baseline") ? "The baseline, and what was left out" : "What was left out",

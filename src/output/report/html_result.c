@@ -140,7 +140,9 @@ static void add_changed_pictures(text *out, arena *pool, const json_t *change) {
                       arena_format(pool, "%s, %s: %s", json_get_text(change, "variant"), json_get_text(change, "what"),
                                    stages[i]),
                       true);
-    text_add(out, "</div>\n");
+    text_add(out, "</div>\n<p class=\"legend difference-key\">In the difference: <span class=\"changed\">changed, and "
+                  "the deeper the red the more</span> <span class=\"unchanged\">unchanged, or within the "
+                  "tolerance</span></p>\n");
 }
 
 /* As the Variant of viewer/types.d.ts. */
@@ -152,6 +154,8 @@ static char *describe_for_viewer(const json_t *variant) {
                               json_object_get(json_object_get(variant, "pixel"), "max"), "worst",
                               json_object_get(figures, "worst"), "mark", json_object_get(variant, "mark"), "pose",
                               json_object_get(variant, "pose"), "pictures", json_object_get(variant, "pictures"));
+    if (!strcmp(readout_pass_qualifier(variant), "expected"))
+        json_object_set_new(facts, "meantToBeWrong", json_true());
     char *dumped = json_dumps(facts, JSON_COMPACT | JSON_REAL_PRECISION(7));
     json_decref(facts);
     return dumped;

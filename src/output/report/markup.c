@@ -61,10 +61,17 @@ const char *markup_anchor(arena *pool, const json_t *report, const json_t *resul
     const char *number = strrchr(name, '/');
     if (!*key || !number)
         return name;
-    return arena_format(pool, "%.*s/%s=%s", (int)(number - name), name, key, wording_swept_value(result));
+    size_t repeats = 0;
+    EACH (earlier, report, "results") {
+        if (earlier == result)
+            break;
+        repeats += !strcmp(wording_swept_value(earlier), wording_swept_value(result));
+    }
+    const char *anchor = arena_format(pool, "%.*s/%s=%s", (int)(number - name), name, key, wording_swept_value(result));
+    return repeats ? arena_format(pool, "%s/%zu", anchor, repeats + 1) : anchor;
 }
 
 const char *markup_title(arena *pool, const json_t *report, const json_t *result) {
-    const char *key = json_get_text(json_object_get(report, "sweep"), "key");
-    return *key ? arena_format(pool, "%s = %s", key, wording_swept_value(result)) : json_get_text(result, "name");
+    const char *label = json_get_text(json_object_get(report, "sweep"), "label");
+    return *label ? arena_format(pool, "%s = %s", label, wording_swept_value(result)) : json_get_text(result, "name");
 }

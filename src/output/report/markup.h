@@ -19,7 +19,8 @@ void markup_figure(text *out, const char *path, const char *description, bool ca
 /* A description list. It frees the remarks. */
 void markup_remarks(text *out, remark_list remarks);
 
-/* What a link to the result has after its #: its name, or in a sweep "NAME/KEY=VALUE". */
+/* What a link to the result has after its #: its name, or in a sweep "NAME/KEY=VALUE", with "/2", "/3"... after a
+ * value that is given again. */
 const char *markup_anchor(arena *pool, const json_t *report, const json_t *result);
 
 /* What the page calls it: its name, or in a sweep "time = 1.5". */

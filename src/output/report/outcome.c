@@ -6,6 +6,7 @@
 #include "output/figure/readout.h"
 #include "output/report/readable_values.h"
 #include "output/report/report.h"
+#include "output/report/suspect_layout.h"
 
 const outcome_look outcome_looks[OUTCOME_COUNT] = {
     [OUTCOME_ERROR] = {"error", "✗", "❌"},
@@ -198,11 +199,10 @@ const char *outcome_reason(arena *pool, const json_t *report, const json_t *resu
     if (json_object_get(result, "findings"))
         add_findings(&out, result);
     add_faults(&out, pool, result);
-    const json_t *suspect = json_array_get(json_object_get(result, "suspects"), 0);
-    if (suspect)
+    const char *place = suspect_place_of_result(pool, result);
+    if (*place)
         add_clause(&out, ", ",
-                   arena_format(pool, "at line %.0f%s", json_get_number(suspect, "line"),
-                                json_object_get(result, "patch") ? ", with a patch" : ""));
+                   arena_format(pool, "at %s%s", place, json_object_get(result, "patch") ? ", with a patch" : ""));
     if (fails_by_warnings(report, result))
         add_clause(&out, ", ", "under `--strict`");
     if (differs_from_stored(result))
@@ -226,7 +226,11 @@ double outcome_degrees(const json_t *result) {
     return greatest;
 }
 
-const char *outcome_tally(arena *pool, const json_t *report) {
+const char *outcome_status(const json_t *result) {
+    return passes_as_known(result) ? "known" : json_get_text(result, "status");
+}
+
+const char *outcome_count_statuses(arena *pool, const json_t *report) {
     const char *passed = only_draws(report) ? "drawn" : "passed";
     const struct {
         const char *status, *one, *many;
@@ -239,7 +243,7 @@ const char *outcome_tally(arena *pool, const json_t *report) {
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         size_t count = 0;
         EACH (result, report, "results")
-            count += !strcmp(passes_as_known(result) ? "known" : json_get_text(result, "status"), kinds[i].status);
+            count += !strcmp(outcome_status(result), kinds[i].status);
         if (count)
             add_clause(&out, ", ", arena_format(pool, "%zu %s", count, count == 1 ? kinds[i].one : kinds[i].many));
     }
@@ -248,9 +252,14 @@ const char *outcome_tally(arena *pool, const json_t *report) {
         left_out += fmax(json_get_number(skipped, "count"), 1);
     if (left_out > 0)
         add_clause(&out, ", ", arena_format(pool, "%s%.0f left out", out.length ? "" : "nothing judged, ", left_out));
-    if (count_warnings(report))
-        text_format(&out, ", with %s", readable_count(pool, count_warnings(report), "warning"));
     return out.length ? readable_keep(pool, &out) : "no inputs";
+}
+
+const char *outcome_tally(arena *pool, const json_t *report) {
+    const char *statuses = outcome_count_statuses(pool, report);
+    if (!count_warnings(report))
+        return statuses;
+    return arena_format(pool, "%s, with %s", statuses, readable_count(pool, count_warnings(report), "warning"));
 }
 
 /* "a, b, c and 4 more" */

@@ -51,7 +51,11 @@ kind_counts outcome_summary(arena *pool, const json_t *report);
 /* "in 14 inputs, at 31 places" */
 const char *outcome_spread(arena *pool, const json_t *report, const kind_count *kind);
 
-/* "3 passed, 1 failed, 4 left out, with 2 warnings" */
+/* What a result is counted as: its status, or "known". */
+const char *outcome_status(const json_t *result);
+
+/* "3 passed, 1 failed, 4 left out"; and the same followed by ", with 2 warnings". */
+const char *outcome_count_statuses(arena *pool, const json_t *report);
 const char *outcome_tally(arena *pool, const json_t *report);
 
 /* What belongs to no result: the draws that were skipped, the baseline. free(list.items). */

@@ -1,8 +1,10 @@
 #include "output/report/suspect_layout.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "base/file.h"
 #include "output/report/readable_values.h"
 
 /* In bytes. Minified shaders have lines of thousands. */
@@ -53,6 +55,39 @@ suspect_line suspect_lay_out(arena *pool, const json_t *suspect) {
                           .after = context_after(pool, at + length),
                           .now = *was && string_starts_with(at, was) ? json_get_text(suspect, "now") : "",
                           .message = json_get_text(suspect, "message")};
+}
+
+/* The place of the unified diff's first line that starts with `sign`, or "". */
+static const char *place_in_diff(arena *pool, const char *diff, char sign) {
+    const char *file = "";
+    long number = 0;
+    for (const char *line = diff; *line;) {
+        const char *next = strchrnul(line, '\n');
+        next += *next == '\n';
+        if (string_starts_with(line, "--- ") && string_starts_with(next, "+++ ")) {
+            file = path_base_name(arena_copy(pool, line + 4, strcspn(line + 4, "\t\n")));
+            next = strchrnul(next, '\n');
+        } else if (string_starts_with(line, "@@ -")) {
+            number = strtol(line + 4, NULL, 10);
+        } else if (*line == sign) {
+            return arena_format(pool, "%s:%ld", file, number);
+        } else if (*line == ' ') {
+            number++;
+        }
+        line = next;
+    }
+    return "";
+}
+
+const char *suspect_place_of_result(arena *pool, const json_t *result) {
+    const char *place = place_in_diff(pool, json_get_text(result, "diff"), '-');
+    if (!*place)
+        place = place_in_diff(pool, json_get_text(result, "diff"), '+');
+    const json_t *suspect = json_array_get(json_object_get(result, "suspects"), 0);
+    if (*place || !suspect)
+        return place;
+    return arena_format(pool, "%s:%.0f", path_base_name(json_get_text(suspect, "file")),
+                        json_get_number(suspect, "line"));
 }
 
 const char *suspect_patch_advice(arena *pool, const json_t *result, const char *path) {

@@ -13,5 +13,9 @@ typedef struct {
 
 suspect_line suspect_lay_out(arena *pool, const json_t *suspect);
 
+/* "water.vert:21": the first line that the result's patch replaces, or else adds; with no patch, that of its first
+ * suspect; and "" if it has neither. */
+const char *suspect_place_of_result(arena *pool, const json_t *result);
+
 /* What to do with the result's patch, which is called `path`; "" if it has none. */
 const char *suspect_patch_advice(arena *pool, const json_t *result, const char *path);

@@ -10,9 +10,20 @@ const overview = nav && new Overview(nav, sections, showRoute);
 const notice = element("p", { className: "message caution", role: "alert", hidden: true });
 const sweepFavourite = parseRoute(document.querySelector(".sweep li a")?.getAttribute("href") ?? "").name;
 const pageTitle = document.title;
+const isSweep = Boolean(document.querySelector(".sweep"));
+const backLink = element("a", { className: "back", href: "#" }, "← All results");
 
-/** @type {{section: HTMLElement | undefined, viewer: Viewer | undefined, listed: string[]}} */
-const onShow = { section: undefined, viewer: undefined, listed: [] };
+/** Marks an entry of the history that this page has shown. The browser restores the scroll position of those. */
+const VISITED = "visited";
+
+/** @type {{section: HTMLElement | undefined, viewer: Viewer | undefined, listed: string[], listTop: number}} */
+const onShow = { section: undefined, viewer: undefined, listed: [], listTop: 0 };
+
+/** A result's title links to it as it is shown now, so that following or copying the link keeps the comparison. */
+function updateTitleLink() {
+  const { section } = onShow;
+  section?.querySelector("h2 a")?.setAttribute("href", hashOf({ name: section.id, settings: currentRoute().settings }));
+}
 
 /** @param {HTMLElement | undefined} section */
 function openSection(section) {
@@ -24,7 +35,7 @@ function openSection(section) {
   for (const image of section?.querySelectorAll("img") ?? []) image.loading = "eager";
   const pictures = section?.querySelector(".pictures");
   onShow.section = section;
-  onShow.viewer = section && pictures ? new Viewer(pictures, section.id) : undefined;
+  onShow.viewer = section && pictures ? new Viewer(pictures, section.id, updateTitleLink) : undefined;
 }
 
 function showRoute() {
@@ -39,20 +50,48 @@ function showRoute() {
   notice.textContent = `This report has no result called “${name}”.`;
   overview?.markOpen(onShow.section?.id ?? "");
   onShow.viewer?.show(settings);
+  updateTitleLink();
+}
+
+/** A link that somebody shared, and that holds a comparison, opens at its pictures. */
+function showAddress() {
+  showRoute();
+  const isComparison = [...currentRoute().settings.keys()].some((key) => !FILTER_KEYS.includes(key));
+  if (history.state !== VISITED && isComparison) {
+    const reveal = () => onShow.viewer?.reveal();
+    reveal();
+    // Pictures above the viewer push it down as they arrive.
+    if (document.readyState !== "complete") addEventListener("load", reveal);
+  }
+  history.replaceState(VISITED, "");
 }
 
 /**
- * The filters come along, and the viewer's settings do not.
+ * The filters always come along. The viewer's settings do where they still mean the same: in the result that is open,
+ * and from one value of a sweep to another. Then the pictures also stay where they are on the screen.
  * @param {string} name
  */
 function goTo(name) {
   flushRoute();
-  const filters = [...currentRoute().settings].filter(([key]) => FILTER_KEYS.includes(key));
-  const hash = hashOf({ name, settings: new URLSearchParams(filters) });
-  if (hash !== (location.hash || "#")) history.pushState(null, "", hash);
+  if (!document.body.classList.contains("named")) onShow.listTop = scrollY;
+  const keepsView = Boolean(name) && (isSweep || name === onShow.section?.id);
+  const kept = [...currentRoute().settings].filter(([key]) => keepsView || FILTER_KEYS.includes(key));
+  const hasView = kept.some(([key]) => !FILTER_KEYS.includes(key));
+  const viewerTop = hasView ? onShow.viewer?.root.getBoundingClientRect().top : undefined;
+  const hash = hashOf({ name, settings: new URLSearchParams(kept) });
+  if (hash !== (location.hash || "#")) history.pushState(VISITED, "", hash);
   showRoute();
-  scrollTo(0, 0);
+  if (viewerTop !== undefined && onShow.viewer) scrollBy(0, onShow.viewer.root.getBoundingClientRect().top - viewerTop);
+  else scrollTo(0, 0);
   if (name) onShow.section?.querySelector("h2")?.focus({ preventScroll: true });
+}
+
+/** On a narrow screen, which shows the list or one result. */
+function returnToList() {
+  const name = onShow.section?.id ?? "";
+  goTo("");
+  scrollTo(0, onShow.listTop);
+  overview?.revealRow(name);
 }
 
 /** @param {MouseEvent} event */
@@ -60,7 +99,8 @@ function followLink(event) {
   const link = event.target instanceof Element && event.target.closest("a[href^='#']");
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
-  goTo(parseRoute(link.getAttribute("href") ?? "").name);
+  if (link === backLink) returnToList();
+  else goTo(parseRoute(link.getAttribute("href") ?? "").name);
 }
 
 /** @param {KeyboardEvent} event */
@@ -80,12 +120,12 @@ function followKey(event) {
 }
 
 document.querySelector("header")?.append(notice);
-if (overview) document.querySelector("main")?.prepend(element("a", { className: "back", href: "#" }, "← All results"));
+if (overview) document.querySelector("main")?.prepend(backLink);
 addEventListener("click", followLink);
 addEventListener("keydown", followKey);
 for (const ending of ["click", "change", "pointerup", "keyup", "beforeunload"]) addEventListener(ending, flushRoute);
 addEventListener("popstate", () => {
   dropUnwrittenRoute();
-  showRoute();
+  showAddress();
 });
-showRoute();
+showAddress();

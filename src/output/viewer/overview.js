@@ -38,9 +38,9 @@ export class Overview {
   }
 
   makeStatusButtons() {
-    const outcomes = this.entries.map(({ link }) => link.dataset.outcome ?? "");
-    return [...new Set(outcomes)].map((value) => {
-      const count = element("small", {}, `${outcomes.filter((each) => each === value).length}`);
+    const statuses = this.entries.flatMap(({ link }) => link.dataset.statuses?.split(" ") ?? []);
+    return [...new Set(statuses)].map((value) => {
+      const count = element("small", {}, `${statuses.filter((each) => each === value).length}`);
       const made = element("button", { type: "button", className: value, value }, `${value} `, count);
       made.onclick = () => this.toggle("status", made);
       return made;
@@ -82,8 +82,8 @@ export class Overview {
     const [search = "", status, kind] = FILTER_KEYS.map((key) => settings.get(key) ?? "");
     const words = foldText(search).match(/\S+/g) ?? [];
     const left = this.entries.filter((entry) => {
-      const { outcome, kinds = "" } = entry.link.dataset;
-      const fits = (!status || status === outcome) && (!kind || kinds.split(" ").includes(kind));
+      const { statuses = "", kinds = "" } = entry.link.dataset;
+      const fits = (!status || statuses.split(" ").includes(status)) && (!kind || kinds.split(" ").includes(kind));
       entry.link.hidden = !(fits && this.holdsWords(entry, words));
       return !entry.link.hidden;
     });
@@ -93,6 +93,16 @@ export class Overview {
     this.clear.hidden = !(search || status || kind);
     this.count.textContent = `${this.clear.hidden ? "" : `${left.length} of `}${this.entries.length} results`;
     return left.map(({ name }) => name);
+  }
+
+  /**
+   * Brings a result's row onto the screen, if it is not there, for a list that scrolls with the page.
+   * @param {string} name
+   */
+  revealRow(name) {
+    const link = this.entries.find((entry) => entry.name === name)?.link;
+    link?.scrollIntoView({ block: "nearest" });
+    link?.focus({ preventScroll: true });
   }
 
   /** @param {string} name */

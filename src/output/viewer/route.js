@@ -37,7 +37,7 @@ export function dropUnwrittenRoute() {
 }
 
 export function flushRoute() {
-  if (unwritten) history.replaceState(null, "", unwritten.hash);
+  if (unwritten) history.replaceState(history.state, "", unwritten.hash);
   dropUnwrittenRoute();
 }
 

@@ -9,6 +9,7 @@ type Place = { x: number; y: number };
 type Variant = {
   name: string;
   status: string;
+  meantToBeWrong?: boolean;
   tolerance?: number;
   max?: number;
   maxInPicture?: number;

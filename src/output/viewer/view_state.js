@@ -23,17 +23,26 @@ export function sharePose(left, right) {
 }
 
 /**
- * The worst variant on the right, in a view that shows its fault, beside the best one of the same pose.
+ * A failure is graver than a doubt, and that than any pass, however large its angles were meant to be.
+ * @param {Variant} variant
+ */
+export function gravityOf({ status, max = 0 }) {
+  const rank = status === "pass" ? 0 : status === "inconclusive" ? 1 : 2;
+  return 360 * rank + max;
+}
+
+/**
+ * The gravest variant on the right, in a view that shows its fault, beside the best one of the same pose. One that is
+ * meant to be wrong is no example of what is right, so a failure stands beside itself rather than beside that.
  * @param {Variant[]} variants At least one.
  * @returns {Choice}
  */
 export function firstChoice(variants) {
-  const gravity = (/** @type {Variant} */ each) => (each.status === "pass" ? 0 : 360) + (each.max ?? 0);
-  const rising = [...variants].sort((a, b) => gravity(a) - gravity(b));
+  const rising = [...variants].sort((a, b) => gravityOf(a) - gravityOf(b));
   const worst = /** @type {Variant} */ (rising.at(-1));
-  const others = rising.slice(0, -1);
-  const passing = others.filter((each) => each.status === "pass");
-  const best = passing.find((each) => sharePose(each, worst)) ?? others[0] ?? worst;
+  const others = rising.slice(0, -1).filter((each) => worst.status === "pass" || !each.meantToBeWrong);
+  const right = others.filter((each) => each.status === "pass" && !each.meantToBeWrong);
+  const best = right.find((each) => sharePose(each, worst)) ?? right[0] ?? others[0] ?? worst;
   const views = viewsOf(variants);
   const failed = worst.status !== "pass";
   const missed = Boolean(worst.mark?.hidden) && (worst.maxInPicture ?? 0) < (worst.max ?? 0) / 2;

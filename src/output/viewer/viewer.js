@@ -1,8 +1,9 @@
 // Two panes under one framing, with their toolbar.
-import { SOLID_VIEW, WHOLE_FRAMING, choiceFrom, keepInRange, settingsFrom, sharePose, viewsOf } from "./view_state.js";
+import { SOLID_VIEW, WHOLE_FRAMING, choiceFrom, keepInRange, settingsFrom } from "./view_state.js";
 import { button, element, findAll } from "./dom.js";
 import { PANE_CENTER, ZOOM_STEP, followGestures } from "./gestures.js";
 import { Pane } from "./pane.js";
+import { gravityOf, sharePose, viewsOf } from "./view_state.js";
 import { makeScale } from "./ramp.js";
 import { amendRoute } from "./route.js";
 
@@ -15,9 +16,11 @@ export class Viewer {
   /**
    * @param {Element} pictures A result's list of them, above which the viewer goes.
    * @param {string} name The result's.
+   * @param {() => void} onChange Called once the address holds a new choice.
    */
-  constructor(pictures, name) {
+  constructor(pictures, name, onChange) {
     this.name = name;
+    this.onChange = onChange;
     /** @type {Variant[]} */
     this.variants = findAll("[data-variant]", pictures).map((each) => JSON.parse(each.dataset.variant ?? ""));
     this.choice = choiceFrom(new URLSearchParams(), this.variants);
@@ -59,6 +62,12 @@ export class Viewer {
     return pane;
   }
 
+  /** Scrolls to the pictures, unless they are on the screen already. */
+  reveal() {
+    const { top, bottom } = this.panes.getBoundingClientRect();
+    if (top < 0 || bottom > innerHeight) this.root.scrollIntoView();
+  }
+
   remove() {
     this.root.remove();
   }
@@ -73,6 +82,7 @@ export class Viewer {
   change(changes) {
     this.choice = keepInRange({ ...this.choice, ...changes });
     amendRoute(settingsFrom(this.choice), this.name);
+    this.onChange();
     this.draw();
   }
 
@@ -111,10 +121,10 @@ export class Viewer {
     return /** @type {Variant} */ (this.variants.find(({ name }) => name === this.choice[side]));
   }
 
-  /** Of the two on show, the one with the greater error. */
+  /** Of the two on show, the one that fails, or else has the greater error. */
   worseVariant() {
     const [left, right] = [this.variantOn("left"), this.variantOn("right")];
-    return (left.max ?? 0) > (right.max ?? 0) ? left : right;
+    return gravityOf(left) > gravityOf(right) ? left : right;
   }
 
   jumpToWorst() {
@@ -128,8 +138,8 @@ export class Viewer {
     const { choice } = this;
     const [left, right, worse] = [this.variantOn("left"), this.variantOn("right"), this.worseVariant()];
     const solid = choice.view === SOLID_VIEW;
-    // A lone variant has its first view on the left, to compare the others with.
-    const leftView = this.variants.length > 1 || solid ? choice.view : (viewsOf(this.variants)[0] ?? "");
+    // A variant that stands beside itself has its first view on the left, to compare the others with.
+    const leftView = left !== right || solid ? choice.view : (viewsOf(this.variants)[0] ?? "");
     const single = this.variants.length === 1 && leftView === choice.view;
     this.wipe.disabled = single || !sharePose(left, right);
     this.wipe.title = this.wipe.disabled ? "This needs two pictures of one pose" : "Lay one over the other";
