@@ -3,3 +3,8 @@
 .PHONY: gallery
 gallery: $(BUILD)/norma
 	scripts/gallery.py $(BUILD)/norma
+
+# Redraws the figures of docs/why-normals-go-wrong.md and docs/figures.md from the shipped scenes. It needs python3-pil.
+.PHONY: manual-figures
+manual-figures: $(BUILD)/norma
+	scripts/gallery_figures.py $(BUILD)/norma

@@ -69,7 +69,7 @@ def store_picture(source: Path, target: Path) -> None:
 
 def store_screenshot(address: str, scratch: Path, target: Path) -> None:
     flags = [f"--user-data-dir={scratch / 'profile'}", f"--screenshot={scratch / 'page.png'}", "--hide-scrollbars"]
-    flags += ["--window-size=1400,1150", "--virtual-time-budget=5000"] + ["--no-sandbox"] * (os.geteuid() == 0)
+    flags += ["--window-size=1400,1250", "--virtual-time-budget=5000"] + ["--no-sandbox"] * (os.geteuid() == 0)
     subprocess.run([*BROWSER.split(), *flags, address], capture_output=True, check=True)
     store_picture(scratch / "page.png", target)
 
@@ -122,8 +122,9 @@ def sweep_section(report: Json) -> list[str]:
     return [
         "### The step, from 10⁻⁷ to 1",
         paragraph(
-            "On the left, fp32 rounding rules, and the error grows as the step shrinks. On the right, truncation does:"
-            " it grows with the step for forward differences, and with its square for central ones. On the Gerstner"
+            "On the left of the plot the error comes from fp32 rounding, and grows as the step shrinks. On the right it"
+            " comes from the surface curving between the samples, and grows with the step for forward differences and"
+            " with its square for central ones. On the Gerstner"
             f" sea, the best step is {best(0)} for forward differences and {best(1)} for central ones."
         ),
         "![Error against step, on log axes](images/step-sweep.webp)",
@@ -140,9 +141,18 @@ def page(demo: Json, sweep: Json) -> str:
         "<!-- Written by `make gallery`. Edit the scenes or scripts/gallery.py instead. -->",
         "# Gallery",
         paragraph(
-            "Every scene that `norma demo` runs. Angles are to the exact normal, and were measured by `make gallery` on"
-            f" {demo['gl']['renderer']}, OpenGL {demo['gl']['version']}. [Figures](figures.md) explains how to read"
-            " the pictures."
+            "These are the scenes that come with norma. Each shows one surface several times, with its normals computed"
+            " in a different way each time, and most of those ways are mistakes that people really make. `norma demo`"
+            " checks them all, and copies their sources to `out/scenes/` for you to start from."
+            " [Why normals go wrong](why-normals-go-wrong.md) teaches the subject with a few of them, and"
+            " [Figures](figures.md) explains how to read the pictures."
+        ),
+        paragraph(
+            "Under each picture, a table has one row for each way of computing the normals, which is called a variant."
+            " Its numbers are angles between those normals and the true ones, measured at each vertex or at each pixel:"
+            " their mean, the angle that 99% of them stay within (p99), and the greatest. The cause is the"
+            " [mistake that norma names](causes.md) from those angles alone. The numbers were measured by"
+            f" `make gallery` on {demo['gl']['renderer']}, OpenGL {demo['gl']['version']}."
         ),
         "\n".join(f"- [{title}](#{title.lower().replace(' ', '-')})" for title in chapters),
     ]
