@@ -27,11 +27,14 @@ class Norma:
         path.write_bytes(content if isinstance(content, bytes) else textwrap.dedent(content).encode())
         return path
 
-    def run(self, *args, status=0, env=None, **options):
+    def run(self, *args, **options):
+        return self.execute([BINARY, *map(str, args)], **options)
+
+    def execute(self, command, status=0, env=None, **options):
         """Returns the finished process. `status` is the exit status it must have, or None for any."""
         inherited = {key: value for key, value in os.environ.items() if not key.startswith("GITHUB_")}
         done = subprocess.run(
-            [BINARY, *map(str, args)],
+            command,
             cwd=self.folder,
             env={**inherited, **(env or {})},
             capture_output=True,

@@ -9,8 +9,8 @@ import pytest
 import yaml
 from captures import by_label
 from conftest import BINARY, ROOT, output
+from manual import blocks
 from test_gate import SHADER
-from test_guides import blocks
 from test_pages import PAGES, write_page
 from test_reaching_frames import WORKER
 

@@ -1,7 +1,6 @@
 """Living with `norma audit`: baselines, and what a folder holds beside models."""
 
 import json
-import shlex
 
 import jsonschema
 import pytest
@@ -9,7 +8,6 @@ from assets import Gltf, obj
 from bakes import CUBE, flipped
 from conftest import ROOT
 from test_audit_models import BALL, FLAT, changed
-from test_guides import assert_prints, blocks
 
 HOLED = flipped(CUBE, slice(0, 2))
 KNOWN = ("--baseline", "known.json")
@@ -92,14 +90,3 @@ def test_a_file_with_no_mesh_is_skipped_in_a_folder(norma):
     assert [result["name"] for result in report["results"]] == ["a.obj"]
     assert "camera.gltf" in [entry["name"] for entry in report["skipped"]]
     norma.run("audit", "m/camera.gltf", status=2)
-
-
-def test_the_guide_runs_as_written(norma):
-    crate = Gltf(HOLED)
-    crate.node["name"] = crate.root["meshes"][0]["name"] = "crate"
-    norma.write("assets/crate.glb", crate.binary())
-    first, *others = "".join(blocks("models.md", "sh")).splitlines()
-    assert_prints(norma, first, 1, blocks("models.md", "text")[0])
-    for command in others:
-        norma.run(*shlex.split(command)[1:])
-    assert (norma.folder / "known.json").read_text() == blocks("audit.md", "json")[0]

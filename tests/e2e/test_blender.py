@@ -1,17 +1,16 @@
 """docs/blender.md, followed as written."""
 
 import os
-import re
 import shlex
 import shutil
 import subprocess
 
 import pytest
 from assets import ball, bumps, normal_png, obj
-from conftest import ROOT
+from manual import blocks
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(not shutil.which("blender"), reason="Blender is not installed")]
-BLOCKS = dict(re.findall(r"^```(\w+)\n(.*?)^```", (ROOT / "docs" / "blender.md").read_text(), re.M | re.S))
+BLOCKS = {language: blocks("blender.md", language)[0] for language in ("sh", "yaml", "python")}
 RENDER, BLENDER, COMPARE = map(shlex.split, BLOCKS["sh"].splitlines())
 
 

@@ -25,9 +25,13 @@ def compile_c(source, program, *flags):
     return program
 
 
+def compile_wave(program):
+    return compile_c(ROOT / "tests/e2e/games/wave.c", program, "-lglfw", "-lSDL2")
+
+
 @pytest.fixture(scope="module")
 def wave(tmp_path_factory):
-    return compile_c(ROOT / "tests/e2e/games/wave.c", tmp_path_factory.mktemp("games") / "wave", "-lglfw", "-lSDL2")
+    return compile_wave(tmp_path_factory.mktemp("games") / "wave")
 
 
 def run(norma, *arguments, status=0, env=None):
@@ -186,14 +190,6 @@ def test_an_installed_copy_finds_its_library(norma, wave):
     shutil.copy(BINARY.parent / "libnorma-capture.so", prefix / "lib/norma")
     shutil.copytree(BINARY.parent / "vulkan", prefix / "lib/norma/vulkan")
     assert "1 passed" in subprocess.run(command, **options).stdout
-
-
-@slow
-def test_the_guides_commands_run(norma, wave):
-    shutil.copy(wave, norma.folder / "game")
-    blocks = re.findall(r"^```sh\n(.*?)^```", (ROOT / "docs/game.md").read_text(), re.M | re.S)
-    for line in "".join(blocks).splitlines():
-        norma.run(*shlex.split(line, comments=True)[1:], env=NO_DISPLAY)
 
 
 def test_a_context_of_opengl_3_3_gives_positions(norma, wave):

@@ -2,10 +2,7 @@
 
 import functools
 import http.server
-import json
 import os
-import re
-import shlex
 import shutil
 import signal
 import subprocess
@@ -182,26 +179,6 @@ def test_stock_materials_raise_no_alarm(norma, page, lit, skipped):
     report = norma.report("run", page, "--api", "webgl", "--timeout", "200")
     assert len(report["results"]) == lit
     assert {entry["name"].split("/")[1] for entry in report.get("skipped", [])} == skipped
-
-
-@pytest.mark.slow
-def test_the_guide_fails_and_then_passes(norma):
-    guide = (ROOT / "docs/page.md").read_text()
-    blocks = {
-        language: re.findall(rf"^```{language}\n(.*?)^```", guide, re.M | re.S) for language in ("html", "sh", "diff")
-    }
-    link_engines(norma)
-    first, *others = (shlex.split(line, comments=True)[1:] for block in blocks["sh"] for line in block.splitlines())
-    (page,) = blocks["html"]
-    norma.write("sea.html", page)
-    assert "stale" in norma.run(*first, status=1).stdout
-    old, new = (
-        "".join(line[1:] for line in blocks["diff"][0].splitlines(True) if line[0] in (sign, " ")) for sign in "-+"
-    )
-    norma.write("sea.html", page.replace(old, new))
-    for command in others:
-        norma.run(*command)
-    assert json.loads((norma.folder / "out/report.json").read_text())["status"] == "pass"
 
 
 def test_a_large_map_is_judged(norma):
