@@ -1,6 +1,7 @@
 #!/usr/bin/python3
 """gallery.py NORMA [DOCS]: writes gallery.md, the list in causes.md, and images/, from the shipped scenes."""
 
+import html
 import json
 import os
 import shlex
@@ -68,9 +69,13 @@ def store_picture(source: Path, target: Path) -> None:
 
 
 def store_screenshot(address: str, scratch: Path, target: Path) -> None:
+    # The link scrolls to its pictures. Chromium's screenshot of a scrolled page is partly blank, unless it is in a frame.
+    frame = scratch / "frame.html"
+    style = "position: fixed; inset: 0; width: 100%; height: 100%; border: 0"
+    frame.write_text(f'<iframe src="{html.escape(address)}" style="{style}"></iframe>', encoding="utf-8")
     flags = [f"--user-data-dir={scratch / 'profile'}", f"--screenshot={scratch / 'page.png'}", "--hide-scrollbars"]
-    flags += ["--window-size=1400,1250", "--virtual-time-budget=5000"] + ["--no-sandbox"] * (os.geteuid() == 0)
-    subprocess.run([*BROWSER.split(), *flags, address], capture_output=True, check=True)
+    flags += ["--window-size=1400,900", "--virtual-time-budget=5000"] + ["--no-sandbox"] * (os.geteuid() == 0)
+    subprocess.run([*BROWSER.split(), *flags, frame.as_uri()], capture_output=True, check=True)
     store_picture(scratch / "page.png", target)
 
 

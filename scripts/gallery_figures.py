@@ -107,7 +107,7 @@ FIGURES = {
     ),
     "why-turned.webp": plain(
         "letter-f",
-        "rows: [shaded, section], section: {normal: [-0.6, 0, 0.8], arrows: 13}",
+        "rows: [shaded, section], section: {normal: [-0.6, 0, 0.8], arrows: 13, arrow_scale: 0.6}",
         "[560, 560]",
         "variants.world.title=Model matrix",
         "lights=[{direction: [-0.1, 0.55, 1]}]",

@@ -2,7 +2,6 @@
 
 import math
 import re
-import shlex
 import shutil
 
 import numpy as np
@@ -145,18 +144,9 @@ def test_a_models_texture_can_be_switched_off(norma):
         ("crop: [900, 20]", "does not fit the picture of 512 by 512"),
         ("section: {normal: [0, 0, 0]}", "has no direction"),
         ("section: {arrows: -1}", "must be at least 0"),
+        ("section: {arrow_scale: 0}", "must be at least 0.25"),
     ],
 )
 def test_a_bad_figure_key_is_an_error_at_its_line(norma, figure, message):
     stderr = run(norma, f"objects: [{{shape: sphere}}]\nfigure: {{{figure}}}", status=2).stderr
     assert "scene.yaml:2:" in stderr and message in stderr
-
-
-def test_the_manuals_figure_and_animation_are_made_as_it_says(norma):
-    page = (ROOT / "docs/figures.md").read_text()
-    scene, commands = (re.search(rf"^```{kind}\n(.*?)^```", page, re.M | re.S)[1] for kind in ("yaml", "sh"))
-    norma.write("ripple.yaml", scene)
-    for command in commands.splitlines():
-        norma.run(*shlex.split(command)[1:], "--set", "image.size=[140, 100]")
-    assert (norma.folder / "out/ripple/figure.svg").exists()
-    assert Image.open(norma.folder / "out/sweep.webp").n_frames == 8

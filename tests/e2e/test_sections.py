@@ -26,7 +26,7 @@ RAMP = """
 
 
 def draw(norma, scene, variant, *settings):
-    """The outlines, and the feet and directions in degrees of the variant's arrows and of the true ones; y is up."""
+    """The outlines, and the variant's arrows and the true ones as (x, y, degrees, length of the shaft); y is up."""
     norma.write("scene.yaml", scene)
     sets = [word for setting in settings for word in ("--set", setting)]
     path = norma.variants("check", "scene.yaml", "--images", "section", *sets)[variant]["pictures"]["section"]
@@ -41,7 +41,8 @@ def draw(norma, scene, variant, *settings):
         points = (points @ [[a, b], [c, d]] + [x, y]) * [1, -1]
         if "stroke-width:1.5;" in style:
             along = points[1] - points[0]
-            arrows.setdefault(stroke[1], []).append([*points[0], math.degrees(math.atan2(along[1], along[0]))])
+            direction = math.degrees(math.atan2(along[1], along[0]))
+            arrows.setdefault(stroke[1], []).append([*points[0], direction, math.hypot(*along)])
         else:
             outlines.append(points)
     want, got = map(np.array, arrows.values()) if arrows else ([], [])
@@ -64,6 +65,14 @@ def test_the_scene_places_the_plane(norma):
     assert np.ptp(outline[:, 0]) == pytest.approx(np.ptp(outline[:, 1]), rel=0.002) and len(got) == 5
     assert len(draw(norma, ELLIPSOID, "world", "figure.section.width=1")[0]) == 2
     assert draw(norma, ELLIPSOID, "world", "figure.section.through=[0, 0, 3]") == ([], [], [])
+
+
+def test_the_scene_scales_the_arrows(norma):
+    short, usual, long = (
+        draw(norma, ELLIPSOID, "world", f"figure.section.arrow_scale={scale}")[1][:, 3] for scale in (0.5, 1, 1.5)
+    )
+    # The head keeps its size, so the shaft gains the same at each step.
+    assert (short < usual / 2).all() and long - usual == pytest.approx(usual - short, abs=0.05)
 
 
 @pytest.mark.parametrize("variant, lean", [("map", math.degrees(math.atan(0.5))), ("mesh", 0)])

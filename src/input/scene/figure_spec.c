@@ -7,6 +7,10 @@
 enum { DEFAULT_ARROWS = 16, MOST_ARROWS = 200 };
 #define DEFAULT_CROP_SIDE 0.2
 
+/* Shorter arrows are all head, and longer ones leave no room in a cell for the cut. */
+#define LEAST_ARROW_SCALE 0.25
+#define MOST_ARROW_SCALE 1.5
+
 /* Figures print smaller angles as "<0.0001°", and keep no more of them. */
 #define LEAST_SCALE_DEGREES 0.0001
 
@@ -83,8 +87,8 @@ static dvec3 read_plane_normal(reader *r, const node *map) {
 }
 
 static section_spec read_section(reader *r, const node *map) {
-    section_spec section = {.arrow_count = DEFAULT_ARROWS};
-    if (!read_keys(r, map, "'section'", WORDS("normal", "through", "width", "arrows")))
+    section_spec section = {.arrow_count = DEFAULT_ARROWS, .arrow_scale = 1};
+    if (!read_keys(r, map, "'section'", WORDS("normal", "through", "width", "arrows", "arrow_scale")))
         return section;
     section.has_normal = node_get(map, "normal");
     if (section.has_normal)
@@ -93,6 +97,7 @@ static section_spec read_section(reader *r, const node *map) {
     read_vector(r, map, "through", false, &section.point);
     read_number(r, map, "width", POSITIVE, &section.width);
     read_int(r, map, "arrows", 0, MOST_ARROWS, &section.arrow_count);
+    read_number(r, map, "arrow_scale", (number_range){LEAST_ARROW_SCALE, MOST_ARROW_SCALE, false}, &section.arrow_scale);
     return section;
 }
 

@@ -36,6 +36,7 @@ typedef struct {
     dvec3 normal, point; /* the normal is a unit vector */
     double width;        /* how much of the plane is shown, round the point; 0 shows the whole cut */
     int arrow_count;
+    double arrow_scale; /* times the length that suits their number */
 } section_spec;
 
 typedef struct {

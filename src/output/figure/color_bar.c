@@ -9,7 +9,7 @@
 #define THICKNESS 11.0
 #define LONGEST 560.0
 #define LONGEST_PLAIN 420.0
-#define LABEL_GAP 6.0
+#define LABEL_GAP 12.0
 
 /* A gradient rather than an image, which viewers would blur at its edges. */
 static void draw_ramp(caption_place at) {

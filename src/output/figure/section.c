@@ -20,6 +20,7 @@
 
 section *section_copy(const section *cut) {
     section *copy = NEW(section, 1);
+    copy->arrow_scale = cut->arrow_scale;
     copy->at_rest = cut->at_rest;
     copy->is_ground = cut->is_ground;
     for (const section_curve *curve = cut->curves.items; curve < cut->curves.items + cut->curves.count; curve++) {
@@ -130,7 +131,7 @@ section_view section_fit(const section *const *cuts, size_t count, double width,
     section_view view = {.zoom = 1, .width = width, .height = fmax(height, LEAST_HEIGHT)};
     if (is_steady && cuts[0]->is_ground)
         view.height = GROUND_ASPECT * width;
-    view.arrow_length = arrow_length_for(cuts, count, width);
+    view.arrow_length = cuts[0]->arrow_scale * arrow_length_for(cuts, count, width);
     section_box curves = bounds_of(cuts, count, 0);
     if (!(curves.high.x > curves.low.x || curves.high.y > curves.low.y))
         return view;

@@ -26,6 +26,7 @@ typedef struct {
 typedef struct {
     LIST(section_curve) curves;
     LIST(section_arrow) arrows;
+    double arrow_scale;  /* as the scene gives it */
     section_box at_rest; /* round the cut points before their displacement, which the values of a sweep leave alone */
     bool is_ground;      /* it is of one sheet that faces upwards, so all below it is inside */
 } section;

@@ -185,6 +185,7 @@ static void add_curve(section *cut, const cut_path *path, const cutting_plane *p
 
 section *section_of_variant(const analysis *done, const section_spec *spec, dvec3 axis, error *err) {
     section *cut = NEW(section, 1);
+    cut->arrow_scale = spec->arrow_scale;
     cut->at_rest = SECTION_BOX_EMPTY;
     const cutting_plane plane = section_choose_plane(done->run.frame, spec, axis, &cut->is_ground);
     cut_paths paths = plane_cut(done->run.frame, &plane);
