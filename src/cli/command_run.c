@@ -190,7 +190,8 @@ const command command_run = {
                      OPTIONS_SHARD,
     .summary = "check the normals of a web page or a program as it runs, unchanged",
     .details = "Records one frame's draws, and judges the normal that each lit mesh is lit with.\n"
-               "PAGE is an .html file, a folder with an index.html, or the URL of your own server; it needs Chromium.\n"
+               "PAGE is an .html file, a folder with an index.html, or the URL of your own server.\n"
+               "It may draw with WebGL or WebGPU, and needs Chromium.\n"
                "PROGRAM is anything that draws with OpenGL, OpenGL ES or Vulkan.",
     .example = "norma run index.html",
     .run = run,
