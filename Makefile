@@ -1,5 +1,5 @@
 # `make` builds build/norma. It never installs packages: scripts/quickstart does.
-VERSION := 0.1.0
+VERSION := 0.2.0
 BUILD ?= build
 CFLAGS ?= -O2 -g
 

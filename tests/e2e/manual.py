@@ -28,6 +28,7 @@ NOT_RUN = {
     "scripts/test*": "runs these tests",
     "make CPPFLAGS=*": "builds norma again",
     "make gallery": "rewrites files of the project",
+    "make manual-figures": "rewrites files of the project",
     "make reference": "rewrites files of the project",
     "make fuzz": "takes ten minutes for each target; .ci/run makes fuzz-quick",
     "make pairs": "takes minutes; test_verdicts.py runs a sample",

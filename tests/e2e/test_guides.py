@@ -10,6 +10,7 @@ from assets import Gltf, ball, bumps, normal_png, obj
 from bakes import CUBE, flipped
 from conftest import ROOT
 from manual import NOT_RUN, PAGES, Reader, blocks, commands, excuses, in_sentences, is_synopsis, to_run
+from PIL import Image
 from rigs import write_limb
 from test_game import NO_DISPLAY, compile_wave
 from test_gate import frame, wave
@@ -192,6 +193,16 @@ def follow_command_line(norma, reader):
     for part in 1, 2, 3:
         norma.report("check", "scenes", "--shard", f"{part}/3", "-o", f"part{part}")
     reader.run_the_rest()
+
+
+@follows("figures.md")
+def follow_figures(norma, reader):
+    checking, animating = reader.commands
+    norma.write("ripple.yaml", reader.blocks("yaml")[0].replace("[700, 500]", "[140, 100]"))
+    reader.run(checking)
+    assert (norma.folder / "out/ripple/figure.svg").exists()
+    reader.run(animating)
+    assert Image.open(norma.folder / "out/sweep.webp").n_frames == 8
 
 
 @follows("report.md")
