@@ -59,6 +59,15 @@ def test_a_slip_is_found_at_its_column_and_its_patch_passes(norma, right, wrong,
     assert not (norma.folder / "out" / result["patch"]).exists()
 
 
+def test_an_edit_that_leaves_the_check_inconclusive_is_no_patch_and_a_note_says_why(norma):
+    """The wave runs within the plane, so exchanging Y and Z gives normals that are right and show nothing."""
+    sliding = WAVE.replace("position.xy, amplitude * sin(phase)", "position + vec3(0.0, amplitude * sin(phase), 0.0)")
+    norma.write("wave.vert", sliding.replace("vec3(-slope, 0.0, 1.0)", "vec3(0.0, 1.0, 0.0)"))
+    result = wave(norma)
+    assert "patch" not in result and "removes the error" in result["suspects"][0]["message"]
+    assert any("inconclusive" in note and "--shape ground" in note for note in result["notes"])
+
+
 def test_a_factor_is_named_after_the_uniform_that_holds_at_other_values(norma):
     """`decoy` has the same value, but the surface does not follow it."""
     norma.write(

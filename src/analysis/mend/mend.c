@@ -314,6 +314,9 @@ bool mend_result(const mend_request *request, check_result *result, error *err) 
                      "The search for a small edit stopped at its budget, before it had tried them all.");
     if (!has_patch(&m))
         patch_scope_add_note(&m.refusal, result);
+    if (!has_patch(&m) && m.proof.doubt)
+        messages_add(&result->notes, "A patch was tried, but the check of the patched shader is inconclusive: %s.",
+                     m.proof.doubt);
     if (!has_patch(&m) && m.missing)
         messages_add(&result->notes, "%s", m.missing);
     if (request->apply && !has_patch(&m))

@@ -208,11 +208,13 @@ bool proof_try(proof *p, const source_patch *changes, edit_kinds kinds, text *sa
         }
         if (!compiled)
             compiled = patched;
-        run_outcome after;
+        run_outcome after = {0};
         ok = (run->how || altered_draw_apply_patch(patched, changes)) &&
              (!run->before.test.scales_constants || altered_draw_scale_constants(patched, p->instrumented)) &&
              rerun_draw(&p->reruns, &p->request->variants[run->variant], &patched->draw, &after) &&
              stayed(&run->before, &after) && (after.passed || !(run->before.test.demanded_of & kinds));
+        if (!ok && !run->how && !p->doubt)
+            p->doubt = after.doubt;
         if (ok && run->how && after.passed)
             passed[passed_count++] = run->how;
         else if (ok && run->how)

@@ -27,6 +27,8 @@ bool rerun_draw(reruns *all, const judged_draw *original, const draw *d, run_out
         *out = (run_outcome){.passed = done.result.status == VERDICT_PASS,
                              .failed = done.result.status == VERDICT_FAIL,
                              .positions = (vec4_array *)evaluated_draw_positions(frame->draws)};
+        if (done.result.status == VERDICT_INCONCLUSIVE && done.result.message)
+            out->doubt = arena_format(&all->pool, "%s", done.result.message);
         ok = pick_test_case(&done, &out->test);
     }
     if (ok) {
@@ -45,4 +47,5 @@ void reruns_free(reruns *all) {
         uniforms_free(&all->values.items[i]);
     free((void *)all->frames.items);
     free(all->values.items);
+    arena_free(&all->pool);
 }

@@ -14,6 +14,7 @@ typedef struct {
 /* What came of running a draw. */
 typedef struct {
     bool passed, failed; /* neither, if it was inconclusive */
+    const char *doubt;   /* why it was, or NULL */
     test_case test;
     float (*positions)[4]; /* of its vertices, as GL drew them */
     float (*want)[3];      /* their true normals, in world space */
@@ -26,6 +27,7 @@ typedef struct {
     judging_standard standard;
     LIST(evaluated_frame *) frames;
     LIST(uniforms) values;
+    arena pool;
 } reruns;
 
 /* Runs `d` in the place of `original`'s draw, and borrows it until reruns_free. False if it could not be run. */

@@ -66,7 +66,9 @@ void suspects_add_fix(suspect_list *list, const ranked_fix *found, bool mends, d
         const source_edit made = candidate_fix_write(fix, list->instrumented, id, &pool);
         const char *fault = fix->edits[k].fault, *message;
         bool is_part = fix->count > 1 && id != site_shown(list->instrumented, fix, (k + 1) % fix->count);
-        if (!mends && found->mends && !found->holds)
+        if (!mends && found->holds)
+            message = "A change here removes the error where it was sampled, but norma could not prove it as a patch.";
+        else if (!mends && found->mends)
             message = "A change here mends it at these values, but not at others.";
         else if (!mends)
             message =
