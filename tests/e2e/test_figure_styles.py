@@ -1,12 +1,11 @@
 """Figures for an article: the scale, the plain style, crops, wires, lines, and a model without its texture."""
 
 import math
-import re
 import shutil
 
 import numpy as np
 import pytest
-from conftest import ROOT, output
+from conftest import output
 from PIL import Image
 from samples import FAR_SIDE
 

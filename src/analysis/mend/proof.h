@@ -27,7 +27,7 @@ typedef struct {
     size_t count;
     proof_switch switches[MOST_SWITCHES];
     size_t switch_count;
-    const char *doubt; /* why the first patch that left a variant inconclusive did so, or NULL */
+    const char *doubt;         /* why the first patch that left a variant inconclusive did so, or NULL */
     LIST(altered_draw *) made; /* the reruns borrow them until the end */
 } proof;
 

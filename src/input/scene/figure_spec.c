@@ -97,7 +97,8 @@ static section_spec read_section(reader *r, const node *map) {
     read_vector(r, map, "through", false, &section.point);
     read_number(r, map, "width", POSITIVE, &section.width);
     read_int(r, map, "arrows", 0, MOST_ARROWS, &section.arrow_count);
-    read_number(r, map, "arrow_scale", (number_range){LEAST_ARROW_SCALE, MOST_ARROW_SCALE, false}, &section.arrow_scale);
+    read_number(r, map, "arrow_scale", (number_range){LEAST_ARROW_SCALE, MOST_ARROW_SCALE, false},
+                &section.arrow_scale);
     return section;
 }
 
