@@ -69,8 +69,8 @@ def test_colours_that_could_be_normals_are_not_judged_in_a_folder(norma):
     random = np.random.default_rng(5)
     for index, color in enumerate([(0.11, 0.3, 0.96), (0.93, 0.73, 0.5), (0.35, 0.55, 0.95), (0.7, 0.75, 0.98)]):
         norma.write(f"in/{index}.png", png(np.array(color) * random.normal(1, 0.03, (64, 64, 1))))
-    results = norma.report("audit", "in", "--strict", "--green", "up", status=0)["results"]
-    assert [found(result) for result in results] == [{"map-not-tangent-space": "info"}] * 4
+    report = norma.report("audit", "in", "--strict", "--green", "up", status=0)
+    assert report["results"] == [] and len(report["skipped"]) == 4
 
 
 def test_each_material_variant_is_judged(norma):

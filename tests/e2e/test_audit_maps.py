@@ -106,8 +106,8 @@ def test_other_textures_in_a_folder_do_not_fail(norma):
     norma.write("in/wall_color.png", png(COLORS * [1, 0.6, 0.2]))
     norma.write("in/wall_height.png", png(COLORS[..., 0]))
     norma.write("in/yellow.png", png(COLORS[..., :1] * [1, 1, 0]))
-    results = norma.report("audit", "in", "--strict", status=0)["results"]
-    assert [result["findings"][0]["severity"] for result in results] == ["info"] * 3
+    report = norma.report("audit", "in", "--strict", status=0)
+    assert report["results"] == [] and [each["kind"] for each in report["skipped"]] == ["not-a-normal-map"] * 3
     norma.write("in/wall_normal.png", png(COLORS[..., 0]))
     norma.run("audit", "in", "--strict", status=1)
 

@@ -44,10 +44,6 @@ GOOD = {
     "coarse ball": ball(4, 2),
     "faceted ball": BALL.flat(),
     "hard box": box().flat(),
-    "smooth box": box(),
-    "long smooth box": box((9, 1, 0.2)),
-    "long box weighted by area": box((9, 1, 0.2)).smoothed(1),
-    "long box weighted heavily": box((9, 1, 0.2)).smoothed(4),
     "one side of a smooth box": one_side_of(box()),
     "ellipsoid": BALL.but(positions=BALL.positions * STRETCH, normals=unit(BALL.normals / STRETCH)),
     "waves of four segments": sheet(16, 0.04, 4),
@@ -66,6 +62,11 @@ def test_good_meshes_have_no_findings(norma, name):
         assert audit(norma, f"a.{extension}", WRITERS[extension](GOOD[name]), "--strict", status=0)["findings"] == []
 
 
+@pytest.mark.parametrize("mesh", [box(), box((9, 1, 0.2)).smoothed(1), box((9, 1, 0.2)).smoothed(4)])
+def test_a_smooth_box_has_only_its_edges_against_it(norma, mesh):
+    assert found(audit(norma, "a.glb", Gltf(mesh).binary(), status=0)) == {"edges-smoothed": "warning"}
+
+
 def test_honest_normals_never_deviate(norma):
     """Random shapes, coarse and fine, stretched and jittered, with exact normals or any weighting of their faces'."""
     random = np.random.default_rng(7)
@@ -79,7 +80,8 @@ def test_honest_normals_never_deviate(norma):
         else:
             mesh = Mesh(mesh.positions * stretch, mesh.triangles, unit(mesh.normals / stretch))
         norma.write(f"in/{case}.glb", Gltf(mesh).binary())
-    assert [result for result in norma.report("audit", "in", status=None)["results"] if result["findings"]] == []
+    results = norma.report("audit", "in", "--ignore", "edges-smoothed", status=None)["results"]
+    assert [result for result in results if result["findings"]] == []
 
 
 FAULTS = {

@@ -125,15 +125,15 @@ def saved(png, kind, **options):
     return out.getvalue()
 
 
-def test_webp_is_read_in_place_of_its_fallback_and_ktx2_is_named(norma):
+def test_webp_is_read_in_place_of_its_fallback_and_basis_is_named(norma):
     model = Gltf(WAVES, normal_png(bumps()))
     model.root["images"].append({"bufferView": model.view(saved(FLIPPED, "WEBP", lossless=True))})
     model.root["textures"][0]["extensions"] = {"EXT_texture_webp": {"source": 1}}
     assert faults(audited(norma, "a.glb", model.binary())) == {"green-flipped"}
-    model = Gltf(WAVES, b"\xabKTX 20\xbb\r\n\x1a\n" + bytes(80))
+    model = Gltf(WAVES, b"\xabKTX 20\xbb\r\n\x1a\n" + bytes(200))
     model.root["textures"] = [{"extensions": {"KHR_texture_basisu": {"source": 0}}}]
     [finding] = audited(norma, "b.glb", model.binary(), status=0)["findings"]
-    assert "KTX2" in finding["message"]
+    assert "Basis" in finding["message"]
 
 
 @pytest.mark.parametrize(

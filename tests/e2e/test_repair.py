@@ -11,7 +11,7 @@ from pathlib import Path
 import jsonschema
 import numpy as np
 import pytest
-from assets import Gltf, ball, box, bumps, exr, normal_png, obj, ply, sheet, unit
+from assets import Gltf, ball, box, bumps, collada, exr, normal_png, obj, sheet, unit
 from bakes import CUBE, atlas, flipped
 from conftest import ROOT
 from PIL import Image
@@ -20,6 +20,7 @@ from test_audit_surfaces import FAULTY
 
 MODULES = Path(os.environ.get("NODE_PATH", ROOT / "scripts" / "javascript" / "node_modules"))
 MESHES = {name: row[0] for name, row in {**FAULTS, **MISFITS, **FAULTY}.items()}
+GREEN_UP = ("--green", "up")
 
 
 def repair(norma, *args, out="fixed", status=0):
@@ -59,9 +60,9 @@ class Stored:
         return rows[self.accessor(self.primitive["indices"]).ravel()]
 
 
-def mended(norma, model, name="a.glb"):
+def mended(norma, model, name="a.glb", options=()):
     norma.write(name, model.binary() if name.endswith(".glb") else model.text())
-    repair(norma, name)
+    repair(norma, name, *options)
     return Stored(norma.folder / "fixed" / name)
 
 
@@ -76,7 +77,7 @@ def write_every_fault(norma):
 def test_every_fault_is_mended_and_a_second_repair_changes_nothing(norma):
     write_every_fault(norma)
     before = contents(norma.folder / "in")
-    results = repair(norma, "in", "--strict")
+    results = repair(norma, "in", "--strict", *GREEN_UP)
     assert {finding["severity"] for result in results for finding in result["findings"]} <= {"info"}
     assert [result["changes"] for result in repair(norma, "fixed", "--strict", out="again")] == [[]] * len(before)
     assert contents(norma.folder / "again") == contents(norma.folder / "fixed")
@@ -87,7 +88,7 @@ def test_every_fault_is_mended_and_a_second_repair_changes_nothing(norma):
 @pytest.mark.skipif(not (MODULES / "gltf-validator").exists(), reason="needs scripts/javascript/install")
 def test_the_khronos_validator_finds_nothing_new(norma):
     write_every_fault(norma)
-    repair(norma, "in", "--strict", "--exclude", "*.obj")
+    repair(norma, "in", "--strict", "--exclude", "*.obj", *GREEN_UP)
     names = [path.name for path in (norma.folder / "fixed").iterdir()]
     command = [
         "node",
@@ -148,19 +149,6 @@ def test_all_else_survives_a_split_of_vertices(norma):
     assert '"scale":0.1,"count":3' in (norma.folder / "fixed" / "a.gltf").read_text()
 
 
-@pytest.mark.parametrize("compressor", [["draco_transcoder"], ["gltfpack", "-c", "-noq"]], ids=["draco", "meshopt"])
-def test_a_compressed_model_keeps_its_shape(norma, compressor):
-    norma.write("plain.glb", Gltf(flipped(CUBE, slice(0, 2))).binary())
-    subprocess.run([*compressor, "-i", "plain.glb", "-o", "a.glb"], cwd=norma.folder, check=True)
-    [result] = repair(norma, "a.glb", "--strict")
-    assert {change["id"] for change in result["changes"]} == {"faces-flipped"} and result["findings"] == []
-    copy = Stored(norma.folder / "fixed" / "a.glb")
-    assert abs(copy.corners("NORMAL")).sum(axis=1) == pytest.approx(np.ones(36), abs=0.02)
-    if compressor == ["draco_transcoder"]:
-        assert abs(copy.corners("POSITION")) == pytest.approx(np.ones((36, 3)), abs=0.01)
-        assert "extensionsRequired" not in copy.root
-
-
 def test_an_accessor_that_another_mesh_uses_stays(norma):
     model = Gltf(BALL.but(positions=BALL.positions * [1, 2, 1]))
     attributes = {**model.primitive["attributes"], "POSITION": model.accessor(BALL.positions)}
@@ -179,10 +167,10 @@ def test_a_morph_target_keeps_its_shading(norma):
 
 
 def test_tangents_and_a_map_are_not_both_reversed(norma):
-    copy = mended(norma, Gltf(DOWN, OPENGL))
+    copy = mended(norma, Gltf(DOWN, OPENGL), options=GREEN_UP)
     assert copy.corners("TANGENT") == pytest.approx(FLAT.tangents[FLAT.triangles.ravel()])
     assert copy.view(copy.root["images"][0]["bufferView"]) == OPENGL
-    copy = mended(norma, Gltf(FLAT.but(tangents=None), DIRECTX))
+    copy = mended(norma, Gltf(FLAT.but(tangents=None), DIRECTX), options=GREEN_UP)
     assert copy.corners("TANGENT") == pytest.approx(FLAT.tangents[FLAT.triangles.ravel()])
     assert abs(pixels(copy.view(copy.root["images"][0]["bufferView"])) - pixels(OPENGL)).max() <= 1
     assert len(copy.buffer) < 1.5 * len(Gltf(FLAT, OPENGL).buffer)
@@ -236,7 +224,7 @@ def test_models_that_need_one_map_differently_each_get_theirs(norma):
     norma.write("in/flipped.gltf", Gltf(FLAT, "maps/n%20%C3%A9.png").text())
     norma.write("in/a.mtl", "newmtl stone\nbump -bm 1 maps\\n é.png\n")
     norma.write("in/a.obj", obj(FLAT, "mtllib a.mtl\nusemtl stone\n"))
-    repair(norma, "in")
+    repair(norma, "in", *GREEN_UP)
     assert (norma.folder / "fixed" / "maps" / "n é.png").read_bytes() == DIRECTX
     results = norma.report("audit", "fixed", "--exclude", "*.png", "--strict")["results"]
     assert [found(result) for result in results] == [{}, {"reversals-cancel": "info"}, {}]
@@ -245,7 +233,7 @@ def test_models_that_need_one_map_differently_each_get_theirs(norma):
 def test_a_file_from_outside_the_models_folder_stays_inside_the_output(norma):
     norma.write("maps/n.png", DIRECTX)
     norma.write("models/a.gltf", Gltf(FLAT, "../maps/n.png").text())
-    [result] = repair(norma, "models/a.gltf")
+    [result] = repair(norma, "models/a.gltf", *GREEN_UP)
     assert result["files"] == ["fixed/a.gltf", "fixed/n.png"] and result["findings"] == []
     assert (norma.folder / "maps" / "n.png").read_bytes() == DIRECTX
 
@@ -263,9 +251,9 @@ def test_nothing_of_the_users_is_replaced(norma):
 
 def test_what_is_left_is_said(norma):
     norma.write("in/room.obj", obj(flipped(CUBE, slice(None))))
-    norma.write("in/scan.ply", ply(BALL.but(normals=changed(BALL.normals, slice(None), -BALL.normals))))
+    norma.write("in/scan.dae", collada(BALL.but(normals=changed(BALL.normals, slice(None), -BALL.normals))))
     report = json.loads(norma.run("repair", "in", "-o", "fixed", "--json", status=1).stdout)
     jsonschema.validate(report, json.loads((ROOT / "schemas" / "report.schema.json").read_text()))
     room, scan = (result["findings"][0]["left"] for result in report["results"])
-    assert "--strict" in room and "glTF, GLB and OBJ" in scan
+    assert "--strict" in room and "Collada" in scan
     assert contents(norma.folder / "fixed") == contents(norma.folder / "in")

@@ -13,7 +13,9 @@ Plant = tuple[Surface, Surface] | None
 MeshFault = Callable[[Surface, np.random.Generator], Plant]
 
 BAKE_SIDE = 512
-HARD_EDGE_DEGREES = 5  # the mean change that smoothing must make for a mesh to count as having hard edges
+# A mesh has hard edges if smoothing turns a normal by this much, as at an edge of 60°, on this share of its area.
+HARD_EDGE_DEGREES = 30
+HARD_EDGE_AREA = 0.05
 
 
 def with_normals(surface: Surface, normals: Floats) -> Surface:
@@ -26,7 +28,8 @@ def with_normals(surface: Surface, normals: Floats) -> Surface:
 
 def smooth_over(surface: Surface, _: np.random.Generator) -> Plant:
     smoothed = with_normals(surface, surface.smooth_normals())
-    return (surface, smoothed) if smoothed.error_from(surface) > HARD_EDGE_DEGREES else None
+    is_bent = (degrees(smoothed.normals, surface.normals) >= HARD_EDGE_DEGREES)[surface.triangles].any(1)
+    return (surface, smoothed) if np.average(is_bent, weights=surface.areas()) > HARD_EDGE_AREA else None
 
 
 def add_noise(surface: Surface, random: np.random.Generator) -> Plant:

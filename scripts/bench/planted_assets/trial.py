@@ -108,7 +108,10 @@ class Trial:
             copy = model.write_with(place, stored, planted, Path(folder))
             status, counts = self.audit(copy)
             found = sorted(set(counts - known) - {"tangents-missing"})
-            after = Gltf.read(self.repair(copy)).surface(place).error_from(truth)
+            repaired = Gltf.read(self.repair(copy)).surface(place)
+            if planted.tangents is None:
+                repaired.tangents = None  # those that repair adds are the ones that a viewer generates
+            after = repaired.error_from(truth)
             outcome = Outcome(str(model.path), name, status, found, bool(names & set(found)), before, after)
             return self.keep_if_missed(outcome, Path(folder))
 

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "assets/audit/audited_mesh.h"
+#include "base/thresholds/assets.h"
 #include "geometry/image/swapped_channels.h"
 #include "geometry/image/two_channel_map.h"
 
@@ -31,6 +33,18 @@ static void keep_picture(audited_map *map, image *stored) {
         image_destroy(stored);
 }
 
+/* Returns the greatest misfit, in degrees. */
+static double fit_uses(audited_map *map, map_convention convention) {
+    const map_texels texels = texels_of(map);
+    double worst = 0;
+    for (size_t i = 0; i < map->uses.count; i++) {
+        if (map->uses.items[i].part.normals)
+            map->fits[i] = bake_fit_of(&texels, &map->uses.items[i].part, convention);
+        worst = fmax(worst, map->fits[i].degrees);
+    }
+    return worst;
+}
+
 void audited_map_measure(audited_map *map, image *stored, const model *asset, map_convention expected) {
     keep_picture(map, stored);
     map->statistics = map_statistics_of(map->picture);
@@ -43,19 +57,23 @@ void audited_map_measure(audited_map *map, image *stored, const model *asset, ma
     find_conventions(map);
 
     texels = texels_of(map);
-    if (map->uses.count && map->green.convention != expected)
-        map->red = red_channel_judge(&texels, &map->uses, &map->green, asset, expected);
+    const bool points_down = map->uses.count && tangents_mostly_point_down(&map->uses.items->part);
+    const map_convention suited = points_down ? map_opposite(expected) : expected;
+    if (map->uses.count)
+        map->red = red_channel_judge(&texels, &map->uses, &map->green, asset, suited);
     if (map->red.verdict == RED_REVERSED) {
         map->statistics.decoding.red_reversed = true;
         forget_conventions(map);
         find_conventions(map);
     }
 
-    texels = texels_of(map);
     map->fits = NEW(bake_fit, map->uses.count);
-    for (size_t i = 0; i < map->uses.count; i++)
-        if (map->uses.items[i].part.normals)
-            map->fits[i] = bake_fit_of(&texels, &map->uses.items[i].part, map->green.convention);
+    /* A bake for other normals has a curl of its own, which can pass for the other convention. */
+    const bool seems_reversed = map->green.convention == map_opposite(suited) && map->red.verdict == RED_UNKNOWN;
+    if (seems_reversed && fit_uses(map, suited) > MISFIT_AS_CONVENTION_DEGREES)
+        map->green.convention = MAP_UNDECIDED;
+    else
+        fit_uses(map, map->green.convention);
 }
 
 map_decoding audited_map_as_read(const audited_map *map) {

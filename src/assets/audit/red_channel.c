@@ -1,7 +1,9 @@
 #include "assets/audit/red_channel.h"
 
 #include <stdlib.h>
+#include <string.h>
 
+#include "base/file.h"
 #include "base/thresholds/assets.h"
 #include "geometry/green/cavity_evidence.h"
 
@@ -19,6 +21,14 @@ static red_verdict judge_by_shade(const map_texels *map, const model *asset, con
     return for_red > CAVITY_CORRELATION ? RED_RIGHT : for_red < -CAVITY_CORRELATION ? RED_REVERSED : RED_UNKNOWN;
 }
 
+static bool is_named_as_directx(const model_image *source) {
+    static const char *const marks[] = {"directx", "normaldx", "_dx.", "_dx_", "-dx.", "_ddn"};
+    for (size_t i = 0; i < COUNT_OF(marks); i++)
+        if (strcasestr(path_base_name(source->name), marks[i]))
+            return true;
+    return false;
+}
+
 red_evidence red_channel_judge(const map_texels *map, const mapped_meshes *uses, const green_conventions *found,
                                const model *asset, map_convention expected) {
     const map_convention other = map_opposite(expected);
@@ -32,6 +42,8 @@ red_evidence red_channel_judge(const map_texels *map, const mapped_meshes *uses,
     verdict = judge_by_shade(map, asset, material, &material->occlusion, expected);
     if (verdict)
         return (red_evidence){verdict, "the occlusion texture shows"};
+    if (other == MAP_DIRECTX && is_named_as_directx(material->normal.source))
+        return (red_evidence){RED_RIGHT, "its name says"};
     /* Light mortar between dark bricks looks the same. */
     verdict = judge_by_shade(map, asset, material, &material->diffuse, expected);
     return (red_evidence){verdict == RED_REVERSED ? RED_SUSPECTED : verdict, "the colour texture suggests"};

@@ -10,6 +10,6 @@ typedef struct {
     const char *source; /* of a verdict, to follow "as": "the occlusion texture shows" */
 } red_evidence;
 
-/* For a map that has uses, and does not follow the `expected` convention by `found`. */
+/* For a map that has uses. `found` is what its slopes say, and `expected` what suits its meshes. */
 red_evidence red_channel_judge(const map_texels *map, const mapped_meshes *uses, const green_conventions *found,
                                const model *asset, map_convention expected);

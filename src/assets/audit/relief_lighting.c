@@ -6,8 +6,12 @@
 #define LEAST_FLIP_DEGREES 2.0
 
 static const char negate_w[] = "Negate w in every tangent.";
-static const char invert_red_or_green[] = "Invert the map's green channel, or its red: the colour texture is dark "
-                                          "where the map has hollows only with red inverted.";
+static const char *const green_fixes[] = {
+    [RED_UNKNOWN] = "Invert the map's green channel. If its bumps are then lit as dents, it was red that was reversed.",
+    [RED_SUSPECTED] =
+        "Invert the map's green channel, or its red: the colour texture is dark where the map has hollows "
+        "only with red inverted.",
+    [RED_REVERSED] = NULL};
 
 typedef struct {
     const audited_mesh *job;
@@ -50,7 +54,7 @@ static void report_flipped(const relief_lighting *audited, map_convention conven
     const audited_mesh *job = audited->job;
     size_t count = mark(audited, FINDING_GREEN_FLIPPED, MAP_UNDECIDED, NULL);
     bool down = audited->way == BITANGENT_DOWN;
-    const char *fix = down ? negate_w : job->map->red.verdict == RED_SUSPECTED ? invert_red_or_green : NULL;
+    const char *fix = down ? negate_w : green_fixes[job->map->red.verdict];
     audited_mesh_report(
         job, (finding){FINDING_GREEN_FLIPPED, SEVERITY_ERROR, count, audited->degrees, fix, .where = job->map_where},
         "The map is %s %s, so the relief on %s is lit upside down, by up to %.0f°.", map_convention_titles[convention],

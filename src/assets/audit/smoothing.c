@@ -1,4 +1,6 @@
 /* Reports normals that are smoother or flatter than the surface, or than its map, calls for. */
+#include <stdlib.h>
+
 #include "assets/audit/audited_mesh.h"
 #include "base/thresholds/assets.h"
 #include "geometry/consistency/smoothed_edges.h"
@@ -16,16 +18,26 @@ static void report_misfit(const audited_mesh *job, bake_fit fit) {
         fit.degrees);
 }
 
-static void check_sharp_edges(const audited_mesh *job) {
+/* With `fits`, only where the normals were averaged from the faces: exact ones on a coarse mesh are no fault. */
+static double smoothed_degrees(const audited_mesh *job, const recipe_fit *fits, size_t triangle) {
+    int averaged = 0;
+    for (size_t corner = 3 * triangle; corner < 3 * triangle + 3; corner++)
+        averaged += !fits || fits[job->part->indices[corner]].matched;
+    return averaged >= 2 ? smoothed_edge_degrees(&job->mesh, triangle) : 0;
+}
+
+static double smoothed_area(const audited_mesh *job, const recipe_fit *fits) {
     double area = 0;
     for (size_t t = 0; t < job->part->triangle_count; t++)
-        if (smoothed_edge_degrees(&job->mesh, t) > 0)
+        if (smoothed_degrees(job, fits, t) > 0)
             area += (double)job->mesh.faces[t].area;
-    if (!(area > SMOOTHED_SHARE * job->mesh.area))
-        return;
+    return area;
+}
+
+static void report_sharp_edges(const audited_mesh *job, const recipe_fit *fits) {
     fault_count smoothed = {0};
     for (size_t t = 0; t < job->part->triangle_count; t++) {
-        const double degrees = smoothed_edge_degrees(&job->mesh, t);
+        const double degrees = smoothed_degrees(job, fits, t);
         if (degrees > 0)
             audited_mesh_mark(job, FINDING_EDGES_SMOOTHED, t, degrees, &smoothed);
     }
@@ -34,7 +46,17 @@ static void check_sharp_edges(const audited_mesh *job) {
         "Sharp edges are smoothed over, and %s. That bends the normals of %s, %.0f%% of the area, by up "
         "to %.0f°.",
         job->mapped ? "the normal map does not undo it" : "there is no baked map to undo it",
-        audited_mesh_triangles(job, smoothed.count), 100 * area / job->mesh.area, smoothed.degrees);
+        audited_mesh_triangles(job, smoothed.count), 100 * smoothed.area / job->mesh.area, smoothed.degrees);
+}
+
+/* The recipes take time, so they are fitted only if they can matter. */
+static void check_sharp_edges(const audited_mesh *job) {
+    if (!(smoothed_area(job, NULL) > SMOOTHED_SHARE * job->mesh.area))
+        return;
+    recipe_fit *fits = normal_recipes_fit(&job->mesh);
+    if (smoothed_area(job, fits) > SMOOTHED_SHARE * job->mesh.area)
+        report_sharp_edges(job, fits);
+    free(fits);
 }
 
 void smoothing_check(const audited_mesh *job) {

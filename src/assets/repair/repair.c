@@ -76,7 +76,7 @@ static void give_usual_reasons(repair_pass *job) {
     for (finding_kind kind = 0; kind < FINDING_KIND_COUNT; kind++)
         if (usual_reasons[kind] && !(usual_reasons[kind] == could_be_meant && job->request->audit.strict))
             repair_pass_leave(job, 1u << kind, usual_reasons[kind]);
-    repair_pass_leave(job, UINT32_MAX, "No repair of it is certain.");
+    repair_pass_leave(job, UINT32_MAX, "No change is shown to light it better.");
 }
 
 /* For a format whose names of files are not rewritten. */

@@ -29,6 +29,16 @@ static const char *obstacle_to_writing(const repair_pass *job, const audited_map
     return NULL;
 }
 
+static const char red_or_green[] =
+    "Nothing shows that it is green and not red that is reversed, and the wrong one would "
+    "turn bumps into dents. If it is green, as it usually is, say --green up.";
+
+/* A map with red reversed has the slopes of one with green reversed. */
+static bool is_red_vouched_for(const repair_pass *job, const audited_map *map) {
+    return job->request->audit.green || map->green.mixed || map->red.verdict == RED_RIGHT ||
+           map->red.verdict == RED_REVERSED;
+}
+
 /* Why inverting green is not shown to help; NULL if it is. */
 static const char *doubt_about_green(const repair_pass *job, const audited_map *map) {
     const bool has_curve =
@@ -37,14 +47,9 @@ static const char *doubt_about_green(const repair_pass *job, const audited_map *
         return "The map has to be exported without the sRGB curve first.";
     if (map->swap_degrees > 0)
         return "Red and green have to be put in their places first.";
-    if (job->request->audit.green)
-        return NULL;
-    if (!job->found.asset)
+    if (!job->found.asset && !job->request->audit.green)
         return "Say which convention is wanted, with --green.";
-    if (map->red.verdict == RED_SUSPECTED)
-        return "It may be red that is reversed, and then inverting green would turn bumps into dents. If it is green, "
-               "say --green up.";
-    return NULL;
+    return is_red_vouched_for(job, map) ? NULL : red_or_green;
 }
 
 static void plan_channels(repair_pass *job, const audited_map *map, map_edit *edit) {
@@ -148,13 +153,17 @@ bool repair_maps_apply(repair_pass *job, error *err) {
     return true;
 }
 
-bitangent_way repair_maps_way(const repair_pass *job, const audited_mesh *audited) {
+bitangent_way repair_maps_way(repair_pass *job, const audited_mesh *audited) {
     const audited_map *map = audited->map;
     if (audited->marks->way != BITANGENT_DOWN || (map && job->maps[map - job->found.maps].green))
         return BITANGENT_UP;
     const bool is_faulted = audited->marks->mesh & (GREEN_FINDINGS | 1u << FINDING_HANDEDNESS_WRONG);
     if (!is_faulted || (map && has_wrong_green(job, map)))
         return BITANGENT_DOWN;
+    if (map && map->green.convention && !is_red_vouched_for(job, map)) {
+        repair_pass_leave(job, GREEN_FINDINGS | 1u << FINDING_HANDEDNESS_WRONG, red_or_green);
+        return BITANGENT_DOWN;
+    }
     /* Unless the map shows its convention, or the user states it, nothing says that down is wrong. */
     const bool is_shown = map && (map->green.convention || job->request->audit.green);
     return is_shown || job->request->audit.strict ? BITANGENT_UP : BITANGENT_DOWN;

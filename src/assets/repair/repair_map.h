@@ -10,4 +10,4 @@ void repair_maps_plan(repair_pass *job);
 bool repair_maps_apply(repair_pass *job, error *err);
 
 /* The way that a mesh's bitangents must point to suit its map, once that is repaired. */
-bitangent_way repair_maps_way(const repair_pass *job, const audited_mesh *audited);
+bitangent_way repair_maps_way(repair_pass *job, const audited_mesh *audited);

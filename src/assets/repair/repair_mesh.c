@@ -34,8 +34,8 @@ static bool settle(mesh_editor *editor, mesh_snapshot *before, lighting_change c
     else if (has_changed && change.gain > 0)
         repair_pass_amend(editor->job, editor->audited.where,
                           arena_format(&editor->audited.findings->pool,
-                                       "It is lit %.1f° off its faces there, where it was %.1f°.", change.after,
-                                       change.before));
+                                       "The lit normals there go from %.1f° off their faces to %.1f°.", change.before,
+                                       change.after));
     mesh_snapshot_free(before);
     return has_changed && is_proved;
 }

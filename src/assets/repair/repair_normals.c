@@ -84,6 +84,26 @@ static void choose_strays(const mesh_editor *editor, bool *chosen) {
     free(deviations);
 }
 
+/* A smooth normal on a border may belong to a surface that goes on beyond it, and would be flattened. So it is
+ * recalculated only if some inside the same piece are too. */
+static void spare_borders(const audited_mesh *audited, bool *chosen) {
+    const measured_mesh *m = &audited->mesh;
+    bool *on_border = NEW(bool, m->links.point_count);
+    for (size_t corner = 0; corner < 3 * m->part->triangle_count; corner++)
+        on_border[topology_point(&m->links, corner)] |= m->links.across[corner] == EDGE_BORDER;
+    for (const mesh_piece *piece = m->pieces.items; piece < m->pieces.items + m->pieces.count; piece++) {
+        bool is_wrong_inside = false;
+        for (size_t i = 0; i < 3 * (size_t)piece->count; i++) {
+            const size_t corner = 3 * (size_t)piece->triangles[i / 3] + i % 3;
+            is_wrong_inside |= chosen[m->part->indices[corner]] && !on_border[topology_point(&m->links, corner)];
+        }
+        for (size_t i = 0; !is_wrong_inside && i < 3 * (size_t)piece->count; i++)
+            if (!measured_is_flat_shaded(m, piece->triangles[i / 3]))
+                chosen[m->part->indices[3 * (size_t)piece->triangles[i / 3] + i % 3]] = false;
+    }
+    free(on_border);
+}
+
 static size_t recalculate_chosen(mesh_editor *editor, const bool *chosen) {
     const audited_mesh *audited = &editor->audited;
     const model_mesh *part = editor->part;
@@ -141,6 +161,8 @@ void repair_astray_normals(mesh_editor *editor) {
         choose_strays(editor, chosen);
     else if (editor->severe >> kind & 1)
         choose_unmatched(&editor->audited, chosen);
+    if (!editor->audited.alone || editor->audited.mesh.pieces.count > 1)
+        spare_borders(&editor->audited, chosen);
     note(editor, kind, "Recalculated", recalculate_chosen(editor, chosen));
     free(chosen);
 }

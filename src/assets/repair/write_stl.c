@@ -46,7 +46,7 @@ static void add_binary(text *out, const char *stored, facet_edits facets) {
                      third = second + VECTOR_BYTES;
         for (size_t c = 0; facets.items[i].normal && c < 3; c++) {
             uint32_t bits;
-            memcpy(&bits, &facets.items[i].normal[c], sizeof bits);
+            memcpy(&bits, &(float){facets.items[i].normal[c] + 0.0f}, sizeof bits); /* no negative zero */
             bits = htole32(bits);
             memcpy(out->chars + start + c * sizeof bits, &bits, sizeof bits);
         }

@@ -25,6 +25,10 @@
 #define MISFIT_SLOPE 0.45
 #define MISFIT_CORRELATION 0.2
 
+/* A misfit of this much is taken to explain slopes that look like the other convention's. Less lets the misfit of one
+ * small part hide a map's reversed green. */
+#define MISFIT_AS_CONVENTION_DEGREES 20.0
+
 /* Between a map's convexity and the brightness of an occlusion or colour texture. Less lets a painted pattern decide;
  * more leaves out most maps of stone and cloth. */
 #define CAVITY_CORRELATION 0.08
@@ -43,7 +47,7 @@
 /* The median angle between noisy normals and their faces'. Less reports the normals that decimation leaves. */
 #define LEAST_NOISE_DEGREES 3.0
 
-/* Borders are joined across a gap of this share of their median edge. More joins separate tiles and slats. */
+/* Borders are joined across a gap of this share of an edge's length. More joins separate tiles and slats. */
 #define WIDEST_SEAM_GAP 0.15
 
 /* Weighing a finding by its area: audited_mesh.c */

@@ -1,6 +1,9 @@
-/* A normal that matches no recipe differs from the usual one by a residual. That is noise if two things hold along the
- * edges. The residuals at an edge's ends must be unrelated: those of edited or exact normals are alike. And the stored
- * normals must be the rougher of the two sets: on a scan with smoothed normals, it is the faces that are noisy. */
+/* A normal that matches no recipe differs from the usual one by a residual. That is noise if three things hold along
+ * the edges. The residuals at an edge's ends must be unrelated: those of edited or exact normals are alike. And the
+ * stored normals must be the rougher of the two sets: on a scan with smoothed normals, it is the faces that are noisy.
+ * Last,
+ * they must be less square to the edges than the usual ones: exact normals on waves that a mesh barely samples are
+ * more. */
 #include "geometry/consistency/noisy_normals.h"
 
 #include <stdlib.h>
@@ -29,7 +32,7 @@ double noisy_normals_degrees(const measured_mesh *m, const recipe_fit *fits) {
     if (degrees < LEAST_NOISE_DEGREES)
         return 0;
     /* Sums of squares: of the residuals, of their changes along edges, and of the stored changes less the usual. */
-    double residuals = 0, changes = 0, added = 0;
+    double residuals = 0, changes = 0, added = 0, off_square = 0;
     const size_t edge_count = 3 * m->part->triangle_count;
     for (size_t i = 0; i < edge_count && i < MOST_EDGES; i++) {
         const size_t edge = measured_sample(i, edge_count);
@@ -40,8 +43,12 @@ double noisy_normals_degrees(const measured_mesh *m, const recipe_fit *fits) {
         const dvec3 stored = dvec3_sub(there, here), usual = dvec3_sub(fits[to].usual, fits[from].usual);
         residuals += squared(dvec3_sub(here, fits[from].usual)) + squared(dvec3_sub(there, fits[to].usual));
         changes += squared(dvec3_sub(stored, usual));
+        const dvec3 along = dvec3_normalize(measured_edge(m, edge));
+        if (dvec3_is_finite(along))
+            off_square += pow(dvec3_dot(along, dvec3_add(here, there)), 2) -
+                          pow(dvec3_dot(along, dvec3_add(fits[from].usual, fits[to].usual)), 2);
         added += squared(stored) - squared(usual);
     }
     /* For pure noise the three are equal. */
-    return changes > residuals / 2 && added > changes / 2 ? degrees : 0;
+    return changes > residuals / 2 && added > changes / 2 && off_square > 0 ? degrees : 0;
 }

@@ -91,6 +91,7 @@ static void sample_seam(const map_texels *map, const model_mesh *part, size_t ed
     }
     if (is_split(part, edge, other))
         vote(&evidence->on_green, gaps[0][0], gaps[0][1]);
+    vote(&evidence->on_green_if_red_is_reversed, gaps[1][0], gaps[1][1]);
     vote(&evidence->on_red, fmin(gaps[0][0], gaps[0][1]), fmin(gaps[1][0], gaps[1][1]));
 }
 
@@ -141,12 +142,16 @@ static map_convention judge_seams(const seam_votes *votes) {
     return !is_decisive(votes) ? MAP_UNDECIDED : votes->as_stored > votes->reversed ? MAP_OPENGL : MAP_DIRECTX;
 }
 
+static bool favours_reversal(const seam_votes *votes) { return votes->reversed > votes->as_stored; }
+
+/* A map that was baked for other normals fits the mesh better with both channels reversed. That is no fault of red. */
 red_verdict bake_judge_red(const bake_evidence *evidence, map_convention expected, bool is_one_reversed) {
+    const bool is_green_reversed_too =
+        favours_reversal(&evidence->on_green_if_red_is_reversed) == (expected == MAP_OPENGL);
     if (is_decisive(&evidence->on_red))
-        return evidence->on_red.reversed > evidence->on_red.as_stored ? RED_REVERSED : RED_RIGHT;
+        return !favours_reversal(&evidence->on_red) ? RED_RIGHT : is_green_reversed_too ? RED_UNKNOWN : RED_REVERSED;
     if (bake_flattens(&evidence->flat))
         return RED_RIGHT;
-    /* A map that was baked for flatter normals adds to their bend too, but in both channels. */
     const double green = (expected == MAP_OPENGL ? 1 : -1) * bake_sums_correlation(&evidence->flat, 1);
     const bool is_green_right = green > DECISIVE_CORRELATION || (is_one_reversed && green >= 0);
     return bake_sums_correlation(&evidence->flat, 0) < -DECISIVE_CORRELATION && is_green_right ? RED_REVERSED
@@ -155,7 +160,8 @@ red_verdict bake_judge_red(const bake_evidence *evidence, map_convention expecte
 
 green_verdict bake_judge_map(const bake_evidence *evidence) {
     green_verdict by_faces = bake_judge_flattening(&evidence->flat);
-    map_convention by_seams = judge_seams(&evidence->on_green);
+    const bool fits_seams = !is_decisive(&evidence->on_red) || !favours_reversal(&evidence->on_red);
+    map_convention by_seams = fits_seams ? judge_seams(&evidence->on_green) : MAP_UNDECIDED;
     if (!by_faces.convention || !by_seams)
         return by_seams ? (green_verdict){by_seams, false} : by_faces;
     return by_seams == by_faces.convention ? (green_verdict){by_seams, true} : (green_verdict){0};

@@ -12,6 +12,7 @@ typedef struct {
     bake_sums *islands; /* towards the faces, like `flat`; to free() */
     bake_sums flat;
     seam_votes on_green, on_red;
+    seam_votes on_green_if_red_is_reversed;
 } bake_evidence;
 
 typedef enum { RED_UNKNOWN, RED_RIGHT, RED_SUSPECTED, RED_REVERSED } red_verdict;

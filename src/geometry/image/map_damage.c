@@ -16,6 +16,9 @@ enum { MOST_LINES = 256, JPEG_BLOCK = 8, BC_BLOCK = 4, FEWEST_BLOCKS = 8 };
 /* In levels of 255. Finer steps do under a degree. Coarser ones are those of a drawn map with a few facets. */
 enum { FINEST_STEP = 4, FOUR_BIT_STEP = 17, COARSEST_STEP = 64, FEWEST_LEVELS = 4 };
 
+/* Of the jumps inside a block. On a grainy map, chance gives half of it. */
+#define LEAST_EXCESS 0.05
+
 /* For each column, or with `by_rows` each row, the mean square of the jump in x and y from the one before. */
 static double *mean_jumps(const map_texels *map, bool by_rows, int length, int lines) {
     double *jumps = NEW(double, (size_t)length);
@@ -56,7 +59,7 @@ static double excess_at_edges(const double *jumps, int length, int side) {
         most = fmax(most, inside);
     }
     const double excess = median_at_phase(jumps, length, side, 0) - sum / (side - 1);
-    return excess > most - least ? excess : 0;
+    return excess > most - least && excess > LEAST_EXCESS * most ? excess : 0;
 }
 
 static map_damage damage_by_blocks(const map_texels *map) {

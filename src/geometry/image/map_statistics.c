@@ -47,8 +47,11 @@ dvec3 map_normal(const map_texels *map, int x, int y) {
     return (dvec3){map->decoding.red_reversed ? -n.x : n.x, n.y, n.z};
 }
 
+enum { TILES = 4 }; /* across and down */
+
 typedef struct {
     dvec3 *colors;  /* of the samples that are not background */
+    uint8_t *tiles; /* in which of the image's tiles each lies */
     double *values; /* room for one each */
     size_t count, grey, tried;
 } texel_sample;
@@ -56,10 +59,11 @@ typedef struct {
 static texel_sample sample_texels(const image *picture, const map_decoding *decoding) {
     size_t width = (size_t)picture->width, total = width * (size_t)picture->height;
     size_t tried = total < MOST_SAMPLES ? total : MOST_SAMPLES;
-    texel_sample sample = {NEW(dvec3, tried), NEW(double, tried), .tried = tried};
+    texel_sample sample = {NEW(dvec3, tried), NEW(uint8_t, tried), NEW(double, tried), .tried = tried};
     for (size_t i = 0; i < tried; i++) {
         size_t texel = (size_t)((uint64_t)i * 2654435761u % total); /* a prime stride misses no pattern */
         dvec3 color = normal_texel_color(picture, (int)(texel % width), (int)(texel / width));
+        sample.tiles[sample.count] = (uint8_t)(TILES * (TILES * texel / total) + TILES * (texel % width) / width);
         if (!map_is_background(decoding, color) && dvec3_is_finite(color))
             sample.colors[sample.count++] = color;
         else
@@ -102,7 +106,7 @@ static bool red_follows_green(const texel_sample *sample) {
     return together > 2 * apart + 0.05 * (double)sample->count;
 }
 
-/* Whether blue is much nearer to holding -z than to being empty. A flat map looks the same either way. */
+/* Whether blue is nearer to holding -z than to being empty. A flat map looks the same either way. */
 static bool holds_reversed_blue(const texel_sample *sample) {
     double if_reversed = 0, if_empty = 0;
     for (size_t i = 0; i < sample->count; i++) {
@@ -110,7 +114,7 @@ static bool holds_reversed_blue(const texel_sample *sample) {
         if_reversed += fabs(n.z + normal_texel_with_z(n).z);
         if_empty += fabs(n.z + 1);
     }
-    return 2 * if_reversed < if_empty;
+    return if_reversed < if_empty;
 }
 
 /* A curve is blamed only if undoing it gives unit vectors: a map that was scaled down is merely short. */
@@ -118,7 +122,8 @@ static map_encoding choose_encoding(const image *picture, const texel_sample *sa
     if (normal_texel_is_signed(picture))
         return MAP_SIGNED;
     dvec3 mean = mean_normal(sample, MAP_PLAIN);
-    const bool points_back = mean.z < -0.98 || (mean.z < -0.5 && holds_reversed_blue(sample));
+    const bool points_back =
+        mean.z < -0.98 || (mean.z < -0.5 && share_near_unit(sample, MAP_PLAIN, FAR_FROM_UNIT) > 0.6);
     if (points_back && hypot(mean.x, mean.y) < 0.2 && !red_follows_green(sample))
         return MAP_TWO_CHANNEL;
     double as_stored = share_near_unit(sample, MAP_PLAIN, NEARLY_UNIT);
@@ -168,12 +173,24 @@ static double steep_component(const texel_sample *sample, map_encoding encoding,
     return percentile(sample, 99);
 }
 
-/* Tiles that overlap move the median, and a few steep bevels the mean. An offset moves both. */
+/* The standard error of the mean of `values`, from how much that differs between the parts of the image. */
+static double error_of_mean(const texel_sample *sample, double mean) {
+    double sums[TILES * TILES] = {0}, squares = 0;
+    for (size_t i = 0; i < sample->count; i++)
+        sums[sample->tiles[i]] += (sample->values[i] - mean) / (double)sample->count;
+    for (size_t i = 0; i < COUNT_OF(sums); i++)
+        squares += sums[i] * sums[i];
+    return sqrt(squares);
+}
+
+/* Shingles move the median, a few steep bevels the mean, and a broad hill both, in part of the image. An offset moves
+ * both everywhere. */
 static double lean_along(const texel_sample *sample, map_encoding encoding, dvec3 axis) {
     for (size_t i = 0; i < sample->count; i++)
         sample->values[i] = dvec3_dot(map_decode(sample->colors[i], encoding), axis);
-    const double median = percentile(sample, 50), mean = dvec3_dot(mean_normal(sample, encoding), axis);
-    if (median * mean <= 0)
+    const double mean = dvec3_dot(mean_normal(sample, encoding), axis), by_chance = 3 * error_of_mean(sample, mean);
+    const double median = percentile(sample, 50);
+    if (median * mean <= 0 || fabs(mean) < by_chance)
         return 0;
     return fabs(median) < fabs(mean) ? median : mean;
 }
@@ -238,6 +255,7 @@ static map_statistics measure_on(const image *picture, dvec3 background, dvec3 *
     classify_sample(picture, &sample, &statistics);
     *commonest = commonest_color(&sample);
     free(sample.colors);
+    free(sample.tiles);
     free(sample.values);
     return statistics;
 }

@@ -83,6 +83,11 @@ static const char *without_folder(arena *pool, const char *reason, const char *i
     return readable_keep(pool, &shorter);
 }
 
+/* What a button that filters by a kind of fault has in common with the entries that it keeps. */
+static const char *filter_of(arena *pool, const char *id, const char *severity) {
+    return strcmp(severity, "error") ? arena_format(pool, "%s-%s", id, severity) : id;
+}
+
 static void add_entry(text *out, const json_t *report, const json_t *result) {
     arena pool = {0};
     const outcome verdict = outcome_of(report, result);
@@ -94,7 +99,8 @@ static void add_entry(text *out, const json_t *report, const json_t *result) {
     text_add(out, " data-kinds=\"");
     json_t *kinds = outcome_kinds(result);
     for (void *kind = json_object_iter(kinds); kind; kind = json_object_iter_next(kinds, kind))
-        markup_text(out, "", json_object_iter_key(kind), " ");
+        markup_text(out, "", filter_of(&pool, json_object_iter_key(kind), report_string(json_object_iter_value(kind))),
+                    " ");
     json_decref(kinds);
     text_format(out, "\"><i class=\"%s\" role=\"img\" aria-label=\"%s\">%s</i>", look->word, look->word, look->sign);
     const char *title = markup_title(&pool, report, result), *last = path_base_name(title);
@@ -117,7 +123,7 @@ static void add_kinds(text *out, arena *pool, const json_t *report) {
     for (size_t i = 0; i < kinds.count; i++) {
         const kind_count *kind = &kinds.items[i];
         markup_text(out, "<button disabled class=\"", kind->severity, "\"");
-        markup_text(out, " value=\"", kind->id, "\"");
+        markup_text(out, " value=\"", filter_of(pool, kind->id, kind->severity), "\"");
         markup_text(out, " title=\"", outcome_spread(pool, report, kind), "\">");
         markup_text(out, "", kind->id, arena_format(pool, " <small>%zu</small></button>\n", kind->results));
     }
