@@ -38,6 +38,13 @@ void memory_prepare_process(void) {
         free(heap[i]);
 }
 
+void memory_stop_keeping_blocks(void) {
+    mallopt(M_MMAP_THRESHOLD, 1 << 20);
+    mallopt(M_TRIM_THRESHOLD, 1 << 20);
+    mallopt(M_TOP_PAD, 0);
+    malloc_trim(0);
+}
+
 void *memory_new(size_t count, size_t size) { return required(calloc(count ? count : 1, size ? size : 1)); }
 
 void *memory_resize(void *block, size_t count, size_t size) {

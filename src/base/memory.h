@@ -12,6 +12,9 @@
 /* Tunes the allocator for a short-lived worker. Call it before any thread starts. */
 void memory_prepare_process(void);
 
+/* Undoes that for the rest of the process, which is then a little slower, and holds less. */
+void memory_stop_keeping_blocks(void);
+
 /* Zeroed; release with free(). A count of 0 is fine. */
 __attribute__((returns_nonnull, malloc)) void *memory_new(size_t count, size_t size);
 __attribute__((returns_nonnull)) void *memory_resize(void *block, size_t count, size_t size);

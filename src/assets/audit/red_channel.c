@@ -7,7 +7,6 @@
 #include "base/thresholds/assets.h"
 #include "geometry/green/cavity_evidence.h"
 
-/* For a map of which one channel is known to be reversed. */
 static red_verdict judge_by_shade(const map_texels *map, const model *asset, const model_material *material,
                                   const model_texture *shade, map_convention expected) {
     if (!shade->source || !model_textures_coincide(shade, &material->normal))
@@ -29,22 +28,31 @@ static bool is_named_as_directx(const model_image *source) {
     return false;
 }
 
+/* For a map of which one channel is known to be reversed. */
+static red_evidence judge_by_material(const map_texels *map, const model *asset, const model_material *material,
+                                      map_convention expected) {
+    red_verdict verdict = judge_by_shade(map, asset, material, &material->occlusion, expected);
+    if (verdict)
+        return (red_evidence){verdict, "the occlusion texture shows"};
+    if (expected == MAP_OPENGL && is_named_as_directx(material->normal.source))
+        return (red_evidence){RED_RIGHT, "its name says"};
+    /* Light mortar between dark bricks looks the same. */
+    verdict = judge_by_shade(map, asset, material, &material->diffuse, expected);
+    return (red_evidence){verdict == RED_REVERSED ? RED_SUSPECTED : verdict, "the colour texture suggests"};
+}
+
 red_evidence red_channel_judge(const map_texels *map, const mapped_meshes *uses, const green_conventions *found,
                                const model *asset, map_convention expected) {
     const map_convention other = map_opposite(expected);
     const bool is_one_reversed = found->convention == other || (!found->convention && found->favoured == other);
     bake_evidence bake = bake_gather(map, uses, found->island_count, false);
-    red_verdict verdict = bake_judge_red(&bake, expected, is_one_reversed);
+    const red_evidence by_mesh = {bake_judge_red(&bake, expected, is_one_reversed),
+                                  "its fit to the mesh's edges and faces shows"};
     free(bake.islands);
-    if (verdict || found->convention != other || found->mixed)
-        return (red_evidence){verdict, "its fit to the mesh's edges and faces shows"};
-    const model_material *material = uses->items->part.material;
-    verdict = judge_by_shade(map, asset, material, &material->occlusion, expected);
-    if (verdict)
-        return (red_evidence){verdict, "the occlusion texture shows"};
-    if (other == MAP_DIRECTX && is_named_as_directx(material->normal.source))
-        return (red_evidence){RED_RIGHT, "its name says"};
-    /* Light mortar between dark bricks looks the same. */
-    verdict = judge_by_shade(map, asset, material, &material->diffuse, expected);
-    return (red_evidence){verdict == RED_REVERSED ? RED_SUSPECTED : verdict, "the colour texture suggests"};
+    if (by_mesh.verdict == RED_RIGHT || found->convention != other || found->mixed)
+        return by_mesh;
+    const red_evidence by_material = judge_by_material(map, asset, uses->items->part.material, expected);
+    if (by_mesh.verdict == RED_UNKNOWN)
+        return by_material;
+    return by_material.verdict == RED_RIGHT ? (red_evidence){.verdict = RED_UNKNOWN} : by_mesh;
 }

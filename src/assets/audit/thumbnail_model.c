@@ -147,7 +147,7 @@ image *thumbnail_marked(const placed_meshes *placed, const thumbnail_view *view,
         const dvec3 face = face_normal_at(&canvas, pixel), seen = dvec3_scale(face, face.z < 0 ? -1 : 1);
         paint(large, i, 0.42 + 0.25 * seen.z + 0.33 * fmax(dvec3_dot(seen, LIGHT), 0), color,
               pixel->marked          ? 1
-              : pixel->marked_behind ? 0.22
+              : pixel->marked_behind ? (view->cuts_away ? 0.5 : 0.22)
                                      : 0);
     }
     paint_dots(&canvas, large, color);

@@ -11,10 +11,13 @@
 /* A fault that covers less of the whole picture than this gets a close-up, which is this many times as wide as it is.
  */
 #define PLAIN_TO_SEE_SHARE 0.01
-#define CLOSE_UP_MARGIN 2.5
+#define CLOSE_UP_MARGIN 2.0
+
+/* It takes in the marked triangles that are within this many edges of the largest. */
+#define NEAR_EDGES 3.0
 
 /* The least and the greatest width of a close-up, as shares of the whole. */
-#define NARROWEST_CLOSE_UP 0.02
+#define NARROWEST_CLOSE_UP 0.002
 #define WIDEST_CLOSE_UP 0.35
 
 placed_meshes thumbnail_place(const model *asset, const mesh_marks *marks, finding_set wanted) {
@@ -143,7 +146,8 @@ static thumbnail_view view_of_largest(marked_faces *faces, double whole_size) {
     size_t near = 0;
     for (size_t i = 0; i < faces->count; i++) {
         const double distance = dvec3_distance(faces->items[i].middle, largest.middle);
-        if (2 * distance * CLOSE_UP_MARGIN > WIDEST_CLOSE_UP * whole_size)
+        if (distance > NEAR_EDGES * largest.longest_edge ||
+            2 * distance * CLOSE_UP_MARGIN > WIDEST_CLOSE_UP * whole_size)
             continue;
         reach = fmax(reach, distance);
         faces->items[near++] = faces->items[i];

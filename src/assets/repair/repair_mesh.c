@@ -72,7 +72,10 @@ static bool try_recalculating(mesh_editor *editor) {
     repair_astray_normals(editor);
     const lighting_change change = mesh_snapshot_compare(&before, editor, true);
     const bool is_proved = lighting_change_is_better(change);
-    if (!is_proved && !isnan(change.gain))
+    if (isnan(change.gain) && editor->severe & ASTRAY_FINDINGS)
+        repair_pass_leave(editor->job, ASTRAY_FINDINGS,
+                          "Where they lie on a border, the faces do not show what they should be.");
+    else if (!is_proved && !isnan(change.gain))
         repair_pass_leave(
             editor->job, ASTRAY_FINDINGS,
             audited->use

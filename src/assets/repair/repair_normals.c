@@ -97,8 +97,9 @@ static void spare_borders(const audited_mesh *audited, bool *chosen) {
             const size_t corner = 3 * (size_t)piece->triangles[i / 3] + i % 3;
             is_wrong_inside |= chosen[m->part->indices[corner]] && !on_border[topology_point(&m->links, corner)];
         }
+        const bool may_be_part_of_polygon = piece->count == 1 && audited->format != MODEL_STL;
         for (size_t i = 0; !is_wrong_inside && i < 3 * (size_t)piece->count; i++)
-            if (!measured_is_flat_shaded(m, piece->triangles[i / 3]))
+            if (may_be_part_of_polygon || !measured_is_flat_shaded(m, piece->triangles[i / 3]))
                 chosen[m->part->indices[3 * (size_t)piece->triangles[i / 3] + i % 3]] = false;
     }
     free(on_border);

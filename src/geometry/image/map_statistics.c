@@ -184,13 +184,16 @@ static double error_of_mean(const texel_sample *sample, double mean) {
 }
 
 /* Shingles move the median, a few steep bevels the mean, and a broad hill both, in part of the image. An offset moves
- * both everywhere. */
+ * both everywhere, or gives a third of the texels one value. */
 static double lean_along(const texel_sample *sample, map_encoding encoding, dvec3 axis) {
     for (size_t i = 0; i < sample->count; i++)
         sample->values[i] = dvec3_dot(map_decode(sample->colors[i], encoding), axis);
     const double mean = dvec3_dot(mean_normal(sample, encoding), axis), by_chance = 3 * error_of_mean(sample, mean);
     const double median = percentile(sample, 50);
-    if (median * mean <= 0 || fabs(mean) < by_chance)
+    size_t flat = 0;
+    for (size_t i = 0; i < sample->count; i++)
+        flat += fabs(sample->values[i] - median) < 1.5 / 127.5;
+    if (median * mean <= 0 || (fabs(mean) < by_chance && 3 * flat < sample->count))
         return 0;
     return fabs(median) < fabs(mean) ? median : mean;
 }

@@ -5,6 +5,8 @@
 
 #include "base/limits.h"
 
+enum { LARGE_DRACO_TRIANGLES = 200000 };
+
 static const json_t *draco_of(const gltf_file *file, const json_t *primitive) {
     const json_t *position = json_object_get(json_object_get(primitive, "attributes"), "POSITION");
     const json_t *accessor = json_array_get(gltf_list(file, "accessors"), gltf_whole(position, SIZE_MAX));
@@ -63,6 +65,9 @@ bool gltf_check_unpacked_size(gltf_file *file) {
             if (!add_draco_size(file, json_array_get(primitives, p), &total))
                 return false;
     }
+    /* Draco's arrays grow by doubling, and would leave holes in the heap of half its size. */
+    if (total.triangles > LARGE_DRACO_TRIANGLES)
+        memory_stop_keeping_blocks();
     return true;
 }
 
