@@ -96,6 +96,16 @@ def test_smooth_normals_on_separate_faces_are_not_flattened(norma):
     left_alone(norma, Gltf(apart), None)
 
 
+def test_a_quad_with_one_triangle_each_way_is_left(norma):
+    assert "which is its front" in left_alone(norma, Gltf(flipped(sheet(1).flat(), slice(0, 1))), 1)
+
+
+def test_a_few_odd_tangents_under_a_map_stay(norma):
+    mesh = sheet(24)
+    odd = mesh.but(tangents=changed(mesh.tangents, slice(0, 50), mesh.tangents[:50] * [1, 1, 1, -1]))
+    assert "--strict" in left_alone(norma, Gltf(odd, OPENGL), 0)
+
+
 def sorted_corners(path, folder):
     """Position, UV and normal of each corner, as Draco's own decoder gives them."""
     stored = Stored(path)

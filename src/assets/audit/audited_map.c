@@ -23,6 +23,12 @@ static void find_conventions(audited_map *map) {
     free(squares);
 }
 
+static void read_with_red(audited_map *map, bool is_reversed) {
+    map->statistics.decoding.red_reversed = is_reversed;
+    forget_conventions(map);
+    find_conventions(map);
+}
+
 static void keep_picture(audited_map *map, image *stored) {
     image *expanded = two_channel_map_expand(stored);
     map->format = stored->format;
@@ -61,10 +67,12 @@ void audited_map_measure(audited_map *map, image *stored, const model *asset, ma
     const map_convention suited = points_down ? map_opposite(expected) : expected;
     if (map->uses.count)
         map->red = red_channel_judge(&texels, &map->uses, &map->green, asset, suited);
-    if (map->red.verdict == RED_REVERSED) {
-        map->statistics.decoding.red_reversed = true;
-        forget_conventions(map);
-        find_conventions(map);
+    if (map->red.verdict == RED_REVERSED)
+        read_with_red(map, true);
+    /* With green reversed as well, it is the evidence that is likelier to be wrong. */
+    if (map->red.verdict == RED_REVERSED && (map->green.mixed || map->green.convention == map_opposite(suited))) {
+        map->red.verdict = RED_UNKNOWN;
+        read_with_red(map, false);
     }
 
     map->fits = NEW(bake_fit, map->uses.count);

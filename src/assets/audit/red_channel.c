@@ -17,7 +17,8 @@ static red_verdict judge_by_shade(const map_texels *map, const model *asset, con
     const dvec2 found = cavity_correlate(map, picture, shade == &material->occlusion);
     image_destroy(picture);
     const double for_red = (found.x - (expected == MAP_OPENGL ? found.y : -found.y)) / 2;
-    return for_red > CAVITY_CORRELATION ? RED_RIGHT : for_red < -CAVITY_CORRELATION ? RED_REVERSED : RED_UNKNOWN;
+    const double confirming = shade == &material->occlusion ? CAVITY_CORRELATION : COLOUR_CONFIRMS_CORRELATION;
+    return for_red > confirming ? RED_RIGHT : for_red < -CAVITY_CORRELATION ? RED_REVERSED : RED_UNKNOWN;
 }
 
 static bool is_named_as_directx(const model_image *source) {

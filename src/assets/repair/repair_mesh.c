@@ -132,6 +132,9 @@ void repair_mesh(repair_pass *job, size_t mesh_index) {
                           "They would enlarge a compressed mesh; --strict adds them.");
         found.mesh &= ~(1u << FINDING_TANGENTS_MISSING);
     }
+    /* A few odd tangents may be the very ones that the map was baked with, and nothing can show it. */
+    if (audited->mapped && !job->request->audit.strict)
+        found.mesh &= found.severe | ~(1u << FINDING_TANGENTS_DEVIATE | 1u << FINDING_HANDEDNESS_WRONG);
     const bitangent_way wanted = repair_maps_way(job, audited);
     if (!(found.mesh & (SURFACE_FINDINGS | TANGENT_FINDINGS)) &&
         (found.way == BITANGENT_DOWN) == (wanted == BITANGENT_DOWN))

@@ -85,7 +85,8 @@ static size_t replace(mesh_editor *editor, const bool *chosen, bitangent_way wan
     return count;
 }
 
-static size_t set_signs(mesh_editor *editor, bitangent_way was, bitangent_way wanted) {
+/* Unless `everywhere`, only where the normal has changed. */
+static size_t set_signs(mesh_editor *editor, bitangent_way was, bitangent_way wanted, bool everywhere) {
     const model_mesh *part = editor->part;
     float(*tangents)[4] = memory_new(3 * part->triangle_count, sizeof *tangents);
     for (size_t start = 0; start < 3 * part->triangle_count; start += 3) {
@@ -96,6 +97,9 @@ static size_t set_signs(mesh_editor *editor, bitangent_way was, bitangent_way wa
         point_up(part, start / 3, tangents + start);
         for (size_t corner = start; wanted == BITANGENT_DOWN && corner < start + 3; corner++)
             tangents[corner][3] *= -1;
+        for (size_t corner = start; !everywhere && corner < start + 3; corner++)
+            if (!editor->edit->reshaded[part->indices[corner]])
+                tangents[corner][3] = part->tangents[part->indices[corner]][3];
     }
     size_t count = mesh_editor_set_tangents(editor, tangents);
     free(tangents);
@@ -119,7 +123,7 @@ void repair_tangents(mesh_editor *editor, mesh_marks found, bitangent_way wanted
         part->tangents = memory_new(part->vertex_count, sizeof *part->tangents);
     bool signs = found.mesh >> FINDING_HANDEDNESS_WRONG & 1 || (was == BITANGENT_DOWN) != (wanted == BITANGENT_DOWN);
     if (!missing && part->uvs && (signs || editor->edit->normals) && !(found.severe & DIRECTION_FINDINGS))
-        note(editor, FINDING_HANDEDNESS_WRONG, "Set the sign w of", set_signs(editor, was, wanted));
+        note(editor, FINDING_HANDEDNESS_WRONG, "Set the sign w of", set_signs(editor, was, wanted, signs));
     bool *chosen = choose_replaced(editor, found);
     if (chosen)
         note(editor, missing ? FINDING_TANGENTS_MISSING : FINDING_TANGENTS_DEVIATE, "Generated, by MikkTSpace,",

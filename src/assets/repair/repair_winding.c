@@ -3,6 +3,7 @@
 
 #include "assets/repair/mesh_editor.h"
 #include "geometry/consistency/connected_pieces.h"
+#include "geometry/consistency/face_sides.h"
 
 typedef enum { FACE_KEPT, FACE_RESHADED, FACE_REVERSED } face_action;
 
@@ -11,6 +12,11 @@ typedef enum { FACE_KEPT, FACE_RESHADED, FACE_REVERSED } face_action;
 static finding_set plan_piece(const mesh_editor *editor, const mesh_piece *piece, uint8_t *actions) {
     const audited_mesh *audited = &editor->audited;
     finding_set wanted = audited->marks->mesh & editor->severe & WINDING_FINDINGS, found = 0;
+    if (audited->own_sides[piece->triangles[0]] & SIDE_TIED) {
+        repair_pass_leave(editor->job, 1u << FINDING_FACES_FLIPPED,
+                          "Half of a flat piece faces each way, and nothing shows which is its front.");
+        return 0;
+    }
     size_t opposed = 0;
     for (size_t i = 0; i < piece->count; i++) {
         finding_set kinds = audited->marks->triangles[piece->triangles[i]] & wanted;

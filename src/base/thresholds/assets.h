@@ -33,6 +33,9 @@
  * more leaves out most maps of stone and cloth. */
 #define CAVITY_CORRELATION 0.08
 
+/* A colour texture needs more before a repair relies on it: dark letters in relief reach 0.12. */
+#define COLOUR_CONFIRMS_CORRELATION 0.2
+
 /* A mesh's normals: smoothed_edges.c, noisy_normals.c and open_seams.c */
 
 /* An edge this sharp is meant to be hard. Less takes in prisms of five sides, which stand for pipes. */

@@ -14,6 +14,9 @@ enum { MOST_ENCLOSERS = 2000 };
 /* Between a flipped face and its neighbour: put right, they would meet in a wedge of under 25°. */
 #define FOLD_COSINE 0.9
 
+/* With this much of a flat piece wound the other way, either part could be the wrong one. */
+#define TIED_SHARE 0.4
+
 /* Two sheets that merely touch at an angle, as a wall does a floor, need not face alike. */
 static bool is_one_surface(const measured_mesh *m, const mesh_piece *piece) {
     size_t rim = 0, contact = 0, smooth = 0;
@@ -43,6 +46,19 @@ static bool is_tangled(const measured_mesh *m, size_t triangle) {
     return m->faces[triangle].facing == FACING_SIDEWAYS;
 }
 
+static bool is_tied(const measured_mesh *m, const mesh_piece *piece) {
+    const dvec3 first = measured_face_normal(m, piece->triangles[0]);
+    double areas[2] = {0};
+    for (size_t i = 0; i < piece->count; i++) {
+        const measured_face *face = &m->faces[piece->triangles[i]];
+        if (face->facing == FACING_AGAINST ||
+            (face->area > 0 && fabs(dvec3_dot(dvec3_load(face->normal), first)) < FOLD_COSINE))
+            return false;
+        areas[face->turned] += (double)face->area;
+    }
+    return areas[true] > TIED_SHARE * (areas[false] + areas[true]);
+}
+
 static void classify_turned(const measured_mesh *m, const mesh_piece *piece, uint8_t *sides) {
     size_t turned = 0, tangled = 0;
     for (size_t i = 0; i < piece->count; i++) {
@@ -51,9 +67,10 @@ static void classify_turned(const measured_mesh *m, const mesh_piece *piece, uin
         tangled += m->faces[t].turned && m->faces[t].reliable && is_tangled(m, t);
     }
     bool clearly = turned > 2 * tangled && (!piece->rim || is_one_surface(m, piece));
+    const unsigned tied = turned && is_tied(m, piece) ? SIDE_TIED : 0;
     for (size_t i = 0; i < piece->count && !piece->one_sided; i++)
         sides[piece->triangles[i]] = (uint8_t)(SIDE_KNOWN | (m->faces[piece->triangles[i]].turned ? SIDE_TURNED : 0) |
-                                               (clearly ? SIDE_CLEARLY : 0) | (piece->rim ? 0 : SIDE_CLOSED));
+                                               (clearly ? SIDE_CLEARLY : 0) | (piece->rim ? 0 : SIDE_CLOSED) | tied);
 }
 
 typedef struct {

@@ -40,7 +40,7 @@ static void add_across_open_seams(const measured_mesh *open, uint8_t *sides) {
     uint8_t *if_closed = face_sides_classify(&measured);
     for (size_t t = 0; t < closed.triangle_count; t++)
         if (if_closed[t] & SIDE_TURNED && if_closed[t] & SIDE_CLEARLY && !(sides[t] & (SIDE_TURNED | SIDE_CLOSED)))
-            sides[t] = SIDE_KNOWN | SIDE_TURNED | SIDE_CLEARLY;
+            sides[t] = SIDE_KNOWN | SIDE_TURNED | SIDE_CLEARLY | (if_closed[t] & SIDE_TIED);
     free(if_closed);
     measured_mesh_free(&measured);
     free(closed.positions);

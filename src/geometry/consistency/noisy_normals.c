@@ -11,7 +11,7 @@
 #include "base/measure/stats.h"
 #include "base/thresholds/assets.h"
 
-enum { FEWEST_NORMALS = 24, MOST_EDGES = 20000 };
+enum { FEWEST_NORMALS = 12, MOST_EDGES = 20000 };
 
 static double squared(dvec3 a) { return dvec3_dot(a, a); }
 
@@ -50,5 +50,5 @@ double noisy_normals_degrees(const measured_mesh *m, const recipe_fit *fits) {
         added += squared(stored) - squared(usual);
     }
     /* For pure noise the three are equal. */
-    return changes > residuals / 2 && added > changes / 2 && off_square > 0 ? degrees : 0;
+    return changes > residuals / 2 && added > 0 && off_square > 0 ? degrees : 0;
 }
