@@ -47,12 +47,13 @@ static bool is_tangled(const measured_mesh *m, size_t triangle) {
 }
 
 static bool is_tied(const measured_mesh *m, const mesh_piece *piece) {
-    const dvec3 first = measured_face_normal(m, piece->triangles[0]);
+    const measured_face *first = &m->faces[piece->triangles[0]];
     double areas[2] = {0};
     for (size_t i = 0; i < piece->count; i++) {
         const measured_face *face = &m->faces[piece->triangles[i]];
-        if (face->facing == FACING_AGAINST ||
-            (face->area > 0 && fabs(dvec3_dot(dvec3_load(face->normal), first)) < FOLD_COSINE))
+        const double along = dvec3_dot(dvec3_load(face->normal), dvec3_load(first->normal));
+        const bool is_level = (face->turned == first->turned ? along : -along) > FOLD_COSINE;
+        if (face->facing == FACING_AGAINST || (face->area > 0 && !is_level))
             return false;
         areas[face->turned] += (double)face->area;
     }
