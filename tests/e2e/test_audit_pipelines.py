@@ -102,6 +102,15 @@ def test_a_reversed_face_is_found_across_gaps(norma):
     assert only_finding(result, "faces-flipped", "error")["count"] == 1
 
 
+def test_a_wall_that_was_left_inside_a_solid_is_only_a_warning(norma):
+    """A post stands on a block, and the face between them is wound the wrong way."""
+    block = CUBE.but(positions=CUBE.positions * [2, 1, 2] - [0, 2, 0])
+    is_bottom = CUBE.face_normals()[:, 1] < 0
+    post = flipped(CUBE.but(positions=CUBE.positions * [0.5, 1, 0.5]), is_bottom)
+    assert found(audit(norma, "a.glb", Gltf(post).binary())) == {"faces-flipped": "error"}
+    assert found(audit(norma, "a.glb", Gltf(block.joined(post)).binary())) == {"faces-flipped": "warning"}
+
+
 def test_slivers_do_not_fail_a_model_but_a_whole_face_does(norma):
     mesh = sheet(40).but(uvs=None, tangents=None)
     columns = mesh.positions[:, 0]

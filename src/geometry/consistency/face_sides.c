@@ -1,7 +1,7 @@
 /* connected_pieces.c has marked the faces that are wound against their piece. Here it is decided whether that is
- * clearly a fault: it is not where most of them fold back on their neighbours, as in a scan, or where two sheets only
- * touch. A closed piece with a negative volume is inside out, unless another piece encloses it, for then it is a
- * hollow. */
+ * clearly a fault: it is not where most of them fold back on their neighbours, as in a scan, where two sheets only
+ * touch, or inside a solid. A closed piece with a negative volume is inside out, unless another piece encloses it, for
+ * then it is a hollow. */
 #include "geometry/consistency/face_sides.h"
 
 #include <stdlib.h>
@@ -10,6 +10,9 @@
 
 /* Pieces against which each inward one is tried, to see whether it is a hollow in them. */
 enum { MOST_ENCLOSERS = 2000 };
+
+/* Pairs of triangles, to see whether turned faces lie inside a solid: a tenth of a second. */
+enum { MOST_BURIAL_TESTS = 2000000 };
 
 /* Between a flipped face and its neighbour: put right, they would meet in a wedge of under 25°. */
 #define FOLD_COSINE 0.9
@@ -60,14 +63,54 @@ static bool is_tied(const measured_mesh *m, const mesh_piece *piece) {
     return areas[true] > TIED_SHARE * (areas[false] + areas[true]);
 }
 
-static void classify_turned(const measured_mesh *m, const mesh_piece *piece, uint8_t *sides) {
+/* The signed share of all directions from the point that the triangle fills (Van Oosterom and Strackee, 1983). */
+static double solid_share(const measured_mesh *m, size_t triangle, dvec3 point) {
+    dvec3 p[3];
+    measured_corners(m, triangle, p);
+    for (size_t c = 0; c < 3; c++)
+        p[c] = dvec3_normalize(dvec3_sub(p[c], point));
+    const double volume = dvec3_dot(p[0], dvec3_cross(p[1], p[2]));
+    const double spread = 1 + dvec3_dot(p[0], p[1]) + dvec3_dot(p[1], p[2]) + dvec3_dot(p[2], p[0]);
+    const bool holds_point = fabs(volume) < 1e-5 && spread < 1e-5; /* and rounding would choose its side */
+    return holds_point ? 0 : atan2(volume, spread) / (2 * M_PI);
+}
+
+/* From a face on the outside of a solid the other faces fill half of all directions, and from one inside it all. */
+static bool is_buried(const measured_mesh *m, size_t triangle) {
+    dvec3 p[3];
+    measured_corners(m, triangle, p);
+    const dvec3 middle = dvec3_scale(dvec3_add(p[0], dvec3_add(p[1], p[2])), 1.0 / 3);
+    double filled = 0;
+    for (size_t t = 0; t < m->part->triangle_count; t++)
+        if (!m->faces[t].turned && m->faces[t].area > 0)
+            filled += solid_share(m, t, middle);
+    return fabs(filled - 1) < 0.25;
+}
+
+/* Whether its turned faces are walls that were left inside a solid, where nobody sees them. `budget` is in triangles.
+ */
+static bool are_turned_faces_buried(const measured_mesh *m, const mesh_piece *piece, size_t *budget) {
+    for (size_t i = 0; i < piece->count; i++) {
+        if (!m->faces[piece->triangles[i]].turned || !m->faces[piece->triangles[i]].reliable)
+            continue;
+        if (*budget < m->part->triangle_count)
+            return false;
+        *budget -= m->part->triangle_count;
+        if (!is_buried(m, piece->triangles[i]))
+            return false;
+    }
+    return true;
+}
+
+static void classify_turned(const measured_mesh *m, const mesh_piece *piece, uint8_t *sides, size_t *budget) {
     size_t turned = 0, tangled = 0;
     for (size_t i = 0; i < piece->count; i++) {
         size_t t = piece->triangles[i];
         turned += m->faces[t].turned && m->faces[t].reliable;
         tangled += m->faces[t].turned && m->faces[t].reliable && is_tangled(m, t);
     }
-    bool clearly = turned > 2 * tangled && (!piece->rim || is_one_surface(m, piece));
+    bool clearly =
+        turned > 2 * tangled && (!piece->rim || is_one_surface(m, piece)) && !are_turned_faces_buried(m, piece, budget);
     const unsigned tied = turned && is_tied(m, piece) ? SIDE_TIED : 0;
     for (size_t i = 0; i < piece->count && !piece->one_sided; i++)
         sides[piece->triangles[i]] = (uint8_t)(SIDE_KNOWN | (m->faces[piece->triangles[i]].turned ? SIDE_TURNED : 0) |
@@ -92,18 +135,11 @@ static solid solid_of(const measured_mesh *m, const mesh_piece *piece) {
     return body;
 }
 
-/* By the solid angle that the piece fills round the point (Van Oosterom and Strackee, 1983). */
 static bool encloses(const measured_mesh *m, const mesh_piece *piece, dvec3 point) {
-    double half_angle = 0;
-    for (size_t i = 0; i < piece->count; i++) {
-        dvec3 p[3];
-        measured_corners(m, piece->triangles[i], p);
-        for (size_t c = 0; c < 3; c++)
-            p[c] = dvec3_normalize(dvec3_sub(p[c], point));
-        half_angle += atan2(dvec3_dot(p[0], dvec3_cross(p[1], p[2])),
-                            1 + dvec3_dot(p[0], p[1]) + dvec3_dot(p[1], p[2]) + dvec3_dot(p[2], p[0]));
-    }
-    return !(fabs(half_angle) < M_PI);
+    double turns = 0;
+    for (size_t i = 0; i < piece->count; i++)
+        turns += solid_share(m, piece->triangles[i], point);
+    return !(fabs(turns) < 0.5);
 }
 
 static bool is_below(dvec3 a, dvec3 b) { return a.x <= b.x && a.y <= b.y && a.z <= b.z; }
@@ -150,8 +186,9 @@ static void classify_inward(const measured_mesh *m, uint8_t *sides) {
 
 uint8_t *face_sides_classify(const measured_mesh *m) {
     uint8_t *sides = NEW(uint8_t, m->part->triangle_count);
+    size_t budget = MOST_BURIAL_TESTS;
     for (size_t i = 0; i < m->pieces.count; i++)
-        classify_turned(m, &m->pieces.items[i], sides);
+        classify_turned(m, &m->pieces.items[i], sides, &budget);
     classify_inward(m, sides);
     return sides;
 }

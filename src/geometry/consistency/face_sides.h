@@ -6,7 +6,7 @@
 typedef enum {
     SIDE_KNOWN = 1 << 0,   /* its piece has two sides */
     SIDE_TURNED = 1 << 1,  /* wound against the rest of that */
-    SIDE_CLEARLY = 1 << 2, /* and neither at a fold nor where two sheets only touch */
+    SIDE_CLEARLY = 1 << 2, /* and not at a fold, where two sheets only touch, or inside a solid */
     SIDE_CLOSED = 1 << 3,
     SIDE_INWARD = 1 << 4, /* the piece is closed, faces inward, and is no other's hollow */
     SIDE_TIED = 1 << 5,   /* the piece is flat, and about as much of it is wound and shaded each way */

@@ -32,7 +32,7 @@ static size_t blocks_along(const gpu_texture *texture, int64_t texels) {
     return (size_t)((texels + side - 1) / side);
 }
 
-size_t gpu_texture_row_bytes(const gpu_texture *texture) {
+static size_t gpu_texture_row_bytes(const gpu_texture *texture) {
     return blocks_along(texture, texture->width) * texel_layouts[texture->format].block_bytes;
 }
 

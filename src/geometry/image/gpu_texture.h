@@ -24,7 +24,6 @@ typedef struct {
 void gpu_texture_set_dxgi_format(gpu_texture *texture, uint32_t number);
 void gpu_texture_set_vulkan_format(gpu_texture *texture, uint32_t number);
 
-size_t gpu_texture_row_bytes(const gpu_texture *texture);
 size_t gpu_texture_bytes(const gpu_texture *texture);
 
 /* Fills `out`, which has the texture's size, and 1, 3 or 4 channels. This folder cannot call OpenGL, so the program

@@ -21,7 +21,7 @@ const char *const map_convention_titles[MAP_CONVENTION_COUNT] = {"undecided", "O
 /* How far JPEG and dithering move a flat colour. */
 #define BACKGROUND_SPREAD 0.1
 
-bool map_is_background(const map_decoding *decoding, dvec3 color) {
+static bool map_is_background(const map_decoding *decoding, dvec3 color) {
     return !(dvec3_length(color) > 0.1 && fabs(color.x - color.y) + fabs(color.y - color.z) > 0.04 &&
              dvec3_distance(color, decoding->background) > BACKGROUND_SPREAD);
 }

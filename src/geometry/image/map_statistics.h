@@ -70,8 +70,6 @@ static inline bool map_holds_normals(const map_statistics *statistics) {
     return statistics->content == MAP_TANGENT_SPACE || statistics->content == MAP_OBJECT_SPACE;
 }
 
-bool map_is_background(const map_decoding *decoding, dvec3 color);
-
 /* Not normalised. */
 dvec3 map_decode(dvec3 color, map_encoding encoding);
 

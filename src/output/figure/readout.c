@@ -79,12 +79,6 @@ bool readout_is_alternative(const json_t *causes, size_t index) {
     return false;
 }
 
-dvec3 readout_vector(const json_t *object, const char *key) {
-    const json_t *list = json_object_get(object, key);
-    return (dvec3){json_number_value(json_array_get(list, 0)), json_number_value(json_array_get(list, 1)),
-                   json_number_value(json_array_get(list, 2))};
-}
-
 const char *readout_title(const json_t *variant) {
     const char *title = json_get_text(variant, "title");
     return *title ? title : json_get_text(variant, "name");

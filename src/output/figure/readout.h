@@ -29,8 +29,5 @@ bool readout_only_approximates(const json_t *variant);
 /* Whether a cause is an alternative to one before it: only one of the two can be true. */
 bool readout_is_alternative(const json_t *causes, size_t index);
 
-/* A member that is a list of three numbers. */
-dvec3 readout_vector(const json_t *object, const char *key);
-
 /* The variant's title, or its name. */
 const char *readout_title(const json_t *variant);
