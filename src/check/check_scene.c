@@ -46,7 +46,6 @@ static void close_frame(scene_check *c) {
     frame_destroy(c->frame);
     c->frame = NULL;
     lit_objects_free(&c->lit);
-    assembled_objects_free(&c->objects);
 }
 
 static void assemble_and_trace(void *context) {
@@ -184,6 +183,7 @@ static bool check_variants(scene_check *c) {
     for (const variant_spec *v = c->scene->variants; ok && v < c->scene->variants + c->scene->variant_count; v++)
         ok = (v->setting == c->setting || (open_frame(c, v) && bind_lit_objects(c, v))) && check_variant(c, v);
     close_frame(c);
+    assembled_objects_free(&c->objects);
     if (!ok || !c->request->judge)
         return ok;
     verdict_doubt_all(c->result, doubts_about_input(c->request, c->result));

@@ -109,6 +109,26 @@ static void add_moment(void *context, spoke between) {
     add_if_finite(&fit->moments[fit->welds[between.centre]], along, along, 1 / dvec3_dot(along, along));
 }
 
+typedef struct {
+    const slope_fit *fit;
+    const dmat3 *sums;
+    tangent_pair *slopes;
+} slope_solution;
+
+static void solve_slopes(void *context, size_t begin, size_t end) {
+    const slope_solution *job = context;
+    for (size_t i = begin; i < end; i++) {
+        const base_point at = shape_vertex_point(job->fit->surface->draw->base, i);
+        dmat3 moment = job->fit->moments[job->fit->welds[i]];
+        add_if_finite(&moment, at.n, at.n, 1); /* the spokes say nothing across the surface */
+        const dmat3 gradient = dmat3_mul(job->sums[job->fit->welds[i]], dmat3_inverse_transpose(moment));
+        if (dmat3_determinant(moment) > LEAST_FIT_DETERMINANT) {
+            dvec3_store(job->slopes[i][0], dmat3_apply(gradient, at.t));
+            dvec3_store(job->slopes[i][1], dmat3_apply(gradient, at.b));
+        }
+    }
+}
+
 /* The slopes of `ends` less `starts`, which have a point for each spoke. To free(). */
 static tangent_pair *fit_slopes(const slope_fit *fit, const spoke_evaluation *job, const float (*starts)[3],
                                 const float (*ends)[3]) {
@@ -120,19 +140,10 @@ static tangent_pair *fit_slopes(const slope_fit *fit, const spoke_evaluation *jo
         dvec3 left = dmat3_apply(s->to_object.linear, dvec3_sub(dvec3_load(ends[i]), dvec3_load(starts[i])));
         add_if_finite(&sums[fit->welds[job->spokes.items[i].centre]], left, along, 1 / dvec3_dot(along, along));
     }
-    tangent_pair *slopes = NEW(tangent_pair, count);
-    for (size_t i = 0; i < count; i++) {
-        base_point at = shape_vertex_point(s->draw->base, i);
-        dmat3 moment = fit->moments[fit->welds[i]];
-        add_if_finite(&moment, at.n, at.n, 1); /* the spokes say nothing across the surface */
-        dmat3 gradient = dmat3_mul(sums[fit->welds[i]], dmat3_inverse_transpose(moment));
-        if (dmat3_determinant(moment) > LEAST_FIT_DETERMINANT) {
-            dvec3_store(slopes[i][0], dmat3_apply(gradient, at.t));
-            dvec3_store(slopes[i][1], dmat3_apply(gradient, at.b));
-        }
-    }
+    slope_solution solution = {fit, sums, NEW(tangent_pair, count)};
+    parallel_for(count, 4096, solve_slopes, &solution);
     free(sums);
-    return slopes;
+    return solution.slopes;
 }
 
 static void fit_remainders(surface *s, spoke_evaluation *job, const vec4_array *predicted, const bool *borders) {

@@ -66,13 +66,23 @@ static void find_vertex_rates(shape *base) {
     const mesh *geometry = base->mesh;
     base->rates = NEW(base_rates, geometry->vertex_count);
     double *areas = NEW(double, geometry->vertex_count);
+    dvec3(*frames)[2] = memory_new(geometry->vertex_count, sizeof *frames); /* t and b */
+    for (size_t i = 0; i < geometry->vertex_count; i++) {
+        const base_point point = shape_vertex_point(base, i);
+        frames[i][0] = point.t;
+        frames[i][1] = point.b;
+    }
+    base_point point = {0};
     for (size_t corner = 0; corner < 3 * geometry->triangle_count; corner++) {
         uint32_t vertex = geometry->indices[corner];
-        base_point point = shape_vertex_point(base, vertex);
+        point.n = dvec3_load(geometry->vertices[vertex].normal);
+        point.t = frames[vertex][0];
+        point.b = frames[vertex][1];
         areas[vertex] += add_triangle_rates(geometry, corner / 3, &point, &base->rates[vertex]);
     }
     for (size_t i = 0; i < geometry->vertex_count; i++)
         divide_rates(&base->rates[i], areas[i]);
+    free(frames);
     free(areas);
 }
 

@@ -117,11 +117,32 @@ static bool load_images(assembly *a, messages *warnings, error *err) {
     return true;
 }
 
-static bool load_shape(assembly *a, messages *warnings, error *err) {
+static bool are_same_names(const char *a, const char *b) { return a && b ? !strcmp(a, b) : a == b; }
+
+/* A large model takes longer to load than to judge, and the poses of a shader all have the same one. */
+static bool has_same_model(const assembly *earlier, const assembly *a) {
+    const shape_spec *was = &earlier->spec->shape, *is = &a->spec->shape;
+    const mesh_request *asked = &earlier->shape_request, *wanted = &a->shape_request;
+    return was->kind == SHAPE_MESH && is->kind == SHAPE_MESH && are_same_names(was->file, is->file) &&
+           are_same_names(was->animation, is->animation) && was->time == is->time &&
+           asked->need_normal_maps == wanted->need_normal_maps && asked->with_streams == wanted->with_streams &&
+           asked->shader_skins == wanted->shader_skins && asked->shader_morphs == wanted->shader_morphs &&
+           !asked->shader_instances && !wanted->shader_instances &&
+           earlier->base->instance_vertices == earlier->base->mesh->vertex_count;
+}
+
+static bool load_shape(assembly *a, assembly *earlier, messages *warnings, error *err) {
     const object_spec *spec = a->spec;
-    mesh_request request = {.need_normal_maps = !spec->normal_map.file && !spec->normal_map.bake};
-    model_inputs_request(a, &request);
-    return (a->draw.base = a->base = shape_create(&spec->shape, &request, warnings, err));
+    a->shape_request.need_normal_maps = !spec->normal_map.file && !spec->normal_map.bake;
+    model_inputs_request(a, &a->shape_request);
+    if (earlier && has_same_model(earlier, a)) {
+        a->base = earlier->base;
+        earlier->base = NULL;
+    } else {
+        a->base = shape_create(&spec->shape, &a->shape_request, warnings, err);
+    }
+    a->draw.base = a->base;
+    return a->base != NULL;
 }
 
 static bool takes_model_matrix(const assembly *a) {
@@ -135,13 +156,13 @@ static bool takes_model_matrix(const assembly *a) {
     return false;
 }
 
-static bool fill(assembly *a, const scene_overrides *overrides, messages *warnings, error *err) {
+static bool fill(assembly *a, assembly *earlier, const scene_overrides *overrides, messages *warnings, error *err) {
     if (!load_programs(a, overrides, err))
         return false;
     describe_programs(a);
     if (draw_is_users(&a->draw) && !(assembly_check_builtins(a, err) && find_judged_output(a, err)))
         return false;
-    if (!assembly_resolve_values(a, warnings, err) || !load_shape(a, warnings, err))
+    if (!assembly_resolve_values(a, warnings, err) || !load_shape(a, earlier, warnings, err))
         return false;
     assembly_supply_builtins(a);
     if (draw_is_users(&a->draw) && !takes_model_matrix(a)) /* so no transform reaches it */
@@ -153,16 +174,21 @@ static bool fill(assembly *a, const scene_overrides *overrides, messages *warnin
     return true;
 }
 
-assembly *assemble(const object_spec *spec, const scene_overrides *overrides, messages *warnings, error *err) {
+assembly *assemble_after(assembly *earlier, const object_spec *spec, const scene_overrides *overrides,
+                         messages *warnings, error *err) {
     assembly *a = NEW(assembly, 1);
     a->spec = spec;
     a->draw = draw_default(spec->name, NULL);
     a->draw.at = spec->at;
     a->draw.transform = spec->transform;
-    if (fill(a, overrides, warnings, err))
+    if (fill(a, earlier, overrides, warnings, err))
         return a;
     assembly_destroy(a);
     return NULL;
+}
+
+assembly *assemble(const object_spec *spec, const scene_overrides *overrides, messages *warnings, error *err) {
+    return assemble_after(NULL, spec, overrides, warnings, err);
 }
 
 void assembly_destroy(assembly *a) {

@@ -19,7 +19,7 @@ typedef struct {
     size_t count;
 } assembled_objects;
 
-/* `out` is there to free even on failure. */
+/* `out` is zeroed, or holds those of the setting before, which are freed. It is there to free even on failure. */
 bool assemble_objects(assembled_objects *out, const setting *what, const scene_overrides *overrides, messages *warnings,
                       error *err);
 void assembled_objects_free(assembled_objects *all);

@@ -25,13 +25,15 @@ static bool check_option_uniforms(const assembled_objects *all, error *err) {
     return true;
 }
 
-bool assemble_objects(assembled_objects *out, const setting *what, const scene_overrides *overrides, messages *warnings,
-                      error *err) {
+static bool assemble_each(assembled_objects *out, const assembled_objects *earlier, const setting *what,
+                          const scene_overrides *overrides, messages *warnings, error *err) {
     *out = (assembled_objects){NEW(assembly *, what->object_count), NEW(const draw *, what->object_count),
                                what->object_count};
     size_t vertices = 0;
     for (size_t i = 0; i < out->count; i++) {
-        if (!(out->owners[i] = assemble(&what->objects[i], overrides, warnings, err)))
+        assembly *before = i < earlier->count ? earlier->owners[i] : NULL;
+        out->owners[i] = assemble_after(before, &what->objects[i], overrides, warnings, err);
+        if (!out->owners[i])
             return false;
         out->draws[i] = assembly_draw(out->owners[i]);
         vertices += draw_vertex_count(out->draws[i]);
@@ -41,6 +43,14 @@ bool assemble_objects(assembled_objects *out, const setting *what, const scene_o
                             LIMIT_VERTICES);
     }
     return check_option_uniforms(out, err);
+}
+
+bool assemble_objects(assembled_objects *out, const setting *what, const scene_overrides *overrides, messages *warnings,
+                      error *err) {
+    assembled_objects earlier = *out;
+    const bool ok = assemble_each(out, &earlier, what, overrides, warnings, err);
+    assembled_objects_free(&earlier);
+    return ok;
 }
 
 void assembled_objects_free(assembled_objects *all) {

@@ -1,6 +1,7 @@
 /* What the files of this folder share. */
 #pragma once
 
+#include "geometry/model/import.h"
 #include "input/assemble/assemble.h"
 
 enum { PROGRAM_COUNT = 4 };
@@ -9,6 +10,7 @@ struct assembly {
     const object_spec *spec;
     draw draw;
 
+    mesh_request shape_request;
     shape *base;
     union {
         struct {
@@ -22,6 +24,10 @@ struct assembly {
     LIST(image *) images;
     arena pool;
 };
+
+/* As assemble, but it takes over `earlier`'s shape if that is the same model. `earlier` may be NULL. */
+assembly *assemble_after(assembly *earlier, const object_spec *spec, const scene_overrides *overrides,
+                         messages *warnings, error *err);
 
 /* What a variable stands for, through the object's `bind`. It must be an attribute or a uniform as the built-in is. */
 builtin assembly_builtin(const assembly *a, const shader_variable *variable);
