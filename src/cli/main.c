@@ -9,9 +9,9 @@
 #include "base/suggest.h"
 #include "base/timing.h"
 #include "cli/command.h"
-#include "draw/gl/texture_decoding.h"
 #include "cli/console.h"
 #include "cli/output_folder.h"
+#include "draw/gl/texture_decoding.h"
 #include "input/browser/compile_wgsl.h"
 #include "shader/program/wgsl.h"
 

@@ -141,7 +141,7 @@ class Gltf:
         return path
 
     def write_material(self, root: dict[str, Any], place: Place, was: Surface, surface: Surface, folder: Path) -> None:
-        material = {**self.material(place), "doubleSided": surface.double_sided}
+        material: dict[str, Any] = {**self.material(place), "doubleSided": surface.double_sided}
         if surface.texels is not None and surface.texels is not was.texels:
             Image.fromarray(surface.texels).save(folder / "planted.png", compress_level=1)
             if was.texels is not None and not surface.has_own_map:

@@ -53,7 +53,8 @@ class Surface:
 
     def area_vectors(self) -> Floats:
         a, b, c = self.positions[self.triangles].transpose(1, 0, 2)
-        return np.cross(b - a, c - a) / 2
+        vectors: Floats = np.cross(b - a, c - a) / 2
+        return vectors
 
     def areas(self) -> Floats:
         areas: Floats = np.linalg.norm(self.area_vectors(), axis=1)

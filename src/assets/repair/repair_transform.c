@@ -24,7 +24,7 @@ static void transform(float *stored, dmat3 map) {
 /* If so, they are square to the normals as those are stored, and not to the right ones. */
 static bool did_tangents_miss_it(const model_mesh *part, dmat3 map) {
     double as_stored = 0, as_right = 0;
-    for (size_t i = 0; part->tangents && i < part->vertex_count; i++) {
+    for (size_t i = 0; i < part->vertex_count; i++) {
         const dvec3 tangent = dvec3_load(part->tangents[i]), normal = dvec3_load(part->normals[i]);
         as_stored += fmax(fabs(dvec3_dot(tangent, dvec3_normalize(normal))), 0);
         as_right += fmax(fabs(dvec3_dot(tangent, dvec3_normalize(dmat3_apply(map, normal)))), 0);
@@ -34,7 +34,7 @@ static bool did_tangents_miss_it(const model_mesh *part, dmat3 map) {
 
 void repair_transform_apply(mesh_editor *editor, dmat3 map) {
     const model_mesh *part = editor->part;
-    const bool has_stale_tangents = did_tangents_miss_it(part, map);
+    const bool has_stale_tangents = part->tangents && did_tangents_miss_it(part, map);
     const float handedness = dmat3_determinant(map) < 0 ? -1 : 1;
     for (size_t i = 0; i < part->vertex_count; i++) {
         transform(part->normals[i], map);

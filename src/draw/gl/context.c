@@ -30,8 +30,9 @@ void gl_prepare_process(void) {
     char threads[16];
     snprintf(threads, sizeof threads, "%d", parallel_cores() > 1 ? parallel_cores() : 0);
     setenv("LP_NUM_THREADS", threads, false);
-    /* Filter 8-bit textures in floating point too. */
-    setenv("GALLIVM_PERF", "no_aos_sampling", false);
+    /* Filter 8-bit textures in floating point too. And leave out LLVM's optimiser: Mesa has optimised a shader by then,
+     * and each is run so few times that it costs more than it saves. */
+    setenv("GALLIVM_PERF", "no_aos_sampling,nopt", false);
 }
 
 gl_context *gl_open(gl_backend backend, error *err) {

@@ -50,12 +50,12 @@ static const gl_texel_format gl_formats[TEXEL_FORMAT_COUNT] = {
 
 static void decode_strip(gl_context *gl, const gpu_texture *strip, const image *whole, void *out) {
     static const GLenum channels[] = {[1] = GL_RED, [3] = GL_RGB, [4] = GL_RGBA};
-    static const GLenum types[] = {[IMAGE_U8] = GL_UNSIGNED_BYTE, [IMAGE_U16] = GL_UNSIGNED_SHORT, [IMAGE_F32] = GL_FLOAT};
+    static const GLenum types[] = {
+        [IMAGE_U8] = GL_UNSIGNED_BYTE, [IMAGE_U16] = GL_UNSIGNED_SHORT, [IMAGE_F32] = GL_FLOAT};
     const gl_texel_format *format = &gl_formats[strip->format];
     const GLsizei width = (GLsizei)strip->width, height = (GLsizei)strip->height;
     if (format->layout)
-        gl->TexImage2D(GL_TEXTURE_2D, 0, format->stored, width, height, 0, format->layout, format->type,
-                       strip->blocks);
+        gl->TexImage2D(GL_TEXTURE_2D, 0, format->stored, width, height, 0, format->layout, format->type, strip->blocks);
     else
         gl->CompressedTexImage2D(GL_TEXTURE_2D, 0, (GLenum)format->stored, width, height, 0,
                                  (GLsizei)gpu_texture_bytes(strip), strip->blocks);

@@ -97,7 +97,8 @@ const char *image_unsupported_kind(const void *bytes, size_t size) {
 bool image_has_signature(const void *bytes, size_t size) { return format_of((encoded_image){bytes, size}); }
 
 bool image_accepts(const char *path) {
-    static const char *const extensions[] = {"png", "jpg", "jpeg", "tga", "bmp", "exr", "webp", "tif", "tiff", "dds", "ktx2"};
+    static const char *const extensions[] = {"png",  "jpg", "jpeg", "tga", "bmp", "exr",
+                                             "webp", "tif", "tiff", "dds", "ktx2"};
     for (size_t i = 0; i < COUNT_OF(extensions); i++)
         if (!strcasecmp(path_extension(path), extensions[i]))
             return true;
@@ -111,13 +112,15 @@ static image *decode(encoded_image file, codec_fault *fault) {
         return format->decode(file, fault);
     if (format)
         snprintf(fault->text, sizeof fault->text,
-                 "is of a kind that norma cannot decode (%s); use the image that it was made from, as PNG", unsupported);
+                 "is of a kind that norma cannot decode (%s); use the image that it was made from, as PNG",
+                 unsupported);
     else if (!file.size)
         codec_refuse(fault, "is empty; export or copy it again");
     else if (starts_with(file, "version https://git-lfs"))
         codec_refuse(fault, "is a Git LFS pointer; fetch the file itself with `git lfs pull`");
     else
-        codec_refuse(fault, "is not a PNG, JPEG, WebP, TIFF, TGA, BMP, EXR, DDS or KTX2 file; convert it to one of those");
+        codec_refuse(fault,
+                     "is not a PNG, JPEG, WebP, TIFF, TGA, BMP, EXR, DDS or KTX2 file; convert it to one of those");
     return NULL;
 }
 

@@ -28,13 +28,12 @@ static texel_format format_by_code(const uint8_t *code) {
     static const struct {
         char code[5];
         texel_format format;
-    } codes[] = {{"DXT1", TEXELS_BC1_ALPHA},  {"DXT2", TEXELS_BC2},        {"DXT3", TEXELS_BC2},
-                 {"DXT4", TEXELS_BC3},        {"DXT5", TEXELS_BC3},        {"RXGB", TEXELS_BC3},
-                 {"ATI1", TEXELS_BC4},        {"BC4U", TEXELS_BC4},        {"BC4S", TEXELS_BC4_SIGNED},
-                 {"ATI2", TEXELS_BC5},        {"BC5U", TEXELS_BC5},        {"BC5S", TEXELS_BC5_SIGNED},
-                 {{36}, TEXELS_RGBA16},       {{110}, TEXELS_RGBA16_SIGNED}, {{111}, TEXELS_R16F},
-                 {{112}, TEXELS_RG16F},       {{113}, TEXELS_RGBA16F},     {{114}, TEXELS_R32F},
-                 {{115}, TEXELS_RG32F},       {{116}, TEXELS_RGBA32F}};
+    } codes[] = {
+        {"DXT1", TEXELS_BC1_ALPHA},  {"DXT2", TEXELS_BC2},          {"DXT3", TEXELS_BC2},  {"DXT4", TEXELS_BC3},
+        {"DXT5", TEXELS_BC3},        {"RXGB", TEXELS_BC3},          {"ATI1", TEXELS_BC4},  {"BC4U", TEXELS_BC4},
+        {"BC4S", TEXELS_BC4_SIGNED}, {"ATI2", TEXELS_BC5},          {"BC5U", TEXELS_BC5},  {"BC5S", TEXELS_BC5_SIGNED},
+        {{36}, TEXELS_RGBA16},       {{110}, TEXELS_RGBA16_SIGNED}, {{111}, TEXELS_R16F},  {{112}, TEXELS_RG16F},
+        {{113}, TEXELS_RGBA16F},     {{114}, TEXELS_R32F},          {{115}, TEXELS_RG32F}, {{116}, TEXELS_RGBA32F}};
     for (size_t i = 0; i < COUNT_OF(codes); i++)
         if (!memcmp(code, codes[i].code, 4))
             return codes[i].format;

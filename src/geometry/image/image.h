@@ -73,8 +73,8 @@ const char *image_unsupported_kind(const void *bytes, size_t size);
 /* Whether they are those of any known format. */
 bool image_has_signature(const void *bytes, size_t size);
 
-/* PNG, JPEG, WebP, TIFF, TGA, BMP, EXR, DDS or KTX2. A file that is missing, damaged or past LIMIT_IMAGE_SIDE is an error that
- * names it, at `named_at` (where the user gave its name, or {0}). */
+/* PNG, JPEG, WebP, TIFF, TGA, BMP, EXR, DDS or KTX2. A file that is missing, damaged or past LIMIT_IMAGE_SIDE is an
+ * error that names it, at `named_at` (where the user gave its name, or {0}). */
 image *image_read(const char *path, location named_at, error *err);
 
 /* The same for bytes that are already in memory; `name` is for messages. */

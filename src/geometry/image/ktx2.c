@@ -67,8 +67,8 @@ static bool unpack(encoded_image level, uint32_t packing, void *out, size_t size
     if (packing == PACKED_BY_ZSTANDARD)
         return ZSTD_decompress(out, size, level.bytes, level.size) == size;
     struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
-    const bool ok =
-        inflater && libdeflate_zlib_decompress(inflater, level.bytes, level.size, out, size, NULL) == LIBDEFLATE_SUCCESS;
+    const bool ok = inflater && libdeflate_zlib_decompress(inflater, level.bytes, level.size, out, size, NULL) ==
+                                    LIBDEFLATE_SUCCESS;
     libdeflate_free_decompressor(inflater);
     return ok;
 }
