@@ -161,6 +161,19 @@ def test_an_stl_comes_back_byte_for_byte(norma, writer):
     assert (norma.folder / "fixed" / "a.stl").read_bytes() == writer(CUBE)
 
 
+def test_an_stl_in_capitals_is_repaired(norma):
+    norma.write("A.STL", ascii_stl(swapped_corners(CUBE, slice(0, 2))).upper())
+    repair(norma, "A.STL")
+    assert (norma.folder / "fixed" / "A.STL").read_bytes() == ascii_stl(CUBE).upper()
+
+
+def test_a_model_whose_faces_cannot_be_found_does_not_pass(norma):
+    norma.write("a.stl", b"solid a\nendsolid a\n")
+    norma.write("a.ply", ply(CUBE).replace(b"vertex_indices", b"corners"))
+    assert "a.stl" in norma.run("audit", "a.stl", status=2).stderr
+    assert "vertex_indices" in norma.run("audit", "a.ply", status=2).stderr
+
+
 def binary_ply(mesh):
     """Big-endian, with a colour for each vertex and UVs for each corner."""
     head = ply(mesh).split(b"end_header")[0].replace(b"ascii", b"binary_big_endian")

@@ -3,6 +3,7 @@
 #include <endian.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "assets/repair/copied_files.h"
 #include "assets/repair/obj_text.h"
@@ -63,7 +64,7 @@ static obj_span find_vector(const char *from, const char *keyword) {
     obj_span found = {from, from};
     for (bool is_keyword = false; *found.start && !is_keyword;) {
         const size_t length = strcspn(found.start, blanks);
-        is_keyword = length == strlen(keyword) && string_starts_with(found.start, keyword);
+        is_keyword = length == strlen(keyword) && !strncasecmp(found.start, keyword, length);
         found.start += length + strspn(found.start + length, blanks);
     }
     found.end = found.start;

@@ -219,7 +219,16 @@ static void add_instances(model *asset, const struct aiNode *node, affine transf
         add_instances(asset, node->mChildren[i], affine_mul(transform, local_transform(node->mChildren[i])));
 }
 
+static bool has_vertices(const struct aiScene *scene) {
+    for (unsigned i = 0; i < scene->mNumMeshes; i++)
+        if (scene->mMeshes[i]->mNumVertices)
+            return true;
+    return false;
+}
+
 static bool read_scene(model *asset, const struct aiScene *scene, location at, error *err) {
+    if (!has_vertices(scene))
+        return true;
     asset->material_count = scene->mNumMaterials + 1;
     asset->materials = ARENA_NEW(&asset->pool, model_material, asset->material_count);
     asset->images = ARENA_NEW(&asset->pool, model_image, TEXTURES_PER_MATERIAL * asset->material_count);

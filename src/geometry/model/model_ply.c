@@ -106,6 +106,8 @@ static const char *read_faces(ply_parser *job, const ply_element *element) {
     ply_file *file = &job->file;
     bool strips = !strcasecmp(element->name, "tristrips"), faces = strips || !strcasecmp(element->name, "face");
     int list = faces ? ply_find_property(file, element, PLY_CORNER_NAMES) : -1;
+    if (faces && element->row_count && list < 0)
+        return "its faces have no list of vertex_indices";
     int uvs = faces ? ply_find_property(file, element, "texcoord") : -1;
     job->has_corner_uvs |= uvs >= 0 && !job->indices.count;
     for (size_t row = 0; element->property_count && row < element->row_count; row++) {
