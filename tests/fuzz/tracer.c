@@ -9,7 +9,7 @@ enum { LOOP_CAP = 4, MOST_OUTPUTS = 16 };
 
 static void give_values(const module *m, tape *t, ref *memory) {
     static uint8_t texels[] = {10, 200, 90, 30};
-    static const image picture = {2, 2, 1, IMAGE_U8, texels};
+    static const image picture = {2, 2, 1, IMAGE_U8, .data = texels};
     for (const shader_variable *v = m->variables.items; v && v < m->variables.items + m->variables.count; v++) {
         for (size_t i = 0; v->storage != STORAGE_OUTPUT && !v->initialised && i < v->count && i < 16; i++) {
             bool is_float = v->kind == SCALAR_FLOAT;

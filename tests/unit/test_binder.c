@@ -113,7 +113,7 @@ static void a_short_attribute_is_filled_out_as_on_gl(void **state) {
 
 static void each_sampler_of_an_array_has_its_own_image(void **state) {
     static uint8_t texels[6];
-    static const image first = {1, 1, 1, IMAGE_U8, texels}, second = {3, 2, 1, IMAGE_U8, texels};
+    static const image first = {1, 1, 1, IMAGE_U8, .data = texels}, second = {3, 2, 1, IMAGE_U8, .data = texels};
     fixture *f = *state;
     uniforms_add(&f->values, (uniform){"maps[0]", .image = &first});
     uniforms_add(&f->values, (uniform){"maps[1]", .image = &second});

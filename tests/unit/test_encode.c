@@ -61,7 +61,7 @@ typedef bool encoder(const image *, encoded_image, text *, codec_fault *);
 static text encode_ramp(encoder *encode, int channels, image_type type, const char *like, size_t like_size) {
     image *ramp = make_ramp(channels, type, 0);
     text file = {0};
-    assert_true(encode(ramp, (encoded_image){(const uint8_t *)like, like_size}, &file, &(codec_fault){""}));
+    assert_true(encode(ramp, (encoded_image){(const uint8_t *)like, like_size}, &file, &(codec_fault){0}));
     image_destroy(ramp);
     return file;
 }

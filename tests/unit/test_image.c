@@ -179,7 +179,7 @@ static void bad_files_are_named_with_the_reason(void **state) {
 static void sampling_is_bilinear_with_v_from_the_bottom(void **state) {
     (void)state;
     float values[] = {1, 2, 3, 4};
-    const image square = {2, 2, 1, IMAGE_F32, values};
+    const image square = {2, 2, 1, IMAGE_F32, .data = values};
     static const struct {
         image_wrap wrap;
         double u, v, want;

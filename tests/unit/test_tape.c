@@ -43,7 +43,7 @@ static const struct {
 };
 
 static uint8_t texels[] = {1, 20, 40, 60, 80, 100, 120, 140, 160, 180, 200, 255};
-static const image picture = {3, 2, 2, IMAGE_U8, texels};
+static const image picture = {3, 2, 2, IMAGE_U8, .data = texels};
 static const image_wrap clamped[2] = {WRAP_CLAMP, WRAP_CLAMP};
 static gl_context *gl;
 
