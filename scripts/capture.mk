@@ -1,5 +1,6 @@
 # Base64, for Chromium's debugging protocol.
-LIBS += -lresolv
+# AddressSanitizer has wrappers for its base64 calls, so the linker must not take it for unneeded.
+LIBS += -Wl,--push-state,--no-as-needed -lresolv -Wl,--pop-state
 
 FUZZ_SEEDS_capture := $(wildcard tests/fuzz/seeds/capture/*)
 
