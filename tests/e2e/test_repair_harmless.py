@@ -5,13 +5,14 @@ import subprocess
 
 import numpy as np
 import pytest
-from assets import Gltf, ball, bumps, normal_png, ply, png, rotation, sheet, stl, to_srgb, unit
-from bakes import CUBE, crate, flipped
+from assets import Gltf, ball, bumps, fbx, normal_png, ply, png, rotation, sheet, stl, to_srgb, unit
+from bakes import CUBE, atlas, crate, flipped
 from PIL import Image
 from test_audit_models import DIRECTX, DOWN, FLAT, OPENGL, changed, turned_over
 from test_audit_pipelines import degrees_between
 from test_repair import Stored, contents, mended, pixels, repair
 
+BASIS = b"\xabKTX 20\xbb\r\n\x1a\n" + bytes(200)
 RELIEF = bumps(128)
 WAVES = sheet(24, 0.1).but(tangents=None)
 
@@ -36,14 +37,19 @@ def test_a_bake_gets_the_channel_that_is_reversed_inverted(norma, channels):
     assert abs(pixels(copy.view(copy.root["images"][0]["bufferView"])) - pixels(normal_png(texels))).max() <= 1
 
 
-@pytest.mark.parametrize("channels", [[-1, 1, 1], [1, -1, 1]], ids=["red", "green"])
-def test_an_occlusion_texture_shows_which_channel_it_is(norma, channels):
+def with_occlusion(texels):
+    """That of RELIEF."""
     hollows = np.gradient(RELIEF[..., 0], axis=1) - np.gradient(RELIEF[..., 1], axis=0)
-    model = Gltf(FLAT, normal_png(RELIEF * channels))
+    model = Gltf(FLAT, normal_png(texels))
     model.root["images"].append({"bufferView": model.view(png(0.6 + 0.3 * hollows / abs(hollows).max()))})
     model.root["textures"].append({"source": 1})
     model.root["materials"][0]["occlusionTexture"] = {"index": 1}
-    copy = mended(norma, model)
+    return model
+
+
+@pytest.mark.parametrize("channels", [[-1, 1, 1], [1, -1, 1]], ids=["red", "green"])
+def test_an_occlusion_texture_shows_which_channel_it_is(norma, channels):
+    copy = mended(norma, with_occlusion(RELIEF * channels))
     assert abs(pixels(copy.view(copy.root["images"][0]["bufferView"])) - pixels(normal_png(RELIEF))).max() <= 1
 
 
@@ -74,8 +80,7 @@ def test_normals_under_a_bake_stay_and_the_same_under_a_plain_map_do_not(norma):
 
 
 def test_normals_under_a_map_that_cannot_be_read_stay(norma):
-    basis = b"\xabKTX 20\xbb\r\n\x1a\n" + bytes(200)
-    assert "was not judged" in left_alone(norma, Gltf(bent_panel()[0], basis), 0, "--ignore", "tangents-missing")
+    assert "was not judged" in left_alone(norma, Gltf(bent_panel()[0], BASIS), 0, "--ignore", "tangents-missing")
 
 
 def test_rotated_normals_are_turned_back_with_their_edits_and_tangents(norma):
@@ -214,3 +219,21 @@ def test_a_repair_is_drawn_before_and_after(norma):
     panels = np.array_split(np.asarray(Image.open(norma.folder / result["figure"]).convert("L"))[130:530], 2, axis=1)
     before, after = ((panel < 225).sum() for panel in panels)
     assert 0 < before < 0.7 * after
+
+
+def test_red_is_not_inverted_while_it_is_in_green_s_place(norma):
+    assert "put in their places" in left_alone(norma, with_occlusion((RELIEF * [-1, 1, 1])[..., [1, 0, 2]]), 1)
+
+
+def test_tangents_under_a_map_that_cannot_be_read_stay(norma):
+    turned = FLAT.but(tangents=FLAT.tangents[:, [1, 0, 2, 3]])
+    assert "was not judged" in left_alone(norma, Gltf(turned, BASIS), 1)
+
+
+def test_green_is_not_inverted_under_bitangents_that_cannot_follow(norma):
+    mesh, texels = atlas(flipped=(1,))
+    norma.write("in/a.fbx", fbx(mesh.but(tangents=mesh.tangents * [1, 1, 1, -1]), "a.png"))
+    norma.write("in/a.png", normal_png(texels))
+    [result] = repair(norma, "in/a.fbx", status=1)
+    assert contents(norma.folder / "fixed") == contents(norma.folder / "in")
+    assert "bitangents point down" in " ".join(finding.get("left", "") for finding in result["findings"])

@@ -55,7 +55,6 @@ void repair_pass_leave(repair_pass *job, finding_set kinds, const char *reason) 
             job->result->left[kind] = reason;
 }
 
-/* Why the meshes cannot be rewritten; NULL if they can. */
 static const char *obstacle_to_meshes(const model *asset) {
     if (asset->format == MODEL_FBX || asset->format == MODEL_COLLADA)
         return "The meshes of FBX and Collada are not rewritten.";
@@ -64,8 +63,8 @@ static const char *obstacle_to_meshes(const model *asset) {
 
 static bool repair_in_memory(repair_pass *job, error *err) {
     const model *asset = job->found.asset;
+    const char *obstacle = job->obstacle_to_meshes = asset ? obstacle_to_meshes(asset) : NULL;
     repair_maps_plan(job);
-    const char *obstacle = asset ? obstacle_to_meshes(asset) : NULL;
     if (obstacle)
         repair_pass_leave(job, SURFACE_FINDINGS | TANGENT_FINDINGS | GREEN_FINDINGS, obstacle);
     for (size_t i = 0; asset && !obstacle && i < asset->mesh_count; i++)

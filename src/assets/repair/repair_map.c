@@ -9,7 +9,7 @@
 #define CHANNEL_FINDINGS (1u << FINDING_MAP_SRGB | 1u << FINDING_BLUE_FLIPPED | 1u << FINDING_RED_FLIPPED)
 
 static map_convention wrong_convention(const repair_pass *job) {
-    return job->found.green_down ? MAP_OPENGL : MAP_DIRECTX;
+    return map_opposite(audit_state_expected_convention(&job->found));
 }
 
 static bool has_wrong_green(const repair_pass *job, const audited_map *map) {
@@ -39,14 +39,29 @@ static bool is_red_vouched_for(const repair_pass *job, const audited_map *map) {
            map->red.verdict == RED_REVERSED;
 }
 
-/* Why inverting green is not shown to help; NULL if it is. */
-static const char *doubt_about_green(const repair_pass *job, const audited_map *map) {
+/* Why neither red nor green can be inverted yet; NULL if they can. */
+static const char *obstacle_to_inverting(const audited_map *map) {
     const bool has_curve =
         map->statistics.decoding.encoding == MAP_SRGB_ENCODED || map->statistics.decoding.encoding == MAP_SRGB_DECODED;
     if (has_curve && !(map->found >> FINDING_MAP_SRGB & 1))
         return "The map has to be exported without the sRGB curve first.";
-    if (map->swap_degrees > 0)
-        return "Red and green have to be put in their places first.";
+    return map->swap_degrees > 0 ? "Red and green have to be put in their places first." : NULL;
+}
+
+/* Bitangents that point down have to be turned up when green is inverted. */
+static bool has_fixed_bitangents_down(const repair_pass *job, const audited_map *map) {
+    for (size_t i = 0; i < map->uses.count; i++)
+        if (job->obstacle_to_meshes && tangents_mostly_point_down(&map->uses.items[i].part))
+            return true;
+    return false;
+}
+
+/* Why inverting green is not shown to help; NULL if it is. */
+static const char *doubt_about_green(const repair_pass *job, const audited_map *map) {
+    if (obstacle_to_inverting(map))
+        return obstacle_to_inverting(map);
+    if (has_fixed_bitangents_down(job, map))
+        return "Some of its bitangents point down the image, and the meshes of this format are not rewritten.";
     if (!job->found.asset && !job->request->audit.green)
         return "Say which convention is wanted, with --green.";
     return is_red_vouched_for(job, map) ? NULL : red_or_green;
@@ -54,6 +69,10 @@ static const char *doubt_about_green(const repair_pass *job, const audited_map *
 
 static void plan_channels(repair_pass *job, const audited_map *map, map_edit *edit) {
     edit->channels = map->found & CHANNEL_FINDINGS;
+    if (edit->channels >> FINDING_RED_FLIPPED & 1 && obstacle_to_inverting(map)) {
+        repair_pass_leave(job, 1u << FINDING_RED_FLIPPED, obstacle_to_inverting(map));
+        edit->channels &= ~(1u << FINDING_RED_FLIPPED);
+    }
     if (edit->channels >> FINDING_MAP_SRGB & 1)
         repair_pass_note(job, FINDING_MAP_SRGB, map->where,
                          "Undid the sRGB curve, which gives unit vectors again, and turns a typical one by %.0f°.",

@@ -1,4 +1,5 @@
-/* Each step is taken, measured by lighting_proof.c, and taken back unless that bears it out. */
+/* Each change to winding, or to the direction of normals or of mapped tangents, is made, measured by lighting_proof.c,
+ * and taken back unless that bears it out. */
 #include "assets/repair/repair_mesh.h"
 
 #include <stdlib.h>
@@ -104,18 +105,26 @@ static bool repair_surface(mesh_editor *editor) {
     return false;
 }
 
+/* Returns why the tangents stay as they are, or NULL once they are repaired. */
+static const char *try_mapped_tangents(mesh_editor *editor, mesh_marks found, bitangent_way wanted) {
+    if (!editor->audited.use)
+        return "Its normal map was not judged, and may be baked with these tangents.";
+    mesh_snapshot before = mesh_snapshot_take(editor);
+    repair_tangents(editor, found, wanted);
+    const bool is_proved = editor->audited.map->swap_degrees == 0 &&
+                           lighting_change_is_harmless(mesh_snapshot_compare(&before, editor, true));
+    settle(editor, &before, (lighting_change){0}, is_proved);
+    return is_proved ? NULL : "Its normal map may be baked with these tangents.";
+}
+
 /* Tangents that stray from u are right after all if the map was baked with them. */
 static void try_tangents(mesh_editor *editor, mesh_marks found, bitangent_way wanted) {
     const finding_set astray = 1u << FINDING_TANGENTS_DEVIATE;
-    if (found.mesh & astray && editor->audited.use) {
-        mesh_snapshot before = mesh_snapshot_take(editor);
-        repair_tangents(editor, found, wanted);
-        const bool is_proved = editor->audited.map->swap_degrees == 0 &&
-                               lighting_change_is_harmless(mesh_snapshot_compare(&before, editor, true));
-        settle(editor, &before, (lighting_change){0}, is_proved);
-        if (is_proved)
+    if (found.mesh & astray && editor->audited.mapped) {
+        const char *reason = try_mapped_tangents(editor, found, wanted);
+        if (!reason)
             return;
-        repair_pass_leave(editor->job, astray, "Its normal map may be baked with these tangents.");
+        repair_pass_leave(editor->job, astray, reason);
         found.mesh &= ~astray;
         found.severe &= ~astray;
     }

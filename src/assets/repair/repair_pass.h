@@ -25,9 +25,10 @@ typedef struct {
     const repair_request *request;
     audit_state found;
     mesh_edit *meshes;
-    map_edit *maps;        /* like the audit's */
-    repair_result *result; /* every pass adds its changes and its reasons there */
-    repair_files *files;   /* those that this pass writes; their strings are the result's */
+    map_edit *maps;                 /* like the audit's */
+    repair_result *result;          /* every pass adds its changes and its reasons there */
+    repair_files *files;            /* those that this pass writes; their strings are the result's */
+    const char *obstacle_to_meshes; /* why they cannot be rewritten; NULL if they can */
 } repair_pass;
 
 PRINTF_LIKE(4) void repair_pass_note(repair_pass *job, finding_kind kind, const char *where, const char *format, ...);
