@@ -191,3 +191,8 @@ def test_an_anisotropy_map_turns_a_tangent_and_no_normal(norma):
 def test_a_normal_map_that_is_laid_into_the_surface_is_no_anisotropy_map(norma):
     ribs = encode(0.5 * np.cos(2 * U), 0 * U)
     assert judge_shaders(norma, VERTEX % "", BESIDE_THE_NORMAL % "m.xzy", "sphere", ribs)["status"] == "fail"
+
+
+def test_a_normal_that_steep_texels_make_nan_fails(norma):
+    edit = "m.xy *= %s; m.z = sqrt(1.0 - dot(m.xy, m.xy))"
+    assert [outcome(judge(norma, edit % strength)) for strength in ("1.5", "2.5")] == ["pass", "not-finite"]

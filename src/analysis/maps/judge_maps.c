@@ -2,8 +2,8 @@
  *  1. Each lookup is taken for a kind of map, by its texels or by the normal's response (lookup_kinds.c).
  *  2. With the maps flat, the normal must be the surface's (flat_normals.c).
  *  3. Each map's x and y must tilt it the ways that the lookup's own u and v grow, with the signs of the convention
- *     that its texels and the mesh bear out (known_maps.c, frame_faults.c), and towards any relief that the mesh has
- * too (mesh_relief.c).
+ *     that its texels and the mesh bear out (known_maps.c, frame_faults.c), and towards any relief that the mesh
+ *     has too (mesh_relief.c).
  *  4. What is found is undone (right_normals.c). It is a fault if that changes the normals by more than the tolerance.
  *
  * The surface's normal cannot tell apart two spaces that differ by a turn about it, so the draw is right if it is so in
@@ -201,9 +201,9 @@ static void judge_frames(examination *e) {
     if (!any_acts && !e->out->doubt)
         e->out->doubt = map_doubt_idle(&e->response, e->flat, e->judge->tolerance, &e->out->pool);
     free((void *)frames);
-    free(e->flat);
 }
 
+/* A normal that a flat texel gives, and the real one does not, counts as invalid. */
 static void measure_errors(examination *e) {
     map_judgement *out = e->out;
     const size_t count = e->response.count;
@@ -212,8 +212,9 @@ static void measure_errors(examination *e) {
     uint8_t *excluded = ARENA_NEW(&out->pool, uint8_t, count);
     for (size_t i = 0; i < count; i++) {
         dvec3_store(got[i], e->response.drawn[i]);
-        dvec3_store(want[i], right[i]);
-        excluded[i] = isfinite(dvec3_dot(right[i], e->response.drawn[i])) ? EXCLUDED_NOT : EXCLUDED_SINGULAR;
+        const bool is_lost = !out->doubt && dvec3_is_finite(e->flat[i]) && !dvec3_is_finite(e->response.drawn[i]);
+        dvec3_store(want[i], is_lost ? e->flat[i] : right[i]);
+        excluded[i] = is_lost || isfinite(dvec3_dot(right[i], e->response.drawn[i])) ? EXCLUDED_NOT : EXCLUDED_SINGULAR;
     }
     out->set = (samples){
         count, (const float(*)[4])got, (const float(*)[3])want, excluded, ARENA_NEW(&out->pool, float, count), NULL};
@@ -255,6 +256,9 @@ static double examine(const map_judge *judge, map_use use, map_judgement *out) {
         out->explained.causes.count = 0;
     else if (!out->doubt)
         out->doubt = e.weak_doubt;
+    if (fault_by_share(out->figures.invalid, out->figures.count))
+        LIST_ADD(out->explained.causes, cause_of(CAUSE_NOT_FINITE));
+    free(e.flat);
     map_response_free(&e.response);
     return lean.off_faces;
 }
