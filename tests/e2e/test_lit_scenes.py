@@ -106,3 +106,10 @@ def test_a_models_bitangents_may_make_up_for_its_map(norma, w, green, expected):
     norma.write("wall.gltf", model.text())
     [variant] = norma.measure("{image: {size: 64}, objects: [{shape: {type: mesh, file: wall.gltf}}]}", status=None)
     assert variant["status"] == expected
+
+
+def test_a_lit_normal_sees_the_index_of_its_vertex(norma):
+    scene = write_scene(norma, shape="plane")
+    reversing = "vNormal = (gl_VertexID > 100 ? -1.0 : 1.0) * mat3"
+    norma.write("s.vert", "#version 330\n" + (VERTEX % "").replace("vNormal = mat3", reversing))
+    assert norma.measure(scene, status=1)[0]["status"] == "fail"

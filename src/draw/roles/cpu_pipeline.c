@@ -54,6 +54,8 @@ void pipeline_read_attribute(const gpu_draw *d, const shader_variable *v, const 
             scalars[k] = constant && k < constant->count ? constant->numbers[k] : 0;
         if (!strcmp(v->name, "gl_InstanceID"))
             scalars[0] = query->at.instance;
+        else if (!strcmp(v->name, "gl_VertexID"))
+            scalars[0] = query->at.vertex;
         return;
     }
     bool replaced = from == query->replaced;
