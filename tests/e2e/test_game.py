@@ -100,8 +100,9 @@ def test_a_script_that_leaves_its_program_running_is_followed(norma, wave):
 
 
 @slow
-def test_a_draw_that_cannot_be_recorded_is_no_pass(norma, wave):
-    assert "geometry" in variant_of(run(norma, "--", wave, "geometry", status=1))["message"]
+@pytest.mark.parametrize("word", ["geometry", "points"])
+def test_a_draw_that_cannot_be_recorded_is_no_pass(norma, wave, word):
+    assert "geometry" in variant_of(run(norma, "--", wave, word, status=1))["message"]
 
 
 @pytest.mark.parametrize(

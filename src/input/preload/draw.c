@@ -115,7 +115,9 @@ static const char *record_inputs(text *out, GLuint program, const intercepted_dr
 void draw_record(text *out, const intercepted_draw *call, size_t picture, const char *group) {
     GLuint program = (GLuint)driver_integer(GL_CURRENT_PROGRAM);
     writer_open(out, "\n{");
-    writer_member(out, "mode", call->mode);
+    const linked_program *linked = programs_find(program);
+    /* A geometry shader may make triangles of points or lines. */
+    writer_member(out, "mode", linked && linked->has_geometry_shader ? GL_TRIANGLES : call->mode);
     writer_member(out, "picture", (double)picture);
     record_label(out, program, group);
     record_target(out);

@@ -41,6 +41,7 @@ static linked_program describe(GLuint name) {
     GL(GetAttachedShaders)(name, MOST_SHADERS, &count, shaders);
     for (GLsizei i = 0; i < count; i++) {
         GLint stage = shader_integer(shaders[i], GL_SHADER_TYPE);
+        program.has_geometry_shader |= stage == GL_GEOMETRY_SHADER;
         char **source = stage == GL_VERTEX_SHADER ? &program.vertex : &program.fragment;
         if (stage != GL_VERTEX_SHADER && stage != GL_FRAGMENT_SHADER)
             program.unread = "it has a geometry or tessellation shader";

@@ -8,6 +8,7 @@ typedef struct {
     GLuint name;
     char *vertex, *fragment; /* `fragment` is "" if it has none */
     const char *unread;      /* why its draws cannot be judged; NULL if they can */
+    bool has_geometry_shader;
 } linked_program;
 
 void programs_note(GLuint name);

@@ -33,8 +33,7 @@ static size_t bytes_of(GLenum type) {
 }
 
 static size_t element_bytes(const attribute_array *array) {
-    bool packed = array->type == GL_INT_2_10_10_10_REV || array->type == GL_UNSIGNED_INT_2_10_10_10_REV ||
-                  array->type == GL_UNSIGNED_INT_10F_11F_11F_REV;
+    bool packed = array->type == GL_INT_2_10_10_10_REV || array->type == GL_UNSIGNED_INT_2_10_10_10_REV;
     return bytes_of((GLenum)array->type) * (packed ? 1 : (size_t)array->size);
 }
 
@@ -157,6 +156,8 @@ static const char *record_array(text *out, GLuint slot, const intercepted_draw *
     attribute_array array = array_at(slot);
     if (array.size == GL_BGRA)
         return "one of its attributes is stored as BGRA";
+    if (array.type == GL_UNSIGNED_INT_10F_11F_11F_REV)
+        return "one of its attributes is stored as packed floats";
     if (!array.buffer && !array.start)
         return "one of its attributes has no data";
     digest data = array.buffer ? buffers_store(buffers_read(array.buffer)) : store_client_array(&array, call, last);

@@ -70,6 +70,12 @@ static GLuint make_program(void) {
            "}\n");
     if (has("parts"))
         attach(program, GL_VERTEX_SHADER, "float twice(float x) { return 2.0 * x; }\n");
+    if (has("points"))
+        attach(program, GL_GEOMETRY_SHADER,
+               "layout(points) in; layout(triangle_strip, max_vertices = 3) out; out vec3 facing;\n"
+               "void main() { for (int i = 0; i < 3; i++) {\n"
+               "    gl_Position = gl_in[0].gl_Position + vec4(i & 1, i / 2, 0, 0); facing = vec3(1); EmitVertex();\n"
+               "} }\n");
     if (has("geometry"))
         attach(program, GL_GEOMETRY_SHADER,
                "layout(triangles) in; layout(points, max_vertices = 1) out; out vec3 facing;\n"
@@ -143,7 +149,7 @@ static void bind_values(void) {
 }
 
 static void draw(GLsizei count) {
-    GLenum mode = has("strip") ? GL_TRIANGLE_STRIP : GL_TRIANGLES;
+    GLenum mode = has("strip") ? GL_TRIANGLE_STRIP : has("points") ? GL_POINTS : GL_TRIANGLES;
     if (has("indirect")) {
         fill(GL_DRAW_INDIRECT_BUFFER, (GLint[]){count, 1, 0, 0, 0}, 5 * sizeof(GLint));
         GL(DrawElementsIndirect)(mode, GL_UNSIGNED_SHORT, NULL);
