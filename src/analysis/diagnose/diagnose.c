@@ -71,8 +71,7 @@ static bool fails_on_border(const diagnose_input *input, const region *border, c
 }
 
 static bool is_limited_by_fp32(const diagnose_input *input) {
-    return surface_rounding(input->surface).mean >
-           FP32_LIMIT_SHARE * input->figures->sum / (double)input->figures->count;
+    return surface_rounding(input->surface) > FP32_LIMIT_SHARE * input->figures->sum / (double)input->figures->count;
 }
 
 /* Rounding cannot be predicted, so it is known by its size where the code can be run, and otherwise by its scatter. */
@@ -189,7 +188,7 @@ static void add_surface_notes(const diagnose_input *input, messages *notes) {
                      name, facts->folded,
                      facts->weights_held[0] ? "skin does so inside a bent joint, and smoother weights lessen it"
                                             : "that is the fault of what moves the vertices, and not of the normals");
-    double rounding = facts->loses_digits ? surface_rounding(input->surface).mean : 0;
+    double rounding = facts->loses_digits ? surface_rounding(input->surface) : 0;
     if (rounding > NOTABLE_ROUNDING && is_limited_by_fp32(input))
         messages_add(notes,
                      "fp32 itself is the limit for '%s': rounding puts even the exact formula %.2g° off "

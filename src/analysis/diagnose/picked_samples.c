@@ -101,7 +101,7 @@ static bool is_too_steep_for_a_step(const picked_samples *picked) {
 static dvec3 true_normal_of(const picked_samples *picked, const picked_sample *sample) {
     const diagnose_input *input = picked->input;
     if (input->seen || !has_heights_by_cell(input))
-        return surface_point_normal(&sample->point);
+        return dvec3_scale(surface_point_normal(&sample->point), draw_instance_side(input->draw, sample->base.vertex));
     return dvec3_normalize(
         dmat3_apply_transposed(picked->model.linear, dvec3_load(input->measured->want[sample->index])));
 }

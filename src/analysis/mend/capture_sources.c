@@ -15,7 +15,7 @@
 #include "shader/script/script.h"
 
 static const char source_extensions[] =
-    "glsl wgsl hlsl vert frag vs fs vsh fsh shader gdshader html htm js mjs ts jsx tsx c cc cpp h hpp py rs";
+    "glsl wgsl hlsl vert frag vs fs vsh fsh shader gdshader html htm js mjs ts jsx tsx c cc cpp cxx h hh hpp py rs";
 
 /* NULL for a file that is there already, or cannot be read. */
 static user_file *add_new(capture_sources *sources, const char *path) {

@@ -34,7 +34,7 @@ struct surface {
     tangent_pair *slopes; /* what the mesh adds to those, or NULL */
     fans fans;
     double fp32_error; /* the rms distance between fp32 and fp64 positions */
-    rounding_error rounding;
+    double rounding;
     bool has_rounding;
 
     /* The fall-back. */

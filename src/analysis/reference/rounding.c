@@ -9,8 +9,8 @@ static dvec3 fp32_vector(const evaluator *e, size_t first, size_t lane) {
                    evaluator_output(e, first + 2)->fp32[lane].f};
 }
 
-static rounding_error measure(const surface *s, evaluator *e) {
-    rounding_error found = {0};
+static double measure(const surface *s, evaluator *e) {
+    double sum = 0;
     size_t scored = 0;
     for (size_t batch = 0; batch < BATCHES; batch++) {
         base_point points[LANES];
@@ -25,18 +25,18 @@ static rounding_error measure(const surface *s, evaluator *e) {
         for (size_t i = 0; i < LANES; i++) {
             dvec3 normal = dvec3_cross(dmat3_apply(s->to_object.linear, fp32_vector(e, 0, i)),
                                        dmat3_apply(s->to_object.linear, fp32_vector(e, 3, i)));
+            normal = dvec3_scale(normal, draw_instance_side(s->draw, vertices[i]));
             double angle = dvec3_angle(dmat3_apply(s->normal_matrix, normal), dvec3_load(s->facts.want[vertices[i]]));
             if (e->flags[i] || points[i].pole || s->facts.excluded[vertices[i]] || !isfinite(angle))
                 continue;
-            found = (rounding_error){found.mean + angle, fmax(found.max, angle)};
+            sum += angle;
             scored++;
         }
     }
-    found.mean /= (double)(scored ? scored : 1);
-    return found;
+    return sum / (double)(scored ? scored : 1);
 }
 
-rounding_error surface_rounding(surface *s) {
+double surface_rounding(surface *s) {
     if (s->has_rounding || !s->moved.plan || s->facts.on_gl || s->facts.basis)
         return s->rounding;
     s->has_rounding = true;

@@ -112,9 +112,5 @@ image *surface_bake_map(surface *s, error *err);
 /* The relief's heights as floats, to destroy. */
 image *surface_bake_heights(surface *s, int side, error *err);
 
-/* How far off the exact formula itself is when it runs in fp32, in degrees, over a sample of the vertices. */
-typedef struct {
-    double mean, max;
-} rounding_error;
-
-rounding_error surface_rounding(surface *s);
+/* How far off the exact formula itself is when it runs in fp32, in degrees, as a mean over some of the vertices. */
+double surface_rounding(surface *s);
