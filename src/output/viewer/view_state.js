@@ -1,7 +1,7 @@
 // What the viewer shows: at first, and as settings in the address.
 
 export const SOLID_VIEW = "3D";
-const PICTURE_VIEWS = ["shaded", "mended", "error", "normals", "lines", "reference"];
+const PICTURE_VIEWS = ["shaded", "mended", "error", "normals", "lines", "wire", "reference"];
 const MOST_ZOOM = 64;
 
 /** @type {Framing} */

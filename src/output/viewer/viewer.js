@@ -35,7 +35,7 @@ export class Viewer {
     this.scale = element("div");
     this.hint = element("p", { className: "legend" });
     this.root = element("div", { className: "viewer" }, this.makeToolbar(), this.panes, this.scale, this.hint);
-    pictures.prepend(this.root);
+    if (this.views.length) pictures.prepend(this.root);
   }
 
   makeToolbar() {
