@@ -175,11 +175,13 @@ bool check_call(const call_check_request *request, call_check *out, error *err) 
     const size_t count = found->normals.count > 1 ? found->normals.count : 1;
     size_t reported = 0, last = 0;
     verdict worst = VERDICT_PASS;
-    bool ok = true;
+    bool ok = true, leaves_one = false;
     *out = (call_check){0};
     for (size_t i = 0; ok && i < count; i++) {
-        if (count > 1 && !roles_choose_normal(found, last = i))
+        if (count > 1 && !roles_choose_normal(found, last = i)) {
+            leaves_one |= found->lit.normal && !found->skipped;
             continue;
+        }
         call_check_free(out);
         if (!(ok = check_normal(request, out, err)))
             break;
@@ -193,6 +195,12 @@ bool check_call(const call_check_request *request, call_check *out, error *err) 
         roles_choose_normal(found, reported);
         call_check_free(out);
         ok = check_normal(request, out, err);
+    }
+    if (ok && leaves_one && status_of(out) == VERDICT_PASS) {
+        out->chosen->done.result.doubts.of_pass =
+            "it lights with a second normal, whose space cannot be told; pass the projection or the model matrix as a "
+            "uniform of its own";
+        verdict_decide(&out->chosen->done.result);
     }
     if (ok && list.results.count > 1) {
         out->chosen->done.result.normals = list.results;

@@ -136,9 +136,10 @@ static bool bind_lit_objects(scene_check *c, const variant_spec *first) {
 /* A patch is proved only on the draws of one setting. */
 static bool mend_lit_objects(scene_check *c, const variant_spec *variant) {
     const variant_result *last = &c->result->variants.items[c->result->variants.count - 1];
-    if (!c->lit.parts.count || last->status != VERDICT_FAIL || c->request->verdict_only)
+    if (!c->lit.parts.count || last->status != VERDICT_FAIL || c->request->verdict_only ||
+        c->request->doubts.of_failure)
         return true;
-    call_mend_request how = {.out = c->request->out, .tries_edits = true, .fix = c->request->fix};
+    call_mend_request how = {.out = c->request->out, .tries_edits = !c->request->skips_mending, .fix = c->request->fix};
     how.scope.kept_files = c->request->kept_files;
     how.shape_is_guessed = c->request->shape_is_guessed;
     for (size_t i = 0; i < c->scene->variant_count; i++)

@@ -20,12 +20,12 @@ typedef struct {
     unsigned pictures;             /* a set, as in image/picture_kinds.h */
     bool judge;                    /* false for `render` */
     bool strict;                   /* accepted approximations fail too */
-    bool fix;                      /* a proved patch is applied to the user's file */
+    bool fix;                      /* --fix was given, so a note says if there is no patch */
     bool verdict_only;             /* no line is blamed, and no patch made */
     doubts doubts;                 /* about the input as a whole; see verdict_doubt_all */
     const string_list *kept_files; /* those that no patch may change; may be NULL */
     bool shape_is_guessed;         /* so a patch may not count on it */
-    bool skips_mending;            /* as with `verdict_only`, but an earlier run's patch is still removed */
+    bool skips_mending;            /* no patch is made, but an earlier run's is still removed */
     unlikely_poses unlikely_poses;
     unreached_variants unreached;
     gl_backend backend;

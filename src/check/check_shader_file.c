@@ -72,7 +72,7 @@ bool check_shader_file(const check_request *request, check_result *out, gl_descr
     if (ok) {
         check_request likeliest = *request;
         likeliest.overrides = found.candidates[0].flags;
-        likeliest.shape_is_guessed = !request->overrides.shape && !found.shape_is_stated;
+        likeliest.shape_is_guessed = !request->overrides.shape && !found.shape_is_known;
         likeliest.unlikely_poses = found.poses;
         likeliest.skips_mending = found.fault_is_in_lighting;
         likeliest.doubts = find_doubts(request, &found);

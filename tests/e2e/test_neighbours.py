@@ -254,3 +254,29 @@ def test_a_normal_that_meets_a_fixed_lamp_is_not_taken_to_view_space(norma, slop
     result = check(norma, "sea.vert")
     assert result["status"] == status and "--space world" in result["command"]
     assert status != "fail" or "normalMatrix" not in result["diff"]
+
+
+@pytest.mark.parametrize("flags", [[], ["--fragment", "a.frag"]], ids=["found", "named"])
+def test_detail_does_not_hide_an_attribute_that_moves_only_the_vertices(norma, flags):
+    lifted = (SEA % ("-2.0", TO_WORLD)).replace("vPlace =", "p *= 1.0 + lift; vPlace =")
+    norma.write("a.vert", "attribute float lift;" + lifted)
+    norma.write("a.frag", LIT % RIPPLED)
+    result = check(norma, "a.vert", "--poses", "identity", *flags)
+    assert result["status"] == "inconclusive" and "`lift`" in result["variants"][0]["message"]
+
+
+def test_a_uniform_that_is_named_like_a_key_does_not_give_the_shape(norma):
+    norma.write("sea.vert", SEA.replace("height", "shapeMix") % ("-2.0", "normalMatrix"))
+    assert check(norma, "sea.vert", "--set", "objects.0.uniforms.shapeMix=0.2")["status"] == "pass"
+
+
+@pytest.mark.parametrize("sign, status", [("-2.0", "pass"), ("2.0", "fail")])
+def test_an_installed_chunk_leaves_the_lights_on(norma, sign, status):
+    norma.write("node_modules/three/src/renderers/shaders/ShaderChunk/two.glsl.js", "export default `#define TWO 2.0`;")
+    norma.write("sea.vert", SEA % ("-2.0", TO_WORLD))
+    lit = LIT % f"vNormal * vec3(-{sign} / TWO, 1.0, 1.0)".replace("--", "")
+    norma.write(
+        "sea.frag",
+        "#include <two>\n" + lit.replace("gl_FragColor =", "for (int i = 0; i < NUM_DIR_LIGHTS; i++) gl_FragColor ="),
+    )
+    assert check(norma, "sea.vert")["status"] == status

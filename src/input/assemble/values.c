@@ -89,11 +89,9 @@ static bool add_value(assembly *a, const named_value *value, const shader_variab
     }
     if (!check_numbers(value, variable, err))
         return false;
-    /* A matrix written as a list of lists is in rows, like a transform's. */
-    size_t rows = variable->rows, columns = variable->columns, each = rows * columns;
     double *numbers = ARENA_NEW(&a->pool, double, value->count);
     for (size_t i = 0; i < value->count; i++)
-        numbers[i] = value->numbers[value->nested ? i / each * each + i % rows * columns + i % each / rows : i];
+        numbers[i] = named_value_at(value, variable->rows, variable->columns, i);
     uniforms_add(&a->draw.values, (uniform){.name = variable->name, .numbers = numbers, .count = value->count});
     return true;
 }

@@ -188,8 +188,7 @@ static void doubt_failure(inference_state *state, const shader_input *decisive) 
             "depends on how your triangles wind: give your mesh with `--shape '{type: mesh, file: FILE}'`.";
 }
 
-/* One value for all vertices cannot show how an attribute that moves them tilts the surface. */
-static void doubt_pass(inference_state *state) {
+void alternatives_doubt_held_attributes(inference_state *state) {
     EACH_INPUT (in, &state->shader) {
         const char *name = in->variable->name;
         const bool is_held = input_is_attribute(in) && numbers_are_chosen(in, 0) && in->feeds & RESULT_POSITION &&
@@ -279,7 +278,7 @@ void alternatives_add(inference_state *state) {
         state->out->note =
             "Long waves were chosen, since the step of the differences is too large for short ones. Give "
             "your values with `-u`.";
-    doubt_pass(state);
+    alternatives_doubt_held_attributes(state);
     if (likeliest.angle > state->tolerance)
         doubt_failure(state, likeliest.decisive);
     const bool may_be_misplaced = likeliest.angle > state->tolerance && is_guess;

@@ -8,6 +8,7 @@
  *     verdict becomes another candidate set of flags (alternative_guesses.c), and the caller checks them all. */
 #include "input/infer/infer.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,15 +24,14 @@
 #include "shader/program/language.h"
 #include "shader/program/user_function.h"
 
-static const char *const space_names[] = {"view", "world", "object"};
-
+/* Whether a --set gives this key of an object, or a part of it. */
 static bool is_set(const scene_overrides *given, const char *key) {
-    for (size_t i = 0; i < given->sets.count; i++) {
-        const char *set = given->sets.items[i], *found = strcasestr(set, key);
-        if (found && found < set + strcspn(set, "="))
-            return true;
-    }
-    return false;
+    char *pattern = string_format("objects.+([!.=]).%s[.=]*", key);
+    bool is_found = false;
+    for (size_t i = 0; i < given->sets.count; i++)
+        is_found |= !fnmatch(pattern, given->sets.items[i], FNM_EXTMATCH | FNM_CASEFOLD);
+    free(pattern);
+    return is_found;
 }
 
 static bool has_local_matrix(const open_shader *shader) {
@@ -80,7 +80,7 @@ static candidate_flags flags_of(inference_state *state, bool turned, bool with_e
     const guesses made = {
         .shape = state->shape_is_given ? NULL : &state->shape,
         .normal = state->spec->shader.normal ? NULL : normal,
-        .space = state->space_is_given ? NULL : space_names[state->space],
+        .space = state->space_is_given ? NULL : coordinate_space_names[state->space],
         .shape_is_default = state->shape.kind == SHAPE_PLANE && state->shape.facing == FACING_Z &&
                             shapes_size(&state->shape) == DEFAULT_SIZE,
         .normal_is_default = normal && !strcmp(normal, DEFAULT_NORMAL),
@@ -205,7 +205,7 @@ static space_choice choose_space(inference_state *state, coordinate_space reache
                 arena_format(&state->out->pool,
                              "An output called vNormal is taken to be in view space. If yours is "
                              "meant to be in %s space, give `--space %s`.",
-                             space_names[reached], space_names[reached]);
+                             coordinate_space_names[reached], coordinate_space_names[reached]);
         return only(SPACE_VIEW);
     }
     if (named >= 0) /* a normal that no matrix takes to the space in its name is at fault */
@@ -282,6 +282,8 @@ static void add_normals(inference_state *state, result_set normals) {
         shader_input *unsure;
         const coordinate_space alternative = find_space(state, &unsure);
         if (state->out->count || state->given->fragment) {
+            if (!state->out->count)
+                alternatives_doubt_held_attributes(state);
             numbers_choose_for_normal(&state->shader, state->set, &state->shape, i, state->tolerance);
             state_add_candidate(state);
             state->space = alternative;
@@ -349,8 +351,9 @@ static void list_unmoving(inference_state *state) {
 
 static bool infer(inference_state *state, script_geometry geometry, error *err) {
     assign_inputs(state);
-    state->shape_is_stated = state->out->shape_is_stated =
+    state->shape_is_stated =
         !state->shape_is_given && stated_shape_find(&state->shader, geometry, &state->stated_shape);
+    state->out->shape_is_known = state->shape_is_given || state->shape_is_stated;
     start_from_a_fit_set(state);
     if (!state->given->poses)
         state->poses = shapes_level_poses(&state->shader, &state->shape);
@@ -393,8 +396,8 @@ bool infer_from_file(inference *out, const inference_request *request, error *er
                              given,
                              spec,
                              read->variants->tolerance,
-                             .shape_is_given = given->shape || is_set(given, ".shape"),
-                             .space_is_given = given->space || is_set(given, ".shader.space"),
+                             .shape_is_given = given->shape || is_set(given, "shape"),
+                             .space_is_given = given->space || is_set(given, "shader.space"),
                              .normal_is_carried = request->normal_is_carried,
                              .has_fragment = request->beside->fragment_path,
                              .normal = NO_NORMAL};
@@ -425,7 +428,7 @@ const char *infer_displaced_shape(const char *path, const scene_overrides *given
     arena pool = {0};
     const scene *read = scene_for_displacement(path, given, &pool, &(error){0});
     bool is_ground = false;
-    if (read && !is_set(given, ".shape")) {
+    if (read && !is_set(given, "shape")) {
         object_spec spec = *read->variants->setting->objects;
         const program_request request = request_for(&spec, &spec.displace, given);
         user_function displace = {0};

@@ -35,7 +35,7 @@ typedef struct {
     const char *doubt_of_pass, *doubt_of_failure; /* why that verdict would say nothing of the shader; or NULL */
     const char *note_on_failure;                  /* or NULL */
     const char *note;                             /* or NULL */
-    bool shape_is_stated;                         /* by the script */
+    bool shape_is_known;                          /* from a flag or the script */
     bool normal_ignores_bend;                     /* the surface is bent, and the normal does not rest on the place */
     scene_overrides every_input;                  /* the likeliest, with the inputs that only other outputs need */
     string_list unmoving;                         /* the uniforms of those that were guessed, and move no vertex */

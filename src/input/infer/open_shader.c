@@ -92,10 +92,7 @@ static bool add_input(void *context, const shader_variable *v, ref *to) {
     if (!in.is_bound && !input_is_sampler(&in))
         read_stated(shader, &in, to);
     for (size_t i = 0; value && i < v->count; i++)
-        in.numbers[i] = i >= value->count ? 0
-                                          : value->numbers[value->nested && value->count == v->rows * v->columns
-                                                               ? i % v->rows * v->columns + i / v->rows
-                                                               : i];
+        in.numbers[i] = i < value->count ? named_value_at(value, v->rows, v->columns, i) : 0;
     if (value)
         in.origin = VALUE_GIVEN;
     if (input_is_sampler(&in))

@@ -54,5 +54,8 @@ void alternatives_add(inference_state *state);
 /* For a normal whose error cannot be estimated: adds the other shapes that the shader bends. */
 void alternatives_add_shapes(inference_state *state);
 
+/* One value for all vertices cannot show how an attribute that moves them tilts the surface. */
+void alternatives_doubt_held_attributes(inference_state *state);
+
 /* Names the poses that a sheet of water or terrain may never take. */
 void alternatives_doubt_poses(inference_state *state);

@@ -21,6 +21,13 @@ typedef struct {
     bool optional; /* from -u: some object must declare it, but not each */
 } named_value;
 
+/* Number `i` in GL's order, for a variable of this many rows and columns. */
+static inline double named_value_at(const named_value *value, size_t rows, size_t columns, size_t i) {
+    const size_t each = rows * columns;
+    const bool is_in_rows = value->nested && value->count % each == 0;
+    return value->numbers[is_in_rows ? i / each * each + i % rows * columns + i % each / rows : i];
+}
+
 typedef struct {
     const named_value *items;
     size_t count;

@@ -34,6 +34,7 @@ void dialect_add_stage(glsl_source *source, const glsl_source *code, shader_stag
         return;
     define_unless_defined(source, code, "gl_FragDepthEXT", "gl_FragDepth");
     /* three.js writes in its counts of lights. With none, the shader would light nothing. */
+    source_add(source, "#define NORMA_LIGHTS 1", source_line(code, 1).at); /* for threejs_defines.glsl */
     define_unless_defined(source, code, "NUM_POINT_LIGHTS", "1");
     define_unless_defined(source, code, "NUM_DIR_LIGHTS", "1");
     /* The outputs themselves are declared only if the compiler misses them. */
