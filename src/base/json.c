@@ -22,9 +22,7 @@ json_t *json_text(const char *string) {
 json_t *json_format(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    char *formatted;
-    if (vasprintf(&formatted, format, arguments) < 0)
-        _Exit(MEMORY_EXIT_STATUS);
+    char *formatted = string_format_list(format, arguments);
     va_end(arguments);
     json_t *value = json_text(formatted);
     free(formatted);

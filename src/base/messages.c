@@ -5,14 +5,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
+
 void messages_add(messages *list, const char *format, ...) {
     if (!list)
         return;
     va_list arguments;
     va_start(arguments, format);
-    char *sentence;
-    if (vasprintf(&sentence, format, arguments) < 0)
-        _Exit(MEMORY_EXIT_STATUS);
+    char *sentence = string_format_list(format, arguments);
     va_end(arguments);
     for (size_t i = 0; i < list->count; i++) {
         if (!strcmp(list->items[i], sentence)) {

@@ -1,5 +1,6 @@
 #include "base/text.h"
 
+#include <ctype.h>
 #include <iconv.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -20,7 +21,7 @@ void text_add_bytes(text *out, const char *bytes, size_t count) {
 
 void text_add(text *out, const char *string) { text_add_bytes(out, string, strlen(string)); }
 
-static char *format_list(const char *format, va_list arguments) {
+char *string_format_list(const char *format, va_list arguments) {
     char *formatted;
     if (vasprintf(&formatted, format, arguments) < 0)
         _Exit(MEMORY_EXIT_STATUS);
@@ -30,7 +31,7 @@ static char *format_list(const char *format, va_list arguments) {
 void text_format(text *out, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    char *formatted = format_list(format, arguments);
+    char *formatted = string_format_list(format, arguments);
     va_end(arguments);
     text_add(out, formatted);
     free(formatted);
@@ -39,7 +40,7 @@ void text_format(text *out, const char *format, ...) {
 char *string_format(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    char *formatted = format_list(format, arguments);
+    char *formatted = string_format_list(format, arguments);
     va_end(arguments);
     return formatted;
 }
@@ -64,4 +65,37 @@ char *string_to_valid_utf8(const char *string) {
     }
     iconv_close(converter);
     return copy;
+}
+
+bool string_holds_any(const char *string, const char *const *parts, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (parts[i] && strstr(string, parts[i]))
+            return true;
+    return false;
+}
+
+bool string_list_has(const string_list *list, const char *string) {
+    for (size_t i = 0; i < list->count; i++)
+        if (!strcmp(list->items[i], string))
+            return true;
+    return false;
+}
+
+int string_order(const void *a, const void *b) { return strcmp(*(const char *const *)a, *(const char *const *)b); }
+
+void text_add_percent_encoded(text *out, const char *path) {
+    for (const unsigned char *c = (const unsigned char *)path; *c; c++)
+        text_format(out, isalnum(*c) || strchr("/-._~", *c) ? "%c" : "%%%02X", *c);
+}
+
+void text_add_percent_decoded(text *out, const char *start, const char *end) {
+    text_add(out, "");
+    for (const char *c = start; c < end; c++) {
+        char byte = *c;
+        if (byte == '%' && end - c > 2 && isxdigit((unsigned char)c[1]) && isxdigit((unsigned char)c[2])) {
+            byte = (char)strtol((char[]){c[1], c[2], 0}, NULL, 16);
+            c += 2;
+        }
+        text_add_bytes(out, &byte, 1);
+    }
 }

@@ -104,6 +104,8 @@ static inline dmat3 dmat3_inverse_transpose(dmat3 m) {
     return dmat3_scale(dmat3_cofactor(m), 1 / dmat3_determinant(m));
 }
 
+static inline dmat3 dmat3_inverse(dmat3 m) { return dmat3_transpose(dmat3_inverse_transpose(m)); }
+
 static inline dvec3 affine_apply(affine m, dvec3 p) { return dvec3_add(dmat3_apply(m.linear, p), m.offset); }
 
 static inline affine affine_mul(affine a, affine b) {
@@ -111,6 +113,6 @@ static inline affine affine_mul(affine a, affine b) {
 }
 
 static inline affine affine_inverse(affine m) {
-    dmat3 inverse = dmat3_transpose(dmat3_inverse_transpose(m.linear));
+    dmat3 inverse = dmat3_inverse(m.linear);
     return (affine){inverse, dvec3_scale(dmat3_apply(inverse, m.offset), -1)};
 }

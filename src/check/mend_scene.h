@@ -5,6 +5,6 @@
 #include "draw/gl/context.h"
 #include "input/scene/scene.h"
 
-/* `result` has a variant for each of the scene's. One that has not failed only loses the patch of an earlier run. It
+/* `result` has a variant for each of the scene's. It
  * fails only if a file cannot be written. */
 bool mend_scene(const check_request *request, const scene *read, gl_context *gl, check_result *result, error *err);

@@ -7,15 +7,6 @@
 #include "output/report/report.h"
 #include "output/report/result_json.h"
 
-static const double USUAL_TOLERANCE = 1;
-
-static bool read_tolerance(const char *given, double *tolerance, error *err) {
-    char *end = NULL;
-    *tolerance = given ? strtod(given, &end) : USUAL_TOLERANCE;
-    return !given || (end != given && !*end && *tolerance >= 0 && *tolerance <= 180) ||
-           error_in(err, "--tolerance", "'%s' is not a number of degrees from 0 to 180", given);
-}
-
 /* Only the figures are stored. The pictures are of the whole frame, and would change with any other mesh. */
 static bool hold_to_references(capture_results *done, const options *opts, error *err) {
     const stored_request store = {
@@ -60,14 +51,13 @@ json_t *capture_job_judge(const batch_job *job, const capture *from, const char 
                                      .out = opts->out,
                                      .pictures = opts->pictures,
                                      .backend = opts->backend,
+                                     .tolerance = opts->tolerance,
                                      .strict = opts->strict,
                                      .fix = opts->fix,
                                      .sources = sources,
                                      .excluded = &opts->excluded,
                                      .known = job->known,
                                      .progress = show_progress};
-    if (!read_tolerance(opts->overrides.tolerance, &request.tolerance, err))
-        return NULL;
     capture_results done;
     bool ok = check_capture(&request, &done, err) && (!opts->reference || hold_to_references(&done, opts, err));
     json_t *answer = ok ? answer_with(&done) : NULL;

@@ -15,7 +15,7 @@ static json_t *compare(const batch_job *job, json_t **gl, error *err) {
         .name = job->source->name,
         .out = opts->out,
         .pictures = opts->pictures,
-        .tolerance = opts->overrides.tolerance ? strtod(opts->overrides.tolerance, NULL) : 1,
+        .tolerance = opts->tolerance,
     };
     check_result compared;
     json_t *result = compare_run(&request, &compared, err) ? check_result_to_json(&compared) : NULL;

@@ -5,6 +5,7 @@
 #include "base/embedded.h"
 #include "base/file.h"
 #include "base/suggest.h"
+#include "base/text.h"
 #include "cli/command.h"
 #include "cli/interrupt.h"
 #include "cli/output_folder.h"
@@ -28,13 +29,6 @@ static bool write_sources(const char *out, arena *strings, error *err) {
     return ok;
 }
 
-static bool contains(const string_list *names, const char *name) {
-    for (size_t i = 0; i < names->count; i++)
-        if (!strcmp(names->items[i], name))
-            return true;
-    return false;
-}
-
 /* Inputs are shown by their paths inside the output folder, so that the report does not depend on where that is. */
 static bool choose_scenes(input_set *inputs, const options *opts, error *err) {
     string_list known = {0};
@@ -45,13 +39,13 @@ static bool choose_scenes(input_set *inputs, const options *opts, error *err) {
         const char *name = arena_copy(&inputs->strings, file, (size_t)(path_extension(file) - 1 - file));
         const char *path = arena_format(&inputs->strings, "%s/%s", opts->out, source->name);
         LIST_ADD(known, name);
-        if (!opts->operands.count || contains(&opts->operands, name))
+        if (!opts->operands.count || string_list_has(&opts->operands, name))
             LIST_ADD(inputs->list, (input){.path = path, .shown = source->name, .name = name});
     }
     bool ok = true;
     for (size_t i = 0; ok && i < opts->operands.count; i++) {
         const char *name = opts->operands.items[i];
-        if (!contains(&known, name))
+        if (!string_list_has(&known, name))
             ok = error_set(err, ERR_INPUT, "there is no built-in scene '%s'; %s", name,
                            suggest(name, known.items, known.count).text);
     }

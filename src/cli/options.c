@@ -111,9 +111,8 @@ static bool read_ignore(const option *row, const char *value, options *opts, err
 }
 
 static bool read_tolerance(const option *row, const char *value, options *opts, error *err) {
-    double degrees;
     opts->overrides.tolerance = value;
-    return read_number(row->name, value, 180, &degrees, err);
+    return read_number(row->name, value, 180, &opts->tolerance, err);
 }
 
 static bool read_timeout(const option *row, const char *value, options *opts, error *err) {
@@ -285,6 +284,7 @@ bool options_parse(options *opts, const char *command_name, unsigned groups, cha
         .writes_report = groups & OPTIONS_IMAGES,
         .pictures = VIEW_FIGURE_BIT | 1 << VIEW_SHADED | 1 << VIEW_ERROR | 1 << VIEW_MENDED,
         .reference_tolerances = stored_default_tolerances,
+        .tolerance = 1,
         .timeout = 300,
     };
     for (; *arguments; arguments++) {

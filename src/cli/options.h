@@ -63,7 +63,8 @@ typedef struct {
 
     const char *frames, *save, *script; /* NULL when not given */
 
-    double timeout; /* seconds; 0: none */
+    double tolerance; /* degrees, for an input that has none of its own */
+    double timeout;   /* seconds; 0: none */
     bool timeout_given;
     int jobs;                     /* 0: one for each core */
     int shard_index, shard_count; /* from 1; both 0 when not given */

@@ -31,11 +31,7 @@ static const struct {
 
 static bool is_foreign(const char *path, const char *pattern) {
     char start[512] = "";
-    FILE *stream = fopen(path, "rbe");
-    bool has_content = stream && fread(start, 1, sizeof start - 1, stream);
-    if (stream)
-        fclose(stream);
-    return has_content && fnmatch(pattern, start, 0) != 0;
+    return file_read_start(path, start, sizeof start - 1) && fnmatch(pattern, start, 0) != 0;
 }
 
 /* The real path of as much of it as exists, and the rest as it is written. */

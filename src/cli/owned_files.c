@@ -110,8 +110,6 @@ bool owned_files_make_way(json_t *owned_files, const char *folder, const char *f
     return ok;
 }
 
-static int by_text(const void *a, const void *b) { return strcmp(*(const char *const *)a, *(const char *const *)b); }
-
 /* A file that has been changed keeps a digest that is not its own. */
 static const char *line_for(arena *strings, const char *folder, const char *file, json_t *written) {
     if (!json_object_size(written))
@@ -131,7 +129,7 @@ bool owned_files_settle(json_t *owned_files, const char *folder, error *err) {
             LIST_ADD(lines, line_for(&strings, folder, file, written));
     }
     if (lines.count)
-        qsort(lines.items, lines.count, sizeof *lines.items, by_text);
+        qsort(lines.items, lines.count, sizeof *lines.items, string_order);
     text list = {0};
     for (size_t i = 0; i < lines.count; i++)
         text_format(&list, "%s\n", lines.items[i]);

@@ -111,6 +111,11 @@ static inline double draw_instance_side(const draw *d, size_t vertex) {
     return d->mirrored_instances && d->mirrored_instances[vertex / draw_instance_vertices(d)] ? -1 : 1;
 }
 
+/* The same, with a mirror in the object's own matrix counted too. */
+static inline double draw_winding_side(const draw *d, size_t vertex) {
+    return (dmat3_determinant(d->transform.linear) < 0 ? -1 : 1) * draw_instance_side(d, vertex);
+}
+
 /* NULL when the attribute has none. */
 const stream *draw_stream(const draw *d, const char *name);
 

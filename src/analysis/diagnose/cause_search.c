@@ -38,8 +38,8 @@ bool cause_search_is_convincing(const picked_samples *picked, double residual) {
                           fmax(picked->tolerance, 1) + RESIDUAL_SHARE_OVER_TOLERANCE * unexplained);
     if (picked->traits & IS_PICTURE)
         allowed = MOST_RESIDUAL_SHARE_IN_PICTURES * unexplained;
-    return residual <= fmin(allowed + RESIDUAL_PER_SLACK * picked_samples_slack(picked, picked->count),
-                            MOST_BLURRED_RESIDUAL_SHARE * unexplained);
+    return residual <=
+           fmin(allowed + RESIDUAL_PER_SLACK * picked_samples_slack(picked), MOST_BLURRED_RESIDUAL_SHARE * unexplained);
 }
 
 /* A parameter can imitate a plain mistake, as a factor near zero does stale normals. */
@@ -179,7 +179,7 @@ static hypothesis add_ties(picked_samples *picked, const hypothesis_list *sorted
     double bound =
         TIE_FACTOR * sorted->items[0].residual + EXACT_FIT_SHARE * picked_samples_error(picked, picked->count);
     if (picked->traits & IS_PICTURE)
-        bound += TIE_SLACK_SHARE_IN_PICTURES * picked_samples_slack(picked, picked->count);
+        bound += TIE_SLACK_SHARE_IN_PICTURES * picked_samples_slack(picked);
     const hypothesis *end = sorted->items, *first = sorted->items;
     for (; end < sorted->items + sorted->count && end->residual <= bound; end++)
         if (complexity(end) < complexity(first) ||
@@ -200,7 +200,7 @@ bool cause_search_run(picked_samples *picked, const mistake *const *tables, hypo
     sort_by_residual(&singles);
     double left = least_residual(&singles, picked_samples_error(picked, picked->count));
     if (!cause_search_is_convincing(picked, left) ||
-        left > picked->tolerance + RESIDUAL_PER_SLACK * picked_samples_slack(picked, picked->count)) {
+        left > picked->tolerance + RESIDUAL_PER_SLACK * picked_samples_slack(picked)) {
         pairs = find_pairs(picked, &mistakes, &singles, KEPT_PAIR_SHARE * left);
         sort_by_residual(&pairs);
     }

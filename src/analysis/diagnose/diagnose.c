@@ -63,8 +63,7 @@ static bool fails_on_border(const diagnose_input *input, const region *border, c
     if (!border->over)
         return false;
     picked_samples *picked = picked_samples_create(input, border->members);
-    double residual = hypothesis_residual(picked, inside, picked->count),
-           slack = picked_samples_slack(picked, picked->count);
+    double residual = hypothesis_residual(picked, inside, picked->count), slack = picked_samples_slack(picked);
     picked_samples_destroy(picked);
     return residual >
            BORDER_TOLERANCES * input->tolerance + BORDER_RESIDUALS * inside->residual + BORDER_SLACKS * slack;
@@ -83,11 +82,10 @@ static bool drowns_in_rounding(const picked_samples *picked) {
                            : rounding > DROWNED_SHARE * picked_samples_error(picked, picked->count);
 }
 
-/* `q` may be NULL. */
+/* `picked` may be NULL. */
 static cause cause_without_a_fit(const diagnose_input *input, const picked_samples *picked) {
     if (picked && picked->traits & HAS_DETAIL &&
-        picked_samples_error(picked, picked->count) <
-            COARSE_DETAIL_SLACKS * picked_samples_slack(picked, picked->count))
+        picked_samples_error(picked, picked->count) < COARSE_DETAIL_SLACKS * picked_samples_slack(picked))
         return cause_in_words(CAUSE_UNKNOWN, "The error is about what a mesh or a map this coarse must cause.",
                               "Use more segments, or a larger map of 16 bits, or raise the tolerance.");
     if (is_limited_by_fp32(input))

@@ -1,12 +1,13 @@
 /* A sample's true normal is taken through the stages that a shader would take it through: the surface, the map, the
  * tangent frame and the matrices. Each mistake of the hypothesis changes it at its own stage, and what comes out is the
- * predicted normal. A mistake's parameter is found by a scan on a logarithmic grid, and then by golden-section search.
- * */
+ * predicted normal. A mistake's parameter is found by a scan on a logarithmic grid, and then by golden-section
+ * search. */
 #include "analysis/diagnose/hypothesis.h"
 
 #include <stdlib.h>
 
 #include "base/measure/pick.h"
+#include "base/measure/stats.h"
 #include "base/thresholds/diagnose.h"
 
 enum { FITTED_SAMPLES = 32, REFINEMENTS = 14 };
@@ -32,10 +33,6 @@ static dvec3 predict(picked_samples *picked, const hypothesis *t, size_t index) 
     return so_far.world;
 }
 
-static int ascending(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 double hypothesis_residual(picked_samples *picked, const hypothesis *t, size_t count) {
     double angles[MOST_PICKED], sum = 0;
     for (size_t i = 0; i < count; i++) {
@@ -43,7 +40,7 @@ double hypothesis_residual(picked_samples *picked, const hypothesis *t, size_t c
         angles[i] = dvec3_dot(predicted, predicted) > 0 ? fmin(dvec3_angle(predicted, picked->items[i].got), 180) : 180;
     }
     if (picked->traits & IS_PICTURE) { /* less the worst, since engines blend normals along creases and outlines */
-        qsort(angles, count, sizeof *angles, ascending);
+        qsort(angles, count, sizeof *angles, stats_ascending);
         count -= (count + 15) / 16;
     }
     for (size_t i = 0; i < count; i++)

@@ -170,9 +170,9 @@ double picked_samples_error(const picked_samples *picked, size_t count) {
     return sum / (double)count;
 }
 
-double picked_samples_slack(const picked_samples *picked, size_t count) {
+double picked_samples_slack(const picked_samples *picked) {
     double sum = 0;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < picked->count; i++)
         sum += picked->items[i].slack;
-    return sum / (double)count;
+    return sum / (double)picked->count;
 }

@@ -70,4 +70,4 @@ dmat3 picked_frame_to_world(const picked_samples *picked, const picked_sample *s
 
 /* The mean of the first `count` samples' errors, and of their slack. */
 double picked_samples_error(const picked_samples *picked, size_t count);
-double picked_samples_slack(const picked_samples *picked, size_t count);
+double picked_samples_slack(const picked_samples *picked);

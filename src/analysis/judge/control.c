@@ -4,9 +4,9 @@
  * slopes that are half as steep again. But the errors of right normals go now one way and now the other, and those of
  * wrong ones add up. So two sums are taken over the whole draw:
  *
- * - The *gain* is how far the shader turns the normals, as a share of how far it turns the surface. Stale normals have
- * a gain of 0. Both turns are first averaged over a few cells, since every stencil agrees on the broad slopes however
- *   it treats the fine ones.
+ * - The *gain* is how far the shader turns the normals, as a share of how far it turns the surface. Stale normals
+ *   have a gain of 0. Both turns are first averaged over a few cells, since every stencil agrees on the broad slopes
+ *   however it treats the fine ones.
  * - The *lean* is the mean of the errors, each taken as a turn about an axis. Normals that are all turned have one. */
 #include <stdlib.h>
 

@@ -29,8 +29,7 @@ static dvec3 face_normal(const judge_opts *opts, const uint32_t *corners) {
     vec4_array *positions = surface_facts_of(opts->surface)->positions;
     dmat3 to_world = draw_position_to_world(opts->draw, opts->cam).linear;
     dvec3 first = dvec3_load(positions[corners[0]]);
-    double side =
-        (dmat3_determinant(opts->draw->transform.linear) < 0 ? -1 : 1) * draw_instance_side(opts->draw, corners[0]);
+    double side = draw_winding_side(opts->draw, corners[0]);
     return dvec3_scale(dvec3_cross(dmat3_apply(to_world, dvec3_sub(dvec3_load(positions[corners[1]]), first)),
                                    dmat3_apply(to_world, dvec3_sub(dvec3_load(positions[corners[2]]), first))),
                        side);
@@ -80,12 +79,10 @@ static dvec3 decode_map(const pixel_prediction *a, const normal_map *map, const 
     dvec3 bitangent = {0};
     for (size_t k = 0; k < 3; k++) {
         corner_frame own = surface_corner_frame(a->opts->surface, corners[k], dvec3_load(a->field.want[corners[k]]));
-        sum = (corner_frame){dvec3_add_scaled(sum.tangent, own.tangent, weights[k]),
-                             dvec3_add_scaled(sum.normal, own.normal, weights[k]),
-                             sum.handedness + weights[k] * own.handedness};
+        sum = corner_frame_add(sum, own, weights[k]);
         bitangent = dvec3_add_scaled(bitangent, dvec3_cross(own.normal, own.tangent), weights[k] * own.handedness);
     }
-    dmat3 frame = mikktspace_frame(sum.normal, sum.tangent, sum.handedness < 0 ? -1 : 1);
+    dmat3 frame = corner_frame_matrix(sum);
     if (a->how == BITANGENT_AT_VERTEX)
         frame.y = bitangent;
     return dmat3_apply(frame,

@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/json.h"
 #include "base/relative_path.h"
+#include "base/text.h"
 #include "base/thresholds/source_files.h"
 #include "shader/program/token.h"
 #include "shader/script/script.h"
@@ -21,13 +22,6 @@ static const char *const engine_marks[] = {"Three.js Authors", "THREE.WebGLShado
 static const char build_folders[] = "dist build out .next .nuxt .output .svelte-kit";
 static const char *const bundler_marks[] = {"# sourceMappingURL=", "__webpack_require__", "var __defProp",
                                             "parcelRequire"};
-
-static bool holds_any(const char *bytes, const char *const *marks, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (strstr(bytes, marks[i]))
-            return true;
-    return false;
-}
 
 static bool is_library_folder(const char *folder) {
     char *path = string_format("%s/package.json", folder);
@@ -70,7 +64,8 @@ static bool has_banner(const char *bytes) {
 
 bool file_is_library(const char *path, const char *bytes) {
     return lies_or_leads_in(path, is_library_folder) ||
-           (script_is_script(path) && (has_banner(bytes) || holds_any(bytes, engine_marks, COUNT_OF(engine_marks))));
+           (script_is_script(path) &&
+            (has_banner(bytes) || string_holds_any(bytes, engine_marks, COUNT_OF(engine_marks))));
 }
 
 bool file_is_built(const char *path, const char *bytes) {
@@ -78,5 +73,5 @@ bool file_is_built(const char *path, const char *bytes) {
         return true;
     return script_is_script(path) &&
            (strstr(path_base_name(path), ".min.") || strlen(bytes) > LONGEST_HANDWRITTEN_SCRIPT ||
-            holds_any(bytes, bundler_marks, COUNT_OF(bundler_marks)));
+            string_holds_any(bytes, bundler_marks, COUNT_OF(bundler_marks)));
 }

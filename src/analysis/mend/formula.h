@@ -31,7 +31,8 @@ typedef struct {
     ref scalars[16];
 } tape_value;
 
-/* A formula on a tape of its own, for operands of given sizes. Input i is scalar i % 16 of slot i / 16. */
+/* A formula on a tape of its own, for operands of given sizes. Input i is scalar inputs[i] % 16 of slot inputs[i] / 16.
+ */
 typedef struct compiled_formula {
     extent sizes[SLOT_COUNT];
     tape *tape; /* NULL if the formula does not fit those sizes, or does not give the size of v */
@@ -74,3 +75,9 @@ const char *expression_text_within(expression_text words, expression_precedence 
 
 /* Used by formula_compile. Its size has no rows if the tree does not type. */
 tape_value formula_trace(tape *t, const expression_node *tree, const tape_value slots[SLOT_COUNT]);
+
+static inline extent extent_of_operation(extent a, extent b) {
+    if (a.columns > 1 && b.columns == 1 && b.rows > 1)
+        return (extent){a.rows, 1};
+    return a.rows > 1 ? a : b;
+}

@@ -100,7 +100,7 @@ static tape_value of_components(tape *t, text_span name, const tape_value *x) {
     static const struct {
         const char *name;
         tape_op op;
-    } plain[] = {{"sin", OP_SIN}, {"cos", OP_COS}, {"sqrt", OP_SQRT}, {"exp", OP_EXP}, {"floor", OP_FLOOR}};
+    } plain[] = {{"sin", OP_SIN}, {"cos", OP_COS}, {"sqrt", OP_SQRT}, {"exp", OP_EXP}};
     for (size_t i = 0; i < COUNT_OF(plain); i++)
         if (span_is(name, plain[i].name))
             return each(t, plain[i].op, x, x);

@@ -71,15 +71,6 @@ static test_sample test_sample_of(const judged_samples *from, size_t sample) {
     return made;
 }
 
-/* The scored sample with the greatest angle, or the count if there is none. */
-static size_t find_worst(const samples *measured) {
-    size_t worst = measured->count;
-    for (size_t i = 0; i < measured->count; i++)
-        if (!isnan(measured->angles[i]) && (worst == measured->count || measured->angles[i] > measured->angles[worst]))
-            worst = i;
-    return worst;
-}
-
 static void pick_in_part(const judged_samples *from, size_t part, size_t picks[TEST_SAMPLES]) {
     size_t total = from->measured.count;
     bool *eligible = NEW(bool, total), *wrong = NEW(bool, total);
@@ -104,8 +95,9 @@ bool pick_test_case(const analysis *done, test_case *out) {
                                  .tolerance = own->opts.tolerance,
                                  .pixel = at_pixels ? 2.0 / frame->spec.width : 0,
                                  .strict = own->opts.strict};
-    size_t worst = find_worst(&from.measured), picks[TEST_SAMPLES];
-    if (worst == from.measured.count)
+    const stats *figures = &measured_draw_judgement(own)->figures;
+    size_t worst = figures->worst, picks[TEST_SAMPLES];
+    if (!figures->count)
         return false;
     size_t part = part_of(&from, worst); /* each part has uniforms of its own, so all samples come from one */
     pick_in_part(&from, part, picks);

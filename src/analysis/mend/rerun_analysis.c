@@ -4,17 +4,6 @@
 
 #include "analysis/mend/pick_test_case.h"
 
-static double mean_angle(const samples *measured) {
-    double sum = 0, count = 0;
-    for (size_t i = 0; i < measured->count; i++) {
-        if (!isnan(measured->angles[i])) {
-            sum += measured->angles[i];
-            count++;
-        }
-    }
-    return sum / count;
-}
-
 bool rerun_draw(reruns *all, const judged_draw *original, const draw *d, run_outcome *out) {
     evaluated_frame *frame = frame_create(&original->frame, &d, 1);
     LIST_ADD(all->frames, frame); // NOLINT(bugprone-sizeof-expression)
@@ -34,7 +23,8 @@ bool rerun_draw(reruns *all, const judged_draw *original, const draw *d, run_out
     if (ok) {
         LIST_ADD(all->values, out->test.values);
         out->want = surface_facts_of(frame->draws->surface)->want;
-        out->mean = mean_angle(&measured_draw_judgement(done.measured.draws)->set);
+        const stats *figures = &measured_draw_judgement(done.measured.draws)->figures;
+        out->mean = figures->sum / (double)figures->count;
     }
     analysis_free(&done);
     return ok;

@@ -132,23 +132,17 @@ static expression_text operate_on_scalars(const sparse_writer *w, expression_tex
     return vanishes ? zero : join(w, a, sign, b);
 }
 
-static extent size_of_result(extent a, extent b) {
-    if (a.columns > 1 && b.columns == 1 && b.rows > 1)
-        return (extent){a.rows, 1};
-    return a.rows > 1 ? a : b;
-}
-
 /* Going by components repeats the text of a scalar or of a whole vector, so it is done only where zeros drop out. */
 static bool goes_by_parts(sparse_value a, char sign, sparse_value b) {
     if (a.size.columns > 1 || b.size.columns > 1)
         return false;
-    if (sign == '+' || sign == '-' || extent_count(size_of_result(a.size, b.size)) == 1)
+    if (sign == '+' || sign == '-' || extent_count(extent_of_operation(a.size, b.size)) == 1)
         return a.has_parts && b.has_parts;
     return count_zeros(a) || (sign == '*' && count_zeros(b));
 }
 
 sparse_value sparse_operate(const sparse_writer *w, sparse_value a, char sign, sparse_value b) {
-    const extent size = size_of_result(a.size, b.size);
+    const extent size = extent_of_operation(a.size, b.size);
     if (goes_by_parts(a, sign, b)) {
         sparse_value made = {size, .has_parts = true};
         for (size_t i = 0; i < size.rows; i++)

@@ -199,7 +199,8 @@ static void apply(replay *r, const visit *at, const edit *made, size_t lanes) {
     r->work += (how->steps.count + 8) * lanes / NODE_LANE_BLOCK;
 }
 
-void replay_restore(replay *r) {
+/* Recomputes what the last fix changed. */
+static void replay_restore(replay *r) {
     for (size_t i = 0; i < r->stale.count; i++)
         compute(r, r->stale.items[i], TEST_SAMPLES * r->lanes_each);
     r->work += r->stale.count * r->lanes_each * TEST_SAMPLES / NODE_LANE_BLOCK;

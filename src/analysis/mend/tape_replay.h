@@ -36,9 +36,6 @@ typedef struct {
 /* On the first `count` samples: SCREENING_SAMPLES or TEST_SAMPLES. */
 void replay_try(replay *r, const candidate_fix *fix, size_t count, replay_result *out);
 
-/* Recomputes what the last fix changed. */
-void replay_restore(replay *r);
-
 static inline word *replay_lanes(const replay *r, ref node) {
     return r->values + (size_t)node * TEST_SAMPLES * r->lanes_each;
 }

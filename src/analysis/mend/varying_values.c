@@ -139,10 +139,7 @@ static extent size_of_element(const name_context *at, const expression_node *who
 }
 
 static extent size_of_operation(const name_context *at, const expression_node *node) {
-    const extent a = value_size(at, node->first), b = value_size(at, node->first->next);
-    if (a.columns > 1 && b.columns == 1 && b.rows > 1)
-        return (extent){a.rows, 1};
-    return a.rows > 1 ? a : b;
+    return extent_of_operation(value_size(at, node->first), value_size(at, node->first->next));
 }
 
 extent value_size(const name_context *at, const expression_node *node) {

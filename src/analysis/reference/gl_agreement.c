@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "analysis/reference/private.h"
+#include "base/measure/pick.h"
 
 /* Gradient noise is zero on its lattice, where all the vertices may lie, so points between them are checked too. */
 enum { BETWEEN = 512 };
@@ -19,7 +20,7 @@ typedef struct {
 
 static void spread_points(const shape *base, base_point *points) {
     for (size_t i = 0; i < BETWEEN; i++) {
-        double along = fmod(0.5 + 0.6180339887 * (double)i, 1), second = fmod(0.3 + 0.7548776662 * (double)i, 1);
+        double along = fmod(0.5 + GOLDEN_SECTION * (double)i, 1), second = fmod(0.3 + 0.7548776662 * (double)i, 1);
         double third = (1 - second) * fmod(0.7 + 0.5698402910 * (double)i, 1);
         points[i] = shape_triangle_point(base, (size_t)(along * (double)base->mesh->triangle_count), second, third);
     }

@@ -1,6 +1,7 @@
 /* What fp32 alone costs. The derivatives are written onto the tape as operations, and run in fp32 at a sample of the
  * vertices. The normals that they give are compared with the fp64 ones. */
 #include "analysis/reference/private.h"
+#include "base/measure/pick.h"
 
 enum { BATCHES = 2 };
 
@@ -17,7 +18,7 @@ static double measure(const surface *s, evaluator *e) {
         size_t vertices[LANES];
         for (size_t i = 0; i < LANES; i++) {
             vertices[i] =
-                (size_t)(fmod(0.6180339887 * (double)(batch * LANES + i), 1) * (double)draw_vertex_count(s->draw));
+                (size_t)(fmod(GOLDEN_SECTION * (double)(batch * LANES + i), 1) * (double)draw_vertex_count(s->draw));
             points[i] = shape_vertex_point(s->draw->base, vertices[i]);
         }
         surface_fill_inputs(s->draw, &s->moved.traced, e, points, points, LANES);

@@ -16,10 +16,8 @@ const fans *surface_fans(surface *s) {
     const indexed_triangles drawn = mesh_triangles_at(d->base->mesh, (const vec4_array *)s->facts.positions);
     s->fans =
         fans_find(&drawn, affine_mul(d->transform, s->to_object).linear, shape_weld(d->base, drawn.positions, false));
-    double side = dmat3_determinant(d->transform.linear) < 0 ? -1 : 1;
     for (size_t i = 0; i < draw_vertex_count(d); i++)
-        dvec3_store(s->fans.at[i].normal,
-                    dvec3_scale(dvec3_load(s->fans.at[i].normal), side * draw_instance_side(d, i)));
+        dvec3_store(s->fans.at[i].normal, dvec3_scale(dvec3_load(s->fans.at[i].normal), draw_winding_side(d, i)));
     return &s->fans;
 }
 

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 #include "analysis/reference/private.h"
+#include "base/measure/pick.h"
 
 enum { TRIANGLES_SEARCHED = 24, HALVINGS = 11, LAST_HALVINGS = 4 };
 
@@ -76,7 +77,7 @@ bool steps_make_the_shape(surface *s) {
     size_t steps = 0;
     surface_evaluator p = surface_evaluator_open(s);
     for (size_t i = 0; triangles.count && i < TRIANGLES_SEARCHED && steps + 3 > i / 3; i++) {
-        size_t triangle = triangles.items[(size_t)(fmod(0.6180339887 * (double)i, 1) * (double)triangles.count)];
+        size_t triangle = triangles.items[(size_t)(fmod(GOLDEN_SECTION * (double)i, 1) * (double)triangles.count)];
         steps += hides_a_step(&p, triangle, 0) || hides_a_step(&p, triangle, 1) || hides_a_step(&p, triangle, 2);
     }
     surface_evaluator_close(&p);

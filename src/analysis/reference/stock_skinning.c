@@ -78,7 +78,7 @@ static void find_stock_normals(void *context, size_t begin, size_t end) {
         find_jacobians(job, e, points, count, false, blended);
         find_jacobians(job, e, points, count, true, single);
         for (size_t i = 0; i < count; i++) {
-            const dmat3 blending = dmat3_mul(blended[i], dmat3_transpose(dmat3_inverse_transpose(single[i])));
+            const dmat3 blending = dmat3_mul(blended[i], dmat3_inverse(single[i]));
             dvec3 held =
                 dmat3_apply_transposed(s->draw->transform.linear, dvec3_load(s->facts.weights_held[0][first + i]));
             dvec3 stock = dmat3_apply(blending, dmat3_apply_transposed(blending, held));

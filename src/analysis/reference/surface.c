@@ -132,9 +132,18 @@ static dvec3 vertex_tangent(const surface *s, size_t vertex) {
 
 corner_frame surface_corner_frame(const surface *s, size_t vertex, dvec3 normal) {
     dmat3 model = s->draw->transform.linear;
-    double side = (dmat3_determinant(model) < 0 ? -1 : 1) * draw_instance_side(s->draw, vertex);
+    double side = draw_winding_side(s->draw, vertex);
     return (corner_frame){dvec3_normalize(dvec3_reject(dmat3_apply(model, vertex_tangent(s, vertex)), normal)), normal,
                           side * s->draw->base->mesh->vertices[vertex].tangent[3]};
+}
+
+corner_frame corner_frame_add(corner_frame sum, corner_frame own, double weight) {
+    return (corner_frame){dvec3_add_scaled(sum.tangent, own.tangent, weight),
+                          dvec3_add_scaled(sum.normal, own.normal, weight), sum.handedness + weight * own.handedness};
+}
+
+dmat3 corner_frame_matrix(corner_frame blend) {
+    return mikktspace_frame(blend.normal, blend.tangent, blend.handedness < 0 ? -1 : 1);
 }
 
 /* In world space, from the vertices of the sample's triangle. */
@@ -149,11 +158,9 @@ static dmat3 blended_frame(const surface *s, const mesh_sample *seen, bool in_wo
                      : (corner_frame){vertex_tangent(s, vertex),
                                       dvec3_normalize(dmat3_apply_transposed(s->draw->transform.linear, normal)),
                                       s->draw->base->mesh->vertices[vertex].tangent[3]};
-        sum = (corner_frame){dvec3_add_scaled(sum.tangent, own.tangent, weights[k]),
-                             dvec3_add_scaled(sum.normal, own.normal, weights[k]),
-                             sum.handedness + weights[k] * own.handedness};
+        sum = corner_frame_add(sum, own, weights[k]);
     }
-    dmat3 frame = mikktspace_frame(sum.normal, sum.tangent, sum.handedness < 0 ? -1 : 1);
+    dmat3 frame = corner_frame_matrix(sum);
     return in_world ? frame : dmat3_mul(s->normal_matrix, frame);
 }
 

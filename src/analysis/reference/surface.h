@@ -90,6 +90,10 @@ typedef struct {
     double handedness;
 } corner_frame;
 
+/* To blend the frames of a triangle's corners, and to decode a map with the blend. */
+corner_frame corner_frame_add(corner_frame sum, corner_frame own, double weight);
+dmat3 corner_frame_matrix(corner_frame blend);
+
 /* For a draw with a normal map. `normal` is the vertex's unit normal. */
 corner_frame surface_corner_frame(const surface *s, size_t vertex, dvec3 normal);
 

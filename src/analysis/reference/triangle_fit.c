@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/measure/pick.h"
 #include "base/measure/stats.h"
 #include "geometry/consistency/face_sides.h"
 #include "geometry/consistency/mesh_as_part.h"
@@ -69,7 +70,7 @@ static double degrees_in_world(const model_mesh *part, dmat3 to_world, double de
     float worst[MOST_SAMPLED] = {0};
     size_t count = 0;
     for (; count < MOST_SAMPLED && count < part->vertex_count; count++) {
-        const dvec3 normal = dvec3_normalize(dvec3_load(part->normals[measured_sample(count, part->vertex_count)]));
+        const dvec3 normal = dvec3_normalize(dvec3_load(part->normals[pick_scattered(count, part->vertex_count)]));
         const dvec3 u = dvec3_perpendicular(normal), v = dvec3_cross(normal, u);
         for (int k = 0; k < DIRECTIONS; k++) {
             const double bearing = 2 * M_PI * k / DIRECTIONS;
@@ -100,7 +101,7 @@ triangle_fit triangle_fit_as_drawn(const draw *d, const vec4_array *positions, d
     arena scratch = {0};
     const model_mesh part = mesh_as_part(d->base->mesh, d->instance_count, &scratch);
     for (size_t first = 0; first < draw_vertex_count(d); first += part.vertex_count) {
-        const double side = (dmat3_determinant(d->transform.linear) < 0 ? -1 : 1) * draw_instance_side(d, first);
+        const double side = draw_winding_side(d, first);
         for (size_t i = 0; i < part.vertex_count; i++) {
             dvec3_store(part.positions[i], dmat3_apply(to_world, dvec3_load(positions[first + i])));
             dvec3_store(part.normals[i], dvec3_scale(dvec3_normalize(dvec3_load(normals[first + i])), side));

@@ -86,7 +86,7 @@ typedef struct {
 /* Returns false, and adds nothing, if its kind is ignored. */
 bool findings_add(finding_list *list, finding item);
 
-/* New before known, most severe first, and otherwise in the order found. */
+/* New before known, most severe first, then by kind, and otherwise in the order found. */
 void findings_sort(finding_list *list);
 
 void findings_free(finding_list *list);

@@ -32,9 +32,9 @@ static bool patches_reach(const green_conventions *conventions, const model_mesh
         for (int j = 0; i + j < steps; j++) {
             double s = (i + 1.0 / 3) / steps, t = (j + 1.0 / 3) / steps;
             double u = a.x + s * (b.x - a.x) + t * (c.x - a.x), v = a.y + s * (b.y - a.y) + t * (c.y - a.y);
-            if (convention_at(
-                    conventions, islands_wrap((long)floor(u * conventions->width), conventions->width, wrap[0]),
-                    islands_wrap((long)floor((1 - v) * conventions->height), conventions->height, wrap[1])) == wanted)
+            if (convention_at(conventions, image_wrap_texel(floor(u * conventions->width), conventions->width, wrap[0]),
+                              image_wrap_texel(floor((1 - v) * conventions->height), conventions->height, wrap[1])) ==
+                wanted)
                 return true;
         }
     }

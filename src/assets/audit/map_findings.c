@@ -97,7 +97,7 @@ static finding judge_red(const map_rule_input *in) {
 static finding judge_lean(const map_rule_input *in) {
     const dvec2 lean = in->map->statistics.lean;
     finding item = {FINDING_MAP_LEANS, SEVERITY_WARNING, .degrees = DEGREES_PER_RADIAN * atan(hypot(lean.x, lean.y))};
-    if (item.degrees > LEAST_LEAN_DEGREES)
+    if (item.degrees > LEAST_MAP_LEAN_DEGREES)
         item.message = arena_format(in->pool,
                                     "Its red and green centre on %.0f and %.0f, not 128, so the whole surface leans by "
                                     "%.1f°.",

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "assets/audit/relief_lighting.h"
+#include "base/measure/pick.h"
 #include "geometry/mesh/mikktspace.h"
 
 #define LEAN_DEGREES 10.0  /* out of the tangent plane */
@@ -169,7 +170,7 @@ static void check_mesh(const audited_mesh *job, bool first) {
 bool tangents_mostly_point_down(const model_mesh *part) {
     size_t ways[3] = {0};
     for (size_t i = 0; part->tangents && part->normals && i < part->triangle_count && i < MOST_SAMPLED; i++) {
-        const size_t t = measured_sample(i, part->triangle_count), vertex = part->indices[3 * t];
+        const size_t t = pick_scattered(i, part->triangle_count), vertex = part->indices[3 * t];
         const uv_gradient gradient = map_uv_gradient(part, t);
         const dvec3 across = dvec3_cross(dvec3_load(part->normals[vertex]), dvec3_load(part->tangents[vertex]));
         if (gradient.area != 0)

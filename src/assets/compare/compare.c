@@ -39,10 +39,7 @@ static const char *reason_for_doubt(const stats *figures, arena *pool) {
 /* Cycles stamps its settings into the header of an EXR file. */
 static bool is_from_cycles(const char *path) {
     char header[8192];
-    FILE *stream = fopen(path, "rb");
-    size_t size = stream ? fread(header, 1, sizeof header, stream) : 0;
-    if (stream)
-        fclose(stream);
+    const size_t size = file_read_start(path, header, sizeof header);
     return memmem(header, size, "cycles.", strlen("cycles."));
 }
 

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/forest.h"
 #include "geometry/model/draco_edit.h"
 
-enum { BYTE = 5120, UNSIGNED_BYTE, SHORT, UNSIGNED_SHORT, UNSIGNED_INT = 5125, FLOAT };
 enum { TRIANGLES = 4 };
 
 typedef struct {
@@ -16,8 +16,6 @@ typedef struct {
     uint32_t *in_file; /* by vertex; NULL when the file's vertices are still the mesh's, one for one */
 } rewriting;
 
-static size_t size_of(size_t type) { return type <= UNSIGNED_BYTE ? 1 : type <= UNSIGNED_SHORT ? 2 : 4; }
-
 static void put(uint8_t *to, size_t size, uint32_t bits) {
     bits = htole32(bits);
     memcpy(to, &bits, size);
@@ -26,14 +24,15 @@ static void put(uint8_t *to, size_t size, uint32_t bits) {
 /* The value as the file stores it. */
 static double stored_value(float value, size_t type, bool normalized) {
     static const double scales[] = {INT8_MAX, UINT8_MAX, INT16_MAX, UINT16_MAX};
-    return type == FLOAT ? (double)value
-                         : rint((double)value * (normalized && type <= UNSIGNED_SHORT ? scales[type - BYTE] : 1));
+    return type == GLTF_FLOAT
+               ? (double)value
+               : rint((double)value * (normalized && type <= GLTF_UNSIGNED_SHORT ? scales[type - GLTF_BYTE] : 1));
 }
 
 static void set_bounds(json_t *accessor, const char *key, const double *bounds, size_t width, size_t type) {
     json_t *array = json_array();
     for (size_t c = 0; c < width; c++)
-        json_array_append_new(array, type == FLOAT ? json_real(bounds[c]) : json_integer((json_int_t)bounds[c]));
+        json_array_append_new(array, type == GLTF_FLOAT ? json_real(bounds[c]) : json_integer((json_int_t)bounds[c]));
     if (json_object_get(accessor, key) && json_array_size(array) == width)
         json_object_set(accessor, key, array);
     json_decref(array);
@@ -42,7 +41,7 @@ static void set_bounds(json_t *accessor, const char *key, const double *bounds, 
 /* `rows` says which row of `values` each vertex takes, or is NULL for its own. */
 static void fill_accessor(const rewriting *job, json_t *accessor, const float *values, size_t width,
                           const uint32_t *rows) {
-    size_t type = gltf_whole(json_object_get(accessor, "componentType"), FLOAT), size = size_of(type);
+    size_t type = gltf_whole(json_object_get(accessor, "componentType"), GLTF_FLOAT), size = gltf_component_size(type);
     size_t count = job->part->vertex_count, stride = (size * width + 3) / 4 * 4;
     bool normalized = json_is_true(json_object_get(accessor, "normalized"));
     uint8_t *bytes = memory_new(count, stride);
@@ -51,8 +50,8 @@ static void fill_accessor(const rewriting *job, json_t *accessor, const float *v
         for (size_t c = 0; c < width; c++) {
             float value = values[(rows ? rows[i] : i) * width + c];
             double stored = stored_value(value, type, normalized);
-            uint32_t bits = type == FLOAT ? 0 : (uint32_t)(int64_t)stored;
-            if (type == FLOAT)
+            uint32_t bits = type == GLTF_FLOAT ? 0 : (uint32_t)(int64_t)stored;
+            if (type == GLTF_FLOAT)
                 memcpy(&bits, &value, sizeof bits);
             put(bytes + i * stride + c * size, size, bits);
             if (!i || stored < least[c])
@@ -78,15 +77,16 @@ static bool fits_unit_range(const float *values, size_t count) {
 static void declare_floats(json_t *accessor, size_t width) {
     json_object_del(accessor, "normalized");
     json_object_update_new(accessor,
-                           json_pack("{si ss}", "componentType", FLOAT, "type", width == 3 ? "VEC3" : "VEC4"));
+                           json_pack("{si ss}", "componentType", GLTF_FLOAT, "type", width == 3 ? "VEC3" : "VEC4"));
 }
 
 /* Quantised vectors stay so. */
 static void write_vectors(const rewriting *job, json_t *attributes, const char *name, const float *values,
                           size_t width) {
     json_t *accessor = gltf_rewriter_claim_accessor(job->store, attributes, name);
-    const size_t type = gltf_whole(json_object_get(accessor, "componentType"), FLOAT);
-    const bool is_quantised = (type == BYTE || type == SHORT) && json_is_true(json_object_get(accessor, "normalized"));
+    const size_t type = gltf_whole(json_object_get(accessor, "componentType"), GLTF_FLOAT);
+    const bool is_quantised =
+        (type == GLTF_BYTE || type == GLTF_SHORT) && json_is_true(json_object_get(accessor, "normalized"));
     if (!is_quantised || !fits_unit_range(values, width * job->part->vertex_count))
         declare_floats(accessor, width);
     fill_accessor(job, accessor, values, width, NULL);
@@ -124,8 +124,10 @@ static bool write_attributes(const rewriting *job, const json_t *stored, json_t 
 static json_t *declare_indices(const rewriting *job, json_t *primitive, size_t count, size_t vertices) {
     json_t *accessor = gltf_rewriter_claim_accessor(job->store, primitive, "indices");
     /* The greatest value of each type is reserved. */
-    size_t needed = vertices > UINT16_MAX ? UNSIGNED_INT : vertices > UINT8_MAX ? UNSIGNED_SHORT : UNSIGNED_BYTE;
-    size_t had = gltf_whole(json_object_get(accessor, "componentType"), UNSIGNED_SHORT),
+    size_t needed = vertices > UINT16_MAX  ? GLTF_UNSIGNED_INT
+                    : vertices > UINT8_MAX ? GLTF_UNSIGNED_SHORT
+                                           : GLTF_UNSIGNED_BYTE;
+    size_t had = gltf_whole(json_object_get(accessor, "componentType"), GLTF_UNSIGNED_SHORT),
            type = had > needed ? had : needed;
     json_object_del(accessor, "min");
     json_object_del(accessor, "max");
@@ -139,12 +141,12 @@ static json_t *declare_indices(const rewriting *job, json_t *primitive, size_t c
 static void write_indices(const rewriting *job, json_t *primitive) {
     const size_t count = 3 * job->part->triangle_count;
     json_t *accessor = declare_indices(job, primitive, count, job->part->vertex_count);
-    const size_t type = gltf_whole(json_object_get(accessor, "componentType"), UNSIGNED_INT);
-    uint8_t *bytes = memory_new(count, size_of(type));
+    const size_t type = gltf_whole(json_object_get(accessor, "componentType"), GLTF_UNSIGNED_INT);
+    uint8_t *bytes = memory_new(count, gltf_component_size(type));
     for (size_t i = 0; i < count; i++)
-        put(bytes + i * size_of(type), size_of(type), job->part->indices[i]);
-    gltf_rewriter_set_view(job->store, accessor, (byte_span){bytes, count * size_of(type)},
-                           (view_layout){GLTF_ELEMENT_ARRAY_BUFFER, .stride = size_of(type)});
+        put(bytes + i * gltf_component_size(type), gltf_component_size(type), job->part->indices[i]);
+    gltf_rewriter_set_view(job->store, accessor, (byte_span){bytes, count * gltf_component_size(type)},
+                           (view_layout){GLTF_ELEMENT_ARRAY_BUFFER, .stride = gltf_component_size(type)});
 }
 
 /* Where primitives share one list of vertices, the reader keeps, in order, only those that this one uses. */

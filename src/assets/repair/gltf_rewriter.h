@@ -4,8 +4,6 @@
 
 #include "geometry/model/gltf_file.h"
 
-#define GLTF_DRACO "KHR_draco_mesh_compression"
-
 enum { GLTF_ARRAY_BUFFER = 34962, GLTF_ELEMENT_ARRAY_BUFFER };
 
 /* All zero for bytes that are neither vertices nor indices. */

@@ -3,6 +3,7 @@
  * from the faces by its own square, and one that undoes a bake raises it by as much. Their ratio is the `gain`. */
 #include "assets/repair/lighting_proof.h"
 
+#include "base/measure/pick.h"
 #include "base/thresholds/assets.h"
 #include "geometry/consistency/measured_mesh.h"
 
@@ -70,7 +71,7 @@ lighting_change lighting_change_measure(const lit_surface *before, const lit_sur
     triangle_change sum = {0};
     double changed = 0, harmed = 0;
     for (size_t i = 0, measured = 0; i < count && measured < MOST_TRIANGLES; i++) {
-        const size_t t = measured_sample(i, count);
+        const size_t t = pick_scattered(i, count);
         const double area = is_changed(before->part, after->part, t) ? area_of(after->part, t) : 0;
         if (!(area > 0))
             continue;

@@ -13,7 +13,7 @@ typedef struct {
     finding_set severe;   /* what is to be repaired, though it could be meant */
 } mesh_editor;
 
-/* Gives each corner the attribute's value in `by_corner`, `width` floats each, and copies a vertex where its corners
+/* Gives each corner the attribute's value in `by_corner`, and copies a vertex where its corners
  * differ. Returns how many vertices changed. */
 size_t mesh_editor_set_normals(mesh_editor *editor, float (*by_corner)[3]);
 size_t mesh_editor_set_tangents(mesh_editor *editor, float (*by_corner)[4]);

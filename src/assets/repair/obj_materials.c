@@ -8,10 +8,6 @@
 #include "base/file.h"
 #include "geometry/model/model_reader.h"
 
-static void add_span(text *out, const char *start, const char *end) {
-    text_add_bytes(out, start, (size_t)(end - start));
-}
-
 static const char *unquoted(repair_pass *job, obj_span name) {
     bool quoted = name.end - name.start > 2 && name.start[0] == '"' && name.end[-1] == '"';
     return arena_copy(&job->found.findings.pool, name.start + quoted, (size_t)(name.end - name.start) - 2u * quoted);
@@ -58,9 +54,9 @@ static bool write_maps(repair_pass *job, const char *library, obj_span unread, t
         const needed_file map = {.kind = NEEDED_IMAGE, .path = path, .written = unquoted(job, name)};
         if (path && !copied_files_write_needed(job, &map, &renamed, err))
             return false;
-        add_span(out, statement.whole.start, renamed ? name.start : name.end);
+        text_add_range(out, statement.whole.start, renamed ? name.start : name.end);
         text_add(out, renamed ? renamed : "");
-        add_span(out, name.end, statement.whole.end);
+        text_add_range(out, name.end, statement.whole.end);
     }
     return true;
 }
@@ -77,7 +73,7 @@ static bool write_library(repair_pass *job, const char *path, obj_span name, tex
     if (renamed)
         text_add(out, renamed);
     else
-        add_span(out, name.start, name.end);
+        text_add_range(out, name.start, name.end);
     free(library.chars);
     free(stored);
     return ok;
@@ -100,10 +96,10 @@ bool obj_materials_write(repair_pass *job, const obj_statement *statement, text 
     const char *copied_to = statement->whole.start, *only = find_only_library(job, name);
     bool ok = true;
     while (ok && (only ? copied_to < name.end : obj_next_word(&unread, &name))) {
-        add_span(out, copied_to, name.start);
+        text_add_range(out, copied_to, name.start);
         ok = write_library(job, only ? only : model_find_file(job->found.asset, unquoted(job, name)), name, out, err);
         copied_to = name.end;
     }
-    add_span(out, copied_to, statement->whole.end);
+    text_add_range(out, copied_to, statement->whole.end);
     return ok;
 }

@@ -88,9 +88,7 @@ static void choose_strays(const mesh_editor *editor, bool *chosen) {
  * recalculated only if some inside the same piece are too. */
 static void spare_borders(const audited_mesh *audited, bool *chosen) {
     const measured_mesh *m = &audited->mesh;
-    bool *on_border = NEW(bool, m->links.point_count);
-    for (size_t corner = 0; corner < 3 * m->part->triangle_count; corner++)
-        on_border[topology_point(&m->links, corner)] |= m->links.across[corner] == EDGE_BORDER;
+    bool *on_border = topology_find_borders(&m->links);
     for (const mesh_piece *piece = m->pieces.items; piece < m->pieces.items + m->pieces.count; piece++) {
         bool is_wrong_inside = false;
         for (size_t i = 0; i < 3 * (size_t)piece->count; i++) {

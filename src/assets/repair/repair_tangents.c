@@ -32,8 +32,7 @@ static bool *choose_replaced(const mesh_editor *editor, mesh_marks found) {
     bool all = (found.severe | 1u << FINDING_TANGENTS_MISSING) & astray;
     for (size_t corner = 0; editor->audited.mapped && part->uvs && corner < 3 * part->triangle_count; corner++) {
         uint32_t vertex = part->indices[corner];
-        any |= chosen[vertex] |= all || found.triangles[corner / 3] & astray ||
-                                 (editor->edit->reshaded && editor->edit->reshaded[vertex]) ||
+        any |= chosen[vertex] |= all || found.triangles[corner / 3] & astray || editor->edit->reshaded[vertex] ||
                                  !has_direction(part, vertex);
     }
     if (!any)

@@ -54,7 +54,7 @@ void repair_transform_apply(mesh_editor *editor, dmat3 map) {
 
 void repair_transform_morphs(mesh_editor *editor, dmat3 map) {
     const model_mesh *part = editor->part;
-    const dmat3 inverse = dmat3_transpose(dmat3_inverse_transpose(map));
+    const dmat3 inverse = dmat3_inverse(map);
     for (const model_morph *morph = part->morphs; morph < part->morphs + part->morph_count; morph++) {
         for (size_t i = 0; morph->normals && i < part->vertex_count; i++) {
             /* An offset is scaled as its normal was, when that was made unit. */

@@ -28,10 +28,8 @@ static void set_data_uri(json_t *owner, byte_span data) {
 }
 
 static void set_file_uri(json_t *owner, const char *path) {
-    static const char plain[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-._~/";
     text uri = {0};
-    for (; *path; path++)
-        text_format(&uri, strchr(plain, *path) ? "%c" : "%%%02X", (unsigned char)*path);
+    text_add_percent_encoded(&uri, path);
     json_object_set_new(owner, "uri", json_string(text_string(&uri)));
     free(uri.chars);
 }
@@ -45,7 +43,7 @@ static bool write_resource(repair_pass *job, gltf_rewriter *store, json_t *owner
         store->changed |= data.bytes != NULL;
         return true;
     }
-    const char *written = gltf_uri_path(&store->file, uri),
+    const char *written = model_uri_path(store->file.asset, uri),
                *path = *uri ? model_find_file(job->found.asset, written) : NULL;
     const needed_file file = {kind, path, written, data.bytes, data.size};
     if (path && !copied_files_write_needed(job, &file, &renamed, store->file.err))

@@ -27,7 +27,7 @@ typedef struct {
     long *new_numbers;     /* by that mesh's vertices: of the new normal, once it is written */
 } obj_rewriting;
 
-static void add_span(text *out, obj_span span) { text_add_bytes(out, span.start, (size_t)(span.end - span.start)); }
+static void add_span(text *out, obj_span span) { text_add_range(out, span.start, span.end); }
 
 /* From 1; negative indices count back from `count`. */
 static long resolve(const char *digits, size_t count) {

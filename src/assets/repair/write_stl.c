@@ -36,10 +36,6 @@ static facet_edits list_facets(const repair_pass *job) {
     return facets;
 }
 
-static void add_range(text *out, const char *start, const char *end) {
-    text_add_bytes(out, start, (size_t)(end - start));
-}
-
 static void add_binary(text *out, const char *stored, facet_edits facets) {
     text_add_bytes(out, stored, HEADER_BYTES + FACET_BYTES * facets.count);
     for (size_t i = 0; i < facets.count; i++) {
@@ -84,15 +80,15 @@ static bool add_text(text *out, const char *stored, facet_edits facets) {
         const obj_span third = find_vector(second.end, "vertex");
         if (third.start == third.end)
             return false;
-        add_range(out, unread, facet->normal ? normal.start : normal.end);
+        text_add_range(out, unread, facet->normal ? normal.start : normal.end);
         if (facet->normal)
             text_format(out, "%e %e %e", (double)facet->normal[0] + 0.0, (double)facet->normal[1] + 0.0,
                         (double)facet->normal[2] + 0.0);
         const obj_span earlier = facet->is_reversed ? third : second, later = facet->is_reversed ? second : third;
-        add_range(out, normal.end, second.start);
-        add_range(out, earlier.start, earlier.end);
-        add_range(out, second.end, third.start);
-        add_range(out, later.start, later.end);
+        text_add_range(out, normal.end, second.start);
+        text_add_range(out, earlier.start, earlier.end);
+        text_add_range(out, second.end, third.start);
+        text_add_range(out, later.start, later.end);
         unread = third.end;
     }
     text_add(out, unread);

@@ -3,9 +3,14 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 /* Steps of this share of a range never fall into step with a grid's rows, and any first few are evenly spread. */
 #define GOLDEN_SECTION 0.6180339887498949
+
+/* The i-th of `count` things, in an order whose first few are spread over them all. A prime stride misses no pattern.
+ */
+static inline size_t pick_scattered(size_t i, size_t count) { return (size_t)((uint64_t)i * 2654435761u % count); }
 
 /* Writes `count` indices of `eligible` samples, of which there are `total` flags. If any eligible sample is `wrong`,
  * every other pick is such a one, starting with the first. Any first few picks are as well spread as the rest, and

@@ -292,3 +292,7 @@ double stats_figure(const stats *figures, const char *name) {
     }
     return NAN;
 }
+
+int stats_ascending(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}

@@ -56,3 +56,6 @@ double stats_figure(const stats *figures, const char *name);
 
 /* Whether that figure is a number of samples. */
 bool stats_figure_is_count(const char *name);
+
+/* For qsort, on doubles. */
+int stats_ascending(const void *a, const void *b);

@@ -2,11 +2,11 @@
  * Each says what it trades. Angles are in degrees. */
 #pragma once
 
-/* A map by itself: map_statistics.c, slope_curl.c and map_damage.c */
+/* A map by itself: map_findings.c and swapped_channels.c */
 
 /* The least lean of a map's flat colour that is reported: five levels of 255 in one channel, or four in both. Less
  * reports shingles, scales and the bakes of small parts. */
-#define LEAST_LEAN_DEGREES 2.5
+#define LEAST_MAP_LEAN_DEGREES 2.5
 
 /* Red and green count as swapped if that leaves this many times less curl than either convention does. Less blames
  * painted cloth, whose threads follow no surface; more misses a map that JPEG has blurred. */
@@ -15,7 +15,7 @@
 /* The least damage that is reported, as a root mean square. Five bits a channel do 1.5, and JPEG of quality 90 less. */
 #define LEAST_DAMAGE_DEGREES 1.45
 
-/* A map against its mesh and the material's other textures: bake_evidence.c, bake_fit.c and cavity_evidence.c */
+/* A map against its mesh and the material's other textures: bake_fit.c, audited_map.c and red_channel.c */
 
 /* Where the normals bend by less than this, as a root mean square, the map cannot show which ones it was baked for. */
 #define LEAST_BAKED_BEND_DEGREES 2.5
@@ -36,7 +36,7 @@
 /* A colour texture needs more before a repair relies on it: dark letters in relief reach 0.12. */
 #define COLOUR_CONFIRMS_CORRELATION 0.2
 
-/* A mesh's normals: smoothed_edges.c, noisy_normals.c and open_seams.c */
+/* A mesh's normals: smoothing.c, smoothed_edges.c, noisy_normals.c and open_seams.c */
 
 /* An edge this sharp is meant to be hard. Less takes in prisms of five sides, which stand for pipes. */
 #define SHARP_EDGE_DEGREES 75.0
@@ -53,7 +53,7 @@
 /* Borders are joined across a gap of this share of an edge's length. More joins separate tiles and slats. */
 #define WIDEST_SEAM_GAP 0.15
 
-/* Weighing a finding by its area: audited_mesh.c */
+/* Weighing a finding by its area: area_weight.c and normals.c */
 
 /* A certain fault is an error from half of a mean triangle's area on, but always from the first share of the model and
  * never under the second. So one missing face of a prop fails, and three slivers among thousands do not. */

@@ -90,7 +90,7 @@
  * and a step all of it. More misses a step beside a kink; less takes a kink for one. */
 #define STEP_PERSISTENCE 0.3
 
-/* A corrected reference: corrections.c, vertex_data.c and skin_inputs.c. */
+/* A corrected reference: slope_corrections.c, vertex_data.c and skin_inputs.c. */
 
 /* The slack of a fitted normal, as a share of the greatest angle to a neighbour's normal. Inside a mesh a fit is off by
  * up to 0.35 of that angle, and on its border it is one-sided. More hides real errors; less fails right shaders. */

@@ -60,7 +60,7 @@ static void fill_drawn_positions(mesh *m, const roles *found) {
         queries[i].at.vertex = i;
     float *clip = pipeline_at_vertices(&found->pipeline, found->pipeline.clip, 4, queries, m->vertex_count);
     dmat3 from_clip = found->candidates->from_clip;
-    dmat3 undo = dmat3_transpose(dmat3_inverse_transpose(roles_object_to_space(found, from_clip)));
+    dmat3 undo = dmat3_inverse(roles_object_to_space(found, from_clip));
     for (size_t i = 0; i < m->vertex_count; i++)
         dvec3_store(m->vertices[i].position, dmat3_apply(dmat3_mul(undo, from_clip),
                                                          clip_coordinates(clip + 4 * i, found->sampling.perspective)));

@@ -2,13 +2,13 @@
 
 #include <spirv/unified1/spirv.h>
 
+#include "base/measure/pick.h"
 #include "base/thresholds/roles.h"
 
-enum { HEADER_WORDS = 5, TEXELS_TRIED = 1024 };
+enum { TEXELS_TRIED = 1024 };
 
 static bool discards(const module *m) {
-    for (instruction in = module_instruction(m, m->words + HEADER_WORDS); in.length;
-         in = module_instruction(m, in.words + in.length))
+    EACH_INSTRUCTION (in, m->words, m->word_count)
         if (in.opcode == SpvOpKill)
             return true;
     return false;
@@ -22,7 +22,7 @@ static bool has_holes(const image *picture) {
     const size_t count = (size_t)picture->width * (size_t)picture->height;
     double holes = 0;
     for (size_t i = 0; picture->channels == 4 && i < TEXELS_TRIED; i++) {
-        const size_t texel = (size_t)(fmod(0.6180339887 * (double)i, 1) * (double)count);
+        const size_t texel = (size_t)(fmod(GOLDEN_SECTION * (double)i, 1) * (double)count);
         holes += image_value(picture, (int)(texel % (size_t)picture->width), (int)(texel / (size_t)picture->width), 3) <
                  0.1f;
     }

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/measure/pick.h"
 #include "base/thresholds/roles.h"
 
 /* Tried for the sites, so that enough are left where most triangles are collapsed, as hidden instances are. */
@@ -22,7 +23,7 @@ bool sampling_has_area(const dvec3 corners[3]) {
 
 static site_on_mesh nth_site(const gpu_draw *d, size_t n, size_t total) {
     /* The golden ratio's multiples fall evenly, and in step with no grid. */
-    size_t corner = total <= MOST_SITES ? n : (size_t)(fmod((double)n * 0.6180339887498949, 1) * (double)total);
+    size_t corner = total <= MOST_SITES ? n : (size_t)(fmod((double)n * GOLDEN_SECTION, 1) * (double)total);
     const uint32_t *triangle = d->indices + corner / 3 % d->triangle_count * 3;
     return (site_on_mesh){(uint32_t)(corner / 3 / d->triangle_count),
                           {triangle[corner % 3], triangle[(corner + 1) % 3], triangle[(corner + 2) % 3]}};

@@ -25,8 +25,6 @@ typedef struct {
     lighting_spaces found;
 } space_search;
 
-static dmat3 inverse_of(dmat3 m) { return dmat3_transpose(dmat3_inverse_transpose(m)); }
-
 static double size_of(dmat3 m) { return sqrt((dvec3_dot(m.x, m.x) + dvec3_dot(m.y, m.y) + dvec3_dot(m.z, m.z)) / 3); }
 
 /* Whether it is the identity but for a positive factor. */
@@ -41,7 +39,7 @@ static bool keeps_angles(dmat3 m) { return only_scales(dmat3_mul(dmat3_transpose
 
 static void add(space_search *search, dmat3 to_clip, coordinate_space kind, bool needs_proof) {
     lighting_spaces *found = &search->found;
-    dmat3 from_clip = inverse_of(to_clip);
+    dmat3 from_clip = dmat3_inverse(to_clip);
     bool is_new = isfinite(size_of(from_clip)) && found->count < MOST_SPACES;
     for (size_t i = 0; is_new && i < found->count; i++)
         is_new = !only_scales(dmat3_mul(found->items[i].from_clip, to_clip));
@@ -111,13 +109,13 @@ static void add_with_views(space_search *search, dmat3 to_clip, coordinate_space
 /* The chain is projection x view x model, or projection x modelView. */
 static void add_behind_projection(space_search *search) {
     const matrix_chain *chain = search->chain;
-    dmat3 view = chain->to_clip[0], second = chain->to_clip[chain->length > 1], from_clip = inverse_of(view);
+    dmat3 view = chain->to_clip[0], second = chain->to_clip[chain->length > 1], from_clip = dmat3_inverse(view);
     add(search, view, SPACE_VIEW, false);
     bool second_is_world = chain->length > 1 && chain->involved > 2, world_is_known = false;
     for (size_t i = 0; i < search->other_count; i++) {
         dmat3 other = search->others[i];
         bool undoes_second = only_scales(dmat3_mul(dmat3_mul(from_clip, second), other));
-        const dmat3 worlds[] = {dmat3_mul(second, inverse_of(other)), dmat3_mul(view, other)}; /* model, or view */
+        const dmat3 worlds[] = {dmat3_mul(second, dmat3_inverse(other)), dmat3_mul(view, other)}; /* model, or view */
         for (size_t k = 0; k < COUNT_OF(worlds) && search->is_affine[i] && !undoes_second; k++) {
             if (keeps_angles(dmat3_mul(from_clip, worlds[k]))) {
                 add(search, worlds[k], SPACE_WORLD, false);
@@ -135,7 +133,7 @@ static void add_within_one_matrix(space_search *search) {
     for (int least = 3; least > 0 && !search->found.count; least--) {
         for (size_t i = 0; i < 2 * search->other_count; i++) {
             dmat3 other = search->others[i / 2];
-            dmat3 world = dmat3_mul(whole, i % 2 ? dmat3_transpose(other) : inverse_of(other));
+            dmat3 world = dmat3_mul(whole, i % 2 ? dmat3_transpose(other) : dmat3_inverse(other));
             if (likeness_to_camera(search, world) >= least)
                 add_with_views(search, world, SPACE_WORLD);
         }

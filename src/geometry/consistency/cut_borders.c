@@ -6,6 +6,7 @@
 
 #include <stdlib.h>
 
+#include "base/forest.h"
 #include "base/thresholds/consistency.h"
 
 /* A union-find forest over the corners, in which the border edges of a run have one root. To free(). */

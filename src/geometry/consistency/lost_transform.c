@@ -6,6 +6,7 @@
 
 #include <stdlib.h>
 
+#include "base/measure/pick.h"
 #include "base/thresholds/consistency.h"
 #include "geometry/consistency/fan_cone.h"
 
@@ -37,7 +38,7 @@ static void add_pair(const measured_mesh *m, size_t vertex, normal_pairs *pairs)
 static void choose_pairs(const measured_mesh *m, normal_pairs *pairs) {
     size_t vertex_count = m->part->vertex_count;
     for (size_t i = 0; i < vertex_count && i < MOST_TRIES && pairs->count < MOST_PAIRS; i++)
-        add_pair(m, measured_sample(i, vertex_count), pairs);
+        add_pair(m, pick_scattered(i, vertex_count), pairs);
 }
 
 static double mean_error(const normal_pairs *pairs, dmat3 map) {

@@ -85,10 +85,6 @@ static inline double measured_off_square(const measured_mesh *m, size_t corner) 
     return fabs(90 - dvec3_angle(measured_edge(m, corner), dvec3_add(from, to)));
 }
 
-/* The `i`th of `count` things in a scattered order. The stride is prime, so that a grid's rows cannot fall into step.
- */
-static inline size_t measured_sample(size_t i, size_t count) { return (size_t)((uint64_t)i * 2654435761u % count); }
-
 /* Some of a mesh's triangles. Start it zeroed. */
 typedef struct {
     double count, area;

@@ -1,13 +1,13 @@
 /* A normal that matches no recipe differs from the usual one by a residual. That is noise if three things hold along
  * the edges. The residuals at an edge's ends must be unrelated: those of edited or exact normals are alike. And the
  * stored normals must be the rougher of the two sets: on a scan with smoothed normals, it is the faces that are noisy.
- * Last,
- * they must be less square to the edges than the usual ones: exact normals on waves that a mesh barely samples are
- * more. */
+ * Last, they must be less square to the edges than the usual ones: exact normals on waves that a mesh barely samples
+ * are more. */
 #include "geometry/consistency/noisy_normals.h"
 
 #include <stdlib.h>
 
+#include "base/measure/pick.h"
 #include "base/measure/stats.h"
 #include "base/thresholds/assets.h"
 
@@ -31,11 +31,12 @@ double noisy_normals_degrees(const measured_mesh *m, const recipe_fit *fits) {
     const double degrees = median_residual(m, fits);
     if (degrees < LEAST_NOISE_DEGREES)
         return 0;
-    /* Sums of squares: of the residuals, of their changes along edges, and of the stored changes less the usual. */
+    /* Sums of squares: of the residuals, of their changes along edges, of the stored changes less the usual, and of the
+     * stored normals along the edges less the usual. */
     double residuals = 0, changes = 0, added = 0, off_square = 0;
     const size_t edge_count = 3 * m->part->triangle_count;
     for (size_t i = 0; i < edge_count && i < MOST_EDGES; i++) {
-        const size_t edge = measured_sample(i, edge_count);
+        const size_t edge = pick_scattered(i, edge_count);
         const uint32_t from = m->part->indices[edge], to = m->part->indices[corner_next(edge)];
         if (isnan(fits[from].off_usual + fits[to].off_usual))
             continue;
@@ -49,6 +50,6 @@ double noisy_normals_degrees(const measured_mesh *m, const recipe_fit *fits) {
                           pow(dvec3_dot(along, dvec3_add(fits[from].usual, fits[to].usual)), 2);
         added += squared(stored) - squared(usual);
     }
-    /* For pure noise the three are equal. */
+    /* For pure noise the first three are equal. */
     return changes > residuals / 2 && added > 0 && off_square > 0 ? degrees : 0;
 }

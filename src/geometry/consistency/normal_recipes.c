@@ -11,6 +11,8 @@
 
 #include <stdlib.h>
 
+#include "base/forest.h"
+#include "base/measure/pick.h"
 #include "base/thresholds/consistency.h"
 #include "geometry/consistency/fan_cone.h"
 #include "geometry/mesh/face_normals.h"
@@ -96,7 +98,7 @@ static normal_weighting choose_weighting(const measured_mesh *m, const uint32_t 
     const size_t count = m->part->vertex_count;
     double distances[WEIGHTINGS] = {0};
     for (size_t i = 0; i < count && i < MOST_SAMPLED; i++) {
-        const uint32_t vertex = (uint32_t)measured_sample(i, count);
+        const uint32_t vertex = (uint32_t)pick_scattered(i, count);
         fan round;
         fan_gather(m, vertex, false, &round);
         const weighted_sums sums = sum_faces(m, joined, vertex, &round);

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/forest.h"
 #include "base/thresholds/assets.h"
 
 /* Of the list, after each edge. It bounds the work on a mesh whose borders are all in a heap. */

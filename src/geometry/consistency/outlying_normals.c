@@ -10,6 +10,7 @@
 
 #include <stdlib.h>
 
+#include "base/forest.h"
 #include "base/measure/stats.h"
 #include "base/thresholds/consistency.h"
 #include "geometry/consistency/cut_borders.h"

@@ -59,13 +59,6 @@ void topology_free(topology *links) {
     free(links->across);
 }
 
-uint32_t *forest_create(size_t count) {
-    uint32_t *parents = NEW(uint32_t, count);
-    for (size_t i = 0; i < count; i++)
-        parents[i] = (uint32_t)i;
-    return parents;
-}
-
 bool *topology_find_borders(const topology *links) {
     bool *on_border = NEW(bool, links->point_count);
     for (size_t corner = 0; corner < 3 * links->part->triangle_count; corner++)

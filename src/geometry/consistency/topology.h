@@ -28,15 +28,5 @@ static inline bool topology_agrees(const topology *links, size_t corner) {
     return topology_point(links, corner) != topology_point(links, links->across[corner]);
 }
 
-/* For a union-find forest in which each root is its own parent. */
-static inline uint32_t forest_root(uint32_t *parents, uint32_t node) {
-    while (parents[node] != node)
-        node = parents[node] = parents[parents[node]];
-    return node;
-}
-
-/* `count` trees of one node each, to free(). */
-uint32_t *forest_create(size_t count);
-
 /* For each point, whether an edge of the border starts there. To free(). */
 bool *topology_find_borders(const topology *links);

@@ -28,8 +28,8 @@ baked_point baked_point_at(const map_texels *map, const model_mesh *part, size_t
         return point;
     const image_wrap *wrap = part->material->normal.wrap;
     int width = map->picture->width, height = map->picture->height;
-    point.texel = dvec3_normalize(map_normal(map, islands_wrap((long)floor(uv.x * width), width, wrap[0]),
-                                             islands_wrap((long)floor((1 - uv.y) * height), height, wrap[1])));
+    point.texel = dvec3_normalize(map_normal(map, image_wrap_texel(floor(uv.x * width), width, wrap[0]),
+                                             image_wrap_texel(floor((1 - uv.y) * height), height, wrap[1])));
     return point;
 }
 

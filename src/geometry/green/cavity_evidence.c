@@ -2,6 +2,7 @@
  * Across a groove both are the other way round. The two are correlated over walks of three lengths. */
 #include "geometry/green/cavity_evidence.h"
 
+#include "base/measure/pick.h"
 #include "geometry/image/normal_texel.h"
 
 enum { SAMPLES = 20000, LENGTHS = 3 };
@@ -21,7 +22,7 @@ dvec2 cavity_correlate(const map_texels *map, const image *shade, bool red_only)
     const int shortest = width > shade->width ? 2 * width / shade->width : 2;
     products sums[2] = {{0}};
     for (uint64_t i = 0; i < SAMPLES; i++) {
-        const uint64_t texel = i * 2654435761u % ((uint64_t)width * (uint64_t)height); /* a prime misses no pattern */
+        const uint64_t texel = pick_scattered(i, (size_t)width * (size_t)height);
         const int x = (int)(texel % (uint64_t)width), y = (int)(texel / (uint64_t)width);
         const int reach = shortest << i % LENGTHS;
         if (x < reach || x + reach >= width || y < reach || y + reach >= height)

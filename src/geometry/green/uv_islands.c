@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 
+#include "base/forest.h"
 #include "geometry/consistency/topology.h"
 #include "geometry/mesh/rasterizer.h"
 #include "geometry/mesh/weld.h"
@@ -23,15 +24,6 @@ uv_gradient map_uv_gradient(const model_mesh *part, size_t triangle) {
     return uv_gradient_of(positions, uvs);
 }
 
-int islands_wrap(long index, int count, image_wrap wrap) {
-    if (index >= 0 && index < count)
-        return (int)index;
-    if (wrap == WRAP_CLAMP)
-        return index < 0 ? 0 : count - 1;
-    long period = wrap == WRAP_MIRROR ? 2L * count : count, phase = (index % period + period) % period;
-    return (int)(phase < count ? phase : period - 1 - phase);
-}
-
 typedef struct {
     int width, height;
     const image_wrap *wrap;
@@ -42,8 +34,8 @@ typedef struct {
 
 static void paint_wrapped(void *context, int x, int y, dvec3 weights) {
     const wrapped_grid *grid = context;
-    size_t column = (size_t)islands_wrap(x, grid->width, grid->wrap[0]);
-    size_t row = (size_t)islands_wrap(y, grid->height, grid->wrap[1]);
+    size_t column = (size_t)image_wrap_texel((double)x, grid->width, grid->wrap[0]);
+    size_t row = (size_t)image_wrap_texel((double)y, grid->height, grid->wrap[1]);
     grid->paint(grid->context, row * (size_t)grid->width + column, grid->vertex);
     (void)weights;
 }

@@ -32,9 +32,6 @@ static inline dvec2 map_uv(const model_mesh *part, size_t corner) {
 /* The directions in which those UVs grow on a triangle. */
 uv_gradient map_uv_gradient(const model_mesh *part, size_t triangle);
 
-/* The cell or texel, of `count`, that an index beyond the map's side reads. */
-int islands_wrap(long index, int count, image_wrap wrap);
-
 /* Calls `paint` with each cell, of a grid over the map, whose middle the triangle covers, and with its first vertex.
  * Returns false, having stopped, when the triangles cover the map many times. */
 typedef void cell_painter(void *context, size_t cell, uint32_t vertex);

@@ -8,11 +8,6 @@ enum { PIXELS_AT = 10, WIDTH_AT = 18, HEIGHT_AT = 22, COMPRESSION_AT = 30 };
 enum { RLE8 = 1, RLE4, EMBEDDED_JPEG = 4, EMBEDDED_PNG };
 enum { END_OF_ROW, END_OF_IMAGE, JUMP };
 
-static uint32_t field(encoded_image file, size_t at) {
-    const uint8_t *bytes = file.bytes + at;
-    return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
-}
-
 typedef struct {
     image *picture;
     uint8_t palette[256][4]; /* blue first */
@@ -54,19 +49,19 @@ static bool paint_runs(run_painter *pen, encoded_image file, size_t at) {
 }
 
 image *codec_decode_bmp(encoded_image file, codec_fault *fault) {
-    bool has_info = file.size >= FILE_HEADER + INFO_HEADER && field(file, FILE_HEADER) >= INFO_HEADER;
-    uint32_t compression = has_info ? field(file, COMPRESSION_AT) : 0;
+    bool has_info = file.size >= FILE_HEADER + INFO_HEADER && codec_word(file, FILE_HEADER) >= INFO_HEADER;
+    uint32_t compression = has_info ? codec_word(file, COMPRESSION_AT) : 0;
     if (compression == EMBEDDED_JPEG || compression == EMBEDDED_PNG) {
         codec_refuse(fault, "is a BMP that wraps a JPEG or a PNG, which norma cannot decode; save it as PNG");
         return NULL;
     }
     if (compression != RLE8 && compression != RLE4)
         return codec_decode_stb(file, fault);
-    int32_t width = (int32_t)field(file, WIDTH_AT), height = (int32_t)field(file, HEIGHT_AT);
+    int32_t width = (int32_t)codec_word(file, WIDTH_AT), height = (int32_t)codec_word(file, HEIGHT_AT);
     if (!codec_check_size(width, height, fault))
         return NULL;
     run_painter pen = {image_create(width, height, 3, IMAGE_U8), .nibbles = compression == RLE4};
-    size_t palette = FILE_HEADER + (size_t)field(file, FILE_HEADER), pixels = field(file, PIXELS_AT);
+    size_t palette = FILE_HEADER + (size_t)codec_word(file, FILE_HEADER), pixels = codec_word(file, PIXELS_AT);
     if (palette < pixels && pixels < file.size) {
         memcpy(pen.palette, file.bytes + palette,
                pixels - palette < sizeof pen.palette ? pixels - palette : sizeof pen.palette);

@@ -37,7 +37,7 @@ void image_mirror(image *picture, bool columns, bool rows) {
 }
 
 /* `texel` is a whole number, kept as a double because it can be far outside the range of an int. */
-static int wrap_texel(double texel, int size, image_wrap wrap) {
+int image_wrap_texel(double texel, int size, image_wrap wrap) {
     if (texel >= 0 && texel < size)
         return (int)texel;
     if (wrap == WRAP_CLAMP || !isfinite(texel))
@@ -51,9 +51,9 @@ void image_sample(const image *picture, const image_wrap wrap[2], double u, doub
     int width = picture->width, height = picture->height;
     double x = u * width - 0.5, y = v * height - 0.5, column = floor(x), row = floor(y);
     double across = x - column, up = y - row;
-    int left = wrap_texel(column, width, wrap[0]), right = wrap_texel(column + 1, width, wrap[0]);
-    int below = height - 1 - wrap_texel(row, height, wrap[1]);
-    int above = height - 1 - wrap_texel(row + 1, height, wrap[1]);
+    int left = image_wrap_texel(column, width, wrap[0]), right = image_wrap_texel(column + 1, width, wrap[0]);
+    int below = height - 1 - image_wrap_texel(row, height, wrap[1]);
+    int above = height - 1 - image_wrap_texel(row + 1, height, wrap[1]);
     for (int channel = 0; channel < 4; channel++) {
         double a = image_value(picture, left, below, channel), b = image_value(picture, right, below, channel);
         double c = image_value(picture, left, above, channel), d = image_value(picture, right, above, channel);

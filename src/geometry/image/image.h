@@ -89,3 +89,6 @@ bool image_write_exr(const image *picture, const char *path, error *err);
  * quality with full chroma, and the rest without loss. It may run on any thread. */
 void *image_encode_like(const image *picture, const void *original, size_t original_size, const char *name,
                         size_t *size, error *err);
+
+/* The column or row that a whole number stands for, in an image of this size. */
+int image_wrap_texel(double texel, int size, image_wrap wrap);

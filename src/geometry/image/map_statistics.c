@@ -6,6 +6,8 @@
 
 #include <stdlib.h>
 
+#include "base/measure/pick.h"
+#include "base/measure/stats.h"
 #include "base/memory.h"
 #include "geometry/image/normal_texel.h"
 
@@ -61,7 +63,7 @@ static texel_sample sample_texels(const image *picture, const map_decoding *deco
     size_t tried = total < MOST_SAMPLES ? total : MOST_SAMPLES;
     texel_sample sample = {NEW(dvec3, tried), NEW(uint8_t, tried), NEW(double, tried), .tried = tried};
     for (size_t i = 0; i < tried; i++) {
-        size_t texel = (size_t)((uint64_t)i * 2654435761u % total); /* a prime stride misses no pattern */
+        size_t texel = pick_scattered(i, total);
         dvec3 color = normal_texel_color(picture, (int)(texel % width), (int)(texel / width));
         sample.tiles[sample.count] = (uint8_t)(TILES * (TILES * texel / total) + TILES * (texel % width) / width);
         if (!map_is_background(decoding, color) && dvec3_is_finite(color))
@@ -72,12 +74,8 @@ static texel_sample sample_texels(const image *picture, const map_decoding *deco
     return sample;
 }
 
-static int ascending(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 static double percentile(const texel_sample *sample, size_t percent) {
-    qsort(sample->values, sample->count, sizeof *sample->values, ascending);
+    qsort(sample->values, sample->count, sizeof *sample->values, stats_ascending);
     return sample->values[sample->count * percent / 100];
 }
 

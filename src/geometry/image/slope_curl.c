@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/measure/pick.h"
 #include "base/memory.h"
 
 enum { LARGEST_SIDE = 16, SQUARES_OF_ONE_TEXEL = 1 << 16, FEWEST_SQUARES = 24 };
@@ -49,7 +50,7 @@ curl_square *curl_sample(const map_texels *map, size_t *count) {
         size_t total = across * (size_t)((map->picture->height - 1) / side);
         curl_square *first = next;
         for (size_t i = 0; i < total && i < SQUARES_OF_ONE_TEXEL / (size_t)side; i++) {
-            size_t index = (size_t)((uint64_t)i * 2654435761u % total); /* a prime stride misses no pattern */
+            size_t index = pick_scattered(i, total);
             *next = curl_square_at(map, (int)(index % across) * side, (int)(index / across) * side, side);
             next += isfinite(curl_strength(next)) != 0;
         }

@@ -6,6 +6,7 @@
 
 #include <stdlib.h>
 
+#include "base/measure/pick.h"
 #include "base/memory.h"
 #include "base/thresholds/assets.h"
 #include "geometry/image/slope_curl.h"
@@ -29,7 +30,7 @@ static size_t read_squares(const map_texels *map, int side, square_readings *squ
     const size_t total = across * (size_t)((map->picture->height - 1) / side);
     size_t count = 0;
     for (size_t i = 0; i < total && i < MOST_SQUARES; i++) {
-        const size_t index = (size_t)((uint64_t)i * 2654435761u % total); /* a prime stride misses no pattern */
+        const size_t index = pick_scattered(i, total);
         const int left = (int)(index % across) * side, top = (int)(index / across) * side;
         square_readings *next = &squares[count];
         next->as_stored = curl_square_at(map, left, top, side);
@@ -57,7 +58,7 @@ static double degrees_of_swap(const map_texels *map) {
     const uint64_t width = (uint64_t)map->picture->width, total = width * (uint64_t)map->picture->height;
     double sum = 0, count = 0;
     for (uint64_t i = 0; i < MOST_SQUARES; i++) {
-        const uint64_t texel = i * 2654435761u % total;
+        const uint64_t texel = pick_scattered(i, total);
         const dvec3 n = map_normal(map, (int)(texel % width), (int)(texel / width));
         const double degrees = dvec3_angle(n, (dvec3){n.y, n.x, n.z});
         if (isfinite(degrees)) {

@@ -5,6 +5,7 @@
 
 #include <stdlib.h>
 
+#include "base/forest.h"
 #include "base/memory.h"
 #include "geometry/mesh/distinct_rows.h"
 #include "geometry/mesh/weld.h"
@@ -48,11 +49,7 @@ static uint32_t *weld_equal_vertices(const mesh_vertex *vertices, size_t count) 
     return weld_vertices(&request, NULL);
 }
 
-static uint32_t find_leader(const grouping *job, size_t corner) {
-    while (job->leader[corner] != corner)
-        corner = job->leader[corner] = job->leader[job->leader[corner]];
-    return (uint32_t)corner;
-}
+static uint32_t find_leader(const grouping *job, size_t corner) { return forest_root(job->leader, (uint32_t)corner); }
 
 static void join_corners(const grouping *job, size_t a, size_t b) {
     job->leader[find_leader(job, a)] = find_leader(job, b);
@@ -130,17 +127,15 @@ void mikktspace_generate(const mesh_vertex *vertices, size_t vertex_count, const
                     3 * triangle_count,
                     weld_equal_vertices(vertices, vertex_count),
                     NEW(int8_t, triangle_count),
-                    NEW(uint32_t, 3 * triangle_count)};
+                    forest_create(3 * triangle_count)};
     for (size_t triangle = 0; triangle < triangle_count; triangle++) {
         dvec3 p[3];
         double area = triangle_gradient(&job, triangle, p).area;
         bool collapsed = !(dvec3_distance(p[0], p[1]) * dvec3_distance(p[1], p[2]) * dvec3_distance(p[2], p[0]) > 0);
         job.orientation[triangle] = (int8_t)(collapsed ? 0 : (area > 0) - (area < 0));
     }
-    for (size_t corner = 0; corner < job.corner_count; corner++) {
-        job.leader[corner] = (uint32_t)corner;
+    for (size_t corner = 0; corner < job.corner_count; corner++)
         dvec3_store(tangents[corner], (dvec3){0, 0, 0});
-    }
     join_across_edges(&job);
     for (size_t triangle = 0; triangle < triangle_count; triangle++)
         if (job.orientation[triangle])

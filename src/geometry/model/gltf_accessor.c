@@ -6,8 +6,6 @@
 #include "base/limits.h"
 #include "geometry/model/gltf_compressed.h"
 
-enum { BYTE = 5120, UNSIGNED_BYTE, SHORT, UNSIGNED_SHORT, UNSIGNED_INT = 5125, FLOAT };
-
 static const char *const types[] = {[1] = "SCALAR", [2] = "VEC2", [3] = "VEC3", [4] = "VEC4", [16] = "MAT4"};
 
 /* Equally spaced elements in a buffer. */
@@ -24,9 +22,9 @@ static bool locate_run(gltf_file *file, const json_t *holder, const json_t *type
     if (!gltf_view_bytes(file, view_index, &view))
         return false;
     run->type = gltf_whole(json_object_get(typed, "componentType"), 0);
-    if (run->type < BYTE || run->type > FLOAT || run->type == UNSIGNED_INT - 1)
+    if (run->type < GLTF_BYTE || run->type > GLTF_FLOAT || run->type == GLTF_UNSIGNED_INT - 1)
         return gltf_fault(file, "an accessor has an unknown componentType");
-    run->value_size = run->type <= UNSIGNED_BYTE ? 1 : run->type <= UNSIGNED_SHORT ? 2 : 4;
+    run->value_size = gltf_component_size(run->type);
     size_t size = components * run->value_size, offset = gltf_whole(json_object_get(holder, "byteOffset"), 0);
     run->stride = gltf_whole(json_object_get(gltf_item(file, "bufferViews", view_index), "byteStride"), 0);
     if (!run->stride)
@@ -40,11 +38,12 @@ static bool locate_run(gltf_file *file, const json_t *holder, const json_t *type
 static double value_at(const element_run *run, size_t element, size_t component, bool normalized) {
     const uint8_t *at = run->first + element * run->stride + component * run->value_size;
     switch (run->type) {
-    case BYTE: return normalized ? fmax((int8_t)at[0] / 127.0, -1) : (int8_t)at[0];
-    case UNSIGNED_BYTE: return at[0] / (normalized ? 255.0 : 1);
-    case SHORT: return normalized ? fmax((int16_t)(at[0] | at[1] << 8) / 32767.0, -1) : (int16_t)(at[0] | at[1] << 8);
-    case UNSIGNED_SHORT: return (at[0] | at[1] << 8) / (normalized ? 65535.0 : 1);
-    case UNSIGNED_INT: return gltf_load_u32(at);
+    case GLTF_BYTE: return normalized ? fmax((int8_t)at[0] / 127.0, -1) : (int8_t)at[0];
+    case GLTF_UNSIGNED_BYTE: return at[0] / (normalized ? 255.0 : 1);
+    case GLTF_SHORT:
+        return normalized ? fmax((int16_t)(at[0] | at[1] << 8) / 32767.0, -1) : (int16_t)(at[0] | at[1] << 8);
+    case GLTF_UNSIGNED_SHORT: return (at[0] | at[1] << 8) / (normalized ? 65535.0 : 1);
+    case GLTF_UNSIGNED_INT: return gltf_load_u32(at);
     default: break;
     }
     uint32_t bits = gltf_load_u32(at);
@@ -90,7 +89,7 @@ static bool unpack_sparse(gltf_file *file, const json_t *accessor, const unpacke
 
 static void unpack_run(const unpacked *out, const element_run *run) {
     size_t size = out->components * sizeof(float);
-    bool as_stored = run->type == (out->whole ? UNSIGNED_INT : FLOAT) && BYTE_ORDER == LITTLE_ENDIAN;
+    bool as_stored = run->type == (out->whole ? GLTF_UNSIGNED_INT : GLTF_FLOAT) && BYTE_ORDER == LITTLE_ENDIAN;
     for (size_t i = 0; run->first && i < out->count; i++) {
         if (as_stored)
             memcpy((char *)out->values + i * size, run->first + i * run->stride, size);

@@ -10,8 +10,8 @@ enum { LARGE_DRACO_TRIANGLES = 200000 };
 static const json_t *draco_of(const gltf_file *file, const json_t *primitive) {
     const json_t *position = json_object_get(json_object_get(primitive, "attributes"), "POSITION");
     const json_t *accessor = json_array_get(gltf_list(file, "accessors"), gltf_whole(position, SIZE_MAX));
-    bool has_plain_copy = json_object_get(accessor, "bufferView") && !gltf_requires(file, "KHR_draco_mesh_compression");
-    return has_plain_copy ? NULL : gltf_extension(primitive, "KHR_draco_mesh_compression");
+    bool has_plain_copy = json_object_get(accessor, "bufferView") && !gltf_requires(file, GLTF_DRACO);
+    return has_plain_copy ? NULL : gltf_extension(primitive, GLTF_DRACO);
 }
 
 const json_t *gltf_meshopt_of(const gltf_file *file, const json_t *view) {

@@ -6,7 +6,7 @@
 
 static const char *const known_extensions[] = {
     /* Read. */
-    "KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression", "KHR_mesh_quantization",
+    GLTF_DRACO, "EXT_meshopt_compression", "KHR_meshopt_compression", "KHR_mesh_quantization",
     "EXT_mesh_gpu_instancing", "KHR_node_visibility", "KHR_animation_pointer", "KHR_texture_transform",
     "EXT_texture_webp", "KHR_materials_variants", "KHR_materials_pbrSpecularGlossiness",
     /* Their images are read where they have no fallback, or named as unreadable. */

@@ -141,8 +141,6 @@ bool gltf_data_uri_bytes(gltf_file *file, const char *uri, byte_span *bytes) {
     return true;
 }
 
-const char *gltf_uri_path(gltf_file *file, const char *uri) { return model_uri_path(file->asset, uri); }
-
 static bool load_buffer(gltf_file *file, const json_t *buffer, byte_span *bytes) {
     const char *uri = json_get_text(buffer, "uri");
     if (!uri[0]) {
@@ -151,7 +149,7 @@ static bool load_buffer(gltf_file *file, const json_t *buffer, byte_span *bytes)
     }
     if (string_starts_with(uri, "data:"))
         return gltf_data_uri_bytes(file, uri, bytes);
-    const char *path = model_find_file(file->asset, gltf_uri_path(file, uri));
+    const char *path = model_find_file(file->asset, model_uri_path(file->asset, uri));
     if (!path)
         return error_at(file->err, file->at,
                         "the model '%s' needs '%.400s', which is not a local file; put it beside the model",

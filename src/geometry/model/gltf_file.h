@@ -5,6 +5,14 @@
 #include "geometry/model/draco.h"
 #include "geometry/model/model_reader.h"
 
+#define GLTF_DRACO "KHR_draco_mesh_compression"
+
+enum { GLTF_BYTE = 5120, GLTF_UNSIGNED_BYTE, GLTF_SHORT, GLTF_UNSIGNED_SHORT, GLTF_UNSIGNED_INT = 5125, GLTF_FLOAT };
+
+static inline size_t gltf_component_size(size_t type) {
+    return type <= GLTF_UNSIGNED_BYTE ? 1 : type <= GLTF_UNSIGNED_SHORT ? 2 : 4;
+}
+
 typedef struct {
     const uint8_t *bytes;
     size_t size;
@@ -68,9 +76,6 @@ bool gltf_buffer_bytes(gltf_file *file, size_t index, byte_span *bytes);
 bool gltf_range_bytes(gltf_file *file, const json_t *range, size_t view_index, byte_span *bytes);
 bool gltf_view_bytes(gltf_file *file, const json_t *view_index, byte_span *bytes);
 bool gltf_data_uri_bytes(gltf_file *file, const char *uri, byte_span *bytes);
-
-/* The file name that a URI spells with %20 and the like, kept in the model's pool. */
-const char *gltf_uri_path(gltf_file *file, const char *uri);
 
 /* Call it before a primitive's accessors are read: under Draco they have no bytes of their own. NULL leaves it. */
 bool gltf_enter_primitive(gltf_file *file, const json_t *primitive);

@@ -10,7 +10,7 @@ static bool read_image(gltf_file *file, const json_t *item, size_t index, model_
     arena *pool = &file->asset->pool;
     const char *uri = json_get_text(item, "uri"), *name = json_get_text(item, "name");
     if (uri[0] && !string_starts_with(uri, "data:")) {
-        *source = model_image_in_file(file->asset, gltf_uri_path(file, uri));
+        *source = model_image_in_file(file->asset, model_uri_path(file->asset, uri));
         return true;
     }
     byte_span bytes;

@@ -185,7 +185,7 @@ static bool read_primitive(gltf_file *file, size_t mesh_index, size_t index, siz
     part->material = &asset->materials[gltf_whole(material, asset->material_count - 1)];
     part->file_mesh = mesh_index;
     part->file_primitive = index;
-    part->file_compressed = gltf_extension(primitive, "KHR_draco_mesh_compression");
+    part->file_compressed = gltf_extension(primitive, GLTF_DRACO);
     primitive_parser job = {file, part, .bytes_before = *bytes, .ok = true};
     if (!gltf_enter_primitive(file, primitive) || !read_vertices(&job, owner, primitive) ||
         !read_triangles(file, primitive, part))

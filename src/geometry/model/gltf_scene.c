@@ -228,7 +228,7 @@ static bool draw_node(node_tree *tree, size_t index) {
     float *weights = pose->weight_count ? ARENA_NEW(&asset->pool, float, pose->weight_count) : NULL;
     for (size_t i = 0; i < pose->weight_count; i++)
         weights[i] = (float)pose->weights[i];
-    model_instance instance = {model_label(asset, "node", json_get_text(node, "name"), index), .file_node = index,
+    model_instance instance = {model_label(asset, "node", json_get_text(node, "name"), index),
                                .morph_weights = weights};
     size_t drawn = gltf_whole(mesh_index, 0), copies;
     if (!gltf_item(file, "meshes", mesh_index) || !read_copies(file, node, &instance, &copies))

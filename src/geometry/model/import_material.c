@@ -19,23 +19,13 @@ static void warn_of(const material_import *job, const model_material *material, 
                  fault->reason);
 }
 
-static bool same_mapping(const model_texture *a, const model_texture *b) {
-    static const float corners[3][2] = {{0, 0}, {1, 0}, {0, 1}};
-    for (size_t i = 0; i < 3; i++) {
-        dvec2 p = uv_transform_apply(a->transform, corners[i]), q = uv_transform_apply(b->transform, corners[i]);
-        if (p.x != q.x || p.y != q.y)
-            return false;
-    }
-    return a->uv_set == b->uv_set;
-}
-
 static const image *load_color_map(const material_import *job, const model_material *material,
                                    const model_texture *texture) {
     error fault;
     if (!texture->source)
         return NULL;
     const image *picture = NULL;
-    if (same_mapping(texture, model_leading_texture(material)))
+    if (model_textures_coincide(texture, model_leading_texture(material)))
         picture = decode_once(job, texture->source, &fault);
     else
         error_write(&fault, ERR_INPUT, "'%s' has other UVs than the normal map, and a mesh keeps one set",

@@ -91,7 +91,6 @@ typedef struct {
     const char *label; /* "node 'wheel'"; NULL when the file has no nodes to speak of */
     size_t mesh;
     affine transform;           /* the identity for a skinned node, which its joints alone place */
-    size_t file_node;           /* in glTF, its index in `nodes` */
     const model_skin *skin;     /* NULL when there is none; every joint that the mesh weights is in it */
     const float *morph_weights; /* one for each of the mesh's morphs, or NULL */
     model_attributes own;       /* of EXT_mesh_gpu_instancing, for all the node's copies; this one's are at `copy` */

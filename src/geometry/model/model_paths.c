@@ -51,12 +51,10 @@ const char *model_find_file_from(model *asset, const char *naming_file, const ch
 }
 
 const char *model_uri_path(model *asset, const char *uri) {
-    char *path = arena_new(&asset->pool, strlen(uri) + 1, 1);
-    for (char *out = path; *uri; out++) {
-        bool escaped = uri[0] == '%' && isxdigit((unsigned char)uri[1]) && isxdigit((unsigned char)uri[2]);
-        *out = (char)(escaped ? strtol((char[]){uri[1], uri[2], '\0'}, NULL, 16) : *uri);
-        uri += escaped ? 3 : 1;
-    }
+    text decoded = {0};
+    text_add_percent_decoded(&decoded, uri, uri + strlen(uri));
+    const char *path = arena_copy(&asset->pool, decoded.chars, decoded.length);
+    free(decoded.chars);
     return path;
 }
 

@@ -6,7 +6,8 @@
 #include "input/assemble/map_convention.h"
 #include "input/assemble/model_inputs.h"
 
-static program_request request_for(const object_spec *spec, const glsl_ref *ref, const scene_overrides *overrides) {
+program_request assemble_program_request(const object_spec *spec, const glsl_ref *ref,
+                                         const scene_overrides *overrides) {
     return (program_request){.ref = ref,
                              .defines = spec->shader.defines,
                              .more_defines = &overrides->defines,
@@ -16,7 +17,7 @@ static program_request request_for(const object_spec *spec, const glsl_ref *ref,
 
 static bool load_programs(assembly *a, const scene_overrides *overrides, error *err) {
     const object_spec *spec = a->spec;
-    program_request request = request_for(spec, &spec->displace, overrides);
+    program_request request = assemble_program_request(spec, &spec->displace, overrides);
     if (glsl_is_given(request.ref) &&
         !(a->vertex = user_function_load_displace(&request, spec->displace_space == SPACE_WORLD, &a->displace, err)))
         return false;
@@ -50,11 +51,6 @@ static void describe_programs(assembly *a) {
     d->bindings.normal.space = SPACE_WORLD;
 }
 
-static bool can_be_a_normal(const shader_variable *variable) {
-    return variable->storage == STORAGE_OUTPUT && variable->kind == SCALAR_FLOAT && variable->rows >= 3 &&
-           variable->columns == 1 && !variable->elements && !string_starts_with(variable->name, "gl_");
-}
-
 static const char *member_of(const char *name) { return strrchr(name, '.') ? strrchr(name, '.') + 1 : name; }
 
 static bool find_judged_output(assembly *a, error *err) {
@@ -63,10 +59,10 @@ static bool find_judged_output(assembly *a, error *err) {
     const module *m = a->vertex->module;
     text offered = {0};
     for (const shader_variable *v = m->variables.items; v < m->variables.items + m->variables.count; v++) {
-        if (can_be_a_normal(v) &&
+        if (variable_can_be_a_normal(v) &&
             (!strcmp(v->name, name) || (!a->draw.bindings.normal.name && !strcmp(member_of(v->name), member_of(name)))))
             a->draw.bindings.normal.name = v->name;
-        if (can_be_a_normal(v))
+        if (variable_can_be_a_normal(v))
             text_format(&offered, "%s%s", offered.length ? ", " : "", v->name);
     }
     bool ok = a->draw.bindings.normal.name || (a->fragment && !shader->normal) || !strcmp(name, NORMAL_OF_LIGHTING);

@@ -23,3 +23,7 @@ typedef struct {
 bool assemble_objects(assembled_objects *out, const setting *what, const scene_overrides *overrides, messages *warnings,
                       error *err);
 void assembled_objects_free(assembled_objects *all);
+
+/* For one of the object's shaders. */
+program_request assemble_program_request(const object_spec *spec, const glsl_ref *ref,
+                                         const scene_overrides *overrides);

@@ -11,11 +11,6 @@
 #include "base/text.h"
 #include "input/browser/url.h"
 
-static void add_encoded(text *url, const char *path) {
-    for (const unsigned char *c = (const unsigned char *)path; *c; c++)
-        text_format(url, isalnum(*c) || strchr("/-._~", *c) ? "%c" : "%%%02X", *c);
-}
-
 /* The last name in `path` that says more than "index", without its extension. To free(). */
 static char *name_of(const char *path) {
     char *copy = memory_copy_string(path), *rest = copy;
@@ -47,7 +42,7 @@ static bool find_file(site *place, const char *path, const char *query, error *e
         place->folder = string_format("%.*s.", (int)(inside - page), page);
         text url = {0};
         text_add(&url, SITE_ORIGIN "/");
-        add_encoded(&url, inside);
+        text_add_percent_encoded(&url, inside);
         text_add(&url, query);
         place->url = url.chars;
         char *whole = realpath(page, NULL);

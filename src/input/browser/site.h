@@ -11,7 +11,7 @@ typedef struct {
     char *shown;  /* the address as it was given, less its secrets */
     char *page;   /* what stays the same from run to run: its file, or its URL with no port or query */
     char *folder; /* all that is served; NULL for a server of the user's */
-    char *name;   /* a word for the page: its file's, its folder's or its host's */
+    char *name;   /* a word for the page: its file's or its folder's, or else "page" */
 } site;
 
 /* `address` is a URL, a folder with an index.html, or a file; the last two may have a ?query or a #fragment. The folder

@@ -44,15 +44,7 @@ bool url_have_one_origin(const char *a, const char *b) {
 
 static char *decoded(const char *start, const char *end) {
     text out = {0};
-    text_add(&out, "");
-    for (const char *c = start; c < end; c++) {
-        char byte = *c;
-        if (byte == '%' && isxdigit((unsigned char)c[1]) && isxdigit((unsigned char)c[2])) {
-            byte = (char)strtol((char[]){c[1], c[2], 0}, NULL, 16);
-            c += 2;
-        }
-        text_add_bytes(&out, &byte, 1);
-    }
+    text_add_percent_decoded(&out, start, end);
     return out.chars;
 }
 

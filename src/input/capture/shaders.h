@@ -9,7 +9,6 @@
 /* A set of changes to a shader. */
 typedef unsigned shader_form;
 enum {
-    FORM_AS_GIVEN = 0,
     FORM_DIVIDED = 1,        /* it ends by dividing gl_Position by its product with the uniform SHADER_DIVISOR */
     FORM_FIRST_INSTANCE = 2, /* it adds the uniform CALL_FIRST_INSTANCE to gl_InstanceID */
     FORM_OWN_NAMES = 4,      /* see spirv_stage */

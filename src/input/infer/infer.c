@@ -12,6 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "input/assemble/assemble.h"
 #include "input/infer/attributes.h"
 #include "input/infer/hidden_normal.h"
 #include "input/infer/input_values.h"
@@ -369,14 +370,9 @@ static bool infer(inference_state *state, script_geometry geometry, error *err) 
     return ok;
 }
 
-static program_request request_for(const object_spec *spec, const glsl_ref *file, const scene_overrides *given) {
-    return (program_request){file, spec->shader.defines, &given->defines, &given->include_dirs,
-                             .binds = spec->shader.binds};
-}
-
 static program *load_vertex_shader(const scene *read, const scene_overrides *given, error *err) {
     const object_spec *spec = read->variants->setting->objects;
-    const program_request request = request_for(spec, &spec->shader.vertex, given);
+    const program_request request = assemble_program_request(spec, &spec->shader.vertex, given);
     return program_load(&request, STAGE_VERTEX, err);
 }
 
@@ -418,7 +414,7 @@ bool infer_list_entries(const char *path, const scene_overrides *given, string_l
     if (!read)
         return false;
     const object_spec *spec = read->variants->setting->objects;
-    const program_request request = request_for(spec, &spec->shader.vertex, given);
+    const program_request request = assemble_program_request(spec, &spec->shader.vertex, given);
     return program_list_entries(&request, names, pool, err);
 }
 
@@ -430,7 +426,7 @@ const char *infer_displaced_shape(const char *path, const scene_overrides *given
     bool is_ground = false;
     if (read && !is_set(given, "shape")) {
         object_spec spec = *read->variants->setting->objects;
-        const program_request request = request_for(&spec, &spec.displace, given);
+        const program_request request = assemble_program_request(&spec, &spec.displace, given);
         user_function displace = {0};
         program *vertex = user_function_load_displace(&request, false, &displace, &(error){0});
         spec.shader.binds = (named_texts){own, COUNT_OF(own)};

@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/measure/pick.h"
 #include "base/thresholds/roles.h"
 #include "input/infer/names.h"
 #include "input/infer/shapes.h"
@@ -37,7 +38,7 @@ static double shortened(double number) {
 
 /* From 0.75 to 1.25, and different for each argument. */
 static double scatter(size_t index, int set) {
-    return 0.75 + 0.5 * fmod(0.6180339887 * (double)index + 0.37 * set + 0.29, 1);
+    return 0.75 + 0.5 * fmod(GOLDEN_SECTION * (double)index + 0.37 * set + 0.29, 1);
 }
 
 static bool is_unit(const shader_input *in) {

@@ -108,16 +108,12 @@ static bool is_known(const open_shader *shader, const ref *refs, size_t count) {
     return trace_require_known(shader->vertex->module, shader->tape, refs, count, &(error){0});
 }
 
-static bool is_vector(const shader_variable *v) {
-    return v->storage == STORAGE_OUTPUT && v->kind == SCALAR_FLOAT && v->rows >= 3 && v->columns == 1 && !v->elements &&
-           !string_starts_with(v->name, "gl_");
-}
-
 static void find_outputs(open_shader *shader, const ref *memory, const shader_variable *position) {
     const module *m = shader->vertex->module;
     for (const shader_variable *v = m->variables.items; v < m->variables.items + m->variables.count; v++) {
         const ref *refs = memory + v->offset;
-        if (v != position && is_vector(v) && (refs[0] || refs[1] || refs[2]) && shader->output_count < MOST_OUTPUTS) {
+        if (v != position && variable_can_be_a_normal(v) && (refs[0] || refs[1] || refs[2]) &&
+            shader->output_count < MOST_OUTPUTS) {
             const bool known = is_known(shader, refs, 3); /* if not, it reads as zero here, and checking it says why */
             shader->outputs[shader->output_count++] =
                 (shader_output){v, {known ? refs[0] : 0, known ? refs[1] : 0, known ? refs[2] : 0}};

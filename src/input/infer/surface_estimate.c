@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/measure/stats.h"
 #include "input/infer/shapes.h"
 
 enum { PAIRS = LANES / 2 };
@@ -65,10 +66,6 @@ surface_estimate estimate_surface(open_shader *shader, const shape_spec *base) {
     return found;
 }
 
-static int by_size(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 static double error_at_points(open_shader *shader, const base_point *points, size_t output, double sign) {
     open_shader_run(shader, shader->everything, points);
     double angles[LANES];
@@ -78,7 +75,7 @@ static double error_at_points(open_shader *shader, const base_point *points, siz
         const double angle = dvec3_angle(dvec3_normalize(got), dvec3_normalize(want));
         angles[i] = angle <= 180 && dvec3_length(got) > 0 && dvec3_length(want) > 0 ? angle : 180;
     }
-    qsort(angles, LANES, sizeof *angles, by_size);
+    qsort(angles, LANES, sizeof *angles, stats_ascending);
     return angles[LANES * 9 / 10];
 }
 

@@ -128,8 +128,7 @@ static bool record(launch *run, error *err) {
     run->folder = open_folder_of_library(err);
     run->status_pipe[0] = run->status_pipe[1] = -1;
     double deadline = child_now() + run->request->timeout;
-    char *data = string_format("%s/data", run->request->folder);
-    bool ok = run->folder >= 0 && file_make_folders(data, err) &&
+    bool ok = run->folder >= 0 &&
               (!pipe2(run->status_pipe, O_CLOEXEC) ||
                error_set(err, ERR_MACHINE, "cannot make a pipe: %s", strerror(errno))) &&
               (!display_is_missing() || display_start(&run->display, deadline, err)) && start_program(run, err) &&
@@ -140,7 +139,6 @@ static bool record(launch *run, error *err) {
     close(run->status_pipe[1]);
     close(run->folder);
     free(run->progress.unread.chars);
-    free(data);
     return ok;
 }
 

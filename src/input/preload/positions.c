@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/measure/pick.h"
 #include "base/memory.h"
 #include "input/preload/programs.h"
 #include "input/preload/writer.h"
@@ -63,7 +64,7 @@ size_t positions_wanted(const intercepted_draw *call) {
 
 /* The golden ratio, so that the places fall in step with no grid. */
 size_t positions_spread(size_t i, size_t wanted, size_t count) {
-    const double turns = 0.6180339887498949 * (double)i;
+    const double turns = GOLDEN_SECTION * (double)i;
     return i > 0 && i + 1 == wanted ? count - 1 : (size_t)((turns - (double)(size_t)turns) * (double)count);
 }
 

@@ -55,7 +55,7 @@ void writer_number(text *out, double value) {
         text_format(out, "%.9g", value);
 }
 
-void writer_string(text *out, const char *string) {
+static void writer_string(text *out, const char *string) {
     char *valid = string_to_valid_utf8(string);
     writer_open(out, "\"");
     for (const char *at = valid; *at; at++) {

@@ -10,7 +10,6 @@ digest writer_data(const void *bytes, size_t size);
 
 /* These add a value to a list, or `"key":` to an object, after a comma where one is due. */
 void writer_number(text *out, double value);
-void writer_string(text *out, const char *string);
 void writer_key(text *out, const char *key);
 void writer_open(text *out, const char *bracket);
 

@@ -1,6 +1,5 @@
 #include "input/scene/yaml_node.h"
 
-#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>

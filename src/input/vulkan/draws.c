@@ -23,7 +23,6 @@ static void note_binding(layer_command_buffer *commands, recorded_draw *draw, us
     memcpy(elements, binding->elements, binding->written * sizeof *elements);
     draw->bound[draw->bound_count++] = (bound_descriptors){
         .at = at,
-        .type = binding->type,
         .elements = elements,
         .offsets = descriptor_has_offset(binding->type)
                        ? commands->state.sets[at.set].offsets + descriptor_set_count_offsets(set, at.binding)

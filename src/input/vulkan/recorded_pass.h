@@ -18,7 +18,6 @@ typedef struct {
 /* What was bound at one set and binding. */
 typedef struct {
     used_binding at;
-    VkDescriptorType type;
     const descriptor *elements;
     const uint32_t *offsets; /* one for each element, if they are dynamic; otherwise NULL */
     uint32_t count;

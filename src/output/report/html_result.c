@@ -96,7 +96,7 @@ static void add_diff(text *out, arena *pool, const char *diff) {
 
 static void add_suspects(text *out, arena *pool, const json_t *result) {
     EACH (suspect, result, "suspects") {
-        suspect_line line = suspect_lay_out(pool, suspect);
+        suspect_layout line = suspect_lay_out(pool, suspect);
         markup_text(out, "<div class=\"suspect\"><p><b>", line.place, "</b>");
         markup_prose(out, " ", line.message, "");
         text_add(out, "</p>");

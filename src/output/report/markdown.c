@@ -85,7 +85,7 @@ static void add_variants(text *out, arena *pool, const json_t *result) {
 
 static void add_suspects(text *out, arena *pool, const json_t *result) {
     EACH (suspect, result, "suspects") {
-        suspect_line line = suspect_lay_out(pool, suspect);
+        suspect_layout line = suspect_lay_out(pool, suspect);
         add_between(out, "- **", line.place, "**");
         add_prose(out, " ", line.message, "");
         if (*line.marked) {

@@ -355,8 +355,6 @@ remark_list outcome_remarks(arena *pool, const json_t *report) {
         LIST_ADD(remarks,
                  (remark){"exclude", arena_format(pool, "leaves out %s",
                                                   list_names(pool, json_object_get(report, "excluded"), FEW_NAMES))});
-    EACH (note, report, "notes")
-        LIST_ADD(remarks, (remark){"note", report_string(note)});
     if (json_object_get(report, "baseline"))
         add_baseline(&remarks, pool, json_object_get(report, "baseline"));
     return remarks;

@@ -4,7 +4,7 @@
 #include "assets/repair/repair.h"
 #include "base/json.h"
 
-/* The result as a worker hands it on, for any status but AUDIT_NO_MESH. It is the report's after
+/* The result as a worker hands it on, for any status but AUDIT_LEFT_OUT. It is the report's after
  * repair_json_set_output. */
 json_t *repair_json_result(const repair_result *result);
 

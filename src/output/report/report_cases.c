@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "output/report/readable_values.h"
 #include "output/report/report.h"
 #include "output/report/wording.h"
 
@@ -21,10 +22,8 @@ static const char *details_of(arena *pool, const json_t *variant) {
     for (size_t i = 0; i < remarks.count; i++)
         if (strcmp(remarks.items[i].label, "failed") != 0 && strcmp(remarks.items[i].label, "why") != 0)
             text_format(&lines, "%s%s: %s", lines.length ? "\n" : "", remarks.items[i].label, remarks.items[i].text);
-    const char *details = arena_format(pool, "%s", text_string(&lines));
-    free(lines.chars);
     free(remarks.items);
-    return details;
+    return readable_keep(pool, &lines);
 }
 
 static const char *reason_of(const json_t *object) {

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/hash.h"
 #include "base/string_map.h"
 #include "output/report/report.h"
 #include "output/report/required.h"
@@ -36,10 +37,9 @@ void shard_count_entries(json_t *description, json_t *const *answers, size_t cou
 }
 
 json_t *shard_describe(shard part, const string_list *names) {
-    uint64_t digest = 0xCBF29CE484222325u; /* FNV-1a */
+    uint64_t digest = HASH_START;
     for (size_t i = 0; i < names->count; i++)
-        for (size_t at = 0, length = strlen(names->items[i]); at <= length; at++)
-            digest = (digest ^ (unsigned char)names->items[i][at]) * 0x100000001B3u;
+        digest = hash_add(digest, names->items[i], strlen(names->items[i]) + 1);
     return json_pack("{sI sI sI so}", "index", (json_int_t)part.index, "count", (json_int_t)part.count, "inputs",
                      (json_int_t)names->count, "digest", json_format("%016" PRIx64, digest));
 }

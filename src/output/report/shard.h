@@ -17,7 +17,7 @@ size_t shard_input(shard part, size_t job);
 /* The report's `shard` object. `names` identify all the inputs. */
 json_t *shard_describe(shard part, const string_list *names);
 
-/* Adds to it how many entries each of the shard's inputs gave. `answers` are their {results, skipped}. */
+/* Adds to it how many entries each of the shard's inputs gave. `answers` are their {results, skipped, excluded}. */
 void shard_count_entries(json_t *description, json_t *const *answers, size_t count);
 
 /* The report that one run would have written, from an array of at least one report that report_parse accepts;

@@ -39,7 +39,7 @@ static const char *context_after(arena *pool, const char *start) {
     return arena_format(pool, "%.*s%s", (int)length, start, length < whole ? "…" : "");
 }
 
-suspect_line suspect_lay_out(arena *pool, const json_t *suspect) {
+suspect_layout suspect_lay_out(arena *pool, const json_t *suspect) {
     const char *source = json_get_text(suspect, "source"), *start = source + strspn(source, " \t");
     const char *was = json_get_text(suspect, "was");
     double column = json_get_number(suspect, "column");
@@ -49,12 +49,12 @@ suspect_line suspect_lay_out(arena *pool, const json_t *suspect) {
         at--;
     size_t length = marked_length(at, was);
     const char *place = arena_format(pool, "%s:%.0f", json_get_text(suspect, "file"), json_get_number(suspect, "line"));
-    return (suspect_line){.place = column >= 1 ? arena_format(pool, "%s:%.0f", place, column) : place,
-                          .before = context_before(pool, start, at),
-                          .marked = arena_copy(pool, at, length),
-                          .after = context_after(pool, at + length),
-                          .now = *was && string_starts_with(at, was) ? json_get_text(suspect, "now") : "",
-                          .message = json_get_text(suspect, "message")};
+    return (suspect_layout){.place = column >= 1 ? arena_format(pool, "%s:%.0f", place, column) : place,
+                            .before = context_before(pool, start, at),
+                            .marked = arena_copy(pool, at, length),
+                            .after = context_after(pool, at + length),
+                            .now = *was && string_starts_with(at, was) ? json_get_text(suspect, "now") : "",
+                            .message = json_get_text(suspect, "message")};
 }
 
 /* The place of the unified diff's first line that starts with `sign`, or "". */

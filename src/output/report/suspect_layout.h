@@ -9,9 +9,9 @@ typedef struct {
     const char *before, *marked, *after; /* the line, less its indent; all "" if the report does not hold it */
     const char *now;                     /* what mends the marked part, or "" */
     const char *message;
-} suspect_line;
+} suspect_layout;
 
-suspect_line suspect_lay_out(arena *pool, const json_t *suspect);
+suspect_layout suspect_lay_out(arena *pool, const json_t *suspect);
 
 /* "water.vert:21": the first line that the result's patch replaces, or else adds; with no patch, that of its first
  * suspect; and "" if it has neither. */

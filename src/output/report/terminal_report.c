@@ -82,7 +82,7 @@ static void put_variant(terminal *to, const json_t *report, const json_t *varian
 }
 
 static void put_suspect(terminal *to, const json_t *suspect) {
-    suspect_line line = suspect_lay_out(&to->pool, suspect);
+    suspect_layout line = suspect_lay_out(&to->pool, suspect);
     text_add(to->out, "\n  ");
     terminal_put(to, BOLD, arena_format(&to->pool, "%s: ", line.place));
     terminal_put(to, PLAIN, line.message);

@@ -18,10 +18,6 @@ const metric kept_metrics[METRIC_COUNT] = {
     METRIC("shadow", "differs", METRIC_PIXEL_SHARE),
 };
 
-static int compare_strings(const void *a, const void *b) {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 /* Sorted, since causes that tie may come in any order. */
 static void extract_causes(const explanation *said, variant_metrics *out, arena *pool) {
     bool found[CAUSE_COUNT] = {0};
@@ -31,7 +27,7 @@ static void extract_causes(const explanation *said, variant_metrics *out, arena 
     for (int id = 0; id < CAUSE_COUNT; id++)
         if (found[id])
             out->causes[out->cause_count++] = cause_ids[id];
-    qsort((void *)out->causes, out->cause_count, sizeof *out->causes, compare_strings);
+    qsort((void *)out->causes, out->cause_count, sizeof *out->causes, string_order);
 }
 
 static variant_metrics extract_variant(const variant_result *variant, unsigned views, arena *pool) {

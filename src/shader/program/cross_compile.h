@@ -15,7 +15,7 @@ typedef struct {
     LIST(translated_block) blocks;
 } cross_compiled;
 
-/* `module` is valid. Errors are reported `at`. A capture's shader gets its textures added to `resources`. */
+/* `binary` is valid. Errors are reported `at`. A capture's shader gets its textures added to `resources`. */
 bool cross_compile(spirv binary, const spirv_stage *how, shader_stage stage, cross_compiled *out,
                    shader_resources *resources, arena *pool, location at, error *err);
 void cross_compiled_free(cross_compiled *compiled);

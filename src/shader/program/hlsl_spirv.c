@@ -87,8 +87,7 @@ static bool rewrite(rewriter *r, error *err) {
     const module *m = r->original;
     uint32_t line = 1;
     add_words(r, m->words, SPIRV_HEADER_WORDS);
-    for (instruction in = module_instruction(m, m->words + SPIRV_HEADER_WORDS); in.length;
-         in = module_instruction(m, in.words + in.length)) {
+    EACH_INSTRUCTION (in, m->words, m->word_count) {
         if (in.opcode == SpvOpLine)
             line = instruction_word(in, 2);
         if (in.opcode == SpvOpMatrixTimesScalar && is_marked(m, in, "normaPart"))

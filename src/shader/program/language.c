@@ -7,6 +7,7 @@
 
 #include "base/file.h"
 #include "base/limits.h"
+#include "base/text.h"
 #include "shader/program/line_reader.h"
 #include "shader/script/script.h"
 
@@ -62,13 +63,6 @@ shader_file_kind language_of_file(const char *path) {
     return has_extension(path, "spv") ? FILE_SPIRV : FILE_GLSL;
 }
 
-static bool holds_any(const char *code, const char *const *marks, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (marks[i] && strstr(code, marks[i]))
-            return true;
-    return false;
-}
-
 /* Only a vertex shader has a name that starts with one of these. The last is a chunk of three.js. */
 static const char *const vertex_marks[] = {"gl_Position", "csm_Position", "csm_Normal", "project_vertex"};
 
@@ -93,7 +87,8 @@ bool language_is_stage(const char *code, shader_stage stage) {
 
 /* The file may be a script or a page, so its bytes are only searched. */
 static bool may_hold_vertex_glsl(const char *bytes) {
-    return holds_any(bytes, vertex_marks, COUNT_OF(vertex_marks)) && strstr(bytes, "main") && !strstr(bytes, "gl_in[");
+    return string_holds_any(bytes, vertex_marks, COUNT_OF(vertex_marks)) && strstr(bytes, "main") &&
+           !strstr(bytes, "gl_in[");
 }
 
 static bool is_vertex_spirv(const uint32_t *words, size_t count) {
@@ -122,7 +117,7 @@ bool language_may_hold_vertex_shader(const char *path) {
 bool language_explain_foreign(const char *path, const char *code, error *err) {
     for (size_t i = 0; i < COUNT_OF(foreign); i++) {
         if (has_extension(path, foreign[i].extensions) ||
-            holds_any(code, foreign[i].marks, COUNT_OF(foreign[i].marks))) {
+            string_holds_any(code, foreign[i].marks, COUNT_OF(foreign[i].marks))) {
             error_write_at(err, (location){.file = path}, "%s", foreign[i].advice);
             return true;
         }

@@ -10,6 +10,7 @@
 #include <string.h>
 
 #include "base/limits.h"
+#include "base/text.h"
 
 /* The header defines this inline only; this line asks for its one external copy. */
 extern void SpvHasResultAndType(SpvOp opcode, bool *hasResult, bool *hasResultType); // NOLINT(readability-redundant-*)
@@ -224,4 +225,9 @@ void module_destroy(module *m) {
     free(m->layouts.items);
     arena_free(&m->pool);
     free(m);
+}
+
+bool variable_can_be_a_normal(const shader_variable *variable) {
+    return variable->storage == STORAGE_OUTPUT && variable->kind == SCALAR_FLOAT && variable->rows >= 3 &&
+           variable->columns == 1 && !variable->elements && !string_starts_with(variable->name, "gl_");
 }

@@ -84,3 +84,5 @@ const shader_variable *module_find_varying(const module *vertex, const shader_va
 
 /* Used by module_parse: lists the variables of the shader's interface. */
 void module_reflect(module *m);
+
+bool variable_can_be_a_normal(const shader_variable *variable);

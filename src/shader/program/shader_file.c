@@ -62,13 +62,6 @@ bool program_read_code(const program_request *request, glsl_source *code, arena 
 
 static const char *stage_name(shader_stage stage) { return stage == STAGE_VERTEX ? "vertex" : "fragment"; }
 
-static bool is_listed(const string_list *names, const char *name) {
-    for (size_t i = 0; i < names->count; i++)
-        if (!strcmp(names->items[i], name))
-            return true;
-    return false;
-}
-
 /* Lists one past the limit at most. `strings` gets the string of each. */
 static void list_in_script(const script *s, shader_stage stage, string_list *names, const script_string **strings,
                            arena *pool) {
@@ -78,7 +71,7 @@ static void list_in_script(const script *s, shader_stage stage, string_list *nam
         if (!language_is_stage(text_string(&all[i].text.code), stage))
             continue;
         const char *name = all[i].label;
-        for (int copy = 2; is_listed(names, name); copy++)
+        for (int copy = 2; string_list_has(names, name); copy++)
             name = arena_format(pool, "%s-%d", all[i].label, copy);
         strings[names->count] = &all[i];
         LIST_ADD(*names, name);

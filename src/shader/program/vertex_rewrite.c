@@ -8,10 +8,7 @@ static void prepend(glsl_source *code, char *lines) {
     source_add(&whole, lines, source_line(code, 1).at);
     source_append(&whole, code);
     free(lines);
-    free(code->code.chars);
-    free(code->lines.items);
-    code->code = whole.code;
-    code->lines = whole.lines;
+    source_replace_lines(code, &whole);
 }
 
 void vertex_rewrite_apply(glsl_source *code, vertex_rewrites wanted) {
