@@ -93,12 +93,15 @@ def test_rotated_normals_are_turned_back_with_their_edits_and_tangents(norma):
     assert copy.corners("TANGENT") == pytest.approx(mesh.tangents[mesh.triangles.ravel()], abs=1e-6)
 
 
-def test_smooth_normals_on_separate_faces_are_not_flattened(norma):
+@pytest.mark.parametrize("copies", ["once", "with a back", "thrice"])
+def test_smooth_normals_on_separate_faces_are_not_flattened(norma, copies):
     mesh = ball(12, 6)
     corners = mesh.positions[mesh.triangles]
     apart = mesh.flat().but(normals=mesh.normals[mesh.triangles.ravel()])
     apart = apart.but(positions=(0.99 * corners + 0.01 * corners.mean(1, keepdims=True)).reshape(-1, 3))
-    left_alone(norma, Gltf(apart), None)
+    back = apart.but(triangles=apart.triangles[:, ::-1], normals=-apart.normals)
+    mesh = {"once": apart, "with a back": apart.joined(back), "thrice": apart.joined(apart).joined(apart)}[copies]
+    left_alone(norma, Gltf(mesh), None)
 
 
 def test_a_quad_with_one_triangle_each_way_is_left(norma):

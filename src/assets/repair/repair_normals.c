@@ -3,6 +3,7 @@
 
 #include "assets/repair/mesh_editor.h"
 #include "base/thresholds/consistency.h"
+#include "geometry/consistency/connected_pieces.h"
 #include "geometry/consistency/fan_cone.h"
 #include "geometry/consistency/normal_deviation.h"
 #include "geometry/mesh/face_normals.h"
@@ -85,10 +86,12 @@ static void choose_strays(const mesh_editor *editor, bool *chosen) {
 }
 
 /* A smooth normal on a border may belong to a surface that goes on beyond it, and would be flattened. So it is
- * recalculated only if some inside the same piece are too. */
+ * recalculated only if some inside the same piece are too. An edge that three faces share is a border of each. */
 static void spare_borders(const audited_mesh *audited, bool *chosen) {
     const measured_mesh *m = &audited->mesh;
-    bool *on_border = topology_find_borders(&m->links);
+    bool *on_border = NEW(bool, m->links.point_count);
+    for (size_t edge = 0; edge < 3 * m->part->triangle_count; edge++)
+        on_border[topology_point(&m->links, edge)] |= !pieces_are_joined(m, edge);
     for (const mesh_piece *piece = m->pieces.items; piece < m->pieces.items + m->pieces.count; piece++) {
         bool is_wrong_inside = false;
         for (size_t i = 0; i < 3 * (size_t)piece->count; i++) {

@@ -15,6 +15,9 @@ enum { SEAM_SAMPLES = 6, FEWEST_SEAMS = 6, MOST_SEAMS = 20000 };
 #define DECISIVE_CORRELATION 0.4
 #define FIRM_CORRELATION 0.7
 
+/* This much is too little to say which channel is reversed, but enough to cast doubt on seams that say the opposite. */
+#define CONTRARY_CORRELATION 0.1
+
 /* As chords between unit normals: how close the two sides of a seam must come, and how much further the other
  * convention must leave them. */
 #define SEAM_FIT 0.25
@@ -145,17 +148,24 @@ static map_convention judge_seams(const seam_votes *votes) {
 static bool favours_reversal(const seam_votes *votes) { return votes->reversed > votes->as_stored; }
 
 /* A map that was baked for other normals fits the mesh better with both channels reversed. That is no fault of red. */
-red_verdict bake_judge_red(const bake_evidence *evidence, map_convention expected, bool is_one_reversed) {
+static red_verdict judge_red_by_seams(const bake_evidence *evidence, map_convention expected) {
     const bool is_green_reversed_too =
         favours_reversal(&evidence->on_green_if_red_is_reversed) == (expected == MAP_OPENGL);
-    if (is_decisive(&evidence->on_red))
-        return !favours_reversal(&evidence->on_red) ? RED_RIGHT : is_green_reversed_too ? RED_UNKNOWN : RED_REVERSED;
+    return !favours_reversal(&evidence->on_red) ? RED_RIGHT : is_green_reversed_too ? RED_UNKNOWN : RED_REVERSED;
+}
+
+red_verdict bake_judge_red(const bake_evidence *evidence, map_convention expected, bool is_one_reversed) {
+    const double red = bake_sums_correlation(&evidence->flat, 0);
+    const double green = (expected == MAP_OPENGL ? 1 : -1) * bake_sums_correlation(&evidence->flat, 1);
+    if (is_decisive(&evidence->on_red)) {
+        const red_verdict by_seams = judge_red_by_seams(evidence, expected);
+        const double against_seams = (by_seams == RED_RIGHT ? green - red : red - green) / 2;
+        return is_one_reversed && against_seams > CONTRARY_CORRELATION ? RED_UNKNOWN : by_seams;
+    }
     if (bake_flattens(&evidence->flat))
         return RED_RIGHT;
-    const double green = (expected == MAP_OPENGL ? 1 : -1) * bake_sums_correlation(&evidence->flat, 1);
     const bool is_green_right = green > DECISIVE_CORRELATION || (is_one_reversed && green >= 0);
-    return bake_sums_correlation(&evidence->flat, 0) < -DECISIVE_CORRELATION && is_green_right ? RED_REVERSED
-                                                                                               : RED_UNKNOWN;
+    return red < -DECISIVE_CORRELATION && is_green_right ? RED_REVERSED : RED_UNKNOWN;
 }
 
 green_verdict bake_judge_map(const bake_evidence *evidence) {
