@@ -108,6 +108,15 @@ def test_a_quad_with_one_triangle_each_way_is_left(norma):
     assert "which is its front" in left_alone(norma, Gltf(flipped(sheet(1).flat(), slice(0, 1))), 1)
 
 
+def test_a_wall_inside_a_solid_is_not_turned_with_a_clear_fault(norma):
+    block = CUBE.but(positions=CUBE.positions * [2, 1, 2] - [0, 2, 0])
+    post = flipped(CUBE.but(positions=CUBE.positions * [0.5, 1, 0.5]), CUBE.face_normals()[:, 1] < 0)
+    aside = CUBE.but(positions=CUBE.positions + [9, 0, 0])
+    right = block.joined(post).joined(aside)
+    copy = mended(norma, Gltf(block.joined(post).joined(flipped(aside, slice(0, 2)))))
+    assert copy.corners("NORMAL") == pytest.approx(right.normals[right.triangles.ravel()])
+
+
 def test_a_few_odd_tangents_under_a_map_stay(norma):
     mesh = sheet(24)
     odd = mesh.but(tangents=changed(mesh.tangents, slice(0, 50), mesh.tangents[:50] * [1, 1, 1, -1]))

@@ -105,6 +105,8 @@ class Trial:
             return None
         with tempfile.TemporaryDirectory() as folder:
             known = self.audit(model.write_with(place, stored, truth, Path(folder)))[1]
+            if "reversed face" in name and "faces-flipped" in known:
+                return None  # mending the model's own reversed faces would count as harm
             copy = model.write_with(place, stored, planted, Path(folder))
             status, counts = self.audit(copy)
             found = sorted(set(counts - known) - {"tangents-missing"})

@@ -12,6 +12,9 @@ typedef enum { FACE_KEPT, FACE_RESHADED, FACE_REVERSED } face_action;
 static finding_set plan_piece(const mesh_editor *editor, const mesh_piece *piece, uint8_t *actions) {
     const audited_mesh *audited = &editor->audited;
     finding_set wanted = audited->marks->mesh & editor->severe & WINDING_FINDINGS, found = 0;
+    /* A clear fault in one piece is no reason to turn the folds and inner walls of another. */
+    if (!(audited->own_sides[piece->triangles[0]] & SIDE_CLEARLY) && !editor->job->request->audit.strict)
+        wanted &= ~(1u << FINDING_FACES_FLIPPED);
     if (audited->own_sides[piece->triangles[0]] & SIDE_TIED) {
         repair_pass_leave(editor->job, 1u << FINDING_FACES_FLIPPED,
                           "Half of a flat piece faces each way, and nothing shows which is its front.");
