@@ -183,8 +183,11 @@ bool derivation_trace(derivation *d, error *err) {
 
 void derivation_describe(const derivation *d, text *out) {
     const shape_spec *base = &d->draw->base->spec;
-    dvec3 facing = shape_vertex_point(d->draw->base, 0).n;
-    const char *plane = facing.z > 0.5 ? "XY that faces +Z" : facing.y > 0.5 ? "XZ that faces +Y" : "YZ that faces +X";
+    static const char *const planes[PLANE_FACING_COUNT] = {[FACING_Z] = "XY that faces +Z",
+                                                           [FACING_X] = "YZ that faces +X",
+                                                           [FACING_Y] = "XZ that faces +Y",
+                                                           [FACING_BACK] = "XY that faces -Z"};
+    const char *plane = planes[base->facing];
     text_add(out, "// It holds on ");
     if (holds_on_any_shape(d))
         text_add(out, "any shape.\n");

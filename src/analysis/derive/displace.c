@@ -30,7 +30,7 @@ static bool reads_across_plane(const derivation *d) {
     tape *t = d->surface.tape;
     const ref *q = d->surface.position;
     dvec3 facing = shape_vertex_point(d->draw->base, 0).n;
-    size_t across = facing.z > 0.5 ? 2 : facing.y > 0.5;
+    size_t across = fabs(facing.z) > 0.5 ? 2 : facing.y > 0.5;
     bool *live = tape_find_live(t, (const ref[]){q[(across + 1) % 3], q[(across + 2) % 3]}, 2);
     bool reads = live[d->surface.inputs[INPUT_POSITION + across]];
     free(live);

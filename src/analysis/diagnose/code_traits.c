@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "draw/traced_shader.h"
+#include "shader/tape/differences.h"
 #include "shader/tape/evaluate.h"
 
 /* `out` is there to free even on failure. */
@@ -20,43 +21,6 @@ static bool trace_code(const diagnose_input *input, traced *out) {
     return ok;
 }
 
-/* Operations that neither a normal's own algebra nor a derivative adds many of. A sine and a cosine count as one. */
-static int family_of(tape_op op) {
-    switch (op) {
-    case OP_SIN:
-    case OP_COS:
-    case OP_TAN: return 1;
-    case OP_EXP:
-    case OP_EXP2:
-    case OP_SINH:
-    case OP_COSH:
-    case OP_TANH: return 2;
-    case OP_FLOOR:
-    case OP_ROUND: return 4;
-    case OP_ATAN:
-    case OP_ATAN2:
-    case OP_ASIN:
-    case OP_ACOS: return 8;
-    default: return 0;
-    }
-}
-
-/* How many different points those operations are evaluated at. */
-static size_t count_arguments(const tape *t, const ref outputs[3]) {
-    bool *live = tape_find_live(t, outputs, 3);
-    uint8_t *families = NEW(uint8_t, t->nodes.count);
-    size_t count = 0;
-    for (ref r = 0; r < t->nodes.count; r++) {
-        ref argument = tape_at(t, r)->operands[0];
-        int family = live[r] && tape_at(t, argument)->smooth ? family_of(tape_at(t, r)->op) : 0;
-        count += family & ~families[argument] ? 1 : 0;
-        families[argument] |= (uint8_t)family;
-    }
-    free(live);
-    free(families);
-    return count;
-}
-
 /* Whether the normal reads anything that tells where on the surface it is, beyond the shape's own frame. */
 static bool sees_surface(const traced *code) {
     const tape *t = code->tape;
@@ -65,7 +29,7 @@ static bool sees_surface(const traced *code) {
         size_t index = tape_at(t, r)->detail;
         bool is_frame = (index >= INPUT_NORMAL && index <= INPUT_NORMAL_LAST) ||
                         (index >= INPUT_TANGENT && index <= INPUT_TANGENT_LAST);
-        sees |= live[r] && (tape_is(t, r, OP_INPUT) ? !is_frame : family_of(tape_at(t, r)->op) != 0);
+        sees |= live[r] && (tape_is(t, r, OP_INPUT) ? !is_frame : op_shapes_surface(tape_at(t, r)->op));
     }
     free(live);
     return sees;
@@ -75,11 +39,9 @@ unsigned code_traits(const diagnose_input *input) {
     traced code;
     unsigned traits = MAY_TAKE_DIFFERENCES | MAY_USE_FACES;
     if (trace_code(input, &code)) {
-        /* A derivative needs the position's own arguments again; a difference needs them at two points or more. */
-        size_t by_position = count_arguments(code.tape, code.position);
         if (!sees_surface(&code))
             traits = IGNORES_SURFACE;
-        else if (by_position && 2 * count_arguments(code.tape, code.normal) <= 3 * by_position)
+        else if (!tape_may_take_differences(code.tape, code.position, code.normal))
             traits = 0;
     }
     traced_free(&code);

@@ -192,6 +192,12 @@ static bool stayed(const run_outcome *before, const run_outcome *after) {
     return true;
 }
 
+static bool removes_fault(const run_outcome *before, const run_outcome *after, edit_kinds kinds) {
+    const bool may_be_chance = kinds & BRINGS_VECTOR && before->mean < small_fault_tolerances * before->test.tolerance;
+    return after->passed &&
+           (!may_be_chance || after->mean <= fmax(share_of_small_fault_left * before->mean, degrees_of_rounding));
+}
+
 bool proof_try(proof *p, const source_patch *changes, edit_kinds kinds, text *said) {
     const char *passed[MOST_RUNS];
     size_t passed_count = 0;
@@ -212,7 +218,9 @@ bool proof_try(proof *p, const source_patch *changes, edit_kinds kinds, text *sa
         ok = (run->how || altered_draw_apply_patch(patched, changes)) &&
              (!run->before.test.scales_constants || altered_draw_scale_constants(patched, p->instrumented)) &&
              rerun_draw(&p->reruns, &p->request->variants[run->variant], &patched->draw, &after) &&
-             stayed(&run->before, &after) && (after.passed || !(run->before.test.demanded_of & kinds));
+             stayed(&run->before, &after) &&
+             (!(run->before.test.demanded_of & kinds) ||
+              (run == p->runs ? removes_fault(&run->before, &after, kinds) : after.passed));
         if (!ok && !run->how && !p->doubt)
             p->doubt = after.doubt;
         if (ok && run->how && after.passed)

@@ -40,10 +40,14 @@ static mesh *build_grid(const shape_spec *spec, const shape_type *type, const ui
     return grid;
 }
 
-/* Facing Y it is three.js's plane after rotateX(-pi/2), and facing X after rotateY(pi/2). */
+const char *const facing_names[PLANE_FACING_COUNT] = {"z", "x", "y", "-z"};
+
+/* It is three.js's plane: facing Y after rotateX(-pi/2), facing X after rotateY(pi/2), and back after rotateY(pi). */
 dmat3 shape_plane_frame(const shape_spec *spec) {
-    static const dmat3 frames[] = {
-        {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {{0, 0, -1}, {0, 1, 0}, {1, 0, 0}}, {{1, 0, 0}, {0, 0, -1}, {0, 1, 0}}};
+    static const dmat3 frames[] = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
+                                   {{0, 0, -1}, {0, 1, 0}, {1, 0, 0}},
+                                   {{1, 0, 0}, {0, 0, -1}, {0, 1, 0}},
+                                   {{-1, 0, 0}, {0, 1, 0}, {0, 0, -1}}};
     return frames[spec->facing];
 }
 

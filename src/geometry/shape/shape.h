@@ -19,11 +19,14 @@ struct mesh_request;
 typedef enum { SHAPES(SHAPE_CONSTANT) SHAPE_COUNT } shape_kind;
 #undef SHAPE_CONSTANT
 
+enum { FACING_Z, FACING_X, FACING_Y, FACING_BACK, PLANE_FACING_COUNT };
+extern const char *const facing_names[PLANE_FACING_COUNT];
+
 typedef struct {
     shape_kind kind;
     double size[3], radius, tube;
     double segments[2];
-    int facing; /* of a plane: 0 for Z, 1 for X, 2 for Y */
+    int facing; /* of a plane */
     const char *file;
     const char *animation; /* NULL leaves a model at rest */
     double time;

@@ -3,12 +3,12 @@
  * candidate. If the normal is wrong, other shapes and sizes are tried too, and one on which it is right becomes a
  * candidate. Where the verdict rests on a value that cannot be guessed, a doubt says so. */
 #include "base/thresholds/roles.h"
+#include "input/infer/fitted_size.h"
 #include "input/infer/input_values.h"
 #include "input/infer/names.h"
 #include "input/infer/shapes.h"
 #include "input/infer/state.h"
-
-static const double usual_sizes[] = {1, 2, 4, 5, 8, 10, 16, 20, 32, 50, 64, 100, 128, 200, 256, 500, 512, 1000, 1024};
+#include "shader/tape/differences.h"
 
 static bool varies_between_sets(const inference_state *state, bool switches_of_the_normal_only) {
     EACH_INPUT (in, &state->shader) {
@@ -52,7 +52,7 @@ static bool is_wrong_on(inference_state *state, shape_spec sphere, double angle)
 
 /* Neighbours that are all moved along one normal are right on a plane, but leave out a sphere's curvature. */
 static void add_sphere_if_wrong_on_it(inference_state *state) {
-    const shape_spec sphere = shapes_sphere(state->set == LARGE_SET ? LARGE_SET_SCALE * DEFAULT_SIZE : DEFAULT_SIZE);
+    const shape_spec sphere = shapes_sphere(DEFAULT_SIZE);
     if (shapes_may_be_round(&state->shader) && is_wrong_on(state, sphere, state->tolerance / WORST_OVER_ESTIMATE))
         add_shape(state, sphere);
 }
@@ -136,26 +136,21 @@ static void add_other_shapes(inference_state *state) {
     for (size_t i = 0; i < COUNT_OF(others); i++)
         if (add_if_right_on(state, others[i]))
             return;
-    for (size_t i = 0;
-         (feeds(state, BUILTIN_UV, RESULT_POSITION) || state->shape.kind == SHAPE_SPHERE) && i < COUNT_OF(usual_sizes);
-         i++)
-        if (add_if_right_on(state, shapes_resized(&state->shape, usual_sizes[i])))
-            return;
+    if (feeds(state, BUILTIN_UV, RESULT_POSITION) || state->shape.kind == SHAPE_SPHERE)
+        add_if_right_on(state, fitted_size(&state->shader, &state->shape, state->normal, estimate_error));
 }
 
 /* On three.js's ground v runs against z, as on norma's. On a grid that a program builds it mostly runs along z. */
 static void doubt_direction_of_v(inference_state *state) {
     if (state->is_three_js || state->shape.kind != SHAPE_PLANE || !feeds(state, BUILTIN_UV, RESULT_POSITION))
         return;
-    for (size_t i = 0; i < COUNT_OF(usual_sizes); i++) {
-        const shape_spec plane = shapes_resized(&state->shape, usual_sizes[i]);
-        if (is_small_on(state, &plane, estimate_error_with_v_reversed(&state->shader, &plane, state->normal)))
-            state->out->doubt_of_failure =
-                arena_format(&state->out->pool,
-                             "The normal is right on a plane of size %g whose v runs the other way. Give your mesh "
-                             "with `--shape '{type: mesh, file: FILE}'`, or check the real draw with `norma run`.",
-                             usual_sizes[i]);
-    }
+    const shape_spec plane = fitted_size(&state->shader, &state->shape, state->normal, estimate_error_with_v_reversed);
+    if (is_small_on(state, &plane, estimate_error_with_v_reversed(&state->shader, &plane, state->normal)))
+        state->out->doubt_of_failure =
+            arena_format(&state->out->pool,
+                         "The normal is right on a plane of size %g whose v runs the other way. Give your mesh "
+                         "with `--shape '{type: mesh, file: FILE}'`, or check the real draw with `norma run`.",
+                         shapes_size(&plane));
 }
 
 static void doubt_failure(inference_state *state, const shader_input *decisive) {
@@ -227,23 +222,20 @@ static bool may_fail(const inference_state *state, set_estimate found) {
     return found.angle > state->tolerance / WORST_OVER_ESTIMATE;
 }
 
+/* An error of differences that shrinks as the surface grows is the step's, and the guessed values made it. */
+static void doubt_step(inference_state *state, set_estimate first) {
+    const open_shader *shader = &state->shader;
+    if (may_fail(state, first) && !state->shape_is_stated &&
+        tape_may_take_differences(shader->tape, shader->position, shader->outputs[state->normal].refs) &&
+        estimate_set(state, LARGE_SET, first.set, false).share < first.share / STEP_SHRINKAGE)
+        state->out->doubt_of_failure = "The error shrinks as the waves grow longer, so the guessed values decide it. "
+                                       "Give yours with `-u`, and the size of your mesh with `--shape`.";
+}
+
 /* Returns the set to report: one with a plain fault, if there is any. `*alternative` is one that disagrees, or -1. */
 static int compare_sets(inference_state *state, set_estimate first, int *alternative) {
     const bool is_users_choice = varies_between_sets(state, true);
     const double plain = PLAIN_FAULT * state->tolerance;
-    if (may_fail(state, first) &&
-        !state
-             ->shape_is_stated) { /* an error that shrinks as the surface grows is the step's, and the values made it */
-        const set_estimate large = estimate_set(state, LARGE_SET, first.set, false);
-        /* On a sphere, so does the error of ignoring its curvature, which is a fault. */
-        if (state->shape.kind == SHAPE_PLANE && large.angle < state->tolerance / 2 &&
-            large.share < first.share / STEP_SHRINKAGE)
-            return LARGE_SET;
-        if (large.share < first.share / STEP_SHRINKAGE)
-            state->out->doubt_of_failure =
-                "The error shrinks as the waves grow longer, so the guessed values decide it. "
-                "Give yours with `-u`, and the size of your mesh with `--shape`.";
-    }
     for (int set = first.set + 1; set < LARGE_SET && (is_users_choice || first.angle <= plain); set++) {
         const set_estimate other = estimate_set(state, set, set, false);
         if (!is_users_choice && other.angle > plain)
@@ -259,8 +251,11 @@ void alternatives_add(inference_state *state) {
     const int first = state->set;
     int alternative = -1;
     set_estimate likeliest = estimate_set(state, first, first, true);
-    if (varies_between_sets(state, false))
-        likeliest = estimate_set(state, compare_sets(state, likeliest, &alternative), first, true);
+    if (varies_between_sets(state, false)) {
+        const int reported = compare_sets(state, likeliest, &alternative);
+        doubt_step(state, estimate_set(state, reported, first, true));
+        likeliest = estimate_set(state, reported, first, true);
+    }
     const bool is_guess = !state->shape_is_given && !state->shape_is_stated;
     const bool is_right_on_guess = is_guess && !(likeliest.angle > state->tolerance);
     if (is_right_on_guess && is_wrong_on(state, shapes_sphere(DEFAULT_SIZE), PLAIN_FAULT * state->tolerance) &&
@@ -274,10 +269,6 @@ void alternatives_add(inference_state *state) {
         add_sphere_if_wrong_on_it(state);
         add_plane_with_no_centre(state);
     }
-    if (likeliest.set == LARGE_SET)
-        state->out->note =
-            "Long waves were chosen, since the step of the differences is too large for short ones. Give "
-            "your values with `-u`.";
     alternatives_doubt_held_attributes(state);
     if (likeliest.angle > state->tolerance)
         doubt_failure(state, likeliest.decisive);

@@ -23,10 +23,11 @@ static const char *format_shape(const shape_spec *base, arena *pool) {
                                              : arena_format(pool, "{type: sphere, radius: %.9g}", base->radius);
     const bool is_square = base->size[0] == base->size[1];
     const bool has_usual_segments = base->segments[0] == usual->segments[0] && base->segments[1] == usual->segments[1];
-    if (is_square && has_usual_segments && shapes_size(base) == DEFAULT_SIZE && base->facing != FACING_X)
+    if (is_square && has_usual_segments && shapes_size(base) == DEFAULT_SIZE &&
+        (base->facing == FACING_Y || base->facing == FACING_Z))
         return base->facing == FACING_Y ? "ground" : "plane";
     return arena_format(
-        pool, "{type: plane, facing: %c, size: %s%s}", "zxy"[base->facing],
+        pool, "{type: plane, facing: %s, size: %s%s}", facing_names[base->facing],
         is_square ? arena_format(pool, "%.9g", base->size[0])
                   : arena_format(pool, "[%.9g, %.9g]", base->size[0], base->size[1]),
         has_usual_segments ? "" : arena_format(pool, ", segments: [%.0f, %.0f]", base->segments[0], base->segments[1]));

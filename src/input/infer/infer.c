@@ -332,8 +332,13 @@ static void assign_inputs(inference_state *state) {
 
 /* The first set under which the surface is fit to judge on; failing that, one under which it bends at all. */
 static void start_from_a_fit_set(inference_state *state) {
-    int bent = -1;
-    for (int set = 0; set < LARGE_SET; set++) {
+    int bent = -1, first = 0;
+    /* A fragment shader's normal is judged under one set only, which must not leave a clock at 0. */
+    EACH_INPUT (in, &state->shader)
+        if (is_left_to_lighting(state) && in->origin == VALUE_STARTING && in->feeds & RESULT_POSITION)
+            first = 2; /* its switches are those of set 0 */
+    for (int i = 0; i < LARGE_SET; i++) {
+        const int set = (first + i) % LARGE_SET;
         if (state_use_value_set(state, set))
             return;
         if (bent < 0 && shapes_is_bent(&state->shader, &state->shape))

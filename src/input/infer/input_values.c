@@ -24,9 +24,17 @@ enum { USUAL_RESOLUTION = 512 }; /* that of the generated hills */
 #define WORDS_RESOLUTION "resolution res"
 #define WORDS_FLIP "flip* invert* reverse* negate* back*"
 
+/* A step or a size that only the normal reads is right at the stated value alone. */
+static bool may_leave_start(const shader_input *in) {
+    bool is_zero = true;
+    for (size_t i = 0; i < in->variable->count; i++)
+        is_zero &= in->stated[i] == 0;
+    return is_zero || in->feeds & RESULT_POSITION || name_has(in->variable->name, WORDS_TIME);
+}
+
 bool numbers_are_chosen(const shader_input *in, int set) {
     return !in->is_bound && in->role == BUILTIN_NONE && !input_is_matrix(in) && !input_is_sampler(in) &&
-           (in->origin == VALUE_CHOSEN || (in->origin == VALUE_STARTING && set > 0));
+           (in->origin == VALUE_CHOSEN || (in->origin == VALUE_STARTING && set > 0 && may_leave_start(in)));
 }
 
 /* So that the command line repeats it exactly. */

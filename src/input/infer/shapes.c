@@ -5,8 +5,11 @@
 
 #include "base/thresholds/roles.h"
 
-/* The mean cosine between a sphere's own normals and those that a shader gives its surface. A disc has 0. */
+/* The mean cosine between a sphere's own normals and those that a shader gives its surface. */
 #define LEAST_ROUND_FACING 0.1
+
+/* Between the vertical and the mean normal of a ground, however hilly. */
+#define LEAST_GROUND_COSINE 0.8
 
 shape_spec shapes_resized(const shape_spec *base, double size) {
     shape_spec resized = *base;
@@ -65,6 +68,19 @@ static bool is_constant_along(open_shader *shader, dvec3 axis) {
     return true;
 }
 
+/* As `p.y = height(p.xz)` does. It presses a sphere flat. */
+static bool ignores_height(open_shader *shader) {
+    return is_constant_along(shader, (dvec3){0, 1, 0}) &&
+           dvec3_length(open_shader_slope(shader, shader->position_only, 0, 0)) == 0;
+}
+
+/* A grid of two coordinates that become x and z would face down. */
+static shape_spec facing_up(open_shader *shader, shape_spec plane) {
+    if (estimate_surface(shader, &plane).normal.y < -LEAST_GROUND_COSINE)
+        plane.facing = FACING_BACK;
+    return plane;
+}
+
 /* The axis along which it raises the vertices most: a sea's sideways motion is smaller than its height. */
 static bool rises_more_along_y(open_shader *shader) {
     base_point points[LANES];
@@ -117,12 +133,13 @@ shape_spec shapes_choose(open_shader *shader) {
         (!flat_z || (!along_normal && moves_with(shader, BUILTIN_UV) && rises_more_along_y(shader))))
         return ground;
     if (is_bent_at_some_size(shader, plane))
-        return plane;
+        return flat_z ? facing_up(shader, plane) : plane;
     if (bends_ground && (flat_y || !along_normal))
         return ground;
     if (!along_normal && is_constant_along(shader, (dvec3){1, 0, 0}) && is_bent_at_some_size(shader, wall))
         return wall;
-    /* A height field that is at rest presses a sphere flat. */
+    if (ignores_height(shader) && estimate_surface(shader, &ground).finite > 0.5)
+        return ground; /* at rest, or under water */
     return is_bent_at_some_size(shader, sphere) && estimate_surface(shader, &sphere).facing > LEAST_ROUND_FACING
                ? sphere
                : plane;

@@ -3,8 +3,6 @@
 
 #include "input/infer/surface_estimate.h"
 
-enum { FACING_Z, FACING_X, FACING_Y };
-
 #define DEFAULT_SIZE 2.0
 
 /* The default plane or sphere, `size` across. */

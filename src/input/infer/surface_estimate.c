@@ -44,13 +44,12 @@ surface_estimate estimate_surface(open_shader *shader, const shape_spec *base) {
         area += dvec3_length(normals[i]);
         count++;
     }
-    surface_estimate found = {.finite = count / LANES, .pinch = 1};
+    surface_estimate found = {.finite = count / LANES, .pinch = 1, .normal = dvec3_normalize(mean)};
     for (int i = 0; i < LANES; i++) {
         if (!dvec3_is_finite(normals[i]))
             continue;
         const int other = (i + PAIRS) % LANES;
-        const dvec3 unit = dvec3_normalize(normals[i]),
-                    unbent = base->kind == SHAPE_PLANE ? dvec3_normalize(mean) : points[i].n;
+        const dvec3 unit = dvec3_normalize(normals[i]), unbent = base->kind == SHAPE_PLANE ? found.normal : points[i].n;
         const dvec3 change =
             dvec3_sub(dvec3_sub(unit, points[i].n), dvec3_sub(dvec3_normalize(normals[other]), points[other].n));
         const double angle = dvec3_angle(unit, unbent); /* a fold within the plane is no bend */

@@ -10,6 +10,7 @@ typedef struct {
     double roughness; /* RMS change of that between neighbouring vertices */
     double pinch;     /* the smallest area of a cell over the mean, which is 0 or less at a fold */
     double facing;    /* the mean cosine between the true normals and the shape's */
+    dvec3 normal;     /* the direction of their mean */
 } surface_estimate;
 
 /* One of a sequence of points that spreads evenly over the shape, moved along u and v by so many of its cells. A sphere

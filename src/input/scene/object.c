@@ -34,7 +34,8 @@ static void read_shape(reader *r, const node *map, shape_spec *spec) {
     read_number(r, map, "tube", POSITIVE, &spec->tube);
     read_number_list(r, node_get(map, "segments"), "segments", WHOLE(1, LIMIT_VERTICES), true, spec->segments,
                      type->segment_count);
-    spec->facing = read_choice(r, map, "facing", chosen == SHAPE_COUNT ? 2 : 0, WORDS("z", "x", "y"));
+    spec->facing =
+        read_choice(r, map, "facing", chosen == SHAPE_COUNT ? FACING_Y : FACING_Z, facing_names, PLANE_FACING_COUNT);
     read_path(r, map, "file", &spec->file);
     spec->animation = node_get(map, "time") ? "0" : NULL;
     read_text(r, map, "animation", &spec->animation);

@@ -153,12 +153,12 @@ static size_t find_geometry_of_mesh(const script *s, const script_string *vertex
     return count == 1 ? only : 0;
 }
 
-/* Whether `.rotateX(...)` follows the constructor, or the name that it is given. */
-static bool is_laid_flat(const script *s, size_t geometry, size_t end) {
+/* Whether a call of that method follows the constructor, or the name that it is given. */
+static bool calls_method(const script *s, size_t geometry, size_t end, const char *method) {
     const js_token name = name_given_to(s, geometry);
     for (size_t i = end; i < s->tokens.count; i++)
-        if (js_is(script_token(s, i), "rotateX") && js_is(script_token(s, i - 1), ".") &&
-            (i == end + 2 || js_same(script_token(s, i - 2), name)))
+        if (js_is(script_token(s, i), method) && js_is(script_token(s, i - 1), ".") &&
+            js_is(script_token(s, i + 1), "(") && (i == end + 2 || js_same(script_token(s, i - 2), name)))
             return true;
     return false;
 }
@@ -183,8 +183,10 @@ script_geometry script_find_geometry(const script *s, const script_string *verte
         if (!js_is(script_token(s, index = end), ","))
             break;
     }
+    if (calls_method(s, at, index, "scale"))
+        arguments[0] = NAN;
     if (names_geometry(type, "Plane"))
-        return (script_geometry){is_laid_flat(s, at, index) ? GEOMETRY_GROUND : GEOMETRY_PLANE,
+        return (script_geometry){calls_method(s, at, index, "rotateX") ? GEOMETRY_GROUND : GEOMETRY_PLANE,
                                  {arguments[0], arguments[1]},
                                  {arguments[2], arguments[3]}};
     if (names_geometry(type, "Sphere") || names_geometry(type, "Icosahedron"))

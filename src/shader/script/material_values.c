@@ -69,9 +69,12 @@ static stated_value read_uniform(const script *s, size_t index) {
     return script_numbers(s, &index, &value, 0) ? value : (stated_value){0};
 }
 
-/* After the name, as in `uniforms.time.value += 0.01` or `material.time = t`. */
+/* After the name, as in `uniforms.time.value += 0.01` or `material.time = t`; or where it is handed to a slider or a
+ * tween, as in `gui.add(uniforms.height, "value")`. */
 static bool is_assignment(const script *s, size_t index) {
     take(s, &index, "]");
+    if (js_is(script_token(s, index), ",") || js_is(script_token(s, index), ")"))
+        return true;
     if (take(s, &index, ".") && !take(s, &index, "value"))
         return false;
     return js_is(script_token(s, index), ".") || js_is(script_token(s, index), "=") ||
