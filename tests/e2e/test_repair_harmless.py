@@ -93,15 +93,28 @@ def test_rotated_normals_are_turned_back_with_their_edits_and_tangents(norma):
     assert copy.corners("TANGENT") == pytest.approx(mesh.tangents[mesh.triangles.ravel()], abs=1e-6)
 
 
-@pytest.mark.parametrize("copies", ["once", "with a back", "thrice"])
+@pytest.mark.parametrize("copies", ["once", "thrice"])
 def test_smooth_normals_on_separate_faces_are_not_flattened(norma, copies):
     mesh = ball(12, 6)
     corners = mesh.positions[mesh.triangles]
     apart = mesh.flat().but(normals=mesh.normals[mesh.triangles.ravel()])
     apart = apart.but(positions=(0.99 * corners + 0.01 * corners.mean(1, keepdims=True)).reshape(-1, 3))
-    back = apart.but(triangles=apart.triangles[:, ::-1], normals=-apart.normals)
-    mesh = {"once": apart, "with a back": apart.joined(back), "thrice": apart.joined(apart).joined(apart)}[copies]
-    left_alone(norma, Gltf(mesh), None)
+    left_alone(norma, Gltf(apart if copies == "once" else apart.joined(apart).joined(apart)), None)
+
+
+def test_nor_are_those_of_a_face_that_has_a_back(norma):
+    face = sheet(1).flat().but(uvs=None, tangents=None)
+    face = face.but(triangles=face.triangles[:1], normals=unit(face.normals + face.positions * [0.8, 0.8, 0]))
+    back = face.but(triangles=face.triangles[:, ::-1], normals=face.normals * [1, 1, -1])
+    leaf = face.joined(back)
+    left_alone(norma, Gltf(leaf.joined(leaf.but(positions=leaf.positions + [3, 0, 0]))), None)
+
+
+def test_many_small_faces_are_not_turned_to_suit_a_large_one(norma):
+    mesh = sheet(4).but(uvs=None, tangents=None)
+    is_far = (mesh.positions[:, :2] == 1).all(1)
+    mesh = mesh.but(positions=changed(mesh.positions, is_far, [40, 40, 0])).flat()
+    assert "which is its front" in left_alone(norma, Gltf(flipped(mesh, slice(-2, None))), 1)
 
 
 def test_a_quad_with_one_triangle_each_way_is_left(norma):

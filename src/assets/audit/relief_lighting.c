@@ -55,13 +55,18 @@ static void report_flipped(const relief_lighting *audited, map_convention conven
     size_t count = mark(audited, FINDING_GREEN_FLIPPED, MAP_UNDECIDED, NULL);
     bool down = audited->way == BITANGENT_DOWN;
     const char *fix = down ? negate_w : green_fixes[job->map->red.verdict];
-    audited_mesh_report(
-        job, (finding){FINDING_GREEN_FLIPPED, SEVERITY_ERROR, count, audited->degrees, fix, .where = job->map_where},
-        "The map is %s %s, so the relief on %s is lit upside down, by up to %.0f°.", map_convention_titles[convention],
-        down              ? "but the bitangents point down the image"
-        : job->green_down ? "where green down is expected"
-                          : "where green up is expected",
-        audited_mesh_triangles(job, count), audited->degrees);
+    const bool is_faint = audited->degrees < LEAST_FLIP_DEGREES;
+    audited_mesh_report(job,
+                        (finding){FINDING_GREEN_FLIPPED, is_faint ? SEVERITY_WARNING : SEVERITY_ERROR, count,
+                                  audited->degrees, fix, .where = job->map_where},
+                        "The map is %s %s, so the relief on %s is lit upside down, %s.",
+                        map_convention_titles[convention],
+                        down              ? "but the bitangents point down the image"
+                        : job->green_down ? "where green down is expected"
+                                          : "where green up is expected",
+                        audited_mesh_triangles(job, count),
+                        is_faint ? "though nearly all of it is flat"
+                                 : arena_format(&job->findings->pool, "by up to %.0f°", audited->degrees));
 }
 
 static void report_down(const relief_lighting *audited, finding_severity severity) {

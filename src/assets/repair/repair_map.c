@@ -45,6 +45,10 @@ static const char *obstacle_to_inverting(const audited_map *map) {
         map->statistics.decoding.encoding == MAP_SRGB_ENCODED || map->statistics.decoding.encoding == MAP_SRGB_DECODED;
     if (has_curve && !(map->found >> FINDING_MAP_SRGB & 1))
         return "The map has to be exported without the sRGB curve first.";
+    /* The map's fit to the mesh is what tells of red and of islands. */
+    for (size_t i = 0; (map->green.mixed || map->red.verdict == RED_REVERSED) && i < map->uses.count; i++)
+        if (map->fits[i].degrees > 0)
+            return "It seems baked for other normals, which can look like a reversed channel; mend that first.";
     return map->swap_degrees > 0 ? "Red and green have to be put in their places first." : NULL;
 }
 

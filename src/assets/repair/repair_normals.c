@@ -12,6 +12,8 @@
 /* Where one normal covers everything, or there is none, the file does not say which edges are hard: those past 60°. */
 #define CREASE_COSINE 0.5
 
+#define BACK_TO_BACK_COSINE (-0.99)
+
 /* A point with more faces than this is shaded flat, at a cost that stays linear. */
 enum { MOST_SMOOTHED = 1024 };
 
@@ -85,13 +87,20 @@ static void choose_strays(const mesh_editor *editor, bool *chosen) {
     free(deviations);
 }
 
+/* An edge that three faces share ends each of them, and so does one where a sheet meets its own back. */
+static bool ends_surface(const measured_mesh *m, size_t edge) {
+    return !pieces_are_joined(m, edge) ||
+           dvec3_dot(measured_face_normal(m, edge / 3), measured_face_normal(m, m->links.across[edge] / 3)) <
+               BACK_TO_BACK_COSINE;
+}
+
 /* A smooth normal on a border may belong to a surface that goes on beyond it, and would be flattened. So it is
- * recalculated only if some inside the same piece are too. An edge that three faces share is a border of each. */
+ * recalculated only if some inside the same piece are too. */
 static void spare_borders(const audited_mesh *audited, bool *chosen) {
     const measured_mesh *m = &audited->mesh;
     bool *on_border = NEW(bool, m->links.point_count);
     for (size_t edge = 0; edge < 3 * m->part->triangle_count; edge++)
-        on_border[topology_point(&m->links, edge)] |= !pieces_are_joined(m, edge);
+        on_border[topology_point(&m->links, edge)] |= ends_surface(m, edge);
     for (const mesh_piece *piece = m->pieces.items; piece < m->pieces.items + m->pieces.count; piece++) {
         bool is_wrong_inside = false;
         for (size_t i = 0; i < 3 * (size_t)piece->count; i++) {

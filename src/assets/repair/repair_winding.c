@@ -17,7 +17,7 @@ static finding_set plan_piece(const mesh_editor *editor, const mesh_piece *piece
         wanted &= ~(1u << FINDING_FACES_FLIPPED);
     if (audited->own_sides[piece->triangles[0]] & SIDE_TIED) {
         repair_pass_leave(editor->job, 1u << FINDING_FACES_FLIPPED,
-                          "Half of a flat piece faces each way, and nothing shows which is its front.");
+                          "Much of an open piece faces each way, and nothing shows which is its front.");
         return 0;
     }
     size_t opposed = 0;

@@ -49,18 +49,24 @@ static bool is_tangled(const measured_mesh *m, size_t triangle) {
     return m->faces[triangle].facing == FACING_SIDEWAYS;
 }
 
+/* An open piece whose normals follow their faces has only its area to show which side is the front. That says nothing
+ * if the piece is flat and the two parts are about equal, or if the smaller part has more faces. */
 static bool is_tied(const measured_mesh *m, const mesh_piece *piece) {
     const measured_face *first = &m->faces[piece->triangles[0]];
     double areas[2] = {0};
+    size_t counts[2] = {0};
+    bool is_flat = true;
     for (size_t i = 0; i < piece->count; i++) {
         const measured_face *face = &m->faces[piece->triangles[i]];
         const double along = dvec3_dot(dvec3_load(face->normal), dvec3_load(first->normal));
-        const bool is_level = (face->turned == first->turned ? along : -along) > FOLD_COSINE;
-        if (face->facing == FACING_AGAINST || (face->area > 0 && !is_level))
+        if (face->facing == FACING_AGAINST)
             return false;
+        is_flat &= !(face->area > 0) || (face->turned == first->turned ? along : -along) > FOLD_COSINE;
         areas[face->turned] += (double)face->area;
+        counts[face->turned] += face->area > 0;
     }
-    return areas[true] > TIED_SHARE * (areas[false] + areas[true]);
+    return (is_flat && areas[true] > TIED_SHARE * (areas[false] + areas[true])) ||
+           (piece->rim && counts[true] > counts[false]);
 }
 
 /* The signed share of all directions from the point that the triangle fills (Van Oosterom and Strackee, 1983). */

@@ -9,7 +9,7 @@ typedef enum {
     SIDE_CLEARLY = 1 << 2, /* and not at a fold, where two sheets only touch, or inside a solid */
     SIDE_CLOSED = 1 << 3,
     SIDE_INWARD = 1 << 4, /* the piece is closed, faces inward, and is no other's hollow */
-    SIDE_TIED = 1 << 5,   /* the piece is flat, and about as much of it is wound and shaded each way */
+    SIDE_TIED = 1 << 5,   /* the piece is open, and nothing shows which of its two parts faces the right way */
 } face_side;
 
 /* A set of face_side for each triangle, to free(). */

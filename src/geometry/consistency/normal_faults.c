@@ -127,7 +127,7 @@ static void mark_deviations(const measured_mesh *m, const recipe_fit *fits, norm
         found->deviates[i] |=
             found->deviation == DEVIATE_AT_STRAYS ? is_stray(&deviations[i]) : is_drifting(&deviations[i]);
         if (found->deviates[i])
-            found->degrees = fmax(found->degrees, degrees_off_faces(m, i));
+            found->degrees = fmax(found->degrees, fmax(degrees_off_faces(m, i), (double)deviations[i].excess));
     }
     free(deviations);
 }
