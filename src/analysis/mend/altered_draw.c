@@ -8,6 +8,8 @@
 #include "analysis/mend/named_constants.h"
 #include "analysis/mend/patch_source.h"
 #include "base/thresholds/mend.h"
+#include "base/thresholds/roles.h"
+#include "draw/roles/matrix_chain.h"
 #include "geometry/model/import.h"
 #include "shader/program/prefix.h"
 
@@ -232,6 +234,30 @@ static void premultiply(altered_draw *v, const uniform *matrix, size_t side, aff
     uniforms_add_numbers(&v->values, matrix->name, numbers, side * side);
 }
 
+static bool undoes(const uniform *matrix, dmat3 linear) {
+    const dmat3 product = dmat3_mul(dmat3_transpose(matrix_linear_part(matrix, false)), linear),
+                identity = DMAT3_IDENTITY;
+    return dvec3_distance(product.x, identity.x) + dvec3_distance(product.y, identity.y) +
+               dvec3_distance(product.z, identity.z) <
+           MATRIX_SLACK;
+}
+
+/* By its name, or as the inverse transpose of the object's matrix, alone or after a view. A mat4 must be named as a
+ * transpose, since under a model at rest the view's own matrix would pass for one. */
+static bool is_normal_matrix(const uniforms *all, const uniform *value, const char *object_matrix) {
+    if (strcasestr(value->name, "normalMat") || strcasestr(value->name, "normal_mat"))
+        return true;
+    const uniform *object = object_matrix ? uniforms_find(all, object_matrix) : NULL;
+    if (!object || object->count != 16 || (value->count == 16 && !strcasestr(value->name, "transp")))
+        return false;
+    bool is_one = undoes(value, matrix_linear_part(object, false));
+    for (const uniform *view = all->list.items; view < all->list.items + all->list.count; view++)
+        is_one |= view->numbers && view->count == 16 && view != object &&
+                  undoes(value, dmat3_mul(matrix_linear_part(view, false), matrix_linear_part(object, false)));
+    return is_one && !strcasestr(value->name, "uv") && !strcasestr(value->name, "map") &&
+           !strcasestr(value->name, "tex");
+}
+
 /* A captured draw has its pose in the engine's matrices. Each of those that start from object space gets `move` before
  * it. A wrong choice among them shows in that the surface does not turn rigidly. */
 static bool move_captured(altered_draw *v, const char *object_matrix, affine move) {
@@ -242,7 +268,7 @@ static bool move_captured(altered_draw *v, const char *object_matrix, affine mov
         const size_t side = value->count == 16 ? 4 : 3;
         if (!value->numbers || value->count != side * side)
             continue;
-        if (strcasestr(value->name, "normalMat") || strcasestr(value->name, "normal_mat"))
+        if (is_normal_matrix(old, value, object_matrix))
             premultiply(v, value, side, (affine){.linear = dmat3_inverse_transpose(move.linear)});
         else if (is_named_for_object(value->name) || (object_matrix && !strcmp(value->name, object_matrix)))
             premultiply(v, value, side, move);

@@ -192,8 +192,15 @@ static bool stayed(const run_outcome *before, const run_outcome *after) {
     return true;
 }
 
-static bool removes_fault(const run_outcome *before, const run_outcome *after, edit_kinds kinds) {
-    const bool may_be_chance = kinds & BRINGS_VECTOR && before->mean < small_fault_tolerances * before->test.tolerance;
+static bool is_small_fault(const proof *p) {
+    for (const proof_run *run = p->runs; run < p->runs + p->request->count; run++)
+        if (!(run->before.mean < small_fault_tolerances * run->before.test.tolerance))
+            return false;
+    return true;
+}
+
+static bool removes_fault(const proof *p, const run_outcome *before, const run_outcome *after, edit_kinds kinds) {
+    const bool may_be_chance = kinds & (BRINGS_SCALAR | BRINGS_VECTOR) && is_small_fault(p);
     return after->passed &&
            (!may_be_chance || after->mean <= fmax(share_of_small_fault_left * before->mean, degrees_of_rounding));
 }
@@ -219,8 +226,7 @@ bool proof_try(proof *p, const source_patch *changes, edit_kinds kinds, text *sa
              (!run->before.test.scales_constants || altered_draw_scale_constants(patched, p->instrumented)) &&
              rerun_draw(&p->reruns, &p->request->variants[run->variant], &patched->draw, &after) &&
              stayed(&run->before, &after) &&
-             (!(run->before.test.demanded_of & kinds) ||
-              (run == p->runs ? removes_fault(&run->before, &after, kinds) : after.passed));
+             (!(run->before.test.demanded_of & kinds) || removes_fault(p, &run->before, &after, kinds));
         if (!ok && !run->how && !p->doubt)
             p->doubt = after.doubt;
         if (ok && run->how && after.passed)

@@ -137,7 +137,7 @@ static const double share_turned_rigidly = 0.9, degrees_from_rigid = 0.1, share_
 /* A fault whose mean is under this many tolerances can be brought within one by chance. So a new value must leave only
  * this share of it, or no more than rounding does. Stricter limits lose the patches of shaders that take differences.
  */
-static const double small_fault_tolerances = 5, share_of_small_fault_left = 0.15, degrees_of_rounding = 0.02;
+static const double small_fault_tolerances = 5, share_of_small_fault_left = 0.02, degrees_of_rounding = 0.02;
 
 /* Added to a clock. It is no round number, so that a wave does not come back to its phase. */
 static const double seconds_later = 0.83;

@@ -52,7 +52,7 @@ static bool is_wrong_on(inference_state *state, shape_spec sphere, double angle)
 
 /* Neighbours that are all moved along one normal are right on a plane, but leave out a sphere's curvature. */
 static void add_sphere_if_wrong_on_it(inference_state *state) {
-    const shape_spec sphere = shapes_sphere(DEFAULT_SIZE);
+    const shape_spec sphere = shapes_sphere(state->set == LARGE_SET ? LARGE_SET_SCALE * DEFAULT_SIZE : DEFAULT_SIZE);
     if (shapes_may_be_round(&state->shader) && is_wrong_on(state, sphere, state->tolerance / WORST_OVER_ESTIMATE))
         add_shape(state, sphere);
 }
@@ -222,20 +222,30 @@ static bool may_fail(const inference_state *state, set_estimate found) {
     return found.angle > state->tolerance / WORST_OVER_ESTIMATE;
 }
 
-/* An error of differences that shrinks as the surface grows is the step's, and the guessed values made it. */
-static void doubt_step(inference_state *state, set_estimate first) {
+/* An error of differences that shrinks as the surface grows is the step's, and the guessed values made it. Returns
+ * whether it is small enough to be put down to them; a larger one may hide a term that long waves take away. */
+static bool is_excused_by_long_waves(inference_state *state, set_estimate found) {
     const open_shader *shader = &state->shader;
-    if (may_fail(state, first) && !state->shape_is_stated &&
-        tape_may_take_differences(shader->tape, shader->position, shader->outputs[state->normal].refs) &&
-        estimate_set(state, LARGE_SET, first.set, false).share < first.share / STEP_SHRINKAGE)
-        state->out->doubt_of_failure = "The error shrinks as the waves grow longer, so the guessed values decide it. "
-                                       "Give yours with `-u`, and the size of your mesh with `--shape`.";
+    if (!may_fail(state, found) || state->shape_is_stated ||
+        !tape_may_take_differences(shader->tape, shader->position, shader->outputs[state->normal].refs))
+        return false;
+    const set_estimate large = estimate_set(state, LARGE_SET, found.set, false);
+    if (!(large.share < found.share / STEP_SHRINKAGE))
+        return false;
+    /* On a sphere, the error of ignoring its curvature shrinks too, and that is a fault. */
+    if (state->shape.kind == SHAPE_PLANE && large.angle < state->tolerance / 2 && found.angle < MOST_STEP_ERROR)
+        return true;
+    state->out->doubt_of_failure = "The error shrinks as the waves grow longer, so the guessed values decide it. "
+                                   "Give yours with `-u`, and the size of your mesh with `--shape`.";
+    return false;
 }
 
 /* Returns the set to report: one with a plain fault, if there is any. `*alternative` is one that disagrees, or -1. */
 static int compare_sets(inference_state *state, set_estimate first, int *alternative) {
     const bool is_users_choice = varies_between_sets(state, true);
     const double plain = PLAIN_FAULT * state->tolerance;
+    if (is_excused_by_long_waves(state, first))
+        return LARGE_SET;
     for (int set = first.set + 1; set < LARGE_SET && (is_users_choice || first.angle <= plain); set++) {
         const set_estimate other = estimate_set(state, set, set, false);
         if (!is_users_choice && other.angle > plain)
@@ -251,11 +261,8 @@ void alternatives_add(inference_state *state) {
     const int first = state->set;
     int alternative = -1;
     set_estimate likeliest = estimate_set(state, first, first, true);
-    if (varies_between_sets(state, false)) {
-        const int reported = compare_sets(state, likeliest, &alternative);
-        doubt_step(state, estimate_set(state, reported, first, true));
-        likeliest = estimate_set(state, reported, first, true);
-    }
+    if (varies_between_sets(state, false))
+        likeliest = estimate_set(state, compare_sets(state, likeliest, &alternative), first, true);
     const bool is_guess = !state->shape_is_given && !state->shape_is_stated;
     const bool is_right_on_guess = is_guess && !(likeliest.angle > state->tolerance);
     if (is_right_on_guess && is_wrong_on(state, shapes_sphere(DEFAULT_SIZE), PLAIN_FAULT * state->tolerance) &&
@@ -269,6 +276,10 @@ void alternatives_add(inference_state *state) {
         add_sphere_if_wrong_on_it(state);
         add_plane_with_no_centre(state);
     }
+    if (likeliest.set == LARGE_SET)
+        state->out->note =
+            "Long waves were chosen, since the step of the differences is too large for short ones. Give "
+            "your values with `-u`.";
     alternatives_doubt_held_attributes(state);
     if (likeliest.angle > state->tolerance)
         doubt_failure(state, likeliest.decisive);

@@ -1,0 +1,205 @@
+"""No guessed value, clock or size passes a wrong shader, fails a right one, or gets built into a patch."""
+
+import pytest
+
+SMALL = ["--set", "image.size=[32,32]"]
+PLANE = "new THREE.PlaneGeometry(4, 4, 128, 128)"
+LIT = """varying vec3 vNormal;
+void main() { gl_FragColor = vec4(max(dot(normalize(vNormal%s), normalize(vec3(0.5, 1.0, 0.3))), 0.0)); }
+"""
+WAVES = "uniform float uAmp, uFreq, uTime;"
+HILLS = WAVES + " float h(vec2 q) { return uAmp * sin(uFreq * q.x + uTime) * cos(uFreq * q.y); }"
+DIFFERENCES = """p.z += h(p.xy); vec2 e = vec2(%s, 0.0);
+    n = vec3(h(p.xy - e) - h(p.xy + e), h(p.xy - e.yx) - h(p.xy + e.yx), 2.0 * e.x);"""
+
+
+def three(body, declarations=""):
+    return f"""{declarations}
+varying vec3 vNormal;
+void main() {{
+    vec3 p = position, n = normal;
+    {body}
+    vNormal = normalMatrix * n;
+    gl_Position = projectionMatrix * modelViewMatrix * vec4(p, 1.0);
+}}
+"""
+
+
+def check(norma, source, *flags):
+    if source:
+        norma.write("a.vert", source)
+    return norma.report("check", "a.vert", *SMALL, *flags, status=None)["results"][0]
+
+
+def beside(norma, values, more="", geometry=PLANE, fragment=LIT % ""):
+    uniforms = ", ".join(f"{name}: {{value: {value}}}" for name, value in values.items())
+    norma.write("package.json", "{}")
+    norma.write("a.frag", fragment)
+    norma.write(
+        "main.js",
+        f"""import vertexShader from './a.vert'; import fragmentShader from './a.frag';
+        const geometry = {geometry};
+        const material = new THREE.ShaderMaterial({{vertexShader, fragmentShader, uniforms: {{{uniforms}}}}});
+        scene.add(new THREE.Mesh(geometry, material)); {more}""",
+    )
+
+
+def worst(norma, *flags):
+    return check(norma, None, "--poses", "identity", *flags)["variants"][0]["vertex"]["max"]
+
+
+LONG = {
+    "swell": (
+        WAVES + " uniform float uSwell;",
+        """p.z += uAmp * sin(uFreq * p.x + uTime) + uSwell * sin(0.5 * uFreq * p.y);
+    n.x = -uAmp * uFreq * cos(uFreq * p.x + uTime);""",
+        "n.y = -0.5 * uSwell * uFreq * cos(0.5 * uFreq * p.y);",
+    ),
+    "gerstner": (
+        "uniform float amplitude, wavelength, time, steepness;",
+        """float k = 6.2832 / wavelength, f = k * p.x - time;
+    p.x += steepness * cos(f); p.y += amplitude * sin(f); n = vec3(-amplitude * k * cos(f), 1.0, 0.0);""",
+        "n.y -= steepness * k * sin(f);",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", LONG)
+def test_long_waves_do_not_hide_a_missing_term(norma, name):
+    declarations, body, term = LONG[name]
+    assert check(norma, three(body + term, declarations))["status"] == "pass"
+    assert check(norma, three(body, declarations))["status"] != "pass"
+
+
+@pytest.mark.parametrize("has_script", [False, True])
+def test_long_waves_do_not_pass_a_step_of_one(norma, has_script):
+    if has_script:
+        beside(
+            norma,
+            {"uAmp": 0.2, "uFreq": 3, "uTime": 0},
+            "material.uniforms.uFreq.value = params.f; material.uniforms.uAmp.value = params.a;",
+            "new THREE.PlaneGeometry(params.size, params.size, 128, 128)",
+        )
+    assert check(norma, three(DIFFERENCES % "0.01", HILLS))["status"] == "pass"
+    assert check(norma, three(DIFFERENCES % "1.0", HILLS))["status"] != "pass"
+
+
+@pytest.mark.parametrize("where", ["output", "detail", "fragment"])
+def test_a_pair_is_not_judged_only_at_time_zero(norma, where):
+    normal = "vec3(-uAmp * uFreq * cos(uFreq * p.x%s), 0.0, 1.0)"
+    moving, statuses = "p.z += uAmp * sin(uFreq * p.x + uTime);", []
+    for clock in (" + uTime", ""):
+        vertex = three(moving + f"n = {normal % clock};", WAVES)
+        fragment = LIT % (" + vec3(0.03 * sin(gl_FragCoord.x), 0.0, 0.0)" if where == "detail" else "")
+        if where == "fragment":
+            vertex = f"""{WAVES} varying vec3 p, vView;
+            void main() {{
+                p = position; {moving} vView = (modelViewMatrix * vec4(p, 1.0)).xyz;
+                gl_Position = projectionMatrix * vec4(vView, 1.0);
+            }}"""
+            fragment = f"""{WAVES} uniform mat3 normalMatrix; varying vec3 p, vView;
+            void main() {{
+                vec3 n = normalize(normalMatrix * {normal % clock});
+                gl_FragColor = vec4(max(dot(n, normalize(-vView)), 0.0));
+            }}"""
+        beside(norma, {"uAmp": 0.2, "uFreq": 3, "uTime": 0}, "material.uniforms.uTime.value = t;", fragment=fragment)
+        statuses.append(check(norma, vertex)["status"])
+    assert statuses == ["pass", "inconclusive" if where == "detail" else "fail"]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "material.uniforms.uFreq.value = params.f;",
+        "gui.add(material.uniforms.uFreq, 'value', 0, 10);",
+        "gsap.to(material.uniforms.uFreq, {value: 5});",
+    ],
+)
+def test_a_uniform_on_a_slider_is_varied(norma, change):
+    beside(norma, {"uAmp": 0.3, "uFreq": 1, "uTime": 0}, change)
+    body = "p.z += uAmp * sin(uFreq * p.x + uTime); n.x = -uAmp * %s cos(uFreq * p.x + uTime);"
+    assert [check(norma, three(body % factor, WAVES))["status"] for factor in ("uFreq *", "")] == ["pass", "fail"]
+
+
+@pytest.mark.parametrize("name", ["uSize", "uEps"])
+def test_an_assigned_uniform_that_only_the_normal_reads_keeps_its_value(norma, name):
+    body = {
+        "uSize": "p.z += uAmp * sin(6.0 * uv.x + uTime); n.x = -6.0 * uAmp * cos(6.0 * uv.x + uTime) / uSize;",
+        "uEps": DIFFERENCES % "uEps",
+    }[name]
+    source = three(body, f"uniform float {name};" + HILLS)
+    values = {"uAmp": 0.2, "uFreq": 3, "uTime": 0, "uSize": 4, "uEps": 0.01}
+    beside(norma, values)
+    assert check(norma, source)["status"] == "pass"
+    beside(norma, values, f"material.uniforms.{name}.value = params.{name};")
+    result = check(norma, source)
+    assert result["status"] == "pass", result.get("diff")
+
+
+@pytest.mark.parametrize("width", [3, 400])
+def test_a_right_normal_by_uv_does_not_fail_on_a_guessed_size(norma, width):
+    body = "p.z += uAmp * sin(6.0 * uv.x + uTime); n.x = -6.0 * uAmp * cos(6.0 * uv.x + uTime) / WIDTH;"
+    source = three(body, f"{WAVES}\nconst float WIDTH = {width}.0;")
+    assert check(norma, source, "--shape", f"{{type: plane, size: {width}}}")["status"] == "pass"
+    result = check(norma, source)
+    assert result["status"] != "fail", result.get("diff")
+
+
+def test_a_scaled_geometry_is_not_taken_at_its_first_size(norma):
+    beside(norma, {"uAmp": 0.2, "uTime": 0}, "geometry.scale(10, 10, 1);", "new THREE.PlaneGeometry(1, 1, 128, 128)")
+    body = "p.z += uAmp * sin(6.0 * uv.x + uTime); n.x = -6.0 * uAmp * cos(6.0 * uv.x + uTime) / %s;"
+    right, wrong = (check(norma, three(body % width, WAVES))["status"] for width in ("10.0", "1.0"))
+    assert (right != "fail", wrong != "pass") == (True, True)
+
+
+def test_a_patch_of_a_gerstner_wave_holds_at_other_values(norma):
+    source = """#version 330 core
+in vec3 aPos; in vec3 aNormal; in vec2 aTexCoord;
+uniform mat4 model, view, projection;
+uniform float time, amplitude, wavelength, steepness; uniform vec2 direction;
+out vec3 Normal;
+void main() {
+    vec3 p = aPos;
+    float k = 6.2832 / wavelength, f = k * dot(direction, p.xz) - time;
+    p.xz += steepness * amplitude * direction * cos(f);
+    p.y += amplitude * sin(f);
+    vec3 n = vec3(0, 1, 0);
+    n.xz = -direction * k * amplitude * cos(f);
+    Normal = mat3(transpose(inverse(model))) * n;
+    gl_Position = projection * view * model * vec4(p, 1.0);
+}
+"""
+    sea = ["--shape", "{type: plane, facing: y, size: 60}", "-u", "amplitude=1.5", "-u", "wavelength=30"]
+    sea += ["-u", "steepness=0.5"]
+    norma.write("a.vert", source)
+    before = worst(norma, *sea)
+    diff = check(norma, None, "--fix").get("diff")
+    assert worst(norma, *sea) <= before, diff
+
+
+FLOODED = "float y = 0.3 * sin(2.0 * p.x); n = vec3(-0.6 * cos(2.0 * p.x), 1, 0); p.y = max(y, waterLevel);"
+
+
+def test_a_terrain_with_a_water_level_is_not_judged_on_a_sphere(norma):
+    source = three(FLOODED + "if (y < waterLevel) n = vec3(0, 1, 0);", "uniform float waterLevel;")
+    assert check(norma, source, "-u", "waterLevel=0.05")["status"] == "pass"
+    assert check(norma, source)["status"] == "pass"
+
+
+def test_a_patch_of_a_terrain_with_a_water_level_does_no_harm(norma):
+    land = ["--shape", "ground", "-u", "waterLevel=-0.2"]
+    norma.write("a.vert", three(FLOODED, "uniform float waterLevel;"))
+    before = worst(norma, *land)
+    diff = check(norma, None, "--fix").get("diff")
+    assert worst(norma, *land) <= before, diff
+
+
+@pytest.mark.parametrize(("sign", "status"), [("-", "pass"), ("", "fail")])
+def test_a_grid_of_two_coordinates_is_a_ground(norma, sign, status):
+    source = f"""#version 330
+in vec2 pos; uniform mat4 viewProj; uniform float time; out vec3 normal;
+void main() {{
+    normal = normalize(vec3({sign}0.6 * cos(3.0 * pos.x + time), 1.0, 0.0));
+    gl_Position = viewProj * vec4(pos.x, 0.2 * sin(3.0 * pos.x + time), pos.y, 1.0);
+}}"""
+    assert check(norma, source)["status"] == status
