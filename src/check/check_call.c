@@ -112,6 +112,8 @@ static bool check_normal(const call_check_request *request, call_check *out, err
         variant->doubts.of_pass =
             away_from_rest_doubt(out->chosen->frame, &asked, found->chain.names[0], &variant->pool);
         if (!variant->doubts.of_pass)
+            variant->doubts.of_pass = facing_doubt_backs(found);
+        if (!variant->doubts.of_pass)
             variant->doubts.of_pass = idle_inputs_doubt(found, out->chosen->candidate, &variant->pool);
     }
     verdict_decide(variant);

@@ -277,9 +277,42 @@ static bool points_inward(const lean_search *search) {
     return inward > LEAST_WRONG_SHARE * fmax(seen, LEAST_UNCONFIRMED_SHARE * (double)response->count);
 }
 
+/* A lean along the tangent or the bitangent goes every way round a solid. These are its degrees in the frame of u and
+ * v. */
+static double common_lean_in_frame(const lean_search *search, const dvec3 *normals) {
+    const map_response *response = search->response;
+    size_t lookup = 0;
+    while (lookup < search->use->lookups.count && search->use->lookups.items[lookup].kind != LOOKUP_TANGENT_SPACE)
+        lookup++;
+    dvec2 sum = {0};
+    for (size_t i = 0; lookup < search->use->lookups.count && i < response->count; i++) {
+        const dvec3 *gradients = map_response_lookup(response, i, lookup)->gradients;
+        const dvec3 tilt = dvec3_reject(normals[i], search->wanted[i]);
+        const dvec2 own = {dvec3_dot(tilt, dvec3_normalize(gradients[0])),
+                           dvec3_dot(tilt, dvec3_normalize(gradients[1]))};
+        if (isfinite(own.x + own.y))
+            sum = (dvec2){sum.x + own.x, sum.y + own.y};
+    }
+    return DEGREES_PER_RADIAN * asin(fmin(hypot(sum.x, sum.y) / (double)response->count, 1));
+}
+
+static double common_lean(const lean_search *search, const dvec3 *normals) {
+    return fmax(measure_lean(normals, search->wanted, search->response->count).common,
+                common_lean_in_frame(search, normals));
+}
+
+static bool is_lost_when_flat(const lean_search *search) {
+    double lost = 0;
+    for (size_t i = 0; i < search->response->count; i++)
+        lost += dvec3_is_finite(search->response->drawn[i]) && !dvec3_is_finite(search->flat[i]);
+    return lost > LEAST_UNCONFIRMED_SHARE * (double)search->response->count;
+}
+
 static lean_kind explain_lean(lean_search *search, double tolerance, flat_lean *lean) {
     const size_t count = search->response->count;
     const bool has_base = search->use->normal.base || search->use->normal.in_tangent_space;
+    if (is_lost_when_flat(search))
+        return LEAN_LOST;
     if (!(lean->degrees > tolerance))
         return LEAN_NONE;
     if (find_misreading(search, tolerance, lean))
@@ -294,8 +327,7 @@ static lean_kind explain_lean(lean_search *search, double tolerance, flat_lean *
     }
     if (lean->degrees > MOST_DETAIL)
         return LEAN_UNEXPLAINED;
-    const double common = fmin(measure_lean(search->flat, search->wanted, count).common,
-                               measure_lean(search->response->drawn, search->wanted, count).common);
+    const double common = fmin(common_lean(search, search->flat), common_lean(search, search->response->drawn));
     if (!(common > MOST_COMMON_TILT))
         return LEAN_NONE;
     return has_kind(search->use, LOOKUP_OBJECT_SPACE) ? LEAN_UNEXPLAINED : LEAN_DOUBTFUL;
@@ -308,7 +340,8 @@ flat_lean flat_normals_judge(map_use *use, map_response *response, double tolera
     lean.kind = explain_lean(&search, tolerance, &lean);
     if (lean.kind == LEAN_NONE && points_inward(&search))
         lean.kind = LEAN_INWARD;
-    use->is_misplaced = lean.kind != LEAN_NONE && lean.kind != LEAN_MISREAD && lean.kind != LEAN_DOUBTFUL;
+    use->is_misplaced =
+        lean.kind != LEAN_NONE && lean.kind != LEAN_MISREAD && lean.kind != LEAN_DOUBTFUL && lean.kind != LEAN_LOST;
     lean.left = measure_lean(search.flat, wanted, response->count).mean;
     for (size_t i = 0; i < response->count; i++)
         wanted[i] = response->surface[i].face;

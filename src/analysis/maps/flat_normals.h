@@ -10,6 +10,7 @@ typedef enum {
     LEAN_TRANSPOSED, /* the tangent frame is */
     LEAN_NO_FRAME,   /* the texel is taken for the normal on a surface that does not face along z */
     LEAN_INWARD,     /* it points into the surface, on some of the mesh at least */
+    LEAN_LOST,       /* flat texels give no normal, where the real ones do */
     LEAN_UNEXPLAINED,
     LEAN_DOUBTFUL, /* it is all one way, but the shader may mean that */
 } lean_kind;

@@ -28,6 +28,7 @@ typedef struct {
     const map_site *sites;
     double tolerance;
     known_maps *known;
+    bool from_front;
 } map_judge;
 
 /* One normal in one space, while it is being judged. */
@@ -142,8 +143,14 @@ static void judge_acting_lookup(examination *e, size_t lookup, const site_frame 
     }
     if (own->kind == LOOKUP_TANGENT_SPACE)
         find_convention(e, lookup);
-    own->is_one_sided = own->kind == LOOKUP_TANGENT_SPACE && !out->use.is_misplaced &&
-                        map_response_one_sided_share(&e->response, lookup, e->flat) > MOST_ONE_SIDED_SHARE;
+    const bool is_one_sided =
+        !out->use.is_misplaced && map_response_one_sided_share(&e->response, lookup, e->flat) > MOST_ONE_SIDED_SHARE;
+    own->is_one_sided = is_one_sided && own->kind == LOOKUP_TANGENT_SPACE;
+    if (is_one_sided && own->kind == LOOKUP_HEIGHT)
+        out->doubt = arena_format(&out->pool,
+                                  "the rises and falls of '%s' do not tilt the normal opposite ways; do not clamp its "
+                                  "slopes, or take abs() of them",
+                                  own->name);
     if (own->is_one_sided)
         map_causes_of_one_side(own, &out->explained);
     else
@@ -226,7 +233,7 @@ static void measure_errors(examination *e) {
 /* Takes over the use. Returns how far its flat normals are from the triangles. */
 static double examine(const map_judge *judge, map_use use, map_judgement *out) {
     *out = (map_judgement){.use = use};
-    out->use.from_front = map_sites_are_seen_from_front(use.found);
+    out->use.from_front = judge->from_front;
     out->use.shows_back =
         !out->use.from_front || facing_opposes_mesh(use.found, use.normal.normal, map_use_from_clip(&use));
     examination e = {judge, out, .response = map_response_create(&out->use, judge->sites, MAP_SITES)};
@@ -237,7 +244,7 @@ static double examine(const map_judge *judge, map_use use, map_judgement *out) {
                                   "its fragment shader tilts the normal to one side, by %.0f° on average, which no map "
                                   "accounts for; if that is meant, run without it to check the rest",
                                   lean.degrees);
-    else if (lean.kind != LEAN_NONE)
+    else if (lean.kind != LEAN_NONE && lean.kind != LEAN_LOST)
         map_causes_of_lean(&out->use, &lean, &out->explained);
     /* What is added to the maps is the author's own, and has no reference. */
     const bool adds_detail = lean.left > MOST_COMMON_TILT;
@@ -250,13 +257,19 @@ static double examine(const map_judge *judge, map_use use, map_judgement *out) {
     if (use.found->tangent_space.leaves_a_light)
         out->doubt = "it lights in tangent space, but the way to one lamp or to the eye is not taken there; multiply "
                      "each by the frame";
+    if (use.found->tangent_space.mixes_spaces)
+        out->doubt = "both its texel and the way to a lamp or the eye go through the tangent frame; take only one of "
+                     "them to the other's space";
+    if (lean.kind == LEAN_LOST)
+        out->doubt = "a flat texel gives it no normal at all; see that z is read, or worked out from x and y, and that "
+                     "it multiplies the surface's normal";
     judge_frames(&e);
     measure_errors(&e);
     if (!fault_by_share(out->figures.over, out->figures.count))
         out->explained.causes.count = 0;
     else if (!out->doubt)
         out->doubt = e.weak_doubt;
-    if (fault_by_share(out->figures.invalid, out->figures.count))
+    if (!out->explained.causes.count && fault_by_share(out->figures.invalid, out->figures.count))
         LIST_ADD(out->explained.causes, cause_of(CAUSE_NOT_FINITE));
     free(e.flat);
     map_response_free(&e.response);
@@ -293,6 +306,25 @@ static map_judgement judge_in_any_space(const map_judge *judge, map_use use) {
     return best;
 }
 
+/* Takes over the use. The side that is less seen is judged too, if the shader treats it in a way of its own. */
+static map_judgement judge_on_both_sides(const map_judge *judge, map_use use) {
+    const roles *found = use.found;
+    const mapped_normal normal = use.normal;
+    map_judgement first = judge_in_any_space(judge, use);
+    if (first.explained.causes.count || first.doubt || !facing_shows_other_backs(found, normal.normal))
+        return first;
+    map_judge other_side = *judge;
+    other_side.from_front = !judge->from_front;
+    map_judgement second =
+        judge_in_any_space(&other_side, map_use_create(found, &normal, found->lit.space, judge->known));
+    const bool is_wrong = second.explained.causes.count;
+    if (is_wrong)
+        messages_add(&second.explained.notes, "That is so of the %s faces only.",
+                     other_side.from_front ? "front" : "back");
+    map_judgement_free(is_wrong ? &first : &second);
+    return is_wrong ? second : first;
+}
+
 /* Flags the use's lookups by their first nodes, and returns whether any was not flagged before. */
 static bool mark_lookups(const map_use *use, bool *is_judged) {
     bool any_new = false;
@@ -324,12 +356,12 @@ static map_judgements judge_each_normal(const roles *found, double tolerance, kn
     if (!found->lit.mapped_count)
         return all;
     map_site *sites = map_sites_choose(found, MAP_SITES);
-    const map_judge judge = {sites, tolerance, known};
+    const map_judge judge = {sites, tolerance, known, map_sites_are_seen_from_front(found)};
     bool *is_judged = NEW(bool, found->pipeline.fragment.tape->nodes.count);
     for (size_t i = 0; i < found->lit.mapped_count; i++) {
         map_use use = map_use_create(found, &found->lit.mapped[i], found->lit.space, known);
-        if (!is_mapped_tangent(&judge, &use) && (mark_lookups(&use, is_judged) || !i))
-            LIST_ADD(all, judge_in_any_space(&judge, use));
+        if (!is_mapped_tangent(&judge, &use) && (mark_lookups(&use, is_judged) || !i || use.normal.lights))
+            LIST_ADD(all, judge_on_both_sides(&judge, use));
         else
             map_use_free(&use);
     }

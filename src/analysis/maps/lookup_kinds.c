@@ -12,9 +12,10 @@ static bool acts_as_map(map_response *response, size_t lookup, bool along_uv) {
     map_response_flatten(response);
     dvec3 *flat = map_response_normals(response);
     site_frame *frames = map_frames_measure(response, lookup, flat);
+    const bool is_height = response->use->lookups.items[lookup].kind == LOOKUP_HEIGHT;
     size_t acting = 0, turned = 0;
     for (size_t i = 0; i < response->count; i++) {
-        acting += frames[i].strength > 0;
+        acting += frames[i].strength > 0 || (is_height && frames[i].is_collapsed);
         turned += fmax(fabs(frames[i].turns[0]), fabs(frames[i].turns[1])) > GROSS_FRAME_TURN;
     }
     free(frames);

@@ -44,10 +44,16 @@ const char *map_doubt_collapsed(const map_response *response, size_t lookup, con
         collapsed += frames[i].is_collapsed;
     if (!(collapsed > LEAST_UNCONFIRMED_SHARE * (double)response->count))
         return NULL;
+    const map_lookup *own = &response->use->lookups.items[lookup];
+    if (own->kind == LOOKUP_HEIGHT)
+        return arena_format(pool,
+                            "the heights of '%s' tilt the normal along one line only; see that one difference is along "
+                            "u and the other along v",
+                            own->name);
     return arena_format(pool,
                         "the red and green of '%s' tilt the normal along one line only; see that both are read, and "
                         "that the bitangent and the tangent's w are not zero",
-                        response->use->lookups.items[lookup].name);
+                        own->name);
 }
 
 /* One that the normal rests on. An attribute that a mesh lacks is zero too. */

@@ -4,6 +4,7 @@
 
 #include "base/thresholds/maps.h"
 #include "base/thresholds/roles.h"
+#include "draw/roles/facing.h"
 
 /* In the lit normal's space, to free(). A model matrix may make a wall of a box, whose edges then count for little. */
 static dvec3 *drawn_positions(const roles *found) {
@@ -78,13 +79,5 @@ map_site *map_sites_choose(const roles *found, size_t count) {
 
 bool map_sites_are_seen_from_front(const roles *found) {
     const gpu_draw *d = found->pipeline.draw;
-    const sampling *s = &found->sampling;
-    if (d->cull != CULL_NONE)
-        return d->cull == CULL_BACK;
-    double backs = 0;
-    for (size_t i = 0; i < s->count; i++) {
-        const dvec3 away = s->perspective ? s->corners[i][0] : (dvec3){0, 0, 1};
-        backs += (dvec3_dot(sampling_face(s, i, DMAT3_IDENTITY), away) > 0) == d->clockwise ? 1 : -1;
-    }
-    return backs < ONE_SIDE_SHARE * (double)s->count;
+    return d->cull != CULL_NONE ? d->cull == CULL_BACK : 2 * facing_share_of_backs(found) - 1 < ONE_SIDE_SHARE;
 }

@@ -116,6 +116,10 @@ enum { FIRST_LOOP_CAP = 32 };
  * pass in; lower fails a right one in the wrong space. */
 #define SPACE_TIE_ANGLE 1.0
 
+/* A second form of the normal is judged if it fits its lights' space this much worse than another. Lower judges many
+ * right ones twice; higher passes one under a camera that is only slightly turned. */
+#define LEAST_SPACE_MISS 2.0
+
 /* How much a file's output may change its angle to the surface, in its own space, when the camera turns. Lower loses
  * the space of waves that fade with depth; higher finds a space by chance. */
 #define UNCHANGED_ANGLE 2.0
@@ -133,6 +137,9 @@ enum { FIRST_LOOP_CAP = 32 };
 /* The share of faces, less the others, that must face one way for the eye to see only one side. Lower fails a closed
  * mesh that is wound inside out; higher lets an upside-down normal on hilly terrain pass. */
 #define ONE_SIDE_SHARE 0.9
+
+/* Back faces are judged too if this share of an open mesh shows them. Lower blames a side that nobody sees. */
+#define LEAST_SEEN_BACKS 0.05
 
 /* A normal within this of the way from the mesh's middle points outward. At 90, a plane would count by rounding. */
 #define OUTWARD_ANGLE 80.0
@@ -231,6 +238,10 @@ enum { FIRST_LOOP_CAP = 32 };
 /* An error is a step of differences if, as a share of the bend, it is this many times smaller on the large values.
  * Lower forgives faults that shrink a little; higher blames steps. */
 #define STEP_SHRINKAGE 4.0
+
+/* Such an error is put down to the guessed values only up to this. Higher passes a step of 1, or a missing wave; lower
+ * leaves more right terrains inconclusive. */
+#define MOST_STEP_ERROR 5.0
 
 /* A shader builds a surface of its own if its normals' mean cosine with the shape's is under this. Higher doubts
  * normals that are plainly upside down. */

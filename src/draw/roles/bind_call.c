@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/thresholds/roles.h"
+#include "draw/roles/facing.h"
 #include "draw/roles/fragment_coverage.h"
 #include "draw/roles/winding.h"
 #include "geometry/mesh/face_normals.h"
@@ -92,6 +93,44 @@ static bool is_all_unit(const stream *from) {
     return unit;
 }
 
+/* The sign of the volume that a small corner of the first site has, as that instance draws it. */
+static double handedness_of(const float *clip, bool perspective) {
+    const dvec3 origin = clip_coordinates(clip, perspective);
+    return dmat3_determinant((dmat3){dvec3_sub(clip_coordinates(clip + 4, perspective), origin),
+                                     dvec3_sub(clip_coordinates(clip + 8, perspective), origin),
+                                     dvec3_sub(clip_coordinates(clip + 12, perspective), origin)});
+}
+
+/* For each instance, whether it is mirrored beside most of the others; NULL if none is. Where the winding says which
+ * side is lit, such an instance really is inside out. */
+static bool *find_mirrored_instances(const roles *found) {
+    const sampling *s = &found->sampling;
+    const size_t count = found->pipeline.draw->instance_count;
+    if (count < 2 || found->one_sided || !s->normal || !s->position)
+        return NULL;
+    const uint32_t *corners = s->sites->corners;
+    const double size = dvec3_distance(stream_vector(s->position, (instance_vertex){0, corners[0]}),
+                                       stream_vector(s->position, (instance_vertex){0, corners[1]}));
+    vertex_query *queries = NEW(vertex_query, 4 * count);
+    for (uint32_t i = 0; i < count; i++) {
+        for (size_t k = 0; k < 3; k++)
+            queries[4 * (size_t)i + k].at = (instance_vertex){i, corners[k]};
+        queries[4 * (size_t)i + 3] = (vertex_query){
+            {i, corners[0]}, s->position, corners[0], dvec3_scale(sampling_rest_face(s, s->position, 0), size)};
+    }
+    float *clip = pipeline_at_vertices(&found->pipeline, found->pipeline.clip, 4, queries, 4 * count);
+    const dmat3 from_clip = found->candidates->from_clip;
+    const double usual = facing_mirroring(found, from_clip) * sign_of(dmat3_determinant(from_clip));
+    bool *mirrored = NEW(bool, count), any = false;
+    for (size_t i = 0; i < count; i++)
+        any |= mirrored[i] = usual * handedness_of(clip + 16 * i, s->perspective) < 0;
+    free(clip);
+    free(queries);
+    if (!any)
+        free(mirrored);
+    return any ? mirrored : NULL;
+}
+
 rest_mesh rest_mesh_create(const roles *found) {
     const gpu_draw *d = found->pipeline.draw;
     const sampling *s = &found->sampling;
@@ -108,7 +147,7 @@ rest_mesh rest_mesh_create(const roles *found) {
         fill_drawn_positions(m, found);
     fill_normals(m, s->normal);
     winding_follow_normals(m, found);
-    rest_mesh rest = {shape_from_mesh(m), NEW(stream, d->stream_count)};
+    rest_mesh rest = {shape_from_mesh(m), NEW(stream, d->stream_count), find_mirrored_instances(found)};
     rest.base->normals_from_faces = !s->normal && !(s->position && is_faceted(m));
     shape_repeat(rest.base, d->instance_count);
     for (size_t i = 0; i < d->stream_count; i++) {
@@ -127,6 +166,7 @@ rest_mesh rest_mesh_create(const roles *found) {
 void rest_mesh_free(rest_mesh *rest) {
     shape_destroy(rest->base);
     free(rest->streams);
+    free(rest->mirrored_instances);
 }
 
 /* With the translation of the uniform that it is, if any, by which a normal with a w of 1 can be recognised. */
@@ -162,6 +202,7 @@ draw bind_call(const roles *found, const rest_mesh *rest, const normal_candidate
     draw d = draw_default(name, rest->base);
     d.instance_count = raw->instance_count;
     d.transform = find_transform(found, roles_object_to_space(found, candidate->from_clip));
+    d.mirrored_instances = rest->mirrored_instances;
     d.vertex = raw->vertex;
     d.fragment = raw->fragment;
     d.streams = rest->streams;

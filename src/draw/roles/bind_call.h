@@ -8,6 +8,7 @@
 typedef struct {
     shape *base;
     stream *streams;
+    bool *mirrored_instances; /* as in a draw */
 } rest_mesh;
 
 rest_mesh rest_mesh_create(const roles *found);

@@ -272,3 +272,10 @@ void candidates_list(roles *found, const lit_normal *lit) {
         allow_for_side_seen(found, lit);
     look_in_other_spaces(found, lit);
 }
+
+void candidates_allow_either_side(roles *found) {
+    normal_candidate reversed = found->candidates[0];
+    reversed.sign = -reversed.sign;
+    reversed.note = "The normals are reversed, and the shader turns them to the eye.";
+    add(found, reversed);
+}

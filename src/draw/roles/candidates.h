@@ -5,3 +5,6 @@
 
 /* Fills in the candidates, `doubt` and what goes with them, or else `skipped`. */
 void candidates_list(roles *found, const lit_normal *lit);
+
+/* For a normal that the shader goes on to turn to the eye. */
+void candidates_allow_either_side(roles *found);

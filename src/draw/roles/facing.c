@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/thresholds/roles.h"
+#include "draw/roles/pixel_batch.h"
 
 bool facing_surrounds_eye(const roles *found, dmat3 from_clip) {
     const sampling *s = &found->sampling;
@@ -99,4 +100,62 @@ bool facing_is_outward(const roles *found, const lit_normal *lit, dmat3 from_cli
         normals[i] = s->normal ? stream_vector(s->normal, at) : lit->normal->values[i];
     }
     return point_outward(points, normals, s->count);
+}
+
+const shader_vector *facing_find_unturned(const roles *found, const shader_vector *v) {
+    const sampling *s = &found->sampling;
+    const shader_vector *varying = lighting_find_varying(&found->vectors, v, s);
+    if (!varying || varying == v || !(v->normalised || v->is_unit))
+        return NULL;
+    const dmat3 from_clip = found->spaces.items[v->best_space].from_clip;
+    double to_eye = 0, turned = 0;
+    for (size_t i = 0; i < s->count; i++) {
+        const dvec3 away = dmat3_apply(from_clip, s->perspective ? s->corners[i][0] : (dvec3){0, 0, 1});
+        to_eye += dvec3_dot(v->values[i], away) < 0 ? 1 : -1;
+        turned += dvec3_dot(v->values[i], varying->values[i]) < 0;
+    }
+    const dependencies sides = probe_input_bit(&found->pipeline.fragment, "gl_FrontFacing");
+    const bool is_chosen = turned < (double)s->count || v->dependencies & ~varying->dependencies & ~sides;
+    return turned > 0 && is_chosen && to_eye > ONE_SIDE_SHARE * (double)s->count ? varying : NULL;
+}
+
+double facing_share_of_backs(const roles *found) {
+    const sampling *s = &found->sampling;
+    double backs = 0;
+    for (size_t i = 0; i < s->count; i++) {
+        const dvec3 away = s->perspective ? s->corners[i][0] : (dvec3){0, 0, 1};
+        backs += (dvec3_dot(sampling_face(s, i, DMAT3_IDENTITY), away) > 0) == found->pipeline.draw->clockwise;
+    }
+    return backs / (double)s->count;
+}
+
+/* As a solid does that is seen from outside. */
+static bool hides_backs(const roles *found) {
+    return sampling_has_volume(&found->sampling, found->pipeline.draw) &&
+           !facing_surrounds_eye(found, found->spaces.items[found->lit.space].from_clip);
+}
+
+bool facing_shows_other_backs(const roles *found, const shader_vector *v) {
+    const pipeline *p = &found->pipeline;
+    return p->draw->cull == CULL_NONE && v->in_fragment &&
+           v->dependencies & probe_input_bit(&p->fragment, "gl_FrontFacing") &&
+           facing_share_of_backs(found) > LEAST_SEEN_BACKS && !hides_backs(found);
+}
+
+const char *facing_doubt_backs(const roles *found) {
+    const sampling *s = &found->sampling;
+    const shader_vector *v = found->lit.normal;
+    if (v->dependencies & (FROM_TEXTURE | FROM_ACROSS) || found->lit.base || !facing_shows_other_backs(found, v))
+        return NULL;
+    pixel_batch batch = pixel_batch_create(&found->pipeline, v->dependencies, s->sites, s->count);
+    batch.from_front = false;
+    float *backs = pixel_batch_evaluate(&batch, v->refs, 3, (given_nodes){0});
+    double apart = 0;
+    for (size_t i = 0; i < s->count; i++)
+        apart += angle_between_lines(v->values[i], dvec3_load(backs + 3 * i)) / (double)s->count;
+    free(backs);
+    pixel_batch_free(&batch);
+    return apart > SPACE_TIE_ANGLE ? "on the back faces, which are seen, its normal is neither the front's nor the "
+                                     "opposite; negate all of it there"
+                                   : NULL;
 }

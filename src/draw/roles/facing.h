@@ -26,3 +26,15 @@ bool facing_surrounds_eye(const roles *found, dmat3 from_clip);
 /* The share of the sites at which `values` point to the eye's side of the surface, less the share at which they point
  * to the other. */
 double facing_of_vectors(const roles *found, const dvec3 *values, dmat3 from_clip);
+
+/* The varying that `v` is, if the shader turns it to the eye as faceforward() does; otherwise NULL. */
+const shader_vector *facing_find_unturned(const roles *found, const shader_vector *v);
+
+/* The share of the sites whose triangles turn their backs to the eye. */
+double facing_share_of_backs(const roles *found);
+
+/* Whether the eye sees the backs of some triangles, and `v` is made in another way there. */
+bool facing_shows_other_backs(const roles *found, const shader_vector *v);
+
+/* Why the normal on those backs is in doubt, or NULL. Maps are for their own judge. */
+const char *facing_doubt_backs(const roles *found);

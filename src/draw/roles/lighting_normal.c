@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 #include "base/thresholds/roles.h"
+#include "draw/roles/shown_vectors.h"
 
 typedef struct {
     const shader_vectors *vectors;
@@ -40,8 +41,7 @@ static bool is_passed_on(const lighting_search *search, const shader_vector *var
 
 /* A G-buffer and a picture of the normals have no product of the normal with a light. */
 static bool looks_like_normal(const lighting_search *search, const shader_vector *v) {
-    bool carried = v->attributes & search->normal_attribute,
-         related = off_surface(v, search->all_spaces) < RELATED_ANGLE;
+    bool carried = v->attributes & search->normal_attribute, related = least_off_surface(v) < RELATED_ANGLE;
     /* An attribute that is handed on untouched, and is not the normal attribute, is a colour. */
     if (!carried && v->varying && is_passed_on(search, v))
         return false;
@@ -52,19 +52,30 @@ static bool looks_like_normal(const lighting_search *search, const shader_vector
           (v->varying && carried && !v->radial && !(v->made_of & search->position_attribute))))
         return false;
     if (v->radial)
-        return carried && related && (v->is_unit || off_surface(v, search->all_spaces) < SURE_ANGLE);
+        return carried && related && (v->is_unit || least_off_surface(v) < SURE_ANGLE);
     return related ||
            (v->is_unit && ((carried && v->varying) || (v->made_of & search->normal_attribute && v->normalised)));
 }
 
+/* What a colour stores is the normal in its last form, however well an earlier one fits. Its abs() is only a tint. */
+static bool is_stored_normal(const lighting_search *search, const shader_vector *v) {
+    return v->is_stored && v->is_unit && v->normalised && v->made_of & search->normal_attribute && !v->is_made_of_way &&
+           !v->is_way && vector_has_negative_part(search->sampling, v);
+}
+
 static const shader_vector *choose_among_shown(const lighting_search *search) {
     const shader_vector *best = NULL, *first = search->vectors->list.items;
+    bool has_stored = false;
+    for (const shader_vector *v = first; v < first + search->vectors->list.count; v++)
+        has_stored |= is_stored_normal(search, v);
     for (const shader_vector *v = first; v < first + search->vectors->list.count; v++) {
         /* The fragment shader's vectors come first, and a normal is often normalised on its way through the other. */
-        if (best && best->in_fragment && !v->in_fragment)
-            break;
-        if (looks_like_normal(search, v) && (!best || likely_off_surface(v, search->usual_spaces) <
-                                                          likely_off_surface(best, search->usual_spaces) - SAME_ANGLE))
+        if ((best && best->in_fragment && !v->in_fragment) ||
+            ((has_stored || (v->is_stored && !v->varying && !v->normalised)) && !is_stored_normal(search, v)))
+            continue;
+        if ((has_stored || looks_like_normal(search, v)) &&
+            (!best ||
+             likely_off_surface(v, search->usual_spaces) < likely_off_surface(best, search->usual_spaces) - SAME_ANGLE))
             best = v;
     }
     return best;
@@ -89,7 +100,7 @@ static const shader_vector *find_base(const lighting_search *search, const shade
     const shader_vector *best = NULL, *first = search->vectors->list.items;
     for (const shader_vector *v = first; v < first + search->vectors->list.count; v++) {
         bool feeds = v->in_fragment && upstream[v->refs[0]] && upstream[v->refs[1]] && upstream[v->refs[2]];
-        const bool is_of_sphere = v->is_unit && v->radial && off_surface(v, search->all_spaces) < SURE_ANGLE;
+        const bool is_of_sphere = v->is_unit && v->radial && least_off_surface(v) < SURE_ANGLE;
         if (feeds && !(v->dependencies & FROM_TEXTURE) && normal->dependencies & ~v->dependencies & ~sides &&
             (is_of_sphere || looks_like_normal(search, v)) && (!best || is_better_base(search, v, best)))
             best = v;
@@ -100,13 +111,36 @@ static const shader_vector *find_base(const lighting_search *search, const shade
 
 static bool is_mapped(const shader_vector *v) { return v->in_fragment && v->dependencies & FROM_TEXTURE; }
 
+/* A lamp or a half vector, in one of these spaces. */
+static bool meets_lamp(const lighting_search *search, const shader_vector *v, uint32_t spaces) {
+    const shader_vectors *all = search->vectors;
+    for (size_t i = 0; i < 2 * all->products.count; i++) {
+        const vector_product dot = all->products.items[i / 2];
+        const shader_vector *other = &all->list.items[i % 2 ? dot.b : dot.a];
+        const shader_vector *way = other->half_way_from ? other->half_way_from : other;
+        if (&all->list.items[i % 2 ? dot.a : dot.b] == v && dot.shades && way->is_way && way->radial & spaces &&
+            (other->half_way_from || !other->points_to_eye))
+            return true;
+    }
+    return false;
+}
+
+static bool lights_by_itself(const lighting_search *search, const shader_vector *v, const lit_normal *lit) {
+    const double apart = mean_angle_between(search->sampling, v, lit->normal);
+    return v->made_of & FROM_TEXTURE && v->is_unit && !v->is_way && !v->is_made_of_way && apart > SAME_ANGLE &&
+           apart < TANGENT_ANGLE && meets_lamp(search, v, lit->spaces);
+}
+
 /* The first on the tape, after the node `after`, that is like a normal and rests on a texture. NULL if none is. */
-static const shader_vector *find_next_mapped(const lighting_search *search, ref after) {
+static const shader_vector *find_next_mapped(const lighting_search *search, const lit_normal *lit, ref after) {
     const shader_vector *next = NULL, *first = search->vectors->list.items;
-    for (const shader_vector *v = first; v < first + search->vectors->list.count; v++)
-        if (is_mapped(v) && v->attributes & (search->normal_attribute | FROM_ACROSS) && looks_like_normal(search, v) &&
-            v->refs[0] > after && (!next || v->refs[0] < next->refs[0]))
+    for (const shader_vector *v = first; v < first + search->vectors->list.count; v++) {
+        if (!is_mapped(v) || v->refs[0] <= after || (next && v->refs[0] >= next->refs[0]))
+            continue;
+        if ((v->attributes & (search->normal_attribute | FROM_ACROSS) && looks_like_normal(search, v)) ||
+            lights_by_itself(search, v, lit))
             next = v;
+    }
     return next;
 }
 
@@ -120,11 +154,12 @@ static bool is_made_from(const lighting_search *search, const shader_vector *v, 
 
 static void list_mapped_normals(const lighting_search *search, lit_normal *lit) {
     if (is_mapped(lit->normal) || lit->base)
-        lit->mapped[lit->mapped_count++] = (mapped_normal){lit->normal, lit->base, false};
-    for (const shader_vector *v = find_next_mapped(search, 0); v && lit->mapped_count < MOST_MAPPED_NORMALS;
-         v = find_next_mapped(search, v->refs[0]))
+        lit->mapped[lit->mapped_count++] = (mapped_normal){.normal = lit->normal, .base = lit->base};
+    for (const shader_vector *v = find_next_mapped(search, lit, 0); v && lit->mapped_count < MOST_MAPPED_NORMALS;
+         v = find_next_mapped(search, lit, v->refs[0]))
         if (!is_mapped(lit->normal) || !is_made_from(search, v, lit->normal))
-            lit->mapped[lit->mapped_count++] = (mapped_normal){v, find_base(search, v), false};
+            lit->mapped[lit->mapped_count++] =
+                (mapped_normal){v, find_base(search, v), .lights = lights_by_itself(search, v, lit)};
 }
 
 /* By its likeness to the normal that was made of it, and not to the surface, which would forgive a missing step. */
@@ -161,7 +196,7 @@ static bool is_unnormalised_normal(const lighting_search *search, const shader_v
     for (size_t i = 0; i < search->sampling->count; i++)
         length += dvec3_length(v->values[i]) / (double)search->sampling->count;
     return v->attributes & FROM_INPUTS && !v->radial && fabs(length - 1) < UNNORMALISED_SLACK &&
-           off_surface(v, search->all_spaces) < RELATED_ANGLE;
+           least_off_surface(v) < RELATED_ANGLE;
 }
 
 vector_role lighting_classify(const shader_vector *v, const pipeline *p, const sampling *s,
@@ -169,13 +204,22 @@ vector_role lighting_classify(const shader_vector *v, const pipeline *p, const s
     const lighting_search search = start_search(NULL, p, s, spaces);
     const bool is_plausible = looks_like_normal(&search, v);
     const bool is_of_sphere = v->is_unit && v->focus_is_inside && !is_passed_on(&search, v);
-    if ((is_plausible || is_of_sphere) && off_surface(v, search.all_spaces) < CLOSE_ANGLE)
+    if ((is_plausible || is_of_sphere) && least_off_surface(v) < CLOSE_ANGLE)
         return VECTOR_NORMAL;
     if ((is_plausible && v->is_unit) || is_unnormalised_normal(&search, v))
         return VECTOR_LIKE_NORMAL;
     if (v->radial && !v->is_unit && !v->focus_is_inside && v->attributes & search.position_attribute)
         return VECTOR_POINT;
     return VECTOR_OTHER;
+}
+
+/* A wrong normal that has been through a matrix may by chance be least wrong in the object's own axes. */
+static uint32_t without_objects(const lighting_search *search, const lit_normal *lit, const lighting_spaces *spaces) {
+    uint32_t others = lit->spaces;
+    for (size_t i = 0; i < spaces->count; i++)
+        if (spaces->items[i].is_objects && lit->normal->off_surface[i] > SURE_ANGLE)
+            others &= ~(1u << i);
+    return others && shown_vectors_are_turned(search->pipeline, search->normal_attribute) ? others : lit->spaces;
 }
 
 lit_normal lighting_find(const shader_vectors *vectors, const pipeline *p, const sampling *s,
@@ -194,6 +238,7 @@ lit_normal lighting_find(const shader_vectors *vectors, const pipeline *p, const
     lit.spaces = best.proven_spaces ? best.proven_spaces : has_usual ? search.usual_spaces : 0;
     if (!lit.normal || !lit.spaces)
         return lit;
+    lit.spaces = without_objects(&search, &lit, spaces);
     lit.space = best_space(lit.normal, lit.spaces);
     lit.base = find_base(&search, lit.normal);
     list_mapped_normals(&search, &lit);

@@ -31,8 +31,6 @@ typedef struct {
     uint32_t proven_spaces;
 } partners;
 
-static double least_off_surface(const shader_vector *v) { return v->off_surface[v->best_space]; }
-
 static bool is_direction(const shader_vector *v) { return v->is_unit || v->normalised; }
 
 static bool is_light_of(const shader_vector *v, const shader_vector *half) {
@@ -135,11 +133,12 @@ static bool is_constant_normal(const normal_search *search, const shader_vector 
     return met.half_way || meets_lamp || (search->is_sheet && (meets_eye || (v->dependencies && met.sun)));
 }
 
-static bool has_negative_part(const sampling *s, const shader_vector *v) {
-    bool negative = false;
+/* As (slope, slope, 1) is, before it is normalised. */
+static bool is_about_unit(const sampling *s, const shader_vector *v) {
+    bool is_near = true;
     for (size_t i = 0; i < s->count; i++)
-        negative |= v->values[i].x < 0 || v->values[i].y < 0 || v->values[i].z < 0;
-    return negative;
+        is_near &= fabs(dvec3_length(v->values[i]) - 1) < UNNORMALISED_SLACK;
+    return is_near;
 }
 
 /* Colours, positions and the insides of noise are multiplied by constants too, so one that is not of unit length needs
@@ -151,9 +150,13 @@ static bool is_computed_normal(const normal_search *search, const shader_vector 
     if (met.half_way && v->made_of & FROM_TEXTURE)
         return true;
     const bool meets_direction = (met.lamp && met.unit_way) || met.half_way || met.unit_sun;
+    const bool meets_sure_light = (met.lamp && met.unit_way) || met.half_way || (met.unit_sun && v->varying);
+    if (meets_sure_light && v->made_of & search->position && !v->radial && is_about_unit(search->sampling, v) &&
+        vector_has_negative_part(search->sampling, v))
+        return true;
     const bool is_attribute = v->made_of & FROM_INPUTS && !(v->made_of & (search->position | ~FROM_INPUTS));
     return meets_direction && !(v->dependencies & FROM_PATTERN) && is_attribute &&
-           has_negative_part(search->sampling, v);
+           vector_has_negative_part(search->sampling, v);
 }
 
 static normal_origin find_origin(const normal_search *search, const shader_vector *v, partners met) {
@@ -163,7 +166,7 @@ static normal_origin find_origin(const normal_search *search, const shader_vecto
         return is_direction(v) && !v->is_constant ? ORIGIN_TRACED : ORIGIN_NONE;
     /* Ambient light may be given for each axis, and weighted by abs(n) or n * n. */
     if (!(met.eye || met.lamp || met.unit_sun || met.half_way) && !v->is_constant &&
-        !has_negative_part(search->sampling, v) && least_off_surface(v) > SURE_ANGLE)
+        !vector_has_negative_part(search->sampling, v) && least_off_surface(v) > SURE_ANGLE)
         return ORIGIN_NONE;
     if (v->made_of & search->stored &&
         (is_direction(v) || !(v->made_of & search->position) || least_off_surface(v) < RELATED_ANGLE))
@@ -196,13 +199,6 @@ static lit_vector describe_use(const normal_search *search, size_t index) {
                         .proven_spaces = met.proven_spaces};
 }
 
-static double mean_angle(const sampling *s, const shader_vector *a, const shader_vector *b) {
-    double sum = 0;
-    for (size_t i = 0; i < s->count; i++)
-        sum += angle_between_lines(a->values[i], b->values[i]);
-    return sum / (double)s->count;
-}
-
 static int count_sources(const shader_vector *v) { return __builtin_popcountll(v->made_of); }
 
 /* The normal as the mesh hands it to that stage: the first of the vectors that are made of it and of least else. */
@@ -222,10 +218,10 @@ static const shader_vector *find_root(const normal_search *search, bool in_fragm
 /* Of two that lie across each other, it is the one further from the root, or with no root the one made later. */
 static bool is_tangent_of(const normal_search *search, const shader_vector *v, const shader_vector *other) {
     const sampling *s = search->sampling;
-    if (v->in_fragment != other->in_fragment || mean_angle(s, v, other) < TANGENT_ANGLE)
+    if (v->in_fragment != other->in_fragment || mean_angle_between(s, v, other) < TANGENT_ANGLE)
         return false;
     const shader_vector *root = find_root(search, v->in_fragment);
-    return root ? mean_angle(s, v, root) > mean_angle(s, other, root) : v->refs[0] > other->refs[0];
+    return root ? mean_angle_between(s, v, root) > mean_angle_between(s, other, root) : v->refs[0] > other->refs[0];
 }
 
 static void drop_tangents(const normal_search *search, lit_vector *uses, size_t count) {
@@ -266,7 +262,7 @@ static bool is_handed_to(const normal_search *search, const shader_vector *v, co
     const shader_vector *first = search->vectors->list.items;
     for (const shader_vector *input = first; input < first + search->vectors->list.count; input++)
         if (input->varying && input->dependencies & normal->dependencies &&
-            mean_angle(search->sampling, v, input) < SAME_ANGLE)
+            mean_angle_between(search->sampling, v, input) < SAME_ANGLE)
             return true;
     return false;
 }
@@ -278,10 +274,23 @@ static bool turns(const sampling *s, const shader_vector *v) {
     return false;
 }
 
+/* It fits the surface as well as `known` does, but in none of the spaces of the lights that it meets. */
+static bool is_in_other_space(const lit_vector *use, const shader_vector *known) {
+    const shader_vector *v = use->vector;
+    bool is_astray = v != known && use->proven_spaces && v->is_unit &&
+                     fabs(least_off_surface(v) - least_off_surface(known)) < SPACE_TIE_ANGLE;
+    for (size_t space = 0; space < MOST_SPACES; space++)
+        is_astray &=
+            !(use->proven_spaces >> space & 1) || v->off_surface[space] > least_off_surface(v) + LEAST_SPACE_MISS;
+    return is_astray;
+}
+
 /* A formula of the position alone may be a way to the eye that could not be recognised, so it is not among them. Nor
  * is one that waves do not turn, such as the way from a planet's centre to a small model. */
 static bool is_another_normal(const normal_search *search, const lit_vectors *found, const lit_vector *use) {
     const shader_vector *v = use->vector;
+    if (use->origin <= ORIGIN_COMPUTED && found->count == 1 && is_in_other_space(use, found->items->vector))
+        return true;
     bool is_new =
         use->origin == ORIGIN_MESH || (use->origin == ORIGIN_COMPUTED && v->is_unit && turns(search->sampling, v) &&
                                        v->attributes & FROM_PATTERN && !(v->attributes & FROM_TEXTURE));
@@ -290,7 +299,7 @@ static bool is_another_normal(const normal_search *search, const lit_vectors *fo
         const bool has_own_source = v->in_fragment == known->in_fragment
                                         ? !(v->dependencies & known->dependencies & FROM_INPUTS)
                                         : !v->in_fragment && use->meets_source && !is_handed_to(search, v, known);
-        is_new = has_own_source && mean_angle(search->sampling, v, known) > SAME_ANGLE;
+        is_new = has_own_source && mean_angle_between(search->sampling, v, known) > SAME_ANGLE;
     }
     return is_new;
 }

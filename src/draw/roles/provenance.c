@@ -109,6 +109,8 @@ static void find_products_that_shade(shader_vectors *found, const tape *t) {
     for (vector_product *dot = found->products.items; dot < found->products.items + found->products.count; dot++)
         if (found->list.items[dot->a].in_fragment)
             dot->shades = shades[dot->node];
+    for (shader_vector *v = found->list.items; v < found->list.items + found->list.count; v++)
+        v->is_shown = v->in_fragment && (shades[v->refs[0]] || shades[v->refs[1]] || shades[v->refs[2]]);
     free(shades);
     free(stops);
 }

@@ -15,7 +15,9 @@
 #include "base/thresholds/roles.h"
 #include "draw/roles/candidates.h"
 #include "draw/roles/facing.h"
+#include "draw/roles/lost_normal.h"
 #include "draw/roles/provenance.h"
+#include "draw/roles/shown_vectors.h"
 
 const char roles_unlit[] = "unlit: its colour rests on no normal";
 
@@ -37,7 +39,7 @@ static void choose_vector(roles *found, lit_vector use) {
     found->lit = lighting_find(&found->vectors, &found->pipeline, &found->sampling, &found->spaces, use);
     if (found->tangent_space.is_found) {
         const shader_vector *texel = vectors_find(&found->vectors, true, found->tangent_space.texel);
-        found->lit.mapped[0] = (mapped_normal){texel, NULL, true};
+        found->lit.mapped[0] = (mapped_normal){.normal = texel, .in_tangent_space = true};
         found->lit.mapped_count = 1;
     }
     if (found->lit.normal && found->lit.spaces)
@@ -47,7 +49,12 @@ static void choose_vector(roles *found, lit_vector use) {
 /* dot(-n, l) is dot(n, -l), so where the light may be given the way that it travels, the normal is n. */
 bool roles_choose_normal(roles *found, size_t index) {
     lit_vector use = found->normals.items[index];
+    const shader_vector *unturned = use.vector ? facing_find_unturned(found, use.vector) : NULL;
+    if (unturned)
+        use.vector = unturned;
     choose_vector(found, use);
+    if (unturned && found->candidate_count)
+        candidates_allow_either_side(found);
     if (use.unnegated && found->candidate_count &&
         facing_is_reversed(found, use.vector, found->spaces.items[found->lit.space].from_clip)) {
         use.vector = use.unnegated;
@@ -77,7 +84,7 @@ static bool colour_is_made_of_stored_normal(const roles *found) {
 /* Then an attribute that is used as a direction need be no normal: it may be the tangent. */
 static bool makes_normal_by_derivatives(const shader_vectors *vectors) {
     for (const shader_vector *v = vectors->list.items; v < vectors->list.items + vectors->list.count; v++)
-        if (v->made_of & FROM_ACROSS && v->normalised && v->off_surface[v->best_space] < SURE_ANGLE)
+        if (v->made_of & FROM_ACROSS && v->normalised && least_off_surface(v) < SURE_ANGLE)
             return true;
     return false;
 }
@@ -91,16 +98,27 @@ static lit_vectors normals_that_meet_lights(roles *found) {
 static lit_vectors normal_of_tangent_space(roles *found) {
     const tangent_lighting *frame = &found->tangent_space;
     const size_t index = vectors_add(&found->vectors, &found->pipeline, frame->in_fragment, frame->rows[2]);
+    const size_t place = vectors_add(&found->vectors, &found->pipeline, frame->place_is_in_fragment, frame->place);
     found->vectors.list.items[index].normalised = true; /* the way to the light is, once it has been multiplied */
     vectors_measure(&found->vectors, &found->pipeline, &found->sampling, &found->spaces);
-    return (lit_vectors){{{.vector = &found->vectors.list.items[index], .origin = ORIGIN_MESH}}, 1};
+    const lit_vector normal = {.vector = &found->vectors.list.items[index],
+                               .origin = ORIGIN_MESH,
+                               .proven_spaces = found->vectors.list.items[place].radial};
+    return (lit_vectors){{normal}, 1};
+}
+
+static void add_shown_vectors(roles *found) {
+    shown_vectors_add(&found->vectors, &found->pipeline);
+    vectors_measure(&found->vectors, &found->pipeline, &found->sampling, &found->spaces);
+    provenance_find_sources(&found->vectors, &found->pipeline, &found->sampling);
+    provenance_find_ways(&found->vectors, &found->pipeline, &found->sampling);
 }
 
 static bool find_lighting(roles *found, error *err) {
     const pipeline *p = &found->pipeline;
     found->spaces = spaces_find(p, &found->sampling, &found->chain);
     if (!found->spaces.count) /* enough to tell whether it is lit */
-        found->spaces.items[found->spaces.count++] = (lighting_space){DMAT3_IDENTITY, SPACE_VIEW, true};
+        found->spaces.items[found->spaces.count++] = (lighting_space){DMAT3_IDENTITY, SPACE_VIEW, .needs_proof = true};
     vectors_measure(&found->vectors, p, &found->sampling, &found->spaces);
     provenance_find_sources(&found->vectors, p, &found->sampling);
     if (!colour_is_made_of_stored_normal(found) && !makes_normal_by_derivatives(&found->vectors) &&
@@ -109,6 +127,8 @@ static bool find_lighting(roles *found, error *err) {
         vectors_measure(&found->vectors, p, &found->sampling, &found->spaces);
     found->tangent_space = tangent_lighting_find(&found->vectors, p, &found->sampling, &found->spaces);
     found->normals = found->tangent_space.is_found ? normal_of_tangent_space(found) : normals_that_meet_lights(found);
+    if (!found->normals.count)
+        add_shown_vectors(found);
     if (roles_choose_normal(found, 0) || found->skipped)
         return true;
     if (found->lit.normal)
@@ -120,6 +140,8 @@ static bool find_lighting(roles *found, error *err) {
                          "its colour is made from the attribute '%s', but from no whole normal that could be judged; "
                          "hand the normal to the fragment shader as a vec3, or light it with dot()",
                          found->sampling.normal->name);
+    if (!lost_normal_check(found, err))
+        return false;
     if (!found->vectors.colour_is_known && found->sampling.normal)
         return error_set(err, ERR_INPUT, "its colour rests on something that norma cannot follow, so it may be lit");
     found->skipped = roles_unlit;

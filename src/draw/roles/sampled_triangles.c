@@ -219,9 +219,10 @@ bool sampling_is_solid(const sampling *s, const gpu_draw *d) {
     return !(dvec3_length(sum) > MOST_SOLID_OPENING * area);
 }
 
-bool sampling_is_inside_out(const sampling *s, const gpu_draw *d) {
-    if (!s->position || !s->normal || !sampling_is_solid(s, d))
-        return false;
+/* Over its area to the power of 1.5, and negative if its normals point inward. 0 for what is no solid. */
+static double relative_volume(const sampling *s, const gpu_draw *d) {
+    if (!s->position || !sampling_is_solid(s, d))
+        return 0;
     dvec3 middle = {0};
     for (size_t i = 0; i < s->count; i++)
         middle =
@@ -230,9 +231,17 @@ bool sampling_is_inside_out(const sampling *s, const gpu_draw *d) {
     for (size_t t = 0; t < d->triangle_count; t++) {
         const site_on_mesh at = {0, {d->indices[3 * t], d->indices[3 * t + 1], d->indices[3 * t + 2]}};
         const dvec3 face = rest_area_vector(s->position, &at);
-        const double side = dvec3_dot(face, stream_vector(s->normal, site_corner(&at, 0))) < 0 ? -1 : 1;
+        const double side = s->normal && dvec3_dot(face, stream_vector(s->normal, site_corner(&at, 0))) < 0 ? -1 : 1;
         volume += side * dvec3_dot(dvec3_sub(stream_vector(s->position, site_corner(&at, 0)), middle), face) / 6;
         area += dvec3_length(face) / 2;
     }
-    return -volume > LEAST_SOLID_VOLUME * pow(area, 1.5);
+    return volume / pow(area, 1.5);
+}
+
+bool sampling_has_volume(const sampling *s, const gpu_draw *d) {
+    return fabs(relative_volume(s, d)) > LEAST_SOLID_VOLUME;
+}
+
+bool sampling_is_inside_out(const sampling *s, const gpu_draw *d) {
+    return s->normal && -relative_volume(s, d) > LEAST_SOLID_VOLUME;
 }

@@ -160,7 +160,7 @@ void vectors_collect(shader_vectors *found, const pipeline *p) {
         in_vertex[r] &= !moving[r];
     add_products(found, p, false, in_vertex);
     free(moving);
-    free(in_vertex);
+    found->lights_in_vertex = in_vertex;
     free(outputs);
     free(in_fragment);
 }
@@ -297,4 +297,5 @@ void vectors_free(shader_vectors *found) {
     free(found->list.items);
     free(found->products.items);
     free(found->colours.items);
+    free(found->lights_in_vertex);
 }

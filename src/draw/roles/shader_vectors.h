@@ -8,6 +8,7 @@ typedef struct shader_vector {
     bool in_fragment;
     const char *varying;       /* its name, if it is one of the fragment shader's inputs as it comes */
     bool normalised;           /* the shader divides it by its length, or it is the result of that */
+    bool is_stored;            /* a colour is this vector, packed or not */
     dependencies dependencies; /* in its own stage */
     dependencies attributes;   /* in the vertex shader's bits */
     dvec3 values[MOST_SITES];
@@ -25,6 +26,7 @@ typedef struct shader_vector {
 
     /* Its provenance: see provenance.c. */
     dependencies made_of; /* attributes, in the vertex shader's bits; FROM_TEXTURE; FROM_ACROSS */
+    bool is_shown;        /* a colour is made of it */
     bool is_way;          /* to a lamp or the eye */
     bool is_made_of_way;
     const struct shader_vector *half_way_from; /* one of the two ways, if it is a half vector; otherwise NULL */
@@ -41,7 +43,8 @@ typedef struct {
 typedef struct {
     LIST(shader_vector) list;
     LIST(vector_product) products;
-    LIST(ref) colours; /* the fragment shader's outputs */
+    LIST(ref) colours;      /* the fragment shader's outputs */
+    bool *lights_in_vertex; /* for each node of the vertex shader: the colour rests on it, and the position does not */
     bool colour_is_known;
     dependencies colour_made_of;
 } shader_vectors;
@@ -75,4 +78,22 @@ static inline double angle_between_lines(dvec3 a, dvec3 b) {
 static inline dvec3 vector_mirrored_in(dvec3 v, dvec3 axis) {
     const dvec3 unit = dvec3_normalize(v), middle = dvec3_normalize(axis);
     return dvec3_sub(dvec3_scale(middle, 2 * dvec3_dot(unit, middle)), unit);
+}
+
+/* As no colour has. */
+static inline bool vector_has_negative_part(const sampling *s, const shader_vector *v) {
+    bool negative = false;
+    for (size_t i = 0; i < s->count; i++)
+        negative |= v->values[i].x < 0 || v->values[i].y < 0 || v->values[i].z < 0;
+    return negative;
+}
+
+static inline double least_off_surface(const shader_vector *v) { return v->off_surface[v->best_space]; }
+
+/* Between their lines. */
+static inline double mean_angle_between(const sampling *s, const shader_vector *a, const shader_vector *b) {
+    double sum = 0;
+    for (size_t i = 0; i < s->count; i++)
+        sum += angle_between_lines(a->values[i], b->values[i]);
+    return sum / (double)s->count;
 }

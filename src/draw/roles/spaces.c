@@ -44,7 +44,8 @@ static void add(space_search *search, dmat3 to_clip, coordinate_space kind, bool
     for (size_t i = 0; is_new && i < found->count; i++)
         is_new = !only_scales(dmat3_mul(found->items[i].from_clip, to_clip));
     if (is_new)
-        found->items[found->count++] = (lighting_space){from_clip, kind, needs_proof};
+        found->items[found->count++] = (lighting_space){from_clip, kind, needs_proof,
+                                                        only_scales(dmat3_mul(from_clip, search->chain->from_object))};
 }
 
 static void list_matrices(space_search *search, const module *m) {

@@ -10,6 +10,7 @@ typedef struct {
     dmat3 from_clip;
     coordinate_space kind;
     bool needs_proof; /* it counts only if the lights or the eye are seen to be in it */
+    bool is_objects;  /* its axes are those of the position attribute */
 } lighting_space;
 
 typedef struct {

@@ -12,7 +12,8 @@ enum { MOST_STEPS_BACK = 16 };
 
 typedef struct {
     const pipeline *pipeline;
-    dependencies stored; /* the normal attribute's bit */
+    dependencies stored, position; /* the bits of the normal attribute and of the position */
+    const ref *multiplied;         /* by the last matrix that was found */
     tangent_lighting found;
 } frame_search;
 
@@ -20,9 +21,13 @@ static const probe *stage_of(const frame_search *search, bool in_fragment) {
     return in_fragment ? &search->pipeline->fragment : &search->pipeline->vertex;
 }
 
-static bool rests_on_normal(const frame_search *search, bool in_fragment, const ref *refs, size_t count) {
+static dependencies attributes_of(const frame_search *search, bool in_fragment, const ref *refs, size_t count) {
     const dependencies own = probe_dependencies(stage_of(search, in_fragment), refs, count);
-    return (in_fragment ? pipeline_trace_back(search->pipeline, own) : own) & search->stored;
+    return in_fragment ? pipeline_trace_back(search->pipeline, own) : own;
+}
+
+static bool rests_on_normal(const frame_search *search, bool in_fragment, const ref *refs, size_t count) {
+    return attributes_of(search, in_fragment, refs, count) & search->stored;
 }
 
 /* The two vectors of which `r` is the product. */
@@ -57,6 +62,7 @@ static bool take_if_product(frame_search *search, bool in_fragment, const ref ve
         memcpy(search->found.rows[k], factors[k][is_same(factors[k][0], shared)], sizeof(ref[3]));
     }
     search->found.in_fragment = in_fragment;
+    search->multiplied = shared;
     return rests_on_normal(search, in_fragment, *search->found.rows, 9);
 }
 
@@ -69,6 +75,10 @@ static ref find_written(const pipeline *p, ref input) {
             return p->varyings[i][index - own->first];
     }
     return 0;
+}
+
+static bool is_linear(tape_op op) {
+    return op == OP_ADD || op == OP_SUB || op == OP_MUL || op == OP_DIV || op == OP_NEG || op == OP_SELECT;
 }
 
 static bool follow_back(frame_search *search, bool in_fragment, const ref vector[3], int steps_left) {
@@ -86,9 +96,7 @@ static bool follow_back(frame_search *search, bool in_fragment, const ref vector
             before[k] = find_written(search->pipeline, vector[k]);
         return follow_back(search, false, before, steps_left - 1);
     }
-    const bool is_linear =
-        op == OP_ADD || op == OP_SUB || op == OP_MUL || op == OP_DIV || op == OP_NEG || op == OP_SELECT;
-    for (int operand = 0; is_linear && operand < op_table[op].operands; operand++) {
+    for (int operand = 0; is_linear(op) && operand < op_table[op].operands; operand++) {
         for (size_t k = 0; k < 3; k++)
             before[k] = tape_at(t, vector[k])->operands[operand];
         if (follow_back(search, in_fragment, before, steps_left - 1))
@@ -97,35 +105,95 @@ static bool follow_back(frame_search *search, bool in_fragment, const ref vector
     return false;
 }
 
-static bool meets_way_without_frame(const shader_vectors *vectors, const ref texel[3], dependencies stored) {
+static bool is_transpose_of(const tangent_lighting *a, const tangent_lighting *b) {
+    bool is_transpose = a->in_fragment == b->in_fragment && a->rows[0][1] != a->rows[1][0];
+    for (size_t i = 0; i < 9; i++)
+        is_transpose &= a->rows[i / 3][i % 3] == b->rows[i % 3][i / 3];
+    return is_transpose;
+}
+
+/* Whether some term of the vector has not been through the chosen frame. A constant along z needs none. It notes a
+ * position that has. */
+static bool has_term_outside(frame_search *search, tangent_lighting *chosen, bool in_fragment, const ref vector[3],
+                             int steps_left) {
+    const tape *t = stage_of(search, in_fragment)->tape;
+    if (!steps_left || vector[0] == vector[1])
+        return false;
+    if (!rests_on_normal(search, in_fragment, vector, 3))
+        return !(attributes_of(search, in_fragment, vector, 3) & FROM_TEXTURE);
+    if (take_if_product(search, in_fragment, vector)) {
+        if (!chosen->place[0] && attributes_of(search, in_fragment, search->multiplied, 3) & search->position) {
+            memcpy(chosen->place, search->multiplied, sizeof chosen->place);
+            chosen->place_is_in_fragment = in_fragment;
+        }
+        return is_transpose_of(&search->found, chosen);
+    }
+    const tape_op op = tape_at(t, vector[0])->op;
+    if (!tape_is(t, vector[1], op) || !tape_is(t, vector[2], op))
+        return false;
+    ref before[3];
+    if (op == OP_INPUT && in_fragment) {
+        for (size_t k = 0; k < 3; k++)
+            before[k] = find_written(search->pipeline, vector[k]);
+        return has_term_outside(search, chosen, false, before, steps_left - 1);
+    }
+    bool has_one = false;
+    for (int operand = 0; is_linear(op) && operand < op_table[op].operands; operand++) {
+        for (size_t k = 0; k < 3; k++)
+            before[k] = tape_at(t, vector[k])->operands[operand];
+        const bool is_factor = (op == OP_MUL || op == OP_DIV) && !rests_on_normal(search, in_fragment, before, 3);
+        has_one |= !is_factor && has_term_outside(search, chosen, in_fragment, before, steps_left - 1);
+    }
+    return has_one;
+}
+
+static bool meets_term_outside(frame_search *search, tangent_lighting *chosen, const shader_vectors *vectors,
+                               bool is_sheet) {
+    bool meets_one = false;
     for (size_t i = 0; i < 2 * vectors->products.count; i++) {
         const vector_product dot = vectors->products.items[i / 2];
         const shader_vector *own = &vectors->list.items[i % 2 ? dot.a : dot.b],
                             *light = &vectors->list.items[i % 2 ? dot.b : dot.a];
-        if (own->in_fragment && is_same(own->refs, texel) && dot.shades && light->radial && !(light->made_of & stored))
-            return true;
+        if (!own->in_fragment || !is_same(own->refs, chosen->texel) || !dot.shades)
+            continue;
+        const bool is_slanted_sun =
+            light->is_constant && light->is_unit && hypot(light->values->x, light->values->y) > UNIT_SLACK;
+        if (light->made_of & search->stored)
+            meets_one |= has_term_outside(search, chosen, true, light->refs, MOST_STEPS_BACK);
+        else
+            meets_one |= light->radial || (is_slanted_sun && !is_sheet);
     }
-    return false;
+    return meets_one;
 }
 
 tangent_lighting tangent_lighting_find(const shader_vectors *vectors, const pipeline *p, const sampling *s,
                                        const lighting_spaces *spaces) {
-    frame_search search = {.pipeline = p, .stored = s->normal ? probe_input_bit(&p->vertex, s->normal->name) : 0};
+    frame_search search = {.pipeline = p,
+                           .stored = s->normal ? probe_input_bit(&p->vertex, s->normal->name) : 0,
+                           .position = s->position ? probe_input_bit(&p->vertex, s->position->name) : 0};
+    bool mixes_spaces = false;
     tangent_lighting chosen = {0};
     for (size_t i = 0; i < 2 * vectors->products.count; i++) {
         const vector_product dot = vectors->products.items[i / 2];
         const shader_vector *texel = &vectors->list.items[i % 2 ? dot.a : dot.b],
                             *light = &vectors->list.items[i % 2 ? dot.b : dot.a];
-        const bool is_texel = texel->in_fragment && texel->made_of & FROM_TEXTURE && !(texel->made_of & search.stored);
+        const bool is_texel = texel->in_fragment && texel->made_of & FROM_TEXTURE;
         if (!is_texel || light->made_of & FROM_TEXTURE || !follow_back(&search, true, light->refs, MOST_STEPS_BACK))
             continue;
+        if (texel->made_of & search.stored) {
+            mixes_spaces |= dot.shades && light->made_of & search.position && !light->radial &&
+                            least_off_surface(texel) < RELATED_ANGLE &&
+                            !rests_on_normal(&search, search.found.in_fragment, search.multiplied, 3);
+            continue;
+        }
         search.found.is_found = true;
         memcpy(search.found.texel, texel->refs, sizeof(ref[3]));
         if (!chosen.is_found ||
             (is_same(chosen.texel, texel->refs) && tangent_lighting_is_transposed(&search.found, p, s, spaces)))
             chosen = search.found;
     }
-    chosen.leaves_a_light = chosen.is_found && meets_way_without_frame(vectors, chosen.texel, search.stored);
+    chosen.leaves_a_light = chosen.is_found && meets_term_outside(&search, &chosen, vectors, sampling_is_sheet(s));
+    chosen.mixes_spaces = mixes_spaces && !chosen.is_found;
     return chosen;
 }
 

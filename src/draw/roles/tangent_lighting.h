@@ -6,10 +6,13 @@
 
 typedef struct {
     bool is_found;
-    ref texel[3];        /* the vector that meets the light, in the fragment shader */
-    ref rows[3][3];      /* of the matrix */
-    bool in_fragment;    /* which stage has the matrix */
-    bool leaves_a_light; /* the texel also meets the way to a lamp or the eye that no frame has multiplied */
+    ref texel[3];     /* the vector that meets the light, in the fragment shader */
+    ref rows[3][3];   /* of the matrix */
+    bool in_fragment; /* which stage has the matrix */
+    ref place[3];     /* a position that the matrix multiplies, which shows its space; or zeros */
+    bool place_is_in_fragment;
+    bool leaves_a_light; /* the texel also meets something that the frame has not multiplied, in whole or in part */
+    bool mixes_spaces;   /* not found, but a normal that has left tangent space meets a way that was taken into it */
 } tangent_lighting;
 
 /* The vectors' sources must be known. Of several lights' matrices, it gives one that is transposed, if any is. */

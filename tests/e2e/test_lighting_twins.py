@@ -1,0 +1,178 @@
+"""Ordinary ways of lighting, each with a right twin and a wrong one; and patches that keep what was right."""
+
+import numpy as np
+import pytest
+from captures import BACK, FLOAT, PROJECTION, RIGID, STRETCHED, VIEW, Capture, move, plane, sphere, turn
+
+VERTEX = """
+in vec3 position, normal; in mat4 instance;
+uniform mat4 projection, view, model, modelView; uniform mat3 worldInverseTranspose;
+out vec3 a, b; out float d;
+void main() {
+    vec3 p = position, n = normal;
+    %s
+}
+"""
+FRAGMENT = """
+in vec3 a, b; in float d; uniform vec3 eye; uniform mat4 view; uniform samplerCube sky; out vec4 colour;
+const vec3 sun = vec3(0.48, 0.64, 0.6);
+void main() {
+    vec3 n = normalize(b), v = normalize(eye - a), l = normalize(vec3(3, 4, 5) - a);
+    %s;
+}
+"""
+USUAL = """
+    a = (model * vec4(p, 1)).xyz;
+    b = worldInverseTranspose * n;
+    gl_Position = projection * view * model * vec4(p, 1);
+"""
+WAVE, SLOPE = "p.z += 0.2 * sin(3.0 * p.x);", "n = normalize(vec3(-0.6 * cos(3.0 * p.x), 0, 1));"
+LAMP, SUN = "colour = vec4(max(dot(n, l), 0.0))", "colour = vec4(max(dot(n, sun), 0.0))"
+BLINN = "colour = vec4(max(dot(n, l), 0.0) + pow(max(dot(%s, normalize(l + v)), 0.0), 32.0))"
+INSTANCED = "p = (instance * vec4(p, 1)).xyz;\n"
+BALL, SHEET = sphere(), plane()
+NORMALS, X = BALL[0]["normal"], SHEET[0]["position"][:, 0]
+WAVE_NORMALS = np.stack([-0.6 * np.cos(3 * X), 0 * X, 1 + 0 * X], 1)
+
+
+def normal_matrix(matrix):
+    return np.linalg.inv(matrix[:3, :3]).T
+
+
+def degrees(u, v):
+    cosine = (u * v).sum(-1) / np.linalg.norm(u, axis=-1) / np.linalg.norm(v, axis=-1)
+    return np.degrees(np.arccos(np.clip(cosine, -1, 1))).mean()
+
+
+def bare(mesh):
+    return {"position": mesh[0]["position"]}, mesh[1]
+
+
+def judge(norma, mesh, vertex, light, model=RIGID, instances=(), fix=False, **state):
+    """The status, or "skipped". With `fix`, the vertex shader's body as `--fix` leaves it."""
+    capture = Capture(norma, f"frame{len(list(norma.folder.glob('frame*')))}")
+    uniforms = {"projection": PROJECTION, "view": VIEW, "model": model, "modelView": VIEW @ model}
+    uniforms |= {"worldInverseTranspose": normal_matrix(model), "eye": np.linalg.inv(VIEW)[:3, 3]}
+    uniforms = {name: value for name, value in uniforms.items() if name in vertex + light + "eye"}
+    draw = capture.add(mesh, VERTEX % vertex, FRAGMENT % light, uniforms, textures={"sky": {"target": 0x8513}}, **state)
+    if len(instances):
+        draw["instances"] = len(instances)
+        draw["attributes"]["instance"] = [
+            {"data": capture.store(np.array(instances, "<f4")[:, :, k]), "size": 4, "type": FLOAT, "divisor": 1}
+            for k in range(4)
+        ]
+    if fix:
+        file = norma.write("mesh.vert", ("#version 330\n" + VERTEX % vertex).encode())
+        capture.judge("--fix")
+        return file.read_text().split("void main() {\n")[1].rstrip()[:-1].join("{}")
+    results = capture.judge()["results"]
+    return results[0]["status"] if results else "skipped"
+
+
+NOT_PASSED = ("fail", "inconclusive")
+
+
+@pytest.mark.parametrize("light", [LAMP, BLINN % "n", "colour = vec4(n, 1)"], ids=["lamp", "blinn", "g-buffer"])
+@pytest.mark.parametrize("fault", ["zeros", "not-enabled", "never-written"])
+def test_a_missing_normal_is_not_unlit(norma, fault, light):
+    model = move(2, 0, 0) @ RIGID
+    assert judge(norma, BALL, USUAL, light, model) == "pass"
+    mesh, vertex = {
+        "zeros": (({**BALL[0], "normal": 0 * NORMALS}, BALL[1]), USUAL),
+        "not-enabled": (bare(BALL), USUAL),
+        "never-written": (BALL, USUAL.replace("b = worldInverseTranspose * n;", "")),
+    }[fault]
+    assert judge(norma, mesh, vertex, light, model) in NOT_PASSED
+
+
+def test_a_position_is_the_normal_only_round_the_origin(norma):
+    assert judge(norma, bare(BALL), USUAL + "b = a;", LAMP, turn(0, 0.5)) == "pass"
+    assert judge(norma, bare(BALL), USUAL + "b = a;", LAMP, move(2, 0, 0) @ RIGID) in NOT_PASSED
+
+
+def test_a_patch_for_w_of_one_keeps_the_matrix(norma):
+    wrong = "b = (modelView * vec4(n, 1.0)).xyz;\n gl_Position = projection * modelView * vec4(p, 1.0);"
+    assert judge(norma, BALL, wrong.replace("n, 1.0", "n, 0.0"), SUN) == "pass"
+    assert judge(norma, BALL, wrong, SUN) == "fail"
+    assert degrees(NORMALS, NORMALS @ (VIEW @ RIGID)[:3, :3].T) > 50
+    assert judge(norma, BALL, wrong, SUN, fix=True).count("modelView") == 2
+
+
+@pytest.mark.parametrize("fault", ["instance", "ripple"])
+def test_a_patch_keeps_the_normal_matrix(norma, fault):
+    vertex, instances = {
+        "instance": (INSTANCED + USUAL, [move(i - 1, 0, 0) @ turn(0, i + 0.3) @ turn(1, 0.4 * i) for i in range(3)]),
+        "ripple": ("p += 0.1 * n * sin(5.0 * p.y);" + USUAL, ()),
+    }[fault]
+    patched = judge(norma, BALL, vertex, LAMP, instances=instances, fix=True)
+    assert judge(norma, BALL, patched, LAMP, RIGID, instances) == "pass"
+    assert degrees(NORMALS @ STRETCHED[:3, :3].T, NORMALS @ normal_matrix(STRETCHED).T) > 30
+    assert judge(norma, BALL, patched, LAMP, STRETCHED, instances) == "pass", patched
+
+
+@pytest.mark.parametrize("wrong", ["n * mat3(view)", "(view * vec4(n, 1)).xyz", "n.xzy"])
+def test_a_g_buffer_is_judged_by_the_normal_that_it_stores(norma, wrong):
+    light = "colour = vec4(normalize(%s) * 0.5 + 0.5, 1)"
+    assert judge(norma, BALL, USUAL, light % "mat3(view) * n") == "pass"
+    turn_by = VIEW[:3, :3]
+    for stored in NORMALS @ turn_by, NORMALS @ turn_by.T + VIEW[:3, 3], NORMALS[:, [0, 2, 1]]:
+        assert min(degrees(stored, NORMALS), degrees(stored, NORMALS @ turn_by.T)) > 20  # in world or in view space
+    assert judge(norma, BALL, USUAL, light % wrong) in NOT_PASSED
+
+
+def test_a_right_normal_is_not_blamed_for_an_earlier_step(norma):
+    vertex = WAVE + SLOPE + USUAL + "d = %s.y * 0.5 + 0.5;"
+    assert judge(norma, SHEET, vertex % "normalize(b)", "colour = vec4(d)") == "pass"
+    assert judge(norma, SHEET, vertex % "b", "colour = vec4(d)") != "fail"
+
+
+@pytest.mark.parametrize("use", ["highlight", "reflection"])
+def test_a_right_normal_does_not_hide_a_wrong_one(norma, use):
+    light = {
+        "highlight": BLINN % "normalize(%s)",
+        "reflection": "colour = vec4(dot(n, l)) + texture(sky, reflect(-v, normalize(%s)))",
+    }[use]
+    right, wrong = "b", "mat3(view) * n"
+    vertex = WAVE + SLOPE + USUAL
+    assert judge(norma, SHEET, vertex, light % right) == "pass"
+    in_world = WAVE_NORMALS @ RIGID[:3, :3].T
+    assert degrees(in_world @ VIEW[:3, :3].T, in_world) > 20
+    assert judge(norma, SHEET, vertex, light % wrong) in NOT_PASSED
+
+
+@pytest.mark.parametrize("shade", ["d = mix(0.2, 0.9, b.y * 0.5 + 0.5);", "d = abs(b.z);"], ids=["sky", "headlight"])
+def test_a_stale_normal_that_shades_at_the_vertices_is_not_unlit(norma, shade):
+    assert judge(norma, SHEET, WAVE + USUAL + shade.replace("b.", "normalize(b)."), "colour = vec4(d)") == "fail"
+    assert degrees(WAVE_NORMALS, np.array([0, 0, 1])) > 20
+    assert judge(norma, SHEET, WAVE + USUAL + shade, "colour = vec4(d)") in NOT_PASSED
+
+
+def test_a_backward_slope_that_is_never_normalised_is_not_unlit(norma):
+    vertex = WAVE + "n = vec3(0.6 * cos(3.0 * p.x), 0, 1);" + USUAL
+    assert judge(norma, bare(SHEET), vertex, LAMP) == "fail"
+    assert degrees(WAVE_NORMALS, WAVE_NORMALS * [-1, 1, 1]) > 40
+    assert judge(norma, bare(SHEET), vertex, "colour = vec4(max(dot(b, l), 0.0))") in NOT_PASSED
+
+
+def test_a_back_face_that_is_seen_is_judged(norma):
+    behind, vertex = turn(1, 2.6), WAVE + SLOPE + USUAL
+    assert (np.linalg.inv(VIEW @ behind)[:3, 3])[2] < -5  # the eye is behind the sheet
+    assert judge(norma, SHEET, vertex, "if (!gl_FrontFacing) n = -n;" + LAMP, behind) == "pass"
+    in_world = WAVE_NORMALS @ behind[:3, :3].T
+    assert min(degrees(in_world * [1, 1, -1], side * in_world) for side in (1, -1)) > 50
+    assert judge(norma, SHEET, vertex, "if (!gl_FrontFacing) n.z = -n.z;" + LAMP, behind) in NOT_PASSED
+
+
+@pytest.mark.parametrize("cull", [0, BACK])
+@pytest.mark.parametrize("turning", ["n = faceforward(n, -v, n);", "if (dot(n, v) < 0.0) n = -n;"])
+def test_a_normal_turned_to_the_eye_passes(norma, turning, cull):
+    assert judge(norma, BALL, USUAL, "if (!gl_FrontFacing) n = -n;" + LAMP, cull=cull) == "pass"
+    assert judge(norma, BALL, USUAL, turning + LAMP, cull=cull) == "pass"
+
+
+def test_a_mirrored_instance_passes(norma):
+    vertex = INSTANCED + "n = mat3(instance) * n;" + USUAL
+    placed = [move(2 * i - 2, 0, 0) @ turn(0, i) for i in range(3)]
+    assert judge(norma, BALL, vertex, LAMP, instances=placed) == "pass"
+    placed[1] = placed[1] @ np.diag([-1, 1, 1, 1])  # on a ball, mat3(instance) * n is still the way out
+    assert judge(norma, BALL, vertex, LAMP, instances=placed) == "pass"

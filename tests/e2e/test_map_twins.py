@@ -1,0 +1,179 @@
+"""Slips in tangent-space lighting, in unpacking, in bump maps and on back faces, each beside its right twin."""
+
+import numpy as np
+import pytest
+from captures import RIGID, VIEW, Capture, grid, plane, turn
+from mapped import DIRECTX, EGG_CRATE, FRAGMENT, MATRICES, VERTEX, U, V, judge, judge_shaders, outcome, with_tangents
+
+LIGHT = "colour = vec4(dot(n, normalize(vec3(3, 4, 5) - vPlace)));"
+HEIGHTS = np.repeat((0.5 + 0.4 * np.sin(2 * U) * np.sin(3 * V))[..., None], 4, -1)
+
+
+def cases(name, **values):
+    """The case that is called `right` must pass, and no other may."""
+    return pytest.mark.parametrize(f"{name}, passes", [(v, k == "right") for k, v in values.items()], ids=list(values))
+
+
+def capture_of(norma, mesh, vertex, fragment, **uniforms):
+    capture = Capture(norma)
+    capture.add(mesh, vertex, fragment, {**MATRICES, **uniforms}, textures={"map": capture.texture(EGG_CRATE)})
+    return capture
+
+
+TANGENT_VERTEX = """in vec3 position, normal; in vec4 tangent; in vec2 uv;
+    uniform mat4 projectionMatrix, viewMatrix, modelMatrix; uniform vec3 lightPos, viewPos, sun;
+    out vec3 tLight, tEye, tPlace, tSun; out vec2 vUv; out mat3 toWorld;
+    void main() {
+        vec3 place = vec3(modelMatrix * vec4(position, 1));
+        mat3 normalMatrix = mat3(modelMatrix);
+        vec3 T = normalize(normalMatrix * tangent.xyz), N = normalize(normalMatrix * normal);
+        toWorld = mat3(T, cross(N, T), N);
+        mat3 TBN = transpose(toWorld);
+        tLight = TBN * lightPos; tEye = TBN * viewPos; tPlace = TBN * place; tSun = TBN * sun; vUv = uv;
+        gl_Position = projectionMatrix * viewMatrix * modelMatrix * vec4(position, 1);
+    }"""
+TANGENT_FRAGMENT = """in vec3 tLight, tEye, tPlace, tSun; in vec2 vUv; in mat3 toWorld; uniform sampler2D map; out vec4 colour;
+    void main() {
+        vec3 n = normalize(texture(map, vUv).rgb * 2.0 - 1.0), l = normalize(tLight - tPlace), v = normalize(tEye - tPlace);
+        colour = vec4(max(dot(l, n), 0.0) + pow(max(dot(n, normalize(l + v)), 0.0), 32.0));
+    }"""
+
+
+def passes_in_tangent_space(norma, edits):
+    shaders = [TANGENT_VERTEX, TANGENT_FRAGMENT]
+    for right, wrong in edits.items():
+        assert right in "".join(shaders)
+        shaders = [shader.replace(right, wrong) for shader in shaders]
+    lights = {"lightPos": [3, 4, 5], "viewPos": np.linalg.inv(VIEW)[:3, 3], "sun": np.array([1, 2, 2]) / 3}
+    return capture_of(norma, with_tangents("sphere"), *shaders, **lights).judge()["results"][0]["status"] == "pass"
+
+
+@cases(
+    "edits",
+    right={},
+    lamp_left={"TBN * lightPos": "lightPos"},
+    eye_left={"TBN * viewPos": "viewPos"},
+    eye_way_left={"TBN * viewPos": "viewPos - place", "tEye - tPlace": "tEye"},
+    eye_transposed={"TBN * viewPos": "viewPos * TBN"},
+    frame_in_view_space={"mat3(modelMatrix)": "mat3(viewMatrix * modelMatrix)"},
+    texel_taken_to_world={
+        "normalize(texture(map, vUv).rgb * 2.0 - 1.0)": "normalize(toWorld * (texture(map, vUv).rgb * 2.0 - 1.0))"
+    },
+)
+def test_all_that_meets_a_texel_is_in_its_tangent_space(norma, edits, passes):
+    assert passes_in_tangent_space(norma, edits) == passes
+
+
+@cases("sun", right="TBN * sun", sun_left="sun")
+def test_so_is_a_sun_on_a_curved_mesh(norma, sun, passes):
+    assert passes_in_tangent_space(norma, {"tLight - tPlace": "tSun", "TBN * sun": sun}) == passes
+
+
+def torus():
+    def point(u, v):
+        a, b = 2 * np.pi * u, 2 * np.pi * v
+        ring = 1.4 + 0.5 * np.cos(b)
+        return (ring * np.cos(a), ring * np.sin(a), 0.5 * np.sin(b)), (
+            np.cos(b) * np.cos(a),
+            np.cos(b) * np.sin(a),
+            np.sin(b),
+        )
+
+    attributes, indices = grid(point, 32, 16)
+    a = 2 * np.pi * attributes["uv"][:, 0]
+    return {**attributes, "tangent": np.stack([-np.sin(a), np.cos(a), 0 * a, 0 * a + 1], 1)}, indices
+
+
+@cases("edit", right="m.y = -m.y", one_minus_after_unpacking="m.y = 1.0 - m.y")
+def test_a_lean_along_the_bitangent_does_not_cancel_round_a_sphere(norma, edit, passes):
+    assert (outcome(judge(norma, edit, "sphere", DIRECTX)) == "pass") == passes
+
+
+@cases(
+    "edit",
+    right="m.xy *= 0.5",
+    strength_before_unpacking="m = vec3(0.5 * texel.xy, texel.z) * 2.0 - 1.0",
+    mixed_before_unpacking="m = mix(vec3(0, 0, 1), texel, 0.5) * 2.0 - 1.0",
+    wrong_bias="m = texel * 2.0 - 0.5",
+)
+def test_nor_does_any_lean_round_a_torus(norma, edit, passes):
+    assert (outcome(judge(norma, edit, torus())) == "pass") == passes
+
+
+@cases(
+    "second", right="frame * soft", no_frame="soft", transposed="soft * frame", green="frame * (soft * vec3(1, -1, 1))"
+)
+def test_a_second_normal_from_the_same_lookup_is_judged(norma, second, passes):
+    lighting = f"""mat3 frame = mat3(t, b, normalize(vNormal));
+        vec3 soft = m * vec3(0.5, 0.5, 1), gloss = normalize({second}), l = normalize(vec3(3, 4, 5) - vPlace);
+        colour = vec4(max(dot(n, l), 0.0) + pow(max(dot(gloss, normalize(l - normalize(vPlace))), 0.0), 32.0));"""
+    assert (outcome(judge_shaders(norma, VERTEX % "", (FRAGMENT % "").replace(LIGHT, lighting))) == "pass") == passes
+
+
+@cases("normal", right="mat3(t, b, normalize(vNormal)) * m", no_frame="m")
+@pytest.mark.parametrize(
+    "shown", ["vec4(n * 0.5 + 0.5, 1)", "vec4(mix(0.2, 1.0, n.y * 0.5 + 0.5))"], ids=["g-buffer", "hemisphere"]
+)
+def test_a_texel_that_stands_for_the_normal_is_not_unlit(norma, normal, shown, passes):
+    fragment = (
+        (FRAGMENT % "")
+        .replace("m.x * t + m.y * b + m.z * normalize(vNormal)", normal)
+        .replace(LIGHT, f"colour = {shown};")
+    )
+    capture = capture_of(norma, with_tangents("sphere"), VERTEX % "", fragment)
+    capture.add(
+        with_tangents("plane"), VERTEX % "", FRAGMENT % "", MATRICES, textures={"map": capture.texture(EGG_CRATE)}
+    )
+    capture.judge(status=0 if passes else 1)
+
+
+TURNED_BEFORE_CROSS = (
+    FRAGMENT % "\n    vec3 N = normalize(gl_FrontFacing ? vNormal : -vNormal);\n    b = vTangent.w * cross(N, t)"
+).replace("m.z * normalize(vNormal)", "m.z * N")
+TURNED_WHOLE = (FRAGMENT % "").replace(LIGHT, "if (!gl_FrontFacing) n = -n;" + LIGHT)
+
+
+@cases("fragment", right=TURNED_WHOLE, turned_before_cross=TURNED_BEFORE_CROSS)
+def test_leaves_that_show_their_backs_are_judged_too(norma, fragment, passes):
+    leaf, indices = with_tangents("plane")
+    front = {**leaf, "position": leaf["position"] - [2.1, 0, 0]}
+    back = {
+        **leaf,
+        "position": leaf["position"] * [-1, 1, -1] + [2.1, 0, 0],
+        "normal": -leaf["normal"],
+        "tangent": leaf["tangent"] * [-1, 1, 1, 1],
+    }
+    both = (
+        {name: np.concatenate([front[name], back[name]]) for name in leaf},
+        np.concatenate([indices, indices + len(leaf["uv"])]),
+    )
+    assert (outcome(judge_shaders(norma, VERTEX % "", fragment, both)) == "pass") == passes
+
+
+def test_a_patch_for_the_back_does_not_break_the_front(norma):
+    source = norma.write("leaf.frag", TURNED_BEFORE_CROSS)
+    assert outcome(judge_shaders(norma, VERTEX % "", source.read_text())) == "pass"
+    behind = capture_of(
+        norma, with_tangents("plane"), VERTEX % "", source.read_text(), modelMatrix=RIGID @ turn(1, np.pi)
+    )
+    behind.judge("--fix")
+    assert outcome(judge_shaders(norma, VERTEX % "", source.read_text())) == "pass"
+
+
+@cases("z", right="sqrt(1.0 - dot(m.xy, m.xy))", left_at_zero="0.0")
+def test_a_flat_texel_that_gives_no_normal_does_not_pass(norma, z, passes):
+    assert (outcome(judge(norma, f"m.z = {z}", "sphere", EGG_CRATE * [1, 1, 0, 1])) == "pass") == passes
+
+
+@cases(
+    "slopes",
+    right="D(e), D(e.yx)",
+    same_offset_twice="D(e), D(e)",
+    no_offset_along_v="D(e), D(e.yy)",
+    absolute="abs(D(e)), abs(D(e.yx))",
+    saturated="clamp(vec2(D(e), D(e.yx)), 0.0, 1.0)",
+)
+def test_a_bump_map_tilts_the_normal_every_way(norma, slopes, passes):
+    macro = "\n#define D(e) (texture(map, vUv - e).r - texture(map, vUv + e).r)\n"
+    edit = f"{macro} vec2 e = vec2(1.0 / 64.0, 0); m = vec3({slopes}, 0.5)"
+    assert (outcome(judge(norma, edit, texels=HEIGHTS)) == "pass") == passes
