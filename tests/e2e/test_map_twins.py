@@ -150,6 +150,18 @@ def test_leaves_that_show_their_backs_are_judged_too(norma, fragment, passes):
     assert (outcome(judge_shaders(norma, VERTEX % "", fragment, both)) == "pass") == passes
 
 
+@pytest.mark.parametrize("angle", [0.6, 1.1, 1.6, 2.1])
+def test_the_outline_of_a_coarse_open_mesh_is_not_blamed(norma, angle):
+    def point(u, v):
+        outward = np.sin(np.pi * (u - 0.5)), 0 * u, np.cos(np.pi * (u - 0.5))
+        return (outward[0], 2 * v - 1, outward[2]), outward
+
+    attributes, indices = grid(point, 6, 2)
+    tangents = np.column_stack([np.cross([0, 1, 0], attributes["normal"]), 0 * attributes["uv"][:, 0] + 1])
+    half_pipe = {**attributes, "tangent": tangents}, indices
+    capture_of(norma, half_pipe, VERTEX % "", TURNED_WHOLE, modelMatrix=turn(1, angle)).judge(status=0)
+
+
 def test_a_patch_for_the_back_does_not_break_the_front(norma):
     source = norma.write("leaf.frag", TURNED_BEFORE_CROSS)
     assert outcome(judge_shaders(norma, VERTEX % "", source.read_text())) == "pass"

@@ -259,7 +259,8 @@ static bool has_kind(const map_use *use, lookup_kind kind) {
     return false;
 }
 
-/* Only where the eye sees the side that the base is on, since a shader may turn its normal to the other side's. */
+/* Only where the eye sees the side that the base is on, since a shader may turn its normal to the other side's. Along
+ * the outline a smooth base and its triangle disagree on that. */
 static bool points_inward(const lean_search *search) {
     const map_response *response = search->response;
     const roles *found = search->use->found;
@@ -269,7 +270,9 @@ static bool points_inward(const lean_search *search) {
     for (size_t i = 0; i < response->count; i++) {
         const site_surface *at = &response->surface[i];
         const dvec3 away = found->sampling.perspective ? at->position : from_clip.z;
-        if (!(dvec3_dot(at->base, away) < 0) || (front * dvec3_dot(at->face, away) < 0) != search->use->from_front)
+        const bool is_on_outline = !(dvec3_dot(at->base, at->face) * dvec3_dot(at->face, away) < 0);
+        if (is_on_outline || !(dvec3_dot(at->base, away) < 0) ||
+            (front * dvec3_dot(at->face, away) < 0) != search->use->from_front)
             continue;
         seen++;
         inward += dvec3_dot(search->flat[i], at->base) < 0;
