@@ -189,3 +189,18 @@ def test_a_bump_map_tilts_the_normal_every_way(norma, slopes, passes):
     macro = "\n#define D(e) (texture(map, vUv - e).r - texture(map, vUv + e).r)\n"
     edit = f"{macro} vec2 e = vec2(1.0 / 64.0, 0); m = vec3({slopes}, 0.5)"
     assert (outcome(judge(norma, edit, texels=HEIGHTS)) == "pass") == passes
+
+
+@cases("xy", right="m.xy", still_packed="texel.xy")
+def test_z_is_worked_out_after_unpacking(norma, xy, passes):
+    edit = f"m.z = sqrt(max(1.0 - dot({xy}, {xy}), 0.0))"
+    assert (outcome(judge(norma, edit, "sphere")) == "pass") == passes
+
+
+@cases("ray", right="toWorld * reflect(-v, n)", left_in_tangent_space="reflect(-v, n)")
+def test_a_reflection_leaves_tangent_space_before_it_reads_the_sky(norma, ray, passes):
+    edits = {
+        "out vec4 colour;": "uniform samplerCube sky; out vec4 colour;",
+        "colour = ": f"colour = texture(sky, {ray}) + ",
+    }
+    assert passes_in_tangent_space(norma, edits) == passes

@@ -254,12 +254,8 @@ static double examine(const map_judge *judge, map_use use, map_judgement *out) {
                      "The fragment shader tilts the normal every way, by %.0f° on average, beyond what "
                      "any tangent-space map does. That is taken for detail.",
                      lean.left);
-    if (use.found->tangent_space.leaves_a_light)
-        out->doubt = "it lights in tangent space, but the way to one lamp or to the eye is not taken there; multiply "
-                     "each by the frame";
-    if (use.found->tangent_space.mixes_spaces)
-        out->doubt = "both its texel and the way to a lamp or the eye go through the tangent frame; take only one of "
-                     "them to the other's space";
+    if (map_doubt_tangent_space(&use.found->tangent_space))
+        out->doubt = map_doubt_tangent_space(&use.found->tangent_space);
     if (lean.kind == LEAN_LOST)
         out->doubt = "a flat texel gives it no normal at all; see that z is read, or worked out from x and y, and that "
                      "it multiplies the surface's normal";

@@ -169,8 +169,10 @@ void map_causes_drop_mirror(explanation *said) {
 }
 
 void map_causes_of_one_side(const map_lookup *lookup, explanation *out) {
-    LIST_ADD(out->causes,
-             cause_in_words(CAUSE_SLOPE_SIGN,
-                            arena_format(&out->pool, "The negative slopes of '%s' are lost or reversed.", lookup->name),
-                            "Do not clamp the texel, or take abs() of it, once it is unpacked."));
+    LIST_ADD(
+        out->causes,
+        cause_in_words(
+            CAUSE_SLOPE_SIGN,
+            arena_format(&out->pool, "The negative slopes of '%s' are lost, weakened or reversed.", lookup->name),
+            "Do not clamp the texel, or take abs() of it, once it is unpacked; and work z out only after unpacking."));
 }

@@ -107,3 +107,15 @@ const char *map_doubt_idle(const map_response *response, const dvec3 *flat, doub
                         "mesh, and that maps' slopes are added and not multiplied",
                         map->name);
 }
+
+const char *map_doubt_tangent_space(const tangent_lighting *lighting) {
+    if (lighting->leaves_a_light)
+        return "it lights in tangent space, but the way to one lamp or to the eye is not taken there; multiply each by "
+               "the frame";
+    if (lighting->looks_up_cube)
+        return "it reads a cube map by a direction in tangent space; take that back to the world first";
+    if (lighting->mixes_spaces)
+        return "both its texel and the way to a lamp or the eye go through the tangent frame; take only one of them to "
+               "the other's space";
+    return NULL;
+}

@@ -11,3 +11,6 @@ const char *map_doubt_collapsed(const map_response *response, size_t lookup, con
 
 /* For a use none of whose lookups acts as a map. `flat` has its normals when those are flat. */
 const char *map_doubt_idle(const map_response *response, const dvec3 *flat, double tolerance, arena *pool);
+
+/* Something is in another space than the vectors that it is used with. */
+const char *map_doubt_tangent_space(const tangent_lighting *lighting);

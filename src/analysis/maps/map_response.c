@@ -278,9 +278,9 @@ map_tilts *map_response_tilts(map_response *response, size_t lookup, const dvec3
     return tilts;
 }
 
-double map_response_one_sided_share(map_response *response, size_t lookup, const dvec3 *flat) {
-    dvec3 *ahead = slopes_of_nudge(response, lookup, flat, (dvec2){1, 1}),
-          *behind = slopes_of_nudge(response, lookup, flat, (dvec2){-1, -1});
+static double one_sided_share(map_response *response, size_t lookup, const dvec3 *flat, double nudges) {
+    dvec3 *ahead = slopes_of_nudge(response, lookup, flat, (dvec2){nudges, nudges}),
+          *behind = slopes_of_nudge(response, lookup, flat, (dvec2){-nudges, -nudges});
     double tilted = 0, one_sided = 0;
     for (size_t i = 0; i < response->count; i++) {
         const double size = dvec3_length(ahead[i]);
@@ -291,4 +291,10 @@ double map_response_one_sided_share(map_response *response, size_t lookup, const
     free(ahead);
     free(behind);
     return one_sided / tilted;
+}
+
+double map_response_one_sided_share(map_response *response, size_t lookup, const dvec3 *flat) {
+    const bool is_height = response->use->lookups.items[lookup].kind == LOOKUP_HEIGHT;
+    return fmax(one_sided_share(response, lookup, flat, 1),
+                is_height ? 0 : one_sided_share(response, lookup, flat, STEEP_TEXEL / MAP_NUDGE));
 }

@@ -10,6 +10,9 @@ enum { MAP_SITES = 1024 };
 /* How far a flat texel's x or y is moved, of 1. More bends the response; less drowns it in rounding. */
 #define MAP_NUDGE 0.02
 
+/* The x and y of a texel that shows a z which is worked out before unpacking. Less hides that; more makes it NaN. */
+#define STEEP_TEXEL 0.35
+
 /* A lookup that turns the normal by less than this, for each unit of x and y, does not act as a map there. At this
  * strength even the steepest texel turns it by about half a degree. Lower takes rounding for a direction. */
 #define LEAST_MAP_STRENGTH 0.01

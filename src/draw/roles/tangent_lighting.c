@@ -81,6 +81,11 @@ static bool is_linear(tape_op op) {
     return op == OP_ADD || op == OP_SUB || op == OP_MUL || op == OP_DIV || op == OP_NEG || op == OP_SELECT;
 }
 
+static void operands_of(const tape *t, const ref vector[3], int operand, ref out[3]) {
+    for (size_t k = 0; k < 3; k++)
+        out[k] = tape_at(t, vector[k])->operands[operand];
+}
+
 static bool follow_back(frame_search *search, bool in_fragment, const ref vector[3], int steps_left) {
     const tape *t = stage_of(search, in_fragment)->tape;
     if (!steps_left || vector[0] == vector[1] || !rests_on_normal(search, in_fragment, vector, 3))
@@ -97,8 +102,7 @@ static bool follow_back(frame_search *search, bool in_fragment, const ref vector
         return follow_back(search, false, before, steps_left - 1);
     }
     for (int operand = 0; is_linear(op) && operand < op_table[op].operands; operand++) {
-        for (size_t k = 0; k < 3; k++)
-            before[k] = tape_at(t, vector[k])->operands[operand];
+        operands_of(t, vector, operand, before);
         if (follow_back(search, in_fragment, before, steps_left - 1))
             return true;
     }
@@ -139,8 +143,7 @@ static bool has_term_outside(frame_search *search, tangent_lighting *chosen, boo
     }
     bool has_one = false;
     for (int operand = 0; is_linear(op) && operand < op_table[op].operands; operand++) {
-        for (size_t k = 0; k < 3; k++)
-            before[k] = tape_at(t, vector[k])->operands[operand];
+        operands_of(t, vector, operand, before);
         const bool is_factor = (op == OP_MUL || op == OP_DIV) && !rests_on_normal(search, in_fragment, before, 3);
         has_one |= !is_factor && has_term_outside(search, chosen, in_fragment, before, steps_left - 1);
     }
@@ -164,6 +167,30 @@ static bool meets_term_outside(frame_search *search, tangent_lighting *chosen, c
             meets_one |= light->radial || (is_slanted_sun && !is_sheet);
     }
     return meets_one;
+}
+
+/* Whether the texel is a term of the vector, as it is of a reflection, with no matrix between. */
+static bool has_texel_as_term(const tape *t, const ref vector[3], const ref texel[3], int steps_left) {
+    if (is_same(vector, texel))
+        return true;
+    const tape_op op = tape_at(t, vector[0])->op;
+    if (!steps_left || vector[0] == vector[1] || !is_linear(op) || !tape_is(t, vector[1], op) ||
+        !tape_is(t, vector[2], op))
+        return false;
+    for (int operand = 0; operand < op_table[op].operands; operand++) {
+        ref before[3];
+        operands_of(t, vector, operand, before);
+        if (has_texel_as_term(t, before, texel, steps_left - 1))
+            return true;
+    }
+    return false;
+}
+
+static bool looks_up_cube(const tape *t, const ref texel[3]) {
+    for (size_t i = 0; i < t->placeholder_directions.count; i += 3)
+        if (has_texel_as_term(t, t->placeholder_directions.items + i, texel, MOST_STEPS_BACK))
+            return true;
+    return false;
 }
 
 tangent_lighting tangent_lighting_find(const shader_vectors *vectors, const pipeline *p, const sampling *s,
@@ -193,6 +220,7 @@ tangent_lighting tangent_lighting_find(const shader_vectors *vectors, const pipe
             chosen = search.found;
     }
     chosen.leaves_a_light = chosen.is_found && meets_term_outside(&search, &chosen, vectors, sampling_is_sheet(s));
+    chosen.looks_up_cube = chosen.is_found && looks_up_cube(p->fragment.tape, chosen.texel);
     chosen.mixes_spaces = mixes_spaces && !chosen.is_found;
     return chosen;
 }

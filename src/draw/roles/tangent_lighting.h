@@ -12,6 +12,7 @@ typedef struct {
     ref place[3];     /* a position that the matrix multiplies, which shows its space; or zeros */
     bool place_is_in_fragment;
     bool leaves_a_light; /* the texel also meets something that the frame has not multiplied, in whole or in part */
+    bool looks_up_cube;  /* by a direction that is still in tangent space */
     bool mixes_spaces;   /* not found, but a normal that has left tangent space meets a way that was taken into it */
 } tangent_lighting;
 

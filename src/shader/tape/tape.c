@@ -76,6 +76,7 @@ void tape_destroy(tape *t) {
     free(t->row_products.items);
     free(t->lookups.items);
     free(t->placeholder_values.items);
+    free(t->placeholder_directions.items);
     free(t->buckets);
     arena_free(&t->pool);
     free(t);

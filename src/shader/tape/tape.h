@@ -104,6 +104,8 @@ typedef struct {
      * value, but it shows what depends on what. */
     bool lookup_placeholders;
     LIST(ref) placeholder_values; /* each such value */
+    LIST(ref)
+    placeholder_directions; /* three for each that has three coordinates and gives a colour, as a cube map does */
 
     call_watcher watcher; /* optional */
 

@@ -8,6 +8,8 @@ bool trace_placeholder(tracer *tr, instruction in, uint32_t argument, value out)
     value from = tracer_value(tr, argument);
     bool from_floats = module_at(tr->module, argument)->kind == SCALAR_FLOAT;
     bool to_floats = module_at(tr->module, instruction_word(in, 2))->kind == SCALAR_FLOAT;
+    for (size_t k = 0; from_floats && from.count == 3 && out.count == 4 && k < 3; k++)
+        LIST_ADD(t->placeholder_directions, from.scalars[k]);
     for (size_t i = 0; i < out.count; i++) {
         /* Any weights will do, so long as no two components mix their arguments alike. */
         ref angle = tape_float(t, (double)(i + in.opcode));
