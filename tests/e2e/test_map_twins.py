@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from captures import RIGID, VIEW, Capture, grid, plane, turn
+from captures import RIGID, VIEW, Capture, grid, turn
 from mapped import DIRECTX, EGG_CRATE, FRAGMENT, MATRICES, VERTEX, U, V, judge, judge_shaders, outcome, with_tangents
 
 LIGHT = "colour = vec4(dot(n, normalize(vec3(3, 4, 5) - vPlace)));"
