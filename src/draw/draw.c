@@ -86,12 +86,14 @@ void stream_source_read(stream_source source, const mesh_vertex *vertex, float *
     }
 }
 
-const stream *draw_stream(const draw *d, const char *name) {
-    for (size_t i = 0; i < d->stream_count; i++)
-        if (!strcmp(d->streams[i].name, name))
-            return &d->streams[i];
+const stream *stream_find(const stream *streams, size_t count, const char *name) {
+    for (size_t i = 0; i < count; i++)
+        if (!strcmp(streams[i].name, name))
+            return &streams[i];
     return NULL;
 }
+
+const stream *draw_stream(const draw *d, const char *name) { return stream_find(d->streams, d->stream_count, name); }
 
 normal_map draw_given_map(const draw *d, size_t part) {
     const mesh_part *own = &d->base->mesh->parts[part];

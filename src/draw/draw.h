@@ -118,6 +118,7 @@ static inline double draw_winding_side(const draw *d, size_t vertex) {
 
 /* NULL when the attribute has none. */
 const stream *draw_stream(const draw *d, const char *name);
+const stream *stream_find(const stream *streams, size_t count, const char *name);
 
 /* The element of a held stream that a vertex reads, counting vertices through all instances. */
 static inline const void *draw_element(const draw *d, const stream *from, size_t vertex) {

@@ -31,17 +31,11 @@ typedef struct {
 
 enum { OVERFLOW_OUTPUT = 4 };
 
-static const stream *stream_named(const gpu_draw *d, const char *name) {
-    for (size_t i = 0; i < d->stream_count; i++)
-        if (!strcmp(d->streams[i].name, name))
-            return &d->streams[i];
-    return NULL;
-}
-
 /* Matrices stay open, or else their products would be folded to constants, with no error. */
 static bool bind_open(void *context, const shader_variable *v, ref *scalars) {
     replay *r = context;
-    const stream *from = v->storage == STORAGE_INPUT ? stream_named(r->draw, v->name) : NULL;
+    const stream *from =
+        v->storage == STORAGE_INPUT ? stream_find(r->draw->streams, r->draw->stream_count, v->name) : NULL;
     const bool is_matrix = v->columns > 1 && !v->elements && uniforms_find(&r->draw->values, v->name);
     if (!from && !is_matrix && strcmp(v->name, "gl_InstanceID") != 0)
         return false;

@@ -84,7 +84,7 @@ static void split_vertices(mesh_editor *editor, const float *by_corner, size_t w
 
 static size_t store(const model_mesh *part, const float *by_corner, size_t width, float *by_vertex, bool *changed) {
     size_t count = 0;
-    for (size_t corner = 0; corner < 3 * part->triangle_count; corner++) {
+    for (size_t corner = 0; by_vertex && corner < 3 * part->triangle_count; corner++) {
         size_t vertex = part->indices[corner];
         if (is_same(by_vertex + vertex * width, by_corner + corner * width, width))
             continue;

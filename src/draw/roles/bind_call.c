@@ -16,12 +16,6 @@
 /* Copies of a vertex whose faces meet at less than this, in degrees, lie on a seam and not on an edge. */
 static const double SEAM_ANGLE = 35;
 
-static dvec3 face_of(const mesh *m, const uint32_t *corners) {
-    dvec3 a = dvec3_load(m->vertices[corners[0]].position);
-    return dvec3_cross(dvec3_sub(dvec3_load(m->vertices[corners[1]].position), a),
-                       dvec3_sub(dvec3_load(m->vertices[corners[2]].position), a));
-}
-
 /* Not normalised, and smooth across seams. To free(). */
 static dvec3 *normals_from_faces(const mesh *m) {
     const indexed_triangles triangles = mesh_triangles(m);
@@ -71,9 +65,11 @@ static void fill_drawn_positions(mesh *m, const roles *found) {
 
 /* Where all the faces at each vertex lie in one plane, the normals made of them are no estimates. */
 static bool is_faceted(const mesh *m) {
+    const indexed_triangles triangles = mesh_triangles(m);
     bool flat = true;
     for (size_t i = 0; flat && i < 3 * m->triangle_count; i++)
-        flat = dvec3_angle(face_of(m, m->indices + i / 3 * 3), dvec3_load(m->vertices[m->indices[i]].normal)) < 0.01;
+        flat = dvec3_angle(face_area_vector(face_edges_of(&triangles, i / 3, &DMAT3_IDENTITY)),
+                           dvec3_load(m->vertices[m->indices[i]].normal)) < 0.01;
     return flat;
 }
 

@@ -45,10 +45,8 @@ dependencies pipeline_trace_back(const pipeline *p, dependencies in_fragment) {
 }
 
 void pipeline_read_attribute(const gpu_draw *d, const shader_variable *v, const vertex_query *query, double *scalars) {
-    const stream *from = d->streams;
-    while (from < d->streams + d->stream_count && strcmp(from->name, v->name) != 0)
-        from++;
-    if (from == d->streams + d->stream_count) {
+    const stream *from = stream_find(d->streams, d->stream_count, v->name);
+    if (!from) {
         const uniform *constant = uniforms_find(&d->values, v->name);
         for (size_t k = 0; k < v->count; k++)
             scalars[k] = constant && k < constant->count ? constant->numbers[k] : 0;

@@ -23,13 +23,6 @@ static char *trimmed_lower_case(arena *pool, const char *start, size_t length) {
     return word;
 }
 
-static size_t find(const char *word, const char *const *words, size_t count) {
-    size_t i = 0;
-    while (i < count && strcmp(word, words[i]) != 0)
-        i++;
-    return i;
-}
-
 void read_expectation(reader *r, const node *value, expectation *parsed) {
     const char *written = value->text;
     *parsed = (expectation){.text = written, .at = value->at};
@@ -38,7 +31,8 @@ void read_expectation(reader *r, const node *value, expectation *parsed) {
     char *field = trimmed_lower_case(r->pool, written, field_length);
     const char *sign = arena_copy(r->pool, written + field_length, relation_length);
     const char *bound = trimmed_lower_case(r->pool, rest, strlen(rest));
-    size_t known_field = find(field, fields, COUNT_OF(fields)), known_sign = find(sign, relations, COUNT_OF(relations));
+    size_t known_field = word_index(field, fields, COUNT_OF(fields)),
+           known_sign = word_index(sign, relations, COUNT_OF(relations));
     if (!*sign && isdigit((unsigned char)*written)) {
         reader_fail(r, value->at, "a decimal comma split an expectation before '%s'; write 0.5 for 0,5", written);
     } else if (!*sign || !*bound) {

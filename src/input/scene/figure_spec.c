@@ -18,9 +18,9 @@ enum { DEFAULT_ARROWS = 16, MOST_ARROWS = 200 };
 static int choose_item(reader *r, const node *parent, const char *key, size_t item, const char *const *words,
                        size_t count) {
     const node *value = node_get(parent, key)->members[item].value;
-    for (size_t i = 0; i < count; i++)
-        if (!strcasecmp(words[i], value->text))
-            return (int)i;
+    const size_t index = word_index(value->text, words, count);
+    if (index < count)
+        return (int)index;
     reader_fail(r, value->at, "'%s' cannot hold '%s'; %s", key, value->text, suggest(value->text, words, count).text);
     return 0;
 }

@@ -10,7 +10,7 @@
 
 #define DIGITS "0123456789"
 
-static size_t index_of(const char *word, const char *const *words, size_t count) {
+size_t word_index(const char *word, const char *const *words, size_t count) {
     size_t i = 0;
     while (i < count && strcasecmp(word, words[i]) != 0)
         i++;
@@ -46,7 +46,7 @@ bool read_keys(reader *r, const node *map, const char *what, const char *const *
         reader_fail(r, map->at, "%s must be a map of keys, such as '%s: ...'", what, keys[0]);
     for (size_t i = 0; i < map->count && !r->failed; i++) {
         const node_member *member = &map->members[i];
-        if (index_of(member->key, keys, count) == count)
+        if (word_index(member->key, keys, count) == count)
             unknown_key(r, map, i, what, suggest(member->key, keys, count));
         for (size_t j = 0; j < i; j++)
             if (!strcasecmp(map->members[j].key, member->key))
@@ -145,7 +145,7 @@ int read_choice(reader *r, const node *parent, const char *key, int fallback, co
     const node *value = node_get(parent, key);
     if (!value)
         return fallback;
-    size_t index = index_of(value->text, words, count);
+    size_t index = word_index(value->text, words, count);
     if (index == count)
         reader_fail(r, value->at, "'%s' cannot be '%s'; %s", key, value->text, suggest(value->text, words, count).text);
     return r->failed ? fallback : (int)index;

@@ -57,3 +57,6 @@ void read_vector(reader *r, const node *parent, const char *key, bool spread, dv
 
 /* [r, g, b], "#rrggbb" or one number for a grey, in sRGB; the result is linear. */
 void read_color(reader *r, const node *parent, const char *key, dvec3 *color);
+
+/* In any letter case. `count` if it is none of them. */
+size_t word_index(const char *word, const char *const *words, size_t count);

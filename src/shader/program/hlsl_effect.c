@@ -102,10 +102,6 @@ static void note_names(string_map *names, text_span rest, text_span except) {
             string_map_set_n(names, token.start, span_length(token), 1);
 }
 
-static bool has_name(const string_map *names, text_span name) {
-    return span_length(name) && string_map_get_n(names, name.start, span_length(name));
-}
-
 /* `VertexShader = compile vs_3_0 NAME()`, or `SetVertexShader(CompileShader(vs_5_0, NAME()))`. */
 static void note_compiled(string_map *names, text_span rest, shader_stage stage) {
     const char *const words[] = {stage == STAGE_VERTEX ? "VertexShader" : "PixelShader",
@@ -141,7 +137,8 @@ static bool is_other_stage(const declaration *function) {
 }
 
 static bool fits_stage(const declaration *function, const string_map *position_structs, shader_stage stage) {
-    const bool places = has_name(position_structs, function->type) || has_semantic(results_of(function), is_position);
+    const bool places =
+        span_is_in_map(position_structs, function->type) || has_semantic(results_of(function), is_position);
     if (is_other_stage(function))
         return false;
     return stage == STAGE_VERTEX ? places : !places && has_semantic(results_of(function), is_target);
@@ -160,7 +157,7 @@ void hlsl_effect_list_entries(const glsl_source *code, shader_stage stage, strin
     }
     const bool has_technique = !string_map_is_empty(&compiled);
     for (const declaration *d = all.items; d && d < all.items + all.count; d++) {
-        const bool is_entry = has_technique ? has_name(&compiled, d->name) : !has_name(&called, d->name);
+        const bool is_entry = has_technique ? span_is_in_map(&compiled, d->name) : !span_is_in_map(&called, d->name);
         if (d->is_function && is_entry && (has_technique || fits_stage(d, &position_structs, stage)))
             LIST_ADD(*names, arena_format(pool, "%.*s", SPAN_ARGUMENTS(d->name)));
     }
@@ -179,7 +176,7 @@ static void drop_uncalled(declarations *all, const char *code, const char *entry
             note_names(&needed, line_from(line), (text_span){0});
     for (size_t i = all->count; i--;) {
         declaration *d = &all->items[i];
-        d->is_dropped = d->is_dropped || (d->is_function && !has_name(&needed, d->name));
+        d->is_dropped = d->is_dropped || (d->is_function && !span_is_in_map(&needed, d->name));
         if (!d->is_dropped)
             note_names(&needed, d->whole, (text_span){0});
     }

@@ -33,10 +33,6 @@ static text_span token_at(const corrector *c, size_t i) { return token_editor_at
 static bool is_at(const corrector *c, size_t i, const char *words) { return span_is_among(token_at(c, i), words); }
 static size_t find_end(const corrector *c, size_t i, const char *ends) { return token_editor_find(c->tokens, i, ends); }
 
-static bool is_in(const string_map *names, text_span name) {
-    return span_length(name) && string_map_get_n(names, name.start, span_length(name));
-}
-
 static location locate(const corrector *c, size_t i) {
     long line = 1;
     for (const char *at = c->tokens->code; at < token_at(c, i).start; at++)
@@ -79,8 +75,8 @@ static void note_operand(corrector *c, text_span token) {
         c->may_hold_float |= !is_whole_number(token);
     if (!token_is_name(token) || is_scalar_or_vector(token, INTEGERS))
         return;
-    const bool is_float = is_in(&c->floats, token) || is_scalar_or_vector(token, FLOATS);
-    const bool is_other = is_in(&c->matrices, token) || !(is_float || is_in(&c->integers, token));
+    const bool is_float = span_is_in_map(&c->floats, token) || is_scalar_or_vector(token, FLOATS);
+    const bool is_other = span_is_in_map(&c->matrices, token) || !(is_float || span_is_in_map(&c->integers, token));
     c->may_hold_float |= is_float || is_other;
     c->may_hold_matrix |= is_other;
 }
@@ -192,7 +188,7 @@ static void correct_assignment(corrector *c, size_t i) {
     const size_t first = variable_start(c, i - 1), end = find_end(c, i + 1, "; ,");
     bool is_integer = false;
     for (size_t k = first; k < i; k = is_at(c, k, "[") ? c->tokens->partner[k] + 1 : k + 1)
-        is_integer |= is_in(&c->integers, token_at(c, k));
+        is_integer |= span_is_in_map(&c->integers, token_at(c, k));
     if (!is_integer || is_at(c, first - 1, "?"))
         return;
     text_add(&c->tokens->before[i], "= ");

@@ -38,7 +38,7 @@ typedef struct {
     uint32_t type;   /* of a value; for a pointer type, what it points to */
     uint32_t count;  /* scalars in this type, or in this value's */
     uint32_t offset; /* in memory, for a variable, a phi or a function's result */
-    uint32_t end;    /* for a function, the end of its memory */
+    uint32_t end;    /* for a function, the end of its memory; for a type, how deeply it nests */
     uint32_t first_use;
     scalar_kind kind;
 } module_id;
@@ -50,7 +50,7 @@ typedef struct {
     uint32_t bound, entry;
     LIST(shader_variable) variables;
     LIST(instruction) member_names, layouts; /* the second are the decorations for Location and Component */
-    const glsl_source *source;               /* only for module_locate; may be NULL */
+    const glsl_source *source;               /* may be NULL */
     arena pool;
 } module;
 

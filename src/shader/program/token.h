@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "base/string_map.h"
+
 /* A stretch of borrowed text. */
 typedef struct {
     const char *start, *end;
@@ -40,3 +42,7 @@ bool token_is_number(text_span token);
 
 /* Whether it names one of GLSL's scalars, vectors or matrices. */
 bool token_is_numeric_type(text_span token);
+
+static inline bool span_is_in_map(const string_map *names, text_span name) {
+    return span_length(name) && string_map_get_n(names, name.start, span_length(name));
+}

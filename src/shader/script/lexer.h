@@ -26,3 +26,8 @@ static inline size_t js_length(js_token token) { return (size_t)(token.end - tok
 
 /* A string's token without its quotes; any other as it is. */
 js_token js_unquoted(js_token token);
+
+/* Past the last, it is the end. */
+static inline js_token js_token_at(const js_tokens *tokens, size_t index) {
+    return index < tokens->count ? tokens->items[index] : (js_token){0};
+}

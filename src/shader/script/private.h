@@ -24,9 +24,7 @@ script *script_open(const char *bytes, const char *path, arena *pool, error *err
 location script_locate(const script *s, const char *at);
 
 /* Past either end, a JS_END. */
-static inline js_token script_token(const script *s, size_t index) {
-    return index < s->tokens.count ? s->tokens.items[index] : (js_token){0};
-}
+static inline js_token script_token(const script *s, size_t index) { return js_token_at(&s->tokens, index); }
 
 /* The token index that `table` holds for `name`, or 0. */
 size_t script_look_up(const string_map *table, js_token name);

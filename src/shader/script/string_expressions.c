@@ -22,9 +22,7 @@ typedef struct {
 
 static bool add_sum(js_expression *e);
 
-static js_token peek(const js_expression *e, size_t ahead) {
-    return e->next + ahead < e->tokens->count ? e->tokens->items[e->next + ahead] : (js_token){0};
-}
+static js_token peek(const js_expression *e, size_t ahead) { return js_token_at(e->tokens, e->next + ahead); }
 
 static bool take(js_expression *e, const char *word) {
     const bool found = js_is(peek(e, 0), word);

@@ -6,10 +6,6 @@
 
 enum { MOST_NAMES = 4 }; /* in what is called, such as window.document.getElementById */
 
-static js_token token_at(const js_tokens *tokens, size_t index) {
-    return index < tokens->count ? tokens->items[index] : (js_token){0};
-}
-
 static bool gets_text(js_token name) {
     static const char *const names[] = {"textContent", "text",      "innerHTML", "innerText", "html",
                                         "firstChild",  "nodeValue", "data",      "trim"};
@@ -21,23 +17,24 @@ static bool gets_text(js_token name) {
 
 void script_pass_text_property(const js_tokens *tokens, size_t *index) {
     for (;;) {
-        const size_t dot = *index + (js_is(token_at(tokens, *index), "!") || js_is(token_at(tokens, *index), "?"));
-        if (!js_is(token_at(tokens, dot), ".") || !gets_text(token_at(tokens, dot + 1)))
+        const size_t dot =
+            *index + (js_is(js_token_at(tokens, *index), "!") || js_is(js_token_at(tokens, *index), "?"));
+        if (!js_is(js_token_at(tokens, dot), ".") || !gets_text(js_token_at(tokens, dot + 1)))
             return;
         *index = dot + 2;
-        if (js_is(token_at(tokens, *index), "(") && js_is(token_at(tokens, *index + 1), ")"))
+        if (js_is(js_token_at(tokens, *index), "(") && js_is(js_token_at(tokens, *index + 1), ")"))
             *index += 2;
     }
 }
 
 size_t script_take_tag(const script *s, const js_tokens *tokens, size_t *index) {
     size_t at = *index;
-    for (int names = 1; names < MOST_NAMES && js_is(token_at(tokens, at + 1), "."); names++)
+    for (int names = 1; names < MOST_NAMES && js_is(js_token_at(tokens, at + 1), "."); names++)
         at += 2;
-    if (token_at(tokens, *index).kind != JS_NAME || !js_is(token_at(tokens, at + 1), "(") ||
-        token_at(tokens, at + 2).kind != JS_STRING || !js_is(token_at(tokens, at + 3), ")"))
+    if (js_token_at(tokens, *index).kind != JS_NAME || !js_is(js_token_at(tokens, at + 1), "(") ||
+        js_token_at(tokens, at + 2).kind != JS_STRING || !js_is(js_token_at(tokens, at + 3), ")"))
         return 0;
-    js_token id = js_unquoted(token_at(tokens, at + 2));
+    js_token id = js_unquoted(js_token_at(tokens, at + 2));
     id.kind = JS_NAME;
     id.start += js_length(id) && *id.start == '#';
     const size_t tag = script_look_up(&s->tags, id);

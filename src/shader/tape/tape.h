@@ -172,6 +172,7 @@ static inline ref tape_div(tape *t, ref a, ref b) { return tape_binary(t, OP_DIV
 static inline ref tape_less(tape *t, ref a, ref b) { return tape_binary(t, OP_LESS, a, b); }
 static inline ref tape_min(tape *t, ref a, ref b) { return tape_select(t, tape_less(t, a, b), a, b); }
 static inline ref tape_max(tape *t, ref a, ref b) { return tape_select(t, tape_less(t, b, a), a, b); }
+static inline ref tape_clamp(tape *t, ref x, ref low, ref high) { return tape_min(t, tape_max(t, x, low), high); }
 
 /* A difference across the screen, as a GPU takes it: every four lanes are a quad of pixels, x before y. It has no
  * derivative of its own. */

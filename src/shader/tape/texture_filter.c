@@ -4,8 +4,6 @@
  * way to level 1, a quarter of the way to level 2, and no further. */
 #include "shader/tape/texture_filter.h"
 
-static ref clamped(tape *t, ref value, ref least, ref most) { return tape_min(t, tape_max(t, value, least), most); }
-
 static ref blend(tape *t, ref a, ref b, ref share) { return tape_sum(t, a, tape_mul(t, tape_sub(t, b, a), share)); }
 
 static ref wrapped(tape *t, image_wrap wrap, ref index, ref size) {
@@ -13,7 +11,7 @@ static ref wrapped(tape *t, image_wrap wrap, ref index, ref size) {
     if (wrap == WRAP_MIRROR_ONCE)
         return tape_min(t, tape_max(t, index, tape_sub(t, tape_float(t, -1), index)), last);
     if (wrap == WRAP_CLAMP || wrap == WRAP_BORDER)
-        return clamped(t, index, 0, last);
+        return tape_clamp(t, index, 0, last);
     ref period = wrap == WRAP_MIRROR ? tape_sum(t, size, size) : size;
     ref turns = tape_unary(t, OP_FLOOR, tape_div(t, tape_sum(t, index, tape_float(t, 0.5)), period));
     ref within = tape_sub(t, index, tape_mul(t, turns, period));
@@ -120,7 +118,7 @@ uint32_t texture_filter(tape *t, uint32_t sampler, const texture_place *place, r
     if (!value.minified)
         return sampler;
     const ref biased = tape_sum(t, place->lod, tape_float(t, value.minified->bias));
-    const ref lod = clamped(t, biased, tape_float(t, value.minified->least), tape_float(t, value.minified->most));
+    const ref lod = tape_clamp(t, biased, tape_float(t, value.minified->least), tape_float(t, value.minified->most));
     if (!may_reach(t, lod, 1))
         return sampler;
     ref minified[4];

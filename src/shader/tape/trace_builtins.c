@@ -14,10 +14,9 @@ static const tape_op direct[GLSLstd450Count] = {
     [GLSLstd450Sqrt] = OP_SQRT,   [GLSLstd450InverseSqrt] = OP_RSQRT};
 
 static ref negate(tape *t, ref x) { return tape_unary(t, OP_NEG, x); }
-static ref clamp(tape *t, ref x, ref low, ref high) { return tape_min(t, tape_max(t, x, low), high); }
 
 static ref smoothstep(tape *t, ref from, ref to, ref x) {
-    ref s = clamp(t, tape_div(t, tape_sub(t, x, from), tape_sub(t, to, from)), 0, tape_float(t, 1));
+    ref s = tape_clamp(t, tape_div(t, tape_sub(t, x, from), tape_sub(t, to, from)), 0, tape_float(t, 1));
     return tape_mul(t, s, tape_mul(t, s, tape_sub(t, tape_float(t, 3), tape_mul(t, tape_float(t, 2), s))));
 }
 
@@ -53,7 +52,7 @@ static bool float_function(tape *t, uint32_t function, ref a, ref b, ref c, ref 
     }
     case GLSLstd450FMin: *out = tape_min(t, a, b); break;
     case GLSLstd450FMax: *out = tape_max(t, a, b); break;
-    case GLSLstd450FClamp: *out = clamp(t, a, b, c); break;
+    case GLSLstd450FClamp: *out = tape_clamp(t, a, b, c); break;
     case GLSLstd450FMix: {
         ref kept = tape_mul(t, a, tape_sub(t, one, c));
         *out = tape_sum(t, kept, tape_mul(t, b, c));
