@@ -48,6 +48,13 @@ def test_each_way_of_drawing_is_judged(norma):
     assert b"localhost".hex() not in "".join(each.read_text("latin1") for each in path.parent.glob("data/*"))
 
 
+def test_a_device_in_compatibility_mode_is_judged(norma):
+    script = """const adapter = await navigator.gpu.requestAdapter({ featureLevel: "compatibility" });
+        const device = await adapter.requestDevice({ requiredLimits: { maxStorageBuffersInVertexStage: 4 } });
+        (await sheet(canvas(), "plain", "0.0", "sheet", device))();"""
+    assert verdict(norma.report("run", write_page(norma, script), status=1)["results"][0]) == ("fail", "stale")
+
+
 def test_textures_and_derivatives(norma):
     expected = {
         "map": ("pass",),

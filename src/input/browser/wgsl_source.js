@@ -114,7 +114,7 @@ export class WgslSource {
         const plain = `fn ${name}(${parameters.map((each) => `${each.name}: ${each.type}`)}) -> ${result.type} `;
         const position = this.flatten([result]).find(({ attributes }) => attributes.builtin === "position");
         return `${this.#edited([[this.#tokens[first].start, this.#tokens[body].start, plain]])}
-            struct NormaPoint { @builtin(position) at: vec4f, @location(0) @interpolate(flat) clip: vec4f }
+            struct NormaPoint { @builtin(position) at: vec4f, @location(0) @interpolate(flat, either) clip: vec4f }
             @vertex fn normaPoint(${parameters.map(WgslSource.declare)}) -> NormaPoint {
                 ${named.map((each) => `_ = ${each.isBuffer ? "&" : ""}${each.name};`).join(" ")}
                 let normaResult = ${name}(${parameters.map((each) => each.name)});
