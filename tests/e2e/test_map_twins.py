@@ -204,3 +204,11 @@ def test_a_reflection_leaves_tangent_space_before_it_reads_the_sky(norma, ray, p
         "colour = ": f"colour = texture(sky, {ray}) + ",
     }
     assert passes_in_tangent_space(norma, edits) == passes
+
+
+@cases("texel", right="m", not_unpacked="texel")
+def test_a_g_buffer_s_map_is_judged_though_its_normal_is_not_unit(norma, texel, passes):
+    stored = f"colour = vec4(mat3(1.5 * t, 1.5 * b, 1.5 * normalize(vNormal)) * {texel}, 1);"
+    assert (
+        outcome(judge_shaders(norma, VERTEX % "", (FRAGMENT % "").replace(LIGHT, stored), "sphere")) == "pass"
+    ) == passes

@@ -58,9 +58,13 @@ static bool looks_like_normal(const lighting_search *search, const shader_vector
 }
 
 /* What a colour stores is the normal in its last form, however well an earlier one fits. Its abs() is only a tint. */
+static bool is_stored_direction(const lighting_search *search, const shader_vector *v) {
+    return v->is_stored && v->made_of & search->normal_attribute && !v->is_made_of_way && !v->is_way &&
+           vector_has_negative_part(search->sampling, v);
+}
+
 static bool is_stored_normal(const lighting_search *search, const shader_vector *v) {
-    return v->is_stored && v->is_unit && v->normalised && v->made_of & search->normal_attribute && !v->is_made_of_way &&
-           !v->is_way && vector_has_negative_part(search->sampling, v);
+    return is_stored_direction(search, v) && v->is_unit && v->normalised;
 }
 
 static const shader_vector *choose_among_shown(const lighting_search *search) {
@@ -138,7 +142,7 @@ static const shader_vector *find_next_mapped(const lighting_search *search, cons
         if (!is_mapped(v) || v->refs[0] <= after || (next && v->refs[0] >= next->refs[0]))
             continue;
         if ((v->attributes & (search->normal_attribute | FROM_ACROSS) && looks_like_normal(search, v)) ||
-            lights_by_itself(search, v, lit))
+            lights_by_itself(search, v, lit) || (v->made_of & FROM_TEXTURE && is_stored_direction(search, v)))
             next = v;
     }
     return next;
@@ -217,7 +221,7 @@ vector_role lighting_classify(const shader_vector *v, const pipeline *p, const s
 static uint32_t without_objects(const lighting_search *search, const lit_normal *lit, const lighting_spaces *spaces) {
     uint32_t others = lit->spaces;
     for (size_t i = 0; i < spaces->count; i++)
-        if (spaces->items[i].is_objects && lit->normal->off_surface[i] > SURE_ANGLE)
+        if (spaces->items[i].is_objects && (lit->base ? lit->base : lit->normal)->off_surface[i] > SURE_ANGLE)
             others &= ~(1u << i);
     return others && shown_vectors_are_turned(search->pipeline, search->normal_attribute) ? others : lit->spaces;
 }
@@ -238,9 +242,9 @@ lit_normal lighting_find(const shader_vectors *vectors, const pipeline *p, const
     lit.spaces = best.proven_spaces ? best.proven_spaces : has_usual ? search.usual_spaces : 0;
     if (!lit.normal || !lit.spaces)
         return lit;
+    lit.base = find_base(&search, lit.normal);
     lit.spaces = without_objects(&search, &lit, spaces);
     lit.space = best_space(lit.normal, lit.spaces);
-    lit.base = find_base(&search, lit.normal);
     list_mapped_normals(&search, &lit);
     lit.base_space = lit.base ? find_base_space(&lit, s, spaces) : lit.space;
     /* Detail blurs the fit. */
