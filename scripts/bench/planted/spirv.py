@@ -66,7 +66,8 @@ class SpirvDraw(Draw):
         text = re.sub(r"\btexture2D\b", "sampler2D", COMBINATION.sub(r"\1", text))
         outputs = names_by_location(self.shader("vertex"), "out")
         renamed = {name: outputs.get(at, name) for at, name in names_by_location(text, "in").items()}
-        return re.sub(r"(?<![.\w])\w+", lambda found: renamed.get(found[0], found[0]), text)
+        # A struct is matched whole, so that its members keep their names.
+        return re.sub(r"\bstruct\b[^}]*|(?<![.\w])\w+", lambda found: renamed.get(found[0], found[0]), text)
 
     def set_shader(self, stage: str, text: str) -> None:
         command = ["glslangValidator", "-V", "--target-env", "vulkan1.2", "--stdin", "-S", stage[:4], "-o"]

@@ -1,6 +1,5 @@
 """What is done with one capture's mapped draws: each is checked as it is, and then one of them with each fault."""
 
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -95,6 +94,8 @@ def run_map_trial(capture: Path, settings: Settings) -> MapTrial:
     for mapped in mapped_draws(trial, capture, random):
         before = trial.unchanged[mapped.draw.number] = check_draw(mapped.draw, settings)
         if before.status in (PASS, SKIPPED) and not trial.outcomes:
-            with suppress(Unreadable):  # Its shader cannot be compiled again.
+            try:
                 plant_all(trial, mapped, settings, random)
+            except Unreadable:  # Its shader cannot be compiled again.
+                trial.unreadable += 1
     return trial
