@@ -50,7 +50,7 @@ static bool is_tangled(const measured_mesh *m, size_t triangle) {
 }
 
 /* An open piece whose normals follow their faces has only its area to show which side is the front. That says nothing
- * if the piece is flat and the two parts are about equal, or if the smaller part has more faces. */
+ * if the piece is flat and the two parts are about equal, or if the smaller part has twice as many faces. */
 static bool is_tied(const measured_mesh *m, const mesh_piece *piece) {
     const measured_face *first = &m->faces[piece->triangles[0]];
     double areas[2] = {0};
@@ -66,7 +66,7 @@ static bool is_tied(const measured_mesh *m, const mesh_piece *piece) {
         counts[face->turned] += face->area > 0;
     }
     return (is_flat && areas[true] > TIED_SHARE * (areas[false] + areas[true])) ||
-           (piece->rim && counts[true] > counts[false]);
+           (piece->rim && counts[true] >= 2 * counts[false]);
 }
 
 /* The signed share of all directions from the point that the triangle fills (Van Oosterom and Strackee, 1983). */
