@@ -25,6 +25,7 @@ typedef struct {
     doubts doubts;                 /* about the input as a whole; see verdict_doubt_all */
     const string_list *kept_files; /* those that no patch may change; may be NULL */
     bool shape_is_guessed;         /* so a patch may not count on it */
+    bool suits_any_shape;          /* as in a mend_request */
     bool skips_mending;            /* no patch is made, but an earlier run's is still removed */
     unlikely_poses unlikely_poses;
     unreached_variants unreached;

@@ -73,6 +73,7 @@ bool check_shader_file(const check_request *request, check_result *out, gl_descr
         check_request likeliest = *request;
         likeliest.overrides = found.candidates[0].flags;
         likeliest.shape_is_guessed = !request->overrides.shape && !found.shape_is_known;
+        likeliest.suits_any_shape = found.suits_any_shape;
         likeliest.unlikely_poses = found.poses;
         likeliest.skips_mending = found.fault_is_in_lighting;
         likeliest.doubts = find_doubts(request, &found);

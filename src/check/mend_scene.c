@@ -70,6 +70,7 @@ bool mend_scene(const check_request *request, const scene *read, gl_context *gl,
         .overrides = &request->overrides};
     m.request.scope.kept_files = request->kept_files;
     m.request.shape_is_guessed = request->shape_is_guessed;
+    m.request.suits_any_shape = request->suits_any_shape;
     const variant_result *variants = result->variants.items;
     const char *object = NULL;
     for (size_t i = 0; i < read->variant_count; i++) {

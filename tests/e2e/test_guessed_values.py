@@ -1,5 +1,7 @@
 """No guessed value, clock or size passes a wrong shader, fails a right one, or gets built into a patch."""
 
+import re
+
 import pytest
 
 SMALL = ["--set", "image.size=[32,32]"]
@@ -203,3 +205,45 @@ void main() {{
     gl_Position = viewProj * vec4(pos.x, 0.2 * sin(3.0 * pos.x + time), pos.y, 1.0);
 }}"""
     assert check(norma, source)["status"] == status
+
+
+def test_long_waves_do_not_hide_a_mask(norma):
+    body = (DIFFERENCES % "0.05").replace("+= h(p.xy)", "+= h(p.xy) * (1.0 - pow(0.0002, uFadeStart))")
+    assert check(norma, three(body, "uniform float uFadeStart;" + HILLS))["status"] != "pass"
+
+
+def test_a_ripple_s_centre_need_not_be_the_plane_s(norma):
+    body = """vec2 way = p.xy - 0.5; float r = length(way);
+        p.z += 0.1 * cos(5.0 * r); n.xy = 0.5 * sin(5.0 * r) * way / r;"""
+    assert check(norma, three(body))["status"] == "inconclusive"
+
+
+def test_a_patch_does_not_bring_a_dead_normal_attribute_to_life(norma):
+    beside(norma, {"uAmp": 0.2, "uFreq": 3, "uTime": 0}, "geometry.deleteAttribute('normal');")
+    body = "p.z += uAmp * sin(uFreq * p.x) * cos(uFreq * p.y);"
+    source = three(body, WAVES).replace("n = normal;", "n = vec3(0, 0, 1);\n    vec3 unused = normal;")
+    added = [line for line in check(norma, source)["diff"].splitlines() if line.startswith("+")]
+    assert not re.search(r"\bnormal\b", " ".join(added))
+
+
+def test_a_patch_does_not_build_a_plane_into_what_suits_any_shape(norma):
+    source = """#version 330
+in vec3 aPosition; uniform mat4 uModel, uViewProjection; out vec3 vNormal;
+void main() {
+    vec3 p = aPosition + 0.1 * sin(3.0 * aPosition.x + 2.0 * aPosition.z + aPosition.y) * vec3(0.2, 0.1, 1.0);
+    vNormal = transpose(inverse(mat3(uModel))) * vec3(0.0, 0.0, 1.0);
+    gl_Position = uViewProjection * uModel * vec4(p, 1.0);
+}"""
+    result = check(norma, source)
+    assert result["status"] == "fail" and "patch" not in result
+
+
+def test_a_patch_does_not_turn_up_a_normal_that_the_lighting_wants_down(norma):
+    norma.write(
+        "a.frag",
+        """varying vec3 vNormal, vPlace;
+        void main() { gl_FragColor = vec4(clamp(dot(normalize(vPlace), normalize(vNormal)), 0.0, 1.0)); }""",
+    )
+    body = "p.z += 0.2 * sin(3.0 * p.x); n = vec3(-0.6 * cos(3.0 * p.x), 0.0, -1.0); vPlace = (modelViewMatrix * vec4(p, 1.0)).xyz;"
+    result = check(norma, three(body, "varying vec3 vPlace;"))
+    assert result["status"] == "fail" and "patch" not in result and "Reverse both" in result["notes"][-1]

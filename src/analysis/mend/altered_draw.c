@@ -102,25 +102,6 @@ void altered_draw_declare_normal_inputs(altered_draw *v) {
                                     &(supplied_uniform){"normalMatrix", BUILTIN_NORMAL_MATRIX, .side = 3});
 }
 
-typedef enum { READ_BY_NEITHER, READ_BY_NORMAL_ALONE, READ_BY_POSITION } readers;
-
-/* Conditions and loop heads do not count. */
-static readers find_readers(const instrumented *s, const char *name) {
-    text_span member = span_of(strrchr(name, '.') ? strrchr(name, '.') + 1 : name);
-    readers found = READ_BY_NEITHER;
-    for (const instrumented_stage *own = s->stages; own < s->stages + STAGE_COUNT && own->parsed_shader; own++) {
-        for (size_t i = 0; i < own->parsed_shader->full_expressions.count; i++) {
-            if (!token_find(own->parsed_shader->full_expressions.items[i].value->span, member))
-                continue;
-            if (own->feeds_position[i])
-                return READ_BY_POSITION;
-            if (own->feeds_normal[i])
-                found = READ_BY_NORMAL_ALONE;
-        }
-    }
-    return found;
-}
-
 static bool is_adjustable(const draw *d, const char *name) {
     const shader_variable *declared = module_find(d->vertex->module, STORAGE_UNIFORM, name);
     if (!declared && draw_normal_is_color(d))
@@ -168,7 +149,7 @@ bool altered_draw_perturb_uniforms(altered_draw *v, const instrumented *s, bool 
     for (size_t i = 0; i < old->list.count; i++) {
         const uniform *value = uniforms_find(old, old->list.items[i].name);
         if (value->numbers && is_adjustable(&v->draw, value->name) &&
-            find_readers(s, value->name) != READ_BY_NORMAL_ALONE)
+            instrumented_readers(s, value->name) != READ_BY_NORMAL_ALONE)
             changed |= perturb_uniform(v, value, i, zeros_too);
     }
     v->draw.values = v->values;
@@ -179,7 +160,7 @@ bool altered_draw_perturb_uniforms(altered_draw *v, const instrumented *s, bool 
 static bool halve_integer(altered_draw *v, const instrumented *s, const uniform *value) {
     const shader_variable *declared = module_find(v->draw.vertex->module, STORAGE_UNIFORM, value->name);
     if (!declared || declared->kind == SCALAR_FLOAT || value->count != 1 || value->numbers[0] < 2 ||
-        find_readers(s, value->name) != READ_BY_POSITION)
+        instrumented_readers(s, value->name) != READ_BY_POSITION)
         return false;
     uniforms_add_numbers(&v->values, value->name, &(double){floor(value->numbers[0] / 2)}, 1);
     return true;
@@ -192,7 +173,7 @@ bool altered_draw_scale_constant_uniforms(altered_draw *v, const instrumented *s
     for (size_t i = 0; i < old->list.count; i++) {
         const uniform *value = uniforms_find(old, old->list.items[i].name);
         if (value->numbers && is_adjustable(&v->draw, value->name) &&
-            find_readers(s, value->name) == READ_BY_NORMAL_ALONE &&
+            instrumented_readers(s, value->name) == READ_BY_NORMAL_ALONE &&
             named_constants_is_step(s, &v->draw, span_of(value->name)))
             changed |= perturb_uniform(v, value, i, false);
         else if (value->numbers)

@@ -173,10 +173,15 @@ static bool is_read(const displacing_code *code, const variable *attribute, aren
     return token_find(span_of(attribute->name.end), span_of(prefix_respell(code->parsed->source, name, pool)));
 }
 
-/* A program need not supply an attribute that its shader never reads. An engine does, but a known plane needs none. */
+static bool is_known_plane(const displacing_code *code) {
+    return !code->shape_is_guessed && surface_is_flat(code->base);
+}
+
+/* A program need not supply an attribute that its shader never reads. An engine's own shapes have them all, but a
+ * height field is often drawn on a grid with no normals, and a known plane needs none. */
 static bool may_use_unread(const displacing_code *code, line_origin_cache *known, const variable *attribute) {
-    const bool is_known_plane = !code->shape_is_guessed && surface_is_flat(code->base);
-    return !is_known_plane && !is_users(code->parsed, known, code->parsed->code + (attribute->name.start - code->copy));
+    const bool is_grid = surface_is_flat(code->base) && !(code->shape_is_guessed && code->suits_any_shape);
+    return !is_grid && !is_users(code->parsed, known, code->parsed->code + (attribute->name.start - code->copy));
 }
 
 static void mark_attributes(displacing_code *code, const draw *d, line_origin_cache *known, arena *pool) {
@@ -186,7 +191,8 @@ static void mark_attributes(displacing_code *code, const draw *d, line_origin_ca
         variable *declared = variable_find(code->tree.globals, span_of(from->name));
         if (!declared || source > SOURCE_UV || code->attributes[source])
             continue;
-        if (!is_read(code, declared, pool) && !may_use_unread(code, known, declared))
+        const bool is_idle = source == SOURCE_NORMAL && code->normal_is_idle && is_known_plane(code);
+        if ((is_idle || !is_read(code, declared, pool)) && !may_use_unread(code, known, declared))
             continue;
         declared->varies = true;
         code->attributes[source] = declared;

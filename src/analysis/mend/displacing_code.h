@@ -13,6 +13,8 @@ typedef struct {
     const shape *base;
     bool shape_is_guessed;
     bool shape_is_in_doubt; /* it is guessed, and the shader's own normal does not bear it out */
+    bool suits_any_shape;   /* as in a mend_request */
+    bool normal_is_idle;    /* neither the position nor the judged normal rests on the normal attribute */
 
     statement_tree tree;
     name_context at;              /* within main() */

@@ -311,18 +311,28 @@ static void offer_plain(const proposer *p) {
     offer_constructors(p, false);
 }
 
+/* On a plane its components are 0 and 1, so they can stand for a constant by chance. */
+static bool is_normal_attribute(const watched_tape *recorded, const tape_value *value) {
+    const tape_node *node = tape_at(recorded->tape, value->scalars[0]);
+    const input_feed *feed =
+        node->op == OP_INPUT && node->detail < recorded->feeds.count ? &recorded->feeds.items[node->detail] : NULL;
+    return feed && feed->kind == FEED_STREAM && feed->from->source == SOURCE_NORMAL;
+}
+
 size_t catalogue_named_operands(const replay *r, const visit *at, named_operand out[MOST_NAMED_OPERANDS]) {
     static const named_operand parts[] = {{0, "x", true},   {0, "y", true},   {0, "z", true},
                                           {0, "w", true},   {0, "xy", false}, {0, "xz", false},
                                           {0, "yz", false}, {0, "zw", false}, {0, "xyz", false}};
     size_t count = 0;
     for (uint32_t i = 0; i < at->scope_value_count; i++) {
-        extent size = r->recorded.scope_values.items[at->first_scope_value + i].size;
+        const tape_value *value = &r->recorded.scope_values.items[at->first_scope_value + i];
+        const extent size = value->size;
         if (size.rows)
             out[count++] = (named_operand){(int16_t)i, "", extent_count(size) == 1};
         for (const named_operand *part = parts; size.columns == 1 && part < parts + COUNT_OF(parts); part++) {
             size_t length = strlen(part->swizzle);
-            if (length < size.rows && strchr("xyzw", part->swizzle[length - 1]) - "xyzw" < size.rows) {
+            if (length < size.rows && strchr("xyzw", part->swizzle[length - 1]) - "xyzw" < size.rows &&
+                !(part->is_scalar && is_normal_attribute(&r->recorded, value))) {
                 out[count] = *part;
                 out[count++].variable = (int16_t)i;
             }

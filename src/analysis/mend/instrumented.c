@@ -9,6 +9,7 @@
 #include "analysis/mend/instrumented.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Text to go before the character at `at`, of which `skipped` are then left out. */
 typedef struct {
@@ -134,4 +135,20 @@ bool instrumented_compile(instrumented *s) {
             return false;
     }
     return true;
+}
+
+readers instrumented_readers(const instrumented *s, const char *name) {
+    text_span member = span_of(strrchr(name, '.') ? strrchr(name, '.') + 1 : name);
+    readers found = READ_BY_NEITHER;
+    for (const instrumented_stage *own = s->stages; own < s->stages + STAGE_COUNT && own->parsed_shader; own++) {
+        for (size_t i = 0; i < own->parsed_shader->full_expressions.count; i++) {
+            if (!token_find(own->parsed_shader->full_expressions.items[i].value->span, member))
+                continue;
+            if (own->feeds_position[i])
+                return READ_BY_POSITION;
+            if (own->feeds_normal[i])
+                found = READ_BY_NORMAL_ALONE;
+        }
+    }
+    return found;
 }

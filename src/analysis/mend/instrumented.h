@@ -56,3 +56,8 @@ static inline const parsed_shader *instrumented_shader(const instrumented *s, si
 static inline const full_expression *instrumented_full_expression(const instrumented *s, size_t id) {
     return &instrumented_shader(s, id)->full_expressions.items[instrumented_site(s, id)->full_expression];
 }
+
+typedef enum { READ_BY_NEITHER, READ_BY_NORMAL_ALONE, READ_BY_POSITION } readers;
+
+/* Of a variable. Conditions and loop heads do not count. */
+readers instrumented_readers(const instrumented *s, const char *name);

@@ -204,13 +204,25 @@ static void write_forms(mending *m) {
     m->missing = derived.missing;
 }
 
+static bool is_normal_idle(const mending *m, const draw *d) {
+    for (const stream *from = d->streams; from < d->streams + d->stream_count; from++)
+        if (from->source == SOURCE_NORMAL && instrumented_readers(&m->instrumented, from->name) != READ_BY_NEITHER)
+            return false;
+    return true;
+}
+
 static void search_with_exact_normal(mending *m) {
     const draw *d = first_test_case(m)->draw;
     const bool is_guessed = m->proof.request->shape_is_guessed;
     const double mean = m->proof.runs[0].before.mean;
     m->displacing =
-        (displacing_code){m->instrumented.stages[STAGE_VERTEX].parsed_shader, d->base, is_guessed,
-                          .shape_is_in_doubt = is_guessed && !(fmin(mean, 180 - mean) < degrees_that_bear_out_shape)};
+        (displacing_code){m->instrumented.stages[STAGE_VERTEX].parsed_shader,
+                          d->base,
+                          is_guessed,
+                          .shape_is_in_doubt = is_guessed && (m->proof.request->suits_any_shape ||
+                                                              !(fmin(mean, 180 - mean) < degrees_that_bear_out_shape)),
+                          .suits_any_shape = m->proof.request->suits_any_shape,
+                          .normal_is_idle = is_normal_idle(m, d)};
     if (!draw_is_users(d) || !displacing_code_read(&m->displacing, d, &m->known, &m->pool))
         return;
     m->failed_step = longest_step_share_of_mesh * d->base->extent;

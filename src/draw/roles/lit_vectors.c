@@ -194,6 +194,7 @@ static lit_vector describe_use(const normal_search *search, size_t index) {
                         .origin = origin && is_from_pixel_ray(search, v) ? ORIGIN_TRACED : origin,
                         .shades = met.shades,
                         .meets_source = met.lamp || met.sun || met.half_way,
+                        .meets_incident_ray = met.eye && met.shades && !met.way_back,
                         .is_doubtful = !met.half_way && (!v->dependencies || !(met.lamp || met.sun)),
                         .unnegated = met.way_back ? NULL : vectors_find_unnegated(search->vectors, search->pipeline, v),
                         .proven_spaces = met.proven_spaces};

@@ -86,7 +86,7 @@ void alternatives_doubt_poses(inference_state *state) {
 
 /* A ripple's slope is 0 / 0 at its centre, where a plane with an even number of segments has a vertex. */
 static void add_plane_with_no_centre(inference_state *state) {
-    if (state->shape.kind != SHAPE_PLANE || shapes_has_normal_at_centre(&state->shader, &state->shape, state->normal))
+    if (state->shape.kind != SHAPE_PLANE || shapes_has_normal_at_centres(&state->shader, &state->shape, state->normal))
         return;
     shape_spec odd = state->shape;
     odd.segments[0] = odd.segments[1] = 2 * floor(odd.segments[0] / 2) + 1;
@@ -222,6 +222,14 @@ static bool may_fail(const inference_state *state, set_estimate found) {
     return found.angle > state->tolerance / WORST_OVER_ESTIMATE;
 }
 
+/* One that moves the vertices, such as a mask, whose effect long waves may take away. */
+static bool normal_lacks_input(const inference_state *state) {
+    EACH_INPUT (in, &state->shader)
+        if (numbers_are_chosen(in, 1) && in->feeds & RESULT_POSITION && !(in->feeds & RESULT_OUTPUT(state->normal)))
+            return true;
+    return false;
+}
+
 /* An error of differences that shrinks as the surface grows is the step's, and the guessed values made it. Returns
  * whether it is small enough to be put down to them; a larger one may hide a term that long waves take away. */
 static bool is_excused_by_long_waves(inference_state *state, set_estimate found) {
@@ -233,7 +241,8 @@ static bool is_excused_by_long_waves(inference_state *state, set_estimate found)
     if (!(large.share < found.share / STEP_SHRINKAGE))
         return false;
     /* On a sphere, the error of ignoring its curvature shrinks too, and that is a fault. */
-    if (state->shape.kind == SHAPE_PLANE && large.angle < state->tolerance / 2 && found.angle < MOST_STEP_ERROR)
+    if (state->shape.kind == SHAPE_PLANE && large.angle < state->tolerance / 2 && found.angle < MOST_STEP_ERROR &&
+        !normal_lacks_input(state))
         return true;
     state->out->doubt_of_failure = "The error shrinks as the waves grow longer, so the guessed values decide it. "
                                    "Give yours with `-u`, and the size of your mesh with `--shape`.";

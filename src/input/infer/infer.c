@@ -272,6 +272,9 @@ static void note_normal(inference_state *state) {
                              "The bones were scaled unevenly. If yours never are, give `%s` a rotation with `-u`.",
                              in->variable->name);
     }
+    state->out->suits_any_shape = state->shape.kind == SHAPE_PLANE && !shapes_is_height_field(&state->shader);
+    state->out->normal_is_reversed = estimate_error_of_opposite(&state->shader, &state->shape, state->normal) <
+                                     estimate_error(&state->shader, &state->shape, state->normal);
     state->out->normal_ignores_bend = !follows_place && shapes_is_bent(&state->shader, &state->shape);
 }
 

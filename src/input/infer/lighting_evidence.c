@@ -49,6 +49,7 @@ static lighting_evidence read_roles(const roles *found, const string_list *unkno
                                .output = output ? arena_format(pool, "%s", output) : NULL,
                                .reversed = reversed && !own ? arena_format(pool, "%s", reversed->varying) : NULL,
                                .is_output = own,
+                               .meets_incident_ray = found->normals.items[0].meets_incident_ray,
                                .is_carried = is_carried,
                                .is_lit_in_object_space =
                                    shows_space && found->spaces.items[lit->space].kind == SPACE_OBJECT,

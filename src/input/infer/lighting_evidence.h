@@ -11,6 +11,7 @@ typedef struct {
     const char *output;          /* the one that it is, or that detail is added to; NULL if it is none */
     const char *reversed;        /* the output that it is the opposite of, or NULL */
     bool is_output;              /* it is that output, and no more */
+    bool meets_incident_ray;     /* as for a lit_vector */
     bool is_carried;             /* the fragment shader takes it on through a matrix whose value is not known */
     bool is_lit_in_object_space; /* where it meets the light, which may be after a matrix of the fragment shader's */
     const char *space;           /* as for --space, if the way to a lamp or the eye shows it; or NULL */

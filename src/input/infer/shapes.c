@@ -97,22 +97,26 @@ static bool rises_more_along_y(open_shader *shader) {
     return excess > 0;
 }
 
-static void run_at_centre(open_shader *shader, evaluator *e, const shape_spec *plane) {
+bool shapes_has_normal_at_centres(open_shader *shader, const shape_spec *plane, size_t output) {
     base_point points[LANES];
+    for (int i = 0; i < LANES; i++) {
+        const int column = i % 3, row = i / 3 % 3;
+        points[i] = shape_types[SHAPE_PLANE]->at_uv(plane, (dvec2){0.25 * (1 + column), 0.25 * (1 + row)});
+    }
+    open_shader_run(shader, shader->everything, points);
+    bool has_one = true;
     for (int i = 0; i < LANES; i++)
-        points[i] = shape_types[SHAPE_PLANE]->at_uv(plane, (dvec2){0.5, 0.5});
-    open_shader_run(shader, e, points);
-}
-
-bool shapes_has_normal_at_centre(open_shader *shader, const shape_spec *plane, size_t output) {
-    run_at_centre(shader, shader->everything, plane);
-    return dvec3_is_finite(open_shader_output(shader, output, 0));
+        has_one &= dvec3_is_finite(open_shader_output(shader, output, i));
+    return has_one;
 }
 
 /* A shader that normalises the position was written for a shape round the origin, not through it. */
 static bool loses_origin(open_shader *shader) {
     const shape_spec plane = shapes_plane(FACING_Z, DEFAULT_SIZE);
-    run_at_centre(shader, shader->position_only, &plane);
+    base_point points[LANES];
+    for (int i = 0; i < LANES; i++)
+        points[i] = shape_types[SHAPE_PLANE]->at_uv(&plane, (dvec2){0.5, 0.5});
+    open_shader_run(shader, shader->position_only, points);
     return !dvec3_is_finite(open_shader_position(shader, shader->position_only, 0));
 }
 
@@ -173,7 +177,10 @@ const char *shapes_level_poses(open_shader *shader, const shape_spec *base) {
     return is_constant_along(shader, (dvec3){0, 0, 1}) ? "identity,level-z" : NULL;
 }
 
+bool shapes_is_height_field(open_shader *shader) {
+    return is_constant_along(shader, (dvec3){0, 1, 0}) || is_constant_along(shader, (dvec3){0, 0, 1});
+}
+
 bool shapes_may_be_round(open_shader *shader) {
-    return moves_with(shader, BUILTIN_NORMAL) && !is_constant_along(shader, (dvec3){0, 1, 0}) &&
-           !is_constant_along(shader, (dvec3){0, 0, 1});
+    return moves_with(shader, BUILTIN_NORMAL) && !shapes_is_height_field(shader);
 }

@@ -126,6 +126,11 @@ static bool infer_with(inference *out, inference_request request, error *err) {
             out->without_detail = of_vertex;
         add_unreversed(out, of_vertex, shown.reversed);
     }
+    if (shown.meets_incident_ray && out->normal_is_reversed) {
+        out->fault_is_in_lighting = true;
+        out->note_on_failure = "The normal points into the surface, and the fragment shader may count on that, since "
+                               "it uses the way from the eye. Reverse both, and then run norma again for a patch.";
+    }
     doubt_unknown_values(out, shown, fragment);
     if (unread)
         doubt_unread_fragment(out, request.beside->fragment_path, unread);
