@@ -142,7 +142,7 @@ void main() {
     gl_Position = gl_ModelViewProjectionMatrix * p;
 }"""
     added = mend(norma, text, *PLANE)
-    assert "gl_Vertex.x" in added and "glNormal" not in added and "glVertex" not in added
+    assert "gl_Normal.z" in added and "glNormal" not in added and "glVertex" not in added
 
 
 def test_a_component_that_does_not_belong_becomes_zero(norma):

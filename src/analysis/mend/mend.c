@@ -21,6 +21,7 @@
 #include "analysis/mend/suspects.h"
 #include "base/thresholds/mend.h"
 #include "base/timing.h"
+#include "shader/program/prefix.h"
 
 typedef struct {
     proof proof;
@@ -204,9 +205,11 @@ static void write_forms(mending *m) {
     m->missing = derived.missing;
 }
 
-static bool is_normal_idle(const mending *m, const draw *d) {
+static bool is_normal_idle(mending *m, const draw *d) {
     for (const stream *from = d->streams; from < d->streams + d->stream_count; from++)
-        if (from->source == SOURCE_NORMAL && instrumented_readers(&m->instrumented, from->name) != READ_BY_NEITHER)
+        if (from->source == SOURCE_NORMAL &&
+            instrumented_readers(&m->instrumented, prefix_respell(&d->vertex->source, from->name, &m->pool)) !=
+                READ_BY_NEITHER)
             return false;
     return true;
 }
