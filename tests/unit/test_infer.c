@@ -118,8 +118,8 @@ static void the_normal_is_not_the_position_even_on_a_sphere(void **state) {
 
 static void a_lit_colour_is_no_normal(void **state) {
     (void)state;
-    assert_false(try_to_infer(INPUTS, "vec3 p = a; o1 = vec3(0.8 * (m4 * b).z);" PROJECT, (scene_overrides){0}));
-    assert_int_equal(found.normal, NORMAL_ABSENT);
+    assert_contains(nameless("o1 = vec3(0.8 * (m4 * n).z);"), "--normal auto");
+    assert_contains(found.doubt_of_failure, "--bind m4=normalMatrix");
     assert_contains(nameless("o1 = vec3(0.8 * (m4 * n).z); o2 = m4 * n;"), "--normal o2");
 }
 

@@ -275,7 +275,7 @@ static output_role role_of(const char *b, bool on_plane) {
     const gpu_draw *d = make_draw((setup){body, .on_plane = on_plane});
     free(body);
     output_role found;
-    const lighting_spaces spaces = {{{DMAT3_IDENTITY, SPACE_VIEW, false}}, 1};
+    const lighting_spaces spaces = {{{DMAT3_IDENTITY, SPACE_VIEW, .needs_proof = false}}, 1};
     outputs_find_roles(d, &spaces, (const char *const[]){"b"}, 1, &found);
     return found;
 }

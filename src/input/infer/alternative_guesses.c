@@ -68,6 +68,16 @@ void alternatives_add_shapes(inference_state *state) {
         state->out->candidates[i].only_excuses = true;
 }
 
+void alternatives_doubt_matrices(inference_state *state) {
+    EACH_INPUT (in, &state->shader)
+        if (input_is_matrix(in) && input_is_unassigned(in) && !(in->feeds & RESULT_POSITION) &&
+            feeds(state, BUILTIN_NORMAL, in->feeds))
+            state->out->doubt_of_failure = arena_format(
+                &state->out->pool,
+                "The normal may go through `%s`, whose role is not known. Give it, as in `--bind %s=normalMatrix`.",
+                in->variable->name, in->variable->name);
+}
+
 /* A mesh that is made as a ground already lies as it should in the world. One in another plane has to be turned. */
 void alternatives_doubt_poses(inference_state *state) {
     if (state->shape_is_given || state->given->poses || state->shape.kind != SHAPE_PLANE ||

@@ -371,8 +371,10 @@ static bool infer(inference_state *state, script_geometry geometry, error *err) 
     add_normals(state, normals);
     if (!normals)
         state_add_candidate(state);
-    if (!normals && is_left_to_lighting(state))
+    if (!normals && is_left_to_lighting(state)) {
         alternatives_add_shapes(state);
+        alternatives_doubt_matrices(state);
+    }
     alternatives_doubt_poses(state);
     list_unmoving(state);
     return ok;

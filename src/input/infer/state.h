@@ -59,3 +59,6 @@ void alternatives_doubt_held_attributes(inference_state *state);
 
 /* Names the poses that a sheet of water or terrain may never take. */
 void alternatives_doubt_poses(inference_state *state);
+
+/* For a normal that is no output: a matrix with no role is left as the identity, and may be the one that turns it. */
+void alternatives_doubt_matrices(inference_state *state);
