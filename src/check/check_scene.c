@@ -142,6 +142,7 @@ static bool mend_lit_objects(scene_check *c, const variant_spec *variant) {
     call_mend_request how = {.out = c->request->out, .tries_edits = !c->request->skips_mending, .fix = c->request->fix};
     how.scope.kept_files = c->request->kept_files;
     how.shape_is_guessed = c->request->shape_is_guessed;
+    how.suits_any_shape = c->request->suits_any_shape;
     for (size_t i = 0; i < c->scene->variant_count; i++)
         how.tries_edits &= c->scene->variants[i].setting == c->setting;
     const call_check_request like = call_request_of(c, variant);

@@ -24,6 +24,7 @@ static bool mend_output(const call_check_request *request, const bound_call *bou
                                 .object_matrix = chain->length ? chain->names[chain->length - 1] : NULL,
                                 .scope = how->scope,
                                 .shape_is_guessed = how->shape_is_guessed,
+                                .suits_any_shape = how->suits_any_shape,
                                 .out = how->out,
                                 .apply = how->fix};
     return mend_result(&asked, result, err);

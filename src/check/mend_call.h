@@ -9,6 +9,7 @@ typedef struct {
     const char *out;
     bool tries_edits, fix;
     bool shape_is_guessed; /* so a patch may not count on it */
+    bool suits_any_shape;  /* as in a mend_request */
 } call_mend_request;
 
 /* Gives the result of a call that failed its suspects, and perhaps a patch. It fails only if a file cannot be written.

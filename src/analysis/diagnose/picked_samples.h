@@ -68,6 +68,6 @@ dmat3 picked_sample_frame(const picked_sample *sample, dvec3 normal);
 /* That frame in world space, as the reference carries it. */
 dmat3 picked_frame_to_world(const picked_samples *picked, const picked_sample *sample, dmat3 frame);
 
-/* The mean of the first `count` samples' errors, and of their slack. */
+/* The mean error of the first `count` samples, and the mean slack of all. */
 double picked_samples_error(const picked_samples *picked, size_t count);
 double picked_samples_slack(const picked_samples *picked);

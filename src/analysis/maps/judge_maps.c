@@ -313,7 +313,7 @@ static map_judgement judge_on_both_sides(const map_judge *judge, map_use use) {
     other_side.from_front = !judge->from_front;
     map_judgement second =
         judge_in_any_space(&other_side, map_use_create(found, &normal, found->lit.space, judge->known));
-    const bool is_wrong = second.explained.causes.count;
+    const bool is_wrong = second.explained.causes.count || second.doubt;
     if (is_wrong)
         messages_add(&second.explained.notes, "That is so of the %s faces only.",
                      other_side.from_front ? "front" : "back");

@@ -13,7 +13,9 @@ static finding_set plan_piece(const mesh_editor *editor, const mesh_piece *piece
     const audited_mesh *audited = &editor->audited;
     finding_set wanted = audited->marks->mesh & editor->severe & WINDING_FINDINGS, found = 0;
     /* A clear fault in one piece is no reason to turn the folds and inner walls of another. */
-    if (!(audited->own_sides[piece->triangles[0]] & SIDE_CLEARLY) && !editor->job->request->audit.strict)
+    const bool is_unclear =
+        !(audited->own_sides[piece->triangles[0]] & SIDE_CLEARLY) && !editor->job->request->audit.strict;
+    if (is_unclear)
         wanted &= ~(1u << FINDING_FACES_FLIPPED);
     if (audited->own_sides[piece->triangles[0]] & SIDE_TIED) {
         repair_pass_leave(editor->job, 1u << FINDING_FACES_FLIPPED,
@@ -31,7 +33,8 @@ static finding_set plan_piece(const mesh_editor *editor, const mesh_piece *piece
     for (size_t i = 0; found && i < piece->count; i++) {
         size_t t = piece->triangles[i];
         bool marked = mostly || audited->marks->triangles[t] & wanted;
-        actions[t] = audited->mesh.faces[t].turned != whole ? FACE_REVERSED : marked ? FACE_RESHADED : FACE_KEPT;
+        const bool is_turned = audited->mesh.faces[t].turned && (!is_unclear || marked || whole);
+        actions[t] = is_turned != whole ? FACE_REVERSED : marked ? FACE_RESHADED : FACE_KEPT;
     }
     return found;
 }

@@ -225,6 +225,7 @@ void provenance_find_ways(shader_vectors *found, const pipeline *p, const sampli
     mark_normalised_ways(found, p->fragment.tape, true, all.fragment);
     carry_through_stages(p, NULL, &all);
     for (shader_vector *v = first; v < end; v++) {
+        v->half_way_from = NULL;
         v->is_made_of_way = !v->is_way && marks_of(&all, v);
         const bool may_be_half = v->is_made_of_way && !(v->made_of & (stored | FROM_ACROSS | FROM_TEXTURE));
         for (const shader_vector *way = first; may_be_half && !v->half_way_from && way < end; way++)

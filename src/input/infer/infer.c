@@ -272,7 +272,6 @@ static void note_normal(inference_state *state) {
                              "The bones were scaled unevenly. If yours never are, give `%s` a rotation with `-u`.",
                              in->variable->name);
     }
-    state->out->suits_any_shape = state->shape.kind == SHAPE_PLANE && !shapes_is_height_field(&state->shader);
     state->out->normal_is_reversed = estimate_error_of_opposite(&state->shader, &state->shape, state->normal) <
                                      estimate_error(&state->shader, &state->shape, state->normal);
     state->out->normal_ignores_bend = !follows_place && shapes_is_bent(&state->shader, &state->shape);
@@ -364,6 +363,7 @@ static bool infer(inference_state *state, script_geometry geometry, error *err) 
         !state->shape_is_given && stated_shape_find(&state->shader, geometry, &state->stated_shape);
     state->out->shape_is_known = state->shape_is_given || state->shape_is_stated;
     start_from_a_fit_set(state);
+    state->out->suits_any_shape = state->shape.kind == SHAPE_PLANE && !shapes_is_height_field(&state->shader);
     if (!state->given->poses)
         state->poses = shapes_level_poses(&state->shader, &state->shape);
     bool ok = true;
