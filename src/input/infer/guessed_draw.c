@@ -59,9 +59,10 @@ static lighting_spaces spaces_under(const open_shader *shader, dmat3 view) {
     const dmat3 unproject = {{1 / shader->aspect[0], 0, 0}, {0, 1 / shader->aspect[1], 0}, {0, 0, 1}};
     const bool is_viewed = matrices_apply(shader, RESULT_POSITION, HAS_VIEW);
     const dmat3 to_view = is_viewed ? unproject : dmat3_mul(view, unproject);
-    return (lighting_spaces){{[SPACE_VIEW] = {to_view, SPACE_VIEW, false},
-                              [SPACE_WORLD] = {dmat3_mul(dmat3_transpose(view), to_view), SPACE_WORLD, false}},
-                             2};
+    return (lighting_spaces){
+        {[SPACE_VIEW] = {to_view, SPACE_VIEW, .needs_proof = false},
+         [SPACE_WORLD] = {dmat3_mul(dmat3_transpose(view), to_view), SPACE_WORLD, .needs_proof = false}},
+        2};
 }
 
 static void find_roles(open_shader *shader, const shape_spec *base, dvec3 offset, dmat3 view,
