@@ -73,7 +73,8 @@ static int compare_kinds(const void *left, const void *right) {
 }
 
 static void count_kind(kind_counts *counts, arena *pool, const char *id, const char *severity) {
-    for (kind_count *kind = counts->items; kind < counts->items + counts->count; kind++) {
+    for (size_t i = 0; i < counts->count; i++) {
+        kind_count *kind = &counts->items[i];
         if (!strcmp(kind->id, id) && !strcmp(kind->severity, severity)) {
             kind->results++;
             return;
