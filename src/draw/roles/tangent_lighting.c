@@ -86,19 +86,27 @@ static void operands_of(const tape *t, const ref vector[3], int operand, ref out
         out[k] = tape_at(t, vector[k])->operands[operand];
 }
 
+/* The operation that gives all three components, or OP_UNKNOWN if they differ. */
+static tape_op shared_op(const tape *t, const ref vector[3]) {
+    const tape_op op = tape_at(t, vector[0])->op;
+    return tape_is(t, vector[1], op) && tape_is(t, vector[2], op) ? op : OP_UNKNOWN;
+}
+
+static void outputs_of(const pipeline *p, const ref varying[3], ref out[3]) {
+    for (size_t k = 0; k < 3; k++)
+        out[k] = find_written(p, varying[k]);
+}
+
 static bool follow_back(frame_search *search, bool in_fragment, const ref vector[3], int steps_left) {
     const tape *t = stage_of(search, in_fragment)->tape;
     if (!steps_left || vector[0] == vector[1] || !rests_on_normal(search, in_fragment, vector, 3))
         return false;
     if (take_if_product(search, in_fragment, vector))
         return true;
-    const tape_op op = tape_at(t, vector[0])->op;
-    if (!tape_is(t, vector[1], op) || !tape_is(t, vector[2], op))
-        return false;
+    const tape_op op = shared_op(t, vector);
     ref before[3];
     if (op == OP_INPUT && in_fragment) {
-        for (size_t k = 0; k < 3; k++)
-            before[k] = find_written(search->pipeline, vector[k]);
+        outputs_of(search->pipeline, vector, before);
         return follow_back(search, false, before, steps_left - 1);
     }
     for (int operand = 0; is_linear(op) && operand < op_table[op].operands; operand++) {
@@ -132,13 +140,10 @@ static bool has_term_outside(frame_search *search, tangent_lighting *chosen, boo
         }
         return is_transpose_of(&search->found, chosen);
     }
-    const tape_op op = tape_at(t, vector[0])->op;
-    if (!tape_is(t, vector[1], op) || !tape_is(t, vector[2], op))
-        return false;
+    const tape_op op = shared_op(t, vector);
     ref before[3];
     if (op == OP_INPUT && in_fragment) {
-        for (size_t k = 0; k < 3; k++)
-            before[k] = find_written(search->pipeline, vector[k]);
+        outputs_of(search->pipeline, vector, before);
         return has_term_outside(search, chosen, false, before, steps_left - 1);
     }
     bool has_one = false;
@@ -173,9 +178,8 @@ static bool meets_term_outside(frame_search *search, tangent_lighting *chosen, c
 static bool has_texel_as_term(const tape *t, const ref vector[3], const ref texel[3], int steps_left) {
     if (is_same(vector, texel))
         return true;
-    const tape_op op = tape_at(t, vector[0])->op;
-    if (!steps_left || vector[0] == vector[1] || !is_linear(op) || !tape_is(t, vector[1], op) ||
-        !tape_is(t, vector[2], op))
+    const tape_op op = shared_op(t, vector);
+    if (!steps_left || vector[0] == vector[1] || !is_linear(op))
         return false;
     for (int operand = 0; operand < op_table[op].operands; operand++) {
         ref before[3];
