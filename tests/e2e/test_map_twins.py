@@ -212,3 +212,53 @@ def test_a_g_buffer_s_map_is_judged_though_its_normal_is_not_unit(norma, texel, 
     assert (
         outcome(judge_shaders(norma, VERTEX % "", (FRAGMENT % "").replace(LIGHT, stored), "sphere")) == "pass"
     ) == passes
+
+
+@cases("eye", right="TBN * (viewPos - place)", left="viewPos - place")
+def test_the_eye_that_meets_a_reflection_is_in_tangent_space_too(norma, eye, passes):
+    edits = {"TBN * viewPos": eye, "tEye - tPlace": "tEye", "dot(n, normalize(l + v))": "dot(v, reflect(-l, n))"}
+    assert passes_in_tangent_space(norma, edits) == passes
+
+
+@cases("normal", right="mat3(t, b, normalize(vNormal)) * m", no_frame="m")
+def test_a_texel_that_only_reads_a_matcap_is_not_unlit(norma, normal, passes):
+    fragment = (FRAGMENT % "").replace(LIGHT, f"colour = texture(map, 0.5 * normalize({normal}).xy + 0.5);")
+    (result,) = capture_of(norma, with_tangents("sphere"), VERTEX % "", fragment).judge()["results"]
+    assert (result["status"] == "pass") == passes
+
+
+@cases("green", right="0.3", flipped="-0.3")
+def test_a_second_normal_that_only_reflects_the_sky_is_judged(norma, green, passes):
+    gentle = f"normalize(mat3(t, b, normalize(vNormal)) * (m * vec3(0.3, {green}, 1)))"
+    fragment = (FRAGMENT % "").replace(LIGHT, f"{LIGHT} colour += texture(sky, reflect(normalize(vPlace), {gentle}));")
+    assert (outcome(judge_shaders(norma, VERTEX % "", "uniform samplerCube sky;" + fragment)) == "pass") == passes
+
+
+@pytest.mark.parametrize("edit", ["m = vec3(vec2(texel.r - 0.5), 1)", "m = vec3(0, 0, 1) + texel.r - 0.5"])
+def test_a_height_is_no_slope(norma, edit):
+    variant = judge(norma, edit, texels=HEIGHTS)
+    assert variant["status"] == "inconclusive" and "not their slopes" in variant["message"]
+
+
+def test_but_it_may_mask_waves(norma):
+    assert outcome(judge(norma, "m = vec3(texel.r * sin(20.0 * vUv * 3.1416), 1)", texels=HEIGHTS)) == "pass"
+
+
+@pytest.mark.parametrize("sign, expected", [(1, "pass"), (-1, "green-flipped")])
+def test_a_shader_may_take_nearly_flat_texels_for_flat(norma, sign, expected):
+    assert outcome(judge(norma, f"if (length(m.xy) < 0.05) m = vec3(0, 0, 1); m.y *= {sign}.0")) == expected
+
+
+@cases("weights", right="pow(abs(n), vec3(4))", exchanged="pow(abs(n.yxz), vec3(4))", signed="n")
+def test_triplanar_weights_prefer_the_projection_that_the_surface_faces(norma, weights, passes):
+    vertex = "out vec3 vOwn, vOwnNormal;" + VERTEX % "vOwn = p; vOwnNormal = normal"
+    fragment = f"""in vec3 vOwn, vOwnNormal, vPlace; uniform mat4 viewMatrix, modelMatrix; uniform sampler2D map;
+        out vec4 colour;
+        vec3 layer(vec2 at, vec3 n) {{ vec3 m = 2.0 * texture(map, at).xyz - 1.0; return vec3(m.xy + n.xy, m.z * n.z); }}
+        void main() {{
+            vec3 n = normalize(vOwnNormal), w = {weights};
+            vec3 sum = w.x * layer(vOwn.zy, n.zyx).zyx + w.y * layer(vOwn.xz, n.xzy).xzy + w.z * layer(vOwn.xy, n);
+            n = normalize(mat3(viewMatrix * modelMatrix) * sum / (w.x + w.y + w.z));
+            {LIGHT}
+        }}"""
+    assert (outcome(judge_shaders(norma, vertex, fragment, "sphere")) == "pass") == passes

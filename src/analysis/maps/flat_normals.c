@@ -311,6 +311,27 @@ static bool is_lost_when_flat(const lean_search *search) {
     return lost > LEAST_UNCONFIRMED_SHARE * (double)search->response->count;
 }
 
+/* A mask or a phase only changes detail that has a source of its own, which stays when the texture is level. */
+static bool find_height_that_tilts(const lean_search *search, flat_lean *lean) {
+    map_response *response = search->response;
+    for (size_t k = 0; lean->degrees > MOST_COMMON_TILT && k < search->use->lookups.count; k++) {
+        const map_lookup *own = &search->use->lookups.items[k];
+        if (own->kind != LOOKUP_OTHER || !own->map.picture ||
+            (own->axes_read > 1 && !map_response_is_grey(response, k)))
+            continue;
+        map_response_flatten(response);
+        map_response_level(response, k);
+        dvec3 *level = map_response_normals(response);
+        const double left = measure_lean(level, search->wanted, response->count).mean;
+        free(level);
+        if (left < MOST_LEAN_LEFT * lean->degrees) {
+            lean->misread = k;
+            return true;
+        }
+    }
+    return false;
+}
+
 static lean_kind explain_lean(lean_search *search, double tolerance, flat_lean *lean) {
     const size_t count = search->response->count;
     const bool has_base = search->use->normal.base || search->use->normal.in_tangent_space;
@@ -332,7 +353,7 @@ static lean_kind explain_lean(lean_search *search, double tolerance, flat_lean *
         return LEAN_UNEXPLAINED;
     const double common = fmin(common_lean(search, search->flat), common_lean(search, search->response->drawn));
     if (!(common > MOST_COMMON_TILT))
-        return LEAN_NONE;
+        return find_height_that_tilts(search, lean) ? LEAN_BY_HEIGHT : LEAN_NONE;
     return has_kind(search->use, LOOKUP_OBJECT_SPACE) ? LEAN_UNEXPLAINED : LEAN_DOUBTFUL;
 }
 
@@ -343,8 +364,8 @@ flat_lean flat_normals_judge(map_use *use, map_response *response, double tolera
     lean.kind = explain_lean(&search, tolerance, &lean);
     if (lean.kind == LEAN_NONE && points_inward(&search))
         lean.kind = LEAN_INWARD;
-    use->is_misplaced =
-        lean.kind != LEAN_NONE && lean.kind != LEAN_MISREAD && lean.kind != LEAN_DOUBTFUL && lean.kind != LEAN_LOST;
+    use->is_misplaced = lean.kind == LEAN_TRANSPOSED || lean.kind == LEAN_NO_FRAME || lean.kind == LEAN_INWARD ||
+                        lean.kind == LEAN_UNEXPLAINED;
     lean.left = measure_lean(search.flat, wanted, response->count).mean;
     for (size_t i = 0; i < response->count; i++)
         wanted[i] = response->surface[i].face;

@@ -11,6 +11,7 @@ typedef enum {
     LEAN_NO_FRAME,   /* the texel is taken for the normal on a surface that does not face along z */
     LEAN_INWARD,     /* it points into the surface, on some of the mesh at least */
     LEAN_LOST,       /* flat texels give no normal, where the real ones do */
+    LEAN_BY_HEIGHT,  /* the values of a grey texture tilt it, where their slopes should */
     LEAN_UNEXPLAINED,
     LEAN_DOUBTFUL, /* it is all one way, but the shader may mean that */
 } lean_kind;
@@ -20,7 +21,7 @@ typedef struct {
     double degrees;   /* the mean, as drawn */
     double left;      /* and once any misreading is mended */
     double off_faces; /* likewise, from the triangles, which shows whether the space is the right one */
-    size_t misread;   /* for LEAN_MISREAD, the first such lookup */
+    size_t misread;   /* for LEAN_MISREAD and LEAN_BY_HEIGHT, the first such lookup */
 } flat_lean;
 
 /* Sets the readings that mend the use, and whether it is misplaced. The response is the use's own. */

@@ -16,6 +16,7 @@
 #include "analysis/maps/lookup_mesh.h"
 #include "analysis/maps/map_causes.h"
 #include "analysis/maps/map_doubts.h"
+#include "analysis/maps/map_layers.h"
 #include "analysis/maps/mesh_relief.h"
 #include "analysis/maps/right_normals.h"
 #include "analysis/maps/unmirrored_draw.h"
@@ -43,22 +44,6 @@ typedef struct {
 static bool has_frame(const map_use *use, size_t lookup) {
     const map_lookup *own = &use->lookups.items[lookup];
     return own->kind == LOOKUP_TANGENT_SPACE || (own->kind == LOOKUP_HEIGHT && own->leader == lookup);
-}
-
-/* Leaves each layer's frames only where it is at about its strongest, among all the layers. */
-static void keep_strongest_sites(site_frame *const *frames, size_t lookups, size_t count) {
-    double *totals = NEW(double, count);
-    for (size_t i = 0; i < lookups * count; i++)
-        totals[i % count] += frames[i / count] ? frames[i / count][i % count].strength : 0;
-    for (size_t k = 0; k < lookups; k++) {
-        double greatest = 0;
-        for (size_t i = 0; frames[k] && i < count; i++)
-            greatest = fmax(greatest, frames[k][i].strength / totals[i]);
-        for (size_t i = 0; frames[k] && i < count; i++)
-            if (frames[k][i].strength < LEAST_LAYER_SHARE * greatest * totals[i])
-                frames[k][i].strength = 0;
-    }
-    free(totals);
 }
 
 static void judge_against_mesh(examination *e, size_t lookup, frame_faults *faults) {
@@ -164,23 +149,6 @@ static bool acts_anywhere(const site_frame *frames, size_t count) {
     return false;
 }
 
-/* Where the UVs are smeared into a line or a point, a map may still tilt the normal, but there is no frame to hold it
- * to. Returns the error that could hide there: a misreading can at worst reverse that tilt. */
-static double unseen_without_frame(const examination *e, site_frame *const *frames) {
-    const size_t count = e->response.count;
-    float *errors = NEW(float, count);
-    for (size_t i = 0; i < count; i++) {
-        bool is_framed = false;
-        for (size_t k = 0; k < e->out->use.lookups.count; k++)
-            is_framed |= frames[k] && frames[k][i].strength > 0;
-        if (!is_framed && isfinite(dvec3_dot(e->flat[i], e->response.drawn[i])))
-            errors[i] = (float)(2 * angle_between_lines(e->flat[i], e->response.drawn[i]));
-    }
-    const double unseen = stats_percentile(errors, count, UNFRAMED_PERCENTILE);
-    free(errors);
-    return unseen;
-}
-
 static void judge_frames(examination *e) {
     const size_t lookups = e->out->use.lookups.count, count = e->response.count;
     map_response_flatten(&e->response);
@@ -188,8 +156,10 @@ static void judge_frames(examination *e) {
     site_frame **frames = NEW(site_frame *, lookups);
     for (size_t k = 0; k < lookups; k++)
         frames[k] = has_frame(&e->out->use, k) ? map_frames_measure(&e->response, k, e->flat) : NULL;
-    const double unframed = unseen_without_frame(e, frames);
-    keep_strongest_sites(frames, lookups, count);
+    const double unframed = map_layers_unframed_error(&e->response, frames, e->flat);
+    if (!e->out->doubt)
+        e->out->doubt = map_layers_doubt_weights(&e->response, frames, &e->out->pool);
+    map_layers_keep_strongest(frames, lookups, count);
     bool any_acts = false;
     for (size_t k = 0; k < lookups; k++) {
         if (frames[k] && !e->out->doubt)
@@ -239,7 +209,12 @@ static double examine(const map_judge *judge, map_use use, map_judgement *out) {
     examination e = {judge, out, .response = map_response_create(&out->use, judge->sites, MAP_SITES)};
     lookup_kinds_find(&out->use, &e.response);
     const flat_lean lean = flat_normals_judge(&out->use, &e.response, judge->tolerance);
-    if (lean.kind == LEAN_DOUBTFUL)
+    if (lean.kind == LEAN_BY_HEIGHT)
+        out->doubt = arena_format(&out->pool,
+                                  "the heights of '%s' tilt the normal, and not their slopes; take differences along u "
+                                  "and v, or use a normal map",
+                                  out->use.lookups.items[lean.misread].name);
+    else if (lean.kind == LEAN_DOUBTFUL)
         out->doubt = arena_format(&out->pool,
                                   "its fragment shader tilts the normal to one side, by %.0f° on average, which no map "
                                   "accounts for; if that is meant, run without it to check the rest",

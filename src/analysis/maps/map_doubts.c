@@ -2,19 +2,6 @@
 
 #include "base/thresholds/maps.h"
 
-/* One grey all over gives x and y of 0, and may be meant. */
-static bool is_grey(const map_response *response, size_t lookup) {
-    const float *first = map_response_lookup(response, 0, lookup)->drawn[0];
-    double contrast = 0, colour = 0;
-    for (size_t i = 0; i < response->count; i++) {
-        const float *texel = map_response_lookup(response, i, lookup)->drawn[0];
-        contrast += fabsf(texel[0] - first[0]);
-        colour += fabsf(texel[0] - texel[1]) + fabsf(texel[0] - texel[2]);
-    }
-    const bool is_rgb = response->use->lookups.items[lookup].map.channels.of[2] != NO_CHANNEL;
-    return is_rgb && colour < MOST_COLOUR_IN_GREY * contrast;
-}
-
 static bool leans_one_way(const map_response *response, size_t lookup) {
     dvec3 sum = {0};
     for (size_t i = 0; i < response->count; i++)
@@ -30,7 +17,7 @@ const char *map_doubt_texels(const map_response *response, size_t lookup, arena 
                             "its map '%s' could not be recorded, so how it is read is not known; use one that is no "
                             "render target, and give a large one `normal` or `bump` in its sampler's name",
                             own->name);
-    if (own->kind == LOOKUP_HEIGHT || !(is_grey(response, lookup) || leans_one_way(response, lookup)))
+    if (own->kind == LOOKUP_HEIGHT || !(map_response_is_grey(response, lookup) || leans_one_way(response, lookup)))
         return NULL;
     return arena_format(pool,
                         "'%s' is read as a normal map, but holds no normals; bind a map of normals, or if it has not "

@@ -49,10 +49,10 @@ static double strength_at(const dvec3 gradients[2], map_tilts tilts) {
 }
 
 static site_frame measure_site(const dvec3 gradients[2], map_tilts tilts, dvec3 flat, dvec3 face) {
-    site_frame frame = {.strength = strength_at(gradients, tilts),
+    site_frame frame = {.reach = fmax(dvec3_length(tilts.of[0]), dvec3_length(tilts.of[1])),
+                        .strength = strength_at(gradients, tilts),
                         .is_mirrored = dvec3_dot(dvec3_cross(gradients[0], gradients[1]), flat) < 0};
-    frame.is_collapsed = frame.strength == 0 && gives_frame(gradients) &&
-                         fmax(dvec3_length(tilts.of[0]), dvec3_length(tilts.of[1])) > LEAST_COLLAPSED_TILT;
+    frame.is_collapsed = frame.strength == 0 && gives_frame(gradients) && frame.reach > LEAST_COLLAPSED_TILT;
     for (size_t axis = 0; axis < 2 && frame.strength > 0; axis++) {
         const wedge right = wedge_of(gradients, axis);
         const dvec3 tilt = map_tilt_between_planes(tilts.of[axis], flat, face);

@@ -5,6 +5,7 @@
 
 /* One lookup's frame at one site. */
 typedef struct {
+    double reach;    /* the greater of the tilts that x and y give, whether or not there is a frame */
     double strength; /* 0 where it does not act as a map, or its coordinates give no frame */
     bool against[2]; /* x tilts the normal against u; y against v */
     double turns[2]; /* the degrees by which each misses that line, from u towards v */

@@ -175,6 +175,18 @@ void map_response_free(map_response *response) {
     arena_free(&response->pool);
 }
 
+bool map_response_is_grey(const map_response *response, size_t lookup) {
+    const float *first = map_response_lookup(response, 0, lookup)->drawn[0];
+    double contrast = 0, colour = 0;
+    for (size_t i = 0; i < response->count; i++) {
+        const float *texel = map_response_lookup(response, i, lookup)->drawn[0];
+        contrast += fabsf(texel[0] - first[0]);
+        colour += fabsf(texel[0] - texel[1]) + fabsf(texel[0] - texel[2]);
+    }
+    const bool is_rgb = response->use->lookups.items[lookup].map.channels.of[2] != NO_CHANNEL;
+    return is_rgb && colour < MOST_COLOUR_IN_GREY * contrast;
+}
+
 void map_response_restore(map_response *response, size_t lookup) {
     for (size_t i = 0; i < QUAD_PIXELS * response->count; i++)
         memcpy(values_of(response, i / QUAD_PIXELS, i % QUAD_PIXELS, lookup),
@@ -218,6 +230,14 @@ void map_response_give(map_response *response, size_t lookup, size_t site, dvec3
         memcpy(values_of(response, site, pixel, lookup), values, sizeof values);
 }
 
+void map_response_level(map_response *response, size_t lookup) {
+    float mean[4] = {0};
+    for (size_t i = 0; i < 4 * response->count; i++)
+        mean[i % 4] += map_response_lookup(response, i / 4, lookup)->drawn[0][i % 4] / (float)response->count;
+    for (size_t i = 0; i < QUAD_PIXELS * response->count; i++)
+        memcpy(values_of(response, i / QUAD_PIXELS, i % QUAD_PIXELS, lookup), mean, sizeof mean);
+}
+
 void map_response_flatten(map_response *response) {
     for (size_t k = 0; k < response->use->lookups.count; k++) {
         const map_lookup *lookup = &response->use->lookups.items[k];
@@ -256,21 +276,37 @@ float *map_response_colours(const map_response *response, const dvec3 *normals) 
 }
 
 /* For each unit of the nudge, at each site. To free(). */
-static dvec3 *slopes_of_nudge(map_response *response, size_t lookup, const dvec3 *flat, dvec2 nudge) {
+static dvec3 *slopes_of_nudge(map_response *response, size_t lookup, const dvec3 *flat, dvec2 way, double nudge) {
     for (size_t site = 0; site < response->count; site++)
-        map_response_give(response, lookup, site, (dvec3){MAP_NUDGE * nudge.x, MAP_NUDGE * nudge.y, 1});
+        map_response_give(response, lookup, site, (dvec3){nudge * way.x, nudge * way.y, 1});
     dvec3 *slopes = map_response_normals(response);
     for (size_t site = 0; site < response->count; site++) {
-        slopes[site] = dvec3_scale(slope_from(flat[site], slopes[site]), 1 / MAP_NUDGE);
+        slopes[site] = dvec3_scale(slope_from(flat[site], slopes[site]), 1 / nudge);
         map_response_give(response, lookup, site, (dvec3){0, 0, 1});
     }
     return slopes;
 }
 
+static bool are_all_zero(const dvec3 *slopes, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (dvec3_length(slopes[i]) > LEAST_MAP_STRENGTH)
+            return false;
+    return true;
+}
+
+static dvec3 *slopes_along(map_response *response, size_t lookup, const dvec3 *flat, size_t axis) {
+    const dvec2 way = {axis == 0, axis == 1};
+    dvec3 *slopes = slopes_of_nudge(response, lookup, flat, way, MAP_NUDGE);
+    if (response->use->lookups.items[lookup].kind == LOOKUP_HEIGHT || !are_all_zero(slopes, response->count))
+        return slopes;
+    free(slopes);
+    return slopes_of_nudge(response, lookup, flat, way, WIDE_MAP_NUDGE);
+}
+
 map_tilts *map_response_tilts(map_response *response, size_t lookup, const dvec3 *flat) {
     map_tilts *tilts = NEW(map_tilts, response->count);
     for (size_t axis = 0; axis < 2; axis++) {
-        dvec3 *slopes = slopes_of_nudge(response, lookup, flat, (dvec2){axis == 0, axis == 1});
+        dvec3 *slopes = slopes_along(response, lookup, flat, axis);
         for (size_t site = 0; site < response->count; site++)
             tilts[site].of[axis] = slopes[site];
         free(slopes);
@@ -278,9 +314,9 @@ map_tilts *map_response_tilts(map_response *response, size_t lookup, const dvec3
     return tilts;
 }
 
-static double one_sided_share(map_response *response, size_t lookup, const dvec3 *flat, double nudges) {
-    dvec3 *ahead = slopes_of_nudge(response, lookup, flat, (dvec2){nudges, nudges}),
-          *behind = slopes_of_nudge(response, lookup, flat, (dvec2){-nudges, -nudges});
+static double one_sided_share(map_response *response, size_t lookup, const dvec3 *flat, double nudge) {
+    dvec3 *ahead = slopes_of_nudge(response, lookup, flat, (dvec2){1, 1}, nudge),
+          *behind = slopes_of_nudge(response, lookup, flat, (dvec2){-1, -1}, nudge);
     double tilted = 0, one_sided = 0;
     for (size_t i = 0; i < response->count; i++) {
         const double size = dvec3_length(ahead[i]);
@@ -295,6 +331,6 @@ static double one_sided_share(map_response *response, size_t lookup, const dvec3
 
 double map_response_one_sided_share(map_response *response, size_t lookup, const dvec3 *flat) {
     const bool is_height = response->use->lookups.items[lookup].kind == LOOKUP_HEIGHT;
-    return fmax(one_sided_share(response, lookup, flat, 1),
-                is_height ? 0 : one_sided_share(response, lookup, flat, STEEP_TEXEL / MAP_NUDGE));
+    return fmax(one_sided_share(response, lookup, flat, MAP_NUDGE),
+                is_height ? 0 : one_sided_share(response, lookup, flat, STEEP_TEXEL));
 }

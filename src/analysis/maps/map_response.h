@@ -47,11 +47,17 @@ static inline dvec3 map_response_texel(const map_response *response, size_t site
                              map_response_lookup(response, site, lookup)->drawn[0]);
 }
 
+/* Whether the texels that a lookup gets are heights. One grey all over gives x and y of 0, and is not. */
+bool map_response_is_grey(const map_response *response, size_t lookup);
+
 /* These set what the lookups give from now on. The first makes tangent-space maps flat and heights level, and holds the
  * others at their values. The last gives a map that normal, or a height field those slopes, x and y, over one texel. */
 void map_response_flatten(map_response *response);
 void map_response_restore(map_response *response, size_t lookup);
 void map_response_give(map_response *response, size_t lookup, size_t site, dvec3 texel);
+
+/* Gives a lookup its mean value everywhere. */
+void map_response_level(map_response *response, size_t lookup);
 
 /* The unit normal at each site, to free(). */
 dvec3 *map_response_normals(const map_response *response);

@@ -10,6 +10,9 @@ enum { MAP_SITES = 1024 };
 /* How far a flat texel's x or y is moved, of 1. More bends the response; less drowns it in rounding. */
 #define MAP_NUDGE 0.02
 
+/* And how far, where that does nothing, as when a shader takes nearly flat texels for flat. */
+#define WIDE_MAP_NUDGE 0.15
+
 /* The x and y of a texel that shows a z which is worked out before unpacking. Less hides that; more makes it NaN. */
 #define STEEP_TEXEL 0.35
 
@@ -49,6 +52,10 @@ enum { USUAL_MAP_SIDE = 1024 };
  * maps where they fade out, which no engine gets right. */
 #define LEAST_LAYER_SHARE 0.7
 
+/* A projection is edge-on if its texels are under this share as square as another's, which takes 75° from its axis.
+ * Higher doubts right weights on a coarse mesh with smooth normals; lower misses exchanged ones on a ball. */
+#define MOST_EDGE_ON_SQUARENESS 0.5
+
 /* How far red and green may tilt the normal from the ways that u and v grow, on a mesh whose frames do not scatter. */
 #define MOST_FRAME_TURN 4.0
 
@@ -76,7 +83,7 @@ enum { UNFRAMED_PERCENTILE = 99 };
 #define LEAST_MISREADING_GAIN 0.8
 #define MOST_MISREADING_GAIN 1.25
 
-/* A transposed frame explains that lean if undoing it leaves at most this share. */
+/* A transposed frame, or a height, explains that lean if undoing it leaves at most this share. */
 #define MOST_LEAN_LEFT 0.4
 
 /* Detail tilts the normal every way. A mean tilt in one direction of more than this is no detail. Lower blames a map of
