@@ -87,7 +87,7 @@ static bool try_other_space(const call_check_request *request, const call_check 
 static const char *warn_of_facing(const roles *found, const bound_call *bound) {
     const dmat3 from_clip = bound->candidate->from_clip;
     const bool faces_inward = surface_facts_of(bound->frame->draws->surface)->stored.is_inside_out ||
-                              (!found->one_sided && sampling_is_inside_out(&found->sampling, found->pipeline.draw));
+                              facing_is_inward(found, found->lit.normal, from_clip);
     if (faces_inward && !facing_surrounds_eye(found, from_clip))
         return "inside-out: a solid faces inward, and is seen from outside; flip it, unless it is a room, a "
                "sky or an outline";

@@ -7,14 +7,15 @@ from captures import BACK, FLOAT, PROJECTION, RIGID, STRETCHED, VIEW, Capture, m
 VERTEX = """
 in vec3 position, normal; in mat4 instance;
 uniform mat4 projection, view, model, modelView; uniform mat3 worldInverseTranspose;
-out vec3 a, b; out float d;
+out vec3 a, b, c; out float d;
 void main() {
     vec3 p = position, n = normal;
     %s
 }
 """
 FRAGMENT = """
-in vec3 a, b; in float d; uniform vec3 eye; uniform mat4 view; uniform samplerCube sky; out vec4 colour;
+in vec3 a, b, c; in float d; uniform vec3 eye; uniform mat4 view; out vec4 colour;
+uniform samplerCube sky; uniform sampler2D matcap;
 const vec3 sun = vec3(0.48, 0.64, 0.6);
 void main() {
     vec3 n = normalize(b), v = normalize(eye - a), l = normalize(vec3(3, 4, 5) - a);
@@ -49,12 +50,13 @@ def bare(mesh):
 
 
 def judge(norma, mesh, vertex, light, model=RIGID, instances=(), fix=False, **state):
-    """The status, or "skipped". With `fix`, the vertex shader's body as `--fix` leaves it."""
+    """The status, "skipped" or "warned". With `fix`, the vertex shader's body as `--fix` leaves it."""
     capture = Capture(norma, f"frame{len(list(norma.folder.glob('frame*')))}")
     uniforms = {"projection": PROJECTION, "view": VIEW, "model": model, "modelView": VIEW @ model}
     uniforms |= {"worldInverseTranspose": normal_matrix(model), "eye": np.linalg.inv(VIEW)[:3, 3]}
     uniforms = {name: value for name, value in uniforms.items() if name in vertex + light + "eye"}
-    draw = capture.add(mesh, VERTEX % vertex, FRAGMENT % light, uniforms, textures={"sky": {"target": 0x8513}}, **state)
+    textures = {"sky": {"target": 0x8513}, "matcap": capture.texture(np.random.default_rng(1).random((8, 8, 4)))}
+    draw = capture.add(mesh, VERTEX % vertex, FRAGMENT % light, uniforms, textures=textures, **state)
     if len(instances):
         draw["instances"] = len(instances)
         draw["attributes"]["instance"] = [
@@ -66,7 +68,9 @@ def judge(norma, mesh, vertex, light, model=RIGID, instances=(), fix=False, **st
         capture.judge("--fix")
         return file.read_text().split("void main() {\n")[1].rstrip()[:-1].join("{}")
     results = capture.judge()["results"]
-    return results[0]["status"] if results else "skipped"
+    if not results:
+        return "skipped"
+    return "warned" if any("inside-out" in warning for warning in results[0]["warnings"]) else results[0]["status"]
 
 
 NOT_PASSED = ("fail", "inconclusive")
@@ -176,3 +180,61 @@ def test_a_mirrored_instance_passes(norma):
     assert judge(norma, BALL, vertex, LAMP, instances=placed) == "pass"
     placed[1] = placed[1] @ np.diag([-1, 1, 1, 1])  # on a ball, mat3(instance) * n is still the way out
     assert judge(norma, BALL, vertex, LAMP, instances=placed) == "pass"
+
+
+@pytest.mark.parametrize("ambient", ["texture(sky, normalize(c))", "vec4(0.5 * normalize(c).y + 0.5)"])
+def test_a_second_normal_that_meets_no_light_is_judged(norma, ambient):
+    light = f"{LAMP} + {ambient}"
+    assert judge(norma, SHEET, WAVE + SLOPE + USUAL + "c = b;", light) == "pass"
+    assert judge(norma, SHEET, WAVE + SLOPE + USUAL + "c = worldInverseTranspose * normal;", light) == "fail"
+
+
+@pytest.mark.parametrize(
+    "second, use",
+    [
+        ("normal", "texture(sky, c)"),
+        ("worldInverseTranspose * normal", "texture(sky, a + 0.1 * c)"),
+        ("mat3(0.8, 0.6, 0, -0.6, 0.8, 0, 0, 0, 1) * b", "texture(sky, c)"),
+    ],
+    ids=["a planet's colours", "a shadow's offset", "a turned sky"],
+)
+def test_a_second_normal_that_is_meant_to_differ_passes(norma, second, use):
+    assert judge(norma, SHEET, WAVE + SLOPE + USUAL + f"c = {second};", f"{LAMP} * {use}") == "pass"
+
+
+@pytest.mark.parametrize("wrong", ["n * mat3(view)", "normalize((view * vec4(n, 1)).xyz)"])
+def test_a_matcap_is_judged_by_the_normal_that_reads_it(norma, wrong):
+    light = "colour = texture(matcap, 0.5 * (%s).xy + 0.5)"
+    assert judge(norma, BALL, USUAL, light % "mat3(view) * n") == "pass"
+    assert judge(norma, BALL, USUAL, light % wrong) == "fail"
+
+
+def test_a_matcap_that_is_read_by_part_of_a_normal_is_not_unlit(norma):
+    assert judge(norma, BALL, USUAL + "c.xy = 0.5 * n.xy + 0.5;", "colour = texture(matcap, c.xy)") in NOT_PASSED
+
+
+def test_a_formula_that_shades_at_the_vertices_is_judged_in_its_last_form(norma):
+    shade, light = USUAL + "d = 0.5 * b.y + 0.5;", "colour = vec4(d)"
+    assert judge(norma, bare(SHEET), WAVE + SLOPE + shade, light) == "pass"
+    assert judge(norma, bare(SHEET), WAVE + SLOPE + "n.x = -n.x;" + shade, light) == "fail"
+
+
+def test_a_backward_slope_at_the_pixels_that_is_never_normalised_is_not_unlit(norma):
+    light = "n = vec3(0.6 * cos(3.0 * c.x), 0, 1);" + SUN
+    assert judge(norma, bare(SHEET), WAVE + USUAL + "c = p;", light, model=np.eye(4)) == "fail"
+
+
+def test_zero_normals_that_are_never_normalised_are_not_unlit(norma):
+    mesh = {**BALL[0], "normal": 0 * NORMALS}, BALL[1]
+    assert judge(norma, mesh, USUAL, "colour = vec4(0.2 + max(dot(b, sun), 0.0))") in NOT_PASSED
+
+
+def test_a_position_that_is_stored_for_a_normal_is_not_unlit(norma):
+    stored = "colour = vec4(0.5 * n + 0.5, 1)"
+    assert judge(norma, bare(BALL), USUAL + "b = a;", stored, model=move(2, 0, 0) @ RIGID) in NOT_PASSED
+
+
+@pytest.mark.parametrize("sign, status", [("", "pass"), ("-", "warned")])
+def test_packed_normals_that_point_into_a_solid_get_the_warning(norma, sign, status):
+    mesh = {**BALL[0], "normal": 0.5 * NORMALS[:, ::-1] + 0.5}, BALL[1]
+    assert judge(norma, mesh, f"n = {sign}(2.0 * n.zyx - 1.0);" + USUAL, LAMP) == status

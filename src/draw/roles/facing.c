@@ -75,6 +75,16 @@ bool facing_is_reversed(const roles *found, const shader_vector *v, dmat3 from_c
     return votes * facing_lit_side(found, v, from_clip) < 0;
 }
 
+bool facing_is_inward(const roles *found, const shader_vector *v, dmat3 from_clip) {
+    const sampling *s = &found->sampling;
+    const gpu_draw *d = found->pipeline.draw;
+    if (found->one_sided || !sampling_has_volume(s, d))
+        return false;
+    const bool is_reversed =
+        !s->normal && facing_lit_side(found, v, from_clip) * facing_mirroring(found, from_clip) < 0;
+    return sampling_is_inside_out(s, d) != is_reversed;
+}
+
 bool facing_opposes_mesh(const roles *found, const shader_vector *v, dmat3 from_clip) {
     const sampling *s = &found->sampling;
     return s->normal && facing_lit_side(found, v, from_clip) * s->normal_side * facing_mirroring(found, from_clip) < 0;

@@ -14,6 +14,9 @@ double facing_lit_side(const roles *found, const shader_vector *v, dmat3 from_cl
 /* Whether `v` mostly points to the other side from that. */
 bool facing_is_reversed(const roles *found, const shader_vector *v, dmat3 from_clip);
 
+/* Whether the mesh is a solid that is drawn with no culling, and its normals, which `v` is made of, point into it. */
+bool facing_is_inward(const roles *found, const shader_vector *v, dmat3 from_clip);
+
 /* Whether the lit side is the other side from the normal attribute's. */
 bool facing_opposes_mesh(const roles *found, const shader_vector *v, dmat3 from_clip);
 

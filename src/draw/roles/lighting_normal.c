@@ -64,7 +64,23 @@ static bool is_stored_direction(const lighting_search *search, const shader_vect
 }
 
 static bool is_stored_normal(const lighting_search *search, const shader_vector *v) {
-    return is_stored_direction(search, v) && v->is_unit && v->normalised;
+    return is_stored_direction(search, v) && v->is_unit;
+}
+
+static bool is_made_from(const lighting_search *search, const shader_vector *v, const shader_vector *earlier) {
+    const probe *stage = v->in_fragment ? &search->pipeline->fragment : &search->pipeline->vertex;
+    bool *upstream = tape_find_live(stage->tape, v->refs, 3);
+    const bool feeds = upstream[earlier->refs[0]] && upstream[earlier->refs[1]] && upstream[earlier->refs[2]];
+    free(upstream);
+    return feeds;
+}
+
+/* A vertex shader that has only a formula for its normal may spoil that on the way, so there the last form counts. */
+static bool is_likelier_shown(const lighting_search *search, const shader_vector *v, const shader_vector *best) {
+    if (!search->normal_attribute && !v->in_fragment && !best->in_fragment &&
+        (is_made_from(search, v, best) || is_made_from(search, best, v)))
+        return is_made_from(search, v, best);
+    return likely_off_surface(v, search->usual_spaces) < likely_off_surface(best, search->usual_spaces) - SAME_ANGLE;
 }
 
 static const shader_vector *choose_among_shown(const lighting_search *search) {
@@ -77,9 +93,7 @@ static const shader_vector *choose_among_shown(const lighting_search *search) {
         if ((best && best->in_fragment && !v->in_fragment) ||
             ((has_stored || (v->is_stored && !v->varying && !v->normalised)) && !is_stored_normal(search, v)))
             continue;
-        if ((has_stored || looks_like_normal(search, v)) &&
-            (!best ||
-             likely_off_surface(v, search->usual_spaces) < likely_off_surface(best, search->usual_spaces) - SAME_ANGLE))
+        if ((has_stored || looks_like_normal(search, v)) && (!best || is_likelier_shown(search, v, best)))
             best = v;
     }
     return best;
@@ -115,15 +129,14 @@ static const shader_vector *find_base(const lighting_search *search, const shade
 
 static bool is_mapped(const shader_vector *v) { return v->in_fragment && v->dependencies & FROM_TEXTURE; }
 
-/* A lamp or a half vector, in one of these spaces. */
-static bool meets_lamp(const lighting_search *search, const shader_vector *v, uint32_t spaces) {
+/* The way to a lamp or the eye, or a half vector, in one of these spaces. */
+static bool meets_way(const lighting_search *search, const shader_vector *v, uint32_t spaces) {
     const shader_vectors *all = search->vectors;
     for (size_t i = 0; i < 2 * all->products.count; i++) {
         const vector_product dot = all->products.items[i / 2];
         const shader_vector *other = &all->list.items[i % 2 ? dot.b : dot.a];
         const shader_vector *way = other->half_way_from ? other->half_way_from : other;
-        if (&all->list.items[i % 2 ? dot.a : dot.b] == v && dot.shades && way->is_way && way->radial & spaces &&
-            (other->half_way_from || !other->points_to_eye))
+        if (&all->list.items[i % 2 ? dot.a : dot.b] == v && way->is_way && way->radial & spaces)
             return true;
     }
     return false;
@@ -132,7 +145,7 @@ static bool meets_lamp(const lighting_search *search, const shader_vector *v, ui
 static bool lights_by_itself(const lighting_search *search, const shader_vector *v, const lit_normal *lit) {
     const double apart = mean_angle_between(search->sampling, v, lit->normal);
     return v->made_of & FROM_TEXTURE && v->is_unit && !v->is_way && !v->is_made_of_way && apart > SAME_ANGLE &&
-           apart < TANGENT_ANGLE && meets_lamp(search, v, lit->spaces);
+           apart < TANGENT_ANGLE && meets_way(search, v, lit->spaces);
 }
 
 /* The first on the tape, after the node `after`, that is like a normal and rests on a texture. NULL if none is. */
@@ -148,14 +161,8 @@ static const shader_vector *find_next_mapped(const lighting_search *search, cons
     return next;
 }
 
-/* Then it is a step in the lighting, as the corners of an area light are when they are seen from the normal's frame. */
-static bool is_made_from(const lighting_search *search, const shader_vector *v, const shader_vector *normal) {
-    bool *upstream = tape_find_live(search->pipeline->fragment.tape, v->refs, 3);
-    const bool feeds = upstream[normal->refs[0]] && upstream[normal->refs[1]] && upstream[normal->refs[2]];
-    free(upstream);
-    return feeds;
-}
-
+/* What is made from the main normal is a step in the lighting, as the corners of an area light are when they are seen
+ * from its frame. */
 static void list_mapped_normals(const lighting_search *search, lit_normal *lit) {
     if (is_mapped(lit->normal) || lit->base)
         lit->mapped[lit->mapped_count++] = (mapped_normal){.normal = lit->normal, .base = lit->base};

@@ -9,7 +9,7 @@ enum { MOST_MAPPED_NORMALS = 8 };
 typedef struct {
     const shader_vector *normal, *base; /* the base may be NULL */
     bool in_tangent_space;              /* it is the texel itself, and the lights were taken to its frame */
-    bool lights; /* it meets a lamp by itself, and is not the draw's main normal in another form */
+    bool lights; /* it meets a lamp or the eye by itself, and is not the draw's main normal in another form */
 } mapped_normal;
 
 typedef struct {

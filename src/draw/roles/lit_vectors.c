@@ -150,7 +150,8 @@ static bool is_computed_normal(const normal_search *search, const shader_vector 
     if (met.half_way && v->made_of & FROM_TEXTURE)
         return true;
     const bool meets_direction = (met.lamp && met.unit_way) || met.half_way || met.unit_sun;
-    const bool meets_sure_light = (met.lamp && met.unit_way) || met.half_way || (met.unit_sun && v->varying);
+    const bool meets_sure_light = (met.lamp && met.unit_way) || met.half_way ||
+                                  (met.unit_sun && (v->varying || least_off_surface(v) < RELATED_ANGLE));
     if (meets_sure_light && v->made_of & search->position && !v->radial && is_about_unit(search->sampling, v) &&
         vector_has_negative_part(search->sampling, v))
         return true;
@@ -305,6 +306,48 @@ static bool is_another_normal(const normal_search *search, const lit_vectors *fo
     return is_new;
 }
 
+/* Whether the one is the other in some other axes: the angles between its values at different sites are the same. */
+static bool is_turned_copy(const sampling *s, const dvec3 *a, const dvec3 *b) {
+    for (size_t i = 0; i < s->count; i++) {
+        const size_t next = (i + 1) % s->count, far = (i + s->count / 2) % s->count;
+        if (fabs(dvec3_angle(a[i], a[next]) - dvec3_angle(b[i], b[next])) > SPACE_TIE_ANGLE ||
+            fabs(dvec3_angle(a[i], a[far]) - dvec3_angle(b[i], b[far])) > SPACE_TIE_ANGLE)
+            return false;
+    }
+    return true;
+}
+
+static bool repeats_normal(const normal_search *search, const shader_vector *v, const shader_vector *normal) {
+    const shader_vector *first = search->vectors->list.items;
+    for (const shader_vector *own = first; own < first + search->vectors->list.count; own++) {
+        const bool is_source = own->varying && normal->in_fragment && own->dependencies & normal->dependencies;
+        if ((own == normal || is_source) && is_turned_copy(search->sampling, v->values, own->values))
+            return true;
+    }
+    return false;
+}
+
+/* That is how a planet's cube map is laid on it, whatever mountains are raised afterwards. */
+static bool is_attribute_as_stored(const sampling *s, const shader_vector *v) {
+    for (size_t i = 0; i < s->count; i++)
+        if (angle_between_lines(v->values[i], stream_vector(s->normal, site_corner(&s->sites[i], 0))) > SAME_ANGLE)
+            return false;
+    return true;
+}
+
+/* A varying of its own may light with no product, by a cube map or by a blend between the sky and the ground. */
+static bool lights_without_product(const normal_search *search, const lit_vectors *found, const shader_vector *v) {
+    const sampling *s = search->sampling;
+    bool is_new = v->varying && v->made_of & search->stored && (v->is_shown || v->picks_texel) && is_direction(v) &&
+                  !v->is_way && !v->is_made_of_way && least_off_surface(v) < RELATED_ANGLE &&
+                  !is_attribute_as_stored(s, v);
+    for (size_t i = 0; is_new && i < found->count; i++) {
+        const shader_vector *known = found->items[i].vector;
+        is_new = mean_angle_between(s, v, known) < TANGENT_ANGLE && !repeats_normal(search, v, known);
+    }
+    return is_new;
+}
+
 lit_vectors lit_vectors_find(const shader_vectors *vectors, const pipeline *p, const sampling *s,
                              const lighting_spaces *spaces) {
     const normal_search search = {.vectors = vectors,
@@ -329,6 +372,9 @@ lit_vectors lit_vectors_find(const shader_vectors *vectors, const pipeline *p, c
         if (best)
             found.items[found.count++] = *best;
     }
+    for (const shader_vector *v = vectors->list.items; v < vectors->list.items + count; v++)
+        if (found.count && found.count < MOST_LIT_NORMALS && lights_without_product(&search, &found, v))
+            found.items[found.count++] = (lit_vector){.vector = v, .origin = ORIGIN_MESH};
     free(uses);
     return found;
 }

@@ -29,32 +29,43 @@ static bool is_world_position(const roles *found, const shader_vector *v) {
            sampling_has_volume(s, found->pipeline.draw);
 }
 
-static bool meets_lamp(const shader_vectors *all, const shader_vector *v, const sampling *s) {
+/* Of a lamp, or if `of_sun` of a sun, in a product with any vector along `v`'s line. */
+static bool meets_light(const shader_vectors *all, const shader_vector *v, const sampling *s, bool of_sun) {
     for (size_t i = 0; i < 2 * all->products.count; i++) {
         const vector_product dot = all->products.items[i / 2];
-        const shader_vector *other = &all->list.items[i % 2 ? dot.b : dot.a];
-        if (dot.shades && other->is_way && other->is_unit && !other->points_to_eye &&
-            mean_angle_between(s, &all->list.items[i % 2 ? dot.a : dot.b], v) < SAME_ANGLE)
+        const shader_vector *own = &all->list.items[i % 2 ? dot.a : dot.b],
+                            *other = &all->list.items[i % 2 ? dot.b : dot.a];
+        const bool is_light = of_sun ? other->is_constant : other->is_way && !other->points_to_eye;
+        if (dot.shades && is_light && other->is_unit && (own == v || mean_angle_between(s, own, v) < SAME_ANGLE))
             return true;
     }
     return false;
 }
 
+/* As a G-buffer holds a normal. */
+static bool is_stored_as_direction(const shader_vectors *all, const shader_vector *v, const sampling *s) {
+    for (const shader_vector *own = all->list.items; own < all->list.items + all->list.count; own++)
+        if (own->is_stored && own->is_unit && mean_angle_between(s, own, v) < SAME_ANGLE)
+            return true;
+    return false;
+}
+
 bool lost_normal_check(const roles *found, error *err) {
-    const shader_vector *first = found->vectors.list.items;
-    for (const shader_vector *v = first; v < first + found->vectors.list.count; v++) {
-        if (!v->normalised || !v->is_shown)
+    const shader_vectors *all = &found->vectors;
+    const sampling *s = &found->sampling;
+    for (const shader_vector *v = all->list.items; v < all->list.items + all->list.count; v++) {
+        if (!(v->is_shown || v->picks_texel) || !(v->normalised || (v->varying && meets_light(all, v, s, true))))
             continue;
-        if (v->dependencies & FROM_INPUTS && is_zero(&found->sampling, v))
+        if (v->dependencies & FROM_INPUTS && is_zero(s, v))
             return error_set(err, ERR_INPUT,
                              "its colour is made from the direction of %s%s%s, which is zero all over the mesh; give "
                              "the mesh its normals, and see that the vertex shader writes them",
                              v->varying ? "'" : "", v->varying ? v->varying : "a vector", v->varying ? "'" : "");
-        if (is_texel(&found->sampling, v))
+        if (is_texel(s, v))
             return error_set(err, ERR_INPUT,
                              "its colour is made from a normal map's texel that is in no tangent frame; carry it by "
                              "the tangent, the bitangent and the normal");
-        if (is_world_position(found, v) && meets_lamp(&found->vectors, v, &found->sampling))
+        if (is_world_position(found, v) && (meets_light(all, v, s, false) || is_stored_as_direction(all, v, s)))
             return error_set(err, ERR_INPUT,
                              "it has no normal, and seems to light with the direction of its position, which is the "
                              "normal only of a sphere round the origin; subtract the sphere's centre");

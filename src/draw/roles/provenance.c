@@ -115,6 +115,51 @@ static void find_products_that_shade(shader_vectors *found, const tape *t) {
     free(stops);
 }
 
+/* What the lookups that a node leads to go by. A shadow lookup that a normal offsets goes by the position too. */
+enum { BY_DIRECTION = 1, BY_POSITION_TOO = 2 };
+
+typedef struct {
+    const bool *live;
+    const dependencies *made_of;
+    dependencies position, stored;
+    uint8_t *picks; /* for each node */
+} lookup_search;
+
+/* Returns what the coordinates are made of, if that is a direction. */
+static dependencies mark_coordinates(const lookup_search *search, const ref *coordinates, size_t count) {
+    dependencies made_of = 0;
+    for (size_t k = 0; k < count; k++) {
+        if (!search->live[coordinates[k]])
+            return 0;
+        made_of |= search->made_of[coordinates[k]];
+    }
+    for (size_t k = 0; k < count && (made_of & search->stored || made_of == FROM_TEXTURE); k++)
+        search->picks[coordinates[k]] |= made_of & search->position ? BY_POSITION_TOO : BY_DIRECTION;
+    return made_of & search->position ? 0 : made_of;
+}
+
+static void find_vectors_that_pick_texels(shader_vectors *found, const pipeline *p, const sampling *s,
+                                          const dependencies *made_of) {
+    const tape *t = p->fragment.tape;
+    bool *stops = find_stops(t), *live = tape_find_live(t, found->colours.items, found->colours.count);
+    const lookup_search search = {live, made_of, s->position ? probe_input_bit(&p->vertex, s->position->name) : 0,
+                                  s->normal ? probe_input_bit(&p->vertex, s->normal->name) : 0,
+                                  NEW(uint8_t, t->nodes.count)};
+    for (size_t i = 0; i < t->lookups.count; i++)
+        found->texels_picked_by |= mark_coordinates(&search, t->lookups.items[i].uv, 2);
+    for (size_t i = 0; i < t->placeholder_directions.count; i += 3)
+        found->texels_picked_by |= mark_coordinates(&search, t->placeholder_directions.items + i, 3);
+    for (size_t r = t->nodes.count; r--;)
+        for (int k = 0; !stops[r] && k < op_table[t->nodes.items[r].op].operands; k++)
+            search.picks[t->nodes.items[r].operands[k]] |= search.picks[r];
+    for (shader_vector *v = found->list.items; v < found->list.items + found->list.count; v++)
+        v->picks_texel = v->in_fragment && search.picks[v->refs[0]] & search.picks[v->refs[1]] &
+                                               (BY_DIRECTION | (v->made_of & search.position ? BY_POSITION_TOO : 0));
+    free(search.picks);
+    free(live);
+    free(stops);
+}
+
 void provenance_find_sources(shader_vectors *found, const pipeline *p, const sampling *s) {
     marks all = marks_create(p);
     mark_sources(&p->vertex, true, all.vertex);
@@ -128,6 +173,7 @@ void provenance_find_sources(shader_vectors *found, const pipeline *p, const sam
     for (size_t i = 0; p->draw->shows_all_outputs && i < found->products.count; i++)
         found->colour_made_of |= all.vertex[found->products.items[i].node];
     find_products_that_shade(found, p->fragment.tape);
+    find_vectors_that_pick_texels(found, p, s, all.fragment);
     free(lost);
     marks_free(&all);
 }

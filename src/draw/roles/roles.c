@@ -76,9 +76,9 @@ static dependencies find_used_as_direction(const shader_vectors *vectors) {
     return used;
 }
 
-static bool colour_is_made_of_stored_normal(const roles *found) {
+static bool is_made_of_stored_normal(const roles *found, dependencies made_of) {
     const stream *stored = found->sampling.normal;
-    return stored && found->vectors.colour_made_of & probe_input_bit(&found->pipeline.vertex, stored->name);
+    return stored && made_of & probe_input_bit(&found->pipeline.vertex, stored->name);
 }
 
 /* Then an attribute that is used as a direction need be no normal: it may be the tangent. */
@@ -121,7 +121,8 @@ static bool find_lighting(roles *found, error *err) {
         found->spaces.items[found->spaces.count++] = (lighting_space){DMAT3_IDENTITY, SPACE_VIEW, .needs_proof = true};
     vectors_measure(&found->vectors, p, &found->sampling, &found->spaces);
     provenance_find_sources(&found->vectors, p, &found->sampling);
-    if (!colour_is_made_of_stored_normal(found) && !makes_normal_by_derivatives(&found->vectors) &&
+    if (!is_made_of_stored_normal(found, found->vectors.colour_made_of) &&
+        !makes_normal_by_derivatives(&found->vectors) &&
         sampling_find_normal_among(&found->sampling, p, find_used_as_direction(&found->vectors),
                                    found->vectors.colour_made_of))
         vectors_measure(&found->vectors, p, &found->sampling, &found->spaces);
@@ -135,7 +136,8 @@ static bool find_lighting(roles *found, error *err) {
         return error_set(err, ERR_INPUT,
                          "no matrix of the shader's is like a camera's, so the space that it lights in cannot be "
                          "told; pass the projection or the model matrix as a uniform of its own");
-    if (colour_is_made_of_stored_normal(found) && found->sampling.normal_is_sure)
+    if (is_made_of_stored_normal(found, found->vectors.colour_made_of | found->vectors.texels_picked_by) &&
+        found->sampling.normal_is_sure)
         return error_set(err, ERR_INPUT,
                          "its colour is made from the attribute '%s', but from no whole normal that could be judged; "
                          "hand the normal to the fragment shader as a vec3, or light it with dot()",

@@ -219,7 +219,8 @@ bool sampling_is_solid(const sampling *s, const gpu_draw *d) {
     return !(dvec3_length(sum) > MOST_SOLID_OPENING * area);
 }
 
-/* Over its area to the power of 1.5, and negative if its normals point inward. 0 for what is no solid. */
+/* Over its area to the power of 1.5, and negative if its normals point inward, or with none its faces. 0 for what is no
+ * solid. */
 static double relative_volume(const sampling *s, const gpu_draw *d) {
     if (!s->position || !sampling_is_solid(s, d))
         return 0;
@@ -243,5 +244,5 @@ bool sampling_has_volume(const sampling *s, const gpu_draw *d) {
 }
 
 bool sampling_is_inside_out(const sampling *s, const gpu_draw *d) {
-    return s->normal && -relative_volume(s, d) > LEAST_SOLID_VOLUME;
+    return -relative_volume(s, d) > LEAST_SOLID_VOLUME;
 }

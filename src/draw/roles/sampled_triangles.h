@@ -52,5 +52,5 @@ bool sampling_is_solid(const sampling *s, const gpu_draw *d);
 /* Whether it is such a solid, and not cards that face every way. */
 bool sampling_has_volume(const sampling *s, const gpu_draw *d);
 
-/* Whether it is such a solid, closed or not, and its normal attribute points into it. */
+/* Whether it is such a solid, closed or not, and its normal attribute, or with none its winding, points into it. */
 bool sampling_is_inside_out(const sampling *s, const gpu_draw *d);

@@ -8,7 +8,7 @@ typedef struct shader_vector {
     bool in_fragment;
     const char *varying;       /* its name, if it is one of the fragment shader's inputs as it comes */
     bool normalised;           /* the shader divides it by its length, or it is the result of that */
-    bool is_stored;            /* a colour is this vector, packed or not */
+    bool is_stored;            /* a colour is this vector, packed or not; or a matcap's coordinates are */
     dependencies dependencies; /* in its own stage */
     dependencies attributes;   /* in the vertex shader's bits */
     dvec3 values[MOST_SITES];
@@ -27,6 +27,7 @@ typedef struct shader_vector {
     /* Its provenance: see provenance.c. */
     dependencies made_of; /* attributes, in the vertex shader's bits; FROM_TEXTURE; FROM_ACROSS */
     bool is_shown;        /* a colour is made of it */
+    bool picks_texel;     /* a lookup goes by its direction, as that of a matcap or a cube map does */
     bool is_way;          /* to a lamp or the eye */
     bool is_made_of_way;
     const struct shader_vector *half_way_from; /* one of the two ways, if it is a half vector; otherwise NULL */
@@ -47,6 +48,7 @@ typedef struct {
     bool *lights_in_vertex; /* for each node of the vertex shader: the colour rests on it, and the position does not */
     bool colour_is_known;
     dependencies colour_made_of;
+    dependencies texels_picked_by; /* what the coordinates of the lookups that go by no position are made of */
 } shader_vectors;
 
 /* Lists the varyings and the operands of dot() and normalize() that reach the colour, in both stages. */

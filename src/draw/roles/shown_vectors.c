@@ -32,6 +32,36 @@ static void add_stored(shader_vectors *found, const pipeline *p) {
     }
 }
 
+/* Whether two nodes are components of one normalize(), or of one vector * matrix. */
+static bool are_of_one_vector(const tape *t, const tape_node *a, const tape_node *b) {
+    if (a->op == OP_MUL && b->op == OP_MUL)
+        return a->operands[1] == b->operands[1] && tape_is(t, a->operands[1], OP_RSQRT);
+    return a->op == OP_DOT && b->op == OP_DOT && t->dots.items[a->detail].of_matrix &&
+           !memcmp(t->dots.items[a->detail].a, t->dots.items[b->detail].a, sizeof(ref[3]));
+}
+
+/* The z of the vector whose x and y those are, or 0. */
+static ref find_z(const tape *t, ref x, ref y) {
+    for (size_t i = 0; i + 2 < t->row_products.count; i++)
+        if (t->row_products.items[i].out == x && t->row_products.items[i + 1].out == y)
+            return t->row_products.items[i + 2].out;
+    for (ref z = y + 1; x < y && z < t->nodes.count && are_of_one_vector(t, tape_at(t, x), tape_at(t, y)); z++)
+        if (are_of_one_vector(t, tape_at(t, x), tape_at(t, z)))
+            return z;
+    return 0;
+}
+
+static void add_matcap_normals(shader_vectors *found, const pipeline *p) {
+    const tape *t = p->fragment.tape;
+    for (const tape_lookup *at = t->lookups.items; at < t->lookups.items + t->lookups.count; at++) {
+        const ref x = before_packing(t, at->uv[0]), y = before_packing(t, at->uv[1]), z = find_z(t, x, y);
+        if (!z)
+            continue;
+        const size_t index = vectors_add(found, p, true, (const ref[]){x, y, z});
+        found->list.items[index].is_stored = true;
+    }
+}
+
 static void add_matrix_products(shader_vectors *found, const pipeline *p) {
     const tape *t = p->vertex.tape;
     for (size_t i = 0; i + 2 < t->row_products.count; i++) {
@@ -46,6 +76,7 @@ static void add_matrix_products(shader_vectors *found, const pipeline *p) {
 
 void shown_vectors_add(shader_vectors *found, const pipeline *p) {
     add_stored(found, p);
+    add_matcap_normals(found, p);
     add_matrix_products(found, p);
 }
 

@@ -3,7 +3,8 @@
 
 #include "draw/roles/shader_vectors.h"
 
-/* Adds those that a colour stores, and those that the vertex shader makes by a matrix and reads only in part. */
+/* Adds those that a colour stores, those that read a matcap, and those that the vertex shader makes by a matrix and
+ * reads only in part. */
 void shown_vectors_add(shader_vectors *found, const pipeline *p);
 
 /* Whether the vertex shader turns what rests on these inputs alone by a matrix. */

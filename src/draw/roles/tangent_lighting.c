@@ -134,11 +134,14 @@ static bool has_term_outside(frame_search *search, tangent_lighting *chosen, boo
     if (!rests_on_normal(search, in_fragment, vector, 3))
         return !(attributes_of(search, in_fragment, vector, 3) & FROM_TEXTURE);
     if (take_if_product(search, in_fragment, vector)) {
-        if (!chosen->place[0] && attributes_of(search, in_fragment, search->multiplied, 3) & search->position) {
+        const bool is_transpose = is_transpose_of(&search->found, chosen);
+        const bool is_same_frame = is_transpose || !memcmp(search->found.rows, chosen->rows, sizeof chosen->rows);
+        if (!chosen->place[0] && is_same_frame &&
+            attributes_of(search, in_fragment, search->multiplied, 3) & search->position) {
             memcpy(chosen->place, search->multiplied, sizeof chosen->place);
             chosen->place_is_in_fragment = in_fragment;
         }
-        return is_transpose_of(&search->found, chosen);
+        return is_transpose;
     }
     const tape_op op = shared_op(t, vector);
     ref before[3];
@@ -155,25 +158,6 @@ static bool has_term_outside(frame_search *search, tangent_lighting *chosen, boo
     return has_one;
 }
 
-static bool meets_term_outside(frame_search *search, tangent_lighting *chosen, const shader_vectors *vectors,
-                               bool is_sheet) {
-    bool meets_one = false;
-    for (size_t i = 0; i < 2 * vectors->products.count; i++) {
-        const vector_product dot = vectors->products.items[i / 2];
-        const shader_vector *own = &vectors->list.items[i % 2 ? dot.a : dot.b],
-                            *light = &vectors->list.items[i % 2 ? dot.b : dot.a];
-        if (!own->in_fragment || !is_same(own->refs, chosen->texel) || !dot.shades)
-            continue;
-        const bool is_slanted_sun =
-            light->is_constant && light->is_unit && hypot(light->values->x, light->values->y) > UNIT_SLACK;
-        if (light->made_of & search->stored)
-            meets_one |= has_term_outside(search, chosen, true, light->refs, MOST_STEPS_BACK);
-        else
-            meets_one |= light->radial || (is_slanted_sun && !is_sheet);
-    }
-    return meets_one;
-}
-
 /* Whether the texel is a term of the vector, as it is of a reflection, with no matrix between. */
 static bool has_texel_as_term(const tape *t, const ref vector[3], const ref texel[3], int steps_left) {
     if (is_same(vector, texel))
@@ -188,6 +172,26 @@ static bool has_texel_as_term(const tape *t, const ref vector[3], const ref texe
             return true;
     }
     return false;
+}
+
+static bool meets_term_outside(frame_search *search, tangent_lighting *chosen, const shader_vectors *vectors,
+                               bool is_sheet) {
+    bool meets_one = false;
+    for (size_t i = 0; i < 2 * vectors->products.count; i++) {
+        const vector_product dot = vectors->products.items[i / 2];
+        const shader_vector *own = &vectors->list.items[i % 2 ? dot.a : dot.b],
+                            *light = &vectors->list.items[i % 2 ? dot.b : dot.a];
+        if (!own->in_fragment || !dot.shades ||
+            !has_texel_as_term(search->pipeline->fragment.tape, own->refs, chosen->texel, MOST_STEPS_BACK))
+            continue;
+        const bool is_slanted_sun =
+            light->is_constant && light->is_unit && hypot(light->values->x, light->values->y) > UNIT_SLACK;
+        if (light->made_of & search->stored)
+            meets_one |= has_term_outside(search, chosen, true, light->refs, MOST_STEPS_BACK);
+        else
+            meets_one |= light->radial || (is_slanted_sun && !is_sheet);
+    }
+    return meets_one;
 }
 
 static bool looks_up_cube(const tape *t, const ref texel[3]) {
