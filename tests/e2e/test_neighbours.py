@@ -280,3 +280,13 @@ def test_an_installed_chunk_leaves_the_lights_on(norma, sign, status):
         "#include <two>\n" + lit.replace("gl_FragColor =", "for (int i = 0; i < NUM_DIR_LIGHTS; i++) gl_FragColor ="),
     )
     assert check(norma, "sea.vert")["status"] == status
+
+
+@pytest.mark.parametrize("sign, status", [("-2.0", "pass"), ("2.0", "fail")])
+def test_a_map_that_is_not_known_leaves_the_normal_of_its_frame_to_judge(norma, sign, status):
+    frame = "frame = mat3(mat3(modelMatrix) * vec3(n.y, -n.x, 0.0), modelMatrix[2].xyz, normalize(vNormal)); vUv = uv; gl_Position ="
+    declared = "varying mat3 frame; varying vec2 vUv; uniform sampler2D map;"
+    norma.write("sea.vert", declared + (SEA % (sign, TO_WORLD)).replace("gl_Position =", frame))
+    norma.write("sea.frag", declared + LIT % "frame * (2.0 * texture2D(map, vUv).xyz - 1.0)")
+    result = check(norma, "sea.vert")
+    assert result["status"] == status and any("`map`, and is not judged" in note for note in result["notes"])

@@ -297,3 +297,46 @@ void main() {
     capture.add(sphere(), vertex % own, fragment, uniforms)
     [result] = capture.judge(status=1)["results"]
     assert "vNormal = normalize(normalMatrix * " in result["diff"]
+
+
+STALE_WAVE = """#version 330
+layout(location = 0) in vec3 aPosition; layout(location = 1) in vec3 aNormal;
+%s
+out vec3 place, worldNormal;
+void main() {
+    %s
+}
+"""
+
+
+@pytest.mark.parametrize(
+    "matrices, body",
+    [
+        (
+            "layout(std140) uniform Scene { mat4 viewProjection; mat4 model; } scene;",
+            """vec4 p = scene.model * vec4(aPosition, 1.0);
+    p.y += 0.2 * sin(2.0 * p.x);
+    worldNormal = transpose(inverse(mat3(scene.model))) * aNormal;
+    gl_Position = scene.viewProjection * p;""",
+        ),
+        (
+            "uniform mat4 mvp, model;",
+            """vec3 p = aPosition + vec3(0.0, 0.2 * sin(2.0 * aPosition.x), 0.0);
+    place = (model * vec4(p, 1.0)).xyz;
+    worldNormal = aNormal;
+    gl_Position = mvp * vec4(p, 1.0);""",
+        ),
+    ],
+    ids=["in a block", "used only by another output"],
+)
+def test_the_slopes_are_added_wherever_the_model_matrix_is(norma, matrices, body):
+    assert "cos(" in mend(norma, STALE_WAVE % (matrices, body), *SMALL)
+
+
+def test_a_failure_with_no_patch_says_what_is_missing(norma):
+    body = "p.z += 0.2 * sin(3.0 * p.x); if (time > -1.0) { vNormal = normalMatrix * normal; }"
+    norma.write(
+        "s.vert", shader("uniform float time;", body, "normal").replace("\n    vNormal = normalMatrix * normal;", "")
+    )
+    result = check(norma, "s.vert", *PLANE, "-u", "time=1", status=1)
+    assert "diff" not in result and any("neighbouring points" in note for note in result["notes"])

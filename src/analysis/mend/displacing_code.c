@@ -71,10 +71,13 @@ static const expression_node *value_given(const statement *s, text_span name) {
     return assigns && spans_equal(s->value->first->span, name) ? s->value->first->next : NULL;
 }
 
+/* A member of a block is declared by its own name, and supplied by the block's too. */
 static builtin role_of(const draw *d, const variable *matrix, arena *pool) {
     const char *name = arena_copy(pool, matrix->name.start, span_length(matrix->name));
-    const supplied_uniform *supplied = draw_supplied(d, name);
-    return supplied ? supplied->which : builtin_named((named_texts){0}, name);
+    for (size_t i = 0; i < d->supplied_count; i++)
+        if (builtin_is_bound_as(d->supplied[i].name, name))
+            return d->supplied[i].which;
+    return builtin_named((named_texts){0}, name);
 }
 
 typedef struct {
@@ -140,10 +143,23 @@ static void find_point(point_search *search, const statement *last, const expres
     }
 }
 
+/* As the code first spells it, which for a member of a block may be `block.member`. */
+static text_span spelled_in(text_span code, text_span name) {
+    text_span before[2] = {{code.start, code.start}, {code.start, code.start}};
+    for (text_span token; span_length(token = token_next(&code)); before[1] = before[0], before[0] = token)
+        if (spans_equal(token, name))
+            return span_is(before[0], ".") ? (text_span){before[1].start, token.end} : name;
+    return name;
+}
+
 static const variable *find_model_matrix(const point_search *search) {
-    for (const variable *v = search->code->tree.globals; v; v = v->next)
-        if (type_size(v->type).columns == 4 && role_of(search->draw, v, search->pool) == BUILTIN_MODEL)
-            return v;
+    for (const variable *v = search->code->tree.globals; v; v = v->next) {
+        if (type_size(v->type).columns != 4 || role_of(search->draw, v, search->pool) != BUILTIN_MODEL)
+            continue;
+        variable *spelled = memcpy(ARENA_NEW(search->pool, variable, 1), v, sizeof *v);
+        spelled->name = spelled_in(search->code->at.within->span, v->name);
+        return spelled;
+    }
     return NULL;
 }
 

@@ -287,6 +287,21 @@ static void list_suspects(mending *m, suspect_list *list) {
         suspects_add_slice(list);
 }
 
+static void say_why_no_patch(const mending *m, const draw *d, check_result *result) {
+    patch_scope_add_note(&m->refusal, result);
+    if (m->proof.doubt)
+        messages_add(&result->notes, "A patch was tried, but the check of the patched shader is inconclusive: %s.",
+                     m->proof.doubt);
+    if (m->missing)
+        messages_add(&result->notes, "%s", m->missing);
+    else if (!m->refusal.kind && !m->proof.doubt && m->displacing.parsed && !draw_normal_is_color(d) &&
+             proof_surface_is_bent(&m->proof))
+        messages_add(&result->notes, "There is no patch. For a normal that follows the displacement, displace two "
+                                     "neighbouring points too, and take the cross product.");
+    if (m->proof.request->apply)
+        messages_add(&result->notes, "No patch was proved, so --fix changed nothing.");
+}
+
 static void mending_free(mending *m) {
     for (size_t i = 0; i < m->search.replay_count; i++)
         replay_destroy(m->search.replays[i]);
@@ -327,17 +342,10 @@ bool mend_result(const mend_request *request, check_result *result, error *err) 
     if (m.search.cut_short && !has_small_patch(&m))
         messages_add(&result->notes,
                      "The search for a small edit stopped at its budget, before it had tried them all.");
-    if (!has_patch(&m))
-        patch_scope_add_note(&m.refusal, result);
-    if (!has_patch(&m) && m.proof.doubt)
-        messages_add(&result->notes, "A patch was tried, but the check of the patched shader is inconclusive: %s.",
-                     m.proof.doubt);
-    if (!has_patch(&m) && m.missing)
-        messages_add(&result->notes, "%s", m.missing);
-    if (request->apply && !has_patch(&m))
-        messages_add(&result->notes, "No patch was proved, so --fix changed nothing.");
     if (has_patch(&m))
         messages_add(&result->notes, "%s", text_string(&m.said));
+    else
+        say_why_no_patch(&m, d, result);
     bool ok = !has_patch(&m) || patch_file_write(&m.changes, request->out, result, err);
     mending_free(&m);
     return ok;

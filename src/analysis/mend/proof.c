@@ -78,6 +78,11 @@ static bool has_normals_of(const run_outcome *run, float (*others)[3], dmat3 car
     return same > share_turned_rigidly * count;
 }
 
+bool proof_surface_is_bent(const proof *p) {
+    const run_outcome *first = &p->runs[0].before;
+    return !has_normals_of(first, NULL, dmat3_inverse_transpose(first->test.draw->transform.linear));
+}
+
 /* A surface that is displaced in the world, as a level sea is, does not turn with its object. If the surface does and
  * its normals do not, their author may never turn it; but then no edit may bring in a vector that only fits this pose.
  */
@@ -109,10 +114,8 @@ static bool position_reads_normal(const proof *p) {
 /* A shader that moves along the normal, or moves nothing, could be meant for any shape. Others are written for one
  * kind, but a guess at its size is still a guess. */
 static shape_change choose_shape_change(const proof *p) {
-    const run_outcome *first = &p->runs[0].before;
-    const draw *d = first->test.draw;
-    const shape_kind kind = d->base->spec.kind;
-    const bool moves_nothing = has_normals_of(first, NULL, dmat3_inverse_transpose(d->transform.linear));
+    const shape_kind kind = p->runs[0].before.test.draw->base->spec.kind;
+    const bool moves_nothing = !proof_surface_is_bent(p);
     if (p->request->shape_is_guessed)
         return moves_nothing || position_reads_normal(p) ? OTHER_KIND : OTHER_SIZE;
     return kind == SHAPE_SPHERE || kind == SHAPE_TORUS || (kind != SHAPE_PLANE && moves_nothing) ? OTHER_KIND

@@ -39,4 +39,7 @@ void proof_add_perturbed_runs(proof *p, const instrumented *s, line_origin_cache
  * worse with any macro switched. If so, `said` gains a sentence on where they ran. */
 bool proof_try(proof *p, const source_patch *changes, edit_kinds kinds, text *said);
 
+/* Whether the true normals of the first run are other than those of its shape. */
+bool proof_surface_is_bent(const proof *p);
+
 void proof_free(proof *p);

@@ -146,7 +146,9 @@ candidate_flags flags_for_guesses(const open_shader *shader, const guesses *made
     decide(&out.flags.space, &out.assumed.space, made->space, made->space_is_default);
     decide(&out.flags.poses, &out.assumed.poses, made->poses, false);
     EACH_INPUT (in, shader) {
-        if (in->is_bound || in->origin == VALUE_GIVEN || !(in->feeds & made->needed))
+        /* A patch may bring in a matrix that only another output goes through as yet. */
+        const bool may_be_needed = in->feeds && (in->role == BUILTIN_MODEL || in->role == BUILTIN_MODEL_VIEW);
+        if (in->is_bound || in->origin == VALUE_GIVEN || !(in->feeds & made->needed || may_be_needed))
             continue;
         const char *role = in->role == BUILTIN_NONE ? role_in_model(in, made->has_model) : format_role(in, pool);
         if (!role) {

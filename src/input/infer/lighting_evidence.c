@@ -9,14 +9,10 @@
 #include "draw/roles/stand_ins.h"
 #include "input/assemble/assemble.h"
 
-/* The vertex shader's output that `v` is, but for its length, or NULL. */
-static const char *output_of(const roles *found, const shader_vector *v) {
+/* The vertex shader's output that has the direction of `v` at every site, or NULL. */
+static const char *output_along(const roles *found, const shader_vector *v) {
     const pipeline *p = &found->pipeline;
     const sampling *s = &found->sampling;
-    if (v->in_fragment) {
-        const shader_vector *varying = lighting_find_varying(&found->vectors, v, s);
-        return varying && dvec3_dot(varying->values[0], v->values[0]) > 0 ? varying->varying : NULL;
-    }
     vertex_query queries[MOST_SITES] = {0};
     for (size_t i = 0; i < s->count; i++)
         queries[i].at = site_corner(&s->sites[i], 0);
@@ -36,11 +32,22 @@ static const char *output_of(const roles *found, const shader_vector *v) {
     return name;
 }
 
+/* The vertex shader's output that `v` is, but for its length, or NULL. */
+static const char *output_of(const roles *found, const shader_vector *v) {
+    if (!v->in_fragment)
+        return output_along(found, v);
+    const shader_vector *varying = lighting_find_varying(&found->vectors, v, &found->sampling);
+    return varying && dvec3_dot(varying->values[0], v->values[0]) > 0 ? varying->varying : NULL;
+}
+
 static lighting_evidence read_roles(const roles *found, const string_list *unknown, arena *pool) {
     const lit_normal *lit = &found->lit;
     const char *own = found->tangent_space.is_found ? NULL : output_of(found, lit->normal);
-    const char *output = own || !lit->base ? own : output_of(found, lit->base);
+    const shader_vector *base = found->tangent_space.is_found ? lit->normal : lit->base;
     const char *rests_on = own ? NULL : stand_ins_find_decisive(found, unknown);
+    const char *output = own || !base ? own : output_of(found, base);
+    if (!output && base && rests_on) /* a tangent frame may have a copy of an output, which can be judged with no map */
+        output = output_along(found, base);
     const shader_vector *reversed = lighting_find_varying(&found->vectors, lit->normal, &found->sampling);
     const bool is_carried = stand_ins_carry_normal(found, unknown);
     const bool shows_space = lit->space_is_shown && !is_carried;

@@ -132,6 +132,9 @@ static bool infer_with(inference *out, inference_request request, error *err) {
         out->note_on_failure = "The normal points into the surface, and the fragment shader may count on that, since "
                                "it uses the way from the eye. Reverse both, and then run norma again for a patch.";
     }
+    if (shown.is_lit && !fragment && !shown.output && !out->note_on_failure)
+        out->note_on_failure = "Only a normal that is an output gets a patch. Write it to one, such as `out vec3 "
+                               "vNormal`, and run norma again.";
     doubt_unknown_values(out, shown, fragment);
     if (unread)
         doubt_unread_fragment(out, request.beside->fragment_path, unread);
