@@ -56,6 +56,12 @@ def test_canvases_of_both_versions_late_assets_and_saving(norma):
 
 
 @pytest.mark.slow
+def test_a_page_may_say_how_its_own_arrays_become_json(norma):
+    script = "for (const type of [Array, Uint8Array, Float32Array]) type.prototype.toJSON = () => 'own'; wave()();"
+    assert figures(norma.report("run", write_page(norma, script), status=1)) == [("fail", STALE)]
+
+
+@pytest.mark.slow
 def test_two_runs_capture_the_same(norma):
     page = write_page(norma, "const draw = wave(); loop((time) => draw(time + Math.random() + (new Date() % 7)));")
     for folder in "first", "second":
@@ -106,7 +112,7 @@ def test_only_the_folder_is_served(norma):
         ),
         pytest.param(
             "wave('webgl2', { mended: 1 })(); wave('webgl2', { fragment: 'x' })();",
-            "did not compile",
+            "did not compile or link. Its first errors: (1) ",
             marks=pytest.mark.slow,
         ),
     ],

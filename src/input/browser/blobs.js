@@ -16,14 +16,17 @@ export class Blobs {
 
     /** The frame as JSON, with `{blob: NUMBER}` in place of each digest. @param {object} frame */
     describe(frame) {
-        return JSON.stringify(frame, (key, value) => {
+        const mention = this.#mention.bind(this);
+        return JSON.stringify(frame, function (key, converted) {
+            // A page may have given all arrays a toJSON of its own.
+            const value = ArrayBuffer.isView(this[key]) || Array.isArray(this[key]) ? this[key] : converted;
             // Such a number would be written as an integer, of more than 64 bits.
             if (typeof value === "number" && Math.abs(value) >= 2 ** 63 && Math.abs(value) < 1e21)
                 return /** @type {any} */ (JSON).rawJSON(value.toExponential());
             // Engines name a model for its URL, whose user and query may be secrets.
             if (key === "label") return value?.toWellFormed().replace(/(?<=\/\/)[^/]*@|(?<=[/.]\w+)\?\S*/g, "");
             const isText = typeof value === "string" && (key === "vertex" || key === "fragment");
-            return isText || ArrayBuffer.isView(value) ? this.#mention(/** @type {any} */ (value)) : value;
+            return isText || ArrayBuffer.isView(value) ? mention(/** @type {any} */ (value)) : value;
         });
     }
 

@@ -172,7 +172,10 @@ export class Draws {
     /** @param {any} methods */
     #watchState(methods) {
         hookAfter(methods, "useProgram", (gl, [program]) => {
-            this.unlinked ||= this.#programs.describe(gl, program)?.interface === null && !gl.isContextLost();
+            if (this.unlinked || this.#programs.describe(gl, program)?.interface !== null || gl.isContextLost()) return;
+            this.unlinked = true;
+            const logs = (gl.getAttachedShaders(program) ?? []).map((shader) => gl.getShaderInfoLog(shader));
+            console.error(logs.join("").replaceAll("\0", "") || gl.getProgramInfoLog(program));
         });
         // A call that WebGL refuses changes nothing.
         hookAfter(methods, "frontFace", (gl, [front]) => {

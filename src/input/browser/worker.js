@@ -11,9 +11,9 @@ import { reportDrawing, watchLinking } from "./unrecorded.js";
  * @returns {any}
  */
 function withoutFunctions(value) {
-    if (typeof value?.toJSON === "function") return withoutFunctions(value.toJSON());
     if (!value || typeof value !== "object" || ArrayBuffer.isView(value)) return value;
     if (Array.isArray(value)) return value.map(withoutFunctions);
+    if (typeof value.toJSON === "function") return withoutFunctions(value.toJSON());
     return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, withoutFunctions(member)]));
 }
 
