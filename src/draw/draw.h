@@ -46,6 +46,7 @@ typedef struct {
     builtin which;
     size_t side; /* of a matrix */
     matrix_form form;
+    size_t elements; /* of an array of matrices, which all get the same; otherwise 0 */
 } supplied_uniform;
 
 /* Detail finer than the triangles. */

@@ -42,6 +42,14 @@ static void add_normal_map(const draw *d, const char *name, size_t part, uniform
         uniforms_add(set, value);
 }
 
+static void add_matrices(uniforms *set, const supplied_uniform *to, matrix4 matrix) {
+    const size_t each = to->side * to->side, count = each * (to->elements ? to->elements : 1);
+    double *numbers = ARENA_NEW(&set->pool, double, count);
+    for (size_t i = 0; i < count; i++)
+        numbers[i] = matrix.m[i % each / to->side][i % to->side];
+    uniforms_add(set, (uniform){.name = to->name, .numbers = numbers, .count = count});
+}
+
 uniforms draw_uniforms_under(const draw *d, const camera *cam, matrix4 projection, size_t part) {
     uniforms set = {0};
     uniforms_add_all(&set, &d->values);
@@ -52,8 +60,7 @@ uniforms draw_uniforms_under(const draw *d, const camera *cam, matrix4 projectio
             uniforms_add_vector(&set, each->name, cam->eye);
         } else {
             const matrix4 matrix = matrix_of(each->which, d->transform, camera_view(cam), projection);
-            const matrix4 formed = in_form(matrix, each->form);
-            uniforms_add_matrix(&set, each->name, formed.m, each->side);
+            add_matrices(&set, each, in_form(matrix, each->form));
         }
     }
     uniforms_add_affine(&set, "normaModel", d->transform);

@@ -290,3 +290,39 @@ def test_a_map_that_is_not_known_leaves_the_normal_of_its_frame_to_judge(norma, 
     norma.write("sea.frag", declared + LIT % "frame * (2.0 * texture2D(map, vUv).xyz - 1.0)")
     result = check(norma, "sea.vert")
     assert result["status"] == status and any("`map`, and is not judged" in note for note in result["notes"])
+
+
+@pytest.mark.parametrize("alias", ["@/shaders", "@shaders"])
+@pytest.mark.parametrize("flat, status", [("flatShading: true", "inconclusive"), ("flatShading: false", "fail")])
+def test_a_material_with_flat_shading_needs_no_normal(norma, alias, flat, status):
+    norma.write("package.json", "{}")
+    norma.write(
+        "src/shaders/kelp.vert", "void main() { csm_Position = position + vec3(0, 0, 0.2 * sin(3.0 * position.x)); }"
+    )
+    norma.write(
+        "src/world/kelp.js", f'import vertexShader from "{alias}/kelp.vert"; new Material({{ vertexShader, {flat} }});'
+    )
+    result = check(norma, "src/shaders/kelp.vert")
+    assert (result["status"], result["assumed"]["script"]) == (status, "src/world/kelp.js")
+
+
+def test_a_clock_in_milliseconds_is_run_until_something_bends(norma):
+    bent = "vec4(position + vec3(0.0, 0.0, 0.1 * sin(position.y * time / 5000.0)), 1.0)"
+    norma.write("grass.vert", "uniform float time;" + (STILL % "normal").replace("vec4(position, 1.0)", bent))
+    assert check(norma, "grass.vert")["status"] == "fail"
+
+
+@pytest.mark.parametrize("sign, status", [("-", "pass"), ("", "fail")])
+def test_matrices_may_be_picked_from_arrays_by_the_draw(norma, sign, status):
+    norma.write(
+        "sea.vert",
+        f"""#version 460
+        layout(location = 0) in vec3 position; layout(location = 0) out vec3 viewNormal;
+        layout(set = 0, binding = 0) uniform Scene {{ mat4 projection[2], modelView[8]; }};
+        void main() {{
+            mat4 toView = modelView[gl_BaseInstance + gl_DrawID];
+            viewNormal = transpose(inverse(mat3(toView))) * vec3({sign}0.4 * cos(2.0 * position.x), 1.0, 0.0);
+            gl_Position = projection[0] * toView * vec4(position.x, 0.2 * sin(2.0 * position.x), position.z, 1.0);
+        }}""",
+    )
+    assert check(norma, "sea.vert")["status"] == status

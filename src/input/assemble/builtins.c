@@ -16,7 +16,7 @@ static bool can_fill(builtin which, const shader_variable *variable) {
         return variable->kind == SCALAR_SAMPLER && !variable->elements;
     bool fits = *builtin_types[which] == 'm' ? variable->columns == variable->rows && variable->rows >= 3
                                              : variable->columns == 1 && variable->rows >= 2;
-    return fits && variable->kind == SCALAR_FLOAT && (!variable->elements || which == BUILTIN_MODEL);
+    return fits && variable->kind == SCALAR_FLOAT && (!variable->elements || *builtin_types[which] == 'm');
 }
 
 static bool check_stage(const assembly *a, const program *stage, error *err) {
@@ -60,8 +60,9 @@ static void supply(assembly *a, const program *stage) {
         if (which == BUILTIN_NONE || !can_fill(which, variable) || uniforms_find(&a->draw.values, variable->name))
             continue;
         if (!builtin_is_attribute(which))
-            LIST_ADD(a->supplied, (supplied_uniform){variable->name, which, variable->rows,
-                                                     builtin_form(a->spec->shader.binds, variable->name)});
+            LIST_ADD(a->supplied,
+                     (supplied_uniform){variable->name, which, variable->rows,
+                                        builtin_form(a->spec->shader.binds, variable->name), variable->elements});
         else if (stage == a->vertex)
             LIST_ADD(a->streams, (stream){variable->name, .source = (stream_source)which});
     }

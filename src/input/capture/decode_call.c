@@ -39,9 +39,11 @@ static bool decode_uniforms(const decoding *d) {
         }
         uniforms_add(&d->call->raw.values, (uniform){.name = name, .numbers = numbers, .count = json_array_size(list)});
     }
-    size_t id;
-    bool ok = decoding_count(d, d->entry, "draw_id", 0, &id);
+    size_t id = 0, base = 0;
+    const bool ok =
+        decoding_count(d, d->entry, "draw_id", 0, &id) && decoding_count(d, d->entry, "base_instance", 0, &base);
     uniforms_add_number(&d->call->raw.values, "normaDrawID", (double)id);
+    uniforms_add_number(&d->call->raw.values, "normaBaseInstance", (double)base);
     return ok;
 }
 

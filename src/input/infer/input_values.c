@@ -196,6 +196,18 @@ static void descend(tuning *t, const parameter *parameters, size_t count) {
     }
 }
 
+/* A clock may count milliseconds, and then nothing has bent yet at the usual times. */
+static void advance_clocks(tuning *t) {
+    EACH_INPUT (in, t->shader) {
+        if (!numbers_are_chosen(in, t->set) || !(in->feeds & RESULT_POSITION) || in->variable->count > 1 ||
+            !name_has(in->variable->name, WORDS_TIME))
+            continue;
+        t->runs_left = FEWEST_RUNS;
+        descend(t, &(parameter){in, 0}, 1);
+        in->numbers[0] = shortened(in->numbers[0]);
+    }
+}
+
 static bool is_worth_tuning(const open_shader *shader, const shader_input *in, int set) {
     EACH_INPUT (earlier, shader)
         if (earlier < in && numbers_are_chosen(earlier, set) && is_same_member(earlier, in))
@@ -221,6 +233,8 @@ bool numbers_tune(open_shader *shader, int set, shape_spec *base, bool may_resiz
         t.runs_left = runs / 2;
         descend(&t, parameters.items, parameters.count);
     }
+    if (!(estimate_surface(shader, base).bend > VISIBLE_BEND))
+        advance_clocks(&t);
     for (size_t k = 0; k < parameters.count; k++)
         EACH_INPUT (in, shader)
             for (size_t i = 0; is_same_member(in, parameters.items[k].input) && numbers_are_chosen(in, set) &&

@@ -68,8 +68,8 @@ static bool is_outside(open_shader *shader, shader_input *a, shader_input *b) {
 
 /* A vector that is multiplied from the left takes its translation from the last row. */
 static bool is_link(open_shader *shader, shader_input *in) {
-    const shader_variable *v = in->variable; /* of an array of models, the first is drawn */
-    if (v->rows != 4 || v->columns != 4 || (v->elements && !name_has(v->name, "model* world*")) ||
+    const shader_variable *v = in->variable; /* an array of models or of views has the same in each */
+    if (v->rows != 4 || v->columns != 4 || (v->elements && !name_has(v->name, "model* world* view* proj* mvp")) ||
         name_is_of_bones(v) || !(in->feeds & RESULT_POSITION) || in->origin != VALUE_CHOSEN)
         return false;
     if (response_size(shader, in) > LEAST_MATRIX_GAIN)

@@ -145,6 +145,8 @@ neighbours neighbours_find(const char *path, const program *vertex, arena *pool)
     const script_fragment fragment = s ? script_find_fragment(s, use) : (script_fragment){0};
     if (s)
         found.geometry = script_find_geometry(s, use);
+    found.may_be_flat_shaded =
+        s && vertex && source_mentions_prefix(&vertex->source, "csm_") && script_sets_flat_shading(s);
     if (fragment.path)
         found.fragment_path = arena_format(pool, "%s", fragment.path);
     else if (is_in_script ? fragment.string || holds_one_pair(s)

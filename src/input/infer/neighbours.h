@@ -8,6 +8,7 @@
 typedef struct {
     const char *script_path, *fragment_path;
     script_geometry geometry;
+    bool may_be_flat_shaded; /* it changes one of three.js's own materials, and the script sets flatShading */
 
     script *loader; /* NULL too if the shader stands in the script itself */
     script_string use;

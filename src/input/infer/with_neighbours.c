@@ -166,6 +166,9 @@ bool infer_flags(inference *out, const char *path, const scene_overrides *given,
     if (beside.loader)
         flags.defines = all_defines(&beside, &given->defines, &out->pool);
     const bool ok = infer_with(out, (inference_request){path, &flags, &beside, false}, err);
+    if (beside.may_be_flat_shaded)
+        out->doubt_of_failure = "Its script sets `flatShading`, with which three.js does not use this normal. If that "
+                                "is on another material, give `--alone`.";
     neighbours_free(&beside);
     return ok;
 }

@@ -89,6 +89,15 @@ static void drop_instance_names(char *line) {
     }
 }
 
+/* norma draws each part by itself, and from instance 0, so these come as uniforms. */
+static void rename_draw_parameters(char *line) {
+    static const char *const names[][2] = {{"gl_BaseInstanceARB", "normaBaseInstance "},
+                                           {"gl_DrawIDARB", "normaDrawID "}};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        for (char *name; (name = strstr(line, names[i][0]));)
+            memcpy(name, names[i][1], strlen(names[i][0]));
+}
+
 /* Extensions stand before all code, some within conditions that end in an #error if the driver has none of them. */
 static bool is_about_extensions(const char *line, bool is_before_code) {
     return line_directive(line, "version") || line_directive(line, "extension") ||
@@ -103,6 +112,7 @@ static void add_lines(const translation *t, const char *glsl, glsl_source *code)
         const char *number = line_directive(line, "line");
         is_before_code &= *line == '#' || !*line;
         drop_instance_names(line);
+        rename_draw_parameters(line);
         if (number && t->original)
             place = (glsl_line){.at = source_line(t->original, strtol(number, NULL, 10)).at};
         else if (number)

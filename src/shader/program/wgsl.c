@@ -38,9 +38,12 @@ bool wgsl_list_entries(const glsl_ref *file, shader_stage stage, string_list *na
             is_entry = false;
         }
     }
+    const bool is_draft = !names->count && strstr(clean, "[[stage(");
     free(clean);
     free(code);
-    return true;
+    return !is_draft || error_in(err, file->path,
+                                 "this is a draft of WGSL that browsers no longer compile; write `@vertex` for "
+                                 "`[[stage(vertex)]]`, and likewise for the other attributes");
 }
 
 /* A check loads its shader many times, and each start of the compiler takes about a second. What it returns is kept

@@ -20,12 +20,25 @@ static char *path_in(const script *s, js_token string) {
     return path;
 }
 
+/* A bundler's alias, as in "@/shaders/a.vert" or "@shaders/a.vert", stands for some folder above. */
+static bool is_alias_of(js_token token, const char *whole_path) {
+    const js_token words = js_unquoted(token);
+    if (!strchr("@~", *words.start))
+        return false;
+    const char *rest = words.start + 1 + (words.start[1] == '/');
+    char *tail = string_format("/%.*s", (int)strcspn(rest, "?'\"`"), rest);
+    const size_t length = strlen(whole_path), tail_length = strlen(tail);
+    const bool is_alias = length >= tail_length && !strcmp(whole_path + length - tail_length, tail);
+    free(tail);
+    return is_alias;
+}
+
 static bool names_file(const script *s, js_token token, const char *path) {
     const char *name = path_base_name(path);
     if (token.kind != JS_STRING || !memmem(token.start, js_length(token), name, strlen(name)))
         return false;
     char *named = path_in(s, token), *own = realpath(named, NULL), *wanted = realpath(path, NULL);
-    const bool is_same = own && wanted && !strcmp(own, wanted);
+    const bool is_same = wanted && (own ? !strcmp(own, wanted) : is_alias_of(token, wanted));
     free(named);
     free(own);
     free(wanted);
@@ -49,6 +62,14 @@ bool script_find_loaded(const script *s, const char *path, script_string *shader
         *shader = (script_string){.label = arena_copy(s->pool, name.start, js_length(name)), .token = i};
         return true;
     }
+    return false;
+}
+
+bool script_sets_flat_shading(const script *s) {
+    for (size_t i = 0; i < s->tokens.count; i++)
+        if (js_is(script_token(s, i), "flatShading") && !js_is(script_token(s, i + 2), "false") &&
+            !js_is(script_token(s, i + 3), "false"))
+            return true;
     return false;
 }
 

@@ -8,6 +8,9 @@
  * functions here. False if it does not. */
 bool script_find_loaded(const script *s, const char *path, script_string *shader);
 
+/* On any of its materials. three.js then lights by screen derivatives, and not by the vertex normal. */
+bool script_sets_flat_shading(const script *s);
+
 /* The material's fragment shader is one of the script's strings, or a file. Both are NULL if it cannot be told. */
 typedef struct {
     const script_string *string;

@@ -17,6 +17,7 @@ vec4 linearToOutputTexel(vec4 c) { return c; } // linearToOutputTexel
 #define ftransform() (gl_ModelViewProjectionMatrix * gl_Vertex) // ftransform
 #define gl_DrawID normaDrawID // gl_DrawID
 uniform int normaDrawID; // normaDrawID
+uniform int normaBaseInstance; // normaBaseInstance
 in vec2 uv1; // uv1
 in vec3 color; // color
 in mat4 instanceMatrix; // instanceMatrix
