@@ -80,6 +80,10 @@ class Draw:
     def set_shader(self, stage: str, text: str) -> None:
         self.state[stage] = self.store(text.encode())
 
+    def uniform_in_code(self, name: str) -> str:
+        """As dataflow.py knows it."""
+        return name
+
     def matrix(self, name: str) -> Floats:
         """The upper left 3 x 3 of a mat3 or mat4 uniform."""
         values = np.array(self.state["uniforms"][name], float)

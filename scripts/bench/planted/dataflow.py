@@ -115,6 +115,10 @@ class Dataflow:
             self.overloads[function.name].append(function)
         self.dependents: dict[str, set[str]] = defaultdict(set)
         self.read: set[str] = set()
+        self.structs = {
+            name: re.findall(r"(\w+)\s*(?:\[[^\]]*\])?\s*;", members)
+            for name, members in re.findall(r"\bstruct\s+(\w+)\s*\{([^}]*)\}", declarations)
+        }
         self.follow_calls("main", set())
 
         keyword = "out|varying" if stage == "vertex" else "out"
@@ -128,8 +132,9 @@ class Dataflow:
         seen.add(name)
         for function in self.overloads[name]:
             for statement in re.split(r"[;{}]", function.body):
-                self.add_assignments(function, statement)
-                self.add_calls(function, statement)
+                rest = self.take_constructors(function, statement)
+                self.add_assignments(function, rest)
+                self.add_calls(function, rest)
             self.read |= function.sources(function.body)
             for callee in function.sources(function.body) & self.overloads.keys():
                 if callee not in seen:
@@ -138,6 +143,18 @@ class Dataflow:
     def link(self, sources: Iterable[str], target: str) -> None:
         for source in sources:
             self.dependents[source].add(target)
+
+    def take_constructors(self, function: Function, statement: str) -> str:
+        """Each argument of a struct's constructor goes to its own member. Returns the statement without them."""
+        for found in reversed(list(re.finditer(r"\b(\w+)\s*\(", statement))):
+            if found[1] not in self.structs:
+                continue
+            arguments = bracketed(statement, found.end() - 1)
+            self.add_calls(function, arguments)
+            for argument, member in zip(split_at_commas(arguments), self.structs[found[1]], strict=False):
+                self.link(function.sources(argument), f".{member}")
+            statement = statement[: found.end()] + statement[found.end() + len(arguments) :]
+        return statement
 
     def add_assignments(self, function: Function, statement: str) -> None:
         for part in split_at_commas(statement):

@@ -19,6 +19,7 @@ def read_draws(folder: Path) -> list[Draw]:
         if isinstance(draw, SpirvDraw) and draw.colours_triangles():
             with suppress(Unreadable):
                 draw.name_attributes()
+                draw.name_matrices()
                 draw.name_textures()
         draws.append(draw)
     return draws

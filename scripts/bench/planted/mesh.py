@@ -16,7 +16,7 @@ NOT_LIGHTING = re.compile(r"shadow|fromlight|depth|position|vertex_interp", re.I
 ON_SWITCH = re.compile(r"(\w+\.)?extruded|lightingEnabled|lighting\w*\.enabled")
 OFF_SWITCH = re.compile(r"(\w+\.)?(flatShading|unlit|pbr_uUnlit)")
 
-NORMAL_MATRIX = re.compile(r"u?_?normal_?matrix|matrix_normal|matNormal|czm_normal", re.I)
+NORMAL_MATRIX = re.compile(r"u?_?normal_?matrix|matrix_normal|matNormal|czm_normal|normal", re.I)
 MODEL_MATRIX = re.compile(r"u?_?model(_?view)?(_?matrix)?|(Mesh\.|u_)?world|world_transform|mat(rix_)?model", re.I)
 INSTANCE_MATRIX = re.compile(r"instance(Model)?Matrix(Col\d|__LOCATION_\d)?|instanceTransform|world\d|instance_line\d")
 # Godot gives an instance's matrix row by row.
@@ -124,7 +124,11 @@ def lit_mesh(draw: Draw) -> Mesh | None:
     one_output = len(normal_outputs) == 1 and vertex.outputs[normal_outputs[0]] == "vec3"
     blended = morphs(draw) or "gl_Position" in vertex.reached_from(normal)
     posed = instance_matrix(draw) is not None or any(map(JOINT_WEIGHTS.search, draw.state["attributes"]))
-    matrices = [name for name in matrix_uniforms(draw, NORMAL_MATRIX) if vertex.reached_from(name) & set(outputs)]
+    matrices = [
+        name
+        for name in matrix_uniforms(draw, NORMAL_MATRIX)
+        if vertex.reached_from(draw.uniform_in_code(name)) & set(outputs)
+    ]
     return Mesh(
         draw=draw,
         position_name=position,
