@@ -64,7 +64,8 @@ UNTELLING = {
 @pytest.mark.parametrize("name", UNTELLING)
 def test_a_map_that_does_not_tell_is_undecided(norma, name):
     result = audit(norma, normal_png(unit(UNTELLING[name])), "--green", "up", "--strict", status=0)
-    assert (result["convention"], result["findings"]) == ("undecided", [])
+    assert result["convention"] == "undecided"
+    assert [(each["id"], each["severity"]) for each in result["findings"]] == [("green-undecided", "info")]
 
 
 def test_green_says_what_is_expected(norma):

@@ -78,6 +78,9 @@ def test_smoothed_edges_are_no_fault_under_their_bake(norma):
     assert findings(smooth, for_smooth) == {}
     assert findings(smooth, 0 * for_smooth + [0, 0, 1]) == {"edges-smoothed": "warning"}
     assert findings(hard, for_smooth) == {"bake-mismatch": "warning"}
+    label = sheet(100).but(tangents=None)
+    labelled = hard.but(tangents=None).joined(label.but(positions=0.05 * label.positions + 3))
+    assert findings(labelled, for_smooth).get("bake-mismatch") == "warning"
 
 
 def test_a_bake_shows_that_it_is_red_that_is_reversed(norma):

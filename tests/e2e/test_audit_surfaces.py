@@ -62,7 +62,6 @@ MEANT = {
     "crumpled quads": crumpled_quads(),
     "steep waves of three segments": sheet(12, 0.06, 4),
     "grass": cards(lambda points: 0 * points + [0, 1, 0]),
-    "grass with Z up": cards(lambda points: 0 * points + [0, 0, 1]),
     "a crown": cards(lambda points: points),
     "a crown on a trunk": cards(lambda points: points).joined(ball().but(uvs=None, tangents=None)),
 }
@@ -78,6 +77,31 @@ def test_cards_with_any_normals_need_a_cut_out_material(norma):
     assert found(audit(norma, "a.glb", model.binary(), status=1))
     model.root["materials"], model.primitive["material"] = [{"alphaMode": "MASK"}], 0
     assert audit(norma, "a.glb", model.binary())["findings"] == []
+
+
+def test_grass_with_z_up_is_turned_by_its_node(norma):
+    grass = cards(lambda points: 0 * points + [0, 0, 1])
+    model = Gltf(grass.but(positions=grass.positions[:, [2, 0, 1]]))
+    assert found(audit(norma, "a.glb", model.binary(), status=0)) == {"cards-bent": "warning"}
+    model.node["rotation"] = [-(0.5**0.5), 0, 0, 0.5**0.5]
+    assert audit(norma, "a.glb", model.binary(), "--strict", status=0)["findings"] == []
+
+
+def test_a_reversed_face_of_a_cut_out_card_vanishes_unless_it_is_double_sided(norma):
+    strip = sheet(2).but(uvs=None, tangents=None)
+    model = Gltf(flipped(strip, slice(3, 4)).joined(cards(lambda points: points)))
+    model.root["materials"], model.primitive["material"] = [{"alphaMode": "MASK"}], 0
+    assert found(audit(norma, "a.glb", model.binary(), status=1)) == {"faces-flipped": "error"}
+    model.root["materials"][0]["doubleSided"] = True
+    assert audit(norma, "a.glb", model.binary(), status=0)["findings"] == []
+
+
+def test_a_reversed_face_that_is_hidden_only_in_its_middle_is_an_error(norma):
+    top = np.flatnonzero(CUBE.face_normals()[:, 1] > 0.5)[0]
+    middle = CUBE.positions[CUBE.triangles[top]].mean(axis=0)
+    house = CUBE.but(positions=0.1 * (CUBE.positions - CUBE.positions.mean(axis=0)) + middle)
+    model = Gltf(flipped(CUBE, slice(top, top + 1)).joined(house))
+    assert found(audit(norma, "a.glb", model.binary(), status=1)) == {"faces-flipped": "error"}
 
 
 def test_a_base_mesh_with_its_targets_normals(norma):

@@ -135,6 +135,6 @@ MESH_FAULTS: dict[str, tuple[MeshFault, set[str]]] = {
     "baked for other normals": (bake_for_other_normals, {"bake-mismatch"}),
     "reversed faces, double-sided": (reverse_double_sided, {"faces-flipped", "normals-inverted"}),
     "reversed face, not welded": (reverse_unwelded, {"faces-flipped"}),
-    "normals rotated": (rotate, {"normals-deviate"}),
+    "normals rotated": (rotate, {"normals-deviate", "cards-bent"}),
     **{f"{name}, in a model": (in_map(name), MAP_FAULTS[name][1]) for name in ("red reversed", "green reversed")},
 }

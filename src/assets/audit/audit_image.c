@@ -63,6 +63,8 @@ static void judge_green(audit_state *job, audited_map *map) {
             arena_format(&findings->pool,
                          "The map is %s where green %s is expected, so its relief is lit upside down, by up to %.0f°.",
                          map_convention_titles[wrong], expected, item.degrees);
+    } else if (expected && map->green.islands && !map->green.convention) {
+        map->found |= map_findings_add_undecided(map, findings);
     }
     if (item.kind == FINDING_GREEN_FLIPPED)
         item.fix = "Invert the map's green channel. If its bumps are then lit as dents, it was red that was reversed.";

@@ -63,19 +63,6 @@ static void report_unreadable(audit_state *job, const model_material *material, 
         job->failure = *fault;
 }
 
-static void report_undecided(audit_state *job, audited_map *map) {
-    finding item = {FINDING_GREEN_UNDECIDED, SEVERITY_INFO, map->statistics.texels, .where = map->where};
-    double degrees = map_flip_degrees(&map->statistics, 1);
-    item.message =
-        degrees < 1 ? "Its green channel is flat, so it cannot show which way it points, and that hardly matters."
-                    : arena_format(&job->findings.pool,
-                                   "Neither its slopes nor the mesh's seams show which way green points; the wrong way "
-                                   "would turn its normals by up to %.0f°.",
-                                   degrees);
-    item.fix = degrees < 1 ? "Nothing." : NULL;
-    map->found |= findings_add(&job->findings, item) ? 1u << item.kind : 0;
-}
-
 static void audit_map(audit_state *job, audited_map *map) {
     error fault;
     map->where = place_of_map(job, map->material);
@@ -90,7 +77,7 @@ static void audit_map(audit_state *job, audited_map *map) {
     if (map->holds_normals)
         map->found = map_findings_add(map, job->asset->format == MODEL_GLTF, &job->findings);
     if (map->holds_normals && map->green.islands && !map->green.convention && !map->green.mixed && map->uses.count)
-        report_undecided(job, map);
+        map->found |= map_findings_add_undecided(map, &job->findings);
     if (!job->for_repair || !map->green.islands) {
         image_destroy(map->picture);
         map->picture = NULL;
@@ -118,6 +105,17 @@ static const char **place_meshes(const model *asset, arena *pool) {
         if (!places[i])
             places[i] = asset->meshes[i].label;
     return places;
+}
+
+static dvec3 *find_ups(const model *asset, arena *pool) {
+    dvec3 *ups = ARENA_NEW(pool, dvec3, asset->mesh_count);
+    for (size_t i = 0; i < asset->mesh_count; i++)
+        ups[i] = (dvec3){0, 1, 0};
+    for (size_t i = asset->instances.count; i--;) {
+        const model_instance *instance = &asset->instances.items[i];
+        ups[instance->mesh] = dvec3_normalize(dmat3_apply_transposed(instance->transform.linear, (dvec3){0, 1, 0}));
+    }
+    return ups;
 }
 
 /* Uses are listed in the order of their meshes, each mesh's own material first. */
@@ -153,6 +151,7 @@ static audited_mesh prepare_mesh(audit_state *job, size_t mesh_index) {
                             .alone = job->asset->mesh_count == 1,
                             .reversals_cancel = job->reversals_cancel,
                             .weight = job->weights[mesh_index],
+                            .up = job->ups[mesh_index],
                             .findings = &job->findings,
                             .marks = &job->marks[mesh_index]};
     attach_map(job, &audited, mesh_index, NULL);
@@ -234,6 +233,7 @@ bool audit_model(audit_state *job, error *err) {
     job->meshes = NEW(audited_mesh, asset->mesh_count);
     job->maps = NEW(audited_map, job->map_count = asset->image_count + 1);
     job->places = place_meshes(asset, &job->findings.pool);
+    job->ups = find_ups(asset, &job->findings.pool);
     list_map_uses(job);
     for (size_t i = 0; i < job->map_count; i++)
         if (job->maps[i].material)

@@ -11,8 +11,9 @@
     (1u << FINDING_NORMALS_INVERTED | 1u << FINDING_FACES_FLIPPED | 1u << FINDING_NORMALS_DEVIATE |                    \
      1u << FINDING_TANGENTS_DEVIATE)
 
-static void (*const rules[])(const audited_mesh *job) = {
-    attributes_check, normals_check, winding_check, smoothing_check, morphs_check, tangents_check, degenerate_check};
+static void (*const rules[])(const audited_mesh *job) = {attributes_check, normals_check,   cards_check,
+                                                         winding_check,    smoothing_check, morphs_check,
+                                                         tangents_check,   degenerate_check};
 
 void audited_mesh_open(audited_mesh *job) {
     job->mesh = measured_mesh_create(job->part, job->alone);

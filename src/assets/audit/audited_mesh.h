@@ -26,6 +26,7 @@ typedef struct {
     bool alone;            /* the model has no other mesh that could continue this one */
     bool reversals_cancel; /* the model's other maps show that green is reversed wherever the bitangents are */
     double weight;         /* its part in the model; see area_weight.h */
+    dvec3 up;              /* the scene's +Y, in the space of the mesh where it is first placed */
     const uint8_t *sides;  /* from face_sides_classify_together, or NULL */
     finding_list *findings;
     mesh_marks *marks;
@@ -68,6 +69,7 @@ static inline const char *audited_mesh_triangles(const audited_mesh *job, size_t
 /* The rules. */
 void attributes_check(const audited_mesh *job);
 void normals_check(const audited_mesh *job);
+void cards_check(const audited_mesh *job);
 void winding_check(const audited_mesh *job);
 void smoothing_check(const audited_mesh *job);
 void morphs_check(const audited_mesh *job);

@@ -16,6 +16,7 @@
     X(INSIDE_OUT, "inside-out", "Flip the piece, unless it is a room, a sky or an outline.")                           \
     X(NORMALS_DEVIATE, "normals-deviate", "Recalculate the normals there, unless they were bent on purpose.")          \
     X(NORMALS_NOISY, "normals-noisy", "Recalculate the normals, unless the noise is meant.")                           \
+    X(CARDS_BENT, "cards-bent", "Recalculate the normals, unless they were bent that way on purpose.")                 \
     X(EDGES_SMOOTHED, "edges-smoothed", "Mark those edges hard, weight the normals by area, or bake a normal map.")    \
     X(BAKE_MISMATCH, "bake-mismatch", "Export the normals that the map was baked with, or bake it again for these.")   \
     X(MORPH_NORMALS_MISSING, "morph-normals-missing", "Export morph targets (shape keys) with their normals.")         \

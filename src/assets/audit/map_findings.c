@@ -138,3 +138,16 @@ finding_set map_findings_add(const audited_map *map, bool is_in_gltf, finding_li
     }
     return found;
 }
+
+finding_set map_findings_add_undecided(const audited_map *map, finding_list *findings) {
+    finding item = {FINDING_GREEN_UNDECIDED, SEVERITY_INFO, map->statistics.texels, .where = map->where};
+    const double degrees = map_flip_degrees(&map->statistics, 1);
+    item.message =
+        degrees < 1
+            ? "Its green channel is flat, so it cannot show which way it points, and that hardly matters."
+            : arena_format(&findings->pool,
+                           "%s show which way green points; the wrong way would turn its normals by up to %.0f°.",
+                           map->uses.count ? "Neither its slopes nor the mesh's seams" : "Its slopes do not", degrees);
+    item.fix = degrees < 1 ? "Nothing." : NULL;
+    return findings_add(findings, item) ? 1u << item.kind : 0;
+}

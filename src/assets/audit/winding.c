@@ -13,8 +13,9 @@ void winding_check(const audited_mesh *job) {
         const measured_face *face = &job->mesh.faces[t];
         if (side & SIDE_INWARD)
             audited_mesh_mark(job, FINDING_INSIDE_OUT, t, 180, &inward);
-        if (!(side & SIDE_TURNED) || !measured_face_is_judged(face) ||
-            job->marks->triangles[t] >> FINDING_NORMALS_INVERTED & 1)
+        /* A card's normals may point anywhere, but unless it is double-sided its winding shows. */
+        const bool counts = face->reliable && !(face->bent && (is_double_sided || !(side & SIDE_CLEARLY)));
+        if (!(side & SIDE_TURNED) || !counts || job->marks->triangles[t] >> FINDING_NORMALS_INVERTED & 1)
             continue;
         audited_mesh_mark(job, FINDING_FACES_FLIPPED, t, 180, &flipped);
         is_clear |= (side & SIDE_CLEARLY) != 0;

@@ -19,6 +19,7 @@ static const char *const usual_reasons[FINDING_KIND_COUNT] = {
     [FINDING_INSIDE_OUT] = could_be_meant,
     [FINDING_NORMALS_DEVIATE] = could_be_meant,
     [FINDING_NORMALS_NOISY] = could_be_meant,
+    [FINDING_CARDS_BENT] = could_be_meant,
     [FINDING_TANGENTS_DEVIATE] = could_be_meant,
     [FINDING_HANDEDNESS_WRONG] = could_be_meant,
     [FINDING_EDGES_SMOOTHED] = "The file does not say which edges are hard.",

@@ -45,7 +45,7 @@
 #define SMOOTHED_CORNER_DEGREES 25.0
 
 /* Such faces must have this share of the area. Less reports the fingers and straps of most characters. */
-#define SMOOTHED_SHARE 0.1
+#define SMOOTHED_SHARE 0.05
 
 /* The median angle between noisy normals and their faces'. Less reports the normals that decimation leaves. */
 #define LEAST_NOISE_DEGREES 3.0

@@ -11,7 +11,7 @@
 /* Pieces against which each inward one is tried, to see whether it is a hollow in them. */
 enum { MOST_ENCLOSERS = 2000 };
 
-/* Pairs of triangles, to see whether turned faces lie inside a solid: a tenth of a second. */
+/* Pairs of triangles, to see whether turned faces lie inside a solid: under half a second. */
 enum { MOST_BURIAL_TESTS = 2000000 };
 
 /* Between a flipped face and its neighbour: put right, they would meet in a wedge of under 25°. */
@@ -82,15 +82,23 @@ static double solid_share(const measured_mesh *m, size_t triangle, dvec3 point) 
 }
 
 /* From a face on the outside of a solid the other faces fill half of all directions, and from one inside it all. */
-static bool is_buried(const measured_mesh *m, size_t triangle) {
-    dvec3 p[3];
-    measured_corners(m, triangle, p);
-    const dvec3 middle = dvec3_scale(dvec3_add(p[0], dvec3_add(p[1], p[2])), 1.0 / 3);
+static bool is_point_buried(const measured_mesh *m, dvec3 point) {
     double filled = 0;
     for (size_t t = 0; t < m->part->triangle_count; t++)
         if (!m->faces[t].turned && m->faces[t].area > 0)
-            filled += solid_share(m, t, middle);
+            filled += solid_share(m, t, point);
     return fabs(filled - 1) < 0.25;
+}
+
+/* At its middle and near each corner, since a house hides only the middle of the ground that it stands on. */
+static bool is_buried(const measured_mesh *m, size_t triangle) {
+    static const dvec3 places[] = {{1.0 / 3, 1.0 / 3, 1.0 / 3}, {0.8, 0.1, 0.1}, {0.1, 0.8, 0.1}, {0.1, 0.1, 0.8}};
+    dvec3 p[3];
+    measured_corners(m, triangle, p);
+    for (size_t i = 0; i < COUNT_OF(places); i++)
+        if (!is_point_buried(m, dmat3_apply((dmat3){p[0], p[1], p[2]}, places[i])))
+            return false;
+    return true;
 }
 
 /* Whether its turned faces are walls that were left inside a solid, where nobody sees them. `budget` is in triangles.

@@ -13,9 +13,8 @@
 enum { MOST_FOLDED = 256 };
 
 typedef struct {
-    size_t cards, corners;
-    size_t along_y, along_z, outward; /* corners whose normals point so */
-    dvec3 centre, first_face;
+    size_t cards, faces;
+    dvec3 first_face;
     bool crossed; /* not all the cards are parallel */
 } card_counts;
 
@@ -34,16 +33,32 @@ static bool is_card(const measured_mesh *m, const mesh_piece *piece) {
     return (has_border || folds) && 2 * (piece->rim + folds) >= piece->count;
 }
 
-static void count_directions(const measured_mesh *m, card_counts *counts) {
+/* The share of the cards' normals that point somewhat along `up`. */
+static double share_upward(const measured_mesh *m, dvec3 up) {
+    double corners = 0, upward = 0;
     for (size_t corner = 0; corner < 3 * m->part->triangle_count; corner++) {
-        if (!m->faces[corner / 3].bent)
-            continue;
-        dvec3 normal = measured_normal(m, m->part->indices[corner]);
-        dvec3 radius = dvec3_normalize(dvec3_sub(measured_position(m, corner), counts->centre));
-        counts->along_y += normal.y > 0.3;
-        counts->along_z += normal.z > 0.3;
-        counts->outward += dvec3_dot(normal, radius) > 0.5;
+        corners += m->faces[corner / 3].bent;
+        upward += m->faces[corner / 3].bent && dvec3_dot(measured_normal(m, m->part->indices[corner]), up) > 0.3;
     }
+    return upward / corners;
+}
+
+/* And the share that point away from their centre. */
+static double share_outward(const measured_mesh *m) {
+    dvec3 centre = {0};
+    double corners = 0, outward = 0;
+    for (size_t corner = 0; corner < 3 * m->part->triangle_count; corner++)
+        if (m->faces[corner / 3].bent)
+            centre = dvec3_add_scaled(centre, dvec3_sub(measured_position(m, corner), centre), 1 / ++corners);
+    for (size_t corner = 0; corner < 3 * m->part->triangle_count; corner++) {
+        const dvec3 radius = dvec3_normalize(dvec3_sub(measured_position(m, corner), centre));
+        outward += m->faces[corner / 3].bent && dvec3_dot(measured_normal(m, m->part->indices[corner]), radius) > 0.5;
+    }
+    return outward / corners;
+}
+
+bool foliage_cards_lean_as_usual(const measured_mesh *m, dvec3 up) {
+    return share_upward(m, up) > 0.5 || share_outward(m) > 0.5;
 }
 
 static void add_card(const measured_mesh *m, const mesh_piece *piece, card_counts *counts) {
@@ -56,21 +71,18 @@ static void add_card(const measured_mesh *m, const mesh_piece *piece, card_count
     for (size_t i = 0; i < piece->count; i++) {
         size_t t = piece->triangles[i];
         m->faces[t].bent = m->faces[t].area > 0;
-        for (size_t corner = 3 * t; m->faces[t].bent && corner < 3 * t + 3; corner++)
-            counts->centre = dvec3_add_scaled(counts->centre, dvec3_sub(measured_position(m, corner), counts->centre),
-                                              1 / (double)++counts->corners);
+        counts->faces += m->faces[t].bent;
     }
 }
 
-static bool are_bent_on_purpose(const measured_mesh *m, card_counts *counts) {
+static bool are_bent_on_purpose(const measured_mesh *m, const card_counts *counts) {
     const model_material *material = m->part->material;
     if (material->cut_out && (counts->crossed || material->double_sided))
         return true;
-    count_directions(m, counts);
-    size_t enough = (size_t)(MOST_NORMALS * (double)counts->corners);
-    if (counts->along_y > enough && (counts->crossed || material->double_sided))
+    if (share_upward(m, (dvec3){0, 1, 0}) > MOST_NORMALS && (counts->crossed || material->double_sided))
         return true;
-    return counts->crossed && (counts->along_z > enough || (counts->outward > enough && counts->cards >= 4));
+    return counts->crossed && (share_upward(m, (dvec3){0, 0, 1}) > MOST_NORMALS ||
+                               (share_outward(m) > MOST_NORMALS && counts->cards >= 4));
 }
 
 /* Cards whose normals are their faces' own have nothing to be excused for, and are judged like any other face. */
@@ -94,7 +106,7 @@ void foliage_cards_find(const measured_mesh *m) {
     for (size_t i = 0; m->part->normals && i < m->pieces.count; i++)
         if (is_card(m, &m->pieces.items[i]))
             add_card(m, &m->pieces.items[i], &counts);
-    if (!counts.corners || (has_bent_normals(m) && are_bent_on_purpose(m, &counts)))
+    if (!counts.faces || (has_bent_normals(m) && are_bent_on_purpose(m, &counts)))
         return;
     for (size_t t = 0; t < m->part->triangle_count; t++)
         m->faces[t].bent = false;

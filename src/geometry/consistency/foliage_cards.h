@@ -6,3 +6,6 @@
 
 /* Sets `bent` on the faces of such cards. */
 void foliage_cards_find(const measured_mesh *m);
+
+/* Whether most of their normals point upward, or most of them outward. */
+bool foliage_cards_lean_as_usual(const measured_mesh *m, dvec3 up);

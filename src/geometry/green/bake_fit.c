@@ -57,7 +57,7 @@ bake_fit bake_fit_of(const map_texels *map, const model_mesh *part, map_conventi
         job.point_of = weld_vertices(&request, NULL);
         job.smooth = face_normal_sums(&triangles, DMAT3_IDENTITY, job.point_of, WEIGHTING_ANGLE);
     }
-    baked_points_visit(map, part, add_point, &job);
+    baked_points_visit_by_area(map, part, add_point, &job);
     free(job.point_of);
     free(job.smooth);
     if (bake_flattens(&job.to_faces))

@@ -1,5 +1,6 @@
 #include "geometry/green/baked_point.h"
 
+#include "geometry/mesh/face_normals.h"
 #include "geometry/mesh/mikktspace.h"
 
 enum { FACE_SAMPLES = 12000, MOST_SAMPLES_OF_A_FACE = 64, FEWEST_SAMPLES = 96 };
@@ -33,15 +34,39 @@ baked_point baked_point_at(const map_texels *map, const model_mesh *part, size_t
     return point;
 }
 
-void baked_points_visit(const map_texels *map, const model_mesh *part,
-                        void (*visit)(void *context, const baked_point *point), void *context) {
+/* Steps by the plastic number's powers spread evenly over a square, which is folded into the triangle. */
+static baked_point spread_point(const map_texels *map, const model_mesh *part, size_t triangle, size_t number) {
+    const double a = fmod(0.7548776662 * (double)(number + 1), 1), b = fmod(0.5698402910 * (double)(number + 1), 1);
+    return baked_point_at(map, part, triangle,
+                          (const double[]){a + b > 1 ? 1 - a : a, a + b > 1 ? 1 - b : b, fabs(1 - a - b)});
+}
+
+void baked_points_visit(const map_texels *map, const model_mesh *part, baked_point_visitor *visit, void *context) {
     size_t count = part->triangle_count, each = 1 + FACE_SAMPLES / (count + 1);
     for (size_t t = 0; t < count; t += 1 + count / FACE_SAMPLES) {
         for (size_t i = 0; i < each && i < MOST_SAMPLES_OF_A_FACE; i++) {
-            /* Steps by the plastic number's powers spread evenly over a square, which is folded into the triangle. */
-            double a = fmod(0.7548776662 * (double)(t + i + 1), 1), b = fmod(0.5698402910 * (double)(t + i + 1), 1);
-            double weights[3] = {a + b > 1 ? 1 - a : a, a + b > 1 ? 1 - b : b, fabs(1 - a - b)};
-            const baked_point point = baked_point_at(map, part, t, weights);
+            const baked_point point = spread_point(map, part, t, t + i);
+            visit(context, &point);
+        }
+    }
+}
+
+static double area_of(const model_mesh *part, size_t triangle) {
+    const indexed_triangles triangles = {
+        part->indices, part->triangle_count, part->vertex_count, {(const float *)part->positions, 3}};
+    const double area = dvec3_length(face_area_vector(face_edges_of(&triangles, triangle, &DMAT3_IDENTITY)));
+    return isfinite(area) ? area : 0;
+}
+
+void baked_points_visit_by_area(const map_texels *map, const model_mesh *part, baked_point_visitor *visit,
+                                void *context) {
+    double whole = 0, passed = 0;
+    for (size_t t = 0; t < part->triangle_count; t++)
+        whole += area_of(part, t);
+    const double count = fmin(FACE_SAMPLES, MOST_SAMPLES_OF_A_FACE * (double)part->triangle_count);
+    for (size_t t = 0, number = 0; t < part->triangle_count; t++) {
+        for (passed += area_of(part, t); (double)number + 0.5 < passed / whole * count; number++) {
+            const baked_point point = spread_point(map, part, t, number);
             visit(context, &point);
         }
     }

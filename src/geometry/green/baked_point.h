@@ -17,9 +17,12 @@ typedef struct {
 /* The mesh must have normals and UVs. */
 baked_point baked_point_at(const map_texels *map, const model_mesh *part, size_t triangle, const double weights[3]);
 
-/* Visits some thousands of points, spread over the triangles. */
-void baked_points_visit(const map_texels *map, const model_mesh *part,
-                        void (*visit)(void *context, const baked_point *point), void *context);
+typedef void baked_point_visitor(void *context, const baked_point *point);
+
+/* Each visits some thousands of points: the first as many on every triangle, and the second evenly over the area. */
+void baked_points_visit(const map_texels *map, const model_mesh *part, baked_point_visitor *visit, void *context);
+void baked_points_visit_by_area(const map_texels *map, const model_mesh *part, baked_point_visitor *visit,
+                                void *context);
 
 /* Sums of products, in x and in y, between the map and a direction that it might turn the normal to. */
 typedef struct {
