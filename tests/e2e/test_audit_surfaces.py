@@ -99,7 +99,9 @@ def test_a_reversed_face_of_a_cut_out_card_vanishes_unless_it_is_double_sided(no
 def test_a_reversed_face_that_is_hidden_only_in_its_middle_is_an_error(norma):
     top = np.flatnonzero(CUBE.face_normals()[:, 1] > 0.5)[0]
     middle = CUBE.positions[CUBE.triangles[top]].mean(axis=0)
-    house = CUBE.but(positions=0.1 * (CUBE.positions - CUBE.positions.mean(axis=0)) + middle)
+    house = CUBE.but(
+        positions=0.1 * (CUBE.positions - CUBE.positions.mean(axis=0) - [0, CUBE.positions[:, 1].min(), 0]) + middle
+    )
     model = Gltf(flipped(CUBE, slice(top, top + 1)).joined(house))
     assert found(audit(norma, "a.glb", model.binary(), status=1)) == {"faces-flipped": "error"}
 
