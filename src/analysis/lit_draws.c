@@ -92,7 +92,7 @@ static map_judgements judge_lit_part(const lit_part *lit, known_maps *known, mea
         add_cause(said,
                   cause_in_words(CAUSE_TBN_TRANSPOSED,
                                  "The lights are taken to tangent space by the frame, and not by its transpose.",
-                                 "GLSL builds mat3(T, B, N) from columns: write way * frame, not frame * way."),
+                                 "With frame = mat3(T, B, N), write either way * frame or transpose(frame) * way."),
                   object);
     }
     if (!misfits && lit->found->scales_light)

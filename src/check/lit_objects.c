@@ -12,7 +12,8 @@ static bool colour_is_normal(const roles *found) {
     const sampling *s = &found->sampling;
     if (found->vectors.colours.count < 3)
         return false;
-    float *colours = pipeline_at_pixels(&found->pipeline, found->vectors.colours.items, 3, s->sites, s->count, true);
+    float *colours =
+        pipeline_at_pixels(&found->pipeline, found->vectors.colours.items, 3, s->sites, s->count, PIXEL_AT_CENTRE);
     size_t units = 0;
     for (size_t i = 0; i < s->count; i++)
         units += fabs(2 * dvec3_distance(dvec3_load(colours + 3 * i), (dvec3){0.5, 0.5, 0.5}) - 1) < UNIT_SLACK;

@@ -9,7 +9,7 @@
 typedef struct {
     const surface *surface;
     float *fp32_errors; /* 0 where excluded */
-    bool *folded;
+    float *areas; /* as shares of those at rest; negative where the surface faces backwards, and 0 where excluded */
 } vertex_pass;
 
 static base_point vertex_point(void *context, size_t index) {
@@ -25,34 +25,44 @@ static void store_vertex(void *context, size_t index, const base_point *base, co
         dvec3_store(s->along[index][axis], point->along[axis]);
     dvec3_store(s->facts.positions[index], point->fp32);
     s->facts.excluded[index] = point->excluded;
-    /* A twist turns the surface round too, but only a fold squeezes it on the way. */
     dvec3 area = dvec3_cross(point->along[0], point->along[1]);
-    job->folded[index] =
-        !point->excluded && dvec3_dot(area, base->n) < 0 && dvec3_dot(area, area) < FOLDED_AREA * FOLDED_AREA;
+    job->areas[index] = point->excluded ? 0 : (float)copysign(dvec3_length(area), dvec3_dot(area, base->n));
     job->fp32_errors[index] = point->excluded ? 0 : (float)dvec3_distance(point->fp32, point->output);
+}
+
+/* A twist turns the surface round too, but only a fold squeezes it on the way, by more than the rest is scaled. */
+static size_t count_folded(const float *areas, size_t count) {
+    double sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += isfinite(areas[i]) ? fabs((double)areas[i]) : 0;
+    const double least = -FOLDED_AREA * fmin(sum / (double)count, 1);
+    size_t folded = 0;
+    for (size_t i = 0; i < count; i++)
+        folded += areas[i] < 0 && (double)areas[i] > least;
+    return folded;
 }
 
 static void sum_up_vertices(surface *s, const vertex_pass *job) {
     size_t count = draw_vertex_count(s->draw);
     double squares = 0;
     s->facts.folded = 0;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t first = 0; first < count; first += draw_instance_vertices(s->draw))
+        s->facts.folded += count_folded(job->areas + first, draw_instance_vertices(s->draw));
+    for (size_t i = 0; i < count; i++)
         if (isfinite(job->fp32_errors[i]))
             squares += (double)job->fp32_errors[i] * job->fp32_errors[i];
-        s->facts.folded += job->folded[i];
-    }
     s->fp32_error = fmax(s->fp32_error, sqrt(squares / (double)count));
     s->facts.loses_digits = s->fp32_error > LOST_DIGITS_ERROR * s->draw->base->extent;
 }
 
 bool surface_evaluate_vertices(surface *s, error *err) {
     size_t count = draw_vertex_count(s->draw);
-    vertex_pass job = {s, NEW(float, count), NEW(bool, count)};
+    vertex_pass job = {s, NEW(float, count), NEW(float, count)};
     bool ok = surface_run_pass(s, &(surface_pass){count, false, vertex_point, store_vertex, .context = &job}, err);
     if (ok)
         sum_up_vertices(s, &job);
     free(job.fp32_errors);
-    free(job.folded);
+    free(job.areas);
     return ok;
 }
 

@@ -238,7 +238,13 @@ static bool has_more_in_it(const shader_vector *a, const shader_vector *b) {
     return a->made_of != b->made_of && (a->made_of & b->made_of) == b->made_of;
 }
 
-static bool outranks(const lit_vector *a, const lit_vector *b) {
+/* As n is by n - dot(n, up) * slopes, where that product is no lighting. */
+static bool is_tilted_into(const normal_search *search, const shader_vector *v, const shader_vector *later) {
+    return least_off_surface(later) < RELATED_ANGLE && is_made_of_product_with(search->pipeline, later, v) &&
+           !is_reflection_in(search, later, v);
+}
+
+static bool outranks(const normal_search *search, const lit_vector *a, const lit_vector *b) {
     const shader_vector *u = a->vector, *v = b->vector;
     if (a->origin != b->origin)
         return a->origin < b->origin;
@@ -255,6 +261,8 @@ static bool outranks(const lit_vector *a, const lit_vector *b) {
         return has_more_in_it(u, v);
     if (a->meets_source != b->meets_source)
         return a->meets_source;
+    if (is_tilted_into(search, u, v) || is_tilted_into(search, v, u))
+        return is_tilted_into(search, v, u);
     /* Engines light with one normal in two spaces. The first made is nearest to what the author wrote. */
     return u->refs[0] < v->refs[0];
 }
@@ -367,7 +375,7 @@ lit_vectors lit_vectors_find(const shader_vectors *vectors, const pipeline *p, c
         best = NULL;
         for (const lit_vector *use = uses; use < uses + count; use++)
             if (use->origin && (!found.count || is_another_normal(&search, &found, use)) &&
-                (!best || outranks(use, best)))
+                (!best || outranks(&search, use, best)))
                 best = use;
         if (best)
             found.items[found.count++] = *best;

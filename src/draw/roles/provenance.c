@@ -226,6 +226,21 @@ static bool is_way_from_rest(const sampling *s, const shader_vector *v) {
            is_affine_image((strided_floats){*rest, 3}, (strided_floats){*values, 3}, s->count);
 }
 
+/* Skin weights that do not add up to 1 scale the position that is handed on. Its lines still meet at its origin, but
+ * those from it to a lamp no longer meet. */
+static bool is_offset_from_way(const shader_vectors *found, const sampling *s, const shader_vector *v) {
+    for (const shader_vector *way = found->list.items; way < found->list.items + found->list.count; way++) {
+        bool is_offset = way->is_way && way->varying && way->made_of == v->made_of && !v->is_constant;
+        const dvec3 first = dvec3_add(v->values[0], way->values[0]);
+        for (size_t i = 1; is_offset && i < s->count; i++)
+            is_offset = dvec3_distance(dvec3_add(v->values[i], way->values[i]), first) <
+                        MATRIX_SLACK * dvec3_length(v->values[i]);
+        if (is_offset)
+            return true;
+    }
+    return false;
+}
+
 /* Whether mirroring the line of `way` in that of `half` gives a constant, as a sun is, or the line of another way. */
 static bool is_half_way_from(const shader_vectors *found, const sampling *s, const shader_vector *half,
                              const shader_vector *way) {
@@ -265,7 +280,10 @@ void provenance_find_ways(shader_vectors *found, const pipeline *p, const sampli
         v->is_way |= has_source && position && v->made_of == position && is_way_from_rest(s, v);
     }
     for (shader_vector *v = first; has_source && position && v < end; v++)
-        v->is_way |= v->made_of == position && !v->is_constant && has_line_of_way(found, s, v->values, v);
+        v->is_way |= is_offset_from_way(found, s, v);
+    for (shader_vector *v = first; has_source && position && v < end; v++)
+        v->is_way |= v->made_of & position && !(v->made_of & stored) && !v->is_constant &&
+                     has_line_of_way(found, s, v->values, v);
     marks all = marks_create(p);
     mark_normalised_ways(found, p->vertex.tape, false, all.vertex);
     mark_normalised_ways(found, p->fragment.tape, true, all.fragment);
