@@ -238,3 +238,29 @@ def test_a_position_that_is_stored_for_a_normal_is_not_unlit(norma):
 def test_packed_normals_that_point_into_a_solid_get_the_warning(norma, sign, status):
     mesh = {**BALL[0], "normal": 0.5 * NORMALS[:, ::-1] + 0.5}, BALL[1]
     assert judge(norma, mesh, f"n = {sign}(2.0 * n.zyx - 1.0);" + USUAL, LAMP) == status
+
+
+@pytest.mark.parametrize("share, status", [(1.0, "pass"), (0.5, "fail")])
+def test_a_normal_that_is_tilted_by_a_product_lights_in_its_last_form(norma, share, status):
+    tilt = f"p += sun * 0.4 * dot(p, across); n = normalize(n - {0.4 * share} * dot(n, sun) * across);"
+    axes = "const vec3 sun = vec3(0.6, 0.8, 0), across = vec3(0, 0, 1);"
+    shade = "d = max(dot(normalize(b), normalize(vec3(3, 4, 5) - a)), 0.0);"
+    assert judge(norma, BALL, axes + tilt + USUAL + shade, "colour = vec4(d)") == status
+
+
+def test_a_quad_whose_corners_move_alike_is_too_coarse_to_blame(norma):
+    assert judge(norma, plane(1), "p.z += 0.2 * sin(1.5707963 * p.x);" + USUAL, LAMP) == "inconclusive"
+    assert judge(norma, plane(1), "p.z += 0.2 * p.x;" + USUAL, LAMP) == "fail"
+
+
+def test_the_way_to_a_spotlight_is_no_normal_though_skin_weights_miss_one(norma):
+    weights = np.random.default_rng(2).choice([0.984, 1, 1.016], (len(NORMALS), 1))
+    weights = weights[np.unique(NORMALS.round(5) + 0, axis=0, return_inverse=True)[1].ravel()]
+    skin = """vec4 skinned = weight * vec4(p, 1); if (weight > 2.0) skinned.x += floor(weight);
+        a = (modelView * skinned).xyz; b = mat3(modelView) * n; gl_Position = projection * modelView * skinned;"""
+    spot = LAMP + " * smoothstep(-0.9, 0.9, dot(l, sun))"
+    capture = Capture(norma)
+    mesh = {**BALL[0], "weight": weights}, BALL[1]
+    uniforms = {"projection": PROJECTION, "modelView": VIEW @ RIGID}
+    capture.add(mesh, "in float weight;" + VERTEX % skin, FRAGMENT % spot, uniforms)
+    assert capture.judge()["results"][0]["status"] == "pass"

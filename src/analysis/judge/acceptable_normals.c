@@ -45,7 +45,7 @@ static normal_field field_of_triangles(const judge_opts *opts, normal_field refe
     const fans *drawn = surface_fans(opts->surface);
     float *unresolved = ARENA_NEW(pool, float, count);
     for (size_t i = 0; i < count; i++) {
-        bool disagrees = !drawn->at[i].border &&
+        bool disagrees = fans_show_slope(drawn, i) &&
                          dvec3_angle(dvec3_load(drawn->at[i].normal), dvec3_load(reference.want[i])) > opts->tolerance;
         unresolved[i] = disagrees;
         disagreeing += disagrees;

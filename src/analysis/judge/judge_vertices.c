@@ -35,12 +35,10 @@ static void hold_to(const judge_opts *opts, normal_field field, judgement *found
     apply_control(opts, &field, found);
 }
 
-/* Borders are left out, since their fans are one-sided. */
 static bool earns_slack(const judge_opts *opts, const samples *set, const float (*exact)[3], const float (*drawn)[3]) {
-    const fan_normal *own = surface_fans(opts->surface)->at;
     nearness sum = {0};
     for (size_t i = 0; i < set->count; i++)
-        if (!own[i].border)
+        if (fans_show_slope(surface_fans(opts->surface), i))
             nearness_add(&sum, dvec3_load(set->got[i]), dvec3_load(exact[i]), dvec3_load(drawn[i]), opts->tolerance);
     return nearness_earns_slack(sum);
 }

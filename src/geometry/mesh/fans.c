@@ -40,7 +40,7 @@ typedef struct {
 static uint64_t hash_of(uint64_t weld_number) { return (weld_number + 1) * (weld_number + 1) * (weld_number + 1); }
 
 fans fans_find(const indexed_triangles *triangles, dmat3 transform, uint32_t *welds) {
-    fans found = {NEW(fan_normal, triangles->vertex_count), welds};
+    fans found = {.at = NEW(fan_normal, triangles->vertex_count), .welds = welds};
     face_sums *sums = NEW(face_sums, triangles->vertex_count);
     for (size_t triangle = 0; triangle < triangles->triangle_count; triangle++) {
         const uint32_t *corners = triangles->indices + 3 * triangle;
@@ -72,6 +72,7 @@ fans fans_find(const indexed_triangles *triangles, dmat3 transform, uint32_t *we
         found.at[i] = (fan_normal){.spread = (float)(DEGREES_PER_RADIAN * acos(fmax(own->least_cosine, -1))),
                                    .border = own->balance};
         dvec3_store(found.at[i].normal, own->sum);
+        found.any_closed |= !found.at[i].border && own->area > 0;
     }
     free(sums);
     return found;

@@ -30,7 +30,13 @@ typedef struct {
 typedef struct {
     fan_normal *at;  /* for each vertex */
     uint32_t *welds; /* each vertex's point */
+    bool any_closed; /* false for a quad, or a box of quads */
 } fans;
+
+/* Whether a vertex's fan is to be trusted for the slope there. One on a border is one-sided, and is only if all are. */
+static inline bool fans_show_slope(const fans *found, size_t vertex) {
+    return !found->at[vertex].border || !found->any_closed;
+}
 
 /* The fans of the triangles after the linear map `transform`. It takes over `welds`. */
 fans fans_find(const indexed_triangles *triangles, dmat3 transform, uint32_t *welds);
