@@ -23,7 +23,8 @@ static site_on_mesh *list_sites(const gpu_draw *d, bool triangles, size_t each) 
 
 static float *evaluate_at(const tape_normal *nodes, const site_on_mesh *sites, size_t count) {
     if (nodes->in_fragment)
-        return pipeline_at_pixels(nodes->pipeline, nodes->refs, 3, sites, count, nodes->per_face);
+        return pipeline_at_pixels(nodes->pipeline, nodes->refs, 3, sites, count,
+                                  nodes->per_face ? PIXEL_AT_CENTRE : PIXEL_AT_CORNER);
     vertex_query *queries = NEW(vertex_query, count);
     for (size_t i = 0; i < count; i++)
         queries[i].at = site_corner(&sites[i], 0);

@@ -6,9 +6,6 @@
  * displacement. That tells added detail, which is allowed, from a displacement that the normal has missed. */
 #include "draw/roles/candidates.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "base/thresholds/roles.h"
 #include "draw/roles/deferred.h"
 #include "draw/roles/facing.h"
@@ -130,20 +127,17 @@ static surface_relation relate_to_surface(const roles *found, const lit_normal *
     dmat3 base_carry = lighting_carry(&found->spaces, lit->base_space, lit->space);
     double side = facing_lit_side(found, lit->normal, from_clip), count = 0, bends = 0, errors = 0, both = 0,
            in_base = 0, additions = 0;
-    /* A face's normal is nearest to the surface's at its centre. */
-    ref refs[6];
-    memcpy(refs, lit->normal->refs, sizeof(ref[3]));
-    memcpy(refs + 3, (lit->base ? lit->base : lit->normal)->refs, sizeof(ref[3]));
-    float *values = pipeline_at_pixels(&found->pipeline, refs, 6, s->sites, s->count, true);
+    const normals_inside inside =
+        vectors_inside_triangles(&found->pipeline, s, lit->normal, lit->base ? lit->base : lit->normal);
     const double base_side = lit->base && lit->base_space == lit->space ? relative_sign(s, lit->base, lit->normal) : 1;
     surface_relation sum = {0};
     dvec3 twist = {0};
-    for (size_t i = 0; i < s->count; i++) {
-        dvec3 face = dvec3_scale(sampling_face(s, i, from_clip), side),
-              got = dvec3_normalize(dvec3_load(values + 6 * i));
+    for (size_t place = 0; place < inside.count; place++) {
+        const size_t i = place % s->count;
+        dvec3 face = dvec3_scale(sampling_face(s, i, from_clip), side), got = dvec3_normalize(inside.normal[place]);
         dvec3 rest = s->position ? dmat3_apply(carry, sampling_rest_face(s, s->position, i)) : face;
         rest = dvec3_scale(dvec3_normalize(rest), s->position ? side : 1);
-        dvec3 base = lit->base ? dvec3_normalize(dmat3_apply(base_carry, dvec3_load(values + 6 * i + 3))) : rest;
+        dvec3 base = lit->base ? dvec3_normalize(dmat3_apply(base_carry, inside.base[place])) : rest;
         const double from_base = dvec3_angle(got, base);
         base = dvec3_scale(base, base_side);
         /* Terrain that is raised before it is drawn may keep level normals, and leave all its slopes to a map. */
@@ -163,7 +157,6 @@ static surface_relation relate_to_surface(const roles *found, const lit_normal *
         both += dvec3_dot(bend, miss);
         in_base += dvec3_dot(bend, dvec3_sub(base, rest));
     }
-    free(values);
     return (surface_relation){sum.angle / count,
                               DEGREES_PER_RADIAN * dvec3_length(twist) / count,
                               sum.bend / count,

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/measure/pick.h"
 #include "base/thresholds/roles.h"
 #include "draw/roles/pixel_batch.h"
 #include "shader/tape/trace.h"
@@ -88,15 +89,17 @@ static double pixel_step_along(const pixel_batch *batch, size_t site, size_t k) 
 }
 
 /* The quad's sides run along two edges: for all their length, unless a texture may vary within that. */
-static pixel_quad quad_along_edges(const pixel_batch *batch, size_t site, bool centre, bool fine) {
+static pixel_quad quad_along_edges(const pixel_batch *batch, size_t site, pixel_place where, bool fine) {
     const dvec2 edges[2] = {{fine ? pixel_step_along(batch, site, 1) : 1, 0},
                             {0, fine ? pixel_step_along(batch, site, 2) : 1}};
+    const double inward = where == PIXEL_AT_CENTRE ? 1.0 / 3 : 0;
     const bool anticlockwise = pixel_batch_is_anticlockwise(batch);
-    return (pixel_quad){{centre / 3.0, centre / 3.0}, {edges[!anticlockwise], edges[anticlockwise]}};
+    return (pixel_quad){where == PIXEL_SCATTERED ? pick_in_triangle(site) : (dvec2){inward, inward},
+                        {edges[!anticlockwise], edges[anticlockwise]}};
 }
 
 float *pipeline_at_pixels(const pipeline *p, const ref *refs, size_t count, const site_on_mesh *sites, size_t places,
-                          bool centres) {
+                          pixel_place where) {
     /* Bounds the memory that the corners' outputs take. */
     enum { BATCH = 1 << 15 };
     const dependencies needed = probe_dependencies(&p->fragment, refs, count);
@@ -105,7 +108,7 @@ float *pipeline_at_pixels(const pipeline *p, const ref *refs, size_t count, cons
         const size_t size = places - first < BATCH ? places - first : BATCH;
         pixel_batch batch = pixel_batch_create(p, needed, sites + first, size);
         for (size_t i = 0; i < size; i++)
-            batch.quads[i] = quad_along_edges(&batch, i, centres, needed & FROM_TEXTURE);
+            batch.quads[i] = quad_along_edges(&batch, i, where, needed & FROM_TEXTURE);
         float *own = pixel_batch_evaluate(&batch, refs, count, (given_nodes){0});
         memcpy(values + first * count, own, size * count * sizeof *values);
         free(own);
@@ -120,7 +123,7 @@ static bool overflows_at(const pipeline *p, shader_stage stage, const site_on_me
         queries[i].at = site_corner(&sites[i], 0);
     float *overflow = stage == STAGE_VERTEX
                           ? pipeline_at_vertices(p, &p->vertex.loops.overflow, 1, queries, count)
-                          : pipeline_at_pixels(p, &p->fragment.loops.overflow, 1, sites, count, false);
+                          : pipeline_at_pixels(p, &p->fragment.loops.overflow, 1, sites, count, PIXEL_AT_CORNER);
     bool any = false;
     for (size_t i = 0; i < count; i++)
         any |= overflow[i] != 0;

@@ -37,11 +37,14 @@ typedef struct {
 /* The input `v` of a vertex shader. */
 void pipeline_read_attribute(const gpu_draw *d, const shader_variable *v, const vertex_query *query, double *scalars);
 
+/* Where in its triangle each pixel lies. Scattered ones lie somewhere else at each place. */
+typedef enum { PIXEL_AT_CORNER, PIXEL_AT_CENTRE, PIXEL_SCATTERED } pixel_place;
+
 /* Each gives the `count` values at each place, to free(). Pixels are seen from the side that is not culled. */
 float *pipeline_at_vertices(const pipeline *p, const ref *refs, size_t count, const vertex_query *queries,
                             size_t places);
 float *pipeline_at_pixels(const pipeline *p, const ref *refs, size_t count, const site_on_mesh *sites, size_t places,
-                          bool centres);
+                          pixel_place where);
 
 /* Whether, at any vertex, a loop of that stage runs for longer than it was unrolled. */
 bool pipeline_overflows(const pipeline *p, shader_stage stage);

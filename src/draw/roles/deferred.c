@@ -6,7 +6,7 @@
 
 static bool looks_up_own_pixel(const roles *found, const tape_lookup *at) {
     const sampling *s = &found->sampling;
-    float *uv = pipeline_at_pixels(&found->pipeline, at->uv, 2, s->sites, s->count, false);
+    float *uv = pipeline_at_pixels(&found->pipeline, at->uv, 2, s->sites, s->count, PIXEL_AT_CORNER);
     bool is_own = true;
     for (size_t i = 0; is_own && i < s->count; i++) {
         const dvec3 place = dvec3_scale(s->corners[i][0], s->perspective ? 1 / s->corners[i][0].z : 1);

@@ -174,14 +174,15 @@ static void list_mapped_normals(const lighting_search *search, lit_normal *lit) 
 }
 
 /* By its likeness to the normal that was made of it, and not to the surface, which would forgive a missing step. */
-static size_t find_base_space(const lit_normal *lit, const sampling *s, const lighting_spaces *spaces) {
+static size_t find_base_space(const lighting_search *search, const lit_normal *lit, const lighting_spaces *spaces) {
+    const normals_inside inside = vectors_inside_triangles(search->pipeline, search->sampling, lit->normal, lit->base);
     double likeness[MOST_SPACES] = {0};
     for (size_t space = 0; space < spaces->count; space++) {
         dmat3 carry = lighting_carry(spaces, space, lit->space);
-        for (size_t i = 0; i < s->count; i++) {
-            double cosine = dvec3_dot(dvec3_normalize(dmat3_apply(carry, lit->base->values[i])),
-                                      dvec3_normalize(lit->normal->values[i]));
-            likeness[space] += isfinite(cosine) ? cosine / (double)s->count : 0;
+        for (size_t i = 0; i < inside.count; i++) {
+            double cosine =
+                dvec3_dot(dvec3_normalize(dmat3_apply(carry, inside.base[i])), dvec3_normalize(inside.normal[i]));
+            likeness[space] += isfinite(cosine) ? cosine / (double)inside.count : 0;
         }
     }
     size_t best = lit->space;
@@ -253,7 +254,7 @@ lit_normal lighting_find(const shader_vectors *vectors, const pipeline *p, const
     lit.spaces = without_objects(&search, &lit, spaces);
     lit.space = best_space(lit.normal, lit.spaces);
     list_mapped_normals(&search, &lit);
-    lit.base_space = lit.base ? find_base_space(&lit, s, spaces) : lit.space;
+    lit.base_space = lit.base ? find_base_space(&search, &lit, spaces) : lit.space;
     /* Detail blurs the fit. */
     if (lit.base && lit.base_space == lit.space)
         lit.space = lit.base_space = best_space(lit.base, lit.spaces);

@@ -183,7 +183,7 @@ static void evaluate(shader_vectors *found, const pipeline *p, const sampling *s
     vertex_query queries[MOST_SITES] = {0};
     for (size_t i = 0; i < s->count; i++)
         queries[i].at = site_corner(&s->sites[i], 0);
-    float *values = in_fragment ? pipeline_at_pixels(p, refs.items, refs.count, s->sites, s->count, false)
+    float *values = in_fragment ? pipeline_at_pixels(p, refs.items, refs.count, s->sites, s->count, PIXEL_AT_CORNER)
                                 : pipeline_at_vertices(p, refs.items, refs.count, queries, s->count);
     size_t column = 0;
     for (shader_vector *v = found->list.items; v < end; v++) {
@@ -195,6 +195,27 @@ static void evaluate(shader_vectors *found, const pipeline *p, const sampling *s
     }
     free(values);
     free(refs.items);
+}
+
+/* A face's normal is nearest to the surface's at its centre. But a few centres say little of a map, and all four
+ * corners of a quad may read one texel. */
+normals_inside vectors_inside_triangles(const pipeline *p, const sampling *s, const shader_vector *normal,
+                                        const shader_vector *base) {
+    const bool scatters = normal->dependencies & FROM_TEXTURE && s->count < MOST_SITES / 2;
+    normals_inside inside = {.count = scatters ? MOST_SITES : s->count};
+    site_on_mesh sites[MOST_SITES] = {0};
+    for (size_t i = 0; i < inside.count; i++)
+        sites[i] = s->sites[i % s->count];
+    ref refs[6];
+    memcpy(refs, normal->refs, sizeof(ref[3]));
+    memcpy(refs + 3, base->refs, sizeof(ref[3]));
+    float *values = pipeline_at_pixels(p, refs, 6, sites, inside.count, scatters ? PIXEL_SCATTERED : PIXEL_AT_CENTRE);
+    for (size_t i = 0; i < inside.count; i++) {
+        inside.normal[i] = dvec3_load(values + 6 * i);
+        inside.base[i] = dvec3_load(values + 6 * i + 3);
+    }
+    free(values);
+    return inside;
 }
 
 /* The sites' first corners and their faces, in one space. */

@@ -70,6 +70,16 @@ const shader_vector *vectors_find_unnegated(const shader_vectors *found, const p
 void vectors_measure(shader_vectors *found, const pipeline *p, const sampling *s, const lighting_spaces *spaces);
 void vectors_free(shader_vectors *found);
 
+/* A normal and its base inside the sampled triangles. The i-th pair is on the site i % s->count. */
+typedef struct {
+    dvec3 normal[MOST_SITES], base[MOST_SITES];
+    size_t count;
+} normals_inside;
+
+/* Both are the fragment shader's. */
+normals_inside vectors_inside_triangles(const pipeline *p, const sampling *s, const shader_vector *normal,
+                                        const shader_vector *base);
+
 /* The degrees between two lines, up to 90, which is also what is not finite gets. */
 static inline double angle_between_lines(dvec3 a, dvec3 b) {
     double cosine = fabs(dvec3_dot(a, b)) / sqrt(dvec3_dot(a, a) * dvec3_dot(b, b));

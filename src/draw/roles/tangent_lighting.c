@@ -238,7 +238,7 @@ dmat3 *tangent_lighting_frames(const tangent_lighting *lighting, const pipeline 
     vertex_query *queries = NEW(vertex_query, count);
     for (size_t i = 0; i < count; i++)
         queries[i].at = site_corner(&corners[i], 0);
-    float *rows = lighting->in_fragment ? pipeline_at_pixels(p, *lighting->rows, 9, corners, count, false)
+    float *rows = lighting->in_fragment ? pipeline_at_pixels(p, *lighting->rows, 9, corners, count, PIXEL_AT_CORNER)
                                         : pipeline_at_vertices(p, *lighting->rows, 9, queries, count);
     dmat3 *frames = NEW(dmat3, count);
     for (size_t i = 0; i < count; i++)

@@ -1,5 +1,6 @@
 #include "geometry/green/baked_point.h"
 
+#include "base/measure/pick.h"
 #include "geometry/mesh/face_normals.h"
 #include "geometry/mesh/mikktspace.h"
 
@@ -34,11 +35,9 @@ baked_point baked_point_at(const map_texels *map, const model_mesh *part, size_t
     return point;
 }
 
-/* Steps by the plastic number's powers spread evenly over a square, which is folded into the triangle. */
 static baked_point spread_point(const map_texels *map, const model_mesh *part, size_t triangle, size_t number) {
-    const double a = fmod(0.7548776662 * (double)(number + 1), 1), b = fmod(0.5698402910 * (double)(number + 1), 1);
-    return baked_point_at(map, part, triangle,
-                          (const double[]){a + b > 1 ? 1 - a : a, a + b > 1 ? 1 - b : b, fabs(1 - a - b)});
+    const dvec2 at = pick_in_triangle(number);
+    return baked_point_at(map, part, triangle, (const double[]){at.x, at.y, 1 - at.x - at.y});
 }
 
 void baked_points_visit(const map_texels *map, const model_mesh *part, baked_point_visitor *visit, void *context) {
