@@ -2,8 +2,21 @@
 
 import numpy as np
 import pytest
-from captures import RIGID, VIEW, Capture, grid, turn
-from mapped import DIRECTX, EGG_CRATE, FRAGMENT, MATRICES, VERTEX, U, V, judge, judge_shaders, outcome, with_tangents
+from captures import FRONT, RIGID, VIEW, Capture, grid, plane, turn
+from mapped import (
+    DIRECTX,
+    EGG_CRATE,
+    FRAGMENT,
+    MATRICES,
+    VERTEX,
+    U,
+    V,
+    encode,
+    judge,
+    judge_shaders,
+    outcome,
+    with_tangents,
+)
 
 LIGHT = "colour = vec4(dot(n, normalize(vec3(3, 4, 5) - vPlace)));"
 HEIGHTS = np.repeat((0.5 + 0.4 * np.sin(2 * U) * np.sin(3 * V))[..., None], 4, -1)
@@ -262,3 +275,60 @@ def test_triplanar_weights_prefer_the_projection_that_the_surface_faces(norma, w
             {LIGHT}
         }}"""
     assert (outcome(judge_shaders(norma, vertex, fragment, "sphere")) == "pass") == passes
+
+
+def test_the_few_texels_at_the_centres_of_a_quad_do_not_stand_in_for_its_slope(norma):
+    attributes, indices = plane(1)
+    quad = {**attributes, "tangent": np.tile([1.0, 0, 0, 1], (4, 1))}, indices
+    ribs = encode(0.5 * np.cos(3 * U), 0 * U)
+    assert outcome(judge(norma, shape=quad, texels=ribs)) == "pass"
+    assert outcome(judge(norma, shape=quad, texels=ribs, bend="p.z += 0.2 * p.x")) == "stale"
+
+
+BY_DERIVATIVES = """vec3 across = cross(dFdy(vPlace), vNormal), up = cross(vNormal, dFdx(vPlace));
+    t = across * dFdx(%(at)s).x + up * dFdy(%(at)s).x; b = across * dFdx(%(at)s).y + up * dFdy(%(at)s).y;
+    float longer = max(length(t), length(b)); t /= longer; b /= longer"""
+
+
+def test_a_height_for_parallax_is_no_bump_map(norma):
+    edit = "vec2 at = vUv + 0.2 * texture(heights, vUv).r * normalize(vPlace).xy;"
+    edit += "m = (255.0 * texture(map, at).xyz - 128.0) / 127.0;"
+    capture = Capture(norma)
+    textures = {"map": capture.texture(EGG_CRATE), "heights": capture.texture(HEIGHTS)}
+    fragment = "uniform sampler2D heights;" + FRAGMENT % (edit + BY_DERIVATIVES % {"at": "at"})
+    capture.add(with_tangents("plane"), VERTEX % "", fragment, MATRICES, textures=textures)
+    assert capture.judge()["results"][0]["status"] == "pass"
+
+
+def test_a_frame_that_is_mirrored_only_from_behind_is_not_blamed_on_green(norma):
+    edit = BY_DERIVATIVES % {"at": "vUv"} + "; b *= sign(dot(cross(t, b), vNormal)) * (gl_FrontFacing ? 1.0 : -1.0)"
+    for model, expected in (RIGID, "pass"), (turn(1, 2.8), "handedness-ignored"):
+        capture = Capture(norma, f"frame-{expected}")
+        uniforms = {**MATRICES, "modelMatrix": model}
+        capture.add(
+            with_tangents("plane"), VERTEX % "", FRAGMENT % edit, uniforms, textures={"map": capture.texture(EGG_CRATE)}
+        )
+        assert outcome(capture.judge()["results"][0]["variants"][0]) == expected
+
+
+def test_a_mirrored_mesh_that_culls_its_fronts_shows_its_outside(norma):
+    capture = Capture(norma)
+    uniforms = {**MATRICES, "modelMatrix": RIGID @ np.diag([-1.0, 1, 1, 1])}
+    fragment = FRAGMENT % "b = -b; m.y = -m.y"
+    capture.add(
+        with_tangents("sphere"),
+        VERTEX % "",
+        fragment,
+        uniforms,
+        textures={"map": capture.texture(EGG_CRATE)},
+        cull=FRONT,
+    )
+    assert "green-flipped" in [cause["id"] for cause in capture.judge()["results"][0]["variants"][0]["causes"]]
+
+
+def test_lights_that_are_kept_in_a_texture_are_no_normal_map(norma):
+    spot = """vec3 l = normalize(9.0 * texelFetch(map, ivec2(0, 1), 0).xyz - vPlace), axis = texelFetch(map, ivec2(0, 2), 0).xyz;
+        colour = vec4(max(dot(normalize(vNormal), l), 0.0) * smoothstep(-0.9, 0.9, dot(l, normalize(axis))));"""
+    fragment = (FRAGMENT % "").replace(LIGHT, spot)
+    lights = np.random.default_rng(1).random((4, 4, 4))
+    assert outcome(judge_shaders(norma, VERTEX % "", fragment, "sphere", lights)) == "pass"

@@ -204,8 +204,10 @@ static void measure_errors(examination *e) {
 static double examine(const map_judge *judge, map_use use, map_judgement *out) {
     *out = (map_judgement){.use = use};
     out->use.from_front = judge->from_front;
-    out->use.shows_back =
-        !out->use.from_front || facing_opposes_mesh(use.found, use.normal.normal, map_use_from_clip(&use));
+    /* Under a mirror, an engine may cull the fronts in order to show the outside. */
+    const bool has_one_side = use.found->pipeline.draw->cull != CULL_NONE && use.found->sampling.normal;
+    out->use.shows_back = (!judge->from_front && !has_one_side) ||
+                          facing_opposes_mesh(use.found, use.normal.normal, map_use_from_clip(&use));
     examination e = {judge, out, .response = map_response_create(&out->use, judge->sites, MAP_SITES)};
     lookup_kinds_find(&out->use, &e.response);
     const flat_lean lean = flat_normals_judge(&out->use, &e.response, judge->tolerance);
@@ -253,6 +255,8 @@ static void map_judgement_free(map_judgement *judged) {
     arena_free(&judged->pool);
 }
 
+static bool is_right(const map_judgement *judged) { return !judged->explained.causes.count && !judged->doubt; }
+
 /* Takes over the use. A space fits by the normal of a flat texel, since a few real texels can fit any space by chance.
  */
 static map_judgement judge_in_any_space(const map_judge *judge, map_use use) {
@@ -260,13 +264,12 @@ static map_judgement judge_in_any_space(const map_judge *judge, map_use use) {
     const mapped_normal normal = use.normal;
     map_judgement best;
     double best_fit = examine(judge, use, &best);
-    for (size_t space = 0; space < found->spaces.count && (best.explained.causes.count || best.doubt); space++) {
+    for (size_t space = 0; space < found->spaces.count && !is_right(&best); space++) {
         if (!(found->lit.spaces >> space & 1) || space == found->lit.space)
             continue;
         map_judgement other;
         const double fit = examine(judge, map_use_create(found, &normal, space, judge->known), &other);
-        const bool is_right = !other.explained.causes.count && !other.doubt;
-        if (fit < best_fit + (is_right ? SPACE_TIE_ANGLE : -SPACE_TIE_ANGLE)) {
+        if (fit < best_fit + (is_right(&other) ? SPACE_TIE_ANGLE : -SPACE_TIE_ANGLE)) {
             map_judgement_free(&best);
             best = other;
             best_fit = fit;
@@ -277,21 +280,36 @@ static map_judgement judge_in_any_space(const map_judge *judge, map_use use) {
     return best;
 }
 
-/* Takes over the use. The side that is less seen is judged too, if the shader treats it in a way of its own. */
-static map_judgement judge_on_both_sides(const map_judge *judge, map_use use) {
-    const roles *found = use.found;
-    const mapped_normal normal = use.normal;
-    map_judgement first = judge_in_any_space(judge, use);
-    if (first.explained.causes.count || first.doubt || !facing_shows_other_backs(found, normal.normal))
-        return first;
+static map_judgement judge_other_side(const map_judge *judge, const map_use *like) {
     map_judge other_side = *judge;
     other_side.from_front = !judge->from_front;
-    map_judgement second =
-        judge_in_any_space(&other_side, map_use_create(found, &normal, found->lit.space, judge->known));
-    const bool is_wrong = second.explained.causes.count || second.doubt;
+    return judge_in_any_space(&other_side,
+                              map_use_create(like->found, &like->normal, like->found->lit.space, judge->known));
+}
+
+/* A frame from screen derivatives is mirrored from behind. To negate a channel would then break the fronts. */
+static void blame_backs_if_fronts_are_right(const map_judge *judge, map_judgement *backs) {
+    map_judgement fronts = judge_other_side(judge, &backs->use);
+    if (is_right(&fronts))
+        map_causes_blame_backs(&backs->explained);
+    map_judgement_free(&fronts);
+}
+
+/* Takes over the use. The side that is less seen is judged too, if the shader treats it in a way of its own. */
+static map_judgement judge_on_both_sides(const map_judge *judge, map_use use) {
+    const shader_vector *normal = use.normal.normal;
+    map_judgement first = judge_in_any_space(judge, use);
+    if (first.explained.causes.count && !judge->from_front && use.found->pipeline.draw->cull == CULL_NONE &&
+        normal->dependencies & FROM_ACROSS)
+        blame_backs_if_fronts_are_right(judge, &first);
+    if (!is_right(&first) || !facing_shows_other_backs(use.found, normal))
+        return first;
+    map_judgement second = judge_other_side(judge, &first.use);
+    const bool is_wrong = !is_right(&second);
+    if (judge->from_front)
+        map_causes_blame_backs(&second.explained);
     if (is_wrong)
-        messages_add(&second.explained.notes, "That is so of the %s faces only.",
-                     other_side.from_front ? "front" : "back");
+        messages_add(&second.explained.notes, "That is so of the %s faces only.", judge->from_front ? "back" : "front");
     map_judgement_free(is_wrong ? &first : &second);
     return is_wrong ? second : first;
 }
@@ -306,14 +324,26 @@ static bool mark_lookups(const map_use *use, bool *is_judged) {
     return any_new;
 }
 
+static bool reads_normal_map(const map_use *use) {
+    for (size_t k = 0; k < use->lookups.count; k++)
+        if (use->lookups.items[k].map.statistics.content == MAP_TANGENT_SPACE)
+            return true;
+    return false;
+}
+
+/* Clustered lights keep their places and axes in a texture. What is made of those meets other directions too, but is
+ * added to no normal. */
+static bool is_light_from_texture(const map_use *use) {
+    return use->normal.lights && !use->normal.base && !reads_normal_map(use);
+}
+
 /* An anisotropy map turns the tangent within the surface, and that meets the lights much as a second normal does. A
  * normal map that is read with its axes exchanged can lie there too, but its texels show what it is. */
 static bool is_mapped_tangent(const map_judge *judge, const map_use *use) {
     if (use->normal.normal == use->found->lit.normal || !use->normal.base)
         return false;
-    for (size_t k = 0; k < use->lookups.count; k++)
-        if (use->lookups.items[k].map.statistics.content == MAP_TANGENT_SPACE)
-            return false;
+    if (reads_normal_map(use))
+        return false;
     map_response response = map_response_create(use, judge->sites, MAP_SITES);
     double across = 0;
     for (size_t i = 0; i < response.count; i++)
@@ -331,7 +361,8 @@ static map_judgements judge_each_normal(const roles *found, double tolerance, kn
     bool *is_judged = NEW(bool, found->pipeline.fragment.tape->nodes.count);
     for (size_t i = 0; i < found->lit.mapped_count; i++) {
         map_use use = map_use_create(found, &found->lit.mapped[i], found->lit.space, known);
-        if (!is_mapped_tangent(&judge, &use) && (mark_lookups(&use, is_judged) || !i || use.normal.lights))
+        if (!is_light_from_texture(&use) && !is_mapped_tangent(&judge, &use) &&
+            (mark_lookups(&use, is_judged) || !i || use.normal.lights))
             LIST_ADD(all, judge_on_both_sides(&judge, use));
         else
             map_use_free(&use);

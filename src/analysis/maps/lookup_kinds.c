@@ -45,11 +45,26 @@ static bool is_same_field(const map_response *response, size_t first, size_t oth
     return 2 * same > response->count;
 }
 
+/* A height that shifts another lookup is for parallax, though it reaches a frame that is made of that one's UVs. To
+ * free(). */
+static bool *find_shifting(const map_use *use) {
+    ref *coordinates = NEW(ref, 2 * use->lookups.count);
+    for (size_t k = 0; k < 2 * use->lookups.count; k++)
+        coordinates[k] = use->lookups.items[k / 2].at->uv[k % 2];
+    bool *live = tape_find_live(use->found->pipeline.fragment.tape, coordinates, 2 * use->lookups.count);
+    bool *shifts = NEW(bool, use->lookups.count);
+    for (size_t k = 0; k < 4 * use->lookups.count; k++)
+        shifts[k / 4] |= live[use->lookups.items[k / 4].at->out[k % 4]];
+    free(live);
+    free(coordinates);
+    return shifts;
+}
+
 /* Flags the lookups that it tried. */
 static void try_as_height(map_use *use, map_response *response, size_t leader, bool *is_tried) {
     map_lookup *lookups = use->lookups.items;
     for (size_t k = leader; k < use->lookups.count; k++) {
-        if (k == leader || is_same_field(response, leader, k)) {
+        if (k == leader || (!is_tried[k] && is_same_field(response, leader, k))) {
             lookups[k].kind = LOOKUP_HEIGHT;
             lookups[k].leader = leader;
             is_tried[k] = true;
@@ -66,7 +81,7 @@ static void try_as_height(map_use *use, map_response *response, size_t leader, b
 }
 
 void lookup_kinds_find(map_use *use, map_response *response) {
-    bool *is_tried = NEW(bool, use->lookups.count);
+    bool *is_tried = find_shifting(use);
     for (size_t k = 0; k < use->lookups.count; k++) {
         map_lookup *lookup = &use->lookups.items[k];
         if (lookup->kind == LOOKUP_OTHER && !is_tried[k])

@@ -168,6 +168,17 @@ void map_causes_drop_mirror(explanation *said) {
     said->causes.count = kept;
 }
 
+void map_causes_blame_backs(explanation *said) {
+    const cause_id first = said->causes.count ? said->causes.items[0].id : CAUSE_UNKNOWN;
+    if (first != CAUSE_GREEN_FLIPPED && first != CAUSE_RED_FLIPPED)
+        return;
+    said->causes.count = 0;
+    LIST_ADD(said->causes,
+             cause_in_words(
+                 CAUSE_HANDEDNESS, "The tangent frame is mirrored on the back faces, and right on the fronts.",
+                 "Make the front's frame first, and negate all three of its axes where `gl_FrontFacing` is false."));
+}
+
 void map_causes_of_one_side(const map_lookup *lookup, explanation *out) {
     LIST_ADD(
         out->causes,

@@ -12,3 +12,6 @@ void map_causes_of_one_side(const map_lookup *lookup, explanation *out);
 /* Whether a flipped green is put down to a model matrix that mirrors, as one of two causes; and to take that back. */
 bool map_causes_blame_mirror(const explanation *said);
 void map_causes_drop_mirror(explanation *said);
+
+/* For a shader that is right on the front faces: there a reversed channel is a mirrored frame. */
+void map_causes_blame_backs(explanation *said);
