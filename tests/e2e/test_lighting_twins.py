@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from captures import BACK, FLOAT, PROJECTION, RIGID, STRETCHED, VIEW, Capture, move, plane, sphere, turn
+from captures import BACK, FLOAT, PROJECTION, RIGID, STRETCHED, VIEW, Capture, grid, move, plane, sphere, turn
 
 VERTEX = """
 in vec3 position, normal; in mat4 instance;
@@ -186,7 +186,12 @@ def test_a_mirrored_instance_passes(norma):
 def test_a_second_normal_that_meets_no_light_is_judged(norma, ambient):
     light = f"{LAMP} + {ambient}"
     assert judge(norma, SHEET, WAVE + SLOPE + USUAL + "c = b;", light) == "pass"
-    assert judge(norma, SHEET, WAVE + SLOPE + USUAL + "c = worldInverseTranspose * normal;", light) == "fail"
+    assert judge(norma, SHEET, WAVE + SLOPE + USUAL + "c = worldInverseTranspose * normal;", light) == "inconclusive"
+
+
+def test_a_second_normal_that_may_only_lay_out_colours_is_not_patched(norma):
+    vertex = WAVE + SLOPE + USUAL + "c = mat3(model) * normal;"
+    assert vertex in judge(norma, SHEET, vertex, f"{LAMP} * texture(sky, c)", fix=True)
 
 
 @pytest.mark.parametrize(
@@ -264,3 +269,22 @@ def test_the_way_to_a_spotlight_is_no_normal_though_skin_weights_miss_one(norma)
     uniforms = {"projection": PROJECTION, "modelView": VIEW @ RIGID}
     capture.add(mesh, "in float weight;" + VERTEX % skin, FRAGMENT % spot, uniforms)
     assert capture.judge()["results"][0]["status"] == "pass"
+
+
+def test_a_normal_that_lights_is_judged_though_a_tilted_copy_lights_too(norma):
+    light = """vec3 tilted = normalize(n - 0.6 * dot(n, vec3(0, 1, 0)) * vec3(0, 0, 1));
+        colour = vec4(max(dot(n, l), 0.0) + pow(max(dot(tilted, normalize(l + v)), 0.0), 32.0))"""
+    assert judge(norma, BALL, USUAL, light, model=np.eye(4)) == "pass"
+    assert judge(norma, BALL, "p.y += 0.6 * p.z;" + USUAL, light, model=np.eye(4)) == "fail"
+
+
+def test_a_formula_that_shades_by_itself_is_not_judged_by_what_is_made_of_it(norma):
+    shade = "d = 0.5 * b.y + 0.5 + 0.1 * normalize(normalize(b) + vec3(0, 1, 0)).x;"
+    assert judge(norma, bare(SHEET), WAVE + SLOPE + USUAL + shade, "colour = vec4(d)") == "pass"
+
+
+@pytest.mark.parametrize("cells", [3, 4, 5])
+def test_half_a_slope_does_not_pass_on_a_coarse_strip(norma, cells):
+    strip = grid(lambda u, v: ((4 * u - 2, v - 0.5, 0 * u), (0 * u, 0 * u, 0 * u + 1)), cells, 1)
+    assert judge(norma, strip, WAVE + SLOPE + USUAL, LAMP) == "pass"
+    assert judge(norma, strip, WAVE + SLOPE.replace("0.6", "0.3") + USUAL, LAMP) in NOT_PASSED

@@ -253,8 +253,9 @@ def test_a_height_is_no_slope(norma, edit):
     assert variant["status"] == "inconclusive" and "not their slopes" in variant["message"]
 
 
-def test_but_it_may_mask_waves(norma):
-    assert outcome(judge(norma, "m = vec3(texel.r * sin(20.0 * vUv * 3.1416), 1)", texels=HEIGHTS)) == "pass"
+@pytest.mark.parametrize("mask", ["texel.r", "0.5 * smoothstep(0.5, 0.6, texel.r)"])
+def test_but_it_may_mask_waves(norma, mask):
+    assert outcome(judge(norma, f"m = vec3({mask} * sin(20.0 * vUv * 3.1416), 1)", texels=HEIGHTS)) == "pass"
 
 
 @pytest.mark.parametrize("sign, expected", [(1, "pass"), (-1, "green-flipped")])
@@ -263,7 +264,8 @@ def test_a_shader_may_take_nearly_flat_texels_for_flat(norma, sign, expected):
 
 
 @cases("weights", right="pow(abs(n), vec3(4))", exchanged="pow(abs(n.yxz), vec3(4))", signed="n")
-def test_triplanar_weights_prefer_the_projection_that_the_surface_faces(norma, weights, passes):
+@pytest.mark.parametrize("scale", [(1, 1, 1), (3, 0.5, 0.5)], ids=["even", "stretched"])
+def test_triplanar_weights_prefer_the_projection_that_the_surface_faces(norma, weights, passes, scale):
     vertex = "out vec3 vOwn, vOwnNormal;" + VERTEX % "vOwn = p; vOwnNormal = normal"
     fragment = f"""in vec3 vOwn, vOwnNormal, vPlace; uniform mat4 viewMatrix, modelMatrix; uniform sampler2D map;
         out vec4 colour;
@@ -271,10 +273,13 @@ def test_triplanar_weights_prefer_the_projection_that_the_surface_faces(norma, w
         void main() {{
             vec3 n = normalize(vOwnNormal), w = {weights};
             vec3 sum = w.x * layer(vOwn.zy, n.zyx).zyx + w.y * layer(vOwn.xz, n.xzy).xzy + w.z * layer(vOwn.xy, n);
-            n = normalize(mat3(viewMatrix * modelMatrix) * sum / (w.x + w.y + w.z));
+            n = normalize(transpose(inverse(mat3(viewMatrix * modelMatrix))) * sum / (w.x + w.y + w.z));
             {LIGHT}
         }}"""
-    assert (outcome(judge_shaders(norma, vertex, fragment, "sphere")) == "pass") == passes
+    capture = Capture(norma)
+    uniforms = {**MATRICES, "modelMatrix": RIGID @ np.diag([*scale, 1])}
+    capture.add(with_tangents("sphere"), vertex, fragment, uniforms, textures={"map": capture.texture(EGG_CRATE)})
+    assert (capture.judge()["results"][0]["status"] == "pass") == passes
 
 
 def test_the_few_texels_at_the_centres_of_a_quad_do_not_stand_in_for_its_slope(norma):
@@ -332,3 +337,27 @@ def test_lights_that_are_kept_in_a_texture_are_no_normal_map(norma):
     fragment = (FRAGMENT % "").replace(LIGHT, spot)
     lights = np.random.default_rng(1).random((4, 4, 4))
     assert outcome(judge_shaders(norma, VERTEX % "", fragment, "sphere", lights)) == "pass"
+
+
+@pytest.mark.parametrize("sign, expected", [(1, "pass"), (-1, "slope-sign")])
+def test_a_height_for_parallax_may_be_a_bump_map_too(norma, sign, expected):
+    edit = f"""float here = texture(heights, vUv).r, step = 1.0 / 64.0;
+        m = 2.0 * texture(map, vUv + 0.02 * here * normalize(vPlace).xy).xyz - 1.0;
+        m.x -= 8.0 * (texture(heights, vUv + vec2(step, 0)).r - here);
+        m.y -= {sign}.0 * 8.0 * (texture(heights, vUv + vec2(0, step)).r - here)"""
+    capture = Capture(norma)
+    textures = {"map": capture.texture(EGG_CRATE), "heights": capture.texture(HEIGHTS)}
+    fragment = "uniform sampler2D heights;" + FRAGMENT % edit
+    capture.add(with_tangents("plane"), VERTEX % "", fragment, MATRICES, textures=textures)
+    assert outcome(capture.judge()["results"][0]["variants"][0]) == expected
+
+
+@pytest.mark.parametrize("sign, expected", [(1, "pass"), (-1, "green-flipped")])
+def test_an_object_space_map_is_judged_beside_a_vertex_normal_that_lights(norma, sign, expected):
+    around = np.sin(V / 2)
+    normals = np.stack([around * np.cos(U), around * np.sin(U), -np.cos(V / 2), 1 + 0 * U], -1)
+    light = f"""n = normalize(mat3(viewMatrix * modelMatrix) * (m * vec3(1, {sign}, 1)));
+        float rim = 1.0 - max(dot(normalize(vNormal), -normalize(vPlace)), 0.0);
+        colour = vec4(max(dot(n, normalize(vec3(3, 4, 5) - vPlace)), 0.0) + pow(rim, 3.0));"""
+    fragment = "uniform mat4 viewMatrix, modelMatrix;" + (FRAGMENT % "").replace(LIGHT, light)
+    assert outcome(judge_shaders(norma, VERTEX % "", fragment, "sphere", 0.5 * normals + 0.5)) == expected

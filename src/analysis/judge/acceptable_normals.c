@@ -141,6 +141,9 @@ normal_field field_of_footprint(const judge_opts *opts, normal_field reference, 
 }
 
 bool field_rejects_stale(const judge_opts *opts, const normal_field *field) {
+    /* The slack on borders is too wide to rule anything out. */
+    if (!surface_fans(opts->surface)->any_closed && !field->smooths_facets)
+        return false;
     arena pool = {0};
     const float(*stale)[3] = field_of_stale_normals(opts, &pool);
     vec4_array *as_got = ARENA_NEW(&pool, vec4_array, draw_vertex_count(opts->draw));

@@ -311,20 +311,26 @@ static bool is_lost_when_flat(const lean_search *search) {
     return lost > LEAST_UNCONFIRMED_SHARE * (double)search->response->count;
 }
 
-/* A mask or a phase only changes detail that has a source of its own, which stays when the texture is level. */
+static double lean_when_level(const lean_search *search, size_t lookup, float offset) {
+    map_response_flatten(search->response);
+    map_response_level(search->response, lookup, offset);
+    dvec3 *level = map_response_normals(search->response);
+    const double degrees = measure_lean(level, search->wanted, search->response->count).mean;
+    free(level);
+    return degrees;
+}
+
+/* Detail that has a source of its own stays when a phase is level, and is gone at one end of a mask. A height that is
+ * taken for a tilt leaves the normal alone only in the middle. */
 static bool find_height_that_tilts(const lean_search *search, flat_lean *lean) {
-    map_response *response = search->response;
+    const double least = MOST_LEAN_LEFT * lean->degrees;
     for (size_t k = 0; lean->degrees > MOST_COMMON_TILT && k < search->use->lookups.count; k++) {
         const map_lookup *own = &search->use->lookups.items[k];
         if (own->kind != LOOKUP_OTHER || !own->map.picture ||
-            (own->axes_read > 1 && !map_response_is_grey(response, k)))
+            (own->axes_read > 1 && !map_response_is_grey(search->response, k)))
             continue;
-        map_response_flatten(response);
-        map_response_level(response, k);
-        dvec3 *level = map_response_normals(response);
-        const double left = measure_lean(level, search->wanted, response->count).mean;
-        free(level);
-        if (left < MOST_LEAN_LEFT * lean->degrees) {
+        if (lean_when_level(search, k, 0) < least && lean_when_level(search, k, -0.5f) > least &&
+            lean_when_level(search, k, 0.5f) > least) {
             lean->misread = k;
             return true;
         }

@@ -324,9 +324,9 @@ static bool mark_lookups(const map_use *use, bool *is_judged) {
     return any_new;
 }
 
-static bool reads_normal_map(const map_use *use) {
+static bool reads_map_of(const map_use *use, map_content content) {
     for (size_t k = 0; k < use->lookups.count; k++)
-        if (use->lookups.items[k].map.statistics.content == MAP_TANGENT_SPACE)
+        if (use->lookups.items[k].map.statistics.content == content)
             return true;
     return false;
 }
@@ -334,7 +334,8 @@ static bool reads_normal_map(const map_use *use) {
 /* Clustered lights keep their places and axes in a texture. What is made of those meets other directions too, but is
  * added to no normal. */
 static bool is_light_from_texture(const map_use *use) {
-    return use->normal.lights && !use->normal.base && !reads_normal_map(use);
+    return use->normal.lights && !use->normal.base && !reads_map_of(use, MAP_TANGENT_SPACE) &&
+           !reads_map_of(use, MAP_OBJECT_SPACE);
 }
 
 /* An anisotropy map turns the tangent within the surface, and that meets the lights much as a second normal does. A
@@ -342,7 +343,7 @@ static bool is_light_from_texture(const map_use *use) {
 static bool is_mapped_tangent(const map_judge *judge, const map_use *use) {
     if (use->normal.normal == use->found->lit.normal || !use->normal.base)
         return false;
-    if (reads_normal_map(use))
+    if (reads_map_of(use, MAP_TANGENT_SPACE))
         return false;
     map_response response = map_response_create(use, judge->sites, MAP_SITES);
     double across = 0;

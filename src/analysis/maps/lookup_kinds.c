@@ -45,19 +45,22 @@ static bool is_same_field(const map_response *response, size_t first, size_t oth
     return 2 * same > response->count;
 }
 
-/* A height that shifts another lookup is for parallax, though it reaches a frame that is made of that one's UVs. To
- * free(). */
-static bool *find_shifting(const map_use *use) {
-    ref *coordinates = NEW(ref, 2 * use->lookups.count);
+/* Which lookups reach the normal only through the coordinates of others. Such a height is for parallax, though it
+ * changes a frame that is made of those coordinates. To free(). */
+static bool *find_parallax_heights(const map_use *use) {
+    const tape *t = use->found->pipeline.fragment.tape;
+    bool *is_coordinate = NEW(bool, t->nodes.count);
     for (size_t k = 0; k < 2 * use->lookups.count; k++)
-        coordinates[k] = use->lookups.items[k / 2].at->uv[k % 2];
-    bool *live = tape_find_live(use->found->pipeline.fragment.tape, coordinates, 2 * use->lookups.count);
-    bool *shifts = NEW(bool, use->lookups.count);
-    for (size_t k = 0; k < 4 * use->lookups.count; k++)
-        shifts[k / 4] |= live[use->lookups.items[k / 4].at->out[k % 4]];
+        is_coordinate[use->lookups.items[k / 2].at->uv[k % 2]] = true;
+    bool *live = tape_find_live_until(t, use->normal.normal->refs, 3, is_coordinate);
+    bool *is_parallax = NEW(bool, use->lookups.count);
+    for (size_t k = 0; k < use->lookups.count; k++) {
+        const ref *out = use->lookups.items[k].at->out;
+        is_parallax[k] = !live[out[0]] && !live[out[1]] && !live[out[2]] && !live[out[3]];
+    }
     free(live);
-    free(coordinates);
-    return shifts;
+    free(is_coordinate);
+    return is_parallax;
 }
 
 /* Flags the lookups that it tried. */
@@ -81,7 +84,7 @@ static void try_as_height(map_use *use, map_response *response, size_t leader, b
 }
 
 void lookup_kinds_find(map_use *use, map_response *response) {
-    bool *is_tried = find_shifting(use);
+    bool *is_tried = find_parallax_heights(use);
     for (size_t k = 0; k < use->lookups.count; k++) {
         map_lookup *lookup = &use->lookups.items[k];
         if (lookup->kind == LOOKUP_OTHER && !is_tried[k])

@@ -230,8 +230,8 @@ void map_response_give(map_response *response, size_t lookup, size_t site, dvec3
         memcpy(values_of(response, site, pixel, lookup), values, sizeof values);
 }
 
-void map_response_level(map_response *response, size_t lookup) {
-    float mean[4] = {0};
+void map_response_level(map_response *response, size_t lookup, float offset) {
+    float mean[4] = {offset, offset, offset, offset};
     for (size_t i = 0; i < 4 * response->count; i++)
         mean[i % 4] += map_response_lookup(response, i / 4, lookup)->drawn[0][i % 4] / (float)response->count;
     for (size_t i = 0; i < QUAD_PIXELS * response->count; i++)

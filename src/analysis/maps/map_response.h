@@ -56,8 +56,8 @@ void map_response_flatten(map_response *response);
 void map_response_restore(map_response *response, size_t lookup);
 void map_response_give(map_response *response, size_t lookup, size_t site, dvec3 texel);
 
-/* Gives a lookup its mean value everywhere. */
-void map_response_level(map_response *response, size_t lookup);
+/* Gives a lookup one value everywhere: its mean, plus `offset`. */
+void map_response_level(map_response *response, size_t lookup, float offset);
 
 /* The unit normal at each site, to free(). */
 dvec3 *map_response_normals(const map_response *response);

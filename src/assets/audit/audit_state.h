@@ -22,7 +22,7 @@ typedef struct {
     mesh_marks *marks;    /* by mesh */
     audited_mesh *meshes; /* by mesh */
     const char **places;  /* by mesh: its node and its name */
-    dvec3 *ups;           /* likewise: see audited_mesh.h */
+    dvec3 *ups;           /* by mesh: which way is up, in its own axes */
     audited_map *maps;    /* by the model's images, and one for textures that have none; or the lone image */
     size_t map_count;
     double *weights;         /* by mesh; see area_weight.h */

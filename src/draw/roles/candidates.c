@@ -251,6 +251,11 @@ void candidates_list(roles *found, const lit_normal *lit) {
     else if (lit->is_doubtful)
         found->doubt = "it has no normal but a constant, which does not fit its surface and may as well be a sun or "
                        "the axis of a spotlight";
+    else if (lit->may_be_pattern)
+        found->doubt =
+            "a second normal, which meets no light but reads a texture or tints the colour, does not fit the "
+            "surface; if it is for lighting, use the main normal there, and if it only lays out colours, "
+            "hand on the normal attribute as it is";
     else if (normal->dependencies & FROM_ACROSS && !lit->base && !lit->space_is_shown && !found->chain.projects_only)
         found->doubt = "the normal is made of screen derivatives, in a space that cannot be told; pass the projection "
                        "as a uniform of its own";

@@ -75,11 +75,28 @@ static bool is_made_from(const lighting_search *search, const shader_vector *v, 
     return feeds;
 }
 
+/* Whether the colour rests on a vertex shader's vector only through a later one. */
+static bool is_only_step_to(const lighting_search *search, const shader_vector *v, const shader_vector *later) {
+    if (!is_made_from(search, later, v))
+        return false;
+    const tape *t = search->pipeline->vertex.tape;
+    bool *upstream = tape_find_live(t, later->refs, 3), has_other_use = false;
+    for (ref r = 0; r < t->nodes.count; r++) {
+        const tape_node *node = tape_at(t, r);
+        for (int k = 0; search->vectors->lights_in_vertex[r] && !upstream[r] && k < op_table[node->op].operands; k++)
+            for (size_t axis = 0; axis < 3; axis++)
+                has_other_use |=
+                    node->operands[k] == v->refs[axis] && search->pipeline->vertex.dependencies[v->refs[axis]];
+    }
+    free(upstream);
+    return !has_other_use;
+}
+
 /* A vertex shader that has only a formula for its normal may spoil that on the way, so there the last form counts. */
 static bool is_likelier_shown(const lighting_search *search, const shader_vector *v, const shader_vector *best) {
     if (!search->normal_attribute && !v->in_fragment && !best->in_fragment &&
-        (is_made_from(search, v, best) || is_made_from(search, best, v)))
-        return is_made_from(search, v, best);
+        (is_only_step_to(search, best, v) || is_only_step_to(search, v, best)))
+        return is_only_step_to(search, best, v);
     return likely_off_surface(v, search->usual_spaces) < likely_off_surface(best, search->usual_spaces) - SAME_ANGLE;
 }
 
@@ -245,6 +262,7 @@ lit_normal lighting_find(const shader_vectors *vectors, const pipeline *p, const
     lit_normal lit = {.normal = best.vector ? best.vector : choose_among_shown(&search)};
     lit.origin = best.origin;
     lit.is_doubtful = best.origin == ORIGIN_CONSTANT && best.is_doubtful;
+    lit.may_be_pattern = best.may_be_pattern;
     lit.space_is_shown = best.proven_spaces;
     lit.scales_light = best.vector && !best.vector->is_unit && !best.vector->normalised;
     lit.spaces = best.proven_spaces ? best.proven_spaces : has_usual ? search.usual_spaces : 0;

@@ -17,6 +17,7 @@ typedef struct {
     const shader_vector *base;   /* the normal before a map or other detail turned it, or NULL */
     normal_origin origin;        /* ORIGIN_NONE if it meets no light */
     bool is_doubtful;            /* it may be no normal at all */
+    bool may_be_pattern;         /* see lit_vector */
     bool space_is_shown;         /* by the way to a lamp or the eye */
     bool scales_light;           /* it meets a light at a length other than 1 */
     uint32_t spaces;             /* those that it may be in */

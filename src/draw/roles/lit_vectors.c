@@ -238,10 +238,19 @@ static bool has_more_in_it(const shader_vector *a, const shader_vector *b) {
     return a->made_of != b->made_of && (a->made_of & b->made_of) == b->made_of;
 }
 
-/* As n is by n - dot(n, up) * slopes, where that product is no lighting. */
+/* Whether `v` is in products only on the way to `later`, as n is in n - dot(n, up) * slopes. */
 static bool is_tilted_into(const normal_search *search, const shader_vector *v, const shader_vector *later) {
-    return least_off_surface(later) < RELATED_ANGLE && is_made_of_product_with(search->pipeline, later, v) &&
-           !is_reflection_in(search, later, v);
+    if (!(least_off_surface(later) < RELATED_ANGLE) || !is_made_of_product_with(search->pipeline, later, v) ||
+        is_reflection_in(search, later, v))
+        return false;
+    const shader_vectors *all = search->vectors;
+    const probe *stage = v->in_fragment ? &search->pipeline->fragment : &search->pipeline->vertex;
+    bool *upstream = tape_find_live(stage->tape, later->refs, 3), lights = false;
+    for (const vector_product *dot = all->products.items; dot < all->products.items + all->products.count; dot++)
+        if (&all->list.items[dot->a] == v || &all->list.items[dot->b] == v)
+            lights |= dot->shades && !upstream[dot->node];
+    free(upstream);
+    return !lights;
 }
 
 static bool outranks(const normal_search *search, const lit_vector *a, const lit_vector *b) {
@@ -382,7 +391,7 @@ lit_vectors lit_vectors_find(const shader_vectors *vectors, const pipeline *p, c
     }
     for (const shader_vector *v = vectors->list.items; v < vectors->list.items + count; v++)
         if (found.count && found.count < MOST_LIT_NORMALS && lights_without_product(&search, &found, v))
-            found.items[found.count++] = (lit_vector){.vector = v, .origin = ORIGIN_MESH};
+            found.items[found.count++] = (lit_vector){.vector = v, .origin = ORIGIN_MESH, .may_be_pattern = true};
     free(uses);
     return found;
 }

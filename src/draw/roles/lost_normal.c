@@ -29,7 +29,7 @@ static bool is_world_position(const roles *found, const shader_vector *v) {
            sampling_has_volume(s, found->pipeline.draw);
 }
 
-/* Of a lamp, or if `of_sun` of a sun, in a product with any vector along `v`'s line. */
+/* Whether any vector along `v`'s line is in a product with a sun, if `of_sun`, or else with the way to a lamp. */
 static bool meets_light(const shader_vectors *all, const shader_vector *v, const sampling *s, bool of_sun) {
     for (size_t i = 0; i < 2 * all->products.count; i++) {
         const vector_product dot = all->products.items[i / 2];

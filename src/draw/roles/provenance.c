@@ -100,12 +100,7 @@ static void mark_sources(const probe *stage, bool marks_inputs, dependencies *of
 
 /* The same paths, followed back from the colours. */
 static void find_products_that_shade(shader_vectors *found, const tape *t) {
-    bool *stops = find_stops(t), *shades = NEW(bool, t->nodes.count);
-    for (size_t i = 0; i < found->colours.count; i++)
-        shades[found->colours.items[i]] = true;
-    for (size_t r = t->nodes.count; r--;)
-        for (int k = 0; shades[r] && !stops[r] && k < op_table[t->nodes.items[r].op].operands; k++)
-            shades[t->nodes.items[r].operands[k]] = true;
+    bool *stops = find_stops(t), *shades = tape_find_live_until(t, found->colours.items, found->colours.count, stops);
     for (vector_product *dot = found->products.items; dot < found->products.items + found->products.count; dot++)
         if (found->list.items[dot->a].in_fragment)
             dot->shades = shades[dot->node];
@@ -115,7 +110,7 @@ static void find_products_that_shade(shader_vectors *found, const tape *t) {
     free(stops);
 }
 
-/* What the lookups that a node leads to go by. A shadow lookup that a normal offsets goes by the position too. */
+/* How a node is used in the coordinates of lookups. The normal that offsets a shadow lookup is added to a position. */
 enum { BY_DIRECTION = 1, BY_POSITION_TOO = 2 };
 
 typedef struct {

@@ -33,7 +33,7 @@ typedef struct {
     bool any_closed; /* false for a quad, or a box of quads */
 } fans;
 
-/* Whether a vertex's fan is to be trusted for the slope there. One on a border is one-sided, and is only if all are. */
+/* A fan on a border is one-sided, so it stands for the slope at its vertex only in a mesh that has no other kind. */
 static inline bool fans_show_slope(const fans *found, size_t vertex) {
     return !found->at[vertex].border || !found->any_closed;
 }

@@ -250,13 +250,17 @@ void tape_label(tape *t, ref r, const tape_node *like) {
 }
 
 bool *tape_find_live(const tape *t, const ref *outputs, size_t count) {
+    return tape_find_live_until(t, outputs, count, NULL);
+}
+
+bool *tape_find_live_until(const tape *t, const ref *outputs, size_t count, const bool *stops) {
     bool *live = NEW(bool, t->nodes.count);
     for (size_t i = 0; i < count; i++) {
         assert(outputs[i] < t->nodes.count);
         live[outputs[i]] = true;
     }
     for (size_t r = t->nodes.count; r--;)
-        for (int k = 0; live[r] && k < op_table[t->nodes.items[r].op].operands; k++)
+        for (int k = 0; live[r] && !(stops && stops[r]) && k < op_table[t->nodes.items[r].op].operands; k++)
             live[t->nodes.items[r].operands[k]] = true;
     return live;
 }

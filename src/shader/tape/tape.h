@@ -154,6 +154,9 @@ void tape_label(tape *t, ref r, const tape_node *like);
 /* For each node, whether `outputs` depend on it. To free(). */
 bool *tape_find_live(const tape *t, const ref *outputs, size_t count);
 
+/* The same, but not through the operands of a node that `stops` flags. */
+bool *tape_find_live_until(const tape *t, const ref *outputs, size_t count, const bool *stops);
+
 /* How many arithmetic operations `outputs` take. */
 size_t tape_count_operations(const tape *t, const ref *outputs, size_t count);
 
