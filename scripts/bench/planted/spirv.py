@@ -88,7 +88,7 @@ class SpirvDraw(Draw):
             buffer = self.buffer_at(place)
             start = buffer.get("offset", 0) + place.offset
             if "data" in buffer and start + 44 <= len(self.data(buffer["data"])):
-                columns = np.ndarray((3, 3), "<f4", self.data(buffer["data"]), start, (16, 4))
+                columns: Floats = np.ndarray((3, 3), "<f4", self.data(buffer["data"]), start, (16, 4))
                 self.state["uniforms"][name] = columns.ravel().tolist()
 
     def uniform_in_code(self, name: str) -> str:

@@ -9,6 +9,10 @@
 /* The share of the cards' normals that must follow the pattern. */
 #define MOST_NORMALS 0.85
 
+/* A normal follows the pattern within about 70° of up, since blades lean, or within 60° of the way from the centre. */
+#define LEAST_UPWARD_COSINE 0.3
+#define LEAST_OUTWARD_COSINE 0.5
+
 /* Triangles in the two sides of a card. */
 enum { MOST_FOLDED = 256 };
 
@@ -37,8 +41,9 @@ static bool is_card(const measured_mesh *m, const mesh_piece *piece) {
 static double share_upward(const measured_mesh *m, dvec3 up) {
     double corners = 0, upward = 0;
     for (size_t corner = 0; corner < 3 * m->part->triangle_count; corner++) {
-        corners += m->faces[corner / 3].bent;
-        upward += m->faces[corner / 3].bent && dvec3_dot(measured_normal(m, m->part->indices[corner]), up) > 0.3;
+        const bool is_card = m->faces[corner / 3].bent;
+        corners += is_card;
+        upward += is_card && dvec3_dot(measured_normal(m, m->part->indices[corner]), up) > LEAST_UPWARD_COSINE;
     }
     return upward / corners;
 }
@@ -52,7 +57,8 @@ static double share_outward(const measured_mesh *m) {
             centre = dvec3_add_scaled(centre, dvec3_sub(measured_position(m, corner), centre), 1 / ++corners);
     for (size_t corner = 0; corner < 3 * m->part->triangle_count; corner++) {
         const dvec3 radius = dvec3_normalize(dvec3_sub(measured_position(m, corner), centre));
-        outward += m->faces[corner / 3].bent && dvec3_dot(measured_normal(m, m->part->indices[corner]), radius) > 0.5;
+        outward += m->faces[corner / 3].bent &&
+                   dvec3_dot(measured_normal(m, m->part->indices[corner]), radius) > LEAST_OUTWARD_COSINE;
     }
     return outward / corners;
 }

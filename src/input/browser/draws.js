@@ -174,7 +174,8 @@ export class Draws {
         hookAfter(methods, "useProgram", (gl, [program]) => {
             if (this.unlinked || this.#programs.describe(gl, program)?.interface !== null || gl.isContextLost()) return;
             this.unlinked = true;
-            const logs = (gl.getAttachedShaders(program) ?? []).map((shader) => gl.getShaderInfoLog(shader));
+            const shaders = /** @type {WebGLShader[]} */ (gl.getAttachedShaders(program) ?? []);
+            const logs = shaders.map((shader) => gl.getShaderInfoLog(shader));
             console.error(logs.join("").replaceAll("\0", "") || gl.getProgramInfoLog(program));
         });
         // A call that WebGL refuses changes nothing.
