@@ -11,7 +11,7 @@
 
 #define MEMORY_QUALIFIERS "readonly restrict coherent volatile"
 
-/* Whether what follows a name, past its indices and members, assigns to it or asks for its length. */
+/* Whether what follows a name, past its indices and members, assigns to it. */
 static bool needs_buffer_after(text_span rest) {
     int depth = 0;
     for (text_span token; span_length(token = token_next(&rest)) && !span_is(token, ";");) {
@@ -22,8 +22,7 @@ static bool needs_buffer_after(text_span rest) {
             continue;
         if (!span_is(token, "."))
             return span_is_among(token, "= += -= *= /= %= &= |= ^= <<= >>= ++ --");
-        if (span_is(token_next(&rest), "length") && span_is(token_peek_in_code(rest), "("))
-            return true;
+        token_next(&rest);
     }
     return false;
 }

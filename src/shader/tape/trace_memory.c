@@ -124,6 +124,7 @@ static bool access_chain(tracer *tr, instruction in) {
         ref index = value_at(tracer_operand(tr, in, i), 0);
         bool fixed = tape_is(tr->tape, index, OP_CONSTANT);
         uint32_t parts = module_part_count(m, place.type);
+        place.is_in_unsized_array |= module_at(m, place.type)->definition.opcode == SpvOpTypeRuntimeArray;
         place.type = module_part(m, place.type, fixed ? tape_at(tr->tape, index)->detail : 0, &place.offset);
         if (fixed)
             continue;
@@ -205,7 +206,10 @@ bool trace_access(tracer *tr, instruction in, ref *memory) {
         const pointer *from = tracer_pointer(tr, instruction_word(in, in.opcode == SpvOpPhi ? 2 : 3));
         value out = tracer_operand(tr, in, 2);
         for (size_t i = 0; i < out.count; i++)
-            out.scalars[i] = load_scalar(tr, from, 0, from->offset + i, memory);
+            out.scalars[i] = from->is_in_unsized_array
+                                 ? tape_unknown(tr->tape, "norma has no values for this storage buffer; it gives them "
+                                                          "only to one that a shader file reads and never writes")
+                                 : load_scalar(tr, from, 0, from->offset + i, memory);
         return true;
     }
     case SpvOpAccessChain:

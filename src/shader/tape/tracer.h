@@ -16,6 +16,7 @@ typedef struct {
     } varying[MOST_VARYING_INDICES];
     size_t varying_count;
     const module_id *variable; /* that it lies in; may be NULL */
+    bool is_in_unsized_array;
 } pointer;
 
 /* Reading past `count` gives 0.0, and a single scalar repeats, as for `vector * scalar`. */
