@@ -166,6 +166,16 @@ def test_a_morph_target_keeps_its_shading(norma):
     assert (morphed * HILLS.normals[HILLS.triangles.ravel()]).sum(axis=1).mean() > 0.995
 
 
+def test_a_morph_target_is_scaled_with_normals_that_are_too_long(norma):
+    flat = sheet(24).but(tangents=None)
+    model = Gltf(flat.but(normals=3 * flat.normals))
+    offsets = {"POSITION": HILLS.positions - flat.positions, "NORMAL": 3 * (HILLS.normals - flat.normals)}
+    model.primitive["targets"] = [{name: model.accessor(rows) for name, rows in offsets.items()}]
+    copy = mended(norma, model)
+    morphed = copy.corners("NORMAL") + copy.corners("NORMAL", copy.primitive["targets"][0])
+    assert morphed == pytest.approx(HILLS.normals[HILLS.triangles.ravel()], abs=1e-5)
+
+
 def test_tangents_and_a_map_are_not_both_reversed(norma):
     copy = mended(norma, Gltf(DOWN, OPENGL), options=GREEN_UP)
     assert copy.corners("TANGENT") == pytest.approx(FLAT.tangents[FLAT.triangles.ravel()])

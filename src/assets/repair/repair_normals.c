@@ -141,6 +141,18 @@ static size_t recalculate_chosen(mesh_editor *editor, const bool *chosen) {
 }
 
 /* Vertices that no triangle uses are held to it too, in glTF. */
+/* A morphed normal is the sum of the vertex's own and these offsets, so it keeps its direction only if all are scaled.
+ */
+static void scale_morph_normals(mesh_editor *editor, size_t vertex, double factor) {
+    const model_mesh *part = editor->part;
+    for (const model_morph *morph = part->morphs; morph < part->morphs + part->morph_count; morph++) {
+        if (!morph->normals)
+            continue;
+        dvec3_store(morph->normals[vertex], dvec3_scale(dvec3_load(morph->normals[vertex]), factor));
+        editor->edit->morph_normals = true;
+    }
+}
+
 static size_t normalise(mesh_editor *editor) {
     const model_mesh *part = editor->part;
     size_t count = 0;
@@ -150,6 +162,8 @@ static size_t normalise(mesh_editor *editor) {
         if (fabs(dvec3_length(stored) - 1) < 1e-3)
             continue;
         dvec3_store(part->normals[i], dvec3_is_finite(unit) ? unit : (dvec3){0, 1, 0});
+        if (dvec3_is_finite(unit))
+            scale_morph_normals(editor, i, 1 / dvec3_length(stored));
         editor->edit->reshaded[i] |= editor->audited.format != MODEL_GLTF; /* the others are rewritten by this flag */
         count++;
     }
@@ -217,6 +231,7 @@ void repair_morph_normals(mesh_editor *editor) {
                                   .normals = {(const float *)part->normals, 3}};
     uint32_t *group_of = weld_vertices(&request, NULL);
     dvec3 *at_rest = sum_faces(part, NULL, group_of);
+    bool is_recalculated = false;
     for (const model_morph *morph = part->morphs; morph < part->morphs + part->morph_count; morph++) {
         dvec3 *moved = morph->positions && morph->normals ? sum_faces(part, morph->positions, group_of) : NULL;
         for (size_t i = 0; moved && i < part->vertex_count; i++) {
@@ -224,11 +239,12 @@ void repair_morph_normals(mesh_editor *editor) {
             if (!editor->edit->reshaded[i] || !dvec3_is_finite(turn))
                 continue;
             dvec3_store(morph->normals[i], turn);
-            editor->edit->morph_normals = true;
+            is_recalculated = true;
         }
         free(moved);
     }
-    if (editor->edit->morph_normals)
+    editor->edit->morph_normals |= is_recalculated;
+    if (is_recalculated)
         repair_pass_note(editor->job, FINDING_MORPH_NORMALS_MISSING, editor->audited.where,
                          "Recalculated the same normals in its morph targets.");
     free(at_rest);
