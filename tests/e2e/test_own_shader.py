@@ -98,7 +98,7 @@ def test_a_height_texture_is_followed_at_16_bits(norma):
     assert (stale["vertex"]["mean"], stale["vertex"]["max"]) == pytest.approx((want, want), abs=0.01)
 
 
-@pytest.mark.parametrize("shape", ["plane", "sphere", "torus"])
+@pytest.mark.parametrize("shape", ["plane", "sphere", "torus", "cylinder"])
 def test_what_derive_prints_is_exact_for_other_values_of_the_uniforms(norma, shape):
     source = """\
         #include <norma/noise.glsl>

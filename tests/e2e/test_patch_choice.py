@@ -233,7 +233,7 @@ def test_each_function_has_its_derivative(norma, height):
     assert variant["vertex"]["max"] < 0.01
 
 
-@pytest.mark.parametrize("shape", ["plane", "sphere", "torus"])
+@pytest.mark.parametrize("shape", ["plane", "sphere", "torus", "cylinder"])
 def test_an_added_normal_follows_the_normal_and_uv_of_its_shape(norma, shape):
     head = "void lift(inout vec3 q, vec3 way, vec2 at) {\n"
     head += f"    float fade = sin({math.pi:.7f} * at.y);\n    q += way * 0.1 * sin({4 * math.pi:.7f} * at.x) * fade * fade;\n}}"

@@ -10,7 +10,7 @@
 #include "shader/tape/differentiate.h"
 #include "shader/tape/print.h"
 
-bool derive_is_exact_on(shape_kind kind) { return kind == SHAPE_PLANE || kind == SHAPE_SPHERE || kind == SHAPE_TORUS; }
+bool derive_is_exact_on(shape_kind kind) { return shape_types[kind]->at_uv; }
 
 /* Two directions in the shape's tangent plane, with a x b = n. Along each, n turns towards it at the rate `curvature`,
  * and u (for the first) or v (for the second) grows at the rate `uv`. */
@@ -54,6 +54,12 @@ static shape_frame torus_frame(tape *t, const ref *p, const ref *n, double tube)
     return frame;
 }
 
+static shape_frame cylinder_frame(tape *t, const ref *n, double radius, double height) {
+    return (shape_frame){.direction = {{n[2], 0, tape_unary(t, OP_NEG, n[0])}, {0, tape_float(t, 1), 0}},
+                         .curvature = {tape_float(t, 1 / radius), 0},
+                         .uv = {tape_float(t, 0.5 / (M_PI * radius)), tape_float(t, 1 / height)}};
+}
+
 /* The way that an axis-aligned plane faces, its u and its v, as its first vertex has them. */
 static shape_frame plane_frame(tape *t, const shape *plane) {
     const base_point corner = shape_vertex_point(plane, 0);
@@ -75,6 +81,8 @@ static shape_frame frame_of(const derivation *d) {
         return plane_frame(t, d->draw->base);
     if (spec->kind == SHAPE_TORUS)
         return torus_frame(t, in + INPUT_POSITION, d->base_normal, spec->tube);
+    if (spec->kind == SHAPE_CYLINDER)
+        return cylinder_frame(t, d->base_normal, spec->radius, spec->size[0]);
     if (d->uses_uv)
         return sphere_frame(t, d->base_normal, in + INPUT_UV, spec->radius);
     return any_frame(t, d->base_normal, spec->kind == SHAPE_SPHERE ? 1 / spec->radius : 0);
@@ -135,7 +143,7 @@ bool derivation_differentiate(derivation *d, const char *whose, location at, err
     if (!derive_is_exact_on(kind) && (d->uses_uv || (d->uses_n && kind == SHAPE_MESH)))
         return error_at(err, at,
                         "%s uses %s, and p, n and uv do not tell how that changes over a %s; derive for a plane, "
-                        "a sphere or a torus",
+                        "a sphere, a torus or a cylinder",
                         whose, d->uses_uv ? "uv" : "n", shape_names[kind]);
     d->only_for_its_shape |= uses_tangent;
     t->relaxed = true;
@@ -199,6 +207,8 @@ void derivation_describe(const derivation *d, text *out) {
         text_format(out, "a sphere of radius %g%s.\n", base->radius, d->uses_uv ? " with three.js's uv" : "");
     else if (base->kind == SHAPE_TORUS)
         text_format(out, "a torus about Z whose tube has radius %g.\n", base->tube);
+    else if (base->kind == SHAPE_CYLINDER)
+        text_format(out, "a cylinder about Y of radius %g and height %g.\n", base->radius, base->size[0]);
     else
         text_format(out, "a %s, and on any shape with flat faces.\n", shape_names[base->kind]);
     if (d->has_fixed_integers)

@@ -92,6 +92,17 @@ static surface_directions on_torus(const char *position, const char *normal, dou
                                 .holds_on = arena_format(pool, "a torus about Z whose tube has radius %s", radius)};
 }
 
+static surface_directions on_cylinder(const char *normal, const shape_spec *spec, arena *pool) {
+    const char *radius = edit_write_number((float)spec->radius, pool),
+               *height = edit_write_number((float)spec->size[0], pool);
+    return (surface_directions){
+        {arena_format(pool, "vec3(%s.z, 0.0, -%s.x)", normal, normal), "vec3(0.0, 1.0, 0.0)"},
+        {{arena_format(pool, "%s * alongU", radius), "alongV"},
+         {"alongU", "vec3(0.0)"},
+         {"vec2(0.15915494, 0.0)", arena_format(pool, "vec2(0.0, 1.0 / %s)", height)}},
+        .holds_on = arena_format(pool, "the side of a cylinder about Y, of radius %s and height %s", radius, height)};
+}
+
 bool surface_directions_write(surface_directions *out, const shape *base, bool is_guessed,
                               const char *const attributes[VARYING_ATTRIBUTES], const bool reads[VARYING_ATTRIBUTES],
                               arena *pool) {
@@ -110,6 +121,8 @@ bool surface_directions_write(surface_directions *out, const shape *base, bool i
                          reads[SOURCE_UV] ? attributes[SOURCE_UV] : NULL, pool);
     } else if (position && normal && kind == SHAPE_TORUS) {
         *out = on_torus(position, normal, base->spec.tube, pool);
+    } else if (normal && kind == SHAPE_CYLINDER) {
+        *out = on_cylinder(normal, &base->spec, pool);
     } else {
         return false;
     }

@@ -1,7 +1,8 @@
-/* The shapes that are one grid over a closed-form surface: plane, sphere and torus, laid out as three.js does. */
+/* The shapes that are one grid over a closed-form surface: plane, sphere, torus and cylinder, laid out as three.js
+ * does. */
 #include "geometry/shape/shape.h"
 
-extern const shape_type shape_plane, shape_sphere, shape_torus;
+extern const shape_type shape_plane, shape_sphere, shape_torus, shape_cylinder;
 
 static double count_grid(const shape_spec *spec) { return (spec->segments[0] + 1) * (spec->segments[1] + 1); }
 
@@ -144,3 +145,27 @@ const shape_type shape_torus = {.defaults = {.radius = 1, .tube = 0.4, .segments
                                 .count_vertices = count_grid,
                                 .build = build_torus,
                                 .at_uv = torus_at_uv};
+
+static base_point cylinder_at_uv(const shape_spec *spec, dvec2 uv) {
+    const double around = 2 * M_PI * uv.x, height = spec->size[0];
+    base_point point = {
+        .n = {sin(around), 0, cos(around)}, .t = {cos(around), 0, -sin(around)}, .b = {0, 1, 0}, .uv = uv, .w = 1};
+    point.p = dvec3_add_scaled(dvec3_scale(point.n, spec->radius), point.b, (uv.y - 0.5) * height);
+    point.rate = (base_rates){.n = {dvec3_scale(point.t, 1 / spec->radius)},
+                              .t = {dvec3_scale(point.n, -1 / spec->radius)},
+                              .uv = {{1 / (2 * M_PI * spec->radius), 0}, {0, 1 / height}}};
+    return point;
+}
+
+static mesh *build_cylinder(const shape_spec *spec) {
+    return build_grid(spec, &shape_cylinder, (const uint32_t[]){0, 2, 1, 2, 3, 1}, false);
+}
+
+const shape_type shape_cylinder = {.defaults = {.size = {2}, .radius = 0.5, .segments = {128, 128}},
+                                   .size_count = 1,
+                                   .segment_count = 2,
+                                   .least_segments = {3, 1},
+                                   .wrap = {WRAP_REPEAT, WRAP_CLAMP},
+                                   .count_vertices = count_grid,
+                                   .build = build_cylinder,
+                                   .at_uv = cylinder_at_uv};

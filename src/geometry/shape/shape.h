@@ -11,6 +11,7 @@ struct mesh_request;
     X(PLANE, "plane", shape_plane)                                                                                     \
     X(SPHERE, "sphere", shape_sphere)                                                                                  \
     X(TORUS, "torus", shape_torus)                                                                                     \
+    X(CYLINDER, "cylinder", shape_cylinder)                                                                            \
     X(CUBE, "cube", shape_cube)                                                                                        \
     X(LETTER_F, "letter-f", shape_letter_f)                                                                            \
     X(MESH, "mesh", shape_model)
