@@ -247,3 +247,80 @@ def test_a_patch_does_not_turn_up_a_normal_that_the_lighting_wants_down(norma):
     body = "p.z += 0.2 * sin(3.0 * p.x); n = vec3(-0.6 * cos(3.0 * p.x), 0.0, -1.0); vPlace = (modelViewMatrix * vec4(p, 1.0)).xyz;"
     result = check(norma, three(body, "varying vec3 vPlace;"))
     assert result["status"] == "fail" and "patch" not in result and "Reverse both" in result["notes"][-1]
+
+
+SPIN = "p.xy = mat2(cos(%(a)s), sin(%(a)s), -sin(%(a)s), cos(%(a)s)) * p.xy;"
+SWAY = "p.x += 0.2 * p.y * p.y * sin(uTime); n.y -= %s 0.4 * p.y;"
+RIPPLE = "p.z += uAmp * sin(uFreq * p.x); n = vec3(-uAmp * %s cos(uFreq * p.x), 0.0, 1.0);"
+
+
+def desktop(body, declarations=""):
+    inputs = "in vec3 position, normal; uniform mat4 projectionMatrix, modelViewMatrix; uniform mat3 normalMatrix;"
+    return "#version 430\n" + three(body, inputs + declarations).replace("varying", "out")
+
+
+def test_the_first_instance_does_not_stand_for_the_others(norma):
+    spin = SPIN % {"a": "float(gl_InstanceID)"}
+    assert check(norma, desktop(spin + spin.replace("p.xy", "n.xy")))["status"] == "pass"
+    assert check(norma, desktop(spin))["status"] == "inconclusive"
+
+
+def test_a_count_is_tried_at_one(norma):
+    assert check(norma, three("if (waves == 1) p.y += 0.3 * sin(3.0 * p.x);", "uniform int waves;"))["status"] == "fail"
+
+
+def test_a_storage_buffer_is_never_read_as_zeros(norma):
+    buffer = "layout(std430, binding = 0) buffer Angles { float angles[]; };"
+    assert check(norma, desktop(SPIN % {"a": "angles[angles.length() - 1]"}, buffer))["status"] == "fail"
+    written = check(norma, desktop("p.z += angles[gl_VertexID]; angles[0] = 1.0;", buffer))
+    assert written["status"] == "error"
+
+
+def test_the_position_is_not_taken_for_the_normal_of_a_guessed_sphere(norma):
+    check(norma, three(SPIN % {"a": "uTime"}, "uniform float uTime;"), "--fix")
+    assert check(norma, None, "--shape", "torus")["status"] == "pass"
+
+
+@pytest.mark.parametrize("geometry", [None, "new THREE.ConeGeometry(1, 2, 32, 32)"])
+def test_a_sway_of_the_meshs_normal_must_hold_on_a_solid(norma, geometry):
+    if geometry:
+        beside(norma, {"uTime": 0}, geometry=geometry)
+    assert check(norma, three(SWAY % "n.x * sin(uTime) *", "uniform float uTime;"))["status"] == "pass"
+    assert check(norma, three(SWAY % "sin(uTime) *", "uniform float uTime;"))["status"] == "inconclusive"
+    check(norma, three(SWAY % "n.x *", "uniform float uTime;"), "--fix")
+    assert check(norma, None, "--shape", "sphere")["status"] == "pass"
+
+
+@pytest.mark.parametrize("slope, status", [(0.6, "pass"), (1.2, "fail")])
+def test_a_cylinder_is_the_scripts(norma, slope, status):
+    beside(norma, {}, geometry="new THREE.CylinderGeometry(0.5, 0.5, 3, 64, 64)")
+    result = check(norma, three(f"p.xz *= 1.0 + 0.2 * sin(6.0 * p.y); n.y -= {slope} * cos(6.0 * p.y);"))
+    assert (result["status"], result["assumed"]["shape"]) == (status, "{type: cylinder, radius: 0.5, size: 3}")
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        "const {uFreq} = material.uniforms; uFreq.value = 4;",
+        "const sea = <waveMaterial uFreq={4} />;",
+        "new THREE.ShaderMaterial({vertexShader, uniforms: {uFreq: {value: 4}}});",
+    ],
+)
+def test_a_stated_one_hides_no_factor_if_the_script_has_other_values(norma, more):
+    beside(norma, {"uAmp": 0.3, "uFreq": 1}, more)
+    assert check(norma, three(RIPPLE % "uFreq *", WAVES))["status"] == "pass"
+    assert check(norma, three(RIPPLE % "", WAVES))["status"] == "fail"
+
+
+@pytest.mark.parametrize("start", ["true", "false"])
+def test_a_switch_on_a_checkbox_is_tried_both_ways(norma, start):
+    beside(norma, {"uStorm": start}, "gui.add(material.uniforms.uStorm, 'value');")
+    source = f"#define uFreq (uStorm == {start} ? 2.0 : 5.0)\n#define uAmp 0.2\nuniform bool uStorm;"
+    assert check(norma, three(RIPPLE % "uFreq *", source))["status"] == "pass"
+    assert check(norma, three(RIPPLE % "2.0 *", source))["status"] == "fail"
+
+
+def test_no_patch_is_right_only_on_steep_slopes(norma):
+    sway = "p.x += 36.8 * p.y * p.y * sin(time + 1.53); n.y -= n.x * 73.6 * p.y * sin(time);"
+    result = check(norma, three(sway, "uniform float time;"), "-u", "time=1.62", "--shape", "{type: plane, facing: x}")
+    assert result["status"] == "fail" and "sin(sin(" not in result.get("diff", "")

@@ -83,3 +83,30 @@ def test_bad_wgsl_is_an_error_on_its_line(norma, text, message):
 def test_with_no_chromium_it_says_what_to_install(norma):
     done = norma.run("check", norma.write("sea.wgsl", SEA).name, status=3, env={"NORMA_CHROMIUM": "./absent"})
     assert "WGSL need Chromium" in said(done)
+
+
+STORM = "/* Set by\n the page. */ override STORM = false;\n" + SEA.replace(
+    "scene.time); }", "scene.time) * select(1.0, 2.0, STORM); }"
+)
+
+
+@pytest.mark.slow
+def test_an_override_that_is_off_is_tried_and_may_be_given(norma):
+    (result,) = check(norma, STORM, status=1)
+    assert result["status"] == "inconclusive" and "-D STORM=true" in result["variants"][0]["message"]
+    check(norma, STORM, "-D", "STORM=false", status=0)
+    (result,) = check(norma, STORM, "-D", "STORM", status=1)
+    assert result["status"] == "fail" and {each["line"] for each in result["suspects"]} & {13, 14}
+
+
+@pytest.mark.slow
+def test_no_patch_writes_out_the_value_of_a_named_constant(norma):
+    text = "const rate = 3.0;\n" + SEA.replace("3.0 * cos(", "cos(").replace("3.0 *", "rate *")
+    (result,) = check(norma, text, status=1)
+    assert result["status"] == "fail" and not result.get("diff")
+
+
+def test_a_storage_buffer_has_values(norma):
+    text = "@group(2) @binding(0) var<storage> gains: array<f32>;\n" + SEA
+    text = text.replace("return 0.2 *", "return gains[arrayLength(&gains) - 1] *")
+    check(norma, text.replace("slope = 0.2 *", "slope = gains[arrayLength(&gains) - 1] *"), status=0)

@@ -14,7 +14,7 @@ typedef struct {
     gl_context *gl;
     judging_standard standard;
     bool shape_is_guessed;     /* so a patch may not count on it */
-    bool suits_any_shape;      /* the displacement is no height field, so nothing speaks for a guessed plane */
+    bool suits_any_shape;      /* nothing in the displacement speaks for the guessed shape */
     const char *object_matrix; /* of a captured draw: the uniform that its positions meet first; otherwise NULL */
 
     patch_scope scope;

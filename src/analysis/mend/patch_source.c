@@ -82,7 +82,8 @@ program *patch_wgsl(const source_patch *p, const program *own, shader_stage stag
     text_add(&edited, rest ? rest : "");
     glsl_ref patched = own->wgsl;
     patched.code = rest ? edited.chars : NULL;
-    program *made = program_load(&(program_request){.ref = &patched}, stage, &(error){0});
+    program *made =
+        program_load(&(program_request){.ref = &patched, .more_defines = &own->wgsl_defines}, stage, &(error){0});
     free(edited.chars);
     return made;
 }

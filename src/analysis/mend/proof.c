@@ -100,24 +100,28 @@ static void add_other_pose(proof *p) {
         run->test.demanded_of = BRINGS_VECTOR | BRINGS_EXACT;
 }
 
-static bool position_reads_normal(const proof *p) {
+/* `feeds` flags some of the vertex shader's expressions. */
+static bool reads_mesh_normal(const proof *p, const bool *feeds) {
     const instrumented_stage *own = &p->instrumented->stages[STAGE_VERTEX];
     const draw *d = p->runs[0].before.test.draw;
     for (size_t i = 0; i < own->parsed_shader->full_expressions.count; i++)
-        for (size_t k = 0; own->feeds_position[i] && k < d->stream_count; k++)
+        for (size_t k = 0; feeds[i] && k < d->stream_count; k++)
             if (d->streams[k].source == SOURCE_NORMAL &&
                 token_find(own->parsed_shader->full_expressions.items[i].value->span, span_of(d->streams[k].name)))
                 return true;
     return false;
 }
 
-/* A shader that moves along the normal, or moves nothing, could be meant for any shape. Others are written for one
- * kind, but a guess at its size is still a guess. */
+/* A shader that moves along the normal, or moves nothing, could be meant for any shape. So could a twist or a sway that
+ * starts from the mesh's normal. Others are written for one kind, but a guess at its size is still a guess. */
 static shape_change choose_shape_change(const proof *p) {
     const shape_kind kind = p->runs[0].before.test.draw->base->spec.kind;
     const bool moves_nothing = !proof_surface_is_bent(p);
+    const instrumented_stage *own = &p->instrumented->stages[STAGE_VERTEX];
+    const bool is_for_any = moves_nothing || reads_mesh_normal(p, own->feeds_position) ||
+                            (p->request->suits_any_shape && reads_mesh_normal(p, own->feeds_normal));
     if (p->request->shape_is_guessed)
-        return moves_nothing || position_reads_normal(p) ? OTHER_KIND : OTHER_SIZE;
+        return is_for_any ? OTHER_KIND : OTHER_SIZE;
     return kind == SHAPE_SPHERE || kind == SHAPE_TORUS || (kind != SHAPE_PLANE && moves_nothing) ? OTHER_KIND
                                                                                                  : OTHER_MESH;
 }
@@ -202,10 +206,15 @@ static bool is_small_fault(const proof *p) {
     return true;
 }
 
-static bool removes_fault(const proof *p, const run_outcome *before, const run_outcome *after, edit_kinds kinds) {
-    const bool may_be_chance = kinds & (BRINGS_SCALAR | BRINGS_VECTOR) && is_small_fault(p);
-    return after->passed &&
-           (!may_be_chance || after->mean <= fmax(share_of_small_fault_left * before->mean, degrees_of_rounding));
+/* On steep slopes a wrong formula stays near the right one. But an edit that was exact in the first run, and is only
+ * near in another, fitted the first by chance. */
+static bool removes_fault(const proof *p, const run_outcome *before, const run_outcome *after, edit_kinds kinds,
+                          bool was_exact) {
+    if (!after->passed || !(kinds & (BRINGS_SCALAR | BRINGS_VECTOR)))
+        return after->passed;
+    if (was_exact)
+        return after->mean <= degrees_of_rounding;
+    return !is_small_fault(p) || after->mean <= fmax(share_of_small_fault_left * before->mean, degrees_of_rounding);
 }
 
 bool proof_try(proof *p, const source_patch *changes, edit_kinds kinds, text *said) {
@@ -213,7 +222,7 @@ bool proof_try(proof *p, const source_patch *changes, edit_kinds kinds, text *sa
     size_t passed_count = 0;
     text also_passed = {0}, missed = {0};
     const altered_draw *compiled = NULL;
-    bool ok = true;
+    bool ok = true, is_exact = false;
     for (const proof_run *run = p->runs; ok && run < p->runs + p->count; run++) {
         altered_draw *patched = altered_draw_create(run->before.test.draw);
         LIST_ADD(p->made, patched); // NOLINT(bugprone-sizeof-expression)
@@ -229,7 +238,10 @@ bool proof_try(proof *p, const source_patch *changes, edit_kinds kinds, text *sa
              (!run->before.test.scales_constants || altered_draw_scale_constants(patched, p->instrumented)) &&
              rerun_draw(&p->reruns, &p->request->variants[run->variant], &patched->draw, &after) &&
              stayed(&run->before, &after) &&
-             (!(run->before.test.demanded_of & kinds) || removes_fault(p, &run->before, &after, kinds));
+             (!(run->before.test.demanded_of & kinds) ||
+              removes_fault(p, &run->before, &after, kinds, run->how && is_exact));
+        if (run == p->runs)
+            is_exact = after.mean <= degrees_of_exact_edit;
         if (!ok && !run->how && !p->doubt)
             p->doubt = after.doubt;
         if (ok && run->how && after.passed)

@@ -96,10 +96,28 @@ static void add_as_wgsl(text *out, text_span rest, const char *file, arena *pool
     }
 }
 
+/* The compiler folds those in, so the search cannot see that a number stands for one. */
+static bool uses_named_constant(const char *file) {
+    text_span rest = span_of(file), before = {0};
+    for (text_span token; span_length(token = token_next(&rest)); before = token)
+        if (span_is_among(before, "const override") && !span_is_among(token, "PI pi TAU tau") &&
+            token_find(rest, token))
+            return true;
+    return false;
+}
+
+static bool brings_number(source_edit found) {
+    text_span rest = span_of(found.with);
+    for (text_span token; span_length(token = token_next(&rest));)
+        if (token_is_number(token) && !token_find(found.replaced, token))
+            return true;
+    return false;
+}
+
 source_edit wgsl_edit_find(const parsed_shader *parsed, line_origin place, source_edit found, arena *pool) {
     const text_span glsl = parsed_shader_line(parsed, parsed_shader_line_index(parsed, found.replaced.start)),
                     own = find_expression(glsl, found.replaced, place, pool), now = span_of(found.with);
-    if (!own.start)
+    if (!own.start || (brings_number(found) && uses_named_constant(place.in->bytes)))
         return (source_edit){0};
     /* What the edit keeps whole stays as its author wrote it. */
     const char *kept = token_is_number(found.replaced)

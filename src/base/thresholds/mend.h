@@ -139,6 +139,9 @@ static const double share_turned_rigidly = 0.9, degrees_from_rigid = 0.1, share_
  */
 static const double small_fault_tolerances = 5, share_of_small_fault_left = 0.02, degrees_of_rounding = 0.02;
 
+/* A patched normal that is nearer than this, on average, is no approximation. */
+static const double degrees_of_exact_edit = 0.002;
+
 /* Added to a clock. It is no round number, so that a wave does not come back to its phase. */
 static const double seconds_later = 0.83;
 

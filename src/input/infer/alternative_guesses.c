@@ -2,6 +2,8 @@
  * values, and the set with a plain fault is the one that is reported. A set that disagrees with it becomes another
  * candidate. If the normal is wrong, other shapes and sizes are tried too, and one on which it is right becomes a
  * candidate. Where the verdict rests on a value that cannot be guessed, a doubt says so. */
+#include <string.h>
+
 #include "base/thresholds/roles.h"
 #include "input/infer/fitted_size.h"
 #include "input/infer/input_values.h"
@@ -53,7 +55,8 @@ static bool is_wrong_on(inference_state *state, shape_spec sphere, double angle)
 /* Neighbours that are all moved along one normal are right on a plane, but leave out a sphere's curvature. */
 static void add_sphere_if_wrong_on_it(inference_state *state) {
     const shape_spec sphere = shapes_sphere(state->set == LARGE_SET ? LARGE_SET_SCALE * DEFAULT_SIZE : DEFAULT_SIZE);
-    if (shapes_may_be_round(&state->shader) && is_wrong_on(state, sphere, state->tolerance / WORST_OVER_ESTIMATE))
+    if ((shapes_may_be_round(&state->shader) || state_plane_is_unlikely(state)) &&
+        is_wrong_on(state, sphere, state->tolerance / WORST_OVER_ESTIMATE))
         add_shape(state, sphere);
 }
 
@@ -209,6 +212,25 @@ void alternatives_doubt_held_attributes(inference_state *state) {
     }
 }
 
+/* A file is run as instance 0, which a shader that spreads its instances out may leave as it is. */
+static void doubt_later_instance(inference_state *state) {
+    EACH_INPUT (in, &state->shader) {
+        if (strcmp(in->variable->name, "gl_InstanceID") != 0 || !(in->feeds & RESULT_POSITION))
+            continue;
+        in->numbers[0] = 1;
+        const bool is_known = state->shape_is_given || state->shape_is_stated;
+        const shape_spec base = is_known ? state->shape : shapes_choose(&state->shader);
+        const double angle = estimate_error(&state->shader, &base, state->normal);
+        in->numbers[0] = 0;
+        if (angle > PLAIN_FAULT * state->tolerance)
+            state->out->doubt_of_pass =
+                arena_format(&state->out->pool,
+                             "The normal is right for the first instance, and about %.0f° off for the second. Make it "
+                             "follow what the instance's number does to the position.",
+                             angle);
+    }
+}
+
 /* The estimate of one set of values. */
 typedef struct {
     int set;
@@ -300,6 +322,7 @@ void alternatives_add(inference_state *state) {
             "Long waves were chosen, since the step of the differences is too large for short ones. Give "
             "your values with `-u`.";
     alternatives_doubt_held_attributes(state);
+    doubt_later_instance(state);
     if (likeliest.angle > state->tolerance)
         doubt_failure(state, likeliest.decisive);
     const bool may_be_misplaced = likeliest.angle > state->tolerance && is_guess;

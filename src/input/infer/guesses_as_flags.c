@@ -18,6 +18,8 @@ static const char *format_shape(const shape_spec *base, arena *pool) {
     const shape_spec *usual = &shape_types[base->kind]->defaults;
     if (base->kind == SHAPE_TORUS)
         return arena_format(pool, "{type: torus, radius: %.9g, tube: %.9g}", base->radius, base->tube);
+    if (base->kind == SHAPE_CYLINDER)
+        return arena_format(pool, "{type: cylinder, radius: %.9g, size: %.9g}", base->radius, base->size[0]);
     if (base->kind == SHAPE_SPHERE)
         return base->radius == usual->radius ? "sphere"
                                              : arena_format(pool, "{type: sphere, radius: %.9g}", base->radius);

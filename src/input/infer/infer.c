@@ -361,9 +361,12 @@ static bool infer(inference_state *state, script_geometry geometry, error *err) 
     assign_inputs(state);
     state->shape_is_stated =
         !state->shape_is_given && stated_shape_find(&state->shader, geometry, &state->stated_shape);
+    state->is_on_other_solid = geometry.kind == GEOMETRY_OTHER_SOLID;
     state->out->shape_is_known = state->shape_is_given || state->shape_is_stated;
     start_from_a_fit_set(state);
-    state->out->suits_any_shape = state->shape.kind == SHAPE_PLANE && !shapes_is_height_field(&state->shader);
+    state->out->suits_any_shape = state->shape.kind == SHAPE_PLANE
+                                      ? !shapes_is_height_field(&state->shader) || state_plane_is_unlikely(state)
+                                      : shapes_stay_flat(&state->shader);
     if (!state->given->poses)
         state->poses = shapes_level_poses(&state->shader, &state->shape);
     bool ok = true;

@@ -36,7 +36,7 @@ typedef struct {
     const char *note_on_failure;                  /* or NULL */
     const char *note;                             /* or NULL */
     bool shape_is_known;                          /* from a flag or the script */
-    bool suits_any_shape;                         /* it is on a plane, but is no height field over one */
+    bool suits_any_shape;                         /* nothing in the displacement speaks for the shape that it is on */
     bool normal_is_reversed;                      /* it points to the other side of the surface */
     bool normal_ignores_bend;                     /* the surface is bent, and the normal does not rest on the place */
     scene_overrides every_input;                  /* the likeliest, with the inputs that only other outputs need */

@@ -22,11 +22,10 @@ enum { USUAL_RESOLUTION = 512 }; /* that of the generated hills */
 #define WORDS_DIRECTION "dir* axis wind heading up"
 #define WORDS_COUNT "count num* octaves iter* layers steps waves"
 #define WORDS_RESOLUTION "resolution res"
-#define WORDS_FLIP "flip* invert* reverse* negate* back*"
 
 /* A step or a size that only the normal reads is right at the stated value alone. */
 static bool may_leave_start(const shader_input *in) {
-    bool is_zero = true;
+    bool is_zero = in->variable->kind == SCALAR_FLOAT;
     for (size_t i = 0; i < in->variable->count; i++)
         is_zero &= in->stated[i] == 0;
     return is_zero || in->feeds & RESULT_POSITION || name_has(in->variable->name, WORDS_TIME);
@@ -101,11 +100,13 @@ static double starting_number(const shader_input *in, size_t index, size_t i, in
         return component == 0;
     if (input_is_attribute(in) && (v->kind != SCALAR_FLOAT || name_has(v->name, "ind* id ids idx joint* bone*")))
         return 0;
+    if (v->kind == SCALAR_BOOL && in->origin == VALUE_STARTING)
+        return (in->stated[i] != 0) != set % 2;
     if (v->kind == SCALAR_BOOL)
         return !name_has(v->name, WORDS_FLIP) && (in->feeds & RESULT_POSITION ? set % 2 == 0 : set % 2);
     if (name_has(v->name, WORDS_COUNT) && !name_has(v->name, "freq* amp* speed* elev* height* frame* mul* scale*") &&
         v->rows == 1 && !v->elements)
-        return 2 + set % 2;
+        return (int[]){2, 3, 1, 3}[set % 4];
     if (v->kind != SCALAR_FLOAT && counts_texels(v->name))
         return USUAL_RESOLUTION;
     if (v->kind != SCALAR_FLOAT)

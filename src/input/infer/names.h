@@ -19,6 +19,7 @@ int name_as_space(const char *name);
 #define WORDS_NORMAL "normal normals norm nrm nrml nml nor n vnormal wnormal anormal fnormal normala normale"
 #define WORDS_INSTANCE "inst* offset* translat* center centre origin"
 #define WORDS_MAY_BE_INSTANCE WORDS_INSTANCE " i" /* which stands for "input" as often */
+#define WORDS_FLIP "flip* invert* reverse* negate* back*"
 #define WORDS_TIME "time* t frame* clock elapsed phase* seed"
 
 /* Whether it is an array that is named for bones, or a member of an array of structs and either name is. */

@@ -46,8 +46,9 @@ static void read_stated(open_shader *shader, shader_input *in, const ref *initia
         in->numbers[i] = in->stated[i];
         is_zero = is_zero && in->stated[i] == 0;
     }
-    in->origin =
-        v->kind == SCALAR_FLOAT && !input_is_matrix(in) && (is_zero || stated.assigned) ? VALUE_STARTING : VALUE_STATED;
+    const bool may_change =
+        v->kind == SCALAR_FLOAT ? is_zero || stated.assigned : v->kind == SCALAR_BOOL && stated.assigned;
+    in->origin = may_change && !input_is_matrix(in) ? VALUE_STARTING : VALUE_STATED;
 }
 
 static void add_sampler(open_shader *shader, shader_input *in, const named_value *value) {

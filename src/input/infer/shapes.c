@@ -181,6 +181,13 @@ bool shapes_is_height_field(open_shader *shader) {
     return is_constant_along(shader, (dvec3){0, 1, 0}) || is_constant_along(shader, (dvec3){0, 0, 1});
 }
 
+bool shapes_stay_flat(open_shader *shader) {
+    bool stay_flat = !loses_origin(shader) && !moves_with(shader, BUILTIN_NORMAL);
+    for (int facing = 0; stay_flat && facing < FACING_BACK; facing++)
+        stay_flat = !is_bent_at_some_size(shader, shapes_plane(facing, DEFAULT_SIZE));
+    return stay_flat;
+}
+
 bool shapes_may_be_round(open_shader *shader) {
     return moves_with(shader, BUILTIN_NORMAL) && !shapes_is_height_field(shader);
 }

@@ -30,3 +30,6 @@ bool shapes_is_height_field(open_shader *shader);
 
 /* Whether it moves vertices along their normals by a function of all three coordinates, as a blob's shader does. */
 bool shapes_may_be_round(open_shader *shader);
+
+/* Whether it bends no plane, as when it only turns or stretches the mesh. */
+bool shapes_stay_flat(open_shader *shader);

@@ -27,7 +27,8 @@ typedef struct {
     bool shape_is_given, space_is_given;
     bool shape_is_stated; /* by the script, and so no guess, though it still needs a flag */
     shape_spec stated_shape;
-    const char *poses; /* NULL for the usual ones */
+    bool is_on_other_solid; /* the script draws it on one that norma cannot make */
+    const char *poses;      /* NULL for the usual ones */
     bool normal_is_carried;
     bool has_fragment; /* one lies beside it */
     bool is_three_js;  /* by its names; there, `vNormal` and `normalMatrix` are in view space */
@@ -44,6 +45,11 @@ typedef struct {
 /* Puts the shader, the shape and `set` in the state of that set of values. False if the surface is unfit to judge
  * on. */
 bool state_use_value_set(inference_state *state, int set);
+
+/* A sway along X by the height bends only a plane that faces X, but is written for grass and trees. */
+static inline bool state_plane_is_unlikely(const inference_state *state) {
+    return state->shape.kind == SHAPE_PLANE && (state->shape.facing == FACING_X || state->is_on_other_solid);
+}
 
 /* Adds the present state as a candidate, unless there are too many or the first says the same. */
 void state_add_candidate(inference_state *state);

@@ -23,7 +23,8 @@ static shape_spec plane_of(open_shader *shader, script_geometry geometry) {
 }
 
 bool stated_shape_find(open_shader *shader, script_geometry geometry, shape_spec *stated) {
-    if (geometry.kind == GEOMETRY_UNKNOWN || isnan(geometry.sizes[0] + geometry.sizes[1]))
+    if (geometry.kind == GEOMETRY_UNKNOWN || geometry.kind == GEOMETRY_OTHER_SOLID ||
+        isnan(geometry.sizes[0] + geometry.sizes[1]))
         return false;
     if (geometry.kind == GEOMETRY_TORUS) {
         *stated = shape_types[SHAPE_TORUS]->defaults;
@@ -31,6 +32,13 @@ bool stated_shape_find(open_shader *shader, script_geometry geometry, shape_spec
         stated->radius = size_or(geometry.sizes[0], 1);
         stated->tube = size_or(geometry.sizes[1], stated->tube);
         return stated->tube < stated->radius;
+    }
+    if (geometry.kind == GEOMETRY_CYLINDER) {
+        *stated = shape_types[SHAPE_CYLINDER]->defaults;
+        stated->kind = SHAPE_CYLINDER;
+        stated->radius = size_or(geometry.sizes[0], 1);
+        stated->size[0] = size_or(geometry.sizes[1], 1);
+        return true;
     }
     *stated = geometry.kind == GEOMETRY_SPHERE ? shapes_sphere(2 * size_or(geometry.sizes[0], 1))
                                                : plane_of(shader, geometry);

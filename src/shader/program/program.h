@@ -28,6 +28,7 @@ typedef struct {
     glsl_source source;         /* the text that `module` was compiled from, and where each of its lines came from */
     arena pool;                 /* keeps the file names that `source` borrows */
     glsl_ref wgsl;              /* the file and the entry point that it was translated from; otherwise zero */
+    string_list wgsl_defines;   /* the values that its overrides were given */
     shader_resources resources; /* of a capture's SPIR-V */
 
     /* Where the file may state values for uniforms; see program_stated_value. */

@@ -196,12 +196,14 @@ static bool read_spirv(const glsl_ref *ref, shader_stage stage, program *into, g
     return ok;
 }
 
-static bool read_wgsl(const glsl_ref *ref, shader_stage stage, program *into, glsl_source *code, error *err) {
+static bool read_wgsl(const program_request *request, shader_stage stage, program *into, glsl_source *code,
+                      error *err) {
+    const glsl_ref *ref = request->ref;
     string_list names = {0};
     size_t chosen = 0;
     const bool ok = wgsl_list_entries(ref, stage, &names, &into->pool, err) &&
                     choose(&names, ref, stage, &chosen, err) &&
-                    wgsl_translate(ref, names.items[chosen], stage, into, code, err);
+                    wgsl_translate(request, names.items[chosen], stage, into, code, err);
     free(names.items);
     return ok;
 }
@@ -215,7 +217,7 @@ static bool read_as_glsl(const program_request *request, shader_stage stage, pro
     if (kind == FILE_SPIRV)
         return read_spirv(request->ref, stage, into, code, err);
     if (kind == FILE_WGSL)
-        return read_wgsl(request->ref, stage, into, code, err);
+        return read_wgsl(request, stage, into, code, err);
     if (kind == FILE_SCRIPT ? !read_script(request, stage, into, code, err)
                             : !program_read_code(request, code, &into->pool, err))
         return false;

@@ -8,6 +8,7 @@
 #include "base/limits.h"
 #include "shader/program/line_reader.h"
 #include "shader/program/translate.h"
+#include "shader/program/wgsl_overrides.h"
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
@@ -60,10 +61,23 @@ static const json_t *compile_once(const char *code, error *err) {
     return compiled;
 }
 
-bool wgsl_translate(const glsl_ref *file, const char *entry, shader_stage stage, program *into, glsl_source *code,
-                    error *err) {
-    char *written = read_code(file, err);
-    const json_t *compiled = written ? compile_once(written, err) : NULL, *own = json_object_get(compiled, entry);
+void wgsl_list_unset_overrides(const char *path, string_list *defines, arena *pool) {
+    char *code = read_code(&(glsl_ref){.path = path}, &(error){0});
+    if (code)
+        wgsl_overrides_list_unset(code, defines, pool);
+    free(code);
+}
+
+bool wgsl_translate(const program_request *request, const char *entry, shader_stage stage, program *into,
+                    glsl_source *code, error *err) {
+    const glsl_ref *file = request->ref;
+    const size_t count = request->more_defines ? request->more_defines->count : 0;
+    into->wgsl_defines = (string_list){.items = ARENA_NEW(&into->pool, const char *, count), .count = count};
+    for (size_t i = 0; i < count; i++)
+        into->wgsl_defines.items[i] = arena_format(&into->pool, "%s", request->more_defines->items[i]);
+    char *written = read_code(file, err),
+         *overridden = written ? wgsl_overrides_set(written, &into->wgsl_defines) : NULL;
+    const json_t *compiled = written ? compile_once(overridden, err) : NULL, *own = json_object_get(compiled, entry);
     const char *assembly = json_get_text(own, "spirv"), *fault = json_get_text(own, "error");
     if (compiled && !*assembly)
         error_write_at(err, (location){file->path, (int)json_integer_value(json_object_get(own, "line")), 0}, "%s",
@@ -71,6 +85,7 @@ bool wgsl_translate(const glsl_ref *file, const char *entry, shader_stage stage,
     const spirv_stage given = {.bytes = assembly, .size = strlen(assembly), .source = written, .rows_run_down = true};
     const bool ok = *assembly && translate_spirv(&given, file->path, stage, into, code, err);
     into->wgsl = (glsl_ref){.path = file->path, .entry = arena_format(&into->pool, "%s", entry)};
+    free(overridden);
     free(written);
     return ok;
 }

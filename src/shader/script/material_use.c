@@ -119,6 +119,15 @@ static bool names_geometry(js_token token, const char *kind) {
            (js_is(rest, "Geometry") || js_is(rest, "BufferGeometry"));
 }
 
+static bool names_solid(js_token token) {
+    static const char *const kinds[] = {"Box",   "Capsule",    "Cone",        "Cylinder",  "Dodecahedron",
+                                        "Lathe", "Octahedron", "Tetrahedron", "TorusKnot", "Tube"};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (names_geometry(token, kinds[i]))
+            return true;
+    return false;
+}
+
 static bool makes_geometry(const script *s, size_t index) {
     const js_token token = script_token(s, index), next = script_token(s, index + 1);
     const size_t ending = strlen("Geometry");
@@ -190,6 +199,7 @@ script_geometry script_find_geometry(const script *s, const script_string *verte
     const bool is_element = js_is(script_token(s, at - 1), "<"); /* <planeGeometry args={[...]} /> */
     if (!at || (is_element && !js_is(script_token(s, at + 1), "args")))
         return (script_geometry){0};
+    const bool is_cylinder = names_geometry(type, "Cylinder");
     double arguments[4] = {0};
     size_t index = at + (is_element ? 5 : 2);
     for (size_t count = 0;; count++, index++) {
@@ -197,7 +207,7 @@ script_geometry script_find_geometry(const script *s, const script_string *verte
         size_t read = index;
         const bool is_number = script_numbers(s, &read, &value, 0) && value.count == 1 && value.numbers[0] > 0;
         const size_t end = skip_argument(s, index);
-        if (!is_number && end > index && count < 2)
+        if (!is_number && end > index && count < (is_cylinder ? 3 : 2))
             arguments[count] = NAN;
         else if (is_number && count < COUNT_OF(arguments))
             arguments[count] = value.numbers[0];
@@ -214,5 +224,8 @@ script_geometry script_find_geometry(const script *s, const script_string *verte
         return (script_geometry){GEOMETRY_SPHERE, {arguments[0], 0}, {0, 0}};
     if (names_geometry(type, "Torus"))
         return (script_geometry){GEOMETRY_TORUS, {arguments[0], arguments[1]}, {0, 0}};
-    return (script_geometry){0};
+    const bool is_upright = !calls_method(s, at, index, "rotateX") && !calls_method(s, at, index, "rotateZ");
+    if (is_cylinder && arguments[0] == arguments[1] && !isnan(arguments[2]) && is_upright)
+        return (script_geometry){GEOMETRY_CYLINDER, {arguments[0], arguments[2]}, {0, 0}};
+    return (script_geometry){.kind = names_solid(type) ? GEOMETRY_OTHER_SOLID : GEOMETRY_UNKNOWN};
 }

@@ -19,12 +19,21 @@ typedef struct {
 
 script_fragment script_find_fragment(const script *s, const script_string *vertex);
 
-typedef enum { GEOMETRY_UNKNOWN, GEOMETRY_PLANE, GEOMETRY_GROUND, GEOMETRY_SPHERE, GEOMETRY_TORUS } geometry_kind;
+typedef enum {
+    GEOMETRY_UNKNOWN,
+    GEOMETRY_PLANE,
+    GEOMETRY_GROUND,
+    GEOMETRY_SPHERE,
+    GEOMETRY_TORUS,
+    GEOMETRY_CYLINDER,
+    GEOMETRY_OTHER_SOLID,
+} geometry_kind;
 
 /* One of three.js's, in its own units. What the script leaves out is 0, and a size that it computes is NaN. */
 typedef struct {
     geometry_kind kind;
-    double sizes[2]; /* a plane's width and height; a sphere's radius; a torus's radius and tube */
+    double sizes[2]; /* a plane's width and height; a sphere's radius; a torus's radius and tube; a cylinder's radius
+                        and height */
     double segments[2];
 } script_geometry;
 

@@ -73,12 +73,19 @@ static stated_value read_uniform(const script *s, size_t index) {
  * tween, as in `gui.add(uniforms.height, "value")`. */
 static bool is_assignment(const script *s, size_t index) {
     take(s, &index, "]");
-    if (js_is(script_token(s, index), ",") || js_is(script_token(s, index), ")"))
-        return true;
     if (take(s, &index, ".") && !take(s, &index, "value"))
         return false;
-    return js_is(script_token(s, index), ".") || js_is(script_token(s, index), "=") ||
+    const js_token next = script_token(s, index);
+    return js_is(next, ",") || js_is(next, ")") || js_is(next, ".") || js_is(next, "=") ||
            js_is(script_token(s, index + 1), "=");
+}
+
+/* As a member, through a variable that holds the uniform, or as a JSX property. */
+static bool is_assigned_at(const script *s, size_t name) {
+    const js_token before = script_token(s, name - 1), after = script_token(s, name + 1);
+    if (js_is(before, ".") || js_is(before, "["))
+        return is_assignment(s, name + 1);
+    return js_is(after, ".") ? is_assignment(s, name + 1) : js_is(after, "=") && js_is(script_token(s, name + 2), "{");
 }
 
 /* Whether the member at `index` is wrapped as a uniform, or follows the word `uniforms` with no object closed since. */
@@ -122,12 +129,15 @@ stated_value script_uniform(const script *s, const script_string *shader, const 
     for (size_t i = 0; i < s->tokens.count; i++) {
         if (!js_is(js_unquoted(script_token(s, i)), name))
             continue;
-        const js_token before = script_token(s, i - 1);
-        assigned = assigned || ((js_is(before, ".") || js_is(before, "[")) && is_assignment(s, i + 1));
+        assigned |= is_assigned_at(s, i);
+        if (!js_is(script_token(s, i + 1), ":") || !is_uniform(s, i))
+            continue;
+        const stated_value own = read_uniform(s, i + 2);
+        assigned |= nearest != SIZE_MAX && own.count && found.count && own.numbers[0] != found.numbers[0];
         const size_t distance = i < first ? first - i : i > last ? i - last : 0;
-        if (distance < nearest && js_is(script_token(s, i + 1), ":") && is_uniform(s, i)) {
+        if (distance < nearest) {
             nearest = distance;
-            found = read_uniform(s, i + 2);
+            found = own;
         }
     }
     found.assigned = assigned;

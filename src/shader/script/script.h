@@ -38,7 +38,7 @@ enum { SCRIPT_MOST_NUMBERS = 64 };
 typedef struct {
     double numbers[SCRIPT_MOST_NUMBERS];
     size_t count;  /* 0 when the script states none */
-    bool assigned; /* the script also assigns to it, so this is only where it starts */
+    bool assigned; /* the script also assigns to it, or states another value, so this is only one of its values */
 } stated_value;
 
 /* What a `uniforms` object gives for `name`: of several, the nearest to `shader`. */
