@@ -324,3 +324,10 @@ def test_no_patch_is_right_only_on_steep_slopes(norma):
     sway = "p.x += 36.8 * p.y * p.y * sin(time + 1.53); n.y -= n.x * 73.6 * p.y * sin(time);"
     result = check(norma, three(sway, "uniform float time;"), "-u", "time=1.62", "--shape", "{type: plane, facing: x}")
     assert result["status"] == "fail" and "sin(sin(" not in result.get("diff", "")
+
+
+def test_a_patch_for_a_cylinder_holds_on_its_caps(norma):
+    beside(norma, {}, geometry="new THREE.CylinderGeometry(0.5, 0.5, 3, 64, 64)")
+    check(norma, three("p += 0.1 * sin(6.0 * p.y + p.x) * normal;"), "--fix")
+    assert check(norma, None)["status"] == "pass"
+    assert check(norma, None, "--shape", "ground")["status"] == "pass"

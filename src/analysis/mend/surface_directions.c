@@ -92,15 +92,19 @@ static surface_directions on_torus(const char *position, const char *normal, dou
                                 .holds_on = arena_format(pool, "a torus about Z whose tube has radius %s", radius)};
 }
 
-static surface_directions on_cylinder(const char *normal, const shape_spec *spec, arena *pool) {
+/* On its side the first direction runs round it against u, and the second down it. Its caps are flat. */
+static surface_directions on_cylinder(const char *normal, const shape_spec *spec, bool reads_uv, arena *pool) {
     const char *radius = edit_write_number((float)spec->radius, pool),
                *height = edit_write_number((float)spec->size[0], pool);
-    return (surface_directions){
-        {arena_format(pool, "vec3(%s.z, 0.0, -%s.x)", normal, normal), "vec3(0.0, 1.0, 0.0)"},
-        {{arena_format(pool, "%s * alongU", radius), "alongV"},
-         {"alongU", "vec3(0.0)"},
-         {"vec2(0.15915494, 0.0)", arena_format(pool, "vec2(0.0, 1.0 / %s)", height)}},
-        .holds_on = arena_format(pool, "the side of a cylinder about Y, of radius %s and height %s", radius, height)};
+    surface_directions made = across_normal(normal, pool);
+    made.curvature = arena_format(pool, "(1.0 - abs(%s.y)) / %s", normal, radius);
+    made.changes[SOURCE_NORMAL][0] = "curvature * alongU";
+    made.changes[SOURCE_UV][0] = arena_format(pool, "vec2(-0.15915494 / %s, 0.0)", radius);
+    made.changes[SOURCE_UV][1] = arena_format(pool, "vec2(0.0, -1.0 / %s)", height);
+    made.holds_on =
+        reads_uv ? arena_format(pool, "the side of a cylinder about Y, of radius %s and height %s", radius, height)
+                 : arena_format(pool, "a cylinder about Y of radius %s", radius);
+    return made;
 }
 
 bool surface_directions_write(surface_directions *out, const shape *base, bool is_guessed,
@@ -122,7 +126,7 @@ bool surface_directions_write(surface_directions *out, const shape *base, bool i
     } else if (position && normal && kind == SHAPE_TORUS) {
         *out = on_torus(position, normal, base->spec.tube, pool);
     } else if (normal && kind == SHAPE_CYLINDER) {
-        *out = on_cylinder(normal, &base->spec, pool);
+        *out = on_cylinder(normal, &base->spec, reads[SOURCE_UV], pool);
     } else {
         return false;
     }
