@@ -7,8 +7,7 @@
 
 #include "input/infer/guesses_as_flags.h"
 #include "input/infer/names.h"
-#include "shader/program/language.h"
-#include "shader/program/wgsl.h"
+#include "shader/program/pipeline_constants.h"
 
 static const char *say_it_depends(const char *passes_with, const char *fails_with, arena *pool) {
     return arena_format(pool,
@@ -31,31 +30,6 @@ static verdict verdict_with(const check_request *request, const scene_overrides 
     return status;
 }
 
-/* An override that is off by default may be what displaces, and then all else has to be guessed again. */
-static const char *doubt_overrides(const check_request *request, arena *pool) {
-    string_list unset = {0};
-    if (language_of_file(request->input) == FILE_WGSL && !request->overrides.defines.count)
-        wgsl_list_unset_overrides(request->input, &unset, pool);
-    scene_overrides switched = request->overrides;
-    switched.defines = (string_list){0};
-    for (size_t i = 0; i < unset.count; i++)
-        if (!name_has(unset.items[i], WORDS_FLIP))
-            LIST_ADD(switched.defines, unset.items[i]);
-    inference found = {0};
-    const bool fails = switched.defines.count && infer_flags(&found, request->input, &switched, &(error){0}) &&
-                       verdict_with(request, &found.candidates[0].flags) == VERDICT_FAIL;
-    const char *doubt =
-        fails ? arena_format(pool,
-                             "It passes at its overrides' defaults, and fails with `%s`. Give your pipeline's values "
-                             "with `-D`.",
-                             flags_difference(&switched, &request->overrides, pool))
-              : NULL;
-    infer_free(&found);
-    free((void *)switched.defines.items);
-    free((void *)unset.items);
-    return doubt;
-}
-
 /* The least likely goes first, so that the likeliest that disagrees is the one that is named. */
 static doubts find_doubts(const check_request *request, inference *found) {
     doubts about_file = {.of_pass = found->doubt_of_pass, .of_failure = found->doubt_of_failure};
@@ -69,9 +43,34 @@ static doubts find_doubts(const check_request *request, inference *found) {
         else if (status == VERDICT_FAIL)
             about_file.of_pass = say_it_depends(other->instead, other->choice, &found->pool);
     }
-    if (request->judge && !about_file.of_pass)
-        about_file.of_pass = doubt_overrides(request, &found->pool);
     return about_file;
+}
+
+/* A pipeline's constant that is off by default may be what displaces, and then all else has to be guessed again. */
+static const char *doubt_pipeline_constants(const check_request *request, arena *pool) {
+    const string_list *given = &request->overrides.defines;
+    string_list unset = {0};
+    pipeline_constants_list_unset(request->input, given, &unset, pool);
+    scene_overrides switched = request->overrides;
+    switched.defines = (string_list){0};
+    for (size_t i = 0; i < given->count; i++)
+        LIST_ADD(switched.defines, given->items[i]);
+    for (size_t i = 0; i < unset.count; i++)
+        if (!name_has(unset.items[i], WORDS_FLIP))
+            LIST_ADD(switched.defines, unset.items[i]);
+    inference found = {0};
+    const bool fails =
+        switched.defines.count > given->count && infer_flags(&found, request->input, &switched, &(error){0}) &&
+        verdict_with(request, &found.candidates[0].flags) == VERDICT_FAIL && !find_doubts(request, &found).of_failure;
+    const char *doubt = fails ? arena_format(pool,
+                                             "It passes at its constants' defaults, and fails with `%s`. Give your "
+                                             "pipeline's values with `-D`.",
+                                             flags_difference(&switched, &request->overrides, pool))
+                              : NULL;
+    infer_free(&found);
+    free((void *)switched.defines.items);
+    free((void *)unset.items);
+    return doubt;
 }
 
 /* If a pair fails, and so does the output that its fragment shader adds detail to, the fault is in the vertex shader.
@@ -109,6 +108,8 @@ bool check_shader_file(const check_request *request, check_result *out, gl_descr
         likeliest.unlikely_poses = found.poses;
         likeliest.skips_mending = found.fault_is_in_lighting;
         likeliest.doubts = find_doubts(request, &found);
+        if (request->judge && !likeliest.doubts.of_pass)
+            likeliest.doubts.of_pass = doubt_pipeline_constants(request, &found.pool);
         if (fails_without_detail(&likeliest, &found))
             leave_out_detail(&likeliest, &found);
         ok = check_scene(&likeliest, out, gl, err);

@@ -4,6 +4,7 @@
 
 #include "analysis/result/verdict.h"
 #include "draw/roles/drop_degenerate.h"
+#include "draw/roles/stand_ins.h"
 
 /* Of one call's instances. Each takes some seconds. */
 enum { MOST_BATCHES = 16 };
@@ -27,6 +28,25 @@ static roles *find_roles(shader_cache *shaders, draw_call *call, error *fault) {
     return raw->vertex ? roles_find_divided(raw, &chain, fault) : NULL;
 }
 
+/* GL's storage buffers are not recorded. Lights may be stood in for, but not what the normal rests on. */
+static roles *find_roles_with_stand_ins(shader_cache *shaders, draw_call *call, error *fault) {
+    string_list names = {0};
+    if (call->raw.fragment && call->raw.fragment->has_storage_buffers)
+        stand_ins_add(&call->raw, &names);
+    roles *found = find_roles(shaders, call, fault);
+    const bool is_lit = found && !found->skipped && found->lit.normal;
+    const char *decisive = is_lit && names.count ? stand_ins_find_decisive(found, &names) : NULL;
+    free((void *)names.items);
+    if (!decisive)
+        return found;
+    error_write(fault, ERR_INPUT,
+                "its normal rests on '%s', and a fragment shader's storage buffers are not recorded; pass that as a "
+                "uniform, or `--exclude` the mesh",
+                decisive);
+    roles_destroy(found);
+    return NULL;
+}
+
 static bool can_be_replayed(const draw_call *call, error *why) {
     if (call->batch_count > MOST_BATCHES)
         return error_set(
@@ -47,7 +67,7 @@ static bool prepare_mesh(shader_cache *shaders, judged_call *out, error *err) {
         return true;
     error fault = faults[STAGE_FRAGMENT], obstacle = {0};
     const bool replayable = can_be_replayed(call, &obstacle);
-    out->found = find_roles(shaders, call, &fault);
+    out->found = find_roles_with_stand_ins(shaders, call, &fault);
     const bool is_unlit = out->found && out->found->skipped == roles_unlit;
     /* What lights nothing does so wherever its vertices are. */
     if (!replayable && !is_unlit)

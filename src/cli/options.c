@@ -196,7 +196,7 @@ static const option table[] = {
      "set a uniform on every object that has it"},
     {"--include", "-I", "DIR", OPTIONS_GLSL, REPEATED(overrides.include_dirs), "another folder for GLSL's #include"},
     {"--define", "-D", "NAME[=VALUE]", OPTIONS_GLSL, REPEATED(overrides.defines),
-     "define a GLSL macro, or set a WGSL override"},
+     "define a GLSL macro, or set a pipeline's constant"},
     {"--tolerance", NULL, "DEG", OPTIONS_TOLERANCE, read_tolerance, 0, "how many degrees a normal may be off (1)"},
     {"--shape", NULL, "YAML", OPTIONS_SHAPE, STRING(overrides.shape),
      "the base shape (guessed for a whole shader, else plane)"},

@@ -331,3 +331,49 @@ def test_a_patch_for_a_cylinder_holds_on_its_caps(norma):
     check(norma, three("p += 0.1 * sin(6.0 * p.y + p.x) * normal;"), "--fix")
     assert check(norma, None)["status"] == "pass"
     assert check(norma, None, "--shape", "ground")["status"] == "pass"
+
+
+@pytest.mark.parametrize("change", [".translate(0, 2, 0)", ".applyMatrix4(up)"])
+def test_a_cylinder_that_is_moved_is_not_taken_to_be_centred(norma, change):
+    beside(norma, {}, f"geometry{change};", "new THREE.CylinderGeometry(0.5, 0.5, 2, 64, 64)")
+    assert check(norma, three("float above = max(p.y - 0.9, 0.0); p.x += above * above;"))["status"] != "pass"
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        "console.log(material.uniforms.uFreq.value);",
+        "new THREE.ShaderMaterial({vertexShader: other, uniforms: {uFreq: {value: 4}}});",
+    ],
+)
+def test_a_value_that_never_changes_may_be_written_out(norma, more):
+    beside(norma, {"uAmp": 0.3, "uFreq": 2}, more)
+    assert check(norma, three(RIPPLE % "2.0 *", WAVES))["status"] == "pass"
+
+
+@pytest.mark.parametrize("w, status", [(0, "pass"), (1, "fail")])
+def test_a_normal_is_no_point_under_an_instances_matrix(norma, w, status):
+    body = f"p = (instance * vec4(p, 1.0)).xyz; n = (instance * vec4(n, {w}.0)).xyz;"
+    assert check(norma, three(body, "uniform mat4 instance;"))["status"] == status
+
+
+def test_invented_rows_and_morphs_blame_nobody(norma):
+    rows = "mat4 m = mat4(row0, row1, row2, row3); p = (m * vec4(p, 1)).xyz; n = mat3(m) * n;"
+    assert check(norma, desktop(rows, "in vec4 row0, row1, row2, row3;"))["status"] == "inconclusive"
+    morph = "p += offsets[2 * gl_VertexID].xyz; n += offsets[2 * gl_VertexID + 1].xyz;"
+    buffer = "layout(std430, binding = 0) readonly buffer Morph { vec4 offsets[]; };"
+    assert check(norma, desktop(morph, buffer))["status"] == "inconclusive"
+
+
+def test_a_specialisation_constant_that_is_off_is_tried_and_may_be_given(norma):
+    source = """#version 450
+        layout(constant_id = 0) const bool WAVES = false;
+        layout(location = 0) in vec3 position; layout(location = 1) in vec3 normal;
+        layout(push_constant) uniform Frame { mat4 projection, modelView, normalMatrix; };
+        layout(location = 0) out vec3 vNormal;
+        void main() {
+            vNormal = mat3(normalMatrix) * normal;
+            gl_Position = projection * modelView * vec4(position + vec3(0, 0, WAVES ? sin(position.x) : 0.0), 1);
+        }"""
+    statuses = [check(norma, source, *flags)["status"] for flags in ([], ["-D", "WAVES"], ["-D", "WAVES=false"])]
+    assert statuses == ["inconclusive", "fail", "pass"]

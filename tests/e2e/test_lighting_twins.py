@@ -288,3 +288,21 @@ def test_half_a_slope_does_not_pass_on_a_coarse_strip(norma, cells):
     strip = grid(lambda u, v: ((4 * u - 2, v - 0.5, 0 * u), (0 * u, 0 * u, 0 * u + 1)), cells, 1)
     assert judge(norma, strip, WAVE + SLOPE + USUAL, LAMP) == "pass"
     assert judge(norma, strip, WAVE + SLOPE.replace("0.6", "0.3") + USUAL, LAMP) in NOT_PASSED
+
+
+@pytest.mark.parametrize(
+    "normal, light, status",
+    [
+        ("", "colour = vec4(0); for (int i = 0; i < count; i++) colour += dot(n, l)", "pass"),
+        ("b = n;", "colour = vec4(0); for (int i = 0; i < count; i++) colour += dot(n, l)", "fail"),
+        ("b = n;", "colour = vec4(dot(normalize(mat3(turns[count]) * b), l))", "inconclusive"),
+    ],
+)
+def test_a_storage_buffer_of_the_fragment_shader_is_not_taken_for_zeros(norma, normal, light, status):
+    buffer = "#version 430\nlayout(std430, binding = 0) buffer Scene { int count; mat4 turns[]; };"
+    uniforms = {"projection": PROJECTION, "view": VIEW, "model": RIGID, "modelView": VIEW @ RIGID}
+    uniforms |= {"worldInverseTranspose": normal_matrix(RIGID), "eye": np.linalg.inv(VIEW)[:3, 3]}
+    capture = Capture(norma)
+    draw = capture.add(BALL, VERTEX % (USUAL + normal), FRAGMENT % light, uniforms)
+    draw["fragment"] = capture.store(buffer + FRAGMENT % light)
+    assert capture.judge()["results"][0]["status"] == status

@@ -18,7 +18,8 @@ static double stand_in(const shader_variable *v, size_t i) {
 
 void stand_ins_add(gpu_draw *call, string_list *names) {
     const module *m = call->fragment->module;
-    call->placeholder = &placeholder;
+    if (!call->placeholder)
+        call->placeholder = &placeholder;
     for (size_t k = 0; k < m->variables.count; k++) {
         const shader_variable *v = &m->variables.items[k];
         if (v->storage != STORAGE_UNIFORM || !v->first_use || v->initialised || v->kind == SCALAR_OTHER ||
@@ -29,7 +30,7 @@ void stand_ins_add(gpu_draw *call, string_list *names) {
             numbers[i] = stand_in(v, i);
         uniforms_add(&call->values,
                      v->kind == SCALAR_SAMPLER
-                         ? (uniform){.name = v->name, .image = &placeholder, .layers = v->sampler.arrayed}
+                         ? (uniform){.name = v->name, .image = call->placeholder, .layers = v->sampler.arrayed}
                          : (uniform){.name = v->name, .numbers = numbers, .count = v->count});
         LIST_ADD(*names, v->name);
     }
@@ -54,7 +55,7 @@ static const char *find_unread_sampler(const roles *found) {
     bool *live = tape_find_live(t, found->lit.normal->refs, 3);
     for (ref r = 0; r < t->nodes.count; r++)
         if (live[r] && tape_is(t, r, OP_TEXEL) &&
-            t->samplers.items[tape_at(t, r)->detail / 4].value.image == &placeholder)
+            t->samplers.items[tape_at(t, r)->detail / 4].value.image == found->pipeline.draw->placeholder)
             name = t->samplers.items[tape_at(t, r)->detail / 4].given_name;
     free(live);
     return name;

@@ -106,8 +106,9 @@ const char *call_name_on_gl(const char *name) {
 }
 
 /* What a driver found no use for is not in the capture, and whatever it is given changes nothing. */
-static void complete_values(gpu_draw *raw, const module *m) {
+static void complete_values(gpu_draw *raw, const program *stage) {
     static const double zero = 0;
+    const module *m = stage->module;
     for (const shader_variable *v = m->variables.items; v < m->variables.items + m->variables.count; v++) {
         /* Arrays of lights have thousands of members, which would make every look-up slow. */
         if (strstr(v->name, "]."))
@@ -122,7 +123,8 @@ static void complete_values(gpu_draw *raw, const module *m) {
         value.name = v->name;
         if (v->kind == SCALAR_SAMPLER && !renamed)
             value = (uniform){.name = v->name, .image = raw->placeholder, .layers = v->sampler.arrayed};
-        if (v->kind != SCALAR_OTHER && (renamed || !v->initialised))
+        const bool gets_stand_in = stage == raw->fragment && stage->has_storage_buffers && v->kind != SCALAR_SAMPLER;
+        if (v->kind != SCALAR_OTHER && (renamed || !(v->initialised || gets_stand_in)))
             uniforms_add(&raw->values, value);
     }
 }
@@ -134,9 +136,9 @@ static bool decode_inputs(decoding *d) {
     if (captured_draw_is_spirv(d->entry) &&
         (!decode_resources(d, raw->vertex) || (raw->fragment && !decode_resources(d, raw->fragment))))
         return false;
-    complete_values(raw, raw->vertex->module);
+    complete_values(raw, raw->vertex);
     if (raw->fragment)
-        complete_values(raw, raw->fragment->module);
+        complete_values(raw, raw->fragment);
     return true;
 }
 

@@ -166,6 +166,33 @@ static void doubt_direction_of_v(inference_state *state) {
                          shapes_size(&plane));
 }
 
+/* Values that have to fit each other, as the rows of an instance's matrix or a morph's offsets do, cannot be guessed.
+ */
+static void doubt_invented_data(inference_state *state) {
+    const result_set normal = RESULT_OUTPUT(state->normal);
+    const shader_input *array = NULL, *row = NULL;
+    size_t rows = 0;
+    bool is_by_vertex = false;
+    EACH_INPUT (in, &state->shader) {
+        const shader_variable *v = in->variable;
+        is_by_vertex |= !strcmp(v->name, "gl_VertexID") && in->feeds & normal;
+        if (!numbers_are_chosen(in, 0) || !(in->feeds & normal))
+            continue;
+        if (v->elements || strchr(v->name, '['))
+            array = in;
+        if (input_is_attribute(in) && v->kind == SCALAR_FLOAT && v->rows == 4 && in->feeds & RESULT_POSITION &&
+            ++rows == 3)
+            row = in;
+    }
+    const shader_input *invented = row ? row : is_by_vertex ? array : NULL;
+    if (invented && state->spec->shape.kind != SHAPE_MESH)
+        state->out->doubt_of_failure = arena_format(
+            &state->out->pool,
+            "The normal rests on `%s`, which holds data for each %s that is not in the file. Check the real "
+            "draw with `norma run`.",
+            invented->variable->name, row ? "instance" : "vertex");
+}
+
 static void doubt_failure(inference_state *state, const shader_input *decisive) {
     arena *pool = &state->out->pool;
     result_set fed = 0;
@@ -323,6 +350,7 @@ void alternatives_add(inference_state *state) {
             "your values with `-u`.";
     alternatives_doubt_held_attributes(state);
     doubt_later_instance(state);
+    doubt_invented_data(state);
     if (likeliest.angle > state->tolerance)
         doubt_failure(state, likeliest.decisive);
     const bool may_be_misplaced = likeliest.angle > state->tolerance && is_guess;

@@ -61,15 +61,15 @@ bool state_use_value_set(inference_state *state, int set) {
     return is_fit;
 }
 
-/* An instance's matrix turns the object and no more: any way of carrying a normal is right under that, and leaving it
- * behind is wrong. Bones stretch it too, as the model's matrix does. */
+/* An instance's matrix turns and moves the object: leaving the normal behind is wrong under that, and so is carrying it
+ * as a point. Bones stretch it too, as the model's matrix does. */
 static void turn_local_matrices(open_shader *shader, bool turned) {
     const dmat3 stretched = dmat3_mul(MATRICES_TURN, (dmat3){{1.5, 0, 0}, {0, 1, 0}, {0, 0, 0.75}});
-    EACH_INPUT (in, shader)
+    EACH_INPUT (in, shader) {
+        const affine moved = {input_is_bones(in) ? stretched : MATRICES_TURN, {0.25, 0.125, 0.375}};
         if (in->is_local)
-            input_set_matrix(in, (affine){.linear = !turned              ? DMAT3_IDENTITY
-                                                    : input_is_bones(in) ? stretched
-                                                                         : MATRICES_TURN});
+            input_set_matrix(in, turned ? moved : AFFINE_IDENTITY);
+    }
 }
 
 static bool is_left_to_lighting(const inference_state *state) {

@@ -38,10 +38,11 @@ bool stated_shape_find(open_shader *shader, script_geometry geometry, shape_spec
         stated->kind = SHAPE_CYLINDER;
         stated->radius = size_or(geometry.sizes[0], 1);
         stated->size[0] = size_or(geometry.sizes[1], 1);
-        return true;
+    } else if (geometry.kind == GEOMETRY_SPHERE) {
+        *stated = shapes_sphere(2 * size_or(geometry.sizes[0], 1));
+    } else {
+        *stated = plane_of(shader, geometry);
     }
-    *stated = geometry.kind == GEOMETRY_SPHERE ? shapes_sphere(2 * size_or(geometry.sizes[0], 1))
-                                               : plane_of(shader, geometry);
     const shape_spec guessed = shapes_choose(shader);
     return shapes_is_bent(shader, stated) || !shapes_is_bent(shader, &guessed);
 }

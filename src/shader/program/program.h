@@ -29,6 +29,7 @@ typedef struct {
     arena pool;                 /* keeps the file names that `source` borrows */
     glsl_ref wgsl;              /* the file and the entry point that it was translated from; otherwise zero */
     string_list wgsl_defines;   /* the values that its overrides were given */
+    bool has_storage_buffers;   /* in its text; they are uniform blocks here, unless they are written */
     shader_resources resources; /* of a capture's SPIR-V */
 
     /* Where the file may state values for uniforms; see program_stated_value. */

@@ -12,6 +12,7 @@
 #include "shader/program/hlsl_effect.h"
 #include "shader/program/include.h"
 #include "shader/program/language.h"
+#include "shader/program/pipeline_constants.h"
 #include "shader/program/shader_tags.h"
 #include "shader/program/storage_buffers.h"
 #include "shader/program/translate.h"
@@ -225,6 +226,8 @@ static bool read_as_glsl(const program_request *request, shader_stage stage, pro
         return false;
     if (kind == FILE_HLSL)
         return read_hlsl(request, stage, into, code, err);
+    if (translate_is_vulkan(code) && request->more_defines)
+        pipeline_constants_set_in_glsl(code, request->more_defines, &into->pool);
     return unroll_loops(code, err) && (!translate_is_vulkan(code) || read_vulkan(stage, into, code, err));
 }
 
@@ -232,8 +235,9 @@ bool shader_file_read(const program_request *request, shader_stage stage, progra
                       error *err) {
     if (!read_as_glsl(request, stage, into, code, err))
         return false;
-    if (request->ref->path || request->spirv) /* a capture of GL does not have its buffers' contents */
-        storage_buffers_to_uniforms(code);
+    /* A capture of GL does not have its buffers' contents, and nothing can stand in for what moves the vertices. */
+    if (request->ref->path || request->spirv || stage == STAGE_FRAGMENT)
+        into->has_storage_buffers = storage_buffers_to_uniforms(code);
     return true;
 }
 

@@ -69,7 +69,7 @@ static void add_edits(source_edits *edits, text_span declaration) {
     }
 }
 
-void storage_buffers_to_uniforms(glsl_source *code) {
+bool storage_buffers_to_uniforms(glsl_source *code) {
     enum { MOST_BUFFERS = 64 }; /* each costs a search of the text, and GL allows fewer */
     source_edits edits = {0};
     text_span rest = source_span(code);
@@ -98,4 +98,5 @@ void storage_buffers_to_uniforms(glsl_source *code) {
         source_replace_lines(code, &edited);
     }
     free(edits.items);
+    return buffers;
 }

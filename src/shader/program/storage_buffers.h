@@ -3,5 +3,5 @@
 
 #include "shader/program/source.h"
 
-/* Edits `code`, which is GLSL. A buffer that is written to, or asked for its length, stays as it is. */
-void storage_buffers_to_uniforms(glsl_source *code);
+/* Edits `code`, which is GLSL. A buffer that is written to stays as it is. Returns whether it has any buffer. */
+bool storage_buffers_to_uniforms(glsl_source *code);

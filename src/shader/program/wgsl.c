@@ -7,8 +7,8 @@
 #include "base/file.h"
 #include "base/limits.h"
 #include "shader/program/line_reader.h"
+#include "shader/program/pipeline_constants.h"
 #include "shader/program/translate.h"
-#include "shader/program/wgsl_overrides.h"
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
@@ -61,13 +61,6 @@ static const json_t *compile_once(const char *code, error *err) {
     return compiled;
 }
 
-void wgsl_list_unset_overrides(const char *path, string_list *defines, arena *pool) {
-    char *code = read_code(&(glsl_ref){.path = path}, &(error){0});
-    if (code)
-        wgsl_overrides_list_unset(code, defines, pool);
-    free(code);
-}
-
 bool wgsl_translate(const program_request *request, const char *entry, shader_stage stage, program *into,
                     glsl_source *code, error *err) {
     const glsl_ref *file = request->ref;
@@ -76,7 +69,7 @@ bool wgsl_translate(const program_request *request, const char *entry, shader_st
     for (size_t i = 0; i < count; i++)
         into->wgsl_defines.items[i] = arena_format(&into->pool, "%s", request->more_defines->items[i]);
     char *written = read_code(file, err),
-         *overridden = written ? wgsl_overrides_set(written, &into->wgsl_defines) : NULL;
+         *overridden = written ? pipeline_constants_set_in_wgsl(written, &into->wgsl_defines) : NULL;
     const json_t *compiled = written ? compile_once(overridden, err) : NULL, *own = json_object_get(compiled, entry);
     const char *assembly = json_get_text(own, "spirv"), *fault = json_get_text(own, "error");
     if (compiled && !*assembly)

@@ -11,9 +11,6 @@ extern json_t *(*wgsl_compiler)(const char *code, error *err);
 /* Adds the names of that stage's entry points, which lie in `pool`. */
 bool wgsl_list_entries(const glsl_ref *file, shader_stage stage, string_list *names, arena *pool, error *err);
 
-/* See wgsl_overrides.h. */
-void wgsl_list_unset_overrides(const char *path, string_list *defines, arena *pool);
-
 /* As for translate.h. If the request's file has code, that is compiled in the place of what its path holds. */
 bool wgsl_translate(const program_request *request, const char *entry, shader_stage stage, program *into,
                     glsl_source *code, error *err);

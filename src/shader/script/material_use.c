@@ -193,6 +193,15 @@ static bool calls_method(const script *s, size_t geometry, size_t end, const cha
     return false;
 }
 
+static bool is_moved(const script *s, size_t geometry, size_t end) {
+    static const char *const methods[] = {"translate",    "rotateX",         "rotateY", "rotateZ",
+                                          "applyMatrix4", "applyQuaternion", "lookAt"};
+    for (size_t i = 0; i < COUNT_OF(methods); i++)
+        if (calls_method(s, geometry, end, methods[i]))
+            return true;
+    return false;
+}
+
 script_geometry script_find_geometry(const script *s, const script_string *vertex) {
     const size_t at = find_geometry_of_mesh(s, vertex);
     const js_token type = script_token(s, at);
@@ -202,7 +211,8 @@ script_geometry script_find_geometry(const script *s, const script_string *verte
     const bool is_cylinder = names_geometry(type, "Cylinder");
     double arguments[4] = {0};
     size_t index = at + (is_element ? 5 : 2);
-    for (size_t count = 0;; count++, index++) {
+    size_t count = 0;
+    for (;; count++, index++) {
         stated_value value = {0};
         size_t read = index;
         const bool is_number = script_numbers(s, &read, &value, 0) && value.count == 1 && value.numbers[0] > 0;
@@ -224,8 +234,8 @@ script_geometry script_find_geometry(const script *s, const script_string *verte
         return (script_geometry){GEOMETRY_SPHERE, {arguments[0], 0}, {0, 0}};
     if (names_geometry(type, "Torus"))
         return (script_geometry){GEOMETRY_TORUS, {arguments[0], arguments[1]}, {0, 0}};
-    const bool is_upright = !calls_method(s, at, index, "rotateX") && !calls_method(s, at, index, "rotateZ");
-    if (is_cylinder && arguments[0] == arguments[1] && !isnan(arguments[2]) && is_upright)
+    const bool is_whole = count < 6; /* the next argument is where its arc starts */
+    if (is_cylinder && arguments[0] == arguments[1] && !isnan(arguments[2]) && is_whole && !is_moved(s, at, index))
         return (script_geometry){GEOMETRY_CYLINDER, {arguments[0], arguments[2]}, {0, 0}};
     return (script_geometry){.kind = names_solid(type) ? GEOMETRY_OTHER_SOLID : GEOMETRY_UNKNOWN};
 }

@@ -73,11 +73,12 @@ static stated_value read_uniform(const script *s, size_t index) {
  * tween, as in `gui.add(uniforms.height, "value")`. */
 static bool is_assignment(const script *s, size_t index) {
     take(s, &index, "]");
+    if (js_is(script_token(s, index), ")"))
+        return true;
     if (take(s, &index, ".") && !take(s, &index, "value"))
         return false;
     const js_token next = script_token(s, index);
-    return js_is(next, ",") || js_is(next, ")") || js_is(next, ".") || js_is(next, "=") ||
-           js_is(script_token(s, index + 1), "=");
+    return js_is(next, ",") || js_is(next, ".") || js_is(next, "=") || js_is(script_token(s, index + 1), "=");
 }
 
 /* As a member, through a variable that holds the uniform, or as a JSX property. */
@@ -121,11 +122,24 @@ void script_find_material(const script *s, const script_string *shader, size_t *
         level += js_is(script_token(s, *last), "{") - js_is(script_token(s, *last), "}");
 }
 
+/* Whether the uniform at `index` is one of a material that names the shader. */
+static bool is_for_shader(const script *s, size_t index, const script_string *shader) {
+    const size_t uniforms = enclosing_object(s, index), material = uniforms ? enclosing_object(s, uniforms - 1) : 0;
+    int level = material != 0;
+    for (size_t i = material + 1; level && i < s->tokens.count; i++) {
+        level += js_is(script_token(s, i), "{") - js_is(script_token(s, i), "}");
+        if (js_is(js_unquoted(script_token(s, i)), shader->label) && !js_is(script_token(s, i + 1), ":"))
+            return true;
+    }
+    return false;
+}
+
 stated_value script_uniform(const script *s, const script_string *shader, const char *name) {
     size_t first, last, nearest = SIZE_MAX;
     script_find_material(s, shader, &first, &last);
     stated_value found = {0};
     bool assigned = false;
+    double earlier = NAN;
     for (size_t i = 0; i < s->tokens.count; i++) {
         if (!js_is(js_unquoted(script_token(s, i)), name))
             continue;
@@ -133,7 +147,10 @@ stated_value script_uniform(const script *s, const script_string *shader, const 
         if (!js_is(script_token(s, i + 1), ":") || !is_uniform(s, i))
             continue;
         const stated_value own = read_uniform(s, i + 2);
-        assigned |= nearest != SIZE_MAX && own.count && found.count && own.numbers[0] != found.numbers[0];
+        if (own.count && is_for_shader(s, i, shader)) {
+            assigned |= !isnan(earlier) && own.numbers[0] != earlier;
+            earlier = own.numbers[0];
+        }
         const size_t distance = i < first ? first - i : i > last ? i - last : 0;
         if (distance < nearest) {
             nearest = distance;

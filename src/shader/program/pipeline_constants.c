@@ -1,15 +1,18 @@
-#include "shader/program/wgsl_overrides.h"
+#include "shader/program/pipeline_constants.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "shader/program/token.h"
+#include "base/file.h"
+#include "base/limits.h"
+#include "shader/program/language.h"
+#include "shader/program/line_reader.h"
 
 typedef struct {
     text_span name;
     text_span type;  /* empty if it states none */
     text_span value; /* from its `=` to before its `;`; empty if it has none */
-} override;
+} pipeline_constant;
 
 /* With spaces in their place, so that offsets stay. Unlike GLSL's, WGSL's comments nest. To free(). */
 static char *without_comments(const char *code) {
@@ -28,23 +31,28 @@ static char *without_comments(const char *code) {
 }
 
 /* False at the end of the code, which must have no comments. */
-static bool next_override(text_span *rest, override *found) {
+static bool next_constant(text_span *rest, bool is_wgsl, pipeline_constant *found) {
     text_span token;
-    while (span_length(token = token_next(rest)) && !span_is(token, "override"))
+    while (span_length(token = token_next(rest)) && !span_is(token, is_wgsl ? "override" : "constant_id"))
         continue;
-    *found = (override){.name = token_next(rest)};
+    while (!is_wgsl && span_length(token) && !span_is(token, "const"))
+        token = token_next(rest);
+    *found = (pipeline_constant){0};
+    if (!is_wgsl)
+        found->type = token_next(rest);
+    found->name = token_next(rest);
     if (token_accept(rest, ":"))
         found->type = token_next(rest);
     found->value = (text_span){rest->start, rest->start + strcspn(rest->start, ";")};
     return span_length(token);
 }
 
-static bool is_bool(override own) {
+static bool is_bool(pipeline_constant own) {
     return span_is(own.type, "bool") || token_find(own.value, span_of("true")) ||
            token_find(own.value, span_of("false"));
 }
 
-static bool is_float(override own) {
+static bool is_float(pipeline_constant own) {
     return span_length(own.type) ? *own.type.start == 'f'
                                  : memchr(own.value.start, '.', span_length(own.value)) != NULL;
 }
@@ -59,12 +67,12 @@ static const char *find_value(const string_list *defines, text_span name) {
     return NULL;
 }
 
-char *wgsl_overrides_set(const char *code, const string_list *defines) {
+char *pipeline_constants_set_in_wgsl(const char *code, const string_list *defines) {
     char *clean = without_comments(code);
     text edited = {0};
     text_span rest = span_of(clean);
     const char *copied = code;
-    for (override own; next_override(&rest, &own);) {
+    for (pipeline_constant own; next_constant(&rest, true, &own);) {
         const char *value = find_value(defines, own.name), *start = code + (own.value.start - clean);
         if (!value)
             continue;
@@ -78,15 +86,51 @@ char *wgsl_overrides_set(const char *code, const string_list *defines) {
     return edited.chars;
 }
 
-void wgsl_overrides_list_unset(const char *code, string_list *defines, arena *pool) {
-    char *clean = without_comments(code);
+static bool declares(text_span rest, text_span name) {
+    for (pipeline_constant own; next_constant(&rest, false, &own);)
+        if (spans_equal(own.name, name))
+            return true;
+    return false;
+}
+
+void pipeline_constants_set_in_glsl(glsl_source *code, const string_list *defines, arena *pool) {
+    source_edits edits = {0};
+    const text_span whole = source_span(code);
+    text_span rest = whole;
+    for (text_span token; span_length(token = token_next(&rest));) {
+        const text_span name = span_is(token, "#") && token_accept(&rest, "define") ? token_next(&rest) : token;
+        if (name.start != token.start && find_value(defines, name) && declares(rest, name))
+            LIST_ADD(edits, (source_edit){line_from(token.start), ""});
+    }
+    rest = whole;
+    for (pipeline_constant own; next_constant(&rest, false, &own);)
+        if (find_value(defines, own.name))
+            LIST_ADD(edits, (source_edit){own.value, arena_format(pool, " = %.*s(%s)", (int)span_length(own.type),
+                                                                  own.type.start, find_value(defines, own.name))});
+    glsl_source edited = {0};
+    if (edits.count) {
+        source_append_edited(&edited, code, &edits);
+        source_replace_lines(code, &edited);
+    }
+    free(edits.items);
+}
+
+void pipeline_constants_list_unset(const char *path, const string_list *given, string_list *defines, arena *pool) {
+    const shader_file_kind kind = language_of_file(path);
+    char *code = kind == FILE_WGSL || kind == FILE_GLSL
+                     ? file_read(path, LIMIT_GLSL_BYTES, (location){0}, NULL, &(error){0})
+                     : NULL;
+    if (!code)
+        return;
+    char *clean = kind == FILE_WGSL ? without_comments(code) : lines_without_comments(code);
+    free(code);
     text_span rest = span_of(clean);
-    for (override own; next_override(&rest, &own);) {
+    for (pipeline_constant own; next_constant(&rest, kind == FILE_WGSL, &own);) {
         text_span value = own.value;
         token_accept(&value, "=");
         const text_span first = token_next(&value);
         const bool is_zero = span_length(first) && token_is_number(first) && strtod(first.start, NULL) == 0;
-        if (is_zero || span_is(first, "false"))
+        if ((is_zero || span_is(first, "false")) && !find_value(given, own.name))
             LIST_ADD(*defines, arena_format(pool, "%.*s=%s", (int)span_length(own.name), own.name.start,
                                             is_bool(own)    ? "true"
                                             : is_float(own) ? "0.3"
