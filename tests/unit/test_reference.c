@@ -120,8 +120,8 @@ static void a_surface_pinched_to_a_line_or_a_point_is_singular(void **state) {
     assert_int_equal(exclusion_at_centre("p *= k;", sqrt(0.9 * SINGULAR_AREA)), EXCLUDED_SINGULAR);
 }
 
-static size_t count_folded(double stretch) {
-    fixture *f = fixture_on_plane("p.x *= k;", stretch);
+static size_t count_folded(const char *body, double stretch) {
+    fixture *f = fixture_on_plane(body, stretch);
     size_t folded = fixture_trace(f)->folded;
     fixture_release(f);
     return folded;
@@ -129,9 +129,11 @@ static size_t count_folded(double stretch) {
 
 static void a_fold_both_turns_and_squeezes(void **state) {
     (void)state;
-    assert_int_equal(count_folded(-0.9 * FOLDED_AREA), VERTICES);
-    assert_int_equal(count_folded(-1.1 * FOLDED_AREA), 0);
-    assert_int_equal(count_folded(0.9 * FOLDED_AREA), 0);
+    const char *right_half = "p.x *= p.x > 0.01 ? k : 3.0;";
+    assert_int_equal(count_folded(right_half, -0.9 * FOLDED_AREA), SIDE / 2 * SIDE);
+    assert_int_equal(count_folded(right_half, -1.1 * FOLDED_AREA), 0);
+    assert_int_equal(count_folded(right_half, 0.9 * FOLDED_AREA), 0);
+    assert_int_equal(count_folded("p.x *= k;", -0.1), 0); /* a small copy, turned round */
 }
 
 /* Rounding to steps of 2^-17 and 2^-15 has an rms error of 2.2e-6 and 8.8e-6, and the plane's extent is 2. */

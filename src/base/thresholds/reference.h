@@ -48,8 +48,8 @@
 
 /* What is noted of the vertices: surface.c. */
 
-/* A vertex that faces backwards is folded if its area has shrunk below this share. More calls a twist a fold; less
- * misses deep folds. */
+/* A vertex that faces backwards is folded if its area has shrunk below this share, after any shrinking of the whole.
+ * More calls a twist a fold; less misses deep folds. */
 #define FOLDED_AREA 0.5
 
 /* A shader loses digits when the rms error of its fp32 positions is over this share of the shape's extent. More keeps
