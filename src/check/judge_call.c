@@ -34,13 +34,15 @@ static roles *find_roles_with_stand_ins(shader_cache *shaders, draw_call *call, 
     if (call->raw.fragment && call->raw.fragment->has_storage_buffers)
         stand_ins_add(&call->raw, &names);
     roles *found = find_roles(shaders, call, fault);
-    const bool is_lit = found && !found->skipped && found->lit.normal;
-    const char *decisive = is_lit && names.count ? stand_ins_find_decisive(found, &names) : NULL;
+    const char *decisive = NULL;
+    if (found && names.count)
+        decisive = found->skipped ? stand_ins_find_hiding(&call->raw, &names) : stand_ins_find_decisive(found, &names);
     free((void *)names.items);
     if (!decisive)
         return found;
     error_write(fault, ERR_INPUT,
-                "its normal rests on '%s', and a fragment shader's storage buffers are not recorded; pass that as a "
+                "the normal that it lights with rests on '%s', and a fragment shader's storage buffers are not "
+                "recorded; pass that as a "
                 "uniform, or `--exclude` the mesh",
                 decisive);
     roles_destroy(found);

@@ -377,3 +377,8 @@ def test_a_specialisation_constant_that_is_off_is_tried_and_may_be_given(norma):
         }"""
     statuses = [check(norma, source, *flags)["status"] for flags in ([], ["-D", "WAVES"], ["-D", "WAVES=false"])]
     assert statuses == ["inconclusive", "fail", "pass"]
+
+
+def test_a_normal_for_a_moved_cylinder_is_not_blamed_on_a_sphere(norma):
+    beside(norma, {}, "geometry.translate(0, 1, 0);", "new THREE.CylinderGeometry(0.5, 0.5, 2, 64, 64)")
+    assert check(norma, three("p.xz *= 1.0 + 0.2 * sin(6.0 * p.y); n.y -= 0.6 * cos(6.0 * p.y);"))["status"] != "fail"

@@ -296,6 +296,8 @@ def test_half_a_slope_does_not_pass_on_a_coarse_strip(norma, cells):
         ("", "colour = vec4(0); for (int i = 0; i < count; i++) colour += dot(n, l)", "pass"),
         ("b = n;", "colour = vec4(0); for (int i = 0; i < count; i++) colour += dot(n, l)", "fail"),
         ("b = n;", "colour = vec4(dot(normalize(mat3(turns[count]) * b), l))", "inconclusive"),
+        ("b = -b;", "if (count != 0) n = -n; colour = vec4(max(dot(n, l), 0.0))", "inconclusive"),
+        ("b = n;", "colour = vec4(1); if (count == 0) colour *= dot(n, l)", "inconclusive"),
     ],
 )
 def test_a_storage_buffer_of_the_fragment_shader_is_not_taken_for_zeros(norma, normal, light, status):

@@ -61,26 +61,34 @@ static const char *find_unread_sampler(const roles *found) {
     return name;
 }
 
-static bool changes_normal(const roles *found, const char *const *names, size_t count) {
-    gpu_draw other = *found->pipeline.draw;
+/* The same draw with other values for those uniforms: all zero, or else a switch off and the rest changed unevenly. */
+static gpu_draw with_other_values(const gpu_draw *d, const char *const *names, size_t count, bool zeros) {
+    gpu_draw other = *d;
     other.values = (uniforms){0};
-    uniforms_add_all(&other.values, &found->pipeline.draw->values);
+    uniforms_add_all(&other.values, &d->values);
     for (size_t k = 0; k < count; k++) {
-        const uniform *was = uniforms_find(&found->pipeline.draw->values, names[k]);
+        const uniform *was = uniforms_find(&d->values, names[k]);
         if (!was || !was->numbers)
             continue;
+        const shader_variable *v = module_find(d->fragment->module, STORAGE_UNIFORM, names[k]);
+        const bool is_switch = was->count == 1 || (v && v->kind != SCALAR_FLOAT);
         double *numbers = ARENA_NEW(&other.values.pool, double, was->count);
-        for (size_t i = 0; i < was->count; i++) /* a switch goes off, and a matrix or a vector changes unevenly */
-            numbers[i] = was->count == 1 && was->numbers[0] == 1 ? 0 : was->numbers[i] * (i % 3 ? 0.5 : 1.5);
+        for (size_t i = 0; i < was->count && !zeros; i++)
+            numbers[i] = is_switch && was->numbers[i] == 1 ? 0 : was->numbers[i] * (i % 3 ? 0.5 : 1.5);
         uniforms_add(&other.values, (uniform){.name = names[k], .numbers = numbers, .count = was->count});
     }
+    return other;
+}
+
+static bool changes_normal(const roles *found, const char *const *names, size_t count) {
+    gpu_draw other = with_other_values(found->pipeline.draw, names, count, false);
     roles *again = roles_find(&other, &(error){0});
     /* A switch that puts the lights out leaves the normal as it is. */
     const bool is_lit = again && again->lit.normal && again->sampling.count == found->sampling.count;
     bool is_changed = !is_lit && count > 1;
     for (size_t i = 0; is_lit && i < found->sampling.count; i++)
         is_changed |= dvec3_length(found->lit.normal->values[i]) > 0 &&
-                      angle_between_lines(again->lit.normal->values[i], found->lit.normal->values[i]) > SAME_ANGLE;
+                      !(dvec3_angle(again->lit.normal->values[i], found->lit.normal->values[i]) <= SAME_ANGLE);
     roles_destroy(again);
     uniforms_free(&other.values);
     return is_changed;
@@ -101,6 +109,22 @@ const char *stand_ins_find_decisive(const roles *found, const string_list *names
     if (normal->in_fragment && normal->dependencies & FROM_UNREAD)
         return find_unread_sampler(found);
     return find_among(found, names->items, names->count);
+}
+
+static bool is_skipped_at_zero(const gpu_draw *d, const char *const *names, size_t count) {
+    gpu_draw other = with_other_values(d, names, count, true);
+    roles *again = roles_find(&other, &(error){0});
+    const bool is_skipped = again && again->skipped;
+    roles_destroy(again);
+    uniforms_free(&other.values);
+    return is_skipped;
+}
+
+const char *stand_ins_find_hiding(const gpu_draw *d, const string_list *names) {
+    for (size_t i = 0; i < names->count; i++)
+        if (!is_skipped_at_zero(d, &names->items[i], 1))
+            return names->items[i];
+    return is_skipped_at_zero(d, names->items, names->count) ? NULL : names->items[0];
 }
 
 bool stand_ins_carry_normal(const roles *found, const string_list *names) {

@@ -10,5 +10,8 @@ void stand_ins_add(gpu_draw *call, string_list *names);
 /* Of the named uniforms, of either stage, one on whose value the lit normal rests; or NULL. */
 const char *stand_ins_find_decisive(const roles *found, const string_list *names);
 
+/* For a draw that is skipped: one of them at whose value 0 it would not be; or NULL. */
+const char *stand_ins_find_hiding(const gpu_draw *d, const string_list *names);
+
 /* Whether the lit normal goes through one of them that is a matrix. */
 bool stand_ins_carry_normal(const roles *found, const string_list *names);

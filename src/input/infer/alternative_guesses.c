@@ -149,6 +149,11 @@ static void add_other_shapes(inference_state *state) {
     for (size_t i = 0; i < COUNT_OF(others); i++)
         if (add_if_right_on(state, others[i]))
             return;
+    shape_spec cylinder = shape_types[SHAPE_CYLINDER]->defaults;
+    cylinder.kind = SHAPE_CYLINDER;
+    cylinder.radius = state->solid_radius > 0 ? state->solid_radius : 1;
+    if (state->is_on_other_solid && add_if_right_on(state, cylinder))
+        return;
     if (feeds(state, BUILTIN_UV, RESULT_POSITION) || state->shape.kind == SHAPE_SPHERE)
         add_if_right_on(state, fitted_size(&state->shader, &state->shape, state->normal, estimate_error));
 }

@@ -362,6 +362,7 @@ static bool infer(inference_state *state, script_geometry geometry, error *err) 
     state->shape_is_stated =
         !state->shape_is_given && stated_shape_find(&state->shader, geometry, &state->stated_shape);
     state->is_on_other_solid = geometry.kind == GEOMETRY_OTHER_SOLID;
+    state->solid_radius = geometry.sizes[0];
     state->out->shape_is_known = state->shape_is_given || state->shape_is_stated;
     start_from_a_fit_set(state);
     state->out->suits_any_shape = state->shape.kind == SHAPE_PLANE

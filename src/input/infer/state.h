@@ -28,6 +28,7 @@ typedef struct {
     bool shape_is_stated; /* by the script, and so no guess, though it still needs a flag */
     shape_spec stated_shape;
     bool is_on_other_solid; /* the script draws it on one that norma cannot make */
+    double solid_radius;    /* of that other solid, if it is round; NaN or 0 if it is not stated */
     const char *poses;      /* NULL for the usual ones */
     bool normal_is_carried;
     bool has_fragment; /* one lies beside it */

@@ -93,13 +93,23 @@ static bool declares(text_span rest, text_span name) {
     return false;
 }
 
+/* A shader may take either a macro or a constant of that name. */
+static bool is_in_condition(text_span rest, text_span name) {
+    for (text_span token; span_length(token = token_next(&rest));)
+        if (span_is(token, "#") && span_is_among(token_next(&rest), "if ifdef ifndef elif") &&
+            token_find(line_from(token.start), name))
+            return true;
+    return false;
+}
+
 void pipeline_constants_set_in_glsl(glsl_source *code, const string_list *defines, arena *pool) {
     source_edits edits = {0};
     const text_span whole = source_span(code);
     text_span rest = whole;
     for (text_span token; span_length(token = token_next(&rest));) {
         const text_span name = span_is(token, "#") && token_accept(&rest, "define") ? token_next(&rest) : token;
-        if (name.start != token.start && find_value(defines, name) && declares(rest, name))
+        if (name.start != token.start && find_value(defines, name) && declares(rest, name) &&
+            !is_in_condition(rest, name))
             LIST_ADD(edits, (source_edit){line_from(token.start), ""});
     }
     rest = whole;

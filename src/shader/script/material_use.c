@@ -237,5 +237,5 @@ script_geometry script_find_geometry(const script *s, const script_string *verte
     const bool is_whole = count < 6; /* the next argument is where its arc starts */
     if (is_cylinder && arguments[0] == arguments[1] && !isnan(arguments[2]) && is_whole && !is_moved(s, at, index))
         return (script_geometry){GEOMETRY_CYLINDER, {arguments[0], arguments[2]}, {0, 0}};
-    return (script_geometry){.kind = names_solid(type) ? GEOMETRY_OTHER_SOLID : GEOMETRY_UNKNOWN};
+    return (script_geometry){names_solid(type) ? GEOMETRY_OTHER_SOLID : GEOMETRY_UNKNOWN, {arguments[0], 0}, {0, 0}};
 }
