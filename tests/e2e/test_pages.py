@@ -63,7 +63,9 @@ def test_a_page_may_say_how_its_own_arrays_become_json(norma):
 
 @pytest.mark.slow
 def test_two_runs_capture_the_same(norma):
-    page = write_page(norma, "const draw = wave(); loop((time) => draw(time + Math.random() + (new Date() % 7)));")
+    """The page clears its canvas, since when the browser does so is not fixed."""
+    frame = "draw.gl.clear(draw.gl.COLOR_BUFFER_BIT); draw(time + Math.random() + (new Date() % 7));"
+    page = write_page(norma, f"const draw = wave(); loop((time) => {{ {frame} }});")
     for folder in "first", "second":
         report = norma.report("run", page, "--frame", "2,4..5", "--save", folder, status=1)
     mark = report["results"][0]["name"].split(".")[1]
