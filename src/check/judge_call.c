@@ -38,13 +38,20 @@ static roles *find_roles_with_stand_ins(shader_cache *shaders, draw_call *call, 
     if (found && names.count)
         decisive = found->skipped ? stand_ins_find_hiding(&call->raw, &names) : stand_ins_find_decisive(found, &names);
     free((void *)names.items);
-    if (!decisive)
+    /* A buffer that is also written gets no stand-ins, and hides every product that it is in. */
+    const bool is_hidden =
+        found && !found->skipped && call->raw.fragment->has_storage_buffers && !found->vectors.colour_is_known;
+    if (decisive)
+        error_write(fault, ERR_INPUT,
+                    "the normal that it lights with rests on '%s', and a fragment shader's storage buffers are not "
+                    "recorded; pass that as a uniform, or `--exclude` the mesh",
+                    decisive);
+    else if (is_hidden)
+        error_write(fault, ERR_INPUT,
+                    "its colour rests on something that norma cannot follow, such as a storage buffer that it also "
+                    "writes; `--exclude` the mesh");
+    else
         return found;
-    error_write(fault, ERR_INPUT,
-                "the normal that it lights with rests on '%s', and a fragment shader's storage buffers are not "
-                "recorded; pass that as a "
-                "uniform, or `--exclude` the mesh",
-                decisive);
     roles_destroy(found);
     return NULL;
 }

@@ -296,6 +296,7 @@ def test_half_a_slope_does_not_pass_on_a_coarse_strip(norma, cells):
         ("", "colour = vec4(0); for (int i = 0; i < count; i++) colour += dot(n, l)", "pass"),
         ("b = n;", "colour = vec4(0); for (int i = 0; i < count; i++) colour += dot(n, l)", "fail"),
         ("b = n;", "colour = vec4(dot(normalize(mat3(turns[count]) * b), l))", "inconclusive"),
+        ("", "colour = vec4(dot(mat3(turns[count]) * n, l)); turns[0] = mat4(1)", "inconclusive"),
         ("b = -b;", "if (count != 0) n = -n; colour = vec4(max(dot(n, l), 0.0))", "inconclusive"),
         ("b = n;", "colour = vec4(1); if (count == 0) colour *= dot(n, l)", "inconclusive"),
     ],
