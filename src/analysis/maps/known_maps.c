@@ -13,6 +13,7 @@ typedef struct {
 
 typedef struct map_record {
     known_map map;
+    image *picture;       /* the one in `map`; it borrows its texels */
     image *extracted;     /* NULL unless it has two channels */
     curl_square *squares; /* NULL unless it is in tangent space */
     size_t square_count;
@@ -35,13 +36,14 @@ static map_texels texels_of(const map_record *record) {
 }
 
 static map_record measure_map(const image *picture, map_channels channels) {
-    map_record record = {.map = {.picture = picture, .channels = channels}};
+    image *kept = memcpy(NEW(image, 1), picture, sizeof *picture);
+    map_record record = {.map = {.picture = kept, .channels = channels}, .picture = kept};
     if (channels.of[2] == NO_CHANNEL)
         record.extracted = extract_channels(picture, channels);
     record.map.statistics = map_statistics_of(texels_of(&record).picture);
     if (record.map.statistics.content != MAP_TANGENT_SPACE) {
         image_destroy(record.extracted);
-        return (map_record){.map = record.map};
+        return (map_record){.map = record.map, .picture = kept};
     }
     const map_texels texels = texels_of(&record);
     record.squares = curl_sample(&texels, &record.square_count);
@@ -51,9 +53,11 @@ static map_record measure_map(const image *picture, map_channels channels) {
     return record;
 }
 
+static bool has_same_texels(const image *a, const image *b) { return a->data == b->data && a->height == b->height; }
+
 static map_record *record_of(known_maps *known, const image *picture, map_channels channels) {
     for (size_t i = 0; i < known->count; i++)
-        if (known->items[i].map.picture == picture &&
+        if (has_same_texels(known->items[i].picture, picture) &&
             !memcmp(&known->items[i].map.channels, &channels, sizeof channels))
             return &known->items[i];
     LIST_ADD(*known, measure_map(picture, channels));
@@ -109,7 +113,7 @@ void known_maps_declare(known_maps *known, const image *picture, map_convention 
     record_of(known, picture, CHANNELS_RGB);
     for (size_t i = 0; i < known->count; i++) {
         known_map *map = &known->items[i].map;
-        if (map->picture == picture) {
+        if (has_same_texels(map->picture, picture)) {
             map->statistics.content = MAP_TANGENT_SPACE;
             map->green = (green_verdict){convention, true};
             map->is_declared = true;
@@ -119,6 +123,7 @@ void known_maps_declare(known_maps *known, const image *picture, map_convention 
 
 void known_maps_free(known_maps *known) {
     for (size_t i = 0; i < known->count; i++) {
+        free(known->items[i].picture);
         image_destroy(known->items[i].extracted);
         free(known->items[i].squares);
         free(known->items[i].on_meshes.items);

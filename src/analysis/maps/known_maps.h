@@ -29,7 +29,7 @@ typedef LIST(struct map_record) known_maps;
 
 void known_maps_free(known_maps *known);
 
-/* `channels` is CHANNELS_RGB, or any two with NO_CHANNEL for z. */
+/* `channels` is CHANNELS_RGB, or any two with NO_CHANNEL for z. Only the texels need outlive the call. */
 known_map known_maps_get(known_maps *known, const image *picture, map_channels channels);
 
 /* A map that known_maps_get gave, with the convention that `audit` would find for it on that mesh, which may have no

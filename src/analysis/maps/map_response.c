@@ -194,10 +194,12 @@ void map_response_restore(map_response *response, size_t lookup) {
 }
 
 static dvec2 texels_in_unit(const map_lookup *lookup) {
-    const image *picture = lookup->map.picture;
     if (lookup->at->is_fetch)
         return (dvec2){1, 1};
-    return picture ? (dvec2){picture->width, picture->height} : (dvec2){USUAL_MAP_SIDE, USUAL_MAP_SIDE};
+    if (!lookup->map.picture)
+        return (dvec2){USUAL_MAP_SIDE, USUAL_MAP_SIDE};
+    const image *whole = lookup->sampler->image;
+    return (dvec2){whole->width, (double)whole->height / uniform_layers_at(lookup->sampler, 0)};
 }
 
 /* A plane through the leader's own height, which falls along u by x and along v by y. */

@@ -61,18 +61,41 @@ static known_map identify_map(const image *picture, const bool is_read[4], known
     return whole;
 }
 
+/* Of an array texture, only the layers from the first that the draw reads to the last. It borrows the texels. */
+static image layers_read(const roles *found, const tape_lookup *at, const uniform *sampler) {
+    image part = *sampler->image;
+    if (sampler->layers < 2 || sampler->volume)
+        return part;
+    const sampling *s = &found->sampling;
+    float *layers = pipeline_at_pixels(&found->pipeline, &at->layer, 1, s->sites, s->count, PIXEL_AT_CENTRE);
+    int first = sampler->layers - 1, last = 0;
+    for (size_t i = 0; i < s->count; i++) {
+        const int layer = (int)fmin(fmax(roundf(layers[i]), 0), sampler->layers - 1);
+        first = layer < first ? layer : first;
+        last = layer > last ? layer : last;
+    }
+    free(layers);
+    const int rows = part.height / sampler->layers;
+    const size_t layer_bytes = (size_t)rows * (size_t)part.width * (size_t)part.channels * image_value_bytes(part.type);
+    part.data = (char *)part.data + (size_t)(sampler->layers - 1 - last) * layer_bytes;
+    part.height = rows * (last - first + 1);
+    return part;
+}
+
 static map_lookup describe_lookup(const map_use *use, const tape_lookup *at, const bool is_read[4], known_maps *known) {
     const pipeline *p = &use->found->pipeline;
     const uniform *sampler = &p->fragment.tape->samplers.items[at->sampler].value;
-    const image *picture = sampler->image == p->draw->placeholder ? NULL : sampler->image;
+    const bool is_recorded = sampler->image && sampler->image != p->draw->placeholder;
     map_lookup lookup = {at, sampler, p->fragment.tape->samplers.items[at->sampler].given_name,
                          .map.channels = CHANNELS_RGB, .leader = use->lookups.count};
     for (size_t axis = 0; axis < 2; axis++)
         undo_rounding(p->fragment.tape, &lookup, axis);
-    if (picture)
-        lookup.map = identify_map(picture, is_read, known);
+    if (is_recorded) {
+        const image picture = layers_read(use->found, at, sampler);
+        lookup.map = identify_map(&picture, is_read, known);
+    }
     lookup.axes_read = is_read[lookup.map.channels.of[0]] + is_read[lookup.map.channels.of[1]];
-    if (picture && lookup.axes_read == 2 && map_holds_normals(&lookup.map.statistics))
+    if (is_recorded && lookup.axes_read == 2 && map_holds_normals(&lookup.map.statistics))
         lookup.kind = lookup.map.statistics.content == MAP_OBJECT_SPACE ? LOOKUP_OBJECT_SPACE : LOOKUP_TANGENT_SPACE;
     return lookup;
 }

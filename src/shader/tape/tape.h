@@ -67,7 +67,7 @@ typedef struct {
 /* One texture() or texelFetch() in a sampler of floats. */
 typedef struct {
     uint32_t sampler; /* its index in `samplers` */
-    ref uv[2], out[4];
+    ref uv[2], layer, out[4];
     uint32_t coarsest; /* the sampler of the coarsest mipmap that it may read */
     bool is_fetch;     /* `uv` counts whole texels */
 } tape_lookup;

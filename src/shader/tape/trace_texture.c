@@ -45,6 +45,7 @@ static void look_up(tracer *tr, instruction in, uint32_t index, value out) {
     if (out.count == 4 && format.texels == SCALAR_FLOAT)
         LIST_ADD(t->lookups, (tape_lookup){index,
                                            {place.at[0], place.at[1]},
+                                           place.at[2],
                                            {out.scalars[0], out.scalars[1], out.scalars[2], out.scalars[3]},
                                            coarsest,
                                            fetches});
