@@ -8,6 +8,7 @@
 #include "check/uniforms_away_from_rest.h"
 #include "draw/roles/facing.h"
 #include "draw/roles/idle_inputs.h"
+#include "draw/roles/stand_ins.h"
 
 judging_standard call_check_standard(const call_check_request *request) {
     return (judging_standard){.strict = request->strict, .fixed = {.values = true, .shape = true}};
@@ -113,6 +114,8 @@ static bool check_normal(const call_check_request *request, call_check *out, err
             away_from_rest_doubt(out->chosen->frame, &asked, found->chain.names[0], &variant->pool);
         if (!variant->doubts.of_pass)
             variant->doubts.of_pass = facing_doubt_backs(found);
+        if (!variant->doubts.of_pass)
+            variant->doubts.of_pass = stand_ins_doubt_lookup(found);
         if (!variant->doubts.of_pass)
             variant->doubts.of_pass = idle_inputs_doubt(found, out->chosen->candidate, &variant->pool);
     }

@@ -89,6 +89,20 @@ def test_a_missing_normal_is_not_unlit(norma, fault, light):
     assert judge(norma, mesh, vertex, light, model) in NOT_PASSED
 
 
+@pytest.mark.parametrize(
+    "light, status",
+    [
+        ("n = normalize(vec4(n, 1)).xyz;" + LAMP, "fail"),
+        ("n = normalize(vec4(n, 0)).xyz;" + LAMP, "pass"),
+        ("colour = vec4(dot(3.0 * b, l) / length(3.0 * b))", "pass"),
+        ("vec3 m = 3.0 * b; colour = vec4(dot(m, l) + pow(dot(normalize(m), normalize(l + v)), 9.0))", "fail"),
+    ],
+    ids=["w-of-one", "w-of-zero", "divided-afterwards", "normalised-for-the-highlight-only"],
+)
+def test_a_normal_meets_its_light_at_unit_length(norma, light, status):
+    assert judge(norma, BALL, USUAL, light) == status
+
+
 def test_a_position_is_the_normal_only_round_the_origin(norma):
     assert judge(norma, bare(BALL), USUAL + "b = a;", LAMP, turn(0, 0.5)) == "pass"
     assert judge(norma, bare(BALL), USUAL + "b = a;", LAMP, move(2, 0, 0) @ RIGID) in NOT_PASSED

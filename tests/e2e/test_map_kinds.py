@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from captures import plane
-from mapped import EGG_CRATE, FRAGMENT, VERTEX, U, V, encode, judge, judge_shaders, outcome
+from mapped import DIRECTX, EGG_CRATE, FRAGMENT, VERTEX, U, V, encode, judge, judge_shaders, outcome
 
 TWINS = pytest.mark.parametrize("sign", [1, -1], ids=["right", "wrong"])
 HEIGHTS = np.repeat((0.5 + 0.4 * np.sin(2 * U) * np.sin(3 * V))[..., None], 4, -1)
@@ -196,3 +196,18 @@ def test_a_normal_map_that_is_laid_into_the_surface_is_no_anisotropy_map(norma):
 def test_a_normal_that_steep_texels_make_nan_fails(norma):
     edit = "m.xy *= %s; m.z = sqrt(1.0 - dot(m.xy, m.xy))"
     assert [outcome(judge(norma, edit % strength)) for strength in ("1.5", "2.5")] == ["pass", "not-finite"]
+
+
+@pytest.mark.parametrize("use", ["m.xy *= texelFetch(table, 0).xy", "t *= texelFetch(table, 1).x"])
+def test_a_normal_that_rests_on_a_texture_buffer_is_inconclusive(norma, use):
+    variant = judge_shaders(norma, VERTEX % "", "uniform samplerBuffer table;" + FRAGMENT % use)
+    assert variant["status"] == "inconclusive" and "texture buffer" in variant["message"]
+
+
+@pytest.mark.parametrize("layer, status", [(0, "pass"), (1, "green-flipped"), (2, "inconclusive"), (3, "pass")])
+def test_of_an_array_only_the_layer_that_is_read_counts(norma, layer, status):
+    fragment = (FRAGMENT % "").replace("sampler2D", "sampler2DArray").replace("map, vUv", f"map, vec3(vUv, {layer})")
+    layers = np.concatenate([EGG_CRATE, DIRECTX, np.full_like(EGG_CRATE, 0.3), EGG_CRATE])
+    as_array = {"target": 0x8C1A, "height": len(EGG_CRATE), "layers": 4}
+    variant = judge_shaders(norma, VERTEX % "", fragment, texels=layers, texture=lambda whole: whole | as_array)
+    assert outcome(variant) == status

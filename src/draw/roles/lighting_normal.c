@@ -264,7 +264,7 @@ lit_normal lighting_find(const shader_vectors *vectors, const pipeline *p, const
     lit.is_doubtful = best.origin == ORIGIN_CONSTANT && best.is_doubtful;
     lit.may_be_pattern = best.may_be_pattern;
     lit.space_is_shown = best.proven_spaces;
-    lit.scales_light = best.vector && !best.vector->is_unit && !best.vector->normalised;
+    lit.scales_light = best.scales_light;
     lit.spaces = best.proven_spaces ? best.proven_spaces : has_usual ? search.usual_spaces : 0;
     if (!lit.normal || !lit.spaces)
         return lit;

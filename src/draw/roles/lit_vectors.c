@@ -365,6 +365,21 @@ static bool lights_without_product(const normal_search *search, const lit_vector
     return is_new;
 }
 
+/* A product may be divided by the normal's length afterwards. But a shader that has normalised it for one product took
+ * the length for that, and not for the others. */
+static bool scales_light(const normal_search *search, const shader_vector *normal, const lit_vector *uses) {
+    bool is_used_unit = false, is_used_scaled = false;
+    for (const lit_vector *use = uses; use < uses + search->vectors->list.count; use++) {
+        const shader_vector *v = use->vector;
+        if (!use->origin || v->in_fragment != normal->in_fragment ||
+            mean_angle_between(search->sampling, v, normal) > SAME_ANGLE)
+            continue;
+        is_used_unit |= v->is_unit;
+        is_used_scaled |= !v->is_unit && v->length_is_taken && use->shades && use->meets_source;
+    }
+    return (!normal->is_unit && !normal->length_is_taken) || (is_used_unit && is_used_scaled);
+}
+
 lit_vectors lit_vectors_find(const shader_vectors *vectors, const pipeline *p, const sampling *s,
                              const lighting_spaces *spaces) {
     const normal_search search = {.vectors = vectors,
@@ -386,8 +401,10 @@ lit_vectors lit_vectors_find(const shader_vectors *vectors, const pipeline *p, c
             if (use->origin && (!found.count || is_another_normal(&search, &found, use)) &&
                 (!best || outranks(&search, use, best)))
                 best = use;
-        if (best)
-            found.items[found.count++] = *best;
+        if (best) {
+            found.items[found.count] = *best;
+            found.items[found.count++].scales_light = scales_light(&search, best->vector, uses);
+        }
     }
     for (const shader_vector *v = vectors->list.items; v < vectors->list.items + count; v++)
         if (found.count && found.count < MOST_LIT_NORMALS && lights_without_product(&search, &found, v))

@@ -20,6 +20,7 @@ typedef struct {
     bool meets_source;              /* a lamp or a sun, and not the eye alone */
     bool meets_incident_ray;        /* it shades by the way from the eye, and by no way back to the eye or a lamp */
     bool is_doubtful;               /* a constant that may as well be a sun, or the axis of a spotlight */
+    bool scales_light;              /* it meets a light at a length other than 1 */
     bool may_be_pattern;            /* a second normal with no product, which may as well lay colours on the mesh */
     const shader_vector *unnegated; /* the n of dot(-n, l), if each such l may be the way that light travels; or NULL */
     uint32_t proven_spaces;         /* those in which a vector that it meets points to a lamp or the eye */

@@ -73,10 +73,10 @@ static void add_products(shader_vectors *found, const pipeline *p, bool in_fragm
         if (!dot || dot->count < 3 || dot->of_matrix)
             continue;
         size_t a = add_operand(found, p, in_fragment, dot->a), b = add_operand(found, p, in_fragment, dot->b);
-        if (a == b)
-            found->list.items[a].normalised |= is_under_root[r];
-        else
+        if (a != b)
             LIST_ADD(found->products, (vector_product){a, b, (ref)r, .shades = true});
+        else if (is_under_root[r])
+            found->list.items[a].normalised = found->list.items[a].length_is_taken = true;
     }
     free(is_under_root);
 }
@@ -168,7 +168,8 @@ void vectors_collect(shader_vectors *found, const pipeline *p) {
 size_t vectors_add_output(shader_vectors *found, const pipeline *p, const char *name) {
     const size_t index = vectors_add(found, p, false, probe_output(&p->vertex, name));
     found->list.items[index].varying = name;
-    found->list.items[index].normalised = true; /* the fragment shader may, so its length rules nothing out */
+    /* The fragment shader may normalise it, so its length rules nothing out. */
+    found->list.items[index].normalised = found->list.items[index].length_is_taken = true;
     return index;
 }
 

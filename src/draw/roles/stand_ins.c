@@ -61,6 +61,20 @@ static const char *find_unread_sampler(const roles *found) {
     return name;
 }
 
+const char *stand_ins_doubt_lookup(const roles *found) {
+    const shader_vector *normal = found->lit.normal;
+    if (!normal->in_fragment || !(normal->dependencies & FROM_UNREAD))
+        return NULL;
+    const tape *t = found->pipeline.fragment.tape;
+    bool *live = tape_find_live(t, normal->refs, 3), rests_on_one = false;
+    for (size_t i = 0; i < t->placeholder_values.count; i++)
+        rests_on_one |= live[t->placeholder_values.items[i]];
+    free(live);
+    return rests_on_one ? "the normal that it lights with rests on a texture that norma cannot read, such as a cube "
+                          "map or a texture buffer; run without that to check the rest"
+                        : NULL;
+}
+
 /* The same draw with other values for those uniforms: all zero, or else a switch off and the rest changed unevenly. */
 static gpu_draw with_other_values(const gpu_draw *d, const char *const *names, size_t count, bool zeros) {
     gpu_draw other = *d;

@@ -18,6 +18,9 @@ bool trace_placeholder(tracer *tr, instruction in, uint32_t argument, value out)
                 tape_sum(t, angle, tape_mul(t, from.scalars[k], tape_float(t, 1 / (1 + 0.7 * (double)((i + k) % 4)))));
         ref wave = tape_mul(t, tape_unary(t, OP_SIN, angle), tape_float(t, 0.25));
         out.scalars[i] = to_floats ? tape_sum(t, wave, tape_float(t, 0.5)) : tape_int(t, 1);
+        /* What rests on a constant would be folded, and no longer be seen to rest on the lookup. */
+        if (to_floats && tape_is(t, out.scalars[i], OP_CONSTANT))
+            out.scalars[i] = tape_watch(t, out.scalars[i]);
         if (to_floats)
             LIST_ADD(t->placeholder_values, out.scalars[i]);
     }
