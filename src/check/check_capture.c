@@ -13,6 +13,7 @@
 #include "base/parallel.h"
 #include "base/string_map.h"
 #include "base/timing.h"
+#include "check/check_g_buffer.h"
 #include "check/draw_names.h"
 #include "check/mend_capture.h"
 #include "output/pictures/capture_pictures.h"
@@ -43,6 +44,7 @@ typedef struct {
     draw_list draws;
     lit_state *lit;
     group_results *groups;
+    normal_forms in_g_buffer; /* what the calls so far have written */
 } listed_frame;
 
 typedef struct {
@@ -243,6 +245,7 @@ static bool commit_one(void *context, size_t thread_index, size_t item) {
         *c->err = thread->err;
         return false;
     }
+    check_g_buffer(&thread->judged, &call.in->in_g_buffer);
     const char *skipped = thread->judged.skipped;
     call.in->lit[call.place] = skipped ? LIT_NO : LIT_YES;
     if (skipped)

@@ -122,26 +122,26 @@ bool call_make_request(call_judge *judge, judged_call *out, error *err) {
     return true;
 }
 
-static variant_result unjudged_variant(const error *why) {
-    variant_result variant = variant_result_create(CAPTURED_VARIANT, NULL, method_names[METHOD_SHADER]);
-    variant.doubts.of_any =
-        why->line ? arena_format(&variant.pool, "line %d of its %s: %s", why->line, why->file, why->reason)
-                  : arena_format(&variant.pool, "%s", why->reason);
-    verdict_decide(&variant);
-    return variant;
+void judged_call_obstruct(judged_call *judged, const error *why) {
+    variant_result *variant = &judged->variant;
+    *variant = variant_result_create(CAPTURED_VARIANT, NULL, method_names[METHOD_SHADER]);
+    variant->doubts.of_any =
+        why->line ? arena_format(&variant->pool, "line %d of its %s: %s", why->line, why->file, why->reason)
+                  : arena_format(&variant->pool, "%s", why->reason);
+    verdict_decide(variant);
+    judged->obstacle = *why;
+    judged->skipped = NULL;
 }
 
 static bool judge_batch(call_judge *judge, call_request source, const char *label, judged_call *out, error *err) {
     if (!prepare_batch(judge, source, label, out, err) ||
         (judged_call_is_lit(out) && !call_make_request(judge, out, err)))
         return false;
-    error fault = {0};
+    error fault = out->obstacle;
     if (judged_call_is_lit(out) && check_call(&out->request, &out->checked, &fault))
         out->variant = analysis_take_result(&out->checked.chosen->done);
-    else if (judged_call_is_lit(out))
-        out->obstacle = fault;
-    if (out->obstacle.kind)
-        out->variant = unjudged_variant(&out->obstacle);
+    else if (fault.kind)
+        judged_call_obstruct(out, &fault);
     return true;
 }
 

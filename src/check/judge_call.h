@@ -56,6 +56,9 @@ bool call_make_request(call_judge *judge, judged_call *out, error *err);
 bool call_judge_whole(call_judge *judge, const captured_frame *frame, const listed_draw *listed, judged_call *out,
                       error *err);
 
+/* Makes it inconclusive, for that reason. */
+void judged_call_obstruct(judged_call *judged, const error *why);
+
 /* Leaves it zeroed. */
 void judged_call_free(judged_call *judged);
 

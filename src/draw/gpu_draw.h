@@ -16,6 +16,7 @@ typedef struct {
     double aspect;  /* of the viewport: width over height */
     bool clockwise; /* the front of a triangle winds so on the screen */
     culling cull;
+    uint32_t unsigned_targets; /* a bit for each colour output whose target holds no negative numbers */
     bool shows_all_outputs; /* the fragment shader is not known, so every output of the vertex shader may be colour */
 } gpu_draw;
 

@@ -204,3 +204,10 @@ def test_a_large_map_is_judged(norma, sign, causes):
     done = run(norma, "--save", "saved", "--frame", "1", "--", wall, sign, status=len(causes))
     assert [cause["id"] for cause in variant_of(done)["causes"]] == causes
     assert draw_in(norma, 1)["textures"]["map"]["width"] == 1500
+
+
+@pytest.mark.parametrize("api", ["gl", "es"])
+def test_targets_with_no_sign_are_recorded(norma, wave, api):
+    run(norma, "--save", "kept", "--", wave, "targets", api)
+    (path,) = (norma.folder / "kept").glob("frame-*.json")
+    assert [draw.get("unsigned_targets", 0) for draw in json.loads(path.read_text())["draws"]] == [0, 0b101]

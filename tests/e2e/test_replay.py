@@ -152,6 +152,29 @@ def test_a_colour_mask_and_a_constant_attribute_are_recorded_as_they_change(norm
     assert seen == [(True, 0), (False, 5), (True, 7)]
 
 
+@pytest.mark.parametrize("kind", ["webgl", "webgl2"])
+def test_targets_with_no_sign_are_recorded(norma, kind):
+    script = f"""
+        const gl = context("{kind}");
+        for (const name of ["EXT_color_buffer_float", "OES_texture_float"]) gl.getExtension(name);
+        sheet(gl, "offscreen", {{ ...WAVE, draw() {{
+            for (const [format, type] of [[gl.RGBA, gl.UNSIGNED_BYTE], [gl.RGBA32F ?? gl.RGBA, gl.FLOAT]]) {{
+                const texture = gl.createTexture();
+                gl.bindTexture(gl.TEXTURE_2D, texture);
+                gl.texImage2D(gl.TEXTURE_2D, 0, format, 8, 8, 0, gl.RGBA, type, null);
+                gl.bindFramebuffer(gl.FRAMEBUFFER, gl.createFramebuffer());
+                gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, texture, 0);
+                gl.bindTexture(gl.TEXTURE_2D, null);
+                gl.drawArrays(gl.TRIANGLES, 0, 3);
+            }}
+            gl.bindFramebuffer(gl.FRAMEBUFFER, null);
+            gl.drawArrays(gl.TRIANGLES, 0, 3);
+            if (gl.getError()) gl.drawArrays(gl.POINTS, 0, 1);
+        }} }});"""
+    norma.run("run", write_page(norma, script), "--save", "kept", "--images", "none", status=None)
+    assert [draw["unsigned_targets"] & 1 for draw in saved_draws(norma)] == [1, 0, 0]
+
+
 def test_a_draw_that_can_give_no_positions_is_inconclusive(norma):
     script = 'sheet(context("webgl2"), "own-feedback", { ...WAVE, feedback: "place" });'
     (result,) = norma.report("run", write_page(norma, script), status=1)["results"]

@@ -113,6 +113,7 @@ def test_each_way_of_drawing_is_judged(norma, record, words):
     (path,) = (norma.folder / "kept").glob("frame-*")
     frame = json.loads(path.read_text())
     assert len(frame["draws"]) == (2 if words in ("indirect", "counted") else 1)
+    assert frame["draws"][0]["unsigned_targets"] == 1
     pixels = np.fromfile(norma.folder / "kept/data" / frame["pictures"][0]["data"], "u1").reshape(120, 160, 4)
     is_sheet = pixels[..., 0] > 0
     assert list(pixels[0, 0]) == [0, 0, 255, 255] and is_sheet[:60].sum() > 1.1 * is_sheet[60:].sum() > 0

@@ -41,7 +41,9 @@ def test_each_way_of_drawing_is_judged(norma):
         assert verdict(right) == ("pass",) and right["variants"][0]["resolution"] < 6 and not right.get("notes"), way
         assert verdict(stale) == ("fail", "stale") and stale["variants"][0]["vertex"]["max"] == STALE, way
     (path,) = (norma.folder / "kept").glob("frame-*")
-    picture = json.loads(path.read_text())["pictures"][0]
+    frame = json.loads(path.read_text())
+    assert frame["draws"][0]["unsigned_targets"] == 1
+    picture = frame["pictures"][0]
     pixels = np.fromfile(norma.folder / "kept/data" / picture["data"], "u1").reshape(120, 160, 4)
     is_sheet = pixels[..., 0] > 0
     assert list(pixels[0, 0]) == [0, 0, 255, 255] and is_sheet[:60].sum() > 1.1 * is_sheet[60:].sum() > 0

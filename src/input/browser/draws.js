@@ -258,6 +258,7 @@ export class Draws {
             viewport: (canvas.viewport ??= [...gl.getParameter(GL.VIEWPORT)]),
             offscreen: gl.getParameter(GL.FRAMEBUFFER_BINDING) !== null,
             writes_color: !discards && CachedState.colorMask(gl).includes(true),
+            unsigned_targets: CachedState.unsignedTargets(gl),
             front: canvas.front,
             cull: gl.isEnabled(GL.CULL_FACE) ? canvas.cull : 0,
             ...(calls[0]?.mode >= GL.TRIANGLES && this.#inputs(gl, linked.interface)),

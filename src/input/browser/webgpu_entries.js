@@ -125,6 +125,7 @@ export class PassEntries {
             axes: { y: "up", rows: "down", depth: [0, 1] },
             viewport: [x, height - y - down, across, down],
             offscreen: !this.#pass.canvas,
+            unsigned_targets: draw.pipeline.unsignedTargets,
             front: CODES[frontFace],
             cull: CODES[cullMode],
         };

@@ -10,6 +10,7 @@ import { WgslSource } from "./wgsl_source.js";
  * @property {Record<"vertex" | "fragment", WgslSource | undefined>} sources
  * @property {(import("./wgsl_source.js").WgslResource & {forVertices: boolean})[]} resources that its shaders use
  * @property {boolean} writesColor
+ * @property {number} unsignedTargets as the capture has them
  * @property {boolean} [hasDrawn]
  */
 
@@ -160,6 +161,11 @@ export class GpuObjects {
             sources,
             resources: [...used("vertex"), ...used("fragment")],
             writesColor: !!fragment?.targets.some((/** @type {any} */ target) => target && target.writeMask !== 0),
+            unsignedTargets: (fragment?.targets ?? []).reduce(
+                (/** @type {number} */ bits, /** @type {any} */ target, /** @type {number} */ i) =>
+                    bits | (Number(/unorm|ufloat/.test(target?.format)) << i),
+                0,
+            ),
         };
     }
 

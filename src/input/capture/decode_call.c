@@ -62,10 +62,11 @@ static bool decode_first_instance(const decoding *d) {
 
 static bool decode_state(const decoding *d) {
     draw_call *call = d->call;
-    size_t mode, front, cull, writes_color, offscreen;
+    size_t mode, front, cull, writes_color, offscreen, unsigned_targets;
     if (!decoding_count(d, d->entry, "mode", SIZE_MAX, &mode) || !decoding_count(d, d->entry, "front", 0, &front) ||
         !decoding_count(d, d->entry, "cull", 0, &cull) || !decoding_count(d, d->entry, "offscreen", 0, &offscreen) ||
-        !decoding_count(d, d->entry, "writes_color", 1, &writes_color))
+        !decoding_count(d, d->entry, "writes_color", 1, &writes_color) ||
+        !decoding_count(d, d->entry, "unsigned_targets", 0, &unsigned_targets))
         return false;
     call->skipped = mode == 0                     ? "points"
                     : mode <= CODE_LINE_STRIP     ? "lines"
@@ -74,6 +75,7 @@ static bool decode_state(const decoding *d) {
                                                   : NULL;
     call->raw.clockwise = front == CODE_CW;
     call->raw.cull = cull == CODE_BACK ? CULL_BACK : cull == CODE_FRONT ? CULL_FRONT : CULL_NONE;
+    call->raw.unsigned_targets = (uint32_t)unsigned_targets;
     call->offscreen = offscreen;
     return true;
 }

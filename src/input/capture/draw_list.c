@@ -13,9 +13,9 @@ enum { MOST_COPIES = 64, LONGEST_LABEL = 60 };
 /* The keys of a draw that tell where it is drawn and with what values, and not what. The first two do not even tell
  * that, but change as other draws come and go. The last three are its shaders. */
 static const char *const incidental[] = {"picture",        "positions", "uniforms", "textures",  "resources",
-                                         "push_constants", "draw_id",   "viewport", "offscreen", "front",
-                                         "vertex",         "fragment",  "spirv"};
-enum { WITHOUT_NOTHING = 0, WITHOUT_ORDER = 2, WITHOUT_VALUES = 10, WITHOUT_SHADERS = 13 };
+                                         "push_constants", "draw_id",   "viewport", "offscreen", "unsigned_targets",
+                                         "front",          "vertex",    "fragment", "spirv"};
+enum { WITHOUT_NOTHING = 0, WITHOUT_ORDER = 2, WITHOUT_VALUES = 11, WITHOUT_SHADERS = 14 };
 
 /* The digest of an entry without so many of those keys. */
 static digest identify(json_t *entry, size_t count) {

@@ -53,6 +53,24 @@ static bool writes_color(bool offscreen) {
     return false;
 }
 
+/* A bit for each draw buffer of a framebuffer object. Floats of 11 bits have no sign either. */
+static GLint unsigned_targets(void) {
+    PFNGLGETFRAMEBUFFERATTACHMENTPARAMETERIVPROC describe = GL(GetFramebufferAttachmentParameteriv);
+    GLint targets = 0;
+    for (GLint i = 0; i < driver_integer(GL_MAX_DRAW_BUFFERS); i++) {
+        const GLenum target = (GLenum)driver_integer(GL_DRAW_BUFFER0 + (GLenum)i);
+        GLint attached = 0, type = 0, bits = 0;
+        if (target)
+            describe(GL_DRAW_FRAMEBUFFER, target, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE, &attached);
+        if (!attached)
+            continue;
+        describe(GL_DRAW_FRAMEBUFFER, target, GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE, &type);
+        describe(GL_DRAW_FRAMEBUFFER, target, GL_FRAMEBUFFER_ATTACHMENT_RED_SIZE, &bits);
+        targets |= (type == GL_UNSIGNED_NORMALIZED || bits == 11) << i;
+    }
+    return targets;
+}
+
 static void record_target(text *out) {
     GLint viewport[4];
     GL(GetIntegerv)(GL_VIEWPORT, viewport);
@@ -61,6 +79,8 @@ static void record_target(text *out) {
     bool offscreen = driver_integer(GL_DRAW_FRAMEBUFFER_BINDING);
     writer_flag(out, "offscreen", offscreen);
     writer_flag(out, "writes_color", writes_color(offscreen));
+    if (offscreen && driver_has(30, 30))
+        writer_member(out, "unsigned_targets", unsigned_targets());
     writer_member(out, "front", driver_integer(GL_FRONT_FACE));
     writer_member(out, "cull", GL(IsEnabled)(GL_CULL_FACE) ? driver_integer(GL_CULL_FACE_MODE) : 0);
 }

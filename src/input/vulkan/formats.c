@@ -52,3 +52,9 @@ format_layout format_describe(VkFormat format) {
         return (format_layout){.kind = (format - VK_FORMAT_BC1_RGB_UNORM_BLOCK) % 2 ? SRGB : UNORM, .bits = 8};
     return (format_layout){.kind = UNKNOWN_NUMBERS};
 }
+
+bool format_is_unsigned(VkFormat format) {
+    const number_kind kind = format_describe(format).kind;
+    return kind == UNORM || kind == SRGB ||
+           is_within(format, VK_FORMAT_B10G11R11_UFLOAT_PACK32, VK_FORMAT_E5B9G9R9_UFLOAT_PACK32);
+}

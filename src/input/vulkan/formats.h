@@ -16,3 +16,6 @@ typedef struct {
 } format_layout;
 
 format_layout format_describe(VkFormat format);
+
+/* Whether it clamps a negative colour to 0. */
+bool format_is_unsigned(VkFormat format);

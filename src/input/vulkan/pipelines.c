@@ -126,6 +126,7 @@ static void describe_state(layer_pipeline *pipeline, const VkGraphicsPipelineCre
     pipeline->writes_color = !state->discards && subpass.has_color &&
                              has_color_mask(pipeline, info->pColorBlendState) &&
                              (pipeline->fragment.code.words || pipeline->unread);
+    pipeline->unsigned_targets = subpass.unsigned_targets;
     if (subpass.has_views)
         pipeline->unread = "it draws several views at once";
     if (pipeline->unread || !pipeline->writes_color)

@@ -39,6 +39,7 @@ typedef struct {
     const char *unread; /* why its draws cannot be recorded, or NULL */
     bool has_meshes;    /* it has a mesh shader, and so is drawn by calls that the layer does not hook */
     bool writes_color, has_feedback, reads_draw_index;
+    uint32_t unsigned_targets;
     pipeline_state state;
     LIST(VkDynamicState) dynamic;
 } layer_pipeline;

@@ -2,6 +2,7 @@
 
 #include "input/vulkan/command_buffer.h"
 #include "input/vulkan/copies.h"
+#include "input/vulkan/formats.h"
 
 typedef struct {
     LIST(subpass_layout) subpasses;
@@ -19,8 +20,10 @@ subpass_layout subpass_of_pipeline(const VkGraphicsPipelineCreateInfo *info) {
     const VkPipelineRenderingCreateInfo *formats =
         chain_find(info->pNext, VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO);
     subpass_layout layout = {.has_views = formats && formats->viewMask};
-    for (uint32_t i = 0; formats && i < formats->colorAttachmentCount; i++)
+    for (uint32_t i = 0; formats && i < formats->colorAttachmentCount; i++) {
         layout.has_color |= formats->pColorAttachmentFormats[i] != VK_FORMAT_UNDEFINED;
+        layout.unsigned_targets |= (uint32_t)format_is_unsigned(formats->pColorAttachmentFormats[i]) << i;
+    }
     return layout;
 }
 
@@ -37,6 +40,8 @@ subpass_layout subpass_of_pipeline(const VkGraphicsPipelineCreateInfo *info) {
             const bool is_resolved =                                                                                   \
                 subpass->pResolveAttachments && subpass->pResolveAttachments[k].attachment != VK_ATTACHMENT_UNUSED;    \
             (pass)->subpasses.items[i].has_color = true;                                                               \
+            (pass)->subpasses.items[i].unsigned_targets |=                                                             \
+                (uint32_t)format_is_unsigned((info)->pAttachments[color].format) << k;                                 \
             (pass)->target = is_resolved ? subpass->pResolveAttachments[k].attachment : color;                         \
             (pass)->final_layout = (info)->pAttachments[(pass)->target].finalLayout;                                   \
             (pass)->loads = (info)->pAttachments[color].loadOp == VK_ATTACHMENT_LOAD_OP_LOAD;                          \

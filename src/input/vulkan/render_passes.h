@@ -5,6 +5,7 @@
 
 typedef struct {
     bool has_color, has_views;
+    uint32_t unsigned_targets; /* as the capture has them */
 } subpass_layout;
 
 subpass_layout subpass_of_pipeline(const VkGraphicsPipelineCreateInfo *info);

@@ -64,6 +64,7 @@ static void write_target(text *out, const placed_draw *placed) {
     writer_key(out, "axes");
     text_format(out, "{\"y\":\"%s\",\"rows\":\"down\",\"depth\":[0,1]}", runs_down ? "down" : "up");
     writer_flag(out, "offscreen", placed->is_offscreen);
+    writer_member(out, "unsigned_targets", placed->draw->pipeline->unsigned_targets);
     writer_member(out, "front", state->front == VK_FRONT_FACE_CLOCKWISE ? GL_CW : GL_CCW);
     writer_member(out, "cull",
                   (GLenum[]){0, GL_FRONT, GL_BACK, GL_FRONT_AND_BACK}[state->cull & VK_CULL_MODE_FRONT_AND_BACK]);

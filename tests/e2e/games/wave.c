@@ -2,6 +2,7 @@
  *   sdl, egl, es         the toolkit, window system and API
  *   stale                leaves the normal flat
  *   heights              adds a slope from a texture
+ *   targets              draws it again, on three targets of which only the second has a sign
  *   memory, binding, indirect, strip, parts, geometry   other ways to draw the same
  *   paced, idle, once, unshown, crash, hang               what it does between frames */
 #define GL_GLEXT_PROTOTYPES
@@ -158,6 +159,24 @@ static void draw(GLsizei count) {
     }
 }
 
+static void draw_on_targets(GLsizei count) {
+    const GLenum formats[] = {GL_RGBA8, GL_RGBA16F, GL_R11F_G11F_B10F};
+    GLenum attachments[3];
+    GLuint framebuffer, targets[3];
+    GL(GenFramebuffers)(1, &framebuffer);
+    GL(BindFramebuffer)(GL_FRAMEBUFFER, framebuffer);
+    GL(GenRenderbuffers)(3, targets);
+    for (GLenum i = 0; i < 3; i++) {
+        attachments[i] = GL_COLOR_ATTACHMENT0 + i;
+        GL(BindRenderbuffer)(GL_RENDERBUFFER, targets[i]);
+        GL(RenderbufferStorage)(GL_RENDERBUFFER, formats[i], SIZE, SIZE);
+        GL(FramebufferRenderbuffer)(GL_FRAMEBUFFER, attachments[i], GL_RENDERBUFFER, targets[i]);
+    }
+    GL(DrawBuffers)(3, attachments);
+    draw(count);
+    GL(BindFramebuffer)(GL_FRAMEBUFFER, 0);
+}
+
 static void between_frames(int frame) {
     if (has("crash"))
         abort();
@@ -183,6 +202,8 @@ int main(int argc, char **argv) {
         GL(Clear)(GL_COLOR_BUFFER_BIT);
         GL(Uniform1f)(GL(GetUniformLocation)(program, "time"), (float)seconds());
         draw(count);
+        if (has("targets"))
+            draw_on_targets(count);
         if (has("unshown"))
             break;
         has("sdl") ? SDL_GL_SwapWindow(window) : glfwSwapBuffers(window);

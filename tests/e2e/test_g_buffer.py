@@ -1,0 +1,75 @@
+"""A normal must survive its way through a G-buffer: the target holds it, and the lighting pass reads it as written."""
+
+import numpy as np
+import pytest
+from captures import PROJECTION, RIGID, VIEW, Capture, plane, sphere
+
+GEOMETRY = """
+in vec3 position, normal; uniform mat4 projection, modelView; out vec3 n, p;
+void main() {
+    n = mat3(modelView) * normal;
+    p = (modelView * vec4(position, 1)).xyz;
+    gl_Position = projection * vec4(p, 1);
+}"""
+WRITER = """
+in vec3 n, p; layout(location = 0) out vec4 place; layout(location = 1) out vec4 stored;
+void main() { place = vec4(p, 1); stored = vec4(%s, 1); }"""
+SCREEN = "in vec3 position; out vec2 uv; void main() { uv = position.xy / 2 + 0.5; gl_Position = vec4(position, 1); }"
+READER = """
+in vec2 uv; uniform sampler2D places, normals; uniform mat3 turn; out vec4 colour;
+void main() {
+    vec3 p = texture(places, uv).xyz, texel = texture(normals, uv).xyz, l = normalize(vec3(3, 4, 5) - p);
+    colour = vec4(%s);
+}"""
+SIGNED, PACKED = "normalize(n)", "normalize(n) * 0.5 + 0.5"
+AS_IT_IS, UNPACKED = "dot(normalize(texel), l)", "dot(normalize(texel * 2.0 - 1.0), l)"
+
+
+def judge(norma, written, light, **state):
+    """Each result's message, or its status if it has none."""
+    capture = Capture(norma)
+    matrices = {"projection": PROJECTION, "modelView": VIEW @ RIGID}
+    capture.add(sphere(), GEOMETRY, WRITER % written, matrices, offscreen=True, **state)
+    attributes, indices = plane(1)
+    textures = {"places": {"target": 0xDE1}, "normals": capture.texture(np.full((4, 4, 4), 0.7))}
+    quad = {"position": attributes["position"]}, indices
+    capture.add(quad, SCREEN, READER % light, {"turn": RIGID[:3, :3]}, textures=textures)
+    return [result["variants"][0].get("message") or result["status"] for result in capture.judge()["results"]]
+
+
+@pytest.mark.parametrize(
+    "written, light",
+    [
+        (SIGNED, AS_IT_IS),
+        (PACKED, UNPACKED),
+        (PACKED, "dot(turn * (texel * 2.0 - 1.0), vec3(0.6, 0.8, 0))"),
+        (PACKED, "dot(texel, vec3(0.2126, 0.7152, 0.0722)) + dot(texel, vec3(0.57735))"),
+        (PACKED, "dot(normalize(-p), l)"),
+    ],
+    ids=["signed", "packed", "turned", "luminance", "way-to-the-eye"],
+)
+def test_a_pass_that_reads_what_was_written(norma, written, light):
+    assert judge(norma, written, light) == ["pass"]
+
+
+@pytest.mark.parametrize(
+    "written, light, advice",
+    [
+        (PACKED, AS_IT_IS, "unpack them"),
+        (PACKED, "dot(turn * texel, vec3(0.6, 0.8, 0))", "unpack them"),
+        (SIGNED, UNPACKED, "take the texel as it is"),
+    ],
+)
+def test_a_pass_that_expects_another_form(norma, written, light, advice):
+    reader, writer = judge(norma, written, light)
+    assert advice in reader
+    assert writer == "pass"
+
+
+@pytest.mark.parametrize(
+    "written, light, targets, is_clamped",
+    [(SIGNED, AS_IT_IS, 2, True), (SIGNED, AS_IT_IS, 1, False), (PACKED, UNPACKED, 3, False)],
+)
+def test_a_target_with_no_sign(norma, written, light, targets, is_clamped):
+    (writer,) = judge(norma, written, light, unsigned_targets=targets)
+    assert "no negative numbers" in writer if is_clamped else writer == "pass"
