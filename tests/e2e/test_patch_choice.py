@@ -340,3 +340,20 @@ def test_a_failure_with_no_patch_says_what_is_missing(norma):
     )
     result = check(norma, "s.vert", *PLANE, "-u", "time=1", status=1)
     assert "diff" not in result and any("neighbouring points" in note for note in result["notes"])
+
+
+@pytest.mark.parametrize("other, is_kept", [("smoothstep(0.0, 0.2, slope)", True), ("n.z", False)])
+def test_a_patch_changes_another_output_only_through_the_normal(norma, other, is_kept):
+    body = f"""p.z += a * sin(k * p.x);
+    float slope = a * cos(k * p.x);
+    vec3 n = normalize(vec3(-slope, 0.0, 1.0));
+    vFoam = {other};"""
+    added = mend(
+        norma, shader("uniform float a, k; varying float vFoam;", body, "n"), *PLANE, "-u", "a=0.2", "-u", "k=3"
+    )
+    assert ("vec3 n =" if is_kept else "float slope =") in added and "\n" not in added
+
+
+def test_no_number_stands_for_what_each_instance_has_its_own_of(norma):
+    body = "float k = 3.0 + float(gl_InstanceID); p.z += 0.3 * sin(k * p.x);"
+    assert "k *" in mend(norma, shader("", body, "vec3(-0.3 * cos(k * p.x), 0.0, 1.0)"), *PLANE).replace("(k *", "")

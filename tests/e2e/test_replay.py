@@ -159,12 +159,12 @@ def test_targets_with_no_sign_are_recorded(norma, kind):
         for (const name of ["EXT_color_buffer_float", "OES_texture_float"]) gl.getExtension(name);
         sheet(gl, "offscreen", {{ ...WAVE, draw() {{
             for (const [format, type] of [[gl.RGBA, gl.UNSIGNED_BYTE], [gl.RGBA32F ?? gl.RGBA, gl.FLOAT]]) {{
-                const texture = gl.createTexture();
+                const [texture, bound] = [gl.createTexture(), gl.getParameter(gl.TEXTURE_BINDING_2D)];
                 gl.bindTexture(gl.TEXTURE_2D, texture);
                 gl.texImage2D(gl.TEXTURE_2D, 0, format, 8, 8, 0, gl.RGBA, type, null);
                 gl.bindFramebuffer(gl.FRAMEBUFFER, gl.createFramebuffer());
                 gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, texture, 0);
-                gl.bindTexture(gl.TEXTURE_2D, null);
+                gl.bindTexture(gl.TEXTURE_2D, bound);
                 gl.drawArrays(gl.TRIANGLES, 0, 3);
             }}
             gl.bindFramebuffer(gl.FRAMEBUFFER, null);

@@ -7,6 +7,7 @@
 #include "analysis/mend/macro_switches.h"
 #include "analysis/mend/named_constants.h"
 #include "analysis/mend/patch_source.h"
+#include "analysis/mend/perturbed_numbers.h"
 #include "base/thresholds/mend.h"
 #include "base/thresholds/roles.h"
 #include "draw/roles/matrix_chain.h"
@@ -107,32 +108,6 @@ static bool is_adjustable(const draw *d, const char *name) {
     if (!declared && draw_normal_is_color(d))
         declared = module_find(d->fragment->module, STORAGE_UNIFORM, name);
     return declared && declared->kind == SCALAR_FLOAT && declared->columns == 1;
-}
-
-static double length_of(const double *numbers, size_t count) {
-    double squared = 0;
-    for (size_t k = 0; k < count; k++)
-        squared += numbers[k] * numbers[k];
-    return sqrt(squared);
-}
-
-/* A direction stays of unit length, since right code may count on that. */
-static void perturb_numbers(const uniform *value, size_t index, bool zeros_too, double *out) {
-    const double length = length_of(value->numbers, value->count);
-    const double switched_on = value_for_zero * (length > 0 ? length : 1);
-    for (size_t k = 0; k < value->count; k++) {
-        if (strcasestr(value->name, "time"))
-            out[k] = perturbing_factor(index) * value->numbers[k] + seconds_later;
-        else if (value->numbers[k] == 0 && zeros_too)
-            out[k] = perturbing_factor(index + k) * switched_on;
-        else
-            out[k] = perturbing_factor(index + k) * value->numbers[k];
-    }
-    if (value->count == 1 || fabs(length - 1) > mathematical_mismatch)
-        return;
-    const double scale = length / length_of(out, value->count);
-    for (size_t k = 0; k < value->count; k++)
-        out[k] *= scale;
 }
 
 static bool perturb_uniform(altered_draw *v, const uniform *value, size_t index, bool zeros_too) {
@@ -271,14 +246,24 @@ bool altered_draw_rotate(altered_draw *v, const char *object_matrix) {
     return !v->draw.supplied_count && move_captured(v, object_matrix, affine_mul(affine_inverse(old), *transform));
 }
 
+static bool is_tied_to_mesh(const draw *d) {
+    bool tied = d->instance_count > 1 || d->detail.relief || draw_has_normal_map(d);
+    for (size_t i = 0; i < d->stream_count; i++)
+        tied |= d->streams[i].source == SOURCE_HELD && !d->streams[i].divisor;
+    return tied;
+}
+
+static bool replace_shape(altered_draw *v, const shape_spec *spec) {
+    v->base = shape_create(spec, &(mesh_request){0}, NULL, &(error){0});
+    v->draw.base = v->base ? v->base : v->draw.base;
+    return v->base;
+}
+
 bool altered_draw_change_shape(altered_draw *v, shape_change change) {
     const draw *d = &v->draw;
     shape_spec spec = d->base->spec;
     const bool can_change = change == OTHER_KIND ? d->base->mesh->part_count == 1 : derive_is_exact_on(spec.kind);
-    bool tied = !can_change || d->instance_count > 1 || d->detail.relief || draw_has_normal_map(d);
-    for (size_t i = 0; i < d->stream_count; i++)
-        tied |= d->streams[i].source == SOURCE_HELD && !d->streams[i].divisor;
-    if (tied)
+    if (!can_change || is_tied_to_mesh(d))
         return false;
     if (change == OTHER_KIND) {
         shape_kind other = spec.kind == SHAPE_PLANE || spec.kind == SHAPE_TORUS ? SHAPE_SPHERE : SHAPE_TORUS;
@@ -293,9 +278,22 @@ bool altered_draw_change_shape(altered_draw *v, shape_change change) {
         for (size_t i = 0; i < COUNT_OF(lengths); i++)
             *lengths[i] *= perturbing_factor(0);
     }
-    v->base = shape_create(&spec, &(mesh_request){0}, NULL, &(error){0});
-    v->draw.base = v->base ? v->base : d->base;
-    return v->base;
+    return replace_shape(v, &spec);
+}
+
+bool altered_draw_add_instance(altered_draw *v) {
+    draw *d = &v->draw;
+    if (!module_find(d->vertex->module, STORAGE_INPUT, "gl_InstanceID") || !derive_is_exact_on(d->base->spec.kind) ||
+        is_tied_to_mesh(d) || !replace_shape(v, &d->base->spec))
+        return false;
+    shape_repeat(v->base, d->instance_count = 2);
+    stream *streams = ARENA_NEW(&v->pool, stream, d->stream_count);
+    for (size_t i = 0; i < d->stream_count; i++) {
+        streams[i] = d->streams[i];
+        streams[i].divisor *= 2;
+    }
+    d->streams = streams;
+    return true;
 }
 
 static bool patch_shader(altered_draw *v, shader_stage stage, const source_patch *p, const program *own) {

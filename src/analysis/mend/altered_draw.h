@@ -40,5 +40,8 @@ bool altered_draw_rotate(altered_draw *v, const char *object_matrix);
 typedef enum { OTHER_MESH, OTHER_SIZE, OTHER_KIND } shape_change;
 bool altered_draw_change_shape(altered_draw *v, shape_change change);
 
+/* With a second instance. False unless the shader reads its instance's number, and the mesh is one that norma makes. */
+bool altered_draw_add_instance(altered_draw *v);
+
 /* False if the patched text does not compile. */
 bool altered_draw_apply_patch(altered_draw *v, const source_patch *p);

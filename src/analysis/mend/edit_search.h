@@ -3,7 +3,7 @@
 
 #include "analysis/mend/edit_catalogue.h"
 
-enum { MOST_TEST_CASES = 10 };
+enum { MOST_TEST_CASES = 11 };
 
 typedef struct {
     candidate_fix fix;

@@ -44,19 +44,60 @@ static size_t add_counts(const parsed_shader *parsed, line_origin_cache *known, 
     return count;
 }
 
+static bool is_users_conditional(const parsed_shader *parsed, line_origin_cache *known, size_t line) {
+    const char *start = parsed_shader_line(parsed, line).start;
+    return (line_opens_conditional(start) || line_directive(start, "elif")) &&
+           !line_opens_guard(text_string(&parsed->source->code) + parsed->line_starts.items[line]) &&
+           line_origin_find(known, parsed, line).kind == ORIGIN_USER;
+}
+
 size_t macro_switches_find(const parsed_shader *parsed, line_origin_cache *known, macro_switch out[MOST_SWITCHES]) {
     size_t count = 0;
     for (size_t i = 0; i < parsed->line_starts.count; i++) {
         text_span rest = parsed_shader_line(parsed, i);
-        if (!(line_opens_conditional(rest.start) || line_directive(rest.start, "elif")) ||
-            line_opens_guard(text_string(&parsed->source->code) + parsed->line_starts.items[i]) ||
-            line_origin_find(known, parsed, i).kind != ORIGIN_USER)
+        if (!is_users_conditional(parsed, known, i))
             continue;
         for (text_span token; count < MOST_SWITCHES && span_length(token = token_next(&rest));)
             if (can_be_set(token))
                 count = add_switch((macro_switch){token, false}, out, count);
     }
     return add_counts(parsed, known, out, count);
+}
+
+static bool is_defined(const parsed_shader *parsed, text_span name) {
+    for (size_t i = 0; i < parsed->line_starts.count; i++) {
+        text_span defined;
+        read_definition(parsed_shader_line(parsed, i).start, &defined);
+        if (spans_equal(defined, name))
+            return true;
+    }
+    return false;
+}
+
+/* `rest` follows the name in a condition. */
+static void add_define(string_list *defines, text_span name, text_span rest, arena *pool) {
+    const char *define = token_accept(&rest, "==")
+                             ? arena_format(pool, "%.*s=%ld", SPAN_ARGUMENTS(name), strtol(rest.start, NULL, 10))
+                             : arena_format(pool, "%.*s", SPAN_ARGUMENTS(name));
+    for (size_t i = 0; i < defines->count; i++)
+        if (!strcmp(defines->items[i], define))
+            return;
+    LIST_ADD(*defines, define);
+}
+
+void macro_switches_list_undefined(const glsl_source *vertex, string_list *defines, arena *pool) {
+    parsed_shader *parsed = parsed_shader_create(vertex, STAGE_VERTEX);
+    line_origin_cache known = {0};
+    for (size_t i = 0; i < parsed->line_starts.count; i++) {
+        if (!is_users_conditional(parsed, &known, i))
+            continue;
+        text_span rest = parsed_shader_line(parsed, i);
+        for (text_span token; span_length(token = token_next(&rest));)
+            if (can_be_set(token) && !is_defined(parsed, token))
+                add_define(defines, token, rest, pool);
+    }
+    line_origin_cache_free(&known);
+    parsed_shader_destroy(parsed);
 }
 
 static const char *definition_as(text_span name, long value, arena *pool) {

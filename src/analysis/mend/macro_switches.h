@@ -13,6 +13,9 @@ typedef struct {
 /* Returns how many. */
 size_t macro_switches_find(const parsed_shader *parsed, line_origin_cache *known, macro_switch out[MOST_SWITCHES]);
 
+/* Adds NAME or NAME=VALUE for each macro that the user's conditionals test, and that nothing defines. */
+void macro_switches_list_undefined(const glsl_source *vertex, string_list *defines, arena *pool);
+
 /* A copy of `source` in which that macro is 1 if it was 0 or undefined, one less if it was another integer, and
  * otherwise undefined. */
 glsl_source macro_switches_toggle(const glsl_source *source, text_span name);

@@ -11,13 +11,8 @@
 #include <stdlib.h>
 
 #include "analysis/mend/expression_types.h"
+#include "analysis/mend/perturbed_numbers.h"
 #include "base/thresholds/mend.h"
-
-/* The golden ratio spreads them evenly over the range. */
-double perturbing_factor(size_t index) {
-    return least_perturbing_factor +
-           fmod(0.13 + 0.618 * perturbing_factor_range * (double)index, perturbing_factor_range);
-}
 
 /* How far a value has come towards being a step: it is added to a point, which is then passed to a function. */
 typedef enum { UNUSED, CARRIED, ADDED, PASSED } step_use;

@@ -13,6 +13,3 @@ bool named_constants_is_step(const instrumented *s, const draw *d, text_span nam
 /* Fills `out` with a copy of `source` in which the constants that were chosen are scaled, and returns false if it has
  * none of them. They are found by name, so `source` may have been patched. */
 bool named_constants_scale(const instrumented *s, const glsl_source *source, glsl_source *out);
-
-/* A factor for the index-th of several values, so that no two of them stay in proportion. */
-double perturbing_factor(size_t index);

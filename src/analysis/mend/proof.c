@@ -3,10 +3,11 @@
  * asked for, and leave every vertex where it was.
  *
  * An edit can be right by coincidence, as `2.0 * s` is while a frequency happens to be 2. So the first variant is
- * also run in four perturbed ways: at other values of its uniforms, at other values of its constants, in another pose,
- * and on another shape. The first is demanded of every edit. But an author may have written a constant out, or may
- * count on a shape or on lying level, and a sign is worth mending even so. So each of the others is demanded only of
- * the edits that could be what makes it fail, and only as far as the unpatched position code allows it. */
+ * also run in five perturbed ways: at other values of its uniforms, at other values of its constants, in another pose,
+ * on another shape, and as another instance. The first is demanded of every edit. But an author may have written a
+ * constant out, or may count on a shape or on lying level, and a sign is worth mending even so. So each of the others
+ * is demanded only of the edits that could be what makes it fail, and only as far as the unpatched position code allows
+ * it. */
 #include "analysis/mend/proof.h"
 
 #include <stdlib.h>
@@ -142,6 +143,20 @@ static void add_other_shape(proof *p) {
         run->test.demanded_of &= ~(unsigned)BRINGS_EXACT;
 }
 
+/* An instance whose data nobody gave may have no surface. */
+static void add_other_instance(proof *p) {
+    altered_draw *changed = copy_of_first(p);
+    const bool differs = altered_draw_add_instance(changed);
+    run_outcome *run = add_perturbed_run(p, changed, differs, "as a second instance");
+    if (!run)
+        return;
+    const size_t count = draw_vertex_count(run->test.draw);
+    size_t with_normal = 0;
+    for (size_t i = count / 2; i < count; i++)
+        with_normal += dvec3_length(dvec3_load(run->want[i])) > 0;
+    run->test.demanded_of = with_normal > count / 4 ? BRINGS_VALUE : 0;
+}
+
 /* NULL if it does not compile. The proof keeps it. */
 static const draw *with_macro_toggled(proof *p, const draw *d, text_span name) {
     altered_draw *changed = altered_draw_create(d);
@@ -187,6 +202,7 @@ void proof_add_perturbed_runs(proof *p, const instrumented *s, line_origin_cache
     add_other_constants(p);
     add_other_pose(p);
     add_other_shape(p);
+    add_other_instance(p);
     add_switches(p, known);
 }
 

@@ -5,7 +5,7 @@
 #include "analysis/mend/macro_switches.h"
 #include "analysis/mend/mend.h"
 
-enum { MOST_RUNS = MOST_VARIANTS + 4 };
+enum { MOST_RUNS = MOST_VARIANTS + 5 };
 
 typedef struct {
     size_t variant;

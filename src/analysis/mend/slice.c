@@ -1,6 +1,6 @@
 /* A backward slice: a site feeds the normal if a watch node of its value is live for the normal on the tape, and
  * likewise for the position. It is done by component, so `p` may feed the normal alone through `p.z` while `p.xy`
- * feed both.
+ * feed both. A site that another output rests on, as foam does on a slope, does not feed the normal alone.
  *
  * Watching every site of a large shader is slow, so a first trace watches only full expressions, and a second
  * watches the insides of those that matter. */
@@ -18,6 +18,27 @@ static uint16_t live_components(const bool *live, const visit *at) {
     return bits;
 }
 
+/* The nodes that the position rests on, and those that other outputs do. An output that is made of a whole vector on
+ * the way to the normal, as a reflection is, is meant to change with it. To free(). */
+static bool *find_held(const watched_tape *made, const bool *normal, const bool *position) {
+    const tape *t = made->tape;
+    bool *held = NEW(bool, t->nodes.count), *is_of_normal = NEW(bool, t->nodes.count);
+    for (const visit *at = made->visits.items; at < made->visits.items + made->visits.count; at++)
+        for (ref i = 0;
+             extent_count(at->size) >= 3 && (live_components(normal, at) & 7) == 7 && i < extent_count(at->size); i++)
+            is_of_normal[at->first + i] = true;
+    for (size_t i = 0; i < made->other_outputs.count; i++)
+        held[made->other_outputs.items[i]] = true;
+    for (size_t r = t->nodes.count; r--;) {
+        const tape_node *node = &t->nodes.items[r];
+        held[r] = position[r] || (held[r] && !is_of_normal[r]);
+        for (int k = 0; held[r] && k < op_table[node->op].operands; k++)
+            held[node->operands[k]] = true;
+    }
+    free(is_of_normal);
+    return held;
+}
+
 uint8_t *slice_sites(const instrumented *s, const test_case *test) {
     watched_tape made;
     if (!watched_tape_make(&made, s, test)) {
@@ -26,16 +47,22 @@ uint8_t *slice_sites(const instrumented *s, const test_case *test) {
     }
     bool *normal = tape_find_live(made.tape, made.normal, 3),
          *position = tape_find_live(made.tape, (const ref *)made.positions, 12);
-    uint16_t(*components)[2] = memory_new(s->site_count, sizeof *components);
+    bool *held = find_held(&made, normal, position);
+    struct {
+        uint16_t normal, position, held;
+    } *components = memory_new(s->site_count, sizeof *components);
     for (const visit *at = made.visits.items; at < made.visits.items + made.visits.count; at++) {
-        components[at->site][0] |= live_components(normal, at);
-        components[at->site][1] |= live_components(position, at);
+        components[at->site].normal |= live_components(normal, at);
+        components[at->site].position |= live_components(position, at);
+        components[at->site].held |= live_components(held, at);
     }
     uint8_t *flags = NEW(uint8_t, s->site_count);
     for (size_t id = 0; id < s->site_count; id++)
-        flags[id] = (uint8_t)((components[id][0] ? FEEDS_NORMAL : 0) | (components[id][1] ? FEEDS_POSITION : 0) |
-                              (components[id][0] & ~components[id][1] ? FEEDS_NORMAL_ALONE : 0));
+        flags[id] =
+            (uint8_t)((components[id].normal ? FEEDS_NORMAL : 0) | (components[id].position ? FEEDS_POSITION : 0) |
+                      (components[id].normal & ~components[id].held ? FEEDS_NORMAL_ALONE : 0));
     free(components);
+    free(held);
     free(normal);
     free(position);
     watched_tape_free(&made);

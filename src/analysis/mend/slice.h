@@ -1,4 +1,4 @@
-/* What feeds the normal, and what of that may change without moving a vertex. */
+/* What feeds the normal, and what of that may change without moving a vertex or changing another output. */
 #pragma once
 
 #include "analysis/mend/instrumented.h"

@@ -170,6 +170,15 @@ static bool run_fragment(recorder *rec, const instrumented *s) {
     return color < end;
 }
 
+static void list_other_outputs(watched_tape *out, const module *m, const ref *memory) {
+    for (const shader_variable *v = m->variables.items; v < m->variables.items + m->variables.count; v++) {
+        const bool is_of_frame =
+            strcasestr(v->name, "norm") || strcasestr(v->name, "tang") || strcasestr(v->name, "tbn");
+        for (size_t k = 0; v->storage == STORAGE_OUTPUT && !is_of_frame && k < v->count; k++)
+            LIST_ADD(out->other_outputs, memory[v->offset + k]);
+    }
+}
+
 static bool run_vertex(recorder *rec, const instrumented *s) {
     watched_tape *out = rec->out;
     const draw *d = rec->test->draw;
@@ -180,6 +189,8 @@ static bool run_vertex(recorder *rec, const instrumented *s) {
             fed(out, TYPE_FLOAT, (input_feed){FEED_EXACT, NULL, rec->corner, k});
     }
     const ref *memory = rec->corners[rec->corner] = run(rec, s, STAGE_VERTEX);
+    if (memory && !draw_normal_is_color(d))
+        list_other_outputs(out, m, memory);
     return memory &&
            read_output(m, memory, d->displace ? "normaMoved" : d->bindings.position.name, out->positions[rec->corner],
                        4) &&
@@ -208,6 +219,7 @@ bool watched_tape_make(watched_tape *out, const instrumented *s, const test_case
 void watched_tape_free(watched_tape *r) {
     tape_destroy(r->tape);
     free(r->feeds.items);
+    free(r->other_outputs.items);
     free(r->visits.items);
     free(r->scope_values.items);
 }

@@ -31,6 +31,7 @@ typedef struct {
     LIST(tape_value) scope_values; /* of variables in scope */
     tape_value exact[3][2];        /* the reference at each corner, in object and in world space */
     ref normal[3], positions[3][4];
+    LIST(ref) other_outputs; /* of a vertex shader whose output is judged, but for normals and tangents */
 } watched_tape;
 
 /* False if the shaders cannot be followed as far as the normal. `out` is there to free even so. */
