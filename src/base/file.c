@@ -156,6 +156,11 @@ size_t file_read_start(const char *path, void *start, size_t most) {
 
 bool file_exists(const char *path) { return !access(path, F_OK); }
 
+bool file_is_same(const char *path, const char *other) {
+    struct stat a, b;
+    return !stat(path, &a) && !stat(other, &b) && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
 bool file_is_folder(const char *path) {
     struct stat status;
     return !stat(path, &status) && S_ISDIR(status.st_mode);

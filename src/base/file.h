@@ -39,6 +39,9 @@ bool file_make_folders(const char *path, error *err);
 bool file_exists(const char *path);
 bool file_is_folder(const char *path);
 
+/* False unless both exist. */
+bool file_is_same(const char *path, const char *other);
+
 /* `path` as seen from the folder that holds `file`, to free(). Backslashes count as slashes. */
 char *path_beside(const char *file, const char *path);
 const char *path_base_name(const char *path);

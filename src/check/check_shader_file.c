@@ -9,6 +9,9 @@
 #include "input/infer/names.h"
 #include "shader/program/pipeline_constants.h"
 
+/* Each costs a whole check. */
+enum { MOST_MACROS_TRIED = 12 };
+
 static const char *say_it_depends(const char *passes_with, const char *fails_with, arena *pool) {
     return arena_format(pool,
                         "It passes with `%s` and fails with `%s`, and the file does not say which is meant. Give the "
@@ -46,31 +49,55 @@ static doubts find_doubts(const check_request *request, inference *found) {
     return about_file;
 }
 
-/* A pipeline's constant that is off by default may be what displaces, and then all else has to be guessed again. */
-static const char *doubt_pipeline_constants(const check_request *request, arena *pool) {
+/* What is switched on may be what displaces, and then all else has to be guessed again. Returns the flags that do it,
+ * if the shader fails with them; otherwise NULL. */
+static const char *fails_with_defines(const check_request *request, const char *const *more, size_t count,
+                                      arena *pool) {
     const string_list *given = &request->overrides.defines;
-    string_list unset = {0};
-    pipeline_constants_list_unset(request->input, given, &unset, pool);
     scene_overrides switched = request->overrides;
     switched.defines = (string_list){0};
     for (size_t i = 0; i < given->count; i++)
         LIST_ADD(switched.defines, given->items[i]);
-    for (size_t i = 0; i < unset.count; i++)
-        if (!name_has(unset.items[i], WORDS_FLIP))
-            LIST_ADD(switched.defines, unset.items[i]);
+    for (size_t i = 0; i < count; i++)
+        if (!name_has(more[i], WORDS_FLIP))
+            LIST_ADD(switched.defines, more[i]);
     inference found = {0};
     const bool fails =
         switched.defines.count > given->count && infer_flags(&found, request->input, &switched, &(error){0}) &&
         verdict_with(request, &found.candidates[0].flags) == VERDICT_FAIL && !find_doubts(request, &found).of_failure;
-    const char *doubt = fails ? arena_format(pool,
-                                             "It passes at its constants' defaults, and fails with `%s`. Give your "
-                                             "pipeline's values with `-D`.",
-                                             flags_difference(&switched, &request->overrides, pool))
-                              : NULL;
+    const char *flags = fails ? flags_difference(&switched, &request->overrides, pool) : NULL;
     infer_free(&found);
     free((void *)switched.defines.items);
+    return flags;
+}
+
+static const char *doubt_pipeline_constants(const check_request *request, arena *pool) {
+    string_list unset = {0};
+    pipeline_constants_list_unset(request->input, &request->overrides.defines, &unset, pool);
+    const char *flags = fails_with_defines(request, unset.items, unset.count, pool);
     free((void *)unset.items);
-    return doubt;
+    return flags ? arena_format(pool,
+                                "It passes at its constants' defaults, and fails with `%s`. Give your pipeline's "
+                                "values with `-D`.",
+                                flags)
+                 : NULL;
+}
+
+/* One at a time, since two may exclude each other. Whoever gives any macro is taken to have given them all. */
+static const char *doubt_macros(const check_request *request, inference *found) {
+    const string_list *macros = &found->undefined_macros;
+    if (!macros->count || request->overrides.defines.count ||
+        verdict_with(request, &found->candidates[0].flags) != VERDICT_PASS)
+        return NULL;
+    for (size_t i = 0; i < macros->count && i < MOST_MACROS_TRIED; i++) {
+        const char *flags = fails_with_defines(request, &macros->items[i], 1, &found->pool);
+        if (flags)
+            return arena_format(&found->pool,
+                                "It passes with none of its macros defined, and fails with `%s`. Give your program's "
+                                "macros with `-D`, or `-D NONE` if it defines none.",
+                                flags);
+    }
+    return NULL;
 }
 
 /* If a pair fails, and so does the output that its fragment shader adds detail to, the fault is in the vertex shader.
@@ -110,6 +137,8 @@ bool check_shader_file(const check_request *request, check_result *out, gl_descr
         likeliest.doubts = find_doubts(request, &found);
         if (request->judge && !likeliest.doubts.of_pass)
             likeliest.doubts.of_pass = doubt_pipeline_constants(request, &found.pool);
+        if (request->judge && !likeliest.doubts.of_pass)
+            likeliest.doubts.of_pass = doubt_macros(request, &found);
         if (fails_without_detail(&likeliest, &found))
             leave_out_detail(&likeliest, &found);
         ok = check_scene(&likeliest, out, gl, err);

@@ -382,3 +382,45 @@ def test_a_specialisation_constant_that_is_off_is_tried_and_may_be_given(norma):
 def test_a_normal_for_a_moved_cylinder_is_not_blamed_on_a_sphere(norma):
     beside(norma, {}, "geometry.translate(0, 1, 0);", "new THREE.CylinderGeometry(0.5, 0.5, 2, 64, 64)")
     assert check(norma, three("p.xz *= 1.0 + 0.2 * sin(6.0 * p.y); n.y -= 0.6 * cos(6.0 * p.y);"))["status"] != "fail"
+
+
+@pytest.mark.parametrize("where", ["initialiser", "key", "other-file"])
+def test_a_stated_one_that_may_be_changed_hides_no_factor(norma, where):
+    shader = three
+    declarations = WAVES
+    if where == "initialiser":
+        shader, declarations = desktop, "uniform float uAmp = 0.3, uFreq = 1.0, uTime;"
+    else:
+        beside(norma, {"uAmp": 0.3, "uFreq": 1}, "material.uniforms[key].value = 4;" if where == "key" else "")
+    if where == "other-file":
+        norma.write("gui.js", "gui.add(material.uniforms.uFreq, 'value');")
+    assert check(norma, shader(RIPPLE % "uFreq *", declarations))["status"] == "pass"
+    result = check(norma, shader(RIPPLE % "", declarations))
+    assert result["status"] == "inconclusive" and "`uFreq`" in result["variants"][0]["message"]
+    assert check(norma, None, "-u", "uFreq=1")["status"] == "pass"
+
+
+BRANCHES = {
+    "macro": ("\n#ifdef RIPPLES\n%s\n#endif\n", "-D RIPPLES"),
+    "numbered-macro": ("\n#if STYLE == 2\n%s\n#endif\n", "-D STYLE=2"),
+    "integer": ("if (mode == 7) { %s }", "`mode` = 7"),
+    "float": ("if (style == 5.0) { %s }", "`style` = 5"),
+    "far-away": ("if (length(p.xy) > 20.0) { %s }", "a shape of size"),
+}
+
+
+@pytest.mark.parametrize("name", BRANCHES)
+def test_a_fault_in_a_branch_that_the_guesses_miss(norma, name):
+    branch, setting = BRANCHES[name]
+    waves = "p.z += 0.2 * sin(2.0 * p.x); n.x -= 0.4 * cos(2.0 * p.x);"
+    ripples = "p.z += 0.1 * sin(5.0 * p.y); n.y %s 0.5 * cos(5.0 * p.y);"
+    declarations = "uniform int mode; uniform float style;"
+    assert check(norma, desktop(waves + branch % (ripples % "-="), declarations))["status"] == "pass"
+    result = check(norma, desktop(waves + branch % (ripples % "+="), declarations))
+    assert result["status"] == "inconclusive" and setting in result["variants"][0]["message"]
+
+
+def test_a_ceiling_that_the_guessed_waves_do_not_reach(norma):
+    body = "float h = uAmp * sin(2.0 * p.x); p.z += min(h, 3.0); n.x -= %s 2.0 * uAmp * cos(2.0 * p.x);"
+    assert check(norma, desktop(body % "step(h, 3.0) *", WAVES))["status"] == "pass"
+    assert check(norma, desktop(body % "", WAVES))["status"] == "inconclusive"

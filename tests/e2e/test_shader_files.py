@@ -232,7 +232,7 @@ sampler Colours = sampler_state { Texture = <Picture>; MinFilter = Linear; };
 void Move(float4 p : POSITION, out float4 at : POSITION, out float3 n : TEXCOORD1) {
     p.z += Height * sin(3 * p.x);
     at = MUL(p, WorldViewProjection);
-    n = MUL(float3(-0.6 * cos(3 * p.x), 0, 1), (float3x3)MATRIX);
+    n = MUL(float3(-3 * Height * cos(3 * p.x), 0, 1), (float3x3)MATRIX);
 }
 float4 Light(float3 n : TEXCOORD1) : COLOR { return tex2D(Colours, n.xy); }
 technique Sea { pass { VertexShader = compile vs_3_0 Move(); PixelShader = compile ps_3_0 Light(); } }"""

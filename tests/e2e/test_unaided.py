@@ -146,7 +146,7 @@ def test_no_lucky_value_hides_a_fault(norma, declarations, body):
 
 
 def test_values_that_the_file_gives_are_used(norma):
-    body = "p.z += a * sin(k.x * p.x); n.x = -0.6 * cos(3.0 * p.x);"
+    body = "p.z += a * sin(k.x * p.x); n.x = -3.0 * a * cos(3.0 * p.x);"
     material = "new ShaderMaterial({uniforms: {k: {value: new THREE.Vector2(K, 0)}}, vertexShader: `%s`});"
     result = check(
         norma, "const K = 3;" + material % three(body, "uniform float a = 0.2; uniform vec2 k;"), name="a.js"

@@ -228,6 +228,14 @@ enum { FIRST_LOOP_CAP = 32 };
  * keep small; higher calls more faults inconclusive. */
 #define PLAIN_FAULT 4.0
 
+/* An error that grows this many times at other values is not an approximation's. Lower doubts right differences; higher
+ * lets a small error at the stated value hide a missing factor. */
+#define LEAST_ERROR_GROWTH 10.0
+
+/* Of an estimate's points, so many must take a branch to show anything of it. Fewer may all lie on a crease; more miss
+ * a branch that covers little. */
+#define LEAST_POINTS_IN_BRANCH 6
+
 /* The worst vertex may be this many times the estimated error. Lower skips values that would fail; higher runs more. */
 #define WORST_OVER_ESTIMATE 3.0
 

@@ -10,6 +10,7 @@
 #include "input/infer/names.h"
 #include "input/infer/shapes.h"
 #include "input/infer/state.h"
+#include "input/infer/untried_values.h"
 #include "shader/tape/differences.h"
 
 static bool varies_between_sets(const inference_state *state, bool switches_of_the_normal_only) {
@@ -244,25 +245,6 @@ void alternatives_doubt_held_attributes(inference_state *state) {
     }
 }
 
-/* A file is run as instance 0, which a shader that spreads its instances out may leave as it is. */
-static void doubt_later_instance(inference_state *state) {
-    EACH_INPUT (in, &state->shader) {
-        if (strcmp(in->variable->name, "gl_InstanceID") != 0 || !(in->feeds & RESULT_POSITION))
-            continue;
-        in->numbers[0] = 1;
-        const bool is_known = state->shape_is_given || state->shape_is_stated;
-        const shape_spec base = is_known ? state->shape : shapes_choose(&state->shader);
-        const double angle = estimate_error(&state->shader, &base, state->normal);
-        in->numbers[0] = 0;
-        if (angle > PLAIN_FAULT * state->tolerance)
-            state->out->doubt_of_pass =
-                arena_format(&state->out->pool,
-                             "The normal is right for the first instance, and about %.0f° off for the second. Make it "
-                             "follow what the instance's number does to the position.",
-                             angle);
-    }
-}
-
 /* The estimate of one set of values. */
 typedef struct {
     int set;
@@ -354,7 +336,8 @@ void alternatives_add(inference_state *state) {
             "Long waves were chosen, since the step of the differences is too large for short ones. Give "
             "your values with `-u`.";
     alternatives_doubt_held_attributes(state);
-    doubt_later_instance(state);
+    if (!(likeliest.angle > state->tolerance))
+        untried_values_doubt(state, likeliest.angle);
     doubt_invented_data(state);
     if (likeliest.angle > state->tolerance)
         doubt_failure(state, likeliest.decisive);

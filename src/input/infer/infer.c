@@ -12,6 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/mend/macro_switches.h"
 #include "input/assemble/assemble.h"
 #include "input/infer/attributes.h"
 #include "input/infer/hidden_normal.h"
@@ -413,6 +414,7 @@ bool infer_from_file(inference *out, const inference_request *request, error *er
                              .normal = NO_NORMAL};
     const bool ok = !open_shader_create(&state.shader, vertex, "gl_Position", spec, request->beside) ||
                     infer(&state, request->beside->geometry, err);
+    macro_switches_list_undefined(&vertex->source, &out->undefined_macros, &out->pool);
     if (ok && !out->count)
         out->candidates[out->count++] = (candidate_flags){.flags = *given};
     open_shader_free(&state.shader);
@@ -421,7 +423,10 @@ bool infer_from_file(inference *out, const inference_request *request, error *er
     return ok;
 }
 
-void infer_free(inference *found) { arena_free(&found->pool); }
+void infer_free(inference *found) {
+    free((void *)found->undefined_macros.items);
+    arena_free(&found->pool);
+}
 
 bool infer_list_entries(const char *path, const scene_overrides *given, string_list *names, arena *pool, error *err) {
     const scene *read = scene_load(path, given, pool, err);

@@ -12,23 +12,26 @@
 #include "base/file.h"
 #include "base/limits.h"
 #include "shader/program/language.h"
+#include "shader/program/token.h"
 #include "shader/program/wgsl.h"
 
 /* src/shaders/sea/vertex.glsl is loaded by src/main.js, two folders up. More folders only cost time. */
 enum { MOST_FOLDERS_UP = 3, MOST_SCRIPTS_IN_A_FOLDER = 64, MOST_OTHER_FOLDERS = 64 };
 
-static bool try_script(const char *script_path, const char *path, neighbours *found, arena *pool) {
+/* A search among the scripts round a shader, which ends at the first that `accepts` is true of. */
+typedef struct script_search {
+    bool (*accepts)(const struct script_search *search, const char *script_path, const char *bytes);
+    const char *path; /* of the shader */
+    void *context;
+    arena *pool;
+    const char *found;
+} script_search;
+
+static void try_script(script_search *search, const char *script_path) {
     char *bytes = file_read(script_path, LIMIT_SCRIPT_BYTES, (location){0}, NULL, &(error){0});
-    const char *kept = bytes && strstr(bytes, path_base_name(path)) ? arena_format(pool, "%s", script_path) : NULL;
-    script *s = kept ? script_parse(bytes, kept, pool, &(error){0}) : NULL;
+    if (bytes && search->accepts(search, script_path, bytes))
+        search->found = script_path;
     free(bytes);
-    if (!s || !script_find_loaded(s, path, &found->use)) {
-        script_destroy(s);
-        return false;
-    }
-    found->loader = s;
-    found->script_path = kept;
-    return true;
 }
 
 static int is_script_name(const struct dirent *entry) {
@@ -36,12 +39,12 @@ static int is_script_name(const struct dirent *entry) {
 }
 
 /* `folder` is empty, or ends in a slash. */
-static void search_folder(const char *folder, const char *path, neighbours *found, arena *pool) {
+static void search_folder(script_search *search, const char *folder) {
     struct dirent **names;
     const int count = scandir(*folder ? folder : ".", &names, is_script_name, alphasort);
     for (int i = 0; i < count; i++) {
-        if (!found->loader && i < MOST_SCRIPTS_IN_A_FOLDER)
-            try_script(arena_format(pool, "%s%s", folder, names[i]->d_name), path, found, pool);
+        if (!search->found && i < MOST_SCRIPTS_IN_A_FOLDER)
+            try_script(search, arena_format(search->pool, "%s%s", folder, names[i]->d_name));
         free(names[i]);
     }
     if (count >= 0)
@@ -71,26 +74,55 @@ static void add_own_folders(string_list *folders, const char *parent, arena *poo
 }
 
 /* src/shaders/sea.vert may be loaded by src/world/sea.js. The shallowest folders go first. */
-static void search_package(const char *root, const char *path, neighbours *found, arena *pool) {
+static void search_package(script_search *search, const char *root) {
     string_list folders = {0};
     LIST_ADD(folders, root);
-    for (size_t i = 0; i < folders.count && !found->loader; i++) {
-        search_folder(folders.items[i], path, found, pool);
-        add_own_folders(&folders, folders.items[i], pool);
+    for (size_t i = 0; i < folders.count && !search->found; i++) {
+        search_folder(search, folders.items[i]);
+        add_own_folders(&folders, folders.items[i], search->pool);
     }
     free((void *)folders.items);
 }
 
-static void find_loader(const char *path, neighbours *found, arena *pool) {
-    const char *folder = arena_copy(pool, path, (size_t)(path_base_name(path) - path));
-    for (int up = 0; up <= MOST_FOLDERS_UP && !found->loader; up++, folder = folder_above(folder, pool)) {
-        search_folder(folder, path, found, pool);
+/* Returns the path of the script that was accepted, or NULL. */
+static const char *search_scripts(script_search search) {
+    arena *pool = search.pool;
+    const char *folder = arena_copy(pool, search.path, (size_t)(path_base_name(search.path) - search.path));
+    for (int up = 0; up <= MOST_FOLDERS_UP && !search.found; up++, folder = folder_above(folder, pool)) {
+        search_folder(&search, folder);
         const bool is_package = file_exists(arena_format(pool, "%spackage.json", folder));
         if (is_package)
-            search_package(folder, path, found, pool);
+            search_package(&search, folder);
         if (is_package || file_exists(arena_format(pool, "%s.git", folder)))
             break;
     }
+    return search.found;
+}
+
+static bool loads_shader(const script_search *search, const char *script_path, const char *bytes) {
+    neighbours *found = search->context;
+    script *s = strstr(bytes, path_base_name(search->path))
+                    ? script_parse(bytes, script_path, search->pool, &(error){0})
+                    : NULL;
+    if (s && script_find_loaded(s, search->path, &found->use))
+        found->loader = s;
+    else
+        script_destroy(s);
+    return found->loader;
+}
+
+typedef struct {
+    const char *name, *own_script;
+} name_search;
+
+static bool mentions_name(const script_search *search, const char *script_path, const char *bytes) {
+    const name_search *wanted = search->context;
+    return token_find(span_of(bytes), span_of(wanted->name)) && !file_is_same(script_path, wanted->own_script);
+}
+
+const char *neighbours_find_other_script(const neighbours *found, const char *path, const char *name, arena *pool) {
+    name_search wanted = {name, found->script_path ? found->script_path : path};
+    return search_scripts((script_search){mentions_name, path, &wanted, pool, NULL});
 }
 
 /* `word`, in the letter case of the one that it replaces. */
@@ -139,7 +171,7 @@ neighbours neighbours_find(const char *path, const program *vertex, arena *pool)
     neighbours found = {0};
     const bool is_in_script = vertex && vertex->string;
     if (!is_in_script)
-        find_loader(path, &found, pool);
+        found.script_path = search_scripts((script_search){loads_shader, path, &found, pool, NULL});
     const script *s = is_in_script ? vertex->script : found.loader;
     const script_string *use = is_in_script ? vertex->string : &found.use;
     const script_fragment fragment = s ? script_find_fragment(s, use) : (script_fragment){0};

@@ -17,3 +17,6 @@ typedef struct {
 /* `vertex` is the shader in the file at `path`, or NULL if it does not compile by itself. */
 neighbours neighbours_find(const char *path, const program *vertex, arena *pool);
 void neighbours_free(neighbours *found);
+
+/* Of the scripts among which the shader's own is looked for, another that mentions the name; or NULL. */
+const char *neighbours_find_other_script(const neighbours *found, const char *path, const char *name, arena *pool);

@@ -49,6 +49,7 @@ static void read_stated(open_shader *shader, shader_input *in, const ref *initia
     const bool may_change =
         v->kind == SCALAR_FLOAT ? is_zero || stated.assigned : v->kind == SCALAR_BOOL && stated.assigned;
     in->origin = may_change && !input_is_matrix(in) ? VALUE_STARTING : VALUE_STATED;
+    in->may_be_set = stated.may_be_assigned || !(fits && (shader->beside->loader || shader->vertex->string));
 }
 
 static void add_sampler(open_shader *shader, shader_input *in, const named_value *value) {

@@ -28,8 +28,9 @@ typedef struct {
     value_origin origin;
     builtin role; /* BUILTIN_NONE if it has numbers instead */
     matrix_form form;
-    bool is_bound; /* its role comes from a flag or from its being norma's name, and is no guess */
-    bool is_local; /* a matrix that acts on the position before the model's does */
+    bool is_bound;   /* its role comes from a flag or from its being norma's name, and is no guess */
+    bool may_be_set; /* it is stated, but by an initialiser, or by a script that picks uniforms by a key */
+    bool is_local;   /* a matrix that acts on the position before the model's does */
 } shader_input;
 
 typedef struct {

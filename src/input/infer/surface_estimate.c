@@ -65,15 +65,19 @@ surface_estimate estimate_surface(open_shader *shader, const shape_spec *base) {
     return found;
 }
 
-static double error_at_points(open_shader *shader, const base_point *points, size_t output, double sign) {
+void estimate_errors(open_shader *shader, const base_point *points, size_t output, double sign, double angles[LANES]) {
     open_shader_run(shader, shader->everything, points);
-    double angles[LANES];
     for (int i = 0; i < LANES; i++) {
         const dvec3 got = dvec3_scale(open_shader_output(shader, output, i), sign),
                     want = true_normal(shader, shader->everything, i);
         const double angle = dvec3_angle(dvec3_normalize(got), dvec3_normalize(want));
         angles[i] = angle <= 180 && dvec3_length(got) > 0 && dvec3_length(want) > 0 ? angle : 180;
     }
+}
+
+static double error_at_points(open_shader *shader, const base_point *points, size_t output, double sign) {
+    double angles[LANES];
+    estimate_errors(shader, points, output, sign, angles);
     qsort(angles, LANES, sizeof *angles, stats_ascending);
     return angles[LANES * 9 / 10];
 }

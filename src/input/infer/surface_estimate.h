@@ -22,6 +22,9 @@ void estimate_points(const shape_spec *base, base_point *points);
 
 surface_estimate estimate_surface(open_shader *shader, const shape_spec *base);
 
+/* The angle between the output and the true normal at each of the points; 180 where it has no direction. */
+void estimate_errors(open_shader *shader, const base_point *points, size_t output, double sign, double angles[LANES]);
+
 /* The angle between the output and the true normal that nine points in ten stay within; 180 where it has no direction.
  */
 double estimate_error(open_shader *shader, const shape_spec *base, size_t output);

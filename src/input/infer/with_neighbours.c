@@ -113,6 +113,7 @@ static bool infer_with(inference *out, inference_request request, error *err) {
         const bool is_base = shown.output && of_vertex.flags.normal && !strcmp(shown.output, of_vertex.flags.normal);
         const bool may_be_at_fault = is_base && !out->doubt_of_failure;
         *out = (inference){.pool = out->pool,
+                           .undefined_macros = out->undefined_macros,
                            .normal_is_reversed = is_base && out->normal_is_reversed,
                            .doubt_of_pass = is_base && !shown.is_output ? out->doubt_of_pass : NULL,
                            .doubt_of_failure = shown.output ? doubt_of_base : NULL};

@@ -134,6 +134,14 @@ static bool is_for_shader(const script *s, size_t index, const script_string *sh
     return false;
 }
 
+static bool picks_uniform_by_key(const script *s) {
+    for (size_t i = 0; i < s->tokens.count; i++)
+        if (js_is(script_token(s, i), "uniforms") && js_is(script_token(s, i + 1), "[") &&
+            !(script_token(s, i + 2).kind == JS_STRING && js_is(script_token(s, i + 3), "]")))
+            return true;
+    return false;
+}
+
 stated_value script_uniform(const script *s, const script_string *shader, const char *name) {
     size_t first, last, nearest = SIZE_MAX;
     script_find_material(s, shader, &first, &last);
@@ -158,6 +166,7 @@ stated_value script_uniform(const script *s, const script_string *shader, const 
         }
     }
     found.assigned = assigned;
+    found.may_be_assigned = picks_uniform_by_key(s);
     return found;
 }
 

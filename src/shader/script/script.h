@@ -39,6 +39,7 @@ typedef struct {
     double numbers[SCRIPT_MOST_NUMBERS];
     size_t count;  /* 0 when the script states none */
     bool assigned; /* the script also assigns to it, or states another value, so this is only one of its values */
+    bool may_be_assigned; /* it picks uniforms by a computed key, as in `uniforms[key].value = x` */
 } stated_value;
 
 /* What a `uniforms` object gives for `name`: of several, the nearest to `shader`. */
