@@ -97,6 +97,17 @@ def test_a_double_sided_face_fails_only_if_it_is_lit_from_behind(norma):
         assert audit(norma, "a.glb", model.binary(), status=status)["findings"]
 
 
+def test_a_reversed_face_is_found_on_a_surface_with_one_side(norma):
+    flat = sheet(16)
+    along, across = 2 * np.pi * flat.positions[:, 0], flat.positions[:, 1] - 0.5
+    radius = 2 + across * np.cos(along / 2)
+    points = np.stack([radius * np.cos(along), radius * np.sin(along), across * np.sin(along / 2)], 1)
+    band = flat.but(positions=points, normals=None, uvs=None, tangents=None)
+    assert "faces-flipped" not in found(audit(norma, "a.glb", Gltf(band).binary(), status=0))
+    result = audit(norma, "a.glb", Gltf(turned_over(band, slice(270, 271))).binary(), status=1)
+    assert [each["count"] for each in result["findings"] if each["id"] == "faces-flipped"] == [1]
+
+
 def test_a_reversed_face_is_found_across_gaps(norma):
     corners = sheet(6, 0.05).flat().positions.reshape(-1, 3, 3)
     apart = sheet(6, 0.05).flat().but(positions=(0.98 * corners + 0.02 * corners.mean(1, keepdims=True)).reshape(-1, 3))

@@ -1,7 +1,8 @@
 /* connected_pieces.c has marked the faces that are wound against their piece. Here it is decided whether that is
  * clearly a fault: it is not where most of them fold back on their neighbours, as in a scan, where two sheets only
  * touch, or inside a solid. A closed piece with a negative volume is inside out, unless another piece encloses it, for
- * then it is a hollow. */
+ * then it is a hollow. A lone face that disagrees with all round it is at fault whatever the rest of its piece is like.
+ */
 #include "geometry/consistency/face_sides.h"
 
 #include <stdlib.h>
@@ -20,6 +21,13 @@ enum { MOST_BURIAL_TESTS = 2000000 };
 /* With this much of a flat piece wound the other way, either part could be the wrong one. */
 #define TIED_SHARE 0.4
 
+/* Put right, they would meet at under 45°. */
+#define SMOOTH_COSINE (-0.7)
+
+static double cosine_across(const measured_mesh *m, size_t edge) {
+    return dvec3_dot(measured_face_normal(m, edge / 3), measured_face_normal(m, m->links.across[edge] / 3));
+}
+
 /* Two sheets that merely touch at an angle, as a wall does a floor, need not face alike. */
 static bool is_one_surface(const measured_mesh *m, const mesh_piece *piece) {
     size_t rim = 0, contact = 0, smooth = 0;
@@ -30,8 +38,7 @@ static bool is_one_surface(const measured_mesh *m, const mesh_piece *piece) {
                 rim++;
             } else if (!topology_agrees(&m->links, edge)) {
                 contact++;
-                smooth +=
-                    dvec3_dot(measured_face_normal(m, t), measured_face_normal(m, m->links.across[edge] / 3)) < -0.7;
+                smooth += cosine_across(m, edge) < SMOOTH_COSINE;
             }
         }
     }
@@ -40,12 +47,10 @@ static bool is_one_surface(const measured_mesh *m, const mesh_piece *piece) {
 
 /* Scans and decimation leave faces that fold back on their neighbours, and have no side that is clearly the outside. */
 static bool is_tangled(const measured_mesh *m, size_t triangle) {
-    for (size_t edge = 3 * triangle; edge < 3 * triangle + 3; edge++) {
-        size_t other = m->links.across[edge] / 3;
-        if (pieces_are_joined(m, edge) && !m->faces[other].turned &&
-            dvec3_dot(measured_face_normal(m, triangle), measured_face_normal(m, other)) > FOLD_COSINE)
+    for (size_t edge = 3 * triangle; edge < 3 * triangle + 3; edge++)
+        if (pieces_are_joined(m, edge) && !m->faces[m->links.across[edge] / 3].turned &&
+            cosine_across(m, edge) > FOLD_COSINE)
             return true;
-    }
     return m->faces[triangle].facing == FACING_SIDEWAYS;
 }
 
@@ -90,8 +95,12 @@ static bool is_point_buried(const measured_mesh *m, dvec3 point) {
     return fabs(filled - 1) < 0.25;
 }
 
-/* At its middle and near each corner, since a house hides only the middle of the ground that it stands on. */
-static bool is_buried(const measured_mesh *m, size_t triangle) {
+/* At its middle and near each corner, since a house hides only the middle of the ground that it stands on. `budget` is
+ * in triangles. */
+static bool is_buried(const measured_mesh *m, size_t triangle, size_t *budget) {
+    if (*budget < m->part->triangle_count)
+        return false;
+    *budget -= m->part->triangle_count;
     static const dvec3 places[] = {{1.0 / 3, 1.0 / 3, 1.0 / 3}, {0.8, 0.1, 0.1}, {0.1, 0.8, 0.1}, {0.1, 0.1, 0.8}};
     dvec3 p[3];
     measured_corners(m, triangle, p);
@@ -101,19 +110,33 @@ static bool is_buried(const measured_mesh *m, size_t triangle) {
     return true;
 }
 
-/* Whether its turned faces are walls that were left inside a solid, where nobody sees them. `budget` is in triangles.
- */
+/* Whether its turned faces are walls that were left inside a solid, where nobody sees them. */
 static bool are_turned_faces_buried(const measured_mesh *m, const mesh_piece *piece, size_t *budget) {
     for (size_t i = 0; i < piece->count; i++) {
-        if (!m->faces[piece->triangles[i]].turned || !m->faces[piece->triangles[i]].reliable)
-            continue;
-        if (*budget < m->part->triangle_count)
-            return false;
-        *budget -= m->part->triangle_count;
-        if (!is_buried(m, piece->triangles[i]))
+        const size_t t = piece->triangles[i];
+        if (m->faces[t].turned && m->faces[t].reliable && !is_buried(m, t, budget))
             return false;
     }
     return true;
+}
+
+static int count_disagreeing_edges(const measured_mesh *m, size_t triangle) {
+    int count = 0;
+    for (size_t edge = 3 * triangle; edge < 3 * triangle + 3; edge++)
+        count += pieces_are_joined(m, edge) && !topology_agrees(&m->links, edge);
+    return count;
+}
+
+static bool is_reversed_alone(const measured_mesh *m, size_t triangle) {
+    if (!m->faces[triangle].reliable || count_disagreeing_edges(m, triangle) < 3 || is_tangled(m, triangle))
+        return false;
+    bool is_smooth = false;
+    for (size_t edge = 3 * triangle; edge < 3 * triangle + 3; edge++) {
+        if (count_disagreeing_edges(m, m->links.across[edge] / 3) > 1)
+            return false;
+        is_smooth |= cosine_across(m, edge) < SMOOTH_COSINE;
+    }
+    return is_smooth;
 }
 
 static void classify_turned(const measured_mesh *m, const mesh_piece *piece, uint8_t *sides, size_t *budget) {
@@ -129,6 +152,11 @@ static void classify_turned(const measured_mesh *m, const mesh_piece *piece, uin
     for (size_t i = 0; i < piece->count && !piece->one_sided; i++)
         sides[piece->triangles[i]] = (uint8_t)(SIDE_KNOWN | (m->faces[piece->triangles[i]].turned ? SIDE_TURNED : 0) |
                                                (clearly ? SIDE_CLEARLY : 0) | (piece->rim ? 0 : SIDE_CLOSED) | tied);
+    for (size_t i = 0; i < piece->count && !clearly; i++) {
+        const size_t t = piece->triangles[i];
+        if ((piece->one_sided || m->faces[t].turned) && is_reversed_alone(m, t) && !is_buried(m, t, budget))
+            sides[t] |= SIDE_KNOWN | SIDE_TURNED | SIDE_CLEARLY;
+    }
 }
 
 typedef struct {
