@@ -43,10 +43,11 @@ def judge(norma, written, light, **state):
         (SIGNED, AS_IT_IS),
         (PACKED, UNPACKED),
         (PACKED, "dot(turn * (texel * 2.0 - 1.0), vec3(0.6, 0.8, 0))"),
-        (PACKED, "dot(texel, vec3(0.2126, 0.7152, 0.0722)) + dot(texel, vec3(0.57735))"),
+        (PACKED, "dot(texel, vec3(0.2126, 0.7152, 0.0722))"),
+        (PACKED, "max(dot(normalize(p), vec3(0.6, 0.8, 0)), 0.0)"),
         (PACKED, "dot(normalize(-p), l)"),
     ],
-    ids=["signed", "packed", "turned", "luminance", "way-to-the-eye"],
+    ids=["signed", "packed", "turned", "luminance", "sun-in-a-fog", "way-to-the-eye"],
 )
 def test_a_pass_that_reads_what_was_written(norma, written, light):
     assert judge(norma, written, light) == ["pass"]

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/color.h"
+#include "base/measure/pick.h"
 
 const int texel_orders[TEXEL_ORDER_COUNT][3] = {{0, 1, 2}, {0, 2, 1}, {2, 1, 0}, {1, 0, 2}, {1, 2, 0}, {2, 0, 1}};
 
@@ -61,15 +62,32 @@ static known_map identify_map(const image *picture, const bool is_read[4], known
     return whole;
 }
 
+/* At the middle of every triangle, or of very many. To free(). */
+static float *evaluate_at_triangles(const pipeline *p, ref node, size_t *count) {
+    enum { MOST_TRIANGLES = 1 << 15 };
+    const gpu_draw *d = p->draw;
+    const size_t all = d->triangle_count * d->instance_count;
+    *count = !p->fragment.dependencies[node] ? 1 : all < MOST_TRIANGLES ? all : MOST_TRIANGLES;
+    site_on_mesh *sites = NEW(site_on_mesh, *count);
+    for (size_t i = 0; i < *count; i++) {
+        const size_t triangle = pick_scattered(i, all);
+        const uint32_t *corners = d->indices + 3 * (triangle % d->triangle_count);
+        sites[i] = (site_on_mesh){(uint32_t)(triangle / d->triangle_count), {corners[0], corners[1], corners[2]}};
+    }
+    float *values = pipeline_at_pixels(p, &node, 1, sites, *count, PIXEL_AT_CENTRE);
+    free(sites);
+    return values;
+}
+
 /* Of an array texture, only the layers from the first that the draw reads to the last. It borrows the texels. */
 static image layers_read(const roles *found, const tape_lookup *at, const uniform *sampler) {
     image part = *sampler->image;
     if (sampler->layers < 2 || sampler->volume)
         return part;
-    const sampling *s = &found->sampling;
-    float *layers = pipeline_at_pixels(&found->pipeline, &at->layer, 1, s->sites, s->count, PIXEL_AT_CENTRE);
+    size_t count;
+    float *layers = evaluate_at_triangles(&found->pipeline, at->layer, &count);
     int first = sampler->layers - 1, last = 0;
-    for (size_t i = 0; i < s->count; i++) {
+    for (size_t i = 0; i < count; i++) {
         const int layer = (int)fmin(fmax(roundf(layers[i]), 0), sampler->layers - 1);
         first = layer < first ? layer : first;
         last = layer > last ? layer : last;

@@ -243,8 +243,9 @@ void candidates_list(roles *found, const lit_normal *lit) {
     if (!unread || !found->candidate_count)
         add_in_likely_spaces(found, lit, normal, made_at_pixels ? "The fragment shader computes this normal." : NULL);
     if (unread)
-        found->doubt = "the normal rests on a texture that was not recorded: a cube map, a render target, or a very "
-                       "large one; run with a smaller one, or without it";
+        found->doubt =
+            "the normal rests on a texture that was not recorded: a cube map, a buffer, a render target, or a very "
+            "large one; run with a smaller one, or without it";
     else if (may_be_traced(found, lit, made_at_pixels))
         found->doubt = "the fragment shader seems to trace a surface of its own, which the triangles only bound, so "
                        "they are no reference for its normal";

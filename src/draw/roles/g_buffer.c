@@ -1,6 +1,7 @@
 #include "draw/roles/g_buffer.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/thresholds/roles.h"
 #include "draw/roles/pixel_batch.h"
@@ -20,12 +21,12 @@ static colour_outputs list_colours(const probe *fragment) {
     colour_outputs colours = {0};
     size_t next = 0;
     for (const shader_variable *v = m->variables.items; v < m->variables.items + m->variables.count; v++) {
-        if (v->storage != STORAGE_OUTPUT || v->rows < 3)
+        if (v->storage != STORAGE_OUTPUT || !strcmp(v->name, "gl_FragDepth"))
             continue;
         next = v->location >= 0 ? (size_t)v->location : next;
         for (size_t k = 0; k < v->count; k += v->rows, next++) {
             const ref *refs = fragment->memory + v->offset + k;
-            if (refs[0] || refs[1] || refs[2])
+            if (v->rows >= 3 && (refs[0] || refs[1] || refs[2]))
                 LIST_ADD(colours, (colour_output){refs, next});
         }
     }
@@ -114,11 +115,22 @@ static normal_forms form_of_texel(const roles *found, const shader_vector *v) {
     return is_rotated(made, (dmat3){unpacked(texels.x), unpacked(texels.y), unpacked(texels.z)}) ? NORMAL_PACKED : 0;
 }
 
-/* A colour meets the weights of its luminance, the grey axis, and other colours. */
-static bool may_be_light(const roles *found, const shader_vector *v) {
-    const dvec3 value = value_for_texel(found, v, NULL, (dvec3){0});
-    return fabs(dvec3_length(value) - 1) < UNIT_SLACK && angle_between_lines(value, (dvec3){1, 1, 1}) > SAME_ANGLE &&
-           !form_of_texel(found, v);
+static bool is_named_for_normals(const tape *t, const shader_vector *v) {
+    bool *live = tape_find_live(t, v->refs, 3), is_named = false;
+    for (const tape_lookup *at = t->lookups.items; at < t->lookups.items + t->lookups.count; at++) {
+        const char *name = t->samplers.items[at->sampler].given_name;
+        is_named |= live[at->out[0]] && (strcasestr(name, "norm") || strcasestr(name, "nrm"));
+    }
+    free(live);
+    return is_named;
+}
+
+/* Colours and positions are used as they are too, and meet constant vectors: the rows of a hue's rotation, or the sun
+ * in a fog. So with a constant, only its sampler's name shows that such a texel is a normal. */
+static bool is_lit_by(const roles *found, const shader_vector *v, normal_forms form, const shader_vector *other) {
+    const bool is_direction = fabs(dvec3_length(value_for_texel(found, other, NULL, (dvec3){0})) - 1) < UNIT_SLACK;
+    return is_direction && !form_of_texel(found, other) &&
+           (form == NORMAL_PACKED || other->dependencies || is_named_for_normals(found->pipeline.fragment.tape, v));
 }
 
 normal_forms g_buffer_read(roles *found) {
@@ -134,8 +146,9 @@ normal_forms g_buffer_read(roles *found) {
     normal_forms forms = 0;
     for (size_t i = 0; i < 2 * all->products.count; i++) {
         const vector_product dot = all->products.items[i / 2];
-        const normal_forms own = form_of_texel(found, &all->list.items[i % 2 ? dot.a : dot.b]);
-        if (own & ~forms && may_be_light(found, &all->list.items[i % 2 ? dot.b : dot.a]))
+        const shader_vector *v = &all->list.items[i % 2 ? dot.a : dot.b];
+        const normal_forms own = form_of_texel(found, v);
+        if (own & ~forms && is_lit_by(found, v, own, &all->list.items[i % 2 ? dot.b : dot.a]))
             forms |= own;
     }
     return forms;

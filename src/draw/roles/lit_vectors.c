@@ -365,8 +365,18 @@ static bool lights_without_product(const normal_search *search, const lit_vector
     return is_new;
 }
 
-/* A product may be divided by the normal's length afterwards. But a shader that has normalised it for one product took
- * the length for that, and not for the others. */
+/* By length(), and not only within normalize(). */
+static bool has_length_at_hand(const pipeline *p, const shader_vector *v) {
+    const tape *t = v->in_fragment ? p->fragment.tape : p->vertex.tape;
+    for (const tape_node *node = t->nodes.items; node < t->nodes.items + t->nodes.count; node++)
+        if (node->op == OP_SQRT && tape_is(t, node->operands[0], OP_DOT) &&
+            !memcmp(t->dots.items[tape_at(t, node->operands[0])->detail].a, v->refs, sizeof v->refs))
+            return true;
+    return false;
+}
+
+/* A product may be divided by the normal's length afterwards. A shader that only normalises it for another product does
+ * not do that. */
 static bool scales_light(const normal_search *search, const shader_vector *normal, const lit_vector *uses) {
     bool is_used_unit = false, is_used_scaled = false;
     for (const lit_vector *use = uses; use < uses + search->vectors->list.count; use++) {
@@ -375,7 +385,8 @@ static bool scales_light(const normal_search *search, const shader_vector *norma
             mean_angle_between(search->sampling, v, normal) > SAME_ANGLE)
             continue;
         is_used_unit |= v->is_unit;
-        is_used_scaled |= !v->is_unit && v->length_is_taken && use->shades && use->meets_source;
+        is_used_scaled |= !v->is_unit && v->length_is_taken && use->shades && use->meets_source &&
+                          !has_length_at_hand(search->pipeline, v);
     }
     return (!normal->is_unit && !normal->length_is_taken) || (is_used_unit && is_used_scaled);
 }

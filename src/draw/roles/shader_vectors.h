@@ -8,7 +8,7 @@ typedef struct shader_vector {
     bool in_fragment;
     const char *varying;       /* its name, if it is one of the fragment shader's inputs as it comes */
     bool normalised;           /* the shader divides it by its length, or it is the result of that */
-    bool length_is_taken;      /* the former */
+    bool length_is_taken;      /* the shader takes the root of its square, by length() or normalize() */
     bool is_stored;            /* a colour is this vector, packed or not; or a matcap's coordinates are */
     dependencies dependencies; /* in its own stage */
     dependencies attributes;   /* in the vertex shader's bits */

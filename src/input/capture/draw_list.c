@@ -10,12 +10,12 @@
 /* A mesh that is drawn more often than this is instanced by hand, and nobody wants to read of each copy. */
 enum { MOST_COPIES = 64, LONGEST_LABEL = 60 };
 
-/* The keys of a draw that tell where it is drawn and with what values, and not what. The first two do not even tell
- * that, but change as other draws come and go. The last three are its shaders. */
-static const char *const incidental[] = {"picture",        "positions", "uniforms", "textures",  "resources",
-                                         "push_constants", "draw_id",   "viewport", "offscreen", "unsigned_targets",
-                                         "front",          "vertex",    "fragment", "spirv"};
-enum { WITHOUT_NOTHING = 0, WITHOUT_ORDER = 2, WITHOUT_VALUES = 11, WITHOUT_SHADERS = 14 };
+/* The keys of a draw that tell where it is drawn and with what values, and not what. The first three play no part in
+ * its name: they change as other draws come and go, or older captures lack them. The last three are its shaders. */
+static const char *const incidental[] = {"picture",   "positions",      "unsigned_targets", "uniforms", "textures",
+                                         "resources", "push_constants", "draw_id",          "viewport", "offscreen",
+                                         "front",     "vertex",         "fragment",         "spirv"};
+enum { WITHOUT_NOTHING = 0, WITHOUT_ORDER = 3, WITHOUT_VALUES = 11, WITHOUT_SHADERS = 14 };
 
 /* The digest of an entry without so many of those keys. */
 static digest identify(json_t *entry, size_t count) {
