@@ -424,3 +424,21 @@ def test_a_ceiling_that_the_guessed_waves_do_not_reach(norma):
     body = "float h = uAmp * sin(2.0 * p.x); p.z += min(h, 3.0); n.x -= %s 2.0 * uAmp * cos(2.0 * p.x);"
     assert check(norma, desktop(body % "step(h, 3.0) *", WAVES))["status"] == "pass"
     assert check(norma, desktop(body % "", WAVES))["status"] == "inconclusive"
+
+
+@pytest.mark.parametrize("macro, has_script", [("DEPTH_ONLY", False), ("PLAIN", True)])
+def test_a_macro_that_lights_nothing_or_that_no_script_defines_is_not_tried(norma, macro, has_script):
+    if has_script:
+        beside(norma, {})
+    body = f"p.z += 0.2 * sin(2.0 * p.x);\n#ifndef {macro}\nn.x -= 0.4 * cos(2.0 * p.x);\n#endif\n"
+    assert check(norma, three(body))["status"] == "pass"
+
+
+def test_more_octaves_than_the_step_suits_are_no_other_branch(norma):
+    octaves = """uniform int octaves;
+    float h(vec2 q) {
+        float sum = 0.0, k = 1.0;
+        for (int i = 0; i < 10; i++, k *= 2.0) { if (i >= octaves) break; sum += 0.1 / k * sin(k * (q.x + q.y)); }
+        return sum;
+    }"""
+    assert check(norma, three(DIFFERENCES % "0.01", octaves))["status"] == "pass"

@@ -342,7 +342,9 @@ def test_a_failure_with_no_patch_says_what_is_missing(norma):
     assert "diff" not in result and any("neighbouring points" in note for note in result["notes"])
 
 
-@pytest.mark.parametrize("other, is_kept", [("smoothstep(0.0, 0.2, slope)", True), ("n.z", False)])
+@pytest.mark.parametrize(
+    "other, is_kept", [("smoothstep(0.0, 0.2, slope)", True), ("n.z", False), ("normalize(vec3(1, 0, slope)).z", False)]
+)
 def test_a_patch_changes_another_output_only_through_the_normal(norma, other, is_kept):
     body = f"""p.z += a * sin(k * p.x);
     float slope = a * cos(k * p.x);

@@ -7,6 +7,7 @@
 #include "analysis/mend/slice.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "analysis/mend/named_constants.h"
 #include "analysis/mend/watched_tape.h"
@@ -18,24 +19,39 @@ static uint16_t live_components(const bool *live, const visit *at) {
     return bits;
 }
 
-/* The nodes that the position rests on, and those that other outputs do. An output that is made of a whole vector on
- * the way to the normal, as a reflection is, is meant to change with it. To free(). */
+/* The components of directions: vectors on the way to the normal, and those that are normalised or go through a matrix.
+ * To free(). */
+static bool *find_directions(const watched_tape *made, const bool *normal) {
+    const tape *t = made->tape;
+    bool *is_direction = NEW(bool, t->nodes.count);
+    for (const visit *at = made->visits.items; at < made->visits.items + made->visits.count; at++)
+        if ((live_components(normal, at) & 7) == 7)
+            memset(is_direction + at->first, true, extent_count(at->size));
+    for (size_t i = 0; i < t->row_products.count; i++)
+        is_direction[t->row_products.items[i].out] = true;
+    for (ref r = 0; r < t->nodes.count; r++) {
+        const ref *factors = tape_at(t, r)->operands;
+        is_direction[r] |=
+            tape_is(t, r, OP_RSQRT) ||
+            (tape_is(t, r, OP_MUL) && (tape_is(t, factors[0], OP_RSQRT) || tape_is(t, factors[1], OP_RSQRT)));
+    }
+    return is_direction;
+}
+
+/* The nodes that the position rests on, and those that other outputs do. What reaches an output by way of a direction,
+ * as it reaches a tangent or a reflection, is meant to change with the normal. To free(). */
 static bool *find_held(const watched_tape *made, const bool *normal, const bool *position) {
     const tape *t = made->tape;
-    bool *held = NEW(bool, t->nodes.count), *is_of_normal = NEW(bool, t->nodes.count);
-    for (const visit *at = made->visits.items; at < made->visits.items + made->visits.count; at++)
-        for (ref i = 0;
-             extent_count(at->size) >= 3 && (live_components(normal, at) & 7) == 7 && i < extent_count(at->size); i++)
-            is_of_normal[at->first + i] = true;
+    bool *held = NEW(bool, t->nodes.count), *is_direction = find_directions(made, normal);
     for (size_t i = 0; i < made->other_outputs.count; i++)
         held[made->other_outputs.items[i]] = true;
     for (size_t r = t->nodes.count; r--;) {
         const tape_node *node = &t->nodes.items[r];
-        held[r] = position[r] || (held[r] && !is_of_normal[r]);
+        held[r] = position[r] || (held[r] && !is_direction[r]);
         for (int k = 0; held[r] && k < op_table[node->op].operands; k++)
             held[node->operands[k]] = true;
     }
-    free(is_of_normal);
+    free(is_direction);
     return held;
 }
 

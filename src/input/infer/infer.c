@@ -396,6 +396,19 @@ program *infer_load(const char *path, const scene_overrides *given, arena *pool,
     return read ? load_vertex_shader(read, given, err) : NULL;
 }
 
+/* Under some, a shader draws a pass that is not lit by its normal. */
+static void list_untried_macros(inference *out, const program *vertex, const inference_request *request) {
+    string_list *macros = &out->undefined_macros;
+    macros->count = 0;
+    macro_switches_list_undefined(&vertex->source, macros, &out->pool);
+    size_t kept = 0;
+    for (size_t i = 0; i < macros->count; i++)
+        if (!name_has(macros->items[i], "flat* depth* shadow* outline* pick* wire* debug* unlit") &&
+            neighbours_may_define(request->beside, request->path, macros->items[i], &out->pool))
+            macros->items[kept++] = macros->items[i];
+    macros->count = kept;
+}
+
 bool infer_from_file(inference *out, const inference_request *request, error *err) {
     const scene_overrides *given = request->given;
     const scene *read = scene_load(request->path, given, &out->pool, err);
@@ -414,7 +427,7 @@ bool infer_from_file(inference *out, const inference_request *request, error *er
                              .normal = NO_NORMAL};
     const bool ok = !open_shader_create(&state.shader, vertex, "gl_Position", spec, request->beside) ||
                     infer(&state, request->beside->geometry, err);
-    macro_switches_list_undefined(&vertex->source, &out->undefined_macros, &out->pool);
+    list_untried_macros(out, vertex, request);
     if (ok && !out->count)
         out->candidates[out->count++] = (candidate_flags){.flags = *given};
     open_shader_free(&state.shader);

@@ -41,7 +41,7 @@ typedef struct {
     bool normal_ignores_bend;                     /* the surface is bent, and the normal does not rest on the place */
     scene_overrides every_input;                  /* the likeliest, with the inputs that only other outputs need */
     string_list unmoving;                         /* the uniforms of those that were guessed, and move no vertex */
-    string_list undefined_macros;                 /* that its conditionals test, as for -D */
+    string_list undefined_macros;                 /* that its conditionals test and the program may define, as for -D */
     /* Where the fragment shader adds detail to an output, the flags that judge that output; otherwise no `normal`. */
     candidate_flags without_detail;
     unlikely_poses poses;

@@ -113,16 +113,31 @@ static bool loads_shader(const script_search *search, const char *script_path, c
 
 typedef struct {
     const char *name, *own_script;
-} name_search;
+} uniform_search;
 
-static bool mentions_name(const script_search *search, const char *script_path, const char *bytes) {
-    const name_search *wanted = search->context;
-    return token_find(span_of(bytes), span_of(wanted->name)) && !file_is_same(script_path, wanted->own_script);
+/* A name such as `scale` is a uniform's only in a script that has uniforms. One such as `uScale` always is. */
+static bool mentions_uniform(const script_search *search, const char *script_path, const char *bytes) {
+    const uniform_search *wanted = search->context;
+    const char *name = wanted->name;
+    const bool has_prefix = name[0] == 'u' && (name[1] == '_' || isupper((unsigned char)name[1]));
+    return token_find(span_of(bytes), span_of(name)) && (has_prefix || strcasestr(bytes, "uniform")) &&
+           !file_is_same(script_path, wanted->own_script);
 }
 
 const char *neighbours_find_other_script(const neighbours *found, const char *path, const char *name, arena *pool) {
-    name_search wanted = {name, found->script_path ? found->script_path : path};
-    return search_scripts((script_search){mentions_name, path, &wanted, pool, NULL});
+    uniform_search wanted = {name, found->script_path ? found->script_path : path};
+    return search_scripts((script_search){mentions_uniform, path, &wanted, pool, NULL});
+}
+
+static bool mentions_macro(const script_search *search, const char *script_path, const char *bytes) {
+    (void)script_path;
+    const text_span *name = search->context;
+    return token_find(span_of(bytes), *name);
+}
+
+bool neighbours_may_define(const neighbours *found, const char *path, const char *define, arena *pool) {
+    text_span name = {define, define + strcspn(define, "=")};
+    return !found->loader || search_scripts((script_search){mentions_macro, path, &name, pool, NULL});
 }
 
 /* `word`, in the letter case of the one that it replaces. */

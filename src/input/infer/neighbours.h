@@ -18,5 +18,8 @@ typedef struct {
 neighbours neighbours_find(const char *path, const program *vertex, arena *pool);
 void neighbours_free(neighbours *found);
 
-/* Of the scripts among which the shader's own is looked for, another that mentions the name; or NULL. */
+/* Of the scripts among which the shader's own is looked for, another that mentions that uniform; or NULL. */
 const char *neighbours_find_other_script(const neighbours *found, const char *path, const char *name, arena *pool);
+
+/* False if a script loads the shader, and none mentions the macro of `define`, which is NAME or NAME=VALUE. */
+bool neighbours_may_define(const neighbours *found, const char *path, const char *define, arena *pool);

@@ -7,6 +7,7 @@
 #include "base/thresholds/roles.h"
 #include "input/infer/input_values.h"
 #include "input/infer/shapes.h"
+#include "shader/tape/differences.h"
 
 enum { PERTURBATIONS = 3, MOST_CONDITIONS = 256, MOST_CONSTANTS_TRIED = 64 };
 
@@ -32,6 +33,31 @@ static void doubt_later_instance(inference_state *state) {
     }
 }
 
+static bool is_comparison(tape_op op) {
+    return op == OP_LESS || op == OP_AT_MOST || op == OP_EQUAL || op == OP_SAME || op == OP_INT_LESS ||
+           op == OP_UINT_LESS;
+}
+
+/* The constant that a node compares a scalar input with, or NaN. */
+static double constant_compared(const tape *t, ref r, const shader_input *in) {
+    const tape_node *node = tape_at(t, r);
+    for (size_t side = 0; is_comparison(node->op) && side < 2; side++) {
+        const tape_node *own = tape_at(t, node->operands[side]), *other = tape_at(t, node->operands[!side]);
+        const word constant = {.u = other->detail};
+        if (own->op == OP_INPUT && own->detail == in->first && other->op == OP_CONSTANT)
+            return other->type == TYPE_FLOAT ? (double)constant.f : (double)constant.i;
+    }
+    return NAN;
+}
+
+/* As in `on > 0.5`. It takes no fractions. */
+static bool is_switch(const tape *t, const shader_input *in) {
+    for (ref r = 0; in->stated[0] == 1 && r < t->nodes.count; r++)
+        if (constant_compared(t, r, in) == 0.5)
+            return true;
+    return false;
+}
+
 static double worst_at_other_values(inference_state *state, shader_input *in) {
     const uniform stated = {.name = in->variable->name, .numbers = in->stated, .count = in->variable->count};
     double worst = 0;
@@ -50,7 +76,7 @@ static void doubt_stated_values(inference_state *state, double angle) {
     EACH_INPUT (in, &state->shader) {
         const shader_variable *v = in->variable;
         if (in->origin != VALUE_STATED || !(in->feeds & RESULT_POSITION) || v->kind != SCALAR_FLOAT ||
-            input_is_matrix(in))
+            input_is_matrix(in) || is_switch(state->shader.tape, in))
             continue;
         const double other = worst_at_other_values(state, in);
         if (!(other > fmax(state->tolerance, LEAST_ERROR_GROWTH * angle)))
@@ -77,11 +103,6 @@ typedef struct {
     size_t count;
     evaluator *outcomes;
 } conditions;
-
-static bool is_comparison(tape_op op) {
-    return op == OP_LESS || op == OP_AT_MOST || op == OP_EQUAL || op == OP_SAME || op == OP_INT_LESS ||
-           op == OP_UINT_LESS;
-}
 
 static bool outcome_of(const conditions *all, size_t index, int lane) {
     return evaluator_output(all->outcomes, index)->fp32[lane].u;
@@ -147,16 +168,12 @@ static bool is_guessed_number(const shader_input *in) {
 /* As in `mode == 4`, `mode > 3` or `mode > 3.5`. */
 static void try_compared_constants(const conditions *all, shader_input *in) {
     const tape *t = all->state->shader.tape;
-    for (size_t i = 0, tried = 0; i < 2 * all->count && tried < MOST_CONSTANTS_TRIED; i++) {
-        const tape_node *node = tape_at(t, all->nodes[i / 2]), *own = tape_at(t, node->operands[i % 2]),
-                        *other = tape_at(t, node->operands[!(i % 2)]);
-        if (own->op != OP_INPUT || own->detail != in->first || other->op != OP_CONSTANT)
+    for (size_t i = 0, tried = 0; i < all->count && tried < MOST_CONSTANTS_TRIED; i++) {
+        const double value = constant_compared(t, all->nodes[i], in);
+        if (!(value >= 1))
             continue;
-        const word constant = {.u = other->detail};
-        const double value = other->type == TYPE_FLOAT ? (double)constant.f : (double)constant.i;
-        const bool is_equality = node->op == OP_EQUAL || node->op == OP_SAME;
-        if (value >= 1)
-            try_value(all, in, is_equality ? value : floor(value) + 1, false);
+        const bool is_equality = tape_is(t, all->nodes[i], OP_EQUAL) || tape_is(t, all->nodes[i], OP_SAME);
+        try_value(all, in, is_equality ? value : floor(value) + 1, false);
         tried++;
     }
 }
@@ -192,11 +209,15 @@ static bool note_outcomes(conditions *all) {
 static void doubt_untaken_branches(inference_state *state) {
     const tape *t = state->shader.tape;
     conditions all = {.state = state};
-    bool *live = tape_find_live(t, state->shader.position, 4);
+    const ref *normal = state->shader.outputs[state->normal].refs;
+    bool *live = tape_find_live(t, state->shader.position, 4), *is_shared = tape_find_live(t, normal, 3);
+    /* Differences follow a branch that they share with the position, though their step may not suit it. */
+    const bool takes_differences = tape_may_take_differences(t, state->shader.position, normal);
     for (size_t r = t->nodes.count; r-- && all.count < MOST_CONDITIONS;)
-        if (live[r] && is_comparison(t->nodes.items[r].op))
+        if (live[r] && is_comparison(t->nodes.items[r].op) && !(takes_differences && is_shared[r]))
             all.nodes[all.count++] = (ref)r;
     free(live);
+    free(is_shared);
     if (!all.count)
         return;
     plan *steps = plan_create(t, all.nodes, all.count);
