@@ -442,3 +442,8 @@ def test_more_octaves_than_the_step_suits_are_no_other_branch(norma):
         return sum;
     }"""
     assert check(norma, three(DIFFERENCES % "0.01", octaves))["status"] == "pass"
+
+
+def test_a_branch_is_tried_on_the_shape_that_it_suits(norma):
+    body = "if (mode == 7) { p.y += 0.2 * sin(2.0 * p.x); n = vec3(-0.4 * cos(2.0 * p.x), 1, 0); }"
+    assert check(norma, desktop(body, "uniform int mode;"))["status"] == "pass"

@@ -336,7 +336,7 @@ void alternatives_add(inference_state *state) {
             "Long waves were chosen, since the step of the differences is too large for short ones. Give "
             "your values with `-u`.";
     alternatives_doubt_held_attributes(state);
-    if (!(likeliest.angle > state->tolerance))
+    if (!(likeliest.angle > PLAIN_FAULT * state->tolerance))
         untried_values_doubt(state, likeliest.angle);
     doubt_invented_data(state);
     if (likeliest.angle > state->tolerance)

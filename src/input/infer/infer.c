@@ -3,7 +3,8 @@
  *     matrices.c).
  *  2. The other inputs are given numbers, and the mesh a shape, under which the surface bends (input_values.c,
  *     shapes.c).
- *  3. The role finder reads that draw, as it would a captured one, for the normal and its space (normal_output.c).
+ *  3. The role finder reads that draw, as it would a captured one, for the normal and its space (normal_output.c,
+ * normal_space.c).
  *  4. The result is written as flags (guesses_as_flags.c). Every other choice that is as plausible and could change the
  *     verdict becomes another candidate set of flags (alternative_guesses.c), and the caller checks them all. */
 #include "input/infer/infer.h"
@@ -20,6 +21,7 @@
 #include "input/infer/matrices.h"
 #include "input/infer/names.h"
 #include "input/infer/normal_output.h"
+#include "input/infer/normal_space.h"
 #include "input/infer/shapes.h"
 #include "input/infer/state.h"
 #include "input/infer/stated_shape.h"
@@ -60,6 +62,10 @@ bool state_use_value_set(inference_state *state, int set) {
     if (!is_bent && !is_fit)
         state->shape = has_local_matrix(shader) ? shapes_sphere(DEFAULT_SIZE) : untuned;
     return is_fit;
+}
+
+shape_spec state_shape_for_values(inference_state *state) {
+    return state->shape_is_given || state->shape_is_stated ? state->shape : shapes_choose(&state->shader);
 }
 
 /* An instance's matrix turns and moves the object: leaving the normal behind is wrong under that, and so is carrying it
@@ -164,74 +170,6 @@ static result_set find_normals(inference_state *state, bool *ok, error *err) {
     return found;
 }
 
-/* The likeliest space of the normal, and another that is as plausible, or the same again. */
-typedef struct {
-    coordinate_space likeliest, alternative;
-} space_choice;
-
-static space_choice only(coordinate_space space) { return (space_choice){space, space}; }
-
-static bool hands_on_place_in(inference_state *state, coordinate_space space) {
-    const shader_input *position = open_shader_find_role(&state->shader, BUILTIN_POSITION);
-    for (size_t i = 0; position && i < state->shader.output_count; i++)
-        if (i != state->normal && position->feeds & RESULT_OUTPUT(i) &&
-            normal_output_space(&state->shader, &state->shape, i) == space)
-            return true;
-    return false;
-}
-
-/* three.js's own fragment shaders take vNormal to be in view space. A shader with a fragment shader of its own, or that
- * hands on other vectors in the normal's space, is not written for them. */
-static bool is_lit_as_in_three_js(inference_state *state, coordinate_space reached) {
-    return source_mentions_prefix(&state->shader.vertex->source, "csm_") ||
-           (state->is_three_js && !state->has_fragment && !hands_on_place_in(state, reached));
-}
-
-/* `reached` is where the normal's matrices take it, and `named` what its name says, or -1. */
-static space_choice choose_space(inference_state *state, coordinate_space reached, int named, bool is_default) {
-    if (state->space_is_given)
-        return only(state->spec->shader.space);
-    if (state->normal_is_carried)
-        return only(reached);
-    if (state->given->fragment)
-        return only(is_default || reached == SPACE_OBJECT ? SPACE_VIEW : reached);
-    const bool lacks_matrix = reached == SPACE_OBJECT && matrices_have_unprojected_model(&state->shader);
-    /* Its fragment shader lights with it as it is, and a patch that took it to view space would move the lamps. */
-    if (lacks_matrix && named < 0 && state->has_fragment &&
-        !source_mentions_prefix(&state->shader.vertex->source, "csm_"))
-        return open_shader_find_role(&state->shader, BUILTIN_MODEL) ? (space_choice){SPACE_WORLD, SPACE_OBJECT}
-                                                                    : (space_choice){SPACE_OBJECT, SPACE_VIEW};
-    if (is_default && (lacks_matrix || is_lit_as_in_three_js(state, reached))) {
-        if (reached != SPACE_VIEW)
-            state->out->note_on_failure =
-                arena_format(&state->out->pool,
-                             "An output called vNormal is taken to be in view space. If yours is "
-                             "meant to be in %s space, give `--space %s`.",
-                             coordinate_space_names[reached], coordinate_space_names[reached]);
-        return only(SPACE_VIEW);
-    }
-    if (named >= 0) /* a normal that no matrix takes to the space in its name is at fault */
-        return (space_choice){(coordinate_space)named, reached == SPACE_OBJECT ? (coordinate_space)named : reached};
-    if (lacks_matrix) /* it may have been forgotten, or left to the fragment shader */
-        return (space_choice){open_shader_find_role(&state->shader, BUILTIN_MODEL) ? SPACE_WORLD : SPACE_VIEW,
-                              SPACE_OBJECT};
-    return only(reached == SPACE_OBJECT && !matrices_apply(&state->shader, RESULT_POSITION, HAS_MODEL) ? SPACE_WORLD
-                                                                                                       : reached);
-}
-
-/* Sets the space, and returns the alternative. */
-static coordinate_space find_space(inference_state *state, shader_input **unsure) {
-    const char *name = state->shader.outputs[state->normal].variable->name;
-    const bool is_default = builtin_is_bound_as(name, DEFAULT_NORMAL);
-    const int named = state->space_is_given ? (int)state->spec->shader.space : name_as_space(name);
-    *unsure = normal_output_assign_matrices(&state->shader, &state->shape, state->normal,
-                                            named < 0 && is_default ? SPACE_VIEW : named);
-    const space_choice chosen =
-        choose_space(state, normal_output_space(&state->shader, &state->shape, state->normal), named, is_default);
-    state->space = chosen.likeliest;
-    return chosen.alternative;
-}
-
 static void add_alternative_matrices(inference_state *state, shader_input *unsure) {
     bool leaves_uniform_behind = false;
     EACH_INPUT (in, &state->shader)
@@ -284,7 +222,7 @@ static void add_normals(inference_state *state, result_set normals) {
             continue;
         state->normal = i;
         shader_input *unsure;
-        const coordinate_space alternative = find_space(state, &unsure);
+        const coordinate_space alternative = normal_space_find(state, &unsure);
         if (state->out->count || state->given->fragment) {
             if (!state->out->count)
                 alternatives_doubt_held_attributes(state);

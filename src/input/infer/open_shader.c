@@ -211,6 +211,17 @@ void input_set_matrix(shader_input *in, affine to) {
     }
 }
 
+double input_compared_constant(const tape *t, ref r, const shader_input *in) {
+    const tape_node *node = tape_at(t, r);
+    for (size_t side = 0; tape_is_comparison(t, r) && side < 2; side++) {
+        const tape_node *own = tape_at(t, node->operands[side]), *other = tape_at(t, node->operands[!side]);
+        const word constant = {.u = other->detail};
+        if (own->op == OP_INPUT && own->detail == in->first && other->op == OP_CONSTANT)
+            return other->type == TYPE_FLOAT ? (double)constant.f : (double)constant.i;
+    }
+    return NAN;
+}
+
 shader_input *open_shader_find_role(const open_shader *shader, builtin role) {
     EACH_INPUT (in, shader)
         if (in->role == role)

@@ -80,6 +80,9 @@ void input_set_matrix(shader_input *in, affine to);
 
 bool input_is_named_by_flag(const object_spec *given, const shader_variable *v);
 
+/* The constant that a node compares a scalar input with, or NaN. */
+double input_compared_constant(const tape *t, ref r, const shader_input *in);
+
 /* The input with that role, or NULL. */
 shader_input *open_shader_find_role(const open_shader *shader, builtin role);
 

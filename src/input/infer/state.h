@@ -47,6 +47,9 @@ typedef struct {
  * on. */
 bool state_use_value_set(inference_state *state, int set);
 
+/* The shape that is known, or else the one that suits the shader at its present values. */
+shape_spec state_shape_for_values(inference_state *state);
+
 /* A sway along X by the height bends only a plane that faces X, but is written for grass and trees. */
 static inline bool state_plane_is_unlikely(const inference_state *state) {
     return state->shape.kind == SHAPE_PLANE && (state->shape.facing == FACING_X || state->is_on_other_solid);

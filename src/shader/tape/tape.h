@@ -172,6 +172,12 @@ static inline ref tape_sum(tape *t, ref a, ref b) { return tape_binary(t, OP_ADD
 static inline ref tape_sub(tape *t, ref a, ref b) { return tape_binary(t, OP_SUB, a, b); }
 static inline ref tape_mul(tape *t, ref a, ref b) { return tape_binary(t, OP_MUL, a, b); }
 static inline ref tape_div(tape *t, ref a, ref b) { return tape_binary(t, OP_DIV, a, b); }
+static inline bool tape_is_comparison(const tape *t, ref r) {
+    const tape_op op = tape_at(t, r)->op;
+    return op == OP_LESS || op == OP_AT_MOST || op == OP_EQUAL || op == OP_SAME || op == OP_INT_LESS ||
+           op == OP_UINT_LESS;
+}
+
 static inline ref tape_less(tape *t, ref a, ref b) { return tape_binary(t, OP_LESS, a, b); }
 static inline ref tape_min(tape *t, ref a, ref b) { return tape_select(t, tape_less(t, a, b), a, b); }
 static inline ref tape_max(tape *t, ref a, ref b) { return tape_select(t, tape_less(t, b, a), a, b); }
