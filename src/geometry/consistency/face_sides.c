@@ -120,21 +120,25 @@ static bool are_turned_faces_buried(const measured_mesh *m, const mesh_piece *pi
     return true;
 }
 
-static int count_disagreeing_edges(const measured_mesh *m, size_t triangle) {
+static int count_joined_edges(const measured_mesh *m, size_t triangle, bool agreeing) {
     int count = 0;
     for (size_t edge = 3 * triangle; edge < 3 * triangle + 3; edge++)
-        count += pieces_are_joined(m, edge) && !topology_agrees(&m->links, edge);
+        count += pieces_are_joined(m, edge) && topology_agrees(&m->links, edge) == agreeing;
     return count;
 }
 
+/* It agrees with none of its neighbours, and they agree with all their others. */
 static bool is_reversed_alone(const measured_mesh *m, size_t triangle) {
-    if (!m->faces[triangle].reliable || count_disagreeing_edges(m, triangle) < 3 || is_tangled(m, triangle))
+    if (!m->faces[triangle].reliable || count_joined_edges(m, triangle, true) || is_tangled(m, triangle))
         return false;
     bool is_smooth = false;
     for (size_t edge = 3 * triangle; edge < 3 * triangle + 3; edge++) {
-        if (count_disagreeing_edges(m, m->links.across[edge] / 3) > 1)
+        if (!pieces_are_joined(m, edge))
+            continue;
+        const size_t other = m->links.across[edge] / 3;
+        if (count_joined_edges(m, other, false) > 1)
             return false;
-        is_smooth |= cosine_across(m, edge) < SMOOTH_COSINE;
+        is_smooth |= cosine_across(m, edge) < SMOOTH_COSINE && count_joined_edges(m, other, true);
     }
     return is_smooth;
 }

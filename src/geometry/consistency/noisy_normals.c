@@ -50,6 +50,7 @@ double noisy_normals_degrees(const measured_mesh *m, const recipe_fit *fits) {
                           pow(dvec3_dot(along, dvec3_add(fits[from].usual, fits[to].usual)), 2);
         added += squared(stored) - squared(usual);
     }
-    /* For pure noise the first three are equal. */
-    return changes > residuals / 2 && added > 0 && off_square > 0 ? degrees : 0;
+    /* For pure noise the first three are equal, though hard edges add a large term of either sign to the third. Under
+     * smoothed normals it is the opposite of the others. */
+    return changes > residuals / 2 && added > -residuals / 4 && off_square > 0 ? degrees : 0;
 }
