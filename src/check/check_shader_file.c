@@ -36,15 +36,22 @@ static verdict verdict_with(const check_request *request, const scene_overrides 
 /* The least likely goes first, so that the likeliest that disagrees is the one that is named. */
 static doubts find_doubts(const check_request *request, inference *found) {
     doubts about_file = {.of_pass = found->doubt_of_pass, .of_failure = found->doubt_of_failure};
-    const bool needs_no_excuse = request->judge && found->count > 1 && found->candidates[1].only_excuses &&
-                                 verdict_with(request, &found->candidates[0].flags) != VERDICT_FAIL;
-    for (size_t i = found->count - 1; request->judge && !needs_no_excuse && i > 0; i--) {
+    bool needs_likeliest = false;
+    for (size_t i = 1; request->judge && i < found->count; i++)
+        needs_likeliest |= found->candidates[i].only_excuses || found->candidates[i].only_doubts_pass;
+    const verdict likeliest =
+        needs_likeliest ? verdict_with(request, &found->candidates[0].flags) : VERDICT_INCONCLUSIVE;
+    for (size_t i = found->count - 1; request->judge && i > 0; i--) {
         const candidate_flags *other = &found->candidates[i];
+        if ((other->only_excuses && likeliest != VERDICT_FAIL) ||
+            (other->only_doubts_pass && likeliest != VERDICT_PASS))
+            continue;
         verdict status = verdict_with(request, &other->flags);
         if (status == VERDICT_PASS)
             about_file.of_failure = say_it_depends(other->choice, other->instead, &found->pool);
         else if (status == VERDICT_FAIL)
-            about_file.of_pass = say_it_depends(other->instead, other->choice, &found->pool);
+            about_file.of_pass =
+                say_it_depends(*other->instead ? other->instead : "the stated values", other->choice, &found->pool);
     }
     return about_file;
 }
@@ -97,7 +104,9 @@ static const char *doubt_macros(const check_request *request, inference *found) 
                                 "macros with `-D`, or `-D NONE` if it defines none.",
                                 flags);
     }
-    return NULL;
+    return macros->count > MOST_MACROS_TRIED ? "It tests more macros than norma tries. Give your program's with `-D`, "
+                                               "or `-D NONE` if it defines none."
+                                             : NULL;
 }
 
 /* If a pair fails, and so does the output that its fragment shader adds detail to, the fault is in the vertex shader.

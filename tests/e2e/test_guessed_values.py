@@ -447,3 +447,23 @@ def test_more_octaves_than_the_step_suits_are_no_other_branch(norma):
 def test_a_branch_is_tried_on_the_shape_that_it_suits(norma):
     body = "if (mode == 7) { p.y += 0.2 * sin(2.0 * p.x); n = vec3(-0.4 * cos(2.0 * p.x), 1, 0); }"
     assert check(norma, desktop(body, "uniform int mode;"))["status"] == "pass"
+
+
+@pytest.mark.parametrize(
+    "slope, status",
+    [
+        ("k * cos(k * q.x), mode == 7 ? 3.0 * cos(3.0 * q.y) : 0.0", "pass"),
+        ("k * cos(k * q.x), 0", "inconclusive"),
+        ("cos(k * q.x), mode == 7 ? 3.0 * cos(3.0 * q.y) : 0.0", "inconclusive"),
+    ],
+    ids=["right", "lacks-a-branch", "lacks-a-factor"],
+)
+def test_a_fragment_shaders_normal_is_tried_at_other_values_too(norma, slope, status):
+    head = "uniform float k; uniform int mode; varying vec2 q;"
+    light = f"""{head} uniform mat3 normalMatrix; void main() {{
+        vec3 n = normalize(normalMatrix * vec3(-0.2 * vec2({slope}), 1));
+        gl_FragColor = vec4(max(dot(n, vec3(0.6, 0, 0.8)), 0.0));
+    }}"""
+    beside(norma, {"k": 1}, "material.uniforms[key].value = 4;", fragment=light)
+    body = "q = p.xy; p.z += 0.2 * sin(k * p.x); if (mode == 7) p.z += 0.2 * sin(3.0 * p.y);"
+    assert check(norma, three(body, head))["status"] == status

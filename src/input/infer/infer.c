@@ -25,6 +25,7 @@
 #include "input/infer/shapes.h"
 #include "input/infer/state.h"
 #include "input/infer/stated_shape.h"
+#include "input/infer/untried_values.h"
 #include "shader/program/language.h"
 #include "shader/program/user_function.h"
 
@@ -318,6 +319,8 @@ static bool infer(inference_state *state, script_geometry geometry, error *err) 
         alternatives_add_shapes(state);
         alternatives_doubt_matrices(state);
     }
+    if (ok && is_left_to_lighting(state))
+        untried_values_add_candidates(state);
     alternatives_doubt_poses(state);
     list_unmoving(state);
     return ok;
@@ -341,7 +344,8 @@ static void list_untried_macros(inference *out, const program *vertex, const inf
     macro_switches_list_undefined(&vertex->source, macros, &out->pool);
     size_t kept = 0;
     for (size_t i = 0; i < macros->count; i++)
-        if (!name_has(macros->items[i], "flat* depth* shadow* outline* pick* wire* debug* unlit") &&
+        if (!name_has_only(macros->items[i], "flat shaded shading depth shadow* outline pick* wire* debug unlit only "
+                                             "pass prepass map caster use is") &&
             neighbours_may_define(request->beside, request->path, macros->items[i], &out->pool))
             macros->items[kept++] = macros->items[i];
     macros->count = kept;

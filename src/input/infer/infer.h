@@ -8,13 +8,14 @@
 typedef struct {
     scene_overrides flags; /* the user's, and all that they left out */
     assumptions assumed;
-    const char *choice;  /* for an alternative, the flags that set it apart... */
-    const char *instead; /* ...and what the likeliest has in their place */
-    bool is_transformed; /* its normal goes through the model's matrix or the view's */
-    bool only_excuses;   /* it counts only if the likeliest fails, and this passes */
+    const char *choice;    /* for an alternative, the flags that set it apart... */
+    const char *instead;   /* ...and what the likeliest has in their place */
+    bool is_transformed;   /* its normal goes through the model's matrix or the view's */
+    bool only_excuses;     /* it counts only if the likeliest fails, and this passes */
+    bool only_doubts_pass; /* it counts only if the likeliest passes, and this fails */
 } candidate_flags;
 
-enum { MOST_CANDIDATE_FLAGS = 5 };
+enum { MOST_CANDIDATE_FLAGS = 16 };
 
 /* Poses that the mesh may never take. A failure in those alone says nothing of the program. */
 typedef struct {

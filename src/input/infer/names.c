@@ -41,6 +41,13 @@ bool name_has(const char *name, const char *words) {
     return false;
 }
 
+bool name_has_only(const char *name, const char *words) {
+    for (text_span word; span_length(word = next_word(&name));)
+        if (!word_is_among(word, words))
+            return false;
+    return true;
+}
+
 bool name_is_of_bones(const shader_variable *v) {
     const char *const words = "bone* joint* skin*", *index = strchr(v->name, '[');
     char array[64];

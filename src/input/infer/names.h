@@ -9,6 +9,9 @@
  * prefix. */
 bool name_has(const char *name, const char *words);
 
+/* Whether all of them are. */
+bool name_has_only(const char *name, const char *words);
+
 /* BUILTIN_NONE if it suggests none. */
 builtin name_as_attribute(const char *name);
 builtin name_as_matrix(const char *name, matrix_form *form);
