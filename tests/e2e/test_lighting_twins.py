@@ -96,8 +96,9 @@ def test_a_missing_normal_is_not_unlit(norma, fault, light):
         ("n = normalize(vec4(n, 0)).xyz;" + LAMP, "pass"),
         ("colour = vec4(dot(3.0 * b, l) / length(3.0 * b) + pow(dot(n, normalize(l + v)), 9.0))", "pass"),
         ("vec3 m = 3.0 * b; colour = vec4(dot(m, l) + pow(dot(normalize(m), normalize(l + v)), 9.0))", "fail"),
+        ("vec3 m = 3.0 * b; colour = vec4(dot(m, l) + pow(dot(m / length(m), normalize(l + v)), 9.0))", "fail"),
     ],
-    ids=["w-of-one", "w-of-zero", "divided-afterwards", "normalised-for-the-highlight-only"],
+    ids=["w-of-one", "w-of-zero", "divided-afterwards", "normalised-for-the-highlight-only", "by-hand"],
 )
 def test_a_normal_meets_its_light_at_unit_length(norma, light, status):
     assert judge(norma, BALL, USUAL, light) == status

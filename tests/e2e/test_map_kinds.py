@@ -198,9 +198,13 @@ def test_a_normal_that_steep_texels_make_nan_fails(norma):
     assert [outcome(judge(norma, edit % strength)) for strength in ("1.5", "2.5")] == ["pass", "not-finite"]
 
 
-@pytest.mark.parametrize("use", ["m.xy *= texelFetch(table, 0).xy", "t *= texelFetch(table, 1).x"])
+@pytest.mark.parametrize(
+    "use", ["m.xy *= texelFetch(table, 0).xy", "t *= texelFetch(table, 1).x", "m.y *= float(texelFetch(signs, 0).x)"]
+)
 def test_a_normal_that_rests_on_a_texture_buffer_is_inconclusive(norma, use):
-    variant = judge_shaders(norma, VERTEX % "", "uniform samplerBuffer table;" + FRAGMENT % use)
+    variant = judge_shaders(
+        norma, VERTEX % "", "uniform samplerBuffer table; uniform isamplerBuffer signs;" + FRAGMENT % use
+    )
     assert variant["status"] == "inconclusive" and "texture buffer" in variant["message"]
 
 

@@ -365,13 +365,16 @@ static bool lights_without_product(const normal_search *search, const lit_vector
     return is_new;
 }
 
-/* By length(), and not only within normalize(). */
-static bool has_length_at_hand(const pipeline *p, const shader_vector *v) {
+/* Whether anything but its own components is divided by its length(). */
+static bool divides_by_length(const pipeline *p, const shader_vector *v) {
     const tape *t = v->in_fragment ? p->fragment.tape : p->vertex.tape;
-    for (const tape_node *node = t->nodes.items; node < t->nodes.items + t->nodes.count; node++)
-        if (node->op == OP_SQRT && tape_is(t, node->operands[0], OP_DOT) &&
-            !memcmp(t->dots.items[tape_at(t, node->operands[0])->detail].a, v->refs, sizeof v->refs))
+    for (const tape_node *node = t->nodes.items; node < t->nodes.items + t->nodes.count; node++) {
+        const ref dividend = node->operands[0], square = tape_at(t, node->operands[1])->operands[0];
+        if (node->op == OP_DIV && tape_is(t, node->operands[1], OP_SQRT) && tape_is(t, square, OP_DOT) &&
+            !memcmp(t->dots.items[tape_at(t, square)->detail].a, v->refs, sizeof v->refs) && dividend != v->refs[0] &&
+            dividend != v->refs[1] && dividend != v->refs[2])
             return true;
+    }
     return false;
 }
 
@@ -386,7 +389,7 @@ static bool scales_light(const normal_search *search, const shader_vector *norma
             continue;
         is_used_unit |= v->is_unit;
         is_used_scaled |= !v->is_unit && v->length_is_taken && use->shades && use->meets_source &&
-                          !has_length_at_hand(search->pipeline, v);
+                          !divides_by_length(search->pipeline, v);
     }
     return (!normal->is_unit && !normal->length_is_taken) || (is_used_unit && is_used_scaled);
 }

@@ -8,6 +8,7 @@ bool trace_placeholder(tracer *tr, instruction in, uint32_t argument, value out)
     value from = tracer_value(tr, argument);
     bool from_floats = module_at(tr->module, argument)->kind == SCALAR_FLOAT;
     bool to_floats = module_at(tr->module, instruction_word(in, 2))->kind == SCALAR_FLOAT;
+    const bool is_size = !to_floats && in.opcode >= SpvOpImageQueryFormat;
     for (size_t k = 0; from_floats && from.count == 3 && out.count == 4 && k < 3; k++)
         LIST_ADD(t->placeholder_directions, from.scalars[k]);
     for (size_t i = 0; i < out.count; i++) {
@@ -17,12 +18,13 @@ bool trace_placeholder(tracer *tr, instruction in, uint32_t argument, value out)
             angle =
                 tape_sum(t, angle, tape_mul(t, from.scalars[k], tape_float(t, 1 / (1 + 0.7 * (double)((i + k) % 4)))));
         ref wave = tape_mul(t, tape_unary(t, OP_SIN, angle), tape_float(t, 0.25));
-        out.scalars[i] = to_floats ? tape_sum(t, wave, tape_float(t, 0.5)) : tape_int(t, 1);
+        ref made = to_floats ? tape_sum(t, wave, tape_float(t, 0.5)) : tape_float(t, 1);
         /* What rests on a constant would be folded, and no longer be seen to rest on the lookup. */
-        if (to_floats && tape_is(t, out.scalars[i], OP_CONSTANT))
-            out.scalars[i] = tape_watch(t, out.scalars[i]);
-        if (to_floats)
-            LIST_ADD(t->placeholder_values, out.scalars[i]);
+        if (!is_size && tape_is(t, made, OP_CONSTANT))
+            made = tape_watch(t, made);
+        if (!is_size)
+            LIST_ADD(t->placeholder_values, made);
+        out.scalars[i] = to_floats ? made : tape_unary(t, OP_TO_INT, made);
     }
     return true;
 }
