@@ -44,7 +44,7 @@ typedef struct {
     draw_list draws;
     lit_state *lit;
     group_results *groups;
-    normal_forms in_g_buffer; /* what the calls so far have written */
+    normal_encodings in_g_buffer; /* what the calls so far have written */
 } listed_frame;
 
 typedef struct {
@@ -314,8 +314,10 @@ bool check_capture(const capture_check_request *request, capture_results *out, e
     }
     if (out->results.count)
         capture_add_warnings(from, &out->results.items[0].warnings);
-    for (size_t i = 0; i < from->frames.count; i++)
+    for (size_t i = 0; i < from->frames.count; i++) {
         draw_list_free(&frames[i].draws);
+        free(frames[i].in_g_buffer.items);
+    }
     free(frames);
     free(c.calls.items);
     capture_mending_free(&c.mending);

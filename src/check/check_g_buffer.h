@@ -6,4 +6,4 @@
 #include "draw/roles/g_buffer.h"
 
 /* For each judged call of a frame in turn. `written` starts empty, and gathers what the calls have written. */
-void check_g_buffer(judged_call *judged, normal_forms *written);
+void check_g_buffer(judged_call *judged, normal_encodings *written);

@@ -58,6 +58,10 @@ enum { FIRST_LOOP_CAP = 32 };
 
 /* ---- Which vector is the normal ---- */
 
+/* Degrees by which a G-buffer may change the angle between two normals. Lower doubts one of 8 bits; higher lets a wrong
+ * scale through. */
+#define MOST_ENCODING_ERROR 2.0
+
 /* A vector is of unit length within this, at this share of the sites. Stricter misses a normal that is interpolated or
  * has bad vertices; looser admits colours. */
 #define UNIT_SLACK 0.05
