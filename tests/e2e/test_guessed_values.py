@@ -458,7 +458,8 @@ def test_a_branch_is_tried_on_the_shape_that_it_suits(norma):
     ],
     ids=["right", "lacks-a-branch", "lacks-a-factor"],
 )
-def test_a_fragment_shaders_normal_is_tried_at_other_values_too(norma, slope, status):
+@pytest.mark.parametrize("branch", ["mode == 7", "mode > 6"])
+def test_a_fragment_shaders_normal_is_tried_at_other_values_too(norma, slope, status, branch):
     head = "uniform float k; uniform int mode; varying vec2 q;"
     light = f"""{head} uniform mat3 normalMatrix; void main() {{
         vec3 n = normalize(normalMatrix * vec3(-0.2 * vec2({slope}), 1));
@@ -466,4 +467,15 @@ def test_a_fragment_shaders_normal_is_tried_at_other_values_too(norma, slope, st
     }}"""
     beside(norma, {"k": 1}, "material.uniforms[key].value = 4;", fragment=light)
     body = "q = p.xy; p.z += 0.2 * sin(k * p.x); if (mode == 7) p.z += 0.2 * sin(3.0 * p.y);"
-    assert check(norma, three(body, head))["status"] == status
+    assert check(norma, three(body.replace("mode == 7", branch), head))["status"] == status
+
+
+@pytest.mark.parametrize("mask, status", [("step(abs(q.x), 3.0)", "pass"), ("1.0", "inconclusive")])
+def test_a_fragment_shaders_normal_is_tried_on_a_larger_shape(norma, mask, status):
+    light = f"""varying vec2 q; uniform mat3 normalMatrix; void main() {{
+        vec3 n = normalize(normalMatrix * vec3(-0.4 * cos(2.0 * q.x) * {mask}, 0, 1));
+        gl_FragColor = vec4(max(dot(n, vec3(0.6, 0, 0.8)), 0.0));
+    }}"""
+    norma.write("a.frag", light)
+    body = "q = p.xy; p.z += 0.2 * sin(2.0 * clamp(p.x, -3.0, 3.0));"
+    assert check(norma, three(body, "varying vec2 q;"))["status"] == status

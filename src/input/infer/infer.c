@@ -122,6 +122,15 @@ static void add_candidate(inference_state *state, bool turned) {
 
 void state_add_candidate(inference_state *state) { add_candidate(state, true); }
 
+void state_add_doubting_candidate(inference_state *state) {
+    const size_t place = state->out->count;
+    if (place == MOST_CANDIDATE_FLAGS)
+        state->out->doubt_of_pass = "Its uniforms choose among more branches than norma tries. Give yours with `-u`.";
+    state_add_candidate(state);
+    if (place < state->out->count)
+        state->out->candidates[place].only_doubts_pass = true;
+}
+
 static bool explain_no_normal(inference_state *state, const char *lead, error *err) {
     text names = {0};
     for (size_t i = 0; i < state->shader.output_count; i++)

@@ -58,6 +58,9 @@ static inline bool state_plane_is_unlikely(const inference_state *state) {
 /* Adds the present state as a candidate, unless there are too many or the first says the same. */
 void state_add_candidate(inference_state *state);
 
+/* The same for one that can only doubt a pass. If there are too many, that is a doubt itself. */
+void state_add_doubting_candidate(inference_state *state);
+
 /* Chooses the set of values to report, and adds it and the alternatives in values and shape as candidates. */
 void alternatives_add(inference_state *state);
 

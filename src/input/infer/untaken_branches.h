@@ -5,3 +5,6 @@
 
 /* Looks for a value or a size that takes one, and doubts the pass if the normal is wrong there. */
 void untaken_branches_doubt(inference_state *state);
+
+/* For a normal whose error cannot be estimated: adds those values and sizes as candidates. */
+void untaken_branches_add_candidates(inference_state *state);

@@ -4,7 +4,6 @@
 
 #include "analysis/mend/perturbed_numbers.h"
 #include "base/thresholds/roles.h"
-#include "input/infer/input_values.h"
 #include "input/infer/surface_estimate.h"
 #include "input/infer/untaken_branches.h"
 
@@ -87,44 +86,18 @@ void untried_values_doubt(inference_state *state, double angle) {
     untaken_branches_doubt(state);
 }
 
-static void add_candidate_for(inference_state *state, const shader_input *in) {
-    if (state->out->count == MOST_CANDIDATE_FLAGS)
-        state->out->doubt_of_pass =
-            arena_format(&state->out->pool, "Not every value that `%s` may have was tried. Give yours with `-u`.",
-                         in->variable->name);
-    const size_t place = state->out->count;
-    state_add_candidate(state);
-    if (place < state->out->count)
-        state->out->candidates[place].only_doubts_pass = true;
-}
-
-static void add_compared_constants(inference_state *state, shader_input *in) {
-    const tape *t = state->shader.tape;
-    const double guessed = in->numbers[0];
-    for (ref r = 0; r < t->nodes.count; r++) {
-        in->numbers[0] = input_compared_constant(t, r, in);
-        if ((tape_is(t, r, OP_EQUAL) || tape_is(t, r, OP_SAME)) && isfinite(in->numbers[0]) &&
-            in->numbers[0] != guessed)
-            add_candidate_for(state, in);
-    }
-    in->numbers[0] = guessed;
-}
-
 static void add_other_stated_value(inference_state *state, shader_input *in) {
     const uniform stated = {.name = in->variable->name, .numbers = in->stated, .count = in->variable->count};
     perturb_numbers(&stated, 0, true, in->numbers);
     in->origin = VALUE_CHOSEN; /* so that it gets a flag */
-    add_candidate_for(state, in);
+    state_add_doubting_candidate(state);
     in->origin = VALUE_STATED;
     memcpy(in->numbers, in->stated, stated.count * sizeof *in->numbers);
 }
 
 void untried_values_add_candidates(inference_state *state) {
-    EACH_INPUT (in, &state->shader) {
+    EACH_INPUT (in, &state->shader)
         if (is_stated_amount(state, in) && find_setter(state, in))
             add_other_stated_value(state, in);
-        else if (numbers_are_chosen(in, 1) && in->feeds & RESULT_POSITION && !input_is_attribute(in) &&
-                 in->variable->count == 1)
-            add_compared_constants(state, in);
-    }
+    untaken_branches_add_candidates(state);
 }
